@@ -1,0 +1,5 @@
+//! Words by language, kept in data files.
+
+mod fold;
+
+pub use fold::fold;

@@ -1,0 +1,6 @@
+//! Crawl a web app once, in a real browser, into a graph. Then ask how to do things in it and
+//! where its data is, offline.
+
+mod lexicon;
+mod model;
+mod text_file;

@@ -1,0 +1,191 @@
+//! URL identity: which spellings of a URL are the same place.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+/// Parameters that only tell analytics where a visitor came from.
+const TRACKING: &[&str] = &[
+    "_ga", "_gl", "_hsenc", "_hsmi", "dclid", "fbclid", "gbraid", "gclid", "igshid", "mc_cid",
+    "mc_eid", "mkt_tok", "msclkid", "ttclid", "twclid", "wbraid", "yclid",
+];
+
+/// Parameters that carry a session, which must be neither stored nor told apart.
+const SESSION: &[&str] = &["aspsessionid", "cfid", "cftoken", "jsessionid", "phpsessid"];
+
+/// A URL in the one spelling that pwg compares: no credentials, anchor, trailing slash, session or
+/// tracking parameters, and a sorted query. A hash route (`#/…`, `#!…`) is kept.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Address(String);
+
+impl Address {
+    /// The address of a URL.
+    pub fn of(url: &Url) -> Self {
+        Self::without(url, Self::is_tracking)
+    }
+
+    /// The address of a URL given as text, if it is an absolute URL.
+    pub fn parse(url: &str) -> Option<Self> {
+        Url::parse(url).ok().map(|url| Self::of(&url))
+    }
+
+    /// The address of a URL less the parameters that `noise` picks by name.
+    pub fn without(url: &Url, noise: impl Fn(&str) -> bool) -> Self {
+        if !url.origin().is_tuple() || url.cannot_be_a_base() {
+            return Self(url.to_string());
+        }
+        let mut text = url.origin().ascii_serialization();
+        push_route(&mut text, url.path(), url.query(), &noise);
+        if let Some(fragment) = url.fragment().filter(|f| is_route_fragment(f)) {
+            let (path, query) = fragment.split_once('?').unwrap_or((fragment, ""));
+            let mut route = String::new();
+            push_route(&mut route, path, Some(query), &noise);
+            if !matches!(route.as_str(), "/" | "!") {
+                text.push('#');
+                text.push_str(&route);
+            }
+        }
+        Self(text)
+    }
+
+    /// Whether a parameter of this name only serves analytics.
+    pub fn is_tracking(name: &str) -> bool {
+        let name = name.to_ascii_lowercase();
+        name.starts_with("utm_") || TRACKING.contains(&name.as_str())
+    }
+
+    /// Whether a parameter of this name carries a session id.
+    pub fn is_session(name: &str) -> bool {
+        SESSION.contains(&name.to_ascii_lowercase().as_str())
+    }
+
+    /// The address as a URL's text.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// Whether a fragment selects a screen, as in `#/orders`, rather than a place on one.
+pub fn is_route_fragment(fragment: &str) -> bool {
+    fragment.starts_with(['/', '!'])
+}
+
+fn push_route(text: &mut String, path: &str, query: Option<&str>, noise: &impl Fn(&str) -> bool) {
+    let path = match path.to_ascii_lowercase().find(";jsessionid=") {
+        Some(at) => &path[..at],
+        None => path,
+    };
+    match path.trim_end_matches('/') {
+        "" => text.push('/'),
+        path => text.push_str(path),
+    }
+    let mut pairs: Vec<_> = url::form_urlencoded::parse(query.unwrap_or_default().as_bytes())
+        .zip(query.unwrap_or_default().split('&').filter(|raw| !raw.is_empty()))
+        .filter(|((name, _), _)| !noise(name) && !Address::is_session(name))
+        .collect();
+    // Stable, because the order of a repeated parameter can matter.
+    pairs.sort_by(|((a, _), _), ((b, _), _)| a.cmp(b));
+    for (index, ((name, value), raw)) in pairs.iter().enumerate() {
+        text.push(if index == 0 { '?' } else { '&' });
+        if name.contains('\u{fffd}') || value.contains('\u{fffd}') {
+            text.push_str(raw); // Not UTF-8: decoding would merge different values.
+        } else {
+            let mut pair = url::form_urlencoded::Serializer::new(String::new());
+            text.push_str(&pair.append_pair(name, value).finish());
+        }
+    }
+}
+
+/// Reads a web URL as a person types it. With no scheme, a local host gets `http` and any other
+/// `https`. The error says what is wrong.
+pub fn parse_typed_url(typed: &str) -> Result<Url, String> {
+    let typed = typed.trim();
+    let has_scheme =
+        typed.split_once("://").is_some_and(|(scheme, _)| !scheme.contains(['/', '?', '#']));
+    let url = if has_scheme {
+        Url::parse(typed)
+    } else {
+        Url::parse(&format!("http://{typed}")).and_then(|plain| {
+            if super::SiteKey::is_local(&plain) {
+                Ok(plain)
+            } else {
+                Url::parse(&format!("https://{typed}"))
+            }
+        })
+    };
+    match url.map_err(|error| error.to_string())? {
+        url if matches!(url.scheme(), "http" | "https") => Ok(url),
+        url => Err(format!("its scheme is {}, not http or https", url.scheme())),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn address(url: &str) -> String {
+        Address::parse(url).unwrap().0
+    }
+
+    #[test]
+    fn spellings_of_one_place_agree() {
+        for url in [
+            "HTTP://Example.COM:80/a/?b=2&a=x%20y#top",
+            "http://user:secret@example.com/a?a=x+y&utm_source=mail&b=2",
+            "http://example.com/a;jsessionid=F00?a=x+y&b=2&PHPSESSID=1#/",
+        ] {
+            assert_eq!(address(url), "http://example.com/a?a=x+y&b=2");
+        }
+    }
+
+    #[test]
+    fn hash_routes_are_kept() {
+        assert_eq!(address("http://h/#/runs/?b=1&a=2"), "http://h/#/runs?a=2&b=1");
+        assert_eq!(address("http://h/#!/runs"), "http://h/#!/runs");
+    }
+
+    #[test]
+    fn values_in_other_encodings_stay_apart() {
+        assert_ne!(address("http://h/?q=%82%A0"), address("http://h/?q=%82%A2"));
+    }
+
+    #[test]
+    fn typed_urls_get_a_scheme() {
+        let read = |typed| parse_typed_url(typed).map(String::from);
+        assert_eq!(read(" localhost:8000/a ").unwrap(), "http://localhost:8000/a");
+        assert_eq!(read("[::1]:8000").unwrap(), "http://[::1]:8000/");
+        assert_eq!(read("Bücher.example").unwrap(), "https://xn--bcher-kva.example/");
+        assert!(read("ftp://example.com").unwrap_err().contains("ftp"));
+    }
+
+    proptest! {
+        #[test]
+        fn an_address_is_its_own_address(rest in "(/[a-c%2é ]{0,3}){0,3}(\\?[a-c=&+%20]{0,12})?(#[/!a-c?=&]{0,8})?") {
+            let once = address(&format!("http://h{rest}"));
+            prop_assert_eq!(address(&once), once);
+        }
+
+        #[test]
+        fn parameter_order_and_anchors_do_not_matter(
+            pairs in prop::collection::btree_map("[a-z]{1,4}", "[a-z0-9]{0,4}", 0..5),
+            anchor in "[a-z]{0,5}",
+        ) {
+            let forward: Vec<_> = pairs.iter().map(|(k, v)| format!("{k}={v}")).collect();
+            let backward: Vec<_> = forward.iter().rev().cloned().collect();
+            prop_assert_eq!(
+                address(&format!("http://h/p?{}", forward.join("&"))),
+                address(&format!("http://h/p/?{}#{anchor}", backward.join("&")))
+            );
+        }
+    }
+}

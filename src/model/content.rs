@@ -1,0 +1,38 @@
+//! The data that a screen shows.
+
+use serde::{Deserialize, Serialize};
+
+/// A table, list, tree or run of cards.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Collection {
+    /// `aria:<role>` or `repeated:<tag>`.
+    pub kind: String,
+    /// Its caption, or the heading above it.
+    pub title: String,
+    /// A table's column headers.
+    pub columns: Vec<String>,
+    /// How many items were seen, which can be more than were kept.
+    pub count: usize,
+    pub items: Vec<Item>,
+}
+
+/// A row, entry or card.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Item {
+    /// Empty where `cells` hold the text.
+    pub text: String,
+    pub cells: Vec<String>,
+    /// The depth in a tree.
+    pub level: Option<u32>,
+}
+
+impl Item {
+    /// All that the item says, on one line.
+    pub fn line(&self) -> String {
+        let parts = std::iter::once(&self.text).chain(&self.cells);
+        let parts: Vec<&str> = parts.map(String::as_str).filter(|part| !part.is_empty()).collect();
+        parts.join(" ")
+    }
+}

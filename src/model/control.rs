@@ -1,0 +1,137 @@
+//! Things that can be clicked, and what clicking them does.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Address, ControlId, StateId};
+
+/// A link, button, tab or menu item. Equal controls on many states are stored once.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Control {
+    pub kind: ControlKind,
+    /// The ARIA role; `generic` for an element that is clickable only by listener or cursor.
+    pub role: String,
+    pub tag: String,
+    /// The accessible name, else one made from a tooltip, an icon or the URL.
+    pub name: String,
+    /// Whether the control has no accessible name, so that `name` was made up.
+    pub unnamed: bool,
+    /// Its tooltip or description, where that says more than the name.
+    pub hint: Option<String>,
+    /// What tells it from its namesakes, nearest first: its row, then its section, menu or dialog.
+    pub context: Vec<String>,
+    /// Whether it sits in a header, footer, sidebar or navigation landmark.
+    pub navigation: bool,
+    /// Whether it sits in running text, like a link in a paragraph.
+    pub inline: bool,
+    /// Whether it opens by hovering rather than by a click.
+    pub hover: bool,
+    /// The absolute URL that it points at.
+    pub href: Option<String>,
+    /// The file types that an upload takes.
+    pub accept: Option<String>,
+    pub locator: Locator,
+    pub outcome: Outcome,
+}
+
+impl Control {
+    /// An id that covers everything about the control, its outcome too.
+    pub fn id(&self) -> ControlId {
+        ControlId::of([serde_json::to_string(self).unwrap_or_default()])
+    }
+}
+
+/// What a control is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ControlKind {
+    /// Leads to its `href`.
+    Link,
+    #[default]
+    Button,
+    Tab,
+    /// Opens a menu or other popup.
+    Menu,
+    /// Sends a form. Never clicked.
+    Submit,
+    /// Fetches a file, from `href` if that is known. Never clicked.
+    Download,
+    /// Picks a file to send. Never clicked.
+    Upload,
+    /// A frame from another origin, shown at `href`.
+    Frame,
+}
+
+/// Ways to find a control again, beside its role, name and context.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Locator {
+    /// The value of `data-testid` or a like attribute.
+    pub test_id: Option<String>,
+    /// A CSS selector. ` >>> ` steps into the shadow root or frame of the element before it.
+    pub css: String,
+}
+
+/// What using a control does, as far as the crawl knows.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Outcome {
+    pub target: Option<Target>,
+    /// Whether this was taken from like controls and not seen for this one.
+    pub predicted: bool,
+    /// Why the control was not used.
+    pub skipped: Option<Skip>,
+    /// Writes that it tried and the guard stopped, as `POST /path`.
+    pub sends: Vec<String>,
+    /// The text of an alert or confirmation that it raised, or what covered it.
+    pub note: Option<String>,
+}
+
+/// Where a control leads.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Target {
+    /// A URL, which shows a state once the crawl has been there.
+    Address(Address),
+    State(StateId),
+}
+
+/// Why a control was not used, or an address not visited.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Skip {
+    /// It says that it signs the user out.
+    SignOut,
+    /// It says that it deletes or undoes something.
+    Destructive,
+    /// It says that it changes something, or carries a CSRF token.
+    Write,
+    /// Links like it only bounce back to their page, as actions do.
+    Action,
+    Submit,
+    /// It fetches a file. For an address: it answered with a file, not a page.
+    Download,
+    Upload,
+    Disabled,
+    /// Something lay over it.
+    Covered,
+    /// It was gone when the crawl came back to use it.
+    Missing,
+    /// It leads out of the crawl's scope.
+    External,
+    /// The crawl's settings leave it out.
+    Excluded,
+    Robots,
+    /// One of a family of sorts, facets, dates or like controls that was sampled.
+    Folded,
+    /// A limit on states, visits, depth or time was reached first.
+    Budget,
+}
+
+impl Skip {
+    /// The reason's name, as it is stored and printed.
+    pub fn name(self) -> String {
+        let name = serde_json::to_value(self).unwrap_or_default();
+        name.as_str().unwrap_or_default().to_owned()
+    }
+}

@@ -1,0 +1,21 @@
+//! What a crawl finds, as plain types with no I/O.
+
+mod address;
+mod change;
+mod content;
+mod control;
+mod form;
+mod id;
+mod report;
+mod site;
+mod state;
+
+pub use address::{Address, is_route_fragment, parse_typed_url};
+pub use change::{Change, Probed};
+pub use content::{Collection, Item};
+pub use control::{Control, ControlKind, Locator, Outcome, Skip, Target};
+pub use form::{Field, Form};
+pub use id::{ControlId, StateId, TemplateId, digest};
+pub use report::{BlockedRequest, Counts, CrawlReport, Stop};
+pub use site::SiteKey;
+pub use state::{State, StateKind};

@@ -1,0 +1,114 @@
+//! How a crawl went.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// What a crawl did and left out. It is stored with each snapshot.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct CrawlReport {
+    /// The URL where the crawl began.
+    pub start: String,
+    /// The site's key: its host, with the port if that is not the default.
+    pub host: String,
+    /// Whether the crawl ran out of work with nothing cut by a budget.
+    pub complete: bool,
+    /// Why it stopped: `frontier-exhausted`, `hit-max-states(N)`, `hit-max-visits(N)`,
+    /// `hit-max-depth(N)`, `hit-time-budget(N)`, `signed-out`, `stopped` or `in-progress`.
+    pub stopped: String,
+    /// What the graph holds.
+    #[serde(flatten)]
+    pub counts: Counts,
+    /// The deepest that the crawl was allowed to go, in clicks.
+    pub max_depth: usize,
+    /// Pages visited and controls tried.
+    pub visits: usize,
+    /// Documents that the browser loaded.
+    pub page_loads: usize,
+    /// How long the crawl took.
+    pub seconds: f64,
+    /// Whether the crawl was signed in.
+    pub signed_in: bool,
+    /// How many addresses and controls were left alone, by reason.
+    pub skipped: BTreeMap<String, usize>,
+    /// The writes that the guard stopped.
+    pub blocked: Vec<BlockedRequest>,
+    /// What the user should know about the result.
+    pub warnings: Vec<String>,
+}
+
+/// The size of a graph.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Counts {
+    /// Screens.
+    pub states: usize,
+    /// Ways from a state to another state or to an address.
+    pub edges: usize,
+    /// Controls that open a form or fetch a file.
+    pub triggers: usize,
+    /// Structures that states share.
+    pub templates: usize,
+    /// Distinct forms.
+    pub forms: usize,
+    /// Distinct download controls.
+    pub downloads: usize,
+}
+
+/// A kind of write that the guard stopped.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct BlockedRequest {
+    /// Its method and path.
+    pub request: String,
+    /// How many states and controls tried it.
+    pub count: usize,
+    /// A view that stayed empty for want of it.
+    pub emptied: Option<String>,
+    /// The flag that would let it through, given when a view stayed empty.
+    pub allow: Option<String>,
+}
+
+/// Why a crawl ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// It has not.
+    InProgress,
+    Exhausted,
+    MaxStates(usize),
+    MaxVisits(usize),
+    MaxDepth(usize),
+    /// The budget, in seconds.
+    TimeBudget(u64),
+    /// The login expired and could not be renewed.
+    SignedOut,
+    /// The user stopped it.
+    Interrupted,
+}
+
+impl Stop {
+    /// Whether the crawl ran out of work or of budget, so that its graph joins the site's history.
+    pub fn is_finished(self) -> bool {
+        !matches!(self, Self::InProgress | Self::Interrupted | Self::SignedOut)
+    }
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::InProgress => f.write_str("in-progress"),
+            Self::Exhausted => f.write_str("frontier-exhausted"),
+            Self::MaxStates(limit) => write!(f, "hit-max-states({limit})"),
+            Self::MaxVisits(limit) => write!(f, "hit-max-visits({limit})"),
+            Self::MaxDepth(limit) => write!(f, "hit-max-depth({limit})"),
+            Self::TimeBudget(limit) => write!(f, "hit-time-budget({limit})"),
+            Self::SignedOut => f.write_str("signed-out"),
+            Self::Interrupted => f.write_str("stopped"),
+        }
+    }
+}
