@@ -1,6 +1,10 @@
 //! Crawl a web app once, in a real browser, into a graph. Then ask how to do things in it and
 //! where its data is, offline.
 
+mod cli;
 mod lexicon;
 mod model;
 mod text_file;
+mod tools;
+
+pub use cli::run_cli;

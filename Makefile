@@ -1,0 +1,34 @@
+# Each target installs what it lacks. docs/contributing.md says what goes where.
+
+.PHONY: help demo build test lint manual
+
+help:
+	@echo 'make demo           crawl the sample app and ask it questions'
+	@echo 'make demo URL=...   the same for your own site'
+	@echo 'make build          build pwg and say where it is'
+	@echo 'make test           run the tests'
+	@echo 'make lint           run the formatter and the linters'
+	@echo 'make manual         regenerate utcp-manual.json'
+
+# Handed over in the environment and unexpanded, so that a URL may hold any character.
+unexport URL
+demo: export PWG_DEMO_URL := $(value URL)
+demo: build
+	@scripts/demo.sh "$$PWG_DEMO_URL"
+
+build:
+	@scripts/setup.sh compiler browser
+	@scripts/cargo.sh build
+	@bash -c '. scripts/env.sh && echo "Built $$pwg"'
+
+test:
+	@scripts/setup.sh compiler browser utcp
+	@scripts/cargo.sh test
+
+lint:
+	@scripts/setup.sh compiler linters
+	@scripts/lint.sh
+
+manual:
+	@scripts/setup.sh compiler
+	@scripts/cargo.sh run -- manual --out utcp-manual.json

@@ -1,0 +1,18 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  // Fixtures other than the sample app misbehave on purpose.
+  { ignores: ["**/vendor/", "target/", "audit/", "fixtures/*", "!fixtures/demo/"] },
+  js.configs.recommended,
+  {
+    languageOptions: { globals: globals.browser },
+    rules: { eqeqeq: ["error", "smart"], "no-var": "error", "prefer-const": "error" },
+  },
+  {
+    // These files are joined into one scope. Only tsc sees all of them, so it checks the names.
+    files: ["src/**/*.js"],
+    languageOptions: { sourceType: "script" },
+    rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
+  },
+];

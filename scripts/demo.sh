@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# Crawls a site and shows what pwg can then answer. With no URL, the site is fixtures/demo.
+# Usage: demo.sh [URL]
+set -euo pipefail
+cd "$(dirname "$0")/.."
+. scripts/env.sh
+
+# Prints a command as it would be typed, then runs it.
+show() {
+  local word line='$ pwg'
+  for word in "$@"; do
+    if [[ $word =~ ^[[:alnum:]:/._=-]+$ ]]; then line+=" $word"; else line+=" '$word'"; fi
+  done
+  printf '\n%s\n' "$line"
+  "$pwg" "$@"
+}
+
+if [ -n "${1:-}" ]; then
+  show crawl --start "$1"
+  show howto --host "$1" --list
+  printf '\nAsk your own questions:\n  %q howto "add a user" --host %q\n' "$pwg" "$1"
+  printf '  %q find "some text" --host %q\n' "$pwg" "$1"
+  exit
+fi
+
+# The sample has a data folder of its own, so it never sits among the user's sites.
+export PWG_HOME=$cache/demo
+rm -rf "$PWG_HOME"
+
+coproc server { exec python3 -u -m http.server --bind 127.0.0.1 --directory fixtures/demo 0 2>/dev/null; }
+server_id=$!
+trap 'kill "$server_id"' EXIT
+read -r greeting <&"${server[0]}"
+[[ $greeting =~ port\ ([0-9]+) ]]
+
+show crawl "http://127.0.0.1:${BASH_REMATCH[1]}/"
+show howto "add a tool"
+show howto "download the loans"
+show find "Okafor"
+show howto "book a flight" || [ $? = 2 ]
+printf '\nAsk your own questions:\n  PWG_HOME=%q %q howto "change my password"\n' "$PWG_HOME" "$pwg"

@@ -1,0 +1,12 @@
+#!/usr/bin/env bash
+# Checks the format and lints every language in the repository.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+. scripts/env.sh
+
+cargo fmt --check
+scripts/cargo.sh clippy --all-targets -- --deny warnings
+npx --no-install eslint --max-warnings 0
+npx --no-install tsc
+find .ci/run audit fixtures scripts tests \( -name '*.sh' -o -path .ci/run \) \
+  -exec shellcheck --external-sources {} +

@@ -1,0 +1,156 @@
+#!/usr/bin/env bash
+# Installs what is missing on Debian and Ubuntu. Elsewhere it says what to install.
+# Usage: setup.sh PART...    with the parts compiler, browser, utcp and linters
+set -euo pipefail
+cd "$(dirname "$0")/.."
+. scripts/env.sh
+mkdir -p "$cache"
+
+has() { command -v "$1" >/dev/null; }
+
+give_up() {
+  printf '%s\n' "$@" >&2
+  exit 1
+}
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then
+    "$@"
+  elif has sudo; then
+    sudo "$@"
+  else
+    give_up "Run this as root, then try again: $*"
+  fi
+}
+
+refresh_apt() {
+  [ -n "${refreshed:-}" ] || as_root apt-get update -qq
+  refreshed=yes
+}
+
+# Prints the version of a package that apt would install, if there is one.
+apt_version() {
+  LC_ALL=C apt-cache policy "$1" | sed -n 's/^ *Candidate: \([0-9].*\)/\1/p'
+}
+
+# Usage: install_packages DESCRIPTION PACKAGE...
+install_packages() {
+  local description=$1
+  shift
+  has apt-get || give_up "Install $description, then try again."
+  echo "Installing $description: $*"
+  refresh_apt
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+}
+
+has_libclang() {
+  [ -n "${LIBCLANG_PATH:-}" ] || compgen -G '/usr/lib/llvm-*/lib/libclang*.so*' >/dev/null ||
+    { ! has apt-get && has clang; }
+}
+
+setup_rust() {
+  local oldest found
+  oldest=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+  if ! has cargo && has apt-get; then
+    refresh_apt
+    if [ -n "$(apt_version rustup)" ]; then
+      install_packages Rust rustup ca-certificates
+      rustup default stable
+    fi
+  fi
+  has cargo || give_up "Install Rust $oldest or later with rustup, then try again."
+  found=$(cargo --version | cut -d ' ' -f 2)
+  printf '%s\n' "$oldest" "$found" | sort -C -V ||
+    give_up "Rust $found is too old. Install $oldest or later (rustup update), then try again."
+}
+
+setup_rocksdb() {
+  has_prebuilt_rocksdb && return
+  # With the bundled one already compiled, looking for another would only cost time.
+  compgen -G "$CARGO_TARGET_DIR/debug/build/oxrocksdb-sys-*/out/librocksdb.a" >/dev/null && return
+  local conda
+  for conda in micromamba mamba conda; do
+    has "$conda" || continue
+    echo "Installing a prebuilt RocksDB in $cache/rocksdb"
+    "$conda" create --quiet --yes --prefix "$cache/rocksdb" --override-channels \
+      --channel conda-forge rocksdb=11.8.1 && has_prebuilt_rocksdb && return
+  done
+  if has apt-get; then
+    refresh_apt
+    if dpkg --compare-versions "$(apt_version librocksdb-dev)" ge "$oldest_rocksdb"; then
+      install_packages "a prebuilt RocksDB" librocksdb-dev
+      has_prebuilt_rocksdb && return
+    fi
+  fi
+  echo "Found no prebuilt RocksDB $oldest_rocksdb or later, so the bundled one will be compiled."
+  echo "That takes about 20 minutes on two cores, once. With micromamba on the PATH it is skipped."
+}
+
+setup_compiler() {
+  has c++ || install_packages "a C and C++ compiler" build-essential
+  has pkg-config || install_packages pkg-config pkg-config
+  has_libclang || install_packages "clang and libclang" libclang-dev
+  setup_rust
+  setup_rocksdb
+}
+
+setup_node() {
+  has npm || install_packages "Node.js and npm" nodejs npm
+}
+
+setup_python() {
+  python3 -c 'import ensurepip' 2>/dev/null || install_packages "Python 3" python3 python3-venv
+}
+
+has_browser() {
+  [ -n "${PWG_BROWSER:-}" ] || has chromium-headless-shell || has chromium || has google-chrome ||
+    [ -d "/Applications/Google Chrome.app" ] ||
+    { has chromium-browser && chromium-browser --version >/dev/null 2>&1; }
+}
+
+setup_browser() {
+  setup_python # It serves the sample app.
+  has_browser && return
+  has apt-get || give_up "Install Chromium or Chrome, or set PWG_BROWSER, then try again."
+  refresh_apt
+  if [ -n "$(apt_version chromium-headless-shell)" ]; then
+    install_packages Chromium chromium chromium-sandbox chromium-headless-shell
+  elif [ -n "$(apt_version chromium)" ]; then
+    install_packages Chromium chromium
+  elif [ -S /run/snapd.socket ]; then # Ubuntu has Chromium only as a snap.
+    as_root snap install chromium
+  else # Snaps do not run in containers, so take the build that Playwright publishes.
+    setup_node
+    PLAYWRIGHT_BROWSERS_PATH=$cache/browser \
+      npx --yes playwright-core@1.64.1 install --with-deps --only-shell chromium
+    ln -sf "$(find "$cache/browser" -type f -name '*headless?shell' | head -n 1)" \
+      "$cache/browser/chromium"
+  fi
+}
+
+setup_utcp() {
+  local wanted=tests/utcp/requirements.txt installed=$cache/utcp/requirements.txt
+  cmp -s "$wanted" "$installed" && return
+  setup_python
+  echo "Installing the reference UTCP client in $cache/utcp"
+  python3 -m venv "$cache/utcp"
+  "$PWG_TEST_PYTHON" -m pip install --quiet --disable-pip-version-check --requirement "$wanted"
+  cp "$wanted" "$installed"
+}
+
+setup_linters() {
+  has shellcheck || install_packages ShellCheck shellcheck
+  if ! { cargo fmt --version && cargo clippy --version; } >/dev/null 2>&1; then
+    has rustup || give_up "Install rustfmt and clippy, then try again."
+    rustup component add rustfmt clippy
+  fi
+  setup_node
+  [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --silent
+}
+
+for part in "${@:?name a part: compiler, browser, utcp or linters}"; do
+  case $part in
+  compiler | browser | utcp | linters) "setup_$part" ;;
+  *) give_up "Unknown part: $part" ;;
+  esac
+done

@@ -1,0 +1,48 @@
+//! The command line. Each command has a file with its `Args` and its `run`.
+//!
+//! A command that has a `--json` or `--quiet` flag gets a [`Ui`] that is set accordingly.
+
+mod runner;
+mod ui;
+
+use clap::{Parser, Subcommand};
+
+pub use self::runner::run_cli;
+use self::ui::Ui;
+use crate::tools::{Exit, Failure};
+
+/// Crawl a web app once into a graph, then ask how to do things in it and where its data is
+#[derive(Parser)]
+#[command(name = "pwg", bin_name = "pwg", version, max_term_width = 100)]
+#[command(infer_long_args = true, args_override_self = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print the version
+    Version,
+}
+
+impl Command {
+    fn run(self, ui: &Ui) -> Result<Exit, Failure> {
+        match self {
+            Self::Version => {
+                ui.line(concat!("pwg ", env!("CARGO_PKG_VERSION"))).map(|()| Exit::Success)
+            }
+        }
+    }
+}
+
+/// Runs async work to its end. Only commands that need a runtime pay for starting one.
+fn block_on<T>(work: impl Future<Output = T>) -> Result<T, Failure> {
+    let runtime = tokio::runtime::Runtime::new().map_err(|error| {
+        Failure::new("internal_error", format!("cannot start worker threads: {error}"))
+    })?;
+    let result = runtime.block_on(work);
+    // A blocking read that is still waiting, as on stdin, must not hold up the exit.
+    runtime.shutdown_background();
+    Ok(result)
+}

@@ -1,0 +1,57 @@
+//! From the program's arguments to its exit code.
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{ArgMatches, CommandFactory, FromArgMatches};
+
+use super::{Cli, Ui};
+use crate::tools::{Exit, Failure};
+
+/// The commands that print JSON without being asked.
+const JSON_COMMANDS: [&str; 2] = ["query", "call"];
+
+/// Runs the `pwg` command line. The first argument is the program's name.
+pub fn run_cli(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
+    let mut args: Vec<OsString> = args.into_iter().map(Into::into).collect();
+    if args.len() == 1 {
+        args.push("--help".into());
+    }
+    let always_json = args.get(1).is_some_and(|name| JSON_COMMANDS.iter().any(|c| name == c));
+    let parsed = Cli::command()
+        .try_get_matches_from(&args)
+        .and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
+    let exit = match parsed {
+        Ok((cli, matches)) => {
+            let ui = Ui::new(always_json || is_set(&matches, "json"), is_set(&matches, "quiet"));
+            cli.command.run(&ui).unwrap_or_else(|failure| ui.fail(&failure))
+        }
+        Err(error) => refuse(&error, always_json || args.iter().any(|arg| arg == "--json")),
+    };
+    ExitCode::from(exit.code())
+}
+
+/// Whether the command or one of its subcommands was given a switch.
+fn is_set(matches: &ArgMatches, switch: &str) -> bool {
+    matches!(matches.try_get_one(switch), Ok(Some(true)))
+        || matches.subcommand().is_some_and(|(_, inner)| is_set(inner, switch))
+}
+
+/// Prints what the parser has to say: help, the version or a usage error.
+fn refuse(error: &clap::Error, json: bool) -> Exit {
+    if json && error.use_stderr() {
+        return Ui::new(true, false).fail(&usage_failure(error));
+    }
+    let _ = error.print(); // A closed pipe ends the program quietly.
+    if error.use_stderr() { Exit::Usage } else { Exit::Success }
+}
+
+/// The parser's paragraphs are the cause, then any tips and the usage line.
+fn usage_failure(error: &clap::Error) -> Failure {
+    let text = error.to_string();
+    let mut paragraphs =
+        text.split("\n\n").map(|part| part.split_whitespace().collect::<Vec<_>>().join(" "));
+    let cause = paragraphs.next().unwrap_or_default();
+    Failure::usage(cause.trim_start_matches("error: "))
+        .hint(paragraphs.collect::<Vec<_>>().join(". "))
+}

@@ -1,0 +1,174 @@
+//! The one way to the terminal: results, warnings, notices, failures and progress.
+
+use std::fmt::{Display, Write as _};
+use std::io::{self, IsTerminal, Write};
+
+use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
+use serde::Serialize;
+
+use crate::tools::{Exit, Failure};
+
+/// The status of the failure that ends the program when nobody reads its output any more.
+const CLOSED_PIPE: &str = "closed_pipe";
+
+/// Writes to the user. Results go to stdout and all else to stderr.
+///
+/// Each call writes one line, in which no character can move the cursor or restyle the terminal,
+/// so text from a page is safe to pass.
+#[derive(Clone)]
+pub struct Ui {
+    json: bool,
+    quiet: bool,
+    bars: MultiProgress,
+}
+
+impl Ui {
+    /// With `json`, a failure is printed as the result, and stderr is used only if it is a
+    /// terminal, because some callers merge it into stdout. `quiet` drops notices and progress.
+    pub fn new(json: bool, quiet: bool) -> Self {
+        let target =
+            if quiet { ProgressDrawTarget::hidden() } else { ProgressDrawTarget::stderr() };
+        Self { json, quiet, bars: MultiProgress::with_draw_target(target) }
+    }
+
+    /// Prints a line of the result.
+    pub fn line(&self, text: impl Display) -> Result<(), Failure> {
+        self.write_result(&inert(&text.to_string()))
+    }
+
+    /// Prints lines of the result.
+    pub fn lines<T: Display>(&self, lines: impl IntoIterator<Item = T>) -> Result<(), Failure> {
+        lines.into_iter().try_for_each(|line| self.line(line))
+    }
+
+    /// Prints the result as JSON.
+    pub fn json(&self, value: &impl Serialize) -> Result<(), Failure> {
+        let text = serde_json::to_string_pretty(value)
+            .map_err(|error| Failure::new("internal_error", error))?;
+        self.write_result(&inert_json(&text))
+    }
+
+    /// Says what is going on.
+    pub fn notice(&self, text: impl Display) {
+        if !self.quiet {
+            self.write_aside("", &text);
+        }
+    }
+
+    /// Says that the result may not be what the user expects.
+    pub fn warn(&self, text: impl Display) {
+        self.write_aside("warning: ", &text);
+    }
+
+    /// Starts a progress bar, which goes away when it is dropped.
+    pub fn progress(&self) -> Progress {
+        let template = "{elapsed:>4} [{bar:20}] {wide_msg}";
+        let style = ProgressStyle::with_template(template)
+            .map_or_else(|_| ProgressStyle::default_bar(), |style| style.progress_chars("=> "));
+        Progress(self.bars.add(ProgressBar::new(1).with_style(style)))
+    }
+
+    /// Reports a failure, and says how the program ends.
+    pub(super) fn fail(&self, failure: &Failure) -> Exit {
+        if failure.status == CLOSED_PIPE || (self.json && self.json(&failure.to_json()).is_ok()) {
+            return failure.exit;
+        }
+        self.write_aside("error: ", failure);
+        if let Some(hint) = &failure.hint {
+            self.write_aside("hint: ", hint);
+        }
+        failure.exit
+    }
+
+    fn write_result(&self, text: &str) -> Result<(), Failure> {
+        match self.bars.suspend(|| writeln!(io::stdout(), "{text}")) {
+            Ok(()) => Ok(()),
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                Err(Failure::new(CLOSED_PIPE, error).exit(Exit::Success))
+            }
+            Err(error) => {
+                Err(Failure::new("io_error", format!("cannot print the result: {error}")))
+            }
+        }
+    }
+
+    fn write_aside(&self, prefix: &str, text: &dyn Display) {
+        if !self.json || io::stderr().is_terminal() {
+            let text = inert(&text.to_string());
+            // With stderr gone there is nowhere left to report to.
+            let _ = self.bars.suspend(|| writeln!(io::stderr(), "{prefix}{text}"));
+        }
+    }
+}
+
+/// A progress bar on a terminal's stderr. Elsewhere it draws nothing.
+pub struct Progress(ProgressBar);
+
+impl Progress {
+    /// Shows that `done` of `total` steps are over.
+    pub fn set(&self, done: usize, total: usize, message: impl Display) {
+        self.0.set_length(total.max(1) as u64);
+        self.0.set_position(done as u64);
+        self.0.set_message(inert(&message.to_string()));
+    }
+
+    /// Whether anybody can see it.
+    pub fn is_visible(&self) -> bool {
+        !self.0.is_hidden()
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.0.finish_and_clear();
+    }
+}
+
+/// Whether a terminal would obey a character instead of showing it. The two ranges override the
+/// direction of the text that follows.
+fn is_command(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+fn inert(text: &str) -> String {
+    let shown = |c: char| match c {
+        c if !is_command(c) => c,
+        c if c.is_whitespace() => ' ',
+        _ => '\u{fffd}',
+    };
+    text.chars().map(shown).collect()
+}
+
+/// Escapes what JSON may leave bare. Such characters occur only inside strings.
+fn inert_json(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c != '\n' && is_command(c) {
+            let _ = write!(safe, "\\u{:04x}", u32::from(c)); // Writing to a string cannot fail.
+        } else {
+            safe.push(c);
+        }
+    }
+    safe
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn escapes_and_line_breaks_are_neutralised() {
+        assert_eq!(inert("a\x1b[2J\r\nb\u{9b}\u{202e}é"), "a\u{fffd}[2J  b\u{fffd}\u{fffd}é");
+    }
+
+    proptest! {
+        #[test]
+        fn json_keeps_its_value(text in "[\\x00-\\xa0\\u{2026}-\\u{2070}]{0,20}") {
+            let printed = inert_json(&serde_json::to_string(&text).unwrap());
+            prop_assert!(!printed.chars().any(is_command));
+            prop_assert_eq!(serde_json::from_str::<String>(&printed).unwrap(), text);
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! How a tool or command fails, the same on every surface.
+
+use std::fmt;
+use std::path::Path;
+
+use serde_json::{Map, Value, json};
+
+/// How the program ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Success,
+    /// The work could not be done.
+    Failed,
+    /// The call itself was wrong.
+    Usage,
+    /// The question was understood and has no answer.
+    NoAnswer,
+    /// A signal stopped the work.
+    Interrupted,
+}
+
+impl Exit {
+    /// The process's exit code.
+    pub fn code(self) -> u8 {
+        match self {
+            Self::Success => 0,
+            Self::Failed => 1,
+            Self::Usage | Self::NoAnswer => 2,
+            Self::Interrupted => 130,
+        }
+    }
+}
+
+/// An error as its reader needs it: a status for programs, and the cause and next step for people.
+#[derive(Clone, Debug)]
+pub struct Failure {
+    /// A word in snake case, such as `invalid_graph`.
+    pub status: &'static str,
+    /// The cause, starting in lower case, with no full stop.
+    pub message: String,
+    /// What to do next.
+    pub hint: Option<String>,
+    pub exit: Exit,
+    details: Vec<(&'static str, Value)>,
+}
+
+impl Failure {
+    /// A failure that ends the program with [`Exit::Failed`].
+    pub fn new(status: &'static str, message: impl fmt::Display) -> Self {
+        let message = message.to_string();
+        Self { status, message, hint: None, exit: Exit::Failed, details: Vec::new() }
+    }
+
+    /// A call with missing, unknown or unreadable arguments.
+    pub fn usage(message: impl fmt::Display) -> Self {
+        Self::new("invalid_args", message).exit(Exit::Usage)
+    }
+
+    /// A file that could not be read or written. `verb` says which.
+    pub fn file(verb: &str, path: &Path, cause: &std::io::Error) -> Self {
+        Self::new("io_error", format!("cannot {verb} {}: {cause}", path.display()))
+            .hint("Check that its folder exists, that you may use it, and that the disk has room.")
+            .with("path", path.display().to_string())
+    }
+
+    /// Adds the next step, as a sentence.
+    pub fn hint(mut self, hint: impl fmt::Display) -> Self {
+        self.hint = Some(hint.to_string());
+        self
+    }
+
+    /// Sets how the program ends.
+    pub fn exit(mut self, exit: Exit) -> Self {
+        self.exit = exit;
+        self
+    }
+
+    /// Adds a key to the JSON form.
+    pub fn with(mut self, key: &'static str, value: impl Into<Value>) -> Self {
+        self.details.push((key, value.into()));
+        self
+    }
+
+    /// One object with `status`, the added keys, `error` and any `hint`.
+    pub fn to_json(&self) -> Value {
+        let head = [("status", json!(self.status))];
+        let tail = [("error", json!(self.message))];
+        let hint = self.hint.as_ref().map(|hint| ("hint", json!(hint)));
+        let pairs = head.into_iter().chain(self.details.iter().cloned()).chain(tail).chain(hint);
+        Value::Object(pairs.map(|(key, value)| (key.to_owned(), value)).collect::<Map<_, _>>())
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Failure {}

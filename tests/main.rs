@@ -1,0 +1,17 @@
+//! The integration tests, linked as one binary. Each file in this folder is a module.
+#![cfg(test)]
+
+mod support;
+
+mod help;
+
+#[test]
+fn no_test_file_is_left_out() {
+    let runner = include_str!("main.rs");
+    for entry in std::fs::read_dir(support::repo("tests")).unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        if let Some(module) = name.strip_suffix(".rs").filter(|&module| module != "main") {
+            assert!(runner.contains(&format!("mod {module};")), "add `mod {module};` to main.rs");
+        }
+    }
+}
