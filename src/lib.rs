@@ -4,6 +4,7 @@
 mod cli;
 mod lexicon;
 mod model;
+mod store;
 mod text_file;
 mod tools;
 

@@ -7,6 +7,7 @@ mod control;
 mod form;
 mod id;
 mod report;
+mod route;
 mod site;
 mod state;
 
@@ -17,5 +18,6 @@ pub use control::{Control, ControlKind, Locator, Outcome, Skip, Target};
 pub use form::{Field, Form};
 pub use id::{ControlId, StateId, TemplateId, digest};
 pub use report::{BlockedRequest, Counts, CrawlReport, Stop};
+pub use route::Step;
 pub use site::SiteKey;
 pub use state::{State, StateKind};

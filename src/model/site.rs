@@ -20,6 +20,27 @@ impl SiteKey {
         })
     }
 
+    /// Reads a site as a person types it: a host, a host and port, or a URL.
+    pub fn parse(typed: &str) -> Option<Self> {
+        let typed = typed.trim();
+        if !typed.contains("://")
+            && typed.trim_end_matches('/').contains(['/', '\\', '?', '#', '@'])
+        {
+            return None;
+        }
+        let key = Self::of(&super::parse_typed_url(typed).ok()?);
+        let plain = key.0.chars().all(|c| c.is_ascii_alphanumeric() || "._-:[]".contains(c));
+        (plain && key.host().contains(|c| c != '.')).then_some(key)
+    }
+
+    /// The key less its port.
+    pub fn host(&self) -> &str {
+        match self.0.rsplit_once(':') {
+            Some((host, port)) if !port.ends_with(']') => host,
+            _ => &self.0,
+        }
+    }
+
     /// Whether a URL points at this machine.
     pub fn is_local(url: &Url) -> bool {
         match url.host() {
@@ -39,5 +60,30 @@ impl SiteKey {
 impl fmt::Display for SiteKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::SiteKey;
+
+    #[test]
+    fn hosts_are_read_as_people_type_them() {
+        for (typed, key, host) in [
+            (" Example.COM/ ", "example.com", "example.com"),
+            ("http://127.0.0.1:8000/admin/", "127.0.0.1:8000", "127.0.0.1"),
+            ("[::1]", "[::1]", "[::1]"),
+            ("[::1]:81", "[::1]:81", "[::1]"),
+        ] {
+            let site = SiteKey::parse(typed).unwrap();
+            assert_eq!((site.as_str(), site.host()), (key, host));
+        }
+    }
+
+    #[test]
+    fn paths_are_not_hosts() {
+        for typed in ["", "..", "../etc", "a/b", "a b", "a;b", "a:b"] {
+            assert_eq!(SiteKey::parse(typed), None, "{typed}");
+        }
     }
 }

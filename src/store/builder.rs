@@ -1,0 +1,244 @@
+//! Turning changes into transactions on a store, on disk or in memory.
+
+use std::collections::HashSet;
+
+use oxigraph::model::{Literal, Quad};
+use oxigraph::store::Store;
+use serde::Serialize;
+
+use super::decode::BATCH;
+use super::encode::{Members, quad};
+use super::postings::Postings;
+use super::topology::Topology;
+use super::vocab::{self as v, Name, Names};
+use super::{Graph, Origin, Parts, StoreError};
+use crate::model::{Change, Counts, CrawlReport, State, TemplateId};
+
+/// RocksDB would keep a gigabyte of writes in memory, so it is made to flush after this many bytes.
+const FLUSH_BYTES: usize = 48 << 20;
+
+/// What a quad takes in RocksDB's memory, in six indexes and the string table, beside its text.
+const QUAD_BYTES: usize = 1000;
+
+/// The most quads in a transaction that need not be whole.
+const CHUNK: usize = 10_000;
+
+/// Quads to add (true) and to remove (false), in order.
+#[derive(Default)]
+pub struct Edit(Vec<(bool, Quad)>);
+
+impl Edit {
+    pub fn insert(&mut self, quads: impl IntoIterator<Item = Quad>) {
+        self.0.extend(quads.into_iter().map(|quad| (true, quad)));
+    }
+
+    pub fn insert_with(&mut self, write: impl FnOnce(&mut Vec<Quad>)) {
+        let mut quads = Vec::new();
+        write(&mut quads);
+        self.insert(quads);
+    }
+
+    pub fn remove(&mut self, quads: impl IntoIterator<Item = Quad>) {
+        self.0.extend(quads.into_iter().map(|quad| (false, quad)));
+    }
+}
+
+/// Writes one site's graph. After an error it no longer agrees with its store, and must be dropped.
+pub struct Builder {
+    pub store: Store,
+    pub names: Names,
+    topology: Topology,
+    postings: Postings,
+    forms: HashSet<String>,
+    collections: HashSet<String>,
+    templates: HashSet<TemplateId>,
+    languages: HashSet<String>,
+    /// Goes into the next transaction.
+    pub edit: Edit,
+    unflushed: usize,
+}
+
+impl Builder {
+    pub fn new(store: Store, site: &str) -> Self {
+        let names = Names::of(site);
+        let mut edit = Edit::default();
+        edit.insert([
+            quad(v::CRAWL, &names.site, v::TYPE, v::SITE_CLASS),
+            quad(v::CRAWL, &names.site, v::IDENTIFIER, Literal::from(site)),
+        ]);
+        Self {
+            store,
+            topology: Topology::new(names.clone()),
+            names,
+            postings: Postings::default(),
+            forms: HashSet::new(),
+            collections: HashSet::new(),
+            templates: HashSet::new(),
+            languages: HashSet::new(),
+            edit,
+            unflushed: 0,
+        }
+    }
+
+    /// Takes up a store that holds crawled facts, and makes its derived graph anew from them.
+    pub fn rebuild(graph: &Graph, site: &str) -> Result<Self, StoreError> {
+        let mut builder = Self::new(graph.store.clone(), site);
+        for quad in graph.store.quads_for_pattern(None, None, None, Some(v::DERIVED.into())) {
+            let quad = quad?;
+            if quad.predicate != v::JOURNAL_LENGTH {
+                builder.edit.remove([quad]);
+            }
+            if builder.edit.0.len() >= CHUNK {
+                builder.write()?;
+            }
+        }
+        builder.write()?;
+        builder.recall(&graph.places()?)?;
+        for ids in graph.state_ids()?.chunks(BATCH) {
+            let states = graph.states(ids, Parts::ALL)?.into_values().collect();
+            builder.recall(&Change { states, ..Change::default() })?;
+        }
+        Ok(builder)
+    }
+
+    /// Takes in a change whose facts are in the store already.
+    fn recall(&mut self, change: &Change) -> Result<(), StoreError> {
+        self.stage(change);
+        self.edit.0.retain(|(_, quad)| quad.graph_name == v::DERIVED.into());
+        self.commit(&Change::default())
+    }
+
+    pub fn counts(&self) -> Counts {
+        Counts {
+            templates: self.templates.len(),
+            forms: self.forms.len(),
+            ..self.topology.counts()
+        }
+    }
+
+    /// Stores a change in one transaction.
+    pub fn commit(&mut self, change: &Change) -> Result<(), StoreError> {
+        self.stage(change);
+        self.write()?;
+        if self.postings.is_full() {
+            self.write_words()?;
+        }
+        Ok(())
+    }
+
+    fn stage(&mut self, change: &Change) {
+        if let Some(root) = &change.root {
+            self.topology.set_root(root, &mut self.edit);
+        }
+        for (address, reason) in &change.unvisited {
+            self.topology.leave(address, *reason, &mut self.edit);
+        }
+        for (address, state) in &change.addresses {
+            self.topology.resolve(address, state, &mut self.edit);
+        }
+        for state in &change.states {
+            self.stage_state(state);
+        }
+        for probed in &change.probed {
+            if self.topology.replace(&probed.state, &probed.before, &probed.after, &mut self.edit) {
+                self.postings.add_control(&probed.after.id().0, &probed.after);
+            }
+        }
+    }
+
+    fn stage_state(&mut self, state: &State) {
+        if !self.topology.add_state(&state.id, state.main_form().is_some()) {
+            return;
+        }
+        let (names, edit, members) = (&self.names, &mut self.edit, Members::of(state));
+        edit.insert_with(|out| names.put_state(state, &members, out));
+        for (id, control) in members.controls.iter().zip(&state.controls) {
+            if self.topology.add_control(&state.id, id, control, edit) {
+                self.postings.add_control(id, control);
+            }
+        }
+        for (id, form) in members.forms.iter().zip(&state.forms) {
+            if self.forms.insert(id.clone()) {
+                edit.insert_with(|out| names.put_form(id, form, out));
+            }
+        }
+        for (id, collection) in members.collections.iter().zip(&state.collections) {
+            if self.collections.insert(id.clone()) {
+                edit.insert_with(|out| names.put_collection(id, collection, out));
+            }
+        }
+        if let Some(language) =
+            state.language.clone().filter(|tag| self.languages.insert(tag.clone()))
+        {
+            edit.insert([quad(v::DERIVED, &names.site, v::SPEAKS, Literal::from(language))]);
+        }
+        self.templates.extend(state.template.clone());
+        self.postings.add_state(state);
+    }
+
+    /// Brings the derived graph and the report up to date, so that the store can be read.
+    pub fn seal(&mut self, report: &CrawlReport) -> Result<(), StoreError> {
+        self.write_words()?;
+        self.topology.write_routes(&mut self.edit);
+        let report = CrawlReport { counts: self.counts(), ..report.clone() };
+        self.set(v::REPORTS, v::REPORT, Some(json(&report)))?;
+        self.set(v::REPORTS, v::COMPLETE, Some(report.complete.into()))?;
+        self.set(v::REPORTS, v::STOPPED, Some(report.stopped.into()))?;
+        self.write()
+    }
+
+    /// Notes, with the next transaction, which file the graph came from.
+    pub fn set_origin(&mut self, origin: &Origin) -> Result<(), StoreError> {
+        self.set(v::REPORTS, v::ORIGIN, Some(json(origin)))
+    }
+
+    /// Replaces a fact about the site with the next transaction.
+    pub fn set(
+        &mut self,
+        graph: Name,
+        property: Name,
+        value: Option<Literal>,
+    ) -> Result<(), StoreError> {
+        let site = Some(self.names.site.as_ref().into());
+        for old in self.store.quads_for_pattern(site, Some(property), None, Some(graph.into())) {
+            self.edit.remove([old?]);
+        }
+        self.edit.insert(value.map(|value| quad(graph, &self.names.site, property, value)));
+        Ok(())
+    }
+
+    fn write_words(&mut self) -> Result<(), StoreError> {
+        for quad in self.postings.segment(&self.names) {
+            self.edit.insert([quad]);
+            if self.edit.0.len() >= CHUNK {
+                self.write()?;
+            }
+        }
+        self.write()
+    }
+
+    fn write(&mut self) -> Result<(), StoreError> {
+        let Edit(edits) = std::mem::take(&mut self.edit);
+        for (_, quad) in &edits {
+            self.unflushed += QUAD_BYTES;
+            if let oxigraph::model::Term::Literal(literal) = &quad.object {
+                self.unflushed += literal.value().len();
+            }
+        }
+        let mut transaction = self.store.start_transaction()?;
+        for (insert, quad) in &edits {
+            if *insert { transaction.insert(quad) } else { transaction.remove(quad) }
+        }
+        transaction.commit()?;
+        if self.unflushed > FLUSH_BYTES {
+            self.store.flush()?;
+            self.unflushed = 0;
+        }
+        Ok(())
+    }
+}
+
+fn json(value: &impl Serialize) -> Literal {
+    let datatype = Name::new_unchecked("http://www.w3.org/1999/02/22-rdf-syntax-ns#JSON");
+    Literal::new_typed_literal(serde_json::to_string(value).unwrap_or_default(), datatype)
+}

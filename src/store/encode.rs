@@ -1,0 +1,201 @@
+//! From model types to quads. What has its default value is left out.
+
+use oxigraph::model::{Literal, NamedNode, Quad, Term};
+use serde::Serialize;
+
+use super::vocab::{self as v, Name, Names, Node};
+use crate::model::{Address, Collection, Control, Form, State, Target, digest};
+
+/// A hash of everything in a value, which names the node that holds it.
+pub fn content_id(value: &impl Serialize) -> String {
+    format!("{:016x}", digest([serde_json::to_string(value).unwrap_or_default()]))
+}
+
+pub fn quad(graph: Name, subject: &NamedNode, property: Name, value: impl Into<Term>) -> Quad {
+    Quad::new(subject.clone(), property, value, graph)
+}
+
+pub fn number(value: usize) -> Literal {
+    Literal::from(value as u64)
+}
+
+/// The name of an enum's variant, as serde spells it.
+pub fn variant(value: impl Serialize) -> Literal {
+    Literal::from(serde_json::to_value(value).unwrap_or_default().as_str().unwrap_or_default())
+}
+
+/// The literal that keeps the order of a state's controls, forms or collections.
+pub fn order(ids: &[String]) -> Literal {
+    Literal::from(ids.join(" "))
+}
+
+/// Collects the crawled facts about one node.
+struct Facts<'a> {
+    node: NamedNode,
+    out: &'a mut Vec<Quad>,
+}
+
+impl Facts<'_> {
+    fn put(&mut self, property: Name, value: impl Into<Term>) -> &mut Self {
+        self.out.push(quad(v::CRAWL, &self.node, property, value));
+        self
+    }
+
+    fn maybe(&mut self, property: Name, value: Option<impl Into<Term>>) -> &mut Self {
+        match value {
+            Some(value) => self.put(property, value),
+            None => self,
+        }
+    }
+
+    fn optional(&mut self, property: Name, text: &Option<String>) -> &mut Self {
+        self.maybe(property, text.as_deref().map(Literal::from))
+    }
+
+    fn text(&mut self, property: Name, text: &str) -> &mut Self {
+        self.maybe(property, (!text.is_empty()).then(|| Literal::from(text)))
+    }
+
+    fn flag(&mut self, property: Name, set: bool) -> &mut Self {
+        self.maybe(property, set.then(|| Literal::from(true)))
+    }
+
+    fn lines(&mut self, property: Name, entries: &[String]) -> &mut Self {
+        self.maybe(property, (!entries.is_empty()).then(|| Literal::from(v::join_lines(entries))))
+    }
+}
+
+/// The ids of what a state holds, in order.
+pub struct Members {
+    pub controls: Vec<String>,
+    pub forms: Vec<String>,
+    pub collections: Vec<String>,
+}
+
+impl Members {
+    pub fn of(state: &State) -> Self {
+        Self {
+            controls: state.controls.iter().map(|control| control.id().0).collect(),
+            forms: state.forms.iter().map(content_id).collect(),
+            collections: state.collections.iter().map(content_id).collect(),
+        }
+    }
+}
+
+impl Names {
+    pub fn address(&self, address: &Address) -> NamedNode {
+        self.node(Node::Address, &content_id(address))
+    }
+
+    pub fn put_address(&self, address: &Address, out: &mut Vec<Quad>) {
+        Facts { node: self.address(address), out }
+            .put(v::TYPE, v::ADDRESS_CLASS)
+            .text(v::URL, address.as_str());
+    }
+
+    pub fn put_state(&self, state: &State, members: &Members, out: &mut Vec<Quad>) {
+        let mut facts = Facts { node: self.node(Node::State, &state.id.0), out };
+        facts
+            .put(v::TYPE, v::STATE_CLASS)
+            .put(v::KIND, variant(state.kind))
+            .text(v::URL, &state.url)
+            .text(v::LABEL, &state.label)
+            .text(v::TITLE, &state.title)
+            .maybe(v::WITHIN, state.within.as_ref().map(|id| self.node(Node::State, &id.0)))
+            .maybe(v::TEMPLATE, state.template.as_ref().map(|id| self.node(Node::Template, &id.0)))
+            .optional(v::LANGUAGE, &state.language)
+            .lines(v::HEADINGS, &state.headings)
+            .lines(v::TEXT, &state.text)
+            .maybe(v::STATUS, state.status.map(Literal::from))
+            .optional(v::ERROR, &state.error)
+            .lines(v::SENDS, &state.sends)
+            .lines(v::NOTES, &state.notes);
+        for (kind, member, sequence, ids) in [
+            (Node::Control, v::CONTROL, v::CONTROL_ORDER, &members.controls),
+            (Node::Form, v::FORM, v::FORM_ORDER, &members.forms),
+            (Node::Collection, v::COLLECTION, v::COLLECTION_ORDER, &members.collections),
+        ] {
+            facts.maybe(sequence, (!ids.is_empty()).then(|| order(ids)));
+            for id in ids {
+                facts.put(member, self.node(kind, id));
+            }
+        }
+    }
+
+    pub fn put_control(&self, id: &str, control: &Control, out: &mut Vec<Quad>) {
+        let outcome = &control.outcome;
+        let target = outcome.target.as_ref().map(|target| match target {
+            Target::Address(address) => self.address(address),
+            Target::State(state) => self.node(Node::State, &state.0),
+        });
+        Facts { node: self.node(Node::Control, id), out }
+            .put(v::TYPE, v::CONTROL_CLASS)
+            .put(v::KIND, variant(control.kind))
+            .text(v::ROLE, &control.role)
+            .text(v::TAG, &control.tag)
+            .text(v::LABEL, &control.name)
+            .flag(v::UNNAMED, control.unnamed)
+            .optional(v::COMMENT, &control.hint)
+            .lines(v::CONTEXT, &control.context)
+            .flag(v::NAVIGATION, control.navigation)
+            .flag(v::INLINE, control.inline)
+            .flag(v::HOVER, control.hover)
+            .optional(v::HREF, &control.href)
+            .optional(v::ACCEPT, &control.accept)
+            .optional(v::TEST_ID, &control.locator.test_id)
+            .text(v::SELECTOR, &control.locator.css)
+            .maybe(v::TARGET, target)
+            .flag(v::PREDICTED, outcome.predicted)
+            .maybe(v::SKIPPED, outcome.skipped.map(variant))
+            .lines(v::SENDS, &outcome.sends)
+            .optional(v::NOTES, &outcome.note);
+    }
+
+    pub fn put_form(&self, id: &str, form: &Form, out: &mut Vec<Quad>) {
+        let form_node = self.node(Node::Form, id);
+        Facts { node: form_node.clone(), out }
+            .put(v::TYPE, v::FORM_CLASS)
+            .text(v::TITLE, &form.title)
+            .flag(v::DIALOG, form.is_dialog)
+            .flag(v::SECONDARY, form.secondary)
+            .lines(v::SUBMIT_BUTTONS, &form.submit_buttons)
+            .optional(v::SUBMIT_SELECTOR, &form.submit_selector)
+            .optional(v::HTTP_METHOD, &form.method);
+        for (position, field) in (1..).zip(&form.fields) {
+            let node = self.node(Node::Field, &format!("{id}.{position}"));
+            out.push(quad(v::CRAWL, &form_node, v::FIELD, node.clone()));
+            Facts { node, out }
+                .put(v::TYPE, v::FIELD_CLASS)
+                .put(v::POSITION, number(position))
+                .text(v::LABEL, &field.label)
+                .text(v::KIND, &field.kind)
+                .optional(v::VALUE_NAME, &field.name)
+                .flag(v::VALUE_REQUIRED, field.required)
+                .maybe(v::OPTION_COUNT, field.options.as_ref().map(|all| number(all.len())))
+                .lines(v::OPTIONS, field.options.as_deref().unwrap_or_default())
+                .optional(v::DEFAULT_VALUE, &field.value)
+                .optional(v::ACCEPT, &field.accept)
+                .optional(v::SELECTOR, &field.selector)
+                .text(v::PLACEHOLDER, &field.placeholder);
+        }
+    }
+
+    pub fn put_collection(&self, id: &str, collection: &Collection, out: &mut Vec<Quad>) {
+        let collection_node = self.node(Node::Collection, id);
+        Facts { node: collection_node.clone(), out }
+            .put(v::TYPE, v::COLLECTION_CLASS)
+            .text(v::KIND, &collection.kind)
+            .text(v::TITLE, &collection.title)
+            .lines(v::COLUMNS, &collection.columns)
+            .put(v::NUMBER_OF_ITEMS, number(collection.count));
+        for (position, item) in (1..).zip(&collection.items) {
+            let node = self.node(Node::Item, &format!("{id}.{position}"));
+            out.push(quad(v::CRAWL, &collection_node, v::ITEM, node.clone()));
+            Facts { node, out }
+                .put(v::POSITION, number(position))
+                .text(v::TEXT, &item.text)
+                .lines(v::CELLS, &item.cells)
+                .maybe(v::LEVEL, item.level.map(Literal::from));
+        }
+    }
+}

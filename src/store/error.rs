@@ -1,0 +1,130 @@
+//! What can go wrong with stored data.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use oxigraph::sparql::{QueryEvaluationError, SparqlSyntaxError};
+use oxigraph::store::StorageError;
+
+use crate::model::SiteKey;
+
+/// A failure to find, read or write a graph. Each message names the cause and the next step.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StoreError {
+    /// The platform names no folder for a user's data.
+    #[error("there is no data folder for this user; set PWG_HOME to a folder")]
+    NoHome,
+    /// `PWG_KEEP` holds this text, which is no count.
+    #[error("PWG_KEEP is {0:?}; set it to the number of snapshots to keep, 1 or more")]
+    InvalidKeep(String),
+    /// The text cannot name a site.
+    #[error("{host:?} is not a host; give one like example.com or 127.0.0.1:8000")]
+    InvalidHost {
+        /// What was given.
+        host: String,
+    },
+    /// No graph is stored for the host.
+    #[error(
+        "no graph is stored for {host}; run `pwg crawl URL`, or `pwg cache list` to see the sites"
+    )]
+    UnknownHost {
+        /// What was given.
+        host: String,
+        /// Where a graph of the original's would have been taken from.
+        caches_dir: PathBuf,
+    },
+    /// Several sites share the host.
+    #[error("several sites are on {host}; name one of {}", sites.join(", "))]
+    AmbiguousHost {
+        /// What was given.
+        host: String,
+        /// The sites' keys.
+        sites: Vec<String>,
+    },
+    /// The site has no snapshot of this name.
+    #[error("{site} has no snapshot {name:?}; name one of {}", known.join(", "))]
+    UnknownSnapshot {
+        /// The site's key.
+        site: String,
+        /// What was given.
+        name: String,
+        /// The snapshots that it has.
+        known: Vec<String>,
+    },
+    /// A graph file is missing, damaged or something else.
+    #[error("cannot read the graph in {}: {cause}; give a file that `crawl --out` or `linkcrawl` wrote", path.display())]
+    InvalidGraph {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// Another process holds the site's crawl lock.
+    #[error("{0} is being crawled by another process; wait for that crawl to end, or stop it")]
+    Busy(SiteKey),
+    /// No interrupted crawl of the site is stored.
+    #[error("{0} has no interrupted crawl to resume; crawl it without --resume")]
+    NothingToResume(SiteKey),
+    /// A crawl ended before it stored a state.
+    #[error("the crawl of {0} stored no page; check that the start URL opens in a browser")]
+    Empty(SiteKey),
+    /// A later release wrote the data.
+    #[error("{} is in store format {found}, and this pwg reads format {supported}; upgrade pwg", path.display())]
+    NewerFormat {
+        /// The site's folder.
+        path: PathBuf,
+        /// Its format.
+        found: u32,
+        /// The newest format that this release reads.
+        supported: u32,
+    },
+    /// A file could not be read or written.
+    #[error("cannot use {}: {cause}; check its permissions and the free space on its disk", path.display())]
+    Io {
+        /// The file or folder.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// The database could not be read or written.
+    #[error(
+        "the graph store failed: {0}; check the data folder's permissions and free space, then try again"
+    )]
+    Database(String),
+    /// Stored data is not as pwg left it.
+    #[error("the stored graph is damaged: {0}; crawl the site again")]
+    Damaged(String),
+}
+
+/// Adds the path to an I/O error.
+pub(super) trait At<T> {
+    fn at(self, path: &Path) -> Result<T, StoreError>;
+}
+
+impl<T> At<T> for io::Result<T> {
+    fn at(self, path: &Path) -> Result<T, StoreError> {
+        self.map_err(|cause| StoreError::Io { path: path.to_owned(), cause })
+    }
+}
+
+impl From<StorageError> for StoreError {
+    fn from(error: StorageError) -> Self {
+        match error {
+            StorageError::Corruption(cause) => Self::Damaged(cause.to_string()),
+            other => Self::Database(other.to_string()),
+        }
+    }
+}
+
+impl From<QueryEvaluationError> for StoreError {
+    fn from(error: QueryEvaluationError) -> Self {
+        Self::Damaged(error.to_string())
+    }
+}
+
+impl From<SparqlSyntaxError> for StoreError {
+    fn from(error: SparqlSyntaxError) -> Self {
+        Self::Database(error.to_string())
+    }
+}

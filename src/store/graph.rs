@@ -1,0 +1,116 @@
+//! One site's graph, open for reading.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use oxigraph::model::NamedOrBlankNode;
+use oxigraph::store::Store;
+use serde::de::DeserializeOwned;
+
+use super::StoreError;
+use super::builder::Builder;
+use super::import::{GraphKind, Import, Origin};
+use super::sparql::term_text;
+use super::vocab::{self as v, Name, Names};
+use crate::model::{CrawlReport, StateId};
+
+/// A snapshot of a site, or a graph file held in memory. It never changes.
+#[derive(Clone)]
+pub struct Graph {
+    pub(super) store: Store,
+    pub(super) names: Names,
+    root: Option<StateId>,
+    report: CrawlReport,
+    origin: Option<Origin>,
+    path: PathBuf,
+    /// The shared lock that keeps clean-up away. Last, so that the store closes first.
+    _lock: Option<Arc<File>>,
+}
+
+impl std::fmt::Debug for Graph {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Graph").field("path", &self.path).finish_non_exhaustive()
+    }
+}
+
+impl Graph {
+    /// Reads an interaction graph or a link graph in the original's JSON into memory.
+    ///
+    /// JSON of another kind opens too, so that its summary can say so, but refuses every query.
+    pub fn from_file(path: &Path) -> Result<Self, StoreError> {
+        let import = Import::read(path)?;
+        let store = Store::new()?;
+        let mut builder = Builder::new(store.clone(), &import.report.host);
+        import.write(&mut builder)?;
+        Self::over(store, path, None)
+    }
+
+    pub(super) fn over(store: Store, path: &Path, lock: Option<File>) -> Result<Self, StoreError> {
+        let (class, graph) = (Some(v::SITE_CLASS.into()), Some(v::CRAWL.into()));
+        let typed =
+            store.quads_for_pattern(None, Some(v::TYPE), class, graph).next().transpose()?;
+        let Some(NamedOrBlankNode::NamedNode(site)) = typed.map(|quad| quad.subject) else {
+            return Err(StoreError::Damaged(format!("{} holds no site", path.display())));
+        };
+        let mut graph = Self {
+            store,
+            names: Names { site },
+            root: None,
+            report: CrawlReport::default(),
+            origin: None,
+            path: path.to_owned(),
+            _lock: lock.map(Arc::new),
+        };
+        graph.root = graph.site_fact(v::CRAWL, v::ROOT)?.map(StateId);
+        graph.report = graph.site_json(v::REPORT)?.unwrap_or_default();
+        graph.origin = graph.site_json(v::ORIGIN)?;
+        Ok(graph)
+    }
+
+    pub(super) fn site_fact(
+        &self,
+        graph: Name,
+        property: Name,
+    ) -> Result<Option<String>, StoreError> {
+        let site = Some(self.names.site.as_ref().into());
+        let mut quads =
+            self.store.quads_for_pattern(site, Some(property), None, Some(graph.into()));
+        Ok(quads.next().transpose()?.map(|quad| term_text(&quad.object)))
+    }
+
+    fn site_json<T: DeserializeOwned>(&self, property: Name) -> Result<Option<T>, StoreError> {
+        let json = self.site_fact(v::REPORTS, property)?;
+        let value = json.map(|json| serde_json::from_str(&json)).transpose();
+        value.map_err(|error| StoreError::Damaged(error.to_string()))
+    }
+
+    pub(super) fn require_graph(&self) -> Result<(), StoreError> {
+        self.kind().require(&self.path)
+    }
+
+    /// How the crawl went.
+    pub fn report(&self) -> &CrawlReport {
+        &self.report
+    }
+
+    /// The state where routes begin.
+    pub fn root(&self) -> Option<&StateId> {
+        self.root.as_ref()
+    }
+
+    /// What the file said about itself, for a graph that came from one of the original's.
+    pub fn origin(&self) -> Option<&Origin> {
+        self.origin.as_ref()
+    }
+
+    /// Which kind of graph this is. A crawl of pwg's makes an interaction graph.
+    pub fn kind(&self) -> GraphKind {
+        self.origin.as_ref().map_or(GraphKind::Interaction, |origin| origin.kind)
+    }
+
+    /// The snapshot's folder, or the file.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}

@@ -1,0 +1,213 @@
+//! The data folder, and finding a site in it.
+
+use std::collections::BTreeSet;
+use std::env;
+use std::fs::{File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use super::error::At;
+use super::import::Import;
+use super::site_dir::{self, SiteDir, Snapshot};
+use super::{Graph, StoreError, Writer};
+use crate::model::SiteKey;
+
+/// How many finished snapshots of a site are kept unless `PWG_KEEP` says otherwise.
+const KEEP: usize = 5;
+
+/// The folder that holds all that pwg stores. Nothing is created until something is written.
+#[derive(Clone, Debug)]
+pub struct Home {
+    path: PathBuf,
+    keep: Option<usize>,
+}
+
+impl Home {
+    /// The folder that `PWG_HOME` names, else `PINCHTAB_WEBGRAPH_HOME`, else `pwg` in the
+    /// platform's data folder.
+    pub fn locate() -> Result<Self, StoreError> {
+        let mut named = ["PWG_HOME", "PINCHTAB_WEBGRAPH_HOME"].into_iter().filter_map(env::var_os);
+        let path = match named.find(|value| !value.is_empty()).map(PathBuf::from) {
+            Some(path) => match path.strip_prefix("~") {
+                Ok(rest) => dirs::home_dir().ok_or(StoreError::NoHome)?.join(rest),
+                Err(_) => path,
+            },
+            None => dirs::data_dir().ok_or(StoreError::NoHome)?.join("pwg"),
+        };
+        Ok(Self::at(path))
+    }
+
+    /// The data folder at this path.
+    pub fn at(path: PathBuf) -> Self {
+        Self { path, keep: None }
+    }
+
+    /// Keeps this many finished snapshots of each site, whatever `PWG_KEEP` says.
+    #[cfg(test)]
+    pub(super) fn keeping(self, keep: usize) -> Self {
+        Self { keep: Some(keep), ..self }
+    }
+
+    pub(super) fn keep(&self) -> Result<usize, StoreError> {
+        match (self.keep, env::var("PWG_KEEP").ok().filter(|text| !text.is_empty())) {
+            (None, Some(text)) => text
+                .trim()
+                .parse()
+                .ok()
+                .filter(|&keep| keep > 0)
+                .ok_or(StoreError::InvalidKeep(text)),
+            (keep, _) => Ok(keep.unwrap_or(KEEP)),
+        }
+    }
+
+    /// Where the folder is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Creates a subfolder that only the user can read.
+    pub fn private_dir(&self, name: &str) -> Result<PathBuf, StoreError> {
+        let path = self.path.join(name);
+        site_dir::create_private(&path)?;
+        Ok(path)
+    }
+
+    /// The folder of a site, whether or not it exists.
+    pub fn site_path(&self, site: &SiteKey) -> PathBuf {
+        self.path.join("sites").join(file_name(site))
+    }
+
+    pub(super) fn site_dir(&self, site: &SiteKey) -> SiteDir {
+        SiteDir(self.site_path(site))
+    }
+
+    fn caches_dir(&self) -> PathBuf {
+        self.path.join("caches")
+    }
+
+    /// The original's graph files, by site.
+    fn cache_files(&self) -> Result<Vec<(SiteKey, PathBuf)>, StoreError> {
+        let dir = self.caches_dir();
+        let file =
+            |name: String| Some((SiteKey::parse(name.strip_suffix(".json")?)?, dir.join(name)));
+        Ok(site_dir::list(&dir)?.into_iter().filter_map(file).collect())
+    }
+
+    /// The sites that have a folder, even if only for a crawl that published nothing.
+    fn folders(&self) -> Result<Vec<SiteKey>, StoreError> {
+        let names = site_dir::list(&self.path.join("sites"))?;
+        let key = |name: &String| serde_json::from_value(name.replace('+', ":").into()).ok();
+        let keys = names.iter().filter_map(key);
+        Ok(keys.filter(|site| self.site_path(site).is_dir()).collect())
+    }
+
+    /// The sites that can be opened, sorted. The original's cache files count.
+    pub fn sites(&self) -> Result<Vec<SiteKey>, StoreError> {
+        let mut sites: BTreeSet<_> =
+            self.cache_files()?.into_iter().map(|(site, _)| site).collect();
+        for site in self.folders()? {
+            if !self.site_dir(&site).snapshots()?.is_empty() {
+                sites.insert(site);
+            }
+        }
+        Ok(sites.into_iter().collect())
+    }
+
+    /// The site that a host, a host and port, or a URL names. A bare host will do when only one
+    /// site is on it.
+    pub fn find(&self, host: &str) -> Result<SiteKey, StoreError> {
+        self.find_among(host, self.sites()?)
+    }
+
+    fn find_among(&self, host: &str, sites: Vec<SiteKey>) -> Result<SiteKey, StoreError> {
+        let key =
+            SiteKey::parse(host).ok_or_else(|| StoreError::InvalidHost { host: host.into() })?;
+        if sites.contains(&key) {
+            return Ok(key);
+        }
+        let fits = |site: &SiteKey| match &key.as_str()[key.host().len()..] {
+            "" => site.host() == key.host(),
+            ":80" | ":443" => site.as_str() == key.host(),
+            _ => false,
+        };
+        match Vec::from_iter(sites.into_iter().filter(fits)).as_slice() {
+            [] => Err(self.unknown(host)),
+            [site] => Ok(site.clone()),
+            several => {
+                let sites = several.iter().map(SiteKey::to_string).collect();
+                Err(StoreError::AmbiguousHost { host: host.into(), sites })
+            }
+        }
+    }
+
+    fn unknown(&self, host: &str) -> StoreError {
+        StoreError::UnknownHost { host: host.into(), caches_dir: self.caches_dir() }
+    }
+
+    /// Opens a site's current snapshot. A cache file of the original's is taken in on first use.
+    pub fn open(&self, host: &str) -> Result<Graph, StoreError> {
+        self.open_site(&self.find(host)?)
+    }
+
+    /// The same, for a site that [`Self::sites`] or [`Self::find`] gave.
+    pub fn open_site(&self, site: &SiteKey) -> Result<Graph, StoreError> {
+        let dir = self.site_dir(site);
+        if let Some(graph) = dir.open_current()? {
+            return Ok(graph);
+        }
+        let file = self.cache_files()?.into_iter().find(|(key, _)| key == site);
+        let (_, path) = file.ok_or_else(|| self.unknown(site.as_str()))?;
+        match Writer::begin(self, site, false) {
+            Ok(writer) if !dir.working().exists() => writer.import(Import::read_graph(&path)?),
+            // A crawl has the site, or the folder is read-only. The file can still answer.
+            _ => Graph::from_file(&path),
+        }
+    }
+
+    /// A site's finished snapshots, newest first.
+    pub fn history(&self, host: &str) -> Result<Vec<Snapshot>, StoreError> {
+        let mut all = self.site_dir(&self.find(host)?).snapshots()?;
+        all.retain(|snapshot| snapshot.finished);
+        Ok(all)
+    }
+
+    /// Opens one snapshot of a site, by its name or its number.
+    pub fn open_snapshot(&self, host: &str, name: &str) -> Result<Graph, StoreError> {
+        let site = self.find(host)?;
+        let dir = self.site_dir(&site);
+        let all = dir.snapshots()?;
+        let found = all.iter().find(|one| one.name == name || name.parse() == Ok(one.number));
+        found.map(|one| dir.open(&one.name)).transpose()?.flatten().ok_or_else(|| {
+            let known = all.into_iter().map(|one| one.name).collect();
+            StoreError::UnknownSnapshot { site: site.to_string(), name: name.into(), known }
+        })
+    }
+
+    /// Removes a site's snapshots, its interrupted crawl and its cache file, and says which site
+    /// that was. It waits until no [`Graph`] of the site is open, so the caller must hold none.
+    pub fn remove(&self, host: &str) -> Result<SiteKey, StoreError> {
+        let all: BTreeSet<_> = self.sites()?.into_iter().chain(self.folders()?).collect();
+        let site = self.find_among(host, all.into_iter().collect())?;
+        let _lock = self.lock(&site)?;
+        self.site_dir(&site).remove_all()?;
+        for (_, path) in self.cache_files()?.iter().filter(|(key, _)| *key == site) {
+            site_dir::remove(path)?;
+        }
+        Ok(site)
+    }
+
+    /// Takes a site's crawl lock, which ends with the file or the process.
+    pub(super) fn lock(&self, site: &SiteKey) -> Result<File, StoreError> {
+        let path = self.private_dir("locks")?.join(format!("{}.lock", file_name(site)));
+        let file = File::create(&path).at(&path)?;
+        match file.try_lock() {
+            Ok(()) => Ok(file),
+            Err(TryLockError::WouldBlock) => Err(StoreError::Busy(site.clone())),
+            Err(TryLockError::Error(error)) => Err(error).at(&path),
+        }
+    }
+}
+
+/// A site's key as a name that every file system takes.
+fn file_name(site: &SiteKey) -> String {
+    site.as_str().replace(':', "+")
+}

@@ -1,0 +1,38 @@
+//! Sites' graphs in oxigraph.
+//!
+//! A crawl fills a working store through a [`Writer`], which publishes snapshots that never change.
+//! Readers get a snapshot as a [`Graph`] from [`Home::open`]. `docs/store.md` describes the files,
+//! and `queries/ontology.ttl` the vocabulary.
+
+mod builder;
+mod decode;
+mod encode;
+mod error;
+mod graph;
+mod home;
+mod import;
+mod journal;
+mod postings;
+mod site_dir;
+mod sparql;
+mod topology;
+mod vocab;
+mod writer;
+
+#[cfg(test)]
+pub mod samples;
+#[cfg(test)]
+mod tests;
+
+pub use decode::{Parts, Resolved};
+pub use error::StoreError;
+pub use graph::Graph;
+pub use home::Home;
+pub use import::{GraphKind, Origin};
+pub use postings::Index;
+pub use site_dir::Snapshot;
+pub use sparql::{Bind, Row};
+pub use vocab::Node;
+pub use writer::Writer;
+
+pub(crate) use sparql::query_file;

@@ -1,0 +1,156 @@
+//! The word indexes in the derived graph.
+//!
+//! A quad for each word of each state would cost more than the state. So words are gathered in
+//! memory and written in segments: one literal of ids for each word, and one of the words that are
+//! new. Words are only folded, never stemmed; a query finds their variants in the word lists. An
+//! index therefore outlives any change to the lexicons.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::hash::{BuildHasher, RandomState};
+
+use oxigraph::model::{Literal, Quad};
+
+use super::encode::quad;
+use super::vocab::{self as v, Names, Node};
+use super::{Graph, StoreError, query_file};
+use crate::lexicon::{url_words, words};
+use crate::model::{Control, State};
+
+/// Gathered ids take at most this many bytes before they are written.
+const SEGMENT_BYTES: usize = 4 << 20;
+
+/// What an index covers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Index {
+    /// Controls, by name, hint, context and URL.
+    Controls,
+    /// States, by what they are called and by their forms.
+    Screens,
+    /// States, by all that they show.
+    Content,
+}
+
+impl Index {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Controls => "controls",
+            Self::Screens => "screens",
+            Self::Content => "content",
+        }
+    }
+
+    fn entry(self, word: &str) -> String {
+        format!("{}.{word}", self.name())
+    }
+}
+
+/// The words that are not written yet.
+#[derive(Default)]
+pub struct Postings {
+    pending: HashMap<(Index, String), String>,
+    bytes: usize,
+    segments: usize,
+    /// Hashes of the words in the written lists.
+    listed: HashSet<u64>,
+    hasher: RandomState,
+}
+
+impl Postings {
+    pub fn add_control(&mut self, id: &str, control: &Control) {
+        let texts = [&control.name].into_iter().chain(&control.hint).chain(&control.context);
+        let found = texts.flat_map(|text| words(text));
+        self.add(
+            Index::Controls,
+            id,
+            found.chain(control.href.iter().flat_map(|url| url_words(url))),
+        );
+    }
+
+    pub fn add_state(&mut self, state: &State) {
+        let mut names = vec![&state.title, &state.label];
+        names.extend(&state.headings);
+        for form in &state.forms {
+            names.push(&form.title);
+            names.extend(&form.submit_buttons);
+            for field in &form.fields {
+                names.extend([&field.label, &field.placeholder]);
+                names.extend(field.options.iter().flatten());
+            }
+        }
+        let found = names.into_iter().flat_map(|text| words(text));
+        self.add(Index::Screens, &state.id.0, found.chain(url_words(&state.url)));
+
+        let mut shown = vec![&state.title];
+        shown.extend(state.headings.iter().chain(&state.text));
+        for collection in &state.collections {
+            shown.push(&collection.title);
+            shown.extend(&collection.columns);
+            for item in &collection.items {
+                shown.push(&item.text);
+                shown.extend(&item.cells);
+            }
+        }
+        self.add(Index::Content, &state.id.0, shown.into_iter().flat_map(|text| words(text)));
+    }
+
+    fn add(&mut self, index: Index, id: &str, words: impl Iterator<Item = String>) {
+        let id = v::escape(id);
+        for word in words.collect::<HashSet<_>>() {
+            self.bytes += id.len() + word.len();
+            let ids = self.pending.entry((index, word)).or_default();
+            ids.push(' ');
+            ids.push_str(&id);
+        }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.bytes > SEGMENT_BYTES
+    }
+
+    /// Takes what was gathered as the quads of a new segment.
+    pub fn segment(&mut self, names: &Names) -> Vec<Quad> {
+        let mut quads = Vec::new();
+        let mut lists = HashMap::<Index, BTreeSet<String>>::new();
+        for (key, ids) in std::mem::take(&mut self.pending) {
+            let node = names.node(Node::Index, &key.0.entry(&key.1));
+            let literal = Literal::from(format!("{:06}{ids}", self.segments));
+            quads.push(quad(v::DERIVED, &node, v::POSTINGS, literal));
+            if self.listed.insert(self.hasher.hash_one(&key)) {
+                lists.entry(key.0).or_default().insert(key.1);
+            }
+        }
+        for (index, list) in lists {
+            let list = Literal::from(Vec::from_iter(list).join("\n"));
+            quads.push(quad(v::DERIVED, &names.node(Node::Index, index.name()), v::WORDS, list));
+        }
+        self.segments += 1;
+        self.bytes = 0;
+        quads
+    }
+}
+
+impl Graph {
+    /// Every word in an index, one to a line.
+    pub fn word_list(&self, index: Index) -> Result<String, StoreError> {
+        let binds = [self.bind("index", Node::Index, [index.name()])];
+        let rows = self.select(query_file!("word_list"), &binds)?;
+        Ok(rows.iter().map(|row| row.text("words") + "\n").collect())
+    }
+
+    /// The ids of what holds any of these words, each once, roughly in the order of the crawl. The
+    /// id of a control that was later replaced can be among them.
+    pub fn postings<'a>(
+        &self,
+        index: Index,
+        words: impl IntoIterator<Item = &'a str>,
+    ) -> Result<Vec<String>, StoreError> {
+        let entries = words.into_iter().map(|word| index.entry(word));
+        let rows =
+            self.select(query_file!("postings"), &[self.bind("entry", Node::Index, entries)])?;
+        let mut segments: Vec<_> = rows.iter().map(|row| row.text("ids")).collect();
+        segments.sort();
+        let mut seen = HashSet::new();
+        let ids = segments.iter().flat_map(|segment| segment.split(' ').skip(1));
+        Ok(ids.filter(|id| seen.insert(*id)).map(v::unescape).collect())
+    }
+}

@@ -1,0 +1,208 @@
+//! One site's folder: its format, its working store and its snapshots.
+
+use std::fs::{self, File, TryLockError};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use oxigraph::store::Store;
+
+use super::error::At;
+use super::{Graph, StoreError};
+
+/// The version of the layout and the vocabulary.
+const FORMAT: u32 = 1;
+
+/// Ends the name of a snapshot of a crawl that was still running or was interrupted.
+const PARTIAL: &str = "-partial";
+
+/// One published version of a site's graph.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Snapshot {
+    /// Counts up with each snapshot of the site.
+    pub number: u64,
+    /// The number and the time in UTC, as in `12-20260131T093000Z`.
+    pub name: String,
+    /// Whether its crawl ran out of work or of budget.
+    pub finished: bool,
+}
+
+pub struct SiteDir(pub PathBuf);
+
+/// Creates a folder, and those above it, for the user alone.
+pub fn create_private(path: &Path) -> Result<(), StoreError> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path).at(path)
+}
+
+/// The names in a folder, which need not exist.
+pub fn list(path: &Path) -> Result<Vec<String>, StoreError> {
+    let entries = match fs::read_dir(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+        entries => entries.at(path)?,
+    };
+    entries.map(|entry| Ok(entry.at(path)?.file_name().to_string_lossy().into_owned())).collect()
+}
+
+/// Removes a folder or a file, which need not exist.
+pub fn remove(path: &Path) -> Result<(), StoreError> {
+    match if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) } {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        result => result.at(path),
+    }
+}
+
+impl SiteDir {
+    pub fn working(&self) -> PathBuf {
+        self.0.join("working")
+    }
+
+    fn snapshot_dir(&self, name: &str) -> PathBuf {
+        self.0.join("snapshots").join(name)
+    }
+
+    /// Refuses a folder that a later release wrote.
+    pub fn check_format(&self) -> Result<(), StoreError> {
+        let path = self.0.join("format");
+        let text = match fs::read_to_string(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
+            text => text.at(&path)?,
+        };
+        match text.trim().parse() {
+            Ok(found) if found > FORMAT => {
+                Err(StoreError::NewerFormat { path: self.0.clone(), found, supported: FORMAT })
+            }
+            // A file left empty by a full disk names no later format.
+            _ => Ok(()),
+        }
+    }
+
+    /// Makes an empty folder for a working store, in place of any earlier one.
+    pub fn start_working(&self) -> Result<(), StoreError> {
+        create_private(&self.0)?;
+        let format = self.0.join("format");
+        fs::write(&format, format!("{FORMAT}\n")).at(&format)?;
+        self.drop_working()?;
+        create_private(&self.working())
+    }
+
+    pub fn drop_working(&self) -> Result<(), StoreError> {
+        self.discard(&self.working())
+    }
+
+    /// Removes a folder so that a crash cannot leave half of it under its name.
+    fn discard(&self, path: &Path) -> Result<(), StoreError> {
+        let trash = self.0.join("trash");
+        remove(&trash)?;
+        if path.exists() {
+            fs::rename(path, &trash).at(path)?;
+        }
+        remove(&trash)
+    }
+
+    /// The snapshots, newest first.
+    pub fn snapshots(&self) -> Result<Vec<Snapshot>, StoreError> {
+        let parse = |name: String| {
+            let number = name.split_once('-')?.0.parse().ok()?;
+            Some(Snapshot { number, finished: !name.ends_with(PARTIAL), name })
+        };
+        let mut all: Vec<_> =
+            list(&self.0.join("snapshots"))?.into_iter().filter_map(parse).collect();
+        all.sort_by(|a, b| b.cmp(a));
+        Ok(all)
+    }
+
+    /// Opens the newest finished snapshot, or the newest of all while none is finished.
+    pub fn open_current(&self) -> Result<Option<Graph>, StoreError> {
+        let mut gone = None;
+        loop {
+            let all = self.snapshots()?;
+            let Some(current) = all.iter().find(|snapshot| snapshot.finished).or(all.first())
+            else {
+                return Ok(None);
+            };
+            if let Some(graph) = self.open(&current.name)? {
+                return Ok(Some(graph));
+            }
+            // A newer one took its place just now, unless it is still listed the next time.
+            if gone.replace(current.number) == Some(current.number) {
+                let path = self.snapshot_dir(&current.name);
+                return Err(StoreError::Damaged(format!("{} has lost files", path.display())));
+            }
+        }
+    }
+
+    /// Opens a snapshot, unless clean-up has taken it.
+    pub fn open(&self, name: &str) -> Result<Option<Graph>, StoreError> {
+        self.check_format()?;
+        let dir = self.snapshot_dir(name);
+        let path = dir.join("readers.lock");
+        let lock = match File::open(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            lock => lock.at(&path)?,
+        };
+        lock.lock_shared().at(&path)?;
+        if !path.exists() {
+            return Ok(None);
+        }
+        let store =
+            Store::open_read_only(&dir).map_err(|error| StoreError::Damaged(error.to_string()))?;
+        Graph::over(store, &dir, Some(lock)).map(Some)
+    }
+
+    /// Copies a store to a new snapshot, which appears whole or not at all. Returns its name.
+    pub fn publish(&self, store: &Store, finished: bool) -> Result<String, StoreError> {
+        let number = self.snapshots()?.first().map_or(1, |newest| newest.number + 1);
+        let time = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
+        let suffix = if finished { "" } else { PARTIAL };
+        let name = format!("{number}-{}{suffix}", time.replace(['-', ':'], ""));
+        let staging = self.0.join("staging");
+        remove(&staging)?;
+        create_private(&staging)?;
+        create_private(&self.0.join("snapshots"))?;
+        let copy = staging.join("copy");
+        let published = store.backup(&copy).map_err(StoreError::from).and_then(|()| {
+            File::create(copy.join("readers.lock")).at(&copy)?;
+            fs::rename(&copy, self.snapshot_dir(&name)).at(&copy)
+        });
+        let cleared = remove(&staging);
+        published.and(cleared).map(|()| name)
+    }
+
+    /// Removes all but the newest snapshot and the newest `keep` finished ones. One that is being
+    /// read stays until the next time.
+    pub fn clean(&self, keep: usize) -> Result<(), StoreError> {
+        let mut finished = 0;
+        for (position, snapshot) in self.snapshots()?.iter().enumerate() {
+            finished += usize::from(snapshot.finished);
+            if position > 0 && !(snapshot.finished && finished <= keep) {
+                self.remove_snapshot(snapshot, false)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Removes the whole folder, waiting for readers to end.
+    pub fn remove_all(&self) -> Result<(), StoreError> {
+        for snapshot in self.snapshots()?.iter().rev() {
+            self.remove_snapshot(snapshot, true)?;
+        }
+        remove(&self.0)
+    }
+
+    fn remove_snapshot(&self, snapshot: &Snapshot, wait: bool) -> Result<(), StoreError> {
+        let dir = self.snapshot_dir(&snapshot.name);
+        let path = dir.join("readers.lock");
+        let lock = File::create(&path).at(&path)?;
+        match lock.try_lock() {
+            Ok(()) => {}
+            Err(TryLockError::WouldBlock) if wait => lock.lock().at(&path)?,
+            Err(TryLockError::WouldBlock) => return Ok(()),
+            Err(TryLockError::Error(error)) => return Err(error).at(&path),
+        }
+        self.discard(&dir)
+    }
+}

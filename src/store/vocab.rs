@@ -1,0 +1,120 @@
+//! The RDF terms of a graph, as `queries/ontology.ttl` describes them, and the names of its nodes.
+
+use oxigraph::model::{NamedNode, NamedNodeRef};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+pub type Name = NamedNodeRef<'static>;
+
+macro_rules! terms {
+    ($($prefix:literal { $($name:ident $local:literal),* $(,)? })*) => {
+        $($(pub const $name: Name = NamedNodeRef::new_unchecked(concat!($prefix, $local));)*)*
+        #[cfg(test)]
+        pub const ALL: &[Name] = &[$($($name,)*)*];
+    };
+}
+
+terms! {
+    "urn:pwg:graph:" { CRAWL "crawl", REPORTS "report", DERIVED "derived" }
+    "http://www.w3.org/1999/02/22-rdf-syntax-ns#" { TYPE "type" }
+    "http://www.w3.org/2000/01/rdf-schema#" { LABEL "label", COMMENT "comment" }
+    "http://purl.org/dc/terms/" { TITLE "title", LANGUAGE "language", IDENTIFIER "identifier" }
+    "https://schema.org/" {
+        URL "url", TEXT "text", POSITION "position", NUMBER_OF_ITEMS "numberOfItems",
+        VALUE_NAME "valueName", VALUE_REQUIRED "valueRequired", DEFAULT_VALUE "defaultValue",
+        HTTP_METHOD "httpMethod",
+    }
+    "urn:pwg:vocab:" {
+        SITE_CLASS "Site", STATE_CLASS "State", CONTROL_CLASS "Control", ADDRESS_CLASS "Address",
+        FORM_CLASS "Form", FIELD_CLASS "Field", COLLECTION_CLASS "Collection",
+        ROOT "root", REPORT "report", ORIGIN "origin", COMPLETE "complete", STOPPED "stopped",
+        KIND "kind", WITHIN "within", TEMPLATE "template", HEADINGS "headings", STATUS "status",
+        ERROR "error", SENDS "sends", NOTES "notes",
+        CONTROL "control", FORM "form", COLLECTION "collection",
+        CONTROL_ORDER "controlOrder", FORM_ORDER "formOrder", COLLECTION_ORDER "collectionOrder",
+        ROLE "role", TAG "tag", UNNAMED "unnamed", CONTEXT "context", NAVIGATION "navigation",
+        INLINE "inline", HOVER "hover", HREF "href", ACCEPT "accept", TEST_ID "testId",
+        SELECTOR "selector", TARGET "target", LEADS_TO "leadsTo", PREDICTED "predicted",
+        SKIPPED "skipped", SHOWS "shows",
+        DIALOG "dialog", SECONDARY "secondary", FIELD "field", SUBMIT_BUTTONS "submitButtons",
+        SUBMIT_SELECTOR "submitSelector", OPTIONS "options", OPTION_COUNT "optionCount",
+        PLACEHOLDER "placeholder",
+        COLUMNS "columns", ITEM "item", CELLS "cells", LEVEL "level",
+    }
+    "urn:pwg:derived:" {
+        DEPTH "depth", PARENT "parent", VIA "via", NEAREST "nearest", SPEAKS "speaks",
+        POSTINGS "postings", WORDS "words", JOURNAL_LENGTH "journalLength",
+    }
+}
+
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+
+/// Spells any text so that it can end an IRI or stand in a list with spaces between.
+pub fn escape(id: &str) -> String {
+    utf8_percent_encode(id, RESERVED).to_string()
+}
+
+/// Undoes [`escape`].
+pub fn unescape(id: &str) -> String {
+    percent_decode_str(id).decode_utf8_lossy().into_owned()
+}
+
+/// The kinds of node that a site has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Node {
+    State,
+    Control,
+    Address,
+    Template,
+    Form,
+    Field,
+    Collection,
+    Item,
+    Index,
+}
+
+/// Names the nodes of one site, so that several sites can share a dataset.
+#[derive(Clone, Debug)]
+pub struct Names {
+    pub site: NamedNode,
+}
+
+impl Names {
+    pub fn of(site: &str) -> Self {
+        Self { site: NamedNode::new_unchecked(format!("urn:pwg:site:{}", escape(site))) }
+    }
+
+    pub fn node(&self, kind: Node, id: &str) -> NamedNode {
+        let kind = match kind {
+            Node::State => "state",
+            Node::Control => "control",
+            Node::Address => "address",
+            Node::Template => "template",
+            Node::Form => "form",
+            Node::Field => "field",
+            Node::Collection => "collection",
+            Node::Item => "item",
+            Node::Index => "index",
+        };
+        NamedNode::new_unchecked(format!("{}:{kind}:{}", self.site.as_str(), escape(id)))
+    }
+}
+
+/// The id that a node's name was made from.
+pub fn id_of(node: &NamedNode) -> String {
+    unescape(node.as_str().rsplit(':').next().unwrap_or_default())
+}
+
+/// Stands for a line break inside one entry of a list. It is all but unknown in real text, so that
+/// searching the literal finds what the page said.
+const ESCAPE: char = '␛';
+
+/// Puts a list of texts in one literal, an entry to a line.
+pub fn join_lines(entries: &[String]) -> String {
+    let escaped = entries.iter().map(|entry| entry.replace(ESCAPE, "␛e").replace('\n', "␛n"));
+    escaped.collect::<Vec<_>>().join("\n")
+}
+
+/// Undoes [`join_lines`].
+pub fn split_lines(literal: &str) -> Vec<String> {
+    literal.split('\n').map(|line| line.replace("␛n", "\n").replace("␛e", "␛")).collect()
+}

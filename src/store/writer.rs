@@ -1,0 +1,155 @@
+//! A crawl's hold on a site: its working store, and publishing that.
+
+use std::fs::File;
+
+use oxigraph::model::Literal;
+use oxigraph::store::Store;
+
+use super::builder::Builder;
+use super::encode::quad;
+use super::import::Import;
+use super::journal::Journal;
+use super::site_dir::SiteDir;
+use super::vocab as v;
+use super::{Graph, Home, StoreError};
+use crate::model::{Change, Counts, CrawlReport, SiteKey, Stop};
+
+struct Working {
+    builder: Builder,
+    journal: Journal,
+}
+
+/// Writes one crawl of one site. Until its first commit it changes nothing that is stored.
+pub struct Writer {
+    site: SiteKey,
+    dir: SiteDir,
+    keep: usize,
+    working: Option<Working>,
+    /// Why a write failed. The working store is then good for a resume, but not for this writer.
+    failure: Option<String>,
+    /// Last, so that the store closes first.
+    _lock: File,
+}
+
+impl Writer {
+    /// Takes the site's crawl lock, to crawl it afresh or to go on with an interrupted crawl.
+    pub fn begin(home: &Home, site: &SiteKey, resume: bool) -> Result<Self, StoreError> {
+        let (dir, keep) = (home.site_dir(site), home.keep()?);
+        dir.check_format()?;
+        let _lock = home.lock(site)?;
+        let working = if resume { Some(Self::reopen(&dir, site)?) } else { None };
+        Ok(Self { site: site.clone(), dir, keep, working, failure: None, _lock })
+    }
+
+    fn reopen(dir: &SiteDir, site: &SiteKey) -> Result<Working, StoreError> {
+        let path = dir.working().join("store");
+        let store = path.exists().then(|| Store::open(&path)).transpose()?;
+        let store = match store {
+            Some(store) if !store.is_empty()? => store,
+            _ => return Err(StoreError::NothingToResume(site.clone())),
+        };
+        let graph = Graph::over(store, &path, None)?;
+        let length = graph.site_fact(v::DERIVED, v::JOURNAL_LENGTH)?.and_then(|n| n.parse().ok());
+        let journal = Journal::open(dir.working().join("journal"), length.unwrap_or(0))?;
+        Ok(Working { builder: Builder::rebuild(&graph, site.as_str())?, journal })
+    }
+
+    /// Gives each committed [`Change::journal`] entry, in order.
+    pub fn replay_journal(&self, each: impl FnMut(&str)) -> Result<(), StoreError> {
+        self.working.as_ref().map_or(Ok(()), |working| working.journal.replay(each))
+    }
+
+    /// The size of the graph so far.
+    pub fn counts(&self) -> Counts {
+        self.working.as_ref().map(|working| working.builder.counts()).unwrap_or_default()
+    }
+
+    /// Runs a write on the working store, which is made now if this is the first.
+    fn write(
+        &mut self,
+        write: impl FnOnce(&mut Working) -> Result<(), StoreError>,
+    ) -> Result<(), StoreError> {
+        if let Some(failure) = &self.failure {
+            return Err(StoreError::Database(failure.clone()));
+        }
+        let working = match &mut self.working {
+            Some(working) => working,
+            vacant => {
+                self.dir.start_working()?;
+                let store = Store::open(self.dir.working().join("store"))?;
+                let journal = Journal::open(self.dir.working().join("journal"), 0)?;
+                vacant.insert(Working { builder: Builder::new(store, self.site.as_str()), journal })
+            }
+        };
+        write(working).inspect_err(|_| self.failure = Some("an earlier write failed".to_owned()))
+    }
+
+    /// Stores a change and its journal entry, whole or not at all.
+    pub fn commit(&mut self, change: &Change) -> Result<(), StoreError> {
+        self.write(|Working { builder, journal }| {
+            if let Some(entry) = &change.journal {
+                let site = &builder.names.site;
+                let fact =
+                    |length| quad(v::DERIVED, site, v::JOURNAL_LENGTH, Literal::from(length));
+                builder.edit.remove([fact(journal.length())]);
+                journal.append(entry)?;
+                builder.edit.insert([fact(journal.length())]);
+            }
+            builder.commit(change)
+        })
+    }
+
+    /// Lets readers see the crawl so far, unless the site has a finished snapshot.
+    pub fn publish(&mut self, report: &CrawlReport) -> Result<(), StoreError> {
+        if self.counts().states > 0 {
+            self.snapshot(report, false)?;
+        }
+        Ok(())
+    }
+
+    fn snapshot(&mut self, report: &CrawlReport, finished: bool) -> Result<String, StoreError> {
+        self.write(|Working { builder, .. }| {
+            builder.seal(report)?;
+            if finished {
+                builder.store.flush()?;
+                // Merging files only makes reading quicker, so a disk too full for it is no reason
+                // to lose the crawl.
+                builder.store.optimize().ok();
+            }
+            Ok(())
+        })?;
+        let working = self.working.as_ref().ok_or_else(|| StoreError::Empty(self.site.clone()))?;
+        let name = self.dir.publish(&working.builder.store, finished)?;
+        self.dir.clean(self.keep)?;
+        Ok(name)
+    }
+
+    /// Publishes the crawl and opens that snapshot. A finished crawl joins the site's history; any
+    /// other can be resumed.
+    pub fn finish(mut self, report: &CrawlReport, stop: Stop) -> Result<Graph, StoreError> {
+        if self.counts().states == 0 {
+            return Err(StoreError::Empty(self.site));
+        }
+        self.close(report, stop.is_finished())
+    }
+
+    fn close(&mut self, report: &CrawlReport, finished: bool) -> Result<Graph, StoreError> {
+        let name = self.snapshot(report, finished)?;
+        self.working = None;
+        if finished {
+            self.dir.drop_working()?;
+        }
+        self.dir.open(&name)?.ok_or_else(|| StoreError::Damaged(format!("snapshot {name} is gone")))
+    }
+
+    /// Stores a graph file as a finished snapshot.
+    pub(super) fn import(mut self, import: Import) -> Result<Graph, StoreError> {
+        let report = import.report.clone();
+        let written = self.write(|working| import.write(&mut working.builder));
+        written.and_then(|()| self.close(&report, true)).inspect_err(|_| {
+            self.working = None;
+            // The first error is the one to report.
+            self.dir.drop_working().ok();
+        })
+    }
+}
