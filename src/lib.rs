@@ -2,8 +2,10 @@
 //! where its data is, offline.
 
 mod cli;
+mod export;
 mod lexicon;
 mod model;
+mod query;
 mod store;
 mod text_file;
 mod tools;

@@ -44,6 +44,11 @@ impl Row {
         self.get(variable).unwrap_or_default()
     }
 
+    /// The entries of a list that is held in one literal.
+    pub fn lines(&self, variable: &str) -> Vec<String> {
+        self.get(variable).map(|literal| vocab::split_lines(&literal)).unwrap_or_default()
+    }
+
     /// A number or a boolean.
     pub fn parsed<T: FromStr>(&self, variable: &str) -> Option<T> {
         self.get(variable)?.parse().ok()

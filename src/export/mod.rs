@@ -1,0 +1,3 @@
+//! A graph in other formats.
+
+pub mod original;

@@ -1,0 +1,194 @@
+//! Reading a question and a site's labels in the languages that they are likely to be in.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use super::language::{Intent, LANGUAGES, Language, Verb};
+use super::{is_unspaced, words};
+
+/// A verb found among some words.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FoundVerb {
+    pub intent: Intent,
+    pub at: Range<usize>,
+    /// Whether its words only suggest the intent, as "new" does.
+    pub weak: bool,
+}
+
+/// The words of a few languages. All at once would clash: one's article is another's noun.
+pub struct Lexicon {
+    languages: Vec<&'static Language>,
+    stop: HashSet<&'static str>,
+    filler: HashSet<&'static str>,
+    known: HashSet<&'static str>,
+    /// By first word.
+    verbs: HashMap<&'static str, Vec<&'static Verb>>,
+}
+
+impl Lexicon {
+    /// English, the languages that a site declares (as `de` or `pt-BR`), and the question's.
+    pub fn new(declared: &[String], question: &str) -> Self {
+        let asked = words(question);
+        let hits = |language: &Language| {
+            let holds = |word: &&String| {
+                language.words().any(|own| own == *word || (is_unspaced(own) && word.contains(own)))
+            };
+            asked.iter().filter(holds).count()
+        };
+        let hits: Vec<usize> = LANGUAGES.iter().map(hits).collect();
+        let most = hits.iter().copied().max().filter(|&most| most > hits[0]);
+        let is_declared = |code: &str| {
+            declared.iter().any(|tag| {
+                tag.split(['-', '_']).next().is_some_and(|t| t.eq_ignore_ascii_case(code))
+            })
+        };
+        let wanted = |(language, hits): &(&Language, usize)| {
+            language.code == "en" || is_declared(language.code) || Some(*hits) == most
+        };
+        let languages: Vec<_> =
+            LANGUAGES.iter().zip(hits).filter(wanted).map(|pair| pair.0).collect();
+        let mut verbs = HashMap::<_, Vec<_>>::new();
+        for verb in languages.iter().flat_map(|language| &language.verbs) {
+            verbs.entry(verb.words[0].as_str()).or_default().push(verb);
+        }
+        Self {
+            stop: languages.iter().flat_map(|one| &one.stop).map(String::as_str).collect(),
+            filler: languages.iter().flat_map(|one| &one.filler).map(String::as_str).collect(),
+            known: languages.iter().flat_map(|one| one.words()).map(String::as_str).collect(),
+            verbs,
+            languages,
+        }
+    }
+
+    /// The words of a text. A run of Japanese is cut where it starts or ends with a known word.
+    pub fn words(&self, text: &str) -> Vec<String> {
+        let mut found = Vec::new();
+        words(text).iter().for_each(|word| self.cut(word, &mut found));
+        found
+    }
+
+    fn cut(&self, word: &str, found: &mut Vec<String>) {
+        let whole = !is_unspaced(word) || self.knows(word) || word.chars().count() > 24;
+        let cuts = word.char_indices().skip(1).map(|(at, _)| word.split_at(at));
+        let long = |part: &str| part.chars().nth(1).is_some();
+        let fits = |(a, b): &(&str, &str)| long(a) && long(b) && (self.knows(a) || self.knows(b));
+        match if whole { None } else { cuts.into_iter().find(fits) } {
+            Some((head, tail)) => [head, tail].into_iter().for_each(|part| self.cut(part, found)),
+            None => found.push(word.to_owned()),
+        }
+    }
+
+    /// Whether a word only holds a sentence together. In Japanese, that is any run of hiragana.
+    pub fn is_stop(&self, word: &str) -> bool {
+        self.stop.contains(word) || word.starts_with(|c| ('\u{3041}'..='\u{309f}').contains(&c))
+    }
+
+    /// Whether a word says little, like "page" or "file".
+    pub fn is_filler(&self, word: &str) -> bool {
+        self.filler.contains(word)
+            || word.strip_suffix('s').is_some_and(|one| self.filler.contains(one))
+    }
+
+    /// Whether a word is in the lexicon, and so is no slip of the finger.
+    pub fn knows(&self, word: &str) -> bool {
+        self.known.contains(word)
+    }
+
+    /// Whether one of the languages writes compounds as one word.
+    pub fn has_compounds(&self) -> bool {
+        self.languages.iter().any(|language| language.compounds)
+    }
+
+    /// The verb that says what some words do: the first, but a hint yields to any other verb.
+    pub fn verb(&self, words: &[String]) -> Option<FoundVerb> {
+        let at = |start: usize| {
+            let fitting = self.verbs.get(words[start].as_str())?.iter();
+            let fitting = fitting.filter(|verb| words[start..].starts_with(&verb.words));
+            let Verb { words, intent, weak } = fitting.max_by_key(|verb| verb.words.len())?;
+            Some(FoundVerb { intent: *intent, at: start..start + words.len(), weak: *weak })
+        };
+        (0..words.len()).filter_map(at).min_by_key(|verb| verb.weak)
+    }
+
+    /// The intent of a word like "adding", whose plain form is a verb.
+    pub fn inflected_verb(&self, word: &str) -> Option<Intent> {
+        let verbs = self.languages.iter().flat_map(|language| &language.verbs);
+        let mut single = verbs.filter(|verb| verb.words.len() == 1 && !verb.weak);
+        single.find(|verb| self.same_stem(word, &verb.words[0])).map(|verb| verb.intent)
+    }
+
+    /// The words by which a control that serves an intent can be found.
+    pub fn verb_words(&self, intent: Intent) -> Vec<&'static str> {
+        let verbs = self.languages.iter().flat_map(|language| &language.verbs);
+        let words = verbs.filter(|verb| verb.intent == intent).flat_map(|verb| &verb.words);
+        words.map(String::as_str).filter(|word| !self.is_stop(word)).collect()
+    }
+
+    /// Whether two words are forms of one.
+    pub fn same_stem(&self, a: &str, b: &str) -> bool {
+        if a == b || a.len().min(b.len()) < 3 || a.as_bytes()[..2] != b.as_bytes()[..2] {
+            return a == b;
+        }
+        self.languages.iter().any(|language| {
+            let plural = |many: &str, one: &str| {
+                let fits = |(end, single): &(&str, &str)| {
+                    many.strip_suffix(end)
+                        .is_some_and(|base| one.strip_suffix(single) == Some(base))
+                };
+                language.plurals.iter().any(fits)
+            };
+            plural(a, b) || plural(b, a) || language.stemmer.is_some_and(|s| s.stem(a) == s.stem(b))
+        })
+    }
+
+    /// Other words for the same thing, in any of the languages.
+    pub fn synonyms(&self, word: &str) -> Vec<&'static str> {
+        let all = || self.languages.iter().flat_map(|language| &language.meanings);
+        let names: Vec<_> =
+            all().filter(|(own, _)| self.same_stem(own, word)).map(|m| m.1).collect();
+        let alike = all().filter(|(own, name)| names.contains(name) && own != word);
+        alike.map(|(own, _)| own.as_str()).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn intent(text: &str) -> Option<Intent> {
+        let lexicon = Lexicon::new(&[], text);
+        lexicon.verb(&lexicon.words(text)).map(|verb| verb.intent)
+    }
+
+    #[test]
+    fn the_verb_is_found_in_each_language() {
+        for text in [
+            "remove a user",
+            "borrar un usuario",
+            "Benutzer löschen",
+            "supprimer un compte",
+            "excluir um usuário",
+            "注文削除の方法",
+        ] {
+            assert_eq!(intent(text), Some(Intent::Delete), "{text}");
+        }
+    }
+
+    #[test]
+    fn the_longest_phrase_wins_and_a_hint_yields() {
+        assert_eq!(intent("set up a team"), Some(Intent::Create));
+        assert_eq!(intent("new team"), Some(Intent::Create));
+        assert_eq!(intent("Find a new job"), Some(Intent::View));
+    }
+
+    #[test]
+    fn plurals_share_a_stem() {
+        let lexicon = Lexicon::new(&["pt-BR".into(), "de".into()], "");
+        for (a, b) in
+            [("categories", "category"), ("configuracoes", "configuracao"), ("bucher", "buch")]
+        {
+            assert!(lexicon.same_stem(a, b), "{a}");
+        }
+        assert!(!lexicon.same_stem("report", "repository"));
+    }
+}

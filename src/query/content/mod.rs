@@ -1,0 +1,10 @@
+//! Where a site's data is: `find_content`, `list_content`, and both across all sites.
+
+mod find;
+mod hosts;
+mod list;
+mod search;
+
+pub use find::{FindParams, FindStatus, Found, View, find_content};
+pub use hosts::{ContentListAcrossHosts, FoundAcrossHosts, find_content_hosts, list_content_hosts};
+pub use list::{ContentList, ListStatus, list_content};

@@ -1,0 +1,194 @@
+//! Finding the rows and paragraphs that hold a text, exactly or by its words.
+
+use std::collections::{BTreeSet, HashSet};
+
+use crate::lexicon::{Lexicon, fold, words};
+use crate::model::{State, StateId};
+use crate::query::terms::{Holders, Mask, Term, lexicon_for, share, terms, weighted};
+use crate::store::{Graph, Index, StoreError};
+
+/// How many states are read for the exact text. The answer says when there were more.
+pub const EXACT_STATES: usize = 200;
+
+/// How many more are read for its words.
+const WORD_STATES: usize = 40;
+
+/// A fragment that is part of more words than this narrows nothing.
+const MAX_VARIANTS: usize = 2000;
+
+/// The share of a question's weight that a passage and its surroundings must hold.
+const ENOUGH_WORDS: f64 = 0.6;
+
+/// The length of a snippet, in characters.
+const SNIPPET: usize = 280;
+
+/// A row, heading or paragraph that holds what was asked.
+pub struct Passage {
+    pub kind: String,
+    pub snippet: String,
+    pub exact: bool,
+    pub score: f64,
+}
+
+pub struct Search {
+    needle: String,
+    lexicon: Lexicon,
+    terms: Vec<Term>,
+    holders: Holders,
+    /// The states that are worth reading.
+    pub states: BTreeSet<StateId>,
+    /// Whether more states could hold the exact text.
+    pub capped: bool,
+}
+
+/// The spelling in which texts are compared.
+fn plain(text: &str) -> String {
+    Vec::from_iter(fold(text).split_whitespace()).join(" ")
+}
+
+impl Search {
+    pub fn new(graph: &Graph, text: &str) -> Result<Self, StoreError> {
+        let (needle, lexicon) = (plain(text), lexicon_for(graph, text)?);
+        let list = graph.word_list(Index::Content)?;
+        let vocabulary: Vec<&str> = list.lines().collect();
+        let exact =
+            if needle.is_empty() { Vec::new() } else { may_hold(graph, &needle, &vocabulary)? };
+
+        let mut asked = lexicon.words(text);
+        asked.retain(|word| !lexicon.is_stop(word));
+        let mut terms = terms(&lexicon, &asked, &vocabulary);
+        let (mut holders, mut titled) = (Holders::default(), Holders::default());
+        for (position, term) in terms.iter_mut().enumerate() {
+            let found = term.postings(graph, Index::Content)?;
+            term.weigh(found.len(), graph.report().counts.states);
+            holders.add(1 << position, found);
+            titled.add(1 << position, term.postings(graph, Index::Screens)?);
+        }
+        let promise = |id: &str, mask: Mask| match share(&terms, mask) {
+            held if held >= ENOUGH_WORDS => held + 0.2 * share(&terms, titled.mask(id)),
+            _ => 0.0,
+        };
+        let by_words = holders.best(WORD_STATES, promise).into_iter().map(str::to_owned);
+        let capped = exact.len() > EXACT_STATES;
+        let states = exact.into_iter().take(EXACT_STATES).chain(by_words).map(StateId).collect();
+        Ok(Self { needle, lexicon, terms, holders, states, capped })
+    }
+
+    /// A state's passages: exact ones first, in order, then the best by words.
+    pub fn passages(&self, state: &State) -> Vec<Passage> {
+        let around = self.mask([&state.title].into_iter().chain(state.headings.first()));
+        let on_page = self.holders.mask(&state.id.0);
+        let mut found = Vec::new();
+        let mut seen = HashSet::new();
+        let mut consider = |kind: &str, text: &str, around: Mask, is_row: bool| {
+            let passage = self.passage(kind, text, around, on_page);
+            found.extend(passage.filter(|passage| seen.insert(passage.snippet.clone()) || is_row));
+        };
+        for collection in &state.collections {
+            let around = around | self.mask(collection.columns.iter().chain([&collection.title]));
+            collection
+                .items
+                .iter()
+                .for_each(|item| consider(&collection.kind, &item.line(), around, true));
+            consider("columns", &collection.columns.join(" "), 0, false);
+        }
+        state.headings.iter().for_each(|text| consider("heading", text, around, false));
+        state.text.iter().for_each(|text| consider("text", text, around, false));
+        if found.is_empty() {
+            found.extend(self.passage("title", &state.title, 0, on_page));
+        }
+        if found.iter().any(|passage| passage.exact) {
+            found.retain(|passage| passage.exact);
+        }
+        found.sort_by(|a, b| b.score.total_cmp(&a.score));
+        found
+    }
+
+    fn mask<'t>(&self, texts: impl IntoIterator<Item = &'t String>) -> Mask {
+        let all: Vec<String> = texts.into_iter().flat_map(|text| words(text)).collect();
+        let held = self.terms.iter().enumerate().filter(|(_, term)| term.best(&all).is_some());
+        held.map(|(position, _)| 1 << position).sum()
+    }
+
+    /// `around` has the terms in the page's title and the table's head, `on_page` those anywhere.
+    fn passage(&self, kind: &str, text: &str, around: Mask, on_page: Mask) -> Option<Passage> {
+        let passage = |at: &str, exact, score| Passage {
+            kind: kind.to_owned(),
+            snippet: snippet(text, at),
+            exact,
+            score,
+        };
+        if !self.needle.is_empty() && plain(text).contains(&self.needle) {
+            return Some(passage(&self.needle, true, 1.0));
+        }
+        let own = self.lexicon.words(text);
+        let hits: Vec<_> = self.terms.iter().map(|term| term.best(&own)).collect();
+        let held = hits
+            .iter()
+            .zip(&self.terms)
+            .filter_map(|(hit, term)| Some((term.weight, hit.as_ref()?.1)));
+        let (_, rarest) = held.max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let has = |mask: Mask, at: usize| mask >> at & 1 == 1;
+        let value = |found: &dyn Fn(f64) -> f64, near, far| {
+            weighted(&self.terms, |at, _| match hits[at] {
+                Some((fit, _)) => found(fit.value()),
+                None if has(around, at) => near,
+                None if has(on_page, at) => far,
+                None => 0.0,
+            })
+        };
+        if value(&|_| 1.0, 1.0, 0.4) < ENOUGH_WORDS || value(&|_| 1.0, 0.0, 0.0) < 0.3 {
+            return None;
+        }
+        // A short passage is more about its words than a long one, and a heading most.
+        let density = (hits.iter().flatten().count() as f64 / own.len() as f64).min(1.0).sqrt();
+        let focus =
+            0.82 + 0.08 * density + if matches!(kind, "heading" | "title") { 0.05 } else { 0.0 };
+        Some(passage(
+            rarest,
+            false,
+            value(&|fit| fit, 0.8, 0.3) * focus + 0.04 * share(&self.terms, around),
+        ))
+    }
+}
+
+/// The states that hold, in some word, each word of a text that can begin and end inside words.
+fn may_hold(graph: &Graph, needle: &str, vocabulary: &[&str]) -> Result<Vec<String>, StoreError> {
+    let fragments = words(needle);
+    let mut states: Option<Vec<String>> = None;
+    for (position, fragment) in fragments.iter().enumerate().take(12) {
+        let fits = |word: &&str| match (position == 0, position + 1 == fragments.len()) {
+            (true, true) => word.contains(fragment),
+            (true, false) => word.ends_with(fragment),
+            (false, true) => word.starts_with(fragment),
+            (false, false) => word == fragment,
+        };
+        let variants: Vec<&str> = vocabulary.iter().copied().filter(fits).collect();
+        if variants.len() <= MAX_VARIANTS {
+            let mut holders = graph.postings(Index::Content, variants)?;
+            if let Some(before) = states.map(HashSet::<String>::from_iter) {
+                holders.retain(|state| before.contains(state));
+            }
+            states = Some(holders);
+        }
+    }
+    states.map_or_else(|| Ok(graph.state_ids()?.into_iter().map(|id| id.0).collect()), Ok)
+}
+
+/// A text, or the part of a long one around a folded word.
+fn snippet(text: &str, word: &str) -> String {
+    let chars: Vec<char> = text.chars().collect();
+    if chars.len() <= SNIPPET {
+        return text.to_owned();
+    }
+    let offset = fold(text).find(word).unwrap_or(0);
+    let mut folded = 0;
+    let before = chars.iter().take_while(|c| {
+        folded += fold(c.encode_utf8(&mut [0; 4])).len();
+        folded <= offset
+    });
+    let start = before.count().saturating_sub(SNIPPET / 3).min(chars.len() - SNIPPET);
+    let part: String = chars[start..start + SNIPPET].iter().collect();
+    let mark = |cut| if cut { "…" } else { "" };
+    format!("{}{}{}", mark(start > 0), part.trim(), mark(start + SNIPPET < chars.len()))
+}

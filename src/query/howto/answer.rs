@@ -1,0 +1,154 @@
+//! One result of `howto`.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Judged;
+use crate::model::{ControlKind, Skip, Step};
+use crate::query::routes::sentence;
+use crate::query::{FormView, Routes};
+use crate::store::StoreError;
+
+/// A control that serves a goal, and the route to it.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Answer {
+    /// The name of the last control, or of the start page when no click is needed.
+    pub trigger_label: String,
+    /// The id of the state that the control is on.
+    pub state_id: String,
+    /// The URL of that state.
+    pub state_url: String,
+    /// The length of the route, with the last control.
+    pub clicks: usize,
+    /// The route in words. The first step names the start's URL.
+    pub steps: Vec<String>,
+    /// The URL that the control leads to. Null if it stays on its page, or fetches a file.
+    pub opens_at: Option<String>,
+    /// The form that the route ends at.
+    pub form: Option<FormView>,
+    /// What the route ends in.
+    pub action_kind: ActionKind,
+    /// The URL of the file, for a download whose URL is known.
+    pub download_url: Option<String>,
+    /// Command lines that replay the route.
+    pub commands: Vec<String>,
+    /// `high` for an answer, `low` for a near miss.
+    pub confidence: String,
+    /// The route as steps for a guided tour.
+    pub tour: Vec<TourStep>,
+    /// How well it fits the goal, from 0 to 1. It orders results and is no probability.
+    pub score: f64,
+    /// Why it fits, and what it lacks.
+    pub why: Vec<String>,
+    /// The row, section or menu of the control, nearest first.
+    pub context: Vec<String>,
+    /// Why the crawl did not use the control, such as `destructive`. What follows it is unseen.
+    pub skipped: Option<String>,
+    /// The writes that the control tried, as `POST /path`.
+    pub sends: Vec<String>,
+}
+
+/// What a route ends in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ActionKind {
+    /// A form to fill in.
+    Form,
+    /// A file to fetch.
+    Download,
+    /// A file to choose and send.
+    Upload,
+    /// A page, dialog, menu or tab to look at.
+    Page,
+    /// A click that acts at once, or whose effect is unseen.
+    Action,
+}
+
+/// One step of a guided tour.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum TourStep {
+    /// A click on the way.
+    Nav(TourControl),
+    /// The last click.
+    Trigger(TourControl),
+    /// The end.
+    Form,
+}
+
+/// The control of a tour's step.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct TourControl {
+    /// Its name.
+    pub label: String,
+    /// A CSS selector for a control on the way. The last is found by its name.
+    pub selector: Option<String>,
+    /// Always null: a tour clicks, and loads no URL.
+    pub href: Option<String>,
+}
+
+/// Adds their routes to the chosen candidates.
+pub fn answers(routes: &Routes<'_>, chosen: Vec<Judged<'_>>) -> Result<Vec<Answer>, StoreError> {
+    let found = routes.to(chosen.iter().map(|(candidate, _)| &candidate.host.id))?;
+    let routed = chosen.into_iter().filter_map(|one| Some((found.get(&one.0.host.id)?, one)));
+    Ok(routed.map(|(route, one)| answer(routes, route, one)).collect())
+}
+
+fn answer(routes: &Routes<'_>, route: &[Step], (candidate, judgement): Judged<'_>) -> Answer {
+    let control = candidate.control.cloned().unwrap_or_default();
+    let form = candidate.opens.zip(judgement.form).and_then(|(state, at)| state.forms.get(at));
+    let action_kind = match (control.kind, control.outcome.skipped) {
+        (ControlKind::Download, _) | (_, Some(Skip::Download)) => ActionKind::Download,
+        (ControlKind::Upload, _) => ActionKind::Upload,
+        _ if form.is_some() => ActionKind::Form,
+        (_, Some(reason)) if !reason.is_passable() => ActionKind::Action,
+        _ if candidate.url().is_some() => ActionKind::Page,
+        _ => ActionKind::Action,
+    };
+    let stop = |label: &str, selector: Option<&String>| TourControl {
+        label: label.to_owned(),
+        selector: selector.filter(|css| !css.is_empty()).cloned(),
+        href: None,
+    };
+    let on_the_way =
+        route.iter().map(|step| stop(&step.control.name, Some(&step.control.locator.css)));
+    let mut tour: Vec<_> = on_the_way.map(TourStep::Nav).collect();
+    let mut steps = routes.sentences(route);
+    if candidate.control.is_some() {
+        tour.push(TourStep::Trigger(stop(&control.name, None)));
+        steps.push(match action_kind {
+            ActionKind::Download => sentence(&control, "Download via", ""),
+            ActionKind::Upload => sentence(&control, "Upload via", ""),
+            ActionKind::Form if !control.hover => sentence(&control, "Click the", " button"),
+            _ => sentence(&control, "Click", ""),
+        });
+    }
+    tour.push(TourStep::Form);
+    let url = candidate.url().map(str::to_owned);
+    let stays = candidate
+        .opens
+        .is_some_and(|state| state.within.is_some() && state.url == candidate.host.url);
+    Answer {
+        trigger_label: candidate.label().to_owned(),
+        state_id: candidate.host.id.0.clone(),
+        state_url: candidate.host.url.clone(),
+        clicks: steps.len() - 1,
+        steps,
+        opens_at: url.clone().filter(|_| !stays && action_kind != ActionKind::Download),
+        form: form.map(FormView::of),
+        action_kind,
+        download_url: url.filter(|_| action_kind == ActionKind::Download),
+        commands: Vec::new(),
+        confidence: if judgement.confident { "high" } else { "low" }.to_owned(),
+        tour,
+        score: judgement.score,
+        why: judgement.why,
+        context: control.context,
+        skipped: control.outcome.skipped.map(Skip::name),
+        sends: control.outcome.sends,
+    }
+}

@@ -1,0 +1,169 @@
+//! Taking candidates for a goal from the indexes. Their number is bounded, whatever the graph's size.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use regex::Regex;
+
+use super::goal::Goal;
+use crate::lexicon::Intent;
+use crate::model::{Control, ControlId, ControlKind, State, StateId};
+use crate::query::routes::{Arrival, Routes, controls_of};
+use crate::store::{Graph, Parts, Resolved, StoreError, query_file};
+
+/// How many screens are taken for their own words.
+const SCREENS: usize = 40;
+
+/// How many controls are taken for their own words, and again for those of their screen.
+const CONTROLS: usize = 80;
+
+/// A control on a state, or the start itself.
+#[derive(Clone, Copy)]
+pub struct Candidate<'p> {
+    /// None for the start, which takes no click.
+    pub control: Option<&'p Control>,
+    pub host: &'p State,
+    /// The page under the host, if that is a dialog, menu, tab or panel.
+    pub page: Option<&'p State>,
+    /// The state that the control leads to.
+    pub opens: Option<&'p State>,
+    /// The length of the route. None if the host cannot be reached.
+    pub clicks: Option<usize>,
+    /// The control's place among the host's.
+    position: usize,
+}
+
+impl<'p> Candidate<'p> {
+    pub fn label(&self) -> &'p str {
+        self.control.map_or(self.host.name(), |control| &control.name)
+    }
+
+    /// The URL that it leads to.
+    pub fn url(&self) -> Option<&'p str> {
+        let href = self.control.and_then(|control| control.href.as_deref());
+        self.opens.map(|state| state.url.as_str()).or(href)
+    }
+
+    /// What is the same for all ways to one place.
+    pub fn place(&self) -> String {
+        match (self.opens, self.url()) {
+            (Some(state), _) => state.id.0.clone(),
+            (None, Some(url)) => url.to_owned(),
+            (None, None) => self.control.map(Control::id).unwrap_or_default().0,
+        }
+    }
+
+    /// Breaks ties: the nearest first, then in document order.
+    pub fn order(&self) -> impl Ord + 'p {
+        (self.clicks, self.host.url.len(), &self.host.id, self.position)
+    }
+}
+
+/// The candidates, and all that judging them needs.
+pub struct Pool {
+    start: Option<StateId>,
+    placed: BTreeSet<(StateId, ControlId)>,
+    controls: BTreeMap<ControlId, Resolved>,
+    states: BTreeMap<StateId, State>,
+    orders: BTreeMap<StateId, Vec<ControlId>>,
+    arrivals: HashMap<StateId, Arrival>,
+}
+
+impl Pool {
+    pub fn gather(
+        graph: &Graph,
+        routes: &Routes<'_>,
+        goal: Option<&Goal>,
+        pattern: Option<&Regex>,
+    ) -> Result<Self, StoreError> {
+        let (mut loose, mut placed) = (Vec::new(), BTreeSet::new());
+        if let Some(goal) = goal {
+            let best = goal.controls.best(CONTROLS, |_, mask| goal.promise(mask));
+            loose.extend(best.into_iter().map(|id| ControlId(id.to_owned())));
+            if goal.is_bare() && goal.intent == Some(Intent::Download) {
+                let rows = graph.select(query_file!("downloads"), &[])?;
+                loose.extend(rows.iter().take(CONTROLS).map(|row| ControlId(row.text("control"))));
+            }
+            placed = by_screen(graph, routes, goal)?;
+        }
+        if let Some(pattern) = pattern {
+            let rows = graph.select(query_file!("control_names"), &[])?;
+            let fitting = rows.iter().filter(|row| pattern.is_match(&row.text("name")));
+            loose.extend(fitting.map(|row| ControlId(row.text("control"))));
+        }
+        placed.extend(routes.hosts(&loose)?.into_iter().map(|(control, host)| (host, control)));
+
+        let start = routes.start.as_ref().map(|start| start.id.clone());
+        let controls = graph.controls(placed.iter().map(|(_, control)| control))?;
+        let hosts = || placed.iter().map(|(host, _)| host);
+        let opened = controls.values().filter_map(|found| found.leads_to.as_ref());
+        let mut states = graph.states(hosts().chain(opened).chain(&start), Parts::FORMS)?;
+        let pages = states.values().filter_map(|state| state.within.as_ref());
+        let pages = graph.states(pages.filter(|page| !states.contains_key(page)), Parts::HEAD)?;
+        states.extend(pages);
+        let (orders, arrivals) = (controls_of(graph, hosts())?, routes.arrivals(hosts())?);
+        Ok(Self { start, placed, controls, states, orders, arrivals })
+    }
+
+    pub fn candidates(&self) -> impl Iterator<Item = Candidate<'_>> {
+        let start =
+            self.start.as_ref().and_then(|start| self.states.get(start)).map(|host| Candidate {
+                control: None,
+                host,
+                page: None,
+                opens: Some(host),
+                clicks: Some(0),
+                position: 0,
+            });
+        let placed = self.placed.iter().filter_map(|(host, id)| {
+            let (Resolved { control, leads_to }, host) =
+                (self.controls.get(id)?, self.states.get(host)?);
+            // The answer for a form is the way to it, so that its fields are shown.
+            let sends = |form: &crate::model::Form| {
+                !form.fields.is_empty() && form.submit_buttons.contains(&control.name)
+            };
+            if control.kind == ControlKind::Submit && host.forms.iter().any(sends) {
+                return None;
+            }
+            let opens = leads_to.as_ref().and_then(|state| self.states.get(state));
+            if opens.is_some_and(|state| state.error.is_some() || state.status.is_some()) {
+                return None;
+            }
+            Some(Candidate {
+                control: Some(control),
+                host,
+                page: host.within.as_ref().and_then(|page| self.states.get(page)),
+                opens,
+                clicks: self.arrivals.get(&host.id).map(|arrival| arrival.depth + 1),
+                position: self.orders.get(&host.id)?.iter().position(|own| own == id)?,
+            })
+        });
+        start.into_iter().chain(placed)
+    }
+}
+
+/// The ways into the screens that hold the goal's words, and those of their controls that add to them.
+fn by_screen(
+    graph: &Graph,
+    routes: &Routes<'_>,
+    goal: &Goal,
+) -> Result<BTreeSet<(StateId, ControlId)>, StoreError> {
+    let best = goal.screens.best(SCREENS, |_, mask| goal.promise(mask));
+    let screens: Vec<_> = best.into_iter().map(|id| StateId(id.to_owned())).collect();
+    let mut orders = controls_of(graph, &screens)?;
+    let mut pairs = Vec::new();
+    for screen in &screens {
+        for control in orders.remove(screen).unwrap_or_default() {
+            let own = goal.controls.mask(&control.0);
+            if own != 0 {
+                let promise =
+                    goal.promise(own | goal.screens.mask(&screen.0)) + 0.2 * goal.promise(own);
+                pairs.push((promise + if goal.has_verb(own) { 0.3 } else { 0.0 }, screen, control));
+            }
+        }
+    }
+    pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let on_screens =
+        pairs.into_iter().take(CONTROLS).map(|(_, screen, control)| (screen.clone(), control));
+    let ways_in = routes.arrivals(&screens)?.into_values().filter_map(|arrival| arrival.from);
+    Ok(on_screens.chain(ways_in).collect())
+}

@@ -1,0 +1,179 @@
+//! `howto`: the route to the control that does something.
+//!
+//! [`goal`] reads the question, [`gather`] takes a bounded set of candidates from the indexes,
+//! [`judge`] scores each alone, and this module chooses among them. Another source of relevance,
+//! such as a sentence encoder, has only to add candidates and amend judgements.
+
+mod answer;
+mod gather;
+mod goal;
+mod judge;
+mod verb;
+
+use std::collections::HashMap;
+
+use regex::{Regex, RegexBuilder};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+pub use answer::Answer;
+use gather::{Candidate, Pool};
+use goal::Goal;
+use judge::Judgement;
+
+use super::Routes;
+use crate::store::{Graph, StoreError};
+
+/// How many near misses are listed.
+const NEAREST: usize = 5;
+
+/// A nearer way to the same place is taken when it scores at least this share of the best.
+const NEAR_ENOUGH: f64 = 0.7;
+
+/// What `howto` is asked. It needs a goal or a pattern.
+#[derive(Clone, Debug, Default)]
+pub struct HowToParams {
+    /// What to do, in words.
+    pub goal: Option<String>,
+    /// A regular expression for the control's name, case ignored.
+    pub pattern: Option<String>,
+    /// The URL where the route begins, if not the crawl's start.
+    pub start: Option<String>,
+    /// Whether to give every result, not only the best.
+    pub all: bool,
+}
+
+/// How a search for a goal went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum HowToStatus {
+    /// There is a route.
+    Ok,
+    /// Nothing in the graph does it.
+    NoMatch,
+    /// A control does it, but no route leads there from the start.
+    Unreachable,
+    /// Nothing was asked, or the pattern is no regular expression.
+    InvalidArgs,
+}
+
+/// The ways to reach a goal.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct HowTo {
+    /// How the search went.
+    pub status: HowToStatus,
+    /// The goal as it was given.
+    pub goal: Option<String>,
+    /// The pattern, else the goal.
+    pub match_pattern: Option<String>,
+    /// Where routes begin. Null if nothing came near.
+    pub start_url: Option<String>,
+    /// The answers, best first.
+    pub results: Vec<Answer>,
+    /// For `unreachable`, the names of the controls that fit.
+    pub candidates: Vec<String>,
+    /// For `no_match`, what came nearest, best first. These are not answers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub low_confidence: Option<Vec<Answer>>,
+    /// What to know about the result, such as a start that is not in the graph.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+    /// For `invalid_args`, what is wrong.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+}
+
+type Judged<'p> = (Candidate<'p>, Judgement);
+
+/// Finds the control that serves a goal, and the route to it.
+pub fn howto(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
+    let mut result = HowTo {
+        status: HowToStatus::InvalidArgs,
+        goal: params.goal.clone(),
+        match_pattern: params.pattern.clone().or(params.goal.clone()),
+        start_url: None,
+        results: Vec::new(),
+        candidates: Vec::new(),
+        low_confidence: None,
+        warnings: Vec::new(),
+        error: None,
+    };
+    let (text, pattern) = match checked(params) {
+        Ok(asked) => asked,
+        Err(error) => return Ok(HowTo { error: Some(error), ..result }),
+    };
+    let routes = Routes::from(graph, params.start.as_deref())?;
+    let goal = text.map(|text| Goal::read(graph, text)).transpose()?;
+    let pool = Pool::gather(graph, &routes, goal.as_ref(), pattern.as_ref())?;
+    let judged = pool.candidates().filter_map(|candidate| {
+        let by_goal = goal.as_ref().and_then(|goal| judge::by_goal(goal, &candidate));
+        let by_pattern =
+            pattern.as_ref().and_then(|pattern| judge::by_pattern(pattern, &candidate));
+        let judgement =
+            by_goal.clone().filter(|found| found.confident).or(by_pattern).or(by_goal)?;
+        Some((candidate, judgement))
+    });
+    let (reachable, lost): (Vec<_>, Vec<_>) =
+        judged.partition(|(candidate, _)| candidate.clicks.is_some());
+    let (sure, near): (Vec<_>, Vec<_>) =
+        reachable.into_iter().partition(|(_, found)| found.confident);
+    let lost = ranked(lost.into_iter().filter(|(_, found)| found.confident).collect());
+
+    let mut nearest = Vec::new();
+    if !sure.is_empty() {
+        result.status = HowToStatus::Ok;
+        let count = if params.all { usize::MAX } else { 1 };
+        result.results = answer::answers(&routes, ranked(sure).into_iter().take(count).collect())?;
+    } else if !lost.is_empty() {
+        result.status = HowToStatus::Unreachable;
+        result.candidates =
+            lost.iter().map(|(candidate, _)| candidate.label().to_owned()).collect();
+    } else {
+        result.status = HowToStatus::NoMatch;
+        nearest = answer::answers(&routes, ranked(near).into_iter().take(NEAREST).collect())?;
+    }
+    if result.status != HowToStatus::NoMatch || !nearest.is_empty() {
+        result.start_url = routes.start_url();
+    }
+    Ok(HowTo { low_confidence: Some(nearest), warnings: routes.warnings, ..result })
+}
+
+fn checked(params: &HowToParams) -> Result<(Option<&str>, Option<Regex>), String> {
+    let goal = params.goal.as_deref().filter(|goal| !goal.trim().is_empty());
+    let pattern = params.pattern.as_deref().filter(|pattern| !pattern.is_empty());
+    if goal.or(pattern).is_none() {
+        return Err(
+            "nothing was asked; give a goal, such as \"add a user\", or a match pattern".into()
+        );
+    }
+    let compiled = pattern.map(|pattern| RegexBuilder::new(pattern).case_insensitive(true).build());
+    let compiled = compiled.transpose().map_err(|error| {
+        let cause = error.to_string();
+        let cause = cause.lines().last().unwrap_or_default().trim_start_matches("error: ");
+        format!("the match pattern is no regular expression ({cause}); put \\ before a special character")
+    });
+    Ok((goal, compiled?))
+}
+
+/// Orders by relevance and then distance, and keeps one way to each place.
+fn ranked(mut all: Vec<Judged<'_>>) -> Vec<Judged<'_>> {
+    all.sort_by(|(a, x), (b, y)| {
+        y.score.total_cmp(&x.score).then_with(|| a.order().cmp(&b.order()))
+    });
+    let mut kept: Vec<Judged<'_>> = Vec::new();
+    let mut places = HashMap::new();
+    for (candidate, judgement) in all {
+        let at = *places.entry(candidate.place()).or_insert(kept.len());
+        match kept.get_mut(at) {
+            None => kept.push((candidate, judgement)),
+            Some((best, found)) => {
+                if candidate.clicks < best.clicks && judgement.score >= found.score * NEAR_ENOUGH {
+                    (*best, *found) = (candidate, Judgement { score: found.score, ..judgement });
+                }
+            }
+        }
+    }
+    kept
+}

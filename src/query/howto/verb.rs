@@ -1,0 +1,112 @@
+//! Whether a candidate does what a goal's verb asks.
+
+use super::gather::Candidate;
+use super::goal::Goal;
+use crate::lexicon::{FoundVerb, Intent, url_words};
+use crate::model::{ControlKind, Form, Skip, State};
+
+/// How well a candidate serves the verb, from 0 to 1, and why if there is something to say.
+pub struct VerbFit(pub f64, pub Option<&'static str>);
+
+/// The parts of a title, which often also names the site.
+pub fn title_parts(title: &str) -> Vec<&str> {
+    let parts =
+        title.split(['|', '·', '—', '–', '•', '»', '｜']).flat_map(|part| part.split(" - "));
+    parts.collect()
+}
+
+/// The verb in a control's name, unless the goal uses that word as a noun.
+pub fn own_verb(goal: &Goal, name: &[String]) -> Option<FoundVerb> {
+    let asked =
+        |word: &String| goal.terms.iter().any(|term| !term.filler && term.fit(word).is_some());
+    let verb = goal.lexicon.verb(name)?;
+    (Some(verb.intent) == goal.intent || !name[verb.at.clone()].iter().all(asked)).then_some(verb)
+}
+
+/// The intent of a title or a button that begins or ends with its verb.
+fn stated(goal: &Goal, text: &str) -> Option<Intent> {
+    let words = goal.lexicon.words(text);
+    let verb = goal.lexicon.verb(&words)?;
+    (verb.at.start == 0 || verb.at.end == words.len()).then_some(verb.intent)
+}
+
+/// What a screen says that it is for, in its titles, main forms and URL.
+fn purposes(goal: &Goal, state: &State) -> Vec<Intent> {
+    let forms = state.forms.iter().filter(|form| !form.secondary);
+    let forms = forms.flat_map(|form| [&form.title].into_iter().chain(&form.submit_buttons));
+    let texts = state.headings.first().into_iter().chain(forms).map(String::as_str);
+    let texts = texts.chain(title_parts(&state.title));
+    let route = url_words(&state.url);
+    let in_url = goal.lexicon.verb(&route[route.len().saturating_sub(2)..]).map(|verb| verb.intent);
+    texts.filter_map(|text| stated(goal, text)).chain(in_url).collect()
+}
+
+fn has_field(forms: &[Form], kind: &str) -> bool {
+    forms.iter().flat_map(|form| &form.fields).any(|field| field.kind == kind)
+}
+
+pub fn verb_fit(goal: &Goal, candidate: &Candidate<'_>, named: Option<Intent>) -> VerbFit {
+    let control = candidate.control;
+    let by_kind = control.and_then(|control| match (control.kind, control.outcome.skipped) {
+        (ControlKind::Download, _) | (_, Some(Skip::Download)) => Some(Intent::Download),
+        (ControlKind::Upload, _) => Some(Intent::Upload),
+        _ => None,
+    });
+    let purposes = candidate.opens.map(|state| purposes(goal, state)).unwrap_or_default();
+    let does = by_kind.or(named).filter(|&intent| intent != Intent::View);
+    let Some(wanted) = goal.intent.filter(|&intent| intent != Intent::View) else {
+        return passive_fit(goal, does, &purposes);
+    };
+    let forms = candidate.opens.map_or(&[][..], |state| &state.forms);
+    let says = |text: Option<&String>| text.is_some_and(|text| stated(goal, text) == Some(wanted));
+    let searches = |form: &Form| form.submit_buttons.iter().any(|button| says(Some(button)));
+    let edits = |form: &Form| !form.secondary && !form.fields.is_empty();
+    let (fit, why) = match (wanted, does) {
+        _ if named == Some(wanted) => (1.0, "its name has the verb"),
+        _ if by_kind == Some(wanted) => (0.97, "it transfers a file"),
+        (Intent::Upload, None | Some(Intent::Create)) if has_field(forms, "file") => {
+            (0.85, "its form takes a file")
+        }
+        (Intent::Create, Some(Intent::Upload | Intent::SignUp))
+        | (Intent::SignUp, Some(Intent::Create)) => {
+            (if goal.is_bare() { 0.3 } else { 0.75 }, "its name has a like verb")
+        }
+        (_, Some(_)) => (0.0, "it does something else"),
+        _ if says(control.and_then(|control| control.hint.as_ref())) => {
+            (0.92, "its tooltip has the verb")
+        }
+        _ if purposes.contains(&wanted) => (0.86, "the screen that it opens has the verb"),
+        (Intent::Edit, _) if forms.iter().any(edits) && !purposes.contains(&Intent::Create) => {
+            (0.8, "it opens a form")
+        }
+        (Intent::Search, _) if has_field(forms, "search") || forms.iter().any(searches) => {
+            (0.8, "the screen has a search box")
+        }
+        (Intent::Create | Intent::Download | Intent::Upload, _)
+            if says(control.and_then(|control| control.context.first()))
+                || (control.is_some()
+                    && candidate.page.is_some()
+                    && says(Some(&candidate.host.label))) =>
+        {
+            (0.75, "its menu or section has the verb")
+        }
+        (Intent::Search, _) if !goal.is_bare() => (0.6, "it shows what is looked for"),
+        _ => (0.0, "nothing says that it does this"),
+    };
+    VerbFit(fit, Some(why))
+}
+
+/// The fit for a goal that only wants to see something, or has no verb that is known.
+fn passive_fit(goal: &Goal, does: Option<Intent>, purposes: &[Intent]) -> VerbFit {
+    let viewing = goal.intent.is_some();
+    let fit = match does {
+        None if viewing && purposes.first() == Some(&Intent::Create) => 0.7,
+        None => return VerbFit(1.0, None),
+        Some(Intent::Download | Intent::Search) => 0.85,
+        Some(Intent::Delete | Intent::SignOut) => 0.2,
+        Some(Intent::Edit) => 0.7,
+        Some(_) if viewing => 0.4,
+        Some(_) => 0.75,
+    };
+    VerbFit(fit, (fit < 0.5).then_some("it does something else"))
+}

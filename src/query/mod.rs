@@ -1,0 +1,31 @@
+//! Questions to a stored graph, answered offline. `docs/queries.md` describes them.
+//!
+//! Each selects by the files in `queries/verbs/`. What a crawl stored as routes and word indexes
+//! keeps the common ones from growing with the graph.
+
+mod content;
+mod forms;
+mod howto;
+mod network;
+mod paths;
+mod routes;
+mod summary;
+mod terms;
+
+#[cfg(test)]
+mod tests;
+
+pub use content::{
+    ContentList, ContentListAcrossHosts, FindParams, FindStatus, Found, FoundAcrossHosts,
+    ListStatus, View, find_content, find_content_hosts, list_content, list_content_hosts,
+};
+pub use forms::{FormList, FormView, list_forms};
+pub use howto::{Answer, HowTo, HowToParams, HowToStatus, howto};
+pub use paths::{PathParams, PathStatus, Paths, link_paths};
+pub use routes::Routes;
+pub use summary::{Summary, graph_summary};
+
+/// A score as it is shown and compared, so that noise in the last digits breaks no tie.
+fn rounded(score: f64) -> f64 {
+    (score * 1000.0).round() / 1000.0
+}

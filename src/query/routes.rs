@@ -1,0 +1,214 @@
+//! Shortest routes from a start: stored ones from the root, else found in the whole network.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use url::Url;
+
+use super::network::Network;
+use crate::lexicon::fold;
+use crate::model::{Address, Control, ControlId, State, StateId, Step};
+use crate::store::{Bind, Graph, Node, Parts, Row, StoreError, query_file};
+
+/// How a shortest route ends at a state.
+#[derive(Clone, Debug)]
+pub struct Arrival {
+    pub depth: usize,
+    /// The state before, and the control on it. The start has none.
+    pub from: Option<(StateId, ControlId)>,
+}
+
+/// The shortest routes from one state.
+pub struct Routes<'g> {
+    graph: &'g Graph,
+    /// None only in a graph with no states.
+    pub start: Option<State>,
+    /// What to tell the user about the start that they gave.
+    pub warnings: Vec<String>,
+    /// Every arrival, unless the start is the root.
+    searched: Option<HashMap<StateId, Arrival>>,
+}
+
+impl<'g> Routes<'g> {
+    /// The routes from the state at a URL or a path, else from the root.
+    pub fn from(graph: &'g Graph, start: Option<&str>) -> Result<Self, StoreError> {
+        let start = start.map(str::trim).filter(|start| !start.is_empty());
+        let found = start.map(|start| state_at(graph, start)).transpose()?.flatten();
+        let mut routes = match found.as_ref().filter(|&id| Some(id) != graph.root()) {
+            Some(id) => Self::through(graph, &Network::load(graph)?, id)?,
+            None => Self::new(graph, graph.root(), None)?,
+        };
+        if let (Some(start), None) = (start, found) {
+            let root = routes.start_url().unwrap_or_default();
+            routes.warnings.push(format!("{start} is not in the graph, so routes begin at {root}"));
+        }
+        Ok(routes)
+    }
+
+    pub(super) fn through(
+        graph: &'g Graph,
+        network: &Network,
+        start: &StateId,
+    ) -> Result<Self, StoreError> {
+        Self::new(graph, Some(start), Some(network.arrivals(start)))
+    }
+
+    fn new(
+        graph: &'g Graph,
+        start: Option<&StateId>,
+        searched: Option<HashMap<StateId, Arrival>>,
+    ) -> Result<Self, StoreError> {
+        let start = graph.states(start, Parts::HEAD)?.into_values().next();
+        Ok(Self { graph, start, warnings: Vec::new(), searched })
+    }
+
+    pub fn start_url(&self) -> Option<String> {
+        self.start.as_ref().map(|start| start.url.clone())
+    }
+
+    /// The arrivals at those of these states that can be reached.
+    pub fn arrivals<'a>(
+        &self,
+        states: impl IntoIterator<Item = &'a StateId>,
+    ) -> Result<HashMap<StateId, Arrival>, StoreError> {
+        if let Some(searched) = &self.searched {
+            let found =
+                states.into_iter().filter_map(|id| Some((id.clone(), searched.get(id)?.clone())));
+            return Ok(found.collect());
+        }
+        let binds = [self.graph.bind("state", Node::State, states)];
+        let arrival = |row: &Row| {
+            let from = row.get("parent").map(StateId).zip(row.get("control").map(ControlId));
+            Some((StateId(row.text("state")), Arrival { depth: row.parsed("depth")?, from }))
+        };
+        Ok(self.graph.select(query_file!("arrivals"), &binds)?.iter().filter_map(arrival).collect())
+    }
+
+    /// The routes to those of these states that can be reached.
+    pub fn to<'a>(
+        &self,
+        states: impl IntoIterator<Item = &'a StateId>,
+    ) -> Result<HashMap<StateId, Vec<Step>>, StoreError> {
+        let wanted: HashSet<StateId> = states.into_iter().cloned().collect();
+        let mut arrivals = HashMap::new();
+        let mut level = wanted.clone();
+        while !level.is_empty() {
+            let found = self.arrivals(&level)?;
+            level = found.values().filter_map(|arrival| Some(arrival.from.clone()?.0)).collect();
+            arrivals.extend(found);
+            level.retain(|state| !arrivals.contains_key(state));
+        }
+        let used = arrivals.values().filter_map(|arrival| Some(&arrival.from.as_ref()?.1));
+        let controls = self.graph.controls(used)?;
+        let route = |state: StateId| {
+            let mut arrival = arrivals.get(&state)?;
+            let mut steps = Vec::new();
+            for _ in 0..arrival.depth {
+                let (parent, control) = arrival.from.as_ref()?;
+                steps.push(Step {
+                    state: parent.clone(),
+                    control: controls.get(control)?.control.clone(),
+                });
+                arrival = arrivals.get(parent)?;
+            }
+            steps.reverse();
+            Some((state, steps))
+        };
+        Ok(wanted.into_iter().filter_map(route).collect())
+    }
+
+    /// For each control, the nearest state that has it, or any state if none can be reached.
+    pub fn hosts<'a>(
+        &self,
+        controls: impl IntoIterator<Item = &'a ControlId>,
+    ) -> Result<HashMap<ControlId, StateId>, StoreError> {
+        let pairs = |query, controls: &[&ControlId]| -> Result<Vec<_>, StoreError> {
+            let rows =
+                self.graph.select(query, &[self.graph.bind("control", Node::Control, controls)])?;
+            Ok(rows
+                .iter()
+                .map(|row| (ControlId(row.text("control")), StateId(row.text("state"))))
+                .collect())
+        };
+        let mut controls = Vec::from_iter(controls);
+        let mut hosts = HashMap::new();
+        if self.searched.is_none() {
+            hosts.extend(pairs(query_file!("nearest_states"), &controls)?);
+            controls.retain(|control| !hosts.contains_key(control));
+        }
+        let mut rest = pairs(query_file!("control_states"), &controls)?;
+        rest.sort_by_cached_key(|(_, state)| {
+            let arrival = self.searched.as_ref().and_then(|all| all.get(state));
+            (arrival.map_or(usize::MAX, |arrival| arrival.depth), state.clone())
+        });
+        for (control, state) in rest {
+            hosts.entry(control).or_insert(state);
+        }
+        Ok(hosts)
+    }
+
+    /// A route in words, beginning with the start's URL.
+    pub(super) fn sentences(&self, route: &[Step]) -> Vec<String> {
+        let go = format!("Go to {}", self.start_url().unwrap_or_default());
+        let clicks = route.iter().map(|step| sentence(&step.control, "Click", ""));
+        std::iter::once(go).chain(clicks).collect()
+    }
+}
+
+/// One click in words. A short name gets its context, as a page can have many an "Add".
+pub fn sentence(control: &Control, verb: &str, noun: &str) -> String {
+    let name = &control.name;
+    let (verb, noun) = if control.hover { ("Hover over", "") } else { (verb, noun) };
+    let telling = |context: &&String| {
+        name.split_whitespace().count() < 2 && !context.is_empty() && fold(context) != fold(name)
+    };
+    let place = control.context.first().filter(telling).map(|context| {
+        let short: String = context.chars().take(60).collect();
+        format!(" in “{short}{}”", if short.len() < context.len() { "…" } else { "" })
+    });
+    format!("{verb} “{name}”{noun}{}", place.unwrap_or_default())
+}
+
+/// The controls of some states, each state's in document order.
+pub fn controls_of<'a>(
+    graph: &Graph,
+    states: impl IntoIterator<Item = &'a StateId>,
+) -> Result<BTreeMap<StateId, Vec<ControlId>>, StoreError> {
+    let rows =
+        graph.select(query_file!("state_controls"), &[graph.bind("state", Node::State, states)])?;
+    let ids =
+        |row: &Row| row.text("controls").split(' ').map(|id| ControlId(id.to_owned())).collect();
+    Ok(rows.iter().map(|row| (StateId(row.text("state")), ids(row))).collect())
+}
+
+/// The state at exactly this URL, in any spelling.
+pub fn state_at_url(graph: &Graph, url: &str) -> Result<Option<StateId>, StoreError> {
+    let Some(address) = Address::parse(url) else { return Ok(None) };
+    let rows = graph.select(query_file!("state_at"), &[Bind::text("url", address.as_str())])?;
+    Ok(rows.first().map(|row| StateId(row.text("state"))))
+}
+
+/// The state at a URL, else the page with its path that has the shortest URL.
+fn state_at(graph: &Graph, start: &str) -> Result<Option<StateId>, StoreError> {
+    let base = Url::parse(&graph.report().start).ok().filter(|_| start.starts_with(['/', '#']));
+    let url = base.and_then(|base| base.join(start).ok());
+    let Some(url) = url.or_else(|| crate::model::parse_typed_url(start).ok()) else {
+        return Ok(None);
+    };
+    if let Some(state) = state_at_url(graph, url.as_str())? {
+        return Ok(Some(state));
+    }
+    let route = |url: &Url| {
+        let hash = url.fragment().filter(|hash| crate::model::is_route_fragment(hash));
+        let hash = hash.and_then(|hash| hash.split('?').next()).unwrap_or_default();
+        (
+            url.host_str().map(str::to_owned),
+            [url.path(), hash].map(|p| p.trim_end_matches('/').to_owned()),
+        )
+    };
+    let wanted = route(&url);
+    let binds = [Bind::text("text", &wanted.1[0].to_lowercase())];
+    let mut rows = graph.select(query_file!("states_named"), &binds)?;
+    rows.retain(|row| Url::parse(&row.text("url")).is_ok_and(|url| route(&url) == wanted));
+    let rank = |row: &&Row| (row.text("kind") != "page", row.text("url").len(), row.text("state"));
+    Ok(rows.iter().min_by_key(rank).map(|row| StateId(row.text("state"))))
+}
