@@ -134,7 +134,7 @@ setup_utcp() {
   setup_python
   echo "Installing the reference UTCP client in $cache/utcp"
   python3 -m venv "$cache/utcp"
-  "$PWG_TEST_PYTHON" -m pip install --quiet --disable-pip-version-check --requirement "$wanted"
+  "$cache/utcp/bin/pip" install --quiet --disable-pip-version-check --requirement "$wanted"
   cp "$wanted" "$installed"
 }
 

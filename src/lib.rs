@@ -9,5 +9,6 @@ mod query;
 mod store;
 mod text_file;
 mod tools;
+mod utcp;
 
 pub use cli::run_cli;

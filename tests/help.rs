@@ -25,3 +25,31 @@ fn an_unknown_command_is_a_usage_error() {
     assert_eq!((output.code, output.stdout.as_str()), (2, ""));
     assert!(output.stderr.contains("'fly'"), "{output}");
 }
+
+/// The names under a help page's first heading, if that lists subcommands.
+fn subcommands(help: &str) -> Vec<&str> {
+    let is_heading = |line: &&str| ["Commands:", "Ops:", "Tools:"].contains(line);
+    let listed = help.lines().skip_while(|line| !is_heading(line)).skip(1);
+    let listed = listed.take_while(|line| !line.is_empty()).filter(|line| !line.starts_with("   "));
+    listed
+        .filter_map(|line| line.split_whitespace().next())
+        .filter(|&name| name != "help")
+        .collect()
+}
+
+fn help_tree(sandbox: &Sandbox, command: &[&str]) -> String {
+    let mut asked = sandbox.command(&[command, &["-h"]].concat());
+    let help = sandbox.finish(asked.env_remove("PWG_BROWSER")).success().stdout;
+    let below =
+        subcommands(&help).into_iter().map(|name| help_tree(sandbox, &[command, &[name]].concat()));
+    format!(
+        "$ {} -h\n{help}\n{}",
+        [&["pwg"], command].concat().join(" "),
+        below.collect::<String>()
+    )
+}
+
+#[test]
+fn help_of_every_command() {
+    insta::assert_snapshot!(help_tree(&Sandbox::new(), &[]));
+}

@@ -3,7 +3,9 @@
 
 mod support;
 
+mod cli;
 mod help;
+mod utcp;
 
 #[test]
 fn no_test_file_is_left_out() {

@@ -2,7 +2,18 @@
 //!
 //! A command that has a `--json` or `--quiet` flag gets a [`Ui`] that is set accordingly.
 
+mod cache;
+mod call;
+mod find;
+mod howto;
+mod manual;
+mod paths;
+mod query;
 mod runner;
+mod show;
+mod source;
+mod text;
+mod tool_command;
 mod ui;
 
 use clap::{Parser, Subcommand};
@@ -22,6 +33,20 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Show the clicks that do something, and the form that they open
+    Howto(howto::Args),
+    /// Show which views hold some text, and the route to each
+    Find(find::Args),
+    /// Show the ways from one page to another
+    Paths(paths::Args),
+    /// Ask a graph and get JSON
+    Query(query::Args),
+    /// List, inspect and remove the crawled sites
+    Cache(cache::Args),
+    /// Print or serve the UTCP manual, which describes pwg's tools to an agent
+    Manual(manual::Args),
+    /// Run a tool for a UTCP client, as the manual's commands do
+    Call(call::Args),
     /// Print the version
     Version,
 }
@@ -29,6 +54,13 @@ enum Command {
 impl Command {
     fn run(self, ui: &Ui) -> Result<Exit, Failure> {
         match self {
+            Self::Howto(args) => howto::run(args, ui),
+            Self::Find(args) => find::run(args, ui),
+            Self::Paths(args) => paths::run(args, ui),
+            Self::Query(args) => query::run(args, ui),
+            Self::Cache(args) => cache::run(args, ui),
+            Self::Manual(args) => manual::run(args, ui),
+            Self::Call(args) => call::run(args, ui),
             Self::Version => {
                 ui.line(concat!("pwg ", env!("CARGO_PKG_VERSION"))).map(|()| Exit::Success)
             }

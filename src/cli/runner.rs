@@ -52,6 +52,7 @@ fn usage_failure(error: &clap::Error) -> Failure {
     let mut paragraphs =
         text.split("\n\n").map(|part| part.split_whitespace().collect::<Vec<_>>().join(" "));
     let cause = paragraphs.next().unwrap_or_default();
-    Failure::usage(cause.trim_start_matches("error: "))
-        .hint(paragraphs.collect::<Vec<_>>().join(". "))
+    let advice: Vec<_> =
+        paragraphs.map(|part| format!("{}.", part.trim_end_matches('.'))).collect();
+    Failure::usage(cause.trim_start_matches("error: ")).hint(advice.join(" "))
 }

@@ -6,6 +6,7 @@ use std::io::{self, IsTerminal, Write};
 use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::Serialize;
 
+use super::show::Shown;
 use crate::tools::{Exit, Failure};
 
 /// The status of the failure that ends the program when nobody reads its output any more.
@@ -46,6 +47,23 @@ impl Ui {
         let text = serde_json::to_string_pretty(value)
             .map_err(|error| Failure::new("internal_error", error))?;
         self.write_result(&inert_json(&text))
+    }
+
+    /// Prints a result in words, or as JSON if that was asked for. The exit is the same for both.
+    pub fn answer<T: Serialize>(
+        &self,
+        result: &T,
+        show: impl FnOnce(&T) -> Shown,
+    ) -> Result<Exit, Failure> {
+        let shown = show(result);
+        if self.json {
+            self.json(result)?;
+            return Ok(shown.map_or_else(|failure| failure.exit, |reading| reading.exit));
+        }
+        let reading = shown?;
+        reading.warnings.iter().for_each(|warning| self.warn(warning));
+        self.lines(reading.lines)?;
+        Ok(reading.exit)
     }
 
     /// Says what is going on.

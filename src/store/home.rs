@@ -163,6 +163,13 @@ impl Home {
         }
     }
 
+    /// Opens what a running or interrupted crawl of a site has published, if anything.
+    pub fn open_unfinished(&self, site: &SiteKey) -> Result<Option<Graph>, StoreError> {
+        let dir = self.site_dir(site);
+        let newest = dir.snapshots()?.into_iter().next().filter(|snapshot| !snapshot.finished);
+        newest.map_or(Ok(None), |snapshot| dir.open(&snapshot.name))
+    }
+
     /// A site's finished snapshots, newest first.
     pub fn history(&self, host: &str) -> Result<Vec<Snapshot>, StoreError> {
         let mut all = self.site_dir(&self.find(host)?).snapshots()?;

@@ -51,6 +51,15 @@ impl Failure {
         Self { status, message, hint: None, exit: Exit::Failed, details: Vec::new() }
     }
 
+    /// A failure from an error that says "cause; next step".
+    pub fn from_advice(status: &'static str, error: &dyn fmt::Display) -> Self {
+        let text = error.to_string();
+        let Some((cause, step)) = text.rsplit_once("; ") else { return Self::new(status, text) };
+        let mut step = step.chars();
+        let first = step.next().unwrap_or_default().to_uppercase();
+        Self::new(status, cause).hint(format_args!("{first}{}.", step.as_str()))
+    }
+
     /// A call with missing, unknown or unreadable arguments.
     pub fn usage(message: impl fmt::Display) -> Self {
         Self::new("invalid_args", message).exit(Exit::Usage)

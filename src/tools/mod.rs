@@ -1,5 +1,20 @@
 //! The catalogue of tools, from which every surface is made.
+//!
+//! A tool is a file in `catalogue/` with its arguments and its `run`, and a page in `manual/`.
 
+mod access;
+pub mod catalogue;
+mod context;
 mod failure;
+mod jobs;
+mod parameter;
+mod schema;
+mod store_failure;
+mod tool;
 
+pub use access::{Access, FileArg};
+pub use catalogue::{all_tools, find_tool};
+pub use context::{Context, Source};
 pub use failure::{Exit, Failure};
+pub use parameter::{Kind, Parameter};
+pub use tool::{Group, Tool};

@@ -2,12 +2,14 @@
 
 mod sandbox;
 mod server;
+mod utcp;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-pub use sandbox::{Output, Sandbox};
+pub use sandbox::{Output, Running, Sandbox};
 pub use server::{Reply, Request, Server};
+pub use utcp::UtcpClient;
 
 /// A path in the checkout.
 pub fn repo(path: &str) -> PathBuf {

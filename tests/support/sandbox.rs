@@ -2,8 +2,9 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fmt;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -26,6 +27,14 @@ impl Sandbox {
         if let Some(browser) = std::env::var_os("PWG_BROWSER") {
             sandbox.set_env("PWG_BROWSER", browser);
         }
+        sandbox
+    }
+
+    /// A sandbox that holds one site, `nursery.test`, as a cache file of the original's.
+    pub fn with_nursery() -> Self {
+        let sandbox = Self::new();
+        let graph = std::fs::read(super::repo("fixtures/graphs/nursery.json")).unwrap();
+        sandbox.write("home/caches/nursery.test.json", graph);
         sandbox
     }
 
@@ -113,5 +122,25 @@ impl fmt::Display for Output {
             write!(f, "[exit {}]", self.code)?;
         }
         Ok(())
+    }
+}
+
+/// A started process that is ended when this is dropped.
+pub struct Running(pub Child);
+
+impl Running {
+    /// The next line of its stdout, which must be piped. It must print no more until asked to.
+    pub fn read_line(&mut self) -> String {
+        let mut line = String::new();
+        BufReader::new(self.0.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+        assert!(!line.is_empty(), "the process ended");
+        line
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
     }
 }

@@ -1,0 +1,57 @@
+//! `pwg call`: the command behind every tool of the UTCP manual.
+
+use std::path::PathBuf;
+
+use clap::{Arg, ArgMatches};
+use serde_json::Value;
+
+use super::Ui;
+use super::tool_command::{Chosen, Style};
+use crate::tools::{Access, Context, Exit, Failure, Parameter, Tool};
+use crate::utcp;
+
+#[derive(clap::Args)]
+#[command(subcommand_value_name = "TOOL", subcommand_help_heading = "Tools")]
+pub struct Args {
+    #[command(flatten)]
+    tool: Chosen<Templated>,
+    #[command(flatten)]
+    trust: Trust,
+}
+
+/// What an operator lets tool callers do.
+#[derive(clap::Args)]
+pub struct Trust {
+    /// Let tool callers name files in this folder (repeats)
+    #[arg(long, value_name = "DIR")]
+    allow_dir: Vec<PathBuf>,
+}
+
+impl Trust {
+    /// The real paths of the allowed folders.
+    pub fn folders(&self) -> Result<Vec<PathBuf>, Failure> {
+        Access::folders(&self.allow_dir)
+    }
+}
+
+pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
+    args.tool.run(&Context::new(Access::Within(args.trust.folders()?))?, ui)
+}
+
+/// Flags as a call template holds them: all are there, and each has a value.
+struct Templated;
+
+impl Style for Templated {
+    fn offers(_: &Tool) -> bool {
+        true
+    }
+
+    fn shape(flag: Arg, _: &Parameter) -> Arg {
+        flag.value_name("VALUE")
+    }
+
+    fn read(flags: &ArgMatches, parameter: &Parameter) -> Result<Option<Value>, Failure> {
+        let text = flags.get_one::<String>(&parameter.name);
+        text.map_or(Ok(None), |text| utcp::read_argument(parameter, text))
+    }
+}

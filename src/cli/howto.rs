@@ -1,0 +1,75 @@
+//! `pwg howto`: the route to a goal, and the original's other questions to a graph file.
+
+use std::path::Path;
+
+use super::source::SourceFlags;
+use super::{Ui, show};
+use crate::tools::catalogue::{find_content, howto, list_content, list_forms};
+use crate::tools::{Exit, Failure};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// What you want to do. With --goal, --match, --find or a --list flag, a graph file
+    #[arg(value_name = "GOAL")]
+    words: Vec<String>,
+    /// What you want to do
+    #[arg(long)]
+    goal: Option<String>,
+    /// A regular expression for the name of the control, case ignored
+    #[arg(long = "match", value_name = "REGEX")]
+    pattern: Option<String>,
+    /// Begin the route here, not at the crawl's start
+    #[arg(long, value_name = "URL")]
+    start: Option<String>,
+    /// Give every result, not only the best
+    #[arg(long)]
+    all: bool,
+    /// List the site's forms and downloads
+    #[arg(long)]
+    list: bool,
+    /// List the site's tables and lists
+    #[arg(long)]
+    list_content: bool,
+    /// Look for text, as `pwg find` does
+    #[arg(long, value_name = "TEXT")]
+    find: Option<String>,
+    /// The most items that --find shows
+    #[arg(long, value_name = "N", default_value_t = find_content::default_limit())]
+    limit: usize,
+    #[command(flatten)]
+    source: SourceFlags,
+}
+
+pub fn run(mut args: Args, ui: &Ui) -> Result<Exit, Failure> {
+    place_words(&mut args)?;
+    let Args { goal, pattern, start, all, limit, .. } = args;
+    let (source, context) = args.source.resolve()?;
+    if args.list {
+        ui.answer(&list_forms::run(source, &context)?, show::forms)
+    } else if args.list_content {
+        ui.answer(&list_content::run(source, &context)?, show::collections)
+    } else if let Some(text) = args.find {
+        let found = find_content::run(find_content::Args { text, start, limit, source }, &context)?;
+        ui.answer(&found, show::found)
+    } else {
+        let answer = howto::run(howto::Args { goal, pattern, start, all, source }, &context)?;
+        ui.answer(&answer, show::howto)
+    }
+}
+
+/// Takes the positional as the graph file when a flag holds the question, and else as the goal.
+fn place_words(args: &mut Args) -> Result<(), Failure> {
+    let asked = [&args.goal, &args.pattern, &args.find].iter().any(|text| text.is_some());
+    let asked = asked || args.list || args.list_content;
+    let words = args.words.join(" ");
+    if asked {
+        return args.source.take_file((!words.is_empty()).then(|| words.into()));
+    }
+    if words.is_empty() || (words.ends_with(".json") && Path::new(&words).is_file()) {
+        return Err(Failure::new("invalid_args", "nothing was asked").hint(
+            "Try `pwg howto \"add a user\"`, or `pwg howto --list` for what a site offers.",
+        ));
+    }
+    args.goal = Some(words);
+    Ok(())
+}

@@ -1,0 +1,51 @@
+//! What a site holds, and where.
+
+use super::{Reading, Shown, paragraphs, route};
+use crate::cli::text::{clip, columns, count};
+use crate::query::{ContentList, Found, FoundAcrossHosts, View};
+
+pub fn found(found: &Found) -> Shown {
+    let reading = matches(&found.query, &found.views, found.total_matches, found.shown);
+    Ok(reading.warning_of(&found.warnings))
+}
+
+pub fn found_across_hosts(found: &FoundAcrossHosts) -> Shown {
+    let errors = found.per_host.iter().filter_map(|search| {
+        Some(format!("{} was not searched: {}", search.host, search.error.as_ref()?))
+    });
+    let reading = matches(&found.query, &found.views, found.total_matches, found.shown);
+    Ok(reading.warning_of(&errors.collect::<Vec<_>>()))
+}
+
+fn matches(asked: &str, views: &[View], total: usize, shown: usize) -> Reading {
+    if total == 0 {
+        return Reading::no_answer(vec![format!("Nothing that the crawl saw holds \"{asked}\".")]);
+    }
+    let rest = (shown < total).then(|| {
+        vec![format!("Showing {shown} of {}. Raise --limit for more.", count(total, "item"))]
+    });
+    let views = views.iter().filter(|view| !view.items.is_empty());
+    Reading::answer(paragraphs(views.map(view).chain(rest)))
+}
+
+fn view(view: &View) -> Vec<String> {
+    let distance = view.distance_clicks.map_or("no known route".to_owned(), |n| count(n, "click"));
+    let mut lines = vec![format!("{} ({distance})  {}", view.view_label, view.view_url)];
+    lines.extend(route(view.steps.as_deref().unwrap_or_default()));
+    lines.extend(view.items.iter().map(|item| format!("   > {}", item.text)));
+    lines
+}
+
+pub fn collections(list: &ContentList) -> Shown {
+    if list.views.is_empty() {
+        return Ok(Reading::answer(vec!["The crawl saw no tables or lists.".to_owned()]));
+    }
+    Ok(Reading::answer(paragraphs(list.views.iter().map(|view| {
+        let rows = view.collections.iter().map(|one| {
+            [format!("  {}", count(one.count, "item")), one.kind.clone(), clip(&one.sample, 70)]
+        });
+        let mut lines = vec![format!("{}  {}", view.view_label, view.view_url)];
+        lines.extend(columns(&rows.collect::<Vec<_>>()));
+        lines
+    }))))
+}

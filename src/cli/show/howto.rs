@@ -1,0 +1,112 @@
+//! What can be done in a site, and how.
+
+use super::{Reading, Shown, paragraphs, route};
+use crate::cli::text::{clip, columns, count, table};
+use crate::query::{Answer, FormList, FormView, HowTo, HowToStatus};
+use crate::tools::Failure;
+
+/// How many of a field's options are named.
+const OPTIONS_SHOWN: usize = 6;
+
+pub fn howto(result: &HowTo) -> Shown {
+    let asked = result.match_pattern.as_deref().unwrap_or_default();
+    let reading = match result.status {
+        HowToStatus::Ok => Reading::answer(paragraphs(result.results.iter().map(answer))),
+        HowToStatus::NoMatch => {
+            let near = result.low_confidence.as_deref().unwrap_or_default();
+            Reading::no_answer(miss(asked, near))
+        }
+        HowToStatus::Unreachable => {
+            let mut lines =
+                vec![format!("These fit \"{asked}\", but no known route leads to them:")];
+            lines.extend(result.candidates.iter().map(|label| format!("  {label}")));
+            Reading::no_answer(lines)
+        }
+        HowToStatus::InvalidArgs => {
+            let error = result.error.as_deref().unwrap_or_default();
+            return Err(Failure::from_advice("invalid_args", &error));
+        }
+    };
+    Ok(reading.warning_of(&result.warnings))
+}
+
+fn answer(answer: &Answer) -> Vec<String> {
+    let mut lines = vec![format!("{} ({})", answer.trigger_label, count(answer.clicks, "click"))];
+    lines.extend(route(&answer.steps));
+    lines.extend(answer.opens_at.iter().map(|url| format!("Opens {url}")));
+    lines.extend(answer.download_url.iter().map(|url| format!("Downloads {url}")));
+    lines.extend(answer.sends.iter().map(|request| format!("Sends {request}")));
+    if let Some(reason) = answer.skipped.as_ref().filter(|_| answer.download_url.is_none()) {
+        let reason = reason.replace('_', " ");
+        lines.push(format!("The crawl did not make the last click ({reason})."));
+    }
+    lines.extend(answer.form.iter().flat_map(form));
+    lines
+}
+
+fn form(form: &FormView) -> Vec<String> {
+    let rows = form.fields.iter().map(|field| {
+        let label = [&field.label, &field.placeholder].into_iter().chain(&field.name);
+        let label = label.map(|text| clip(text, 40)).find(|text| !text.is_empty());
+        let takes = match &field.options {
+            Some(options) => choices(options),
+            None => field.accept.clone().unwrap_or_default(),
+        };
+        let mark = if field.required { "*" } else { " " };
+        [
+            format!("  {mark} {}", label.as_deref().unwrap_or("(no label)")),
+            field.kind.clone(),
+            takes,
+        ]
+    });
+    let mut heading = if form.is_dialog { "Dialog" } else { "Form" }.to_owned();
+    if !form.title.is_empty() {
+        heading += &format!(" \"{}\"", form.title);
+    }
+    heading += &format!(", {}", count(form.fields.len(), "field"));
+    if form.fields.iter().any(|field| field.required) {
+        heading += " (* required)";
+    }
+    let mut lines = vec![heading];
+    lines.extend(columns(&rows.collect::<Vec<_>>()));
+    if !form.submit_buttons.is_empty() {
+        lines.push(format!("Submit with: {}", form.submit_buttons.join(" | ")));
+    }
+    lines
+}
+
+fn choices(options: &[String]) -> String {
+    let mut named: Vec<_> = options.iter().take(OPTIONS_SHOWN).map(|text| clip(text, 30)).collect();
+    if options.len() > OPTIONS_SHOWN {
+        named.push(format!("{} more", options.len() - OPTIONS_SHOWN));
+    }
+    named.join(" | ")
+}
+
+fn miss(asked: &str, near: &[Answer]) -> Vec<String> {
+    let mut lines = vec![format!("Nothing that the crawl saw does \"{asked}\".")];
+    if near.is_empty() {
+        lines.push("`pwg howto --list` shows the site's forms and downloads.".to_owned());
+    } else {
+        lines.push("These came nearest, and are not answers:".to_owned());
+        let row =
+            |one: &Answer| [format!("  {}", clip(&one.trigger_label, 50)), one.state_url.clone()];
+        lines.extend(columns(&near.iter().map(row).collect::<Vec<_>>()));
+    }
+    lines
+}
+
+pub fn forms(list: &FormList) -> Shown {
+    if list.forms.is_empty() {
+        return Ok(Reading::answer(vec!["The crawl saw no forms or downloads.".to_owned()]));
+    }
+    let rows = list.forms.iter().map(|entry| {
+        [
+            clip(&entry.label, 40),
+            entry.field_count.map_or("download".to_owned(), |fields| count(fields, "field")),
+            entry.clicks.map_or("-".to_owned(), |clicks| clicks.to_string()),
+            entry.opens_at.as_ref().unwrap_or(&entry.state_url).clone(),
+        ]
+    });
+    Ok(Reading::answer(table(["CONTROL", "OPENS", "CLICKS", "URL"], rows.collect())))
+}

@@ -1,0 +1,48 @@
+//! Results as a person reads them. A file for each kind.
+
+mod content;
+mod howto;
+mod paths;
+
+pub use content::{collections, found, found_across_hosts};
+pub use howto::{forms, howto};
+pub use paths::paths;
+
+use crate::tools::{Exit, Failure};
+
+/// A result put into words, or the failure that it amounts to.
+pub type Shown = Result<Reading, Failure>;
+
+/// The lines of a result, what to warn of, and how the program ends.
+pub struct Reading {
+    pub lines: Vec<String>,
+    pub warnings: Vec<String>,
+    pub exit: Exit,
+}
+
+impl Reading {
+    fn answer(lines: Vec<String>) -> Self {
+        Self { lines, warnings: Vec::new(), exit: Exit::Success }
+    }
+
+    fn no_answer(lines: Vec<String>) -> Self {
+        Self { exit: Exit::NoAnswer, ..Self::answer(lines) }
+    }
+
+    fn warning_of(self, warnings: &[String]) -> Self {
+        Self { warnings: warnings.to_vec(), ..self }
+    }
+}
+
+/// A route's start, then its clicks by number.
+fn route(steps: &[String]) -> impl Iterator<Item = String> {
+    steps.iter().enumerate().map(|(index, step)| match index {
+        0 => format!("     {step}"),
+        _ => format!("{index:>3}. {step}"),
+    })
+}
+
+/// Blocks of lines, with an empty line between them.
+fn paragraphs(blocks: impl IntoIterator<Item = Vec<String>>) -> Vec<String> {
+    blocks.into_iter().collect::<Vec<_>>().join(&String::new())
+}

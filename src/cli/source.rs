@@ -1,0 +1,54 @@
+//! The flags with which a person chooses a graph, and the form of the answer.
+
+use std::path::PathBuf;
+
+use crate::tools::{Access, Context, Failure, Source};
+
+#[derive(clap::Args)]
+pub struct SourceFlags {
+    /// The crawled site to ask about; not needed when there is only one
+    #[arg(long)]
+    host: Option<String>,
+    /// Read this graph file in place of a crawled site
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["host", "snapshot"])]
+    graph: Option<PathBuf>,
+    /// Ask about an earlier snapshot, from `pwg cache history`
+    #[arg(long, value_name = "NAME")]
+    snapshot: Option<String>,
+    /// Print the answer as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl SourceFlags {
+    /// Takes a positional argument as the graph file.
+    pub fn take_file(&mut self, file: Option<PathBuf>) -> Result<(), Failure> {
+        let Some(file) = file else { return Ok(()) };
+        if self.host.is_some() || self.graph.is_some() {
+            let name = file.display();
+            return Err(Failure::usage(format!("\"{name}\" is taken as a graph file here"))
+                .hint("Leave it out, or leave out --host and --graph."));
+        }
+        self.graph = Some(file);
+        Ok(())
+    }
+
+    /// The graph that was named, else the only site that there is.
+    pub fn resolve(self) -> Result<(Source, Context), Failure> {
+        let context = Context::new(Access::Anywhere)?;
+        let Self { mut host, graph, snapshot, .. } = self;
+        if host.is_none() && graph.is_none() {
+            host = Some(only_site(&context)?);
+        }
+        Ok((Source { host, graph: graph.map(Into::into), snapshot }, context))
+    }
+}
+
+fn only_site(context: &Context) -> Result<String, Failure> {
+    let failure = match context.home.sites()?.as_slice() {
+        [only] => return Ok(only.to_string()),
+        [] => Failure::new("no_cache_for_host", "no site has been crawled"),
+        _ => Failure::usage("there are several sites, so --host must name one"),
+    };
+    Err(failure.hint(context.site_advice()?))
+}

@@ -1,0 +1,32 @@
+//! Small pieces of readable output.
+
+/// A number with its noun, as in "1 click" and "2 clicks".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// A text cut to at most `limit` characters.
+pub fn clip(text: &str, limit: usize) -> String {
+    match text.chars().nth(limit) {
+        Some(_) => text.chars().take(limit - 1).chain(['…']).collect(),
+        None => text.to_owned(),
+    }
+}
+
+/// Rows under their headings, with the columns lined up.
+pub fn table<const N: usize>(headings: [&str; N], mut rows: Vec<[String; N]>) -> Vec<String> {
+    rows.insert(0, headings.map(str::to_owned));
+    columns(&rows)
+}
+
+/// Rows with their columns lined up.
+pub fn columns<const N: usize>(rows: &[[String; N]]) -> Vec<String> {
+    let widths: [usize; N] = std::array::from_fn(|column| {
+        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)
+    });
+    let line = |row: &[String; N]| {
+        let cells = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}"));
+        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
+    };
+    rows.iter().map(line).collect()
+}

@@ -1,0 +1,69 @@
+//! The `job_status` tool, and the result that it shares with `crawl` and `job_stop`.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::model::{CrawlReport, Stop};
+use crate::tools::jobs::Job;
+use crate::tools::{Context, Failure};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    /// The job that crawl returned. The latest job if left out.
+    job: Option<String>,
+    /// How long to wait for the job's end before answering, at most 100.
+    #[serde(default)]
+    wait_seconds: u64,
+}
+
+/// Where a job stands.
+#[derive(Serialize, JsonSchema)]
+pub struct JobState {
+    status: Status,
+    /// The job's id, for job_status and job_stop.
+    job: String,
+    /// The site's key, which queries take as their host.
+    host: String,
+    /// What the crawl has found so far. Null until it has published something.
+    report: Option<CrawlReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hint: Option<&'static str>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Status {
+    /// The job has not ended.
+    Running,
+    /// The whole site was crawled.
+    Ok,
+    /// A budget or a stop ended the crawl.
+    Partial,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<JobState, Failure> {
+    state(&context.jobs().find(args.job.as_deref())?, args.wait_seconds, context)
+}
+
+/// Where a job stands once it has ended or `seconds` have passed.
+pub(super) fn state(job: &Job, seconds: u64, context: &Context) -> Result<JobState, Failure> {
+    let (status, report, hint) = match job.wait(seconds)? {
+        None => {
+            let hint = "Call job_status with this job until it has ended.";
+            let report = context.home.open_unfinished(job.site())?.map(|g| g.report().clone());
+            // Until this crawl publishes, the snapshot can be that of one that was stopped.
+            let report = report.filter(|report| report.stopped == Stop::InProgress.to_string());
+            (Status::Running, report, Some(hint))
+        }
+        Some(printed) => {
+            if let Some(error) = printed["error"].as_str() {
+                let mut failure = Failure::new("failed", error);
+                failure.hint = printed["hint"].as_str().map(str::to_owned);
+                return Err(failure.with("cause", printed["status"].clone()).with("job", &*job.id));
+            }
+            let status = if printed["complete"] == true { Status::Ok } else { Status::Partial };
+            (status, serde_json::from_value(printed).ok(), None)
+        }
+    };
+    Ok(JobState { status, job: job.id.clone(), host: job.site().to_string(), report, hint })
+}

@@ -1,0 +1,58 @@
+//! The `link_paths` tool.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::query::{self, PathParams, Paths};
+use crate::tools::{Context, Failure, Source};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    #[serde(flatten)]
+    pub question: Question,
+    #[serde(flatten)]
+    pub source: Source,
+}
+
+// `pwg paths` takes the same as flags.
+#[derive(Clone, Deserialize, JsonSchema, clap::Args)]
+pub struct Question {
+    /// The page to start from: its id, or a part of its URL or title.
+    #[serde(rename = "frm")]
+    #[schemars(extend("x-flag" = "from"))]
+    #[arg(long, value_name = "PAGE")]
+    pub from: String,
+    /// The page to reach, named in the same way.
+    #[arg(long, value_name = "PAGE")]
+    pub to: String,
+    /// Leave out links to pages that much of the site links to.
+    #[serde(default)]
+    #[arg(long)]
+    structural: bool,
+    /// List other paths too, not only the shortest.
+    #[serde(default)]
+    #[arg(long)]
+    all: bool,
+    /// The most clicks in one of those.
+    #[serde(default = "default_length")]
+    #[arg(long, value_name = "N", default_value_t = default_length())]
+    max_len: usize,
+    /// The most of those to list.
+    #[serde(default = "default_count")]
+    #[arg(long, value_name = "N", default_value_t = default_count())]
+    max_paths: usize,
+}
+
+fn default_length() -> usize {
+    5
+}
+
+fn default_count() -> usize {
+    50
+}
+
+pub fn run(args: Args, context: &Context) -> Result<Paths, Failure> {
+    let Question { from, to, structural, all, max_len, max_paths } = args.question;
+    let params = PathParams { from, to, structural, all, max_len, max_paths };
+    Ok(query::link_paths(&context.open(&args.source)?, &params)?)
+}

@@ -1,0 +1,49 @@
+//! The tools, by group.
+
+pub mod crawl;
+pub mod find_content;
+pub mod find_content_hosts;
+pub mod graph_summary;
+pub mod howto;
+pub mod job_status;
+pub mod job_stop;
+pub mod link_paths;
+pub mod list_content;
+pub mod list_content_hosts;
+pub mod list_forms;
+
+use std::sync::LazyLock;
+
+use super::{Group, Tool};
+
+/// Joins each module to its name and its page in `manual/`.
+macro_rules! tools {
+    ($($group:ident: [$($name:ident),+ $(,)?]),+ $(,)?) => {
+        vec![$($(Tool::new(
+            stringify!($name),
+            Group::$group,
+            include_str!(concat!("../../../manual/", stringify!($name), ".md")),
+            $name::run,
+        )),+),+]
+    };
+}
+
+static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
+    tools! {
+        Query: [
+            howto, find_content, link_paths, list_forms, list_content, graph_summary,
+            find_content_hosts, list_content_hosts,
+        ],
+        Crawl: [crawl, job_status, job_stop],
+    }
+});
+
+/// Every tool, in the order in which surfaces list them.
+pub fn all_tools() -> &'static [Tool] {
+    &TOOLS
+}
+
+/// The tool of this name.
+pub fn find_tool(name: &str) -> Option<&'static Tool> {
+    TOOLS.iter().find(|tool| tool.name == name)
+}

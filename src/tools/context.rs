@@ -1,0 +1,62 @@
+//! What a tool works on: the data folder, and as much else as its caller is trusted with.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::jobs::Jobs;
+use super::{Access, Failure, FileArg};
+use crate::store::{Graph, Home};
+
+/// The arguments that choose a graph.
+#[derive(Clone, Default, Deserialize, JsonSchema)]
+pub struct Source {
+    /// A crawled site: its host, with the port if several share the host. Give this or graph.
+    pub host: Option<String>,
+    /// A graph file to read in place of a crawled site.
+    pub graph: Option<FileArg>,
+    /// An earlier snapshot of the site, by its name or number. The latest if left out.
+    pub snapshot: Option<String>,
+}
+
+/// The setting of a call.
+pub struct Context {
+    pub home: Home,
+    pub access: Access,
+}
+
+impl Context {
+    /// Uses the data folder that the environment names.
+    pub fn new(access: Access) -> Result<Self, Failure> {
+        Ok(Self { home: Home::locate()?, access })
+    }
+
+    /// Opens the graph that the arguments choose.
+    pub fn open(&self, source: &Source) -> Result<Graph, Failure> {
+        Ok(match (&source.host, &source.graph, &source.snapshot) {
+            (Some(host), None, None) => self.home.open(host)?,
+            (Some(host), None, Some(snapshot)) => self.home.open_snapshot(host, snapshot)?,
+            (None, Some(file), None) => Graph::from_file(&self.access.admit(file)?)?,
+            (None, Some(_), Some(_)) => {
+                let failure = Failure::usage("a graph file has no snapshots");
+                return Err(failure.hint("Leave out snapshot, or give host in place of graph."));
+            }
+            _ => {
+                let failure = Failure::usage("exactly one of host and graph is needed");
+                return Err(failure.hint(self.site_advice()?));
+            }
+        })
+    }
+
+    /// A sentence that says which sites there are to choose from.
+    pub fn site_advice(&self) -> Result<String, Failure> {
+        let sites: Vec<_> = self.home.sites()?.iter().map(ToString::to_string).collect();
+        Ok(match sites.as_slice() {
+            [] => "Crawl a site first, with `pwg crawl URL`.".to_owned(),
+            sites => format!("The crawled hosts are: {}.", sites.join(", ")),
+        })
+    }
+
+    pub(super) fn jobs(&self) -> Jobs {
+        Jobs::new(self.home.path())
+    }
+}

@@ -1,0 +1,149 @@
+//! Work that outlives the call that began it: a `pwg … --json` process with a folder of its own.
+//!
+//! The process's stdout is a locked file. The lock goes when the process does, however it ends,
+//! so a job is never judged by a process id that may have been given to another.
+
+use std::ffi::OsString;
+use std::fs::{self, DirBuilder, File, TryLockError};
+use std::io;
+use std::os::unix::fs::DirBuilderExt;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant, SystemTime};
+
+use rustix::process::{Pid, Signal, kill_process};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::Failure;
+use crate::model::SiteKey;
+
+const RECORD: &str = "job.json";
+const OUTPUT: &str = "output.json";
+const LOG: &str = "stderr.log";
+
+/// How many jobs are remembered.
+const KEPT: usize = 50;
+
+/// The longest that a call waits. The reference UTCP client gives up after 120 s.
+const LONGEST_WAIT: Duration = Duration::from_secs(100);
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    process: u32,
+    site: SiteKey,
+}
+
+/// A job, running or ended.
+pub struct Job {
+    /// Later jobs have greater ids.
+    pub id: String,
+    folder: PathBuf,
+    record: Record,
+}
+
+/// The jobs of one data folder.
+pub struct Jobs(PathBuf);
+
+impl Jobs {
+    pub fn new(home: &Path) -> Self {
+        Self(home.join("jobs"))
+    }
+
+    /// Runs this program with `args`, detached from the caller's pipes and process group.
+    pub fn start(&self, site: SiteKey, args: &[OsString]) -> Result<Job, Failure> {
+        self.forget_old();
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
+        let id = format!("j{now:013x}-{:x}", std::process::id());
+        let folder = self.0.join(&id);
+        match launch(&folder, site, args) {
+            Ok(record) => Ok(Job { id, folder, record }),
+            Err(cause) => Err(Failure::file("start a job in", &folder, &cause)),
+        }
+    }
+
+    /// The job with this id, or the latest.
+    pub fn find(&self, id: Option<&str>) -> Result<Job, Failure> {
+        self.newest_first().find(|job| id.is_none_or(|id| job.id == id)).ok_or_else(|| {
+            let message =
+                id.map_or("no job has been started".into(), |id| format!("no job is called {id}"));
+            Failure::new("unknown_job", message).hint("Pass the job that crawl returned.")
+        })
+    }
+
+    fn newest_first(&self) -> impl Iterator<Item = Job> {
+        let entries = fs::read_dir(&self.0).into_iter().flatten().flatten();
+        let mut folders: Vec<_> = entries.map(|entry| entry.path()).collect();
+        folders.sort();
+        folders.into_iter().rev().filter_map(|folder| {
+            let record = serde_json::from_slice(&fs::read(folder.join(RECORD)).ok()?).ok()?;
+            Some(Job { id: folder.file_name()?.to_str()?.to_owned(), folder, record })
+        })
+    }
+
+    fn forget_old(&self) {
+        for job in self.newest_first().skip(KEPT - 1).filter(|job| !job.is_running()) {
+            let _ = fs::remove_dir_all(job.folder); // The next start tries again.
+        }
+    }
+}
+
+fn launch(folder: &Path, site: SiteKey, args: &[OsString]) -> io::Result<Record> {
+    DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+    let output = File::create_new(folder.join(OUTPUT))?;
+    output.lock()?;
+    let mut child = Command::new(std::env::current_exe()?)
+        .args(args)
+        .stdin(Stdio::null())
+        .stdout(output)
+        .stderr(File::create(folder.join(LOG))?)
+        .process_group(0)
+        .spawn()?;
+    let record = Record { process: child.id(), site };
+    let saved = fs::write(folder.join(RECORD), serde_json::to_vec(&record)?);
+    if saved.is_err() {
+        child.kill()?; // Nobody could find it to stop it.
+    }
+    // A caller that lives on, as a server does, must not collect zombies.
+    std::thread::spawn(move || child.wait());
+    saved.map(|()| record)
+}
+
+impl Job {
+    /// The site that it works on.
+    pub fn site(&self) -> &SiteKey {
+        &self.record.site
+    }
+
+    fn is_running(&self) -> bool {
+        File::open(self.folder.join(OUTPUT))
+            .is_ok_and(|output| matches!(output.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
+
+    /// Asks it to keep what it has and end.
+    pub fn stop(&self) {
+        let process = i32::try_from(self.record.process).ok().and_then(Pid::from_raw);
+        if let Some(process) = process.filter(|_| self.is_running()) {
+            let _ = kill_process(process, Signal::TERM); // It may have just ended by itself.
+        }
+    }
+
+    /// What it printed, or `None` if it is still running after `seconds`.
+    pub fn wait(&self, seconds: u64) -> Result<Option<Value>, Failure> {
+        let deadline = Instant::now() + Duration::from_secs(seconds).min(LONGEST_WAIT);
+        while self.is_running() {
+            if Instant::now() >= deadline {
+                return Ok(None);
+            }
+            std::thread::sleep(Duration::from_millis(50));
+        }
+        let printed = fs::read(self.folder.join(OUTPUT)).unwrap_or_default();
+        serde_json::from_slice(&printed).map(Some).map_err(|_| {
+            let log = self.folder.join(LOG);
+            Failure::new("failed", "the job ended without a result, as when it is killed")
+                .hint(format!("Start it again with resume set. Its log is {}.", log.display()))
+                .with("job", self.id.as_str())
+        })
+    }
+}

@@ -1,0 +1,89 @@
+//! A tool as the surfaces see it: a name, a description, two schemas and a call from JSON to JSON.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::{Context, Failure, Parameter, schema};
+
+/// Tools that an operator offers or withholds together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Group {
+    /// Answers from stored graphs, with no browser
+    Query,
+    /// Starting, watching and stopping crawls
+    Crawl,
+}
+
+type Handler = dyn Fn(Value, &Context) -> Result<Value, Failure> + Send + Sync;
+
+/// An entry of the catalogue.
+pub struct Tool {
+    pub name: &'static str,
+    pub group: Group,
+    page: &'static str,
+    input_schema: fn() -> Value,
+    output_schema: fn() -> Value,
+    handler: Box<Handler>,
+}
+
+impl Tool {
+    /// Takes the schemas from the types of `run`. `page` is the tool's page in `manual/`.
+    pub(super) fn new<A, R>(
+        name: &'static str,
+        group: Group,
+        page: &'static str,
+        run: fn(A, &Context) -> Result<R, Failure>,
+    ) -> Self
+    where
+        A: DeserializeOwned + JsonSchema + 'static,
+        R: Serialize + JsonSchema + 'static,
+    {
+        let handler = Box::new(move |arguments, context: &Context| {
+            let arguments = serde_json::from_value(arguments).map_err(|error| {
+                Failure::usage(error).hint(format!("See `pwg call {name} --help`."))
+            })?;
+            serde_json::to_value(run(arguments, context)?)
+                .map_err(|error| Failure::new("internal_error", error))
+        });
+        let (input_schema, output_schema) = (schema::input::<A>, schema::output::<R>);
+        Self { name, group, page, input_schema, output_schema, handler }
+    }
+
+    /// What the tool is for, with an example: its page, less the heading.
+    pub fn description(&self) -> &'static str {
+        self.page.split_once('\n').map_or("", |(_, body)| body.trim())
+    }
+
+    /// The first line of the description.
+    pub fn summary(&self) -> &'static str {
+        self.description().lines().next().unwrap_or_default().trim_end_matches('.')
+    }
+
+    /// The description after its first line.
+    pub fn details(&self) -> &'static str {
+        self.description().split_once('\n').map_or("", |(_, rest)| rest.trim())
+    }
+
+    /// The JSON Schema of the arguments.
+    pub fn input_schema(&self) -> Value {
+        (self.input_schema)()
+    }
+
+    /// The JSON Schema of the result, or of a failure in its place.
+    pub fn output_schema(&self) -> Value {
+        (self.output_schema)()
+    }
+
+    /// The arguments, for surfaces that pass them one by one as text.
+    pub fn parameters(&self) -> Vec<Parameter> {
+        Parameter::all(&self.input_schema())
+    }
+
+    /// Runs the tool on an object of arguments.
+    pub fn call(&self, arguments: Value, context: &Context) -> Result<Value, Failure> {
+        (self.handler)(arguments, context)
+    }
+}
