@@ -126,6 +126,7 @@ fn bad_input_names_the_cause_and_the_next_step() {
             "query|list_forms|--graph|cut.json",
             "query|list_forms",
             "query|find_content|--host|nursery.test",
+            "query|find_content|--host|nursery.test|--text|kale|--limit=-1",
             "query|fly",
             "manual|--out|absent/manual.json",
         ]

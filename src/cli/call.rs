@@ -39,7 +39,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
 }
 
 /// Flags as a call template holds them: all are there, and each has a value.
-struct Templated;
+pub struct Templated;
 
 impl Style for Templated {
     fn offers(_: &Tool) -> bool {

@@ -4,6 +4,7 @@ use clap::{Arg, ArgAction, ArgMatches};
 use serde_json::{Value, json};
 
 use super::Ui;
+use super::call::Templated;
 use super::tool_command::{Chosen, Style};
 use crate::tools::{Access, Context, Exit, Failure, Group, Kind, Parameter, Tool};
 
@@ -36,10 +37,8 @@ impl Style for Typed {
             Kind::Switch => flag.action(ArgAction::SetTrue),
             Kind::Text => valued(flag, &parameter.flag),
             Kind::List => valued(flag, &parameter.flag).action(ArgAction::Append),
-            Kind::Number => valued(flag, "n").value_parser(|text: &str| {
-                text.parse::<serde_json::Number>().map(Value::from).map_err(|_| "not a number")
-            }),
-            Kind::Map => valued(flag, "json").value_parser(str::parse::<Value>),
+            Kind::Count | Kind::Number => valued(flag, "n"),
+            Kind::Map => valued(flag, "json"),
         }
     }
 
@@ -49,7 +48,7 @@ impl Style for Typed {
             Kind::Switch => flags.get_flag(name).then_some(json!(true)),
             Kind::Text => flags.get_one::<String>(name).map(|text| json!(text)),
             Kind::List => flags.get_many::<String>(name).map(|texts| texts.cloned().collect()),
-            Kind::Number | Kind::Map => flags.get_one::<Value>(name).cloned(),
+            Kind::Count | Kind::Number | Kind::Map => Templated::read(flags, parameter)?,
         })
     }
 }

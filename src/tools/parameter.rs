@@ -7,6 +7,8 @@ use serde_json::Value;
 pub enum Kind {
     Text,
     Switch,
+    /// A whole number that is not negative.
+    Count,
     Number,
     List,
     Map,
@@ -45,6 +47,7 @@ fn kind(property: &Value) -> Kind {
     // An optional argument has two types, of which null is the second.
     match property["type"].as_str().or(property["type"][0].as_str()) {
         Some("boolean") => Kind::Switch,
+        Some("integer") if property["minimum"] == 0 => Kind::Count,
         Some("integer" | "number") => Kind::Number,
         Some("array") => Kind::List,
         Some("object") => Kind::Map,

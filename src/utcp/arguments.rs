@@ -20,6 +20,7 @@ pub fn read_argument(parameter: &Parameter, text: &str) -> Result<Option<Value>,
             return Ok(Some(list.unwrap_or_else(|| json!([text]))));
         }
         Kind::Switch => (switch(text), "true or false"),
+        Kind::Count => (number(text).filter(Value::is_u64), "a whole number, 0 or more"),
         Kind::Number => (number(text), "a number"),
         Kind::Map => (literal::parse(text).filter(Value::is_object), "an object"),
     };
@@ -57,7 +58,7 @@ mod tests {
         for (kind, text, expected) in [
             (Kind::Switch, "True", json!(true)),
             (Kind::Switch, "false", json!(false)),
-            (Kind::Number, "5.0", json!(5)),
+            (Kind::Count, "5.0", json!(5)),
             (Kind::Number, "0.5", json!(0.5)),
             (Kind::Text, "5.0", json!("5.0")),
             (Kind::Text, "MISSING_ARG_b", json!("MISSING_ARG_b")),
@@ -78,6 +79,7 @@ mod tests {
 
     #[test]
     fn a_wrong_value_is_refused_by_name() {
+        assert!(read(Kind::Count, false, "-1").unwrap_err().starts_with("a must be a whole"));
         assert_eq!(read(Kind::Number, false, "nan"), Err("a must be a number, not \"nan\"".into()));
     }
 }

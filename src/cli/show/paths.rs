@@ -16,13 +16,15 @@ pub fn paths(paths: &Paths, question: &Question) -> Shown {
         return Err(unclear(name, paths.candidates.as_deref().unwrap_or_default()));
     };
     let Some(shortest) = &paths.shortest else {
-        let line = format!("No path leads from {} to {}, by {}.", from.url, to.url, paths.mode);
+        let line =
+            format!("No path leads from {} to {}. Searched: {}.", from.url, to.url, paths.mode);
         return Ok(Reading::answer(vec![line]));
     };
     let clicks =
         shortest.steps.iter().map(|hop| format!("Click “{}”, to {}", hop.label, hop.to_url));
     let steps: Vec<_> = [format!("Go to {}", from.url)].into_iter().chain(clicks).collect();
-    let heading = format!("{} to {} ({})", from.title, to.title, count(shortest.clicks, "click"));
+    let heading =
+        format!("From “{}” to “{}” ({})", from.title, to.title, count(shortest.clicks, "click"));
     let best = [heading].into_iter().chain(route(&steps)).collect();
     let others = paths.all_paths.as_ref().map(|all| {
         let lines =
