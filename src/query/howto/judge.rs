@@ -215,8 +215,10 @@ pub fn by_goal(goal: &Goal, candidate: &Candidate<'_>) -> Option<Judgement> {
 
     let same_verb = !goal.verb.is_empty() && name.starts_with(&goal.verb);
     let relevance = strength * coverage.sqrt() * (0.7 + 0.3 * precision) * (0.3 + 0.7 * verb);
-    let score =
-        relevance * trust(candidate) * if same_verb { 1.0 } else { 0.99 } * nearness(candidate);
+    let score = relevance
+        * trust(goal, candidate)
+        * if same_verb { 1.0 } else { 0.99 }
+        * nearness(candidate);
     Some(Judgement {
         score: rounded(score),
         confident: about && coverage >= ENOUGH_WORDS && verb >= ENOUGH_VERB,
@@ -244,10 +246,12 @@ fn nearness(candidate: &Candidate<'_>) -> f64 {
 }
 
 /// How far a kind of control is likely to be what a person means.
-fn trust(candidate: &Candidate<'_>) -> f64 {
+fn trust(goal: &Goal, candidate: &Candidate<'_>) -> f64 {
     let Some(control) = candidate.control else { return 0.95 };
     let unseen = candidate.opens.is_none();
+    let fills = matches!(goal.intent, Some(Intent::Create | Intent::Edit));
     let factors = [
+        (fills && candidate.opens.is_some_and(|state| state.main_form().is_none()), 0.95),
         (control.inline, 0.96),
         (unseen, 0.97),
         (control.kind == ControlKind::Menu, 0.95),

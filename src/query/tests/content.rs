@@ -1,0 +1,60 @@
+//! Finding and listing content.
+
+use proptest::prelude::*;
+
+use super::club;
+use crate::model::State;
+use crate::query::{FindParams, Found, find_content, list_content};
+use crate::store::Graph;
+use crate::store::samples::*;
+
+fn find(graph: &Graph, text: &str) -> Found {
+    find_content(graph, &FindParams { text: text.into(), start: None, limit: 40 }).unwrap()
+}
+
+#[test]
+fn any_substring_is_found_whatever_its_case_and_accents() {
+    let graph = club();
+    for (text, built) in
+        [("ZOE  mar", "1987"), ("ars", "1987"), ("\"Skipper\" R", "2004"), ("\"", "2004")]
+    {
+        let view = &find(&graph, text).views[0];
+        assert!(view.exact && view.items[0].text.ends_with(built), "{text}");
+        assert_eq!(view.steps.as_ref().unwrap()[1], "Click “Boats”");
+    }
+    assert_eq!(find(&graph, "\" } \n VALUES ?x { }").total_matches, 0);
+    assert_eq!(find(&graph, " ").total_matches, 0);
+}
+
+#[test]
+fn a_question_finds_its_row_or_paragraph() {
+    let graph = club();
+    assert!(find(&graph, "who is the owner of Petrel").views[0].items[0].text.contains("Marsh"));
+    let snippet = &find(&graph, "when do we collect the dues").views[0].items[0].text;
+    assert!(
+        snippet.contains("every March") && snippet.starts_with('…') && snippet.len() < 300,
+        "{snippet}"
+    );
+    assert_eq!(find(&graph, "owner of the lighthouse").total_matches, 0);
+}
+
+#[test]
+fn collections_are_listed_with_their_first_item() {
+    let views = list_content(&club()).unwrap().views;
+    assert_eq!(
+        (views.len(), views[0].collections[0].sample.as_str()),
+        (1, "Petrel Zoë Marsh 1987")
+    );
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(48))]
+
+    #[test]
+    fn the_index_misses_no_substring(text in "[abÉ日本のカ .1-]{2,16}", from in 0..8_usize, length in 1..9_usize) {
+        let part: String = text.chars().skip(from).take(length).collect();
+        prop_assume!(!part.trim().is_empty());
+        let graph = in_memory([visit(State { text: vec![text], ..page("/", "", Vec::new()) })]);
+        prop_assert!(find(&graph, &part).views[0].exact);
+    }
+}

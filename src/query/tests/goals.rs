@@ -1,0 +1,168 @@
+//! Which control answers a goal, and when none does.
+
+use super::{club, with_form, within};
+use crate::model::State;
+use crate::query::{HowTo, HowToParams, HowToStatus, howto, list_forms};
+use crate::store::Graph;
+use crate::store::samples::*;
+
+fn ask(graph: &Graph, goal: &str) -> HowTo {
+    howto(graph, &HowToParams { goal: Some(goal.into()), ..HowToParams::default() }).unwrap()
+}
+
+/// Where the answer leads, and in how many clicks.
+fn answer(graph: &Graph, goal: &str) -> Option<(String, usize)> {
+    let best = ask(graph, goal).results.pop()?;
+    Some((best.opens_at.or(best.download_url)?.replace(&url(""), ""), best.clicks))
+}
+
+#[test]
+fn verb_context_and_words_pick_the_control() {
+    let graph = club();
+    for (goal, path, clicks) in [
+        ("add a boat", "/boats/new", 1),
+        ("How do I create new boats?", "/boats/new", 1),
+        ("adding a baot", "/boats/new", 1),
+        ("list all boats", "/boats", 1),
+        ("moorings", "/moorings", 1),
+        ("edit the boat Tern", "/boats/2", 2),
+        ("remove the boat Tern", "/boats/2/drop", 3),
+        ("export boats as a spreadsheet", "/boats.csv", 2),
+        ("download", "/boats.csv", 2),
+        ("change my time zone", "/prefs", 2),
+        ("open the settings", "/prefs", 2),
+        ("sign out", "/bye", 2),
+    ] {
+        assert_eq!(answer(&graph, goal), Some((path.to_owned(), clicks)), "{goal}");
+    }
+}
+
+#[test]
+fn what_the_app_cannot_do_is_refused_with_what_came_nearest() {
+    let graph = club();
+    for goal in [
+        "add a mooring",
+        "delete a mooring",
+        "export moorings",
+        "insure a boat",
+        "delete the boat Gannet",
+    ] {
+        let found = ask(&graph, goal);
+        assert_eq!(found.status, HowToStatus::NoMatch, "{goal}: {:?}", found.results);
+        assert!(found.low_confidence.unwrap()[0].score > 0.0, "{goal}");
+    }
+    assert_eq!(ask(&graph, "add a regatta").candidates, ["Add regatta"]);
+}
+
+#[test]
+fn an_answer_says_how_and_why() {
+    let graph = club();
+    let add = ask(&graph, "add a boat").results.remove(0);
+    assert_eq!(add.steps[1], "Click the “Add” button in “Boats”");
+    assert_eq!(add.why, ["its name has the verb", "“boat” is in the title of what it opens"]);
+    assert_eq!(add.form.unwrap().field_count, 3);
+    assert_eq!(
+        ask(&graph, "log out").results[0].steps[1..],
+        ["Hover over “Account”", "Click “Log out”"]
+    );
+}
+
+#[test]
+fn a_start_shortens_the_route_or_is_reported() {
+    let graph = club();
+    let from = |start: &str, goal: &str| {
+        let params = HowToParams {
+            goal: Some(goal.into()),
+            start: Some(start.into()),
+            ..HowToParams::default()
+        };
+        let found = howto(&graph, &params).unwrap();
+        (found.results[0].clicks, found.warnings.len())
+    };
+    assert_eq!(from(&url("/boats/?page=2"), "delete Tern"), (2, 0));
+    assert_eq!(from("/boats/new", "add a boat"), (0, 0));
+    assert_eq!(from("/nowhere", "delete Tern"), (3, 1));
+}
+
+#[test]
+fn a_pattern_finds_names_and_a_bad_one_is_explained() {
+    let matching = |pattern: &str| {
+        howto(
+            &club(),
+            &HowToParams { pattern: Some(pattern.into()), all: true, ..HowToParams::default() },
+        )
+        .unwrap()
+    };
+    let labels =
+        Vec::from_iter(matching("^tern|^moor").results.into_iter().map(|one| one.trigger_label));
+    assert_eq!(labels, ["Tern", "Moorings"]);
+    assert!(matching("(").error.unwrap().contains("unclosed group"));
+}
+
+#[test]
+fn other_languages_are_understood() {
+    for (language, [add, things, others], goal, trap) in [
+        (
+            "es",
+            ["Añadir", "Embarcaciones", "Socios"],
+            "¿cómo creo una embarcación?",
+            "borrar una embarcación",
+        ),
+        (
+            "de",
+            ["Hinzufügen", "Liegeplätze", "Boote"],
+            "einen Liegeplatz anlegen",
+            "Liegeplatz löschen",
+        ),
+        (
+            "de",
+            ["Hinzufügen", "Vereinsboote", "Plätze"],
+            "Verein Boote erstellen",
+            "Vereinsboot exportieren",
+        ),
+        ("fr", ["Ajouter", "Bateaux", "Places"], "créer un bateau", "supprimer un bateau"),
+        (
+            "pt-BR",
+            ["Adicionar", "Embarcações", "Vagas"],
+            "cadastrar uma embarcação",
+            "excluir embarcação",
+        ),
+        ("ja", ["追加", "係留場所", "会員"], "係留場所を作成するには", "係留場所削除"),
+    ] {
+        let controls = vec![within(others, link(add, "/1")), within(things, link(add, "/2"))];
+        let root = State { language: Some(language.into()), ..page("/", "", controls) };
+        let forms = ["/1", "/2"].map(|path| with_form(page(path, "", Vec::new()), &["x"]));
+        let graph = in_memory([root].into_iter().chain(forms).map(visit));
+        assert_eq!(answer(&graph, goal), Some(("/2".to_owned(), 1)), "{goal}");
+        assert_eq!(ask(&graph, trap).status, HowToStatus::NoMatch, "{trap}");
+    }
+}
+
+#[test]
+fn each_form_and_download_is_listed_once() {
+    let forms = list_forms(&club()).unwrap().forms;
+    let listed = Vec::from_iter(
+        forms.iter().map(|form| (form.label.as_str(), form.clicks, form.field_count)),
+    );
+    let expected = [
+        ("Add", Some(1), Some(3)),
+        ("Preferences", Some(2), Some(2)),
+        ("CSV", Some(2), None),
+        ("Petrel", Some(2), Some(1)),
+        ("Tern", Some(2), Some(1)),
+    ];
+    assert_eq!(listed, expected);
+}
+
+#[test]
+fn an_exported_graph_still_answers() {
+    let dir = tempfile::TempDir::new().unwrap();
+    let path = dir.path().join("graph.json");
+    for export in [crate::export::original::interaction_graph, crate::export::original::link_graph]
+    {
+        std::fs::write(&path, export(&club()).unwrap().to_string()).unwrap();
+        let graph = Graph::from_file(&path).unwrap();
+        assert_eq!(answer(&graph, "add a boat"), Some(("/boats/new".to_owned(), 1)));
+        assert_eq!(answer(&graph, "download CSV"), Some(("/boats.csv".to_owned(), 2)));
+    }
+}

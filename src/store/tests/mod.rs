@@ -1,0 +1,3 @@
+mod files;
+mod life_cycle;
+mod round_trip;

@@ -1,0 +1,137 @@
+//! What is written is what is read.
+
+use proptest::collection::vec;
+use proptest::option::of;
+use proptest::prelude::*;
+
+use crate::model::*;
+use crate::store::samples::*;
+
+/// Short texts from the characters that RDF, SPARQL and the list literals treat specially.
+fn text() -> impl Strategy<Value = String> + Clone {
+    "[a0 :%\"'<>{}\\\\\n\r\t␛neé日\0]{0,4}"
+}
+
+fn texts() -> impl Strategy<Value = Vec<String>> {
+    vec(text(), 0..3)
+}
+
+prop_compose! {
+    fn any_control()(
+        (role, tag, name, css) in (text(), text(), text(), text()),
+        (hint, href, accept, test_id, note) in (of(text()), of(text()), of(text()), of(text()), of(text())),
+        (context, sends) in (texts(), texts()),
+        [unnamed, navigation, inline, hover, predicted] in any::<[bool; 5]>(),
+        kind in prop_oneof![Just(ControlKind::Link), Just(ControlKind::Download)],
+        skipped in of(Just(Skip::SignOut)),
+        target in of(prop_oneof![
+            text().prop_map(|id| Target::State(StateId(id))),
+            text().prop_map(|path| Target::Address(address(&format!("/{path}")))),
+        ]),
+    ) -> Control {
+        let (locator, outcome) = (Locator { test_id, css }, Outcome { target, predicted, skipped, sends, note });
+        Control { kind, role, tag, name, unnamed, hint, context, navigation, inline, hover, href, accept, locator, outcome }
+    }
+}
+
+prop_compose! {
+    fn any_field()(
+        (label, kind, placeholder) in (text(), text(), text()),
+        (name, value, accept, selector) in (of(text()), of(text()), of(text()), of(text())),
+        required in any::<bool>(),
+        options in of(texts()),
+    ) -> Field {
+        Field { label, kind, name, required, options, value, accept, selector, placeholder }
+    }
+}
+
+prop_compose! {
+    fn any_form()(
+        (title, submit_buttons, submit_selector, method) in (text(), texts(), of(text()), of(text())),
+        (is_dialog, secondary) in any::<(bool, bool)>(),
+        fields in vec(any_field(), 0..3),
+    ) -> Form {
+        Form { title, is_dialog, secondary, fields, submit_buttons, submit_selector, method }
+    }
+}
+
+prop_compose! {
+    fn any_collection()(
+        (kind, title, columns, count) in (text(), text(), texts(), 0..99_usize),
+        items in vec((text(), texts(), of(0..3_u32)), 0..12),
+    ) -> Collection {
+        let items = items.into_iter().map(|(text, cells, level)| Item { text, cells, level }).collect();
+        Collection { kind, title, columns, count, items }
+    }
+}
+
+prop_compose! {
+    fn any_state()(
+        (id, url, label, title) in (text(), text(), text(), text()),
+        (within, template, language, error) in (of(text()), of(text()), of(text()), of(text())),
+        (headings, text, sends, notes) in (texts(), texts(), texts(), texts()),
+        kind in prop_oneof![Just(StateKind::Page), Just(StateKind::Dialog)],
+        status in of(400..600_u16),
+        controls in vec(any_control(), 0..4),
+        forms in vec(any_form(), 0..3),
+        collections in vec(any_collection(), 0..3),
+    ) -> State {
+        let (id, within, template) = (StateId(id), within.map(StateId), template.map(TemplateId));
+        let controls = [&controls[..], &controls[..controls.len() / 2]].concat();
+        State {
+            id, kind, url, label, title, within, template, language, headings, text, controls, forms,
+            collections, status, error, sends, notes,
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(48))]
+
+    #[test]
+    fn states_come_back_as_they_went_in(mut states in vec(any_state(), 1..4)) {
+        states.sort_by(|a, b| a.id.cmp(&b.id));
+        states.dedup_by(|a, b| a.id == b.id);
+        let graph = in_memory([Change { states: states.clone(), ..Change::default() }]);
+        prop_assert_eq!(graph.contents().unwrap().states, states);
+    }
+
+    #[test]
+    fn probing_a_control_gives_the_facts_of_having_known(
+        mut state in any_state(),
+        after in any_control(),
+        shared: bool,
+    ) {
+        prop_assume!(!state.controls.is_empty());
+        let other = page("/other", "", if shared { state.controls.clone() } else { Vec::new() });
+        let stored = |state: &State| Change { states: vec![state.clone(), other.clone()], ..Change::default() };
+        let first = stored(&state);
+        let before = std::mem::replace(&mut state.controls[0], after.clone());
+        let probed = vec![Probed { state: state.id.clone(), before, after }];
+        let graphs = [in_memory([first, Change { probed, ..Change::default() }]), in_memory([stored(&state)])];
+        let [probed, known] = graphs.map(|graph| {
+            let facts = graph.store.iter().map(|quad| quad.unwrap().to_string());
+            // An address stays known when no control points at it any more.
+            let kept = |fact: &String| !fact.contains(":index:") && !fact.split(' ').next().unwrap().contains(":address:");
+            facts.filter(kept).collect::<std::collections::BTreeSet<_>>()
+        });
+        prop_assert_eq!(probed, known);
+    }
+}
+
+#[test]
+fn a_visit_overrides_the_reason_for_leaving_an_address() {
+    let left =
+        |path| Change { unvisited: vec![(address(path), Skip::Budget)], ..Change::default() };
+    let root = page("/", "Home", vec![link("A", "/a"), link("B", "/b")]);
+    let graph = in_memory([
+        visit(root),
+        left("/a"),
+        left("/b"),
+        visit(page("/a", "A", Vec::new())),
+        left("/a"),
+    ]);
+    assert_eq!(graph.contents().unwrap().unvisited, [(address("/b"), Skip::Budget)]);
+    let id = link("A", "/a").id();
+    assert_eq!(graph.controls([&id]).unwrap()[&id].leads_to, Some(StateId("/a".into())));
+}
