@@ -16,8 +16,8 @@ mod terms;
 mod tests;
 
 pub use content::{
-    ContentList, ContentListAcrossHosts, FindParams, FindStatus, Found, FoundAcrossHosts,
-    ListStatus, View, find_content, find_content_hosts, list_content, list_content_hosts,
+    ContentList, ContentListAcrossHosts, FindParams, Found, FoundAcrossHosts, View, find_content,
+    find_content_hosts, list_content, list_content_hosts,
 };
 pub use forms::{FormList, FormView, list_forms};
 pub use howto::{Answer, HowTo, HowToParams, HowToStatus, howto};

@@ -30,7 +30,6 @@ pub use graph::Graph;
 pub use home::Home;
 pub use import::{GraphKind, Origin};
 pub use postings::Index;
-pub use site_dir::Snapshot;
 pub use sparql::{Bind, Row};
 pub use vocab::Node;
 pub use writer::Writer;

@@ -8,6 +8,7 @@ mod answer;
 mod gather;
 mod goal;
 mod judge;
+mod texts;
 mod verb;
 
 use std::collections::HashMap;

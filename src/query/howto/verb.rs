@@ -34,6 +34,17 @@ fn stated(goal: &Goal, text: &str) -> Option<Intent> {
 fn purposes(goal: &Goal, state: &State) -> Vec<Intent> {
     let forms = state.forms.iter().filter(|form| !form.secondary);
     let forms = forms.flat_map(|form| [&form.title].into_iter().chain(&form.submit_buttons));
+    // A form called "Add comment" on an invoice adds no invoice.
+    let concerns_goal = |text: &&String| {
+        let (lexicon, words) = (&goal.lexicon, goal.lexicon.words(text));
+        let verb = lexicon.verb(&words).map_or(0, |verb| verb.at.len());
+        let telling =
+            words.iter().filter(|word| !lexicon.is_stop(word) && !lexicon.is_filler(word));
+        goal.is_bare()
+            || telling.count() <= verb
+            || goal.terms.iter().any(|term| term.best(&words).is_some())
+    };
+    let forms = forms.filter(concerns_goal);
     let texts = state.headings.first().into_iter().chain(forms).map(String::as_str);
     let texts = texts.chain(title_parts(&state.title));
     let route = url_words(&state.url);

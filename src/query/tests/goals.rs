@@ -166,3 +166,21 @@ fn an_exported_graph_still_answers() {
         assert_eq!(answer(&graph, "download CSV"), Some(("/boats.csv".to_owned(), 2)));
     }
 }
+
+#[test]
+fn standing_near_the_words_is_not_enough() {
+    let mut invoice = with_form(
+        page("/invoices/1", "Invoice 1", vec![link("Add note", "/invoices/1/note")]),
+        &["Text"],
+    );
+    invoice.forms[0].submit_buttons = strings(&["Add comment"]);
+    invoice.headings = strings(&["Invoice 1", "Shipping address", "Late fees", "Tax rates"]);
+    let graph =
+        in_memory([page("/", "", vec![link("Invoice 1", "/invoices/1")]), invoice].map(visit));
+    for goal in ["add an invoice", "shipping rates"] {
+        assert_eq!(answer(&graph, goal), None, "{goal}");
+    }
+    for goal in ["add a comment to an invoice", "tax rates"] {
+        assert_eq!(answer(&graph, goal), Some(("/invoices/1".to_owned(), 1)), "{goal}");
+    }
+}
