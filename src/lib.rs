@@ -1,10 +1,13 @@
 //! Crawl a web app once, in a real browser, into a graph. Then ask how to do things in it and
 //! where its data is, offline.
 
+mod browser;
 mod cli;
+mod crawl;
 mod export;
 mod lexicon;
 mod model;
+mod page;
 mod query;
 mod store;
 mod text_file;

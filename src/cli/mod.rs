@@ -4,8 +4,12 @@
 
 mod cache;
 mod call;
+mod crawl;
+mod crawling;
 mod find;
 mod howto;
+mod linkcrawl;
+mod login;
 mod manual;
 mod paths;
 mod query;
@@ -33,6 +37,12 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Map a web app in a real browser, without changing it
+    Crawl(Box<crawl::Args>),
+    /// Crawl, and write a graph of pages and links to a file
+    Linkcrawl(Box<linkcrawl::Args>),
+    /// Sign in to a site and save the session for later crawls
+    Login(Box<login::Args>),
     /// Show the clicks that do something, and the form that they open
     Howto(howto::Args),
     /// Show which views hold some text, and the route to each
@@ -54,6 +64,9 @@ enum Command {
 impl Command {
     fn run(self, ui: &Ui) -> Result<Exit, Failure> {
         match self {
+            Self::Crawl(args) => crawl::run(*args, ui),
+            Self::Linkcrawl(args) => linkcrawl::run(*args, ui),
+            Self::Login(args) => login::run(*args, ui),
             Self::Howto(args) => howto::run(args, ui),
             Self::Find(args) => find::run(args, ui),
             Self::Paths(args) => paths::run(args, ui),

@@ -1,11 +1,15 @@
 //! Words by language, kept in data files.
 
+mod cues;
 mod fold;
 mod language;
 mod reader;
+mod risk;
 mod split;
 
+pub use cues::{Cue, Phrase, pattern, relative_time_pattern};
 pub use fold::fold;
 pub use language::Intent;
 pub use reader::{FoundVerb, Lexicon};
+pub use risk::{icon_risk, label_risk, url_risk};
 pub use split::{is_unspaced, url_words, words};

@@ -78,6 +78,18 @@ pub fn is_route_fragment(fragment: &str) -> bool {
     fragment.starts_with(['/', '!'])
 }
 
+/// Removes the query parameters that `unwanted` picks by name and value, and leaves the others as
+/// they are spelled.
+pub fn drop_parameters(url: &mut Url, unwanted: impl Fn(&str, &str) -> bool) {
+    let is_kept = |pair: &&str| {
+        !url::form_urlencoded::parse(pair.as_bytes()).any(|(name, value)| unwanted(&name, &value))
+    };
+    if let Some(query) = url.query() {
+        let kept = query.split('&').filter(is_kept).collect::<Vec<_>>().join("&");
+        url.set_query(Some(kept.as_str()).filter(|kept| !kept.is_empty()));
+    }
+}
+
 fn push_route(text: &mut String, path: &str, query: Option<&str>, noise: &impl Fn(&str) -> bool) {
     let path = match path.to_ascii_lowercase().find(";jsessionid=") {
         Some(at) => &path[..at],

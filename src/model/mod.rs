@@ -11,7 +11,7 @@ mod route;
 mod site;
 mod state;
 
-pub use address::{Address, is_route_fragment, parse_typed_url};
+pub use address::{Address, drop_parameters, is_route_fragment, parse_typed_url};
 pub use change::{Change, Probed};
 pub use content::{Collection, Item};
 pub use control::{Control, ControlKind, Locator, Outcome, Skip, Target};

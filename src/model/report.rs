@@ -18,7 +18,7 @@ pub struct CrawlReport {
     /// Whether the crawl ran out of work with nothing cut by a budget.
     pub complete: bool,
     /// Why it stopped: `frontier-exhausted`, `hit-max-states(N)`, `hit-max-visits(N)`,
-    /// `hit-max-depth(N)`, `hit-time-budget(N)`, `signed-out`, `stopped` or `in-progress`.
+    /// `hit-max-depth(N)`, the like for other limits, `signed-out`, `stopped` or `in-progress`.
     pub stopped: String,
     /// What the graph holds.
     #[serde(flatten)]
@@ -85,6 +85,8 @@ pub enum Stop {
     MaxDepth(usize),
     /// The budget, in seconds.
     TimeBudget(u64),
+    /// Another limit left something out: its flag's name, and its value.
+    Cap(&'static str, usize),
     /// The login expired and could not be renewed.
     SignedOut,
     /// The user stopped it.
@@ -107,6 +109,7 @@ impl fmt::Display for Stop {
             Self::MaxVisits(limit) => write!(f, "hit-max-visits({limit})"),
             Self::MaxDepth(limit) => write!(f, "hit-max-depth({limit})"),
             Self::TimeBudget(limit) => write!(f, "hit-time-budget({limit})"),
+            Self::Cap(flag, limit) => write!(f, "hit-{flag}({limit})"),
             Self::SignedOut => f.write_str("signed-out"),
             Self::Interrupted => f.write_str("stopped"),
         }

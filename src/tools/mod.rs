@@ -5,6 +5,7 @@
 mod access;
 pub mod catalogue;
 mod context;
+mod crawl_failure;
 mod failure;
 mod jobs;
 mod parameter;

@@ -1,0 +1,253 @@
+//! What one window is doing: the requests that it waits for, and what it tried and was denied.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use tokio::sync::Notify;
+
+use super::guard::{Guard, Purpose, Request, Verdict};
+use super::lock;
+use crate::lexicon::url_risk;
+
+/// How often a URL may be asked for, between two actions, before it counts as polled.
+const POLL_AFTER: u32 = 3;
+
+/// How long a navigation that a page has announced may take to become a request.
+const ANNOUNCED: Duration = Duration::from_millis(1000);
+
+/// What pwg is doing with a window, which decides what its pages may send.
+#[derive(Clone, Default)]
+pub enum Phase {
+    /// Loading a page, which may redirect.
+    #[default]
+    Loading,
+    /// Trying controls. A navigation is noted and held back, so that the page stays and the crawl
+    /// can judge the URL like any link's.
+    Probing,
+    /// Sending a login form that holds this secret.
+    SigningIn { secret: String },
+}
+
+/// The answer that brought the window's document.
+#[derive(Clone, Debug, Default)]
+pub struct Document {
+    pub status: u16,
+    /// Whether it is a page, as opposed to a file or data.
+    pub is_html: bool,
+    pub retry_after: Option<String>,
+}
+
+/// A write that the guard stopped.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Blocked {
+    /// As `POST /path`.
+    pub request: String,
+    /// Whether a script was waiting for its answer.
+    pub awaited: bool,
+}
+
+/// What a window's pages tried.
+#[derive(Debug, Default)]
+pub struct Effects {
+    pub blocked: Vec<Blocked>,
+    /// Where it or a popup would have gone.
+    pub navigations: Vec<String>,
+    /// The URLs of files that it would have saved.
+    pub downloads: Vec<String>,
+    /// Whether it asked for a file to send.
+    pub file_chooser: bool,
+    /// The texts of alerts and confirmations, all of which were declined.
+    pub dialogs: Vec<String>,
+}
+
+#[derive(Default)]
+struct Log {
+    phase: Phase,
+    /// Whether the sign-in has yet to make its first write.
+    submit_due: bool,
+    /// By request id: the URL without its query, and when it began.
+    running: HashMap<String, (String, Instant)>,
+    announced: Option<Instant>,
+    asked: HashMap<String, u32>,
+    /// URLs that once outlasted a wait, as long polls and streams do.
+    endless: HashSet<String>,
+    begun: u64,
+    document: Option<Document>,
+    loads: usize,
+    effects: Effects,
+    crashed: bool,
+}
+
+/// The log of one window. A back end writes it and a tab reads it.
+pub struct Activity {
+    guard: Guard,
+    log: Mutex<Log>,
+    changed: Notify,
+}
+
+impl Activity {
+    pub(super) fn new(guard: Guard) -> Self {
+        Self { guard, log: Mutex::default(), changed: Notify::new() }
+    }
+
+    /// Starts a new action: what the window was waiting for until now is none of its effects.
+    pub fn begin(&self, phase: Phase) {
+        let mut log = lock(&self.log);
+        log.submit_due = matches!(phase, Phase::SigningIn { .. });
+        log.phase = phase;
+        log.running.clear();
+        log.asked.clear();
+    }
+
+    /// Waits until no request runs that the page may still need. One that is older than `patience`
+    /// is given up, now and whenever it is made again.
+    pub async fn idle(&self, patience: Duration) {
+        loop {
+            let changed = self.changed.notified();
+            let until = {
+                let log = &mut *lock(&self.log);
+                let late = log.running.extract_if(|_, (_, since)| since.elapsed() >= patience);
+                log.endless.extend(late.map(|(_, (url, _))| url));
+                let requests = log.running.values().map(|(_, since)| *since + patience);
+                let announced = log.announced.map(|since| since + ANNOUNCED);
+                requests.chain(announced.filter(|end| *end > Instant::now())).min()
+            };
+            let Some(until) = until else { return };
+            let _ = tokio::time::timeout_at(until.into(), changed).await; // Either way, look again.
+        }
+    }
+
+    /// Whether a request runs that is worth waiting for.
+    pub fn is_busy(&self) -> bool {
+        !lock(&self.log).running.is_empty()
+    }
+
+    /// A number that grows with each request that is worth waiting for.
+    pub fn requests_begun(&self) -> u64 {
+        lock(&self.log).begun
+    }
+
+    /// The answer that brought the last document.
+    pub fn document(&self) -> Option<Document> {
+        lock(&self.log).document.clone()
+    }
+
+    /// Makes sure that the next answer is not taken for this one.
+    pub fn forget_document(&self) {
+        lock(&self.log).document = None;
+    }
+
+    /// How many documents were asked for since the last call.
+    pub fn take_loads(&self) -> usize {
+        std::mem::take(&mut lock(&self.log).loads)
+    }
+
+    /// What was tried since the last call.
+    pub fn take_effects(&self) -> Effects {
+        std::mem::take(&mut lock(&self.log).effects)
+    }
+
+    /// Notes that a socket was kept from sending.
+    pub fn socket_held(&self, url: &str) {
+        let request = self.guard.describe("WS", url);
+        self.note(|effects| effects.blocked.push(Blocked { request, awaited: true }));
+    }
+
+    /// Resolves if the page's process ends.
+    pub async fn crash(&self) {
+        loop {
+            let changed = self.changed.notified();
+            if lock(&self.log).crashed {
+                return;
+            }
+            changed.await;
+        }
+    }
+
+    /// Decides whether a request may leave, and notes it if not.
+    pub(super) fn judge(&self, request: &Request<'_>) -> Verdict {
+        let log = &mut *lock(&self.log);
+        let probing = matches!(log.phase, Phase::Probing);
+        let leaves =
+            request.purpose == Purpose::Popup || (request.purpose == Purpose::Page && probing);
+        let awaited = matches!(request.purpose, Purpose::Data);
+        let says_write = || probing && awaited && url_risk(&request.url).is_some();
+        let signs_in = match &log.phase {
+            Phase::SigningIn { secret } if !request.is_safe_method() => {
+                self.guard.is_sign_in(request, secret, &mut log.submit_due)
+            }
+            _ => false,
+        };
+        if self.guard.is_off() || signs_in {
+            Verdict::Pass
+        } else if leaves && request.method == "GET" {
+            log.effects.navigations.push(request.url.to_string());
+            Verdict::Hold
+        } else if !leaves
+            && self.guard.permits(request)
+            && (self.guard.allows(request) || !says_write())
+        {
+            Verdict::Pass
+        } else {
+            let label = self.guard.describe(request.method, request.url.as_str());
+            log.effects.blocked.push(Blocked { request: label, awaited });
+            if request.purpose == Purpose::Page { Verdict::Hold } else { Verdict::Block }
+        }
+    }
+
+    /// Notes a request that the page will wait for.
+    pub(super) fn request_began(&self, id: &str, url: &str, is_page: bool) {
+        let log = &mut *lock(&self.log);
+        let endpoint = url.split('?').next().unwrap_or(url);
+        // Polls differ only in a counter or a time.
+        let asked = log.asked.entry(url.replace(|c: char| c.is_ascii_digit(), "")).or_default();
+        *asked += u32::from(!log.running.values().any(|(other, _)| other == endpoint));
+        let polled = *asked > POLL_AFTER && !endpoint.ends_with(".js");
+        if is_page || !(polled || log.endless.contains(endpoint)) {
+            log.running.insert(id.to_owned(), (endpoint.to_owned(), Instant::now()));
+            log.begun += 1;
+        }
+    }
+
+    pub(super) fn request_ended(&self, id: &str) {
+        self.update(|log| drop(log.running.remove(id)));
+    }
+
+    /// Notes that the page is about to navigate or open a window, or with `false` that it has.
+    pub(super) fn announce_navigation(&self, due: bool) {
+        self.update(|log| {
+            log.announced = due.then(Instant::now);
+            log.begun += u64::from(due);
+        });
+    }
+
+    pub(super) fn document_answered(&self, document: Document) {
+        self.update(|log| {
+            log.document = Some(document);
+            log.loads += 1;
+        });
+    }
+
+    /// Notes that a new document has replaced the last, whose requests no longer matter.
+    pub(super) fn document_replaced(&self, own_request: &str) {
+        self.update(|log| {
+            log.running.retain(|id, _| id == own_request);
+            log.effects.blocked.clear(); // What it sent as it unloaded.
+            log.asked.clear();
+        });
+    }
+
+    pub(super) fn note(&self, add: impl FnOnce(&mut Effects)) {
+        add(&mut lock(&self.log).effects);
+    }
+
+    pub(super) fn crashed(&self) {
+        self.update(|log| log.crashed = true);
+    }
+
+    fn update(&self, change: impl FnOnce(&mut Log)) {
+        change(&mut lock(&self.log));
+        self.changed.notify_waiters();
+    }
+}

@@ -1,0 +1,78 @@
+//! Answering for each request that the browser has paused.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::{Value, json};
+use url::Url;
+
+use super::targets::Context;
+use super::text;
+use crate::browser::Guard;
+use crate::browser::guard::{Purpose, Request, Verdict};
+use crate::browser::rpc::Connection;
+
+/// Lets a paused request go on or fails it. One from no known window is guarded all the same.
+pub(super) fn answer(
+    connection: &Connection,
+    guard: &Guard,
+    context: Option<&Context>,
+    params: &Value,
+) {
+    let request = read(context, params);
+    let verdict = match (&request, context) {
+        (Some(request), Some(context)) => context.activity.judge(request),
+        (Some(request), None) if guard.is_off() || guard.permits(request) => Verdict::Pass,
+        _ => Verdict::Block,
+    };
+    if let Some(context) = context.filter(|_| params["resourceType"] == "Document") {
+        context.activity.announce_navigation(false);
+    }
+    let mut reply = json!({ "requestId": params["requestId"] });
+    match (verdict, request) {
+        (Verdict::Pass, Some(request)) => {
+            let added = guard.headers_for(&request.url);
+            if !added.is_empty() {
+                let replaced =
+                    |name: &str| added.iter().any(|(own, _)| own.eq_ignore_ascii_case(name));
+                let kept = request.headers.into_iter().filter(|(name, _)| !replaced(name));
+                let all =
+                    kept.chain(added.iter().map(|(name, value)| (name.as_str(), value.as_str())));
+                reply["headers"] =
+                    all.map(|(name, value)| json!({ "name": name, "value": value })).collect();
+            }
+            connection.tell("", "Fetch.continueRequest", reply);
+        }
+        (verdict, _) => {
+            reply["errorReason"] =
+                if verdict == Verdict::Hold { "Aborted" } else { "BlockedByClient" }.into();
+            connection.tell("", "Fetch.failRequest", reply);
+        }
+    }
+}
+
+fn read<'a>(context: Option<&Context>, params: &'a Value) -> Option<Request<'a>> {
+    let (request, frame) = (&params["request"], text(&params["frameId"]));
+    let purpose = match (text(&params["resourceType"]), context) {
+        ("Document", Some(context)) if context.is_main(frame) => Purpose::Page,
+        ("Document", Some(context)) if context.is_popup(frame) => Purpose::Popup,
+        ("XHR" | "Fetch", _) => Purpose::Data,
+        _ => Purpose::Other,
+    };
+    let headers = request["headers"].as_object().into_iter().flatten();
+    Some(Request {
+        method: request["method"].as_str()?,
+        url: Url::parse(&[text(&request["url"]), text(&request["urlFragment"])].concat()).ok()?,
+        headers: headers.map(|(name, value)| (name.as_str(), text(value))).collect(),
+        body: body(request),
+        purpose,
+    })
+}
+
+/// `None` if any part is a file or a stream, whose bytes the browser does not give.
+fn body(request: &Value) -> Option<Vec<u8>> {
+    if request["hasPostData"] != true {
+        return Some(Vec::new());
+    }
+    let parts = request["postDataEntries"].as_array().filter(|parts| !parts.is_empty())?;
+    let parts = parts.iter().map(|part| BASE64_STANDARD.decode(part["bytes"].as_str()?).ok());
+    Some(parts.collect::<Option<Vec<_>>>()?.concat())
+}

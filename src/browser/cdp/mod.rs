@@ -1,0 +1,79 @@
+//! The back end that speaks the Chrome DevTools Protocol.
+
+mod intercept;
+mod targets;
+mod window;
+
+use std::sync::{Arc, Mutex};
+
+use async_trait::async_trait;
+use serde_json::{Value, json};
+
+pub(super) use self::targets::Targets;
+use self::window::CdpWindow;
+use super::process::Supervised;
+use super::rpc::Connection;
+use super::{Browser, BrowserError, Window, lock};
+
+/// A browser at the other end of a CDP connection.
+pub(super) struct Cdp {
+    connection: Arc<Connection>,
+    targets: Arc<Targets>,
+    version: String,
+    process: Mutex<Option<Supervised>>,
+}
+
+impl Cdp {
+    /// Puts the guard in place. `targets` must be the connection's listener.
+    pub async fn take_over(
+        connection: Arc<Connection>,
+        targets: Arc<Targets>,
+    ) -> Result<Self, BrowserError> {
+        // On the browser itself: on a page, this would miss workers, popups and beacons.
+        connection.call("", "Fetch.enable", json!({ "patterns": [{ "urlPattern": "*" }] })).await?;
+        connection.call("", "Target.setAutoAttach", auto_attach()).await?;
+        let version = connection.call("", "Browser.getVersion", json!({})).await?;
+        let version = text(&version["product"]).to_owned();
+        Ok(Self { connection, targets, version, process: Mutex::default() })
+    }
+
+    /// Ties the browser's process to this value.
+    pub fn owning(self, process: Supervised) -> Self {
+        Self { process: Mutex::new(Some(process)), ..self }
+    }
+}
+
+#[async_trait]
+impl Browser for Cdp {
+    async fn open(&self, script: &str) -> Result<Box<dyn Window>, BrowserError> {
+        Ok(Box::new(CdpWindow::open(self.connection.clone(), self.targets.clone(), script).await?))
+    }
+
+    fn version(&self) -> &str {
+        &self.version
+    }
+
+    fn is_alive(&self) -> bool {
+        self.connection.is_open()
+    }
+
+    async fn close(&self) {
+        // Killed rather than asked to quit, which would let pages send as they unload.
+        let process = lock(&self.process).take();
+        let _ = tokio::task::spawn_blocking(|| drop(process)).await; // Dropping cannot fail.
+    }
+}
+
+/// Makes each new target wait until it has been guarded.
+fn auto_attach() -> Value {
+    json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true })
+}
+
+/// Nothing reads bodies back, so the browser need not keep them.
+fn network_settings() -> Value {
+    json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 0 })
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}

@@ -1,0 +1,216 @@
+//! Which window each page, frame and worker belongs to, and what they report.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+
+use serde_json::{Value, json};
+use tokio::sync::watch;
+
+use super::{auto_attach, intercept, network_settings, text};
+use crate::browser::rpc::{Connection, Event, Listener};
+use crate::browser::{Activity, Document, Guard, lock};
+
+/// The kinds of request that can still change what a page shows, or be a write.
+const AWAITED: &[&str] = &["Document", "Fetch", "Ping", "Script", "Stylesheet", "XHR"];
+
+/// A window's browser context: its page, and the frames, workers and popups that came of it.
+pub(super) struct Context {
+    pub activity: Activity,
+    /// The first page of the context.
+    pub page: watch::Sender<Option<Target>>,
+    /// The others, by session.
+    pub others: Mutex<HashMap<String, Target>>,
+    pub sockets_held: AtomicBool,
+}
+
+#[derive(Clone)]
+pub(super) struct Target {
+    pub id: String,
+    pub session: String,
+    pub is_page: bool,
+}
+
+impl Context {
+    /// Whether a frame is the top frame of the window's own page.
+    pub fn is_main(&self, frame: &str) -> bool {
+        self.page.borrow().as_ref().is_some_and(|page| page.id == frame)
+    }
+
+    /// Whether a frame is the top frame of a popup.
+    pub fn is_popup(&self, frame: &str) -> bool {
+        lock(&self.others).values().any(|target| target.is_page && target.id == frame)
+    }
+}
+
+/// Listens to one browser.
+pub(in crate::browser) struct Targets {
+    pub(super) guard: Guard,
+    /// By the id of a browser context, session, target or frame.
+    owners: Mutex<HashMap<String, Arc<Context>>>,
+}
+
+impl Targets {
+    pub fn new(guard: Guard) -> Self {
+        Self { guard, owners: Mutex::default() }
+    }
+
+    /// Starts to follow a browser context.
+    pub(super) fn follow(&self, id: &str) -> Arc<Context> {
+        let context = Arc::new(Context {
+            activity: Activity::new(self.guard.clone()),
+            page: watch::Sender::new(None),
+            others: Mutex::default(),
+            sockets_held: AtomicBool::new(false),
+        });
+        lock(&self.owners).insert(id.to_owned(), context.clone());
+        context
+    }
+
+    pub(super) fn forget(&self, context: &Arc<Context>) {
+        lock(&self.owners).retain(|_, owner| !Arc::ptr_eq(owner, context));
+    }
+
+    fn owner(&self, id: &str) -> Option<Arc<Context>> {
+        lock(&self.owners).get(id).cloned()
+    }
+
+    /// Guards a new target, then lets it run.
+    fn attached(&self, connection: &Connection, parent: &str, params: &Value) {
+        let (info, session) = (&params["targetInfo"], text(&params["sessionId"]));
+        let tell = |method, params| connection.tell(session, method, params);
+        if let Some(context) =
+            self.owner(text(&info["browserContextId"])).or_else(|| self.owner(parent))
+        {
+            let (id, kind) = (text(&info["targetId"]), text(&info["type"]));
+            lock(&self.owners).extend([session, id].map(|id| (id.to_owned(), context.clone())));
+            let target =
+                Target { id: id.to_owned(), session: session.to_owned(), is_page: kind == "page" };
+            if target.is_page && context.page.borrow().is_none() {
+                context.page.send_replace(Some(target));
+            } else {
+                let held = target.is_page || context.sockets_held.load(Ordering::SeqCst);
+                if let Some(script) = self.guard.socket_script(held) {
+                    if kind.ends_with("worker") {
+                        tell("Runtime.evaluate", json!({ "expression": script }));
+                    } else {
+                        tell("Page.enable", json!({}));
+                        let script = json!({ "source": script, "runImmediately": true });
+                        tell("Page.addScriptToEvaluateOnNewDocument", script);
+                    }
+                }
+                tell("Network.enable", network_settings());
+                lock(&context.others).insert(session.to_owned(), target);
+            }
+            tell("Target.setAutoAttach", auto_attach());
+        }
+        tell("Runtime.runIfWaitingForDebugger", json!({}));
+    }
+
+    fn detached(&self, session: &str) {
+        let Some(context) = lock(&self.owners).remove(session) else { return };
+        match lock(&context.others).remove(session) {
+            Some(target) => context.activity.request_ended(&target.id),
+            None if context.page.borrow().as_ref().is_some_and(|page| page.session == session) => {
+                context.activity.crashed();
+            }
+            None => {}
+        }
+    }
+
+    fn page_event(&self, connection: &Connection, context: &Arc<Context>, event: &Event<'_>) {
+        let (activity, params) = (&context.activity, event.params);
+        let (frame, request) = (text(&params["frameId"]), text(&params["requestId"]));
+        let kind = text(&params["type"]);
+        let is_page = kind == "Document" && context.is_main(frame);
+        match event.method {
+            "Network.requestWillBeSent" => {
+                let url = text(&params["request"]["url"]);
+                // A worker's script is asked for here and arrives in the worker, under its id.
+                if AWAITED.contains(&kind) && url.starts_with("http") {
+                    activity.request_began(request, url, is_page);
+                }
+            }
+            "Network.responseReceived" if is_page => {
+                activity.document_answered(document(&params["response"]))
+            }
+            "Network.responseReceived"
+                if kind == "Document" || params["response"]["mimeType"] == "text/event-stream" =>
+            {
+                activity.request_ended(request);
+            }
+            "Network.loadingFinished" | "Network.loadingFailed" => activity.request_ended(request),
+            "Page.frameAttached" => {
+                drop(lock(&self.owners).insert(frame.to_owned(), context.clone()))
+            }
+            "Page.frameDetached" if params["reason"] == "remove" => {
+                drop(lock(&self.owners).remove(frame))
+            }
+            "Page.frameNavigated" if context.is_main(text(&params["frame"]["id"])) => {
+                context.sockets_held.store(false, Ordering::SeqCst);
+                activity.document_replaced(text(&params["frame"]["loaderId"]));
+            }
+            "Page.frameRequestedNavigation" | "Page.windowOpen" => {
+                activity.announce_navigation(text(&params["url"]).starts_with("http"));
+            }
+            "Page.fileChooserOpened" => activity.note(|effects| effects.file_chooser = true),
+            "Page.javascriptDialogOpening" => {
+                // Only leaving is agreed to: a confirmation may guard a deletion.
+                let leaving = kind == "beforeunload";
+                connection.tell(
+                    event.session,
+                    "Page.handleJavaScriptDialog",
+                    json!({ "accept": leaving }),
+                );
+                if !leaving {
+                    activity
+                        .note(|effects| effects.dialogs.push(text(&params["message"]).to_owned()));
+                }
+            }
+            "Inspector.targetCrashed" if !lock(&context.others).contains_key(event.session) => {
+                activity.crashed()
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Listener for Targets {
+    fn event(&self, connection: &Connection, event: Event<'_>) {
+        let params = event.params;
+        let frame_owner = || self.owner(text(&params["frameId"]));
+        match event.method {
+            "Fetch.requestPaused" => {
+                intercept::answer(connection, &self.guard, frame_owner().as_deref(), params)
+            }
+            "Target.attachedToTarget" => self.attached(connection, event.session, params),
+            "Target.detachedFromTarget" => self.detached(text(&params["sessionId"])),
+            "Browser.downloadWillBegin" => {
+                if let Some(context) = frame_owner() {
+                    context
+                        .activity
+                        .note(|effects| effects.downloads.push(text(&params["url"]).to_owned()));
+                    context.activity.announce_navigation(false);
+                }
+            }
+            _ => {
+                if let Some(context) = self.owner(event.session) {
+                    self.page_event(connection, &context, &event);
+                }
+            }
+        }
+    }
+}
+
+fn document(response: &Value) -> Document {
+    let mut headers = response["headers"].as_object().into_iter().flatten();
+    let retry_after = headers.find(|(name, _)| name.eq_ignore_ascii_case("retry-after"));
+    Document {
+        status: response["status"]
+            .as_u64()
+            .and_then(|status| status.try_into().ok())
+            .unwrap_or_default(),
+        is_html: text(&response["mimeType"]).contains("html"),
+        retry_after: retry_after.map(|(_, value)| text(value).to_owned()),
+    }
+}

@@ -1,0 +1,135 @@
+//! Finding and starting a local Chromium.
+
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::net::unix::pipe;
+
+use super::cdp::{Cdp, Targets};
+use super::process::{Supervised, pass_descriptors};
+use super::rpc::Connection;
+use super::{BrowserError, Launch, VIEWPORT};
+
+/// Builds without a user interface. They take little more than half the time for a page.
+const SHELLS: &[&str] = &["chromium-headless-shell", "chrome-headless-shell"];
+
+const BROWSERS: &[&str] = &[
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "microsoft-edge",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+];
+
+const FLAGS: &[&str] = &[
+    "--remote-debugging-pipe",
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--no-startup-window",
+    "--no-pings",
+    "--mute-audio",
+    "--password-store=basic",
+    "--use-mock-keychain",
+    "--disable-background-networking",
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    "--disable-back-forward-cache",
+    "--disable-breakpad",
+    "--disable-client-side-phishing-detection",
+    "--disable-component-update",
+    "--disable-default-apps",
+    "--disable-dev-shm-usage",
+    "--disable-domain-reliability",
+    "--disable-extensions",
+    "--disable-ipc-flooding-protection",
+    "--disable-quic",
+    "--disable-smooth-scrolling",
+    "--disable-sync",
+    // Prerendering and prefetching would follow links that the crawl leaves alone, and reports
+    // and background fetches are sent from outside any page.
+    "--disable-features=AutofillServerCommunication,BackgroundFetch,HttpsUpgrades,MediaRouter,\
+     NetworkErrorLogging,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,Prerender2,\
+     RenderDocument,Reporting,Translate",
+];
+
+const START_TIME: Duration = Duration::from_secs(60);
+
+/// The browser that a crawl would start: the one named, else `PWG_BROWSER`, else the first on PATH.
+pub fn find_chromium(named: Option<&Path>) -> Result<PathBuf, BrowserError> {
+    find(named, false)
+}
+
+fn find(named: Option<&Path>, headed: bool) -> Result<PathBuf, BrowserError> {
+    let setting = std::env::var_os("PWG_BROWSER").filter(|name| !name.is_empty());
+    if let Some(name) = named.or(setting.as_deref().map(Path::new)) {
+        return on_path(name).ok_or_else(|| BrowserError::NoSuchProgram(name.to_owned()));
+    }
+    let names = SHELLS.iter().filter(|_| !headed).chain(BROWSERS);
+    names.map(Path::new).find_map(on_path).ok_or(BrowserError::NotFound)
+}
+
+/// Finds a program as a shell would.
+pub(super) fn on_path(name: &Path) -> Option<PathBuf> {
+    let runs = |path: &PathBuf| {
+        path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+    };
+    if name.components().count() > 1 {
+        return Some(name.to_owned()).filter(runs);
+    }
+    std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(name)).find(runs)
+}
+
+pub(super) async fn start(settings: &Launch) -> Result<Cdp, BrowserError> {
+    let program = find(settings.program.as_deref(), settings.headed)?;
+    let failed = |cause| BrowserError::Start { program: program.display().to_string(), cause };
+    let targets = Arc::new(Targets::new(settings.guard.clone()));
+    let (process, connection) =
+        spawn(&program, settings, targets.clone()).map_err(|error| failed(error.to_string()))?;
+    match tokio::time::timeout(START_TIME, Cdp::take_over(connection, targets)).await {
+        Ok(Ok(browser)) => Ok(browser.owning(process)),
+        Ok(Err(error)) => Err(failed(process.last_words().unwrap_or_else(|| error.to_string()))),
+        Err(_) => Err(failed(format!("it was silent for {} s", START_TIME.as_secs()))),
+    }
+}
+
+fn spawn(
+    program: &Path,
+    settings: &Launch,
+    targets: Arc<Targets>,
+) -> io::Result<(Supervised, Arc<Connection>)> {
+    let (its_input, our_output) = io::pipe()?;
+    let (our_input, its_output) = io::pipe()?;
+    let lifelines = vec![our_output.try_clone()?.into(), our_input.try_clone()?.into()];
+    let make = |folder: &Path| {
+        let mut command = Command::new(program);
+        command.args(FLAGS).arg(format!("--user-data-dir={}", folder.join("profile").display()));
+        command.arg(format!("--window-size={},{}", VIEWPORT.0, VIEWPORT.1));
+        if !settings.headed {
+            command.args(["--headless", "--disable-gpu", "--hide-scrollbars"]);
+        }
+        // Without a mouse, pages would hide what they show only to devices that can hover.
+        command.arg("--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4");
+        if let Some(proxy) = &settings.proxy {
+            let (scheme, host) = (proxy.scheme(), proxy.host_str().unwrap_or_default());
+            let port = proxy.port_or_known_default().unwrap_or(1080);
+            command.arg(format!("--proxy-server={scheme}://{host}:{port}"));
+            command.arg("--proxy-bypass-list=<-loopback>");
+        }
+        if rustix::process::geteuid().is_root() {
+            command.arg("--no-sandbox"); // Chromium's sandbox refuses to run as root.
+        }
+        pass_descriptors(&mut command, vec![its_input.into(), its_output.into()])?;
+        Ok(command)
+    };
+    let process = Supervised::start(make, lifelines)?;
+    let to = pipe::Sender::from_owned_fd(our_output.into())?;
+    let from = pipe::Receiver::from_owned_fd(our_input.into())?;
+    Ok((process, Connection::over_pipes(to, from, targets)))
+}

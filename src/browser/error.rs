@@ -1,0 +1,53 @@
+//! What can go wrong with a browser.
+
+use std::path::PathBuf;
+
+/// A failure to start or drive a browser.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum BrowserError {
+    /// No browser is installed where pwg looks.
+    #[error(
+        "no Chromium or Chrome is on PATH; install one, or name it with --browser or PWG_BROWSER"
+    )]
+    NotFound,
+    /// The browser that the user named does not exist.
+    #[error("there is no browser at {}; correct --browser or PWG_BROWSER", .0.display())]
+    NoSuchProgram(PathBuf),
+    /// The browser ended or stayed silent when it should have started.
+    #[error(
+        "{program} did not start: {cause}; run `pwg doctor`, or name another browser with --browser"
+    )]
+    Start {
+        /// The program, or the server that was to start it.
+        program: String,
+        /// What it said.
+        cause: String,
+    },
+    /// The browser or its window is gone.
+    #[error("the browser closed")]
+    Closed,
+    /// The page's process ended.
+    #[error("the page crashed")]
+    Crashed,
+    /// The page or its server did not answer in time.
+    #[error("the page did not answer within {0} s")]
+    Timeout(u64),
+    /// No document arrived, for the reason that the browser gives.
+    #[error("{0}")]
+    Navigation(String),
+    /// The document went away while a script ran in it.
+    #[error("the page kept loading other pages")]
+    Replaced,
+    /// A script threw an error.
+    #[error("the page could not be read: {0}")]
+    Script(String),
+    /// The browser refused a command.
+    #[error("the browser refused {method}: {cause}")]
+    Refused {
+        /// The command.
+        method: String,
+        /// The browser's reason.
+        cause: String,
+    },
+}

@@ -1,0 +1,141 @@
+//! A browser that pwg starts and drives, behind the write guard.
+//!
+//! [`launch`] gives a [`Browser`], which opens [`Window`]s. A back end implements those two traits
+//! and reports what each window does to its [`Activity`], which also judges every request.
+
+mod activity;
+mod cdp;
+mod chromium;
+mod error;
+mod guard;
+mod process;
+mod rpc;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use url::Url;
+
+pub use self::activity::{Activity, Blocked, Document, Effects, Phase};
+pub use self::chromium::find_chromium;
+pub use self::error::BrowserError;
+pub use self::guard::{Guard, RequestPattern};
+
+/// The size of every window's viewport, in CSS pixels: a laptop's, so that apps show their desktop
+/// layout.
+const VIEWPORT: (u32, u32) = (1366, 900);
+
+/// Which browser to start, and how.
+#[derive(Clone, Debug, Default)]
+pub struct Launch {
+    /// The program, by name or path. Without one, `PWG_BROWSER` and then PATH are searched.
+    pub program: Option<PathBuf>,
+    pub headed: bool,
+    pub proxy: Option<Url>,
+    pub guard: Guard,
+}
+
+/// A running browser. Dropping it ends it, if pwg started it.
+#[async_trait]
+pub trait Browser: Send + Sync {
+    /// Opens a window with cookies and storage of its own. `script` runs in each of its documents
+    /// before the document's own.
+    async fn open(&self, script: &str) -> Result<Box<dyn Window>, BrowserError>;
+
+    /// Its name and version.
+    fn version(&self) -> &str;
+
+    /// Whether it can still open windows.
+    fn is_alive(&self) -> bool;
+
+    /// Ends it, and waits until it is gone.
+    async fn close(&self);
+}
+
+/// One window with one tab. Dropping it closes it.
+#[async_trait]
+pub trait Window: Send + Sync {
+    /// What the window has been doing.
+    fn activity(&self) -> &Activity;
+
+    /// Goes to a URL, and returns once its document has replaced the last one.
+    async fn navigate(&self, url: &str, referrer: Option<&str>) -> Result<(), BrowserError>;
+
+    /// Evaluates an expression in the top document, and waits if it gives a promise.
+    async fn evaluate(&self, expression: &str) -> Result<Value, BrowserError>;
+
+    /// Sends input as a person's devices would.
+    async fn input(&self, input: Input<'_>) -> Result<(), BrowserError>;
+
+    /// Stops the sockets of the window's documents and workers from sending, until the next
+    /// document, and returns the URLs of those that tried since the last call.
+    async fn hold_sockets(&self) -> Vec<String>;
+
+    /// Closes the windows that this one opened.
+    async fn close_popups(&self);
+
+    async fn cookies(&self) -> Result<Vec<Cookie>, BrowserError>;
+
+    /// Sets cookies. One whose time has passed is removed.
+    async fn set_cookies(&self, cookies: &[Cookie]) -> Result<(), BrowserError>;
+}
+
+/// What the mouse or keyboard does.
+#[derive(Clone, Copy, Debug)]
+pub enum Input<'a> {
+    Move(Point),
+    Click(Point),
+    Press(Key),
+    Type(&'a str),
+}
+
+/// A place in the viewport, in CSS pixels.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+}
+
+/// A key that types nothing.
+#[derive(Clone, Copy, Debug)]
+pub enum Key {
+    Enter,
+    Escape,
+}
+
+/// A cookie, with the names that CDP and a saved session use.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Cookie {
+    pub name: String,
+    pub value: String,
+    /// With a leading dot if subdomains get it too.
+    pub domain: String,
+    pub path: String,
+    /// Seconds since 1970; negative for one that ends with the browser.
+    pub expires: f64,
+    pub http_only: bool,
+    pub secure: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub same_site: Option<String>,
+}
+
+/// Starts a browser, with the guard in place before it opens any page.
+pub async fn launch(settings: &Launch) -> Result<Arc<dyn Browser>, BrowserError> {
+    Ok(Arc::new(chromium::start(settings).await?))
+}
+
+/// Starts the default browser, stops it again, and returns its name and version.
+pub async fn check() -> Result<String, BrowserError> {
+    let browser = launch(&Launch::default()).await?;
+    browser.close().await;
+    Ok(browser.version().to_owned())
+}
+
+/// Locks state that stays usable after a panic elsewhere.
+pub(crate) fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

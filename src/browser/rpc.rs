@@ -1,0 +1,143 @@
+//! Numbered commands and events as JSON, which is how both CDP and WebDriver BiDi talk.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
+
+use serde_json::{Value, json};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::net::unix::pipe;
+use tokio::sync::{mpsc, oneshot};
+
+use super::{BrowserError, lock};
+
+type Answer = Result<Value, String>;
+
+/// Something that the browser reports unasked.
+pub struct Event<'a> {
+    pub method: &'a str,
+    /// Empty for the browser itself.
+    pub session: &'a str,
+    pub params: &'a Value,
+}
+
+/// Handles events in the order of their arrival, before any later answer is passed on. It must not
+/// wait, but may [`Connection::tell`].
+pub trait Listener: Send + Sync + 'static {
+    fn event(&self, connection: &Connection, event: Event<'_>);
+}
+
+/// The line to a browser.
+pub struct Connection {
+    outgoing: mpsc::UnboundedSender<String>,
+    /// `None` once the browser has gone.
+    waiting: Mutex<Option<HashMap<u64, oneshot::Sender<Answer>>>>,
+    next_id: AtomicU64,
+}
+
+impl Connection {
+    fn new() -> (Arc<Self>, mpsc::UnboundedReceiver<String>) {
+        let (outgoing, to_send) = mpsc::unbounded_channel();
+        let waiting = Mutex::new(Some(HashMap::new()));
+        (Arc::new(Self { outgoing, waiting, next_id: AtomicU64::new(1) }), to_send)
+    }
+
+    /// Talks over a pair of pipes, with a zero byte after each message.
+    pub fn over_pipes(
+        mut to: pipe::Sender,
+        from: pipe::Receiver,
+        listener: Arc<dyn Listener>,
+    ) -> Arc<Self> {
+        let (connection, mut to_send) = Self::new();
+        tokio::spawn(async move {
+            while let Some(mut message) = to_send.recv().await {
+                message.push('\0');
+                if to.write_all(message.as_bytes()).await.is_err() {
+                    break;
+                }
+            }
+        });
+        let reader = connection.clone();
+        tokio::spawn(async move {
+            let mut messages = BufReader::with_capacity(1 << 16, from).split(0);
+            while let Ok(Some(message)) = messages.next_segment().await {
+                reader.receive(&message, &*listener);
+            }
+            *lock(&reader.waiting) = None;
+        });
+        connection
+    }
+
+    /// Whether the browser is still there.
+    pub fn is_open(&self) -> bool {
+        lock(&self.waiting).is_some()
+    }
+
+    /// Sends a command at once. The future gives its result.
+    pub fn call(
+        &self,
+        session: &str,
+        method: &str,
+        params: Value,
+    ) -> impl Future<Output = Result<Value, BrowserError>> + use<> {
+        let (sender, answer) = oneshot::channel();
+        let id = self.next_id.fetch_add(1, Ordering::Relaxed);
+        if let Some(waiting) = lock(&self.waiting).as_mut() {
+            waiting.insert(id, sender);
+        }
+        self.send(id, session, method, params);
+        let method = method.to_owned();
+        async move {
+            let answer = answer.await.map_err(|_| BrowserError::Closed)?;
+            answer.map_err(|cause| BrowserError::Refused { method, cause })
+        }
+    }
+
+    /// Sends a command whose result does not matter.
+    pub fn tell(&self, session: &str, method: &str, params: Value) {
+        self.send(self.next_id.fetch_add(1, Ordering::Relaxed), session, method, params);
+    }
+
+    fn send(&self, id: u64, session: &str, method: &str, params: Value) {
+        let mut message = json!({ "id": id, "method": method });
+        message["params"] = params;
+        if !session.is_empty() {
+            message["sessionId"] = session.into();
+        }
+        // If the writer has ended, the reader is about to fail every call.
+        let _ = self.outgoing.send(message.to_string());
+    }
+
+    fn receive(&self, message: &[u8], listener: &dyn Listener) {
+        let Some(mut message) = parse(message) else { return };
+        if let Some(id) = message["id"].as_u64() {
+            let caller = lock(&self.waiting).as_mut().and_then(|waiting| waiting.remove(&id));
+            let error = message["error"]["message"].as_str().or(message["message"].as_str());
+            let answer = match error {
+                Some(error) => Err(error.to_owned()),
+                None => Ok(message["result"].take()),
+            };
+            caller.map(|caller| caller.send(answer));
+        } else if let Some(method) = message["method"].as_str() {
+            let session = message["sessionId"].as_str().unwrap_or_default();
+            listener.event(self, Event { method, session, params: &message["params"] });
+        }
+    }
+}
+
+/// Reads a message. A page's text can hold half a surrogate pair, which JSON allows and Rust does
+/// not; dropping the message for that would leave a request paused or a dialog open for ever.
+fn parse(message: &[u8]) -> Option<Value> {
+    serde_json::from_slice(message).ok().or_else(|| {
+        let surrogate = crate::lexicon::pattern(r"(\\\\)|\\u[dD][89a-fA-F][0-9a-fA-F]{2}");
+        serde_json::from_str(&surrogate.replace_all(&String::from_utf8_lossy(message), "$1")).ok()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn half_a_surrogate_pair_does_not_lose_the_message() {
+        assert_eq!(super::parse(br#"{"a":"x\ud83d \\ud83d"}"#).unwrap()["a"], r"x \ud83d");
+    }
+}

@@ -1,0 +1,58 @@
+//! The flags that choose and set up the browser.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use url::Url;
+
+use super::{note_retired, values};
+use crate::cli::Ui;
+use crate::crawl::Settings;
+use crate::tools::Failure;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Browser")]
+pub struct BrowserFlags {
+    /// The browser's name or path [default: PWG_BROWSER, else a Chromium on PATH]
+    #[arg(long, value_name = "PROGRAM")]
+    browser: Option<PathBuf>,
+    /// Show the browser's windows
+    #[arg(long)]
+    headed: bool,
+    /// Send all requests through this proxy
+    #[arg(long, value_name = "URL", value_parser = values::proxy)]
+    proxy: Option<Url>,
+    /// Add a header to each request to the site, as 'Name: value'; repeats
+    #[arg(long, value_name = "HEADER", value_parser = values::header)]
+    header: Vec<(String, String)>,
+    /// The longest timer that a page may render after [default: 3000]
+    #[arg(long, alias = "render-timeout", value_name = "MS")]
+    render_ms: Option<u32>,
+    /// How long a page may stay silent [default: 30]
+    #[arg(long, value_name = "SECONDS", value_parser = values::duration)]
+    nav_timeout: Option<Duration>,
+    #[arg(long, hide = true)]
+    server: Option<String>,
+}
+
+impl BrowserFlags {
+    /// The default settings for a site, with these flags applied.
+    pub fn settings(self, start: Url, ui: &Ui) -> Result<Settings, Failure> {
+        if !start.username().is_empty() || start.password().is_some() {
+            return Err(Failure::usage("the URL holds a username or password").hint(
+                "Take it out, and sign in with --login-config or --header 'Authorization: …'.",
+            ));
+        }
+        note_retired(&[(self.server.is_some(), "--server", "pwg starts its own browser")], ui);
+        let mut settings = Settings::new(start);
+        let (browser, patience) = (&mut settings.browser, &mut settings.patience);
+        browser.program = self.browser;
+        browser.headed = self.headed;
+        browser.proxy = self.proxy;
+        browser.guard.headers = self.header;
+        patience.render =
+            self.render_ms.map_or(patience.render, |ms| Duration::from_millis(ms.max(100).into()));
+        patience.answer = self.nav_timeout.unwrap_or(patience.answer);
+        Ok(settings)
+    }
+}

@@ -1,0 +1,289 @@
+//! The flags of `crawl` and `linkcrawl`. The two commands differ only in the file that they write.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use url::Url;
+
+use super::values::{self, at_least_one};
+use super::{BrowserFlags, note_retired};
+use crate::browser::RequestPattern;
+use crate::cli::Ui;
+use crate::crawl::{Access, Limits, Reach, Settings, UrlPattern};
+use crate::tools::Failure;
+
+/// More windows than this would only exhaust the machine.
+const MOST_WORKERS: usize = 64;
+
+#[derive(clap::Args)]
+pub struct CrawlFlags {
+    /// Print the summary as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Show no progress
+    #[arg(long)]
+    quiet: bool,
+    /// Go on with the site's interrupted crawl
+    #[arg(long)]
+    resume: bool,
+    #[command(flatten)]
+    budget: Budget,
+    #[command(flatten)]
+    scope: ScopeFlags,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    login: LoginFlags,
+    #[command(flatten)]
+    guard: GuardFlags,
+    #[command(flatten)]
+    browser: BrowserFlags,
+    #[command(flatten)]
+    retired: Retired,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Budget")]
+struct Budget {
+    /// Stop at this many states [default: 500]
+    #[arg(long, visible_alias = "max-pages", value_name = "N", value_parser = at_least_one)]
+    max_states: Option<usize>,
+    /// Stop after this many pages visited and controls tried [default: 5000, or 10 a state]
+    #[arg(long, value_name = "N", value_parser = at_least_one)]
+    max_visits: Option<usize>,
+    /// Stop after this time; 0 is no limit
+    #[arg(long, value_name = "SECONDS", value_parser = values::duration)]
+    time_budget: Option<Duration>,
+    /// Go at most this many clicks from the start [default: 1000]
+    #[arg(long, value_name = "N")]
+    max_depth: Option<usize>,
+    /// Open dialogs, menus and tabs this many clicks deep; 0 follows links only [default: 5]
+    #[arg(long, value_name = "N")]
+    interaction_depth: Option<usize>,
+    /// Try at most this many controls
+    #[arg(long, value_name = "N")]
+    max_actions: Option<usize>,
+    /// Try at most this many controls of each state
+    #[arg(long, value_name = "N")]
+    max_actions_per_state: Option<usize>,
+    /// Keep at most this many pages with one first path segment and query
+    #[arg(long, value_name = "N", value_parser = at_least_one)]
+    max_per_section: Option<usize>,
+    /// Follow only this many links of each list; 0 skips lists
+    #[arg(long, value_name = "N")]
+    rows_per_list: Option<usize>,
+    /// How many links of a page to one first path segment make a list [default: 3]
+    #[arg(long, value_name = "N", value_parser = at_least_one)]
+    data_list_min: Option<usize>,
+    /// How many windows work at once [default: by the cores for a local site, else 2]
+    #[arg(long, value_name = "N", value_parser = at_least_one)]
+    workers: Option<usize>,
+    /// The least time between two page loads [default: 0 for a local site, else 0.5]
+    #[arg(long, value_name = "SECONDS", value_parser = values::duration)]
+    delay: Option<Duration>,
+    /// Publish after every N states, as well as every few seconds
+    #[arg(long, value_name = "N", value_parser = at_least_one)]
+    checkpoint_every: Option<usize>,
+    /// Warn when one path has this share of the states [default: 0.5]
+    #[arg(long, value_name = "SHARE", value_parser = values::share)]
+    hot_path_share: Option<f64>,
+    /// Warn only when that path has this many states [default: 25]
+    #[arg(long, value_name = "N")]
+    hot_path_min: Option<usize>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Scope")]
+struct ScopeFlags {
+    /// Visit only URLs that match this glob or regular expression; repeats
+    #[arg(long, value_name = "PATTERN")]
+    include: Vec<UrlPattern>,
+    /// Visit no URL that matches this glob or regular expression; repeats
+    #[arg(long, value_name = "PATTERN")]
+    exclude: Vec<UrlPattern>,
+    /// Treat the site's subdomains as part of it
+    #[arg(long)]
+    include_subdomains: bool,
+    /// Follow links and frames to other hosts too
+    #[arg(long)]
+    cross_host: bool,
+    /// Visit at most this many pages on other hosts
+    #[arg(long, value_name = "N", default_value_t = 25)]
+    max_cross_host: usize,
+    /// Take no pages from the site's sitemaps
+    #[arg(long)]
+    no_sitemap: bool,
+    /// Visit what robots.txt forbids, as a crawl that is signed in does
+    #[arg(long)]
+    ignore_robots: bool,
+    /// Try only tabs, menus and the buttons of navigation
+    #[arg(long)]
+    nav_only: bool,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading")]
+struct Reading {
+    /// Keep at most this many rows of each collection [default: 1000]
+    #[arg(long, value_name = "N", value_parser = at_least_one)]
+    max_rows: Option<usize>,
+    /// Store no text and no collections
+    #[arg(long, overrides_with = "capture_content")]
+    no_capture_content: bool,
+    #[arg(long, hide = true)]
+    capture_content: bool,
+    /// Store no forms
+    #[arg(long, overrides_with = "read_forms")]
+    no_read_forms: bool,
+    #[arg(long, hide = true)]
+    read_forms: bool,
+    /// Keep URLs apart even if they show the same screen
+    #[arg(long)]
+    no_screen_dedupe: bool,
+    /// Tell URLs apart by their tracking parameters too
+    #[arg(long)]
+    no_strip_tracking: bool,
+    /// Try a button of site-wide navigation on this many pages before predicting it [default: 2]
+    #[arg(long, value_name = "N", value_parser = at_least_one)]
+    chrome_evidence: Option<usize>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Login")]
+struct LoginFlags {
+    /// Sign in first, as this file says; the password comes from the keyring or PWG_PASSWORD
+    #[arg(long, value_name = "FILE")]
+    login_config: Option<PathBuf>,
+    /// Leave the session that `pwg login` saved unused
+    #[arg(long)]
+    no_session: bool,
+    /// Text in a URL that means that the crawl has been signed out
+    #[arg(long, value_name = "TEXT")]
+    auth_path: Option<String>,
+    /// A shell command that saves a new session when the saved one has expired
+    #[arg(long, value_name = "COMMAND")]
+    relogin_cmd: Option<String>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Write guard")]
+struct GuardFlags {
+    /// Let matching requests through, as in 'POST /api/views/*'; repeats
+    #[arg(long, value_name = "PATTERN")]
+    allow_request: Vec<RequestPattern>,
+    /// Let WebSockets send after a click too
+    #[arg(long)]
+    allow_websocket: bool,
+    /// Block even GraphQL queries and searches that go by POST
+    #[arg(long)]
+    strict: bool,
+    /// Also try buttons that say that they delete or change something; their writes stay blocked
+    #[arg(long)]
+    allow_destructive: bool,
+}
+
+/// The original's flags that have nothing left to set.
+#[derive(clap::Args)]
+struct Retired {
+    #[arg(long, hide = true)]
+    settle_poll: Option<String>,
+    #[arg(long, hide = true)]
+    settle_delay: Option<String>,
+    #[arg(long, alias = "no-single-url", hide = true)]
+    single_url: bool,
+    #[arg(long, alias = "no-capture-form-states", hide = true)]
+    capture_form_states: bool,
+    #[arg(long, hide = true)]
+    skip_writes: bool,
+    #[arg(long, hide = true)]
+    solve: bool,
+    #[arg(long, aliases = ["restart-cmd", "login-cmd", "max-restarts", "probe-timeout"], hide = true)]
+    config: Vec<String>,
+}
+
+impl CrawlFlags {
+    pub fn settings(self, start: Url, ui: &Ui) -> Result<Settings, Failure> {
+        let Self { budget, scope, reading, login, guard, .. } = self;
+        self.retired.note(ui);
+        let mut settings = self.browser.settings(start, ui)?;
+        let guarded = &mut settings.browser.guard;
+        (guarded.allowed, guarded.allow_websocket, guarded.strict) =
+            (guard.allow_request, guard.allow_websocket, guard.strict);
+
+        let (limits, reach) = (&settings.limits, &settings.reach);
+        let max_states = budget.max_states.unwrap_or(limits.max_states);
+        Ok(Settings {
+            limits: Limits {
+                max_states,
+                max_visits: budget
+                    .max_visits
+                    .unwrap_or(limits.max_visits.max(max_states.saturating_mul(10))),
+                time: budget.time_budget.filter(|time| !time.is_zero()),
+            },
+            reach: Reach {
+                max_depth: budget.max_depth.unwrap_or(reach.max_depth),
+                max_per_section: budget.max_per_section,
+                data_list_min: budget.data_list_min.unwrap_or(reach.data_list_min),
+                rows_per_list: budget.rows_per_list,
+                cross_host: scope.cross_host.then_some(scope.max_cross_host),
+                subdomains: scope.include_subdomains,
+                include: scope.include,
+                exclude: scope.exclude,
+                sitemap: !scope.no_sitemap,
+                strip_tracking: !reading.no_strip_tracking,
+                screen_dedupe: !reading.no_screen_dedupe,
+                interaction_depth: budget.interaction_depth.unwrap_or(reach.interaction_depth),
+                max_actions_per_state: budget.max_actions_per_state,
+                max_actions: budget.max_actions,
+                nav_only: scope.nav_only,
+                allow_destructive: guard.allow_destructive,
+                chrome_evidence: reading.chrome_evidence.unwrap_or(reach.chrome_evidence),
+                max_rows: reading.max_rows.unwrap_or(reach.max_rows),
+                capture_content: reading.capture_content || !reading.no_capture_content,
+                read_forms: reading.read_forms || !reading.no_read_forms,
+            },
+            access: Access {
+                login_config: login.login_config,
+                no_session: login.no_session,
+                auth_path: login.auth_path.filter(|part| !part.is_empty()),
+                relogin_command: login.relogin_cmd,
+                ignore_robots: scope.ignore_robots,
+            },
+            workers: budget.workers.unwrap_or(settings.workers).min(MOST_WORKERS),
+            delay: budget.delay.unwrap_or(settings.delay),
+            resume: self.resume,
+            checkpoint_every: budget.checkpoint_every,
+            hot_path_share: budget.hot_path_share.unwrap_or(settings.hot_path_share),
+            hot_path_min: budget.hot_path_min.unwrap_or(settings.hot_path_min),
+            ..settings
+        })
+    }
+}
+
+impl Retired {
+    fn note(&self, ui: &Ui) {
+        let on_events = "pwg waits for the page's own events";
+        let flags = [
+            (self.settle_poll.is_some(), "--settle-poll", on_events),
+            (self.settle_delay.is_some(), "--settle-delay", on_events),
+            (
+                self.single_url,
+                "--[no-]single-url",
+                "each state is told apart by its own route and content",
+            ),
+            (
+                self.capture_form_states,
+                "--[no-]capture-form-states",
+                "a form is always part of a state",
+            ),
+            (self.skip_writes, "--skip-writes", "writes are always skipped and blocked"),
+            (self.solve, "--solve", "pwg solves no challenges"),
+            (
+                !self.config.is_empty(),
+                "A flag for the browser bridge",
+                "pwg starts and restarts its own browser",
+            ),
+        ];
+        note_retired(&flags, ui);
+    }
+}

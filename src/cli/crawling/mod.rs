@@ -1,0 +1,107 @@
+//! What the commands that open a browser share: flags, running a crawl, and its summary.
+
+mod browser_flags;
+mod flags;
+mod summary;
+mod values;
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+use tokio::signal::unix::{SignalKind, signal};
+use tokio_util::sync::CancellationToken;
+
+pub use self::browser_flags::BrowserFlags;
+pub use self::flags::CrawlFlags;
+pub use self::values::web_url;
+use super::{Ui, block_on};
+use crate::crawl::{Crawled, Progress, Settings, crawl};
+use crate::model::Stop;
+use crate::store::Home;
+use crate::tools::{Exit, Failure};
+
+/// Crawls until the work or the budget ends, or a signal comes.
+pub fn run_crawl(settings: &Settings, ui: &Ui) -> Result<Crawled, Failure> {
+    let (home, bar) = (Home::locate()?, ui.progress());
+    let mut shown = 0;
+    let show = |Progress { states, visits, waiting, url, .. }: &Progress| {
+        let counts = format!("[{states} states / {visits} visits] {url}");
+        if bar.is_visible() {
+            bar.set(*states, (states + waiting).min(settings.limits.max_states), counts);
+        } else if std::mem::replace(&mut shown, *states) != *states {
+            ui.notice(counts);
+        }
+    };
+    Ok(block_on(async { crawl(&home, settings, &stop_on_signal(), show).await })??)
+}
+
+/// A token that SIGINT or SIGTERM cancels.
+pub fn stop_on_signal() -> CancellationToken {
+    let stop = CancellationToken::new();
+    for mut signal in
+        [SignalKind::interrupt(), SignalKind::terminate()].into_iter().flat_map(signal)
+    {
+        let stop = stop.clone();
+        tokio::spawn(async move {
+            signal.recv().await;
+            stop.cancel();
+        });
+    }
+    stop
+}
+
+/// `BASE` with an extension added. Its folder is made now, so that a bad path is found before the
+/// crawl and not after it.
+pub fn output_path(base: &Path, extension: &str) -> Result<PathBuf, Failure> {
+    let mut path = base.as_os_str().to_owned();
+    path.push(format!(".{extension}"));
+    let path = PathBuf::from(path);
+    let folder = path.parent().unwrap_or(Path::new(""));
+    std::fs::create_dir_all(folder)
+        .map_err(|cause| Failure::file("make the folder of", &path, &cause))?;
+    Ok(path)
+}
+
+/// Writes a graph file.
+pub fn write_json(path: &Path, graph: &Value) -> Result<(), Failure> {
+    std::fs::write(path, format!("{graph:#}\n"))
+        .map_err(|cause| Failure::file("write", path, &cause))
+}
+
+/// Prints how a crawl went, and says how the program ends.
+pub fn conclude(
+    crawled: &Crawled,
+    files: &[&Path],
+    as_json: bool,
+    ui: &Ui,
+) -> Result<Exit, Failure> {
+    let report = &crawled.report;
+    if as_json {
+        let mut result = json!({ "status": if report.complete { "ok" } else { "partial" } });
+        if let (Some(result), Ok(Value::Object(report))) =
+            (result.as_object_mut(), serde_json::to_value(report))
+        {
+            result.extend(report);
+            result.insert(
+                "output_path".into(),
+                json!(files.first().map(|path| path.display().to_string())),
+            );
+        }
+        ui.json(&result)?;
+    } else {
+        ui.lines(summary::lines(report, files))?;
+        report.warnings.iter().for_each(|warning| ui.warn(warning));
+    }
+    Ok(match &report.stopped {
+        why if *why == Stop::Interrupted.to_string() => Exit::Interrupted,
+        why if *why == Stop::SignedOut.to_string() => Exit::Failed,
+        _ => Exit::Success,
+    })
+}
+
+/// Says of each flag that was given and no longer means anything why that is.
+pub fn note_retired(flags: &[(bool, &str, &str)], ui: &Ui) {
+    for (_, flag, why) in flags.iter().filter(|(given, ..)| *given) {
+        ui.notice(format_args!("{flag} has no effect: {why}."));
+    }
+}

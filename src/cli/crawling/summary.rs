@@ -1,0 +1,73 @@
+//! A crawl's closing summary, for people.
+
+use std::path::Path;
+
+use crate::cli::text::count;
+use crate::model::CrawlReport;
+
+/// The most blocked requests that are named. The JSON summary has them all.
+const MOST_BLOCKED: usize = 5;
+
+pub fn lines(report: &CrawlReport, files: &[&Path]) -> Vec<String> {
+    let counts = &report.counts;
+    let found = [
+        (counts.states, "state"),
+        (counts.templates, "template"),
+        (counts.edges, "edge"),
+        (counts.forms, "form"),
+        (counts.downloads, "download"),
+    ];
+    let skipped = report
+        .skipped
+        .iter()
+        .map(|(reason, number)| format!("{number} {}", reason.replace('_', "-")));
+    let mut blocked: Vec<_> =
+        report.blocked.iter().take(MOST_BLOCKED).map(|blocked| blocked.request.clone()).collect();
+    if report.blocked.len() > MOST_BLOCKED {
+        blocked.push(format!("and {} more", report.blocked.len() - MOST_BLOCKED));
+    }
+    let signed_in = if report.signed_in { ", signed in," } else { "" };
+    let mut lines = vec![
+        format!(
+            "Crawled {}{signed_in} in {} s with {}",
+            report.host,
+            report.seconds,
+            count(report.page_loads, "page load")
+        ),
+        format!("  Found    {}", list(found.map(|(number, noun)| count(number, noun)))),
+        format!("  Skipped  {}", list(skipped)),
+        format!("  Blocked  {}", list(blocked)),
+        format!("  Stopped  {}", why_stopped(report)),
+    ];
+    lines.extend(files.iter().map(|file| format!("  Wrote    {}", file.display())));
+    for blocked in &report.blocked {
+        if let (Some(view), Some(flag)) = (&blocked.emptied, &blocked.allow) {
+            lines.push(format!(
+                "A view of {view} stayed empty. If {} only reads, add {flag}",
+                blocked.request
+            ));
+        }
+    }
+    lines
+}
+
+fn list(parts: impl IntoIterator<Item = String>) -> String {
+    Some(parts.into_iter().collect::<Vec<_>>().join(", "))
+        .filter(|text| !text.is_empty())
+        .unwrap_or_else(|| "nothing".to_owned())
+}
+
+fn why_stopped(report: &CrawlReport) -> String {
+    let limit = report
+        .stopped
+        .strip_prefix("hit-")
+        .and_then(|limit| limit.strip_suffix(')')?.split_once('('));
+    match limit {
+        _ if report.complete => "complete: nothing was left to visit".to_owned(),
+        Some((flag, value)) => format!("incomplete: cut by --{flag} {value}; raise it to see more"),
+        None => format!(
+            "incomplete: {}; go on with --resume",
+            report.stopped.replace("stopped", "interrupted").replace('-', " ")
+        ),
+    }
+}

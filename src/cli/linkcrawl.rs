@@ -1,0 +1,31 @@
+//! `pwg linkcrawl`: a crawl that also writes a graph of pages and links.
+
+use std::path::PathBuf;
+
+use url::Url;
+
+use super::Ui;
+use super::crawling::{CrawlFlags, conclude, output_path, run_crawl, web_url, write_json};
+use crate::export::original::link_graph;
+use crate::tools::{Exit, Failure};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Where to begin
+    #[arg(value_parser = web_url)]
+    url: Url,
+    /// Write the link graph to BASE.json
+    #[arg(long, value_name = "BASE", default_value = "out/webgraph")]
+    out: PathBuf,
+    #[command(flatten)]
+    flags: CrawlFlags,
+}
+
+pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
+    let as_json = args.flags.json;
+    let settings = args.flags.settings(args.url, ui)?;
+    let file = output_path(&args.out, "json")?;
+    let crawled = run_crawl(&settings, ui)?;
+    write_json(&file, &link_graph(&crawled.graph)?)?;
+    conclude(&crawled, &[&file], as_json, ui)
+}

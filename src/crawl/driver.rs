@@ -1,0 +1,250 @@
+//! The crawl's loop.
+
+use std::time::{Duration, Instant};
+
+use tokio_util::sync::CancellationToken;
+
+use super::job::Job;
+use super::journal::{self, Outset, Spent};
+use super::login::Entrance;
+use super::plan::Planner;
+use super::pool::Pool;
+use super::prepare::prepare;
+use super::work::Halt;
+use super::{CrawlError, Settings};
+use crate::model::{Change, CrawlReport, SiteKey, Stop};
+use crate::store::{Graph, Home, Writer};
+
+/// How long new states may stay unpublished.
+const PUBLISH_EVERY: Duration = Duration::from_secs(3);
+
+/// How far a crawl has come.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// States found.
+    pub states: usize,
+    /// Pages visited and controls tried.
+    pub visits: usize,
+    /// Jobs that wait. Many will be folded away.
+    pub waiting: usize,
+    /// The page that is being worked on.
+    pub url: String,
+}
+
+/// A crawl that has ended.
+#[non_exhaustive]
+pub struct Crawled {
+    /// What it found, and why it stopped.
+    pub report: CrawlReport,
+    /// The snapshot that it published last.
+    pub graph: Graph,
+}
+
+/// Crawls a site into the store. Cancelling `stop` publishes what there is, ready to be resumed.
+pub async fn crawl(
+    home: &Home,
+    settings: &Settings,
+    stop: &CancellationToken,
+    on_progress: impl FnMut(&Progress),
+) -> Result<Crawled, CrawlError> {
+    let began = Instant::now();
+    let entrance = Entrance::choose(home, settings).await?;
+    let signed_in = entrance.is_signed_in(settings);
+    let writer = Writer::begin(home, &SiteKey::of(&settings.start), settings.resume)?;
+    let resumed = settings.resume.then(|| journal::replay(&writer, settings)).transpose()?;
+    let prepared = stop
+        .run_until_cancelled(prepare(settings, entrance))
+        .await
+        .ok_or(CrawlError::Interrupted)??;
+    let (planner, mut earlier, outset) = match resumed {
+        Some((planner, spent)) => (planner, spent, None),
+        None => (
+            Planner::new(settings, prepared.outset.clone()),
+            Spent::default(),
+            Some(prepared.outset),
+        ),
+    };
+    earlier.page_loads += prepared.page_loads;
+    let mut run = Run {
+        settings,
+        pool: Pool::new(&prepared.site),
+        planner,
+        writer,
+        change: Change::default(),
+        outset,
+        earlier,
+        began,
+        published: (began, 0),
+        unpublished: false,
+        outline: CrawlReport { signed_in, warnings: prepared.warnings, ..CrawlReport::default() },
+    };
+    let ended = run.until_done(stop, on_progress).await;
+    prepared.site.close().await;
+    run.finish(ended)
+}
+
+struct Run<'a> {
+    settings: &'a Settings,
+    pool: Pool,
+    planner: Planner,
+    writer: Writer,
+    /// What the planner has decided since the last commit.
+    change: Change,
+    /// Until the first commit has stored it.
+    outset: Option<Outset>,
+    /// What was spent before this run's first job.
+    earlier: Spent,
+    began: Instant,
+    /// When the last snapshot was published, and how many states it had.
+    published: (Instant, usize),
+    unpublished: bool,
+    /// The parts of the report that do not change.
+    outline: CrawlReport,
+}
+
+impl Run<'_> {
+    async fn until_done(
+        &mut self,
+        stop: &CancellationToken,
+        mut on_progress: impl FnMut(&Progress),
+    ) -> Result<Stop, Halt> {
+        let mut next = self.planner.next(&mut self.change);
+        while let Some(job) = next {
+            on_progress(&self.progress(&job));
+            let mut finding = loop {
+                if let Some(limit) = self.limit_reached() {
+                    return Ok(limit);
+                }
+                if stop.is_cancelled() {
+                    return Ok(Stop::Interrupted);
+                }
+                self.publish_if_due()?;
+                if let Some(finding) = self.pool.take(&job) {
+                    break finding;
+                }
+                self.dispatch(&job);
+                tokio::select! {
+                    ended = self.pool.wait() => ended?,
+                    () = stop.cancelled() => {}
+                    () = tokio::time::sleep(PUBLISH_EVERY / 6) => {}
+                }
+            };
+            let mut change = std::mem::take(&mut self.change);
+            change.journal = journal::entry(self.outset.take(), &job, &mut finding, self.spent());
+            self.planner.apply(finding, &mut change);
+            if self.planner.states() == 0 {
+                let cause = "it gave no page of the site".to_owned();
+                return Err(CrawlError::Unreachable {
+                    url: self.settings.start.to_string(),
+                    cause,
+                }
+                .into());
+            }
+            // Workers get their next jobs first, so that they do not wait for the disk.
+            next = self.planner.next(&mut self.change);
+            if let Some(job) = next.as_ref().filter(|_| self.limit_reached().is_none()) {
+                self.dispatch(job);
+            }
+            self.writer.commit(&change).map_err(CrawlError::from)?;
+            self.unpublished = true;
+        }
+        Ok(self.planner.cut().unwrap_or(Stop::Exhausted))
+    }
+
+    fn dispatch(&mut self, job: &Job) {
+        let room = self.settings.limits.max_states.saturating_sub(self.planner.states() + 1);
+        let ahead = self.planner.upcoming(self.pool.lookahead().min(room));
+        self.pool.start(std::iter::once(job.clone()).chain(ahead));
+    }
+
+    /// The start page is read whatever the limits.
+    fn limit_reached(&self) -> Option<Stop> {
+        let limits = &self.settings.limits;
+        let late = limits.time.filter(|time| self.began.elapsed() >= *time);
+        match self.planner.states() {
+            0 => None,
+            states if states >= limits.max_states => Some(Stop::MaxStates(limits.max_states)),
+            _ if self.planner.visits() >= limits.max_visits => {
+                Some(Stop::MaxVisits(limits.max_visits))
+            }
+            _ => late.map(|time| Stop::TimeBudget(time.as_secs())),
+        }
+    }
+
+    fn publish_if_due(&mut self) -> Result<(), CrawlError> {
+        let (when, states) = self.published;
+        let counted = self
+            .settings
+            .checkpoint_every
+            .is_some_and(|every| self.planner.states() >= states + every);
+        if self.unpublished && (states == 0 || counted || when.elapsed() >= PUBLISH_EVERY) {
+            self.writer.publish(&self.report(Stop::InProgress))?;
+            (self.published, self.unpublished) = ((Instant::now(), self.planner.states()), false);
+        }
+        Ok(())
+    }
+
+    fn finish(mut self, ended: Result<Stop, Halt>) -> Result<Crawled, CrawlError> {
+        let (stop, failure) = match ended {
+            Ok(stop) => (stop, None),
+            Err(Halt::SignedOut(why)) => {
+                self.outline.warnings.push(format!(
+                    "The crawl was signed out: {why}. Sign in again, then add --resume."
+                ));
+                (Stop::SignedOut, None)
+            }
+            // The store may have missed a change, so nothing more is written to it.
+            Err(Halt::Failed(error @ CrawlError::Store(_))) => return Err(error),
+            Err(Halt::Failed(error)) => (Stop::Interrupted, Some(error)),
+        };
+        if self.planner.states() == 0 {
+            return Err(failure.unwrap_or(CrawlError::Interrupted));
+        }
+        if stop.is_finished() {
+            self.planner.give_up(&mut self.change);
+            self.writer.commit(&self.change)?;
+        }
+        let report = self.report(stop);
+        let graph = self.writer.finish(&report, stop)?;
+        failure.map_or(Ok(Crawled { report, graph }), Err)
+    }
+
+    fn spent(&self) -> Spent {
+        Spent {
+            page_loads: self.earlier.page_loads + self.pool.page_loads,
+            seconds: self.earlier.seconds + self.began.elapsed().as_secs_f64(),
+        }
+    }
+
+    fn progress(&self, job: &Job) -> Progress {
+        let url = match job {
+            Job::Visit(visit) => visit.url.clone(),
+            Job::Probe { way, .. } => way.url.clone(),
+        };
+        Progress {
+            states: self.planner.states(),
+            visits: self.planner.visits(),
+            waiting: self.planner.waiting(),
+            url,
+        }
+    }
+
+    fn report(&self, stop: Stop) -> CrawlReport {
+        let spent = self.spent();
+        let mut report = CrawlReport {
+            start: self.settings.start.to_string(),
+            host: SiteKey::of(&self.settings.start).to_string(),
+            complete: stop == Stop::Exhausted,
+            stopped: stop.to_string(),
+            counts: self.writer.counts(),
+            max_depth: self.settings.reach.max_depth,
+            visits: self.planner.visits(),
+            page_loads: spent.page_loads,
+            seconds: (spent.seconds * 10.0).round() / 10.0,
+            ..self.outline.clone()
+        };
+        self.planner.add_to_report(&mut report, self.settings);
+        report
+    }
+}

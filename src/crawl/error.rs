@@ -1,0 +1,93 @@
+//! Why a crawl could not begin or go on.
+
+use std::path::PathBuf;
+
+use crate::browser::BrowserError;
+use crate::store::StoreError;
+
+/// A failure of a crawl or a login. Each message names the cause and the next step.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum CrawlError {
+    /// The site gave no page.
+    #[error("cannot open {url}: {cause}; check the URL, and that the site is up")]
+    Unreachable {
+        /// What was asked for.
+        url: String,
+        /// What happened.
+        cause: String,
+    },
+    /// The site stopped answering during the crawl.
+    #[error(
+        "{url} stopped answering: {cause}; when it is back, run the same command with --resume"
+    )]
+    SiteDown {
+        /// The start URL.
+        url: String,
+        /// What happened.
+        cause: String,
+    },
+    /// The start URL leads to another site.
+    #[error(
+        "{url} redirects to {to}; crawl that instead, or if it is a sign-in page, run `pwg login --by-hand {url}` first"
+    )]
+    Redirected {
+        /// The start URL.
+        url: String,
+        /// The other site's origin.
+        to: String,
+    },
+    /// The site's robots.txt forbids the start URL.
+    #[error("robots.txt forbids {0}; if the site is yours to crawl, add --ignore-robots")]
+    Robots(String),
+    /// The login config cannot be used.
+    #[error("cannot use the login config {}: {cause}", path.display())]
+    LoginConfig {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong, and what to do.
+        cause: String,
+    },
+    /// Neither the keyring nor the environment holds the password.
+    #[error(
+        "there is no password for {username:?}; put it in the system keyring under the service {service:?}, or set PWG_PASSWORD"
+    )]
+    NoPassword {
+        /// The account.
+        username: String,
+        /// The keyring service that was asked.
+        service: String,
+    },
+    /// The site did not accept the login.
+    #[error(
+        "the login at {url} failed: {cause}; check the username, the password and the config, or run `pwg login --by-hand {url}`"
+    )]
+    LoginFailed {
+        /// The login page.
+        url: String,
+        /// What was seen.
+        cause: String,
+    },
+    /// A saved session is damaged or no longer signs the user in.
+    #[error("the session saved in {} {cause}; run `pwg login` again, or crawl with --no-session", path.display())]
+    Session {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// The interrupted crawl was made with other settings, or by another release.
+    #[error(
+        "the interrupted crawl cannot be resumed: {0}; repeat its command exactly, or crawl without --resume"
+    )]
+    CannotResume(&'static str),
+    /// The user stopped the crawl before it had found anything.
+    #[error("stopped before the first page was read")]
+    Interrupted,
+    /// The browser failed.
+    #[error(transparent)]
+    Browser(#[from] BrowserError),
+    /// The store failed.
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}

@@ -1,0 +1,98 @@
+//! What the planner asks of a worker, and what it gets back.
+
+use serde::{Deserialize, Serialize};
+
+use super::screen::Screen;
+use crate::model::{Control, Skip};
+
+/// A piece of work. It starts from a fresh page, so any worker can do it at any time.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub(super) enum Job {
+    Visit(Visit),
+    Probe { way: Way, controls: Vec<Attempt> },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub(super) struct Visit {
+    pub url: String,
+    pub referrer: Option<String>,
+    pub doubt: Option<Doubt>,
+}
+
+/// A parameter of a URL that may change nothing. Loading the URL without it tells.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub(super) struct Doubt {
+    pub name: String,
+    pub value: String,
+    pub without: String,
+    /// Whether it looks random, so that a page may echo it and still be the same.
+    pub random: bool,
+}
+
+/// How to bring a state back: load a URL, then use these controls.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+pub(super) struct Way {
+    pub url: String,
+    pub steps: Vec<Control>,
+}
+
+/// A control to try.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub(super) struct Attempt {
+    pub control: Control,
+    /// Whether to see first what pointing at it does.
+    pub may_hover: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Finding {
+    Page {
+        screen: Box<Screen>,
+        /// Whether the page was the same without the doubted parameter.
+        needless: bool,
+    },
+    /// The URL gave no page of the site, for this reason.
+    Left(Skip),
+    /// A result for each control in order, or for the first few if one hung the page.
+    Tried(Vec<Tried>),
+}
+
+/// What using a control did.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Tried {
+    pub effect: Effect,
+    pub hover: bool,
+    pub sends: Vec<String>,
+    /// Those of `sends` for want of which a view stayed empty.
+    pub starved: Vec<String>,
+    pub note: Option<String>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) enum Effect {
+    #[default]
+    Nothing,
+    /// It acts as this link would.
+    Link(Box<Control>),
+    Upload,
+    Reveals(Box<Screen>),
+    /// It could not be used.
+    Failed(Skip),
+}
+
+impl Finding {
+    /// The screens in it.
+    pub fn screens_mut(&mut self) -> Vec<&mut Screen> {
+        match self {
+            Self::Page { screen, .. } => vec![screen],
+            Self::Left(_) => Vec::new(),
+            Self::Tried(all) => {
+                let revealed = all.iter_mut().filter_map(|tried| match &mut tried.effect {
+                    Effect::Reveals(screen) => Some(&mut **screen),
+                    _ => None,
+                });
+                revealed.collect()
+            }
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The record from which a crawl is resumed: how it began, then each finding in order.
+
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use super::job::{Finding, Job};
+use super::plan::Planner;
+use super::{CrawlError, Settings};
+use crate::model::{Change, digest};
+use crate::store::Writer;
+
+/// What the planner starts from.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Outset {
+    /// Where the start URL led.
+    pub home: Url,
+    pub seeds: Vec<Url>,
+    /// A hash of the settings that decide the graph.
+    pub settings: u64,
+}
+
+/// What a crawl has cost so far.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct Spent {
+    pub page_loads: usize,
+    pub seconds: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Entry<F> {
+    /// Only in the first.
+    outset: Option<Outset>,
+    job: u64,
+    finding: F,
+    spent: Spent,
+}
+
+pub(super) fn hash_settings(settings: &Settings) -> u64 {
+    digest([settings.start.to_string(), format!("{:?}", settings.reach)])
+}
+
+fn hash_job(job: &Job) -> u64 {
+    digest([serde_json::to_string(job).unwrap_or_default()])
+}
+
+/// The entry for a finding. Its text and rows are left out: the planner reads only their hashes.
+pub(super) fn entry(
+    outset: Option<Outset>,
+    job: &Job,
+    finding: &mut Finding,
+    spent: Spent,
+) -> Option<String> {
+    use std::mem::take;
+    let screens = finding.screens_mut().into_iter();
+    let content: Vec<_> = screens
+        .map(|screen| (take(&mut screen.state.text), take(&mut screen.state.collections)))
+        .collect();
+    let entry =
+        serde_json::to_string(&Entry { outset, job: hash_job(job), finding: &*finding, spent });
+    for (screen, (text, collections)) in finding.screens_mut().into_iter().zip(content) {
+        (screen.state.text, screen.state.collections) = (text, collections);
+    }
+    entry.ok()
+}
+
+/// Rebuilds the planner of an interrupted crawl.
+pub(super) fn replay(writer: &Writer, settings: &Settings) -> Result<(Planner, Spent), CrawlError> {
+    const OTHER_RELEASE: &str = "another release of pwg made it";
+    let mut replayed: Option<(Planner, Spent)> = None;
+    let mut step = |text: &str| {
+        let entry: Entry<Finding> = serde_json::from_str(text).map_err(|_| OTHER_RELEASE)?;
+        if let Some(outset) = entry.outset {
+            if outset.settings != hash_settings(settings) {
+                return Err("it had another start URL or other flags");
+            }
+            replayed = Some((Planner::new(settings, outset), entry.spent));
+        }
+        let (planner, spent) = replayed.as_mut().ok_or(OTHER_RELEASE)?;
+        let mut stored = Change::default();
+        planner.next(&mut stored).filter(|job| hash_job(job) == entry.job).ok_or(OTHER_RELEASE)?;
+        planner.apply(entry.finding, &mut stored);
+        *spent = entry.spent;
+        Ok(())
+    };
+    let mut result = Ok(());
+    writer.replay_journal(|text| result = result.and_then(|()| step(text)))?;
+    result.map_err(CrawlError::CannotResume)?;
+    replayed.ok_or(CrawlError::CannotResume("it stored nothing"))
+}

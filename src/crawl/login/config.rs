@@ -1,0 +1,119 @@
+//! The login config: for each host, where its login form is and whose account to use.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+use url::Url;
+
+use crate::crawl::CrawlError;
+use crate::model::{SiteKey, parse_typed_url};
+
+const DEFAULT_SERVICE: &str = "pinchtab-webgraph";
+
+/// One host's entry. The selectors are detected where they are not given.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(in crate::crawl) struct Login {
+    #[serde(deserialize_with = "web_url")]
+    pub url: Url,
+    pub username: Option<String>,
+    pub user_field: Option<String>,
+    pub pass_field: Option<String>,
+    pub submit: Option<String>,
+    /// Text that the URL holds after a good login.
+    pub success_url: Option<String>,
+    keyring_service: Option<String>,
+}
+
+fn web_url<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Url, D::Error> {
+    let text = String::deserialize(from)?;
+    parse_typed_url(&text)
+        .map_err(|cause| serde::de::Error::custom(format!("\"url\" is no web URL: {cause}")))
+}
+
+/// The login page in a config's entry for a host, or in its only entry.
+pub fn login_url(path: &Path, host: Option<&Url>) -> Result<Url, CrawlError> {
+    let entries = read(path)?;
+    let hosts = || entries.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
+    let entry = match host {
+        Some(host) => entry_for(&entries, host).ok_or_else(|| {
+            format!("it has no entry for {}; its hosts are: {}", SiteKey::of(host), hosts())
+        }),
+        None if entries.len() > 1 => {
+            Err(format!("it has several entries; name one with --host: {}", hosts()))
+        }
+        None => {
+            entries.iter().next().ok_or_else(|| "it has no entry; see docs/login.md".to_owned())
+        }
+    };
+    Ok(Login::read(path, entry.map_err(|cause| invalid(path, cause))?)?.url)
+}
+
+impl Login {
+    /// The entry for a site, if the file has one.
+    pub fn for_site(path: &Path, site: &Url) -> Result<Option<Self>, CrawlError> {
+        let entries = read(path)?;
+        let is_its_login = |(_, entry): &(&String, &Value)| {
+            entry["url"].as_str().and_then(|url| parse_typed_url(url).ok()).as_ref() == Some(site)
+        };
+        let entry = entry_for(&entries, site).or_else(|| entries.iter().find(is_its_login));
+        entry.map(|entry| Self::read(path, entry)).transpose()
+    }
+
+    fn read(path: &Path, (host, entry): (&String, &Value)) -> Result<Self, CrawlError> {
+        if entry.get("password").is_some() {
+            let cause = format!(
+                "the entry for {host} holds a password; move it to the system keyring or PWG_PASSWORD"
+            );
+            return Err(invalid(path, cause));
+        }
+        Self::deserialize(entry)
+            .map_err(|error| invalid(path, format!("in the entry for {host}: {error}")))
+    }
+
+    /// The password, from the keyring or else the environment.
+    pub async fn password(&self) -> Result<String, CrawlError> {
+        let service = self.keyring_service.clone().unwrap_or_else(|| DEFAULT_SERVICE.to_owned());
+        let username = self.username.clone().unwrap_or_default();
+        let entry = keyring::Entry::new(&service, &username);
+        let kept =
+            tokio::task::spawn_blocking(move || entry.and_then(|entry| entry.get_password()).ok())
+                .await;
+        let given = || std::env::var("PWG_PASSWORD").ok().filter(|password| !password.is_empty());
+        kept.ok().flatten().or_else(given).ok_or(CrawlError::NoPassword { username, service })
+    }
+
+    pub fn failed(&self, cause: impl Into<String>) -> CrawlError {
+        CrawlError::LoginFailed { url: self.url.to_string(), cause: cause.into() }
+    }
+}
+
+/// The entries by host, without comments.
+fn read(path: &Path) -> Result<Map<String, Value>, CrawlError> {
+    let text = crate::text_file::read(path).map_err(|error| invalid(path, error.to_string()))?;
+    let parsed = serde_json::from_str(&text)
+        .map_err(|error| invalid(path, format!("it is not valid JSON: {error}")))?;
+    match parsed {
+        Value::Object(mut entries) if !entries.get("url").is_some_and(Value::is_string) => {
+            entries.retain(|key, entry| entry.is_object() || !key.starts_with('_'));
+            Ok(entries)
+        }
+        _ => Err(invalid(path, r#"it must be an object keyed by host, like {"example.com": {"url": "…", "username": "…"}}"#.to_owned())),
+    }
+}
+
+/// A key with the site's port wins over one without.
+fn entry_for<'a>(entries: &'a Map<String, Value>, site: &Url) -> Option<(&'a String, &'a Value)> {
+    let name = |url: &Url| url.host_str().map(|host| host.trim_start_matches("www.").to_owned());
+    let with_port = |port| {
+        entries.iter().find(|(key, _)| {
+            parse_typed_url(key).is_ok_and(|key| name(&key) == name(site) && key.port() == port)
+        })
+    };
+    with_port(site.port()).or_else(|| with_port(None))
+}
+
+fn invalid(path: &Path, cause: String) -> CrawlError {
+    CrawlError::LoginConfig { path: path.to_owned(), cause }
+}

@@ -1,0 +1,153 @@
+//! Recognising a login form, and filling it in.
+
+use super::config::Login;
+use super::open;
+use crate::browser::{Key, Phase};
+use crate::crawl::CrawlError;
+use crate::lexicon::{Cue, Phrase};
+use crate::page::{Acted, Gesture, Observation, Ref, Seen, SeenField, SeenForm, Tab};
+
+fn is_password(field: &&SeenField) -> bool {
+    field.field.kind == "password"
+}
+
+fn is_typed(field: &&SeenField) -> bool {
+    matches!(field.field.kind.as_str(), "text" | "email" | "tel")
+}
+
+fn buttons<'a>(form: &'a SeenForm, seen: &'a Observation) -> impl Iterator<Item = &'a Seen> {
+    form.submits.iter().chain(&form.buttons).filter_map(|element| seen.control(*element))
+}
+
+fn says_sign_in(text: &str) -> bool {
+    Phrase::new(text).mentions(Cue::SignIn)
+}
+
+/// Whether a page is mainly a form that asks for one password in order to sign in.
+pub(super) fn is_login_page(seen: &Observation) -> bool {
+    let is_login = |form: &SeenForm| {
+        let asks = form.fields.iter().filter(is_password).count() == 1
+            && form.fields.iter().filter(is_typed).count() <= 2;
+        let titles = [&form.title, &seen.title].into_iter();
+        let mut names = titles.chain(buttons(form, seen).map(|button| &button.control.name));
+        asks && (names.any(|name| says_sign_in(name))
+            || Phrase::from_identifier(&seen.url).mentions(Cue::SignIn))
+    };
+    seen.forms.iter().filter(|form| !form.secondary).take(2).any(is_login)
+}
+
+/// Whether a page invites its reader to sign in, and not to sign out.
+pub(super) fn offers_login(seen: &Observation) -> bool {
+    let any = |cue| seen.controls.iter().any(|one| Phrase::new(&one.control.name).is(cue));
+    any(Cue::SignIn) && !any(Cue::SignOut)
+}
+
+/// Fills in and sends a login form, in one step or with the password on a second screen.
+pub(super) async fn sign_in(
+    tab: &mut Tab,
+    login: &Login,
+    password: &str,
+) -> Result<(), CrawlError> {
+    let mut seen = open(tab, login.url.as_str()).await?;
+    let phase = || Phase::SigningIn { secret: password.to_owned() };
+    let mut username = login.username.as_deref();
+    for _ in 0..2 {
+        let has_password = |form: &&SeenForm| form.fields.iter().any(|field| is_password(&field));
+        let is_login = |form: &&SeenForm| {
+            buttons(form, &seen).any(|button| says_sign_in(&button.control.name))
+        };
+        let mut forms = seen.forms.iter().filter(has_password);
+        let form = forms
+            .clone()
+            .find(is_login)
+            .or(forms.next())
+            .or(seen.forms.iter().find(|form| !form.secondary));
+        let fields = || form.into_iter().flat_map(|form| &form.fields);
+        let secret = fields().find(is_password).map(|field| field.element);
+        let named = fields()
+            .take_while(|field| !is_password(field))
+            .filter(is_typed)
+            .last()
+            .map(|field| field.element);
+        let secret = pick(tab, login, &login.pass_field, secret).await?;
+        if let Some(name) = username.take() {
+            let field = pick(tab, login, &login.user_field, named).await?;
+            tab.fill(
+                field.ok_or_else(|| {
+                    login.failed("no field for the username was found; name it with userField")
+                })?,
+                name,
+            )
+            .await?;
+        } else if secret.is_none() {
+            break;
+        }
+        if let Some(field) = secret {
+            tab.fill(field, password).await?;
+        }
+        let says_go = |button: &&Seen| {
+            let label = Phrase::new(&button.control.name);
+            label.is(Cue::SignIn) || label.is(Cue::NextStep)
+        };
+        let own = form.and_then(|form| {
+            buttons(form, &seen)
+                .find(says_go)
+                .map(|button| button.element)
+                .or(form.submits.first().copied())
+        });
+        let clicked = match pick(tab, login, &login.submit, own).await? {
+            Some(button) => matches!(tab.act(button, Gesture::Click, phase()).await?, Acted::At(_)),
+            None => false,
+        };
+        if !clicked {
+            tab.press(Key::Enter, phase()).await?;
+        }
+        let before = std::mem::replace(&mut seen, tab.observe(0, false).await?);
+        if secret.is_some() {
+            return confirm(tab, login, password, &before, &seen);
+        }
+    }
+    Err(login.failed("no password field was found; name it with passField"))
+}
+
+/// The element that the config names, else the one that was detected.
+async fn pick(
+    tab: &Tab,
+    login: &Login,
+    selector: &Option<String>,
+    detected: Option<Ref>,
+) -> Result<Option<Ref>, CrawlError> {
+    match selector.as_deref().filter(|selector| !selector.trim().is_empty()) {
+        Some(selector) => tab
+            .select(selector)
+            .await
+            .map_err(|_| login.failed(format!("{selector:?} is not a CSS selector"))),
+        None => Ok(detected),
+    }
+}
+
+fn confirm(
+    tab: &Tab,
+    login: &Login,
+    password: &str,
+    before: &Observation,
+    after: &Observation,
+) -> Result<(), CrawlError> {
+    let still_asks =
+        after.forms.iter().any(|form| form.fields.iter().filter(is_password).count() == 1);
+    let refused =
+        tab.activity().document().map(|document| document.status).filter(|status| *status >= 400);
+    let cause = match (&login.success_url, refused) {
+        (Some(part), _) if after.url.contains(part) && !is_login_page(after) => return Ok(()),
+        _ if still_asks => "the page still asks for a password".to_owned(),
+        (Some(part), _) => format!("the URL afterwards does not contain {part:?}"),
+        (None, Some(status)) => format!("the server answered {status}"),
+        (None, _) => return Ok(()),
+    };
+    let is_new = |text: &&String| {
+        !before.blocks.iter().any(|block| block.text == **text) && !text.contains(password)
+    };
+    let said =
+        after.blocks.iter().map(|block| &block.text).find(is_new).filter(|text| text.len() < 300);
+    Err(login.failed(said.map_or(cause.clone(), |said| format!("{cause}, and says “{said}”"))))
+}

@@ -1,0 +1,203 @@
+//! Signing in: by a config and a password, or with a session that was saved before.
+
+mod by_hand;
+mod config;
+mod form;
+mod saved;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use url::Url;
+
+pub use self::by_hand::sign_in_by_hand;
+use self::config::Login;
+pub use self::config::login_url;
+use super::work::{clear_view, explain};
+use super::{CrawlError, Settings};
+use crate::browser::{Browser, BrowserError, launch};
+use crate::lexicon::{Cue, Phrase};
+use crate::model::SiteKey;
+use crate::page::{Observation, Session, Tab};
+use crate::store::Home;
+
+/// How a crawl gets into its site.
+pub(super) enum Entrance {
+    /// As a visitor, with a warning if the user seems to have meant otherwise.
+    Open(Option<String>),
+    Password {
+        login: Login,
+        password: String,
+    },
+    /// With the session in this file.
+    Saved(PathBuf),
+}
+
+/// The start page, reached.
+pub(super) struct Entered {
+    pub session: Session,
+    /// Where the start URL led.
+    pub url: String,
+    pub asks_to_sign_in: bool,
+    pub page_loads: usize,
+}
+
+/// Signs in as the settings' login config says, and saves the session for later crawls.
+pub async fn sign_in_by_config(home: &Home, settings: &Settings) -> Result<PathBuf, CrawlError> {
+    let entrance = Entrance::choose(home, settings).await?;
+    let browser = launch(&settings.browser).await?;
+    let entered = entrance.enter(&*browser, settings).await;
+    browser.close().await;
+    saved::save(home, &SiteKey::of(&settings.start), &entered?.session)
+}
+
+impl Entrance {
+    pub async fn choose(home: &Home, settings: &Settings) -> Result<Self, CrawlError> {
+        let site = SiteKey::of(&settings.start);
+        let mut warning = None;
+        if let Some(path) = &settings.access.login_config {
+            match Login::for_site(path, &settings.start)? {
+                Some(login) => {
+                    return Ok(Self::Password { password: login.password().await?, login });
+                }
+                None => {
+                    warning = Some(format!(
+                        "{} has no entry for {site}, so the crawl did not sign in.",
+                        path.display()
+                    ))
+                }
+            }
+        }
+        let file = saved::path(home, &site);
+        Ok(if !settings.access.no_session && file.exists() {
+            Self::Saved(file)
+        } else {
+            Self::Open(warning)
+        })
+    }
+
+    pub fn is_signed_in(&self, settings: &Settings) -> bool {
+        let is_credential = |name: &str| {
+            ["authorization", "cookie"].iter().any(|known| name.eq_ignore_ascii_case(known))
+        };
+        !matches!(self, Self::Open(_))
+            || settings.browser.guard.headers.iter().any(|(name, _)| is_credential(name))
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        match self {
+            Self::Open(warning) => warning.iter().cloned().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether a signed-in crawl that asked for `url` got a login form in place of its page.
+    pub fn is_shut_out(&self, settings: &Settings, url: &str, seen: &Observation) -> bool {
+        let path = Url::parse(url)
+            .map(|url| url[url::Position::BeforePath..].to_owned())
+            .unwrap_or_default();
+        let marked =
+            |url: &str| settings.access.auth_path.as_ref().is_some_and(|part| url.contains(part));
+        let is_login_page = marked(url)
+            || Phrase::from_identifier(&path).mentions(Cue::SignIn)
+            || matches!(self, Self::Password { login, .. } if login.url.as_str() == url && login.url != settings.start);
+        !is_login_page
+            && (marked(&seen.url) || (self.is_signed_in(settings) && form::is_login_page(seen)))
+    }
+
+    /// Signs in if need be, opens the start page, and takes the session that visits start from.
+    pub async fn enter(
+        &self,
+        browser: &dyn Browser,
+        settings: &Settings,
+    ) -> Result<Entered, CrawlError> {
+        let session = match self {
+            Self::Saved(file) => Some(Arc::new(saved::load(file)?)),
+            _ => None,
+        };
+        let mut tab = Tab::open(browser, session, settings.patience).await?;
+        if let Self::Password { login, password } = self {
+            form::sign_in(&mut tab, login, password).await?;
+        }
+        let start = settings.start.as_str();
+        let seen = open(&mut tab, start).await;
+        let shut_out = match &seen {
+            Ok(seen) => self.is_shut_out(settings, start, seen),
+            Err(_) => tab
+                .activity()
+                .document()
+                .is_some_and(|document| matches!(document.status, 401 | 403)),
+        };
+        match self {
+            Self::Password { login, .. } if shut_out => {
+                Err(login.failed("the start page still asks for a login"))
+            }
+            Self::Saved(file) if shut_out => Err(saved::expired(file)),
+            _ => {
+                let seen = seen?;
+                let (session, page_loads) = (tab.session().await?, tab.activity().take_loads());
+                Ok(Entered {
+                    session,
+                    asks_to_sign_in: form::is_login_page(&seen),
+                    url: seen.url,
+                    page_loads,
+                })
+            }
+        }
+    }
+
+    /// A new session, after a page asked for a login under `old`. `None` if `old` is still good, as
+    /// far as can be told.
+    pub async fn renew(
+        &self,
+        browser: &dyn Browser,
+        settings: &Settings,
+        old: &Arc<Session>,
+    ) -> Result<Option<Session>, CrawlError> {
+        if !matches!(self, Self::Password { .. }) {
+            let mut tab = Tab::open(browser, Some(old.clone()), settings.patience).await?;
+            let start = settings.start.as_str();
+            if open(&mut tab, start).await.is_ok_and(|seen| {
+                !self.is_shut_out(settings, start, &seen) && !form::offers_login(&seen)
+            }) {
+                return Ok(None);
+            }
+            let renewed = match (&settings.access.relogin_command, self) {
+                (Some(command), Self::Saved(_)) => saved::run_relogin(command).await,
+                _ => false,
+            };
+            if !renewed {
+                return Err(saved::expired(if let Self::Saved(file) = self {
+                    file
+                } else {
+                    "".as_ref()
+                }));
+            }
+        }
+        Ok(Some(self.enter(browser, settings).await?.session))
+    }
+}
+
+/// Loads a page that a crawl cannot do without.
+async fn open(tab: &mut Tab, url: &str) -> Result<Observation, CrawlError> {
+    let unreachable = |cause| CrawlError::Unreachable { url: url.to_owned(), cause };
+    let loaded = tab.load(url, None).await;
+    let answer = tab.activity().document();
+    let seen = async {
+        loaded?;
+        let seen = tab.observe(0, false).await?;
+        clear_view(tab, seen, 0, false).await
+    };
+    let seen: Result<_, BrowserError> = seen.await;
+    match (answer, seen) {
+        // Some login pages come with 401 or 403.
+        (_, Ok(seen)) if form::is_login_page(&seen) => Ok(seen),
+        (Some(answer), _) if answer.status >= 400 => {
+            Err(unreachable(format!("the server answered {}", answer.status)))
+        }
+        (Some(answer), _) if !answer.is_html => {
+            Err(unreachable("it is a file, not a page".to_owned()))
+        }
+        (_, seen) => seen.map_err(|error| unreachable(explain(&error))),
+    }
+}

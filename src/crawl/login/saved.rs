@@ -1,0 +1,47 @@
+//! Sessions on disk, readable by their user alone.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+
+use crate::crawl::CrawlError;
+use crate::model::SiteKey;
+use crate::page::Session;
+use crate::store::{Home, StoreError};
+
+const FOLDER: &str = "sessions";
+
+pub(super) fn path(home: &Home, site: &SiteKey) -> PathBuf {
+    home.path().join(FOLDER).join(format!("{}.json", site.as_str().replace(':', "_")))
+}
+
+pub(super) fn save(home: &Home, site: &SiteKey, session: &Session) -> Result<PathBuf, CrawlError> {
+    let (folder, path) = (home.private_dir(FOLDER)?, path(home, site));
+    let write = || {
+        let mut file = tempfile::NamedTempFile::new_in(&folder)?;
+        file.write_all(&serde_json::to_vec(session)?)?;
+        file.persist(&path).map_err(|error| error.error)
+    };
+    write().map_err(|cause| StoreError::Io { path: path.clone(), cause })?;
+    Ok(path)
+}
+
+pub(super) fn load(path: &Path) -> Result<Session, CrawlError> {
+    let unusable =
+        |cause: &str| CrawlError::Session { path: path.to_owned(), cause: cause.to_owned() };
+    let text =
+        std::fs::read(path).map_err(|error| unusable(&format!("cannot be read ({error})")))?;
+    // The parser's own message could quote a cookie.
+    serde_json::from_slice(&text).map_err(|_| unusable("is damaged"))
+}
+
+pub(super) fn expired(path: &Path) -> CrawlError {
+    CrawlError::Session { path: path.to_owned(), cause: "has expired".to_owned() }
+}
+
+/// Runs the user's command for saving a new session, and says whether it succeeded.
+pub(super) async fn run_relogin(command: &str) -> bool {
+    let mut shell = tokio::process::Command::new("/bin/sh");
+    shell.args(["-c", command]).stdout(Stdio::null()).stderr(Stdio::null()).kill_on_drop(true);
+    shell.status().await.is_ok_and(|status| status.success())
+}

@@ -1,0 +1,65 @@
+//! Patterns that pick URLs.
+
+use std::fmt;
+use std::str::FromStr;
+
+use regex::Regex;
+use url::{Position, Url};
+use wildmatch::WildMatchPattern;
+
+/// A glob such as `/docs/*`, or a regular expression that is searched for. Either is tried on the
+/// whole URL and on its part from the path on.
+#[derive(Clone)]
+pub struct UrlPattern {
+    glob: WildMatchPattern<'*', '\0'>,
+    regex: Option<Regex>,
+}
+
+impl UrlPattern {
+    pub(super) fn matches(&self, url: &Url) -> bool {
+        [url.as_str(), &url[Position::BeforePath..]].iter().any(|text| {
+            self.glob.matches(text) || self.regex.as_ref().is_some_and(|regex| regex.is_match(text))
+        })
+    }
+}
+
+impl FromStr for UrlPattern {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        // As a regular expression, `/docs/*` would also find `/docsearch`.
+        let is_glob = text.starts_with('*') || text.contains("/*");
+        let regex = (!is_glob).then(|| Regex::new(text)).transpose();
+        let regex =
+            regex.map_err(|_| "it is neither a glob nor a regular expression".to_owned())?;
+        Ok(Self { glob: WildMatchPattern::new(text), regex })
+    }
+}
+
+impl fmt::Debug for UrlPattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.glob.pattern().fmt(f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn globs_and_regular_expressions_both_work() {
+        let picks = |pattern: &str, path: &str| {
+            pattern
+                .parse::<UrlPattern>()
+                .unwrap()
+                .matches(&Url::parse(&format!("http://h{path}")).unwrap())
+        };
+        assert!(picks("/docs/*", "/docs/a/b") && !picks("/docs/*", "/docsearch"));
+        assert!(
+            picks("*.php?id=*", "/a.php?id=3")
+                && picks(r"^/a/\d+$", "/a/12")
+                && picks("admin", "/x/admin/y")
+        );
+        assert!("(".parse::<UrlPattern>().is_err());
+    }
+}

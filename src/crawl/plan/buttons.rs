@@ -1,0 +1,254 @@
+//! Buttons in the frontier: which are tried, and what becomes of their results.
+
+use std::collections::HashMap;
+
+use super::predictions::Pending;
+use super::{Entry, Known, Planner, Tier, Verdict};
+use crate::crawl::job::{Attempt, Effect, Job, Tried, Way};
+use crate::crawl::screen::{Button, Screen, combine};
+use crate::model::{Change, Control, ControlKind, Probed, Skip, StateId, Stop, Target, digest};
+use crate::page::without_numbers;
+
+/// The most controls in one job. More would save page loads, and learn later what can be predicted.
+const BATCH: usize = 20;
+
+/// The most of one name, and the most of one crowd, in one job.
+const LIKE: usize = 2;
+const OF_A_CROWD: usize = 6;
+
+/// The buttons of one state that have no outcome yet.
+pub(super) struct Buttons {
+    state: usize,
+    pending: Vec<Pending>,
+    tried: usize,
+}
+
+enum Plan {
+    /// The control with an outcome that needs no click.
+    Settled(Box<Control>),
+    Cut(Stop),
+    Try(Tier),
+}
+
+impl Planner {
+    pub(super) fn add_buttons(&mut self, state: usize, controls: &[Control], buttons: &[Button]) {
+        let mut pending = Pending::all(controls, buttons);
+        // Tabs go last, since nothing but another tab undoes one.
+        pending.sort_by_key(|button| button.attempt.control.kind == ControlKind::Tab);
+        if !pending.is_empty() {
+            self.enqueue(
+                Tier::Template,
+                self.states[state].depth + 1,
+                Entry::Buttons(Buttons { state, pending, tried: 0 }),
+            );
+        }
+    }
+
+    fn plan_button(&self, buttons: &Buttons, button: &Pending) -> Plan {
+        let (state, reach) = (&self.states[buttons.state], &self.scope.reach);
+        if let Some(control) = self.predictions.predict(button, reach.chrome_evidence, state.minor)
+        {
+            return Plan::Settled(Box::new(control));
+        }
+        let per_state = reach.max_actions_per_state.filter(|most| buttons.tried >= *most);
+        let in_all = reach.max_actions.filter(|most| self.clicks >= *most);
+        match (self.predictions.judge(button, state.minor), per_state, in_all) {
+            (Verdict::Leave(reason), ..) => Plan::Settled(Box::new(skipped(button, reason))),
+            _ if state.way.steps.len() >= reach.interaction_depth => {
+                Plan::Cut(Stop::Cap("interaction-depth", reach.interaction_depth))
+            }
+            _ if state.depth >= reach.max_depth => Plan::Cut(Stop::MaxDepth(reach.max_depth)),
+            (_, Some(most), _) => Plan::Cut(Stop::Cap("max-actions-per-state", most)),
+            (_, _, Some(most)) => Plan::Cut(Stop::Cap("max-actions", most)),
+            (Verdict::Go(tier), ..) => Plan::Try(tier),
+        }
+    }
+
+    pub(super) fn settle_buttons(
+        &mut self,
+        buttons: &mut Buttons,
+        change: &mut Change,
+    ) -> Option<(Tier, Job)> {
+        for button in std::mem::take(&mut buttons.pending) {
+            match self.plan_button(buttons, &button) {
+                Plan::Try(_) => buttons.pending.push(button),
+                Plan::Settled(after) => self.set_outcome(buttons.state, &button, *after, change),
+                Plan::Cut(limit) => {
+                    self.cut.get_or_insert(limit);
+                    self.set_outcome(
+                        buttons.state,
+                        &button,
+                        skipped(&button, Skip::Budget),
+                        change,
+                    );
+                }
+            }
+        }
+        self.batch(buttons).map(|(tier, batch)| (tier, self.job_for(buttons, &batch)))
+    }
+
+    /// The job for some buttons, with hashes of what its results may change for other buttons.
+    pub(super) fn preview_probe(&self, buttons: &Buttons) -> Option<(Job, Vec<u64>)> {
+        let (_, batch) = self.batch(buttons)?;
+        Some((self.job_for(buttons, &batch), batch.iter().map(|button| button.key).collect()))
+    }
+
+    pub(super) fn leave_buttons(&mut self, buttons: Buttons, change: &mut Change) {
+        for button in buttons.pending {
+            self.set_outcome(buttons.state, &button, skipped(&button, Skip::Budget), change);
+        }
+    }
+
+    /// The most urgent buttons that need a click.
+    fn batch<'a>(&self, buttons: &'a Buttons) -> Option<(Tier, Vec<&'a Pending>)> {
+        let tier_of = |button| {
+            if let Plan::Try(tier) = self.plan_button(buttons, button) {
+                Some((tier, button))
+            } else {
+                None
+            }
+        };
+        let wanted: Vec<_> = buttons.pending.iter().filter_map(tier_of).collect();
+        let best = wanted.iter().map(|(tier, _)| *tier).min()?;
+        let mut counts = HashMap::<u64, usize>::new();
+        let mut within = |key, most| {
+            let count = counts.entry(key).or_default();
+            *count += 1;
+            *count <= most
+        };
+        let reach = &self.scope.reach;
+        let allowed = [
+            reach.max_actions_per_state.map(|most| most - buttons.tried),
+            reach.max_actions.map(|most| most - self.clicks),
+        ];
+        let batch = wanted.into_iter().filter(|(tier, _)| *tier == best).map(|(_, button)| button);
+        let batch = batch.filter(|button| {
+            within(button.key, LIKE) && (!button.in_crowd || within(button.shape, OF_A_CROWD))
+        });
+        Some((best, batch.take(allowed.into_iter().flatten().fold(BATCH, usize::min)).collect()))
+    }
+
+    fn job_for(&self, buttons: &Buttons, batch: &[&Pending]) -> Job {
+        Job::Probe {
+            way: self.states[buttons.state].way.clone(),
+            controls: batch.iter().map(|button| button.attempt.clone()).collect(),
+        }
+    }
+
+    pub(super) fn take_probes(
+        &mut self,
+        buttons: &mut Buttons,
+        attempts: &[Attempt],
+        results: Vec<Tried>,
+        change: &mut Change,
+    ) {
+        for (attempt, tried) in attempts.iter().zip(results) {
+            let Some(at) = buttons.pending.iter().position(|button| button.attempt == *attempt)
+            else {
+                continue;
+            };
+            if self.states.len() >= self.max_states && matches!(tried.effect, Effect::Reveals(_)) {
+                continue;
+            }
+            let button = buttons.pending.remove(at);
+            (buttons.tried, self.clicks, self.visits) =
+                (buttons.tried + 1, self.clicks + 1, self.visits + 1);
+            self.take_probe(buttons.state, &button, tried, change);
+        }
+    }
+
+    fn take_probe(&mut self, state: usize, button: &Pending, tried: Tried, change: &mut Change) {
+        let mut after = button.attempt.control.clone();
+        after.hover |= tried.hover;
+        let (mut shown, mut fruitful) = (0, false);
+        match tried.effect {
+            Effect::Nothing => {}
+            Effect::Failed(reason) => after.outcome.skipped = Some(reason),
+            Effect::Upload => {
+                (after.kind, after.outcome.skipped) = (ControlKind::Upload, Some(Skip::Upload))
+            }
+            Effect::Link(link) => {
+                fruitful = matches!(&link.outcome.target, Some(Target::Address(to)) if !self.fates.contains_key(to) && !self.queued.contains_key(to));
+                let kind = if link.kind == ControlKind::Download { link.kind } else { after.kind };
+                after = Control { kind, href: link.href, outcome: link.outcome, ..after };
+            }
+            Effect::Reveals(screen) => {
+                shown = screen.marks.fingerprint;
+                let (target, is_fruitful) = self.add_view(state, &after, *screen, change);
+                (after.outcome.target, fruitful) = (Some(Target::State(target)), is_fruitful);
+            }
+        }
+        self.tally.blocked(&tried.sends, &tried.starved, &self.states[state].way.url);
+        let parts = [
+            format!("{:?} {:?} {:?}", after.kind, after.href, after.outcome.skipped),
+            without_numbers(&tried.sends.join(" ")),
+        ];
+        (after.outcome.sends, after.outcome.note) = (tried.sends, tried.note);
+        self.predictions.learn(button, &after, combine([digest(parts), shown]), fruitful);
+        self.set_outcome(state, button, after, change);
+    }
+
+    /// The state for what a control revealed, and whether it holds anything new.
+    fn add_view(
+        &mut self,
+        parent: usize,
+        opener: &Control,
+        mut screen: Screen,
+        change: &mut Change,
+    ) -> (StateId, bool) {
+        let above = self.states[parent].clone();
+        // What site-wide navigation opens is one state, on whichever page it opens.
+        let site_wide = opener.navigation || above.site_wide;
+        let look =
+            combine([screen.marks.fingerprint, if site_wide { 0 } else { above.page as u64 + 1 }]);
+        if let Some(known) = self.screens.get(&look) {
+            return (self.states[*known].id.clone(), false);
+        }
+        let index = self.states.len();
+        self.screens.insert(look, index);
+        let names = [&opener.role, &opener.name]
+            .into_iter()
+            .chain(&opener.context)
+            .map(|text| without_numbers(text));
+        let id = StateId::of(names.chain([above.id.0.clone()]));
+        let steps = above.way.steps.iter().chain([opener]).cloned().collect();
+        (screen.state.label, screen.state.within) =
+            (opener.name.clone(), Some(self.states[above.page].id.clone()));
+        screen.state.template = above.template.clone();
+        self.states.push(Known {
+            id,
+            way: Way { url: above.way.url.clone(), steps },
+            depth: above.depth + 1,
+            site_wide,
+            ..above
+        });
+        let (news, outward) = self.add_state(index, screen, change);
+        self.states[index].minor = !(news.anything || outward) && self.states[parent].minor;
+        (self.states[index].id.clone(), news.anything || outward)
+    }
+
+    fn set_outcome(&mut self, state: usize, button: &Pending, after: Control, change: &mut Change) {
+        self.tally.skipped(&after);
+        if after.href.is_some() {
+            self.add_links(state, std::slice::from_ref(&after), change);
+        }
+        // "Nothing, predicted" would only split one stored control in two.
+        let says_nothing = after.outcome.target.is_none()
+            && after.outcome.sends.is_empty()
+            && after.outcome.skipped.is_none()
+            && after.outcome.note.is_none();
+        if !says_nothing {
+            change.probed.push(Probed {
+                state: self.states[state].id.clone(),
+                before: button.attempt.control.clone(),
+                after,
+            });
+        }
+    }
+}
+
+fn skipped(button: &Pending, reason: Skip) -> Control {
+    let mut control = button.attempt.control.clone();
+    control.outcome.skipped = Some(reason);
+    control
+}

@@ -1,0 +1,101 @@
+//! What each family of links has brought so far, and so how urgent its next member is.
+
+use std::collections::{HashMap, HashSet};
+
+use super::kin::{Kin, Relation};
+use super::{Tier, Verdict};
+use crate::model::Skip;
+
+/// The most dates of one family that are visited, even if each shows something new.
+const MOST_DATES: u32 = 12;
+
+/// After this many siblings in a row with known templates, the rest are taken for content.
+const SATURATED: u32 = 3;
+
+/// What a visit added to the graph.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Yield {
+    Template,
+    Content,
+    Nothing,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Record {
+    visits: u32,
+    templates: u32,
+    /// How many visits in a row brought nothing.
+    barren: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Families {
+    records: HashMap<u64, Record>,
+    /// For each path pattern, how many visits in a row had known templates.
+    patterns: HashMap<u64, u32>,
+    /// The families of links that only bounced back.
+    actions: HashSet<u64>,
+}
+
+impl Families {
+    pub fn judge(&self, kin: &Kin) -> Verdict {
+        let family = self.records.get(&kin.family).copied().unwrap_or_default();
+        let namesakes = self.records.get(&kin.namesakes).copied();
+        let sample = if kin.relation == Relation::Elsewhere { 3 } else { 2 };
+        // Where the label picks the screen, as with `?do=…`, one label says little about the next.
+        let varied = family.templates >= 2 || (kin.relation == Relation::Elsewhere && !kin.dated);
+        let (record, patience) = match namesakes {
+            Some(record) => (record, sample),
+            None => (family, if varied { 8 } else { sample }),
+        };
+        if (self.actions.contains(&kin.family) && family.templates < 2)
+            || self.actions.contains(&kin.namesakes)
+        {
+            return Verdict::Leave(Skip::Action);
+        }
+        if kin.circular
+            || record.barren >= patience
+            || (kin.dated && kin.relation != Relation::Elsewhere && family.visits >= MOST_DATES)
+        {
+            return Verdict::Leave(Skip::Folded);
+        }
+        let saturated = kin
+            .patterns
+            .iter()
+            .any(|pattern| self.patterns.get(pattern).is_some_and(|known| *known >= SATURATED));
+        let promising = match kin.relation {
+            Relation::Elsewhere => family.visits == 0 && !saturated,
+            _ => namesakes.is_none() && family.templates >= 2,
+        };
+        Verdict::Go(match kin.relation {
+            _ if promising && !kin.dated => Tier::Template,
+            _ if record.barren > 0 || kin.dated => Tier::Variant,
+            Relation::Stacked | Relation::Growing => Tier::Variant,
+            _ => Tier::Content,
+        })
+    }
+
+    /// Whether the last of a link's family was worth its visit, so that others can be started early.
+    pub fn is_fruitful(&self, kin: &Kin) -> bool {
+        self.records.get(&kin.family).is_some_and(|record| record.barren == 0)
+    }
+
+    pub fn learn(&mut self, kin: &Kin, found: Yield) {
+        // The two are one for a link that is told only by its family.
+        for key in HashSet::from([kin.family, kin.namesakes]) {
+            let record = self.records.entry(key).or_default();
+            record.visits += 1;
+            record.templates += u32::from(found == Yield::Template);
+            record.barren = if found == Yield::Nothing { record.barren + 1 } else { 0 };
+        }
+        for pattern in kin.patterns.iter().filter(|_| !kin.same_path) {
+            let known = self.patterns.entry(*pattern).or_default();
+            *known = if found == Yield::Template { 0 } else { *known + 1 };
+        }
+    }
+
+    /// Notes that a link only led back to its own page, as one that acts does.
+    pub fn bounced(&mut self, kin: &Kin) {
+        self.actions.extend([kin.family, kin.namesakes]);
+    }
+}

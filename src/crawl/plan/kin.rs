@@ -1,0 +1,138 @@
+//! Sorting a link into families, from its URL and label and the page that it is on.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::place::Place;
+use crate::crawl::screen::timeless;
+use crate::lexicon::{Cue, Phrase, pattern};
+use crate::model::{Control, digest};
+
+/// After this many pages of one template that each extend the last one's path, the path is suspected
+/// of growing for ever.
+const GROWTH: usize = 3;
+
+static DATE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(^|[^0-9])((19|20)[0-9]{2}[-/]W?[0-9]{1,2}([-/][0-9]{1,2})?|[0-9]{1,2}[-/.][0-9]{1,2}[-/.](19|20)?[0-9]{2})([T ][0-9:.+Z-]*)?$",
+    )
+});
+
+const DATE_PARAMETERS: &[&str] = &["date", "day", "month", "week", "year"];
+const PAGE_PARAMETERS: &[&str] = &["after", "cursor", "next", "offset", "p", "page", "start"];
+
+/// The page that a link is on.
+pub(super) struct Origin<'a> {
+    pub place: &'a Place,
+    /// Whether it was itself reached as another view of the page before it.
+    pub is_variant: bool,
+    /// How many pages in a row led to it by extending the path.
+    pub growth: usize,
+}
+
+/// How a link stands to its page.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Relation {
+    #[default]
+    Elsewhere,
+    /// The same path with another query: a sort or filter, or another page of a one-script app.
+    Query,
+    /// A second filter on top of a first.
+    Stacked,
+    /// Another page of a list, or the next record.
+    Paging,
+    /// Its path with more at the end, yet again.
+    Growing,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Kin {
+    /// Equal for links to one shape of URL that change the same parameters.
+    pub family: u64,
+    /// Equal for those of a family that also read alike.
+    pub namesakes: u64,
+    pub patterns: Vec<u64>,
+    pub relation: Relation,
+    pub same_path: bool,
+    /// Whether its path extends its page's.
+    pub extends: bool,
+    /// Whether it picks a date.
+    pub dated: bool,
+    /// Whether its path goes round in a circle.
+    pub circular: bool,
+}
+
+impl Kin {
+    pub fn of(place: &Place, link: &Control, from: &Origin<'_>) -> Self {
+        let same_path = place.path == from.place.path;
+        let changed: Vec<_> = place
+            .query
+            .iter()
+            .filter(|pair| !same_path || !from.place.query.contains(pair))
+            .collect();
+        let named = |names: &[&str]| {
+            changed.iter().any(|(name, _)| {
+                Phrase::from_identifier(name).words().any(|word| names.contains(&word))
+            })
+        };
+        let label = Phrase::new(&link.name);
+        let wordless = !link.name.contains(char::is_alphabetic);
+        let dated = named(DATE_PARAMETERS)
+            || changed.iter().any(|(_, value)| DATE.is_match(value))
+            || (!same_path && DATE.is_match(&place.path[1.min(place.path.len())..].join("/")));
+        let extends = !same_path && place.path.starts_with(&from.place.path);
+        let widens = |(name, value): &&(String, String)| {
+            from.place.query.iter().any(|(own, old)| {
+                own == name
+                    && value.len() > old.len() + 1
+                    && value.split([',', '.', '+', '|', ' ']).any(|part| part == old)
+            })
+        };
+        let steps = label.commands(Cue::Next) || wordless;
+        let relation = if (same_path
+            && (label.commands(Cue::Next) || (named(PAGE_PARAMETERS) && steps)))
+            || (steps && !same_path && place.shape() == from.place.shape())
+        {
+            Relation::Paging
+        } else if same_path
+            && from.is_variant
+            && (place.query.len() > from.place.query.len() || changed.iter().any(widens))
+        {
+            Relation::Stacked
+        } else if same_path {
+            Relation::Query
+        } else if extends && from.growth >= GROWTH {
+            Relation::Growing
+        } else {
+            Relation::Elsewhere
+        };
+
+        let shape = place.shape();
+        let shape = if relation == Relation::Growing {
+            &shape[..shape.len().saturating_sub(from.growth + 1)]
+        } else {
+            &shape[..]
+        };
+        let mut parts: Vec<String> = shape.iter().map(|segment| (*segment).to_owned()).collect();
+        parts.push(format!("{relation:?}"));
+        parts.extend(changed.iter().map(|(name, _)| name.clone()));
+        parts.dedup();
+        let family = digest(parts);
+        let reads = if dated || relation == Relation::Growing { 0 } else { timeless(&link.name) };
+        let circular = place.path.iter().any(|segment| {
+            segment.contains(char::is_alphabetic)
+                && place.path.iter().filter(|other| *other == segment).count() >= 3
+        });
+        Self {
+            family,
+            namesakes: family ^ reads.rotate_left(1),
+            patterns: place.patterns(),
+            relation,
+            same_path,
+            extends,
+            dated,
+            circular,
+        }
+    }
+}

@@ -1,0 +1,254 @@
+//! The planner: the frontier, and all that a crawl has learnt about where to go next.
+//!
+//! It is a function of the findings that it was given, in order. It does no I/O and reads no clock.
+
+mod buttons;
+mod families;
+mod kin;
+mod leads;
+mod novelty;
+mod pages;
+mod parameters;
+mod place;
+mod predictions;
+mod tally;
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use self::buttons::Buttons;
+use self::families::Families;
+use self::leads::Lead;
+use self::novelty::Novelty;
+use self::parameters::Parameters;
+use self::place::Place;
+use self::predictions::Predictions;
+use self::tally::Tally;
+use super::Settings;
+use super::job::{Finding, Job, Way};
+use super::journal::Outset;
+use super::scope::Scope;
+use crate::model::{Address, Change, CrawlReport, Skip, StateId, Stop, TemplateId};
+
+/// How far into the frontier jobs are looked for that can be started early.
+const HORIZON: usize = 300;
+
+/// What the budget is spent on, first to last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Tier {
+    /// What may show a new template.
+    Template,
+    Content,
+    /// Sorts, facets and calendars.
+    Variant,
+}
+
+/// What to do about a link or a button.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Verdict {
+    Go(Tier),
+    Leave(Skip),
+}
+
+/// A place in the frontier: the tier, the depth, then the order of finding.
+type Rank = (Tier, usize, u64);
+
+enum Entry {
+    Lead(Box<Lead>),
+    Buttons(Buttons),
+}
+
+/// What became of an address.
+#[derive(Clone, Copy)]
+enum Fate {
+    /// It shows the state at this index.
+    Shows(usize),
+    Left(Skip),
+}
+
+/// What the planner keeps of a state.
+#[derive(Clone, Default)]
+struct Known {
+    id: StateId,
+    /// The index of its page, which for a page is its own.
+    page: usize,
+    way: Way,
+    place: Place,
+    depth: usize,
+    template: Option<TemplateId>,
+    heading: u64,
+    /// Whether it is another view of the page that led to it.
+    is_variant: bool,
+    /// Whether site-wide navigation opens it.
+    site_wide: bool,
+    /// Whether it showed nothing new.
+    minor: bool,
+    /// How many pages in a row led to it by extending the path.
+    growth: usize,
+}
+
+pub(super) struct Planner {
+    scope: Scope,
+    max_states: usize,
+    frontier: BTreeMap<Rank, Entry>,
+    /// The entry whose job is out.
+    current: Option<(Rank, Entry, Job)>,
+    found: u64,
+    /// For each address that waits, the families by which it does.
+    queued: HashMap<Address, Vec<u64>>,
+    fates: HashMap<Address, Fate>,
+    states: Vec<Known>,
+    ids: HashSet<StateId>,
+    /// States by what they show.
+    screens: HashMap<u64, usize>,
+    /// The paths that links have led to, as hashes.
+    linked: HashSet<u64>,
+    sections: HashMap<u64, usize>,
+    foreign_pages: usize,
+    families: Families,
+    novelty: Novelty,
+    parameters: Parameters,
+    predictions: Predictions,
+    tally: Tally,
+    visits: usize,
+    clicks: usize,
+    /// The first limit that left something out.
+    cut: Option<Stop>,
+}
+
+impl Planner {
+    pub fn new(settings: &Settings, outset: Outset) -> Self {
+        let mut planner = Self {
+            scope: Scope { home: outset.home, reach: settings.reach.clone() },
+            max_states: settings.limits.max_states,
+            frontier: BTreeMap::new(),
+            current: None,
+            found: 0,
+            queued: HashMap::new(),
+            fates: HashMap::new(),
+            states: Vec::new(),
+            ids: HashSet::new(),
+            screens: HashMap::new(),
+            linked: HashSet::new(),
+            sections: HashMap::new(),
+            foreign_pages: 0,
+            families: Families::default(),
+            novelty: Novelty::default(),
+            parameters: Parameters::default(),
+            predictions: Predictions::default(),
+            tally: Tally::default(),
+            visits: 0,
+            clicks: 0,
+            cut: None,
+        };
+        planner.add_seeds(&settings.start, outset.seeds);
+        planner
+    }
+
+    pub fn states(&self) -> usize {
+        self.states.len()
+    }
+
+    pub fn visits(&self) -> usize {
+        self.visits
+    }
+
+    /// How many addresses wait for a visit.
+    pub fn waiting(&self) -> usize {
+        self.queued.len()
+    }
+
+    /// The limit that kept the crawl from something, though it went on elsewhere.
+    pub fn cut(&self) -> Option<Stop> {
+        self.cut
+    }
+
+    /// The next job. What can be settled on the way without a browser goes into `change`.
+    pub fn next(&mut self, change: &mut Change) -> Option<Job> {
+        while let Some((rank, mut entry)) = self.frontier.pop_first() {
+            let Some((tier, job)) = self.settle(&mut entry, change) else { continue };
+            if tier > rank.0 {
+                self.frontier.insert((tier, rank.1, rank.2), entry);
+            } else {
+                self.current = Some((rank, entry, job.clone()));
+                return Some(job);
+            }
+        }
+        None
+    }
+
+    /// Jobs that are likely to follow the current one, and that do not hang on each other's results.
+    pub fn upcoming(&self, count: usize) -> Vec<Job> {
+        let mut taken = HashSet::new();
+        let current = self.current.iter().map(|(_, entry, _)| entry);
+        let jobs = current.chain(self.frontier.values()).take(HORIZON).filter_map(|entry| {
+            let (job, stakes) = match entry {
+                Entry::Lead(lead) => self.preview_visit(lead)?,
+                Entry::Buttons(buttons) => self.preview_probe(buttons)?,
+            };
+            let free = stakes.iter().all(|stake| !taken.contains(stake));
+            taken.extend(stakes);
+            free.then_some(job)
+        });
+        jobs.take(if count == 0 { 0 } else { count + 1 }).collect()
+    }
+
+    /// Takes in the finding of the job that `next` gave last.
+    pub fn apply(&mut self, finding: Finding, change: &mut Change) {
+        match (self.current.take(), finding) {
+            (Some((_, Entry::Lead(lead), Job::Visit(visit))), finding) => {
+                self.take_visit(&lead, &visit, finding, change)
+            }
+            (
+                Some((rank, Entry::Buttons(mut buttons), Job::Probe { controls, .. })),
+                Finding::Tried(results),
+            ) => {
+                self.take_probes(&mut buttons, &controls, results, change);
+                self.frontier.insert(rank, Entry::Buttons(buttons));
+            }
+            _ => {}
+        }
+    }
+
+    /// Ends the crawl: what still waits is predicted, folded or put down to the budget.
+    pub fn give_up(&mut self, change: &mut Change) {
+        let current = self.current.take().map(|(_, entry, _)| entry);
+        let mut entries: Vec<_> = current.into_iter().collect();
+        while let Some(mut entry) =
+            entries.pop().or_else(|| self.frontier.pop_first().map(|(_, entry)| entry))
+        {
+            if self.settle(&mut entry, change).is_some() {
+                match entry {
+                    Entry::Lead(lead) => self.leave(&lead.address, Skip::Budget, change),
+                    Entry::Buttons(buttons) => self.leave_buttons(buttons, change),
+                }
+            }
+        }
+    }
+
+    pub fn add_to_report(&self, report: &mut CrawlReport, settings: &Settings) {
+        let unvisited = self.fates.values().filter_map(|fate| match fate {
+            Fate::Left(
+                reason @ (Skip::Action
+                | Skip::Budget
+                | Skip::Download
+                | Skip::Folded
+                | Skip::Robots),
+            ) => Some(*reason),
+            _ => None, // The others are counted by their links.
+        });
+        self.tally.add_to(report, unvisited, settings);
+    }
+
+    /// Deals with what of an entry needs no browser, and gives the job for the rest.
+    fn settle(&mut self, entry: &mut Entry, change: &mut Change) -> Option<(Tier, Job)> {
+        match entry {
+            Entry::Lead(lead) => self.settle_lead(lead, change),
+            Entry::Buttons(buttons) => self.settle_buttons(buttons, change),
+        }
+    }
+
+    fn enqueue(&mut self, tier: Tier, depth: usize, entry: Entry) {
+        self.found += 1;
+        self.frontier.insert((tier, depth, self.found), entry);
+    }
+}

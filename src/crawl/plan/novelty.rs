@@ -1,0 +1,91 @@
+//! What the crawl has seen of a site's structure and words, and so what a screen adds.
+
+use std::collections::HashSet;
+
+use crate::crawl::screen::Marks;
+use crate::model::TemplateId;
+
+/// Two pages with the same main form share a template if this share of their features is common to
+/// both. Equality would give each article its own, by the tags that its prose happens to use.
+const SIMILAR: f64 = 0.7;
+
+struct Template {
+    id: TemplateId,
+    fields: u64,
+    features: Vec<u64>,
+}
+
+#[derive(Default)]
+pub(super) struct Novelty {
+    templates: Vec<Template>,
+    texts: HashSet<u64>,
+}
+
+/// What is new on a screen.
+pub(super) struct News {
+    /// Whether its heading is new, as it is and without numbers and dates.
+    pub heading: (bool, bool),
+    /// Whether any text or row is.
+    pub anything: bool,
+    /// How much text is new apart from numbers and dates, and how much there is.
+    pub words: (usize, usize),
+    /// Whether at least a third of the rows of its largest collection are.
+    pub rows: bool,
+}
+
+impl Novelty {
+    /// A page's template, and whether it is new.
+    pub fn template(&mut self, marks: &Marks) -> (TemplateId, bool) {
+        let alike = self.templates.iter().filter(|template| template.fields == marks.fields);
+        let scored =
+            alike.map(|template| (similarity(&template.features, &marks.features), template));
+        if let Some((_, template)) =
+            scored.filter(|(score, _)| *score >= SIMILAR).max_by(|a, b| a.0.total_cmp(&b.0))
+        {
+            return (template.id.clone(), false);
+        }
+        let id = TemplateId::of(marks.features.iter().chain([&marks.fields]).map(u64::to_string));
+        self.templates.push(Template {
+            id: id.clone(),
+            fields: marks.fields,
+            features: marks.features.clone(),
+        });
+        (id, true)
+    }
+
+    /// Takes in a screen's words.
+    pub fn take_in(&mut self, marks: &Marks) -> News {
+        let is_new = |hash: &u64| !self.texts.contains(hash);
+        let length = |blocks: &mut dyn Iterator<Item = &(u64, u64, usize)>| {
+            blocks.map(|block| block.2).sum()
+        };
+        let news = News {
+            heading: (is_new(&marks.heading.0), is_new(&marks.heading.1)),
+            anything: marks
+                .blocks
+                .iter()
+                .map(|block| &block.0)
+                .chain(marks.rows.iter().flatten())
+                .any(is_new),
+            words: (
+                length(&mut marks.blocks.iter().filter(|block| is_new(&block.1))),
+                length(&mut marks.blocks.iter()),
+            ),
+            rows: marks.rows.first().is_some_and(|rows| {
+                rows.iter().filter(|row| is_new(row)).count() * 3 >= rows.len().max(1)
+            }),
+        };
+        self.texts.extend(marks.blocks.iter().flat_map(|block| [block.0, block.1]));
+        self.texts.extend(marks.rows.iter().flatten().chain([&marks.heading.0, &marks.heading.1]));
+        news
+    }
+}
+
+/// The share of two sorted sets that is in both.
+fn similarity(a: &[u64], b: &[u64]) -> f64 {
+    let common = a.iter().filter(|feature| b.binary_search(feature).is_ok()).count();
+    match a.len() + b.len() - common {
+        0 => 1.0,
+        all => common as f64 / all as f64,
+    }
+}

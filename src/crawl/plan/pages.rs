@@ -1,0 +1,183 @@
+//! Taking in a visited page: whether it is a new state, and what it says about its family.
+
+use url::Url;
+
+use super::families::Yield;
+use super::kin::{Kin, Relation};
+use super::leads::Lead;
+use super::novelty::News;
+use super::place::Place;
+use super::{Fate, Known, Planner};
+use crate::crawl::job::{Finding, Visit, Way};
+use crate::crawl::screen::Screen;
+use crate::model::{Address, Change, Skip, StateId};
+
+/// A page on a path that keeps growing needs this much new text to count as content.
+const LEAST_WORDS: usize = 80;
+
+impl Planner {
+    pub(super) fn take_visit(
+        &mut self,
+        lead: &Lead,
+        visit: &Visit,
+        finding: Finding,
+        change: &mut Change,
+    ) {
+        self.queued.remove(&lead.address);
+        let (screen, needless) = match finding {
+            Finding::Page { screen, needless } => (*screen, needless),
+            Finding::Left(reason) => {
+                self.visits += usize::from(reason != Skip::Robots);
+                return self.leave(&lead.address, reason, change);
+            }
+            Finding::Tried(_) => return,
+        };
+        self.visits += 1;
+        let failed = screen.state.error.is_some();
+        if let Some(doubt) = visit.doubt.as_ref().filter(|_| !failed) {
+            self.parameters.learn(doubt, needless);
+        }
+        let asked =
+            visit.doubt.as_ref().filter(|_| needless).map_or(&visit.url, |doubt| &doubt.without);
+        let address_of = |url: &str| {
+            Url::parse(url).map_or(lead.address.clone(), |url| {
+                self.scope.address(&self.parameters.clean(&url))
+            })
+        };
+        let (asked_address, landed) = (address_of(asked), address_of(&screen.state.url));
+        let (asked_place, landed_place) = (Place::of(&asked_address), Place::of(&landed));
+
+        let by_address = self
+            .fates
+            .get(&landed)
+            .and_then(|fate| if let Fate::Shows(state) = fate { Some(*state) } else { None });
+        // Two empty screens may well be different pages that failed to draw.
+        let is_telling = !screen.marks.blocks.is_empty() || !screen.marks.rows.is_empty();
+        let by_look = self
+            .screens
+            .get(&screen.marks.fingerprint)
+            .copied()
+            .filter(|_| self.scope.reach.screen_dedupe && is_telling && !failed);
+        let from = lead.source.map(|source| self.states[source].page);
+        // `/` may lead to the dashboard that one is on, and `?page=1` to the plain list.
+        let shortens = landed_place.path.starts_with(&asked_place.path)
+            && (!lead.kin.same_path || lead.kin.relation == Relation::Paging);
+        if by_address.is_some() && by_address == from && landed != asked_address && !shortens {
+            self.families.bounced(&lead.kin);
+            return self.leave(&lead.address, Skip::Action, change);
+        }
+        let state = match by_address.or(by_look) {
+            Some(state) => {
+                self.families.learn(&lead.kin, Yield::Nothing);
+                state
+            }
+            None => {
+                // An app that writes its view's settings into the URL has not moved to another page.
+                let own = if landed_place.path == asked_place.path
+                    && landed_place.query.len() > asked_place.query.len()
+                {
+                    &asked_address
+                } else {
+                    &landed
+                };
+                self.add_page(lead, own, asked, screen, change)
+            }
+        };
+        for address in [landed, asked_address, lead.address.clone()] {
+            self.add_address(address, state, change);
+        }
+    }
+
+    fn add_page(
+        &mut self,
+        lead: &Lead,
+        address: &Address,
+        url: &str,
+        mut screen: Screen,
+        change: &mut Change,
+    ) -> usize {
+        let (index, kin, failed) = (self.states.len(), &lead.kin, screen.state.error.is_some());
+        let source = lead.source.map(|source| self.states[source].clone());
+        let page =
+            source.as_ref().map(|source| self.states[source.page].clone()).unwrap_or_default();
+        let (template, is_new) = (!failed).then(|| self.novelty.template(&screen.marks)).unzip();
+        let same_template = template.is_some() && template == page.template;
+        let is_variant = kin.relation != Relation::Elsewhere
+            && (same_template || (kin.same_path && screen.marks.heading.1 == page.heading));
+        let place = Place::of(address);
+        self.tally.page(&place);
+        self.tally.failed += usize::from(failed);
+        self.foreign_pages += usize::from(lead.source.is_some() && !self.scope.is_site(&lead.url));
+        *self.sections.entry(place.section()).or_default() += 1;
+        self.screens.entry(screen.marks.fingerprint).or_insert(index);
+        let known = Known {
+            id: StateId::of([address.as_str()]),
+            page: index,
+            way: Way { url: url.to_owned(), steps: Vec::new() },
+            place,
+            depth: source.map_or(usize::from(index > 0), |source| source.depth + 1),
+            template: template.clone(),
+            heading: screen.marks.heading.1,
+            is_variant,
+            site_wide: false,
+            minor: false,
+            growth: if kin.extends && same_template { page.growth + 1 } else { 0 },
+        };
+        (screen.state.label, screen.state.template) = (lead.label.clone(), template);
+        // Known before its links are read, so that those to itself are no leads.
+        self.states.push(known);
+        self.add_address(address.clone(), index, change);
+        let (news, outward) = self.add_state(index, screen, change);
+
+        let found = match (is_variant, is_new) {
+            (false, Some(true)) => Yield::Template,
+            _ if has_own_content(kin, is_variant, &news, outward) => Yield::Content,
+            _ => Yield::Nothing,
+        };
+        self.states[index].minor = found == Yield::Nothing;
+        // A record that fails says nothing about the next one.
+        if !failed || kin.relation != Relation::Elsewhere {
+            self.families.learn(kin, found);
+        }
+        index
+    }
+
+    /// Stores the state that was last pushed, and queues its links and buttons.
+    pub(super) fn add_state(
+        &mut self,
+        index: usize,
+        screen: Screen,
+        change: &mut Change,
+    ) -> (News, bool) {
+        let Screen { mut state, buttons, marks, starved } = screen;
+        while !self.ids.insert(self.states[index].id.clone()) {
+            self.states[index].id = StateId::of([&self.states[index].id.0]);
+        }
+        state.id = self.states[index].id.clone();
+        if index == 0 {
+            change.root = Some(state.id.clone());
+        }
+        state.controls.iter().for_each(|control| self.tally.skipped(control));
+        self.tally.blocked(&state.sends, &starved, &state.url);
+        self.add_buttons(index, &state.controls, &buttons);
+        let outward = self.add_links(index, &state.controls, change);
+        change.states.push(state);
+        (self.novelty.take_in(&marks), outward)
+    }
+}
+
+/// Whether a page was worth its visit. Another view of a page must bring more than its own name.
+fn has_own_content(kin: &Kin, is_variant: bool, news: &News, outward: bool) -> bool {
+    let (new_words, all_words) = news.words;
+    let mostly_new = new_words > 0 && new_words * 3 >= all_words;
+    match kin.relation {
+        _ if kin.dated => outward || (new_words >= LEAST_WORDS && mostly_new),
+        _ if !is_variant => news.anything || outward,
+        Relation::Stacked => false,
+        Relation::Growing => outward || (new_words >= LEAST_WORDS && mostly_new),
+        Relation::Paging => outward || news.rows || news.heading.1 || mostly_new,
+        Relation::Query | Relation::Elsewhere => {
+            outward || news.rows || news.heading.0 || (mostly_new && new_words >= LEAST_WORDS)
+        }
+    }
+}

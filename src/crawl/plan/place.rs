@@ -1,0 +1,89 @@
+//! A URL as parts that can be compared.
+
+use url::Url;
+
+use crate::model::{Address, digest};
+
+/// An address's path and query, with a hash route taken as more of both.
+#[derive(Clone, Default)]
+pub(super) struct Place {
+    /// The origin, then each segment.
+    pub path: Vec<String>,
+    /// Without parameters that have no value.
+    pub query: Vec<(String, String)>,
+}
+
+impl Place {
+    pub fn of(address: &Address) -> Self {
+        let Ok(url) = Url::parse(address.as_str()) else { return Self::default() };
+        let fragment = url.fragment().unwrap_or_default();
+        let (route, route_query) = fragment.split_once('?').unwrap_or((fragment, ""));
+        let segments =
+            url.path().split('/').chain(route.split('/')).filter(|segment| !segment.is_empty());
+        let pairs = url.query_pairs().chain(url::form_urlencoded::parse(route_query.as_bytes()));
+        Self {
+            path: std::iter::once(url.origin().ascii_serialization())
+                .chain(segments.map(str::to_owned))
+                .collect(),
+            query: pairs
+                .filter(|(_, value)| !value.is_empty())
+                .map(|(name, value)| (name.into(), value.into()))
+                .collect(),
+        }
+    }
+
+    /// The path with ids blanked.
+    pub fn shape(&self) -> Vec<&str> {
+        self.path
+            .iter()
+            .enumerate()
+            .map(|(at, segment)| if at > 0 && is_id(segment) { "*" } else { segment })
+            .collect()
+    }
+
+    /// Hashes of the shape with each segment blanked in turn. Pages that share one are siblings.
+    pub fn patterns(&self) -> Vec<u64> {
+        let shape = self.shape();
+        let blanked = |blank| {
+            shape
+                .iter()
+                .enumerate()
+                .map(move |(at, segment)| if at == blank { "*" } else { segment })
+        };
+        (1..shape.len()).map(|blank| digest(blanked(blank))).collect()
+    }
+
+    /// The first segment and the query.
+    pub fn section(&self) -> u64 {
+        digest(
+            self.path
+                .iter()
+                .take(2)
+                .chain(self.query.iter().flat_map(|(name, value)| [name, value])),
+        )
+    }
+}
+
+/// Whether a segment names one record: `42`, `item-7.html`, `9f3ab2c`.
+fn is_id(segment: &str) -> bool {
+    let stem = segment.split('.').next().unwrap_or(segment);
+    let number = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    stem.rsplit(['-', '_']).next().is_some_and(number) || looks_random(stem)
+}
+
+/// Whether a value looks drawn at random or read off a clock.
+pub(super) fn looks_random(value: &str) -> bool {
+    let digits = value.bytes().filter(u8::is_ascii_digit).count();
+    let plain = value
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.'));
+    let switches = value
+        .as_bytes()
+        .windows(2)
+        .filter(|pair| {
+            pair[0].is_ascii_digit() != pair[1].is_ascii_digit()
+                && pair.iter().all(u8::is_ascii_alphanumeric)
+        })
+        .count();
+    plain && value.len() >= 6 && (digits >= 9 || switches >= 2)
+}

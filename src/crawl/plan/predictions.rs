@@ -1,0 +1,114 @@
+//! What like buttons have done, and so whether the next one needs a click.
+
+use std::collections::HashMap;
+
+use super::{Tier, Verdict};
+use crate::crawl::job::Attempt;
+use crate::crawl::screen::{Button, combine};
+use crate::model::{Control, Skip, digest};
+use crate::page::without_numbers;
+
+/// How often a button of a template must open the same thing before that is predicted.
+const EVIDENCE: usize = 3;
+
+/// How often it must do nothing, or the same write.
+const IDLE_EVIDENCE: usize = 2;
+
+/// After this many clicks in a row that showed nothing new, like buttons are left alone.
+const BARREN: usize = 3;
+
+/// This many buttons of one shape on a page are its data, and not its tools.
+const CROWD: usize = 16;
+
+/// A button that waits to be tried.
+#[derive(Clone)]
+pub(super) struct Pending {
+    pub attempt: Attempt,
+    /// Equal for the buttons of one shape and name, on any page.
+    pub key: u64,
+    pub shape: u64,
+    pub in_crowd: bool,
+}
+
+impl Pending {
+    pub fn all(controls: &[Control], buttons: &[Button]) -> Vec<Self> {
+        let mut sizes = HashMap::<u64, usize>::new();
+        buttons.iter().for_each(|button| *sizes.entry(button.shape).or_default() += 1);
+        let pending = |button: &Button| {
+            let control = controls.get(button.index)?.clone();
+            let key =
+                combine([button.shape, digest([&control.role, &without_numbers(&control.name)])]);
+            let in_crowd = sizes.get(&button.shape).is_some_and(|size| *size >= CROWD)
+                && !control.role.starts_with("menuitem");
+            Some(Self {
+                attempt: Attempt { control, may_hover: button.may_hover },
+                key,
+                shape: button.shape,
+                in_crowd,
+            })
+        };
+        buttons.iter().filter_map(pending).collect()
+    }
+}
+
+struct Record {
+    tries: usize,
+    /// A hash of what the first try did.
+    effect: u64,
+    agree: bool,
+    /// The first button, with its outcome.
+    sample: Control,
+    barren: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Predictions {
+    records: HashMap<u64, Record>,
+    /// For each shape, how many of its buttons were tried, and how many in a row showed nothing new.
+    shapes: HashMap<u64, (usize, usize)>,
+}
+
+impl Predictions {
+    /// What a button would do, if enough like it have agreed. `evidence` is how many that takes for
+    /// site-wide navigation. On a `minor` state, which is not worth a click, one is enough.
+    pub fn predict(&self, button: &Pending, evidence: usize, minor: bool) -> Option<Control> {
+        let (record, control) = (self.records.get(&button.key)?, &button.attempt.control);
+        let needed = match (control.navigation, &record.sample.outcome.target) {
+            (true, _) | (_, None) if minor => 1,
+            (true, _) => evidence,
+            (false, Some(_)) => EVIDENCE,
+            (false, None) => IDLE_EVIDENCE,
+        };
+        (record.agree && record.tries >= needed).then(|| {
+            let Control { kind, hover, href, mut outcome, .. } = record.sample.clone();
+            outcome.predicted = true;
+            Control { kind, hover, href, outcome, ..control.clone() }
+        })
+    }
+
+    /// How urgent a button is whose effect cannot be predicted.
+    pub fn judge(&self, button: &Pending, minor: bool) -> Verdict {
+        let (tried, barren) = self.shapes.get(&button.shape).copied().unwrap_or_default();
+        match self.records.get(&button.key) {
+            _ if button.in_crowd && barren >= 2 * BARREN => Verdict::Leave(Skip::Folded),
+            Some(record) if minor || (record.barren >= BARREN && !record.agree) => {
+                Verdict::Leave(Skip::Folded)
+            }
+            Some(_) => Verdict::Go(Tier::Content),
+            None if minor => Verdict::Go(Tier::Variant),
+            None if button.in_crowd && tried >= BARREN => Verdict::Go(Tier::Content),
+            None => Verdict::Go(Tier::Template),
+        }
+    }
+
+    /// Takes in a try. `effect` is equal for tries that did the same.
+    pub fn learn(&mut self, button: &Pending, after: &Control, effect: u64, fruitful: bool) {
+        let first = || Record { tries: 0, effect, agree: true, sample: after.clone(), barren: 0 };
+        let record = self.records.entry(button.key).or_insert_with(first);
+        record.tries += 1;
+        record.agree &= record.effect == effect;
+        record.barren = if fruitful { 0 } else { record.barren + 1 };
+        let (tried, barren) = self.shapes.entry(button.shape).or_default();
+        (*tried, *barren) = (*tried + 1, if fruitful { 0 } else { *barren + 1 });
+    }
+}

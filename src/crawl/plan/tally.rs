@@ -1,0 +1,99 @@
+//! Counting what a crawl left alone and what the guard stopped.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::place::Place;
+use crate::crawl::Settings;
+use crate::model::{BlockedRequest, Control, CrawlReport, Skip, digest};
+
+/// The most kinds of blocked request that a report lists.
+const MOST_BLOCKED: usize = 100;
+
+#[derive(Default)]
+pub(super) struct Tally {
+    /// The controls left alone. One that many states share counts once.
+    controls: HashSet<(Skip, u64)>,
+    /// For each request, how often it was tried, and a view that stayed empty without it.
+    blocked: BTreeMap<String, (usize, Option<String>)>,
+    /// How many pages each path has.
+    paths: HashMap<String, usize>,
+    pub failed: usize,
+}
+
+impl Tally {
+    pub fn skipped(&mut self, control: &Control) {
+        if let Some(reason) = control.outcome.skipped {
+            let parts = [&control.name, control.href.as_ref().unwrap_or(&control.locator.css)];
+            self.controls.insert((reason, digest(parts)));
+        }
+    }
+
+    pub fn blocked(&mut self, sends: &[String], starved: &[String], view: &str) {
+        for request in sends {
+            let (count, emptied) = self.blocked.entry(request.clone()).or_default();
+            *count += 1;
+            if starved.contains(request) {
+                emptied.get_or_insert_with(|| view.to_owned());
+            }
+        }
+    }
+
+    pub fn page(&mut self, place: &Place) {
+        let shape = place.shape();
+        *self
+            .paths
+            .entry(format!("/{}", shape.get(1..).unwrap_or_default().join("/")))
+            .or_default() += 1;
+    }
+
+    pub fn add_to(
+        &self,
+        report: &mut CrawlReport,
+        unvisited: impl Iterator<Item = Skip>,
+        settings: &Settings,
+    ) {
+        let mut counts = BTreeMap::<Skip, usize>::new();
+        self.controls
+            .iter()
+            .map(|(reason, _)| *reason)
+            .chain(unvisited)
+            .for_each(|reason| *counts.entry(reason).or_default() += 1);
+        report.skipped = counts.into_iter().map(|(reason, count)| (reason.name(), count)).collect();
+
+        let entry =
+            |(request, (count, emptied)): (&String, &(usize, Option<String>))| BlockedRequest {
+                request: request.clone(),
+                count: *count,
+                emptied: emptied.clone(),
+                allow: emptied.as_ref().map(|_| flag_for(request)),
+            };
+        report.blocked = self.blocked.iter().map(entry).collect();
+        report
+            .blocked
+            .sort_by_key(|blocked| (blocked.allow.is_none(), std::cmp::Reverse(blocked.count)));
+        report.blocked.truncate(MOST_BLOCKED);
+
+        let states = report.counts.states;
+        if let Some((path, &count)) = self.paths.iter().max_by_key(|(path, count)| (**count, *path))
+            && count >= settings.hot_path_min
+            && count as f64 >= settings.hot_path_share * states as f64
+        {
+            report.warnings.push(format!("{path} took {count} of the {states} states. If it is not what you are after, leave it out with --exclude."));
+        }
+        if self.failed > 0 {
+            report.warnings.push(format!(
+                "{} of the pages could not be read. They are in the graph, with the cause.",
+                self.failed
+            ));
+        }
+    }
+}
+
+/// The flag that lets a request through, quoted for a shell.
+fn flag_for(request: &str) -> String {
+    if request.starts_with("WS ") {
+        "--allow-websocket".to_owned()
+    } else {
+        format!("--allow-request '{}'", request.replace('\'', r"'\''"))
+    }
+}

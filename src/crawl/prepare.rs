@@ -1,0 +1,65 @@
+//! Before the first job: signing in, and seeing where the start URL leads.
+
+use std::sync::Arc;
+
+use url::Url;
+
+use super::journal::{Outset, hash_settings};
+use super::login::Entrance;
+use super::robots::Robots;
+use super::scope::Scope;
+use super::work::Site;
+use super::{CrawlError, Settings};
+use crate::browser::launch;
+
+/// A site that is ready for workers.
+pub(super) struct Prepared {
+    pub site: Arc<Site>,
+    pub outset: Outset,
+    pub page_loads: usize,
+    pub warnings: Vec<String>,
+}
+
+pub(super) async fn prepare(
+    settings: &Settings,
+    entrance: Entrance,
+) -> Result<Prepared, CrawlError> {
+    let browser = launch(&settings.browser).await?;
+    let robots = Robots::new(&settings.browser);
+    let obeys_robots = !settings.access.ignore_robots && !entrance.is_signed_in(settings);
+    if obeys_robots && !robots.allows(&settings.start).await {
+        return Err(CrawlError::Robots(settings.start.to_string()));
+    }
+    let entered = entrance.enter(&*browser, settings).await?;
+    let home = Url::parse(&entered.url).unwrap_or_else(|_| settings.start.clone());
+    let scope = Scope { home: home.clone(), reach: settings.reach.clone() };
+    if !settings.browser.guard.is_site(&home)
+        && !(Scope { home: settings.start.clone(), ..scope.clone() }).is_site(&home)
+    {
+        let to = home.origin().ascii_serialization();
+        return Err(CrawlError::Redirected { url: settings.start.to_string(), to });
+    }
+
+    let mut warnings = entrance.warnings();
+    if entered.asks_to_sign_in {
+        warnings.push("The start page is a login form. To crawl what lies behind it, give --login-config or run `pwg login`.".to_owned());
+    }
+    let seeds = if settings.reach.sitemap && !settings.resume {
+        robots.sitemap(&home).await
+    } else {
+        Vec::new()
+    };
+    let delay =
+        if obeys_robots { settings.delay.max(robots.delay(&home).await) } else { settings.delay };
+    let settings = Settings { delay, ..settings.clone() };
+    let outset = Outset { home, seeds, settings: hash_settings(&settings) };
+    let site = Site::new(
+        settings,
+        scope,
+        browser,
+        entrance,
+        entered.session,
+        obeys_robots.then_some(robots),
+    );
+    Ok(Prepared { site: Arc::new(site), outset, page_loads: entered.page_loads, warnings })
+}

@@ -1,0 +1,151 @@
+//! A state before it has an id, with the hashes by which the planner compares it to others.
+
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use crate::lexicon::{Cue, Phrase};
+use crate::model::{State, digest};
+use crate::page::{Observation, steady, without_numbers};
+
+/// A view with less text than this, and no collection or form, is empty.
+const LEAST_TEXT: usize = 200;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Screen {
+    pub state: State,
+    /// The controls that are to be tried.
+    pub buttons: Vec<Button>,
+    pub marks: Marks,
+    /// Blocked requests for want of which it stayed empty.
+    pub starved: Vec<String>,
+}
+
+/// A control whose effect only a click can tell.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Button {
+    /// Its place among the state's controls.
+    pub index: usize,
+    /// Equal for controls in like places of a template or of site-wide navigation.
+    pub shape: u64,
+    pub may_hover: bool,
+}
+
+/// What a screen says and how it is built, as hashes. Navigation is left out, because it differs
+/// with history and unread counts while the screen stays the same.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Marks {
+    /// Equal for one screen at two URLs, whatever its clocks show.
+    pub fingerprint: u64,
+    /// Equal even if the numbers outside its rows differ.
+    pub likeness: u64,
+    /// Its first heading or its title: as it is, and without numbers and dates.
+    pub heading: (u64, u64),
+    /// The distinct ways in which its boxes nest, sorted.
+    pub features: Vec<u64>,
+    /// The fields of its main form.
+    pub fields: u64,
+    /// Each block of text: as it is, without numbers and dates, and its length.
+    pub blocks: Vec<(u64, u64, usize)>,
+    /// The rows of each collection, the largest first.
+    pub rows: Vec<Vec<u64>>,
+}
+
+impl Marks {
+    pub fn of(seen: &Observation) -> Self {
+        let only_navigation =
+            seen.blocks.iter().all(|block| block.navigation) && seen.collections.is_empty();
+        let texts = seen
+            .blocks
+            .iter()
+            .filter(|block| !block.live && (only_navigation || !block.navigation));
+        let blocks: Vec<_> = texts
+            .map(|block| (exact(&block.text), timeless(&block.text), block.text.len()))
+            .collect();
+        let mut rows: Vec<Vec<_>> = seen
+            .collections
+            .iter()
+            .map(|rows| rows.items.iter().map(|item| exact(&item.line())).collect())
+            .collect();
+
+        let controls = seen
+            .controls
+            .iter()
+            .map(|seen| &seen.control)
+            .filter(|control| only_navigation || !control.navigation);
+        let own_path = path_of(&seen.url);
+        let controls = controls.map(|control| {
+            let path = control.href.as_deref().map(path_of).filter(|path| *path != own_path);
+            digest([without_numbers(&control.name), path.unwrap_or_default()])
+        });
+        let forms = || seen.forms.iter().filter(|form| !form.secondary);
+        let labels = forms().flat_map(|form| &form.fields).map(|field| exact(&field.field.label));
+        let frame: Vec<_> = controls.chain(labels).chain(rows.iter().flatten().copied()).collect();
+        let whole = |title, texts: &mut dyn Iterator<Item = u64>| {
+            combine(frame.iter().copied().chain([title]).chain(texts))
+        };
+
+        let heading = seen.headings.first().unwrap_or(&seen.title);
+        let mut features: Vec<_> = seen.features.iter().map(|feature| digest([feature])).collect();
+        features.sort_unstable();
+        let fields = forms().take(1).flat_map(|form| &form.fields).map(|field| &field.field);
+        let mut fields: Vec<_> = fields
+            .map(|field| without_numbers(field.name.as_ref().unwrap_or(&field.label)))
+            .collect();
+        fields.sort();
+        fields.dedup();
+        rows.sort_by_key(|rows| std::cmp::Reverse(rows.len()));
+        Self {
+            fingerprint: whole(exact(&seen.title), &mut blocks.iter().map(|block| block.0)),
+            likeness: whole(timeless(&seen.title), &mut blocks.iter().map(|block| block.1)),
+            heading: (exact(heading), timeless(heading)),
+            features,
+            fields: digest(fields),
+            blocks,
+            rows,
+        }
+    }
+}
+
+impl Screen {
+    /// Whether it shows nothing that a person came for.
+    pub fn is_empty(&self) -> bool {
+        self.marks.rows.is_empty()
+            && self.marks.blocks.iter().map(|block| block.2).sum::<usize>() < LEAST_TEXT
+            && self.state.forms.iter().all(|form| form.secondary)
+    }
+}
+
+/// One hash of many.
+pub(super) fn combine(hashes: impl IntoIterator<Item = u64>) -> u64 {
+    hashes
+        .into_iter()
+        .fold(0, |all, hash| (all ^ hash).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29))
+}
+
+fn exact(text: &str) -> u64 {
+    digest([steady(text)])
+}
+
+/// A hash that is equal for texts that differ only in numbers, tokens and dates.
+pub(super) fn timeless(text: &str) -> u64 {
+    // Only a short text can be mostly a date, and looking for one costs.
+    let short = text.len() < 60;
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| {
+        !word.is_empty()
+            && !word.contains(char::is_numeric)
+            && !(short && word.len() > 2 && Phrase::new(word).is(Cue::Date))
+    });
+    digest(words)
+}
+
+fn path_of(url: &str) -> String {
+    let route = |url: Url| {
+        let hash = url.fragment().filter(|fragment| crate::model::is_route_fragment(fragment));
+        format!(
+            "{}{}",
+            url.path().trim_end_matches('/'),
+            hash.and_then(|hash| hash.split('?').next()).unwrap_or_default()
+        )
+    };
+    Url::parse(url).map(route).unwrap_or_default()
+}

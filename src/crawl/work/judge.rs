@@ -1,0 +1,175 @@
+//! Turning an observation into a screen, and deciding which of its controls may be used.
+
+use std::collections::HashSet;
+
+use url::Url;
+
+use super::links::{judge_link, remove_secrets};
+use super::overlay::{asks_consent, closes};
+use crate::crawl::Reach;
+use crate::crawl::scope::Scope;
+use crate::crawl::screen::{Button, Marks, Screen};
+use crate::lexicon::{Cue, Phrase, icon_risk, label_risk};
+use crate::model::{Control, ControlKind, Form, Skip, State, digest};
+use crate::page::{Observation, Ref, Seen, SeenForm};
+
+/// The most submit buttons that are listed for a form.
+const MOST_SUBMITS: usize = 6;
+
+pub(super) fn read_screen(seen: Observation, scope: &Scope) -> Screen {
+    let marks = Marks::of(&seen);
+    let submits: Vec<Vec<&Seen>> =
+        seen.forms.iter().map(|form| submit_buttons(form, &seen)).collect();
+    let submitting: HashSet<Ref> = submits.iter().flatten().map(|button| button.element).collect();
+    let banners: Vec<_> = seen
+        .layers
+        .iter()
+        .filter(|layer| asks_consent(layer, &seen))
+        .map(|layer| layer.element)
+        .collect();
+
+    let (mut controls, mut buttons) = (Vec::new(), Vec::new());
+    for one in &seen.controls {
+        let mut control = one.control.clone();
+        if submitting.contains(&one.element) {
+            control.kind = ControlKind::Submit;
+        }
+        if control.href.is_some() {
+            if one.saves_file {
+                control.kind = ControlKind::Download;
+            }
+            let folded = one.switches_language.then_some(Skip::Folded);
+            judge_link(
+                &mut control,
+                icon_risk(&one.icon).or(one.sends.then_some(Skip::Write)).or(folded),
+                scope,
+            );
+        } else if one.layer.is_some_and(|layer| banners.contains(&layer)) {
+            control.outcome.skipped = Some(Skip::Write);
+        } else if judge_button(&mut control, one, &scope.reach) {
+            buttons.push(Button {
+                index: controls.len(),
+                shape: digest([&one.shape]),
+                may_hover: one.may_hover,
+            });
+        }
+        controls.push(control);
+    }
+    let forms = seen.forms.iter().zip(&submits).filter(|_| scope.reach.read_forms);
+    let forms = forms.map(|(form, submits)| read_form(form, submits, &seen)).collect();
+
+    let url = Url::parse(&seen.url).map_or(seen.url, |mut url| {
+        remove_secrets(&mut url, &scope.home);
+        url.into()
+    });
+    let mut state = State {
+        url,
+        title: seen.title,
+        language: seen.language,
+        headings: seen.headings,
+        controls,
+        forms,
+        notes: seen.notes,
+        ..State::default()
+    };
+    if scope.reach.capture_content {
+        state.text = seen.blocks.into_iter().map(|block| block.text).collect();
+        state.collections = seen.collections;
+    }
+    Screen { state, buttons, marks, starved: Vec::new() }
+}
+
+/// Says whether a control that is no link is to be tried, and notes why if not.
+fn judge_button(control: &mut Control, seen: &Seen, reach: &Reach) -> bool {
+    let label = Phrase::new(&control.name);
+    let opens = seen.toggles || seen.may_hover || control.kind != ControlKind::Button;
+    let weak = (label.is(Cue::WeakWrite) || only_commits(&label)) && !closes(seen);
+    let hinted = || {
+        control
+            .hint
+            .as_deref()
+            .and_then(label_risk)
+            .filter(|_| !control.name.contains(char::is_alphabetic))
+    };
+    let risk = label_risk(&control.name)
+        .or_else(hinted)
+        .or(icon_risk(&seen.icon))
+        .or((seen.sends || weak).then_some(Skip::Write));
+    let risk = risk.filter(|risk| match risk {
+        Skip::SignOut => true,
+        Skip::Write => !opens && !reach.allow_destructive,
+        _ => !reach.allow_destructive,
+    });
+    if !opens && (label.commands(Cue::Download) || seen.saves_file) {
+        control.kind = ControlKind::Download;
+    }
+    control.outcome.skipped = match control.kind {
+        ControlKind::Submit => risk.or(Some(Skip::Submit)),
+        ControlKind::Download => Some(Skip::Download),
+        ControlKind::Upload => Some(Skip::Upload),
+        _ if risk.is_some() => risk,
+        _ if seen.disabled => Some(Skip::Disabled),
+        _ if !opens && (seen.switches_language || label.names_language()) => Some(Skip::Folded),
+        _ if reach.nav_only && !opens && !control.navigation => Some(Skip::Excluded),
+        _ => None,
+    };
+    control.outcome.skipped.is_none() && !seen.selected && !closes(seen)
+}
+
+/// Outside a form, "Add" and "Create" open one, but "Save" still saves.
+fn only_commits(label: &Phrase) -> bool {
+    label.is(Cue::Commit) && !label.is(Cue::Opens) && !label.is(Cue::SignIn)
+}
+
+/// A form's own submit buttons, or else the buttons by it that say that they send it.
+fn submit_buttons<'a>(form: &SeenForm, seen: &'a Observation) -> Vec<&'a Seen> {
+    if !form.submits.is_empty() {
+        return form.submits.iter().filter_map(|element| seen.control(*element)).collect();
+    }
+    // Loose fields share their page with buttons of every kind, where "Add customer" opens a form.
+    let enclosed = form.is_dialog || form.method.is_some();
+    let sends = |button: &&Seen| {
+        let label = Phrase::new(&button.control.name);
+        let says = if enclosed {
+            label.commands(Cue::Commit) && label.length() <= 3
+        } else {
+            only_commits(&label)
+        };
+        says && button.control.kind == ControlKind::Button && !button.toggles
+    };
+    let buttons = form
+        .buttons
+        .iter()
+        .filter(|_| !form.secondary)
+        .filter_map(|element| seen.control(*element));
+    // A dialog ends with its own button; "Add row" further up belongs to a field.
+    buttons.rev().find(sends).into_iter().collect()
+}
+
+fn read_form(form: &SeenForm, submits: &[&Seen], seen: &Observation) -> Form {
+    let mut names: Vec<String> = Vec::new();
+    for name in submits.iter().map(|button| &button.control.name) {
+        if names.len() < MOST_SUBMITS && !names.contains(name) {
+            names.push(name.clone());
+        }
+    }
+    let titles = [Some(&form.title), seen.headings.first(), Some(&seen.title)];
+    let title = titles
+        .into_iter()
+        .take(if form.secondary { 1 } else { 3 })
+        .flatten()
+        .find(|title| !title.is_empty());
+    let main = submits
+        .iter()
+        .find(|button| Phrase::new(&button.control.name).commands(Cue::Commit))
+        .or(submits.first());
+    Form {
+        title: title.cloned().unwrap_or_default(),
+        is_dialog: form.is_dialog,
+        secondary: form.secondary,
+        fields: form.fields.iter().map(|field| field.field.clone()).collect(),
+        submit_buttons: names,
+        submit_selector: main.map(|button| button.control.locator.css.clone()),
+        method: form.method.clone(),
+    }
+}

@@ -1,0 +1,125 @@
+//! Doing jobs in a browser.
+
+mod judge;
+mod links;
+mod overlay;
+mod probe;
+mod reveal;
+mod site;
+mod visit;
+
+use std::sync::Arc;
+
+pub(super) use self::overlay::clear_view;
+pub(super) use self::site::Site;
+pub(super) use self::visit::explain;
+use super::CrawlError;
+use super::job::{Finding, Job};
+use crate::browser::BrowserError;
+use crate::page::Tab;
+
+/// How often a job is begun again after its browser was lost or its login renewed.
+const ATTEMPTS: usize = 4;
+
+/// Why a crawl cannot go on.
+pub(super) enum Halt {
+    /// The login expired and could not be renewed, for this reason.
+    SignedOut(String),
+    Failed(CrawlError),
+}
+
+impl<E: Into<CrawlError>> From<E> for Halt {
+    fn from(error: E) -> Self {
+        Self::Failed(error.into())
+    }
+}
+
+/// Why a job was broken off.
+enum Setback {
+    Browser(BrowserError),
+    /// The site asked for a login where there should be a page.
+    AskedToSignIn,
+}
+
+impl From<BrowserError> for Setback {
+    fn from(error: BrowserError) -> Self {
+        Self::Browser(error)
+    }
+}
+
+/// One window, which is replaced when it crashes or hangs, or the session is renewed.
+pub(super) struct Worker {
+    site: Arc<Site>,
+    /// With the number of the session that it was opened with.
+    tab: Option<(Tab, u64)>,
+    loads: usize,
+}
+
+impl Worker {
+    pub fn new(site: Arc<Site>) -> Self {
+        Self { site, tab: None, loads: 0 }
+    }
+
+    /// Whether it shows the job's page already, which saves loading it.
+    pub fn is_ready_for(&self, job: &Job) -> bool {
+        matches!((job, &self.tab), (Job::Probe { way, .. }, Some((tab, _))) if tab.is_fresh_at(&way.url))
+    }
+
+    /// How many documents it has loaded since the last call.
+    pub fn take_loads(&mut self) -> usize {
+        std::mem::take(&mut self.loads)
+    }
+
+    /// Does a job. What is wrong with one page is a finding; only what ends the crawl is an error.
+    pub async fn run(&mut self, job: &Job) -> Result<Finding, Halt> {
+        let site = self.site.clone();
+        let mut attempt = 0;
+        let mut renewed = false;
+        loop {
+            attempt += 1;
+            let (mut tab, session) = match self.tab.take() {
+                Some((tab, session)) if session == site.session_number().await => (tab, session),
+                _ => site.open_tab().await?,
+            };
+            let result = match job {
+                Job::Visit(visit) => visit::visit(&mut tab, &site, visit).await,
+                Job::Probe { way, controls } => probe::probe(&mut tab, &site, way, controls).await,
+            };
+            self.loads += tab.activity().take_loads();
+            let error = match result {
+                Ok(finding) => {
+                    self.tab = Some((tab, session));
+                    return Ok(finding);
+                }
+                Err(Setback::AskedToSignIn) if !renewed && site.renew_session(session).await? => {
+                    renewed = true;
+                    continue;
+                }
+                Err(Setback::AskedToSignIn) => {
+                    return Ok(failure(job, "it asks for another login".to_owned()));
+                }
+                Err(Setback::Browser(error)) => error,
+            };
+            match error {
+                BrowserError::Closed | BrowserError::Refused { .. } if attempt < ATTEMPTS => {}
+                // One page's crash can take its neighbours with it.
+                BrowserError::Crashed if attempt == 1 => {}
+                BrowserError::Navigation(cause)
+                    if visit::is_connection_error(&cause) && attempt == 1 =>
+                {
+                    site.wait_until_up(&mut tab).await?;
+                }
+                error => return Ok(failure(job, explain(&error))),
+            }
+        }
+    }
+}
+
+fn failure(job: &Job, cause: String) -> Finding {
+    match job {
+        Job::Visit(visit) => visit::failed(&visit.url, None, cause),
+        Job::Probe { controls, .. } => {
+            Finding::Tried(controls.iter().map(|_| probe::missing(&cause)).collect())
+        }
+    }
+}

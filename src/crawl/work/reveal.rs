@@ -1,0 +1,133 @@
+//! What a click brought into view.
+
+use std::collections::{HashMap, HashSet};
+
+use url::Url;
+
+use super::overlay::closes;
+use crate::model::{Address, Control, Field, digest};
+use crate::page::{Observation, Ref, steady, without_numbers};
+
+/// Text alone makes a state only if it has this many letters that the page did not have.
+const LEAST_TEXT: usize = 20;
+
+/// Everything that some observations of a document showed.
+///
+/// A thing is the same if it reads the same, as after a framework has drawn it again, or if it is
+/// the same element in the same place, as when "Show" becomes "Hide".
+#[derive(Clone, Default)]
+pub(super) struct Baseline {
+    places: HashMap<Ref, u64>,
+    keys: HashSet<u64>,
+    texts: HashSet<String>,
+    wordings: HashSet<String>,
+}
+
+impl Baseline {
+    pub fn of(seen: &Observation) -> Self {
+        Self::default().and(seen)
+    }
+
+    pub fn and(mut self, seen: &Observation) -> Self {
+        for one in &seen.controls {
+            self.places.insert(one.element, place_of(&one.control));
+            self.keys.insert(control_key(&one.control));
+        }
+        for field in seen.forms.iter().flat_map(|form| &form.fields) {
+            self.places.insert(field.element, digest([&field.field.label]));
+            self.keys.insert(field_key(&field.field));
+        }
+        self.places.extend(seen.layers.iter().map(|layer| (layer.element, 0)));
+        self.keys.extend(seen.layers.iter().map(|layer| digest([&layer.title])));
+        for text in texts(seen) {
+            self.wordings.insert(without_numbers(&text));
+            self.texts.insert(steady(&text));
+        }
+        self.texts.extend(seen.headings.iter().map(|heading| steady(heading)));
+        self
+    }
+
+    /// The part of an observation that is new.
+    pub fn new_in(&self, seen: &Observation) -> Observation {
+        let mut new = seen.clone();
+        let is_new_text = |text: &str| !self.texts.contains(&steady(text));
+        new.controls.retain(|one| {
+            self.places.get(&one.element) != Some(&place_of(&one.control))
+                && !self.keys.contains(&control_key(&one.control))
+        });
+        new.forms.retain_mut(|form| {
+            let moved = |field: &crate::page::SeenField| {
+                self.places.get(&field.element) != Some(&digest([&field.field.label]))
+            };
+            let grown = form
+                .fields
+                .iter()
+                .any(|field| moved(field) && !self.keys.contains(&field_key(&field.field)));
+            // Loose fields make one form per page, most of which may have been there before.
+            if form.method.is_none() && form.fields.iter().any(|field| !moved(field)) {
+                form.fields.retain(moved);
+                form.title.clear();
+            }
+            grown
+        });
+        new.layers.retain(|layer| {
+            !self.places.contains_key(&layer.element)
+                && (layer.title.is_empty() || !self.keys.contains(&digest([&layer.title])))
+        });
+        new.headings.retain(|heading| is_new_text(heading));
+        // A control that changed its name has not revealed that name.
+        let names: HashSet<_> = seen
+            .controls
+            .iter()
+            .filter(|one| self.places.contains_key(&one.element))
+            .map(|one| &one.control.name)
+            .collect();
+        new.blocks.retain(|block| is_new_text(&block.text) && !names.contains(&block.text));
+        new.collections.retain(|rows| rows.items.iter().any(|item| is_new_text(&item.line())));
+        new.features.clear();
+        new.notes.clear();
+        new
+    }
+
+    /// Whether what is new makes a screen of its own, and is not just a message or a counter.
+    /// `declared` says that the control is known to open something, so that any new words count.
+    pub fn is_screen(&self, new: &Observation, declared: bool) -> bool {
+        let letters: usize = texts(new)
+            .map(|text| without_numbers(&text))
+            .filter(|words| !self.wordings.contains(words))
+            .map(|words| words.len())
+            .sum();
+        new.controls.iter().any(|one| !one.live && !closes(one))
+            || !new.forms.is_empty()
+            || new.layers.iter().any(|layer| layer.dialog)
+            || letters >= LEAST_TEXT
+            || (declared && texts(new).next().is_some())
+    }
+}
+
+/// The texts outside alerts and status messages.
+fn texts(seen: &Observation) -> impl Iterator<Item = String> {
+    let blocks = seen.blocks.iter().filter(|block| !block.live).map(|block| block.text.clone());
+    blocks.chain(seen.collections.iter().flat_map(|rows| &rows.items).map(|item| item.line()))
+}
+
+fn place_of(control: &Control) -> u64 {
+    digest(control.context.iter().map(|part| without_numbers(part)).chain(control.href.clone()))
+}
+
+fn control_key(control: &Control) -> u64 {
+    digest([&control.role, &steady(&control.name), &place_of(control).to_string()])
+}
+
+fn field_key(field: &Field) -> u64 {
+    digest([&field.label, &field.kind, field.selector.as_deref().unwrap_or_default()])
+}
+
+/// Whether two URLs differ in more than their query and anchor.
+pub(super) fn leaves_route(from: &str, to: &str) -> bool {
+    let route = |url| {
+        let address = Url::parse(url).map(|url| Address::without(&url, |_| true));
+        address.ok()
+    };
+    route(from) != route(to)
+}

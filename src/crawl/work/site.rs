@@ -1,0 +1,138 @@
+//! What the workers of a crawl share: the browser, the session and the pace.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::Mutex;
+use tokio::time::Instant;
+
+use super::{Halt, visit};
+use crate::browser::{Browser, BrowserError, launch, lock};
+use crate::crawl::login::Entrance;
+use crate::crawl::robots::Robots;
+use crate::crawl::scope::Scope;
+use crate::crawl::{CrawlError, Settings};
+use crate::page::{Session, Tab};
+
+/// The pauses before each look at a site that seems to be down, in seconds.
+const DOWN_PAUSES: [u64; 4] = [0, 1, 3, 6];
+
+pub(in crate::crawl) struct Site {
+    pub settings: Settings,
+    pub scope: Scope,
+    pub entrance: Entrance,
+    /// If robots.txt is obeyed.
+    pub robots: Option<Robots>,
+    browser: Mutex<Option<Arc<dyn Browser>>>,
+    /// With how often it has been renewed.
+    session: Mutex<(Arc<Session>, u64)>,
+    next_load: std::sync::Mutex<Instant>,
+}
+
+impl Site {
+    pub fn new(
+        settings: Settings,
+        scope: Scope,
+        browser: Arc<dyn Browser>,
+        entrance: Entrance,
+        session: Session,
+        robots: Option<Robots>,
+    ) -> Self {
+        let next_load = (Instant::now() + settings.delay).into();
+        let (browser, session) = (Mutex::new(Some(browser)), Mutex::new((Arc::new(session), 0)));
+        Self { settings, scope, entrance, robots, browser, session, next_load }
+    }
+
+    /// Ends the browser for good.
+    pub async fn close(&self) {
+        if let Some(browser) = self.browser.lock().await.take() {
+            browser.close().await;
+        }
+    }
+
+    /// The browser, started again if it has gone.
+    async fn browser(&self) -> Result<Arc<dyn Browser>, BrowserError> {
+        let mut slot = self.browser.lock().await;
+        let browser = slot.as_mut().ok_or(BrowserError::Closed)?;
+        if !browser.is_alive() {
+            browser.close().await;
+            *browser = launch(&self.settings.browser).await?;
+        }
+        Ok(browser.clone())
+    }
+
+    pub(super) async fn session_number(&self) -> u64 {
+        self.session.lock().await.1
+    }
+
+    pub(super) async fn open_tab(&self) -> Result<(Tab, u64), BrowserError> {
+        let (session, number) = self.session.lock().await.clone();
+        let open = async || {
+            Tab::open(&*self.browser().await?, Some(session.clone()), self.settings.patience).await
+        };
+        // The browser may have died a moment ago, too late to be noticed.
+        let tab = match open().await {
+            Ok(tab) => tab,
+            Err(_) => open().await?,
+        };
+        Ok((tab, number))
+    }
+
+    /// Called when a page asked for a login under session `number`. Says whether there is a newer
+    /// session to try with; if not, the user is still signed in and that page wants more.
+    pub(super) async fn renew_session(&self, number: u64) -> Result<bool, Halt> {
+        let mut current = self.session.lock().await;
+        if current.1 == number {
+            match self.entrance.renew(&*self.browser().await?, &self.settings, &current.0).await {
+                Ok(Some(session)) => *current = (Arc::new(session), number + 1),
+                Ok(None) => return Ok(false),
+                Err(CrawlError::LoginFailed { cause, .. }) => {
+                    return Err(Halt::SignedOut(format!("a new login failed, as {cause}")));
+                }
+                Err(CrawlError::Session { cause, .. }) => {
+                    return Err(Halt::SignedOut(format!("the saved session {cause}")));
+                }
+                Err(error) => return Err(error.into()),
+            }
+        }
+        Ok(true)
+    }
+
+    /// Waits until this worker may load a page.
+    pub(super) async fn take_turn(&self) {
+        loop {
+            let turn = {
+                let mut next = lock(&self.next_load);
+                if *next <= Instant::now() {
+                    *next = Instant::now() + self.settings.delay;
+                    return;
+                }
+                *next
+            };
+            tokio::time::sleep_until(turn).await;
+        }
+    }
+
+    /// Makes every worker wait, as the site has asked.
+    pub(super) fn hold_off(&self, pause: Duration) {
+        let mut next = lock(&self.next_load);
+        *next = (*next).max(Instant::now() + pause);
+    }
+
+    /// Returns once the start page answers. Without this, a site that went down would be stored as
+    /// a complete graph of broken pages.
+    pub(super) async fn wait_until_up(&self, tab: &mut Tab) -> Result<(), CrawlError> {
+        let url = self.settings.start.as_str();
+        let mut cause = String::new();
+        for pause in DOWN_PAUSES {
+            tokio::time::sleep(Duration::from_secs(pause)).await;
+            match tab.load(url, None).await {
+                Err(BrowserError::Navigation(error)) if visit::is_connection_error(&error) => {
+                    cause = visit::explain(&BrowserError::Navigation(error));
+                }
+                _ => return Ok(()),
+            }
+        }
+        Err(CrawlError::SiteDown { url: url.to_owned(), cause })
+    }
+}

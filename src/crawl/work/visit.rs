@@ -1,0 +1,185 @@
+//! Loading a URL and reading its page.
+
+use std::time::{Duration, SystemTime};
+
+use url::Url;
+
+use super::judge::read_screen;
+use super::{Setback, Site, clear_view};
+use crate::browser::{Blocked, BrowserError, Document};
+use crate::crawl::job::{Finding, Visit};
+use crate::crawl::screen::{Marks, Screen};
+use crate::model::{Skip, State};
+use crate::page::{Observation, Tab};
+
+/// How often a page is asked for again when the server says that it is busy.
+const RETRIES: u32 = 3;
+
+/// The longest `Retry-After` that is waited for. Past it, the page is recorded as failed.
+const LONGEST_PAUSE: Duration = Duration::from_secs(120);
+
+/// The browsers' names for failures, and ours. The first group means that the server is not there.
+const CONNECTION_ERRORS: &[(&str, &str)] = &[
+    ("CONNECTION_REFUSED", "the connection was refused"),
+    ("CONNECTION_RESET", "the connection was cut"),
+    ("CONNECTION_CLOSED", "the connection was cut"),
+    ("EMPTY_RESPONSE", "the server sent nothing"),
+    ("NAME_NOT_RESOLVED", "the host name is unknown"),
+    ("UNKNOWN_HOST", "the host name is unknown"),
+    ("UNREACHABLE", "the host cannot be reached"),
+    ("INTERNET_DISCONNECTED", "there is no network"),
+    ("TIMED_OUT", "the connection timed out"),
+    ("PROXY", "the proxy failed"),
+    ("TUNNEL", "the proxy failed"),
+];
+const OTHER_ERRORS: &[(&str, &str)] = &[
+    ("REDIRECT", "it redirects in a loop"),
+    ("CERT", "its certificate is not trusted"),
+    ("SSL", "it does not speak HTTPS"),
+    ("UNSAFE_PORT", "browsers refuse this port"),
+    ("AUTH", "it asks for HTTP authentication, which --header can give"),
+];
+
+/// A page that has loaded, with whatever lay over it dismissed.
+pub(super) struct Loaded {
+    pub seen: Observation,
+    pub blocked: Vec<Blocked>,
+}
+
+/// What a URL gave.
+pub(super) enum Answer {
+    Page(Box<Loaded>),
+    File,
+    Error(u16),
+}
+
+pub(super) async fn visit(tab: &mut Tab, site: &Site, job: &Visit) -> Result<Finding, Setback> {
+    if let (Some(robots), Ok(url)) = (&site.robots, Url::parse(&job.url))
+        && !robots.allows(&url).await
+    {
+        return Ok(Finding::Left(Skip::Robots));
+    }
+    let Loaded { seen, blocked } =
+        match load(tab, site, &job.url, job.referrer.as_deref(), true).await? {
+            Answer::Page(loaded) => *loaded,
+            Answer::File => return Ok(Finding::Left(Skip::Download)),
+            Answer::Error(status) => {
+                return Ok(failed(&job.url, Some(status), format!("the server answered {status}")));
+            }
+        };
+    if Url::parse(&seen.url).is_ok_and(|url| site.scope.refusal(&url) == Some(Skip::External)) {
+        return Ok(Finding::Left(Skip::External));
+    }
+    let mut screen = read_screen(seen, &site.scope);
+    (screen.state.sends, screen.starved) = sort_blocked(&blocked, screen.is_empty());
+
+    let mut needless = false;
+    if let Some(doubt) = &job.doubt
+        && let Ok(Answer::Page(bare)) =
+            load(tab, site, &doubt.without, job.referrer.as_deref(), true).await
+    {
+        let (with, without) = (&screen.marks, Marks::of(&bare.seen));
+        needless = with.fingerprint == without.fingerprint
+            || (doubt.random && with.likeness == without.likeness);
+        if needless {
+            screen.state.url = bare.seen.url;
+        }
+    }
+    Ok(Finding::Page { screen: Box::new(screen), needless })
+}
+
+/// The blocked requests' names, and those of them that an empty view was waiting for.
+pub(super) fn sort_blocked(blocked: &[Blocked], empty: bool) -> (Vec<String>, Vec<String>) {
+    let names = |wanted: &dyn Fn(&Blocked) -> bool| {
+        let names =
+            blocked.iter().filter(|blocked| wanted(blocked)).map(|blocked| blocked.request.clone());
+        names.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+    };
+    (names(&|_| true), names(&|blocked| empty && blocked.awaited))
+}
+
+/// Loads a URL in its turn, and again when the server asks for patience. A page that is
+/// `to_read`, and not only to be clicked on, is always loaded anew and its virtual lists scrolled.
+pub(super) async fn load(
+    tab: &mut Tab,
+    site: &Site,
+    url: &str,
+    referrer: Option<&str>,
+    to_read: bool,
+) -> Result<Answer, Setback> {
+    let mut retries = 0;
+    while to_read || retries > 0 || !tab.is_fresh_at(url) {
+        site.take_turn().await;
+        let loaded = tab.load(url, referrer).await;
+        // An error with no body and a file both fail to load, but the server has answered.
+        match (tab.activity().document(), loaded) {
+            (Some(document), _) if document.status >= 400 => match pause_for(&document, retries) {
+                Some(pause) => site.hold_off(pause),
+                None if document.status == 401 && site.entrance.is_signed_in(&site.settings) => {
+                    return Err(Setback::AskedToSignIn);
+                }
+                None if document.status == 403 => break,
+                None => return Ok(Answer::Error(document.status)),
+            },
+            (Some(document), _) if !document.is_html => return Ok(Answer::File),
+            (Some(_), Err(BrowserError::Navigation(cause))) if cause.contains("ABORTED") => {
+                return Ok(Answer::File);
+            }
+            (_, Err(error)) => return Err(error.into()),
+(_, Ok(())) => break,
+        }
+        retries += 1;
+    }
+    let forbidden = tab.activity().document().is_some_and(|document| document.status == 403);
+    let seen = match tab.observe(site.scope.reach.max_rows, to_read).await {
+        Err(BrowserError::Script(_)) if forbidden => Observation::default(),
+        seen => seen?,
+    };
+    if site.entrance.is_shut_out(&site.settings, url, &seen) {
+        return Err(Setback::AskedToSignIn);
+    }
+    if forbidden {
+        return Ok(Answer::Error(403));
+    }
+    let effects = tab.effects().await;
+    let mut seen = clear_view(tab, seen, site.scope.reach.max_rows, false).await?;
+    seen.notes.extend(effects.dialogs.iter().map(|text| format!("The page said: {text}")));
+    Ok(Answer::Page(Box::new(Loaded { seen, blocked: effects.blocked })))
+}
+
+/// How long to wait before asking again, if that is worth it.
+fn pause_for(document: &Document, retries: u32) -> Option<Duration> {
+    let asked = document.retry_after.as_deref().map(str::trim).and_then(|value| {
+        let until = || {
+            httpdate::parse_http_date(value)
+                .ok()
+                .map(|date| date.duration_since(SystemTime::now()).unwrap_or_default())
+        };
+        value.parse().ok().map(Duration::from_secs).or_else(until)
+    });
+    let pause = match document.status {
+        429 => asked.unwrap_or(Duration::from_secs(1 << retries)),
+        503 => asked?,
+        _ => return None,
+    };
+    (retries < RETRIES && pause <= LONGEST_PAUSE).then_some(pause)
+}
+
+/// The finding for a page that could not be read.
+pub(super) fn failed(url: &str, status: Option<u16>, cause: String) -> Finding {
+    let state = State { url: url.to_owned(), status, error: Some(cause), ..State::default() };
+    Finding::Page { screen: Box::new(Screen { state, ..Screen::default() }), needless: false }
+}
+
+pub(super) fn is_connection_error(error: &str) -> bool {
+    CONNECTION_ERRORS.iter().any(|(name, _)| error.contains(name))
+}
+
+/// A browser's error in plain words.
+pub(in crate::crawl) fn explain(error: &BrowserError) -> String {
+    let text = error.to_string();
+    let known = CONNECTION_ERRORS.iter().chain(OTHER_ERRORS).find(|(name, _)| text.contains(name));
+    known
+        .filter(|_| matches!(error, BrowserError::Navigation(_)))
+        .map_or(text, |(_, plain)| (*plain).to_owned())
+}

@@ -1,0 +1,191 @@
+//! The words by which a crawl judges a control before it uses it.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde::Deserialize;
+
+use super::fold;
+
+const FILES: &[&str] = &[
+    include_str!("cues/en.json"),
+    include_str!("cues/ar.json"),
+    include_str!("cues/de.json"),
+    include_str!("cues/es.json"),
+    include_str!("cues/fr.json"),
+    include_str!("cues/it.json"),
+    include_str!("cues/ja.json"),
+    include_str!("cues/nl.json"),
+    include_str!("cues/pt.json"),
+    include_str!("cues/ru.json"),
+    include_str!("cues/zh.json"),
+];
+
+/// What a text can signal. Every language's words count on every page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cue {
+    SignOut,
+    Destructive,
+    /// Changes something at once, with no form in between.
+    Write,
+    /// Changes something if it is a verb, but can also name a page, like "Archive".
+    WeakWrite,
+    /// Sends the form that it stands in.
+    Commit,
+    /// Sends a form that it stands in, but elsewhere opens one.
+    Opens,
+    Download,
+    Close,
+    /// Refuses consent.
+    Reject,
+    Accept,
+    /// Is about consent to cookies or tracking.
+    Consent,
+    SignIn,
+    /// The next page of a list.
+    Next,
+    /// The next step of a form.
+    NextStep,
+    /// Names a month or weekday.
+    Date,
+}
+
+#[derive(Deserialize)]
+struct Language {
+    endonym: String,
+    /// Whether a command can end with its verb.
+    verb_last: bool,
+    /// Patterns for folded text.
+    relative_times: Vec<String>,
+    cues: HashMap<Cue, Vec<String>>,
+}
+
+static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| {
+    let read = |file: &&str| {
+        let mut language: Language = serde_json::from_str(file).ok()?;
+        language.endonym = spaced(&language.endonym);
+        language.cues.values_mut().flatten().for_each(|phrase| *phrase = spaced(phrase));
+        Some(language)
+    };
+    FILES.iter().filter_map(read).collect()
+});
+
+fn is_unspaced(c: char) -> bool {
+    super::is_unspaced(c.encode_utf8(&mut [0; 4]))
+}
+
+/// Folded words, each between spaces, so that a substring is a run of whole words. Scripts that
+/// have no spaces get none at the ends.
+fn spaced(text: &str) -> String {
+    let folded = fold(text);
+    let words: Vec<_> =
+        folded.split(|c: char| !c.is_alphanumeric()).filter(|w| !w.is_empty()).collect();
+    let pad = |c: Option<char>| if c.is_some_and(is_unspaced) { "" } else { " " };
+    let text = words.join(" ");
+    format!("{}{text}{}", pad(text.chars().next()), pad(text.chars().next_back()))
+}
+
+/// A text made ready to be tested for cues.
+pub struct Phrase(String);
+
+impl Phrase {
+    /// Reads a label.
+    pub fn new(text: &str) -> Self {
+        Self(spaced(text))
+    }
+
+    /// Reads an identifier or part of a URL, where a capital starts a word.
+    pub fn from_identifier(name: &str) -> Self {
+        let mut text = String::new();
+        let mut after_lower = false;
+        for c in name.chars() {
+            if after_lower && (c.is_uppercase() || c.is_ascii_digit()) {
+                text.push(' ');
+            }
+            text.push(c);
+            after_lower = c.is_lowercase();
+        }
+        Self::new(&text)
+    }
+
+    /// Its words, folded.
+    pub fn words(&self) -> impl DoubleEndedIterator<Item = &str> {
+        self.0.split_whitespace()
+    }
+
+    /// Its length in words, taking four characters of a script without spaces for one.
+    pub fn length(&self) -> usize {
+        self.words().count() + self.0.chars().filter(|c| is_unspaced(*c)).count() / 4
+    }
+
+    /// Whether it is one of the cue's phrases and nothing else.
+    pub fn is(&self, cue: Cue) -> bool {
+        Self::any(cue, |phrase, _| self.0 == phrase)
+    }
+
+    /// Whether it reads as a command whose verb is one of the cue's phrases.
+    pub fn commands(&self, cue: Cue) -> bool {
+        let text = self.0.trim_end_matches("する").trim_end_matches("します");
+        Self::any(cue, |phrase, verb_last| {
+            self.0.starts_with(phrase) || (verb_last && text.ends_with(phrase))
+        })
+    }
+
+    /// Whether one of the cue's phrases occurs in it.
+    pub fn mentions(&self, cue: Cue) -> bool {
+        Self::any(cue, |phrase, _| self.0.contains(phrase))
+    }
+
+    /// Whether it is a language's name for itself, as a language menu shows it.
+    pub fn names_language(&self) -> bool {
+        self.length() <= 4 && LANGUAGES.iter().any(|language| self.0.starts_with(&language.endonym))
+    }
+
+    fn any(cue: Cue, test: impl Fn(&str, bool) -> bool) -> bool {
+        LANGUAGES.iter().any(|language| {
+            language.cues.get(&cue).into_iter().flatten().any(|p| test(p, language.verb_last))
+        })
+    }
+}
+
+/// A pattern for folded text that finds times such as "3 minutes ago".
+pub fn relative_time_pattern() -> String {
+    let patterns = LANGUAGES.iter().flat_map(|language| &language.relative_times);
+    patterns.map(String::as_str).collect::<Vec<_>>().join("|")
+}
+
+/// Compiles a pattern that is part of the program.
+#[expect(clippy::expect_used, reason = "the patterns are constants, and tests use each of them")]
+pub fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("a built-in pattern is valid")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_file_loads_with_every_cue() {
+        assert_eq!(LANGUAGES.len(), FILES.len());
+        assert!(LANGUAGES.iter().all(|language| language.cues.len() == 15));
+        assert!(pattern(&relative_time_pattern()).is_match("vor 3 minuten"));
+    }
+
+    #[test]
+    fn commands_are_found_where_each_language_puts_its_verb() {
+        for label in ["Delete order", "Bestellung löschen", "注文を削除する", "SUPPRIMER"] {
+            assert!(Phrase::new(label).commands(Cue::Destructive), "{label}");
+        }
+        for label in ["Deleted items", "How to delete", "Removals"] {
+            assert!(!Phrase::new(label).commands(Cue::Destructive), "{label}");
+        }
+    }
+
+    #[test]
+    fn identifiers_are_split_into_words() {
+        assert!(Phrase::from_identifier("doLogOut2").mentions(Cue::SignOut));
+        assert!(!Phrase::from_identifier("blogOutline").mentions(Cue::SignOut));
+    }
+}

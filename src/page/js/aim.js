@@ -1,0 +1,95 @@
+// Finding the point at which real input reaches an element.
+
+/**
+ * @param {Node} node
+ * @returns {Node | null} What holds it on the screen, through slots and shadow roots.
+ */
+function holderOf(node) {
+  return Reflect.get(node, "assignedSlot") ?? node.parentNode ?? (node.nodeType === Node.DOCUMENT_FRAGMENT_NODE ? Reflect.get(node, "host") : null);
+}
+
+/**
+ * @param {HTMLElement} el
+ * @param {number} x
+ * @param {number} y
+ * @returns {Element | null} What lies over the element at a point of its document, if anything.
+ */
+function coverAt(el, x, y) {
+  let hit = el.ownerDocument.elementFromPoint(x, y);
+  for (;;) {
+    /** @type {Element | null | undefined} */
+    const inner = hit && (hit.shadowRoot ?? Reflect.get(hit, SHADOW))?.elementFromPoint(x, y);
+    if (!inner || inner === hit) break;
+    hit = inner;
+  }
+  for (let at = /** @type {Node | null} */ (hit); at; at = holderOf(at)) if (at === el) return null;
+  // Slotted text is reported as its host.
+  if (hit && hit === Reflect.get(el.getRootNode(), "host")) return null;
+  return hit?.closest("label")?.control === el ? null : (hit ?? el.ownerDocument.documentElement);
+}
+
+/**
+ * @param {HTMLElement} el
+ * @returns {{x: number, y: number} | {cover: Element}} A point of the top document.
+ */
+function pointOn(el) {
+  const box = [...el.getClientRects()].find((rect) => rect.width > 0 && rect.height > 0) ?? el.firstElementChild?.getBoundingClientRect() ?? el.getBoundingClientRect();
+  const view = el.ownerDocument.defaultView ?? window;
+  const [left, right] = [Math.max(box.left, 0), Math.min(box.right, view.innerWidth)];
+  const [top, bottom] = [Math.max(box.top, 0), Math.min(box.bottom, view.innerHeight)];
+  const points = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15]].map(([across, down]) => ({
+    x: left + (right - left) * across,
+    y: top + (bottom - top) * down,
+  }));
+  const open = points.filter(({ x, y }) => !coverAt(el, x, y));
+  // A row or header can hold controls of its own, and the click must not land on one.
+  const point = open.find(({ x, y }) => {
+    const inner = el.ownerDocument.elementFromPoint(x, y)?.closest(INTERACTIVE);
+    return !inner || inner === el || !el.contains(inner);
+  });
+  if (!point) return { cover: coverAt(el, points[0].x, points[0].y) ?? el.querySelector(INTERACTIVE) ?? el };
+  for (let frame = view.frameElement; frame; frame = frame.ownerDocument.defaultView?.frameElement ?? null) {
+    const outer = frame.getBoundingClientRect();
+    const style = getComputedStyle(frame);
+    point.x += outer.left + frame.clientLeft + parseFloat(style.paddingLeft);
+    point.y += outer.top + frame.clientTop + parseFloat(style.paddingTop);
+    const cover = coverAt(/** @type {HTMLElement} */ (frame), point.x, point.y);
+    if (cover) return { cover };
+  }
+  return point;
+}
+
+/**
+ * Scrolls an element into view if need be, and says where to point, or what is in the way.
+ * @param {number} ref
+ * @returns {Promise<{at: {x: number, y: number}} | {covered: string} | "gone">}
+ */
+async function aim(ref) {
+  const el = referred[ref]?.deref();
+  if (!el?.isConnected || el.getClientRects().length === 0) return "gone";
+  let found = pointOn(el);
+  if ("cover" in found) {
+    el.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+    // Input is routed by what was last drawn.
+    await nextFrame();
+    await nextFrame();
+    found = pointOn(el);
+  }
+  if ("cover" in found) {
+    const { cover } = found;
+    const text = cover.matches("html, body") ? "" : squash(/** @type {HTMLElement} */ (cover).innerText);
+    return { covered: shorten(text || squash(cover.getAttribute("aria-label")) || `<${squash(`${cover.localName} ${namesOf(cover)}`)}>`, 80) };
+  }
+  beginAction();
+  return { at: found };
+}
+
+/**
+ * Selects what a field holds, so that typing replaces it.
+ * @param {number} ref
+ */
+function selectContents(ref) {
+  const field = /** @type {HTMLInputElement | undefined} */ (referred[ref]?.deref());
+  field?.focus();
+  field?.select?.();
+}

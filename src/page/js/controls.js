@@ -1,0 +1,233 @@
+// Finding what can be clicked or hovered.
+
+/**
+ * @typedef {{node: Sight, kind: string, href?: string, hoverOnly?: boolean, mayHover?: boolean}} Candidate
+ * @typedef {Record<string, unknown>} Control As `page::Seen` reads it.
+ */
+
+const BUTTON_ROLES = new Set(["button", "link", "tab", "menuitem", "menuitemcheckbox", "menuitemradio", "treeitem"]);
+const BUTTON_INPUTS = new Set(["submit", "button", "image", "reset"]);
+const TOGGLES = "[aria-expanded], [aria-haspopup]:not([aria-haspopup=false]), [data-toggle], [data-bs-toggle], [popovertarget], [commandfor]";
+const POPUPS = "[aria-haspopup]:not([aria-haspopup=false], [aria-haspopup=dialog]), [data-toggle=dropdown], [data-bs-toggle=dropdown], [role=menu], [role=combobox]";
+const SELECTED = "[aria-selected=true], [aria-expanded=true], details[open] > summary";
+const SENDS = "[data-method]:not([data-method=get i]), [data-turbo-method]:not([data-turbo-method=get i]), [data-confirm], [data-turbo-confirm], a[href][onclick*='confirm('], [hx-post], [hx-put], [hx-patch], [hx-delete]";
+
+const MAX_CONTROLS = 5000;
+/** The most links to one page that are kept, each with another text. */
+const LINKS_PER_TARGET = 3;
+/** The most buttons that are kept of one name and shape, as in the rows of a table. */
+const LIKE_BUTTONS = 100;
+
+/**
+ * @param {HTMLElement} el
+ * @param {symbol} mark
+ * @param {string} handler The name of the handler, as React spells it.
+ * @returns {boolean}
+ */
+function listens(el, mark, handler) {
+  if (Reflect.get(el, mark) || Reflect.get(el, handler.toLowerCase())) return true;
+  // React listens at the root, and keeps each element's handlers among its props.
+  const props = Object.keys(el).find((key) => key.startsWith("__reactProps") || key.startsWith("__reactEventHandlers"));
+  return Boolean(props && Reflect.get(el, props)?.[handler]);
+}
+
+/**
+ * @param {Sight} node
+ * @returns {Candidate | null} A link, a button in a link's clothes, or nothing for a plain anchor.
+ */
+function linkCandidate(node) {
+  const { el } = node;
+  const written = (el.getAttribute("href") ?? "").trim();
+  if (written === "" || written === "#" || /^javascript:/i.test(written)) return { node, kind: "button" };
+  const url = URL.parse(written, el.baseURI);
+  if (!url) return null;
+  const toggles = el.matches(TOGGLES) && !el.matches("[data-toggle=tooltip], [data-bs-toggle=tooltip]");
+  const [page, fragment] = url.href.split("#");
+  if (fragment === undefined || /^[/!]/.test(fragment) || page !== el.ownerDocument.URL.split("#")[0]) {
+    return toggles ? { node, kind: "button" } : { node, kind: "link", href: url.href };
+  }
+  const root = /** @type {Document} */ (el.getRootNode());
+  const name = new URLSearchParams(`f=${fragment}`).get("f") ?? "";
+  const place = root.getElementById(fragment) ?? root.getElementById(name) ?? el.ownerDocument.getElementsByName(name)[0];
+  // An empty target marks a place, even where it is not drawn.
+  const scrolls = place ? place.childNodes.length === 0 || place.checkVisibility() : fragment === "top";
+  return scrolls && !toggles && node.role !== "tab" ? null : { node, kind: "button" };
+}
+
+/**
+ * @param {Sight} node
+ * @returns {Candidate} A button of a form: a link if all it does is load a URL that is known now.
+ */
+function buttonCandidate(node) {
+  const button = /** @type {HTMLButtonElement} */ (node.el);
+  const { form, type } = button;
+  if (!form || type === "button" || button.matches(TOGGLES)) return { node, kind: "button" };
+  const attribute = (/** @type {string} */ name) => button.getAttribute(`form${name}`) ?? form.getAttribute(name);
+  const method = attribute("method")?.toLowerCase() ?? "get";
+  if (method === "dialog") return { node, kind: "button" };
+  const url = URL.parse(attribute("action") || button.ownerDocument.URL, button.baseURI);
+  const typed = form.querySelector("select, textarea, input:not([type=hidden], [type=submit], [type=button], [type=image])");
+  if (method !== "get" || type !== "submit" || typed || !url) return { node, kind: "submit" };
+  const values = [...new FormData(form, button)].map(([name, value]) => [name, String(value)]);
+  url.search = new URLSearchParams(values).toString();
+  return { node, kind: "link", href: url.href };
+}
+
+/**
+ * @param {Sight} node
+ * @returns {Candidate | null | undefined} Undefined unless HTML itself makes the element a control.
+ */
+function nativeCandidate(node) {
+  const { el, tag } = node;
+  const type = tag === "input" ? /** @type {HTMLInputElement} */ (el).type : "";
+  if (tag === "a" && el.hasAttribute("href")) return linkCandidate(node);
+  if (tag === "button" || BUTTON_INPUTS.has(type)) return buttonCandidate(node);
+  if (tag === "summary" && !el.querySelector("a[href]")) return { node, kind: "button" };
+  if (type === "file") return { node, kind: "upload" };
+  if (tag === "label") {
+    const input = /** @type {HTMLLabelElement} */ (el).control;
+    if (input?.matches("[type=file]") && !input.checkVisibility()) return { node, kind: "upload" };
+    if (input) return null;
+  }
+  if ((tag === "iframe" || tag === "frame") && node.kids.length === 0) {
+    const { src } = /** @type {HTMLIFrameElement} */ (el);
+    return /^https?:/.test(src) ? { node, kind: "frame", href: src } : null;
+  }
+  return undefined;
+}
+
+/**
+ * Whether an element is clickable by its role, a listener or its cursor.
+ * @param {Sight} node
+ * @param {Candidate[]} inside The controls in it.
+ * @returns {boolean}
+ */
+function actsAsButton(node, inside) {
+  const { el, role, tag } = node;
+  if (FIELD_TAGS.has(tag) || tag === "body" || tag === "form" || node.size > 400) return false;
+  const ownWords = node.size > inside.reduce((size, control) => size + control.node.size, 0);
+  if (BUTTON_ROLES.has(role)) return inside.length === 0 || ownWords;
+  if (role === "combobox") return inside.length === 0 && !el.closest("form");
+  if (fieldKind(node) || role === "option" || node.rich || node.dialog) return false;
+  const handStarts = node.pointer && !node.parent?.pointer;
+  if (inside.length > 0) {
+    const links = inside.some((control) => control.kind === "link");
+    return handStarts && ownWords && !links && listens(el, CLICKS, "onClick");
+  }
+  if (handStarts) return !el.querySelector("input");
+  const small = () => (node.size > 0 ? node.size <= 100 : el.offsetWidth <= 64 && el.offsetHeight <= 64);
+  return listens(el, CLICKS, "onClick") && small() && !el.querySelector("input");
+}
+
+/**
+ * @param {Sight} node
+ * @returns {boolean} Whether it looks like the head of a menu that opens under the pointer.
+ */
+function mayOpenOnHover(node) {
+  if (node.size === 0 || node.size > 40 || node.rich) return false;
+  const isMenu = (/** @type {HTMLElement} */ el) =>
+    (el.localName === "ul" || getComputedStyle(el).position === "absolute" || /menu|drop/i.test(namesOf(el))) &&
+    el.querySelector("a[href], button, [role=menuitem]") !== null;
+  if (node.hidden?.some(isMenu)) return true;
+  return (node.navigation || /menu|drop/i.test(namesOf(node.el))) && node.tag !== "a" && listens(node.el, HOVERS, "onMouseEnter");
+}
+
+/**
+ * Adds the controls in a node to `found`, in document order.
+ * @param {Sight} node
+ * @param {Candidate[]} found
+ */
+function gatherCandidates(node, found) {
+  const own = nativeCandidate(node);
+  if (own) found.push(own);
+  if (own || (own === null && node.tag === "a")) return;
+  const first = found.length;
+  for (const kid of node.kids) if (typeof kid !== "string") gatherCandidates(kid, found);
+  if (own === null || found.length - first > 8) return;
+  if (actsAsButton(node, found.slice(first))) found.splice(first, 0, { node, kind: "button" });
+  if (found.length - first > 2 || !mayOpenOnHover(node)) return;
+  const head = found.slice(first).find((control) => control.kind === "button");
+  if (head) head.mayHover = true;
+  else found.push({ node, kind: "menu", mayHover: true, hoverOnly: found.length > first });
+}
+
+/**
+ * Drops what repeats: further links to one page, and the buttons of very many rows.
+ * @param {Candidate[]} candidates
+ * @param {string[]} notes
+ * @returns {Candidate[]}
+ */
+function foldRepeats(candidates, notes) {
+  /** @type {Map<string, Set<unknown>>} */
+  const seen = new Map();
+  const whole = new Set(candidates.map(({ href }) => href));
+  let folded = 0;
+  const kept = candidates.filter(({ node, href }) => {
+    const key = href?.replace(/#(?![/!]).*/, "") ?? `${signatureOf(node)} ${textOf(node)}`;
+    const like = seen.get(key) ?? new Set();
+    seen.set(key, like);
+    if (!href) return like.add(node).size <= LIKE_BUTTONS || !++folded;
+    // A link to a part of a page counts only if none leads to the page itself.
+    if (href !== key && (whole.has(key) || like.size > 0)) return false;
+    const text = `${node.navigation} ${textOf(node)}`;
+    return like.size < LINKS_PER_TARGET && !like.has(text) && like.add(text);
+  });
+  folded += Math.max(0, kept.length - MAX_CONTROLS);
+  if (folded > 0) notes.push(`${folded} controls were left out as repeats or past the limit of ${MAX_CONTROLS}.`);
+  return kept.slice(0, MAX_CONTROLS);
+}
+
+/**
+ * @param {Candidate} candidate
+ * @param {(el: Element) => string} selectorOf
+ * @returns {Control}
+ */
+function describeControl({ node, kind, href, mayHover, hoverOnly }, selectorOf) {
+  const { el, tag } = node;
+  const input = tag === "label" ? /** @type {HTMLLabelElement} */ (el).control : el;
+  const naming = kind === "upload" && tag === "input" ? { name: fieldLabel(node, "file") } : nameControl(node, href);
+  const inline = kind === "link" && isInline(node);
+  const role = node.role || (tag === "a" && href ? "link" : domAccessibility.getRole(el)) || "generic";
+  const language = (el.getAttribute("hreflang") ?? el.getAttribute("lang"))?.slice(0, 2);
+  const tab = role === "tab" || el.matches("[data-toggle=tab], [data-bs-toggle=tab]");
+  const flag = (/** @type {unknown} */ value) => (value ? true : undefined);
+  return {
+    ...naming,
+    ref: refOf(el),
+    kind: kind !== "button" ? kind : tab ? "tab" : el.matches(POPUPS) ? "menu" : kind,
+    role: role.toWellFormed(),
+    tag,
+    href,
+    context: contextOf(node, naming.name, inline),
+    navigation: flag(node.navigation),
+    inline: flag(inline),
+    hover: flag(hoverOnly),
+    accept: kind === "upload" ? squash(input?.getAttribute("accept")) || undefined : undefined,
+    locator: { css: selectorOf(el), test_id: testIdOf(el) },
+    shape: href ? undefined : shapeOf(node),
+    layer: node.layer ? refOf(node.layer.el) : undefined,
+    live: flag(node.live),
+    may_hover: flag(mayHover),
+    toggles: flag(tag === "summary" || (!href && el.matches(TOGGLES))),
+    selected: flag(!href && el.matches(SELECTED)),
+    disabled: flag(el.matches(":disabled, [aria-disabled=true], .disabled")),
+    saves_file: flag(el.hasAttribute("download")),
+    sends: flag(el.matches(SENDS)),
+    switches_language: flag(language && node.size < 30 && language !== document.documentElement.lang.slice(0, 2)),
+  };
+}
+
+/**
+ * @param {Sight} root
+ * @param {(el: Element) => string} selectorOf
+ * @param {string[]} notes
+ * @returns {{candidates: Candidate[], controls: Control[]}}
+ */
+function readControls(root, selectorOf, notes) {
+  /** @type {Candidate[]} */
+  const found = [];
+  gatherCandidates(root, found);
+  const drawn = (/** @type {Candidate} */ { node }) => node.size > 0 || node.kids.length > 0 || node.el.getBoundingClientRect().width > 0;
+  const candidates = foldRepeats(found.filter(drawn), notes);
+  return { candidates, controls: candidates.map((candidate) => describeControl(candidate, selectorOf)) };
+}

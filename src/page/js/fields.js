@@ -1,0 +1,182 @@
+// The inputs of a form, and their labels.
+
+/**
+ * @typedef {object} Field
+ * @property {number} ref
+ * @property {string} label
+ * @property {string} kind
+ * @property {string} [name]
+ * @property {boolean} required
+ * @property {string[]} [options]
+ * @property {string} [value]
+ * @property {string} [accept]
+ * @property {string} selector
+ * @property {string} placeholder
+ */
+
+const WIDGET_KINDS = new Map([
+  ["combobox", "dropdown"],
+  ["switch", "toggle"],
+  ["checkbox", "checkbox"],
+  ["radio", "radio"],
+  ["textbox", "textarea"],
+  ["searchbox", "search"],
+  ["spinbutton", "number"],
+  ["slider", "range"],
+]);
+const SECRET_FIELD = /pass|pwd|secret|token|key|card|cc-|cvc|cvv|otp|one-time/i;
+const MAX_OPTIONS = 100;
+
+/**
+ * @param {Sight} node
+ * @returns {string} What kind of field it is, if it is one.
+ */
+function fieldKind({ el, tag, role }) {
+  if (tag === "input") {
+    const { type } = /** @type {HTMLInputElement} */ (el);
+    if (type === "hidden" || BUTTON_INPUTS.has(type)) return "";
+    return role === "combobox" ? "dropdown" : role === "switch" ? "toggle" : type;
+  }
+  if (FIELD_TAGS.has(tag)) return tag;
+  if (role) return WIDGET_KINDS.get(role) ?? "";
+  return tag === "div" && el.hasAttribute("contenteditable") && el.isContentEditable ? "textarea" : "";
+}
+
+/** @param {Sight} node */
+const isField = (node) => fieldKind(node) !== "";
+
+/**
+ * The text beside a field: before it, or for a tick box after it, in the smallest box that has any.
+ * @param {Sight} node
+ * @param {boolean} after
+ * @param {(node: Sight) => boolean} isOther Picks the fields whose text is not this one's.
+ * @returns {string}
+ */
+function nearbyText(node, after, isOther) {
+  const skips = (/** @type {Sight} */ at) => at.tag === "button" || isField(at);
+  for (let at = node, climbed = 0; at.parent && at.tag !== "form" && climbed < 7; at = at.parent, climbed++) {
+    const { kids } = at.parent;
+    const index = kids.indexOf(at);
+    const side = after ? kids.slice(index + 1, index + 6) : kids.slice(Math.max(0, index - 6), index).reverse();
+    for (const kid of side) {
+      if (typeof kid !== "string" && (isOther(kid) || findAll(kid, isOther).length > 0)) return "";
+      if (typeof kid !== "string" && (skips(kid) || (isHeading(kid) && climbed > 1))) continue;
+      const lines = typeof kid === "string" || kid.size < 40 ? [] : childrenOf(kid).filter((line) => line.block && line.size > 0);
+      const text = squash(rawText(lines[0] ?? kid, skips));
+      if (hasWords(text)) return text.length <= 120 ? text : "";
+    }
+    if (isRow(at.parent) || (after && at.parent.block)) break;
+  }
+  return "";
+}
+
+/**
+ * @param {Sight} node
+ * @returns {string} The header of the table column that it is in.
+ */
+function columnHeader({ el }) {
+  const cell = el.closest("td");
+  return squash(cell?.closest("table")?.tHead?.rows[0]?.cells[cell.cellIndex]?.textContent);
+}
+
+/**
+ * @param {Sight} node
+ * @param {string} kind
+ * @returns {string} The label as written, with its colon or star.
+ */
+function writtenLabel(node, kind) {
+  const { el } = node;
+  const label = /** @type {HTMLInputElement} */ (el).labels?.[0];
+  const named = label || el.hasAttribute("aria-label") || el.hasAttribute("aria-labelledby");
+  const other = (/** @type {Sight} */ at) => isField(at) && (kind === "radio" || fieldKind(at) !== "radio");
+  const tick = kind === "checkbox" || kind === "radio" || kind === "toggle";
+  const sources = [
+    () => (named ? accessibleName(el) : ""),
+    () => (label && !label.contains(el) ? squash(label.textContent) : ""),
+    () => (tick ? textOf(node) || nearbyText(node, true, other) : ""),
+    () => nearbyText(node, false, other),
+    () => squash(el.getAttribute("placeholder")) || tooltipOf(el) || columnHeader(node),
+    () => spellOut(el.getAttribute("name") ?? el.getAttribute("id") ?? "") || kind,
+  ];
+  for (const source of sources) {
+    const text = source();
+    if (hasWords(text)) return text;
+  }
+  return kind;
+}
+
+/** @param {string} label */
+const bareLabel = (label) => shorten(label.replace(/^[\s*]+|[\s:：*]+$/g, ""), 160);
+
+/**
+ * @param {Sight} node
+ * @param {string} kind
+ * @returns {string}
+ */
+function fieldLabel(node, kind) {
+  return bareLabel(writtenLabel(node, kind));
+}
+
+/**
+ * @param {Sight} node
+ * @returns {string[] | undefined}
+ */
+function optionsOf({ el, tag }) {
+  const root = /** @type {Document} */ (el.getRootNode());
+  const owned = ["list", "aria-controls", "aria-owns"].map((name) => root.getElementById(el.getAttribute(name) ?? ""));
+  const options = (owned.find(Boolean) ?? el).querySelectorAll("option, [role=option]");
+  const texts = [...options].slice(0, MAX_OPTIONS + 1).map((option) => squash(option.textContent || option.getAttribute("value")));
+  const choices = texts.filter(hasWords).slice(0, MAX_OPTIONS);
+  return choices.length > 0 || tag === "select" ? choices : undefined;
+}
+
+/**
+ * @param {Sight} node
+ * @param {(el: Element) => string} selectorOf
+ * @returns {Field}
+ */
+function describeField(node, selectorOf) {
+  const { el } = node;
+  const kind = fieldKind(node);
+  const written = writtenLabel(node, kind);
+  const marked = /^\*|\*[\s:]*$/.test(written) || /** @type {HTMLInputElement} */ (el).labels?.[0]?.matches(".required");
+  return {
+    ref: refOf(el),
+    label: bareLabel(written),
+    kind,
+    name: squash(el.getAttribute("name")) || undefined,
+    required: el.matches("[required], [aria-required=true]") || Boolean(marked),
+    options: optionsOf(node),
+    value: (kind === "dropdown" && shorten(textOf(node), 160)) || undefined,
+    accept: squash(el.getAttribute("accept")) || undefined,
+    selector: selectorOf(el),
+    placeholder: squash(el.getAttribute("placeholder")),
+  };
+}
+
+/**
+ * @param {Sight[]} radios
+ * @param {(el: Element) => string} selectorOf
+ * @returns {Field} One field for the buttons of a group.
+ */
+function describeRadios(radios, selectorOf) {
+  const first = describeField(radios[0], selectorOf);
+  const around = closest(radios[0], (at) => radios.every((radio) => closest(radio, (up) => up === at)));
+  const group = closest(around, (at) => at.role === "radiogroup" || at.tag === "fieldset");
+  const own = group && findAll(group, isField).length === radios.length ? accessibleName(group.el) : "";
+  const lead = around ? leadingText(around, radios[0]) || nearbyText(around, false, isField) : "";
+  const options = radios.slice(0, MAX_OPTIONS).map((radio) => fieldLabel(radio, "radio"));
+  return { ...first, kind: "radiogroup", label: bareLabel(own || lead || spellOut(first.name ?? "") || first.label), options };
+}
+
+/**
+ * @param {Sight} node
+ * @param {Field} field
+ * @returns {string} What the field holds, if that is data to be found and no secret.
+ */
+function shownValue({ el, tag }, { kind, label }) {
+  const names = `${label} ${el.getAttribute("name")} ${namesOf(el)} ${el.getAttribute("autocomplete")}`;
+  if (!/^(text|textarea|email|tel|url|number|date)$/.test(kind) || !FIELD_TAGS.has(tag) || SECRET_FIELD.test(names)) return "";
+  const value = squash(/** @type {HTMLInputElement} */ (el).value);
+  return value.length <= 300 ? value : "";
+}

@@ -1,0 +1,106 @@
+// Grouping fields into forms, whether or not a <form> holds them.
+
+/** @typedef {Record<string, unknown> & {fields: Field[], secondary: boolean}} Form As `page::SeenForm` reads it. */
+
+const MAX_FIELDS = 300;
+const SEARCH_NAME = /^(q|s|query|term|keywords?)$|search|filter/i;
+
+/**
+ * @param {Sight} node
+ * @returns {boolean}
+ */
+function isSearchBox({ el }) {
+  const names = ["name", "id", "placeholder", "aria-label"].map((name) => el.getAttribute(name) ?? "");
+  return el.matches("[type=search], [role=searchbox], [role=search] *, search *") || (el.matches("input") && names.some((name) => SEARCH_NAME.test(name)));
+}
+
+/**
+ * The visible fields, and the hidden inputs that a styled label or drop zone stands for.
+ * @param {Sight} node
+ * @param {Sight[]} found
+ * @returns {Sight[]}
+ */
+function gatherFields(node, found) {
+  for (const el of node.hidden ?? []) {
+    const input = /** @type {HTMLInputElement} */ (el);
+    if (el.matches("input[type=file]") || (el.matches("[type=checkbox], [type=radio]") && input.labels?.[0]?.checkVisibility())) {
+      found.push({ ...node, el, tag: "input", role: "", parent: node, kids: [], size: 0, text: "" });
+    }
+  }
+  for (const kid of childrenOf(node)) {
+    const wraps = !FIELD_TAGS.has(kid.tag) && kid.rich && fieldKind(kid) !== "dropdown";
+    if (isField(kid) && !wraps) found.push(kid);
+    else gatherFields(kid, found);
+  }
+  return found;
+}
+
+/**
+ * @param {Sight} field
+ * @param {Sight} root
+ * @returns {Sight} The node that stands for the field's form.
+ */
+function formNodeOf(field, root) {
+  const owner = /** @type {HTMLInputElement} */ (field.el).form;
+  const form = closest(field, (at) => at.el === owner || at.tag === "form" || at.role === "form");
+  if (form) return form;
+  if (isSearchBox(field)) return field;
+  return closest(field, (at) => at.dialog || (at.navigation && !at.parent?.navigation)) ?? root;
+}
+
+/**
+ * @param {Sight[]} nodes
+ * @param {(el: Element) => string} selectorOf
+ * @param {Block[]} blocks Takes what the fields hold.
+ * @returns {Field[]}
+ */
+function describeFields(nodes, selectorOf, blocks) {
+  const groupOf = (/** @type {Sight} */ node) =>
+    fieldKind(node) === "radio" ? (node.el.getAttribute("name") ?? closest(node, (at) => at.role === "radiogroup") ?? node) : node;
+  /** @type {Map<string, Field>} */
+  const fields = new Map();
+  for (const group of [...Map.groupBy(nodes, groupOf).values()].slice(0, MAX_FIELDS)) {
+    const field = group.length > 1 ? describeRadios(group, selectorOf) : describeField(group[0], selectorOf);
+    const value = shownValue(group[0], field);
+    if (value) blocks.push({ text: `${field.label}: ${value}`, navigation: group[0].navigation || undefined });
+    // A widget that dresses up a select is the same field.
+    const key = field.kind === "select" || field.kind === "dropdown" ? field.label : field.selector;
+    if (!fields.has(key)) fields.set(key, field);
+  }
+  return [...fields.values()];
+}
+
+/**
+ * @param {Sight} root
+ * @param {Candidate[]} candidates
+ * @param {(el: Element) => string} selectorOf
+ * @param {Block[]} blocks
+ * @returns {Form[]} The main form first.
+ */
+function readForms(root, candidates, selectorOf, blocks) {
+  const forms = [];
+  for (const [node, all] of Map.groupBy(gatherFields(root, []), (field) => formNodeOf(field, root))) {
+    // The boxes that select the rows of a table ask nothing.
+    const picksRow = (/** @type {Sight} */ field) =>
+      fieldKind(field) === "checkbox" && closest(field, (at) => isRow(at) && at.item) !== null && !Reflect.get(field.el, "labels")?.length;
+    const inputs = all.filter((field) => !picksRow(field));
+    const fields = describeFields(inputs, selectorOf, blocks);
+    if (fields.length === 0) continue;
+    const real = node.tag === "form";
+    const inside = candidates.filter(({ node: button, href }) => !href && closest(button, (at) => at === node || at === node.layer));
+    const submits = candidates.filter(({ node: button, kind }) => kind === "submit" && Reflect.get(button.el, "form") === node.el);
+    const typed = inputs.filter((field) => !/^(select|dropdown|checkbox|radio|toggle)$/.test(fieldKind(field)));
+    const searches = typed.length > 0 && typed.every(isSearchBox);
+    const dialog = node.layer?.dialog ? layerTitle(node.layer) : undefined;
+    forms.push({
+      title: dialog || inputs[0].section || node.section,
+      is_dialog: dialog !== undefined,
+      secondary: node.navigation || searches || (typed.length === 0 && inputs.length < all.length),
+      method: real ? (node.el.getAttribute("method")?.toLowerCase() === "post" ? "POST" : "GET") : undefined,
+      fields,
+      submits: submits.map(({ node: button }) => refOf(button.el)),
+      buttons: inside.map(({ node: button }) => refOf(button.el)),
+    });
+  }
+  return forms.sort((a, b) => Number(a.secondary) - Number(b.secondary) || b.fields.length - a.fields.length);
+}

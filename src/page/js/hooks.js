@@ -1,0 +1,183 @@
+// Runs before the page's own scripts, to see what cannot be asked afterwards: listeners, closed
+// shadow roots, pending timers and changes to the DOM.
+
+/** The built-ins that pwg relies on, taken before the page can replace them. */
+const native = {
+  setTimeout: window.setTimeout.bind(window),
+  requestAnimationFrame: window.requestAnimationFrame.bind(window),
+  now: performance.now.bind(performance),
+  stringify: JSON.stringify,
+};
+
+// Registered symbols, so that the top document can read the marks made in its frames.
+const CLICKS = Symbol.for("pwg.clicks");
+const HOVERS = Symbol.for("pwg.hovers");
+const SHADOW = Symbol.for("pwg.shadow");
+const PULSE = Symbol.for("pwg.pulse");
+
+/**
+ * Something that the page waits for. `key` names it across pages.
+ * @typedef {{key: string, delay: number}} Wait
+ *
+ * The signs of life of a document and its same-origin frames.
+ * @typedef {object} Pulse
+ * @property {number} changes How often the DOM has changed.
+ * @property {number} reshapes How many of those changes were more than new text.
+ * @property {Set<Wait>} waits
+ * @property {Map<string, number>} ended For each long wait that ended, `reshapes` at that moment.
+ * @property {Set<Document | ShadowRoot>} roots
+ * @property {boolean} acting Whether pwg's input is being handled.
+ */
+
+/** @returns {Pulse} */
+function sharedPulse() {
+  try {
+    const above = window.top !== window && Reflect.get(window.top ?? window, PULSE);
+    if (above) return above;
+  } catch {
+    // A frame from another origin keeps its own.
+  }
+  return { changes: 0, reshapes: 0, waits: new Set(), ended: new Map(), roots: new Set(), acting: false };
+}
+
+const pulse = sharedPulse();
+Object.defineProperty(window, PULSE, { value: pulse });
+
+/** A wait up to this long, in ms, is part of rendering; a longer one may be a poll or a time-out. */
+const SHORT_WAIT = 120;
+
+/** @type {WeakMap<Node, {count: number, since: number}>} */
+const churn = new WeakMap();
+
+/**
+ * Whether a node has been changing for so long that it must be a clock or an animation.
+ * @param {Node} node
+ * @param {number} now
+ * @returns {boolean}
+ */
+function isTicking(node, now) {
+  const record = churn.get(node) ?? { count: 0, since: now };
+  churn.set(node, record);
+  return ++record.count > 25 && now - record.since > 500;
+}
+
+const mutations = new MutationObserver((records) => {
+  const now = native.now();
+  const real = records.filter((record) => !isTicking(record.target, now));
+  if (real.length === 0) return;
+  pulse.changes++;
+  const addsElement = (/** @type {MutationRecord} */ record) =>
+    Array.prototype.some.call(record.addedNodes, (node) => node.nodeType === Node.ELEMENT_NODE);
+  if (real.some((record) => record.type === "attributes" || addsElement(record))) pulse.reshapes++;
+});
+
+/** @param {Document | ShadowRoot} root */
+function watch(root) {
+  pulse.roots.add(root);
+  mutations.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+}
+
+/**
+ * Notes that the page waits for something, and returns the function that ends the wait.
+ * @param {string} key
+ * @param {number} delay
+ * @returns {() => void}
+ */
+function beginWait(key, delay) {
+  const wait = { key, delay };
+  pulse.waits.add(wait);
+  return () => {
+    if (pulse.waits.delete(wait) && delay > SHORT_WAIT) pulse.ended.set(key, pulse.reshapes);
+  };
+}
+
+/**
+ * Wraps a method so that it still looks native.
+ * @param {object} owner
+ * @param {string} name
+ * @param {(original: Function, self: any, args: any[]) => unknown} apply
+ */
+function intercept(owner, name, apply) {
+  Reflect.set(owner, name, new Proxy(Reflect.get(owner, name), { apply }));
+}
+
+function hookTimers() {
+  /** @type {Map<string, number>} */
+  const fired = new Map();
+  /** @type {Map<number, () => void>} */
+  const pending = new Map();
+  intercept(window, "setTimeout", (original, self, [callback, after, ...rest]) => {
+    if (typeof callback !== "function") return Reflect.apply(original, self, [callback, after, ...rest]);
+    const delay = Number(after) || 0;
+    const key = `${delay} ${Function.prototype.toString.call(callback).slice(0, 100)}`;
+    const run = (/** @type {unknown[]} */ ...args) => {
+      fired.set(key, (fired.get(key) ?? 0) + 1);
+      pending.get(id)?.();
+      pending.delete(id);
+      return callback.apply(window, args);
+    };
+    /** @type {number} */
+    const id = Reflect.apply(original, self, [run, after, ...rest]);
+    const repeats = (fired.get(key) ?? 0) >= (delay > SHORT_WAIT ? 1 : 12);
+    if (pulse.acting || !repeats) pending.set(id, beginWait(key, delay));
+    return id;
+  });
+  for (const name of ["clearTimeout", "clearInterval"]) {
+    intercept(window, name, (original, self, args) => {
+      pending.get(args[0])?.();
+      pending.delete(args[0]);
+      return Reflect.apply(original, self, args);
+    });
+  }
+}
+
+/** Sockets and workers answer out of sight of the network log, so each message gets a moment. */
+function hookMessages() {
+  const expectAnswer = () => native.setTimeout(beginWait("answer", SHORT_WAIT), SHORT_WAIT);
+  intercept(Worker.prototype, "postMessage", (original, self, args) => {
+    if (pulse.acting) expectAnswer();
+    return Reflect.apply(original, self, args);
+  });
+  window.WebSocket = new Proxy(WebSocket, {
+    construct(original, args, target) {
+      /** @type {WebSocket} */
+      const socket = Reflect.construct(original, args, target);
+      const end = beginWait("socket", 1000);
+      socket.addEventListener("close", end);
+      socket.addEventListener("open", () => {
+        expectAnswer();
+        end();
+      });
+      return socket;
+    },
+  });
+}
+
+function hookElements() {
+  /** @type {Map<string, symbol>} */
+  const marks = new Map();
+  for (const type of ["click", "mousedown", "mouseup", "pointerdown", "pointerup"]) marks.set(type, CLICKS);
+  for (const type of ["mouseenter", "mouseover", "pointerenter"]) marks.set(type, HOVERS);
+  intercept(EventTarget.prototype, "addEventListener", (original, self, args) => {
+    const mark = marks.get(args[0]);
+    if (mark && self instanceof Element) Reflect.set(self, mark, true);
+    return Reflect.apply(original, self, args);
+  });
+  intercept(Element.prototype, "attachShadow", (original, self, args) => {
+    /** @type {ShadowRoot} */
+    const root = Reflect.apply(original, self, args);
+    Reflect.set(self, SHADOW, root);
+    watch(root);
+    return root;
+  });
+}
+
+function installHooks() {
+  hookTimers();
+  hookMessages();
+  hookElements();
+  // Printing and sharing open windows of the system that no script can close.
+  window.print = () => {};
+  // Not earlier: recording the parser's own work would only cost time.
+  document.addEventListener("DOMContentLoaded", () => watch(document));
+}

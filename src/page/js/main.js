@@ -1,0 +1,60 @@
+// The entry points that Rust calls.
+
+/**
+ * @param {Sight} root
+ * @returns {object[]} The dialogs and fixed boxes, as `page::Layer` reads them.
+ */
+function readLayers(root) {
+  const isLayer = (/** @type {Sight} */ node) => node.layer === node && node.size > 0;
+  return findAll(root, isLayer).flatMap((layer) => [
+    {
+      ref: refOf(layer.el),
+      dialog: layer.dialog,
+      title: layer.dialog ? layerTitle(layer) : "",
+      covers: layer.el.offsetWidth * layer.el.offsetHeight > (innerWidth * innerHeight) / 2,
+      text: layer.size < 3000 ? textOf(layer) : "",
+      asks: findAll(layer, (node) => /^(text|textarea|password|file|select)$/.test(fieldKind(node))).length > 0,
+    },
+    ...readLayers(layer),
+  ]);
+}
+
+/**
+ * Reads the page.
+ * @param {{rows: number, scroll: boolean}} options
+ * @returns {Promise<object>} As `page::Observation` reads it.
+ */
+async function observe(options) {
+  const page = {
+    url: location.href,
+    title: shorten(squash(document.title), 300),
+    language: squash(document.documentElement?.lang) || undefined,
+    is_html: /html/.test(document.contentType),
+  };
+  const root = document.body && page.is_html ? see(document.body, null, 0) : null;
+  if (!root) return page;
+  /** @type {string[]} */
+  const notes = [];
+  const selectorOf = selectorMaker();
+  const structure = readStructure(root);
+  const { blocks, runs } = readContent(root, notes);
+  const { candidates, controls } = readControls(root, selectorOf, notes);
+  const forms = readForms(root, candidates, selectorOf, blocks);
+  const layers = readLayers(root);
+  const collections = await readCollections(runs, options, notes);
+  return { ...page, ...structure, blocks, collections, controls, forms, layers, notes };
+}
+
+/**
+ * Sets pwg up in a new document.
+ * @param {Stored[] | null} storage What web storage holds when a visit starts; null leaves it alone.
+ */
+function start(storage) {
+  if (storage) restoreStorage(storage);
+  installHooks();
+  /** @type {Record<string, (argument: any) => unknown>} */
+  const entries = { observe, quiet, aim, beginAction, select, selectContents, readStorage, endVisit };
+  /** @type {(name: string, argument: unknown) => Promise<string>} */
+  const call = async (name, argument) => native.stringify((await entries[name](argument)) ?? null);
+  Object.defineProperty(window, "__pwg", { value: call });
+}

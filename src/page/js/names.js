@@ -1,0 +1,148 @@
+// What a person would call a control, and what tells it from its namesakes.
+
+const TOOLTIP_ATTRIBUTE = /^(title|(data-)?([a-z]+-)*(tooltip(-content|-text|-title)?|original-title|tip|tippy-content)|data-(bs-)?title)$/;
+const ICON_CLASS = /(?:^|\s)(?:fa|bi|icon|icons|ico|octicon|mdi|glyphicon|lucide|ti|pi|ri|bx|feather|anticon|[a-z]+-icon)-([a-z][a-z-]+)/g;
+const ICON_STYLE = /^(fw|lg|sm|xs|md|solid|regular|light|only|button|btn|spin|left|right|wrapper|container)$/;
+
+/** What the signs that stand alone on buttons mean. */
+const GLYPHS = new Map(
+  Object.entries({ "×✕✖✗": "close", "☰≡": "menu", "⋮⋯…": "more", "+＋": "add", "✎✏": "edit", "🗑": "delete", "⚙": "settings", "⏻🚪": "sign out", "🔍": "search", "⬇⤓": "download" })
+    .flatMap(([glyphs, word]) => [...glyphs].map((glyph) => [glyph, word])),
+);
+
+/** @param {string} text */
+const hasWords = (text) => /[\p{L}\d]/u.test(text);
+
+/**
+ * @param {string} name An identifier such as `firstName` or `sign-out`.
+ * @returns {string}
+ */
+function spellOut(name) {
+  return squash(name.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_.[\]]+/g, " ")).toLowerCase();
+}
+
+/**
+ * @param {Element} el
+ * @returns {string}
+ */
+function accessibleName(el) {
+  try {
+    return squash(domAccessibility.computeAccessibleName(el, { computedStyleSupportsPseudoElements: true }));
+  } catch {
+    return squash(el.getAttribute("aria-label")); // The page has replaced a built-in.
+  }
+}
+
+/**
+ * @param {Element | null | undefined} el
+ * @returns {string}
+ */
+function tooltipOf(el) {
+  for (const name of el?.getAttributeNames() ?? []) {
+    const text = name !== "href" && name !== "class" && TOOLTIP_ATTRIBUTE.test(name) && squash(el?.getAttribute(name));
+    if (text && text !== "true") return text;
+  }
+  return "";
+}
+
+/**
+ * @param {Sight} node
+ * @returns {string} The name of the icon that it shows, in words.
+ */
+function iconOf(node) {
+  const glyph = node.size <= 3 && GLYPHS.get([...textOf(node)][0]);
+  if (glyph) return glyph;
+  for (const el of [node.el, ...Array.prototype.slice.call(node.el.querySelectorAll("i, svg, use, img, span"), 0, 6)]) {
+    const classes = [...(el.getAttribute("class") ?? "").matchAll(ICON_CLASS)].map((match) => match[1]);
+    const file = el.localName === "use" || el.localName === "img" ? (el.getAttribute("href") ?? el.getAttribute("xlink:href") ?? el.getAttribute("src")) : null;
+    const name = el.getAttribute("data-icon") ?? classes.find((word) => !ICON_STYLE.test(word)) ?? file?.match(/(?:^|[/#])([a-z][a-z_-]{2,30})(\.\w+)?$/i)?.[1];
+    if (name) return spellOut(name).replace(/^icon /, "");
+  }
+  return "";
+}
+
+/**
+ * @param {Sight} node
+ * @param {string | undefined} href
+ * @returns {string} A name made of its URL, id or class.
+ */
+function lastResortName({ el, tag }, href) {
+  const place = href && URL.parse(href)?.pathname.split("/").findLast(Boolean);
+  const id = el.getAttribute("id");
+  const own = testIdOf(el) || (id && !GENERATED_ID.test(id) && id) || el.getAttribute("name");
+  return spellOut(place || own || el.classList[el.classList.length - 1] || tag).replace(/\d+/g, "").trim() || tag;
+}
+
+/**
+ * @param {Sight} node
+ * @param {string | undefined} href
+ * @returns {{name: string, unnamed?: boolean, hint?: string, icon?: string}}
+ */
+function nameControl(node, href) {
+  const { el } = node;
+  const shown = node.role === "treeitem" ? squash(rawText(node, isList)) : textOf(node);
+  const worded = /\p{L}/u.test(shown);
+  const labelled = el.hasAttribute("aria-label") || el.hasAttribute("aria-labelledby");
+  const proper = labelled || !hasWords(shown) ? accessibleName(el) : shown;
+  const tooltip = tooltipOf(el) || (worded ? "" : tooltipOf(el.firstElementChild) || (node.parent?.size === node.size ? tooltipOf(node.parent.el) : ""));
+  const icon = worded ? "" : iconOf(node);
+  const hidden = hasWords(proper) ? "" : squash(el.textContent);
+  const name = [proper, shown, tooltip, hidden].find(hasWords) ?? (icon || shown || lastResortName(node, href));
+  const hint = [shown, tooltip].find((text) => hasWords(text) && !name.includes(text));
+  return { name: shorten(name, 160), unnamed: !hasWords(proper) || undefined, hint: hint && shorten(hint, 160), icon: icon || undefined };
+}
+
+/**
+ * @param {Sight} node
+ * @param {Sight} except
+ * @returns {string | null} The first words in a node, or null if `except` comes before them.
+ */
+function leadingText(node, except) {
+  for (const kid of node.kids) {
+    if (kid === except) return null;
+    let text;
+    if (typeof kid === "string") text = squash(kid);
+    else if (kid.size === 0 || kid.tag === "button") text = closest(except, (at) => at === kid) ? null : "";
+    else text = kid.size <= 80 && !closest(except, (at) => at === kid) ? textOf(kid) : leadingText(kid, except);
+    if (text === null || hasWords(text)) return text;
+  }
+  return "";
+}
+
+/**
+ * @param {Sight} node
+ * @returns {boolean} Whether it sits in a sentence.
+ */
+function isInline(node) {
+  const line = closest(node.parent, (at) => at.block);
+  const words = (line?.kids.length ?? 0) < 200 && line?.kids.filter((kid) => typeof kid === "string").join("");
+  return !node.spaced && Boolean(words) && squash(words || "").length >= 30;
+}
+
+/**
+ * @param {Sight} node
+ * @param {string} name
+ * @param {boolean} inline
+ * @returns {string[]} Its row, then its section and dialog.
+ */
+function contextOf(node, name, inline) {
+  const isEntry = (/** @type {Sight} */ at) => at.item || isRow(at) || isListItem(at);
+  let row = inline ? null : closest(node.parent, isEntry);
+  // An entry that is nothing but this control, as in a submenu, belongs to the entry around it.
+  if (row && row.size === node.size) row = closest(row.parent, isEntry);
+  const lead = row ? leadingText(row, node) : "";
+  const dialog = node.layer?.dialog ? layerTitle(node.layer) : "";
+  const parts = [shorten(lead ?? "", 80), node.section, dialog];
+  return [...new Set(parts)].filter((part) => part && part !== name);
+}
+
+/**
+ * @param {Sight} layer
+ * @returns {string}
+ */
+function layerTitle(layer) {
+  const labelled = layer.el.hasAttribute("aria-label") || layer.el.hasAttribute("aria-labelledby");
+  const isTitle = (/** @type {Sight} */ at) => at.size > 0 && (isHeading(at) || (at.size < 80 && /title|header/i.test(namesOf(at.el))));
+  const heading = findAll(layer, isTitle)[0];
+  return shorten((labelled && accessibleName(layer.el)) || (heading ? headingText(heading) : ""), 80);
+}

@@ -1,0 +1,83 @@
+// Waiting until the page has stopped changing.
+
+/**
+ * @param {number} ms
+ * @returns {Promise<void>}
+ */
+function pause(ms) {
+  return new Promise((resolve) => native.setTimeout(resolve, ms));
+}
+
+/**
+ * Resolves after the next frame's callbacks and the tasks that were queued by then.
+ * @returns {Promise<void>}
+ */
+async function nextFrame() {
+  await Promise.race([new Promise(native.requestAnimationFrame), pause(100)]);
+  await pause(0);
+}
+
+/**
+ * Jumps animations to their end, and names the ones that have none: they are spinners.
+ * @returns {string[]}
+ */
+function finishAnimations() {
+  const effects = Reflect.get(window, "jQuery")?.fx;
+  if (effects) effects.off = true;
+  const spinners = [];
+  for (const root of pulse.roots) {
+    if (!root.isConnected) {
+      continue;
+    }
+    for (const animation of root.getAnimations()) {
+      const effect = /** @type {KeyframeEffect | null} */ (animation.effect);
+      if (!effect || animation.playState !== "running" || animation.playbackRate === 0) continue;
+      if (effect.getComputedTiming().endTime !== Infinity) animation.finish();
+      else if (effect.target?.checkVisibility({ opacityProperty: true, visibilityProperty: true })) {
+        spinners.push(`spinner ${effect.target.getAttribute("class")}`);
+      }
+    }
+  }
+  if (document.querySelector('[aria-busy="true"]')?.checkVisibility()) spinners.push("busy");
+  return spinners;
+}
+
+/** Called just before pwg's input: what the page waited for until now is none of its effects. */
+function beginAction() {
+  pulse.waits.clear();
+  pulse.ended.clear();
+  pulse.acting = true;
+}
+
+/**
+ * Waits until the DOM is still and no timer or spinner promises more.
+ * @param {{patience: number, idle: string[]}} options The longest wait, in ms, and the waits that
+ *   are known to bring nothing.
+ * @returns {Promise<{idle: string[], useful: string[]}>} The long waits, by what they brought.
+ */
+async function quiet({ patience, idle }) {
+  if (document.readyState === "loading") {
+    await new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve));
+  }
+  const deadline = native.now() + patience;
+  const matters = (/** @type {string} */ key) => !idle.includes(key);
+  /** @type {string[]} */
+  let awaited = [];
+  for (let calm = 0; native.now() < deadline + SHORT_WAIT; ) {
+    const before = pulse.changes;
+    // A page that no script has touched needs no frame to prove that it is still.
+    await (before > 0 || pulse.acting || awaited.length > 0 ? nextFrame() : pause(0));
+    pulse.acting = false;
+    const timers = [...pulse.waits].filter((wait) => wait.delay <= patience).map((wait) => wait.key);
+    const loading = document.readyState === "complete" ? [] : ["load"];
+    awaited = [...timers, ...loading, ...finishAnimations()].filter(matters);
+    calm = pulse.changes === before && awaited.length === 0 ? calm + 1 : 0;
+    if (calm >= (before > 0 ? 2 : 1)) break;
+  }
+  const ended = [...pulse.ended];
+  pulse.ended.clear();
+  return {
+    idle: [...awaited, ...ended.filter(([, at]) => at === pulse.reshapes).map(([key]) => key)],
+    useful: ended.filter(([, at]) => at !== pulse.reshapes).map(([key]) => key),
+  };
+}

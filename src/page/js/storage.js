@@ -1,0 +1,59 @@
+// Web storage: saving it with a login, and putting it back before each visit.
+
+/** @typedef {{origin: string, local: Record<string, string>, session: Record<string, string>}} Stored */
+
+/** Present while the storage belongs to the current visit. */
+const VISIT_MARK = "pwg:visit";
+
+/** Such a key may hold a token that the app has renewed since, so its newer value is kept. */
+const CREDENTIAL_KEY = /token|auth|jwt|session|oidc|credential/i;
+
+/** @returns {Stored} */
+function readStorage() {
+  const copy = (/** @type {() => Storage} */ area) => {
+    try {
+      return Object.fromEntries(Object.entries(area()).filter(([key]) => key !== VISIT_MARK));
+    } catch {
+      return {}; // The document may not use storage.
+    }
+  };
+  return { origin: location.origin, local: copy(() => localStorage), session: copy(() => sessionStorage) };
+}
+
+/**
+ * @param {Storage} area
+ * @param {Record<string, string>} saved
+ */
+function resetArea(area, saved) {
+  for (const key of Object.keys(area)) {
+    if (!Object.hasOwn(saved, key) && !CREDENTIAL_KEY.test(key)) area.removeItem(key);
+  }
+  for (const [key, value] of Object.entries(saved)) {
+    if (area.getItem(key) === null || !CREDENTIAL_KEY.test(key)) area.setItem(key, value);
+  }
+}
+
+/**
+ * Starts a visit from the saved storage, so that what one visit left cannot change the next.
+ * @param {Stored[]} saved
+ */
+function restoreStorage(saved) {
+  try {
+    if (window.top !== window || sessionStorage.getItem(VISIT_MARK)) return;
+    const own = saved.find((stored) => stored.origin === location.origin);
+    resetArea(localStorage, own?.local ?? {});
+    resetArea(sessionStorage, own?.session ?? {});
+    sessionStorage.setItem(VISIT_MARK, "1");
+  } catch {
+    // The document may not use storage.
+  }
+}
+
+/** Makes the next document start from the saved storage. */
+function endVisit() {
+  try {
+    sessionStorage.removeItem(VISIT_MARK);
+  } catch {
+    // The document may not use storage.
+  }
+}

@@ -1,0 +1,75 @@
+// The page's build, apart from its words: sections, and the features that make up its template.
+
+const SECTION_TAGS = new Set(["section", "article", "fieldset", "table", "details", "form", "li", "dialog"]);
+const CAPTION_TAGS = new Set(["legend", "caption", "summary"]);
+
+/** Classes that tell a passing condition, not what an element is. */
+const PASSING_CLASS = /\d|^(is-|has-|css-|sc-)|active|selected|current|open|show|focus|hover|odd|even|first|last|read$/i;
+
+/**
+ * @param {Sight} node
+ * @returns {string} Its tag and first lasting class.
+ */
+function signatureOf({ el, tag }) {
+  const classes = el.getAttribute("class");
+  const lasting = classes?.split(/\s+/).find((name) => name && !PASSING_CLASS.test(name));
+  return lasting ? `${tag}.${lasting}` : tag;
+}
+
+/**
+ * @param {Sight} node
+ * @returns {string} Where it sits, in a form that is equal for its like on every page.
+ */
+function shapeOf(node) {
+  const path = [];
+  for (let at = /** @type {Sight | null} */ (node); at && at.tag !== "body" && path.length < 5; at = at.parent) {
+    path.push(signatureOf(at));
+  }
+  return path.join("<").toWellFormed();
+}
+
+/**
+ * @param {Sight} node
+ * @returns {string} Its text as a title, less the sign that links to it.
+ */
+function headingText(node) {
+  return shorten(textOf(node).replace(/\s*[¶#§]$/, ""), 200);
+}
+
+/**
+ * Gives each node its section, and lists the headings and the template's features.
+ * @param {Sight} root
+ * @returns {{headings: string[], features: string[]}}
+ */
+function readStructure(root) {
+  /** @type {string[]} */
+  const headings = [];
+  /** @type {Set<string>} */
+  const features = new Set();
+  let section = "";
+
+  /**
+   * @param {Sight} node
+   * @param {string} above The signature of the box around it.
+   */
+  function visit(node, above) {
+    const outer = section;
+    const apart = node.dialog || node.navigation !== (node.parent?.navigation ?? false);
+    const label = node.kids.length > 1 && node.spaced ? squash(node.el.getAttribute("aria-label")) : "";
+    if (apart || label) section = shorten(label, 80);
+    node.section = section;
+    const signature = node.block ? signatureOf(node) : above;
+    if (node.block && !node.navigation) features.add(`${above}>${signature}`.toWellFormed());
+    for (const kid of node.kids) if (typeof kid !== "string") visit(kid, signature);
+    if (isHeading(node) || CAPTION_TAGS.has(node.tag)) {
+      const text = headingText(node);
+      if (text) section = shorten(text, 80);
+      if (text && isHeading(node) && !node.navigation) headings.push(text);
+    } else if (apart || label || SECTION_TAGS.has(node.tag)) {
+      section = outer;
+    }
+  }
+
+  visit(root, "");
+  return { headings, features: [...features] };
+}

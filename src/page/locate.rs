@@ -1,0 +1,90 @@
+//! Finding a stored control on a live page.
+
+use super::{Observation, Seen, without_numbers};
+use crate::model::Control;
+
+impl Observation {
+    /// Finds a control again by its role, name and context, with its test id and selector to tell
+    /// namesakes apart. It never settles for a neighbour: if no control has the name, or several
+    /// fit equally well, there is none.
+    pub fn locate(&self, wanted: &Control) -> Option<&Seen> {
+        let name = without_numbers(&wanted.name);
+        let fit = |seen: &Seen| {
+            let found = &seen.control;
+            let same_place = found.locator.css == wanted.locator.css;
+            let same_test_id =
+                wanted.locator.test_id.is_some() && found.locator.test_id == wanted.locator.test_id;
+            let same_name = found.name == wanted.name;
+            let same_context = found.context == wanted.context;
+            // A count in the name may have changed, but then something else must agree.
+            let named =
+                same_name || ((same_place || same_test_id) && without_numbers(&found.name) == name);
+            let same_row = found.context.first().map(|row| without_numbers(row))
+                == wanted.context.first().map(|row| without_numbers(row));
+            let placed = same_context || (same_place && same_row) || same_test_id;
+            (found.role == wanted.role && named && placed).then_some((
+                same_name,
+                same_context,
+                same_test_id,
+                same_place,
+            ))
+        };
+        let mut fits: Vec<_> = self
+            .controls
+            .iter()
+            .filter(|seen| seen.control.role == wanted.role)
+            .filter_map(|seen| Some((fit(seen)?, seen)))
+            .collect();
+        fits.sort_by_key(|(fit, _)| std::cmp::Reverse(*fit));
+        match fits[..] {
+            [(best, _), (second, _), ..] if best == second => None,
+            [(_, seen), ..] => Some(seen),
+            [] => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Locator;
+
+    fn button(name: &str, row: &str, css: &str) -> Control {
+        let locator = Locator { css: css.into(), test_id: None };
+        Control {
+            role: "button".into(),
+            name: name.into(),
+            context: vec![row.into()],
+            locator,
+            ..Control::default()
+        }
+    }
+
+    fn find(page: &[Control], wanted: &Control) -> Option<String> {
+        let controls =
+            page.iter().map(|control| Seen { control: control.clone(), ..Seen::default() });
+        let page = Observation { controls: controls.collect(), ..Observation::default() };
+        page.locate(wanted).map(|seen| seen.control.locator.css.clone())
+    }
+
+    #[test]
+    fn a_control_is_followed_when_its_row_moves() {
+        let page = [button("Edit", "Pears", "#one"), button("Edit", "Apples", "#two")];
+        assert_eq!(find(&page, &button("Edit", "Apples", "#one")).unwrap(), "#two");
+    }
+
+    #[test]
+    fn a_neighbour_or_a_tie_is_no_match() {
+        let page = [button("Edit", "Pears", "#one"), button("Edit", "Pears", "#two")];
+        assert_eq!(find(&page, &button("Edit", "Apples", "#one")), None);
+        assert_eq!(find(&page, &button("Edit", "Pears", "#three")), None);
+    }
+
+    #[test]
+    fn a_count_in_the_name_may_change() {
+        assert_eq!(
+            find(&[button("Inbox 4", "", "#in")], &button("Inbox 5", "", "#in")).unwrap(),
+            "#in"
+        );
+    }
+}

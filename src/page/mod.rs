@@ -1,0 +1,16 @@
+//! One tab: loading a page, waiting until it has settled, reading it and acting on it.
+//!
+//! The reading is done in the page, by the scripts in `js/`.
+
+mod locate;
+mod observation;
+mod scripts;
+mod session;
+mod settle;
+mod steady;
+mod tab;
+
+pub use self::observation::{Layer, Observation, Ref, Seen, SeenField, SeenForm};
+pub use self::session::Session;
+pub use self::steady::{steady, without_numbers};
+pub use self::tab::{Acted, Gesture, Patience, Tab};

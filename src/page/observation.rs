@@ -1,0 +1,113 @@
+//! A page as it was at one moment.
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Collection, Control, Field};
+
+/// Names an element for as long as its document lives.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Ref(u32);
+
+/// All that a person can see of a page, through shadow roots and same-origin frames.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Observation {
+    pub url: String,
+    pub title: String,
+    pub language: Option<String>,
+    pub headings: Vec<String>,
+    pub blocks: Vec<Block>,
+    pub collections: Vec<Collection>,
+    pub controls: Vec<Seen>,
+    /// The main form first.
+    pub forms: Vec<SeenForm>,
+    pub layers: Vec<Layer>,
+    /// The distinct ways in which its boxes nest, outside navigation.
+    pub features: Vec<String>,
+    /// What a limit left out.
+    pub notes: Vec<String>,
+}
+
+/// A paragraph or other run of text.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Block {
+    pub text: String,
+    pub navigation: bool,
+    /// Whether it is in an alert or status message.
+    pub live: bool,
+}
+
+/// A control, with what helps to judge it and is not stored.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Seen {
+    #[serde(rename = "ref")]
+    pub element: Ref,
+    #[serde(flatten)]
+    pub control: Control,
+    /// The name of its icon, if it shows no words.
+    pub icon: String,
+    /// Where it sits in the page's structure. Empty for a link.
+    pub shape: String,
+    pub layer: Option<Ref>,
+    pub live: bool,
+    /// Whether it looks like the head of a menu that opens on hover.
+    pub may_hover: bool,
+    /// Whether it declares that it opens something.
+    pub toggles: bool,
+    /// Whether it is the selected tab, or is open already.
+    pub selected: bool,
+    pub disabled: bool,
+    /// Whether it has the `download` attribute.
+    pub saves_file: bool,
+    /// Whether its attributes say that it sends a write or asks for confirmation.
+    pub sends: bool,
+    pub switches_language: bool,
+}
+
+/// A form, with the elements that it is made of.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct SeenForm {
+    pub title: String,
+    pub is_dialog: bool,
+    pub secondary: bool,
+    /// Set only for a real `<form>`.
+    pub method: Option<String>,
+    pub fields: Vec<SeenField>,
+    /// The buttons that HTML makes its submit buttons.
+    pub submits: Vec<Ref>,
+    /// Every button in it or in its dialog.
+    pub buttons: Vec<Ref>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct SeenField {
+    #[serde(rename = "ref")]
+    pub element: Ref,
+    #[serde(flatten)]
+    pub field: Field,
+}
+
+/// A dialog, or a box that is fixed over the page.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Layer {
+    #[serde(rename = "ref")]
+    pub element: Ref,
+    pub dialog: bool,
+    pub title: String,
+    /// Whether it takes up most of the screen.
+    pub covers: bool,
+    /// Empty if it is long.
+    pub text: String,
+    /// Whether it has fields to fill in.
+    pub asks: bool,
+}
+
+impl Observation {
+    /// The control that is this element.
+    pub fn control(&self, element: Ref) -> Option<&Seen> {
+        self.controls.iter().find(|seen| seen.element == element)
+    }
+}

@@ -1,0 +1,41 @@
+//! The script that runs in each document, and calls into it.
+
+use serde::Serialize;
+
+use super::session::Stored;
+
+/// The files share one scope. Only `main.js` is called from outside.
+const LIBRARY: &str = concat!(
+    include_str!("js/vendor/dom-accessibility-api.js"),
+    include_str!("js/hooks.js"),
+    include_str!("js/quiet.js"),
+    include_str!("js/storage.js"),
+    include_str!("js/sight.js"),
+    include_str!("js/structure.js"),
+    include_str!("js/collections.js"),
+    include_str!("js/content.js"),
+    include_str!("js/locators.js"),
+    include_str!("js/names.js"),
+    include_str!("js/controls.js"),
+    include_str!("js/fields.js"),
+    include_str!("js/forms.js"),
+    include_str!("js/aim.js"),
+    include_str!("js/main.js"),
+);
+
+/// The script for a window whose visits start from this web storage, if from any.
+pub(super) fn on_new_document(storage: Option<&[Stored]>) -> String {
+    format!(
+        "(() => {{\"use strict\";{LIBRARY}\nif (!window.__pwg) start({});}})();",
+        literal(&storage)
+    )
+}
+
+/// An expression that calls an entry point of `main.js` and gives its result as JSON text.
+pub(super) fn call(name: &str, argument: &impl Serialize) -> String {
+    format!("__pwg({}, {})", literal(&name), literal(argument))
+}
+
+fn literal(value: &impl Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_else(|_| "null".to_owned())
+}

@@ -1,0 +1,75 @@
+//! Waiting until a page has done what it is going to do.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::Tab;
+use crate::browser::BrowserError;
+
+/// How much longer than a timer a request is waited for: a slow server is likelier than a long poll.
+const REQUEST_FACTOR: u32 = 3;
+
+/// How much longer than a timer the whole wait may take.
+const TOTAL_FACTOR: u32 = 7;
+
+/// The site's long timers and spinners, and how often each has brought nothing. Learning this keeps
+/// a clock or a poll from costing its period on every page.
+#[derive(Default)]
+pub(super) struct Waits(HashMap<String, Option<u32>>);
+
+#[derive(Deserialize)]
+struct Lesson {
+    idle: Vec<String>,
+    useful: Vec<String>,
+}
+
+impl Waits {
+    fn idle(&self) -> Vec<&str> {
+        let idle = self.0.iter().filter(|(_, times)| times.is_some_and(|times| times >= 2));
+        idle.map(|(key, _)| key.as_str()).collect()
+    }
+
+    fn learn(&mut self, lesson: Lesson) {
+        for key in lesson.idle {
+            if let Some(times) = self.0.entry(key).or_insert(Some(0)) {
+                *times += 1;
+            }
+        }
+        self.0.extend(lesson.useful.into_iter().map(|key| (key, None)));
+    }
+}
+
+impl Tab {
+    /// Waits until requests have ended and the DOM is quiet. `patience` is the longest timer that
+    /// is waited for; every other bound follows from it.
+    pub(super) async fn settle(&mut self, patience: Duration) -> Result<(), BrowserError> {
+        let start = Instant::now();
+        let requests = self.patience.render * REQUEST_FACTOR;
+        let mut left = patience;
+        loop {
+            self.activity().idle(requests).await;
+            let (begun, quiet_from) = (self.activity().requests_begun(), Instant::now());
+            let options = json!({ "patience": left.as_millis() as u64, "idle": self.waits.idle() });
+            let replaced = match self.call::<Lesson>("quiet", &options).await {
+                Ok(lesson) => {
+                    self.waits.learn(lesson);
+                    false
+                }
+                Err(BrowserError::Replaced) => true,
+                Err(error) => return Err(error),
+            };
+            // A page that never rests gets its full time once, not once for each request.
+            if quiet_from.elapsed() >= left {
+                left = left.min(Duration::from_millis(100));
+            }
+            let more =
+                replaced || self.activity().requests_begun() != begun || self.activity().is_busy();
+            if !more || start.elapsed() > requests.max(patience * TOTAL_FACTOR) {
+                return Ok(());
+            }
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! Driving one window.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::settle::Waits;
+use super::{Observation, Ref, Session, scripts};
+use crate::browser::{Activity, Browser, BrowserError, Effects, Input, Key, Phase, Point, Window};
+use crate::model::is_route_fragment;
+
+/// How long to wait for a page.
+#[derive(Clone, Copy, Debug)]
+pub struct Patience {
+    /// The longest timer that a loading page may render after. A click gets a third of it.
+    pub render: Duration,
+    /// How long a server or a page may stay silent.
+    pub answer: Duration,
+}
+
+impl Default for Patience {
+    fn default() -> Self {
+        Self { render: Duration::from_secs(3), answer: Duration::from_secs(30) }
+    }
+}
+
+/// What the pointer does to a control.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gesture {
+    Click,
+    Hover,
+}
+
+/// Whether input reached a control.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Acted {
+    At(Point),
+    /// This lay over it.
+    Covered(String),
+    Gone,
+}
+
+/// A window with pwg's scripts in it.
+pub struct Tab {
+    window: Box<dyn Window>,
+    /// What each visit starts from. Without one, a visit starts where the last ended.
+    session: Option<Arc<Session>>,
+    pub(super) patience: Patience,
+    pub(super) waits: Waits,
+    /// The URL that was last loaded.
+    loaded: String,
+    /// Whether it has had input since.
+    touched: bool,
+}
+
+impl Tab {
+    /// Opens a window. With a session, every visit starts from its cookies and storage.
+    pub async fn open(
+        browser: &dyn Browser,
+        session: Option<Arc<Session>>,
+        patience: Patience,
+    ) -> Result<Self, BrowserError> {
+        let script = scripts::on_new_document(session.as_ref().map(|session| &session.storage[..]));
+        let opening = async {
+            let window = browser.open(&script).await?;
+            if let Some(session) = session.as_ref().filter(|session| !session.cookies.is_empty()) {
+                window.set_cookies(&session.cookies).await?;
+            }
+            Ok(window)
+        };
+        let limit = patience.answer.max(Patience::default().answer);
+        let window =
+            tokio::time::timeout(limit, opening).await.unwrap_or(Err(BrowserError::Closed))?;
+        Ok(Self {
+            window,
+            session,
+            patience,
+            waits: Waits::default(),
+            loaded: String::new(),
+            touched: false,
+        })
+    }
+
+    /// What the window has been doing.
+    pub fn activity(&self) -> &Activity {
+        self.window.activity()
+    }
+
+    /// Whether the window shows this URL just as it loaded.
+    pub fn is_fresh_at(&self, url: &str) -> bool {
+        !self.touched && self.loaded == url
+    }
+
+    /// Loads a URL and waits until it has settled.
+    pub async fn load(&mut self, url: &str, referrer: Option<&str>) -> Result<(), BrowserError> {
+        let (page, fragment) = url.split_once('#').unwrap_or((url, ""));
+        let last = std::mem::take(&mut self.loaded);
+        let same_page = url.contains('#') && last.split('#').next() == Some(page);
+        // Another hash route needs no new document, unless input has changed this one.
+        let in_place = same_page && is_route_fragment(fragment) && !self.touched && last != url;
+        if !in_place {
+            self.end_visit().await?;
+            self.activity().forget_document();
+            if url.contains('#') && (same_page || self.touched || last.is_empty()) {
+                self.watched(self.window.navigate("about:blank", None)).await?;
+            }
+        }
+        self.touched = false;
+        self.activity().begin(Phase::Loading);
+        self.activity().take_effects();
+        self.watched(self.window.navigate(url, referrer)).await?;
+        self.settle(self.patience.render).await?;
+        self.loaded = url.to_owned();
+        Ok(())
+    }
+
+    /// Reads the page, keeping at most `rows` of each collection. With `scroll`, it gathers the rows
+    /// of lists that draw only those in view.
+    pub async fn observe(
+        &mut self,
+        rows: usize,
+        scroll: bool,
+    ) -> Result<Observation, BrowserError> {
+        let options = json!({ "rows": rows, "scroll": scroll });
+        match self.call("observe", &options).await {
+            Err(BrowserError::Replaced) => {
+                self.settle(self.patience.render).await?;
+                self.call("observe", &options).await
+            }
+            other => other,
+        }
+    }
+
+    /// Points at or clicks an element with real input, and waits for what follows.
+    pub async fn act(
+        &mut self,
+        element: Ref,
+        gesture: Gesture,
+        phase: Phase,
+    ) -> Result<Acted, BrowserError> {
+        self.begin_input(&phase).await;
+        let acted = self.call("aim", &element).await?;
+        if let Acted::At(point) = acted {
+            let input =
+                if gesture == Gesture::Hover { Input::Move(point) } else { Input::Click(point) };
+            self.send(input, phase).await?;
+        }
+        Ok(acted)
+    }
+
+    /// Presses a key, and waits for what follows.
+    pub async fn press(&mut self, key: Key, phase: Phase) -> Result<(), BrowserError> {
+        self.begin_input(&phase).await;
+        self.call::<()>("beginAction", &()).await?;
+        self.send(Input::Press(key), phase).await
+    }
+
+    /// Moves the pointer off the page, so that nothing is hovered.
+    pub async fn point_away(&mut self) -> Result<(), BrowserError> {
+        self.watched(self.window.input(Input::Move(Point::default()))).await
+    }
+
+    /// Replaces what a field holds.
+    pub async fn fill(&mut self, element: Ref, text: &str) -> Result<(), BrowserError> {
+        self.touched = true;
+        self.call::<()>("selectContents", &element).await?;
+        self.watched(self.window.input(Input::Type(text))).await
+    }
+
+    /// The element that a CSS selector finds.
+    pub async fn select(&self, selector: &str) -> Result<Option<Ref>, BrowserError> {
+        self.call("select", &selector).await
+    }
+
+    /// What the page has tried since the last call. Its popups are closed.
+    pub async fn effects(&self) -> Effects {
+        if self.touched {
+            self.window
+                .hold_sockets()
+                .await
+                .iter()
+                .for_each(|url| self.activity().socket_held(url));
+        }
+        self.window.close_popups().await;
+        self.activity().take_effects()
+    }
+
+    /// The window's cookies, and the web storage of the page's origin.
+    pub async fn session(&self) -> Result<Session, BrowserError> {
+        let storage = vec![self.call("readStorage", &()).await?];
+        Ok(Session { cookies: self.watched(self.window.cookies()).await?, storage })
+    }
+
+    async fn begin_input(&mut self, phase: &Phase) {
+        self.touched = true;
+        if !matches!(phase, Phase::SigningIn { .. }) {
+            self.window.hold_sockets().await;
+        }
+    }
+
+    async fn send(&mut self, input: Input<'_>, phase: Phase) -> Result<(), BrowserError> {
+        let patience = self.patience.render / if matches!(phase, Phase::Probing) { 3 } else { 1 };
+        self.activity().begin(phase);
+        self.watched(self.window.input(input)).await?;
+        self.settle(patience).await
+    }
+
+    /// Undoes what the last visit did to the preferences in cookies and storage.
+    async fn end_visit(&mut self) -> Result<(), BrowserError> {
+        let Some(session) = self.session.clone() else { return Ok(()) };
+        match self.call::<()>("endVisit", &()).await {
+            // An error page has none of pwg's scripts, and no storage to put back.
+            Ok(()) | Err(BrowserError::Script(_) | BrowserError::Replaced) => {}
+            Err(error) => return Err(error),
+        }
+        if self.touched {
+            self.point_away().await?;
+        }
+        let undo = session.undo_preferences(self.watched(self.window.cookies()).await?);
+        if undo.is_empty() { Ok(()) } else { self.watched(self.window.set_cookies(&undo)).await }
+    }
+
+    pub(super) async fn call<T: DeserializeOwned>(
+        &self,
+        name: &str,
+        argument: &impl Serialize,
+    ) -> Result<T, BrowserError> {
+        let answer = self.watched(self.window.evaluate(&scripts::call(name, argument))).await?;
+        serde_json::from_str(answer.as_str().unwrap_or_default())
+            .map_err(|error| BrowserError::Script(error.to_string()))
+    }
+
+    /// Ends a wait for the browser if the page hangs or crashes.
+    async fn watched<T>(
+        &self,
+        work: impl Future<Output = Result<T, BrowserError>>,
+    ) -> Result<T, BrowserError> {
+        let limit = self.patience.answer + self.patience.render;
+        tokio::select! {
+            result = work => result,
+            () = self.activity().crash() => Err(BrowserError::Crashed),
+            () = tokio::time::sleep(limit) => Err(BrowserError::Timeout(limit.as_secs())),
+        }
+    }
+}
