@@ -1,13 +1,9 @@
 #!/usr/bin/env bash
 # Debian's DokuWiki holding a bakery's staff handbook. Installing needs root.
-# Usage: site.sh install DIR | site.sh serve DIR PORT
-set -euo pipefail
-here=$(cd "$(dirname "$0")" && pwd)
-verb=${1:?install or serve}
-mkdir -p "${2:?DIR}" && cd "$2"
+# shellcheck source=audit/common.sh
+. "$(dirname "$0")/../common.sh"
 
-case $verb in
-install)
+install_app() {
   [ -d unpacked ] && exit
   apt-get install -y -qq --no-install-recommends php-cli php-xml php-geshi php-phpseclib \
     libphp-simplepie libjs-jquery libjs-jquery-cookie libjs-jquery-ui
@@ -15,9 +11,10 @@ install)
   apt-get download 'dokuwiki=0.0.20220731.a-*'
   dpkg-deb -x dokuwiki_*.deb unpacked.part && mv unpacked.part unpacked
   rm dokuwiki_*.deb
-  ;;
-serve)
-  port=${3:?PORT}
+}
+
+serve_app() {
+  port=$1
   rm -rf run
   cp -R unpacked/usr/share/dokuwiki run
   rm run/inc/preload.php run/lib/plugins run/lib/tpl
@@ -47,9 +44,6 @@ PHP
   find run/data/{pages,media} -type f -exec touch -d '2024-04-02 09:00 UTC' {} +
   php run/bin/indexer.php --quiet
   exec php -S "127.0.0.1:$port" -t run
-  ;;
-*)
-  echo "unknown verb: $verb" >&2
-  exit 2
-  ;;
-esac
+}
+
+main "$@"

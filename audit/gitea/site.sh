@@ -1,17 +1,14 @@
 #!/usr/bin/env bash
 # Gitea with one organization, one repository and a few issues.
-# Usage: site.sh install DIR | site.sh serve DIR PORT
-set -euo pipefail
-here=$(cd "$(dirname "$0")" && pwd)
-verb=${1:?install or serve}
-mkdir -p "${2:?DIR}" && cd "$2"
+# shellcheck source=audit/common.sh
+. "$(dirname "$0")/../common.sh"
 
-case $verb in
-install)
+install_app() {
   [ -x env/bin/gitea ] || micromamba create --quiet -y -p "$PWD/env" -c conda-forge gitea=1.25.5
-  ;;
-serve)
-  port=${3:?PORT}
+}
+
+serve_app() {
+  port=$1
   rm -rf run && mkdir -p run/custom/conf
   export PATH=$PWD/env/bin:$PATH GITEA_WORK_DIR=$PWD/run HOME=$PWD/run
   cp --no-preserve=mode "$here/app.ini" run/custom/conf/app.ini
@@ -37,9 +34,6 @@ serve)
   sed -i "/^PROTOCOL/d; s|^HTTP_ADDR.*|HTTP_ADDR = 127.0.0.1\nHTTP_PORT = $port\nROOT_URL = http://127.0.0.1:$port/|" \
     run/custom/conf/app.ini
   exec "${gitea[@]}" web
-  ;;
-*)
-  echo "unknown verb: $verb" >&2
-  exit 2
-  ;;
-esac
+}
+
+main "$@"
