@@ -128,9 +128,9 @@ pub async fn launch(settings: &Launch) -> Result<Arc<dyn Browser>, BrowserError>
     Ok(Arc::new(chromium::start(settings).await?))
 }
 
-/// Starts the default browser, stops it again, and returns its name and version.
-pub async fn check() -> Result<String, BrowserError> {
-    let browser = launch(&Launch::default()).await?;
+/// Starts a browser, stops it again, and returns its name and version.
+pub async fn check(program: PathBuf) -> Result<String, BrowserError> {
+    let browser = launch(&Launch { program: Some(program), ..Launch::default() }).await?;
     browser.close().await;
     Ok(browser.version().to_owned())
 }

@@ -6,6 +6,7 @@ mod cache;
 mod call;
 mod crawl;
 mod crawling;
+mod doctor;
 mod find;
 mod howto;
 mod linkcrawl;
@@ -57,6 +58,8 @@ enum Command {
     Manual(manual::Args),
     /// Run a tool for a UTCP client, as the manual's commands do
     Call(call::Args),
+    /// Check that the browser starts and the stored sites open
+    Doctor(doctor::Args),
     /// Print the version
     Version,
 }
@@ -74,6 +77,7 @@ impl Command {
             Self::Cache(args) => cache::run(args, ui),
             Self::Manual(args) => manual::run(args, ui),
             Self::Call(args) => call::run(args, ui),
+            Self::Doctor(args) => doctor::run(args, ui),
             Self::Version => {
                 ui.line(concat!("pwg ", env!("CARGO_PKG_VERSION"))).map(|()| Exit::Success)
             }

@@ -30,10 +30,10 @@ pub struct Args {
     max_cross_host: Option<u64>,
     /// How many browser windows work at once.
     workers: Option<u64>,
-    /// Visit only URLs that match one of these patterns.
+    /// Visit only URLs that match one of these globs or regular expressions.
     #[serde(default)]
     include: Vec<String>,
-    /// Visit no URL that matches one of these patterns.
+    /// Visit no URL that matches one of these globs or regular expressions.
     #[serde(default)]
     exclude: Vec<String>,
     /// Go on with the site's unfinished crawl.
