@@ -10,8 +10,8 @@ use super::sparql::term_text;
 use super::vocab::{self as v, Name, Node};
 use super::{Bind, Graph, Row, StoreError, query_file};
 use crate::model::{
-    Address, Change, Collection, Control, ControlId, Field, Form, Item, Locator, Outcome, State,
-    StateId, Target, TemplateId,
+    Address, Change, Collection, Control, ControlId, Field, Form, Item, Locator, Outcome, Skip,
+    State, StateId, Target, TemplateId,
 };
 
 /// How much of a state to read, beyond its URL, titles and headings.
@@ -50,6 +50,8 @@ impl Parts {
 pub struct Resolved {
     pub control: Control,
     pub leads_to: Option<StateId>,
+    /// Why the address that it points at was not visited.
+    pub unvisited: Option<Skip>,
 }
 
 /// The facts about one node.
@@ -162,7 +164,10 @@ impl Graph {
         let binds = [self.bind("node", Node::Control, ids)];
         let found = records(&self.select(query_file!("describe"), &binds)?);
         let targets = found.values().filter_map(|record| record.optional(v::TARGET));
-        let binds = [self.bind("node", Node::Address, targets), Bind::names("property", &[v::URL])];
+        let binds = [
+            self.bind("node", Node::Address, targets),
+            Bind::names("property", &[v::URL, v::SKIPPED]),
+        ];
         let addresses = records(&self.select(query_file!("properties"), &binds)?);
         let controls = found.into_iter().map(|(id, record)| {
             let target = record.optional(v::TARGET).map(|id| {
@@ -170,7 +175,9 @@ impl Graph {
                 address.map_or(Target::State(StateId(id)), Target::Address)
             });
             let leads_to = record.optional(v::LEADS_TO).map(StateId);
-            (ControlId(id), Resolved { control: control(&record, target), leads_to })
+            let unvisited =
+                record.optional(v::TARGET).and_then(|id| addresses.get(&id)?.typed(v::SKIPPED));
+            (ControlId(id), Resolved { control: control(&record, target), leads_to, unvisited })
         });
         Ok(controls.collect())
     }

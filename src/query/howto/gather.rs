@@ -93,7 +93,11 @@ impl Pool {
         placed.extend(routes.hosts(&loose)?.into_iter().map(|(control, host)| (host, control)));
 
         let start = routes.start.as_ref().map(|start| start.id.clone());
-        let controls = graph.controls(placed.iter().map(|(_, control)| control))?;
+        let mut controls = graph.controls(placed.iter().map(|(_, control)| control))?;
+        // A plain link whose address answered with a file is a download.
+        for Resolved { control, unvisited, .. } in controls.values_mut() {
+            control.outcome.skipped = control.outcome.skipped.or(*unvisited);
+        }
         let hosts = || placed.iter().map(|(host, _)| host);
         let opened = controls.values().filter_map(|found| found.leads_to.as_ref());
         let mut states = graph.states(hosts().chain(opened).chain(&start), Parts::FORMS)?;
@@ -115,7 +119,7 @@ impl Pool {
                 position: 0,
             });
         let placed = self.placed.iter().filter_map(|(host, id)| {
-            let (Resolved { control, leads_to }, host) =
+            let (Resolved { control, leads_to, .. }, host) =
                 (self.controls.get(id)?, self.states.get(host)?);
             // The answer for a form is the way to it, so that its fields are shown.
             let sends = |form: &crate::model::Form| {

@@ -184,3 +184,11 @@ fn standing_near_the_words_is_not_enough() {
         assert_eq!(answer(&graph, goal), Some(("/invoices/1".to_owned(), 1)), "{goal}");
     }
 }
+
+#[test]
+fn a_link_that_answered_with_a_file_is_a_download() {
+    let mut change = visit(page("/", "", vec![link("Tide table", "/fetch?id=1")]));
+    change.unvisited.push((address("/fetch?id=1"), crate::model::Skip::Download));
+    let found = ask(&in_memory([change]), "download the tide table");
+    assert_eq!(found.results[0].download_url, Some(url("/fetch?id=1")));
+}
