@@ -9,7 +9,7 @@ cd "$(dirname "$0")/.."
 show() {
   local word line='$ pwg'
   for word in "$@"; do
-    if [[ $word =~ ^[[:alnum:]:/._=-]+$ ]]; then line+=" $word"; else line+=" '$word'"; fi
+    if [[ $word =~ ^[[:alnum:]:/._=-]+$ ]]; then line+=" $word"; else line+=" ${word@Q}"; fi
   done
   printf '\n%s\n' "$line"
   "$pwg" "$@"
