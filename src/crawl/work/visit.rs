@@ -126,7 +126,7 @@ pub(super) async fn load(
                 return Ok(Answer::File);
             }
             (_, Err(error)) => return Err(error.into()),
-(_, Ok(())) => break,
+            (_, Ok(())) => break,
         }
         retries += 1;
     }

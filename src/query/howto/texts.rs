@@ -51,8 +51,12 @@ impl<'g> Texts<'g> {
             texts.add(Place::Name, [&control.name]);
             texts.add(Place::Hint, &control.hint);
             texts.add(Place::Context, &control.context);
-            // A link in the navigation does the same whichever page it is on.
-            if !(control.navigation && control.href.is_some()) {
+            // A link in the navigation does the same on every page, unless its URL names the page.
+            let names_page = |href: &String| {
+                let own = url_words(href);
+                url_words(&candidate.host.url).iter().all(|word| own.contains(word))
+            };
+            if !control.navigation || control.href.as_ref().is_none_or(names_page) {
                 for page in [candidate.host].into_iter().chain(candidate.page) {
                     texts.add(
                         Place::Page,

@@ -192,3 +192,14 @@ fn a_link_that_answered_with_a_file_is_a_download() {
     let found = ask(&in_memory([change]), "download the tide table");
     assert_eq!(found.results[0].download_url, Some(url("/fetch?id=1")));
 }
+
+#[test]
+fn a_tool_in_the_navigation_belongs_to_the_page_that_its_url_names() {
+    let tool = |name, path| crate::model::Control { navigation: true, ..link(name, path) };
+    let tools = vec![tool("Edit", "/p/7?mode=source"), tool("Delete", "/account/close")];
+    let graph = in_memory(
+        [page("/", "", vec![link("Knots", "/p/7")]), page("/p/7", "Knots", tools)].map(visit),
+    );
+    assert_eq!(answer(&graph, "edit knots"), Some(("/p/7?mode=source".to_owned(), 2)));
+    assert_eq!(answer(&graph, "delete knots"), None);
+}

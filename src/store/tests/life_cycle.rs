@@ -113,7 +113,7 @@ fn a_failed_publish_leaves_the_last_snapshot_readable() {
     sandbox.crawled(site_of(1));
     let writer = sandbox.crawling(site_of(2));
     let store = sandbox.home.site_path(&Sandbox::site()).join("working/store");
-    fs::remove_dir_all(store).unwrap();
+    fs::rename(&store, store.with_file_name("moved")).unwrap();
     assert!(writer.finish(&Sandbox::report(), Stop::Exhausted).is_err());
     assert_eq!(states(&sandbox), 1);
 }
