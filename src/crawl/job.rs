@@ -62,6 +62,8 @@ pub(super) enum Finding {
 pub(super) struct Tried {
     pub effect: Effect,
     pub hover: bool,
+    /// What appeared when it was pointed at, if it has no name of its own.
+    pub tooltip: Option<String>,
     pub sends: Vec<String>,
     /// Those of `sends` for want of which a view stayed empty.
     pub starved: Vec<String>,
@@ -76,7 +78,7 @@ pub(super) enum Effect {
     Link(Box<Control>),
     Upload,
     Reveals(Box<Screen>),
-    /// It could not be used.
+    /// It was not used.
     Failed(Skip),
 }
 

@@ -53,7 +53,7 @@ pub(super) async fn prepare(
         if obeys_robots { settings.delay.max(robots.delay(&home).await) } else { settings.delay };
     let settings = Settings { delay, ..settings.clone() };
     let outset = Outset { home, seeds, settings: hash_settings(&settings) };
-    let site = Site::new(
+    let mut site = Site::new(
         settings,
         scope,
         browser,
@@ -61,5 +61,6 @@ pub(super) async fn prepare(
         entered.session,
         obeys_robots.then_some(robots),
     );
-    Ok(Prepared { site: Arc::new(site), outset, page_loads: entered.page_loads, warnings })
+    let page_loads = entered.page_loads + site.learn_trails().await?;
+    Ok(Prepared { site: Arc::new(site), outset, page_loads, warnings })
 }

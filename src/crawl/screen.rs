@@ -38,6 +38,8 @@ pub(super) struct Marks {
     pub fingerprint: u64,
     /// Equal even if the numbers outside its rows differ.
     pub likeness: u64,
+    /// Equal even if any numbers differ, but for those in its title.
+    pub wording: u64,
     /// Its first heading or its title: as it is, and without numbers and dates.
     pub heading: (u64, u64),
     /// The distinct ways in which its boxes nest, sorted.
@@ -79,7 +81,10 @@ impl Marks {
         });
         let forms = || seen.forms.iter().filter(|form| !form.secondary);
         let labels = forms().flat_map(|form| &form.fields).map(|field| exact(&field.field.label));
-        let frame: Vec<_> = controls.chain(labels).chain(rows.iter().flatten().copied()).collect();
+        let parts = combine(controls.chain(labels));
+        let frame: Vec<_> = rows.iter().flatten().copied().chain([parts]).collect();
+        let row_words =
+            seen.collections.iter().flat_map(|rows| &rows.items).map(|item| timeless(&item.line()));
         let whole = |title, texts: &mut dyn Iterator<Item = u64>| {
             combine(frame.iter().copied().chain([title]).chain(texts))
         };
@@ -97,6 +102,12 @@ impl Marks {
         Self {
             fingerprint: whole(exact(&seen.title), &mut blocks.iter().map(|block| block.0)),
             likeness: whole(timeless(&seen.title), &mut blocks.iter().map(|block| block.1)),
+            wording: combine(
+                [parts, exact(&seen.title)]
+                    .into_iter()
+                    .chain(blocks.iter().map(|block| block.1))
+                    .chain(row_words),
+            ),
             heading: (exact(heading), timeless(heading)),
             features,
             fields: digest(fields),
@@ -131,9 +142,8 @@ pub(super) fn timeless(text: &str) -> u64 {
     // Only a short text can be mostly a date, and looking for one costs.
     let short = text.len() < 60;
     let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| {
-        !word.is_empty()
-            && !word.contains(char::is_numeric)
-            && !(short && word.len() > 2 && Phrase::new(word).is(Cue::Date))
+        let is_date = || short && word.len() > 2 && Phrase::new(word).is(Cue::Date);
+        !(word.is_empty() || word.contains(char::is_numeric) || is_date())
     });
     digest(words)
 }

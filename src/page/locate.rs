@@ -14,7 +14,9 @@ impl Observation {
             let same_place = found.locator.css == wanted.locator.css;
             let same_test_id =
                 wanted.locator.test_id.is_some() && found.locator.test_id == wanted.locator.test_id;
-            let same_name = found.name == wanted.name;
+            // One that was named by its tooltip shows only the name that was made up for it.
+            let same_name = found.name == wanted.name
+                || (found.unnamed && wanted.hint.as_ref() == Some(&found.name));
             let same_context = found.context == wanted.context;
             // A count in the name may have changed, but then something else must agree.
             let named =

@@ -34,8 +34,10 @@ pub struct Observation {
 pub struct Block {
     pub text: String,
     pub navigation: bool,
-    /// Whether it is in an alert or status message.
+    /// Whether it is in an alert, status message or tooltip.
     pub live: bool,
+    /// Whether it is what a field holds.
+    pub typed: bool,
 }
 
 /// A control, with what helps to judge it and is not stored.

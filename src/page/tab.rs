@@ -143,7 +143,9 @@ impl Tab {
         phase: Phase,
     ) -> Result<Acted, BrowserError> {
         self.begin_input(&phase).await;
-        let acted = self.call("aim", &element).await?;
+        let acted = self
+            .call("aim", &json!({ "ref": element, "hover": gesture == Gesture::Hover }))
+            .await?;
         if let Acted::At(point) = acted {
             let input =
                 if gesture == Gesture::Hover { Input::Move(point) } else { Input::Click(point) };

@@ -108,9 +108,4 @@ impl Graph {
     pub fn kind(&self) -> GraphKind {
         self.origin.as_ref().map_or(GraphKind::Interaction, |origin| origin.kind)
     }
-
-    /// The snapshot's folder, or the file.
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
 }

@@ -26,7 +26,7 @@ pub(super) enum Entrance {
     /// As a visitor, with a warning if the user seems to have meant otherwise.
     Open(Option<String>),
     Password {
-        login: Login,
+        login: Box<Login>,
         password: String,
     },
     /// With the session in this file.
@@ -58,7 +58,10 @@ impl Entrance {
         if let Some(path) = &settings.access.login_config {
             match Login::for_site(path, &settings.start)? {
                 Some(login) => {
-                    return Ok(Self::Password { password: login.password().await?, login });
+                    return Ok(Self::Password {
+                        password: login.password().await?,
+                        login: login.into(),
+                    });
                 }
                 None => {
                     warning = Some(format!(

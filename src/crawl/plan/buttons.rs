@@ -6,7 +6,9 @@ use super::predictions::Pending;
 use super::{Entry, Known, Planner, Tier, Verdict};
 use crate::crawl::job::{Attempt, Effect, Job, Tried, Way};
 use crate::crawl::screen::{Button, Screen, combine};
-use crate::model::{Change, Control, ControlKind, Probed, Skip, StateId, Stop, Target, digest};
+use crate::model::{
+    Change, Control, ControlKind, Outcome, Probed, Skip, StateId, StateKind, Stop, Target, digest,
+};
 use crate::page::without_numbers;
 
 /// The most controls in one job. More would save page loads, and learn later what can be predicted.
@@ -160,6 +162,9 @@ impl Planner {
     fn take_probe(&mut self, state: usize, button: &Pending, tried: Tried, change: &mut Change) {
         let mut after = button.attempt.control.clone();
         after.hover |= tried.hover;
+        if let Some(tooltip) = tried.tooltip {
+            after.hint = Some(std::mem::replace(&mut after.name, tooltip));
+        }
         let (mut shown, mut fruitful) = (0, false);
         match tried.effect {
             Effect::Nothing => {}
@@ -173,7 +178,7 @@ impl Planner {
                 after = Control { kind, href: link.href, outcome: link.outcome, ..after };
             }
             Effect::Reveals(screen) => {
-                shown = screen.marks.fingerprint;
+                shown = look_of(&screen);
                 let (target, is_fruitful) = self.add_view(state, &after, *screen, change);
                 (after.outcome.target, fruitful) = (Some(Target::State(target)), is_fruitful);
             }
@@ -197,10 +202,10 @@ impl Planner {
         change: &mut Change,
     ) -> (StateId, bool) {
         let above = self.states[parent].clone();
-        // What site-wide navigation opens is one state, on whichever page it opens.
-        let site_wide = opener.navigation || above.site_wide;
-        let look =
-            combine([screen.marks.fingerprint, if site_wide { 0 } else { above.page as u64 + 1 }]);
+        // A dialog, or what site-wide navigation opens, is one state on whichever page it opens.
+        let site_wide =
+            opener.navigation || above.site_wide || screen.state.kind == StateKind::Dialog;
+        let look = combine([look_of(&screen), if site_wide { 0 } else { above.page as u64 + 1 }]);
         if let Some(known) = self.screens.get(&look) {
             return (self.states[*known].id.clone(), false);
         }
@@ -227,17 +232,21 @@ impl Planner {
         (self.states[index].id.clone(), news.anything || outward)
     }
 
-    fn set_outcome(&mut self, state: usize, button: &Pending, after: Control, change: &mut Change) {
+    fn set_outcome(
+        &mut self,
+        state: usize,
+        button: &Pending,
+        mut after: Control,
+        change: &mut Change,
+    ) {
         self.tally.skipped(&after);
         if after.href.is_some() {
             self.add_links(state, std::slice::from_ref(&after), change);
         }
         // "Nothing, predicted" would only split one stored control in two.
-        let says_nothing = after.outcome.target.is_none()
-            && after.outcome.sends.is_empty()
-            && after.outcome.skipped.is_none()
-            && after.outcome.note.is_none();
-        if !says_nothing {
+        after.outcome.predicted &=
+            after.outcome != Outcome { predicted: true, ..Outcome::default() };
+        if after != button.attempt.control {
             change.probed.push(Probed {
                 state: self.states[state].id.clone(),
                 before: button.attempt.control.clone(),
@@ -245,6 +254,12 @@ impl Planner {
             });
         }
     }
+}
+
+/// Equal for two views that show the same. A dialog's figures, such as an uptime, may differ.
+fn look_of(view: &Screen) -> u64 {
+    let is_about_app = view.state.kind == StateKind::Dialog && view.state.forms.is_empty();
+    if is_about_app { view.marks.wording } else { view.marks.fingerprint }
 }
 
 fn skipped(button: &Pending, reason: Skip) -> Control {

@@ -54,7 +54,11 @@ pub(super) struct Kin {
     pub namesakes: u64,
     pub patterns: Vec<u64>,
     pub relation: Relation,
+    /// A hash of its path.
+    pub path: u64,
     pub same_path: bool,
+    /// Whether it drops its page's parameters for others, as a one-script app's link to a record does.
+    pub is_record: bool,
     /// Whether its path extends its page's.
     pub extends: bool,
     /// Whether it picks a date.
@@ -128,6 +132,13 @@ impl Kin {
             family,
             namesakes: family ^ reads.rotate_left(1),
             patterns: place.patterns(),
+            path: digest(&place.path),
+            is_record: same_path
+                && from
+                    .place
+                    .query
+                    .iter()
+                    .any(|(name, _)| place.query.iter().all(|(own, _)| own != name)),
             relation,
             same_path,
             extends,

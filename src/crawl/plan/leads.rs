@@ -88,7 +88,7 @@ impl Planner {
                 (_, None) => {
                     let (Ok(url), place) = (Url::parse(href), Place::of(address)) else { continue };
                     let kin = Kin::of(&place, control, &origin);
-                    let is_new = self.linked.insert(digest(&place.path));
+                    let is_new = self.linked.insert(kin.path);
                     outward |=
                         is_new && kin.relation == Relation::Elsewhere && !kin.dated && !kin.extends;
                     leads.push((
@@ -165,8 +165,9 @@ impl Planner {
             Some(source)
                 if source.minor
                     && source.is_variant
-                    && lead.kin.same_path
-                    && lead.kin.relation != Relation::Paging =>
+                    && self.shown.contains(&lead.kin.path)
+                    && lead.kin.relation != Relation::Paging
+                    && !(lead.kin.is_record && lead.kin.relation != Relation::Stacked) =>
             {
                 Verdict::Leave(Skip::Folded)
             }

@@ -78,7 +78,7 @@ struct Known {
     heading: u64,
     /// Whether it is another view of the page that led to it.
     is_variant: bool,
-    /// Whether site-wide navigation opens it.
+    /// Whether it is the same state on whichever page it opens.
     site_wide: bool,
     /// Whether it showed nothing new.
     minor: bool,
@@ -102,6 +102,8 @@ pub(super) struct Planner {
     screens: HashMap<u64, usize>,
     /// The paths that links have led to, as hashes.
     linked: HashSet<u64>,
+    /// The paths that pages have, as hashes.
+    shown: HashSet<u64>,
     sections: HashMap<u64, usize>,
     foreign_pages: usize,
     families: Families,
@@ -129,6 +131,7 @@ impl Planner {
             ids: HashSet::new(),
             screens: HashMap::new(),
             linked: HashSet::new(),
+            shown: HashSet::new(),
             sections: HashMap::new(),
             foreign_pages: 0,
             families: Families::default(),

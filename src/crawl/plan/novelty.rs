@@ -33,6 +33,13 @@ pub(super) struct News {
     pub rows: bool,
 }
 
+impl News {
+    /// Whether at least a third of its text is new, apart from numbers and dates.
+    pub fn is_mostly_new(&self) -> bool {
+        self.words.0 > 0 && self.words.0 * 3 >= self.words.1
+    }
+}
+
 impl Novelty {
     /// A page's template, and whether it is new.
     pub fn template(&mut self, marks: &Marks) -> (TemplateId, bool) {

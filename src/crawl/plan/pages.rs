@@ -10,7 +10,7 @@ use super::place::Place;
 use super::{Fate, Known, Planner};
 use crate::crawl::job::{Finding, Visit, Way};
 use crate::crawl::screen::Screen;
-use crate::model::{Address, Change, Skip, StateId};
+use crate::model::{Address, Change, Skip, StateId, digest};
 
 /// A page on a path that keeps growing needs this much new text to count as content.
 const LEAST_WORDS: usize = 80;
@@ -104,7 +104,8 @@ impl Planner {
         let same_template = template.is_some() && template == page.template;
         let is_variant = kin.relation != Relation::Elsewhere
             && (same_template || (kin.same_path && screen.marks.heading.1 == page.heading));
-        let place = Place::of(address);
+        let (place, has_rows) = (Place::of(address), !screen.marks.rows.is_empty());
+        self.shown.insert(digest(&place.path));
         self.tally.page(&place);
         self.tally.failed += usize::from(failed);
         self.foreign_pages += usize::from(lead.source.is_some() && !self.scope.is_site(&lead.url));
@@ -134,7 +135,9 @@ impl Planner {
             _ if has_own_content(kin, is_variant, &news, outward) => Yield::Content,
             _ => Yield::Nothing,
         };
-        self.states[index].minor = found == Yield::Nothing;
+        // A sort or filter may bring new rows, but its buttons and other links are its list's.
+        let is_list_view = is_variant && has_rows && !news.heading.1 && !news.is_mostly_new();
+        self.states[index].minor = found == Yield::Nothing || is_list_view;
         // A record that fails says nothing about the next one.
         if !failed || kin.relation != Relation::Elsewhere {
             self.families.learn(kin, found);
@@ -168,8 +171,7 @@ impl Planner {
 
 /// Whether a page was worth its visit. Another view of a page must bring more than its own name.
 fn has_own_content(kin: &Kin, is_variant: bool, news: &News, outward: bool) -> bool {
-    let (new_words, all_words) = news.words;
-    let mostly_new = new_words > 0 && new_words * 3 >= all_words;
+    let (new_words, mostly_new) = (news.words.0, news.is_mostly_new());
     match kin.relation {
         _ if kin.dated => outward || (new_words >= LEAST_WORDS && mostly_new),
         _ if !is_variant => news.anything || outward,

@@ -80,9 +80,10 @@ impl Predictions {
             (false, None) => IDLE_EVIDENCE,
         };
         (record.agree && record.tries >= needed).then(|| {
-            let Control { kind, hover, href, mut outcome, .. } = record.sample.clone();
+            let Control { kind, hover, href, mut outcome, name, hint, .. } = record.sample.clone();
             outcome.predicted = true;
-            Control { kind, hover, href, outcome, ..control.clone() }
+            let predicted = Control { kind, hover, href, outcome, ..control.clone() };
+            if control.unnamed { Control { name, hint, ..predicted } } else { predicted }
         })
     }
 

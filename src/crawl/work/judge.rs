@@ -4,10 +4,11 @@ use std::collections::HashSet;
 
 use url::Url;
 
+use super::Site;
 use super::links::{judge_link, remove_secrets};
 use super::overlay::{asks_consent, closes};
+use super::trail::drop_trails;
 use crate::crawl::Reach;
-use crate::crawl::scope::Scope;
 use crate::crawl::screen::{Button, Marks, Screen};
 use crate::lexicon::{Cue, Phrase, icon_risk, label_risk};
 use crate::model::{Control, ControlKind, Form, Skip, State, digest};
@@ -16,7 +17,9 @@ use crate::page::{Observation, Ref, Seen, SeenForm};
 /// The most submit buttons that are listed for a form.
 const MOST_SUBMITS: usize = 6;
 
-pub(super) fn read_screen(seen: Observation, scope: &Scope) -> Screen {
+pub(super) fn read_screen(mut seen: Observation, site: &Site) -> Screen {
+    let scope = &site.scope;
+    drop_trails(&mut seen, &site.trails);
     let marks = Marks::of(&seen);
     let submits: Vec<Vec<&Seen>> =
         seen.forms.iter().map(|form| submit_buttons(form, &seen)).collect();
@@ -38,7 +41,10 @@ pub(super) fn read_screen(seen: Observation, scope: &Scope) -> Screen {
             if one.saves_file {
                 control.kind = ControlKind::Download;
             }
-            let folded = one.switches_language.then_some(Skip::Folded);
+            let folded = one
+                .switches_language
+                .then_some(Skip::Folded)
+                .or(one.disabled.then_some(Skip::Disabled));
             judge_link(
                 &mut control,
                 icon_risk(&one.icon).or(one.sends.then_some(Skip::Write)).or(folded),
@@ -95,11 +101,7 @@ fn judge_button(control: &mut Control, seen: &Seen, reach: &Reach) -> bool {
         .or_else(hinted)
         .or(icon_risk(&seen.icon))
         .or((seen.sends || weak).then_some(Skip::Write));
-    let risk = risk.filter(|risk| match risk {
-        Skip::SignOut => true,
-        Skip::Write => !opens && !reach.allow_destructive,
-        _ => !reach.allow_destructive,
-    });
+    let risk = forbidden(risk, opens, reach);
     if !opens && (label.commands(Cue::Download) || seen.saves_file) {
         control.kind = ControlKind::Download;
     }
@@ -114,6 +116,15 @@ fn judge_button(control: &mut Control, seen: &Seen, reach: &Reach) -> bool {
         _ => None,
     };
     control.outcome.skipped.is_none() && !seen.selected && !closes(seen)
+}
+
+/// The risk, if it keeps a button from being tried. One that `opens` something writes nothing yet.
+pub(super) fn forbidden(risk: Option<Skip>, opens: bool, reach: &Reach) -> Option<Skip> {
+    risk.filter(|risk| match risk {
+        Skip::SignOut => true,
+        Skip::Write => !opens && !reach.allow_destructive,
+        _ => !reach.allow_destructive,
+    })
 }
 
 /// Outside a form, "Add" and "Create" open one, but "Save" still saves.

@@ -6,6 +6,7 @@ mod overlay;
 mod probe;
 mod reveal;
 mod site;
+mod trail;
 mod visit;
 
 use std::sync::Arc;

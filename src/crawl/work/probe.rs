@@ -1,6 +1,6 @@
 //! Trying the controls of one state, one after another, and getting back to it in between.
 
-use super::judge::read_screen;
+use super::judge::{forbidden, read_screen};
 use super::links::judge_link;
 use super::overlay::{clear_view, closes};
 use super::reveal::{Baseline, leaves_route};
@@ -8,8 +8,12 @@ use super::visit::{Answer, explain, load, sort_blocked};
 use super::{Setback, Site};
 use crate::browser::{BrowserError, Effects, Key, Phase};
 use crate::crawl::job::{Attempt, Effect, Finding, Tried, Way};
+use crate::lexicon::label_risk;
 use crate::model::{Address, Control, ControlKind, Skip, StateKind};
 use crate::page::{Acted, Gesture, Observation, Ref, Tab};
+
+/// A longer text explains a control and does not name it.
+const LONGEST_TOOLTIP: usize = 80;
 
 pub(super) async fn probe(
     tab: &mut Tab,
@@ -233,6 +237,18 @@ impl Prober<'_> {
         let before = self.now.url.clone();
         let gestures = [(Gesture::Hover, attempt.may_hover), (Gesture::Click, !control.hover)];
         let mut tried = Tried::default();
+        let mut tooltip = None;
+        if control.unnamed && !attempt.may_hover && self.act(control, Gesture::Hover).await?.is_ok()
+        {
+            tooltip = self.take_tooltip();
+            if let Some(risk) = tooltip
+                .as_deref()
+                .and_then(|name| forbidden(label_risk(name), false, &self.site.scope.reach))
+            {
+                self.tab.point_away().await?;
+                return Ok(Ok(Tried { effect: Effect::Failed(risk), tooltip, ..tried }));
+            }
+        }
         for (gesture, _) in gestures.into_iter().filter(|(_, wanted)| *wanted) {
             let element = match self.act(control, gesture).await? {
                 Ok(element) => element,
@@ -253,7 +269,22 @@ impl Prober<'_> {
                 break;
             }
         }
-        Ok(Ok(tried))
+        Ok(Ok(Tried { tooltip, ..tried }))
+    }
+
+    /// The few words that pointing has brought up. They are no effect of the click that follows.
+    fn take_tooltip(&mut self) -> Option<String> {
+        let level = self.levels.last_mut()?;
+        let new = level.all.new_in(&self.now);
+        let words = match &new.blocks[..] {
+            [block] if block.text.len() <= LONGEST_TOOLTIP && new.controls.len() <= 1 => {
+                block.text.clone()
+            }
+            _ => return None,
+        };
+        level.all = std::mem::take(&mut level.all).and(&new);
+        level.own = std::mem::take(&mut level.own).and(&new);
+        Some(words)
     }
 
     fn read_effect(
@@ -304,7 +335,7 @@ impl Prober<'_> {
                 .filter(|title| !title.is_empty())
                 .or(heading)
                 .unwrap_or_else(|| control.name.clone());
-            let mut screen = read_screen(new, &self.site.scope);
+            let mut screen = read_screen(new, self.site);
             screen.state.kind = kind;
             Effect::Reveals(Box::new(screen))
         } else {
@@ -318,7 +349,14 @@ impl Prober<'_> {
         let (sends, starved) = sort_blocked(&effects.blocked, empty);
         // What a page says after a blocked write is about the guard, not about the control.
         let note = effects.dialogs.into_iter().next().or(message.filter(|_| sends.is_empty()));
-        Tried { hover: hover && !matches!(effect, Effect::Nothing), effect, sends, starved, note }
+        Tried {
+            hover: hover && !matches!(effect, Effect::Nothing),
+            effect,
+            sends,
+            starved,
+            note,
+            tooltip: None,
+        }
     }
 }
 

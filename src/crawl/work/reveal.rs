@@ -8,8 +8,8 @@ use super::overlay::closes;
 use crate::model::{Address, Control, Field, digest};
 use crate::page::{Observation, Ref, steady, without_numbers};
 
-/// Text alone makes a state only if it has this many letters that the page did not have.
-const LEAST_TEXT: usize = 20;
+/// Text alone makes a state only if it has this many letters in words that the page did not have.
+const LEAST_TEXT: usize = 12;
 
 /// Everything that some observations of a document showed.
 ///
@@ -20,7 +20,7 @@ pub(super) struct Baseline {
     places: HashMap<Ref, u64>,
     keys: HashSet<u64>,
     texts: HashSet<String>,
-    wordings: HashSet<String>,
+    words: HashSet<String>,
 }
 
 impl Baseline {
@@ -40,7 +40,7 @@ impl Baseline {
         self.places.extend(seen.layers.iter().map(|layer| (layer.element, 0)));
         self.keys.extend(seen.layers.iter().map(|layer| digest([&layer.title])));
         for text in texts(seen) {
-            self.wordings.insert(without_numbers(&text));
+            self.words.extend(without_numbers(&text).split(' ').map(str::to_owned));
             self.texts.insert(steady(&text));
         }
         self.texts.extend(seen.headings.iter().map(|heading| steady(heading)));
@@ -92,11 +92,9 @@ impl Baseline {
     /// Whether what is new makes a screen of its own, and is not just a message or a counter.
     /// `declared` says that the control is known to open something, so that any new words count.
     pub fn is_screen(&self, new: &Observation, declared: bool) -> bool {
-        let letters: usize = texts(new)
-            .map(|text| without_numbers(&text))
-            .filter(|words| !self.wordings.contains(words))
-            .map(|words| words.len())
-            .sum();
+        let wording = without_numbers(&texts(new).collect::<Vec<_>>().join(" "));
+        let letters: usize =
+            wording.split(' ').filter(|word| !self.words.contains(*word)).map(str::len).sum();
         new.controls.iter().any(|one| !one.live && !closes(one))
             || !new.forms.is_empty()
             || new.layers.iter().any(|layer| layer.dialog)
@@ -105,9 +103,13 @@ impl Baseline {
     }
 }
 
-/// The texts outside alerts and status messages.
+/// The texts outside fields, alerts and status messages.
 fn texts(seen: &Observation) -> impl Iterator<Item = String> {
-    let blocks = seen.blocks.iter().filter(|block| !block.live).map(|block| block.text.clone());
+    let blocks = seen
+        .blocks
+        .iter()
+        .filter(|block| !block.live && !block.typed)
+        .map(|block| block.text.clone());
     blocks.chain(seen.collections.iter().flat_map(|rows| &rows.items).map(|item| item.line()))
 }
 

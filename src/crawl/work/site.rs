@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use tokio::sync::Mutex;
 use tokio::time::Instant;
+use url::Url;
 
+use super::trail::find_trails;
 use super::{Halt, visit};
 use crate::browser::{Browser, BrowserError, launch, lock};
 use crate::crawl::login::Entrance;
@@ -22,7 +24,9 @@ pub(in crate::crawl) struct Site {
     pub scope: Scope,
     pub entrance: Entrance,
     /// If robots.txt is obeyed.
-    pub robots: Option<Robots>,
+    robots: Option<Robots>,
+    /// The starts of the selectors of controls that only retrace the session.
+    pub trails: Vec<String>,
     browser: Mutex<Option<Arc<dyn Browser>>>,
     /// With how often it has been renewed.
     session: Mutex<(Arc<Session>, u64)>,
@@ -40,7 +44,25 @@ impl Site {
     ) -> Self {
         let next_load = (Instant::now() + settings.delay).into();
         let (browser, session) = (Mutex::new(Some(browser)), Mutex::new((Arc::new(session), 0)));
-        Self { settings, scope, entrance, robots, browser, session, next_load }
+        Self { settings, scope, entrance, robots, trails: Vec::new(), browser, session, next_load }
+    }
+
+    /// Looks for trails, if the site has a cookie to keep one by, and says how many pages that loaded.
+    pub async fn learn_trails(&mut self) -> Result<usize, BrowserError> {
+        if self.session.get_mut().0.cookies.is_empty() || self.scope.reach.max_depth == 0 {
+            return Ok(0);
+        }
+        let (mut tab, _) = self.open_tab().await?;
+        self.trails = find_trails(&mut tab, self).await.unwrap_or_default();
+        Ok(tab.activity().take_loads())
+    }
+
+    /// Whether robots.txt allows a URL, or is not obeyed.
+    pub(super) async fn may_visit(&self, url: &Url) -> bool {
+        match &self.robots {
+            Some(robots) => robots.allows(url).await,
+            None => true,
+        }
     }
 
     /// Ends the browser for good.

@@ -8,7 +8,7 @@ use super::judge::read_screen;
 use super::{Setback, Site, clear_view};
 use crate::browser::{Blocked, BrowserError, Document};
 use crate::crawl::job::{Finding, Visit};
-use crate::crawl::screen::{Marks, Screen};
+use crate::crawl::screen::Screen;
 use crate::model::{Skip, State};
 use crate::page::{Observation, Tab};
 
@@ -54,8 +54,8 @@ pub(super) enum Answer {
 }
 
 pub(super) async fn visit(tab: &mut Tab, site: &Site, job: &Visit) -> Result<Finding, Setback> {
-    if let (Some(robots), Ok(url)) = (&site.robots, Url::parse(&job.url))
-        && !robots.allows(&url).await
+    if let Ok(url) = Url::parse(&job.url)
+        && !site.may_visit(&url).await
     {
         return Ok(Finding::Left(Skip::Robots));
     }
@@ -70,7 +70,7 @@ pub(super) async fn visit(tab: &mut Tab, site: &Site, job: &Visit) -> Result<Fin
     if Url::parse(&seen.url).is_ok_and(|url| site.scope.refusal(&url) == Some(Skip::External)) {
         return Ok(Finding::Left(Skip::External));
     }
-    let mut screen = read_screen(seen, &site.scope);
+    let mut screen = read_screen(seen, site);
     (screen.state.sends, screen.starved) = sort_blocked(&blocked, screen.is_empty());
 
     let mut needless = false;
@@ -78,11 +78,12 @@ pub(super) async fn visit(tab: &mut Tab, site: &Site, job: &Visit) -> Result<Fin
         && let Ok(Answer::Page(bare)) =
             load(tab, site, &doubt.without, job.referrer.as_deref(), true).await
     {
-        let (with, without) = (&screen.marks, Marks::of(&bare.seen));
+        let (with, bare) = (&screen.marks, read_screen(bare.seen, site));
+        let without = &bare.marks;
         needless = with.fingerprint == without.fingerprint
             || (doubt.random && with.likeness == without.likeness);
         if needless {
-            screen.state.url = bare.seen.url;
+            screen.state.url = bare.state.url;
         }
     }
     Ok(Finding::Page { screen: Box::new(screen), needless })

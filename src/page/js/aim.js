@@ -61,10 +61,10 @@ function pointOn(el) {
 
 /**
  * Scrolls an element into view if need be, and says where to point, or what is in the way.
- * @param {number} ref
+ * @param {{ref: number, hover: boolean}} target
  * @returns {Promise<{at: {x: number, y: number}} | {covered: string} | "gone">}
  */
-async function aim(ref) {
+async function aim({ ref, hover }) {
   const el = referred[ref]?.deref();
   if (!el?.isConnected || el.getClientRects().length === 0) return "gone";
   let found = pointOn(el);
@@ -81,6 +81,7 @@ async function aim(ref) {
     return { covered: shorten(text || squash(cover.getAttribute("aria-label")) || `<${squash(`${cover.localName} ${namesOf(cover)}`)}>`, 80) };
   }
   beginAction();
+  pulse.tooltips = hover ? "now" : "never";
   return { at: found };
 }
 

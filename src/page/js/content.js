@@ -1,6 +1,6 @@
 // The page's words: blocks of text, and the collections among them.
 
-/** @typedef {{text: string, navigation?: boolean, live?: boolean}} Block */
+/** @typedef {{text: string, navigation?: boolean, live?: boolean, typed?: boolean}} Block */
 
 /** The most text that is kept of one page, in characters. */
 const MAX_TEXT = 2000000;

@@ -12,6 +12,8 @@ const POPUPS = "[aria-haspopup]:not([aria-haspopup=false], [aria-haspopup=dialog
 const SELECTED = "[aria-selected=true], [aria-expanded=true], details[open] > summary";
 const SENDS = "[data-method]:not([data-method=get i]), [data-turbo-method]:not([data-turbo-method=get i]), [data-confirm], [data-turbo-confirm], a[href][onclick*='confirm('], [hx-post], [hx-put], [hx-patch], [hx-delete]";
 
+const DRAG_CURSOR = /resize|move|grab|crosshair|text/;
+
 const MAX_CONTROLS = 5000;
 /** The most links to one page that are kept, each with another text. */
 const LINKS_PER_TARGET = 3;
@@ -108,8 +110,8 @@ function actsAsButton(node, inside) {
   const ownWords = node.size > inside.reduce((size, control) => size + control.node.size, 0);
   if (BUTTON_ROLES.has(role)) return inside.length === 0 || ownWords;
   if (role === "combobox") return inside.length === 0 && !el.closest("form");
-  if (fieldKind(node) || role === "option" || node.rich || node.dialog) return false;
-  const handStarts = node.pointer && !node.parent?.pointer;
+  if (fieldKind(node) || role === "option" || node.rich || node.dialog || DRAG_CURSOR.test(node.cursor)) return false;
+  const handStarts = node.cursor === "pointer" && node.parent?.cursor !== "pointer";
   if (inside.length > 0) {
     const links = inside.some((control) => control.kind === "link");
     return handStarts && ownWords && !links && listens(el, CLICKS, "onClick");
@@ -143,6 +145,8 @@ function gatherCandidates(node, found) {
   if (own || (own === null && node.tag === "a")) return;
   const first = found.length;
   for (const kid of node.kids) if (typeof kid !== "string") gatherCandidates(kid, found);
+  // Clicking a part of a label only sets its field.
+  if (own === null) found.push(...found.splice(first).filter(({ kind }) => kind !== "button"));
   if (own === null || found.length - first > 8) return;
   if (actsAsButton(node, found.slice(first))) found.splice(first, 0, { node, kind: "button" });
   if (found.length - first > 2 || !mayOpenOnHover(node)) return;

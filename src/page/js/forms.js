@@ -62,7 +62,7 @@ function describeFields(nodes, selectorOf, blocks) {
   for (const group of [...Map.groupBy(nodes, groupOf).values()].slice(0, MAX_FIELDS)) {
     const field = group.length > 1 ? describeRadios(group, selectorOf) : describeField(group[0], selectorOf);
     const value = shownValue(group[0], field);
-    if (value) blocks.push({ text: `${field.label}: ${value}`, navigation: group[0].navigation || undefined });
+    if (value) blocks.push({ text: `${field.label}: ${value}`, navigation: group[0].navigation || undefined, typed: true });
     // A widget that dresses up a select is the same field.
     const key = field.kind === "select" || field.kind === "dropdown" ? field.label : field.selector;
     if (!fields.has(key)) fields.set(key, field);

@@ -27,6 +27,7 @@ const PULSE = Symbol.for("pwg.pulse");
  * @property {Map<string, number>} ended For each long wait that ended, `reshapes` at that moment.
  * @property {Set<Document | ShadowRoot>} roots
  * @property {boolean} acting Whether pwg's input is being handled.
+ * @property {"natural" | "now" | "never"} tooltips When delayed tooltips appear.
  */
 
 /** @returns {Pulse} */
@@ -37,7 +38,7 @@ function sharedPulse() {
   } catch {
     // A frame from another origin keeps its own.
   }
-  return { changes: 0, reshapes: 0, waits: new Set(), ended: new Map(), roots: new Set(), acting: false };
+  return { changes: 0, reshapes: 0, waits: new Set(), ended: new Map(), roots: new Set(), acting: false, tooltips: "natural" };
 }
 
 const pulse = sharedPulse();
@@ -45,6 +46,10 @@ Object.defineProperty(window, PULSE, { value: pulse });
 
 /** A wait up to this long, in ms, is part of rendering; a longer one may be a poll or a time-out. */
 const SHORT_WAIT = 120;
+
+/** What the pointer's arrival starts with a longer delay than this, in ms, is a tooltip. */
+const TOOLTIP_DELAY = 250;
+const ENTERS = /^(mouse|pointer)(enter|over|move)$/;
 
 /** @type {WeakMap<Node, {count: number, since: number}>} */
 const churn = new WeakMap();
@@ -108,7 +113,12 @@ function hookTimers() {
   const pending = new Map();
   intercept(window, "setTimeout", (original, self, [callback, after, ...rest]) => {
     if (typeof callback !== "function") return Reflect.apply(original, self, [callback, after, ...rest]);
-    const delay = Number(after) || 0;
+    let delay = Number(after) || 0;
+    if (delay > TOOLTIP_DELAY && ENTERS.test(window.event?.type ?? "") && pulse.tooltips !== "natural") {
+      // Left to its delay, a tooltip would come or not by how fast the machine is.
+      if (pulse.tooltips === "never") return Reflect.apply(original, self, [() => {}, 0]);
+      delay = 0;
+    }
     const key = `${delay} ${Function.prototype.toString.call(callback).slice(0, 100)}`;
     const run = (/** @type {unknown[]} */ ...args) => {
       fired.set(key, (fired.get(key) ?? 0) + 1);
@@ -117,7 +127,7 @@ function hookTimers() {
       return callback.apply(window, args);
     };
     /** @type {number} */
-    const id = Reflect.apply(original, self, [run, after, ...rest]);
+    const id = Reflect.apply(original, self, [run, delay, ...rest]);
     const repeats = (fired.get(key) ?? 0) >= (delay > SHORT_WAIT ? 1 : 12);
     if (pulse.acting || !repeats) pending.set(id, beginWait(key, delay));
     return id;

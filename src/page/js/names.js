@@ -10,6 +10,12 @@ const GLYPHS = new Map(
     .flatMap(([glyphs, word]) => [...glyphs].map((glyph) => [glyph, word])),
 );
 
+/** Icons whose names tell their look, and what they stand for. */
+const PICTURES = new Map(
+  Object.entries({ menu: "bars,hamburger,burger", add: "plus", settings: "cog,cogs,gear", edit: "pencil,pen", close: "times,x,xmark", search: "magnifying glass", more: "ellipsis,ellipsis h,ellipsis v,kebab horizontal,three dots,caret down,chevron down" })
+    .flatMap(([word, names]) => names.split(",").map((name) => [name, word])),
+);
+
 /** @param {string} text */
 const hasWords = (text) => /[\p{L}\d]/u.test(text);
 
@@ -56,7 +62,8 @@ function iconOf(node) {
     const classes = [...(el.getAttribute("class") ?? "").matchAll(ICON_CLASS)].map((match) => match[1]);
     const file = el.localName === "use" || el.localName === "img" ? (el.getAttribute("href") ?? el.getAttribute("xlink:href") ?? el.getAttribute("src")) : null;
     const name = el.getAttribute("data-icon") ?? classes.find((word) => !ICON_STYLE.test(word)) ?? file?.match(/(?:^|[/#])([a-z][a-z_-]{2,30})(\.\w+)?$/i)?.[1];
-    if (name) return spellOut(name).replace(/^icon /, "");
+    const words = spellOut(name ?? "").replace(/^icon | o$/g, "");
+    if (words) return PICTURES.get(words) ?? words;
   }
   return "";
 }
@@ -70,7 +77,8 @@ function lastResortName({ el, tag }, href) {
   const place = href && URL.parse(href)?.pathname.split("/").findLast(Boolean);
   const id = el.getAttribute("id");
   const own = testIdOf(el) || (id && !GENERATED_ID.test(id) && id) || el.getAttribute("name");
-  return spellOut(place || own || el.classList[el.classList.length - 1] || tag).replace(/\d+/g, "").trim() || tag;
+  const lasting = [...el.classList].findLast((name) => !PASSING_CLASS.test(name));
+  return spellOut(place || own || lasting || el.getAttribute("role") || tag).replace(/\d+/g, "").trim() || tag;
 }
 
 /**

@@ -11,10 +11,10 @@
  * @property {HTMLElement[] | null} hidden Children that are not shown.
  * @property {boolean} block Whether it starts a line.
  * @property {boolean} spaced Whether its text is set apart from its neighbours'.
- * @property {boolean} pointer Whether the cursor over it is a hand.
+ * @property {string} cursor
  * @property {boolean} scrolls
  * @property {boolean} navigation Whether it is in a header, footer, sidebar or menu bar.
- * @property {boolean} live Whether it is in an alert or status message.
+ * @property {boolean} live Whether it is in an alert, status message or tooltip.
  * @property {Sight | null} layer The dialog or fixed box that holds it.
  * @property {boolean} dialog
  * @property {number} size The length of its text, roughly.
@@ -109,7 +109,7 @@ function readBox(node, style) {
   const floats = position === "fixed" || position === "absolute";
   if (!FIELD_TAGS.has(tag) && isTuckedAway(el, style, floats, overflowY !== "visible")) return false;
   const tooltip = floats && /(^|[\s-])tooltip(\s|$)/.test(namesOf(el));
-  if ((tooltip || role === "tooltip") && !el.querySelector(INTERACTIVE)) return false;
+  if ((tooltip || role === "tooltip") && !el.querySelector(INTERACTIVE)) node.live = true;
   node.scrolls = overflowY === "auto" || overflowY === "scroll";
   const declared = tag === "dialog" || role === "dialog" || role === "alertdialog";
   node.dialog = declared || (floats && DIALOG_NAME.test(namesOf(el)));
@@ -143,7 +143,7 @@ function see(el, parent, depth) {
     hidden: null,
     block: !inline && !display.startsWith("inline"),
     spaced: !inline || tag === "br",
-    pointer: style.cursor === "pointer",
+    cursor: style.cursor,
     scrolls: false,
     navigation: parent?.navigation ?? false,
     live: parent?.live || role === "alert" || role === "status",

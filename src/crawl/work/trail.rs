@@ -1,0 +1,85 @@
+//! Finding the part of a site's pages that lists where the user has been.
+//!
+//! "Recently viewed" links are there only for the session that made them. Stored, they would be
+//! shortcuts that nobody else has, and would differ with the order of the crawl.
+
+use url::Url;
+
+use super::Site;
+use super::judge::read_screen;
+use super::visit::{Answer, load};
+use crate::model::{Address, Control, ControlKind, Target};
+use crate::page::{Observation, Seen, Tab};
+
+/// How many pages are visited to leave a trail.
+const STROLL: usize = 2;
+
+/// Loads the start page before and after a short stroll, and gives the selectors of the boxes in
+/// which links to the pages of the stroll have appeared.
+pub(super) async fn find_trails(tab: &mut Tab, site: &Site) -> Option<Vec<String>> {
+    let home = site.scope.address(&site.scope.home);
+    let mut controls_of = async |url: &str| match load(tab, site, url, None, true).await {
+        Ok(Answer::Page(loaded)) => Some(read_screen(loaded.seen, site).state.controls),
+        _ => None,
+    };
+    let before = controls_of(site.settings.start.as_str()).await?;
+    let mut strolled = Vec::new();
+    for link in before.iter().filter(|link| link.outcome.skipped.is_none() && !link.navigation) {
+        let (Some(to), Some(href)) = (target(link), &link.href) else { continue };
+        let url = Url::parse(href).ok()?;
+        if *to != home
+            && !strolled.contains(&to)
+            && site.scope.is_site(&url)
+            && site.may_visit(&url).await
+        {
+            controls_of(href).await;
+            strolled.push(to);
+        }
+        if strolled.len() == STROLL {
+            break;
+        }
+    }
+    strolled.first()?;
+    let after = controls_of(site.settings.start.as_str()).await?;
+
+    let lasting: Vec<_> = before
+        .iter()
+        .filter(|control| target(control) != Some(&home))
+        .map(|control| &control.locator.css)
+        .collect();
+    let count =
+        |controls: &[Control], to| controls.iter().filter(|link| target(link) == to).count();
+    let appeared = after.iter().filter(|link| {
+        let to = target(link);
+        to.is_some_and(|to| strolled.contains(&to)) && count(&after, to) > count(&before, to)
+    });
+    // The widest box around the link that held nothing before.
+    let boxes = appeared.filter_map(|link| {
+        let css = &link.locator.css;
+        let mut around = css.match_indices(" > ").map(|(at, step)| &css[..at + step.len()]);
+        around
+            .find(|prefix| !lasting.iter().any(|other| other.starts_with(prefix)))
+            .map(str::to_owned)
+    });
+    Some(boxes.collect())
+}
+
+/// Removes the links of trails from an observation, and the lines that they stand in.
+pub(super) fn drop_trails(seen: &mut Observation, trails: &[String]) {
+    let in_trail =
+        |one: &mut Seen| trails.iter().any(|trail| one.control.locator.css.starts_with(trail));
+    let names: Vec<_> =
+        seen.controls.extract_if(.., in_trail).map(|one| one.control.name).collect();
+    if !names.is_empty() {
+        seen.blocks.retain(|block| {
+            !(block.navigation && names.iter().all(|name| block.text.contains(name)))
+        });
+    }
+}
+
+fn target(control: &Control) -> Option<&Address> {
+    match &control.outcome.target {
+        Some(Target::Address(address)) if control.kind == ControlKind::Link => Some(address),
+        _ => None,
+    }
+}
