@@ -1,3 +1,4 @@
 //! A graph in other formats.
 
 pub mod original;
+pub mod property;

@@ -85,7 +85,8 @@ impl Graph {
         value.map_err(|error| StoreError::Damaged(error.to_string()))
     }
 
-    pub(super) fn require_graph(&self) -> Result<(), StoreError> {
+    /// Refuses JSON that was not a graph.
+    pub fn require_graph(&self) -> Result<(), StoreError> {
         self.kind().require(&self.path)
     }
 

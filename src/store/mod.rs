@@ -8,6 +8,7 @@ mod builder;
 mod decode;
 mod encode;
 mod error;
+mod facts;
 mod graph;
 mod home;
 mod import;
@@ -16,7 +17,7 @@ mod postings;
 mod site_dir;
 mod sparql;
 mod topology;
-mod vocab;
+pub mod vocab;
 mod writer;
 
 #[cfg(test)]
