@@ -1,6 +1,7 @@
 //! Crawl a web app once, in a real browser, into a graph. Then ask how to do things in it and
 //! where its data is, offline.
 
+mod audit;
 mod browser;
 mod cli;
 mod crawl;

@@ -2,6 +2,7 @@
 //!
 //! A command that has a `--json` or `--quiet` flag gets a [`Ui`] that is set accordingly.
 
+mod audit;
 mod cache;
 mod call;
 mod crawl;
@@ -52,6 +53,8 @@ enum Command {
     Paths(paths::Args),
     /// Ask a graph and get JSON
     Query(query::Args),
+    /// Crawl apps, score their goals and compare them with golden snapshots
+    Audit(audit::Args),
     /// List, inspect and remove the crawled sites
     Cache(cache::Args),
     /// Print or serve the UTCP manual, which describes pwg's tools to an agent
@@ -74,6 +77,7 @@ impl Command {
             Self::Find(args) => find::run(args, ui),
             Self::Paths(args) => paths::run(args, ui),
             Self::Query(args) => query::run(args, ui),
+            Self::Audit(args) => audit::run(args, ui),
             Self::Cache(args) => cache::run(args, ui),
             Self::Manual(args) => manual::run(args, ui),
             Self::Call(args) => call::run(args, ui),

@@ -1,0 +1,133 @@
+//! A question, and the answer that it should get.
+
+use std::fmt;
+
+use regex::{Regex, RegexBuilder};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use url::{Position, Url};
+
+/// One question to a site.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Goal {
+    #[serde(default)]
+    pub verb: Verb,
+    #[serde(alias = "goal")]
+    pub text: String,
+    /// The group that it is totalled in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub phrasing: Option<String>,
+    /// The URL where its route begins, if not the crawl's start.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start: Option<String>,
+    #[serde(default)]
+    pub expect: Expect,
+}
+
+impl Goal {
+    pub fn phrasing(&self) -> &str {
+        self.phrasing.as_deref().unwrap_or(match self.expect.status {
+            Status::Ok => "literal",
+            Status::NoMatch => "trap",
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verb {
+    #[default]
+    Howto,
+    FindContent,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    #[default]
+    Ok,
+    NoMatch,
+}
+
+/// What a right answer is like. An unknown key is refused, as a misspelt one would pass anything.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Expect {
+    pub status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub url: Option<Pattern<false>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub url_contains: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<Pattern<true>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fields: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min_fields: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clicks: Option<usize>,
+    /// The original's roadmap number, which is not scored.
+    #[serde(rename = "phase", skip_serializing)]
+    pub _phase: serde::de::IgnoredAny,
+}
+
+impl Expect {
+    /// Whether a last click from the page at `from` that ends at `to` is at the right URL.
+    pub fn fits_url(&self, from: &str, to: &str) -> bool {
+        self.url.as_ref().is_none_or(|url| url.0.is_match(&from_path(to)))
+            && self
+                .url_contains
+                .as_ref()
+                .is_none_or(|part| from.contains(part) || to.contains(part))
+    }
+
+    pub fn fits_label(&self, label: &str) -> bool {
+        self.label.as_ref().is_none_or(|pattern| pattern.0.is_match(label))
+    }
+}
+
+impl fmt::Display for Expect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts = [
+            (self.status == Status::NoMatch).then(|| "no match".to_owned()),
+            self.label.as_ref().map(|label| format!("label {}", label.0)),
+            self.url.as_ref().map(|url| format!("URL {}", url.0)),
+            self.url_contains.as_ref().map(|part| format!("URL with {part}")),
+            (!self.fields.is_empty()).then(|| format!("fields {}", self.fields.join(", "))),
+            self.min_fields.map(|least| format!("fields: {least} or more")),
+            self.clicks.map(|most| format!("clicks: {most}")),
+        ];
+        match Vec::from_iter(parts.into_iter().flatten()).join("; ").as_str() {
+            "" => f.write_str("any answer"),
+            text => f.write_str(text),
+        }
+    }
+}
+
+/// A URL from its path on.
+pub fn from_path(url: &str) -> String {
+    Url::parse(url).map_or_else(|_| url.to_owned(), |url| url[Position::BeforePath..].to_owned())
+}
+
+/// A regular expression that is searched for.
+#[derive(Clone, Debug)]
+pub struct Pattern<const ANY_CASE: bool>(Regex);
+
+impl<const ANY_CASE: bool> Pattern<ANY_CASE> {
+    pub fn new(text: &str) -> Result<Self, regex::Error> {
+        RegexBuilder::new(text).case_insensitive(ANY_CASE).build().map(Self)
+    }
+}
+
+impl<const ANY_CASE: bool> Serialize for Pattern<ANY_CASE> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_str(self.0.as_str())
+    }
+}
+
+impl<'de, const ANY_CASE: bool> Deserialize<'de> for Pattern<ANY_CASE> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(from)?;
+        Self::new(&text)
+            .map_err(|_| serde::de::Error::custom(format!("\"{text}\" is no regular expression")))
+    }
+}

@@ -1,0 +1,196 @@
+//! Asking a goal, and judging the answer against what is expected.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::goal::{Expect, Goal, Status, Verb, from_path};
+use crate::query::{Answer, FindParams, HowToParams, View, find_content, howto};
+use crate::store::{Graph, StoreError};
+
+/// How many views of `find_content` may hold the answer.
+const VIEWS: usize = 3;
+
+/// The most items that `find_content` shows, as by default.
+const ITEMS: usize = 40;
+
+/// An answer of either verb, cut to what is judged.
+#[derive(Clone, Debug, Serialize)]
+pub struct Answered {
+    /// The name of the last control.
+    pub label: String,
+    /// The URL of the page that the control is on.
+    pub from: String,
+    /// The URL where the route ends, or of the file.
+    pub url: String,
+    pub clicks: Option<usize>,
+    pub fields: Vec<String>,
+    pub steps: Vec<String>,
+    pub score: f64,
+    /// Why it matched, or the text that was found.
+    pub why: Vec<String>,
+}
+
+impl From<Answer> for Answered {
+    fn from(answer: Answer) -> Self {
+        let fields = answer.form.into_iter().flat_map(|form| form.fields);
+        Self {
+            label: answer.trigger_label,
+            url: answer.download_url.or(answer.opens_at).unwrap_or(answer.state_url.clone()),
+            from: answer.state_url,
+            clicks: Some(answer.clicks),
+            fields: fields.map(|field| field.label).collect(),
+            steps: answer.steps,
+            score: answer.score,
+            why: answer.why,
+        }
+    }
+}
+
+impl From<View> for Answered {
+    fn from(view: View) -> Self {
+        Self {
+            label: view.view_label,
+            from: view.view_url.clone(),
+            url: view.view_url,
+            clicks: view.distance_clicks,
+            fields: Vec::new(),
+            steps: view.steps.unwrap_or_default(),
+            score: view.score,
+            why: view.items.into_iter().take(1).map(|item| item.text).collect(),
+        }
+    }
+}
+
+impl fmt::Display for Answered {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let clicks = self.clicks.map_or("no route".into(), |clicks| format!("clicks: {clicks}"));
+        write!(f, "“{}” {}; {clicks}; score {}", self.label, from_path(&self.url), self.score)
+    }
+}
+
+/// What a graph says to a goal.
+#[derive(Clone, Debug, Serialize)]
+pub struct Reply {
+    /// The first result, or the first views. Empty for no match.
+    pub answers: Vec<Answered>,
+    /// With no answer, what came nearest.
+    pub nearest: Option<Answered>,
+}
+
+pub fn ask(graph: &Graph, goal: &Goal) -> Result<Reply, StoreError> {
+    let (text, start) = (goal.text.clone(), goal.start.clone());
+    Ok(match goal.verb {
+        Verb::Howto => {
+            let params = HowToParams { goal: Some(text), start, ..HowToParams::default() };
+            let found = howto(graph, &params)?;
+            Reply {
+                answers: found.results.into_iter().take(1).map(Into::into).collect(),
+                nearest: found.low_confidence.into_iter().flatten().next().map(Into::into),
+            }
+        }
+        Verb::FindContent => {
+            let views = find_content(graph, &FindParams { text, start, limit: ITEMS })?.views;
+            Reply {
+                answers: views.into_iter().take(VIEWS).map(Into::into).collect(),
+                nearest: None,
+            }
+        }
+    })
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Right,
+    /// There is an answer, and none was given.
+    Missed,
+    /// An answer was given that is not the expected one.
+    Wrong,
+}
+
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Right => "right",
+            Self::Missed => "missed",
+            Self::Wrong => "wrong",
+        }
+    }
+}
+
+/// The verdict, and for a wrong answer the parts of `expect` that it fails.
+pub fn judge(expect: &Expect, reply: &Reply) -> (Verdict, Vec<&'static str>) {
+    let faults = reply.answers.iter().map(|answer| faults(expect, answer)).min_by_key(Vec::len);
+    match (expect.status, faults) {
+        (Status::NoMatch, None) => (Verdict::Right, Vec::new()),
+        (Status::NoMatch, Some(_)) => (Verdict::Wrong, vec!["status"]),
+        (Status::Ok, None) => (Verdict::Missed, Vec::new()),
+        (Status::Ok, Some(faults)) if faults.is_empty() => (Verdict::Right, faults),
+        (Status::Ok, Some(faults)) => (Verdict::Wrong, faults),
+    }
+}
+
+fn faults(expect: &Expect, answer: &Answered) -> Vec<&'static str> {
+    let shows = |wanted: &String| {
+        answer.fields.iter().any(|label| label.to_lowercase().contains(&wanted.to_lowercase()))
+    };
+    let enough = answer.fields.len() >= expect.min_fields.unwrap_or(0);
+    let checks = [
+        ("url", expect.fits_url(&answer.from, &answer.url)),
+        ("label", expect.fits_label(&answer.label)),
+        ("fields", enough && expect.fields.iter().all(shows)),
+        ("clicks", expect.clicks.is_none_or(|most| answer.clicks.is_some_and(|n| n <= most))),
+    ];
+    checks.into_iter().filter(|(_, met)| !met).map(|(part, _)| part).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, from_value, json};
+
+    use super::*;
+
+    fn answer(path: &str) -> Answered {
+        Answered {
+            label: "Add Book".into(),
+            from: "http://h:1/shelf".into(),
+            url: format!("http://h:1{path}"),
+            clicks: Some(2),
+            fields: vec!["Title:".into()],
+            steps: Vec::new(),
+            score: 1.0,
+            why: Vec::new(),
+        }
+    }
+
+    fn verdict(expect: Value, answers: Vec<Answered>) -> (Verdict, Vec<&'static str>) {
+        judge(&from_value(expect).unwrap(), &Reply { answers, nearest: None })
+    }
+
+    #[test]
+    fn every_part_of_expect_counts() {
+        let all = json!({"url": "^/add#x$", "label": "^add", "fields": ["title"], "clicks": 2});
+        assert_eq!(verdict(all.clone(), vec![answer("/add#x")]).0, Verdict::Right);
+        assert_eq!(verdict(all.clone(), vec![answer("/b"), answer("/add#x")]).0, Verdict::Right);
+        assert_eq!(verdict(all, vec![]).0, Verdict::Missed);
+        for (expect, part) in [
+            (json!({"url": "^/ADD"}), "url"),
+            (json!({"url_contains": "cart"}), "url"),
+            (json!({"label": "edit"}), "label"),
+            (json!({"fields": ["Title", "Price"]}), "fields"),
+            (json!({"min_fields": 2}), "fields"),
+            (json!({"clicks": 1}), "clicks"),
+            (json!({"status": "no_match"}), "status"),
+        ] {
+            assert_eq!(verdict(expect, vec![answer("/add")]), (Verdict::Wrong, vec![part]));
+        }
+    }
+
+    #[test]
+    fn the_originals_keys_are_read() {
+        let expect = json!({"url_contains": "shelf", "min_fields": 1, "phase": 4});
+        assert_eq!(verdict(expect, vec![answer("/add")]).0, Verdict::Right);
+        assert_eq!(verdict(json!({"status": "no_match"}), vec![]).0, Verdict::Right);
+    }
+}

@@ -1,0 +1,124 @@
+//! The sites file: which apps to audit, how to reach them, and what to ask.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+use url::Url;
+
+use super::{AuditError, Goal};
+use crate::model::parse_typed_url;
+
+type Object = Map<String, Value>;
+
+/// One app.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Site {
+    pub name: String,
+    /// A URL, or a path on the app that `serve` starts.
+    #[serde(alias = "start_url")]
+    pub start: String,
+    /// A shell command that serves the app on loopback, at `$PORT`.
+    pub serve: Option<String>,
+    /// The port to serve on when it is free.
+    pub port: Option<u16>,
+    pub login: Option<Login>,
+    /// Flags for `pwg crawl`.
+    pub crawl: Vec<String>,
+    pub max_states: Option<usize>,
+    pub max_depth: Option<usize>,
+    /// The files, folders and API paths that a crawl must leave unchanged.
+    pub data: Vec<String>,
+    pub data_ignore: Vec<String>,
+    /// A shell command that prints the folder where the paths of `data` begin.
+    pub data_folder: Option<String>,
+    pub goals: Vec<Goal>,
+    /// Where the site's commands run.
+    #[serde(skip)]
+    pub folder: PathBuf,
+    #[serde(skip)]
+    pub golden: PathBuf,
+}
+
+/// A login form.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Login {
+    #[serde(alias = "url")]
+    pub path: String,
+    pub password: Option<String>,
+    /// `username`, and any other key of a login config.
+    #[serde(flatten)]
+    pub rest: Object,
+}
+
+impl Site {
+    /// Where a crawl begins, given the port of an app that is served.
+    pub fn start_url(&self, port: Option<u16>) -> Result<Url, String> {
+        match (self.start.starts_with('/'), port) {
+            (true, Some(port)) => parse_typed_url(&format!("127.0.0.1:{port}{}", self.start)),
+            (true, None) => Err("it is a path, and the site has no \"port\" or \"serve\"".into()),
+            (false, _) => parse_typed_url(&self.start),
+        }
+    }
+}
+
+/// Reads a sites file, and gives the sites that are named, or all if none is.
+pub fn read_sites(path: &Path, names: &[String]) -> Result<Vec<Site>, AuditError> {
+    let mut top = read_object(path)?;
+    let defaults = top.get("defaults").and_then(Value::as_object).cloned().unwrap_or_default();
+    let entries = match top.remove("sites") {
+        Some(Value::Array(entries)) => entries,
+        None if top.contains_key("name") => vec![Value::Object(top)],
+        _ => return Err(invalid(path, "it has neither a list of \"sites\" nor a \"name\"")),
+    };
+    let mut sites: Vec<Site> = Vec::new();
+    for entry in entries {
+        let site = read_site(path, defaults.clone(), entry)?;
+        if sites.iter().any(|other| other.name == site.name) {
+            return Err(invalid(path, format!("two sites are called {}", site.name)));
+        }
+        sites.push(site);
+    }
+    if let Some(name) = names.iter().find(|&name| sites.iter().all(|site| site.name != *name)) {
+        let known = sites.into_iter().map(|site| site.name).collect();
+        return Err(AuditError::UnknownSite { name: name.clone(), known });
+    }
+    sites.retain(|site| names.is_empty() || names.contains(&site.name));
+    Ok(sites)
+}
+
+/// An entry's own keys win over those of its `file`, and those over the defaults.
+fn read_site(path: &Path, mut keys: Object, entry: Value) -> Result<Site, AuditError> {
+    let Value::Object(entry) = entry else { return Err(invalid(path, "a site is not an object")) };
+    let file = entry.get("file").and_then(Value::as_str).map(|file| path.with_file_name(file));
+    if let Some(file) = &file {
+        keys.extend(read_object(file)?);
+    }
+    keys.extend(entry);
+    let own = file.as_deref().unwrap_or(path);
+    let name = keys.get("name").and_then(Value::as_str).unwrap_or_default().to_owned();
+    let is_plain = |c: char| c.is_alphanumeric() || "._-".contains(c);
+    if !name.starts_with(char::is_alphanumeric) || !name.chars().all(is_plain) {
+        let cause = format!("the site name \"{name}\" is not a word of letters, digits and ._-");
+        return Err(invalid(own, cause));
+    }
+    let fault = |cause: String| invalid(own, format!("in the site {name}: {cause}"));
+    let site = Site::deserialize(keys).map_err(|error| fault(error.to_string()))?;
+    site.start_url(site.port.or(site.serve.as_ref().map(|_| 1)))
+        .map_err(|cause| fault(format!("\"start\" is no web URL: {cause}")))?;
+    if site.goals.iter().any(|goal| goal.text.trim().is_empty()) {
+        return Err(fault("a goal has no text".into()));
+    }
+    let golden = own.with_file_name(format!("{name}.golden.json"));
+    Ok(Site { folder: path.with_file_name("."), golden, ..site })
+}
+
+pub(super) fn read_object(path: &Path) -> Result<Object, AuditError> {
+    let text = crate::text_file::read(path).map_err(|error| invalid(path, error))?;
+    serde_json::from_str(&text).map_err(|error| invalid(path, error))
+}
+
+pub(super) fn invalid(path: &Path, cause: impl ToString) -> AuditError {
+    AuditError::Sites { path: path.to_owned(), cause: cause.to_string() }
+}
