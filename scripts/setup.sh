@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing on Debian and Ubuntu. Elsewhere it says what to install.
-# Usage: setup.sh PART...    with the parts compiler, browser, utcp and linters
+# Usage: setup.sh PART...    with the parts compiler, browser, utcp, neo4j and linters
 set -euo pipefail
 cd "$(dirname "$0")/.."
 . scripts/env.sh
@@ -138,6 +138,18 @@ setup_utcp() {
   cp "$wanted" "$installed"
 }
 
+setup_neo4j() {
+  local installed=$cache/neo4j/sources
+  has java && cat scripts/neo4j/* | cmp -s - "$installed" && return
+  { has javac && has mvn; } || install_packages "a JDK (17 or later) and Maven" default-jdk-headless maven
+  echo "Installing Neo4j in $cache/neo4j"
+  rm -rf "$cache/neo4j"
+  mvn --quiet --batch-mode --file scripts/neo4j/pom.xml -DoutputDirectory="$cache/neo4j/lib" \
+    -DincludeScope=runtime org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies
+  javac -proc:none -cp "$cache/neo4j/lib/*" -d "$cache/neo4j" scripts/neo4j/Launcher.java
+  cat scripts/neo4j/* >"$installed"
+}
+
 setup_linters() {
   has shellcheck || install_packages ShellCheck shellcheck
   if ! { cargo fmt --version && cargo clippy --version; } >/dev/null 2>&1; then
@@ -148,9 +160,9 @@ setup_linters() {
   [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --silent
 }
 
-for part in "${@:?name a part: compiler, browser, utcp or linters}"; do
+for part in "${@:?name a part: compiler, browser, utcp, neo4j or linters}"; do
   case $part in
-  compiler | browser | utcp | linters) "setup_$part" ;;
+  compiler | browser | utcp | neo4j | linters) "setup_$part" ;;
   *) give_up "Unknown part: $part" ;;
   esac
 done
