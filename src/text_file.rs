@@ -10,8 +10,13 @@ const MAX_BYTES: u64 = 1 << 30;
 
 /// Reads a file in UTF-8 or UTF-16, with or without a byte order mark.
 pub fn read(path: &Path) -> io::Result<String> {
+    read_from(std::fs::File::open(path)?)
+}
+
+/// The same, from a file that is open.
+pub fn read_from(file: impl Read) -> io::Result<String> {
     let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    file.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MAX_BYTES {
         return Err(io::Error::other("it is larger than 1 GiB"));
     }

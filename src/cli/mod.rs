@@ -8,8 +8,10 @@ mod call;
 mod crawl;
 mod crawling;
 mod doctor;
+mod export;
 mod find;
 mod howto;
+mod import;
 mod linkcrawl;
 mod login;
 mod manual;
@@ -55,6 +57,10 @@ enum Command {
     Query(query::Args),
     /// Crawl apps, score their goals and compare them with golden snapshots
     Audit(audit::Args),
+    /// Write a graph in another format, or as a page to explore
+    Export(export::Args),
+    /// Store a graph file as a site's newest snapshot
+    Import(import::Args),
     /// List, inspect and remove the crawled sites
     Cache(cache::Args),
     /// Print or serve the UTCP manual, which describes pwg's tools to an agent
@@ -78,6 +84,8 @@ impl Command {
             Self::Paths(args) => paths::run(args, ui),
             Self::Query(args) => query::run(args, ui),
             Self::Audit(args) => audit::run(args, ui),
+            Self::Export(args) => export::run(args, ui),
+            Self::Import(args) => import::run(args, ui),
             Self::Cache(args) => cache::run(args, ui),
             Self::Manual(args) => manual::run(args, ui),
             Self::Call(args) => call::run(args, ui),

@@ -17,7 +17,7 @@ pub struct SourceFlags {
     snapshot: Option<String>,
     /// Print the answer as JSON
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 }
 
 impl SourceFlags {

@@ -49,6 +49,21 @@ impl Ui {
         self.write_result(&inert_json(&text))
     }
 
+    /// Prints a document: byte for byte into a pipe or a file, and as inert lines on a terminal.
+    /// The inner error of `write` is that of its output.
+    pub fn document(
+        &self,
+        write: impl FnOnce(&mut dyn Write) -> Result<io::Result<()>, Failure>,
+    ) -> Result<(), Failure> {
+        if io::stdout().is_terminal() {
+            let mut bytes = Vec::new();
+            write(&mut bytes)?.map_err(unprinted)?;
+            return self.lines(String::from_utf8_lossy(&bytes).lines());
+        }
+        let mut out = io::BufWriter::new(io::stdout().lock());
+        write(&mut out)?.and_then(|()| out.flush()).map_err(unprinted)
+    }
+
     /// Prints a result in words, or as JSON if that was asked for. The exit is the same for both.
     pub fn answer<T: Serialize>(
         &self,
@@ -99,15 +114,7 @@ impl Ui {
     }
 
     fn write_result(&self, text: &str) -> Result<(), Failure> {
-        match self.bars.suspend(|| writeln!(io::stdout(), "{text}")) {
-            Ok(()) => Ok(()),
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
-                Err(Failure::new(CLOSED_PIPE, error).exit(Exit::Success))
-            }
-            Err(error) => {
-                Err(Failure::new("io_error", format!("cannot print the result: {error}")))
-            }
-        }
+        self.bars.suspend(|| writeln!(io::stdout(), "{text}")).map_err(unprinted)
     }
 
     fn write_aside(&self, prefix: &str, text: &dyn Display) {
@@ -116,6 +123,13 @@ impl Ui {
             // With stderr gone there is nowhere left to report to.
             let _ = self.bars.suspend(|| writeln!(io::stderr(), "{prefix}{text}"));
         }
+    }
+}
+
+fn unprinted(error: io::Error) -> Failure {
+    match error.kind() {
+        io::ErrorKind::BrokenPipe => Failure::new(CLOSED_PIPE, error).exit(Exit::Success),
+        _ => Failure::new("io_error", format!("cannot print the result: {error}")),
     }
 }
 

@@ -1,4 +1,6 @@
-//! A graph in other formats.
+//! A graph in other formats. `docs/export.md` describes them.
 
+mod format;
 pub mod original;
-pub mod property;
+
+pub use format::Format;

@@ -23,6 +23,9 @@ const QUAD_BYTES: usize = 1000;
 /// The most quads in a transaction that need not be whole.
 const CHUNK: usize = 10_000;
 
+/// How many quads are gathered for one bulk load.
+pub const BULK: usize = 200_000;
+
 /// Quads to add (true) and to remove (false), in order.
 #[derive(Default)]
 pub struct Edit(Vec<(bool, Quad)>);
@@ -56,6 +59,7 @@ pub struct Builder {
     /// Goes into the next transaction.
     pub edit: Edit,
     unflushed: usize,
+    bulk: bool,
 }
 
 impl Builder {
@@ -77,7 +81,14 @@ impl Builder {
             languages: HashSet::new(),
             edit,
             unflushed: 0,
+            bulk: false,
         }
+    }
+
+    /// A builder for an empty store that nobody needs until it is sealed. It gathers many changes
+    /// and writes them straight to sorted files, which is several times as fast as transactions.
+    pub fn in_bulk(store: Store, site: &str) -> Self {
+        Self { bulk: true, ..Self::new(store, site) }
     }
 
     /// Takes up a store that holds crawled facts, and makes its derived graph anew from them.
@@ -184,7 +195,7 @@ impl Builder {
         self.set(v::REPORTS, v::REPORT, Some(json(&report)))?;
         self.set(v::REPORTS, v::COMPLETE, Some(report.complete.into()))?;
         self.set(v::REPORTS, v::STOPPED, Some(report.stopped.into()))?;
-        self.write()
+        self.write_now()
     }
 
     /// Notes, with the next transaction, which file the graph came from.
@@ -218,7 +229,16 @@ impl Builder {
     }
 
     fn write(&mut self) -> Result<(), StoreError> {
+        if self.bulk && self.edit.0.len() < BULK { Ok(()) } else { self.write_now() }
+    }
+
+    fn write_now(&mut self) -> Result<(), StoreError> {
         let Edit(edits) = std::mem::take(&mut self.edit);
+        if self.bulk && edits.iter().all(|(insert, _)| *insert) {
+            let mut loader = self.store.bulk_loader();
+            loader.load_quads(edits.into_iter().map(|(_, quad)| quad))?;
+            return Ok(loader.commit()?);
+        }
         for (_, quad) in &edits {
             self.unflushed += QUAD_BYTES;
             if let oxigraph::model::Term::Literal(literal) = &quad.object {

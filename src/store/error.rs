@@ -53,7 +53,7 @@ pub enum StoreError {
         known: Vec<String>,
     },
     /// A graph file is missing, damaged or something else.
-    #[error("cannot read the graph in {}: {cause}; give a file that `crawl --out` or `linkcrawl` wrote", path.display())]
+    #[error("cannot read the graph in {}: {cause}; give a file that `export`, `crawl --out` or `linkcrawl` wrote", path.display())]
     InvalidGraph {
         /// The file.
         path: PathBuf,

@@ -9,7 +9,6 @@ use oxigraph::store::Store;
 use serde::de::DeserializeOwned;
 
 use super::StoreError;
-use super::builder::Builder;
 use super::import::{GraphKind, Import, Origin};
 use super::sparql::term_text;
 use super::vocab::{self as v, Name, Names};
@@ -35,14 +34,13 @@ impl std::fmt::Debug for Graph {
 }
 
 impl Graph {
-    /// Reads an interaction graph or a link graph in the original's JSON into memory.
+    /// Reads pwg's RDF, or either of the original's JSON formats, into memory.
     ///
     /// JSON of another kind opens too, so that its summary can say so, but refuses every query.
     pub fn from_file(path: &Path) -> Result<Self, StoreError> {
         let import = Import::read(path)?;
         let store = Store::new()?;
-        let mut builder = Builder::new(store.clone(), &import.report.host);
-        import.write(&mut builder)?;
+        import.write(store.clone())?;
         Self::over(store, path, None)
     }
 

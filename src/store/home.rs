@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::error::At;
 use super::import::Import;
 use super::site_dir::{self, SiteDir, Snapshot};
-use super::{Graph, StoreError, Writer};
+use super::{Graph, StoreError};
 use crate::model::SiteKey;
 
 /// How many finished snapshots of a site are kept unless `PWG_KEEP` says otherwise.
@@ -156,10 +156,10 @@ impl Home {
         }
         let file = self.cache_files()?.into_iter().find(|(key, _)| key == site);
         let (_, path) = file.ok_or_else(|| self.unknown(site.as_str()))?;
-        match Writer::begin(self, site, false) {
-            Ok(writer) if !dir.working().exists() => writer.import(Import::read_graph(&path)?),
+        match self.import(site, Import::read_graph(&path)?) {
+            Ok(imported) => Ok(imported.graph),
             // A crawl has the site, or the folder is read-only. The file can still answer.
-            _ => Graph::from_file(&path),
+            Err(_) => Graph::from_file(&path),
         }
     }
 

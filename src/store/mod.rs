@@ -29,7 +29,7 @@ pub use decode::{Parts, Resolved};
 pub use error::StoreError;
 pub use graph::Graph;
 pub use home::Home;
-pub use import::{GraphKind, Origin};
+pub use import::{GraphKind, Import, Origin};
 pub use postings::Index;
 pub use sparql::{Bind, Row};
 pub use vocab::Node;

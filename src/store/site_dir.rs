@@ -80,11 +80,16 @@ impl SiteDir {
         }
     }
 
-    /// Makes an empty folder for a working store, in place of any earlier one.
-    pub fn start_working(&self) -> Result<(), StoreError> {
+    /// Makes the folder, if need be, and notes its format.
+    pub fn create(&self) -> Result<(), StoreError> {
         create_private(&self.0)?;
         let format = self.0.join("format");
-        fs::write(&format, format!("{FORMAT}\n")).at(&format)?;
+        fs::write(&format, format!("{FORMAT}\n")).at(&format)
+    }
+
+    /// Makes an empty folder for a working store, in place of any earlier one.
+    pub fn start_working(&self) -> Result<(), StoreError> {
+        self.create()?;
         self.drop_working()?;
         create_private(&self.working())
     }

@@ -8,7 +8,6 @@ pub type Name = NamedNodeRef<'static>;
 macro_rules! terms {
     ($($prefix:literal { $($name:ident $local:literal),* $(,)? })*) => {
         $($(pub const $name: Name = NamedNodeRef::new_unchecked(concat!($prefix, $local));)*)*
-        #[cfg(test)]
         pub const ALL: &[Name] = &[$($($name,)*)*];
     };
 }
@@ -45,6 +44,18 @@ terms! {
         POSTINGS "postings", WORDS "words", JOURNAL_LENGTH "journalLength",
     }
 }
+
+/// The usual short names for the namespaces.
+pub const PREFIXES: &[(&str, &str)] = &[
+    ("pwg", "urn:pwg:vocab:"),
+    ("derived", "urn:pwg:derived:"),
+    ("graph", "urn:pwg:graph:"),
+    ("rdf", "http://www.w3.org/1999/02/22-rdf-syntax-ns#"),
+    ("rdfs", "http://www.w3.org/2000/01/rdf-schema#"),
+    ("dcterms", "http://purl.org/dc/terms/"),
+    ("schema", "https://schema.org/"),
+    ("xsd", "http://www.w3.org/2001/XMLSchema#"),
+];
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 

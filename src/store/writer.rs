@@ -7,7 +7,6 @@ use oxigraph::store::Store;
 
 use super::builder::Builder;
 use super::encode::quad;
-use super::import::Import;
 use super::journal::Journal;
 use super::site_dir::SiteDir;
 use super::vocab as v;
@@ -130,26 +129,12 @@ impl Writer {
         if self.counts().states == 0 {
             return Err(StoreError::Empty(self.site));
         }
-        self.close(report, stop.is_finished())
-    }
-
-    fn close(&mut self, report: &CrawlReport, finished: bool) -> Result<Graph, StoreError> {
+        let finished = stop.is_finished();
         let name = self.snapshot(report, finished)?;
         self.working = None;
         if finished {
             self.dir.drop_working()?;
         }
         self.dir.open(&name)?.ok_or_else(|| StoreError::Damaged(format!("snapshot {name} is gone")))
-    }
-
-    /// Stores a graph file as a finished snapshot.
-    pub(super) fn import(mut self, import: Import) -> Result<Graph, StoreError> {
-        let report = import.report.clone();
-        let written = self.write(|working| import.write(&mut working.builder));
-        written.and_then(|()| self.close(&report, true)).inspect_err(|_| {
-            self.working = None;
-            // The first error is the one to report.
-            self.dir.drop_working().ok();
-        })
     }
 }

@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use serde::Deserialize;
 
-use super::{GraphKind, Import, Origin};
+use super::json::{Found, entries};
+use super::{GraphKind, Origin};
 use crate::model::{
     Address, Collection, Control, ControlKind, Field, Form, Item, Locator, Skip, State, StateId,
     StateKind, Target,
@@ -13,8 +14,11 @@ use crate::model::{
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct File {
+    #[serde(deserialize_with = "entries")]
     states: Vec<FileState>,
+    #[serde(deserialize_with = "entries")]
     edges: Vec<Edge>,
+    #[serde(deserialize_with = "entries")]
     triggers: Vec<Trigger>,
 }
 
@@ -106,7 +110,7 @@ struct States {
     by_address: HashMap<Address, usize>,
 }
 
-pub fn read(file: File) -> Import {
+pub fn read(file: File) -> Found {
     let entered: HashSet<_> = file.edges.iter().filter_map(|edge| edge.to.as_ref()).collect();
     let orphans = file.states.iter().filter(|state| !entered.contains(&state.id));
     let origin = Origin {
@@ -123,7 +127,7 @@ pub fn read(file: File) -> Import {
     file.states.into_iter().for_each(|found| states.push(state(found)));
     file.edges.into_iter().for_each(|edge| states.add_edge(edge));
     file.triggers.into_iter().for_each(|trigger| states.add_trigger(trigger));
-    Import { origin, root, states: states.all, ..Import::default() }
+    Found { origin, root, states: states.all }
 }
 
 impl States {

@@ -4,13 +4,16 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 
-use super::{GraphKind, Import, Origin};
+use super::json::{Found, entries};
+use super::{GraphKind, Origin};
 use crate::model::{Address, Control, ControlKind, Skip, State, StateId, StateKind, Target};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct File {
+    #[serde(deserialize_with = "entries")]
     nodes: Vec<Node>,
+    #[serde(deserialize_with = "entries")]
     edges: Vec<Edge>,
 }
 
@@ -85,7 +88,7 @@ impl Node {
     }
 }
 
-pub fn read(file: File, start: Option<&str>) -> Import {
+pub fn read(file: File, start: Option<&str>) -> Found {
     let nodes: HashMap<_, _> = file.nodes.iter().map(|node| (&node.id, node)).collect();
     let mut controls = HashMap::<&StateId, Vec<Control>>::new();
     for edge in &file.edges {
@@ -107,5 +110,5 @@ pub fn read(file: File, start: Option<&str>) -> Import {
         ..Origin::default()
     };
     let root = root.or(states.first()).map(|state| state.id.clone());
-    Import { origin, root, states, ..Import::default() }
+    Found { origin, root, states }
 }

@@ -1,19 +1,30 @@
-//! Reading the original's two JSON formats. Any key can be missing or null.
+//! Graph files: pwg's RDF, and the original's two JSON formats.
 
 mod interaction;
+mod json;
 mod link;
+mod rdf;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
+use std::error::Error;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
+use oxigraph::store::Store;
 use schemars::JsonSchema;
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::StoreError;
 use super::builder::Builder;
-use crate::model::{Address, Change, CrawlReport, SiteKey, State, StateId, StateKind};
+use super::site_dir::{self, SiteDir};
+use super::{Graph, Home, StoreError};
+use crate::model::{Change, CrawlReport, SiteKey, StateId};
+use crate::text_file;
+
+/// How much of a file is looked at to tell its format.
+const HEAD_BYTES: u64 = 4096;
 
 /// The kinds of graph that the original writes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -45,79 +56,109 @@ pub struct Origin {
 }
 
 /// A graph file as model types.
-#[derive(Default)]
 pub struct Import {
     pub report: CrawlReport,
-    origin: Origin,
-    root: Option<StateId>,
-    states: Vec<State>,
+    /// How many statements of an RDF file are not in pwg's vocabulary, and were left out.
+    pub ignored: usize,
+    origin: Option<Origin>,
+    contents: Change,
+}
+
+/// A graph file that has become a site's newest snapshot.
+pub struct Imported {
+    pub graph: Graph,
+    pub snapshot: String,
+    /// The part of the time that went into making the written store a snapshot.
+    pub publishing: Duration,
 }
 
 impl Import {
-    /// Reads any JSON object.
-    pub fn read(path: &Path) -> Result<Self, StoreError> {
-        let text = crate::text_file::read(path).map_err(|error| error.to_string());
-        text.and_then(|text| Self::parse(&text))
-            .map_err(|cause| StoreError::InvalidGraph { path: path.to_owned(), cause })
+    /// Reads pwg's RDF or any JSON object.
+    pub(super) fn read(path: &Path) -> Result<Self, StoreError> {
+        Self::parse(path).map_err(|cause| StoreError::InvalidGraph {
+            path: path.to_owned(),
+            cause: cause.to_string(),
+        })
     }
 
     /// Reads a file that must hold a graph.
     pub fn read_graph(path: &Path) -> Result<Self, StoreError> {
         let import = Self::read(path)?;
-        import.origin.kind.require(path)?;
+        import.origin.as_ref().map_or(Ok(()), |origin| origin.kind.require(path))?;
         Ok(import)
     }
 
-    fn parse(text: &str) -> Result<Self, String> {
-        let mut json: Value = serde_json::from_str(text).map_err(|error| error.to_string())?;
-        if !json.is_object() {
-            return Err("it is not a JSON object".to_owned());
+    fn parse(path: &Path) -> Result<Self, Box<dyn Error>> {
+        let (mut file, mut head) = (File::open(path)?, Vec::new());
+        let size = file.metadata()?.len();
+        file.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
+        let whole = head.as_slice().chain(file);
+        // RDF in plain UTF-8 is read as a stream, so that its size has no limit.
+        let is_plain = head.iter().take(2).all(|byte| (1..128).contains(byte));
+        if let Some(format) =
+            rdf::format_of(path, &String::from_utf8_lossy(&head)).filter(|_| is_plain)
+        {
+            return rdf::parse(format, whole, size);
         }
-        let meta = json["meta"].as_object().cloned().unwrap_or_default();
-        drop_nulls(&mut json);
-        let mut import = if json.get("states").or(json.get("triggers")).is_some() {
-            interaction::read(typed(json)?)
-        } else if json.get("nodes").is_some() {
-            link::read(typed(json)?, meta.get("start").and_then(Value::as_str))
-        } else {
-            Self::default()
-        };
-        let mut ids = HashSet::new();
-        if let Some(twice) = import.states.iter().find(|state| !ids.insert(&state.id)) {
-            return Err(format!("two states have the id {:?}", twice.id.0));
-        }
-        import.report = import.report_from(&meta);
-        import.origin.meta = meta;
-        Ok(import)
-    }
-
-    fn report_from(&self, meta: &Map<String, Value>) -> CrawlReport {
-        let text = |key| meta.get(key).and_then(Value::as_str).map(str::to_owned);
-        let root = self.states.iter().find(|state| Some(&state.id) == self.root.as_ref());
-        let start = text("start").or(root.map(|root| root.url.clone())).unwrap_or_default();
-        let host = text("host").or(SiteKey::parse(&start).map(|site| site.to_string()));
-        CrawlReport {
-            start,
-            host: host.unwrap_or_default(),
-            complete: meta.get("complete").and_then(Value::as_bool).unwrap_or(false),
-            stopped: text("stopped").unwrap_or_default(),
-            max_depth: meta.get("max_depth").and_then(Value::as_u64).unwrap_or(0) as usize,
-            ..CrawlReport::default()
+        let text = text_file::read_from(whole)?;
+        match rdf::format_of(path, &String::from_iter(text.chars().take(head.len()))) {
+            Some(format) if !is_plain => rdf::parse(format, text.as_bytes(), size),
+            _ => Ok(json::parse(&text)?),
         }
     }
 
-    /// Writes the graph and what is derived from it.
-    pub fn write(self, builder: &mut Builder) -> Result<(), StoreError> {
-        builder.set_origin(&self.origin)?;
-        builder.commit(&Change { root: self.root, ..Change::default() })?;
-        let mut seen = HashSet::new();
-        for state in self.states {
-            let address = Address::parse(&state.url).filter(|_| state.kind == StateKind::Page);
-            let address = address.filter(|address| seen.insert(address.clone()));
-            let addresses = Vec::from_iter(address.map(|address| (address, state.id.clone())));
-            builder.commit(&Change { states: vec![state], addresses, ..Change::default() })?;
+    /// Whether the file holds no state.
+    pub fn is_empty(&self) -> bool {
+        self.contents.states.is_empty()
+    }
+
+    /// The site that the file says it is of. The original's `host` lacks the port.
+    pub fn site(&self) -> Option<SiteKey> {
+        let (host, start) = (SiteKey::parse(&self.report.host), SiteKey::parse(&self.report.start));
+        let fits = |start: &SiteKey| host.as_ref().is_none_or(|host| host.as_str() == start.host());
+        start.filter(fits).or(host)
+    }
+
+    /// Fills an empty store with the graph and what is derived from it.
+    pub(super) fn write(mut self, store: Store) -> Result<(), StoreError> {
+        let mut builder = Builder::in_bulk(store, &self.report.host);
+        self.origin.map_or(Ok(()), |origin| builder.set_origin(&origin))?;
+        let states = std::mem::take(&mut self.contents.states);
+        builder.commit(&self.contents)?;
+        for state in states {
+            builder.commit(&Change { states: vec![state], ..Change::default() })?;
         }
         builder.seal(&self.report)
+    }
+
+    /// Writes a store in `folder` and publishes it.
+    fn publish(self, dir: &SiteDir, folder: &Path) -> Result<(String, Duration), StoreError> {
+        let store = Store::open(folder)?;
+        self.write(store.clone())?;
+        let written = Instant::now();
+        store.flush()?;
+        store.optimize()?;
+        Ok((dir.publish(&store, true)?, written.elapsed()))
+    }
+}
+
+impl Home {
+    /// Stores a graph file as a site's newest snapshot, whole or not at all. An interrupted crawl of
+    /// the site can still be resumed afterwards.
+    pub fn import(&self, site: &SiteKey, mut import: Import) -> Result<Imported, StoreError> {
+        let (dir, keep) = (self.site_dir(site), self.keep()?);
+        dir.check_format()?;
+        let _lock = self.lock(site)?;
+        dir.create()?;
+        let folder = dir.0.join("importing");
+        site_dir::remove(&folder)?;
+        import.report.host = site.to_string();
+        let published = import.publish(&dir, &folder);
+        let cleared = site_dir::remove(&folder);
+        let (snapshot, publishing) = published?;
+        cleared.and_then(|()| dir.clean(keep))?;
+        let gone = || StoreError::Damaged(format!("snapshot {snapshot} is gone"));
+        Ok(Imported { graph: dir.open(&snapshot)?.ok_or_else(gone)?, snapshot, publishing })
     }
 }
 
@@ -129,21 +170,5 @@ impl GraphKind {
         }
         let cause = "it has neither `states` nor `nodes`".to_owned();
         Err(StoreError::InvalidGraph { path: path.to_owned(), cause })
-    }
-}
-
-fn typed<T: DeserializeOwned>(json: Value) -> Result<T, String> {
-    serde_json::from_value(json).map_err(|error| error.to_string())
-}
-
-/// Makes a null the same as a missing key.
-fn drop_nulls(json: &mut Value) {
-    match json {
-        Value::Object(map) => {
-            map.retain(|_, value| !value.is_null());
-            map.values_mut().for_each(drop_nulls);
-        }
-        Value::Array(values) => values.iter_mut().for_each(drop_nulls),
-        _ => {}
     }
 }

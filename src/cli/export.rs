@@ -1,0 +1,75 @@
+//! `pwg export`: a graph in another format.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, BufWriter, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::Ui;
+use super::source::SourceFlags;
+use crate::export::Format;
+use crate::store::Graph;
+use crate::tools::{Exit, Failure};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The format; not needed when the extension of --out tells it
+    #[arg(long, ignore_case = true)]
+    format: Option<Format>,
+    /// Write to this file in place of stdout
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    source: SourceFlags,
+}
+
+pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
+    let format = args.format.or_else(|| Format::of_file(args.out.as_deref()?)).ok_or_else(|| {
+        Failure::usage("no format is given")
+            .hint("Add --format, or name a file like `--out site.html`. `pwg export --help` lists the formats.")
+    })?;
+    let as_json = args.source.json;
+    let (source, context) = args.source.resolve()?;
+    let graph = context.open(&source)?;
+    let Some(path) = &args.out else {
+        return ui.document(|out| Ok(format.write(&graph, out)?)).map(|()| Exit::Success);
+    };
+    save(&graph, format, path)?;
+    if as_json {
+        ui.json(&json!({"status": "ok", "output_path": path.display().to_string()}))?;
+    } else {
+        ui.notice(format_args!("Wrote {}", path.display()));
+    }
+    Ok(Exit::Success)
+}
+
+/// Writes a graph to a file.
+pub fn save(graph: &Graph, format: Format, path: &Path) -> Result<(), Failure> {
+    replace(path, |out| Ok(format.write(graph, out)?))
+}
+
+/// Writes a file, which takes the place of an earlier one only once it is whole.
+fn replace(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> Result<io::Result<()>, Failure>,
+) -> Result<(), Failure> {
+    let failed = |cause| Failure::file("write", path, &cause);
+    let fill = |file: &File| {
+        let mut out = BufWriter::new(file);
+        write(&mut out)?.and_then(|()| out.flush()).map_err(failed)
+    };
+    let earlier = fs::metadata(path).ok();
+    if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
+        return fill(&File::create(path).map_err(failed)?); // A pipe or a device.
+    }
+    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).map_err(failed)?;
+    let folder = target.parent().unwrap_or(&target);
+    fs::create_dir_all(folder).map_err(failed)?;
+    let permissions = earlier.map_or(Permissions::from_mode(0o666), |file| file.permissions());
+    let draft =
+        tempfile::Builder::new().permissions(permissions).tempfile_in(folder).map_err(failed)?;
+    fill(draft.as_file())?;
+    draft.persist(&target).map(drop).map_err(|error| failed(error.error))
+}
