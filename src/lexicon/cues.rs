@@ -34,7 +34,7 @@ pub enum Cue {
     WeakWrite,
     /// Sends the form that it stands in.
     Commit,
-    /// Sends a form that it stands in, but elsewhere opens one.
+    /// Opens a form, unless it stands in one and is also a `Commit`.
     Opens,
     Download,
     Close,

@@ -31,6 +31,14 @@ pub fn label_risk(label: &str) -> Option<Skip> {
     risk_of(&Phrase::new(label), Phrase::commands).filter(|_| !label.contains("()"))
 }
 
+/// What a button's label warns of. Unlike a link's, a long one is no title, but a command with its
+/// explanation.
+pub fn button_risk(label: &str) -> Option<Skip> {
+    let start: Vec<_> = label.split_whitespace().take(LONGEST_COMMAND - 2).collect();
+    label_risk(label)
+        .or_else(|| label_risk(&start.join(" ")).filter(|_| label.starts_with(char::is_uppercase)))
+}
+
 /// What the name of a control's icon warns of.
 pub fn icon_risk(icon: &str) -> Option<Skip> {
     let phrase = Phrase::new(icon);

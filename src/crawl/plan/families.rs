@@ -12,6 +12,9 @@ const MOST_DATES: u32 = 12;
 /// After this many siblings in a row with known templates, the rest are taken for content.
 const SATURATED: u32 = 3;
 
+/// How many records of a family are visited before the budget goes to the rest of any.
+const SAMPLE: u32 = 3;
+
 /// What a visit added to the graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Yield {
@@ -41,6 +44,7 @@ impl Families {
     pub fn judge(&self, kin: &Kin) -> Verdict {
         let family = self.records.get(&kin.family).copied().unwrap_or_default();
         let namesakes = self.records.get(&kin.namesakes).copied();
+        let slot = kin.slot.and_then(|slot| self.records.get(&slot)).copied().unwrap_or_default();
         let sample = if kin.relation == Relation::Elsewhere { 3 } else { 2 };
         // Where the label picks the screen, as with `?do=…`, one label says little about the next.
         let varied = family.templates >= 2 || (kin.relation == Relation::Elsewhere && !kin.dated);
@@ -55,6 +59,7 @@ impl Families {
         }
         if kin.circular
             || record.barren >= patience
+            || slot.barren >= 2 * sample
             || (kin.dated && kin.relation != Relation::Elsewhere && family.visits >= MOST_DATES)
         {
             return Verdict::Leave(Skip::Folded);
@@ -64,13 +69,14 @@ impl Families {
             .iter()
             .any(|pattern| self.patterns.get(pattern).is_some_and(|known| *known >= SATURATED));
         let promising = match kin.relation {
-            Relation::Elsewhere => family.visits == 0 && !saturated,
+            Relation::Elsewhere => family.visits == 0 && slot.visits == 0 && !saturated,
             _ => namesakes.is_none() && family.templates >= 2,
         };
         Verdict::Go(match kin.relation {
             _ if promising && !kin.dated => Tier::Template,
-            _ if record.barren > 0 || kin.dated => Tier::Variant,
+            _ if record.barren > 0 || slot.barren > 1 || kin.dated => Tier::Variant,
             Relation::Stacked | Relation::Growing => Tier::Variant,
+            _ if family.visits.max(slot.visits) < SAMPLE && !saturated => Tier::Sample,
             _ => Tier::Content,
         })
     }
@@ -81,8 +87,8 @@ impl Families {
     }
 
     pub fn learn(&mut self, kin: &Kin, found: Yield) {
-        // The two are one for a link that is told only by its family.
-        for key in HashSet::from([kin.family, kin.namesakes]) {
+        // The first two are one for a link that is told only by its family.
+        for key in [kin.family, kin.namesakes].into_iter().chain(kin.slot).collect::<HashSet<_>>() {
             let record = self.records.entry(key).or_default();
             record.visits += 1;
             record.templates += u32::from(found == Yield::Template);

@@ -7,7 +7,7 @@ use regex::Regex;
 use super::place::Place;
 use crate::crawl::screen::timeless;
 use crate::lexicon::{Cue, Phrase, pattern};
-use crate::model::{Control, digest};
+use crate::model::{Control, TemplateId, digest};
 
 /// After this many pages of one template that each extend the last one's path, the path is suspected
 /// of growing for ever.
@@ -25,6 +25,7 @@ const PAGE_PARAMETERS: &[&str] = &["after", "cursor", "next", "offset", "p", "pa
 /// The page that a link is on.
 pub(super) struct Origin<'a> {
     pub place: &'a Place,
+    pub template: Option<&'a TemplateId>,
     /// Whether it was itself reached as another view of the page before it.
     pub is_variant: bool,
     /// How many pages in a row led to it by extending the path.
@@ -52,6 +53,8 @@ pub(super) struct Kin {
     pub family: u64,
     /// Equal for those of a family that also read alike.
     pub namesakes: u64,
+    /// Equal for the links that read alike on pages of one template, wherever they lead.
+    pub slot: Option<u64>,
     pub patterns: Vec<u64>,
     pub relation: Relation,
     /// A hash of its path.
@@ -131,6 +134,10 @@ impl Kin {
         Self {
             family,
             namesakes: family ^ reads.rotate_left(1),
+            slot: from
+                .template
+                .filter(|_| !wordless && !same_path)
+                .map(|template| digest([&template.0]) ^ timeless(&link.name)),
             patterns: place.patterns(),
             path: digest(&place.path),
             is_record: same_path

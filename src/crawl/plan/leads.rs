@@ -68,8 +68,12 @@ impl Planner {
                 _ => None,
             });
         let from = self.states[source].clone();
-        let origin =
-            Origin { place: &from.place, is_variant: from.is_variant, growth: from.growth };
+        let origin = Origin {
+            place: &from.place,
+            template: from.template.as_ref(),
+            is_variant: from.is_variant,
+            growth: from.growth,
+        };
         let mut leads = Vec::new();
         let mut outward = false;
         for (control, address, href) in links {

@@ -37,6 +37,8 @@ const HORIZON: usize = 300;
 enum Tier {
     /// What may show a new template.
     Template,
+    /// The first few of each kind: a page's own buttons, and records.
+    Sample,
     Content,
     /// Sorts, facets and calendars.
     Variant,

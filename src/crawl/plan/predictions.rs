@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use super::{Tier, Verdict};
 use crate::crawl::job::Attempt;
 use crate::crawl::screen::{Button, combine};
-use crate::model::{Control, Skip, digest};
+use crate::lexicon::{Cue, Phrase};
+use crate::model::{Control, ControlKind, Skip, digest};
 use crate::page::without_numbers;
 
 /// How often a button of a template must open the same thing before that is predicted.
@@ -95,10 +96,14 @@ impl Predictions {
             Some(record) if minor || (record.barren >= BARREN && !record.agree) => {
                 Verdict::Leave(Skip::Folded)
             }
+            Some(record) if record.tries < IDLE_EVIDENCE && record.barren == 0 => {
+                Verdict::Go(Tier::Sample)
+            }
             Some(_) => Verdict::Go(Tier::Content),
             None if minor => Verdict::Go(Tier::Variant),
             None if button.in_crowd && tried >= BARREN => Verdict::Go(Tier::Content),
-            None => Verdict::Go(Tier::Template),
+            None if leads_on(&button.attempt.control) => Verdict::Go(Tier::Template),
+            None => Verdict::Go(Tier::Sample),
         }
     }
 
@@ -112,4 +117,11 @@ impl Predictions {
         let (tried, barren) = self.shapes.entry(button.shape).or_default();
         (*tried, *barren) = (*tried + 1, if fruitful { 0 } else { *barren + 1 });
     }
+}
+
+/// Whether a button is likely to open a form or another part of the app, and not to work the page.
+fn leads_on(control: &Control) -> bool {
+    let label = Phrase::new(&control.name);
+    let is_entry = control.role.starts_with("menuitem") || control.kind == ControlKind::Tab;
+    control.navigation || is_entry || label.commands(Cue::Opens)
 }

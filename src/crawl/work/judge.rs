@@ -10,7 +10,7 @@ use super::overlay::{asks_consent, closes};
 use super::trail::drop_trails;
 use crate::crawl::Reach;
 use crate::crawl::screen::{Button, Marks, Screen};
-use crate::lexicon::{Cue, Phrase, icon_risk, label_risk};
+use crate::lexicon::{Cue, Phrase, button_risk, icon_risk, label_risk};
 use crate::model::{Control, ControlKind, Form, Skip, State, digest};
 use crate::page::{Observation, Ref, Seen, SeenForm};
 
@@ -97,7 +97,7 @@ fn judge_button(control: &mut Control, seen: &Seen, reach: &Reach) -> bool {
             .and_then(label_risk)
             .filter(|_| !control.name.contains(char::is_alphabetic))
     };
-    let risk = label_risk(&control.name)
+    let risk = button_risk(&control.name)
         .or_else(hinted)
         .or(icon_risk(&seen.icon))
         .or((seen.sends || weak).then_some(Skip::Write));

@@ -1,5 +1,9 @@
 //! Trying the controls of one state, one after another, and getting back to it in between.
 
+use std::time::Duration;
+
+use tokio::time::Instant;
+
 use super::judge::{forbidden, read_screen};
 use super::links::judge_link;
 use super::overlay::{clear_view, closes};
@@ -11,6 +15,9 @@ use crate::crawl::job::{Attempt, Effect, Finding, Tried, Way};
 use crate::lexicon::label_risk;
 use crate::model::{Address, Control, ControlKind, Skip, StateKind};
 use crate::page::{Acted, Gesture, Observation, Ref, Tab};
+
+/// Two clicks closer in time than this can count as a double click.
+const DOUBLE_CLICK: Duration = Duration::from_millis(550);
 
 /// A longer text explains a control and does not name it.
 const LONGEST_TOOLTIP: usize = 80;
@@ -29,6 +36,7 @@ pub(super) async fn probe(
         now: Observation::default(),
         background: Vec::new(),
         last: None,
+        tab_clicked: None,
     };
     let mut results = Vec::new();
     for attempt in controls {
@@ -74,6 +82,8 @@ impl Level {
 /// The control that was used last.
 struct Used {
     element: Ref,
+    /// Whether a second click may undo the first.
+    toggles: bool,
     /// Its parent's selector, if it is a tab: its siblings undo it.
     tab_list: Option<String>,
 }
@@ -88,6 +98,8 @@ struct Prober<'a> {
     /// The writes that the page tries by itself.
     background: Vec<String>,
     last: Option<Used>,
+    /// The bar in which a tab was last clicked, and when.
+    tab_clicked: Option<(String, Instant)>,
 }
 
 impl Prober<'_> {
@@ -172,7 +184,7 @@ impl Prober<'_> {
                 (1, Some(close)) => {
                     drop(self.tab.act(close.element, Gesture::Click, Phase::Probing).await?)
                 }
-                (2, _) if used.tab_list.is_none() => {
+                (2, _) if used.toggles => {
                     self.tab.act(used.element, Gesture::Click, Phase::Probing).await?;
                     self.tab.point_away().await?;
                 }
@@ -194,6 +206,17 @@ impl Prober<'_> {
         Ok(())
     }
 
+    /// Tab bars often count any two clicks in quick succession as a double click.
+    async fn avoid_double_click(&mut self, control: &Control, gesture: Gesture) {
+        if gesture == Gesture::Click && is_tab_like(control) {
+            let bar = neighbourhood(control);
+            if let Some((_, when)) = self.tab_clicked.as_ref().filter(|(last, _)| *last == bar) {
+                tokio::time::sleep_until(*when + DOUBLE_CLICK).await;
+            }
+            self.tab_clicked = Some((bar, Instant::now()));
+        }
+    }
+
     /// Uses a control and looks at the page. If it cannot, it says what covered the control.
     async fn act(
         &mut self,
@@ -204,6 +227,7 @@ impl Prober<'_> {
         for _ in 0..2 {
             let element = self.now.locate(control).map(|found| found.element);
             if let Some(element) = element {
+                self.avoid_double_click(control, gesture).await;
                 match self.tab.act(element, gesture, Phase::Probing).await? {
                     Acted::At(_) => {
                         self.look().await?;
@@ -264,7 +288,12 @@ impl Prober<'_> {
             .await?;
             tried = self.read_effect(control, gesture, declared, &before, effects);
             let switched = matches!(&tried.effect, Effect::Reveals(screen) if screen.state.kind == StateKind::Tab);
-            self.last = Some(Used { element, tab_list: tab_list(control).filter(|_| switched) });
+            let opened_menu = matches!(&tried.effect, Effect::Reveals(screen) if screen.state.kind == StateKind::Menu);
+            self.last = Some(Used {
+                element,
+                toggles: (declared && !switched) || !is_tab_like(control) || opened_menu,
+                tab_list: tab_list(control).filter(|_| switched),
+            });
             if !matches!(tried.effect, Effect::Nothing) {
                 break;
             }
@@ -296,6 +325,7 @@ impl Prober<'_> {
         mut effects: Effects,
     ) -> Tried {
         let Some(level) = self.levels.last() else { return Tried::default() };
+        effects.blocked.retain(|blocked| !self.background.contains(&blocked.request));
         let hover = gesture == Gesture::Hover;
         let mut new = level.all.new_in(&self.now);
         let message = new.blocks.iter().find(|block| block.live).map(|block| block.text.clone());
@@ -312,13 +342,15 @@ impl Prober<'_> {
             Effect::Link(Box::new(link))
         };
 
+        let is_mere_text = new.forms.is_empty() && new.controls.iter().all(closes);
+        let complains = !declared && !effects.blocked.is_empty();
         let effect = if let Some(file) = effects.downloads.first() {
             link(ControlKind::Download, file)
         } else if let Some(url) = effects.navigations.first().or(moved.then_some(&self.now.url)) {
             link(ControlKind::Link, url)
         } else if effects.file_chooser {
             Effect::Upload
-        } else if level.all.is_screen(&new, declared) && !(hover && new.controls.is_empty()) {
+        } else if level.all.is_screen(&new, declared) && !(is_mere_text && (hover || complains)) {
             if self.now.url == before
                 && self.last.as_ref().is_none_or(|used| used.tab_list.is_none())
             {
@@ -341,7 +373,6 @@ impl Prober<'_> {
         } else {
             Effect::Nothing
         };
-        effects.blocked.retain(|blocked| !self.background.contains(&blocked.request));
         let empty = match &effect {
             Effect::Reveals(screen) => screen.is_empty() && declared,
             _ => control.kind == ControlKind::Tab,
@@ -360,15 +391,20 @@ impl Prober<'_> {
     }
 }
 
-/// What the tabs of one list have in common: their selector, less the places among siblings.
+/// A tab, or a link to nowhere, which is how tabs were made before they had a role.
+fn is_tab_like(control: &Control) -> bool {
+    control.kind == ControlKind::Tab
+        || (control.kind == ControlKind::Button && control.role == "link")
+}
+
+/// What the tabs of one list have in common.
 fn tab_list(control: &Control) -> Option<String> {
-    let is_tab = control.kind == ControlKind::Tab;
-    let css = &control.locator.css;
-    is_tab.then(|| {
-        if css.contains(' ') {
-            css.replace(|c: char| c.is_ascii_digit(), "")
-        } else {
-            control.context.join("\n")
-        }
-    })
+    (control.kind == ControlKind::Tab).then(|| neighbourhood(control))
+}
+
+/// A text that is equal for siblings: their selector without ids and places, and their context.
+fn neighbourhood(control: &Control) -> String {
+    let steps = control.locator.css.split(' ').filter(|step| !step.starts_with('#'));
+    steps.collect::<String>().replace(|c: char| c.is_ascii_digit(), "")
+        + &control.context.join("\n")
 }

@@ -6,7 +6,7 @@ use url::Url;
 
 use super::overlay::closes;
 use crate::model::{Address, Control, Field, digest};
-use crate::page::{Observation, Ref, steady, without_numbers};
+use crate::page::{Observation, Ref, Seen, SeenField, steady, without_numbers};
 
 /// Text alone makes a state only if it has this many letters in words that the page did not have.
 const LEAST_TEXT: usize = 12;
@@ -56,7 +56,7 @@ impl Baseline {
                 && !self.keys.contains(&control_key(&one.control))
         });
         new.forms.retain_mut(|form| {
-            let moved = |field: &crate::page::SeenField| {
+            let moved = |field: &SeenField| {
                 self.places.get(&field.element) != Some(&digest([&field.field.label]))
             };
             let grown = form
@@ -95,7 +95,9 @@ impl Baseline {
         let wording = without_numbers(&texts(new).collect::<Vec<_>>().join(" "));
         let letters: usize =
             wording.split(' ').filter(|word| !self.words.contains(*word)).map(str::len).sum();
-        new.controls.iter().any(|one| !one.live && !closes(one))
+        // A handle or two with no name is what the pointer's arrival brings up, wherever it clicks.
+        let weight = |one: &Seen| if one.control.unnamed { 1 } else { 3 };
+        new.controls.iter().filter(|one| !one.live && !closes(one)).map(weight).sum::<usize>() >= 3
             || !new.forms.is_empty()
             || new.layers.iter().any(|layer| layer.dialog)
             || letters >= LEAST_TEXT

@@ -142,6 +142,10 @@ function mayOpenOnHover(node) {
 function gatherCandidates(node, found) {
   const own = nativeCandidate(node);
   if (own) found.push(own);
+  if (own && !own.href) {
+    // Some buttons hold the menu that they open.
+    for (const menu of findAll(node, (kid) => kid.floats && kid.size > 0)) gatherCandidates(menu, found);
+  }
   if (own || (own === null && node.tag === "a")) return;
   const first = found.length;
   for (const kid of node.kids) if (typeof kid !== "string") gatherCandidates(kid, found);

@@ -94,7 +94,8 @@ function nameControl(node, href) {
   const proper = labelled || !hasWords(shown) ? accessibleName(el) : shown;
   const tooltip = tooltipOf(el) || (worded ? "" : tooltipOf(el.firstElementChild) || (node.parent?.size === node.size ? tooltipOf(node.parent.el) : ""));
   const icon = worded ? "" : iconOf(node);
-  const hidden = hasWords(proper) ? "" : squash(el.textContent);
+  // Hidden text is a label for screen readers, unless it is a whole menu.
+  const hidden = hasWords(proper) || el.querySelector("a, li, [role]:not(svg)") ? "" : squash(el.textContent);
   const name = [proper, shown, tooltip, hidden].find(hasWords) ?? (icon || shown || lastResortName(node, href));
   const hint = [shown, tooltip].find((text) => hasWords(text) && !name.includes(text));
   return { name: shorten(name, 160), unnamed: !hasWords(proper) || undefined, hint: hint && shorten(hint, 160), icon: icon || undefined };

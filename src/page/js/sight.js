@@ -12,6 +12,7 @@
  * @property {boolean} block Whether it starts a line.
  * @property {boolean} spaced Whether its text is set apart from its neighbours'.
  * @property {string} cursor
+ * @property {boolean} floats Whether it is laid over the page.
  * @property {boolean} scrolls
  * @property {boolean} navigation Whether it is in a header, footer, sidebar or menu bar.
  * @property {boolean} live Whether it is in an alert, status message or tooltip.
@@ -110,6 +111,7 @@ function readBox(node, style) {
   if (!FIELD_TAGS.has(tag) && isTuckedAway(el, style, floats, overflowY !== "visible")) return false;
   const tooltip = floats && /(^|[\s-])tooltip(\s|$)/.test(namesOf(el));
   if ((tooltip || role === "tooltip") && !el.querySelector(INTERACTIVE)) node.live = true;
+  node.floats = floats;
   node.scrolls = overflowY === "auto" || overflowY === "scroll";
   const declared = tag === "dialog" || role === "dialog" || role === "alertdialog";
   node.dialog = declared || (floats && DIALOG_NAME.test(namesOf(el)));
@@ -144,6 +146,7 @@ function see(el, parent, depth) {
     block: !inline && !display.startsWith("inline"),
     spaced: !inline || tag === "br",
     cursor: style.cursor,
+    floats: false,
     scrolls: false,
     navigation: parent?.navigation ?? false,
     live: parent?.live || role === "alert" || role === "status",
