@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing on Debian and Ubuntu. Elsewhere it says what to install.
-# Usage: setup.sh PART...    with the parts compiler, browser, utcp, neo4j and linters
+# Usage: setup.sh PART...    with the parts compiler, browser, desktop, utcp, neo4j and linters
 set -euo pipefail
 cd "$(dirname "$0")/.."
 . scripts/env.sh
@@ -128,6 +128,15 @@ setup_browser() {
   fi
 }
 
+# The tests of logins need a screen and a keyring of their own.
+setup_desktop() {
+  [ "$(uname)" = Linux ] || return 0
+  has ps || install_packages ps procps
+  has Xvfb || install_packages "a virtual screen" xvfb
+  { has dbus-daemon && has gnome-keyring-daemon && has secret-tool; } ||
+    install_packages "a keyring" dbus gnome-keyring libsecret-tools
+}
+
 setup_utcp() {
   local wanted=tests/utcp/requirements.txt installed=$cache/utcp/requirements.txt
   cmp -s "$wanted" "$installed" && return
@@ -160,9 +169,9 @@ setup_linters() {
   [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --silent
 }
 
-for part in "${@:?name a part: compiler, browser, utcp, neo4j or linters}"; do
+for part in "${@:?name a part: compiler, browser, desktop, utcp, neo4j or linters}"; do
   case $part in
-  compiler | browser | utcp | neo4j | linters) "setup_$part" ;;
+  compiler | browser | desktop | utcp | neo4j | linters) "setup_$part" ;;
   *) give_up "Unknown part: $part" ;;
   esac
 done

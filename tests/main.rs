@@ -4,6 +4,7 @@
 mod support;
 
 mod cli;
+mod crawl;
 mod doctor;
 mod help;
 mod utcp;

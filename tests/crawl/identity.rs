@@ -1,0 +1,99 @@
+//! What is one state and what is two, and sites without an end.
+
+use serde_json::json;
+
+use super::harness::{Checks, column, crawl, fixture, hits, link, page, parameter, set};
+use crate::support::{Reply, Request, Sandbox, Server};
+
+#[test]
+fn a_screen_is_one_state_whatever_changes_around_it() {
+    let (sandbox, server) = (Sandbox::new(), Server::folder(fixture("changing")));
+    let first = crawl(&sandbox, &server.url("/"), &[]);
+    let mut checks = Checks::default();
+    let titles = column(&first.graph["states"], "title");
+    for (title, wanted) in [("Inbox", 1), ("Timetable", 2), ("Routes", 3)] {
+        let found = titles.iter().filter(|one| *one == title).count();
+        checks.that(&format!("{wanted} of {title}"), found == wanted, json!(first.paths()));
+    }
+    checks.that("there are 8 states", titles.len() == 8, json!(first.paths()));
+    checks.captured(&first, &["Aldwick", "Downe", "from the yard", "from the quay"]);
+
+    let second = crawl(&sandbox, &server.url("/"), &[]);
+    let [before, after] = [&first, &second].map(|one| set(column(&one.graph["states"], "id")));
+    let paths = json!([first.paths(), second.paths()]);
+    checks.that("the next crawl has the same ids", before == after, paths);
+}
+
+/// A calendar, facets with sorts, a path that grows, and one real page six clicks down.
+fn endless(request: &Request) -> Option<Reply> {
+    let path = request.path.split('?').next()?;
+    let number = |name| parameter(request, name).and_then(|value| value.parse::<i64>().ok());
+    Some(match path {
+        "/" => {
+            let links = [
+                ("/calendar", "Calendar"),
+                ("/shop", "Shop"),
+                ("/maze/", "Maze"),
+                ("/cellar", "Cellar"),
+            ];
+            page("Home", links.map(|(href, label)| link(href, label)).concat())
+        }
+        "/calendar" => {
+            let (year, month) = (number("year").unwrap_or(2026), number("month").unwrap_or(6));
+            let step = |by: i64, label| {
+                let to = year * 12 + month - 1 + by;
+                link(format!("?year={}&month={}", to / 12, to % 12 + 1), label)
+            };
+            page(&format!("Events in {year}-{month:02}"), step(-1, "Previous") + &step(1, "Next"))
+        }
+        "/shop" => {
+            let query = request.path.split_once('?').map_or("", |(_, query)| query);
+            let facets = [
+                ("colour", ["red", "green", "blue", "black"]),
+                ("size", ["s", "m", "l", "xl"]),
+                ("cloth", ["wool", "silk", "linen", "felt"]),
+                ("sort", ["name", "-name", "price", "-price"]),
+            ];
+            let links = facets.iter().flat_map(|(name, values)| {
+                let kept =
+                    query.split('&').filter(|pair| !pair.is_empty() && !pair.starts_with(name));
+                let kept: String = kept.flat_map(|pair| [pair, "&"]).collect();
+                values.map(|value| link(format!("?{kept}{name}={value}"), value))
+            });
+            let mut hats = ["Beret", "Bowler", "Cloche", "Fedora", "Trilby"];
+            hats.rotate_left(query.len() % 5);
+            let rows = hats[..3].iter().map(|hat| format!("<tr><td>{hat}<td>in stock"));
+            page(
+                "Shop",
+                format!("{}<table>{}</table>", String::from_iter(links), String::from_iter(rows)),
+            )
+        }
+        _ if path.starts_with("/maze/") => page(
+            "Maze",
+            format!("<p>You are at {path}</p>{}{}", link("left/", "Left"), link("right/", "Right")),
+        ),
+        _ => {
+            let rooms = ["cellar", "stairs", "tunnel", "grotto", "vault", "chest"];
+            let at = rooms.iter().position(|room| *room == &path[1..])?;
+            page(
+                rooms[at],
+                rooms.get(at + 1).map_or("<p>Doubloons</p>".into(), |next| link(next, next)),
+            )
+        }
+    })
+}
+
+#[test]
+fn endless_families_are_sampled_and_deep_pages_are_still_found() {
+    let (sandbox, server) = (Sandbox::new(), Server::new(endless));
+    let crawl = crawl(&sandbox, &server.url("/"), &["--max-states", "120"]);
+    let mut checks = Checks::default();
+    checks.captured(&crawl, &["Doubloons"]);
+    for family in ["/calendar", "/shop", "/maze"] {
+        let loads = hits(&server, family);
+        checks.that(&format!("{family} is sampled"), (2..=50).contains(&loads), loads);
+    }
+    checks.mentions("the summary", &crawl.report["skipped"], "folded");
+    checks.equal("why it stopped", crawl.report["stopped"].clone(), "frontier-exhausted");
+    checks.equal("complete", crawl.report["complete"].clone(), true);
+}

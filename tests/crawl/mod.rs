@@ -1,0 +1,14 @@
+//! Crawls of small sites, through the binary and a real browser.
+
+mod controls;
+#[cfg(target_os = "linux")]
+mod desktop;
+mod flags;
+mod guard;
+mod harness;
+mod identity;
+mod login;
+mod no_loss;
+mod relay;
+mod running;
+mod trouble;
