@@ -156,9 +156,8 @@ fn linkcrawl_writes_pages_and_links_with_notices_and_a_hot_path_warning() {
     });
     let sandbox = Sandbox::new();
     let flags = ["--hot-path-min", "3", "--settle-poll", "0.1", "--single-url", "--skip-writes"];
-    let output =
-        sandbox.run(&[&["linkcrawl", &server.url("/"), "--quiet"], &flags[..]].concat()).success();
-    for part in ["/view", "--settle-poll", "single-url", "--skip-writes"] {
+    let output = sandbox.run(&[&["linkcrawl", &server.url("/")], &flags[..]].concat()).success();
+    for part in ["warning: /view", "--settle-poll", "single-url", "--skip-writes"] {
         let lines = output.stderr.lines().filter(|line| line.contains(part));
         assert_eq!(lines.count(), 1, "{part} in {output}");
     }

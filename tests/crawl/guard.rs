@@ -91,7 +91,7 @@ fn no_way_of_writing_reaches_the_server() {
         let crawl = crawl(&sandbox, &site.server.url("/"), &flags);
         assert_eq!(site.written(), BTreeSet::new(), "in {browser}");
         site.assert_tried(&pairs(["load", "click"], SENDERS), &browser);
-        site.assert_tried(&set(["form", "frame-form", "popup-form", "ping", "delete"]), &browser);
+        site.assert_tried(&set(["form", "frame-form", "popup-form", "ping", "risky"]), &browser);
         assert_eq!(crawl.control("Basket")["sends"], json!(["POST /cart"]), "in {browser}");
         assert!(column(&crawl.report["blocked"], "request").contains(&"DELETE /notes".to_owned()));
     }

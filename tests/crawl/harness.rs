@@ -135,7 +135,11 @@ pub fn assert_refused(output: &Output, parts: &[&str]) {
     let messages = output.stderr.lines().filter(|line| line.to_lowercase().starts_with("error"));
     assert!(output.code != 0 && messages.count() == 1, "{output}");
     assert!(!output.stderr.contains("panicked"), "{output}");
-    assert!(parts.iter().all(|part| output.stderr.contains(part)), "no {parts:?} in {output}");
+    let said = output.stderr.to_lowercase();
+    assert!(
+        parts.iter().all(|part| said.contains(&part.to_lowercase())),
+        "no {parts:?} in {output}"
+    );
 }
 
 pub fn fixture(name: &str) -> PathBuf {

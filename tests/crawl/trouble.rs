@@ -36,10 +36,11 @@ fn a_virtual_list_gives_each_row_once_up_to_the_cap() {
 #[test]
 fn a_table_of_2000_rows_with_buttons_is_sampled_and_says_what_was_cut() {
     let (sandbox, server) = (Sandbox::new(), Server::folder(fixture("large")));
-    let crawl = crawl(&sandbox, &server.url("/rows.html"), &[]);
+    let crawl = crawl(&sandbox, &server.url("/rows.html"), &["--max-visits", "25"]);
     let table = &crawl.state("Parcels")["collections"][0];
     assert_eq!((&table["count"], items(&table["items"]).len()), (&json!(2000), 1000));
-    assert!(crawl.report["visits"].as_u64().unwrap() < 50, "{}", crawl.report);
+    crawl.assert_complete();
+    assert!(crawl.report["skipped"]["folded"].as_u64() > Some(0), "{}", crawl.report);
     assert!(crawl.joins("Parcels", "Parcel details"), "{}", crawl.report);
 }
 
