@@ -151,6 +151,16 @@ fn a_login_that_expires_mid_crawl_is_renewed_from_the_config() {
 }
 
 #[test]
+fn a_saved_login_that_expires_mid_crawl_is_renewed_by_the_relogin_command() {
+    let office = Office::new();
+    let sandbox = office.plain_sandbox();
+    sandbox.run(&["login"]).success();
+    office.sessions.lock().unwrap().expire_at = Some("/safe");
+    office.assert_enters(&sandbox, "/", &["--relogin-cmd", "pwg login"]);
+    assert_eq!(office.server.writes(), ["POST /session"; 2]);
+}
+
+#[test]
 fn a_saved_login_that_expires_mid_crawl_stops_it_and_says_why() {
     let office = Office::new();
     let sandbox = office.plain_sandbox();

@@ -1,5 +1,7 @@
 //! Pages that are huge, never quiet, or broken.
 
+use std::io::Write;
+use std::net::TcpListener;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -10,12 +12,30 @@ use super::harness::{
 };
 use crate::support::{Reply, Sandbox, Server};
 
+/// The URL of an event stream that sends one event and then stays open.
+fn event_stream() -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}/", listener.local_addr().unwrap());
+    let head =
+        "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nAccess-Control-Allow-Origin: *";
+    std::thread::spawn(move || {
+        let mut open = Vec::new();
+        for mut stream in listener.incoming().flatten() {
+            let _ = write!(stream, "{head}\r\n\r\ndata: on time\n\n"); // The page may have gone.
+            open.push(stream);
+        }
+    });
+    url
+}
+
 #[test]
 fn a_late_control_is_seen_on_a_page_that_never_goes_quiet() {
     let sandbox = Sandbox::new();
-    let server = serve("changing", |request| match request.path.as_str() {
+    let stream = event_stream();
+    let server = serve("changing", move |request| match request.path.as_str() {
         "/poll" => Some(Reply::new(200, "application/json", "[]")),
-        "/events" | "/long-poll" => hang(),
+        "/events" => Some(Reply::redirect(&stream)),
+        "/long-poll" => hang(),
         _ => None,
     });
     let crawl = crawl(&sandbox, &server.url("/live.html"), &[]);
