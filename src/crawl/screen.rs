@@ -28,6 +28,8 @@ pub(super) struct Button {
     /// Equal for controls in like places of a template or of site-wide navigation.
     pub shape: u64,
     pub may_hover: bool,
+    /// Whether it looks like a toolbar's: only an icon, and no sign of opening anything.
+    pub is_tool: bool,
 }
 
 /// What a screen says and how it is built, as hashes. Navigation is left out, because it differs

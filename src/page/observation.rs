@@ -54,6 +54,8 @@ pub struct Seen {
     pub shape: String,
     pub layer: Option<Ref>,
     pub live: bool,
+    /// Whether it shows only an icon or a sign.
+    pub wordless: bool,
     /// Whether it looks like the head of a menu that opens on hover.
     pub may_hover: bool,
     /// Whether it declares that it opens something.

@@ -1,6 +1,7 @@
 //! Driving one window.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
@@ -55,6 +56,7 @@ pub struct Tab {
     loaded: String,
     /// Whether it has had input since.
     touched: bool,
+    hung: AtomicBool,
 }
 
 impl Tab {
@@ -82,12 +84,18 @@ impl Tab {
             waits: Waits::default(),
             loaded: String::new(),
             touched: false,
+            hung: AtomicBool::new(false),
         })
     }
 
     /// What the window has been doing.
     pub fn activity(&self) -> &Activity {
         self.window.activity()
+    }
+
+    /// Whether no page has hung in it.
+    pub fn is_responsive(&self) -> bool {
+        !self.hung.load(Ordering::Relaxed)
     }
 
     /// Whether the window shows this URL just as it loaded.
@@ -245,7 +253,10 @@ impl Tab {
         tokio::select! {
             result = work => result,
             () = self.activity().crash() => Err(BrowserError::Crashed),
-            () = tokio::time::sleep(limit) => Err(BrowserError::Timeout(limit.as_secs())),
+            () = tokio::time::sleep(limit) => {
+                self.hung.store(true, Ordering::Relaxed);
+                Err(BrowserError::Timeout(limit.as_secs()))
+            }
         }
     }
 }

@@ -54,7 +54,7 @@ impl Planner {
         }
         let per_state = reach.max_actions_per_state.filter(|most| buttons.tried >= *most);
         let in_all = reach.max_actions.filter(|most| self.clicks >= *most);
-        match (self.predictions.judge(button, state.minor), per_state, in_all) {
+        match (self.predictions.judge(button, state.minor, state.dull), per_state, in_all) {
             (Verdict::Leave(reason), ..) => Plan::Settled(Box::new(skipped(button, reason))),
             _ if state.way.steps.len() >= reach.interaction_depth => {
                 Plan::Cut(Stop::Cap("interaction-depth", reach.interaction_depth))
@@ -125,7 +125,8 @@ impl Planner {
         ];
         let batch = wanted.into_iter().filter(|(tier, _)| *tier == best).map(|(_, button)| button);
         let batch = batch.filter(|button| {
-            within(button.key, LIKE) && (!button.in_crowd || within(button.shape, OF_A_CROWD))
+            within(button.key, LIKE)
+                && (!(button.in_crowd || button.is_tool) || within(button.shape, OF_A_CROWD))
         });
         Some((best, batch.take(allowed.into_iter().flatten().fold(BATCH, usize::min)).collect()))
     }
@@ -183,6 +184,7 @@ impl Planner {
                 (after.outcome.target, fruitful) = (Some(Target::State(target)), is_fruitful);
             }
         }
+        fruitful |= !tried.sends.is_empty() && !button.in_crowd;
         self.tally.blocked(&tried.sends, &tried.starved, &self.states[state].way.url);
         let parts = [
             format!("{:?} {:?} {:?}", after.kind, after.href, after.outcome.skipped),
@@ -229,6 +231,7 @@ impl Planner {
         });
         let (news, outward) = self.add_state(index, screen, change);
         self.states[index].minor = !(news.anything || outward) && self.states[parent].minor;
+        self.states[index].dull = above.page != parent && news.words.0 == 0 && !news.rows;
         (self.states[index].id.clone(), news.anything || outward)
     }
 

@@ -84,6 +84,8 @@ struct Known {
     site_wide: bool,
     /// Whether it showed nothing new.
     minor: bool,
+    /// Whether it is a view within a view, and showed no new text.
+    dull: bool,
     /// How many pages in a row led to it by extending the path.
     growth: usize,
 }

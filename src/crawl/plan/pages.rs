@@ -122,6 +122,7 @@ impl Planner {
             is_variant,
             site_wide: false,
             minor: false,
+            dull: false,
             growth: if kin.extends && same_template { page.growth + 1 } else { 0 },
         };
         (screen.state.label, screen.state.template) = (lead.label.clone(), template);

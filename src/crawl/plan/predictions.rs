@@ -29,6 +29,7 @@ pub(super) struct Pending {
     pub key: u64,
     pub shape: u64,
     pub in_crowd: bool,
+    pub is_tool: bool,
 }
 
 impl Pending {
@@ -46,6 +47,7 @@ impl Pending {
                 key,
                 shape: button.shape,
                 in_crowd,
+                is_tool: button.is_tool && !leads_on(&controls[button.index]),
             })
         };
         buttons.iter().filter_map(pending).collect()
@@ -88,11 +90,14 @@ impl Predictions {
         })
     }
 
-    /// How urgent a button is whose effect cannot be predicted.
-    pub fn judge(&self, button: &Pending, minor: bool) -> Verdict {
+    /// How urgent a button is whose effect cannot be predicted. A `dull` state is a view within a
+    /// view that showed no new text.
+    pub fn judge(&self, button: &Pending, minor: bool, dull: bool) -> Verdict {
         let (tried, barren) = self.shapes.get(&button.shape).copied().unwrap_or_default();
         match self.records.get(&button.key) {
             _ if button.in_crowd && barren >= 2 * BARREN => Verdict::Leave(Skip::Folded),
+            _ if button.is_tool && barren > BARREN => Verdict::Leave(Skip::Folded),
+            _ if dull && !leads_on(&button.attempt.control) => Verdict::Leave(Skip::Folded),
             Some(record) if minor || (record.barren >= BARREN && !record.agree) => {
                 Verdict::Leave(Skip::Folded)
             }

@@ -57,6 +57,7 @@ pub(super) fn read_screen(mut seen: Observation, site: &Site) -> Screen {
                 index: controls.len(),
                 shape: digest([&one.shape]),
                 may_hover: one.may_hover,
+                is_tool: one.wordless && !one.toggles,
             });
         }
         controls.push(control);

@@ -6,6 +6,7 @@ mod overlay;
 mod probe;
 mod reveal;
 mod site;
+mod stage;
 mod trail;
 mod visit;
 
@@ -17,6 +18,7 @@ pub(super) use self::visit::explain;
 use super::CrawlError;
 use super::job::{Finding, Job};
 use crate::browser::BrowserError;
+use crate::model::Skip;
 use crate::page::Tab;
 
 /// How often a job is begun again after its browser was lost or its login renewed.
@@ -89,7 +91,7 @@ impl Worker {
             self.loads += tab.activity().take_loads();
             let error = match result {
                 Ok(finding) => {
-                    self.tab = Some((tab, session));
+                    self.tab = tab.is_responsive().then_some((tab, session));
                     return Ok(finding);
                 }
                 Err(Setback::AskedToSignIn) if !renewed && site.renew_session(session).await? => {
@@ -119,8 +121,8 @@ impl Worker {
 fn failure(job: &Job, cause: String) -> Finding {
     match job {
         Job::Visit(visit) => visit::failed(&visit.url, None, cause),
-        Job::Probe { controls, .. } => {
-            Finding::Tried(controls.iter().map(|_| probe::missing(&cause)).collect())
-        }
+        Job::Probe { controls, .. } => Finding::Tried(
+            controls.iter().map(|_| probe::failed(Skip::Missing, Some(cause.clone()))).collect(),
+        ),
     }
 }

@@ -25,10 +25,12 @@ pub(super) struct Baseline {
 
 impl Baseline {
     pub fn of(seen: &Observation) -> Self {
-        Self::default().and(seen)
+        let mut baseline = Self::default();
+        baseline.add(seen);
+        baseline
     }
 
-    pub fn and(mut self, seen: &Observation) -> Self {
+    pub fn add(&mut self, seen: &Observation) {
         for one in &seen.controls {
             self.places.insert(one.element, place_of(&one.control));
             self.keys.insert(control_key(&one.control));
@@ -44,7 +46,6 @@ impl Baseline {
             self.texts.insert(steady(&text));
         }
         self.texts.extend(seen.headings.iter().map(|heading| steady(heading)));
-        self
     }
 
     /// The part of an observation that is new.

@@ -215,6 +215,7 @@ function describeControl({ node, kind, href, mayHover, hoverOnly }, selectorOf) 
     shape: href ? undefined : shapeOf(node),
     layer: node.layer ? refOf(node.layer.el) : undefined,
     live: flag(node.live),
+    wordless: flag(!href && node.size <= 2),
     may_hover: flag(mayHover),
     toggles: flag(tag === "summary" || (!href && el.matches(TOGGLES))),
     selected: flag(!href && el.matches(SELECTED)),

@@ -1,0 +1,253 @@
+//! Keeping a tab at one state while its controls are tried: getting there, and getting back.
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use super::overlay::{clear_view, closes};
+use super::reveal::{Baseline, leaves_route};
+use super::visit::{Answer, load, sort_blocked};
+use super::{Setback, Site};
+use crate::browser::{BrowserError, Effects, Key, Phase};
+use crate::crawl::job::Way;
+use crate::model::{Control, ControlKind, StateKind};
+use crate::page::{Acted, Gesture, Observation, Ref, Tab};
+
+/// Two clicks closer in time than this can count as a double click.
+const DOUBLE_CLICK: Duration = Duration::from_millis(550);
+
+/// The page as it was before a step of the way, or at its end.
+pub(super) struct Level {
+    pub seen: Observation,
+    own: Baseline,
+    /// With all that the levels above it showed.
+    pub all: Baseline,
+}
+
+impl Level {
+    /// Takes something that has appeared for part of this level.
+    pub fn absorb(&mut self, seen: &Observation) {
+        self.own.add(seen);
+        self.all.add(seen);
+    }
+
+    fn is_shown_in(&self, now: &Observation) -> bool {
+        let gone = || Baseline::of(now).new_in(&self.seen);
+        !leaves_route(&self.seen.url, &now.url)
+            && !self.own.is_screen(&self.own.new_in(now), false)
+            && gone().controls.iter().all(|one| one.live || one.control.unnamed)
+    }
+}
+
+/// Why a control could not be used.
+pub(super) enum Miss {
+    Gone,
+    /// This lay over it.
+    Covered(String),
+}
+
+/// How the last click can be undone, beside Escape and a Close button.
+enum Undo {
+    Otherwise,
+    /// By clicking this again.
+    Toggle(Ref),
+    /// By any other tab of this bar.
+    Sibling(String),
+}
+
+pub(super) struct Stage<'a> {
+    tab: &'a mut Tab,
+    site: &'a Site,
+    way: &'a Way,
+    /// Empty while the page is not loaded.
+    levels: Vec<Level>,
+    /// The page as it was last seen.
+    pub now: Observation,
+    /// The writes that the page tries by itself.
+    background: Vec<String>,
+    undo: Option<Undo>,
+    /// The bar in which a tab was last clicked, and when.
+    tab_clicked: Option<(String, Instant)>,
+}
+
+impl<'a> Stage<'a> {
+    pub fn new(tab: &'a mut Tab, site: &'a Site, way: &'a Way) -> Self {
+        let now = Observation::default();
+        Self {
+            tab,
+            site,
+            way,
+            levels: Vec::new(),
+            now,
+            background: Vec::new(),
+            undo: None,
+            tab_clicked: None,
+        }
+    }
+
+    /// The state, as it was when the tab got there, and the page as it is now.
+    pub fn views(&mut self) -> Option<(&mut Level, &Observation)> {
+        Some((self.levels.last_mut()?, &self.now))
+    }
+
+    /// Makes the next [`Self::show`] start from a fresh page, and says whether the last one did not.
+    pub fn reset(&mut self) -> bool {
+        self.levels.clear();
+        self.undo.take().is_some()
+    }
+
+    /// Shows the state, ready for a control: by undoing the last click, else by taking the way from
+    /// a fresh page. Says whether it got there.
+    pub async fn show(&mut self, next: &Control) -> Result<bool, Setback> {
+        match &self.undo {
+            Some(Undo::Sibling(bar)) if next.kind == ControlKind::Tab && *bar == bar_of(next) => {
+                return Ok(true);
+            }
+            Some(_) => self.go_back().await?,
+            None => {}
+        }
+        if self.levels.is_empty() {
+            self.undo = None;
+            let Answer::Page(loaded) =
+                load(self.tab, self.site, &self.way.url, None, false).await?
+            else {
+                return Ok(false);
+            };
+            self.background = sort_blocked(&loaded.blocked, false).0;
+            self.now = loaded.seen;
+            self.add_level();
+        }
+        while let Some(step) = self.way.steps.get(self.levels.len() - 1) {
+            let gesture = if step.hover { Gesture::Hover } else { Gesture::Click };
+            if self.act(step, gesture).await?.is_err() {
+                return Ok(false);
+            }
+            self.tab.effects().await;
+            self.add_level();
+        }
+        Ok(true)
+    }
+
+    /// Uses a control, and looks at the page.
+    pub async fn act(
+        &mut self,
+        control: &Control,
+        gesture: Gesture,
+    ) -> Result<Result<Ref, Miss>, BrowserError> {
+        let mut miss = Miss::Gone;
+        for _ in 0..2 {
+            if let Some(element) = self.now.locate(control).map(|found| found.element) {
+                self.avoid_double_click(control, gesture).await;
+                match self.tab.act(element, gesture, Phase::Probing).await? {
+                    Acted::At(_) => return self.look().await.map(|()| Ok(element)),
+                    Acted::Covered(by) => miss = Miss::Covered(by),
+                    Acted::Gone => {}
+                }
+            }
+            // The page may have been drawn again, or a banner may have come late.
+            self.look().await?;
+            self.clear_view(self.levels.len() > 1 || matches!(miss, Miss::Gone)).await?;
+        }
+        Ok(Err(miss))
+    }
+
+    /// What the page tried because of the last action. A consent banner that came meanwhile is none
+    /// of its effects, and is dismissed.
+    pub async fn effects(&mut self) -> Result<Effects, BrowserError> {
+        let mut effects = self.tab.effects().await;
+        effects.blocked.retain(|blocked| !self.background.contains(&blocked.request));
+        self.clear_view(true).await?;
+        Ok(effects)
+    }
+
+    /// Notes that a control was used and what it opened, if anything.
+    pub fn used(&mut self, control: &Control, element: Ref, opened: Option<StateKind>) {
+        self.undo = Some(match opened {
+            Some(StateKind::Tab) => Undo::Sibling(bar_of(control)),
+            Some(StateKind::Menu) => Undo::Toggle(element),
+            _ if control.kind == ControlKind::Tab => Undo::Otherwise,
+            _ => Undo::Toggle(element),
+        });
+    }
+
+    /// Whether the last click selected a tab that is still selected.
+    pub fn is_on_other_tab(&self) -> bool {
+        matches!(self.undo, Some(Undo::Sibling(_)))
+    }
+
+    /// Tries the ways in which people close things, and keeps the levels that are then shown.
+    async fn go_back(&mut self) -> Result<(), BrowserError> {
+        let undo = self.undo.replace(Undo::Otherwise);
+        for attempt in 0..4 {
+            if let Some(level) = self.levels.iter().rposition(|level| level.is_shown_in(&self.now))
+            {
+                self.levels.truncate(level + 1);
+                self.tab.effects().await;
+                return Ok(());
+            }
+            let Some(top) =
+                self.levels.last().filter(|top| !leaves_route(&top.seen.url, &self.now.url))
+            else {
+                break;
+            };
+            let new = top.all.new_in(&self.now);
+            let close = new
+                .controls
+                .iter()
+                .find(|one| closes(one) && !one.control.name.eq_ignore_ascii_case("ok"));
+            let click = match (attempt, close, &undo) {
+                (0, ..) => None,
+                (1, Some(close), _) => Some(close.element),
+                (2, _, Some(Undo::Toggle(element))) => Some(*element),
+                _ => continue,
+            };
+            if let Some(element) = click {
+                self.tab.act(element, Gesture::Click, Phase::Probing).await?;
+            }
+            self.tab.point_away().await?;
+            if click.is_none() {
+                self.tab.press(Key::Escape, Phase::Probing).await?;
+            }
+            self.look().await?;
+        }
+        self.levels.clear();
+        Ok(())
+    }
+
+    fn add_level(&mut self) {
+        let mut all = self.levels.last().map(|above| above.all.clone()).unwrap_or_default();
+        all.add(&self.now);
+        self.levels.push(Level { seen: self.now.clone(), own: Baseline::of(&self.now), all });
+    }
+
+    async fn look(&mut self) -> Result<(), BrowserError> {
+        self.now = self.tab.observe(self.site.scope.reach.max_rows, false).await?;
+        Ok(())
+    }
+
+    async fn clear_view(&mut self, only_consent: bool) -> Result<(), BrowserError> {
+        let seen = std::mem::take(&mut self.now);
+        self.now = clear_view(self.tab, seen, self.site.scope.reach.max_rows, only_consent).await?;
+        Ok(())
+    }
+
+    /// Tab bars often count any two clicks in quick succession as a double click. Links to nowhere
+    /// are how tabs were made before they had a role.
+    async fn avoid_double_click(&mut self, control: &Control, gesture: Gesture) {
+        if gesture == Gesture::Click && (control.kind == ControlKind::Tab || control.role == "link")
+        {
+            let bar = bar_of(control);
+            if let Some((_, when)) = self.tab_clicked.as_ref().filter(|(last, _)| *last == bar) {
+                tokio::time::sleep_until(*when + DOUBLE_CLICK).await;
+            }
+            self.tab_clicked = Some((bar, Instant::now()));
+        }
+    }
+}
+
+/// A text that is equal for siblings: their selector without ids and places, and their context.
+fn bar_of(control: &Control) -> String {
+    let steps = control.locator.css.split(' ').filter(|step| !step.starts_with('#'));
+    steps.collect::<String>().replace(|c: char| c.is_ascii_digit(), "")
+        + &control.context.join("\n")
+}
