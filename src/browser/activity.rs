@@ -179,7 +179,10 @@ impl Activity {
             }
             _ => false,
         };
-        if self.guard.is_off() || signs_in {
+        if self.guard.is_off()
+            || signs_in
+            || (request.method != "GET" && self.guard.allows(request))
+        {
             Verdict::Pass
         } else if leaves && request.method == "GET" {
             log.effects.navigations.push(request.url.to_string());

@@ -40,8 +40,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
         Some(site) if args.by_hand => site,
         site => login_url(&args.config, site.as_ref())?,
     };
-    let mut settings = args.browser.settings(start, ui)?;
-    settings.access.login_config = Some(args.config);
+    let settings = args.browser.settings(start, ui)?;
     let home = Home::locate()?;
     let file = block_on(async {
         let sign_in = async {
@@ -51,7 +50,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
                 );
                 sign_in_by_hand(&home, &settings, enter_pressed()).await
             } else {
-                sign_in_by_config(&home, &settings).await
+                sign_in_by_config(&home, &settings, &args.config).await
             }
         };
         stop_on_signal().run_until_cancelled(sign_in).await.unwrap_or(Err(CrawlError::Interrupted))

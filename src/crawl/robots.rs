@@ -5,14 +5,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use texting_robots::Robot;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
 use tokio::sync::Mutex;
 use ureq::tls::{RootCerts, TlsConfig};
-use url::Url;
+use url::{Position, Url};
 
 use crate::browser::{Guard, Launch};
 
 const AGENT: &str = "pwg";
 const MAX_BYTES: u64 = 50 << 20;
+const TIME_LIMIT: Duration = Duration::from_secs(15);
 const MAX_SITEMAPS: usize = 20;
 const MAX_SEEDS: usize = 50_000;
 
@@ -23,6 +26,8 @@ const MAX_DELAY: f32 = 60.0;
 pub(super) struct Robots {
     client: ureq::Agent,
     guard: Guard,
+    /// An HTTP proxy, which takes plain requests for plain sites.
+    forward_proxy: Option<Url>,
     known: Mutex<HashMap<String, Option<Arc<Robot>>>>,
 }
 
@@ -39,8 +44,13 @@ impl Robots {
             .proxy(launch.proxy.as_ref().and_then(|proxy| ureq::Proxy::new(proxy.as_str()).ok()))
             .max_redirects(redirects)
             .user_agent(concat!("pwg/", env!("CARGO_PKG_VERSION")))
-            .timeout_global(Some(Duration::from_secs(15)));
-        Self { client: config.build().into(), guard: launch.guard.clone(), known: Mutex::default() }
+            .timeout_global(Some(TIME_LIMIT));
+        Self {
+            client: config.build().into(),
+            guard: launch.guard.clone(),
+            forward_proxy: launch.proxy.clone().filter(|proxy| proxy.scheme() == "http"),
+            known: Mutex::default(),
+        }
     }
 
     pub async fn allows(&self, url: &Url) -> bool {
@@ -94,6 +104,10 @@ impl Robots {
     }
 
     async fn fetch(&self, url: &Url) -> Option<Vec<u8>> {
+        if let Some(proxy) = self.forward_proxy.as_ref().filter(|_| url.scheme() == "http") {
+            let request = fetch_through(proxy, url, self.guard.headers_for(url));
+            return tokio::time::timeout(TIME_LIMIT, request).await.ok()?;
+        }
         let headers = self.guard.headers_for(url).iter();
         let request = headers.fold(self.client.get(url.as_str()), |request, (name, value)| {
             request.header(name, value)
@@ -103,4 +117,20 @@ impl Robots {
         };
         tokio::task::spawn_blocking(read).await.ok()?
     }
+}
+
+/// ureq asks a proxy for a tunnel even to a plain site, which many refuse. HTTP/1.0 keeps the answer
+/// simple: a head, then the body until the connection closes.
+async fn fetch_through(proxy: &Url, url: &Url, headers: &[(String, String)]) -> Option<Vec<u8>> {
+    let host = &url[Position::BeforeHost..Position::AfterPort];
+    let headers: String =
+        headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
+    let request =
+        format!("GET {url} HTTP/1.0\r\nHost: {host}\r\nUser-Agent: {AGENT}\r\n{headers}\r\n");
+    let mut stream = TcpStream::connect(&proxy.socket_addrs(|| None).ok()?[..]).await.ok()?;
+    stream.write_all(request.as_bytes()).await.ok()?;
+    let mut answer = Vec::new();
+    stream.take(MAX_BYTES).read_to_end(&mut answer).await.ok()?;
+    let body = answer.windows(4).position(|end| end == b"\r\n\r\n")? + 4;
+    (answer.get(9..12) == Some(b"200")).then(|| answer.split_off(body))
 }

@@ -15,6 +15,8 @@ pub(super) struct Screen {
     pub state: State,
     /// The controls that are to be tried.
     pub buttons: Vec<Button>,
+    /// How many of its controls were not even read.
+    pub folded: usize,
     pub marks: Marks,
     /// Blocked requests for want of which it stayed empty.
     pub starved: Vec<String>,

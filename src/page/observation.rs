@@ -19,6 +19,8 @@ pub struct Observation {
     pub blocks: Vec<Block>,
     pub collections: Vec<Collection>,
     pub controls: Vec<Seen>,
+    /// How many more controls there are, which repeat these or are past the limit.
+    pub folded: usize,
     /// The main form first.
     pub forms: Vec<SeenForm>,
     pub layers: Vec<Layer>,

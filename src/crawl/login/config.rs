@@ -34,31 +34,32 @@ fn web_url<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Url, D::Error> {
 
 /// The login page in a config's entry for a host, or in its only entry.
 pub fn login_url(path: &Path, host: Option<&Url>) -> Result<Url, CrawlError> {
-    let entries = read(path)?;
-    let hosts = || entries.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
-    let entry = match host {
-        Some(host) => entry_for(&entries, host).ok_or_else(|| {
-            format!("it has no entry for {}; its hosts are: {}", SiteKey::of(host), hosts())
-        }),
-        None if entries.len() > 1 => {
-            Err(format!("it has several entries; name one with --host: {}", hosts()))
-        }
-        None => {
-            entries.iter().next().ok_or_else(|| "it has no entry; see docs/login.md".to_owned())
-        }
-    };
-    Ok(Login::read(path, entry.map_err(|cause| invalid(path, cause))?)?.url)
+    Ok(Login::required(path, host)?.url)
 }
 
 impl Login {
+    /// The entry for a host, or the only one.
+    pub fn required(path: &Path, host: Option<&Url>) -> Result<Self, CrawlError> {
+        let entries = read(path)?;
+        let hosts = || entries.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
+        let entry = match host {
+            Some(host) => entry_for(&entries, host).ok_or_else(|| {
+                format!("it has no entry for {}; its hosts are: {}", SiteKey::of(host), hosts())
+            }),
+            None if entries.len() > 1 => {
+                Err(format!("it has several entries; name one with --host: {}", hosts()))
+            }
+            None => {
+                entries.iter().next().ok_or_else(|| "it has no entry; see docs/login.md".to_owned())
+            }
+        };
+        Self::read(path, entry.map_err(|cause| invalid(path, cause))?)
+    }
+
     /// The entry for a site, if the file has one.
     pub fn for_site(path: &Path, site: &Url) -> Result<Option<Self>, CrawlError> {
         let entries = read(path)?;
-        let is_its_login = |(_, entry): &(&String, &Value)| {
-            entry["url"].as_str().and_then(|url| parse_typed_url(url).ok()).as_ref() == Some(site)
-        };
-        let entry = entry_for(&entries, site).or_else(|| entries.iter().find(is_its_login));
-        entry.map(|entry| Self::read(path, entry)).transpose()
+        entry_for(&entries, site).map(|entry| Self::read(path, entry)).transpose()
     }
 
     fn read(path: &Path, (host, entry): (&String, &Value)) -> Result<Self, CrawlError> {
@@ -103,7 +104,7 @@ fn read(path: &Path) -> Result<Map<String, Value>, CrawlError> {
     }
 }
 
-/// A key with the site's port wins over one without.
+/// A key with the site's port wins over one without. A login page finds its own entry, on any host.
 fn entry_for<'a>(entries: &'a Map<String, Value>, site: &Url) -> Option<(&'a String, &'a Value)> {
     let name = |url: &Url| url.host_str().map(|host| host.trim_start_matches("www.").to_owned());
     let with_port = |port| {
@@ -111,7 +112,10 @@ fn entry_for<'a>(entries: &'a Map<String, Value>, site: &Url) -> Option<(&'a Str
             parse_typed_url(key).is_ok_and(|key| name(&key) == name(site) && key.port() == port)
         })
     };
-    with_port(site.port()).or_else(|| with_port(None))
+    let is_its_login = |(_, entry): &(&String, &Value)| {
+        entry["url"].as_str().and_then(|url| parse_typed_url(url).ok()).as_ref() == Some(site)
+    };
+    with_port(site.port()).or_else(|| with_port(None)).or_else(|| entries.iter().find(is_its_login))
 }
 
 fn invalid(path: &Path, cause: String) -> CrawlError {

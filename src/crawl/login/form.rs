@@ -4,6 +4,7 @@ use super::config::Login;
 use super::open;
 use crate::browser::{Key, Phase};
 use crate::crawl::CrawlError;
+use crate::crawl::work::answered;
 use crate::lexicon::{Cue, Phrase};
 use crate::page::{Acted, Gesture, Observation, Ref, Seen, SeenField, SeenForm, Tab};
 
@@ -42,12 +43,13 @@ pub(super) fn offers_login(seen: &Observation) -> bool {
     any(Cue::SignIn) && !any(Cue::SignOut)
 }
 
-/// Fills in and sends a login form, in one step or with the password on a second screen.
+/// Fills in and sends a login form, in one step or with the password on a second screen. Gives
+/// the URL that it ends on.
 pub(super) async fn sign_in(
     tab: &mut Tab,
     login: &Login,
     password: &str,
-) -> Result<(), CrawlError> {
+) -> Result<String, CrawlError> {
     let mut seen = open(tab, login.url.as_str()).await?;
     let phase = || Phase::SigningIn { secret: password.to_owned() };
     let mut username = login.username.as_deref();
@@ -104,7 +106,7 @@ pub(super) async fn sign_in(
         }
         let before = std::mem::replace(&mut seen, tab.observe(0, false).await?);
         if secret.is_some() {
-            return confirm(tab, login, password, &before, &seen);
+            return confirm(tab, login, password, &before, &seen).map(|()| seen.url);
         }
     }
     Err(login.failed("no password field was found; name it with passField"))
@@ -141,7 +143,7 @@ fn confirm(
         (Some(part), _) if after.url.contains(part) && !is_login_page(after) => return Ok(()),
         _ if still_asks => "the page still asks for a password".to_owned(),
         (Some(part), _) => format!("the URL afterwards does not contain {part:?}"),
-        (None, Some(status)) => format!("the server answered {status}"),
+        (None, Some(status)) => answered(status),
         (None, _) => return Ok(()),
     };
     let is_new = |text: &&String| {

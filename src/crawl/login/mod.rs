@@ -5,7 +5,7 @@ mod config;
 mod form;
 mod saved;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use url::Url;
@@ -13,7 +13,7 @@ use url::Url;
 pub use self::by_hand::sign_in_by_hand;
 use self::config::Login;
 pub use self::config::login_url;
-use super::work::{clear_view, explain};
+use super::work::{answered, clear_view, explain};
 use super::{CrawlError, Settings};
 use crate::browser::{Browser, BrowserError, launch};
 use crate::lexicon::{Cue, Phrase};
@@ -42,13 +42,21 @@ pub(super) struct Entered {
     pub page_loads: usize,
 }
 
-/// Signs in as the settings' login config says, and saves the session for later crawls.
-pub async fn sign_in_by_config(home: &Home, settings: &Settings) -> Result<PathBuf, CrawlError> {
-    let entrance = Entrance::choose(home, settings).await?;
+/// Signs in with a config's entry for the start URL, and saves the session for later crawls of the
+/// site that the login ends on.
+pub async fn sign_in_by_config(
+    home: &Home,
+    settings: &Settings,
+    config: &Path,
+) -> Result<PathBuf, CrawlError> {
+    let login = Login::required(config, Some(&settings.start))?;
+    let password = login.password().await?;
     let browser = launch(&settings.browser).await?;
-    let entered = entrance.enter(&*browser, settings).await;
+    let mut tab = Tab::open(&*browser, None, settings.patience).await?;
+    let landed = form::sign_in(&mut tab, &login, &password).await?;
+    let session = tab.session().await?;
     browser.close().await;
-    saved::save(home, &SiteKey::of(&settings.start), &entered?.session)
+    saved::save(home, &SiteKey::of(&Url::parse(&landed).unwrap_or(login.url)), &session)
 }
 
 impl Entrance {
@@ -195,9 +203,7 @@ async fn open(tab: &mut Tab, url: &str) -> Result<Observation, CrawlError> {
     match (answer, seen) {
         // Some login pages come with 401 or 403.
         (_, Ok(seen)) if form::is_login_page(&seen) => Ok(seen),
-        (Some(answer), _) if answer.status >= 400 => {
-            Err(unreachable(format!("the server answered {}", answer.status)))
-        }
+        (Some(answer), _) if answer.status >= 400 => Err(unreachable(answered(answer.status))),
         (Some(answer), _) if !answer.is_html => {
             Err(unreachable("it is a file, not a page".to_owned()))
         }

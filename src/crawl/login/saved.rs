@@ -12,7 +12,9 @@ use crate::store::{Home, StoreError};
 const FOLDER: &str = "sessions";
 
 pub(super) fn path(home: &Home, site: &SiteKey) -> PathBuf {
-    home.path().join(FOLDER).join(format!("{}.json", site.as_str().replace(':', "_")))
+    home.path()
+        .join(FOLDER)
+        .join(format!("{}.json", site.as_str().trim_start_matches("www.").replace(':', "_")))
 }
 
 pub(super) fn save(home: &Home, site: &SiteKey, session: &Session) -> Result<PathBuf, CrawlError> {

@@ -125,8 +125,10 @@ impl Planner {
         ];
         let batch = wanted.into_iter().filter(|(tier, _)| *tier == best).map(|(_, button)| button);
         let batch = batch.filter(|button| {
-            within(button.key, LIKE)
-                && (!(button.in_crowd || button.is_tool) || within(button.shape, OF_A_CROWD))
+            within(
+                button.key,
+                if self.predictions.keeps_giving(button) { OF_A_CROWD } else { LIKE },
+            ) && (!(button.in_crowd || button.is_tool) || within(button.shape, OF_A_CROWD))
         });
         Some((best, batch.take(allowed.into_iter().flatten().fold(BATCH, usize::min)).collect()))
     }
@@ -180,7 +182,8 @@ impl Planner {
             }
             Effect::Reveals(screen) => {
                 shown = look_of(&screen);
-                let (target, is_fruitful) = self.add_view(state, &after, *screen, change);
+                let (target, is_fruitful) =
+                    self.add_view(state, &after, button.in_crowd, *screen, change);
                 (after.outcome.target, fruitful) = (Some(Target::State(target)), is_fruitful);
             }
         }
@@ -200,6 +203,7 @@ impl Planner {
         &mut self,
         parent: usize,
         opener: &Control,
+        in_crowd: bool,
         mut screen: Screen,
         change: &mut Change,
     ) -> (StateId, bool) {
@@ -232,7 +236,9 @@ impl Planner {
         let (news, outward) = self.add_state(index, screen, change);
         self.states[index].minor = !(news.anything || outward) && self.states[parent].minor;
         self.states[index].dull = above.page != parent && news.words.0 == 0 && !news.rows;
-        (self.states[index].id.clone(), news.anything || outward)
+        // The rows of a long list open views that differ at least in their numbers.
+        let is_new = if in_crowd { news.words.0 > 0 || news.rows } else { news.anything };
+        (self.states[index].id.clone(), is_new || outward)
     }
 
     fn set_outcome(

@@ -112,6 +112,13 @@ impl Predictions {
         }
     }
 
+    /// Whether the buttons like this one have each shown something of their own.
+    pub fn keeps_giving(&self, button: &Pending) -> bool {
+        self.records
+            .get(&button.key)
+            .is_some_and(|record| record.tries >= BARREN && record.barren == 0)
+    }
+
     /// Takes in a try. `effect` is equal for tries that did the same.
     pub fn learn(&mut self, button: &Pending, after: &Control, effect: u64, fruitful: bool) {
         let first = || Record { tries: 0, effect, agree: true, sample: after.clone(), barren: 0 };

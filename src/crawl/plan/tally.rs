@@ -17,6 +17,8 @@ pub(super) struct Tally {
     blocked: BTreeMap<String, (usize, Option<String>)>,
     /// How many pages each path has.
     paths: HashMap<String, usize>,
+    /// The controls that pages had too many of to read.
+    pub unread: usize,
     pub failed: usize,
 }
 
@@ -52,7 +54,8 @@ impl Tally {
         unvisited: impl Iterator<Item = Skip>,
         settings: &Settings,
     ) {
-        let mut counts = BTreeMap::<Skip, usize>::new();
+        let mut counts =
+            BTreeMap::from_iter((self.unread > 0).then_some((Skip::Folded, self.unread)));
         self.controls
             .iter()
             .map(|(reason, _)| *reason)

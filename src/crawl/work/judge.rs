@@ -83,7 +83,7 @@ pub(super) fn read_screen(mut seen: Observation, site: &Site) -> Screen {
         state.text = seen.blocks.into_iter().map(|block| block.text).collect();
         state.collections = seen.collections;
     }
-    Screen { state, buttons, marks, starved: Vec::new() }
+    Screen { state, buttons, folded: seen.folded, marks, starved: Vec::new() }
 }
 
 /// Says whether a control that is no link is to be tried, and notes why if not.

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 pub(super) use self::overlay::clear_view;
 pub(super) use self::site::Site;
-pub(super) use self::visit::explain;
+pub(super) use self::visit::{answered, explain};
 use super::CrawlError;
 use super::job::{Finding, Job};
 use crate::browser::BrowserError;
@@ -42,6 +42,8 @@ enum Setback {
     Browser(BrowserError),
     /// The site asked for a login where there should be a page.
     AskedToSignIn,
+    /// A proxy answered with this status that the app behind it did not.
+    Gateway(u16),
 }
 
 impl From<BrowserError> for Setback {
@@ -89,7 +91,7 @@ impl Worker {
                 Job::Probe { way, controls } => probe::probe(&mut tab, &site, way, controls).await,
             };
             self.loads += tab.activity().take_loads();
-            let error = match result {
+            let (status, cause) = match result {
                 Ok(finding) => {
                     self.tab = tab.is_responsive().then_some((tab, session));
                     return Ok(finding);
@@ -99,30 +101,37 @@ impl Worker {
                     continue;
                 }
                 Err(Setback::AskedToSignIn) => {
-                    return Ok(failure(job, "it asks for another login".to_owned()));
+                    return Ok(failure(job, None, "it asks for another login"));
                 }
-                Err(Setback::Browser(error)) => error,
+                Err(Setback::Gateway(status)) => (Some(status), visit::answered(status)),
+                Err(Setback::Browser(error)) => match error {
+                    BrowserError::Closed | BrowserError::Refused { .. } if attempt < ATTEMPTS => {
+                        continue;
+                    }
+                    // One page's crash can take its neighbours with it.
+                    BrowserError::Crashed if attempt == 1 => continue,
+                    BrowserError::Navigation(_) => (None, explain(&error)),
+                    BrowserError::Timeout(_) if tab.activity().document().is_none() => {
+                        attempt = ATTEMPTS; // It is not worth a second wait.
+                        (None, explain(&error))
+                    }
+                    _ => return Ok(failure(job, None, &explain(&error))),
+                },
             };
-            match error {
-                BrowserError::Closed | BrowserError::Refused { .. } if attempt < ATTEMPTS => {}
-                // One page's crash can take its neighbours with it.
-                BrowserError::Crashed if attempt == 1 => {}
-                BrowserError::Navigation(cause)
-                    if visit::is_connection_error(&cause) && attempt == 1 =>
-                {
-                    site.wait_until_up(&mut tab).await?;
-                }
-                error => return Ok(failure(job, explain(&error))),
+            drop(tab);
+            self.loads += site.wait_until_up().await?;
+            if attempt > 1 {
+                return Ok(failure(job, status, &cause));
             }
         }
     }
 }
 
-fn failure(job: &Job, cause: String) -> Finding {
+fn failure(job: &Job, status: Option<u16>, cause: &str) -> Finding {
     match job {
-        Job::Visit(visit) => visit::failed(&visit.url, None, cause),
+        Job::Visit(visit) => visit::failed(&visit.url, status, cause.to_owned()),
         Job::Probe { controls, .. } => Finding::Tried(
-            controls.iter().map(|_| probe::failed(Skip::Missing, Some(cause.clone()))).collect(),
+            controls.iter().map(|_| probe::failed(Skip::Missing, Some(cause.to_owned()))).collect(),
         ),
     }
 }

@@ -87,6 +87,7 @@ impl Baseline {
         new.collections.retain(|rows| rows.items.iter().any(|item| is_new_text(&item.line())));
         new.features.clear();
         new.notes.clear();
+        new.folded = 0;
         new
     }
 

@@ -141,19 +141,20 @@ impl Site {
         *next = (*next).max(Instant::now() + pause);
     }
 
-    /// Returns once the start page answers. Without this, a site that went down would be stored as
-    /// a complete graph of broken pages.
-    pub(super) async fn wait_until_up(&self, tab: &mut Tab) -> Result<(), CrawlError> {
+    /// Returns once the start page answers, with how many pages that loaded. Without this, a site that
+    /// went down would be stored as a complete graph of broken pages.
+    pub(super) async fn wait_until_up(&self) -> Result<usize, CrawlError> {
         let url = self.settings.start.as_str();
         let mut cause = String::new();
         for pause in DOWN_PAUSES {
             tokio::time::sleep(Duration::from_secs(pause)).await;
-            match tab.load(url, None).await {
-                Err(BrowserError::Navigation(error)) if visit::is_connection_error(&error) => {
-                    cause = visit::explain(&BrowserError::Navigation(error));
-                }
-                _ => return Ok(()),
-            }
+            let (mut tab, _) = self.open_tab().await?;
+            self.take_turn().await;
+            cause = match (tab.load(url, None).await, tab.activity().document()) {
+                (_, Some(answer)) if answer.status >= 500 => visit::answered(answer.status),
+                (Err(error), None) => visit::explain(&error),
+                _ => return Ok(tab.activity().take_loads()),
+            };
         }
         Err(CrawlError::SiteDown { url: url.to_owned(), cause })
     }

@@ -18,11 +18,12 @@ const RETRIES: u32 = 3;
 /// The longest `Retry-After` that is waited for. Past it, the page is recorded as failed.
 const LONGEST_PAUSE: Duration = Duration::from_secs(120);
 
-/// The browsers' names for failures, and ours. The first group means that the server is not there.
-const CONNECTION_ERRORS: &[(&str, &str)] = &[
+/// The browsers' names for failures, and ours.
+const PLAIN_WORDS: &[(&str, &str)] = &[
     ("CONNECTION_REFUSED", "the connection was refused"),
     ("CONNECTION_RESET", "the connection was cut"),
     ("CONNECTION_CLOSED", "the connection was cut"),
+    ("SOCKET_NOT_CONNECTED", "the connection was cut"),
     ("EMPTY_RESPONSE", "the server sent nothing"),
     ("NAME_NOT_RESOLVED", "the host name is unknown"),
     ("UNKNOWN_HOST", "the host name is unknown"),
@@ -31,8 +32,6 @@ const CONNECTION_ERRORS: &[(&str, &str)] = &[
     ("TIMED_OUT", "the connection timed out"),
     ("PROXY", "the proxy failed"),
     ("TUNNEL", "the proxy failed"),
-];
-const OTHER_ERRORS: &[(&str, &str)] = &[
     ("REDIRECT", "it redirects in a loop"),
     ("CERT", "its certificate is not trusted"),
     ("SSL", "it does not speak HTTPS"),
@@ -64,7 +63,7 @@ pub(super) async fn visit(tab: &mut Tab, site: &Site, job: &Visit) -> Result<Fin
             Answer::Page(loaded) => *loaded,
             Answer::File => return Ok(Finding::Left(Skip::Download)),
             Answer::Error(status) => {
-                return Ok(failed(&job.url, Some(status), format!("the server answered {status}")));
+                return Ok(failed(&job.url, Some(status), answered(status)));
             }
         };
     if Url::parse(&seen.url).is_ok_and(|url| site.scope.refusal(&url) == Some(Skip::External)) {
@@ -120,6 +119,9 @@ pub(super) async fn load(
                     return Err(Setback::AskedToSignIn);
                 }
                 None if document.status == 403 => break,
+                None if (502..=504).contains(&document.status) => {
+                    return Err(Setback::Gateway(document.status));
+                }
                 None => return Ok(Answer::Error(document.status)),
             },
             (Some(document), _) if !document.is_html => return Ok(Answer::File),
@@ -172,14 +174,15 @@ pub(super) fn failed(url: &str, status: Option<u16>, cause: String) -> Finding {
     Finding::Page { screen: Box::new(Screen { state, ..Screen::default() }), needless: false }
 }
 
-pub(super) fn is_connection_error(error: &str) -> bool {
-    CONNECTION_ERRORS.iter().any(|(name, _)| error.contains(name))
+/// An error status in plain words.
+pub(in crate::crawl) fn answered(status: u16) -> String {
+    format!("the server answered {status}")
 }
 
 /// A browser's error in plain words.
 pub(in crate::crawl) fn explain(error: &BrowserError) -> String {
     let text = error.to_string();
-    let known = CONNECTION_ERRORS.iter().chain(OTHER_ERRORS).find(|(name, _)| text.contains(name));
+    let known = PLAIN_WORDS.iter().find(|(name, _)| text.contains(name));
     known
         .filter(|_| matches!(error, BrowserError::Navigation(_)))
         .map_or(text, |(_, plain)| (*plain).to_owned())

@@ -162,10 +162,9 @@ function gatherCandidates(node, found) {
 /**
  * Drops what repeats: further links to one page, and the buttons of very many rows.
  * @param {Candidate[]} candidates
- * @param {string[]} notes
- * @returns {Candidate[]}
+ * @returns {{kept: Candidate[], folded: number}} Links that say nothing new are not counted.
  */
-function foldRepeats(candidates, notes) {
+function foldRepeats(candidates) {
   /** @type {Map<string, Set<unknown>>} */
   const seen = new Map();
   const whole = new Set(candidates.map(({ href }) => href));
@@ -181,8 +180,7 @@ function foldRepeats(candidates, notes) {
     return like.size < LINKS_PER_TARGET && !like.has(text) && like.add(text);
   });
   folded += Math.max(0, kept.length - MAX_CONTROLS);
-  if (folded > 0) notes.push(`${folded} controls were left out as repeats or past the limit of ${MAX_CONTROLS}.`);
-  return kept.slice(0, MAX_CONTROLS);
+  return { kept: kept.slice(0, MAX_CONTROLS), folded };
 }
 
 /**
@@ -230,13 +228,14 @@ function describeControl({ node, kind, href, mayHover, hoverOnly }, selectorOf) 
  * @param {Sight} root
  * @param {(el: Element) => string} selectorOf
  * @param {string[]} notes
- * @returns {{candidates: Candidate[], controls: Control[]}}
+ * @returns {{candidates: Candidate[], folded: number, controls: Control[]}}
  */
 function readControls(root, selectorOf, notes) {
   /** @type {Candidate[]} */
   const found = [];
   gatherCandidates(root, found);
   const drawn = (/** @type {Candidate} */ { node }) => node.size > 0 || node.kids.length > 0 || node.el.getBoundingClientRect().width > 0;
-  const candidates = foldRepeats(found.filter(drawn), notes);
-  return { candidates, controls: candidates.map((candidate) => describeControl(candidate, selectorOf)) };
+  const { kept: candidates, folded } = foldRepeats(found.filter(drawn));
+  if (folded > 0) notes.push(`${folded} controls were left out as repeats or past the limit of ${MAX_CONTROLS}.`);
+  return { candidates, folded, controls: candidates.map((candidate) => describeControl(candidate, selectorOf)) };
 }

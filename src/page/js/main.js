@@ -38,11 +38,11 @@ async function observe(options) {
   const selectorOf = selectorMaker();
   const structure = readStructure(root);
   const { blocks, runs } = readContent(root, notes);
-  const { candidates, controls } = readControls(root, selectorOf, notes);
+  const { candidates, folded, controls } = readControls(root, selectorOf, notes);
   const forms = readForms(root, candidates, selectorOf, blocks);
   const layers = readLayers(root);
   const collections = await readCollections(runs, options, notes);
-  return { ...page, ...structure, blocks, collections, controls, forms, layers, notes };
+  return { ...page, ...structure, blocks, collections, controls, folded, forms, layers, notes };
 }
 
 /**

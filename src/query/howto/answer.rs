@@ -47,6 +47,8 @@ pub struct Answer {
     pub skipped: Option<String>,
     /// The writes that the control tried, as `POST /path`.
     pub sends: Vec<String>,
+    /// What the page said when the control was tried, or what covered it.
+    pub note: Option<String>,
 }
 
 /// What a route ends in.
@@ -150,5 +152,6 @@ fn answer(routes: &Routes<'_>, route: &[Step], (candidate, judgement): Judged<'_
         context: control.context,
         skipped: control.outcome.skipped.map(Skip::name),
         sends: control.outcome.sends,
+        note: control.outcome.note,
     }
 }
