@@ -9,7 +9,8 @@ use serde_json::json;
 
 use super::Ui;
 use super::source::SourceFlags;
-use crate::export::Format;
+use crate::export::property::PropertyGraph;
+use crate::export::{BulkFile, Format};
 use crate::store::Graph;
 use crate::tools::{Exit, Failure};
 
@@ -18,7 +19,7 @@ pub struct Args {
     /// The format; not needed when the extension of --out tells it
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
-    /// Write to this file in place of stdout
+    /// Write to this file in place of stdout; for csv, to this folder
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
@@ -30,6 +31,11 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
         Failure::usage("no format is given")
             .hint("Add --format, or name a file like `--out site.html`. `pwg export --help` lists the formats.")
     })?;
+    if format == Format::Csv && args.out.is_none() {
+        return Err(
+            Failure::usage("csv is several files").hint("Name a folder for them with --out.")
+        );
+    }
     let as_json = args.source.json;
     let (source, context) = args.source.resolve()?;
     let graph = context.open(&source)?;
@@ -45,8 +51,14 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
     Ok(Exit::Success)
 }
 
-/// Writes a graph to a file.
+/// Writes a graph to a file, or to a folder of them.
 pub fn save(graph: &Graph, format: Format, path: &Path) -> Result<(), Failure> {
+    if format == Format::Csv {
+        let graph = PropertyGraph::read(graph)?;
+        return BulkFile::all().try_for_each(|file| {
+            replace(&path.join(file.name()), |out| Ok(file.write(&graph, out)))
+        });
+    }
     replace(path, |out| Ok(format.write(graph, out)?))
 }
 

@@ -6,6 +6,8 @@ use url::Url;
 
 use super::Ui;
 use super::crawling::{CrawlFlags, conclude, output_path, run_crawl, web_url, write_json};
+use super::export::save;
+use crate::export::Format;
 use crate::export::original::link_graph;
 use crate::tools::{Exit, Failure};
 
@@ -14,7 +16,7 @@ pub struct Args {
     /// Where to begin
     #[arg(value_parser = web_url)]
     url: Url,
-    /// Write the link graph to BASE.json
+    /// Write the link graph to BASE.json, and a page to explore it in to BASE.html
     #[arg(long, value_name = "BASE", default_value = "out/webgraph")]
     out: PathBuf,
     #[command(flatten)]
@@ -25,7 +27,9 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
     let as_json = args.flags.json;
     let settings = args.flags.settings(args.url, ui)?;
     let file = output_path(&args.out, "json")?;
+    let page = output_path(&args.out, "html")?;
     let crawled = run_crawl(&settings, ui)?;
     write_json(&file, &link_graph(&crawled.graph)?)?;
-    conclude(&crawled, &[&file], as_json, ui)
+    save(&crawled.graph, Format::Html, &page)?;
+    conclude(&crawled, &[&file, &page], as_json, ui)
 }

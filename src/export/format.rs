@@ -6,7 +6,9 @@ use std::path::Path;
 use clap::ValueEnum;
 use oxigraph::io::{JsonLdProfileSet, RdfFormat};
 
-use super::original;
+use super::map::SiteMap;
+use super::property::PropertyGraph;
+use super::{cypher, drawing, graphml, original, viewer};
 use crate::store::{Graph, GraphKind, StoreError};
 
 /// A format that a graph can be written in.
@@ -22,6 +24,22 @@ pub enum Format {
     Jsonld,
     /// pinchtab-webgraph's JSON
     Json,
+    /// The property graph as GraphML, for Gephi, yEd and networkx
+    Graphml,
+    /// The property graph as a Cypher script
+    Cypher,
+    /// The property graph as a folder of files for Neo4j's bulk import
+    #[value(alias = "neo4j-csv")]
+    Csv,
+    /// A drawing of the states for Graphviz
+    #[value(alias = "gv")]
+    Dot,
+    /// A drawing of the states for Mermaid
+    #[value(alias = "mmd")]
+    Mermaid,
+    /// One page to explore the graph in, offline
+    #[value(alias = "htm")]
+    Html,
 }
 
 impl Format {
@@ -30,7 +48,7 @@ impl Format {
         Self::from_str(path.extension()?.to_str()?, true).ok()
     }
 
-    /// Writes a graph. The outer error is the store's, the inner the output's.
+    /// Writes a graph as one file; for csv there is [`super::BulkFile`]. The outer error is the store's, the inner the output's.
     pub fn write(self, graph: &Graph, out: &mut dyn Write) -> Result<io::Result<()>, StoreError> {
         Ok(match self {
             Self::Turtle => graph.write_rdf(RdfFormat::Turtle, out)?,
@@ -42,6 +60,12 @@ impl Format {
                 writeln!(out, "{:#}", original::link_graph(graph)?)
             }
             Self::Json => writeln!(out, "{:#}", original::interaction_graph(graph)?),
+            Self::Graphml => graphml::write(&PropertyGraph::read(graph)?, out),
+            Self::Cypher => cypher::write(&PropertyGraph::read(graph)?, |_| true, out),
+            Self::Csv => Err(io::Error::other("csv is a folder of files")),
+            Self::Dot => drawing::write_dot(&SiteMap::read(graph)?, out),
+            Self::Mermaid => drawing::write_mermaid(&SiteMap::read(graph)?, out),
+            Self::Html => viewer::write_page(&SiteMap::read(graph)?, out),
         })
     }
 }

@@ -1,6 +1,16 @@
 //! A graph in other formats. `docs/export.md` describes them.
 
+mod bulk;
+mod cypher;
+mod drawing;
 mod format;
+mod graphml;
+mod map;
 pub mod original;
+pub mod property;
+mod site;
+mod text;
+mod viewer;
 
+pub use bulk::BulkFile;
 pub use format::Format;

@@ -4,50 +4,15 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::{Map, Value, json};
 
-use crate::model::{
-    Address, Collection, Control, ControlKind, Item, Skip, State, StateId, Step, Target,
-};
-use crate::query::{FormView, Routes, graph_summary};
+use super::site::Site;
+use crate::model::{Address, Collection, Control, ControlKind, Item, Skip, State, Step};
+use crate::query::{FormView, graph_summary};
 use crate::store::{Graph, StoreError};
 
 /// The most controls that the original lists for a state.
 const MAX_CONTROLS: usize = 150;
 
-/// A whole graph, with its states nearest first.
-struct Site {
-    states: Vec<State>,
-    positions: HashMap<StateId, usize>,
-    addresses: HashMap<Address, StateId>,
-    routes: HashMap<StateId, Vec<Step>>,
-}
-
 impl Site {
-    fn read(graph: &Graph) -> Result<Self, StoreError> {
-        let contents = graph.contents()?;
-        let mut states = contents.states;
-        let routes = Routes::from(graph, None)?.to(states.iter().map(|state| &state.id))?;
-        states.sort_by_key(|state| routes.get(&state.id).map_or(usize::MAX, Vec::len));
-        let positions =
-            states.iter().enumerate().map(|(at, state)| (state.id.clone(), at)).collect();
-        Ok(Self { states, positions, addresses: contents.addresses.into_iter().collect(), routes })
-    }
-
-    /// The state that a control leads to, if a route may pass through it.
-    fn opens(&self, control: &Control) -> Option<&State> {
-        let id = match control.outcome.target.as_ref()? {
-            Target::State(id) => id,
-            Target::Address(address) => self.addresses.get(address)?,
-        };
-        let passable = control.outcome.skipped.is_none_or(Skip::is_passable);
-        self.positions.get(id).filter(|_| passable).map(|&at| &self.states[at])
-    }
-
-    fn controls(&self) -> impl Iterator<Item = (&State, &Control)> {
-        self.states
-            .iter()
-            .flat_map(|state| state.controls.iter().map(move |control| (state, control)))
-    }
-
     fn trigger(&self, state: &State, control: &Control) -> Option<Value> {
         let download = control.kind == ControlKind::Download;
         let opens = self.opens(control).filter(|opens| opens.id != state.id && !download);

@@ -1,0 +1,171 @@
+#!/usr/bin/env python3
+"""Times pwg's queries, import and export as whole processes, and prints Markdown tables."""
+
+import argparse
+import json
+import os
+import secrets
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import generated_graph as generated
+
+SITE = ["--host", generated.HOST]
+FORMATS = ["turtle", "json", "html"]
+
+# The most that a verb may take, in floors, by the number of states.
+TARGETS = {
+    "howto": {200: 1.5, 2000: 2, 20000: 4},
+    "find_content": {200: 2, 2000: 3, 20000: 15},
+}
+
+Column = dict[str, str]
+
+
+@dataclass
+class Run:
+    seconds: float
+    megabytes: float
+    output: str
+
+    def result(self) -> dict[str, Any]:
+        return json.loads(self.output)
+
+    def cost(self, size: int) -> str:
+        each = 1000 * self.seconds / size
+        return f"{self.seconds:.1f} s ({each:.1f} ms a state), {self.megabytes:,.0f} MB"
+
+
+@dataclass
+class Pwg:
+    program: str
+    env: dict[str, str]
+
+    def run(self, *arguments: str) -> Run:
+        started = time.perf_counter()
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        with subprocess.Popen([self.program, *arguments], env=self.env, text=True, **pipes) as child:
+            output = child.stdout.read()
+            _, status, usage = os.wait4(child.pid, 0)
+            seconds = time.perf_counter() - started
+            child.returncode = os.waitstatus_to_exitcode(status)
+        if child.returncode:
+            sys.exit(f"pwg {' '.join(arguments)} failed:\n{output}")
+        unit = 1 if sys.platform == "darwin" else 1024
+        return Run(seconds, usage.ru_maxrss * unit / 1e6, output)
+
+
+def time_queries(pwg: Pwg, size: int, repeats: int) -> Column:
+    """Takes the questions in turn, so that a busy moment slows all of them alike."""
+    calls = {("floor", ""): ["graph_summary"]}
+    for name, goal in generated.goals(size).items():
+        calls["howto", name] = ["howto", "--goal", goal]
+    for name, text in generated.texts(size).items():
+        calls["find_content", name] = ["find_content", "--text", text]
+    for call in calls.values():  # Warms the page cache, and makes sure that a hit is what is timed.
+        if pwg.run("query", *call, *SITE).result().get("status", "ok") != "ok":
+            sys.exit(f"pwg query {' '.join(call)} found nothing in {size} states")
+    rounds = [
+        {key: pwg.run("query", *call, *SITE) for key, call in calls.items()} for _ in range(repeats)
+    ]
+    ms = {key: 1000 * median(runs[key].seconds for runs in rounds) for key in calls}
+    floor = ms["floor", ""]
+    column = {"Floor (`graph_summary`)": f"{floor:.0f} ms"}
+    for verb, targets in TARGETS.items():
+        times = {name: value for (asked, name), value in ms.items() if asked == verb}
+        for name, value in times.items():
+            missed = " (over)" if value / floor > targets.get(size, float("inf")) else ""
+            column[f"`{verb}`, {name}"] = f"{value / floor:.1f}× ({value:.0f} ms){missed}"
+        column[f"`{verb}`, target"] = f"{targets[size]}×" if size in targets else ""
+    peak = max(run.megabytes for runs in rounds for run in runs.values())
+    return column | {"Peak memory of a query": f"{peak:,.0f} MB"}
+
+
+def time_files(pwg: Pwg, size: int, folder: Path) -> Column:
+    graph = folder / "graph.json"
+    generated.write(size, graph)
+    imported = pwg.run("import", str(graph), "--json")
+    files = (path for path in Path(pwg.env["PWG_HOME"]).rglob("*") if path.is_file())
+    column = {
+        "Import of JSON": imported.cost(size),
+        "Publish, within the import": f"{imported.result()['publish_seconds']:.2f} s",
+        "Disk": f"{sum(path.stat().st_size for path in files) / 1e6:,.0f} MB",
+    }
+    for name in FORMATS:
+        exported = pwg.run("export", *SITE, "--format", name, "--out", str(folder / name))
+        column[f"Export of {name}"] = exported.cost(size)
+    copy = pwg.run("import", str(folder / "turtle"), "--host", "copy.test")
+    return column | {"Import of turtle": copy.cost(size)}
+
+
+@contextmanager
+def neo4j(pwg: Pwg, folder: Path) -> Iterator[str]:
+    """An empty Neo4j, which ends when its input is closed."""
+    script = Path(__file__).resolve().parent.parent / "scripts/neo4j.sh"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([script, folder, "0"], env=pwg.env, text=True, **pipes) as server:
+        yield server.stdout.readline().strip() or sys.exit("Neo4j did not start")
+
+
+def time_neo4j(pwg: Pwg, uri: str) -> Column:
+    run = pwg.run("export", *SITE, "--neo4j", uri, "--json")
+    rows = run.result()["nodes"] + run.result()["relationships"]
+    rate = f"{rows / run.seconds:,.0f} rows a second ({rows:,} rows), {run.megabytes:,.0f} MB"
+    return {"Export to Neo4j": rate}
+
+
+def print_table(columns: dict[int, Column]) -> None:
+    names = next(iter(columns.values()))
+    rows = [["States", *(f"{size:,}" for size in columns)], ["---"] * (len(columns) + 1)]
+    rows += [[name, *(column[name] for column in columns.values())] for name in names]
+    print("\n".join(f"| {' | '.join(row)} |" for row in rows), end="\n\n")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pwg", default=os.environ.get("PWG_BIN"), help="the binary ($PWG_BIN)")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[200, 2000, 20000], metavar="N")
+    parser.add_argument("--repeats", type=int, default=15, help="runs of each query (15)")
+    parser.add_argument("--no-neo4j", action="store_true", help="leave out the export to Neo4j")
+    parser.add_argument("--queries-only", action="store_true", help="time no import or export")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="work here, and keep the stores")
+    options = parser.parse_args()
+    if not options.pwg or not os.access(options.pwg, os.X_OK):
+        parser.error("name the pwg binary with --pwg or PWG_BIN")
+    if min(options.sizes) < 100 or options.repeats < 1:
+        parser.error("sizes begin at 100, and repeats at 1")
+
+    queries: dict[int, Column] = {}
+    files: dict[int, Column] = {}
+    for size in options.sizes:
+        print(f"Measuring {size:,} states", file=sys.stderr)
+        kept = options.keep and nullcontext(options.keep / str(size))
+        with kept or tempfile.TemporaryDirectory(prefix="pwg-bench-") as name:
+            folder = Path(name)
+            folder.mkdir(parents=True, exist_ok=True)
+            settings = {"PWG_HOME": str(folder / "home"), "NEO4J_PASSWORD": secrets.token_hex(8)}
+            pwg = Pwg(options.pwg, os.environ | settings)
+            if not options.queries_only:
+                files[size] = time_files(pwg, size, folder)
+            elif not (folder / "home").exists():
+                generated.write(size, folder / "graph.json")
+                pwg.run("import", str(folder / "graph.json"))
+            queries[size] = time_queries(pwg, size, options.repeats)
+            if not (options.queries_only or options.no_neo4j):
+                with tempfile.TemporaryDirectory() as data, neo4j(pwg, Path(data)) as uri:
+                    files[size] |= time_neo4j(pwg, uri)
+    for table in filter(None, (queries, files)):
+        print_table(table)
+    print(f"Wall time, the median of {options.repeats} runs for a query; {os.cpu_count()} cores.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,203 @@
+//! A site as people look at it: named screens, the route to each and the links between them.
+//!
+//! The drawings are made from it, and its JSON is the viewer's data (`viewer/types.d.ts`).
+
+mod names;
+
+use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
+
+use serde::Serialize;
+
+use super::site::Site;
+use crate::model::{Control, ControlKind, Form, Skip, State, StateId, StateKind, TemplateId};
+use crate::store::{Graph, StoreError};
+
+/// The most headings of a screen that are kept.
+const HEADINGS: usize = 12;
+
+#[derive(Serialize)]
+pub struct SiteMap {
+    pub host: String,
+    complete: bool,
+    stopped: String,
+    /// Nearest first, so the root is the first.
+    pub screens: Vec<Screen>,
+    /// Each once, however many screens have it.
+    pub controls: Vec<Link>,
+    forms: Vec<Form>,
+}
+
+/// What a screen or a control is drawn as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Page,
+    Form,
+    Dialog,
+    /// A menu, tab or panel with no form.
+    Panel,
+    Broken,
+    Link,
+    Download,
+    Upload,
+    Skipped,
+}
+
+/// A state. Its numbers are positions in the map's lists.
+#[derive(Serialize)]
+pub struct Screen {
+    id: StateId,
+    pub kind: Kind,
+    /// What tells it from its neighbours.
+    pub name: String,
+    /// The parts of its title, less those that most of the site has.
+    title: Vec<String>,
+    url: String,
+    template: Option<TemplateId>,
+    /// The screen before it on its route, and the control there.
+    pub from: Option<(usize, usize)>,
+    pub controls: Vec<usize>,
+    forms: Vec<usize>,
+    headings: Vec<String>,
+    lists: Vec<List>,
+    problem: Option<String>,
+}
+
+#[derive(Serialize)]
+struct List {
+    title: String,
+    columns: Vec<String>,
+    count: usize,
+}
+
+/// A control that leads to a screen, or one that the crawl would not use.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Link {
+    pub kind: Kind,
+    pub name: String,
+    pub to: Option<usize>,
+    /// Whether it is part of the navigation that most screens repeat.
+    pub site_wide: bool,
+    hover: bool,
+    context: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    skipped: Option<Skip>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    href: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    accept: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    sends: Vec<String>,
+}
+
+/// Numbers equal things alike, in the order in which they come.
+fn number<'a, T: Eq + Hash, U>(
+    numbers: &mut HashMap<&'a T, usize>,
+    list: &mut Vec<U>,
+    thing: &'a T,
+    make: impl FnOnce() -> Option<U>,
+) -> Option<usize> {
+    if !numbers.contains_key(thing) {
+        list.push(make()?);
+        numbers.insert(thing, list.len() - 1);
+    }
+    numbers.get(thing).copied()
+}
+
+impl SiteMap {
+    pub fn read(graph: &Graph) -> Result<Self, StoreError> {
+        let (site, report) = (Site::read(graph)?, graph.report());
+        let (mut screens, mut controls, mut forms) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut control_numbers, mut form_numbers) = (HashMap::new(), HashMap::new());
+        for (state, (name, title)) in site.states.iter().zip(names::of(&site)) {
+            let mut control =
+                |one| number(&mut control_numbers, &mut controls, one, || Link::of(one, &site));
+            let last = site.routes.get(&state.id).and_then(|route| route.last());
+            let form = |one| number(&mut form_numbers, &mut forms, one, || Some(Form::clone(one)));
+            let lists = state.collections.iter().map(|list| List {
+                title: list.title.clone(),
+                columns: list.columns.clone(),
+                count: list.count,
+            });
+            let problem = state.error.clone().or(state.status.map(|code| format!("HTTP {code}")));
+            screens.push(Screen {
+                id: state.id.clone(),
+                kind: if problem.is_some() { Kind::Broken } else { Kind::of(state) },
+                name,
+                title,
+                url: state.url.clone(),
+                template: state.template.clone(),
+                from: last.and_then(|step| {
+                    Some((*site.positions.get(&step.state)?, control(&step.control)?))
+                }),
+                controls: state.controls.iter().filter_map(control).collect(),
+                forms: state.forms.iter().filter_map(form).collect(),
+                headings: state.headings.iter().take(HEADINGS).cloned().collect(),
+                lists: lists.collect(),
+                problem,
+            });
+        }
+        let (host, stopped) = (report.host.clone(), report.stopped.clone());
+        let mut map = Self { host, complete: report.complete, stopped, screens, controls, forms };
+        map.mark_site_wide(site.states.iter().filter(|state| state.within.is_none()).count());
+        Ok(map)
+    }
+
+    /// Marks what leads to a screen that two pages in five lead to, and what is in a landmark of
+    /// several screens.
+    fn mark_site_wide(&mut self, pages: usize) {
+        let (mut entries, mut uses) = (vec![0; self.screens.len()], vec![0; self.controls.len()]);
+        for screen in &self.screens {
+            let targets = screen.controls.iter().filter_map(|&control| self.controls[control].to);
+            HashSet::<_>::from_iter(targets).into_iter().for_each(|to| entries[to] += 1);
+            screen.controls.iter().for_each(|&control| uses[control] += 1);
+        }
+        let many = (pages * 2).div_ceil(5).max(4);
+        for (link, uses) in self.controls.iter_mut().zip(uses) {
+            let reach = link.to.map_or(uses, |to| entries[to]);
+            link.site_wide = reach >= many || (link.site_wide && reach >= 3);
+        }
+    }
+}
+
+impl Kind {
+    fn of(state: &State) -> Self {
+        match state.kind {
+            StateKind::Dialog => Self::Dialog,
+            _ if state.main_form().is_some() => Self::Form,
+            StateKind::Page => Self::Page,
+            _ => Self::Panel,
+        }
+    }
+}
+
+impl Link {
+    fn of(control: &Control, site: &Site) -> Option<Self> {
+        let to = site.opens(control).and_then(|state| site.positions.get(&state.id).copied());
+        let outcome = &control.outcome;
+        let kind = match (control.kind, outcome.skipped) {
+            _ if to.is_some() => Kind::Link,
+            (ControlKind::Download, _) | (_, Some(Skip::Download)) => Kind::Download,
+            (ControlKind::Upload, _) => Kind::Upload,
+            (_, Some(Skip::Destructive | Skip::SignOut | Skip::Write | Skip::Action)) => {
+                Kind::Skipped
+            }
+            _ if !outcome.sends.is_empty() => Kind::Skipped,
+            _ => return None,
+        };
+        Some(Self {
+            kind,
+            name: control.name.clone(),
+            to,
+            site_wide: control.navigation,
+            hover: control.hover,
+            context: control.context.first().cloned(),
+            skipped: outcome.skipped.filter(|_| kind == Kind::Skipped),
+            href: control.href.clone().filter(|_| kind == Kind::Download),
+            accept: control.accept.clone(),
+            sends: outcome.sends.clone(),
+        })
+    }
+}

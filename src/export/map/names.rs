@@ -1,0 +1,55 @@
+//! Short names for screens. Titles repeat the site's name, and neighbours often share one.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::export::site::Site;
+use crate::model::State;
+
+const SEPARATORS: [&str; 6] = [" | ", " - ", " – ", " — ", " · ", " :: "];
+
+/// Each state's name, and the parts of its title that are not the site's.
+pub fn of(site: &Site) -> Vec<(String, Vec<String>)> {
+    let titles = own_titles(&site.states);
+    let last_step = |state: &State| site.routes.get(&state.id)?.last();
+    let parent = |state: &State| site.positions.get(&last_step(state)?.state).copied();
+    let mut siblings = HashMap::<_, usize>::new();
+    for (state, title) in site.states.iter().zip(&titles) {
+        *siblings.entry((parent(state), title.first())).or_default() += 1;
+    }
+    let name = |state: &State, title: &[&str]| {
+        let parent = parent(state);
+        let is_shared = siblings[&(parent, title.first())] > 1
+            || parent.is_some_and(|parent| titles[parent].first() == title.first());
+        let clicked = last_step(state).map_or(&state.label, |step| &step.control.name);
+        let clicked = Some(clicked.as_str())
+            .filter(|name| name.contains(char::is_alphabetic) && *name != "/");
+        let title = title.first().copied();
+        let name = if is_shared { clicked.or(title) } else { title.or(clicked) };
+        name.unwrap_or(state.name()).to_owned()
+    };
+    let owned = |title: &[&str]| title.iter().map(|&part| part.to_owned()).collect();
+    site.states
+        .iter()
+        .zip(&titles)
+        .map(|(state, title)| (name(state, title), owned(title)))
+        .collect()
+}
+
+/// The parts of each title, less those that over half of the pages have.
+fn own_titles(states: &[State]) -> Vec<Vec<&str>> {
+    let pages = Vec::from_iter(states.iter().filter(|state| state.within.is_none()));
+    let mut counts = HashMap::<&str, usize>::new();
+    for part in pages.iter().flat_map(|page| HashSet::<_>::from_iter(parts(&page.title))) {
+        *counts.entry(part).or_default() += 1;
+    }
+    let is_own =
+        |part: &&str| counts.get(part).is_none_or(|&count| count <= (pages.len() / 2).max(1));
+    states.iter().map(|state| parts(&state.title).into_iter().filter(is_own).collect()).collect()
+}
+
+fn parts(title: &str) -> Vec<&str> {
+    let parts = SEPARATORS.iter().fold(vec![title], |parts, separator| {
+        parts.into_iter().flat_map(|part| part.split(separator)).collect()
+    });
+    parts.into_iter().map(str::trim).filter(|part| !part.is_empty()).collect()
+}

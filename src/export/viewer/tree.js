@@ -1,0 +1,174 @@
+// The shortest routes as a tree, with look-alikes merged, and which of its branches are shown.
+
+/** The start page's links are an app's sections even where they look alike, unless they are many. */
+const SMALLEST_GROUP = { atRoot: 6, elsewhere: 3 };
+
+/**
+ * The screens in the map's order, then the controls that end a route, each on its nearest screen.
+ * @param {SiteMap} map
+ */
+function readPlaces(map) {
+  /** @type {Place[]} */
+  const places = map.screens.map((screen) => {
+    const { id, kind, name, from } = screen;
+    const control = from && map.controls[from[1]];
+    return { id, kind, name, screen, control, isScreen: true, parent: null, children: [] };
+  });
+  const seen = new Set();
+  map.screens.forEach((screen, at) => {
+    if (screen.from) places[at].parent = places[screen.from[0]];
+    for (const index of screen.controls) {
+      const control = map.controls[index];
+      const { kind, siteWide } = control;
+      const name = control.name || control.href || "Unnamed";
+      const key = siteWide ? `${kind} ${name}` : index;
+      if (kind === "link" || seen.has(key)) continue;
+      seen.add(key);
+      const place = { id: `${screen.id}/${index}`, kind, name, screen, control, isScreen: false };
+      places.push({ ...place, parent: places[at], children: [] });
+    }
+  });
+  for (const place of places) place.parent?.children.push(place);
+  return places;
+}
+
+/**
+ * Splits siblings into what is drawn as one node each.
+ * @param {Place[]} places
+ * @param {number} smallest How many of one template it takes to merge them. Namesakes always are.
+ * @returns {Place[][]}
+ */
+function lookAlikes(places, smallest) {
+  /** @param {Place} place */
+  const likeness = ({ id, kind, isScreen, screen }) =>
+    !isScreen || kind === "panel" ? kind : `${kind} ${screen.template ?? id}`;
+  return [...Map.groupBy(places, likeness).values()].flatMap((alike) =>
+    alike.length >= smallest && alike[0].kind !== "dialog"
+      ? [alike]
+      : [...Map.groupBy(alike, (place) => place.name).values()],
+  );
+}
+
+/**
+ * What the members of a group have in common, else the first of them.
+ * @param {Place[]} places
+ */
+function groupName(places) {
+  const names = [...new Set(places.map((place) => place.name))];
+  const [{ kind, isScreen, screen }] = places;
+  if (names.length === 1) return names[0];
+  if (!isScreen || kind === "panel") return KINDS[kind].plural;
+  /** @param {string} part */
+  const isShared = (part) => places.every((place) => place.screen.title.includes(part));
+  const lead = names[0].split(": ")[0];
+  if (names.every((name) => name.startsWith(`${lead}: `))) return lead;
+  return screen.title.find(isShared) ?? names.slice(0, 8).join(", ");
+}
+
+/**
+ * @param {Place[]} places The root first.
+ * @param {boolean} grouped
+ * @returns {Tree}
+ */
+function growTree(places, grouped) {
+  /** @type {Branch[]} */
+  const all = [];
+  /** @type {Map<Place, Branch>} */
+  const branchOf = new Map();
+  /**
+   * @param {Place[]} members
+   * @param {Branch | null} parent
+   */
+  const add = (members, parent, name = groupName(members)) => {
+    const kind = members[0]?.kind ?? "broken";
+    const sizes = { below: 0, interest: KINDS[kind].interest + Math.log2(members.length || 1) };
+    /** @type {Branch} */
+    const branch = {
+      id: `b${all.length}`,
+      kind,
+      name,
+      places: members,
+      parent,
+      children: [],
+      ...sizes,
+      shown: !parent,
+    };
+    all.push(branch);
+    parent?.children.push(branch);
+    for (const place of members) branchOf.set(place, branch);
+    return branch;
+  };
+  const root = add([places[0]], null);
+  const strays = places.slice(1).filter((place) => !place.parent);
+  const noRoute = strays.length > 0 && add([], root, "No known route");
+  // The list grows while it is walked, so that a deep site needs no deep stack.
+  for (const branch of all) {
+    const next = branch === noRoute ? strays : branch.places.flatMap((place) => place.children);
+    const smallest = branch === root ? SMALLEST_GROUP.atRoot : SMALLEST_GROUP.elsewhere;
+    const groups = grouped ? lookAlikes(next, smallest) : next.map((place) => [place]);
+    for (const members of groups) add(members, branch);
+    branch.children.sort(
+      (a, b) =>
+        KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind) || a.name.localeCompare(b.name),
+    );
+  }
+  for (const { parent, below, places, interest } of all.toReversed()) {
+    if (!parent) continue;
+    parent.below += below + places.length;
+    parent.interest += interest;
+  }
+  return { root, all, branchOf };
+}
+
+/**
+ * Shows the branches that have most to offer, until the drawing has this many rows.
+ * @param {Tree} tree
+ * @param {number} rows
+ */
+function showOverview({ root, all }, rows) {
+  for (const branch of all) branch.shown = branch === root;
+  /** @param {Branch} branch */
+  const worth = (branch) =>
+    branch.interest * (branch.parent === root ? 16 : branch.parent?.parent === root ? 2 : 1);
+  const waiting = [...root.children];
+  const forked = new Set();
+  while (waiting.length > 0 && rows > 0) {
+    const best = waiting.reduce((a, b) => (worth(b) > worth(a) ? b : a));
+    waiting.splice(waiting.indexOf(best), 1, ...best.children.slice(0, 1000));
+    best.shown = true;
+    // A first child stands in its parent's row.
+    if (best.parent === root || forked.has(best.parent)) rows -= 1;
+    forked.add(best.parent);
+  }
+}
+
+/**
+ * Something and all above it, the root first.
+ * @template {{ parent: T | null }} T
+ * @param {T} last
+ */
+function lineage(last) {
+  const line = [last];
+  for (let above = last.parent; above; above = above.parent) line.push(above);
+  return line.reverse();
+}
+
+/**
+ * How many places lie in and below a branch's hidden children.
+ * @param {Branch} branch
+ */
+function hiddenBelow(branch) {
+  const hidden = branch.children.filter((child) => !child.shown);
+  return hidden.reduce((sum, child) => sum + child.places.length + child.below, 0);
+}
+
+/**
+ * The shown branches, each before its children.
+ * @param {Branch} root
+ */
+function shownBranches(root) {
+  const shown = [root];
+  for (const branch of shown)
+    for (const child of branch.children) if (child.shown) shown.push(child);
+  return shown;
+}

@@ -1,0 +1,186 @@
+// The viewer: it joins the search box, the drawing and the panel, and holds what is selected.
+
+/**
+ * The links between shown branches that are no routes: the chosen one's, and those asked for.
+ * @param {SiteMap} map
+ * @param {Place[]} places
+ * @param {Tree} tree
+ * @param {Branch[]} shown
+ * @param {(from: Place, control: MapControl) => boolean} wanted
+ * @returns {CrossLink[]}
+ */
+function crossLinks(map, places, tree, shown, wanted) {
+  const drawn = new Set(shown);
+  return shown.flatMap((from) => {
+    const targets = from.places.flatMap((place) => {
+      const controls = place.isScreen ? place.screen.controls.map((at) => map.controls[at]) : [];
+      return controls.flatMap((control) =>
+        control.to !== null && wanted(place, control)
+          ? (tree.branchOf.get(places[control.to]) ?? [])
+          : [],
+      );
+    });
+    /** @param {Branch} to */
+    const isNew = (to) => drawn.has(to) && to !== from && to.parent !== from && to !== from.parent;
+    return [...new Set(targets)].filter(isNew).map((to) => ({ from, to }));
+  });
+}
+
+/**
+ * @param {string} name
+ * @param {boolean} checked
+ * @param {() => void} onchange
+ */
+function toggle(name, checked, onchange) {
+  const input = element("input", { type: "checkbox", checked, onchange });
+  return { input, label: element("label", {}, input, name) };
+}
+
+/**
+ * Fills an element, which must have a height, with a viewer.
+ * @param {HTMLElement} host
+ * @param {SiteMap} map
+ * @param {(id: string | null) => void} [onSelect] Told the id of each place that the user selects.
+ */
+function mount(host, map, onSelect) {
+  host.classList.add("pwg-viewer");
+  if (map.screens.length === 0) {
+    host.replaceChildren(element("p", { className: "notice" }, "This graph has no screens."));
+    return { select() {}, destroy: () => host.replaceChildren() };
+  }
+  const places = readPlaces(map);
+  /** @type {Tree} */
+  let tree;
+  /** @type {Map<Branch, number>} */
+  let sides;
+  /** @type {{ branch?: Branch, place?: Place }} */
+  let chosen = {};
+
+  const draw = () => {
+    const shown = shownBranches(tree.root);
+    const links = crossLinks(map, places, tree, shown, (from, { siteWide }) =>
+      siteWide ? navigation.input.checked : cross.input.checked || from === chosen.place,
+    );
+    canvas.draw(shown, sides, links, chosen.branch);
+  };
+  /**
+   * @param {Branch} [branch]
+   * @param {Place} [place]
+   */
+  const select = (branch, place = branch?.places.length === 1 ? branch.places[0] : undefined) => {
+    chosen = { branch, place };
+    for (const near of branch ? [...lineage(branch), ...branch.children] : []) near.shown = true;
+    if (place) panel.showPlace(place);
+    else if (branch) panel.showGroup(branch);
+    else panel.showSite();
+    draw();
+    if (branch) canvas.bringIntoView(branch);
+    onSelect?.(place?.id ?? null);
+  };
+  /** @param {Place} [place] */
+  const choose = (place) => select(place && tree.branchOf.get(place), place);
+  /** @param {Branch} [branch] */
+  const tap = (branch) => {
+    if (!branch || branch !== chosen.branch || hiddenBelow(branch) > 0) return select(branch);
+    for (const child of branch.children) child.shown = false;
+    draw();
+  };
+  const overview = () => {
+    chosen = {};
+    tree = growTree(places, grouped.input.checked);
+    showOverview(
+      tree,
+      2 * Math.max(12, Math.floor((drawing.clientHeight - 2 * MARGIN) / ROW / 0.85)),
+    );
+    sides = chooseSides(tree.root);
+    panel.showSite();
+    draw();
+    canvas.fit();
+  };
+  const regroup = () => {
+    const { place } = chosen;
+    overview();
+    choose(place);
+  };
+  const reset = () => {
+    overview();
+    onSelect?.(null);
+  };
+  const unfold = () => {
+    for (const branch of tree.all) branch.shown = true;
+    sides = chooseSides(tree.root);
+    draw();
+    canvas.fit();
+  };
+
+  const panel = new Panel(map, places, choose);
+  const search = searchBox(makeFinder(places, map), choose);
+  const grouped = toggle("Group look-alikes", true, regroup);
+  const cross = toggle("Cross links", false, draw);
+  const navigation = toggle("Site-wide navigation", false, draw);
+  const legend = KIND_ORDER.map((kind) => {
+    const count = places.filter((place) => place.kind === kind).length;
+    const onclick = () => panel.showKind(kind);
+    const number = element("span", { className: "note" }, String(count));
+    return count > 0 && element("button", { onclick }, icon(kind), KINDS[kind].plural, number);
+  });
+  const tools = [
+    element("button", { onclick: reset }, "Overview"),
+    element("button", { onclick: unfold }, "Unfold all"),
+    element("button", { onclick: () => canvas.zoom(1 / 1.3), ariaLabel: "Zoom out" }, "−"),
+    element("button", { onclick: () => canvas.zoom(1.3), ariaLabel: "Zoom in" }, "+"),
+  ];
+  const drawing = element("div", {
+    className: "drawing",
+    role: "img",
+    ariaLabel: `Map of ${map.host}`,
+  });
+  host.replaceChildren(
+    element(
+      "div",
+      { className: "bar top" },
+      element("h1", {}, map.host),
+      search.box,
+      grouped.label,
+      cross.label,
+      navigation.label,
+    ),
+    drawing,
+    panel.element,
+    element(
+      "div",
+      { className: "bar bottom" },
+      ...legend,
+      element("div", { className: "tools" }, ...tools),
+    ),
+  );
+  const canvas = new Canvas(drawing, tap);
+  overview();
+
+  const mounted = new AbortController();
+  const { signal } = mounted;
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => canvas.restyle(), {
+    signal,
+  });
+  /** @param {KeyboardEvent} event */
+  const onKey = (event) => {
+    const isTyping =
+      event.target instanceof Element &&
+      event.target.matches("input:not([type=checkbox]), textarea");
+    if (event.key === "Escape") select();
+    if (event.key !== "/" || isTyping) return;
+    event.preventDefault();
+    search.input.focus();
+    search.input.select();
+  };
+  document.addEventListener("keydown", onKey, { signal });
+  return {
+    /** @param {string} id A state's id, or one that `onSelect` was told. */
+    select: (id) => choose(places.find((place) => place.id === id)),
+    destroy() {
+      mounted.abort();
+      canvas.cy.destroy();
+      host.replaceChildren();
+    },
+  };
+}
