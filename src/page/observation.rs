@@ -58,6 +58,8 @@ pub struct Seen {
     pub live: bool,
     /// Whether it shows only an icon or a sign.
     pub wordless: bool,
+    /// Whether it is in a text editor's toolbar.
+    pub formats_text: bool,
     /// Whether it looks like the head of a menu that opens on hover.
     pub may_hover: bool,
     /// Whether it declares that it opens something.

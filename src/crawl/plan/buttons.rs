@@ -7,7 +7,7 @@ use super::{Entry, Known, Planner, Tier, Verdict};
 use crate::crawl::job::{Attempt, Effect, Job, Tried, Way};
 use crate::crawl::screen::{Button, Screen, combine};
 use crate::model::{
-    Change, Control, ControlKind, Outcome, Probed, Skip, StateId, StateKind, Stop, Target, digest,
+    Change, Control, ControlKind, Outcome, Probed, Skip, StateId, StateKind, Stop, Target,
 };
 use crate::page::without_numbers;
 
@@ -48,7 +48,8 @@ impl Planner {
 
     fn plan_button(&self, buttons: &Buttons, button: &Pending) -> Plan {
         let (state, reach) = (&self.states[buttons.state], &self.scope.reach);
-        if let Some(control) = self.predictions.predict(button, reach.chrome_evidence, state.minor)
+        if let Some(control) =
+            self.predictions.predict(button, reach.chrome_evidence, state.minor, &state.way.url)
         {
             return Plan::Settled(Box::new(control));
         }
@@ -189,12 +190,9 @@ impl Planner {
         }
         fruitful |= !tried.sends.is_empty() && !button.in_crowd;
         self.tally.blocked(&tried.sends, &tried.starved, &self.states[state].way.url);
-        let parts = [
-            format!("{:?} {:?} {:?}", after.kind, after.href, after.outcome.skipped),
-            without_numbers(&tried.sends.join(" ")),
-        ];
+
         (after.outcome.sends, after.outcome.note) = (tried.sends, tried.note);
-        self.predictions.learn(button, &after, combine([digest(parts), shown]), fruitful);
+        self.predictions.learn(button, &self.states[state].way.url, &after, shown, fruitful);
         self.set_outcome(state, button, after, change);
     }
 

@@ -6,13 +6,13 @@ use super::{Tier, Verdict};
 use crate::crawl::job::Attempt;
 use crate::crawl::screen::{Button, combine};
 use crate::lexicon::{Cue, Phrase};
-use crate::model::{Control, ControlKind, Skip, digest};
+use crate::model::{Address, Control, ControlKind, Skip, Target, digest};
 use crate::page::without_numbers;
 
 /// How often a button of a template must open the same thing before that is predicted.
 const EVIDENCE: usize = 3;
 
-/// How often it must do nothing, or the same write.
+/// How often it must do nothing, try the same write or add the same to its page's URL.
 const IDLE_EVIDENCE: usize = 2;
 
 /// After this many clicks in a row that showed nothing new, like buttons are left alone.
@@ -62,6 +62,8 @@ struct Record {
     /// The first button, with its outcome.
     sample: Control,
     barren: usize,
+    /// What the first button added to its page's URL, if that is what it did.
+    suffix: Option<String>,
 }
 
 #[derive(Default)]
@@ -74,9 +76,16 @@ pub(super) struct Predictions {
 impl Predictions {
     /// What a button would do, if enough like it have agreed. `evidence` is how many that takes for
     /// site-wide navigation. On a `minor` state, which is not worth a click, one is enough.
-    pub fn predict(&self, button: &Pending, evidence: usize, minor: bool) -> Option<Control> {
+    pub fn predict(
+        &self,
+        button: &Pending,
+        evidence: usize,
+        minor: bool,
+        page: &str,
+    ) -> Option<Control> {
         let (record, control) = (self.records.get(&button.key)?, &button.attempt.control);
         let needed = match (control.navigation, &record.sample.outcome.target) {
+            _ if record.suffix.is_some() => IDLE_EVIDENCE,
             (true, _) | (_, None) if minor => 1,
             (true, _) => evidence,
             (false, Some(_)) => EVIDENCE,
@@ -85,6 +94,13 @@ impl Predictions {
         (record.agree && record.tries >= needed).then(|| {
             let Control { kind, hover, href, mut outcome, name, hint, .. } = record.sample.clone();
             outcome.predicted = true;
+            let href =
+                record.suffix.as_ref().map(|suffix| format!("{}{suffix}", stem(page))).or(href);
+            if let (Some(Target::Address(address)), Some(href)) =
+                (&mut outcome.target, href.as_deref().and_then(Address::parse))
+            {
+                *address = href;
+            }
             let predicted = Control { kind, hover, href, outcome, ..control.clone() };
             if control.unnamed { Control { name, hint, ..predicted } } else { predicted }
         })
@@ -119,9 +135,30 @@ impl Predictions {
             .is_some_and(|record| record.tries >= BARREN && record.barren == 0)
     }
 
-    /// Takes in a try. `effect` is equal for tries that did the same.
-    pub fn learn(&mut self, button: &Pending, after: &Control, effect: u64, fruitful: bool) {
-        let first = || Record { tries: 0, effect, agree: true, sample: after.clone(), barren: 0 };
+    /// Takes in a try on the page at a URL. `shown` is equal for tries that revealed the same.
+    pub fn learn(
+        &mut self,
+        button: &Pending,
+        page: &str,
+        after: &Control,
+        shown: u64,
+        fruitful: bool,
+    ) {
+        // A record's tab leads to a URL of its own, but by the same addition to the record's.
+        let suffix = after.href.as_ref().and_then(|href| href.strip_prefix(stem(page)));
+        let suffix =
+            suffix.filter(|rest| rest.len() > 1 && rest.starts_with('/') && !after.navigation);
+        let place = format!(
+            "{:?} {:?} {:?}",
+            after.kind,
+            suffix.or(after.href.as_deref()),
+            after.outcome.skipped
+        );
+        let effect =
+            combine([digest([place, without_numbers(&after.outcome.sends.join(" "))]), shown]);
+        let suffix = suffix.map(str::to_owned);
+        let first =
+            || Record { tries: 0, effect, agree: true, sample: after.clone(), barren: 0, suffix };
         let record = self.records.entry(button.key).or_insert_with(first);
         record.tries += 1;
         record.agree &= record.effect == effect;
@@ -136,4 +173,9 @@ fn leads_on(control: &Control) -> bool {
     let label = Phrase::new(&control.name);
     let is_entry = control.role.starts_with("menuitem") || control.kind == ControlKind::Tab;
     control.navigation || is_entry || label.commands(Cue::Opens)
+}
+
+/// A URL up to its query.
+fn stem(url: &str) -> &str {
+    url.split('?').next().unwrap_or(url).trim_end_matches('/')
 }

@@ -112,6 +112,7 @@ fn judge_button(control: &mut Control, seen: &Seen, reach: &Reach) -> bool {
         ControlKind::Upload => Some(Skip::Upload),
         _ if risk.is_some() => risk,
         _ if seen.disabled => Some(Skip::Disabled),
+        _ if seen.formats_text => Some(Skip::Folded),
         _ if !opens && (seen.switches_language || label.names_language()) => Some(Skip::Folded),
         _ if reach.nav_only && !opens && !control.navigation => Some(Skip::Excluded),
         _ => None,

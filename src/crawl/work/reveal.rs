@@ -18,6 +18,7 @@ const LEAST_TEXT: usize = 12;
 #[derive(Clone, Default)]
 pub(super) struct Baseline {
     places: HashMap<Ref, u64>,
+    names: HashMap<Ref, String>,
     keys: HashSet<u64>,
     texts: HashSet<String>,
     words: HashSet<String>,
@@ -33,6 +34,7 @@ impl Baseline {
     pub fn add(&mut self, seen: &Observation) {
         for one in &seen.controls {
             self.places.insert(one.element, place_of(&one.control));
+            self.names.insert(one.element, one.control.name.clone());
             self.keys.insert(control_key(&one.control));
         }
         for field in seen.forms.iter().flat_map(|form| &form.fields) {
@@ -52,8 +54,14 @@ impl Baseline {
     pub fn new_in(&self, seen: &Observation) -> Observation {
         let mut new = seen.clone();
         let is_new_text = |text: &str| !self.texts.contains(&steady(text));
+        // Under another heading, a framework may have used the same elements for another view.
+        let same_view = !seen.headings.first().is_some_and(|heading| is_new_text(heading));
         new.controls.retain(|one| {
-            self.places.get(&one.element) != Some(&place_of(&one.control))
+            let stays = same_view
+                && one.control.href.is_none()
+                && self.names.get(&one.element) == Some(&one.control.name);
+            !stays
+                && self.places.get(&one.element) != Some(&place_of(&one.control))
                 && !self.keys.contains(&control_key(&one.control))
         });
         new.forms.retain_mut(|form| {

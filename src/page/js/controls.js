@@ -12,6 +12,7 @@ const POPUPS = "[aria-haspopup]:not([aria-haspopup=false], [aria-haspopup=dialog
 const SELECTED = "[aria-selected=true], [aria-expanded=true], details[open] > summary";
 const SENDS = "[data-method]:not([data-method=get i]), [data-turbo-method]:not([data-turbo-method=get i]), [data-confirm], [data-turbo-confirm], a[href][onclick*='confirm('], [hx-post], [hx-put], [hx-patch], [hx-delete]";
 
+const TYPED = `input, ${EDITOR}`;
 const DRAG_CURSOR = /resize|move|grab|crosshair|text/;
 
 const MAX_CONTROLS = 5000;
@@ -116,9 +117,9 @@ function actsAsButton(node, inside) {
     const links = inside.some((control) => control.kind === "link");
     return handStarts && ownWords && !links && listens(el, CLICKS, "onClick");
   }
-  if (handStarts) return !el.querySelector("input");
+  if (handStarts) return !el.querySelector(TYPED);
   const small = () => (node.size > 0 ? node.size <= 100 : el.offsetWidth <= 64 && el.offsetHeight <= 64);
-  return listens(el, CLICKS, "onClick") && small() && !el.querySelector("input");
+  return listens(el, CLICKS, "onClick") && small() && !el.querySelector(TYPED);
 }
 
 /**
@@ -184,6 +185,19 @@ function foldRepeats(candidates) {
 }
 
 /**
+ * @param {Sight} node
+ * @returns {boolean} Whether it is one of the icons in the toolbar of a text editor.
+ */
+function formatsText(node) {
+  const bar = closest(node.parent, (at) => at.kids.length > 2 && childrenOf(at).length > 2);
+  if (node.size > 2 || node.navigation || !bar || bar.size > 40) return false;
+  for (let at = bar.parent, climbed = 0; at && climbed < 4 && at.tag !== "body"; at = at.parent, climbed++) {
+    if (at.el.querySelector(EDITOR)) return true;
+  }
+  return false;
+}
+
+/**
  * @param {Candidate} candidate
  * @param {(el: Element) => string} selectorOf
  * @returns {Control}
@@ -214,6 +228,7 @@ function describeControl({ node, kind, href, mayHover, hoverOnly }, selectorOf) 
     layer: node.layer ? refOf(node.layer.el) : undefined,
     live: flag(node.live),
     wordless: flag(!href && node.size <= 2),
+    formats_text: flag(!href && formatsText(node)),
     may_hover: flag(mayHover),
     toggles: flag(tag === "summary" || (!href && el.matches(TOGGLES))),
     selected: flag(!href && el.matches(SELECTED)),

@@ -57,6 +57,8 @@ function nearbyText(node, after, isOther) {
   for (let at = node, climbed = 0; at.parent && at.tag !== "form" && climbed < 7; at = at.parent, climbed++) {
     const { kids } = at.parent;
     const index = kids.indexOf(at);
+    // A hidden input has no place among them, and is named by the box that stands for it.
+    if (index < 0) return at.parent.size <= 120 && fieldKind(node) === "file" ? textOf(at.parent) : "";
     const side = after ? kids.slice(index + 1, index + 6) : kids.slice(Math.max(0, index - 6), index).reverse();
     for (const kid of side) {
       if (typeof kid !== "string" && (isOther(kid) || findAll(kid, isOther).length > 0)) return "";

@@ -15,7 +15,7 @@ function isSearchBox({ el }) {
 }
 
 /**
- * The visible fields, and the hidden inputs that a styled label or drop zone stands for.
+ * The visible fields, and the hidden inputs that a styled label, editor or drop zone stands for.
  * @param {Sight} node
  * @param {Sight[]} found
  * @returns {Sight[]}
@@ -23,8 +23,12 @@ function isSearchBox({ el }) {
 function gatherFields(node, found) {
   for (const el of node.hidden ?? []) {
     const input = /** @type {HTMLInputElement} */ (el);
-    if (el.matches("input[type=file]") || (el.matches("[type=checkbox], [type=radio]") && input.labels?.[0]?.checkVisibility())) {
-      found.push({ ...node, el, tag: "input", role: "", parent: node, kids: [], size: 0, text: "" });
+    const isStyled = el.matches("[type=checkbox], [type=radio]") && input.labels?.[0]?.checkVisibility();
+    // A code editor hides the text area that it replaces, and may show none of its own.
+    const editor = el.localName === "textarea" && childrenOf(node).find((kid) => kid.el === el.nextElementSibling);
+    const isReplaced = editor && editor.el.querySelector(EDITOR) && findAll(editor, isField).length === 0;
+    if (el.matches("input[type=file]") || isStyled || isReplaced) {
+      found.push({ ...node, el, tag: el.localName, role: "", parent: node, kids: [], size: 0, text: "" });
     }
   }
   for (const kid of childrenOf(node)) {
@@ -79,7 +83,13 @@ function describeFields(nodes, selectorOf, blocks) {
  */
 function readForms(root, candidates, selectorOf, blocks) {
   const forms = [];
-  for (const [node, all] of Map.groupBy(gatherFields(root, []), (field) => formNodeOf(field, root))) {
+  const every = gatherFields(root, []);
+  // Drop zones keep their input at the end of the body, away from their form.
+  const isAdrift = (/** @type {Sight} */ field) => field.parent === root && !root.kids.includes(field);
+  const placed = every.filter((field) => !isAdrift(field));
+  const host = placed.find((field) => !field.navigation && !isSearchBox(field));
+  const groups = Map.groupBy([...placed, ...every.filter(isAdrift)], (field) => formNodeOf(isAdrift(field) ? (host ?? field) : field, root));
+  for (const [node, all] of groups) {
     // The boxes that select the rows of a table ask nothing.
     const picksRow = (/** @type {Sight} */ field) =>
       fieldKind(field) === "checkbox" && closest(field, (at) => isRow(at) && at.item) !== null && !Reflect.get(field.el, "labels")?.length;

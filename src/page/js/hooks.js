@@ -132,6 +132,13 @@ function hookTimers() {
     if (pulse.acting || !repeats) pending.set(id, beginWait(key, delay));
     return id;
   });
+  intercept(window, "setInterval", (original, self, args) => {
+    // What a fast clock writes is missing until its first tick.
+    const period = Number(args[1]) || 0;
+    const id = Reflect.apply(original, self, args);
+    if (period <= 2 * SHORT_WAIT) native.setTimeout(beginWait("tick", Math.min(period, SHORT_WAIT)), period + 1);
+    return id;
+  });
   for (const name of ["clearTimeout", "clearInterval"]) {
     intercept(window, name, (original, self, args) => {
       pending.get(args[0])?.();

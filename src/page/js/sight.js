@@ -30,6 +30,7 @@ const FIELD_TAGS = new Set(["input", "select", "textarea"]);
 const LANDMARK_ROLES = new Set(["navigation", "banner", "contentinfo", "complementary", "menubar"]);
 const LANDMARK_NAME = /(^|\s)(\S*(side-?bar|nav-?bar|top-?bar|breadcrumbs?)|(\S*(site|main|top|global|app)[-_]*|\S+__)?(nav|header|footer))(\s|$)/i;
 const DIALOG_NAME = /(^|[\s_-])(modal|dialog|lightbox)([\s_-]|$)/i;
+const EDITOR = "textarea, [contenteditable=true]";
 const INTERACTIVE = "a[href], button, input, select, textarea, [role=menuitem], [role=button], [contenteditable]";
 
 /** Deeper than this, a page is not read: the readers recurse. */
