@@ -23,7 +23,7 @@ build:
 	@bash -c '. scripts/env.sh && echo "Built $$pwg"'
 
 test:
-	@scripts/setup.sh compiler browser desktop utcp neo4j
+	@scripts/setup.sh compiler browser backends desktop utcp neo4j
 	@scripts/cargo.sh test
 
 lint:

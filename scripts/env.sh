@@ -15,6 +15,10 @@ if [ -x "$cache/browser/chromium" ]; then
   export PWG_BROWSER=${PWG_BROWSER:-$cache/browser/chromium}
 fi
 
+if [ -x "$cache/geckodriver/bin/geckodriver" ]; then
+  export PWG_GECKODRIVER=${PWG_GECKODRIVER:-$cache/geckodriver/bin/geckodriver}
+fi
+
 # A fresh rustup is not on the PATH until the next login.
 command -v cargo >/dev/null || PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing on Debian and Ubuntu. Elsewhere it says what to install.
-# Usage: setup.sh PART...    with the parts compiler, browser, desktop, utcp, neo4j and linters
+# Usage: setup.sh PART...    with the parts compiler, browser, backends, desktop, utcp, neo4j and linters
 set -euo pipefail
 cd "$(dirname "$0")/.."
 . scripts/env.sh
@@ -43,6 +43,18 @@ install_packages() {
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
 }
 
+# Usage: install_from_conda PACKAGE VERSION    It fails if there is no conda to do it.
+install_from_conda() {
+  local conda
+  for conda in micromamba mamba conda; do
+    has "$conda" || continue
+    echo "Installing a prebuilt $1 in $cache/$1"
+    "$conda" create --quiet --yes --prefix "$cache/$1" --override-channels \
+      --channel conda-forge "$1=$2" && return
+  done
+  return 1
+}
+
 has_libclang() {
   [ -n "${LIBCLANG_PATH:-}" ] || compgen -G '/usr/lib/llvm-*/lib/libclang*.so*' >/dev/null ||
     { ! has apt-get && has clang; }
@@ -68,13 +80,7 @@ setup_rocksdb() {
   has_prebuilt_rocksdb && return
   # With the bundled one already compiled, looking for another would only cost time.
   compgen -G "$CARGO_TARGET_DIR/debug/build/oxrocksdb-sys-*/out/librocksdb.a" >/dev/null && return
-  local conda
-  for conda in micromamba mamba conda; do
-    has "$conda" || continue
-    echo "Installing a prebuilt RocksDB in $cache/rocksdb"
-    "$conda" create --quiet --yes --prefix "$cache/rocksdb" --override-channels \
-      --channel conda-forge rocksdb=11.8.1 && has_prebuilt_rocksdb && return
-  done
+  install_from_conda rocksdb 11.8.1 && has_prebuilt_rocksdb && return
   if has apt-get; then
     refresh_apt
     if dpkg --compare-versions "$(apt_version librocksdb-dev)" ge "$oldest_rocksdb"; then
@@ -137,6 +143,23 @@ setup_desktop() {
     install_packages "a keyring" dbus gnome-keyring libsecret-tools
 }
 
+# Firefox with its driver, and what scripts/grid.sh needs.
+setup_backends() {
+  has firefox || has firefox-esr || install_packages Firefox firefox-esr
+  has geckodriver || [ -x "${PWG_GECKODRIVER:-}" ] || install_from_conda geckodriver 0.37.1 ||
+    cargo install --quiet --locked --root "$cache/geckodriver" geckodriver@0.37.1
+  has chromedriver || install_packages ChromeDriver chromium-driver
+  has curl || install_packages curl curl
+  has java || install_packages Java default-jre-headless
+  cmp -s scripts/grid/pom.xml "$cache/grid/pom.xml" && return
+  has mvn || install_packages Maven maven
+  echo "Installing Selenium Grid in $cache/grid"
+  rm -rf "$cache/grid"
+  mvn --quiet --batch-mode --file scripts/grid/pom.xml dependency:copy-dependencies \
+    -DoutputDirectory="$cache/grid"
+  cp scripts/grid/pom.xml "$cache/grid/"
+}
+
 setup_utcp() {
   local wanted=tests/utcp/requirements.txt installed=$cache/utcp/requirements.txt
   cmp -s "$wanted" "$installed" && return
@@ -169,9 +192,9 @@ setup_linters() {
   [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --silent
 }
 
-for part in "${@:?name a part: compiler, browser, desktop, utcp, neo4j or linters}"; do
+for part in "${@:?name a part: compiler, browser, backends, desktop, utcp, neo4j or linters}"; do
   case $part in
-  compiler | browser | desktop | utcp | neo4j | linters) "setup_$part" ;;
+  compiler | browser | backends | desktop | utcp | neo4j | linters) "setup_$part" ;;
   *) give_up "Unknown part: $part" ;;
   esac
 done

@@ -3,6 +3,7 @@
 
 mod support;
 
+mod backends;
 mod cli;
 mod crawl;
 mod doctor;

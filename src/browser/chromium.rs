@@ -12,7 +12,7 @@ use tokio::net::unix::pipe;
 use super::cdp::{Cdp, Targets};
 use super::process::{Supervised, pass_descriptors};
 use super::rpc::Connection;
-use super::{BrowserError, Launch, VIEWPORT};
+use super::{BrowserError, Launch, VIEWPORT, chosen_program};
 
 /// Builds without a user interface. They take little more than half the time for a page.
 const SHELLS: &[&str] = &["chromium-headless-shell", "chrome-headless-shell"];
@@ -28,10 +28,8 @@ const BROWSERS: &[&str] = &[
 ];
 
 const FLAGS: &[&str] = &[
-    "--remote-debugging-pipe",
     "--no-first-run",
     "--no-default-browser-check",
-    "--no-startup-window",
     "--no-pings",
     "--mute-audio",
     "--password-store=basic",
@@ -67,9 +65,8 @@ pub fn find_chromium(named: Option<&Path>) -> Result<PathBuf, BrowserError> {
 }
 
 fn find(named: Option<&Path>, headed: bool) -> Result<PathBuf, BrowserError> {
-    let setting = std::env::var_os("PWG_BROWSER").filter(|name| !name.is_empty());
-    if let Some(name) = named.or(setting.as_deref().map(Path::new)) {
-        return on_path(name).ok_or_else(|| BrowserError::NoSuchProgram(name.to_owned()));
+    if let Some(name) = chosen_program(named) {
+        return on_path(&name).ok_or(BrowserError::NoSuchProgram(name));
     }
     let names = SHELLS.iter().filter(|_| !headed).chain(BROWSERS);
     names.map(Path::new).find_map(on_path).ok_or(BrowserError::NotFound)
@@ -99,6 +96,22 @@ pub(super) async fn start(settings: &Launch) -> Result<Cdp, BrowserError> {
     }
 }
 
+/// The flags of a Chromium that crawls, whoever starts it.
+pub(super) fn arguments(settings: &Launch) -> Vec<String> {
+    let mut flags: Vec<_> = FLAGS.iter().map(|&flag| flag.to_owned()).collect();
+    flags.push(format!("--window-size={},{}", VIEWPORT.0, VIEWPORT.1));
+    if !settings.headed {
+        flags.extend(["--headless", "--disable-gpu", "--hide-scrollbars"].map(str::to_owned));
+    }
+    // Without a mouse, pages would hide what they show only to devices that can hover.
+    flags.push("--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4".to_owned());
+    if let Some((scheme, address)) = settings.proxy_parts() {
+        flags.push(format!("--proxy-server={scheme}://{address}"));
+        flags.push("--proxy-bypass-list=<-loopback>".to_owned());
+    }
+    flags
+}
+
 fn spawn(
     program: &Path,
     settings: &Launch,
@@ -109,19 +122,8 @@ fn spawn(
     let lifelines = vec![our_output.try_clone()?.into(), our_input.try_clone()?.into()];
     let make = |folder: &Path| {
         let mut command = Command::new(program);
-        command.args(FLAGS).arg(format!("--user-data-dir={}", folder.join("profile").display()));
-        command.arg(format!("--window-size={},{}", VIEWPORT.0, VIEWPORT.1));
-        if !settings.headed {
-            command.args(["--headless", "--disable-gpu", "--hide-scrollbars"]);
-        }
-        // Without a mouse, pages would hide what they show only to devices that can hover.
-        command.arg("--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4");
-        if let Some(proxy) = &settings.proxy {
-            let (scheme, host) = (proxy.scheme(), proxy.host_str().unwrap_or_default());
-            let port = proxy.port_or_known_default().unwrap_or(1080);
-            command.arg(format!("--proxy-server={scheme}://{host}:{port}"));
-            command.arg("--proxy-bypass-list=<-loopback>");
-        }
+        command.args(["--remote-debugging-pipe", "--no-startup-window"]).args(arguments(settings));
+        command.arg(format!("--user-data-dir={}", folder.join("profile").display()));
         if rustix::process::geteuid().is_root() {
             command.arg("--no-sandbox"); // Chromium's sandbox refuses to run as root.
         }

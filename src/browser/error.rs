@@ -24,6 +24,17 @@ pub enum BrowserError {
         /// What it said.
         cause: String,
     },
+    /// Firefox was asked for, and the program that drives it is missing.
+    #[error("Firefox needs geckodriver; put it on PATH, or name it with PWG_GECKODRIVER")]
+    NoGeckodriver,
+    /// A WebDriver server gave no browser.
+    #[error("{server} gave no browser: {cause}; check --webdriver, --browser and the server")]
+    NoSession {
+        /// The server, without its password.
+        server: String,
+        /// What went wrong.
+        cause: String,
+    },
     /// The browser or its window is gone.
     #[error("the browser closed")]
     Closed,

@@ -4,14 +4,16 @@
 //! and reports what each window does to its [`Activity`], which also judges every request.
 
 mod activity;
+mod bidi;
 mod cdp;
 mod chromium;
 mod error;
 mod guard;
 mod process;
 mod rpc;
+mod webdriver;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use async_trait::async_trait;
@@ -36,6 +38,28 @@ pub struct Launch {
     pub headed: bool,
     pub proxy: Option<Url>,
     pub guard: Guard,
+    /// A WebDriver server to ask for browsers. `program` is then only a browser's name.
+    pub webdriver: Option<Url>,
+}
+
+impl Launch {
+    /// The proxy's scheme, and its host and port.
+    fn proxy_parts(&self) -> Option<(&str, String)> {
+        let proxy = self.proxy.as_ref()?;
+        let port = proxy.port_or_known_default().unwrap_or(1080);
+        Some((proxy.scheme(), format!("{}:{port}", proxy.host_str()?)))
+    }
+}
+
+/// The program that the user has named, if any.
+fn chosen_program(named: Option<&Path>) -> Option<PathBuf> {
+    let setting = || std::env::var_os("PWG_BROWSER").filter(|name| !name.is_empty());
+    named.map(Path::to_owned).or_else(|| setting().map(PathBuf::from))
+}
+
+/// A string in a browser's message, or nothing.
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
 }
 
 /// A running browser. Dropping it ends it, if pwg started it.
@@ -47,6 +71,11 @@ pub trait Browser: Send + Sync {
 
     /// Its name and version.
     fn version(&self) -> &str;
+
+    /// What the user should know about crawling with it.
+    fn warning(&self) -> Option<String> {
+        None
+    }
 
     /// Whether it can still open windows.
     fn is_alive(&self) -> bool;
@@ -125,7 +154,12 @@ pub struct Cookie {
 
 /// Starts a browser, with the guard in place before it opens any page.
 pub async fn launch(settings: &Launch) -> Result<Arc<dyn Browser>, BrowserError> {
-    Ok(Arc::new(chromium::start(settings).await?))
+    let program = chosen_program(settings.program.as_deref());
+    Ok(match (&settings.webdriver, program.filter(|name| webdriver::is_firefox(name))) {
+        (Some(server), _) => Arc::new(webdriver::connect(server, settings).await?),
+        (None, Some(firefox)) => Arc::new(webdriver::start_firefox(&firefox, settings).await?),
+        (None, None) => Arc::new(chromium::start(settings).await?),
+    })
 }
 
 /// Starts a browser, stops it again, and returns its name and version.

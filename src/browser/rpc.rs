@@ -4,10 +4,14 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
+use futures_util::{SinkExt, StreamExt};
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::unix::pipe;
 use tokio::sync::{mpsc, oneshot};
+use tokio_tungstenite::tungstenite::handshake::client::Request;
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::tungstenite::{self, Message};
 
 use super::{BrowserError, lock};
 
@@ -63,9 +67,42 @@ impl Connection {
             while let Ok(Some(message)) = messages.next_segment().await {
                 reader.receive(&message, &*listener);
             }
-            *lock(&reader.waiting) = None;
+            reader.give_up();
         });
         connection
+    }
+
+    /// Talks over a WebSocket, which stays open for as long as the result is held.
+    pub async fn over_websocket(
+        request: Request,
+        listener: Arc<dyn Listener>,
+    ) -> Result<Arc<Self>, tungstenite::Error> {
+        let limits = WebSocketConfig::default().max_frame_size(None).max_message_size(None);
+        let (socket, _) =
+            tokio_tungstenite::connect_async_with_config(request, Some(limits), true).await?;
+        let (mut to, mut from) = socket.split();
+        let (connection, mut to_send) = Self::new();
+        let reader = Arc::downgrade(&connection);
+        let reading = tokio::spawn(async move {
+            while let (Some(Ok(message)), Some(reader)) = (from.next().await, reader.upgrade()) {
+                reader.receive(&message.into_data(), &*listener);
+            }
+            reader.upgrade().inspect(|reader| reader.give_up());
+        });
+        tokio::spawn(async move {
+            while let Some(message) = to_send.recv().await {
+                if to.send(Message::text(message)).await.is_err() {
+                    return;
+                }
+            }
+            reading.abort();
+        });
+        Ok(connection)
+    }
+
+    /// Fails every call, now and later, as the browser has gone.
+    pub fn give_up(&self) {
+        *lock(&self.waiting) = None;
     }
 
     /// Whether the browser is still there.

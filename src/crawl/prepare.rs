@@ -41,6 +41,7 @@ pub(super) async fn prepare(
     }
 
     let mut warnings = entrance.warnings();
+    warnings.extend(browser.warning());
     if entered.asks_to_sign_in {
         warnings.push("The start page is a login form. To crawl what lies behind it, give --login-config or run `pwg login`.".to_owned());
     }

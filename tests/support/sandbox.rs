@@ -24,8 +24,10 @@ impl Sandbox {
         sandbox.set_env("PATH", std::env::join_paths(path).unwrap());
         sandbox.set_env("HOME", sandbox.path(""));
         sandbox.set_env("PWG_HOME", sandbox.path("home"));
-        if let Some(browser) = std::env::var_os("PWG_BROWSER") {
-            sandbox.set_env("PWG_BROWSER", browser);
+        for name in ["PWG_BROWSER", "PWG_GECKODRIVER"] {
+            if let Some(program) = std::env::var_os(name) {
+                sandbox.set_env(name, program);
+            }
         }
         sandbox
     }

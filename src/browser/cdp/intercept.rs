@@ -31,11 +31,7 @@ pub(super) fn answer(
         (Verdict::Pass, Some(request)) => {
             let added = guard.headers_for(&request.url);
             if !added.is_empty() {
-                let replaced =
-                    |name: &str| added.iter().any(|(own, _)| own.eq_ignore_ascii_case(name));
-                let kept = request.headers.into_iter().filter(|(name, _)| !replaced(name));
-                let all =
-                    kept.chain(added.iter().map(|(name, value)| (name.as_str(), value.as_str())));
+                let all = request.headers_with(added);
                 reply["headers"] =
                     all.map(|(name, value)| json!({ "name": name, "value": value })).collect();
             }

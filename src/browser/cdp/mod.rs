@@ -13,7 +13,7 @@ pub(super) use self::targets::Targets;
 use self::window::CdpWindow;
 use super::process::Supervised;
 use super::rpc::Connection;
-use super::{Browser, BrowserError, Window, lock};
+use super::{Browser, BrowserError, Window, lock, text};
 
 /// A browser at the other end of a CDP connection.
 pub(super) struct Cdp {
@@ -60,6 +60,16 @@ impl Browser for Cdp {
     async fn close(&self) {
         // Killed rather than asked to quit, which would let pages send as they unload.
         let process = lock(&self.process).take();
+        if process.is_none() {
+            // Another program will end it, so its pages go now, while they are still guarded.
+            let listed = self.connection.call("", "Target.getBrowserContexts", json!({})).await;
+            let listed = listed.unwrap_or_default();
+            for id in listed["browserContextIds"].as_array().into_iter().flatten() {
+                let context = json!({ "browserContextId": id });
+                // It fails only if the window has gone already.
+                let _ = self.connection.call("", "Target.disposeBrowserContext", context).await;
+            }
+        }
         let _ = tokio::task::spawn_blocking(|| drop(process)).await; // Dropping cannot fail.
     }
 }
@@ -72,8 +82,4 @@ fn auto_attach() -> Value {
 /// Nothing reads bodies back, so the browser need not keep them.
 fn network_settings() -> Value {
     json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 0 })
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
 }

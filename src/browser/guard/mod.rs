@@ -86,6 +86,16 @@ pub(super) enum Verdict {
 }
 
 impl Request<'_> {
+    /// Its headers, with these in place of any that have the same names.
+    pub fn headers_with<'a>(
+        &'a self,
+        added: &'a [(String, String)],
+    ) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let replaced = |name: &str| added.iter().any(|(own, _)| own.eq_ignore_ascii_case(name));
+        let kept = self.headers.iter().copied().filter(move |(name, _)| !replaced(name));
+        kept.chain(added.iter().map(|(name, value)| (name.as_str(), value.as_str())))
+    }
+
     pub fn is_safe_method(&self) -> bool {
         matches!(self.method, "GET" | "HEAD" | "OPTIONS")
     }

@@ -13,9 +13,12 @@ use crate::tools::Failure;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Browser")]
 pub struct BrowserFlags {
-    /// The browser's name or path [default: PWG_BROWSER, else a Chromium on PATH]
+    /// A Chromium or Firefox, by name or path [default: PWG_BROWSER, else a Chromium on PATH]
     #[arg(long, value_name = "PROGRAM")]
     browser: Option<PathBuf>,
+    /// Get browsers from this Selenium Grid or other WebDriver server
+    #[arg(long, value_name = "URL", value_parser = values::web_url)]
+    webdriver: Option<Url>,
     /// Show the browser's windows
     #[arg(long)]
     headed: bool,
@@ -47,6 +50,7 @@ impl BrowserFlags {
         let mut settings = Settings::new(start);
         let (browser, patience) = (&mut settings.browser, &mut settings.patience);
         browser.program = self.browser;
+        browser.webdriver = self.webdriver;
         browser.headed = self.headed;
         browser.proxy = self.proxy;
         browser.guard.headers = self.header;

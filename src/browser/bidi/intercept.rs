@@ -1,0 +1,91 @@
+//! Answering for each request that the browser has paused.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::{Value, json};
+use url::Url;
+
+use super::contexts::Context;
+use crate::browser::guard::{Purpose, Request, Verdict};
+use crate::browser::rpc::Connection;
+use crate::browser::{Guard, lock, text};
+
+/// How long the browser may take to hand over a request's body.
+const BODY_TIME: Duration = Duration::from_secs(2);
+
+/// Lets a paused request go on or fails it. One from no known window is guarded all the same.
+pub(super) fn answer(
+    connection: Arc<Connection>,
+    guard: &Guard,
+    context: Option<Arc<Context>>,
+    params: &Value,
+) {
+    let request = &params["request"];
+    if request["bodySize"] == 0 || matches!(text(&request["method"]), "GET" | "HEAD") {
+        return decide(&connection, guard, context.as_deref(), params, Some(Vec::new()));
+    }
+    let wanted = json!({ "request": request["request"], "dataType": "request" });
+    let (guard, params) = (guard.clone(), params.clone());
+    tokio::spawn(async move {
+        let data = tokio::time::timeout(BODY_TIME, connection.call("", "network.getData", wanted));
+        let body = data.await.ok().and_then(Result::ok).and_then(|data| bytes(&data["bytes"]));
+        decide(&connection, &guard, context.as_deref(), &params, body);
+    });
+}
+
+fn decide(
+    connection: &Connection,
+    guard: &Guard,
+    context: Option<&Context>,
+    params: &Value,
+    body: Option<Vec<u8>>,
+) {
+    let paused = &params["request"];
+    let mut reply = json!({ "request": paused["request"] });
+    let purpose = context.map_or(Purpose::Other, |context| context.purpose(params));
+    let request = Url::parse(text(&paused["url"])).ok().map(|url| Request {
+        method: text(&paused["method"]),
+        url,
+        headers: headers(paused).collect(),
+        body,
+        purpose,
+    });
+    let passed = request.filter(|request| match context {
+        Some(context) => context.activity.judge(request) == Verdict::Pass,
+        None => guard.permits(request),
+    });
+    if let Some(context) = context.filter(|_| matches!(purpose, Purpose::Page | Purpose::Popup)) {
+        context.activity.announce_navigation(false);
+    }
+    let Some(request) = passed else {
+        context.inspect(|context| context.activity.request_ended(text(&paused["request"])));
+        return connection.tell("", "network.failRequest", reply);
+    };
+    let mut added = guard.headers_for(&request.url).to_vec();
+    if let Some(context) = context.filter(|_| purpose == Purpose::Page) {
+        added.extend(lock(&context.referrer).take().map(|url| ("Referer".to_owned(), url)));
+    }
+    if !added.is_empty() {
+        let pair =
+            |(name, value)| json!({ "name": name, "value": { "type": "string", "value": value } });
+        reply["headers"] = request.headers_with(&added).map(pair).collect();
+    }
+    connection.tell("", "network.continueRequest", reply);
+}
+
+/// A header of a request or a response.
+pub(super) fn header<'a>(message: &'a Value, wanted: &str) -> Option<&'a str> {
+    headers(message).find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| value)
+}
+
+fn headers(message: &Value) -> impl Iterator<Item = (&str, &str)> {
+    let headers = message["headers"].as_array().into_iter().flatten();
+    headers.map(|header| (text(&header["name"]), text(&header["value"]["value"])))
+}
+
+fn bytes(data: &Value) -> Option<Vec<u8>> {
+    let value = data["value"].as_str()?;
+    if data["type"] == "base64" { BASE64_STANDARD.decode(value).ok() } else { Some(value.into()) }
+}

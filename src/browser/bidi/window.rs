@@ -1,0 +1,182 @@
+//! One window, in a user context of its own.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use futures_util::future::join_all;
+use serde_json::{Value, json};
+
+use super::contexts::{Context, Contexts};
+use super::cookies;
+use crate::browser::guard::HOLD_SOCKETS;
+use crate::browser::rpc::Connection;
+use crate::browser::{
+    Activity, BrowserError, Cookie, Input, Key, Point, VIEWPORT, Window, lock, text,
+};
+
+/// How long a frame may take to hold its sockets.
+const HOLD_TIME: Duration = Duration::from_secs(1);
+
+pub(super) struct BidiWindow {
+    connection: Arc<Connection>,
+    contexts: Arc<Contexts>,
+    context: Arc<Context>,
+    page: String,
+    /// The id of the script that runs in each new document.
+    preload: Value,
+}
+
+impl BidiWindow {
+    pub async fn open(
+        connection: Arc<Connection>,
+        contexts: Arc<Contexts>,
+        script: &str,
+    ) -> Result<Self, BrowserError> {
+        let guard = contexts.guard.clone();
+        // Only leaving is agreed to: a confirmation may guard a deletion.
+        let prompts = json!({ "default": "dismiss", "file": "dismiss", "beforeUnload": "accept" });
+        let options =
+            if guard.is_off() { json!({}) } else { json!({ "unhandledPromptBehavior": prompts }) };
+        let made = connection.call("", "browser.createUserContext", options).await?;
+        let user = text(&made["userContext"]);
+        let context = contexts.follow(user);
+        let mut window =
+            Self { connection, contexts, context, page: String::new(), preload: Value::Null };
+
+        // A popup's sockets are held from the start.
+        let [popup, page] = [true, false].map(|held| guard.socket_script(held).unwrap_or_default());
+        let source = format!("() => {{if (window.opener) {{{popup}}} else {{{page}}}\n{script}}}");
+        let preload = json!({ "functionDeclaration": source, "userContexts": [user] });
+        window.preload = window.call("script.addPreloadScript", preload).await?;
+        let downloads = json!({ "downloadBehavior": { "type": "denied" }, "userContexts": [user] });
+        window.connection.tell("", "browser.setDownloadBehavior", downloads);
+        // A window, not a tab: a tab in the background gets no animation frames.
+        let blank = json!({ "type": "window", "userContext": user });
+        window.page = text(&window.call("browsingContext.create", blank).await?["context"]).into();
+        if !guard.is_off() {
+            let size = json!({ "viewport": { "width": VIEWPORT.0, "height": VIEWPORT.1 } });
+            window.in_page("browsingContext.setViewport", size).await?;
+        }
+        Ok(window)
+    }
+
+    async fn call(&self, method: &str, params: Value) -> Result<Value, BrowserError> {
+        self.connection.call("", method, params).await
+    }
+
+    async fn in_page(&self, method: &str, mut params: Value) -> Result<Value, BrowserError> {
+        params["context"] = self.page.as_str().into();
+        self.call(method, params).await
+    }
+
+    async fn in_storage(&self, method: &str, mut params: Value) -> Result<Value, BrowserError> {
+        params["partition"] = json!({ "type": "storageKey", "userContext": self.context.id });
+        self.call(method, params).await
+    }
+
+    async fn evaluate_in(&self, frame: &str, expression: &str) -> Result<Value, BrowserError> {
+        let call = json!({ "expression": expression, "target": { "context": frame }, "awaitPromise": true });
+        let answer = self.call("script.evaluate", call).await.map_err(|error| match error {
+            // The command is well formed, so it is the document that is missing.
+            BrowserError::Refused { .. } => BrowserError::Replaced,
+            other => other,
+        })?;
+        match answer["exceptionDetails"]["text"].as_str() {
+            Some(thrown) => Err(BrowserError::Script(thrown.chars().take(300).collect())),
+            None => Ok(plain(&answer["result"])),
+        }
+    }
+}
+
+#[async_trait]
+impl Window for BidiWindow {
+    fn activity(&self) -> &Activity {
+        &self.context.activity
+    }
+
+    async fn navigate(&self, url: &str, referrer: Option<&str>) -> Result<(), BrowserError> {
+        *lock(&self.context.referrer) = referrer.map(str::to_owned);
+        let target = json!({ "url": url, "wait": "interactive" });
+        match self.in_page("browsingContext.navigate", target).await {
+            // The page arrived and sent the window on before it had been parsed.
+            Err(BrowserError::Refused { cause, .. })
+                if cause.contains("ABORTED") && self.activity().document().is_some() =>
+            {
+                Ok(())
+            }
+            Err(BrowserError::Refused { cause, .. }) => Err(BrowserError::Navigation(cause)),
+            other => other.map(drop),
+        }
+    }
+
+    async fn evaluate(&self, expression: &str) -> Result<Value, BrowserError> {
+        self.evaluate_in(&self.page, expression).await
+    }
+
+    async fn input(&self, input: Input<'_>) -> Result<(), BrowserError> {
+        let to = |Point { x, y }| json!({ "type": "pointerMove", "x": x.round() as i64, "y": y.round() as i64 });
+        let button = |kind| json!({ "type": kind, "button": 0 });
+        let stroke =
+            |key: char| ["keyDown", "keyUp"].map(|kind| json!({ "type": kind, "value": key }));
+        let (device, actions) = match input {
+            Input::Move(at) => ("pointer", vec![to(at)]),
+            Input::Click(at) => {
+                ("pointer", vec![to(at), button("pointerDown"), button("pointerUp")])
+            }
+            Input::Press(Key::Enter) => ("key", stroke('\u{E006}').to_vec()),
+            Input::Press(Key::Escape) => ("key", stroke('\u{E00C}').to_vec()),
+            Input::Type(text) => ("key", text.chars().flat_map(stroke).collect()),
+        };
+        let sources = json!({ "actions": [{ "type": device, "id": device, "actions": actions }] });
+        self.in_page("input.performActions", sources).await.map(drop)
+    }
+
+    async fn hold_sockets(&self) -> Vec<String> {
+        let frames: Vec<_> =
+            lock(&self.context.others).keys().chain([&self.page]).cloned().collect();
+        let hold = |frame| tokio::time::timeout(HOLD_TIME, self.evaluate_in(frame, HOLD_SOCKETS));
+        let answers =
+            join_all(frames.iter().map(String::as_str).map(hold).collect::<Vec<_>>()).await;
+        let answers = answers.into_iter().flatten().flatten();
+        answers.flat_map(serde_json::from_value::<Vec<String>>).flatten().collect()
+    }
+
+    async fn close_popups(&self) {
+        for (popup, _) in lock(&self.context.others).iter().filter(|(_, is_popup)| **is_popup) {
+            self.connection.tell("", "browsingContext.close", json!({ "context": popup }));
+        }
+    }
+
+    async fn cookies(&self) -> Result<Vec<Cookie>, BrowserError> {
+        let answer = self.in_storage("storage.getCookies", json!({})).await?;
+        Ok(answer["cookies"].as_array().into_iter().flatten().map(cookies::read).collect())
+    }
+
+    async fn set_cookies(&self, cookies: &[Cookie]) -> Result<(), BrowserError> {
+        for cookie in cookies {
+            let (method, params) = cookies::command(cookie);
+            self.in_storage(method, params).await?;
+        }
+        Ok(())
+    }
+}
+
+impl Drop for BidiWindow {
+    fn drop(&mut self) {
+        self.contexts.forget(&self.context);
+        let context = json!({ "userContext": self.context.id });
+        self.connection.tell("", "browser.removeUserContext", context);
+        self.connection.tell("", "script.removePreloadScript", self.preload.take());
+    }
+}
+
+/// A script's value as JSON.
+fn plain(remote: &Value) -> Value {
+    let items = || remote["value"].as_array().into_iter().flatten();
+    match text(&remote["type"]) {
+        "array" => items().map(plain).collect(),
+        "object" => items().map(|entry| (text(&entry[0]), plain(&entry[1]))).collect(),
+        _ => remote["value"].clone(),
+    }
+}
