@@ -1,6 +1,6 @@
 # Each target installs what it lacks. docs/contributing.md says what goes where.
 
-.PHONY: help demo build test lint manual bench-query
+.PHONY: help demo build test lint manual bench-query bench-crawl
 
 help:
 	@echo 'make demo           crawl the sample app and ask it questions'
@@ -9,6 +9,7 @@ help:
 	@echo 'make test           run the tests'
 	@echo 'make lint           run the formatter and the linters'
 	@echo 'make manual         regenerate utcp-manual.json'
+	@echo 'make bench-crawl    measure the crawler; ARGS=--help lists the parts'
 	@echo 'make bench-query    time queries, import and export; ARGS=--help lists the options'
 
 # Handed over in the environment and unexpanded, so that a URL may hold any character.
@@ -38,3 +39,6 @@ manual:
 bench-query:
 	@[ -n "$$PWG_BIN" ] || { scripts/setup.sh compiler && scripts/cargo.sh build --release; }
 	@bash -c '. scripts/env.sh && PWG_BIN=$${PWG_BIN:-$$CARGO_TARGET_DIR/release/pwg} python3 -B benches/query.py "$$@"' - $(ARGS)
+
+bench-crawl:
+	@scripts/bench_crawl.sh $(ARGS)
