@@ -11,7 +11,7 @@ use crate::browser::BrowserError;
 
 /// How many findings are kept for jobs whose turn has not come. Older ones are dropped, as the
 /// planner has most likely folded their jobs away.
-const KEPT: usize = 64;
+const KEPT: usize = 128;
 
 /// Runs the job that the planner waits for and, on idle workers, those that it is likely to ask for
 /// next.

@@ -91,9 +91,9 @@ impl Planner {
     }
 
     /// The job for some buttons, with hashes of what its results may change for other buttons.
-    pub(super) fn preview_probe(&self, buttons: &Buttons) -> Option<(Job, Vec<u64>)> {
-        let (_, batch) = self.batch(buttons)?;
-        Some((self.job_for(buttons, &batch), batch.iter().map(|button| button.key).collect()))
+    pub(super) fn preview_probe(&self, buttons: &Buttons) -> Option<(Tier, Job, Vec<u64>)> {
+        let (tier, batch) = self.batch(buttons)?;
+        Some((tier, self.job_for(buttons, &batch), batch.iter().map(|button| button.key).collect()))
     }
 
     pub(super) fn leave_buttons(&mut self, buttons: Buttons, change: &mut Change) {

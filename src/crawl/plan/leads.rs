@@ -9,7 +9,7 @@ use super::place::Place;
 use super::{Entry, Fate, Planner, Tier, Verdict};
 use crate::crawl::job::{Job, Visit};
 use crate::lexicon::url_risk;
-use crate::model::{Address, Change, Control, Skip, Stop, Target, digest};
+use crate::model::{Address, Change, Control, Skip, Stop, Target, digest, is_route_fragment};
 
 /// An address waits under at most this many families. It is folded only if all of them are.
 const MOST_FAMILIES: usize = 3;
@@ -127,7 +127,12 @@ impl Planner {
         let families = self.queued.entry(lead.address.clone()).or_default();
         if !families.contains(&lead.kin.namesakes) {
             families.push(lead.kin.namesakes);
-            self.enqueue(Tier::Template, depth, Entry::Lead(Box::new(lead)));
+            let tier = if let Verdict::Go(tier) = self.families.judge(&lead.kin) {
+                tier
+            } else {
+                Tier::Template
+            };
+            self.enqueue(tier, depth, Entry::Lead(Box::new(lead)));
         }
     }
 
@@ -144,12 +149,12 @@ impl Planner {
     }
 
     /// The job for a lead, with hashes of what its result may change for other leads.
-    pub(super) fn preview_visit(&self, lead: &Lead) -> Option<(Job, Vec<u64>)> {
-        let Plan::Visit(_, visit) = self.plan(lead) else { return None };
+    pub(super) fn preview_visit(&self, lead: &Lead) -> Option<(Tier, Job, Vec<u64>)> {
+        let Plan::Visit(tier, visit) = self.plan(lead) else { return None };
         let family = Some(lead.kin.family).filter(|_| !self.families.is_fruitful(&lead.kin));
         let doubted = visit.doubt.as_ref().map(|doubt| digest([&doubt.name]));
         let stakes = [Some(digest([lead.address.as_str()])), family, doubted];
-        Some((Job::Visit(visit), stakes.into_iter().flatten().collect()))
+        Some((tier, Job::Visit(visit), stakes.into_iter().flatten().collect()))
     }
 
     fn plan(&self, lead: &Lead) -> Plan {
@@ -158,11 +163,14 @@ impl Planner {
             // If one link to it warned of a write, another that does not is no safer.
             Some(_) => return Plan::Done,
         }
-        let url = self.parameters.clean(&lead.url);
+        let mut url = self.parameters.clean(&lead.url);
         if url != lead.url
             && let Some(Fate::Shows(state)) = self.fates.get(&self.scope.address(&url))
         {
             return Plan::Alias(*state);
+        }
+        if lead.source.is_some() && !url.fragment().is_some_and(is_route_fragment) {
+            url.set_fragment(None);
         }
         let source = lead.source.map(|source| &self.states[source]);
         let verdict = match source {

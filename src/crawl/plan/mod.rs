@@ -186,12 +186,15 @@ impl Planner {
     /// Jobs that are likely to follow the current one, and that do not hang on each other's results.
     pub fn upcoming(&self, count: usize) -> Vec<Job> {
         let mut taken = HashSet::new();
-        let current = self.current.iter().map(|(_, entry, _)| entry);
-        let jobs = current.chain(self.frontier.values()).take(HORIZON).filter_map(|entry| {
-            let (job, stakes) = match entry {
+        let current = self.current.iter().map(|(rank, entry, _)| (rank, entry));
+        let jobs = current.chain(&self.frontier).take(HORIZON).filter_map(|(rank, entry)| {
+            let (tier, job, stakes) = match entry {
                 Entry::Lead(lead) => self.preview_visit(lead)?,
                 Entry::Buttons(buttons) => self.preview_probe(buttons)?,
             };
+            if tier > rank.0 {
+                return None; // It will be put back, perhaps far.
+            }
             let free = stakes.iter().all(|stake| !taken.contains(stake));
             taken.extend(stakes);
             free.then_some(job)

@@ -22,7 +22,7 @@ function signatureOf({ el, tag }) {
  */
 function shapeOf(node) {
   const path = [];
-  for (let at = /** @type {Sight | null} */ (node); at && at.tag !== "body" && path.length < 5; at = at.parent) {
+  for (let at = /** @type {Sight | null} */ (node); at && at.tag !== "body" && path.length < 3; at = at.parent) {
     path.push(signatureOf(at));
   }
   return path.join("<").toWellFormed();
@@ -34,6 +34,15 @@ function shapeOf(node) {
  */
 function headingText(node) {
   return shorten(textOf(node).replace(/\s*[¶#§]$/, ""), 200);
+}
+
+/**
+ * @param {Sight} node
+ * @returns {boolean} Whether it is an article, whose markup tells its author's needs and not the app's.
+ */
+function isProse(node) {
+  const isText = (/** @type {Sight} */ kid) => kid.tag === "p" || kid.tag === "section" || kid.tag === "pre";
+  return node.size > 400 && node.tag !== "body" && childrenOf(node).some(isText) && !node.el.querySelector("input, select, textarea");
 }
 
 /**
@@ -50,7 +59,7 @@ function readStructure(root) {
 
   /**
    * @param {Sight} node
-   * @param {string} above The signature of the box around it.
+   * @param {string | null} above The signature of the box around it; null in prose.
    */
   function visit(node, above) {
     const outer = section;
@@ -58,8 +67,12 @@ function readStructure(root) {
     const label = node.kids.length > 1 && node.spaced ? squash(node.el.getAttribute("aria-label")) : "";
     if (apart || label) section = shorten(label, 80);
     node.section = section;
-    const signature = node.block ? signatureOf(node) : above;
-    if (node.block && !node.navigation) features.add(`${above}>${signature}`.toWellFormed());
+    let signature = above;
+    if (above !== null && node.block && !node.navigation) {
+      signature = signatureOf(node);
+      features.add(`${above}>${signature}`.toWellFormed());
+      if (isProse(node)) signature = null;
+    }
     for (const kid of node.kids) if (typeof kid !== "string") visit(kid, signature);
     if (isHeading(node) || CAPTION_TAGS.has(node.tag)) {
       const text = headingText(node);
