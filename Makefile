@@ -1,12 +1,13 @@
 # Each target installs what it lacks. docs/contributing.md says what goes where.
 
-.PHONY: help demo build test lint manual bench-query bench-crawl
+.PHONY: help demo build test audit lint manual bench-query bench-crawl
 
 help:
 	@echo 'make demo           crawl the sample app and ask it questions'
 	@echo 'make demo URL=...   the same for your own site'
 	@echo 'make build          build pwg and say where it is'
 	@echo 'make test           run the tests'
+	@echo 'make audit          crawl and score ten real apps; takes SITES=... and FLAGS=...'
 	@echo 'make lint           run the formatter and the linters'
 	@echo 'make manual         regenerate utcp-manual.json'
 	@echo 'make bench-crawl    measure the crawler; ARGS=--help lists the parts'
@@ -24,8 +25,13 @@ build:
 	@bash -c '. scripts/env.sh && echo "Built $$pwg"'
 
 test:
-	@scripts/setup.sh compiler browser backends desktop utcp neo4j
+	@scripts/setup.sh compiler browser backends desktop utcp neo4j audit
 	@scripts/cargo.sh test
+	@PWG_MODEL=none audit/run.sh rapidoc django-admin mailpit -- --out out/audit-quick
+
+audit: build
+	@scripts/setup.sh audit
+	@audit/run.sh $(SITES) -- $(FLAGS)
 
 lint:
 	@scripts/setup.sh compiler linters

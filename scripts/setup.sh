@@ -182,6 +182,15 @@ setup_neo4j() {
   cat scripts/neo4j/* >"$installed"
 }
 
+setup_audit() {
+  setup_python
+  setup_node
+  has sqlite3 || install_packages SQLite sqlite3
+  has curl || install_packages curl curl ca-certificates
+  has ip || ! has apt-get || install_packages iproute2 iproute2
+  has micromamba || give_up "Install micromamba, which two audit sites come from, then try again."
+}
+
 setup_linters() {
   has shellcheck || install_packages ShellCheck shellcheck
   if ! { cargo fmt --version && cargo clippy --version; } >/dev/null 2>&1; then
@@ -194,7 +203,7 @@ setup_linters() {
 
 for part in "${@:?name a part: compiler, browser, backends, desktop, utcp, neo4j or linters}"; do
   case $part in
-  compiler | browser | backends | desktop | utcp | neo4j | linters) "setup_$part" ;;
+  compiler | browser | backends | desktop | utcp | audit | neo4j | linters) "setup_$part" ;;
   *) give_up "Unknown part: $part" ;;
   esac
 done

@@ -6,6 +6,7 @@ mod browser;
 mod cli;
 mod crawl;
 mod export;
+mod http;
 mod lexicon;
 mod model;
 mod page;

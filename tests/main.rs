@@ -3,11 +3,14 @@
 
 mod support;
 
+mod audit;
 mod backends;
 mod cli;
 mod crawl;
+mod diff;
 mod doctor;
 mod help;
+mod self_test;
 mod utcp;
 
 #[test]

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::query::GoldenError;
 use crate::store::StoreError;
 
 /// Each message gives the cause, then after a semicolon the next step.
@@ -17,6 +18,8 @@ pub enum AuditError {
     /// Serving, signing in, crawling or reading the data failed.
     #[error("{0}")]
     Step(String),
+    #[error(transparent)]
+    Golden(#[from] GoldenError),
     #[error(transparent)]
     Store(#[from] StoreError),
 }

@@ -1,10 +1,96 @@
-//! The regression audit.
-#![allow(dead_code)]
+//! The regression audit and the self-test. `docs/audit.md` describes them.
+//!
+//! [`Audit::site`] takes one site of a sites file: it serves and crawls it (`visit`) or opens a
+//! stored graph, scores its goals (`score`), and compares it with its golden snapshot (`assess`).
+
+mod assess;
+mod data;
 mod error;
 mod goal;
+mod outcome;
+pub mod report;
 mod score;
+mod server;
+mod shell;
 mod sites;
-pub use error::AuditError;
-pub use goal::Goal;
-pub use score::{Verdict, ask, judge};
-pub use sites::read_sites;
+mod trial;
+mod visit;
+
+use std::path::PathBuf;
+
+pub use self::error::AuditError;
+pub use self::goal::{Goal, Verb};
+pub use self::outcome::{Outcome, SiteOutcome};
+pub use self::score::{Verdict, ask};
+pub use self::sites::{Site, read_sites};
+pub use self::trial::{Rating, Trial, save_goals};
+use self::visit::Checks;
+use crate::store::{Graph, Home, StoreError};
+
+/// Where an audit gets its graphs.
+pub enum Graphs {
+    /// By crawling, into a data folder for each site under this one.
+    Crawl(PathBuf),
+    /// From a folder that holds `NAME.json` or such a data folder.
+    Folder(PathBuf),
+    /// From the user's data folder.
+    Stored(Home),
+}
+
+/// How to audit.
+pub struct Audit {
+    pub graphs: Graphs,
+    /// Whether to write the golden snapshots, and so accept what differs from them.
+    pub update: bool,
+    /// The folder of the sentence encoder, if answers are to use one.
+    pub model: Option<PathBuf>,
+}
+
+impl Audit {
+    /// Audits one site. What goes wrong is part of the outcome, so that the others still run.
+    pub async fn site(&self, site: &Site) -> SiteOutcome {
+        let mut outcome = SiteOutcome { name: site.name.clone(), ..SiteOutcome::default() };
+        let assessed = async {
+            match self.graph(site, &mut outcome.checks).await? {
+                Some(graph) => self.assess(site, &graph, &mut outcome),
+                None => Ok(()),
+            }
+        };
+        let error = assessed.await.err();
+        outcome.regressions.extend(error.map(|error| format!("it could not be audited: {error}")));
+        outcome.regressions.extend(outcome.checks.harm());
+        outcome
+    }
+
+    /// The name under which a golden snapshot lists the goals that are right.
+    pub fn ranking(&self) -> &'static str {
+        if self.model.is_some() { "model" } else { "words" }
+    }
+
+    async fn graph(&self, site: &Site, checks: &mut Checks) -> Result<Option<Graph>, AuditError> {
+        let folder = match &self.graphs {
+            Graphs::Stored(home) => return open(home, site),
+            Graphs::Crawl(folder) | Graphs::Folder(folder) => folder,
+        };
+        let (home, file) = (folder.join(&site.name), folder.join(format!("{}.json", site.name)));
+        let home = Home::at(home);
+        if matches!(self.graphs, Graphs::Crawl(_)) {
+            visit::visit(site, &home, self.model.as_deref()).await?;
+        } else if file.is_file() {
+            return Ok(Some(Graph::from_file(&file)?));
+        }
+        *checks = Checks::kept_in(&home)?;
+        match home.sites()?.as_slice() {
+            [only] => Ok(Some(home.open_site(only)?)),
+            _ => open(&home, site),
+        }
+    }
+}
+
+fn open(home: &Home, site: &Site) -> Result<Option<Graph>, AuditError> {
+    let Ok(start) = site.start_url(site.port) else { return Ok(None) };
+    match home.open(start.as_str()) {
+        Err(StoreError::UnknownHost { .. }) => Ok(None),
+        graph => Ok(Some(graph?)),
+    }
+}

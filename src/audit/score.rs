@@ -78,6 +78,17 @@ pub struct Reply {
     pub nearest: Option<Answered>,
 }
 
+impl Reply {
+    /// A line for each answer, or for the lack of one.
+    pub fn lines(&self) -> Vec<String> {
+        let nearest = self.nearest.as_ref().map(|nearest| format!("; nearest {nearest}"));
+        if self.answers.is_empty() {
+            return vec![format!("answered no match{}", nearest.unwrap_or_default())];
+        }
+        self.answers.iter().map(|answer| format!("answered {answer}")).collect()
+    }
+}
+
 pub fn ask(graph: &Graph, goal: &Goal) -> Result<Reply, StoreError> {
     let (text, start) = (goal.text.clone(), goal.start.clone());
     Ok(match goal.verb {

@@ -85,3 +85,8 @@ fn replace(
     fill(draft.as_file())?;
     draft.persist(&target).map(drop).map_err(|error| failed(error.error))
 }
+
+/// Writes a text file in the same way.
+pub fn write_file(path: &Path, text: &str) -> Result<(), Failure> {
+    replace(path, |out| Ok(out.write_all(text.as_bytes())))
+}

@@ -7,6 +7,7 @@ mod cache;
 mod call;
 mod crawl;
 mod crawling;
+mod diff;
 mod doctor;
 mod export;
 mod find;
@@ -18,6 +19,7 @@ mod manual;
 mod paths;
 mod query;
 mod runner;
+mod self_test;
 mod show;
 mod source;
 mod text;
@@ -55,6 +57,10 @@ enum Command {
     Paths(paths::Args),
     /// Ask a graph and get JSON
     Query(query::Args),
+    /// Show how a site has changed between two crawls, or since its golden snapshot
+    Diff(diff::Args),
+    /// Try goals on a site, judge the answers, and get a report
+    Test(self_test::Args),
     /// Crawl apps, score their goals and compare them with golden snapshots
     Audit(audit::Args),
     /// Write a graph in another format, or as a page to explore
@@ -83,6 +89,8 @@ impl Command {
             Self::Find(args) => find::run(args, ui),
             Self::Paths(args) => paths::run(args, ui),
             Self::Query(args) => query::run(args, ui),
+            Self::Diff(args) => diff::run(args, ui),
+            Self::Test(args) => self_test::run(args, ui),
             Self::Audit(args) => audit::run(args, ui),
             Self::Export(args) => export::run(args, ui),
             Self::Import(args) => import::run(args, ui),

@@ -33,6 +33,13 @@ impl SourceFlags {
         Ok(())
     }
 
+    /// Takes the site of a URL, unless a site or a file was named.
+    pub fn default_host(&mut self, url: Option<&str>) {
+        if self.host.is_none() && self.graph.is_none() {
+            self.host = url.map(str::to_owned);
+        }
+    }
+
     /// The graph that was named, else the only site that there is.
     pub fn resolve(self) -> Result<(Source, Context), Failure> {
         let context = Context::new(Access::Anywhere)?;

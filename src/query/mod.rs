@@ -4,6 +4,7 @@
 //! keeps the common ones from growing with the graph.
 
 mod content;
+mod diff;
 mod forms;
 mod howto;
 mod network;
@@ -18,6 +19,10 @@ mod tests;
 pub use content::{
     ContentList, ContentListAcrossHosts, FindParams, Found, FoundAcrossHosts, View, find_content,
     find_content_hosts, list_content, list_content_hosts,
+};
+pub use diff::{
+    Diff, DiffStatus, Difference, End, GoalRoute, GoldenError, Grain, Outline, Survey, compare,
+    diff_golden, diff_snapshots,
 };
 pub use forms::{FormList, FormView, list_forms};
 pub use howto::{Answer, HowTo, HowToParams, HowToStatus, howto};

@@ -93,6 +93,11 @@ impl Graph {
         &self.report
     }
 
+    /// The snapshot's name, or the file's.
+    pub fn name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
     /// The state where routes begin.
     pub fn root(&self) -> Option<&StateId> {
         self.root.as_ref()

@@ -59,6 +59,19 @@ pub async fn sign_in_by_config(
     saved::save(home, &SiteKey::of(&Url::parse(&landed).unwrap_or(login.url)), &session)
 }
 
+/// Whether the session that was saved for a site still signs its user in.
+pub async fn is_session_alive(home: &Home, settings: &Settings) -> Result<bool, CrawlError> {
+    let file = saved::path(home, &SiteKey::of(&settings.start));
+    let session = Arc::new(saved::load(&file)?);
+    let browser = launch(&settings.browser).await?;
+    let renewed = Entrance::Saved(file).renew(&*browser, settings, &session).await;
+    browser.close().await;
+    match renewed {
+        Err(CrawlError::Session { .. }) => Ok(false),
+        renewed => renewed.map(|_| true),
+    }
+}
+
 impl Entrance {
     pub async fn choose(home: &Home, settings: &Settings) -> Result<Self, CrawlError> {
         let site = SiteKey::of(&settings.start);

@@ -1,6 +1,7 @@
 //! The tools, by group.
 
 pub mod crawl;
+pub mod diff;
 pub mod find_content;
 pub mod find_content_hosts;
 pub mod graph_summary;
@@ -32,7 +33,7 @@ static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
     tools! {
         Query: [
             howto, find_content, link_paths, list_forms, list_content, graph_summary,
-            find_content_hosts, list_content_hosts,
+            find_content_hosts, list_content_hosts, diff,
         ],
         Crawl: [crawl, job_status, job_stop],
     }

@@ -1,0 +1,104 @@
+//! Judging one site's graph: its goals, its duplicates, and its golden snapshot.
+
+use std::collections::HashSet;
+
+use super::goal::{Goal, Status, Verb};
+use super::outcome::{Golden, Scored, SiteOutcome};
+use super::score::{Verdict, ask, judge};
+use super::{Audit, AuditError, Site};
+use crate::model::{Address, State, digest};
+use crate::query::{End, GoalRoute, Grain, Outline, Survey, compare};
+use crate::store::Graph;
+
+impl Audit {
+    pub(super) fn assess(
+        &self,
+        site: &Site,
+        graph: &Graph,
+        outcome: &mut SiteOutcome,
+    ) -> Result<(), AuditError> {
+        let survey = Survey::of(graph)?;
+        outcome.crawl = Some(graph.report().clone());
+        outcome.duplicates = duplicates(&survey);
+        let golden = match site.golden.exists().then(|| Outline::read(&site.golden)).transpose() {
+            Err(_) if self.update => None,
+            golden => golden?,
+        };
+        let mut outline = survey.outline(Grain::Template);
+        for goal in &site.goals {
+            let reply = ask(graph, goal)?;
+            let (verdict, faults) = judge(&goal.expect, &reply);
+            let (in_graph, mut route) = look_up(&survey, goal);
+            let before = golden.iter().flat_map(|old| &old.goals).find(|old| old.goal == goal.text);
+            route.right = before.map(|before| before.right.clone()).unwrap_or_default();
+            let was_right = route.right.iter().any(|ranking| ranking == self.ranking());
+            route.right.retain(|ranking| ranking != self.ranking());
+            route.right.extend((verdict == Verdict::Right).then(|| self.ranking().to_owned()));
+            route.right.sort();
+            outline.goals.push(route);
+
+            let regressed = was_right && verdict != Verdict::Right && !self.update;
+            if regressed {
+                let (text, now) = (&goal.text, verdict.name());
+                outcome.regressions.push(format!("“{text}” was right and is now {now}"));
+            }
+            let scored = Scored { goal: goal.clone(), verdict, faults, regressed, in_graph, reply };
+            outcome.total.add(&scored);
+            outcome.goals.push(scored);
+        }
+        outcome.changes = golden.iter().flat_map(|golden| compare(golden, &outline)).collect();
+        outcome.golden = match golden {
+            _ if self.update => {
+                let written = std::fs::write(&site.golden, outline.to_golden());
+                written.map_err(AuditError::at(&site.golden))?;
+                Golden::Updated
+            }
+            None => Golden::None,
+            Some(_) if outcome.changes.is_empty() => Golden::Same,
+            Some(_) => {
+                outcome.regressions.push("it differs from its golden snapshot".to_owned());
+                Golden::Differs
+            }
+        };
+        Ok(())
+    }
+}
+
+/// Whether the graph has what a goal expects, by URL and label, and the shortest route there.
+fn look_up(survey: &Survey, goal: &Goal) -> (Option<bool>, GoalRoute) {
+    let expect = &goal.expect;
+    let tells = expect.url.is_some() || expect.url_contains.is_some() || expect.label.is_some();
+    if expect.status != Status::Ok || !tells {
+        return (None, GoalRoute { goal: goal.text.clone(), ..GoalRoute::default() });
+    }
+    let fits = |end: &End<'_>| {
+        let label = match (end.control, goal.verb) {
+            (Some(control), Verb::Howto) => &control.name,
+            (Some(_), Verb::FindContent) => return false,
+            (None, _) => &end.state.label,
+        };
+        expect.fits_label(label) && expect.fits_url(&end.state.url, end.url)
+    };
+    let (found, route) = survey.search(&goal.text, fits);
+    (Some(found), route)
+}
+
+/// How many pages have the address of another, or show just what another shows.
+fn duplicates(survey: &Survey) -> usize {
+    let (mut addresses, mut contents) = (HashSet::new(), HashSet::new());
+    let pages = survey.states.values().filter(|state| state.within.is_none());
+    let repeats = pages.filter(|page| {
+        let at_known = Address::parse(&page.url).is_some_and(|address| !addresses.insert(address));
+        let shows_known = content(page).is_some_and(|content| !contents.insert(content));
+        at_known || shows_known
+    });
+    repeats.count()
+}
+
+/// None for a page of which nothing was read.
+fn content(page: &State) -> Option<u64> {
+    let names: Vec<_> = page.controls.iter().map(|control| &control.name).collect();
+    let shown = (&page.title, &page.headings, &page.text, &page.collections, &page.forms, names);
+    let is_read = page.error.is_none() && !(page.text.is_empty() && page.collections.is_empty());
+    is_read.then(|| digest(serde_json::to_string(&shown)))
+}

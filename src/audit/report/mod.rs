@@ -1,0 +1,10 @@
+//! An audit's and a self-test's results as tables, JUnit XML and HTML.
+
+mod html;
+mod junit;
+mod markup;
+mod tables;
+
+pub use html::{audit_page, trial_page};
+pub use junit::junit;
+pub use tables::{PHRASING_HEADINGS, SITE_HEADINGS, phrasing_rows, site_rows};

@@ -1,0 +1,67 @@
+//! The tables that the terminal and the HTML report share.
+
+use crate::audit::outcome::{Outcome, SiteOutcome, Tally};
+
+pub const SITE_HEADINGS: [&str; 14] = [
+    "Site",
+    "States",
+    "Dupes",
+    "Templates",
+    "Forms",
+    "Loads",
+    "Seconds",
+    "Data",
+    "Session",
+    "Golden",
+    "Right",
+    "Missed",
+    "Wrong",
+    "In graph",
+];
+
+pub const PHRASING_HEADINGS: [&str; 6] =
+    ["Phrasing", "Goals", "Right", "Missed", "Wrong", "In graph"];
+
+/// Stands for what was not measured.
+const NOTHING: &str = "-";
+
+pub fn site_rows(outcome: &Outcome) -> Vec<[String; 14]> {
+    outcome.sites.iter().map(site_row).collect()
+}
+
+fn site_row(site: &SiteOutcome) -> [String; 14] {
+    let mut cells = vec![site.name.clone()];
+    if let Some(crawl) = &site.crawl {
+        let counts = crawl.counts;
+        cells.push(format!("{}{}", counts.states, if crawl.complete { "" } else { "+" }));
+        let figures = [site.duplicates, counts.templates, counts.forms, crawl.page_loads];
+        cells.extend(figures.map(|figure| figure.to_string()));
+        cells.push(format!("{:.0}", crawl.seconds));
+        let said = |good: Option<bool>, [yes, no]: [&'static str; 2]| {
+            good.map_or(NOTHING, |good| if good { yes } else { no }).to_owned()
+        };
+        cells.push(said(site.checks.data_changed.as_ref().map(Vec::is_empty), ["same", "CHANGED"]));
+        cells.push(said(site.checks.still_signed_in, ["kept", "LOST"]));
+        cells.push(format!("{:?}", site.golden).to_lowercase());
+        cells.extend(tally_cells(site.total));
+    }
+    row(cells)
+}
+
+pub fn phrasing_rows(outcome: &Outcome) -> Vec<[String; 6]> {
+    let groups = outcome.by_phrasing.iter().map(|(name, tally)| (name.as_str(), *tally));
+    let cells = |(name, tally): (&str, Tally)| {
+        row([name.to_owned(), tally.goals.to_string()].into_iter().chain(tally_cells(tally)))
+    };
+    groups.chain([("all", outcome.total)]).map(cells).collect()
+}
+
+fn tally_cells(Tally { right, missed, wrong, sought, in_graph, .. }: Tally) -> [String; 4] {
+    let reach = if sought == 0 { NOTHING.to_owned() } else { format!("{in_graph}/{sought}") };
+    [right.to_string(), missed.to_string(), wrong.to_string(), reach]
+}
+
+fn row<const N: usize>(cells: impl IntoIterator<Item = String>) -> [String; N] {
+    let mut cells = cells.into_iter();
+    std::array::from_fn(|_| cells.next().unwrap_or_else(|| NOTHING.to_owned()))
+}

@@ -1,0 +1,151 @@
+//! Serving a site, crawling it, and checking that the crawl did no harm.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tokio::process::Command;
+use url::Url;
+
+use super::data::Fingerprint;
+use super::server::{Server, free_port};
+use super::shell::output_of;
+use super::sites::Login;
+use super::{AuditError, Site};
+use crate::crawl::Settings;
+use crate::crawl::login::is_session_alive;
+use crate::model::SiteKey;
+use crate::store::Home;
+
+/// The file beside a crawl's graph that holds its [`Checks`]. It also marks the folder as an audit's.
+const CHECKS: &str = "audit-checks.json";
+
+/// How many changed pieces of data are named.
+const NAMED: usize = 8;
+
+/// Whether a crawl did harm. None stands for what was not checked.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Checks {
+    /// The files, database columns and API paths that changed.
+    pub data_changed: Option<Vec<String>>,
+    pub still_signed_in: Option<bool>,
+}
+
+impl Checks {
+    /// What was found after the crawl that a data folder holds.
+    pub fn kept_in(home: &Home) -> Result<Self, AuditError> {
+        let path = home.path().join(CHECKS);
+        let read = || Ok(serde_json::from_slice(&std::fs::read(&path)?)?);
+        if path.exists() { read().map_err(AuditError::at(&path)) } else { Ok(Self::default()) }
+    }
+
+    fn keep_in(&self, home: &Home) -> Result<(), AuditError> {
+        let path = home.path().join(CHECKS);
+        std::fs::write(&path, json!(self).to_string()).map_err(AuditError::at(&path))
+    }
+
+    pub fn harm(&self) -> impl Iterator<Item = String> + use<> {
+        let changed = self.data_changed.as_ref().filter(|names| !names.is_empty()).map(|names| {
+            let more = if names.len() > NAMED { " and more" } else { "" };
+            format!("its data changed: {}{more}", names[..names.len().min(NAMED)].join(", "))
+        });
+        let signed_out = self.still_signed_in == Some(false);
+        changed.into_iter().chain(signed_out.then(|| "the crawl signed the user out".to_owned()))
+    }
+}
+
+/// Crawls a site into a data folder, in place of the last audit's crawl, and keeps its checks there.
+pub async fn visit(site: &Site, home: &Home, model: Option<&Path>) -> Result<(), AuditError> {
+    clear(home)?;
+    let port = site.serve.as_ref().map(|_| free_port(site.port)).transpose()?;
+    let start = site.start_url(port.or(site.port)).map_err(AuditError::Step)?;
+    let _server = match &site.serve {
+        Some(line) => {
+            Some(Server::start(site, line, &start, &home.path().join("server.log")).await?)
+        }
+        None => None,
+    };
+    let before =
+        if site.data.is_empty() { None } else { Fingerprint::take(site, &start).await?.into() };
+
+    // The crawl gets the session and not the password, or it would sign in again unnoticed.
+    let _sessions = Sessions(home.path().join("sessions"));
+    if let Some(login) = &site.login {
+        sign_in(login, &start, home).await?;
+    }
+    let crawled = crawl(site, &start, home, model).await;
+
+    let mut checks = Checks::default();
+    if let Some(before) = before {
+        checks.data_changed = Some(before.changes(&Fingerprint::take(site, &start).await?));
+    }
+    if site.login.is_some() {
+        let alive = is_session_alive(home, &Settings::new(start)).await;
+        checks.still_signed_in = Some(alive.map_err(|error| AuditError::Step(error.to_string()))?);
+    }
+    checks.keep_in(home)?;
+    // Harm is the better account of a crawl that failed, as one does that is signed out.
+    if checks.harm().next().is_some() { Ok(()) } else { crawled }
+}
+
+/// Empties the folder, but only if an audit made it.
+fn clear(home: &Home) -> Result<(), AuditError> {
+    let path = home.path();
+    if path.join(CHECKS).exists() {
+        std::fs::remove_dir_all(path).map_err(AuditError::at(path))?;
+    } else if path.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+        let cause = format!("{} is not an audit's; choose another --out", path.display());
+        return Err(AuditError::Step(cause));
+    }
+    home.private_dir("")?;
+    Checks::default().keep_in(home)
+}
+
+/// Removes the saved sessions when dropped, since CI publishes the audit's folder.
+struct Sessions(PathBuf);
+
+impl Drop for Sessions {
+    fn drop(&mut self) {
+        let _ = std::fs::remove_dir_all(&self.0); // A site with no login has none.
+    }
+}
+
+/// This program, so that a site's flags mean just what they mean on the command line.
+fn pwg(verb: &str, home: &Home) -> Result<Command, AuditError> {
+    let mut command =
+        Command::new(std::env::current_exe().map_err(AuditError::at("pwg".as_ref()))?);
+    command.arg(verb).env("PWG_HOME", home.path());
+    Ok(command)
+}
+
+async fn sign_in(login: &Login, start: &Url, home: &Home) -> Result<(), AuditError> {
+    let url = start.join(&login.path);
+    let url =
+        url.map_err(|error| AuditError::Step(format!("its login path is no URL: {error}")))?;
+    let (mut command, mut entry) = (pwg("login", home)?, login.rest.clone());
+    entry.insert("url".into(), url.as_str().into());
+    if let Some(password) = &login.password {
+        command.env("PWG_PASSWORD", password);
+        // The keyring comes first, and may hold a real password for an account of the same name.
+        entry.insert("keyringService".into(), "pwg-audit".into());
+    }
+    let path = home.path().join("login-config.json");
+    let config = json!({ SiteKey::of(start).as_str(): Value::Object(entry) });
+    std::fs::write(&path, config.to_string()).map_err(AuditError::at(&path))?;
+    output_of("signing in", command.arg("--config").arg(path)).await.map(drop)
+}
+
+async fn crawl(
+    site: &Site,
+    start: &Url,
+    home: &Home,
+    model: Option<&Path>,
+) -> Result<(), AuditError> {
+    let mut command = pwg("crawl", home)?;
+    command.args([start.as_str(), "--quiet"]);
+    command.env("PWG_MODEL", model.unwrap_or("none".as_ref()));
+    for (flag, limit) in [("--max-states", site.max_states), ("--max-depth", site.max_depth)] {
+        command.args(limit.map(|limit| format!("{flag}={limit}")));
+    }
+    output_of("the crawl", command.args(&site.crawl)).await.map(drop)
+}

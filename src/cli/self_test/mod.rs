@@ -1,0 +1,145 @@
+//! `pwg test`: try goals on a site, judge the answers, and get a report.
+
+mod issue;
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use super::Ui;
+use super::export::write_file;
+use super::source::SourceFlags;
+use super::text::count;
+use crate::audit::{Goal, Rating, Trial, ask, report, save_goals};
+use crate::query::list_forms;
+use crate::store::Graph;
+use crate::tools::{Exit, Failure};
+
+#[derive(clap::Args)]
+#[command(mut_arg("json", |flag| flag.hide(true)))]
+pub struct Args {
+    /// A URL of the crawled site, where the routes begin
+    #[arg(long, value_name = "URL")]
+    start: Option<String>,
+    /// A goal to try, or "find: TEXT"; repeats. With none, you are asked for goals
+    #[arg(long)]
+    goal: Vec<String>,
+    /// The HTML report [default: test-report-HOST-DATE-TIME.html]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Add the goals that you judge to this sites file, for `pwg audit`
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Offer to post the results as an issue of this GitHub repository, through `gh`
+    #[arg(long, value_name = "OWNER/NAME", value_parser = issue::repository)]
+    repo: Option<String>,
+    /// Confirm the issue's preview in advance
+    #[arg(long)]
+    yes: bool,
+    /// The most goals to suggest
+    #[arg(long, value_name = "N", default_value_t = 5)]
+    max_suggested: usize,
+    #[command(flatten)]
+    source: SourceFlags,
+}
+
+pub fn run(mut args: Args, ui: &Ui) -> Result<Exit, Failure> {
+    let is_attended = std::io::stdin().is_terminal();
+    args.goal.retain(|goal| !goal.trim().is_empty());
+    if args.goal.is_empty() && !is_attended {
+        return Err(Failure::new("invalid_args", "there is no goal, and no terminal to ask at")
+            .hint("Give one or more with --goal."));
+    }
+    args.source.default_host(args.start.as_deref());
+    let (source, context) = args.source.resolve()?;
+    let graph = context.open(&source)?;
+    let crawl = graph.report();
+    let out = args.out.unwrap_or_else(|| report_name(&crawl.host));
+    // A file that cannot be used is better found before the judging than after it.
+    args.save.as_ref().map(|file| save_goals(file, crawl, &[])).transpose()?;
+    write_file(&out, &report::trial_page(crawl, &[]))?;
+
+    if args.goal.is_empty() {
+        suggest(&graph, args.max_suggested, ui)?;
+    }
+    let (mut given, mut trials) = (args.goal.iter().cloned(), Vec::new());
+    let mut next = || match args.goal.is_empty() {
+        true => prompt("Goal, or find: TEXT, or nothing to finish:", ui),
+        false => Ok(given.next().unwrap_or_default()),
+    };
+    while let Some(line) = Some(next()?).filter(|line| !line.is_empty()) {
+        let goal = Goal { start: args.start.clone(), ..Goal::typed(&line) };
+        let mut trial = Trial { reply: ask(&graph, &goal)?, goal, rating: Rating::Unrated };
+        show(&trial, ui)?;
+        if is_attended {
+            trial.rating = rate(args.save.is_some(), ui)?;
+        }
+        trials.push(trial);
+        write_file(&out, &report::trial_page(crawl, &trials))?;
+    }
+
+    ui.line(format_args!("The report is in {}", out.display()))?;
+    if let Some(file) = &args.save {
+        let (text, saved) = save_goals(file, crawl, &trials)?;
+        if saved > 0 {
+            write_file(file, &text)?;
+        }
+        ui.line(format_args!("Saved {} in {}", count(saved, "judged goal"), file.display()))?;
+    }
+    if let Some(repository) = args.repo.filter(|_| !trials.is_empty()) {
+        let confirm = || Ok(args.yes || (is_attended && prompt("Post it? [y/N]", ui)? == "y"));
+        issue::offer(&repository, &crawl.host, &trials, confirm, ui)?;
+    }
+    Ok(Exit::Success)
+}
+
+fn report_name(host: &str) -> PathBuf {
+    let now = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
+    let now = now.replace(['-', ':', 'Z'], "").replace('T', "-");
+    let host = host.replace(|c: char| !c.is_alphanumeric() && c != '.', "-");
+    format!("test-report-{host}-{now}.html").into()
+}
+
+/// Names the nearest forms and downloads, as things to ask about.
+fn suggest(graph: &Graph, most: usize, ui: &Ui) -> Result<(), Failure> {
+    let mut forms = list_forms(graph)?.forms;
+    forms.sort_by_key(|form| form.clicks.unwrap_or(usize::MAX));
+    let mut seen = std::collections::HashSet::new();
+    let names = forms.into_iter().map(|f| f.title.filter(|t| !t.is_empty()).unwrap_or(f.label));
+    let names = names.filter(|name| seen.insert(name.clone())).take(most);
+    ui.lines(names.map(|name| format!("You could try: {name}")))
+}
+
+fn show(trial: &Trial, ui: &Ui) -> Result<(), Failure> {
+    ui.line(&trial.goal.text)?;
+    ui.lines(trial.reply.lines().iter().map(|line| format!("  {line}")))?;
+    let first = trial.reply.answers.iter().take(1);
+    ui.lines(first.flat_map(|answer| &answer.steps).map(|step| format!("    {step}")))
+}
+
+fn rate(is_saved: bool, ui: &Ui) -> Result<Rating, Failure> {
+    loop {
+        return Ok(
+            match prompt("Is that right? [y/n, or nothing to skip]", ui)?.to_lowercase().as_str() {
+                "" => Rating::Unrated,
+                "y" | "yes" | "pass" => Rating::Pass,
+                "n" | "no" | "fail" => {
+                    let note = prompt("What is wrong?", ui)?;
+                    let question = "A part of the right URL, or - if the app cannot do it:";
+                    let should_end = if is_saved { prompt(question, ui)? } else { String::new() };
+                    Rating::Fail { note, should_end }
+                }
+                _ => continue,
+            },
+        );
+    }
+}
+
+/// Asks for a line. The end of input is an empty one.
+fn prompt(question: &str, ui: &Ui) -> Result<String, Failure> {
+    ui.line(question)?;
+    let mut line = String::new();
+    let read = std::io::stdin().read_line(&mut line);
+    read.map_err(|cause| Failure::new("io_error", format!("cannot read the answer: {cause}")))?;
+    Ok(line.trim().to_owned())
+}

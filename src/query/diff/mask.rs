@@ -1,0 +1,78 @@
+//! Labels and URLs less what differs from one crawl to the next: ids, counts, dates and times.
+
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+use crate::lexicon::{Cue, Phrase, pattern, relative_time_pattern};
+
+/// Stands for any id or value in a URL, and for the names of a list's rows.
+pub const ANY: &str = "*";
+
+/// A longer label is a row of data or a sentence, and its beginning tells it well enough.
+const LONGEST: usize = 60;
+
+static AGES: LazyLock<Regex> =
+    LazyLock::new(|| pattern(&format!("(?i){}", relative_time_pattern())));
+static WORDS: LazyLock<Regex> = LazyLock::new(|| pattern("[A-Za-z0-9]+"));
+static NUMBERS: LazyLock<Regex> = LazyLock::new(|| pattern(r"\d+"));
+static RUNS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"#([\s.,:/+-]*#)*( ?(?i:[ap]\.m\.|[ap]m\b))?"));
+static UUIDS: LazyLock<Regex> =
+    LazyLock::new(|| pattern("(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"));
+
+/// A label with `#` for each number, token, date and age.
+pub fn label(text: &str) -> String {
+    let text = UUIDS.replace_all(text, "#");
+    let text = AGES.replace_all(&text, "#");
+    let has_number = text.contains(char::is_numeric);
+    let text = WORDS.replace_all(&text, |word: &Captures<'_>| {
+        let word = &word[0];
+        let varies = is_token(word) || (has_number && Phrase::new(word).is(Cue::Date));
+        if varies { "#" } else { word }.to_owned()
+    });
+    let text = NUMBERS.replace_all(&text, "#");
+    let text = Vec::from_iter(RUNS.replace_all(&text, "#").split_whitespace()).join(" ");
+    match text.char_indices().nth(LONGEST) {
+        Some((at, _)) => format!("{}…", &text[..at]),
+        None => text,
+    }
+}
+
+/// A segment of a path or a value of a query, or [`ANY`] if it is drawn at random or read off a clock.
+pub fn part(text: &str) -> &str {
+    let is_date = text.len() >= 10 && text.bytes().filter(u8::is_ascii_digit).count() >= 8;
+    let random = WORDS.find_iter(text).any(|word| is_token(word.as_str()));
+    if is_date || random { ANY } else { text }
+}
+
+/// Short hashes have seven characters. A long token may by chance have no digit.
+fn is_token(word: &str) -> bool {
+    let count = |class: fn(&u8) -> bool| word.bytes().filter(class).count();
+    match word.len() {
+        0..7 => false,
+        _ if count(u8::is_ascii_digit) > 0 => true,
+        20.. => count(u8::is_ascii_uppercase) > 5 && count(u8::is_ascii_lowercase) > 0,
+        length => length >= 8 && count(u8::is_ascii_hexdigit) == length,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_varies_is_masked() {
+        for (one, other, masked) in [
+            ("Inbox 7", "Inbox 1,204", "Inbox #"),
+            ("Sent a few seconds ago", "Sent 8 minutes ago", "Sent #"),
+            ("At Dec 25, 2026 6:49 AM", "At Jan 2, 2027 11:05 PM", "At #"),
+            ("Commit 3fa94c01be", "Commit abcdefabcd", "Commit #"),
+            ("On 127.0.0.1:8000", "On 127.0.0.1:41234", "On #"),
+        ] {
+            assert_eq!([label(one), label(other)], [masked, masked]);
+        }
+        assert_eq!(label("May I  help?"), "May I help?");
+        assert_eq!(["2WQU0nQ6mzzOJ7FAfpdQVA", "2026-12-25", "v1"].map(part), [ANY, ANY, "v1"]);
+    }
+}

@@ -1,0 +1,88 @@
+//! `diff`: how a site changed between two crawls, or since its golden snapshot.
+//!
+//! A graph is read into a [`Survey`] and reduced to an [`Outline`], which holds nothing that differs
+//! between two crawls of an unchanged site. Two outlines are then compared. A golden snapshot is an
+//! outline with a screen for each template; between snapshots there is one for each state.
+
+mod change;
+mod compare;
+mod forms;
+mod mask;
+mod outline;
+mod places;
+mod sketch;
+mod survey;
+
+#[cfg(test)]
+mod tests;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+pub use change::Difference;
+pub use compare::compare;
+pub use outline::{GoalRoute, GoldenError, Outline};
+pub use places::Grain;
+pub use survey::{End, Survey};
+
+use crate::store::{Graph, StoreError};
+
+/// Whether anything changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum DiffStatus {
+    /// Nothing did.
+    Same,
+    /// Something did.
+    Changed,
+}
+
+/// How a site changed.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Diff {
+    /// Whether it did.
+    pub status: DiffStatus,
+    /// The earlier snapshot or the golden file.
+    pub old: String,
+    /// The later snapshot.
+    pub new: String,
+    /// States first, then controls, forms, fields and routes.
+    pub changes: Vec<Difference>,
+    /// What to know about the result, such as a crawl that was cut short.
+    pub warnings: Vec<String>,
+}
+
+/// Compares two crawls, state by state.
+pub fn diff_snapshots(old: &Graph, new: &Graph) -> Result<Diff, StoreError> {
+    let outline = |graph| Survey::of(graph).map(|survey| survey.outline(Grain::State));
+    Ok(Diff::new(old.name(), new, compare(&outline(old)?, &outline(new)?), &[old, new]))
+}
+
+/// Compares a crawl with a golden snapshot, template by template.
+pub fn diff_golden(file: String, golden: &Outline, new: &Graph) -> Result<Diff, StoreError> {
+    let survey = Survey::of(new)?;
+    let goals = golden.goals.iter().map(|goal| survey.retrace(goal)).collect();
+    let outline = Outline { goals, ..survey.outline(Grain::Template) };
+    Ok(Diff::new(file, new, compare(golden, &outline), &[new]))
+}
+
+impl Diff {
+    fn new(old: String, new: &Graph, changes: Vec<Difference>, graphs: &[&Graph]) -> Self {
+        let cut = graphs.iter().filter(|graph| !graph.report().complete && !changes.is_empty());
+        let warning = |graph: &&Graph| {
+            format!(
+                "the crawl of {} is not complete, so it may lack what the site has",
+                graph.name()
+            )
+        };
+        Self {
+            status: if changes.is_empty() { DiffStatus::Same } else { DiffStatus::Changed },
+            warnings: cut.map(warning).collect(),
+            old,
+            new: new.name(),
+            changes,
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! Naming pages by a pattern of their URL, which unlike their ids is the same on every crawl.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fmt;
+
+use url::Url;
+
+use super::Survey;
+use super::mask::{self, ANY};
+use crate::model::{State, StateId, is_route_fragment};
+
+/// Pages of one template whose paths differ in one segment are named apart up to this many.
+const FEW: usize = 8;
+
+/// What a screen of an outline stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grain {
+    State,
+    Template,
+}
+
+/// A URL less its tokens, and less its origin if that is the site's. A hash route is part of it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    /// The host of another site.
+    host: String,
+    path: Vec<String>,
+    query: BTreeMap<String, String>,
+}
+
+impl Place {
+    pub fn of(url: &str, start: Option<&Url>) -> Self {
+        let Ok(url) = Url::parse(url) else { return Self::default() };
+        let Some(host) = url.host_str() else {
+            return Self { host: format!("{}:", url.scheme()), ..Self::default() };
+        };
+        let route = url.fragment().filter(|fragment| is_route_fragment(fragment));
+        let (route, route_query) =
+            route.map_or(("", ""), |route| route.split_once('?').unwrap_or((route, "")));
+        let route = if route.len() > 1 { format!("#{route}") } else { String::new() };
+        let segments = url.path().split('/').chain(route.split('/'));
+        let pairs = url.query_pairs().chain(url::form_urlencoded::parse(route_query.as_bytes()));
+        let is_own = start.is_some_and(|start| start.origin() == url.origin());
+        Self {
+            host: if is_own { String::new() } else { format!("//{host}") },
+            path: segments.filter(|part| !part.is_empty()).map(|s| mask::part(s).into()).collect(),
+            query: pairs.map(|(key, value)| (key.into(), mask::part(&value).into())).collect(),
+        }
+    }
+
+    /// The same for any record.
+    fn less_numbers(mut self) -> Self {
+        let is_number = |part: &&mut String| part.parse::<u64>().is_ok();
+        let parts = self.path.iter_mut().chain(self.query.values_mut());
+        parts.filter(is_number).for_each(|part| *part = ANY.into());
+        self
+    }
+
+    fn with_any_at(&self, at: usize) -> (String, Vec<String>) {
+        let mut path = self.path.clone();
+        path.iter_mut().skip(at).take(1).for_each(|segment| *segment = ANY.into());
+        (self.host.clone(), path)
+    }
+
+    fn covers(&self, other: &Self) -> bool {
+        (&self.host, self.path.len()) == (&other.host, other.path.len())
+            && self.path.iter().zip(&other.path).all(|(own, other)| own == ANY || own == other)
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.host, self.path.join("/"))?;
+        for (index, (key, value)) in self.query.iter().enumerate() {
+            write!(f, "{}{key}={value}", if index == 0 { '?' } else { '&' })?;
+        }
+        Ok(())
+    }
+}
+
+/// The pattern of each page.
+pub struct Places<'s> {
+    survey: &'s Survey,
+    grain: Grain,
+    pages: HashMap<&'s StateId, Place>,
+    patterns: BTreeSet<Place>,
+}
+
+impl<'s> Places<'s> {
+    pub fn new(survey: &'s Survey, grain: Grain) -> Self {
+        let mut templates: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for page in survey.states.values().filter(|state| state.within.is_none()) {
+            templates.entry(&page.template).or_default().push((&page.id, survey.place(&page.url)));
+        }
+        if grain == Grain::Template {
+            templates.values_mut().for_each(|pages| generalise(pages));
+        }
+        let pages: HashMap<_, _> = templates.into_values().flatten().collect();
+        Self { survey, grain, patterns: pages.values().cloned().collect(), pages }
+    }
+
+    /// The pattern of a page, or of the page that a dialog or menu opens on.
+    pub fn of_state(&self, state: &State) -> String {
+        let page = self.pages.get(state.within.as_ref().unwrap_or(&state.id));
+        page.map_or_else(|| self.of_url(&state.url), Place::to_string)
+    }
+
+    /// The pattern of a URL that was not visited.
+    pub fn of_url(&self, url: &str) -> String {
+        let mut place = self.survey.place(url);
+        if self.grain == Grain::Template {
+            place = place.less_numbers();
+            place.query.clear();
+            if !place.host.is_empty() {
+                place.path = vec![ANY.into()];
+            } else if let Some(known) = self.patterns.iter().rfind(|known| known.covers(&place)) {
+                place.path.clone_from(&known.path);
+            }
+        }
+        place.to_string()
+    }
+}
+
+/// Replaces the URLs of one template's pages by as few patterns as still tell them apart.
+fn generalise(pages: &mut [(&StateId, Place)]) {
+    for (_, place) in pages.iter_mut() {
+        *place = std::mem::take(place).less_numbers();
+    }
+    let longest = pages.iter().map(|(_, place)| place.path.len()).max().unwrap_or(0);
+    for at in (0..longest).rev() {
+        let mut values: HashMap<_, BTreeSet<_>> = HashMap::new();
+        for (_, place) in pages.iter() {
+            values.entry(place.with_any_at(at)).or_default().extend(place.path.get(at).cloned());
+        }
+        for (_, place) in pages.iter_mut() {
+            let wider = place.with_any_at(at);
+            if values.get(&wider).is_some_and(|values| values.len() > FEW) {
+                place.path = wider.1;
+            }
+        }
+    }
+    // Of the query, a path keeps the parameters that all of its pages have.
+    let mut shared: HashMap<_, BTreeMap<String, String>> = HashMap::new();
+    for (_, place) in pages.iter() {
+        let query = shared.entry(place.path.clone()).or_insert_with(|| place.query.clone());
+        query.retain(|key, value| {
+            if place.query.get(key) != Some(value) {
+                *value = ANY.into();
+            }
+            place.query.contains_key(key)
+        });
+    }
+    for (_, place) in pages {
+        place.query = shared.get(&place.path).cloned().unwrap_or_default();
+    }
+}

@@ -1,0 +1,168 @@
+//! Reducing a graph to its outline.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use super::mask::{self, ANY};
+use super::outline::{Entry, Handle, Screen, Sheet};
+use super::places::{Grain, Places};
+use super::{Outline, Survey};
+use crate::model::{Control, Form, State};
+
+/// This many links that differ only in name are the rows of a list.
+const ROWS: usize = 3;
+
+/// This many buttons of one kind are a palette or a list too.
+const PALETTE: usize = 50;
+
+/// A control or form is site-wide when more screens than this have it.
+const WIDESPREAD: usize = 6;
+
+impl Survey {
+    /// The structure of the site, with no goals.
+    pub fn outline(&self, grain: Grain) -> Outline {
+        let sketcher = Sketcher { survey: self, places: Places::new(self, grain), grain };
+        let mut groups: BTreeMap<String, BTreeMap<_, Vec<&State>>> = BTreeMap::new();
+        for state in self.states.values() {
+            let templates = groups.entry(sketcher.at(state)).or_default();
+            templates.entry(&state.template).or_default().push(state);
+        }
+        let screens = groups
+            .into_iter()
+            .map(|(at, templates)| sketcher.screen(at, &Vec::from_iter(templates.into_values())));
+        let mut screens: Vec<_> = screens.collect();
+        screens.sort_by_key(|screen| screen.clicks.unwrap_or(usize::MAX));
+        drop_repeated_overlays(&mut screens);
+        if grain == Grain::Template {
+            screens
+                .retain(|one| one.opener().is_none() || one.controls.len() + one.forms.len() > 0);
+            list_once(&mut screens, |screen| &mut screen.controls);
+            list_once(&mut screens, |screen| &mut screen.forms);
+        }
+        screens.sort_by(|a, b| a.at.cmp(&b.at));
+        Outline { screens, goals: Vec::new() }
+    }
+}
+
+struct Sketcher<'s> {
+    survey: &'s Survey,
+    places: Places<'s>,
+    grain: Grain,
+}
+
+impl Sketcher<'_> {
+    fn at(&self, state: &State) -> String {
+        let page = self.places.of_state(state);
+        if state.within.is_none() {
+            return page;
+        }
+        let last = self.survey.routes.get(&state.id).and_then(|route| route.last());
+        let opener = mask::label(last.map_or(&state.label, |step| &step.control.name));
+        format!("{page}{}{opener}", Screen::OPENS)
+    }
+
+    /// What all states of a template share is structure, and the rest is their content. Several
+    /// templates at one pattern add up.
+    fn screen(&self, at: String, templates: &[Vec<&State>]) -> Screen {
+        let states = || templates.iter().flatten();
+        let (mut controls, mut forms) = (BTreeSet::new(), BTreeSet::new());
+        for states in templates {
+            controls.extend(shared(states.iter().map(|state| self.handles(state))));
+            let fields = |state: &&State| state.forms.iter().map(entries).collect();
+            forms.extend(shared(states.iter().map(fields)));
+        }
+        let sheet = |fields: Vec<Entry>| {
+            let alike = states().flat_map(|state| &state.forms).filter(|f| entries(f) == fields);
+            Sheet { title: agreed(alike.map(|form| &form.title)), fields }
+        };
+        // A dialog with no title of its own is called after its opener, which `at` names already.
+        let titled = states().filter(|state| state.within.is_none() || state.title != state.label);
+        Screen {
+            title: agreed(titled.map(|state| &state.title)),
+            clicks: states()
+                .filter_map(|state| self.survey.routes.get(&state.id))
+                .map(Vec::len)
+                .min(),
+            controls: self.less_rows(controls).into_iter().collect(),
+            forms: forms.into_iter().filter(|fields| !fields.is_empty()).map(sheet).collect(),
+            at,
+        }
+    }
+
+    fn handles(&self, state: &State) -> BTreeSet<Handle> {
+        let kept = state.controls.iter().filter(|control| !control.inline);
+        self.less_rows(kept.map(|control| self.handle(control)).collect())
+    }
+
+    fn handle(&self, control: &Control) -> Handle {
+        let page = self.survey.target(control).filter(|state| state.within.is_none());
+        let to = page.map(|page| self.places.of_state(page));
+        let to = to.or_else(|| control.href.as_ref().map(|href| self.places.of_url(href)));
+        let kind = serde_json::to_value(control.kind).unwrap_or_default();
+        Handle {
+            kind: kind.as_str().unwrap_or_default().to_owned(),
+            name: mask::label(&control.name),
+            to: to.unwrap_or_default(),
+        }
+    }
+
+    /// In a template, the links of a list's rows become one.
+    fn less_rows(&self, handles: BTreeSet<Handle>) -> BTreeSet<Handle> {
+        let row = |handle: &Handle| Handle { name: ANY.into(), ..handle.clone() };
+        let mut counts: HashMap<Handle, usize> = HashMap::new();
+        for handle in &handles {
+            *counts.entry(row(handle)).or_default() += 1;
+        }
+        let least = |row: &Handle| if row.to.is_empty() { PALETTE } else { ROWS };
+        counts.retain(|row, count| self.grain == Grain::Template && *count >= least(row));
+        let merged = |one| Some(row(&one)).filter(|row| counts.contains_key(row)).unwrap_or(one);
+        handles.into_iter().map(merged).collect()
+    }
+}
+
+/// A form's fields in order, with those that repeat for each row of a list once.
+fn entries(form: &Form) -> Vec<Entry> {
+    let mut seen = HashSet::new();
+    let entries = form.fields.iter().map(|field| {
+        let namesakes = form.fields.iter().filter(|other| other.name == field.name);
+        let is_row = field.name.is_some() && namesakes.count() > 1;
+        let label = if is_row { ANY.into() } else { mask::label(&field.label) };
+        Entry { label, kind: field.kind.clone(), required: field.required }
+    });
+    entries.filter(|entry| seen.insert(entry.clone())).collect()
+}
+
+fn shared<T: Ord>(sets: impl Iterator<Item = BTreeSet<T>>) -> BTreeSet<T> {
+    let both = |mut all: BTreeSet<T>, one: BTreeSet<T>| {
+        all.retain(|item| one.contains(item));
+        all
+    };
+    sets.reduce(both).unwrap_or_default()
+}
+
+/// The one text that all of these are once masked, or nothing.
+fn agreed<'a>(texts: impl Iterator<Item = &'a String>) -> String {
+    let mut masked: BTreeSet<_> = texts.map(|text| mask::label(text)).collect();
+    masked.pop_first().filter(|_| masked.is_empty()).unwrap_or_default()
+}
+
+/// A dialog of the site's navigation is opened on whichever pages come first. One copy will do.
+fn drop_repeated_overlays(nearest_first: &mut Vec<Screen>) {
+    let mut seen = HashSet::new();
+    nearest_first.retain(|screen| {
+        let content = (screen.title.clone(), screen.controls.clone(), screen.forms.clone());
+        screen.opener().is_none_or(|opener| seen.insert((opener.to_owned(), content)))
+    });
+}
+
+/// Keeps the navigation and the search box out of all screens but the nearest that has them.
+fn list_once<T: Clone + Ord>(nearest_first: &mut [Screen], of: fn(&mut Screen) -> &mut Vec<T>) {
+    let mut counts: BTreeMap<T, usize> = BTreeMap::new();
+    for item in nearest_first.iter_mut().flat_map(|screen| of(screen).clone()) {
+        *counts.entry(item).or_default() += 1;
+    }
+    counts.retain(|_, count| *count > WIDESPREAD);
+    let mut listed = BTreeSet::new();
+    for screen in nearest_first {
+        of(screen).retain(|item| !counts.contains_key(item) || listed.insert(item.clone()));
+    }
+}
