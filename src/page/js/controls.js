@@ -41,7 +41,11 @@ function listens(el, mark, handler) {
 function linkCandidate(node) {
   const { el } = node;
   const written = (el.getAttribute("href") ?? "").trim();
-  if (written === "" || written === "#" || /^javascript:/i.test(written)) return { node, kind: "button" };
+  if (written === "" || written === "#" || /^javascript:/i.test(written)) {
+    // A breadcrumb or table of contents links to the page itself, by its title.
+    const namesPage = node.size > 3 && el.ownerDocument.title.includes(textOf(node));
+    return namesPage && !node.role && !el.matches(TOGGLES) && !listens(el, CLICKS, "onClick") ? null : { node, kind: "button" };
+  }
   const url = URL.parse(written, el.baseURI);
   if (!url) return null;
   const toggles = el.matches(TOGGLES) && !el.matches("[data-toggle=tooltip], [data-bs-toggle=tooltip]");
