@@ -73,7 +73,6 @@ impl App {
 }
 
 /// A WebSocket server's URL, and the paths of the sockets that have sent it something.
-#[expect(clippy::result_large_err, reason = "tungstenite sets the callback's type")]
 fn listen_to_sockets() -> (String, Arc<Mutex<Vec<String>>>) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("ws://{}", listener.local_addr().unwrap());

@@ -1,7 +1,6 @@
 // What pwg is measured against. It reads a job as JSON and prints how many pages took how long.
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import process from "node:process";
 
 /** @type {{rival: "floor" | "crawlee", modules: string, browser: string, workers: number, urls: string[], login?: {url: string, username: string, password: string}}} */
 const job = JSON.parse(readFileSync(0, "utf8"));
