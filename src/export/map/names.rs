@@ -7,6 +7,9 @@ use crate::model::State;
 
 const SEPARATORS: [&str; 6] = [" | ", " - ", " – ", " — ", " · ", " :: "];
 
+/// A title above this many bytes crowds a drawing.
+const LONG: usize = 20;
+
 /// Each state's name, and the parts of its title that are not the site's.
 pub fn of(site: &Site) -> Vec<(String, Vec<String>)> {
     let titles = own_titles(&site.states);
@@ -22,9 +25,13 @@ pub fn of(site: &Site) -> Vec<(String, Vec<String>)> {
             || parent.is_some_and(|parent| titles[parent].first() == title.first());
         let clicked = last_step(state).map_or(&state.label, |step| &step.control.name);
         let clicked = Some(clicked.as_str())
-            .filter(|name| name.contains(char::is_alphabetic) && *name != "/");
+            .filter(|name| name.contains(char::is_alphabetic) && !name.starts_with('/'));
         let title = title.first().copied();
-        let name = if is_shared { clicked.or(title) } else { title.or(clicked) };
+        // A link's own words are often the shorter name, as "Books" is for a long title of their list.
+        let is_shorter = clicked.zip(title).is_some_and(|(clicked, title)| {
+            state.main_form().is_none() && title.len() > LONG && (4..LONG).contains(&clicked.len())
+        });
+        let name = if is_shared || is_shorter { clicked.or(title) } else { title.or(clicked) };
         name.unwrap_or(state.name()).to_owned()
     };
     let owned = |title: &[&str]| title.iter().map(|&part| part.to_owned()).collect();
@@ -51,5 +58,5 @@ fn parts(title: &str) -> Vec<&str> {
     let parts = SEPARATORS.iter().fold(vec![title], |parts, separator| {
         parts.into_iter().flat_map(|part| part.split(separator)).collect()
     });
-    parts.into_iter().map(str::trim).filter(|part| !part.is_empty()).collect()
+    parts.into_iter().map(str::trim).filter(|part| part.contains(char::is_alphabetic)).collect()
 }

@@ -2,7 +2,8 @@
 
 /** Below this zoom, labels are too small to read at ease. */
 const READABLE = 0.7;
-const LONGEST_NAME = 26;
+const OVERVIEW_ZOOM = 0.82;
+const LONGEST_NAME = 24;
 const MARGIN = 24;
 
 /** @typedef {{ from: Branch, to: Branch }} CrossLink */
@@ -51,6 +52,21 @@ class Canvas {
     return name + (members > 1 ? ` ×${members}` : "") + (hidden ? `  +${hidden}` : "");
   }
 
+  /** @param {Branch} branch */
+  #width = (branch) => this.#ruler.measureText(this.#label(branch)).width + ICON_ROOM + TEXT_ROOM;
+
+  /** How many rows can be read at once, and whether a branch would be within sight. */
+  room() {
+    const { clientWidth, clientHeight } = this.container;
+    const [width, height] = [clientWidth, clientHeight].map((size) => (size - 2 * MARGIN) / OVERVIEW_ZOOM);
+    /** @param {Branch} branch */
+    const fits = (branch) => {
+      const [root, ...rest] = lineage(branch).map(this.#width);
+      return rest.reduce((reach, next) => reach + GAP + next, root / 2) <= width / 2;
+    };
+    return { rows: 2 * Math.max(12, Math.floor(height / ROW)), fits };
+  }
+
   /**
    * Draws anew. If the chosen branch was drawn before, it stays where it is on the screen.
    * @param {Branch[]} shown
@@ -60,11 +76,7 @@ class Canvas {
    */
   draw(shown, sides, links, chosen) {
     const { cy } = this;
-    const labels = new Map(shown.map((branch) => [branch, this.#label(branch)]));
-    /** @param {Branch} branch */
-    const width = (branch) =>
-      this.#ruler.measureText(labels.get(branch) ?? "").width + ICON_ROOM + TEXT_ROOM;
-    const spots = arrange(shown, sides, width);
+    const spots = arrange(shown, sides, this.#width);
     const before = chosen &&
       this.#drawn.get(chosen.id) === chosen && { ...cy.$id(chosen.id).position() };
     const route = new Set(chosen ? lineage(chosen) : []);
@@ -82,7 +94,7 @@ class Canvas {
         linked: linked.has(branch),
       };
       elements.push({
-        data: { id, kind, label: labels.get(branch), width: width(branch) },
+        data: { id, kind, label: this.#label(branch), width: this.#width(branch) },
         position: { x, y },
         classes: classes({ [kind]: true, root: !parent, group: places.length > 1, ...marks }),
       });

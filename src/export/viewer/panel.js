@@ -125,7 +125,7 @@ class Panel {
   }
 
   showSite() {
-    const { host, screens, forms, complete, stopped } = this.map;
+    const { host, screens, controls, complete, stopped } = this.map;
     const templates = new Set(screens.map((screen) => screen.template).filter(Boolean)).size;
     /** @type {(count: number, noun: string) => Child} */
     const figure = (count, noun) => {
@@ -135,7 +135,7 @@ class Panel {
     const figures = [
       figure(screens.length, "screen"),
       figure(templates, "template"),
-      figure(forms.length, "form"),
+      figure(controls.length, "control"),
     ];
     const tips = [
       "Click a node for its route and form. Click it again to fold it.",
@@ -151,7 +151,7 @@ class Panel {
         element(
           "p",
           { className: "notice" },
-          `The crawl ended early (${stopped}), so the app may have more.`,
+          `The crawl ended early, so the app may have more: ${stopped}`,
         ),
       element("ul", { className: "tips" }, ...tips.map((tip) => element("li", {}, tip))),
       this.#list(

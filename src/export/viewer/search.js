@@ -83,7 +83,7 @@ function searchBox(find, choose) {
     input.setAttribute("aria-activedescendant", options[active]?.id ?? "");
     options[active]?.scrollIntoView({ block: "nearest" });
   };
-  input.oninput = input.onfocus = () => {
+  const update = () => {
     const found = find(input.value);
     const options = found.slice(0, MOST_RESULTS).map(({ place, note }, at) => {
       const onclick = () => {
@@ -101,6 +101,7 @@ function searchBox(find, choose) {
     setOpen(input.value.trim() !== "");
     activate(0);
   };
+  for (const event of ["input", "focus"]) input.addEventListener(event, update);
   input.onkeydown = (event) => {
     if (popup.hidden) return;
     if (event.key === "ArrowDown") activate(active + 1);

@@ -1,7 +1,7 @@
 // The shortest routes as a tree, with look-alikes merged, and which of its branches are shown.
 
 /** The start page's links are an app's sections even where they look alike, unless they are many. */
-const SMALLEST_GROUP = { atRoot: 6, elsewhere: 3 };
+const SMALLEST_GROUP = { atRoot: 6, elsewhere: 2 };
 
 /**
  * The screens in the map's order, then the controls that end a route, each on its nearest screen.
@@ -39,11 +39,13 @@ function readPlaces(map) {
  * @returns {Place[][]}
  */
 function lookAlikes(places, smallest) {
+  /** @param {Place} place Of a kind that is merged whatever its template. */
+  const isMixed = ({ kind, isScreen }) => !isScreen || kind === "panel";
   /** @param {Place} place */
-  const likeness = ({ id, kind, isScreen, screen }) =>
-    !isScreen || kind === "panel" ? kind : `${kind} ${screen.template ?? id}`;
+  const likeness = (place) =>
+    isMixed(place) ? place.kind : `${place.kind} ${place.screen.template ?? place.id}`;
   return [...Map.groupBy(places, likeness).values()].flatMap((alike) =>
-    alike.length >= smallest && alike[0].kind !== "dialog"
+    alike.length >= smallest + (isMixed(alike[0]) ? 1 : 0) && alike[0].kind !== "dialog"
       ? [alike]
       : [...Map.groupBy(alike, (place) => place.name).values()],
   );
@@ -58,6 +60,10 @@ function groupName(places) {
   const [{ kind, isScreen, screen }] = places;
   if (names.length === 1) return names[0];
   if (!isScreen || kind === "panel") return KINDS[kind].plural;
+  /** @param {Place} place */
+  const isView = ({ screen: { url }, parent }) =>
+    url !== parent?.screen.url && url.split("?")[0] === parent?.screen.url.split("?")[0];
+  if (places.every(isView)) return "Other views";
   /** @param {string} part */
   const isShared = (part) => places.every((place) => place.screen.title.includes(part));
   const lead = names[0].split(": ")[0];
@@ -124,8 +130,9 @@ function growTree(places, grouped) {
  * Shows the branches that have most to offer, until the drawing has this many rows.
  * @param {Tree} tree
  * @param {number} rows
+ * @param {(branch: Branch) => boolean} fits Whether there is room for one, so far from the middle.
  */
-function showOverview({ root, all }, rows) {
+function showOverview({ root, all }, rows, fits) {
   for (const branch of all) branch.shown = branch === root;
   /** @param {Branch} branch */
   const worth = (branch) =>
@@ -134,7 +141,7 @@ function showOverview({ root, all }, rows) {
   const forked = new Set();
   while (waiting.length > 0 && rows > 0) {
     const best = waiting.reduce((a, b) => (worth(b) > worth(a) ? b : a));
-    waiting.splice(waiting.indexOf(best), 1, ...best.children.slice(0, 1000));
+    waiting.splice(waiting.indexOf(best), 1, ...best.children.slice(0, 1000).filter(fits));
     best.shown = true;
     // A first child stands in its parent's row.
     if (best.parent === root || forked.has(best.parent)) rows -= 1;

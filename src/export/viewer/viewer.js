@@ -88,10 +88,8 @@ function mount(host, map, onSelect) {
   const overview = () => {
     chosen = {};
     tree = growTree(places, grouped.input.checked);
-    showOverview(
-      tree,
-      2 * Math.max(12, Math.floor((drawing.clientHeight - 2 * MARGIN) / ROW / 0.85)),
-    );
+    const { rows, fits } = canvas.room();
+    showOverview(tree, rows, fits);
     sides = chooseSides(tree.root);
     panel.showSite();
     draw();
