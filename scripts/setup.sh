@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing on Debian and Ubuntu. Elsewhere it says what to install.
-# Usage: setup.sh PART...    with the parts compiler, browser, backends, desktop, utcp, neo4j and linters
+# Usage: setup.sh PART...    with the parts compiler, browser, backends, desktop, utcp, readers, neo4j and linters
 set -euo pipefail
 cd "$(dirname "$0")/.."
 . scripts/env.sh
@@ -160,14 +160,24 @@ setup_backends() {
   cp scripts/grid/pom.xml "$cache/grid/"
 }
 
-setup_utcp() {
-  local wanted=tests/utcp/requirements.txt installed=$cache/utcp/requirements.txt
+# Usage: install_python_part PART DESCRIPTION    for the packages in tests/PART/requirements.txt
+install_python_part() {
+  local wanted=tests/$1/requirements.txt installed=$cache/$1/requirements.txt
   cmp -s "$wanted" "$installed" && return
   setup_python
-  echo "Installing the reference UTCP client in $cache/utcp"
-  python3 -m venv "$cache/utcp"
-  "$cache/utcp/bin/pip" install --quiet --disable-pip-version-check --requirement "$wanted"
+  echo "Installing $2 in $cache/$1"
+  python3 -m venv "$cache/$1"
+  "$cache/$1/bin/pip" install --quiet --disable-pip-version-check --requirement "$wanted"
   cp "$wanted" "$installed"
+}
+
+setup_utcp() {
+  install_python_part utcp "the reference UTCP client"
+}
+
+setup_readers() {
+  has dot || install_packages Graphviz graphviz
+  install_python_part readers "rdflib and networkx"
 }
 
 setup_neo4j() {
@@ -201,9 +211,9 @@ setup_linters() {
   [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --silent
 }
 
-for part in "${@:?name a part: compiler, browser, backends, desktop, utcp, neo4j or linters}"; do
+for part in "${@:?name a part: compiler, browser, backends, desktop, utcp, readers, neo4j or linters}"; do
   case $part in
-  compiler | browser | backends | desktop | utcp | audit | neo4j | linters) "setup_$part" ;;
+  compiler | browser | backends | desktop | utcp | readers | audit | neo4j | linters) "setup_$part" ;;
   *) give_up "Unknown part: $part" ;;
   esac
 done

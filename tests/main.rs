@@ -9,6 +9,7 @@ mod cli;
 mod crawl;
 mod diff;
 mod doctor;
+mod export;
 mod help;
 mod self_test;
 mod utcp;

@@ -235,9 +235,7 @@ impl Builder {
     fn write_now(&mut self) -> Result<(), StoreError> {
         let Edit(edits) = std::mem::take(&mut self.edit);
         if self.bulk && edits.iter().all(|(insert, _)| *insert) {
-            let mut loader = self.store.bulk_loader();
-            loader.load_quads(edits.into_iter().map(|(_, quad)| quad))?;
-            return Ok(loader.commit()?);
+            return bulk_load(&self.store, edits.into_iter().map(|(_, quad)| quad));
         }
         for (_, quad) in &edits {
             self.unflushed += QUAD_BYTES;
@@ -256,6 +254,13 @@ impl Builder {
         }
         Ok(())
     }
+}
+
+/// Adds quads as sorted files, with no transaction.
+pub fn bulk_load(store: &Store, quads: impl IntoIterator<Item = Quad>) -> Result<(), StoreError> {
+    let mut loader = store.bulk_loader();
+    loader.load_quads(quads)?;
+    Ok(loader.commit()?)
 }
 
 fn json(value: &impl Serialize) -> Literal {

@@ -177,6 +177,24 @@ impl SiteDir {
         published.and(cleared).map(|()| name)
     }
 
+    /// Publishes, as a finished snapshot, a new store that is filled apart from the working one.
+    pub fn publish_new(
+        &self,
+        fill: impl FnOnce(&Store) -> Result<(), StoreError>,
+    ) -> Result<String, StoreError> {
+        let folder = self.0.join("filling");
+        remove(&folder)?;
+        let published = Store::open(&folder).map_err(StoreError::from).and_then(|store| {
+            fill(&store)?;
+            store.flush()?;
+            store.optimize()?;
+            self.publish(&store, true)
+        });
+        // What is left is removed the next time, and is no reason to fail.
+        remove(&folder).ok();
+        published
+    }
+
     /// Removes all but the newest snapshot and the newest `keep` finished ones. One that is being
     /// read stays until the next time.
     pub fn clean(&self, keep: usize) -> Result<(), StoreError> {

@@ -5,7 +5,7 @@ use std::fs::File;
 use oxigraph::model::Literal;
 use oxigraph::store::Store;
 
-use super::builder::Builder;
+use super::builder::{BULK, Builder, bulk_load};
 use super::encode::quad;
 use super::journal::Journal;
 use super::site_dir::SiteDir;
@@ -107,20 +107,28 @@ impl Writer {
     }
 
     fn snapshot(&mut self, report: &CrawlReport, finished: bool) -> Result<String, StoreError> {
-        self.write(|Working { builder, .. }| {
-            builder.seal(report)?;
-            if finished {
-                builder.store.flush()?;
-                // Merging files only makes reading quicker, so a disk too full for it is no reason
-                // to lose the crawl.
-                builder.store.optimize().ok();
-            }
-            Ok(())
-        })?;
+        self.write(|Working { builder, .. }| builder.seal(report))?;
         let working = self.working.as_ref().ok_or_else(|| StoreError::Empty(self.site.clone()))?;
-        let name = self.dir.publish(&working.builder.store, finished)?;
+        let store = &working.builder.store;
+        let name =
+            if finished { self.publish_packed(store)? } else { self.dir.publish(store, false)? };
         self.dir.clean(self.keep)?;
         Ok(name)
+    }
+
+    /// RocksDB compresses what it bulk-loads in one go, and leaves a small store's merged files as
+    /// they are, so such a copy is under half the size. A disk too full to copy or to merge is no
+    /// reason to lose the crawl.
+    fn publish_packed(&self, store: &Store) -> Result<String, StoreError> {
+        let quads = store.iter().take(BULK + 1).collect::<Result<Vec<_>, _>>()?;
+        if quads.len() <= BULK
+            && let Ok(name) = self.dir.publish_new(|copy| bulk_load(copy, quads))
+        {
+            return Ok(name);
+        }
+        store.flush()?;
+        store.optimize().ok();
+        self.dir.publish(store, true)
     }
 
     /// Publishes the crawl and opens that snapshot. A finished crawl joins the site's history; any

@@ -16,6 +16,20 @@ pub fn repo(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// A path in the build cache, which a part of `scripts/setup.sh` installs.
+pub fn installed(part: &str, path: &str) -> PathBuf {
+    let cache = std::env::var_os("XDG_CACHE_HOME").filter(|folder| !folder.is_empty());
+    let cache = cache.map_or_else(|| dirs::home_dir().unwrap().join(".cache"), PathBuf::from);
+    let path = cache.join("pwg-build").join(part).join(path);
+    assert!(path.exists(), "{} is missing: run `scripts/setup.sh {part}`", path.display());
+    path
+}
+
+/// The Python of a part's virtual environment.
+pub fn python(part: &str) -> PathBuf {
+    installed(part, "bin/python")
+}
+
 /// Polls until `probe` gives a value. The limit only keeps a broken test from hanging.
 pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
     let deadline = Instant::now() + Duration::from_secs(180);

@@ -42,15 +42,17 @@ pub fn of(site: &Site) -> Vec<(String, Vec<String>)> {
         .collect()
 }
 
-/// The parts of each title, less those that over half of the pages have.
+/// The parts of each title, less those that over half of the kinds of page have.
 fn own_titles(states: &[State]) -> Vec<Vec<&str>> {
-    let pages = Vec::from_iter(states.iter().filter(|state| state.within.is_none()));
-    let mut counts = HashMap::<&str, usize>::new();
-    for part in pages.iter().flat_map(|page| HashSet::<_>::from_iter(parts(&page.title))) {
-        *counts.entry(part).or_default() += 1;
+    let (mut kinds, mut kinds_with) = (HashSet::new(), HashMap::<&str, HashSet<_>>::new());
+    for page in states.iter().filter(|state| state.within.is_none()) {
+        let kind = page.template.as_ref().map_or(&page.id.0, |template| &template.0);
+        kinds.insert(kind);
+        for part in parts(&page.title) {
+            kinds_with.entry(part).or_default().insert(kind);
+        }
     }
-    let is_own =
-        |part: &&str| counts.get(part).is_none_or(|&count| count <= (pages.len() / 2).max(1));
+    let is_own = |part: &&str| kinds_with.get(part).is_none_or(|with| with.len() <= (kinds.len() / 2).max(1));
     states.iter().map(|state| parts(&state.title).into_iter().filter(is_own).collect()).collect()
 }
 

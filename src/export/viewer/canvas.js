@@ -58,7 +58,9 @@ class Canvas {
   /** How many rows can be read at once, and whether a branch would be within sight. */
   room() {
     const { clientWidth, clientHeight } = this.container;
-    const [width, height] = [clientWidth, clientHeight].map((size) => (size - 2 * MARGIN) / OVERVIEW_ZOOM);
+    const [width, height] = [clientWidth, clientHeight].map(
+      (size) => (size - 2 * MARGIN) / OVERVIEW_ZOOM,
+    );
     /** @param {Branch} branch */
     const fits = (branch) => {
       const [root, ...rest] = lineage(branch).map(this.#width);

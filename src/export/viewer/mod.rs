@@ -3,6 +3,9 @@
 //! [`SCRIPT`] defines `pwgViewer.mount(element, map)`, which knows nothing of where the JSON of its
 //! [`SiteMap`] came from. `page.js` is all that is particular to the exported page.
 
+#[cfg(test)]
+mod tests;
+
 use std::io::{self, Write};
 
 use base64::Engine;

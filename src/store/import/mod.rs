@@ -18,7 +18,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::builder::Builder;
-use super::site_dir::{self, SiteDir};
 use super::{Graph, Home, StoreError};
 use crate::model::{Change, CrawlReport, SiteKey, StateId};
 use crate::text_file;
@@ -130,16 +129,6 @@ impl Import {
         }
         builder.seal(&self.report)
     }
-
-    /// Writes a store in `folder` and publishes it.
-    fn publish(self, dir: &SiteDir, folder: &Path) -> Result<(String, Duration), StoreError> {
-        let store = Store::open(folder)?;
-        self.write(store.clone())?;
-        let written = Instant::now();
-        store.flush()?;
-        store.optimize()?;
-        Ok((dir.publish(&store, true)?, written.elapsed()))
-    }
 }
 
 impl Home {
@@ -150,13 +139,13 @@ impl Home {
         dir.check_format()?;
         let _lock = self.lock(site)?;
         dir.create()?;
-        let folder = dir.0.join("importing");
-        site_dir::remove(&folder)?;
         import.report.host = site.to_string();
-        let published = import.publish(&dir, &folder);
-        let cleared = site_dir::remove(&folder);
-        let (snapshot, publishing) = published?;
-        cleared.and_then(|()| dir.clean(keep))?;
+        let mut written = Instant::now();
+        let snapshot = dir.publish_new(|store| {
+            import.write(store.clone()).inspect(|()| written = Instant::now())
+        })?;
+        let publishing = written.elapsed();
+        dir.clean(keep)?;
         let gone = || StoreError::Damaged(format!("snapshot {snapshot} is gone"));
         Ok(Imported { graph: dir.open(&snapshot)?.ok_or_else(gone)?, snapshot, publishing })
     }

@@ -5,8 +5,8 @@ use std::fs;
 
 use oxigraph::io::{RdfFormat, RdfParser};
 
-use crate::store::samples::Sandbox;
-use crate::store::{Graph, StoreError, vocab};
+use crate::store::samples::{Sandbox, page};
+use crate::store::{Graph, Import, StoreError, Writer, vocab};
 
 const GRAPH: &str =
     r#"{"states": [{"id": "a b", "url": "http://old.test/", "label": null}], "edges": null}"#;
@@ -41,6 +41,18 @@ fn a_damaged_file_is_refused_and_stores_nothing() {
         assert!(matches!(read, Err(StoreError::InvalidGraph { .. })), "{text}");
     }
     assert!(!sandbox.home.path().join("sites").exists());
+}
+
+#[test]
+fn an_import_yields_to_a_running_crawl_and_leaves_an_interrupted_one() {
+    let (sandbox, site) = (Sandbox::new(), Sandbox::site());
+    let path = cache(&sandbox, GRAPH);
+    let import = || sandbox.home.import(&site, Import::read_graph(&path).unwrap());
+    let crawl = sandbox.crawling(vec![page("/", "Home", Vec::new())]);
+    assert!(matches!(import(), Err(StoreError::Busy(_))));
+    drop(crawl);
+    assert_eq!(import().unwrap().graph.root().unwrap().0, "a b");
+    assert_eq!(Writer::begin(&sandbox.home, &site, true).unwrap().counts().states, 1);
 }
 
 #[test]

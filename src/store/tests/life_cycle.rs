@@ -114,8 +114,10 @@ fn a_failed_publish_leaves_the_last_snapshot_readable() {
     let writer = sandbox.crawling(site_of(2));
     let store = sandbox.home.site_path(&Sandbox::site()).join("working/store");
     fs::rename(&store, store.with_file_name("moved")).unwrap();
-    assert!(writer.finish(&Sandbox::report(), Stop::Exhausted).is_err());
-    assert_eq!(states(&sandbox), 1);
+    assert!(writer.finish(&Sandbox::report(), Stop::Interrupted).is_err());
+    let dir = sandbox.home.site_dir(&Sandbox::site());
+    assert!(dir.publish_new(|_| Err(StoreError::Database("the disk is full".into()))).is_err());
+    assert_eq!((states(&sandbox), dir.snapshots().unwrap().len()), (1, 1));
 }
 
 #[test]

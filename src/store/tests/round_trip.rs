@@ -1,10 +1,12 @@
 //! What is written is what is read.
 
+use oxigraph::io::RdfFormat;
 use proptest::collection::vec;
 use proptest::option::of;
 use proptest::prelude::*;
 
 use crate::model::*;
+use crate::store::Graph;
 use crate::store::samples::*;
 
 /// Short texts from the characters that RDF, SPARQL and the list literals treat specially.
@@ -94,6 +96,24 @@ proptest! {
         states.dedup_by(|a, b| a.id == b.id);
         let graph = in_memory([Change { states: states.clone(), ..Change::default() }]);
         prop_assert_eq!(graph.contents().unwrap().states, states);
+    }
+
+    #[test]
+    fn an_rdf_file_loses_nothing(
+        states in vec(any_state(), 1..3),
+        extension in prop_oneof!["ttl", "nq", "jsonld"],
+    ) {
+        let (root, shown) = (Some(states[0].id.clone()), (address("/a"), states[0].id.clone()));
+        let (addresses, unvisited) = (vec![shown], vec![(address("/b"), Skip::Budget)]);
+        let graph = in_memory([Change { root, states, addresses, unvisited, ..Change::default() }]);
+        let mut file = tempfile::NamedTempFile::with_suffix(format!(".{extension}")).unwrap();
+        graph.write_rdf(RdfFormat::from_extension(&extension).unwrap(), &mut file).unwrap().unwrap();
+        let [before, after] = [graph, Graph::from_file(file.path()).unwrap()].map(|graph| {
+            // The order within a word's postings is that of the crawl.
+            let facts = graph.store.iter().map(|quad| quad.unwrap().to_string());
+            std::collections::BTreeSet::from_iter(facts.filter(|fact| !fact.contains(":index:")))
+        });
+        prop_assert_eq!(before, after);
     }
 
     #[test]
