@@ -20,7 +20,8 @@ async fn run_script(neo4j: &Graph, script: &str) {
 async fn contents(neo4j: &Graph, site: &str) -> Vec<String> {
     let all = "MATCH (n:Pwg {site: $site}) OPTIONAL MATCH (n)-[r]->(m) \
         RETURN [[label IN labels(n) WHERE label <> 'Pwg'], properties(n), type(r), properties(r), m.key] AS row";
-    let (mut rows, mut found) = (neo4j.execute(query(all).param("site", site)).await.unwrap(), Vec::new());
+    let (mut rows, mut found) =
+        (neo4j.execute(query(all).param("site", site)).await.unwrap(), Vec::new());
     while let Some(row) = rows.next().await.unwrap() {
         let mut row: Value = row.get("row").unwrap();
         row.sort_all_objects();

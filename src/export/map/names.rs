@@ -52,7 +52,9 @@ fn own_titles(states: &[State]) -> Vec<Vec<&str>> {
             kinds_with.entry(part).or_default().insert(kind);
         }
     }
-    let is_own = |part: &&str| kinds_with.get(part).is_none_or(|with| with.len() <= (kinds.len() / 2).max(1));
+    let is_own = |part: &&str| {
+        kinds_with.get(part).is_none_or(|with| with.len() <= (kinds.len() / 2).max(1))
+    };
     states.iter().map(|state| parts(&state.title).into_iter().filter(is_own).collect()).collect()
 }
 
