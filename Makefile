@@ -25,7 +25,7 @@ build:
 	@bash -c '. scripts/env.sh && echo "Built $$pwg"'
 
 test:
-	@scripts/setup.sh compiler browser backends desktop utcp readers neo4j audit
+	@scripts/setup.sh compiler browser backends desktop utcp model readers neo4j audit
 	@scripts/cargo.sh test
 	@PWG_MODEL=none audit/run.sh rapidoc django-admin mailpit -- --out out/audit-quick
 

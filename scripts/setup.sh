@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing on Debian and Ubuntu. Elsewhere it says what to install.
-# Usage: setup.sh PART...    with the parts compiler, browser, backends, desktop, utcp, readers, neo4j and linters
+# Usage: setup.sh PART...    with the parts compiler, browser, backends, desktop, utcp, model, readers, neo4j and linters
 set -euo pipefail
 cd "$(dirname "$0")/.."
 . scripts/env.sh
@@ -211,9 +211,9 @@ setup_linters() {
   [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --silent
 }
 
-for part in "${@:?name a part: compiler, browser, backends, desktop, utcp, readers, neo4j or linters}"; do
+for part in "${@:?name a part: compiler, browser, backends, desktop, utcp, model, readers, neo4j or linters}"; do
   case $part in
-  compiler | browser | backends | desktop | utcp | readers | audit | neo4j | linters) "setup_$part" ;;
+  compiler | browser | backends | desktop | utcp | model | readers | audit | neo4j | linters) "setup_$part" ;;
   *) give_up "Unknown part: $part" ;;
   esac
 done

@@ -5,6 +5,7 @@ mod audit;
 mod browser;
 mod cli;
 mod crawl;
+mod encoder;
 mod export;
 mod http;
 mod lexicon;

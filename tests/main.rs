@@ -11,6 +11,7 @@ mod diff;
 mod doctor;
 mod export;
 mod help;
+mod model;
 mod self_test;
 mod utcp;
 

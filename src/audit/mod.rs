@@ -51,7 +51,11 @@ impl Audit {
     pub async fn site(&self, site: &Site) -> SiteOutcome {
         let mut outcome = SiteOutcome { name: site.name.clone(), ..SiteOutcome::default() };
         let assessed = async {
-            match self.graph(site, &mut outcome.checks).await? {
+            match self
+                .graph(site, &mut outcome.checks)
+                .await?
+                .map(|graph| graph.with_model(self.model.clone()))
+            {
                 Some(graph) => self.assess(site, &graph, &mut outcome),
                 None => Ok(()),
             }

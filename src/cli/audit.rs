@@ -48,7 +48,7 @@ pub struct Args {
 pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
     let sites = read_sites(&args.sites, &args.names)?;
     let home = Home::locate()?;
-    let model = None;
+    let model = home.model();
     let graphs = match args.graphs {
         Some(folder) => Graphs::Folder(folder),
         None if args.stored => Graphs::Stored(home),

@@ -16,6 +16,7 @@ mod import;
 mod linkcrawl;
 mod login;
 mod manual;
+mod model;
 mod paths;
 mod query;
 mod runner;
@@ -69,6 +70,8 @@ enum Command {
     Import(import::Args),
     /// List, inspect and remove the crawled sites
     Cache(cache::Args),
+    /// Install the sentence encoder that understands paraphrases, or see which is in use
+    Model(model::Args),
     /// Print or serve the UTCP manual, which describes pwg's tools to an agent
     Manual(manual::Args),
     /// Run a tool for a UTCP client, as the manual's commands do
@@ -95,6 +98,7 @@ impl Command {
             Self::Export(args) => export::run(args, ui),
             Self::Import(args) => import::run(args, ui),
             Self::Cache(args) => cache::run(args, ui),
+            Self::Model(args) => model::run(args, ui),
             Self::Manual(args) => manual::run(args, ui),
             Self::Call(args) => call::run(args, ui),
             Self::Doctor(args) => doctor::run(args, ui),

@@ -205,8 +205,11 @@ impl Run<'_> {
             self.planner.give_up(&mut self.change);
             self.writer.commit(&self.change)?;
         }
-        let report = self.report(stop);
+        let mut report = self.report(stop);
         let graph = self.writer.finish(&report, stop)?;
+        if stop.is_finished() {
+            report.warnings.extend(crate::query::encode_site(&graph));
+        }
         failure.map_or(Ok(Crawled { report, graph }), Err)
     }
 

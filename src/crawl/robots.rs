@@ -8,7 +8,6 @@ use texting_robots::Robot;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::sync::Mutex;
-use ureq::tls::{RootCerts, TlsConfig};
 use url::{Position, Url};
 
 use crate::browser::{Guard, Launch};
@@ -33,17 +32,11 @@ pub(super) struct Robots {
 
 impl Robots {
     pub fn new(launch: &Launch) -> Self {
-        let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
-        let tls = TlsConfig::builder()
-            .root_certs(RootCerts::PlatformVerifier)
-            .unversioned_rustls_crypto_provider(provider);
         // A redirect could carry the user's headers to another host.
         let redirects = if launch.guard.headers.is_empty() { 5 } else { 0 };
-        let config = ureq::Agent::config_builder()
-            .tls_config(tls.build())
+        let config = crate::http::client()
             .proxy(launch.proxy.as_ref().and_then(|proxy| ureq::Proxy::new(proxy.as_str()).ok()))
             .max_redirects(redirects)
-            .user_agent(concat!("pwg/", env!("CARGO_PKG_VERSION")))
             .timeout_global(Some(TIME_LIMIT));
         Self {
             client: config.build().into(),

@@ -1,6 +1,6 @@
 //! One language's words, read from its file in `words/`. `docs/queries.md` describes the format.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use frostem::Stemmer;
 use serde::Deserialize;
@@ -31,9 +31,17 @@ pub struct Verb {
     pub weak: bool,
 }
 
+/// Words for one thing.
+pub struct Meaning {
+    pub words: Vec<String>,
+    /// The thing's name, which is the same in every language.
+    pub name: &'static str,
+    /// Whether only a question says it so: "lately" finds a history, and "history" no "lately".
+    pub cue: bool,
+}
+
 #[derive(Default)]
 pub struct Language {
-    pub code: &'static str,
     pub stemmer: Option<Stemmer>,
     /// Whether it writes compounds as one word.
     pub compounds: bool,
@@ -42,8 +50,15 @@ pub struct Language {
     pub stop: Vec<String>,
     pub filler: Vec<String>,
     pub verbs: Vec<Verb>,
-    /// Words with the name of their meaning, which is the same in every language.
-    pub meanings: Vec<(String, &'static str)>,
+    /// Words after which a question gives a value to enter, as "called" does.
+    pub value: Vec<Vec<String>>,
+    /// Words after which a question names the kind of its answer, as "which" does.
+    pub question: Vec<Vec<String>>,
+    pub meanings: Vec<Meaning>,
+    /// The names of the meanings that are actions, formats, and formats of files. English has them.
+    pub actions: Vec<&'static str>,
+    pub formats: Vec<&'static str>,
+    pub files: Vec<&'static str>,
 }
 
 const FILES: [(&str, &str); 6] = [
@@ -55,13 +70,22 @@ const FILES: [(&str, &str); 6] = [
     ("ja", include_str!("words/ja.txt")),
 ];
 
-/// Every language, English first.
-pub static LANGUAGES: LazyLock<Vec<Language>> =
-    LazyLock::new(|| FILES.iter().filter_map(|(code, text)| Language::parse(code, text)).collect());
+/// The code of every language, English first.
+pub fn codes() -> impl Iterator<Item = &'static str> {
+    FILES.iter().map(|file| file.0)
+}
 
 impl Language {
-    fn parse(code: &'static str, text: &'static str) -> Option<Self> {
-        let mut language = Self { code, ..Self::default() };
+    /// The language with a code. Its file is read on first use.
+    pub fn get(code: &str) -> Option<&'static Self> {
+        static READ: [OnceLock<Option<Language>>; FILES.len()] =
+            [const { OnceLock::new() }; FILES.len()];
+        let at = codes().position(|own| own.eq_ignore_ascii_case(code))?;
+        READ[at].get_or_init(|| Self::parse(FILES[at].1)).as_ref()
+    }
+
+    fn parse(text: &'static str) -> Option<Self> {
+        let mut language = Self::default();
         for line in text.lines() {
             let (key, value) = line.split_once(": ")?;
             match key.split_once(' ').unwrap_or((key, "")) {
@@ -78,8 +102,16 @@ impl Language {
                     let verb = |phrase| Verb { words: words(phrase), intent, weak: kind == "hint" };
                     language.verbs.extend(value.split(',').map(verb));
                 }
+                ("value", _) => language.value = value.split(',').map(words).collect(),
+                ("question", _) => language.question = value.split(',').map(words).collect(),
+                ("actions", _) => language.actions = value.split(' ').collect(),
+                ("formats", _) => language.formats = value.split(' ').collect(),
+                ("files", _) => language.files = value.split(' ').collect(),
                 ("same", name) => {
-                    language.meanings.extend(words(value).into_iter().map(|w| (w, name)))
+                    for (side, cue) in value.split('|').zip([false, true]) {
+                        let meaning = |phrase| Meaning { words: words(phrase), name, cue };
+                        language.meanings.extend(side.split(',').map(meaning));
+                    }
                 }
                 _ => return None,
             }
@@ -90,7 +122,7 @@ impl Language {
     /// Every word in the file.
     pub fn words(&self) -> impl Iterator<Item = &String> {
         let verbs = self.verbs.iter().flat_map(|verb| &verb.words);
-        let meanings = self.meanings.iter().map(|(word, _)| word);
+        let meanings = self.meanings.iter().flat_map(|meaning| &meaning.words);
         self.stop.iter().chain(&self.filler).chain(verbs).chain(meanings)
     }
 }
@@ -101,19 +133,22 @@ mod tests {
 
     #[test]
     fn every_file_parses_and_has_every_intent() {
-        assert_eq!(LANGUAGES.len(), FILES.len());
-        for language in LANGUAGES.iter() {
-            for verb in &LANGUAGES[0].verbs {
+        for code in codes() {
+            let language = Language::get(code).unwrap();
+            for verb in &Language::get("en").unwrap().verbs {
                 let has = language.verbs.iter().any(|own| own.intent == verb.intent && !own.weak);
-                assert!(has, "{} lacks {:?}", language.code, verb.intent);
+                assert!(has, "{code} lacks {:?}", verb.intent);
             }
+            assert!(language.meanings.iter().all(|meaning| !meaning.words.is_empty()), "{code}");
         }
     }
 
     #[test]
     fn every_meaning_is_named_in_english() {
-        for (_, name) in LANGUAGES.iter().flat_map(|language| &language.meanings) {
-            assert!(LANGUAGES[0].meanings.iter().any(|(_, known)| known == name), "{name}");
+        let english = Language::get("en").unwrap();
+        let used = codes().flat_map(|code| &Language::get(code).unwrap().meanings).map(|m| &m.name);
+        for name in used.chain(&english.actions).chain(&english.formats).chain(&english.files) {
+            assert!(english.meanings.iter().any(|known| known.name == *name), "{name}");
         }
     }
 }

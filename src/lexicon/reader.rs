@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::language::{Intent, LANGUAGES, Language, Verb};
+use super::language::{Intent, Language, Meaning, Verb, codes};
 use super::{is_unspaced, words};
 
 /// A verb found among some words.
@@ -15,9 +15,23 @@ pub struct FoundVerb {
     pub weak: bool,
 }
 
+/// What the lexicon knows of a word or phrase.
+#[derive(Default)]
+pub struct Sense {
+    /// Other ways to say it, in any of the languages.
+    pub synonyms: Vec<&'static [String]>,
+    /// Whether it is something to do that has no [`Intent`], like "merge".
+    pub action: bool,
+    /// Whether it is a way to show data, like "chart" or "PDF".
+    pub format: bool,
+    /// Whether that is a kind of file.
+    pub file: bool,
+}
+
 /// The words of a few languages. All at once would clash: one's article is another's noun.
 pub struct Lexicon {
     languages: Vec<&'static Language>,
+    english: bool,
     stop: HashSet<&'static str>,
     filler: HashSet<&'static str>,
     known: HashSet<&'static str>,
@@ -31,27 +45,35 @@ impl Lexicon {
         let asked = words(question);
         let hits = |language: &Language| {
             let holds = |word: &&String| {
-                language.words().any(|own| own == *word || (is_unspaced(own) && word.contains(own)))
+                let unspaced = is_unspaced(word);
+                language.words().any(|own| own == *word || (unspaced && word.contains(own)))
             };
             asked.iter().filter(holds).count()
         };
-        let hits: Vec<usize> = LANGUAGES.iter().map(hits).collect();
-        let most = hits.iter().copied().max().filter(|&most| most > hits[0]);
-        let is_declared = |code: &str| {
-            declared.iter().any(|tag| {
-                tag.split(['-', '_']).next().is_some_and(|t| t.eq_ignore_ascii_case(code))
-            })
+        let declared = declared.iter().filter_map(|tag| tag.split(['-', '_']).next());
+        let in_english = declared.clone().next().is_none()
+            || declared.clone().any(|code| code.eq_ignore_ascii_case("en"));
+        let mut languages = Vec::<&'static Language>::new();
+        let mut add = |language: &'static Language| {
+            if !languages.iter().any(|&known| std::ptr::eq(known, language)) {
+                languages.push(language);
+            }
         };
-        let wanted = |(language, hits): &(&Language, usize)| {
-            language.code == "en" || is_declared(language.code) || Some(*hits) == most
-        };
-        let languages: Vec<_> =
-            LANGUAGES.iter().zip(hits).filter(wanted).map(|pair| pair.0).collect();
+        let likely = Vec::from_iter(["en"].into_iter().chain(declared).filter_map(Language::get));
+        let known = likely.iter().map(|language| hits(language)).max().unwrap_or(0);
+        likely.into_iter().for_each(&mut add);
+        if known * 2 <= asked.len() {
+            let all = Vec::from_iter(codes().filter_map(Language::get).map(|one| (hits(one), one)));
+            let most = all.iter().map(|one| one.0).max().filter(|&most| most > known);
+            all.into_iter().filter(|one| Some(one.0) == most).for_each(|one| add(one.1));
+        }
         let mut verbs = HashMap::<_, Vec<_>>::new();
         for verb in languages.iter().flat_map(|language| &language.verbs) {
             verbs.entry(verb.words[0].as_str()).or_default().push(verb);
         }
+        let known = Vec::from_iter(languages.iter().map(|language| hits(language)));
         Self {
+            english: in_english && known.iter().max() == known.first(),
             stop: languages.iter().flat_map(|one| &one.stop).map(String::as_str).collect(),
             filler: languages.iter().flat_map(|one| &one.filler).map(String::as_str).collect(),
             known: languages.iter().flat_map(|one| one.words()).map(String::as_str).collect(),
@@ -141,13 +163,63 @@ impl Lexicon {
         })
     }
 
-    /// Other words for the same thing, in any of the languages.
-    pub fn synonyms(&self, word: &str) -> Vec<&'static str> {
-        let all = || self.languages.iter().flat_map(|language| &language.meanings);
-        let names: Vec<_> =
-            all().filter(|(own, _)| self.same_stem(own, word)).map(|m| m.1).collect();
-        let alike = all().filter(|(own, name)| names.contains(name) && own != word);
-        alike.map(|(own, _)| own.as_str()).collect()
+    /// Whether the site and the question are in English, as far as can be told.
+    pub fn is_english(&self) -> bool {
+        self.english
+    }
+
+    /// How many words at the start announce a value to enter, as "called" does.
+    pub fn value_mark(&self, words: &[String]) -> Option<usize> {
+        let mut marks = self.languages.iter().flat_map(|language| &language.value);
+        marks.find(|mark| words.starts_with(mark)).map(Vec::len)
+    }
+
+    /// The word that names the kind of a question's answer, as in "which weekday".
+    pub fn asked_kind<'w>(&self, words: &'w [String]) -> Option<&'w String> {
+        let marks = self.languages.iter().flat_map(|language| &language.question);
+        let after = |mark: &Vec<String>| {
+            words.windows(mark.len() + 1).take(2).find(|own| own.starts_with(mark))?.last()
+        };
+        marks.filter_map(after).find(|word| !self.is_stop(word))
+    }
+
+    fn meanings(&self) -> impl Iterator<Item = &'static Meaning> {
+        self.languages.iter().flat_map(|&language| &language.meanings)
+    }
+
+    /// Whether some words begin with a phrase, whose last word may be inflected.
+    fn begins_with(&self, words: &[String], phrase: &[String]) -> bool {
+        let Some((last, first)) = phrase.split_last() else { return false };
+        words.starts_with(first)
+            && words.get(first.len()).is_some_and(|own| self.same_stem(own, last))
+    }
+
+    /// The length of the longest known phrase of several words that some words begin with.
+    pub fn phrase_length(&self, words: &[String]) -> Option<usize> {
+        let phrases = self.meanings().map(|meaning| &meaning.words).filter(|own| own.len() > 1);
+        phrases.filter(|own| self.begins_with(words, own)).map(Vec::len).max()
+    }
+
+    /// What a word or phrase means. A word that is listed is not taken for an inflection of another.
+    pub fn sense(&self, phrase: &[String]) -> Sense {
+        let fits = |own: &&Meaning| {
+            own.words.len() == phrase.len() && self.begins_with(phrase, &own.words)
+        };
+        let mut found = Vec::from_iter(self.meanings().filter(fits));
+        if found.iter().any(|own| own.words == phrase) {
+            found.retain(|own| own.words == phrase);
+        }
+        let alike = |own: &&Meaning| !own.cue && found.iter().any(|one| one.name == own.name);
+        let among = |names: fn(&Language) -> &[&str], cues: bool| {
+            let mut names = self.languages.iter().flat_map(|language| names(language));
+            names.any(|name| found.iter().any(|one| one.name == *name && (cues || !one.cue)))
+        };
+        Sense {
+            synonyms: self.meanings().filter(alike).map(|own| own.words.as_slice()).collect(),
+            action: among(|language| &language.actions, true),
+            format: among(|language| &language.formats, false),
+            file: among(|language| &language.files, false),
+        }
     }
 }
 

@@ -6,6 +6,7 @@
 mod content;
 mod diff;
 mod forms;
+mod holders;
 mod howto;
 mod network;
 mod paths;
@@ -25,10 +26,11 @@ pub use diff::{
     diff_golden, diff_snapshots,
 };
 pub use forms::{FormList, FormView, list_forms};
-pub use howto::{Answer, HowTo, HowToParams, HowToStatus, howto};
+pub use howto::{Answer, HowTo, HowToParams, HowToStatus, encode_site, howto};
 pub use paths::{PathParams, PathStatus, Paths, link_paths};
 pub use routes::Routes;
 pub use summary::{Summary, graph_summary};
+pub use terms::is_english;
 
 /// A score as it is shown and compared, so that noise in the last digits breaks no tie.
 fn rounded(score: f64) -> f64 {

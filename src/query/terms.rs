@@ -2,11 +2,14 @@
 
 use std::collections::HashMap;
 
-use crate::lexicon::{Lexicon, is_unspaced};
+use crate::lexicon::{Lexicon, Sense, is_unspaced};
 use crate::store::{Graph, Index, StoreError, query_file};
 
 /// The most words of a question that count. Each has a bit in a [`Mask`], and the verb the last.
 const MAX_TERMS: usize = 24;
+
+/// How many letters two words must share to be taken for kin.
+const KIN: usize = 7;
 
 /// A set of terms, by position.
 pub type Mask = u32;
@@ -19,6 +22,8 @@ pub enum Fit {
     Part,
     Typo,
     Synonym,
+    /// Alike in meaning, as the sentence encoder has it.
+    Near,
 }
 
 impl Fit {
@@ -27,7 +32,8 @@ impl Fit {
             Self::Exact => 1.0,
             Self::Inflected => 0.96,
             Self::Part | Self::Typo => 0.78,
-            Self::Synonym => 0.68,
+            Self::Synonym => 0.76,
+            Self::Near => 0.66,
         }
     }
 }
@@ -39,7 +45,38 @@ pub struct Term {
     pub weight: f64,
     /// Whether it says so little that an answer may lack it.
     pub filler: bool,
+    pub sense: Sense,
     variants: HashMap<String, Fit>,
+    /// The ways to say it in several words, of which the site has each.
+    phrases: Vec<(Fit, Vec<String>)>,
+}
+
+/// A site's words, sorted.
+pub struct Vocabulary<'w>(pub Vec<&'w str>);
+
+impl<'w> Vocabulary<'w> {
+    /// From sorted runs of words, a word to a line.
+    pub fn new(lists: &'w str) -> Self {
+        let mut words = Vec::from_iter(lists.lines());
+        words.sort();
+        words.dedup();
+        Self(words)
+    }
+
+    pub fn has(&self, word: &str) -> bool {
+        self.0.binary_search(&word).is_ok()
+    }
+
+    /// The words that begin with the same `count` bytes as this one.
+    fn like(&self, word: &str, count: usize) -> &[&'w str] {
+        let prefix = &word.as_bytes()[..count.min(word.len())];
+        let rest = &self.0[self.0.partition_point(|own| own.as_bytes() < prefix)..];
+        &rest[..rest.partition_point(|own| own.as_bytes().starts_with(prefix))]
+    }
+
+    fn forms(&self, lexicon: &Lexicon, word: &str) -> Vec<&'w str> {
+        self.like(word, 2).iter().copied().filter(|own| lexicon.same_stem(word, own)).collect()
+    }
 }
 
 /// The lexicon for a question to a site.
@@ -48,12 +85,23 @@ pub fn lexicon_for(graph: &Graph, question: &str) -> Result<Lexicon, StoreError>
     Ok(Lexicon::new(&Vec::from_iter(rows.iter().map(|row| row.text("language"))), question))
 }
 
-/// Makes terms of a question's words. `vocabulary` is the site's words.
-pub fn terms(lexicon: &Lexicon, words: &[String], vocabulary: &[&str]) -> Vec<Term> {
+/// Whether a site's pages are in English, as far as they say.
+pub fn is_english(graph: &Graph) -> Result<bool, StoreError> {
+    Ok(lexicon_for(graph, "")?.is_english())
+}
+
+/// Makes terms of a question's words, less the stop words. A known phrase makes one term.
+pub fn terms(lexicon: &Lexicon, words: &[String], vocabulary: &Vocabulary<'_>) -> Vec<Term> {
     let mut terms: Vec<Term> = Vec::new();
-    for word in words.iter().take(MAX_TERMS) {
-        let whole = Term::new(lexicon, word, vocabulary);
-        let parts = if whole.variants.is_empty() { whole.split(lexicon, vocabulary) } else { None };
+    let mut rest = words;
+    while !rest.is_empty() && terms.len() < MAX_TERMS {
+        let (phrase, after) = rest.split_at(lexicon.phrase_length(rest).unwrap_or(1));
+        rest = after;
+        if matches!(phrase, [word] if lexicon.is_stop(word)) {
+            continue;
+        }
+        let whole = Term::new(lexicon, phrase, vocabulary);
+        let parts = if whole.is_absent() { whole.split(lexicon, vocabulary) } else { None };
         for term in parts.unwrap_or_else(|| vec![whole]) {
             if terms.len() < MAX_TERMS && terms.iter().all(|other| other.word != term.word) {
                 terms.push(term);
@@ -64,45 +112,80 @@ pub fn terms(lexicon: &Lexicon, words: &[String], vocabulary: &[&str]) -> Vec<Te
 }
 
 impl Term {
-    fn new(lexicon: &Lexicon, word: &str, vocabulary: &[&str]) -> Self {
-        let mut variants = HashMap::new();
-        let mut gather = |fit, fits: &dyn Fn(&str) -> bool| {
-            for own in vocabulary.iter().filter(|own| fits(own)) {
-                variants.entry((*own).to_owned()).or_insert(if *own == word {
-                    Fit::Exact
-                } else {
-                    fit
-                });
-            }
-            variants.is_empty()
+    pub fn new(lexicon: &Lexicon, phrase: &[String], vocabulary: &Vocabulary<'_>) -> Self {
+        let word = phrase.join(" ");
+        let mut term = Self {
+            weight: 1.0,
+            filler: lexicon.is_filler(&word),
+            sense: lexicon.sense(phrase),
+            variants: HashMap::new(),
+            phrases: Vec::new(),
+            word: word.clone(),
         };
-        let mut absent = gather(Fit::Inflected, &|own| lexicon.same_stem(word, own));
-        if is_unspaced(word) {
-            absent = gather(Fit::Part, &|own| own.contains(word));
-        } else if absent || lexicon.has_compounds() {
-            absent = gather(Fit::Part, &|own| is_part(word, own));
+        term.add_phrase(Fit::Inflected, lexicon, phrase, vocabulary);
+        if phrase.len() == 1 {
+            let all = vocabulary.0.iter().copied();
+            if is_unspaced(&word) {
+                term.add(Fit::Part, all.filter(|own| own.contains(&word)));
+            } else if (term.is_absent() && !lexicon.knows(&word)) || lexicon.has_compounds() {
+                term.add(Fit::Part, all.filter(|own| is_part(&word, own)));
+            }
+            let kin = vocabulary.like(&word, KIN).iter().copied();
+            term.add(Fit::Part, kin.filter(|own| is_kin(&word, own)));
+            if term.is_absent() && !lexicon.knows(&word) {
+                let alike = vocabulary.like(&word, 1).iter().copied();
+                term.add(Fit::Typo, alike.filter(|own| is_typo(&word, own)));
+            }
         }
-        if absent && !lexicon.knows(word) {
-            gather(Fit::Typo, &|own| is_typo(word, own));
+        for synonym in term.sense.synonyms.clone() {
+            term.add_phrase(Fit::Synonym, lexicon, synonym, vocabulary);
         }
-        for synonym in lexicon.synonyms(word) {
-            gather(Fit::Synonym, &|own| lexicon.same_stem(synonym, own));
+        term
+    }
+
+    /// Lets words of the site stand for this one, unless they do already.
+    pub fn add<'w>(&mut self, fit: Fit, words: impl IntoIterator<Item = &'w str>) {
+        for word in words {
+            self.variants.entry(word.to_owned()).or_insert(fit);
         }
-        Self { word: word.to_owned(), weight: 1.0, filler: lexicon.is_filler(word), variants }
+    }
+
+    fn add_phrase(
+        &mut self,
+        fit: Fit,
+        lexicon: &Lexicon,
+        phrase: &[String],
+        site: &Vocabulary<'_>,
+    ) {
+        let Some((last, first)) = phrase.split_last() else { return };
+        if first.is_empty() {
+            self.add(fit, site.forms(lexicon, last));
+        } else if first.iter().all(|word| site.has(word)) {
+            let forms = site.forms(lexicon, last).into_iter();
+            self.phrases.extend(forms.map(|last| (fit, [first, &[last.to_owned()]].concat())));
+        }
+    }
+
+    /// Whether nothing on the site stands for it.
+    pub fn is_absent(&self) -> bool {
+        self.variants.is_empty() && self.phrases.is_empty()
     }
 
     /// The two words of a compound that the site writes apart.
-    fn split(&self, lexicon: &Lexicon, vocabulary: &[&str]) -> Option<Vec<Self>> {
+    fn split(&self, lexicon: &Lexicon, vocabulary: &Vocabulary<'_>) -> Option<Vec<Self>> {
+        if lexicon.knows(&self.word) {
+            return None;
+        }
         let unspaced = is_unspaced(&self.word);
         let least = if unspaced { 2 } else { 4 };
         let is_word = |part: &str| {
-            let stands =
-                |own: &&str| lexicon.same_stem(part, own) || (unspaced && own.contains(part));
-            part.chars().count() >= least && (lexicon.knows(part) || vocabulary.iter().any(stands))
+            let within = || unspaced && vocabulary.0.iter().any(|own| own.contains(part));
+            part.chars().count() >= least
+                && (lexicon.knows(part) || !vocabulary.forms(lexicon, part).is_empty() || within())
         };
         let mut cuts = self.word.char_indices().take(32).map(|(at, _)| self.word.split_at(at));
         let (head, tail) = cuts.find(|(head, tail)| is_word(head) && is_word(tail))?;
-        Some([head, tail].map(|part| Self::new(lexicon, part, vocabulary)).into())
+        Some([head, tail].map(|part| Self::new(lexicon, &[part.to_owned()], vocabulary)).into())
     }
 
     /// How a word of the site stands for this one.
@@ -116,12 +199,25 @@ impl Term {
 
     /// The best fit among some words, and the word that has it.
     pub fn best<'w>(&self, words: &'w [String]) -> Option<(Fit, &'w str)> {
-        words.iter().filter_map(|word| Some((self.fit(word)?, word.as_str()))).min()
+        let phrases = self.phrases.iter().filter_map(|(fit, phrase)| {
+            let found = words.windows(phrase.len()).find(|own| own == phrase)?;
+            Some((*fit, longest(found)))
+        });
+        words.iter().filter_map(|word| Some((self.fit(word)?, word.as_str()))).chain(phrases).min()
     }
 
-    /// The ids in an index that hold the term.
+    /// Whether one of some words stands for this one, alone or in a phrase.
+    pub fn covers(&self, words: &[String], word: &str) -> bool {
+        let holds = |(_, phrase): &(Fit, Vec<String>)| {
+            phrase.iter().any(|own| own == word) && words.windows(phrase.len()).any(|w| w == phrase)
+        };
+        self.fit(word).is_some() || self.phrases.iter().any(holds)
+    }
+
+    /// The ids in an index that hold the term, or the longest word of one of its phrases.
     pub fn postings(&self, graph: &Graph, index: Index) -> Result<Vec<String>, StoreError> {
-        graph.postings(index, self.variants.keys().map(String::as_str))
+        let phrases = self.phrases.iter().map(|(_, phrase)| longest(phrase));
+        graph.postings(index, self.variants.keys().map(String::as_str).chain(phrases))
     }
 
     /// Sets the weight, given that `holders` of the site's `states` hold the term.
@@ -129,10 +225,23 @@ impl Term {
         let rarity = 1.0 - (holders as f64 + 1.0).ln() / (states.max(holders) as f64 + 2.0).ln();
         self.weight = match self.filler {
             true => 0.2,
-            false if self.variants.is_empty() => 2.2,
+            false if self.is_absent() => 2.0,
             false => 1.0 + rarity,
         };
     }
+}
+
+fn longest(words: &[String]) -> &str {
+    words.iter().max_by_key(|word| word.len()).map_or("", String::as_str)
+}
+
+/// Whether two long words differ only in a short ending, as "delivered" and "delivery" do.
+fn is_kin(a: &str, b: &str) -> bool {
+    let shared = a.chars().zip(b.chars()).take_while(|(x, y)| x == y && x.is_alphabetic()).count();
+    shared >= KIN
+        && [a, b]
+            .iter()
+            .all(|word| word.len() <= shared + 3 && word.chars().all(char::is_alphabetic))
 }
 
 /// Whether `word` begins or ends the longer `compound`.
@@ -157,37 +266,6 @@ fn is_typo(typed: &str, word: &str) -> bool {
         1 => length >= 7 || (gap == 1 && length >= 5) || strsim::levenshtein(typed, word) == 2,
         2 => length >= 10,
         _ => false,
-    }
-}
-
-/// Which terms each of some states or controls holds.
-#[derive(Default)]
-pub struct Holders {
-    /// The terms, and how early the holder was listed.
-    masks: HashMap<String, (Mask, usize)>,
-}
-
-impl Holders {
-    pub fn add(&mut self, mask: Mask, ids: Vec<String>) {
-        for (position, id) in ids.into_iter().enumerate() {
-            let entry = self.masks.entry(id).or_insert((0, position));
-            *entry = (entry.0 | mask, entry.1.min(position));
-        }
-    }
-
-    pub fn mask(&self, id: &str) -> Mask {
-        self.masks.get(id).map_or(0, |entry| entry.0)
-    }
-
-    /// The `count` holders with the highest positive value. Ties go to those crawled first.
-    pub fn best(&self, count: usize, value: impl Fn(&str, Mask) -> f64) -> Vec<&str> {
-        let valued = self
-            .masks
-            .iter()
-            .map(|(id, &(mask, position))| (value(id, mask), position, id.as_str()));
-        let mut all: Vec<_> = valued.filter(|entry| entry.0 > 0.0).collect();
-        all.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| (a.1, a.2).cmp(&(b.1, b.2))));
-        all.into_iter().take(count).map(|entry| entry.2).collect()
     }
 }
 

@@ -22,7 +22,8 @@ pub struct Graph {
     root: Option<StateId>,
     report: CrawlReport,
     origin: Option<Origin>,
-    path: PathBuf,
+    pub(super) path: PathBuf,
+    model: Option<PathBuf>,
     /// The shared lock that keeps clean-up away. Last, so that the store closes first.
     _lock: Option<Arc<File>>,
 }
@@ -58,6 +59,7 @@ impl Graph {
             report: CrawlReport::default(),
             origin: None,
             path: path.to_owned(),
+            model: None,
             _lock: lock.map(Arc::new),
         };
         graph.root = graph.site_fact(v::CRAWL, v::ROOT)?.map(StateId);
@@ -86,6 +88,16 @@ impl Graph {
     /// Refuses JSON that was not a graph.
     pub fn require_graph(&self) -> Result<(), StoreError> {
         self.kind().require(&self.path)
+    }
+
+    /// Lets questions to this graph use the sentence encoder in a folder.
+    pub fn with_model(self, model: Option<PathBuf>) -> Self {
+        Self { model, ..self }
+    }
+
+    /// The folder of that encoder.
+    pub fn model(&self) -> Option<&Path> {
+        self.model.as_deref()
     }
 
     /// How the crawl went.

@@ -64,6 +64,14 @@ impl Home {
         &self.path
     }
 
+    /// The folder of the sentence encoder: the one that `PWG_MODEL` names, else the installed one.
+    pub fn model(&self) -> Option<PathBuf> {
+        match env::var_os("PWG_MODEL").filter(|value| !value.is_empty()) {
+            Some(value) => (value != "none").then(|| value.into()),
+            None => crate::encoder::installed(&self.path.join("models")),
+        }
+    }
+
     /// Creates a subfolder that only the user can read.
     pub fn private_dir(&self, name: &str) -> Result<PathBuf, StoreError> {
         let path = self.path.join(name);
@@ -77,7 +85,7 @@ impl Home {
     }
 
     pub(super) fn site_dir(&self, site: &SiteKey) -> SiteDir {
-        SiteDir(self.site_path(site))
+        SiteDir(self.site_path(site), self.model())
     }
 
     fn caches_dir(&self) -> PathBuf {
@@ -159,7 +167,7 @@ impl Home {
         match self.import(site, Import::read_graph(&path)?) {
             Ok(imported) => Ok(imported.graph),
             // A crawl has the site, or the folder is read-only. The file can still answer.
-            Err(_) => Graph::from_file(&path),
+            Err(_) => Ok(Graph::from_file(&path)?.with_model(self.model())),
         }
     }
 

@@ -17,6 +17,7 @@ mod postings;
 mod site_dir;
 mod sparql;
 mod topology;
+mod vectors;
 pub mod vocab;
 mod writer;
 
@@ -32,6 +33,7 @@ pub use home::Home;
 pub use import::{GraphKind, Import, Origin};
 pub use postings::Index;
 pub use sparql::{Bind, Row};
+pub use vectors::{Sayers, Vectors};
 pub use vocab::Node;
 pub use writer::Writer;
 

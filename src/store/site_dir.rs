@@ -28,7 +28,8 @@ pub struct Snapshot {
     pub finished: bool,
 }
 
-pub struct SiteDir(pub PathBuf);
+/// The folder, and that of the sentence encoder for its graphs.
+pub struct SiteDir(pub PathBuf, pub Option<PathBuf>);
 
 /// Creates a folder, and those above it, for the user alone.
 pub fn create_private(path: &Path) -> Result<(), StoreError> {
@@ -155,7 +156,7 @@ impl SiteDir {
         }
         let store =
             Store::open_read_only(&dir).map_err(|error| StoreError::Damaged(error.to_string()))?;
-        Graph::over(store, &dir, Some(lock)).map(Some)
+        Ok(Some(Graph::over(store, &dir, Some(lock))?.with_model(self.1.clone())))
     }
 
     /// Copies a store to a new snapshot, which appears whole or not at all. Returns its name.

@@ -35,7 +35,9 @@ impl Context {
         Ok(match (&source.host, &source.graph, &source.snapshot) {
             (Some(host), None, None) => self.home.open(host)?,
             (Some(host), None, Some(snapshot)) => self.home.open_snapshot(host, snapshot)?,
-            (None, Some(file), None) => Graph::from_file(&self.access.admit(file)?)?,
+            (None, Some(file), None) => {
+                Graph::from_file(&self.access.admit(file)?)?.with_model(self.home.model())
+            }
             (None, Some(_), Some(_)) => {
                 let failure = Failure::usage("a graph file has no snapshots");
                 return Err(failure.hint("Leave out snapshot, or give host in place of graph."));

@@ -17,6 +17,7 @@ const INHERITED: &[&str] = &[
     "TMPDIR",
     "XDG_DATA_HOME",
     "PWG_HOME",
+    "PWG_MODEL",
     "PINCHTAB_WEBGRAPH_HOME",
 ];
 

@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, HashSet};
 
 use crate::lexicon::{Lexicon, fold, words};
 use crate::model::{State, StateId};
-use crate::query::terms::{Holders, Mask, Term, lexicon_for, share, terms, weighted};
+use crate::query::holders::Holders;
+use crate::query::terms::{Mask, Term, Vocabulary, lexicon_for, share, terms, weighted};
 use crate::store::{Graph, Index, StoreError};
 
 /// How many states are read for the exact text. The answer says when there were more.
@@ -50,13 +51,15 @@ impl Search {
     pub fn new(graph: &Graph, text: &str) -> Result<Self, StoreError> {
         let (needle, lexicon) = (plain(text), lexicon_for(graph, text)?);
         let list = graph.word_list(Index::Content)?;
-        let vocabulary: Vec<&str> = list.lines().collect();
+        let vocabulary = Vocabulary::new(&list);
         let exact =
-            if needle.is_empty() { Vec::new() } else { may_hold(graph, &needle, &vocabulary)? };
+            if needle.is_empty() { Vec::new() } else { may_hold(graph, &needle, &vocabulary.0)? };
 
-        let mut asked = lexicon.words(text);
-        asked.retain(|word| !lexicon.is_stop(word));
+        let asked = lexicon.words(text);
         let mut terms = terms(&lexicon, &asked, &vocabulary);
+        // The answer to "which weekday…" says Tuesday, and need not say "weekday".
+        let kind = lexicon.asked_kind(&asked).filter(|_| terms.len() > 1);
+        terms.iter_mut().for_each(|term| term.filler |= Some(&term.word) == kind);
         let (mut holders, mut titled) = (Holders::default(), Holders::default());
         for (position, term) in terms.iter_mut().enumerate() {
             let found = term.postings(graph, Index::Content)?;

@@ -5,10 +5,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use regex::Regex;
 
 use super::goal::Goal;
-use crate::lexicon::Intent;
 use crate::model::{Control, ControlId, ControlKind, State, StateId};
 use crate::query::routes::{Arrival, Routes, controls_of};
-use crate::store::{Graph, Parts, Resolved, StoreError, query_file};
+use crate::store::{Graph, Parts, Resolved, Sayers, StoreError, query_file};
 
 /// How many screens are taken for their own words.
 const SCREENS: usize = 40;
@@ -74,17 +73,16 @@ impl Pool {
         routes: &Routes<'_>,
         goal: Option<&Goal>,
         pattern: Option<&Regex>,
+        also: &Sayers,
     ) -> Result<Self, StoreError> {
         let (mut loose, mut placed) = (Vec::new(), BTreeSet::new());
         if let Some(goal) = goal {
             let best = goal.controls.best(CONTROLS, |_, mask| goal.promise(mask));
             loose.extend(best.into_iter().map(|id| ControlId(id.to_owned())));
-            if goal.is_bare() && goal.intent == Some(Intent::Download) {
-                let rows = graph.select(query_file!("downloads"), &[])?;
-                loose.extend(rows.iter().take(CONTROLS).map(|row| ControlId(row.text("control"))));
-            }
             placed = by_screen(graph, routes, goal)?;
         }
+        placed.extend(also.controls.iter().cloned());
+        placed.extend(routes.arrivals(&also.screens)?.into_values().filter_map(|way| way.from));
         if let Some(pattern) = pattern {
             let rows = graph.select(query_file!("control_names"), &[])?;
             let fitting = rows.iter().filter(|row| pattern.is_match(&row.text("name")));
@@ -98,6 +96,14 @@ impl Pool {
         for Resolved { control, unvisited, .. } in controls.values_mut() {
             control.outcome.skipped = control.outcome.skipped.or(*unvisited);
         }
+        // The answer is given by the nearest way to the state that it opens.
+        let opened =
+            routes.arrivals(controls.values().filter_map(|found| found.leads_to.as_ref()))?;
+        placed.extend(opened.into_values().filter_map(|way| way.from));
+        let more =
+            placed.iter().map(|(_, control)| control).filter(|id| !controls.contains_key(id));
+        let more = graph.controls(more)?;
+        controls.extend(more);
         let hosts = || placed.iter().map(|(host, _)| host);
         let opened = controls.values().filter_map(|found| found.leads_to.as_ref());
         let mut states = graph.states(hosts().chain(opened).chain(&start), Parts::FORMS)?;

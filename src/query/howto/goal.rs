@@ -1,18 +1,28 @@
 //! Reading a goal: its verb, its other words, and what in the graph holds them.
 
-use crate::lexicon::{FoundVerb, Intent, Lexicon};
-use crate::query::terms::{Holders, Mask, Term, lexicon_for, share, terms};
-use crate::store::{Graph, Index, StoreError};
+use crate::lexicon::{FoundVerb, Intent, Lexicon, is_unspaced};
+use crate::query::holders::Holders;
+use crate::query::terms::{Mask, Term, Vocabulary, lexicon_for, share, terms};
+use crate::store::{Graph, Index, StoreError, query_file};
 
 /// The bit of a control that has a word for the goal's verb.
 const VERB: Mask = 1 << 31;
 
+/// The most words of a goal that are read.
+const MAX_WORDS: usize = 60;
+
 pub struct Goal {
+    pub text: String,
+    pub words: Vec<String>,
     pub lexicon: Lexicon,
     pub intent: Option<Intent>,
     /// The verb as it was written.
     pub verb: Vec<String>,
     pub terms: Vec<Term>,
+    /// The term that is the verb, where that is an action with no intent, like "merge".
+    pub action: Option<usize>,
+    /// The terms of the first phrase after the verb: what it is done to.
+    pub object: Vec<usize>,
     pub controls: Holders,
     pub screens: Holders,
 }
@@ -21,39 +31,99 @@ impl Goal {
     pub fn read(graph: &Graph, text: &str) -> Result<Self, StoreError> {
         let lexicon = lexicon_for(graph, text)?;
         let lists = graph.word_list(Index::Controls)? + &graph.word_list(Index::Screens)?;
-        let vocabulary: Vec<&str> = lists.lines().collect();
-        let all = lexicon.words(text);
-        let found = find_verb(&lexicon, &all, &vocabulary);
-        let mut intent = found.as_ref().map(|verb| verb.intent);
+        let vocabulary = Vocabulary::new(&lists);
+        let mut all = lexicon.words(text);
+        all.truncate(MAX_WORDS);
         let mut words = all.clone();
+        let mut values = take_values(&lexicon, text, &mut words);
+        let found = find_verb(&lexicon, &words, &vocabulary);
+        let mut intent = found.as_ref().map(|verb| verb.intent);
         let verb: Vec<_> = found.map(|verb| words.drain(verb.at).collect()).unwrap_or_default();
-        let echoes = |word: &String| {
-            let other = lexicon.verb(std::slice::from_ref(word));
-            other.is_some_and(|other| other.weak && Some(other.intent) == intent)
-        };
-        words.retain(|word| !lexicon.is_stop(word) && !echoes(word));
-        if words.is_empty() && intent.is_none_or(|intent| intent == Intent::View) {
-            (words, intent) = (all, None); // Such as "about": the name of a page, if anything.
+        let leads = words.first().cloned().filter(|_| intent == Some(Intent::Download));
+        words.retain(|word| {
+            let Some(other) = lexicon.verb(std::slice::from_ref(word)) else { return true };
+            let echoes = Some(other.intent) == intent && (other.weak || is_unspaced(word));
+            !(echoes || (other.weak && leads.as_ref() == Some(word)))
+        });
+        let mut terms = terms(&lexicon, &words, &vocabulary);
+        if terms.is_empty() && intent.is_none_or(|intent| intent == Intent::View) {
+            // Such as "about": the name of a page, if anything.
+            let term = |word| Term::new(&lexicon, std::slice::from_ref(word), &vocabulary);
+            (terms, intent) = (all.iter().take(8).map(term).collect(), None);
+            values.clear();
+        }
+        for term in &mut terms {
+            let sought = intent == Some(Intent::Search) && term.is_absent();
+            let enters = matches!(intent, Some(Intent::Create | Intent::SignUp | Intent::Search));
+            let entered = values.contains(&term.word)
+                && (enters || (intent == Some(Intent::Edit) && term.is_absent()));
+            term.filler |= sought || entered;
         }
 
-        let mut terms = terms(&lexicon, &words, &vocabulary);
+        // To save something as a kind of file changes nothing.
+        let saves =
+            lexicon.verb(&verb).is_some_and(|verb| verb.weak && verb.intent == Intent::Edit);
+        if saves && terms.iter().any(|term| term.sense.file) {
+            intent = Some(Intent::View);
+        }
+        let telling = || (0..terms.len()).filter(|&at| !terms[at].filler);
+        let last = telling().next_back().filter(|_| !lexicon.is_english());
+        let mut ends = telling().next().into_iter().chain(last);
+        let action = ends.find(|&at| intent.is_none() && terms[at].sense.action);
+        let phrase =
+            words.iter().skip_while(|word| lexicon.is_stop(word) || lexicon.is_filler(word));
+        let phrase = Vec::from_iter(phrase.take_while(|word| !lexicon.is_stop(word)));
+        let in_phrase =
+            |term: &Term| term.word.split(' ').any(|own| phrase.iter().any(|word| *word == own));
+        let object = telling().filter(|&at| in_phrase(&terms[at])).collect();
+        let (controls, screens) = Default::default();
+        let text = text.to_owned();
+        let mut goal = Self {
+            text,
+            words: all,
+            lexicon,
+            intent,
+            verb,
+            terms,
+            action,
+            object,
+            controls,
+            screens,
+        };
+        goal.look_up(graph)?;
+        Ok(goal)
+    }
+
+    /// Finds what holds each term, and weighs the terms by that.
+    pub fn look_up(&mut self, graph: &Graph) -> Result<(), StoreError> {
         let (mut controls, mut screens) = (Holders::default(), Holders::default());
-        for (position, term) in terms.iter_mut().enumerate() {
+        for (position, term) in self.terms.iter_mut().enumerate() {
             let holders = term.postings(graph, Index::Screens)?;
             term.weigh(holders.len(), graph.report().counts.states);
             screens.add(1 << position, holders);
             controls.add(1 << position, term.postings(graph, Index::Controls)?);
         }
-        match intent {
-            Some(Intent::View) => {}
-            Some(intent) => {
-                controls.add(VERB, graph.postings(Index::Controls, lexicon.verb_words(intent))?);
-                screens.add(VERB, graph.postings(Index::Screens, lexicon.verb_words(intent))?);
-            }
-            // The first word is then likely a verb that the lexicon lacks, and what is asked for.
-            None => terms.iter_mut().take(1).for_each(|term| term.weight *= 1.4),
+        if let Some(intent) = self.intent.filter(|&intent| intent != Intent::View) {
+            let words = || self.lexicon.verb_words(intent);
+            controls.add(VERB, graph.postings(Index::Controls, words())?);
+            screens.add(VERB, graph.postings(Index::Screens, words())?);
         }
-        Ok(Self { lexicon, intent, verb, terms, controls, screens })
+        if self.intent == Some(Intent::Download) || self.wants_file() {
+            let rows = graph.select(query_file!("downloads"), &[])?;
+            controls.add(VERB, rows.iter().map(|row| row.text("control")).collect());
+        }
+        (self.controls, self.screens) = (controls, screens);
+        Ok(())
+    }
+
+    /// Whether it names a kind of file.
+    pub fn wants_file(&self) -> bool {
+        self.terms.iter().any(|term| term.sense.file)
+    }
+
+    /// Whether no answer may lack a term: the action, or the format that is asked for.
+    pub fn requires(&self, at: usize) -> bool {
+        self.action == Some(at) || (self.terms[at].sense.format && !self.terms[at].filler)
     }
 
     /// Whether the goal is only a verb, as in "sign in" or "upload a file".
@@ -75,14 +145,36 @@ impl Goal {
     }
 }
 
-fn find_verb(lexicon: &Lexicon, words: &[String], vocabulary: &[&str]) -> Option<FoundVerb> {
+/// The words that may be a value to enter, and so need not be on the site: those in quotes, those
+/// of an email address, and those after a word like "called", which is itself removed.
+fn take_values(lexicon: &Lexicon, text: &str, words: &mut Vec<String>) -> Vec<String> {
+    let quoted = text.split(['"', '“', '”', '„', '«', '»', '「', '」']).skip(1).step_by(2);
+    let addresses = text.split(' ').filter(|part| part.contains('@'));
+    let mut values = Vec::from_iter(quoted.chain(addresses).flat_map(|part| lexicon.words(part)));
+    let mark = (1..words.len()).find_map(|at| Some((at, lexicon.value_mark(&words[at..])?)));
+    if let Some((at, length)) = mark {
+        words.drain(at..at + length);
+        values.extend(words[at..].iter().take_while(|word| !lexicon.is_stop(word)).cloned());
+    }
+    values
+}
+
+fn find_verb(lexicon: &Lexicon, words: &[String], site: &Vocabulary<'_>) -> Option<FoundVerb> {
     let first = words.iter().position(|word| !lexicon.is_stop(word))?;
     let found = lexicon.verb(words);
+    let phrase = lexicon.phrase_length(&words[first..]).unwrap_or(1);
+    // In "invite a user to edit this" and "switch off alerts", the first words say what to do.
+    let overruled = |verb: &FoundVerb| {
+        let leads = verb.at.start > first || verb.at.len() < phrase;
+        leads && lexicon.is_english() && lexicon.sense(&words[first..first + phrase]).action
+    };
+    if found.as_ref().is_some_and(overruled) {
+        return None;
+    }
     // "Adding a user" has a verb, but "settings" or "updates" is the site's own word for a page.
     let inflected = || {
         let word = words[first].as_str();
-        let foreign =
-            !vocabulary.contains(&word) && !lexicon.knows(word) && first + 1 < words.len();
+        let foreign = !site.has(word) && !lexicon.knows(word) && first + 1 < words.len();
         let intent = lexicon.inflected_verb(word).filter(|_| foreign)?;
         Some(FoundVerb { intent, at: first..first + 1, weak: false })
     };

@@ -4,8 +4,9 @@ use regex::Regex;
 
 use super::gather::Candidate;
 use super::goal::Goal;
-use super::texts::{Hit, Place, Texts};
-use super::verb::{VerbFit, own_verb, verb_fit};
+use super::meaning::Meaning;
+use super::texts::{Hit, Place, Texts, narrows};
+use super::verb::{VerbFit, own_verb, plain_name, verb_fit};
 use crate::lexicon::Intent;
 use crate::model::{ControlKind, Form, Skip, State};
 use crate::query::rounded;
@@ -14,11 +15,14 @@ use crate::query::terms::{Fit, Term, weighted};
 /// The share of a goal's weight that an answer must hold.
 const ENOUGH_WORDS: f64 = 0.66;
 
+/// A candidate that passes every test so narrowly is a guess.
+const ENOUGH_SCORE: f64 = 0.15;
+
 /// How well an answer must serve the verb.
 const ENOUGH_VERB: f64 = 0.55;
 
-/// What a click takes from a score, so that distance decides between like candidates.
-const CLICK: f64 = 0.02;
+/// The share that will do when the answer is named for what the verb acts on.
+const ENOUGH_WITH_OBJECT: f64 = 0.5;
 
 #[derive(Clone, Debug)]
 pub struct Judgement {
@@ -32,20 +36,33 @@ pub struct Judgement {
 }
 
 /// Judges a candidate by a goal. None if they have nothing in common.
-pub fn by_goal(goal: &Goal, candidate: &Candidate<'_>) -> Option<Judgement> {
+pub fn by_goal(
+    goal: &Goal,
+    candidate: &Candidate<'_>,
+    meaning: Option<&Meaning>,
+) -> Option<Judgement> {
     let texts = Texts::of(goal, candidate);
     let hits = texts.hits();
-    let name =
-        candidate.control.map(|control| goal.lexicon.words(&control.name)).unwrap_or_default();
+    let name = candidate
+        .control
+        .map(|control| goal.lexicon.words(plain_name(&control.name)))
+        .unwrap_or_default();
+    let quoted = name.starts_with(&goal.words) || (name.len() > 2 && goal.words.ends_with(&name));
     let named = own_verb(goal, &name).map(|verb| verb.intent);
-    let VerbFit(verb, verb_why) = verb_fit(goal, candidate, named);
-    let bare_name = texts.subject(&name).is_empty();
-    let mut coverage = weighted(&goal.terms, |at, _| f64::from(hits[at].is_some()));
-    let mut strength =
-        weighted(&goal.terms, |at, _| hits[at].as_ref().map_or(0.0, |hit| hit.value));
+    let VerbFit(verb, verb_why) = match goal.action.and_then(|at| goal.terms[at].best(&name)) {
+        Some(_) => VerbFit(1.0, None),
+        None if quoted && goal.intent == Some(Intent::View) => VerbFit(1.0, None),
+        None => verb_fit(goal, candidate, named),
+    };
+    let bare_name = texts.subject(&name).iter().all(|word| goal.lexicon.is_filler(word));
+    let mut coverage = weighted(&goal.terms, |at, term| {
+        // A filler that is lacking counts neither for nor against.
+        hits[at].as_ref().map_or(if term.filler { ENOUGH_WORDS } else { 0.0 }, Hit::credit)
+    });
+    let mut strength = texts.value();
     let mut precision = texts.precision(Place::Name).max(0.9 * texts.precision(Place::Title));
     if bare_name {
-        precision = precision.max(0.8 * texts.precision(Place::Context)).max(0.6);
+        precision = precision.max(0.8 * texts.precision(Place::Context)).max(0.8);
     }
 
     let mut about = texts.is_about_goal(bare_name, named.is_some(), verb);
@@ -58,20 +75,57 @@ pub fn by_goal(goal: &Goal, candidate: &Candidate<'_>) -> Option<Judgement> {
     } else if !about {
         strength *= 0.5;
     }
-    if coverage == 0.0 {
+    let held = |at: usize| match goal.action {
+        Some(action) if action == at => texts.names(&goal.terms[at]),
+        _ => hits[at].is_some(),
+    };
+    let complete = (0..hits.len()).all(|at| !goal.requires(at) || held(at));
+    let has = |at: &usize| texts.names(&goal.terms[*at]);
+    // The page "Bikes" is named for the object of "clean a bike", and says nothing of the rest.
+    let says_what = |at: &usize| hits[*at].as_ref().is_some_and(|hit| hit.fit == Fit::Synonym);
+    let serves = goal.action.is_some()
+        || (goal.intent.is_some_and(|intent| intent != Intent::View) && verb > 0.9)
+        || goal.object.iter().all(says_what);
+    let named_for_object = serves && !goal.object.is_empty() && goal.object.iter().all(has);
+    let enough = if named_for_object { ENOUGH_WITH_OBJECT } else { ENOUGH_WORDS };
+    let mut confident = about && coverage >= enough;
+    let mut relevance = strength * coverage.sqrt() * (0.7 + 0.3 * precision);
+    let mut why =
+        Vec::from_iter(verb_why.map(str::to_owned).into_iter().chain(reasons(goal, &hits)));
+    if let Some(likeness) = meaning.and_then(|meaning| meaning.likeness(goal, candidate, &hits)) {
+        if !confident
+            && likeness.is_enough(
+                coverage,
+                about && goal.object.first().into_iter().chain(goal.object.last()).any(has),
+            )
+        {
+            why.push(format!("the goal is like “{}” in meaning", likeness.text));
+            confident = true;
+        }
+        // Likeness that comes from one shared word counts for less.
+        let explained = coverage.max(2.0 * likeness.rest).min(1.0);
+        relevance = 0.6 * relevance + 0.4 * likeness.whole.max(0.0) * (0.5 + 0.5 * explained);
+    } else if meaning.is_some() {
+        relevance *= 0.75;
+    }
+    if relevance == 0.0 {
         return None;
     }
 
     let same_verb = !goal.verb.is_empty() && name.starts_with(&goal.verb);
-    let relevance = strength * coverage.sqrt() * (0.7 + 0.3 * precision) * (0.3 + 0.7 * verb);
+    let in_name = bare_name || texts.precision(Place::Name) > 0.0;
     let score = relevance
+        * if in_name { 1.0 } else { 0.95 }
+        * (0.15 + 0.85 * verb)
         * trust(goal, candidate)
-        * if same_verb { 1.0 } else { 0.99 }
-        * nearness(candidate);
+        * if same_verb { 1.0 } else { 0.98 }
+        * if quoted { 1.0 } else { 0.95 }
+        * if complete { 1.0 } else { 0.5 }
+        * nearness(candidate, relevance);
     Some(Judgement {
         score: rounded(score),
-        confident: about && coverage >= ENOUGH_WORDS && verb >= ENOUGH_VERB,
-        why: verb_why.map(str::to_owned).into_iter().chain(reasons(goal, &hits)).collect(),
+        confident: confident && complete && verb >= ENOUGH_VERB && score >= ENOUGH_SCORE,
+        why,
         form: candidate.opens.and_then(|state| meant_form(Some(goal), state)),
     })
 }
@@ -83,31 +137,43 @@ pub fn by_pattern(pattern: &Regex, candidate: &Candidate<'_>) -> Option<Judgemen
     let acts =
         form.is_some() || matches!(control.kind, ControlKind::Download | ControlKind::Upload);
     Some(Judgement {
-        score: rounded(if acts { 1.0 } else { 0.75 } * nearness(candidate)),
+        score: rounded(if acts { 1.0 } else { 0.75 } * nearness(candidate, 1.0)),
         confident: true,
         why: vec!["its name matches the pattern".to_owned()],
         form,
     })
 }
 
-fn nearness(candidate: &Candidate<'_>) -> f64 {
-    1.0 / (1.0 + CLICK * candidate.clicks.unwrap_or(0) as f64)
+/// What is left of a score at a distance. The looser the fit, the more the nearness counts: a
+/// vague goal more often means a main page than something deep in the site.
+fn nearness(candidate: &Candidate<'_>, relevance: f64) -> f64 {
+    let clicks = candidate.clicks.unwrap_or(0).min(6) as i32;
+    (0.78 + 0.12 * relevance).powi((clicks - 1).max(0)) * if clicks > 0 { 0.98 } else { 1.0 }
 }
 
 /// How far a kind of control is likely to be what a person means.
 fn trust(goal: &Goal, candidate: &Candidate<'_>) -> f64 {
-    let Some(control) = candidate.control else { return 0.95 };
+    let Some(control) = candidate.control else {
+        let offers = candidate.host.main_form().is_some() || goal.intent == Some(Intent::View);
+        return if offers { 0.95 } else { 0.5 };
+    };
+    let untried = control.outcome.skipped.is_none_or(Skip::is_passable);
+    let sorts = narrows(control, &candidate.host.url) == Some("sort");
     let unseen = candidate.opens.is_none();
     let fills = matches!(goal.intent, Some(Intent::Create | Intent::Edit));
     let factors = [
         (fills && candidate.opens.is_some_and(|state| state.main_form().is_none()), 0.95),
-        (control.inline, 0.96),
+        (control.inline, 0.9),
         (unseen, 0.97),
+        (unseen && candidate.url().is_none() && control.outcome.sends.is_empty() && untried, 0.75),
+        (candidate.opens.is_some_and(|state| state.url == candidate.host.url), 0.98),
+        (sorts && goal.terms.iter().all(|term| !term.sense.action), 0.45),
         (control.kind == ControlKind::Menu, 0.95),
         (control.outcome.skipped == Some(Skip::Disabled), 0.85),
-        (control.outcome.skipped == Some(Skip::External), 0.85),
+        (control.outcome.skipped == Some(Skip::External), 0.65),
         // A sort or a filter of a page is seldom meant where the page itself fits as well.
         (candidate.url().is_some_and(|url| url.contains('?')), 0.98),
+        (candidate.host.url.contains('?'), 0.98),
     ];
     factors.into_iter().filter(|(applies, _)| *applies).map(|(_, factor)| factor).product()
 }
@@ -115,11 +181,7 @@ fn trust(goal: &Goal, candidate: &Candidate<'_>) -> f64 {
 /// The form that holds most of the goal. A side form counts only if the goal is to search.
 fn meant_form(goal: Option<&Goal>, state: &State) -> Option<usize> {
     let searching = goal.is_some_and(|goal| goal.intent == Some(Intent::Search));
-    let value = |form: &Form| {
-        goal.map_or(0.0, |goal| {
-            Texts::of_form(goal, form).hits().iter().flatten().map(|hit| hit.value).sum()
-        })
-    };
+    let value = |form: &Form| goal.map_or(0.0, |goal| Texts::of_form(goal, form).value());
     let forms = state.forms.iter().enumerate().filter(|(_, form)| searching || !form.secondary);
     forms.map(|(at, form)| (at, value(form))).min_by(|a, b| b.1.total_cmp(&a.1)).map(|(at, _)| at)
 }
@@ -135,6 +197,7 @@ fn reasons(goal: &Goal, hits: &[Option<Hit<'_>>]) -> Vec<String> {
             Fit::Exact => format!("“{asked}” is in {place}"),
             Fit::Inflected | Fit::Part => format!("“{asked}” is in {place}, as “{word}”"),
             Fit::Typo => format!("“{asked}” is taken as a slip for “{word}”, in {place}"),
+            Fit::Near => format!("“{asked}” is like “{word}” in meaning, in {place}"),
             Fit::Synonym => format!("“{asked}” can mean “{word}”, in {place}"),
         })
     };

@@ -1,17 +1,19 @@
 //! `howto`: the route to the control that does something.
 //!
 //! [`goal`] reads the question, [`gather`] takes a bounded set of candidates from the indexes,
-//! [`judge`] scores each alone, and this module chooses among them. Another source of relevance,
-//! such as a sentence encoder, has only to add candidates and amend judgements.
+//! [`judge`] scores each alone, and this module chooses among them. Where words alone are not
+//! sure, [`meaning`] asks the sentence encoder, and the same steps run again.
 
 mod answer;
 mod gather;
 mod goal;
 mod judge;
+mod meaning;
+mod sayings;
 mod texts;
 mod verb;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use regex::{Regex, RegexBuilder};
 use schemars::JsonSchema;
@@ -21,15 +23,20 @@ pub use answer::Answer;
 use gather::{Candidate, Pool};
 use goal::Goal;
 use judge::Judgement;
+use meaning::Meaning;
+pub use sayings::encode_site;
 
 use super::Routes;
-use crate::store::{Graph, StoreError};
+use crate::store::{Graph, Sayers, StoreError};
 
 /// How many near misses are listed.
 const NEAREST: usize = 5;
 
-/// A nearer way to the same place is taken when it scores at least this share of the best.
-const NEAR_ENOUGH: f64 = 0.7;
+/// An answer by words that scores this much stands without asking the encoder.
+const SURE: f64 = 0.45;
+
+/// The best answer must score this share of the best near miss, or it is only another of them.
+const STANDS_OUT: f64 = 0.9;
 
 /// What `howto` is asked. It needs a goal or a pattern.
 #[derive(Clone, Debug, Default)]
@@ -105,21 +112,29 @@ pub fn howto(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
         Ok(asked) => asked,
         Err(error) => return Ok(HowTo { error: Some(error), ..result }),
     };
-    let routes = Routes::from(graph, params.start.as_deref())?;
-    let goal = text.map(|text| Goal::read(graph, text)).transpose()?;
-    let pool = Pool::gather(graph, &routes, goal.as_ref(), pattern.as_ref())?;
-    let judged = pool.candidates().filter_map(|candidate| {
-        let by_goal = goal.as_ref().and_then(|goal| judge::by_goal(goal, &candidate));
-        let by_pattern =
-            pattern.as_ref().and_then(|pattern| judge::by_pattern(pattern, &candidate));
-        let judgement =
-            by_goal.clone().filter(|found| found.confident).or(by_pattern).or(by_goal)?;
-        Some((candidate, judgement))
-    });
+    let mut routes = Routes::from(graph, params.start.as_deref())?;
+    let mut goal = text.map(|text| Goal::read(graph, text)).transpose()?;
+    let (pool, wider);
+    pool = Pool::gather(graph, &routes, goal.as_ref(), pattern.as_ref(), &Sayers::default())?;
+    let mut judged = judge_all(&pool, goal.as_ref(), pattern.as_ref(), None);
+    let sure = judged.iter().any(|(_, found)| found.confident && found.score >= SURE);
+    if let Some(goal) = goal.as_mut().filter(|_| !sure) {
+        match Meaning::read(graph, goal) {
+            Ok(None) => {}
+            Ok(Some(meaning)) => {
+                goal.look_up(graph)?;
+                wider =
+                    Pool::gather(graph, &routes, Some(goal), pattern.as_ref(), &meaning.nearest)?;
+                judged = judge_all(&wider, Some(goal), pattern.as_ref(), Some(&meaning));
+            }
+            Err(error) => routes.warnings.push(format!("only words were matched: {error}")),
+        }
+    }
+    let ways = nearest_ways(&judged);
+    let ranked = |all| ranked(all, &ways);
     let (reachable, lost): (Vec<_>, Vec<_>) =
-        judged.partition(|(candidate, _)| candidate.clicks.is_some());
-    let (sure, near): (Vec<_>, Vec<_>) =
-        reachable.into_iter().partition(|(_, found)| found.confident);
+        judged.into_iter().partition(|(candidate, _)| candidate.clicks.is_some());
+    let (sure, near) = answers_and_misses(reachable, pattern.is_some());
     let lost = ranked(lost.into_iter().filter(|(_, found)| found.confident).collect());
 
     let mut nearest = Vec::new();
@@ -141,6 +156,36 @@ pub fn howto(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
     Ok(HowTo { low_confidence: Some(nearest), warnings: routes.warnings, ..result })
 }
 
+fn judge_all<'p>(
+    pool: &'p Pool,
+    goal: Option<&Goal>,
+    pattern: Option<&Regex>,
+    meaning: Option<&Meaning>,
+) -> Vec<Judged<'p>> {
+    let judged = pool.candidates().filter_map(|candidate| {
+        let by_goal = goal.and_then(|goal| judge::by_goal(goal, &candidate, meaning));
+        let by_pattern = pattern.and_then(|pattern| judge::by_pattern(pattern, &candidate));
+        let judgement =
+            by_goal.clone().filter(|found| found.confident).or(by_pattern).or(by_goal)?;
+        Some((candidate, judgement))
+    });
+    judged.collect()
+}
+
+/// What a pattern matches is always an answer.
+fn answers_and_misses(
+    all: Vec<Judged<'_>>,
+    by_pattern: bool,
+) -> (Vec<Judged<'_>>, Vec<Judged<'_>>) {
+    let (mut sure, mut near): (Vec<_>, Vec<_>) = all.into_iter().partition(|one| one.1.confident);
+    let best = |some: &[Judged<'_>]| some.iter().map(|one| one.1.score).fold(0.0, f64::max);
+    if !by_pattern && best(&sure) < STANDS_OUT * best(&near) {
+        sure.iter_mut().for_each(|one| one.1.confident = false);
+        near.append(&mut sure);
+    }
+    (sure, near)
+}
+
 fn checked(params: &HowToParams) -> Result<(Option<&str>, Option<Regex>), String> {
     let goal = params.goal.as_deref().filter(|goal| !goal.trim().is_empty());
     let pattern = params.pattern.as_deref().filter(|pattern| !pattern.is_empty());
@@ -158,23 +203,32 @@ fn checked(params: &HowToParams) -> Result<(Option<&str>, Option<Regex>), String
     Ok((goal, compiled?))
 }
 
-/// Orders by relevance and then distance, and keeps one way to each place.
-fn ranked(mut all: Vec<Judged<'_>>) -> Vec<Judged<'_>> {
+/// The nearest way to each place, and the reasons that it has of its own.
+fn nearest_ways<'p>(all: &[Judged<'p>]) -> HashMap<String, Judged<'p>> {
+    let mut near = Vec::from_iter(all.iter().filter(|(candidate, _)| candidate.clicks.is_some()));
+    near.sort_by(|(a, x), (b, y)| b.clicks.cmp(&a.clicks).then(x.score.total_cmp(&y.score)));
+    near.into_iter().map(|one| (one.0.place(), one.clone())).collect()
+}
+
+/// Orders by relevance and then distance, and keeps the nearest way to each place.
+fn ranked<'p>(mut all: Vec<Judged<'p>>, ways: &HashMap<String, Judged<'p>>) -> Vec<Judged<'p>> {
     all.sort_by(|(a, x), (b, y)| {
         y.score.total_cmp(&x.score).then_with(|| a.order().cmp(&b.order()))
     });
-    let mut kept: Vec<Judged<'_>> = Vec::new();
-    let mut places = HashMap::new();
-    for (candidate, judgement) in all {
-        let at = *places.entry(candidate.place()).or_insert(kept.len());
-        match kept.get_mut(at) {
-            None => kept.push((candidate, judgement)),
-            Some((best, found)) => {
-                if candidate.clicks < best.clicks && judgement.score >= found.score * NEAR_ENOUGH {
-                    (*best, *found) = (candidate, Judgement { score: found.score, ..judgement });
-                }
+    let mut places = HashSet::new();
+    all.retain(|(candidate, _)| places.insert(candidate.place()));
+    for (candidate, judgement) in &mut all {
+        let Some((way, own)) = ways.get(&candidate.place()) else { continue };
+        if way.clicks < candidate.clicks {
+            if own.confident {
+                judgement.why.clone_from(&own.why);
+            } else if way.label() != candidate.label() {
+                judgement
+                    .why
+                    .push(format!("this is said of “{}”, a longer way there", candidate.label()));
             }
+            *candidate = *way;
         }
     }
-    kept
+    all
 }

@@ -1,11 +1,16 @@
 //! A candidate's words, by where they stand.
 
+use url::Url;
+
 use super::gather::Candidate;
 use super::goal::Goal;
-use super::verb::{own_verb, title_parts};
-use crate::lexicon::{Intent, url_words};
-use crate::model::Form;
-use crate::query::terms::{Fit, weighted};
+use super::verb::{own_verb, plain_name, title_parts};
+use crate::lexicon::{Intent, url_words, words};
+use crate::model::{Control, ControlKind, Form, Skip};
+use crate::query::terms::{Fit, Term, weighted};
+
+/// A text of more words than this is less about each of them.
+const PROSE: usize = 9;
 
 /// Where a candidate can hold a word.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,6 +20,7 @@ pub enum Place {
     Title,
     Context,
     Url,
+    Button,
     Field,
     Page,
     Heading,
@@ -30,6 +36,7 @@ impl Place {
             Self::Hint => (0.8, "its tooltip"),
             Self::Context => (0.78, "its row or section"),
             Self::Url => (0.74, "the URL that it leads to"),
+            Self::Button => (0.88, "the button of its form"),
             Self::Field => (0.68, "the form"),
             Self::Page => (0.62, "the title or URL of its page"),
             Self::Heading => (0.55, "a heading of what it opens"),
@@ -48,15 +55,19 @@ impl<'g> Texts<'g> {
     pub fn of(goal: &'g Goal, candidate: &Candidate<'_>) -> Self {
         let mut texts = Self { goal, all: Vec::new() };
         if let Some(control) = candidate.control {
-            texts.add(Place::Name, [&control.name]);
+            texts.add(Place::Name, [plain_name(&control.name)]);
             texts.add(Place::Hint, &control.hint);
             texts.add(Place::Context, &control.context);
-            // A link in the navigation does the same on every page, unless its URL names the page.
-            let names_page = |href: &String| {
-                let own = url_words(href);
-                url_words(&candidate.host.url).iter().all(|word| own.contains(word))
-            };
-            if !control.navigation || control.href.as_ref().is_none_or(names_page) {
+            texts.add(Place::Url, narrows(control, &candidate.host.url));
+            if control.kind == ControlKind::Download
+                || control.outcome.skipped == Some(Skip::Download)
+            {
+                texts.add(Place::Field, ["attachment"]);
+            }
+            if texts.belongs_to_page(control, &candidate.host.url) {
+                if candidate.clicks == Some(1) {
+                    texts.add(Place::Page, ["home"]);
+                }
                 for page in [candidate.host].into_iter().chain(candidate.page) {
                     texts.add(
                         Place::Page,
@@ -81,9 +92,27 @@ impl<'g> Texts<'g> {
             let best =
                 headings.map(|words| (held(&words), words)).min_by(|a, b| b.0.total_cmp(&a.0));
             texts.all.extend(best.map(|(_, words)| (Place::Heading, words)));
-            state.forms.iter().for_each(|form| texts.add_form(form));
+            // Likewise only one form.
+            let forms = state.forms.iter().map(|form| Self::of_form(goal, form));
+            let best = forms.map(|form| (form.value(), form)).min_by(|a, b| b.0.total_cmp(&a.0));
+            texts.all.extend(best.into_iter().flat_map(|(_, form)| form.all));
         }
         texts
+    }
+
+    /// Whether a control is about the page that it is on. A link does the same on every page,
+    /// unless its URL names the page, or its name is only a verb and it is not in the navigation.
+    fn belongs_to_page(&self, control: &Control, page: &str) -> bool {
+        let Some(own) = control.href.as_deref().map(url_words) else { return true };
+        let bare = self.subject(&self.goal.lexicon.words(&control.name)).is_empty();
+        url_words(page).iter().all(|word| own.contains(word))
+            || (!control.navigation && (bare || control.kind == ControlKind::Download))
+    }
+
+    /// How much of the goal the texts hold, and how well.
+    pub fn value(&self) -> f64 {
+        let hits = self.hits();
+        weighted(&self.goal.terms, |at, _| hits[at].as_ref().map_or(0.0, |hit| hit.value))
     }
 
     pub fn of_form(goal: &'g Goal, form: &Form) -> Self {
@@ -98,13 +127,12 @@ impl<'g> Texts<'g> {
     }
 
     fn add_form(&mut self, form: &Form) {
-        let (title, field) = if form.secondary {
-            (Place::Aside, Place::Aside)
-        } else {
-            (Place::Title, Place::Field)
+        let [title, button, field] = match form.secondary {
+            true => [Place::Aside, Place::Field, Place::Aside],
+            false => [Place::Title, Place::Button, Place::Field],
         };
         self.add(title, [&form.title]);
-        self.add(field, &form.submit_buttons);
+        self.add(button, &form.submit_buttons);
         for one in &form.fields {
             self.add(field, [&one.label, &one.placeholder]);
             self.add(Place::Aside, one.options.iter().flatten());
@@ -116,11 +144,26 @@ impl<'g> Texts<'g> {
         let hits = self.goal.terms.iter().map(|term| {
             let all = self.all.iter().filter_map(|(place, words)| {
                 let (fit, word) = term.best(words)?;
-                Some(Hit { value: fit.value() * place.describe().0, place: *place, fit, word })
+                let focus = if words.len() > PROSE { 0.85 } else { 1.0 };
+                Some(Hit {
+                    value: fit.value() * place.describe().0 * focus,
+                    place: *place,
+                    fit,
+                    word,
+                })
             });
             all.max_by(|a, b| a.value.total_cmp(&b.value))
         });
         hits.collect()
+    }
+
+    /// Whether a term is in what the candidate itself is called, or in its form's button.
+    pub fn names(&self, term: &Term) -> bool {
+        use Place::{Button, Hint, Name, Title, Url};
+        let own = |place| matches!(place, Name | Hint | Title | Button | Url);
+        self.all.iter().any(|(place, words)| {
+            own(*place) && (words.len() <= PROSE || *place == Name) && term.best(words).is_some()
+        })
     }
 
     /// The words of a text that say what it is about.
@@ -142,7 +185,10 @@ impl<'g> Texts<'g> {
     pub fn precision(&self, place: Place) -> f64 {
         let shares = self.all.iter().filter(|text| text.0 == place).map(|(_, words)| {
             let subject = self.subject(words);
-            subject.iter().filter(|word| self.is_asked(word)).count() as f64
+            subject
+                .iter()
+                .filter(|word| self.goal.terms.iter().any(|t| t.covers(words, word)))
+                .count() as f64
                 / subject.len().max(1) as f64
         });
         shares.fold(0.0, f64::max)
@@ -152,13 +198,14 @@ impl<'g> Texts<'g> {
     /// account" on the page "Roles" deletes no role, and a form with the field "Team" creates no team.
     pub fn is_about_goal(&self, bare_name: bool, has_verb: bool, verb_fit: f64) -> bool {
         let intent = self.goal.intent;
-        let makes = matches!(intent, Some(Intent::Create | Intent::Delete));
+        let makes = matches!(intent, Some(Intent::Create | Intent::Delete | Intent::Upload));
         let acts = intent.is_some_and(|intent| intent != Intent::View) && verb_fit > 0.9;
         [
             (Place::Name, true),
             (Place::Hint, true),
             (Place::Title, true),
             (Place::Url, !makes || bare_name || !has_verb),
+            (Place::Button, true),
             (Place::Field, !makes),
             (Place::Heading, !makes),
             (Place::Context, bare_name || (acts && !makes)),
@@ -178,10 +225,34 @@ impl<'g> Texts<'g> {
     }
 }
 
+/// "sort" or "filter", for a link to its own page with one parameter more.
+pub fn narrows(control: &Control, page: &str) -> Option<&'static str> {
+    let (to, from) = (Url::parse(control.href.as_ref()?).ok()?, Url::parse(page).ok()?);
+    let mut added = to.query_pairs().filter(|pair| from.query_pairs().all(|old| old != *pair));
+    let (name, _) = added.next().filter(|_| to.path() == from.path())?;
+    let has = |names: &[&str]| words(&name).iter().any(|word| names.contains(&word.as_str()));
+    match has(&["o", "sort", "sortby", "order", "orderby", "ordering", "asc", "desc"]) {
+        true => Some("sort"),
+        false => (!matches!(&*name, "p" | "page" | "id" | "do" | "action" | "format"))
+            .then_some("filter"),
+    }
+}
+
 /// Where and how a candidate holds a term.
 pub struct Hit<'t> {
     pub value: f64,
     pub place: Place,
     pub fit: Fit,
     pub word: &'t str,
+}
+
+impl Hit<'_> {
+    /// How far the term counts as held. A synonym among a form's choices is little evidence.
+    pub fn credit(&self) -> f64 {
+        match self.value {
+            0.55.. => 1.0,
+            0.38.. => 0.72,
+            _ => 0.4,
+        }
+    }
 }

@@ -15,6 +15,18 @@ pub fn title_parts(title: &str) -> Vec<&str> {
     parts.collect()
 }
 
+/// A name without the method and path that API documentation puts before it.
+pub fn plain_name(name: &str) -> &str {
+    let parts = Vec::from_iter(name.splitn(3, ' '));
+    let is_method = |word: &str| {
+        ["get", "post", "put", "patch", "delete"].iter().any(|own| own.eq_ignore_ascii_case(word))
+    };
+    match parts[..] {
+        [method, path, rest] if is_method(method) && path.starts_with('/') => rest,
+        _ => name,
+    }
+}
+
 /// The verb in a control's name, unless the goal uses that word as a noun.
 pub fn own_verb(goal: &Goal, name: &[String]) -> Option<FoundVerb> {
     let asked =
@@ -47,9 +59,13 @@ fn purposes(goal: &Goal, state: &State) -> Vec<Intent> {
     let forms = forms.filter(concerns_goal);
     let texts = state.headings.first().into_iter().chain(forms).map(String::as_str);
     let texts = texts.chain(title_parts(&state.title));
-    let route = url_words(&state.url);
-    let in_url = goal.lexicon.verb(&route[route.len().saturating_sub(2)..]).map(|verb| verb.intent);
-    texts.filter_map(|text| stated(goal, text)).chain(in_url).collect()
+    texts.filter_map(|text| stated(goal, text)).chain(in_url(goal, &state.url)).collect()
+}
+
+/// The intent that a URL ends with.
+fn in_url(goal: &Goal, url: &str) -> Option<Intent> {
+    let route = url_words(url);
+    goal.lexicon.verb(&route[route.len().saturating_sub(2)..]).map(|verb| verb.intent)
 }
 
 fn has_field(forms: &[Form], kind: &str) -> bool {
@@ -63,7 +79,10 @@ pub fn verb_fit(goal: &Goal, candidate: &Candidate<'_>, named: Option<Intent>) -
         (ControlKind::Upload, _) => Some(Intent::Upload),
         _ => None,
     });
-    let purposes = candidate.opens.map(|state| purposes(goal, state)).unwrap_or_default();
+    let purposes = match candidate.opens {
+        Some(state) => purposes(goal, state),
+        None => Vec::from_iter(candidate.url().and_then(|url| in_url(goal, url))),
+    };
     let does = by_kind.or(named).filter(|&intent| intent != Intent::View);
     let Some(wanted) = goal.intent.filter(|&intent| intent != Intent::View) else {
         return passive_fit(goal, does, &purposes);
@@ -76,7 +95,7 @@ pub fn verb_fit(goal: &Goal, candidate: &Candidate<'_>, named: Option<Intent>) -
         _ if named == Some(wanted) => (1.0, "its name has the verb"),
         _ if by_kind == Some(wanted) => (0.97, "it transfers a file"),
         (Intent::Upload, None | Some(Intent::Create)) if has_field(forms, "file") => {
-            (0.85, "its form takes a file")
+            (0.65, "its form takes a file")
         }
         (Intent::Create, Some(Intent::Upload | Intent::SignUp))
         | (Intent::SignUp, Some(Intent::Create)) => {
@@ -85,6 +104,9 @@ pub fn verb_fit(goal: &Goal, candidate: &Candidate<'_>, named: Option<Intent>) -
         (_, Some(_)) => (0.0, "it does something else"),
         _ if says(control.and_then(|control| control.hint.as_ref())) => {
             (0.92, "its tooltip has the verb")
+        }
+        (Intent::Download, _) if purposes.contains(&wanted) => {
+            (0.7, "the screen that it opens offers a file")
         }
         _ if purposes.contains(&wanted) => (0.86, "the screen that it opens has the verb"),
         (Intent::Edit, _) if forms.iter().any(edits) && !purposes.contains(&Intent::Create) => {
@@ -99,7 +121,7 @@ pub fn verb_fit(goal: &Goal, candidate: &Candidate<'_>, named: Option<Intent>) -
                     && candidate.page.is_some()
                     && says(Some(&candidate.host.label))) =>
         {
-            (0.75, "its menu or section has the verb")
+            (0.56, "its menu or section has the verb")
         }
         (Intent::Search, _) if !goal.is_bare() => (0.6, "it shows what is looked for"),
         _ => (0.0, "nothing says that it does this"),
@@ -111,6 +133,8 @@ pub fn verb_fit(goal: &Goal, candidate: &Candidate<'_>, named: Option<Intent>) -
 fn passive_fit(goal: &Goal, does: Option<Intent>, purposes: &[Intent]) -> VerbFit {
     let viewing = goal.intent.is_some();
     let fit = match does {
+        Some(Intent::Download) if goal.wants_file() => 1.0,
+        None if goal.wants_file() => 0.65,
         None if viewing && purposes.first() == Some(&Intent::Create) => 0.7,
         None => return VerbFit(1.0, None),
         Some(Intent::Download | Intent::Search) => 0.85,

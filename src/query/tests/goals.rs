@@ -6,12 +6,12 @@ use crate::query::{HowTo, HowToParams, HowToStatus, howto, list_forms};
 use crate::store::Graph;
 use crate::store::samples::*;
 
-fn ask(graph: &Graph, goal: &str) -> HowTo {
+pub fn ask(graph: &Graph, goal: &str) -> HowTo {
     howto(graph, &HowToParams { goal: Some(goal.into()), ..HowToParams::default() }).unwrap()
 }
 
 /// Where the answer leads, and in how many clicks.
-fn answer(graph: &Graph, goal: &str) -> Option<(String, usize)> {
+pub fn answer(graph: &Graph, goal: &str) -> Option<(String, usize)> {
     let best = ask(graph, goal).results.pop()?;
     Some((best.opens_at.or(best.download_url)?.replace(&url(""), ""), best.clicks))
 }

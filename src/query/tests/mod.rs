@@ -1,5 +1,6 @@
 mod content;
 mod goals;
+mod paraphrases;
 mod routes;
 
 use crate::model::{Control, ControlKind, Form, Skip, State, StateId, StateKind, Target};

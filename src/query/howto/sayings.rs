@@ -1,0 +1,141 @@
+//! The texts that say what can be done on a site, and their vectors.
+
+use std::collections::BTreeMap;
+
+use super::verb::{plain_name, title_parts};
+use crate::encoder::{Encoder, ModelError};
+use crate::lexicon::words;
+use crate::model::{Control, State};
+use crate::query::Routes;
+use crate::store::{Graph, Parts, Sayers, StoreError, Vectors};
+
+/// How many texts of a site are encoded, those nearest its start first, and how many states are
+/// read for them.
+const TEXTS: usize = 3000;
+const STATES: usize = 1000;
+
+/// How many texts one state may add, so that a long index does not use them all.
+const TEXTS_OF_STATE: usize = 250;
+
+/// How many controls, and how many screens, are kept for a text.
+const SAYERS: usize = 4;
+
+/// A longer text is prose, not a label.
+const LONGEST: usize = 100;
+
+/// Why meanings could not be used.
+#[derive(Debug, thiserror::Error)]
+pub enum Trouble {
+    #[error(transparent)]
+    Model(#[from] ModelError),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}
+
+/// Computes and keeps a snapshot's vectors, if a model is in use. A site answers without them, so
+/// a failure is only returned as a warning.
+pub fn encode_site(graph: &Graph) -> Option<String> {
+    let folder = graph.model()?;
+    let encode = || vectors(graph, &Encoder::load(folder)?);
+    encode().err().map(|trouble| format!("Paraphrases will not be understood: {trouble}."))
+}
+
+/// A graph's vectors, computed now if none were kept.
+pub fn vectors(graph: &Graph, encoder: &Encoder) -> Result<Vectors, Trouble> {
+    if let Some(kept) = graph.vectors(encoder) {
+        return Ok(kept);
+    }
+    let texts = collect(graph)?;
+    let mut known = graph.earlier_vectors(encoder);
+    let new = Vec::from_iter(texts.keys().filter(|text| !known.contains_key(*text)).cloned());
+    let encoded = encoder.encode(&Vec::from_iter(new.iter().map(String::as_str)))?;
+    known.extend(new.into_iter().zip(encoded));
+    let vectors = texts.keys().filter_map(|text| known.remove(text)).collect();
+    let made = Vectors { texts, vectors };
+    // Where they cannot be kept they are computed each time.
+    graph.keep_vectors(encoder, &made).ok();
+    Ok(made)
+}
+
+fn collect(graph: &Graph) -> Result<BTreeMap<String, Sayers>, StoreError> {
+    let arrivals = Routes::from(graph, None)?.arrivals(&graph.state_ids()?)?;
+    let mut nearest = Vec::from_iter(arrivals.iter().map(|(id, arrival)| (arrival.depth, id)));
+    nearest.sort();
+    nearest.truncate(STATES);
+    let mut all = BTreeMap::<String, Sayers>::new();
+    for batch in nearest.chunks(8) {
+        if all.len() >= TEXTS {
+            break;
+        }
+        let parts = Parts { content: false, ..Parts::ALL };
+        let states = graph.states(batch.iter().map(|(_, id)| *id), parts)?;
+        batch.iter().filter_map(|(_, id)| states.get(id)).for_each(|state| add(&mut all, state));
+    }
+    Ok(all)
+}
+
+fn add(all: &mut BTreeMap<String, Sayers>, state: &State) {
+    let most = (all.len() + TEXTS_OF_STATE).min(TEXTS);
+    let of_controls = state
+        .controls
+        .iter()
+        .flat_map(|control| of_control(control).into_iter().map(move |text| (text, Some(control))));
+    let of_screen = of_screen(state).into_iter().chain(of_fields(state)).map(|text| (text, None));
+    for (text, control) in of_screen.chain(of_controls) {
+        if all.len() >= most && !all.contains_key(&text) {
+            continue;
+        }
+        for word in words(&text).into_iter().filter(|word| word.len() > 2 && is_label(word)) {
+            all.entry(word).or_default().word = true;
+        }
+        let Sayers { controls, screens, .. } = all.entry(text).or_default();
+        match control {
+            Some(control) if controls.len() < SAYERS => {
+                controls.push((state.id.clone(), control.id()))
+            }
+            None if screens.len() < SAYERS && screens.last() != Some(&state.id) => {
+                screens.push(state.id.clone())
+            }
+            _ => {}
+        }
+    }
+}
+
+/// What a control says. A name of one word, like "Add", is also said with its row or section.
+pub fn of_control(control: &Control) -> Vec<String> {
+    let place = control.context.first().filter(|place| {
+        !control.name.contains(' ') && place.split(' ').count() <= 3 && **place != control.name
+    });
+    let placed = place.map(|place| format!("{} {place}", control.name));
+    labels([&control.name].into_iter().chain(&control.hint).chain(&placed))
+}
+
+/// What a screen and its main forms are called.
+pub fn of_screen(state: &State) -> Vec<String> {
+    let forms = state.forms.iter().filter(|form| !form.secondary).map(|form| &form.title);
+    let named = state.headings.first().into_iter().chain(forms).map(String::as_str);
+    labels(title_parts(&state.title).into_iter().take(1).chain(named))
+}
+
+/// The labels of the first fields of a screen's main forms.
+pub fn of_fields(state: &State) -> Vec<String> {
+    let forms = state.forms.iter().filter(|form| !form.secondary);
+    labels(forms.flat_map(|form| &form.fields).map(|field| &field.label).take(20))
+}
+
+/// Texts in the spelling that is encoded, less those that are data or prose.
+fn labels(texts: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
+    let spell = |text: &str| {
+        let parts = plain_name(text).split(|c: char| c.is_whitespace() || c == '_');
+        let parts = parts
+            .filter(|part| part.chars().any(char::is_alphabetic) && !part.starts_with(['/', '[']));
+        Vec::from_iter(parts).join(" ").trim_end_matches([':', '*', '.', '…']).to_lowercase()
+    };
+    texts.into_iter().map(|text| spell(text.as_ref())).filter(|text| is_label(text)).collect()
+}
+
+fn is_label(text: &str) -> bool {
+    let letters = text.chars().filter(|c| c.is_alphabetic()).count();
+    (2..=LONGEST).contains(&letters)
+        && text.chars().filter(char::is_ascii_digit).count() * 4 < letters
+}

@@ -1,0 +1,56 @@
+//! `pwg model`, with the real small model served from a stand-in for the hub.
+
+use std::path::PathBuf;
+
+use crate::support::{Reply, Sandbox, Server};
+
+fn model() -> PathBuf {
+    let folder = std::env::var_os("PWG_TEST_MODEL");
+    folder.expect("PWG_TEST_MODEL is not set; run the tests with `make test`").into()
+}
+
+fn hub(sandbox: &mut Sandbox, change: fn(&mut Vec<u8>)) -> Server {
+    let server = Server::new(move |request| {
+        let mut bytes = std::fs::read(model().join(request.path.rsplit('/').next()?)).ok()?;
+        change(&mut bytes);
+        Some(Reply::new(200, "application/octet-stream", bytes))
+    });
+    sandbox.set_env("HF_ENDPOINT", server.url(""));
+    server
+}
+
+#[test]
+fn install_fetches_once_and_encodes_the_stored_sites() {
+    let mut sandbox = Sandbox::with_nursery();
+    let server = hub(&mut sandbox, |_| ());
+    assert_eq!(sandbox.run(&["model", "--json"]).json()["status"], "no_model");
+    for _ in 0..2 {
+        let status = sandbox.run(&["model", "install", "--json"]).success().json();
+        assert!(status["sites"][0]["vectors"].as_u64().unwrap() > 5, "{status}");
+    }
+    assert_eq!(server.requests().len(), 3);
+    sandbox.set_env("PWG_MODEL", "none");
+    assert_eq!(sandbox.run(&["model", "--json"]).json()["status"], "no_model");
+}
+
+#[test]
+fn a_file_that_is_not_the_published_one_is_refused() {
+    let mut sandbox = Sandbox::new();
+    let _server = hub(&mut sandbox, |bytes| bytes.truncate(100));
+    let failed = sandbox.run(&["model", "install"]);
+    assert!(failed.code == 1 && failed.stderr.contains("not the file"), "{failed}");
+    assert_eq!(sandbox.run(&["model", "--json"]).json()["status"], "no_model");
+}
+
+#[test]
+fn a_broken_model_is_not_loaded_for_a_sure_answer_and_only_warns_otherwise() {
+    let mut sandbox = Sandbox::with_nursery();
+    sandbox.set_env("PWG_MODEL", sandbox.path("nothing"));
+    let ask = |goal| sandbox.run(&["query", "howto", "--host=nursery.test", "--goal", goal]).json();
+    let label = &sandbox.run(&["query", "list_forms", "--host=nursery.test"]).json()["forms"][0];
+    let sure = ask(label["label"].as_str().unwrap());
+    assert!(sure["status"] == "ok" && sure["warnings"].is_null(), "{sure}");
+    let unsure = ask("fly to the moon");
+    assert_eq!(unsure["status"], "no_match");
+    assert!(unsure["warnings"][0].as_str().unwrap().contains("pwg model install"));
+}
