@@ -29,7 +29,8 @@ pub fn of(site: &Site) -> Vec<(String, Vec<String>)> {
         let title = title.first().copied();
         // A link's own words are often the shorter name, as "Books" is for a long title of their list.
         let is_shorter = clicked.zip(title).is_some_and(|(clicked, title)| {
-            state.main_form().is_none() && title.len() > LONG && (4..LONG).contains(&clicked.len())
+            let is_short = title.len() > LONG && clicked.len() < LONG;
+            is_short && state.main_form().is_none() && echoes(title, clicked)
         });
         let name = if is_shared || is_shorter { clicked.or(title) } else { title.or(clicked) };
         name.unwrap_or(state.name()).to_owned()
@@ -56,6 +57,13 @@ fn own_titles(states: &[State]) -> Vec<Vec<&str>> {
         kinds_with.get(part).is_none_or(|with| with.len() <= (kinds.len() / 2).max(1))
     };
     states.iter().map(|state| parts(&state.title).into_iter().filter(is_own).collect()).collect()
+}
+
+/// Whether a title has the first letters of one of a link's words, which "Next" would not give.
+fn echoes(title: &str, link: &str) -> bool {
+    let (title, link) = (title.to_lowercase(), link.to_lowercase());
+    let stem = |word: &str| String::from_iter(word.chars().take(4));
+    link.split_whitespace().any(|word| word.len() >= 4 && title.contains(&stem(word)))
 }
 
 fn parts(title: &str) -> Vec<&str> {

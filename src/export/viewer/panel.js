@@ -125,7 +125,9 @@ class Panel {
   }
 
   showSite() {
-    const { host, screens, controls, complete, stopped } = this.map;
+    const { host, screens, complete, stopped } = this.map;
+    const deepest = this.places[screens.findLastIndex((screen) => screen.from)];
+    const levels = deepest ? lineage(deepest).length : 1;
     const templates = new Set(screens.map((screen) => screen.template).filter(Boolean)).size;
     /** @type {(count: number, noun: string) => Child} */
     const figure = (count, noun) => {
@@ -135,7 +137,7 @@ class Panel {
     const figures = [
       figure(screens.length, "screen"),
       figure(templates, "template"),
-      figure(controls.length, "control"),
+      figure(levels, "level"),
     ];
     const tips = [
       "Click a node for its route and form. Click it again to fold it.",

@@ -47,8 +47,7 @@ function canvasStyle(themed) {
       "taxi-radius": 8,
     },
     "edge.link": {
-      "curve-style": "unbundled-bezier",
-      "control-point-distances": 40,
+      "curve-style": "straight",
       "line-style": "dashed",
       "line-dash-pattern": [4, 3],
       "line-color": colour("link"),

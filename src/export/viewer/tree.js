@@ -65,7 +65,10 @@ function groupName(places) {
     url !== parent?.screen.url && url.split("?")[0] === parent?.screen.url.split("?")[0];
   if (places.every(isView)) return "Other views";
   /** @param {string} part */
-  const isShared = (part) => places.every((place) => place.screen.title.includes(part));
+  const isShared = (part) =>
+    places.every(
+      ({ screen, parent }) => screen.title.includes(part) && !parent?.screen.title.includes(part),
+    );
   const lead = names[0].split(": ")[0];
   if (names.every((name) => name.startsWith(`${lead}: `))) return lead;
   return screen.title.find(isShared) ?? names.slice(0, 8).join(", ");
