@@ -203,10 +203,11 @@ impl Activity {
     pub(super) fn request_began(&self, id: &str, url: &str, is_page: bool) {
         let log = &mut *lock(&self.log);
         let endpoint = url.split('?').next().unwrap_or(url);
-        // Polls differ only in a counter or a time.
-        let asked = log.asked.entry(url.replace(|c: char| c.is_ascii_digit(), "")).or_default();
+        // Polls differ only in a counter or a time in their query.
+        let query = url[endpoint.len()..].replace(|c: char| c.is_ascii_digit(), "");
+        let asked = log.asked.entry(format!("{endpoint}{query}")).or_default();
         *asked += u32::from(!log.running.values().any(|(other, _)| other == endpoint));
-        let polled = *asked > POLL_AFTER && !endpoint.ends_with(".js");
+        let polled = *asked > POLL_AFTER;
         if is_page || !(polled || log.endless.contains(endpoint)) {
             log.running.insert(id.to_owned(), (endpoint.to_owned(), Instant::now()));
             log.begun += 1;

@@ -63,7 +63,11 @@ pub fn url_risk(url: &Url) -> Option<Skip> {
     // A slug of many words is an article's title.
     let named =
         |phrase: &Phrase| risk_of(phrase, Phrase::mentions).filter(|_| phrase.length() <= 3);
-    let in_path = segments.iter().rev().take(3).find_map(|segment| named(&name(segment)));
+    // In `/deploy/guide` the verb names a section, where in `/deploy/7` it acts.
+    let in_path = segments.iter().enumerate().rev().take(3).find_map(|(at, segment)| {
+        named(&name(segment))
+            .filter(|risk| *risk != Skip::Write || segments[at + 1..].iter().all(is_id))
+    });
     // `/orders/7/cancel` acts on a record, where `/archive` and `/archive/2024` are pages.
     let acts_on_record = match segments.as_slice() {
         [.., record, verb] => is_id(record) && name(verb).is(Cue::WeakWrite),
@@ -109,6 +113,7 @@ mod tests {
         }
         for path in [
             "/archive/2024",
+            "/deploy/guide",
             "/help/how-to-delete-a-user",
             "/users?deleted=1",
             "/search?q=delete",

@@ -43,8 +43,11 @@ pub(super) fn judge_link(link: &mut Control, warned: Option<Skip>, scope: &Scope
     link.href = Some(url.to_string());
     let label = Phrase::new(&link.name);
     let is_page = [".html", ".htm"].iter().any(|end| url.path().ends_with(end));
-    let risk =
-        url_risk(&url).or(label_risk(&link.name).filter(|_| !(is_page && link.inline))).or(warned);
+    let names_record = url[url::Position::BeforePath..].contains(|c: char| c.is_ascii_digit());
+    // A manual has chapters called "Deploy" and "Publish".
+    let is_chapter = is_page && !names_record && url.query().is_none();
+    let worded = url_risk(&url).or(label_risk(&link.name).filter(|_| !(is_page && link.inline)));
+    let risk = worded.filter(|risk| !(is_chapter && *risk == Skip::Write)).or(warned);
     let says_download = label.commands(Cue::Download)
         && !link.navigation
         && !is_page
@@ -56,7 +59,6 @@ pub(super) fn judge_link(link: &mut Control, warned: Option<Skip>, scope: &Scope
         (link.kind, link.outcome.skipped) = (ControlKind::Download, Some(Skip::Download));
         return;
     }
-    let names_record = url[url::Position::BeforePath..].contains(|c: char| c.is_ascii_digit());
     let acts = carries_token
         || (label.is(Cue::WeakWrite)
             && names_record
@@ -136,6 +138,8 @@ mod tests {
         for (name, path, reason) in [
             ("Orders", "/orders", None),
             ("Archive", "/archive", None),
+            ("Publish", "/guide/publish.html", None),
+            ("Publish", "/posts/hello/publish", Some(Skip::Write)),
             ("Archive", "/mail?id=7&x=1", Some(Skip::Write)),
             ("Prices", "/files/prices.CSV", Some(Skip::Download)),
             ("prices.csv", "/shop/blob/main/prices.csv", None),
