@@ -4,6 +4,7 @@
 # Usage: NEO4J_PASSWORD=... neo4j.sh FOLDER [PORT]
 set -euo pipefail
 scripts=$(dirname "$0")
+# shellcheck source=scripts/env.sh
 . "$scripts/env.sh"
 
 folder=${1:?name a folder for the database}

@@ -12,7 +12,9 @@ mod doctor;
 mod export;
 mod help;
 mod model;
+mod neo4j;
 mod self_test;
+mod sparql;
 mod utcp;
 
 #[test]

@@ -22,11 +22,17 @@ pub struct Args {
     /// Write to this file in place of stdout; for csv, to this folder
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Bring the site up to date in this Neo4j, as NEO4J_USERNAME with NEO4J_PASSWORD
+    #[arg(long, value_name = "URI", conflicts_with_all = ["format", "out"])]
+    neo4j: Option<String>,
     #[command(flatten)]
     source: SourceFlags,
 }
 
 pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
+    if let Some(uri) = &args.neo4j {
+        return super::neo4j::export(uri, args.source, ui);
+    }
     let format = args.format.or_else(|| Format::of_file(args.out.as_deref()?)).ok_or_else(|| {
         Failure::usage("no format is given")
             .hint("Add --format, or name a file like `--out site.html`. `pwg export --help` lists the formats.")

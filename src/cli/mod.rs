@@ -7,8 +7,10 @@ mod cache;
 mod call;
 mod crawl;
 mod crawling;
+mod cypher;
 mod diff;
 mod doctor;
+mod explore;
 mod export;
 mod find;
 mod howto;
@@ -17,12 +19,14 @@ mod linkcrawl;
 mod login;
 mod manual;
 mod model;
+mod neo4j;
 mod paths;
 mod query;
 mod runner;
 mod self_test;
 mod show;
 mod source;
+mod sparql;
 mod text;
 mod tool_command;
 mod ui;
@@ -62,6 +66,12 @@ enum Command {
     Diff(diff::Args),
     /// Try goals on a site, judge the answers, and get a report
     Test(self_test::Args),
+    /// Ask the graph in SPARQL, or run a named query
+    Sparql(sparql::Args),
+    /// Ask the sites exported to Neo4j in Cypher, or run a named query
+    Cypher(cypher::Args),
+    #[command(name = crate::query::WORKER_COMMAND, hide = true)]
+    SparqlWorker,
     /// Crawl apps, score their goals and compare them with golden snapshots
     Audit(audit::Args),
     /// Write a graph in another format, or as a page to explore
@@ -97,6 +107,9 @@ impl Command {
             Self::Audit(args) => audit::run(args, ui),
             Self::Export(args) => export::run(args, ui),
             Self::Import(args) => import::run(args, ui),
+            Self::Sparql(args) => sparql::run(args, ui),
+            Self::Cypher(args) => cypher::run(args, ui),
+            Self::SparqlWorker => sparql::serve(ui),
             Self::Cache(args) => cache::run(args, ui),
             Self::Model(args) => model::run(args, ui),
             Self::Manual(args) => manual::run(args, ui),

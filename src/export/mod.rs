@@ -6,6 +6,7 @@ mod drawing;
 mod format;
 mod graphml;
 mod map;
+mod neo4j;
 pub mod original;
 pub mod property;
 mod site;
@@ -14,3 +15,4 @@ mod viewer;
 
 pub use bulk::BulkFile;
 pub use format::Format;
+pub use neo4j::export_to_neo4j;

@@ -4,13 +4,16 @@
 //! keeps the common ones from growing with the graph.
 
 mod content;
+mod cypher;
 mod diff;
+mod explore;
 mod forms;
 mod holders;
 mod howto;
 mod network;
 mod paths;
 mod routes;
+mod sparql;
 mod summary;
 mod terms;
 
@@ -21,14 +24,22 @@ pub use content::{
     ContentList, ContentListAcrossHosts, FindParams, Found, FoundAcrossHosts, View, find_content,
     find_content_hosts, list_content, list_content_hosts,
 };
+pub use cypher::{CypherParams, NEO4J_VARIABLES, Neo4j, Session, cypher, to_bolt, to_json};
 pub use diff::{
     Diff, DiffStatus, Difference, End, GoalRoute, GoldenError, Grain, Outline, Survey, compare,
     diff_golden, diff_snapshots,
+};
+pub use explore::{
+    Definition, ExploreError, Language, Limits, NAMED_QUERIES, NamedQuery, Rows, definitions,
 };
 pub use forms::{FormList, FormView, list_forms};
 pub use howto::{Answer, HowTo, HowToParams, HowToStatus, encode_site, howto};
 pub use paths::{PathParams, PathStatus, Paths, link_paths};
 pub use routes::Routes;
+pub use sparql::{
+    Answer as SparqlAnswer, DEFAULT_MEGABYTES, Form as SparqlForm, WORKER_COMMAND, serve_sparql,
+    sparql,
+};
 pub use summary::{Summary, graph_summary};
 pub use terms::is_english;
 

@@ -6,7 +6,7 @@ use super::vocab::{self as v, Name};
 use super::{Graph, StoreError};
 
 /// What is worth showing of the derived graph.
-const ROUTES: [Name; 3] = [v::DEPTH, v::PARENT, v::VIA];
+pub const ROUTES: [Name; 3] = [v::DEPTH, v::PARENT, v::VIA];
 
 impl Graph {
     /// The key that the site's nodes are named after.

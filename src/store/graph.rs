@@ -100,6 +100,20 @@ impl Graph {
         self.model.as_deref()
     }
 
+    /// The snapshot's folder, or the file.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Opens what another process has open at this [`Self::path`]. Its lock keeps the snapshot.
+    pub fn reopen(path: &Path) -> Result<Self, StoreError> {
+        if path.is_dir() {
+            Self::over(Store::open_read_only(path)?, path, None)
+        } else {
+            Self::from_file(path)
+        }
+    }
+
     /// How the crawl went.
     pub fn report(&self) -> &CrawlReport {
         &self.report

@@ -28,6 +28,7 @@ mod tests;
 
 pub use decode::{Parts, Resolved};
 pub use error::StoreError;
+pub use facts::ROUTES;
 pub use graph::Graph;
 pub use home::Home;
 pub use import::{GraphKind, Import, Origin};

@@ -69,6 +69,13 @@ pub fn unescape(id: &str) -> String {
     percent_decode_str(id).decode_utf8_lossy().into_owned()
 }
 
+/// An IRI with the short name of its namespace, else in angle brackets.
+pub fn short(iri: &str) -> String {
+    let shorten =
+        |(name, namespace): &(&str, &str)| Some(format!("{name}:{}", iri.strip_prefix(namespace)?));
+    PREFIXES.iter().find_map(shorten).unwrap_or_else(|| format!("<{iri}>"))
+}
+
 /// The kinds of node that a site has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Node {

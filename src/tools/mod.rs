@@ -6,6 +6,7 @@ mod access;
 pub mod catalogue;
 mod context;
 mod crawl_failure;
+mod explore;
 mod failure;
 mod jobs;
 mod parameter;

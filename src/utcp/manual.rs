@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
+use crate::query::NEO4J_VARIABLES;
 use crate::tools::{Failure, Group, Tool, all_tools};
 
 /// What a client must pass on to pwg. Naming any variable replaces the client's own short list.
@@ -21,13 +22,11 @@ const INHERITED: &[&str] = &[
     "PINCHTAB_WEBGRAPH_HOME",
 ];
 
-/// What a browser needs besides: itself, the login's password or the keyring, and the network.
+/// What a browser needs besides: itself, the login's password, and the network.
 const INHERITED_BY_BROWSER: &[&str] = &[
     "PWG_BROWSER",
     "PWG_KEEP",
     "PWG_PASSWORD",
-    "DBUS_SESSION_BUS_ADDRESS",
-    "XDG_RUNTIME_DIR",
     "HTTP_PROXY",
     "HTTPS_PROXY",
     "NO_PROXY",
@@ -35,6 +34,9 @@ const INHERITED_BY_BROWSER: &[&str] = &[
     "https_proxy",
     "no_proxy",
 ];
+
+/// What reaching the keyring takes.
+const KEYRING: &[&str] = &["DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"];
 
 /// The manual of the tools in `groups`, or of all if none is named. Callers may name files in
 /// `folders` only.
@@ -57,8 +59,11 @@ fn entry(tool: &Tool, program: &str) -> Value {
         // Joined by `=`, a value that starts with a dash cannot become a flag.
         command += &format!(" --{}=UTCP_ARG_{}_UTCP_END", parameter.flag, parameter.name);
     }
-    let for_browser = if tool.group == Group::Query { &[] } else { INHERITED_BY_BROWSER };
-    let inherited = [INHERITED, for_browser].concat();
+    let inherited = match (tool.group, tool.name) {
+        (Group::Query, "cypher") => [INHERITED, &NEO4J_VARIABLES, KEYRING].concat(),
+        (Group::Query, _) => INHERITED.to_vec(),
+        _ => [INHERITED, INHERITED_BY_BROWSER, KEYRING].concat(),
+    };
     json!({
         "name": tool.name,
         "description": tool.description(),

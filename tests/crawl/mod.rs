@@ -2,7 +2,7 @@
 
 mod controls;
 #[cfg(target_os = "linux")]
-mod desktop;
+pub mod desktop;
 mod flags;
 mod guard;
 mod harness;

@@ -28,7 +28,8 @@ pub enum Type {
 pub struct Property {
     pub name: &'static str,
     pub kind: Type,
-    pub(super) source: Name,
+    /// The RDF property that it comes from.
+    pub source: Name,
 }
 
 macro_rules! labels {
@@ -104,7 +105,7 @@ pub const CLICK: &str = "CLICK";
 pub const CLICK_PROPERTIES: [&str; 3] = ["name", "kind", "selector"];
 
 /// The other types of relationship, and the facts that they stand for.
-pub const RELATIONSHIPS: [(&str, Name); 11] = [
+pub const RELATIONSHIPS: [(&str, Name); 12] = [
     ("ROOT", v::ROOT),
     ("WITHIN", v::WITHIN),
     ("HAS_TEMPLATE", v::TEMPLATE),
@@ -116,4 +117,5 @@ pub const RELATIONSHIPS: [(&str, Name); 11] = [
     ("LEADS_TO", v::LEADS_TO),
     ("TARGETS", v::TARGET),
     ("SHOWS", v::SHOWS),
+    ("REACHED_BY", v::VIA),
 ];

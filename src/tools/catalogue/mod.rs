@@ -1,6 +1,7 @@
 //! The tools, by group.
 
 pub mod crawl;
+pub mod cypher;
 pub mod diff;
 pub mod find_content;
 pub mod find_content_hosts;
@@ -12,6 +13,8 @@ pub mod link_paths;
 pub mod list_content;
 pub mod list_content_hosts;
 pub mod list_forms;
+pub mod schema;
+pub mod sparql;
 
 use std::sync::LazyLock;
 
@@ -33,7 +36,7 @@ static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
     tools! {
         Query: [
             howto, find_content, link_paths, list_forms, list_content, graph_summary,
-            find_content_hosts, list_content_hosts, diff,
+            find_content_hosts, list_content_hosts, diff, sparql, cypher, schema,
         ],
         Crawl: [crawl, job_status, job_stop],
     }

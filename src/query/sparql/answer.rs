@@ -1,0 +1,132 @@
+//! What a SPARQL query gives, and the standard formats for it.
+
+use std::io::{self, Write};
+
+use oxigraph::io::{RdfFormat, RdfSerializer};
+use oxigraph::model::vocab::xsd;
+use oxigraph::model::{Literal, Term, Triple, Variable};
+use oxigraph::sparql::results::{QueryResultsFormat, QueryResultsSerializer};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::query::Rows;
+use crate::store::vocab;
+
+/// The kind of a query.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Form {
+    Select,
+    /// One row with one boolean.
+    Ask,
+    /// `CONSTRUCT` or `DESCRIBE`: a row is a triple.
+    Graph,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Answer {
+    pub form: Form,
+    pub(super) columns: Vec<String>,
+    #[serde(with = "as_text")]
+    pub(super) rows: Vec<Vec<Option<Term>>>,
+    pub truncated: bool,
+    pub warnings: Vec<String>,
+}
+
+impl Answer {
+    /// How many rows or triples it has.
+    pub fn count(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// The answer with plain values: texts, numbers and booleans.
+    pub fn into_rows(self) -> Rows {
+        let Self { columns, rows, truncated, warnings, .. } = self;
+        let row = |row: Vec<_>| columns.iter().cloned().zip(row.into_iter().map(plain)).collect();
+        let rows = rows.into_iter().map(row).collect();
+        Rows { status: "ok", columns, rows, truncated, warnings }
+    }
+
+    /// Writes a format of the W3C's for results.
+    pub fn write_results(&self, format: QueryResultsFormat, out: &mut dyn Write) -> io::Result<()> {
+        let serializer = QueryResultsSerializer::from_format(format);
+        let is_table = matches!(format, QueryResultsFormat::Csv | QueryResultsFormat::Tsv);
+        if self.form == Form::Ask {
+            let yes = self.rows == [[Some(Literal::from(true).into())]];
+            return writeln!(serializer.serialize_boolean_to_writer(out, yes)?);
+        }
+        let variables = Vec::from_iter(self.columns.iter().map(Variable::new_unchecked));
+        let mut writer = serializer.serialize_solutions_to_writer(out, variables.clone())?;
+        for row in &self.rows {
+            let cell =
+                |term| if format == QueryResultsFormat::Csv { no_formula(term) } else { term };
+            let row = Vec::from_iter(row.iter().map(|term| term.clone().map(cell)));
+            writer.serialize(
+                variables.iter().zip(&row).filter_map(|(name, term)| Some((name, term.as_ref()?))),
+            )?;
+        }
+        let out = writer.finish()?;
+        if is_table { Ok(()) } else { writeln!(out) }
+    }
+
+    /// Writes the triples of a [`Form::Graph`].
+    pub fn write_rdf(&self, format: RdfFormat, out: &mut dyn Write) -> io::Result<()> {
+        let declare = |it: RdfSerializer, (name, iri): &(&str, &str)| it.with_prefix(*name, *iri);
+        let serializer =
+            vocab::PREFIXES.iter().try_fold(RdfSerializer::from_format(format), declare);
+        let mut writer = serializer.map_err(io::Error::other)?.for_writer(out);
+        for row in &self.rows {
+            if let [Some(subject), Some(predicate), Some(object)] = row.as_slice() {
+                let triple = Triple::from_terms(subject.clone(), predicate.clone(), object.clone());
+                writer.serialize_triple(&triple.map_err(io::Error::other)?)?;
+            }
+        }
+        writer.finish().map(drop)
+    }
+}
+
+fn plain(term: Option<Term>) -> Value {
+    match term {
+        None => Value::Null,
+        Some(Term::NamedNode(node)) => node.into_string().into(),
+        Some(Term::Literal(literal)) => {
+            let bare = [xsd::INTEGER, xsd::DECIMAL, xsd::DOUBLE, xsd::FLOAT, xsd::BOOLEAN];
+            let parsed = bare.contains(&literal.datatype()).then(|| literal.value().parse().ok());
+            parsed.flatten().unwrap_or_else(|| literal.value().into())
+        }
+        Some(other) => other.to_string().into(),
+    }
+}
+
+/// Keeps a spreadsheet from running a page's text as a formula.
+fn no_formula(term: Term) -> Term {
+    match term {
+        Term::Literal(text)
+            if (text.datatype() == xsd::STRING || text.language().is_some())
+                && text.value().trim_start().starts_with(['=', '+', '-', '@']) =>
+        {
+            Literal::from(format!("'{}", text.value())).into()
+        }
+        other => other,
+    }
+}
+
+/// Terms cross between processes in their N-Triples spelling.
+mod as_text {
+    use oxigraph::model::Term;
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    type Table<T> = Vec<Vec<Option<T>>>;
+
+    pub fn serialize<S: Serializer>(rows: &Table<Term>, out: S) -> Result<S::Ok, S::Error> {
+        let spelt = |term: &Option<Term>| term.as_ref().map(Term::to_string);
+        out.collect_seq(rows.iter().map(|row| Vec::from_iter(row.iter().map(spelt))))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Table<Term>, D::Error> {
+        let term =
+            |text: Option<String>| text.map(|text| text.parse().map_err(Error::custom)).transpose();
+        let rows = Table::<String>::deserialize(input)?;
+        rows.into_iter().map(|row| row.into_iter().map(term).collect()).collect()
+    }
+}

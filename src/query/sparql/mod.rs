@@ -1,0 +1,15 @@
+//! People's own SPARQL. `docs/sparql.md` describes it.
+//!
+//! A query runs in a child process, because nothing less stops it: cancelling does not reach a cross
+//! product or the parser, and deep nesting overflows the stack.
+
+mod answer;
+mod dataset;
+mod evaluate;
+mod process;
+
+pub use answer::{Answer, Form};
+pub use process::{WORKER_COMMAND, serve_sparql, sparql};
+
+/// The memory that a query may use unless a person allows more.
+pub const DEFAULT_MEGABYTES: u64 = 1024;

@@ -1,0 +1,116 @@
+//! The child process that a query runs in, from both sides.
+
+use std::io::{self, BufRead, Read, Write};
+use std::os::unix::process::ExitStatusExt;
+use std::path::PathBuf;
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::mpsc;
+use std::thread;
+
+use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
+use serde::{Deserialize, Serialize};
+
+use super::Answer;
+use super::evaluate::evaluate;
+use crate::query::{ExploreError, Language, Limits, NamedQuery};
+use crate::store::Graph;
+
+/// The hidden command of this program that calls [`serve_sparql`].
+pub const WORKER_COMMAND: &str = "sparql-worker";
+
+#[derive(Serialize, Deserialize)]
+struct Request {
+    graphs: Vec<PathBuf>,
+    query: String,
+    limits: Limits,
+    megabytes: u64,
+}
+
+/// Answers a query, or the named query that it is the name of, over all of these graphs.
+pub fn sparql(
+    graphs: &[Graph],
+    query: &str,
+    limits: Limits,
+    megabytes: u64,
+) -> Result<Answer, ExploreError> {
+    let query = NamedQuery::called(query)?.map_or(query, |named| named.text(Language::Sparql));
+    let graphs = graphs.iter().map(|graph| graph.path().to_owned()).collect();
+    ask_child(&Request { graphs, query: query.to_owned(), limits, megabytes })
+        .unwrap_or_else(|cause| Err(ExploreError::Failed(format!("its process broke: {cause}"))))
+}
+
+fn ask_child(request: &Request) -> io::Result<Result<Answer, ExploreError>> {
+    let line = serde_json::to_string(request)? + "\n";
+    let mut child = Command::new(std::env::current_exe()?)
+        .arg(WORKER_COMMAND)
+        .env_remove("RUST_BACKTRACE")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()?;
+    let (mut input, output, errors) =
+        (child.stdin.take(), child.stdout.take(), child.stderr.take());
+    let (sender, receiver) = mpsc::channel();
+    let complaints = thread::spawn(move || read_all(errors));
+    thread::spawn(move || {
+        // A child that ended early is judged by its exit. The input stays open until then.
+        let _ = input.as_mut().map(|input| input.write_all(line.as_bytes()));
+        sender.send((read_all(output), input))
+    });
+    let reply = receiver.recv_timeout(request.limits.time);
+    if reply.is_err() {
+        child.kill()?;
+    }
+    let exit = child.wait()?;
+    let Ok((reply, _input)) = reply else {
+        return Ok(Err(ExploreError::Timeout(request.limits.time.as_secs())));
+    };
+    if exit.success() {
+        return Ok(serde_json::from_str(&reply)?);
+    }
+    Ok(Err(cause_of_death(exit, &complaints.join().unwrap_or_default(), request.megabytes)))
+}
+
+fn read_all(pipe: Option<impl Read>) -> String {
+    let mut bytes = Vec::new();
+    let _ = pipe.map(|mut pipe| pipe.read_to_end(&mut bytes)); // What came is all there is.
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+fn cause_of_death(exit: ExitStatus, complaints: &str, megabytes: u64) -> ExploreError {
+    let killed = exit.signal() == Some(Signal::KILL.as_raw());
+    if complaints.contains("overflowed its stack") {
+        ExploreError::TooDeep
+    } else if killed || complaints.contains("memory allocation") || complaints.contains("bad_alloc")
+    {
+        ExploreError::Memory(megabytes)
+    } else {
+        ExploreError::Failed(format!("its process ended ({exit}) {}", complaints.trim()))
+    }
+}
+
+/// Reads one request on stdin, and writes the reply.
+pub fn serve_sparql(out: &mut dyn Write) -> io::Result<()> {
+    let mut line = String::new();
+    io::stdin().lock().read_line(&mut line)?;
+    let request: Request = serde_json::from_str(&line)?;
+    // The input closes however the parent ends, and a runaway query must not outlive it.
+    thread::spawn(|| {
+        let _ = io::copy(&mut io::stdin(), &mut io::sink());
+        std::process::exit(1)
+    });
+    let graphs: Result<Vec<_>, _> = request.graphs.iter().map(|path| Graph::reopen(path)).collect();
+    // Only now, as opening a store briefly starts many threads, whose stacks would count.
+    lower(Resource::Data, request.megabytes.saturating_mul(1 << 20))?;
+    lower(Resource::Core, 0)?;
+    let reply = graphs
+        .map_err(|error| ExploreError::Failed(error.to_string()))
+        .and_then(|graphs| evaluate(graphs, &request.query, request.limits));
+    Ok(serde_json::to_writer(out, &reply)?)
+}
+
+fn lower(resource: Resource, limit: u64) -> io::Result<()> {
+    let Rlimit { current, maximum } = getrlimit(resource);
+    let current = Some(current.map_or(limit, |current| current.min(limit)));
+    Ok(setrlimit(resource, Rlimit { current, maximum })?)
+}

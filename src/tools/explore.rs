@@ -1,0 +1,48 @@
+//! What the tools for people's own queries share.
+
+use std::time::Duration;
+
+use super::{Access, Exit, Failure};
+use crate::query::{ExploreError, Limits};
+
+/// The longest that a tool's caller may ask for. The reference UTCP client gives up after 120 s.
+const LONGEST_SECONDS: u64 = 100;
+
+/// The largest result for a tool's caller, and for a person.
+const CALLER_BYTES: usize = 8 << 20;
+const PERSON_BYTES: usize = 256 << 20;
+
+pub fn default_limit() -> usize {
+    200
+}
+
+pub fn default_seconds() -> u64 {
+    Limits::DEFAULT_SECONDS
+}
+
+impl Access {
+    pub fn is_trusted(&self) -> bool {
+        matches!(self, Self::Anywhere)
+    }
+
+    /// The limits of a query, as far as this caller may choose them.
+    pub fn limits(&self, rows: usize, seconds: u64) -> Result<Limits, Failure> {
+        let (longest, bytes) = if self.is_trusted() {
+            (u32::MAX.into(), PERSON_BYTES)
+        } else {
+            (LONGEST_SECONDS, CALLER_BYTES)
+        };
+        if !(1..=longest).contains(&seconds) {
+            return Err(Failure::usage(format!("a timeout of {seconds} s is out of range"))
+                .hint(format!("Give 1 to {longest} seconds.")));
+        }
+        Ok(Limits { rows, bytes, time: Duration::from_secs(seconds) })
+    }
+}
+
+impl From<ExploreError> for Failure {
+    fn from(error: ExploreError) -> Self {
+        let exit = if error.is_usage() { Exit::Usage } else { Exit::Failed };
+        Self::from_advice(error.status(), &error).exit(exit)
+    }
+}
