@@ -2,7 +2,9 @@
 
 use serde_json::json;
 
-use super::harness::{Checks, Crawl, column, crawl, fixture, hits, items, places_holding, serve};
+use super::harness::{
+    Checks, Crawl, column, crawl, fixture, hits, items, page, places_holding, serve,
+};
 use crate::support::{Reply, Sandbox, Server};
 
 #[test]
@@ -105,4 +107,14 @@ fn banners_are_dismissed_with_the_least_consent_and_a_lasting_cover_is_named() {
     checks.mentions("its answer", &covered, "Stocktaking");
     let banners = items(&crawl.graph["states"]).iter().filter(|one| one["title"] == "Cookies");
     checks.equal("the number of states for the banner", banners.count(), 0);
+}
+
+#[test]
+fn a_control_that_hides_from_the_pointer_is_given_up() {
+    let shy = "<nav><div class=menu><button onmouseenter='this.hidden = true'>Tools</button>
+        <ul hidden><li><a href=/rakes>Rakes</a></ul></div></nav>";
+    let server = Server::new(move |request| (request.path == "/").then(|| page("Shed", shy)));
+    let sandbox = Sandbox::new();
+    let crawl = crawl(&sandbox, &server.url("/"), &[]);
+    assert_eq!(crawl.report["skipped"]["missing"], 1);
 }

@@ -48,6 +48,7 @@ async fn try_control(
     site: &Site,
     attempt: &Attempt,
 ) -> Result<Tried, Setback> {
+    let mut retried = false;
     loop {
         let result = if stage.show(&attempt.control).await? {
             use_control(stage, site, attempt).await?
@@ -57,7 +58,7 @@ async fn try_control(
         match result {
             Ok(tried) => return Ok(tried),
             // A failure on a page that earlier clicks have touched gets another try on a fresh one.
-            Err(_) if stage.reset() => {}
+            Err(_) if stage.reset() && !retried => retried = true,
             Err(Miss::Gone) => return Ok(failed(Skip::Missing, None)),
             Err(Miss::Covered(by)) => {
                 return Ok(failed(Skip::Covered, Some(format!("It is covered by: {by}"))));
