@@ -27,7 +27,7 @@ build:
 test:
 	@scripts/setup.sh compiler browser backends desktop utcp model readers neo4j audit
 	@scripts/cargo.sh test
-	@PWG_MODEL=none audit/run.sh rapidoc django-admin mailpit -- --out out/audit-quick
+	@PWG_MODEL=none audit/run.sh rapidoc django-admin datasette -- --out out/audit-quick
 
 audit: build
 	@scripts/setup.sh audit

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs what is missing on Debian and Ubuntu. Elsewhere it says what to install.
-# Usage: setup.sh PART...    with the parts compiler, browser, backends, desktop, utcp, model, readers, neo4j and linters
+# Usage: setup.sh PART...    with the parts compiler, browser, backends, desktop, utcp, model, readers,
+# neo4j, audit and linters
 set -euo pipefail
 cd "$(dirname "$0")/.."
 . scripts/env.sh
@@ -175,6 +176,18 @@ setup_utcp() {
   install_python_part utcp "the reference UTCP client"
 }
 
+setup_model() {
+  local file url=${HF_ENDPOINT:-https://huggingface.co}/sentence-transformers/all-MiniLM-L6-v2
+  for file in config.json tokenizer.json model.safetensors; do
+    [ -f "$PWG_TEST_MODEL/$file" ] && continue
+    has curl || install_packages curl curl ca-certificates
+    echo "Fetching $file of the small sentence encoder into $PWG_TEST_MODEL"
+    curl --fail --silent --show-error --location --retry 2 --create-dirs \
+      --output "$PWG_TEST_MODEL/$file.part" "$url/resolve/main/$file"
+    mv "$PWG_TEST_MODEL/$file.part" "$PWG_TEST_MODEL/$file"
+  done
+}
+
 setup_readers() {
   has dot || install_packages Graphviz graphviz
   install_python_part readers "rdflib and networkx"
@@ -198,7 +211,6 @@ setup_audit() {
   has sqlite3 || install_packages SQLite sqlite3
   has curl || install_packages curl curl ca-certificates
   has ip || ! has apt-get || install_packages iproute2 iproute2
-  has micromamba || give_up "Install micromamba, which two audit sites come from, then try again."
 }
 
 setup_linters() {
@@ -211,7 +223,7 @@ setup_linters() {
   [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --silent
 }
 
-for part in "${@:?name a part: compiler, browser, backends, desktop, utcp, model, readers, neo4j or linters}"; do
+for part in "${@:?name a part: compiler, browser, backends, desktop, utcp, model, readers, neo4j, audit or linters}"; do
   case $part in
   compiler | browser | backends | desktop | utcp | model | readers | audit | neo4j | linters) "setup_$part" ;;
   *) give_up "Unknown part: $part" ;;

@@ -103,7 +103,7 @@ fn cell(value: &Value) -> String {
         Value::Text(text) => printable(text),
         Value::Texts(texts) => printable(&texts.join(SEPARATOR)),
     };
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+    if crate::model::is_formula(&text) { format!("'{text}") } else { text }
 }
 
 /// Whether the importer would read a value's cell as anything else. It takes an empty text for none.

@@ -36,3 +36,8 @@ impl Item {
         parts.join(" ")
     }
 }
+
+/// Whether a spreadsheet would run a text as a formula.
+pub fn is_formula(text: &str) -> bool {
+    text.trim_start().starts_with(['=', '+', '-', '@'])
+}

@@ -13,7 +13,7 @@ mod state;
 
 pub use address::{Address, drop_parameters, is_route_fragment, parse_typed_url};
 pub use change::{Change, Probed};
-pub use content::{Collection, Item};
+pub use content::{Collection, Item, is_formula};
 pub use control::{Control, ControlKind, Locator, Outcome, Skip, Target};
 pub use form::{Field, Form};
 pub use id::{ControlId, StateId, TemplateId, digest};

@@ -18,6 +18,8 @@ use crate::browser::{
 /// How long a frame may take to hold its sockets.
 const HOLD_TIME: Duration = Duration::from_secs(1);
 
+const WORKERS: &str = concat!(include_str!("workers.js"), "guardWorkers();");
+
 pub(super) struct BidiWindow {
     connection: Arc<Connection>,
     contexts: Arc<Contexts>,
@@ -46,7 +48,10 @@ impl BidiWindow {
 
         // A popup's sockets are held from the start.
         let [popup, page] = [true, false].map(|held| guard.socket_script(held).unwrap_or_default());
-        let source = format!("() => {{if (window.opener) {{{popup}}} else {{{page}}}\n{script}}}");
+        let workers = if guard.is_off() { "" } else { WORKERS };
+        let source = format!(
+            "() => {{if (window.opener) {{{popup}}} else {{{page}}}\n{workers}\n{script}}}"
+        );
         let preload = json!({ "functionDeclaration": source, "userContexts": [user] });
         window.preload = window.call("script.addPreloadScript", preload).await?;
         let downloads = json!({ "downloadBehavior": { "type": "denied" }, "userContexts": [user] });

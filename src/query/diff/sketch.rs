@@ -14,9 +14,6 @@ const ROWS: usize = 3;
 /// This many buttons of one kind are a palette or a list too.
 const PALETTE: usize = 50;
 
-/// A control or form is site-wide when more screens than this have it.
-const WIDESPREAD: usize = 6;
-
 impl Survey {
     /// The structure of the site, with no goals.
     pub fn outline(&self, grain: Grain) -> Outline {
@@ -35,8 +32,17 @@ impl Survey {
         if grain == Grain::Template {
             screens
                 .retain(|one| one.opener().is_none() || one.controls.len() + one.forms.len() > 0);
-            list_once(&mut screens, |screen| &mut screen.controls);
-            list_once(&mut screens, |screen| &mut screen.forms);
+            let controls = self.states.values().flat_map(|state| &state.controls);
+            let navigation: BTreeSet<_> =
+                controls.filter(|one| one.navigation).map(|one| sketcher.handle(one)).collect();
+            list_once(&mut screens, |screen| &mut screen.controls, |one| navigation.contains(one));
+            let forms = self.states.values().flat_map(|state| &state.forms);
+            let asides: BTreeSet<_> = forms.filter(|form| form.secondary).map(entries).collect();
+            list_once(
+                &mut screens,
+                |screen| &mut screen.forms,
+                |form| asides.contains(&form.fields),
+            );
         }
         screens.sort_by(|a, b| a.at.cmp(&b.at));
         Outline { screens, goals: Vec::new() }
@@ -154,15 +160,15 @@ fn drop_repeated_overlays(nearest_first: &mut Vec<Screen>) {
     });
 }
 
-/// Keeps the navigation and the search box out of all screens but the nearest that has them.
-fn list_once<T: Clone + Ord>(nearest_first: &mut [Screen], of: fn(&mut Screen) -> &mut Vec<T>) {
-    let mut counts: BTreeMap<T, usize> = BTreeMap::new();
-    for item in nearest_first.iter_mut().flat_map(|screen| of(screen).clone()) {
-        *counts.entry(item).or_default() += 1;
-    }
-    counts.retain(|_, count| *count > WIDESPREAD);
+/// Keeps the navigation and the search box out of all screens but the nearest that has them. They
+/// are told by what they are: a count of screens would change the listing when one screen goes.
+fn list_once<T: Clone + Ord>(
+    nearest_first: &mut [Screen],
+    of: fn(&mut Screen) -> &mut Vec<T>,
+    is_site_wide: impl Fn(&T) -> bool,
+) {
     let mut listed = BTreeSet::new();
     for screen in nearest_first {
-        of(screen).retain(|item| !counts.contains_key(item) || listed.insert(item.clone()));
+        of(screen).retain(|item| !is_site_wide(item) || listed.insert(item.clone()));
     }
 }

@@ -9,6 +9,7 @@ use oxigraph::sparql::results::{QueryResultsFormat, QueryResultsSerializer};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::model::is_formula;
 use crate::query::Rows;
 use crate::store::vocab;
 
@@ -102,7 +103,7 @@ fn no_formula(term: Term) -> Term {
     match term {
         Term::Literal(text)
             if (text.datatype() == xsd::STRING || text.language().is_some())
-                && text.value().trim_start().starts_with(['=', '+', '-', '@']) =>
+                && is_formula(text.value()) =>
         {
             Literal::from(format!("'{}", text.value())).into()
         }
