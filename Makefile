@@ -41,10 +41,10 @@ manual:
 	@scripts/setup.sh compiler
 	@scripts/cargo.sh run -- manual --out utcp-manual.json
 
-# PWG_BIN names a binary to measure in place of a release build.
+# PWG_BINARY names a binary to measure in place of a release build.
 bench-query:
-	@[ -n "$$PWG_BIN" ] || { scripts/setup.sh compiler && scripts/cargo.sh build --release; }
-	@bash -c '. scripts/env.sh && PWG_BIN=$${PWG_BIN:-$$CARGO_TARGET_DIR/release/pwg} python3 -B benches/query.py "$$@"' - $(ARGS)
+	@[ -n "$$PWG_BINARY" ] || { scripts/setup.sh compiler && scripts/cargo.sh build --release; }
+	@bash -c '. scripts/env.sh && PWG_BINARY=$${PWG_BINARY:-$$CARGO_TARGET_DIR/release/pwg} python3 -B benches/query.py "$$@"' - $(ARGS)
 
 bench-crawl:
 	@scripts/bench_crawl.sh $(ARGS)

@@ -131,7 +131,7 @@ def print_table(columns: dict[int, Column]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pwg", default=os.environ.get("PWG_BIN"), help="the binary ($PWG_BIN)")
+    parser.add_argument("--pwg", default=os.environ.get("PWG_BINARY"), help="the binary ($PWG_BINARY)")
     parser.add_argument("--sizes", type=int, nargs="+", default=[200, 2000, 20000], metavar="N")
     parser.add_argument("--repeats", type=int, default=15, help="runs of each query (15)")
     parser.add_argument("--no-neo4j", action="store_true", help="leave out the export to Neo4j")
@@ -139,7 +139,7 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, metavar="DIR", help="work here, and keep the stores")
     options = parser.parse_args()
     if not options.pwg or not os.access(options.pwg, os.X_OK):
-        parser.error("name the pwg binary with --pwg or PWG_BIN")
+        parser.error("name the pwg binary with --pwg or PWG_BINARY")
     if min(options.sizes) < 100 or options.repeats < 1:
         parser.error("sizes begin at 100, and repeats at 1")
 
