@@ -85,7 +85,7 @@ impl Audit {
         }
         *checks = Checks::kept_in(&home)?;
         match home.sites()?.as_slice() {
-            [only] => Ok(Some(home.open_site(only)?)),
+            [only] => Ok(Some(home.open_crawled(only.as_str())?)),
             _ => open(&home, site),
         }
     }
@@ -93,7 +93,7 @@ impl Audit {
 
 fn open(home: &Home, site: &Site) -> Result<Option<Graph>, AuditError> {
     let Ok(start) = site.start_url(site.port) else { return Ok(None) };
-    match home.open(start.as_str()) {
+    match home.open_crawled(start.as_str()) {
         Err(StoreError::UnknownHost { .. }) => Ok(None),
         graph => Ok(Some(graph?)),
     }

@@ -1,9 +1,12 @@
 //! One step of a crawl, as the store takes it.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Address, Control, Skip, State, StateId};
 
 /// What one step adds to a site's graph. It is stored whole or not at all.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Change {
     /// The state where routes begin. Set once, with the first state.
     pub root: Option<StateId>,
@@ -18,8 +21,16 @@ pub struct Change {
     pub journal: Option<String>,
 }
 
+impl Change {
+    /// Whether it says nothing about the site.
+    pub fn is_empty(&self) -> bool {
+        let Self { root, states, addresses, unvisited, probed, .. } = self;
+        root.is_none() && states.len() + addresses.len() + unvisited.len() + probed.len() == 0
+    }
+}
+
 /// A control of a stored state whose outcome has become known.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Probed {
     pub state: StateId,
     /// The control as it was stored.

@@ -39,6 +39,19 @@ impl Control {
     pub fn id(&self) -> ControlId {
         ControlId::of([serde_json::to_string(self).unwrap_or_default()])
     }
+
+    /// Whether a person would take the two for one control: their role, name and context agree.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (&self.role, &self.name, &self.context) == (&other.role, &other.name, &other.context)
+    }
+
+    /// Where this control is among others that were read at another time.
+    pub fn position_among(&self, others: &[Self]) -> Option<usize> {
+        let like = others.iter().enumerate().filter(|(_, other)| self.is_like(other));
+        let differences =
+            |other: &Self| (other != self, other.href != self.href, other.locator != self.locator);
+        like.min_by_key(|(_, other)| differences(other)).map(|(at, _)| at)
+    }
 }
 
 /// What a control is for.
@@ -85,6 +98,10 @@ pub struct Outcome {
     pub sends: Vec<String>,
     /// The text of an alert or confirmation that it raised, or what covered it.
     pub note: Option<String>,
+    /// Whether it really changed the site when it was recorded. Left out while false, as ids are
+    /// hashes of this.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub wrote: bool,
 }
 
 /// Where a control leads.

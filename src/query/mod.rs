@@ -16,6 +16,7 @@ mod routes;
 mod sparql;
 mod summary;
 mod terms;
+mod tolls;
 
 #[cfg(test)]
 mod tests;

@@ -1,79 +1,74 @@
-//! All of a graph's edges in petgraph, for routes that do not begin at the root.
+//! All of a graph's edges, for the routes that are not stored.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, HashSet};
 
-use petgraph::Direction::Incoming;
 use petgraph::algo::dijkstra;
 use petgraph::graph::{DiGraph, NodeIndex};
-use petgraph::visit::{EdgeRef, Reversed};
+use petgraph::visit::Reversed;
 
-use super::routes::{Arrival, controls_of};
-use crate::model::{ControlId, Skip, StateId};
-use crate::store::{Graph, StoreError, query_file};
+use super::routes::Arrival;
+use super::tolls::Tolls;
+use crate::model::StateId;
+use crate::store::{CLICK_COST, Exit, Graph, Slot, StoreError, Wiring, search};
 
 /// The most steps that the search for several paths takes, as their number can explode.
 const SEARCH_STEPS: usize = 5_000_000;
 
-/// States, joined by the first control that leads from one to the other.
-pub struct Network {
-    graph: DiGraph<StateId, ControlId>,
-    nodes: HashMap<StateId, NodeIndex>,
-}
+/// States, and the controls that lead from one to another.
+pub struct Network(Wiring);
 
 impl Network {
-    pub fn load(source: &Graph) -> Result<Self, StoreError> {
-        let ids = source.state_ids()?;
-        let mut graph = DiGraph::new();
-        let nodes: HashMap<_, _> =
-            ids.iter().map(|id| (id.clone(), graph.add_node(id.clone()))).collect();
-        let mut targets = HashMap::new();
-        for row in source.select(query_file!("edges"), &[])? {
-            let skipped =
-                row.get("skipped").and_then(|why| serde_json::from_value(why.into()).ok());
-            let target = nodes.get(&StateId(row.text("state")));
-            if let Some(&target) = target.filter(|_| skipped.is_none_or(Skip::is_passable)) {
-                targets.insert(ControlId(row.text("control")), target);
-            }
-        }
-        for (state, controls) in controls_of(source, &ids)? {
-            let Some(&from) = nodes.get(&state) else { continue };
+    pub fn load(graph: &Graph) -> Result<Self, StoreError> {
+        graph.wiring().map(Self)
+    }
+
+    fn slot(&self, state: &StateId) -> Option<usize> {
+        self.0.states.binary_search(state).ok()
+    }
+
+    /// Each pair of states that a click joins, once, in document order.
+    fn pairs(&self) -> impl Iterator<Item = (Slot, Slot)> {
+        (0..).zip(&self.0.exits).flat_map(|(from, exits)| {
             let mut joined = HashSet::from([from]);
-            for control in controls {
-                if let Some(&to) = targets.get(&control).filter(|&&to| joined.insert(to)) {
-                    graph.add_edge(from, to, control);
-                }
-            }
-        }
-        Ok(Self { graph, nodes })
+            exits.iter().filter(move |exit| joined.insert(exit.to)).map(move |exit| (from, exit.to))
+        })
     }
 
     /// Drops the edges into states that at least this many others lead to.
     pub fn drop_hubs(&mut self, incoming: usize) {
-        let is_hub = |node| self.graph.neighbors_directed(node, Incoming).count() >= incoming;
-        let hubs: Vec<bool> = self.graph.node_indices().map(is_hub).collect();
-        let kept = |edge, control: &ControlId| {
-            let (_, to) = self.graph.edge_endpoints(edge)?;
-            (!hubs[to.index()]).then(|| control.clone())
-        };
-        self.graph = self.graph.filter_map(|_, state| Some(state.clone()), kept);
+        let mut counts = vec![0; self.0.states.len()];
+        self.pairs().for_each(|(_, to)| counts[to as usize] += 1);
+        for exits in &mut self.0.exits {
+            exits.retain(|exit| counts[exit.to as usize] < incoming);
+        }
     }
 
-    /// How the shortest route from `start` ends at each state that it reaches.
-    pub fn arrivals(&self, start: &StateId) -> HashMap<StateId, Arrival> {
-        let mut arrivals = HashMap::from([(start.clone(), Arrival { depth: 0, from: None })]);
-        let mut queue = VecDeque::from_iter(self.nodes.get(start).map(|&node| (node, 1)));
-        while let Some((node, depth)) = queue.pop_front() {
-            // petgraph lists the newest edge first, and ties go to document order.
-            for edge in Vec::from_iter(self.graph.edges(node)).into_iter().rev() {
-                let state = &self.graph[edge.target()];
-                if !arrivals.contains_key(state) {
-                    let from = Some((self.graph[node].clone(), edge.weight().clone()));
-                    arrivals.insert(state.clone(), Arrival { depth, from });
-                    queue.push_back((edge.target(), depth + 1));
-                }
-            }
+    /// Makes some edges dearer, and drops those that are closed.
+    pub fn charge(&mut self, tolls: &Tolls) {
+        for ((state, control), toll) in tolls.iter() {
+            let Some(slot) = self.slot(state) else { continue };
+            let charged = |exit: &Exit| match self.0.control(exit.control) == *control {
+                true => toll.map(|clicks| {
+                    let cost = exit.cost + (clicks * f64::from(CLICK_COST)).ceil() as u32;
+                    Exit { cost, ..*exit }
+                }),
+                false => Some(*exit),
+            };
+            self.0.exits[slot] = self.0.exits[slot].iter().filter_map(charged).collect();
         }
-        arrivals
+    }
+
+    /// How the best route from `start` ends at each state that it reaches.
+    pub fn arrivals(&self, start: &StateId) -> HashMap<StateId, Arrival> {
+        let Wiring { states, exits, .. } = &self.0;
+        let state = |slot: Slot| states[slot as usize].clone();
+        let exits = |slot: Slot| exits[slot as usize].iter().copied();
+        let found = self.slot(start).map(|start| search(states.len(), start as Slot, exits));
+        let arrivals = found.into_iter().flatten().map(|(slot, rank, reached)| {
+            let from = reached.from.map(|(before, by)| (state(before), self.0.control(by)));
+            (state(slot), Arrival { depth: reached.depth, rank, from })
+        });
+        arrivals.collect()
     }
 
     /// Paths that pass no state twice, shortest first.
@@ -84,12 +79,16 @@ impl Network {
         max_len: usize,
         max_paths: usize,
     ) -> Vec<Vec<StateId>> {
-        let (Some(&from), Some(&to)) = (self.nodes.get(from), self.nodes.get(to)) else {
-            return Vec::new();
-        };
-        let remaining = dijkstra(Reversed(&self.graph), to, None, |_| 1_usize);
+        let node = |state| self.slot(state).map(NodeIndex::new);
+        let (Some(from), Some(to)) = (node(from), node(to)) else { return Vec::new() };
+        let mut graph = DiGraph::<(), ()>::new();
+        for _ in &self.0.states {
+            graph.add_node(());
+        }
+        graph.extend_with_edges(self.pairs());
+        let remaining = dijkstra(Reversed(&graph), to, None, |_| 1_usize);
         let (mut found, mut steps) = (Vec::new(), 0);
-        for length in 0..=max_len.min(self.graph.node_count()) {
+        for length in 0..=max_len.min(graph.node_count()) {
             let mut path = Vec::new();
             let mut stack = vec![(from, 0)];
             while let Some((node, clicks)) = stack.pop() {
@@ -105,10 +104,12 @@ impl Network {
                 }
                 path.push(node);
                 if node != to {
-                    let next = Vec::from_iter(self.graph.neighbors(node));
+                    let next = Vec::from_iter(graph.neighbors(node));
                     stack.extend(next.into_iter().rev().map(|next| (next, clicks + 1)));
                 } else if clicks == length {
-                    found.push(path.iter().map(|&node| self.graph[node].clone()).collect());
+                    found.push(
+                        path.iter().map(|&node| self.0.states[node.index()].clone()).collect(),
+                    );
                 }
             }
         }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use url::Url;
 
 use super::network::Network;
+use super::tolls::Tolls;
 use crate::lexicon::fold;
 use crate::model::{Address, Control, ControlId, State, StateId, Step};
 use crate::store::{Bind, Graph, Node, Parts, Row, StoreError, query_file};
@@ -13,6 +14,8 @@ use crate::store::{Bind, Graph, Node, Parts, Row, StoreError, query_file};
 #[derive(Clone, Debug)]
 pub struct Arrival {
     pub depth: usize,
+    /// The writes and the cost of a route that was searched for. The lower is the better.
+    pub(super) rank: (u32, u32),
     /// The state before, and the control on it. The start has none.
     pub from: Option<(StateId, ControlId)>,
 }
@@ -24,7 +27,7 @@ pub struct Routes<'g> {
     pub start: Option<State>,
     /// What to tell the user about the start that they gave.
     pub warnings: Vec<String>,
-    /// Every arrival, unless the start is the root.
+    /// Every arrival, unless the stored ones will do.
     searched: Option<HashMap<StateId, Arrival>>,
 }
 
@@ -33,15 +36,38 @@ impl<'g> Routes<'g> {
     pub fn from(graph: &'g Graph, start: Option<&str>) -> Result<Self, StoreError> {
         let start = start.map(str::trim).filter(|start| !start.is_empty());
         let found = start.map(|start| state_at(graph, start)).transpose()?.flatten();
-        let mut routes = match found.as_ref().filter(|&id| Some(id) != graph.root()) {
-            Some(id) => Self::through(graph, &Network::load(graph)?, id)?,
-            None => Self::new(graph, graph.root(), None)?,
+        let mut routes = match found.as_ref().or(graph.root()) {
+            Some(id) => Self::between(graph, id, &[])?,
+            None => Self::new(graph, None, None)?,
         };
         if let (Some(start), None) = (start, found) {
             let root = routes.start_url().unwrap_or_default();
             routes.warnings.push(format!("{start} is not in the graph, so routes begin at {root}"));
         }
         Ok(routes)
+    }
+
+    /// The routes from a state that use none of some controls, each named with its state. Controls
+    /// that failed lately are passed by where the detour is short.
+    pub fn between(
+        graph: &'g Graph,
+        start: &StateId,
+        avoid: &[(StateId, Control)],
+    ) -> Result<Self, StoreError> {
+        let tolls = Tolls::of(graph, avoid)?;
+        if Some(start) == graph.root() {
+            // Stored routes that meet no toll are still the best.
+            let stored = Self::new(graph, Some(start), None)?;
+            let controls = graph.controls(tolls.controls())?;
+            let beyond =
+                stored.arrivals(controls.values().filter_map(|it| it.leads_to.as_ref()))?;
+            if !beyond.values().flat_map(|arrival| &arrival.from).any(|edge| tolls.has(edge)) {
+                return Ok(stored);
+            }
+        }
+        let mut network = Network::load(graph)?;
+        network.charge(&tolls);
+        Self::through(graph, &network, start)
     }
 
     pub(super) fn through(
@@ -78,7 +104,10 @@ impl<'g> Routes<'g> {
         let binds = [self.graph.bind("state", Node::State, states)];
         let arrival = |row: &Row| {
             let from = row.get("parent").map(StateId).zip(row.get("control").map(ControlId));
-            Some((StateId(row.text("state")), Arrival { depth: row.parsed("depth")?, from }))
+            Some((
+                StateId(row.text("state")),
+                Arrival { depth: row.parsed("depth")?, rank: (0, 0), from },
+            ))
         };
         Ok(self.graph.select(query_file!("arrivals"), &binds)?.iter().filter_map(arrival).collect())
     }
@@ -138,7 +167,7 @@ impl<'g> Routes<'g> {
         let mut rest = pairs(query_file!("control_states"), &controls)?;
         rest.sort_by_cached_key(|(_, state)| {
             let arrival = self.searched.as_ref().and_then(|all| all.get(state));
-            (arrival.map_or(usize::MAX, |arrival| arrival.depth), state.clone())
+            (arrival.map_or((u32::MAX, 0), |arrival| arrival.rank), state.clone())
         });
         for (control, state) in rest {
             hosts.entry(control).or_insert(state);

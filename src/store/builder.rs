@@ -9,10 +9,11 @@ use serde::Serialize;
 use super::decode::BATCH;
 use super::encode::{Members, quad};
 use super::postings::Postings;
+use super::sparql::term_text;
 use super::topology::Topology;
 use super::vocab::{self as v, Name, Names};
 use super::{Graph, Origin, Parts, StoreError};
-use crate::model::{Change, Counts, CrawlReport, State, TemplateId};
+use crate::model::{Change, Counts, CrawlReport, State, StateId, TemplateId};
 
 /// RocksDB would keep a gigabyte of writes in memory, so it is made to flush after this many bytes.
 const FLUSH_BYTES: usize = 48 << 20;
@@ -60,6 +61,8 @@ pub struct Builder {
     pub edit: Edit,
     unflushed: usize,
     bulk: bool,
+    /// While records are written: the snapshot under them. What it lacks is a recorded fact.
+    crawled: Option<Store>,
 }
 
 impl Builder {
@@ -82,6 +85,7 @@ impl Builder {
             edit,
             unflushed: 0,
             bulk: false,
+            crawled: None,
         }
     }
 
@@ -110,6 +114,33 @@ impl Builder {
             builder.recall(&Change { states, ..Change::default() })?;
         }
         Ok(builder)
+    }
+
+    /// A builder for the copy of a snapshot, which writes to `graph:recorded`.
+    pub fn recording(copy: Store, snapshot: &Graph) -> Result<Self, StoreError> {
+        let mut builder = Self {
+            topology: Topology::recall(snapshot)?,
+            postings: Postings::after(snapshot)?,
+            crawled: Some(snapshot.store.clone()),
+            ..Self::new(copy, &snapshot.site_key())
+        };
+        snapshot.scan(v::TYPE, Some(v::FORM_CLASS.into()), |form, _| {
+            builder.forms.insert(v::id_of(form));
+        })?;
+        snapshot.scan(v::TEMPLATE, None, |_, template| {
+            builder.templates.insert(TemplateId(term_text(template)));
+        })?;
+        Ok(builder)
+    }
+
+    /// Lets a state be committed again. Its facts are the caller's to remove.
+    pub fn forget_state(&mut self, id: &StateId) {
+        self.topology.forget_state(id);
+    }
+
+    /// No longer counts a form, whose facts the caller removes.
+    pub fn forget_form(&mut self, id: &str) {
+        self.forms.remove(id);
     }
 
     /// Takes in a change whose facts are in the store already.
@@ -233,7 +264,14 @@ impl Builder {
     }
 
     fn write_now(&mut self) -> Result<(), StoreError> {
-        let Edit(edits) = std::mem::take(&mut self.edit);
+        let Edit(mut edits) = std::mem::take(&mut self.edit);
+        if let Some(crawled) = &self.crawled {
+            for (_, quad) in &mut edits {
+                if quad.graph_name == v::CRAWL.into() && !crawled.contains(&*quad)? {
+                    quad.graph_name = v::RECORDED.into();
+                }
+            }
+        }
         if self.bulk && edits.iter().all(|(insert, _)| *insert) {
             return bulk_load(&self.store, edits.into_iter().map(|(_, quad)| quad));
         }

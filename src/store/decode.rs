@@ -25,6 +25,7 @@ pub struct Parts {
 
 impl Parts {
     pub const HEAD: Self = Self { controls: false, forms: false, content: false };
+    pub const CONTROLS: Self = Self { controls: true, ..Self::HEAD };
     pub const FORMS: Self = Self { forms: true, ..Self::HEAD };
     pub const CONTENT: Self = Self { content: true, ..Self::HEAD };
     pub const ALL: Self = Self { controls: true, forms: true, content: true };
@@ -254,6 +255,7 @@ fn control(record: &Record, target: Option<Target>) -> Control {
             skipped: record.typed(v::SKIPPED),
             sends: record.lines(v::SENDS),
             note: record.optional(v::NOTES),
+            wrote: record.flag(v::WROTE),
         },
     }
 }

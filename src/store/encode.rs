@@ -1,5 +1,8 @@
 //! From model types to quads. What has its default value is left out.
 
+use std::time::SystemTime;
+
+use oxigraph::model::vocab::xsd;
 use oxigraph::model::{Literal, NamedNode, Quad, Term};
 use serde::Serialize;
 
@@ -17,6 +20,10 @@ pub fn quad(graph: Name, subject: &NamedNode, property: Name, value: impl Into<T
 
 pub fn number(value: usize) -> Literal {
     Literal::from(value as u64)
+}
+
+pub fn time(at: SystemTime) -> Literal {
+    Literal::new_typed_literal(humantime::format_rfc3339_seconds(at).to_string(), xsd::DATE_TIME)
 }
 
 /// The name of an enum's variant, as serde spells it.
@@ -87,6 +94,13 @@ impl Names {
         self.node(Node::Address, &content_id(address))
     }
 
+    pub fn target(&self, target: &Target) -> NamedNode {
+        match target {
+            Target::Address(address) => self.address(address),
+            Target::State(state) => self.node(Node::State, &state.0),
+        }
+    }
+
     pub fn put_address(&self, address: &Address, out: &mut Vec<Quad>) {
         Facts { node: self.address(address), out }
             .put(v::TYPE, v::ADDRESS_CLASS)
@@ -124,10 +138,7 @@ impl Names {
 
     pub fn put_control(&self, id: &str, control: &Control, out: &mut Vec<Quad>) {
         let outcome = &control.outcome;
-        let target = outcome.target.as_ref().map(|target| match target {
-            Target::Address(address) => self.address(address),
-            Target::State(state) => self.node(Node::State, &state.0),
-        });
+        let target = outcome.target.as_ref().map(|target| self.target(target));
         Facts { node: self.node(Node::Control, id), out }
             .put(v::TYPE, v::CONTROL_CLASS)
             .put(v::KIND, variant(control.kind))
@@ -146,6 +157,7 @@ impl Names {
             .text(v::SELECTOR, &control.locator.css)
             .maybe(v::TARGET, target)
             .flag(v::PREDICTED, outcome.predicted)
+            .flag(v::WROTE, outcome.wrote)
             .maybe(v::SKIPPED, outcome.skipped.map(variant))
             .lines(v::SENDS, &outcome.sends)
             .optional(v::NOTES, &outcome.note);

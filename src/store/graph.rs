@@ -2,15 +2,16 @@
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use oxigraph::model::NamedOrBlankNode;
 use oxigraph::store::Store;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use super::StoreError;
 use super::import::{GraphKind, Import, Origin};
-use super::sparql::term_text;
+use super::tracks::Tracks;
 use super::vocab::{self as v, Name, Names};
 use crate::model::{CrawlReport, StateId};
 
@@ -24,8 +25,20 @@ pub struct Graph {
     origin: Option<Origin>,
     pub(super) path: PathBuf,
     model: Option<PathBuf>,
+    /// Whether it has facts in `graph:recorded`.
+    pub(super) has_records: bool,
+    pub(super) tracks: Arc<Tracks>,
+    /// The track records as facts, once they have been asked for.
+    pub(super) replay: Arc<OnceLock<Store>>,
     /// The shared lock that keeps clean-up away. Last, so that the store closes first.
     _lock: Option<Arc<File>>,
+}
+
+/// What another process needs to open a graph that this one holds open.
+#[derive(Serialize, Deserialize)]
+pub struct Handle {
+    path: PathBuf,
+    tracks: Arc<Tracks>,
 }
 
 impl std::fmt::Debug for Graph {
@@ -53,6 +66,9 @@ impl Graph {
             return Err(StoreError::Damaged(format!("{} holds no site", path.display())));
         };
         let mut graph = Self {
+            has_records: store.contains_named_graph(v::RECORDED)?,
+            tracks: Arc::default(),
+            replay: Arc::default(),
             store,
             names: Names { site },
             root: None,
@@ -62,7 +78,9 @@ impl Graph {
             model: None,
             _lock: lock.map(Arc::new),
         };
-        graph.root = graph.site_fact(v::CRAWL, v::ROOT)?.map(StateId);
+        for &found_in in graph.found_in() {
+            graph.root = graph.root.take().or(graph.site_fact(found_in, v::ROOT)?.map(StateId));
+        }
         graph.report = graph.site_json(v::REPORT)?.unwrap_or_default();
         graph.origin = graph.site_json(v::ORIGIN)?;
         Ok(graph)
@@ -73,10 +91,7 @@ impl Graph {
         graph: Name,
         property: Name,
     ) -> Result<Option<String>, StoreError> {
-        let site = Some(self.names.site.as_ref().into());
-        let mut quads =
-            self.store.quads_for_pattern(site, Some(property), None, Some(graph.into()));
-        Ok(quads.next().transpose()?.map(|quad| term_text(&quad.object)))
+        self.value(graph, &self.names.site, property)
     }
 
     fn site_json<T: DeserializeOwned>(&self, property: Name) -> Result<Option<T>, StoreError> {
@@ -105,13 +120,23 @@ impl Graph {
         &self.path
     }
 
-    /// Opens what another process has open at this [`Self::path`]. Its lock keeps the snapshot.
-    pub fn reopen(path: &Path) -> Result<Self, StoreError> {
-        if path.is_dir() {
+    /// Names the graph to another process. This one's lock keeps the snapshot.
+    pub fn handle(&self) -> Handle {
+        Handle { path: self.path.clone(), tracks: self.tracks.clone() }
+    }
+
+    /// Opens what another process has open.
+    pub fn reopen(Handle { path, tracks }: &Handle) -> Result<Self, StoreError> {
+        let graph = if path.is_dir() {
             Self::over(Store::open_read_only(path)?, path, None)
         } else {
             Self::from_file(path)
-        }
+        };
+        Ok(graph?.with_tracks(tracks.clone()))
+    }
+
+    pub(super) fn with_tracks(self, tracks: Arc<Tracks>) -> Self {
+        Self { tracks, replay: Arc::default(), ..self }
     }
 
     /// How the crawl went.

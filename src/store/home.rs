@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::error::At;
 use super::import::Import;
+use super::recorded::Log;
 use super::site_dir::{self, SiteDir, Snapshot};
 use super::{Graph, StoreError};
 use crate::model::SiteKey;
@@ -113,7 +114,8 @@ impl Home {
         let mut sites: BTreeSet<_> =
             self.cache_files()?.into_iter().map(|(site, _)| site).collect();
         for site in self.folders()? {
-            if !self.site_dir(&site).snapshots()?.is_empty() {
+            let dir = self.site_dir(&site);
+            if !dir.snapshots()?.is_empty() || Log::of(&dir).length()? > 0 {
                 sites.insert(site);
             }
         }
@@ -151,7 +153,7 @@ impl Home {
         StoreError::UnknownHost { host: host.into(), caches_dir: self.caches_dir() }
     }
 
-    /// Opens a site's current snapshot. A cache file of the original's is taken in on first use.
+    /// Opens all that is known of a site: its current snapshot, what was recorded, and how replays went.
     pub fn open(&self, host: &str) -> Result<Graph, StoreError> {
         self.open_site(&self.find(host)?)
     }
@@ -159,7 +161,25 @@ impl Home {
     /// The same, for a site that [`Self::sites`] or [`Self::find`] gave.
     pub fn open_site(&self, site: &SiteKey) -> Result<Graph, StoreError> {
         let dir = self.site_dir(site);
-        if let Some(graph) = dir.open_current()? {
+        let graph = if Log::of(&dir).length()? == 0 {
+            self.crawled(site)?
+        } else {
+            if dir.current()?.is_none() && self.cache_files()?.iter().any(|(key, _)| key == site) {
+                self.crawled(site)?;
+            }
+            dir.open_view(site)?
+        };
+        Ok(graph.with_tracks(dir.tracks()?.into()))
+    }
+
+    /// Opens a site's current snapshot alone.
+    pub fn open_crawled(&self, host: &str) -> Result<Graph, StoreError> {
+        self.crawled(&self.find(host)?)
+    }
+
+    /// A cache file of the original's is taken in on first use.
+    fn crawled(&self, site: &SiteKey) -> Result<Graph, StoreError> {
+        if let Some(graph) = self.site_dir(site).open_current()? {
             return Ok(graph);
         }
         let file = self.cache_files()?.into_iter().find(|(key, _)| key == site);
@@ -197,7 +217,7 @@ impl Home {
         })
     }
 
-    /// Removes a site's snapshots, its interrupted crawl and its cache file, and says which site
+    /// Removes all that is stored of a site, its cache file too, and says which site
     /// that was. It waits until no [`Graph`] of the site is open, so the caller must hold none.
     pub fn remove(&self, host: &str) -> Result<SiteKey, StoreError> {
         let all: BTreeSet<_> = self.sites()?.into_iter().chain(self.folders()?).collect();

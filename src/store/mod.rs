@@ -1,8 +1,8 @@
 //! Sites' graphs in oxigraph.
 //!
 //! A crawl fills a working store through a [`Writer`], which publishes snapshots that never change.
-//! Readers get a snapshot as a [`Graph`] from [`Home::open`]. `docs/store.md` describes the files,
-//! and `queries/ontology.ttl` the vocabulary.
+//! Readers get a snapshot as a [`Graph`] from [`Home::open`], with what [`Home::record`] has added.
+//! `docs/store.md` describes the files, and `queries/ontology.ttl` the vocabulary.
 
 mod builder;
 mod decode;
@@ -14,11 +14,15 @@ mod home;
 mod import;
 mod journal;
 mod postings;
+mod recorded;
+mod search;
 mod site_dir;
 mod sparql;
 mod topology;
+mod tracks;
 mod vectors;
 pub mod vocab;
+mod wiring;
 mod writer;
 
 #[cfg(test)]
@@ -29,13 +33,15 @@ mod tests;
 pub use decode::{Parts, Resolved};
 pub use error::StoreError;
 pub use facts::ROUTES;
-pub use graph::Graph;
+pub use graph::{Graph, Handle};
 pub use home::Home;
 pub use import::{GraphKind, Import, Origin};
 pub use postings::Index;
+pub use search::{CLICK_COST, Exit, Slot, search};
 pub use sparql::{Bind, Row};
 pub use vectors::{Sayers, Vectors};
 pub use vocab::Node;
+pub use wiring::Wiring;
 pub use writer::Writer;
 
 pub(crate) use sparql::query_file;

@@ -19,6 +19,9 @@ use crate::model::{Control, State};
 /// Gathered ids take at most this many bytes before they are written.
 const SEGMENT_BYTES: usize = 4 << 20;
 
+/// The number of the first segment that follows a crawl's.
+const ADDED_SEGMENT: usize = 900_000;
+
 /// What an index covers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Index {
@@ -56,6 +59,18 @@ pub struct Postings {
 }
 
 impl Postings {
+    /// For words that are added to a sealed graph.
+    pub fn after(graph: &Graph) -> Result<Self, StoreError> {
+        let mut postings = Self { segments: ADDED_SEGMENT, ..Self::default() };
+        for index in [Index::Controls, Index::Screens, Index::Content] {
+            let list = graph.word_list(index)?;
+            postings
+                .listed
+                .extend(list.lines().map(|word| postings.hasher.hash_one((index, word))));
+        }
+        Ok(postings)
+    }
+
     pub fn add_control(&mut self, id: &str, control: &Control) {
         let texts = [&control.name].into_iter().chain(&control.hint).chain(&control.context);
         let found = texts.flat_map(|text| words(text));

@@ -1,7 +1,7 @@
-//! One site's folder: its format, its working store and its snapshots.
+//! One site's folder: its format, its working store, its snapshots and their views.
 
 use std::fs::{self, File, TryLockError};
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -15,6 +15,9 @@ const FORMAT: u32 = 1;
 
 /// Ends the name of a snapshot of a crawl that was still running or was interrupted.
 const PARTIAL: &str = "-partial";
+
+/// The file in a snapshot or a view that its readers share a lock on.
+pub const READERS_LOCK: &str = "readers.lock";
 
 /// One published version of a site's graph.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,7 +59,62 @@ pub fn remove(path: &Path) -> Result<(), StoreError> {
     }
 }
 
+/// Writes a file so that a reader finds the old one or the new one, whole.
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+    file.write_all(bytes)?;
+    Ok(file.persist(path).map(drop)?)
+}
+
+/// The number in a snapshot's name.
+pub fn number_of(name: &str) -> Option<u64> {
+    name.split_once('-')?.0.parse().ok()
+}
+
+/// Takes the lock that keeps readers out of a snapshot or a view, unless one is in it.
+fn lock_out_readers(dir: &Path, wait: bool) -> Result<Option<File>, StoreError> {
+    let path = dir.join(READERS_LOCK);
+    let lock = File::create(&path).at(&path)?;
+    match lock.try_lock() {
+        Ok(()) => {}
+        Err(TryLockError::WouldBlock) if wait => lock.lock().at(&path)?,
+        Err(TryLockError::WouldBlock) => return Ok(None),
+        Err(TryLockError::Error(error)) => return Err(error).at(&path),
+    }
+    Ok(Some(lock))
+}
+
+/// Removes a folder so that a crash cannot leave half of it under its name.
+fn discard(path: &Path, trash: &Path) -> Result<(), StoreError> {
+    remove(trash)?;
+    if path.exists() {
+        fs::rename(path, trash).at(path)?;
+    }
+    remove(trash)
+}
+
 impl SiteDir {
+    pub fn views(&self) -> PathBuf {
+        self.0.join("views")
+    }
+
+    /// Waits for a lock in the folder, which ends with the file or the process.
+    pub fn take_turn(&self, name: &str) -> Result<File, StoreError> {
+        let path = self.0.join(name);
+        File::create(&path).and_then(|file| file.lock().map(|()| file)).at(&path)
+    }
+
+    /// Removes the views that nobody reads, or waits and removes all. The caller has `views.lock`.
+    pub fn remove_views(&self, wait: bool) -> Result<(), StoreError> {
+        for name in list(&self.views())? {
+            let view = self.views().join(name);
+            if let Some(_lock) = lock_out_readers(&view, wait)? {
+                discard(&view, &self.0.join("building"))?;
+            }
+        }
+        Ok(())
+    }
+
     pub fn working(&self) -> PathBuf {
         self.0.join("working")
     }
@@ -83,6 +141,7 @@ impl SiteDir {
 
     /// Makes the folder, if need be, and notes its format.
     pub fn create(&self) -> Result<(), StoreError> {
+        self.check_format()?;
         create_private(&self.0)?;
         let format = self.0.join("format");
         fs::write(&format, format!("{FORMAT}\n")).at(&format)
@@ -96,23 +155,13 @@ impl SiteDir {
     }
 
     pub fn drop_working(&self) -> Result<(), StoreError> {
-        self.discard(&self.working())
-    }
-
-    /// Removes a folder so that a crash cannot leave half of it under its name.
-    fn discard(&self, path: &Path) -> Result<(), StoreError> {
-        let trash = self.0.join("trash");
-        remove(&trash)?;
-        if path.exists() {
-            fs::rename(path, &trash).at(path)?;
-        }
-        remove(&trash)
+        discard(&self.working(), &self.0.join("trash"))
     }
 
     /// The snapshots, newest first.
     pub fn snapshots(&self) -> Result<Vec<Snapshot>, StoreError> {
         let parse = |name: String| {
-            let number = name.split_once('-')?.0.parse().ok()?;
+            let number = number_of(&name)?;
             Some(Snapshot { number, finished: !name.ends_with(PARTIAL), name })
         };
         let mut all: Vec<_> =
@@ -121,13 +170,17 @@ impl SiteDir {
         Ok(all)
     }
 
-    /// Opens the newest finished snapshot, or the newest of all while none is finished.
+    /// The newest finished snapshot, or the newest of all while none is finished.
+    pub fn current(&self) -> Result<Option<Snapshot>, StoreError> {
+        let all = self.snapshots()?;
+        Ok(all.iter().find(|snapshot| snapshot.finished).or(all.first()).cloned())
+    }
+
+    /// Opens that snapshot.
     pub fn open_current(&self) -> Result<Option<Graph>, StoreError> {
         let mut gone = None;
         loop {
-            let all = self.snapshots()?;
-            let Some(current) = all.iter().find(|snapshot| snapshot.finished).or(all.first())
-            else {
+            let Some(current) = self.current()? else {
                 return Ok(None);
             };
             if let Some(graph) = self.open(&current.name)? {
@@ -143,9 +196,13 @@ impl SiteDir {
 
     /// Opens a snapshot, unless clean-up has taken it.
     pub fn open(&self, name: &str) -> Result<Option<Graph>, StoreError> {
+        self.open_at(&self.snapshot_dir(name))
+    }
+
+    /// The same for the folder of a snapshot or a view.
+    pub fn open_at(&self, dir: &Path) -> Result<Option<Graph>, StoreError> {
         self.check_format()?;
-        let dir = self.snapshot_dir(name);
-        let path = dir.join("readers.lock");
+        let path = dir.join(READERS_LOCK);
         let lock = match File::open(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             lock => lock.at(&path)?,
@@ -155,8 +212,8 @@ impl SiteDir {
             return Ok(None);
         }
         let store =
-            Store::open_read_only(&dir).map_err(|error| StoreError::Damaged(error.to_string()))?;
-        Ok(Some(Graph::over(store, &dir, Some(lock))?.with_model(self.1.clone())))
+            Store::open_read_only(dir).map_err(|error| StoreError::Damaged(error.to_string()))?;
+        Ok(Some(Graph::over(store, dir, Some(lock))?.with_model(self.1.clone())))
     }
 
     /// Copies a store to a new snapshot, which appears whole or not at all. Returns its name.
@@ -171,7 +228,7 @@ impl SiteDir {
         create_private(&self.0.join("snapshots"))?;
         let copy = staging.join("copy");
         let published = store.backup(&copy).map_err(StoreError::from).and_then(|()| {
-            File::create(copy.join("readers.lock")).at(&copy)?;
+            File::create(copy.join(READERS_LOCK)).at(&copy)?;
             fs::rename(&copy, self.snapshot_dir(&name)).at(&copy)
         });
         let cleared = remove(&staging);
@@ -211,6 +268,8 @@ impl SiteDir {
 
     /// Removes the whole folder, waiting for readers to end.
     pub fn remove_all(&self) -> Result<(), StoreError> {
+        let _turn = self.0.is_dir().then(|| self.take_turn("views.lock")).transpose()?;
+        self.remove_views(true)?;
         for snapshot in self.snapshots()?.iter().rev() {
             self.remove_snapshot(snapshot, true)?;
         }
@@ -219,14 +278,7 @@ impl SiteDir {
 
     fn remove_snapshot(&self, snapshot: &Snapshot, wait: bool) -> Result<(), StoreError> {
         let dir = self.snapshot_dir(&snapshot.name);
-        let path = dir.join("readers.lock");
-        let lock = File::create(&path).at(&path)?;
-        match lock.try_lock() {
-            Ok(()) => {}
-            Err(TryLockError::WouldBlock) if wait => lock.lock().at(&path)?,
-            Err(TryLockError::WouldBlock) => return Ok(()),
-            Err(TryLockError::Error(error)) => return Err(error).at(&path),
-        }
-        self.discard(&dir)
+        let Some(_lock) = lock_out_readers(&dir, wait)? else { return Ok(()) };
+        discard(&dir, &self.0.join("trash"))
     }
 }

@@ -92,14 +92,16 @@ impl Graph {
         Bind(variable, ids.iter().map(|id| self.names.node(kind, id).into()).collect())
     }
 
-    /// Runs a `SELECT` whose default graph is the crawled facts.
+    /// Runs a `SELECT` whose default graph is the crawled and the recorded facts.
     pub fn select(&self, query: &str, binds: &[Bind]) -> Result<Vec<Row>, StoreError> {
         self.require_graph()?;
         if binds.iter().any(|bind| bind.1.is_empty()) {
             return Ok(Vec::new());
         }
         let mut query = SparqlEvaluator::new().parse_query(&fill(query, binds))?;
-        query.dataset_mut().set_default_graph(vec![vocab::CRAWL.into()]);
+        query
+            .dataset_mut()
+            .set_default_graph(self.found_in().iter().map(|&it| it.into()).collect());
         match query.on_store(&self.store).execute()? {
             QueryResults::Solutions(rows) => rows.map(|row| Ok(Row(row?))).collect(),
             _ => Err(StoreError::Database("a query is not a SELECT".to_owned())),

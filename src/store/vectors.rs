@@ -1,7 +1,7 @@
 //! A snapshot's vectors: a file for each model, so that those of two are never mixed.
 
 use std::collections::{BTreeMap, HashMap};
-use std::io::Write;
+
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -41,9 +41,12 @@ impl Graph {
 
     /// The vectors of another snapshot of the site, most of whose texts this one will have too.
     pub fn earlier_vectors(&self, encoder: &Encoder) -> HashMap<String, Vector> {
-        let beside = self.path.parent().filter(|_| self.path.is_dir());
-        let mut folders =
-            beside.and_then(|all| all.read_dir().ok()).into_iter().flatten().flatten();
+        let site = self.path.ancestors().nth(2).filter(|_| self.path.is_dir());
+        let mut folders = site
+            .and_then(|site| site.join("snapshots").read_dir().ok())
+            .into_iter()
+            .flatten()
+            .flatten();
         let found = folders.find_map(|folder| Self::read_vectors(&folder.path(), encoder));
         found.into_iter().flat_map(|kept| kept.texts.into_keys().zip(kept.vectors)).collect()
     }
@@ -64,8 +67,6 @@ impl Graph {
         let mut bytes = serde_json::to_vec(&kept.texts)?;
         bytes.push(b'\n');
         bytes.extend(kept.vectors.iter().flatten().flat_map(|number| number.to_le_bytes()));
-        let mut file = tempfile::NamedTempFile::new_in(&self.path)?;
-        file.write_all(&bytes)?;
-        Ok(file.persist(file_in(&self.path, encoder)).map(drop)?)
+        super::site_dir::replace(&file_in(&self.path, encoder), &bytes)
     }
 }

@@ -13,7 +13,9 @@ macro_rules! terms {
 }
 
 terms! {
-    "urn:pwg:graph:" { CRAWL "crawl", REPORTS "report", DERIVED "derived" }
+    "urn:pwg:graph:" {
+        CRAWL "crawl", RECORDED "recorded", REPLAY "replay", REPORTS "report", DERIVED "derived",
+    }
     "http://www.w3.org/1999/02/22-rdf-syntax-ns#" { TYPE "type" }
     "http://www.w3.org/2000/01/rdf-schema#" { LABEL "label", COMMENT "comment" }
     "http://purl.org/dc/terms/" { TITLE "title", LANGUAGE "language", IDENTIFIER "identifier" }
@@ -33,11 +35,15 @@ terms! {
         ROLE "role", TAG "tag", UNNAMED "unnamed", CONTEXT "context", NAVIGATION "navigation",
         INLINE "inline", HOVER "hover", HREF "href", ACCEPT "accept", TEST_ID "testId",
         SELECTOR "selector", TARGET "target", LEADS_TO "leadsTo", PREDICTED "predicted",
-        SKIPPED "skipped", SHOWS "shows",
+        SKIPPED "skipped", SHOWS "shows", WROTE "wrote",
         DIALOG "dialog", SECONDARY "secondary", FIELD "field", SUBMIT_BUTTONS "submitButtons",
         SUBMIT_SELECTOR "submitSelector", OPTIONS "options", OPTION_COUNT "optionCount",
         PLACEHOLDER "placeholder",
         COLUMNS "columns", ITEM "item", CELLS "cells", LEVEL "level",
+        RECORDED_BY "recordedBy", RECORDED_AT "recordedAt",
+        TRACK_RECORD_CLASS "TrackRecord", ON_STATE "onState", OF_CONTROL "ofControl",
+        SUCCESSES "successes", FAILURES "failures", LAST_SUCCESS "lastSuccess",
+        LAST_FAILURE "lastFailure",
     }
     "urn:pwg:derived:" {
         DEPTH "depth", PARENT "parent", VIA "via", NEAREST "nearest", SPEAKS "speaks",
@@ -88,6 +94,25 @@ pub enum Node {
     Collection,
     Item,
     Index,
+    Track,
+}
+
+impl Node {
+    /// The part of a node's name that says what it is.
+    fn segment(self) -> &'static str {
+        match self {
+            Self::State => "state",
+            Self::Control => "control",
+            Self::Address => "address",
+            Self::Template => "template",
+            Self::Form => "form",
+            Self::Field => "field",
+            Self::Collection => "collection",
+            Self::Item => "item",
+            Self::Index => "index",
+            Self::Track => "track",
+        }
+    }
 }
 
 /// Names the nodes of one site, so that several sites can share a dataset.
@@ -102,18 +127,14 @@ impl Names {
     }
 
     pub fn node(&self, kind: Node, id: &str) -> NamedNode {
-        let kind = match kind {
-            Node::State => "state",
-            Node::Control => "control",
-            Node::Address => "address",
-            Node::Template => "template",
-            Node::Form => "form",
-            Node::Field => "field",
-            Node::Collection => "collection",
-            Node::Item => "item",
-            Node::Index => "index",
-        };
-        NamedNode::new_unchecked(format!("{}:{kind}:{}", self.site.as_str(), escape(id)))
+        let (site, kind) = (self.site.as_str(), kind.segment());
+        NamedNode::new_unchecked(format!("{site}:{kind}:{}", escape(id)))
+    }
+
+    /// A node's id, still escaped, if the node is of a kind.
+    pub fn id_if<'n>(&self, kind: Node, node: &'n NamedNode) -> Option<&'n str> {
+        let rest = node.as_str().strip_prefix(self.site.as_str())?.strip_prefix(':')?;
+        rest.strip_prefix(kind.segment())?.strip_prefix(':')
     }
 }
 

@@ -49,6 +49,16 @@ impl Context {
         })
     }
 
+    /// The same, less what was recorded between crawls.
+    pub fn open_crawled(&self, source: &Source) -> Result<Graph, Failure> {
+        match source {
+            Source { host: Some(host), graph: None, snapshot: None } => {
+                Ok(self.home.open_crawled(host)?)
+            }
+            _ => self.open(source),
+        }
+    }
+
     /// A sentence that says which sites there are to choose from.
     pub fn site_advice(&self) -> Result<String, Failure> {
         let sites: Vec<_> = self.home.sites()?.iter().map(ToString::to_string).collect();

@@ -71,6 +71,7 @@ labels! {
         "title" Text TITLE, "name" Text LABEL, "url" Text URL, "kind" Text KIND, "depth" Integer DEPTH,
         "language" Text LANGUAGE, "headings" Texts HEADINGS, "text" Texts TEXT,
         "status" Integer STATUS, "error" Text ERROR, "sends" Texts SENDS, "notes" Texts NOTES,
+        "recordedBy" Text RECORDED_BY, "recordedAt" Text RECORDED_AT,
     }
     Template "template" {}
     Control "control" {
@@ -78,7 +79,8 @@ labels! {
         "context" Texts CONTEXT, "href" Text HREF, "accept" Text ACCEPT, "testId" Text TEST_ID,
         "selector" Text SELECTOR, "unnamed" Flag UNNAMED, "navigation" Flag NAVIGATION,
         "inline" Flag INLINE, "hover" Flag HOVER, "predicted" Flag PREDICTED,
-        "skipped" Text SKIPPED, "sends" Texts SENDS, "note" Text NOTES,
+        "skipped" Text SKIPPED, "sends" Texts SENDS, "note" Text NOTES, "wrote" Flag WROTE,
+        "recordedBy" Text RECORDED_BY, "recordedAt" Text RECORDED_AT,
     }
     Address "address" { "url" Text URL, "skipped" Text SKIPPED }
     Form "form" {

@@ -83,11 +83,12 @@ impl<'a> QueryableDataset<'a> for &'a Dataset {
                 let stored = asked.clone().filter(|name| name != site).map(GraphName::from);
                 let name = graph_name
                     .map_or_else(|| Some(Rc::new(site.clone().into())), |name| name.cloned());
-                let facts = graph.facts(
-                    node.as_ref().map(NamedOrBlankNodeRef::from),
-                    property.as_ref().map(NamedNode::as_ref),
-                    object.map(|term| Term::as_ref(term)),
-                );
+                let node = node.as_ref().map(NamedOrBlankNodeRef::from);
+                let property = property.as_ref().map(NamedNode::as_ref);
+                let value = object.map(|term| Term::as_ref(term));
+                let facts = graph
+                    .facts(node, property, value)
+                    .chain(graph.replay_facts(node, property, value));
                 let in_graph = move |fact: &Result<Quad, _>| match (fact, &stored) {
                     (Ok(fact), Some(stored)) => fact.graph_name == *stored,
                     _ => true,

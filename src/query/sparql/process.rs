@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Read, Write};
 use std::os::unix::process::ExitStatusExt;
-use std::path::PathBuf;
+
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc;
 use std::thread;
@@ -13,14 +13,14 @@ use serde::{Deserialize, Serialize};
 use super::Answer;
 use super::evaluate::evaluate;
 use crate::query::{ExploreError, Language, Limits, NamedQuery};
-use crate::store::Graph;
+use crate::store::{Graph, Handle};
 
 /// The hidden command of this program that calls [`serve_sparql`].
 pub const WORKER_COMMAND: &str = "sparql-worker";
 
 #[derive(Serialize, Deserialize)]
 struct Request {
-    graphs: Vec<PathBuf>,
+    graphs: Vec<Handle>,
     query: String,
     limits: Limits,
     megabytes: u64,
@@ -34,7 +34,7 @@ pub fn sparql(
     megabytes: u64,
 ) -> Result<Answer, ExploreError> {
     let query = NamedQuery::called(query)?.map_or(query, |named| named.text(Language::Sparql));
-    let graphs = graphs.iter().map(|graph| graph.path().to_owned()).collect();
+    let graphs = graphs.iter().map(Graph::handle).collect();
     ask_child(&Request { graphs, query: query.to_owned(), limits, megabytes })
         .unwrap_or_else(|cause| Err(ExploreError::Failed(format!("its process broke: {cause}"))))
 }
@@ -99,7 +99,7 @@ pub fn serve_sparql(out: &mut dyn Write) -> io::Result<()> {
         let _ = io::copy(&mut io::stdin(), &mut io::sink());
         std::process::exit(1)
     });
-    let graphs: Result<Vec<_>, _> = request.graphs.iter().map(|path| Graph::reopen(path)).collect();
+    let graphs: Result<Vec<_>, _> = request.graphs.iter().map(Graph::reopen).collect();
     // Only now, as opening a store briefly starts many threads, whose stacks would count.
     lower(Resource::Data, request.megabytes.saturating_mul(1 << 20))?;
     lower(Resource::Core, 0)?;

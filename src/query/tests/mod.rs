@@ -1,6 +1,7 @@
 mod content;
 mod goals;
 mod paraphrases;
+mod recorded;
 mod routes;
 
 use crate::model::{Control, ControlKind, Form, Skip, State, StateId, StateKind, Target};

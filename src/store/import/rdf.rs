@@ -39,7 +39,12 @@ impl Graph {
         // The report comes last, so that a file that was cut short lacks it.
         let mut reports = quads(v::REPORTS).collect::<Result<Vec<_>, _>>()?;
         reports.sort_by_key(|quad| quad.predicate == v::REPORT);
-        for quad in quads(v::CRAWL).chain(reports.into_iter().map(Ok)) {
+        for quad in self
+            .found_in()
+            .iter()
+            .flat_map(|&graph| quads(graph))
+            .chain(reports.into_iter().map(Ok))
+        {
             let mut quad = quad?;
             if !format.supports_datasets() {
                 quad.graph_name = GraphName::DefaultGraph;

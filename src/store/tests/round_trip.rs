@@ -23,7 +23,7 @@ prop_compose! {
         (role, tag, name, css) in (text(), text(), text(), text()),
         (hint, href, accept, test_id, note) in (of(text()), of(text()), of(text()), of(text()), of(text())),
         (context, sends) in (texts(), texts()),
-        [unnamed, navigation, inline, hover, predicted] in any::<[bool; 5]>(),
+        [unnamed, navigation, inline, hover, predicted, wrote] in any::<[bool; 6]>(),
         kind in prop_oneof![Just(ControlKind::Link), Just(ControlKind::Download)],
         skipped in of(Just(Skip::SignOut)),
         target in of(prop_oneof![
@@ -31,7 +31,7 @@ prop_compose! {
             text().prop_map(|path| Target::Address(address(&format!("/{path}")))),
         ]),
     ) -> Control {
-        let (locator, outcome) = (Locator { test_id, css }, Outcome { target, predicted, skipped, sends, note });
+        let (locator, outcome) = (Locator { test_id, css }, Outcome { target, predicted, skipped, sends, note, wrote });
         Control { kind, role, tag, name, unnamed, hint, context, navigation, inline, hover, href, accept, locator, outcome }
     }
 }

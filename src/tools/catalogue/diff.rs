@@ -18,7 +18,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Diff, Failure> {
-    let new = context.open(&args.source)?;
+    let new = context.open_crawled(&args.source)?;
     match (args.golden, args.old, &args.source.host) {
         (Some(file), None, _) => {
             let path = context.access.admit(&file)?;

@@ -1,17 +1,19 @@
 //! The shape of a growing graph, held in memory as numbers: which state has which control, and
 //! where that leads. Shortest routes are found here, and only those that changed are written.
 
+mod recall;
+mod routes;
+
 use std::collections::HashMap;
 
 use oxigraph::model::{NamedNode, Quad};
 
+use super::Wiring;
 use super::builder::Edit;
-use super::encode::{self, number, quad, variant};
+use super::encode::{self, quad, variant};
+use super::search::{Reached, Slot};
 use super::vocab::{self as v, Names, Node};
 use crate::model::{Address, Control, ControlKind, Counts, Skip, StateId, Target, digest};
-
-/// A position in one of the tables.
-type Slot = u32;
 
 #[derive(Default)]
 struct Screen {
@@ -20,17 +22,10 @@ struct Screen {
     stored: bool,
     has_form: bool,
     controls: Vec<Slot>,
-    written: Option<Arrival>,
+    written: Option<Reached>,
 }
 
-/// How the shortest route ends at a state.
-#[derive(Clone, Copy, PartialEq)]
-struct Arrival {
-    depth: usize,
-    /// The state before, and the control on it. The root has none.
-    from: Option<(Slot, Slot)>,
-}
-
+#[derive(Default)]
 struct Link {
     /// The number in the control's id.
     key: u64,
@@ -38,6 +33,7 @@ struct Link {
     /// How many times states hold it. With none, it is not in the store.
     uses: u32,
     download: bool,
+    wrote: bool,
     /// Among routes of one length the lowest wins. A control that routes must avoid has none.
     doubt: Option<u8>,
     written_nearest: Option<Slot>,
@@ -65,6 +61,15 @@ pub struct Topology {
 
 fn key_of(control_id: &str) -> u64 {
     u64::from_str_radix(control_id.get(1..).unwrap_or_default(), 16).unwrap_or_default()
+}
+
+/// Undoes [`key_of`].
+pub fn id_of(key: u64) -> String {
+    format!("c{key:016x}")
+}
+
+fn place_key(node: &NamedNode) -> u64 {
+    digest([node.as_str()])
 }
 
 fn doubt(control: &Control) -> Option<u8> {
@@ -105,11 +110,15 @@ impl Topology {
         })
     }
 
+    fn link(&mut self, new: Link) -> Slot {
+        *self.link_slots.entry(new.key).or_insert_with(|| {
+            self.links.push(new);
+            self.links.len() as Slot - 1
+        })
+    }
+
     fn place(&mut self, target: &Target, edit: &mut Edit) -> Slot {
-        let key = match target {
-            Target::Address(address) => digest(["address", address.as_str()]),
-            Target::State(state) => digest(["state", &state.0]),
-        };
+        let key = place_key(&self.names.target(target));
         if let Some(&slot) = self.place_slots.get(&key) {
             return slot;
         }
@@ -131,7 +140,7 @@ impl Topology {
     }
 
     fn control_id(&self, link: Slot) -> String {
-        format!("c{:016x}", self.links[link as usize].key)
+        id_of(self.links[link as usize].key)
     }
 
     fn control_node(&self, link: Slot) -> NamedNode {
@@ -182,19 +191,13 @@ impl Topology {
 
     /// Counts one more use of a control, and writes it if that is the first.
     fn hold(&mut self, id: &str, control: &Control, edit: &mut Edit) -> (Slot, bool) {
-        let key = key_of(id);
-        let download = control.kind == ControlKind::Download;
-        let slot = *self.link_slots.entry(key).or_insert_with(|| {
-            let doubt = doubt(control);
-            self.links.push(Link {
-                key,
-                place: None,
-                uses: 0,
-                download,
-                doubt,
-                written_nearest: None,
-            });
-            self.links.len() as Slot - 1
+        let (download, wrote) = (control.kind == ControlKind::Download, control.outcome.wrote);
+        let slot = self.link(Link {
+            key: key_of(id),
+            download,
+            wrote,
+            doubt: doubt(control),
+            ..Link::default()
         });
         self.counts.edges += usize::from(control.outcome.target.is_some());
         self.links[slot as usize].uses += 1;
@@ -212,8 +215,8 @@ impl Topology {
         (slot, new)
     }
 
-    /// Counts one use fewer, and removes the control with the last.
-    fn release(&mut self, slot: Slot, control: &Control, edit: &mut Edit) {
+    /// Counts one use fewer. Returns whether that was the last.
+    fn release(&mut self, slot: Slot) -> bool {
         let link = &mut self.links[slot as usize];
         link.uses -= 1;
         self.counts.edges -= usize::from(link.place.is_some());
@@ -222,9 +225,16 @@ impl Topology {
             if let Some(place) = link.place {
                 self.places[place as usize].controls.retain(|&other| other != slot);
             }
-            let mut facts = Vec::from_iter(self.leads_to_quad(slot));
-            self.names.put_control(&self.control_id(slot), control, &mut facts);
-            edit.remove(facts);
+        }
+        link.uses == 0
+    }
+
+    /// Lets a state be added again. Its facts are the caller's to remove.
+    pub fn forget_state(&mut self, id: &StateId) {
+        let screen = self.screen(id) as usize;
+        self.counts.states -= usize::from(std::mem::take(&mut self.screens[screen].stored));
+        for link in std::mem::take(&mut self.screens[screen].controls) {
+            self.release(link);
         }
     }
 
@@ -249,7 +259,11 @@ impl Topology {
         edit.remove([order(self)]);
         let (link, new) = self.hold(&after.id().0, after, edit);
         self.screens[screen].controls[position] = link;
-        self.release(old, before, edit);
+        if self.release(old) {
+            let mut facts = Vec::from_iter(self.leads_to_quad(old));
+            self.names.put_control(&self.control_id(old), before, &mut facts);
+            edit.remove(facts);
+        }
         if !self.screens[screen].controls.contains(&old) {
             edit.remove([quad(v::CRAWL, &node, v::CONTROL, self.control_node(old))]);
         }
@@ -286,68 +300,11 @@ impl Topology {
         leads.chain(shows).chain(skipped).collect()
     }
 
-    /// Searches breadth first from the root, in document order, so that the result does not depend
-    /// on the order in which states came. Gives each state's arrival and each control's nearest state.
-    fn search(&self) -> (Vec<Option<Arrival>>, Vec<Option<Slot>>) {
-        let mut arrivals = vec![None; self.screens.len()];
-        let mut nearest = vec![None; self.links.len()];
-        let mut queue = std::collections::VecDeque::new();
-        if let Some(root) = self.root {
-            arrivals[root as usize] = Some(Arrival { depth: 0, from: None });
-            queue.push_back((root, 1));
-        }
-        while let Some((screen, depth)) = queue.pop_front() {
-            for &link in &self.screens[screen as usize].controls {
-                if nearest[link as usize].is_some() {
-                    continue; // An earlier state has taken this control as far as it goes.
-                }
-                nearest[link as usize] = Some(screen);
-                let doubt = self.links[link as usize].doubt;
-                let next = self.leads_to(link).filter(|&next| self.screens[next as usize].stored);
-                let (Some(next), Some(_)) = (next, doubt) else { continue };
-                match arrivals[next as usize] {
-                    None => queue.push_back((next, depth + 1)),
-                    Some(Arrival { depth: known, from: Some((_, other)) })
-                        if known == depth && doubt < self.links[other as usize].doubt => {}
-                    Some(_) => continue,
-                }
-                arrivals[next as usize] = Some(Arrival { depth, from: Some((screen, link)) });
-            }
-        }
-        (arrivals, nearest)
-    }
-
-    /// Brings the stored routes up to date.
-    pub fn write_routes(&mut self, edit: &mut Edit) {
-        let (arrivals, nearest) = self.search();
-        for (screen, new) in (0..).zip(arrivals) {
-            let old = std::mem::replace(&mut self.screens[screen as usize].written, new);
-            if old != new {
-                edit.remove(old.into_iter().flat_map(|old| self.arrival_facts(screen, old)));
-                edit.insert(new.into_iter().flat_map(|new| self.arrival_facts(screen, new)));
-            }
-        }
-        for (slot, new) in (0..).zip(nearest) {
-            let link = &mut self.links[slot as usize];
-            // The only state of a control is one look-up away without help.
-            let new = new.filter(|_| link.uses > 1);
-            let old = std::mem::replace(&mut link.written_nearest, new);
-            if old != new {
-                let node = self.control_node(slot);
-                let fact = |screen| quad(v::DERIVED, &node, v::NEAREST, self.state_node(screen));
-                edit.remove(old.map(fact));
-                edit.insert(new.map(fact));
-            }
-        }
-    }
-
-    fn arrival_facts(&self, screen: Slot, arrival: Arrival) -> Vec<Quad> {
-        let node = self.state_node(screen);
-        let mut facts = vec![quad(v::DERIVED, &node, v::DEPTH, number(arrival.depth))];
-        if let Some((parent, link)) = arrival.from {
-            facts.push(quad(v::DERIVED, &node, v::PARENT, self.state_node(parent)));
-            facts.push(quad(v::DERIVED, &node, v::VIA, self.control_node(link)));
-        }
-        facts
+    /// The edges of a topology whose states were added first, in the order of their ids.
+    pub fn wiring(&self) -> Wiring {
+        let states =
+            Vec::from_iter(self.screens.iter().take_while(|it| it.stored).map(|it| it.id.clone()));
+        let exits = (0..states.len() as Slot).map(|at| self.exits(at).collect()).collect();
+        Wiring { states, controls: self.links.iter().map(|link| link.key).collect(), exits }
     }
 }

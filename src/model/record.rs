@@ -1,0 +1,92 @@
+//! What is learnt about a site between crawls.
+
+use std::time::{Duration, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Change, Control, StateId};
+
+/// How long a failure counts against a control.
+const LATELY: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+
+/// The detour, in clicks, that is worth taking round a control that never works.
+const DETOUR: f64 = 4.0;
+
+/// What recorded a change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Provenance {
+    /// The route walker, which found the app changed.
+    Repair,
+    /// The small crawl that `ask` runs on a miss.
+    Ask,
+    /// An agent in a live session.
+    Agent,
+    /// A person in a live session.
+    Person,
+}
+
+impl Provenance {
+    /// Whether it can go where no crawl does, so that a later crawl is no check on what it saw.
+    pub fn outlasts_crawls(self) -> bool {
+        matches!(self, Self::Agent | Self::Person)
+    }
+}
+
+/// A change that was seen outside a crawl.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
+    pub by: Provenance,
+    pub at: SystemTime,
+    /// The number of the snapshot that was current, or 0.
+    pub snapshot: u64,
+    pub change: Change,
+}
+
+/// One try of a control on a route.
+#[derive(Clone, Debug)]
+pub struct Walked {
+    pub state: StateId,
+    pub control: Control,
+    /// Whether it led where the graph says.
+    pub worked: bool,
+}
+
+/// How the tries of one control on one state have gone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TrackRecord {
+    pub successes: u32,
+    pub failures: u32,
+    pub last_success: Option<SystemTime>,
+    pub last_failure: Option<SystemTime>,
+}
+
+impl TrackRecord {
+    /// Counts one more try.
+    pub fn add(&mut self, worked: bool, at: SystemTime) {
+        let (count, last) = match worked {
+            true => (&mut self.successes, &mut self.last_success),
+            false => (&mut self.failures, &mut self.last_failure),
+        };
+        (*count, *last) = (count.saturating_add(1), Some(at));
+    }
+
+    /// When it was last tried.
+    pub fn last_try(&self) -> Option<SystemTime> {
+        self.last_success.max(self.last_failure)
+    }
+
+    /// How many more clicks a route may take to avoid the control: none unless it failed lately,
+    /// then more the more often it fails, and most if it has not worked since.
+    pub fn detour(&self, now: SystemTime) -> f64 {
+        let is_recent = |at| now.duration_since(at).unwrap_or_default() < LATELY;
+        if !self.last_failure.is_some_and(is_recent) {
+            return 0.0;
+        }
+        let failures = f64::from(self.failures);
+        let share = failures / (failures + f64::from(self.successes)).max(1.0);
+        let is_broken = self.last_failure > self.last_success;
+        DETOUR * (share + f64::from(is_broken)) / 2.0
+    }
+}

@@ -1,0 +1,42 @@
+//! Facts that are learnt between crawls, and outlive them.
+//!
+//! They are appended to a site's [`log`]. A reader that finds the log longer than the last view of
+//! it has [`merge`] lay the records over the current snapshot, and [`view`] store the result.
+
+mod log;
+mod merge;
+mod view;
+
+use std::time::SystemTime;
+
+pub(super) use log::Log;
+
+use super::{Home, StoreError};
+use crate::model::{Change, Provenance, Record, SiteKey};
+
+#[allow(dead_code)]
+impl Home {
+    /// Adds to a site's graph for good, whether or not the site was crawled or is being crawled.
+    pub fn record(
+        &self,
+        site: &SiteKey,
+        by: Provenance,
+        change: &Change,
+    ) -> Result<(), StoreError> {
+        if change.is_empty() {
+            return Ok(());
+        }
+        let dir = self.site_dir(site);
+        dir.create()?;
+        let snapshot = dir.current()?.map_or(0, |snapshot| snapshot.number);
+        let change = Change { journal: None, ..change.clone() };
+        Log::of(&dir).append(&Record { by, at: SystemTime::now(), snapshot, change })
+    }
+
+    /// All that was recorded about a site, oldest first.
+    pub fn recorded(&self, site: &SiteKey) -> Result<Vec<Record>, StoreError> {
+        let dir = self.site_dir(site);
+        dir.check_format()?;
+        Log::of(&dir).read(u64::MAX)
+    }
+}

@@ -1,0 +1,152 @@
+//! A snapshot with the records laid over it, as a store that never changes either.
+//!
+//! It shares the snapshot's files, and is named for the snapshot and the length of the log.
+
+use std::fs::{self, File};
+use std::path::Path;
+
+use oxigraph::model::{NamedNode, Term};
+use oxigraph::store::Store;
+
+use super::Log;
+use super::merge::{Merged, Stamp, merge};
+use crate::model::{Change, CrawlReport, SiteKey};
+use crate::store::builder::Builder;
+use crate::store::encode::{quad, time, variant};
+use crate::store::error::At;
+use crate::store::site_dir::{self, READERS_LOCK, SiteDir};
+use crate::store::vocab::{self as v, Name, Node};
+use crate::store::{Graph, StoreError};
+
+/// Why the crawl of a site that was only recorded stopped.
+const NOT_CRAWLED: &str = "not-crawled";
+
+impl SiteDir {
+    /// Opens the view of all that is in the log, and makes it if this is the first to ask.
+    pub fn open_view(&self, site: &SiteKey) -> Result<Graph, StoreError> {
+        let (views, log) = (self.views(), Log::of(self));
+        let place = |snapshot: Option<String>, length: u64| {
+            views.join(format!("{}+{length}", snapshot.unwrap_or_default()))
+        };
+        let current = self.current()?.map(|snapshot| snapshot.name);
+        if let Some(view) = self.open_at(&place(current, log.length()?))? {
+            return Ok(view);
+        }
+        let _turn = self.take_turn("views.lock")?;
+        let (snapshot, length) = (self.open_current()?, log.length()?);
+        let path = place(snapshot.as_ref().map(Graph::name), length);
+        if !path.exists() {
+            let building = self.0.join("building");
+            site_dir::remove(&building)?;
+            site_dir::create_private(&building)?;
+            site_dir::create_private(&views)?;
+            let number = snapshot.as_ref().and_then(|graph| site_dir::number_of(&graph.name()));
+            let snapshot = match snapshot {
+                Some(snapshot) => share_files(snapshot.path(), &building).map(|()| snapshot)?,
+                None => blank(site)?,
+            };
+            let merged = merge(&snapshot, number.unwrap_or(0), log.read(length)?)?;
+            write(&snapshot, merged, &building)?;
+            File::create(building.join(READERS_LOCK)).at(&building)?;
+            fs::rename(&building, &path).at(&building)?;
+        }
+        let view = self.open_at(&path)?;
+        self.remove_views(false)?;
+        view.ok_or_else(|| StoreError::Damaged(format!("{} has lost files", path.display())))
+    }
+}
+
+/// Copies a store. Its tables never change, so links to them will do.
+fn share_files(from: &Path, to: &Path) -> Result<(), StoreError> {
+    for name in site_dir::list(from)? {
+        let (old, new) = (from.join(&name), to.join(&name));
+        let is_state = ["CURRENT", "MANIFEST", "OPTIONS"].iter().any(|it| name.starts_with(it));
+        if name.ends_with(".sst") {
+            fs::hard_link(&old, &new).or_else(|_| fs::copy(&old, &new).map(drop)).at(&new)?;
+        } else if is_state || name.ends_with(".log") {
+            fs::copy(&old, &new).at(&new)?;
+        }
+    }
+    Ok(())
+}
+
+/// The graph of a site that nothing is known of.
+fn blank(site: &SiteKey) -> Result<Graph, StoreError> {
+    let store = Store::new()?;
+    let (host, stopped) = (site.to_string(), NOT_CRAWLED.to_owned());
+    let report = CrawlReport { host, stopped, ..CrawlReport::default() };
+    Builder::new(store.clone(), site.as_str()).seal(&report)?;
+    Graph::over(store, Path::new(""), None)
+}
+
+/// Brings the copy of a snapshot in line with the records.
+fn write(snapshot: &Graph, merged: Merged, copy: &Path) -> Result<(), StoreError> {
+    let Merged { root, states, addresses, unvisited, state_stamps, control_stamps } = merged;
+    let store = Store::open(copy)?;
+    let mut builder = Builder::recording(store.clone(), snapshot)?;
+    let names = builder.names.clone();
+    let root = root.or_else(|| state_stamps.iter().min_by_key(|it| it.1.1).map(|it| it.0.clone()));
+    let mut report = snapshot.report().clone();
+    if let Some(first) = root.as_ref().and_then(|id| states.get(id))
+        && report.start.is_empty()
+    {
+        report.start.clone_from(&first.url);
+    }
+    let (addresses, unvisited) = (Vec::from_iter(addresses), Vec::from_iter(unvisited));
+    builder.commit(&Change { root, addresses, unvisited, ..Change::default() })?;
+
+    let mut members = Vec::new();
+    for (id, state) in states {
+        let node = names.node(Node::State, &id.0);
+        members.extend(unsay(&mut builder, &node, &[v::CONTROL, v::FORM, v::COLLECTION])?);
+        builder.forget_state(&id);
+        let controls = state.controls.iter().map(|control| control.id());
+        let controls = controls
+            .filter_map(|id| Some((names.node(Node::Control, &id.0), control_stamps.get(&id)?)));
+        for (node, stamp) in controls.chain(state_stamps.get(&id).map(|stamp| (node, stamp))) {
+            if names.id_if(Node::State, &node).is_some()
+                || snapshot.value(v::CRAWL, &node, v::TYPE)?.is_none()
+            {
+                sign(&mut builder, &node, *stamp);
+            }
+        }
+        builder.commit(&Change { states: vec![state], ..Change::default() })?;
+    }
+    for (property, member) in members {
+        let mut holders =
+            store.quads_for_pattern(None, Some(property), Some(member.as_ref().into()), None);
+        if holders.next().transpose()?.is_none() {
+            builder.forget_form(&v::id_of(&member));
+            for (_, part) in unsay(&mut builder, &member, &[v::FIELD, v::ITEM])? {
+                unsay(&mut builder, &part, &[])?;
+            }
+        }
+    }
+    builder.seal(&report)?;
+    Ok(store.flush()?)
+}
+
+fn sign(builder: &mut Builder, node: &NamedNode, (by, at): Stamp) {
+    builder.edit.insert([
+        quad(v::RECORDED, node, v::RECORDED_BY, variant(by)),
+        quad(v::RECORDED, node, v::RECORDED_AT, time(at)),
+    ]);
+}
+
+/// Removes the facts about a node, and gives the nodes that it had under some properties.
+fn unsay(
+    builder: &mut Builder,
+    node: &NamedNode,
+    parts: &[Name],
+) -> Result<Vec<(Name, NamedNode)>, StoreError> {
+    let mut found = Vec::new();
+    for fact in builder.store.quads_for_pattern(Some(node.into()), None, None, None) {
+        let fact = fact?;
+        if let Term::NamedNode(part) = &fact.object {
+            let property = parts.iter().find(|&&property| fact.predicate == property);
+            found.extend(property.map(|&property| (property, part.clone())));
+        }
+        builder.edit.remove((fact.graph_name != v::DERIVED.into()).then_some(fact));
+    }
+    Ok(found)
+}

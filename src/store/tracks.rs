@@ -1,0 +1,112 @@
+//! How replaying each control has gone: one small file for a site, replaced whole.
+//!
+//! A control is known by its state, role, name and context, which outlast a crawl; its id does not.
+
+use std::collections::{BTreeMap, HashSet};
+use std::io::{self, ErrorKind};
+use std::time::SystemTime;
+
+use oxigraph::model::Literal;
+use oxigraph::store::Store;
+use serde::{Deserialize, Serialize};
+
+use super::encode::{quad, time};
+use super::error::At;
+use super::site_dir::{self, SiteDir};
+use super::vocab::{self as v, Node};
+use super::{Graph, Home, Parts, StoreError};
+use crate::model::{Control, SiteKey, StateId, TrackRecord, Walked, digest};
+
+const FILE: &str = "replay.json";
+
+/// How many controls are tracked. Those that were tried longest ago make room.
+const MOST: usize = 1000;
+
+/// A site's track records, by a hash of what each is about.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Tracks(BTreeMap<String, (StateId, TrackRecord)>);
+
+fn key(state: &StateId, control: &Control) -> String {
+    let parts = [&state.0, &control.role, &control.name].into_iter().chain(&control.context);
+    format!("{:016x}", digest(parts))
+}
+
+impl SiteDir {
+    /// Damaged statistics are as good as none.
+    pub fn tracks(&self) -> Result<Tracks, StoreError> {
+        let path = self.0.join(FILE);
+        match std::fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Tracks::default()),
+            bytes => Ok(serde_json::from_slice(&bytes.at(&path)?).unwrap_or_default()),
+        }
+    }
+}
+
+impl Home {
+    /// Counts tries of controls, for the graphs that are opened from now on.
+    #[allow(dead_code)]
+    pub fn note_walks(&self, site: &SiteKey, walks: &[Walked]) -> Result<(), StoreError> {
+        if walks.is_empty() {
+            return Ok(());
+        }
+        let dir = self.site_dir(site);
+        dir.create()?;
+        let _turn = dir.take_turn("replay.lock")?;
+        let Tracks(mut tracks) = dir.tracks()?;
+        for Walked { state, control, worked } in walks {
+            let fresh = || (state.clone(), TrackRecord::default());
+            let (_, record) = tracks.entry(key(state, control)).or_insert_with(fresh);
+            record.add(*worked, SystemTime::now());
+        }
+        let mut kept = Vec::from_iter(tracks);
+        kept.sort_by_key(|(_, (_, record))| std::cmp::Reverse(record.last_try()));
+        let bytes = serde_json::to_vec(&Tracks(kept.into_iter().take(MOST).collect()));
+        let path = dir.0.join(FILE);
+        bytes.map_err(io::Error::from).and_then(|bytes| site_dir::replace(&path, &bytes)).at(&path)
+    }
+}
+
+impl Graph {
+    /// How the tries of a control had gone when the graph was opened.
+    pub fn track_record(&self, state: &StateId, control: &Control) -> Option<TrackRecord> {
+        self.tracks.0.get(&key(state, control)).map(|(_, record)| *record)
+    }
+
+    /// The controls of the graph whose track records are wanted, each with its state.
+    pub fn tracked(
+        &self,
+        wanted: impl Fn(&TrackRecord) -> bool,
+    ) -> Result<Vec<(StateId, Control, TrackRecord)>, StoreError> {
+        let states = self.tracks.0.values().filter(|(_, record)| wanted(record));
+        let mut found = Vec::new();
+        for (id, state) in self.states(states.map(|(id, _)| id), Parts::CONTROLS)? {
+            found.extend(state.controls.into_iter().filter_map(|control| {
+                let record = self.track_record(&id, &control).filter(&wanted)?;
+                Some((id.clone(), control, record))
+            }));
+        }
+        Ok(found)
+    }
+
+    /// The track records as the facts of `graph:replay`.
+    pub(super) fn replay_store(&self) -> Result<Store, StoreError> {
+        let mut facts = HashSet::new();
+        for (state, control, record) in self.tracked(|_| true)? {
+            let node = self.names.node(Node::Track, &key(&state, &control));
+            let fact = |property, value| quad(v::REPLAY, &node, property, value);
+            let about = [
+                (v::TYPE, v::TRACK_RECORD_CLASS.into_owned()),
+                (v::ON_STATE, self.names.node(Node::State, &state.0)),
+                (v::OF_CONTROL, self.names.node(Node::Control, &control.id().0)),
+            ];
+            facts.extend(about.map(|(property, value)| quad(v::REPLAY, &node, property, value)));
+            facts.insert(fact(v::SUCCESSES, Literal::from(record.successes)));
+            facts.insert(fact(v::FAILURES, Literal::from(record.failures)));
+            facts.extend(record.last_success.map(|at| fact(v::LAST_SUCCESS, time(at))));
+            facts.extend(record.last_failure.map(|at| fact(v::LAST_FAILURE, time(at))));
+        }
+        let store = Store::new()?;
+        store.extend(facts)?;
+        Ok(store)
+    }
+}
