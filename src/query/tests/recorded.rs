@@ -22,7 +22,7 @@ fn app() -> Vec<State> {
         page("/", "Harbour", home),
         State { forms: vec![form(&["Name"])], ..page("/new", "New boat", vec![save()]) },
         State {
-            text: strings(&["No boats"]),
+            text: strings(&["Vacant"]),
             ..page("/boats", "Boats", vec![link("Yard", "/yard")])
         },
         page("/yard", "Yard", vec![link("Add", "/new"), link("Slip", "/slip")]),
@@ -109,7 +109,7 @@ fn a_view_holds_the_facts_that_one_crawl_of_the_same_would() {
     };
     let view = open(&recorded);
     assert_eq!(facts(&view), facts(&crawled.crawled(all)));
-    assert!(finds(&view, "dinghy") && !finds(&view, "No boats"));
+    assert!(finds(&view, "dinghy") && !finds(&view, "Vacant"));
 }
 
 #[test]
