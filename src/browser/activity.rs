@@ -8,7 +8,7 @@ use tokio::sync::Notify;
 
 use super::guard::{Guard, Purpose, Request, Verdict};
 use super::lock;
-use crate::lexicon::url_risk;
+use crate::lexicon::{page_risk, url_risk};
 
 /// How often a URL may be asked for, between two actions, before it counts as polled.
 const POLL_AFTER: u32 = 3;
@@ -25,6 +25,11 @@ pub enum Phase {
     /// Trying controls. A navigation is noted and held back, so that the page stays and the crawl
     /// can judge the URL like any link's.
     Probing,
+    /// Following a route. The window may go to other pages, but for those whose URL says that it
+    /// writes or signs out.
+    Walking,
+    /// Doing what the user has allowed to write. Nothing is blocked, and confirmations are accepted.
+    Writing,
     /// Sending a login form that holds this secret.
     SigningIn { secret: String },
 }
@@ -51,13 +56,15 @@ pub struct Blocked {
 #[derive(Debug, Default)]
 pub struct Effects {
     pub blocked: Vec<Blocked>,
+    /// The writes that left in [`Phase::Writing`], as `POST /path`.
+    pub sent: Vec<String>,
     /// Where it or a popup would have gone.
     pub navigations: Vec<String>,
     /// The URLs of files that it would have saved.
     pub downloads: Vec<String>,
     /// Whether it asked for a file to send.
     pub file_chooser: bool,
-    /// The texts of alerts and confirmations, all of which were declined.
+    /// The texts of alerts and confirmations.
     pub dialogs: Vec<String>,
 }
 
@@ -118,6 +125,11 @@ impl Activity {
         }
     }
 
+    /// Whether the user has allowed the present action to write.
+    pub(super) fn is_writing(&self) -> bool {
+        matches!(lock(&self.log).phase, Phase::Writing)
+    }
+
     /// Whether a request runs that is worth waiting for.
     pub fn is_busy(&self) -> bool {
         !lock(&self.log).running.is_empty()
@@ -172,7 +184,15 @@ impl Activity {
         let leaves =
             request.purpose == Purpose::Popup || (request.purpose == Purpose::Page && probing);
         let awaited = matches!(request.purpose, Purpose::Data);
-        let says_write = || probing && awaited && url_risk(&request.url).is_some();
+        let says_write = || match (&log.phase, request.purpose) {
+            (Phase::Probing | Phase::Walking | Phase::Writing, Purpose::Data) => {
+                url_risk(&request.url).is_some()
+            }
+            (Phase::Walking | Phase::Writing, Purpose::Page) => page_risk(&request.url).is_some(),
+            _ => false,
+        };
+        let is_read = self.guard.permits(request) && (self.guard.allows(request) || !says_write());
+        let label = || self.guard.describe(request.method, request.url.as_str());
         let signs_in = match &log.phase {
             Phase::SigningIn { secret } if !request.is_safe_method() => {
                 self.guard.is_sign_in(request, secret, &mut log.submit_due)
@@ -187,14 +207,13 @@ impl Activity {
         } else if leaves && request.method == "GET" {
             log.effects.navigations.push(request.url.to_string());
             Verdict::Hold
-        } else if !leaves
-            && self.guard.permits(request)
-            && (self.guard.allows(request) || !says_write())
-        {
+        } else if !leaves && is_read {
+            Verdict::Pass
+        } else if matches!(log.phase, Phase::Writing) {
+            log.effects.sent.push(label());
             Verdict::Pass
         } else {
-            let label = self.guard.describe(request.method, request.url.as_str());
-            log.effects.blocked.push(Blocked { request: label, awaited });
+            log.effects.blocked.push(Blocked { request: label(), awaited });
             if request.purpose == Purpose::Page { Verdict::Hold } else { Verdict::Block }
         }
     }

@@ -17,11 +17,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use url::Url;
 
 pub use self::activity::{Activity, Blocked, Document, Effects, Phase};
+pub use self::cdp::Devtools;
 pub use self::chromium::find_chromium;
 pub use self::error::BrowserError;
 pub use self::guard::{Guard, RequestPattern};
@@ -60,6 +62,14 @@ fn chosen_program(named: Option<&Path>) -> Option<PathBuf> {
 /// A string in a browser's message, or nothing.
 fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
+}
+
+/// The picture in the answer to a screenshot command.
+fn picture(answer: &Value) -> Result<Vec<u8>, BrowserError> {
+    BASE64_STANDARD.decode(text(&answer["data"])).map_err(|error| BrowserError::Refused {
+        method: "a screenshot".to_owned(),
+        cause: error.to_string(),
+    })
 }
 
 /// A running browser. Dropping it ends it, if pwg started it.
@@ -110,6 +120,17 @@ pub trait Window: Send + Sync {
 
     /// Sets cookies. One whose time has passed is removed.
     async fn set_cookies(&self, cookies: &[Cookie]) -> Result<(), BrowserError>;
+
+    /// Chooses files in the input that an expression gives.
+    async fn set_files(&self, input: &str, files: &[PathBuf]) -> Result<(), BrowserError>;
+
+    /// The viewport as a PNG.
+    async fn screenshot(&self) -> Result<Vec<u8>, BrowserError>;
+
+    /// Raw CDP on the window, if the browser speaks it.
+    fn devtools(&self) -> Option<Devtools> {
+        None
+    }
 }
 
 /// What the mouse or keyboard does.

@@ -42,7 +42,7 @@ enum Action {
 
 pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
     let home = args.home.map_or_else(Home::locate, |path| Ok(Home::at(path)))?;
-    let context = Context { home, access: Access::Anywhere };
+    let context = Context { home, access: Access::Anywhere, allow_writes: true };
     let home = &context.home;
     let named = |host: Option<String>| match host {
         Some(host) => SiteKey::parse(&host)

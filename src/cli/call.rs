@@ -25,6 +25,9 @@ pub struct Trust {
     /// Let tool callers name files in this folder (repeats)
     #[arg(long, value_name = "DIR")]
     allow_dir: Vec<PathBuf>,
+    /// Let tool callers submit forms and upload files, when a call asks for that
+    #[arg(long)]
+    pub allow_writes: bool,
 }
 
 impl Trust {
@@ -32,10 +35,16 @@ impl Trust {
     pub fn folders(&self) -> Result<Vec<PathBuf>, Failure> {
         Access::folders(&self.allow_dir)
     }
+
+    /// The setting of a tool caller's calls.
+    pub fn context(&self) -> Result<Context, Failure> {
+        let context = Context::new(Access::Within(self.folders()?))?;
+        Ok(Context { allow_writes: self.allow_writes, ..context })
+    }
 }
 
 pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
-    args.tool.run(&Context::new(Access::Within(args.trust.folders()?))?, ui)
+    args.tool.run(&args.trust.context()?, ui)
 }
 
 /// Flags as a call template holds them: all are there, and each has a value.

@@ -29,7 +29,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
-    let manual = utcp::manual(&args.tools, &args.trust.folders()?)?;
+    let manual = utcp::manual(&args.tools, &args.trust.folders()?, args.trust.allow_writes)?;
     if args.serve {
         let server = ManualServer::bind(&args.host, args.port)?;
         if !server.is_local() {

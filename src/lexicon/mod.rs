@@ -11,5 +11,5 @@ pub use cues::{Cue, Phrase, pattern, relative_time_pattern};
 pub use fold::fold;
 pub use language::Intent;
 pub use reader::{FoundVerb, Lexicon, Sense};
-pub use risk::{button_risk, icon_risk, label_risk, url_risk};
+pub use risk::{button_risk, icon_risk, is_chapter, label_risk, page_risk, url_risk};
 pub use split::{is_unspaced, url_words, words};

@@ -84,6 +84,18 @@ pub fn url_risk(url: &Url) -> Option<Skip> {
     in_path.or(in_query).or(acts_on_record.then_some(Skip::Write))
 }
 
+/// Whether a URL is a plain document. A manual has chapters called "Deploy" and "Publish".
+pub fn is_chapter(url: &Url) -> bool {
+    [".html", ".htm"].iter().any(|end| url.path().ends_with(end))
+        && !url[url::Position::BeforePath..].contains(|c: char| c.is_ascii_digit())
+        && url.query().is_none()
+}
+
+/// What the URL of a page warns of.
+pub fn page_risk(url: &Url) -> Option<Skip> {
+    url_risk(url).filter(|risk| !(*risk == Skip::Write && is_chapter(url)))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

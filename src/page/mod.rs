@@ -2,8 +2,10 @@
 //!
 //! The reading is done in the page, by the scripts in `js/`.
 
+mod filling;
 mod locate;
 mod observation;
+mod remarks;
 mod scripts;
 mod session;
 mod settle;
@@ -11,6 +13,7 @@ mod steady;
 mod tab;
 
 pub use self::observation::{Layer, Observation, Ref, Seen, SeenField, SeenForm};
+pub use self::remarks::Remark;
 pub use self::session::Session;
 pub use self::steady::{steady, without_numbers};
 pub use self::tab::{Acted, Gesture, Patience, Tab};

@@ -8,6 +8,13 @@ use crate::model::{Collection, Control, Field};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Ref(u32);
 
+impl Ref {
+    /// An expression that gives the element in its page.
+    pub fn expression(self) -> String {
+        format!("__pwg.element({})", self.0)
+    }
+}
+
 /// All that a person can see of a page, through shadow roots and same-origin frames.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]

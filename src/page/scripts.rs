@@ -20,6 +20,8 @@ const LIBRARY: &str = concat!(
     include_str!("js/fields.js"),
     include_str!("js/forms.js"),
     include_str!("js/aim.js"),
+    include_str!("js/filling.js"),
+    include_str!("js/remarks.js"),
     include_str!("js/main.js"),
 );
 

@@ -10,7 +10,9 @@ use serde_json::json;
 
 use super::settle::Waits;
 use super::{Observation, Ref, Session, scripts};
-use crate::browser::{Activity, Browser, BrowserError, Effects, Input, Key, Phase, Point, Window};
+use crate::browser::{
+    Activity, Browser, BrowserError, Devtools, Effects, Input, Key, Phase, Point, Window,
+};
 use crate::model::is_route_fragment;
 
 /// How long to wait for a page.
@@ -47,7 +49,7 @@ pub enum Acted {
 
 /// A window with pwg's scripts in it.
 pub struct Tab {
-    window: Box<dyn Window>,
+    pub(super) window: Box<dyn Window>,
     /// What each visit starts from. Without one, a visit starts where the last ended.
     session: Option<Arc<Session>>,
     pub(super) patience: Patience,
@@ -93,9 +95,19 @@ impl Tab {
         self.window.activity()
     }
 
+    /// Raw CDP on the window, if the browser speaks it.
+    pub fn devtools(&self) -> Option<Devtools> {
+        self.window.devtools()
+    }
+
     /// Whether no page has hung in it.
     pub fn is_responsive(&self) -> bool {
         !self.hung.load(Ordering::Relaxed)
+    }
+
+    /// Lets each visit start where the last ended, with whatever the user's actions have stored.
+    pub fn keep_changes(&mut self) {
+        self.session = None;
     }
 
     /// Whether the window shows this URL just as it loaded.
@@ -205,9 +217,9 @@ impl Tab {
         Ok(Session { cookies: self.watched(self.window.cookies()).await?, storage })
     }
 
-    async fn begin_input(&mut self, phase: &Phase) {
+    pub(super) async fn begin_input(&mut self, phase: &Phase) {
         self.touched = true;
-        if !matches!(phase, Phase::SigningIn { .. }) {
+        if !matches!(phase, Phase::SigningIn { .. } | Phase::Writing) {
             self.window.hold_sockets().await;
         }
     }
@@ -245,7 +257,7 @@ impl Tab {
     }
 
     /// Ends a wait for the browser if the page hangs or crashes.
-    async fn watched<T>(
+    pub(super) async fn watched<T>(
         &self,
         work: impl Future<Output = Result<T, BrowserError>>,
     ) -> Result<T, BrowserError> {

@@ -22,12 +22,23 @@ pub struct Source {
 pub struct Context {
     pub home: Home,
     pub access: Access,
+    /// Whether the operator lets calls write to a site.
+    pub allow_writes: bool,
 }
 
 impl Context {
     /// Uses the data folder that the environment names.
     pub fn new(access: Access) -> Result<Self, Failure> {
-        Ok(Self { home: Home::locate()?, access })
+        let allow_writes = matches!(access, Access::Anywhere);
+        Ok(Self { home: Home::locate()?, access, allow_writes })
+    }
+
+    /// Refuses a call that asks to write to a site, unless the operator allows that too.
+    pub fn permit_writes(&self) -> Result<(), Failure> {
+        self.allow_writes.then_some(()).ok_or_else(|| {
+            Failure::new("forbidden", "tools may not write to a site")
+                .hint("The operator can allow that with --allow-writes.")
+        })
     }
 
     /// Opens the graph that the arguments choose.

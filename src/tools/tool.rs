@@ -15,6 +15,10 @@ pub enum Group {
     Query,
     /// Starting, watching and stopping crawls
     Crawl,
+    /// Replaying answers and running flows in a browser
+    Act,
+    /// Looking at and using a live browser session
+    Live,
 }
 
 type Handler = dyn Fn(Value, &Context) -> Result<Value, Failure> + Send + Sync;

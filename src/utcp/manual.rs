@@ -39,9 +39,9 @@ const INHERITED_BY_BROWSER: &[&str] = &[
 const KEYRING: &[&str] = &["DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"];
 
 /// The manual of the tools in `groups`, or of all if none is named. Callers may name files in
-/// `folders` only.
-pub fn manual(groups: &[Group], folders: &[PathBuf]) -> Result<Value, Failure> {
-    let mut program = "pwg call".to_owned();
+/// `folders` only, and write to sites only with `allow_writes`.
+pub fn manual(groups: &[Group], folders: &[PathBuf], allow_writes: bool) -> Result<Value, Failure> {
+    let mut program = if allow_writes { "pwg call --allow-writes" } else { "pwg call" }.to_owned();
     for folder in folders {
         program += &format!(" --allow-dir={}", quoted(folder)?);
     }

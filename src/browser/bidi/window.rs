@@ -1,5 +1,6 @@
 //! One window, in a user context of its own.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,7 +13,7 @@ use super::cookies;
 use crate::browser::guard::HOLD_SOCKETS;
 use crate::browser::rpc::Connection;
 use crate::browser::{
-    Activity, BrowserError, Cookie, Input, Key, Point, VIEWPORT, Window, lock, text,
+    Activity, BrowserError, Cookie, Input, Key, Point, VIEWPORT, Window, lock, picture, text,
 };
 
 /// How long a frame may take to hold its sockets.
@@ -164,6 +165,18 @@ impl Window for BidiWindow {
             self.in_storage(method, params).await?;
         }
         Ok(())
+    }
+
+    async fn set_files(&self, input: &str, files: &[PathBuf]) -> Result<(), BrowserError> {
+        let call = json!({ "expression": input, "target": { "context": self.page }, "awaitPromise": false });
+        let found = self.call("script.evaluate", call).await?;
+        let choice =
+            json!({ "element": { "sharedId": found["result"]["sharedId"] }, "files": files });
+        self.in_page("input.setFiles", choice).await.map(drop)
+    }
+
+    async fn screenshot(&self) -> Result<Vec<u8>, BrowserError> {
+        picture(&self.in_page("browsingContext.captureScreenshot", json!({})).await?)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The back end that speaks the Chrome DevTools Protocol.
 
+mod devtools;
 mod intercept;
 mod targets;
 mod window;
@@ -9,6 +10,7 @@ use std::sync::{Arc, Mutex};
 use async_trait::async_trait;
 use serde_json::{Value, json};
 
+pub use self::devtools::Devtools;
 pub(super) use self::targets::Targets;
 use self::window::CdpWindow;
 use super::process::Supervised;

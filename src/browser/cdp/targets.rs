@@ -5,14 +5,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
-use tokio::sync::watch;
+use tokio::sync::{broadcast, watch};
 
+use super::devtools::Reported;
 use super::{auto_attach, intercept, network_settings, text};
 use crate::browser::rpc::{Connection, Event, Listener};
 use crate::browser::{Activity, Document, Guard, lock};
 
 /// The kinds of request that can still change what a page shows, or be a write.
 const AWAITED: &[&str] = &["Document", "Fetch", "Ping", "Script", "Stylesheet", "XHR"];
+
+/// How many events wait for a slow reader.
+const UNREAD_REPORTS: usize = 4096;
 
 /// A window's browser context: its page, and the frames, workers and popups that came of it.
 pub(super) struct Context {
@@ -22,6 +26,7 @@ pub(super) struct Context {
     /// The others, by session.
     pub others: Mutex<HashMap<String, Target>>,
     pub sockets_held: AtomicBool,
+    pub reports: broadcast::Sender<Arc<Reported>>,
 }
 
 #[derive(Clone)]
@@ -32,6 +37,14 @@ pub(super) struct Target {
 }
 
 impl Context {
+    /// Passes an event on, if anybody listens.
+    fn report(&self, event: &Event<'_>) {
+        if self.reports.receiver_count() > 0 {
+            let (method, params) = (event.method.to_owned(), event.params.clone());
+            let _ = self.reports.send(Arc::new(Reported { method, params })); // The reader may have left.
+        }
+    }
+
     /// Whether a frame is the top frame of the window's own page.
     pub fn is_main(&self, frame: &str) -> bool {
         self.page.borrow().as_ref().is_some_and(|page| page.id == frame)
@@ -46,7 +59,7 @@ impl Context {
 /// Listens to one browser.
 pub(in crate::browser) struct Targets {
     pub(super) guard: Guard,
-    /// By the id of a browser context, session, target or frame.
+    /// By the id of a browser context, session, target, frame or download.
     owners: Mutex<HashMap<String, Arc<Context>>>,
 }
 
@@ -62,6 +75,7 @@ impl Targets {
             page: watch::Sender::new(None),
             others: Mutex::default(),
             sockets_held: AtomicBool::new(false),
+            reports: broadcast::Sender::new(UNREAD_REPORTS),
         });
         lock(&self.owners).insert(id.to_owned(), context.clone());
         context
@@ -155,12 +169,12 @@ impl Targets {
             }
             "Page.fileChooserOpened" => activity.note(|effects| effects.file_chooser = true),
             "Page.javascriptDialogOpening" => {
-                // Only leaving is agreed to: a confirmation may guard a deletion.
+                // A confirmation may guard a deletion, so only a write that was asked for agrees.
                 let leaving = kind == "beforeunload";
                 connection.tell(
                     event.session,
                     "Page.handleJavaScriptDialog",
-                    json!({ "accept": leaving }),
+                    json!({ "accept": leaving || activity.is_writing() }),
                 );
                 if !leaving {
                     activity
@@ -185,8 +199,17 @@ impl Listener for Targets {
             }
             "Target.attachedToTarget" => self.attached(connection, event.session, params),
             "Target.detachedFromTarget" => self.detached(text(&params["sessionId"])),
+            "Browser.downloadProgress" => {
+                let guid = text(&params["guid"]);
+                self.owner(guid).inspect(|context| context.report(&event));
+                if params["state"] != "inProgress" {
+                    lock(&self.owners).remove(guid);
+                }
+            }
             "Browser.downloadWillBegin" => {
                 if let Some(context) = frame_owner() {
+                    lock(&self.owners).insert(text(&params["guid"]).to_owned(), context.clone());
+                    context.report(&event);
                     context
                         .activity
                         .note(|effects| effects.downloads.push(text(&params["url"]).to_owned()));
@@ -196,6 +219,7 @@ impl Listener for Targets {
             _ => {
                 if let Some(context) = self.owner(event.session) {
                     self.page_event(connection, &context, &event);
+                    context.report(&event);
                 }
             }
         }

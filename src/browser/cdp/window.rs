@@ -1,5 +1,6 @@
 //! One window, in a browser context of its own.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -8,22 +9,21 @@ use async_trait::async_trait;
 use futures_util::future::{join_all, try_join_all};
 use serde_json::{Value, json};
 
-use super::targets::{Context, Targets};
-use super::{network_settings, text};
+use super::targets::Targets;
+use super::{Devtools, network_settings, text};
 use crate::browser::guard::HOLD_SOCKETS;
 use crate::browser::rpc::Connection;
-use crate::browser::{Activity, BrowserError, Cookie, Input, Key, Point, VIEWPORT, Window, lock};
+use crate::browser::{
+    Activity, BrowserError, Cookie, Input, Key, Point, VIEWPORT, Window, lock, picture,
+};
 
 /// How long a frame or worker may take to hold its sockets. One that is busy for longer gets the
 /// command before any message that a click sends it.
 const HOLD_TIME: Duration = Duration::from_secs(1);
 
 pub(super) struct CdpWindow {
-    connection: Arc<Connection>,
+    line: Devtools,
     targets: Arc<Targets>,
-    context: Arc<Context>,
-    context_id: String,
-    session: String,
 }
 
 impl CdpWindow {
@@ -37,9 +37,11 @@ impl CdpWindow {
             .await?;
         let context_id = text(&made["browserContextId"]).to_owned();
         let context = targets.follow(&context_id);
-        let mut window = Self { connection, targets, context, context_id, session: String::new() };
+        let line = Devtools { connection, context, context_id, session: String::new() };
+        let mut window = Self { line, targets };
         window
-            .in_context(
+            .line
+            .call_in_context(
                 "Browser.setDownloadBehavior",
                 json!({ "behavior": "deny", "eventsEnabled": true }),
             )
@@ -48,10 +50,10 @@ impl CdpWindow {
         let (width, height) = VIEWPORT;
         let blank =
             json!({ "url": "about:blank", "newWindow": true, "width": width, "height": height });
-        window.in_context("Target.createTarget", blank).await?;
-        let mut page = window.context.page.subscribe();
+        window.line.call_in_context("Target.createTarget", blank).await?;
+        let mut page = window.line.context.page.subscribe();
         let page = page.wait_for(Option::is_some).await.ok().and_then(|page| page.clone());
-        window.session = page.ok_or(BrowserError::Closed)?.session;
+        window.line.session = page.ok_or(BrowserError::Closed)?.session;
 
         let guard = &window.targets.guard;
         let source = guard.socket_script(false).unwrap_or_default() + script;
@@ -74,20 +76,11 @@ impl CdpWindow {
         Ok(window)
     }
 
-    async fn in_context(&self, method: &str, mut params: Value) -> Result<Value, BrowserError> {
-        params["browserContextId"] = self.context_id.as_str().into();
-        self.connection.call("", method, params).await
-    }
-
-    async fn in_page(&self, method: &str, params: Value) -> Result<Value, BrowserError> {
-        self.connection.call(&self.session, method, params).await
-    }
-
     /// Sends the commands in order, without waiting in between.
     async fn in_page_all(&self, steps: Vec<(&str, Value)>) -> Result<(), BrowserError> {
         let calls = steps
             .into_iter()
-            .map(|(method, params)| self.connection.call(&self.session, method, params));
+            .map(|(method, params)| self.line.connection.call(&self.line.session, method, params));
         try_join_all(calls.collect::<Vec<_>>()).await.map(drop)
     }
 }
@@ -95,12 +88,12 @@ impl CdpWindow {
 #[async_trait]
 impl Window for CdpWindow {
     fn activity(&self) -> &Activity {
-        &self.context.activity
+        &self.line.context.activity
     }
 
     async fn navigate(&self, url: &str, referrer: Option<&str>) -> Result<(), BrowserError> {
         let target = json!({ "url": url, "referrer": referrer.unwrap_or_default() });
-        match self.in_page("Page.navigate", target).await?["errorText"].as_str() {
+        match self.line.call("Page.navigate", target).await?["errorText"].as_str() {
             Some(error) if !error.is_empty() => Err(BrowserError::Navigation(error.to_owned())),
             _ => Ok(()),
         }
@@ -109,7 +102,7 @@ impl Window for CdpWindow {
     async fn evaluate(&self, expression: &str) -> Result<Value, BrowserError> {
         let call = json!({ "expression": expression, "awaitPromise": true, "returnByValue": true });
         let mut answer =
-            self.in_page("Runtime.evaluate", call).await.map_err(|error| match error {
+            self.line.call("Runtime.evaluate", call).await.map_err(|error| match error {
                 BrowserError::Refused { cause, .. }
                     if ["context", "navigated", "collected"]
                         .iter()
@@ -154,12 +147,15 @@ impl Window for CdpWindow {
     }
 
     async fn hold_sockets(&self) -> Vec<String> {
-        self.context.sockets_held.store(true, Ordering::SeqCst);
+        self.line.context.sockets_held.store(true, Ordering::SeqCst);
         let sessions: Vec<_> =
-            lock(&self.context.others).keys().chain([&self.session]).cloned().collect();
+            lock(&self.line.context.others).keys().chain([&self.line.session]).cloned().collect();
         let calls = sessions.iter().map(|session| {
             let hold = json!({ "expression": HOLD_SOCKETS, "returnByValue": true });
-            tokio::time::timeout(HOLD_TIME, self.connection.call(session, "Runtime.evaluate", hold))
+            tokio::time::timeout(
+                HOLD_TIME,
+                self.line.connection.call(session, "Runtime.evaluate", hold),
+            )
         });
         let answers = join_all(calls.collect::<Vec<_>>()).await.into_iter().flatten().flatten();
         let urls = |mut answer: Value| {
@@ -169,28 +165,45 @@ impl Window for CdpWindow {
     }
 
     async fn close_popups(&self) {
-        for popup in lock(&self.context.others).values().filter(|target| target.is_page) {
-            self.connection.tell("", "Target.closeTarget", json!({ "targetId": popup.id }));
+        for popup in lock(&self.line.context.others).values().filter(|target| target.is_page) {
+            self.line.connection.tell("", "Target.closeTarget", json!({ "targetId": popup.id }));
         }
     }
 
     async fn cookies(&self) -> Result<Vec<Cookie>, BrowserError> {
-        let mut answer = self.in_context("Storage.getCookies", json!({})).await?;
+        let mut answer = self.line.call_in_context("Storage.getCookies", json!({})).await?;
         Ok(serde_json::from_value(answer["cookies"].take()).unwrap_or_default())
     }
 
     async fn set_cookies(&self, cookies: &[Cookie]) -> Result<(), BrowserError> {
-        self.in_context("Storage.setCookies", json!({ "cookies": cookies })).await.map(drop)
+        self.line
+            .call_in_context("Storage.setCookies", json!({ "cookies": cookies }))
+            .await
+            .map(drop)
+    }
+
+    async fn set_files(&self, input: &str, files: &[PathBuf]) -> Result<(), BrowserError> {
+        let found = self.line.call("Runtime.evaluate", json!({ "expression": input })).await?;
+        let choice = json!({ "files": files, "objectId": found["result"]["objectId"] });
+        self.line.call("DOM.setFileInputFiles", choice).await.map(drop)
+    }
+
+    async fn screenshot(&self) -> Result<Vec<u8>, BrowserError> {
+        picture(&self.line.call("Page.captureScreenshot", json!({})).await?)
+    }
+
+    fn devtools(&self) -> Option<Devtools> {
+        Some(self.line.clone())
     }
 }
 
 impl Drop for CdpWindow {
     fn drop(&mut self) {
-        self.targets.forget(&self.context);
-        self.connection.tell(
+        self.targets.forget(&self.line.context);
+        self.line.connection.tell(
             "",
             "Target.disposeBrowserContext",
-            json!({ "browserContextId": self.context_id }),
+            json!({ "browserContextId": self.line.context_id }),
         );
     }
 }

@@ -1,5 +1,6 @@
 //! Counting the windows of a session, so that the next goes to the least busy one.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
@@ -7,7 +8,7 @@ use async_trait::async_trait;
 use serde_json::Value;
 
 use super::Session;
-use crate::browser::{Activity, BrowserError, Cookie, Input, Window};
+use crate::browser::{Activity, BrowserError, Cookie, Devtools, Input, Window};
 
 /// One window's place in a session.
 pub(super) struct Lease(Arc<Session>);
@@ -71,5 +72,17 @@ impl Window for Leased {
 
     async fn set_cookies(&self, cookies: &[Cookie]) -> Result<(), BrowserError> {
         self.window.set_cookies(cookies).await
+    }
+
+    async fn set_files(&self, input: &str, files: &[PathBuf]) -> Result<(), BrowserError> {
+        self.window.set_files(input, files).await
+    }
+
+    async fn screenshot(&self) -> Result<Vec<u8>, BrowserError> {
+        self.window.screenshot().await
+    }
+
+    fn devtools(&self) -> Option<Devtools> {
+        self.window.devtools()
     }
 }

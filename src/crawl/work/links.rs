@@ -3,7 +3,7 @@
 use url::Url;
 
 use crate::crawl::scope::Scope;
-use crate::lexicon::{Cue, Phrase, label_risk, url_risk};
+use crate::lexicon::{Cue, Phrase, is_chapter, label_risk, url_risk};
 use crate::model::{Address, Control, ControlKind, Skip, Target};
 
 const FILE_TYPES: &[&str] = &[
@@ -44,10 +44,8 @@ pub(super) fn judge_link(link: &mut Control, warned: Option<Skip>, scope: &Scope
     let label = Phrase::new(&link.name);
     let is_page = [".html", ".htm"].iter().any(|end| url.path().ends_with(end));
     let names_record = url[url::Position::BeforePath..].contains(|c: char| c.is_ascii_digit());
-    // A manual has chapters called "Deploy" and "Publish".
-    let is_chapter = is_page && !names_record && url.query().is_none();
     let worded = url_risk(&url).or(label_risk(&link.name).filter(|_| !(is_page && link.inline)));
-    let risk = worded.filter(|risk| !(is_chapter && *risk == Skip::Write)).or(warned);
+    let risk = worded.filter(|risk| !(is_chapter(&url) && *risk == Skip::Write)).or(warned);
     let says_download = label.commands(Cue::Download)
         && !link.navigation
         && !is_page

@@ -92,5 +92,6 @@ async function aim({ ref, hover }) {
 function selectContents(ref) {
   const field = /** @type {HTMLInputElement | undefined} */ (referred[ref]?.deref());
   field?.focus();
-  field?.select?.();
+  if (field?.isContentEditable) field.ownerDocument.getSelection()?.selectAllChildren(field);
+  else field?.select?.();
 }

@@ -53,8 +53,12 @@ function start(storage) {
   if (storage) restoreStorage(storage);
   installHooks();
   /** @type {Record<string, (argument: any) => unknown>} */
-  const entries = { observe, quiet, aim, beginAction, select, selectContents, readStorage, endVisit };
+  const entries = {
+    ...{ observe, quiet, aim, beginAction, select, selectContents, readStorage, endVisit },
+    ...{ planFill, typingTarget, findChoice, checkFill, takesFiles, readRemarks, outline },
+  };
   /** @type {(name: string, argument: unknown) => Promise<string>} */
   const call = async (name, argument) => native.stringify((await entries[name](argument)) ?? null);
-  Object.defineProperty(window, "__pwg", { value: call });
+  const element = (/** @type {number} */ ref) => referred[ref]?.deref();
+  Object.defineProperty(window, "__pwg", { value: Object.assign(call, { element }) });
 }

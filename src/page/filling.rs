@@ -1,0 +1,150 @@
+//! Giving fields their values and files.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{Acted, Gesture, Ref, SeenField, Tab};
+use crate::browser::{BrowserError, Phase};
+
+/// How long a button may take to ask for a file.
+const CHOOSER_TIME: Duration = Duration::from_secs(3);
+
+/// Done, or why the page would not have it.
+pub type Filled = Result<(), String>;
+
+/// The input that a field needs.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Move {
+    Done,
+    Type,
+    /// Open its list, and click a choice.
+    Open,
+    Click(Ref),
+    Refused(String),
+}
+
+impl Tab {
+    /// Gives a field of any kind but a file its value. A choice is named by its text, and a box is
+    /// cleared by an empty value, `0`, `false`, `no`, `off`, `none`, `null` or `unchecked`.
+    pub async fn set_field(
+        &mut self,
+        field: &SeenField,
+        value: &str,
+        phase: Phase,
+    ) -> Result<Filled, BrowserError> {
+        let wish = json!({ "ref": field.element, "kind": field.field.kind, "value": value });
+        self.begin_input(&phase).await;
+        self.activity().begin(phase.clone());
+        let moved = match self.call("planFill", &wish).await? {
+            Move::Done => Ok(()),
+            Move::Refused(why) => Err(why),
+            Move::Type => self.fill(field.element, value).await.map(Ok)?,
+            Move::Open => self.choose(field.element, value, &phase).await?,
+            Move::Click(element) => {
+                let clicked = self.click_part(element, &phase).await?;
+                if field.field.kind == "textarea" {
+                    self.type_at_focus(value).await?;
+                }
+                clicked
+            }
+        };
+        if moved.is_err() {
+            return Ok(moved);
+        }
+        let fault = match self.call::<Option<String>>("checkFill", &wish).await {
+            Err(BrowserError::Replaced) => None, // Some fields load a page when they change.
+            fault => fault?,
+        };
+        self.settle(self.patience.render / 3).await?;
+        Ok(fault.map_or(Ok(()), Err))
+    }
+
+    /// Picks a choice of a combobox: from its list, else from what typing the choice brings up.
+    async fn choose(
+        &mut self,
+        combobox: Ref,
+        value: &str,
+        phase: &Phase,
+    ) -> Result<Filled, BrowserError> {
+        if let Err(why) = self.click_part(combobox, phase).await? {
+            return Ok(Err(why));
+        }
+        let listed = self.call("findChoice", &value).await?;
+        let searched = match listed {
+            Move::Refused(_) if self.type_at_focus(value).await? => {
+                self.settle(self.patience.render).await?;
+                Some(self.call("findChoice", &value).await?)
+            }
+            _ => None,
+        };
+        match (listed, searched) {
+            (Move::Click(choice), _) | (_, Some(Move::Click(choice))) => {
+                self.click_part(choice, phase).await
+            }
+            (Move::Refused(why), _) => Ok(Err(why)),
+            _ => Ok(Ok(())),
+        }
+    }
+
+    async fn type_at_focus(&mut self, text: &str) -> Result<bool, BrowserError> {
+        let Some(target) = self.call("typingTarget", &()).await? else { return Ok(false) };
+        self.fill(target, text).await.map(|()| true)
+    }
+
+    async fn click_part(&mut self, element: Ref, phase: &Phase) -> Result<Filled, BrowserError> {
+        Ok(self.act(element, Gesture::Click, phase.clone()).await?.reached().map(drop))
+    }
+
+    /// Chooses files in a file input, hidden or not, or in the dialog that a button opens. The
+    /// paths must be absolute.
+    pub async fn choose_files(
+        &mut self,
+        element: Ref,
+        files: &[PathBuf],
+        phase: Phase,
+    ) -> Result<Filled, BrowserError> {
+        self.begin_input(&phase).await;
+        self.activity().begin(phase.clone());
+        self.call::<()>("beginAction", &()).await?;
+        if self.call("takesFiles", &element).await? {
+            self.watched(self.window.set_files(&element.expression(), files)).await?;
+        } else {
+            let Some(devtools) = self.devtools() else {
+                return Ok(Err("only Chromium can answer a button's file dialog".to_owned()));
+            };
+            let mut events = devtools.events();
+            if let Err(why) = self.click_part(element, &phase).await? {
+                return Ok(Err(why));
+            }
+            let asked = async {
+                loop {
+                    match events.recv().await {
+                        Ok(event) if event.method == "Page.fileChooserOpened" => break event,
+                        _ => tokio::task::yield_now().await,
+                    }
+                }
+            };
+            let Ok(asked) = tokio::time::timeout(CHOOSER_TIME, asked).await else {
+                return Ok(Err("it did not ask for a file".to_owned()));
+            };
+            let choice = json!({ "files": files, "backendNodeId": asked.params["backendNodeId"] });
+            devtools.call("DOM.setFileInputFiles", choice).await?;
+        }
+        self.settle(self.patience.render).await.map(Ok)
+    }
+}
+
+impl Acted {
+    /// Where the input landed, or why it reached nothing.
+    pub fn reached(self) -> Result<crate::browser::Point, String> {
+        match self {
+            Self::At(point) => Ok(point),
+            Self::Covered(by) => Err(format!("it is covered by: {by}")),
+            Self::Gone => Err("it has gone from the page".to_owned()),
+        }
+    }
+}

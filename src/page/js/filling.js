@@ -1,0 +1,166 @@
+// Giving a field a value: what input that takes, and the few kinds that only a script can set.
+
+/** @typedef {"done" | "type" | "open" | {click: number} | {refused: string}} Move As `page::filling::Move` reads it. */
+
+const SET_BY_SCRIPT = /^(date|time|datetime-local|month|week|range|color)$/;
+const MEANS_OFF = /^(|0|false|no|off|none|null|unchecked)$/i;
+
+/**
+ * @param {string | null | undefined} text
+ * @param {string} wanted
+ */
+const readsAs = (text, wanted) => squash(text).localeCompare(squash(wanted), undefined, { sensitivity: "base" }) === 0;
+
+/**
+ * @param {string} value
+ * @param {string[]} choices
+ * @returns {Move}
+ */
+function noSuchChoice(value, choices) {
+  const offered = choices.filter(hasWords).slice(0, 25).map((choice) => `“${choice}”`);
+  return { refused: `it has no single choice “${value}”${offered.length > 0 ? `; it offers ${offered.join(", ")}` : ""}` };
+}
+
+/**
+ * Tells the page that a field has changed, as the browser does after a person's input.
+ * @param {HTMLElement} el
+ */
+function announceChange(el) {
+  for (const type of ["input", "change"]) el.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+}
+
+/**
+ * @param {HTMLInputElement} el
+ * @param {string} value
+ * @returns {Move}
+ */
+function setByScript(el, value) {
+  const before = el.value;
+  // Frameworks watch the element's own setter, and would take the event for an echo.
+  const set = (/** @type {string} */ text) => Reflect.set(Object.getPrototypeOf(el), "value", text, el);
+  set(el.type === "datetime-local" ? value.replace(" ", "T") : value);
+  if (value && !el.value) {
+    set(before);
+    return { refused: `“${value}” is no ${el.type} in the ISO form, as in 2030-01-31 or 14:30` };
+  }
+  announceChange(el);
+  return "done";
+}
+
+/**
+ * @param {HTMLSelectElement} el
+ * @param {string} value One option, or for a multiple select several between commas.
+ * @returns {Move}
+ */
+function chooseOptions(el, value) {
+  const options = [...el.options].filter((option) => !option.disabled);
+  const named = (/** @type {string} */ name) =>
+    options.find((option) => squash(option.text) === squash(name)) ??
+    options.find((option) => readsAs(option.text, name)) ??
+    options.find((option) => option.value === name.trim());
+  const chosen = (el.multiple && !named(value) ? value.split(",").filter(hasWords) : [value]).map(named);
+  if (chosen.includes(undefined)) return noSuchChoice(value, options.map((option) => squash(option.text)));
+  for (const option of el.options) option.selected = chosen.includes(option);
+  announceChange(el);
+  return "done";
+}
+
+/** @param {HTMLElement} el */
+const isTicked = (el) => el.matches(":checked, [aria-checked=true]");
+
+/**
+ * @param {HTMLElement} el
+ * @param {boolean} wanted
+ * @returns {Move} A click on the box, or on the label that is drawn in its place.
+ */
+function tick(el, wanted) {
+  if (isTicked(el) === wanted) return "done";
+  const label = /** @type {HTMLInputElement} */ (el).labels?.[0];
+  const reachable = el.checkVisibility() && el.offsetWidth > 1;
+  return { click: refOf(reachable || !label ? el : label) };
+}
+
+/**
+ * @param {HTMLElement} first
+ * @param {string} value
+ * @returns {Move}
+ */
+function pickRadio(first, value) {
+  const root = see(document.body, null, 0);
+  const groupOf = (/** @type {HTMLElement} */ el) => el.getAttribute("name") ?? el.closest("[role=radiogroup]");
+  const together = (/** @type {HTMLElement} */ el) => groupOf(el) === groupOf(first) && el.closest("form") === first.closest("form");
+  const radios = (root ? gatherFields(root, []) : []).filter((node) => fieldKind(node) === "radio" && together(node.el));
+  const labels = radios.map((radio) => fieldLabel(radio, "radio"));
+  const radio = radios.find((_, at) => readsAs(labels[at], value)) ?? radios.find(({ el }) => el.getAttribute("value") === value);
+  return radio ? tick(radio.el, true) : noSuchChoice(value, labels);
+}
+
+/**
+ * Says what input gives a field a value, and sets it at once if no input can.
+ * @param {{ref: number, kind: string, value: string}} wish
+ * @returns {Move}
+ */
+function planFill({ ref, kind, value }) {
+  const el = referred[ref]?.deref();
+  if (!el?.isConnected) return { refused: "it has gone from the page" };
+  if (el.matches(":disabled, [aria-disabled=true]")) return { refused: "it is disabled" };
+  beginAction();
+  if (el.localName === "select") return chooseOptions(/** @type {HTMLSelectElement} */ (el), value);
+  if (kind === "radiogroup") return pickRadio(el, value);
+  if (/^(checkbox|toggle|radio)$/.test(kind)) return tick(el, !MEANS_OFF.test(value.trim()));
+  if (kind === "dropdown") return el.hasAttribute("list") ? "type" : "open";
+  if (el.matches("[readonly]")) return { refused: "it is read-only" };
+  if (el.localName === "input" && SET_BY_SCRIPT.test(kind)) return setByScript(/** @type {HTMLInputElement} */ (el), value);
+  // A code editor hides the text area that it replaces, and takes the typing itself.
+  const editor = el.checkVisibility() ? null : el.nextElementSibling;
+  return editor ? { click: refOf(/** @type {HTMLElement} */ (editor)) } : "type";
+}
+
+/** @returns {HTMLElement | null} The element that has the focus, through shadow roots and frames. */
+function focused() {
+  let el = document.activeElement;
+  for (;;) {
+    const inner = el && (el.shadowRoot ?? Reflect.get(el, SHADOW) ?? Reflect.get(el, "contentDocument"))?.activeElement;
+    if (!inner) return /** @type {HTMLElement | null} */ (el);
+    el = inner;
+  }
+}
+
+/** @returns {number | null} The element that typing would go into, if any. */
+function typingTarget() {
+  const el = focused();
+  return el?.matches(":read-write") ? refOf(el) : null;
+}
+
+/**
+ * Looks for a choice among those that an open combobox shows.
+ * @param {string} value
+ * @returns {Move}
+ */
+function findChoice(value) {
+  const all = [...new Set([document, ...pulse.roots])].flatMap((root) => [...root.querySelectorAll("[role=option], [role=listbox] li")]);
+  const shown = /** @type {HTMLElement[]} */ (all).filter((el) => el.localName !== "option" && el.checkVisibility() && !el.matches("[aria-disabled=true]"));
+  const options = shown.filter((el) => !shown.some((other) => other !== el && el.contains(other)));
+  const named = options.filter((el) => readsAs(el.innerText, value) || readsAs(el.innerText.split("\n")[0], value));
+  return named.length === 1 ? { click: refOf(named[0]) } : noSuchChoice(value, options.map((el) => squash(el.innerText)));
+}
+
+/**
+ * Checks a field after its input, and leaves it, as pages validate a field when it is left.
+ * @param {{ref: number, kind: string, value: string}} wish
+ * @returns {string | null} What is wrong.
+ */
+function checkFill({ ref, kind, value }) {
+  const el = referred[ref]?.deref();
+  focused()?.blur();
+  if (!el?.isConnected) return null;
+  if (/^(checkbox|toggle|radio)$/.test(kind)) return isTicked(el) === MEANS_OFF.test(value.trim()) ? "the click did not change it" : null;
+  if (!el.matches("input, textarea") || !el.checkVisibility() || /^(dropdown|radiogroup)$/.test(kind)) return null;
+  const field = /** @type {HTMLInputElement} */ (el);
+  if (!value && field.value) setByScript(field, "");
+  if (field.maxLength >= 0 && value.length > field.maxLength) return `it takes at most ${field.maxLength} characters`;
+  return value && !field.value ? `it did not take the value, as a field of the type ${kind}` : null;
+}
+
+/** @param {number} ref */
+const takesFiles = (ref) => Boolean(referred[ref]?.deref()?.matches("input[type=file]"));

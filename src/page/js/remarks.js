@@ -1,0 +1,67 @@
+// What a page says about a form that was sent, and a mark on a control for a picture.
+
+/** @typedef {{field?: string, text: string, is_error: boolean}} Remark As `page::Remark` reads it. */
+
+const ERROR_NAME = /(^|[\s_-])(errors?|errorlist|errornote|invalid|danger|negative|failure)([\s_-]|$)|[a-z]Error/;
+const NOTICE_NAME = /(^|[\s_-])(success|positive|flash|toast|snackbar|messagelist|notification)([\s_-]|$)/;
+
+/**
+ * @param {Sight} root
+ * @returns {Remark[]} Alerts, status messages and boxes that are named for errors, the innermost of each.
+ */
+function shownRemarks(root) {
+  const fields = gatherFields(root, []);
+  const described = (/** @type {Sight} */ { el }) => `${el.getAttribute("aria-errormessage")} ${el.getAttribute("aria-describedby")}`.split(" ");
+  const faulted = (/** @type {Sight} */ node) =>
+    node.el.id ? fields.find((field) => field.el.matches("[aria-invalid=true]") && described(field).includes(node.el.id)) : undefined;
+  const isError = (/** @type {Sight} */ node) => ERROR_NAME.test(namesOf(node.el));
+  const isRemark = (/** @type {Sight} */ node) =>
+    node.size > 0 &&
+    node.size < 600 &&
+    !node.el.matches(`${INTERACTIVE}, label`) &&
+    findAll(node, isField).length === 0 &&
+    (node.live || isError(node) || NOTICE_NAME.test(namesOf(node.el)) || (Boolean(faulted(node)) && !/help|hint/.test(namesOf(node.el))));
+  return findAll(root, isRemark).map((node) => {
+    const holder = closest(node, (at) => findAll(at, isField).length > 0);
+    const beside = holder ? findAll(holder, isField) : [];
+    const field = faulted(node) ?? (beside.length === 1 && holder?.tag !== "form" && holder !== root ? beside[0] : undefined);
+    const is_error = isError(node) || findAll(node, isError).length > 0 || Boolean(faulted(node));
+    return { field: is_error && field ? fieldLabel(field, fieldKind(field)) : undefined, text: textOf(node), is_error };
+  });
+}
+
+/**
+ * @param {number | null} button A submit button, whose form the browser checks before it sends it.
+ * @returns {Remark[]} What the browser would refuse, then what the page shows.
+ */
+function readRemarks(button) {
+  const root = document.body && see(document.body, null, 0);
+  if (!root) return [];
+  const submit = /** @type {HTMLButtonElement | undefined} */ (button === null ? undefined : referred[button]?.deref());
+  const checked = submit?.form && !submit.form.noValidate && !submit.formNoValidate ? submit.form : null;
+  const refused = gatherFields(root, []).flatMap((node) => {
+    const { form, willValidate, validationMessage } = /** @type {HTMLInputElement} */ (node.el);
+    return checked && form === checked && willValidate && validationMessage
+      ? [{ field: fieldLabel(node, fieldKind(node)), text: validationMessage, is_error: true }]
+      : [];
+  });
+  return [...refused, ...shownRemarks(root)].filter((remark) => hasWords(remark.text));
+}
+
+/** @type {Animation | undefined} */
+let marking;
+
+/**
+ * Outlines an element, or with null takes the outline away. An animation leaves the DOM as it is.
+ * @param {number | null} ref
+ */
+async function outline(ref) {
+  marking?.cancel();
+  const el = ref === null ? undefined : referred[ref]?.deref();
+  if (!el) return;
+  const box = el.getBoundingClientRect();
+  if (box.top < 0 || box.bottom > innerHeight) el.scrollIntoView({ block: "center", behavior: "instant" });
+  const ring = { outline: "3px solid #e11d48", outlineOffset: "1px", boxShadow: "0 0 0 8px #e11d4855" };
+  marking = el.animate([ring, ring], { fill: "both" });
+  await nextFrame();
+}
