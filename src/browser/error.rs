@@ -53,6 +53,9 @@ pub enum BrowserError {
     /// A script threw an error.
     #[error("the page could not be read: {0}")]
     Script(String),
+    /// A file did not come, for this reason.
+    #[error("the download failed: {0}")]
+    Download(String),
     /// The browser refused a command.
     #[error("the browser refused {method}: {cause}")]
     Refused {

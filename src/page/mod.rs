@@ -2,6 +2,7 @@
 //!
 //! The reading is done in the page, by the scripts in `js/`.
 
+mod download;
 mod filling;
 mod locate;
 mod observation;
@@ -12,6 +13,7 @@ mod settle;
 mod steady;
 mod tab;
 
+pub use self::download::{Downloaded, safe_file_name, split_extension};
 pub use self::observation::{Layer, Observation, Ref, Seen, SeenField, SeenForm};
 pub use self::remarks::Remark;
 pub use self::session::Session;

@@ -17,6 +17,12 @@ pub(super) fn answer(
     context: Option<&Context>,
     params: &Value,
 ) {
+    let mut reply = json!({ "requestId": params["requestId"] });
+    if params.get("responseStatusCode").or(params.get("responseErrorReason")).is_some() {
+        let caught = context.and_then(|context| context.catching(|catch| catch.answer(params)));
+        let (method, reply) = caught.unwrap_or(("Fetch.continueRequest", reply));
+        return connection.tell("", method, reply);
+    }
     let request = read(context, params);
     let verdict = match (&request, context) {
         (Some(request), Some(context)) => context.activity.judge(request),
@@ -25,8 +31,10 @@ pub(super) fn answer(
     };
     if let Some(context) = context.filter(|_| params["resourceType"] == "Document") {
         context.activity.announce_navigation(false);
+        if verdict == Verdict::Pass && context.catching(|catch| catch.expect(params)).is_some() {
+            reply["interceptResponse"] = true.into();
+        }
     }
-    let mut reply = json!({ "requestId": params["requestId"] });
     match (verdict, request) {
         (Verdict::Pass, Some(request)) => {
             let added = guard.headers_for(&request.url);
@@ -49,7 +57,10 @@ fn read<'a>(context: Option<&Context>, params: &'a Value) -> Option<Request<'a>>
     let (request, frame) = (&params["request"], text(&params["frameId"]));
     let purpose = match (text(&params["resourceType"]), context) {
         ("Document", Some(context)) if context.is_main(frame) => Purpose::Page,
-        ("Document", Some(context)) if context.is_popup(frame) => Purpose::Popup,
+        // A popup that is to bring a file may go where the window itself may.
+        ("Document", Some(context)) if context.is_popup(frame) => {
+            if context.catch.borrow().is_some() { Purpose::Page } else { Purpose::Popup }
+        }
         ("XHR" | "Fetch", _) => Purpose::Data,
         _ => Purpose::Other,
     };

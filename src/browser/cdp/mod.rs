@@ -1,5 +1,7 @@
 //! The back end that speaks the Chrome DevTools Protocol.
 
+mod catch;
+mod catcher;
 mod devtools;
 mod intercept;
 mod targets;
@@ -10,6 +12,8 @@ use std::sync::{Arc, Mutex};
 use async_trait::async_trait;
 use serde_json::{Value, json};
 
+pub use self::catch::{Bait, Caught, LOGIN_PAGE};
+pub use self::catcher::Catcher;
 pub use self::devtools::Devtools;
 pub(super) use self::targets::Targets;
 use self::window::CdpWindow;

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 use serde_json::{Value, json};
 use tokio::sync::{broadcast, watch};
 
+use super::catch::Catch;
 use super::devtools::Reported;
 use super::{auto_attach, intercept, network_settings, text};
 use crate::browser::rpc::{Connection, Event, Listener};
@@ -27,6 +28,8 @@ pub(super) struct Context {
     pub others: Mutex<HashMap<String, Target>>,
     pub sockets_held: AtomicBool,
     pub reports: broadcast::Sender<Arc<Reported>>,
+    /// Set while the window is to save a file.
+    pub catch: watch::Sender<Option<Catch>>,
 }
 
 #[derive(Clone)]
@@ -37,8 +40,19 @@ pub(super) struct Target {
 }
 
 impl Context {
+    /// Changes the catch, if one is set.
+    pub fn catching<T>(&self, change: impl FnOnce(&mut Catch) -> T) -> Option<T> {
+        let mut result = None;
+        self.catch.send_if_modified(|catch| {
+            result = catch.as_mut().map(change);
+            result.is_some()
+        });
+        result
+    }
+
     /// Passes an event on, if anybody listens.
     fn report(&self, event: &Event<'_>) {
+        self.catching(|catch| catch.hear(event.method, event.params));
         if self.reports.receiver_count() > 0 {
             let (method, params) = (event.method.to_owned(), event.params.clone());
             let _ = self.reports.send(Arc::new(Reported { method, params })); // The reader may have left.
@@ -76,6 +90,7 @@ impl Targets {
             others: Mutex::default(),
             sockets_held: AtomicBool::new(false),
             reports: broadcast::Sender::new(UNREAD_REPORTS),
+            catch: watch::Sender::new(None),
         });
         lock(&self.owners).insert(id.to_owned(), context.clone());
         context

@@ -1,0 +1,306 @@
+//! Catching the next file that a window fetches.
+//!
+//! The browser saves the file itself, so it has the window's login and any size will do. Meanwhile
+//! the answer to each request for a document is looked at first: an error is noted, and a file that
+//! the browser would show is marked as one to save.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tokio::time::Instant;
+
+use super::text;
+use crate::lexicon::{Cue, Phrase};
+
+/// How long a window that waits for nothing may still take to begin a file.
+const GRACE: Duration = Duration::from_millis(1500);
+
+/// A script that has received this many bytes is fetching a file, and may take its time.
+const BULK: u64 = 256 << 10;
+
+/// Why a file is none, when it is the site's login page.
+pub const LOGIN_PAGE: &str =
+    "the site sent its login page; sign in with `pwg login` or --login-config";
+
+/// What is to bring the file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bait {
+    /// A URL, so that a page in its place is an error.
+    Url,
+    /// A click, which may lead through a page.
+    Click,
+}
+
+/// How a wait for a file ended.
+#[derive(Debug)]
+pub enum Caught {
+    /// It lies in the folder, under `id`. `vouched` is whether the server called it an attachment.
+    File { id: String, url: String, name: String, vouched: bool },
+    /// A window shows this blob in place of saving it.
+    Shown(String),
+    /// None came, for this reason if one is known.
+    Nothing(Option<String>),
+}
+
+/// What has happened since the catch was set.
+pub(super) struct Catch {
+    bait: Bait,
+    /// The requests that may yet bring the file, each with the bytes that it has received.
+    pending: HashMap<String, u64>,
+    /// When something last happened that promises a file.
+    promised: Instant,
+    /// When a request last ended.
+    answered: Instant,
+    /// The last document's URL, and whether it was an attachment.
+    document: (String, bool),
+    /// Why that document is no file.
+    fault: Option<String>,
+    /// The URL of a page that was let through, and why it must not be saved.
+    page: Option<(String, String)>,
+    /// For each answer to a script, what was wrong with it and how long it was.
+    data: Vec<Option<(String, Option<u64>)>>,
+    shown: Option<String>,
+    file: Option<File>,
+}
+
+struct File {
+    id: String,
+    url: String,
+    name: String,
+    size: u64,
+    /// `inProgress`, `completed` or `canceled`.
+    state: String,
+}
+
+impl Catch {
+    pub fn new(bait: Bait) -> Self {
+        let now = Instant::now();
+        Self {
+            bait,
+            pending: HashMap::new(),
+            promised: now,
+            answered: now,
+            document: Default::default(),
+            fault: None,
+            page: None,
+            data: Vec::new(),
+            shown: None,
+            file: None,
+        }
+    }
+
+    /// Counts the wait from now, as the action that is to bring the file has just settled.
+    pub fn begin_waiting(&mut self) {
+        (self.promised, self.answered) = (Instant::now(), Instant::now());
+    }
+
+    /// The id of a file that is still coming.
+    pub fn unfinished(self) -> Option<String> {
+        self.file.filter(|file| file.state == "inProgress").map(|file| file.id)
+    }
+
+    /// Notes a request for a document, whose answer will come to [`Self::answer`].
+    pub fn expect(&mut self, paused: &Value) {
+        self.pending.insert(text(&paused["requestId"]).to_owned(), 0);
+    }
+
+    /// The command that answers a paused response, with its parameters.
+    pub fn answer(&mut self, paused: &Value) -> (&'static str, Value) {
+        let (id, url) = (text(&paused["requestId"]), text(&paused["request"]["url"]));
+        let go_on = ("Fetch.continueRequest", json!({ "requestId": id }));
+        // Aborted, it leaves the page as it is.
+        let abort = ("Fetch.failRequest", json!({ "requestId": id, "errorReason": "Aborted" }));
+        self.end(id);
+        let mut headers = paused["responseHeaders"].as_array().cloned().unwrap_or_default();
+        let mut take = |name: &str| {
+            let named = |header: &Value| text(&header["name"]).eq_ignore_ascii_case(name);
+            let first = headers.extract_if(.., |header| named(header)).reduce(|first, _| first);
+            first.map(|header| text(&header["value"]).trim().to_owned()).unwrap_or_default()
+        };
+        let (disposition, kind) = (take("content-disposition"), take("content-type"));
+        let status = match paused["responseStatusCode"].as_u64() {
+            None => {
+                let reason = text(&paused["responseErrorReason"]);
+                self.fault = Some(format!("the connection failed ({reason})"));
+                return abort;
+            }
+            Some(status @ 400..) => {
+                self.fault = Some(refusal(status));
+                // The answer to a form says what was wrong with it.
+                return if paused["request"]["method"] == "GET" { abort } else { go_on };
+            }
+            Some(204 | 205 | 300..) => return go_on,
+            Some(status) => status,
+        };
+        let attached = disposition.to_ascii_lowercase().starts_with("attachment");
+        (self.document, self.fault) = ((url.to_owned(), attached), None);
+        if attached {
+            return go_on;
+        }
+        if is_html(&kind) {
+            let redirected = paused.get("redirectedRequestId").is_some();
+            let path = url.split('?').next().unwrap_or(url);
+            let named = [".html", ".htm"].iter().any(|end| path.ends_with(end));
+            self.page = (redirected || !named).then(|| (url.to_owned(), not_a_file(url)));
+            match (self.bait, &self.page) {
+                (Bait::Click, _) if redirected && says_sign_in(url) => {
+                    self.fault = Some(LOGIN_PAGE.to_owned());
+                    return go_on;
+                }
+                (Bait::Click, _) => return go_on,
+                (Bait::Url, Some((_, cause))) => {
+                    self.fault = Some(cause.clone());
+                    return abort;
+                }
+                (Bait::Url, None) => {}
+            }
+        }
+        let name = disposition.find("filename").map_or("", |at| &disposition[at..]);
+        headers
+            .push(json!({ "name": "Content-Disposition", "value": format!("attachment; {name}") }));
+        headers
+            .extend((!kind.is_empty()).then(|| json!({ "name": "Content-Type", "value": kind })));
+        let changed =
+            json!({ "requestId": id, "responseCode": status, "responseHeaders": headers });
+        ("Fetch.continueResponse", changed)
+    }
+
+    /// Takes note of an event of the window's.
+    pub fn hear(&mut self, method: &str, params: &Value) {
+        let id = text(&params["requestId"]);
+        let for_script = matches!(text(&params["type"]), "XHR" | "Fetch");
+        match method {
+            "Network.requestWillBeSent" if for_script => {
+                self.pending.insert(id.to_owned(), 0);
+            }
+            "Network.responseReceived" if self.pending.contains_key(id) => {
+                self.data.push(data_fault(&params["response"]));
+                if params["response"]["mimeType"] == "text/event-stream" {
+                    self.end(id);
+                }
+            }
+            "Network.dataReceived" => {
+                let Some(bytes) = self.pending.get_mut(id) else { return };
+                *bytes += params["dataLength"].as_u64().unwrap_or_default();
+                if *bytes > BULK {
+                    self.promised = Instant::now();
+                }
+            }
+            "Network.loadingFinished" | "Network.loadingFailed" => self.end(id),
+            "Page.windowOpen" | "Page.frameNavigated" => {
+                let url = params["url"].as_str().or(params["frame"]["url"].as_str());
+                let blob = url.filter(|url| url.starts_with("blob:")).map(str::to_owned);
+                self.shown = self.shown.take().or(blob);
+            }
+            "Browser.downloadWillBegin" if self.file.is_none() => {
+                let [id, url, name] =
+                    ["guid", "url", "suggestedFilename"].map(|key| text(&params[key]).to_owned());
+                self.file = Some(File { id, url, name, size: 0, state: "inProgress".into() });
+                self.promised = Instant::now();
+            }
+            "Browser.downloadProgress" => {
+                let file = self.file.as_mut().filter(|file| params["guid"] == file.id);
+                let Some(file) = file else { return };
+                let size = params["receivedBytes"].as_f64().unwrap_or_default() as u64;
+                if size > file.size {
+                    (file.size, self.promised) = (size, Instant::now());
+                }
+                text(&params["state"]).clone_into(&mut file.state);
+            }
+            _ => {}
+        }
+    }
+
+    fn end(&mut self, request: &str) {
+        if self.pending.remove(request).is_some() {
+            self.answered = Instant::now();
+        }
+    }
+
+    /// How the wait has ended, or else when to look again.
+    pub fn outcome(&self, silence: Duration) -> Result<Caught, Instant> {
+        let (limit, seconds) = (self.promised + silence, silence.as_secs());
+        let nothing_at = |time: Instant, cause: Option<String>| {
+            if Instant::now() < time { Err(time) } else { Ok(Caught::Nothing(cause)) }
+        };
+        match &self.file {
+            Some(file) if file.state == "completed" => Ok(self.judge(file)),
+            Some(file) if file.state == "canceled" => {
+                let unknown = "it broke off, or the browser could not write it to the disk";
+                Ok(Caught::Nothing(Some(self.fault.clone().unwrap_or(unknown.to_owned()))))
+            }
+            Some(_) => nothing_at(limit, Some(format!("no more of it came for {seconds} s"))),
+            None if self.bait == Bait::Url && self.fault.is_some() => {
+                Ok(Caught::Nothing(self.fault.clone()))
+            }
+            None if !self.pending.is_empty() => {
+                let silent = format!("the server did not answer within {seconds} s");
+                nothing_at(limit, self.cause().or((self.bait == Bait::Url).then_some(silent)))
+            }
+            None => match (nothing_at(limit.min(self.answered + GRACE), self.cause()), &self.shown)
+            {
+                (Ok(_), Some(blob)) => Ok(Caught::Shown(blob.clone())),
+                (outcome, _) => outcome,
+            },
+        }
+    }
+
+    fn cause(&self) -> Option<String> {
+        let of_script = || self.data.last()?.as_ref().map(|(cause, _)| cause.clone());
+        self.fault.clone().or_else(of_script)
+    }
+
+    /// A script saves whatever it was sent, and a link with `download` whatever it leads to.
+    fn judge(&self, File { id, url, name, size, .. }: &File) -> Caught {
+        let page = self.page.iter().filter(|(page, _)| page == url).map(|(_, cause)| cause);
+        let alone = self.data.len() == 1;
+        let data = self.data.iter().flatten().filter(|_| !url.starts_with("http"));
+        let data = data.filter(|(_, length)| length.map_or(alone, |length| length == *size));
+        match page.chain(data.map(|(cause, _)| cause)).next() {
+            Some(cause) => Caught::Nothing(Some(cause.clone())),
+            None => {
+                let vouched = self.document.0 == *url && self.document.1;
+                Caught::File { id: id.clone(), url: url.clone(), name: name.clone(), vouched }
+            }
+        }
+    }
+}
+
+fn is_html(content_type: &str) -> bool {
+    let kind = content_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
+    matches!(kind.as_str(), "text/html" | "application/xhtml+xml")
+}
+
+fn says_sign_in(url: &str) -> bool {
+    Phrase::from_identifier(url).mentions(Cue::SignIn)
+}
+
+fn not_a_file(url: &str) -> String {
+    if says_sign_in(url) {
+        return LOGIN_PAGE.to_owned();
+    }
+    "the site sent a page in its place, as it may when nobody is signed in".to_owned()
+}
+
+fn refusal(status: u64) -> String {
+    let advice = if matches!(status, 401 | 403) { "; check that you are signed in" } else { "" };
+    format!("the server answered {status}{advice}")
+}
+
+/// Why an answer to a script is no file, and its length if that is known.
+fn data_fault(response: &Value) -> Option<(String, Option<u64>)> {
+    let cause = match response["status"].as_u64()? {
+        status @ 400.. => refusal(status),
+        _ if is_html(text(&response["mimeType"])) && says_sign_in(text(&response["url"])) => {
+            LOGIN_PAGE.to_owned()
+        }
+        _ => return None,
+    };
+    let header = |name: &str| {
+        let mut headers = response["headers"].as_object()?.iter();
+        headers.find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| text(value))
+    };
+    let length = header("content-length").filter(|_| header("content-encoding").is_none());
+    Some((cause, length.and_then(|length| length.parse().ok())))
+}
