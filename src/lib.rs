@@ -12,6 +12,7 @@ mod lexicon;
 mod model;
 mod page;
 mod query;
+mod replay;
 mod store;
 mod text_file;
 mod tools;

@@ -23,7 +23,7 @@ use serde_json::Value;
 use url::Url;
 
 pub use self::activity::{Activity, Blocked, Document, Effects, Phase};
-pub use self::cdp::{Bait, Catcher, Caught, Devtools, LOGIN_PAGE};
+pub use self::cdp::{Bait, Catcher, Caught, Devtools, LOGIN_PAGE, Reported};
 pub use self::chromium::find_chromium;
 pub use self::error::BrowserError;
 pub use self::guard::{Guard, RequestPattern};

@@ -1,9 +1,11 @@
 //! `pwg howto`: the route to a goal, and the original's other questions to a graph file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::source::SourceFlags;
-use super::{Ui, show};
+use super::{Ui, pictures, show};
+use crate::tools::catalogue::emit::{self, Format};
+use crate::tools::catalogue::perform::Choice;
 use crate::tools::catalogue::{find_content, howto, list_content, list_forms};
 use crate::tools::{Exit, Failure};
 
@@ -36,6 +38,12 @@ pub struct Args {
     /// The most items that --find shows
     #[arg(long, value_name = "N", default_value_t = find_content::default_limit())]
     limit: usize,
+    /// Print the route as a Playwright test or a Markdown guide
+    #[arg(long, value_name = "FORMAT", conflicts_with_all = ["all", "list", "list_content", "find"])]
+    emit: Option<Format>,
+    /// For a guide, walk the route and save a marked picture of each step in this folder
+    #[arg(long, value_name = "DIR", requires = "emit")]
+    screenshots: Option<PathBuf>,
     #[command(flatten)]
     source: SourceFlags,
 }
@@ -51,6 +59,18 @@ pub fn run(mut args: Args, ui: &Ui) -> Result<Exit, Failure> {
     } else if let Some(text) = args.find {
         let found = find_content::run(find_content::Args { text, start, limit, source }, &context)?;
         ui.answer(&found, show::found)
+    } else if let Some(format) = args.emit {
+        let (graph, plan) = Choice { goal, pattern, start, index: 0, source }.resolve(&context)?;
+        let mut emitted = emit::written(&plan, format);
+        if let Some(folder) = args.screenshots {
+            if format != Format::Markdown {
+                return Err(
+                    Failure::usage("only a guide has screenshots").hint("Use --emit markdown.")
+                );
+            }
+            emitted.text = pictures::illustrated_guide(&context.home, &graph, &plan, &folder)?;
+        }
+        ui.answer(&emitted, |emitted| Ok(show::document(&emitted.text)))
     } else {
         let answer = howto::run(howto::Args { goal, pattern, start, all, source }, &context)?;
         ui.answer(&answer, show::howto)

@@ -2,6 +2,7 @@
 //!
 //! A command that has a `--json` or `--quiet` flag gets a [`Ui`] that is set accordingly.
 
+mod ask;
 mod audit;
 mod cache;
 mod call;
@@ -21,7 +22,10 @@ mod manual;
 mod model;
 mod neo4j;
 mod paths;
+mod perform;
+mod pictures;
 mod query;
+mod recipe;
 mod runner;
 mod self_test;
 mod show;
@@ -35,7 +39,7 @@ use clap::{Parser, Subcommand};
 
 pub use self::runner::run_cli;
 use self::ui::Ui;
-use crate::tools::{Exit, Failure};
+use crate::tools::{Exit, Failure, block_on};
 
 /// Crawl a web app once into a graph, then ask how to do things in it and where its data is
 #[derive(Parser)]
@@ -60,6 +64,12 @@ enum Command {
     Find(find::Args),
     /// Show the ways from one page to another
     Paths(paths::Args),
+    /// Do a goal in a browser: walk its route, then fill, upload, download or submit
+    Perform(Box<perform::Args>),
+    /// Answer from the stored graph, and on a miss from the live site
+    Ask(Box<ask::Args>),
+    /// Look for a goal on the live site, and write the route to a file
+    Recipe(Box<recipe::Args>),
     /// Ask a graph and get JSON
     Query(query::Args),
     /// Show how a site has changed between two crawls, or since its golden snapshot
@@ -101,6 +111,9 @@ impl Command {
             Self::Howto(args) => howto::run(args, ui),
             Self::Find(args) => find::run(args, ui),
             Self::Paths(args) => paths::run(args, ui),
+            Self::Perform(args) => perform::run(*args, ui),
+            Self::Ask(args) => ask::run(*args, ui),
+            Self::Recipe(args) => recipe::run(*args, ui),
             Self::Query(args) => query::run(args, ui),
             Self::Diff(args) => diff::run(args, ui),
             Self::Test(args) => self_test::run(args, ui),
@@ -120,15 +133,4 @@ impl Command {
             }
         }
     }
-}
-
-/// Runs async work to its end. Only commands that need a runtime pay for starting one.
-fn block_on<T>(work: impl Future<Output = T>) -> Result<T, Failure> {
-    let runtime = tokio::runtime::Runtime::new().map_err(|error| {
-        Failure::new("internal_error", format!("cannot start worker threads: {error}"))
-    })?;
-    let result = runtime.block_on(work);
-    // A blocking read that is still waiting, as on stdin, must not hold up the exit.
-    runtime.shutdown_background();
-    Ok(result)
 }

@@ -31,14 +31,3 @@ pub fn columns<R: AsRef<[String]>>(rows: &[R]) -> Vec<String> {
     };
     rows.iter().map(line).collect()
 }
-
-/// A text that Markdown shows as it is, on one line, with no link, mention or markup.
-pub fn markdown(text: &str) -> String {
-    let escaped = |c: char| match c {
-        '@' | '#' => format!("\\{c}&#8203;"),
-        c if "\\`*_[]<>|&~!$:".contains(c) => format!("\\{c}"),
-        c if c.is_control() => " ".to_owned(),
-        c => c.to_string(),
-    };
-    text.chars().map(escaped).collect()
-}

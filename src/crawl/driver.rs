@@ -1,19 +1,20 @@
 //! The crawl's loop.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tokio_util::sync::CancellationToken;
 
 use super::job::Job;
 use super::journal::{self, Outset, Spent};
-use super::login::Entrance;
+use super::login::{Entrance, remember_login};
 use super::plan::Planner;
 use super::pool::Pool;
 use super::prepare::prepare;
-use super::work::Halt;
+use super::work::{Halt, Site};
 use super::{CrawlError, Settings};
-use crate::model::{Change, CrawlReport, SiteKey, Stop};
-use crate::store::{Graph, Home, Writer};
+use crate::model::{Change, Counts, CrawlReport, SiteKey, Stop};
+use crate::store::{Graph, Home, StoreError, Writer};
 
 /// How long new states may stay unpublished.
 const PUBLISH_EVERY: Duration = Duration::from_secs(3);
@@ -54,9 +55,10 @@ pub async fn crawl(
     let writer = Writer::begin(home, &SiteKey::of(&settings.start), settings.resume)?;
     let resumed = settings.resume.then(|| journal::replay(&writer, settings)).transpose()?;
     let prepared = stop
-        .run_until_cancelled(prepare(settings, entrance))
+        .run_until_cancelled(prepare(settings, entrance, true))
         .await
         .ok_or(CrawlError::Interrupted)??;
+    remember_login(home, settings, &prepared.site.entrance)?;
     let (planner, mut earlier, outset) = match resumed {
         Some((planner, spent)) => (planner, spent, None),
         None => (
@@ -66,29 +68,55 @@ pub async fn crawl(
         ),
     };
     earlier.page_loads += prepared.page_loads;
+    let outline = CrawlReport { signed_in, warnings: prepared.warnings, ..CrawlReport::default() };
     let mut run = Run {
-        settings,
-        pool: Pool::new(&prepared.site),
-        planner,
-        writer,
-        change: Change::default(),
         outset,
         earlier,
         began,
-        published: (began, 0),
-        unpublished: false,
-        outline: CrawlReport { signed_in, warnings: prepared.warnings, ..CrawlReport::default() },
+        outline,
+        ..Run::new(settings, &prepared.site, planner, writer)
     };
     let ended = run.until_done(stop, on_progress).await;
     prepared.site.close().await;
     run.finish(ended)
 }
 
-struct Run<'a> {
+/// Where a crawl's changes go.
+pub(super) trait Keeper {
+    fn commit(&mut self, change: &Change) -> Result<(), StoreError>;
+
+    fn counts(&self) -> Counts;
+
+    /// Lets readers see the crawl so far.
+    fn publish(&mut self, _report: &CrawlReport) -> Result<(), StoreError> {
+        Ok(())
+    }
+
+    /// Whether the crawl has found what it came for.
+    fn has_enough(&self) -> bool {
+        false
+    }
+}
+
+impl Keeper for Writer {
+    fn commit(&mut self, change: &Change) -> Result<(), StoreError> {
+        self.commit(change)
+    }
+
+    fn counts(&self) -> Counts {
+        self.counts()
+    }
+
+    fn publish(&mut self, report: &CrawlReport) -> Result<(), StoreError> {
+        self.publish(report)
+    }
+}
+
+pub(super) struct Run<'a, K> {
     settings: &'a Settings,
     pool: Pool,
     planner: Planner,
-    writer: Writer,
+    pub keeper: K,
     /// What the planner has decided since the last commit.
     change: Change,
     /// Until the first commit has stored it.
@@ -103,8 +131,25 @@ struct Run<'a> {
     outline: CrawlReport,
 }
 
-impl Run<'_> {
-    async fn until_done(
+impl<'a, K: Keeper> Run<'a, K> {
+    pub fn new(settings: &'a Settings, site: &Arc<Site>, planner: Planner, keeper: K) -> Self {
+        let began = Instant::now();
+        Self {
+            settings,
+            pool: Pool::new(site),
+            planner,
+            keeper,
+            change: Change::default(),
+            outset: None,
+            earlier: Spent::default(),
+            began,
+            published: (began, 0),
+            unpublished: false,
+            outline: CrawlReport::default(),
+        }
+    }
+
+    pub async fn until_done(
         &mut self,
         stop: &CancellationToken,
         mut on_progress: impl FnMut(&Progress),
@@ -116,7 +161,7 @@ impl Run<'_> {
                 if let Some(limit) = self.limit_reached() {
                     return Ok(limit);
                 }
-                if stop.is_cancelled() {
+                if stop.is_cancelled() || self.keeper.has_enough() {
                     return Ok(Stop::Interrupted);
                 }
                 self.publish_if_due()?;
@@ -146,7 +191,7 @@ impl Run<'_> {
             if let Some(job) = next.as_ref().filter(|_| self.limit_reached().is_none()) {
                 self.dispatch(job);
             }
-            self.writer.commit(&change).map_err(CrawlError::from)?;
+            self.keeper.commit(&change).map_err(CrawlError::from)?;
             self.unpublished = true;
         }
         Ok(self.planner.cut().unwrap_or(Stop::Exhausted))
@@ -179,38 +224,10 @@ impl Run<'_> {
             .checkpoint_every
             .is_some_and(|every| self.planner.states() >= states + every);
         if self.unpublished && (states == 0 || counted || when.elapsed() >= PUBLISH_EVERY) {
-            self.writer.publish(&self.report(Stop::InProgress))?;
+            self.keeper.publish(&self.report(Stop::InProgress))?;
             (self.published, self.unpublished) = ((Instant::now(), self.planner.states()), false);
         }
         Ok(())
-    }
-
-    fn finish(mut self, ended: Result<Stop, Halt>) -> Result<Crawled, CrawlError> {
-        let (stop, failure) = match ended {
-            Ok(stop) => (stop, None),
-            Err(Halt::SignedOut(why)) => {
-                self.outline.warnings.push(format!(
-                    "The crawl was signed out: {why}. Sign in again, then add --resume."
-                ));
-                (Stop::SignedOut, None)
-            }
-            // The store may have missed a change, so nothing more is written to it.
-            Err(Halt::Failed(error @ CrawlError::Store(_))) => return Err(error),
-            Err(Halt::Failed(error)) => (Stop::Interrupted, Some(error)),
-        };
-        if self.planner.states() == 0 {
-            return Err(failure.unwrap_or(CrawlError::Interrupted));
-        }
-        if stop.is_finished() {
-            self.planner.give_up(&mut self.change);
-            self.writer.commit(&self.change)?;
-        }
-        let mut report = self.report(stop);
-        let graph = self.writer.finish(&report, stop)?;
-        if stop.is_finished() {
-            report.warnings.extend(crate::query::encode_site(&graph));
-        }
-        failure.map_or(Ok(Crawled { report, graph }), Err)
     }
 
     fn spent(&self) -> Spent {
@@ -233,14 +250,14 @@ impl Run<'_> {
         }
     }
 
-    fn report(&self, stop: Stop) -> CrawlReport {
+    pub fn report(&self, stop: Stop) -> CrawlReport {
         let spent = self.spent();
         let mut report = CrawlReport {
             start: self.settings.start.to_string(),
             host: SiteKey::of(&self.settings.start).to_string(),
             complete: stop == Stop::Exhausted,
             stopped: stop.to_string(),
-            counts: self.writer.counts(),
+            counts: self.keeper.counts(),
             max_depth: self.settings.reach.max_depth,
             visits: self.planner.visits(),
             page_loads: spent.page_loads,
@@ -249,5 +266,35 @@ impl Run<'_> {
         };
         self.planner.add_to_report(&mut report, self.settings);
         report
+    }
+}
+
+impl Run<'_, Writer> {
+    fn finish(mut self, ended: Result<Stop, Halt>) -> Result<Crawled, CrawlError> {
+        let (stop, failure) = match ended {
+            Ok(stop) => (stop, None),
+            Err(Halt::SignedOut(why)) => {
+                self.outline.warnings.push(format!(
+                    "The crawl was signed out: {why}. Sign in again, then add --resume."
+                ));
+                (Stop::SignedOut, None)
+            }
+            // The store may have missed a change, so nothing more is written to it.
+            Err(Halt::Failed(error @ CrawlError::Store(_))) => return Err(error),
+            Err(Halt::Failed(error)) => (Stop::Interrupted, Some(error)),
+        };
+        if self.planner.states() == 0 {
+            return Err(failure.unwrap_or(CrawlError::Interrupted));
+        }
+        if stop.is_finished() {
+            self.planner.give_up(&mut self.change);
+            self.keeper.commit(&self.change)?;
+        }
+        let mut report = self.report(stop);
+        let graph = self.keeper.finish(&report, stop)?;
+        if stop.is_finished() {
+            report.warnings.extend(crate::query::encode_site(&graph));
+        }
+        failure.map_or(Ok(Crawled { report, graph }), Err)
     }
 }

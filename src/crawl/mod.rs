@@ -18,9 +18,13 @@ mod robots;
 mod scope;
 mod screen;
 mod settings;
+mod visitor;
 mod work;
 
 pub use self::driver::{Crawled, Progress, crawl};
 pub use self::error::CrawlError;
 pub use self::pattern::UrlPattern;
+pub use self::plan::Steering;
 pub use self::settings::{Access, Limits, Reach, Settings};
+pub use self::visitor::{Quest, Sought, Visitor};
+pub use self::work::{clear_view, closes, explain, leaves_route, main_submit, read_page, revealed};

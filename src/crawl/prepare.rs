@@ -20,9 +20,11 @@ pub(super) struct Prepared {
     pub warnings: Vec<String>,
 }
 
+/// Only a `whole` crawl goes far enough to leave a trail worth learning.
 pub(super) async fn prepare(
     settings: &Settings,
     entrance: Entrance,
+    whole: bool,
 ) -> Result<Prepared, CrawlError> {
     let browser = launch(&settings.browser).await?;
     let robots = Robots::new(&settings.browser);
@@ -62,6 +64,6 @@ pub(super) async fn prepare(
         entered.session,
         obeys_robots.then_some(robots),
     );
-    let page_loads = entered.page_loads + site.learn_trails().await?;
+    let page_loads = entered.page_loads + if whole { site.learn_trails().await? } else { 0 };
     Ok(Prepared { site: Arc::new(site), outset, page_loads, warnings })
 }

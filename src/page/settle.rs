@@ -43,6 +43,12 @@ impl Waits {
 }
 
 impl Tab {
+    /// Waits a moment, and then until the page is still again, for what has yet to appear.
+    pub async fn linger(&mut self) -> Result<(), BrowserError> {
+        tokio::time::sleep(Duration::from_millis(100)).await;
+        self.settle(self.patience.render).await
+    }
+
     /// Waits until requests have ended and the DOM is quiet. `patience` is the longest timer that
     /// is waited for; every other bound follows from it.
     pub(super) async fn settle(&mut self, patience: Duration) -> Result<(), BrowserError> {

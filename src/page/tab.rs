@@ -181,6 +181,21 @@ impl Tab {
         self.send(Input::Press(key), phase).await
     }
 
+    /// Goes back in the window's history, and waits for what follows.
+    pub async fn back(&mut self) -> Result<(), BrowserError> {
+        self.begin_input(&Phase::Walking).await;
+        self.activity().begin(Phase::Walking);
+        match self.watched(self.window.evaluate("history.back()")).await {
+            Ok(_) | Err(BrowserError::Replaced) => self.linger().await,
+            Err(error) => Err(error),
+        }
+    }
+
+    /// How long it waits for pages.
+    pub fn patience(&self) -> Patience {
+        self.patience
+    }
+
     /// Moves the pointer off the page, so that nothing is hovered.
     pub async fn point_away(&mut self) -> Result<(), BrowserError> {
         self.watched(self.window.input(Input::Move(Point::default()))).await

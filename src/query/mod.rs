@@ -22,8 +22,8 @@ mod tolls;
 mod tests;
 
 pub use content::{
-    ContentList, ContentListAcrossHosts, FindParams, Found, FoundAcrossHosts, View, find_content,
-    find_content_hosts, list_content, list_content_hosts,
+    ContentList, ContentListAcrossHosts, FindParams, Found, FoundAcrossHosts, ListedView, View,
+    find_content, find_content_hosts, list_content, list_content_hosts,
 };
 pub use cypher::{CypherParams, NEO4J_VARIABLES, Neo4j, Session, cypher, to_bolt, to_json};
 pub use diff::{
@@ -34,9 +34,11 @@ pub use explore::{
     Definition, ExploreError, Language, Limits, NAMED_QUERIES, NamedQuery, Rows, definitions,
 };
 pub use forms::{FormList, FormView, list_forms};
-pub use howto::{Answer, HowTo, HowToParams, HowToStatus, encode_site, howto};
+pub use howto::{
+    ActionKind, Answer, HowTo, HowToParams, HowToStatus, add_commands, encode_site, howto,
+};
 pub use paths::{PathParams, PathStatus, Paths, link_paths};
-pub use routes::Routes;
+pub use routes::{Routes, sentence, state_at_url};
 pub use sparql::{
     Answer as SparqlAnswer, DEFAULT_MEGABYTES, Form as SparqlForm, WORKER_COMMAND, serve_sparql,
     sparql,

@@ -6,6 +6,7 @@
 
 mod builder;
 mod decode;
+mod draft;
 mod encode;
 mod error;
 mod facts;
@@ -31,6 +32,7 @@ pub mod samples;
 mod tests;
 
 pub use decode::{Parts, Resolved};
+pub use draft::Draft;
 pub use error::StoreError;
 pub use facts::ROUTES;
 pub use graph::{Graph, Handle};

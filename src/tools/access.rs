@@ -50,6 +50,13 @@ impl Access {
         named.iter().map(real).collect()
     }
 
+    /// The path of a folder that the caller may write in. It need not exist yet.
+    pub fn admit_folder(&self, named: &FileArg) -> Result<PathBuf, Failure> {
+        let inside = self.admit(&FileArg(named.0.join(".pwg")));
+        let folder = inside.ok().and_then(|inside| Some(inside.parent()?.to_owned()));
+        folder.map_or_else(|| self.admit(named), Ok)
+    }
+
     /// The path of a file that the caller may read or write. It need not exist yet.
     pub fn admit(&self, FileArg(named): &FileArg) -> Result<PathBuf, Failure> {
         let Self::Within(folders) = self else { return Ok(named.clone()) };

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 pub use self::catch::{Bait, Caught, LOGIN_PAGE};
 pub use self::catcher::Catcher;
-pub use self::devtools::Devtools;
+pub use self::devtools::{Devtools, Reported};
 pub(super) use self::targets::Targets;
 use self::window::CdpWindow;
 use super::process::Supervised;

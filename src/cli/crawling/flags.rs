@@ -1,13 +1,12 @@
 //! The flags of `crawl` and `linkcrawl`. The two commands differ only in the file that they write.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use url::Url;
 
 use super::values::{self, at_least_one};
-use super::{BrowserFlags, note_retired};
-use crate::browser::RequestPattern;
+use super::{VisitFlags, note_retired};
+
 use crate::cli::Ui;
 use crate::crawl::{Access, Limits, Reach, Settings, UrlPattern};
 use crate::tools::Failure;
@@ -33,11 +32,7 @@ pub struct CrawlFlags {
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
-    login: LoginFlags,
-    #[command(flatten)]
-    guard: GuardFlags,
-    #[command(flatten)]
-    browser: BrowserFlags,
+    visit: VisitFlags,
     #[command(flatten)]
     retired: Retired,
 }
@@ -119,6 +114,9 @@ struct ScopeFlags {
     /// Try only tabs, menus and the buttons of navigation
     #[arg(long)]
     nav_only: bool,
+    /// Also try buttons that say that they delete or change something; their writes stay blocked
+    #[arg(long)]
+    allow_destructive: bool,
 }
 
 #[derive(clap::Args)]
@@ -148,40 +146,6 @@ struct Reading {
     chrome_evidence: Option<usize>,
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Login")]
-struct LoginFlags {
-    /// Sign in first, as this file says; the password comes from the keyring or PWG_PASSWORD
-    #[arg(long, value_name = "FILE")]
-    login_config: Option<PathBuf>,
-    /// Leave the session that `pwg login` saved unused
-    #[arg(long)]
-    no_session: bool,
-    /// Text in a URL that means that the crawl has been signed out
-    #[arg(long, value_name = "TEXT")]
-    auth_path: Option<String>,
-    /// A shell command that saves a new session when the saved one has expired
-    #[arg(long, value_name = "COMMAND")]
-    relogin_cmd: Option<String>,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Write guard")]
-struct GuardFlags {
-    /// Let matching requests through, as in 'POST /api/views/*'; repeats
-    #[arg(long, value_name = "PATTERN")]
-    allow_request: Vec<RequestPattern>,
-    /// Let WebSockets send after a click too
-    #[arg(long)]
-    allow_websocket: bool,
-    /// Block even GraphQL queries and searches that go by POST
-    #[arg(long)]
-    strict: bool,
-    /// Also try buttons that say that they delete or change something; their writes stay blocked
-    #[arg(long)]
-    allow_destructive: bool,
-}
-
 /// The original's flags that have nothing left to set.
 #[derive(clap::Args)]
 struct Retired {
@@ -197,18 +161,19 @@ struct Retired {
     skip_writes: bool,
     #[arg(long, hide = true)]
     solve: bool,
-    #[arg(long, aliases = ["restart-cmd", "login-cmd", "max-restarts", "probe-timeout"], hide = true)]
-    config: Vec<String>,
 }
 
 impl CrawlFlags {
+    /// Sets the most states, unless a flag has.
+    pub fn up_to(mut self, states: usize) -> Self {
+        self.budget.max_states.get_or_insert(states);
+        self
+    }
+
     pub fn settings(self, start: Url, ui: &Ui) -> Result<Settings, Failure> {
-        let Self { budget, scope, reading, login, guard, .. } = self;
+        let Self { budget, scope, reading, .. } = self;
         self.retired.note(ui);
-        let mut settings = self.browser.settings(start, ui)?;
-        let guarded = &mut settings.browser.guard;
-        (guarded.allowed, guarded.allow_websocket, guarded.strict) =
-            (guard.allow_request, guard.allow_websocket, guard.strict);
+        let settings = self.visit.settings(start, ui)?;
 
         let (limits, reach) = (&settings.limits, &settings.reach);
         let max_states = budget.max_states.unwrap_or(limits.max_states);
@@ -236,19 +201,13 @@ impl CrawlFlags {
                 max_actions_per_state: budget.max_actions_per_state,
                 max_actions: budget.max_actions,
                 nav_only: scope.nav_only,
-                allow_destructive: guard.allow_destructive,
+                allow_destructive: scope.allow_destructive,
                 chrome_evidence: reading.chrome_evidence.unwrap_or(reach.chrome_evidence),
                 max_rows: reading.max_rows.unwrap_or(reach.max_rows),
                 capture_content: reading.capture_content || !reading.no_capture_content,
                 read_forms: reading.read_forms || !reading.no_read_forms,
             },
-            access: Access {
-                login_config: login.login_config,
-                no_session: login.no_session,
-                auth_path: login.auth_path.filter(|part| !part.is_empty()),
-                relogin_command: login.relogin_cmd,
-                ignore_robots: scope.ignore_robots,
-            },
+            access: Access { ignore_robots: scope.ignore_robots, ..settings.access },
             workers: budget.workers.unwrap_or(settings.workers).min(MOST_WORKERS),
             delay: budget.delay.unwrap_or(settings.delay),
             resume: self.resume,
@@ -278,11 +237,6 @@ impl Retired {
             ),
             (self.skip_writes, "--skip-writes", "writes are always skipped and blocked"),
             (self.solve, "--solve", "pwg solves no challenges"),
-            (
-                !self.config.is_empty(),
-                "A flag for the browser bridge",
-                "pwg starts and restarts its own browser",
-            ),
         ];
         note_retired(&flags, ui);
     }

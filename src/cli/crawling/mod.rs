@@ -4,6 +4,7 @@ mod browser_flags;
 mod flags;
 mod summary;
 mod values;
+mod visit_flags;
 
 use std::path::{Path, PathBuf};
 
@@ -14,6 +15,7 @@ use tokio_util::sync::CancellationToken;
 pub use self::browser_flags::BrowserFlags;
 pub use self::flags::CrawlFlags;
 pub use self::values::web_url;
+pub use self::visit_flags::VisitFlags;
 use super::{Ui, block_on};
 use crate::crawl::{Crawled, Progress, Settings, crawl};
 use crate::model::Stop;

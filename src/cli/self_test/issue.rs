@@ -5,7 +5,7 @@ use std::process::Command;
 
 use crate::audit::Trial;
 use crate::cli::Ui;
-use crate::cli::text::markdown;
+use crate::model::markdown;
 use crate::tools::Failure;
 
 /// Checks the value of `--repo`.

@@ -2,7 +2,9 @@
 
 use super::{Reading, Shown, paragraphs, route};
 use crate::cli::text::{clip, columns, count};
-use crate::query::{ContentList, Found, FoundAcrossHosts, View};
+use crate::query::{
+    ContentList, ContentListAcrossHosts, Found, FoundAcrossHosts, ListedView, View,
+};
 
 pub fn found(found: &Found) -> Shown {
     let reading = matches(&found.query, &found.views, found.total_matches, found.shown);
@@ -40,12 +42,24 @@ pub fn collections(list: &ContentList) -> Shown {
     if list.views.is_empty() {
         return Ok(Reading::answer(vec!["The crawl saw no tables or lists.".to_owned()]));
     }
-    Ok(Reading::answer(paragraphs(list.views.iter().map(|view| {
+    Ok(Reading::answer(listing(&list.views)))
+}
+
+pub fn collections_across_hosts(lists: &ContentListAcrossHosts) -> Shown {
+    let lines = listing(lists.hosts.iter().flat_map(|host| &host.views));
+    Ok(match lines.is_empty() {
+        true => Reading::no_answer(vec!["No crawl has seen a table or a list.".to_owned()]),
+        false => Reading::answer(lines),
+    })
+}
+
+fn listing<'v>(views: impl IntoIterator<Item = &'v ListedView>) -> Vec<String> {
+    paragraphs(views.into_iter().map(|view| {
         let rows = view.collections.iter().map(|one| {
             [format!("  {}", count(one.count, "item")), one.kind.clone(), clip(&one.sample, 70)]
         });
         let mut lines = vec![format!("{}  {}", view.view_label, view.view_url)];
         lines.extend(columns(&rows.collect::<Vec<_>>()));
         lines
-    }))))
+    }))
 }

@@ -41,6 +41,7 @@ fn answer(answer: &Answer) -> Vec<String> {
         lines.push(format!("The crawl did not make the last click ({reason})."));
     }
     lines.extend(answer.form.iter().flat_map(form));
+    lines.extend(answer.commands.first().map(|command| format!("Replay: {command}")));
     lines
 }
 

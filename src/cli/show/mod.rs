@@ -3,10 +3,12 @@
 mod content;
 mod howto;
 mod paths;
+mod replay;
 
-pub use content::{collections, found, found_across_hosts};
+pub use content::{collections, collections_across_hosts, found, found_across_hosts};
 pub use howto::{forms, howto};
 pub use paths::paths;
+pub use replay::performed;
 
 use crate::tools::{Exit, Failure};
 
@@ -32,6 +34,11 @@ impl Reading {
     fn warning_of(self, warnings: &[String]) -> Self {
         Self { warnings: warnings.to_vec(), ..self }
     }
+}
+
+/// A text that is the result as it stands.
+pub fn document(text: &str) -> Reading {
+    Reading::answer(text.lines().map(str::to_owned).collect())
 }
 
 /// A route's start, then its clicks by number.

@@ -25,7 +25,7 @@ fn says_sign_in(text: &str) -> bool {
 }
 
 /// Whether a page is mainly a form that asks for one password in order to sign in.
-pub(super) fn is_login_page(seen: &Observation) -> bool {
+pub fn is_login_page(seen: &Observation) -> bool {
     let is_login = |form: &SeenForm| {
         let asks = form.fields.iter().filter(is_password).count() == 1
             && form.fields.iter().filter(is_typed).count() <= 2;

@@ -13,6 +13,7 @@ use url::Url;
 pub use self::by_hand::sign_in_by_hand;
 use self::config::Login;
 pub use self::config::login_url;
+pub use self::form::is_login_page;
 use super::work::{answered, clear_view, explain};
 use super::{CrawlError, Settings};
 use crate::browser::{Browser, BrowserError, launch};
@@ -72,7 +73,29 @@ pub async fn is_session_alive(home: &Home, settings: &Settings) -> Result<bool, 
     }
 }
 
+/// Notes which login config a crawl used, if any, so that its answers can be replayed with it.
+pub(super) fn remember_login(
+    home: &Home,
+    settings: &Settings,
+    entrance: &Entrance,
+) -> Result<(), CrawlError> {
+    let used = matches!(entrance, Entrance::Password { .. });
+    let config = settings.access.login_config.as_deref().filter(|_| used);
+    saved::note_config(home, &SiteKey::of(&settings.start), config)
+}
+
 impl Entrance {
+    /// Like [`Self::choose`], but in place of no login it takes the one that the last crawl used.
+    pub async fn choose_again(home: &Home, settings: &mut Settings) -> Result<Self, CrawlError> {
+        let access = &mut settings.access;
+        if access.login_config.is_none() && !access.no_session {
+            let site = SiteKey::of(&settings.start);
+            access.login_config =
+                saved::noted_config(home, &site).filter(|_| !saved::path(home, &site).exists());
+        }
+        Self::choose(home, settings).await
+    }
+
     pub async fn choose(home: &Home, settings: &Settings) -> Result<Self, CrawlError> {
         let site = SiteKey::of(&settings.start);
         let mut warning = None;

@@ -37,6 +37,24 @@ pub(super) fn load(path: &Path) -> Result<Session, CrawlError> {
     serde_json::from_slice(&text).map_err(|_| unusable("is damaged"))
 }
 
+/// Keeps a link to a site's login config, which holds no secret, or removes it.
+pub(super) fn note_config(
+    home: &Home,
+    site: &SiteKey,
+    config: Option<&Path>,
+) -> Result<(), CrawlError> {
+    let link = path(home, site).with_extension("config");
+    let _ = std::fs::remove_file(&link); // Mostly there is none.
+    let Some(config) = config else { return Ok(()) };
+    home.private_dir(FOLDER)?;
+    let linked = config.canonicalize().and_then(|config| std::os::unix::fs::symlink(config, &link));
+    Ok(linked.map_err(|cause| StoreError::Io { path: link, cause })?)
+}
+
+pub(super) fn noted_config(home: &Home, site: &SiteKey) -> Option<PathBuf> {
+    path(home, site).with_extension("config").canonicalize().ok()
+}
+
 pub(super) fn expired(path: &Path) -> CrawlError {
     CrawlError::Session { path: path.to_owned(), cause: "has expired".to_owned() }
 }

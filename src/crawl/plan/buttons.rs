@@ -6,10 +6,10 @@ use super::predictions::Pending;
 use super::{Entry, Known, Planner, Tier, Verdict};
 use crate::crawl::job::{Attempt, Effect, Job, Tried, Way};
 use crate::crawl::screen::{Button, Screen, combine};
+use crate::crawl::work::view_id;
 use crate::model::{
     Change, Control, ControlKind, Outcome, Probed, Skip, StateId, StateKind, Stop, Target,
 };
-use crate::page::without_numbers;
 
 /// The most controls in one job. More would save page loads, and learn later what can be predicted.
 const BATCH: usize = 20;
@@ -37,10 +37,16 @@ impl Planner {
         let mut pending = Pending::all(controls, buttons);
         // Tabs go last, since nothing but another tab undoes one.
         pending.sort_by_key(|button| button.attempt.control.kind == ControlKind::Tab);
-        if !pending.is_empty() {
+        let promise = |button: &Pending| self.promise(state, &button.attempt.control);
+        let (strong, rest): (Vec<_>, Vec<_>) =
+            pending.into_iter().partition(|button| promise(button).is_strong());
+        let groups = [strong, rest].map(|group| (group.iter().map(promise).max(), group));
+        for (promise, pending) in groups {
+            let Some(promise) = promise else { continue };
+            let depth = promise.depth(self.states[state].depth + 1);
             self.enqueue(
                 Tier::Template,
-                self.states[state].depth + 1,
+                depth,
                 Entry::Buttons(Buttons { state, pending, tried: 0 }),
             );
         }
@@ -55,7 +61,12 @@ impl Planner {
         }
         let per_state = reach.max_actions_per_state.filter(|most| buttons.tried >= *most);
         let in_all = reach.max_actions.filter(|most| self.clicks >= *most);
-        match (self.predictions.judge(button, state.minor, state.dull), per_state, in_all) {
+        let promise = self.promise(buttons.state, &button.attempt.control);
+        match (
+            promise.weigh(self.predictions.judge(button, state.minor, state.dull)),
+            per_state,
+            in_all,
+        ) {
             (Verdict::Leave(reason), ..) => Plan::Settled(Box::new(skipped(button, reason))),
             _ if state.way.steps.len() >= reach.interaction_depth => {
                 Plan::Cut(Stop::Cap("interaction-depth", reach.interaction_depth))
@@ -215,11 +226,7 @@ impl Planner {
         }
         let index = self.states.len();
         self.screens.insert(look, index);
-        let names = [&opener.role, &opener.name]
-            .into_iter()
-            .chain(&opener.context)
-            .map(|text| without_numbers(text));
-        let id = StateId::of(names.chain([above.id.0.clone()]));
+        let id = view_id(&above.id, opener);
         let steps = above.way.steps.iter().chain([opener]).cloned().collect();
         (screen.state.label, screen.state.within) =
             (opener.name.clone(), Some(self.states[above.page].id.clone()));

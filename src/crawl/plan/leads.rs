@@ -6,7 +6,7 @@ use url::Url;
 
 use super::kin::{Kin, Origin, Relation};
 use super::place::Place;
-use super::{Entry, Fate, Planner, Tier, Verdict};
+use super::{Entry, Fate, Planner, Promise, Tier, Verdict};
 use crate::crawl::job::{Job, Visit};
 use crate::lexicon::url_risk;
 use crate::model::{Address, Change, Control, Skip, Stop, Target, digest, is_route_fragment};
@@ -22,6 +22,7 @@ pub(super) struct Lead {
     pub source: Option<usize>,
     pub label: String,
     pub kin: Kin,
+    pub promise: Promise,
 }
 
 /// What is to become of a lead.
@@ -46,11 +47,8 @@ impl Planner {
             let (address, label) = (self.scope.address(&url), url.path().to_owned());
             let own = digest([address.as_str()]);
             let kin = Kin { family: own, namesakes: own, ..Kin::default() };
-            self.enqueue(
-                tier,
-                depth,
-                Entry::Lead(Box::new(Lead { url, address, source: None, label, kin })),
-            );
+            let lead = Lead { url, address, source: None, label, kin, promise: Promise::default() };
+            self.enqueue(tier, depth, Entry::Lead(Box::new(lead)));
         }
     }
 
@@ -103,6 +101,7 @@ impl Planner {
                             source: Some(source),
                             label: control.name.clone(),
                             kin,
+                            promise: self.promise(source, control),
                         },
                     ));
                 }
@@ -127,12 +126,11 @@ impl Planner {
         let families = self.queued.entry(lead.address.clone()).or_default();
         if !families.contains(&lead.kin.namesakes) {
             families.push(lead.kin.namesakes);
-            let tier = if let Verdict::Go(tier) = self.families.judge(&lead.kin) {
-                tier
-            } else {
-                Tier::Template
+            let tier = match lead.promise.weigh(self.families.judge(&lead.kin)) {
+                Verdict::Go(tier) => tier,
+                Verdict::Leave(_) => Tier::Template,
             };
-            self.enqueue(tier, depth, Entry::Lead(Box::new(lead)));
+            self.enqueue(tier, lead.promise.depth(depth), Entry::Lead(Box::new(lead)));
         }
     }
 
@@ -189,7 +187,7 @@ impl Planner {
         let reach = &self.scope.reach;
         let in_section =
             || self.sections.get(&Place::of(&lead.address).section()).copied().unwrap_or_default();
-        let tier = match verdict {
+        let tier = match lead.promise.weigh(verdict) {
             Verdict::Leave(reason) => return Plan::Leave(reason),
             Verdict::Go(tier) => tier,
         };

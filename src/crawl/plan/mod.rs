@@ -11,6 +11,7 @@ mod pages;
 mod parameters;
 mod place;
 mod predictions;
+mod steering;
 mod tally;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -22,12 +23,14 @@ use self::novelty::Novelty;
 use self::parameters::Parameters;
 use self::place::Place;
 use self::predictions::Predictions;
+use self::steering::Promise;
+pub use self::steering::Steering;
 use self::tally::Tally;
 use super::Settings;
 use super::job::{Finding, Job, Way};
 use super::journal::Outset;
 use super::scope::Scope;
-use crate::model::{Address, Change, CrawlReport, Skip, StateId, Stop, TemplateId};
+use crate::model::{Address, Change, Control, CrawlReport, Skip, StateId, Stop, TemplateId};
 
 /// How far into the frontier jobs are looked for that can be started early.
 const HORIZON: usize = 300;
@@ -93,6 +96,7 @@ struct Known {
 pub(super) struct Planner {
     scope: Scope,
     max_states: usize,
+    steering: Option<Steering>,
     frontier: BTreeMap<Rank, Entry>,
     /// The entry whose job is out.
     current: Option<(Rank, Entry, Job)>,
@@ -126,6 +130,7 @@ impl Planner {
         let mut planner = Self {
             scope: Scope { home: outset.home, reach: settings.reach.clone() },
             max_states: settings.limits.max_states,
+            steering: None,
             frontier: BTreeMap::new(),
             current: None,
             found: 0,
@@ -149,6 +154,15 @@ impl Planner {
         };
         planner.add_seeds(&settings.start, outset.seeds);
         planner
+    }
+
+    /// Makes it go first where a goal is likeliest to be.
+    pub fn steered_by(self, steering: Steering) -> Self {
+        Self { steering: Some(steering), ..self }
+    }
+
+    fn promise(&self, state: usize, control: &Control) -> Promise {
+        Promise::of(self.steering.as_ref(), control, &self.states[state].way.url)
     }
 
     pub fn states(&self) -> usize {

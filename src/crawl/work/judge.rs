@@ -9,6 +9,7 @@ use super::links::{judge_link, remove_secrets};
 use super::overlay::{asks_consent, closes};
 use super::trail::drop_trails;
 use crate::crawl::Reach;
+use crate::crawl::scope::Scope;
 use crate::crawl::screen::{Button, Marks, Screen};
 use crate::lexicon::{Cue, Phrase, button_risk, icon_risk, label_risk};
 use crate::model::{Control, ControlKind, Form, Skip, State, digest};
@@ -18,8 +19,11 @@ use crate::page::{Observation, Ref, Seen, SeenForm};
 const MOST_SUBMITS: usize = 6;
 
 pub(super) fn read_screen(mut seen: Observation, site: &Site) -> Screen {
-    let scope = &site.scope;
     drop_trails(&mut seen, &site.trails);
+    judge_screen(seen, &site.scope)
+}
+
+pub(super) fn judge_screen(seen: Observation, scope: &Scope) -> Screen {
     let marks = Marks::of(&seen);
     let submits: Vec<Vec<&Seen>> =
         seen.forms.iter().map(|form| submit_buttons(form, &seen)).collect();
@@ -159,6 +163,13 @@ fn submit_buttons<'a>(form: &SeenForm, seen: &'a Observation) -> Vec<&'a Seen> {
     buttons.rev().find(sends).into_iter().collect()
 }
 
+/// The button that sends a form in the usual way.
+pub fn main_submit<'a>(form: &SeenForm, seen: &'a Observation) -> Option<&'a Seen> {
+    let submits = submit_buttons(form, seen);
+    let commits = |button: &&&Seen| Phrase::new(&button.control.name).commands(Cue::Commit);
+    submits.iter().find(commits).or(submits.first()).copied()
+}
+
 fn read_form(form: &SeenForm, submits: &[&Seen], seen: &Observation) -> Form {
     let mut names: Vec<String> = Vec::new();
     for name in submits.iter().map(|button| &button.control.name) {
@@ -172,17 +183,13 @@ fn read_form(form: &SeenForm, submits: &[&Seen], seen: &Observation) -> Form {
         .take(if form.secondary { 1 } else { 3 })
         .flatten()
         .find(|title| !title.is_empty());
-    let main = submits
-        .iter()
-        .find(|button| Phrase::new(&button.control.name).commands(Cue::Commit))
-        .or(submits.first());
     Form {
         title: title.cloned().unwrap_or_default(),
         is_dialog: form.is_dialog,
         secondary: form.secondary,
         fields: form.fields.iter().map(|field| field.field.clone()).collect(),
         submit_buttons: names,
-        submit_selector: main.map(|button| button.control.locator.css.clone()),
+        submit_selector: main_submit(form, seen).map(|button| button.control.locator.css.clone()),
         method: form.method.clone(),
     }
 }

@@ -5,6 +5,7 @@ mod links;
 mod overlay;
 mod probe;
 mod reveal;
+mod sighting;
 mod site;
 mod stage;
 mod trail;
@@ -12,9 +13,13 @@ mod visit;
 
 use std::sync::Arc;
 
-pub(super) use self::overlay::clear_view;
+pub use self::judge::main_submit;
+pub use self::overlay::{clear_view, closes};
+pub use self::reveal::leaves_route;
+pub use self::sighting::{read_page, revealed, view_id};
 pub(super) use self::site::Site;
-pub(super) use self::visit::{answered, explain};
+pub(super) use self::visit::answered;
+pub use self::visit::explain;
 use super::CrawlError;
 use super::job::{Finding, Job};
 use crate::browser::BrowserError;

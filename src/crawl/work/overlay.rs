@@ -27,7 +27,7 @@ pub(super) fn close_button<'a>(layer: &Layer, seen: &'a Observation) -> Option<&
 }
 
 /// Whether a control only closes what it is in.
-pub(super) fn closes(seen: &Seen) -> bool {
+pub fn closes(seen: &Seen) -> bool {
     let name = Phrase::new(&seen.control.name);
     let box_word = |word| {
         matches!(
@@ -50,7 +50,7 @@ pub(super) fn closes(seen: &Seen) -> bool {
 
 /// Dismisses what lies over a page, and reads the page again if there was anything. With
 /// `only_consent`, dialogs stay, as a click has just asked for them.
-pub(in crate::crawl) async fn clear_view(
+pub async fn clear_view(
     tab: &mut Tab,
     mut seen: Observation,
     rows: usize,

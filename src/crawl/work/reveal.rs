@@ -138,7 +138,7 @@ fn field_key(field: &Field) -> u64 {
 }
 
 /// Whether two URLs differ in more than their query and anchor.
-pub(super) fn leaves_route(from: &str, to: &str) -> bool {
+pub fn leaves_route(from: &str, to: &str) -> bool {
     let route = |url| {
         let address = Url::parse(url).map(|url| Address::without(&url, |_| true));
         address.ok()

@@ -87,7 +87,7 @@ impl Site {
         self.session.lock().await.1
     }
 
-    pub(super) async fn open_tab(&self) -> Result<(Tab, u64), BrowserError> {
+    pub async fn open_tab(&self) -> Result<(Tab, u64), BrowserError> {
         let (session, number) = self.session.lock().await.clone();
         let open = async || {
             Tab::open(&*self.browser().await?, Some(session.clone()), self.settings.patience).await

@@ -180,7 +180,7 @@ pub(in crate::crawl) fn answered(status: u16) -> String {
 }
 
 /// A browser's error in plain words.
-pub(in crate::crawl) fn explain(error: &BrowserError) -> String {
+pub fn explain(error: &BrowserError) -> String {
     let text = error.to_string();
     let known = PLAIN_WORDS.iter().find(|(name, _)| text.contains(name));
     known

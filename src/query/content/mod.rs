@@ -7,4 +7,4 @@ mod search;
 
 pub use find::{FindParams, FindStatus, Found, View, find_content};
 pub use hosts::{ContentListAcrossHosts, FoundAcrossHosts, find_content_hosts, list_content_hosts};
-pub use list::{ContentList, ListStatus, list_content};
+pub use list::{ContentList, ListStatus, ListedView, list_content};

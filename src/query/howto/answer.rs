@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Judged;
-use crate::model::{ControlKind, Skip, Step};
+use crate::model::{ControlKind, Skip, StateId, Step};
 use crate::query::routes::sentence;
 use crate::query::{FormView, Routes};
 use crate::store::StoreError;
@@ -31,7 +31,7 @@ pub struct Answer {
     pub action_kind: ActionKind,
     /// The URL of the file, for a download whose URL is known.
     pub download_url: Option<String>,
-    /// Command lines that replay the route.
+    /// Shell lines that replay the route. The one that writes is commented out.
     pub commands: Vec<String>,
     /// `high` for an answer, `low` for a near miss.
     pub confidence: String,
@@ -49,6 +49,12 @@ pub struct Answer {
     pub sends: Vec<String>,
     /// What the page said when the control was tried, or what covered it.
     pub note: Option<String>,
+    /// The clicks, with the last.
+    #[serde(skip)]
+    pub(crate) route: Vec<Step>,
+    /// The state that they end at, if the graph has it.
+    #[serde(skip)]
+    pub(crate) ends: Option<StateId>,
 }
 
 /// What a route ends in.
@@ -134,7 +140,12 @@ fn answer(routes: &Routes<'_>, route: &[Step], (candidate, judgement): Judged<'_
     let stays = candidate
         .opens
         .is_some_and(|state| state.within.is_some() && state.url == candidate.host.url);
+    let last = candidate
+        .control
+        .map(|control| Step { state: candidate.host.id.clone(), control: control.clone() });
     Answer {
+        route: route.iter().cloned().chain(last).collect(),
+        ends: candidate.opens.map(|state| state.id.clone()),
         trigger_label: candidate.label().to_owned(),
         state_id: candidate.host.id.0.clone(),
         state_url: candidate.host.url.clone(),

@@ -5,6 +5,7 @@
 //! sure, [`meaning`] asks the sentence encoder, and the same steps run again.
 
 mod answer;
+mod commands;
 mod gather;
 mod goal;
 mod judge;
@@ -19,7 +20,8 @@ use regex::{Regex, RegexBuilder};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub use answer::Answer;
+pub use answer::{ActionKind, Answer};
+pub use commands::add_commands;
 use gather::{Candidate, Pool};
 use goal::Goal;
 use judge::Judgement;
@@ -142,6 +144,7 @@ pub fn howto(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
         result.status = HowToStatus::Ok;
         let count = if params.all { usize::MAX } else { 1 };
         result.results = answer::answers(&routes, ranked(sure).into_iter().take(count).collect())?;
+        add_commands(&mut result.results, graph, params);
     } else if !lost.is_empty() {
         result.status = HowToStatus::Unreachable;
         result.candidates =

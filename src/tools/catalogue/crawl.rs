@@ -51,13 +51,18 @@ fn default_wait() -> u64 {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<JobState, Failure> {
-    let start = parse_typed_url(&args.start).map_err(|cause| {
-        Failure::usage(format!("\"{}\" is not a web address: {cause}", args.start))
-            .hint("Give start as a URL such as https://example.com/.")
-    })?;
+    let start = start_of(&args.start)?;
     let mut line = vec!["crawl".into(), "--json".into(), flag("start", start.as_str())];
     line.extend(settings(&args, context)?);
     state(&context.jobs().start(SiteKey::of(&start), &line)?, args.wait_seconds, context)
+}
+
+/// Reads the argument `start`.
+pub(super) fn start_of(text: &str) -> Result<url::Url, Failure> {
+    parse_typed_url(text).map_err(|cause| {
+        Failure::usage(format!("\"{text}\" is not a web address: {cause}"))
+            .hint("Give start as a URL such as https://example.com/.")
+    })
 }
 
 /// The flags of `pwg crawl` that the arguments ask for.

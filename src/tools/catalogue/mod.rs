@@ -1,8 +1,10 @@
 //! The tools, by group.
 
+pub mod ask;
 pub mod crawl;
 pub mod cypher;
 pub mod diff;
+pub mod emit;
 pub mod find_content;
 pub mod find_content_hosts;
 pub mod graph_summary;
@@ -13,6 +15,7 @@ pub mod link_paths;
 pub mod list_content;
 pub mod list_content_hosts;
 pub mod list_forms;
+pub mod perform;
 pub mod schema;
 pub mod sparql;
 
@@ -36,9 +39,10 @@ static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
     tools! {
         Query: [
             howto, find_content, link_paths, list_forms, list_content, graph_summary,
-            find_content_hosts, list_content_hosts, diff, sparql, cypher, schema,
+            find_content_hosts, list_content_hosts, diff, sparql, cypher, schema, emit,
         ],
-        Crawl: [crawl, job_status, job_stop],
+        Crawl: [crawl, ask, job_status, job_stop],
+        Act: [perform],
     }
 });
 

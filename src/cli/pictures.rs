@@ -1,0 +1,60 @@
+//! Pictures of a route, taken by walking it.
+
+use std::path::Path;
+
+use super::block_on;
+use super::crawling::stop_on_signal;
+use crate::crawl::{CrawlError, Settings};
+use crate::replay::{Pilot, Plan, Scene, Task, markdown_guide, start_url};
+use crate::store::{Graph, Home};
+use crate::tools::Failure;
+
+/// Walks a plan without writing, and gives a marked picture of each click and one of the end.
+pub fn scenes(
+    home: &Home,
+    settings: &Settings,
+    graph: &Graph,
+    plan: &Plan,
+) -> Result<Vec<Scene>, Failure> {
+    let (sender, mut taken) = tokio::sync::mpsc::unbounded_channel();
+    let walk = async {
+        let mut pilot = Pilot::start(home, settings).await?;
+        pilot.scenes = Some(sender);
+        let done = pilot.perform(graph, plan, &Task::default()).await;
+        pilot.close().await;
+        done
+    };
+    let done = block_on(async { stop_on_signal().run_until_cancelled(walk).await })?;
+    if let Some(error) = done.ok_or(CrawlError::Interrupted)??.error {
+        return Err(
+            Failure::new("error", error).hint("`pwg perform` shows each step of the route.")
+        );
+    }
+    Ok(std::iter::from_fn(|| taken.try_recv().ok()).collect())
+}
+
+/// A plan's guide, with its pictures saved in a folder.
+pub fn illustrated_guide(
+    home: &Home,
+    graph: &Graph,
+    plan: &Plan,
+    folder: &Path,
+) -> Result<String, Failure> {
+    let mut pictures = Vec::new();
+    for (number, scene) in (1..).zip(scenes(home, &Settings::new(start_url(graph)?), graph, plan)?)
+    {
+        let path = folder.join(format!("step-{number}.png"));
+        save(&scene, &path)?;
+        pictures.push((scene.caption, path.to_string_lossy().into_owned()));
+    }
+    Ok(markdown_guide(plan, &pictures))
+}
+
+/// Writes a picture, and makes its folder if need be.
+pub fn save(scene: &Scene, path: &Path) -> Result<(), Failure> {
+    let saved = path
+        .parent()
+        .map_or(Ok(()), std::fs::create_dir_all)
+        .and_then(|()| std::fs::write(path, &scene.png));
+    saved.map_err(|cause| Failure::file("write", path, &cause))
+}

@@ -1,0 +1,39 @@
+//! What was done in a browser.
+
+use serde_json::json;
+
+use super::{Reading, Shown};
+use crate::replay::{Matched, Performed, Stride};
+use crate::tools::Exit;
+
+pub fn performed(done: &Performed) -> Shown {
+    let mut lines: Vec<_> = done.steps.iter().map(stride).collect();
+    lines.extend(done.sent.iter().map(|request| format!("Sent {request}")));
+    lines.extend(done.messages.iter().map(|message| format!("The app said: {message}")));
+    lines.extend(done.file.iter().map(|file| format!("Saved {}", file.display())));
+    lines
+        .extend(done.repaired.then(|| "The app has changed, and the graph was mended.".to_owned()));
+    lines
+        .extend(done.url.iter().filter(|url| !url.is_empty()).map(|url| format!("Ended at {url}")));
+    lines.extend(done.error.iter().map(|error| format!("Failed: {error}")));
+    lines.extend(
+        done.screenshot.iter().map(|file| format!("A screenshot is in {}", file.display())),
+    );
+    let exit = if done.error.is_some() { Exit::Failed } else { Exit::Success };
+    Ok(Reading { lines, warnings: done.warnings.clone(), exit })
+}
+
+/// One step of a walk, on one line.
+pub fn stride(step: &Stride) -> String {
+    let word = |value: serde_json::Value| value.as_str().unwrap_or_default().replace('_', " ");
+    let matched = step
+        .matched
+        .filter(|matched| *matched != Matched::Exact)
+        .map(|matched| format!("by {}", word(json!(matched))));
+    let blocked =
+        (!step.blocked.is_empty()).then(|| format!("blocked {}", step.blocked.join(", ")));
+    let remarks = Vec::from_iter([matched, step.reason.clone(), blocked].into_iter().flatten());
+    let remarks =
+        if remarks.is_empty() { String::new() } else { format!(" ({})", remarks.join("; ")) };
+    format!("{:8} {}{remarks}", word(json!(step.status)), step.line)
+}

@@ -1,0 +1,129 @@
+//! A browser that is signed in to a site as a crawl would be, for work other than a whole crawl.
+
+use std::sync::Arc;
+
+use tokio_util::sync::CancellationToken;
+use url::Url;
+
+use super::driver::{Keeper, Run};
+use super::journal::Outset;
+use super::login::Entrance;
+use super::plan::{Planner, Steering};
+use super::prepare::prepare;
+use super::work::{Halt, Site};
+use super::{CrawlError, Limits, Settings};
+use crate::browser::BrowserError;
+use crate::model::{Change, ControlKind, Counts, CrawlReport, SiteKey};
+use crate::page::Tab;
+use crate::store::{Draft, Graph, Home, StoreError};
+
+/// A guarded browser with the site's session. Dropping it ends the browser.
+pub struct Visitor {
+    site: Arc<Site>,
+    outset: Outset,
+}
+
+/// A small crawl for one thing.
+pub struct Quest {
+    pub start: Url,
+    pub limits: Limits,
+    pub steering: Steering,
+}
+
+/// What a quest saw.
+pub struct Sought {
+    /// Its root is the quest's start.
+    pub graph: Graph,
+    /// The same as facts to record. It says nothing of what was left untried.
+    pub change: Change,
+}
+
+impl Visitor {
+    /// Starts a browser and signs in: by the settings, else by the saved session, else by the login
+    /// config of the site's last crawl.
+    pub async fn enter(home: &Home, settings: &Settings) -> Result<Self, CrawlError> {
+        let mut settings = settings.clone();
+        settings.reach.sitemap = false;
+        let entrance = Entrance::choose_again(home, &mut settings).await?;
+        let prepared = prepare(&settings, entrance, false).await?;
+        Ok(Self { site: prepared.site, outset: prepared.outset })
+    }
+
+    /// Whether it has a login.
+    pub fn is_signed_in(&self) -> bool {
+        self.site.entrance.is_signed_in(&self.site.settings)
+    }
+
+    /// A new window that starts from the session, and keeps what is done in it.
+    pub async fn tab(&self) -> Result<Tab, BrowserError> {
+        let (mut tab, _) = self.site.open_tab().await?;
+        tab.keep_changes();
+        Ok(tab)
+    }
+
+    /// Crawls, the most promising controls first, until `is_enough` says so of the graph so far.
+    pub async fn seek(
+        &self,
+        quest: Quest,
+        stop: &CancellationToken,
+        is_enough: impl FnMut(&Graph) -> Result<bool, StoreError>,
+    ) -> Result<Sought, CrawlError> {
+        let Quest { start, limits, steering } = quest;
+        let settings = Settings { start, limits, ..self.site.settings.clone() };
+        let planner = Planner::new(&settings, self.outset.clone()).steered_by(steering);
+        let draft = Draft::new(&SiteKey::of(&settings.start))?;
+        let seeker = Seeker { draft, change: Change::default(), is_enough, enough: false };
+        let mut run = Run::new(&settings, &self.site, planner, seeker);
+        let report = match run.until_done(stop, |_| {}).await {
+            Ok(stop) => run.report(stop),
+            Err(Halt::Failed(error)) => return Err(error),
+            Err(Halt::SignedOut(cause)) => {
+                return Err(CrawlError::LoginFailed { url: settings.start.to_string(), cause });
+            }
+        };
+        if stop.is_cancelled() {
+            return Err(CrawlError::Interrupted);
+        }
+        let Seeker { mut draft, change, .. } = run.keeper;
+        Ok(Sought { graph: draft.graph(&report)?, change })
+    }
+
+    /// Ends the browser, and waits until it is gone.
+    pub async fn close(&self) {
+        self.site.close().await;
+    }
+}
+
+struct Seeker<F> {
+    draft: Draft,
+    change: Change,
+    is_enough: F,
+    enough: bool,
+}
+
+impl<F: FnMut(&Graph) -> Result<bool, StoreError>> Keeper for Seeker<F> {
+    fn commit(&mut self, change: &Change) -> Result<(), StoreError> {
+        self.draft.commit(change)?;
+        let all = &mut self.change;
+        all.root = all.root.take().or(change.root.clone());
+        all.states.extend_from_slice(&change.states);
+        all.addresses.extend_from_slice(&change.addresses);
+        // A whole crawl may have got further with a control than this one did.
+        let learnt = change.probed.iter().filter(|probed| {
+            let outcome = &probed.after.outcome;
+            let is_file = matches!(probed.after.kind, ControlKind::Download | ControlKind::Upload);
+            !outcome.predicted && (outcome.target.is_some() || !outcome.sends.is_empty() || is_file)
+        });
+        all.probed.extend(learnt.cloned());
+        self.enough = (self.is_enough)(&self.draft.graph(&CrawlReport::default())?)?;
+        Ok(())
+    }
+
+    fn counts(&self) -> Counts {
+        self.draft.counts()
+    }
+
+    fn has_enough(&self) -> bool {
+        self.enough
+    }
+}

@@ -1,0 +1,56 @@
+//! The shell lines that replay an answer.
+
+use super::{ActionKind, Answer, HowToParams};
+use crate::model::shell_word;
+use crate::query::forms::FieldView;
+use crate::store::Graph;
+
+/// How many fields of a form with no required one get a flag to fill in.
+const OFFERED: usize = 5;
+
+/// Gives each answer its `pwg perform`, and where that stops short of a write, the same with leave
+/// to write, commented out.
+pub fn add_commands(answers: &mut [Answer], graph: &Graph, params: &HowToParams) {
+    let source = match graph.path().is_file() {
+        true => {
+            flag("graph", &std::path::absolute(graph.path()).unwrap_or_default().to_string_lossy())
+        }
+        false => flag("host", &graph.site_key()),
+    };
+    let asked = [("goal", &params.goal), ("match", &params.pattern), ("start", &params.start)];
+    let asked = asked.into_iter().filter_map(|(name, value)| Some(flag(name, value.as_ref()?)));
+    let head = format!("pwg perform{source}{}", String::from_iter(asked));
+    for (index, answer) in answers.iter_mut().enumerate() {
+        let mut line = head.clone();
+        if index > 0 {
+            line += &flag("index", &index.to_string());
+        }
+        let fields = answer.form.as_ref().map_or(&[][..], |form| &form.fields);
+        let (files, typed): (Vec<_>, Vec<_>) =
+            fields.iter().partition(|field| field.kind == "file");
+        let required = typed.iter().any(|field| field.required);
+        let offered = typed.iter().filter(|field| field.required == required);
+        for field in offered.take(if required { usize::MAX } else { OFFERED }) {
+            line += &flag("set", &format!("{}=", handle(field, fields)));
+        }
+        let leave = match answer.action_kind {
+            ActionKind::Upload => Some(" --file=FILE --allow-upload"),
+            ActionKind::Form if !files.is_empty() => Some(" --file=FILE --allow-submit"),
+            ActionKind::Form | ActionKind::Action => Some(" --allow-submit"),
+            ActionKind::Download | ActionKind::Page => None,
+        };
+        let writing = leave.map(|leave| format!("# {line}{leave}"));
+        answer.commands = std::iter::once(line).chain(writing).collect();
+    }
+}
+
+/// Joined by `=`, a value cannot be read as another flag.
+fn flag(name: &str, value: &str) -> String {
+    format!(" --{name}={}", shell_word(value))
+}
+
+/// What `--set` calls a field: its label, unless that is shared or would be cut at its `=`.
+fn handle<'f>(field: &'f FieldView, all: &[FieldView]) -> &'f str {
+    let shared = all.iter().filter(|other| other.label == field.label).count() > 1;
+    field.name.as_ref().filter(|_| shared || field.label.contains('=')).unwrap_or(&field.label)
+}

@@ -1,0 +1,157 @@
+//! Telling whether a page shows a stored state.
+
+use std::collections::HashSet;
+
+use crate::crawl::leaves_route;
+use crate::crawl::login::is_login_page;
+use crate::model::{Address, Form, State};
+use crate::page::{Observation, SeenForm, without_numbers};
+
+/// The share of a state's fields, controls or texts that must still be there.
+const ENOUGH: f64 = 0.5;
+
+/// Whether the page is the state. The error says what it is in its place.
+pub fn check(state: &State, seen: &Observation) -> Result<(), String> {
+    let shown = || {
+        let title = seen.headings.first().unwrap_or(&seen.title);
+        format!("the browser shows “{title}” at {}, not “{}”", seen.url, state.name())
+    };
+    let asks_password =
+        state.forms.iter().flat_map(|form| &form.fields).any(|field| field.kind == "password");
+    if is_login_page(seen) && !asks_password {
+        return Err(format!("the site asks for a login at {}", seen.url));
+    }
+    let form = state
+        .main_form()
+        .and_then(|form| best_form(form, seen).map_or(Some(0.0), |(_, share)| share));
+    let controls = own_controls(state, seen);
+    let heading = state.headings.first().zip(seen.headings.first());
+    let same_heading = heading.map(|(stored, live)| is_alike(stored, live));
+    let same_title = Some(is_alike(&state.title, &seen.title)).filter(|_| !state.title.is_empty());
+    let enough = |share: Option<f64>| share.map(|share| share >= ENOUGH);
+    let fits = if state.within.is_some() {
+        enough(form.or(controls).or_else(|| texts(state, seen))).unwrap_or(true)
+    } else if !leaves_route(&state.url, &seen.url) && keeps_query(&state.url, &seen.url) {
+        // At the right address, it takes contradiction in every way to be another page.
+        let signs = [
+            enough(form),
+            same_heading,
+            enough(controls),
+            same_title.filter(|_| heading.is_none()),
+        ];
+        enough(form) != Some(false)
+            && (signs.contains(&Some(true)) || signs.iter().all(Option::is_none))
+    } else {
+        // A namesake of another record differs in its numbers, and is no match.
+        let named = heading
+            .map_or(!state.title.is_empty() && state.title == seen.title, |(stored, live)| {
+                stored == live
+            });
+        let is_bare = state.headings.is_empty() && state.title.is_empty();
+        (named || (is_bare && form.is_some()))
+            && [form, controls].into_iter().all(|share| enough(share) != Some(false))
+    };
+    match fits {
+        true => Ok(()),
+        false if state.within.is_some() => Err(format!("“{}” did not open", state.name())),
+        false if enough(form) == Some(false) && same_heading != Some(false) => {
+            Err(format!("the form of “{}” is not at {}", state.name(), seen.url))
+        }
+        false => Err(shown()),
+    }
+}
+
+/// The live form that has most of a stored one's fields, and what share of them.
+pub fn best_form<'s>(form: &Form, seen: &'s Observation) -> Option<(&'s SeenForm, Option<f64>)> {
+    let held = |live: &'s SeenForm| {
+        let has = |field: &crate::model::Field| {
+            live.fields.iter().map(|live| &live.field).any(|live| {
+                is_alike(&live.label, &field.label)
+                    || (field.name.is_some() && live.name == field.name)
+                    || (field.selector.is_some()
+                        && live.selector == field.selector
+                        && live.kind == field.kind)
+            })
+        };
+        (live, share(form.fields.iter().map(has)))
+    };
+    seen.forms
+        .iter()
+        .rev()
+        .map(held)
+        .max_by(|a, b| a.1.unwrap_or(0.0).total_cmp(&b.1.unwrap_or(0.0)))
+}
+
+/// An app may add its view's settings to a URL, but what picked the view must be there.
+fn keeps_query(stored: &str, live: &str) -> bool {
+    let pairs = |url: &str| -> Vec<String> {
+        let address = Address::parse(url).map(|address| address.to_string()).unwrap_or_default();
+        let queries =
+            address.split('#').filter_map(|part| Some(part.split_once('?')?.1.to_owned()));
+        queries.flat_map(|query| Vec::from_iter(query.split('&').map(str::to_owned))).collect()
+    };
+    let live = pairs(live);
+    pairs(stored).iter().all(|pair| live.contains(pair))
+}
+
+/// The share of the state's controls that is there, leaving out the navigation if it has others.
+fn own_controls(state: &State, seen: &Observation) -> Option<f64> {
+    let live: HashSet<_> =
+        seen.controls.iter().map(|one| without_numbers(&one.control.name)).collect();
+    let named = || state.controls.iter().filter(|control| !control.unnamed);
+    let is_there = |control: &crate::model::Control| live.contains(&without_numbers(&control.name));
+    share(named().filter(|control| !control.navigation).map(is_there))
+        .or_else(|| share(named().map(is_there)))
+}
+
+fn texts(state: &State, seen: &Observation) -> Option<f64> {
+    let rows = |all: &[crate::model::Collection]| {
+        Vec::from_iter(all.iter().flat_map(|rows| &rows.items).map(|item| item.line()))
+    };
+    let words = |texts: Vec<String>| -> HashSet<String> {
+        without_numbers(&texts.join(" ")).split_whitespace().map(str::to_owned).collect()
+    };
+    let blocks = seen.blocks.iter().map(|block| block.text.clone()).collect();
+    let live = words([blocks, seen.headings.clone(), rows(&seen.collections)].concat());
+    let stored =
+        words([state.text.clone(), state.headings.clone(), rows(&state.collections)].concat());
+    share(stored.iter().map(|word| live.contains(word)))
+}
+
+fn is_alike(one: &str, other: &str) -> bool {
+    without_numbers(one) == without_numbers(other)
+}
+
+/// None if there is nothing to count.
+fn share(all: impl Iterator<Item = bool>) -> Option<f64> {
+    let (held, count) =
+        all.fold((0_u32, 0_u32), |(held, count), is| (held + u32::from(is), count + 1));
+    (count > 0).then(|| f64::from(held) / f64::from(count))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn arrives(url: &str, heading: &str) -> bool {
+        let state = State {
+            url: "http://h/orders/7?tab=a".into(),
+            headings: vec!["Order 7".into()],
+            ..State::default()
+        };
+        let seen = Observation {
+            url: url.into(),
+            headings: vec![heading.into()],
+            ..Observation::default()
+        };
+        check(&state, &seen).is_ok()
+    }
+
+    #[test]
+    fn a_page_is_known_by_its_address_or_else_by_its_name() {
+        assert!(arrives("http://h/orders/7/?tab=a&sort=1", "Order 7"));
+        assert!(arrives("http://h/v2/orders/7", "Order 7"));
+        assert!(!arrives("http://h/orders/8?tab=a", "Order 8"));
+        assert!(!arrives("http://h/orders/7?tab=a", "Page not found"));
+    }
+}

@@ -1,0 +1,164 @@
+//! Answering a goal from the store, and else by a crawl that is steered towards it.
+
+use regex::RegexBuilder;
+use schemars::JsonSchema;
+use serde::Serialize;
+use tokio_util::sync::CancellationToken;
+
+use super::{Performed, Pilot, Plan, ReplayError, Task};
+use crate::crawl::{Quest, Settings, Sought, Steering, Visitor};
+use crate::model::{Provenance, SiteKey, Skip};
+use crate::query::{Answer, HowTo, HowToParams, HowToStatus, howto, state_at_url};
+use crate::store::{Graph, Home, StoreError};
+
+/// How many states a search may find, unless it is told otherwise.
+pub const MOST_DISCOVERED: usize = 60;
+
+/// An answer that scores this much ends a search at once.
+const SURE: f64 = 0.45;
+
+/// A weaker one ends it when this many more jobs have found none better.
+const PATIENCE: usize = 10;
+
+/// A goal, and how to crawl for it.
+pub struct Question {
+    /// `start` is taken from the settings.
+    pub params: HowToParams,
+    pub settings: Settings,
+    /// Whether to walk an answer from the store before giving it.
+    pub verify: bool,
+}
+
+/// Where an answer came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum CacheState {
+    /// The store had it.
+    Hit,
+    /// The live site gave it, and the store has it now.
+    Updated,
+    /// The live site did not give it.
+    LiveFailed,
+}
+
+/// The ways to reach a goal, and where they came from.
+#[derive(Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Asked {
+    #[serde(flatten)]
+    pub found: HowTo,
+    pub cache_state: CacheState,
+    /// The walk that checked a stored answer, if one was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verified: Option<Performed>,
+    /// The graph that gave the answer.
+    #[serde(skip)]
+    pub graph: Graph,
+}
+
+/// Answers from `stored`, or else from the site's graph, and on a miss from the live site.
+pub async fn ask(
+    home: &Home,
+    stored: Option<Graph>,
+    question: &Question,
+    stop: &CancellationToken,
+) -> Result<Asked, ReplayError> {
+    let start = &question.settings.start;
+    let site = SiteKey::of(start);
+    let stored = match stored {
+        None if home.sites()?.contains(&site) => Some(home.open_site(&site)?),
+        stored => stored,
+    };
+    let Some(graph) = stored else { return recipe(home, question, stop).await };
+    let is_root = graph.report().start == start.as_str()
+        || state_at_url(&graph, start.as_str())?.as_ref() == graph.root();
+    let params =
+        HowToParams { start: (!is_root).then(|| start.to_string()), ..question.params.clone() };
+    let found = howto(&graph, &params)?;
+    let mut hit = Asked { found, cache_state: CacheState::Hit, verified: None, graph };
+    match hit.found.status {
+        HowToStatus::Ok if question.verify => {}
+        HowToStatus::Ok | HowToStatus::InvalidArgs => return Ok(hit),
+        _ => return recipe(home, question, stop).await,
+    }
+    let plan = Plan::of(&hit.graph, hit.found.clone(), 0)?;
+    let mut pilot = Pilot::over(home, Visitor::enter(home, &question.settings).await?).await?;
+    let walk = pilot.perform(&hit.graph, &plan, &Task::default()).await?;
+    let mut asked = if walk.arrived && !walk.url_fallback {
+        if walk.repaired {
+            hit.graph = home.open_site(&site)?;
+            let mended = howto(&hit.graph, &params)?;
+            hit.cache_state = CacheState::Updated;
+            hit.found = if mended.status == HowToStatus::Ok { mended } else { hit.found };
+        }
+        hit
+    } else {
+        match seek(home, &pilot.visitor, question, stop).await? {
+            live if live.cache_state == CacheState::Updated => live,
+            _ => {
+                hit.found
+                    .warnings
+                    .push("this stored route no longer works, and no other was found".to_owned());
+                Asked { cache_state: CacheState::LiveFailed, ..hit }
+            }
+        }
+    };
+    pilot.close().await;
+    asked.verified = Some(walk);
+    Ok(asked)
+}
+
+/// Looks for a goal on the live site, and stores what it saw.
+pub async fn recipe(
+    home: &Home,
+    question: &Question,
+    stop: &CancellationToken,
+) -> Result<Asked, ReplayError> {
+    let visitor = Visitor::enter(home, &question.settings).await?;
+    let asked = seek(home, &visitor, question, stop).await;
+    visitor.close().await;
+    asked
+}
+
+async fn seek(
+    home: &Home,
+    visitor: &Visitor,
+    question: &Question,
+    stop: &CancellationToken,
+) -> Result<Asked, ReplayError> {
+    let Question { params, settings, .. } = question;
+    let pattern = params
+        .pattern
+        .as_deref()
+        .and_then(|text| RegexBuilder::new(text).case_insensitive(true).build().ok());
+    let steering = Steering::new(params.goal.as_deref().unwrap_or_default(), pattern);
+    let quest = Quest { start: settings.start.clone(), limits: settings.limits.clone(), steering };
+    let mut best = (0.0, 0);
+    let is_enough = |graph: &Graph| -> Result<bool, StoreError> {
+        let found = howto(graph, params)?;
+        let Some(answer) = found.results.first() else {
+            return Ok(found.status == HowToStatus::InvalidArgs);
+        };
+        best = if answer.score > best.0 { (answer.score, 0) } else { (best.0, best.1 + 1) };
+        Ok(best.1 >= PATIENCE
+            || (is_seen_through(answer) && (answer.score >= SURE || params.goal.is_none())))
+    };
+    let Sought { graph, change } = visitor.seek(quest, stop, is_enough).await?;
+    home.record(&SiteKey::of(&settings.start), Provenance::Ask, &change)?;
+    let graph = graph.with_model(home.model());
+    let mut found = howto(&graph, params)?;
+    let from_here = HowToParams { start: Some(settings.start.to_string()), ..params.clone() };
+    crate::query::add_commands(&mut found.results, &graph, &from_here);
+    let cache_state =
+        if found.status == HowToStatus::Ok { CacheState::Updated } else { CacheState::LiveFailed };
+    Ok(Asked { found, cache_state, verified: None, graph })
+}
+
+/// Whether a crawl has learnt all that it can of an answer's control.
+fn is_seen_through(answer: &Answer) -> bool {
+    let outcome = answer.route.last().map(|step| &step.control.outcome);
+    answer.ends.is_some()
+        || outcome.is_some_and(|outcome| {
+            !outcome.sends.is_empty() || outcome.skipped.is_some_and(|why| why != Skip::Folded)
+        })
+}

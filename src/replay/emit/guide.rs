@@ -1,0 +1,58 @@
+//! A how-to guide in Markdown.
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+use crate::model::markdown;
+use crate::replay::Plan;
+
+/// How many of a field's choices are named.
+const CHOICES: usize = 8;
+
+const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+
+/// The guide for a plan. `pictures` are the captions and paths of a walk's scenes, which stand for
+/// the steps if there are any, since the walk may have had to take another route.
+pub fn markdown_guide(plan: &Plan, pictures: &[(String, String)]) -> String {
+    let picture = |(caption, path): &(String, String)| {
+        format!("![{}]({})", markdown(caption), utf8_percent_encode(path, IN_PATH))
+    };
+    let mut lines = vec![format!("# How to: {}", markdown(&plan.goal)), String::new()];
+    let mut steps = vec![format!("Go to {}", markdown(&plan.start.url))];
+    match pictures.split_last() {
+        Some((_, clicks)) => steps.extend(
+            clicks
+                .iter()
+                .map(|scene| format!("{}\n\n    {}\n", markdown(&scene.0), picture(scene))),
+        ),
+        None => steps.extend(plan.answer.steps.iter().skip(1).map(|step| markdown(step))),
+    }
+    if let Some(form) = &plan.answer.form {
+        let mut step = "Fill in the form.\n\n    | Field | Type | Required | Choices |\n    | --- | --- | --- | --- |\n".to_owned();
+        for field in &form.fields {
+            let options = field.options.as_deref().unwrap_or_default();
+            let mut choices: Vec<_> = options
+                .iter()
+                .take(CHOICES)
+                .chain(&field.accept)
+                .map(|text| markdown(text))
+                .collect();
+            choices.extend((options.len() > CHOICES).then(|| "…".to_owned()));
+            let required = if field.required { "yes" } else { "" };
+            step += &format!(
+                "    | {} | {} | {required} | {} |\n",
+                markdown(&field.label),
+                markdown(&field.kind),
+                choices.join(", ")
+            );
+        }
+        steps.push(step);
+        steps.extend(
+            form.submit_buttons.first().map(|button| format!("Click “{}”", markdown(button))),
+        );
+    }
+    lines.extend(
+        (1..).zip(steps).map(|(number, step)| format!("{:<4}{step}", format!("{number}."))),
+    );
+    lines.extend(pictures.last().map(|scene| format!("\n{}", picture(scene))));
+    lines.join("\n").trim_end().to_owned() + "\n"
+}

@@ -1,0 +1,148 @@
+//! A route as a Playwright test.
+
+use url::Url;
+
+use crate::lexicon::fold;
+use crate::model::{Control, Field, Form, State};
+use crate::query::ActionKind;
+use crate::replay::Plan;
+use crate::replay::perform::stored_form;
+
+/// A test that takes a plan's clicks and checks where each leads. What would write is commented out.
+pub fn playwright_test(plan: &Plan) -> String {
+    let mut body = vec![format!("await page.goto({});", string(&plan.start.url))];
+    let mut around: Vec<&State> = Vec::new();
+    for leg in &plan.legs {
+        if leg.from.within.is_none() {
+            around.clear();
+        }
+        around.push(&leg.from);
+        let control = locator(&leg.control, &around);
+        match (leg.only_find, plan.answer.action_kind) {
+            (false, _) if !leg.writes() => {
+                body.push(format!(
+                    "await {control}.{}();",
+                    if leg.control.hover { "hover" } else { "click" }
+                ));
+                body.extend(leg.to.as_ref().and_then(|to| arrival(to, &around)));
+            }
+            (true, ActionKind::Download) => body.extend([
+                "const download = page.waitForEvent(\"download\");".to_owned(),
+                format!("await {control}.click();"),
+                "expect(await (await download).failure()).toBeNull();".to_owned(),
+            ]),
+            _ => body.extend([
+                format!("await expect({control}).toBeVisible();"),
+                format!("// await {control}.click();"),
+            ]),
+        }
+    }
+    body.extend(stored_form(plan).into_iter().flat_map(form));
+    format!(
+        "import {{ expect, test }} from \"@playwright/test\";\n\ntest({}, async ({{ page }}) => {{\n  {}\n}});\n",
+        string(&plan.goal),
+        body.join("\n  ")
+    )
+}
+
+/// The check that a state is shown.
+fn arrival(state: &State, around: &[&State]) -> Option<String> {
+    if state.within.is_some() {
+        let around = [around, &[state]].concat();
+        let first = state.controls.iter().find(|control| !control.unnamed)?;
+        return Some(format!("await expect({}).toBeVisible();", locator(first, &around)));
+    }
+    let url = Url::parse(&state.url).ok()?;
+    let mut test = format!("url.pathname === {}", string(url.path()));
+    if let Some(route) = url.fragment().filter(|fragment| crate::model::is_route_fragment(fragment))
+    {
+        test += &format!(
+            " && url.hash.startsWith({})",
+            string(&format!("#{}", route.split('?').next().unwrap_or(route)))
+        );
+    }
+    Some(format!("await expect(page).toHaveURL((url) => {test});"))
+}
+
+fn form(form: &Form) -> Vec<String> {
+    let fields = || {
+        form.fields.iter().filter_map(|field| Some((field, by_selector(field.selector.as_ref()?))))
+    };
+    let required = fields().any(|(field, _)| field.required);
+    let checked = fields().filter(|(field, _)| field.required == required);
+    let mut lines: Vec<_> = checked
+        .map(|(field, at)| format!("await expect({at}, {}).toBeAttached();", string(&field.label)))
+        .collect();
+    lines.extend(
+        fields().map(|(field, at)| {
+            format!("// await {at}.{}; // {}", input(field), string(&field.label))
+        }),
+    );
+    lines.extend(
+        form.submit_selector
+            .iter()
+            .map(|css| format!("// await {}.click(); // Sends the form.", by_selector(css))),
+    );
+    lines
+}
+
+fn input(field: &Field) -> &'static str {
+    match field.kind.as_str() {
+        "select" => "selectOption(\"\")",
+        "checkbox" | "toggle" | "radio" | "radiogroup" => "check()",
+        "file" => "setInputFiles(\"\")",
+        "dropdown" => "click()",
+        _ => "fill(\"\")",
+    }
+}
+
+/// By role and name where those tell it from all else in view, else by its selector.
+fn locator(control: &Control, around: &[&State]) -> String {
+    let name = fold(&control.name);
+    let rivals =
+        around.iter().flat_map(|state| &state.controls).filter(|other| other.role == control.role);
+    let rivals: Vec<_> =
+        rivals.map(|other| fold(&other.name)).filter(|other| other.contains(&name)).collect();
+    let css = &control.locator.css;
+    let by_name = !control.unnamed
+        && !matches!(control.role.as_str(), "" | "generic")
+        && !control.name.ends_with('…')
+        && !css.contains(" >>> ")
+        && rivals.iter().filter(|other| **other == name).count() <= 1;
+    match (by_name, css.is_empty()) {
+        (true, _) => {
+            let exact = if rivals.len() > 1 { ", exact: true" } else { "" };
+            format!(
+                "page.getByRole({}, {{ name: {}{exact} }})",
+                string(&control.role),
+                string(&control.name)
+            )
+        }
+        (false, false) => by_selector(css),
+        (false, true) => format!("page.getByText({}, {{ exact: true }})", string(&control.name)),
+    }
+}
+
+/// Playwright looks into shadow roots by itself, and into frames when it is told to.
+fn by_selector(css: &str) -> String {
+    let mut code = "page".to_owned();
+    let mut outer = "";
+    for part in css.split(" >>> ") {
+        let tag =
+            outer.rsplit(' ').next().unwrap_or_default().split(':').next().unwrap_or_default();
+        if matches!(tag, "iframe" | "frame") || (!outer.is_empty() && part.starts_with("body")) {
+            code += ".contentFrame()";
+        }
+        code += &format!(".locator({})", string(&part.replace(":host", ":scope")));
+        outer = part;
+    }
+    code
+}
+
+/// A JavaScript string that cannot end a line, and so is safe in a comment too.
+fn string(text: &str) -> String {
+    serde_json::Value::from(text)
+        .to_string()
+        .replace('\u{2028}', "\\u2028")
+        .replace('\u{2029}', "\\u2029")
+}

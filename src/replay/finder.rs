@@ -1,0 +1,145 @@
+//! Finding a route's control on a page that may have changed since the crawl.
+
+use url::Url;
+
+use super::Matched;
+use super::plan::Leg;
+use crate::crawl::read_page;
+use crate::lexicon::fold;
+use crate::model::{Address, Control, ControlKind, Skip};
+use crate::page::{Observation, Seen};
+
+type Test<'t> = &'t dyn Fn(&Control) -> bool;
+
+/// The one control that can be the leg's, or why there is none. A control that writes must be just
+/// as it was stored, since arriving elsewhere would be found out too late.
+pub fn find<'s>(
+    seen: &'s Observation,
+    leg: &Leg,
+    home: &Url,
+) -> Result<(&'s Seen, Matched), String> {
+    let wanted = &leg.control;
+    if let Some(found) = seen.locate(wanted) {
+        return Ok((found, Matched::Exact));
+    }
+    let judged = read_page(seen, home).controls;
+    let live = || seen.controls.iter().zip(&judged);
+    let is_safe = |control: &Control| {
+        control
+            .outcome
+            .skipped
+            .is_none_or(|why| why.is_passable() || why == Skip::Download || why == Skip::Upload)
+    };
+    let same_name = |control: &Control| fold(&control.name) == fold(&wanted.name);
+    // Any link to the address will do, but one of the same name is the likeliest to be in view.
+    let links = live().filter(|(_, control)| is_safe(control) && same_link(control, wanted));
+    if let Some((found, _)) =
+        links.min_by_key(|(_, control)| !same_name(control)).filter(|_| !leg.writes())
+    {
+        return Ok((found, Matched::Href));
+    }
+
+    let was_alone = leg.from.controls.iter().filter(|other| same_name(other)).count() <= 1;
+    let same_place = |control: &Control| control.locator.css == wanted.locator.css;
+    let is_new = |control: &Control| leg.from.controls.iter().all(|old| old.name != control.name);
+    let tests: [(Matched, Test<'_>); 3] = [
+        (Matched::TestId, &|control| {
+            wanted.locator.test_id.is_some()
+                && control.locator.test_id == wanted.locator.test_id
+                && is_same_row(leg, control)
+        }),
+        (Matched::Name, &|control| was_alone && same_name(control) && is_same_row(leg, control)),
+        // Only where the state that it leads to can prove it right.
+        (Matched::Selector, &|control| {
+            leg.to.is_some() && same_place(control) && is_new(control) && is_same_row(leg, control)
+        }),
+    ];
+    for (matched, fits) in tests.into_iter().filter(|_| !leg.writes()) {
+        let fitting: Vec<_> =
+            live().filter(|(_, control)| is_safe(control) && fits(control)).collect();
+        if let [(found, _)] = fitting[..] {
+            return Ok((found, matched));
+        }
+    }
+    // A graph of the original's has a name and a selector, and nothing else.
+    let selected = live().find(|(_, control)| {
+        wanted.context.is_empty() && same_name(control) && same_place(control)
+    });
+    selected.map(|(found, _)| (found, Matched::Selector)).ok_or_else(|| {
+        match live().filter(|(_, control)| same_name(control)).count() {
+            0 => "it is not on the page".to_owned(),
+            1 => "the control of that name on the page belongs to something else".to_owned(),
+            many => format!("{many} controls have its name, and none is surely the one"),
+        }
+    })
+}
+
+/// Whether two controls are links to one address.
+pub fn same_link(one: &Control, other: &Control) -> bool {
+    let address = |control: &Control| {
+        control
+            .href
+            .as_deref()
+            .filter(|_| control.kind != ControlKind::Frame)
+            .and_then(Address::parse)
+    };
+    address(one).is_some() && address(one) == address(other)
+}
+
+/// Whether a control cannot be that of another record than the leg's: "Edit" in the row of pears is
+/// never "Edit" in the row of apples, but a section may have got a new heading.
+pub fn is_same_row(leg: &Leg, control: &Control) -> bool {
+    let stored = leg.control.context.first();
+    let is_row = |context: &&String| {
+        let rows = leg.from.collections.iter().flat_map(|rows| &rows.items);
+        let start = fold(context.trim_end_matches('…'));
+        !leg.control.navigation
+            && (!leg.from.headings.contains(context)
+                || rows.into_iter().any(|row| fold(&row.line()).starts_with(&start)))
+    };
+    stored == control.context.first() || stored.filter(is_row).is_none()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Locator, State};
+
+    fn button(name: &str, context: &str, css: &str) -> Control {
+        let locator = Locator { css: css.into(), test_id: None };
+        let context = vec![context.into()];
+        Control { role: "button".into(), name: name.into(), context, locator, ..Control::default() }
+    }
+
+    fn matched(stored: &Control, page: &[Control]) -> Result<Matched, String> {
+        let headings = vec!["Customers".into()];
+        let from = State { controls: vec![stored.clone()], headings, ..State::default() };
+        let leg =
+            Leg { from, control: stored.clone(), to: Some(State::default()), only_find: false };
+        let controls =
+            page.iter().map(|control| Seen { control: control.clone(), ..Seen::default() });
+        let seen = Observation { controls: controls.collect(), ..Observation::default() };
+        find(&seen, &leg, &Url::parse("http://h/").unwrap()).map(|(_, matched)| matched)
+    }
+
+    #[test]
+    fn a_control_is_followed_when_it_or_its_section_is_renamed() {
+        let stored = button("Add customer", "Customers", "#a");
+        assert_eq!(matched(&stored, &[button("Add customer", "Clients", "#b")]), Ok(Matched::Name));
+        assert_eq!(
+            matched(&stored, &[button("New client", "Clients", "#a")]),
+            Ok(Matched::Selector)
+        );
+    }
+
+    #[test]
+    fn what_has_taken_its_place_is_not_clicked() {
+        let stored = button("Add customer", "Customers", "#a");
+        assert!(matched(&stored, &[button("Sign out", "Customers", "#a")]).is_err());
+        let twins = [button("Add customer", "North", "#b"), button("Add customer", "South", "#c")];
+        assert!(matched(&stored, &twins).unwrap_err().starts_with("2 controls"));
+        assert!(
+            matched(&button("Edit", "Apples", "#a"), &[button("Edit", "Pears", "#a")]).is_err()
+        );
+    }
+}

@@ -1,0 +1,29 @@
+//! Acting on an answer in a browser, with every step checked. `docs/replay.md` describes it.
+//!
+//! [`resolve`] turns a goal into a [`Plan`]. A [`Pilot`] holds a signed-in browser, in which the one
+//! [`Walker`] takes the plan's clicks, and then fills, uploads, downloads or submits.
+
+mod arrival;
+mod ask;
+mod detour;
+mod emit;
+mod error;
+mod fields;
+mod finder;
+mod outcome;
+mod perform;
+mod pilot;
+mod plan;
+mod retreat;
+mod submit;
+mod walker;
+
+pub use self::ask::{Asked, CacheState, MOST_DISCOVERED, Question, ask, recipe};
+pub use self::emit::{markdown_guide, playwright_test};
+pub use self::error::ReplayError;
+pub use self::fields::field_named;
+pub use self::outcome::{Matched, Performed, Role, Scene, StepStatus, Stride};
+pub use self::perform::{Task, rehearse};
+pub use self::pilot::Pilot;
+pub use self::plan::{Plan, resolve, start_url};
+pub use self::walker::{Manner, Walker};

@@ -1,0 +1,164 @@
+//! What a replay reports.
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Plan;
+use crate::query::ActionKind;
+
+/// What a step does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    /// Loads a URL.
+    Nav,
+    Click,
+    Fill,
+    Select,
+    Check,
+    Upload,
+    Download,
+    Submit,
+}
+
+/// How a step went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum StepStatus {
+    Ok,
+    /// It was not allowed or not needed, or a way round it was taken.
+    Skipped,
+    DryRun,
+    Error,
+    /// An earlier step failed.
+    Aborted,
+}
+
+/// By what a control was found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Matched {
+    /// Its role, name and context, as they were stored.
+    Exact,
+    /// Where it links to.
+    Href,
+    TestId,
+    /// Its name alone.
+    Name,
+    /// Its place in the page.
+    Selector,
+    /// It was not found, and the URL that it leads to was loaded.
+    Url,
+}
+
+/// One step of a replay.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Stride {
+    /// The step in words. It never holds a value that was typed.
+    pub line: String,
+    pub role: Role,
+    pub status: StepStatus,
+    /// Why it was skipped or failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// How its control was found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub matched: Option<Matched>,
+    /// The writes that the page tried and the guard stopped, as `POST /path`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub blocked: Vec<String>,
+}
+
+impl Stride {
+    pub(super) fn new(line: impl Into<String>, role: Role, status: StepStatus) -> Self {
+        Self { line: line.into(), role, status, reason: None, matched: None, blocked: Vec::new() }
+    }
+
+    pub(super) fn because(self, reason: impl Into<String>) -> Self {
+        Self { reason: Some(reason.into()), ..self }
+    }
+}
+
+/// A picture of the browser, with the control of the next step marked.
+pub struct Scene {
+    pub caption: String,
+    pub png: Vec<u8>,
+}
+
+/// Something that the app or the browser refused in a form.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Complaint {
+    /// The label of the field, where that can be told.
+    pub field: Option<String>,
+    pub message: String,
+}
+
+/// What was done for a goal.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Performed {
+    /// `ok`, or `error` if a step failed.
+    pub status: &'static str,
+    pub goal: String,
+    /// The name of the answer's control.
+    pub trigger: String,
+    pub action_kind: ActionKind,
+    /// The URL of the file, for a download whose URL is known.
+    pub download_url: Option<String>,
+    pub dry_run: bool,
+    pub steps: Vec<Stride>,
+    /// Whether the browser was seen to be at the route's end.
+    pub arrived: bool,
+    /// Whether a URL was loaded in place of a click.
+    pub url_fallback: bool,
+    /// Whether the app had changed, and the graph was mended.
+    pub repaired: bool,
+    /// Whether a form was sent or an action taken, and the app did not refuse it.
+    pub submitted: bool,
+    /// The writes that left the browser, as `POST /path`.
+    pub sent: Vec<String>,
+    pub validation_errors: Vec<Complaint>,
+    /// What else the app said after a write.
+    pub messages: Vec<String>,
+    /// Where the browser ended.
+    pub url: Option<String>,
+    /// The file that was downloaded.
+    pub file: Option<PathBuf>,
+    /// Which step failed, and why.
+    pub error: Option<String>,
+    /// A picture of the page at that step.
+    pub screenshot: Option<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+impl Performed {
+    pub(super) fn new(plan: &Plan, dry_run: bool) -> Self {
+        Self {
+            status: "ok",
+            goal: plan.goal.clone(),
+            trigger: plan.answer.trigger_label.clone(),
+            action_kind: plan.answer.action_kind,
+            download_url: plan.answer.download_url.clone(),
+            dry_run,
+            steps: Vec::new(),
+            arrived: false,
+            url_fallback: false,
+            repaired: false,
+            submitted: false,
+            sent: Vec::new(),
+            validation_errors: Vec::new(),
+            messages: Vec::new(),
+            url: None,
+            file: None,
+            error: None,
+            screenshot: None,
+            warnings: plan.warnings.clone(),
+        }
+    }
+
+    pub(super) fn fail(&mut self, error: &dyn std::fmt::Display) {
+        (self.status, self.error) = ("error", Some(error.to_string()));
+    }
+}

@@ -1,0 +1,149 @@
+//! A signed-in, guarded browser that acts on answers.
+
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use tokio::sync::mpsc::UnboundedSender;
+
+use super::{Manner, Performed, Plan, ReplayError, Scene, Stride, Task, Walker};
+use crate::browser::BrowserError;
+use crate::crawl::{CrawlError, Settings, Visitor, clear_view, explain};
+use crate::page::{Observation, Tab};
+use crate::store::{Graph, Home};
+
+/// How many pictures of failed steps are kept.
+const SCREENSHOTS: usize = 50;
+
+/// One window on one site. Dropping it ends the browser.
+pub struct Pilot {
+    pub tab: Tab,
+    /// Takes a marked picture before each step, and one at the end.
+    pub scenes: Option<UnboundedSender<Scene>>,
+    /// Whether what a walk learns is stored.
+    pub learns: bool,
+    pub(super) visitor: Visitor,
+    home: Home,
+}
+
+impl Pilot {
+    /// Starts a browser and signs in. It goes only where its user sends it, so robots.txt is not asked.
+    pub async fn start(home: &Home, settings: &Settings) -> Result<Self, ReplayError> {
+        let mut settings = settings.clone();
+        settings.access.ignore_robots = true;
+        Self::over(home, Visitor::enter(home, &settings).await?).await
+    }
+
+    pub(super) async fn over(home: &Home, visitor: Visitor) -> Result<Self, ReplayError> {
+        Ok(Self {
+            tab: visitor.tab().await?,
+            scenes: None,
+            learns: true,
+            visitor,
+            home: home.clone(),
+        })
+    }
+
+    /// Goes on in a new window, which starts from the session as it was at the start.
+    pub async fn renew(&mut self) -> Result<(), BrowserError> {
+        self.tab = self.visitor.tab().await?;
+        Ok(())
+    }
+
+    /// Loads a URL, dismisses what lies over its page, and reads it.
+    pub async fn open(&mut self, url: &str) -> Result<Observation, ReplayError> {
+        let loaded = self.tab.load(url, None).await.map_err(|error| explain(&error));
+        let refused = self.tab.activity().document().filter(|document| document.status >= 400);
+        let loaded = refused
+            .map_or(loaded, |document| Err(format!("the server answered {}", document.status)));
+        loaded.map_err(|cause| CrawlError::Unreachable { url: url.to_owned(), cause })?;
+        let seen = self.look().await?;
+        Ok(clear_view(&mut self.tab, seen, 0, false).await?)
+    }
+
+    /// Reads the page, without the rows of its lists.
+    pub async fn look(&mut self) -> Result<Observation, BrowserError> {
+        self.tab.observe(0, false).await
+    }
+
+    /// Walks to the state that holds a plan's last control, and leaves that unused.
+    pub async fn walk_to(
+        &mut self,
+        graph: &Graph,
+        plan: &Plan,
+    ) -> Result<Vec<Stride>, ReplayError> {
+        let (home, learns) = (self.home.clone(), self.learns);
+        let mut walker = self.walker(graph, false)?;
+        let legs = plan.legs[..plan.legs.len().saturating_sub(1)].to_vec();
+        let walked = async {
+            walker.begin(&plan.start).await?;
+            walker.follow(legs).await
+        };
+        let walked = walked.await;
+        if learns {
+            walker.remember(&home)?;
+        }
+        walked.map(|()| walker.strides)
+    }
+
+    /// Walks a plan and does the task at its end. A step that fails is part of the result.
+    pub async fn perform(
+        &mut self,
+        graph: &Graph,
+        plan: &Plan,
+        task: &Task,
+    ) -> Result<Performed, ReplayError> {
+        let mut done = Performed::new(plan, false);
+        if graph.report().signed_in && !self.visitor.is_signed_in() {
+            done.warnings.push("the crawl was signed in and this browser is not; run `pwg login`, or give --login-config".to_owned());
+        }
+        let (home, learns) = (self.home.clone(), self.learns);
+        let mut walker = self.walker(graph, task.allow_submit)?;
+        let ended = walker.perform(plan, task, &mut done).await;
+        (done.url_fallback, done.url) = (walker.fell_back(), Some(walker.seen.url.clone()));
+        // The site may have been written to by now, so nothing may keep the result from its caller.
+        match learns.then(|| walker.remember(&home)) {
+            Some(Ok(repaired)) => done.repaired = repaired,
+            Some(Err(error)) => {
+                done.warnings.push(format!("what the walk learnt was not stored: {error}"))
+            }
+            None => {}
+        }
+        done.steps = walker.strides;
+        if let Err(error) = ended {
+            done.fail(&error);
+            done.abort_rest(plan, task);
+            done.screenshot = self.save_screenshot().await.ok();
+        }
+        Ok(done)
+    }
+
+    fn walker<'a>(
+        &'a mut self,
+        graph: &'a Graph,
+        allow_writes: bool,
+    ) -> Result<Walker<'a>, ReplayError> {
+        let manner = Manner { strict: false, allow_writes, scenes: self.scenes.clone() };
+        Ok(Walker { scout: Some(&self.visitor), ..Walker::new(&mut self.tab, graph, manner)? })
+    }
+
+    /// Saves a picture of the page in the data folder.
+    pub async fn save_screenshot(&self) -> Result<PathBuf, ReplayError> {
+        let png = self.tab.screenshot().await?;
+        let folder = self.home.private_dir("screenshots")?;
+        let entries = std::fs::read_dir(&folder).map_err(ReplayError::at(&folder))?;
+        let mut earlier: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+        earlier.sort();
+        for old in earlier.iter().rev().skip(SCREENSHOTS - 1) {
+            let _ = std::fs::remove_file(old); // Another run may have been first.
+        }
+        let time = humantime::format_rfc3339_micros(SystemTime::now()).to_string();
+        let path = folder.join(format!("{}.png", time.replace(['-', ':'], "")));
+        std::fs::write(&path, png).map_err(ReplayError::at(&path))?;
+        Ok(path)
+    }
+
+    /// Ends the browser, and waits until it is gone.
+    pub async fn close(self) {
+        self.visitor.close().await;
+    }
+}

@@ -1,0 +1,109 @@
+//! From a goal to the clicks that serve it, each with the states before and after.
+
+use url::Url;
+
+use super::ReplayError;
+use crate::model::{Control, Skip, State, StateId, Step};
+use crate::query::{ActionKind, Answer, HowTo, HowToParams, HowToStatus, howto, sentence};
+use crate::store::{Graph, Parts, StoreError};
+
+/// One click, and what it should lead to.
+#[derive(Clone)]
+pub struct Leg {
+    pub from: State,
+    pub control: Control,
+    /// None if the crawl did not see what follows.
+    pub to: Option<State>,
+    /// Whether the walker only finds the control, and leaves using it to its caller.
+    pub only_find: bool,
+}
+
+/// An answer, ready to be walked.
+pub struct Plan {
+    /// The goal, else the pattern.
+    pub goal: String,
+    pub answer: Answer,
+    pub start: State,
+    /// The last is the answer's own control. There is none if the start page is the answer.
+    pub legs: Vec<Leg>,
+    pub warnings: Vec<String>,
+}
+
+impl Leg {
+    /// The legs of a route that ends at a state, if at a known one.
+    pub fn all(
+        graph: &Graph,
+        route: &[Step],
+        end: Option<&StateId>,
+    ) -> Result<Vec<Self>, StoreError> {
+        let ids: Vec<_> = route.iter().map(|step| &step.state).chain(end).collect();
+        let states = graph.states(ids.iter().copied(), Parts::ALL)?;
+        let state = |at: usize| ids.get(at).and_then(|id| states.get(id)).cloned();
+        let leg = |(at, step): (usize, &Step)| Self {
+            from: state(at).unwrap_or_default(),
+            control: step.control.clone(),
+            to: state(at + 1),
+            only_find: false,
+        };
+        Ok(route.iter().enumerate().map(leg).collect())
+    }
+
+    /// The click in words.
+    pub fn line(&self) -> String {
+        sentence(&self.control, "Click", "")
+    }
+
+    /// Whether the control is known or said to change something.
+    pub fn writes(&self) -> bool {
+        let outcome = &self.control.outcome;
+        let warned = matches!(
+            outcome.skipped,
+            Some(Skip::SignOut | Skip::Destructive | Skip::Write | Skip::Action | Skip::Submit)
+        );
+        warned || outcome.wrote || (self.to.is_none() && !outcome.sends.is_empty())
+    }
+}
+
+/// The plan for one of a goal's confident answers, counting from 0.
+pub fn resolve(graph: &Graph, params: &HowToParams, index: usize) -> Result<Plan, ReplayError> {
+    Plan::of(graph, howto(graph, &HowToParams { all: index > 0, ..params.clone() })?, index)
+}
+
+impl Plan {
+    /// The plan for one of the answers that this graph gave.
+    pub fn of(graph: &Graph, found: HowTo, index: usize) -> Result<Self, ReplayError> {
+        if found.status != HowToStatus::Ok {
+            return Err(ReplayError::Unresolved(Box::new(found)));
+        }
+        let count = found.results.len();
+        let answer = found.results.into_iter().nth(index);
+        let answer = answer.ok_or(ReplayError::NoSuchIndex { index, count })?;
+        let mut legs = Leg::all(graph, &answer.route, answer.ends.as_ref())?;
+        if let Some(last) = legs.last_mut() {
+            let leaves = last.control.outcome.skipped == Some(Skip::External);
+            let is_file = matches!(answer.action_kind, ActionKind::Download | ActionKind::Upload);
+            let acts = answer.action_kind == ActionKind::Action;
+            last.only_find = is_file || leaves || acts;
+        }
+        let start = match legs.first() {
+            Some(first) => Some(first.from.clone()),
+            None => graph.states(&answer.ends, Parts::ALL)?.into_values().next(),
+        };
+        let goal = found.goal.or(found.match_pattern).unwrap_or_default();
+        Ok(Self {
+            goal,
+            answer,
+            start: start.ok_or(ReplayError::NoStart)?,
+            legs,
+            warnings: found.warnings,
+        })
+    }
+}
+
+/// The URL at which a browser enters a graph's site.
+pub fn start_url(graph: &Graph) -> Result<Url, ReplayError> {
+    let root = graph.states(graph.root(), Parts::HEAD)?.into_values().next();
+    let urls = std::iter::once(graph.report().start.clone()).chain(root.map(|root| root.url));
+    let is_web = |url: &Url| matches!(url.scheme(), "http" | "https");
+    urls.filter_map(|url| Url::parse(&url).ok()).find(is_web).ok_or(ReplayError::NoStart)
+}

@@ -1,0 +1,129 @@
+//! The `perform` tool.
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+use tokio_util::sync::CancellationToken;
+
+use crate::crawl::{CrawlError, Settings};
+use crate::query::HowToParams;
+use crate::replay::{Performed, Pilot, Plan, Task, rehearse, resolve, start_url};
+use crate::store::{Graph, Home};
+use crate::tools::{Context, Failure, FileArg, Source, block_on};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    #[serde(flatten)]
+    choice: Choice,
+    /// Values for the form's fields, by their labels. Other fields are left alone.
+    #[serde(default)]
+    values: Map<String, Value>,
+    /// A file to upload, in a folder that the operator allows.
+    upload_file: Option<FileArg>,
+    /// Where a download goes, in a folder that the operator allows. The data folder if left out.
+    out_dir: Option<FileArg>,
+    /// Send the form with its file, or use a control that writes. The operator must allow writes too.
+    #[serde(default)]
+    allow_submit: bool,
+    /// Choose the file, which a page may send at once, but do not send the form.
+    #[serde(default)]
+    allow_upload: bool,
+    /// List the steps, and open no browser.
+    #[serde(default)]
+    dry_run: bool,
+    /// A login config file, in a folder that the operator allows. The crawl's login if left out.
+    login_config: Option<FileArg>,
+}
+
+/// The arguments that choose one answer.
+#[derive(Deserialize, JsonSchema)]
+pub struct Choice {
+    /// What to do, in a few words, such as "add a customer". Give this or match.
+    pub goal: Option<String>,
+    /// A regular expression for the name of the control, case ignored.
+    #[serde(rename = "match")]
+    pub pattern: Option<String>,
+    /// The URL where the route begins. The crawl's start if left out.
+    pub start: Option<String>,
+    /// Which of the answers to take, counting from 0.
+    #[serde(default)]
+    pub index: usize,
+    #[serde(flatten)]
+    pub source: Source,
+}
+
+impl Choice {
+    /// The graph, and the plan for the chosen answer.
+    pub fn resolve(self, context: &Context) -> Result<(Graph, Plan), Failure> {
+        let Self { goal, pattern, start, index, source } = self;
+        let graph = context.open(&source)?;
+        let plan = resolve(&graph, &HowToParams { goal, pattern, start, all: false }, index)?;
+        Ok((graph, plan))
+    }
+}
+
+pub fn run(args: Args, context: &Context) -> Result<Performed, Failure> {
+    if (args.allow_submit || args.allow_upload) && !args.dry_run {
+        context.permit_writes()?;
+    }
+    let (graph, plan) = args.choice.resolve(context)?;
+    let file = args.upload_file.map(|file| context.access.admit(&file)).transpose()?;
+    let task = Task {
+        values: args.values.iter().map(|(label, value)| (label.clone(), as_typed(value))).collect(),
+        file: file.map(file_to_upload).transpose()?,
+        out_dir: Some(match &args.out_dir {
+            Some(folder) => context.access.admit_folder(folder)?,
+            None => context.home.private_dir("downloads")?,
+        }),
+        allow_submit: args.allow_submit,
+        allow_upload: args.allow_upload || args.allow_submit,
+    };
+    if args.dry_run {
+        return Ok(rehearse(&plan, &task));
+    }
+    let mut settings = Settings::new(start_url(&graph)?);
+    settings.access.login_config =
+        args.login_config.map(|file| context.access.admit(&file)).transpose()?;
+    block_on(in_browser(&context.home, settings, &graph, &plan, &task, CancellationToken::new()))?
+}
+
+/// Starts a browser, performs a task in it, and ends it.
+pub async fn in_browser(
+    home: &Home,
+    mut settings: Settings,
+    graph: &Graph,
+    plan: &Plan,
+    task: &Task,
+    stop: CancellationToken,
+) -> Result<Performed, Failure> {
+    // A socket that was held on the way could not carry the write.
+    settings.browser.guard.allow_websocket |= task.allow_submit;
+    let work = async {
+        let mut pilot = Pilot::start(home, &settings).await?;
+        let done = pilot.perform(graph, plan, task).await;
+        pilot.close().await;
+        done
+    };
+    Ok(stop.run_until_cancelled(work).await.ok_or(CrawlError::Interrupted)??)
+}
+
+/// The absolute path of a file that can be read.
+pub fn file_to_upload(path: PathBuf) -> Result<PathBuf, Failure> {
+    let checked = || match std::fs::File::open(&path)?.metadata()?.is_file() {
+        true => std::path::absolute(&path),
+        false => Err(std::io::Error::other("it is not a file")),
+    };
+    checked().map_err(|cause| Failure::file("upload", &path, &cause))
+}
+
+/// A JSON value as a person would type it. A list is the choices of a multiple select.
+fn as_typed(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        Value::Array(all) => Vec::from_iter(all.iter().map(as_typed)).join(","),
+        other => other.to_string(),
+    }
+}

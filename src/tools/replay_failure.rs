@@ -1,0 +1,47 @@
+//! A replay's errors as failures.
+
+use serde_json::json;
+
+use super::{Exit, Failure};
+use crate::crawl::CrawlError;
+use crate::query::HowToStatus;
+use crate::replay::ReplayError;
+
+impl From<ReplayError> for Failure {
+    fn from(error: ReplayError) -> Self {
+        let message = error.to_string();
+        match error {
+            ReplayError::Unresolved(found) => {
+                let near = found.low_confidence.unwrap_or_default();
+                let nearest =
+                    near.first().map(|near| format!("The nearest is “{}”. ", near.trigger_label));
+                let failure = match found.status {
+                    HowToStatus::InvalidArgs => {
+                        return Self::from_advice("invalid_args", &found.error.unwrap_or_default())
+                            .exit(Exit::Usage);
+                    }
+                    HowToStatus::Unreachable => {
+                        Self::new("unreachable", "no known route leads to what does that")
+                    }
+                    _ => Self::new("no_match", message),
+                };
+                failure
+                    .hint(format!(
+                        "{}To choose a control by its name, give a match pattern.",
+                        nearest.unwrap_or_default()
+                    ))
+                    .with("goal", found.match_pattern)
+                    .with("candidates", found.candidates)
+                    .with("low_confidence", json!(near))
+                    .exit(Exit::NoAnswer)
+            }
+            ReplayError::NoSuchIndex { .. } => Self::new("no_match", message).exit(Exit::NoAnswer),
+            ReplayError::NoStart => Self::from_advice("invalid_graph", &message),
+            ReplayError::Stuck { .. } => Self::new("error", message),
+            ReplayError::File { path, cause } => Self::file("use", &path, &cause),
+            ReplayError::Crawl(error) => error.into(),
+            ReplayError::Browser(error) => CrawlError::Browser(error).into(),
+            ReplayError::Store(error) => error.into(),
+        }
+    }
+}
