@@ -39,6 +39,10 @@ fn a_served_app_is_crawled_scored_and_held_to_its_golden() {
         json!({"goals": 3, "right": 2, "missed": 1, "wrong": 0, "sought": 2, "in_graph": 1});
     assert_eq!((code, &first["total"]), (0, &total), "{first:#}");
     assert_eq!(first["sites"][0]["data_changed"], json!([]));
+    assert_eq!(
+        first["sites"][0]["replays"],
+        json!([{"goal": "add a tool", "arrival": "clicked", "trouble": []}])
+    );
     insta::assert_snapshot!("golden", read(&sandbox, "shed.golden.json"));
     assert!(!sandbox.path("home").exists(), "the user's data folder was touched");
     let start = url::Url::parse(first["sites"][0]["crawl"]["start"].as_str().unwrap()).unwrap();

@@ -1,21 +1,8 @@
 //! `pwg diff`, on a real change to the audit's Django site.
 
-use std::net::{TcpListener, TcpStream};
-use std::process::{Command, Stdio};
-
 use serde_json::json;
 
-use crate::support::{Running, Sandbox, repo, wait_for};
-
-/// Copies the site into the sandbox, sharing only its installed packages.
-fn copy_site(sandbox: &Sandbox) {
-    let script = "audit/site.sh install django-admin && mkdir \"$1/site\" &&
-        ln -s \"$(audit/site.sh folder django-admin)/venv\" \"$1/site/venv\" &&
-        cp -R audit/common.sh audit/django-admin \"$1\"";
-    let mut shell = Command::new("sh");
-    shell.current_dir(repo("")).args(["-c", script, "sh"]).arg(sandbox.path(""));
-    assert!(shell.status().unwrap().success());
-}
+use crate::support::{Django, Sandbox};
 
 fn edit(sandbox: &Sandbox, file: &str, change: impl Fn(&str) -> String) {
     let path = sandbox.path("django-admin/shop").join(file);
@@ -24,24 +11,11 @@ fn edit(sandbox: &Sandbox, file: &str, change: impl Fn(&str) -> String) {
     std::fs::write(path, change(&before)).unwrap();
 }
 
-fn serve_and_crawl(sandbox: &Sandbox, port: u16) {
-    let mut serve = sandbox.program(sandbox.path("django-admin/site.sh"));
-    serve.args(["serve", "site", &port.to_string()]).stdout(Stdio::null()).stderr(Stdio::null());
-    let _server = Running(serve.spawn().unwrap());
-    wait_for("Django", || TcpStream::connect(("127.0.0.1", port)).ok());
-    let start = format!("http://127.0.0.1:{port}/admin/");
-    let login = json!({"127.0.0.1": {"url": format!("{start}login/"), "username": "admin"}});
-    sandbox.write("login.json", login.to_string());
-    sandbox.run(&["crawl", &start, "--max-depth", "1", "--login-config", "login.json"]).success();
-}
-
 #[test]
 fn an_altered_field_and_a_removed_model_are_found() {
-    let mut sandbox = Sandbox::new();
-    sandbox.set_env("PWG_PASSWORD", "audit-pass-1");
-    copy_site(&sandbox);
-    let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-    serve_and_crawl(&sandbox, port);
+    let django = Django::new();
+    let (sandbox, port) = (&django.sandbox, django.port);
+    django.serve_and_crawl();
     assert!(sandbox.run(&["diff"]).stderr.contains("no earlier snapshot"));
     let site = json!({"sites": [{"file": "django-admin/goals.json", "port": port}]});
     sandbox.write("sites.json", site.to_string());
@@ -50,17 +24,17 @@ fn an_altered_field_and_a_removed_model_are_found() {
     let with_golden = ["diff", "--golden", "django-admin/django-admin.golden.json", "--exit-code"];
     sandbox.run(&with_golden).success();
 
-    edit(&sandbox, "models.py", |text| {
+    edit(sandbox, "models.py", |text| {
         let text = &text[..text.find("class Coupon").unwrap()];
         text.replace("city = models.CharField(", "city = models.CharField('town', blank=True, ")
     });
     for file in ["admin.py", "seed.py"] {
-        edit(&sandbox, file, |text| {
+        edit(sandbox, file, |text| {
             let text = text.replace("Coupon, Customer", "Customer");
             Vec::from_iter(text.lines().filter(|line| !line.contains("Coupon"))).join("\n")
         });
     }
-    serve_and_crawl(&sandbox, port);
+    django.serve_and_crawl();
 
     let changes = |args: &[&str]| {
         let output = sandbox.run(args);

@@ -13,6 +13,7 @@ mod export;
 mod help;
 mod model;
 mod neo4j;
+mod replay;
 mod self_test;
 mod sparql;
 mod utcp;

@@ -8,6 +8,7 @@ mod data;
 mod error;
 mod goal;
 mod outcome;
+mod replay;
 pub mod report;
 mod score;
 mod server;
@@ -42,6 +43,8 @@ pub struct Audit {
     pub graphs: Graphs,
     /// Whether to write the golden snapshots, and so accept what differs from them.
     pub update: bool,
+    /// Whether to walk the right answers after a crawl.
+    pub replay: bool,
     /// The folder of the sentence encoder, if answers are to use one.
     pub model: Option<PathBuf>,
 }
@@ -62,7 +65,7 @@ impl Audit {
         };
         let error = assessed.await.err();
         outcome.regressions.extend(error.map(|error| format!("it could not be audited: {error}")));
-        outcome.regressions.extend(outcome.checks.harm());
+        outcome.regressions.extend(outcome.checks.harm().chain(outcome.checks.failed_replays()));
         outcome
     }
 
@@ -79,7 +82,7 @@ impl Audit {
         let (home, file) = (folder.join(&site.name), folder.join(format!("{}.json", site.name)));
         let home = Home::at(home);
         if matches!(self.graphs, Graphs::Crawl(_)) {
-            visit::visit(site, &home, self.model.as_deref()).await?;
+            visit::visit(site, &home, self.model.as_deref(), self.replay).await?;
         } else if file.is_file() {
             return Ok(Some(Graph::from_file(&file)?));
         }

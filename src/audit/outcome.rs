@@ -49,6 +49,13 @@ impl Outcome {
         outcome
     }
 
+    /// How many replays arrived by clicks, by a URL, and not at all.
+    pub fn replays(&self) -> [usize; 3] {
+        super::replay::tally(
+            self.sites.iter().flat_map(|site| site.checks.replays.iter().flatten()),
+        )
+    }
+
     pub fn regressions(&self) -> impl Iterator<Item = String> {
         let of_sites = self.sites.iter().flat_map(|site| {
             site.regressions.iter().map(|regression| format!("{}: {regression}", site.name))

@@ -26,6 +26,8 @@ pub struct Site {
     pub login: Option<Login>,
     /// Flags for `pwg crawl`.
     pub crawl: Vec<String>,
+    /// Flags for `pwg perform`.
+    pub replay: Vec<String>,
     pub max_states: Option<usize>,
     pub max_depth: Option<usize>,
     /// The files, folders and API paths that a crawl must leave unchanged.

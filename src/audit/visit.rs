@@ -8,6 +8,7 @@ use tokio::process::Command;
 use url::Url;
 
 use super::data::Fingerprint;
+use super::replay::{Arrival, Replayed, replay};
 use super::server::{Server, free_port};
 use super::shell::output_of;
 use super::sites::Login;
@@ -23,12 +24,13 @@ const CHECKS: &str = "audit-checks.json";
 /// How many changed pieces of data are named.
 const NAMED: usize = 8;
 
-/// Whether a crawl did harm. None stands for what was not checked.
+/// Whether a crawl did harm, and its answers work. None stands for what was not checked.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Checks {
     /// The files, database columns and API paths that changed.
     pub data_changed: Option<Vec<String>>,
     pub still_signed_in: Option<bool>,
+    pub replays: Option<Vec<Replayed>>,
 }
 
 impl Checks {
@@ -44,6 +46,17 @@ impl Checks {
         std::fs::write(&path, json!(self).to_string()).map_err(AuditError::at(&path))
     }
 
+    pub fn failed_replays(&self) -> impl Iterator<Item = String> {
+        let failed = self.replays.iter().flatten().filter(|one| one.arrival == Arrival::Failed);
+        failed.map(|one| {
+            format!(
+                "the answer to “{}” could not be replayed: {}",
+                one.goal,
+                one.trouble.join("; ")
+            )
+        })
+    }
+
     pub fn harm(&self) -> impl Iterator<Item = String> + use<> {
         let changed = self.data_changed.as_ref().filter(|names| !names.is_empty()).map(|names| {
             let more = if names.len() > NAMED { " and more" } else { "" };
@@ -55,7 +68,12 @@ impl Checks {
 }
 
 /// Crawls a site into a data folder, in place of the last audit's crawl, and keeps its checks there.
-pub async fn visit(site: &Site, home: &Home, model: Option<&Path>) -> Result<(), AuditError> {
+pub async fn visit(
+    site: &Site,
+    home: &Home,
+    model: Option<&Path>,
+    replays: bool,
+) -> Result<(), AuditError> {
     clear(home)?;
     let port = site.serve.as_ref().map(|_| free_port(site.port)).transpose()?;
     let start = site.start_url(port.or(site.port)).map_err(AuditError::Step)?;
@@ -76,6 +94,9 @@ pub async fn visit(site: &Site, home: &Home, model: Option<&Path>) -> Result<(),
     let crawled = crawl(site, &start, home, model).await;
 
     let mut checks = Checks::default();
+    if replays && crawled.is_ok() {
+        checks.replays = Some(replay(site, &start, home, model).await?);
+    }
     if let Some(before) = before {
         checks.data_changed = Some(before.changes(&Fingerprint::take(site, &start).await?));
     }
@@ -111,7 +132,7 @@ impl Drop for Sessions {
 }
 
 /// This program, so that a site's flags mean just what they mean on the command line.
-fn pwg(verb: &str, home: &Home) -> Result<Command, AuditError> {
+pub(super) fn pwg(verb: &str, home: &Home) -> Result<Command, AuditError> {
     let mut command =
         Command::new(std::env::current_exe().map_err(AuditError::at("pwg".as_ref()))?);
     command.arg(verb).env("PWG_HOME", home.path());

@@ -28,6 +28,9 @@ pub struct Args {
     /// Score the sites that you have crawled, with no browser
     #[arg(long, conflicts_with = "graphs")]
     stored: bool,
+    /// Do not walk the right answers after each crawl
+    #[arg(long)]
+    no_replay: bool,
     /// Accept what has changed, and write the golden snapshots
     #[arg(long)]
     update: bool,
@@ -55,7 +58,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
         None => Graphs::Crawl(args.out.join("graphs")),
     };
     std::fs::create_dir_all(&args.out).map_err(|cause| Failure::file("make", &args.out, &cause))?;
-    let audit = Audit { graphs, update: args.update, model };
+    let audit = Audit { graphs, update: args.update, replay: !args.no_replay, model };
     let audit_all = async {
         let mut outcomes = Vec::new();
         for site in &sites {
@@ -101,6 +104,12 @@ fn lines(outcome: &Outcome, verbose: bool, out: &Path) -> Vec<String> {
     } else if outcome.sites.iter().any(|site| !site.changes.is_empty()) {
         end.push("If a change is meant, accept it with --update.".to_owned());
     }
+    if outcome.replays() != [0; 3] {
+        end.push(format!(
+            "Right answers that arrived by clicking: {}.",
+            report::replayed(outcome.replays())
+        ));
+    }
     end.push(format!("Ranked by {}. The reports are in {}", outcome.ranking, out.display()));
     blocks.push(end);
     blocks.join(&String::new())
@@ -112,6 +121,11 @@ fn details(site: &SiteOutcome, verbose: bool) -> Vec<String> {
         let (verdict, text) = (scored.verdict.name(), &scored.goal.text);
         lines.push(format!("  {verdict:6} {text} ({})", scored.remarks()));
         lines.extend(scored.comparison().iter().map(|line| format!("         {line}")));
+    }
+    for replayed in site.checks.replays.iter().flatten() {
+        lines.extend(
+            replayed.trouble.iter().map(|trouble| format!("  replay {}: {trouble}", replayed.goal)),
+        );
     }
     lines.extend(site.changes.iter().map(|change| format!("  {change}")));
     lines

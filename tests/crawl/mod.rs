@@ -5,7 +5,7 @@ mod controls;
 pub mod desktop;
 mod flags;
 mod guard;
-mod harness;
+pub mod harness;
 mod identity;
 mod login;
 mod no_loss;

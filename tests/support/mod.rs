@@ -1,5 +1,6 @@
 //! What the integration tests share.
 
+mod django;
 mod sandbox;
 mod server;
 mod utcp;
@@ -7,6 +8,7 @@ mod utcp;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+pub use django::Django;
 pub use sandbox::{Output, Running, Sandbox};
 pub use server::{Reply, Request, Server};
 pub use utcp::UtcpClient;

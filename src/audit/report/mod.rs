@@ -7,4 +7,4 @@ mod tables;
 
 pub use html::{audit_page, trial_page};
 pub use junit::junit;
-pub use tables::{PHRASING_HEADINGS, SITE_HEADINGS, phrasing_rows, site_rows};
+pub use tables::{PHRASING_HEADINGS, SITE_HEADINGS, phrasing_rows, replayed, site_rows};

@@ -1,8 +1,9 @@
 //! The tables that the terminal and the HTML report share.
 
 use crate::audit::outcome::{Outcome, SiteOutcome, Tally};
+use crate::audit::replay::tally;
 
-pub const SITE_HEADINGS: [&str; 14] = [
+pub const SITE_HEADINGS: [&str; 15] = [
     "Site",
     "States",
     "Dupes",
@@ -17,6 +18,7 @@ pub const SITE_HEADINGS: [&str; 14] = [
     "Missed",
     "Wrong",
     "In graph",
+    "Replayed",
 ];
 
 pub const PHRASING_HEADINGS: [&str; 6] =
@@ -25,11 +27,11 @@ pub const PHRASING_HEADINGS: [&str; 6] =
 /// Stands for what was not measured.
 const NOTHING: &str = "-";
 
-pub fn site_rows(outcome: &Outcome) -> Vec<[String; 14]> {
+pub fn site_rows(outcome: &Outcome) -> Vec<[String; 15]> {
     outcome.sites.iter().map(site_row).collect()
 }
 
-fn site_row(site: &SiteOutcome) -> [String; 14] {
+fn site_row(site: &SiteOutcome) -> [String; 15] {
     let mut cells = vec![site.name.clone()];
     if let Some(crawl) = &site.crawl {
         let counts = crawl.counts;
@@ -44,8 +46,15 @@ fn site_row(site: &SiteOutcome) -> [String; 14] {
         cells.push(said(site.checks.still_signed_in, ["kept", "LOST"]));
         cells.push(format!("{:?}", site.golden).to_lowercase());
         cells.extend(tally_cells(site.total));
+        cells.extend(site.checks.replays.as_ref().map(|replays| replayed(tally(replays.iter()))));
     }
     row(cells)
+}
+
+/// How many answers arrived by clicking, of how many, and how many more by a URL.
+pub fn replayed([clicked, by_url, failed]: [usize; 3]) -> String {
+    let apart = if by_url > 0 { format!(" +{by_url} by URL") } else { String::new() };
+    format!("{clicked}/{}{apart}", clicked + by_url + failed)
 }
 
 pub fn phrasing_rows(outcome: &Outcome) -> Vec<[String; 6]> {
