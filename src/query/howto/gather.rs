@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use regex::Regex;
 
 use super::goal::Goal;
-use crate::model::{Control, ControlId, ControlKind, State, StateId};
+use crate::model::{Control, ControlId, ControlKind, Skip, State, StateId};
 use crate::query::routes::{Arrival, Routes, controls_of};
 use crate::store::{Graph, Parts, Resolved, Sayers, StoreError, query_file};
 
@@ -99,6 +99,16 @@ impl Pool {
         // The answer is given by the nearest way to the state that it opens.
         let opened =
             routes.arrivals(controls.values().filter_map(|found| found.leads_to.as_ref()))?;
+        // A control that was lost or has lately failed gives way to another route to its state.
+        placed.retain(|(host, id)| {
+            let Some(Resolved { control, leads_to: Some(to), .. }) = controls.get(id) else {
+                return true;
+            };
+            let failed = graph
+                .track_record(host, control)
+                .is_some_and(|own| own.last_failure > own.last_success);
+            !((failed || control.outcome.skipped == Some(Skip::Missing)) && opened.contains_key(to))
+        });
         placed.extend(opened.into_values().filter_map(|way| way.from));
         let more =
             placed.iter().map(|(_, control)| control).filter(|id| !controls.contains_key(id));

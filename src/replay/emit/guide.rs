@@ -1,6 +1,7 @@
 //! A how-to guide in Markdown.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use url::Url;
 
 use crate::model::markdown;
 use crate::replay::Plan;
@@ -17,7 +18,10 @@ pub fn markdown_guide(plan: &Plan, pictures: &[(String, String)]) -> String {
         format!("![{}]({})", markdown(caption), utf8_percent_encode(path, IN_PATH))
     };
     let mut lines = vec![format!("# How to: {}", markdown(&plan.goal)), String::new()];
-    let mut steps = vec![format!("Go to {}", markdown(&plan.start.url))];
+    // A parsed URL holds no space and no angle bracket.
+    let start = Url::parse(&plan.start.url).ok().filter(|url| url.scheme().starts_with("http"));
+    let start = start.map_or_else(|| markdown(&plan.start.url), |url| format!("<{url}>"));
+    let mut steps = vec![format!("Go to {start}")];
     match pictures.split_last() {
         Some((_, clicks)) => steps.extend(
             clicks
