@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the crawler's benchmark on PWG_BINARY, else on a release build.
-# Usage: bench_crawl.sh [--part floor|loads|crawlee|workers|scale]... [--tiny]
+# Usage: bench_crawl.sh [--part floor|loads|crawlee|ask|workers|scale]... [--tiny]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 . scripts/env.sh

@@ -7,6 +7,7 @@ import json
 import os
 import re
 import shutil
+import statistics
 import subprocess
 import tempfile
 import time
@@ -19,6 +20,8 @@ from sites import Site, audit_site, generated_site
 
 WORKERS = 2
 SERVER_RENDERED = ["python-docs", "django-admin", "dokuwiki", "trac", "datasette", "gitea"]
+COLD_GOAL = "edit the publisher Heron Press"
+ORIGINAL_ASK = 7.5  # Seconds, as pinchtab-webgraph publishes them.
 PWG = os.environ["PWG_BINARY"]
 BROWSER = shutil.which(os.environ.get("PWG_BROWSER") or "chromium-headless-shell") or shutil.which("chromium")
 
@@ -35,16 +38,36 @@ class Crawl:
     marks: dict[int, tuple[float, float]]
 
 
+def entrance(site: Site, home: str) -> tuple[list[str], dict[str, str]]:
+    """The flags and the environment with which pwg gets into a site, from an empty data folder."""
+    env = {**os.environ, "PWG_HOME": home, "PWG_BROWSER": BROWSER}
+    if not site.login:
+        return [], env
+    entry = {key: site.login[key] for key in ("url", "username")}
+    Path(home, "login.json").write_text(json.dumps({site.start.split("/")[2]: entry}))
+    return [f"--login-config={home}/login.json"], {**env, "PWG_PASSWORD": site.login["password"]}
+
+
+def cold_ask(site: Site, goal: str) -> tuple[float, list[str]]:
+    """The seconds of a whole `pwg ask` whose answer is two clicks deep, and the pages of its route."""
+    with tempfile.TemporaryDirectory() as home:
+        login, env = entrance(site, home)
+        began = time.monotonic()
+        command = [PWG, "ask", "--json", f"--start={site.start}", f"--goal={goal}", *login]
+        asked = json.loads(subprocess.run(command, env=env, stdout=subprocess.PIPE).stdout)
+        seconds = time.monotonic() - began
+    answer = next(iter(asked.get("results", [])), {})
+    if answer.get("clicks") != 2 or not answer["form"]:
+        raise SystemExit(f"“{goal}” gave no form two clicks deep: {asked}")
+    return seconds, [site.start, answer["state_url"], answer["opens_at"]]
+
+
 def crawl(site: Site, states: int, workers: int = WORKERS, export: bool = False, watch: bool = False) -> Crawl:
     """With `watch` it has marks and no report, as --json silences the progress lines."""
     with tempfile.TemporaryDirectory() as home:
         command = [PWG, "crawl", site.start, f"--max-states={states}", f"--workers={workers}"]
-        env = {**os.environ, "PWG_HOME": home, "PWG_BROWSER": BROWSER}
-        if site.login:
-            entry = {key: site.login[key] for key in ("url", "username")}
-            Path(home, "login.json").write_text(json.dumps({site.start.split("/")[2]: entry}))
-            command.append(f"--login-config={home}/login.json")
-            env["PWG_PASSWORD"] = site.login["password"]
+        login, env = entrance(site, home)
+        command += login
         if not watch:
             command.append("--json")
         if export:
@@ -108,6 +131,15 @@ class Bench:
         ours, theirs = len(run.urls) / run.seconds, other["pages"] / other["seconds"]
         figures = f"{ours:.2f} against {theirs:.2f} pages a second"
         yield "Speed over Crawlee's, python-docs", figures, f"{ours / theirs:.2f}", "over 1", ours > theirs
+
+    def ask(self) -> Iterator[Row]:
+        with audit_site("django-admin") as site:
+            runs = [cold_ask(site, COLD_GOAL) for _ in range(1 if self.tiny else 5)]
+            least = statistics.median(rival("floor", site, urls)["seconds"] for _, urls in runs)
+        seconds = statistics.median(seconds for seconds, _ in runs)
+        figures = f"{seconds:.2f} s; signing in and loading the route's pages takes {least:.2f} s"
+        ratio = seconds / ORIGINAL_ASK
+        yield "A cold ask over the original's published time", figures, f"{ratio:.2f}", "under 0.5", ratio < 0.5
 
     def workers(self) -> Iterator[Row]:
         pages = 5 if self.tiny else 120
