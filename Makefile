@@ -1,6 +1,6 @@
 # Each target installs what it lacks. docs/contributing.md says what goes where.
 
-.PHONY: help demo build test audit lint manual bench-query bench-crawl
+.PHONY: help demo build test audit lint manual bench-query bench-serve bench-crawl
 
 help:
 	@echo 'make demo           crawl the sample app and ask it questions'
@@ -12,6 +12,7 @@ help:
 	@echo 'make manual         regenerate utcp-manual.json'
 	@echo 'make bench-crawl    measure the crawler; ARGS=--help lists the parts'
 	@echo 'make bench-query    time queries, import and export; ARGS=--help lists the options'
+	@echo 'make bench-serve    load the HTTP server with 50 clients during a crawl'
 
 # Handed over in the environment and unexpanded, so that a URL may hold any character.
 unexport URL
@@ -25,7 +26,7 @@ build:
 	@bash -c '. scripts/env.sh && echo "Built $$pwg"'
 
 test:
-	@scripts/setup.sh compiler browser backends desktop utcp model readers neo4j audit
+	@scripts/setup.sh compiler browser backends desktop utcp clients model readers neo4j audit
 	@scripts/cargo.sh test
 	@PWG_MODEL=none audit/run.sh rapidoc django-admin datasette -- --out out/audit-quick
 
@@ -42,9 +43,9 @@ manual:
 	@scripts/cargo.sh run -- manual --out utcp-manual.json
 
 # PWG_BINARY names a binary to measure in place of a release build.
-bench-query:
+bench-query bench-serve:
 	@[ -n "$$PWG_BINARY" ] || { scripts/setup.sh compiler && scripts/cargo.sh build --release; }
-	@bash -c '. scripts/env.sh && PWG_BINARY=$${PWG_BINARY:-$$CARGO_TARGET_DIR/release/pwg} python3 -B benches/query.py "$$@"' - $(ARGS)
+	@bash -c '. scripts/env.sh && PWG_BINARY=$${PWG_BINARY:-$$CARGO_TARGET_DIR/release/pwg} python3 -B benches/$(@:bench-%=%).py "$$@"' - $(ARGS)
 
 bench-crawl:
 	@scripts/bench_crawl.sh $(ARGS)

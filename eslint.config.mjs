@@ -12,7 +12,9 @@ export default [
   {
     // These files are joined into one scope. Only tsc sees all of them, so it checks the names.
     files: ["src/**/*.js"],
+    ignores: ["src/web/app/**"],
     languageOptions: { sourceType: "script" },
     rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
   },
+  { files: ["tests/app/*.mjs"], languageOptions: { globals: globals.node } },
 ];

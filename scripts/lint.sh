@@ -9,5 +9,6 @@ scripts/cargo.sh clippy --all-targets -- --deny warnings
 npx --no-install eslint --max-warnings 0
 npx --no-install tsc
 npx --no-install tsc --project src/export/viewer # Its scripts have a scope of their own.
+npx --no-install tsc --project src/web/app
 find .ci/run audit fixtures scripts tests \( -name '*.sh' -o -path .ci/run \) \
   -exec shellcheck --external-sources {} +

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs what is missing on Debian and Ubuntu. Elsewhere it says what to install.
-# Usage: setup.sh PART...    with the parts compiler, browser, backends, desktop, utcp, model, readers,
-# neo4j, audit and linters
+# Usage: setup.sh PART...    with the parts compiler, browser, backends, desktop, utcp, clients, model,
+# readers, neo4j, audit and linters
 set -euo pipefail
 cd "$(dirname "$0")/.."
 . scripts/env.sh
@@ -105,6 +105,11 @@ setup_node() {
   has npm || install_packages "Node.js and npm" nodejs npm
 }
 
+setup_node_packages() {
+  setup_node
+  [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --silent
+}
+
 setup_python() {
   python3 -c 'import ensurepip' 2>/dev/null || install_packages "Python 3" python3 python3-venv
 }
@@ -176,6 +181,12 @@ setup_utcp() {
   install_python_part utcp "the reference UTCP client"
 }
 
+# What the tests of MCP, the HTTP server and the web app use.
+setup_clients() {
+  install_python_part clients "the MCP, SPARQL and OpenAPI clients"
+  setup_node_packages
+}
+
 setup_model() {
   local file url=${HF_ENDPOINT:-https://huggingface.co}/sentence-transformers/all-MiniLM-L6-v2
   for file in config.json tokenizer.json model.safetensors; do
@@ -219,13 +230,12 @@ setup_linters() {
     has rustup || give_up "Install rustfmt and clippy, then try again."
     rustup component add rustfmt clippy
   fi
-  setup_node
-  [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --silent
+  setup_node_packages
 }
 
-for part in "${@:?name a part: compiler, browser, backends, desktop, utcp, model, readers, neo4j, audit or linters}"; do
+for part in "${@:?name a part: compiler, browser, backends, desktop, utcp, clients, model, readers, neo4j, audit or linters}"; do
   case $part in
-  compiler | browser | backends | desktop | utcp | model | readers | audit | neo4j | linters) "setup_$part" ;;
+  compiler | browser | backends | desktop | utcp | clients | model | readers | audit | neo4j | linters) "setup_$part" ;;
   *) give_up "Unknown part: $part" ;;
   esac
 done

@@ -9,6 +9,7 @@ mod encoder;
 mod export;
 mod http;
 mod lexicon;
+mod mcp;
 mod model;
 mod page;
 mod query;
@@ -17,5 +18,6 @@ mod store;
 mod text_file;
 mod tools;
 mod utcp;
+mod web;
 
 pub use cli::run_cli;

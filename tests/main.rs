@@ -16,6 +16,7 @@ mod neo4j;
 mod replay;
 mod self_test;
 mod sparql;
+mod surfaces;
 mod utcp;
 
 #[test]

@@ -61,36 +61,10 @@ fn a_manual_from_a_file_or_url_registers_once_cli_is_allowed() {
 }
 
 #[test]
-fn every_query_tool_answers_as_the_command_line_does() {
-    // The site is found only if the client passes PWG_HOME on.
-    let sandbox = Sandbox::with_nursery();
-    let mut client = UtcpClient::by_command(&sandbox, "pwg manual");
-    assert_eq!(client.tools, tool_names());
-    let host = "nursery.test";
-    for (tool, arguments) in [
-        ("graph_summary", json!({"host": host})),
-        ("howto", json!({"host": host, "goal": "add a plant"})),
-        ("find_content", json!({"host": host, "text": "sea holly"})),
-        ("list_content", json!({"host": host})),
-        ("list_forms", json!({"host": host})),
-        ("link_paths", json!({"host": host, "frm": "plants", "to": "shipped"})),
-        ("find_content_hosts", json!({"text": "kale"})),
-        ("list_content_hosts", json!({})),
-    ] {
-        let mut typed = sandbox.command(&["query", tool]);
-        for (name, value) in arguments.as_object().unwrap() {
-            typed.args([&format!("--{}", name.replace("frm", "from")), value.as_str().unwrap()]);
-        }
-        let expected = sandbox.finish(&mut typed).success().json();
-        assert!(expected["status"].is_null() || expected["status"] == "ok", "{expected}");
-        assert_eq!(client.call(tool, arguments), expected);
-    }
-}
-
-#[test]
 fn arguments_arrive_as_they_were_meant() {
     let sandbox = Sandbox::with_nursery();
     let mut client = UtcpClient::by_command(&sandbox, "pwg manual");
+    assert_eq!(client.tools, tool_names());
     let mut call = |tool, mut arguments: Value| {
         arguments["host"] = json!("nursery.test");
         client.call(tool, arguments)
@@ -193,15 +167,7 @@ fn a_detached_crawl_is_polled_and_then_queried() {
 
 #[test]
 fn a_stopped_crawl_keeps_what_it_found() {
-    // A chain of pages that no crawl gets to the end of.
-    let site = Server::new(|request| {
-        let page: u32 = request.path.strip_prefix("/chapter-")?.parse().ok()?;
-        let next = page + 1;
-        std::thread::sleep(std::time::Duration::from_millis(200));
-        Some(Reply::html(format!(
-            "<h1>Chapter {page}</h1><a href=chapter-{next}>Chapter {next}</a>"
-        )))
-    });
+    let site = Server::endless();
     let sandbox = Sandbox::new();
     let mut client = UtcpClient::by_command(&sandbox, "pwg manual");
     let mut arguments =

@@ -42,7 +42,7 @@ enum Action {
 
 pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
     let home = args.home.map_or_else(Home::locate, |path| Ok(Home::at(path)))?;
-    let context = Context { home, access: Access::Anywhere, allow_writes: true };
+    let context = Context::at(home, Access::Anywhere);
     let home = &context.home;
     let named = |host: Option<String>| match host {
         Some(host) => SiteKey::parse(&host)

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::Ui;
 use super::tool_command::{Chosen, Style};
-use crate::tools::{Access, Context, Exit, Failure, Parameter, Tool};
+use crate::tools::{Access, Context, Exit, Failure, Group, Parameter, Tool};
 use crate::utcp;
 
 #[derive(clap::Args)]
@@ -27,13 +27,18 @@ pub struct Trust {
     allow_dir: Vec<PathBuf>,
     /// Let tool callers submit forms and upload files, when a call asks for that
     #[arg(long)]
-    pub allow_writes: bool,
+    allow_writes: bool,
 }
 
 impl Trust {
     /// The real paths of the allowed folders.
-    pub fn folders(&self) -> Result<Vec<PathBuf>, Failure> {
+    fn folders(&self) -> Result<Vec<PathBuf>, Failure> {
         Access::folders(&self.allow_dir)
+    }
+
+    /// The UTCP manual of some groups of tools, whose commands carry this trust.
+    pub fn manual(&self, groups: &[Group]) -> Result<Value, Failure> {
+        utcp::manual(groups, &self.folders()?, self.allow_writes)
     }
 
     /// The setting of a tool caller's calls.

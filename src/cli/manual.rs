@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Ui;
 use super::call::Trust;
 use crate::tools::{Exit, Failure, Group};
-use crate::utcp::{self, ManualServer};
+use crate::utcp::ManualServer;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,7 +29,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
-    let manual = utcp::manual(&args.tools, &args.trust.folders()?, args.trust.allow_writes)?;
+    let manual = args.trust.manual(&args.tools)?;
     if args.serve {
         let server = ManualServer::bind(&args.host, args.port)?;
         if !server.is_local() {

@@ -19,6 +19,7 @@ mod import;
 mod linkcrawl;
 mod login;
 mod manual;
+mod mcp;
 mod model;
 mod neo4j;
 mod paths;
@@ -28,6 +29,7 @@ mod query;
 mod recipe;
 mod runner;
 mod self_test;
+mod serve;
 mod show;
 mod source;
 mod sparql;
@@ -92,6 +94,10 @@ enum Command {
     Cache(cache::Args),
     /// Install the sentence encoder that understands paraphrases, or see which is in use
     Model(model::Args),
+    /// Serve the web app, with the tools and SPARQL over HTTP
+    Serve(serve::Args),
+    /// Offer the tools to an assistant over MCP, on stdin and stdout
+    Mcp(mcp::Args),
     /// Print or serve the UTCP manual, which describes pwg's tools to an agent
     Manual(manual::Args),
     /// Run a tool for a UTCP client, as the manual's commands do
@@ -125,6 +131,8 @@ impl Command {
             Self::SparqlWorker => sparql::serve(ui),
             Self::Cache(args) => cache::run(args, ui),
             Self::Model(args) => model::run(args, ui),
+            Self::Serve(args) => serve::run(args, ui),
+            Self::Mcp(args) => mcp::run(args, ui),
             Self::Manual(args) => manual::run(args, ui),
             Self::Call(args) => call::run(args, ui),
             Self::Doctor(args) => doctor::run(args, ui),

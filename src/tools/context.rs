@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::jobs::Jobs;
-use super::{Access, Failure, FileArg};
+use super::{Access, Failure, FileArg, Watch};
 use crate::store::{Graph, Home};
 
 /// The arguments that choose a graph.
@@ -19,18 +19,23 @@ pub struct Source {
 }
 
 /// The setting of a call.
+#[derive(Clone)]
 pub struct Context {
     pub home: Home,
     pub access: Access,
     /// Whether the operator lets calls write to a site.
     pub allow_writes: bool,
+    pub watch: Watch,
 }
 
 impl Context {
     /// Uses the data folder that the environment names.
     pub fn new(access: Access) -> Result<Self, Failure> {
-        let allow_writes = matches!(access, Access::Anywhere);
-        Ok(Self { home: Home::locate()?, access, allow_writes })
+        Ok(Self::at(Home::locate()?, access))
+    }
+
+    pub fn at(home: Home, access: Access) -> Self {
+        Self { home, allow_writes: access.is_trusted(), access, watch: Watch::default() }
     }
 
     /// Refuses a call that asks to write to a site, unless the operator allows that too.

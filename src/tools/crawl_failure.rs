@@ -3,6 +3,7 @@
 use super::{Exit, Failure};
 use crate::browser::BrowserError;
 use crate::crawl::CrawlError;
+use crate::model::{CrawlReport, Stop};
 
 impl From<CrawlError> for Failure {
     fn from(error: CrawlError) -> Self {
@@ -22,5 +23,16 @@ impl From<CrawlError> for Failure {
             CrawlError::Browser(_) => "browser_failed",
         };
         Self::from_advice(status, &error)
+    }
+}
+
+impl Exit {
+    /// How the program ends after a crawl that gave this report.
+    pub fn of_crawl(report: &CrawlReport) -> Self {
+        match &report.stopped {
+            why if *why == Stop::Interrupted.to_string() => Self::Interrupted,
+            why if *why == Stop::SignedOut.to_string() => Self::Failed,
+            _ => Self::Success,
+        }
     }
 }

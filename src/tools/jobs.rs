@@ -16,18 +16,23 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Failure;
-use crate::model::SiteKey;
+use super::{Context, Failure};
+use crate::model::{CrawlReport, SiteKey, Stop};
 
 const RECORD: &str = "job.json";
 const OUTPUT: &str = "output.json";
 const LOG: &str = "stderr.log";
+
+const POLL: Duration = Duration::from_millis(50);
 
 /// How many jobs are remembered.
 const KEPT: usize = 50;
 
 /// The longest that a call waits. The reference UTCP client gives up after 120 s.
 const LONGEST_WAIT: Duration = Duration::from_secs(100);
+
+/// How long a call waits for a job that it started, if its caller neither says nor stays.
+const USUAL_WAIT_SECONDS: u64 = 30;
 
 #[derive(Serialize, Deserialize)]
 struct Record {
@@ -129,6 +134,48 @@ impl Job {
         }
     }
 
+    /// What its crawl has published while running, if anything.
+    pub fn progress(&self, context: &Context) -> Result<Option<CrawlReport>, Failure> {
+        let report = context.home.open_unfinished(self.site())?.map(|graph| graph.report().clone());
+        // Until this crawl publishes, the snapshot can be that of one that was stopped.
+        Ok(report.filter(|report| report.stopped == Stop::InProgress.to_string()))
+    }
+
+    /// Waits as the call that started it does: for `seconds` if given, else to the end if the caller
+    /// stays. Such a caller hears of its progress, and one that gives up stops it.
+    pub fn attend(
+        &self,
+        seconds: Option<u64>,
+        context: &Context,
+    ) -> Result<Option<Value>, Failure> {
+        let watch = &context.watch;
+        let seconds = seconds.or((!watch.is_attended()).then_some(USUAL_WAIT_SECONDS));
+        let limit = seconds.map_or(u64::MAX, |seconds| seconds.min(LONGEST_WAIT.as_secs()));
+        for _ in 0..limit {
+            if watch.is_attended() {
+                let report = self.progress(context).ok().flatten();
+                let (states, visits) =
+                    report.as_ref().map_or((0, 0), |it| (it.counts.states, it.visits));
+                watch.report(
+                    format!("[{states} states / {visits} visits] {}", self.site()),
+                    &report,
+                );
+            }
+            let next = Instant::now() + Duration::from_secs(1);
+            while Instant::now() < next && self.is_running() {
+                if watch.stop.is_cancelled() {
+                    self.stop();
+                    return self.wait(LONGEST_WAIT.as_secs());
+                }
+                std::thread::sleep(POLL);
+            }
+            if !self.is_running() {
+                break;
+            }
+        }
+        self.wait(0)
+    }
+
     /// What it printed, or `None` if it is still running after `seconds`.
     pub fn wait(&self, seconds: u64) -> Result<Option<Value>, Failure> {
         let deadline = Instant::now() + Duration::from_secs(seconds).min(LONGEST_WAIT);
@@ -136,7 +183,7 @@ impl Job {
             if Instant::now() >= deadline {
                 return Ok(None);
             }
-            std::thread::sleep(Duration::from_millis(50));
+            std::thread::sleep(POLL);
         }
         let printed = fs::read(self.folder.join(OUTPUT)).unwrap_or_default();
         serde_json::from_slice(&printed).map(Some).map_err(|_| {

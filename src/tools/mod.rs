@@ -3,6 +3,7 @@
 //! A tool is a file in `catalogue/` with its arguments and its `run`, and a page in `manual/`.
 
 mod access;
+mod arguments;
 pub mod catalogue;
 mod context;
 mod crawl_failure;
@@ -13,8 +14,12 @@ mod parameter;
 mod replay_failure;
 mod runtime;
 mod schema;
+mod service;
+mod sites;
 mod store_failure;
 mod tool;
+mod tour;
+mod watch;
 
 pub use access::{Access, FileArg};
 pub use catalogue::{all_tools, find_tool};
@@ -22,4 +27,8 @@ pub use context::{Context, Source};
 pub use failure::{Exit, Failure};
 pub use parameter::{Kind, Parameter};
 pub use runtime::block_on;
-pub use tool::{Group, Tool};
+pub use service::Service;
+pub use sites::{GRAPH_SCHEME, graph_uri, list_sites, site_history};
+pub use tool::{Effect, Group, Tool};
+pub use tour::tour;
+pub use watch::{Progress, Watch};

@@ -1,11 +1,13 @@
 //! A tool as the surfaces see it: a name, a description, two schemas and a call from JSON to JSON.
 
+use std::fmt;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Context, Failure, Parameter, schema};
+use super::{Context, Failure, Parameter, arguments, schema};
 
 /// Tools that an operator offers or withholds together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
@@ -21,12 +23,35 @@ pub enum Group {
     Live,
 }
 
+impl fmt::Display for Group {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// The most that a call can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// It reads stored data.
+    Reads,
+    /// It opens the site, and changes nothing.
+    #[allow(dead_code)]
+    Looks,
+    /// It opens the site, and changes only what pwg stores.
+    Stores,
+    /// It may change the site.
+    Writes,
+}
+
 type Handler = dyn Fn(Value, &Context) -> Result<Value, Failure> + Send + Sync;
 
 /// An entry of the catalogue.
 pub struct Tool {
     pub name: &'static str,
+    /// Its name for MCP clients, where the original had another.
+    pub mcp_name: &'static str,
     pub group: Group,
+    pub effect: Effect,
     page: &'static str,
     input_schema: fn() -> Value,
     output_schema: fn() -> Value,
@@ -45,15 +70,34 @@ impl Tool {
         A: DeserializeOwned + JsonSchema + 'static,
         R: Serialize + JsonSchema + 'static,
     {
-        let handler = Box::new(move |arguments, context: &Context| {
-            let arguments = serde_json::from_value(arguments).map_err(|error| {
-                Failure::usage(error).hint(format!("See `pwg call {name} --help`."))
+        let handler = Box::new(move |given, context: &Context| {
+            let known = Parameter::all(&schema::input::<A>());
+            let arguments = arguments::read(given, &known).map_err(|failure| {
+                let names = Vec::from_iter(known.iter().map(|it| it.name.as_str()));
+                failure.hint(format!(
+                    "{name} takes: {}. See `pwg call {name} --help`.",
+                    names.join(", ")
+                ))
             })?;
             serde_json::to_value(run(arguments, context)?)
                 .map_err(|error| Failure::new("internal_error", error))
         });
         let (input_schema, output_schema) = (schema::input::<A>, schema::output::<R>);
-        Self { name, group, page, input_schema, output_schema, handler }
+        let effect = match group {
+            Group::Query => Effect::Reads,
+            Group::Crawl => Effect::Stores,
+            Group::Act | Group::Live => Effect::Writes,
+        };
+        Self { name, mcp_name: name, group, effect, page, input_schema, output_schema, handler }
+    }
+
+    /// Declares another effect than that of its group.
+    pub(super) fn effect(self, effect: Effect) -> Self {
+        Self { effect, ..self }
+    }
+
+    pub(super) fn mcp_name(self, mcp_name: &'static str) -> Self {
+        Self { mcp_name, ..self }
     }
 
     /// What the tool is for, with an example: its page, less the heading.

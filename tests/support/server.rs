@@ -99,6 +99,18 @@ impl Server {
         server
     }
 
+    /// A chain of pages from `/chapter-1` that no crawl gets to the end of.
+    pub fn endless() -> Self {
+        Self::new(|request| {
+            let page: u32 = request.path.strip_prefix("/chapter-")?.parse().ok()?;
+            let next = page + 1;
+            std::thread::sleep(std::time::Duration::from_millis(200));
+            Some(Reply::html(format!(
+                "<h1>Chapter {page}</h1><a href=chapter-{next}>Chapter {next}</a>"
+            )))
+        })
+    }
+
     /// The site's key: `127.0.0.1:PORT`.
     pub fn host(&self) -> String {
         self.listener.server_addr().to_string()

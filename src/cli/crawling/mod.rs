@@ -18,7 +18,6 @@ pub use self::values::web_url;
 pub use self::visit_flags::VisitFlags;
 use super::{Ui, block_on};
 use crate::crawl::{Crawled, Progress, Settings, crawl};
-use crate::model::Stop;
 use crate::store::Home;
 use crate::tools::{Exit, Failure};
 
@@ -94,11 +93,7 @@ pub fn conclude(
         ui.lines(summary::lines(report, files))?;
         report.warnings.iter().for_each(|warning| ui.warn(warning));
     }
-    Ok(match &report.stopped {
-        why if *why == Stop::Interrupted.to_string() => Exit::Interrupted,
-        why if *why == Stop::SignedOut.to_string() => Exit::Failed,
-        _ => Exit::Success,
-    })
+    Ok(Exit::of_crawl(report))
 }
 
 /// Says of each flag that was given and no longer means anything why that is.

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tokio_util::sync::CancellationToken;
 
 use super::crawl::start_of;
 use crate::crawl::Settings;
@@ -41,5 +40,5 @@ pub fn run(args: Args, context: &Context) -> Result<Asked, Failure> {
         args.login_config.map(|file| context.access.admit(&file)).transpose()?;
     let params = HowToParams { goal: Some(args.goal), ..HowToParams::default() };
     let question = Question { params, settings, verify: args.verify };
-    Ok(block_on(ask(&context.home, None, &question, &CancellationToken::new()))??)
+    Ok(block_on(ask(&context.home, None, &question, &context.watch.stop))??)
 }

@@ -3,11 +3,15 @@
 use std::ffi::{OsStr, OsString};
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::job_status::{JobState, state};
-use crate::model::{SiteKey, parse_typed_url};
-use crate::tools::{Context, Failure, FileArg};
+use super::job_status::{JobState, Status, state};
+use crate::model::{CrawlReport, SiteKey, Stop, parse_typed_url};
+use crate::query::{Summary, graph_summary};
+use crate::tools::{Context, Exit, Failure, FileArg, graph_uri};
+
+/// The most that a crawl takes while its caller waits for the end, unless the call says.
+const USUAL_TIMEOUT: u64 = 1800;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
@@ -41,20 +45,78 @@ pub struct Args {
     resume: bool,
     /// Also write the graph to this .json file, in a folder that the operator allows.
     out_path: Option<FileArg>,
-    /// How long to wait for the crawl's end before answering "running", at most 100.
-    #[serde(default = "default_wait")]
-    wait_seconds: u64,
+    /// Store text, tables and lists. True if left out.
+    capture_content: Option<bool>,
+    /// Store forms. True if left out.
+    read_forms: Option<bool>,
+    /// No effect: each screen is told apart by its own route and content.
+    #[expect(dead_code, reason = "callers of the original send it")]
+    single_url: Option<bool>,
+    /// As time_budget, but the status is then "timeout". 1800 if the call waits for the end.
+    timeout_seconds: Option<u64>,
+    /// Answer "running" if the crawl has not ended after this long, at most 100. If left out, 30,
+    /// but an MCP call waits for the end.
+    wait_seconds: Option<u64>,
 }
 
-fn default_wait() -> u64 {
-    30
+/// Where a crawl stands. Once it has ended, this also has the original's keys.
+#[derive(Serialize, JsonSchema)]
+pub struct Started {
+    #[serde(flatten)]
+    state: JobState,
+    #[serde(flatten)]
+    ended: Option<Ended>,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<JobState, Failure> {
+#[derive(Serialize, JsonSchema)]
+struct Ended {
+    /// Whether nothing was left to visit.
+    complete: bool,
+    /// The file of out_path, else the site's folder.
+    output_path: String,
+    /// The exit code of `pwg crawl`.
+    returncode: u8,
+    /// The same as report.
+    meta: CrawlReport,
+    /// What graph_summary now says of the site.
+    summary: Option<Summary>,
+    /// The MCP resource that holds the graph.
+    resource_uri: String,
+}
+
+pub fn run(mut args: Args, context: &Context) -> Result<Started, Failure> {
+    let stays = context.watch.is_attended() && args.wait_seconds.is_none();
+    let budget = args.time_budget.filter(|&seconds| seconds > 0);
+    let timeout = args.timeout_seconds.or((stays && budget.is_none()).then_some(USUAL_TIMEOUT));
+    let timeout = timeout.filter(|&seconds| seconds > 0 && budget.is_none_or(|it| seconds < it));
+    args.time_budget = timeout.or(budget);
+
     let start = start_of(&args.start)?;
     let mut line = vec!["crawl".into(), "--json".into(), flag("start", start.as_str())];
     line.extend(settings(&args, context)?);
-    state(&context.jobs().start(SiteKey::of(&start), &line)?, args.wait_seconds, context)
+    let job = context.jobs().start(SiteKey::of(&start), &line)?;
+    let printed = job.attend(args.wait_seconds, context)?;
+    let file = printed.as_ref().map(|printed| printed["output_path"].as_str().map(str::to_owned));
+    let mut state = state(&job, printed, context)?;
+    let ended = file
+        .zip(state.report.clone())
+        .map(|(file, report)| ended(report, file, job.site(), context));
+    let late = timeout.map(|seconds| Stop::TimeBudget(seconds).to_string());
+    if ended.as_ref().is_some_and(|ended| Some(&ended.meta.stopped) == late.as_ref()) {
+        state.status = Status::Timeout;
+    }
+    Ok(Started { state, ended })
+}
+
+fn ended(report: CrawlReport, file: Option<String>, site: &SiteKey, context: &Context) -> Ended {
+    Ended {
+        complete: report.complete,
+        output_path: file.unwrap_or_else(|| context.home.site_path(site).display().to_string()),
+        returncode: Exit::of_crawl(&report).code(),
+        meta: report,
+        summary: context.home.open_site(site).ok().as_ref().map(graph_summary),
+        resource_uri: graph_uri(site.as_str()),
+    }
 }
 
 /// Reads the argument `start`.
@@ -79,6 +141,8 @@ fn settings(args: &Args, context: &Context) -> Result<Vec<OsString>, Failure> {
         line.extend(limit.map(|limit| flag(name, limit.to_string())));
     }
     line.extend(args.cross_host.then(|| "--cross-host".into()));
+    line.extend((args.capture_content == Some(false)).then(|| "--no-capture-content".into()));
+    line.extend((args.read_forms == Some(false)).then(|| "--no-read-forms".into()));
     line.extend(args.resume.then(|| "--resume".into()));
     line.extend(args.include.iter().map(|pattern| flag("include", pattern)));
     line.extend(args.exclude.iter().map(|pattern| flag("exclude", pattern)));

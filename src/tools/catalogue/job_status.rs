@@ -2,8 +2,9 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use crate::model::{CrawlReport, Stop};
+use crate::model::CrawlReport;
 use crate::tools::jobs::Job;
 use crate::tools::{Context, Failure};
 
@@ -19,41 +20,45 @@ pub struct Args {
 /// Where a job stands.
 #[derive(Serialize, JsonSchema)]
 pub struct JobState {
-    status: Status,
+    pub(super) status: Status,
     /// The job's id, for job_status and job_stop.
     job: String,
     /// The site's key, which queries take as their host.
     host: String,
     /// What the crawl has found so far. Null until it has published something.
-    report: Option<CrawlReport>,
+    pub(super) report: Option<CrawlReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
     hint: Option<&'static str>,
 }
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum Status {
+pub(super) enum Status {
     /// The job has not ended.
     Running,
     /// The whole site was crawled.
     Ok,
     /// A budget or a stop ended the crawl.
     Partial,
+    /// The call's timeout_seconds ended the crawl.
+    Timeout,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<JobState, Failure> {
-    state(&context.jobs().find(args.job.as_deref())?, args.wait_seconds, context)
+    let job = context.jobs().find(args.job.as_deref())?;
+    state(&job, job.wait(args.wait_seconds)?, context)
 }
 
-/// Where a job stands once it has ended or `seconds` have passed.
-pub(super) fn state(job: &Job, seconds: u64, context: &Context) -> Result<JobState, Failure> {
-    let (status, report, hint) = match job.wait(seconds)? {
+/// Where a job stands, given what it printed if it has ended.
+pub(super) fn state(
+    job: &Job,
+    printed: Option<Value>,
+    context: &Context,
+) -> Result<JobState, Failure> {
+    let (status, report, hint) = match printed {
         None => {
             let hint = "Call job_status with this job until it has ended.";
-            let report = context.home.open_unfinished(job.site())?.map(|g| g.report().clone());
-            // Until this crawl publishes, the snapshot can be that of one that was stopped.
-            let report = report.filter(|report| report.stopped == Stop::InProgress.to_string());
-            (Status::Running, report, Some(hint))
+            (Status::Running, job.progress(context)?, Some(hint))
         }
         Some(printed) => {
             if let Some(error) = printed["error"].as_str() {

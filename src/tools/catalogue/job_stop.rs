@@ -18,5 +18,5 @@ pub struct Args {
 pub fn run(args: Args, context: &Context) -> Result<JobState, Failure> {
     let job = context.jobs().find(Some(&args.job))?;
     job.stop();
-    state(&job, GRACE_SECONDS, context)
+    state(&job, job.wait(GRACE_SECONDS)?, context)
 }

@@ -21,17 +21,19 @@ pub mod sparql;
 
 use std::sync::LazyLock;
 
+use super::Effect::Reads;
 use super::{Group, Tool};
 
-/// Joins each module to its name and its page in `manual/`.
+/// Joins each module to its name and its page in `manual/`. A name may be followed by calls
+/// that declare more of the tool, as in `job_status.effect(Reads)`.
 macro_rules! tools {
-    ($($group:ident: [$($name:ident),+ $(,)?]),+ $(,)?) => {
+    ($($group:ident: [$($name:ident $(.$declare:ident($value:expr))*),+ $(,)?]),+ $(,)?) => {
         vec![$($(Tool::new(
             stringify!($name),
             Group::$group,
             include_str!(concat!("../../../manual/", stringify!($name), ".md")),
             $name::run,
-        )),+),+]
+        )$(.$declare($value))*),+),+]
     };
 }
 
@@ -41,7 +43,7 @@ static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
             howto, find_content, link_paths, list_forms, list_content, graph_summary,
             find_content_hosts, list_content_hosts, diff, sparql, cypher, schema, emit,
         ],
-        Crawl: [crawl, ask, job_status, job_stop],
+        Crawl: [crawl, ask.mcp_name("ask_howto"), job_status.effect(Reads), job_stop],
         Act: [perform],
     }
 });

@@ -86,7 +86,7 @@ pub fn run(args: Args, context: &Context) -> Result<Performed, Failure> {
     let mut settings = Settings::new(start_url(&graph)?);
     settings.access.login_config =
         args.login_config.map(|file| context.access.admit(&file)).transpose()?;
-    block_on(in_browser(&context.home, settings, &graph, &plan, &task, CancellationToken::new()))?
+    block_on(in_browser(&context.home, settings, &graph, &plan, &task, context.watch.stop.clone()))?
 }
 
 /// Starts a browser, performs a task in it, and ends it.

@@ -1,0 +1,26 @@
+//! `pwg mcp`: the tools for an MCP client, on stdin and stdout.
+
+use std::io::IsTerminal;
+
+use super::call::Trust;
+use super::crawling::stop_on_signal;
+use super::{Ui, block_on};
+use crate::tools::{Exit, Failure, Group, Service};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Offer these groups of tools
+    #[arg(long, value_name = "GROUPS", value_delimiter = ',', default_value = "query,crawl,act")]
+    tools: Vec<Group>,
+    #[command(flatten)]
+    trust: Trust,
+}
+
+pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
+    let service = Service::new(args.trust.context()?, args.tools);
+    if std::io::stdin().is_terminal() {
+        ui.notice("Waiting for an MCP client on stdin. Add `pwg mcp` to your assistant's servers.");
+    }
+    block_on(async { crate::mcp::serve(service, stop_on_signal()).await })??;
+    Ok(Exit::Success)
+}

@@ -1,0 +1,79 @@
+//! `pwg serve`: the web app, and the tools over HTTP.
+
+use std::process::{Command, Stdio};
+
+use clap::builder::{FalseyValueParser, NonEmptyStringValueParser};
+
+use super::call::Trust;
+use super::crawling::stop_on_signal;
+use super::{Ui, block_on};
+use crate::tools::{Exit, Failure, Group, Service};
+use crate::web::{Listening, Server};
+
+/// The program that shows a URL in the user's browser.
+const OPENER: &str = if cfg!(target_os = "macos") { "open" } else { "xdg-open" };
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The address to listen on; any but loopback needs a token
+    #[arg(long, default_value = "127.0.0.1")]
+    host: String,
+    /// The port to listen on; 0 takes any free one
+    #[arg(long, env = "PORT", hide_env_values = true, default_value_t = 8765)]
+    port: u16,
+    /// Open the web app in your browser
+    #[arg(long)]
+    open: bool,
+    /// Let callers start crawls: adds crawl to --tools
+    #[arg(long, env = "PINCHTAB_WEBGRAPH_ENABLE_CRAWL", hide_env = true)]
+    #[arg(value_parser = FalseyValueParser::new())]
+    enable_crawl: bool,
+    /// Let callers run flows and routes: adds act to --tools
+    #[arg(long, env = "PINCHTAB_WEBGRAPH_ENABLE_FLOWS", hide_env = true)]
+    #[arg(value_parser = FalseyValueParser::new())]
+    enable_flows: bool,
+    /// Offer these groups of tools, as well as query
+    #[arg(long, value_name = "GROUPS", value_delimiter = ',')]
+    tools: Vec<Group>,
+    /// The secret that callers must send [default: none on loopback, else a random one]
+    #[arg(long, env = "PWG_TOKEN", hide_env_values = true)]
+    #[arg(value_parser = NonEmptyStringValueParser::new())]
+    token: Option<String>,
+    /// Answer under this host name too, as behind a proxy (repeats)
+    #[arg(long, value_name = "NAME")]
+    allow_host: Vec<String>,
+    #[command(flatten)]
+    trust: Trust,
+}
+
+pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
+    let mut groups = vec![Group::Query];
+    groups.extend(args.tools);
+    groups.extend(args.enable_crawl.then_some(Group::Crawl));
+    groups.extend(args.enable_flows.then_some(Group::Act));
+    let manual = args.trust.manual(&groups)?;
+    let service = Service::new(args.trust.context()?, groups);
+    let Args { host, port, token, allow_host: names, .. } = args;
+    block_on(async {
+        let stop = stop_on_signal();
+        let server = Server::bind(Listening { host, port, token, names }).await?;
+        if !server.is_local() {
+            ui.warn("other machines can reach this server, and it does not encrypt its traffic");
+        }
+        let url = server.url();
+        ui.line(format_args!("Serving at {url}"))?;
+        if args.open {
+            open(&url, ui);
+        }
+        server.run(service, manual, stop).await;
+        Ok(Exit::Success)
+    })?
+}
+
+fn open(url: &str, ui: &Ui) {
+    let mut opener = Command::new(OPENER);
+    match opener.arg(url).stdin(Stdio::null()).stdout(Stdio::null()).spawn() {
+        Ok(mut child) => drop(std::thread::spawn(move || child.wait())),
+        Err(cause) => ui.warn(format_args!("cannot run {OPENER}: {cause}")),
+    }
+}

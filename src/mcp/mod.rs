@@ -1,0 +1,112 @@
+//! The tool catalogue as an MCP server on stdin and stdout. `docs/mcp.md` describes it.
+
+mod prompts;
+mod resources;
+mod tools;
+
+use std::sync::Arc;
+
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, GetPromptRequestParams, GetPromptResponse,
+    Implementation, ListPromptsResult, ListResourceTemplatesResult, ListResourcesResult,
+    ListToolsResult, PaginatedRequestParams, ReadResourceRequestParams, ReadResourceResponse,
+    ServerCapabilities, ServerConfig,
+};
+use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use tokio_util::sync::CancellationToken;
+
+use crate::tools::{Failure, Service};
+
+type Request = RequestContext<RoleServer>;
+type Page = Option<PaginatedRequestParams>;
+type Reply<T> = Result<T, ErrorData>;
+
+/// Answers one client until it leaves or `stop` is cancelled, and then stops its work.
+pub async fn serve(service: Service, stop: CancellationToken) -> Result<(), Failure> {
+    let service = Arc::new(service);
+    let session = async {
+        match Server(service.clone()).serve(rmcp::transport::stdio()).await {
+            Ok(running) => running.waiting().await.map(drop).map_err(|error| error.to_string()),
+            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(error) => Err(error.to_string()),
+        }
+    };
+    let ended = stop.run_until_cancelled(session).await;
+    service.close().await;
+    ended.unwrap_or(Ok(())).map_err(|cause| {
+        Failure::new("protocol_error", format!("the MCP session failed: {cause}"))
+            .hint("Let an MCP client start `pwg mcp`.")
+    })
+}
+
+struct Server(Arc<Service>);
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        let offers = ServerCapabilities::builder().enable_tools().enable_resources();
+        ServerConfig::new(offers.enable_prompts().build())
+            .with_server_info(Implementation::new("pwg", env!("CARGO_PKG_VERSION")))
+            .with_instructions(include_str!("instructions.md").trim())
+    }
+
+    async fn list_tools(&self, _: Page, _: Request) -> Reply<ListToolsResult> {
+        Ok(ListToolsResult::with_all_items(self.0.tools().map(tools::describe).collect()))
+    }
+
+    async fn call_tool(
+        &self,
+        call: CallToolRequestParams,
+        request: Request,
+    ) -> Reply<CallToolResponse> {
+        let tool = self.0.find(&call.name).map_err(|failure| refusal(&failure))?;
+        let arguments = call.arguments.unwrap_or_default().into();
+        Ok(tools::call(&self.0, tool, arguments, &request).await.into())
+    }
+
+    async fn list_resources(&self, _: Page, _: Request) -> Reply<ListResourcesResult> {
+        let found = self.0.query(resources::list).await.map_err(|failure| refusal(&failure))?;
+        Ok(ListResourcesResult::with_all_items(found))
+    }
+
+    async fn list_resource_templates(
+        &self,
+        _: Page,
+        _: Request,
+    ) -> Reply<ListResourceTemplatesResult> {
+        Ok(ListResourceTemplatesResult::with_all_items(resources::templates()))
+    }
+
+    async fn read_resource(
+        &self,
+        asked: ReadResourceRequestParams,
+        _: Request,
+    ) -> Reply<ReadResourceResponse> {
+        let read = self.0.query(move |context| resources::read(&asked.uri, context)).await;
+        read.map(Into::into).map_err(|failure| refusal(&failure))
+    }
+
+    async fn list_prompts(&self, _: Page, _: Request) -> Reply<ListPromptsResult> {
+        Ok(ListPromptsResult::with_all_items(prompts::list(&self.0)))
+    }
+
+    async fn get_prompt(
+        &self,
+        asked: GetPromptRequestParams,
+        _: Request,
+    ) -> Reply<GetPromptResponse> {
+        let filled = prompts::fill(&self.0, &asked.name, &asked.arguments.unwrap_or_default());
+        filled.map(Into::into).map_err(|failure| refusal(&failure))
+    }
+}
+
+/// A failure as an error of the protocol, for requests that have no other place for one.
+fn refusal(failure: &Failure) -> ErrorData {
+    let message = format!("{failure}. {}", failure.hint.as_deref().unwrap_or_default());
+    let (message, data) = (message.trim_end().to_owned(), Some(failure.to_json()));
+    match failure.status {
+        "not_found" | "no_cache_for_host" => ErrorData::resource_not_found(message, data),
+        "internal_error" | "io_error" | "store_error" => ErrorData::internal_error(message, data),
+        _ => ErrorData::invalid_params(message, data),
+    }
+}

@@ -1,0 +1,126 @@
+//! The catalogue for a server, whose callers come at once and may leave at any time.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::Value;
+use tokio::sync::Semaphore;
+use tokio_util::sync::CancellationToken;
+
+use super::{Context, Failure, Group, Tool, Watch, all_tools};
+
+/// How many calls may wait on a browser or a job at once.
+const LONG_CALLS: u32 = 16;
+
+/// How long stopped work is given to keep what it has.
+const GRACE: Duration = Duration::from_secs(20);
+
+/// The tools that an operator offers, and the setting that they run in.
+pub struct Service {
+    context: Context,
+    groups: Vec<Group>,
+    /// Each query opens a store, so a bound on them is a bound on memory.
+    queries: Arc<Semaphore>,
+    long_calls: Arc<Semaphore>,
+    closing: CancellationToken,
+}
+
+impl Service {
+    pub fn new(context: Context, groups: Vec<Group>) -> Self {
+        let cores = std::thread::available_parallelism().map_or(2, usize::from);
+        Self {
+            context,
+            groups,
+            queries: Arc::new(Semaphore::new((2 * cores).clamp(4, 16))),
+            long_calls: Arc::new(Semaphore::new(LONG_CALLS as usize)),
+            closing: CancellationToken::new(),
+        }
+    }
+
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    pub fn groups(&self) -> &[Group] {
+        &self.groups
+    }
+
+    /// The offered tools, in the catalogue's order.
+    pub fn tools(&self) -> impl Iterator<Item = &'static Tool> {
+        all_tools().iter().filter(|tool| self.groups.contains(&tool.group))
+    }
+
+    /// The tool that has this name on any surface, if it is offered.
+    pub fn find(&self, name: &str) -> Result<&'static Tool, Failure> {
+        let Some(tool) = all_tools().iter().find(|tool| [tool.name, tool.mcp_name].contains(&name))
+        else {
+            let names = Vec::from_iter(self.tools().map(|tool| tool.name));
+            return Err(Failure::new("unknown_tool", format!("no tool is called {name}"))
+                .hint(format!("The tools are: {}.", names.join(", "))));
+        };
+        self.require(tool.group).map(|()| tool)
+    }
+
+    /// Fails unless the operator offers a group.
+    pub fn require(&self, group: Group) -> Result<(), Failure> {
+        if self.groups.contains(&group) {
+            return Ok(());
+        }
+        Err(Failure::new("forbidden", format!("the {group} tools are turned off"))
+            .hint(format!("The operator can add {group} to --tools.")))
+    }
+
+    /// Calls a tool. Dropping the future stops it.
+    pub async fn call(
+        &self,
+        tool: &'static Tool,
+        arguments: Value,
+        watch: Watch,
+    ) -> Result<Value, Failure> {
+        let turns = if tool.group == Group::Query { &self.queries } else { &self.long_calls };
+        self.run(turns, watch, move |context| tool.call(arguments, context)).await
+    }
+
+    /// Does other work on the stored data.
+    pub async fn query<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Context) -> Result<T, Failure> + Send + 'static,
+    ) -> Result<T, Failure> {
+        self.run(&self.queries, Watch::default(), work).await
+    }
+
+    /// Does other work that takes long.
+    pub async fn attend<T: Send + 'static>(
+        &self,
+        watch: Watch,
+        work: impl FnOnce(&Context) -> Result<T, Failure> + Send + 'static,
+    ) -> Result<T, Failure> {
+        self.run(&self.long_calls, watch, work).await
+    }
+
+    async fn run<T: Send + 'static>(
+        &self,
+        turns: &Arc<Semaphore>,
+        mut watch: Watch,
+        work: impl FnOnce(&Context) -> Result<T, Failure> + Send + 'static,
+    ) -> Result<T, Failure> {
+        let broken = |cause: &dyn std::fmt::Display| Failure::new("internal_error", cause);
+        let turn = turns.clone().acquire_owned().await.map_err(|cause| broken(&cause))?;
+        watch.stop = self.closing.child_token();
+        let _stop_on_drop = watch.stop.clone().drop_guard();
+        let mut context = self.context.clone();
+        context.watch = watch;
+        let done = tokio::task::spawn_blocking(move || {
+            let _turn = turn;
+            work(&context)
+        });
+        done.await.map_err(|cause| broken(&cause))?
+    }
+
+    /// Stops all work, and waits for browsers and jobs to end.
+    pub async fn close(&self) {
+        self.closing.cancel();
+        // Past the grace, a browser's watchdog ends it with this process.
+        let _ = tokio::time::timeout(GRACE, self.long_calls.acquire_many(LONG_CALLS)).await;
+    }
+}

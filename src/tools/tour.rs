@@ -1,0 +1,42 @@
+//! Showing an answer: a walk that fills in nothing, sends nothing, and reports a picture a step.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde_json::{Value, json};
+use tokio::sync::mpsc;
+
+use super::catalogue::perform::Choice;
+use super::{Context, Failure, block_on};
+use crate::crawl::{CrawlError, Settings};
+use crate::query::{HowToParams, HowToStatus, howto};
+use crate::replay::{Pilot, Plan, Scene, Task, start_url};
+
+/// Gives what `perform` would. The index counts on through the near misses.
+pub fn tour(choice: Choice, context: &Context) -> Result<Value, Failure> {
+    let Choice { goal, pattern, start, index, source } = choice;
+    let graph = context.open(&source)?;
+    let mut found = howto(&graph, &HowToParams { goal, pattern, start, all: true })?;
+    found.results.extend(found.low_confidence.take().into_iter().flatten());
+    if !found.results.is_empty() {
+        found.status = HowToStatus::Ok;
+    }
+    let plan = Plan::of(&graph, found, index)?;
+    let settings = Settings::new(start_url(&graph)?);
+
+    let (sender, mut scenes) = mpsc::unbounded_channel();
+    let walk = async {
+        let mut pilot = Pilot::start(&context.home, &settings).await?;
+        pilot.scenes = Some(sender);
+        let done = pilot.perform(&graph, &plan, &Task::default()).await;
+        pilot.close().await;
+        done
+    };
+    let relay = async {
+        while let Some(Scene { caption, png }) = scenes.recv().await {
+            let image = json!({"mime_type": "image/png", "data": STANDARD.encode(png)});
+            context.watch.report(caption, &image);
+        }
+    };
+    let both = context.watch.stop.run_until_cancelled(async { tokio::join!(walk, relay).0 });
+    Ok(json!(block_on(both)?.ok_or(CrawlError::Interrupted)??))
+}

@@ -1,0 +1,115 @@
+// Calls to the server. Each rejects with a `Failure`, or with an AbortError if its signal fires.
+
+const TOKEN = "pwg-token";
+
+/** What the server, or the way to it, refused. */
+export class Failure extends Error {
+  /** @param {{ status: string, error: string, hint?: string, path?: string }} said */
+  constructor({ status, error, hint, path }) {
+    super(error);
+    this.status = status;
+    this.hint = hint;
+    this.path = path;
+  }
+}
+
+/** @param {string} token */
+export function useToken(token) {
+  sessionStorage.setItem(TOKEN, token);
+}
+
+/** @param {unknown} error */
+export function wasAborted(error) {
+  return error instanceof DOMException && error.name === "AbortError";
+}
+
+function unreachable() {
+  const hint = "Check that `pwg serve` is still running, then try again.";
+  return new Failure({ status: "unreachable", error: "the server does not answer", hint });
+}
+
+/**
+ * @param {string} path
+ * @param {RequestInit & { headers?: Record<string, string> }} options
+ */
+export async function request(path, options) {
+  const token = sessionStorage.getItem(TOKEN);
+  const headers = { ...options.headers, ...(token && { authorization: `Bearer ${token}` }) };
+  const response = await fetch(path, { ...options, headers }).catch((error) => {
+    throw wasAborted(error) ? error : unreachable();
+  });
+  if (response.ok) return response;
+  const plain = { status: "failed", error: `the server answered ${response.status}` };
+  throw new Failure(await response.json().catch(() => plain));
+}
+
+/**
+ * @param {string} path
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<any>}
+ */
+export async function get(path, signal) {
+  return (await request(path, { signal })).json();
+}
+
+/**
+ * @param {string} path
+ * @param {object} args
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<any>}
+ */
+export async function post(path, args, signal) {
+  return (await request(path, { method: "POST", body: JSON.stringify(args), signal })).json();
+}
+
+/**
+ * Calls a tool of the catalogue.
+ * @param {string} name
+ * @param {object} args
+ * @param {AbortSignal} [signal]
+ */
+export function tool(name, args, signal) {
+  return post(`/api/${name}`, args, signal);
+}
+
+/**
+ * Stays with long work, and gives its result. Aborting stops the work.
+ * @param {string} path
+ * @param {object} args
+ * @param {(detail: any, message: string) => void} onProgress
+ * @param {AbortSignal} signal
+ * @returns {Promise<any>}
+ */
+export async function attend(path, args, onProgress, signal) {
+  const [headers, body] = [{ accept: "application/x-ndjson" }, JSON.stringify(args)];
+  const response = await request(path, { method: "POST", headers, body, signal });
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  while (reader) {
+    const { done, value } = await reader.read().catch((error) => {
+      throw wasAborted(error) ? error : unreachable();
+    });
+    if (done) break;
+    const lines = (rest + value).split("\n");
+    rest = lines.pop() ?? "";
+    for (const { progress, result, failure } of lines.map((line) => JSON.parse(line))) {
+      if (failure) throw new Failure(failure);
+      if (!progress) return result;
+      onProgress(progress.detail, progress.message);
+    }
+  }
+  throw unreachable();
+}
+
+/**
+ * Gives signals of which each aborts the one before, so that only the latest work goes on.
+ * @param {AbortSignal} outer
+ */
+export function latestOnly(outer) {
+  let running = new AbortController();
+  return () => {
+    running.abort();
+    running = new AbortController();
+    return AbortSignal.any([outer, running.signal]);
+  };
+}

@@ -1,0 +1,139 @@
+// Starts the app, and shows the view that the URL names.
+
+/** @import { Page, Setting, Site, View } from "./types" */
+import { Failure, get, latestOnly, useToken, wasAborted } from "./api.js";
+import { button, command, field, linkButton } from "./parts/controls.js";
+import { fill, h } from "./parts/dom.js";
+import { empty, failed, heading } from "./parts/messages.js";
+import { here, linkTo } from "./place.js";
+import { Shell } from "./shell.js";
+import { ask } from "./views/ask.js";
+import { changes } from "./views/changes.js";
+import { crawl } from "./views/crawl.js";
+import { explore } from "./views/explore.js";
+import { flows } from "./views/flows.js";
+import { graph } from "./views/graph.js";
+import { query } from "./views/query.js";
+
+const VIEWS = [ask, graph, explore, query, changes, crawl, flows];
+const LAST_SITE = "pwg-site";
+
+/**
+ * The site that the URL names, else the one that was last used.
+ * @param {string | null} named
+ * @param {Site[]} sites
+ * @returns {Site}
+ */
+function chooseSite(named, sites) {
+  const host = named ?? localStorage.getItem(LAST_SITE);
+  const site = sites.find((site) => site.host === host);
+  if (site) localStorage.setItem(LAST_SITE, site.host);
+  if (named) return site ?? { host: named, error: `${named} has not been crawled` };
+  return site ?? sites[0] ?? { host: "" };
+}
+
+/**
+ * What stands in for a view that needs a site and has none.
+ * @param {View} view
+ * @param {Page} page
+ */
+function noSite(view, { site, setting }) {
+  const start = setting.groups.includes("crawl")
+    ? linkButton("Crawl a site", "crawl", linkTo("crawl", {}), "primary")
+    : command("pwg crawl https://app.example/");
+  const [title, text] = site.error
+    ? ["This site cannot be shown", `${site.error}. Choose another site, or crawl it.`]
+    : [
+        "No site has been crawled yet",
+        "pwg opens every page, menu and form of an app once, and saves nothing in it. After that, answers are instant.",
+      ];
+  return [heading(view.title, view.about), empty("crawl", title, text, start)];
+}
+
+/** @param {Setting} setting */
+async function run(setting) {
+  /** @returns {Promise<Site[]>} */
+  const fetchSites = async () => (await get("/app/sites")).hosts;
+  let sites = await fetchSites();
+  const [shell, nextSignal] = [new Shell(VIEWS, setting), latestOnly(new AbortController().signal)];
+
+  const locate = () => {
+    const { view: name, params } = here();
+    const view = VIEWS.find((view) => view.name === name) ?? ask;
+    const site = chooseSite(params.get("host"), sites);
+    history.replaceState(
+      null,
+      "",
+      linkTo(view.name, { host: site.host, ...Object.fromEntries(params) }),
+    );
+    shell.point(view, site, sites);
+    return { view, params, site };
+  };
+  const reloadSites = async () => {
+    sites = await fetchSites();
+    locate();
+    return sites;
+  };
+  const show = async () => {
+    const { view, params, site } = locate();
+    const root = h("div", `view ${view.name}`);
+    const page = { root, params, site, sites, setting, signal: nextSignal(), reloadSites };
+    fill(shell.main, root);
+    shell.main.scrollTop = 0;
+    if (document.activeElement !== shell.chooser) shell.main.focus();
+    if (view.needsSite && !site.summary) {
+      root.className = "view";
+      return fill(root, noSite(view, page));
+    }
+    try {
+      await view.show(page);
+    } catch (error) {
+      if (wasAborted(error)) return;
+      if (!(error instanceof Failure)) reportError(error);
+      root.className = "view";
+      fill(root, heading(view.title, view.about), failed(error, show));
+    }
+  };
+  addEventListener("hashchange", show);
+  // A crawl in a terminal may have ended while the user was away.
+  addEventListener("focus", async () => {
+    const hadNone = sites.length === 0;
+    const found = await reloadSites().catch(() => []);
+    if (hadNone && found.length > 0 && locate().view.needsSite) show();
+  });
+  await show();
+}
+
+/** @param {unknown} error */
+function showDoor(error) {
+  const input = h("input", { type: "password", required: true, pattern: "\\s*[!-~]+\\s*" });
+  const help = "It ends the URL that pwg serve printed.";
+  const form = h(
+    "form",
+    "card pad stack",
+    field("Token", input, help),
+    button("Open", null, null, "primary"),
+  );
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    useToken(input.value.trim());
+    start();
+  };
+  const isLocked = error instanceof Failure && error.status === "unauthorized";
+  const content = isLocked
+    ? [h("p", "muted", "This server needs its token."), form]
+    : failed(error, start);
+  fill(document.body, h("main", "door stack", h("h1", "", "pwg"), content));
+  input.focus();
+}
+
+function start() {
+  const token = new URLSearchParams(location.hash.slice(1)).get("token");
+  if (token) {
+    useToken(token);
+    history.replaceState(null, "", "#/");
+  }
+  get("/app/setting").then(run).catch(showDoor);
+}
+
+start();

@@ -1,0 +1,41 @@
+// Line icons on a grid of 24.
+
+/** @type {(x: number, y: number, r: number) => string} */
+const ring = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
+
+/** @type {Record<string, string>} */
+const PATHS = {
+  ask: `${ring(11, 11, 6.5)}M16 16l4.5 4.5`,
+  graph: `${ring(5.5, 12, 2.5)}${ring(18, 6, 2.5)}${ring(18, 18, 2.5)}M8 11l7.5-4M8 13l7.5 4`,
+  explore: `${ring(12, 12, 9)}M15.5 8.5l-2 5-5 2 2-5z`,
+  query: "M8 7l-5 5 5 5M16 7l5 5-5 5M13.5 5l-3 14",
+  changes: "M4 12a8 8 0 1 0 2.5-5.8L4 8.5M4 4v4.5h4.5M12 8v4l3 2",
+  crawl: `${ring(12, 12, 9)}M3 12h18M12 3c-5 5-5 13 0 18 5-5 5-13 0-18`,
+  flows: "M4 4h7v6H4zM13 14h7v6h-7zM7.5 10v4a3 3 0 0 0 3 3H13",
+  play: "M7 5v14l12-7z",
+  stop: "M6.5 6.5h11v11h-11z",
+  copy: "M9 9h11v11H9zM5 15H4V4h11v1",
+  save: "M12 4v11M7.5 11l4.5 4.5 4.5-4.5M5 20h14",
+  check: "M5 12.5l4.5 4.5L19 7.5",
+  close: "M6 6l12 12M18 6L6 18",
+  add: "M12 5v14M5 12h14",
+  up: "M6 14.5l6-6 6 6",
+  down: "M6 9.5l6 6 6-6",
+  remove: "M4 7h16M9.5 7V4h5v3M6.5 7l1 13h9l1-13",
+  info: `${ring(12, 12, 9)}M12 11v5.5M12 7.5v.2`,
+  warning: "M12 4l9.5 16h-19zM12 10v4.5M12 17.2v.2",
+  lock: "M5.5 11h13v9h-13zM8.5 11V8a3.5 3.5 0 0 1 7 0v3",
+};
+
+/** @param {string} name */
+export function icon(name) {
+  const [svg, path] = ["svg", "path"].map((tag) =>
+    document.createElementNS("http://www.w3.org/2000/svg", tag),
+  );
+  path.setAttribute("d", PATHS[name] ?? PATHS.info);
+  svg.setAttribute("viewBox", "0 0 24 24");
+  svg.classList.add("glyph");
+  svg.ariaHidden = "true";
+  svg.append(path);
+  return svg;
+}

@@ -1,0 +1,78 @@
+// A table that can be sorted and narrowed, and that draws long lists a part at a time.
+
+/** @import { Child } from "./dom.js" */
+import { counted, fits } from "../words.js";
+import { button } from "./controls.js";
+import { fill, h } from "./dom.js";
+import { icon } from "./icons.js";
+
+const PART = 100;
+
+/**
+ * @template Row
+ * @typedef {object} Column
+ * @property {string} name
+ * @property {(row: Row) => string | number | null | undefined} value What is sorted and searched.
+ * @property {(row: Row) => Child} [cell] What is shown, if not the value.
+ */
+
+const order = new Intl.Collator(undefined, { numeric: true }).compare;
+
+/**
+ * @template Row
+ * @param {string} name
+ * @param {Column<Row>[]} columns
+ * @param {Row[]} rows
+ * @param {Child[]} tools Controls to stand beside the filter.
+ */
+export function table(name, columns, rows, ...tools) {
+  let [limit, sorted, direction] = [PART, -1, 1];
+  const looks = columns.map(({ value }) =>
+    rows.some((row) => typeof value(row) === "number") ? "number" : "",
+  );
+  /** @type {(row: Row, at: number) => string} */
+  const text = (row, at) => String(columns[at].value(row) ?? "");
+  /** @param {Row} row */
+  const line = (row) =>
+    h(
+      "tr",
+      "",
+      columns.map(({ value, cell = value }, at) => h("td", looks[at], cell(row))),
+    );
+
+  const draw = () => {
+    const typed = filter.value.trim();
+    const kept = rows.filter(
+      (row) => !typed || fits(columns.map((_, at) => text(row, at)).join(" "), typed),
+    );
+    if (sorted >= 0) kept.sort((a, b) => direction * order(text(a, sorted), text(b, sorted)));
+    const none = h("td", { colSpan: columns.length, className: "muted" }, "No row has that.");
+    fill(body, kept.length > 0 ? kept.slice(0, limit).map(line) : h("tr", "", none));
+    count.textContent = (typed ? `${kept.length} of ` : "") + counted(rows.length, "row");
+    more.hidden = kept.length <= limit;
+  };
+  /** @param {number} at */
+  const sort = (at) => {
+    [sorted, direction] = [at, sorted === at ? -direction : 1];
+    for (const head of heads) head.ariaSort = null;
+    heads[at].ariaSort = direction > 0 ? "ascending" : "descending";
+    draw();
+  };
+
+  const heads = columns.map((column, at) => {
+    const sorter = h("button", { onclick: () => sort(at) }, column.name, icon("up"));
+    return h("th", { scope: "col", className: looks[at] }, sorter);
+  });
+  const filter = h("input", { type: "search", placeholder: "Filter", oninput: draw });
+  filter.ariaLabel = `Filter ${name}`;
+  const [body, count] = [h("tbody", ""), h("span", { className: "muted", role: "status" })];
+  const more = button("Show more", "down", () => {
+    limit += 2 * PART;
+    draw();
+  });
+  draw();
+  const grid = h("table", { ariaLabel: name }, h("thead", "", h("tr", "", heads)), body);
+  const hasBar = rows.length > 8 || tools.length > 0;
+  const bar = hasBar && h("div", "toolbar", filter, count, h("div", "actions", ...tools));
+  return h("div", "stack", bar, h("div", "card scroller", grid), more);
+}

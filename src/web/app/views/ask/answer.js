@@ -1,0 +1,104 @@
+// One answer: its route, its form, and what can be done with it.
+
+/** @import { Answer, Page } from "../../types" */
+import { button, command, linkButton, siteLink } from "../../parts/controls.js";
+import { h } from "../../parts/dom.js";
+import { badge, notice } from "../../parts/messages.js";
+import { linkTo } from "../../place.js";
+import { capitalised, commandLine, counted, reason } from "../../words.js";
+import { copyGuide } from "./guide.js";
+import { formTable, stepList } from "./route.js";
+import { Tour } from "./tour.js";
+
+/** @param {Answer} answer */
+export function answerTitle({ form, trigger_label }) {
+  return form?.title || trigger_label || "A control with no name";
+}
+
+/**
+ * What the crawl knows of the last control, beyond where it leads.
+ * @param {Answer} answer
+ */
+function cautions({ skipped, sends, note, action_kind }) {
+  const isUntried = skipped && action_kind === "action";
+  return [
+    isUntried &&
+      notice(
+        "warn",
+        `The crawl did not click this. ${reason(skipped).why} What follows is unseen.`,
+      ),
+    sends.length > 0 &&
+      notice(
+        "warn",
+        "Clicking this sends ",
+        h("code", "", sends.join(", ")),
+        ", which the crawl blocked.",
+      ),
+    note && notice("info", `The page said: ${note}`),
+  ];
+}
+
+/** @param {Answer} answer */
+function formPart({ form }) {
+  if (!form || form.fields.length === 0) return null;
+  const buttons = form.submitButtons.map((name) => h("span", "key", name));
+  const sending =
+    buttons.length > 0 && h("p", "sending", h("span", "muted", "Send it with"), buttons);
+  return h(
+    "section",
+    "",
+    h("h3", "label", `The form · ${counted(form.fields.length, "field")}`),
+    formTable(form),
+    sending,
+  );
+}
+
+/**
+ * @param {Answer} answer
+ * @param {{ goal: string, index: number }} asked Which of the question's answers it is.
+ * @param {Page} page
+ */
+export function answerCard(answer, asked, { site: { host }, signal }) {
+  const [title, steps] = [answerTitle(answer), stepList(answer.steps)];
+  const tour = new Tour(title, answer, steps, { host, ...asked }, signal);
+  const facts = [
+    badge(capitalised(answer.action_kind), "info"),
+    badge(counted(answer.clicks, "click")),
+    answer.confidence !== "high" && badge("Near miss", "warn"),
+  ];
+  const actions = h(
+    "div",
+    "actions",
+    linkButton("On the map", "graph", linkTo("graph", { host, at: answer.state_id }), "quiet"),
+    answer.confidence === "high" &&
+      linkButton("Make a flow", "flows", linkTo("flows", { host, draft: 1, ...asked }), "quiet"),
+    button("Copy steps", "copy", () => copyGuide(title, answer)),
+    tour.starter,
+  );
+  const end = answer.download_url ?? answer.opens_at;
+  const leads =
+    end && h("p", "leads muted", answer.download_url ? "Fetches " : "Opens ", siteLink(end));
+  const lines = [
+    commandLine("pwg", "howto", "--host", host, `--goal=${asked.goal}`),
+    ...answer.commands,
+  ];
+  return h(
+    "article",
+    "card answer",
+    h("header", "toolbar", h("h2", { dir: "auto" }, title), facts, actions),
+    h("section", "stack", steps, leads, cautions(answer), tour.element),
+    formPart(answer),
+    h("section", "stack", h("h3", "label", "In a terminal"), lines.map(command)),
+    answer.why.length > 0 &&
+      h(
+        "details",
+        "",
+        h("summary", "", "Why this answer"),
+        h(
+          "ul",
+          "muted",
+          answer.why.map((why) => h("li", "", capitalised(why))),
+        ),
+      ),
+  );
+}

@@ -1,0 +1,161 @@
+// "Show me": the server walks the route in a browser, and sends a marked picture of each step.
+
+/** @import { Answer } from "../../types" */
+import { attend, wasAborted } from "../../api.js";
+import { button } from "../../parts/controls.js";
+import { fill, h } from "../../parts/dom.js";
+import { failed, notice, prose, warnings } from "../../parts/messages.js";
+import { capitalised } from "../../words.js";
+import { saveGuide } from "./guide.js";
+import { controlName, sentence } from "./route.js";
+
+/** A walk is quicker than the eye, so each picture stays this long. */
+const DWELL_MS = 1300;
+
+/** @typedef {{ step: number, caption: string, picture: string }} Frame */
+
+export class Tour {
+  /** @type {Frame[]} */
+  #frames = [];
+  /** @type {AbortController | null} */
+  #running = null;
+  #shown = -1;
+  #timer = 0;
+  #isPlaying = true;
+  #screen = h("div", "screen");
+  #caption = h("p", { role: "status" });
+  #strip = h("div", "strip");
+  #ending = h("div", "stack");
+  #stop = button("Stop", "stop", () => this.#running?.abort());
+
+  /**
+   * @param {string} title
+   * @param {Answer} answer
+   * @param {HTMLElement} steps The list of the answer's steps, to point at.
+   * @param {{ host: string, goal: string, index: number }} asked
+   * @param {AbortSignal} signal
+   */
+  constructor(title, answer, steps, asked, signal) {
+    this.answer = answer;
+    this.steps = steps;
+    this.starter = button("Show me", "play", () => this.#walk(asked, signal), "primary");
+    this.saver = button("Save as a guide", "save", () => {
+      /** @type {string[]} */
+      const pictures = [];
+      for (const { step, picture } of this.#frames) pictures[step] = picture;
+      saveGuide(title, answer, pictures);
+    });
+    const bar = h("div", "toolbar", this.#caption, h("div", "actions", this.#stop, this.saver));
+    this.element = h(
+      "div",
+      { className: "tour stack", hidden: true },
+      bar,
+      this.#screen,
+      this.#strip,
+      this.#ending,
+    );
+  }
+
+  /**
+   * @param {object} asked
+   * @param {AbortSignal} leaving
+   */
+  async #walk(asked, leaving) {
+    this.#running = new AbortController();
+    clearTimeout(this.#timer);
+    [this.#frames, this.#shown, this.#timer, this.#isPlaying] = [[], -1, 0, true];
+    [this.#screen, this.#strip, this.#ending].forEach((part) => fill(part));
+    fill(this.#caption, "Opening a browser…");
+    this.#setBusy(true);
+    this.#stop.focus({ preventScroll: true });
+    this.element.scrollIntoView({ block: "nearest" });
+    try {
+      const signal = AbortSignal.any([leaving, this.#running.signal]);
+      const walked = await attend(
+        "/app/show",
+        asked,
+        (image, said) => this.#add(image, said),
+        signal,
+      );
+      const problem = walked.error && capitalised(walked.error);
+      fill(
+        this.#ending,
+        problem &&
+          notice(
+            "bad",
+            h("strong", "", "The walk did not get to its end"),
+            h("p", "", prose(problem)),
+          ),
+        warnings(walked.warnings),
+      );
+    } catch (error) {
+      fill(this.#ending, wasAborted(error) ? notice("info", "Stopped.") : failed(error));
+    }
+    const hadFocus = document.activeElement === this.#stop;
+    this.#setBusy(false);
+    if (hadFocus) this.starter.focus({ preventScroll: true });
+  }
+
+  /** @param {boolean} isBusy */
+  #setBusy(isBusy) {
+    const isEmpty = this.#frames.length === 0;
+    this.element.hidden = false;
+    this.starter.disabled = isBusy;
+    this.#stop.hidden = !isBusy;
+    this.saver.hidden = isBusy || isEmpty;
+    this.#screen.hidden = !isBusy && isEmpty;
+    if (this.#screen.hidden) fill(this.#caption);
+  }
+
+  /**
+   * @param {{ mime_type: string, data: string }} image
+   * @param {string} said The click that it shows. The last picture shows none.
+   */
+  #add(image, said) {
+    const { steps, form } = this.answer;
+    const [name, passed] = [
+      controlName(said),
+      Math.max(0, ...this.#frames.map(({ step }) => step)),
+    ];
+    // A walk that had to go another way has clicks that are no step of the answer.
+    const own = steps.findIndex((step, at) => at > passed && controlName(step) === name);
+    const end = form
+      ? "The form. Nothing was filled in or sent."
+      : "The end of the walk. Nothing was changed.";
+    const picture = `data:${image.mime_type};base64,${image.data}`;
+    const frame =
+      name === undefined
+        ? { step: steps.length, caption: end, picture }
+        : { step: own, caption: steps[own] ?? said, picture };
+    const at = this.#frames.push(frame) - 1;
+    const onclick = () => {
+      this.#isPlaying = false;
+      this.#show(at);
+    };
+    this.#strip.append(
+      h("button", { onclick, ariaLabel: frame.caption }, h("img", { src: picture, alt: "" })),
+    );
+    if (!this.#timer) this.#advance();
+  }
+
+  #advance() {
+    this.#timer = 0;
+    if (!this.#isPlaying || this.#shown + 1 >= this.#frames.length) return;
+    this.#show(this.#shown + 1);
+    this.#timer = setTimeout(() => this.#advance(), DWELL_MS);
+  }
+
+  /** @param {number} at */
+  #show(at) {
+    const { step, caption, picture } = this.#frames[at];
+    this.#shown = at;
+    fill(this.#screen, h("img", { src: picture, alt: `The site at this step: ${caption}` }));
+    fill(this.#caption, sentence(caption));
+    [...this.#strip.children].forEach(
+      (thumb, own) => (thumb.ariaCurrent = own === at ? "true" : null),
+    );
+    [...this.steps.children].forEach(
+      (item, own) => (item.ariaCurrent = own === step ? "step" : null),
+    );
+  }
+}

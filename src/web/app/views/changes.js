@@ -1,0 +1,128 @@
+// A site's crawls, and the difference between two of them.
+
+/** @import { Tone } from "../parts/messages.js" */
+/** @import { Difference, Report, View } from "../types" */
+import { get, latestOnly, tool } from "../api.js";
+import { command, field, linkButton, select } from "../parts/controls.js";
+import { fill, h } from "../parts/dom.js";
+import { badge, empty, heading, load, warnings } from "../parts/messages.js";
+import { table } from "../parts/table.js";
+import { linkTo, remember } from "../place.js";
+import { commandLine, duration, ending, moment, titled } from "../words.js";
+
+/** @typedef {{ name: string, report: Report }} Snapshot */
+
+/** @type {Record<string, Tone | undefined>} */
+const TONES = { added: "good", shorter: "good", removed: "bad", broke: "bad", longer: "warn" };
+
+/** @param {string[]} places */
+function where([first = "", ...others]) {
+  if (others.length === 0) return h("span", "url", first);
+  const summary = h("summary", "", h("span", "url", first), ` and ${others.length} more`);
+  return h(
+    "details",
+    "",
+    summary,
+    others.map((place) => h("div", "url", place)),
+  );
+}
+
+/** @param {{ changes: Difference[], warnings: string[] }} diff */
+function differences({ changes, warnings: said }) {
+  if (changes.length === 0) {
+    const text = "The two crawls found the same screens, controls, forms and routes.";
+    return [...warnings(said), empty("check", "Nothing changed", text)];
+  }
+  const counts = [...Map.groupBy(changes, ({ change }) => change)].map(([change, { length }]) =>
+    badge(`${length} ${change}`, TONES[change] ?? "info"),
+  );
+  return [
+    ...warnings(said),
+    table(
+      "changes",
+      [
+        {
+          name: "Change",
+          value: (row) => row.change,
+          cell: ({ change }) => badge(titled(change), TONES[change] ?? "info"),
+        },
+        { name: "What", value: ({ thing }) => (thing === "state" ? "Screen" : titled(thing)) },
+        { name: "Name", value: (row) => row.name, cell: (row) => h("strong", "", row.name) },
+        { name: "Detail", value: (row) => row.detail },
+        { name: "Where", value: (row) => row.at.join(" "), cell: (row) => where(row.at) },
+      ],
+      changes,
+      counts,
+    ),
+  ];
+}
+
+/** @param {Snapshot} snapshot */
+function label({ name }) {
+  return `${moment(name)} (no. ${parseInt(name)})`;
+}
+
+/** @param {Snapshot[]} snapshots */
+function pastCrawls(snapshots) {
+  return table(
+    "crawls",
+    [
+      { name: "Crawled", value: (row) => row.name, cell: label },
+      {
+        name: "Result",
+        value: ({ report }) => ending(report),
+        cell: ({ report }) => badge(ending(report), report.complete ? "good" : ""),
+      },
+      { name: "Screens", value: ({ report }) => report.states },
+      { name: "Forms", value: ({ report }) => report.forms },
+      {
+        name: "Took",
+        value: ({ report }) => report.seconds,
+        cell: ({ report }) => (report.seconds ? duration(report.seconds) : ""),
+      },
+    ],
+    snapshots,
+  );
+}
+
+/** @type {View} */
+export const changes = {
+  name: "changes",
+  title: "Changes",
+  about: "What is different from one crawl to the next",
+  needsSite: true,
+  async show({ root, params, site: { host, summary }, setting, signal }) {
+    const start = summary?.meta.start ?? "";
+    const again =
+      setting.groups.includes("crawl") &&
+      linkButton("Crawl again", "crawl", linkTo("crawl", { host, start }));
+    fill(root, heading(this.title, this.about, again));
+    /** @type {Snapshot[]} */
+    const snapshots = (await get(`/app/sites/${encodeURIComponent(host)}/history`, signal))
+      .snapshots;
+    const past = snapshots.length > 0 ? [h("h2", "", "History"), pastCrawls(snapshots)] : [];
+    if (snapshots.length < 2) {
+      const text =
+        "Crawl the site again after a release, and this page lists the screens, controls, fields and routes that changed.";
+      const how = !again && start && command(commandLine("pwg", "crawl", start));
+      return root.append(empty("changes", "Nothing to compare yet", text, how), ...past);
+    }
+
+    const [output, nextSignal] = [h("div", "stack"), latestOnly(signal)];
+    const compare = () => {
+      const [signal, args] = [nextSignal(), { host, old: older.value, snapshot: newer.value }];
+      remember({ old: older.value, new: newer.value });
+      load(output, signal, async () => differences(await tool("diff", args, signal)));
+    };
+    const [newer, older] = ["new", "old"].map((side, at) => {
+      const chosen = snapshots.find(({ name }) => name === params.get(side)) ?? snapshots[at];
+      return select(
+        snapshots.map((it) => [it.name, label(it)]),
+        chosen.name,
+        compare,
+      );
+    });
+    root.append(h("div", "fields pair", field("From", older), field("To", newer)), output, ...past);
+    compare();
+  },
+};

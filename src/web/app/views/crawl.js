@@ -1,0 +1,209 @@
+// Starting a crawl, watching it and stopping it. It is a job, so it outlives the page.
+
+/** @import { Job, Page, Site, View } from "../types" */
+import { Failure, latestOnly, tool, wasAborted } from "../api.js";
+import { button, command, field, linkButton } from "../parts/controls.js";
+import { fill, h } from "../parts/dom.js";
+import { badge, empty, failed, heading, prose, tiles, warnings } from "../parts/messages.js";
+import { table } from "../parts/table.js";
+import { linkTo } from "../place.js";
+import { duration, ending } from "../words.js";
+
+/**
+ * @param {string} address
+ * @param {(args: object) => void} onstart
+ */
+function crawlForm(address, onstart) {
+  const start = h("input", {
+    required: true,
+    value: address,
+    placeholder: "https://app.example/",
+    inputMode: "url",
+  });
+  const [screens, minutes, depth] = ["500", "No limit", "No limit"].map((placeholder) =>
+    h("input", { type: "number", min: "1", placeholder }),
+  );
+  const [include, exclude] = ["*/admin/*", "*/archive/*"].map((placeholder) =>
+    h("textarea", { rows: 2, placeholder }),
+  );
+  const [login, resume] = [
+    h("input", { placeholder: "login.json" }),
+    h("input", { type: "checkbox" }),
+  ];
+  const submit = button("Start crawl", "play", null, "primary");
+  const more = h(
+    "div",
+    "fields",
+    field("Most screens", screens),
+    field("Most minutes", minutes),
+    field("Most clicks from the start", depth),
+    field("Visit only", include, "Patterns of addresses, one to a line."),
+    field("Never visit", exclude, "Patterns of addresses, one to a line."),
+    field("Login config", login, prose("A file in a folder that `--allow-dir` names.")),
+    field("Go on with an interrupted crawl", resume),
+  );
+  const help = prose(
+    "The crawl submits no form and blocks writes. To crawl signed in, first run `pwg login URL`.",
+  );
+  const first = h("div", "with-button", field("Start address", start, help), submit);
+  const form = h(
+    "form",
+    "card pad stack",
+    first,
+    h("details", "", h("summary", "", "Limits and login"), more),
+  );
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    /** @param {HTMLTextAreaElement} area */
+    const lines = (area) =>
+      area.value
+        .split("\n")
+        .map((line) => line.trim())
+        .filter(Boolean);
+    onstart({
+      start: start.value.trim(),
+      max_states: screens.valueAsNumber || null,
+      time_budget: minutes.valueAsNumber * 60 || null,
+      max_depth: depth.valueAsNumber || null,
+      include: lines(include),
+      exclude: lines(exclude),
+      login_config: login.value.trim() || null,
+      resume: resume.checked,
+      wait_seconds: 0,
+    });
+  };
+  return { form, start, submit };
+}
+
+/** @param {Job} job */
+function figures({ report }) {
+  const { states = 0, forms = 0, visits = 0, blocked = [], seconds = 0 } = report ?? {};
+  return tiles([
+    [states, "Screens"],
+    [forms, "Forms"],
+    [visits, "Pages and controls tried"],
+    [blocked.length, "Writes blocked"],
+    [duration(seconds), "Time"],
+  ]);
+}
+
+/**
+ * Shows a job until it has ended.
+ * @param {Job} job
+ * @param {HTMLElement} output
+ * @param {AbortSignal} signal
+ */
+async function follow(job, output, signal) {
+  const { host } = job;
+  const stop = button("Stop", "stop", () => {
+    stop.disabled = true;
+    fill(state, badge("Stopping", "warn"));
+    tool("job_stop", { job: job.job }).catch(() => {}); // The next status says how it went.
+  });
+  const state = h("span", { role: "status" }, badge("Crawling", "info"));
+  const [actions, body] = [h("div", "actions", stop), h("div", "stack")];
+  const bar = h("progress", { ariaLabel: "Crawling" });
+  fill(
+    output,
+    h(
+      "section",
+      "card pad stack",
+      h("div", "toolbar", h("h2", "", host), state, actions),
+      bar,
+      body,
+    ),
+  );
+  while (job.status === "running") {
+    fill(body, figures(job));
+    job = await tool("job_status", { job: job.job, wait_seconds: 1 }, signal);
+  }
+  bar.remove();
+  fill(state, badge(ending(job.report ?? {}), job.status === "ok" ? "good" : "warn"));
+  fill(body, figures(job), warnings(job.report?.warnings));
+  const explore = linkButton("Explore", "explore", linkTo("explore", { host }));
+  fill(actions, explore, linkButton("Ask it", "ask", linkTo("ask", { host }), "primary"));
+}
+
+/**
+ * @param {Site[]} sites
+ * @param {((start: string) => void) | null} onagain
+ */
+function siteList(sites, onagain) {
+  /** @type {import("../parts/table.js").Column<Site>[]} */
+  const columns = [
+    {
+      name: "Site",
+      value: (site) => site.host,
+      cell: ({ host }) => h("a", { href: linkTo("ask", { host }) }, host),
+    },
+    { name: "Last crawl", value: ({ summary, error }) => (summary ? ending(summary.meta) : error) },
+    { name: "Screens", value: ({ summary }) => summary?.states ?? summary?.nodes },
+    { name: "Forms", value: ({ summary }) => summary?.meta.forms },
+  ];
+  /** @param {Site} site */
+  const cell = ({ summary }) =>
+    button("Crawl again", null, () => onagain?.(summary?.meta.start ?? ""), "quiet");
+  if (onagain) columns.push({ name: "Action", value: () => "", cell });
+  return sites.length > 0 && [h("h2", "", "Crawled sites"), table("sites", columns, sites)];
+}
+
+/** @param {Page} page */
+function crawler({ root, params, sites, signal: leaving, reloadSites }) {
+  const [output, list, nextSignal] = [h("div", "stack"), h("div", "stack"), latestOnly(leaving)];
+  /** @param {(signal: AbortSignal) => Promise<Job | null>} find */
+  const watch = async (find) => {
+    const signal = nextSignal();
+    try {
+      const job = await find(signal);
+      if (!job) return;
+      submit.disabled = true;
+      await follow(job, output, signal);
+      fill(list, siteList(await reloadSites(), again));
+    } catch (error) {
+      if (!wasAborted(error)) fill(output, failed(error));
+    }
+    submit.disabled = false;
+  };
+  const { form, start, submit } = crawlForm(params.get("start") ?? "", (args) =>
+    watch((signal) => tool("crawl", args, signal)),
+  );
+  /** @param {string} address */
+  const again = (address) => {
+    start.value = address;
+    start.focus();
+  };
+  fill(list, siteList(sites, again));
+  root.append(form, output, list);
+  start.focus();
+  // A crawl that was started earlier may still run. One that has ended or failed is old news.
+  watch((signal) =>
+    tool("job_status", {}, signal).then(
+      (job) => (job.status === "running" ? job : null),
+      (error) => (error instanceof Failure ? null : Promise.reject(error)),
+    ),
+  );
+}
+
+/** @type {View} */
+export const crawl = {
+  name: "crawl",
+  title: "Crawl",
+  about: "Map a site, or bring its map up to date",
+  needsSite: false,
+  show(page) {
+    const head = heading(this.title, this.about);
+    if (page.setting.groups.includes("crawl")) {
+      fill(page.root, head);
+      return crawler(page);
+    }
+    const text =
+      "Start the server with this flag to crawl from here, or run `pwg crawl URL` in a terminal.";
+    const off = empty(
+      "lock",
+      "Crawling is turned off",
+      prose(text),
+      command("pwg serve --enable-crawl"),
+    );
+    fill(page.root, head, off, siteList(page.sites, null));
+  },
+};

@@ -1,0 +1,93 @@
+// Numbers, names and the server's codes, as a person reads them.
+
+/** @import { Report } from "./types" */
+
+/** Why a crawl left something alone: a name, and the reason. */
+const REASONS = {
+  sign_out: ["Signs out", "It says that it signs the user out."],
+  destructive: ["Destructive", "It says that it deletes or undoes something."],
+  write: ["Changes data", "It says that it changes something, or carries a CSRF token."],
+  action: ["Acts at once", "Links like it only bounce back to their page, as actions do."],
+  submit: ["Submits a form", "A crawl sends no form but the login."],
+  download: ["Download", "It fetches a file."],
+  upload: ["Upload", "It asks for a file."],
+  disabled: ["Disabled", "It could not be used."],
+  covered: ["Covered", "Something lay over it."],
+  missing: ["Gone", "It was gone when the crawl came back to use it."],
+  external: ["Other site", "It leads out of the site."],
+  excluded: ["Excluded", "The crawl's settings leave it out."],
+  robots: ["robots.txt", "The site's robots.txt forbids it."],
+  folded: ["Sampled", "It is one of many like sorts, facets or dates, of which a few were tried."],
+  budget: ["Out of budget", "A limit on screens, visits, depth or time was reached first."],
+};
+
+/** @param {string} code */
+export function reason(code) {
+  const known = /** @type {Record<string, string[] | undefined>} */ (REASONS)[code];
+  const [name, why] = known ?? [titled(code), ""];
+  return { name, why };
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun, plural = `${noun}s`) {
+  return `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
+}
+
+/** @param {string} text */
+export function capitalised(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** @param {string} code A name in snake case. */
+export function titled(code) {
+  return capitalised(code.replaceAll("_", " "));
+}
+
+/** @param {Report} report */
+export function ending({ complete, stopped = "" }) {
+  const [, limit, value] = /^hit-(.+)\((\d+)\)$/.exec(stopped) ?? [];
+  if (complete) return "Complete";
+  if (limit === "max-states") return `Cut at ${counted(Number(value), "screen")}`;
+  if (limit === "time-budget") return `Cut after ${duration(Number(value))}`;
+  if (limit) return `Cut by --${limit} ${value}`;
+  return capitalised(stopped.replaceAll("-", " ")) || "Imported";
+}
+
+/** @param {number} seconds */
+export function duration(seconds) {
+  const whole = Math.round(seconds);
+  if (whole < 60) return `${seconds < 10 ? Number(seconds.toFixed(1)) : whole} s`;
+  return `${Math.floor(whole / 60)} min${whole % 60 ? ` ${whole % 60} s` : ""}`;
+}
+
+/** @param {string} stamp A text that holds a time in UTC, with or without its dashes and colons. */
+export function moment(stamp) {
+  const found = /(\d{4})-?(\d\d)-?(\d\d)T(\d\d):?(\d\d):?(\d\d)/.exec(stamp);
+  if (!found) return stamp;
+  const [, year, month, ...rest] = found.map(Number);
+  const time = new Date(Date.UTC(year, month - 1, ...rest));
+  return time.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
+
+/** @param {string[]} words */
+export function commandLine(...words) {
+  /** @param {string} word */
+  const quoted = (word) =>
+    /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  return words.map(quoted).join(" ");
+}
+
+/**
+ * Whether a text has every word that was typed, whatever the case and accents.
+ * @param {string} text
+ * @param {string} typed
+ */
+export function fits(text, typed) {
+  const [all, words] = [text, typed].map((it) =>
+    it.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase(),
+  );
+  return words.split(/\s+/).every((word) => all.includes(word));
+}

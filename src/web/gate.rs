@@ -1,0 +1,163 @@
+//! What a request must pass: its Host, its Origin, its token, and limits on size and time.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::body::{Body, to_bytes};
+use axum::extract::{Request, State};
+use axum::http::{HeaderMap, HeaderValue, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use sha2::{Digest, Sha256};
+use tokio::time::timeout;
+use url::{Host, Url};
+
+use crate::tools::Failure;
+
+const BODY_BYTES: usize = 1 << 20;
+const BODY_TIME: Duration = Duration::from_secs(10);
+
+/// How long an answer may take to begin. One that streams its progress begins at once.
+const ANSWER_TIME: Duration = Duration::from_secs(120);
+
+/// Sent with every response. The app may load only its own files, and turn no text into markup.
+const SAFEGUARDS: [(&str, &str); 5] = [
+    (
+        "content-security-policy",
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
+         connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
+         require-trusted-types-for 'script'",
+    ),
+    ("cross-origin-resource-policy", "same-origin"),
+    ("x-content-type-options", "nosniff"),
+    ("referrer-policy", "same-origin"),
+    ("cache-control", "no-store"),
+];
+
+/// Whom a server answers.
+pub struct Gate {
+    is_local: bool,
+    token: Option<String>,
+    names: Vec<String>,
+}
+
+impl Gate {
+    /// A server that other machines can reach always has a token, a random one if need be.
+    pub fn new(bound: IpAddr, token: Option<String>, names: Vec<String>) -> Result<Self, Failure> {
+        let is_local = bound.is_loopback();
+        let token = match token {
+            None if !is_local => Some(random_token()?),
+            Some(token) if !token.bytes().all(|byte| byte.is_ascii_graphic()) => {
+                return Err(Failure::usage("the token cannot be sent in a header")
+                    .hint("Use only ASCII letters, digits and punctuation."));
+            }
+            token => token,
+        };
+        Ok(Self { is_local, token, names })
+    }
+
+    pub fn token(&self) -> Option<&str> {
+        self.token.as_deref()
+    }
+
+    /// Whether a Host header names this server. Any other name may be one that a web page has
+    /// pointed at this machine, to read the answers as its own.
+    fn is_called(&self, authority: &str) -> bool {
+        let Ok(url) = Url::parse(&format!("http://{authority}")) else { return false };
+        match url.host() {
+            Some(Host::Domain(name)) => {
+                name == "localhost" || self.names.iter().any(|own| own.eq_ignore_ascii_case(name))
+            }
+            Some(Host::Ipv4(address)) => address.is_loopback() || !self.is_local,
+            Some(Host::Ipv6(address)) => address.is_loopback() || !self.is_local,
+            None => false,
+        }
+    }
+
+    fn check(&self, headers: &HeaderMap, path: &str) -> Result<(), Failure> {
+        let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
+        let host = text("host").unwrap_or_default();
+        if !self.is_called(host) {
+            return Err(Failure::new("forbidden", format!("this server is not called \"{host}\""))
+                .hint("The operator can add a name with --allow-host."));
+        }
+        let is_own = |origin: &str| origin.split_once("://").is_some_and(|(_, rest)| rest == host);
+        // A browser sends no Origin for a picture or a link. Any page may link to the app itself.
+        let is_embedded =
+            path != "/" && matches!(text("sec-fetch-site"), Some("cross-site" | "same-site"));
+        if is_embedded || !text("origin").is_none_or(is_own) {
+            return Err(Failure::new("forbidden", "the request comes from another site's page")
+                .hint("Call from the web app, or from a program."));
+        }
+        Ok(())
+    }
+
+    async fn pass(&self, request: Request, next: Next) -> Result<Response, Failure> {
+        self.check(request.headers(), request.uri().path())?;
+        let late = |what: &str, limit: Duration| format!("{what} took over {} s", limit.as_secs());
+        let (head, body) = request.into_parts();
+        let body = timeout(BODY_TIME, to_bytes(body, BODY_BYTES))
+            .await
+            .map_err(|_| Failure::new("slow_request", late("sending the body", BODY_TIME)))?
+            .map_err(|_| {
+                Failure::new("too_large", format!("the body is over {} MB", BODY_BYTES >> 20))
+            })?;
+        let answer = next.run(Request::from_parts(head, Body::from(body)));
+        timeout(ANSWER_TIME, answer).await.map_err(|_| {
+            Failure::new("timeout", late("the call", ANSWER_TIME))
+                .hint("Send `Accept: application/x-ndjson` to stay with a long call.")
+        })
+    }
+}
+
+fn random_token() -> Result<String, Failure> {
+    let mut bytes = [0; 24];
+    getrandom::fill(&mut bytes).map_err(|cause| Failure::new("internal_error", cause))?;
+    Ok(URL_SAFE_NO_PAD.encode(bytes))
+}
+
+/// The layer around every route.
+pub async fn admit(State(gate): State<Arc<Gate>>, request: Request, next: Next) -> Response {
+    let mut response = gate.pass(request, next).await.into_response();
+    for (name, value) in SAFEGUARDS {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
+    }
+    response
+}
+
+/// The layer around every route but those of the app's own files, which hold no data.
+pub async fn require_token(
+    State(gate): State<Arc<Gate>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let sent = request.headers().get(header::AUTHORIZATION).and_then(|value| {
+        let (scheme, token) = value.to_str().ok()?.split_once(' ')?;
+        scheme.eq_ignore_ascii_case("bearer").then_some(token.trim())
+    });
+    // Comparing digests takes a time that tells nothing of the token.
+    if gate.token().is_none_or(|token| sent.map(Sha256::digest) == Some(Sha256::digest(token))) {
+        return next.run(request).await;
+    }
+    let failure = Failure::new("unauthorized", "the token is missing or wrong")
+        .hint("Open the URL that `pwg serve` printed, or send `Authorization: Bearer TOKEN`.");
+    ([(header::WWW_AUTHENTICATE, "Bearer")], failure).into_response()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_loopback_goes_without_a_token() {
+        let token = |bound: &str| Gate::new(bound.parse().unwrap(), None, vec![]).unwrap().token;
+        assert_eq!((token("127.0.0.1"), token("::1")), (None, None));
+        for bound in ["0.0.0.0", "::", "192.0.2.7"] {
+            assert_eq!(token(bound).unwrap().len(), 32);
+            assert_ne!(token(bound), token(bound));
+        }
+    }
+}

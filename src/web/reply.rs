@@ -1,0 +1,73 @@
+//! Results, failures and progress as HTTP responses.
+
+use std::convert::Infallible;
+
+use axum::Json;
+use axum::body::Body;
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use futures_util::{StreamExt, stream};
+use serde_json::{Value, json};
+use tokio::sync::mpsc;
+
+use crate::tools::{Exit, Failure, Watch};
+
+/// One JSON value to a line.
+pub const LINES: &str = "application/x-ndjson";
+
+impl IntoResponse for Failure {
+    fn into_response(self) -> Response {
+        let code = match self.status {
+            "unauthorized" => StatusCode::UNAUTHORIZED,
+            "forbidden" | "read_only" => StatusCode::FORBIDDEN,
+            "not_found" | "no_cache_for_host" => StatusCode::NOT_FOUND,
+            "method_not_allowed" => StatusCode::METHOD_NOT_ALLOWED,
+            "not_acceptable" => StatusCode::NOT_ACCEPTABLE,
+            "slow_request" => StatusCode::REQUEST_TIMEOUT,
+            "already_crawling" => StatusCode::CONFLICT,
+            "too_large" => StatusCode::PAYLOAD_TOO_LARGE,
+            "unsupported_media_type" => StatusCode::UNSUPPORTED_MEDIA_TYPE,
+            "internal_error" | "io_error" | "store_error" => StatusCode::INTERNAL_SERVER_ERROR,
+            "timeout" => StatusCode::GATEWAY_TIMEOUT,
+            _ if self.exit == Exit::Usage => StatusCode::BAD_REQUEST,
+            status if status.starts_with("unknown_") => StatusCode::NOT_FOUND,
+            status if status.starts_with("invalid_") => StatusCode::BAD_REQUEST,
+            _ => StatusCode::UNPROCESSABLE_ENTITY,
+        };
+        (code, Json(self.to_json())).into_response()
+    }
+}
+
+/// A request's body as JSON. An empty one is an empty object.
+pub fn read_json(body: &[u8]) -> Result<Value, Failure> {
+    if body.trim_ascii().is_empty() {
+        return Ok(json!({}));
+    }
+    serde_json::from_slice(body).map_err(|cause| {
+        Failure::usage(format!("the body is not JSON: {cause}")).hint("Send one JSON object.")
+    })
+}
+
+/// Runs work while the caller reads: a line of `{"progress": …}` for each step, then one of
+/// `{"result": …}` or `{"failure": …}`. The work is dropped, and so stopped, if the caller leaves.
+pub fn streamed<F>(start: impl FnOnce(Watch) -> F) -> Response
+where
+    F: Future<Output = Result<Value, Failure>> + Send + 'static,
+{
+    let (sender, mut lines) = mpsc::unbounded_channel();
+    let last = sender.clone();
+    let work = start(Watch::attended(move |step| drop(sender.send(json!({"progress": step})))));
+    tokio::spawn(async move {
+        let line = tokio::select! {
+            () = last.closed() => return,
+            ended = work => match ended {
+                Ok(result) => json!({"result": result}),
+                Err(failure) => json!({"failure": failure.to_json()}),
+            },
+        };
+        drop(last.send(line));
+    });
+    let lines = stream::poll_fn(move |task| lines.poll_recv(task));
+    let body = Body::from_stream(lines.map(|line| Ok::<_, Infallible>(format!("{line}\n"))));
+    ([(header::CONTENT_TYPE, LINES)], body).into_response()
+}

@@ -1,0 +1,50 @@
+//! A route for each tool.
+
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::{Path, RawQuery, State};
+use axum::http::{HeaderMap, header};
+use axum::response::{IntoResponse, Response};
+use serde_json::{Map, Value};
+
+use super::Shared;
+use super::reply::{LINES, read_json, streamed};
+use crate::tools::{Effect, Failure, Watch};
+use crate::utcp::read_argument;
+
+/// Calls a tool with the arguments in a JSON body.
+pub async fn post(
+    State(service): Shared,
+    Path(name): Path<String>,
+    headers: HeaderMap,
+    body: Bytes,
+) -> Result<Response, Failure> {
+    let (tool, arguments) = (service.find(&name)?, read_json(&body)?);
+    let accept = headers.get(header::ACCEPT).and_then(|value| value.to_str().ok());
+    if accept.is_some_and(|accept| accept.contains(LINES)) {
+        return Ok(streamed(|watch| async move { service.call(tool, arguments, watch).await }));
+    }
+    Ok(Json(service.call(tool, arguments, Watch::default()).await?).into_response())
+}
+
+/// Calls a tool that only reads, with the arguments in the URL.
+pub async fn get(
+    State(service): Shared,
+    Path(name): Path<String>,
+    RawQuery(query): RawQuery,
+) -> Result<Json<Value>, Failure> {
+    let tool = service.find(&name)?;
+    if tool.effect != Effect::Reads {
+        return Err(Failure::new("method_not_allowed", format!("{name} does more than read"))
+            .hint("POST its arguments as JSON."));
+    }
+    let (parameters, mut arguments) = (tool.parameters(), Map::new());
+    for (name, text) in url::form_urlencoded::parse(query.unwrap_or_default().as_bytes()) {
+        let value = match parameters.iter().find(|parameter| parameter.name == name) {
+            Some(parameter) => read_argument(parameter, &text)?,
+            None => Some(text.into()), // The tool refuses it by name.
+        };
+        arguments.insert(name.into_owned(), value.unwrap_or_default());
+    }
+    service.call(tool, arguments.into(), Watch::default()).await.map(Json)
+}

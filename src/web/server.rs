@@ -1,0 +1,84 @@
+//! Listening, and the life of a connection.
+
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::serve::Listener;
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use serde_json::Value;
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+
+use super::Gate;
+use crate::tools::{Failure, Service};
+
+/// How long a connection may take to send a request's head, or stay idle between requests.
+const HEAD_TIME: Duration = Duration::from_secs(30);
+
+/// Where to listen, and whom to answer.
+pub struct Listening {
+    pub host: String,
+    /// 0 takes any free one.
+    pub port: u16,
+    pub token: Option<String>,
+    /// Host names to answer under, besides `localhost` and addresses.
+    pub names: Vec<String>,
+}
+
+/// A server that is listening, and answers once it is [run](Self::run).
+pub struct Server {
+    listener: TcpListener,
+    address: SocketAddr,
+    gate: Gate,
+}
+
+impl Server {
+    pub async fn bind(asked: Listening) -> Result<Self, Failure> {
+        let Listening { host, port, token, mut names } = asked;
+        let refused = |error| {
+            Failure::new("io_error", format!("cannot listen on {host}, port {port}: {error}"))
+                .hint("Choose another --port or --host.")
+        };
+        let listener = TcpListener::bind((host.as_str(), port)).await.map_err(refused)?;
+        let address = TcpListener::local_addr(&listener).map_err(refused)?;
+        names.push(host);
+        Ok(Self { listener, address, gate: Gate::new(address.ip(), token, names)? })
+    }
+
+    /// Whether only this machine can reach it.
+    pub fn is_local(&self) -> bool {
+        self.address.ip().is_loopback()
+    }
+
+    /// The web app's URL. A token goes in the fragment, which a browser sends to no server.
+    pub fn url(&self) -> String {
+        let mut address = self.address;
+        if address.ip().is_unspecified() {
+            address.set_ip(IpAddr::V4(Ipv4Addr::LOCALHOST));
+        }
+        let encode =
+            |token: &str| String::from_iter(url::form_urlencoded::byte_serialize(token.as_bytes()));
+        let fragment = self.gate.token().map(|token| format!("#token={}", encode(token)));
+        format!("http://{address}/{}", fragment.unwrap_or_default())
+    }
+
+    /// Answers until `stop` is cancelled, and then stops the work in hand.
+    pub async fn run(mut self, service: Service, manual: Value, stop: CancellationToken) {
+        let service = Arc::new(service);
+        let router = super::router(service.clone(), manual, self.gate);
+        // `axum::serve` sets no timer, so it would wait for ever on a silent connection.
+        let mut http = http1::Builder::new();
+        http.timer(TokioTimer::new()).header_read_timeout(HEAD_TIME);
+        while let Some((stream, _)) =
+            stop.run_until_cancelled(Listener::accept(&mut self.listener)).await
+        {
+            let _ = stream.set_nodelay(true); // Without it, progress only comes a little later.
+            let handler = TowerToHyperService::new(router.clone());
+            tokio::spawn(http.serve_connection(TokioIo::new(stream), handler));
+        }
+        service.close().await;
+    }
+}

@@ -1,0 +1,126 @@
+//! The query operation of the SPARQL 1.1 Protocol.
+
+use axum::body::Bytes;
+use axum::extract::{Path, RawQuery, State};
+use axum::http::{HeaderMap, Method, header};
+use axum::response::{IntoResponse, Response};
+use oxigraph::io::RdfFormat;
+use oxigraph::sparql::results::QueryResultsFormat;
+use percent_encoding::percent_decode_str;
+use url::form_urlencoded;
+
+use super::Shared;
+use crate::query::{DEFAULT_MEGABYTES, ExploreError, Limits, SparqlAnswer, SparqlForm};
+use crate::tools::catalogue::sparql;
+use crate::tools::{Failure, Source};
+
+/// What a site's IRI starts with.
+const SITE: &str = "urn:pwg:site:";
+
+/// Answers from the site in the path or in `default-graph-uri`, else from all sites.
+pub async fn answer(
+    State(service): Shared,
+    host: Option<Path<String>>,
+    RawQuery(in_url): RawQuery,
+    method: Method,
+    headers: HeaderMap,
+    body: Bytes,
+) -> Result<Response, Failure> {
+    let text = |name| headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
+    let mut fields = read_form(in_url.unwrap_or_default().as_bytes());
+    if method == Method::POST {
+        fields.extend(read_body(text(header::CONTENT_TYPE), &body)?);
+    }
+    let asked = read_call(&fields, host.map(|Path(host)| host))?;
+    let accept = text(header::ACCEPT).to_owned();
+    let work =
+        move |context: &_| write(&sparql::answer(&asked, DEFAULT_MEGABYTES, context)?, &accept);
+    let (kind, document) = service.query(work).await?;
+    Ok(([(header::CONTENT_TYPE, kind)], document).into_response())
+}
+
+type Fields = Vec<(String, String)>;
+
+fn read_form(encoded: &[u8]) -> Fields {
+    form_urlencoded::parse(encoded).into_owned().collect()
+}
+
+fn read_body(content_type: &str, body: &[u8]) -> Result<Fields, Failure> {
+    let essence = content_type.split(';').next().unwrap_or_default().trim();
+    match essence.to_ascii_lowercase().as_str() {
+        "application/x-www-form-urlencoded" => Ok(read_form(body)),
+        "application/sparql-query" => match std::str::from_utf8(body) {
+            Ok(query) => Ok(vec![("query".to_owned(), query.to_owned())]),
+            Err(cause) => Err(Failure::usage(format!("the query is not UTF-8: {cause}"))),
+        },
+        "application/sparql-update" => Err(ExploreError::ReadOnly.into()),
+        _ => Err(Failure::new("unsupported_media_type", format!("cannot read \"{essence}\""))
+            .hint("Send application/sparql-query or application/x-www-form-urlencoded.")),
+    }
+}
+
+fn read_call(fields: &Fields, host: Option<String>) -> Result<sparql::Args, Failure> {
+    let all = |wanted: &str| {
+        Vec::from_iter(fields.iter().filter(|(name, _)| name == wanted).map(|(_, value)| value))
+    };
+    if !all("update").is_empty() {
+        return Err(ExploreError::ReadOnly.into());
+    }
+    let [query] = all("query")[..] else {
+        return Err(Failure::usage("exactly one query is needed").hint("Send it as query."));
+    };
+    let mut graphs = [all("default-graph-uri"), all("named-graph-uri")].concat();
+    graphs.retain(|iri| !iri.is_empty());
+    graphs.dedup();
+    let host = match (&graphs[..], host) {
+        ([], host) => host,
+        ([iri], None) if iri.starts_with(SITE) => {
+            Some(percent_decode_str(&iri[SITE.len()..]).decode_utf8_lossy().into_owned())
+        }
+        _ => {
+            return Err(Failure::usage("the dataset is one site, or all of them")
+                .hint(format!("Ask /sparql/HOST, or give one graph as {SITE}HOST.")));
+        }
+    };
+    Ok(sparql::Args {
+        query: query.clone(),
+        all_hosts: host.is_none(),
+        limit: usize::MAX,
+        timeout: Limits::DEFAULT_SECONDS,
+        source: Source { host, ..Source::default() },
+    })
+}
+
+/// The answer's media type and text.
+fn write(answer: &SparqlAnswer, accept: &str) -> Result<(&'static str, Vec<u8>), Failure> {
+    // The formats have no way to say that rows are missing.
+    if answer.truncated {
+        return Err(Failure::new("result_too_large", "the result is too large to send whole")
+            .hint("Ask for it in parts, with LIMIT and OFFSET."));
+    }
+    let mut out = Vec::new();
+    let written = if answer.form == SparqlForm::Graph {
+        let format = choose(accept, RdfFormat::from_media_type, RdfFormat::Turtle)?;
+        answer.write_rdf(format, &mut out).map(|()| format.media_type())
+    } else {
+        let format = choose(accept, QueryResultsFormat::from_media_type, QueryResultsFormat::Json)?;
+        answer.write_results(format, &mut out).map(|()| format.media_type())
+    };
+    Ok((written.map_err(|cause| Failure::new("internal_error", cause))?, out))
+}
+
+/// The format that an Accept header likes best. Of equals, the first wins.
+fn choose<F: Copy>(accept: &str, known: fn(&str) -> Option<F>, usual: F) -> Result<F, Failure> {
+    let offer = |range: &str| {
+        let mut parts = range.split(';').map(str::trim);
+        let kind = parts.next()?;
+        let format = if kind.is_empty() || kind.ends_with("/*") { usual } else { known(kind)? };
+        let weight = parts.find_map(|part| part.strip_prefix("q=")?.parse::<f32>().ok());
+        Some((weight.unwrap_or(1.0), format)).filter(|(weight, _)| *weight > 0.0)
+    };
+    let best = accept.rsplit(',').filter_map(offer).max_by(|a, b| a.0.total_cmp(&b.0));
+    best.map(|(_, format)| format).ok_or_else(|| {
+        Failure::new("not_acceptable", format!("this answer cannot be written as {accept}"))
+            .hint("Accept application/sparql-results+json, or text/turtle for triples.")
+    })
+}

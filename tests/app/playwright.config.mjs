@@ -1,0 +1,24 @@
+// Run by tests/surfaces/app.rs, or by hand with `pwg` on the PATH:
+//   npx playwright test --config tests/app
+import { existsSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+
+const BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
+const folders = process.env.PATH.split(delimiter);
+const installed = BROWSERS.flatMap((name) => folders.map((folder) => join(folder, name)));
+const executablePath = process.env.PWG_BROWSER ?? installed.find(existsSync);
+
+export default {
+  workers: 1,
+  reporter: "list",
+  outputDir: join(tmpdir(), "pwg-app-results"),
+  // These only keep a broken test from hanging.
+  timeout: 240_000,
+  expect: { timeout: 90_000 },
+  use: {
+    actionTimeout: 90_000,
+    launchOptions: executablePath ? { executablePath } : { channel: "chrome" },
+    permissions: ["clipboard-read"],
+  },
+};
