@@ -2,7 +2,8 @@
 
 Usage: replay_compat.py PWG FOLDER, where FOLDER holds answers.json and the graphs that it names.
 Every recorded key must have its recorded value, though pwg may add keys. The exceptions are in
-compat_differences.json, each with its reason and with what pwg must answer instead.
+compat_differences.json, each with its reason and with what pwg must answer instead. The example
+flows in FOLDER must be valid as they are.
 """
 
 import json
@@ -17,6 +18,7 @@ from pathlib import Path
 from typing import Any
 
 ABSENT = "(absent)"
+FLOWS = ["download-all-reports.json", "upload-document.json"]
 
 
 def run(pwg: Path, folder: Path, record: dict[str, Any]) -> dict[str, Any]:
@@ -52,6 +54,21 @@ def differences(expected: Any, got: Any, path: str = "") -> Iterator[tuple[str, 
         yield path, expected, got
 
 
+def is_valid_flow(pwg: Path, file: Path) -> bool:
+    """Whether a flow validates with no warning, and its verdict says what the document does."""
+    document = json.loads(file.read_bytes())
+    expected = {key: document[key] for key in ["name", "host", "capabilities"]}
+    expected |= {"status": "ok", "steps": len(document["steps"]), "warnings": []}
+    expected |= {"inputs": sorted(document.get("inputs", {}))}
+    with tempfile.TemporaryDirectory() as home:
+        call = [pwg, "flow", "validate", file]
+        done = subprocess.run(call, env={"PWG_HOME": home}, capture_output=True, check=False)
+    found = list(differences(expected, json.loads(done.stdout or "null")))
+    for path, wanted, actual in found:
+        print(f"flow validate {file.name}: {path} is {actual!r}, not {wanted!r}")
+    return done.returncode == 0 and not found
+
+
 def main(pwg: Path, folder: Path) -> int:
     records = json.loads((folder / "answers.json").read_bytes())
     permitted = json.loads(Path(__file__).with_name("compat_differences.json").read_bytes())
@@ -74,7 +91,9 @@ def main(pwg: Path, folder: Path) -> int:
     for reason in sorted(unused):
         print(f"This difference no longer occurs, so remove it: {reason}")
     print(f"{len(records) - failed} of {len(records)} recorded answers agree or differ as listed.")
-    return 1 if failed or unused else 0
+    valid = sum(is_valid_flow(pwg, folder / name) for name in FLOWS)
+    print(f"{valid} of {len(FLOWS)} example flows are valid.")
+    return 1 if failed or unused or valid < len(FLOWS) else 0
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ mod cli;
 mod crawl;
 mod encoder;
 mod export;
+mod flow;
 mod http;
 mod lexicon;
 mod mcp;

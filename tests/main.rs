@@ -10,6 +10,7 @@ mod crawl;
 mod diff;
 mod doctor;
 mod export;
+mod flow;
 mod help;
 mod model;
 mod neo4j;

@@ -14,6 +14,7 @@ mod doctor;
 mod explore;
 mod export;
 mod find;
+mod flow;
 mod howto;
 mod import;
 mod linkcrawl;
@@ -72,6 +73,8 @@ enum Command {
     Ask(Box<ask::Args>),
     /// Look for a goal on the live site, and write the route to a file
     Recipe(Box<recipe::Args>),
+    /// Check and run flows: documents of browser steps, with inputs, loops and downloads
+    Flow(flow::Args),
     /// Ask a graph and get JSON
     Query(query::Args),
     /// Show how a site has changed between two crawls, or since its golden snapshot
@@ -120,6 +123,7 @@ impl Command {
             Self::Perform(args) => perform::run(*args, ui),
             Self::Ask(args) => ask::run(*args, ui),
             Self::Recipe(args) => recipe::run(*args, ui),
+            Self::Flow(args) => flow::run(args, ui),
             Self::Query(args) => query::run(args, ui),
             Self::Diff(args) => diff::run(args, ui),
             Self::Test(args) => self_test::run(args, ui),

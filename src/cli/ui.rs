@@ -49,6 +49,13 @@ impl Ui {
         self.write_result(&inert_json(&text))
     }
 
+    /// Prints a part of the result as one line of JSON.
+    pub fn json_line(&self, value: &impl Serialize) -> Result<(), Failure> {
+        let text =
+            serde_json::to_string(value).map_err(|error| Failure::new("internal_error", error))?;
+        self.write_result(&inert_json(&text))
+    }
+
     /// Prints a document: byte for byte into a pipe or a file, and as inert lines on a terminal.
     /// The inner error of `write` is that of its output.
     pub fn document(

@@ -27,4 +27,6 @@ pub use self::pattern::UrlPattern;
 pub use self::plan::Steering;
 pub use self::settings::{Access, Limits, Reach, Settings};
 pub use self::visitor::{Quest, Sought, Visitor};
-pub use self::work::{clear_view, closes, explain, leaves_route, main_submit, read_page, revealed};
+pub use self::work::{
+    clear_view, closes, explain, is_file, leaves_route, main_submit, read_page, revealed,
+};

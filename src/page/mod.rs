@@ -6,6 +6,7 @@ mod download;
 mod filling;
 mod locate;
 mod observation;
+mod probes;
 mod remarks;
 mod scripts;
 mod session;
@@ -15,6 +16,7 @@ mod tab;
 
 pub use self::download::{Downloaded, safe_file_name, split_extension};
 pub use self::observation::{Layer, Observation, Ref, Seen, SeenField, SeenForm};
+pub use self::probes::Pager;
 pub use self::remarks::Remark;
 pub use self::session::Session;
 pub use self::steady::{steady, without_numbers};

@@ -14,6 +14,18 @@ pub struct Remark {
     pub is_error: bool,
 }
 
+impl Remark {
+    /// Sums up why a form was refused, if there are any errors.
+    pub fn refusal(errors: &[Self]) -> Option<String> {
+        let said = |error: &Self| match &error.field {
+            Some(field) => format!("{field}: {}", error.text),
+            None => error.text.clone(),
+        };
+        let summary = Vec::from_iter(errors.iter().map(said)).join(" | ");
+        (!summary.is_empty()).then(|| format!("the form was refused: {summary}"))
+    }
+}
+
 impl Tab {
     /// The page's messages. With a submit button, also what the browser refuses in its form.
     pub async fn remarks(&self, button: Option<Ref>) -> Result<Vec<Remark>, BrowserError> {

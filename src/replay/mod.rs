@@ -26,4 +26,5 @@ pub use self::outcome::{Matched, Performed, Role, Scene, StepStatus, Stride};
 pub use self::perform::{Task, rehearse};
 pub use self::pilot::Pilot;
 pub use self::plan::{Plan, resolve, start_url};
+pub use self::submit::refusal;
 pub use self::walker::{Manner, Walker};

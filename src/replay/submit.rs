@@ -137,19 +137,15 @@ fn signs_out(seen: &crate::page::Observation, element: Ref) -> bool {
 
 /// Adds errors to the result, and sums them up if there are any.
 fn complain(errors: Vec<Remark>, done: &mut Performed) -> Option<String> {
-    let said = |error: &Remark| match &error.field {
-        Some(field) => format!("{field}: {}", error.text),
-        None => error.text.clone(),
-    };
-    let summary = Vec::from_iter(errors.iter().map(said)).join(" | ");
+    let summary = Remark::refusal(&errors);
     done.validation_errors.extend(
         errors.into_iter().map(|error| Complaint { field: error.field, message: error.text }),
     );
-    (!summary.is_empty()).then(|| format!("the form was refused: {summary}"))
+    summary
 }
 
 /// Why the first write that a page waited for failed, if it did.
-fn refusal(mut events: Receiver<Arc<Reported>>) -> Option<String> {
+pub fn refusal(mut events: Receiver<Arc<Reported>>) -> Option<String> {
     let mut writes = HashMap::new();
     loop {
         let event = match events.try_recv() {

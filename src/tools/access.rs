@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::Failure;
 
 /// A file named in a tool's arguments. Only [`Access::admit`] turns it into a path.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
 #[schemars(inline, description = "")]
 pub struct FileArg(PathBuf);
@@ -30,7 +30,7 @@ impl FileArg {
 }
 
 /// How far the caller is trusted.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Access {
     /// A person at their own command line.
     Anywhere,

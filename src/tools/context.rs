@@ -1,14 +1,14 @@
 //! What a tool works on: the data folder, and as much else as its caller is trusted with.
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::jobs::Jobs;
 use super::{Access, Failure, FileArg, Watch};
 use crate::store::{Graph, Home};
 
 /// The arguments that choose a graph.
-#[derive(Clone, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Source {
     /// A crawled site: its host, with the port if several share the host. Give this or graph.
     pub host: Option<String>,

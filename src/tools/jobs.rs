@@ -5,11 +5,11 @@
 
 use std::ffi::OsString;
 use std::fs::{self, DirBuilder, File, TryLockError};
-use std::io;
+use std::io::{self, Seek, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::{Duration, Instant, SystemTime};
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -58,11 +58,16 @@ impl Jobs {
 
     /// Runs this program with `args`, detached from the caller's pipes and process group.
     pub fn start(&self, site: SiteKey, args: &[OsString]) -> Result<Job, Failure> {
+        self.start_fed(site, args, "")
+    }
+
+    /// The same, with a text on its stdin, where no other process can read it.
+    pub fn start_fed(&self, site: SiteKey, args: &[OsString], input: &str) -> Result<Job, Failure> {
         self.forget_old();
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
         let id = format!("j{now:013x}-{:x}", std::process::id());
         let folder = self.0.join(&id);
-        match launch(&folder, site, args) {
+        match launch(&folder, site, args, input) {
             Ok(record) => Ok(Job { id, folder, record }),
             Err(cause) => Err(Failure::file("start a job in", &folder, &cause)),
         }
@@ -94,13 +99,16 @@ impl Jobs {
     }
 }
 
-fn launch(folder: &Path, site: SiteKey, args: &[OsString]) -> io::Result<Record> {
+fn launch(folder: &Path, site: SiteKey, args: &[OsString], input: &str) -> io::Result<Record> {
     DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
     let output = File::create_new(folder.join(OUTPUT))?;
     output.lock()?;
+    let mut stdin = tempfile::tempfile_in(folder)?;
+    stdin.write_all(input.as_bytes())?;
+    stdin.rewind()?;
     let mut child = Command::new(std::env::current_exe()?)
         .args(args)
-        .stdin(Stdio::null())
+        .stdin(stdin)
         .stdout(output)
         .stderr(File::create(folder.join(LOG))?)
         .process_group(0)

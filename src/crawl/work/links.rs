@@ -84,7 +84,8 @@ fn switches_language(url: &Url, home: &Url, label: &Phrase) -> bool {
     })
 }
 
-fn is_file(url: &Url) -> bool {
+/// Whether a URL names a file, by its extension or its query.
+pub fn is_file(url: &Url) -> bool {
     let path = url.path().to_ascii_lowercase();
     let is_type = |name: &str| FILE_TYPES.contains(&name);
     let by_name = path.rsplit_once('.').is_some_and(|(_, end)| is_type(end));

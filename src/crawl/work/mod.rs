@@ -14,6 +14,7 @@ mod visit;
 use std::sync::Arc;
 
 pub use self::judge::main_submit;
+pub use self::links::is_file;
 pub use self::overlay::{clear_view, closes};
 pub use self::reveal::leaves_route;
 pub use self::sighting::{read_page, revealed, view_id};

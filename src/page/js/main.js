@@ -56,7 +56,7 @@ function start(storage) {
   const entries = {
     ...{ observe, quiet, aim, beginAction, select, selectContents, readStorage, endVisit },
     ...{ planFill, typingTarget, findChoice, checkFill, takesFiles, readRemarks, outline },
-    ...{ saveUrl, saveBlobs },
+    ...{ saveUrl, saveBlobs, within, shows, kindOfField, readPager },
   };
   /** @type {(name: string, argument: unknown) => Promise<string>} */
   const call = async (name, argument) => native.stringify((await entries[name](argument)) ?? null);

@@ -4,13 +4,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::flow::{Record, RunStatus};
 use crate::model::CrawlReport;
 use crate::tools::jobs::Job;
 use crate::tools::{Context, Failure};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
-    /// The job that crawl returned. The latest job if left out.
+    /// The job that crawl or flow_run returned. The latest job if left out.
     job: Option<String>,
     /// How long to wait for the job's end before answering, at most 100.
     #[serde(default)]
@@ -23,12 +24,16 @@ pub struct JobState {
     pub(super) status: Status,
     /// The job's id, for job_status and job_stop.
     job: String,
-    /// The site's key, which queries take as their host.
+    /// The site's key, which queries take as their host. Empty for a flow.
     host: String,
     /// What the crawl has found so far. Null until it has published something.
     pub(super) report: Option<CrawlReport>,
+    /// The record of a flow's run, as flow_run gives it, once that has ended.
     #[serde(skip_serializing_if = "Option::is_none")]
-    hint: Option<&'static str>,
+    #[schemars(with = "Option<serde_json::Map<String, serde_json::Value>>")]
+    pub(super) run: Option<Box<Record>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) hint: Option<&'static str>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -36,8 +41,12 @@ pub struct JobState {
 pub(super) enum Status {
     /// The job has not ended.
     Running,
-    /// The whole site was crawled.
+    /// The whole site was crawled, or no step of the flow failed.
     Ok,
+    /// A step of the flow failed.
+    Error,
+    /// The flow could not go on, or was stopped.
+    Aborted,
     /// A budget or a stop ended the crawl.
     Partial,
     /// The call's timeout_seconds ended the crawl.
@@ -55,6 +64,7 @@ pub(super) fn state(
     printed: Option<Value>,
     context: &Context,
 ) -> Result<JobState, Failure> {
+    let mut run = None;
     let (status, report, hint) = match printed {
         None => {
             let hint = "Call job_status with this job until it has ended.";
@@ -66,9 +76,15 @@ pub(super) fn state(
                 failure.hint = printed["hint"].as_str().map(str::to_owned);
                 return Err(failure.with("cause", printed["status"].clone()).with("job", &*job.id));
             }
-            let status = if printed["complete"] == true { Status::Ok } else { Status::Partial };
+            run = Box::<Record>::deserialize(&printed).ok();
+            let status = match run.as_ref().map(|run| run.status) {
+                Some(RunStatus::Error) => Status::Error,
+                Some(RunStatus::Aborted) => Status::Aborted,
+                None if printed["complete"] != true => Status::Partial,
+                _ => Status::Ok,
+            };
             (status, serde_json::from_value(printed).ok(), None)
         }
     };
-    Ok(JobState { status, job: job.id.clone(), host: job.site().to_string(), report, hint })
+    Ok(JobState { status, job: job.id.clone(), host: job.site().to_string(), report, run, hint })
 }

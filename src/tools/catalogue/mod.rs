@@ -7,6 +7,8 @@ pub mod diff;
 pub mod emit;
 pub mod find_content;
 pub mod find_content_hosts;
+pub mod flow_run;
+pub mod flow_schema;
 pub mod graph_summary;
 pub mod howto;
 pub mod job_status;
@@ -16,6 +18,7 @@ pub mod list_content;
 pub mod list_content_hosts;
 pub mod list_forms;
 pub mod perform;
+pub mod propose_flow;
 pub mod schema;
 pub mod sparql;
 
@@ -42,9 +45,10 @@ static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
         Query: [
             howto, find_content, link_paths, list_forms, list_content, graph_summary,
             find_content_hosts, list_content_hosts, diff, sparql, cypher, schema, emit,
+            propose_flow, flow_schema,
         ],
         Crawl: [crawl, ask.mcp_name("ask_howto"), job_status.effect(Reads), job_stop],
-        Act: [perform],
+        Act: [perform, flow_run],
     }
 });
 

@@ -1,0 +1,230 @@
+//! Downloaded files, stored under their hashes, and the ledger of those that have been seen.
+//!
+//! A scope's folder holds `ledger.jsonl`, `files/` and `staging/`. A file is on the disk before its
+//! line is, and both are written under the ledger's lock. So neither a crash nor a second run leaves
+//! a line without its file, or calls one file new twice.
+
+use std::collections::HashMap;
+use std::fs::{self, DirBuilder, File};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use tempfile::TempDir;
+
+use super::error::{FlowError, at};
+use super::record::Status;
+use crate::page::{Downloaded, split_extension};
+use crate::store::Home;
+
+const LEDGER: &str = "ledger.jsonl";
+
+/// How the staging folder of a run begins.
+const STAGING: &str = "run-";
+
+/// The longest name of a scope, in bytes.
+const LONGEST_SCOPE: usize = 200;
+
+/// A name that is safe for a folder or a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Scope(String);
+
+impl Scope {
+    /// Takes a name as it is, if it is made of `A-Za-z0-9._-` and not of dots alone.
+    pub fn parse(name: &str) -> Result<Self, FlowError> {
+        let fits = name.chars().all(is_plain) && name.len() <= LONGEST_SCOPE;
+        let scope = (fits && name.contains(|c| c != '.')).then(|| Self(name.to_owned()));
+        scope.ok_or_else(|| FlowError::BadName(name.to_owned()))
+    }
+
+    /// The scope of a flow that names none. A name that leaves nothing usable is hashed.
+    pub fn of_flow(name: &str) -> Self {
+        let plain = name.replace(|c| !is_plain(c), "-");
+        Self::parse(plain.trim_matches(['-', '.']))
+            .unwrap_or_else(|_| Self(format!("flow-{:.12x}", Sha256::digest(name))))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+fn is_plain(c: char) -> bool {
+    c.is_ascii_alphanumeric() || "._-".contains(c)
+}
+
+/// A line of a ledger.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Entry {
+    /// The hash of the file's content.
+    pub sha256: String,
+    /// Its name.
+    pub name: Option<String>,
+    /// Where it is stored.
+    pub path: Option<PathBuf>,
+    /// In bytes.
+    pub size: Option<u64>,
+    /// The URL that it came from.
+    pub source: Option<String>,
+    /// When it came, in UTC.
+    pub seen_at: Option<String>,
+}
+
+/// A file that a run downloaded.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Artifact {
+    /// Either new or dupe.
+    pub status: Status,
+    #[serde(flatten)]
+    pub entry: Entry,
+    /// When the same content first came, for a duplicate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_seen: Option<String>,
+}
+
+/// The folder of all scopes, unless a run names another.
+pub(super) fn default_root(home: &Home) -> PathBuf {
+    home.path().join("artifacts")
+}
+
+/// The scopes in the data folder that have a ledger, sorted.
+pub fn scopes(home: &Home) -> Vec<Scope> {
+    let folders = fs::read_dir(default_root(home)).into_iter().flatten().flatten();
+    let folders = folders.filter(|folder| folder.path().join(LEDGER).exists());
+    let mut scopes: Vec<_> =
+        folders.filter_map(|folder| Scope::parse(folder.file_name().to_str()?).ok()).collect();
+    scopes.sort_by(|a, b| a.0.cmp(&b.0));
+    scopes
+}
+
+/// The readable lines of a scope's ledger in the data folder, oldest first.
+pub fn ledger(home: &Home, scope: &Scope) -> Result<Vec<Entry>, FlowError> {
+    let path = default_root(home).join(&scope.0).join(LEDGER);
+    match fs::read(&path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+        read => Ok(entries(&read.map_err(at(&path))?).collect()),
+    }
+}
+
+fn entries(lines: &[u8]) -> impl Iterator<Item = Entry> {
+    let lines = lines.strip_prefix(b"\xef\xbb\xbf").unwrap_or(lines).split(|byte| *byte == b'\n');
+    lines.filter_map(|line| serde_json::from_slice(line).ok())
+}
+
+/// The present time, as ledgers and records give it.
+pub(super) fn now() -> String {
+    humantime::format_rfc3339_seconds(SystemTime::now()).to_string()
+}
+
+/// Makes a folder that only the user can read.
+pub(super) fn create_private(folder: &Path) -> Result<(), FlowError> {
+    DirBuilder::new().recursive(true).mode(0o700).create(folder).map_err(at(folder))
+}
+
+/// One run's hold on a scope.
+pub(super) struct Artifacts {
+    folder: PathBuf,
+    staging: TempDir,
+    /// Tells other runs that the staging folder is in use.
+    _in_use: File,
+    /// The first line of each hash, in the first `read` bytes of the ledger.
+    known: HashMap<String, Entry>,
+    read: u64,
+}
+
+impl Artifacts {
+    /// Opens a scope, and clears what runs that have died left in its staging folder.
+    pub fn open(root: &Path, scope: &Scope) -> Result<Self, FlowError> {
+        let folder = std::path::absolute(root.join(&scope.0)).map_err(at(root))?;
+        let parent = folder.join("staging");
+        create_private(&parent)?;
+        create_private(&folder.join("files"))?;
+        let _ledger = lock_ledger(&folder)?;
+        for left in fs::read_dir(&parent).map_err(at(&parent))?.flatten() {
+            let ours = left.file_name().to_string_lossy().starts_with(STAGING);
+            if ours && File::open(left.path()).is_ok_and(|held| held.try_lock().is_ok()) {
+                let _ = fs::remove_dir_all(left.path()); // The next run tries again.
+            }
+        }
+        let staging = TempDir::with_prefix_in(STAGING, &parent).map_err(at(&parent))?;
+        let in_use = File::open(staging.path()).and_then(|held| held.lock().map(|()| held));
+        let _in_use = in_use.map_err(at(staging.path()))?;
+        Ok(Self { folder, staging, _in_use, known: HashMap::new(), read: 0 })
+    }
+
+    /// Where this run's downloads go first.
+    pub fn staging(&self) -> &Path {
+        self.staging.path()
+    }
+
+    /// Moves a file into the store. With `dedupe`, one whose content has been seen gets no line, and
+    /// is kept only if the earlier copy has gone.
+    pub fn store(&mut self, file: &Downloaded, dedupe: bool) -> Result<Artifact, FlowError> {
+        let sha256 = hash_and_sync(&file.path).map_err(at(&file.path))?;
+        let ledger_path = self.folder.join(LEDGER);
+        let mut ledger = lock_ledger(&self.folder)?;
+        let torn = self.catch_up(&mut ledger).map_err(at(&ledger_path))?;
+        let first = self.known.get(&sha256);
+        let files = self.folder.join("files");
+        let earlier = first.and_then(|first| Some(files.join(first.path.as_ref()?.file_name()?)));
+        let path = earlier.filter(|path| path.is_file()).unwrap_or_else(|| {
+            files.join(format!("{sha256}{}", split_extension(&file.name).1.to_ascii_lowercase()))
+        });
+        // Even over an earlier copy, which this mends if it was damaged.
+        let moved = fs::rename(&file.path, &path).and_then(|()| File::open(&files)?.sync_all());
+        moved.map_err(at(&path))?;
+        let entry = Entry {
+            sha256,
+            name: Some(file.name.clone()),
+            path: Some(path.to_string_lossy().into_owned().into()),
+            size: Some(file.size),
+            source: Some(file.url.clone()),
+            seen_at: Some(now()),
+        };
+        if let Some(first) = first.filter(|_| dedupe) {
+            return Ok(Artifact { status: Status::Dupe, entry, first_seen: first.seen_at.clone() });
+        }
+        append(&mut ledger, &entry, torn).map_err(at(&ledger_path))?;
+        Ok(Artifact { status: Status::New, entry, first_seen: None })
+    }
+
+    /// Reads the lines that have been added, and says whether the last lacks its end.
+    fn catch_up(&mut self, ledger: &mut File) -> io::Result<bool> {
+        if ledger.metadata()?.len() < self.read {
+            (self.read, self.known) = Default::default();
+        }
+        let mut added = Vec::new();
+        ledger.seek(SeekFrom::Start(self.read))?;
+        ledger.read_to_end(&mut added)?;
+        for entry in entries(&added) {
+            self.known.entry(entry.sha256.clone()).or_insert(entry);
+        }
+        let whole = added.iter().rposition(|byte| *byte == b'\n').map_or(0, |end| end + 1);
+        self.read += whole as u64;
+        Ok(whole < added.len())
+    }
+}
+
+/// The ledger, locked until it is dropped.
+fn lock_ledger(folder: &Path) -> Result<File, FlowError> {
+    let path = folder.join(LEDGER);
+    let ledger = File::options().read(true).append(true).create(true).open(&path);
+    ledger.and_then(|ledger| ledger.lock().map(|()| ledger)).map_err(at(&path))
+}
+
+fn append(ledger: &mut File, entry: &Entry, after_torn_line: bool) -> io::Result<()> {
+    let start = if after_torn_line { "\n" } else { "" };
+    ledger.write_all(format!("{start}{}\n", serde_json::to_string(entry)?).as_bytes())?;
+    ledger.sync_data()
+}
+
+fn hash_and_sync(path: &Path) -> io::Result<String> {
+    let (file, mut hash) = (File::open(path)?, Sha256::new());
+    io::copy(&mut io::BufReader::with_capacity(1 << 20, &file), &mut hash)?;
+    file.sync_all()?;
+    Ok(format!("{:x}", hash.finalize()))
+}

@@ -1,0 +1,55 @@
+//! What can be wrong with a flow before it runs, or with the files that flows keep.
+
+use std::fmt::Display;
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// A fault in a document or in the values of its inputs.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}{error}", if path.is_empty() { String::new() } else { format!("{path}: ") })]
+pub struct Invalid {
+    /// Where it is, as `steps[1].body[0]`. Empty for the whole document.
+    pub path: String,
+    pub error: String,
+}
+
+impl Invalid {
+    pub(super) fn at(path: impl Display, error: impl Display) -> Self {
+        Self { path: path.to_string(), error: error.to_string() }
+    }
+}
+
+/// Why a flow was not run, saved or found. What goes wrong during a run is in its record.
+#[derive(Debug, thiserror::Error)]
+pub enum FlowError {
+    #[error(transparent)]
+    Invalid(#[from] Invalid),
+    #[error("\"{0}\" cannot name a folder; use only letters, digits and . _ -")]
+    BadName(String),
+    #[error("there is no {kind} called \"{name}\"")]
+    Unknown { kind: &'static str, name: String },
+    #[error("cannot use {}: {cause}", path.display())]
+    Io { path: PathBuf, cause: io::Error },
+}
+
+/// Turns a failure of the file system into one that names its path.
+pub(super) fn at(path: &Path) -> impl FnOnce(io::Error) -> FlowError {
+    let path = path.to_owned();
+    move |cause| FlowError::Io { path, cause }
+}
+
+/// The known name that a misspelt one is likely to mean.
+pub(super) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let distance = |known: &str| strsim::osa_distance(&name.to_lowercase(), known);
+    let near = known.into_iter().filter(|known| distance(known) <= 1 + known.len() / 6);
+    near.min_by_key(|known| distance(known))
+}
+
+/// A question that offers the nearest name, or else the list of them all.
+pub(super) fn offer(name: &str, known: &[&str]) -> String {
+    match nearest(name, known.iter().copied()) {
+        Some(near) => format!("did you mean \"{near}\"?"),
+        None if known.is_empty() => "there are none".to_owned(),
+        None => format!("there are: {}", known.join(", ")),
+    }
+}

@@ -1,0 +1,156 @@
+//! Saved flows and the records of past runs, in the data folder.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use serde::Serialize;
+use serde_json::Value;
+use tempfile::NamedTempFile;
+
+use super::artifacts::{Scope, create_private};
+use super::document::{Flow, read_document};
+use super::error::{FlowError, at};
+use super::record::Record;
+use crate::store::Home;
+
+/// How many runs of one flow are remembered.
+const KEPT_RUNS: usize = 50;
+
+/// `flows/ID.json`, and `runs/ID/RUN.json`. A flow's id is [`Scope::of_flow`] of its name.
+pub struct Library(PathBuf);
+
+/// A saved flow, as a list shows it.
+#[derive(Debug, Serialize)]
+pub struct Saved {
+    pub id: String,
+    pub name: Option<String>,
+    pub host: Option<String>,
+    pub description: Option<String>,
+    /// Why it is not valid, as after a change by hand.
+    pub error: Option<String>,
+}
+
+impl Library {
+    pub fn new(home: &Home) -> Self {
+        Self(home.path().to_owned())
+    }
+
+    /// The saved flows, by id.
+    pub fn list(&self) -> Vec<Saved> {
+        let saved = |(id, file): (String, PathBuf)| {
+            let document = read_document(&file);
+            let error = document.clone().and_then(|document| Flow::read(&document)).err();
+            let document = document.unwrap_or_default();
+            let [name, host, description] = ["name", "host", "description"]
+                .map(|key| document[key].as_str().map(str::to_owned));
+            Saved { id, name, host, description, error: error.map(|error| error.to_string()) }
+        };
+        json_files(&self.0.join("flows")).into_iter().map(saved).collect()
+    }
+
+    /// The document of a saved flow, by its id or its name.
+    pub fn load(&self, flow: &str) -> Result<Value, FlowError> {
+        Ok(read_document(&self.saved_file(flow)?)?)
+    }
+
+    /// Saves a valid document in place of any with its id, and gives that id.
+    pub fn save(&self, document: &Value) -> Result<String, FlowError> {
+        let id = Scope::of_flow(&Flow::read(document)?.name);
+        write(&self.0.join("flows"), id.as_str(), document)?;
+        Ok(id.as_str().to_owned())
+    }
+
+    /// Removes a saved flow. Its runs and its files stay.
+    pub fn delete(&self, flow: &str) -> Result<(), FlowError> {
+        let file = self.saved_file(flow)?;
+        fs::remove_file(&file).map_err(at(&file))
+    }
+
+    /// The runs of one flow or of all, newest first, without their events, files and rows.
+    pub fn runs(&self, flow: Option<&str>) -> Vec<Record> {
+        let read = |(_, file): (String, PathBuf)| {
+            let (steps, artifacts, collected) = Default::default();
+            Some(Record { steps, artifacts, collected, ..read_record(&file).ok()? })
+        };
+        self.run_files(flow).into_iter().rev().filter_map(read).collect()
+    }
+
+    /// The whole record of a run.
+    pub fn run(&self, id: &str) -> Result<Record, FlowError> {
+        let file = self.run_file(id)?;
+        read_record(&file).map_err(at(&file))
+    }
+
+    /// Removes the record of a run. Its files stay.
+    pub fn delete_run(&self, id: &str) -> Result<(), FlowError> {
+        let file = self.run_file(id)?;
+        fs::remove_file(&file).map_err(at(&file))
+    }
+
+    /// Gives a record its id and keeps it, in place of the flow's oldest if there are many.
+    pub(super) fn remember(&self, record: &mut Record) -> Result<(), FlowError> {
+        let micros = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
+        let id = format!("r{micros:013x}-{:x}", std::process::id());
+        record.id = Some(id.clone());
+        let folder = self.0.join("runs").join(Scope::of_flow(&record.flow).as_str());
+        write(&folder, &id, record).inspect_err(|_| record.id = None)?;
+        for (_, old) in json_files(&folder).into_iter().rev().skip(KEPT_RUNS) {
+            let _ = fs::remove_file(old); // Another run may have been first.
+        }
+        Ok(())
+    }
+
+    fn saved_file(&self, flow: &str) -> Result<PathBuf, FlowError> {
+        let id = Scope::parse(flow).unwrap_or_else(|_| Scope::of_flow(flow));
+        let file = self.0.join("flows").join(format!("{}.json", id.as_str()));
+        let unknown = || FlowError::Unknown { kind: "saved flow", name: flow.to_owned() };
+        Some(file).filter(|file| file.is_file()).ok_or_else(unknown)
+    }
+
+    fn run_file(&self, id: &str) -> Result<PathBuf, FlowError> {
+        let found = self.run_files(None).into_iter().find(|(name, _)| name == id);
+        let unknown = || FlowError::Unknown { kind: "run", name: id.to_owned() };
+        found.map(|(_, file)| file).ok_or_else(unknown)
+    }
+
+    /// Oldest first.
+    fn run_files(&self, flow: Option<&str>) -> Vec<(String, PathBuf)> {
+        let only = flow.map(Scope::of_flow);
+        let folders = fs::read_dir(self.0.join("runs")).into_iter().flatten().flatten();
+        let folders =
+            folders.filter(|one| only.as_ref().is_none_or(|id| one.file_name() == id.as_str()));
+        let mut files: Vec<_> = folders.flat_map(|folder| json_files(&folder.path())).collect();
+        files.sort();
+        files
+    }
+}
+
+/// A folder's JSON files with their stems, sorted.
+fn json_files(folder: &Path) -> Vec<(String, PathBuf)> {
+    let named = |file: fs::DirEntry| {
+        Some((file.file_name().to_str()?.strip_suffix(".json")?.to_owned(), file.path()))
+    };
+    let mut files: Vec<_> =
+        fs::read_dir(folder).into_iter().flatten().flatten().filter_map(named).collect();
+    files.sort();
+    files
+}
+
+fn read_record(file: &Path) -> io::Result<Record> {
+    Ok(serde_json::from_slice(&fs::read(file)?)?)
+}
+
+/// Writes `STEM.json` whole or not at all.
+fn write(folder: &Path, stem: &str, value: &impl Serialize) -> Result<(), FlowError> {
+    create_private(folder)?;
+    let path = folder.join(format!("{stem}.json"));
+    let write = || {
+        let mut file = NamedTempFile::new_in(folder)?;
+        file.write_all((serde_json::to_string_pretty(value)? + "\n").as_bytes())?;
+        file.as_file().sync_all()?;
+        file.persist(&path).map(drop).map_err(io::Error::from)
+    };
+    write().map_err(at(&path))
+}

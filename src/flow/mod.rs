@@ -1,0 +1,31 @@
+//! Flows: JSON documents of steps that are run in a signed-in, guarded browser.
+//!
+//! [`Flow::read`] checks a document, and [`Verdict`] adds what a graph says of its goals. [`run`]
+//! runs it, and the files that it downloads go into a content-addressed store with a [`ledger`].
+//! [`Library`] keeps saved flows and the records of past runs.
+
+mod action;
+#[allow(dead_code, reason = "the web app is to use it")]
+mod artifacts;
+mod document;
+mod error;
+mod inputs;
+#[allow(dead_code, reason = "the web app is to use it")]
+mod library;
+mod ops;
+mod record;
+mod run;
+mod steps;
+mod variables;
+mod verdict;
+
+pub use self::artifacts::Scope;
+#[allow(unused_imports, reason = "the web app is to use them")]
+pub use self::artifacts::{ledger, scopes};
+pub use self::document::{Capabilities, Flow, read_document};
+pub use self::error::{FlowError, Invalid};
+pub use self::library::Library;
+pub use self::ops::{Format, format};
+pub use self::record::{Event, Record, RunStatus, Status};
+pub use self::run::{Aim, Setting, run};
+pub use self::verdict::Verdict;

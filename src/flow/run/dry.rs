@@ -1,0 +1,65 @@
+//! A dry run: what each step would do, with no browser and no files.
+
+use serde_json::{Map, Value, json};
+use url::Url;
+
+use super::outcome::{Outcome, Stepped};
+use super::{Runner, controls};
+use crate::flow::Status;
+use crate::flow::action::Action;
+use crate::flow::steps::Step;
+use crate::page::Seen;
+
+impl Runner<'_> {
+    /// Checks what can be checked offline, and shows a loop's body once.
+    pub(super) async fn rehearse(
+        &mut self,
+        step: &Step,
+        action: Action,
+        arguments: Map<String, Value>,
+    ) -> Stepped {
+        let shown = arguments.iter().map(|(name, value)| format!("{name}={value}"));
+        let outcome = Outcome::new(Status::DryRun, shown.collect::<Vec<_>>().join(" "));
+        let outcome = outcome.with_all(&arguments);
+        match action {
+            Action::Goto { url: Some(url), .. } => {
+                Url::parse(&url).ok().map_or(Ok(()), |url| self.admit_url(&url))?;
+            }
+            // What a loop's item would say is not known, so it cannot be looked up.
+            _ if step.body.is_empty() && is_unknown(&outcome.message) => {}
+            Action::Goto { goal, .. } => {
+                let answer = self.plan(&goal)?.1.answer;
+                let message = format!("to “{}” on {}", answer.trigger_label, answer.state_url);
+                return Ok(Outcome { message, ..outcome }.with("trigger", answer.trigger_label));
+            }
+            Action::Do(deed) => return self.perform(deed).await,
+            Action::Upload { file, .. } => drop(self.file_to_send(&file)?),
+            Action::Collect { into, .. } => drop(self.variables.global.insert(into, json!([]))),
+            Action::ForEach { name, .. } => {
+                self.emit(Some(step), Outcome { status: Status::Started, ..outcome });
+                self.repeat(step, [("index", 0.into()), (&name, placeholder(&name))]).await?;
+                return Ok(Outcome::new(Status::DryRun, "and so on for each control"));
+            }
+            Action::Paginate { .. } => {
+                self.emit(Some(step), Outcome { status: Status::Page, ..outcome }.with("page", 1));
+                self.repeat(step, [("page", 1.into())]).await?;
+                return Ok(Outcome::new(Status::DryRun, "and so on for each page"));
+            }
+            _ => {}
+        }
+        Ok(outcome)
+    }
+}
+
+/// An item whose texts are their own names, as `‹item.text›`.
+fn placeholder(name: &str) -> Value {
+    let item = controls::item(&Seen::default(), 0);
+    let keys = item.as_object().into_iter().flat_map(Map::keys);
+    keys.map(|key| (key, if key == "index" { json!(0) } else { json!(format!("‹{name}.{key}›")) }))
+        .collect()
+}
+
+/// Whether a text holds a part of a [`placeholder`].
+fn is_unknown(text: &str) -> bool {
+    text.contains('‹')
+}

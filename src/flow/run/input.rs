@@ -1,0 +1,241 @@
+//! `click`, `fill`, `select` and `check`. They may write only with `allow_submit` in force, and the
+//! write guard sees to that.
+
+use serde_json::Value;
+
+use super::outcome::{Outcome, Stepped, bad_selector};
+use super::{Capability, Runner, controls};
+use crate::browser::{Effects, Phase};
+use crate::flow::Status;
+use crate::flow::ops::as_text;
+use crate::lexicon::fold;
+use crate::model::{ControlKind, Field};
+use crate::page::{Gesture, Observation, Ref, Remark, Seen, SeenField};
+use crate::replay::{field_named, refusal};
+
+impl Runner<'_> {
+    /// What the guard lets input do.
+    pub(super) fn phase(&self) -> Phase {
+        if self.need(Capability::Submit).is_ok() { Phase::Writing } else { Phase::Walking }
+    }
+
+    /// Ends a step that has turned out to write, unless it may.
+    pub(super) fn need_to_write(&self, what: &str) -> Stepped<()> {
+        self.need(Capability::Submit).map_err(|lack| {
+            let message = format!("{what}, and {}; nothing was written", lack.message);
+            Outcome { message, ..lack }
+        })
+    }
+
+    /// The page, and the element that a selector names in it. A loop's control is found by its name
+    /// and its row, as its selector may by now lead to a neighbour.
+    pub(super) async fn element_at(&mut self, selector: &str) -> Stepped<(Observation, Ref)> {
+        let page = self.look(0).await?;
+        let found = match self.loops.control_at(selector) {
+            Some(control) => page.locate(&control).map(|seen| seen.element).ok_or_else(|| {
+                Outcome::abort(format!("“{}” is no longer on {}", control.name, page.url))
+            })?,
+            None => {
+                let found =
+                    self.tab().await?.select(selector).await.map_err(bad_selector(selector))?;
+                found.ok_or_else(|| {
+                    Outcome::abort(format!("nothing on {} matches “{selector}”", page.url))
+                })?
+            }
+        };
+        Ok((page, found))
+    }
+
+    pub(super) async fn click(
+        &mut self,
+        selector: Option<String>,
+        text: Option<String>,
+    ) -> Stepped {
+        let (page, element) = match (&selector, text.as_deref().unwrap_or_default()) {
+            (Some(selector), _) => self.element_at(selector).await?,
+            (None, text) => {
+                let page = self.look(0).await?;
+                let element =
+                    controls::named(&page, text).map(|seen| seen.element).ok_or_else(|| {
+                        let offer = controls::suggestion(&page, text);
+                        Outcome::abort(format!(
+                            "no link or button on {} says “{text}”{offer}",
+                            page.url
+                        ))
+                    })?;
+                (page, element)
+            }
+        };
+        let (Ok(outcome) | Err(outcome)) = self.press(&page, element).await;
+        Ok(outcome.with("selector", selector).with("text", text))
+    }
+
+    /// Clicks an element of this page, and checks what came of it.
+    pub(super) async fn press(&mut self, page: &Observation, element: Ref) -> Stepped {
+        let seen = page.control(element);
+        let name = seen.map_or("the element".to_owned(), |seen| format!("“{}”", seen.control.name));
+        if seen.is_some_and(|seen| seen.disabled) {
+            return Err(Outcome::abort(format!("{name} is disabled")));
+        }
+        let (phase, tab) = (self.phase(), self.tab().await?);
+        let said = tab.remarks(None).await?;
+        let sends_form = seen.is_some_and(|seen| seen.control.kind == ControlKind::Submit);
+        let mut remarks = if sends_form { tab.remarks(Some(element)).await? } else { Vec::new() };
+        tab.effects().await;
+        tab.activity().take_loads();
+        let events = tab.devtools().map(|devtools| devtools.events());
+        let clicked = tab.act(element, Gesture::Click, phase).await?.reached();
+        clicked.map_err(|why| Outcome::abort(format!("{name} cannot be clicked, as {why}")))?;
+        let effects = tab.effects().await;
+        let loaded = tab.activity().take_loads() > 0;
+        let failed = tab.activity().document().filter(|document| loaded && document.status >= 400);
+        let (refused, sent) = (events.and_then(refusal), !effects.sent.is_empty());
+        if sent || loaded {
+            // What the browser objected to before the click has not kept the form from going.
+            remarks = if sent { tab.remarks(None).await.unwrap_or_default() } else { Vec::new() };
+        }
+        remarks
+            .retain(|one| one.is_error && (!said.contains(one) || (loaded && one.field.is_some())));
+        let url = tab.observe(0, false).await?.url;
+
+        let stopped = match loaded {
+            true => stopped_before_leaving(seen, &effects, refused.as_deref()),
+            false => stopped_in_place(seen, &effects, url != page.url),
+        };
+        if let Some(request) = stopped {
+            let held = self.need_to_write(&format!("{name} leads to {request}"));
+            held.map_err(|held| self.with_effects(held, &effects))?;
+        }
+        let outcome = match (Remark::refusal(&remarks), refused.filter(|_| sent), failed) {
+            (Some(complaint), ..) => Outcome::error(complaint),
+            (_, Some(cause), _) => Outcome::error(format!("after {name}, {cause}")),
+            (.., Some(page)) => {
+                Outcome::abort(format!("{name} led to {url}, which answered {}", page.status))
+            }
+            _ if !effects.downloads.is_empty() => Outcome::error(format!(
+                "{name} starts a download, which only the op download keeps"
+            )),
+            _ => Outcome::ok(format!("clicked {name}")),
+        };
+        // A run has one window, so it goes where a popup would have.
+        let url = match effects.navigations.first() {
+            Some(popup) => self.load(popup).await?.details.remove("url"),
+            None => Some(url.into()),
+        };
+        Ok(self.with_effects(outcome, &effects).with("url", url))
+    }
+
+    pub(super) async fn fill(
+        &mut self,
+        selector: Option<String>,
+        label: Option<String>,
+        value: &Value,
+    ) -> Stepped {
+        let mut text = as_text(value).unwrap_or_default();
+        let field = match (&selector, label.as_deref().unwrap_or_default()) {
+            (Some(selector), _) => self.field_at(selector, value.is_boolean()).await?,
+            (None, label) => {
+                let page = self.look(0).await?;
+                match (field_named(&page, label), group_with(&page, label)) {
+                    (Ok(field), _) => field.clone(),
+                    (Err(_), Some(group)) if value == true => {
+                        label.clone_into(&mut text);
+                        group.clone()
+                    }
+                    (Err(cause), _) => return Err(Outcome::abort(cause)),
+                }
+            }
+        };
+        let name = label.as_ref().or(selector.as_ref()).cloned().unwrap_or_default();
+        let kind = field.field.kind.as_str();
+        let is_box = matches!(kind, "checkbox" | "toggle" | "radio" | "radiogroup");
+        let (phase, tab) = (self.phase(), self.tab().await?);
+        tab.effects().await;
+        let filled = match kind {
+            "file" => Err("it takes a file, which the op upload gives".to_owned()),
+            _ if value.is_boolean() && !is_box => Err("it is no box to tick".to_owned()),
+            _ => tab.set_field(&field, &text, phase).await?,
+        };
+        let effects = tab.effects().await;
+        // The value may be a password, so no event holds it.
+        let outcome = match filled {
+            Ok(()) => Outcome::ok(format!("set “{name}”")),
+            Err(why) => Outcome::error(format!("“{name}” was not set, as {why}")),
+        };
+        Ok(self.with_effects(outcome, &effects).with("selector", selector).with("label", label))
+    }
+
+    /// The field that a selector names. To be `ticked`, a radio button stands for itself alone.
+    async fn field_at(&mut self, selector: &str, ticked: bool) -> Stepped<SeenField> {
+        let (page, element) = self.element_at(selector).await?;
+        let mut known = page.forms.iter().flat_map(|form| &form.fields);
+        if let Some(field) = known.find(|field| field.element == element && !ticked) {
+            return Ok(field.clone());
+        }
+        let kind = match self.tab().await?.kind_of_field(element).await? {
+            kind if kind.is_empty() => {
+                return Err(Outcome::abort(format!("“{selector}” is no field")));
+            }
+            kind if kind == "radio" && !ticked => "radiogroup".to_owned(),
+            kind => kind,
+        };
+        Ok(SeenField { element, field: Field { kind, ..Field::default() } })
+    }
+
+    /// Adds what a step's input sent and tried, and warns of what the site did not get.
+    fn with_effects(&mut self, outcome: Outcome, effects: &Effects) -> Outcome {
+        let blocked: Vec<_> = effects.blocked.iter().map(|blocked| &blocked.request).collect();
+        if outcome.status == Status::Ok {
+            for request in blocked.iter().filter(|request| is_to_site(request)) {
+                self.warn(format!("{request} was stopped, as allow_submit is not in force"));
+            }
+        }
+        outcome
+            .with("sent", &effects.sent)
+            .with("blocked", blocked)
+            .with("dialogs", &effects.dialogs)
+    }
+}
+
+/// The write that a click was for, if the guard stopped it. What a menu or a change of route sends
+/// on the side, as for statistics, is not that.
+fn stopped_in_place<'e>(
+    seen: Option<&Seen>,
+    effects: &'e Effects,
+    routed: bool,
+) -> Option<&'e str> {
+    let mut stopped = effects.blocked.iter().map(|blocked| blocked.request.as_str());
+    let own = stopped.clone().find(|request| is_to_site(request));
+    if seen.is_some_and(controls::says_write) {
+        return own.or(stopped.next()).or(effects.dialogs.first().map(|_| "a confirmation"));
+    }
+    let opens = seen.is_some_and(|seen| seen.toggles || seen.control.kind == ControlKind::Tab);
+    own.filter(|_| !routed && !opens)
+}
+
+/// The same when another page has loaded since, so that the guard lists only what that one tried.
+fn stopped_before_leaving(
+    seen: Option<&Seen>,
+    effects: &Effects,
+    refused: Option<&str>,
+) -> Option<&'static str> {
+    let is_link =
+        seen.is_some_and(|seen| seen.control.href.is_some() && !controls::says_write(seen));
+    let listed = effects.blocked.iter().any(|blocked| is_to_site(&blocked.request));
+    let blocked = refused.is_some_and(|cause| cause.contains("BLOCKED_BY_CLIENT"));
+    (blocked && !listed && !is_link).then_some("a write")
+}
+
+/// Whether a request, as the guard names it, goes to the site itself.
+fn is_to_site(request: &str) -> bool {
+    request.contains(" /")
+}
+
+/// The group of radio buttons that has one with this label.
+fn group_with<'p>(page: &'p Observation, label: &str) -> Option<&'p SeenField> {
+    let offers =
+        |field: &Field| field.options.iter().flatten().any(|one| fold(one) == fold(label.trim()));
+    let fields = page.forms.iter().flat_map(|form| &form.fields);
+    let mut groups = fields.filter(|one| one.field.kind == "radiogroup" && offers(&one.field));
+    groups.next().filter(|_| groups.next().is_none())
+}

@@ -1,0 +1,199 @@
+//! `for_each` and `paginate`.
+
+use std::collections::{HashMap, HashSet};
+
+use serde_json::{Map, Value};
+
+use super::outcome::{Outcome, Stepped, bad_selector, counted};
+use super::reading::MOST_ROWS;
+use super::{Runner, controls, pager};
+use crate::flow::Status;
+use crate::flow::action::Filter;
+use crate::flow::ops::regex;
+use crate::flow::steps::Step;
+use crate::flow::variables::references_in;
+use crate::model::Control;
+use crate::page::{Observation, Seen};
+
+/// What the running loops know.
+#[derive(Default)]
+pub(super) struct Loops {
+    /// The variable and the control of each `for_each`, the innermost last.
+    items: Vec<(String, Control)>,
+    /// For each `paginate`, what each step in it met on the last page.
+    met: Vec<HashMap<String, Vec<String>>>,
+}
+
+impl Loops {
+    /// The control of a running loop that has this selector.
+    pub fn control_at(&self, selector: &str) -> Option<Control> {
+        let mut controls = self.items.iter().rev().map(|(_, control)| control);
+        controls.find(|control| control.locator.css == selector).cloned()
+    }
+
+    /// The selector of the item that a step's `href` refers to.
+    pub fn selector_for(&self, step: &Step) -> Option<String> {
+        let root = references_in(step.arguments.get("href")?).first()?.split('.').next()?;
+        let (_, control) = self.items.iter().rev().find(|(name, _)| name == root)?;
+        Some(control.locator.css.clone())
+    }
+
+    /// How many of these things were met on the last page too, as when "Load more" only adds rows.
+    pub fn already_met(&mut self, key: String, now: Vec<String>) -> usize {
+        let Some(met) = self.met.last_mut() else { return 0 };
+        let grown = |last: &&Vec<String>| now.len() > last.len() && now.starts_with(last);
+        let count = met.get(&key).filter(grown).map_or(0, Vec::len);
+        met.insert(key, now);
+        count
+    }
+}
+
+impl Runner<'_> {
+    pub(super) async fn for_each(
+        &mut self,
+        step: &Step,
+        filter: &Filter,
+        name: &str,
+        max: usize,
+    ) -> Stepped {
+        let page = self.look(0).await?;
+        let mut found = self.matching(&page, filter).await?;
+        let key = |seen: &&Seen| {
+            let Control { name, context, href, .. } = &seen.control;
+            format!("{name} {context:?} {href:?}")
+        };
+        found.drain(..self.loops.already_met(step.path.clone(), found.iter().map(key).collect()));
+        let (total, most) = (found.len(), filter.limit.unwrap_or(max));
+        if total > most && filter.limit.is_none() {
+            self.warn(format!(
+                "{}: only {most} of {total} controls were taken; raise max",
+                step.path
+            ));
+        }
+        if page.folded > 0 {
+            let folded = counted(page.folded, "control");
+            self.warn(format!("{}: {folded} that repeat others were not read", step.path));
+        }
+        found.truncate(most);
+        let started = format!("found {}", counted(found.len(), "control"));
+        self.emit(Some(step), Outcome::new(Status::Started, started).with("count", found.len()));
+        for (index, seen) in found.iter().enumerate() {
+            if index > 0 {
+                self.return_to(&page.url).await?;
+            }
+            self.loops.items.push((name.to_owned(), seen.control.clone()));
+            self.repeat(step, [("index", index.into()), (name, controls::item(seen, index))])
+                .await?;
+            self.loops.items.pop();
+        }
+        let done = format!("did {}", counted(found.len(), "control"));
+        Ok(Outcome::ok(done).with("count", found.len()))
+    }
+
+    async fn matching<'p>(
+        &mut self,
+        page: &'p Observation,
+        filter: &Filter,
+    ) -> Stepped<Vec<&'p Seen>> {
+        let label = filter.label.as_deref().map(regex).transpose().map_err(Outcome::abort)?;
+        let fits = |seen: &&Seen| {
+            let kind = controls::kind_of(seen);
+            let of_kind =
+                kind.is_some() && (filter.kind.is_none() || filter.kind.as_deref() == kind);
+            of_kind
+                && !seen.disabled
+                && label.as_ref().is_none_or(|label| label.is_match(&seen.control.name))
+        };
+        let mut found: Vec<_> = page.controls.iter().filter(fits).collect();
+        if let Some(selector) = filter.selector.as_deref().filter(|selector| !selector.is_empty()) {
+            let elements: Vec<_> = found.iter().map(|seen| seen.element).collect();
+            let inside = self.tab().await?.within(selector, &elements).await;
+            let inside = inside.map_err(bad_selector(selector))?;
+            found.retain(|seen| inside.contains(&seen.element));
+        }
+        // A row often links to its file twice, by its name and by an icon.
+        let mut files = HashSet::new();
+        found.retain(|seen| {
+            let file =
+                seen.control.href.as_ref().filter(|_| controls::kind_of(seen) == Some("download"));
+            file.is_none_or(|file| files.insert(file))
+        });
+        Ok(found)
+    }
+
+    pub(super) async fn paginate(
+        &mut self,
+        step: &Step,
+        most: usize,
+        next: Option<String>,
+    ) -> Stepped {
+        self.loops.met.push(HashMap::new());
+        let (mut shown, mut pages) = (HashSet::new(), 0);
+        let ended = loop {
+            let page = self.look(MOST_ROWS).await?;
+            if !shown.insert(pager::fingerprint(&page)) {
+                break Ok("the content repeats");
+            }
+            if most == 0 {
+                break Ok("max_pages was reached");
+            }
+            pages += 1;
+            let turned = Outcome::new(Status::Page, format!("page {pages}"));
+            self.emit(Some(step), turned.with("page", pages).with("url", &page.url));
+            self.repeat(step, [("page", pages.into())]).await?;
+            self.return_to(&page.url).await?;
+            match self.turn_page(next.as_deref(), pages == most).await {
+                Ok(None) => {}
+                Ok(Some(reason)) => break Ok(reason),
+                Err(outcome) => break Err(outcome),
+            }
+        };
+        self.loops.met.pop();
+        let reason = ended.map_err(|outcome| outcome.with("pages", pages))?;
+        let done = Outcome::ok(format!("did {}; {reason}", counted(pages, "page")));
+        Ok(done.with("pages", pages).with("reason", reason))
+    }
+
+    /// Goes to the next page, or says why not.
+    async fn turn_page(
+        &mut self,
+        selector: Option<&str>,
+        at_cap: bool,
+    ) -> Stepped<Option<&'static str>> {
+        let page = self.look(0).await?;
+        let elements: Vec<_> = page.controls.iter().map(|seen| seen.element).collect();
+        let tab = self.tab().await?;
+        let markup = tab.pager(&elements).await?;
+        let next = match selector {
+            Some(selector) => {
+                let named =
+                    tab.within(selector, &elements).await.map_err(bad_selector(selector))?;
+                named.first().and_then(|element| page.control(*element))
+            }
+            None => pager::next_control(&page, &markup),
+        };
+        match (next, markup.link.as_deref().filter(|_| selector.is_none())) {
+            (Some(next), _) if next.disabled || markup.disabled.contains(&next.element) => {
+                return Ok(Some("the next page is disabled"));
+            }
+            (None, None) => return Ok(Some("there is no next page")),
+            _ if at_cap => return Ok(Some("max_pages was reached, and there are more")),
+            (Some(next), _) => self.press(&page, next.element).await?,
+            (None, Some(link)) => self.load(link).await?,
+        };
+        Ok(None)
+    }
+
+    /// Runs a loop's body once, with these variables.
+    pub(super) async fn repeat<const N: usize>(
+        &mut self,
+        step: &Step,
+        variables: [(&str, Value); N],
+    ) -> Stepped<()> {
+        let variables = variables.into_iter().map(|(name, value)| (name.to_owned(), value));
+        self.variables.loops.push(variables.collect::<Map<_, _>>());
+        let ran = self.block(&step.body).await;
+        self.variables.loops.pop();
+        ran.map_err(|super::Ended| Outcome::abort("a step in the loop ended the run"))
+    }
+}

@@ -1,0 +1,286 @@
+//! Running a flow. The browser starts at the first step that needs it.
+
+mod controls;
+mod dry;
+mod files;
+mod input;
+mod loops;
+mod outcome;
+mod pager;
+mod reading;
+mod travel;
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use serde_json::{Map, Value, json};
+use tokio_util::sync::CancellationToken;
+use url::Url;
+
+use self::loops::Loops;
+use self::outcome::{Outcome, Stepped, counted};
+use super::action::Action;
+use super::artifacts::{Artifacts, Scope, now};
+use super::inputs::Admit;
+use super::ops::{MOST_EXECUTED, Stage};
+use super::steps::Step;
+use super::variables::Variables;
+use super::{Capabilities, Event, Flow, FlowError, Library, Record, RunStatus, Status};
+use crate::crawl::Settings;
+use crate::replay::Pilot;
+use crate::store::{Graph, Home};
+
+/// The longest that a variable's value may be, in bytes of JSON.
+const LONGEST_VALUE: usize = 4 << 20;
+
+/// Gives the settings of the browser and the login, for the first URL that a run opens.
+pub type Aim<'a> = Box<dyn FnOnce(Url) -> Result<Settings, String> + 'a>;
+
+/// All that a run needs besides its flow.
+pub struct Setting<'a> {
+    pub home: &'a Home,
+    /// Where goals are looked up.
+    pub graph: Option<&'a Graph>,
+    /// The inputs' values, as their types or as text.
+    pub inputs: Map<String, Value>,
+    pub granted: Capabilities,
+    /// The part of the artifact store to use, if not the flow's own.
+    pub scope: Option<String>,
+    /// The artifact store, if not the data folder's.
+    pub artifacts_root: Option<PathBuf>,
+    pub dry_run: bool,
+    pub admit: Admit<'a>,
+    pub aim: Option<Aim<'a>>,
+}
+
+struct Runner<'a> {
+    flow: &'a Flow,
+    setting: Setting<'a>,
+    scope: Scope,
+    listener: &'a mut dyn FnMut(&Event),
+    record: Record,
+    variables: Variables,
+    loops: Loops,
+    pilot: Option<Pilot>,
+    artifacts: Option<Artifacts>,
+}
+
+/// The run has been aborted, and its record says why.
+struct Ended;
+
+/// Runs a flow until it ends or `stop` is cancelled, and keeps the record in the [`Library`].
+pub async fn run<'a>(
+    flow: &'a Flow,
+    setting: Setting<'a>,
+    stop: &CancellationToken,
+    listener: &'a mut dyn FnMut(&Event),
+) -> Result<Record, FlowError> {
+    let began = Instant::now();
+    let mut runner = Runner::new(flow, setting, listener)?;
+    let started = Outcome::new(Status::Started, format!("running {}", flow.name));
+    runner.emit(None, started.with("flow", &flow.name).with("dry_run", runner.record.dry_run));
+    if stop.run_until_cancelled(runner.block(&flow.steps)).await.is_none() {
+        runner.record.aborted = Some("it was stopped".to_owned());
+    }
+    if let Some(pilot) = runner.pilot.take() {
+        pilot.close().await;
+    }
+    runner.record.duration_s = began.elapsed().as_millis() as f64 / 1000.0;
+    Ok(runner.conclude())
+}
+
+impl<'a> Runner<'a> {
+    fn new(
+        flow: &'a Flow,
+        setting: Setting<'a>,
+        listener: &'a mut dyn FnMut(&Event),
+    ) -> Result<Self, FlowError> {
+        let named = setting.scope.as_deref().map(Scope::parse).transpose()?;
+        let scope = named.unwrap_or_else(|| Scope::of_flow(&flow.name));
+        let mut warnings = flow.warnings.clone();
+        let mut global = flow.inputs.bind(&setting.inputs, setting.admit, &mut warnings)?;
+        let host = flow.host.clone().or(setting.graph.map(|graph| graph.report().host.clone()));
+        global.entry("run").or_insert(json!({ "name": flow.name, "host": host }));
+        let record = Record {
+            flow: flow.name.clone(),
+            started_at: now(),
+            scope: scope.as_str().to_owned(),
+            dry_run: setting.dry_run,
+            warnings,
+            ..Record::default()
+        };
+        let (variables, loops) = (Variables { global, loops: Vec::new() }, Loops::default());
+        let (pilot, artifacts) = (None, None);
+        Ok(Self { flow, setting, scope, listener, record, variables, loops, pilot, artifacts })
+    }
+
+    fn conclude(mut self) -> Record {
+        let stats = self.record.stats;
+        let (status, shown, mut message) = match &self.record.aborted {
+            Some(why) => (RunStatus::Aborted, Status::Aborted, format!("{why}; ")),
+            None if stats.steps_failed > 0 => (RunStatus::Error, Status::Error, String::new()),
+            None => (RunStatus::Ok, Status::Ok, String::new()),
+        };
+        message += &counted(stats.steps_executed, "step");
+        let parts = [
+            (stats.steps_failed, format!(", {} failed", stats.steps_failed)),
+            (stats.steps_skipped, format!(", {} skipped", stats.steps_skipped)),
+            (
+                self.record.artifacts.len(),
+                format!(", {}", counted(stats.artifacts_new, "new file")),
+            ),
+            (
+                self.record.artifacts.len(),
+                format!(", {}", counted(stats.artifacts_dupe, "duplicate")),
+            ),
+        ];
+        message.extend(parts.into_iter().filter(|(count, _)| *count > 0).map(|(_, part)| part));
+        self.record.status = status;
+        self.emit(None, Outcome::new(shown, message).with("stats", stats));
+        if !self.record.dry_run
+            && let Err(error) = Library::new(self.setting.home).remember(&mut self.record)
+        {
+            self.record.warnings.push(format!("the run is not in the history: {error}"));
+        }
+        self.record
+    }
+
+    /// Reports on a step, or on the run itself.
+    fn emit(&mut self, step: Option<&Step>, Outcome { status, message, details }: Outcome) {
+        let (op, step) = step.map_or(("run", ""), |step| (&step.op.op, &step.path));
+        let event = Event { op: op.to_owned(), status, step: step.to_owned(), message, details };
+        (self.listener)(&event);
+        self.record.steps.push(event);
+    }
+
+    fn warn(&mut self, warning: String) {
+        if !self.record.warnings.contains(&warning) {
+            self.record.warnings.push(warning);
+        }
+    }
+
+    async fn block(&mut self, steps: &[Step]) -> Result<(), Ended> {
+        for step in steps {
+            // Steps that never wait must not keep a stop from being seen.
+            tokio::task::yield_now().await;
+            let (Ok(outcome) | Err(outcome)) = Box::pin(self.step(step)).await;
+            if self.record.aborted.is_some() {
+                return Err(Ended);
+            }
+            match outcome.status {
+                Status::Skipped => self.record.stats.steps_skipped += 1,
+                Status::Error => self.record.stats.steps_failed += 1,
+                Status::Aborted => {
+                    self.record.aborted = Some(format!("{}: {}", step.path, outcome.message));
+                    let picture = match &self.pilot {
+                        Some(pilot) if !outcome.details.contains_key("screenshot") => {
+                            pilot.save_screenshot().await.ok()
+                        }
+                        _ => None,
+                    };
+                    self.emit(Some(step), outcome.with("screenshot", picture));
+                    return Err(Ended);
+                }
+                _ => {}
+            }
+            self.emit(Some(step), outcome);
+        }
+        Ok(())
+    }
+
+    async fn step(&mut self, step: &Step) -> Stepped {
+        if self.record.stats.steps_executed == MOST_EXECUTED {
+            return Err(Outcome::abort(format!("a run takes at most {MOST_EXECUTED} steps")));
+        }
+        self.record.stats.steps_executed += 1;
+        let arguments = self.arguments(step)?;
+        let mut tagged = arguments.clone();
+        tagged.insert("op".to_owned(), step.op.op.as_str().into());
+        let action = serde_json::from_value(tagged.into()).map_err(Outcome::abort)?;
+        self.permit(&action)?;
+        match action {
+            Action::Log { message } => Ok(Outcome::ok(message)),
+            Action::Set { var, value } => self.set(var, value),
+            action if self.record.dry_run => self.rehearse(step, action, arguments).await,
+            Action::Goto { url: Some(url), .. } => self.load(&url).await,
+            Action::Goto { goal, .. } => self.walk(&goal).await,
+            Action::Do(deed) => self.perform(deed).await,
+            Action::Click { selector, text } => self.click(selector, text).await,
+            Action::Fill { selector, label, value } => self.fill(selector, label, &value).await,
+            Action::Upload { selector, file } => self.upload(&selector, &file).await,
+            Action::Download(download) => self.download(download).await,
+            Action::Collect { into, kind } => self.collect(step, into, kind).await,
+            Action::Wait { ms, selector, text, timeout_ms } => {
+                self.wait(ms, selector, text, timeout_ms).await
+            }
+            Action::ForEach { filter, name, max } => self.for_each(step, &filter, &name, max).await,
+            Action::Paginate { max_pages, next } => self.paginate(step, max_pages, next).await,
+        }
+    }
+
+    /// A step's arguments, with the variables put in.
+    fn arguments(&self, step: &Step) -> Stepped<Map<String, Value>> {
+        let mut given = self.variables.substitute_all(&step.arguments).map_err(Outcome::abort)?;
+        // A file that a script makes has no URL, so its control stands in.
+        if step.op.op == "download" && given.get("href").is_some_and(Value::is_null) {
+            given.entry("selector").or_insert(self.loops.selector_for(step).into());
+        }
+        let arguments = step.op.read(&given, Stage::Substituted).map_err(Outcome::abort)?;
+        match step.op.lacks(&arguments).map(|lack| format!("{lack} has no value")) {
+            None => Ok(arguments),
+            // As when an optional input was left out.
+            Some(lack) if matches!(&*step.op.op, "fill" | "select" | "upload" | "log") => {
+                Err(Outcome::skipped(lack))
+            }
+            Some(lack) => Err(Outcome::abort(lack)),
+        }
+    }
+
+    /// Ends a step that needs a capability which is not in force.
+    fn permit(&self, action: &Action) -> Stepped<()> {
+        match action {
+            Action::Do(deed) => {
+                deed.submit.then(|| self.need(Capability::Submit)).transpose()?;
+                deed.file.as_ref().map_or(Ok(()), |_| self.need(Capability::Upload))
+            }
+            Action::Upload { .. } => self.need(Capability::Upload),
+            Action::Download(_) => self.need(Capability::Download),
+            _ => Ok(()),
+        }
+    }
+
+    /// Succeeds if a capability is both declared and granted.
+    fn need(&self, capability: Capability) -> Stepped<()> {
+        let (name, has): (_, fn(Capabilities) -> bool) = match capability {
+            Capability::Submit => ("allow_submit", |all| all.allow_submit),
+            Capability::Upload => ("allow_upload", |all| all.allow_upload),
+            Capability::Download => ("allow_download", |all| all.allow_download),
+        };
+        match (has(self.flow.capabilities), has(self.setting.granted)) {
+            (true, true) => Ok(()),
+            (true, false) => Err(Outcome::skipped(format!("{name} was not granted to this run"))),
+            (false, _) if capability == Capability::Download => {
+                Err(Outcome::skipped(format!("the flow turns {name} off")))
+            }
+            (false, _) => Err(Outcome::error(format!("the flow does not declare {name}"))),
+        }
+    }
+
+    fn set(&mut self, name: String, value: Value) -> Stepped {
+        // A loop can double or nest a value without end.
+        let text = value.to_string();
+        if text.len() > LONGEST_VALUE || serde_json::from_str::<Value>(&text).is_err() {
+            return Err(Outcome::abort(format!("the value of {name} is too large")));
+        }
+        let outcome = Outcome::ok(format!("set {name}")).with("var", &name);
+        self.variables.global.insert(name, value);
+        Ok(outcome)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Capability {
+    Submit,
+    Upload,
+    Download,
+}

@@ -1,0 +1,119 @@
+//! `collect` and `wait`: the steps that only look.
+
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use super::Runner;
+use super::outcome::{Outcome, Stepped, bad_selector, counted};
+use crate::browser::BrowserError;
+use crate::flow::steps::Step;
+use crate::lexicon::fold;
+use crate::model::Item;
+use crate::page::{Observation, Tab};
+
+/// The most rows that are read of one collection.
+pub(super) const MOST_ROWS: usize = 100_000;
+
+/// How often a page is asked whether something has come.
+pub(super) const POLL: Duration = Duration::from_millis(100);
+
+impl Runner<'_> {
+    pub(super) async fn collect(
+        &mut self,
+        step: &Step,
+        into: String,
+        kind: Option<String>,
+    ) -> Stepped {
+        let page = self.tab().await?.observe(MOST_ROWS, true).await?;
+        let mut rows = Vec::new();
+        let wanted = page
+            .collections
+            .iter()
+            .filter(|one| kind.as_ref().is_none_or(|kind| one.kind == *kind));
+        for (at, collection) in wanted.enumerate() {
+            let lines = collection.items.iter().map(Item::line).collect();
+            let met = self.loops.already_met(format!("{} {at}", step.path), lines);
+            rows.extend(collection.items[met..].iter().map(row));
+        }
+        if let Some(kind) = kind.filter(|_| rows.is_empty() && !page.collections.is_empty()) {
+            let mut kinds: Vec<_> = page.collections.iter().map(|one| one.kind.as_str()).collect();
+            kinds.sort_unstable();
+            kinds.dedup();
+            self.warn(format!(
+                "{}: no collection is {kind}; there are: {}",
+                step.path,
+                kinds.join(", ")
+            ));
+        }
+        let count = rows.len();
+        let all = self.record.collected.entry(&into).or_insert(json!([]));
+        if let Some(all) = all.as_array_mut() {
+            all.extend(rows);
+        }
+        self.variables.global.insert(into.clone(), all.clone());
+        let done = Outcome::ok(format!("collected {} into {into}", counted(count, "row")));
+        Ok(done.with("into", into).with("count", count))
+    }
+
+    pub(super) async fn wait(
+        &mut self,
+        ms: Option<u64>,
+        selector: Option<String>,
+        text: Option<String>,
+        timeout_ms: u64,
+    ) -> Stepped {
+        tokio::time::sleep(Duration::from_millis(ms.unwrap_or(0))).await;
+        let Some(awaited) = text.as_ref().or(selector.as_ref()) else {
+            return Ok(Outcome::ok(format!("waited {} ms", ms.unwrap_or(0))).with("ms", ms));
+        };
+        let (tab, began) = (self.tab().await?, Instant::now());
+        let outcome = loop {
+            match has_come(tab, selector.as_deref(), text.as_deref()).await {
+                Ok(true) => break Outcome::ok(format!("“{awaited}” is there")),
+                Ok(false) | Err(BrowserError::Replaced) => {}
+                Err(error) => {
+                    return Err(bad_selector(selector.as_deref().unwrap_or_default())(error));
+                }
+            }
+            if began.elapsed() >= Duration::from_millis(timeout_ms) {
+                break Outcome::error(format!("“{awaited}” did not show within {timeout_ms} ms"));
+            }
+            tokio::time::sleep(POLL).await;
+        };
+        Ok(outcome.with("selector", &selector).with("text", &text))
+    }
+}
+
+/// An item with the keys that graph files give it.
+fn row(item: &Item) -> Value {
+    let mut row = json!({ "t": item.line() });
+    if !item.cells.is_empty() {
+        row["cells"] = json!(item.cells);
+    }
+    if let Some(level) = item.level {
+        row["level"] = level.into();
+    }
+    row
+}
+
+async fn has_come(
+    tab: &mut Tab,
+    selector: Option<&str>,
+    text: Option<&str>,
+) -> Result<bool, BrowserError> {
+    if let Some(selector) = selector
+        && !tab.shows(selector).await?
+    {
+        return Ok(false);
+    }
+    let Some(text) = text else { return Ok(true) };
+    Ok(says(&tab.observe(MOST_ROWS, false).await?, &fold(text.trim())))
+}
+
+fn says(page: &Observation, folded: &str) -> bool {
+    let names = page.controls.iter().map(|seen| seen.control.name.clone());
+    let blocks = page.blocks.iter().map(|block| block.text.clone());
+    let rows = page.collections.iter().flat_map(|one| &one.items).map(Item::line);
+    names.chain(blocks).chain(rows).any(|text| fold(&text).contains(folded))
+}

@@ -1,0 +1,189 @@
+//! Starting the browser and getting to a page: `goto` and `do`.
+
+use url::Url;
+
+use super::controls::url_writes;
+use super::outcome::{Outcome, Stepped};
+use super::{Capability, Runner};
+use crate::crawl::login::is_login_page;
+use crate::flow::Status;
+use crate::flow::action::{Deed, Goal};
+use crate::flow::ops::as_text;
+use crate::flow::verdict::unresolved;
+use crate::model::{SiteKey, parse_typed_url};
+use crate::page::{Downloaded, Observation, Tab};
+use crate::query::ActionKind;
+use crate::replay::{Pilot, Plan, Task, rehearse, resolve, start_url};
+use crate::store::Graph;
+
+impl<'a> Runner<'a> {
+    /// The window. If no step has opened a page, it is opened at the graph's start.
+    pub(super) async fn tab(&mut self) -> Stepped<&mut Tab> {
+        if self.pilot.is_none() {
+            let none = || Outcome::abort("no page is open; begin the flow with goto");
+            let start = self.graph_start().ok_or_else(none)?;
+            self.pilot_at(&start).await?.open(start.as_str()).await.map_err(Outcome::abort)?;
+        }
+        let pilot = self.pilot.as_mut().ok_or_else(|| Outcome::abort("the browser has gone"))?;
+        Ok(&mut pilot.tab)
+    }
+
+    pub(super) async fn look(&mut self, rows: usize) -> Stepped<Observation> {
+        Ok(self.tab().await?.observe(rows, false).await?)
+    }
+
+    fn graph_start(&self) -> Option<Url> {
+        start_url(self.setting.graph?).ok()
+    }
+
+    /// The browser. If there is none yet, one is started and signed in to the site of this page.
+    pub(super) async fn pilot_at(&mut self, page: &Url) -> Stepped<&mut Pilot> {
+        if let Some(aim) = self.setting.aim.take() {
+            let crawled =
+                self.graph_start().filter(|start| SiteKey::of(start) == SiteKey::of(page));
+            let mut settings =
+                aim(crawled.unwrap_or_else(|| page.clone())).map_err(Outcome::abort)?;
+            // A socket that has once been held stays held.
+            settings.browser.guard.allow_websocket |= self.need(Capability::Submit).is_ok();
+            let started = Pilot::start(self.setting.home, &settings).await;
+            self.pilot = Some(started.map_err(Outcome::abort)?);
+        }
+        self.pilot.as_mut().ok_or_else(|| Outcome::abort("the browser has gone"))
+    }
+
+    /// A URL that may be relative to the page, or before there is one to the graph's start.
+    pub(super) async fn absolute(&mut self, written: &str) -> Result<Url, String> {
+        let parsed = match (Url::parse(written), &mut self.pilot) {
+            (Ok(url), _) if url.has_host() || matches!(url.scheme(), "blob" | "data") => Some(url),
+            (_, Some(pilot)) => {
+                let page = pilot.look().await.map_err(|error| error.to_string())?;
+                Url::parse(&page.url).and_then(|page| page.join(written)).ok()
+            }
+            _ if written.starts_with('/') => {
+                self.graph_start().and_then(|at| at.join(written).ok())
+            }
+            _ => parse_typed_url(written).ok(),
+        };
+        parsed.ok_or_else(|| format!("“{written}” is not a web address"))
+    }
+
+    /// Ends the run unless `goto` may load a URL.
+    pub(super) fn admit_url(&self, url: &Url) -> Stepped<()> {
+        if !matches!(url.scheme(), "http" | "https") {
+            return Err(Outcome::abort(format!("“{url}” is not a web address")));
+        }
+        match &self.flow.host {
+            Some(host) if !self.flow.admits(url) => {
+                Err(Outcome::abort(format!("{url} is not on the flow's host, {host}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) async fn load(&mut self, written: &str) -> Stepped {
+        let url = self.absolute(written).await.map_err(Outcome::abort)?;
+        self.admit_url(&url)?;
+        let mut entrance = url.clone();
+        if url_writes(&url) {
+            let held = self.need_to_write(&format!("{url} says that it changes something"));
+            held.map_err(|held| Outcome::abort(held.message))?;
+            // Signing in loads its page too, and this one must be loaded once.
+            entrance = root_of(&url);
+        }
+        let page = self.pilot_at(&entrance).await?.open(url.as_str()).await;
+        let page = page.map_err(Outcome::abort)?;
+        if page.url != url.as_str() && is_login_page(&page) {
+            self.warn(format!(
+                "{url} led to a login page; run `pwg login`, or give --login-config"
+            ));
+        }
+        Ok(Outcome::ok(format!("at {}", page.url)).with("url", page.url).with("title", page.title))
+    }
+
+    /// Goes back to a list's page, if a loop's body has left it.
+    pub(super) async fn return_to(&mut self, url: &str) -> Stepped<()> {
+        if self.look(0).await?.url != url {
+            let url = Url::parse(url).map_err(Outcome::abort)?;
+            self.pilot_at(&url).await?.open(url.as_str()).await.map_err(Outcome::abort)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn plan(&self, goal: &Goal) -> Stepped<(&'a Graph, Plan)> {
+        let none = "a goal needs a graph; crawl the site, and name it with --host or --graph";
+        let graph = self.setting.graph.ok_or_else(|| Outcome::abort(none))?;
+        let plan = resolve(graph, &goal.params(), goal.index);
+        Ok((graph, plan.map_err(|error| Outcome::abort(unresolved(graph, error)))?))
+    }
+
+    pub(super) async fn walk(&mut self, goal: &Goal) -> Stepped {
+        let (graph, plan) = self.plan(goal)?;
+        let pilot = self.pilot_at(&start_url(graph).map_err(Outcome::abort)?).await?;
+        // A page is what a goal such as "see the invoices" asks for, not the link to it.
+        let route = if plan.answer.action_kind == ActionKind::Page {
+            let done =
+                pilot.perform(graph, &plan, &Task::default()).await.map_err(Outcome::abort)?;
+            done.error.map_or(Ok(done.steps), |error| Err(Outcome::abort(error)))?
+        } else {
+            pilot.walk_to(graph, &plan).await.map_err(Outcome::abort)?
+        };
+        let url = pilot.look().await?.url;
+        let done = Outcome::ok(format!("at {url}")).with("url", url);
+        Ok(done.with("trigger", &plan.answer.trigger_label).with("route", route))
+    }
+
+    /// What `do` is to do at its route's end.
+    pub(super) fn task(&self, deed: &Deed) -> Stepped<Task> {
+        let values =
+            deed.set.iter().filter_map(|(label, value)| Some((label.clone(), as_text(value)?)));
+        Ok(Task {
+            values: values.collect(),
+            file: deed.file.as_deref().map(|file| self.file_to_send(file)).transpose()?,
+            out_dir: None,
+            allow_submit: deed.submit,
+            allow_upload: deed.file.is_some(),
+        })
+    }
+
+    pub(super) async fn perform(&mut self, deed: Deed) -> Stepped {
+        let (graph, plan) = self.plan(&deed.goal)?;
+        let mut task = self.task(&deed)?;
+        if plan.answer.action_kind == ActionKind::Download {
+            self.need(Capability::Download)?;
+            if !self.record.dry_run {
+                task.out_dir = Some(self.artifacts()?.staging().to_owned());
+            }
+        }
+        let mut done = if self.record.dry_run {
+            rehearse(&plan, &task)
+        } else {
+            let pilot = self.pilot_at(&start_url(graph).map_err(Outcome::abort)?).await?;
+            pilot.perform(graph, &plan, &task).await.map_err(Outcome::abort)?
+        };
+        done.warnings.drain(..).for_each(|warning| self.warn(warning));
+        let trigger = &done.trigger;
+        let outcome = match (done.error.take(), done.file.take()) {
+            // The steps after it expect to be on its page.
+            (Some(error), _) if !done.arrived => Outcome::abort(error),
+            (Some(error), _) => Outcome::error(error),
+            (None, Some(path)) => {
+                let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                let size = path.metadata().map_err(Outcome::abort)?.len();
+                let url = done.download_url.clone().or(done.url.clone()).unwrap_or_default();
+                self.store(&Downloaded { path, name, url, size }, true)?
+            }
+            _ if done.dry_run => {
+                let lines: Vec<_> = done.steps.iter().map(|step| step.line.as_str()).collect();
+                Outcome::new(Status::DryRun, lines.join(" → "))
+            }
+            _ if done.submitted => Outcome::ok(format!("did “{trigger}”, and the site took it")),
+            _ => Outcome::ok(format!("did “{trigger}”, and submitted nothing")),
+        };
+        Ok(outcome.with_all(&done))
+    }
+}
+
+/// The top page of a URL's site.
+pub(super) fn root_of(url: &Url) -> Url {
+    url.join("/").unwrap_or_else(|_| url.clone())
+}

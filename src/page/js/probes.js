@@ -1,0 +1,57 @@
+// Small questions about elements that a selector or a ref names.
+
+const PAGERS = "[class*=pagina i], [class*=pager i], [class*=paging i], [aria-label*=pagina i], [id*=pagina i], [id*=pager i]";
+
+/**
+ * @param {{selector: string, elements: number[]}} question
+ * @returns {number[]} Those of the elements that are, or lie in, something that the selector finds.
+ */
+function within({ selector, elements }) {
+  const deep = selector.includes(" >>> ") ? referred[select(selector) ?? -1]?.deref() : undefined;
+  const boxes = new Set(/** @type {Iterable<Node | undefined>} */ (selector.includes(" >>> ") ? [deep] : document.querySelectorAll(selector)));
+  return elements.filter((ref) => {
+    /** @type {Node | null | undefined} */
+    let at = referred[ref]?.deref();
+    while (at && !boxes.has(at)) at = holderOf(at) ?? Reflect.get(at, "defaultView")?.frameElement;
+    return Boolean(at);
+  });
+}
+
+/**
+ * @param {string} selector
+ * @returns {boolean} Whether it finds something that is drawn and is no empty box.
+ */
+function shows(selector) {
+  const el = referred[select(selector) ?? -1]?.deref();
+  const filled = `${INTERACTIVE}, img, svg, canvas, video, iframe`;
+  return Boolean(el?.checkVisibility({ visibilityProperty: true }) && (squash(el.innerText) || el.matches(filled) || el.querySelector(filled)));
+}
+
+/**
+ * @param {number} ref
+ * @returns {string} The kind of field that an element is, if any.
+ */
+function kindOfField(ref) {
+  const el = referred[ref]?.deref();
+  const node = el && see(el, null, 0);
+  return (node && fieldKind(node)) || (el?.matches("input, select, textarea") ? Reflect.get(el, "type") : "");
+}
+
+/**
+ * @param {number[]} controls
+ * @returns {object} As `page::Pager` reads it.
+ */
+function readPager(controls) {
+  const among = (/** @type {string} */ selector) => within({ selector, elements: controls });
+  const numbers = [...document.querySelectorAll(`:is(${PAGERS}) *`)].filter((el) => /^\d{1,6}$/.test(squash(el.textContent)) && el.checkVisibility());
+  const current =
+    numbers.find((el) => el.matches("[aria-current]:not([aria-current=false]), .active, .current, .selected")) ??
+    numbers.find((el) => !el.closest(INTERACTIVE) && !el.querySelector(INTERACTIVE));
+  return {
+    marked: among("a[rel~=next], button[rel~=next]"),
+    inside: among(PAGERS),
+    disabled: among(".disabled, [aria-disabled=true]"),
+    page: current && Number(squash(current.textContent)),
+    link: document.querySelector("link[rel~=next]")?.getAttribute("href") ?? undefined,
+  };
+}

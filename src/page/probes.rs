@@ -1,0 +1,45 @@
+//! Small questions about elements that a selector or a ref names.
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{Ref, Tab};
+use crate::browser::BrowserError;
+
+/// What a page's markup says of its paging.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Pager {
+    /// The controls with `rel=next`.
+    pub marked: Vec<Ref>,
+    /// The controls in a box that is named as a pager.
+    pub inside: Vec<Ref>,
+    /// The controls in a box that is disabled.
+    pub disabled: Vec<Ref>,
+    /// The number of the page that it shows.
+    pub page: Option<u32>,
+    /// The URL in `<link rel=next>`, as it is written.
+    pub link: Option<String>,
+}
+
+impl Tab {
+    /// Those of the elements that are, or lie in, something that a CSS selector finds.
+    pub async fn within(&self, selector: &str, elements: &[Ref]) -> Result<Vec<Ref>, BrowserError> {
+        self.call("within", &json!({ "selector": selector, "elements": elements })).await
+    }
+
+    /// Whether a CSS selector finds something that is drawn and is no empty box.
+    pub async fn shows(&self, selector: &str) -> Result<bool, BrowserError> {
+        self.call("shows", &selector).await
+    }
+
+    /// The kind of field that an element is. Empty if it is none.
+    pub async fn kind_of_field(&self, element: Ref) -> Result<String, BrowserError> {
+        self.call("kindOfField", &element).await
+    }
+
+    /// What the markup says of these controls' part in paging.
+    pub async fn pager(&self, controls: &[Ref]) -> Result<Pager, BrowserError> {
+        self.call("readPager", &controls).await
+    }
+}

@@ -1,0 +1,91 @@
+//! What `pwg flow` and the flow tools share: choosing a graph, and running a flow to its end.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use tokio_util::sync::CancellationToken;
+
+use super::{Context, Exit, Failure, Source};
+use crate::flow::{
+    self, Aim, Capabilities, Event, Flow, FlowError, Invalid, Record, Scope, Setting,
+};
+use crate::store::Graph;
+
+impl From<Invalid> for Failure {
+    fn from(Invalid { path, error }: Invalid) -> Self {
+        Self::new("invalid", error).with("path", path)
+    }
+}
+
+impl From<FlowError> for Failure {
+    fn from(error: FlowError) -> Self {
+        match error {
+            FlowError::Invalid(invalid) => invalid.into(),
+            FlowError::BadName(_) => Self::from_advice("invalid_scope", &error).exit(Exit::Usage),
+            FlowError::Unknown { .. } => Self::new("not_found", error),
+            FlowError::Io { path, cause } => Self::file("use", &path, &cause),
+        }
+    }
+}
+
+/// The graph that was named, else that of the flow's host if it has goals and was crawled.
+pub fn graph_for(
+    flow: &Flow,
+    source: &Source,
+    context: &Context,
+) -> Result<Option<Graph>, Failure> {
+    if source.host.is_some() || source.graph.is_some() || source.snapshot.is_some() {
+        return context.open(source).map(Some).map_err(|failure| match failure.status {
+            "invalid_host" | "no_cache_for_host" | "ambiguous_host" => failure.exit(Exit::Usage),
+            _ => failure,
+        });
+    }
+    let host = flow.host.as_ref().filter(|_| flow.has_goals());
+    let site = host.and_then(|host| context.home.find(host).ok());
+    Ok(site.map(|site| context.home.open_site(&site)).transpose()?)
+}
+
+/// A run that has been asked for, in a form that can be handed to a job.
+#[derive(Serialize, Deserialize)]
+pub struct Order {
+    pub document: Value,
+    pub source: Source,
+    pub inputs: Map<String, Value>,
+    pub granted: Capabilities,
+    pub scope: Option<String>,
+    pub artifacts_root: Option<PathBuf>,
+    pub dry_run: bool,
+}
+
+impl Order {
+    /// Finds what would keep the run from beginning.
+    pub fn check(&self, context: &Context) -> Result<(), Failure> {
+        let flow = Flow::read(&self.document)?;
+        graph_for(&flow, &self.source, context)?;
+        self.scope.as_deref().map(Scope::parse).transpose()?;
+        Ok(flow.check_inputs(&self.inputs, &|file| admit(file, context))?)
+    }
+
+    /// Runs the flow. It sends only files that the context's caller may name.
+    pub async fn carry_out(
+        self,
+        context: &Context,
+        aim: Aim<'_>,
+        stop: &CancellationToken,
+        mut listener: impl FnMut(&Event),
+    ) -> Result<Record, Failure> {
+        let Self { document, source, inputs, granted, scope, artifacts_root, dry_run } = self;
+        let flow = Flow::read(&document)?;
+        let graph = graph_for(&flow, &source, context)?;
+        let admit = |file: &Path| admit(file, context);
+        let (home, graph, admit, aim) = (&context.home, graph.as_ref(), &admit, Some(aim));
+        let setting =
+            Setting { home, graph, inputs, granted, scope, artifacts_root, dry_run, admit, aim };
+        Ok(flow::run(&flow, setting, stop, &mut listener).await?)
+    }
+}
+
+fn admit(file: &Path, context: &Context) -> Result<PathBuf, String> {
+    context.access.admit(&file.to_owned().into()).map_err(|failure| failure.message)
+}
