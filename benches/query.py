@@ -5,6 +5,7 @@ import argparse
 import json
 import os
 import secrets
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -19,7 +20,8 @@ from typing import Any
 import generated_graph as generated
 
 SITE = ["--host", generated.HOST]
-FORMATS = ["turtle", "json", "html"]
+FORMATS = ["turtle", "json", "html", "graphml"]
+PARTS = ["import", "queries", "lists", "exports", "turtle", "neo4j"]
 
 # The most that a verb may take, in floors, by the number of states.
 TARGETS = {
@@ -33,6 +35,7 @@ Column = dict[str, str]
 @dataclass
 class Run:
     seconds: float
+    cpu_seconds: float
     megabytes: float
     output: str
 
@@ -40,8 +43,8 @@ class Run:
         return json.loads(self.output)
 
     def cost(self, size: int) -> str:
-        each = 1000 * self.seconds / size
-        return f"{self.seconds:.1f} s ({each:.1f} ms a state), {self.megabytes:,.0f} MB"
+        each = 1000 * self.cpu_seconds / size
+        return f"{self.cpu_seconds:.1f} s ({each:.1f} ms a state), {self.megabytes:,.0f} MB"
 
 
 @dataclass
@@ -60,7 +63,7 @@ class Pwg:
         if child.returncode:
             sys.exit(f"pwg {' '.join(arguments)} failed:\n{output}")
         unit = 1 if sys.platform == "darwin" else 1024
-        return Run(seconds, usage.ru_maxrss * unit / 1e6, output)
+        return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 1e6, output)
 
 
 def time_queries(pwg: Pwg, size: int, repeats: int) -> Column:
@@ -89,21 +92,37 @@ def time_queries(pwg: Pwg, size: int, repeats: int) -> Column:
     return column | {"Peak memory of a query": f"{peak:,.0f} MB"}
 
 
-def time_files(pwg: Pwg, size: int, folder: Path) -> Column:
-    graph = folder / "graph.json"
+def time_lists(pwg: Pwg, size: int) -> Column:
+    """The queries that read a whole graph."""
+    start = ["howto", "--goal", "add an invoice", "--start", generated.url(77)]
+    calls = {"howto --start": start, "list_content": ["list_content"], "list_forms": ["list_forms"]}
+    return {f"`{name}`": pwg.run("query", *call, *SITE).cost(size) for name, call in calls.items()}
+
+
+def time_import(pwg: Pwg, size: int, folder: Path) -> Column:
+    graph, home = folder / "graph.json", Path(pwg.env["PWG_HOME"])
     generated.write(size, graph)
+    shutil.rmtree(home, ignore_errors=True)
     imported = pwg.run("import", str(graph), "--json")
-    files = (path for path in Path(pwg.env["PWG_HOME"]).rglob("*") if path.is_file())
-    column = {
+    files = (path for path in home.rglob("*") if path.is_file())
+    share = imported.result()["publish_seconds"] / imported.seconds
+    return {
         "Import of JSON": imported.cost(size),
-        "Publish, within the import": f"{imported.result()['publish_seconds']:.2f} s",
+        "Publishing, as a share of the import's wall time": f"{share:.0%}",
         "Disk": f"{sum(path.stat().st_size for path in files) / 1e6:,.0f} MB",
     }
-    for name in FORMATS:
-        exported = pwg.run("export", *SITE, "--format", name, "--out", str(folder / name))
-        column[f"Export of {name}"] = exported.cost(size)
+
+
+def export(pwg: Pwg, name: str, folder: Path) -> Run:
+    return pwg.run("export", *SITE, "--format", name, "--out", str(folder / name))
+
+
+def time_turtle(pwg: Pwg, size: int, folder: Path) -> Column:
+    if not (folder / "turtle").exists():
+        export(pwg, "turtle", folder)
     copy = pwg.run("import", str(folder / "turtle"), "--host", "copy.test")
-    return column | {"Import of turtle": copy.cost(size)}
+    pwg.run("cache", "clear", "copy.test", "--yes")
+    return {"Import of turtle": copy.cost(size)}
 
 
 @contextmanager
@@ -134,8 +153,7 @@ def main() -> None:
     parser.add_argument("--pwg", default=os.environ.get("PWG_BINARY"), help="the binary ($PWG_BINARY)")
     parser.add_argument("--sizes", type=int, nargs="+", default=[200, 2000, 20000], metavar="N")
     parser.add_argument("--repeats", type=int, default=15, help="runs of each query (15)")
-    parser.add_argument("--no-neo4j", action="store_true", help="leave out the export to Neo4j")
-    parser.add_argument("--queries-only", action="store_true", help="time no import or export")
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS, help="what to time (all)")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="work here, and keep the stores")
     options = parser.parse_args()
     if not options.pwg or not os.access(options.pwg, os.X_OK):
@@ -153,18 +171,27 @@ def main() -> None:
             folder.mkdir(parents=True, exist_ok=True)
             settings = {"PWG_HOME": str(folder / "home"), "NEO4J_PASSWORD": secrets.token_hex(8)}
             pwg = Pwg(options.pwg, os.environ | settings)
-            if not options.queries_only:
-                files[size] = time_files(pwg, size, folder)
-            elif not (folder / "home").exists():
-                generated.write(size, folder / "graph.json")
-                pwg.run("import", str(folder / "graph.json"))
-            queries[size] = time_queries(pwg, size, options.repeats)
-            if not (options.queries_only or options.no_neo4j):
+            costs = files.setdefault(size, {})
+            if "import" in options.parts or not (folder / "home").exists():
+                imported = time_import(pwg, size, folder)
+                costs |= imported if "import" in options.parts else {}
+            if "queries" in options.parts:
+                queries[size] = time_queries(pwg, size, options.repeats)
+            if "lists" in options.parts:
+                costs |= time_lists(pwg, size)
+            if "exports" in options.parts:
+                costs |= {f"Export of {it}": export(pwg, it, folder).cost(size) for it in FORMATS}
+            if "turtle" in options.parts:
+                costs |= time_turtle(pwg, size, folder)
+            if "neo4j" in options.parts:
                 with tempfile.TemporaryDirectory() as data, neo4j(pwg, Path(data)) as uri:
-                    files[size] |= time_neo4j(pwg, uri)
-    for table in filter(None, (queries, files)):
-        print_table(table)
-    print(f"Wall time, the median of {options.repeats} runs for a query; {os.cpu_count()} cores.")
+                    costs |= time_neo4j(pwg, uri)
+    if queries:
+        print(f"Wall time, the median of {options.repeats} runs; {os.cpu_count()} cores.\n")
+        print_table(queries)
+    if any(files.values()):
+        print("Processor time and peak memory of one run. Neo4j's rate is by wall time.\n")
+        print_table(files)
 
 
 if __name__ == "__main__":

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use url::Url;
 
 use super::Ui;
-use super::crawling::{CrawlFlags, conclude, output_path, run_crawl, web_url, write_json};
-use crate::export::original::interaction_graph;
+use super::crawling::{CrawlFlags, conclude, output_path, run_crawl, web_url};
+use super::export::replace;
+use crate::export::original::write_interaction_graph;
 use crate::tools::{Exit, Failure};
 
 #[derive(clap::Args)]
@@ -36,14 +37,8 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
     let file = args.out.map(|base| output_path(&base, "json")).transpose()?;
     let crawled = run_crawl(&settings, ui)?;
     if let Some(file) = &file {
-        let mut graph = interaction_graph(&crawled.graph)?;
-        if args.no_dump_controls && !args.dump_controls {
-            let states = graph["states"].as_array_mut().into_iter().flatten();
-            states
-                .filter_map(|state| state.as_object_mut())
-                .for_each(|state| drop(state.shift_remove("controls")));
-        }
-        write_json(file, &graph)?;
+        let with_controls = args.dump_controls || !args.no_dump_controls;
+        replace(file, |out| Ok(write_interaction_graph(&crawled.graph, with_controls, out)?))?;
     }
     conclude(&crawled, file.as_deref().as_slice(), as_json, ui)
 }

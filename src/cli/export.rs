@@ -69,7 +69,7 @@ pub fn save(graph: &Graph, format: Format, path: &Path) -> Result<(), Failure> {
 }
 
 /// Writes a file, which takes the place of an earlier one only once it is whole.
-fn replace(
+pub fn replace(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> Result<io::Result<()>, Failure>,
 ) -> Result<(), Failure> {

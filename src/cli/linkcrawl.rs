@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use url::Url;
 
 use super::Ui;
-use super::crawling::{CrawlFlags, conclude, output_path, run_crawl, web_url, write_json};
-use super::export::save;
+use super::crawling::{CrawlFlags, conclude, output_path, run_crawl, web_url};
+use super::export::{replace, save};
 use crate::export::Format;
-use crate::export::original::link_graph;
+use crate::export::original::write_link_graph;
 use crate::tools::{Exit, Failure};
 
 #[derive(clap::Args)]
@@ -29,7 +29,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
     let file = output_path(&args.out, "json")?;
     let page = output_path(&args.out, "html")?;
     let crawled = run_crawl(&settings, ui)?;
-    write_json(&file, &link_graph(&crawled.graph)?)?;
+    replace(&file, |out| Ok(write_link_graph(&crawled.graph, out)?))?;
     save(&crawled.graph, Format::Html, &page)?;
     conclude(&crawled, &[&file, &page], as_json, ui)
 }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 use url::Url;
 
-use super::crawling::{CrawlFlags, note_retired, output_path, stop_on_signal, web_url, write_json};
+use super::crawling::{CrawlFlags, note_retired, output_path, stop_on_signal, web_url};
+use super::export::write_file;
 use super::show::{Reading, Shown};
 use super::{Ui, block_on, pictures, show};
 use crate::crawl::Settings;
@@ -128,7 +129,7 @@ pub fn write_recipe(
         "commands": answer.commands,
     });
     let path = output_path(base, "json")?;
-    write_json(&path, &recipe)?;
+    write_file(&path, &format!("{recipe:#}\n"))?;
     ui.notice(format_args!("Wrote {}", path.display()));
     if let Some((home, settings)) = camera
         && let Some(end) = pictures::scenes(home, settings, &asked.graph, &plan)?.last()

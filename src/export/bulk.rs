@@ -61,14 +61,14 @@ fn nodes(graph: &PropertyGraph, label: Label, out: &mut dyn Write) -> io::Result
     let columns = [("site", Type::Text), ("id", Type::Text)].into_iter().chain(own);
     let labels = format!("{COMMON_LABEL}{SEPARATOR}{}", label.name());
     let nodes = graph.nodes.iter().filter(|node| node.label == label);
-    let rows = nodes.map(|node| ([node.key.as_str(), &labels], &node.properties));
+    let rows = nodes.map(|node| ([node.key.as_str(), &labels], graph.of_node(node)));
     table(["key:ID", ":LABEL"], &Vec::from_iter(columns), rows, out)
 }
 
 fn relationships(graph: &PropertyGraph, out: &mut dyn Write) -> io::Result<()> {
     let key = |end: usize| graph.nodes[end].key.as_str();
     let rows = (graph.relationships.iter())
-        .map(|edge| ([key(edge.from), key(edge.to), edge.kind], &edge.properties));
+        .map(|edge| ([key(edge.from), key(edge.to), edge.kind], graph.of_relationship(edge)));
     let columns = CLICK_PROPERTIES.map(|name| (name, Type::Text));
     table([":START_ID", ":END_ID", ":TYPE"], &columns, rows, out)
 }
@@ -77,7 +77,7 @@ fn relationships(graph: &PropertyGraph, out: &mut dyn Write) -> io::Result<()> {
 fn table<'a, const N: usize>(
     fixed: [&str; N],
     columns: &[(&str, Type)],
-    rows: impl Iterator<Item = ([&'a str; N], &'a Properties)>,
+    rows: impl Iterator<Item = ([&'a str; N], Properties)>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let heading = |(name, kind): &(&str, Type)| match kind {

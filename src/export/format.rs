@@ -57,9 +57,9 @@ impl Format {
                 graph.write_rdf(RdfFormat::JsonLd { profile: JsonLdProfileSet::empty() }, out)?
             }
             Self::Json if graph.kind() == GraphKind::Link => {
-                writeln!(out, "{:#}", original::link_graph(graph)?)
+                original::write_link_graph(graph, out)?
             }
-            Self::Json => writeln!(out, "{:#}", original::interaction_graph(graph)?),
+            Self::Json => original::write_interaction_graph(graph, true, out)?,
             Self::Graphml => graphml::write(&PropertyGraph::read(graph)?, out),
             Self::Cypher => cypher::write(&PropertyGraph::read(graph)?, |_| true, out),
             Self::Csv => Err(io::Error::other("csv is a folder of files")),

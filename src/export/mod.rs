@@ -10,6 +10,7 @@ mod neo4j;
 pub mod original;
 pub mod property;
 mod site;
+mod spool;
 mod text;
 mod viewer;
 

@@ -102,13 +102,13 @@ fn owned(names: impl IntoIterator<Item = &'static str>, values: &Properties) -> 
     names.into_iter().map(|name| (name.to_owned(), json!(values.get(name)))).collect()
 }
 
-fn node_properties(node: &Node) -> Map<String, Value> {
+fn node_properties(graph: &PropertyGraph, node: &Node) -> Map<String, Value> {
     let own = node.label.properties().iter().map(|property| property.name);
-    owned(own.chain(["site", "id"]), &node.properties)
+    owned(own.chain(["site", "id"]), &graph.of_node(node))
 }
 
-fn relationship_properties(it: &Relationship) -> Map<String, Value> {
-    owned(CLICK_PROPERTIES.into_iter().filter(|_| it.kind == CLICK), &it.properties)
+fn relationship_properties(graph: &PropertyGraph, it: &Relationship) -> Map<String, Value> {
+    owned(CLICK_PROPERTIES.into_iter().filter(|_| it.kind == CLICK), &graph.of_relationship(it))
 }
 
 /// Whether the `properties` of a row are as they should be.
@@ -142,7 +142,7 @@ impl<'a> Difference<'a> {
         let compare = |row: Row| {
             let key = text(&row, "key");
             match positions.get(key.as_str()) {
-                Some(&at) => current[at] = agrees(&row, &node_properties(&graph.nodes[at])),
+                Some(&at) => current[at] = agrees(&row, &node_properties(graph, &graph.nodes[at])),
                 None => lost_nodes.push(key),
             }
             true
@@ -167,7 +167,7 @@ impl<'a> Difference<'a> {
                 match all.binary_search_by_key(&(found[2].as_str(), from, to), |it| {
                     (it.kind, it.from, it.to)
                 }) {
-                    Ok(at) => current[at] = agrees(&row, &relationship_properties(&all[at])),
+                    Ok(at) => current[at] = agrees(&row, &relationship_properties(graph, &all[at])),
                     Err(_) => lost_relationships.push(found),
                 }
             }
@@ -199,15 +199,17 @@ impl<'a> Difference<'a> {
             let label = nodes[0].label.name();
             let write =
                 format!("MERGE (n:{COMMON_LABEL} {{key: row[0]}}) SET n:{label}, n += row[1]");
-            let rows = nodes.iter().map(|node| json!([node.key, node_properties(node)]));
+            let rows =
+                nodes.iter().map(|node| json!([node.key, node_properties(self.graph, node)]));
             send(session, &write, rows, advance).await?;
         }
         for relationships in self.relationships.chunk_by(|a, b| a.kind == b.kind) {
             let write =
                 format!("{ends} MERGE (a)-[r:{}]->(b) SET r += row[2]", relationships[0].kind);
             let key = |at: usize| &self.graph.nodes[at].key;
-            let row =
-                |it: &&Relationship| json!([key(it.from), key(it.to), relationship_properties(it)]);
+            let row = |it: &&Relationship| {
+                json!([key(it.from), key(it.to), relationship_properties(self.graph, it)])
+            };
             send(session, &write, relationships.iter().map(row), advance).await?;
         }
         let remove = format!("{ends} MATCH (a)-[r]->(b) WHERE type(r) = row[2] DELETE r");

@@ -1,29 +1,30 @@
 //! The original's two JSON formats. They hold less than the store: no text, context or outcomes.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::io::{self, Write};
 
 use serde_json::{Map, Value, json};
 
 use super::site::Site;
-use crate::model::{Address, Collection, Control, ControlKind, Item, Skip, State, Step};
+use super::spool::{Member, Spool, write_object};
+use crate::model::{Address, Collection, Control, ControlKind, Item, Skip, State};
 use crate::query::{FormView, graph_summary};
-use crate::store::{Graph, StoreError};
+use crate::store::{Graph, Parts, StoreError};
 
 /// The most controls that the original lists for a state.
 const MAX_CONTROLS: usize = 150;
 
-impl Site {
+impl Site<'_> {
     fn trigger(&self, state: &State, control: &Control) -> Option<Value> {
         let download = control.kind == ControlKind::Download;
         let opens = self.opens(control).filter(|opens| opens.id != state.id && !download);
         let form = opens.and_then(State::main_form).map(FormView::of);
-        let step = |Step { control, .. }: &Step| json!({"label": control.name, "selector": selector(control), "href": control.href});
-        let path: Vec<_> = self.routes.get(&state.id).into_iter().flatten().map(step).collect();
+        let step = |control: &Control| json!({"label": control.name, "selector": selector(control), "href": control.href});
         (download || form.is_some()).then(|| {
             json!({
                 "label": control.name,
                 "state": state.id,
-                "path": path,
+                "path": Vec::from_iter(self.route(&state.id).into_iter().map(step)),
                 "kind": if download { "download" } else { "form" },
                 "selector": selector(control),
                 "form": form,
@@ -48,7 +49,11 @@ fn meta(graph: &Graph, counts: &[(&str, usize)]) -> Map<String, Value> {
 
 /// The graph as the original's `crawl` writes it. A control that many states share is a trigger on
 /// the nearest.
-pub fn interaction_graph(graph: &Graph) -> Result<Value, StoreError> {
+pub fn write_interaction_graph(
+    graph: &Graph,
+    with_controls: bool,
+    out: &mut dyn Write,
+) -> Result<io::Result<()>, StoreError> {
     let site = Site::read(graph)?;
     let item = |item: &Item| json!({"t": item.text, "cells": item.cells, "level": item.level});
     let collection = |one: &Collection| json!({"kind": one.kind, "count": one.count, "items": Vec::from_iter(one.items.iter().map(item))});
@@ -65,13 +70,12 @@ pub fn interaction_graph(graph: &Graph) -> Result<Value, StoreError> {
             "url": state.url,
             "label": state.label,
             "title": state.title,
-            "depth": site.routes.get(&state.id).map(Vec::len).or_else(declared),
+            "depth": site.depth(&state.id).or_else(declared),
             "controls": Vec::from_iter(state.controls.iter().take(MAX_CONTROLS).map(control)),
             "collections": Vec::from_iter(state.collections.iter().map(collection)),
         })
     };
-    let states: Vec<_> = site.states.iter().map(state).collect();
-    let edge = |(state, control): (&State, &Control)| {
+    let edge = |state: &State, control: &Control| {
         let kind = match control.kind {
             _ if control.outcome.skipped == Some(Skip::External) => "external",
             ControlKind::Link => "link",
@@ -83,28 +87,48 @@ pub fn interaction_graph(graph: &Graph) -> Result<Value, StoreError> {
         let to = site.opens(control).map(|opens| &opens.id);
         json!({"from": state.id, "to": to, "label": control.name, "selector": selector(control), "kind": kind})
     };
-    let edges: Vec<_> =
-        site.controls().filter(|(_, one)| one.outcome.target.is_some()).map(edge).collect();
+    let [mut states, mut edges, mut triggers] = [(); 3].map(|()| Spool::new());
     let mut seen = HashSet::new();
-    let distinct = site.controls().filter(|&(_, control)| seen.insert(control));
-    let triggers: Vec<_> =
-        distinct.filter_map(|(state, control)| site.trigger(state, control)).collect();
-    let index: std::collections::BTreeMap<_, _> =
+    for found in site.each_state(Parts::ALL) {
+        let found = found?;
+        let mut entry = state(&found);
+        if let Some(entry) = entry.as_object_mut().filter(|_| !with_controls) {
+            entry.shift_remove("controls");
+        }
+        states.push(&entry);
+        for control in &found.controls {
+            if control.outcome.target.is_some() {
+                edges.push(&edge(&found, control));
+            }
+            if let Some(trigger) =
+                site.trigger(&found, control).filter(|_| seen.insert(control.id()))
+            {
+                triggers.push(&trigger);
+            }
+        }
+    }
+    let index: BTreeMap<_, _> =
         site.addresses.iter().map(|(address, id)| (format!("u::{address}"), id)).collect();
-    let meta = meta(
-        graph,
-        &[("states", states.len()), ("edges", edges.len()), ("triggers", triggers.len())],
-    );
-    Ok(
-        json!({"meta": meta, "states": states, "state_index": index, "edges": edges, "triggers": triggers}),
-    )
+    let counts = [("states", states.count), ("edges", edges.count), ("triggers", triggers.count)];
+    let members = [
+        ("meta", Member::Value(meta(graph, &counts).into())),
+        ("states", Member::List(states)),
+        ("state_index", Member::Value(json!(index))),
+        ("edges", Member::List(edges)),
+        ("triggers", Member::List(triggers)),
+    ];
+    Ok(write_object(members, out))
 }
 
 /// The graph as the original's `linkcrawl` writes it.
-pub fn link_graph(graph: &Graph) -> Result<Value, StoreError> {
+pub fn write_link_graph(graph: &Graph, out: &mut dyn Write) -> Result<io::Result<()>, StoreError> {
     let site = Site::read(graph)?;
     let (mut ids, mut taken) = (HashMap::new(), HashSet::new());
-    let (mut nodes, mut edges) = (Vec::new(), Vec::new());
+    let (mut nodes, mut edges, mut kinds) = (Spool::new(), Spool::new(), HashMap::new());
+    let mut add_node = |node: Value| {
+        *kinds.entry(node["type"].clone()).or_default() += 1;
+        nodes.push(&node);
+    };
     for state in &site.states {
         let address =
             Address::parse(&state.url).map_or(state.url.clone(), |address| address.to_string());
@@ -115,35 +139,44 @@ pub fn link_graph(graph: &Graph) -> Result<Value, StoreError> {
         if let Some(error) = &state.error {
             node["error"] = json!(error);
         }
-        nodes.push(node);
+        add_node(node);
         ids.insert(&state.id, id);
     }
-    for (state, control) in site.controls() {
+    for state in site.each_state(Parts::CONTROLS) {
+        let state = state?;
         let source = &ids[&state.id];
-        let kind = if control.kind == ControlKind::Link { "link" } else { "action" };
-        let mut edge = json!({"source": source, "label": control.name, "kind": kind});
-        if let Some(opens) = site.opens(control) {
-            edge["target"] = json!(ids[&opens.id]);
-        } else if let Some(node) = unclicked(source, control) {
-            (edge["target"], edge["skipped"]) = (node["id"].clone(), json!(true));
-            nodes.extend(taken.insert(node["id"].to_string()).then_some(node));
-        } else {
-            continue;
+        for control in &state.controls {
+            let kind = if control.kind == ControlKind::Link { "link" } else { "action" };
+            let mut edge = json!({"source": source, "label": control.name, "kind": kind});
+            if let Some(opens) = site.opens(control) {
+                edge["target"] = json!(ids[&opens.id]);
+            } else if let Some(node) = unclicked(source, control) {
+                (edge["target"], edge["skipped"]) = (node["id"].clone(), json!(true));
+                if taken.insert(node["id"].to_string()) {
+                    add_node(node);
+                }
+            } else {
+                continue;
+            }
+            edges.push(&edge);
         }
-        edges.push(edge);
     }
-    let count = |kind: &str| nodes.iter().filter(|node| node["type"] == kind).count();
+    let count = |kind: &str| kinds.get(&json!(kind)).copied().unwrap_or(0);
     let counts = [
         ("pages", count("page")),
         ("states", count("state")),
         ("skipped", count("skipped")),
         ("uploads", count("upload")),
         ("downloads", count("download")),
-        ("edges", edges.len()),
+        ("edges", edges.count),
     ];
     let mut meta = meta(graph, &counts);
     meta.entry("elapsed_sec").or_insert(graph.report().seconds.into());
-    Ok(json!({"nodes": nodes, "edges": edges, "meta": meta}))
+    let (nodes, edges) = (Member::List(nodes), Member::List(edges));
+    Ok(write_object(
+        [("nodes", nodes), ("edges", edges), ("meta", Member::Value(meta.into()))],
+        out,
+    ))
 }
 
 /// The node of a control that a crawl never clicks.

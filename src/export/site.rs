@@ -1,28 +1,68 @@
-//! A whole graph in memory, with its routes.
+//! What an export knows of all states while it reads them one by one.
 
 use std::collections::HashMap;
 
-use crate::model::{Address, Control, Skip, State, StateId, Step, Target};
+use crate::model::{Address, Control, Skip, State, StateId, Target};
 use crate::query::Routes;
-use crate::store::{Graph, StoreError};
+use crate::store::{Graph, Parts, StoreError};
 
-/// A whole graph, with its states nearest first.
-pub struct Site {
+/// How many routes are read at once.
+const BATCH: usize = 1024;
+
+/// The outline of a graph, with its states nearest first.
+pub struct Site<'g> {
+    graph: &'g Graph,
+    ids: Vec<StateId>,
+    /// With their forms, and without their controls and content.
     pub states: Vec<State>,
     pub positions: HashMap<StateId, usize>,
     pub addresses: HashMap<Address, StateId>,
-    pub routes: HashMap<StateId, Vec<Step>>,
+    /// For each state that has a route: its length, and the state and control of its last click.
+    arrivals: HashMap<StateId, (usize, Option<(StateId, Control)>)>,
 }
 
-impl Site {
-    pub fn read(graph: &Graph) -> Result<Self, StoreError> {
-        let contents = graph.contents()?;
-        let mut states = contents.states;
-        let routes = Routes::from(graph, None)?.to(states.iter().map(|state| &state.id))?;
-        states.sort_by_key(|state| routes.get(&state.id).map_or(usize::MAX, Vec::len));
+impl<'g> Site<'g> {
+    pub fn read(graph: &'g Graph) -> Result<Self, StoreError> {
+        let (mut ids, routes) = (graph.state_ids()?, Routes::from(graph, None)?);
+        let mut arrivals = HashMap::new();
+        for ids in ids.chunks(BATCH) {
+            let found = routes.arrivals(ids)?;
+            let controls =
+                graph.controls(found.values().flat_map(|it| &it.from).map(|it| &it.1))?;
+            arrivals.extend(found.into_iter().map(|(id, arrival)| {
+                let last = |(state, id)| Some((state, controls.get(&id)?.control.clone()));
+                (id, (arrival.depth, arrival.from.and_then(last)))
+            }));
+        }
+        ids.sort_by_key(|id| arrivals.get(id).map_or(usize::MAX, |arrival| arrival.0));
+        let states: Vec<_> = graph.each_state(&ids, Parts::FORMS).collect::<Result<_, _>>()?;
         let positions =
             states.iter().enumerate().map(|(at, state)| (state.id.clone(), at)).collect();
-        Ok(Self { states, positions, addresses: contents.addresses.into_iter().collect(), routes })
+        let addresses = graph.places()?.addresses.into_iter().collect();
+        Ok(Self { graph, ids, states, positions, addresses, arrivals })
+    }
+
+    /// The states again, with more of their parts.
+    pub fn each_state(&self, parts: Parts) -> impl Iterator<Item = Result<State, StoreError>> {
+        self.graph.each_state(&self.ids, parts)
+    }
+
+    /// The length of a state's route.
+    pub fn depth(&self, state: &StateId) -> Option<usize> {
+        self.arrivals.get(state).map(|arrival| arrival.0)
+    }
+
+    /// The last click of a state's route, and the state that it is made on.
+    pub fn last_click(&self, state: &StateId) -> Option<&(StateId, Control)> {
+        self.arrivals.get(state)?.1.as_ref()
+    }
+
+    /// The clicks of a state's route.
+    pub fn route(&self, state: &StateId) -> Vec<&Control> {
+        let back = std::iter::successors(self.last_click(state), |(from, _)| self.last_click(from));
+        let mut clicks = Vec::from_iter(back.take(self.states.len()).map(|(_, control)| control));
+        clicks.reverse();
+        clicks
     }
 
     /// The state that a control leads to, if a route may pass through it.
@@ -33,11 +73,5 @@ impl Site {
         };
         let passable = control.outcome.skipped.is_none_or(Skip::is_passable);
         self.positions.get(id).filter(|_| passable).map(|&at| &self.states[at])
-    }
-
-    pub fn controls(&self) -> impl Iterator<Item = (&State, &Control)> {
-        self.states
-            .iter()
-            .flat_map(|state| state.controls.iter().map(move |control| (state, control)))
     }
 }

@@ -13,6 +13,7 @@ pub struct Holders {
 
 impl Holders {
     pub fn add(&mut self, mask: Mask, ids: Vec<String>) {
+        self.masks.reserve(ids.len());
         for (position, id) in ids.into_iter().enumerate() {
             let entry = self.masks.entry(id).or_insert((0, position));
             *entry = (entry.0 | mask, entry.1.min(position));

@@ -14,6 +14,9 @@ use crate::store::{CLICK_COST, Exit, Graph, Slot, StoreError, Wiring, search};
 /// The most steps that the search for several paths takes, as their number can explode.
 const SEARCH_STEPS: usize = 5_000_000;
 
+/// How routes end at states, each with the writes and the cost of its route.
+pub type Searched = HashMap<StateId, ((u32, u32), Arrival)>;
+
 /// States, and the controls that lead from one to another.
 pub struct Network(Wiring);
 
@@ -59,14 +62,14 @@ impl Network {
     }
 
     /// How the best route from `start` ends at each state that it reaches.
-    pub fn arrivals(&self, start: &StateId) -> HashMap<StateId, Arrival> {
+    pub fn arrivals(&self, start: &StateId) -> Searched {
         let Wiring { states, exits, .. } = &self.0;
         let state = |slot: Slot| states[slot as usize].clone();
         let exits = |slot: Slot| exits[slot as usize].iter().copied();
         let found = self.slot(start).map(|start| search(states.len(), start as Slot, exits));
         let arrivals = found.into_iter().flatten().map(|(slot, rank, reached)| {
             let from = reached.from.map(|(before, by)| (state(before), self.0.control(by)));
-            (state(slot), Arrival { depth: reached.depth, rank, from })
+            (state(slot), (rank, Arrival { depth: reached.depth, from }))
         });
         arrivals.collect()
     }

@@ -1,24 +1,16 @@
 //! Shortest routes from a start: stored ones from the root, else found in the whole network.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::{Mutex, PoisonError};
 
 use url::Url;
 
-use super::network::Network;
+use super::network::{Network, Searched};
 use super::tolls::Tolls;
 use crate::lexicon::fold;
 use crate::model::{Address, Control, ControlId, State, StateId, Step};
+pub use crate::store::Arrival;
 use crate::store::{Bind, Graph, Node, Parts, Row, StoreError, query_file};
-
-/// How a shortest route ends at a state.
-#[derive(Clone, Debug)]
-pub struct Arrival {
-    pub depth: usize,
-    /// The writes and the cost of a route that was searched for. The lower is the better.
-    pub(super) rank: (u32, u32),
-    /// The state before, and the control on it. The start has none.
-    pub from: Option<(StateId, ControlId)>,
-}
 
 /// The shortest routes from one state.
 pub struct Routes<'g> {
@@ -28,7 +20,9 @@ pub struct Routes<'g> {
     /// What to tell the user about the start that they gave.
     pub warnings: Vec<String>,
     /// Every arrival, unless the stored ones will do.
-    searched: Option<HashMap<StateId, Arrival>>,
+    searched: Option<Searched>,
+    /// The stored arrivals that were asked for, as one question asks for many of them again.
+    looked_up: Mutex<HashMap<StateId, Option<Arrival>>>,
 }
 
 impl<'g> Routes<'g> {
@@ -81,10 +75,10 @@ impl<'g> Routes<'g> {
     fn new(
         graph: &'g Graph,
         start: Option<&StateId>,
-        searched: Option<HashMap<StateId, Arrival>>,
+        searched: Option<Searched>,
     ) -> Result<Self, StoreError> {
         let start = graph.states(start, Parts::HEAD)?.into_values().next();
-        Ok(Self { graph, start, warnings: Vec::new(), searched })
+        Ok(Self { graph, start, warnings: Vec::new(), searched, looked_up: Mutex::default() })
     }
 
     pub fn start_url(&self) -> Option<String> {
@@ -98,18 +92,18 @@ impl<'g> Routes<'g> {
     ) -> Result<HashMap<StateId, Arrival>, StoreError> {
         if let Some(searched) = &self.searched {
             let found =
-                states.into_iter().filter_map(|id| Some((id.clone(), searched.get(id)?.clone())));
+                states.into_iter().filter_map(|id| Some((id.clone(), searched.get(id)?.1.clone())));
             return Ok(found.collect());
         }
-        let binds = [self.graph.bind("state", Node::State, states)];
-        let arrival = |row: &Row| {
-            let from = row.get("parent").map(StateId).zip(row.get("control").map(ControlId));
-            Some((
-                StateId(row.text("state")),
-                Arrival { depth: row.parsed("depth")?, rank: (0, 0), from },
-            ))
-        };
-        Ok(self.graph.select(query_file!("arrivals"), &binds)?.iter().filter_map(arrival).collect())
+        let states = Vec::from_iter(states);
+        let mut known = self.looked_up.lock().unwrap_or_else(PoisonError::into_inner);
+        let new = Vec::from_iter(states.iter().copied().filter(|id| !known.contains_key(id)));
+        let found = self.graph.arrivals(new.iter().copied())?;
+        known.extend(new.into_iter().map(|id| (id.clone(), found.get(id).cloned())));
+        Ok(states
+            .into_iter()
+            .filter_map(|id| Some((id.clone(), known.get(id)?.clone()?)))
+            .collect())
     }
 
     /// The routes to those of these states that can be reached.
@@ -167,7 +161,7 @@ impl<'g> Routes<'g> {
         let mut rest = pairs(query_file!("control_states"), &controls)?;
         rest.sort_by_cached_key(|(_, state)| {
             let arrival = self.searched.as_ref().and_then(|all| all.get(state));
-            (arrival.map_or((u32::MAX, 0), |arrival| arrival.rank), state.clone())
+            (arrival.map_or((u32::MAX, 0), |(rank, _)| *rank), state.clone())
         });
         for (control, state) in rest {
             hosts.entry(control).or_insert(state);

@@ -75,7 +75,12 @@ impl<'w> Vocabulary<'w> {
     }
 
     fn forms(&self, lexicon: &Lexicon, word: &str) -> Vec<&'w str> {
-        self.like(word, 2).iter().copied().filter(|own| lexicon.same_stem(word, own)).collect()
+        // No inflection changes a digit, and a site can have a million codes that begin alike.
+        let same_digits = |own: &str| {
+            own.bytes().filter(u8::is_ascii_digit).eq(word.bytes().filter(u8::is_ascii_digit))
+        };
+        let alike = self.like(word, 2).iter().copied();
+        alike.filter(|own| same_digits(own) && lexicon.same_stem(word, own)).collect()
     }
 }
 

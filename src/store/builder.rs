@@ -6,7 +6,6 @@ use oxigraph::model::{Literal, Quad};
 use oxigraph::store::Store;
 use serde::Serialize;
 
-use super::decode::BATCH;
 use super::encode::{Members, quad};
 use super::postings::Postings;
 use super::sparql::term_text;
@@ -109,9 +108,8 @@ impl Builder {
         }
         builder.write()?;
         builder.recall(&graph.places()?)?;
-        for ids in graph.state_ids()?.chunks(BATCH) {
-            let states = graph.states(ids, Parts::ALL)?.into_values().collect();
-            builder.recall(&Change { states, ..Change::default() })?;
+        for state in graph.each_state(&graph.state_ids()?, Parts::ALL) {
+            builder.recall(&Change { states: vec![state?], ..Change::default() })?;
         }
         Ok(builder)
     }
@@ -227,6 +225,11 @@ impl Builder {
         self.set(v::REPORTS, v::COMPLETE, Some(report.complete.into()))?;
         self.set(v::REPORTS, v::STOPPED, Some(report.stopped.into()))?;
         self.write_now()
+    }
+
+    /// Adds all edges as one literal. oxigraph never frees one, so this is for a graph that is done.
+    pub fn add_wiring(&mut self) -> Result<(), StoreError> {
+        self.set(v::DERIVED, v::WIRING, Some(self.topology.wiring().to_text().into()))
     }
 
     /// Notes, with the next transaction, which file the graph came from.

@@ -1,59 +1,38 @@
 //! From quads back to model types.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use oxigraph::model::{NamedNode, Term};
 use serde::de::DeserializeOwned;
 
+use super::encode::Head;
+use super::read::ById;
 use super::sparql::term_text;
 use super::vocab::{self as v, Name, Node};
 use super::{Bind, Graph, Row, StoreError, query_file};
 use crate::model::{
-    Address, Change, Collection, Control, ControlId, Field, Form, Item, Locator, Outcome, Skip,
-    State, StateId, Target, TemplateId,
+    Address, Change, Collection, Control, Field, Form, Item, Locator, Outcome, State, StateId,
+    Target, TemplateId,
 };
 
-/// How much of a state to read, beyond its URL, titles and headings.
-#[derive(Clone, Copy, Debug)]
-pub struct Parts {
-    pub controls: bool,
-    pub forms: bool,
-    /// Its text and collections.
-    pub content: bool,
-}
-
-impl Parts {
-    pub const HEAD: Self = Self { controls: false, forms: false, content: false };
-    pub const CONTROLS: Self = Self { controls: true, ..Self::HEAD };
-    pub const FORMS: Self = Self { forms: true, ..Self::HEAD };
-    pub const CONTENT: Self = Self { content: true, ..Self::HEAD };
-    pub const ALL: Self = Self { controls: true, forms: true, content: true };
-
-    fn properties(self) -> Vec<Name> {
-        let mut all = vec![v::KIND, v::URL, v::LABEL, v::TITLE, v::WITHIN, v::HEADINGS];
-        all.extend([v::STATUS, v::ERROR]);
-        if self.controls {
-            all.extend([v::CONTROL_ORDER, v::TEMPLATE, v::LANGUAGE, v::SENDS, v::NOTES]);
-        }
-        if self.forms {
-            all.push(v::FORM_ORDER);
-        }
-        if self.content {
-            all.extend([v::TEXT, v::COLLECTION_ORDER]);
-        }
-        all
-    }
-}
-
-/// A control, with the state that it is known to lead to.
-#[derive(Clone, Debug)]
-pub struct Resolved {
-    pub control: Control,
-    pub leads_to: Option<StateId>,
-    /// Why the address that it points at was not visited.
-    pub unvisited: Option<Skip>,
-}
+/// What a [`Head`] is made from.
+const HEAD: [Name; 14] = [
+    v::KIND,
+    v::URL,
+    v::LABEL,
+    v::TITLE,
+    v::WITHIN,
+    v::TEMPLATE,
+    v::LANGUAGE,
+    v::HEADINGS,
+    v::STATUS,
+    v::ERROR,
+    v::SENDS,
+    v::NOTES,
+    v::FORM_ORDER,
+    v::COLLECTION_ORDER,
+];
 
 /// The facts about one node.
 #[derive(Default)]
@@ -87,11 +66,6 @@ impl Record {
     fn ids(&self, property: Name) -> Vec<String> {
         self.text(property).split_whitespace().map(str::to_owned).collect()
     }
-
-    /// The members that a list of ids names, in its order.
-    fn pick<T: Clone>(&self, property: Name, all: &HashMap<String, T>) -> Vec<T> {
-        self.ids(property).iter().filter_map(|id| all.get(id).cloned()).collect()
-    }
 }
 
 fn records(rows: &[Row]) -> BTreeMap<String, Record> {
@@ -107,80 +81,37 @@ fn records(rows: &[Row]) -> BTreeMap<String, Record> {
 }
 
 impl Graph {
-    /// The ids of all states, sorted.
-    pub fn state_ids(&self) -> Result<Vec<StateId>, StoreError> {
-        let rows = self.select(query_file!("states"), &[])?;
-        let mut ids: Vec<_> = rows.iter().map(|row| StateId(row.text("state"))).collect();
-        ids.sort();
-        Ok(ids)
-    }
-
-    /// Reads those of these states that exist.
-    pub fn states<'a>(
-        &self,
-        ids: impl IntoIterator<Item = &'a StateId>,
-        parts: Parts,
-    ) -> Result<BTreeMap<StateId, State>, StoreError> {
-        let binds =
-            [self.bind("node", Node::State, ids), Bind::names("property", &parts.properties())];
+    pub(super) fn decode_heads(&self, ids: &[&str]) -> Result<ById<Head>, StoreError> {
+        let binds = [self.bind("node", Node::State, ids), Bind::names("property", &HEAD)];
         let records = records(&self.select(query_file!("properties"), &binds)?);
-        let members =
-            |order| records.values().flat_map(|record| record.ids(order)).collect::<Vec<_>>();
-        let control_ids: Vec<_> = members(v::CONTROL_ORDER).into_iter().map(ControlId).collect();
-        let controls = self.controls(&control_ids)?.into_iter();
-        let controls = controls.map(|(id, resolved)| (id.0, resolved.control)).collect();
-        let forms = self.wholes(Node::Form, v::FIELD, &members(v::FORM_ORDER), form)?;
-        let collections =
-            self.wholes(Node::Collection, v::ITEM, &members(v::COLLECTION_ORDER), collection)?;
-        let states = records.into_iter().map(|(id, record)| {
-            let state = State {
-                id: StateId(id),
-                kind: record.typed(v::KIND).unwrap_or_default(),
-                url: record.text(v::URL),
-                label: record.text(v::LABEL),
-                title: record.text(v::TITLE),
-                within: record.optional(v::WITHIN).map(StateId),
-                template: record.optional(v::TEMPLATE).map(TemplateId),
-                language: record.optional(v::LANGUAGE),
-                headings: record.lines(v::HEADINGS),
-                text: record.lines(v::TEXT),
-                controls: record.pick(v::CONTROL_ORDER, &controls),
-                forms: record.pick(v::FORM_ORDER, &forms),
-                collections: record.pick(v::COLLECTION_ORDER, &collections),
-                status: record.parsed(v::STATUS),
-                error: record.optional(v::ERROR),
-                sends: record.lines(v::SENDS),
-                notes: record.lines(v::NOTES),
-            };
-            (state.id.clone(), state)
-        });
-        Ok(states.collect())
+        Ok(records
+            .into_iter()
+            .map(|(id, record)| (id.clone(), head(StateId(id), &record)))
+            .collect())
     }
 
-    /// Reads those of these controls that exist.
-    pub fn controls<'a>(
-        &self,
-        ids: impl IntoIterator<Item = &'a ControlId>,
-    ) -> Result<BTreeMap<ControlId, Resolved>, StoreError> {
+    pub(super) fn decode_controls(&self, ids: &[&str]) -> Result<ById<Control>, StoreError> {
         let binds = [self.bind("node", Node::Control, ids)];
         let found = records(&self.select(query_file!("describe"), &binds)?);
         let targets = found.values().filter_map(|record| record.optional(v::TARGET));
-        let binds = [
-            self.bind("node", Node::Address, targets),
-            Bind::names("property", &[v::URL, v::SKIPPED]),
-        ];
-        let addresses = records(&self.select(query_file!("properties"), &binds)?);
+        let urls = self.values(Node::Address, targets, v::URL)?;
         let controls = found.into_iter().map(|(id, record)| {
             let target = record.optional(v::TARGET).map(|id| {
-                let address = addresses.get(&id).and_then(|address| address.typed(v::URL));
+                let address =
+                    urls.get(&id).and_then(|url| serde_json::from_value(url.as_str().into()).ok());
                 address.map_or(Target::State(StateId(id)), Target::Address)
             });
-            let leads_to = record.optional(v::LEADS_TO).map(StateId);
-            let unvisited =
-                record.optional(v::TARGET).and_then(|id| addresses.get(&id)?.typed(v::SKIPPED));
-            (ControlId(id), Resolved { control: control(&record, target), leads_to, unvisited })
+            (id, control(&record, target))
         });
         Ok(controls.collect())
+    }
+
+    pub(super) fn decode_forms(&self, ids: &[&str]) -> Result<ById<Form>, StoreError> {
+        self.wholes(Node::Form, v::FIELD, ids, form)
+    }
+
+    pub(super) fn decode_collections(&self, ids: &[&str]) -> Result<ById<Collection>, StoreError> {
+        self.wholes(Node::Collection, v::ITEM, ids, collection)
     }
 
     /// Reads forms with their fields, or collections with their items.
@@ -188,9 +119,9 @@ impl Graph {
         &self,
         kind: Node,
         member: Name,
-        ids: &[String],
+        ids: &[&str],
         build: fn(&Record, &[&Record]) -> T,
-    ) -> Result<HashMap<String, T>, StoreError> {
+    ) -> Result<ById<T>, StoreError> {
         let wholes =
             records(&self.select(query_file!("describe"), &[self.bind("node", kind, ids)])?);
         let binds = [self.bind("whole", kind, ids), Bind::names("member", &[member])];
@@ -206,7 +137,7 @@ impl Graph {
     }
 
     /// The root and what is known of each address: all of the graph but its states.
-    pub(super) fn places(&self) -> Result<Change, StoreError> {
+    pub fn places(&self) -> Result<Change, StoreError> {
         let mut change = Change { root: self.root().cloned(), ..Change::default() };
         for record in records(&self.select(query_file!("addresses"), &[])?).values() {
             let Some(address) = record.typed::<Address>(v::URL) else { continue };
@@ -220,19 +151,27 @@ impl Graph {
         change.unvisited.sort();
         Ok(change)
     }
-
-    /// The whole graph, as the one change that would make it. States and addresses are sorted.
-    pub fn contents(&self) -> Result<Change, StoreError> {
-        let mut change = self.places()?;
-        for ids in self.state_ids()?.chunks(BATCH) {
-            change.states.extend(self.states(ids, Parts::ALL)?.into_values());
-        }
-        Ok(change)
-    }
 }
 
-/// How many states are read at once where all are wanted.
-pub(super) const BATCH: usize = 32;
+fn head(id: StateId, record: &Record) -> Head {
+    let state = State {
+        id,
+        kind: record.typed(v::KIND).unwrap_or_default(),
+        url: record.text(v::URL),
+        label: record.text(v::LABEL),
+        title: record.text(v::TITLE),
+        within: record.optional(v::WITHIN).map(StateId),
+        template: record.optional(v::TEMPLATE).map(TemplateId),
+        language: record.optional(v::LANGUAGE),
+        headings: record.lines(v::HEADINGS),
+        status: record.parsed(v::STATUS),
+        error: record.optional(v::ERROR),
+        sends: record.lines(v::SENDS),
+        notes: record.lines(v::NOTES),
+        ..State::default()
+    };
+    Head { state, forms: record.ids(v::FORM_ORDER), collections: record.ids(v::COLLECTION_ORDER) }
+}
 
 fn control(record: &Record, target: Option<Target>) -> Control {
     Control {

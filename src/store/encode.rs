@@ -4,7 +4,7 @@ use std::time::SystemTime;
 
 use oxigraph::model::vocab::xsd;
 use oxigraph::model::{Literal, NamedNode, Quad, Term};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::vocab::{self as v, Name, Names, Node};
 use crate::model::{Address, Collection, Control, Form, State, Target, digest};
@@ -55,6 +55,13 @@ impl Facts<'_> {
         }
     }
 
+    /// Adds the literal that stands for all of the node's facts.
+    fn pack(&mut self, whole: &impl Serialize) -> &mut Self {
+        let json = serde_json::to_string(whole).unwrap_or_default();
+        self.out.push(quad(v::DERIVED, &self.node, v::PACKED, Literal::from(json)));
+        self
+    }
+
     fn optional(&mut self, property: Name, text: &Option<String>) -> &mut Self {
         self.maybe(property, text.as_deref().map(Literal::from))
     }
@@ -89,6 +96,38 @@ impl Members {
     }
 }
 
+/// A state less its text and controls, with the ids of its forms and collections in their place.
+#[derive(Serialize, Deserialize)]
+pub struct Head {
+    pub state: State,
+    pub forms: Vec<String>,
+    pub collections: Vec<String>,
+}
+
+impl Head {
+    fn of(state: &State, members: &Members) -> Self {
+        let state = State {
+            id: state.id.clone(),
+            url: state.url.clone(),
+            label: state.label.clone(),
+            title: state.title.clone(),
+            within: state.within.clone(),
+            template: state.template.clone(),
+            language: state.language.clone(),
+            headings: state.headings.clone(),
+            text: Vec::new(),
+            controls: Vec::new(),
+            forms: Vec::new(),
+            collections: Vec::new(),
+            error: state.error.clone(),
+            sends: state.sends.clone(),
+            notes: state.notes.clone(),
+            ..*state
+        };
+        Self { state, forms: members.forms.clone(), collections: members.collections.clone() }
+    }
+}
+
 impl Names {
     pub fn address(&self, address: &Address) -> NamedNode {
         self.node(Node::Address, &content_id(address))
@@ -110,6 +149,7 @@ impl Names {
     pub fn put_state(&self, state: &State, members: &Members, out: &mut Vec<Quad>) {
         let mut facts = Facts { node: self.node(Node::State, &state.id.0), out };
         facts
+            .pack(&Head::of(state, members))
             .put(v::TYPE, v::STATE_CLASS)
             .put(v::KIND, variant(state.kind))
             .text(v::URL, &state.url)
@@ -140,6 +180,7 @@ impl Names {
         let outcome = &control.outcome;
         let target = outcome.target.as_ref().map(|target| self.target(target));
         Facts { node: self.node(Node::Control, id), out }
+            .pack(control)
             .put(v::TYPE, v::CONTROL_CLASS)
             .put(v::KIND, variant(control.kind))
             .text(v::ROLE, &control.role)
@@ -166,6 +207,7 @@ impl Names {
     pub fn put_form(&self, id: &str, form: &Form, out: &mut Vec<Quad>) {
         let form_node = self.node(Node::Form, id);
         Facts { node: form_node.clone(), out }
+            .pack(form)
             .put(v::TYPE, v::FORM_CLASS)
             .text(v::TITLE, &form.title)
             .flag(v::DIALOG, form.is_dialog)
@@ -195,6 +237,7 @@ impl Names {
     pub fn put_collection(&self, id: &str, collection: &Collection, out: &mut Vec<Quad>) {
         let collection_node = self.node(Node::Collection, id);
         Facts { node: collection_node.clone(), out }
+            .pack(collection)
             .put(v::TYPE, v::COLLECTION_CLASS)
             .text(v::KIND, &collection.kind)
             .text(v::TITLE, &collection.title)

@@ -4,6 +4,7 @@
 //! Readers get a snapshot as a [`Graph`] from [`Home::open`], with what [`Home::record`] has added.
 //! `docs/store.md` describes the files, and `queries/ontology.ttl` the vocabulary.
 
+mod arrivals;
 mod builder;
 mod decode;
 mod draft;
@@ -15,6 +16,7 @@ mod home;
 mod import;
 mod journal;
 mod postings;
+mod read;
 mod recorded;
 mod search;
 mod site_dir;
@@ -31,7 +33,7 @@ pub mod samples;
 #[cfg(test)]
 mod tests;
 
-pub use decode::{Parts, Resolved};
+pub use arrivals::Arrival;
 pub use draft::Draft;
 pub use error::StoreError;
 pub use facts::ROUTES;
@@ -39,6 +41,7 @@ pub use graph::{Graph, Handle};
 pub use home::Home;
 pub use import::{GraphKind, Import, Origin};
 pub use postings::Index;
+pub use read::{Parts, Resolved};
 pub use search::{CLICK_COST, Exit, Slot, search};
 pub use sparql::{Bind, Row};
 pub use vectors::{Sayers, Vectors};

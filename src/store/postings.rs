@@ -164,8 +164,8 @@ impl Graph {
             self.select(query_file!("postings"), &[self.bind("entry", Node::Index, entries)])?;
         let mut segments: Vec<_> = rows.iter().map(|row| row.text("ids")).collect();
         segments.sort();
-        let mut seen = HashSet::new();
-        let ids = segments.iter().flat_map(|segment| segment.split(' ').skip(1));
-        Ok(ids.filter(|id| seen.insert(*id)).map(v::unescape).collect())
+        let ids = Vec::from_iter(segments.iter().flat_map(|segment| segment.split(' ').skip(1)));
+        let mut seen = HashSet::with_capacity(ids.len());
+        Ok(ids.into_iter().filter(|id| seen.insert(*id)).map(v::unescape).collect())
     }
 }

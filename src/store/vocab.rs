@@ -47,7 +47,8 @@ terms! {
     }
     "urn:pwg:derived:" {
         DEPTH "depth", PARENT "parent", VIA "via", NEAREST "nearest", SPEAKS "speaks",
-        POSTINGS "postings", WORDS "words", JOURNAL_LENGTH "journalLength",
+        POSTINGS "postings", WORDS "words", JOURNAL_LENGTH "journalLength", PACKED "packed",
+        ARRIVAL "arrival", WIRING "wiring",
     }
 }
 
@@ -72,6 +73,9 @@ pub fn escape(id: &str) -> String {
 
 /// Undoes [`escape`].
 pub fn unescape(id: &str) -> String {
+    if !id.contains('%') {
+        return id.to_owned();
+    }
     percent_decode_str(id).decode_utf8_lossy().into_owned()
 }
 

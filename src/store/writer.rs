@@ -107,7 +107,12 @@ impl Writer {
     }
 
     fn snapshot(&mut self, report: &CrawlReport, finished: bool) -> Result<String, StoreError> {
-        self.write(|Working { builder, .. }| builder.seal(report))?;
+        self.write(|Working { builder, .. }| {
+            if finished {
+                builder.add_wiring()?;
+            }
+            builder.seal(report)
+        })?;
         let working = self.working.as_ref().ok_or_else(|| StoreError::Empty(self.site.clone()))?;
         let store = &working.builder.store;
         let name =

@@ -1,14 +1,10 @@
 //! The bulk-import files and the Cypher script, read by a real Neo4j.
 
-use std::process::Stdio;
-
 use neo4rs::{Graph, query};
 use serde_json::{Value, json};
 
 use super::{TEXTS, odd_site};
-use crate::support::{Running, installed, repo};
-
-const PASSWORD: &str = "only-for-this-test";
+use crate::support::{Neo4j, installed};
 
 async fn run_script(neo4j: &Graph, script: &str) {
     for statement in script.lines() {
@@ -46,10 +42,8 @@ async fn the_bulk_import_and_the_script_give_one_graph_with_every_text_intact() 
     admin.env("NEO4J_HOME", sandbox.path("neo4j")).env("NEO4J_CONF", sandbox.path("neo4j/conf"));
     sandbox.finish(admin.current_dir(sandbox.path("bulk"))).success();
 
-    let mut start = std::process::Command::new(repo("scripts/neo4j.sh"));
-    start.arg(sandbox.path("neo4j")).arg("0").env("NEO4J_PASSWORD", PASSWORD);
-    let mut server = Running(start.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap());
-    let neo4j = Graph::new(server.read_line().trim(), "neo4j", PASSWORD).unwrap();
+    let server = Neo4j::start(&sandbox.path("neo4j"));
+    let neo4j = server.client();
     run_script(&neo4j, &std::fs::read_to_string(sandbox.path("bulk/finish.cypher")).unwrap()).await;
     run_script(&neo4j, &script.stdout).await;
     run_script(&neo4j, &script.stdout).await;

@@ -58,7 +58,7 @@ fn assert_counts(contents: &[Value; 2], exported: &Value) {
 fn breaking_at(database: &Database, text: &'static str) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let (uri, target) =
-        (listener.local_addr().unwrap().to_string(), database.uri.replace("bolt://", ""));
+        (listener.local_addr().unwrap().to_string(), database.server.uri.replace("bolt://", ""));
     std::thread::spawn(move || {
         for mut near in listener.incoming().flatten() {
             let mut far = TcpStream::connect(&target).unwrap();

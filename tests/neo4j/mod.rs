@@ -4,17 +4,13 @@ mod export;
 mod queries;
 
 use std::net::TcpListener;
-use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-use crate::support::{Running, Sandbox, repo};
-
-const PASSWORD: &str = "pass word/é";
+use crate::support::{Neo4j, Sandbox};
 
 struct Database {
-    uri: String,
-    _server: Running,
+    server: Neo4j,
     /// It holds the database's files, so it goes after the server.
     sandbox: Sandbox,
 }
@@ -22,21 +18,16 @@ struct Database {
 impl Database {
     fn start() -> Self {
         let mut sandbox = Sandbox::with_nursery();
-        let mut command = Command::new(repo("scripts/neo4j.sh"));
-        command.arg(sandbox.path("neo4j")).arg("0").env("NEO4J_PASSWORD", PASSWORD);
-        let mut server =
-            Running(command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap());
-        let uri = server.read_line().trim().to_owned();
-        sandbox.set_env("NEO4J_URI", &uri);
-        sandbox.set_env("NEO4J_PASSWORD", PASSWORD);
-        Self { uri, _server: server, sandbox }
+        let server = Neo4j::start(&sandbox.path("neo4j"));
+        sandbox.set_env("NEO4J_URI", &server.uri);
+        sandbox.set_env("NEO4J_PASSWORD", Neo4j::PASSWORD);
+        Self { server, sandbox }
     }
 
     /// Writes as another user of the database would.
     fn write(&self, statement: &str) {
         tokio::runtime::Runtime::new().unwrap().block_on(async {
-            let graph = neo4rs::Graph::new(&self.uri, "neo4j", PASSWORD).unwrap();
-            graph.run(neo4rs::query(statement)).await.unwrap();
+            self.server.client().run(neo4rs::query(statement)).await.unwrap();
         });
     }
 
@@ -53,7 +44,7 @@ impl Database {
 
     fn export(&self, host: &str) -> Value {
         self.sandbox
-            .run(&["export", "--json", "--host", host, "--neo4j", &self.uri])
+            .run(&["export", "--json", "--host", host, "--neo4j", &self.server.uri])
             .success()
             .json()
     }
@@ -77,14 +68,15 @@ fn with_a_real_server() {
 
 fn the_password_comes_from_the_environment_or_the_keyring(database: &Database) {
     let mut sandbox = Sandbox::with_nursery();
-    let export =
-        |sandbox: &Sandbox| sandbox.run(&["export", "--json", "--neo4j", &database.uri]).json();
+    let export = |sandbox: &Sandbox| {
+        sandbox.run(&["export", "--json", "--neo4j", &database.server.uri]).json()
+    };
     assert!(export(&sandbox)["error"].as_str().unwrap().ends_with("no password is set"));
     #[cfg(target_os = "linux")]
     {
-        let account = database.uri.replace("bolt://", "neo4j@");
+        let account = database.server.uri.replace("bolt://", "neo4j@");
         let _keyring =
-            crate::crawl::desktop::keyring(&mut sandbox, "pwg-neo4j", &account, PASSWORD);
+            crate::crawl::desktop::keyring(&mut sandbox, "pwg-neo4j", &account, Neo4j::PASSWORD);
         assert_eq!(export(&sandbox)["status"], "ok");
     }
     sandbox.set_env("NEO4J_PASSWORD", "not the password");

@@ -1,6 +1,7 @@
 //! What the integration tests share.
 
 mod django;
+mod neo4j;
 mod sandbox;
 mod server;
 mod utcp;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub use django::Django;
+pub use neo4j::Neo4j;
 pub use sandbox::{Output, Running, Sandbox};
 pub use server::{Reply, Request, Server};
 pub use utcp::UtcpClient;

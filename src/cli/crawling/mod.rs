@@ -63,12 +63,6 @@ pub fn output_path(base: &Path, extension: &str) -> Result<PathBuf, Failure> {
     Ok(path)
 }
 
-/// Writes a graph file.
-pub fn write_json(path: &Path, graph: &Value) -> Result<(), Failure> {
-    std::fs::write(path, format!("{graph:#}\n"))
-        .map_err(|cause| Failure::file("write", path, &cause))
-}
-
 /// Prints how a crawl went, and says how the program ends.
 pub fn conclude(
     crawled: &Crawled,

@@ -4,6 +4,7 @@
 
 mod names;
 
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
@@ -11,7 +12,7 @@ use serde::Serialize;
 
 use super::site::Site;
 use crate::model::{Control, ControlKind, Form, Skip, State, StateId, StateKind, TemplateId};
-use crate::store::{Graph, StoreError};
+use crate::store::{Graph, Parts, StoreError};
 
 /// The most headings of a screen that are kept.
 const HEADINGS: usize = 12;
@@ -92,18 +93,20 @@ pub struct Link {
     sends: Vec<String>,
 }
 
-/// Numbers equal things alike, in the order in which they come.
-fn number<'a, T: Eq + Hash, U>(
-    numbers: &mut HashMap<&'a T, usize>,
+/// Numbers things with one key alike, in the order in which they come.
+fn number<K: Eq + Hash, U>(
+    numbers: &mut HashMap<K, usize>,
     list: &mut Vec<U>,
-    thing: &'a T,
+    key: K,
     make: impl FnOnce() -> Option<U>,
 ) -> Option<usize> {
-    if !numbers.contains_key(thing) {
-        list.push(make()?);
-        numbers.insert(thing, list.len() - 1);
+    match numbers.entry(key) {
+        Entry::Occupied(known) => Some(*known.get()),
+        Entry::Vacant(new) => {
+            list.push(make()?);
+            Some(*new.insert(list.len() - 1))
+        }
     }
-    numbers.get(thing).copied()
 }
 
 impl SiteMap {
@@ -111,11 +114,14 @@ impl SiteMap {
         let (site, report) = (Site::read(graph)?, graph.report());
         let (mut screens, mut controls, mut forms) = (Vec::new(), Vec::new(), Vec::new());
         let (mut control_numbers, mut form_numbers) = (HashMap::new(), HashMap::new());
-        for (state, (name, title)) in site.states.iter().zip(names::of(&site)) {
-            let mut control =
-                |one| number(&mut control_numbers, &mut controls, one, || Link::of(one, &site));
-            let last = site.routes.get(&state.id).and_then(|route| route.last());
-            let form = |one| number(&mut form_numbers, &mut forms, one, || Some(Form::clone(one)));
+        for (state, (name, title)) in site.each_state(Parts::ALL).zip(names::of(&site)) {
+            let state = &state?;
+            let mut control = |one: &Control| {
+                number(&mut control_numbers, &mut controls, one.id(), || Link::of(one, &site))
+            };
+            let form = |one: &Form| {
+                number(&mut form_numbers, &mut forms, one.clone(), || Some(one.clone()))
+            };
             let lists = state.collections.iter().map(|list| List {
                 title: list.title.clone(),
                 columns: list.columns.clone(),
@@ -129,8 +135,8 @@ impl SiteMap {
                 title,
                 url: state.url.clone(),
                 template: state.template.clone(),
-                from: last.and_then(|step| {
-                    Some((*site.positions.get(&step.state)?, control(&step.control)?))
+                from: site.last_click(&state.id).and_then(|(parent, click)| {
+                    Some((*site.positions.get(parent)?, control(click)?))
                 }),
                 controls: state.controls.iter().filter_map(control).collect(),
                 forms: state.forms.iter().filter_map(form).collect(),
@@ -174,7 +180,7 @@ impl Kind {
 }
 
 impl Link {
-    fn of(control: &Control, site: &Site) -> Option<Self> {
+    fn of(control: &Control, site: &Site<'_>) -> Option<Self> {
         let to = site.opens(control).and_then(|state| site.positions.get(&state.id).copied());
         let outcome = &control.outcome;
         let kind = match (control.kind, outcome.skipped) {

@@ -11,10 +11,10 @@ const SEPARATORS: [&str; 6] = [" | ", " - ", " – ", " — ", " · ", " :: "];
 const LONG: usize = 20;
 
 /// Each state's name, and the parts of its title that are not the site's.
-pub fn of(site: &Site) -> Vec<(String, Vec<String>)> {
+pub fn of(site: &Site<'_>) -> Vec<(String, Vec<String>)> {
     let titles = own_titles(&site.states);
-    let last_step = |state: &State| site.routes.get(&state.id)?.last();
-    let parent = |state: &State| site.positions.get(&last_step(state)?.state).copied();
+    let last_click = |state: &State| site.last_click(&state.id);
+    let parent = |state: &State| site.positions.get(&last_click(state)?.0).copied();
     let mut siblings = HashMap::<_, usize>::new();
     for (state, title) in site.states.iter().zip(&titles) {
         *siblings.entry((parent(state), title.first())).or_default() += 1;
@@ -23,7 +23,7 @@ pub fn of(site: &Site) -> Vec<(String, Vec<String>)> {
         let parent = parent(state);
         let is_shared = siblings[&(parent, title.first())] > 1
             || parent.is_some_and(|parent| titles[parent].first() == title.first());
-        let clicked = last_step(state).map_or(&state.label, |step| &step.control.name);
+        let clicked = last_click(state).map_or(&state.label, |(_, control)| &control.name);
         let clicked = Some(clicked.as_str())
             .filter(|name| name.contains(char::is_alphabetic) && !name.starts_with('/'));
         let title = title.first().copied();

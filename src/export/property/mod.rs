@@ -36,6 +36,9 @@ impl Value {
     }
 }
 
+/// Ends a literal. It is never part of UTF-8.
+const END: u8 = 0xff;
+
 /// Values by name. One that is not known is left out.
 pub type Properties = BTreeMap<&'static str, Value>;
 
@@ -45,8 +48,19 @@ pub struct Node {
     pub label: Label,
     /// Its IRI, which is unique among all sites.
     pub key: String,
-    /// Those of [`Label::properties`], and the texts `site` and `id`.
-    pub properties: Properties,
+    /// Each as a position in [`Label::properties`], a literal and [`END`]. A map of values for
+    /// each node would take ten times the memory.
+    facts: Vec<u8>,
+}
+
+impl Node {
+    fn values(&self) -> impl Iterator<Item = (&'static str, Value)> {
+        self.facts.split(|&byte| byte == END).filter_map(|fact| {
+            let (&position, literal) = fact.split_first()?;
+            let property = self.label.properties()[usize::from(position)];
+            Some((property.name, Value::parse(property.kind, str::from_utf8(literal).ok()?)?))
+        })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -56,7 +70,8 @@ pub struct Relationship {
     /// Positions in [`PropertyGraph::nodes`].
     pub from: usize,
     pub to: usize,
-    pub properties: Properties,
+    /// The control of a click.
+    control: Option<usize>,
 }
 
 /// One site, in an order that depends on nothing but its content.
@@ -83,6 +98,21 @@ impl PropertyGraph {
         reader.add_clicks();
         Ok(reader.finish())
     }
+
+    /// A node's values for [`Label::properties`], and the texts `site` and `id`.
+    pub fn of_node(&self, node: &Node) -> Properties {
+        let flags = node.label.properties().iter().filter(|property| property.kind == Type::Flag);
+        let flags = flags.map(|flag| (flag.name, Value::Flag(false)));
+        let id = v::id_of(&NamedNode::new_unchecked(&node.key));
+        let names = [("site", Value::Text(self.site.clone())), ("id", Value::Text(id))];
+        flags.chain(names).chain(node.values()).collect()
+    }
+
+    /// A click's values for [`CLICK_PROPERTIES`].
+    pub fn of_relationship(&self, relationship: &Relationship) -> Properties {
+        let values = relationship.control.into_iter().flat_map(|at| self.nodes[at].values());
+        values.filter(|(name, _)| CLICK_PROPERTIES.contains(name)).collect()
+    }
 }
 
 #[derive(Default)]
@@ -104,12 +134,8 @@ impl Reader {
             return Some(position);
         }
         let (label, key) = (Label::of(iri.as_str())?, iri.as_str().to_owned());
-        let flags = label.properties().iter().filter(|property| property.kind == Type::Flag);
-        let mut properties: Properties = flags.map(|it| (it.name, Value::Flag(false))).collect();
-        properties.insert("site", Value::Text(self.site.clone()));
-        properties.insert("id", Value::Text(v::id_of(iri)));
         self.positions.insert(key.clone(), self.nodes.len());
-        self.nodes.push(Node { label, key, properties });
+        self.nodes.push(Node { label, key, facts: Vec::new() });
         Some(self.nodes.len() - 1)
     }
 
@@ -124,8 +150,7 @@ impl Reader {
                 if is(v::LEADS_TO) {
                     self.leads_to.insert(from, to);
                 }
-                let properties = Properties::new();
-                self.relationships.push(Relationship { kind, from, to, properties });
+                self.relationships.push(Relationship { kind, from, to, control: None });
             }
             Term::Literal(ids) if is(v::CONTROL_ORDER) => {
                 let names = v::Names::of(&self.site);
@@ -135,8 +160,10 @@ impl Reader {
             }
             Term::Literal(literal) => {
                 let node = &mut self.nodes[from];
-                let known = node.label.properties().iter().find(|known| is(known.source))?;
-                node.properties.insert(known.name, Value::parse(known.kind, literal.value())?);
+                let position = node.label.properties().iter().position(|known| is(known.source))?;
+                node.facts.push(position as u8);
+                node.facts.extend(literal.value().as_bytes());
+                node.facts.push(END);
             }
             _ => {}
         }
@@ -145,26 +172,31 @@ impl Reader {
 
     /// Joins states as pwg's routes do, so that a shortest path has as many clicks as they have.
     fn add_clicks(&mut self) {
-        self.leads_to.retain(|&control, _| match self.nodes[control].properties.get("skipped") {
-            Some(Value::Text(why)) => {
-                serde_json::from_value(why.as_str().into()).is_ok_and(Skip::is_passable)
+        self.leads_to.retain(|&control, _| {
+            match self.nodes[control].values().find(|(name, _)| *name == "skipped") {
+                Some((_, Value::Text(why))) => {
+                    serde_json::from_value(why.into()).is_ok_and(Skip::is_passable)
+                }
+                _ => true,
             }
-            _ => true,
         });
         for (from, controls) in std::mem::take(&mut self.controls) {
             let mut joined = HashSet::from([from]);
             for control in controls {
                 if let Some(&to) = self.leads_to.get(&control).filter(|&&to| joined.insert(to)) {
-                    let all = &self.nodes[control].properties;
-                    let copy = |name| Some((name, all.get(name)?.clone()));
-                    let properties = CLICK_PROPERTIES.into_iter().filter_map(copy).collect();
-                    self.relationships.push(Relationship { kind: CLICK, from, to, properties });
+                    self.relationships.push(Relationship {
+                        kind: CLICK,
+                        from,
+                        to,
+                        control: Some(control),
+                    });
                 }
             }
         }
     }
 
     fn finish(self) -> PropertyGraph {
+        drop(self.positions);
         let mut places = vec![None; self.nodes.len()];
         let mut nodes = Vec::from_iter(self.nodes.into_iter().enumerate());
         nodes.retain(|(old, node)| node.label == Label::Template || self.described.contains(old));
@@ -173,7 +205,8 @@ impl Reader {
             places[*old] = Some(new);
         }
         let moved = |old: Relationship| {
-            Some(Relationship { from: places[old.from]?, to: places[old.to]?, ..old })
+            let control = old.control.and_then(|control| places[control]);
+            Some(Relationship { from: places[old.from]?, to: places[old.to]?, control, ..old })
         };
         let mut relationships: Vec<_> = self.relationships.into_iter().filter_map(moved).collect();
         relationships.sort_unstable_by_key(|it| (it.kind, it.from, it.to));
@@ -204,14 +237,14 @@ mod tests {
 
         let clicks = Vec::from_iter(graph.relationships.iter().filter(|it| it.kind == CLICK));
         assert_eq!(clicks.len(), 1);
-        assert_eq!(clicks[0].properties["name"], Value::Text("First".into()));
-        let reached = serde_json::to_value(&graph.nodes[clicks[0].to].properties).unwrap();
+        assert_eq!(graph.of_relationship(clicks[0])["name"], Value::Text("First".into()));
+        let reached = serde_json::to_value(graph.of_node(&graph.nodes[clicks[0].to])).unwrap();
         let expected = serde_json::json!({
             "depth": 1, "headings": ["One\ntwo", "Three"], "id": "/a", "kind": "page", "name": "A",
             "site": "app.test:8000", "title": "A", "url": "http://app.test:8000/a",
         });
         assert_eq!(reached, expected);
         let field = graph.nodes.iter().find(|node| node.label == Label::Field).unwrap();
-        assert_eq!(field.properties["required"], Value::Flag(false));
+        assert_eq!(graph.of_node(field)["required"], Value::Flag(false));
     }
 }

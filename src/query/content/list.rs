@@ -1,12 +1,11 @@
 //! `list_content`: the tables and lists of a site.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::model::{Item, StateId};
+use crate::model::{Item, State, StateId};
 use crate::query::Routes;
 use crate::store::{Graph, Parts, StoreError, query_file};
 
@@ -63,20 +62,19 @@ pub struct ListedCollection {
 
 /// Lists the views that show collections.
 pub fn list_content(graph: &Graph) -> Result<ContentList, StoreError> {
-    let mut collections = BTreeMap::<StateId, Vec<ListedCollection>>::new();
-    for row in graph.select(query_file!("collections"), &[])? {
-        collections.entry(StateId(row.text("state"))).or_default().push(ListedCollection {
-            kind: row.text("kind"),
-            count: row.parsed("count").unwrap_or(0),
-            sample: Item { text: row.text("text"), cells: row.lines("cells"), level: None }.line(),
-            title: row.text("title"),
-        });
-    }
-    let arrivals = Routes::from(graph, None)?.arrivals(collections.keys())?;
-    let mut states = Vec::from_iter(graph.states(collections.keys(), Parts::HEAD)?.into_values());
-    states.sort_by_key(|state| arrivals.get(&state.id).map_or(usize::MAX, |arrival| arrival.depth));
-    let view = |state: crate::model::State| {
-        let mut collections = collections.remove(&state.id).unwrap_or_default();
+    let rows = graph.select(query_file!("collection_states"), &[])?;
+    let mut ids = Vec::from_iter(rows.iter().map(|row| StateId(row.text("state"))));
+    let arrivals = Routes::from(graph, None)?.arrivals(&ids)?;
+    ids.sort_by_cached_key(|id| (arrivals.get(id).map_or(usize::MAX, |it| it.depth), id.clone()));
+    let view = |state: State| {
+        let all = &state.collections;
+        let distinct = all.iter().enumerate().filter(|(at, one)| !all[..*at].contains(one));
+        let mut collections = Vec::from_iter(distinct.map(|(_, one)| ListedCollection {
+            kind: one.kind.clone(),
+            count: one.count,
+            sample: one.items.first().map(Item::line).unwrap_or_default(),
+            title: one.title.clone(),
+        }));
         collections.sort_by_cached_key(|one| (Reverse(one.count), one.sample.clone()));
         ListedView {
             view_label: state.label,
@@ -85,7 +83,8 @@ pub fn list_content(graph: &Graph) -> Result<ContentList, StoreError> {
             collections,
         }
     };
-    let views: Vec<_> = states.into_iter().map(view).collect();
+    let views = graph.each_state(&ids, Parts::CONTENT).map(|state| state.map(view));
+    let views = views.collect::<Result<Vec<_>, _>>()?;
     Ok(ContentList {
         status: if views.is_empty() { ListStatus::Empty } else { ListStatus::Ok },
         views,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use crate::lexicon::{Lexicon, fold, words};
-use crate::model::{State, StateId};
+use crate::model::{Collection, State, StateId};
 use crate::query::holders::Holders;
 use crate::query::terms::{Mask, Term, Vocabulary, lexicon_for, share, terms, weighted};
 use crate::store::{Graph, Index, StoreError};
@@ -44,7 +44,12 @@ pub struct Search {
 
 /// The spelling in which texts are compared.
 fn plain(text: &str) -> String {
-    Vec::from_iter(fold(text).split_whitespace()).join(" ")
+    let folded = fold(text);
+    let is_odd = |c: char| c != ' ' && c.is_whitespace();
+    if folded.trim().len() == folded.len() && !folded.contains("  ") && !folded.contains(is_odd) {
+        return folded;
+    }
+    Vec::from_iter(folded.split_whitespace()).join(" ")
 }
 
 impl Search {
@@ -77,31 +82,27 @@ impl Search {
         Ok(Self { needle, lexicon, terms, holders, states, capped })
     }
 
-    /// A state's passages: exact ones first, in order, then the best by words.
+    /// A state's passages that hold the exact text, in order, else the best by words.
     pub fn passages(&self, state: &State) -> Vec<Passage> {
+        let exact = passages_of(state, |kind, text, _| self.exact(kind, text));
+        if !exact.is_empty() {
+            return exact;
+        }
         let around = self.mask([&state.title].into_iter().chain(state.headings.first()));
+        let head = |one: &Collection| self.mask(one.columns.iter().chain([&one.title]));
+        let heads = Vec::from_iter(state.collections.iter().map(head));
         let on_page = self.holders.mask(&state.id.0);
-        let mut found = Vec::new();
-        let mut seen = HashSet::new();
-        let mut consider = |kind: &str, text: &str, around: Mask, is_row: bool| {
-            let passage = self.passage(kind, text, around, on_page);
-            found.extend(passage.filter(|passage| seen.insert(passage.snippet.clone()) || is_row));
-        };
-        for collection in &state.collections {
-            let around = around | self.mask(collection.columns.iter().chain([&collection.title]));
-            collection
-                .items
-                .iter()
-                .for_each(|item| consider(&collection.kind, &item.line(), around, true));
-            consider("columns", &collection.columns.join(" "), 0, false);
-        }
-        state.headings.iter().for_each(|text| consider("heading", text, around, false));
-        state.text.iter().for_each(|text| consider("text", text, around, false));
+        let mut found = passages_of(state, |kind, text, place| {
+            let around = match place {
+                Place::Row(collection) => around | heads[collection],
+                Place::Columns => 0,
+                Place::Page => around,
+            };
+            self.by_words(kind, text, around, on_page)
+        });
         if found.is_empty() {
-            found.extend(self.passage("title", &state.title, 0, on_page));
-        }
-        if found.iter().any(|passage| passage.exact) {
-            found.retain(|passage| passage.exact);
+            let title = self.exact("title", &state.title);
+            found.extend(title.or_else(|| self.by_words("title", &state.title, 0, on_page)));
         }
         found.sort_by(|a, b| b.score.total_cmp(&a.score));
         found
@@ -113,17 +114,17 @@ impl Search {
         held.map(|(position, _)| 1 << position).sum()
     }
 
-    /// `around` has the terms in the page's title and the table's head, `on_page` those anywhere.
-    fn passage(&self, kind: &str, text: &str, around: Mask, on_page: Mask) -> Option<Passage> {
-        let passage = |at: &str, exact, score| Passage {
+    fn exact(&self, kind: &str, text: &str) -> Option<Passage> {
+        (!self.needle.is_empty() && plain(text).contains(&self.needle)).then(|| Passage {
             kind: kind.to_owned(),
-            snippet: snippet(text, at),
-            exact,
-            score,
-        };
-        if !self.needle.is_empty() && plain(text).contains(&self.needle) {
-            return Some(passage(&self.needle, true, 1.0));
-        }
+            snippet: snippet(text, &self.needle),
+            exact: true,
+            score: 1.0,
+        })
+    }
+
+    /// `around` has the terms in the page's title and the table's head, `on_page` those anywhere.
+    fn by_words(&self, kind: &str, text: &str, around: Mask, on_page: Mask) -> Option<Passage> {
         let own = self.lexicon.words(text);
         let hits: Vec<_> = self.terms.iter().map(|term| term.best(&own)).collect();
         let held = hits
@@ -147,12 +148,37 @@ impl Search {
         let density = (hits.iter().flatten().count() as f64 / own.len() as f64).min(1.0).sqrt();
         let focus =
             0.82 + 0.08 * density + if matches!(kind, "heading" | "title") { 0.05 } else { 0.0 };
-        Some(passage(
-            rarest,
-            false,
-            value(&|fit| fit, 0.8, 0.3) * focus + 0.04 * share(&self.terms, around),
-        ))
+        let score = value(&|fit| fit, 0.8, 0.3) * focus + 0.04 * share(&self.terms, around);
+        Some(Passage { kind: kind.to_owned(), snippet: snippet(text, rarest), exact: false, score })
     }
+}
+
+/// Where on its screen a text is.
+enum Place {
+    /// In the collection at this position.
+    Row(usize),
+    Columns,
+    Page,
+}
+
+/// The passages that `judge` makes of a state's texts. Only a row may repeat an earlier one.
+fn passages_of(
+    state: &State,
+    judge: impl Fn(&str, &str, Place) -> Option<Passage>,
+) -> Vec<Passage> {
+    let (mut found, mut seen) = (Vec::new(), HashSet::new());
+    let mut consider = |kind: &str, text: &str, place: Place| {
+        let is_row = matches!(place, Place::Row(_));
+        let passage = judge(kind, text, place);
+        found.extend(passage.filter(|passage| seen.insert(passage.snippet.clone()) || is_row));
+    };
+    for (at, Collection { kind, columns, items, .. }) in state.collections.iter().enumerate() {
+        items.iter().for_each(|item| consider(kind, &item.line(), Place::Row(at)));
+        consider("columns", &columns.join(" "), Place::Columns);
+    }
+    state.headings.iter().for_each(|text| consider("heading", text, Place::Page));
+    state.text.iter().for_each(|text| consider("text", text, Place::Page));
+    found
 }
 
 /// The states that hold, in some word, each word of a text that can begin and end inside words.

@@ -158,9 +158,13 @@ fn each_form_and_download_is_listed_once() {
 fn an_exported_graph_still_answers() {
     let dir = tempfile::TempDir::new().unwrap();
     let path = dir.path().join("graph.json");
-    for export in [crate::export::original::interaction_graph, crate::export::original::link_graph]
-    {
-        std::fs::write(&path, export(&club()).unwrap().to_string()).unwrap();
+    let (mut interaction, mut link) = (Vec::new(), Vec::new());
+    crate::export::original::write_interaction_graph(&club(), true, &mut interaction)
+        .unwrap()
+        .unwrap();
+    crate::export::original::write_link_graph(&club(), &mut link).unwrap().unwrap();
+    for export in [interaction, link] {
+        std::fs::write(&path, export).unwrap();
         let graph = Graph::from_file(&path).unwrap();
         assert_eq!(answer(&graph, "add a boat"), Some(("/boats/new".to_owned(), 1)));
         assert_eq!(answer(&graph, "download CSV"), Some(("/boats.csv".to_owned(), 2)));

@@ -83,6 +83,11 @@ fn a_route_behind_a_submit_is_recorded_during_a_crawl_and_survives_it() {
         assert_eq!(stamps.len(), 3);
         assert!(stamps.iter().all(|fact| fact.object.to_string() == "\"agent\""));
     }
+    let mut file = tempfile::NamedTempFile::with_suffix(".nq").unwrap();
+    open(&sandbox).write_rdf(oxigraph::io::RdfFormat::NQuads, &mut file).unwrap().unwrap();
+    let copy = Graph::from_file(file.path()).unwrap();
+    assert_eq!(route(&copy, "/saved").unwrap(), "New boat > Save");
+    assert_eq!(copy.facts(None, Some(vocab::RECORDED_AT), None).count(), 3);
     assert_eq!(route(&sandbox.home.open_crawled(HOST).unwrap(), "/saved"), None);
     sandbox.home.remove(HOST).unwrap();
     assert!(!sandbox.home.site_path(&Sandbox::site()).exists());

@@ -55,3 +55,21 @@ fn paths_join_pages_named_by_part_of_a_title_or_url() {
     assert_eq!(between("edit boat", "harbour").status, PathStatus::AmbiguousFrom);
     assert_eq!(between("harbour", "zebra").status, PathStatus::NotFoundTo);
 }
+
+#[test]
+fn a_finished_graph_has_the_edges_that_its_facts_give() {
+    let mut wordy = link("B", "/b");
+    wordy.inline = true;
+    let states = vec![
+        page("/", "Home", vec![link("A", "/a b"), link("Gone", "/gone")]),
+        page("/b", "B", vec![link("Home", "/")]),
+        page("/a b", "A", vec![wordy, link("Also B", "/b")]),
+    ];
+    let sandbox = Sandbox::new();
+    for graph in [in_memory(states.clone().into_iter().map(visit)), sandbox.crawled(states)] {
+        let (start, end) = (StateId("/a b".into()), StateId("/".into()));
+        let routes = Routes::between(&graph, &start, &[]).unwrap().to([&end]).unwrap();
+        let names = routes[&end].iter().map(|step| step.control.name.as_str());
+        assert_eq!(Vec::from_iter(names), ["Also B", "Home"]);
+    }
+}

@@ -53,7 +53,13 @@ pub fn parse(text: &str) -> Result<Import, String> {
         .filter(|(address, _)| seen.insert(address.clone()))
         .collect();
     let contents = Change { root, states, addresses, ..Change::default() };
-    Ok(Import { report, origin: Some(Origin { meta, ..origin }), contents, ignored: 0 })
+    Ok(Import {
+        report,
+        origin: Some(Origin { meta, ..origin }),
+        contents,
+        statements: None,
+        ignored: 0,
+    })
 }
 
 fn report(found: &Found, meta: &Map<String, Value>) -> CrawlReport {

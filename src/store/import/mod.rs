@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::builder::Builder;
-use super::{Graph, Home, StoreError};
+use super::{Graph, Home, Parts, StoreError};
 use crate::model::{Change, CrawlReport, SiteKey, StateId};
 use crate::text_file;
 
@@ -61,6 +61,8 @@ pub struct Import {
     pub ignored: usize,
     origin: Option<Origin>,
     contents: Change,
+    /// An RDF file's statements, from which the states are read as they are written.
+    statements: Option<rdf::Statements>,
 }
 
 /// A graph file that has become a site's newest snapshot.
@@ -109,6 +111,7 @@ impl Import {
     /// Whether the file holds no state.
     pub fn is_empty(&self) -> bool {
         self.contents.states.is_empty()
+            && self.statements.as_ref().is_none_or(|it| it.states.is_empty())
     }
 
     /// The site that the file says it is of. The original's `host` lacks the port.
@@ -124,9 +127,15 @@ impl Import {
         self.origin.map_or(Ok(()), |origin| builder.set_origin(&origin))?;
         let states = std::mem::take(&mut self.contents.states);
         builder.commit(&self.contents)?;
-        for state in states {
-            builder.commit(&Change { states: vec![state], ..Change::default() })?;
+        let stated =
+            self.statements.iter().flat_map(|it| it.graph.each_state(&it.states, Parts::ALL));
+        for state in states.into_iter().map(Ok).chain(stated) {
+            builder.commit(&Change { states: vec![state?], ..Change::default() })?;
         }
+        if let Some(statements) = &self.statements {
+            builder.edit.insert(statements.stamps(&builder.names)?);
+        }
+        builder.add_wiring()?;
         builder.seal(&self.report)
     }
 }

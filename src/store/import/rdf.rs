@@ -6,16 +6,43 @@ use std::path::Path;
 use oxigraph::io::{JsonLdProfileSet, RdfFormat, RdfParser, RdfSerializer};
 use oxigraph::model::{GraphName, NamedOrBlankNode, Quad};
 use oxigraph::store::{LoaderError, Store};
+use tempfile::TempDir;
 
 use super::Import;
+use crate::model::StateId;
 use crate::store::builder::BULK;
-use crate::store::vocab as v;
+use crate::store::encode::quad;
+use crate::store::vocab::{self as v, Names, Node};
 use crate::store::{Graph, StoreError};
 
 const JSON_LD: RdfFormat = RdfFormat::JsonLd { profile: JsonLdProfileSet::empty() };
 
 /// A file over this size is sorted out on disk, not in memory.
 const IN_MEMORY_BYTES: u64 = 32 << 20;
+
+/// What a file says, as it says it.
+pub struct Statements {
+    pub graph: Graph,
+    pub states: Vec<StateId>,
+    /// Last, so that the store closes first.
+    _folder: Option<TempDir>,
+}
+
+impl Statements {
+    /// What recorded which states and controls, and when, under the names that they get.
+    pub fn stamps(&self, names: &Names) -> Result<Vec<Quad>, StoreError> {
+        let mut stamps = Vec::new();
+        for property in [v::RECORDED_BY, v::RECORDED_AT] {
+            self.graph.scan(property, None, |node, value| {
+                let is = |kind: &Node| self.graph.names.id_if(*kind, node).is_some();
+                let kind = [Node::State, Node::Control].into_iter().find(is);
+                let node = kind.map(|kind| names.node(kind, &v::id_of(node)));
+                stamps.extend(node.map(|node| quad(v::CRAWL, &node, property, value.clone())));
+            })?;
+        }
+        Ok(stamps)
+    }
+}
 
 impl Graph {
     /// Writes all that cannot be derived. The outer error is the store's, the inner the output's.
@@ -108,7 +135,9 @@ pub fn parse(
         return Err("it has no pwg:report, so it is cut short".into());
     }
     let (report, origin) = (graph.report().clone(), graph.origin().cloned());
-    Ok(Import { report, origin, contents: graph.contents()?, ignored })
+    let contents = graph.places()?;
+    let statements = Some(Statements { states: graph.state_ids()?, graph, _folder: folder });
+    Ok(Import { report, origin, contents, statements, ignored })
 }
 
 /// Puts a statement in the graph that its property belongs to, if it is one that pwg stores.

@@ -122,6 +122,7 @@ fn write(snapshot: &Graph, merged: Merged, copy: &Path) -> Result<(), StoreError
             }
         }
     }
+    builder.add_wiring()?;
     builder.seal(&report)?;
     Ok(store.flush()?)
 }
@@ -146,7 +147,8 @@ fn unsay(
             let property = parts.iter().find(|&&property| fact.predicate == property);
             found.extend(property.map(|&property| (property, part.clone())));
         }
-        builder.edit.remove((fact.graph_name != v::DERIVED.into()).then_some(fact));
+        let is_route = fact.graph_name == v::DERIVED.into() && fact.predicate != v::PACKED;
+        builder.edit.remove((!is_route).then_some(fact));
     }
     Ok(found)
 }

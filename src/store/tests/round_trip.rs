@@ -8,6 +8,7 @@ use proptest::prelude::*;
 use crate::model::*;
 use crate::store::Graph;
 use crate::store::samples::*;
+use crate::store::vocab::PACKED;
 
 /// Short texts from the characters that RDF, SPARQL and the list literals treat specially.
 fn text() -> impl Strategy<Value = String> + Clone {
@@ -95,6 +96,11 @@ proptest! {
         states.sort_by(|a, b| a.id.cmp(&b.id));
         states.dedup_by(|a, b| a.id == b.id);
         let graph = in_memory([Change { states: states.clone(), ..Change::default() }]);
+        prop_assert_eq!(&graph.contents().unwrap().states, &states);
+        // Earlier releases packed nothing.
+        for packed in Vec::from_iter(graph.store.quads_for_pattern(None, Some(PACKED), None, None)) {
+            graph.store.remove(&packed.unwrap()).unwrap();
+        }
         prop_assert_eq!(graph.contents().unwrap().states, states);
     }
 
@@ -111,7 +117,7 @@ proptest! {
         let [before, after] = [graph, Graph::from_file(file.path()).unwrap()].map(|graph| {
             // The order within a word's postings is that of the crawl.
             let facts = graph.store.iter().map(|quad| quad.unwrap().to_string());
-            std::collections::BTreeSet::from_iter(facts.filter(|fact| !fact.contains(":index:")))
+            std::collections::BTreeSet::from_iter(facts.filter(|fact| !fact.contains(":index:") && !fact.contains(":wiring>")))
         });
         prop_assert_eq!(before, after);
     }

@@ -8,7 +8,6 @@ use std::collections::HashMap;
 
 use oxigraph::model::{NamedNode, Quad};
 
-use super::Wiring;
 use super::builder::Edit;
 use super::encode::{self, quad, variant};
 use super::search::{Reached, Slot};
@@ -298,13 +297,5 @@ impl Topology {
         let skipped = place.skipped.map(|why| quad(v::CRAWL, &node, v::SKIPPED, variant(why)));
         let leads = place.controls.iter().filter_map(|&link| self.leads_to_quad(link));
         leads.chain(shows).chain(skipped).collect()
-    }
-
-    /// The edges of a topology whose states were added first, in the order of their ids.
-    pub fn wiring(&self) -> Wiring {
-        let states =
-            Vec::from_iter(self.screens.iter().take_while(|it| it.stored).map(|it| it.id.clone()));
-        let exits = (0..states.len() as Slot).map(|at| self.exits(at).collect()).collect();
-        Wiring { states, controls: self.links.iter().map(|link| link.key).collect(), exits }
     }
 }

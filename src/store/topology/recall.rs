@@ -7,7 +7,7 @@ use crate::model::{Skip, StateId};
 use crate::store::search::{Reached, Slot};
 use crate::store::sparql::term_text;
 use crate::store::vocab::{self as v, Name};
-use crate::store::{Graph, StoreError, query_file};
+use crate::store::{Arrival, Graph, StoreError, query_file};
 
 impl Topology {
     /// The states of a graph and the ways between them.
@@ -60,13 +60,12 @@ impl Topology {
             let screen = this.screen(&StateId(row.text("state")));
             this.screens[screen as usize].has_form = true;
         }
-        let binds = [graph.bind("state", v::Node::State, this.screen_slots.keys())];
-        for row in graph.select(query_file!("arrivals"), &binds)? {
-            let parent = row.get("parent").map(|id| this.screen(&StateId(id)));
-            let via = row.get("control").and_then(|id| this.link_slots.get(&key_of(&id)).copied());
-            let screen = this.screen(&StateId(row.text("state")));
-            this.screens[screen as usize].written =
-                row.parsed("depth").map(|depth| Reached { depth, from: parent.zip(via) });
+        for (state, Arrival { depth, from }) in graph.arrivals(this.screen_slots.keys())? {
+            let from = from.and_then(|(parent, via)| {
+                Some((this.screen(&parent), *this.link_slots.get(&key_of(&via.0))?))
+            });
+            let screen = this.screen(&state);
+            this.screens[screen as usize].written = Some(Reached { depth, from });
         }
         graph.scan(v::NEAREST, None, |control, state| {
             let screen = this.screen(&StateId(term_text(state)));

@@ -1,21 +1,41 @@
 //! The routes from the root, as the derived graph holds them.
 
-use oxigraph::model::Quad;
+use oxigraph::model::{Literal, Quad};
 
 use super::Topology;
+use crate::model::ControlId;
 use crate::store::builder::Edit;
 use crate::store::encode::{number, quad};
 use crate::store::search::{CLICK_COST, Exit, Reached, Slot, search};
 use crate::store::vocab as v;
+use crate::store::{Arrival, Wiring};
 
 impl Topology {
     /// The ways out of a state that a route may take, in document order.
-    pub(super) fn exits(&self, screen: Slot) -> impl Iterator<Item = Exit> {
+    fn exits(&self, screen: Slot) -> impl Iterator<Item = Exit> {
         self.screens[screen as usize].controls.iter().filter_map(|&control| {
             let link = &self.links[control as usize];
             let to = self.leads_to(control).filter(|&to| self.screens[to as usize].stored)?;
             Some(Exit { control, to, writes: link.wrote, cost: CLICK_COST, doubt: link.doubt? })
         })
+    }
+
+    /// All such ways, with the states numbered in the order of their ids.
+    pub fn wiring(&self) -> Wiring {
+        let mut stored =
+            Vec::from_iter((0..).zip(&self.screens).filter(|(_, screen)| screen.stored));
+        stored.sort_by_key(|(_, screen)| &screen.id);
+        let mut numbers = vec![0; self.screens.len()];
+        (0..).zip(&stored).for_each(|(number, (slot, _))| numbers[*slot as usize] = number);
+        let renumber = |exit: Exit| Exit { to: numbers[exit.to as usize], ..exit };
+        Wiring {
+            states: stored.iter().map(|(_, screen)| screen.id.clone()).collect(),
+            controls: self.links.iter().map(|link| link.key).collect(),
+            exits: stored
+                .iter()
+                .map(|(slot, _)| self.exits(*slot).map(renumber).collect())
+                .collect(),
+        }
     }
 
     /// Each state's arrival and each control's nearest state. Neither depends on the order in
@@ -59,7 +79,14 @@ impl Topology {
 
     fn arrival_facts(&self, screen: Slot, arrival: Reached) -> Vec<Quad> {
         let node = self.state_node(screen);
-        let mut facts = vec![quad(v::DERIVED, &node, v::DEPTH, number(arrival.depth))];
+        let ids = |(parent, link)| {
+            (self.screens[parent as usize].id.clone(), ControlId(self.control_id(link)))
+        };
+        let packed = Arrival { depth: arrival.depth, from: arrival.from.map(ids) }.to_text();
+        let mut facts = vec![
+            quad(v::DERIVED, &node, v::DEPTH, number(arrival.depth)),
+            quad(v::DERIVED, &node, v::ARRIVAL, Literal::from(packed)),
+        ];
         if let Some((parent, link)) = arrival.from {
             facts.push(quad(v::DERIVED, &node, v::PARENT, self.state_node(parent)));
             facts.push(quad(v::DERIVED, &node, v::VIA, self.control_node(link)));
