@@ -41,9 +41,10 @@ function makeFinder(places, map) {
       if (hits.length === 0 || hits.includes(-1)) return [];
       const weakest = Math.max(...hits);
       const rank = texts[0].text === words.join(" ") ? -1 : Math.min(weakest, 2);
-      return [{ place: places[at], note: texts[weakest].note, rank }];
+      const best = Math.min(...hits, 2);
+      return [{ place: places[at], note: texts[weakest].note, rank, best }];
     });
-    return found.sort((a, b) => a.rank - b.rank);
+    return found.sort((a, b) => a.rank - b.rank || a.best - b.best);
   };
 }
 

@@ -1,11 +1,13 @@
 //! The exported page in a real browser.
 
+use std::sync::Arc;
+
 use serde_json::{Value, json};
 
-use crate::browser::{Input, Key, Launch, Point, Window, launch};
+use crate::browser::{Browser, Input, Key, Launch, Point, Window, launch};
 use crate::export::Format;
 use crate::model::{Control, ControlKind, Skip, State, TemplateId};
-use crate::store::samples::{button, form, in_memory, link, page, skipped, visit};
+use crate::store::samples::{button, form, in_memory, link, page, skipped, strings, visit};
 
 const MARKUP: &str = "</script><img src=x onerror=alert(1)><!--";
 
@@ -43,6 +45,18 @@ fn shop() -> Vec<State> {
 struct Page(Box<dyn Window>);
 
 impl Page {
+    async fn open(states: Vec<State>) -> (Arc<dyn Browser>, Self) {
+        let mut file = tempfile::NamedTempFile::with_suffix(".html").unwrap();
+        Format::Html.write(&in_memory(states.into_iter().map(visit)), &mut file).unwrap().unwrap();
+        let browser = launch(&Launch::default()).await.unwrap();
+        let watch = "globalThis.faults = []; for (const type of ['error', 'securitypolicyviolation']) addEventListener(type, event => faults.push(event.message ?? event.blockedURI), true);";
+        let page = Self(browser.open(watch).await.unwrap());
+        page.0.navigate(&format!("file://{}", file.path().display()), None).await.unwrap();
+        let loaded = "new Promise(done => document.readyState === 'complete' ? done() : addEventListener('load', () => done()))";
+        page.0.evaluate(loaded).await.unwrap();
+        (browser, page)
+    }
+
     async fn get(&self, expression: &str) -> Value {
         let cy = "const cy = document.querySelector('.drawing')._cyreg.cy;";
         self.0.evaluate(&format!("{{ {cy} {expression} }}")).await.unwrap()
@@ -82,15 +96,7 @@ impl Page {
 
 #[tokio::test]
 async fn a_person_can_explore_the_page_and_its_texts_stay_text() {
-    let mut file = tempfile::NamedTempFile::with_suffix(".html").unwrap();
-    Format::Html.write(&in_memory(shop().into_iter().map(visit)), &mut file).unwrap().unwrap();
-    let browser = launch(&Launch::default()).await.unwrap();
-    let watch = "globalThis.faults = []; for (const type of ['error', 'securitypolicyviolation']) addEventListener(type, event => faults.push(event.message ?? event.blockedURI), true);";
-    let page = Page(browser.open(watch).await.unwrap());
-    page.0.navigate(&format!("file://{}", file.path().display()), None).await.unwrap();
-    let loaded = "new Promise(done => document.readyState === 'complete' ? done() : addEventListener('load', () => done()))";
-    page.0.evaluate(loaded).await.unwrap();
-
+    let (browser, page) = Page::open(shop()).await;
     assert_eq!(page.labels(".group").await, json!(["Delete ×40", "Edit book ×40"]));
     assert_eq!(page.labels(".download").await, json!(["Catalogue"]));
     assert_eq!(page.get("cy.edges('.link').length").await, 0);
@@ -114,5 +120,23 @@ async fn a_person_can_explore_the_page_and_its_texts_stay_text() {
     assert_eq!(page.texts("h2, .fields .name").await, json!([MARKUP, MARKUP]));
     assert_eq!(page.texts("img, .panel a").await, json!([]));
     assert_eq!(page.get("faults").await, json!([]));
+    browser.close().await;
+}
+
+#[tokio::test]
+async fn a_manual_of_one_template_is_drawn_by_its_sections() {
+    let chapter = |path: &str, links: &[String]| State {
+        template: Some(TemplateId("chapter".into())),
+        ..page(path, &path.replace('/', " "), links.iter().map(|to| link(to, to)).collect())
+    };
+    let parts = ["guide", "reference", "faq"];
+    let indexes = parts.map(|part| format!("/{part}/index"));
+    let leaves = parts.map(|part| Vec::from_iter((0..5).map(|at| format!("/{part}/page{at}"))));
+    let mut states = vec![chapter("/", &strings(&["/contents"])), chapter("/contents", &indexes)];
+    states.extend(indexes.iter().zip(&leaves).map(|(index, leaves)| chapter(index, leaves)));
+    states.extend(leaves.iter().flatten().map(|leaf| chapter(leaf, &[])));
+    let (browser, page) = Page::open(states).await;
+    page.click_text("Unfold all").await;
+    assert_eq!(page.labels(".group").await, json!(["faq/… ×5", "guide/… ×5", "reference/… ×5"]));
     browser.close().await;
 }

@@ -1,7 +1,13 @@
 // The shortest routes as a tree, with look-alikes merged, and which of its branches are shown.
 
 /** The start page's links are an app's sections even where they look alike, unless they are many. */
-const SMALLEST_GROUP = { atRoot: 6, elsewhere: 2 };
+const SMALLEST_GROUP = { atRoot: 10, elsewhere: 2 };
+
+/** A screen that leads to this many others is a section of its own, unless there are many such. */
+const SECTION = { screens: 4, most: 12 };
+
+/** The most members that a group is named by listing. */
+const LISTED = 3;
 
 /**
  * The screens in the map's order, then the controls that end a route, each on its nearest screen.
@@ -33,6 +39,41 @@ function readPlaces(map) {
 }
 
 /**
+ * The folder of a screen's URL, like `/library/`.
+ * @param {Place} place
+ */
+function folderOf({ screen }) {
+  return /^\w+:\/\/[^/]*([^?#]*\/)/.exec(screen.url)?.[1] ?? "/";
+}
+
+/**
+ * Whether a screen is its parent with another query, as when a list is sorted.
+ * @param {Place} place
+ */
+function isView({ screen: { url }, parent }) {
+  return url !== parent?.screen.url && url.split("?")[0] === parent?.screen.url.split("?")[0];
+}
+
+/**
+ * Takes apart screens of one template where that hides the shape of a site, as in a manual.
+ * @param {Place[]} alike
+ * @returns {Place[][]}
+ */
+function sections(alike) {
+  /** @param {Place} place */
+  const isPage = (place) => place.kind === "page" && !isView(place);
+  /** @param {Place} place */
+  const isSection = (place) => place.children.filter(isPage).length >= SECTION.screens;
+  const found = alike.filter(isSection);
+  const apart = found.length <= SECTION.most ? found : [];
+  const rest = alike.filter((place) => !apart.includes(place));
+  const folders = [...Map.groupBy(rest, folderOf).values()];
+  // Where each has a folder to itself, they are records of one kind.
+  const groups = folders.length * 3 <= rest.length ? folders : [rest];
+  return [...apart.map((place) => [place]), ...groups];
+}
+
+/**
  * Splits siblings into what is drawn as one node each.
  * @param {Place[]} places
  * @param {number} smallest How many of one template it takes to merge them. Namesakes always are.
@@ -44,15 +85,17 @@ function lookAlikes(places, smallest) {
   /** @param {Place} place */
   const likeness = (place) =>
     isMixed(place) ? place.kind : `${place.kind} ${place.screen.template ?? place.id}`;
-  return [...Map.groupBy(places, likeness).values()].flatMap((alike) =>
-    alike.length >= smallest + (isMixed(alike[0]) ? 1 : 0) && alike[0].kind !== "dialog"
-      ? [alike]
-      : [...Map.groupBy(alike, (place) => place.name).values()],
-  );
+  return [...Map.groupBy(places, likeness).values()]
+    .flatMap((alike) => (isMixed(alike[0]) ? [alike] : sections(alike)))
+    .flatMap((alike) =>
+      alike.length >= smallest + (isMixed(alike[0]) ? 1 : 0) && alike[0].kind !== "dialog"
+        ? [alike]
+        : [...Map.groupBy(alike, (place) => place.name).values()],
+    );
 }
 
 /**
- * What the members of a group have in common, else the first of them.
+ * What the members of a group have in common: a name, a part of a title, a folder or their kind.
  * @param {Place[]} places
  */
 function groupName(places) {
@@ -60,9 +103,6 @@ function groupName(places) {
   const [{ kind, isScreen, screen }] = places;
   if (names.length === 1) return names[0];
   if (!isScreen || kind === "panel") return KINDS[kind].plural;
-  /** @param {Place} place */
-  const isView = ({ screen: { url }, parent }) =>
-    url !== parent?.screen.url && url.split("?")[0] === parent?.screen.url.split("?")[0];
   if (places.every(isView)) return "Other views";
   /** @param {string} part */
   const isShared = (part) =>
@@ -71,7 +111,11 @@ function groupName(places) {
     );
   const lead = names[0].split(": ")[0];
   if (names.every((name) => name.startsWith(`${lead}: `))) return lead;
-  return screen.title.find(isShared) ?? names.slice(0, 8).join(", ");
+  const shared = screen.title.find(isShared);
+  if (shared || names.length <= LISTED) return shared ?? names.join(", ");
+  const [folder, ...others] = new Set(places.map(folderOf));
+  const last = others.length === 0 && folder.split("/").at(-2);
+  return last ? `${last}/…` : KINDS[kind].plural;
 }
 
 /**
