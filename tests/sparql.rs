@@ -161,6 +161,32 @@ fn all_sites_are_one_dataset_with_a_graph_for_each() {
 }
 
 #[test]
+fn recorded_facts_and_track_records_are_graphs_of_their_own() {
+    // The files are written out, so that a later release is held to reading them.
+    let sandbox = Sandbox::with_nursery();
+    let time = json!({"secs_since_epoch": 86400, "nanos_since_epoch": 0});
+    let gate = json!({"name": "Potting shed", "outcome": {"target": {"state": "shed"}}});
+    let change = json!({
+        "states": [{"id": "shed", "url": "https://nursery.test/shed"}],
+        "probed": [{"state": "s0", "before": gate, "after": gate}],
+    });
+    let record = json!({"by": "person", "at": time, "snapshot": 0, "change": change});
+    sandbox.write("home/sites/nursery.test/recorded.jsonl", format!("{record}\n"));
+    let tracks = json!({"f8af71f00ee33d5a": ["s0", {"successes": 2, "last_success": time}]});
+    sandbox.write("home/sites/nursery.test/replay.json", tracks.to_string());
+
+    let query = "SELECT ?name ?by ?at ?successes {
+        GRAPH graph:replay { [] pwg:ofControl ?control ; pwg:successes ?successes }
+        GRAPH graph:recorded { ?control rdfs:label ?name ; pwg:recordedBy ?by ; pwg:recordedAt ?at } }";
+    let rows = |flags: &[&str]| ask(&sandbox, query, flags).json()["rows"].clone();
+    let row = json!({"name": "Potting shed", "by": "person", "at": "1970-01-02T00:00:00Z", "successes": 2});
+    assert_eq!(rows(&["--json"]), json!([row]));
+    assert_eq!(rows(&["--json", "--snapshot", "1"]), json!([]));
+    sandbox.run(&["cache", "clear", "nursery.test", "--yes"]).success();
+    assert!(!sandbox.path("home/sites/nursery.test").exists());
+}
+
+#[test]
 fn a_cut_result_says_so_in_every_format() {
     let sandbox = Sandbox::with_nursery();
     let three = "SELECT * { VALUES ?n { 1 2 3 } }";

@@ -3,7 +3,7 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use oxigraph::store::Store;
 
@@ -18,6 +18,9 @@ const PARTIAL: &str = "-partial";
 
 /// The file in a snapshot or a view that its readers share a lock on.
 pub const READERS_LOCK: &str = "readers.lock";
+
+/// The lock that is held while a site's views are made or removed.
+pub const VIEWS_LOCK: &str = "views.lock";
 
 /// One published version of a site's graph.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -104,15 +107,16 @@ impl SiteDir {
         File::create(&path).and_then(|file| file.lock().map(|()| file)).at(&path)
     }
 
-    /// Removes the views that nobody reads, or waits and removes all. The caller has `views.lock`.
-    pub fn remove_views(&self, wait: bool) -> Result<(), StoreError> {
+    /// Removes the views that nobody reads, and says whether that was all. The caller has the turn
+    /// at [`VIEWS_LOCK`].
+    pub fn remove_views(&self) -> Result<bool, StoreError> {
         for name in list(&self.views())? {
             let view = self.views().join(name);
-            if let Some(_lock) = lock_out_readers(&view, wait)? {
+            if let Some(_lock) = lock_out_readers(&view, false)? {
                 discard(&view, &self.0.join("building"))?;
             }
         }
-        Ok(())
+        Ok(list(&self.views())?.is_empty())
     }
 
     pub fn working(&self) -> PathBuf {
@@ -268,12 +272,19 @@ impl SiteDir {
 
     /// Removes the whole folder, waiting for readers to end.
     pub fn remove_all(&self) -> Result<(), StoreError> {
-        let _turn = self.0.is_dir().then(|| self.take_turn("views.lock")).transpose()?;
-        self.remove_views(true)?;
         for snapshot in self.snapshots()?.iter().rev() {
             self.remove_snapshot(snapshot, true)?;
         }
-        remove(&self.0)
+        while self.0.is_dir() {
+            let turn = self.take_turn(VIEWS_LOCK)?;
+            if self.remove_views()? {
+                return remove(&self.0);
+            }
+            // The reader of one view may need the turn for the next before it ends.
+            drop(turn);
+            std::thread::sleep(Duration::from_millis(50));
+        }
+        Ok(())
     }
 
     fn remove_snapshot(&self, snapshot: &Snapshot, wait: bool) -> Result<(), StoreError> {

@@ -44,7 +44,6 @@ impl SiteDir {
 
 impl Home {
     /// Counts tries of controls, for the graphs that are opened from now on.
-    #[allow(dead_code)]
     pub fn note_walks(&self, site: &SiteKey, walks: &[Walked]) -> Result<(), StoreError> {
         if walks.is_empty() {
             return Ok(());

@@ -14,7 +14,6 @@ pub(super) use log::Log;
 use super::{Home, StoreError};
 use crate::model::{Change, Provenance, Record, SiteKey};
 
-#[allow(dead_code)]
 impl Home {
     /// Adds to a site's graph for good, whether or not the site was crawled or is being crawled.
     pub fn record(

@@ -14,7 +14,7 @@ use crate::model::{Change, CrawlReport, SiteKey};
 use crate::store::builder::Builder;
 use crate::store::encode::{quad, time, variant};
 use crate::store::error::At;
-use crate::store::site_dir::{self, READERS_LOCK, SiteDir};
+use crate::store::site_dir::{self, READERS_LOCK, SiteDir, VIEWS_LOCK};
 use crate::store::vocab::{self as v, Name, Node};
 use crate::store::{Graph, StoreError};
 
@@ -32,7 +32,7 @@ impl SiteDir {
         if let Some(view) = self.open_at(&place(current, log.length()?))? {
             return Ok(view);
         }
-        let _turn = self.take_turn("views.lock")?;
+        let _turn = self.take_turn(VIEWS_LOCK)?;
         let (snapshot, length) = (self.open_current()?, log.length()?);
         let path = place(snapshot.as_ref().map(Graph::name), length);
         if !path.exists() {
@@ -51,7 +51,7 @@ impl SiteDir {
             fs::rename(&building, &path).at(&building)?;
         }
         let view = self.open_at(&path)?;
-        self.remove_views(false)?;
+        self.remove_views()?;
         view.ok_or_else(|| StoreError::Damaged(format!("{} has lost files", path.display())))
     }
 }
