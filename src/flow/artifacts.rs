@@ -110,6 +110,13 @@ pub fn ledger(home: &Home, scope: &Scope) -> Result<Vec<Entry>, FlowError> {
     }
 }
 
+/// Where the file with this hash is, if a scope's ledger has it. It is always in the scope's folder.
+pub fn stored_file(home: &Home, scope: &Scope, sha256: &str) -> Result<Option<PathBuf>, FlowError> {
+    let folder = default_root(home).join(&scope.0).join("files");
+    let entry = ledger(home, scope)?.into_iter().rfind(|entry| entry.sha256 == sha256);
+    Ok(entry.and_then(|entry| Some(folder.join(entry.path?.file_name()?))))
+}
+
 fn entries(lines: &[u8]) -> impl Iterator<Item = Entry> {
     let lines = lines.strip_prefix(b"\xef\xbb\xbf").unwrap_or(lines).split(|byte| *byte == b'\n');
     lines.filter_map(|line| serde_json::from_slice(line).ok())

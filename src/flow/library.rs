@@ -83,12 +83,6 @@ impl Library {
         read_record(&file).map_err(at(&file))
     }
 
-    /// Removes the record of a run. Its files stay.
-    pub fn delete_run(&self, id: &str) -> Result<(), FlowError> {
-        let file = self.run_file(id)?;
-        fs::remove_file(&file).map_err(at(&file))
-    }
-
     /// Gives a record its id and keeps it, in place of the flow's oldest if there are many.
     pub(super) fn remember(&self, record: &mut Record) -> Result<(), FlowError> {
         let micros = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();

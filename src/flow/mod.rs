@@ -5,12 +5,10 @@
 //! [`Library`] keeps saved flows and the records of past runs.
 
 mod action;
-#[allow(dead_code, reason = "the web app is to use it")]
 mod artifacts;
 mod document;
 mod error;
 mod inputs;
-#[allow(dead_code, reason = "the web app is to use it")]
 mod library;
 mod ops;
 mod record;
@@ -19,9 +17,7 @@ mod steps;
 mod variables;
 mod verdict;
 
-pub use self::artifacts::Scope;
-#[allow(unused_imports, reason = "the web app is to use them")]
-pub use self::artifacts::{ledger, scopes};
+pub use self::artifacts::{Scope, ledger, scopes, stored_file};
 pub use self::document::{Capabilities, Flow, read_document};
 pub use self::error::{FlowError, Invalid};
 pub use self::library::Library;

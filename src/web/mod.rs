@@ -2,6 +2,7 @@
 
 mod app_data;
 mod assets;
+mod flows;
 mod gate;
 mod openapi;
 mod reply;
@@ -36,7 +37,7 @@ fn router(service: Arc<Service>, manual: Value, gate: Gate) -> Router {
         .route("/api/{tool}", get(rest::get).post(rest::post))
         .route("/sparql", sparql.clone())
         .route("/sparql/{host}", sparql)
-        .nest("/app", app_data::routes())
+        .nest("/app", app_data::routes().merge(flows::routes()))
         .route_layer(middleware::from_fn_with_state(gate.clone(), gate::require_token));
     data.merge(assets::routes())
         .fallback(|uri: Uri| async move { not_found(uri.path()) })

@@ -28,7 +28,7 @@ export async function startSite() {
   const server = createServer(({ method, url }, response) => {
     if (method !== "GET") site.writes.push(`${method} ${url}`);
     const [, chapter] = /^\/chapter-(\d+)$/.exec(url) ?? [];
-    const next = `<h1>Chapter ${chapter}</h1><a href="chapter-${+chapter + 1}">Next chapter</a>`;
+    const next = `<h1>Chapter ${chapter}</h1><a href="chapter-${+chapter + 1}">Chapter ${+chapter + 1}</a>`;
     const body = chapter ? next : pages(site.extraField)[url];
     if (url.endsWith(".csv")) return response.setHeader("content-type", "text/csv").end(url);
     response.writeHead(body ? 200 : 404, { "content-type": "text/html; charset=utf-8" });

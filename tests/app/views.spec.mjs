@@ -20,7 +20,7 @@ test("a goal gives its steps and its form, and Show me walks it and sends nothin
     `Hull ${MARKUP}`,
     `Skipper ${MARKUP}`,
   ]);
-  await expect(answer.locator(".command").first()).toContainText(`pwg howto --host ${site.host}`);
+  await expect(answer.locator(".command").first()).toContainText(`pwg perform --host=${site.host}`);
   await page.getByRole("button", { name: "Copy steps" }).click();
   const copied = await page.evaluate(() => navigator.clipboard.readText());
   expect(copied).toContain("2. Click **Boats \\<img");
@@ -68,9 +68,9 @@ test("Explore lists what was found and what was left, and Changes what is new", 
     ["Forms", `Add boat ${MARKUP}`],
     ["Content", `Fleet ${MARKUP}`],
     ["Downloads", `May ${MARKUP}`, "/may.csv"],
-    ["Skipped", `Delete all ${MARKUP}`, "deletes or undoes"],
+    ["Skipped", `Delete all ${MARKUP}`],
     ["Blocked", "POST /bell"],
-    ["Changes", `Skipper ${MARKUP}`, "Added"],
+    ["Changes", "Skipper <img src=x", "Added"],
   ]) {
     await page.getByRole("link", { name: part, exact: true }).click();
     for (const text of texts) await expect(page.getByRole("table").first()).toContainText(text);

@@ -26,6 +26,7 @@ fn the_originals_tools_are_listed_with_their_arguments_and_hints() {
              capture_content read_forms out_path timeout_seconds",
             [false, false],
         ),
+        ("propose_flow", "doc note", [true, false]),
         ("ask_howto", "start goal verify timeout_seconds", [false, false]),
         (
             "perform",
@@ -100,7 +101,7 @@ fn resources_and_prompts_are_read() {
     assert!(client.read("graph://absent.test")["error"].as_str().unwrap().contains("absent.test"));
 
     let prompts = client.ask("list_prompts", json!({}));
-    assert_eq!(names(&prompts["prompts"]), ["write_guide", "review_changes"]);
+    assert_eq!(names(&prompts["prompts"]), ["write_guide", "review_changes", "draft_flow"]);
     let mut fill =
         |given| client.ask("get_prompt", json!({"name": "write_guide", "arguments": given}));
     let filled = fill(json!({"host": "nursery.test", "goal": "add a plant"}));

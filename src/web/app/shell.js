@@ -7,7 +7,7 @@ import { fill, h } from "./parts/dom.js";
 import { icon } from "./parts/icons.js";
 import { toasts } from "./parts/messages.js";
 import { linkTo } from "./place.js";
-import { counted, ending } from "./words.js";
+import { counted } from "./words.js";
 
 const MODIFIER = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl";
 
@@ -65,7 +65,7 @@ export class Shell {
     this.chooser.value = host;
     this.chooser.onchange = () => (location.hash = linkTo(view.name, { host: this.chooser.value }));
     const screens = counted(summary?.states ?? summary?.nodes ?? 0, "screen");
-    fill(this.about, summary && `${screens} · ${ending(summary.meta)}`);
+    fill(this.about, summary && screens + (summary.meta.complete === false ? ", incomplete" : ""));
     this.known.views.forEach(({ name }, at) => {
       this.links[at].href = linkTo(name, { host });
       this.links[at].ariaCurrent = name === view.name ? "page" : null;

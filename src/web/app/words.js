@@ -2,30 +2,29 @@
 
 /** @import { Report } from "./types" */
 
-/** Why a crawl left something alone: a name, and the reason. */
-const REASONS = {
-  sign_out: ["Signs out", "It says that it signs the user out."],
-  destructive: ["Destructive", "It says that it deletes or undoes something."],
-  write: ["Changes data", "It says that it changes something, or carries a CSRF token."],
-  action: ["Acts at once", "Links like it only bounce back to their page, as actions do."],
-  submit: ["Submits a form", "A crawl sends no form but the login."],
-  download: ["Download", "It fetches a file."],
-  upload: ["Upload", "It asks for a file."],
-  disabled: ["Disabled", "It could not be used."],
-  covered: ["Covered", "Something lay over it."],
-  missing: ["Gone", "It was gone when the crawl came back to use it."],
-  external: ["Other site", "It leads out of the site."],
-  excluded: ["Excluded", "The crawl's settings leave it out."],
-  robots: ["robots.txt", "The site's robots.txt forbids it."],
-  folded: ["Sampled", "It is one of many like sorts, facets or dates, of which a few were tried."],
-  budget: ["Out of budget", "A limit on screens, visits, depth or time was reached first."],
-};
+/** Why a crawl left something alone: a name, and the reason. The most telling come first. */
+const REASONS = new Map([
+  ["destructive", ["Destructive", "A crawl clicks nothing that says that it deletes or undoes."]],
+  ["write", ["Changes data", "A crawl clicks nothing that says that it changes something."]],
+  ["action", ["Acts at once", "Links like this only bounce back to their page, as actions do."]],
+  ["sign_out", ["Signs out", "A crawl clicks nothing that says that it signs out."]],
+  ["submit", ["Submits a form", "A crawl sends no form but the login."]],
+  ["download", ["Download", "A crawl notes a file, and does not fetch it."]],
+  ["upload", ["Upload", "A crawl chooses no file."]],
+  ["disabled", ["Disabled", "The control was disabled."]],
+  ["covered", ["Covered", "Something lay over the control."]],
+  ["missing", ["Gone", "The control was gone when the crawl came back to use it."]],
+  ["external", ["Other site", "The link leads out of the site."]],
+  ["excluded", ["Excluded", "The crawl's settings leave the address out."]],
+  ["robots", ["robots.txt", "The site's robots.txt forbids the address."]],
+  ["folded", ["Sampled", "Of many like sorts, facets or dates, a crawl tries only a few."]],
+  ["budget", ["Out of budget", "A limit on screens, visits, depth or time was reached first."]],
+]);
 
 /** @param {string} code */
 export function reason(code) {
-  const known = /** @type {Record<string, string[] | undefined>} */ (REASONS)[code];
-  const [name, why] = known ?? [titled(code), ""];
-  return { name, why };
+  const [name, why] = REASONS.get(code) ?? [titled(code), "The crawl left this alone."];
+  return { name, why, rank: [...REASONS.keys()].indexOf(code) };
 }
 
 /**
@@ -69,7 +68,7 @@ export function moment(stamp) {
   if (!found) return stamp;
   const [, year, month, ...rest] = found.map(Number);
   const time = new Date(Date.UTC(year, month - 1, ...rest));
-  return time.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  return time.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
 }
 
 /** @param {string[]} words */

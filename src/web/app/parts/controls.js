@@ -61,7 +61,16 @@ export function copy(text, html) {
  */
 export function command(line) {
   const copier = iconButton("Copy the command", "copy", () => copy(line));
-  return h("div", "command", h("code", "", line), copier);
+  return h(
+    "div",
+    "command",
+    h(
+      "code",
+      "",
+      line.split(/(?<= )(?=--)/).map((part) => h("span", "", part)),
+    ),
+    copier,
+  );
 }
 
 /**
@@ -102,6 +111,24 @@ export function siteLink(url, host) {
   if (own === undefined) return h("span", "url", url);
   const link = { className: "url", href: url, target: "_blank", rel: "noreferrer" };
   return h("a", link, own === host ? path || "/" : url);
+}
+
+/**
+ * A list of buttons of which one is chosen.
+ * @param {Child[]} labels
+ * @param {(at: number) => void} onchoose
+ */
+export function picks(labels, onchoose) {
+  /** @param {number} chosen */
+  const mark = (chosen) =>
+    all.forEach((pick, at) => (pick.ariaCurrent = at === chosen ? "true" : null));
+  /** @param {number} at */
+  const choose = (at) => {
+    mark(at);
+    onchoose(at);
+  };
+  const all = labels.map((label, at) => h("button", { onclick: () => choose(at) }, label));
+  return { list: h("div", "picks", all), choose, mark };
 }
 
 /**

@@ -22,6 +22,7 @@ const PATHS = {
   up: "M6 14.5l6-6 6 6",
   down: "M6 9.5l6 6 6-6",
   remove: "M4 7h16M9.5 7V4h5v3M6.5 7l1 13h9l1-13",
+  enlarge: "M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5",
   info: `${ring(12, 12, 9)}M12 11v5.5M12 7.5v.2`,
   warning: "M12 4l9.5 16h-19zM12 10v4.5M12 17.2v.2",
   lock: "M5.5 11h13v9h-13zM8.5 11V8a3.5 3.5 0 0 1 7 0v3",

@@ -54,7 +54,8 @@ export function notice(tone, ...content) {
 
 /** @param {string[]} [all] */
 export function warnings(all = []) {
-  return all.map((text) => notice("warn", prose(capitalised(text))));
+  const lines = all.map((text) => h("p", "", prose(capitalised(text))));
+  return lines.length > 0 ? [notice("warn", lines)] : [];
 }
 
 /**

@@ -2,11 +2,11 @@
 
 /** @import { Answer, FormEntry, Found, HowTo, Page, View } from "../types" */
 import { latestOnly, tool } from "../api.js";
-import { linkButton } from "../parts/controls.js";
+import { linkButton, picks } from "../parts/controls.js";
 import { debounced, fill, h } from "../parts/dom.js";
 import { icon } from "../parts/icons.js";
 import { empty, heading, load, notice, warnings } from "../parts/messages.js";
-import { linkTo, remember } from "../place.js";
+import { here, linkTo, remember } from "../place.js";
 import { counted } from "../words.js";
 import { answerCard, answerTitle } from "./ask/answer.js";
 import { controlName } from "./ask/route.js";
@@ -34,7 +34,7 @@ async function ideas({ site: { host } }, signal) {
       const note = h("span", "help", `${what} · ${counted(Number(form.clicks), "click")}`);
       return h(
         "a",
-        { className: "card", href: linkTo("ask", { host, q }) },
+        { className: "card", href: linkTo("ask", { host, q, to: form.opens_at }) },
         h("strong", "clamp", q),
         note,
       );
@@ -45,6 +45,23 @@ async function ideas({ site: { host } }, signal) {
 }
 
 /**
+ * The places in a list of the answers to show: first any that ends at the wanted URL, and no longer
+ * way to the same thing.
+ * @param {Answer[]} all
+ * @param {string | null} wanted
+ */
+function shortlist(all, wanted) {
+  /** @param {Answer} answer */
+  const end = (answer) => answer.download_url ?? answer.opens_at ?? answer.state_url;
+  const tests = [end, (/** @type {Answer} */ answer) => answer.state_url];
+  const first = tests.flatMap((url) => [...all.keys()].filter((at) => url(all[at]) === wanted));
+  const alike = Map.groupBy([...first.slice(0, 1), ...all.keys()], (at) =>
+    [answerTitle(all[at]), end(all[at]).replace(/\?[^#]*/, "")].join("\n"),
+  );
+  return [...alike.values()].slice(0, MOST_ANSWERS).map(([at]) => at);
+}
+
+/**
  * The chosen answer, and the others to choose from.
  * @param {Answer[]} all
  * @param {string} goal
@@ -52,24 +69,21 @@ async function ideas({ site: { host } }, signal) {
  */
 function answers(all, goal, page) {
   const [card, nextSignal] = [h("div", ""), latestOnly(page.signal)];
-  /** @param {number} index */
-  const choose = (index) => {
-    fill(card, answerCard(all[index], { goal, index }, { ...page, signal: nextSignal() }));
-    picks.forEach((pick, at) => (pick.ariaCurrent = at === index ? "true" : null));
-  };
-  const picks = all.map((answer, at) => {
-    const trail = answer.steps.flatMap((step) => controlName(step) ?? []).join(" › ");
-    const name = h("strong", "", answerTitle(answer));
-    return h(
-      "button",
-      { onclick: () => choose(at) },
-      name,
+  const shown = shortlist(all, here().params.get("to"));
+  const labels = shown.map((index) => {
+    const trail = all[index].steps.flatMap((step) => controlName(step) ?? []).join(" › ");
+    return [
+      h("strong", "clamp", answerTitle(all[index])),
       h("span", "help clamp", trail || "The start page"),
-    );
+    ];
+  });
+  const { list, choose } = picks(labels, (at) => {
+    const index = shown[at];
+    fill(card, answerCard(all[index], { goal, index }, { ...page, signal: nextSignal() }));
   });
   choose(0);
-  const others = h("div", "rail", h("h2", "label", "Matches"), h("div", "picks", picks));
-  return all.length > 1 ? h("div", "split reversed", card, others) : card;
+  const others = h("div", "rail", h("h2", "label", "Matches"), list);
+  return shown.length > 1 ? h("div", "split reversed", card, others) : card;
 }
 
 /**
@@ -84,7 +98,7 @@ async function replies(text, page) {
     tool("find_content", { host, text }, signal),
   ]);
   const isSure = how.results.length > 0;
-  const all = [...how.results, ...(how.low_confidence ?? [])].slice(0, MOST_ANSWERS);
+  const all = [...how.results, ...(how.low_confidence ?? [])];
   const places = found.views.length > 0 && sightings(found, text, host);
   const noRoute =
     how.status === "unreachable" &&
@@ -101,7 +115,7 @@ async function replies(text, page) {
   const doubt = !isSure && notice("warn", "No control is a sure match. This is the nearest.");
   const routes = all.length > 0 && h("section", "stack", doubt, answers(all, text, page));
   const ordered = !isSure && found.views[0]?.exact ? [places, routes] : [routes, places];
-  const said = `${counted(all.length, "route")}, and text on ${counted(found.views_matched, "screen")}`;
+  const said = `${routes ? "A route" : "No route"}, and text on ${counted(found.views_matched, "screen")}`;
   return { said, parts: [...warnings(how.warnings), noRoute, ...ordered] };
 }
 
@@ -117,7 +131,7 @@ export const ask = {
     const answer = () => {
       const [text, signal] = [input.value.trim(), nextSignal()];
       soon.cancel();
-      remember({ q: text });
+      if (text !== here().params.get("q")) remember({ q: text, to: null });
       load(output, signal, async () => {
         if (!text) return ideas(page, signal);
         const { said, parts } = await replies(text, { ...page, signal });

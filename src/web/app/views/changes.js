@@ -28,7 +28,8 @@ function where([first = "", ...others]) {
 }
 
 /** @param {{ changes: Difference[], warnings: string[] }} diff */
-function differences({ changes, warnings: said }) {
+function differences({ changes, warnings: given }) {
+  const said = given.map((text) => text.replace(/\d+-\d{8}T\d{6}Z/g, moment));
   if (changes.length === 0) {
     const text = "The two crawls found the same screens, controls, forms and routes.";
     return [...warnings(said), empty("check", "Nothing changed", text)];
@@ -47,8 +48,11 @@ function differences({ changes, warnings: said }) {
           cell: ({ change }) => badge(titled(change), TONES[change] ?? "info"),
         },
         { name: "What", value: ({ thing }) => (thing === "state" ? "Screen" : titled(thing)) },
-        { name: "Name", value: (row) => row.name, cell: (row) => h("strong", "", row.name) },
-        { name: "Detail", value: (row) => row.detail },
+        {
+          name: "Name",
+          value: (row) => `${row.name} ${row.detail}`,
+          cell: (row) => [h("div", "url", row.name), h("div", "help", row.detail)],
+        },
         { name: "Where", value: (row) => row.at.join(" "), cell: (row) => where(row.at) },
       ],
       changes,
@@ -57,17 +61,12 @@ function differences({ changes, warnings: said }) {
   ];
 }
 
-/** @param {Snapshot} snapshot */
-function label({ name }) {
-  return `${moment(name)} (no. ${parseInt(name)})`;
-}
-
 /** @param {Snapshot[]} snapshots */
 function pastCrawls(snapshots) {
   return table(
     "crawls",
     [
-      { name: "Crawled", value: (row) => row.name, cell: label },
+      { name: "Crawled", value: (row) => row.name, cell: (row) => moment(row.name) },
       {
         name: "Result",
         value: ({ report }) => ending(report),
@@ -117,7 +116,7 @@ export const changes = {
     const [newer, older] = ["new", "old"].map((side, at) => {
       const chosen = snapshots.find(({ name }) => name === params.get(side)) ?? snapshots[at];
       return select(
-        snapshots.map((it) => [it.name, label(it)]),
+        snapshots.map((it) => [it.name, moment(it.name)]),
         chosen.name,
         compare,
       );

@@ -9,6 +9,8 @@ import { table } from "../parts/table.js";
 import { linkTo } from "../place.js";
 import { duration, ending } from "../words.js";
 
+const UNSEEN = "pwg-job";
+
 /**
  * @param {string} address
  * @param {(args: object) => void} onstart
@@ -142,9 +144,29 @@ function siteList(sites, onagain) {
   ];
   /** @param {Site} site */
   const cell = ({ summary }) =>
-    button("Crawl again", null, () => onagain?.(summary?.meta.start ?? ""), "quiet");
+    h(
+      "button",
+      { className: "link", onclick: () => onagain?.(summary?.meta.start ?? "") },
+      "Crawl again",
+    );
   if (onagain) columns.push({ name: "Action", value: () => "", cell });
   return sites.length > 0 && [h("h2", "", "Crawled sites"), table("sites", columns, sites)];
+}
+
+/**
+ * The crawl whose end this tab has not seen, else one that somebody else started and that still runs.
+ * @param {AbortSignal} signal
+ * @returns {Promise<Job | null>}
+ */
+async function earlierCrawl(signal) {
+  const job = sessionStorage.getItem(UNSEEN);
+  try {
+    const found = await tool("job_status", { job }, signal);
+    return job || (found.status === "running" && found.host) ? found : null;
+  } catch (error) {
+    if (job || !(error instanceof Failure)) throw error;
+    return null;
+  }
 }
 
 /** @param {Page} page */
@@ -157,11 +179,14 @@ function crawler({ root, params, sites, signal: leaving, reloadSites }) {
       const job = await find(signal);
       if (!job) return;
       submit.disabled = true;
+      sessionStorage.setItem(UNSEEN, job.job);
       await follow(job, output, signal);
       fill(list, siteList(await reloadSites(), again));
     } catch (error) {
-      if (!wasAborted(error)) fill(output, failed(error));
+      if (wasAborted(error)) return;
+      fill(output, failed(error));
     }
+    sessionStorage.removeItem(UNSEEN);
     submit.disabled = false;
   };
   const { form, start, submit } = crawlForm(params.get("start") ?? "", (args) =>
@@ -175,13 +200,7 @@ function crawler({ root, params, sites, signal: leaving, reloadSites }) {
   fill(list, siteList(sites, again));
   root.append(form, output, list);
   start.focus();
-  // A crawl that was started earlier may still run. One that has ended or failed is old news.
-  watch((signal) =>
-    tool("job_status", {}, signal).then(
-      (job) => (job.status === "running" ? job : null),
-      (error) => (error instanceof Failure ? null : Promise.reject(error)),
-    ),
-  );
+  watch(earlierCrawl);
 }
 
 /** @type {View} */

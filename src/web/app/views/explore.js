@@ -3,12 +3,12 @@
 /** @import { Child } from "../parts/dom.js" */
 /** @import { FormEntry, Page, Rows, View } from "../types" */
 import { tool } from "../api.js";
-import { select, siteLink, tabs } from "../parts/controls.js";
+import { picks, siteLink, tabs } from "../parts/controls.js";
 import { fill, h } from "../parts/dom.js";
-import { badge, empty, heading, load, notice, warnings } from "../parts/messages.js";
+import { empty, heading, load, notice, warnings } from "../parts/messages.js";
 import { table } from "../parts/table.js";
 import { linkTo } from "../place.js";
-import { ending, reason } from "../words.js";
+import { counted, ending, reason } from "../words.js";
 
 /** @typedef {Rows["rows"][number]} Row */
 
@@ -32,10 +32,15 @@ ORDER BY ?reason ?name`;
  * A name that leads to the route to it.
  * @param {string} host
  * @param {unknown} name
+ * @param {unknown} to The URL that tells it from its namesakes.
  */
-function askLink(host, name) {
+function askLink(host, name, to) {
   if (!name) return h("span", "muted", "No name");
-  return h("a", { href: linkTo("ask", { host, q: String(name) }), dir: "auto" }, String(name));
+  return h(
+    "a",
+    { href: linkTo("ask", { host, q: String(name), to: String(to) }), dir: "auto" },
+    String(name),
+  );
 }
 
 /**
@@ -61,7 +66,7 @@ function controlColumns(host, ...others) {
     {
       name: "Control",
       value: (row) => String(row.name ?? ""),
-      cell: (row) => askLink(host, row.name),
+      cell: (row) => askLink(host, row.name, row.file ?? row.example),
     },
     ...others,
     urlColumn("Seen on", (/** @type {Row} */ row) => row.example, host),
@@ -90,7 +95,11 @@ async function forms({ site: { host }, signal }) {
   return table(
     "forms",
     [
-      { name: "Form", value: name, cell: (row) => askLink(host, name(row)) },
+      {
+        name: "Form",
+        value: name,
+        cell: (row) => askLink(host, name(row), row.opens_at ?? row.state_url),
+      },
       { name: "Opened by", value: (row) => row.label },
       urlColumn("Address", (/** @type {FormEntry} */ row) => row.opens_at ?? row.state_url, host),
       { name: "Fields", value: (row) => row.field_count },
@@ -136,28 +145,27 @@ async function skipped(page) {
   if (rows.length === 0)
     return empty("check", "Nothing was skipped", "The crawl used every control that it saw.");
   const groups = Map.groupBy(rows, (row) => String(row.reason));
-  /** @param {Row} row */
-  const why = (row) => reason(String(row.reason));
-  const columns = controlColumns(page.site.host, {
-    name: "Why",
-    value: (row) => why(row).name,
-    cell: (row) => [badge(why(row).name, "warn"), h("div", "help", why(row).why)],
-  });
-  /** @type {[string, string][]} */
-  const reasons = [...groups].map(([code, { length }]) => [
-    code,
-    `${reason(code).name} (${length})`,
-  ]);
-  const shown = h("div", "");
-  const chooser = select([["", "Every reason"], ...reasons], "", () => {
-    draw();
-    chooser.focus();
-  });
-  chooser.ariaLabel = "Reason";
-  const draw = () =>
-    fill(shown, table("skipped controls", columns, groups.get(chooser.value) ?? rows, chooser));
-  draw();
-  return [truncated && notice("info", `These are the first ${MOST_ROWS} controls.`), shown];
+  const codes = [...groups.keys()].sort((a, b) => reason(a).rank - reason(b).rank);
+  const shown = h("div", "stack");
+  const { list, choose } = picks(
+    codes.map((code) => [
+      h("strong", "", reason(code).name),
+      h("span", "help", counted(groups.get(code)?.length ?? 0, "control")),
+    ]),
+    (at) => {
+      const controls = table(
+        "skipped controls",
+        controlColumns(page.site.host),
+        groups.get(codes[at]) ?? [],
+      );
+      fill(shown, notice("info", reason(codes[at]).why), controls);
+    },
+  );
+  choose(0);
+  return [
+    truncated && notice("info", `These are the first ${MOST_ROWS} controls.`),
+    h("div", "split", list, shown),
+  ];
 }
 
 /** @param {Page} page */
@@ -215,15 +223,10 @@ export const explore = {
       return { text, href, current: text === chosen };
     });
     const [report, body] = [site.summary?.meta ?? {}, h("div", "stack")];
-    const cut =
-      report.complete === false &&
-      report.stopped &&
-      notice(
-        "warn",
-        `This crawl is not complete (${ending(report).toLowerCase()}), so the site may have more.`,
-      );
+    const cut = `The crawl is not complete (${ending(report).toLowerCase()}), so the site may have more.`;
+    const said = [...(report.complete === false ? [cut] : []), ...(report.warnings ?? [])];
     const bar = tabs("What to list", parts);
-    fill(root, heading(this.title, this.about), cut, warnings(report.warnings), bar, body);
+    fill(root, heading(this.title, this.about), warnings(said), bar, body);
     if (params.has("part")) bar.querySelectorAll("a")[names.indexOf(chosen)].focus();
     return load(body, signal, () => PARTS[chosen](page));
   },

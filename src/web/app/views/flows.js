@@ -45,6 +45,16 @@ function library(saved, host) {
 }
 
 /**
+ * Links to the files of flows that are not saved here, such as those that were run in a terminal.
+ * @param {string[]} ledgers
+ * @param {string} host
+ */
+function otherLedgers(ledgers, host) {
+  const links = ledgers.map((flow) => linkButton(flow, "save", linkTo("flows", { host, flow })));
+  return links.length > 0 && [h("h2", "label", "Files of other flows"), h("div", "toolbar", links)];
+}
+
+/**
  * A flow to start from, which does the goal in the URL if there is one.
  * @param {Page} page
  * @returns {Doc}
@@ -69,31 +79,29 @@ export const flows = {
       site: { host },
       signal,
     } = page;
-    /** @type {{ saved: SavedFlow[], format: FlowFormat }} */
-    const { saved, format } = await get("/app/flows", signal);
+    /** @type {{ saved: SavedFlow[], ledgers: string[], format: FlowFormat }} */
+    const { saved, ledgers, format } = await get("/app/flows", signal);
+    const others = ledgers.filter((name) => !saved.some(({ id }) => id === name));
     const flow = params.get("flow");
-    if (!flow && !params.has("draft")) return fill(root, library(saved, host));
+    if (!flow && !params.has("draft"))
+      return fill(root, library(saved, host), otherLedgers(others, host));
 
-    /** @type {Doc} */
-    const doc = flow
-      ? await get(`/app/flows/${encodeURIComponent(flow)}`, signal)
-      : firstDraft(page);
-    const chosen = (flow && params.get("part")) || "edit";
-    const parts = ["edit", "runs", "files"].map((part) => ({
+    const names = flow && others.includes(flow) ? ["files", "runs"] : ["edit", "runs", "files"];
+    const chosen = names.find((name) => flow && name === params.get("part")) ?? names[0];
+    const parts = names.map((part) => ({
       text: capitalised(part),
       href: linkTo("flows", { host, flow, part }),
       current: part === chosen,
     }));
+    const title = saved.find(({ id }) => id === flow)?.name ?? flow ?? "New flow";
     const [actions, body] = [h("div", "actions"), h("div", "stack")];
     const back = h("a", { href: linkTo("flows", { host }) }, "All flows");
-    fill(
-      root,
-      heading(flow ? String(doc?.name ?? flow) : "New flow", back, actions),
-      flow && tabs("Parts of the flow", parts),
-      body,
-    );
+    fill(root, heading(title, back, actions), flow && tabs("Parts of the flow", parts), body);
     if (flow && chosen === "runs") return load(body, signal, () => pastRuns(flow, signal));
     if (flow && chosen === "files") return load(body, signal, () => ledger(flow, signal));
+    const doc = flow
+      ? await get(`/app/flows/${encodeURIComponent(flow)}`, signal)
+      : firstDraft(page);
     workbench({ id: flow, doc, format, actions, body }, page);
   },
 };

@@ -2,7 +2,7 @@
 
 /** @import { Page, Rows, View } from "../types" */
 import { Failure, latestOnly, request, tool } from "../api.js";
-import { button, field, siteLink } from "../parts/controls.js";
+import { button, field, picks, siteLink } from "../parts/controls.js";
 import { fill, h, saveFile } from "../parts/dom.js";
 import { Editor } from "../parts/editor.js";
 import { empty, heading, load, notice, toast, warnings } from "../parts/messages.js";
@@ -97,11 +97,9 @@ export const query = {
 
     /** Marks the named query that the editor holds, and gives its name. */
     const point = () => {
-      const named = setting.queries.find(({ text }) => text.trim() === editor.text);
-      picks.forEach(
-        (pick, at) => (pick.ariaCurrent = setting.queries[at] === named ? "true" : null),
-      );
-      return named?.name;
+      const at = setting.queries.findIndex(({ text }) => text.trim() === editor.text);
+      library.mark(at);
+      return setting.queries[at]?.name;
     };
     const run = () => {
       const [signal, query, name, all_hosts] = [
@@ -122,16 +120,16 @@ export const query = {
         ),
       );
     };
-    const picks = setting.queries.map(({ name, description, text }) => {
-      const onclick = () => {
-        editor.text = text.trim();
+    const library = picks(
+      setting.queries.map(({ name }) => titled(name)),
+      (at) => {
+        editor.text = setting.queries[at].text.trim();
         run();
-      };
-      return h("button", { onclick, title: description }, titled(name));
-    });
+      },
+    );
 
     const runner = button("Run", "play", run, "primary");
-    const keys = h("span", "help", "Ctrl Enter runs it. The usual prefixes are declared.");
+    const keys = h("span", "help", "Ctrl-Enter runs it. The usual prefixes are declared.");
     const bar = h(
       "div",
       "toolbar",
@@ -143,7 +141,7 @@ export const query = {
       "div",
       "rail",
       h("h2", "label", "Named queries"),
-      h("div", "picks", picks),
+      library.list,
       terms(editor, page),
     );
     fill(

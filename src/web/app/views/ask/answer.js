@@ -5,7 +5,7 @@ import { button, command, linkButton, siteLink } from "../../parts/controls.js";
 import { h } from "../../parts/dom.js";
 import { badge, notice } from "../../parts/messages.js";
 import { linkTo } from "../../place.js";
-import { capitalised, commandLine, counted, reason } from "../../words.js";
+import { capitalised, counted, reason } from "../../words.js";
 import { copyGuide } from "./guide.js";
 import { formTable, stepList } from "./route.js";
 import { Tour } from "./tour.js";
@@ -69,36 +69,32 @@ export function answerCard(answer, asked, { site: { host }, signal }) {
   const actions = h(
     "div",
     "actions",
+    button("Copy steps", "copy", () => copyGuide(title, answer)),
+    tour.starter,
+  );
+  const why = h(
+    "ul",
+    "muted",
+    answer.why.map((why) => h("li", "", capitalised(why))),
+  );
+  const links = h(
+    "div",
+    "actions",
     linkButton("On the map", "graph", linkTo("graph", { host, at: answer.state_id }), "quiet"),
     answer.confidence === "high" &&
       linkButton("Make a flow", "flows", linkTo("flows", { host, draft: 1, ...asked }), "quiet"),
-    button("Copy steps", "copy", () => copyGuide(title, answer)),
-    tour.starter,
   );
   const end = answer.download_url ?? answer.opens_at;
   const leads =
     end && h("p", "leads muted", answer.download_url ? "Fetches " : "Opens ", siteLink(end));
-  const lines = [
-    commandLine("pwg", "howto", "--host", host, `--goal=${asked.goal}`),
-    ...answer.commands,
-  ];
+  const lines = answer.commands.map(command);
   return h(
     "article",
     "card answer",
     h("header", "toolbar", h("h2", { dir: "auto" }, title), facts, actions),
     h("section", "stack", steps, leads, cautions(answer), tour.element),
     formPart(answer),
-    h("section", "stack", h("h3", "label", "In a terminal"), lines.map(command)),
-    answer.why.length > 0 &&
-      h(
-        "details",
-        "",
-        h("summary", "", "Why this answer"),
-        h(
-          "ul",
-          "muted",
-          answer.why.map((why) => h("li", "", capitalised(why))),
-        ),
-      ),
+    lines.length > 0 && h("section", "stack tight", h("h3", "label", "In a terminal"), lines),
+    h("footer", "", h("details", "", h("summary", "", "Why this answer"), why), links),
   );
 }

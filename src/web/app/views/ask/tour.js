@@ -2,7 +2,7 @@
 
 /** @import { Answer } from "../../types" */
 import { attend, wasAborted } from "../../api.js";
-import { button } from "../../parts/controls.js";
+import { button, iconButton } from "../../parts/controls.js";
 import { fill, h } from "../../parts/dom.js";
 import { failed, notice, prose, warnings } from "../../parts/messages.js";
 import { capitalised } from "../../words.js";
@@ -45,14 +45,21 @@ export class Tour {
       for (const { step, picture } of this.#frames) pictures[step] = picture;
       saveGuide(title, answer, pictures);
     });
-    const bar = h("div", "toolbar", this.#caption, h("div", "actions", this.#stop, this.saver));
+    const zoom = iconButton("Full screen", "enlarge", () =>
+      document.fullscreenElement ? document.exitFullscreen() : this.element.requestFullscreen(),
+    );
+    const bar = h(
+      "div",
+      "toolbar",
+      this.#caption,
+      h("div", "actions", this.#stop, this.saver, zoom),
+    );
     this.element = h(
       "div",
       { className: "tour stack", hidden: true },
       bar,
-      this.#screen,
-      this.#strip,
       this.#ending,
+      h("div", "stage", this.#screen, this.#strip),
     );
   }
 

@@ -2,7 +2,7 @@
 
 /** @import { LedgerEntry, Run } from "../../types" */
 import { get, latestOnly, request } from "../../api.js";
-import { button, siteLink } from "../../parts/controls.js";
+import { siteLink } from "../../parts/controls.js";
 import { h, saveFile } from "../../parts/dom.js";
 import { empty, load, toast } from "../../parts/messages.js";
 import { table } from "../../parts/table.js";
@@ -100,7 +100,7 @@ export async function ledger(flow, signal) {
       {
         name: "Action",
         value: () => "",
-        cell: (entry) => button("Save", "save", () => save(entry), "quiet"),
+        cell: (entry) => h("button", { className: "link", onclick: () => save(entry) }, "Save"),
       },
     ],
     entries.reverse(),

@@ -23,14 +23,13 @@ function parse(text) {
 }
 
 /**
- * The site whose graph a flow's goals are looked up in.
+ * The chosen site, if the flow's goals are to be looked up in it. Else the flow's own host decides.
  * @param {Doc} doc
  * @param {Page} page
  */
-function graphHost(doc, { site, sites }) {
-  const all = [site, ...sites].filter(({ summary }) => summary).map(({ host }) => host);
-  if (!doc.host) return all[0];
-  return all.find((host) => [host, host.replace(/:\d+$/, "")].includes(doc.host)) ?? all[0];
+function graphHost(doc, { site: { host, summary } }) {
+  const fits = !doc.host || [host, host.replace(/:\d+$/, "")].includes(doc.host);
+  return summary && fits ? host : undefined;
 }
 
 /**
