@@ -150,6 +150,11 @@ impl Activity {
         lock(&self.log).document = None;
     }
 
+    /// A number that grows with each document, until [`Self::take_loads`].
+    pub fn documents(&self) -> usize {
+        lock(&self.log).loads
+    }
+
     /// How many documents were asked for since the last call.
     pub fn take_loads(&self) -> usize {
         std::mem::take(&mut lock(&self.log).loads)
@@ -188,10 +193,14 @@ impl Activity {
             (Phase::Probing | Phase::Walking | Phase::Writing, Purpose::Data) => {
                 url_risk(&request.url).is_some()
             }
-            (Phase::Walking | Phase::Writing, Purpose::Page) => page_risk(&request.url).is_some(),
+            (Phase::Walking | Phase::Writing, Purpose::Page | Purpose::Popup) => {
+                page_risk(&request.url).is_some()
+            }
             _ => false,
         };
-        let is_read = self.guard.permits(request) && (self.guard.allows(request) || !says_write());
+        let is_allowed = self.guard.allows(request);
+        let is_read = self.guard.permits(request) && (is_allowed || !says_write());
+        let holds = leaves && request.method == "GET" && is_read;
         let label = || self.guard.describe(request.method, request.url.as_str());
         let signs_in = match &log.phase {
             Phase::SigningIn { secret } if !request.is_safe_method() => {
@@ -201,13 +210,13 @@ impl Activity {
         };
         if self.guard.is_off()
             || signs_in
-            || (request.method != "GET" && self.guard.allows(request))
+            || (request.method != "GET" && is_allowed && !matches!(log.phase, Phase::Writing))
         {
             Verdict::Pass
-        } else if leaves && request.method == "GET" {
+        } else if holds || (leaves && request.method == "GET" && probing) {
             log.effects.navigations.push(request.url.to_string());
             Verdict::Hold
-        } else if !leaves && is_read {
+        } else if !leaves && is_read && (request.is_safe_method() || !is_allowed) {
             Verdict::Pass
         } else if matches!(log.phase, Phase::Writing) {
             log.effects.sent.push(label());

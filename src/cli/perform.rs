@@ -32,6 +32,12 @@ pub struct Args {
     /// Upload this file
     #[arg(long, value_name = "PATH")]
     file: Option<PathBuf>,
+    /// The field that takes the file, where there are several
+    #[arg(long, value_name = "LABEL", requires = "file")]
+    file_field: Option<String>,
+    /// The button that sends the form, or that confirms an action
+    #[arg(long, value_name = "NAME")]
+    button: Option<String>,
     /// Where a download goes
     #[arg(long, value_name = "DIR", default_value = ".")]
     out_dir: PathBuf,
@@ -60,6 +66,8 @@ pub fn run(mut args: Args, ui: &Ui) -> Result<Exit, Failure> {
     let task = Task {
         values: args.set,
         file: args.file.map(file_to_upload).transpose()?,
+        file_field: args.file_field,
+        button: args.button,
         out_dir: Some(args.out_dir),
         allow_submit: args.allow_submit,
         allow_upload: args.allow_upload || args.allow_submit,

@@ -7,7 +7,7 @@ use url::Url;
 
 use super::driver::{Keeper, Run};
 use super::journal::Outset;
-use super::login::Entrance;
+use super::login::{Entrance, remember_login};
 use super::plan::{Planner, Steering};
 use super::prepare::prepare;
 use super::work::{Halt, Site};
@@ -52,6 +52,16 @@ impl Visitor {
     /// Whether it has a login.
     pub fn is_signed_in(&self) -> bool {
         self.site.entrance.is_signed_in(&self.site.settings)
+    }
+
+    /// Notes the login config that it used, if any, for replays of what it finds.
+    pub fn remember_login(&self, home: &Home) -> Result<(), CrawlError> {
+        match self.site.entrance {
+            Entrance::Password { .. } => {
+                remember_login(home, &self.site.settings, &self.site.entrance)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// A new window that starts from the session, and keeps what is done in it.

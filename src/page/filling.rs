@@ -39,6 +39,7 @@ impl Tab {
         let wish = json!({ "ref": field.element, "kind": field.field.kind, "value": value });
         self.begin_input(&phase).await;
         self.activity().begin(phase.clone());
+        let documents = self.activity().documents();
         let moved = match self.call("planFill", &wish).await? {
             Move::Done => Ok(()),
             Move::Refused(why) => Err(why),
@@ -55,11 +56,14 @@ impl Tab {
         if moved.is_err() {
             return Ok(moved);
         }
-        let fault = match self.call::<Option<String>>("checkFill", &wish).await {
-            Err(BrowserError::Replaced) => None, // Some fields load a page when they change.
-            fault => fault?,
-        };
+        let left = self.call::<()>("leaveField", &()).await;
         self.settle(self.patience.render / 3).await?;
+        // Some fields load a page when they change, where the ref means nothing.
+        let fault = match left {
+            Err(BrowserError::Replaced) => None,
+            _ if self.activity().documents() != documents => None,
+            left => left.and(self.call::<Option<String>>("checkFill", &wish).await)?,
+        };
         Ok(fault.map_or(Ok(()), Err))
     }
 

@@ -6,12 +6,14 @@ use super::{Ref, Tab};
 use crate::browser::BrowserError;
 
 /// A message that a page shows, or that the browser would show for a field.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 pub struct Remark {
     /// The label of the field that it is about.
     pub field: Option<String>,
     pub text: String,
     pub is_error: bool,
+    /// Whether it is an alert or a flash message, and not just text in a colour of warning.
+    pub is_notice: bool,
 }
 
 impl Remark {

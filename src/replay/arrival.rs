@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crate::crawl::leaves_route;
 use crate::crawl::login::is_login_page;
 use crate::model::{Address, Form, State};
-use crate::page::{Observation, SeenForm, without_numbers};
+use crate::page::{Observation, SeenForm, steady, without_numbers};
 
 /// The share of a state's fields, controls or texts that must still be there.
 const ENOUGH: f64 = 0.5;
@@ -59,6 +59,21 @@ pub fn check(state: &State, seen: &Observation) -> Result<(), String> {
         }
         false => Err(shown()),
     }
+}
+
+/// What a dialog, menu or tab calls itself, unless it has only its opener's name.
+pub fn own_title(view: &State) -> Option<&String> {
+    Some(&view.title)
+        .filter(|title| **title != view.label && !title.is_empty())
+        .or(view.headings.first())
+}
+
+/// The further test of what a guessed control opened: two dialogs can have the same fields.
+pub fn check_title(state: &State, seen: &Observation) -> Result<(), String> {
+    let Some(title) = own_title(state).filter(|_| state.within.is_some()) else { return Ok(()) };
+    let mut shown = seen.layers.iter().map(|layer| &layer.title).chain(&seen.headings);
+    let is_there = shown.any(|other| steady(other) == steady(title));
+    is_there.then_some(()).ok_or_else(|| format!("what opened is not “{title}”"))
 }
 
 /// The live form that has most of a stored one's fields, and what share of them.

@@ -145,6 +145,7 @@ async fn seek(
     };
     let Sought { graph, change } = visitor.seek(quest, stop, is_enough).await?;
     home.record(&SiteKey::of(&settings.start), Provenance::Ask, &change)?;
+    visitor.remember_login(home)?;
     let graph = graph.with_model(home.model());
     let mut found = howto(&graph, params)?;
     let from_here = HowToParams { start: Some(settings.start.to_string()), ..params.clone() };

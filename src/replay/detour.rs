@@ -5,12 +5,12 @@ use std::time::Duration;
 use tokio_util::sync::CancellationToken;
 use url::Url;
 
-use super::finder::{is_same_row, same_link};
+use super::finder::{is_namesake, same_link};
 use super::plan::Leg;
 use super::{Matched, ReplayError, Role, StepStatus, Stride, Walker, arrival};
 use crate::crawl::login::is_login_page;
 use crate::crawl::{Limits, Quest, Steering};
-use crate::lexicon::fold;
+
 use crate::model::{Control, ControlKind, Probed, Skip, State, StateId};
 use crate::query::Routes;
 use crate::store::{Graph, Parts, StoreError};
@@ -129,8 +129,12 @@ impl Walker<'_> {
             Probed { state: lost.from.id.clone(), before: lost.control.clone(), after: gone },
             Probed { state: host.id.clone(), before: control, after: after.clone() },
         ]);
-        self.repairs.push(repair);
-        way.push(Leg { from: host, control: after, ..legs[index].clone() });
+        way.push(Leg {
+            from: host,
+            control: after,
+            repair: Some(repair.into()),
+            ..legs[index].clone()
+        });
         way.extend_from_slice(&legs[index + 1..]);
         Ok(Some(way))
     }
@@ -185,11 +189,7 @@ fn stand_in(
     };
     for (index, leg) in legs.iter().enumerate().rev().filter(|(_, leg)| !leg.writes()) {
         let link = all().find(|(_, control)| same_link(control, &leg.control));
-        let named = all().filter(|(_, control)| {
-            index == 0
-                && fold(&control.name) == fold(&leg.control.name)
-                && is_same_row(leg, control)
-        });
+        let named = all().filter(|(_, control)| index == 0 && is_namesake(leg, control));
         let named = Vec::from_iter(named);
         let alone = named
             .first()

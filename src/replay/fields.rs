@@ -48,7 +48,8 @@ pub(super) fn pick<'f, T>(
     })
 }
 
-fn quoted(texts: impl Iterator<Item = String>) -> String {
+/// Texts as a list in a sentence.
+pub(super) fn quoted(texts: impl Iterator<Item = String>) -> String {
     Vec::from_iter(texts.map(|text| format!("“{text}”"))).join(", ")
 }
 

@@ -3,11 +3,12 @@
 use url::Url;
 
 use super::Matched;
+use super::arrival::own_title;
 use super::plan::Leg;
 use crate::crawl::read_page;
 use crate::lexicon::fold;
 use crate::model::{Address, Control, ControlKind, Skip};
-use crate::page::{Observation, Seen};
+use crate::page::{Observation, Seen, steady};
 
 type Test<'t> = &'t dyn Fn(&Control) -> bool;
 
@@ -19,11 +20,18 @@ pub fn find<'s>(
     home: &Url,
 ) -> Result<(&'s Seen, Matched), String> {
     let wanted = &leg.control;
-    if let Some(found) = seen.locate(wanted) {
+    let located = seen.locate(wanted).filter(|found| is_same_record(leg, &found.control));
+    if let Some(found) = located.filter(|_| !leg.writes() || wanted.href.is_none()) {
         return Ok((found, Matched::Exact));
     }
     let judged = read_page(seen, home).controls;
     let live = || seen.controls.iter().zip(&judged);
+    let is_located = |one: &Seen| located.is_some_and(|found| found.element == one.element);
+    if let Some((found, _)) =
+        live().find(|(one, control)| is_located(one) && same_link(control, wanted))
+    {
+        return Ok((found, Matched::Exact));
+    }
     let is_safe = |control: &Control| {
         control
             .outcome
@@ -47,11 +55,12 @@ pub fn find<'s>(
             wanted.locator.test_id.is_some()
                 && control.locator.test_id == wanted.locator.test_id
                 && is_same_row(leg, control)
+                && (same_name(control) || is_provable(leg))
         }),
-        (Matched::Name, &|control| was_alone && same_name(control) && is_same_row(leg, control)),
+        (Matched::Name, &|control| was_alone && is_namesake(leg, control)),
         // Only where the state that it leads to can prove it right.
         (Matched::Selector, &|control| {
-            leg.to.is_some() && same_place(control) && is_new(control) && is_same_row(leg, control)
+            is_provable(leg) && same_place(control) && is_new(control) && is_same_row(leg, control)
         }),
     ];
     for (matched, fits) in tests.into_iter().filter(|_| !leg.writes()) {
@@ -62,9 +71,8 @@ pub fn find<'s>(
         }
     }
     // A graph of the original's has a name and a selector, and nothing else.
-    let selected = live().find(|(_, control)| {
-        wanted.context.is_empty() && same_name(control) && same_place(control)
-    });
+    let selected = live()
+        .find(|(_, control)| wanted.role.is_empty() && same_name(control) && same_place(control));
     selected.map(|(found, _)| (found, Matched::Selector)).ok_or_else(|| {
         match live().filter(|(_, control)| same_name(control)).count() {
             0 => "it is not on the page".to_owned(),
@@ -72,6 +80,37 @@ pub fn find<'s>(
             many => format!("{many} controls have its name, and none is surely the one"),
         }
     })
+}
+
+/// The crawler lets numbers differ, as counters change. Here they may be all that tells two records
+/// apart: invoice 1002 has moved up into the place of invoice 1001.
+fn is_same_record(leg: &Leg, control: &Control) -> bool {
+    let wanted = &leg.control;
+    let same_name = steady(&control.name) == steady(&wanted.name)
+        || wanted.hint.as_ref() == Some(&control.name);
+    if leg.writes() {
+        return same_name
+            && control
+                .context
+                .iter()
+                .map(|text| steady(text))
+                .eq(wanted.context.iter().map(|text| steady(text)));
+    }
+    let is_frame = wanted.navigation || matches!(wanted.kind, ControlKind::Tab | ControlKind::Menu);
+    same_link(control, wanted) || ((same_name || is_frame) && is_same_row(leg, control))
+}
+
+/// Whether the state that a leg leads to can tell a wrong control from the right one.
+fn is_provable(leg: &Leg) -> bool {
+    leg.to.as_ref().is_some_and(|to| to.within.is_none() || own_title(to).is_some())
+}
+
+/// Whether a control's name is reason enough to take it for the leg's. Many things are called "Add".
+pub fn is_namesake(leg: &Leg, control: &Control) -> bool {
+    let is_telling = leg.control.name.contains(' ')
+        || leg.control.context == control.context
+        || is_provable(leg);
+    fold(&control.name) == fold(&leg.control.name) && is_same_row(leg, control) && is_telling
 }
 
 /// Whether two controls are links to one address.
@@ -88,7 +127,7 @@ pub fn same_link(one: &Control, other: &Control) -> bool {
 
 /// Whether a control cannot be that of another record than the leg's: "Edit" in the row of pears is
 /// never "Edit" in the row of apples, but a section may have got a new heading.
-pub fn is_same_row(leg: &Leg, control: &Control) -> bool {
+fn is_same_row(leg: &Leg, control: &Control) -> bool {
     let stored = leg.control.context.first();
     let is_row = |context: &&String| {
         let rows = leg.from.collections.iter().flat_map(|rows| &rows.items);
@@ -97,7 +136,8 @@ pub fn is_same_row(leg: &Leg, control: &Control) -> bool {
             && (!leg.from.headings.contains(context)
                 || rows.into_iter().any(|row| fold(&row.line()).starts_with(&start)))
     };
-    stored == control.context.first() || stored.filter(is_row).is_none()
+    stored.map(|text| steady(text)) == control.context.first().map(|text| steady(text))
+        || stored.filter(is_row).is_none()
 }
 
 #[cfg(test)]
@@ -114,8 +154,13 @@ mod tests {
     fn matched(stored: &Control, page: &[Control]) -> Result<Matched, String> {
         let headings = vec!["Customers".into()];
         let from = State { controls: vec![stored.clone()], headings, ..State::default() };
-        let leg =
-            Leg { from, control: stored.clone(), to: Some(State::default()), only_find: false };
+        let leg = Leg {
+            from,
+            control: stored.clone(),
+            to: Some(State::default()),
+            only_find: false,
+            repair: None,
+        };
         let controls =
             page.iter().map(|control| Seen { control: control.clone(), ..Seen::default() });
         let seen = Observation { controls: controls.collect(), ..Observation::default() };
@@ -130,6 +175,20 @@ mod tests {
             matched(&stored, &[button("New client", "Clients", "#a")]),
             Ok(Matched::Selector)
         );
+    }
+
+    #[test]
+    fn the_next_record_is_not_taken_for_one_that_has_gone() {
+        let shared = |mut control: Control| {
+            control.locator.test_id = Some("edit".into());
+            control
+        };
+        for (stored, live) in [
+            (button("Edit", "Invoice 1001", "#a"), button("Edit", "Invoice 1002", "#a")),
+            (shared(button("Edit", "Apples", "#a")), shared(button("Edit", "Pears", "#b"))),
+        ] {
+            assert!(matched(&stored, &[live]).is_err(), "{stored:?}");
+        }
     }
 
     #[test]

@@ -5,26 +5,29 @@
 
 mod arrival;
 mod ask;
+mod buttons;
 mod detour;
 mod emit;
+mod errand;
 mod error;
 mod fields;
 mod finder;
 mod outcome;
-mod perform;
 mod pilot;
 mod plan;
+mod rehearsal;
 mod retreat;
-mod submit;
+mod task;
 mod walker;
 
 pub use self::ask::{Asked, CacheState, MOST_DISCOVERED, Question, ask, recipe};
 pub use self::emit::{markdown_guide, playwright_test};
+pub use self::errand::Writes;
 pub use self::error::ReplayError;
 pub use self::fields::field_named;
 pub use self::outcome::{Matched, Performed, Role, Scene, StepStatus, Stride};
-pub use self::perform::{Task, rehearse};
 pub use self::pilot::Pilot;
 pub use self::plan::{Plan, resolve, start_url};
-pub use self::submit::refusal;
+pub use self::rehearsal::rehearse;
+pub use self::task::Task;
 pub use self::walker::{Manner, Walker};

@@ -131,6 +131,9 @@ pub struct Performed {
     /// A picture of the page at that step.
     pub screenshot: Option<PathBuf>,
     pub warnings: Vec<String>,
+    /// What was typed into password fields.
+    #[serde(skip)]
+    pub(super) secrets: Vec<String>,
 }
 
 impl Performed {
@@ -155,6 +158,26 @@ impl Performed {
             error: None,
             screenshot: None,
             warnings: plan.warnings.clone(),
+            secrets: Vec::new(),
+        }
+    }
+
+    /// Takes the passwords out of all that the page may have echoed.
+    pub(super) fn redact(&mut self) {
+        let spellings = |secret: String| {
+            let as_form =
+                url::form_urlencoded::byte_serialize(secret.as_bytes()).collect::<String>();
+            [as_form.replace('+', "%20"), as_form, secret]
+        };
+        let secrets =
+            Vec::from_iter(std::mem::take(&mut self.secrets).into_iter().flat_map(spellings));
+        let texts = (self.steps.iter_mut().filter_map(|step| step.reason.as_mut()))
+            .chain(self.validation_errors.iter_mut().map(|complaint| &mut complaint.message))
+            .chain(self.messages.iter_mut().chain(&mut self.url).chain(&mut self.error));
+        for text in texts {
+            *text = secrets
+                .iter()
+                .fold(std::mem::take(text), |text, secret| text.replace(secret, "***"));
         }
     }
 

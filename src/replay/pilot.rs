@@ -5,6 +5,7 @@ use std::time::SystemTime;
 
 use tokio::sync::mpsc::UnboundedSender;
 
+use super::errand::Errand;
 use super::{Manner, Performed, Plan, ReplayError, Scene, Stride, Task, Walker};
 use crate::browser::BrowserError;
 use crate::crawl::{CrawlError, Settings, Visitor, clear_view, explain};
@@ -98,7 +99,7 @@ impl Pilot {
         }
         let (home, learns) = (self.home.clone(), self.learns);
         let mut walker = self.walker(graph, task.allow_submit)?;
-        let ended = walker.perform(plan, task, &mut done).await;
+        let ended = Errand::new(&mut walker, plan, task, &mut done).run().await;
         (done.url_fallback, done.url) = (walker.fell_back(), Some(walker.seen.url.clone()));
         // The site may have been written to by now, so nothing may keep the result from its caller.
         match learns.then(|| walker.remember(&home)) {
@@ -114,6 +115,7 @@ impl Pilot {
             done.abort_rest(plan, task);
             done.screenshot = self.save_screenshot().await.ok();
         }
+        done.redact();
         Ok(done)
     }
 

@@ -2,8 +2,8 @@
 
 use url::Url;
 
-use super::ReplayError;
-use crate::model::{Control, Skip, State, StateId, Step};
+use super::{ReplayError, Task};
+use crate::model::{Change, Control, Form, Skip, State, StateId, Step};
 use crate::query::{ActionKind, Answer, HowTo, HowToParams, HowToStatus, howto, sentence};
 use crate::store::{Graph, Parts, StoreError};
 
@@ -16,6 +16,8 @@ pub struct Leg {
     pub to: Option<State>,
     /// Whether the walker only finds the control, and leaves using it to its caller.
     pub only_find: bool,
+    /// What to record if it works, for a leg that was found nearby and is so far a guess.
+    pub repair: Option<Box<Change>>,
 }
 
 /// An answer, ready to be walked.
@@ -44,6 +46,7 @@ impl Leg {
             control: step.control.clone(),
             to: state(at + 1),
             only_find: false,
+            repair: None,
         };
         Ok(route.iter().enumerate().map(leg).collect())
     }
@@ -70,6 +73,33 @@ pub fn resolve(graph: &Graph, params: &HowToParams, index: usize) -> Result<Plan
 }
 
 impl Plan {
+    /// The answer's own control, if using it is more than a step of the walk.
+    pub(super) fn last_to_find(&self) -> Option<&Leg> {
+        self.legs.last().filter(|leg| leg.only_find)
+    }
+
+    /// The last stored state that the walk shows.
+    pub(super) fn last_state(&self) -> &State {
+        let shown = self
+            .legs
+            .last()
+            .map(|leg| leg.to.as_ref().filter(|_| !leg.only_find).unwrap_or(&leg.from));
+        shown.unwrap_or(&self.start)
+    }
+
+    /// The answer's form, as the graph has it.
+    pub(super) fn form(&self) -> Option<&Form> {
+        let labels =
+            || self.answer.form.iter().flat_map(|view| &view.fields).map(|field| &field.label);
+        let is_it = |form: &&Form| form.fields.iter().map(|field| &field.label).eq(labels());
+        self.answer.form.as_ref().and(self.last_state().forms.iter().find(is_it))
+    }
+
+    /// Whether a task goes on after the answer's click, to what that brings up.
+    pub(super) fn confirms(&self, task: &Task) -> bool {
+        self.answer.action_kind == ActionKind::Action && task.button.is_some()
+    }
+
     /// The plan for one of the answers that this graph gave.
     pub fn of(graph: &Graph, found: HowTo, index: usize) -> Result<Self, ReplayError> {
         if found.status != HowToStatus::Ok {

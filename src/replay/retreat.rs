@@ -56,11 +56,9 @@ impl Walker<'_> {
         let loaded =
             self.load(&target.url).await?.and_then(|()| arrival::check(target, &self.seen));
         self.conclude(format!("Go to {}", target.url), Role::Nav, loaded)?;
-        self.strides
-            .iter_mut()
-            .last()
-            .into_iter()
-            .for_each(|stride| stride.matched = Some(super::Matched::Url));
+        if let Some(stride) = self.strides.last_mut() {
+            stride.matched = Some(super::Matched::Url);
+        }
         Ok(())
     }
 

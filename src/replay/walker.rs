@@ -157,12 +157,25 @@ impl<'a> Walker<'a> {
                 Err(cause) => return Ok(Err(cause)),
             };
             stride.blocked = blocked(&effects);
-            if let Err(cause) = self.until(|walker| walker.has_arrived(leg, &before)).await? {
+            let is_guess =
+                leg.repair.is_some() || !matches!(matched, Matched::Exact | Matched::Href);
+            let arrived = |walker: &Self| {
+                walker.has_arrived(leg, &before)?;
+                leg.to
+                    .iter()
+                    .filter(|_| is_guess)
+                    .try_for_each(|to| arrival::check_title(to, &walker.seen))
+            };
+            if let Err(cause) = self.until(arrived).await? {
                 return Ok(Err(cause));
             }
             self.strides.push(stride);
         }
-        self.mend(leg, matched, &before, one.element);
+        self.repairs.extend(leg.repair.as_deref().cloned());
+        // Only its address proves a control that was not clicked.
+        if !leg.only_find || matched == Matched::Href {
+            self.mend(leg, matched, &before, one.element);
+        }
         Ok(Ok(()))
     }
 

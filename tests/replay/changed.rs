@@ -89,3 +89,20 @@ fn it_stops_rather_than_click_what_took_a_controls_place() {
     assert!(depot.server.requests().iter().all(|request| request.path != "/logout"));
     assert_eq!((&done["arrived"], depot.server.writes()), (&json!(false), vec![]));
 }
+
+#[test]
+fn a_like_dialog_and_a_link_that_now_writes_are_not_taken() {
+    let depot = Depot::crawled();
+    depot.edit("Add customer", "Add supplier");
+    depot.edit("New customer", "New supplier");
+    let done = depot.perform("add a customer", &["--set=Email=a@b.test", "--allow-submit"]);
+    assert!(
+        done["error"].as_str().unwrap().contains("what opened is not “New customer”"),
+        "{done:#}"
+    );
+    assert_eq!((&done["repaired"], depot.server.writes()), (&json!(false), vec![]));
+
+    depot.edit("href=\"/order.html\"", "target=_blank href=\"/orders/delete?id=1\"");
+    depot.perform("new order", &[]);
+    assert!(depot.server.requests().iter().all(|request| !request.path.contains("delete")));
+}

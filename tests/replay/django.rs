@@ -39,4 +39,20 @@ fn a_book_is_added_with_leave_to_submit_and_not_without() {
     let added = perform(&["--set=Price=9.5", "--file=cover.txt", "--allow-submit"]);
     assert!(added["messages"][0].as_str().unwrap().contains("was added successfully"), "{added:#}");
     assert_eq!((&added["submitted"], books().trim()), (&json!(true), "9.5|0|run/covers/cover.txt"));
+
+    sandbox.run(&["ask", "--start", &django.start, "delete the book Dune & Co"]).success();
+    let delete = |flags: &[&str]| {
+        sandbox
+            .run(
+                &[&["perform", "delete the book Dune & Co", "--json", "--allow-submit"], flags]
+                    .concat(),
+            )
+            .json()
+    };
+    let asked = delete(&[]);
+    assert!(asked["error"].as_str().unwrap().contains("it offers “Yes, I’m sure”"), "{asked:#}");
+    assert_eq!(
+        (&delete(&["--button=Yes, I'm sure"])["submitted"], books().as_str()),
+        (&json!(true), "")
+    );
 }

@@ -30,7 +30,9 @@ impl Depot {
                 }
                 ("POST", "/customers") => Some(Reply::new(422, "text/plain", "That is no address")),
                 ("GET", "/stock.csv") => Reply::file(&repo("fixtures/replay"), request),
-                ("GET", path) => {
+                ("POST", "/slow") => crate::crawl::harness::hang(),
+                (method, path) => {
+                    let path = if method == "GET" { path.split('?').next()? } else { "done.html" };
                     let name = path.trim_start_matches("/v2").trim_start_matches('/');
                     let file = repo("fixtures/replay").join(if name.is_empty() {
                         "index.html"
@@ -43,9 +45,6 @@ impl Depot {
                         edits.iter().fold(page, |page, (old, new)| page.replace(old, new)),
                     ))
                 }
-                _ => Some(Reply::html(
-                    "<title>Done</title><h1>Done</h1><p role=status>Order taken</p>",
-                )),
             });
         Self { server, sandbox: Sandbox::new(), edits }
     }

@@ -124,3 +124,40 @@ fn a_tool_call_writes_only_if_the_operator_allows_it_too() {
     let done = depot.sandbox.run(&[&["call", "--allow-writes"], &call[..]].concat()).json();
     assert_eq!(done["submitted"], true, "{done:#}");
 }
+
+#[test]
+fn success_is_told_from_refusal_by_what_was_sent() {
+    let depot = Depot::crawled();
+    let order =
+        || depot.perform("new order", &["--set=item=Rope", "--allow-submit", "--nav-timeout=1"]);
+    depot.edit("<p role=status>", "<p class=text-danger>Overdue</p><p role=status>");
+    assert_eq!(order()["submitted"], true, "red text on the next page is no refusal");
+
+    let refuse = "navigator.sendBeacon('/seen'); this.insertAdjacentHTML('beforeend', '<p role=alert>Taken</p>'); return false";
+    depot.edit("action=\"/orders\"", &format!("onsubmit=\"{refuse}\""));
+    assert_eq!(order()["validation_errors"], json!([{"field": null, "message": "Taken"}]));
+
+    depot.edit(refuse, "fetch('/slow', {method: 'POST'}); return false");
+    assert!(order()["error"].as_str().unwrap().contains("unknown whether the app took it"));
+}
+
+#[test]
+fn a_value_goes_into_its_own_field_or_nowhere_and_a_password_into_no_result() {
+    let depot = Depot::crawled();
+    let fields = "<div role=slider tabindex=0 aria-label=Volume>loud</div><label>Stars <input type=range max=5></label>
+        <label>Fixed <select onchange='this.value=1'><option>1<option>2</select></label>
+        <label>PIN <input type=password name=pin></label><button>Create";
+    depot.edit("<button>Create", fields);
+    depot.edit("method=\"post\" action=\"/orders\"", "action=\"/help.html\"");
+    for (value, said) in [
+        ("--set=Volume=7", "takes no typing"),
+        ("--set=Stars=9", "not on its scale"),
+        ("--set=Fixed=2", "did not keep"),
+    ] {
+        let done = depot.perform("new order", &["--set=item=3", value]);
+        assert!(done["error"].as_str().unwrap().contains(said), "{done:#}");
+    }
+    let done =
+        depot.perform("new order", &["--set=item=3", "--set=PIN=open sesame&", "--allow-submit"]);
+    assert!(done["submitted"] == true && !done.to_string().contains("sesame"), "{done:#}");
+}

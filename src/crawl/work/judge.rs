@@ -139,7 +139,7 @@ fn only_commits(label: &Phrase) -> bool {
 }
 
 /// A form's own submit buttons, or else the buttons by it that say that they send it.
-fn submit_buttons<'a>(form: &SeenForm, seen: &'a Observation) -> Vec<&'a Seen> {
+pub fn submit_buttons<'a>(form: &SeenForm, seen: &'a Observation) -> Vec<&'a Seen> {
     if !form.submits.is_empty() {
         return form.submits.iter().filter_map(|element| seen.control(*element)).collect();
     }
@@ -164,7 +164,7 @@ fn submit_buttons<'a>(form: &SeenForm, seen: &'a Observation) -> Vec<&'a Seen> {
 }
 
 /// The button that sends a form in the usual way.
-pub fn main_submit<'a>(form: &SeenForm, seen: &'a Observation) -> Option<&'a Seen> {
+fn main_submit<'a>(form: &SeenForm, seen: &'a Observation) -> Option<&'a Seen> {
     let submits = submit_buttons(form, seen);
     let commits = |button: &&&Seen| Phrase::new(&button.control.name).commands(Cue::Commit);
     submits.iter().find(commits).or(submits.first()).copied()

@@ -13,7 +13,7 @@ mod visit;
 
 use std::sync::Arc;
 
-pub use self::judge::main_submit;
+pub use self::judge::submit_buttons;
 pub use self::links::is_file;
 pub use self::overlay::{clear_view, closes};
 pub use self::reveal::leaves_route;

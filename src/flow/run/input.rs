@@ -11,7 +11,7 @@ use crate::flow::ops::as_text;
 use crate::lexicon::fold;
 use crate::model::{ControlKind, Field};
 use crate::page::{Gesture, Observation, Ref, Remark, Seen, SeenField};
-use crate::replay::{field_named, refusal};
+use crate::replay::{Writes, field_named};
 
 impl Runner<'_> {
     /// What the guard lets input do.
@@ -83,13 +83,14 @@ impl Runner<'_> {
         let mut remarks = if sends_form { tab.remarks(Some(element)).await? } else { Vec::new() };
         tab.effects().await;
         tab.activity().take_loads();
-        let events = tab.devtools().map(|devtools| devtools.events());
+        let writes = Writes::watch(tab);
         let clicked = tab.act(element, Gesture::Click, phase).await?.reached();
         clicked.map_err(|why| Outcome::abort(format!("{name} cannot be clicked, as {why}")))?;
+        let answers = writes.finish(tab).await?;
         let effects = tab.effects().await;
         let loaded = tab.activity().take_loads() > 0;
         let failed = tab.activity().document().filter(|document| loaded && document.status >= 400);
-        let (refused, sent) = (events.and_then(refusal), !effects.sent.is_empty());
+        let (refused, sent) = (answers.fault, !effects.sent.is_empty());
         if sent || loaded {
             // What the browser objected to before the click has not kept the form from going.
             remarks = if sent { tab.remarks(None).await.unwrap_or_default() } else { Vec::new() };

@@ -139,9 +139,9 @@ impl<'a> Runner<'a> {
         Ok(Task {
             values: values.collect(),
             file: deed.file.as_deref().map(|file| self.file_to_send(file)).transpose()?,
-            out_dir: None,
             allow_submit: deed.submit,
             allow_upload: deed.file.is_some(),
+            ..Task::default()
         })
     }
 

@@ -39,9 +39,10 @@ function setByScript(el, value) {
   // Frameworks watch the element's own setter, and would take the event for an echo.
   const set = (/** @type {string} */ text) => Reflect.set(Object.getPrototypeOf(el), "value", text, el);
   set(el.type === "datetime-local" ? value.replace(" ", "T") : value);
-  if (value && !el.value) {
+  const clamped = el.type === "range" && el.valueAsNumber !== Number(value);
+  if (clamped || (value && !el.value)) {
     set(before);
-    return { refused: `“${value}” is no ${el.type} in the ISO form, as in 2030-01-31 or 14:30` };
+    return { refused: clamped ? `“${value}” is not on its scale` : `“${value}” is no ${el.type} in the ISO form, as in 2030-01-31 or 14:30` };
   }
   announceChange(el);
   return "done";
@@ -50,16 +51,25 @@ function setByScript(el, value) {
 /**
  * @param {HTMLSelectElement} el
  * @param {string} value One option, or for a multiple select several between commas.
- * @returns {Move}
+ * @returns {(HTMLOptionElement | undefined)[]}
  */
-function chooseOptions(el, value) {
+function optionsNamed(el, value) {
   const options = [...el.options].filter((option) => !option.disabled);
   const named = (/** @type {string} */ name) =>
     options.find((option) => squash(option.text) === squash(name)) ??
     options.find((option) => readsAs(option.text, name)) ??
     options.find((option) => option.value === name.trim());
-  const chosen = (el.multiple && !named(value) ? value.split(",").filter(hasWords) : [value]).map(named);
-  if (chosen.includes(undefined)) return noSuchChoice(value, options.map((option) => squash(option.text)));
+  return (el.multiple && !named(value) ? value.split(",").filter(hasWords) : [value]).map(named);
+}
+
+/**
+ * @param {HTMLSelectElement} el
+ * @param {string} value
+ * @returns {Move}
+ */
+function chooseOptions(el, value) {
+  const chosen = optionsNamed(el, value);
+  if (chosen.includes(undefined)) return noSuchChoice(value, [...el.options].map((option) => squash(option.text)));
   for (const option of el.options) option.selected = chosen.includes(option);
   announceChange(el);
   return "done";
@@ -113,7 +123,10 @@ function planFill({ ref, kind, value }) {
   if (el.localName === "input" && SET_BY_SCRIPT.test(kind)) return setByScript(/** @type {HTMLInputElement} */ (el), value);
   // A code editor hides the text area that it replaces, and takes the typing itself.
   const editor = el.checkVisibility() ? null : el.nextElementSibling;
-  return editor ? { click: refOf(/** @type {HTMLElement} */ (editor)) } : "type";
+  if (editor) return { click: refOf(/** @type {HTMLElement} */ (editor)) };
+  // Typing goes to the last caret, which may be in another field.
+  el.focus();
+  return focused() === el && el.matches(":read-write") ? "type" : { refused: "it takes no typing, and pwg knows no other way to set it" };
 }
 
 /** @returns {HTMLElement | null} The element that has the focus, through shadow roots and frames. */
@@ -145,21 +158,28 @@ function findChoice(value) {
   return named.length === 1 ? { click: refOf(named[0]) } : noSuchChoice(value, options.map((el) => squash(el.innerText)));
 }
 
+/** Leaves the field that has the focus, as pages check and save a field when it is left. */
+const leaveField = () => focused()?.blur();
+
 /**
- * Checks a field after its input, and leaves it, as pages validate a field when it is left.
+ * Reads a field back. A page may put a text in its own format, or turn it into a tag beside the field.
  * @param {{ref: number, kind: string, value: string}} wish
  * @returns {string | null} What is wrong.
  */
 function checkFill({ ref, kind, value }) {
   const el = referred[ref]?.deref();
-  focused()?.blur();
-  if (!el?.isConnected) return null;
-  if (/^(checkbox|toggle|radio)$/.test(kind)) return isTicked(el) === MEANS_OFF.test(value.trim()) ? "the click did not change it" : null;
-  if (!el.matches("input, textarea") || !el.checkVisibility() || /^(dropdown|radiogroup)$/.test(kind)) return null;
+  const undone = "the page did not keep the value";
+  if (!el?.isConnected || kind === "dropdown") return null;
+  if (el.localName === "select") return optionsNamed(/** @type {HTMLSelectElement} */ (el), value).every((option) => option?.selected) ? null : undone;
+  if (kind === "radiogroup") return pickRadio(el, value) === "done" ? null : undone;
+  if (/^(checkbox|toggle|radio)$/.test(kind)) return isTicked(el) === MEANS_OFF.test(value.trim()) ? undone : null;
+  if (!el.matches("input, textarea") || !el.checkVisibility()) return null;
   const field = /** @type {HTMLInputElement} */ (el);
   if (!value && field.value) setByScript(field, "");
   if (field.maxLength >= 0 && value.length > field.maxLength) return `it takes at most ${field.maxLength} characters`;
-  return value && !field.value ? `it did not take the value, as a field of the type ${kind}` : null;
+  const bare = (/** @type {string} */ text) => text.toLowerCase().replace(/[^\p{L}\d]/gu, "");
+  const shown = field.value || (el.parentElement?.parentElement?.innerText ?? "");
+  return bare(shown).includes(bare(value)) || (field.value !== "" && Number(field.value) === Number(value)) ? null : undone;
 }
 
 /** @param {number} ref */

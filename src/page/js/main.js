@@ -55,8 +55,8 @@ function start(storage) {
   /** @type {Record<string, (argument: any) => unknown>} */
   const entries = {
     ...{ observe, quiet, aim, beginAction, select, selectContents, readStorage, endVisit },
-    ...{ planFill, typingTarget, findChoice, checkFill, takesFiles, readRemarks, outline },
     ...{ saveUrl, saveBlobs, within, shows, kindOfField, readPager },
+    ...{ planFill, typingTarget, findChoice, leaveField, checkFill, takesFiles, readRemarks, outline },
   };
   /** @type {(name: string, argument: unknown) => Promise<string>} */
   const call = async (name, argument) => native.stringify((await entries[name](argument)) ?? null);

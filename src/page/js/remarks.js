@@ -1,32 +1,36 @@
 // What a page says about a form that was sent, and a mark on a control for a picture.
 
-/** @typedef {{field?: string, text: string, is_error: boolean}} Remark As `page::Remark` reads it. */
+/** @typedef {{field?: string, text: string, is_error: boolean, is_notice: boolean}} Remark As `page::Remark` reads it. */
 
-const ERROR_NAME = /(^|[\s_-])(errors?|errorlist|errornote|invalid|danger|negative|failure)([\s_-]|$)|[a-z]Error/;
-const NOTICE_NAME = /(^|[\s_-])(success|positive|flash|toast|snackbar|messagelist|notification)([\s_-]|$)/;
+const ERROR_NAME = /(^|[\s_-])(errors?|errorlist|errornote|invalid|danger|failure)([\s_-]|$)|[a-z]Error/;
+const NOTICE_NAME = /(^|[\s_-])(alert|flash|toast|snackbar|messagelist|notification|errornote)([\s_-]|$)|(success|positive|negative|error)[\s_-]message/;
 
 /**
  * @param {Sight} root
- * @returns {Remark[]} Alerts, status messages and boxes that are named for errors, the innermost of each.
+ * @returns {Remark[]} Alerts, status messages and boxes that are named for errors, the outermost of each.
  */
 function shownRemarks(root) {
   const fields = gatherFields(root, []);
   const described = (/** @type {Sight} */ { el }) => `${el.getAttribute("aria-errormessage")} ${el.getAttribute("aria-describedby")}`.split(" ");
   const faulted = (/** @type {Sight} */ node) =>
     node.el.id ? fields.find((field) => field.el.matches("[aria-invalid=true]") && described(field).includes(node.el.id)) : undefined;
-  const isError = (/** @type {Sight} */ node) => ERROR_NAME.test(namesOf(node.el));
+  const isError = (/** @type {Sight} */ node) => ERROR_NAME.test(namesOf(node.el)) || node.el.matches(".negative.message");
+  const isNotice = (/** @type {Sight} */ node) => node.live || NOTICE_NAME.test(namesOf(node.el));
   const isRemark = (/** @type {Sight} */ node) =>
     node.size > 0 &&
     node.size < 600 &&
-    !node.el.matches(`${INTERACTIVE}, label`) &&
+    !node.el.closest(INTERACTIVE) &&
+    node.tag !== "label" &&
     findAll(node, isField).length === 0 &&
-    (node.live || isError(node) || NOTICE_NAME.test(namesOf(node.el)) || (Boolean(faulted(node)) && !/help|hint/.test(namesOf(node.el))));
-  return findAll(root, isRemark).map((node) => {
+    (isNotice(node) || isError(node) || (Boolean(faulted(node)) && !/help|hint/.test(namesOf(node.el))));
+  // In a list's row, a colour of warning marks the data.
+  const isData = (/** @type {Sight} */ node) => closest(node, (at) => at.tag === "tr" && findAll(at, isField).length === 0) !== null;
+  return findAll(root, isRemark).filter((node) => node.live || !isData(node)).map((node) => {
     const holder = closest(node, (at) => findAll(at, isField).length > 0);
     const beside = holder ? findAll(holder, isField) : [];
     const field = faulted(node) ?? (beside.length === 1 && holder?.tag !== "form" && holder !== root ? beside[0] : undefined);
     const is_error = isError(node) || findAll(node, isError).length > 0 || Boolean(faulted(node));
-    return { field: is_error && field ? fieldLabel(field, fieldKind(field)) : undefined, text: textOf(node), is_error };
+    return { field: is_error && field ? fieldLabel(field, fieldKind(field)) : undefined, text: textOf(node), is_error, is_notice: isNotice(node) };
   });
 }
 
@@ -42,7 +46,7 @@ function readRemarks(button) {
   const refused = gatherFields(root, []).flatMap((node) => {
     const { form, willValidate, validationMessage } = /** @type {HTMLInputElement} */ (node.el);
     return checked && form === checked && willValidate && validationMessage
-      ? [{ field: fieldLabel(node, fieldKind(node)), text: validationMessage, is_error: true }]
+      ? [{ field: fieldLabel(node, fieldKind(node)), text: validationMessage, is_error: true, is_notice: true }]
       : [];
   });
   return [...refused, ...shownRemarks(root)].filter((remark) => hasWords(remark.text));

@@ -6,9 +6,9 @@ use crate::lexicon::fold;
 use crate::model::{Control, Field, Form, State};
 use crate::query::ActionKind;
 use crate::replay::Plan;
-use crate::replay::perform::stored_form;
 
-/// A test that takes a plan's clicks and checks where each leads. What would write is commented out.
+/// A test that takes a plan's clicks, all in one tab, and checks where each leads. What would write is
+/// commented out.
 pub fn playwright_test(plan: &Plan) -> String {
     let mut body = vec![format!("await page.goto({});", string(&plan.start.url))];
     let mut around: Vec<&State> = Vec::new();
@@ -20,6 +20,11 @@ pub fn playwright_test(plan: &Plan) -> String {
         let control = locator(&leg.control, &around);
         match (leg.only_find, plan.answer.action_kind) {
             (false, _) if !leg.writes() => {
+                if leg.control.href.is_some() && leg.control.tag == "a" {
+                    body.push(format!(
+                        "await {control}.evaluate((link) => link.removeAttribute(\"target\"));"
+                    ));
+                }
                 body.push(format!(
                     "await {control}.{}();",
                     if leg.control.hover { "hover" } else { "click" }
@@ -37,7 +42,7 @@ pub fn playwright_test(plan: &Plan) -> String {
             ]),
         }
     }
-    body.extend(stored_form(plan).into_iter().flat_map(form));
+    body.extend(plan.form().into_iter().flat_map(form));
     format!(
         "import {{ expect, test }} from \"@playwright/test\";\n\ntest({}, async ({{ page }}) => {{\n  {}\n}});\n",
         string(&plan.goal),
@@ -60,6 +65,10 @@ fn arrival(state: &State, around: &[&State]) -> Option<String> {
             " && url.hash.startsWith({})",
             string(&format!("#{}", route.split('?').next().unwrap_or(route)))
         );
+    }
+    for (name, value) in url.query_pairs() {
+        test +=
+            &format!(" && url.searchParams.getAll({}).includes({})", string(&name), string(&value));
     }
     Some(format!("await expect(page).toHaveURL((url) => {test});"))
 }

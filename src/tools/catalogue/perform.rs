@@ -22,6 +22,10 @@ pub struct Args {
     values: Map<String, Value>,
     /// A file to upload, in a folder that the operator allows.
     upload_file: Option<FileArg>,
+    /// The label of the field that takes the file, where there are several.
+    file_field: Option<String>,
+    /// The name of the button that sends the form, or that confirms an action.
+    button: Option<String>,
     /// Where a download goes, in a folder that the operator allows. The data folder if left out.
     out_dir: Option<FileArg>,
     /// Send the form with its file, or use a control that writes. The operator must allow writes too.
@@ -73,6 +77,8 @@ pub fn run(args: Args, context: &Context) -> Result<Performed, Failure> {
     let task = Task {
         values: args.values.iter().map(|(label, value)| (label.clone(), as_typed(value))).collect(),
         file: file.map(file_to_upload).transpose()?,
+        file_field: args.file_field,
+        button: args.button,
         out_dir: Some(match &args.out_dir {
             Some(folder) => context.access.admit_folder(folder)?,
             None => context.home.private_dir("downloads")?,

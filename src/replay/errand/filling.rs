@@ -1,0 +1,104 @@
+//! Setting a task's fields, and choosing its file.
+
+use super::Errand;
+use crate::browser::Phase;
+use crate::page::{Ref, SeenField};
+use crate::query::ActionKind;
+use crate::replay::fields::{pick, quoted, step_for};
+use crate::replay::task::NO_UPLOAD;
+use crate::replay::{ReplayError, Role, StepStatus, Stride};
+
+impl Errand<'_, '_> {
+    fn field(&self, label: &str) -> Result<SeenField, String> {
+        let forms =
+            Vec::from_iter(self.forms().into_iter().map(|form| form.fields.iter().collect()));
+        pick(&forms, label, |one: &SeenField| &one.field).cloned()
+    }
+
+    /// Sets the fields in the order given. One that is not there waits, as another may bring it up,
+    /// and is an error in the end unless there is `more_to_come`.
+    pub(super) async fn fill(&mut self, more_to_come: bool) -> Result<(), ReplayError> {
+        while let Some((first, _)) = self.waiting.first() {
+            let mut known = self.waiting.iter().enumerate();
+            let Some((at, one)) =
+                known.find_map(|(at, (label, _))| Some((at, self.field(label).ok()?)))
+            else {
+                let unknown = self.field(first).map(drop);
+                return if more_to_come {
+                    Ok(())
+                } else {
+                    self.walker.conclude(format!("Fill “{first}”"), Role::Fill, unknown)
+                };
+            };
+            let ((line, role), (_, value)) = (step_for(&one.field), self.waiting.remove(at));
+            if one.field.kind == "password" {
+                self.done.secrets.push(value.clone());
+            }
+            let filled = match one.field.kind.as_str() {
+                "file" => Err("it takes a file, which --file gives".to_owned()),
+                _ => self.walker.tab.set_field(&one, value, self.task.phase()).await?,
+            };
+            self.filled = Some(one.element);
+            self.walker.conclude(line, role, filled)?;
+            self.note_effects().await;
+            self.walker.look().await?;
+        }
+        Ok(())
+    }
+
+    pub(super) async fn upload(&mut self) -> Result<(), ReplayError> {
+        let (Some(file), Some(line)) = (&self.task.file, self.task.upload_line()) else {
+            return Ok(());
+        };
+        if !self.task.allow_upload {
+            self.walker
+                .strides
+                .push(Stride::new(line, Role::Upload, StepStatus::Skipped).because(NO_UPLOAD));
+            return Ok(());
+        }
+        let taker = self.file_taker();
+        let tab = &mut *self.walker.tab;
+        tab.activity().take_loads();
+        let writes = super::writes::Writes::watch(tab);
+        let chosen = match taker {
+            Ok(element) => {
+                tab.choose_files(element, std::slice::from_ref(file), Phase::Writing).await?
+            }
+            Err(cause) => Err(cause),
+        };
+        let answers = writes.finish(tab).await?;
+        // The page sent its whole form when the file was chosen.
+        self.done.submitted = tab.activity().take_loads() > 0 && answers.accepted == Some(true);
+        let concluded =
+            self.walker.conclude(line, Role::Upload, chosen.and(answers.fault.map_or(Ok(()), Err)));
+        self.note_effects().await;
+        self.walker.look().await?;
+        concluded
+    }
+
+    fn file_taker(&self) -> Result<Ref, String> {
+        if let Some(label) = &self.task.file_field {
+            return self.field(label).map(|one| one.element);
+        }
+        if let Some((button, _)) =
+            self.walker.found.filter(|_| self.plan.answer.action_kind == ActionKind::Upload)
+        {
+            return Ok(button);
+        }
+        let forms = self.forms();
+        let mut inputs = Vec::from_iter(
+            forms.iter().flat_map(|form| &form.fields).filter(|one| one.field.kind == "file"),
+        );
+        inputs.dedup_by_key(|one| &one.field.label);
+        match inputs[..] {
+            [] => Err("nothing here takes a file".to_owned()),
+            [one] => Ok(one.element),
+            _ => {
+                let labels = quoted(inputs.iter().map(|one| one.field.label.clone()));
+                Err(format!(
+                    "several fields take a file, so name one of {labels} with --file-field"
+                ))
+            }
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! What is done at a route's end: filling, uploading, downloading and submitting.
+
+mod download;
+mod filling;
+mod reception;
+mod submit;
+mod writes;
+
+pub use self::writes::Writes;
+use super::finder::find;
+use super::plan::Leg;
+use super::task::NO_SUBMIT;
+use super::walker::blocked;
+use super::{
+    Matched, Performed, Plan, ReplayError, Role, StepStatus, Stride, Task, Walker, arrival,
+};
+use crate::page::{Ref, Remark, SeenForm};
+use crate::query::ActionKind;
+
+/// One task, while it is being done.
+pub struct Errand<'e, 'w> {
+    walker: &'e mut Walker<'w>,
+    plan: &'e Plan,
+    task: &'e Task,
+    done: &'e mut Performed,
+    /// The values that have yet to be set.
+    waiting: Vec<&'e (String, String)>,
+    /// What the page said before anything was done to it.
+    said: Vec<Remark>,
+    /// The field that was last set.
+    filled: Option<Ref>,
+}
+
+impl<'e, 'w> Errand<'e, 'w> {
+    pub fn new(
+        walker: &'e mut Walker<'w>,
+        plan: &'e Plan,
+        task: &'e Task,
+        done: &'e mut Performed,
+    ) -> Self {
+        Self {
+            walker,
+            plan,
+            task,
+            done,
+            waiting: task.given().collect(),
+            said: Vec::new(),
+            filled: None,
+        }
+    }
+
+    /// Walks the plan, sets the fields, and only then uses what they are for.
+    pub async fn run(mut self) -> Result<(), ReplayError> {
+        let (plan, task) = (self.plan, self.task);
+        self.walker.begin(&plan.start).await?;
+        self.walker.follow(plan.legs.clone()).await?;
+        self.done.arrived = true;
+        self.said = self.walker.tab.remarks(None).await?;
+        self.fill(plan.confirms(task)).await?;
+        self.upload().await?;
+        match (plan.answer.action_kind, plan.last_to_find()) {
+            (ActionKind::Download, Some(leg)) => self.download(leg).await?,
+            (ActionKind::Action, Some(leg)) => self.act(leg).await?,
+            (ActionKind::Upload, Some(leg)) if task.file.is_none() => {
+                self.skip(leg, Role::Upload, "no file was given")
+            }
+            (ActionKind::Page, Some(leg)) => {
+                self.skip(leg, Role::Click, "it leads out of the site")
+            }
+            (ActionKind::Form, _) => self.submit().await?,
+            // A form that the answer is not about is sent only if it was used.
+            _ if task.given().next().is_some() || task.button.is_some() => self.submit().await?,
+            _ => {}
+        }
+        Ok(self.walker.show("The result", None).await?)
+    }
+
+    /// Clicks a control that acts at once, and then the button that confirms it, if one was named.
+    async fn act(&mut self, leg: &Leg) -> Result<(), ReplayError> {
+        if leg.writes() && !self.task.allow_submit {
+            self.skip(leg, Role::Submit, NO_SUBMIT);
+            return Ok(());
+        }
+        let Some((element, matched)) = self.trigger(leg)? else { return Ok(()) };
+        let committed = self.commit(leg.line(), element, leg.writes()).await;
+        self.last_step(|step| step.matched = Some(matched));
+        if committed? && self.task.button.is_some() {
+            self.said = self.walker.tab.remarks(None).await?;
+            self.fill(false).await?;
+            self.submit().await?;
+        }
+        Ok(())
+    }
+
+    /// The answer's own control, found again if filling may have drawn the page anew.
+    fn trigger(&mut self, leg: &Leg) -> Result<Option<(Ref, Matched)>, ReplayError> {
+        let walker = &mut *self.walker;
+        let stays = |(element, _): &(Ref, Matched)| walker.seen.control(*element).is_some();
+        if walker.found.as_ref().is_none_or(stays) {
+            return Ok(walker.found);
+        }
+        let found =
+            find(&walker.seen, leg, &walker.home).map(|(one, matched)| (one.element, matched));
+        found
+            .map(Some)
+            .or_else(|cause| walker.conclude(leg.line(), Role::Click, Err(cause)).map(|()| None))
+    }
+
+    fn skip(&mut self, leg: &Leg, role: Role, why: &str) {
+        let matched = Some(self.walker.found.map_or(Matched::Url, |(_, matched)| matched));
+        self.walker.strides.push(Stride {
+            matched,
+            ..Stride::new(leg.line(), role, StepStatus::Skipped).because(why)
+        });
+    }
+
+    /// The form that the answer is about, else all of the page's, the main one first.
+    fn forms(&self) -> Vec<&SeenForm> {
+        let seen = &self.walker.seen;
+        let own = self.plan.form().and_then(|form| arrival::best_form(form, seen));
+        own.map_or_else(|| seen.forms.iter().collect(), |(form, _)| vec![form])
+    }
+
+    /// Adds what the page sent and tried to the last step.
+    async fn note_effects(&mut self) {
+        let effects = self.walker.tab.effects().await;
+        self.walker.tab.activity().begin(crate::browser::Phase::Walking);
+        self.last_step(|step| step.blocked = blocked(&effects));
+        self.done.sent.extend(effects.sent);
+    }
+
+    fn last_step(&mut self, change: impl FnOnce(&mut Stride)) {
+        if let Some(step) = self.walker.strides.last_mut() {
+            change(step);
+        }
+    }
+}

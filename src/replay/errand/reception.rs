@@ -1,0 +1,116 @@
+//! Reading how an app received a click that was to write.
+
+use super::writes::Answers;
+use crate::browser::Effects;
+use crate::crawl::login::is_login_page;
+use crate::crawl::revealed;
+use crate::lexicon::page_risk;
+use crate::model::ControlKind;
+use crate::page::{Observation, Ref, Remark, Seen};
+
+/// All that was seen of one click.
+pub struct Evidence<'e> {
+    pub before: &'e Observation,
+    pub after: &'e Observation,
+    pub clicked: Ref,
+    /// Whether a new document came.
+    pub reloaded: bool,
+    pub effects: &'e Effects,
+    pub answers: Answers,
+    /// The page's messages that are new.
+    pub remarks: Vec<Remark>,
+}
+
+/// What the click came to.
+pub enum Reception {
+    Accepted,
+    /// The page changed, and nothing was sent.
+    Shown,
+    /// The app wants it confirmed, by one of these buttons.
+    Asks(Vec<String>),
+    Refused(Vec<Remark>),
+    Failed(String),
+}
+
+impl Evidence<'_> {
+    pub fn reception(self) -> Reception {
+        let Self { before, after, reloaded, effects, .. } = self;
+        let form = before.forms.iter().find(|form| {
+            form.buttons.contains(&self.clicked)
+                || form.fields.iter().any(|one| one.element == self.clicked)
+        });
+        let form_stays = form.is_some_and(|form| {
+            let labels = |form: &crate::page::SeenForm| {
+                Vec::from_iter(form.fields.iter().map(|one| one.field.label.clone()))
+            };
+            after
+                .forms
+                .iter()
+                .any(|other| labels(form).iter().all(|label| labels(other).contains(label)))
+        });
+        let moved = reloaded || before.url != after.url;
+        let posted = self
+            .answers
+            .accepted
+            .unwrap_or_else(|| effects.sent.iter().any(|sent| !sent.starts_with("GET ")));
+        let buttons = confirming_buttons(before, after, reloaded);
+        if !posted && self.answers.fault.is_none() && !buttons.is_empty() && !form_stays {
+            return Reception::Asks(buttons.iter().map(|one| one.control.name.clone()).collect());
+        }
+        let by_get = effects.sent.iter().any(|sent| sent.starts_with("GET "))
+            || (moved && form.is_some_and(|form| form.method.as_deref() == Some("GET")));
+        let is_sent = posted || by_get;
+
+        let alerts = effects.dialogs.iter().map(|text| Remark {
+            text: text.clone(),
+            is_notice: true,
+            ..Remark::default()
+        });
+        let mut complaints = self.remarks;
+        complaints.extend(alerts);
+        // With the form gone, red text is the next page's own. With nothing sent, any alert is a no.
+        complaints.retain(|remark| match (is_sent, form_stays) {
+            (true, false) => remark.is_error && remark.is_notice,
+            (false, true) => remark.is_error || self.answers.fault.is_none(),
+            _ => remark.is_error,
+        });
+        let signs_out = before.control(self.clicked).is_some_and(|one| {
+            crate::lexicon::label_risk(&one.control.name) == Some(crate::model::Skip::SignOut)
+        });
+        let changed = moved
+            || revealed(before, after, true).is_some()
+            || revealed(after, before, true).is_some();
+        match self.answers.fault {
+            _ if !complaints.is_empty() => Reception::Refused(complaints),
+            Some(cause) => Reception::Failed(cause),
+            None if is_login_page(after) && !is_login_page(before) && !signs_out => {
+                Reception::Failed(format!("the site asks for a login at {}", after.url))
+            }
+            None if is_sent => Reception::Accepted,
+            None if changed => Reception::Shown,
+            None => Reception::Failed("nothing was sent, and the page is as it was".to_owned()),
+        }
+    }
+}
+
+/// The buttons of a dialog that has just opened, or of a page whose own URL says that it writes.
+fn confirming_buttons<'s>(
+    before: &Observation,
+    after: &'s Observation,
+    reloaded: bool,
+) -> Vec<&'s Seen> {
+    let is_new = |element: Ref| reloaded || before.layers.iter().all(|old| old.element != element);
+    let dialog = after.layers.iter().rfind(|layer| layer.dialog && is_new(layer.element));
+    let is_question = before.url != after.url
+        && url::Url::parse(&after.url).is_ok_and(|url| page_risk(&url).is_some());
+    let asks = |one: &&Seen| match dialog {
+        Some(dialog) => one.layer == Some(dialog.element) && one.control.href.is_none(),
+        None => is_question && one.control.kind == ControlKind::Submit && !one.control.navigation,
+    };
+    after
+        .controls
+        .iter()
+        .filter(asks)
+        .filter(|one| !crate::crawl::closes(one) || one.control.name.eq_ignore_ascii_case("ok"))
+        .collect()
+}

@@ -1,0 +1,201 @@
+//! Making the write: sending a form, or clicking a control that acts.
+
+use super::Errand;
+use super::reception::{Evidence, Reception};
+use super::writes::Writes;
+use crate::browser::{Key, Phase};
+use crate::crawl::submit_buttons;
+use crate::lexicon::{Intent, Lexicon};
+use crate::page::{Gesture, Ref, Remark, Seen, SeenForm};
+use crate::replay::buttons::{choose, submit_line};
+use crate::replay::fields::quoted;
+use crate::replay::outcome::Complaint;
+use crate::replay::task::NO_SUBMIT;
+use crate::replay::walker::blocked;
+use crate::replay::{ReplayError, Role, StepStatus, Stride};
+
+impl Errand<'_, '_> {
+    /// Sends the form by its button, else by Enter in its last field.
+    pub(super) async fn submit(&mut self) -> Result<(), ReplayError> {
+        if self.done.submitted {
+            return Ok(());
+        }
+        let button = self.button();
+        let line = submit_line(
+            button.as_ref().ok().and_then(|button| Some(button.as_ref()?.control.name.as_str())),
+        );
+        if !self.task.allow_submit {
+            self.walker
+                .strides
+                .push(Stride::new(line, Role::Submit, StepStatus::Skipped).because(NO_SUBMIT));
+            return Ok(());
+        }
+        let button = match button {
+            Ok(button) => button,
+            Err(cause) => return self.walker.conclude(line, Role::Submit, Err(cause)),
+        };
+        let disabled = button.as_ref().is_some_and(|button| button.disabled);
+        let shown = self.walker.tab.remarks(None).await?;
+        let mut refused =
+            self.walker.tab.remarks(button.as_ref().map(|button| button.element)).await?;
+        refused.retain(|remark| remark.is_error && (disabled || !shown.contains(remark)));
+        if !refused.is_empty() || disabled {
+            let cause = if refused.is_empty() {
+                "the button is disabled".to_owned()
+            } else {
+                self.complain(refused)
+            };
+            return self.walker.conclude(line, Role::Submit, Err(cause));
+        }
+        let is_typed = |kind: &str| {
+            matches!(kind, "text" | "search" | "email" | "password" | "number" | "url" | "tel")
+        };
+        let field =
+            self.form().and_then(|form| form.fields.iter().rfind(|one| is_typed(&one.field.kind)));
+        match (button, field.map(|one| one.element), &self.task.out_dir) {
+            (Some(button), _, Some(folder)) if fetches_file(&button.control.name) => {
+                self.export(line, button.element, folder).await
+            }
+            (Some(Seen { element, .. }), ..) | (None, Some(element), _) => {
+                self.commit(line, element, true).await.map(drop)
+            }
+            // Its switches have saved themselves.
+            (None, None, _) if self.done.sent.iter().any(|sent| sent.contains(" /")) => {
+                self.done.submitted = true;
+                Ok(())
+            }
+            (None, None, _) => self.walker.conclude(
+                line,
+                Role::Submit,
+                Err("no button sends this form".to_owned()),
+            ),
+        }
+    }
+
+    /// The form that was filled, else the one that the answer is about.
+    fn form(&self) -> Option<&SeenForm> {
+        let forms = self.forms();
+        let filled = forms
+            .iter()
+            .find(|form| form.fields.iter().any(|one| Some(one.element) == self.filled));
+        filled.or(forms.first()).copied()
+    }
+
+    /// A button that was named may be any in view: the topmost dialog's first, then the form's.
+    fn button(&self) -> Result<Option<Seen>, String> {
+        let seen = &self.walker.seen;
+        let mut buttons = self.form().map(|form| submit_buttons(form, seen)).unwrap_or_default();
+        if self.task.button.is_some() {
+            buttons.extend(
+                seen.controls
+                    .iter()
+                    .filter(|one| one.control.href.is_none() && !one.control.navigation),
+            );
+            if let Some(dialog) = seen.layers.iter().rfind(|layer| layer.dialog) {
+                buttons.retain(|one| one.layer == Some(dialog.element));
+            }
+        }
+        let names = Vec::from_iter(buttons.iter().map(|one| one.control.name.as_str()));
+        let Some(at) = choose(&names, self.task.button.as_deref())? else { return Ok(None) };
+        let mut namesakes = buttons.iter().filter(|one| one.control.name == names[at]);
+        if self.task.button.is_some()
+            && namesakes.any(|one| one.control.context != buttons[at].control.context)
+        {
+            return Err(format!(
+                "several buttons are called “{}”, and none is surely the one",
+                names[at]
+            ));
+        }
+        Ok(Some(buttons[at].clone()))
+    }
+
+    /// Clicks a control or presses Enter in a field. Unless the app takes it, this fails, or gives
+    /// true if the app asks for a confirmation that the task has a button for.
+    pub(super) async fn commit(
+        &mut self,
+        line: String,
+        element: Ref,
+        is_write: bool,
+    ) -> Result<bool, ReplayError> {
+        let (walker, phase) = (&mut *self.walker, self.task.phase());
+        let role = if is_write { Role::Submit } else { Role::Click };
+        let (before, writes) = (walker.seen.clone(), Writes::watch(walker.tab));
+        walker.tab.activity().take_loads();
+        let mut effects = match walker.act(element, Gesture::Click, phase.clone()).await? {
+            Ok(effects) => effects,
+            Err(cause) => return walker.conclude(line, role, Err(cause)).map(|()| false),
+        };
+        if before.control(element).is_none() {
+            walker.tab.press(Key::Enter, phase).await?;
+            effects = walker.tab.effects().await;
+            walker.tab.activity().begin(Phase::Walking);
+        }
+        let stopped = blocked(&effects);
+        let answers = writes.finish(walker.tab).await?;
+        walker.look().await?;
+        let reloaded = walker.tab.activity().take_loads() > 0;
+        let mut remarks = walker.tab.remarks(None).await.unwrap_or_default();
+        // What the page said before may be a standing banner, unless it is about a field.
+        remarks
+            .retain(|remark| !self.said.contains(remark) || (reloaded && remark.field.is_some()));
+        let notices =
+            remarks.iter().filter(|remark| !remark.is_error).map(|remark| remark.text.clone());
+        self.done.messages.extend(effects.dialogs.iter().cloned().chain(notices));
+        self.done.sent.extend_from_slice(&effects.sent);
+        if !effects.downloads.is_empty() {
+            self.done.warnings.push("the app answered with a file, which was not saved".to_owned());
+        }
+        let evidence = Evidence {
+            before: &before,
+            after: &walker.seen,
+            clicked: element,
+            reloaded,
+            effects: &effects,
+            answers,
+            remarks,
+        };
+        let reception = evidence.reception();
+        let asks = matches!(reception, Reception::Asks(_));
+        let may_confirm = self.plan.confirms(self.task)
+            && self.walker.strides.iter().all(|step| step.role != Role::Submit);
+        self.done.submitted = matches!(reception, Reception::Accepted) && self.task.allow_submit;
+        let taken = match reception {
+            _ if !stopped.is_empty() && !self.task.allow_submit => {
+                Err(format!("it writes ({}), so {NO_SUBMIT}", stopped.join(", ")))
+            }
+            Reception::Refused(complaints) => Err(self.complain(complaints)),
+            Reception::Failed(cause) => Err(cause),
+            Reception::Asks(buttons) if is_write && !may_confirm => Err(format!(
+                "the app asks for a confirmation, and nothing was written; it offers {} for --button",
+                quoted(buttons.into_iter())
+            )),
+            Reception::Shown if is_write && !may_confirm => {
+                self.done.warnings.push(format!(
+                    "no write left the browser after the step [{line}]; the app may ask for more"
+                ));
+                Ok(())
+            }
+            Reception::Accepted | Reception::Asks(_) | Reception::Shown => Ok(()),
+        };
+        self.walker.conclude(line, role, taken)?;
+        Ok(may_confirm && (asks || !self.done.submitted))
+    }
+
+    /// Adds complaints to the result, and sums them up.
+    fn complain(&mut self, complaints: Vec<Remark>) -> String {
+        let summary = Remark::refusal(&complaints).unwrap_or_default();
+        self.done.messages.retain(|message| complaints.iter().all(|one| one.text != *message));
+        self.done.validation_errors.extend(
+            complaints.into_iter().map(|one| Complaint { field: one.field, message: one.text }),
+        );
+        summary
+    }
+}
+
+/// Whether a button says that it downloads or exports.
+fn fetches_file(name: &str) -> bool {
+    let lexicon = Lexicon::new(&[], name);
+    lexicon
+        .verb(&lexicon.words(name))
+        .is_some_and(|verb| verb.intent == Intent::Download && !verb.weak)
+}

@@ -1,0 +1,41 @@
+//! What a user wants done at a route's end.
+
+use std::path::PathBuf;
+
+use crate::browser::Phase;
+
+pub const NO_SUBMIT: &str = "it needs --allow-submit";
+pub const NO_UPLOAD: &str = "it needs --allow-upload or --allow-submit";
+
+/// What to do once a route is walked.
+#[derive(Clone, Default)]
+pub struct Task {
+    /// Fields by their labels, and their values. A field with an empty value is left alone.
+    pub values: Vec<(String, String)>,
+    /// The absolute path of a file to upload.
+    pub file: Option<PathBuf>,
+    /// The label of the field that takes it, where there are several.
+    pub file_field: Option<String>,
+    /// The name of the button that sends the form, or that confirms an action.
+    pub button: Option<String>,
+    /// Where a download goes. Without it, the control is only found.
+    pub out_dir: Option<PathBuf>,
+    /// Whether to send the form, or use a control that writes.
+    pub allow_submit: bool,
+    pub allow_upload: bool,
+}
+
+impl Task {
+    pub(super) fn given(&self) -> impl Iterator<Item = &(String, String)> {
+        self.values.iter().filter(|(_, value)| !value.is_empty())
+    }
+
+    pub(super) fn phase(&self) -> Phase {
+        if self.allow_submit { Phase::Writing } else { Phase::Walking }
+    }
+
+    /// The upload in words, if there is one.
+    pub(super) fn upload_line(&self) -> Option<String> {
+        Some(format!("Upload “{}”", self.file.as_ref()?.file_name()?.to_string_lossy()))
+    }
+}
