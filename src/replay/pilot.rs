@@ -44,12 +44,6 @@ impl Pilot {
         })
     }
 
-    /// Goes on in a new window, which starts from the session as it was at the start.
-    pub async fn renew(&mut self) -> Result<(), BrowserError> {
-        self.tab = self.visitor.tab().await?;
-        Ok(())
-    }
-
     /// Loads a URL, dismisses what lies over its page, and reads it.
     pub async fn open(&mut self, url: &str) -> Result<Observation, ReplayError> {
         let loaded = self.tab.load(url, None).await.map_err(|error| explain(&error));
