@@ -11,7 +11,7 @@ use tempfile::NamedTempFile;
 
 use super::artifacts::{Scope, create_private};
 use super::document::{Flow, read_document};
-use super::error::{FlowError, at};
+use super::error::{FlowError, Invalid, at};
 use super::record::Record;
 use crate::store::Home;
 
@@ -55,9 +55,16 @@ impl Library {
         Ok(read_document(&self.saved_file(flow)?)?)
     }
 
-    /// Saves a valid document in place of any with its id, and gives that id.
+    /// Saves a valid document in place of any with its name, and gives that id.
     pub fn save(&self, document: &Value) -> Result<String, FlowError> {
-        let id = Scope::of_flow(&Flow::read(document)?.name);
+        let name = Flow::read(document)?.name;
+        let id = Scope::of_flow(&name);
+        let saved = self.load(id.as_str()).unwrap_or_default();
+        if let Some(other) = saved["name"].as_str().filter(|other| other.trim() != name) {
+            let error =
+                format!("it is too like that of the saved flow \"{other}\"; choose another");
+            return Err(Invalid::at("name", error).into());
+        }
         write(&self.0.join("flows"), id.as_str(), document)?;
         Ok(id.as_str().to_owned())
     }
@@ -147,4 +154,37 @@ fn write(folder: &Path, stem: &str, value: &impl Serialize) -> Result<(), FlowEr
         file.persist(&path).map(drop).map_err(io::Error::from)
     };
     write().map_err(at(&path))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_saved_flow_replaces_only_its_namesake() {
+        let folder = tempfile::tempdir().unwrap();
+        let library = Library(folder.path().to_owned());
+        let flow =
+            |name, message| json!({"name": name, "steps": [{"op": "log", "message": message}]});
+        for message in ["old", "new"] {
+            assert_eq!(library.save(&flow("../Tax returns", message)).unwrap(), "Tax-returns");
+        }
+        assert!(matches!(library.save(&flow("Tax/returns", "other")), Err(FlowError::Invalid(_))));
+        assert_eq!(library.load("Tax-returns").unwrap(), flow("../Tax returns", "new"));
+        library.delete("../Tax returns").unwrap();
+        assert!(library.list().is_empty());
+    }
+
+    #[test]
+    fn only_the_latest_runs_are_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let library = Library(folder.path().to_owned());
+        let mut record = Record { flow: "請求書".into(), ..Record::default() };
+        (0..=KEPT_RUNS).for_each(|_| library.remember(&mut record).unwrap());
+        let runs = library.runs(Some("請求書"));
+        assert_eq!((runs.len(), &runs[0].id), (KEPT_RUNS, &record.id));
+        assert!(library.runs(Some("領収書")).is_empty());
+    }
 }

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use tempfile::TempDir;
 use url::Url;
@@ -16,6 +17,12 @@ const LONGEST_NAME: usize = 200;
 
 /// How much of a file is searched for a login form, in bytes.
 const SNIFFED: u64 = 256 << 10;
+
+/// How long a window that waits for nothing may still take to begin a file.
+const GRACE: Duration = Duration::from_millis(1500);
+
+/// The same on a page that a click has led to, which may count down first.
+const COUNTDOWN: Duration = Duration::from_secs(8);
 
 /// A file that has come whole. It is the caller's to move or remove.
 #[derive(Clone, Debug)]
@@ -107,7 +114,7 @@ impl Tab {
         } else {
             self.call::<()>("saveUrl", &url).await?;
         }
-        let caught = catcher.wait(self.patience.answer).await?;
+        let caught = catcher.wait(self.patience.answer, GRACE).await?;
         land(caught, &staging, folder).map_err(|cause| failed(&cause))
     }
 
@@ -124,16 +131,17 @@ impl Tab {
         let before: String = self.call("saveBlobs", &true).await?;
         let clicked = self.act(element, Gesture::Click, phase).await?.reached();
         clicked.map_err(|why| failed(format!("its control cannot be clicked, as {why}")))?;
-        let caught = catcher.wait(self.patience.answer).await?;
-        drop(catcher);
+        let mut caught = catcher.wait(self.patience.answer, GRACE).await?;
         let after = self.call::<String>("saveBlobs", &false).await;
+        if matches!(caught, Caught::Nothing(None)) && after.is_ok_and(|after| after != before) {
+            caught = match self.asks_password().await? {
+                true => Caught::Nothing(Some(LOGIN_PAGE.into())),
+                false => catcher.wait(self.patience.answer, COUNTDOWN).await?,
+            };
+        }
+        drop(catcher);
         let landed = match caught {
             Caught::Shown(blob) => self.download_url(&blob, folder).await,
-            Caught::Nothing(None)
-                if after.is_ok_and(|after| after != before) && self.asks_password().await? =>
-            {
-                Err(failed(LOGIN_PAGE.into()))
-            }
             caught => land(caught, &staging, folder).map_err(failed),
         };
         self.window.close_popups().await;

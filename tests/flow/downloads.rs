@@ -108,3 +108,20 @@ fn a_control_with_no_url_is_clicked_and_a_form_may_export_when_allowed() {
     assert_eq!(told(&record, "download", "status"), ["skipped"; 2]);
     assert_eq!(site.writes(), ["POST /export"]);
 }
+
+#[test]
+fn a_file_may_come_after_a_countdown_and_keeps_the_name_in_its_url() {
+    let (site, sandbox) = (archive(), Sandbox::new());
+    let record = run(&sandbox, &flow_at(&site, "/exports.html", by_click(&["soon"])), &[]);
+    assert_eq!(files(&record), [("soon.csv", "soon.csv".into())], "{record:#}");
+}
+
+#[test]
+fn firefox_runs_a_flow_but_says_that_it_cannot_download() {
+    let site = archive();
+    let steps =
+        json!([{"op": "download", "href": "/files/a.txt"}, {"op": "click", "text": "Next"}]);
+    let record = run(&Sandbox::new(), &flow_at(&site, "/reports", steps), &["--browser=firefox"]);
+    assert_eq!(told(&record, "click", "url"), [site.url("/reports?page=2")], "{record:#}");
+    assert!(told(&record, "download", "error")[0].contains("only Chromium can save files"));
+}

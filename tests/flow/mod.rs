@@ -30,6 +30,9 @@ fn answer(request: &Request) -> Option<Reply> {
         ("/gate", _) => {
             Reply::html("<title>Welcome</title><form><input name=user><input type=password></form>")
         }
+        ("/soon", _) => {
+            Reply::html("<meta http-equiv=refresh content='3; url=/files/soon.csv?a=b'>")
+        }
         ("/export", _) => Reply::new(200, "text/csv", "exported"),
         ("/orders", _) if request.body.contains("customer=Nobody") => Reply::new(
             422,
@@ -45,7 +48,7 @@ fn content_type(name: &str) -> &'static str {
     match name.rsplit('.').next() {
         Some("pdf") => "application/pdf",
         Some("png") => "image/png",
-        Some("txt") => "text/plain",
+        Some("txt" | "csv") => "text/plain; charset=utf-8",
         _ => "application/octet-stream",
     }
 }

@@ -64,6 +64,8 @@ fn what_a_page_refuses_is_an_error_and_what_it_lacks_aborts() {
             {"op": "select", "label": "Size", "value": "Huge"},
             {"op": "wait", "text": "never", "timeout_ms": 100},
             {"op": "click", "text": "Save"},
+            {"op": "select", "label": "Size", "value": "l"},
+            {"op": "click", "text": "Save"},
             {"op": "fill", "selector": "[name=customer]", "value": "Nobody"},
             {"op": "click", "text": "Save"},
             {"op": "goto", "url": "/order.html"},

@@ -10,18 +10,13 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
+use super::answers::{
+    LOGIN_PAGE, data_fault, is_html, not_a_file, own_name, refusal, says_sign_in,
+};
 use super::text;
-use crate::lexicon::{Cue, Phrase};
-
-/// How long a window that waits for nothing may still take to begin a file.
-const GRACE: Duration = Duration::from_millis(1500);
 
 /// A script that has received this many bytes is fetching a file, and may take its time.
 const BULK: u64 = 256 << 10;
-
-/// Why a file is none, when it is the site's login page.
-pub const LOGIN_PAGE: &str =
-    "the site sent its login page; sign in with `pwg login` or --login-config";
 
 /// What is to bring the file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -219,7 +214,7 @@ impl Catch {
     }
 
     /// How the wait has ended, or else when to look again.
-    pub fn outcome(&self, silence: Duration) -> Result<Caught, Instant> {
+    pub fn outcome(&self, silence: Duration, grace: Duration) -> Result<Caught, Instant> {
         let (limit, seconds) = (self.promised + silence, silence.as_secs());
         let nothing_at = |time: Instant, cause: Option<String>| {
             if Instant::now() < time { Err(time) } else { Ok(Caught::Nothing(cause)) }
@@ -238,7 +233,7 @@ impl Catch {
                 let silent = format!("the server did not answer within {seconds} s");
                 nothing_at(limit, self.cause().or((self.bait == Bait::Url).then_some(silent)))
             }
-            None => match (nothing_at(limit.min(self.answered + GRACE), self.cause()), &self.shown)
+            None => match (nothing_at(limit.min(self.answered + grace), self.cause()), &self.shown)
             {
                 (Ok(_), Some(blob)) => Ok(Caught::Shown(blob.clone())),
                 (outcome, _) => outcome,
@@ -261,46 +256,9 @@ impl Catch {
             Some(cause) => Caught::Nothing(Some(cause.clone())),
             None => {
                 let vouched = self.document.0 == *url && self.document.1;
-                Caught::File { id: id.clone(), url: url.clone(), name: name.clone(), vouched }
+                let name = own_name(url, name).filter(|_| !vouched).unwrap_or_else(|| name.clone());
+                Caught::File { id: id.clone(), url: url.clone(), name, vouched }
             }
         }
     }
-}
-
-fn is_html(content_type: &str) -> bool {
-    let kind = content_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
-    matches!(kind.as_str(), "text/html" | "application/xhtml+xml")
-}
-
-fn says_sign_in(url: &str) -> bool {
-    Phrase::from_identifier(url).mentions(Cue::SignIn)
-}
-
-fn not_a_file(url: &str) -> String {
-    if says_sign_in(url) {
-        return LOGIN_PAGE.to_owned();
-    }
-    "the site sent a page in its place, as it may when nobody is signed in".to_owned()
-}
-
-fn refusal(status: u64) -> String {
-    let advice = if matches!(status, 401 | 403) { "; check that you are signed in" } else { "" };
-    format!("the server answered {status}{advice}")
-}
-
-/// Why an answer to a script is no file, and its length if that is known.
-fn data_fault(response: &Value) -> Option<(String, Option<u64>)> {
-    let cause = match response["status"].as_u64()? {
-        status @ 400.. => refusal(status),
-        _ if is_html(text(&response["mimeType"])) && says_sign_in(text(&response["url"])) => {
-            LOGIN_PAGE.to_owned()
-        }
-        _ => return None,
-    };
-    let header = |name: &str| {
-        let mut headers = response["headers"].as_object()?.iter();
-        headers.find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| text(value))
-    };
-    let length = header("content-length").filter(|_| header("content-encoding").is_none());
-    Some((cause, length.and_then(|length| length.parse().ok())))
 }

@@ -27,12 +27,14 @@ impl Catcher {
         Ok(catcher)
     }
 
-    /// Waits for the file for as long as it keeps coming, and for `silence` when nothing does.
-    pub async fn wait(&self, silence: Duration) -> Result<Caught, BrowserError> {
+    /// Waits for the file for as long as it keeps coming, for `silence` when a request is
+    /// unanswered, and for `grace` when none is.
+    pub async fn wait(&self, silence: Duration, grace: Duration) -> Result<Caught, BrowserError> {
         self.0.context.catching(Catch::begin_waiting);
         let mut news = self.0.context.catch.subscribe();
         while self.0.connection.is_open() {
-            let outcome = news.borrow_and_update().as_ref().map(|catch| catch.outcome(silence));
+            let outcome =
+                news.borrow_and_update().as_ref().map(|catch| catch.outcome(silence, grace));
             match outcome.unwrap_or(Ok(Caught::Nothing(None))) {
                 Ok(caught) => return Ok(caught),
                 Err(time) => drop(timeout_at(time, news.changed()).await), // Either way, look again.

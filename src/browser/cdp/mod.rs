@@ -1,5 +1,6 @@
 //! The back end that speaks the Chrome DevTools Protocol.
 
+mod answers;
 mod catch;
 mod catcher;
 mod devtools;
@@ -12,7 +13,8 @@ use std::sync::{Arc, Mutex};
 use async_trait::async_trait;
 use serde_json::{Value, json};
 
-pub use self::catch::{Bait, Caught, LOGIN_PAGE};
+pub use self::answers::LOGIN_PAGE;
+pub use self::catch::{Bait, Caught};
 pub use self::catcher::Catcher;
 pub use self::devtools::{Devtools, Reported};
 pub(super) use self::targets::Targets;

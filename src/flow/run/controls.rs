@@ -21,14 +21,20 @@ fn target(seen: &Seen) -> Option<Url> {
     Url::parse(seen.control.href.as_ref()?).ok()
 }
 
+/// Whether a control is a form's own button, or is named like one.
+pub(super) fn sends_form(seen: &Seen) -> bool {
+    let named = seen.control.href.is_none() && Phrase::new(&seen.control.name).is(Cue::Commit);
+    seen.control.kind == ControlKind::Submit || named
+}
+
 /// Whether a control's markup or name says that it changes something.
 pub(super) fn says_write(seen: &Seen) -> bool {
     let label = Phrase::new(&seen.control.name);
     let is_button = seen.control.href.is_none();
     seen.sends
-        || seen.control.kind == ControlKind::Submit
+        || sends_form(seen)
         || button_risk(&seen.control.name).or(icon_risk(&seen.icon)).is_some()
-        || (is_button && (label.is(Cue::WeakWrite) || label.is(Cue::Commit)))
+        || (is_button && label.is(Cue::WeakWrite))
         || target(seen).is_some_and(|url| url_writes(&url))
 }
 

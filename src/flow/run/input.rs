@@ -4,7 +4,7 @@
 use serde_json::Value;
 
 use super::outcome::{Outcome, Stepped, bad_selector};
-use super::{Capability, Runner, controls};
+use super::{Runner, controls};
 use crate::browser::{Effects, Phase};
 use crate::flow::Status;
 use crate::flow::ops::as_text;
@@ -14,19 +14,6 @@ use crate::page::{Gesture, Observation, Ref, Remark, Seen, SeenField};
 use crate::replay::{Writes, field_named};
 
 impl Runner<'_> {
-    /// What the guard lets input do.
-    pub(super) fn phase(&self) -> Phase {
-        if self.need(Capability::Submit).is_ok() { Phase::Writing } else { Phase::Walking }
-    }
-
-    /// Ends a step that has turned out to write, unless it may.
-    pub(super) fn need_to_write(&self, what: &str) -> Stepped<()> {
-        self.need(Capability::Submit).map_err(|lack| {
-            let message = format!("{what}, and {}; nothing was written", lack.message);
-            Outcome { message, ..lack }
-        })
-    }
-
     /// The page, and the element that a selector names in it. A loop's control is found by its name
     /// and its row, as its selector may by now lead to a neighbour.
     pub(super) async fn element_at(&mut self, selector: &str) -> Stepped<(Observation, Ref)> {
@@ -77,9 +64,15 @@ impl Runner<'_> {
         if seen.is_some_and(|seen| seen.disabled) {
             return Err(Outcome::abort(format!("{name} is disabled")));
         }
-        let (phase, tab) = (self.phase(), self.tab().await?);
+        let phase = self.phase();
+        let sends_form = seen.is_some_and(controls::sends_form);
+        if let (true, Phase::Writing, Some(field)) = (sends_form, &phase, self.unset.first()) {
+            return Err(Outcome::error(format!(
+                "{name} was not clicked, as “{field}” was not set"
+            )));
+        }
+        let tab = self.tab().await?;
         let said = tab.remarks(None).await?;
-        let sends_form = seen.is_some_and(|seen| seen.control.kind == ControlKind::Submit);
         let mut remarks = if sends_form { tab.remarks(Some(element)).await? } else { Vec::new() };
         tab.effects().await;
         tab.activity().take_loads();
@@ -99,6 +92,9 @@ impl Runner<'_> {
             .retain(|one| one.is_error && (!said.contains(one) || (loaded && one.field.is_some())));
         let url = tab.observe(0, false).await?.url;
 
+        if url != page.url {
+            self.unset.clear();
+        }
         let stopped = match loaded {
             true => stopped_before_leaving(seen, &effects, refused.as_deref()),
             false => stopped_in_place(seen, &effects, url != page.url),
@@ -158,6 +154,8 @@ impl Runner<'_> {
             _ => tab.set_field(&field, &text, phase).await?,
         };
         let effects = tab.effects().await;
+        self.unset.retain(|other| *other != name);
+        self.unset.extend(filled.is_err().then(|| name.clone()));
         // The value may be a password, so no event holds it.
         let outcome = match filled {
             Ok(()) => Outcome::ok(format!("set “{name}”")),

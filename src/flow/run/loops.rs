@@ -38,6 +38,11 @@ impl Loops {
         Some(control.locator.css.clone())
     }
 
+    /// Whether an earlier page had something under this key.
+    pub fn has_met(&self, key: &str) -> bool {
+        self.met.last().is_some_and(|met| met.contains_key(key))
+    }
+
     /// How many of these things were met on the last page too, as when "Load more" only adds rows.
     pub fn already_met(&mut self, key: String, now: Vec<String>) -> usize {
         let Some(met) = self.met.last_mut() else { return 0 };

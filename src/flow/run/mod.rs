@@ -7,6 +7,7 @@ mod input;
 mod loops;
 mod outcome;
 mod pager;
+mod permits;
 mod reading;
 mod travel;
 
@@ -19,6 +20,7 @@ use url::Url;
 
 use self::loops::Loops;
 use self::outcome::{Outcome, Stepped, counted};
+use self::permits::Capability;
 use super::action::Action;
 use super::artifacts::{Artifacts, Scope, now};
 use super::inputs::Admit;
@@ -63,6 +65,8 @@ struct Runner<'a> {
     loops: Loops,
     pilot: Option<Pilot>,
     artifacts: Option<Artifacts>,
+    /// The fields that were not set, since a step last went to a page.
+    unset: Vec<String>,
 }
 
 /// The run has been aborted, and its record says why.
@@ -110,8 +114,19 @@ impl<'a> Runner<'a> {
             ..Record::default()
         };
         let (variables, loops) = (Variables { global, loops: Vec::new() }, Loops::default());
-        let (pilot, artifacts) = (None, None);
-        Ok(Self { flow, setting, scope, listener, record, variables, loops, pilot, artifacts })
+        let (pilot, artifacts, unset) = Default::default();
+        Ok(Self {
+            flow,
+            setting,
+            scope,
+            listener,
+            record,
+            variables,
+            loops,
+            pilot,
+            artifacts,
+            unset,
+        })
     }
 
     fn conclude(mut self) -> Record {
@@ -198,6 +213,9 @@ impl<'a> Runner<'a> {
         tagged.insert("op".to_owned(), step.op.op.as_str().into());
         let action = serde_json::from_value(tagged.into()).map_err(Outcome::abort)?;
         self.permit(&action)?;
+        if matches!(action, Action::Goto { .. } | Action::Do(_)) {
+            self.unset.clear();
+        }
         match action {
             Action::Log { message } => Ok(Outcome::ok(message)),
             Action::Set { var, value } => self.set(var, value),
@@ -236,36 +254,6 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// Ends a step that needs a capability which is not in force.
-    fn permit(&self, action: &Action) -> Stepped<()> {
-        match action {
-            Action::Do(deed) => {
-                deed.submit.then(|| self.need(Capability::Submit)).transpose()?;
-                deed.file.as_ref().map_or(Ok(()), |_| self.need(Capability::Upload))
-            }
-            Action::Upload { .. } => self.need(Capability::Upload),
-            Action::Download(_) => self.need(Capability::Download),
-            _ => Ok(()),
-        }
-    }
-
-    /// Succeeds if a capability is both declared and granted.
-    fn need(&self, capability: Capability) -> Stepped<()> {
-        let (name, has): (_, fn(Capabilities) -> bool) = match capability {
-            Capability::Submit => ("allow_submit", |all| all.allow_submit),
-            Capability::Upload => ("allow_upload", |all| all.allow_upload),
-            Capability::Download => ("allow_download", |all| all.allow_download),
-        };
-        match (has(self.flow.capabilities), has(self.setting.granted)) {
-            (true, true) => Ok(()),
-            (true, false) => Err(Outcome::skipped(format!("{name} was not granted to this run"))),
-            (false, _) if capability == Capability::Download => {
-                Err(Outcome::skipped(format!("the flow turns {name} off")))
-            }
-            (false, _) => Err(Outcome::error(format!("the flow does not declare {name}"))),
-        }
-    }
-
     fn set(&mut self, name: String, value: Value) -> Stepped {
         // A loop can double or nest a value without end.
         let text = value.to_string();
@@ -276,11 +264,4 @@ impl<'a> Runner<'a> {
         self.variables.global.insert(name, value);
         Ok(outcome)
     }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Capability {
-    Submit,
-    Upload,
-    Download,
 }

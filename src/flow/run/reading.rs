@@ -1,5 +1,6 @@
 //! `collect` and `wait`: the steps that only look.
 
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
@@ -31,20 +32,25 @@ impl Runner<'_> {
             .collections
             .iter()
             .filter(|one| kind.as_ref().is_none_or(|kind| one.kind == *kind));
+        let found = wanted.clone().count();
         for (at, collection) in wanted.enumerate() {
             let lines = collection.items.iter().map(Item::line).collect();
             let met = self.loops.already_met(format!("{} {at}", step.path), lines);
             rows.extend(collection.items[met..].iter().map(row));
         }
-        if let Some(kind) = kind.filter(|_| rows.is_empty() && !page.collections.is_empty()) {
-            let mut kinds: Vec<_> = page.collections.iter().map(|one| one.kind.as_str()).collect();
-            kinds.sort_unstable();
-            kinds.dedup();
-            self.warn(format!(
-                "{}: no collection is {kind}; there are: {}",
-                step.path,
-                kinds.join(", ")
-            ));
+        let lost = self.loops.has_met(&format!("{} {found}", step.path));
+        if found == 0 || lost {
+            let kinds = BTreeSet::from_iter(page.collections.iter().map(|one| one.kind.as_str()));
+            let what = match (lost, Vec::from_iter(kinds).join(", ")) {
+                (false, kinds) if !kinds.is_empty() => {
+                    format!("no collection of that kind, only {kinds}")
+                }
+                (false, _) => "no table or list".to_owned(),
+                (true, _) => {
+                    "fewer lists than the page before; one or two cards make none".to_owned()
+                }
+            };
+            self.warn(format!("{}: {} has {what}", step.path, page.url));
         }
         let count = rows.len();
         let all = self.record.collected.entry(&into).or_insert(json!([]));

@@ -13,7 +13,7 @@ use crate::flow::verdict::unresolved;
 use crate::model::{SiteKey, parse_typed_url};
 use crate::page::{Downloaded, Observation, Tab};
 use crate::query::ActionKind;
-use crate::replay::{Pilot, Plan, Task, rehearse, resolve, start_url};
+use crate::replay::{Pilot, Plan, Role, StepStatus, Task, rehearse, resolve, start_url};
 use crate::store::Graph;
 
 impl<'a> Runner<'a> {
@@ -103,6 +103,7 @@ impl<'a> Runner<'a> {
     /// Goes back to a list's page, if a loop's body has left it.
     pub(super) async fn return_to(&mut self, url: &str) -> Stepped<()> {
         if self.look(0).await?.url != url {
+            self.unset.clear();
             let url = Url::parse(url).map_err(Outcome::abort)?;
             self.pilot_at(&url).await?.open(url.as_str()).await.map_err(Outcome::abort)?;
         }
@@ -162,9 +163,11 @@ impl<'a> Runner<'a> {
         };
         done.warnings.drain(..).for_each(|warning| self.warn(warning));
         let trigger = &done.trigger;
+        let failed = done.steps.iter().find(|step| step.status == StepStatus::Error);
+        let at_end = failed.is_some_and(|step| matches!(step.role, Role::Submit | Role::Download));
         let outcome = match (done.error.take(), done.file.take()) {
-            // The steps after it expect to be on its page.
-            (Some(error), _) if !done.arrived => Outcome::abort(error),
+            // The steps after it expect its page, with its fields set.
+            (Some(error), _) if !at_end => Outcome::abort(error),
             (Some(error), _) => Outcome::error(error),
             (None, Some(path)) => {
                 let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();

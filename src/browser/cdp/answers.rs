@@ -1,0 +1,63 @@
+//! What a server's answer says of the file that was asked for.
+
+use percent_encoding::percent_decode_str;
+use serde_json::Value;
+use url::Url;
+
+use super::text;
+use crate::lexicon::{Cue, Phrase};
+
+/// Why a file is none, when it is the site's login page.
+pub const LOGIN_PAGE: &str =
+    "the site sent its login page; sign in with `pwg login` or --login-config";
+
+/// Extensions that name what made a file, not what it holds.
+const SCRIPTS: &[&str] = &["action", "ashx", "asp", "aspx", "cfm", "cgi", "do", "jsp", "php"];
+
+/// The name in a file's URL, where the browser has only put `.txt` in place of its extension
+/// because it was sent as plain text.
+pub(super) fn own_name(url: &str, suggested: &str) -> Option<String> {
+    let url = Url::parse(url).ok()?;
+    let name = percent_decode_str(url.path_segments()?.next_back()?).decode_utf8().ok()?;
+    let (stem, extension) = name.rsplit_once('.')?;
+    let renamed = suggested.strip_suffix(".txt") == Some(stem) && !SCRIPTS.contains(&extension);
+    renamed.then(|| name.into_owned())
+}
+
+pub(super) fn is_html(content_type: &str) -> bool {
+    let kind = content_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
+    matches!(kind.as_str(), "text/html" | "application/xhtml+xml")
+}
+
+pub(super) fn says_sign_in(url: &str) -> bool {
+    Phrase::from_identifier(url).mentions(Cue::SignIn)
+}
+
+pub(super) fn not_a_file(url: &str) -> String {
+    if says_sign_in(url) {
+        return LOGIN_PAGE.to_owned();
+    }
+    "the site sent a page in its place, as it may when nobody is signed in".to_owned()
+}
+
+pub(super) fn refusal(status: u64) -> String {
+    let advice = if matches!(status, 401 | 403) { "; check that you are signed in" } else { "" };
+    format!("the server answered {status}{advice}")
+}
+
+/// Why an answer to a script is no file, and its length if that is known.
+pub(super) fn data_fault(response: &Value) -> Option<(String, Option<u64>)> {
+    let cause = match response["status"].as_u64()? {
+        status @ 400.. => refusal(status),
+        _ if is_html(text(&response["mimeType"])) && says_sign_in(text(&response["url"])) => {
+            LOGIN_PAGE.to_owned()
+        }
+        _ => return None,
+    };
+    let header = |name: &str| {
+        let mut headers = response["headers"].as_object()?.iter();
+        headers.find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| text(value))
+    };
+    let length = header("content-length").filter(|_| header("content-encoding").is_none());
+    Some((cause, length.and_then(|length| length.parse().ok())))
+}

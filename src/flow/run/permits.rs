@@ -1,0 +1,59 @@
+//! Which capabilities are in force.
+
+use super::Runner;
+use super::outcome::{Outcome, Stepped};
+use crate::browser::Phase;
+use crate::flow::Capabilities;
+use crate::flow::action::Action;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Capability {
+    Submit,
+    Upload,
+    Download,
+}
+
+impl Runner<'_> {
+    /// Ends a step that needs a capability which is not in force.
+    pub(super) fn permit(&self, action: &Action) -> Stepped<()> {
+        match action {
+            Action::Do(deed) => {
+                deed.submit.then(|| self.need(Capability::Submit)).transpose()?;
+                deed.file.as_ref().map_or(Ok(()), |_| self.need(Capability::Upload))
+            }
+            Action::Upload { .. } => self.need(Capability::Upload),
+            Action::Download(_) => self.need(Capability::Download),
+            _ => Ok(()),
+        }
+    }
+
+    /// Succeeds if a capability is both declared and granted.
+    pub(super) fn need(&self, capability: Capability) -> Stepped<()> {
+        let (name, has): (_, fn(Capabilities) -> bool) = match capability {
+            Capability::Submit => ("allow_submit", |all| all.allow_submit),
+            Capability::Upload => ("allow_upload", |all| all.allow_upload),
+            Capability::Download => ("allow_download", |all| all.allow_download),
+        };
+        match (has(self.flow.capabilities), has(self.setting.granted)) {
+            (true, true) => Ok(()),
+            (true, false) => Err(Outcome::skipped(format!("{name} was not granted to this run"))),
+            (false, _) if capability == Capability::Download => {
+                Err(Outcome::skipped(format!("the flow turns {name} off")))
+            }
+            (false, _) => Err(Outcome::error(format!("the flow does not declare {name}"))),
+        }
+    }
+
+    /// What the guard lets input do.
+    pub(super) fn phase(&self) -> Phase {
+        if self.need(Capability::Submit).is_ok() { Phase::Writing } else { Phase::Walking }
+    }
+
+    /// Ends a step that has turned out to write, unless it may.
+    pub(super) fn need_to_write(&self, what: &str) -> Stepped<()> {
+        self.need(Capability::Submit).map_err(|lack| {
+            let message = format!("{what}, and {}; nothing was written", lack.message);
+            Outcome { message, ..lack }
+        })
+    }
+}
