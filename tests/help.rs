@@ -53,3 +53,16 @@ fn help_tree(sandbox: &Sandbox, command: &[&str]) -> String {
 fn help_of_every_command() {
     insta::assert_snapshot!(help_tree(&Sandbox::new(), &[]));
 }
+
+#[test]
+fn bash_completes_flags_and_each_command_has_a_man_page() {
+    let sandbox = Sandbox::new();
+    let script = "source <(pwg completions bash); COMP_WORDS=(pwg perform --allow-s); COMP_CWORD=2
+        _pwg pwg --allow-s perform; echo $COMPREPLY";
+    let completed = sandbox.finish(sandbox.program("bash").args(["-c", script])).success();
+    assert_eq!(completed.stdout.trim(), "--allow-submit");
+
+    sandbox.run(&["man", "man1"]).success();
+    let page = std::fs::read_to_string(sandbox.path("man1/pwg-crawl.1")).unwrap();
+    assert!(page.contains(".SH SYNOPSIS") && page.contains(r"\-\-max\-states"), "{page}");
+}

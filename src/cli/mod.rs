@@ -31,6 +31,7 @@ mod recipe;
 mod runner;
 mod self_test;
 mod serve;
+mod shell_help;
 mod show;
 mod source;
 mod sparql;
@@ -107,6 +108,10 @@ enum Command {
     Call(call::Args),
     /// Check that the browser starts and the stored sites open
     Doctor(doctor::Args),
+    /// Print a script that completes pwg's commands and flags in a shell
+    Completions(shell_help::CompletionArgs),
+    /// Write the man pages
+    Man(shell_help::ManArgs),
     /// Print the version
     Version,
 }
@@ -140,6 +145,8 @@ impl Command {
             Self::Manual(args) => manual::run(args, ui),
             Self::Call(args) => call::run(args, ui),
             Self::Doctor(args) => doctor::run(args, ui),
+            Self::Completions(args) => shell_help::completions(args, ui),
+            Self::Man(args) => shell_help::man(args, ui),
             Self::Version => {
                 ui.line(concat!("pwg ", env!("CARGO_PKG_VERSION"))).map(|()| Exit::Success)
             }
