@@ -30,6 +30,8 @@ pub enum Phase {
     Walking,
     /// Doing what the user has allowed to write. Nothing is blocked, and confirmations are accepted.
     Writing,
+    /// A person has the window. Nothing is blocked, and dialogs wait for them.
+    ByHand,
     /// Sending a login form that holds this secret.
     SigningIn { secret: String },
 }
@@ -125,6 +127,20 @@ impl Activity {
         }
     }
 
+    pub(super) fn phase(&self) -> Phase {
+        lock(&self.log).phase.clone()
+    }
+
+    /// The writes that have left since the last call, or since effects were last taken.
+    pub fn take_sent(&self) -> Vec<String> {
+        std::mem::take(&mut lock(&self.log).effects.sent)
+    }
+
+    /// Whether the page's process has ended.
+    pub fn has_crashed(&self) -> bool {
+        lock(&self.log).crashed
+    }
+
     /// Whether the user has allowed the present action to write.
     pub(super) fn is_writing(&self) -> bool {
         matches!(lock(&self.log).phase, Phase::Writing)
@@ -190,10 +206,10 @@ impl Activity {
             request.purpose == Purpose::Popup || (request.purpose == Purpose::Page && probing);
         let awaited = matches!(request.purpose, Purpose::Data);
         let says_write = || match (&log.phase, request.purpose) {
-            (Phase::Probing | Phase::Walking | Phase::Writing, Purpose::Data) => {
+            (Phase::Probing | Phase::Walking | Phase::Writing | Phase::ByHand, Purpose::Data) => {
                 url_risk(&request.url).is_some()
             }
-            (Phase::Walking | Phase::Writing, Purpose::Page | Purpose::Popup) => {
+            (Phase::Walking | Phase::Writing | Phase::ByHand, Purpose::Page | Purpose::Popup) => {
                 page_risk(&request.url).is_some()
             }
             _ => false,
@@ -218,7 +234,7 @@ impl Activity {
             Verdict::Hold
         } else if !leaves && is_read && (request.is_safe_method() || !is_allowed) {
             Verdict::Pass
-        } else if matches!(log.phase, Phase::Writing) {
+        } else if matches!(log.phase, Phase::Writing | Phase::ByHand) {
             log.effects.sent.push(label());
             Verdict::Pass
         } else {
@@ -247,7 +263,7 @@ impl Activity {
     }
 
     /// Notes that the page is about to navigate or open a window, or with `false` that it has.
-    pub(super) fn announce_navigation(&self, due: bool) {
+    pub fn announce_navigation(&self, due: bool) {
         self.update(|log| {
             log.announced = due.then(Instant::now);
             log.begun += u64::from(due);

@@ -35,6 +35,16 @@ pub enum BrowserError {
         /// What went wrong.
         cause: String,
     },
+    /// No browser answers at the debugging address that the user gave.
+    #[error(
+        "cannot attach to {address}: {cause}; start Chromium with --remote-debugging-port and --user-data-dir, and give that port"
+    )]
+    Attach {
+        /// What was given.
+        address: String,
+        /// What went wrong.
+        cause: String,
+    },
     /// The browser or its window is gone.
     #[error("the browser closed")]
     Closed,

@@ -23,7 +23,9 @@ use serde_json::Value;
 use url::Url;
 
 pub use self::activity::{Activity, Blocked, Document, Effects, Phase};
-pub use self::cdp::{Bait, Catcher, Caught, Devtools, LOGIN_PAGE, Reported};
+pub use self::cdp::{
+    Bait, Catcher, Caught, Devtools, LOGIN_PAGE, Opened, Reported, TAB_CLOSED, Tabs,
+};
 pub use self::chromium::find_chromium;
 pub use self::error::BrowserError;
 pub use self::guard::{Guard, RequestPattern};
@@ -60,7 +62,7 @@ fn chosen_program(named: Option<&Path>) -> Option<PathBuf> {
 }
 
 /// A string in a browser's message, or nothing.
-fn text(value: &Value) -> &str {
+pub fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 

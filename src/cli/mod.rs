@@ -18,6 +18,7 @@ mod flow;
 mod howto;
 mod import;
 mod linkcrawl;
+mod live;
 mod login;
 mod manual;
 mod mcp;
@@ -76,6 +77,20 @@ enum Command {
     Recipe(Box<recipe::Args>),
     /// Check and run flows: documents of browser steps, with inputs, loops and downloads
     Flow(flow::Args),
+    /// Start, list or stop a browser that stays open between commands
+    Session(live::session::Args),
+    /// Look at and use the page that a session shows
+    Page(live::page::Args),
+    /// Browse a site yourself, and add where you go to its graph
+    Record(live::record::Args),
+    /// List, search, show, pin and map a site's states
+    States(live::states::Args),
+    /// Walk a session to a state
+    Goto(live::goto::Args),
+    /// Register secrets that are typed by name and masked everywhere
+    Secret(live::secret::Args),
+    #[command(name = crate::live::SERVER_COMMAND, hide = true)]
+    SessionServer,
     /// Ask a graph and get JSON
     Query(query::Args),
     /// Show how a site has changed between two crawls, or since its golden snapshot
@@ -129,6 +144,13 @@ impl Command {
             Self::Ask(args) => ask::run(*args, ui),
             Self::Recipe(args) => recipe::run(*args, ui),
             Self::Flow(args) => flow::run(args, ui),
+            Self::Session(args) => live::session::run(args, ui),
+            Self::Page(args) => live::page::run(args, ui),
+            Self::Record(args) => live::record::run(args, ui),
+            Self::States(args) => live::states::run(args, ui),
+            Self::Goto(args) => live::goto::run(args, ui),
+            Self::Secret(args) => live::secret::run(args, ui),
+            Self::SessionServer => live::session::run_server(ui),
             Self::Query(args) => query::run(args, ui),
             Self::Diff(args) => diff::run(args, ui),
             Self::Test(args) => self_test::run(args, ui),

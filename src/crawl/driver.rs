@@ -47,7 +47,7 @@ pub async fn crawl(
     home: &Home,
     settings: &Settings,
     stop: &CancellationToken,
-    on_progress: impl FnMut(&Progress),
+    mut on_progress: impl FnMut(&Progress),
 ) -> Result<Crawled, CrawlError> {
     let began = Instant::now();
     let entrance = Entrance::choose(home, settings).await?;
@@ -76,9 +76,15 @@ pub async fn crawl(
         outline,
         ..Run::new(settings, &prepared.site, planner, writer)
     };
-    let ended = run.until_done(stop, on_progress).await;
+    let redactor = run.keeper.redactor.clone();
+    let show = |progress: &Progress| {
+        on_progress(&Progress { url: redactor.text(&progress.url), ..progress.clone() })
+    };
+    let ended = run.until_done(stop, show).await;
     prepared.site.close().await;
-    run.finish(ended)
+    let mut crawled = run.finish(ended)?;
+    redactor.clean(&mut crawled.report).map_err(StoreError::from)?;
+    Ok(crawled)
 }
 
 /// Where a crawl's changes go.

@@ -18,6 +18,7 @@ pub use self::download::{Downloaded, safe_file_name, split_extension};
 pub use self::observation::{Layer, Observation, Ref, Seen, SeenField, SeenForm};
 pub use self::probes::Pager;
 pub use self::remarks::Remark;
+pub use self::scripts::live_script;
 pub use self::session::Session;
 pub use self::steady::{steady, without_numbers};
 pub use self::tab::{Acted, Gesture, Patience, Tab};

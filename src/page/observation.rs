@@ -8,6 +8,12 @@ use crate::model::{Collection, Control, Field};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Ref(u32);
 
+impl std::fmt::Display for Ref {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
 impl Ref {
     /// An expression that gives the element in its page.
     pub fn expression(self) -> String {

@@ -27,6 +27,28 @@ const LIBRARY: &str = concat!(
     include_str!("js/main.js"),
 );
 
+/// What only a live session needs, in the same scope.
+const LIVE: &str = concat!(
+    include_str!("js/live/usable.js"),
+    include_str!("js/live/outline.js"),
+    include_str!("js/live/places.js"),
+    include_str!("js/live/handling.js"),
+    include_str!("js/live/vitals.js"),
+    include_str!("js/live/values.js"),
+    include_str!("js/live/frameworks.js"),
+    include_str!("js/live/main.js"),
+);
+
+/// The script for the tabs of a live session.
+pub fn live_script() -> String {
+    format!("(() => {{\"use strict\";{LIBRARY}{LIVE}\nif (!window.__pwg) startLive();}})();")
+}
+
+/// A script that puts this web storage in place in a new document of its origin.
+pub(super) fn restoring(storage: &[Stored]) -> String {
+    format!("__pwg(\"seedStorage\", {})", literal(&storage))
+}
+
 /// The script for a window whose visits start from this web storage, if from any.
 pub(super) fn on_new_document(storage: Option<&[Stored]>) -> String {
     format!(

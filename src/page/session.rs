@@ -25,6 +25,11 @@ pub struct Stored {
 }
 
 impl Session {
+    /// A script by which a live session's next document starts from this web storage.
+    pub fn storage_script(&self) -> String {
+        super::scripts::restoring(&self.storage)
+    }
+
     /// The cookies to set so that the preferences among `now` are as they were. A cookie that may
     /// be a credential keeps its value, which the site may have renewed.
     pub(super) fn undo_preferences(&self, now: Vec<Cookie>) -> Vec<Cookie> {

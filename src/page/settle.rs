@@ -51,7 +51,7 @@ impl Tab {
 
     /// Waits until requests have ended and the DOM is quiet. `patience` is the longest timer that
     /// is waited for; every other bound follows from it.
-    pub(super) async fn settle(&mut self, patience: Duration) -> Result<(), BrowserError> {
+    pub async fn settle(&mut self, patience: Duration) -> Result<(), BrowserError> {
         let start = Instant::now();
         let requests = self.patience.render * REQUEST_FACTOR;
         let mut left = patience;

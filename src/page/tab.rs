@@ -79,15 +79,13 @@ impl Tab {
         let limit = patience.answer.max(Patience::default().answer);
         let window =
             tokio::time::timeout(limit, opening).await.unwrap_or(Err(BrowserError::Closed))?;
-        Ok(Self {
-            window,
-            session,
-            patience,
-            waits: Waits::default(),
-            loaded: String::new(),
-            touched: false,
-            hung: AtomicBool::new(false),
-        })
+        Ok(Self { session, ..Self::over(window, patience) })
+    }
+
+    /// Drives a window that has pwg's scripts already.
+    pub fn over(window: Box<dyn Window>, patience: Patience) -> Self {
+        let (waits, loaded, touched, hung) = Default::default();
+        Self { window, session: None, patience, waits, loaded, touched, hung }
     }
 
     /// What the window has been doing.
@@ -136,6 +134,14 @@ impl Tab {
         self.settle(self.patience.render).await?;
         self.loaded = url.to_owned();
         Ok(())
+    }
+
+    /// Goes to a URL as a person's address bar does, and waits until it has settled.
+    pub async fn navigate(&mut self, url: &str, phase: Phase) -> Result<(), BrowserError> {
+        self.touched = true;
+        self.activity().begin(phase);
+        self.watched(self.window.navigate(url, None)).await?;
+        self.settle(self.patience.render).await
     }
 
     /// Reads the page, keeping at most `rows` of each collection. With `scroll`, it gathers the rows
@@ -232,7 +238,13 @@ impl Tab {
         Ok(Session { cookies: self.watched(self.window.cookies()).await?, storage })
     }
 
-    pub(super) async fn begin_input(&mut self, phase: &Phase) {
+    /// Gives the window a login's cookies.
+    pub async fn set_cookies(&self, session: &Session) -> Result<(), BrowserError> {
+        self.watched(self.window.set_cookies(&session.cookies)).await
+    }
+
+    /// Comes before any input: from here on sockets are held, unless the phase may write.
+    pub async fn begin_input(&mut self, phase: &Phase) {
         self.touched = true;
         if !matches!(phase, Phase::SigningIn { .. } | Phase::Writing) {
             self.window.hold_sockets().await;
@@ -261,7 +273,8 @@ impl Tab {
         if undo.is_empty() { Ok(()) } else { self.watched(self.window.set_cookies(&undo)).await }
     }
 
-    pub(super) async fn call<T: DeserializeOwned>(
+    /// Calls an entry point of the page's scripts.
+    pub async fn call<T: DeserializeOwned>(
         &self,
         name: &str,
         argument: &impl Serialize,
@@ -272,7 +285,7 @@ impl Tab {
     }
 
     /// Ends a wait for the browser if the page hangs or crashes.
-    pub(super) async fn watched<T>(
+    pub async fn watched<T>(
         &self,
         work: impl Future<Output = Result<T, BrowserError>>,
     ) -> Result<T, BrowserError> {

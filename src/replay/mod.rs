@@ -27,7 +27,7 @@ pub use self::error::ReplayError;
 pub use self::fields::field_named;
 pub use self::outcome::{Matched, Performed, Role, Scene, StepStatus, Stride};
 pub use self::pilot::Pilot;
-pub use self::plan::{Plan, resolve, start_url};
+pub use self::plan::{Leg, Plan, resolve, start_url};
 pub use self::rehearsal::rehearse;
 pub use self::task::Task;
 pub use self::walker::{Manner, Walker};

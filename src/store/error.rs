@@ -15,6 +15,9 @@ pub enum StoreError {
     /// The platform names no folder for a user's data.
     #[error("there is no data folder for this user; set PWG_HOME to a folder")]
     NoHome,
+    /// The secrets that must be kept out of the store cannot be read.
+    #[error(transparent)]
+    Secret(#[from] crate::secrets::SecretError),
     /// `PWG_KEEP` holds this text, which is no count.
     #[error("PWG_KEEP is {0:?}; set it to the number of snapshots to keep, 1 or more")]
     InvalidKeep(String),

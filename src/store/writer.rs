@@ -12,6 +12,7 @@ use super::site_dir::SiteDir;
 use super::vocab as v;
 use super::{Graph, Home, StoreError};
 use crate::model::{Change, Counts, CrawlReport, SiteKey, Stop};
+use crate::secrets::{Redactor, Vault};
 
 struct Working {
     builder: Builder,
@@ -23,6 +24,8 @@ pub struct Writer {
     site: SiteKey,
     dir: SiteDir,
     keep: usize,
+    /// What keeps secrets out of all that it stores.
+    pub redactor: Redactor,
     working: Option<Working>,
     /// Why a write failed. The working store is then good for a resume, but not for this writer.
     failure: Option<String>,
@@ -37,7 +40,8 @@ impl Writer {
         dir.check_format()?;
         let _lock = home.lock(site)?;
         let working = if resume { Some(Self::reopen(&dir, site)?) } else { None };
-        Ok(Self { site: site.clone(), dir, keep, working, failure: None, _lock })
+        let redactor = Vault::open(home.path())?.redactor()?;
+        Ok(Self { site: site.clone(), dir, keep, redactor, working, failure: None, _lock })
     }
 
     fn reopen(dir: &SiteDir, site: &SiteKey) -> Result<Working, StoreError> {
@@ -85,6 +89,7 @@ impl Writer {
 
     /// Stores a change and its journal entry, whole or not at all.
     pub fn commit(&mut self, change: &Change) -> Result<(), StoreError> {
+        let change = &*self.redactor.change(change)?;
         self.write(|Working { builder, journal }| {
             if let Some(entry) = &change.journal {
                 let site = &builder.names.site;
@@ -107,11 +112,13 @@ impl Writer {
     }
 
     fn snapshot(&mut self, report: &CrawlReport, finished: bool) -> Result<String, StoreError> {
+        let mut report = report.clone();
+        self.redactor.clean(&mut report)?;
         self.write(|Working { builder, .. }| {
             if finished {
                 builder.add_wiring()?;
             }
-            builder.seal(report)
+            builder.seal(&report)
         })?;
         let working = self.working.as_ref().ok_or_else(|| StoreError::Empty(self.site.clone()))?;
         let store = &working.builder.store;

@@ -11,6 +11,8 @@ mod explore;
 mod failure;
 mod flows;
 mod jobs;
+mod live;
+mod live_failure;
 mod parameter;
 mod replay_failure;
 mod runtime;

@@ -1,13 +1,21 @@
 //! Raw CDP on one window, for what only Chromium can do.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
 
-use serde_json::Value;
+use futures_util::future::join_all;
+use serde_json::{Value, json};
 use tokio::sync::broadcast;
 
 use super::targets::Context;
-use crate::browser::BrowserError;
+use crate::browser::guard::{HOLD_SOCKETS, RELEASE_SOCKETS};
 use crate::browser::rpc::Connection;
+use crate::browser::{BrowserError, lock};
+
+/// How long a frame or worker may take to hold its sockets. One that is busy for longer gets the
+/// command before any message that a click sends it.
+const HOLD_TIME: Duration = Duration::from_secs(1);
 
 /// Something that a window, or a frame, worker or popup of it, has reported.
 #[derive(Debug)]
@@ -37,8 +45,39 @@ impl Devtools {
         method: &str,
         mut params: Value,
     ) -> Result<Value, BrowserError> {
-        params["browserContextId"] = self.context_id.as_str().into();
+        if !self.context_id.is_empty() {
+            params["browserContextId"] = self.context_id.as_str().into();
+        }
         self.connection.call("", method, params).await
+    }
+
+    /// Closes the page, without asking it.
+    pub fn close_page(&self) {
+        if let Some(page) = &*self.context.page.borrow() {
+            self.connection.tell("", "Target.closeTarget", json!({ "targetId": page.id }));
+        }
+    }
+
+    /// Lets the sockets of the window's documents and workers send again.
+    pub async fn release_sockets(&self) {
+        self.hold_sockets(false).await;
+    }
+
+    /// Holds or releases sockets, and gives the URLs of those that have tried to send.
+    pub(super) async fn hold_sockets(&self, held: bool) -> Vec<String> {
+        self.context.sockets_held.store(held, Ordering::SeqCst);
+        let sessions: Vec<_> =
+            lock(&self.context.others).keys().chain([&self.session]).cloned().collect();
+        let expression = if held { HOLD_SOCKETS } else { RELEASE_SOCKETS };
+        let calls = sessions.iter().map(|session| {
+            let hold = json!({ "expression": expression, "returnByValue": true });
+            tokio::time::timeout(HOLD_TIME, self.connection.call(session, "Runtime.evaluate", hold))
+        });
+        let answers = join_all(calls.collect::<Vec<_>>()).await.into_iter().flatten().flatten();
+        let urls = |mut answer: Value| {
+            serde_json::from_value::<Vec<String>>(answer["result"]["value"].take())
+        };
+        answers.flat_map(urls).flatten().collect()
     }
 
     /// The window's events from now on. A reader that falls far behind loses the oldest.

@@ -5,6 +5,7 @@ mod catch;
 mod catcher;
 mod devtools;
 mod intercept;
+mod tabs;
 mod targets;
 mod window;
 
@@ -17,6 +18,7 @@ pub use self::answers::LOGIN_PAGE;
 pub use self::catch::{Bait, Caught};
 pub use self::catcher::Catcher;
 pub use self::devtools::{Devtools, Reported};
+pub use self::tabs::{Opened, TAB_CLOSED, Tabs};
 pub(super) use self::targets::Targets;
 use self::window::CdpWindow;
 use super::process::Supervised;

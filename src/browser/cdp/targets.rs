@@ -2,16 +2,17 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use serde_json::{Value, json};
 use tokio::sync::{broadcast, watch};
 
 use super::catch::Catch;
 use super::devtools::Reported;
+use super::tabs::Group;
 use super::{auto_attach, intercept, network_settings, text};
 use crate::browser::rpc::{Connection, Event, Listener};
-use crate::browser::{Activity, Document, Guard, lock};
+use crate::browser::{Activity, Document, Guard, Phase, lock};
 
 /// The kinds of request that can still change what a page shows, or be a write.
 const AWAITED: &[&str] = &["Document", "Fetch", "Ping", "Script", "Stylesheet", "XHR"];
@@ -75,11 +76,13 @@ pub(in crate::browser) struct Targets {
     pub(super) guard: Guard,
     /// By the id of a browser context, session, target, frame or download.
     owners: Mutex<HashMap<String, Arc<Context>>>,
+    /// Set if each page is a tab of its own, and not its opener's popup.
+    pub(super) group: OnceLock<Arc<Group>>,
 }
 
 impl Targets {
     pub fn new(guard: Guard) -> Self {
-        Self { guard, owners: Mutex::default() }
+        Self { guard, owners: Mutex::default(), group: OnceLock::new() }
     }
 
     /// Starts to follow a browser context.
@@ -100,7 +103,15 @@ impl Targets {
         lock(&self.owners).retain(|_, owner| !Arc::ptr_eq(owner, context));
     }
 
-    fn owner(&self, id: &str) -> Option<Arc<Context>> {
+    pub(super) fn assign<'a>(
+        &self,
+        ids: impl IntoIterator<Item = &'a str>,
+        context: &Arc<Context>,
+    ) {
+        lock(&self.owners).extend(ids.into_iter().map(|id| (id.to_owned(), context.clone())));
+    }
+
+    pub(super) fn owner(&self, id: &str) -> Option<Arc<Context>> {
         lock(&self.owners).get(id).cloned()
     }
 
@@ -108,11 +119,13 @@ impl Targets {
     fn attached(&self, connection: &Connection, parent: &str, params: &Value) {
         let (info, session) = (&params["targetInfo"], text(&params["sessionId"]));
         let tell = |method, params| connection.tell(session, method, params);
-        if let Some(context) =
-            self.owner(text(&info["browserContextId"])).or_else(|| self.owner(parent))
-        {
+        let is_tab =
+            self.group.get().is_some_and(|group| group.adopt(self, connection, info, session));
+        let kin = [parent, text(&info["openerId"]), text(&info["browserContextId"])];
+        let owner = kin.into_iter().find_map(|id| self.owner(id));
+        if let Some(context) = owner.filter(|_| !is_tab) {
             let (id, kind) = (text(&info["targetId"]), text(&info["type"]));
-            lock(&self.owners).extend([session, id].map(|id| (id.to_owned(), context.clone())));
+            self.assign([session, id], &context);
             let target =
                 Target { id: id.to_owned(), session: session.to_owned(), is_page: kind == "page" };
             if target.is_page && context.page.borrow().is_none() {
@@ -136,11 +149,13 @@ impl Targets {
         tell("Runtime.runIfWaitingForDebugger", json!({}));
     }
 
-    fn detached(&self, session: &str) {
+    fn detached(&self, event: &Event<'_>) {
+        let session = text(&event.params["sessionId"]);
         let Some(context) = lock(&self.owners).remove(session) else { return };
         match lock(&context.others).remove(session) {
             Some(target) => context.activity.request_ended(&target.id),
             None if context.page.borrow().as_ref().is_some_and(|page| page.session == session) => {
+                context.report(event);
                 context.activity.crashed();
             }
             None => {}
@@ -182,8 +197,12 @@ impl Targets {
             "Page.frameRequestedNavigation" | "Page.windowOpen" => {
                 activity.announce_navigation(text(&params["url"]).starts_with("http"));
             }
+            // A step through a tab's history was announced, and has needed no request.
+            "Page.navigatedWithinDocument" if self.group.get().is_some() => {
+                activity.announce_navigation(false)
+            }
             "Page.fileChooserOpened" => activity.note(|effects| effects.file_chooser = true),
-            "Page.javascriptDialogOpening" => {
+            "Page.javascriptDialogOpening" if !matches!(activity.phase(), Phase::ByHand) => {
                 // A confirmation may guard a deletion, so only a write that was asked for agrees.
                 let leaving = kind == "beforeunload";
                 connection.tell(
@@ -209,11 +228,18 @@ impl Listener for Targets {
         let params = event.params;
         let frame_owner = || self.owner(text(&params["frameId"]));
         match event.method {
-            "Fetch.requestPaused" => {
-                intercept::answer(connection, &self.guard, frame_owner().as_deref(), params)
-            }
+            "Fetch.requestPaused" => match frame_owner() {
+                None if self.group.get().is_some_and(|group| group.is_shared()) => {
+                    connection.tell(
+                        "",
+                        "Fetch.continueRequest",
+                        json!({ "requestId": params["requestId"] }),
+                    );
+                }
+                owner => intercept::answer(connection, &self.guard, owner.as_deref(), params),
+            },
             "Target.attachedToTarget" => self.attached(connection, event.session, params),
-            "Target.detachedFromTarget" => self.detached(text(&params["sessionId"])),
+            "Target.detachedFromTarget" => self.detached(&event),
             "Browser.downloadProgress" => {
                 let guid = text(&params["guid"]);
                 self.owner(guid).inspect(|context| context.report(&event));

@@ -2,28 +2,58 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
-use std::time::Duration;
 
 use async_trait::async_trait;
-use futures_util::future::{join_all, try_join_all};
+use futures_util::future::try_join_all;
 use serde_json::{Value, json};
 
 use super::targets::Targets;
 use super::{Devtools, network_settings, text};
-use crate::browser::guard::HOLD_SOCKETS;
 use crate::browser::rpc::Connection;
 use crate::browser::{
-    Activity, BrowserError, Cookie, Input, Key, Point, VIEWPORT, Window, lock, picture,
+    Activity, BrowserError, Cookie, Guard, Input, Key, Point, VIEWPORT, Window, lock, picture,
 };
-
-/// How long a frame or worker may take to hold its sockets. One that is busy for longer gets the
-/// command before any message that a click sends it.
-const HOLD_TIME: Duration = Duration::from_secs(1);
 
 pub(super) struct CdpWindow {
     line: Devtools,
     targets: Arc<Targets>,
+    owns_context: bool,
+}
+
+pub(super) fn deny_downloads() -> Value {
+    json!({ "behavior": "deny", "eventsEnabled": true })
+}
+
+/// A window, not a tab: a tab in the background gets no animation frames.
+pub(super) fn blank_window() -> Value {
+    json!({ "url": "about:blank", "newWindow": true, "width": VIEWPORT.0, "height": VIEWPORT.1 })
+}
+
+/// The commands that a new page gets. One that is `unattended` is no person's to size or answer.
+pub(super) fn page_setup(
+    guard: &Guard,
+    script: &str,
+    unattended: bool,
+) -> Vec<(&'static str, Value)> {
+    let source = guard.socket_script(false).unwrap_or_default() + script;
+    let mut steps = vec![
+        ("Page.enable", json!({})),
+        ("Inspector.enable", json!({})),
+        ("Network.enable", network_settings()),
+        (
+            "Page.addScriptToEvaluateOnNewDocument",
+            json!({ "source": source, "runImmediately": true }),
+        ),
+    ];
+    if unattended {
+        let (width, height) = VIEWPORT;
+        let screen =
+            json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
+        steps.push(("Emulation.setDeviceMetricsOverride", screen));
+        steps.push(("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })));
+        steps.push(("Page.setInterceptFileChooserDialog", json!({ "enabled": true })));
+    }
+    steps
 }
 
 impl CdpWindow {
@@ -38,42 +68,21 @@ impl CdpWindow {
         let context_id = text(&made["browserContextId"]).to_owned();
         let context = targets.follow(&context_id);
         let line = Devtools { connection, context, context_id, session: String::new() };
-        let mut window = Self { line, targets };
-        window
-            .line
-            .call_in_context(
-                "Browser.setDownloadBehavior",
-                json!({ "behavior": "deny", "eventsEnabled": true }),
-            )
-            .await?;
-        // A window, not a tab: a tab in the background gets no animation frames.
-        let (width, height) = VIEWPORT;
-        let blank =
-            json!({ "url": "about:blank", "newWindow": true, "width": width, "height": height });
-        window.line.call_in_context("Target.createTarget", blank).await?;
+        let mut window = Self { line, targets, owns_context: true };
+        window.line.call_in_context("Browser.setDownloadBehavior", deny_downloads()).await?;
+        window.line.call_in_context("Target.createTarget", blank_window()).await?;
         let mut page = window.line.context.page.subscribe();
         let page = page.wait_for(Option::is_some).await.ok().and_then(|page| page.clone());
         window.line.session = page.ok_or(BrowserError::Closed)?.session;
 
         let guard = &window.targets.guard;
-        let source = guard.socket_script(false).unwrap_or_default() + script;
-        let mut steps = vec![
-            ("Page.enable", json!({})),
-            ("Inspector.enable", json!({})),
-            ("Network.enable", network_settings()),
-            (
-                "Page.addScriptToEvaluateOnNewDocument",
-                json!({ "source": source, "runImmediately": true }),
-            ),
-        ];
-        if !guard.is_off() {
-            let screen = json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
-            steps.push(("Emulation.setDeviceMetricsOverride", screen));
-            steps.push(("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })));
-            steps.push(("Page.setInterceptFileChooserDialog", json!({ "enabled": true })));
-        }
-        window.in_page_all(steps).await?;
+        window.in_page_all(page_setup(guard, script, !guard.is_off())).await?;
         Ok(window)
+    }
+
+    /// A window that has been set up already, and whose browser context outlives it.
+    pub fn sharing(line: Devtools, targets: Arc<Targets>) -> Self {
+        Self { line, targets, owns_context: false }
     }
 
     /// Sends the commands in order, without waiting in between.
@@ -147,21 +156,7 @@ impl Window for CdpWindow {
     }
 
     async fn hold_sockets(&self) -> Vec<String> {
-        self.line.context.sockets_held.store(true, Ordering::SeqCst);
-        let sessions: Vec<_> =
-            lock(&self.line.context.others).keys().chain([&self.line.session]).cloned().collect();
-        let calls = sessions.iter().map(|session| {
-            let hold = json!({ "expression": HOLD_SOCKETS, "returnByValue": true });
-            tokio::time::timeout(
-                HOLD_TIME,
-                self.line.connection.call(session, "Runtime.evaluate", hold),
-            )
-        });
-        let answers = join_all(calls.collect::<Vec<_>>()).await.into_iter().flatten().flatten();
-        let urls = |mut answer: Value| {
-            serde_json::from_value::<Vec<String>>(answer["result"]["value"].take())
-        };
-        answers.flat_map(urls).flatten().collect()
+        self.line.hold_sockets(true).await
     }
 
     async fn close_popups(&self) {
@@ -200,10 +195,9 @@ impl Window for CdpWindow {
 impl Drop for CdpWindow {
     fn drop(&mut self) {
         self.targets.forget(&self.line.context);
-        self.line.connection.tell(
-            "",
-            "Target.disposeBrowserContext",
-            json!({ "browserContextId": self.line.context_id }),
-        );
+        if self.owns_context {
+            let context = json!({ "browserContextId": self.line.context_id });
+            self.line.connection.tell("", "Target.disposeBrowserContext", context);
+        }
     }
 }

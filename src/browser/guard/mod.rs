@@ -16,6 +16,9 @@ const SOCKETS: &str = include_str!("sockets.js");
 /// An expression that starts to hold sockets, and gives the URLs of those that tried to send.
 pub(super) const HOLD_SOCKETS: &str = "globalThis.__pwgHoldSockets?.() ?? []";
 
+/// The same, but it lets them send again.
+pub(super) const RELEASE_SOCKETS: &str = "globalThis.__pwgHoldSockets?.(false) ?? []";
+
 /// Words in the URLs that a sign-in goes through.
 const SIGN_IN_WORDS: &[&str] = &[
     "acs",
@@ -135,7 +138,10 @@ impl Guard {
             || String::from_utf8_lossy(body).contains(&quoted);
         let path = Phrase::from_identifier(request.url.path());
         let named = path.words().any(|word| SIGN_IN_WORDS.contains(&word));
-        let plausible = request.purpose != Purpose::Other && self.is_site(&request.url);
+        let plausible = match self.site {
+            Some(_) => request.purpose != Purpose::Other && self.is_site(&request.url),
+            None => request.purpose == Purpose::Page, // A live session is on no one site.
+        };
         let passes = carries_secret || named || (*first_due && plausible);
         *first_due &= !passes;
         passes

@@ -15,9 +15,9 @@ function guardSockets(held) {
   }
   Object.defineProperty(globalThis, STATE, { value: state });
   Object.defineProperty(globalThis, "__pwgHoldSockets", {
-    value() {
+    value(hold = true) {
       const tried = [...state.tried];
-      state.held = true;
+      state.held = hold;
       state.tried.clear();
       return tried;
     },

@@ -67,7 +67,7 @@ impl Server {
 }
 
 /// What a URL answers; null if that is not JSON, as hosts need not have a status page.
-pub(super) async fn get_json(url: String) -> Result<Value, String> {
+pub(in crate::browser) async fn get_json(url: String) -> Result<Value, String> {
     let get = move || {
         let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build();
         let config = ureq::Agent::config_builder().tls_config(tls).proxy(None).max_redirects(0);

@@ -3,7 +3,7 @@
 mod browser_flags;
 mod flags;
 mod summary;
-mod values;
+pub(super) mod values;
 mod visit_flags;
 
 use std::path::{Path, PathBuf};

@@ -2,6 +2,7 @@
 
 mod content;
 mod howto;
+pub mod live;
 mod paths;
 mod replay;
 

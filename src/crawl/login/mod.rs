@@ -60,6 +60,26 @@ pub async fn sign_in_by_config(
     saved::save(home, &SiteKey::of(&Url::parse(&landed).unwrap_or(login.url)), &session)
 }
 
+/// Signs in a tab that is open already, as [`Entrance::choose_again`] would. For a saved session it
+/// sets the cookies and gives the session, whose web storage is the caller's to put in place.
+pub async fn sign_in_tab(
+    home: &Home,
+    mut settings: Settings,
+    tab: &mut Tab,
+) -> Result<Option<Session>, CrawlError> {
+    match Entrance::choose_again(home, &mut settings).await? {
+        Entrance::Open(_) => Ok(None),
+        Entrance::Password { login, password } => {
+            form::sign_in(tab, &login, &password).await.map(|_| None)
+        }
+        Entrance::Saved(file) => {
+            let session = saved::load(&file)?;
+            tab.set_cookies(&session).await?;
+            Ok(Some(session))
+        }
+    }
+}
+
 /// Whether the session that was saved for a site still signs its user in.
 pub async fn is_session_alive(home: &Home, settings: &Settings) -> Result<bool, CrawlError> {
     let file = saved::path(home, &SiteKey::of(&settings.start));

@@ -17,7 +17,7 @@ pub use self::judge::submit_buttons;
 pub use self::links::is_file;
 pub use self::overlay::{clear_view, closes};
 pub use self::reveal::leaves_route;
-pub use self::sighting::{read_page, revealed, view_id};
+pub use self::sighting::{read_page, read_view, revealed, view_id};
 pub(super) use self::site::Site;
 pub(super) use self::visit::answered;
 pub use self::visit::explain;

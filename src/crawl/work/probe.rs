@@ -4,6 +4,7 @@ use super::judge::{forbidden, read_screen};
 use super::links::judge_link;
 use super::overlay::closes;
 use super::reveal::leaves_route;
+use super::sighting::{kind_of, title_of};
 use super::stage::{Miss, Stage};
 use super::visit::{explain, sort_blocked};
 use super::{Setback, Site};
@@ -11,7 +12,7 @@ use crate::browser::{BrowserError, Effects};
 use crate::crawl::job::{Attempt, Effect, Finding, Tried, Way};
 use crate::lexicon::button_risk;
 use crate::model::{Address, Control, ControlKind, Skip, StateKind};
-use crate::page::{Gesture, Observation, Tab};
+use crate::page::{Gesture, Tab};
 
 /// A longer text explains a control and does not name it.
 const LONGEST_TOOLTIP: usize = 80;
@@ -143,7 +144,7 @@ impl Action<'_> {
         let Some((level, now)) = stage.views() else { return Tried::default() };
         let mut new = level.all.new_in(now);
         let message = new.blocks.iter().find(|block| block.live).map(|block| block.text.clone());
-        let kind = self.kind_of(&new);
+        let kind = kind_of(&new, self.control.kind, self.hover);
         // A dialog or menu may note itself in the query, and is still on its page.
         let overlays = matches!(kind, StateKind::Dialog | StateKind::Menu);
         let moved = leaves_route(self.before, &now.url)
@@ -181,26 +182,9 @@ impl Action<'_> {
         Tried { effect, hover, sends, starved, note, tooltip: None }
     }
 
-    fn kind_of(&self, new: &Observation) -> StateKind {
-        let has_items = new.controls.iter().any(|one| one.control.role.starts_with("menuitem"));
-        match self.control.kind {
-            _ if new.layers.iter().any(|layer| layer.dialog) => StateKind::Dialog,
-            ControlKind::Tab => StateKind::Tab,
-            ControlKind::Menu => StateKind::Menu,
-            _ if self.hover || has_items => StateKind::Menu,
-            _ => StateKind::Panel,
-        }
-    }
-
     fn link(&self, kind: ControlKind, href: &str) -> Effect {
         let mut link = Control { kind, href: Some(href.to_owned()), ..self.control.clone() };
         judge_link(&mut link, None, &self.site.scope);
         Effect::Link(Box::new(link))
     }
-}
-
-/// The title of the dialog that is new, if one is.
-fn title_of(new: &Observation) -> Option<&String> {
-    let dialog = new.layers.iter().rfind(|layer| layer.dialog)?;
-    Some(&dialog.title).filter(|title| !title.is_empty()).or(new.headings.first())
 }

@@ -6,7 +6,7 @@ use super::judge::judge_screen;
 use super::reveal::Baseline;
 use crate::crawl::Reach;
 use crate::crawl::scope::Scope;
-use crate::model::{Address, Control, State, StateId};
+use crate::model::{Address, Control, ControlKind, State, StateId, StateKind};
 use crate::page::{Observation, without_numbers};
 
 /// The state of a page of the site at `home`. Its controls are the observation's, in their order,
@@ -30,4 +30,31 @@ pub fn revealed(before: &Observation, now: &Observation, declared: bool) -> Opti
 pub fn view_id(above: &StateId, opener: &Control) -> StateId {
     let names = [&opener.role, &opener.name].into_iter().chain(&opener.context);
     StateId::of(names.map(|text| without_numbers(text)).chain([above.0.clone()]))
+}
+
+/// The state of what a control has revealed. It is the caller's to give it an id and its page.
+pub fn read_view(new: &Observation, opener: &Control, home: &Url) -> State {
+    State {
+        kind: kind_of(new, opener.kind, opener.hover),
+        title: title_of(new).unwrap_or(&opener.name).clone(),
+        label: opener.name.clone(),
+        ..read_page(new, home)
+    }
+}
+
+pub(super) fn kind_of(new: &Observation, opener: ControlKind, hovered: bool) -> StateKind {
+    let has_items = new.controls.iter().any(|one| one.control.role.starts_with("menuitem"));
+    match opener {
+        _ if new.layers.iter().any(|layer| layer.dialog) => StateKind::Dialog,
+        ControlKind::Tab => StateKind::Tab,
+        ControlKind::Menu => StateKind::Menu,
+        _ if hovered || has_items => StateKind::Menu,
+        _ => StateKind::Panel,
+    }
+}
+
+/// The title of the dialog that is new, if one is.
+pub(super) fn title_of(new: &Observation) -> Option<&String> {
+    let dialog = new.layers.iter().rfind(|layer| layer.dialog)?;
+    Some(&dialog.title).filter(|title| !title.is_empty()).or(new.headings.first())
 }

@@ -29,6 +29,16 @@ function coverAt(el, x, y) {
 }
 
 /**
+ * @param {Element} frame
+ * @returns {{x: number, y: number}} Where its document begins, in the one that holds it.
+ */
+function cornerOf(frame) {
+  const outer = frame.getBoundingClientRect();
+  const style = getComputedStyle(frame);
+  return { x: outer.left + frame.clientLeft + parseFloat(style.paddingLeft), y: outer.top + frame.clientTop + parseFloat(style.paddingTop) };
+}
+
+/**
  * @param {HTMLElement} el
  * @returns {{x: number, y: number} | {cover: Element}} A point of the top document.
  */
@@ -49,10 +59,9 @@ function pointOn(el) {
   });
   if (!point) return { cover: coverAt(el, points[0].x, points[0].y) ?? el.querySelector(INTERACTIVE) ?? el };
   for (let frame = view.frameElement; frame; frame = frame.ownerDocument.defaultView?.frameElement ?? null) {
-    const outer = frame.getBoundingClientRect();
-    const style = getComputedStyle(frame);
-    point.x += outer.left + frame.clientLeft + parseFloat(style.paddingLeft);
-    point.y += outer.top + frame.clientTop + parseFloat(style.paddingTop);
+    const corner = cornerOf(frame);
+    point.x += corner.x;
+    point.y += corner.y;
     const cover = coverAt(/** @type {HTMLElement} */ (frame), point.x, point.y);
     if (cover) return { cover };
   }

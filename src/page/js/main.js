@@ -48,8 +48,9 @@ async function observe(options) {
 /**
  * Sets pwg up in a new document.
  * @param {Stored[] | null} storage What web storage holds when a visit starts; null leaves it alone.
+ * @param {Record<string, (argument: any) => unknown>} [more] Further entry points.
  */
-function start(storage) {
+function start(storage, more) {
   if (storage) restoreStorage(storage);
   installHooks();
   /** @type {Record<string, (argument: any) => unknown>} */
@@ -57,6 +58,7 @@ function start(storage) {
     ...{ observe, quiet, aim, beginAction, select, selectContents, readStorage, endVisit },
     ...{ saveUrl, saveBlobs, within, shows, kindOfField, readPager },
     ...{ planFill, typingTarget, findChoice, leaveField, checkFill, takesFiles, readRemarks, outline },
+    ...more,
   };
   /** @type {(name: string, argument: unknown) => Promise<string>} */
   const call = async (name, argument) => native.stringify((await entries[name](argument)) ?? null);

@@ -56,7 +56,9 @@ function beginAction() {
  * @returns {Promise<{idle: string[], useful: string[]}>} The long waits, by what they brought.
  */
 async function quiet({ patience, idle }) {
-  if (document.readyState === "loading") {
+  // An empty window that a script writes into may never be told that its text has ended.
+  const isWritten = () => !performance.getEntriesByType("navigation")[0]?.name.startsWith("http");
+  if (document.readyState === "loading" && !(window.opener && isWritten())) {
     await new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve));
   }
   const deadline = native.now() + patience;

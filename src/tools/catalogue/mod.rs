@@ -9,6 +9,7 @@ pub mod find_content;
 pub mod find_content_hosts;
 pub mod flow_run;
 pub mod flow_schema;
+pub mod goto;
 pub mod graph_summary;
 pub mod howto;
 pub mod job_status;
@@ -17,14 +18,20 @@ pub mod link_paths;
 pub mod list_content;
 pub mod list_content_hosts;
 pub mod list_forms;
+pub mod page_act;
+pub mod page_inspect;
+pub mod page_look;
+pub mod page_screenshot;
 pub mod perform;
 pub mod propose_flow;
 pub mod schema;
+pub mod session;
 pub mod sparql;
+pub mod states;
 
 use std::sync::LazyLock;
 
-use super::Effect::Reads;
+use super::Effect::{Looks, Reads, Stores};
 use super::{Group, Tool};
 
 /// Joins each module to its name and its page in `manual/`. A name may be followed by calls
@@ -49,6 +56,10 @@ static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
         ],
         Crawl: [crawl, ask.mcp_name("ask_howto"), job_status.effect(Reads), job_stop],
         Act: [perform, flow_run],
+        Live: [
+            session.effect(Looks), page_look.effect(Looks), page_act, page_inspect.effect(Looks),
+            page_screenshot.effect(Looks), states.effect(Stores), goto,
+        ],
     }
 });
 

@@ -1,0 +1,95 @@
+//! `pwg secret`: what is typed by name and masked everywhere.
+
+use std::io::{self, IsTerminal};
+use std::process::Command;
+
+use url::Url;
+
+use crate::cli::Ui;
+use crate::cli::crawling::web_url;
+use crate::secrets::{Pattern, Vault};
+use crate::store::Home;
+use crate::tools::{Exit, Failure};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    op: Op,
+}
+
+#[derive(clap::Subcommand)]
+enum Op {
+    /// Register a secret, whose value is read from standard input
+    Set {
+        /// The name that `pwg page type --secret` takes
+        name: String,
+        /// The only origin on which it may be typed
+        #[arg(long, value_name = "URL", value_parser = web_url)]
+        origin: Url,
+    },
+    /// List the secrets' names and the patterns that are on
+    List,
+    /// Forget a secret
+    Remove {
+        /// Its name
+        name: String,
+    },
+    /// Mask kinds of text in sessions and crawls from now on
+    Mask {
+        /// The kinds
+        #[arg(required = true, value_delimiter = ',')]
+        patterns: Vec<Pattern>,
+        /// Stop masking them
+        #[arg(long)]
+        off: bool,
+    },
+}
+
+pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
+    let home = Home::locate()?;
+    let mut vault = Vault::open(home.path())?;
+    match args.op {
+        Op::List => {}
+        Op::Set { name, origin } => {
+            let value = read_value(ui)
+                .map_err(|cause| Failure::usage(format!("cannot read the value: {cause}")))?;
+            home.private_dir("")?;
+            if !vault.set(&name, &origin, &value)? {
+                ui.warn("No keyring took the value, so it is in a file of the data folder that only you can read.");
+            }
+        }
+        Op::Remove { name } => vault.remove(&name)?,
+        Op::Mask { patterns, off } => {
+            vault.patterns.retain(|pattern| !patterns.contains(pattern));
+            vault.patterns.extend(patterns.into_iter().filter(|_| !off));
+            home.private_dir("")?;
+            vault.save()?;
+        }
+    }
+    let place = |in_keyring| if in_keyring { "keyring" } else { "file" };
+    let mut lines = Vec::from_iter(
+        vault.list().map(|(name, origin, kept)| format!("{name}  {origin}  ({})", place(kept))),
+    );
+    lines
+        .extend(vault.patterns.iter().map(|pattern| format!("Masking {pattern:?}").to_lowercase()));
+    if lines.is_empty() {
+        ui.notice("No secret is registered, and no pattern is on.");
+    }
+    ui.lines(lines).map(|()| Exit::Success)
+}
+
+/// One line, which a terminal does not show as it is typed.
+fn read_value(ui: &Ui) -> io::Result<String> {
+    let is_typed = io::stdin().is_terminal();
+    let echo = |setting| {
+        if is_typed { Command::new("stty").arg(setting).status().map(drop) } else { Ok(()) }
+    };
+    echo("-echo")?;
+    if is_typed {
+        ui.notice("Type the value, then Enter:");
+    }
+    let mut line = String::new();
+    let read = io::stdin().read_line(&mut line);
+    echo("echo").and(read)?;
+    Ok(line.trim_end_matches(['\r', '\n']).to_owned())
+}

@@ -1,0 +1,175 @@
+//! What a live session answers, as lines.
+
+use serde_json::Value;
+
+use super::{Reading, Shown};
+use crate::live::{Arrived, Changed, Entry, Here, Inspected, Looked, Pictured, Running, States};
+use crate::tools::Exit;
+
+pub fn sessions(all: &[Running], verb: &str) -> Shown {
+    let lines = |one: &Running| {
+        let guard = if one.allow_writes { "may write" } else { "guarded" };
+        let eval = if one.allow_eval { ", runs scripts" } else { "" };
+        let Running { name, mode, browser, process, url, tabs, new_states, .. } = one;
+        let shows = format!("  {url}  (tabs: {tabs}, new states: {new_states})");
+        let head = format!("{verb} {name}: {mode} {browser}, {guard}{eval}, process {process}");
+        [head].into_iter().chain(url.starts_with("http").then_some(shows))
+    };
+    Ok(match all {
+        [] => Reading::answer(vec!["No session is running.".to_owned()]),
+        all => Reading::answer(all.iter().flat_map(lines).collect()),
+    })
+}
+
+fn place(title: &str, url: &str, state: Option<&Here>) -> Vec<String> {
+    let state = state.map(|Here { id, label, new }| {
+        format!("{}state {id} {label:?}", if *new { "new " } else { "" })
+    });
+    [format!("{title} <{url}>").trim_start().to_owned()].into_iter().chain(state).collect()
+}
+
+fn marked<'a>(mark: &'a str, lines: &'a [String]) -> impl Iterator<Item = String> {
+    lines.iter().map(move |line| format!("{mark}{line}"))
+}
+
+pub fn looked(page: &Looked) -> Shown {
+    let mut lines = place(&page.title, &page.url, page.state.as_ref());
+    lines.extend(marked("note: ", &page.notes).chain(page.outline.lines().map(str::to_owned)));
+    lines.extend(marked("cut: ", &page.cut));
+    Ok(Reading::answer(lines))
+}
+
+pub fn changed(change: &Changed) -> Shown {
+    if let Some(value) = &change.value {
+        return Ok(Reading::answer(vec![value.to_string()]).warning_of(&change.notes));
+    }
+    let mut lines = place(&change.title, &change.url, change.state.as_ref());
+    let Changed { appeared, went, requests, blocked, errors, tabs, notes, .. } = change;
+    let lists = [
+        ("- ", went),
+        ("+ ", appeared),
+        ("request: ", requests),
+        ("blocked: ", blocked),
+        ("error: ", errors),
+        ("tab ", tabs),
+        ("note: ", notes),
+    ];
+    if !change.navigated && lists.iter().all(|(_, list)| list.is_empty()) {
+        lines.push("Nothing changed on the page.".to_owned());
+    }
+    lines.extend(lists.into_iter().flat_map(|(mark, list)| marked(mark, list)));
+    Ok(Reading::answer(lines))
+}
+
+pub fn inspected(found: &Inspected) -> Shown {
+    let mut lines = Vec::new();
+    for (name, fact) in found.facts.iter().filter(|(_, fact)| !fact.is_null()) {
+        match fact {
+            Value::Object(parts) => {
+                lines.push(format!("{name}:"));
+                lines.extend(parts.iter().map(|(name, part)| format!("  {name}: {}", plain(part))));
+            }
+            Value::Array(parts) if parts.iter().all(Value::is_object) => {
+                lines.extend(parts.iter().map(|part| format!("{name}: {}", item(part))));
+            }
+            fact => lines.push(format!("{name}: {}", plain(fact))),
+        }
+    }
+    lines.extend(
+        found
+            .items
+            .iter()
+            .map(item)
+            .chain(marked("cut: ", &found.cut))
+            .chain(marked("note: ", &found.notes)),
+    );
+    Ok(Reading::answer(lines))
+}
+
+fn plain(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(parts) if parts.iter().all(Value::is_string) => {
+            Vec::from_iter(parts.iter().map(plain)).join(", ")
+        }
+        other => other.to_string(),
+    }
+}
+
+/// One line of a list: its values in order, named where they would not speak for themselves.
+fn item(value: &Value) -> String {
+    let Value::Object(parts) = value else { return plain(value) };
+    let part = |(name, part): (&String, &Value)| match (name.as_str(), part) {
+        (_, Value::Null | Value::Bool(false)) | ("level", Value::Number(_)) => None,
+        (_, Value::Array(all)) if all.is_empty() => None,
+        (_, Value::Bool(true)) => Some(name.clone()),
+        ("ref", _) => Some(format!("[{part}]")),
+        ("box", _) => Some(format!("at {},{} {}x{}", part[0], part[1], part[2], part[3])),
+        ("bytes" | "ms", _) => Some(format!("{part} {name}")),
+        ("context", _) => Some(format!("in {}", plain(part))),
+        ("fit" | "inputs" | "props" | "state" | "media", _) => {
+            Some(format!("{name}: {}", plain(part)))
+        }
+        _ => Some(plain(part)),
+    };
+    let indent = value["level"].as_u64().unwrap_or(0).min(40) as usize;
+    " ".repeat(indent) + &Vec::from_iter(parts.iter().filter_map(part)).join("  ")
+}
+
+pub fn pictured(picture: &Pictured) -> Shown {
+    let saved = format!(
+        "Saved {} ({}x{})",
+        picture.path.as_deref().unwrap_or_default(),
+        picture.width,
+        picture.height
+    );
+    let rest = picture.marks.iter().cloned().chain(marked("note: ", &picture.notes));
+    Ok(Reading::answer([saved].into_iter().chain(rest).collect()))
+}
+
+pub fn arrived(walk: &Arrived) -> Shown {
+    let mut lines =
+        Vec::from_iter((1..).zip(&walk.steps).map(|(number, step)| format!("{number:>3}. {step}")));
+    let goal = format!("{} {:?}", walk.goal.id, walk.goal.label);
+    lines.push(match (&walk.reason, walk.exact) {
+        (Some(reason), _) => format!(
+            "{} short of {goal}. {reason}",
+            if walk.dry_run { "It would stop" } else { "Stopped" }
+        ),
+        (None, true) => format!("Arrived exactly at {goal}."),
+        (None, false) if walk.dry_run => format!("That would lead to {goal}."),
+        (None, false) => format!("Arrived at a page like {goal}, but not at its address."),
+    });
+    if !walk.dry_run {
+        lines.extend(place("", &walk.url, walk.state.as_ref().filter(|_| !walk.exact)));
+    }
+    lines.extend(marked("note: ", &walk.notes));
+    Ok(Reading {
+        exit: if walk.reason.is_some() { Exit::Failed } else { Exit::Success },
+        ..Reading::answer(lines)
+    })
+}
+
+/// With `as_tree`, each state is indented by its depth.
+pub fn states(found: &States, as_tree: bool) -> Shown {
+    let mut lines = Vec::new();
+    for Entry { id, label, url, tags, pin, depth, route, fields, exits, .. } in &found.states {
+        let indent = "  ".repeat(depth.filter(|_| as_tree).unwrap_or(0));
+        let path = url.split_once(&found.host).map_or(url.as_str(), |(_, path)| path);
+        let pin = pin.as_ref().map(|name| format!(" @{name}")).unwrap_or_default();
+        let unrouted = if depth.is_none() { ", no route" } else { "" };
+        lines.push(format!("{id}  {indent}{label}{pin}  {path}  ({}{unrouted})", tags.join(", ")));
+        lines.extend(
+            marked("  route: ", route)
+                .chain(marked("  field: ", fields))
+                .chain(marked("  exit: ", exits)),
+        );
+    }
+    let left = found.total - found.states.len();
+    lines.extend((left > 0).then(|| format!("… {left} more; raise --limit to see them.")));
+    Ok(if found.total == 0 {
+        Reading::no_answer(vec!["No state fits.".to_owned()])
+    } else {
+        Reading::answer(lines)
+    })
+}

@@ -1,0 +1,77 @@
+//! Starting and calling a session from another process. None of this needs a runtime.
+
+use std::io::{self, BufRead, BufReader, Write};
+use std::os::unix::net::UnixStream;
+use std::process::{Command, Stdio};
+
+use serde::de::DeserializeOwned;
+
+use super::socket::Socket;
+use super::{Action, DEFAULT_NAME, Fault, LiveError, Options, Request, Running};
+use crate::store::Home;
+
+/// The hidden command that runs a session. It reads its options, and says once how its start went.
+pub const SERVER_COMMAND: &str = "session-server";
+
+/// The way to one session, which need not be running.
+pub struct Client(Socket);
+
+impl Client {
+    pub fn new(home: &Home, name: Option<&str>) -> Result<Self, LiveError> {
+        Socket::of(home, name.unwrap_or(DEFAULT_NAME)).map(Self)
+    }
+
+    /// Every session that runs.
+    pub fn all(home: &Home) -> Vec<Running> {
+        let status = |name: &String| Self::new(home, Some(name))?.call(&Request::Status);
+        Socket::names(home).iter().flat_map(status).collect()
+    }
+
+    /// Starts a session in a process of its own, and waits until it is ready.
+    pub fn start(options: &Options) -> Result<Running, LiveError> {
+        let mut server = Command::new(std::env::current_exe()?)
+            .arg(SERVER_COMMAND)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()?;
+        let pipes = server.stdin.take().zip(server.stdout.take());
+        // A caller that lives on, as a server does, must not collect zombies.
+        std::thread::spawn(move || server.wait());
+        let (to, from) = pipes.ok_or(io::Error::from(io::ErrorKind::BrokenPipe))?;
+        exchange(to, options, from)
+    }
+
+    /// Makes a call and waits for its reply. Opening a page starts a guarded session if none runs.
+    pub fn call<T: DeserializeOwned>(&self, request: &Request) -> Result<T, LiveError> {
+        let mut connected = UnixStream::connect(&self.0.path);
+        if connected.is_err() && matches!(request, Request::Act { action: Action::Open { .. }, .. })
+        {
+            match Self::start(&Options::named(&self.0.name)) {
+                Err(error) if error.fault != Fault::Running => return Err(error),
+                _ => connected = UnixStream::connect(&self.0.path),
+            }
+        }
+        let stream = connected.map_err(|_| {
+            Fault::NoSession
+                .because(format!("no session called {} is running", self.0.name))
+                .hint("Open a URL, which starts one, or run `pwg session start`.")
+        })?;
+        exchange(&stream, request, &stream)
+    }
+}
+
+fn exchange<T: DeserializeOwned>(
+    mut to: impl Write,
+    message: &impl serde::Serialize,
+    from: impl io::Read,
+) -> Result<T, LiveError> {
+    let (message, mut reply) = (serde_json::to_string(message)? + "\n", String::new());
+    let sent = to.write_all(message.as_bytes());
+    match sent.and_then(|()| BufReader::new(from).read_line(&mut reply)) {
+        Ok(1..) => serde_json::from_str::<Result<T, LiveError>>(&reply)?,
+        _ => Err(Fault::NoSession
+            .because("the session ended before it answered")
+            .hint("Start it again with `pwg session start`.")),
+    }
+}

@@ -1,0 +1,87 @@
+//! Why a call to a session failed, in a form that crosses the socket.
+
+use std::fmt::Display;
+
+use serde::{Deserialize, Serialize};
+
+use crate::browser::BrowserError;
+use crate::crawl::CrawlError;
+use crate::secrets::SecretError;
+use crate::store::StoreError;
+
+/// The kinds of failure that a caller may want to tell apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Fault {
+    Usage,
+    NoSession,
+    Running,
+    Forbidden,
+    NotFound,
+    Ambiguous,
+    Covered,
+    Unusable,
+    Unreachable,
+    Timeout,
+    Browser,
+    Secret,
+    Store,
+    Io,
+}
+
+impl Fault {
+    /// Its name in a result's `status`.
+    pub fn status(self) -> &'static str {
+        match self {
+            Self::Usage => "invalid_args",
+            Self::NoSession => "no_session",
+            Self::Running => "session_running",
+            Self::Forbidden => "forbidden",
+            Self::NotFound => "not_found",
+            Self::Ambiguous => "ambiguous",
+            Self::Covered => "covered",
+            Self::Unusable => "unusable",
+            Self::Unreachable => "unreachable",
+            Self::Timeout => "timeout",
+            Self::Browser => "browser_error",
+            Self::Secret => "secret_error",
+            Self::Store => "store_error",
+            Self::Io => "io_error",
+        }
+    }
+
+    /// A failure of this kind.
+    pub(super) fn because(self, message: impl Display) -> LiveError {
+        LiveError { fault: self, message: message.to_string(), hint: None }
+    }
+}
+
+/// A failure, with its cause and the next step.
+#[derive(Debug, thiserror::Error, Serialize, Deserialize)]
+#[error("{message}")]
+pub struct LiveError {
+    pub fault: Fault,
+    /// Without a hint, it may end with "; next step".
+    pub message: String,
+    pub hint: Option<String>,
+}
+
+impl LiveError {
+    pub(super) fn hint(self, hint: impl Display) -> Self {
+        Self { hint: Some(hint.to_string()), ..self }
+    }
+}
+
+macro_rules! from {
+    ($($error:ty => $fault:ident),+) => {$(
+        impl From<$error> for LiveError {
+            fn from(error: $error) -> Self {
+                Fault::$fault.because(error)
+            }
+        }
+    )+};
+}
+
+from!(
+    BrowserError => Browser, CrawlError => Unreachable, SecretError => Secret, StoreError => Store,
+    std::io::Error => Io, serde_json::Error => Io
+);

@@ -1,0 +1,92 @@
+//! What a session hides: the registered secrets, and the passwords and cookies that it has met.
+
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use serde_json::Value;
+
+use super::LiveError;
+use crate::browser::Cookie;
+use crate::secrets::{MASK, Redactor, Vault, mask_named, mask_url};
+use crate::store::Home;
+
+/// How many passwords are remembered.
+const MOST_PASSWORDS: usize = 50;
+
+/// A shorter value is a preference or a count, and would be found in too much other text.
+const SHORTEST_COOKIE: usize = 8;
+const SHORTEST_PASSWORD: usize = 4;
+
+pub struct Masks {
+    home: PathBuf,
+    changed: Option<SystemTime>,
+    pub vault: Vault,
+    registered: Redactor,
+    /// For every reply and every change to the graph.
+    pub redactor: Redactor,
+    passwords: Vec<String>,
+}
+
+impl Masks {
+    pub fn new(home: &Home) -> Result<Self, LiveError> {
+        let (changed, vault) = (Vault::changed(home.path()), Vault::open(home.path())?);
+        let registered = vault.redactor()?;
+        let (home, redactor) = (home.path().to_owned(), registered.clone());
+        Ok(Self { home, changed, vault, registered, redactor, passwords: Vec::new() })
+    }
+
+    /// Takes in secrets that have been registered since the last call.
+    pub fn refresh(&mut self) -> Result<(), LiveError> {
+        if Vault::changed(&self.home) != self.changed {
+            let passwords = self.passwords.clone();
+            *self = Self::new(&Home::at(self.home.clone()))?;
+            self.learn_passwords(&passwords);
+        }
+        Ok(())
+    }
+
+    /// Notes what password fields hold.
+    pub fn learn_passwords(&mut self, held: &[String]) {
+        let is_known = |value: &String| self.passwords.iter().any(|known| known.starts_with(value));
+        let new = held.iter().filter(|value| value.len() >= SHORTEST_PASSWORD && !is_known(value));
+        let new: Vec<_> = new.cloned().collect();
+        if new.is_empty() {
+            return;
+        }
+        self.passwords.extend(new);
+        self.passwords.drain(..self.passwords.len().saturating_sub(MOST_PASSWORDS));
+        self.redactor = self.registered.clone();
+        // A password such as "admin" is also a word of the app's pages and URLs.
+        let is_no_word =
+            |value: &&String| value.len() >= 8 && !value.chars().all(char::is_alphabetic);
+        self.passwords.iter().filter(is_no_word).for_each(|value| self.redactor.add(value, MASK));
+    }
+
+    /// Masks what comes from behind the page, where any password or cookie may turn up.
+    pub fn data(&self, value: &mut Value, cookies: &[Cookie]) {
+        let mut redactor = self.redactor.clone();
+        let cookies = cookies.iter().map(|cookie| &cookie.value);
+        let cookies = cookies.filter(|value| value.len() >= SHORTEST_COOKIE);
+        cookies.chain(&self.passwords).for_each(|value| redactor.add(value, MASK));
+        redactor.data(value);
+        mask_named(value);
+    }
+
+    pub fn url(&self, url: &str) -> String {
+        mask_url(&self.redactor.text(url))
+    }
+
+    /// A reply as it may leave the session. A picture has been masked where it was drawn.
+    pub fn reply(&self, reply: Result<Value, LiveError>) -> Result<Value, LiveError> {
+        let text = |text: String| self.redactor.text(&text);
+        let mut value = reply.map_err(|LiveError { fault, message, hint }| LiveError {
+            fault,
+            message: text(message),
+            hint: hint.map(text),
+        })?;
+        let image = value.get_mut("image").map(Value::take);
+        self.redactor.texts(&mut value);
+        image.into_iter().for_each(|image| value["image"] = image);
+        Ok(value)
+    }
+}

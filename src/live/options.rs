@@ -1,0 +1,81 @@
+//! How a session is set up, and what it says of itself.
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use crate::browser::{Guard, Launch};
+
+/// The session that is meant when none is named.
+pub const DEFAULT_NAME: &str = "default";
+
+/// After how many seconds without use a session ends, unless it is told otherwise.
+pub const DEFAULT_IDLE: u64 = 30 * 60;
+
+/// What a session is started with.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Options {
+    pub name: String,
+    /// The page to open first.
+    pub url: Option<String>,
+    pub headed: bool,
+    /// The debugging address of a running Chromium, to use in place of starting one.
+    pub attach: Option<String>,
+    pub program: Option<PathBuf>,
+    pub proxy: Option<Url>,
+    pub allow_writes: bool,
+    pub allow_eval: bool,
+    /// In seconds. With 0 it never ends by itself.
+    pub idle: u64,
+    /// Whether browsing leaves the graph as it is.
+    pub forgetful: bool,
+    pub login_config: Option<PathBuf>,
+    /// Whether logins that `pwg login` saved stay unused.
+    pub no_session: bool,
+}
+
+impl Options {
+    /// A headless, guarded session.
+    pub fn named(name: &str) -> Self {
+        Self { name: name.to_owned(), idle: DEFAULT_IDLE, ..Self::default() }
+    }
+
+    /// Whether a person can use the browser too.
+    pub(super) fn is_shared(&self) -> bool {
+        self.headed || self.attach.is_some()
+    }
+
+    pub(super) fn launch(&self) -> Launch {
+        Launch {
+            program: self.program.clone(),
+            headed: self.headed,
+            proxy: self.proxy.clone(),
+            // A socket that was held while a call could not write might miss what the next one sends.
+            guard: Guard { allow_websocket: self.allow_writes, ..Guard::default() },
+            webdriver: None,
+        }
+    }
+}
+
+/// A running session.
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Running {
+    pub name: String,
+    /// The id of the process that holds the browser.
+    pub process: u32,
+    /// The browser's name and version.
+    pub browser: String,
+    /// headless, headed or attached.
+    pub mode: String,
+    pub allow_writes: bool,
+    pub allow_eval: bool,
+    /// After how many seconds without use it ends. 0 is never.
+    pub idle_seconds: u64,
+    /// What its current tab shows.
+    pub url: String,
+    pub tabs: usize,
+    /// How many states it has added to the graph.
+    pub new_states: usize,
+}

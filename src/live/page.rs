@@ -1,0 +1,168 @@
+//! One tab of a session, and the page as it was last read.
+
+use std::time::{Duration, Instant};
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::journal::Journal;
+use super::memory::Trail;
+use super::see::Line;
+use crate::browser::{BrowserError, Devtools, Opened, Phase};
+use crate::page::{Observation, Patience, Session, Tab, live_script};
+
+/// Refs go on from one document to the next, and start again after this one.
+const LAST_REF: u32 = 9000;
+
+/// A gap between the refs of two documents, for those that were given out since the last reading.
+const REF_GAP: u32 = 20;
+
+/// How long after a person's press the page is left alone, and how long it may then stay busy.
+const PRESS_TIME: (Duration, Duration) = (Duration::from_millis(300), Duration::from_secs(3));
+
+pub struct Page {
+    pub number: usize,
+    pub tab: Tab,
+    pub line: Devtools,
+    pub journal: Journal,
+    pub now: Moment,
+    pub trail: Trail,
+    pub next_ref: u32,
+    /// Since when it has differed from `now`, and its stamp at the last tick.
+    stirring: Option<(Instant, String)>,
+}
+
+/// The page at its last reading.
+#[derive(Clone, Default)]
+pub struct Moment {
+    /// Differs for each document.
+    pub document: String,
+    /// Differs once the page has changed.
+    pub stamp: String,
+    pub url: String,
+    pub title: String,
+    /// Its whole outline.
+    pub lines: Vec<Line>,
+}
+
+/// What `glance` in `js/live/main.js` gives.
+#[derive(Deserialize)]
+pub struct Glance {
+    document: String,
+    stamp: String,
+    url: String,
+    title: String,
+    lines: Option<Vec<Line>>,
+    /// If the page has changed.
+    pub seen: Option<Observation>,
+    pub passwords: Vec<String>,
+    next_ref: u32,
+}
+
+impl Page {
+    pub fn new(opened: Opened, number: usize, next_ref: u32) -> Self {
+        Self {
+            number,
+            tab: Tab::over(opened.window, Patience::default()),
+            line: opened.line,
+            journal: Journal::new(opened.events),
+            now: Moment::default(),
+            trail: Trail::default(),
+            next_ref,
+            stirring: None,
+        }
+    }
+
+    /// Reads the page if it has changed. With `fresh` the outline is read in any case, as what
+    /// fields hold and what the pointer reveals change nothing in the DOM.
+    pub async fn glance(&mut self, fresh: bool) -> Result<Glance, BrowserError> {
+        let first_ref = if self.next_ref > LAST_REF { 1 } else { self.next_ref };
+        let options = json!({ "first_ref": first_ref, "since": self.now.stamp, "fresh": fresh });
+        let mut glance: Glance = match self.tab.call("glance", &options).await {
+            Err(BrowserError::Replaced) => {
+                self.settle().await?;
+                self.tab.call("glance", &options).await
+            }
+            // An empty tab and the browser's error page have none of pwg's scripts yet.
+            Err(BrowserError::Script(_)) => {
+                self.send("Runtime.evaluate", json!({ "expression": live_script() })).await?;
+                self.tab.call("glance", &options).await
+            }
+            glance => glance,
+        }?;
+        let Glance { document, stamp, url, title, lines, .. } = &mut glance;
+        let lines = lines.take().unwrap_or_else(|| std::mem::take(&mut self.now.lines));
+        let [document, stamp, url, title] = [document, stamp, url, title].map(std::mem::take);
+        self.now = Moment { document, stamp, url, title, lines };
+        if self.now.url.starts_with("http") {
+            self.next_ref = glance.next_ref + REF_GAP;
+        }
+        self.stirring = None;
+        Ok(glance)
+    }
+
+    /// Whether something has happened since the last reading, and is over.
+    pub async fn has_come_to_rest(&mut self) -> bool {
+        let Ok(stamp) = self.tab.call::<String>("stampNow", &()).await else { return false };
+        let pressed = self.journal.presses.last().map(|press| press.at.elapsed());
+        if pressed.is_some_and(|ago| ago < PRESS_TIME.0)
+            || (pressed.is_none() && stamp == self.now.stamp)
+        {
+            return false;
+        }
+        let (since, last) = self.stirring.get_or_insert_with(|| (Instant::now(), String::new()));
+        let is_still = std::mem::replace(last, stamp) == *last && !self.tab.activity().is_busy();
+        is_still || since.elapsed() > PRESS_TIME.1
+    }
+
+    /// Goes to a URL, starting from a login's web storage if one is given.
+    pub async fn go(
+        &mut self,
+        url: &str,
+        phase: Phase,
+        login: Option<&Session>,
+    ) -> Result<(), BrowserError> {
+        let restoring = match login {
+            Some(login) => {
+                let script = json!({ "source": login.storage_script() });
+                Some(self.send("Page.addScriptToEvaluateOnNewDocument", script).await?)
+            }
+            None => None,
+        };
+        let loaded = self.tab.navigate(url, phase).await;
+        if let Some(script) = restoring {
+            self.send("Page.removeScriptToEvaluateOnNewDocument", script).await?;
+        }
+        loaded
+    }
+
+    /// Waits for what an action has set off.
+    pub async fn settle(&mut self) -> Result<(), BrowserError> {
+        match self.tab.settle(self.tab.patience().render / 3).await {
+            Err(BrowserError::Script(_)) => Ok(()), // The browser's error page has nothing to wait for.
+            settled => settled,
+        }
+    }
+
+    /// Sends a CDP command, and gives up if the page hangs or crashes.
+    pub async fn send(&self, method: &str, params: Value) -> Result<Value, BrowserError> {
+        self.tab.watched(self.line.call(method, params)).await
+    }
+
+    /// Takes a tab that a person shares for an action, or gives it back. A service worker serves
+    /// other tabs too, so a `guarded` action's requests go round it.
+    pub async fn seize(&self, seized: bool, guarded: bool) -> Result<(), BrowserError> {
+        self.send("Page.setInterceptFileChooserDialog", json!({ "enabled": seized })).await?;
+        self.send("Emulation.setFocusEmulationEnabled", json!({ "enabled": seized })).await?;
+        self.send("Network.setBypassServiceWorker", json!({ "bypass": guarded })).await?;
+        if !seized {
+            self.line.release_sockets().await;
+        }
+        Ok(())
+    }
+
+    pub fn close(&mut self) {
+        self.journal.is_closed = true;
+        self.line.close_page();
+    }
+}

@@ -1,0 +1,180 @@
+//! Answering for each [`View`].
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::view::Portion;
+use super::{Text, View, cut_to};
+use crate::browser::{Cookie, text};
+use crate::lexicon::fold;
+use crate::live::session::Session;
+use crate::live::{LiveError, ok};
+use crate::secrets::MASK;
+
+/// How deep props and state are read: by default, and at most.
+const DEPTH: (u8, u8) = (2, 6);
+
+/// What is shown of a stored value, in characters.
+const LONGEST_STORED: usize = 500;
+
+/// A view of a page.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+pub struct Inspected {
+    pub status: String,
+    pub url: String,
+    /// Facts about the whole: an element's, a request's, the vitals, or the frameworks and stores.
+    #[serde(default, skip_serializing_if = "serde_json::Map::is_empty")]
+    pub facts: serde_json::Map<String, Value>,
+    /// What the view lists. A box is left, top, width and height in the viewport.
+    #[serde(default)]
+    pub items: Vec<Value>,
+    /// What was left out, and how to get it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cut: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+}
+
+/// Whether a text holds the query, if there is one.
+pub(super) fn holds(text: &str, query: Option<&String>) -> bool {
+    query.is_none_or(|query| fold(text).contains(&fold(query)))
+}
+
+impl Session {
+    pub(in crate::live) async fn inspect(&mut self, view: View) -> Result<Inspected, LiveError> {
+        self.catch_up(self.bystander()).await?;
+        let list = |items: Vec<Value>| json!({ "items": items });
+        // What the page shows is masked as its outline is. What lies behind it is masked harder.
+        let is_shown = matches!(view, View::Text { .. } | View::Find { .. } | View::Tree { .. });
+        let is_log = matches!(view, View::Network { .. } | View::Console { .. });
+        let (mut found, portion) = match view {
+            View::Text { query, portion } => {
+                let mut texts: Vec<Text> = self.page.tab.call("readTexts", &()).await?;
+                self.masks.redactor.clean(&mut texts)?;
+                texts.retain(|run| holds(&run.text, query.as_ref()));
+                (json!({ "items": texts }), portion)
+            }
+            View::Find { query } => (list(self.find(&query).await?), Portion::default()),
+            View::Tree { portion } => (json!({ "items": self.tree().await? }), portion),
+            View::Element { target, properties } => {
+                (self.element(&target, properties).await?, Portion::default())
+            }
+            View::Network { request: Some(number), portion, .. } => {
+                (self.exchange(number, portion).await?, portion)
+            }
+            View::Network { query, errors, portion, .. } => {
+                (list(self.requests(query.as_ref(), errors)), portion)
+            }
+            View::Console { query, errors, portion } => {
+                (list(self.messages(query.as_ref(), errors)), portion)
+            }
+            View::Storage { query, portion } => {
+                (list(self.storage(query.as_ref()).await?), portion)
+            }
+            View::Vitals => (self.page.tab.call("readVitals", &()).await?, Portion::default()),
+            View::Framework { query, depth, portion } => {
+                (self.frameworks(query, depth, portion).await?, portion)
+            }
+        };
+        if !is_shown {
+            self.mask_data(&mut found).await?;
+        }
+        let mut facts =
+            if let Value::Object(facts) = found { facts } else { serde_json::Map::new() };
+        let items = if let Some(Value::Array(items)) = facts.shift_remove("items") {
+            items
+        } else {
+            Vec::new()
+        };
+        let room = portion.bytes().saturating_sub(Value::Object(facts.clone()).to_string().len());
+        let (items, cut) = take_items(items, room, portion.from.unwrap_or(0), is_log);
+        let (url, notes) = (self.masks.url(&self.page.now.url), std::mem::take(&mut self.notes));
+        Ok(Inspected { status: ok(), url, facts, items, cut: Vec::from_iter(cut), notes })
+    }
+
+    /// Masks data from behind the page, in which cookies can turn up too.
+    pub(in crate::live) async fn mask_data(&self, value: &mut Value) -> Result<(), LiveError> {
+        self.masks.data(value, &self.cookies().await?);
+        Ok(())
+    }
+
+    /// Only those of this page: an attached browser has a person's cookies for every site.
+    async fn cookies(&self) -> Result<Vec<Cookie>, LiveError> {
+        let mut answer = self.page.send("Network.getCookies", json!({})).await?;
+        Ok(serde_json::from_value(answer["cookies"].take())?)
+    }
+
+    async fn storage(&self, query: Option<&String>) -> Result<Vec<Value>, LiveError> {
+        let cookie = |cookie: Cookie| {
+            let flags = [
+                (cookie.http_only, "http_only"),
+                (cookie.secure, "secure"),
+                (cookie.expires < 0.0, "session"),
+            ];
+            let flags =
+                Vec::from_iter(flags.into_iter().filter_map(|(set, name)| set.then_some(name)));
+            json!({ "area": "cookie", "name": cookie.name, "value": MASK, "scope": cookie.domain + &cookie.path, "flags": flags })
+        };
+        let mut items: Vec<_> = self.cookies().await?.into_iter().map(cookie).collect();
+        let mut stored: Value = self.page.tab.call("readStorage", &()).await?;
+        self.mask_data(&mut stored).await?;
+        for area in ["local", "session"] {
+            let pairs = stored[area].as_object().into_iter().flatten();
+            items.extend(pairs.map(|(name, value)| json!({ "area": area, "name": name, "value": cut_to(text(value), LONGEST_STORED) })));
+        }
+        let databases: Vec<String> = self.page.tab.call("listDatabases", &()).await?;
+        items.extend(databases.iter().map(|name| json!({ "area": "indexeddb", "name": name })));
+        items.retain(|item| holds(text(&item["name"]), query));
+        Ok(items)
+    }
+
+    async fn frameworks(
+        &mut self,
+        query: Option<String>,
+        depth: Option<u8>,
+        portion: Portion,
+    ) -> Result<Value, LiveError> {
+        let depth = depth.unwrap_or(DEPTH.0).min(DEPTH.1);
+        let options = json!({ "depth": depth, "component": query, "room": portion.bytes() / 2 });
+        let found: Value = self.page.tab.call("readFrameworks", &options).await?;
+        let names = Vec::from_iter(
+            found["frameworks"].as_array().into_iter().flatten().map(|one| text(&one["name"])),
+        );
+        self.notes.extend(names.iter().map(|name| match *name {
+            "react" => "A minified build has lost its components' names. A Zustand store is reached only from version 5, through a component that uses it.".to_owned(),
+            "vue" => "A production build does not expose the state of a <script setup> component.".to_owned(),
+            other => format!("The components, props and stores of {other} are not read."),
+        }));
+        if names.is_empty() {
+            self.notes.push(
+                "No sign of React, Vue, Angular, Svelte, Preact, Alpine or Solid was found."
+                    .to_owned(),
+            );
+        }
+        Ok(found)
+    }
+}
+
+/// The items that fit in some bytes, and advice if there are more. A log gives its latest.
+fn take_items(
+    mut items: Vec<Value>,
+    mut room: usize,
+    from: usize,
+    is_log: bool,
+) -> (Vec<Value>, Option<String>) {
+    if is_log {
+        items.reverse();
+    }
+    items.drain(..from.min(items.len()));
+    let fits = |item: &&Value| {
+        room.checked_sub(item.to_string().len() + 1).map(|left| room = left).is_some()
+    };
+    let kept = items.iter().take_while(fits).count().max(items.len().min(1));
+    let left = items.split_off(kept).len();
+    if is_log {
+        items.reverse();
+    }
+    let which = if is_log { "earlier" } else { "more" };
+    (items, (left > 0).then(|| format!("{left} {which}; ask from {} to see them.", from + kept)))
+}

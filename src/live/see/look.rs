@@ -1,0 +1,91 @@
+//! The outline of a page.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::fit::{Fitted, Line, fit};
+use super::view::Portion;
+use super::{Spot, Text, layout};
+use crate::live::session::Session;
+use crate::live::{Fault, Here, LiveError, ok};
+
+/// What to look at.
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema, clap::Args)]
+#[serde(default)]
+pub struct Look {
+    /// Only the part of the page that has this ref, such as a folded list.
+    #[arg(long, value_name = "REF")]
+    within: Option<u32>,
+    /// Only headings, controls and fields.
+    #[arg(long)]
+    controls: bool,
+    /// Give each link's URL too.
+    #[arg(long)]
+    urls: bool,
+    /// Draw the viewport as a grid of characters, in place of the outline.
+    #[arg(long)]
+    layout: bool,
+    #[command(flatten)]
+    #[serde(flatten)]
+    portion: Portion,
+}
+
+/// A page.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Looked {
+    pub status: String,
+    pub url: String,
+    pub title: String,
+    /// The state of the site's graph that this is.
+    pub state: Option<Here>,
+    /// Lines of text, in which a control is written as [ref role "name" conditions].
+    pub outline: String,
+    /// What was left out, and how to get it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cut: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+}
+
+impl Session {
+    pub(in crate::live) async fn look(&mut self, look: Look) -> Result<Looked, LiveError> {
+        let Look { within, controls, urls, layout, portion } = look;
+        let whole = within.is_none() && !controls && !urls;
+        self.page.trail.begin();
+        self.read(self.bystander(), whole).await?;
+        let fitted = |lines: &[Line]| fit(lines, portion.bytes(), portion.from.unwrap_or(0));
+        let Fitted { lines, cut } = if layout {
+            Fitted { lines: self.layout().await?, cut: Vec::new() }
+        } else if whole {
+            fitted(&self.page.now.lines)
+        } else {
+            let options = json!({ "within": within, "controls": controls, "urls": urls });
+            let lines: Option<Vec<Line>> = self.page.tab.call("readOutline", &options).await?;
+            fitted(&lines.ok_or_else(|| {
+                Fault::NotFound
+                    .because("that ref names nothing that the page shows")
+                    .hint("Look again for fresh refs.")
+            })?)
+        };
+        Ok(Looked {
+            status: ok(),
+            url: self.masks.url(&self.page.now.url),
+            title: self.page.now.title.clone(),
+            state: self.page.trail.here(),
+            outline: lines.join("\n"),
+            cut,
+            notes: std::mem::take(&mut self.notes),
+        })
+    }
+
+    async fn layout(&self) -> Result<Vec<String>, LiveError> {
+        let tab = &self.page.tab;
+        let mut spots: Vec<Spot> = tab.call("readSpots", &json!({ "covers": true })).await?;
+        let mut texts: Vec<Text> = tab.call("readTexts", &()).await?;
+        // The grid cuts texts anywhere, and a part of a secret would no longer be found.
+        self.masks.redactor.clean(&mut spots)?;
+        self.masks.redactor.clean(&mut texts)?;
+        Ok(layout::draw(&tab.call("readViewport", &()).await?, &spots, &texts))
+    }
+}

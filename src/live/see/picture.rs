@@ -1,0 +1,194 @@
+//! Screenshots, with secrets blacked out.
+
+use std::io::Cursor;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use image::{ImageFormat, RgbImage};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::{Bounds, Spot, Text, Viewport, paint};
+use crate::browser::text;
+use crate::live::session::Session;
+use crate::live::{Fault, LiveError, Target, ok};
+
+/// The longest side of a picture, in CSS pixels.
+const LONGEST_SIDE: i32 = 8000;
+
+/// The most controls that a picture numbers.
+const MOST_MARKS: usize = 300;
+
+/// What to take a picture of: the viewport, unless an element is named.
+#[derive(Clone, Default, Serialize, Deserialize, clap::Args)]
+#[serde(default)]
+pub struct Shot {
+    #[command(flatten)]
+    #[serde(flatten)]
+    target: Target,
+    /// The whole page, not only the viewport
+    #[arg(long)]
+    full: bool,
+    /// Outline each control and number it with its ref
+    #[arg(long)]
+    marks: bool,
+    /// Only the controls, each after its ref, packed into one small picture
+    #[arg(long, conflicts_with = "marks")]
+    packed: bool,
+}
+
+/// A picture of a page.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Pictured {
+    pub status: String,
+    pub url: String,
+    pub width: u32,
+    pub height: u32,
+    /// The controls that it numbers.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub marks: Vec<String>,
+    /// The file, if one was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+    /// The picture, if no file was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub image: Option<Image>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Image {
+    mime_type: String,
+    /// In base64.
+    data: String,
+}
+
+impl Pictured {
+    /// Moves the picture into a file.
+    pub fn save(&mut self, path: &std::path::Path) -> std::io::Result<()> {
+        let data = self.image.take().map(|image| image.data).unwrap_or_default();
+        std::fs::write(path, BASE64_STANDARD.decode(data).map_err(std::io::Error::other)?)?;
+        self.path = Some(path.display().to_string());
+        Ok(())
+    }
+}
+
+impl Session {
+    pub(in crate::live) async fn screenshot(&mut self, shot: Shot) -> Result<Pictured, LiveError> {
+        self.catch_up(self.bystander()).await?;
+        let element =
+            if shot.target.ways() > 0 { Some(self.reach(&shot.target).await?) } else { None };
+        let viewport: Viewport = self.page.tab.call("readViewport", &()).await?;
+        let page = Bounds(
+            -viewport.x,
+            -viewport.y,
+            viewport.page_width.max(viewport.width),
+            viewport.page_height.max(viewport.height),
+        );
+        let wanted = element.unwrap_or(if shot.full { page } else { viewport.bounds() });
+        let clip = wanted
+            .within(page)
+            .and_then(|on| on.within(Bounds(on.0, on.1, LONGEST_SIDE, LONGEST_SIDE)));
+        let clip = clip
+            .ok_or_else(|| Fault::Unusable.because("that element takes up no room on the page"))?;
+        if wanted.2.max(wanted.3) > LONGEST_SIDE {
+            self.notes.push(format!("The picture stops after {LONGEST_SIDE} pixels."));
+        }
+
+        let mut spots: Vec<Spot> = self
+            .page
+            .tab
+            .call("readSpots", &json!({ "covers": shot.marks || shot.packed }))
+            .await?;
+        // Before and after, as the page may move while the picture is taken.
+        let mut hidden = self.secret_places(&spots).await?;
+        let mut picture = self.capture(clip, &viewport).await?;
+        if !self.masks.redactor.is_empty() {
+            let spots: Vec<Spot> =
+                self.page.tab.call("readSpots", &json!({ "covers": false })).await?;
+            hidden.extend(self.secret_places(&spots).await?);
+        }
+        let scale = f64::from(picture.width()) / f64::from(clip.2);
+        let placed = |Bounds(left, top, width, height): Bounds| {
+            let scaled = |length: i32| (f64::from(length) * scale).round() as i32;
+            Bounds(scaled(left - clip.0), scaled(top - clip.1), scaled(width), scaled(height))
+        };
+        let hidden = hidden.into_iter().filter_map(|bounds| bounds.within(clip));
+        hidden.for_each(|bounds| paint::cover(&mut picture, placed(bounds)));
+
+        spots.retain(|spot| {
+            (shot.marks || shot.packed) && !spot.covered && spot.bounds.within(clip).is_some()
+        });
+        if spots.len() > MOST_MARKS {
+            self.notes.push(format!(
+                "Only the first {MOST_MARKS} of {} controls are numbered.",
+                spots.len()
+            ));
+            spots.truncate(MOST_MARKS);
+        }
+        let pieces = spots
+            .iter()
+            .filter_map(|spot| Some((placed(spot.bounds.within(clip)?), spot.element.to_string())));
+        let pieces = Vec::from_iter(pieces);
+        if shot.packed {
+            picture = paint::pack(&picture, &pieces);
+        } else {
+            pieces.iter().for_each(|(bounds, number)| paint::mark(&mut picture, *bounds, number));
+        }
+        let mut png = Cursor::new(Vec::new());
+        picture.write_to(&mut png, ImageFormat::Png).map_err(|error| Fault::Io.because(error))?;
+        Ok(Pictured {
+            status: ok(),
+            url: self.masks.url(&self.page.now.url),
+            width: picture.width(),
+            height: picture.height(),
+            marks: spots
+                .into_iter()
+                .map(|spot| Spot { context: Vec::new(), ..spot }.to_string())
+                .collect(),
+            path: None,
+            image: Some(Image {
+                mime_type: "image/png".to_owned(),
+                data: BASE64_STANDARD.encode(png.get_ref()),
+            }),
+            notes: std::mem::take(&mut self.notes),
+        })
+    }
+
+    /// The boxes of the texts and fields that show a secret, and of the frames that cannot be read.
+    async fn secret_places(&self, spots: &[Spot]) -> Result<Vec<Bounds>, LiveError> {
+        let redactor = &self.masks.redactor;
+        let shows_one = |spot: &&Spot| {
+            let unread = spot.role == "frame" && self.masks.vault.list().next().is_some();
+            let said = [Some(&spot.name), spot.hint.as_ref(), spot.value.as_ref()];
+            (spot.private && spot.value.is_some())
+                || unread
+                || said.into_iter().flatten().any(|text| redactor.finds(text))
+        };
+        let mut places = Vec::from_iter(spots.iter().filter(shows_one).map(|spot| spot.bounds));
+        if !redactor.is_empty() {
+            let texts: Vec<Text> = self.page.tab.call("readTexts", &()).await?;
+            places
+                .extend(texts.iter().filter(|run| redactor.finds(&run.text)).map(|run| run.bounds));
+        }
+        Ok(places)
+    }
+
+    async fn capture(&self, clip: Bounds, viewport: &Viewport) -> Result<RgbImage, LiveError> {
+        let is_in_view =
+            viewport.bounds().within(clip).is_some_and(|seen| (seen.2, seen.3) == (clip.2, clip.3));
+        let area = json!({ "x": clip.0 + viewport.x, "y": clip.1 + viewport.y, "width": clip.2, "height": clip.3, "scale": 1 });
+        let asked =
+            json!({ "clip": area, "captureBeyondViewport": !is_in_view, "optimizeForSpeed": true });
+        let answer = self.page.send("Page.captureScreenshot", asked).await?;
+        let unreadable = |cause: &dyn std::fmt::Display| {
+            Fault::Browser.because(format!("the browser's picture cannot be read: {cause}"))
+        };
+        let png =
+            BASE64_STANDARD.decode(text(&answer["data"])).map_err(|error| unreadable(&error))?;
+        Ok(image::load_from_memory_with_format(&png, ImageFormat::Png)
+            .map_err(|error| unreadable(&error))?
+            .into_rgb8())
+    }
+}

@@ -1,0 +1,125 @@
+//! An element's styles, and the CSS rules that they come from.
+
+use std::collections::HashMap;
+
+use serde_json::{Value, json};
+
+use crate::browser::text;
+use crate::live::session::Session;
+use crate::live::{LiveError, Target};
+
+/// The computed styles that are shown when none is asked for.
+const USUAL: &[&str] = &[
+    "display",
+    "position",
+    "z-index",
+    "visibility",
+    "opacity",
+    "overflow",
+    "width",
+    "height",
+    "margin",
+    "padding",
+    "border",
+    "color",
+    "background-color",
+    "font",
+    "cursor",
+    "pointer-events",
+];
+
+impl Session {
+    /// The element's facts, with its rules as `items`: the strongest first, then the inherited.
+    pub(super) async fn element(
+        &mut self,
+        target: &Target,
+        asked: Vec<String>,
+    ) -> Result<Value, LiveError> {
+        let element = self.locate(target).await?.element;
+        let properties = if asked.is_empty() { json!(USUAL) } else { json!(asked) };
+        let mut facts: Value = self
+            .page
+            .tab
+            .call("readElement", &json!({ "ref": element, "properties": properties }))
+            .await?;
+
+        let page = &self.page;
+        let mut events = page.line.events();
+        page.send("DOM.getDocument", json!({ "depth": 0 })).await?;
+        page.send("CSS.enable", json!({})).await?;
+        let object =
+            page.send("Runtime.evaluate", json!({ "expression": element.expression() })).await?;
+        let node = page
+            .send("DOM.requestNode", json!({ "objectId": object["result"]["objectId"] }))
+            .await?;
+        let matched = page.send("CSS.getMatchedStylesForNode", node).await;
+        page.send("CSS.disable", json!({})).await?;
+        page.send("DOM.disable", json!({})).await?;
+        let reported = std::iter::from_fn(|| events.try_recv().ok())
+            .filter(|event| event.method == "CSS.styleSheetAdded");
+        let sheets = reported.map(|event| {
+            (
+                text(&event.params["header"]["styleSheetId"]).to_owned(),
+                event.params["header"].clone(),
+            )
+        });
+        let sheets: HashMap<_, _> = sheets.collect();
+
+        let matched = matched?;
+        let mut items = rules_of(&matched, &asked, &sheets, false);
+        // Which properties are inherited is not told, so only those that were asked for are traced.
+        let above =
+            matched["inherited"].as_array().filter(|_| !asked.is_empty() && items.is_empty());
+        items.extend(
+            above.into_iter().flatten().flat_map(|level| rules_of(level, &asked, &sheets, true)),
+        );
+        facts["items"] = items.into();
+        Ok(facts)
+    }
+}
+
+fn rules_of(
+    matched: &Value,
+    asked: &[String],
+    sheets: &HashMap<String, Value>,
+    inherited: bool,
+) -> Vec<Value> {
+    let inline =
+        json!({ "style": matched["inlineStyle"], "selectorList": { "text": "style attribute" } });
+    let rules =
+        matched["matchedCSSRules"].as_array().into_iter().flatten().rev().map(|one| &one["rule"]);
+    let item = |rule: &Value| {
+        let is_browsers = rule["origin"] == "user-agent";
+        let is_asked = |name: &str| {
+            let bears_on =
+                |long: &str, short: &str| long == short || long.starts_with(&format!("{short}-"));
+            asked.iter().any(|own| bears_on(own, name) || bears_on(name, own))
+                || (asked.is_empty() && !is_browsers)
+        };
+        let all = rule["style"]["cssProperties"].as_array().into_iter().flatten();
+        let written = all
+            .filter(|one| (is_browsers || one.get("range").is_some()) && one["disabled"] != true);
+        let written = written.filter(|one| is_asked(text(&one["name"])));
+        let sets = Vec::from_iter(
+            written.map(|one| format!("{}: {}", text(&one["name"]), text(&one["value"]))),
+        );
+        let place = |sheet: &Value| {
+            let lines = [&sheet["startLine"], &rule["style"]["range"]["startLine"]];
+            let url = Some(text(&sheet["sourceURL"]))
+                .filter(|url| !url.is_empty())
+                .unwrap_or("a script's style sheet");
+            format!("{url}:{}", lines.into_iter().filter_map(Value::as_f64).sum::<f64>() + 1.0)
+        };
+        let source = sheets
+            .get(text(&rule["styleSheetId"]))
+            .map(place)
+            .or(is_browsers.then(|| "the browser".to_owned()));
+        let media = Vec::from_iter(
+            rule["media"].as_array().into_iter().flatten().map(|query| &query["text"]),
+        );
+        (!sets.is_empty()).then(|| {
+            json!({ "selector": rule["selectorList"]["text"], "sets": sets.join("; "), "media": media, "inherited": inherited, "source": source })
+        })
+    };
+    std::iter::once(&inline).chain(rules).filter_map(item).collect()
+}

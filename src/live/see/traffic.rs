@@ -1,0 +1,67 @@
+//! A tab's requests and console messages.
+
+use serde_json::{Value, json};
+
+use super::cut_to;
+use super::inspect::holds;
+use super::view::Portion;
+use crate::browser::text;
+use crate::live::journal::{Exchange, KEPT};
+use crate::live::session::Session;
+use crate::live::{Fault, LiveError};
+use crate::secrets::mask_body;
+
+impl Exchange {
+    pub(in crate::live) fn has_failed(&self) -> bool {
+        self.failure.is_some() || self.status.is_some_and(|status| status >= 400)
+    }
+}
+
+impl Session {
+    pub(super) fn requests(&self, query: Option<&String>, errors: bool) -> Vec<Value> {
+        let wanted = |one: &&Exchange| {
+            (!errors || one.has_failed())
+                && holds(
+                    &format!("{} {} {}", one.method, self.masks.url(&one.url), one.kind),
+                    query,
+                )
+        };
+        self.page.journal.requests.iter().filter(wanted).map(|one| json!(one)).collect()
+    }
+
+    pub(super) fn messages(&self, query: Option<&String>, errors: bool) -> Vec<Value> {
+        let messages =
+            self.page.journal.messages.iter().filter(|one| !errors || one.level == "error");
+        messages
+            .filter(|one| holds(&self.masks.redactor.text(&one.text), query))
+            .map(|one| json!(one))
+            .collect()
+    }
+
+    /// One request with its headers, its body, and the answer's if that is text.
+    pub(super) async fn exchange(&self, number: u64, portion: Portion) -> Result<Value, LiveError> {
+        let found = self.page.journal.requests.iter().find(|one| one.number == number);
+        let one = found.ok_or_else(|| {
+            Fault::NotFound
+                .because(format!("this tab has no request {number}"))
+                .hint(format!("List the requests; the latest {KEPT} are kept."))
+        })?;
+        let answer =
+            self.page.send("Network.getResponseBody", json!({ "requestId": one.detail.id })).await;
+        let answer = answer.ok().filter(|answer| answer["base64Encoded"] != true);
+        // A page's markup holds its forms' tokens under no name that could be masked.
+        let body = answer
+            .filter(|_| one.kind != "document")
+            .map(|answer| mask_body(text(&answer["body"])));
+        let mut facts = json!(one);
+        facts["request_headers"] = one.detail.request_headers.clone();
+        facts["request_body"] = json!(one.detail.body);
+        facts["response_headers"] = one.detail.response_headers.clone();
+        facts["response_body"] = json!(body);
+        self.mask_data(&mut facts).await?;
+        if let Value::String(body) = &mut facts["response_body"] {
+            *body = cut_to(body, portion.bytes() / 2);
+        }
+        Ok(facts)
+    }
+}

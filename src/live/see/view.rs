@@ -1,0 +1,109 @@
+//! The views of a page besides its outline.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::live::Target;
+
+const DEFAULT_BYTES: usize = 16_000;
+const LEAST_BYTES: usize = 200;
+
+/// How much of a long result to give.
+#[derive(Clone, Copy, Default, Serialize, Deserialize, JsonSchema, clap::Args)]
+pub struct Portion {
+    /// The most bytes to give; 16000 if left out.
+    #[arg(long, value_name = "N")]
+    pub max_bytes: Option<usize>,
+    /// Begin after this many lines, as a result that was cut advises.
+    #[arg(long, value_name = "N")]
+    pub from: Option<usize>,
+}
+
+impl Portion {
+    pub(in crate::live) fn bytes(self) -> usize {
+        self.max_bytes.unwrap_or(DEFAULT_BYTES).max(LEAST_BYTES)
+    }
+}
+
+/// A view. As JSON it is one flat object, which is how the `page_inspect` tool takes it.
+#[derive(Clone, Serialize, Deserialize, clap::Subcommand)]
+#[serde(tag = "view", rename_all = "snake_case")]
+pub enum View {
+    /// Show the page's text, each run with its box in the viewport
+    Text {
+        /// Only the runs that hold this
+        query: Option<String>,
+        #[command(flatten)]
+        #[serde(flatten)]
+        portion: Portion,
+    },
+    /// Rank the controls that fit a description, with the fields that each sends
+    Find {
+        /// A few words, such as "save the customer"
+        query: String,
+    },
+    /// Show the browser's accessibility tree
+    Tree {
+        #[command(flatten)]
+        #[serde(flatten)]
+        portion: Portion,
+    },
+    /// Show an element's box, attributes and styles, and the CSS rules behind them
+    Element {
+        #[command(flatten)]
+        #[serde(flatten)]
+        target: Target,
+        /// Only this CSS property and the rules that set it; repeats
+        #[arg(long = "property", value_name = "NAME")]
+        #[serde(default)]
+        properties: Vec<String>,
+    },
+    /// List the tab's latest requests, or show one with its headers and bodies
+    Network {
+        /// Only those whose method, URL or type holds this
+        query: Option<String>,
+        /// The number of the request to show
+        #[arg(long, value_name = "N")]
+        request: Option<u64>,
+        /// Only those that failed
+        #[arg(long)]
+        #[serde(default)]
+        errors: bool,
+        #[command(flatten)]
+        #[serde(flatten)]
+        portion: Portion,
+    },
+    /// List the tab's latest console messages and uncaught errors
+    Console {
+        /// Only those that hold this
+        query: Option<String>,
+        /// Only errors
+        #[arg(long)]
+        #[serde(default)]
+        errors: bool,
+        #[command(flatten)]
+        #[serde(flatten)]
+        portion: Portion,
+    },
+    /// List the page's cookies, web storage and databases, with credentials masked
+    Storage {
+        /// Only those whose name holds this
+        query: Option<String>,
+        #[command(flatten)]
+        #[serde(flatten)]
+        portion: Portion,
+    },
+    /// Show how fast the page loaded and answers
+    Vitals,
+    /// Name the page's frameworks, and show the components and stores of React and Vue 3
+    Framework {
+        /// Only the components whose name holds this
+        query: Option<String>,
+        /// How many levels of props and state to read [default: 2]
+        #[arg(long, value_name = "N")]
+        depth: Option<u8>,
+        #[command(flatten)]
+        #[serde(flatten)]
+        portion: Portion,
+    },
+}

@@ -1,0 +1,141 @@
+//! The process that holds a session: it answers calls in turn, and watches the browser in between.
+
+use std::os::unix::fs::PermissionsExt;
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::net::{UnixListener, UnixStream};
+use tokio::sync::{mpsc, watch};
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
+
+use super::session::Session;
+use super::socket::Socket;
+use super::{Fault, Here, LiveError, Options, Request, Running};
+use crate::store::Home;
+
+/// How often the browser is looked at between calls.
+const TICK: Duration = Duration::from_millis(200);
+
+/// The longest that one call may take. The reference UTCP client gives up after 120 s.
+const LONGEST_CALL: Duration = Duration::from_secs(110);
+
+/// How long a caller may take to read its reply.
+const DELIVERY: Duration = Duration::from_secs(10);
+
+/// In bytes.
+const LONGEST_REQUEST: u64 = 16 << 20;
+
+/// What a session tells whoever started it.
+pub enum News<'a> {
+    /// It takes calls now.
+    Ready(&'a Running),
+    /// Browsing has added this to the graph.
+    Learnt(&'a Here),
+}
+
+/// Runs a session until it is stopped, lies idle, or a person closes its last tab.
+pub async fn serve(
+    home: &Home,
+    options: Options,
+    stop: &CancellationToken,
+    mut tell: impl FnMut(News<'_>),
+) -> Result<Running, LiveError> {
+    let socket = Socket::of(home, &options.name)?;
+    let claim = socket.claim()?;
+    let _ = std::fs::remove_file(&socket.path); // Only a session that was killed leaves one.
+    let listener = UnixListener::bind(&socket.path)?;
+    std::fs::set_permissions(&socket.path, std::fs::Permissions::from_mode(0o600))?;
+    let idle = Duration::from_secs(options.idle);
+    let mut session = Session::start(home, options).await.inspect_err(|_| {
+        let _ = std::fs::remove_file(&socket.path); // The first error is the one to report.
+    })?;
+    let status = watch::Sender::new(session.status());
+    tell(News::Ready(&status.borrow()));
+
+    let (calls, mut waiting) = mpsc::unbounded_channel();
+    let (stoppers, mut stopping) = mpsc::unbounded_channel();
+    let door = Door { calls, stoppers, status: status.subscribe(), stop: stop.clone() };
+    let accepting = tokio::spawn(door.accept(listener));
+    stop.run_until_cancelled(async {
+        while idle.is_zero() || session.used.elapsed() < idle {
+            if let Ok(Some((request, stream))) = timeout(TICK, waiting.recv()).await {
+                let late = || Fault::Timeout.because("the call took too long and was given up");
+                let reply = timeout(LONGEST_CALL, session.answer(request)).await;
+                session.used = Instant::now();
+                status.send_replace(session.status());
+                tokio::spawn(deliver(stream, reply.unwrap_or_else(|_| Err(late()))));
+                session.rest().await;
+            } else if !session.watch().await {
+                break;
+            }
+            status.send_replace(session.status());
+            session.memory.take_news().iter().for_each(|here| tell(News::Learnt(here)));
+        }
+    })
+    .await;
+
+    accepting.abort();
+    let _ = std::fs::remove_file(&socket.path); // The next start would remove it too.
+    session.end().await;
+    session.memory.take_news().iter().for_each(|here| tell(News::Learnt(here)));
+    drop(claim);
+    let last = session.status();
+    while let Ok(stream) = stopping.try_recv() {
+        deliver(stream, Ok(json!(last))).await;
+    }
+    Ok(last)
+}
+
+/// Takes calls in. Those that need no browser are answered at once, even while it is busy.
+#[derive(Clone)]
+struct Door {
+    calls: mpsc::UnboundedSender<(Request, UnixStream)>,
+    /// Callers that wait until the session has ended.
+    stoppers: mpsc::UnboundedSender<UnixStream>,
+    status: watch::Receiver<Running>,
+    stop: CancellationToken,
+}
+
+impl Door {
+    async fn accept(self, listener: UnixListener) {
+        let user = rustix::process::geteuid().as_raw();
+        loop {
+            match listener.accept().await {
+                Ok((stream, _)) if stream.peer_cred().is_ok_and(|peer| peer.uid() == user) => {
+                    tokio::spawn(self.clone().receive(stream));
+                }
+                Ok(_) => {}
+                Err(_) => tokio::time::sleep(TICK).await, // Out of descriptors, for now.
+            }
+        }
+    }
+
+    async fn receive(self, mut stream: UnixStream) {
+        let mut line = String::new();
+        let read = BufReader::new((&mut stream).take(LONGEST_REQUEST)).read_line(&mut line).await;
+        // Sending fails only once the session has ended, which the caller then sees.
+        match read.ok().and_then(|_| serde_json::from_str(&line).ok()) {
+            Some(Request::Status) => {
+                let status = json!(*self.status.borrow());
+                deliver(stream, Ok(status)).await;
+            }
+            Some(Request::Stop) => {
+                drop(self.stoppers.send(stream));
+                self.stop.cancel();
+            }
+            Some(request) => drop(self.calls.send((request, stream))),
+            None => {
+                let error = Fault::Usage.because("the session cannot read this call");
+                let hint = "If pwg was updated since it started, stop it and start another.";
+                deliver(stream, Err(error.hint(hint))).await;
+            }
+        }
+    }
+}
+
+async fn deliver(mut stream: UnixStream, reply: Result<Value, LiveError>) {
+    let line = serde_json::to_string(&reply).unwrap_or_default() + "\n";
+    let _ = timeout(DELIVERY, stream.write_all(line.as_bytes())).await; // The caller may have left.
+}

@@ -1,0 +1,228 @@
+//! A site's states with their labels, tags and pins, and finding one by what a person would type.
+
+use std::collections::{BTreeMap, HashMap};
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use crate::lexicon::fold;
+use crate::live::rank::Description;
+use crate::live::see::cut_to;
+use crate::live::{Fault, LiveError};
+use crate::model::{Provenance, SiteKey, State, StateId, StateKind};
+use crate::query::state_at_url;
+use crate::store::{Graph, Home, Parts};
+
+const PINS: &str = "pins.json";
+
+/// A weaker fit is no match.
+const LEAST_FIT: f64 = 0.3;
+
+/// The name and tags that a user has given a state.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Pin {
+    pub name: Option<String>,
+    pub tags: Vec<String>,
+}
+
+pub struct Index {
+    pub site: SiteKey,
+    pub graph: Graph,
+    /// With their forms.
+    pub states: BTreeMap<StateId, State>,
+    pub pins: BTreeMap<StateId, Pin>,
+    recorders: HashMap<StateId, Provenance>,
+    pins_file: PathBuf,
+}
+
+/// What a person would call a state.
+pub fn label_of(state: &State) -> String {
+    // A title mostly names the page and then the site.
+    let own = [" | ", " - ", " – ", " — ", " · "]
+        .iter()
+        .fold(state.title.as_str(), |title, mark| title.split(mark).next().unwrap_or(title));
+    let kind = match state.kind {
+        StateKind::Page => "",
+        StateKind::Dialog => " dialog",
+        StateKind::Menu => " menu",
+        StateKind::Tab => " tab",
+        StateKind::Panel => " panel",
+    };
+    let is_title = |heading: &&String| fold(&state.title).contains(&fold(heading));
+    let heading = state
+        .headings
+        .iter()
+        .rfind(|heading| is_title(heading) && fold(heading).contains(&fold(own)));
+    let name = heading.map_or(own, String::as_str);
+    let name = [name, state.headings.first().map_or("", String::as_str), state.name()]
+        .into_iter()
+        .find(|name| !name.trim().is_empty());
+    cut_to(name.unwrap_or_default(), 80) + kind
+}
+
+impl Index {
+    /// Opens the site that was named, else the one of a URL, else the one in view, else the only one.
+    pub fn open(
+        home: &Home,
+        host: Option<&str>,
+        state: Option<&str>,
+        shown: Option<SiteKey>,
+    ) -> Result<Self, LiveError> {
+        let sites = home.sites()?;
+        let named =
+            host.or(
+                state.filter(|state| state.starts_with("http://") || state.starts_with("https://"))
+            );
+        let site = match (named, shown.filter(|site| sites.contains(site)), &sites[..]) {
+            (Some(host), ..) => home.find(host)?,
+            (None, Some(site), _) => site,
+            (None, None, [only]) => only.clone(),
+            (None, None, []) => {
+                return Err(Fault::NotFound
+                    .because("no site has a graph")
+                    .hint("Crawl one, or browse it in a session."));
+            }
+            _ => {
+                let hosts = Vec::from_iter(sites.iter().map(SiteKey::as_str)).join(", ");
+                return Err(Fault::Usage
+                    .because("there are several sites, so the host must name one")
+                    .hint(format!("The hosts are: {hosts}.")));
+            }
+        };
+        let graph = home.open_site(&site)?;
+        let states = graph.states(&graph.state_ids()?, Parts::FORMS)?;
+        let records =
+            home.recorded(&site)?.into_iter().filter(|record| record.by.outlasts_crawls());
+        let recorders = records
+            .flat_map(|record| {
+                record.change.states.into_iter().map(move |state| (state.id, record.by))
+            })
+            .collect();
+        let pins_file = home.site_path(&site).join(PINS);
+        let damaged = |cause: &dyn std::fmt::Display| {
+            Fault::Io
+                .because(format!("cannot read {}: {cause}", pins_file.display()))
+                .hint("Mend or remove it.")
+        };
+        let pins = match std::fs::read(&pins_file) {
+            Ok(text) => serde_json::from_slice(&text).map_err(|error| damaged(&error))?,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => BTreeMap::new(),
+            Err(error) => return Err(damaged(&error)),
+        };
+        Ok(Self { site, graph, states, pins, recorders, pins_file })
+    }
+
+    pub fn save_pins(&self) -> io::Result<()> {
+        let mut file = tempfile::NamedTempFile::new_in(self.pins_file.with_file_name(""))?;
+        file.write_all(&serde_json::to_vec_pretty(&self.pins)?)?;
+        file.persist(&self.pins_file).map(drop).map_err(|error| error.error)
+    }
+
+    pub fn pin_name(&self, id: &StateId) -> Option<&String> {
+        self.pins.get(id)?.name.as_ref()
+    }
+
+    /// Its kind, what it holds, who recorded it, and the user's own tags.
+    pub fn tags(&self, state: &State) -> Vec<String> {
+        let fields = || state.main_form().into_iter().flat_map(|form| &form.fields);
+        let (pin, recorder) = (self.pins.get(&state.id), self.recorders.get(&state.id));
+        let tags = [
+            ("start", self.graph.root() == Some(&state.id)),
+            ("form", state.main_form().is_some()),
+            ("password", fields().any(|field| field.kind == "password")),
+            ("upload", fields().any(|field| field.kind == "file")),
+            ("error", state.error.is_some() || state.status.is_some()),
+            ("by-agent", recorder == Some(&Provenance::Agent)),
+            ("by-person", recorder == Some(&Provenance::Person)),
+            ("pinned", pin.is_some()),
+        ];
+        let kind = format!("{:?}", state.kind).to_lowercase();
+        let derived = tags.into_iter().filter(|(_, holds)| *holds).map(|(tag, _)| tag.to_owned());
+        std::iter::once(kind)
+            .chain(derived)
+            .chain(pin.into_iter().flat_map(|pin| pin.tags.clone()))
+            .collect()
+    }
+
+    /// The states that fit a description, the best first.
+    pub fn search(&self, query: &str) -> Vec<(f64, &State)> {
+        let description = Description::new(query);
+        let fit = |state: &State| {
+            let pin = self.pin_name(&state.id).map_or("", String::as_str);
+            let fields = state
+                .main_form()
+                .into_iter()
+                .flat_map(|form| &form.fields)
+                .map(|field| &*field.label);
+            let rest =
+                Vec::from_iter(state.headings.iter().take(20).map(String::as_str).chain(fields))
+                    .join(" ");
+            let path = state.url.splitn(4, '/').nth(3).unwrap_or_default();
+            let (label, tags) = (label_of(state), self.tags(state).join(" "));
+            description.fit(&[
+                (&label, 1.0),
+                (pin, 1.0),
+                (&state.label, 0.9),
+                (&state.title, 0.7),
+                (&tags, 0.7),
+                (path, 0.6),
+                (&rest, 0.5),
+            ])
+        };
+        let mut found = Vec::from_iter(
+            self.states
+                .values()
+                .map(|state| (fit(state), state))
+                .filter(|(fit, _)| *fit >= LEAST_FIT),
+        );
+        found.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.url.len().cmp(&b.1.url.len())));
+        found
+    }
+
+    /// The state with an id, a pin's name, a URL, a path, a label or the start of an id. With
+    /// `fuzzy`, the best fit will do.
+    pub fn resolve(&self, typed: &str, fuzzy: bool) -> Result<&State, LiveError> {
+        let pinned =
+            self.pins.keys().find(|id| self.pin_name(id).is_some_and(|name| name == typed));
+        let root = self.graph.root().and_then(|root| Url::parse(&self.states.get(root)?.url).ok());
+        let url = root.filter(|_| typed.starts_with('/')).and_then(|root| root.join(typed).ok());
+        let at_url = state_at_url(&self.graph, url.as_ref().map_or(typed, Url::as_str))?;
+        let ids = [Some(&StateId(typed.to_owned())), pinned, at_url.as_ref()]
+            .map(|id| id.and_then(|id| self.states.get(id)));
+        if let Some(state) = ids.into_iter().flatten().next() {
+            return Ok(state);
+        }
+        let is_meant = |state: &&State| {
+            fold(&label_of(state)) == fold(typed)
+                || (typed.len() >= 4 && state.id.0.starts_with(typed))
+        };
+        let meant = Vec::from_iter(self.states.values().filter(is_meant));
+        if let [only] = meant[..] {
+            return Ok(only);
+        }
+        let near = Vec::from_iter(self.search(typed).into_iter().map(|(_, state)| state));
+        let listed = |states: &[&State]| {
+            Vec::from_iter(
+                states
+                    .iter()
+                    .take(5)
+                    .map(|state| format!("{} {:?} at {}", state.id, label_of(state), state.url)),
+            )
+            .join(", ")
+        };
+        match (meant.is_empty(), near.first()) {
+            (_, Some(best)) if fuzzy => Ok(best),
+            (false, _) => Err(Fault::Ambiguous
+                .because(format!("{} states are called \"{typed}\"", meant.len()))
+                .hint(format!("Give the id of one: {}.", listed(&meant)))),
+            (true, Some(_)) => Err(Fault::NotFound
+                .because(format!("no state is called \"{typed}\""))
+                .hint(format!("The nearest are: {}.", listed(&near)))),
+            (true, None) => Err(Fault::NotFound
+                .because(format!("no state is called \"{typed}\""))
+                .hint("List the states with `pwg states list`.")),
+        }
+    }
+}

@@ -1,0 +1,132 @@
+// What an action needs to know of its element, and does to it besides input.
+
+const TYPABLE = "textarea, input:not([type=checkbox], [type=radio], [type=file], [type=range], [type=color], [type=date], [type=time], [type=month], [type=week], [type=datetime-local], [type=submit], [type=button], [type=image], [type=reset])";
+
+/**
+ * @param {{x: number, y: number}} point
+ * @returns {number | null} The element there, through shadow roots.
+ */
+function refAt({ x, y }) {
+  let el = document.elementFromPoint(x, y);
+  for (let inner; (inner = el?.shadowRoot?.elementFromPoint(x, y)) && inner !== el; ) el = inner;
+  return el && refOf(/** @type {HTMLElement} */ (el));
+}
+
+/**
+ * @param {number} ref
+ * @returns {object | null} As `live::Element` reads it.
+ */
+function describeElement(ref) {
+  const found = elementOf(ref);
+  if (!found) return null;
+  const el = (found.localName === "label" && /** @type {HTMLLabelElement} */ (found).control) || found;
+  const path = [];
+  for (let at = /** @type {Node | null} */ (found); at; at = holderOf(at)) path.push(refs.get(/** @type {Element} */ (at)));
+  return {
+    ref: refOf(el),
+    handle: refOf(handleOf(found)),
+    path: path.filter((known) => known !== undefined),
+    origin: String(el.ownerDocument.defaultView?.origin),
+    typable: (el.matches(TYPABLE) || el.isContentEditable) && !el.matches(":disabled, [readonly]"),
+    private: isPrivate(el),
+    disabled: el.matches(":disabled, [aria-disabled=true]"),
+    ticked: el.matches("[type=checkbox], [type=radio], [role=checkbox], [role=radio], [role=switch], [role=menuitemcheckbox], [aria-pressed]") ? isOn(el) : undefined,
+  };
+}
+
+/**
+ * @param {number} ref
+ * @returns {Field | null} The field that an element is or labels.
+ */
+function fieldAt(ref) {
+  const [el, root] = [elementOf(ref), seePage()];
+  const usable = el && root && findUsable(root).get(el);
+  return usable?.field ? describeField(usable.node, selectorMaker()) : null;
+}
+
+/**
+ * Gives a field the focus, with what it holds selected or with the caret at its end.
+ * @param {{ref: number, append: boolean}} target
+ * @returns {boolean} Whether keys will now go to it.
+ */
+function takeKeys({ ref, append }) {
+  const el = /** @type {HTMLInputElement | undefined} */ (elementOf(ref));
+  if (!el) return false;
+  el.focus();
+  const selection = el.ownerDocument.getSelection();
+  if (el.isContentEditable) selection?.selectAllChildren(el);
+  else el.select();
+  if (append) selection?.modify("move", "forward", "documentboundary");
+  beginAction();
+  return focused() === el || (el.isContentEditable && Boolean(focused()?.contains(el)));
+}
+
+/**
+ * @param {number} ref
+ * @returns {Box | null} Its box, once it is in view.
+ */
+function bringIntoView(ref) {
+  const el = elementOf(ref);
+  if (!el) return null;
+  handleOf(el).scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+  return boxOf(handleOf(el));
+}
+
+/**
+ * @returns {{x: number, y: number}} Where a wheel scrolls the page's main content. Many apps keep
+ *   the document still and scroll a box inside it.
+ */
+function wheelPoint() {
+  const root = seePage();
+  /** @type {(node: Sight) => Sight[]} */
+  const boxesIn = (node) => findAll(node, (kid) => kid.scrolls && kid.el.scrollHeight > kid.el.clientHeight + 1);
+  const boxes = root ? boxesIn(root).filter((node) => document.documentElement.scrollHeight <= innerHeight + 1 || node.layer?.dialog) : [];
+  const [largest] = boxes.map((node) => boxOf(node.el)).sort((a, b) => b[2] * b[3] - a[2] * a[3]);
+  return largest ? { x: largest[0] + largest[2] / 2, y: largest[1] + largest[3] / 2 } : { x: innerWidth / 2, y: innerHeight / 2 };
+}
+
+/**
+ * @param {{text?: string, selector?: string, url?: string}} sign
+ * @returns {boolean} Whether the page shows it.
+ */
+function showsSign({ text, selector, url }) {
+  const root = text ? seePage() : null;
+  const hasText = !text || Boolean(root && textOf(root).toLowerCase().includes(squash(text).toLowerCase()));
+  return hasText && location.href.includes(url ?? "") && (!selector || shows(selector));
+}
+
+/**
+ * @param {{ref: number, properties: string[]}} wanted
+ * @returns {object | null} An element's box, attributes and computed styles.
+ */
+function readElement({ ref, properties }) {
+  const el = elementOf(ref);
+  if (!el) return null;
+  const style = getComputedStyle(el);
+  const attributes = el.getAttributeNames().filter((name) => name !== "value" || !(isPrivate(el) || el.matches("[type=hidden]")));
+  return {
+    ref,
+    tag: el.localName,
+    selector: selectorMaker()(el),
+    box: boxOf(el),
+    attributes: Object.fromEntries(attributes.map((name) => [name, shorten(squash(el.getAttribute(name)), 200)])),
+    options: el.localName === "select" ? [.../** @type {HTMLSelectElement} */ (el).options].map((option) => squash(option.label)) : undefined,
+    styles: Object.fromEntries(properties.map((name) => [name, style.getPropertyValue(name)])),
+  };
+}
+
+/** @param {Stored[]} saved Web storage of a login, which this document starts from if it is its origin's. */
+function seedStorage(saved) {
+  const own = saved.find((stored) => stored.origin === location.origin);
+  for (const [key, value] of Object.entries(own?.local ?? {})) localStorage.setItem(key, value);
+  for (const [key, value] of Object.entries(own?.session ?? {})) sessionStorage.setItem(key, value);
+}
+
+/** @returns {Promise<string[]>} */
+async function listDatabases() {
+  try {
+    return (await indexedDB.databases()).map(({ name }) => squash(name));
+  } catch {
+    return []; // The document may not use storage.
+  }
+}

@@ -1,0 +1,99 @@
+// The entry points of a live session, and its watch on what is pressed.
+
+/** The most rows of a collection that a session remembers. */
+const REMEMBERED_ROWS = 200;
+
+/** What this document has told the session. */
+const told = {
+  document: Math.random().toString(36).slice(2),
+  numbered: false,
+  /** `stampNow()` when it was last observed. */
+  stamp: "",
+  /** @type {Set<number>} The controls that it had then. */
+  controls: new Set(),
+};
+
+/** @returns {string} Differs once the page has changed. */
+function stampNow() {
+  return `${told.document} ${pulse.changes} ${document.readyState} ${location.href}`;
+}
+
+/** @returns {Promise<object>} */
+async function observeAndNote() {
+  told.stamp = stampNow();
+  const seen = await observe({ rows: REMEMBERED_ROWS, scroll: false });
+  told.controls = new Set(Reflect.get(seen, "controls")?.map((/** @type {Control} */ control) => control.ref));
+  return seen;
+}
+
+/** @returns {string[]} What password fields hold, so that it can be masked wherever else it turns up. */
+function passwords() {
+  document.querySelectorAll("input[type=password]").forEach(isPrivate);
+  return [...privateFields].map((field) => field.value.toWellFormed()).filter(Boolean);
+}
+
+/**
+ * Says where the tab is, and reads the page unless its stamp is still `since`.
+ * @param {{first_ref: number, since?: string, fresh: boolean}} options With `fresh`, the outline
+ *   is given in any case.
+ * @returns {Promise<object>} As `live::Glance` reads it.
+ */
+async function glance(options) {
+  if (!told.numbered) {
+    // Refs go on from the last document's, so that one of those names nothing here.
+    for (const known of referred) refs.delete(/** @type {Element} */ (known.deref()));
+    referred.length = Math.max(referred.length, options.first_ref);
+    told.numbered = true;
+  }
+  pulse.tooltips = "natural";
+  const stamp = stampNow();
+  const changed = stamp !== options.since;
+  return {
+    document: told.document,
+    stamp,
+    url: location.href,
+    title: shorten(squash(document.title), 300),
+    lines: changed || options.fresh ? readOutline({}) : undefined,
+    seen: changed ? await observeAndNote() : undefined,
+    passwords: passwords(),
+    next_ref: referred.length,
+  };
+}
+
+/**
+ * Reports each press on the page before the page can react, since it may then be gone.
+ * @param {(message: string) => void} tell
+ */
+function watchPresses(tell) {
+  /** @param {MouseEvent} event */
+  async function report(event) {
+    // A click that no pointer made came from the keyboard, as when Enter sends a form.
+    if (!event.isTrusted || event.button !== 0 || (event.type === "click" && event.detail > 0)) return;
+    const under = /** @type {HTMLElement[]} */ (event.composedPath().filter((target) => Reflect.get(target, "nodeType") === Node.ELEMENT_NODE));
+    await (Reflect.get(window.top ?? window, PRESSED) ?? pressed)(under);
+  }
+  /** @param {HTMLElement[]} under */
+  async function pressed(under) {
+    const isKnown = told.stamp === stampNow() && under.some((el) => told.controls.has(refs.get(el) ?? -1));
+    const seen = isKnown ? undefined : await observeAndNote();
+    const path = under.map((el) => refs.get(el)).filter((ref) => ref !== undefined);
+    tell(native.stringify({ path, seen, passwords: passwords() }));
+  }
+  const PRESSED = Symbol.for("pwg.pressed");
+  Object.defineProperty(window, PRESSED, { value: pressed });
+  // A frame from another origin is not read, and may not ask the top document.
+  if (window.top !== window && !window.frameElement) return;
+  for (const type of /** @type {const} */ (["pointerdown", "click"])) window.addEventListener(type, report, true);
+  window.addEventListener("input", (event) => isPrivate(/** @type {Element} */ (event.composedPath()[0])), true);
+}
+
+/** Sets pwg up in a new document of a live session. */
+function startLive() {
+  // The browser adds the binding to each document, but not always before this runs.
+  watchPresses((message) => Reflect.get(window, "__pwgTell")?.(message));
+  if (window.top === window) watchVitals();
+  start(null, {
+    ...{ glance, stampNow, readOutline, readTexts, readSpots, readViewport, readElement, readVitals, readFrameworks },
+    ...{ refAt, describeElement, fieldAt, takeKeys, bringIntoView, wheelPoint, showsSign, seedStorage, listDatabases },
+  });
+}

@@ -1,0 +1,136 @@
+// Everything that an agent can use: the crawler's controls with no repeat dropped, each field, and
+// the anchors and options that a crawl has no use for.
+
+/**
+ * @typedef {object} Usable
+ * @property {Sight} node
+ * @property {string} role An ARIA role, or the kind of a field.
+ * @property {string} name
+ * @property {string} [hint]
+ * @property {string} [href]
+ * @property {boolean} [field]
+ * @property {boolean} [hover] Whether it may open a menu under the pointer.
+ */
+
+const PRIVATE_FIELD = /password|one-time-code|cc-(number|csc)/;
+const TICKS = /^(checkbox|radio|toggle)$/;
+
+/** @type {Set<HTMLInputElement>} The fields that have held a password, even if they show it now. */
+const privateFields = new Set();
+
+/** @type {WeakSet<Element>} The heads of hover menus, which show no sign of it while they are open. */
+const hoverHeads = new WeakSet();
+
+/**
+ * @param {Element} el
+ * @returns {boolean} Whether what it holds is never shown.
+ */
+function isPrivate(el) {
+  const input = /** @type {HTMLInputElement} */ (el);
+  if (el.localName === "input" && PRIVATE_FIELD.test(`${input.type} ${el.getAttribute("autocomplete")}`)) privateFields.add(input);
+  return privateFields.has(input);
+}
+
+/**
+ * @param {Sight} node
+ * @returns {Usable}
+ */
+function usableField(node) {
+  const kind = fieldKind(node) || "textarea";
+  // Outside a form, a dropdown that shows words is a menu with that name.
+  const isMenu = kind === "dropdown" && node.size > 0 && !node.el.matches("form *, [aria-labelledby]");
+  const { name, hint } = isMenu ? nameControl(node, undefined) : { name: fieldLabel(node, kind), hint: undefined };
+  return { node, role: kind === "text" ? "textbox" : kind, name, hint, field: true };
+}
+
+/**
+ * @param {Candidate} candidate
+ * @returns {Usable}
+ */
+function usableControl({ node, kind, href, mayHover }) {
+  // An open menu is no part of its head's name.
+  const named = (mayHover || node.el.hasAttribute("aria-expanded")) && !node.el.hasAttribute("aria-label") && findAll(node, (kid) => kid.floats && kid.size > 0).length > 0 && squash(rawText(node, (kid) => kid.floats));
+  const { name, hint } = named ? { name: shorten(named, 160), hint: undefined } : nameControl(node, href);
+  const own = node.role || (node.tag === "a" && href ? "link" : domAccessibility.getRole(node.el));
+  const role = kind === "upload" || kind === "frame" ? kind : own && own !== "generic" ? own : "clickable";
+  return { node, role, name, hint, href, hover: mayHover };
+}
+
+/**
+ * @param {Sight} root
+ * @returns {Map<HTMLElement, Usable>} In document order, but for hidden inputs, which come last.
+ */
+function findUsable(root) {
+  /** @type {Candidate[]} */
+  const gathered = [];
+  gatherCandidates(root, gathered);
+  const candidates = new Map(gathered.map((candidate) => [candidate.node, candidate]));
+  /** @type {Map<HTMLElement, Usable>} */
+  const found = new Map();
+  /** @param {Sight} node */
+  function visit(node) {
+    const { el } = node;
+    const href = node.tag === "a" ? el.getAttribute("href") : null;
+    const minor = href !== null || node.role === "option" || node.tag === "summary" || (el.hasAttribute("aria-expanded") && el.hasAttribute("tabindex"));
+    if (candidates.get(node)?.mayHover) hoverHeads.add(el);
+    const head = hoverHeads.has(el) ? { node, kind: "menu", mayHover: true } : null;
+    const candidate = candidates.get(node) ?? head ?? (minor ? { node, kind: "button", href: URL.parse(href ?? "", el.baseURI)?.href } : null);
+    if (isField(node) || (el.isContentEditable && !el.parentElement?.isContentEditable)) found.set(el, usableField(node));
+    else if (candidate && (node.size > 0 || el.getClientRects().length > 0)) found.set(el, usableControl(candidate));
+    for (const kid of node.kids) if (typeof kid !== "string") visit(kid);
+  }
+  visit(root);
+  for (const node of gatherFields(root, [])) {
+    const label = /** @type {HTMLInputElement} */ (node.el).labels?.[0];
+    if (!found.has(node.el) && !(label && found.has(label))) found.set(node.el, usableField(node));
+  }
+  return found;
+}
+
+/** @param {HTMLElement} el */
+const isOn = (el) => isTicked(el) || el.matches("[aria-pressed=true]");
+
+/**
+ * @param {Usable} usable A field.
+ * @returns {string} What it holds, or dots for a password.
+ */
+function heldBy({ node, role }) {
+  const input = /** @type {HTMLInputElement} */ (node.el);
+  if (TICKS.test(role)) return "";
+  if (isPrivate(input)) return input.value && "•••";
+  if (role === "file") return [...(input.files ?? [])].map((file) => file.name).join(", ");
+  if (role === "select") return [...Reflect.get(input, "selectedOptions")].map((option) => squash(option.label)).join(", ");
+  return squash(FIELD_TAGS.has(node.tag) ? input.value : (input.getAttribute("aria-valuenow") ?? textOf(node)));
+}
+
+/**
+ * @param {Usable} usable
+ * @returns {string[]} The conditions that it is in.
+ */
+function conditionsOf({ node: { el }, field, hover }) {
+  const conditions = {
+    checked: isOn(el),
+    selected: el.matches("[aria-selected=true], [aria-current]:not([aria-current=false])"),
+    open: el.matches("[aria-expanded=true], details[open] > summary"),
+    closed: el.matches("[aria-expanded=false], details:not([open]) > summary"),
+    disabled: el.matches(":disabled, [aria-disabled=true]"),
+    required: field && el.matches("[required], [aria-required=true]"),
+    invalid: field && el.matches(":user-invalid, [aria-invalid=true]"),
+    hover,
+  };
+  return Object.entries(conditions).filter(([, holds]) => holds).map(([name]) => name);
+}
+
+/** @returns {Sight | null} */
+function seePage() {
+  return document.body ? see(document.body, null, 0) : null;
+}
+
+/**
+ * @param {number} ref
+ * @returns {HTMLElement | undefined}
+ */
+function elementOf(ref) {
+  const el = referred[ref]?.deref();
+  return el?.isConnected ? el : undefined;
+}

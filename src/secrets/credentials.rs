@@ -1,0 +1,104 @@
+//! Masking values whose names say that they are credentials: headers, keys and parameters.
+
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+use serde_json::Value;
+
+use crate::lexicon::{Phrase, pattern};
+
+/// What stands in place of a value that has no name of its own.
+pub const MASK: &str = "[masked]";
+
+/// Words that mark a credential only on their own: "author" and "passenger" are none.
+const WORDS: &[&str] =
+    &["auth", "cvc", "cvv", "otp", "pass", "pwd", "session", "sid", "sig", "signature"];
+
+static PARTS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        "(?i)passw|passphrase|secret|token|authoriz|authentication|cookie|credential|csrf|xsrf|jwt\
+         |sess(ion)?.?(id|key)|(api|access|private|subscription).?key",
+    )
+});
+
+/// `name=value` in a query or a form's body.
+static PARAMETER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(^|[?&#;])([^=?&#;/\s]+)=[^&#\s]+"));
+
+/// A field of a multipart body.
+static PART: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(; name="([^"]+)"\r\n\r\n)[^\r]+"#));
+
+fn names_credential(name: &str) -> bool {
+    PARTS.is_match(name) || Phrase::from_identifier(name).words().any(|word| WORDS.contains(&word))
+}
+
+/// Masks the texts and numbers that are kept under a credential's name, at any depth.
+pub fn mask_named(value: &mut Value) {
+    match value {
+        Value::Object(map) => map.iter_mut().for_each(|(name, value)| match value {
+            Value::String(text) if text.is_empty() => {}
+            Value::String(_) | Value::Number(_) | Value::Array(_) if names_credential(name) => {
+                *value = MASK.into();
+            }
+            _ => mask_named(value),
+        }),
+        Value::Array(items) => items.iter_mut().for_each(mask_named),
+        Value::String(text) if text.starts_with(['{', '[']) => *text = mask_body(text),
+        Value::String(text) if text.starts_with("http") => *text = mask_url(text),
+        _ => {}
+    }
+}
+
+/// A URL without the values of the parameters that are credentials.
+pub fn mask_url(url: &str) -> String {
+    if !url.contains('=') {
+        return url.to_owned();
+    }
+    let mask = |found: &Captures<'_>| {
+        if names_credential(&found[2]) {
+            format!("{}{}={MASK}", &found[1], &found[2])
+        } else {
+            found[0].to_owned()
+        }
+    };
+    PARAMETER.replace_all(url, mask).into_owned()
+}
+
+/// A body of JSON or of a form, without its credentials.
+pub fn mask_body(body: &str) -> String {
+    if let Ok(mut value @ (Value::Object(_) | Value::Array(_))) = serde_json::from_str(body) {
+        mask_named(&mut value);
+        return value.to_string();
+    }
+    let mask = |found: &Captures<'_>| {
+        if names_credential(&found[2]) {
+            format!("{}{MASK}", &found[1])
+        } else {
+            found[0].to_owned()
+        }
+    };
+    mask_url(&PART.replace_all(body, mask))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn credentials_are_known_by_their_names() {
+        let mut value = json!({
+            "Authorization": "Bearer x", "X-Api-Key": "k", "author": "Ada", "passengers": 3,
+            "stored": r#"{"user":{"accessToken":"t","name":"Ada"}}"#,
+            "Referer": "https://a.test/?page=2&access_token=t#x",
+        });
+        mask_named(&mut value);
+        let expected = json!({
+            "Authorization": MASK, "X-Api-Key": MASK, "author": "Ada", "passengers": 3,
+            "stored": r#"{"user":{"accessToken":"[masked]","name":"Ada"}}"#,
+            "Referer": "https://a.test/?page=2&access_token=[masked]#x",
+        });
+        assert_eq!(value, expected);
+        assert_eq!(mask_body("_csrf=a&user=ada&pwd=b"), "_csrf=[masked]&user=ada&pwd=[masked]");
+    }
+}

@@ -1,0 +1,14 @@
+//! Keeping secrets out of what pwg stores and prints.
+//!
+//! The [`Vault`] holds what the user has registered. Its [`Redactor`] is applied to each change
+//! before the store takes it, and to each reply before it leaves a live session.
+
+mod credentials;
+mod patterns;
+mod redactor;
+mod vault;
+
+pub use self::credentials::{MASK, mask_body, mask_named, mask_url};
+pub use self::patterns::Pattern;
+pub use self::redactor::Redactor;
+pub use self::vault::{SecretError, Vault};
