@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs what is missing on Debian and Ubuntu. Elsewhere it says what to install.
 # Usage: setup.sh PART...    with the parts compiler, browser, backends, desktop, utcp, clients, model,
-# readers, neo4j, audit and linters
+# readers, neo4j, frameworks, audit and linters
 set -euo pipefail
 cd "$(dirname "$0")/.."
 . scripts/env.sh
@@ -216,6 +216,18 @@ setup_neo4j() {
   cat scripts/neo4j/* >"$installed"
 }
 
+# Production builds of the apps in fixtures/frameworks.
+setup_frameworks() {
+  local folder=$cache/frameworks
+  cat fixtures/frameworks/* | cmp -s - "$folder/sources" && return
+  setup_node
+  echo "Building apps in React, Vue and five other frameworks in $folder"
+  mkdir -p "$folder"
+  cp fixtures/frameworks/* "$folder/"
+  (cd "$folder" && npm install --silent --ignore-scripts --legacy-peer-deps --no-audit && node build.mjs)
+  cat fixtures/frameworks/* >"$folder/sources"
+}
+
 setup_audit() {
   setup_python
   setup_node
@@ -233,9 +245,9 @@ setup_linters() {
   setup_node_packages
 }
 
-for part in "${@:?name a part: compiler, browser, backends, desktop, utcp, clients, model, readers, neo4j, audit or linters}"; do
+for part in "${@:?name a part: compiler, browser, backends, desktop, utcp, clients, model, readers, neo4j, frameworks, audit or linters}"; do
   case $part in
-  compiler | browser | backends | desktop | utcp | clients | model | readers | audit | neo4j | linters) "setup_$part" ;;
+  compiler | browser | backends | desktop | utcp | clients | model | readers | audit | neo4j | frameworks | linters) "setup_$part" ;;
   *) give_up "Unknown part: $part" ;;
   esac
 done

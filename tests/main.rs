@@ -12,6 +12,7 @@ mod doctor;
 mod export;
 mod flow;
 mod help;
+mod live;
 mod model;
 mod neo4j;
 mod replay;

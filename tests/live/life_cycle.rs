@@ -1,0 +1,107 @@
+//! Starting, ending and surviving.
+
+use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
+
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+
+use super::{Yard, boatworks};
+use crate::support::{Reply, Server, wait_for};
+
+fn process_of(yard: &Yard) -> i32 {
+    yard.json("session status")["sessions"][0]["process"].as_i64().unwrap() as i32
+}
+
+/// The processes that are alive, each with its parent, its group and its command line.
+fn processes() -> Vec<(i32, i32, i32, String)> {
+    let listed = Command::new("ps")
+        .args(["-A", "-ww", "-o", "pid=,ppid=,pgid=,stat=,args="])
+        .output()
+        .unwrap();
+    let read = |line: &str| {
+        let mut words = line.split_whitespace();
+        let mut number = || words.next().unwrap().parse().unwrap();
+        let ids = (number(), number(), number());
+        (!words.next()?.starts_with('Z')).then(|| (ids.0, ids.1, ids.2, line.to_owned()))
+    };
+    String::from_utf8_lossy(&listed.stdout).lines().filter_map(read).collect()
+}
+
+/// The process group of the browser that a session has started.
+fn browser_of(session: i32) -> i32 {
+    let is_it = |one: &(i32, i32, i32, String)| {
+        one.1 == session && one.3.contains("--remote-debugging-pipe")
+    };
+    processes().into_iter().find(is_it).unwrap().2
+}
+
+#[test]
+fn a_session_is_private_and_ends_when_idle() {
+    let yard = Yard::new().start("/", "--name kept");
+    let mode = |path| yard.sandbox.path(path).metadata().unwrap().permissions().mode() & 0o777;
+    assert_eq!((mode("home/live"), mode("home/live/kept.sock")), (0o700, 0o600));
+    let brief = yard.json("session start --name brief --idle 1")["sessions"][0]["process"].clone();
+    wait_for("the idle session to end", || {
+        processes().iter().all(|one| one.0 != brief).then_some(())
+    });
+    assert_eq!(yard.json("session status")["sessions"].as_array().unwrap().len(), 1);
+    let browser = browser_of(process_of(&yard));
+    yard.says("session stop --name kept", "Stopped kept");
+    wait_for("the browser to end", || processes().iter().all(|one| one.2 != browser).then_some(()));
+    yard.says("session status", "No session");
+}
+
+#[test]
+fn a_killed_session_leaves_no_browser_and_frees_its_name() {
+    let mut yard = Yard::new();
+    // Too long for a socket's path.
+    yard.sandbox.set_env("PWG_HOME", yard.sandbox.path(&"deep".repeat(30)));
+    let yard = yard.start("/", "");
+    let (session, browser) = (process_of(&yard), browser_of(process_of(&yard)));
+    kill_process(Pid::from_raw(session).unwrap(), Signal::KILL).unwrap();
+    wait_for("the browser to end", || processes().iter().all(|one| one.2 != browser).then_some(()));
+    yard.fails("page look", "no_session");
+    yard.start("/", "").says("page look", "# Yard");
+}
+
+#[test]
+fn a_session_survives_its_browser_with_its_login() {
+    let site = Server::new(|request| match request.path.as_str() {
+        "/enter" => {
+            Some(Reply::redirect("/bench.html").header("Set-Cookie", "pass=boatwright-1; HttpOnly"))
+        }
+        _ => request.header("Cookie").and_then(|_| boatworks(request)),
+    });
+    let yard = Yard::on(site).start("/enter", "");
+    yard.ok("page click --text 'Count stock'");
+    yard.ok("page look");
+    let browser = browser_of(process_of(&yard));
+    kill_process_group(Pid::from_raw(browser).unwrap(), Signal::KILL).unwrap();
+    wait_for("the browser to end", || processes().iter().all(|one| one.2 != browser).then_some(()));
+    let look = yard.ok("page look");
+    assert!(look.contains("The browser crashed") && look.contains("# Bench"), "{look}");
+    yard.says("page storage", "local  view  list");
+
+    let browser = browser_of(process_of(&yard));
+    let is_renderer =
+        |one: &(i32, i32, i32, String)| one.2 == browser && one.3.contains("--type=renderer");
+    for renderer in processes().into_iter().filter(is_renderer) {
+        kill_process(Pid::from_raw(renderer.0).unwrap(), Signal::KILL).unwrap();
+    }
+    let look = yard.ok("page look");
+    assert!(look.contains("The tab crashed") && look.contains("# Bench"), "{look}");
+}
+
+#[test]
+fn a_start_that_fails_says_why_and_leaves_nothing() {
+    let yard = Yard::new();
+    assert!(
+        yard.fails("session start --browser no-such-browser", "browser_error")
+            .contains("no-such-browser")
+    );
+    assert!(
+        yard.fails(&format!("session start --attach {}", yard.site.host()), "browser_error")
+            .contains("debugging port")
+    );
+    yard.says("session status", "No session");
+}
