@@ -1,6 +1,6 @@
 # Each target installs what it lacks. docs/contributing.md says what goes where.
 
-.PHONY: help demo build test audit lint manual bench-query bench-serve bench-crawl
+.PHONY: help demo build test audit lint manual bench-query bench-serve bench-crawl bench-live
 
 help:
 	@echo 'make demo           crawl the sample app and ask it questions'
@@ -11,6 +11,7 @@ help:
 	@echo 'make lint           run the formatter and the linters'
 	@echo 'make manual         regenerate utcp-manual.json'
 	@echo 'make bench-crawl    measure the crawler; ARGS=--help lists the parts'
+	@echo 'make bench-live     measure a live session beside agent-browser and Playwright MCP'
 	@echo 'make bench-query    time queries, import and export; ARGS=--help lists the options'
 	@echo 'make bench-serve    load the HTTP server with 50 clients during a crawl'
 
@@ -26,7 +27,7 @@ build:
 	@bash -c '. scripts/env.sh && echo "Built $$pwg"'
 
 test:
-	@scripts/setup.sh compiler browser backends desktop utcp clients model readers neo4j audit
+	@scripts/setup.sh compiler browser backends desktop utcp clients model readers neo4j frameworks audit
 	@scripts/cargo.sh test
 	@PWG_MODEL=none audit/run.sh rapidoc django-admin datasette -- --out out/audit-quick
 
@@ -48,4 +49,7 @@ bench-query bench-serve:
 	@bash -c '. scripts/env.sh && PWG_BINARY=$${PWG_BINARY:-$$CARGO_TARGET_DIR/release/pwg} python3 -B benches/$(@:bench-%=%).py "$$@"' - $(ARGS)
 
 bench-crawl:
-	@scripts/bench_crawl.sh $(ARGS)
+	@scripts/bench.sh crawl $(ARGS)
+
+bench-live:
+	@scripts/bench.sh live $(ARGS)
