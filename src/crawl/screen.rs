@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::lexicon::{Cue, Phrase};
-use crate::model::{State, digest};
+use crate::model::{State, digest, hash_route};
 use crate::page::{Observation, steady, without_numbers};
 
 /// A view with less text than this, and no collection or form, is empty.
@@ -154,12 +154,8 @@ pub(super) fn timeless(text: &str) -> u64 {
 
 fn path_of(url: &str) -> String {
     let route = |url: Url| {
-        let hash = url.fragment().filter(|fragment| crate::model::is_route_fragment(fragment));
-        format!(
-            "{}{}",
-            url.path().trim_end_matches('/'),
-            hash.and_then(|hash| hash.split('?').next()).unwrap_or_default()
-        )
+        let (hash, _) = hash_route(&url).unwrap_or_default();
+        format!("{}{hash}", url.path().trim_end_matches('/'))
     };
     Url::parse(url).map(route).unwrap_or_default()
 }

@@ -1,6 +1,6 @@
 //! The words by which a crawl judges a control before it uses it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -72,6 +72,12 @@ static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| {
     FILES.iter().filter_map(read).collect()
 });
 
+/// Every language's phrases, each with its cue.
+static PHRASES: LazyLock<HashSet<(Cue, &str)>> = LazyLock::new(|| {
+    let cues = LANGUAGES.iter().flat_map(|language| &language.cues);
+    cues.flat_map(|(cue, phrases)| phrases.iter().map(|phrase| (*cue, phrase.as_str()))).collect()
+});
+
 fn is_unspaced(c: char) -> bool {
     super::is_unspaced(c.encode_utf8(&mut [0; 4]))
 }
@@ -122,7 +128,7 @@ impl Phrase {
 
     /// Whether it is one of the cue's phrases and nothing else.
     pub fn is(&self, cue: Cue) -> bool {
-        Self::any(cue, |phrase, _| self.0 == phrase)
+        PHRASES.contains(&(cue, self.0.as_str()))
     }
 
     /// Whether it reads as a command whose verb is one of the cue's phrases.

@@ -3,7 +3,7 @@
 use url::Url;
 
 use super::{Cue, Phrase};
-use crate::model::Skip;
+use crate::model::{Skip, hash_route};
 
 /// A longer label is a title or a sentence, not a command.
 const LONGEST_COMMAND: usize = 5;
@@ -48,11 +48,12 @@ pub fn icon_risk(icon: &str) -> Option<Skip> {
 
 /// What a URL's path and query warn of.
 pub fn url_risk(url: &Url) -> Option<Skip> {
-    let route = url.fragment().filter(|fragment| crate::model::is_route_fragment(fragment));
+    let (route, route_query) = hash_route(url).unwrap_or_default();
     let segments: Vec<_> = url
         .path()
         .split('/')
-        .chain(route.unwrap_or_default().split(['/', '?']))
+        .chain(route.split('/'))
+        .chain(route_query.split(['/', '?']))
         .filter(|s| !s.is_empty())
         .collect();
     let name = |text: &str| {

@@ -38,8 +38,7 @@ impl Address {
         }
         let mut text = url.origin().ascii_serialization();
         push_route(&mut text, url.path(), url.query(), &noise);
-        if let Some(fragment) = url.fragment().filter(|f| is_route_fragment(f)) {
-            let (path, query) = fragment.split_once('?').unwrap_or((fragment, ""));
+        if let Some((path, query)) = hash_route(url) {
             let mut route = String::new();
             push_route(&mut route, path, Some(query), &noise);
             if !matches!(route.as_str(), "/" | "!") {
@@ -76,6 +75,12 @@ impl fmt::Display for Address {
 /// Whether a fragment selects a screen, as in `#/orders`, rather than a place on one.
 pub fn is_route_fragment(fragment: &str) -> bool {
     fragment.starts_with(['/', '!'])
+}
+
+/// The path and the query of a URL's hash route, as in `#/orders?page=2`.
+pub fn hash_route(url: &Url) -> Option<(&str, &str)> {
+    let route = url.fragment().filter(|fragment| is_route_fragment(fragment))?;
+    Some(route.split_once('?').unwrap_or((route, "")))
 }
 
 /// Removes the query parameters that `unwanted` picks by name and value, and leaves the others as

@@ -13,7 +13,7 @@ mod route;
 mod site;
 mod state;
 
-pub use address::{Address, drop_parameters, is_route_fragment, parse_typed_url};
+pub use address::{Address, drop_parameters, hash_route, is_route_fragment, parse_typed_url};
 pub use change::{Change, Probed};
 pub use content::{Collection, Item, is_formula};
 pub use control::{Control, ControlKind, Locator, Outcome, Skip, Target};

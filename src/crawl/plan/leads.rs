@@ -9,7 +9,7 @@ use super::place::Place;
 use super::{Entry, Fate, Planner, Promise, Tier, Verdict};
 use crate::crawl::job::{Job, Visit};
 use crate::lexicon::url_risk;
-use crate::model::{Address, Change, Control, Skip, Stop, Target, digest, is_route_fragment};
+use crate::model::{Address, Change, Control, Skip, Stop, Target, digest, hash_route};
 
 /// An address waits under at most this many families. It is folded only if all of them are.
 const MOST_FAMILIES: usize = 3;
@@ -167,7 +167,7 @@ impl Planner {
         {
             return Plan::Alias(*state);
         }
-        if lead.source.is_some() && !url.fragment().is_some_and(is_route_fragment) {
+        if lead.source.is_some() && hash_route(&url).is_none() {
             url.set_fragment(None);
         }
         let source = lead.source.map(|source| &self.states[source]);

@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use crate::model::{Address, digest};
+use crate::model::{Address, digest, hash_route};
 
 /// An address's path and query, with a hash route taken as more of both.
 #[derive(Clone, Default)]
@@ -16,8 +16,7 @@ pub(super) struct Place {
 impl Place {
     pub fn of(address: &Address) -> Self {
         let Ok(url) = Url::parse(address.as_str()) else { return Self::default() };
-        let fragment = url.fragment().unwrap_or_default();
-        let (route, route_query) = fragment.split_once('?').unwrap_or((fragment, ""));
+        let (route, route_query) = hash_route(&url).unwrap_or_default();
         let segments =
             url.path().split('/').chain(route.split('/')).filter(|segment| !segment.is_empty());
         let pairs = url.query_pairs().chain(url::form_urlencoded::parse(route_query.as_bytes()));

@@ -7,7 +7,7 @@ use url::Url;
 
 use super::Survey;
 use super::mask::{self, ANY};
-use crate::model::{State, StateId, is_route_fragment};
+use crate::model::{State, StateId, hash_route};
 
 /// Pages of one template whose paths differ in one segment are named apart up to this many.
 const FEW: usize = 8;
@@ -34,9 +34,7 @@ impl Place {
         let Some(host) = url.host_str() else {
             return Self { host: format!("{}:", url.scheme()), ..Self::default() };
         };
-        let route = url.fragment().filter(|fragment| is_route_fragment(fragment));
-        let (route, route_query) =
-            route.map_or(("", ""), |route| route.split_once('?').unwrap_or((route, "")));
+        let (route, route_query) = hash_route(&url).unwrap_or_default();
         let route = if route.len() > 1 { format!("#{route}") } else { String::new() };
         let segments = url.path().split('/').chain(route.split('/'));
         let pairs = url.query_pairs().chain(url::form_urlencoded::parse(route_query.as_bytes()));
