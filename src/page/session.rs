@@ -1,13 +1,21 @@
 //! What a browser remembers of a site: its cookies and web storage.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use crate::browser::Cookie;
+use crate::lexicon::pattern;
 
 /// Cookies with shorter values cannot be credentials.
 const SHORTEST_TOKEN: usize = 16;
+
+/// The names of credentials, which `sidebar` and `author` are not.
+static CREDENTIAL: LazyLock<Regex> = LazyLock::new(|| {
+    pattern("(?i)auth($|[^o]|ori[sz])|[cx]srf|jwt|login|sess|sid($|[^a-z])|token")
+});
 
 /// The state that every visit starts from. It holds credentials, so it has no `Debug`.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -49,9 +57,5 @@ impl Session {
 }
 
 fn is_preference(cookie: &Cookie) -> bool {
-    let name = cookie.name.to_ascii_lowercase();
-    let named = ["auth", "csrf", "jwt", "login", "sess", "sid", "token", "xsrf"]
-        .iter()
-        .any(|word| name.contains(word));
-    !named && (!cookie.http_only || cookie.value.len() < SHORTEST_TOKEN)
+    !CREDENTIAL.is_match(&cookie.name) && (!cookie.http_only || cookie.value.len() < SHORTEST_TOKEN)
 }

@@ -43,6 +43,15 @@ impl Waits {
 }
 
 impl Tab {
+    /// Keeps the page's timers that are too slow to be waited for from running at all. What they
+    /// bring, such as a carousel's next tip, would pass for the effect of whichever click came last.
+    pub async fn drop_slow_timers(&self) -> Result<(), BrowserError> {
+        match self.call("dropTimers", &(self.patience.render.as_millis() as u64)).await {
+            Err(BrowserError::Replaced) => Ok(()),
+            done => done,
+        }
+    }
+
     /// Waits a moment, and then until the page is still again, for what has yet to appear.
     pub async fn linger(&mut self) -> Result<(), BrowserError> {
         tokio::time::sleep(Duration::from_millis(100)).await;

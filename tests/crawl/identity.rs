@@ -97,3 +97,66 @@ fn endless_families_are_sampled_and_deep_pages_are_still_found() {
     checks.equal("why it stopped", crawl.report["stopped"].clone(), "frontier-exhausted");
     checks.equal("complete", crawl.report["complete"].clone(), true);
 }
+
+/// Each page draws its sidebar as the cookie says, and the button sets the cookie.
+fn with_sidebar(request: &Request) -> Option<Reply> {
+    let next = request.path.trim_start_matches('/').parse().map_or(1, |number: u32| number + 1);
+    let script = "fold.onclick = () => { document.cookie = 'sidebar=folded'; side.hidden = true };
+        side.hidden = document.cookie.includes('folded')";
+    let onward = if next < 3 {
+        format!("<button onclick=\"location = '/{next}'\">Onward</button>")
+    } else {
+        String::new()
+    };
+    let body = format!(
+        "<nav><button id=fold>Fold</button><p id=side>{}</nav>{onward}<script>{script}</script>",
+        link("/", "Contents")
+    );
+    Some(page(&format!("Chapter {next}"), body))
+}
+
+#[test]
+fn a_preference_that_a_click_set_does_not_reach_the_next_page() {
+    let (sandbox, server) = (Sandbox::new(), Server::new(with_sidebar));
+    let crawl = crawl(&sandbox, &server.url("/"), &["--workers", "1"]);
+    let states = crawl.graph["states"].as_array().unwrap();
+    assert_eq!(states.len(), 3, "{:?}", crawl.paths());
+    for state in states {
+        assert!(state["controls"].to_string().contains("Contents"), "{state}");
+    }
+}
+
+/// Buttons that bring up a tooltip and a toast, and icons under which a counter runs and a tooltip comes.
+const CHATTY: &str = r#"
+<p id=unread>7</p><label>Width <input value=3></label>
+<button onclick="say('<div role=tooltip>The path was copied</div>')">Path</button>
+<button onclick="say('<div class=toast style=position:fixed;bottom:0>The list is up to date</div>')">Check</button>
+<button onmouseenter="unread.textContent--"><i class="bi-tablet">&nbsp;</i></button>
+<button onmouseenter="say('<div role=tooltip>Phone view</div>')"><i class="bi-phone">&nbsp;</i></button>
+<script>function say(html) {
+  const box = document.body.appendChild(document.createElement("div"));
+  box.innerHTML = html;
+  box.addEventListener("click", () => box.remove());
+}</script>"#;
+
+#[test]
+fn passing_messages_make_no_state_and_name_no_button() {
+    let (sandbox, server) = (Sandbox::new(), Server::new(|_: &Request| Some(page("Desk", CHATTY))));
+    let crawl = crawl(&sandbox, &server.url("/"), &[]);
+    assert_eq!(column(&crawl.graph["states"], "title"), ["Desk"]);
+    let names = column(&crawl.graph["states"][0]["controls"], "text");
+    assert_eq!(names, ["Path", "Check", "tablet", "Phone view"]);
+}
+
+#[test]
+fn what_a_slow_timer_brings_is_no_effect_of_a_click() {
+    let body = "<button>Polish</button><p id=tip>Oil the hinges</p>
+        <script>document.body.onclick = () => {
+          const until = performance.now() + 3600;
+          while (performance.now() < until);
+        };
+        setInterval(() => tip.textContent = 'Sharpen the chisels before winter', 3500)</script>";
+    let (sandbox, server) =
+        (Sandbox::new(), Server::new(move |_: &Request| Some(page("Shed", body))));
+    assert_eq!(column(&crawl(&sandbox, &server.url("/"), &[]).graph["states"], "title"), ["Shed"]);
+}

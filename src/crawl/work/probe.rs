@@ -75,8 +75,12 @@ async fn use_control(
 ) -> Result<Result<Tried, Miss>, BrowserError> {
     let control = &attempt.control;
     let mut tooltip = None;
+    stage.accept_leftovers();
+    let said = Vec::from_iter(
+        stage.now.blocks.iter().filter(|block| block.live).map(|block| block.text.clone()),
+    );
     if control.unnamed && !attempt.may_hover && stage.act(control, Gesture::Hover).await?.is_ok() {
-        tooltip = take_tooltip(stage);
+        tooltip = take_tooltip(stage, &said);
         if let Some(risk) =
             forbidden(tooltip.as_deref().and_then(button_risk), false, &site.scope.reach)
         {
@@ -114,10 +118,14 @@ async fn use_control(
     Ok(Ok(Tried { tooltip, ..tried }))
 }
 
-/// The few words that pointing has brought up. They are no effect of the click that follows.
-fn take_tooltip(stage: &mut Stage<'_>) -> Option<String> {
+/// The few words that pointing has brought up. They are no effect of the click that follows. What
+/// was `said` before, what a field holds and a counter that moved meanwhile are not among them.
+fn take_tooltip(stage: &mut Stage<'_>, said: &[String]) -> Option<String> {
     let (level, now) = stage.views()?;
-    let new = level.all.new_in(now);
+    let mut new = level.all.new_in(now);
+    new.blocks.retain(|block| {
+        !block.typed && !said.contains(&block.text) && block.text.contains(char::is_alphabetic)
+    });
     match &new.blocks[..] {
         [block] if block.text.len() <= LONGEST_TOOLTIP && new.controls.len() <= 1 => {
             level.absorb(&new);

@@ -90,6 +90,16 @@ impl<'a> Stage<'a> {
         Some((self.levels.last_mut()?, &self.now))
     }
 
+    /// Takes what earlier clicks have left on the page for part of it, so that the next control does
+    /// not get the credit. Another tab's content is no such thing: its siblings may show the same.
+    pub fn accept_leftovers(&mut self) {
+        if matches!(self.undo, Some(Undo::Otherwise))
+            && let Some(level) = self.levels.last_mut()
+        {
+            level.all.add(&self.now);
+        }
+    }
+
     /// Makes the next [`Self::show`] start from a fresh page, and says whether the last one did not.
     pub fn reset(&mut self) -> bool {
         self.levels.clear();
@@ -114,6 +124,7 @@ impl<'a> Stage<'a> {
                 return Ok(false);
             };
             self.background = sort_blocked(&loaded.blocked, false).0;
+            self.tab.drop_slow_timers().await?;
             self.now = loaded.seen;
             self.add_level();
         }

@@ -123,7 +123,9 @@ function actsAsButton(node, inside) {
   }
   if (handStarts) return !el.querySelector(TYPED);
   const small = () => (node.size > 0 ? node.size <= 100 : el.offsetWidth <= 64 && el.offsetHeight <= 64);
-  return listens(el, CLICKS, "onClick") && small() && !el.querySelector(TYPED);
+  // A box that only holds a tooltip or a toast listens for the click that dismisses it.
+  const messages = () => findAll(node, (kid) => kid.live).reduce((size, kid) => size + kid.size, 0);
+  return listens(el, CLICKS, "onClick") && small() && !el.querySelector(TYPED) && !(node.size > 0 && messages() === node.size);
 }
 
 /**
@@ -253,7 +255,9 @@ function readControls(root, selectorOf, notes) {
   /** @type {Candidate[]} */
   const found = [];
   gatherCandidates(root, found);
-  const drawn = (/** @type {Candidate} */ { node }) => node.size > 0 || node.kids.length > 0 || node.el.getBoundingClientRect().width > 0;
+  // A picture has no size until it has come, and nothing waits for that.
+  const drawn = (/** @type {Candidate} */ { node }) =>
+    node.size > 0 || node.kids.length > 0 || node.el.getBoundingClientRect().width > 0 || Reflect.get(node.el, "complete") === false;
   const { kept: candidates, folded } = foldRepeats(found.filter(drawn));
   if (folded > 0) notes.push(`${folded} controls were left out as repeats or past the limit of ${MAX_CONTROLS}.`);
   return { candidates, folded, controls: candidates.map((candidate) => describeControl(candidate, selectorOf)) };

@@ -28,6 +28,7 @@ const PULSE = Symbol.for("pwg.pulse");
  * @property {Set<Document | ShadowRoot>} roots
  * @property {boolean} acting Whether pwg's input is being handled.
  * @property {"natural" | "now" | "never"} tooltips When delayed tooltips appear.
+ * @property {number} longest Timers with a longer delay than this, in ms, do not run.
  */
 
 /** @returns {Pulse} */
@@ -38,7 +39,7 @@ function sharedPulse() {
   } catch {
     // A frame from another origin keeps its own.
   }
-  return { changes: 0, reshapes: 0, waits: new Set(), ended: new Map(), roots: new Set(), acting: false, tooltips: "natural" };
+  return { changes: 0, reshapes: 0, waits: new Set(), ended: new Map(), roots: new Set(), acting: false, tooltips: "natural", longest: Infinity };
 }
 
 const pulse = sharedPulse();
@@ -124,7 +125,7 @@ function hookTimers() {
       fired.set(key, (fired.get(key) ?? 0) + 1);
       pending.get(id)?.();
       pending.delete(id);
-      return callback.apply(window, args);
+      return delay > pulse.longest ? undefined : callback.apply(window, args);
     };
     /** @type {number} */
     const id = Reflect.apply(original, self, [run, delay, ...rest]);
@@ -135,7 +136,9 @@ function hookTimers() {
   intercept(window, "setInterval", (original, self, args) => {
     // What a fast clock writes is missing until its first tick.
     const period = Number(args[1]) || 0;
-    const id = Reflect.apply(original, self, args);
+    const [callback, ...rest] = args;
+    const tick = (/** @type {unknown[]} */ ...given) => period > pulse.longest || callback.apply(window, given);
+    const id = Reflect.apply(original, self, typeof callback === "function" ? [tick, ...rest] : args);
     if (period <= 2 * SHORT_WAIT) native.setTimeout(beginWait("tick", Math.min(period, SHORT_WAIT)), period + 1);
     return id;
   });

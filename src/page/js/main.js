@@ -55,7 +55,7 @@ function start(storage, more) {
   installHooks();
   /** @type {Record<string, (argument: any) => unknown>} */
   const entries = {
-    ...{ observe, quiet, aim, beginAction, select, selectContents, readStorage, endVisit },
+    ...{ observe, quiet, aim, beginAction, dropTimers, select, selectContents, readStorage, endVisit },
     ...{ saveUrl, saveBlobs, within, shows, kindOfField, readPager },
     ...{ planFill, typingTarget, findChoice, leaveField, checkFill, takesFiles, readRemarks, outline },
     ...more,

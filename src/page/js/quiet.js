@@ -49,6 +49,11 @@ function beginAction() {
   pulse.acting = true;
 }
 
+/** @param {number} longest The longest delay, in ms, of a timer that is still to run. */
+function dropTimers(longest) {
+  pulse.longest = longest;
+}
+
 /**
  * Waits until the DOM is still and no timer or spinner promises more.
  * @param {{patience: number, idle: string[]}} options The longest wait, in ms, and the waits that

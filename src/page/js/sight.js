@@ -30,6 +30,7 @@ const FIELD_TAGS = new Set(["input", "select", "textarea"]);
 const LANDMARK_ROLES = new Set(["navigation", "banner", "contentinfo", "complementary", "menubar"]);
 const LANDMARK_NAME = /(^|\s)(\S*(side-?bar|nav-?bar|top-?bar|breadcrumbs?)|(\S*(site|main|top|global|app)[-_]*|\S+__)?(nav|header|footer))(\s|$)/i;
 const DIALOG_NAME = /(^|[\s_-])(modal|dialog|lightbox)([\s_-]|$)/i;
+const MESSAGE_NAME = /(^|[\s-])(tooltip|toasts?|snackbar|notifications?)(\s|$)/;
 const EDITOR = "textarea, [contenteditable=true]";
 const INTERACTIVE = "a[href], button, input, select, textarea, [role=menuitem], [role=button], [contenteditable]";
 
@@ -110,8 +111,8 @@ function readBox(node, style) {
   const { position, overflowY } = style;
   const floats = position === "fixed" || position === "absolute";
   if (!FIELD_TAGS.has(tag) && isTuckedAway(el, style, floats, overflowY !== "visible")) return false;
-  const tooltip = floats && /(^|[\s-])tooltip(\s|$)/.test(namesOf(el));
-  if ((tooltip || role === "tooltip") && !el.querySelector(INTERACTIVE)) node.live = true;
+  const message = floats && MESSAGE_NAME.test(namesOf(el));
+  if ((message || role === "tooltip") && !el.querySelector(INTERACTIVE)) node.live = true;
   node.floats = floats;
   node.scrolls = overflowY === "auto" || overflowY === "scroll";
   const declared = tag === "dialog" || role === "dialog" || role === "alertdialog";
