@@ -38,6 +38,8 @@ pub struct Meaning {
     pub name: &'static str,
     /// Whether only a question says it so: "lately" finds a history, and "history" no "lately".
     pub cue: bool,
+    /// Whether it begins its line, as the most usual.
+    pub first: bool,
 }
 
 #[derive(Default)]
@@ -49,6 +51,8 @@ pub struct Language {
     pub plurals: Vec<(&'static str, &'static str)>,
     pub stop: Vec<String>,
     pub filler: Vec<String>,
+    /// Words that show the one before them to be a verb.
+    pub articles: Vec<String>,
     pub verbs: Vec<Verb>,
     /// Words after which a question gives a value to enter, as "called" does.
     pub value: Vec<Vec<String>>,
@@ -96,6 +100,7 @@ impl Language {
                     language.plurals = rules.collect::<Option<_>>()?;
                 }
                 ("stop", _) => language.stop = words(value),
+                ("article", _) => language.articles = words(value),
                 ("filler", _) => language.filler = words(value),
                 (kind @ ("verb" | "hint"), intent) => {
                     let intent = serde_json::from_value(intent.into()).ok()?;
@@ -109,8 +114,13 @@ impl Language {
                 ("files", _) => language.files = value.split(' ').collect(),
                 ("same", name) => {
                     for (side, cue) in value.split('|').zip([false, true]) {
-                        let meaning = |phrase| Meaning { words: words(phrase), name, cue };
-                        language.meanings.extend(side.split(',').map(meaning));
+                        let meaning = |(at, phrase)| Meaning {
+                            words: words(phrase),
+                            name,
+                            cue,
+                            first: at == 0,
+                        };
+                        language.meanings.extend(side.split(',').enumerate().map(meaning));
                     }
                 }
                 _ => return None,

@@ -26,6 +26,20 @@ pub struct Sense {
     pub format: bool,
     /// Whether that is a kind of file.
     pub file: bool,
+    /// For a word that only questions use, what a site most likely says: the first of each line.
+    usual: Vec<&'static String>,
+}
+
+impl Sense {
+    /// Whether only a question says it so, as "German" does for a language.
+    pub fn is_cue(&self) -> bool {
+        !self.usual.is_empty()
+    }
+
+    /// Whether one of its synonyms is as likely as any to be what it means.
+    pub fn is_usually(&self, synonym: &str) -> bool {
+        !self.is_cue() || self.usual.iter().any(|usual| synonym.starts_with(*usual))
+    }
 }
 
 /// The words of a few languages. All at once would clash: one's article is another's noun.
@@ -174,6 +188,12 @@ impl Lexicon {
         marks.find(|mark| words.starts_with(mark)).map(Vec::len)
     }
 
+    /// Whether the second of some words is an article, so that the first must be a verb.
+    pub fn is_command(&self, words: &[String]) -> bool {
+        let mut articles = self.languages.iter().flat_map(|language| &language.articles);
+        words.len() > 2 && articles.any(|article| *article == words[1])
+    }
+
     /// The word that names the kind of a question's answer, as in "which weekday".
     pub fn asked_kind<'w>(&self, words: &'w [String]) -> Option<&'w String> {
         let marks = self.languages.iter().flat_map(|language| &language.question);
@@ -214,7 +234,10 @@ impl Lexicon {
             let mut names = self.languages.iter().flat_map(|language| names(language));
             names.any(|name| found.iter().any(|one| one.name == *name && (cues || !one.cue)))
         };
+        let is_cue = found.iter().all(|own| own.cue);
+        let usual = self.meanings().filter(|own| is_cue && own.first && alike(own));
         Sense {
+            usual: usual.flat_map(|own| &own.words).collect(),
             synonyms: self.meanings().filter(alike).map(|own| own.words.as_slice()).collect(),
             action: among(|language| &language.actions, true),
             format: among(|language| &language.formats, false),

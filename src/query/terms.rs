@@ -133,7 +133,10 @@ impl Term {
             if is_unspaced(&word) {
                 term.add(Fit::Part, all.filter(|own| own.contains(&word)));
             } else if (term.is_absent() && !lexicon.knows(&word)) || lexicon.has_compounds() {
-                term.add(Fit::Part, all.filter(|own| is_part(&word, own)));
+                // Where compounds are rare, the rest must be a word too: "category" holds no "gory".
+                let is_word =
+                    |rest| lexicon.has_compounds() || lexicon.knows(rest) || vocabulary.has(rest);
+                term.add(Fit::Part, all.filter(|own| rest_of(own, &word).is_some_and(is_word)));
             }
             let kin = vocabulary.like(&word, KIN).iter().copied();
             term.add(Fit::Part, kin.filter(|own| is_kin(&word, own)));
@@ -249,12 +252,10 @@ fn is_kin(a: &str, b: &str) -> bool {
             .all(|word| word.len() <= shared + 3 && word.chars().all(char::is_alphabetic))
 }
 
-/// Whether `word` begins or ends the longer `compound`.
-fn is_part(word: &str, compound: &str) -> bool {
-    word.len() >= 4
-        && compound.len() >= word.len() + 3
-        && (compound.starts_with(word) || compound.ends_with(word))
-        && word.chars().all(char::is_alphabetic)
+/// What is left of a longer `compound` that `word` begins or ends.
+fn rest_of<'c>(compound: &'c str, word: &str) -> Option<&'c str> {
+    let rest = compound.strip_prefix(word).or_else(|| compound.strip_suffix(word))?;
+    (word.len() >= 4 && rest.len() >= 3 && word.chars().all(char::is_alphabetic)).then_some(rest)
 }
 
 /// Whether `typed` is likely a slip for `word`. In a short word a changed letter makes another

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use regex::Regex;
 
 use super::goal::Goal;
-use crate::model::{Control, ControlId, ControlKind, Skip, State, StateId};
+use crate::model::{Address, Control, ControlId, ControlKind, Skip, State, StateId};
 use crate::query::routes::{Arrival, Routes, controls_of};
 use crate::store::{Graph, Parts, Resolved, Sayers, StoreError, query_file};
 
@@ -46,7 +46,7 @@ impl<'p> Candidate<'p> {
     pub fn place(&self) -> String {
         match (self.opens, self.url()) {
             (Some(state), _) => state.id.0.clone(),
-            (None, Some(url)) => url.to_owned(),
+            (None, Some(url)) => Address::parse(url).map_or(url.to_owned(), |at| at.to_string()),
             (None, None) => self.control.map(Control::id).unwrap_or_default().0,
         }
     }

@@ -18,6 +18,8 @@ pub struct Goal {
     pub intent: Option<Intent>,
     /// The verb as it was written.
     pub verb: Vec<String>,
+    /// Verbs of no intent that can stand for it.
+    pub like_verbs: Vec<&'static [String]>,
     pub terms: Vec<Term>,
     /// The term that is the verb, where that is an action with no intent, like "merge".
     pub action: Option<usize>,
@@ -60,6 +62,14 @@ impl Goal {
             term.filler |= sought || entered;
         }
 
+        // In "switch the editor to German", the value tells which setting is meant.
+        if let (Some(Intent::Edit), [rest @ .., last]) = (intent, terms.as_mut_slice()) {
+            let before = words.iter().rev().nth(last.word.split(' ').count());
+            if last.sense.is_cue() && before.is_some_and(|word| lexicon.is_stop(word)) {
+                rest.iter_mut().for_each(|term| term.filler = true);
+            }
+        }
+
         // To save something as a kind of file changes nothing.
         let saves =
             lexicon.verb(&verb).is_some_and(|verb| verb.weak && verb.intent == Intent::Edit);
@@ -69,7 +79,9 @@ impl Goal {
         let telling = || (0..terms.len()).filter(|&at| !terms[at].filler);
         let last = telling().next_back().filter(|_| !lexicon.is_english());
         let mut ends = telling().next().into_iter().chain(last);
-        let action = ends.find(|&at| intent.is_none() && terms[at].sense.action);
+        // A verb that the lexicon lacks shows by its place: "email a customer" is no customer's email.
+        let is_verb = |at: usize| lexicon.is_command(&all) && all.first() == Some(&terms[at].word);
+        let action = ends.find(|&at| intent.is_none() && (terms[at].sense.action || is_verb(at)));
         let phrase =
             words.iter().skip_while(|word| lexicon.is_stop(word) || lexicon.is_filler(word));
         let phrase = Vec::from_iter(phrase.take_while(|word| !lexicon.is_stop(word)));
@@ -81,6 +93,7 @@ impl Goal {
         let mut goal = Self {
             text,
             words: all,
+            like_verbs: lexicon.sense(&verb).synonyms,
             lexicon,
             intent,
             verb,

@@ -5,8 +5,8 @@ use regex::Regex;
 use super::gather::Candidate;
 use super::goal::Goal;
 use super::meaning::Meaning;
-use super::texts::{Hit, Place, Texts, narrows};
-use super::verb::{VerbFit, own_verb, plain_name, verb_fit};
+use super::texts::{Hit, Place, Texts, greatest, narrows};
+use super::verb::{VerbFit, own_verb, plain_name, stated, verb_fit};
 use crate::lexicon::Intent;
 use crate::model::{ControlKind, Form, Skip, State};
 use crate::query::rounded;
@@ -16,7 +16,7 @@ use crate::query::terms::{Fit, Term, weighted};
 const ENOUGH_WORDS: f64 = 0.66;
 
 /// A candidate that passes every test so narrowly is a guess.
-const ENOUGH_SCORE: f64 = 0.15;
+const ENOUGH_SCORE: f64 = 0.25;
 
 /// How well an answer must serve the verb.
 const ENOUGH_VERB: f64 = 0.55;
@@ -60,12 +60,22 @@ pub fn by_goal(
         hits[at].as_ref().map_or(if term.filler { ENOUGH_WORDS } else { 0.0 }, Hit::credit)
     });
     let mut strength = texts.value();
-    let mut precision = texts.precision(Place::Name).max(0.9 * texts.precision(Place::Title));
+    let in_name = texts.precision(Place::Name);
+    let of_field = if matches!(goal.intent, None | Some(Intent::Edit)) { 0.8 } else { 0.0 };
+    let mut precision = [(Place::Title, 0.9), (Place::Form, 0.8), (Place::Field, of_field)]
+        .into_iter()
+        .fold(in_name, |most, (place, worth)| most.max(worth * texts.precision(place)));
     if bare_name {
         precision = precision.max(0.8 * texts.precision(Place::Context)).max(0.8);
     }
 
-    let mut about = texts.is_about_goal(bare_name, named.is_some(), verb);
+    // "New release" makes a release, whatever its page is called.
+    let makes_other = named == Some(Intent::Create)
+        && goal.intent == named
+        && !bare_name
+        && in_name == 0.0
+        && texts.precision(Place::Hint) == 0.0;
+    let mut about = !makes_other && texts.is_about_goal(bare_name, named.is_some(), verb);
     if goal.is_bare() {
         if verb == 0.0 {
             return None;
@@ -83,12 +93,16 @@ pub fn by_goal(
     let has = |at: &usize| texts.names(&goal.terms[*at]);
     // The page "Bikes" is named for the object of "clean a bike", and says nothing of the rest.
     let says_what = |at: &usize| hits[*at].as_ref().is_some_and(|hit| hit.fit == Fit::Synonym);
-    let serves = goal.action.is_some()
+    let serves = goal.action.is_some_and(|at| goal.terms[at].sense.action)
         || (goal.intent.is_some_and(|intent| intent != Intent::View) && verb > 0.9)
         || goal.object.iter().all(says_what);
     let named_for_object = serves && !goal.object.is_empty() && goal.object.iter().all(has);
     let enough = if named_for_object { ENOUGH_WITH_OBJECT } else { ENOUGH_WORDS };
     let mut confident = about && coverage >= enough;
+    // Nothing is known of another site but the link's name, so that must say it all.
+    let is_external =
+        candidate.control.is_some_and(|one| one.outcome.skipped == Some(Skip::External));
+    let is_known = !is_external || (coverage >= 0.9 && in_name >= 0.5);
     let mut relevance = strength * coverage.sqrt() * (0.7 + 0.3 * precision);
     let mut why =
         Vec::from_iter(verb_why.map(str::to_owned).into_iter().chain(reasons(goal, &hits)));
@@ -112,10 +126,15 @@ pub fn by_goal(
         return None;
     }
 
-    let same_verb = !goal.verb.is_empty() && name.starts_with(&goal.verb);
-    let in_name = bare_name || texts.precision(Place::Name) > 0.0;
+    // To "open repairs" is to see the page "Repairs" sooner than "Open repairs".
+    let same_verb = match goal.intent {
+        Some(Intent::View) => named.is_none(),
+        _ => !goal.verb.is_empty() && name.starts_with(&goal.verb),
+    };
+
     let score = relevance
-        * if in_name { 1.0 } else { 0.95 }
+        * if bare_name || in_name > 0.0 { 1.0 } else { 0.95 }
+        * aim(goal, &name, &hits)
         * (0.15 + 0.85 * verb)
         * trust(goal, candidate)
         * if same_verb { 1.0 } else { 0.98 }
@@ -124,7 +143,11 @@ pub fn by_goal(
         * nearness(candidate, relevance);
     Some(Judgement {
         score: rounded(score),
-        confident: confident && complete && verb >= ENOUGH_VERB && score >= ENOUGH_SCORE,
+        confident: confident
+            && complete
+            && is_known
+            && verb >= ENOUGH_VERB
+            && score >= ENOUGH_SCORE,
         why,
         form: candidate.opens.and_then(|state| meant_form(Some(goal), state)),
     })
@@ -142,6 +165,21 @@ pub fn by_pattern(pattern: &Regex, candidate: &Candidate<'_>) -> Option<Judgemen
         why: vec!["its name matches the pattern".to_owned()],
         form,
     })
+}
+
+/// What is left of a score when the goal's words are there, but not in their parts.
+fn aim(goal: &Goal, name: &[String], hits: &[Option<Hit<'_>>]) -> f64 {
+    let in_name = |at: &usize| !goal.terms[*at].filler && goal.terms[*at].best(name).is_some();
+    // "The crew of Tern" is not the link "Tern".
+    let names_owner = !goal.object.is_empty()
+        && goal.action.is_none()
+        && !goal.object.iter().any(in_name)
+        && (0..hits.len()).any(|at| in_name(&at) && !goal.requires(at));
+    // "A boat class" is a class, and a field of that name makes none.
+    let head = goal.object.last().filter(|_| goal.lexicon.is_english());
+    let only_asks = goal.intent == Some(Intent::Create)
+        && head.and_then(|&at| hits[at].as_ref()).is_some_and(|hit| hit.place == Place::Field);
+    (if names_owner { 0.8 } else { 1.0 }) * if only_asks { 0.75 } else { 1.0 }
 }
 
 /// What is left of a score at a distance. The looser the fit, the more the nearness counts: a
@@ -164,6 +202,7 @@ fn trust(goal: &Goal, candidate: &Candidate<'_>) -> f64 {
     let factors = [
         (fills && candidate.opens.is_some_and(|state| state.main_form().is_none()), 0.95),
         (control.inline, 0.9),
+        (!control.name.contains(char::is_alphabetic), 0.85),
         (unseen, 0.97),
         (unseen && candidate.url().is_none() && control.outcome.sends.is_empty() && untried, 0.75),
         (candidate.opens.is_some_and(|state| state.url == candidate.host.url), 0.98),
@@ -178,12 +217,22 @@ fn trust(goal: &Goal, candidate: &Candidate<'_>) -> f64 {
     factors.into_iter().filter(|(applies, _)| *applies).map(|(_, factor)| factor).product()
 }
 
-/// The form that holds most of the goal. A side form counts only if the goal is to search.
+/// The form that holds most of the goal, and whose button does as it asks. A side form counts only
+/// if the goal is to search.
 fn meant_form(goal: Option<&Goal>, state: &State) -> Option<usize> {
     let searching = goal.is_some_and(|goal| goal.intent == Some(Intent::Search));
-    let value = |form: &Form| goal.map_or(0.0, |goal| Texts::of_form(goal, form).value());
+    let value = |(_, form): &(usize, &Form)| {
+        let Some(goal) = goal else { return 0.0 };
+        let does = Vec::from_iter(form.submit_buttons.iter().map(|button| stated(goal, button)));
+        let by_button = match does.as_slice() {
+            _ if goal.intent.is_some() && does.contains(&goal.intent) => 0.1,
+            [Some(Intent::Delete)] => -0.3,
+            _ => 0.0,
+        };
+        Texts::of_form(goal, form).value() + by_button
+    };
     let forms = state.forms.iter().enumerate().filter(|(_, form)| searching || !form.secondary);
-    forms.map(|(at, form)| (at, value(form))).min_by(|a, b| b.1.total_cmp(&a.1)).map(|(at, _)| at)
+    greatest(forms, value).map(|(at, _)| at)
 }
 
 fn reasons(goal: &Goal, hits: &[Option<Hit<'_>>]) -> Vec<String> {

@@ -1,8 +1,8 @@
 //! `howto`: the route to the control that does something.
 //!
 //! [`goal`] reads the question, [`gather`] takes a bounded set of candidates from the indexes,
-//! [`judge`] scores each alone, and this module chooses among them. Where words alone are not
-//! sure, [`meaning`] asks the sentence encoder, and the same steps run again.
+//! [`judge`] scores each alone, and this module chooses among them. Where words alone find no
+//! answer, [`meaning`] asks the sentence encoder, and the same steps run again.
 
 mod answer;
 mod commands;
@@ -33,9 +33,6 @@ use crate::store::{Graph, Sayers, StoreError};
 
 /// How many near misses are listed.
 const NEAREST: usize = 5;
-
-/// An answer by words that scores this much stands without asking the encoder.
-const SURE: f64 = 0.45;
 
 /// The best answer must score this share of the best near miss, or it is only another of them.
 const STANDS_OUT: f64 = 0.9;
@@ -119,7 +116,7 @@ pub fn howto(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
     let (pool, wider);
     pool = Pool::gather(graph, &routes, goal.as_ref(), pattern.as_ref(), &Sayers::default())?;
     let mut judged = judge_all(&pool, goal.as_ref(), pattern.as_ref(), None);
-    let sure = judged.iter().any(|(_, found)| found.confident && found.score >= SURE);
+    let sure = has_answer(&judged, pattern.is_some());
     if let Some(goal) = goal.as_mut().filter(|_| !sure) {
         match Meaning::read(graph, goal) {
             Ok(None) => {}
@@ -176,17 +173,22 @@ fn judge_all<'p>(
 }
 
 /// What a pattern matches is always an answer.
+fn has_answer(all: &[Judged<'_>], by_pattern: bool) -> bool {
+    let best = |confident| {
+        let some = all.iter().filter(|one| one.1.confident == confident);
+        some.map(|one| one.1.score).reduce(f64::max)
+    };
+    best(true).is_some_and(|sure| by_pattern || sure >= STANDS_OUT * best(false).unwrap_or(0.0))
+}
+
 fn answers_and_misses(
-    all: Vec<Judged<'_>>,
+    mut all: Vec<Judged<'_>>,
     by_pattern: bool,
 ) -> (Vec<Judged<'_>>, Vec<Judged<'_>>) {
-    let (mut sure, mut near): (Vec<_>, Vec<_>) = all.into_iter().partition(|one| one.1.confident);
-    let best = |some: &[Judged<'_>]| some.iter().map(|one| one.1.score).fold(0.0, f64::max);
-    if !by_pattern && best(&sure) < STANDS_OUT * best(&near) {
-        sure.iter_mut().for_each(|one| one.1.confident = false);
-        near.append(&mut sure);
+    if !has_answer(&all, by_pattern) {
+        all.iter_mut().for_each(|one| one.1.confident = false);
     }
-    (sure, near)
+    all.into_iter().partition(|one| one.1.confident)
 }
 
 fn checked(params: &HowToParams) -> Result<(Option<&str>, Option<Regex>), String> {

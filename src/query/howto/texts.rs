@@ -12,12 +12,16 @@ use crate::query::terms::{Fit, Term, weighted};
 /// A text of more words than this is less about each of them.
 const PROSE: usize = 9;
 
+/// A form of more fields than this is about many things, and only one field counts.
+const LONG_FORM: usize = 12;
+
 /// Where a candidate can hold a word.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Place {
     Name,
     Hint,
     Title,
+    Form,
     Context,
     Url,
     Button,
@@ -34,6 +38,7 @@ impl Place {
             Self::Name => (1.0, "its name"),
             Self::Title => (0.9, "the title of what it opens"),
             Self::Hint => (0.8, "its tooltip"),
+            Self::Form => (0.78, "the title of its form"),
             Self::Context => (0.78, "its row or section"),
             Self::Url => (0.74, "the URL that it leads to"),
             Self::Button => (0.88, "the button of its form"),
@@ -49,15 +54,22 @@ impl Place {
 pub struct Texts<'g> {
     goal: &'g Goal,
     all: Vec<(Place, Vec<String>)>,
+    /// Whether its name says what the goal does or wants, so that its page may say to what.
+    is_tool: bool,
 }
 
 impl<'g> Texts<'g> {
     pub fn of(goal: &'g Goal, candidate: &Candidate<'_>) -> Self {
-        let mut texts = Self { goal, all: Vec::new() };
+        let mut texts = Self { goal, all: Vec::new(), is_tool: false };
         if let Some(control) = candidate.control {
             texts.add(Place::Name, [plain_name(&control.name)]);
             texts.add(Place::Hint, &control.hint);
-            texts.add(Place::Context, &control.context);
+            let verb = own_verb(goal, &goal.lexicon.words(&control.name)).map(|verb| verb.intent);
+            texts.is_tool = texts.holds(Place::Name) || (verb.is_some() && verb == goal.intent);
+            // What stands around a link to its own page is the page's neighbours.
+            if candidate.opens.is_none_or(|state| state.id != candidate.host.id) {
+                texts.add(Place::Context, &control.context);
+            }
             texts.add(Place::Url, narrows(control, &candidate.host.url));
             if control.kind == ControlKind::Download
                 || control.outcome.skipped == Some(Skip::Download)
@@ -86,16 +98,11 @@ impl<'g> Texts<'g> {
             texts.add(Place::Title, state.headings.first());
             // Words strewn over the headings of a long page say nothing, so only one heading counts.
             let headings = state.headings.iter().skip(1).map(|text| goal.lexicon.words(text));
-            let held = |words: &[String]| {
-                weighted(&goal.terms, |_, term| f64::from(term.best(words).is_some()))
-            };
-            let best =
-                headings.map(|words| (held(&words), words)).min_by(|a, b| b.0.total_cmp(&a.0));
-            texts.all.extend(best.map(|(_, words)| (Place::Heading, words)));
+            let heading = greatest(headings, |words| texts.share_in(words));
+            texts.all.extend(heading.map(|words| (Place::Heading, words)));
             // Likewise only one form.
             let forms = state.forms.iter().map(|form| Self::of_form(goal, form));
-            let best = forms.map(|form| (form.value(), form)).min_by(|a, b| b.0.total_cmp(&a.0));
-            texts.all.extend(best.into_iter().flat_map(|(_, form)| form.all));
+            texts.all.extend(greatest(forms, Self::value).into_iter().flat_map(|form| form.all));
         }
         texts
     }
@@ -109,6 +116,10 @@ impl<'g> Texts<'g> {
             || (!control.navigation && (bare || control.kind == ControlKind::Download))
     }
 
+    fn share_in(&self, words: &[String]) -> f64 {
+        weighted(&self.goal.terms, |_, term| f64::from(term.best(words).is_some()))
+    }
+
     /// How much of the goal the texts hold, and how well.
     pub fn value(&self) -> f64 {
         let hits = self.hits();
@@ -116,7 +127,7 @@ impl<'g> Texts<'g> {
     }
 
     pub fn of_form(goal: &'g Goal, form: &Form) -> Self {
-        let mut texts = Self { goal, all: Vec::new() };
+        let mut texts = Self { goal, all: Vec::new(), is_tool: false };
         texts.add_form(form);
         texts
     }
@@ -129,13 +140,29 @@ impl<'g> Texts<'g> {
     fn add_form(&mut self, form: &Form) {
         let [title, button, field] = match form.secondary {
             true => [Place::Aside, Place::Field, Place::Aside],
-            false => [Place::Title, Place::Button, Place::Field],
+            false => [Place::Form, Place::Button, Place::Field],
         };
         self.add(title, [&form.title]);
         self.add(button, &form.submit_buttons);
-        for one in &form.fields {
-            self.add(field, [&one.label, &one.placeholder]);
-            self.add(Place::Aside, one.options.iter().flatten());
+        let fields = form.fields.iter().map(|one| {
+            let mut texts = Self { all: Vec::new(), ..*self };
+            texts.add(field, [&one.label, &one.placeholder]);
+            texts.add(Place::Aside, one.options.iter().flatten());
+            texts
+        });
+        let fields: Vec<_> = match form.fields.len() > LONG_FORM {
+            true => greatest(fields, Self::value).into_iter().collect(),
+            false => fields.collect(),
+        };
+        self.all.extend(fields.into_iter().flat_map(|field| field.all));
+    }
+
+    fn worth(&self, place: Place) -> f64 {
+        match place {
+            Place::Page if self.is_tool => 0.78,
+            // A setting is changed where its field is.
+            Place::Field if self.goal.intent == Some(Intent::Edit) => 0.8,
+            _ => place.describe().0,
         }
     }
 
@@ -145,8 +172,12 @@ impl<'g> Texts<'g> {
             let all = self.all.iter().filter_map(|(place, words)| {
                 let (fit, word) = term.best(words)?;
                 let focus = if words.len() > PROSE { 0.85 } else { 1.0 };
+                let is_loose = fit == Fit::Synonym && !term.sense.is_usually(word);
                 Some(Hit {
-                    value: fit.value() * place.describe().0 * focus,
+                    value: fit.value()
+                        * self.worth(*place)
+                        * focus
+                        * if is_loose { 0.93 } else { 1.0 },
                     place: *place,
                     fit,
                     word,
@@ -159,8 +190,8 @@ impl<'g> Texts<'g> {
 
     /// Whether a term is in what the candidate itself is called, or in its form's button.
     pub fn names(&self, term: &Term) -> bool {
-        use Place::{Button, Hint, Name, Title, Url};
-        let own = |place| matches!(place, Name | Hint | Title | Button | Url);
+        use Place::{Button, Form, Hint, Name, Title, Url};
+        let own = |place| matches!(place, Name | Hint | Title | Form | Button | Url);
         self.all.iter().any(|(place, words)| {
             own(*place) && (words.len() <= PROSE || *place == Name) && term.best(words).is_some()
         })
@@ -204,6 +235,7 @@ impl<'g> Texts<'g> {
             (Place::Name, true),
             (Place::Hint, true),
             (Place::Title, true),
+            (Place::Form, true),
             (Place::Url, !makes || bare_name || !has_verb),
             (Place::Button, true),
             (Place::Field, !makes),
@@ -223,6 +255,11 @@ impl<'g> Texts<'g> {
             .iter()
             .any(|(own, words)| *own == place && terms().any(|term| term.best(words).is_some()))
     }
+}
+
+/// The first of the items that have the highest value.
+pub fn greatest<T>(items: impl Iterator<Item = T>, value: impl Fn(&T) -> f64) -> Option<T> {
+    items.map(|item| (value(&item), item)).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, item)| item)
 }
 
 /// "sort" or "filter", for a link to its own page with one parameter more.

@@ -36,7 +36,7 @@ pub fn own_verb(goal: &Goal, name: &[String]) -> Option<FoundVerb> {
 }
 
 /// The intent of a title or a button that begins or ends with its verb.
-fn stated(goal: &Goal, text: &str) -> Option<Intent> {
+pub fn stated(goal: &Goal, text: &str) -> Option<Intent> {
     let words = goal.lexicon.words(text);
     let verb = goal.lexicon.verb(&words)?;
     (verb.at.start == 0 || verb.at.end == words.len()).then_some(verb.intent)
@@ -68,6 +68,20 @@ fn in_url(goal: &Goal, url: &str) -> Option<Intent> {
     goal.lexicon.verb(&route[route.len().saturating_sub(2)..]).map(|verb| verb.intent)
 }
 
+/// Whether a name begins with a verb that can stand for the goal's, as "invite" can for "add".
+fn has_like_verb(goal: &Goal, name: &str) -> bool {
+    let words = goal.lexicon.words(plain_name(name));
+    goal.like_verbs.iter().any(|verb| words.starts_with(verb))
+}
+
+/// Whether a name is a command like "Suspend a member", whose verb the goal does not have.
+fn is_other_command(goal: &Goal, name: &str) -> bool {
+    let words = goal.lexicon.words(plain_name(name));
+    goal.lexicon.is_command(&words)
+        && goal.lexicon.sense(&words[..1]).action
+        && goal.terms.iter().all(|term| term.best(&words[..1]).is_none())
+}
+
 fn has_field(forms: &[Form], kind: &str) -> bool {
     forms.iter().flat_map(|form| &form.fields).any(|field| field.kind == kind)
 }
@@ -85,12 +99,20 @@ pub fn verb_fit(goal: &Goal, candidate: &Candidate<'_>, named: Option<Intent>) -
     };
     let does = by_kind.or(named).filter(|&intent| intent != Intent::View);
     let Some(wanted) = goal.intent.filter(|&intent| intent != Intent::View) else {
+        let acts =
+            does.is_none() && control.is_some_and(|control| is_other_command(goal, &control.name));
+        if acts && goal.intent.is_some() {
+            return VerbFit(0.4, Some("it does something else"));
+        }
         return passive_fit(goal, does, &purposes);
     };
     let forms = candidate.opens.map_or(&[][..], |state| &state.forms);
     let says = |text: Option<&String>| text.is_some_and(|text| stated(goal, text) == Some(wanted));
-    let searches = |form: &Form| form.submit_buttons.iter().any(|button| says(Some(button)));
-    let edits = |form: &Form| !form.secondary && !form.fields.is_empty();
+    let sends = |form: &Form| form.submit_buttons.iter().any(|button| says(Some(button)));
+    let edits = |form: &Form| {
+        let only_shows = named == Some(Intent::View) || form.method.as_deref() == Some("GET");
+        !(form.secondary || form.fields.is_empty() || only_shows)
+    };
     let (fit, why) = match (wanted, does) {
         _ if named == Some(wanted) => (1.0, "its name has the verb"),
         _ if by_kind == Some(wanted) => (0.97, "it transfers a file"),
@@ -100,6 +122,15 @@ pub fn verb_fit(goal: &Goal, candidate: &Candidate<'_>, named: Option<Intent>) -
         (Intent::Create, Some(Intent::Upload | Intent::SignUp))
         | (Intent::SignUp, Some(Intent::Create)) => {
             (if goal.is_bare() { 0.3 } else { 0.75 }, "its name has a like verb")
+        }
+        (_, None) if control.is_some_and(|control| has_like_verb(goal, &control.name)) => {
+            (0.85, "its name has a like verb")
+        }
+        // "Edit profile" may well hold the form that deletes it.
+        (Intent::Delete, Some(Intent::Edit))
+            if forms.iter().any(sends) && purposes.contains(&wanted) =>
+        {
+            (0.6, "a form there has the verb")
         }
         (_, Some(_)) => (0.0, "it does something else"),
         _ if says(control.and_then(|control| control.hint.as_ref())) => {
@@ -112,7 +143,7 @@ pub fn verb_fit(goal: &Goal, candidate: &Candidate<'_>, named: Option<Intent>) -
         (Intent::Edit, _) if forms.iter().any(edits) && !purposes.contains(&Intent::Create) => {
             (0.8, "it opens a form")
         }
-        (Intent::Search, _) if has_field(forms, "search") || forms.iter().any(searches) => {
+        (Intent::Search, _) if has_field(forms, "search") || forms.iter().any(sends) => {
             (0.8, "the screen has a search box")
         }
         (Intent::Create | Intent::Download | Intent::Upload, _)

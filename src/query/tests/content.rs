@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::club;
-use crate::model::State;
+use crate::model::{State, StateId};
 use crate::query::{FindParams, Found, find_content, list_content};
 use crate::store::Graph;
 use crate::store::samples::*;
@@ -45,6 +45,20 @@ fn collections_are_listed_with_their_first_item() {
         (views.len(), views[0].collections[0].sample.as_str()),
         (1, "Petrel Zoë Marsh 1987")
     );
+}
+
+#[test]
+fn a_panel_that_only_repeats_its_page_is_left_out() {
+    let saying = |id: &str, text: &str| State {
+        id: StateId(id.into()),
+        within: (id != "/").then(|| StateId("/".into())),
+        text: strings(&[text]),
+        ..page("/", id, Vec::new())
+    };
+    let states =
+        [saying("/", "Tide tables"), saying("a", "Tide tables"), saying("b", "Tide gates")];
+    let views = find(&in_memory(states.map(visit)), "tide").views;
+    assert_eq!(Vec::from_iter(views.iter().map(|view| &view.view_title)), ["/", "b"]);
 }
 
 proptest! {

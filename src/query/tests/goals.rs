@@ -1,7 +1,7 @@
 //! Which control answers a goal, and when none does.
 
 use super::{club, with_form, within};
-use crate::model::State;
+use crate::model::{Control, Form, State};
 use crate::query::{HowTo, HowToParams, HowToStatus, howto, list_forms};
 use crate::store::Graph;
 use crate::store::samples::*;
@@ -199,11 +199,68 @@ fn a_link_that_answered_with_a_file_is_a_download() {
 
 #[test]
 fn a_tool_in_the_navigation_belongs_to_the_page_that_its_url_names() {
-    let tool = |name, path| crate::model::Control { navigation: true, ..link(name, path) };
+    let tool = |name, path| Control { navigation: true, ..link(name, path) };
     let tools = vec![tool("Edit", "/p/7?mode=source"), tool("Delete", "/account/close")];
     let graph = in_memory(
         [page("/", "", vec![link("Knots", "/p/7")]), page("/p/7", "Knots", tools)].map(visit),
     );
     assert_eq!(answer(&graph, "edit knots"), Some(("/p/7?mode=source".to_owned(), 2)));
     assert_eq!(answer(&graph, "delete knots"), None);
+}
+
+/// The answers of a site whose start page links to each of these pages by its title.
+fn assert_answers(pages: Vec<State>, more: Vec<Control>, cases: &[(&str, Option<&str>)]) {
+    let links = pages.iter().map(|one| link(&one.title, &one.id.0)).chain(more);
+    let graph = in_memory([page("/", "", links.collect())].into_iter().chain(pages).map(visit));
+    for (goal, path) in cases {
+        assert_eq!(answer(&graph, goal).map(|found| found.0).as_deref(), *path, "{goal}");
+    }
+}
+
+#[test]
+fn words_count_by_the_part_that_they_play() {
+    let tools = vec![link("Invite skipper", "/i")];
+    let forms = vec![Form { method: Some("GET".into()), ..form(&["Depth"]) }];
+    let filter = State { forms, ..page("/moorings", "Moorings", Vec::new()) };
+    let pages = vec![
+        page("/tern", "Tern", tools),
+        with_form(page("/members/1", "Member", Vec::new()), &["Email"]),
+        with_form(page("/prefs", "Preferences", Vec::new()), &["Language"]),
+        page("/guests/ban", "Suspend a guest", Vec::new()),
+        page("/catalogue", "Catalogue", Vec::new()),
+        filter,
+    ];
+    let away = Control { href: Some("http://other.test/tides/x".into()), ..button("Almanac") };
+    let cases = [
+        ("add a skipper", Some("/i")),
+        ("switch the planner to German", Some("/prefs")),
+        ("email a member", None),
+        ("list guests", None),
+        ("edit a mooring", None),
+        ("view the logue", None),
+        ("view tides", None),
+        ("view the almanac", Some("http://other.test/tides/x")),
+    ];
+    assert_answers(pages, vec![skipped(away, crate::model::Skip::External)], &cases);
+}
+
+#[test]
+fn words_strewn_over_a_long_form_say_nothing() {
+    let mut labels = vec!["Harbour dues", "Night watch"];
+    labels.extend(["Other"; 12]);
+    let pages = vec![with_form(page("/setup", "Setup", Vec::new()), &labels)];
+    let cases = [("change the harbour dues", Some("/setup")), ("change the harbour watch", None)];
+    assert_answers(pages, Vec::new(), &cases);
+}
+
+#[test]
+fn a_form_that_only_removes_is_meant_only_by_a_goal_to_remove() {
+    let sent_by = |button, label| Form { submit_buttons: strings(&[button]), ..form(&[label]) };
+    let forms = vec![sent_by("Remove", "Row"), sent_by("Add", "Subject")];
+    let rights = State { forms, ..page("/rights", "Permissions", Vec::new()) };
+    let graph = in_memory([page("/", "", vec![link("Permissions", "/rights")]), rights].map(visit));
+    for (goal, label) in [("permissions", "Subject"), ("remove a permission", "Row")] {
+        let form = ask(&graph, goal).results.remove(0).form.unwrap();
+        assert_eq!(form.fields[0].label, label, "{goal}");
+    }
 }
