@@ -24,6 +24,8 @@ serve_app() {
 
   # Seed over a Unix socket, so that the port opens only once the data is there.
   sed -i "s|^HTTP_ADDR.*|PROTOCOL = http+unix\nHTTP_ADDR = $PWD/run/seed.sock|" run/custom/conf/app.ini
+  # Queues work at once, or the feed would hold other events, in another order, on each start.
+  printf '[queue]\nTYPE = immediate\n' >>run/custom/conf/app.ini
   "${gitea[@]}" web >run/seed.log 2>&1 &
   seeder=$!
   trap 'kill $seeder' EXIT
@@ -31,7 +33,12 @@ serve_app() {
   kill $seeder
   wait $seeder || true
   trap - EXIT
-  sed -i "/^PROTOCOL/d; s|^HTTP_ADDR.*|HTTP_ADDR = 127.0.0.1\nHTTP_PORT = $port\nROOT_URL = http://127.0.0.1:$port/|" \
+  # Lists go by the second, and which rows share one is chance.
+  for table in action issue user; do
+    sqlite3 run/data/gitea.db "UPDATE $table SET created_unix = $(date +%s) - 100 + id"
+  done
+  sqlite3 run/data/gitea.db 'UPDATE issue SET updated_unix = created_unix; UPDATE user SET updated_unix = created_unix'
+  sed -i "/^PROTOCOL/d; /^\[queue]/,\$d; s|^HTTP_ADDR.*|HTTP_ADDR = 127.0.0.1\nHTTP_PORT = $port\nROOT_URL = http://127.0.0.1:$port/|" \
     run/custom/conf/app.ini
   exec "${gitea[@]}" web
 }

@@ -20,6 +20,9 @@ static RUNS: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"#([\s.,:/+-]*#)*( ?(?i:[ap]\.m\.|[ap]m\b))?"));
 static UUIDS: LazyLock<Regex> =
     LazyLock::new(|| pattern("(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"));
+static SIGNATURES: LazyLock<Regex> = LazyLock::new(|| {
+    pattern("(?i)(tok|token|signature|hash|nonce|hmac|checksum|(^|[_-])(sig|salt))$")
+});
 
 /// A label with `#` for each number, token, date and age.
 pub fn label(text: &str) -> String {
@@ -39,11 +42,17 @@ pub fn label(text: &str) -> String {
     }
 }
 
-/// A segment of a path or a value of a query, or [`ANY`] if it is drawn at random or read off a clock.
+/// A segment of a path, or [`ANY`] if it is drawn at random or read off a clock.
 pub fn part(text: &str) -> &str {
     let is_date = text.len() >= 10 && text.bytes().filter(u8::is_ascii_digit).count() >= 8;
     let random = WORDS.find_iter(text).any(|word| is_token(word.as_str()));
     if is_date || random { ANY } else { text }
+}
+
+/// The value of a parameter, or [`ANY`] if it varies or its name says that it signs the URL.
+pub fn value<'v>(name: &str, text: &'v str) -> &'v str {
+    let is_short_hash = text.len() == 6 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    if is_short_hash || SIGNATURES.is_match(name) { ANY } else { part(text) }
 }
 
 /// Short hashes have seven characters. A long token may by chance have no digit.
@@ -74,5 +83,7 @@ mod tests {
         }
         assert_eq!(label("May I  help?"), "May I help?");
         assert_eq!(["2WQU0nQ6mzzOJ7FAfpdQVA", "2026-12-25", "v1"].map(part), [ANY, ANY, "v1"]);
+        let pairs = [("tok", "x"), ("v", "1b7dc7"), ("url_sig", "Zq"), ("tab", "design")];
+        assert_eq!(pairs.map(|(name, text)| value(name, text)), [ANY, ANY, ANY, "design"]);
     }
 }

@@ -7,6 +7,8 @@
 mod change;
 mod compare;
 mod forms;
+mod golden;
+mod layout;
 mod mask;
 mod outline;
 mod places;
@@ -21,7 +23,8 @@ use serde::Serialize;
 
 pub use change::Difference;
 pub use compare::compare;
-pub use outline::{GoalRoute, GoldenError, Outline};
+pub use golden::GoldenError;
+pub use outline::{GoalRoute, Outline};
 pub use places::Grain;
 pub use survey::{End, Survey};
 

@@ -1,6 +1,6 @@
 //! Naming pages by a pattern of their URL, which unlike their ids is the same on every crawl.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fmt;
 
 use url::Url;
@@ -11,6 +11,9 @@ use crate::model::{State, StateId, hash_route};
 
 /// Pages of one template whose paths differ in one segment are named apart up to this many.
 const FEW: usize = 8;
+
+/// A query with more parameters than this holds the settings of a view.
+const SHORT_QUERY: usize = 3;
 
 /// What a screen of an outline stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +45,9 @@ impl Place {
         Self {
             host: if is_own { String::new() } else { format!("//{host}") },
             path: segments.filter(|part| !part.is_empty()).map(|s| mask::part(s).into()).collect(),
-            query: pairs.map(|(key, value)| (key.into(), mask::part(&value).into())).collect(),
+            query: pairs
+                .map(|(key, value)| (key.to_string(), mask::value(&key, &value).replace(' ', "+")))
+                .collect(),
         }
     }
 
@@ -91,7 +96,9 @@ impl<'s> Places<'s> {
             templates.entry(&page.template).or_default().push((&page.id, survey.place(&page.url)));
         }
         if grain == Grain::Template {
-            templates.values_mut().for_each(|pages| generalise(pages));
+            templates.values_mut().for_each(|pages| generalise_paths(pages));
+            let usual = usual_parameters(templates.values().flatten().map(|(_, place)| place));
+            templates.values_mut().for_each(|pages| generalise_queries(pages, &usual));
         }
         let pages: HashMap<_, _> = templates.into_values().flatten().collect();
         Self { survey, grain, patterns: pages.values().cloned().collect(), pages }
@@ -101,6 +108,12 @@ impl<'s> Places<'s> {
     pub fn of_state(&self, state: &State) -> String {
         let page = self.pages.get(state.within.as_ref().unwrap_or(&state.id));
         page.map_or_else(|| self.of_url(&state.url), Place::to_string)
+    }
+
+    /// Whether two URLs differ in no more than their query.
+    pub fn same_path(&self, one: &str, other: &str) -> bool {
+        let [one, other] = [one, other].map(|url| self.survey.place(url));
+        (one.host, one.path) == (other.host, other.path)
     }
 
     /// The pattern of a URL that was not visited.
@@ -119,8 +132,8 @@ impl<'s> Places<'s> {
     }
 }
 
-/// Replaces the URLs of one template's pages by as few patterns as still tell them apart.
-fn generalise(pages: &mut [(&StateId, Place)]) {
+/// Replaces the paths of one template's pages by as few patterns as still tell them apart.
+fn generalise_paths(pages: &mut [(&StateId, Place)]) {
     for (_, place) in pages.iter_mut() {
         *place = std::mem::take(place).less_numbers();
     }
@@ -137,10 +150,32 @@ fn generalise(pages: &mut [(&StateId, Place)]) {
             }
         }
     }
-    // Of the query, a path keeps the parameters that all of its pages have.
-    let mut shared: HashMap<_, BTreeMap<String, String>> = HashMap::new();
+}
+
+/// A path, and the name and value of a parameter.
+type Parameter = (Vec<String>, String, String);
+
+/// The parameters that most of a path's pages have.
+fn usual_parameters<'p>(places: impl Iterator<Item = &'p Place>) -> HashSet<Parameter> {
+    let (mut pages, mut counts) = (HashMap::<_, usize>::new(), HashMap::<_, usize>::new());
+    for Place { path, query, .. } in places {
+        *pages.entry(path).or_default() += 1;
+        for (key, value) in query {
+            *counts.entry((path.clone(), key.clone(), value.clone())).or_default() += 1;
+        }
+    }
+    counts.retain(|(path, ..), count| pages.get(path).is_some_and(|pages| 2 * *count > *pages));
+    counts.into_keys().collect()
+}
+
+/// Of the query, a path keeps the parameters that all of one template's pages have. Where an app
+/// writes a view's settings into the URL, it keeps only those that set this view apart.
+fn generalise_queries(pages: &mut [(&StateId, Place)], usual: &HashSet<Parameter>) {
+    let mut shared: HashMap<_, (BTreeMap<String, String>, bool)> = HashMap::new();
     for (_, place) in pages.iter() {
-        let query = shared.entry(place.path.clone()).or_insert_with(|| place.query.clone());
+        let first = || (place.query.clone(), false);
+        let (query, has_settings) = shared.entry(place.path.clone()).or_insert_with(first);
+        *has_settings |= place.query.len() > SHORT_QUERY;
         query.retain(|key, value| {
             if place.query.get(key) != Some(value) {
                 *value = ANY.into();
@@ -148,7 +183,13 @@ fn generalise(pages: &mut [(&StateId, Place)]) {
             place.query.contains_key(key)
         });
     }
+    for (path, (query, _)) in shared.iter_mut().filter(|(_, (_, has_settings))| *has_settings) {
+        query.retain(|key, value| {
+            let is_usual = usual.contains(&(path.clone(), key.clone(), value.clone()));
+            !(is_usual || value.is_empty() || value == ANY)
+        });
+    }
     for (_, place) in pages {
-        place.query = shared.get(&place.path).cloned().unwrap_or_default();
+        place.query = shared.get(&place.path).map(|(query, _)| query.clone()).unwrap_or_default();
     }
 }

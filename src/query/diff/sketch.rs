@@ -6,7 +6,7 @@ use super::mask::{self, ANY};
 use super::outline::{Entry, Handle, Screen, Sheet};
 use super::places::{Grain, Places};
 use super::{Outline, Survey};
-use crate::model::{Control, Form, State};
+use crate::model::{Control, ControlKind, Form, State};
 
 /// This many links that differ only in name are the rows of a list.
 const ROWS: usize = 3;
@@ -32,9 +32,11 @@ impl Survey {
         if grain == Grain::Template {
             screens
                 .retain(|one| one.opener().is_none() || one.controls.len() + one.forms.len() > 0);
-            let controls = self.states.values().flat_map(|state| &state.controls);
-            let navigation: BTreeSet<_> =
-                controls.filter(|one| one.navigation).map(|one| sketcher.handle(one)).collect();
+            let mut navigation = BTreeSet::new();
+            for state in self.states.values() {
+                let controls = state.controls.iter().filter(|one| one.navigation);
+                navigation.extend(controls.map(|one| sketcher.handle(state, one)));
+            }
             list_once(&mut screens, |screen| &mut screen.controls, |one| navigation.contains(one));
             let forms = self.states.values().flat_map(|state| &state.forms);
             let asides: BTreeSet<_> = forms.filter(|form| form.secondary).map(entries).collect();
@@ -66,7 +68,7 @@ impl Sketcher<'_> {
         format!("{page}{}{opener}", Screen::OPENS)
     }
 
-    /// What all states of a template share is structure, and the rest is their content. Several
+    /// What most states of a template have is structure, and the rest is their content. Several
     /// templates at one pattern add up.
     fn screen(&self, at: String, templates: &[Vec<&State>]) -> Screen {
         let states = || templates.iter().flatten();
@@ -96,13 +98,20 @@ impl Sketcher<'_> {
 
     fn handles(&self, state: &State) -> BTreeSet<Handle> {
         let kept = state.controls.iter().filter(|control| !control.inline);
-        self.less_rows(kept.map(|control| self.handle(control)).collect())
+        self.less_rows(kept.map(|control| self.handle(state, control)).collect())
     }
 
-    fn handle(&self, control: &Control) -> Handle {
+    fn handle(&self, state: &State, control: &Control) -> Handle {
         let page = self.survey.target(control).filter(|state| state.within.is_none());
         let to = page.map(|page| self.places.of_state(page));
         let to = to.or_else(|| control.href.as_ref().map(|href| self.places.of_url(href)));
+        // Where a button leads is known only once it was tried, so a mere other view is left unsaid.
+        let stays =
+            || control.href.as_ref().is_none_or(|href| self.places.same_path(href, &state.url));
+        let is_unsaid = self.grain == Grain::Template
+            && !matches!(control.kind, ControlKind::Link | ControlKind::Download)
+            && stays();
+        let to = to.filter(|_| !is_unsaid);
         let kind = serde_json::to_value(control.kind).unwrap_or_default();
         Handle {
             kind: kind.as_str().unwrap_or_default().to_owned(),
@@ -137,12 +146,12 @@ fn entries(form: &Form) -> Vec<Entry> {
     entries.filter(|entry| seen.insert(entry.clone())).collect()
 }
 
-fn shared<T: Ord>(sets: impl Iterator<Item = BTreeSet<T>>) -> BTreeSet<T> {
-    let both = |mut all: BTreeSet<T>, one: BTreeSet<T>| {
-        all.retain(|item| one.contains(item));
-        all
-    };
-    sets.reduce(both).unwrap_or_default()
+/// What more than half of the sets hold. To ask it of all would let one odd record, or one page
+/// that was read at an odd moment, take a control from its whole template.
+fn shared<T: Ord>(sets: impl ExactSizeIterator<Item = BTreeSet<T>>) -> impl Iterator<Item = T> {
+    let (all, mut counts) = (sets.len(), BTreeMap::<T, usize>::new());
+    sets.flatten().for_each(|item| *counts.entry(item).or_default() += 1);
+    counts.into_iter().filter(move |(_, count)| 2 * count > all).map(|(item, _)| item)
 }
 
 /// The one text that all of these are once masked, or nothing.

@@ -1,6 +1,6 @@
 use super::*;
-use crate::model::{Control, State, TemplateId};
-use crate::store::samples::{button, form, in_memory, link, page, visit};
+use crate::model::{Control, ControlKind, State, TemplateId};
+use crate::store::samples::{button, form, in_memory, link, page, url, visit};
 
 fn graph(states: Vec<State>) -> Graph {
     in_memory(states.into_iter().map(visit))
@@ -91,4 +91,70 @@ fn a_golden_ignores_records_and_notices_a_broken_goal() {
         against(inbox("t2", &later, &[])),
         ["control removed: Reply (button) at /view/*", "route broke: answer (Fw › Reply → none)"]
     );
+}
+
+fn golden(states: Vec<State>) -> String {
+    Survey::of(&graph(states)).unwrap().outline(Grain::Template).to_golden()
+}
+
+fn of_template(template: &str, state: State) -> State {
+    State { template: Some(TemplateId(template.into())), ..state }
+}
+
+#[test]
+fn a_golden_is_read_as_it_was_written_and_says_each_thing_once() {
+    let tabs = ["code", "wiki", "tags", "runs"].map(|tab| link(tab, &format!("/org/shed/{tab}")));
+    let odd = [button("A → B"), button("Next →"), link("Up → top", "/org/shed?x=a b")];
+    let mut tags = with_form("/org/shed/tags", "Tags", &["Name (short)", "", "required x"]);
+    tags.forms[0].fields[0].required = true;
+    tags.controls = [&tabs[..], &odd].concat();
+    let states = vec![
+        page("/", "Home", vec![link("Shed", "/org/shed/code"), link("Org", "/org")]),
+        page("/org/shed/code", "Code", tabs.to_vec()),
+        State { id: crate::model::StateId("w".into()), url: url("/org/shed/wiki"), ..tags.clone() },
+        tags,
+    ];
+    let outline = Survey::of(&graph(states)).unwrap().outline(Grain::Template);
+    let (file, text) = (tempfile::NamedTempFile::new().unwrap(), outline.to_golden());
+    std::fs::write(&file, &text).unwrap();
+    assert_eq!(Outline::read(file.path()).unwrap(), outline);
+    assert_eq!(text.matches("runs → ../runs").count(), 1, "{text}");
+
+    let first =
+        r#"{"golden": 1, "goals": [], "screens": [{"at": "/", "controls": [{"name": "A"}]}]}"#;
+    std::fs::write(&file, first).unwrap();
+    assert_eq!(Outline::read(file.path()).unwrap().screens[0].controls[0].name, "A");
+    std::fs::write(&file, r#"{"golden": 2, "goals": [], "screens": [{"at": "/", "like": "/b"}]}"#)
+        .unwrap();
+    assert!(Outline::read(file.path()).unwrap_err().to_string().contains("/b, which is not above"));
+}
+
+#[test]
+fn one_odd_page_does_not_change_its_template() {
+    let site = |names: [&str; 3]| {
+        let pages = names.iter().zip(["/mail/1", "/mail/2", "/mail/3"]);
+        let pages =
+            pages.map(|(name, path)| of_template("t", page(path, "Mail", vec![button(name)])));
+        golden([page("/", "Home", Vec::new())].into_iter().chain(pages).collect())
+    };
+    assert_eq!(site(["Mark unread"; 3]), site(["Mark unread", "Mark read", "Mark unread"]));
+    assert_ne!(site(["Mark unread"; 3]), site(["Flag"; 3]));
+}
+
+#[test]
+fn signatures_view_settings_and_untried_buttons_leave_no_trace() {
+    let site = |token: &str, order: &str, tried: bool| {
+        let list = format!("/runs?filter=&order={order}&asc=false&since=all");
+        let sort = Control { kind: ControlKind::Button, ..link("Sort", &format!("{list}&x=1")) };
+        let picture = format!("/fetch?media=a.gif&tok={token}");
+        golden(vec![
+            page("/", "Home", vec![link("Runs", &list), link("Picture", &picture)]),
+            of_template("p", page(&picture, "", Vec::new())),
+            of_template("l", page(&list, "Runs", vec![if tried { sort } else { button("Sort") }])),
+            of_template("c", page(&format!("{list}&mode=chart"), "Chart", Vec::new())),
+        ])
+    };
+    let text = site("1b7dc7", "name", true);
+    assert_eq!(text, site("d5a592", "time", false));
+    assert!(text.contains(r#""at": "/runs?mode=chart""#), "{text}");
 }

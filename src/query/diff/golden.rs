@@ -1,0 +1,209 @@
+//! The golden file: an outline as JSON that is short enough to read.
+//!
+//! A control or a field is one string, a near target is relative, and a screen that is much like an
+//! earlier one lists only how it differs. Nothing is lost by that.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::layout::lay_out;
+use super::outline::{Entry, GoalRoute, Handle, Outline, Screen, Sheet};
+
+/// The version of the format. The first is an [`Outline`] as it is.
+const FORMAT: u64 = 2;
+
+/// A screen is written as like another if that saves this many controls and fields.
+const WORTH_LIKENING: usize = 4;
+
+const LEADS: &str = " → ";
+const REQUIRED: &str = "required ";
+
+/// A golden file that cannot be read.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot read the golden file {}: {cause}; `pwg audit --update` writes one", path.display())]
+pub struct GoldenError {
+    path: PathBuf,
+    cause: String,
+}
+
+#[derive(Deserialize)]
+struct File {
+    goals: Vec<GoalRoute>,
+    screens: Vec<Written>,
+}
+
+/// Controls by their kind.
+type Controls = BTreeMap<String, Vec<String>>;
+
+#[derive(Serialize, Deserialize)]
+struct Written {
+    at: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    title: String,
+    clicks: Option<usize>,
+    /// An earlier screen whose controls it has too, and whose forms unless it lists its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    like: Option<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    without: Controls,
+    #[serde(flatten)]
+    controls: Controls,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    forms: Option<Vec<WrittenForm>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct WrittenForm {
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    title: String,
+    fields: Vec<String>,
+}
+
+impl Outline {
+    /// Reads a golden file.
+    pub fn read(path: &Path) -> Result<Self, GoldenError> {
+        let fault =
+            |cause: &dyn fmt::Display| GoldenError { path: path.into(), cause: cause.to_string() };
+        let text = crate::text_file::read(path).map_err(|error| fault(&error))?;
+        let json: Value = serde_json::from_str(&text).map_err(|error| fault(&error))?;
+        match json["golden"].as_u64() {
+            Some(1) => Self::deserialize(json).map_err(|error| fault(&error)),
+            Some(FORMAT) => {
+                let File { goals, screens: written } =
+                    File::deserialize(json).map_err(|error| fault(&error))?;
+                let mut screens = Vec::new();
+                for one in written {
+                    screens.push(one.read(&screens).map_err(|cause| fault(&cause))?);
+                }
+                Ok(Self { goals, screens })
+            }
+            Some(other) => {
+                Err(fault(&format!("it has format {other}, and this pwg reads up to {FORMAT}")))
+            }
+            None => Err(fault(&"it is JSON of another kind")),
+        }
+    }
+
+    /// The text of a golden file.
+    pub fn to_golden(&self) -> String {
+        let screens = self.screens.iter().enumerate();
+        let screens =
+            Vec::from_iter(screens.map(|(at, one)| Written::of(one, &self.screens[..at])));
+        lay_out(&serde_json::json!({"golden": FORMAT, "goals": self.goals, "screens": screens}))
+    }
+}
+
+impl Written {
+    fn of(screen: &Screen, earlier: &[Screen]) -> Self {
+        let own = BTreeSet::from_iter(&screen.controls);
+        let fields: usize = screen.forms.iter().map(|form| form.fields.len()).sum();
+        let saving = |other: &Screen| {
+            let both = other.controls.iter().filter(|control| own.contains(control)).count();
+            let saved = both + if other.forms == screen.forms { fields } else { 0 };
+            saved.saturating_sub(other.controls.len() - both)
+        };
+        // Of equals the first, so that a run of like screens all name the same.
+        let like = earlier.iter().rev().map(|other| (saving(other), other)).max_by_key(|one| one.0);
+        let like = like.filter(|one| one.0 >= WORTH_LIKENING).map(|one| one.1);
+        let given = BTreeSet::from_iter(like.into_iter().flat_map(|like| &like.controls));
+        let has_own_forms = screen.forms != like.map_or(&[][..], |like| &like.forms);
+        Self {
+            at: screen.at.clone(),
+            title: screen.title.clone(),
+            clicks: screen.clicks,
+            like: like.map(|like| like.at.clone()),
+            without: write_controls(given.difference(&own).copied(), &screen.at),
+            controls: write_controls(own.difference(&given).copied(), &screen.at),
+            forms: has_own_forms.then(|| screen.forms.iter().map(WrittenForm::of).collect()),
+        }
+    }
+
+    fn read(self, earlier: &[Screen]) -> Result<Screen, String> {
+        let find = |at: &String| {
+            let found = earlier.iter().find(|screen| screen.at == *at);
+            found.cloned().ok_or_else(|| format!("{} is like {at}, which is not above it", self.at))
+        };
+        let like = self.like.as_ref().map(find).transpose()?.unwrap_or_default();
+        let mut controls =
+            &BTreeSet::from_iter(like.controls) - &read_controls(&self.without, &self.at);
+        controls.extend(read_controls(&self.controls, &self.at));
+        let forms = self.forms.map(|forms| forms.into_iter().map(WrittenForm::read).collect());
+        Ok(Screen {
+            at: self.at,
+            title: self.title,
+            clicks: self.clicks,
+            controls: controls.into_iter().collect(),
+            forms: forms.unwrap_or(like.forms),
+        })
+    }
+}
+
+impl WrittenForm {
+    fn of(form: &Sheet) -> Self {
+        let fields = form.fields.iter().map(|Entry { label, kind, required }| {
+            format!("{label} ({}{kind})", if *required { REQUIRED } else { "" })
+        });
+        Self { title: form.title.clone(), fields: fields.collect() }
+    }
+
+    fn read(self) -> Sheet {
+        let fields = self.fields.iter().map(|text| {
+            let parts = text.strip_suffix(')').and_then(|text| text.rsplit_once(" ("));
+            let (label, kind) = parts.unwrap_or((text, ""));
+            let plain = kind.strip_prefix(REQUIRED);
+            Entry {
+                label: label.into(),
+                kind: plain.unwrap_or(kind).into(),
+                required: plain.is_some(),
+            }
+        });
+        Sheet { fields: fields.collect(), title: self.title }
+    }
+}
+
+fn write_controls<'h>(handles: impl Iterator<Item = &'h Handle>, at: &str) -> Controls {
+    let mut controls = Controls::new();
+    for Handle { kind, name, to } in handles {
+        // The last arrow parts the name from the target, so a name with one of its own needs another.
+        let is_plain = to.is_empty() && !name.contains(LEADS);
+        let text =
+            if is_plain { name.clone() } else { format!("{name}{LEADS}{}", shortened(to, at)) };
+        controls.entry(kind.clone()).or_default().push(text);
+    }
+    controls
+}
+
+fn read_controls(controls: &Controls, at: &str) -> BTreeSet<Handle> {
+    let all = controls.iter().flat_map(|(kind, texts)| texts.iter().map(move |text| (kind, text)));
+    let handle = |(kind, text): (&String, &String)| {
+        let (name, to) = text.rsplit_once(LEADS).unwrap_or((text, ""));
+        Handle { kind: kind.clone(), name: name.into(), to: resolved(to, at) }
+    };
+    all.map(handle).collect()
+}
+
+/// The path of a screen's page and the two above it, each with what stands for it in a target.
+fn bases(at: &str) -> impl Iterator<Item = (&'static str, &str)> {
+    let path = at.split([' ', '?']).next();
+    let paths = std::iter::successors(path, |path| Some(path.rsplit_once('/')?.0));
+    [".", "..", "../.."].into_iter().zip(paths).filter(|(short, path)| short.len() < path.len())
+}
+
+/// What follows a path in a target that begins with it.
+fn below<'t>(to: &'t str, path: &str) -> Option<&'t str> {
+    to.strip_prefix(path).filter(|rest| rest.is_empty() || rest.starts_with(['/', '?']))
+}
+
+fn shortened(to: &str, at: &str) -> String {
+    let relative = bases(at).find_map(|(short, path)| Some(format!("{short}{}", below(to, path)?)));
+    relative.unwrap_or_else(|| to.to_owned())
+}
+
+fn resolved(to: &str, at: &str) -> String {
+    let whole = bases(at).filter_map(|(short, path)| Some(format!("{path}{}", below(to, short)?)));
+    whole.last().unwrap_or_else(|| to.to_owned())
+}
