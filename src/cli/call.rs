@@ -25,6 +25,9 @@ pub struct Trust {
     /// Let tool callers name files in this folder (repeats)
     #[arg(long, value_name = "DIR")]
     allow_dir: Vec<PathBuf>,
+    /// Let tool callers sign in with this login config (repeats)
+    #[arg(long, value_name = "FILE")]
+    allow_login: Vec<PathBuf>,
     /// Let tool callers submit forms and upload files, when a call asks for that
     #[arg(long)]
     allow_writes: bool,
@@ -36,15 +39,23 @@ impl Trust {
         Access::folders(&self.allow_dir)
     }
 
+    /// The real paths of the allowed login configs.
+    fn logins(&self) -> Result<Vec<PathBuf>, Failure> {
+        let real = |file: &PathBuf| {
+            file.canonicalize().map_err(|cause| Failure::file("read", file, &cause))
+        };
+        self.allow_login.iter().map(real).collect()
+    }
+
     /// The UTCP manual of some groups of tools, whose commands carry this trust.
     pub fn manual(&self, groups: &[Group]) -> Result<Value, Failure> {
-        utcp::manual(groups, &self.folders()?, self.allow_writes)
+        utcp::manual(groups, &self.folders()?, &self.logins()?, self.allow_writes)
     }
 
     /// The setting of a tool caller's calls.
     pub fn context(&self) -> Result<Context, Failure> {
         let context = Context::new(Access::Within(self.folders()?))?;
-        Ok(Context { allow_writes: self.allow_writes, ..context })
+        Ok(Context { allow_writes: self.allow_writes, logins: self.logins()?, ..context })
     }
 }
 

@@ -9,18 +9,20 @@ use crate::tools::{Exit, Failure, Group, Service};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Offer these groups of tools
-    #[arg(long, value_name = "GROUPS", value_delimiter = ',', default_value = "query,crawl,act")]
+    /// Offer these groups of tools [default: query, crawl and act, less a few that are rarely needed]
+    #[arg(long, value_name = "GROUPS", value_delimiter = ',')]
     tools: Vec<Group>,
     #[command(flatten)]
     trust: Trust,
 }
 
 pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
-    let service = Service::new(args.trust.context()?, args.tools);
+    let is_brief = args.tools.is_empty();
+    let groups = if is_brief { vec![Group::Query, Group::Crawl, Group::Act] } else { args.tools };
+    let service = Service::new(args.trust.context()?, groups);
     if std::io::stdin().is_terminal() {
         ui.notice("Waiting for an MCP client on stdin. Add `pwg mcp` to your assistant's servers.");
     }
-    block_on(async { crate::mcp::serve(service, stop_on_signal()).await })??;
+    block_on(async { crate::mcp::serve(service, is_brief, stop_on_signal()).await })??;
     Ok(Exit::Success)
 }

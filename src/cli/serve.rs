@@ -8,7 +8,7 @@ use super::call::Trust;
 use super::crawling::stop_on_signal;
 use super::{Ui, block_on};
 use crate::tools::{Exit, Failure, Group, Service};
-use crate::web::{Listening, Server};
+use crate::web::{Extras, Listening, Server};
 
 /// The program that shows a URL in the user's browser.
 const OPENER: &str = if cfg!(target_os = "macos") { "open" } else { "xdg-open" };
@@ -32,6 +32,9 @@ pub struct Args {
     #[arg(long, env = "PINCHTAB_WEBGRAPH_ENABLE_FLOWS", hide_env = true)]
     #[arg(value_parser = FalseyValueParser::new())]
     enable_flows: bool,
+    /// Keep "Show me" from opening a browser, which signs in as the crawl did
+    #[arg(long)]
+    disable_show: bool,
     /// Offer these groups of tools, as well as query
     #[arg(long, value_name = "GROUPS", value_delimiter = ',')]
     tools: Vec<Group>,
@@ -39,7 +42,7 @@ pub struct Args {
     #[arg(long, env = "PWG_TOKEN", hide_env_values = true)]
     #[arg(value_parser = NonEmptyStringValueParser::new())]
     token: Option<String>,
-    /// Answer under this host name too, as behind a proxy (repeats)
+    /// Answer under this host name too, as behind a proxy; needs a token (repeats)
     #[arg(long, value_name = "NAME")]
     allow_host: Vec<String>,
     #[command(flatten)]
@@ -51,7 +54,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
     groups.extend(args.tools);
     groups.extend(args.enable_crawl.then_some(Group::Crawl));
     groups.extend(args.enable_flows.then_some(Group::Act));
-    let manual = args.trust.manual(&groups)?;
+    let extras = Extras { manual: args.trust.manual(&groups)?, tours: !args.disable_show };
     let service = Service::new(args.trust.context()?, groups);
     let Args { host, port, token, allow_host: names, .. } = args;
     block_on(async {
@@ -65,7 +68,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
         if args.open {
             open(&url, ui);
         }
-        server.run(service, manual, stop).await;
+        server.run(service, extras, stop).await;
         Ok(Exit::Success)
     })?
 }

@@ -22,11 +22,17 @@ type Request = RequestContext<RoleServer>;
 type Page = Option<PaginatedRequestParams>;
 type Reply<T> = Result<T, ErrorData>;
 
-/// Answers one client until it leaves or `stop` is cancelled, and then stops its work.
-pub async fn serve(service: Service, stop: CancellationToken) -> Result<(), Failure> {
+/// Answers one client until it leaves or `stop` is cancelled, and then stops its work. A brief list
+/// of tools leaves out the rare ones.
+pub async fn serve(
+    service: Service,
+    is_brief: bool,
+    stop: CancellationToken,
+) -> Result<(), Failure> {
     let service = Arc::new(service);
     let session = async {
-        match Server(service.clone()).serve(rmcp::transport::stdio()).await {
+        let server = Server { service: service.clone(), is_brief };
+        match server.serve(rmcp::transport::stdio()).await {
             Ok(running) => running.waiting().await.map(drop).map_err(|error| error.to_string()),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(error.to_string()),
@@ -40,7 +46,10 @@ pub async fn serve(service: Service, stop: CancellationToken) -> Result<(), Fail
     })
 }
 
-struct Server(Arc<Service>);
+struct Server {
+    service: Arc<Service>,
+    is_brief: bool,
+}
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
@@ -51,7 +60,8 @@ impl ServerHandler for Server {
     }
 
     async fn list_tools(&self, _: Page, _: Request) -> Reply<ListToolsResult> {
-        Ok(ListToolsResult::with_all_items(self.0.tools().map(tools::describe).collect()))
+        let listed = self.service.tools().filter(|tool| !(self.is_brief && tool.is_rare));
+        Ok(ListToolsResult::with_all_items(listed.map(tools::describe).collect()))
     }
 
     async fn call_tool(
@@ -59,13 +69,14 @@ impl ServerHandler for Server {
         call: CallToolRequestParams,
         request: Request,
     ) -> Reply<CallToolResponse> {
-        let tool = self.0.find(&call.name).map_err(|failure| refusal(&failure))?;
+        let tool = self.service.find(&call.name).map_err(|failure| refusal(&failure))?;
         let arguments = call.arguments.unwrap_or_default().into();
-        Ok(tools::call(&self.0, tool, arguments, &request).await.into())
+        Ok(tools::call(&self.service, tool, arguments, &request).await.into())
     }
 
     async fn list_resources(&self, _: Page, _: Request) -> Reply<ListResourcesResult> {
-        let found = self.0.query(resources::list).await.map_err(|failure| refusal(&failure))?;
+        let found =
+            self.service.query(resources::list).await.map_err(|failure| refusal(&failure))?;
         Ok(ListResourcesResult::with_all_items(found))
     }
 
@@ -82,12 +93,12 @@ impl ServerHandler for Server {
         asked: ReadResourceRequestParams,
         _: Request,
     ) -> Reply<ReadResourceResponse> {
-        let read = self.0.query(move |context| resources::read(&asked.uri, context)).await;
+        let read = self.service.query(move |context| resources::read(&asked.uri, context)).await;
         read.map(Into::into).map_err(|failure| refusal(&failure))
     }
 
     async fn list_prompts(&self, _: Page, _: Request) -> Reply<ListPromptsResult> {
-        Ok(ListPromptsResult::with_all_items(prompts::list(&self.0)))
+        Ok(ListPromptsResult::with_all_items(prompts::list(&self.service)))
     }
 
     async fn get_prompt(
@@ -95,7 +106,8 @@ impl ServerHandler for Server {
         asked: GetPromptRequestParams,
         _: Request,
     ) -> Reply<GetPromptResponse> {
-        let filled = prompts::fill(&self.0, &asked.name, &asked.arguments.unwrap_or_default());
+        let filled =
+            prompts::fill(&self.service, &asked.name, &asked.arguments.unwrap_or_default());
         filled.map(Into::into).map_err(|failure| refusal(&failure))
     }
 }

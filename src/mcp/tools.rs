@@ -25,8 +25,21 @@ pub fn describe(tool: &Tool) -> rmcp::model::Tool {
         .destructive(tool.effect == Effect::Writes)
         .open_world(tool.effect != Effect::Reads);
     rmcp::model::Tool::new(tool.mcp_name, tool.description(), object(tool.input_schema()))
-        .with_raw_output_schema(object(tool.output_schema()))
+        .with_raw_output_schema(object(bare(tool.output_schema())))
         .with_annotations(hints)
+}
+
+/// A schema without its descriptions. A client only checks results with it, and they are most of it.
+fn bare(schema: Value) -> Value {
+    match schema {
+        Value::Object(keys) => {
+            let kept =
+                keys.into_iter().filter(|(key, it)| !(key == "description" && it.is_string()));
+            Value::Object(kept.map(|(key, it)| (key, bare(it))).collect())
+        }
+        Value::Array(items) => items.into_iter().map(bare).collect(),
+        other => other,
+    }
 }
 
 /// Runs a tool to its end, passing its progress on, unless the client cancels the request.
@@ -53,6 +66,7 @@ pub async fn call(
     let work = async { tokio::join!(service.call(tool, arguments, watch), relay).0 };
     let cancelled = || Err(Failure::new("stopped", "the call was cancelled"));
     match request.ct.run_until_cancelled(work).await.unwrap_or_else(cancelled) {
+        Ok(result) if Failure::is_usage(&result) => CallToolResult::structured_error(result),
         Ok(result) => with_image(result),
         Err(failure) => CallToolResult::structured_error(failure.to_json()),
     }

@@ -20,6 +20,12 @@ impl From<PathBuf> for FileArg {
 }
 
 impl FileArg {
+    /// Whether it is a real path, the end of that, or another way to it.
+    pub fn names(&self, real: &Path) -> bool {
+        let is_end = self.0.file_name().is_some() && real.ends_with(&self.0);
+        is_end || self.0.canonicalize().is_ok_and(|own| own == real)
+    }
+
     /// The same name, ending in `.json`.
     pub fn ending_in_json(mut self) -> Self {
         if self.0.extension().is_none_or(|extension| extension != "json") {

@@ -1,5 +1,7 @@
 //! What a tool works on: the data folder, and as much else as its caller is trusted with.
 
+use std::path::PathBuf;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +27,8 @@ pub struct Context {
     pub access: Access,
     /// Whether the operator lets calls write to a site.
     pub allow_writes: bool,
+    /// The real paths of the login configs that the operator lets calls name.
+    pub logins: Vec<PathBuf>,
     pub watch: Watch,
 }
 
@@ -35,7 +39,25 @@ impl Context {
     }
 
     pub fn at(home: Home, access: Access) -> Self {
-        Self { home, allow_writes: access.is_trusted(), access, watch: Watch::default() }
+        Self {
+            home,
+            allow_writes: access.is_trusted(),
+            access,
+            logins: Vec::new(),
+            watch: Watch::default(),
+        }
+    }
+
+    /// The path of a login config. It says which password goes to which site, so an allowed folder
+    /// is not enough: a caller can have a site's file downloaded into that.
+    pub fn admit_login(&self, file: &FileArg) -> Result<PathBuf, Failure> {
+        if self.access.is_trusted() {
+            return self.access.admit(file);
+        }
+        self.logins.iter().find(|login| file.names(login)).cloned().ok_or_else(|| {
+            Failure::new("forbidden", "tools may not use that login config")
+                .hint("The operator can allow one with --allow-login.")
+        })
     }
 
     /// Refuses a call that asks to write to a site, unless the operator allows that too.

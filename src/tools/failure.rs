@@ -65,6 +65,11 @@ impl Failure {
         Self::new("invalid_args", message).exit(Exit::Usage)
     }
 
+    /// Whether a result says that its call was wrong, as `howto`'s does to keep the original's keys.
+    pub fn is_usage(result: &Value) -> bool {
+        result["status"] == "invalid_args"
+    }
+
     /// A file that could not be read or written. `verb` says which.
     pub fn file(verb: &str, path: &Path, cause: &std::io::Error) -> Self {
         Self::new("io_error", format!("cannot {verb} {}: {cause}", path.display()))

@@ -160,7 +160,8 @@ impl Job {
         let seconds = seconds.or((!watch.is_attended()).then_some(USUAL_WAIT_SECONDS));
         let limit = seconds.map_or(u64::MAX, |seconds| seconds.min(LONGEST_WAIT.as_secs()));
         for _ in 0..limit {
-            if watch.is_attended() {
+            // A job with no site is no crawl.
+            if watch.is_attended() && *self.site() != SiteKey::default() {
                 let report = self.progress(context).ok().flatten();
                 let (states, visits) =
                     report.as_ref().map_or((0, 0), |it| (it.counts.states, it.visits));

@@ -47,7 +47,7 @@ impl Service {
 
     /// The offered tools, in the catalogue's order.
     pub fn tools(&self) -> impl Iterator<Item = &'static Tool> {
-        all_tools().iter().filter(|tool| self.groups.contains(&tool.group))
+        all_tools().iter().filter(|tool| tool.is_in(&self.groups))
     }
 
     /// The tool that has this name on any surface, if it is offered.
@@ -58,7 +58,7 @@ impl Service {
             return Err(Failure::new("unknown_tool", format!("no tool is called {name}"))
                 .hint(format!("The tools are: {}.", names.join(", "))));
         };
-        self.require(tool.group).map(|()| tool)
+        if tool.is_in(&self.groups) { Ok(tool) } else { self.require(tool.group).map(|()| tool) }
     }
 
     /// Fails unless the operator offers a group.
@@ -77,7 +77,9 @@ impl Service {
         arguments: Value,
         watch: Watch,
     ) -> Result<Value, Failure> {
-        let turns = if tool.group == Group::Query { &self.queries } else { &self.long_calls };
+        // Stopping must not wait behind the work that it is to end.
+        let is_quick = tool.group == Group::Query || tool.name == "job_stop";
+        let turns = if is_quick { &self.queries } else { &self.long_calls };
         self.run(turns, watch, move |context| tool.call(arguments, context)).await
     }
 

@@ -35,7 +35,6 @@ pub enum Effect {
     /// It reads stored data.
     Reads,
     /// It opens the site, and changes nothing.
-    #[allow(dead_code)]
     Looks,
     /// It opens the site, and changes only what pwg stores.
     Stores,
@@ -51,7 +50,11 @@ pub struct Tool {
     /// Its name for MCP clients, where the original had another.
     pub mcp_name: &'static str,
     pub group: Group,
+    /// Another group that needs it.
+    also_in: Option<Group>,
     pub effect: Effect,
+    /// Whether a short list of tools leaves it out.
+    pub is_rare: bool,
     page: &'static str,
     input_schema: fn() -> Value,
     output_schema: fn() -> Value,
@@ -88,12 +91,36 @@ impl Tool {
             Group::Crawl => Effect::Stores,
             Group::Act | Group::Live => Effect::Writes,
         };
-        Self { name, mcp_name: name, group, effect, page, input_schema, output_schema, handler }
+        Self {
+            name,
+            mcp_name: name,
+            group,
+            also_in: None,
+            effect,
+            is_rare: false,
+            page,
+            input_schema,
+            output_schema,
+            handler,
+        }
     }
 
     /// Declares another effect than that of its group.
     pub(super) fn effect(self, effect: Effect) -> Self {
         Self { effect, ..self }
+    }
+
+    pub(super) fn also_in(self, group: Group) -> Self {
+        Self { also_in: Some(group), ..self }
+    }
+
+    pub(super) fn rare(self, is_rare: bool) -> Self {
+        Self { is_rare, ..self }
+    }
+
+    /// Whether it comes with any of these groups.
+    pub fn is_in(&self, groups: &[Group]) -> bool {
+        groups.iter().any(|&group| group == self.group || Some(group) == self.also_in)
     }
 
     pub(super) fn mcp_name(self, mcp_name: &'static str) -> Self {

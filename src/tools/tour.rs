@@ -2,6 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
@@ -11,8 +12,17 @@ use crate::crawl::{CrawlError, Settings};
 use crate::query::{HowToParams, HowToStatus, howto};
 use crate::replay::{Pilot, Plan, Scene, Task, start_url};
 
-/// Gives what `perform` would. The index counts on through the near misses.
-pub fn tour(choice: Choice, context: &Context) -> Result<Value, Failure> {
+#[derive(Deserialize)]
+pub struct Wish {
+    /// Its index counts on through the near misses.
+    #[serde(flatten)]
+    choice: Choice,
+    /// The answer's steps. They outrank the index, which a crawl or a replay can shift.
+    steps: Vec<String>,
+}
+
+/// Gives what `perform` would.
+pub fn tour(Wish { choice, steps }: Wish, context: &Context) -> Result<Value, Failure> {
     let Choice { goal, pattern, start, index, source } = choice;
     let graph = context.open(&source)?;
     let mut found = howto(&graph, &HowToParams { goal, pattern, start, all: true })?;
@@ -20,13 +30,14 @@ pub fn tour(choice: Choice, context: &Context) -> Result<Value, Failure> {
     if !found.results.is_empty() {
         found.status = HowToStatus::Ok;
     }
+    let index = found.results.iter().position(|answer| answer.steps == steps).unwrap_or(index);
     let plan = Plan::of(&graph, found, index)?;
     let settings = Settings::new(start_url(&graph)?);
 
     let (sender, mut scenes) = mpsc::unbounded_channel();
     let walk = async {
         let mut pilot = Pilot::start(&context.home, &settings).await?;
-        pilot.scenes = Some(sender);
+        (pilot.scenes, pilot.learns) = (Some(sender), false);
         let done = pilot.perform(&graph, &plan, &Task::default()).await;
         pilot.close().await;
         done

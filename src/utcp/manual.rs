@@ -39,13 +39,21 @@ const INHERITED_BY_BROWSER: &[&str] = &[
 const KEYRING: &[&str] = &["DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"];
 
 /// The manual of the tools in `groups`, or of all if none is named. Callers may name files in
-/// `folders` only, and write to sites only with `allow_writes`.
-pub fn manual(groups: &[Group], folders: &[PathBuf], allow_writes: bool) -> Result<Value, Failure> {
+/// `folders` and login configs in `logins` only, and write to sites only with `allow_writes`.
+pub fn manual(
+    groups: &[Group],
+    folders: &[PathBuf],
+    logins: &[PathBuf],
+    allow_writes: bool,
+) -> Result<Value, Failure> {
     let mut program = if allow_writes { "pwg call --allow-writes" } else { "pwg call" }.to_owned();
     for folder in folders {
         program += &format!(" --allow-dir={}", quoted(folder)?);
     }
-    let offered = all_tools().iter().filter(|t| groups.is_empty() || groups.contains(&t.group));
+    for login in logins {
+        program += &format!(" --allow-login={}", quoted(login)?);
+    }
+    let offered = all_tools().iter().filter(|t| groups.is_empty() || t.is_in(groups));
     Ok(json!({
         "utcp_version": "1.1",
         "manual_version": env!("CARGO_PKG_VERSION"),
@@ -83,6 +91,6 @@ fn quoted(folder: &std::path::Path) -> Result<String, Failure> {
     match folder.to_str().filter(|name| !name.contains('$') && !name.contains("UTCP_ARG_")) {
         Some(name) => Ok(format!("'{}'", name.replace('\'', r"'\''"))),
         None => Err(Failure::usage(format!("a manual cannot name {}", folder.display()))
-            .hint("Allow a folder whose path is Unicode and holds neither $ nor UTCP_ARG_.")),
+            .hint("Allow only a path that is Unicode and holds neither $ nor UTCP_ARG_.")),
     }
 }

@@ -8,6 +8,7 @@ use axum::response::Response;
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use serde_json::{Value, json};
+use tokio::sync::Semaphore;
 
 use super::Shared;
 use super::reply::{read_json, streamed};
@@ -15,13 +16,19 @@ use crate::export::SiteMap;
 use crate::query::{Language, NAMED_QUERIES, NamedQuery};
 use crate::tools::{Failure, Service, list_sites, site_history, tour};
 
-pub fn routes() -> Router<Arc<Service>> {
+/// Each walk has a browser of its own. Others wait.
+static TOURS: Semaphore = Semaphore::const_new(2);
+
+pub fn routes(tours: bool) -> Router<Arc<Service>> {
+    let refuse = || async {
+        Failure::new("forbidden", "Show me is turned off").hint("The server has `--disable-show`.")
+    };
     Router::new()
         .route("/setting", get(setting))
         .route("/sites", get(sites))
         .route("/sites/{host}/map", get(map))
         .route("/sites/{host}/history", get(history))
-        .route("/show", post(show))
+        .route("/show", if tours { post(show) } else { post(refuse) })
 }
 
 /// What does not change while the server runs.
@@ -51,8 +58,9 @@ async fn history(State(service): Shared, Path(host): Path<String>) -> Result<Jso
 }
 
 async fn show(State(service): Shared, body: Bytes) -> Result<Response, Failure> {
-    let choice = serde_json::from_value(read_json(&body)?).map_err(Failure::usage)?;
-    Ok(streamed(
-        |watch| async move { service.attend(watch, |context| tour(choice, context)).await },
-    ))
+    let wish = serde_json::from_value(read_json(&body)?).map_err(Failure::usage)?;
+    Ok(streamed(|watch| async move {
+        let _turn = TOURS.acquire().await;
+        service.attend(watch, |context| tour(wish, context)).await
+    }))
 }

@@ -45,11 +45,12 @@ pub struct Gate {
 }
 
 impl Gate {
-    /// A server that other machines can reach always has a token, a random one if need be.
+    /// A server that other machines can reach, directly or by another name through a proxy, always
+    /// has a token: a random one if need be.
     pub fn new(bound: IpAddr, token: Option<String>, names: Vec<String>) -> Result<Self, Failure> {
         let is_local = bound.is_loopback();
         let token = match token {
-            None if !is_local => Some(random_token()?),
+            None if !is_local || !names.is_empty() => Some(random_token()?),
             Some(token) if !token.bytes().all(|byte| byte.is_ascii_graphic()) => {
                 return Err(Failure::usage("the token cannot be sent in a header")
                     .hint("Use only ASCII letters, digits and punctuation."));
@@ -57,6 +58,12 @@ impl Gate {
             token => token,
         };
         Ok(Self { is_local, token, names })
+    }
+
+    /// Also answers under the name that the server was bound by.
+    pub fn bound_as(mut self, name: String) -> Self {
+        self.names.push(name);
+        self
     }
 
     pub fn token(&self) -> Option<&str> {

@@ -25,7 +25,14 @@ use crate::tools::{Failure, Service};
 /// What every handler is given.
 type Shared = State<Arc<Service>>;
 
-fn router(service: Arc<Service>, manual: Value, gate: Gate) -> Router {
+/// What a server offers besides its tools.
+pub struct Extras {
+    pub manual: Value,
+    /// Whether "Show me" may open a browser.
+    pub tours: bool,
+}
+
+fn router(service: Arc<Service>, Extras { manual, tours }: Extras, gate: Gate) -> Router {
     let gate = Arc::new(gate);
     let manual = get(move || async move { Json(manual) });
     let described = |State(service): Shared| async move { Json(openapi::describe(&service)) };
@@ -37,7 +44,7 @@ fn router(service: Arc<Service>, manual: Value, gate: Gate) -> Router {
         .route("/api/{tool}", get(rest::get).post(rest::post))
         .route("/sparql", sparql.clone())
         .route("/sparql/{host}", sparql)
-        .nest("/app", app_data::routes().merge(flows::routes()))
+        .nest("/app", app_data::routes(tours).merge(flows::routes()))
         .route_layer(middleware::from_fn_with_state(gate.clone(), gate::require_token));
     data.merge(assets::routes())
         .fallback(|uri: Uri| async move { not_found(uri.path()) })

@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::body::Bytes;
 use axum::extract::{Path, RawQuery, State};
-use axum::http::{HeaderMap, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde_json::{Map, Value};
 
@@ -24,7 +24,7 @@ pub async fn post(
     if accept.is_some_and(|accept| accept.contains(LINES)) {
         return Ok(streamed(|watch| async move { service.call(tool, arguments, watch).await }));
     }
-    Ok(Json(service.call(tool, arguments, Watch::default()).await?).into_response())
+    service.call(tool, arguments, Watch::default()).await.map(respond)
 }
 
 /// Calls a tool that only reads, with the arguments in the URL.
@@ -32,7 +32,7 @@ pub async fn get(
     State(service): Shared,
     Path(name): Path<String>,
     RawQuery(query): RawQuery,
-) -> Result<Json<Value>, Failure> {
+) -> Result<Response, Failure> {
     let tool = service.find(&name)?;
     if tool.effect != Effect::Reads {
         return Err(Failure::new("method_not_allowed", format!("{name} does more than read"))
@@ -46,5 +46,10 @@ pub async fn get(
         };
         arguments.insert(name.into_owned(), value.unwrap_or_default());
     }
-    service.call(tool, arguments.into(), Watch::default()).await.map(Json)
+    service.call(tool, arguments.into(), Watch::default()).await.map(respond)
+}
+
+fn respond(result: Value) -> Response {
+    let code = if Failure::is_usage(&result) { StatusCode::BAD_REQUEST } else { StatusCode::OK };
+    (code, Json(result)).into_response()
 }

@@ -8,11 +8,10 @@ use axum::serve::Listener;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
-use serde_json::Value;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
-use super::Gate;
+use super::{Extras, Gate};
 use crate::tools::{Failure, Service};
 
 /// How long a connection may take to send a request's head, or stay idle between requests.
@@ -37,15 +36,14 @@ pub struct Server {
 
 impl Server {
     pub async fn bind(asked: Listening) -> Result<Self, Failure> {
-        let Listening { host, port, token, mut names } = asked;
+        let Listening { host, port, token, names } = asked;
         let refused = |error| {
             Failure::new("io_error", format!("cannot listen on {host}, port {port}: {error}"))
                 .hint("Choose another --port or --host.")
         };
         let listener = TcpListener::bind((host.as_str(), port)).await.map_err(refused)?;
         let address = TcpListener::local_addr(&listener).map_err(refused)?;
-        names.push(host);
-        Ok(Self { listener, address, gate: Gate::new(address.ip(), token, names)? })
+        Ok(Self { listener, address, gate: Gate::new(address.ip(), token, names)?.bound_as(host) })
     }
 
     /// Whether only this machine can reach it.
@@ -66,9 +64,9 @@ impl Server {
     }
 
     /// Answers until `stop` is cancelled, and then stops the work in hand.
-    pub async fn run(mut self, service: Service, manual: Value, stop: CancellationToken) {
+    pub async fn run(mut self, service: Service, extras: Extras, stop: CancellationToken) {
         let service = Arc::new(service);
-        let router = super::router(service.clone(), manual, self.gate);
+        let router = super::router(service.clone(), extras, self.gate);
         // `axum::serve` sets no timer, so it would wait for ever on a silent connection.
         let mut http = http1::Builder::new();
         http.timer(TokioTimer::new()).header_read_timeout(HEAD_TIME);

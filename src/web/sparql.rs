@@ -1,5 +1,7 @@
 //! The query operation of the SPARQL 1.1 Protocol.
 
+use std::collections::BTreeSet;
+
 use axum::body::Bytes;
 use axum::extract::{Path, RawQuery, State};
 use axum::http::{HeaderMap, Method, header};
@@ -7,6 +9,7 @@ use axum::response::{IntoResponse, Response};
 use oxigraph::io::RdfFormat;
 use oxigraph::sparql::results::QueryResultsFormat;
 use percent_encoding::percent_decode_str;
+use regex::Regex;
 use url::form_urlencoded;
 
 use super::Shared;
@@ -16,6 +19,11 @@ use crate::tools::{Failure, Source};
 
 /// What a site's IRI starts with.
 const SITE: &str = "urn:pwg:site:";
+
+/// What a wildcard stands for, the usual first.
+const GRAPH_TYPES: &[&str] = &["text/turtle", "application/n-triples", "application/rdf+xml"];
+const RESULT_TYPES: &[&str] =
+    &["application/sparql-results+json", "application/sparql-results+xml", "text/csv"];
 
 /// Answers from the site in the path or in `default-graph-uri`, else from all sites.
 pub async fn answer(
@@ -31,6 +39,7 @@ pub async fn answer(
     if method == Method::POST {
         fields.extend(read_body(text(header::CONTENT_TYPE), &body)?);
     }
+    fields.retain(|(name, value)| name == "query" || !value.is_empty());
     let asked = read_call(&fields, host.map(|Path(host)| host))?;
     let accept = text(header::ACCEPT).to_owned();
     let work =
@@ -69,19 +78,21 @@ fn read_call(fields: &Fields, host: Option<String>) -> Result<sparql::Args, Fail
     let [query] = all("query")[..] else {
         return Err(Failure::usage("exactly one query is needed").hint("Send it as query."));
     };
-    let mut graphs = [all("default-graph-uri"), all("named-graph-uri")].concat();
-    graphs.retain(|iri| !iri.is_empty());
-    graphs.dedup();
-    let host = match (&graphs[..], host) {
-        ([], host) => host,
-        ([iri], None) if iri.starts_with(SITE) => {
-            Some(percent_decode_str(&iri[SITE.len()..]).decode_utf8_lossy().into_owned())
-        }
-        _ => {
-            return Err(Failure::usage("the dataset is one site, or all of them")
-                .hint(format!("Ask /sparql/HOST, or give one graph as {SITE}HOST.")));
-        }
+    let site_of = |iri: &String| {
+        Some(percent_decode_str(iri.strip_prefix(SITE)?).decode_utf8_lossy().into_owned())
     };
+    let asked = all("default-graph-uri");
+    let sites = BTreeSet::from_iter(asked.iter().copied().map(site_of).chain(host.map(Some)));
+    // The protocol's dataset would have to outrank FROM, and the query's process reads only the query.
+    let has_from =
+        Regex::new(r"(?i)\bFROM\s*(NAMED\s*)?(<|\w*:)").is_ok_and(|it| it.is_match(query));
+    let is_unclear = !all("named-graph-uri").is_empty() || (has_from && !asked.is_empty());
+    if is_unclear || sites.len() > 1 || sites.contains(&None) {
+        return Err(Failure::usage("this dataset is not supported").hint(format!(
+            "Ask /sparql/HOST, or give one default-graph-uri as {SITE}HOST, or use only FROM and FROM NAMED."
+        )));
+    }
+    let host = sites.into_iter().flatten().next();
     Ok(sparql::Args {
         query: query.clone(),
         all_hosts: host.is_none(),
@@ -100,25 +111,42 @@ fn write(answer: &SparqlAnswer, accept: &str) -> Result<(&'static str, Vec<u8>),
     }
     let mut out = Vec::new();
     let written = if answer.form == SparqlForm::Graph {
-        let format = choose(accept, RdfFormat::from_media_type, RdfFormat::Turtle)?;
+        let format = choose(accept, RdfFormat::from_media_type, GRAPH_TYPES)?;
         answer.write_rdf(format, &mut out).map(|()| format.media_type())
     } else {
-        let format = choose(accept, QueryResultsFormat::from_media_type, QueryResultsFormat::Json)?;
+        let format = choose(accept, QueryResultsFormat::from_media_type, RESULT_TYPES)?;
         answer.write_results(format, &mut out).map(|()| format.media_type())
     };
     Ok((written.map_err(|cause| Failure::new("internal_error", cause))?, out))
 }
 
 /// The format that an Accept header likes best. Of equals, the first wins.
-fn choose<F: Copy>(accept: &str, known: fn(&str) -> Option<F>, usual: F) -> Result<F, Failure> {
-    let offer = |range: &str| {
+fn choose<F: Copy + PartialEq>(
+    accept: &str,
+    known: fn(&str) -> Option<F>,
+    usual: &[&str],
+) -> Result<F, Failure> {
+    let ranges = Vec::from_iter(accept.split(',').map(|range| {
         let mut parts = range.split(';').map(str::trim);
-        let kind = parts.next()?;
-        let format = if kind.is_empty() || kind.ends_with("/*") { usual } else { known(kind)? };
-        let weight = parts.find_map(|part| part.strip_prefix("q=")?.parse::<f32>().ok());
-        Some((weight.unwrap_or(1.0), format)).filter(|(weight, _)| *weight > 0.0)
+        let kind = parts.next().unwrap_or_default();
+        (kind, parts.find_map(|part| part.strip_prefix("q=")?.parse::<f32>().ok()).unwrap_or(1.0))
+    }));
+    // A format that is named has the weight given there, whatever a wildcard says.
+    let is_unnamed = |format: &F| ranges.iter().all(|(kind, _)| known(kind) != Some(*format));
+    let offer = |&(kind, weight): &(&str, f32)| {
+        let format = if kind.is_empty() || kind.ends_with("/*") {
+            let start = kind.trim_end_matches(['*', '/']);
+            usual
+                .iter()
+                .filter(|it| it.starts_with(start))
+                .filter_map(|it| known(it))
+                .find(is_unnamed)
+        } else {
+            known(kind)
+        };
+        Some((weight, format?)).filter(|_| weight > 0.0)
     };
-    let best = accept.rsplit(',').filter_map(offer).max_by(|a, b| a.0.total_cmp(&b.0));
+    let best = ranges.iter().rev().filter_map(offer).max_by(|a, b| a.0.total_cmp(&b.0));
     best.map(|(_, format)| format).ok_or_else(|| {
         Failure::new("not_acceptable", format!("this answer cannot be written as {accept}"))
             .hint("Accept application/sparql-results+json, or text/turtle for triples.")

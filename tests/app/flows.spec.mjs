@@ -120,3 +120,21 @@ test("a flow writes only when it declares that and the run allows it", async ({
   await expect.poll(() => site.writes).toEqual(["POST /boats/new"]);
   site.writes.length = 0;
 });
+
+test("a run is stopped, and is kept as aborted", async ({ page, site, serve }) => {
+  const { json, log, button } = parts(page);
+  const steps = [
+    { op: "goto", url: site.url },
+    { op: "log", message: "Waiting" },
+    { op: "wait", ms: 200_000 },
+  ];
+  await page.goto(`${(await serve(site.home, "--enable-flows")).url}#/flows?draft=1`);
+  await json.fill(JSON.stringify({ name: "slow", steps }));
+  await page.getByLabel("Dry run").uncheck();
+  await button("Run").click();
+  await expect(log).toContainText("Waiting");
+  await button("Stop").click();
+  const runs = async () =>
+    (await page.request.get(new URL("/app/flows/slow/runs", page.url()).href)).json();
+  await expect.poll(runs).toMatchObject([{ status: "aborted" }]);
+});

@@ -24,9 +24,10 @@ const pages = (extraField) => ({
 
 /** `/chapter-1` begins a chain of pages that has no end. */
 export async function startSite() {
-  const site = { extraField: false, writes: [] };
+  const site = { extraField: false, isDown: false, writes: [] };
   const server = createServer(({ method, url }, response) => {
     if (method !== "GET") site.writes.push(`${method} ${url}`);
+    if (site.isDown) return response.writeHead(503).end("Closed");
     const [, chapter] = /^\/chapter-(\d+)$/.exec(url) ?? [];
     const next = `<h1>Chapter ${chapter}</h1><a href="chapter-${+chapter + 1}">Chapter ${+chapter + 1}</a>`;
     const body = chapter ? next : pages(site.extraField)[url];

@@ -39,6 +39,12 @@ test("a goal gives its steps and its form, and Show me walks it and sends nothin
   expect(guide).not.toContain("<script");
   expect(site.writes).toEqual([]);
   await inspect(page);
+
+  site.isDown = true;
+  await page.getByRole("button", { name: "Show me" }).click();
+  await expect(answer.locator(".tour .callout.bad"))
+    .toContainText("503")
+    .finally(() => (site.isDown = false));
 });
 
 test("text is found, shown on the map, and a miss says what to try", async ({

@@ -29,13 +29,33 @@ fn the_offered_tools_are_described_in_valid_openapi_and_in_the_manual() {
 #[test]
 fn each_wrong_request_gets_its_code_and_a_status() {
     let sandbox = Sandbox::with_nursery();
-    let served = Served::new(&sandbox, &[]);
+    let served = Served::new(&sandbox, &["--disable-show"]);
     let (code, found) =
         served.json("GET /api/find_content?host=nursery.test&text=sea&limit=1", &[], "");
     assert_eq!((code, &found["shown"]), (200, &json!(1)));
     for (line, body, code, status) in [
         ("POST /api/howto", "{", 400, "invalid_args"),
         ("POST /api/howto", "[]", 400, "invalid_args"),
+        ("GET /api/howto?host=nursery.test", "", 400, "invalid_args"),
+        (
+            "GET /api/link_paths?host=nursery.test&frm=a&to=b&max_paths=1001",
+            "",
+            400,
+            "invalid_args",
+        ),
+        (
+            "GET /sparql?query=tables&named-graph-uri=urn:pwg:site:nursery.test",
+            "",
+            400,
+            "invalid_args",
+        ),
+        (
+            "GET /sparql?query=ASK+FROM+pwg:a+%7B%7D&default-graph-uri=urn:pwg:site:nursery.test",
+            "",
+            400,
+            "invalid_args",
+        ),
+        ("POST /app/show", "{}", 403, "forbidden"),
         ("GET /api/howto?hots=a", "", 400, "invalid_args"),
         ("GET /api/list_forms?host=absent.test", "", 404, "no_cache_for_host"),
         ("POST /api/list_forms", r#"{"graph": "a.json"}"#, 403, "forbidden"),
@@ -50,9 +70,15 @@ fn each_wrong_request_gets_its_code_and_a_status() {
         let (got, answer) = served.json(line, &[], body);
         assert_eq!((got, &answer["status"]), (code, &json!(status)), "{line}: {answer}");
     }
-    let csv = [("accept", "image/png, text/tab-separated-values;q=0.5, text/csv;q=0.9")];
-    let answer = served.send("GET /sparql/nursery.test?query=tables", &csv, "");
-    assert_eq!(answer.headers()["content-type"], "text/csv; charset=utf-8");
+    for (accept, kind) in [
+        ("image/png, text/tab-separated-values;q=0.5, text/csv;q=0.9", "text/csv"),
+        ("text/*", "text/csv"),
+        ("application/sparql-results+json;q=0, */*", "application/sparql-results+xml"),
+    ] {
+        let answer =
+            served.send("GET /sparql/nursery.test?query=tables", &[("accept", accept)], "");
+        assert!(answer.headers()["content-type"].to_str().unwrap().starts_with(kind), "{accept}");
+    }
     assert_eq!(served.json("GET /sparql?query=tables", &[("accept", "image/png")], "").0, 406);
 }
 
@@ -79,11 +105,18 @@ fn sparqlwrapper_reads_in_every_way_and_cannot_write() {
 #[test]
 fn other_names_and_other_sites_pages_are_refused() {
     let sandbox = Sandbox::with_nursery();
-    let served = Served::new(&sandbox, &["--allow-host", "maps.test"]);
+    let shared = Served::new(&sandbox, &["--allow-host", "maps.test"]);
+    let token = format!("Bearer {}", shared.url.split_once("#token=").unwrap().1);
+    for (sent, code) in [("", 401), (token.as_str(), 200)] {
+        assert_eq!(
+            shared.json(SUMMARY, &[("host", "maps.test"), ("authorization", sent)], "").0,
+            code
+        );
+    }
+    let served = Served::new(&sandbox, &[]);
     let own = served.at("");
     for (header, code) in [
         (("host", "localhost:9"), 200),
-        (("host", "maps.test"), 200),
         (("host", "other.test"), 403),
         (("host", "localhost.other.test"), 403),
         (("origin", own.as_str()), 200),
@@ -166,4 +199,17 @@ fn every_file_of_the_app_is_compiled_in() {
             assert_eq!(served.send(&line, &[], "").status(), 200, "add it to assets.rs: {line}");
         }
     }
+}
+
+#[test]
+fn a_login_config_is_used_only_if_the_operator_names_it() {
+    let (sandbox, site) = (Sandbox::new(), Server::new(|_| None));
+    sandbox.write("ours.json", "{");
+    sandbox.write("open/fetched.json", "{}");
+    let served =
+        Served::new(&sandbox, &["--enable-crawl", "--allow-dir=open", "--allow-login=ours.json"]);
+    let crawl = |file| served.call("crawl", &json!({"start": site.url("/"), "login_config": file}));
+    assert_eq!(crawl("fetched.json")["status"], "forbidden");
+    assert_eq!(crawl("ours.json")["cause"], "invalid_login_config");
+    assert!(site.requests().is_empty());
 }

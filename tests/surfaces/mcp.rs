@@ -65,6 +65,7 @@ fn a_miss_is_a_result_and_a_wrong_call_is_an_error_that_names_its_cause() {
 
     for (tool, arguments, status, cause) in [
         ("list_forms", json!({}), "invalid_args", "host"),
+        ("howto", json!({"host": host}), "invalid_args", "goal"),
         ("list_forms", json!({"host": "absent.test"}), "no_cache_for_host", "absent.test"),
         ("list_forms", json!({"graph": sandbox.path("a.json")}), "forbidden", "a.json"),
         ("find_content", json!({"host": host, "text": "a", "limit": "x"}), "invalid_args", "limit"),
@@ -149,4 +150,19 @@ fn a_crawl_that_is_cancelled_or_times_out_keeps_what_it_found() {
 
     let late = client.call("crawl", json!({"start": start, "timeout_seconds": 2}));
     assert_eq!(late["structuredContent"]["status"], "timeout", "{late}");
+}
+
+#[test]
+fn a_picture_is_image_content() {
+    let (sandbox, site) = (Sandbox::new(), Server::folder(repo("fixtures/demo")));
+    let mut client = Mcp::new(&sandbox, &["--tools", "live,act"]);
+    client.call("session", json!({"op": "start", "url": site.url("/")}));
+    let answer = client.call("page_screenshot", json!({}));
+    client.call("session", json!({"op": "stop"}));
+    let image = &answer["content"][1];
+    assert_eq!(image["mimeType"], "image/png", "{answer}");
+    assert!(image["data"].as_str().unwrap().starts_with("iVBORw0KGgo"));
+    assert_eq!(answer["structuredContent"]["image"]["data"], "");
+    // A flow's job can be followed without the crawl tools.
+    assert_eq!(client.call("job_status", json!({}))["structuredContent"]["status"], "unknown_job");
 }

@@ -104,14 +104,17 @@ pub(super) fn remember_login(
     saved::note_config(home, &SiteKey::of(&settings.start), config)
 }
 
+/// The login config of a site's last crawl, unless a saved session stands in for it.
+pub fn last_config(home: &Home, site: &SiteKey) -> Option<PathBuf> {
+    saved::noted_config(home, site).filter(|_| !saved::path(home, site).exists())
+}
+
 impl Entrance {
     /// Like [`Self::choose`], but in place of no login it takes the one that the last crawl used.
     pub async fn choose_again(home: &Home, settings: &mut Settings) -> Result<Self, CrawlError> {
         let access = &mut settings.access;
         if access.login_config.is_none() && !access.no_session {
-            let site = SiteKey::of(&settings.start);
-            access.login_config =
-                saved::noted_config(home, &site).filter(|_| !saved::path(home, &site).exists());
+            access.login_config = last_config(home, &SiteKey::of(&settings.start));
         }
         Self::choose(home, settings).await
     }

@@ -23,7 +23,7 @@ pub struct Args {
     /// How long the live site may be searched.
     #[serde(default = "default_timeout")]
     timeout_seconds: u64,
-    /// A login config file, in a folder that the operator allows. The crawl's login if left out.
+    /// A login config file that the operator allows. The crawl's login if left out.
     login_config: Option<FileArg>,
 }
 
@@ -37,7 +37,7 @@ pub fn run(args: Args, context: &Context) -> Result<Asked, Failure> {
     settings.limits.max_states = MOST_DISCOVERED;
     settings.limits.time = Some(Duration::from_secs(args.timeout_seconds));
     settings.access.login_config =
-        args.login_config.map(|file| context.access.admit(&file)).transpose()?;
+        args.login_config.map(|file| context.admit_login(&file)).transpose()?;
     let params = HowToParams { goal: Some(args.goal), ..HowToParams::default() };
     let question = Question { params, settings, verify: args.verify };
     Ok(block_on(ask(&context.home, None, &question, &context.watch.stop))??)

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::job_status::{JobState, Status, state};
+use crate::crawl::login::last_config;
 use crate::model::{CrawlReport, SiteKey, Stop, parse_typed_url};
 use crate::query::{Summary, graph_summary};
 use crate::tools::{Context, Exit, Failure, FileArg, graph_uri};
@@ -17,8 +18,11 @@ const USUAL_TIMEOUT: u64 = 1800;
 pub struct Args {
     /// The URL where the crawl begins.
     start: String,
-    /// A login config file, in a folder that the operator allows.
+    /// A login config file that the operator allows.
     login_config: Option<FileArg>,
+    /// With no login_config, use the one that the site's last crawl used.
+    #[serde(default)]
+    reuse_login: bool,
     /// Stop after finding this many screens.
     max_states: Option<u64>,
     /// Stop after visiting this many pages and controls.
@@ -94,7 +98,11 @@ pub fn run(mut args: Args, context: &Context) -> Result<Started, Failure> {
     let start = start_of(&args.start)?;
     let mut line = vec!["crawl".into(), "--json".into(), flag("start", start.as_str())];
     line.extend(settings(&args, context)?);
-    let job = context.jobs().start(SiteKey::of(&start), &line)?;
+    let site = SiteKey::of(&start);
+    if args.reuse_login && args.login_config.is_none() {
+        line.extend(last_config(&context.home, &site).map(|file| flag("login-config", file)));
+    }
+    let job = context.jobs().start(site, &line)?;
     let printed = job.attend(args.wait_seconds, context)?;
     let file = printed.as_ref().map(|printed| printed["output_path"].as_str().map(str::to_owned));
     let mut state = state(&job, printed, context)?;
@@ -147,7 +155,7 @@ fn settings(args: &Args, context: &Context) -> Result<Vec<OsString>, Failure> {
     line.extend(args.include.iter().map(|pattern| flag("include", pattern)));
     line.extend(args.exclude.iter().map(|pattern| flag("exclude", pattern)));
     if let Some(file) = &args.login_config {
-        line.push(flag("login-config", context.access.admit(file)?));
+        line.push(flag("login-config", context.admit_login(file)?));
     }
     if let Some(file) = &args.out_path {
         // `--out` appends the extension, so the file that is checked is the one that is written.

@@ -40,7 +40,7 @@ pub struct Args {
     /// Show the steps, with no browser and no files.
     #[serde(default)]
     dry_run: bool,
-    /// A login config file, in a folder that the operator allows. The crawl's login if left out.
+    /// A login config file that the operator allows. The crawl's login if left out.
     login_config: Option<FileArg>,
     /// Answer "running" if the run has not ended after this long, at most 100. If left out, 60, but
     /// an MCP call waits for the end.
@@ -101,7 +101,7 @@ pub fn run(args: Args, context: &Context) -> Result<Ran, Failure> {
     let assignment = Assignment {
         order: Order { document, source, inputs, granted, scope, artifacts_root: None, dry_run },
         access: context.access.clone(),
-        login_config: args.login_config.map(|file| context.access.admit(&file)).transpose()?,
+        login_config: args.login_config.map(|file| context.admit_login(&file)).transpose()?,
     };
     let watch = &context.watch;
     if dry_run || (watch.is_attended() && args.wait_seconds.is_none()) {
@@ -115,7 +115,7 @@ pub fn run(args: Args, context: &Context) -> Result<Ran, Failure> {
     assignment.order.check(context)?;
     let (line, input) = (["flow".into(), "job".into()], json!(assignment).to_string());
     let job = context.jobs().start_fed(SiteKey::default(), &line, &input)?;
-    let state = state(&job, job.wait(args.wait_seconds.unwrap_or(60))?, context)?;
+    let state = state(&job, job.attend(args.wait_seconds.or(Some(60)), context)?, context)?;
     Ok(match state.run {
         Some(record) => ended(*record, Some(job.id)),
         None => Ran { record: None, status: "running".into(), job: Some(job.id), hint: state.hint },

@@ -6,6 +6,9 @@ use serde::Deserialize;
 use crate::query::{self, PathParams, Paths};
 use crate::tools::{Context, Failure, Source};
 
+/// The most paths that a tool's caller may ask for.
+const MOST_PATHS: usize = 1000;
+
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
     #[serde(flatten)]
@@ -53,6 +56,11 @@ fn default_count() -> usize {
 
 pub fn run(args: Args, context: &Context) -> Result<Paths, Failure> {
     let Question { from, to, structural, all, max_len, max_paths } = args.question;
+    if max_paths > MOST_PATHS && !context.access.is_trusted() {
+        return Err(
+            Failure::usage(format!("max_paths is over {MOST_PATHS}")).hint("Ask for fewer.")
+        );
+    }
     let params = PathParams { from, to, structural, all, max_len, max_paths };
     Ok(query::link_paths(&context.open(&args.source)?, &params)?)
 }

@@ -51,10 +51,14 @@ static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
     tools! {
         Query: [
             howto, find_content, link_paths, list_forms, list_content, graph_summary,
-            find_content_hosts, list_content_hosts, diff, sparql, cypher, schema, emit,
+            find_content_hosts, list_content_hosts, diff, sparql, cypher.rare(true), schema,
+            emit.rare(true),
             propose_flow, flow_schema,
         ],
-        Crawl: [crawl, ask.mcp_name("ask_howto"), job_status.effect(Reads), job_stop],
+        Crawl: [
+            crawl, ask.mcp_name("ask_howto"),
+            job_status.effect(Reads).also_in(Group::Act), job_stop.also_in(Group::Act),
+        ],
         Act: [perform, flow_run],
         Live: [
             session.effect(Looks), page_look.effect(Looks), page_act, page_inspect.effect(Looks),

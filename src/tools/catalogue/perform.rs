@@ -37,7 +37,7 @@ pub struct Args {
     /// List the steps, and open no browser.
     #[serde(default)]
     dry_run: bool,
-    /// A login config file, in a folder that the operator allows. The crawl's login if left out.
+    /// A login config file that the operator allows. The crawl's login if left out.
     login_config: Option<FileArg>,
 }
 
@@ -91,7 +91,7 @@ pub fn run(args: Args, context: &Context) -> Result<Performed, Failure> {
     }
     let mut settings = Settings::new(start_url(&graph)?);
     settings.access.login_config =
-        args.login_config.map(|file| context.access.admit(&file)).transpose()?;
+        args.login_config.map(|file| context.admit_login(&file)).transpose()?;
     block_on(in_browser(&context.home, settings, &graph, &plan, &task, context.watch.stop.clone()))?
 }
 

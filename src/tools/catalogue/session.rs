@@ -24,7 +24,7 @@ pub struct Args {
     /// For start: let calls that ask for it write to sites. The operator must allow writes too.
     #[serde(default)]
     allow_writes: bool,
-    /// For start: a login config file, in a folder that the operator allows.
+    /// For start: a login config file that the operator allows.
     login_config: Option<FileArg>,
     #[serde(flatten)]
     session: InSession,
@@ -53,7 +53,7 @@ pub fn run(args: Args, context: &Context) -> Result<Sessions, Failure> {
             if allow_writes {
                 context.permit_writes()?;
             }
-            let login_config = login_config.map(|file| context.access.admit(&file)).transpose()?;
+            let login_config = login_config.map(|file| context.admit_login(&file)).transpose()?;
             let named = Options::named(session.session.as_deref().unwrap_or(DEFAULT_NAME));
             vec![Client::start(&Options { url, allow_writes, login_config, ..named })?]
         }

@@ -4,7 +4,7 @@
 import { Failure, get, latestOnly, useToken, wasAborted } from "./api.js";
 import { button, command, field, linkButton } from "./parts/controls.js";
 import { fill, h } from "./parts/dom.js";
-import { empty, failed, heading } from "./parts/messages.js";
+import { empty, failed, heading, prose } from "./parts/messages.js";
 import { here, linkTo } from "./place.js";
 import { Shell } from "./shell.js";
 import { ask } from "./views/ask.js";
@@ -14,6 +14,7 @@ import { explore } from "./views/explore.js";
 import { flows } from "./views/flows.js";
 import { graph } from "./views/graph.js";
 import { query } from "./views/query.js";
+import { capitalised } from "./words.js";
 
 const VIEWS = [ask, graph, explore, query, changes, crawl, flows];
 const LAST_SITE = "pwg-site";
@@ -42,7 +43,10 @@ function noSite(view, { site, setting }) {
     ? linkButton("Crawl a site", "crawl", linkTo("crawl", {}), "primary")
     : command("pwg crawl https://app.example/");
   const [title, text] = site.error
-    ? ["This site cannot be shown", `${site.error}. Choose another site, or crawl it.`]
+    ? [
+        "This site cannot be shown",
+        prose(`${capitalised(site.error)}. Choose another site, or crawl it.`),
+      ]
     : [
         "No site has been crawled yet",
         "pwg opens every page, menu and form of an app once, and saves nothing in it. After that, answers are instant.",

@@ -34,6 +34,8 @@ function differences({ changes, warnings: given }) {
     const text = "The two crawls found the same screens, controls, forms and routes.";
     return [...warnings(said), empty("check", "Nothing changed", text)];
   }
+  // What makes existing instructions wrong comes before what is new.
+  changes.sort((a, b) => Number(a.change === "added") - Number(b.change === "added"));
   const counts = [...Map.groupBy(changes, ({ change }) => change)].map(([change, { length }]) =>
     badge(`${length} ${change}`, TONES[change] ?? "info"),
   );
@@ -51,7 +53,7 @@ function differences({ changes, warnings: given }) {
         {
           name: "Name",
           value: (row) => `${row.name} ${row.detail}`,
-          cell: (row) => [h("div", "url", row.name), h("div", "help", row.detail)],
+          cell: (row) => [h("div", "clamp", row.name), h("div", "help", row.detail)],
         },
         { name: "Where", value: (row) => row.at.join(" "), cell: (row) => where(row.at) },
       ],

@@ -4,7 +4,16 @@
 import { Failure, latestOnly, tool, wasAborted } from "../api.js";
 import { button, command, field, linkButton } from "../parts/controls.js";
 import { fill, h } from "../parts/dom.js";
-import { badge, empty, failed, heading, prose, tiles, warnings } from "../parts/messages.js";
+import {
+  badge,
+  empty,
+  failed,
+  heading,
+  notice,
+  prose,
+  tiles,
+  warnings,
+} from "../parts/messages.js";
 import { table } from "../parts/table.js";
 import { linkTo } from "../place.js";
 import { duration, ending } from "../words.js";
@@ -41,11 +50,11 @@ function crawlForm(address, onstart) {
     field("Most clicks from the start", depth),
     field("Visit only", include, "Patterns of addresses, one to a line."),
     field("Never visit", exclude, "Patterns of addresses, one to a line."),
-    field("Login config", login, prose("A file in a folder that `--allow-dir` names.")),
+    field("Login config", login, prose("A file that `--allow-login` names.")),
     field("Go on with an interrupted crawl", resume),
   );
   const help = prose(
-    "The crawl submits no form and blocks writes. To crawl signed in, first run `pwg login URL`.",
+    "The crawl submits no form and blocks writes. It signs in as the last crawl did; for a first login, run `pwg login --by-hand URL`.",
   );
   const first = h("div", "with-button", field("Start address", start, help), submit);
   const form = h(
@@ -70,6 +79,7 @@ function crawlForm(address, onstart) {
       include: lines(include),
       exclude: lines(exclude),
       login_config: login.value.trim() || null,
+      reuse_login: true,
       resume: resume.checked,
       wait_seconds: 0,
     });
@@ -116,8 +126,13 @@ async function follow(job, output, signal) {
     ),
   );
   while (job.status === "running") {
-    fill(body, figures(job));
-    job = await tool("job_status", { job: job.job, wait_seconds: 1 }, signal);
+    fill(body, job.report ? figures(job) : h("p", "muted", "Opening the start page…"));
+    try {
+      job = await tool("job_status", { job: job.job, wait_seconds: 1 }, signal);
+    } catch (error) {
+      if (!stop.disabled || job.report || wasAborted(error)) throw error;
+      return fill(output, notice("info", "The crawl was stopped before it had found anything."));
+    }
   }
   bar.remove();
   fill(state, badge(ending(job.report ?? {}), job.status === "ok" ? "good" : "warn"));
@@ -138,7 +153,10 @@ function siteList(sites, onagain) {
       value: (site) => site.host,
       cell: ({ host }) => h("a", { href: linkTo("ask", { host }) }, host),
     },
-    { name: "Last crawl", value: ({ summary, error }) => (summary ? ending(summary.meta) : error) },
+    {
+      name: "Last crawl",
+      value: ({ summary }) => (summary ? ending(summary.meta) : "Cannot be read"),
+    },
     { name: "Screens", value: ({ summary }) => summary?.states ?? summary?.nodes },
     { name: "Forms", value: ({ summary }) => summary?.meta.forms },
   ];

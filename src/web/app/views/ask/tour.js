@@ -38,7 +38,12 @@ export class Tour {
   constructor(title, answer, steps, asked, signal) {
     this.answer = answer;
     this.steps = steps;
-    this.starter = button("Show me", "play", () => this.#walk(asked, signal), "primary");
+    this.starter = button(
+      "Show me",
+      "play",
+      () => this.#walk({ ...asked, steps: answer.steps }, signal),
+      "primary",
+    );
     this.saver = button("Save as a guide", "save", () => {
       /** @type {string[]} */
       const pictures = [];

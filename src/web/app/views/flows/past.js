@@ -6,7 +6,7 @@ import { siteLink } from "../../parts/controls.js";
 import { h, saveFile } from "../../parts/dom.js";
 import { empty, load, toast } from "../../parts/messages.js";
 import { table } from "../../parts/table.js";
-import { duration, moment } from "../../words.js";
+import { moment } from "../../words.js";
 import { Log, statusBadge } from "./log.js";
 
 /**
@@ -46,7 +46,6 @@ export async function pastRuns(flow, leaving) {
         { name: "Result", value: (run) => run.status, cell: (run) => statusBadge(run.status) },
         { name: "New", value: (run) => run.stats.artifacts_new },
         { name: "Duplicate", value: (run) => run.stats.artifacts_dupe },
-        { name: "Took", value: (run) => run.duration_s, cell: (run) => duration(run.duration_s) },
       ],
       runs,
     ),

@@ -38,10 +38,10 @@ export class RunPanel {
     this.#dry.disabled = !page.setting.groups.includes("act");
     const help = this.#dry.disabled
       ? "Real runs need `pwg serve --enable-flows`."
-      : "Shows the steps, and opens no browser.";
+      : "Opens no browser.";
     const switches = h(
       "div",
-      "fields",
+      "switches",
       field("Dry run", this.#dry, prose(help)),
       this.#switches.map((it) => it.element),
     );
@@ -135,6 +135,7 @@ export class RunPanel {
     this.#refresh();
     this.#stop.focus();
     fill(this.#output, log.element);
+    this.#output.scrollIntoView({ block: "nearest" });
     try {
       const run = await attend(
         "/app/run",

@@ -135,7 +135,14 @@ export function workbench({ id, doc: saved, format, actions, body }, page) {
   const [unsaved, saver] = [badge("Not saved", "warn"), button("Save", "check", save, "primary")];
   const reverter = button("Undo changes", null, () => replaceText(savedText), "quiet");
   fill(actions, unsaved, reverter, id && button("Delete", "remove", remove, "danger"), saver);
-  const json = h("section", "stack pinned", h("h2", "label", "JSON"), editor.element, verdict);
-  fill(body, h("div", "halves", h("div", "stack", outline.element, runner.element), json));
+  const side = h(
+    "div",
+    "stack pinned",
+    h("h2", "label", "JSON"),
+    editor.element,
+    verdict,
+    runner.element,
+  );
+  fill(body, h("div", "halves", outline.element, side));
   replaceText(sessionStorage.getItem(draftKey) ?? savedText);
 }
