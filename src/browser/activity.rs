@@ -75,6 +75,8 @@ struct Log {
     phase: Phase,
     /// Whether the sign-in has yet to make its first write.
     submit_due: bool,
+    /// Whether this action has asked for a page yet.
+    page_asked: bool,
     /// By request id: the URL without its query, and when it began.
     running: HashMap<String, (String, Instant)>,
     announced: Option<Instant>,
@@ -105,6 +107,7 @@ impl Activity {
         let mut log = lock(&self.log);
         log.submit_due = matches!(phase, Phase::SigningIn { .. });
         log.phase = phase;
+        log.page_asked = false;
         log.running.clear();
         log.asked.clear();
     }
@@ -205,7 +208,12 @@ impl Activity {
         let leaves =
             request.purpose == Purpose::Popup || (request.purpose == Purpose::Page && probing);
         let awaited = matches!(request.purpose, Purpose::Data);
+        let sent_on =
+            request.purpose == Purpose::Page && std::mem::replace(&mut log.page_asked, true);
         let says_write = || match (&log.phase, request.purpose) {
+            (Phase::Loading, _) => {
+                sent_on && self.guard.judge_redirects && page_risk(&request.url).is_some()
+            }
             (Phase::Probing | Phase::Walking | Phase::Writing | Phase::ByHand, Purpose::Data) => {
                 url_risk(&request.url).is_some()
             }

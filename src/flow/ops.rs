@@ -142,10 +142,19 @@ impl Argument {
         let (read, expected) = match self.kind {
             Kind::Any | Kind::Steps => return Ok(value.clone()),
             Kind::Text | Kind::Regex | Kind::File => (as_text(value).map(Value::from), "a text"),
+            // Rows need no name that a variable could have, since the record gives them.
             Kind::Name => (
-                value.as_str().filter(|name| is_name(name)).map(Value::from),
+                value
+                    .as_str()
+                    .filter(|text| is_name(text) || (name == "into" && !text.is_empty()))
+                    .map(Value::from),
                 "a name of letters, digits and _",
             ),
+            Kind::Count
+                if name.ends_with("ms") && value.as_f64().is_some_and(|time| time >= 0.0) =>
+            {
+                (value.as_f64().map(|time| Value::from(time.round() as u64)), "")
+            }
             Kind::Count => (
                 as_whole(value).filter(|count| *count >= 0).map(Value::from),
                 "a whole number, 0 or more",

@@ -8,6 +8,9 @@ use serde_json::{Map, Value};
 use super::error::offer;
 use crate::lexicon::pattern;
 
+/// The longest that a variable's value may be, and all that one step refers to, in bytes of JSON.
+pub(super) const LONGEST_VALUE: usize = 4 << 20;
+
 static REFERENCE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\$\{([\p{L}_]\w*(?:\.\w+)*)\}"));
 
 /// Whether a variable of this name can be referred to.
@@ -55,38 +58,53 @@ impl Variables {
 
     /// Puts values in place of references, once: what a value says is never read as a reference. A
     /// string that is one reference takes the value's type, and null is no text within a longer one.
-    pub fn substitute(&self, value: &Value) -> Result<Value, String> {
-        Ok(match value {
-            Value::String(text) => self.substitute_in(text)?,
-            Value::Array(items) => {
-                items.iter().map(|item| self.substitute(item)).collect::<Result<_, _>>()?
-            }
-            Value::Object(fields) => self.substitute_all(fields)?.into(),
-            other => other.clone(),
-        })
-    }
-
-    /// The same, for each value of an object.
     pub fn substitute_all(
         &self,
         fields: &Map<String, Value>,
     ) -> Result<Map<String, Value>, String> {
-        fields.iter().map(|(key, value)| Ok((key.clone(), self.substitute(value)?))).collect()
+        self.in_fields(fields, &mut 0)
     }
 
-    fn substitute_in(&self, text: &str) -> Result<Value, String> {
+    /// `added` counts the bytes that were put in.
+    fn in_fields(
+        &self,
+        fields: &Map<String, Value>,
+        added: &mut usize,
+    ) -> Result<Map<String, Value>, String> {
+        fields.iter().map(|(key, value)| Ok((key.clone(), self.in_value(value, added)?))).collect()
+    }
+
+    fn in_value(&self, value: &Value, added: &mut usize) -> Result<Value, String> {
+        Ok(match value {
+            Value::String(text) => self.in_text(text, added)?,
+            Value::Array(items) => {
+                items.iter().map(|item| self.in_value(item, added)).collect::<Result<_, _>>()?
+            }
+            Value::Object(fields) => self.in_fields(fields, added)?.into(),
+            other => other.clone(),
+        })
+    }
+
+    fn in_text(&self, text: &str, added: &mut usize) -> Result<Value, String> {
         let (mut result, mut done) = (String::new(), 0);
         for found in REFERENCE.find_iter(text) {
             let value = self.get(&text[found.start() + 2..found.end() - 1])?;
+            let written = match value {
+                Value::Null => String::new(),
+                Value::String(text) => text.clone(),
+                other => other.to_string(),
+            };
+            *added += written.len();
+            if *added > LONGEST_VALUE {
+                return Err(format!(
+                    "its variables are too large, at over {} MB",
+                    LONGEST_VALUE >> 20
+                ));
+            }
             if found.len() == text.len() {
                 return Ok(value.clone());
             }
-            result += &text[done..found.start()];
-            match value {
-                Value::Null => {}
-                Value::String(text) => result += text,
-                other => result += &other.to_string(),
-            }
+            result.extend([&text[done..found.start()], &written]);
             done = found.end();
         }
         Ok((result + &text[done..]).into())

@@ -19,7 +19,7 @@ pub use content::{Collection, Item, is_formula};
 pub use control::{Control, ControlKind, Locator, Outcome, Skip, Target};
 pub use form::{Field, Form};
 pub use id::{ControlId, StateId, TemplateId, digest};
-pub use quoting::{markdown, shell_word};
+pub use quoting::{markdown, mask_passwords, shell_word};
 pub use record::{Provenance, Record, TrackRecord, Walked};
 pub use report::{BlockedRequest, Counts, CrawlReport, Stop};
 pub use route::Step;

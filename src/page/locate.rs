@@ -1,7 +1,16 @@
 //! Finding a stored control on a live page.
 
-use super::{Observation, Seen, without_numbers};
+use super::{Observation, Seen, steady, without_numbers};
 use crate::model::Control;
+
+/// Whether a control has a stored one's name and context with the same numbers, which may be all
+/// that tells two records apart: invoice 1002 has moved up into the place of invoice 1001.
+pub fn is_same_record(stored: &Control, live: &Control) -> bool {
+    let context =
+        |control: &Control| Vec::from_iter(control.context.iter().map(|text| steady(text)));
+    (steady(&live.name) == steady(&stored.name) || stored.hint.as_ref() == Some(&live.name))
+        && context(live) == context(stored)
+}
 
 impl Observation {
     /// Finds a control again by its role, name and context, with its test id and selector to tell

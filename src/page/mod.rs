@@ -15,6 +15,7 @@ mod steady;
 mod tab;
 
 pub use self::download::{Downloaded, safe_file_name, split_extension};
+pub use self::locate::is_same_record;
 pub use self::observation::{Layer, Observation, Ref, Seen, SeenField, SeenForm};
 pub use self::probes::Pager;
 pub use self::remarks::Remark;

@@ -8,7 +8,7 @@ use super::plan::Leg;
 use crate::crawl::read_page;
 use crate::lexicon::fold;
 use crate::model::{Address, Control, ControlKind, Skip};
-use crate::page::{Observation, Seen, steady};
+use crate::page::{Observation, Seen, is_same_record, steady};
 
 type Test<'t> = &'t dyn Fn(&Control) -> bool;
 
@@ -20,7 +20,7 @@ pub fn find<'s>(
     home: &Url,
 ) -> Result<(&'s Seen, Matched), String> {
     let wanted = &leg.control;
-    let located = seen.locate(wanted).filter(|found| is_same_record(leg, &found.control));
+    let located = seen.locate(wanted).filter(|found| is_surely(leg, &found.control));
     if let Some(found) = located.filter(|_| !leg.writes() || wanted.href.is_none()) {
         return Ok((found, Matched::Exact));
     }
@@ -82,20 +82,14 @@ pub fn find<'s>(
     })
 }
 
-/// The crawler lets numbers differ, as counters change. Here they may be all that tells two records
-/// apart: invoice 1002 has moved up into the place of invoice 1001.
-fn is_same_record(leg: &Leg, control: &Control) -> bool {
+/// Whether a control that the crawler would take for the leg's, whatever its numbers, is sure to be.
+fn is_surely(leg: &Leg, control: &Control) -> bool {
     let wanted = &leg.control;
+    if leg.writes() {
+        return is_same_record(wanted, control);
+    }
     let same_name = steady(&control.name) == steady(&wanted.name)
         || wanted.hint.as_ref() == Some(&control.name);
-    if leg.writes() {
-        return same_name
-            && control
-                .context
-                .iter()
-                .map(|text| steady(text))
-                .eq(wanted.context.iter().map(|text| steady(text)));
-    }
     let is_frame = wanted.navigation || matches!(wanted.kind, ControlKind::Tab | ControlKind::Menu);
     same_link(control, wanted) || ((same_name || is_frame) && is_same_row(leg, control))
 }

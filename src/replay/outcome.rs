@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Plan;
+use crate::model::mask_passwords;
 use crate::query::ActionKind;
 
 /// What a step does.
@@ -133,7 +134,7 @@ pub struct Performed {
     pub warnings: Vec<String>,
     /// What was typed into password fields.
     #[serde(skip)]
-    pub(super) secrets: Vec<String>,
+    pub(crate) secrets: Vec<String>,
 }
 
 impl Performed {
@@ -164,21 +165,10 @@ impl Performed {
 
     /// Takes the passwords out of all that the page may have echoed.
     pub(super) fn redact(&mut self) {
-        let spellings = |secret: String| {
-            let as_form =
-                url::form_urlencoded::byte_serialize(secret.as_bytes()).collect::<String>();
-            [as_form.replace('+', "%20"), as_form, secret]
-        };
-        let secrets =
-            Vec::from_iter(std::mem::take(&mut self.secrets).into_iter().flat_map(spellings));
         let texts = (self.steps.iter_mut().filter_map(|step| step.reason.as_mut()))
             .chain(self.validation_errors.iter_mut().map(|complaint| &mut complaint.message))
             .chain(self.messages.iter_mut().chain(&mut self.url).chain(&mut self.error));
-        for text in texts {
-            *text = secrets
-                .iter()
-                .fold(std::mem::take(text), |text, secret| text.replace(secret, "***"));
-        }
+        texts.for_each(|text| mask_passwords(text, &self.secrets));
     }
 
     pub(super) fn fail(&mut self, error: &dyn std::fmt::Display) {

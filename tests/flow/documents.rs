@@ -192,3 +192,14 @@ fn a_dry_run_shows_each_step_once_with_no_browser_and_no_files() {
     let unaimed = run(&sandbox, &document, &["--dry-run"]);
     assert!(unaimed["aborted"].as_str().unwrap().starts_with("steps[0]: a goal needs a graph"));
 }
+
+#[test]
+fn a_small_document_cannot_ask_for_much_memory() {
+    let set = json!({"op": "set", "var": "a", "value": "x".repeat(100_000)});
+    let once = flow(json!([set, log(&"${a}".repeat(100))]));
+    let often = flow([vec![set], vec![log(&"${a}".repeat(30)); 20]].concat().into());
+    for (document, said) in [(once, "too large"), (often, "logs at most")] {
+        let record = run(&Sandbox::new(), &document, &["--dry-run"]);
+        assert!(record["aborted"].as_str().unwrap().contains(said));
+    }
+}

@@ -211,3 +211,67 @@ fn a_signal_stops_a_run_and_its_record_is_still_given() {
     let record: Value = serde_json::from_str(printed().lines().last().unwrap()).unwrap();
     assert_eq!(record["aborted"], "it was stopped");
 }
+
+/// Three pages of two invoices, paged by script, whose rows differ only in their numbers.
+const INVOICES: &str = "<title>Invoices</title><h1>Invoices</h1><table></table><button>Next</button><script>
+    let page = 0;
+    const row = (n) => `<tr><td>Invoice ${page}0${n}<td><form method=post action=/pay/${page}0${n}><button>Pay</button></form>`;
+    const next = document.querySelector('button');
+    next.onclick = () => { next.disabled = ++page == 3; document.querySelector('table').innerHTML = row(1) + row(2) };
+    next.click();
+</script>";
+
+#[test]
+fn a_list_that_is_paged_by_script_is_found_again_at_its_page_and_row() {
+    let site = Server::new(|request| {
+        Some(Reply::html(if request.method == "GET" { INVOICES } else { "<h1>Paid</h1>" }))
+    });
+    let pay = json!({"op": "for_each", "match": {"label": "^Pay"}, "body": [{"op": "click", "selector": "${item.selector}"}]});
+    let mut flow = flow_at(&site, "/", json!([{"op": "paginate", "body": [pay]}]));
+    flow["capabilities"] = json!({"allow_submit": true});
+    let sandbox = Sandbox::new();
+    sandbox.write("flow.json", flow.to_string());
+    sandbox.run(&["flow", "run", "flow.json", "--allow-submit"]).success();
+    assert_eq!(
+        site.writes(),
+        [101, 102, 201, 202, 301, 302].map(|number| format!("POST /pay/{number}"))
+    );
+}
+
+#[test]
+fn what_goes_wrong_on_the_way_is_not_passed_over() {
+    let site = Server::new(|request| {
+        match request.path.as_str() {
+        "/go" => Some(Reply::redirect("/items/9/delete")),
+        "/?page=2" => Some(Reply::new(500, "text/html", "<h1>Broken</h1>")),
+        _ => Some(Reply::html(
+            "<h1>Items</h1><form><label>PIN <input type=password name=pin></label><label>Admin <input type=checkbox name=admin></label>
+            <button>Search</button></form><a href=/?page=2 rel=next>Next</a>",
+        )),
+    }
+    });
+    let sandbox = Sandbox::new();
+    let run = |steps| {
+        let mut flow = flow_at(&site, "/", steps);
+        flow["inputs"] = json!({"admin": {"type": "boolean"}});
+        sandbox.write("flow.json", flow.to_string());
+        sandbox.run(&["flow", "run", "flow.json", "--json"]).json()
+    };
+    let record = run(json!([
+        {"op": "fill", "label": "PIN", "value": "open sesame"},
+        {"op": "check", "label": "Admin", "value": "${admin}"},
+        {"op": "click", "text": "Search"},
+        {"op": "goto", "url": "/go"},
+    ]));
+    assert!(record["status"] == "aborted" && !record.to_string().contains("sesame"), "{record:#}");
+    let asked = Vec::from_iter(site.requests().into_iter().map(|request| request.path));
+    assert!(
+        asked.contains(&"/?pin=open+sesame".to_owned())
+            && !asked.contains(&"/items/9/delete".to_owned()),
+        "{asked:?}"
+    );
+    assert_eq!(
+        run(json!([{"op": "paginate", "body": [{"op": "log", "message": "a page"}]}]))["status"],
+        "aborted"
+    );
+}

@@ -16,8 +16,10 @@ impl Runner<'_> {
         &mut self,
         step: &Step,
         action: Action,
-        arguments: Map<String, Value>,
+        mut arguments: Map<String, Value>,
     ) -> Stepped {
+        // What is to be typed may be a password.
+        arguments.retain(|name, _| !(name == "set" || (name == "value" && step.op.op == "fill")));
         let shown = arguments.iter().map(|(name, value)| format!("{name}={value}"));
         let outcome = Outcome::new(Status::DryRun, shown.collect::<Vec<_>>().join(" "));
         let outcome = outcome.with_all(&arguments);

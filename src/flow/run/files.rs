@@ -14,6 +14,7 @@ use crate::flow::action::Download;
 use crate::flow::artifacts::{Artifacts, default_root};
 use crate::flow::inputs::file_to_send;
 use crate::page::{Downloaded, safe_file_name, split_extension};
+use crate::replay::Writes;
 
 /// How long a file input may take to appear.
 const INPUT_TIME: Duration = Duration::from_secs(10);
@@ -32,7 +33,9 @@ impl Runner<'_> {
                 file.map_err(|error| Outcome::from(error).with("href", href))?
             }
             (None, selector) => {
-                let (_, element) = self.element_at(selector.as_deref().unwrap_or_default()).await?;
+                let (page, element) =
+                    self.element_at(selector.as_deref().unwrap_or_default()).await?;
+                self.refuse_unfinished_form(page.control(element))?;
                 let phase = self.phase();
                 let tab = self.tab().await?;
                 tab.effects().await;
@@ -94,10 +97,16 @@ impl Runner<'_> {
             }
         };
         tab.effects().await;
+        let writes = Writes::watch(tab);
         let chosen = tab.choose_files(input, std::slice::from_ref(&file), Phase::Writing).await?;
         chosen.map_err(|why| Outcome::abort(format!("“{selector}” takes no file: {why}")))?;
-        let done = Outcome::ok(format!("chose {}", file.display())).with("selector", selector);
-        Ok(done.with("file", file.to_string_lossy()).with("sent", tab.effects().await.sent))
+        let fault = writes.finish(tab).await?.fault;
+        let sent = tab.effects().await.sent;
+        self.unset.retain(|other| other != selector);
+        self.unset.extend(fault.is_some().then(|| selector.to_owned()));
+        let done =
+            fault.map_or_else(|| Outcome::ok(format!("chose {}", file.display())), Outcome::error);
+        Ok(done.with("selector", selector).with("file", file.to_string_lossy()).with("sent", sent))
     }
 }
 

@@ -6,11 +6,12 @@ use serde_json::Value;
 use super::outcome::{Outcome, Stepped, bad_selector};
 use super::{Runner, controls};
 use crate::browser::{Effects, Phase};
+use crate::crawl::leaves_route;
 use crate::flow::Status;
 use crate::flow::ops::as_text;
 use crate::lexicon::fold;
 use crate::model::{ControlKind, Field};
-use crate::page::{Gesture, Observation, Ref, Remark, Seen, SeenField};
+use crate::page::{Gesture, Observation, Ref, Remark, Seen, SeenField, is_same_record};
 use crate::replay::{Writes, field_named};
 
 impl Runner<'_> {
@@ -19,9 +20,15 @@ impl Runner<'_> {
     pub(super) async fn element_at(&mut self, selector: &str) -> Stepped<(Observation, Ref)> {
         let page = self.look(0).await?;
         let found = match self.loops.control_at(selector) {
-            Some(control) => page.locate(&control).map(|seen| seen.element).ok_or_else(|| {
-                Outcome::abort(format!("“{}” is no longer on {}", control.name, page.url))
-            })?,
+            Some(control) => {
+                let is_it = |seen: &&Seen| {
+                    let same_link = control.href.is_some() && seen.control.href == control.href;
+                    same_link || is_same_record(&control, &seen.control)
+                };
+                page.locate(&control).filter(is_it).map(|seen| seen.element).ok_or_else(|| {
+                    Outcome::abort(format!("“{}” is no longer on {}", control.name, page.url))
+                })?
+            }
             None => {
                 let found =
                     self.tab().await?.select(selector).await.map_err(bad_selector(selector))?;
@@ -57,6 +64,18 @@ impl Runner<'_> {
         Ok(outcome.with("selector", selector).with("text", text))
     }
 
+    /// Keeps a form from being sent after one of its fields has failed.
+    pub(super) fn refuse_unfinished_form(&self, clicked: Option<&Seen>) -> Stepped<()> {
+        match (clicked.filter(|seen| controls::sends_form(seen)), self.phase(), self.unset.first())
+        {
+            (Some(seen), Phase::Writing, Some(field)) => Err(Outcome::error(format!(
+                "“{}” was not clicked, as “{field}” was not set",
+                seen.control.name
+            ))),
+            _ => Ok(()),
+        }
+    }
+
     /// Clicks an element of this page, and checks what came of it.
     pub(super) async fn press(&mut self, page: &Observation, element: Ref) -> Stepped {
         let seen = page.control(element);
@@ -66,11 +85,7 @@ impl Runner<'_> {
         }
         let phase = self.phase();
         let sends_form = seen.is_some_and(controls::sends_form);
-        if let (true, Phase::Writing, Some(field)) = (sends_form, &phase, self.unset.first()) {
-            return Err(Outcome::error(format!(
-                "{name} was not clicked, as “{field}” was not set"
-            )));
-        }
+        self.refuse_unfinished_form(seen)?;
         let tab = self.tab().await?;
         let said = tab.remarks(None).await?;
         let mut remarks = if sends_form { tab.remarks(Some(element)).await? } else { Vec::new() };
@@ -92,7 +107,7 @@ impl Runner<'_> {
             .retain(|one| one.is_error && (!said.contains(one) || (loaded && one.field.is_some())));
         let url = tab.observe(0, false).await?.url;
 
-        if url != page.url {
+        if loaded || leaves_route(&page.url, &url) {
             self.unset.clear();
         }
         let stopped = match loaded {
@@ -146,13 +161,17 @@ impl Runner<'_> {
         let name = label.as_ref().or(selector.as_ref()).cloned().unwrap_or_default();
         let kind = field.field.kind.as_str();
         let is_box = matches!(kind, "checkbox" | "toggle" | "radio" | "radiogroup");
+        self.passwords.extend((kind == "password").then(|| text.clone()));
         let (phase, tab) = (self.phase(), self.tab().await?);
         tab.effects().await;
+        let (writes, may_write) = (Writes::watch(tab), matches!(phase, Phase::Writing));
         let filled = match kind {
             "file" => Err("it takes a file, which the op upload gives".to_owned()),
             _ if value.is_boolean() && !is_box => Err("it is no box to tick".to_owned()),
             _ => tab.set_field(&field, &text, phase).await?,
         };
+        let refused = writes.finish(tab).await?.fault.filter(|_| may_write);
+        let filled = filled.and(refused.map_or(Ok(()), Err));
         let effects = tab.effects().await;
         self.unset.retain(|other| *other != name);
         self.unset.extend(filled.is_err().then(|| name.clone()));

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use serde_json::{Map, Value};
+use url::Url;
 
 use super::outcome::{Outcome, Stepped, bad_selector, counted};
 use super::reading::MOST_ROWS;
@@ -20,8 +21,22 @@ use crate::page::{Observation, Seen};
 pub(super) struct Loops {
     /// The variable and the control of each `for_each`, the innermost last.
     items: Vec<(String, Control)>,
-    /// For each `paginate`, what each step in it met on the last page.
-    met: Vec<HashMap<String, Vec<String>>>,
+    /// The innermost last.
+    pagers: Vec<Paging>,
+}
+
+/// A running `paginate`.
+#[derive(Default)]
+struct Paging {
+    /// What each step in it met on the last page.
+    met: HashMap<String, Vec<String>>,
+    /// How many `for_each` were running when it began.
+    depth: usize,
+    /// The selector of its next control, if the flow gives one.
+    next: Option<String>,
+    /// The present page's URL, and how often the page was turned without that changing.
+    url: String,
+    turns: usize,
 }
 
 impl Loops {
@@ -40,12 +55,14 @@ impl Loops {
 
     /// Whether an earlier page had something under this key.
     pub fn has_met(&self, key: &str) -> bool {
-        self.met.last().is_some_and(|met| met.contains_key(key))
+        self.pagers.last().is_some_and(|paging| paging.met.contains_key(key))
     }
 
     /// How many of these things were met on the last page too, as when "Load more" only adds rows.
     pub fn already_met(&mut self, key: String, now: Vec<String>) -> usize {
-        let Some(met) = self.met.last_mut() else { return 0 };
+        // Inside a `for_each`, each turn is about another item.
+        let paging = self.pagers.last_mut().filter(|paging| paging.depth == self.items.len());
+        let Some(Paging { met, .. }) = paging else { return 0 };
         let grown = |last: &&Vec<String>| now.len() > last.len() && now.starts_with(last);
         let count = met.get(&key).filter(grown).map_or(0, Vec::len);
         met.insert(key, now);
@@ -132,7 +149,8 @@ impl Runner<'_> {
         most: usize,
         next: Option<String>,
     ) -> Stepped {
-        self.loops.met.push(HashMap::new());
+        let depth = self.loops.items.len();
+        self.loops.pagers.push(Paging { depth, next: next.clone(), ..Paging::default() });
         let (mut shown, mut pages) = (HashSet::new(), 0);
         let ended = loop {
             let page = self.look(MOST_ROWS).await?;
@@ -143,6 +161,10 @@ impl Runner<'_> {
                 break Ok("max_pages was reached");
             }
             pages += 1;
+            if let Some(paging) = self.loops.pagers.last_mut() {
+                paging.turns = if paging.url == page.url { paging.turns + 1 } else { 0 };
+                paging.url.clone_from(&page.url);
+            }
             let turned = Outcome::new(Status::Page, format!("page {pages}"));
             self.emit(Some(step), turned.with("page", pages).with("url", &page.url));
             self.repeat(step, [("page", pages.into())]).await?;
@@ -153,7 +175,7 @@ impl Runner<'_> {
                 Err(outcome) => break Err(outcome),
             }
         };
-        self.loops.met.pop();
+        self.loops.pagers.pop();
         let reason = ended.map_err(|outcome| outcome.with("pages", pages))?;
         let done = Outcome::ok(format!("did {}; {reason}", counted(pages, "page")));
         Ok(done.with("pages", pages).with("reason", reason))
@@ -177,7 +199,7 @@ impl Runner<'_> {
             }
             None => pager::next_control(&page, &markup),
         };
-        match (next, markup.link.as_deref().filter(|_| selector.is_none())) {
+        let turned = match (next, markup.link.as_deref().filter(|_| selector.is_none())) {
             (Some(next), _) if next.disabled || markup.disabled.contains(&next.element) => {
                 return Ok(Some("the next page is disabled"));
             }
@@ -186,7 +208,29 @@ impl Runner<'_> {
             (Some(next), _) => self.press(&page, next.element).await?,
             (None, Some(link)) => self.load(link).await?,
         };
-        Ok(None)
+        if turned.status == Status::Ok { Ok(None) } else { Err(turned) }
+    }
+
+    /// Goes back to a list's page, if a loop's body has left it. A list that is paged by script
+    /// loads at its first page, and is turned to where it was.
+    async fn return_to(&mut self, url: &str) -> Stepped<()> {
+        if self.look(0).await?.url == url {
+            return Ok(());
+        }
+        self.unset.clear();
+        let page = Url::parse(url).map_err(Outcome::abort)?;
+        self.pilot_at(&page).await?.open(url).await.map_err(Outcome::abort)?;
+        let paging = self.loops.pagers.last().filter(|paging| paging.url == url);
+        let (turns, next) =
+            paging.map(|paging| (paging.turns, paging.next.clone())).unwrap_or_default();
+        for _ in 0..turns {
+            if let Some(reason) = self.turn_page(next.as_deref(), false).await? {
+                return Err(Outcome::abort(format!(
+                    "the list cannot be turned to where it was, as {reason}"
+                )));
+            }
+        }
+        Ok(())
     }
 
     /// Runs a loop's body once, with these variables.

@@ -26,14 +26,15 @@ use super::artifacts::{Artifacts, Scope, now};
 use super::inputs::Admit;
 use super::ops::{MOST_EXECUTED, Stage};
 use super::steps::Step;
-use super::variables::Variables;
+use super::variables::{LONGEST_VALUE, Variables};
 use super::{Capabilities, Event, Flow, FlowError, Library, Record, RunStatus, Status};
 use crate::crawl::Settings;
+use crate::model::mask_passwords;
 use crate::replay::Pilot;
 use crate::store::{Graph, Home};
 
-/// The longest that a variable's value may be, in bytes of JSON.
-const LONGEST_VALUE: usize = 4 << 20;
+/// The most that the messages of a run's events may come to, in bytes.
+const LONGEST_LOG: usize = 32 << 20;
 
 /// Gives the settings of the browser and the login, for the first URL that a run opens.
 pub type Aim<'a> = Box<dyn FnOnce(Url) -> Result<Settings, String> + 'a>;
@@ -67,6 +68,10 @@ struct Runner<'a> {
     artifacts: Option<Artifacts>,
     /// The fields that were not set, since a step last went to a page.
     unset: Vec<String>,
+    /// What was typed into password fields, which a page may echo.
+    passwords: Vec<String>,
+    /// The length of the messages so far.
+    logged: usize,
 }
 
 /// The run has been aborted, and its record says why.
@@ -114,7 +119,7 @@ impl<'a> Runner<'a> {
             ..Record::default()
         };
         let (variables, loops) = (Variables { global, loops: Vec::new() }, Loops::default());
-        let (pilot, artifacts, unset) = Default::default();
+        let (pilot, artifacts, unset, passwords, logged) = Default::default();
         Ok(Self {
             flow,
             setting,
@@ -126,6 +131,8 @@ impl<'a> Runner<'a> {
             pilot,
             artifacts,
             unset,
+            passwords,
+            logged,
         })
     }
 
@@ -161,14 +168,22 @@ impl<'a> Runner<'a> {
     }
 
     /// Reports on a step, or on the run itself.
-    fn emit(&mut self, step: Option<&Step>, Outcome { status, message, details }: Outcome) {
+    fn emit(&mut self, step: Option<&Step>, Outcome { status, mut message, mut details }: Outcome) {
+        mask_passwords(&mut message, &self.passwords);
+        for value in details.values_mut() {
+            if let Value::String(text) = value {
+                mask_passwords(text, &self.passwords);
+            }
+        }
+        self.logged += message.len();
         let (op, step) = step.map_or(("run", ""), |step| (&step.op.op, &step.path));
         let event = Event { op: op.to_owned(), status, step: step.to_owned(), message, details };
         (self.listener)(&event);
         self.record.steps.push(event);
     }
 
-    fn warn(&mut self, warning: String) {
+    fn warn(&mut self, mut warning: String) {
+        mask_passwords(&mut warning, &self.passwords);
         if !self.record.warnings.contains(&warning) {
             self.record.warnings.push(warning);
         }
@@ -186,7 +201,9 @@ impl<'a> Runner<'a> {
                 Status::Skipped => self.record.stats.steps_skipped += 1,
                 Status::Error => self.record.stats.steps_failed += 1,
                 Status::Aborted => {
-                    self.record.aborted = Some(format!("{}: {}", step.path, outcome.message));
+                    let mut why = format!("{}: {}", step.path, outcome.message);
+                    mask_passwords(&mut why, &self.passwords);
+                    self.record.aborted = Some(why);
                     let picture = match &self.pilot {
                         Some(pilot) if !outcome.details.contains_key("screenshot") => {
                             pilot.save_screenshot().await.ok()
@@ -207,11 +224,17 @@ impl<'a> Runner<'a> {
         if self.record.stats.steps_executed == MOST_EXECUTED {
             return Err(Outcome::abort(format!("a run takes at most {MOST_EXECUTED} steps")));
         }
+        if self.logged > LONGEST_LOG {
+            return Err(Outcome::abort(format!("a run logs at most {} MB", LONGEST_LOG >> 20)));
+        }
         self.record.stats.steps_executed += 1;
         let arguments = self.arguments(step)?;
         let mut tagged = arguments.clone();
         tagged.insert("op".to_owned(), step.op.op.as_str().into());
         let action = serde_json::from_value(tagged.into()).map_err(Outcome::abort)?;
+        if let (Action::Upload { selector, .. }, Err(_)) = (&action, self.permit(&action)) {
+            self.unset.push(selector.clone());
+        }
         self.permit(&action)?;
         if matches!(action, Action::Goto { .. } | Action::Do(_)) {
             self.unset.clear();
@@ -242,6 +265,11 @@ impl<'a> Runner<'a> {
         // A file that a script makes has no URL, so its control stands in.
         if step.op.op == "download" && given.get("href").is_some_and(Value::is_null) {
             given.entry("selector").or_insert(self.loops.selector_for(step).into());
+        }
+        // The default is for a flow that gives no value, not for an optional input that was left out.
+        let refers = step.arguments.get("value").is_some_and(Value::is_string);
+        if step.op.op == "check" && refers && given.get("value").is_some_and(Value::is_null) {
+            return Err(Outcome::skipped("\"value\" has no value"));
         }
         let arguments = step.op.read(&given, Stage::Substituted).map_err(Outcome::abort)?;
         match step.op.lacks(&arguments).map(|lack| format!("{lack} has no value")) {

@@ -43,6 +43,7 @@ impl<'a> Runner<'a> {
                 self.graph_start().filter(|start| SiteKey::of(start) == SiteKey::of(page));
             let mut settings =
                 aim(crawled.unwrap_or_else(|| page.clone())).map_err(Outcome::abort)?;
+            settings.browser.guard.judge_redirects = self.need(Capability::Submit).is_err();
             // A socket that has once been held stays held.
             settings.browser.guard.allow_websocket |= self.need(Capability::Submit).is_ok();
             let started = Pilot::start(self.setting.home, &settings).await;
@@ -100,16 +101,6 @@ impl<'a> Runner<'a> {
         Ok(Outcome::ok(format!("at {}", page.url)).with("url", page.url).with("title", page.title))
     }
 
-    /// Goes back to a list's page, if a loop's body has left it.
-    pub(super) async fn return_to(&mut self, url: &str) -> Stepped<()> {
-        if self.look(0).await?.url != url {
-            self.unset.clear();
-            let url = Url::parse(url).map_err(Outcome::abort)?;
-            self.pilot_at(&url).await?.open(url.as_str()).await.map_err(Outcome::abort)?;
-        }
-        Ok(())
-    }
-
     pub(super) fn plan(&self, goal: &Goal) -> Stepped<(&'a Graph, Plan)> {
         let none = "a goal needs a graph; crawl the site, and name it with --host or --graph";
         let graph = self.setting.graph.ok_or_else(|| Outcome::abort(none))?;
@@ -161,6 +152,7 @@ impl<'a> Runner<'a> {
             let pilot = self.pilot_at(&start_url(graph).map_err(Outcome::abort)?).await?;
             pilot.perform(graph, &plan, &task).await.map_err(Outcome::abort)?
         };
+        self.passwords.append(&mut done.secrets);
         done.warnings.drain(..).for_each(|warning| self.warn(warning));
         let trigger = &done.trigger;
         let failed = done.steps.iter().find(|step| step.status == StepStatus::Error);
