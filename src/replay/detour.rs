@@ -37,7 +37,8 @@ impl Walker<'_> {
         let shut_out = is_login_page(&self.seen) && arrival::check(&leg.from, &self.seen).is_err();
         let mut way = None;
         if !self.manner.strict && !shut_out {
-            if self.failed.len() <= MOST_DETOURS
+            if !std::mem::take(&mut self.starved)
+                && self.failed.len() <= MOST_DETOURS
                 && !leg.control.outcome.wrote
                 && self.return_to(&leg.from).await?
             {
@@ -90,10 +91,10 @@ impl Walker<'_> {
         route.map(|route| Leg::all(self.graph, &route, Some(to))).transpose()
     }
 
-    /// Crawls a little from here for the lost control, or for a link to any later page of the route.
+    /// Once in a walk, crawls a little from here for the lost control, or for a link to any later page of the route.
     async fn rediscover(&mut self, legs: &[Leg]) -> Result<Option<Vec<Leg>>, ReplayError> {
         let (Some(scout), Some(lost), Ok(start)) =
-            (self.scout, legs.first(), Url::parse(&self.seen.url))
+            (self.scout.take(), legs.first(), Url::parse(&self.seen.url))
         else {
             return Ok(None);
         };

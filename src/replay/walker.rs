@@ -46,6 +46,9 @@ pub struct Walker<'a> {
     /// The legs that led here.
     pub(super) trail: Vec<Leg>,
     pub(super) failed: Vec<(StateId, Control)>,
+    /// Whether the last step failed for want of a request that the guard stopped. The app has not
+    /// changed then, and another way would fare no better.
+    pub(super) starved: bool,
     pub(super) walked: Vec<Walked>,
     pub(super) repairs: Vec<Change>,
 }
@@ -66,6 +69,7 @@ impl<'a> Walker<'a> {
             manner,
             scout: None,
             found: None,
+            starved: false,
             trail,
             failed,
             walked,
@@ -167,7 +171,15 @@ impl<'a> Walker<'a> {
                     .try_for_each(|to| arrival::check_title(to, &walker.seen))
             };
             if let Err(cause) = self.until(arrived).await? {
-                return Ok(Err(cause));
+                let starved = effects.blocked.iter().find(|blocked| blocked.awaited);
+                self.starved = starved.is_some();
+                let why = starved.map(|blocked| {
+                    format!(
+                        ", as the guard stopped {}, which --allow-request can let through",
+                        blocked.request
+                    )
+                });
+                return Ok(Err(cause + &why.unwrap_or_default()));
             }
             self.strides.push(stride);
         }

@@ -106,3 +106,16 @@ fn a_like_dialog_and_a_link_that_now_writes_are_not_taken() {
     depot.perform("new order", &[]);
     assert!(depot.server.requests().iter().all(|request| !request.path.contains("delete")));
 }
+
+#[test]
+fn a_view_that_the_guard_starves_is_loaded_by_its_url_and_says_so() {
+    let depot = Depot::crawled();
+    depot.edit(
+        ORDERS,
+        &ORDERS.replace("<a", "<a onclick=\"fetch('/view', {method: 'POST'}); return false\""),
+    );
+    let done = depot.perform("new order", &[]);
+    assert_eq!(steps(&done)[1..3], ["skipped Click “New order”", "ok Go to /order.html by url"]);
+    assert!(done["steps"][1]["reason"].as_str().unwrap().contains("the guard stopped POST /view"));
+    assert_eq!(depot.server.writes(), [""; 0]);
+}

@@ -26,6 +26,8 @@ pub enum Reception {
     Accepted,
     /// The page changed, and nothing was sent.
     Shown,
+    /// Nothing was sent, and the page reads as it did.
+    Idle,
     /// The app wants it confirmed, by one of these buttons.
     Asks(Vec<String>),
     Refused(Vec<Remark>),
@@ -88,7 +90,7 @@ impl Evidence<'_> {
             }
             None if is_sent => Reception::Accepted,
             None if changed => Reception::Shown,
-            None => Reception::Failed("nothing was sent, and the page is as it was".to_owned()),
+            None => Reception::Idle,
         }
     }
 }

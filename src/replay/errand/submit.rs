@@ -165,6 +165,13 @@ impl Errand<'_, '_> {
             }
             Reception::Refused(complaints) => Err(self.complain(complaints)),
             Reception::Failed(cause) => Err(cause),
+            Reception::Idle if is_write => {
+                Err("nothing was sent, and the page is as it was".to_owned())
+            }
+            Reception::Idle => {
+                self.done.warnings.push(format!("the page reads the same after the step [{line}], which may have changed only its looks"));
+                Ok(())
+            }
             Reception::Asks(buttons) if is_write && !may_confirm => Err(format!(
                 "the app asks for a confirmation, and nothing was written; it offers {} for --button",
                 quoted(buttons.into_iter())
