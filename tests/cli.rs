@@ -45,6 +45,9 @@ fn howto_takes_a_graph_file_as_the_original_does() {
     let (files, stored) = (with_graph_file(), Sandbox::with_nursery());
     for asked in [&["--goal", "add a plant"][..], &["--find=kale"], &["--list"], &["--list-c"]] {
         let expected = stored.run(&[&["howto"], asked].concat()).success().stdout;
+        let file = files.path("graph.json").canonicalize().unwrap();
+        let expected =
+            expected.replace("--host=nursery.test", &format!("--graph={}", file.display()));
         assert_eq!(files.run(&[&["howto", "graph.json"], asked].concat()).stdout, expected);
     }
     assert_eq!(files.run(&["howto", "graph.json"]).code, 1);
