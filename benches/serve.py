@@ -80,7 +80,7 @@ def megabytes(process: int) -> float:
 
 
 def measure(url: str, process: int, start: str, clients: int, seconds: int) -> bool:
-    # The site has no finished crawl, so each query reads the snapshot that was published last.
+    # If the site has no finished crawl, each query reads the snapshot that was published last.
     job = call(url, "crawl", start=start, max_states=100_000, wait_seconds=0)
     while not job["report"]:
         job = call(url, "job_status", job=job["job"], wait_seconds=1)
@@ -116,6 +116,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--clients", type=int, default=50)
     parser.add_argument("--seconds", type=int, default=120)
+    parser.add_argument("--again", action="store_true", help="finish a crawl of 40 states first")
     options = parser.parse_args()
     command = [os.environ["PWG_BINARY"], "serve", "--port=0", "--enable-crawl"]
     with tempfile.TemporaryDirectory() as home, generated_site(100_000) as site:
@@ -123,6 +124,8 @@ def main() -> None:
         with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as server:
             try:
                 url = server.stdout.readline().split()[-1]
+                if options.again:
+                    call(url, "crawl", start=site.start, max_states=40, wait_seconds=100)
                 met = measure(url, server.pid, site.start, options.clients, options.seconds)
             finally:
                 server.terminate()
