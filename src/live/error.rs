@@ -71,6 +71,13 @@ impl LiveError {
     }
 }
 
+/// The failure for a ref whose element has left the page.
+pub(super) fn gone() -> LiveError {
+    Fault::NotFound
+        .because("that element is not on the page now")
+        .hint("Look again for fresh refs.")
+}
+
 macro_rules! from {
     ($($error:ty => $fault:ident),+) => {$(
         impl From<$error> for LiveError {

@@ -20,6 +20,9 @@ const REF_GAP: u32 = 20;
 /// How long after a person's press the page is left alone, and how long it may then stay busy.
 const PRESS_TIME: (Duration, Duration) = (Duration::from_millis(300), Duration::from_secs(3));
 
+/// The longest timer that an action waits for. One of a second is nearly always a clock.
+const LONGEST_TIMER: Duration = Duration::from_millis(900);
+
 pub struct Page {
     pub number: usize,
     pub tab: Tab,
@@ -138,7 +141,7 @@ impl Page {
 
     /// Waits for what an action has set off.
     pub async fn settle(&mut self) -> Result<(), BrowserError> {
-        match self.tab.settle(self.tab.patience().render / 3).await {
+        match self.tab.settle(LONGEST_TIMER).await {
             Err(BrowserError::Script(_)) => Ok(()), // The browser's error page has nothing to wait for.
             settled => settled,
         }

@@ -40,6 +40,8 @@ fn react_and_vue_give_their_components_and_stores() {
         component(&react, "Garden")["level"].as_u64().map(|level| level + 1)
     );
     yard.says(&format!("page click {}", counter["ref"]), "Pick beans 2");
+    let around = &yard.json(&format!("page framework --around {}", counter["ref"]))["items"];
+    assert_eq!([&around[0]["name"], &around[1]["name"]], ["Counter", "Garden"]);
     let stores = json!([
         {"kind": "redux", "state": {"tools": ["rake", "hoe"], "accessToken": "[masked]"}},
         {"kind": "zustand", "state": {"wind": "north", "rain": 4}},

@@ -105,3 +105,24 @@ fn a_start_that_fails_says_why_and_leaves_nothing() {
     );
     yard.says("session status", "No session");
 }
+
+#[test]
+fn a_session_starts_from_the_login_that_was_saved() {
+    let site = Server::new(|request| match request.path.as_str() {
+        "/sign-in" => Some(Reply::redirect("/").header("Set-Cookie", "visit=boatwright-1")),
+        "/sign-in.html" => boatworks(request),
+        _ if request.header("Cookie").is_none() => Some(Reply::redirect("/sign-in.html")),
+        _ => boatworks(request),
+    });
+    let mut yard = Yard::on(site);
+    let entry = serde_json::json!({"url": yard.site.url("/sign-in.html"), "username": "ada"});
+    yard.sandbox.write("login.json", serde_json::json!({yard.site.host(): entry}).to_string());
+    yard.sandbox.set_env("PWG_PASSWORD", "caulking-iron-3");
+    let yard = yard.start("/order.html", "--name configured --login-config login.json");
+    yard.says("page look --session configured", "# New order");
+    yard.ok("login --config login.json");
+    let yard = yard.start("/order.html", "").start("/order.html", "--name visitor --no-session");
+    yard.says("page look", "# New order");
+    yard.says("page look --session visitor", "# Sign in");
+    assert_eq!(yard.site.writes(), ["POST /sign-in"; 2]);
+}

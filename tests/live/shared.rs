@@ -67,8 +67,9 @@ impl Person {
         socket
             .send(Message::text(json!({"id": 1, "method": method, "params": params}).to_string()))
             .unwrap();
-        serde_json::from_slice::<Value>(&socket.read().unwrap().into_data()).unwrap()["result"]
-            .take()
+        // A tab that closes may not answer.
+        let answer = socket.read().map(Message::into_data).unwrap_or_default();
+        serde_json::from_slice::<Value>(&answer).unwrap_or_default()["result"].take()
     }
 
     fn click(&self, title: &str, text: &str) {
@@ -158,4 +159,15 @@ fn a_headed_session_guards_its_actions() {
     yard.says("page click --text Done", "Tab 2 closed");
     yard.says("page screenshot --marks", "Launch");
     assert_eq!(yard.site.writes(), [""; 0]);
+}
+
+#[test]
+fn closing_the_last_tab_ends_a_shared_session() {
+    let yard = Yard::new();
+    let person = Person::at(&yard, "/tides.html");
+    let yard = yard.start("/", &format!("--attach {}", person.port));
+    person.send("Yard", "Page.close", json!({}));
+    wait_for("the session to end", || {
+        yard.ok("session status").contains("No session").then_some(())
+    });
 }

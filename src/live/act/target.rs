@@ -5,6 +5,7 @@ use serde_json::json;
 
 use crate::browser::{BrowserError, Point};
 use crate::lexicon::fold;
+use crate::live::error::gone;
 use crate::live::see::{Bounds, Spot, Text, cut_to};
 use crate::live::session::Session;
 use crate::live::{Fault, LiveError, Target};
@@ -37,12 +38,6 @@ pub fn point(typed: &str) -> Option<Point> {
     let (x, y) = typed.split_once(',')?;
     let number = |part: &str| part.trim().parse::<f64>().ok().filter(|number| number.is_finite());
     Some(Point { x: number(x)?, y: number(y)? })
-}
-
-fn gone() -> LiveError {
-    Fault::NotFound
-        .because("that element is not on the page now")
-        .hint("Look again for fresh refs.")
 }
 
 impl Session {

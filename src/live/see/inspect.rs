@@ -8,6 +8,7 @@ use super::view::Portion;
 use super::{Text, View, cut_to};
 use crate::browser::{Cookie, text};
 use crate::lexicon::fold;
+use crate::live::error::gone;
 use crate::live::session::Session;
 use crate::live::{LiveError, ok};
 use crate::secrets::MASK;
@@ -73,8 +74,8 @@ impl Session {
                 (list(self.storage(query.as_ref()).await?), portion)
             }
             View::Vitals => (self.page.tab.call("readVitals", &()).await?, Portion::default()),
-            View::Framework { query, depth, portion } => {
-                (self.frameworks(query, depth, portion).await?, portion)
+            View::Framework { query, around, depth, portion } => {
+                (self.frameworks(query, around, depth, portion).await?, portion)
             }
         };
         if !is_shown {
@@ -132,12 +133,14 @@ impl Session {
     async fn frameworks(
         &mut self,
         query: Option<String>,
+        around: Option<u32>,
         depth: Option<u8>,
         portion: Portion,
     ) -> Result<Value, LiveError> {
         let depth = depth.unwrap_or(DEPTH.0).min(DEPTH.1);
-        let options = json!({ "depth": depth, "component": query, "room": portion.bytes() / 2 });
-        let found: Value = self.page.tab.call("readFrameworks", &options).await?;
+        let options = json!({ "depth": depth, "component": query, "around": around, "room": portion.bytes() / 2 });
+        let found: Option<Value> = self.page.tab.call("readFrameworks", &options).await?;
+        let found = found.ok_or_else(gone)?;
         let names = Vec::from_iter(
             found["frameworks"].as_array().into_iter().flatten().map(|one| text(&one["name"])),
         );

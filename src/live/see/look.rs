@@ -7,8 +7,9 @@ use serde_json::json;
 use super::fit::{Fitted, Line, fit};
 use super::view::Portion;
 use super::{Spot, Text, layout};
+use crate::live::error::gone;
 use crate::live::session::Session;
-use crate::live::{Fault, Here, LiveError, ok};
+use crate::live::{Here, LiveError, ok};
 
 /// What to look at.
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema, clap::Args)]
@@ -62,11 +63,7 @@ impl Session {
         } else {
             let options = json!({ "within": within, "controls": controls, "urls": urls });
             let lines: Option<Vec<Line>> = self.page.tab.call("readOutline", &options).await?;
-            fitted(&lines.ok_or_else(|| {
-                Fault::NotFound
-                    .because("that ref names nothing that the page shows")
-                    .hint("Look again for fresh refs.")
-            })?)
+            fitted(&lines.ok_or_else(gone)?)
         };
         Ok(Looked {
             status: ok(),

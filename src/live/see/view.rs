@@ -99,6 +99,9 @@ pub enum View {
     Framework {
         /// Only the components whose name holds this
         query: Option<String>,
+        /// Only the components around this element, the nearest first
+        #[arg(long, value_name = "REF")]
+        around: Option<u32>,
         /// How many levels of props and state to read [default: 2]
         #[arg(long, value_name = "N")]
         depth: Option<u8>,

@@ -55,7 +55,9 @@ pub fn label_of(state: &State) -> String {
         .headings
         .iter()
         .rfind(|heading| is_title(heading) && fold(heading).contains(&fold(own)));
-    let name = heading.map_or(own, String::as_str);
+    // A title with no such parts may be the app's, on every page alike.
+    let is_bare = own == state.title && state.kind == StateKind::Page;
+    let name = heading.or(state.headings.first().filter(|_| is_bare)).map_or(own, String::as_str);
     let name = [name, state.headings.first().map_or("", String::as_str), state.name()]
         .into_iter()
         .find(|name| !name.trim().is_empty());

@@ -138,6 +138,7 @@ pub fn states(
             arrivals.get(&state.id).map_or(usize::MAX, |arrival| arrival.depth),
             &state.url,
             state.within.is_some(),
+            &state.title,
         )
     });
     let mut states: Vec<_> = match query {

@@ -35,6 +35,8 @@ pub struct Args {
     request: Option<u64>,
     /// For network and console: only failures.
     errors: Option<bool>,
+    /// For framework: only the components around the element with this ref, the nearest first.
+    around: Option<u32>,
     /// For framework: how many levels of props and state to read. 2 if left out.
     depth: Option<u8>,
     #[serde(flatten)]

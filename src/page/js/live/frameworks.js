@@ -102,11 +102,14 @@ function noteVueStores(app, { stores }) {
 }
 
 /**
- * @param {{depth: number, component?: string, room: number}} options How deep values are read, a part
- *   of the names of the components to keep, and how many characters the stores may take.
- * @returns {object}
+ * @param {{depth: number, component?: string, around?: number, room: number}} options How deep values
+ *   are read, a part of the names of the components to keep, an element that they must hold, and how
+ *   many characters the stores may take.
+ * @returns {object | null} Null if that element has gone.
  */
-function readFrameworks({ depth, component, room }) {
+function readFrameworks({ depth, component, around, room }) {
+  const inner = around == null ? null : elementOf(around);
+  if (inner === undefined) return null;
   /** @type {Reading} */
   const reading = { components: [], stores: new Map(), depth };
   /** @type {Map<string, unknown>} Versions by name. */
@@ -135,9 +138,10 @@ function readFrameworks({ depth, component, room }) {
   let levels = depth + 1;
   while (levels > 0 && native.stringify(readStores(levels)).length > room) levels--;
   const wanted = component?.toLowerCase() ?? "";
+  const named = reading.components.filter(({ name }) => name.toLowerCase().includes(wanted));
   return {
     frameworks: [...found].map(([name, version]) => ({ name, version: typeof version === "string" ? version : undefined })),
     stores: readStores(levels),
-    items: reading.components.filter(({ name }) => name.toLowerCase().includes(wanted)),
+    items: inner ? named.filter(({ ref }) => elementOf(ref ?? -1)?.contains(inner)).reverse() : named,
   };
 }
