@@ -30,6 +30,8 @@ pub enum FlowError {
     Unknown { kind: &'static str, name: String },
     #[error("cannot use {}: {cause}", path.display())]
     Io { path: PathBuf, cause: io::Error },
+    #[error(transparent)]
+    Store(#[from] crate::store::StoreError),
 }
 
 /// Turns a failure of the file system into one that names its path.

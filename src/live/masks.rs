@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::LiveError;
 use crate::browser::Cookie;
-use crate::secrets::{MASK, Redactor, Vault, mask_named, mask_url};
+use crate::secrets::{MASK, Redactor, Vault, mask_named, mask_url, names_credential};
 use crate::store::Home;
 
 /// How many passwords are remembered.
@@ -25,6 +25,8 @@ pub struct Masks {
     /// For every reply and every change to the graph.
     pub redactor: Redactor,
     passwords: Vec<String>,
+    /// The values of the current page's cookies that may be credentials.
+    cookies: Vec<String>,
 }
 
 impl Masks {
@@ -32,7 +34,15 @@ impl Masks {
         let (changed, vault) = (Vault::changed(home.path()), Vault::open(home.path())?);
         let registered = vault.redactor()?;
         let (home, redactor) = (home.path().to_owned(), registered.clone());
-        Ok(Self { home, changed, vault, registered, redactor, passwords: Vec::new() })
+        Ok(Self {
+            home,
+            changed,
+            vault,
+            registered,
+            redactor,
+            passwords: Vec::new(),
+            cookies: Vec::new(),
+        })
     }
 
     /// Takes in secrets that have been registered since the last call.
@@ -55,11 +65,30 @@ impl Masks {
         }
         self.passwords.extend(new);
         self.passwords.drain(..self.passwords.len().saturating_sub(MOST_PASSWORDS));
+        self.rebuild();
+    }
+
+    /// Notes the cookies that a page could give away by showing them.
+    pub fn learn_cookies(&mut self, cookies: Vec<Cookie>) {
+        let secret =
+            cookies.into_iter().filter(|cookie| cookie.http_only || names_credential(&cookie.name));
+        let values = Vec::from_iter(secret.map(|cookie| cookie.value));
+        if values != self.cookies {
+            self.cookies = values;
+            self.rebuild();
+        }
+    }
+
+    fn rebuild(&mut self) {
         self.redactor = self.registered.clone();
         // A password such as "admin" is also a word of the app's pages and URLs.
         let is_no_word =
             |value: &&String| value.len() >= 8 && !value.chars().all(char::is_alphabetic);
-        self.passwords.iter().filter(is_no_word).for_each(|value| self.redactor.add(value, MASK));
+        self.passwords
+            .iter()
+            .chain(&self.cookies)
+            .filter(is_no_word)
+            .for_each(|value| self.redactor.add(value, MASK));
     }
 
     /// Masks what comes from behind the page, where any password or cookie may turn up.
@@ -86,7 +115,18 @@ impl Masks {
         })?;
         let image = value.get_mut("image").map(Value::take);
         self.redactor.texts(&mut value);
+        mask_links(&mut value);
         image.into_iter().for_each(|image| value["image"] = image);
         Ok(value)
+    }
+}
+
+/// Masks the credentials in every URL that a reply's texts hold.
+fn mask_links(value: &mut Value) {
+    match value {
+        Value::String(text) if text.contains('?') => *text = mask_url(text),
+        Value::Array(items) => items.iter_mut().for_each(mask_links),
+        Value::Object(fields) => fields.values_mut().for_each(mask_links),
+        _ => {}
     }
 }

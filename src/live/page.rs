@@ -14,6 +14,10 @@ use crate::page::{Observation, Patience, Session, Tab, live_script};
 /// Refs go on from one document to the next, and start again after this one.
 const LAST_REF: u32 = 9000;
 
+/// Each tab's refs have a range of their own, so that those of one name nothing in another.
+const TAB_REFS: u32 = 10_000;
+const RANGES: u32 = 100;
+
 /// A gap between the refs of two documents, for those that were given out since the last reading.
 const REF_GAP: u32 = 20;
 
@@ -79,7 +83,12 @@ impl Page {
     /// Reads the page if it has changed. With `fresh` the outline is read in any case, as what
     /// fields hold and what the pointer reveals change nothing in the DOM.
     pub async fn glance(&mut self, fresh: bool) -> Result<Glance, BrowserError> {
-        let first_ref = if self.next_ref > LAST_REF { 1 } else { self.next_ref };
+        let base = (self.number as u32 - 1) % RANGES * TAB_REFS;
+        let first_ref = if (base + 1..=base + LAST_REF).contains(&self.next_ref) {
+            self.next_ref
+        } else {
+            base + 1
+        };
         let options = json!({ "first_ref": first_ref, "since": self.now.stamp, "fresh": fresh });
         let mut glance: Glance = match self.tab.call("glance", &options).await {
             Err(BrowserError::Replaced) => {

@@ -38,6 +38,8 @@ pub struct Session {
     pub notes: Vec<String>,
     /// When a caller or a person last used it.
     pub used: Instant,
+    /// The number of the newest tab. None is used twice, as refs are numbered by it.
+    pub last_tab: usize,
     /// Whether a call has driven the browser since it last rested.
     driven: bool,
 }
@@ -59,6 +61,7 @@ impl Session {
             signing_in: None,
             notes: Vec::new(),
             used: Instant::now(),
+            last_tab: 1,
             driven: true,
             options,
         };
@@ -126,6 +129,9 @@ impl Session {
         self.page.tab.activity().begin(phase.clone());
         if self.options.is_shared() {
             self.page.seize(true, !matches!(phase, Phase::Writing)).await?;
+        } else {
+            // Leave to write is for the tab that a call uses.
+            self.others.iter().for_each(|page| page.tab.activity().begin(Phase::Walking));
         }
         Ok(())
     }

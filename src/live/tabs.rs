@@ -91,8 +91,9 @@ impl Session {
         pages.into_iter().map(line).collect()
     }
 
-    fn next_tab(&self) -> usize {
-        self.others.iter().map(|page| page.number).fold(self.page.number, usize::max) + 1
+    fn next_tab(&mut self) -> usize {
+        self.last_tab += 1;
+        self.last_tab
     }
 
     /// Makes sure that there is a browser, with a current tab that answers.

@@ -221,8 +221,7 @@ fn state_at(graph: &Graph, start: &str) -> Result<Option<StateId>, StoreError> {
         return Ok(Some(state));
     }
     let route = |url: &Url| {
-        let hash = url.fragment().filter(|hash| crate::model::is_route_fragment(hash));
-        let hash = hash.and_then(|hash| hash.split('?').next()).unwrap_or_default();
+        let (hash, _) = crate::model::hash_route(url).unwrap_or_default();
         (
             url.host_str().map(str::to_owned),
             [url.path(), hash].map(|p| p.trim_end_matches('/').to_owned()),

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::Plan;
 use crate::model::mask_passwords;
 use crate::query::ActionKind;
+use crate::secrets::Redactor;
 
 /// What a step does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -163,12 +164,15 @@ impl Performed {
         }
     }
 
-    /// Takes the passwords out of all that the page may have echoed.
-    pub(super) fn redact(&mut self) {
+    /// Takes passwords and registered secrets out of all that the page may have echoed.
+    pub(super) fn redact(&mut self, registered: &Redactor) {
         let texts = (self.steps.iter_mut().filter_map(|step| step.reason.as_mut()))
             .chain(self.validation_errors.iter_mut().map(|complaint| &mut complaint.message))
             .chain(self.messages.iter_mut().chain(&mut self.url).chain(&mut self.error));
-        texts.for_each(|text| mask_passwords(text, &self.secrets));
+        for text in texts {
+            *text = registered.text(text);
+            mask_passwords(text, &self.secrets);
+        }
     }
 
     pub(super) fn fail(&mut self, error: &dyn std::fmt::Display) {

@@ -87,6 +87,7 @@ impl Pilot {
         plan: &Plan,
         task: &Task,
     ) -> Result<Performed, ReplayError> {
+        let registered = self.home.redactor()?;
         let mut done = Performed::new(plan, false);
         if graph.report().signed_in && !self.visitor.is_signed_in() {
             done.warnings.push("the crawl was signed in and this browser is not; run `pwg login`, or give --login-config".to_owned());
@@ -109,7 +110,7 @@ impl Pilot {
             done.abort_rest(plan, task);
             done.screenshot = self.save_screenshot().await.ok();
         }
-        done.redact();
+        done.redact(&registered);
         Ok(done)
     }
 

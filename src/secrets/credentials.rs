@@ -22,12 +22,18 @@ static PARTS: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// `name=value` in a query or a form's body.
-static PARAMETER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(^|[?&#;])([^=?&#;/\s]+)=[^&#\s]+"));
+static PARAMETER: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"(^|[?&#;])([^=?&#;/\s]+)=[^&#\s"\[\]]+"#));
+
+/// The value of an Authorization header, where a page has logged it.
+static SCHEME: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\b(Bearer|Basic) [\w.~+/=-]*[\d=][\w.~+/=-]*"));
 
 /// A field of a multipart body.
 static PART: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(; name="([^"]+)"\r\n\r\n)[^\r]+"#));
 
-fn names_credential(name: &str) -> bool {
+/// Whether a name says that its value is a credential.
+pub fn names_credential(name: &str) -> bool {
     PARTS.is_match(name) || Phrase::from_identifier(name).words().any(|word| WORDS.contains(&word))
 }
 
@@ -39,11 +45,13 @@ pub fn mask_named(value: &mut Value) {
             Value::String(_) | Value::Number(_) | Value::Array(_) if names_credential(name) => {
                 *value = MASK.into();
             }
+            Value::Object(_) if PARTS.is_match(name) => *value = MASK.into(),
             _ => mask_named(value),
         }),
         Value::Array(items) => items.iter_mut().for_each(mask_named),
         Value::String(text) if text.starts_with(['{', '[']) => *text = mask_body(text),
         Value::String(text) if text.starts_with("http") => *text = mask_url(text),
+        Value::String(text) => *text = SCHEME.replace_all(text, format!("$1 {MASK}")).into_owned(),
         _ => {}
     }
 }

@@ -8,7 +8,7 @@ mod patterns;
 mod redactor;
 mod vault;
 
-pub use self::credentials::{MASK, mask_body, mask_named, mask_url};
+pub use self::credentials::{MASK, mask_body, mask_named, mask_url, names_credential};
 pub use self::patterns::Pattern;
 pub use self::redactor::Redactor;
 pub use self::vault::{SecretError, Vault};

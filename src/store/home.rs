@@ -11,6 +11,7 @@ use super::recorded::Log;
 use super::site_dir::{self, SiteDir, Snapshot};
 use super::{Graph, StoreError};
 use crate::model::SiteKey;
+use crate::secrets::{Redactor, Vault};
 
 /// How many finished snapshots of a site are kept unless `PWG_KEEP` says otherwise.
 const KEEP: usize = 5;
@@ -71,6 +72,11 @@ impl Home {
             Some(value) => (value != "none").then(|| value.into()),
             None => crate::encoder::installed(&self.path.join("models")),
         }
+    }
+
+    /// What replaces the secrets that the user has registered.
+    pub fn redactor(&self) -> Result<Redactor, StoreError> {
+        Ok(Vault::open(&self.path)?.redactor()?)
     }
 
     /// Creates a subfolder that only the user can read.

@@ -12,7 +12,7 @@ use super::site_dir::SiteDir;
 use super::vocab as v;
 use super::{Graph, Home, StoreError};
 use crate::model::{Change, Counts, CrawlReport, SiteKey, Stop};
-use crate::secrets::{Redactor, Vault};
+use crate::secrets::Redactor;
 
 struct Working {
     builder: Builder,
@@ -40,7 +40,7 @@ impl Writer {
         dir.check_format()?;
         let _lock = home.lock(site)?;
         let working = if resume { Some(Self::reopen(&dir, site)?) } else { None };
-        let redactor = Vault::open(home.path())?.redactor()?;
+        let redactor = home.redactor()?;
         Ok(Self { site: site.clone(), dir, keep, redactor, working, failure: None, _lock })
     }
 

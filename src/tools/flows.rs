@@ -23,6 +23,7 @@ impl From<FlowError> for Failure {
         match error {
             FlowError::Invalid(invalid) => invalid.into(),
             FlowError::BadName(_) => Self::from_advice("invalid_scope", &error).exit(Exit::Usage),
+            FlowError::Store(error) => error.into(),
             FlowError::Unknown { .. } => Self::new("not_found", error),
             FlowError::Io { path, cause } => Self::file("use", &path, &cause),
         }

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::Yard;
-use crate::support::UtcpClient;
+use crate::support::{Reply, Server, UtcpClient};
 
 #[test]
 fn the_pointer_and_the_keys_are_trusted() {
@@ -177,4 +177,22 @@ fn the_reference_utcp_client_looks_clicks_and_types() {
     let launch = json!({"action": "click", "text": "Launch"});
     assert_eq!(client.call("page_act", launch)["blocked"], json!(["POST /launch"]));
     assert_eq!(yard.site.writes(), [""; 0]);
+}
+
+#[test]
+fn a_link_that_writes_is_refused_by_every_gesture_and_a_ref_is_for_its_own_tab() {
+    let page = "<title>Items</title><h1>Items</h1><a href='/item?id=3' autofocus>Delete item</a><button>Alpha</button>";
+    let yard = Yard::on(Server::new(move |_| Some(Reply::html(page)))).start("/", "");
+    yard.fails("page drag --text 'Delete item' --to 'Delete item'", "forbidden");
+    yard.fails("page press Enter", "forbidden");
+    assert!(yard.site.requests().iter().all(|request| !request.path.starts_with("/item")));
+
+    let alpha = || {
+        let outline = yard.ok("page look");
+        let before = outline.split(" button").next().unwrap();
+        before.rsplit('[').next().unwrap().parse::<u32>().unwrap()
+    };
+    let first = alpha();
+    yard.ok("page open /two --new-tab");
+    assert!(alpha() > first + 9000);
 }

@@ -164,3 +164,29 @@ fn passwords_cookies_and_credential_headers_are_masked_unasked() {
     assert_views_clean(&yard);
     assert_folder_clean(&yard.sandbox.path("home"));
 }
+
+#[test]
+fn credentials_in_links_cookies_and_logs_and_parts_of_a_secret_stay_hidden() {
+    let site = Server::new(|_| {
+        let page = "<title>Keys</title><h1>Keys</h1><p id=said></p><a href='/feed?access_token=zq7sentinel1'>Feed</a>
+            <label>Key <input></label><script>said.append('Debug ', document.cookie);
+            console.log('Authorization: Bearer zq7sentinel2'); localStorage.kept = '{\"token\":{\"value\":\"zq7sentinel3\"}}'</script>";
+        Some(Reply::html(page).header("Set-Cookie", "sid=zq7sentinel4"))
+    });
+    let yard = Yard::on(site);
+    register(&yard, &yard.site.url(""));
+    let yard = yard.start("/", "");
+    let calls = [
+        "type --text Key --secret word",
+        "press Backspace",
+        "look --urls",
+        "console",
+        "storage",
+        "click --text Feed",
+    ];
+    for call in calls {
+        assert_clean(call, yard.ok(&format!("page {call}")).as_bytes());
+    }
+    yard.ok("session stop");
+    assert_clean("the graph", yard.ok("export --format nquads").as_bytes());
+}

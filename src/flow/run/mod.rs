@@ -31,6 +31,7 @@ use super::{Capabilities, Event, Flow, FlowError, Library, Record, RunStatus, St
 use crate::crawl::Settings;
 use crate::model::mask_passwords;
 use crate::replay::Pilot;
+use crate::secrets::Redactor;
 use crate::store::{Graph, Home};
 
 /// The most that the messages of a run's events may come to, in bytes.
@@ -70,6 +71,7 @@ struct Runner<'a> {
     unset: Vec<String>,
     /// What was typed into password fields, which a page may echo.
     passwords: Vec<String>,
+    registered: Redactor,
     /// The length of the messages so far.
     logged: usize,
 }
@@ -122,6 +124,7 @@ impl<'a> Runner<'a> {
         let (pilot, artifacts, unset, passwords, logged) = Default::default();
         Ok(Self {
             flow,
+            registered: setting.home.redactor()?,
             setting,
             scope,
             listener,
@@ -169,10 +172,10 @@ impl<'a> Runner<'a> {
 
     /// Reports on a step, or on the run itself.
     fn emit(&mut self, step: Option<&Step>, Outcome { status, mut message, mut details }: Outcome) {
-        mask_passwords(&mut message, &self.passwords);
+        self.mask(&mut message);
         for value in details.values_mut() {
             if let Value::String(text) = value {
-                mask_passwords(text, &self.passwords);
+                self.mask(text);
             }
         }
         self.logged += message.len();
@@ -182,8 +185,13 @@ impl<'a> Runner<'a> {
         self.record.steps.push(event);
     }
 
+    fn mask(&self, text: &mut String) {
+        *text = self.registered.text(text);
+        mask_passwords(text, &self.passwords);
+    }
+
     fn warn(&mut self, mut warning: String) {
-        mask_passwords(&mut warning, &self.passwords);
+        self.mask(&mut warning);
         if !self.record.warnings.contains(&warning) {
             self.record.warnings.push(warning);
         }
@@ -202,7 +210,7 @@ impl<'a> Runner<'a> {
                 Status::Error => self.record.stats.steps_failed += 1,
                 Status::Aborted => {
                     let mut why = format!("{}: {}", step.path, outcome.message);
-                    mask_passwords(&mut why, &self.passwords);
+                    self.mask(&mut why);
                     self.record.aborted = Some(why);
                     let picture = match &self.pilot {
                         Some(pilot) if !outcome.details.contains_key("screenshot") => {

@@ -44,7 +44,7 @@ impl Session {
             || !self
                 .page
                 .tab
-                .call("takeKeys", &json!({ "ref": element.element, "append": typing.append }))
+                .call("takeKeys", &json!({ "ref": element.element, "append": typing.append, "secret": typing.secret.is_some() }))
                 .await?
         {
             return Err(refused("that element takes no typing now".to_owned()));

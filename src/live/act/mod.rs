@@ -68,6 +68,9 @@ impl Session {
         }
         // Closing its own tab is a fair thing for a button to do.
         self.page.journal.drain();
+        if done.is_err() && !writes {
+            self.page.tab.activity().begin(Phase::Walking);
+        }
         let mut value =
             done.or_else(|error| if self.page.journal.is_closed { Ok(None) } else { Err(error) })?;
         self.revive().await?;
@@ -138,6 +141,13 @@ impl Session {
             }
             Action::Press { key } => {
                 let keys = keys::chord(&key)?;
+                let follows =
+                    ["enter", "return"].iter().any(|name| key.to_lowercase().ends_with(name));
+                if follows && !matches!(phase, Phase::Writing) {
+                    let focused: Option<Element> =
+                        self.page.tab.call("describeFocused", &()).await?;
+                    focused.iter().try_for_each(|element| self.refuse_risky_link(element))?;
+                }
                 self.page.tab.call::<()>("beginAction", &()).await?;
                 self.page.press(&keys).await?;
             }
@@ -147,7 +157,7 @@ impl Session {
                 self.page.trail.note_use(&element.path, true, self.page.journal.count);
             }
             Action::Scroll { target, down, across } => self.scroll(&target, down, across).await?,
-            Action::Drag { target, to } => self.drag(&target, to).await?,
+            Action::Drag { target, to } => self.drag(&target, to, &phase).await?,
             Action::Select { target, value } => {
                 let value = value.ok_or_else(|| Fault::Usage.because("no option was given"))?;
                 let element = self.locate_among(&target, true).await?;
@@ -200,13 +210,17 @@ impl Session {
         Ok(())
     }
 
-    async fn drag(&mut self, from: &Target, to: String) -> Result<(), LiveError> {
+    async fn drag(&mut self, from: &Target, to: String, phase: &Phase) -> Result<(), LiveError> {
         let to = match (target::point(&to), to.parse::<u32>()) {
             (Some(_), _) => Target { at: Some(to), ..Target::default() },
             (_, Ok(_)) => Target { element: Some(to), ..Target::default() },
             _ => Target { text: Some(to), ..Target::default() },
         };
         let (source, goal) = (self.locate(from).await?, self.locate(&to).await?);
+        // Let go where it began, a drag is a click.
+        if !matches!(phase, Phase::Writing) {
+            self.refuse_risky_link(&source)?;
+        }
         // Aiming at one may scroll the other away.
         self.aim(&to, &goal, false).await?;
         let start = self.aim(from, &source, false).await?;

@@ -75,6 +75,7 @@ impl Session {
         self.take_presses(by);
         let glance = self.page.glance(fresh).await?;
         self.masks.learn_passwords(&glance.passwords);
+        self.masks.learn_cookies(self.cookies().await?);
         self.page.journal.drain();
         if !self.page.journal.presses.is_empty() {
             // A person has pressed meanwhile, before or after this reading. The next will tell.

@@ -93,6 +93,7 @@ impl Survey<'_> {
         let (now, mut used) = (&trail.seen, trail.used.clone());
         if let Some(used) = &mut used {
             self.redactor.clean(&mut used.control)?;
+            mask_link(&mut used.control);
         }
         let page = trail.levels.first();
         let view = before.zip(used.as_ref()).zip(page).and_then(|((before, used), page)| {
@@ -153,6 +154,7 @@ impl Survey<'_> {
         }
         let mut state = read_page(now, &self.url);
         state.url = mask_url(&self.redactor.text(&state.url));
+        state.controls.iter_mut().for_each(mask_link);
         state.label = used.map_or(self.url.path(), |used| &used.control.name).to_owned();
         let address = Address::parse(&state.url).unwrap_or(address);
         known = known.or(self.atlas.at(&address)?);
@@ -186,6 +188,7 @@ impl Survey<'_> {
         (state.id, state.within) =
             (id.clone(), trail.levels.first().map(|page| StateId(page.here.id.clone())));
         state.url = mask_url(&state.url);
+        state.controls.iter_mut().for_each(mask_link);
         trail.levels.retain(|level| level.here.id != id.0);
         trail.levels.push(Level::of(&state, known, shown));
         self.change.states.extend((!known).then_some(state));
@@ -245,5 +248,15 @@ impl Survey<'_> {
             self.change.probed.push(Probed { state: used.state.clone(), before, after });
         }
         Ok(())
+    }
+}
+
+/// Takes the credentials out of where a control points, as they are taken out of a state's URL.
+fn mask_link(control: &mut Control) {
+    control.href = control.href.as_deref().map(mask_url);
+    if let Some(Target::Address(address)) = &mut control.outcome.target
+        && let Some(masked) = Address::parse(&mask_url(address.as_str()))
+    {
+        *address = masked;
     }
 }

@@ -101,7 +101,7 @@ impl Session {
     }
 
     /// Only those of this page: an attached browser has a person's cookies for every site.
-    async fn cookies(&self) -> Result<Vec<Cookie>, LiveError> {
+    pub(in crate::live) async fn cookies(&self) -> Result<Vec<Cookie>, LiveError> {
         let mut answer = self.page.send("Network.getCookies", json!({})).await?;
         Ok(serde_json::from_value(answer["cookies"].take())?)
     }

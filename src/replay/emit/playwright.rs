@@ -59,12 +59,8 @@ fn arrival(state: &State, around: &[&State]) -> Option<String> {
     }
     let url = Url::parse(&state.url).ok()?;
     let mut test = format!("url.pathname === {}", string(url.path()));
-    if let Some(route) = url.fragment().filter(|fragment| crate::model::is_route_fragment(fragment))
-    {
-        test += &format!(
-            " && url.hash.startsWith({})",
-            string(&format!("#{}", route.split('?').next().unwrap_or(route)))
-        );
+    if let Some((route, _)) = crate::model::hash_route(&url) {
+        test += &format!(" && url.hash.startsWith({})", string(&format!("#{route}")));
     }
     for (name, value) in url.query_pairs() {
         test +=

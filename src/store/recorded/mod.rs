@@ -28,7 +28,7 @@ impl Home {
         let dir = self.site_dir(site);
         dir.create()?;
         let snapshot = dir.current()?.map_or(0, |snapshot| snapshot.number);
-        let change = crate::secrets::Vault::open(self.path())?.redactor()?.change(change)?;
+        let change = self.redactor()?.change(change)?;
         let change = Change { journal: None, ..change.into_owned() };
         Log::of(&dir).append(&Record { by, at: SystemTime::now(), snapshot, change })
     }

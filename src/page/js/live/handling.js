@@ -4,12 +4,24 @@ const TYPABLE = "textarea, input:not([type=checkbox], [type=radio], [type=file],
 
 /**
  * @param {{x: number, y: number}} point
- * @returns {number | null} The element there, through shadow roots.
+ * @param {Document} within
+ * @returns {number | null} The element there, through shadow roots and same-origin frames.
  */
-function refAt({ x, y }) {
-  let el = document.elementFromPoint(x, y);
+function refAt({ x, y }, within = document) {
+  let el = within.elementFromPoint(x, y);
   for (let inner; (inner = el?.shadowRoot?.elementFromPoint(x, y)) && inner !== el; ) el = inner;
+  const frame = /** @type {HTMLIFrameElement | null} */ (el);
+  if (frame?.contentDocument) {
+    const box = frame.getBoundingClientRect();
+    return refAt({ x: x - box.left - frame.clientLeft, y: y - box.top - frame.clientTop }, frame.contentDocument);
+  }
   return el && refOf(/** @type {HTMLElement} */ (el));
+}
+
+/** @returns {object | null} The element that keys go to. */
+function describeFocused() {
+  const el = focused();
+  return el && describeElement(refOf(el));
 }
 
 /**
@@ -46,12 +58,17 @@ function fieldAt(ref) {
 
 /**
  * Gives a field the focus, with what it holds selected or with the caret at its end.
- * @param {{ref: number, append: boolean}} target
+ * @param {{ref: number, append: boolean, secret: boolean}} target
  * @returns {boolean} Whether keys will now go to it.
  */
-function takeKeys({ ref, append }) {
+function takeKeys({ ref, append, secret }) {
   const el = /** @type {HTMLInputElement | undefined} */ (elementOf(ref));
   if (!el) return false;
+  if (secret) {
+    // A part of a secret would not be known for one, so the field is never read, nor its text moved.
+    privateFields.add(el);
+    for (const type of ["copy", "cut", "dragstart"]) el.addEventListener(type, (event) => event.preventDefault());
+  }
   el.focus();
   const selection = el.ownerDocument.getSelection();
   if (el.isContentEditable) selection?.selectAllChildren(el);

@@ -29,7 +29,7 @@ async function observeAndNote() {
 /** @returns {string[]} What password fields hold, so that it can be masked wherever else it turns up. */
 function passwords() {
   document.querySelectorAll("input[type=password]").forEach(isPrivate);
-  return [...privateFields].map((field) => field.value.toWellFormed()).filter(Boolean);
+  return [...privateFields].map((field) => (field.value ?? field.innerText).toWellFormed()).filter(Boolean);
 }
 
 /**
@@ -94,6 +94,6 @@ function startLive() {
   if (window.top === window) watchVitals();
   start(null, {
     ...{ glance, stampNow, readOutline, readTexts, readSpots, readViewport, readElement, readVitals, readFrameworks },
-    ...{ refAt, describeElement, fieldAt, takeKeys, bringIntoView, wheelPoint, showsSign, seedStorage, listDatabases },
+    ...{ refAt, describeElement, describeFocused, fieldAt, takeKeys, bringIntoView, wheelPoint, showsSign, seedStorage, listDatabases },
   });
 }
