@@ -120,20 +120,33 @@ impl Tab {
         let same_page = url.contains('#') && last.split('#').next() == Some(page);
         // Another hash route needs no new document, unless input has changed this one.
         let in_place = same_page && is_route_fragment(fragment) && !self.touched && last != url;
-        if !in_place {
+        if !(in_place && self.change_route(url).await?) {
             self.end_visit().await?;
             self.activity().forget_document();
             if url.contains('#') && (same_page || self.touched || last.is_empty()) {
                 self.watched(self.window.navigate("about:blank", None)).await?;
             }
+            self.visit(url, referrer).await?;
         }
+        self.loaded = url.to_owned();
+        Ok(())
+    }
+
+    /// Goes to another hash route of the document, and says whether the page took notice. Some read
+    /// their route only as they load, and would show the last one's view under this one's URL.
+    async fn change_route(&mut self, url: &str) -> Result<bool, BrowserError> {
+        let text = "document.body?.innerText";
+        let before = self.watched(self.window.evaluate(text)).await?;
+        self.visit(url, None).await?;
+        Ok(self.watched(self.window.evaluate(text)).await? != before)
+    }
+
+    async fn visit(&mut self, url: &str, referrer: Option<&str>) -> Result<(), BrowserError> {
         self.touched = false;
         self.activity().begin(Phase::Loading);
         self.activity().take_effects();
         self.watched(self.window.navigate(url, referrer)).await?;
-        self.settle(self.patience.render).await?;
-        self.loaded = url.to_owned();
-        Ok(())
+        self.settle(self.patience.render).await
     }
 
     /// Goes to a URL as a person's address bar does, and waits until it has settled.

@@ -160,3 +160,22 @@ fn what_a_slow_timer_brings_is_no_effect_of_a_click() {
         (Sandbox::new(), Server::new(move |_: &Request| Some(page("Shed", body))));
     assert_eq!(column(&crawl(&sandbox, &server.url("/"), &[]).graph["states"], "title"), ["Shed"]);
 }
+
+#[test]
+fn a_page_that_reads_its_hash_route_only_on_load_shows_each_route() {
+    let server = Server::new(|_| {
+        let script =
+            "<script>said.textContent = 'The timetable of ' + location.hash.slice(2)</script>";
+        Some(page(
+            "Lines",
+            format!("<a href=#/buses>Buses</a> <a href=#/trams>Trams</a><p id=said></p>{script}"),
+        ))
+    });
+    let sandbox = Sandbox::new();
+    let crawl = crawl(&sandbox, &server.url("/"), &["--workers=1"]);
+    assert!(
+        crawl.holds("timetable of buses") && crawl.holds("timetable of trams"),
+        "{:?}",
+        crawl.paths()
+    );
+}
