@@ -117,7 +117,7 @@ fn a_window_that_a_page_opens_is_a_tab() {
         json!(["POST /orders"])
     );
     yard.says("page tabs 1", "tab *1 \"Yard | Boatworks\"");
-    assert_eq!(yard.json("page tabs 2 --close")["tabs"].as_array().unwrap().len(), 1);
+    assert_eq!(yard.json("page tabs 3 --close")["tabs"].as_array().unwrap().len(), 1);
     yard.says("page tabs --close", "about:blank");
     yard.ok(&format!("page open {}", yard.site.url("/bench.html")));
     yard.says("page click --text 'Cutting list'", "+ # Cutting list");
