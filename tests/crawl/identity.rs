@@ -179,3 +179,21 @@ fn a_page_that_reads_its_hash_route_only_on_load_shows_each_route() {
         crawl.paths()
     );
 }
+
+#[test]
+fn a_picture_that_a_script_waits_for_is_waited_for() {
+    let server = Server::new(|request| {
+        if request.path == "/probe.png" {
+            std::thread::sleep(std::time::Duration::from_millis(400));
+            return None;
+        }
+        let script = "const probe = new Image(); probe.onerror = () => (said.textContent = 'The probe is back'); probe.src = '/probe.png'";
+        Some(page(
+            "Checks",
+            format!(
+                "<p id=said></p><script>addEventListener('load', () => {{ {script} }})</script>"
+            ),
+        ))
+    });
+    assert!(crawl(&Sandbox::new(), &server.url("/"), &[]).holds("The probe is back"));
+}

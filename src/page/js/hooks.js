@@ -192,7 +192,24 @@ function hookElements() {
   });
 }
 
+/** A script that makes a picture and waits for it will change the page when that comes or fails. */
+function hookPictures() {
+  window.Image = new Proxy(window.Image, {
+    construct(original, args, target) {
+      /** @type {HTMLImageElement} */
+      const picture = Reflect.construct(original, args, target);
+      queueMicrotask(() => {
+        if (picture.complete || picture.loading === "lazy" || !(picture.onload ?? picture.onerror)) return;
+        const end = beginWait("picture", 0);
+        for (const type of ["load", "error"]) picture.addEventListener(type, end);
+      });
+      return picture;
+    },
+  });
+}
+
 function installHooks() {
+  hookPictures();
   hookTimers();
   hookMessages();
   hookElements();
