@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Action, Goto, Look, Shot, View};
 
 /// One call. It travels as a line of JSON, and so does its reply.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Request {
     Status,
     Stop,

@@ -101,7 +101,15 @@ impl Session {
 
     /// Does what a caller asks. Whatever it returns has had its secrets replaced.
     pub async fn answer(&mut self, request: Request) -> Result<Value, LiveError> {
-        let reply = self.dispatch(request).await;
+        let only_looks =
+            matches!(request, Request::Look(_) | Request::Inspect(_) | Request::Screenshot(_));
+        let again = only_looks.then(|| request.clone());
+        let mut reply = self.dispatch(request).await;
+        // The news of a crash can come after the call has begun. Looking twice does no harm.
+        let is_lost = self.page.tab.activity().has_crashed() || !self.browser.is_alive();
+        if let Some(request) = again.filter(|_| reply.is_err() && is_lost) {
+            reply = self.dispatch(request).await;
+        }
         self.masks.reply(reply)
     }
 
