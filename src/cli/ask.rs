@@ -6,6 +6,7 @@ use url::Url;
 
 use super::crawling::{stop_on_signal, web_url};
 use super::recipe::{SearchFlags, show_asked, write_recipe};
+use super::source::stored_start;
 use super::{Ui, block_on, show};
 use crate::replay::{Question, ask};
 use crate::tools::catalogue::{find_content, find_content_hosts, list_content, list_content_hosts};
@@ -14,8 +15,8 @@ use crate::tools::{Access, Context, Exit, Failure, Source};
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("question").required(true).multiple(true).args(["words", "goal", "pattern", "find", "list_content"])))]
 pub struct Args {
-    /// Where the route begins, which also names the site
-    #[arg(long, value_name = "URL", value_parser = web_url, required_unless_present = "all_hosts")]
+    /// Where the route begins, which also names the site; not needed when there is only one
+    #[arg(long, value_name = "URL", value_parser = web_url)]
     start: Option<Url>,
     /// Look for text in the stored content
     #[arg(long, value_name = "TEXT", conflicts_with_all = ["words", "goal", "list_content"])]
@@ -42,8 +43,11 @@ pub struct Args {
     search: SearchFlags,
 }
 
-pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
+pub fn run(mut args: Args, ui: &Ui) -> Result<Exit, Failure> {
     let context = Context::new(Access::Anywhere)?;
+    if args.start.is_none() && !args.all_hosts {
+        args.start = Some(stored_start(args.graph.clone(), &context)?);
+    }
     let (limit, start) = (args.limit, args.start.as_ref().map(Url::to_string));
     let host = start.clone().filter(|_| args.graph.is_none());
     let source = Source { host, graph: args.graph.map(Into::into), snapshot: None };

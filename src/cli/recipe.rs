@@ -8,19 +8,20 @@ use url::Url;
 use super::crawling::{CrawlFlags, note_retired, output_path, stop_on_signal, web_url};
 use super::export::write_file;
 use super::show::{Reading, Shown};
+use super::source::stored_start;
 use super::{Ui, block_on, pictures, show};
 use crate::crawl::Settings;
 use crate::query::HowToParams;
 use crate::replay::{Asked, CacheState, MOST_DISCOVERED, Plan, Question, recipe};
 use crate::store::Home;
-use crate::tools::{Exit, Failure};
+use crate::tools::{Access, Context, Exit, Failure};
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("question").required(true).multiple(true).args(["words", "goal", "pattern"])))]
 pub struct Args {
-    /// Where to begin
+    /// Where to begin; not needed when only one site is stored
     #[arg(long, visible_alias = "page", value_name = "URL", value_parser = web_url)]
-    start: Url,
+    start: Option<Url>,
     /// Write the answer to BASE.json
     #[arg(long, value_name = "BASE", default_value = "out/recipe")]
     out: PathBuf,
@@ -67,8 +68,10 @@ impl SearchFlags {
 
 pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
     note_retired(&[(args.graph.is_some(), "--graph", "a recipe comes from the live site")], ui);
-    let (home, screenshot) = (Home::locate()?, args.search.screenshot);
-    let question = args.search.question(args.start, ui)?;
+    let context = Context::new(Access::Anywhere)?;
+    let start = args.start.map_or_else(|| stored_start(None, &context), Ok)?;
+    let (home, screenshot) = (context.home, args.search.screenshot);
+    let question = args.search.question(start, ui)?;
     output_path(&args.out, "json")?;
     let asked = block_on(async { recipe(&home, &question, &stop_on_signal()).await })??;
     write_recipe(&asked, &args.out, screenshot.then_some((&home, &question.settings)), ui)?;
@@ -84,8 +87,11 @@ pub fn show_asked(asked: &Asked) -> Shown {
         (CacheState::Updated, _) => {
             Some("This comes from the live site, and is stored now.".to_owned())
         }
-        (CacheState::LiveFailed, _) => {
-            walk.and_then(|walk| Some(format!("The walk {}", walk.error.as_ref()?)))
+        (CacheState::LiveFailed, None) => {
+            Some("A search of the live site found nothing either.".to_owned())
+        }
+        (CacheState::LiveFailed, Some(walk)) => {
+            walk.error.as_ref().map(|error| format!("The walk {error}"))
         }
     });
     let exit =

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use url::Url;
+
 use crate::tools::{Access, Context, Failure, Source};
 
 #[derive(clap::Args)]
@@ -49,6 +51,17 @@ impl SourceFlags {
         }
         Ok((Source { host, graph: graph.map(Into::into), snapshot }, context))
     }
+}
+
+/// Where the crawl of a graph file began, or else that of the only site that there is.
+pub fn stored_start(graph: Option<PathBuf>, context: &Context) -> Result<Url, Failure> {
+    let missing = || {
+        Failure::usage("--start URL must name the site")
+            .hint("It can be left out only when one site is stored.")
+    };
+    let host = graph.is_none().then(|| only_site(context).map_err(|_| missing())).transpose()?;
+    let graph = context.open(&Source { host, graph: graph.map(Into::into), snapshot: None })?;
+    Url::parse(&graph.report().start).map_err(|_| missing())
 }
 
 fn only_site(context: &Context) -> Result<String, Failure> {

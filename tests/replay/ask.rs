@@ -67,3 +67,19 @@ fn a_recipe_is_written_in_the_originals_format() {
     assert_eq!(recipe["triggerHref"], depot.server.url("/stock.csv"));
     assert!(std::fs::read(depot.sandbox.path("out/recipe.png")).unwrap().starts_with(b"\x89PNG"));
 }
+
+#[test]
+fn the_start_is_needed_only_until_a_site_is_stored_and_a_miss_says_that_it_searched() {
+    let depot = Depot::new();
+    for command in ["ask", "recipe"] {
+        let output = depot.sandbox.run(&[command, "add a customer"]);
+        assert!(output.code == 2 && output.stderr.contains("--start URL"), "{output}");
+    }
+    assert_eq!(ask(&depot, &["--goal=add a customer"]).0, 0);
+    for command in ["ask", "recipe"] {
+        let output = depot.sandbox.run(&[command, "add a customer"]).success();
+        assert!(output.stdout.contains("Email"), "{output}");
+    }
+    let missed = depot.sandbox.run(&["ask", "book a flight", "--max-discover=2"]);
+    assert!(missed.stdout.ends_with("live site found nothing either.\n"), "{missed}");
+}
