@@ -6,7 +6,7 @@ mod readers;
 
 use serde_json::{Value, json};
 
-use crate::support::Sandbox;
+use crate::support::{Reply, Sandbox, Server};
 
 /// Each is a page's title, a link, a field's label and option, and a row. The last two hold
 /// characters that not every format can.
@@ -101,4 +101,20 @@ fn mermaid_labels_hold_no_sign_and_a_large_site_is_cut_to_what_it_draws() {
     let large = sandbox.run(&["export", "--graph", "large.json", "--format", "mermaid"]).success();
     assert_eq!(large.stdout.matches("-->").count(), 499);
     assert!(large.stdout.contains("Left out: 100 states"), "{large}");
+}
+
+#[test]
+fn signing_out_is_site_wide_in_the_viewer_even_if_its_url_differs_on_each_page() {
+    let site = Server::new(|request| {
+        let path = ["/", "/sheds"].into_iter().find(|&path| path == request.path)?;
+        let links = format!("<a href=/sheds>Sheds</a> <a href='/logout?from={path}'>Log out</a>");
+        Some(Reply::html(format!("<h1>At {path}</h1>{links}")))
+    });
+    let sandbox = Sandbox::new();
+    sandbox.run(&["crawl", &site.url("/")]).success();
+    let page = export(&sandbox, "html");
+    let drawn = |site_wide| {
+        page.matches(&format!(r#""name":"Log out","to":null,"siteWide":{site_wide}"#)).count()
+    };
+    assert_eq!((drawn(true), drawn(false)), (2, 0));
 }

@@ -151,8 +151,8 @@ impl SiteMap {
         Ok(map)
     }
 
-    /// Marks what leads to a screen that two pages in five lead to, and what is in a landmark of
-    /// several screens.
+    /// Marks what leads to a screen that two pages in five lead to, what is in a landmark of
+    /// several screens, and signing out, whose URL may name the page that it is on.
     fn mark_site_wide(&mut self, pages: usize) {
         let (mut entries, mut uses) = (vec![0; self.screens.len()], vec![0; self.controls.len()]);
         for screen in &self.screens {
@@ -163,7 +163,9 @@ impl SiteMap {
         let many = (pages * 2).div_ceil(5).max(4);
         for (link, uses) in self.controls.iter_mut().zip(uses) {
             let reach = link.to.map_or(uses, |to| entries[to]);
-            link.site_wide = reach >= many || (link.site_wide && reach >= 3);
+            link.site_wide = link.skipped == Some(Skip::SignOut)
+                || reach >= many
+                || (link.site_wide && reach >= 3);
         }
     }
 }
