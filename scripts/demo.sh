@@ -27,13 +27,12 @@ fi
 export PWG_HOME=$cache/demo
 rm -rf "$PWG_HOME"
 
-coproc server { exec python3 -u -m http.server --bind 127.0.0.1 --directory fixtures/demo 0 2>/dev/null; }
+coproc server { exec fixtures/demo/serve.py 0; }
 server_id=$!
 trap 'kill "$server_id"' EXIT
-read -r greeting <&"${server[0]}"
-[[ $greeting =~ port\ ([0-9]+) ]]
+read -r address <&"${server[0]}"
 
-show crawl "http://127.0.0.1:${BASH_REMATCH[1]}/"
+show crawl "$address"
 show howto "add a tool"
 show howto "download the loans"
 show find "Okafor"
