@@ -12,6 +12,8 @@ mod doctor;
 mod export;
 mod flow;
 mod help;
+mod input;
+mod limits;
 mod live;
 mod model;
 mod neo4j;

@@ -2,9 +2,11 @@
 
 use std::fmt;
 
-use regex::{Regex, RegexBuilder};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use url::{Position, Url};
+
+use crate::lexicon::TextPattern;
+use crate::model::{spellings, url_contains};
 
 /// One question to a site.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -73,11 +75,13 @@ pub struct Expect {
 impl Expect {
     /// Whether a last click from the page at `from` that ends at `to` is at the right URL.
     pub fn fits_url(&self, from: &str, to: &str) -> bool {
-        self.url.as_ref().is_none_or(|url| url.0.is_match(&from_path(to)))
+        self.url
+            .as_ref()
+            .is_none_or(|url| spellings(&from_path(to)).iter().any(|to| url.0.is_match(to)))
             && self
                 .url_contains
                 .as_ref()
-                .is_none_or(|part| from.contains(part) || to.contains(part))
+                .is_none_or(|part| url_contains(from, part) || url_contains(to, part))
     }
 
     pub fn fits_label(&self, label: &str) -> bool {
@@ -89,8 +93,8 @@ impl fmt::Display for Expect {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let parts = [
             (self.status == Status::NoMatch).then(|| "no match".to_owned()),
-            self.label.as_ref().map(|label| format!("label {}", label.0)),
-            self.url.as_ref().map(|url| format!("URL {}", url.0)),
+            self.label.as_ref().map(|label| format!("label {}", label.0.as_str())),
+            self.url.as_ref().map(|url| format!("URL {}", url.0.as_str())),
             self.url_contains.as_ref().map(|part| format!("URL with {part}")),
             (!self.fields.is_empty()).then(|| format!("fields {}", self.fields.join(", "))),
             self.min_fields.map(|least| format!("fields: {least} or more")),
@@ -110,11 +114,11 @@ pub fn from_path(url: &str) -> String {
 
 /// A regular expression that is searched for.
 #[derive(Clone, Debug)]
-pub struct Pattern<const ANY_CASE: bool>(Regex);
+pub struct Pattern<const ANY_CASE: bool>(TextPattern);
 
 impl<const ANY_CASE: bool> Pattern<ANY_CASE> {
-    pub fn new(text: &str) -> Result<Self, regex::Error> {
-        RegexBuilder::new(text).case_insensitive(ANY_CASE).build().map(Self)
+    pub fn new(text: &str) -> Result<Self, String> {
+        TextPattern::new(text, ANY_CASE).map(Self)
     }
 }
 
@@ -127,7 +131,6 @@ impl<const ANY_CASE: bool> Serialize for Pattern<ANY_CASE> {
 impl<'de, const ANY_CASE: bool> Deserialize<'de> for Pattern<ANY_CASE> {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         let text = String::deserialize(from)?;
-        Self::new(&text)
-            .map_err(|_| serde::de::Error::custom(format!("\"{text}\" is no regular expression")))
+        Self::new(&text).map_err(|cause| serde::de::Error::custom(format!("\"{text}\" is {cause}")))
     }
 }

@@ -8,8 +8,28 @@ use url::Url;
 
 use super::{AuditError, Goal};
 use crate::model::parse_typed_url;
+use crate::text_file::{json, spelling};
 
 type Object = Map<String, Value>;
+
+const SITE_KEYS: &[&str] = &[
+    "name",
+    "file",
+    "start",
+    "start_url",
+    "serve",
+    "port",
+    "login",
+    "crawl",
+    "replay",
+    "max_states",
+    "max_depth",
+    "data",
+    "data_ignore",
+    "data_folder",
+    "goals",
+];
+const GOAL_KEYS: &[&str] = &["verb", "text", "goal", "phrasing", "start", "expect"];
 
 /// One app.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -68,7 +88,13 @@ impl Site {
 /// Reads a sites file, and gives the sites that are named, or all if none is.
 pub fn read_sites(path: &Path, names: &[String]) -> Result<Vec<Site>, AuditError> {
     let mut top = read_object(path)?;
-    let defaults = top.get("defaults").and_then(Value::as_object).cloned().unwrap_or_default();
+    spelling::check_keys(&top.clone().into(), &["defaults", "sites"])
+        .map_err(|cause| invalid(path, cause))?;
+    let defaults = match top.get("defaults") {
+        None | Some(Value::Null) => Object::new(),
+        Some(Value::Object(defaults)) => defaults.clone(),
+        Some(_) => return Err(invalid(path, "\"defaults\" is not an object")),
+    };
     let entries = match top.remove("sites") {
         Some(Value::Array(entries)) => entries,
         None if top.contains_key("name") => vec![Value::Object(top)],
@@ -106,7 +132,14 @@ fn read_site(path: &Path, mut keys: Object, entry: Value) -> Result<Site, AuditE
         return Err(invalid(own, cause));
     }
     let fault = |cause: String| invalid(own, format!("in the site {name}: {cause}"));
-    let site = Site::deserialize(keys).map_err(|error| fault(error.to_string()))?;
+    let keys = Value::Object(keys);
+    spelling::check_keys(&keys, SITE_KEYS).map_err(fault)?;
+    for (at, goal) in keys["goals"].as_array().into_iter().flatten().enumerate() {
+        spelling::check_keys(goal, GOAL_KEYS)
+            .map_err(|cause| fault(format!("goals[{at}]: {cause}")))?;
+    }
+    let site: Site =
+        serde_path_to_error::deserialize(keys).map_err(|error| fault(error.to_string()))?;
     site.start_url(site.port.or(site.serve.as_ref().map(|_| 1)))
         .map_err(|cause| fault(format!("\"start\" is no web URL: {cause}")))?;
     if site.goals.iter().any(|goal| goal.text.trim().is_empty()) {
@@ -117,8 +150,7 @@ fn read_site(path: &Path, mut keys: Object, entry: Value) -> Result<Site, AuditE
 }
 
 pub(super) fn read_object(path: &Path) -> Result<Object, AuditError> {
-    let text = crate::text_file::read(path).map_err(|error| invalid(path, error))?;
-    serde_json::from_str(&text).map_err(|error| invalid(path, error))
+    json::read(path).map_err(|cause| invalid(path, cause))
 }
 
 pub(super) fn invalid(path: &Path, cause: impl ToString) -> AuditError {

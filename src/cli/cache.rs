@@ -45,8 +45,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
     let context = Context::at(home, Access::Anywhere);
     let home = &context.home;
     let named = |host: Option<String>| match host {
-        Some(host) => SiteKey::parse(&host)
-            .ok_or_else(|| Failure::from(StoreError::InvalidHost { host }).exit(Exit::Usage)),
+        Some(host) => Home::key(&host).map_err(|error| Failure::from(error).exit(Exit::Usage)),
         None => Err(Failure::new("invalid_args", "no host was named").hint(context.site_advice()?)),
     };
     match args.action.unwrap_or(Action::List) {

@@ -1,6 +1,6 @@
 //! What `pwg sparql` and `pwg cypher` share: how a query is given, and rows as a table.
 
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -47,14 +47,9 @@ impl QueryFlags {
                 text_file::read(path).map_err(|cause| Failure::file("read", path, &cause))?
             }
             (None, None) if io::stdin().is_terminal() => return Err(ExploreError::Empty.into()),
-            (None, None | Some("-")) => {
-                let mut bytes = Vec::new();
-                let text =
-                    io::stdin().read_to_end(&mut bytes).and_then(|_| text_file::decode(&bytes));
-                text.map_err(|cause| {
-                    Failure::usage(format!("cannot read the query on stdin: {cause}"))
-                })?
-            }
+            (None, None | Some("-")) => text_file::read_from(io::stdin()).map_err(|cause| {
+                Failure::usage(format!("cannot read the query on stdin: {cause}"))
+            })?,
             (None, Some(query)) => query.to_owned(),
         }))
     }

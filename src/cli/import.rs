@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::Ui;
-use crate::model::SiteKey;
 use crate::store::{Home, Import, StoreError};
 use crate::tools::{Exit, Failure};
 
@@ -22,7 +21,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
-    let named = args.host.map(|host| SiteKey::parse(&host).ok_or(StoreError::InvalidHost { host }));
+    let named = args.host.as_deref().map(Home::key);
     let (named, home) = (named.transpose()?, Home::locate()?);
     let import = Import::read_graph(&args.file)?;
     if import.is_empty() {

@@ -3,9 +3,11 @@
 use std::ffi::OsString;
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ContextValue};
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
 use super::{Cli, Ui};
+use crate::model::hide_login;
 use crate::tools::{Exit, Failure};
 
 /// The commands that print JSON without being asked.
@@ -26,7 +28,7 @@ pub fn run_cli(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode 
             let ui = Ui::new(always_json || is_set(&matches, "json"), is_set(&matches, "quiet"));
             cli.command.run(&ui).unwrap_or_else(|failure| ui.fail(&failure))
         }
-        Err(error) => refuse(&error, always_json || args.iter().any(|arg| arg == "--json")),
+        Err(error) => refuse(error, always_json || args.iter().any(|arg| arg == "--json")),
     };
     ExitCode::from(exit.code())
 }
@@ -38,9 +40,15 @@ fn is_set(matches: &ArgMatches, switch: &str) -> bool {
 }
 
 /// Prints what the parser has to say: help, the version or a usage error.
-fn refuse(error: &clap::Error, json: bool) -> Exit {
+fn refuse(mut error: clap::Error, json: bool) -> Exit {
+    for kind in [ContextKind::InvalidValue, ContextKind::InvalidArg, ContextKind::InvalidSubcommand]
+    {
+        if let Some(ContextValue::String(typed)) = error.get(kind) {
+            error.insert(kind, ContextValue::String(hide_login(typed)));
+        }
+    }
     if json && error.use_stderr() {
-        return Ui::new(true, false).fail(&usage_failure(error));
+        return Ui::new(true, false).fail(&usage_failure(&error));
     }
     let _ = error.print(); // A closed pipe ends the program quietly.
     if error.use_stderr() { Exit::Usage } else { Exit::Success }

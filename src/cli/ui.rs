@@ -175,7 +175,9 @@ fn inert(text: &str) -> String {
         c if c.is_whitespace() => ' ',
         _ => '\u{fffd}',
     };
-    text.chars().map(shown).collect()
+    // Pages set names and numbers apart with these. With none left, none can reach past its text.
+    let turns = |c: &char| matches!(c, '\u{202a}'..='\u{202c}' | '\u{2066}'..='\u{2069}');
+    text.chars().filter(|c| !turns(c)).map(shown).collect()
 }
 
 /// Escapes what JSON may leave bare. Such characters occur only inside strings.

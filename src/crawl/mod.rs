@@ -7,6 +7,7 @@
 
 mod driver;
 mod error;
+mod fetch;
 mod job;
 mod journal;
 pub mod login;
@@ -18,6 +19,7 @@ mod robots;
 mod scope;
 mod screen;
 mod settings;
+mod sitemap;
 mod visitor;
 mod work;
 

@@ -3,22 +3,25 @@
 use std::fmt;
 use std::str::FromStr;
 
-use regex::Regex;
 use url::{Position, Url};
 use wildmatch::WildMatchPattern;
 
+use crate::lexicon::TextPattern;
+use crate::model::spellings;
+
 /// A glob such as `/docs/*`, or a regular expression that is searched for. Either is tried on the
-/// whole URL and on its part from the path on.
+/// whole URL and on its part from the path on, with its escapes and without.
 #[derive(Clone)]
 pub struct UrlPattern {
     glob: WildMatchPattern<'*', '\0'>,
-    regex: Option<Regex>,
+    regex: Option<TextPattern>,
 }
 
 impl UrlPattern {
     pub(super) fn matches(&self, url: &Url) -> bool {
-        [url.as_str(), &url[Position::BeforePath..]].iter().any(|text| {
-            self.glob.matches(text) || self.regex.as_ref().is_some_and(|regex| regex.is_match(text))
+        [url.as_str(), &url[Position::BeforePath..]].into_iter().flat_map(spellings).any(|text| {
+            self.glob.matches(&text)
+                || self.regex.as_ref().is_some_and(|regex| regex.is_match(&text))
         })
     }
 }
@@ -29,7 +32,7 @@ impl FromStr for UrlPattern {
     fn from_str(text: &str) -> Result<Self, String> {
         // As a regular expression, `/docs/*` would also find `/docsearch`.
         let is_glob = text.starts_with('*') || text.contains("/*");
-        let regex = (!is_glob).then(|| Regex::new(text)).transpose();
+        let regex = (!is_glob).then(|| TextPattern::new(text, false)).transpose();
         let regex =
             regex.map_err(|_| "it is neither a glob nor a regular expression".to_owned())?;
         Ok(Self { glob: WildMatchPattern::new(text), regex })

@@ -48,10 +48,15 @@ pub(super) async fn prepare(
         warnings.push("The start page is a login form. To crawl what lies behind it, give --login-config or run `pwg login`.".to_owned());
     }
     let seeds = if settings.reach.sitemap && !settings.resume {
-        robots.sitemap(&home).await
+        let listing = robots.sitemap(&home).await;
+        warnings.extend(listing.warnings);
+        listing.pages
     } else {
         Vec::new()
     };
+    if obeys_robots {
+        warnings.extend(robots.warning(&home).await);
+    }
     let delay =
         if obeys_robots { settings.delay.max(robots.delay(&home).await) } else { settings.delay };
     let settings = Settings { delay, ..settings.clone() };

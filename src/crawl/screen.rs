@@ -17,6 +17,9 @@ pub(super) struct Screen {
     pub buttons: Vec<Button>,
     /// How many of its controls were not even read.
     pub folded: usize,
+    /// What the limits on a page left out of it.
+    #[serde(default)]
+    pub cuts: Vec<String>,
     pub marks: Marks,
     /// Blocked requests for want of which it stayed empty.
     pub starved: Vec<String>,

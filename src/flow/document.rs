@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use url::Url;
 use wildmatch::WildMatch;
 
-use super::error::{Invalid, nearest, offer};
+use super::error::{Invalid, misspelt, offer};
 use super::inputs::{Admit, Inputs};
 use super::ops::{as_switch, brief};
 use super::steps::{Step, StepReader};
@@ -76,8 +76,8 @@ pub fn read_document(file: &Path) -> Result<Value, Invalid> {
     };
     let name = file.display();
     let text = read.map_err(|cause| Invalid::at("", format!("cannot read {name}: {cause}")))?;
-    serde_json::from_str(&text)
-        .map_err(|cause| Invalid::at("", format!("{name} is not JSON: {cause}")))
+    text_file::json::parse(&text)
+        .map_err(|cause| Invalid::at("", format!("{name} is not valid JSON: {cause}")))
 }
 
 impl Flow {
@@ -98,12 +98,11 @@ impl Flow {
         };
         let name = text("name")?.ok_or_else(|| Invalid::at("name", "a flow needs a \"name\""))?;
         let host = text("host")?;
-        let inputs = Inputs::read(&object("inputs")?)?;
+        let mut warnings = misspelt(top, &["name", "host", "inputs", "capabilities", "steps"]);
+        let inputs = Inputs::read(&object("inputs")?, &mut warnings)?;
         let capabilities = Capabilities::read(&object("capabilities")?)?;
         let mut reader = StepReader::new(capabilities, &inputs.names());
         let steps = reader.block(&document["steps"], "steps", 1)?;
-        let known = ["name", "host", "inputs", "capabilities", "steps"];
-        let mut warnings = misspelt(top, &known);
         warnings.extend(reader.warnings);
         Ok(Self { name, host, capabilities, inputs, steps, warnings })
     }
@@ -143,14 +142,4 @@ impl Flow {
             glob.matches(site.host()) || glob.matches(site.as_str())
         })
     }
-}
-
-/// A warning for each unknown key that is nearly a known one. Unknown keys are ignored.
-pub(super) fn misspelt(given: &Map<String, Value>, known: &[&str]) -> Vec<String> {
-    let unknown = given.keys().filter(|key| !known.contains(&key.as_str()));
-    let warning = |key: &String| {
-        let near = nearest(key, known.iter().copied().filter(|key| !given.contains_key(*key)))?;
-        Some(format!("\"{key}\" is ignored; did you mean \"{near}\"?"))
-    };
-    unknown.filter_map(warning).collect()
 }

@@ -4,6 +4,10 @@ use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use serde_json::{Map, Value};
+
+use crate::text_file::spelling::{self, nearest};
+
 /// A fault in a document or in the values of its inputs.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}{error}", if path.is_empty() { String::new() } else { format!("{path}: ") })]
@@ -40,13 +44,6 @@ pub(super) fn at(path: &Path) -> impl FnOnce(io::Error) -> FlowError {
     move |cause| FlowError::Io { path, cause }
 }
 
-/// The known name that a misspelt one is likely to mean.
-pub(super) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let distance = |known: &str| strsim::osa_distance(&name.to_lowercase(), known);
-    let near = known.into_iter().filter(|known| distance(known) <= 1 + known.len() / 6);
-    near.min_by_key(|known| distance(known))
-}
-
 /// A question that offers the nearest name, or else the list of them all.
 pub(super) fn offer(name: &str, known: &[&str]) -> String {
     match nearest(name, known.iter().copied()) {
@@ -54,4 +51,10 @@ pub(super) fn offer(name: &str, known: &[&str]) -> String {
         None if known.is_empty() => "there are none".to_owned(),
         None => format!("there are: {}", known.join(", ")),
     }
+}
+
+/// A warning for each unknown key that is nearly a known one. Unknown keys are ignored.
+pub(super) fn misspelt(given: &Map<String, Value>, known: &[&str]) -> Vec<String> {
+    let warning = |(key, near)| format!("\"{key}\" is ignored; did you mean \"{near}\"?");
+    spelling::misspelt(given, known).map(warning).collect()
 }

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Number, Value, json};
+use unicode_normalization::UnicodeNormalization;
 
-use super::error::{Invalid, offer};
+use super::error::{Invalid, misspelt, offer};
 use super::ops::{as_switch, as_text, as_whole, brief};
 
 /// Turns the name of a file to send into its path, or says why it may not be used.
@@ -23,6 +24,8 @@ pub enum InputType {
     Boolean,
     File,
 }
+
+const KEYS: &[&str] = &["type", "required", "default", "enum", "description"];
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, expecting = "an object such as {\"type\": \"string\"}")]
@@ -41,9 +44,14 @@ struct Input {
 pub(super) struct Inputs(Vec<(String, Input)>);
 
 impl Inputs {
-    pub fn read(declared: &Map<String, Value>) -> Result<Self, Invalid> {
+    pub fn read(
+        declared: &Map<String, Value>,
+        warnings: &mut Vec<String>,
+    ) -> Result<Self, Invalid> {
         let read = |(name, declared): (&String, &Value)| {
             let input = Input::read(declared).map_err(|error| fault(name, error))?;
+            let slips = declared.as_object().into_iter().flat_map(|keys| misspelt(keys, KEYS));
+            warnings.extend(slips.map(|slip| format!("inputs.{name}: {slip}")));
             Ok((name.clone(), input))
         };
         declared.iter().map(read).collect::<Result<_, _>>().map(Self)
@@ -152,13 +160,15 @@ impl Input {
             InputType::Boolean => (Some((as_switch(value) == Some(true)).into()), ""),
         };
         let read = read.ok_or_else(|| format!("{} is not {expected}", brief(value)))?;
-        match &self.choices {
-            Some(choices) if !choices.contains(&read) => {
-                let choices: Vec<_> = choices.iter().map(brief).collect();
-                Err(format!("{} is not one of {}", brief(value), choices.join(", ")))
-            }
-            _ => Ok(read),
-        }
+        let Some(choices) = &self.choices else { return Ok(read) };
+        let is_it = |choice: &&Value| match (choice.as_str(), read.as_str()) {
+            (Some(choice), Some(read)) => choice.nfc().eq(read.nfc()),
+            _ => **choice == read,
+        };
+        choices.iter().find(is_it).cloned().ok_or_else(|| {
+            let choices: Vec<_> = choices.iter().map(brief).collect();
+            format!("{} is not one of {}", brief(value), choices.join(", "))
+        })
     }
 
     fn schema(&self) -> Value {

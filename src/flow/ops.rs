@@ -2,7 +2,6 @@
 
 use std::sync::LazyLock;
 
-use regex::{Regex, RegexBuilder};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -11,6 +10,7 @@ use super::document::Capabilities;
 use super::error::offer;
 use super::inputs::InputType;
 use super::variables::{is_name, references};
+use crate::lexicon::TextPattern;
 
 /// The most steps in a document, those in loops included.
 pub(super) const MOST_STEPS: usize = 500;
@@ -177,7 +177,7 @@ impl Argument {
             read.ok_or_else(|| format!("\"{name}\" must be {expected}, not {}", brief(value)))?;
         let text = read.as_str().unwrap_or_default();
         if self.kind == Kind::Regex {
-            regex(text).map_err(|cause| format!("\"{name}\" is {cause}"))?;
+            TextPattern::new(text, true).map_err(|cause| format!("\"{name}\" is {cause}"))?;
         }
         let choices: Vec<_> = self.choices.iter().map(String::as_str).collect();
         if !choices.is_empty() && !choices.contains(&text) {
@@ -185,15 +185,6 @@ impl Argument {
         }
         Ok(read)
     }
-}
-
-/// Compiles a pattern that ignores case.
-pub(super) fn regex(pattern: &str) -> Result<Regex, String> {
-    RegexBuilder::new(pattern).case_insensitive(true).build().map_err(|error| {
-        let error = error.to_string();
-        let cause = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
-        format!("no regular expression ({cause})")
-    })
 }
 
 /// A string, number or boolean as text.

@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use super::document::{Capabilities, misspelt};
-use super::error::{Invalid, offer};
+use super::document::Capabilities;
+use super::error::{Invalid, misspelt, offer};
 use super::ops::{Argument, Kind, MOST_LEVELS, MOST_STEPS, OPS, Op, Stage, read_arguments};
 use super::variables::references_in;
 

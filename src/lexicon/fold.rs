@@ -1,16 +1,35 @@
 //! The spelling in which texts are compared.
 
-use unicode_normalization::UnicodeNormalization;
+use std::borrow::Cow;
 
-/// Lowers the case and removes accents and width variants. Marks that make another letter, such as
-/// the voicing of kana, stay.
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// A text without the invisible marks that steer its direction and its line breaks.
+pub(super) fn unmarked(text: &str) -> Cow<'_, str> {
+    let is_mark = |c: char| matches!(c, '\u{ad}' | '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(is_mark) {
+        return text.into();
+    }
+    Vec::from_iter(text.replace(is_mark, "").split_whitespace()).join(" ").into()
+}
+
+/// Whether a character is an accent, or a vowel sign or stretch of Hebrew or Arabic, which people
+/// mostly leave out.
+fn is_accent(c: char) -> bool {
+    let is_hebrew = ('\u{591}'..='\u{5c7}').contains(&c) && is_combining_mark(c);
+    is_hebrew || matches!(c, '\u{300}'..='\u{36f}' | '\u{640}' | '\u{64b}'..='\u{65f}' | '\u{670}')
+}
+
+/// Lowers the case and removes accents, invisible marks and width variants. Marks that make another
+/// letter, such as the voicing of kana, stay.
 pub fn fold(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();
     }
-    let plain: String = text
+    let plain: String = unmarked(text)
         .nfkd()
-        .filter(|c| !('\u{300}'..='\u{36f}').contains(c))
+        .filter(|c| !is_accent(*c))
         .flat_map(char::to_lowercase)
         .nfc()
         .collect();

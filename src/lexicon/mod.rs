@@ -6,6 +6,7 @@ mod language;
 mod reader;
 mod risk;
 mod split;
+mod text_pattern;
 
 pub use cues::{Cue, Phrase, pattern, relative_time_pattern};
 pub use fold::fold;
@@ -13,3 +14,4 @@ pub use language::Intent;
 pub use reader::{FoundVerb, Lexicon, Sense};
 pub use risk::{button_risk, icon_risk, is_chapter, label_risk, page_risk, url_risk};
 pub use split::{is_unspaced, url_words, words};
+pub use text_pattern::TextPattern;

@@ -9,7 +9,7 @@ use super::{Fault, LiveError};
 use crate::browser::{BrowserError, Phase};
 use crate::crawl::login::sign_in_tab;
 use crate::crawl::{Settings, explain};
-use crate::model::{SiteKey, parse_typed_url};
+use crate::model::{SiteKey, hide_login, parse_typed_url};
 
 /// Further windows that pages open are closed.
 const MOST_TABS: usize = 20;
@@ -21,6 +21,7 @@ impl Session {
             let mut page = Page::new(opened, self.next_tab(), self.page.next_ref);
             if self.others.len() + 1 >= MOST_TABS && !self.options.is_shared() {
                 page.close();
+                self.notes.push(format!("A new tab was closed, as {MOST_TABS} are open."));
                 continue;
             }
             // The press that opened it leads to its page.
@@ -146,7 +147,7 @@ impl Session {
         let joined = base.and_then(|base| base.join(typed).ok());
         let url = parse_typed_url(joined.as_ref().map_or(typed, Url::as_str)).map_err(|cause| {
             Fault::Usage
-                .because(format!("\"{typed}\" is no web URL: {cause}"))
+                .because(format!("\"{}\" is no web URL: {cause}", hide_login(typed)))
                 .hint("Give an http or https URL.")
         })?;
         if new_tab {

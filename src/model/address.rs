@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -83,12 +84,21 @@ pub fn hash_route(url: &Url) -> Option<(&str, &str)> {
     Some(route.split_once('?').unwrap_or((route, "")))
 }
 
+/// The names and values in a query. Those that are not UTF-8 stay escaped, and so stay apart.
+pub fn parameters(query: &str) -> impl Iterator<Item = (String, String)> {
+    let decoded = |raw: &str| {
+        let spaced = raw.replace('+', " ");
+        percent_decode_str(&spaced).decode_utf8().map_or_else(|_| raw.to_owned(), Into::into)
+    };
+    let pairs = query.split('&').filter(|pair| !pair.is_empty());
+    let pairs = pairs.map(|pair| pair.split_once('=').unwrap_or((pair, "")));
+    pairs.map(move |(name, value)| (decoded(name), decoded(value)))
+}
+
 /// Removes the query parameters that `unwanted` picks by name and value, and leaves the others as
 /// they are spelled.
 pub fn drop_parameters(url: &mut Url, unwanted: impl Fn(&str, &str) -> bool) {
-    let is_kept = |pair: &&str| {
-        !url::form_urlencoded::parse(pair.as_bytes()).any(|(name, value)| unwanted(&name, &value))
-    };
+    let is_kept = |pair: &&str| !parameters(pair).any(|(name, value)| unwanted(&name, &value));
     if let Some(query) = url.query() {
         let kept = query.split('&').filter(is_kept).collect::<Vec<_>>().join("&");
         url.set_query(Some(kept.as_str()).filter(|kept| !kept.is_empty()));
@@ -118,29 +128,6 @@ fn push_route(text: &mut String, path: &str, query: Option<&str>, noise: &impl F
             let mut pair = url::form_urlencoded::Serializer::new(String::new());
             text.push_str(&pair.append_pair(name, value).finish());
         }
-    }
-}
-
-/// Reads a web URL as a person types it. With no scheme, a local host gets `http` and any other
-/// `https`. The error says what is wrong.
-pub fn parse_typed_url(typed: &str) -> Result<Url, String> {
-    let typed = typed.trim();
-    let has_scheme =
-        typed.split_once("://").is_some_and(|(scheme, _)| !scheme.contains(['/', '?', '#']));
-    let url = if has_scheme {
-        Url::parse(typed)
-    } else {
-        Url::parse(&format!("http://{typed}")).and_then(|plain| {
-            if super::SiteKey::is_local(&plain) {
-                Ok(plain)
-            } else {
-                Url::parse(&format!("https://{typed}"))
-            }
-        })
-    };
-    match url.map_err(|error| error.to_string())? {
-        url if matches!(url.scheme(), "http" | "https") => Ok(url),
-        url => Err(format!("its scheme is {}, not http or https", url.scheme())),
     }
 }
 
@@ -174,15 +161,6 @@ mod tests {
     #[test]
     fn values_in_other_encodings_stay_apart() {
         assert_ne!(address("http://h/?q=%82%A0"), address("http://h/?q=%82%A2"));
-    }
-
-    #[test]
-    fn typed_urls_get_a_scheme() {
-        let read = |typed| parse_typed_url(typed).map(String::from);
-        assert_eq!(read(" localhost:8000/a ").unwrap(), "http://localhost:8000/a");
-        assert_eq!(read("[::1]:8000").unwrap(), "http://[::1]:8000/");
-        assert_eq!(read("Bücher.example").unwrap(), "https://xn--bcher-kva.example/");
-        assert!(read("ftp://example.com").unwrap_err().contains("ftp"));
     }
 
     proptest! {

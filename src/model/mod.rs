@@ -12,8 +12,9 @@ mod report;
 mod route;
 mod site;
 mod state;
+mod typed_url;
 
-pub use address::{Address, drop_parameters, hash_route, is_route_fragment, parse_typed_url};
+pub use address::{Address, drop_parameters, hash_route, is_route_fragment, parameters};
 pub use change::{Change, Probed};
 pub use content::{Collection, Item, is_formula};
 pub use control::{Control, ControlKind, Locator, Outcome, Skip, Target};
@@ -25,3 +26,6 @@ pub use report::{BlockedRequest, Counts, CrawlReport, Stop};
 pub use route::Step;
 pub use site::SiteKey;
 pub use state::{State, StateKind};
+pub use typed_url::{
+    hide_login, parse_typed_url, parse_url_with_login, refuse_login, spellings, url_contains,
+};

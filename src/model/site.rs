@@ -22,13 +22,13 @@ impl SiteKey {
 
     /// Reads a site as a person types it: a host, a host and port, or a URL.
     pub fn parse(typed: &str) -> Option<Self> {
-        let typed = typed.trim();
-        if !typed.contains("://")
-            && typed.trim_end_matches('/').contains(['/', '\\', '?', '#', '@'])
-        {
+        let url = super::parse_url_with_login(typed).ok()?;
+        // A plain word before a slash is more likely a folder.
+        let is_word = url.port().is_none() && url.domain().is_some_and(|name| !name.contains('.'));
+        if is_word && url.path() != "/" && !typed.contains("://") && !Self::is_local(&url) {
             return None;
         }
-        let key = Self::of(&super::parse_typed_url(typed).ok()?);
+        let key = Self::of(&url);
         let plain = key.0.chars().all(|c| c.is_ascii_alphanumeric() || "._-:[]".contains(c));
         (plain && key.host().contains(|c| c != '.')).then_some(key)
     }
@@ -44,9 +44,11 @@ impl SiteKey {
     /// Whether a URL points at this machine.
     pub fn is_local(url: &Url) -> bool {
         match url.host() {
-            Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
-            Some(Host::Ipv4(ip)) => ip.is_loopback(),
-            Some(Host::Ipv6(ip)) => ip.is_loopback(),
+            Some(Host::Domain(name)) => {
+                name.trim_end_matches('.').rsplit('.').next() == Some("localhost")
+            }
+            Some(Host::Ipv4(ip)) => ip.is_loopback() || ip.is_unspecified(),
+            Some(Host::Ipv6(ip)) => ip.is_loopback() || ip.is_unspecified(),
             None => false,
         }
     }

@@ -40,6 +40,8 @@ pub struct Observation {
     /// The distinct ways in which its boxes nest, outside navigation.
     pub features: Vec<String>,
     /// What a limit left out.
+    pub cuts: Vec<String>,
+    /// What else a reader should know, such as what the page said in an alert.
     pub notes: Vec<String>,
 }
 

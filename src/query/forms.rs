@@ -9,6 +9,9 @@ use super::{Routes, graph_summary};
 use crate::model::{ControlId, Field, Form, StateId};
 use crate::store::{Graph, Node, Parts, StoreError, query_file};
 
+/// The most options of a field that an answer lists. Every country fits.
+const OPTIONS_LISTED: usize = 300;
+
 /// A form, as it was read without being sent.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -41,6 +44,9 @@ pub struct FieldView {
     pub required: bool,
     /// What can be chosen in it.
     pub options: Option<Vec<String>>,
+    /// How many more options it has than are listed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub more_options: Option<usize>,
     /// The text that a custom widget shows.
     pub value: Option<String>,
     /// The file types that it takes.
@@ -61,13 +67,26 @@ impl FormView {
                          kind,
                          name,
                          required,
-                         options,
+                         mut options,
                          value,
                          accept,
                          selector,
                          placeholder,
                      }| {
-            FieldView { label, kind, required, options, value, accept, selector, placeholder, name }
+            let rest = options.as_mut().filter(|all| all.len() > OPTIONS_LISTED);
+            let more_options = rest.map(|all| all.drain(OPTIONS_LISTED..).count());
+            FieldView {
+                label,
+                kind,
+                required,
+                options,
+                more_options,
+                value,
+                accept,
+                selector,
+                placeholder,
+                name,
+            }
         };
         Self {
             title: form.title.clone(),

@@ -75,15 +75,16 @@ impl Network {
     }
 
     /// Paths that pass no state twice, shortest first.
+    /// Also says whether the search gave up.
     pub fn paths(
         &self,
         from: &StateId,
         to: &StateId,
         max_len: usize,
         max_paths: usize,
-    ) -> Vec<Vec<StateId>> {
+    ) -> (Vec<Vec<StateId>>, bool) {
         let node = |state| self.slot(state).map(NodeIndex::new);
-        let (Some(from), Some(to)) = (node(from), node(to)) else { return Vec::new() };
+        let (Some(from), Some(to)) = (node(from), node(to)) else { return (Vec::new(), false) };
         let mut graph = DiGraph::<(), ()>::new();
         for _ in &self.0.states {
             graph.add_node(());
@@ -97,7 +98,7 @@ impl Network {
             while let Some((node, clicks)) = stack.pop() {
                 steps += 1;
                 if found.len() >= max_paths || steps > SEARCH_STEPS {
-                    return found;
+                    return (found, steps > SEARCH_STEPS);
                 }
                 path.truncate(clicks);
                 if path.contains(&node)
@@ -116,6 +117,6 @@ impl Network {
                 }
             }
         }
-        found
+        (found, false)
     }
 }

@@ -60,6 +60,9 @@ pub struct Paths {
     /// The URLs of the pages that a name fits, when that is not exactly one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub candidates: Option<Vec<String>>,
+    /// What to know about the result, such as a search that gave up.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 /// One end of a path.
@@ -121,6 +124,7 @@ pub fn link_paths(graph: &Graph, params: &PathParams) -> Result<Paths, StoreErro
         shortest: None,
         all_paths: None,
         candidates: None,
+        warnings: Vec::new(),
     };
     let unclear = |pages: &[State], none, several| Paths {
         status: if pages.is_empty() { none } else { several },
@@ -153,6 +157,10 @@ pub fn link_paths(graph: &Graph, params: &PathParams) -> Result<Paths, StoreErro
     };
     let others =
         params.all.then(|| network.paths(&from.id, &to.id, params.max_len, params.max_paths));
+    let (others, gave_up) = others.unzip();
+    if gave_up == Some(true) {
+        paths.warnings.push("the search is over its limit, so there may be more paths".to_owned());
+    }
     let reached: Vec<_> = route.iter().skip(1).map(|step| &step.state).chain([&to.id]).collect();
     let states =
         graph.states(others.iter().flatten().flatten().chain(reached.clone()), Parts::HEAD)?;

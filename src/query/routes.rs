@@ -8,7 +8,9 @@ use url::Url;
 use super::network::{Network, Searched};
 use super::tolls::Tolls;
 use crate::lexicon::fold;
-use crate::model::{Address, Control, ControlId, State, StateId, Step};
+use crate::model::{
+    Address, Control, ControlId, State, StateId, Step, hide_login, parse_url_with_login,
+};
 pub use crate::store::Arrival;
 use crate::store::{Bind, Graph, Node, Parts, Row, StoreError, query_file};
 
@@ -35,7 +37,7 @@ impl<'g> Routes<'g> {
             None => Self::new(graph, None, None)?,
         };
         if let (Some(start), None) = (start, found) {
-            let root = routes.start_url().unwrap_or_default();
+            let (start, root) = (hide_login(start), routes.start_url().unwrap_or_default());
             routes.warnings.push(format!("{start} is not in the graph, so routes begin at {root}"));
         }
         Ok(routes)
@@ -212,9 +214,10 @@ pub fn state_at_url(graph: &Graph, url: &str) -> Result<Option<StateId>, StoreEr
 
 /// The state at a URL, else the page with its path that has the shortest URL.
 fn state_at(graph: &Graph, start: &str) -> Result<Option<StateId>, StoreError> {
+    let start = start.trim();
     let base = Url::parse(&graph.report().start).ok().filter(|_| start.starts_with(['/', '#']));
     let url = base.and_then(|base| base.join(start).ok());
-    let Some(url) = url.or_else(|| crate::model::parse_typed_url(start).ok()) else {
+    let Some(url) = url.or_else(|| parse_url_with_login(start).ok()) else {
         return Ok(None);
     };
     if let Some(state) = state_at_url(graph, url.as_str())? {

@@ -1,9 +1,13 @@
 //! The words of a question, and the words of a site that can stand for them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::lexicon::{Lexicon, Sense, is_unspaced};
 use crate::store::{Graph, Index, StoreError, query_file};
+
+/// The most characters and words of a question that are read.
+const MAX_CHARACTERS: usize = 2000;
+const MAX_WORDS: usize = 60;
 
 /// The most words of a question that count. Each has a bit in a [`Mask`], and the verb the last.
 const MAX_TERMS: usize = 24;
@@ -114,6 +118,24 @@ pub fn terms(lexicon: &Lexicon, words: &[String], vocabulary: &Vocabulary<'_>) -
         }
     }
     terms
+}
+
+/// The words of a question, as far as it is read.
+pub fn question_words(lexicon: &Lexicon, question: &str) -> Vec<String> {
+    let mut words = lexicon.words(&String::from_iter(question.chars().take(MAX_CHARACTERS)));
+    words.truncate(MAX_WORDS);
+    words
+}
+
+/// What to tell the user if a part of a question does not count.
+pub fn overflow(lexicon: &Lexicon, question: &str) -> Option<String> {
+    let has_many_words = || {
+        let words = lexicon.words(question);
+        let telling: HashSet<_> = words.iter().filter(|word| !lexicon.is_stop(word)).collect();
+        words.len() > MAX_WORDS || telling.len() > MAX_TERMS
+    };
+    (question.chars().nth(MAX_CHARACTERS).is_some() || has_many_words())
+        .then(|| "the question is over the limit, so only its first words count; shorten it".into())
 }
 
 impl Term {

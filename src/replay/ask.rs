@@ -1,12 +1,12 @@
 //! Answering a goal from the store, and else by a crawl that is steered towards it.
 
-use regex::RegexBuilder;
 use schemars::JsonSchema;
 use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 
 use super::{Performed, Pilot, Plan, ReplayError, Task};
 use crate::crawl::{Quest, Settings, Sought, Steering, Visitor};
+use crate::lexicon::TextPattern;
 use crate::model::{Provenance, SiteKey, Skip};
 use crate::query::{Answer, HowTo, HowToParams, HowToStatus, howto, state_at_url};
 use crate::store::{Graph, Home, StoreError};
@@ -127,10 +127,7 @@ async fn seek(
     stop: &CancellationToken,
 ) -> Result<Asked, ReplayError> {
     let Question { params, settings, .. } = question;
-    let pattern = params
-        .pattern
-        .as_deref()
-        .and_then(|text| RegexBuilder::new(text).case_insensitive(true).build().ok());
+    let pattern = params.pattern.as_deref().and_then(|text| TextPattern::new(text, true).ok());
     let steering = Steering::new(params.goal.as_deref().unwrap_or_default(), pattern);
     let quest = Quest { start: settings.start.clone(), limits: settings.limits.clone(), steering };
     let mut best = (0.0, 0);

@@ -19,8 +19,8 @@ pub(super) fn pick<'f, T>(
     field_of: impl Fn(&T) -> &Field,
 ) -> Result<&'f T, String> {
     let bare = |text: &str| {
-        let text =
-            fold(text.trim_matches(|c: char| c.is_whitespace() || matches!(c, ':' | '：' | '*')));
+        let text = fold(text);
+        let text = text.trim_matches(|c: char| c.is_whitespace() || matches!(c, ':' | '*'));
         Vec::from_iter(text.split_whitespace()).join(" ")
     };
     let (wanted, given) = (bare(label), Some(label.trim()));

@@ -10,7 +10,7 @@ use super::import::Import;
 use super::recorded::Log;
 use super::site_dir::{self, SiteDir, Snapshot};
 use super::{Graph, StoreError};
-use crate::model::SiteKey;
+use crate::model::{SiteKey, hide_login};
 use crate::secrets::{Redactor, Vault};
 
 /// How many finished snapshots of a site are kept unless `PWG_KEEP` says otherwise.
@@ -134,9 +134,13 @@ impl Home {
         self.find_among(host, self.sites()?)
     }
 
+    /// The key that a host, a host and port, or a URL stands for, whether or not it is stored.
+    pub(crate) fn key(host: &str) -> Result<SiteKey, StoreError> {
+        SiteKey::parse(host).ok_or_else(|| StoreError::InvalidHost { host: hide_login(host) })
+    }
+
     fn find_among(&self, host: &str, sites: Vec<SiteKey>) -> Result<SiteKey, StoreError> {
-        let key =
-            SiteKey::parse(host).ok_or_else(|| StoreError::InvalidHost { host: host.into() })?;
+        let key = Self::key(host)?;
         if sites.contains(&key) {
             return Ok(key);
         }
@@ -150,13 +154,13 @@ impl Home {
             [site] => Ok(site.clone()),
             several => {
                 let sites = several.iter().map(SiteKey::to_string).collect();
-                Err(StoreError::AmbiguousHost { host: host.into(), sites })
+                Err(StoreError::AmbiguousHost { host: hide_login(host), sites })
             }
         }
     }
 
     fn unknown(&self, host: &str) -> StoreError {
-        StoreError::UnknownHost { host: host.into(), caches_dir: self.caches_dir() }
+        StoreError::UnknownHost { host: hide_login(host), caches_dir: self.caches_dir() }
     }
 
     /// Opens all that is known of a site: its current snapshot, what was recorded, and how replays went.

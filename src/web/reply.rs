@@ -10,6 +10,7 @@ use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
+use crate::text_file;
 use crate::tools::{Exit, Failure, Watch};
 
 /// One JSON value to a line.
@@ -43,7 +44,8 @@ pub fn read_json(body: &[u8]) -> Result<Value, Failure> {
     if body.trim_ascii().is_empty() {
         return Ok(json!({}));
     }
-    serde_json::from_slice(body).map_err(|cause| {
+    let text = text_file::decode(body).map_err(|cause| cause.to_string());
+    text.and_then(|text| text_file::json::parse(&text)).map_err(|cause| {
         Failure::usage(format!("the body is not JSON: {cause}")).hint("Send one JSON object.")
     })
 }

@@ -58,9 +58,9 @@ fn read_body(content_type: &str, body: &[u8]) -> Result<Fields, Failure> {
     let essence = content_type.split(';').next().unwrap_or_default().trim();
     match essence.to_ascii_lowercase().as_str() {
         "application/x-www-form-urlencoded" => Ok(read_form(body)),
-        "application/sparql-query" => match std::str::from_utf8(body) {
-            Ok(query) => Ok(vec![("query".to_owned(), query.to_owned())]),
-            Err(cause) => Err(Failure::usage(format!("the query is not UTF-8: {cause}"))),
+        "application/sparql-query" => match crate::text_file::decode(body) {
+            Ok(query) => Ok(vec![("query".to_owned(), query)]),
+            Err(cause) => Err(Failure::usage(format!("cannot read the query: {cause}"))),
         },
         "application/sparql-update" => Err(ExploreError::ReadOnly.into()),
         _ => Err(Failure::new("unsupported_media_type", format!("cannot read \"{essence}\""))

@@ -7,9 +7,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use super::harness::{
-    Checks, Crawl, column, crawl, fixture, hang, items, link, page, places_holding, serve, set,
-};
+use super::harness::{Checks, Crawl, column, crawl, fixture, hang, items, link, page, serve, set};
 use crate::support::{Reply, Sandbox, Server};
 
 /// The URL of an event stream that sends one event and then stays open.
@@ -54,7 +52,7 @@ fn a_virtual_list_gives_each_row_once_up_to_the_cap() {
 }
 
 #[test]
-fn a_table_of_2000_rows_with_buttons_is_sampled_and_says_what_was_cut() {
+fn a_table_of_2000_rows_with_buttons_is_kept_and_its_buttons_are_sampled() {
     let (sandbox, server) = (Sandbox::new(), Server::folder(fixture("large")));
     let crawl = crawl(&sandbox, &server.url("/rows.html"), &["--max-visits", "25"]);
     let table = &crawl.state("Parcels")["collections"][0];
@@ -73,8 +71,9 @@ fn a_page_of_17000_links_is_read_and_says_what_was_cut() {
     let crawl = crawl(&sandbox, &server.url("/links.html"), &["--max-states", "3"]);
     assert_eq!(crawl.report["stopped"], "hit-max-states(3)");
     assert!(crawl.report["skipped"]["budget"].as_u64() > Some(100), "{}", crawl.report);
-    let all_are_edges = crawl.report["edges"] == 17_000;
-    assert!(all_are_edges || !places_holding(&crawl, "17000").is_empty(), "{}", crawl.report);
+    let warnings = crawl.report["warnings"].to_string();
+    assert!(warnings.contains("Only 10000 of 17000 controls were kept"), "{warnings}");
+    assert!(!crawl.control("Entry 16999").is_null(), "the end of the page is kept");
     let answer = sandbox.run(&["find", "Entry"]).success();
     assert!(answer.stdout.lines().count() < 200, "{answer}");
 }

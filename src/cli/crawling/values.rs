@@ -4,13 +4,14 @@ use std::time::Duration;
 
 use url::Url;
 
-use crate::model::parse_typed_url;
+use crate::model::parse_url_with_login;
 
 /// Longer than any crawl, and short enough to add to a clock.
 const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
 
+/// A WebDriver's URL may hold a login. That of a site is refused when the browser is set up.
 pub fn web_url(text: &str) -> Result<Url, String> {
-    parse_typed_url(text)
+    parse_url_with_login(text)
         .map_err(|cause| format!("{cause}; give a URL such as https://example.com/"))
 }
 

@@ -9,6 +9,7 @@ use crate::cli::Ui;
 use crate::cli::crawling::web_url;
 use crate::secrets::{Pattern, Vault};
 use crate::store::Home;
+use crate::text_file;
 use crate::tools::{Exit, Failure};
 
 #[derive(clap::Args)]
@@ -78,18 +79,17 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
     ui.lines(lines).map(|()| Exit::Success)
 }
 
-/// One line, which a terminal does not show as it is typed.
+/// The first line of the input, which a terminal does not show as it is typed.
 fn read_value(ui: &Ui) -> io::Result<String> {
-    let is_typed = io::stdin().is_terminal();
-    let echo = |setting| {
-        if is_typed { Command::new("stty").arg(setting).status().map(drop) } else { Ok(()) }
-    };
-    echo("-echo")?;
-    if is_typed {
+    let mut text = String::new();
+    if io::stdin().is_terminal() {
+        let echo = |setting| Command::new("stty").arg(setting).status();
+        echo("-echo")?;
         ui.notice("Type the value, then Enter:");
+        let read = io::stdin().read_line(&mut text);
+        echo("echo").and(read)?;
+    } else {
+        text = text_file::read_from(io::stdin())?;
     }
-    let mut line = String::new();
-    let read = io::stdin().read_line(&mut line);
-    echo("echo").and(read)?;
-    Ok(line.trim_end_matches(['\r', '\n']).to_owned())
+    Ok(text.split(['\r', '\n']).next().unwrap_or_default().to_owned())
 }

@@ -50,7 +50,7 @@ fn form(form: &FormView) -> Vec<String> {
         let label = [&field.label, &field.placeholder].into_iter().chain(&field.name);
         let label = label.map(|text| clip(text, 40)).find(|text| !text.is_empty());
         let takes = match &field.options {
-            Some(options) => choices(options),
+            Some(options) => choices(options, field.more_options.unwrap_or(0)),
             None => field.accept.clone().unwrap_or_default(),
         };
         let mark = if field.required { "*" } else { " " };
@@ -76,10 +76,10 @@ fn form(form: &FormView) -> Vec<String> {
     lines
 }
 
-fn choices(options: &[String]) -> String {
+fn choices(options: &[String], unlisted: usize) -> String {
     let mut named: Vec<_> = options.iter().take(OPTIONS_SHOWN).map(|text| clip(text, 30)).collect();
     if options.len() > OPTIONS_SHOWN {
-        named.push(format!("{} more", options.len() - OPTIONS_SHOWN));
+        named.push(format!("{} more", options.len() + unlisted - OPTIONS_SHOWN));
     }
     named.join(" | ")
 }

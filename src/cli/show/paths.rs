@@ -31,7 +31,7 @@ pub fn paths(paths: &Paths, question: &Question) -> Shown {
             all.iter().map(|path| format!("{:>3}  {}", path.clicks, path.nodes.join(" > ")));
         [format!("{}, by clicks:", count(all.len(), "path"))].into_iter().chain(lines).collect()
     });
-    Ok(Reading::answer(paragraphs([best].into_iter().chain(others))))
+    Ok(Reading::answer(paragraphs([best].into_iter().chain(others))).warning_of(&paths.warnings))
 }
 
 fn unclear(name: &str, candidates: &[String]) -> Failure {

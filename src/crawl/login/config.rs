@@ -7,9 +7,13 @@ use serde_json::{Map, Value};
 use url::Url;
 
 use crate::crawl::CrawlError;
-use crate::model::{SiteKey, parse_typed_url};
+use crate::model::{SiteKey, hide_login, parse_typed_url};
+use crate::text_file::{json, spelling};
 
 const DEFAULT_SERVICE: &str = "pinchtab-webgraph";
+
+const KEYS: &[&str] =
+    &["url", "username", "userField", "passField", "submit", "successUrl", "keyringService"];
 
 /// One host's entry. The selectors are detected where they are not given.
 #[derive(Deserialize)]
@@ -29,7 +33,7 @@ pub(in crate::crawl) struct Login {
 fn web_url<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Url, D::Error> {
     let text = String::deserialize(from)?;
     parse_typed_url(&text)
-        .map_err(|cause| serde::de::Error::custom(format!("\"url\" is no web URL: {cause}")))
+        .map_err(|cause| serde::de::Error::custom(format!("it is no web URL: {cause}")))
 }
 
 /// The login page in a config's entry for a host, or in its only entry.
@@ -41,7 +45,7 @@ impl Login {
     /// The entry for a host, or the only one.
     pub fn required(path: &Path, host: Option<&Url>) -> Result<Self, CrawlError> {
         let entries = read(path)?;
-        let hosts = || entries.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
+        let hosts = || entries.keys().map(|host| hide_login(host)).collect::<Vec<_>>().join(", ");
         let entry = match host {
             Some(host) => entry_for(&entries, host).ok_or_else(|| {
                 format!("it has no entry for {}; its hosts are: {}", SiteKey::of(host), hosts())
@@ -63,14 +67,22 @@ impl Login {
     }
 
     fn read(path: &Path, (host, entry): (&String, &Value)) -> Result<Self, CrawlError> {
-        if entry.get("password").is_some() {
+        let (host, mut keys) =
+            (hide_login(host), entry.as_object().into_iter().flat_map(Map::keys));
+        if keys.any(|key| spelling::nearest(key, ["password"]).is_some()) {
             let cause = format!(
                 "the entry for {host} holds a password; move it to the system keyring or PWG_PASSWORD"
             );
             return Err(invalid(path, cause));
         }
-        Self::deserialize(entry)
-            .map_err(|error| invalid(path, format!("in the entry for {host}: {error}")))
+        let fault = |cause| invalid(path, format!("in the entry for {host}: {cause}"));
+        if !entry.is_object() {
+            return Err(fault(
+                r#"it must be an object, like {"url": "…", "username": "…"}"#.into(),
+            ));
+        }
+        spelling::check_keys(entry, KEYS).map_err(fault)?;
+        serde_path_to_error::deserialize(entry).map_err(|error| fault(error.to_string()))
     }
 
     /// The password, from the keyring or else the environment.
@@ -92,12 +104,9 @@ impl Login {
 
 /// The entries by host, without comments.
 fn read(path: &Path) -> Result<Map<String, Value>, CrawlError> {
-    let text = crate::text_file::read(path).map_err(|error| invalid(path, error.to_string()))?;
-    let parsed = serde_json::from_str(&text)
-        .map_err(|error| invalid(path, format!("it is not valid JSON: {error}")))?;
-    match parsed {
+    match json::read(path).map_err(|cause| invalid(path, cause))? {
         Value::Object(mut entries) if !entries.get("url").is_some_and(Value::is_string) => {
-            entries.retain(|key, entry| entry.is_object() || !key.starts_with('_'));
+            entries.retain(|key, entry| entry.is_object() || !json::is_comment(key));
             Ok(entries)
         }
         _ => Err(invalid(path, r#"it must be an object keyed by host, like {"example.com": {"url": "…", "username": "…"}}"#.to_owned())),

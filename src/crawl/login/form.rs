@@ -6,6 +6,7 @@ use crate::browser::{Key, Phase};
 use crate::crawl::CrawlError;
 use crate::crawl::work::answered;
 use crate::lexicon::{Cue, Phrase};
+use crate::model::url_contains;
 use crate::page::{Acted, Gesture, Observation, Ref, Seen, SeenField, SeenForm, Tab};
 
 fn is_password(field: &&SeenField) -> bool {
@@ -140,7 +141,7 @@ fn confirm(
     let refused =
         tab.activity().document().map(|document| document.status).filter(|status| *status >= 400);
     let cause = match (&login.success_url, refused) {
-        (Some(part), _) if after.url.contains(part) && !is_login_page(after) => return Ok(()),
+        (Some(part), _) if url_contains(&after.url, part) && !is_login_page(after) => return Ok(()),
         _ if still_asks => "the page still asks for a password".to_owned(),
         (Some(part), _) => format!("the URL afterwards does not contain {part:?}"),
         (None, Some(status)) => answered(status),

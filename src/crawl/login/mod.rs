@@ -18,7 +18,7 @@ use super::work::{answered, clear_view, explain};
 use super::{CrawlError, Settings};
 use crate::browser::{Browser, BrowserError, launch};
 use crate::lexicon::{Cue, Phrase};
-use crate::model::SiteKey;
+use crate::model::{SiteKey, url_contains};
 use crate::page::{Observation, Session, Tab};
 use crate::store::Home;
 
@@ -166,8 +166,9 @@ impl Entrance {
         let path = Url::parse(url)
             .map(|url| url[url::Position::BeforePath..].to_owned())
             .unwrap_or_default();
-        let marked =
-            |url: &str| settings.access.auth_path.as_ref().is_some_and(|part| url.contains(part));
+        let marked = |url: &str| {
+            settings.access.auth_path.as_ref().is_some_and(|part| url_contains(url, part))
+        };
         let is_login_page = marked(url)
             || Phrase::from_identifier(&path).mentions(Cue::SignIn)
             || matches!(self, Self::Password { login, .. } if login.url.as_str() == url && login.url != settings.start);

@@ -1,5 +1,6 @@
 //! Sessions on disk, readable by their user alone.
 
+use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
@@ -8,8 +9,12 @@ use crate::crawl::CrawlError;
 use crate::model::SiteKey;
 use crate::page::Session;
 use crate::store::{Home, StoreError};
+use crate::text_file;
 
 const FOLDER: &str = "sessions";
+
+/// Several times what browsers let a site keep in cookies and web storage.
+const SESSION_MIB: u64 = 128;
 
 pub(super) fn path(home: &Home, site: &SiteKey) -> PathBuf {
     home.path()
@@ -31,10 +36,10 @@ pub(super) fn save(home: &Home, site: &SiteKey, session: &Session) -> Result<Pat
 pub(super) fn load(path: &Path) -> Result<Session, CrawlError> {
     let unusable =
         |cause: &str| CrawlError::Session { path: path.to_owned(), cause: cause.to_owned() };
-    let text =
-        std::fs::read(path).map_err(|error| unusable(&format!("cannot be read ({error})")))?;
+    let text = File::open(path).and_then(|file| text_file::read_up_to(file, SESSION_MIB));
+    let text = text.map_err(|error| unusable(&format!("cannot be read ({error})")))?;
     // The parser's own message could quote a cookie.
-    serde_json::from_slice(&text).map_err(|_| unusable("is damaged"))
+    serde_json::from_str(&text).map_err(|_| unusable("is damaged"))
 }
 
 /// Keeps a link to a site's login config, which holds no secret, or removes it.

@@ -153,7 +153,8 @@ impl Planner {
         screen: Screen,
         change: &mut Change,
     ) -> (News, bool) {
-        let Screen { mut state, buttons, folded, marks, starved } = screen;
+        let Screen { mut state, buttons, folded, cuts, marks, starved } = screen;
+        self.tally.cut(&state.url, &cuts);
         self.tally.unread += folded;
         while !self.ids.insert(self.states[index].id.clone()) {
             self.states[index].id = StateId::of([&self.states[index].id.0]);

@@ -9,7 +9,7 @@ use url::Url;
 
 use super::place::looks_random;
 use crate::crawl::job::Doubt;
-use crate::model::drop_parameters;
+use crate::model::{drop_parameters, parameters};
 
 /// How many pages must have been the same without a value before it is dropped untested.
 const PAGES: u32 = 2;
@@ -53,11 +53,10 @@ impl Parameters {
     /// A parameter of a clean URL that is worth a test. On a link that keeps its page's path, it is
     /// there to change something, unless it looks random.
     pub fn doubt(&self, url: &Url, same_path: bool) -> Option<Doubt> {
-        let untested = url.query_pairs().filter(|(name, value)| {
-            !value.is_empty() && !self.0.get(&**name).is_some_and(|evidence| evidence.mattered)
+        let untested = parameters(url.query().unwrap_or_default()).filter(|(name, value)| {
+            !value.is_empty() && !self.0.get(name).is_some_and(|evidence| evidence.mattered)
         });
-        let mut parameters: Vec<_> =
-            untested.map(|(name, value)| (name.into_owned(), value.into_owned())).collect();
+        let mut parameters: Vec<_> = untested.collect();
         let random = parameters.iter().any(|(_, value)| looks_random(value));
         parameters.retain(|(_, value)| if random { looks_random(value) } else { !same_path });
         // One at a time, the last first, as that is where a sticky parameter is appended.

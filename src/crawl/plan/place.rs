@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use crate::model::{Address, digest, hash_route};
+use crate::model::{Address, digest, hash_route, parameters};
 
 /// An address's path and query, with a hash route taken as more of both.
 #[derive(Clone, Default)]
@@ -19,15 +19,12 @@ impl Place {
         let (route, route_query) = hash_route(&url).unwrap_or_default();
         let segments =
             url.path().split('/').chain(route.split('/')).filter(|segment| !segment.is_empty());
-        let pairs = url.query_pairs().chain(url::form_urlencoded::parse(route_query.as_bytes()));
+        let pairs = parameters(url.query().unwrap_or_default()).chain(parameters(route_query));
         Self {
             path: std::iter::once(url.origin().ascii_serialization())
                 .chain(segments.map(str::to_owned))
                 .collect(),
-            query: pairs
-                .filter(|(_, value)| !value.is_empty())
-                .map(|(name, value)| (name.into(), value.into()))
-                .collect(),
+            query: pairs.filter(|(_, value)| !value.is_empty()).collect(),
         }
     }
 

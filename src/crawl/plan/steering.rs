@@ -1,9 +1,7 @@
 //! The order of a frontier when a crawl looks for one thing.
 
-use regex::Regex;
-
 use super::{Tier, Verdict};
-use crate::lexicon::{Intent, Lexicon, url_words};
+use crate::lexicon::{Intent, Lexicon, TextPattern, url_words};
 use crate::model::{Control, ControlKind};
 
 /// A control with this promise is tried even if its like have brought nothing.
@@ -19,7 +17,7 @@ pub struct Steering {
     lexicon: Lexicon,
     nouns: Vec<String>,
     intent: Option<Intent>,
-    pattern: Option<Regex>,
+    pattern: Option<TextPattern>,
 }
 
 /// How likely a control is to lead there. Without steering, all are alike.
@@ -28,7 +26,7 @@ pub(super) struct Promise(Option<usize>);
 
 impl Steering {
     /// Towards controls that say a goal's words, or whose name fits a pattern.
-    pub fn new(goal: &str, pattern: Option<Regex>) -> Self {
+    pub fn new(goal: &str, pattern: Option<TextPattern>) -> Self {
         let lexicon = Lexicon::new(&[], goal);
         let mut nouns = lexicon.words(goal);
         let intent = lexicon.verb(&nouns).map(|verb| {

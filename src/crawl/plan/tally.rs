@@ -9,6 +9,9 @@ use crate::model::{BlockedRequest, Control, CrawlReport, Skip, digest};
 /// The most kinds of blocked request that a report lists.
 const MOST_BLOCKED: usize = 100;
 
+/// The most states that a report names as cut by a limit.
+const MOST_CUT: usize = 5;
+
 #[derive(Default)]
 pub(super) struct Tally {
     /// The controls left alone. One that many states share counts once.
@@ -20,6 +23,8 @@ pub(super) struct Tally {
     /// The controls that pages had too many of to read.
     pub unread: usize,
     pub failed: usize,
+    /// A warning for each state of which only a part was kept.
+    cut: Vec<String>,
 }
 
 impl Tally {
@@ -37,6 +42,12 @@ impl Tally {
             if starved.contains(request) {
                 emptied.get_or_insert_with(|| view.to_owned());
             }
+        }
+    }
+
+    pub fn cut(&mut self, url: &str, cuts: &[String]) {
+        if !cuts.is_empty() {
+            self.cut.push(format!("{url} is over a limit. {}", cuts.join(" ")));
         }
     }
 
@@ -82,6 +93,13 @@ impl Tally {
             && count as f64 >= settings.hot_path_share * states as f64
         {
             report.warnings.push(format!("{path} took {count} of the {states} states. If it is not what you are after, leave it out with --exclude."));
+        }
+        report.warnings.extend(self.cut.iter().take(MOST_CUT).cloned());
+        if self.cut.len() > MOST_CUT {
+            report.warnings.push(format!(
+                "In all, {} states are over a limit. The pwg:notes of each say what was left out.",
+                self.cut.len()
+            ));
         }
         if self.failed > 0 {
             report.warnings.push(format!(

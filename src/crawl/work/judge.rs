@@ -80,14 +80,14 @@ pub(super) fn judge_screen(seen: Observation, scope: &Scope) -> Screen {
         headings: seen.headings,
         controls,
         forms,
-        notes: seen.notes,
+        notes: [seen.cuts.clone(), seen.notes].concat(),
         ..State::default()
     };
     if scope.reach.capture_content {
         state.text = seen.blocks.into_iter().map(|block| block.text).collect();
         state.collections = seen.collections;
     }
-    Screen { state, buttons, folded: seen.folded, marks, starved: Vec::new() }
+    Screen { state, buttons, folded: seen.folded, cuts: seen.cuts, marks, starved: Vec::new() }
 }
 
 /// Says whether a control that is no link is to be tried, and notes why if not.

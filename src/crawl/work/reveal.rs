@@ -43,6 +43,7 @@ impl Baseline {
         }
         self.places.extend(seen.layers.iter().map(|layer| (layer.element, 0)));
         self.keys.extend(seen.layers.iter().map(|layer| digest([&layer.title])));
+        self.keys.extend(seen.cuts.iter().map(|cut| digest([cut])));
         for text in texts(seen) {
             self.words.extend(without_numbers(&text).split(' ').map(str::to_owned));
             self.texts.insert(steady(&text));
@@ -94,6 +95,7 @@ impl Baseline {
         new.blocks.retain(|block| is_new_text(&block.text) && !names.contains(&block.text));
         new.collections.retain(|rows| rows.items.iter().any(|item| is_new_text(&item.line())));
         new.features.clear();
+        new.cuts.retain(|cut| !self.keys.contains(&digest([cut])));
         new.notes.clear();
         new.folded = 0;
         new

@@ -10,9 +10,9 @@ use super::reading::MOST_ROWS;
 use super::{Runner, controls, pager};
 use crate::flow::Status;
 use crate::flow::action::Filter;
-use crate::flow::ops::regex;
 use crate::flow::steps::Step;
 use crate::flow::variables::references_in;
+use crate::lexicon::TextPattern;
 use crate::model::Control;
 use crate::page::{Observation, Seen};
 
@@ -94,7 +94,10 @@ impl Runner<'_> {
         }
         if page.folded > 0 {
             let folded = counted(page.folded, "control");
-            self.warn(format!("{}: {folded} that repeat others were not read", step.path));
+            self.warn(format!(
+                "{}: {folded} that repeat others or are past the limit were not read",
+                step.path
+            ));
         }
         found.truncate(most);
         let started = format!("found {}", counted(found.len(), "control"));
@@ -117,7 +120,8 @@ impl Runner<'_> {
         page: &'p Observation,
         filter: &Filter,
     ) -> Stepped<Vec<&'p Seen>> {
-        let label = filter.label.as_deref().map(regex).transpose().map_err(Outcome::abort)?;
+        let label = filter.label.as_deref().map(|label| TextPattern::new(label, true));
+        let label = label.transpose().map_err(Outcome::abort)?;
         let fits = |seen: &&Seen| {
             let kind = controls::kind_of(seen);
             let of_kind =

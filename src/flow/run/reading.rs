@@ -52,6 +52,9 @@ impl Runner<'_> {
             };
             self.warn(format!("{}: {} has {what}", step.path, page.url));
         }
+        for cut in &page.cuts {
+            self.warn(format!("{}: {} is over a limit. {cut}", step.path, page.url));
+        }
         let count = rows.len();
         let all = self.record.collected.entry(&into).or_insert(json!([]));
         if let Some(all) = all.as_array_mut() {

@@ -10,7 +10,7 @@ use crate::flow::Status;
 use crate::flow::action::{Deed, Goal};
 use crate::flow::ops::as_text;
 use crate::flow::verdict::unresolved;
-use crate::model::{SiteKey, parse_typed_url};
+use crate::model::{SiteKey, hide_login, parse_url_with_login, refuse_login};
 use crate::page::{Downloaded, Observation, Tab};
 use crate::query::ActionKind;
 use crate::replay::{Pilot, Plan, Role, StepStatus, Task, rehearse, resolve, start_url};
@@ -63,13 +63,16 @@ impl<'a> Runner<'a> {
             _ if written.starts_with('/') => {
                 self.graph_start().and_then(|at| at.join(written).ok())
             }
-            _ => parse_typed_url(written).ok(),
+            _ => parse_url_with_login(written).ok(),
         };
-        parsed.ok_or_else(|| format!("“{written}” is not a web address"))
+        let url =
+            parsed.ok_or_else(|| format!("“{}” is not a web address", hide_login(written)))?;
+        without_login(url)
     }
 
     /// Ends the run unless `goto` may load a URL.
     pub(super) fn admit_url(&self, url: &Url) -> Stepped<()> {
+        without_login(url.clone()).map_err(Outcome::abort)?;
         if !matches!(url.scheme(), "http" | "https") {
             return Err(Outcome::abort(format!("“{url}” is not a web address")));
         }
@@ -181,4 +184,10 @@ impl<'a> Runner<'a> {
 /// The top page of a URL's site.
 pub(super) fn root_of(url: &Url) -> Url {
     url.join("/").unwrap_or_else(|_| url.clone())
+}
+
+/// A run's record and the ledger of its files keep URLs, so none may hold a password.
+fn without_login(url: Url) -> Result<Url, String> {
+    let shown = hide_login(url.as_str());
+    refuse_login(url).map_err(|cause| format!("{shown} is not loaded, as {cause}"))
 }

@@ -7,10 +7,10 @@ const MAX_TEXT = 2000000;
 
 /**
  * @param {Sight} root
- * @param {string[]} notes Takes what was left out.
+ * @param {string[]} cuts Takes what was left out.
  * @returns {{blocks: Block[], runs: {node: Sight, run: Run}[]}}
  */
-function readContent(root, notes) {
+function readContent(root, cuts) {
   /** @type {Block[]} */
   const blocks = [];
   /** @type {{node: Sight, run: Run}[]} */
@@ -23,8 +23,9 @@ function readContent(root, notes) {
   function endLine({ navigation, live }) {
     const text = line && squash(line);
     // A line of navigation that is all links says nothing that its controls do not.
-    if (text && (prose || !navigation) && (total += text.length) <= MAX_TEXT) {
-      blocks.push({ text, navigation: navigation || undefined, live: live || undefined });
+    if (text && (prose || !navigation)) {
+      if (total < MAX_TEXT) blocks.push({ text: shorten(text, MAX_TEXT - total), navigation: navigation || undefined, live: live || undefined });
+      total += text.length;
     }
     line = "";
     prose = false;
@@ -61,7 +62,7 @@ function readContent(root, notes) {
 
   visit(root, false);
   endLine(root);
-  if (total > MAX_TEXT) notes.push(`Only the first ${MAX_TEXT} characters of text were kept.`);
+  if (total > MAX_TEXT) cuts.push(`Only the first ${MAX_TEXT} characters of text were kept.`);
   return { blocks, runs };
 }
 
@@ -69,10 +70,10 @@ function readContent(root, notes) {
  * @param {{node: Sight, run: Run}[]} runs
  * @param {{rows: number, scroll: boolean}} options The most rows to keep of each, and whether to
  *   scroll through virtual lists.
- * @param {string[]} notes
+ * @param {string[]} cuts
  * @returns {Promise<Collection[]>}
  */
-async function readCollections(runs, { rows, scroll }, notes) {
+async function readCollections(runs, { rows, scroll }, cuts) {
   const collections = [];
   for (const { node, run } of runs) {
     const box = scroll ? virtualBox(node, run) : undefined;
@@ -81,7 +82,7 @@ async function readCollections(runs, { rows, scroll }, notes) {
     const title = run.nodes[0].section;
     if (items.length > rows || !whole) {
       const of = whole ? items.length : "more";
-      notes.push(`Only ${Math.min(rows, items.length)} of ${of} rows were kept${title && ` in “${title}”`}.`);
+      cuts.push(`Only ${Math.min(rows, items.length)} of ${of} rows were kept${title && ` in “${title}”`}.`);
     }
     collections.push({ kind: run.kind, title, columns: run.columns, count: items.length, items: items.slice(0, rows) });
   }

@@ -15,7 +15,9 @@ const SENDS = "[data-method]:not([data-method=get i]), [data-turbo-method]:not([
 const TYPED = `input, ${EDITOR}`;
 const DRAG_CURSOR = /resize|move|grab|crosshair|text/;
 
-const MAX_CONTROLS = 5000;
+const MAX_CONTROLS = 10000;
+/** Of a page with more, these are kept from its end, where the pager and the footer are. */
+const LAST_CONTROLS = 200;
 /** The most links to one page that are kept, each with another text. */
 const LINKS_PER_TARGET = 3;
 /** The most buttons that are kept of one name and shape, as in the rows of a table. */
@@ -35,6 +37,18 @@ function listens(el, mark, handler) {
 }
 
 /**
+ * Resolves a URL as a link beside an element would: with its query in the page's own encoding.
+ * @param {string} written
+ * @param {Element} el
+ * @returns {URL | null}
+ */
+function linkedUrl(written, el) {
+  const page = el.ownerDocument;
+  if (page.characterSet === "UTF-8") return URL.parse(written, el.baseURI);
+  return URL.parse(Object.assign(page.createElement("a"), { href: written }).href);
+}
+
+/**
  * @param {Sight} node
  * @returns {Candidate | null} A link, a button in a link's clothes, or nothing for a plain anchor.
  */
@@ -46,7 +60,7 @@ function linkCandidate(node) {
     const namesPage = node.size > 3 && el.ownerDocument.title.includes(textOf(node));
     return namesPage && !node.role && !el.matches(TOGGLES) && !listens(el, CLICKS, "onClick") ? null : { node, kind: "button" };
   }
-  const url = URL.parse(written, el.baseURI);
+  const url = linkedUrl(written, el);
   if (!url) return null;
   const toggles = el.matches(TOGGLES) && !el.matches("[data-toggle=tooltip], [data-bs-toggle=tooltip]");
   const [page, fragment] = url.href.split("#");
@@ -77,7 +91,10 @@ function buttonCandidate(node) {
   if (method !== "get" || type !== "submit" || typed || !url) return { node, kind: "submit" };
   const values = [...new FormData(form, button)].map(([name, value]) => [name, String(value)]);
   url.search = new URLSearchParams(values).toString();
-  return { node, kind: "link", href: url.href };
+  if (/utf-?8/i.test(form.getAttribute("accept-charset") ?? "")) return { node, kind: "link", href: url.href };
+  // What is not ASCII is sent in the page's encoding.
+  const href = url.href.replace(url.search, () => url.search.replace(/(%[89A-F][\dA-F])+/g, decodeURIComponent));
+  return { node, kind: "link", href: linkedUrl(href, button)?.href ?? url.href };
 }
 
 /**
@@ -186,8 +203,7 @@ function foldRepeats(candidates) {
     const text = `${node.navigation} ${textOf(node)}`;
     return like.size < LINKS_PER_TARGET && !like.has(text) && like.add(text);
   });
-  folded += Math.max(0, kept.length - MAX_CONTROLS);
-  return { kept: kept.slice(0, MAX_CONTROLS), folded };
+  return { kept, folded };
 }
 
 /**
@@ -248,17 +264,20 @@ function describeControl({ node, kind, href, mayHover, hoverOnly }, selectorOf) 
 /**
  * @param {Sight} root
  * @param {(el: Element) => string} selectorOf
- * @param {string[]} notes
- * @returns {{candidates: Candidate[], folded: number, controls: Control[]}}
+ * @param {string[]} cuts Takes what was left out.
+ * @returns {{candidates: Candidate[], folded: number, controls: Control[], notes: string[]}}
  */
-function readControls(root, selectorOf, notes) {
+function readControls(root, selectorOf, cuts) {
   /** @type {Candidate[]} */
   const found = [];
   gatherCandidates(root, found);
   // A picture has no size until it has come, and nothing waits for that.
   const drawn = (/** @type {Candidate} */ { node }) =>
     node.size > 0 || node.kids.length > 0 || node.el.getBoundingClientRect().width > 0 || Reflect.get(node.el, "complete") === false;
-  const { kept: candidates, folded } = foldRepeats(found.filter(drawn));
-  if (folded > 0) notes.push(`${folded} controls were left out as repeats or past the limit of ${MAX_CONTROLS}.`);
-  return { candidates, folded, controls: candidates.map((candidate) => describeControl(candidate, selectorOf)) };
+  const { kept, folded } = foldRepeats(found.filter(drawn));
+  const candidates = kept.filter((_, at) => at < MAX_CONTROLS - LAST_CONTROLS || at >= kept.length - LAST_CONTROLS);
+  if (kept.length > MAX_CONTROLS) cuts.push(`Only ${MAX_CONTROLS} of ${kept.length} controls were kept.`);
+  const notes = folded > 0 ? [`${folded} controls were left out as repeats.`] : [];
+  const controls = candidates.map((candidate) => describeControl(candidate, selectorOf));
+  return { candidates, folded: folded + kept.length - candidates.length, controls, notes };
 }

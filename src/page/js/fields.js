@@ -25,7 +25,7 @@ const WIDGET_KINDS = new Map([
   ["slider", "range"],
 ]);
 const SECRET_FIELD = /pass|pwd|secret|token|key|card|cc-|cvc|cvv|otp|one-time/i;
-const MAX_OPTIONS = 100;
+const MAX_OPTIONS = 10000;
 
 /**
  * @param {Sight} node
@@ -108,7 +108,7 @@ function writtenLabel(node, kind) {
 }
 
 /** @param {string} label */
-const bareLabel = (label) => shorten(label.replace(/^[\s*]+|[\s:：*]+$/g, ""), 160);
+const bareLabel = (label) => shorten(label.replace(/^[\s*\p{Bidi_C}]+|[\s:：*\p{Bidi_C}]+$/gu, ""), 160);
 
 /**
  * @param {Sight} node
@@ -127,8 +127,7 @@ function optionsOf({ el, tag }) {
   const root = /** @type {Document} */ (el.getRootNode());
   const owned = ["list", "aria-controls", "aria-owns"].map((name) => root.getElementById(el.getAttribute(name) ?? ""));
   const options = (owned.find(Boolean) ?? el).querySelectorAll("option, [role=option]");
-  const texts = [...options].slice(0, MAX_OPTIONS + 1).map((option) => squash(option.textContent || option.getAttribute("value")));
-  const choices = texts.filter(hasWords).slice(0, MAX_OPTIONS);
+  const choices = [...options].map((option) => squash(option.textContent || option.getAttribute("value"))).filter(hasWords);
   return choices.length > 0 || tag === "select" ? choices : undefined;
 }
 
@@ -141,7 +140,7 @@ function describeField(node, selectorOf) {
   const { el } = node;
   const kind = fieldKind(node);
   const written = writtenLabel(node, kind);
-  const marked = /^\*|\*[\s:]*$/.test(written) || /** @type {HTMLInputElement} */ (el).labels?.[0]?.matches(".required");
+  const marked = /^[\s\p{Bidi_C}]*\*|\*[\s:\p{Bidi_C}]*$/u.test(written) || /** @type {HTMLInputElement} */ (el).labels?.[0]?.matches(".required");
   return {
     ref: refOf(el),
     label: bareLabel(written),
@@ -167,7 +166,7 @@ function describeRadios(radios, selectorOf) {
   const group = closest(around, (at) => at.role === "radiogroup" || at.tag === "fieldset");
   const own = group && findAll(group, isField).length === radios.length ? accessibleName(group.el) : "";
   const lead = around ? leadingText(around, radios[0]) || nearbyText(around, false, isField) : "";
-  const options = radios.slice(0, MAX_OPTIONS).map((radio) => fieldLabel(radio, "radio"));
+  const options = radios.map((radio) => fieldLabel(radio, "radio"));
   return { ...first, kind: "radiogroup", label: bareLabel(own || lead || spellOut(first.name ?? "") || first.label), options };
 }
 

@@ -2,7 +2,8 @@
 
 /** @typedef {Record<string, unknown> & {fields: Field[], secondary: boolean}} Form As `page::SeenForm` reads it. */
 
-const MAX_FIELDS = 300;
+/** Also the most radio buttons of one group, as each has a label to look for. */
+const MAX_FIELDS = 1000;
 const SEARCH_NAME = /^(q|s|query|term|keywords?)$|search|filter/i;
 
 /**
@@ -56,15 +57,21 @@ function formNodeOf(field, root) {
  * @param {Sight[]} nodes
  * @param {(el: Element) => string} selectorOf
  * @param {Block[]} blocks Takes what the fields hold.
+ * @param {string[]} cuts Takes what was left out.
  * @returns {Field[]}
  */
-function describeFields(nodes, selectorOf, blocks) {
+function describeFields(nodes, selectorOf, blocks, cuts) {
   const groupOf = (/** @type {Sight} */ node) =>
     fieldKind(node) === "radio" ? (node.el.getAttribute("name") ?? closest(node, (at) => at.role === "radiogroup") ?? node) : node;
   /** @type {Map<string, Field>} */
   const fields = new Map();
-  for (const group of [...Map.groupBy(nodes, groupOf).values()].slice(0, MAX_FIELDS)) {
-    const field = group.length > 1 ? describeRadios(group, selectorOf) : describeField(group[0], selectorOf);
+  const groups = [...Map.groupBy(nodes, groupOf).values()];
+  if (groups.length > MAX_FIELDS) cuts.push(`Only ${MAX_FIELDS} of a form's ${groups.length} fields were kept.`);
+  for (const group of groups.slice(0, MAX_FIELDS)) {
+    const field = group.length > 1 ? describeRadios(group.slice(0, MAX_FIELDS), selectorOf) : describeField(group[0], selectorOf);
+    const offered = Math.max(group.length, field.options?.length ?? 0);
+    field.options &&= field.options.slice(0, MAX_OPTIONS);
+    if (field.options?.length && field.options.length < offered) cuts.push(`Only ${field.options.length} of ${offered} options were kept in “${field.label}”.`);
     const value = shownValue(group[0], field);
     if (value) blocks.push({ text: `${field.label}: ${value}`, navigation: group[0].navigation || undefined, typed: true });
     // A widget that dresses up a select is the same field.
@@ -79,9 +86,10 @@ function describeFields(nodes, selectorOf, blocks) {
  * @param {Candidate[]} candidates
  * @param {(el: Element) => string} selectorOf
  * @param {Block[]} blocks
+ * @param {string[]} cuts
  * @returns {Form[]} The main form first.
  */
-function readForms(root, candidates, selectorOf, blocks) {
+function readForms(root, candidates, selectorOf, blocks, cuts) {
   const forms = [];
   const every = gatherFields(root, []);
   // Drop zones keep their input at the end of the body, away from their form.
@@ -94,7 +102,7 @@ function readForms(root, candidates, selectorOf, blocks) {
     const picksRow = (/** @type {Sight} */ field) =>
       fieldKind(field) === "checkbox" && closest(field, (at) => isRow(at) && at.item) !== null && !Reflect.get(field.el, "labels")?.length;
     const inputs = all.filter((field) => !picksRow(field));
-    const fields = describeFields(inputs, selectorOf, blocks);
+    const fields = describeFields(inputs, selectorOf, blocks, cuts);
     if (fields.length === 0) continue;
     const real = node.tag === "form";
     const inside = candidates.filter(({ node: button, href }) => !href && closest(button, (at) => at === node || at === node.layer));

@@ -34,15 +34,17 @@ async function observe(options) {
   const root = document.body && page.is_html ? see(document.body, null, 0) : null;
   if (!root) return page;
   /** @type {string[]} */
-  const notes = [];
+  const cuts = [];
+  if (lastLook.elements > MAX_ELEMENTS) cuts.push(`Only the first ${MAX_ELEMENTS} elements were read.`);
+  if (lastLook.tooDeep) cuts.push(`What is nested more than ${MAX_DEPTH} levels deep was not read.`);
   const selectorOf = selectorMaker();
   const structure = readStructure(root);
-  const { blocks, runs } = readContent(root, notes);
-  const { candidates, folded, controls } = readControls(root, selectorOf, notes);
-  const forms = readForms(root, candidates, selectorOf, blocks);
+  const { blocks, runs } = readContent(root, cuts);
+  const { candidates, folded, controls, notes } = readControls(root, selectorOf, cuts);
+  const forms = readForms(root, candidates, selectorOf, blocks, cuts);
   const layers = readLayers(root);
-  const collections = await readCollections(runs, options, notes);
-  return { ...page, ...structure, blocks, collections, controls, folded, forms, layers, notes };
+  const collections = await readCollections(runs, options, cuts);
+  return { ...page, ...structure, blocks, collections, controls, folded, forms, layers, cuts, notes };
 }
 
 /**

@@ -52,6 +52,6 @@ function readPager(controls) {
     inside: among(PAGERS),
     disabled: among(".disabled, [aria-disabled=true]"),
     page: current && Number(squash(current.textContent)),
-    link: document.querySelector("link[rel~=next]")?.getAttribute("href") ?? undefined,
+    link: /** @type {HTMLLinkElement | null} */ (document.querySelector("link[rel~=next]"))?.href || undefined,
   };
 }

@@ -36,6 +36,11 @@ const INTERACTIVE = "a[href], button, input, select, textarea, [role=menuitem], 
 
 /** Deeper than this, a page is not read: the readers recurse. */
 const MAX_DEPTH = 400;
+/** Room for the longest table that is kept whole. */
+const MAX_ELEMENTS = 500000;
+
+/** How many elements the last look met, and whether any lay too deep. */
+const lastLook = { elements: 0, tooDeep: false };
 
 /**
  * @param {Element} el
@@ -132,7 +137,12 @@ function readBox(node, style) {
  */
 function see(el, parent, depth) {
   const tag = el.localName;
-  if (UNSEEN.has(tag) || depth > MAX_DEPTH) return null;
+  if (depth === 0) Object.assign(lastLook, { elements: 0, tooDeep: false });
+  if (++lastLook.elements > MAX_ELEMENTS || UNSEEN.has(tag)) return null;
+  if (depth > MAX_DEPTH) {
+    lastLook.tooDeep = true;
+    return null;
+  }
   const style = getComputedStyle(el);
   const { display } = style;
   const role = el.getAttribute("role") ?? "";
@@ -172,6 +182,7 @@ function see(el, parent, depth) {
   }
   const row = display.endsWith("flex") && style.flexDirection.startsWith("row");
   for (const child of drawnChildren(el, tag)) {
+    if (lastLook.elements > MAX_ELEMENTS) break;
     if (child.nodeType === Node.TEXT_NODE) {
       const text = child.nodeValue ?? "";
       node.kids.push(text);

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::search::{EXACT_STATES, Search};
 use crate::model::StateId;
+use crate::query::terms::overflow;
 use crate::query::{Routes, rounded};
 use crate::store::{Graph, Parts, StoreError};
 
@@ -134,6 +135,9 @@ pub fn find_content(graph: &Graph, params: &FindParams) -> Result<Found, StoreEr
     let found = routes.to(&ids)?;
     for (view, id) in views.iter_mut().zip(&ids) {
         view.steps = found.get(id).map(|route| routes.sentences(route));
+    }
+    if !views.iter().any(|view| view.exact) {
+        routes.warnings.extend(overflow(&search.lexicon, &params.text));
     }
     if search.capped {
         let warning =

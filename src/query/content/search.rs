@@ -5,7 +5,9 @@ use std::collections::{BTreeSet, HashSet};
 use crate::lexicon::{Lexicon, fold, words};
 use crate::model::{Collection, State, StateId};
 use crate::query::holders::Holders;
-use crate::query::terms::{Mask, Term, Vocabulary, lexicon_for, share, terms, weighted};
+use crate::query::terms::{
+    Mask, Term, Vocabulary, lexicon_for, question_words, share, terms, weighted,
+};
 use crate::store::{Graph, Index, StoreError};
 
 /// How many states are read for the exact text. The answer says when there were more.
@@ -33,7 +35,7 @@ pub struct Passage {
 
 pub struct Search {
     needle: String,
-    lexicon: Lexicon,
+    pub lexicon: Lexicon,
     terms: Vec<Term>,
     holders: Holders,
     /// The states that are worth reading.
@@ -60,7 +62,7 @@ impl Search {
         let exact =
             if needle.is_empty() { Vec::new() } else { may_hold(graph, &needle, &vocabulary.0)? };
 
-        let asked = lexicon.words(text);
+        let asked = question_words(&lexicon, text);
         let mut terms = terms(&lexicon, &asked, &vocabulary);
         // The answer to "which weekday…" says Tuesday, and need not say "weekday".
         let kind = lexicon.asked_kind(&asked).filter(|_| terms.len() > 1);

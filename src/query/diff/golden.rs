@@ -68,13 +68,12 @@ impl Outline {
     pub fn read(path: &Path) -> Result<Self, GoldenError> {
         let fault =
             |cause: &dyn fmt::Display| GoldenError { path: path.into(), cause: cause.to_string() };
-        let text = crate::text_file::read(path).map_err(|error| fault(&error))?;
-        let json: Value = serde_json::from_str(&text).map_err(|error| fault(&error))?;
+        let json: Value = crate::text_file::json::read(path).map_err(|cause| fault(&cause))?;
         match json["golden"].as_u64() {
-            Some(1) => Self::deserialize(json).map_err(|error| fault(&error)),
+            Some(1) => serde_path_to_error::deserialize(json).map_err(|error| fault(&error)),
             Some(FORMAT) => {
                 let File { goals, screens: written } =
-                    File::deserialize(json).map_err(|error| fault(&error))?;
+                    serde_path_to_error::deserialize(json).map_err(|error| fault(&error))?;
                 let mut screens = Vec::new();
                 for one in written {
                     screens.push(one.read(&screens).map_err(|cause| fault(&cause))?);

@@ -17,7 +17,8 @@ pub fn add_commands(answers: &mut [Answer], graph: &Graph, params: &HowToParams)
         }
         false => flag("host", &graph.site_key()),
     };
-    let asked = [("goal", &params.goal), ("match", &params.pattern), ("start", &params.start)];
+    let start = params.start.as_deref().map(crate::model::hide_login);
+    let asked = [("goal", &params.goal), ("match", &params.pattern), ("start", &start)];
     let asked = asked.into_iter().filter_map(|(name, value)| Some(flag(name, value.as_ref()?)));
     let head = format!("pwg perform{source}{}", String::from_iter(asked));
     for (index, answer) in answers.iter_mut().enumerate() {

@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use regex::Regex;
-
 use super::goal::Goal;
+use crate::lexicon::TextPattern;
 use crate::model::{Address, Control, ControlId, ControlKind, Skip, State, StateId};
 use crate::query::routes::{Arrival, Routes, controls_of};
 use crate::store::{Graph, Parts, Resolved, Sayers, StoreError, query_file};
@@ -72,7 +71,7 @@ impl Pool {
         graph: &Graph,
         routes: &Routes<'_>,
         goal: Option<&Goal>,
-        pattern: Option<&Regex>,
+        pattern: Option<&TextPattern>,
         also: &Sayers,
     ) -> Result<Self, StoreError> {
         let (mut loose, mut placed) = (Vec::new(), BTreeSet::new());

@@ -2,14 +2,11 @@
 
 use crate::lexicon::{FoundVerb, Intent, Lexicon, is_unspaced};
 use crate::query::holders::Holders;
-use crate::query::terms::{Mask, Term, Vocabulary, lexicon_for, share, terms};
+use crate::query::terms::{Mask, Term, Vocabulary, lexicon_for, question_words, share, terms};
 use crate::store::{Graph, Index, StoreError, query_file};
 
 /// The bit of a control that has a word for the goal's verb.
 const VERB: Mask = 1 << 31;
-
-/// The most words of a goal that are read.
-const MAX_WORDS: usize = 60;
 
 pub struct Goal {
     pub text: String,
@@ -34,8 +31,7 @@ impl Goal {
         let lexicon = lexicon_for(graph, text)?;
         let lists = graph.word_list(Index::Controls)? + &graph.word_list(Index::Screens)?;
         let vocabulary = Vocabulary::new(&lists);
-        let mut all = lexicon.words(text);
-        all.truncate(MAX_WORDS);
+        let all = question_words(&lexicon, text);
         let mut words = all.clone();
         let mut values = take_values(&lexicon, text, &mut words);
         let found = find_verb(&lexicon, &words, &vocabulary);

@@ -1,13 +1,11 @@
 //! Scoring one candidate against a goal, and deciding whether it is an answer.
 
-use regex::Regex;
-
 use super::gather::Candidate;
 use super::goal::Goal;
 use super::meaning::Meaning;
 use super::texts::{Hit, Place, Texts, greatest, narrows};
 use super::verb::{VerbFit, own_verb, plain_name, stated, verb_fit};
-use crate::lexicon::Intent;
+use crate::lexicon::{Intent, TextPattern};
 use crate::model::{ControlKind, Form, Skip, State};
 use crate::query::rounded;
 use crate::query::terms::{Fit, Term, weighted};
@@ -154,7 +152,7 @@ pub fn by_goal(
 }
 
 /// Judges a candidate by a pattern for its name. Forms and files come before plain pages.
-pub fn by_pattern(pattern: &Regex, candidate: &Candidate<'_>) -> Option<Judgement> {
+pub fn by_pattern(pattern: &TextPattern, candidate: &Candidate<'_>) -> Option<Judgement> {
     let control = candidate.control.filter(|control| pattern.is_match(&control.name))?;
     let form = candidate.opens.and_then(|state| meant_form(None, state));
     let acts =

@@ -16,7 +16,6 @@ mod verb;
 
 use std::collections::{HashMap, HashSet};
 
-use regex::{Regex, RegexBuilder};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -29,6 +28,8 @@ use meaning::Meaning;
 pub use sayings::encode_site;
 
 use super::Routes;
+use crate::lexicon::TextPattern;
+use crate::query::terms::overflow;
 use crate::store::{Graph, Sayers, StoreError};
 
 /// How many near misses are listed.
@@ -113,6 +114,7 @@ pub fn howto(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
     };
     let mut routes = Routes::from(graph, params.start.as_deref())?;
     let mut goal = text.map(|text| Goal::read(graph, text)).transpose()?;
+    routes.warnings.extend(goal.as_ref().and_then(|goal| overflow(&goal.lexicon, &goal.text)));
     let (pool, wider);
     pool = Pool::gather(graph, &routes, goal.as_ref(), pattern.as_ref(), &Sayers::default())?;
     let mut judged = judge_all(&pool, goal.as_ref(), pattern.as_ref(), None);
@@ -159,7 +161,7 @@ pub fn howto(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
 fn judge_all<'p>(
     pool: &'p Pool,
     goal: Option<&Goal>,
-    pattern: Option<&Regex>,
+    pattern: Option<&TextPattern>,
     meaning: Option<&Meaning>,
 ) -> Vec<Judged<'p>> {
     let judged = pool.candidates().filter_map(|candidate| {
@@ -191,7 +193,7 @@ fn answers_and_misses(
     all.into_iter().partition(|one| one.1.confident)
 }
 
-fn checked(params: &HowToParams) -> Result<(Option<&str>, Option<Regex>), String> {
+fn checked(params: &HowToParams) -> Result<(Option<&str>, Option<TextPattern>), String> {
     let goal = params.goal.as_deref().filter(|goal| !goal.trim().is_empty());
     let pattern = params.pattern.as_deref().filter(|pattern| !pattern.is_empty());
     if goal.or(pattern).is_none() {
@@ -199,11 +201,9 @@ fn checked(params: &HowToParams) -> Result<(Option<&str>, Option<Regex>), String
             "nothing was asked; give a goal, such as \"add a user\", or a match pattern".into()
         );
     }
-    let compiled = pattern.map(|pattern| RegexBuilder::new(pattern).case_insensitive(true).build());
-    let compiled = compiled.transpose().map_err(|error| {
-        let cause = error.to_string();
-        let cause = cause.lines().last().unwrap_or_default().trim_start_matches("error: ");
-        format!("the match pattern is no regular expression ({cause}); put \\ before a special character")
+    let compiled = pattern.map(|pattern| TextPattern::new(pattern, true)).transpose();
+    let compiled = compiled.map_err(|cause| {
+        format!("the match pattern is {cause}; put \\ before a special character")
     });
     Ok((goal, compiled?))
 }

@@ -5,9 +5,11 @@ use std::collections::HashSet;
 use serde::de::{DeserializeOwned, Error, IgnoredAny};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
+use url::Url;
 
 use super::{Import, Origin, interaction, link};
 use crate::model::{Address, Change, CrawlReport, SiteKey, State, StateId, StateKind};
+use crate::text_file::json::parse_generated as typed;
 
 /// What a file's lists hold, as model types.
 #[derive(Default)]
@@ -32,7 +34,8 @@ pub fn parse(text: &str) -> Result<Import, String> {
         typed::<IgnoredAny>(text)?;
         return Err("it is not a JSON object".to_owned());
     }
-    let head: Head = typed(text)?;
+    let mut head: Head = typed(text)?;
+    drop_logins(&mut head.meta);
     let meta = head.meta.as_object().cloned().unwrap_or_default();
     let found = if head.states.or(head.triggers).is_some() {
         interaction::read(typed(text)?)
@@ -77,10 +80,6 @@ fn report(found: &Found, meta: &Map<String, Value>) -> CrawlReport {
     }
 }
 
-fn typed<T: DeserializeOwned>(text: &str) -> Result<T, String> {
-    serde_json::from_str(text).map_err(|error| error.to_string())
-}
-
 /// Reads a list in which a null is the same as a missing key. It takes an entry at a time, since a
 /// whole file as a `Value` is twenty times its size.
 pub fn entries<'de, D: Deserializer<'de>, T: DeserializeOwned>(
@@ -91,6 +90,7 @@ pub fn entries<'de, D: Deserializer<'de>, T: DeserializeOwned>(
         fn deserialize<D: Deserializer<'de>>(entry: D) -> Result<Self, D::Error> {
             let mut json = Value::deserialize(entry)?;
             drop_nulls(&mut json);
+            drop_logins(&mut json);
             serde_json::from_value(json).map(Self).map_err(Error::custom)
         }
     }
@@ -105,6 +105,22 @@ fn drop_nulls(json: &mut Value) {
             map.values_mut().for_each(drop_nulls);
         }
         Value::Array(values) => values.iter_mut().for_each(drop_nulls),
+        _ => {}
+    }
+}
+
+/// The original keeps the username and password of a start URL in every URL that follows from it.
+fn drop_logins(json: &mut Value) {
+    match json {
+        Value::Object(map) => map.values_mut().for_each(drop_logins),
+        Value::Array(values) => values.iter_mut().for_each(drop_logins),
+        Value::String(text) if text.starts_with("http") && text.contains('@') => {
+            if let Some(mut url) = Url::parse(text).ok().filter(|url| url.authority().contains('@'))
+            {
+                let _ = (url.set_username(""), url.set_password(None)); // It has a host.
+                *text = url.into();
+            }
+        }
         _ => {}
     }
 }

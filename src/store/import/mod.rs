@@ -25,6 +25,9 @@ use crate::text_file;
 /// How much of a file is looked at to tell its format.
 const HEAD_BYTES: u64 = 4096;
 
+/// The largest graph file that is held in memory, in MiB.
+const MAX_MIB: u64 = 1024;
+
 /// The kinds of graph that the original writes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -94,15 +97,24 @@ impl Import {
         let size = file.metadata()?.len();
         file.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
         let whole = head.as_slice().chain(file);
-        // RDF in plain UTF-8 is read as a stream, so that its size has no limit.
+        // Turtle and its kin in plain UTF-8 are read as a stream, so that their size has no limit.
         let is_plain = head.iter().take(2).all(|byte| (1..128).contains(byte));
-        if let Some(format) =
-            rdf::format_of(path, &String::from_utf8_lossy(&head)).filter(|_| is_plain)
+        if let Some(format) = rdf::format_of(path, &String::from_utf8_lossy(&head))
+            .filter(|format| is_plain && *format != rdf::JSON_LD)
         {
             return rdf::parse(format, whole, size);
         }
-        let text = text_file::read_from(whole)?;
+        text_file::check_size(size, MAX_MIB)?;
+        if head.starts_with(&[0, 0]) {
+            return Err("it is not text in UTF-8 or UTF-16".into()); // A device would never end.
+        }
+        let text = text_file::read_up_to(whole, MAX_MIB)?;
         match rdf::format_of(path, &String::from_iter(text.chars().take(head.len()))) {
+            Some(rdf::JSON_LD) => {
+                // The parser's memory grows with the square of the depth.
+                text_file::json::check(&text)?;
+                rdf::parse(rdf::JSON_LD, text.as_bytes(), size)
+            }
             Some(format) if !is_plain => rdf::parse(format, text.as_bytes(), size),
             _ => Ok(json::parse(&text)?),
         }

@@ -15,7 +15,7 @@ use crate::store::encode::quad;
 use crate::store::vocab::{self as v, Names, Node};
 use crate::store::{Graph, StoreError};
 
-const JSON_LD: RdfFormat = RdfFormat::JsonLd { profile: JsonLdProfileSet::empty() };
+pub const JSON_LD: RdfFormat = RdfFormat::JsonLd { profile: JsonLdProfileSet::empty() };
 
 /// A file over this size is sorted out on disk, not in memory.
 const IN_MEMORY_BYTES: u64 = 32 << 20;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::job_status::{JobState, Status, state};
 use crate::crawl::login::last_config;
-use crate::model::{CrawlReport, SiteKey, Stop, parse_typed_url};
+use crate::model::{CrawlReport, SiteKey, Stop, hide_login, parse_typed_url};
 use crate::query::{Summary, graph_summary};
 use crate::tools::{Context, Exit, Failure, FileArg, graph_uri};
 
@@ -130,7 +130,7 @@ fn ended(report: CrawlReport, file: Option<String>, site: &SiteKey, context: &Co
 /// Reads the argument `start`.
 pub(super) fn start_of(text: &str) -> Result<url::Url, Failure> {
     parse_typed_url(text).map_err(|cause| {
-        Failure::usage(format!("\"{text}\" is not a web address: {cause}"))
+        Failure::usage(format!("\"{}\" is not a web address: {cause}", hide_login(text)))
             .hint("Give start as a URL such as https://example.com/.")
     })
 }

@@ -74,7 +74,7 @@ function findUsable(root) {
     const minor = href !== null || node.role === "option" || node.tag === "summary" || (el.hasAttribute("aria-expanded") && el.hasAttribute("tabindex"));
     if (candidates.get(node)?.mayHover) hoverHeads.add(el);
     const head = hoverHeads.has(el) ? { node, kind: "menu", mayHover: true } : null;
-    const candidate = candidates.get(node) ?? head ?? (minor ? { node, kind: "button", href: URL.parse(href ?? "", el.baseURI)?.href } : null);
+    const candidate = candidates.get(node) ?? head ?? (minor ? { node, kind: "button", href: linkedUrl(href ?? "", el)?.href } : null);
     if (isField(node) || (el.isContentEditable && !el.parentElement?.isContentEditable)) found.set(el, usableField(node));
     else if (candidate && (node.size > 0 || el.getClientRects().length > 0)) found.set(el, usableControl(candidate));
     for (const kid of node.kids) if (typeof kid !== "string") visit(kid);

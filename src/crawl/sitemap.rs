@@ -1,0 +1,98 @@
+//! The pages that a site's sitemaps list.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_8};
+use roxmltree::{Document, Error, ParsingOptions};
+use url::Url;
+
+use super::fetch::{Fetched, Fetcher};
+
+/// The size and the pages that the sitemap protocol allows one file.
+const MAX_MIB: u64 = 50;
+const MAX_PAGES: usize = 50_000;
+const MAX_SITEMAPS: usize = 50;
+
+/// A node takes some twenty times the memory of its shortest markup.
+const MAX_NODES: u32 = 2_000_000;
+
+/// What some sitemaps say.
+#[derive(Default)]
+pub(super) struct Listing {
+    pub pages: Vec<Url>,
+    /// What was not read, and why.
+    pub warnings: Vec<String>,
+    maps: Vec<Url>,
+}
+
+impl Listing {
+    /// Reads the sitemaps that robots.txt names, else the usual one, and those that they name.
+    pub async fn of(site: &Url, named: &[String], fetcher: &Fetcher) -> Self {
+        let usual = named.is_empty().then_some("/sitemap.xml");
+        let maps = named.iter().map(String::as_str).chain(usual);
+        let maps = maps.filter_map(|map| site.join(map).ok());
+        let mut all =
+            Self { maps: maps.filter(|map| fetcher.is_site(map)).collect(), ..Self::default() };
+        let mut read = 0;
+        while let Some(map) = all.maps.get(read).cloned() {
+            if read == MAX_SITEMAPS || all.pages.len() > MAX_PAGES {
+                break;
+            }
+            read += 1;
+            let Some(file) = fetcher.get(&map, MAX_MIB << 20).await else { continue };
+            // Many apps answer every unknown path with a page.
+            let is_guess = usual.is_some() && read == 1 && file.is_html;
+            if let (Err(cause), false) = (all.add(&map, &file), is_guess) {
+                all.warnings.push(format!("The sitemap {map} was not read: {cause}."));
+            }
+            all.maps.retain(|map| fetcher.is_site(map));
+            all.maps.truncate(MAX_SITEMAPS + 1);
+        }
+        if read < all.maps.len() || all.pages.len() > MAX_PAGES {
+            all.pages.truncate(MAX_PAGES);
+            all.warnings.push(format!(
+                "Only {} pages were taken from sitemaps, as the limits are {MAX_PAGES} pages and {MAX_SITEMAPS} sitemaps.",
+                all.pages.len()
+            ));
+        }
+        all
+    }
+
+    fn add(&mut self, map: &Url, file: &Fetched) -> Result<(), String> {
+        if file.is_cut {
+            return Err(format!("it is over the limit of {MAX_MIB} MiB"));
+        }
+        if file.body.starts_with(b"\x1f\x8b") {
+            return Err("it is compressed".to_owned());
+        }
+        let encoding = declared_encoding(&file.body).or(file.charset).unwrap_or(UTF_8);
+        let (text, encoding, _) = encoding.decode(&file.body);
+        let options = ParsingOptions { nodes_limit: MAX_NODES, ..ParsingOptions::default() };
+        let xml = Document::parse_with_options(text.trim_start(), options);
+        let xml = xml.map_err(|error| match error {
+            Error::DtdDetected => "it has a DOCTYPE, whose entities could make it any size".into(),
+            Error::NodesLimitReached => format!("it is over the limit of {MAX_NODES} XML nodes"),
+            error => format!("it is not XML ({error})"),
+        })?;
+        // A query that is not escaped is sent as a link on one of the site's pages would send it.
+        let encode: &dyn Fn(&str) -> Cow<'_, [u8]> = &|query| encoding.encode(query).0;
+        let parser = Url::options().base_url(Some(map)).encoding_override(Some(encode));
+        for place in xml.descendants().filter(|node| node.tag_name().name() == "loc") {
+            let url = place.text().and_then(|text| parser.parse(text.trim()).ok());
+            match place.parent_element().map(|entry| entry.tag_name().name()) {
+                Some("sitemap") => self.maps.extend(url),
+                Some("url") if self.pages.len() <= MAX_PAGES => self.pages.extend(url),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The encoding in an XML declaration that could be read as ASCII, and so is not UTF-16.
+fn declared_encoding(xml: &[u8]) -> Option<&'static Encoding> {
+    let declaration =
+        xml.trim_ascii_start().strip_prefix(b"<?xml")?.split(|&b| b == b'>').next()?;
+    let (_, rest) = std::str::from_utf8(declaration).ok()?.split_once("encoding")?;
+    Encoding::for_label(rest.split(['"', '\'']).nth(1)?.as_bytes()).map(Encoding::output_encoding)
+}

@@ -1,0 +1,47 @@
+//! Slips in what people write: misspelt names, and characters that only look right.
+
+use serde_json::{Map, Value};
+
+use super::json::is_comment;
+
+/// The known name that a misspelt one is likely to mean.
+pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let name = name.trim().to_lowercase();
+    let distance = |known: &str| strsim::osa_distance(&name, &known.to_lowercase());
+    let near = known.into_iter().filter(|known| distance(known) <= 1 + known.len() / 6);
+    near.min_by_key(|known| distance(known))
+}
+
+/// Each unknown key that is nearly a known one which the object lacks, with that one.
+pub fn misspelt<'a>(
+    given: &'a Map<String, Value>,
+    known: &'a [&str],
+) -> impl Iterator<Item = (&'a str, &'a str)> {
+    let lacking = || known.iter().copied().filter(|key| !given.contains_key(*key));
+    let unknown = given.keys().filter(|key| !known.contains(&key.as_str()));
+    unknown.filter_map(move |key| Some((key.as_str(), nearest(key, lacking())?)))
+}
+
+/// Refuses a value that has a misspelt key, unless that is marked as a comment.
+pub fn check_keys(given: &Value, known: &[&str]) -> Result<(), String> {
+    let mut slips = given.as_object().into_iter().flat_map(|given| misspelt(given, known));
+    match slips.find(|(key, _)| !is_comment(key)) {
+        Some((key, near)) => Err(format!("there is no key {key:?} (did you mean {near:?}?)")),
+        None => Ok(()),
+    }
+}
+
+/// What is wrong with a character that word processors and web pages put in place of a plain one.
+pub fn odd_character(c: char) -> Option<&'static str> {
+    match c {
+        '‘'..='‟' | '«' | '»' => Some("a curly quote stands where a straight one is needed"),
+        '\u{200b}'..='\u{200f}'
+        | '\u{202a}'..='\u{202e}'
+        | '\u{2060}'..='\u{2069}'
+        | '\u{feff}' => Some("an invisible character must be removed"),
+        _ if c.is_whitespace() && !c.is_ascii() => {
+            Some("a no-break or wide space stands where a plain one is needed")
+        }
+        _ => None,
+    }
+}
