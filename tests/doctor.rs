@@ -26,3 +26,12 @@ fn each_fault_is_named_with_its_next_step() {
     sandbox.set_env("PWG_HOME", sandbox.write("a-file", ""));
     assert_eq!(sandbox.run(&["doctor", "--json"]).json()["checks"]["data"]["status"], "io_error");
 }
+
+#[test]
+fn a_browser_that_does_not_start_gets_other_advice_than_to_run_doctor() {
+    let output = Sandbox::new().run(&["doctor", "--json", "--browser", "false"]);
+    let browser = &output.json()["checks"]["browser"];
+    assert!(browser["error"].as_str().unwrap().contains("did not start"), "{output}");
+    let hint = browser["hint"].as_str().unwrap();
+    assert!(hint.contains("--browser") && !hint.contains("doctor"), "{output}");
+}

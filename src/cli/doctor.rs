@@ -52,7 +52,11 @@ fn to_json(finding: &Finding) -> Value {
 
 fn start_browser(named: Option<PathBuf>) -> Finding {
     let program = browser::find_chromium(named.as_deref()).map_err(CrawlError::from)?;
-    let version = block_on(browser::check(program.clone()))?.map_err(CrawlError::from)?;
+    let version = block_on(browser::check(program.clone()))?.map_err(|error| {
+        // The error's own advice is to run this command.
+        Failure::from(CrawlError::from(error))
+            .hint("Repair or reinstall it, or name another browser with --browser or PWG_BROWSER.")
+    })?;
     Ok(format!("{version}, at {}", program.display()))
 }
 
