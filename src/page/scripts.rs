@@ -41,7 +41,7 @@ const LIVE: &str = concat!(
 
 /// The script for the tabs of a live session.
 pub fn live_script() -> String {
-    format!("(() => {{\"use strict\";{LIBRARY}{LIVE}\nif (!window.__pwg) startLive();}})();")
+    once(&format!("{LIBRARY}{LIVE}\nstartLive();"))
 }
 
 /// A script that puts this web storage in place in a new document of its origin.
@@ -51,10 +51,12 @@ pub(super) fn restoring(storage: &[Stored]) -> String {
 
 /// The script for a window whose visits start from this web storage, if from any.
 pub(super) fn on_new_document(storage: Option<&[Stored]>) -> String {
-    format!(
-        "(() => {{\"use strict\";{LIBRARY}\nif (!window.__pwg) start({});}})();",
-        literal(&storage)
-    )
+    once(&format!("{LIBRARY}\nstart({});", literal(&storage)))
+}
+
+/// A script that does nothing in a window that has had it, as a new tab's first can.
+fn once(script: &str) -> String {
+    format!("(() => {{\"use strict\";if (window.__pwg) return;{script}}})();")
 }
 
 /// An expression that calls an entry point of `main.js` and gives its result as JSON text.
