@@ -1,5 +1,6 @@
 //! HTTP without a browser.
 
+use std::fmt::Display;
 use std::sync::Arc;
 
 use ureq::config::ConfigBuilder;
@@ -15,4 +16,16 @@ pub fn client() -> ConfigBuilder<AgentScope> {
     ureq::Agent::config_builder()
         .tls_config(tls.build())
         .user_agent(concat!("pwg/", env!("CARGO_PKG_VERSION")))
+}
+
+/// Makes TLS work in libraries that take no settings for it. Two providers are compiled in, so
+/// rustls picks none by itself, and panics when it needs one.
+pub fn choose_tls() {
+    // It fails only if one is in place.
+    let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
+}
+
+/// An error status in plain words.
+pub fn answered(status: impl Display) -> String {
+    format!("the server answered {status}")
 }

@@ -13,6 +13,7 @@ use wildmatch::WildMatch;
 use super::server::fetch;
 use super::shell::{output_of, site_command};
 use super::{AuditError, Site};
+use crate::http::answered;
 
 const SQLITE_HEADER: &[u8; 16] = b"SQLite format 3\0";
 
@@ -148,7 +149,7 @@ fn api_hash(start: &Url, path: &str) -> Result<Vec<u8>, AuditError> {
     let url = start.join(path).map_err(|error| fault(error.to_string()))?;
     match fetch(&url).map_err(|error| fault(error.to_string()))? {
         (200..300, body) => Ok(Sha256::digest(body).to_vec()),
-        (status, _) => Err(fault(format!("the server answered {status}"))),
+        (status, _) => Err(fault(answered(status))),
     }
 }
 

@@ -1,6 +1,6 @@
 //! What one window is doing: the requests that it waits for, and what it tried and was denied.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
@@ -52,6 +52,14 @@ pub struct Blocked {
     pub request: String,
     /// Whether a script was waiting for its answer.
     pub awaited: bool,
+}
+
+impl Blocked {
+    /// The names of some, sorted and each once.
+    pub fn names<'a>(all: impl IntoIterator<Item = &'a Self>) -> Vec<String> {
+        let names = BTreeSet::from_iter(all.into_iter().map(|blocked| &blocked.request));
+        names.into_iter().cloned().collect()
+    }
 }
 
 /// What a window's pages tried.
@@ -162,6 +170,11 @@ impl Activity {
     /// The answer that brought the last document.
     pub fn document(&self) -> Option<Document> {
         lock(&self.log).document.clone()
+    }
+
+    /// The status of that answer, if it is an error.
+    pub fn error_status(&self) -> Option<u16> {
+        self.document().map(|document| document.status).filter(|status| *status >= 400)
     }
 
     /// Makes sure that the next answer is not taken for this one.

@@ -77,6 +77,7 @@ impl Connection {
         request: Request,
         listener: Arc<dyn Listener>,
     ) -> Result<Arc<Self>, tungstenite::Error> {
+        crate::http::choose_tls();
         let limits = WebSocketConfig::default().max_frame_size(None).max_message_size(None);
         let (socket, _) =
             tokio_tungstenite::connect_async_with_config(request, Some(limits), true).await?;

@@ -9,7 +9,6 @@ use super::states::{Index, label_of};
 use super::{Fault, Here, LiveError, ok};
 use crate::browser::Phase;
 use crate::model::{Provenance, SiteKey, StateId};
-use crate::query::Routes;
 use crate::replay::{Leg, Manner, Matched, ReplayError, StepStatus, Stride, Walker, start_url};
 use crate::store::{Graph, Parts};
 
@@ -98,7 +97,7 @@ impl Session {
             dry_run: goto.dry_run,
             steps,
             reason,
-            url: self.masks.url(&self.page.now.url),
+            url: self.shown_url(),
             state: self.page.trail.here(),
             notes: std::mem::take(&mut self.notes),
         })
@@ -154,10 +153,7 @@ impl Session {
         goal: &StateId,
         goto: &Goto,
     ) -> Result<(Vec<String>, Option<String>), LiveError> {
-        let route_from = |from: &StateId| {
-            let route = Routes::between(graph, from, &[])?.to([goal])?.remove(goal);
-            route.map(|route| Leg::all(graph, &route, Some(goal))).transpose()
-        };
+        let route_from = |from: &StateId| Leg::between(graph, from, goal, &[]);
         let heads = graph.states(graph.root().into_iter().chain([goal]), Parts::HEAD)?;
         let here = crate::query::state_at_url(graph, &self.page.now.url)?;
         let (mut steps, mut legs) =

@@ -7,7 +7,6 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tokio::sync::broadcast::Receiver;
-use tokio::sync::broadcast::error::TryRecvError;
 
 use super::see::cut_to;
 use crate::browser::{Reported, TAB_CLOSED, text};
@@ -17,8 +16,10 @@ use crate::secrets::mask_url;
 /// How many requests, and how many messages, a tab keeps.
 pub const KEPT: usize = 500;
 
-/// The most that is kept of a URL or a message, and of a request's body, in characters.
-const LONGEST: (usize, usize) = (1000, 8000);
+/// The most that is kept of a URL or a message, in characters.
+const LONGEST_TEXT: usize = 1000;
+/// The same for a request's body.
+const LONGEST_BODY: usize = 8000;
 
 /// How many presses wait to be remembered.
 const MOST_PRESSES: usize = 50;
@@ -96,12 +97,8 @@ impl Journal {
 
     /// Takes in all that has been reported so far.
     pub fn drain(&mut self) {
-        loop {
-            match self.events.try_recv() {
-                Ok(event) => self.take(&event.method, &event.params),
-                Err(TryRecvError::Lagged(_)) => {}
-                Err(_) => return,
-            }
+        for event in Reported::so_far(&mut self.events) {
+            self.take(&event.method, &event.params);
         }
     }
 
@@ -166,7 +163,7 @@ impl Journal {
         let request = Exchange {
             number: self.count,
             method: text(&sent["method"]).to_owned(),
-            url: cut_to(&mask_url(text(&sent["url"])), LONGEST.0),
+            url: cut_to(&mask_url(text(&sent["url"])), LONGEST_TEXT),
             kind: text(&params["type"]).to_lowercase(),
             detail: Detail {
                 id: text(&params["requestId"]).to_owned(),
@@ -174,7 +171,7 @@ impl Journal {
                 response_headers: Value::Null,
                 body: sent["postData"]
                     .as_str()
-                    .map(|body| cut_to(&crate::secrets::mask_body(body), LONGEST.1)),
+                    .map(|body| cut_to(&crate::secrets::mask_body(body), LONGEST_BODY)),
                 began: params["timestamp"].as_f64().unwrap_or_default(),
             },
             ..Exchange::default()
@@ -197,11 +194,11 @@ impl Journal {
         self.count += 1;
         let line = place["lineNumber"].as_u64().unwrap_or_default() + 1;
         let url = place["url"].as_str().filter(|url| !url.is_empty());
-        let source = url.map(|url| format!("{}:{line}", cut_to(&mask_url(url), LONGEST.0)));
+        let source = url.map(|url| format!("{}:{line}", cut_to(&mask_url(url), LONGEST_TEXT)));
         let level = if level == "assert" { "error" } else { level }.to_owned();
         push(
             &mut self.messages,
-            Message { number: self.count, level, text: cut_to(said, LONGEST.0), source },
+            Message { number: self.count, level, text: cut_to(said, LONGEST_TEXT), source },
         );
     }
 }

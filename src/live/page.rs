@@ -21,8 +21,10 @@ const RANGES: u32 = 100;
 /// A gap between the refs of two documents, for those that were given out since the last reading.
 const REF_GAP: u32 = 20;
 
-/// How long after a person's press the page is left alone, and how long it may then stay busy.
-const PRESS_TIME: (Duration, Duration) = (Duration::from_millis(300), Duration::from_secs(3));
+/// How long after a person's press the page is left alone.
+const AFTER_PRESS: Duration = Duration::from_millis(300);
+/// How long it may then stay busy.
+const LONGEST_STIR: Duration = Duration::from_secs(3);
 
 /// The longest timer that an action waits for. One of a second is nearly always a clock.
 const LONGEST_TIMER: Duration = Duration::from_millis(900);
@@ -117,14 +119,14 @@ impl Page {
     pub async fn has_come_to_rest(&mut self) -> bool {
         let Ok(stamp) = self.tab.call::<String>("stampNow", &()).await else { return false };
         let pressed = self.journal.presses.last().map(|press| press.at.elapsed());
-        if pressed.is_some_and(|ago| ago < PRESS_TIME.0)
+        if pressed.is_some_and(|ago| ago < AFTER_PRESS)
             || (pressed.is_none() && stamp == self.now.stamp)
         {
             return false;
         }
         let (since, last) = self.stirring.get_or_insert_with(|| (Instant::now(), String::new()));
         let is_still = std::mem::replace(last, stamp) == *last && !self.tab.activity().is_busy();
-        is_still || since.elapsed() > PRESS_TIME.1
+        is_still || since.elapsed() > LONGEST_STIR
     }
 
     /// Goes to a URL, starting from a login's web storage if one is given.

@@ -93,10 +93,15 @@ impl Session {
             allow_writes,
             allow_eval,
             idle_seconds: idle,
-            url: self.masks.url(&self.page.now.url),
+            url: self.shown_url(),
             tabs: self.others.len() + 1,
             new_states: self.memory.new_states,
         }
+    }
+
+    /// The current tab's URL, as a reply may give it.
+    pub fn shown_url(&self) -> String {
+        self.masks.url(&self.page.now.url)
     }
 
     /// Does what a caller asks. Whatever it returns has had its secrets replaced.

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Ref, Tab};
+use super::{Observation, Ref, SeenForm, Tab};
 use crate::browser::BrowserError;
 
 /// A message that a page shows, or that the browser would show for a field.
@@ -25,6 +25,34 @@ impl Remark {
         };
         let summary = Vec::from_iter(errors.iter().map(said)).join(" | ");
         (!summary.is_empty()).then(|| format!("the form was refused: {summary}"))
+    }
+
+    /// Whether it may be about a click, given what the page `said` before. An old message may be a
+    /// standing banner, unless it is about a field of a page that has been `reloaded`.
+    pub fn is_new(&self, said: &[Self], reloaded: bool) -> bool {
+        !said.contains(self) || (reloaded && self.field.is_some())
+    }
+
+    /// Whether it says that what was sent was refused. With the form gone, red text is the next
+    /// page's own.
+    pub fn refuses_sent(&self, form_stays: bool) -> bool {
+        self.is_error && (form_stays || self.is_notice)
+    }
+}
+
+impl Observation {
+    /// The form that has this button or field.
+    pub fn form_with(&self, element: Ref) -> Option<&SeenForm> {
+        self.forms.iter().find(|form| {
+            form.buttons.contains(&element) || form.fields.iter().any(|one| one.element == element)
+        })
+    }
+
+    /// Whether a form of an earlier observation is here too, with all of its fields.
+    pub fn still_shows(&self, form: &SeenForm) -> bool {
+        let has =
+            |form: &SeenForm, label: &str| form.fields.iter().any(|one| one.field.label == label);
+        self.forms.iter().any(|other| form.fields.iter().all(|one| has(other, &one.field.label)))
     }
 }
 

@@ -69,7 +69,7 @@ impl Walker<'_> {
         let earlier = self.trail.iter().rev().map(|leg| leg.from.id.clone());
         let places = Vec::from_iter(std::iter::once(first.from.id.clone()).chain(earlier));
         for (back, place) in places.iter().enumerate() {
-            let Some(route) = self.route(place, end)? else { continue };
+            let Some(route) = Leg::between(self.graph, place, end, &self.failed)? else { continue };
             for _ in 0..back {
                 let Some(leg) = self.trail.pop() else { break };
                 if !self.retreat(leg.to.as_ref(), &leg.from).await? {
@@ -79,16 +79,6 @@ impl Walker<'_> {
             return Ok(Some(route.into_iter().chain(then.cloned()).collect()));
         }
         Ok(None)
-    }
-
-    /// The legs between two states that avoid what has failed.
-    pub(super) fn route(
-        &self,
-        from: &StateId,
-        to: &StateId,
-    ) -> Result<Option<Vec<Leg>>, StoreError> {
-        let route = Routes::between(self.graph, from, &self.failed)?.to([to])?.remove(to);
-        route.map(|route| Leg::all(self.graph, &route, Some(to))).transpose()
     }
 
     /// Once in a walk, crawls a little from here for the lost control, or for a link to any later page of the route.

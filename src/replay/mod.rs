@@ -6,7 +6,9 @@
 mod arrival;
 mod ask;
 mod buttons;
+mod click;
 mod detour;
+mod driving;
 mod emit;
 mod errand;
 mod error;

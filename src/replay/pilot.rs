@@ -5,10 +5,11 @@ use std::time::SystemTime;
 
 use tokio::sync::mpsc::UnboundedSender;
 
+use super::driving::load;
 use super::errand::Errand;
 use super::{Manner, Performed, Plan, ReplayError, Scene, Stride, Task, Walker};
 use crate::browser::BrowserError;
-use crate::crawl::{CrawlError, Settings, Visitor, clear_view, explain};
+use crate::crawl::{CrawlError, Settings, Visitor, explain};
 use crate::page::{Observation, Tab};
 use crate::store::{Graph, Home};
 
@@ -46,13 +47,11 @@ impl Pilot {
 
     /// Loads a URL, dismisses what lies over its page, and reads it.
     pub async fn open(&mut self, url: &str) -> Result<Observation, ReplayError> {
-        let loaded = self.tab.load(url, None).await.map_err(|error| explain(&error));
-        let refused = self.tab.activity().document().filter(|document| document.status >= 400);
-        let loaded = refused
-            .map_or(loaded, |document| Err(format!("the server answered {}", document.status)));
+        let mut seen = Observation::default();
+        let loaded = load(&mut self.tab, url, 0, &mut seen).await;
+        let loaded = loaded.unwrap_or_else(|error| Err(explain(&error)));
         loaded.map_err(|cause| CrawlError::Unreachable { url: url.to_owned(), cause })?;
-        let seen = self.look().await?;
-        Ok(clear_view(&mut self.tab, seen, 0, false).await?)
+        Ok(seen)
     }
 
     /// Reads the page, without the rows of its lists.
@@ -112,6 +111,18 @@ impl Pilot {
         }
         done.redact(&registered);
         Ok(done)
+    }
+
+    /// The same, and then it ends the browser.
+    pub async fn perform_and_close(
+        mut self,
+        graph: &Graph,
+        plan: &Plan,
+        task: &Task,
+    ) -> Result<Performed, ReplayError> {
+        let done = self.perform(graph, plan, task).await;
+        self.close().await;
+        done
     }
 
     fn walker<'a>(

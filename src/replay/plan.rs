@@ -4,7 +4,7 @@ use url::Url;
 
 use super::{ReplayError, Task};
 use crate::model::{Change, Control, Form, Skip, State, StateId, Step};
-use crate::query::{ActionKind, Answer, HowTo, HowToParams, HowToStatus, howto, sentence};
+use crate::query::{ActionKind, Answer, HowTo, HowToParams, HowToStatus, Routes, howto, sentence};
 use crate::store::{Graph, Parts, StoreError};
 
 /// One click, and what it should lead to.
@@ -49,6 +49,17 @@ impl Leg {
             repair: None,
         };
         Ok(route.iter().enumerate().map(leg).collect())
+    }
+
+    /// The legs of the best route between two states that uses none of some controls.
+    pub fn between(
+        graph: &Graph,
+        from: &StateId,
+        to: &StateId,
+        avoid: &[(StateId, Control)],
+    ) -> Result<Option<Vec<Self>>, StoreError> {
+        let route = Routes::between(graph, from, avoid)?.to([to])?.remove(to);
+        route.map(|route| Self::all(graph, &route, Some(to))).transpose()
     }
 
     /// The click in words.

@@ -1,5 +1,6 @@
 //! Ways back: Escape, a Close button and the browser's Back are guesses until they have worked.
 
+use super::plan::Leg;
 use super::{ReplayError, Role, StepStatus, Stride, Walker, arrival};
 use crate::browser::{Key, Phase};
 use crate::crawl::{closes, leaves_route};
@@ -40,13 +41,13 @@ impl Walker<'_> {
         };
         let target = states.get(goal).ok_or_else(|| stuck("the graph has no such state"))?;
         if let Some(here) = here.and_then(|here| states.get(&here))
-            && let Some(route) = self.route(&here.id, goal)?
+            && let Some(route) = Leg::between(self.graph, &here.id, goal, &self.failed)?
             && self.return_to(here).await?
         {
             return self.follow(route).await;
         }
         let root = root.and_then(|root| states.get(root)).ok_or(ReplayError::NoStart)?;
-        if let Some(route) = self.route(&root.id, goal)? {
+        if let Some(route) = Leg::between(self.graph, &root.id, goal, &self.failed)? {
             self.begin(root).await?;
             return self.follow(route).await;
         }

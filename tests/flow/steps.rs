@@ -201,7 +201,7 @@ fn a_signal_stops_a_run_and_its_record_is_still_given() {
         "flow.json",
         json!({"name": "a", "steps": [{"op": "wait", "ms": 600_000}]}).to_string(),
     );
-    let printed = || std::fs::read_to_string(sandbox.path("out")).unwrap();
+    let printed = || sandbox.read("out");
     let mut command = sandbox.command(&["flow", "run", "flow.json", "--jsonl"]);
     let out = std::fs::File::create(sandbox.path("out")).unwrap();
     let mut running = Running(command.stdout(Stdio::from(out)).spawn().unwrap());
@@ -274,4 +274,26 @@ fn what_goes_wrong_on_the_way_is_not_passed_over() {
         run(json!([{"op": "paginate", "body": [{"op": "log", "message": "a page"}]}]))["status"],
         "aborted"
     );
+}
+
+#[test]
+fn red_text_refuses_a_form_only_while_the_form_is_there() {
+    let form =
+        "<form method=post><label>Name <input name=name></label><button>Save</button></form>";
+    let site = Server::new(move |request| {
+        Some(Reply::html(match request.body.as_str() {
+            "name=Ada" => "<h1>Accounts</h1><p class=text-danger style=color:red>Two invoices are overdue.</p>".to_owned(),
+            "name=Bob" => format!("<p class=text-danger style=color:red>That name is taken.</p>{form}"),
+            _ => form.to_owned(),
+        }))
+    });
+    let steps = json!([
+        {"op": "fill", "label": "Name", "value": "Bob"},
+        {"op": "click", "text": "Save"},
+        {"op": "fill", "label": "Name", "value": "Ada"},
+        {"op": "click", "text": "Save"},
+    ]);
+    let flow = declaring("allow_submit", flow_at(&site, "/", steps));
+    let record = run(&Sandbox::new(), &flow, &["--allow-submit"]);
+    assert_eq!(told(&record, "click", "status"), ["error", "ok"], "{record:#}");
 }

@@ -1,21 +1,13 @@
 //! Building XML and HTML in which text stays text.
 
+use crate::export::markup;
+
 /// Markup. Text becomes markup only through [`text`], which escapes it.
 #[derive(Default)]
 pub struct Markup(pub(super) String);
 
 pub fn text(text: impl ToString) -> Markup {
-    let mut safe = String::new();
-    for c in text.to_string().chars() {
-        match c {
-            '<' | '>' | '&' | '"' | '\'' => safe.push_str(&format!("&#{};", u32::from(c))),
-            // XML has no way to write these.
-            '\u{fffe}' | '\u{ffff}' => safe.push('\u{fffd}'),
-            c if c.is_control() && c != '\n' => safe.push('\u{fffd}'),
-            c => safe.push(c),
-        }
-    }
-    Markup(safe)
+    Markup(markup(&text.to_string()))
 }
 
 pub fn element(

@@ -5,6 +5,7 @@ use serde_json::Value;
 use url::Url;
 
 use super::text;
+use crate::http::answered;
 use crate::lexicon::{Cue, Phrase};
 
 /// Why a file is none, when it is the site's login page.
@@ -42,7 +43,7 @@ pub(super) fn not_a_file(url: &str) -> String {
 
 pub(super) fn refusal(status: u64) -> String {
     let advice = if matches!(status, 401 | 403) { "; check that you are signed in" } else { "" };
-    format!("the server answered {status}{advice}")
+    answered(status) + advice
 }
 
 /// Why an answer to a script is no file, and its length if that is known.

@@ -24,6 +24,20 @@ pub struct Reported {
     pub params: Value,
 }
 
+impl Reported {
+    /// The events that a reader has yet to take, without waiting for more.
+    pub fn so_far(events: &mut broadcast::Receiver<Arc<Self>>) -> Vec<Arc<Self>> {
+        let mut taken = Vec::new();
+        loop {
+            match events.try_recv() {
+                Ok(event) => taken.push(event),
+                Err(broadcast::error::TryRecvError::Lagged(_)) => {}
+                Err(_) => return taken,
+            }
+        }
+    }
+}
+
 /// The line to one window's page.
 #[derive(Clone)]
 pub struct Devtools {

@@ -13,7 +13,7 @@ use super::targets::{Context, Target, Targets};
 use super::window::{CdpWindow, blank_window, deny_downloads, page_setup};
 use super::{Cdp, Devtools, Reported, auto_attach, text};
 use crate::browser::rpc::Connection;
-use crate::browser::webdriver::get_json;
+use crate::browser::webdriver::debugging_socket;
 use crate::browser::{Browser, BrowserError, Launch, Phase, Window, chromium, lock};
 
 /// The event that a tab's reader gets once it has been closed.
@@ -227,11 +227,7 @@ async fn attach(address: &str, targets: Arc<Targets>) -> Result<Cdp, String> {
             Err(_) if address.contains("://") => address.trim_end_matches('/').to_owned(),
             Err(_) => format!("http://{address}"),
         };
-        let about = get_json(format!("{base}/json/version")).await?;
-        about["webSocketDebuggerUrl"]
-            .as_str()
-            .ok_or("it is no Chromium's debugging port")?
-            .to_owned()
+        debugging_socket(&base).await?
     };
     let request = socket.into_client_request().map_err(|error| error.to_string())?;
     let connection = Connection::over_websocket(request, targets.clone())

@@ -155,6 +155,11 @@ impl Guard {
         format!("{method} {place}")
     }
 
+    /// Whether a request that has been [described](Self::describe) goes to the site itself.
+    pub fn is_to_site(request: &str) -> bool {
+        request.contains(" /")
+    }
+
     /// The user's headers, if this URL is to get them.
     pub fn headers_for(&self, url: &Url) -> &[(String, String)] {
         let downgraded = self.site.as_ref().is_some_and(|site| site.scheme() == "https")

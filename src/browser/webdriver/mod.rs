@@ -22,7 +22,7 @@ use url::Url;
 pub(super) use self::firefox::{is_firefox, start_firefox};
 use self::lease::Lease;
 use self::server::Server;
-pub(super) use self::server::get_json;
+pub(super) use self::server::debugging_socket;
 use self::session::Session;
 use super::process::Supervised;
 use super::{Browser, BrowserError, Launch, Window, lock};

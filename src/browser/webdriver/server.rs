@@ -5,11 +5,12 @@ use std::time::Duration;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use fantoccini::wd::Capabilities;
 use serde_json::Value;
-use ureq::tls::{RootCerts, TlsConfig};
-use url::{Host, Url};
+use url::Url;
 
 use super::capabilities;
 use crate::browser::{Guard, Launch, text};
+use crate::http;
+use crate::model::SiteKey;
 
 const STATUS_TIME: Duration = Duration::from_secs(5);
 
@@ -28,8 +29,7 @@ pub(super) struct Server {
 impl Server {
     /// Fails if nothing answers there, or if it is a Grid without the browser.
     pub async fn at(url: &Url, settings: &Launch) -> Result<Self, String> {
-        // Two providers are compiled in, so rustls picks none. It fails if one is in place.
-        let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
+        http::choose_tls();
         let mut url = url.clone();
         url.set_path(&format!("{}/", url.path().trim_end_matches('/')));
         let mut server =
@@ -42,11 +42,7 @@ impl Server {
 
     /// Whether it runs on this machine.
     pub fn is_local(&self) -> bool {
-        match self.url.host() {
-            Some(Host::Ipv4(address)) => address.is_loopback(),
-            Some(Host::Ipv6(address)) => address.is_loopback(),
-            host => host == Some(Host::Domain("localhost")),
-        }
+        SiteKey::is_local(&self.url)
     }
 
     /// The header that the username and password in its URL make.
@@ -67,16 +63,22 @@ impl Server {
 }
 
 /// What a URL answers; null if that is not JSON, as hosts need not have a status page.
-pub(in crate::browser) async fn get_json(url: String) -> Result<Value, String> {
+async fn get_json(url: String) -> Result<Value, String> {
     let get = move || {
-        let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build();
-        let config = ureq::Agent::config_builder().tls_config(tls).proxy(None).max_redirects(0);
+        let config = http::client().proxy(None).max_redirects(0);
         let config = config.http_status_as_error(false).timeout_global(Some(STATUS_TIME));
         config.build().new_agent().get(url).call()?.body_mut().read_to_vec()
     };
     let body = tokio::task::spawn_blocking(get).await.map_err(|error| error.to_string())?;
     let body = body.map_err(|error| format!("it does not answer ({error})"))?;
     Ok(serde_json::from_slice(&body).unwrap_or_default())
+}
+
+/// The socket of the Chromium whose debugging port is at this URL.
+pub(in crate::browser) async fn debugging_socket(origin: &str) -> Result<String, String> {
+    let about = get_json(format!("{origin}/json/version")).await?;
+    let socket = about["webSocketDebuggerUrl"].as_str().ok_or("it is no Chromium's debugging port");
+    Ok(socket?.to_owned())
 }
 
 fn choose_browser(named: Option<&str>, status: &Value) -> Result<String, String> {

@@ -11,7 +11,7 @@ use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use url::Url;
 
-use super::server::{Server, get_json};
+use super::server::{Server, debugging_socket};
 use crate::browser::bidi::{Bidi, Contexts};
 use crate::browser::cdp::{Cdp, Targets};
 use crate::browser::rpc::{Connection, Listener};
@@ -116,8 +116,7 @@ async fn cdp_address(server: &Server, offered: &Value) -> Option<String> {
     }
     // This address is on the server's own loopback.
     let address = options["debuggerAddress"].as_str().filter(|_| server.is_local())?;
-    let about = get_json(format!("http://{address}/json/version")).await.ok()?;
-    about["webSocketDebuggerUrl"].as_str().map(str::to_owned)
+    debugging_socket(&format!("http://{address}")).await.ok()
 }
 
 async fn dial(

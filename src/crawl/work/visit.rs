@@ -90,12 +90,8 @@ pub(super) async fn visit(tab: &mut Tab, site: &Site, job: &Visit) -> Result<Fin
 
 /// The blocked requests' names, and those of them that an empty view was waiting for.
 pub(super) fn sort_blocked(blocked: &[Blocked], empty: bool) -> (Vec<String>, Vec<String>) {
-    let names = |wanted: &dyn Fn(&Blocked) -> bool| {
-        let names =
-            blocked.iter().filter(|blocked| wanted(blocked)).map(|blocked| blocked.request.clone());
-        names.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
-    };
-    (names(&|_| true), names(&|blocked| empty && blocked.awaited))
+    let awaited = blocked.iter().filter(|blocked| empty && blocked.awaited);
+    (Blocked::names(blocked), Blocked::names(awaited))
 }
 
 /// Loads a URL in its turn, and again when the server asks for patience. A page that is

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::outcome::{Outcome, Stepped, bad_selector};
 use super::{Runner, controls};
-use crate::browser::{Effects, Phase};
+use crate::browser::{Effects, Guard, Phase};
 use crate::crawl::leaves_route;
 use crate::flow::Status;
 use crate::flow::ops::as_text;
@@ -97,15 +97,19 @@ impl Runner<'_> {
         let answers = writes.finish(tab).await?;
         let effects = tab.effects().await;
         let loaded = tab.activity().take_loads() > 0;
-        let failed = tab.activity().document().filter(|document| loaded && document.status >= 400);
+        let failed = tab.activity().error_status().filter(|_| loaded);
         let (refused, sent) = (answers.fault, !effects.sent.is_empty());
         if sent || loaded {
             // What the browser objected to before the click has not kept the form from going.
             remarks = if sent { tab.remarks(None).await.unwrap_or_default() } else { Vec::new() };
         }
-        remarks
-            .retain(|one| one.is_error && (!said.contains(one) || (loaded && one.field.is_some())));
-        let url = tab.observe(0, false).await?.url;
+        let after = tab.observe(0, false).await?;
+        let form_stays = page.form_with(element).is_none_or(|form| after.still_shows(form));
+        remarks.retain(|one| {
+            let refuses = if sent { one.refuses_sent(form_stays) } else { one.is_error };
+            refuses && one.is_new(&said, loaded)
+        });
+        let url = after.url;
 
         if loaded || leaves_route(&page.url, &url) {
             self.unset.clear();
@@ -121,8 +125,8 @@ impl Runner<'_> {
         let outcome = match (Remark::refusal(&remarks), refused.filter(|_| sent), failed) {
             (Some(complaint), ..) => Outcome::error(complaint),
             (_, Some(cause), _) => Outcome::error(format!("after {name}, {cause}")),
-            (.., Some(page)) => {
-                Outcome::abort(format!("{name} led to {url}, which answered {}", page.status))
+            (.., Some(status)) => {
+                Outcome::abort(format!("{name} led to {url}, which answered {status}"))
             }
             _ if !effects.downloads.is_empty() => Outcome::error(format!(
                 "{name} starts a download, which only the op download keeps"
@@ -204,7 +208,7 @@ impl Runner<'_> {
     fn with_effects(&mut self, outcome: Outcome, effects: &Effects) -> Outcome {
         let blocked: Vec<_> = effects.blocked.iter().map(|blocked| &blocked.request).collect();
         if outcome.status == Status::Ok {
-            for request in blocked.iter().filter(|request| is_to_site(request)) {
+            for request in blocked.iter().filter(|request| Guard::is_to_site(request)) {
                 self.warn(format!("{request} was stopped, as allow_submit is not in force"));
             }
         }
@@ -223,7 +227,7 @@ fn stopped_in_place<'e>(
     routed: bool,
 ) -> Option<&'e str> {
     let mut stopped = effects.blocked.iter().map(|blocked| blocked.request.as_str());
-    let own = stopped.clone().find(|request| is_to_site(request));
+    let own = stopped.clone().find(|request| Guard::is_to_site(request));
     if seen.is_some_and(controls::says_write) {
         return own.or(stopped.next()).or(effects.dialogs.first().map(|_| "a confirmation"));
     }
@@ -239,14 +243,9 @@ fn stopped_before_leaving(
 ) -> Option<&'static str> {
     let is_link =
         seen.is_some_and(|seen| seen.control.href.is_some() && !controls::says_write(seen));
-    let listed = effects.blocked.iter().any(|blocked| is_to_site(&blocked.request));
+    let listed = effects.blocked.iter().any(|blocked| Guard::is_to_site(&blocked.request));
     let blocked = refused.is_some_and(|cause| cause.contains("BLOCKED_BY_CLIENT"));
     (blocked && !listed && !is_link).then_some("a write")
-}
-
-/// Whether a request, as the guard names it, goes to the site itself.
-fn is_to_site(request: &str) -> bool {
-    request.contains(" /")
 }
 
 /// The group of radio buttons that has one with this label.

@@ -6,9 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::live::Target;
 
-/// How long `wait` waits unless told otherwise, and at most, in seconds.
-pub const WAIT: (f64, f64) = (10.0, 90.0);
-
 /// An action. As JSON it is one flat object, which is how the `page_act` tool takes it.
 #[derive(Clone, Serialize, Deserialize, clap::Subcommand)]
 #[serde(tag = "action", rename_all = "snake_case")]

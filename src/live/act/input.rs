@@ -4,7 +4,7 @@
 use serde_json::{Value, json};
 
 use super::keys::{Key, strokes};
-use crate::browser::{BrowserError, Point};
+use crate::browser::{BrowserError, Point, Reported};
 use crate::live::page::Page;
 
 /// A longer text is put in at once, as if it were pasted.
@@ -68,7 +68,8 @@ impl Page {
             let at = Point { x: along(from.x, to.x), y: along(from.y, to.y) };
             self.point([mouse("mouseMoved", at, "left", 0)]).await?;
         }
-        let dragged = std::iter::from_fn(|| events.try_recv().ok())
+        let dragged = Reported::so_far(&mut events)
+            .into_iter()
             .find(|event| event.method == "Input.dragIntercepted");
         self.send("Input.setInterceptDrags", json!({ "enabled": false })).await?;
         if let Some(dragged) = dragged {

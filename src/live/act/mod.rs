@@ -1,32 +1,29 @@
 //! Using the page for a caller: one action, then the wait, then what changed.
 
 mod action;
+mod eval;
 mod fields;
+mod gestures;
 mod input;
 mod keys;
 mod report;
 mod target;
-
-use std::time::{Duration, Instant};
+mod wait;
 
 use serde_json::{Value, json};
 
 pub use self::action::Action;
-use self::action::WAIT;
 use self::fields::Typing;
 use self::report::Before;
 pub use self::report::Changed;
 use self::target::Element;
 use super::memory::judge;
-use super::see::{Viewport, cut_to};
+use super::see::cut_to;
 use super::session::Session;
-use super::{Fault, LiveError, Target};
-use crate::browser::{BrowserError, Phase, Point, text};
+use super::{Fault, LiveError};
+use crate::browser::{Phase, text};
 use crate::crawl::login::is_login_page;
 use crate::model::{Provenance, Skip};
-
-/// How often `wait` looks.
-const POLL: Duration = Duration::from_millis(50);
 
 /// The most of a script's result that is given, in characters.
 const LONGEST_VALUE: usize = 16_000;
@@ -182,95 +179,6 @@ impl Session {
         Ok(None)
     }
 
-    async fn scroll(
-        &mut self,
-        target: &Target,
-        down: Option<i32>,
-        across: Option<i32>,
-    ) -> Result<(), LiveError> {
-        let tab = &self.page.tab;
-        let at: Point = if target.ways() > 0 {
-            self.reach(target).await?.middle()
-        } else {
-            tab.call("wheelPoint", &()).await?
-        };
-        tab.call::<()>("beginAction", &()).await?;
-        let viewport: Viewport = tab.call("readViewport", &()).await?;
-        let screen = (target.ways() == 0 && across.is_none()).then_some(viewport.height * 9 / 10);
-        if let (down @ Some(_), across) | (down, across @ Some(_)) = (down.or(screen), across) {
-            self.page.wheel(at, across.unwrap_or(0), down.unwrap_or(0)).await?;
-        }
-        self.page.settle().await?;
-        let Viewport { y, height, page_height, .. } =
-            self.page.tab.call("readViewport", &()).await?;
-        if page_height > height {
-            self.notes
-                .push(format!("The viewport shows pixels {y} to {} of {page_height}.", y + height));
-        }
-        Ok(())
-    }
-
-    async fn drag(&mut self, from: &Target, to: String, phase: &Phase) -> Result<(), LiveError> {
-        let to = match (target::point(&to), to.parse::<u32>()) {
-            (Some(_), _) => Target { at: Some(to), ..Target::default() },
-            (_, Ok(_)) => Target { element: Some(to), ..Target::default() },
-            _ => Target { text: Some(to), ..Target::default() },
-        };
-        let (source, goal) = (self.locate(from).await?, self.locate(&to).await?);
-        // Let go where it began, a drag is a click.
-        if !matches!(phase, Phase::Writing) {
-            self.refuse_risky_link(&source)?;
-        }
-        // Aiming at one may scroll the other away.
-        self.aim(&to, &goal, false).await?;
-        let start = self.aim(from, &source, false).await?;
-        let end = self.aim(&to, &goal, false).await?;
-        let again = self.aim(from, &source, false).await?;
-        if (again.x - start.x).abs() + (again.y - start.y).abs() > 1.0 {
-            return Err(Fault::Unusable
-                .because("the two elements are not in view together")
-                .hint("Drag in several steps, to points."));
-        }
-        Ok(self.page.drag(start, end).await?)
-    }
-
-    async fn wait(
-        &mut self,
-        sign: Option<Value>,
-        gone: bool,
-        seconds: Option<f64>,
-    ) -> Result<(), LiveError> {
-        let limit = seconds.unwrap_or(if sign.is_some() { WAIT.0 } else { 0.0 });
-        if !(0.0..=WAIT.1).contains(&limit) {
-            return Err(Fault::Usage.because(format!("a wait takes from 0 to {} seconds", WAIT.1)));
-        }
-        let deadline = Instant::now() + Duration::from_secs_f64(limit);
-        let Some(sign) = sign else {
-            tokio::time::sleep_until(deadline.into()).await;
-            return Ok(());
-        };
-        loop {
-            self.page.journal.drain();
-            match self.page.tab.call::<bool>("showsSign", &sign).await {
-                Ok(shown) if shown != gone => return Ok(()),
-                Ok(_) | Err(BrowserError::Replaced) if Instant::now() < deadline => {
-                    tokio::time::sleep(POLL).await
-                }
-                Ok(_) => {
-                    return Err(Fault::Timeout
-                        .because(format!("that did not happen within {limit} s"))
-                        .hint("Look at the page, or wait longer."));
-                }
-                Err(BrowserError::Script(_)) if !sign["selector"].is_null() => {
-                    return Err(
-                        Fault::Usage.because(format!("{} is not a CSS selector", sign["selector"]))
-                    );
-                }
-                Err(error) => return Err(error.into()),
-            }
-        }
-    }
-
     async fn travel(&mut self, step: i64) -> Result<(), LiveError> {
         let history = self.page.send("Page.getNavigationHistory", json!({})).await?;
         let at = usize::try_from(history["currentIndex"].as_i64().unwrap_or_default() + step);
@@ -283,32 +191,5 @@ impl Session {
         self.page.tab.activity().announce_navigation(true);
         self.page.send("Page.navigateToHistoryEntry", json!({ "entryId": entry["id"] })).await?;
         Ok(())
-    }
-
-    async fn eval(&mut self, script: &str) -> Result<Value, LiveError> {
-        if !self.options.allow_eval {
-            return Err(Fault::Forbidden
-                .because("this session runs no scripts")
-                .hint("The operator can start one with `pwg session start --allow-eval`."));
-        }
-        self.page.tab.call::<()>("beginAction", &()).await?;
-        let call = json!({ "expression": script, "awaitPromise": true, "returnByValue": true });
-        let mut answer = self.page.send("Runtime.evaluate", call).await?;
-        let Some(details) = answer.get("exceptionDetails") else {
-            return Ok(answer["result"]["value"].take());
-        };
-        let mut thrown = [&details["exception"]["description"], &details["exception"]["value"]]
-            .into_iter()
-            .find(|said| !said.is_null())
-            .cloned()
-            .unwrap_or_default();
-        self.mask_data(&mut thrown).await?;
-        let said = thrown.as_str().map_or_else(|| thrown.to_string(), str::to_owned);
-        Err(Fault::Unusable
-            .because(format!(
-                "the script threw: {}",
-                cut_to(said.lines().next().unwrap_or_default(), 300)
-            ))
-            .hint("Correct it and run it again."))
     }
 }

@@ -11,8 +11,10 @@ use crate::live::see::{cut_to, only_in, take};
 use crate::live::session::Session;
 use crate::live::{Here, LiveError, ok};
 
-/// How many bytes are given to what appeared on a page, to a new page, and to each other list.
-const ROOM: (usize, usize, usize) = (3000, 600, 600);
+/// The room for what appeared on a page, for a new page, and for each other list.
+const APPEARED_BYTES: usize = 3000;
+const NEW_PAGE_BYTES: usize = 600;
+const LIST_BYTES: usize = 600;
 
 /// What an action changed, once the page had settled.
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
@@ -138,19 +140,19 @@ impl Session {
         let went = if navigated { Vec::new() } else { only_in(&before.page.lines, &now.lines) };
         Ok(Changed {
             status: ok(),
-            url: self.masks.url(&now.url),
+            url: self.shown_url(),
             title: now.title.clone(),
             state: self.page.trail.here(),
             navigated,
             appeared: bounded(
                 only_in(&now.lines, &before.page.lines),
-                if navigated { ROOM.1 } else { ROOM.0 },
+                if navigated { NEW_PAGE_BYTES } else { APPEARED_BYTES },
                 " lines; look to see them",
             ),
-            went: bounded(went, ROOM.2, " lines"),
-            requests: bounded(requests, ROOM.2, "; see the network view"),
-            blocked: bounded(blocked, ROOM.2, ""),
-            errors: bounded(errors, ROOM.2, "; see the console view"),
+            went: bounded(went, LIST_BYTES, " lines"),
+            requests: bounded(requests, LIST_BYTES, "; see the network view"),
+            blocked: bounded(blocked, LIST_BYTES, ""),
+            errors: bounded(errors, LIST_BYTES, "; see the console view"),
             notes: std::mem::take(&mut self.notes),
             ..Changed::default()
         })

@@ -93,8 +93,7 @@ impl Session {
     /// The one control with a name, else the one whose name holds it, else the same among texts.
     async fn named(&self, text: &str, fields: bool) -> Result<Ref, LiveError> {
         let wanted = fold(text.trim());
-        let mut spots: Vec<Spot> =
-            self.page.tab.call("readSpots", &json!({ "covers": false })).await?;
+        let mut spots = self.page.spots(false).await?;
         self.masks.redactor.clean(&mut spots)?;
         let rank = |spot: &Spot| {
             let names = Vec::from_iter(
@@ -114,7 +113,7 @@ impl Session {
         let best = spots.iter().filter_map(rank).max();
         spots.retain(|spot| best.is_some() && rank(spot) == best);
         if spots.is_empty() {
-            let mut texts: Vec<Text> = self.page.tab.call("readTexts", &()).await?;
+            let mut texts = self.page.texts().await?;
             self.masks.redactor.clean(&mut texts)?;
             let exact = texts.iter().any(|run| fold(&run.text) == wanted);
             texts.retain(|run| {

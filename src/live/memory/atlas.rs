@@ -8,8 +8,9 @@ use crate::model::{Address, Change, Control, SiteKey, State, StateId, Target};
 use crate::query::state_at_url;
 use crate::store::{Graph, Home, Parts, StoreError};
 
-/// How long a graph stays open unused, and at most.
-const OPEN_FOR: (Duration, Duration) = (Duration::from_secs(20), Duration::from_secs(120));
+/// How long a graph stays open.
+const OPEN_UNUSED: Duration = Duration::from_secs(20);
+const OPEN_AT_MOST: Duration = Duration::from_secs(120);
 
 pub struct Atlas {
     graph: Option<Graph>,
@@ -30,7 +31,7 @@ impl Atlas {
     }
 
     pub fn is_stale(&self) -> bool {
-        self.used.elapsed() > OPEN_FOR.0 || self.opened.elapsed() > OPEN_FOR.1
+        self.used.elapsed() > OPEN_UNUSED || self.opened.elapsed() > OPEN_AT_MOST
     }
 
     /// The state that an address shows.

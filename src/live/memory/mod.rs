@@ -114,7 +114,7 @@ impl Session {
         let since = page.trail.used.as_ref().map_or(count, |used| used.count);
         let between = page.journal.since(since).filter(|request| request.number <= count);
         page.trail.note_writes(sent, between);
-        let failed = page.tab.activity().document().is_some_and(|document| document.status >= 400);
+        let failed = page.tab.activity().error_status().is_some();
         let step = step::Step { redactor: &self.masks.redactor, by, failed };
         if let Err(error) = self.memory.follow(&mut page.trail, now, &step) {
             self.notes.push(format!("This step was not added to the graph: {error}."));

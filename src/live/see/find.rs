@@ -14,8 +14,7 @@ const LEAST_FIT: f64 = 0.25;
 
 impl Session {
     pub(super) async fn find(&mut self, query: &str) -> Result<Vec<Value>, LiveError> {
-        let mut spots: Vec<Spot> =
-            self.page.tab.call("readSpots", &json!({ "covers": true })).await?;
+        let mut spots = self.page.spots(true).await?;
         self.masks.redactor.clean(&mut spots)?;
         let description = Description::new(query);
         let fit = |spot: &Spot| {

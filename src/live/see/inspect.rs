@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::view::Portion;
-use super::{Text, View, cut_to};
+use super::{View, cut_to};
 use crate::browser::{Cookie, text};
 use crate::lexicon::fold;
 use crate::live::error::gone;
@@ -13,8 +13,9 @@ use crate::live::session::Session;
 use crate::live::{LiveError, ok};
 use crate::secrets::MASK;
 
-/// How deep props and state are read: by default, and at most.
-const DEPTH: (u8, u8) = (2, 6);
+/// How deep props and state are read.
+const USUAL_DEPTH: u8 = 2;
+const DEEPEST: u8 = 6;
 
 /// What is shown of a stored value, in characters.
 const LONGEST_STORED: usize = 500;
@@ -51,7 +52,7 @@ impl Session {
         let is_log = matches!(view, View::Network { .. } | View::Console { .. });
         let (mut found, portion) = match view {
             View::Text { query, portion } => {
-                let mut texts: Vec<Text> = self.page.tab.call("readTexts", &()).await?;
+                let mut texts = self.page.texts().await?;
                 self.masks.redactor.clean(&mut texts)?;
                 texts.retain(|run| holds(&run.text, query.as_ref()));
                 (json!({ "items": texts }), portion)
@@ -90,7 +91,7 @@ impl Session {
         };
         let room = portion.bytes().saturating_sub(Value::Object(facts.clone()).to_string().len());
         let (items, cut) = take_items(items, room, portion.from.unwrap_or(0), is_log);
-        let (url, notes) = (self.masks.url(&self.page.now.url), std::mem::take(&mut self.notes));
+        let (url, notes) = (self.shown_url(), std::mem::take(&mut self.notes));
         Ok(Inspected { status: ok(), url, facts, items, cut: Vec::from_iter(cut), notes })
     }
 
@@ -137,7 +138,7 @@ impl Session {
         depth: Option<u8>,
         portion: Portion,
     ) -> Result<Value, LiveError> {
-        let depth = depth.unwrap_or(DEPTH.0).min(DEPTH.1);
+        let depth = depth.unwrap_or(USUAL_DEPTH).min(DEEPEST);
         let options = json!({ "depth": depth, "component": query, "around": around, "room": portion.bytes() / 2 });
         let found: Option<Value> = self.page.tab.call("readFrameworks", &options).await?;
         let found = found.ok_or_else(gone)?;

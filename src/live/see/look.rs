@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::fit::{Fitted, Line, fit};
+use super::layout;
 use super::view::Portion;
-use super::{Spot, Text, layout};
 use crate::live::error::gone;
 use crate::live::session::Session;
 use crate::live::{Here, LiveError, ok};
@@ -67,7 +67,7 @@ impl Session {
         };
         Ok(Looked {
             status: ok(),
-            url: self.masks.url(&self.page.now.url),
+            url: self.shown_url(),
             title: self.page.now.title.clone(),
             state: self.page.trail.here(),
             outline: lines.join("\n"),
@@ -77,12 +77,11 @@ impl Session {
     }
 
     async fn layout(&self) -> Result<Vec<String>, LiveError> {
-        let tab = &self.page.tab;
-        let mut spots: Vec<Spot> = tab.call("readSpots", &json!({ "covers": true })).await?;
-        let mut texts: Vec<Text> = tab.call("readTexts", &()).await?;
+        let mut spots = self.page.spots(true).await?;
+        let mut texts = self.page.texts().await?;
         // The grid cuts texts anywhere, and a part of a secret would no longer be found.
         self.masks.redactor.clean(&mut spots)?;
         self.masks.redactor.clean(&mut texts)?;
-        Ok(layout::draw(&tab.call("readViewport", &()).await?, &spots, &texts))
+        Ok(layout::draw(&self.page.viewport().await?, &spots, &texts))
     }
 }

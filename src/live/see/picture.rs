@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Bounds, Spot, Text, Viewport, paint};
+use super::{Bounds, Spot, Viewport, paint};
 use crate::browser::text;
 use crate::live::session::Session;
 use crate::live::{Fault, LiveError, Target, ok};
@@ -79,7 +79,7 @@ impl Session {
         self.catch_up(self.bystander()).await?;
         let element =
             if shot.target.ways() > 0 { Some(self.reach(&shot.target).await?) } else { None };
-        let viewport: Viewport = self.page.tab.call("readViewport", &()).await?;
+        let viewport = self.page.viewport().await?;
         let page = Bounds(
             -viewport.x,
             -viewport.y,
@@ -96,17 +96,12 @@ impl Session {
             self.notes.push(format!("The picture stops after {LONGEST_SIDE} pixels."));
         }
 
-        let mut spots: Vec<Spot> = self
-            .page
-            .tab
-            .call("readSpots", &json!({ "covers": shot.marks || shot.packed }))
-            .await?;
+        let mut spots = self.page.spots(shot.marks || shot.packed).await?;
         // Before and after, as the page may move while the picture is taken.
         let mut hidden = self.secret_places(&spots).await?;
         let mut picture = self.capture(clip, &viewport).await?;
         if !self.masks.redactor.is_empty() {
-            let spots: Vec<Spot> =
-                self.page.tab.call("readSpots", &json!({ "covers": false })).await?;
+            let spots = self.page.spots(false).await?;
             hidden.extend(self.secret_places(&spots).await?);
         }
         let scale = f64::from(picture.width()) / f64::from(clip.2);
@@ -140,7 +135,7 @@ impl Session {
         picture.write_to(&mut png, ImageFormat::Png).map_err(|error| Fault::Io.because(error))?;
         Ok(Pictured {
             status: ok(),
-            url: self.masks.url(&self.page.now.url),
+            url: self.shown_url(),
             width: picture.width(),
             height: picture.height(),
             marks: spots
@@ -168,7 +163,7 @@ impl Session {
         };
         let mut places = Vec::from_iter(spots.iter().filter(shows_one).map(|spot| spot.bounds));
         if !redactor.is_empty() {
-            let texts: Vec<Text> = self.page.tab.call("readTexts", &()).await?;
+            let texts = self.page.texts().await?;
             places
                 .extend(texts.iter().filter(|run| redactor.finds(&run.text)).map(|run| run.bounds));
         }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
-use crate::browser::text;
+use crate::browser::{Reported, text};
 use crate::live::session::Session;
 use crate::live::{LiveError, Target};
 
@@ -55,7 +55,8 @@ impl Session {
         let matched = page.send("CSS.getMatchedStylesForNode", node).await;
         page.send("CSS.disable", json!({})).await?;
         page.send("DOM.disable", json!({})).await?;
-        let reported = std::iter::from_fn(|| events.try_recv().ok())
+        let reported = Reported::so_far(&mut events)
+            .into_iter()
             .filter(|event| event.method == "CSS.styleSheetAdded");
         let sheets = reported.map(|event| {
             (

@@ -1,8 +1,10 @@
 //! Controls and texts with their places, as `js/live/places.js` reports them.
 
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
-use crate::browser::Point;
+use crate::browser::{BrowserError, Point};
+use crate::live::page::Page;
 use crate::page::Ref;
 
 /// Left, top, width and height, in CSS pixels from the corner of the viewport.
@@ -99,5 +101,22 @@ impl Viewport {
 
     pub fn shows(&self, bounds: Bounds) -> bool {
         self.bounds().within(bounds).is_some()
+    }
+}
+
+impl Page {
+    /// The controls and fields, with secrets as the page shows them. Only with `covers` does each
+    /// say whether something lies over it.
+    pub(in crate::live) async fn spots(&self, covers: bool) -> Result<Vec<Spot>, BrowserError> {
+        self.tab.call("readSpots", &json!({ "covers": covers })).await
+    }
+
+    /// The runs of text, with secrets as the page shows them.
+    pub(in crate::live) async fn texts(&self) -> Result<Vec<Text>, BrowserError> {
+        self.tab.call("readTexts", &()).await
+    }
+
+    pub(in crate::live) async fn viewport(&self) -> Result<Viewport, BrowserError> {
+        self.tab.call("readViewport", &()).await
     }
 }

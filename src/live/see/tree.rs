@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
-use super::{Spot, cut_to};
+use super::cut_to;
 use crate::browser::text;
 use crate::live::LiveError;
 use crate::live::session::Session;
@@ -21,7 +21,7 @@ const DEEPEST: usize = 30;
 impl Session {
     /// The top document's tree, then that of each frame in its process.
     pub(super) async fn tree(&self) -> Result<Vec<String>, LiveError> {
-        let spots: Vec<Spot> = self.page.tab.call("readSpots", &json!({ "covers": false })).await?;
+        let spots = self.page.spots(false).await?;
         // The tree does not say which field is which, so one private field hides all values.
         let shows_values = !spots.iter().any(|spot| spot.private && spot.value.is_some());
         let mut frames =

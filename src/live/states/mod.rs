@@ -14,8 +14,10 @@ use crate::model::{Control, State, StateId};
 use crate::query::{Routes, sentence};
 use crate::store::{Home, Parts};
 
-/// How many states are given unless more are asked for: by a search, and otherwise.
-const LIMIT: (usize, usize) = (10, 100);
+/// How many states a search gives unless more are asked for.
+const MOST_FOUND: usize = 10;
+/// The same for any other question.
+const MOST_LISTED: usize = 100;
 
 /// A question about states. As JSON it is one flat object, which is how the `states` tool takes it.
 #[derive(Deserialize, clap::Subcommand)]
@@ -162,7 +164,7 @@ pub fn states(
         StateQuery::Map { .. } => {
             // A limit cuts the deepest, so that the tree keeps its shape.
             all.retain(|state| named.is_none() || arrivals.contains_key(&state.id));
-            let beyond = all.split_off(all.len().min(limit.unwrap_or(LIMIT.1)));
+            let beyond = all.split_off(all.len().min(limit.unwrap_or(MOST_LISTED)));
             let mut below = HashMap::<_, Vec<_>>::new();
             for state in all.into_iter().rev() {
                 let parent =
@@ -179,9 +181,9 @@ pub fn states(
     };
     let total = states.len();
     states.truncate(limit.unwrap_or(if matches!(query, StateQuery::Search { .. }) {
-        LIMIT.0
+        MOST_FOUND
     } else {
-        LIMIT.1
+        MOST_LISTED
     }));
     Ok(States { status: ok(), host: index.site.to_string(), total, states })
 }
@@ -243,7 +245,7 @@ fn detail(
                 )
             })
             .collect(),
-        exits: ids.iter().filter_map(exit).take(LIMIT.1).collect(),
+        exits: ids.iter().filter_map(exit).take(MOST_LISTED).collect(),
         ..entry
     })
 }

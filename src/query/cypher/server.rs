@@ -94,8 +94,7 @@ impl Neo4j {
             Some(password) => Some(password.clone()),
             None => self.kept_password().await,
         };
-        // It fails only if one is installed already.
-        let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
+        crate::http::choose_tls();
         let mut config = ConfigBuilder::new().uri(self.uri()).user(&self.user).fetch_size(1000);
         config = config.password(password.as_deref().unwrap_or_default());
         if let Some(database) = &self.database {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Errand;
-use crate::browser::BrowserError;
+use crate::browser::{Blocked, BrowserError};
 use crate::page::{Downloaded, Ref};
 use crate::replay::plan::Leg;
 use crate::replay::task::NO_SUBMIT;
@@ -52,7 +52,7 @@ impl Errand<'_, '_> {
         folder: &Path,
     ) -> Result<(), ReplayError> {
         let effects = self.walker.tab.effects().await;
-        let stopped = crate::replay::walker::blocked(&effects).join(", ");
+        let stopped = Blocked::names(&effects.blocked).join(", ");
         let none = match (stopped.is_empty(), effects.sent.is_empty()) {
             (false, _) => {
                 format!("no file came, as it is fetched by a write ({stopped}), so {NO_SUBMIT}")

@@ -10,10 +10,10 @@ pub use self::writes::Writes;
 use super::finder::find;
 use super::plan::Leg;
 use super::task::NO_SUBMIT;
-use super::walker::blocked;
 use super::{
     Matched, Performed, Plan, ReplayError, Role, StepStatus, Stride, Task, Walker, arrival,
 };
+use crate::browser::Blocked;
 use crate::page::{Ref, Remark, SeenForm};
 use crate::query::ActionKind;
 
@@ -125,7 +125,7 @@ impl<'e, 'w> Errand<'e, 'w> {
     async fn note_effects(&mut self) {
         let effects = self.walker.tab.effects().await;
         self.walker.tab.activity().begin(crate::browser::Phase::Walking);
-        self.last_step(|step| step.blocked = blocked(&effects));
+        self.last_step(|step| step.blocked = Blocked::names(&effects.blocked));
         self.done.sent.extend(effects.sent);
     }
 

@@ -3,9 +3,9 @@
 use super::writes::Answers;
 use crate::browser::Effects;
 use crate::crawl::login::is_login_page;
-use crate::crawl::revealed;
-use crate::lexicon::page_risk;
-use crate::model::ControlKind;
+use crate::crawl::{closes, revealed};
+use crate::lexicon::{label_risk, page_risk};
+use crate::model::{ControlKind, Skip};
 use crate::page::{Observation, Ref, Remark, Seen};
 
 /// All that was seen of one click.
@@ -37,19 +37,8 @@ pub enum Reception {
 impl Evidence<'_> {
     pub fn reception(self) -> Reception {
         let Self { before, after, reloaded, effects, .. } = self;
-        let form = before.forms.iter().find(|form| {
-            form.buttons.contains(&self.clicked)
-                || form.fields.iter().any(|one| one.element == self.clicked)
-        });
-        let form_stays = form.is_some_and(|form| {
-            let labels = |form: &crate::page::SeenForm| {
-                Vec::from_iter(form.fields.iter().map(|one| one.field.label.clone()))
-            };
-            after
-                .forms
-                .iter()
-                .any(|other| labels(form).iter().all(|label| labels(other).contains(label)))
-        });
+        let form = before.form_with(self.clicked);
+        let form_stays = form.is_some_and(|form| after.still_shows(form));
         let moved = reloaded || before.url != after.url;
         let posted = self
             .answers
@@ -70,15 +59,15 @@ impl Evidence<'_> {
         });
         let mut complaints = self.remarks;
         complaints.extend(alerts);
-        // With the form gone, red text is the next page's own. With nothing sent, any alert is a no.
+        // With nothing sent, any alert is a no.
         complaints.retain(|remark| match (is_sent, form_stays) {
-            (true, false) => remark.is_error && remark.is_notice,
+            (true, _) => remark.refuses_sent(form_stays),
             (false, true) => remark.is_error || self.answers.fault.is_none(),
-            _ => remark.is_error,
+            (false, false) => remark.is_error,
         });
-        let signs_out = before.control(self.clicked).is_some_and(|one| {
-            crate::lexicon::label_risk(&one.control.name) == Some(crate::model::Skip::SignOut)
-        });
+        let signs_out = before
+            .control(self.clicked)
+            .is_some_and(|one| label_risk(&one.control.name) == Some(Skip::SignOut));
         let changed = moved
             || revealed(before, after, true).is_some()
             || revealed(after, before, true).is_some();
@@ -113,6 +102,6 @@ fn confirming_buttons<'s>(
         .controls
         .iter()
         .filter(asks)
-        .filter(|one| !crate::crawl::closes(one) || one.control.name.eq_ignore_ascii_case("ok"))
+        .filter(|one| !closes(one) || one.control.name.eq_ignore_ascii_case("ok"))
         .collect()
 }

@@ -3,7 +3,7 @@
 use super::Errand;
 use super::reception::{Evidence, Reception};
 use super::writes::Writes;
-use crate::browser::{Key, Phase};
+use crate::browser::{Blocked, Guard, Key, Phase};
 use crate::crawl::submit_buttons;
 use crate::lexicon::{Intent, Lexicon};
 use crate::page::{Gesture, Ref, Remark, Seen, SeenForm};
@@ -11,7 +11,6 @@ use crate::replay::buttons::{choose, submit_line};
 use crate::replay::fields::quoted;
 use crate::replay::outcome::Complaint;
 use crate::replay::task::NO_SUBMIT;
-use crate::replay::walker::blocked;
 use crate::replay::{ReplayError, Role, StepStatus, Stride};
 
 impl Errand<'_, '_> {
@@ -60,7 +59,7 @@ impl Errand<'_, '_> {
                 self.commit(line, element, true).await.map(drop)
             }
             // Its switches have saved themselves.
-            (None, None, _) if self.done.sent.iter().any(|sent| sent.contains(" /")) => {
+            (None, None, _) if self.done.sent.iter().any(|sent| Guard::is_to_site(sent)) => {
                 self.done.submitted = true;
                 Ok(())
             }
@@ -130,14 +129,12 @@ impl Errand<'_, '_> {
             effects = walker.tab.effects().await;
             walker.tab.activity().begin(Phase::Walking);
         }
-        let stopped = blocked(&effects);
+        let stopped = Blocked::names(&effects.blocked);
         let answers = writes.finish(walker.tab).await?;
         walker.look().await?;
         let reloaded = walker.tab.activity().take_loads() > 0;
         let mut remarks = walker.tab.remarks(None).await.unwrap_or_default();
-        // What the page said before may be a standing banner, unless it is about a field.
-        remarks
-            .retain(|remark| !self.said.contains(remark) || (reloaded && remark.field.is_some()));
+        remarks.retain(|remark| remark.is_new(&self.said, reloaded));
         let notices =
             remarks.iter().filter(|remark| !remark.is_error).map(|remark| remark.text.clone());
         self.done.messages.extend(effects.dialogs.iter().cloned().chain(notices));

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use tokio::sync::broadcast::Receiver;
-use tokio::sync::broadcast::error::{RecvError, TryRecvError};
+use tokio::sync::broadcast::error::RecvError;
 
 use crate::browser::{BrowserError, Reported};
 use crate::page::Tab;
@@ -37,13 +37,7 @@ impl Writes {
     /// Waits for the answers for as long as a server may stay silent, and then for the page.
     pub async fn finish(mut self, tab: &mut Tab) -> Result<Answers, BrowserError> {
         let Some(mut events) = self.events.take() else { return Ok(self.answers) };
-        loop {
-            match events.try_recv() {
-                Ok(event) => self.read(&event),
-                Err(TryRecvError::Lagged(_)) => {}
-                Err(_) => break,
-            }
-        }
+        Reported::so_far(&mut events).iter().for_each(|event| self.read(event));
         if self.pending.is_empty() {
             return Ok(self.answers);
         }

@@ -1,0 +1,99 @@
+//! Driving the walker's tab: loading, using an element, looking and waiting.
+
+use std::time::Instant;
+
+use super::walker::{Taken, Walker};
+use crate::browser::{BrowserError, Effects, Phase};
+use crate::crawl::{clear_view, explain};
+use crate::http::answered;
+use crate::page::{Gesture, Observation, Ref, Tab};
+
+/// How many rows of a list are read. They only help to tell a view by its text.
+const ROWS: usize = 200;
+
+impl Walker<'_> {
+    /// Uses an element, dismissing what covers it, and looks at the page. A popup's page is taken
+    /// into this window.
+    pub(super) async fn act(
+        &mut self,
+        element: Ref,
+        gesture: Gesture,
+        phase: Phase,
+    ) -> Result<Taken<Effects>, BrowserError> {
+        self.tab.effects().await;
+        let mut reached = self.tab.act(element, gesture, phase.clone()).await?.reached();
+        if reached.is_err() {
+            self.look().await?;
+            // The control's own dialog is not in its way.
+            let in_layer = self.seen.control(element).is_some_and(|one| one.layer.is_some());
+            self.seen =
+                clear_view(self.tab, std::mem::take(&mut self.seen), ROWS, in_layer).await?;
+            reached = self.tab.act(element, gesture, phase).await?.reached();
+        }
+        let effects = self.tab.effects().await;
+        self.tab.activity().begin(Phase::Walking);
+        match (reached, effects.navigations.first()) {
+            (Err(cause), _) => Ok(Err(cause)),
+            (Ok(_), Some(url)) => Ok(self.load(url).await?.map(|()| effects)),
+            (Ok(_), None) => self.look().await.map(|()| Ok(effects)),
+        }
+    }
+
+    /// Looks again until a test passes, for as long as a page may take to render.
+    pub(super) async fn until<T>(
+        &mut self,
+        test: impl Fn(&Self) -> Taken<T>,
+    ) -> Result<Taken<T>, BrowserError> {
+        let began = Instant::now();
+        loop {
+            let result = test(self);
+            if result.is_ok() || began.elapsed() > self.tab.patience().render {
+                return Ok(result);
+            }
+            self.tab.linger().await?;
+            self.look().await?;
+        }
+    }
+
+    /// Loads a URL, and dismisses what lies over its page.
+    pub(super) async fn load(&mut self, url: &str) -> Result<Taken, BrowserError> {
+        load(self.tab, url, ROWS, &mut self.seen).await
+    }
+
+    pub async fn look(&mut self) -> Result<(), BrowserError> {
+        self.seen = look(self.tab, ROWS).await?;
+        Ok(())
+    }
+}
+
+/// Loads a URL and dismisses what lies over its page. Any page that comes, an error page too, is
+/// read into `seen`, with at most `rows` of each list.
+pub(super) async fn load(
+    tab: &mut Tab,
+    url: &str,
+    rows: usize,
+    seen: &mut Observation,
+) -> Result<Taken, BrowserError> {
+    match tab.load(url, None).await {
+        Err(error @ BrowserError::Navigation(_)) => {
+            return Ok(check_status(tab).and(Err(explain(&error))));
+        }
+        loaded => loaded?,
+    }
+    let covered = look(tab, rows).await?;
+    *seen = clear_view(tab, covered, rows, false).await?;
+    Ok(check_status(tab))
+}
+
+/// Fails if the server answered the last request for a page with an error.
+pub(super) fn check_status(tab: &Tab) -> Taken {
+    tab.activity().error_status().map_or(Ok(()), |status| Err(answered(status)))
+}
+
+async fn look(tab: &mut Tab, rows: usize) -> Result<Observation, BrowserError> {
+    match tab.observe(rows, false).await {
+        // The browser's own error page has none of pwg's scripts.
+        Err(BrowserError::Script(_)) if check_status(tab).is_err() => Ok(Observation::default()),
+        seen => seen,
+    }
+}
