@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use url::Url;
 
-use super::crawling::{stop_on_signal, web_url};
+use super::crawling::web_url;
 use super::recipe::{SearchFlags, show_asked, write_recipe};
+use super::signals::stop_on_signal;
 use super::source::stored_start;
 use super::{Ui, block_on, show};
 use crate::replay::{Question, ask};

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::crawling::stop_on_signal;
-use super::export::write_file;
+use super::output::write_file;
 use super::show::Reading;
+use super::signals::stop_on_signal;
 use super::text::table;
 use super::{Ui, block_on};
 use crate::audit::{Audit, AuditError, Graphs, Outcome, SiteOutcome, Verdict, read_sites, report};

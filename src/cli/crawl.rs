@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use url::Url;
 
 use super::Ui;
-use super::crawling::{CrawlFlags, conclude, output_path, run_crawl, web_url};
-use super::export::replace;
+use super::crawling::{CrawlFlags, conclude, run_crawl, web_url};
+use super::output::{output_path, replace};
 use crate::export::original::write_interaction_graph;
 use crate::tools::{Exit, Failure};
 

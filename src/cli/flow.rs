@@ -6,7 +6,8 @@ use clap::Subcommand;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::crawling::{VisitFlags, stop_on_signal};
+use super::crawling::VisitFlags;
+use super::signals::stop_on_signal;
 use super::{Ui, block_on};
 use crate::flow::{
     self, Capabilities, Event, Flow, Invalid, Library, Record, RunStatus, Verdict, read_document,

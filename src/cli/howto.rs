@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::goal::RouteFlags;
 use super::source::SourceFlags;
 use super::{Ui, pictures, show};
 use crate::tools::catalogue::emit::{self, Format};
@@ -9,20 +10,14 @@ use crate::tools::catalogue::perform::Choice;
 use crate::tools::catalogue::{find_content, howto, list_content, list_forms};
 use crate::tools::{Exit, Failure};
 
+use clap::Arg;
+use clap::builder::Resettable;
+
 #[derive(clap::Args)]
+#[command(mut_arg("words", also_a_file))]
 pub struct Args {
-    /// What you want to do. With --goal, --match, --find or a --list flag, a graph file
-    #[arg(value_name = "GOAL")]
-    words: Vec<String>,
-    /// What you want to do
-    #[arg(long)]
-    goal: Option<String>,
-    /// A regular expression for the name of the control, case ignored
-    #[arg(long = "match", value_name = "REGEX")]
-    pattern: Option<String>,
-    /// Begin the route here, not at the crawl's start
-    #[arg(long, value_name = "URL")]
-    start: Option<String>,
+    #[command(flatten)]
+    route: RouteFlags,
     /// Give every result, not only the best
     #[arg(long)]
     all: bool,
@@ -48,19 +43,27 @@ pub struct Args {
     source: SourceFlags,
 }
 
+fn also_a_file(words: Arg) -> Arg {
+    let help = "What you want to do. With --goal, --match, --find or a --list flag, a graph file";
+    words.help(help).conflicts_with(Resettable::<clap::Id>::Reset)
+}
+
 pub fn run(mut args: Args, ui: &Ui) -> Result<Exit, Failure> {
     place_words(&mut args)?;
-    let Args { goal, pattern, start, all, limit, .. } = args;
+    let (goal, all, limit) = (howto::Goal::from(args.route), args.all, args.limit);
     let (source, context) = args.source.resolve()?;
     if args.list {
         ui.answer(&list_forms::run(source, &context)?, show::forms)
     } else if args.list_content {
         ui.answer(&list_content::run(source, &context)?, show::collections)
     } else if let Some(text) = args.find {
-        let found = find_content::run(find_content::Args { text, start, limit, source }, &context)?;
+        let found = find_content::run(
+            find_content::Args { text, start: goal.start, limit, source },
+            &context,
+        )?;
         ui.answer(&found, show::found)
     } else if let Some(format) = args.emit {
-        let (graph, plan) = Choice { goal, pattern, start, index: 0, source }.resolve(&context)?;
+        let (graph, plan) = Choice { goal, index: 0, source }.resolve(&context)?;
         let mut emitted = emit::written(&plan, format);
         if let Some(folder) = args.screenshots {
             if format != Format::Markdown {
@@ -72,16 +75,17 @@ pub fn run(mut args: Args, ui: &Ui) -> Result<Exit, Failure> {
         }
         ui.answer(&emitted, |emitted| Ok(show::document(&emitted.text)))
     } else {
-        let answer = howto::run(howto::Args { goal, pattern, start, all, source }, &context)?;
+        let answer = howto::run(howto::Args { goal, all, source }, &context)?;
         ui.answer(&answer, show::howto)
     }
 }
 
 /// Takes the positional as the graph file when a flag holds the question, and else as the goal.
 fn place_words(args: &mut Args) -> Result<(), Failure> {
-    let asked = [&args.goal, &args.pattern, &args.find].iter().any(|text| text.is_some());
+    let flags = &mut args.route.asked;
+    let asked = [&flags.goal, &flags.pattern, &args.find].iter().any(|text| text.is_some());
     let asked = asked || args.list || args.list_content;
-    let words = args.words.join(" ");
+    let words = std::mem::take(&mut flags.words).join(" ");
     if asked {
         return args.source.take_file((!words.is_empty()).then(|| words.into()));
     }
@@ -90,6 +94,6 @@ fn place_words(args: &mut Args) -> Result<(), Failure> {
             "Try `pwg howto \"add a user\"`, or `pwg howto --list` for what a site offers.",
         ));
     }
-    args.goal = Some(words);
+    flags.goal = Some(words);
     Ok(())
 }

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use url::Url;
 
 use super::Ui;
-use super::crawling::{CrawlFlags, conclude, output_path, run_crawl, web_url};
-use super::export::{replace, save};
+use super::crawling::{CrawlFlags, conclude, run_crawl, web_url};
+use super::export::save;
+use super::output::{output_path, replace};
 use crate::export::Format;
 use crate::export::original::write_link_graph;
 use crate::tools::{Exit, Failure};

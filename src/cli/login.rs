@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use url::Url;
 
-use super::crawling::{BrowserFlags, note_retired, stop_on_signal, web_url};
+use super::crawling::{BrowserFlags, note_retired, web_url};
+use super::signals::stop_on_signal;
 use super::{Ui, block_on};
 use crate::crawl::CrawlError;
 use crate::crawl::login::{login_url, sign_in_by_config, sign_in_by_hand};

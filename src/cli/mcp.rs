@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 
 use super::call::Trust;
-use super::crawling::stop_on_signal;
+use super::signals::stop_on_signal;
 use super::{Ui, block_on};
 use crate::tools::{Exit, Failure, Group, Service};
 

@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::crawling::{VisitFlags, stop_on_signal};
+use super::crawling::VisitFlags;
+use super::goal::RouteFlags;
+use super::signals::stop_on_signal;
 use super::source::SourceFlags;
 use super::{Ui, block_on, show};
 use crate::replay::{Task, rehearse, start_url};
@@ -11,18 +13,8 @@ use crate::tools::{Exit, Failure};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// What you want to do
-    #[arg(value_name = "GOAL", conflicts_with = "goal")]
-    words: Vec<String>,
-    /// What you want to do, as a flag
-    #[arg(long)]
-    goal: Option<String>,
-    /// A regular expression for the name of the control, case ignored
-    #[arg(long = "match", value_name = "REGEX")]
-    pattern: Option<String>,
-    /// Begin the route here, not at the crawl's start
-    #[arg(long, value_name = "URL")]
-    start: Option<String>,
+    #[command(flatten)]
+    route: RouteFlags,
     /// Take this of the answers that `pwg howto --all` lists, counting from 0
     #[arg(long, value_name = "N", default_value_t = 0)]
     index: usize,
@@ -57,11 +49,9 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args, ui: &Ui) -> Result<Exit, Failure> {
-    let goal = args.goal.or((!args.words.is_empty()).then(|| args.words.join(" ")));
-    args.source.default_host(args.start.as_deref().filter(|start| start.contains("://")));
+    args.source.default_host(args.route.start.as_deref().filter(|start| start.contains("://")));
     let (source, context) = args.source.resolve()?;
-    let choice =
-        Choice { goal, pattern: args.pattern, start: args.start, index: args.index, source };
+    let choice = Choice { goal: args.route.into(), index: args.index, source };
     let (graph, plan) = choice.resolve(&context)?;
     let task = Task {
         values: args.set,

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::block_on;
-use super::crawling::stop_on_signal;
+use super::output::replace;
+use super::signals::stop_on_signal;
 use crate::crawl::{CrawlError, Settings};
 use crate::replay::{Pilot, Plan, Scene, Task, markdown_guide, start_url};
 use crate::store::{Graph, Home};
@@ -20,9 +21,7 @@ pub fn scenes(
     let walk = async {
         let mut pilot = Pilot::start(home, settings).await?;
         pilot.scenes = Some(sender);
-        let done = pilot.perform(graph, plan, &Task::default()).await;
-        pilot.close().await;
-        done
+        pilot.perform_and_close(graph, plan, &Task::default()).await
     };
     let done = block_on(async { stop_on_signal().run_until_cancelled(walk).await })?;
     if let Some(error) = done.ok_or(CrawlError::Interrupted)??.error {
@@ -52,9 +51,5 @@ pub fn illustrated_guide(
 
 /// Writes a picture, and makes its folder if need be.
 pub fn save(scene: &Scene, path: &Path) -> Result<(), Failure> {
-    let saved = path
-        .parent()
-        .map_or(Ok(()), std::fs::create_dir_all)
-        .and_then(|()| std::fs::write(path, &scene.png));
-    saved.map_err(|cause| Failure::file("write", path, &cause))
+    replace(path, |out| Ok(out.write_all(&scene.png)))
 }

@@ -5,15 +5,17 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 use url::Url;
 
-use super::crawling::{CrawlFlags, note_retired, output_path, stop_on_signal, web_url};
-use super::export::write_file;
+use super::crawling::{CrawlFlags, note_retired, web_url};
+use super::goal::GoalFlags;
+use super::output::{output_path, write_file};
 use super::show::{Reading, Shown};
+use super::signals::stop_on_signal;
 use super::source::stored_start;
 use super::{Ui, block_on, pictures, show};
 use crate::crawl::Settings;
-use crate::query::HowToParams;
 use crate::replay::{Asked, CacheState, MOST_DISCOVERED, Plan, Question, recipe};
 use crate::store::Home;
+use crate::tools::catalogue::howto::Goal;
 use crate::tools::{Access, Context, Exit, Failure};
 
 #[derive(clap::Args)]
@@ -34,15 +36,8 @@ pub struct Args {
 /// What `ask` and `recipe` look for, and how far.
 #[derive(clap::Args)]
 pub struct SearchFlags {
-    /// What you want to do
-    #[arg(value_name = "GOAL", conflicts_with = "goal")]
-    words: Vec<String>,
-    /// What you want to do, as a flag
-    #[arg(long)]
-    goal: Option<String>,
-    /// A regular expression for the name of the control, case ignored
-    #[arg(long = "match", value_name = "REGEX")]
-    pattern: Option<String>,
+    #[command(flatten)]
+    goal: GoalFlags,
     /// Give up after this many states
     #[arg(long, value_name = "N", default_value_t = MOST_DISCOVERED)]
     max_discover: usize,
@@ -59,8 +54,7 @@ impl SearchFlags {
     pub fn question(self, start: Url, ui: &Ui) -> Result<Question, Failure> {
         let by_promise = "links are followed by how well they fit the goal";
         note_retired(&[(!self.max_links.is_empty(), "--max-links or --max-nav", by_promise)], ui);
-        let goal = self.goal.or((!self.words.is_empty()).then(|| self.words.join(" ")));
-        let params = HowToParams { goal, pattern: self.pattern, ..HowToParams::default() };
+        let params = Goal::from(self.goal).params(false);
         let settings = self.crawl.up_to(self.max_discover.max(1)).settings(start, ui)?;
         Ok(Question { params, settings, verify: false })
     }

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use clap::builder::{FalseyValueParser, NonEmptyStringValueParser};
 
 use super::call::Trust;
-use super::crawling::stop_on_signal;
+use super::signals::stop_on_signal;
 use super::{Ui, block_on};
 use crate::tools::{Exit, Failure, Group, Service};
 use crate::web::{Extras, Listening, Server};

@@ -77,6 +77,12 @@ impl Failure {
             .with("path", path.display().to_string())
     }
 
+    /// A server that could not take its address.
+    pub fn listening(host: &str, port: u16, cause: impl fmt::Display) -> Self {
+        Self::new("io_error", format!("cannot listen on {host}, port {port}: {cause}"))
+            .hint("Choose another --port or --host.")
+    }
+
     /// Adds the next step, as a sentence.
     pub fn hint(mut self, hint: impl fmt::Display) -> Self {
         self.hint = Some(hint.to_string());

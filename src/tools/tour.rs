@@ -9,7 +9,7 @@ use tokio::sync::mpsc;
 use super::catalogue::perform::Choice;
 use super::{Context, Failure, block_on};
 use crate::crawl::{CrawlError, Settings};
-use crate::query::{HowToParams, HowToStatus, howto};
+use crate::query::{HowToStatus, howto};
 use crate::replay::{Pilot, Plan, Scene, Task, start_url};
 
 #[derive(Deserialize)]
@@ -23,9 +23,9 @@ pub struct Wish {
 
 /// Gives what `perform` would.
 pub fn tour(Wish { choice, steps }: Wish, context: &Context) -> Result<Value, Failure> {
-    let Choice { goal, pattern, start, index, source } = choice;
+    let Choice { goal, index, source } = choice;
     let graph = context.open(&source)?;
-    let mut found = howto(&graph, &HowToParams { goal, pattern, start, all: true })?;
+    let mut found = howto(&graph, &goal.params(true))?;
     found.results.extend(found.low_confidence.take().into_iter().flatten());
     if !found.results.is_empty() {
         found.status = HowToStatus::Ok;
@@ -38,9 +38,7 @@ pub fn tour(Wish { choice, steps }: Wish, context: &Context) -> Result<Value, Fa
     let walk = async {
         let mut pilot = Pilot::start(&context.home, &settings).await?;
         (pilot.scenes, pilot.learns) = (Some(sender), false);
-        let done = pilot.perform(&graph, &plan, &Task::default()).await;
-        pilot.close().await;
-        done
+        pilot.perform_and_close(&graph, &plan, &Task::default()).await
     };
     let relay = async {
         while let Some(Scene { caption, png }) = scenes.recv().await {

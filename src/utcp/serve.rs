@@ -13,10 +13,7 @@ pub struct ManualServer(Server);
 impl ManualServer {
     /// Listens on an address. Port 0 takes any free one.
     pub fn bind(host: &str, port: u16) -> Result<Self, Failure> {
-        Server::http((host, port)).map(Self).map_err(|error| {
-            Failure::new("io_error", format!("cannot listen on {host}, port {port}: {error}"))
-                .hint("Choose another --port or --host.")
-        })
+        Server::http((host, port)).map(Self).map_err(|error| Failure::listening(host, port, error))
     }
 
     /// Where the manual is.

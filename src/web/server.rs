@@ -37,10 +37,7 @@ pub struct Server {
 impl Server {
     pub async fn bind(asked: Listening) -> Result<Self, Failure> {
         let Listening { host, port, token, names } = asked;
-        let refused = |error| {
-            Failure::new("io_error", format!("cannot listen on {host}, port {port}: {error}"))
-                .hint("Choose another --port or --host.")
-        };
+        let refused = |error| Failure::listening(&host, port, error);
         let listener = TcpListener::bind((host.as_str(), port)).await.map_err(refused)?;
         let address = TcpListener::local_addr(&listener).map_err(refused)?;
         Ok(Self { listener, address, gate: Gate::new(address.ip(), token, names)?.bound_as(host) })

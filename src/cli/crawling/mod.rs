@@ -6,16 +6,15 @@ mod summary;
 pub(super) mod values;
 mod visit_flags;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::{Value, json};
-use tokio::signal::unix::{SignalKind, signal};
-use tokio_util::sync::CancellationToken;
 
 pub use self::browser_flags::BrowserFlags;
 pub use self::flags::CrawlFlags;
 pub use self::values::web_url;
 pub use self::visit_flags::VisitFlags;
+use super::signals::stop_on_signal;
 use super::{Ui, block_on};
 use crate::crawl::{Crawled, Progress, Settings, crawl};
 use crate::store::Home;
@@ -34,33 +33,6 @@ pub fn run_crawl(settings: &Settings, ui: &Ui) -> Result<Crawled, Failure> {
         }
     };
     Ok(block_on(async { crawl(&home, settings, &stop_on_signal(), show).await })??)
-}
-
-/// A token that SIGINT or SIGTERM cancels.
-pub fn stop_on_signal() -> CancellationToken {
-    let stop = CancellationToken::new();
-    for mut signal in
-        [SignalKind::interrupt(), SignalKind::terminate()].into_iter().flat_map(signal)
-    {
-        let stop = stop.clone();
-        tokio::spawn(async move {
-            signal.recv().await;
-            stop.cancel();
-        });
-    }
-    stop
-}
-
-/// `BASE` with an extension added. Its folder is made now, so that a bad path is found before the
-/// crawl and not after it.
-pub fn output_path(base: &Path, extension: &str) -> Result<PathBuf, Failure> {
-    let mut path = base.as_os_str().to_owned();
-    path.push(format!(".{extension}"));
-    let path = PathBuf::from(path);
-    let folder = path.parent().unwrap_or(Path::new(""));
-    std::fs::create_dir_all(folder)
-        .map_err(|cause| Failure::file("make the folder of", &path, &cause))?;
-    Ok(path)
 }
 
 /// Prints how a crawl went, and says how the program ends.

@@ -3,7 +3,8 @@
 use url::Url;
 
 use super::session::Setup;
-use crate::cli::crawling::{stop_on_signal, web_url};
+use crate::cli::crawling::web_url;
+use crate::cli::signals::stop_on_signal;
 use crate::cli::{Ui, block_on};
 use crate::live::{News, Options, serve};
 use crate::model::SiteKey;

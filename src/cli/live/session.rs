@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use url::Url;
 
-use crate::cli::crawling::{stop_on_signal, values};
+use crate::cli::crawling::values;
 use crate::cli::show::live as show;
+use crate::cli::signals::stop_on_signal;
 use crate::cli::{Ui, block_on};
 use crate::live::{
     Client, DEFAULT_IDLE, DEFAULT_NAME, LiveError, News, Options, Request, Running, serve,

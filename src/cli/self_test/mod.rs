@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use super::Ui;
-use super::export::write_file;
+use super::output::write_file;
 use super::source::SourceFlags;
 use super::text::count;
 use crate::audit::{Goal, Rating, Trial, ask, report, save_goals};

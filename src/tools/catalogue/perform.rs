@@ -7,8 +7,8 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use tokio_util::sync::CancellationToken;
 
+use super::howto::Goal;
 use crate::crawl::{CrawlError, Settings};
-use crate::query::HowToParams;
 use crate::replay::{Performed, Pilot, Plan, Task, rehearse, resolve, start_url};
 use crate::store::{Graph, Home};
 use crate::tools::{Context, Failure, FileArg, Source, block_on};
@@ -44,13 +44,8 @@ pub struct Args {
 /// The arguments that choose one answer.
 #[derive(Deserialize, JsonSchema)]
 pub struct Choice {
-    /// What to do, in a few words, such as "add a customer". Give this or match.
-    pub goal: Option<String>,
-    /// A regular expression for the name of the control, case ignored.
-    #[serde(rename = "match")]
-    pub pattern: Option<String>,
-    /// The URL where the route begins. The crawl's start if left out.
-    pub start: Option<String>,
+    #[serde(flatten)]
+    pub goal: Goal,
     /// Which of the answers to take, counting from 0.
     #[serde(default)]
     pub index: usize,
@@ -61,9 +56,9 @@ pub struct Choice {
 impl Choice {
     /// The graph, and the plan for the chosen answer.
     pub fn resolve(self, context: &Context) -> Result<(Graph, Plan), Failure> {
-        let Self { goal, pattern, start, index, source } = self;
+        let Self { goal, index, source } = self;
         let graph = context.open(&source)?;
-        let plan = resolve(&graph, &HowToParams { goal, pattern, start, all: false }, index)?;
+        let plan = resolve(&graph, &goal.params(false), index)?;
         Ok((graph, plan))
     }
 }
@@ -106,12 +101,8 @@ pub async fn in_browser(
 ) -> Result<Performed, Failure> {
     // A socket that was held on the way could not carry the write.
     settings.browser.guard.allow_websocket |= task.allow_submit;
-    let work = async {
-        let mut pilot = Pilot::start(home, &settings).await?;
-        let done = pilot.perform(graph, plan, task).await;
-        pilot.close().await;
-        done
-    };
+    let work =
+        async { Pilot::start(home, &settings).await?.perform_and_close(graph, plan, task).await };
     Ok(stop.run_until_cancelled(work).await.ok_or(CrawlError::Interrupted)??)
 }
 
