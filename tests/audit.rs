@@ -11,10 +11,6 @@ fn audit(sandbox: &Sandbox, flags: &[&str]) -> (i32, Value) {
     (output.code, output.json())
 }
 
-fn read(sandbox: &Sandbox, name: &str) -> String {
-    std::fs::read_to_string(sandbox.path(name)).unwrap()
-}
-
 const HOME: &str = "<title>Shed</title><h1>Shed</h1><a href='new.html'>Add tool</a>";
 const FORM: &str = "<title>Add tool</title><h1>Add tool</h1><form method=post>
     <label>Name <input name=n></label><label>Weight <input name=w></label><button>Save</button></form>";
@@ -43,7 +39,7 @@ fn a_served_app_is_crawled_scored_and_held_to_its_golden() {
         first["sites"][0]["replays"],
         json!([{"goal": "add a tool", "arrival": "clicked", "trouble": []}])
     );
-    insta::assert_snapshot!("golden", read(&sandbox, "shed.golden.json"));
+    insta::assert_snapshot!("golden", sandbox.read("shed.golden.json"));
     assert!(!sandbox.path("home").exists(), "the user's data folder was touched");
     let start = url::Url::parse(first["sites"][0]["crawl"]["start"].as_str().unwrap()).unwrap();
     let address = ("127.0.0.1", start.port().unwrap());
@@ -57,12 +53,12 @@ fn a_served_app_is_crawled_scored_and_held_to_its_golden() {
     let regressions =
         json!(["“add a tool” was right and is now wrong", "it differs from its golden snapshot"]);
     assert_eq!((code, &changed["sites"][0]["regressions"]), (1, &regressions));
-    let xml = read(&sandbox, "out/audit/junit.xml");
+    let xml = sandbox.read("out/audit/junit.xml");
     let junit = roxmltree::Document::parse(&xml).unwrap();
     let failed = junit.descendants().filter(|node| node.has_tag_name("failure"));
     let failed: Vec<_> = failed.filter_map(|node| node.parent()?.attribute("name")).collect();
     assert_eq!(failed, ["no regression", "add a tool"]);
-    let html = read(&sandbox, "out/audit/report.html");
+    let html = sandbox.read("out/audit/report.html");
     assert!(html.contains("field renamed: Weight (to Mass)") && !html.contains("<b>pay"));
 
     assert_eq!(audit(&sandbox, &["--graphs", "out/audit/graphs", "--update"]).0, 0);
@@ -107,7 +103,7 @@ fn changed_data_and_a_lost_session_are_regressions() {
 #[test]
 fn the_originals_sites_file_scores_stored_graphs() {
     let sandbox = Sandbox::with_nursery();
-    sandbox.write("graphs/nursery.json", read(&sandbox, "home/caches/nursery.test.json"));
+    sandbox.write("graphs/nursery.json", sandbox.read("home/caches/nursery.test.json"));
     let goals = json!([
         {"goal": "add a plant", "expect": {"status": "ok", "min_fields": 1, "phase": 1}},
         {"goal": "add a plant too", "expect": {"url_contains": "elsewhere"}},

@@ -8,9 +8,8 @@ use std::sync::{Arc, Mutex};
 
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use serde_json::Value;
-use tokio_tungstenite::tungstenite;
 
-use crate::support::{Reply, Request, Running, Sandbox, Server, repo, wait_for};
+use crate::support::{Reply, Request, Running, Sandbox, Server, repo, socket_server, wait_for};
 
 /// The fixture app. `on_request` sees each request before it is answered.
 struct App {
@@ -21,7 +20,9 @@ struct App {
 
 impl App {
     fn new(on_request: impl Fn(&Request) + Send + Sync + 'static) -> Self {
-        let (sockets, messages) = listen_to_sockets();
+        let messages = Arc::new(Mutex::new(Vec::new()));
+        let log = messages.clone();
+        let sockets = socket_server(move |path, _| log.lock().unwrap().push(format!("WS {path}")));
         let server = Server::new(move |request| {
             on_request(request);
             match request.path.as_str() {
@@ -54,7 +55,7 @@ impl App {
         let report = sandbox.run(&args).success().json();
         assert_eq!(report["complete"], true, "{report:#}");
         assert_eq!(self.writes(), BTreeSet::new(), "{flags:?}");
-        let graph = std::fs::read_to_string(sandbox.path("graph.json")).unwrap();
+        let graph = sandbox.read("graph.json");
         let graph: Value = serde_json::from_str(&graph).unwrap();
         let parts = ["states", "edges", "triggers"].map(|part| graph[part].as_array().unwrap());
         (report, parts.into_iter().flatten().map(Value::to_string).collect())
@@ -70,31 +71,6 @@ impl App {
         });
         crawl
     }
-}
-
-/// A WebSocket server's URL, and the paths of the sockets that have sent it something.
-fn listen_to_sockets() -> (String, Arc<Mutex<Vec<String>>>) {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let url = format!("ws://{}", listener.local_addr().unwrap());
-    let messages = Arc::new(Mutex::new(Vec::new()));
-    let log = messages.clone();
-    std::thread::spawn(move || {
-        for stream in listener.incoming().flatten() {
-            let log = log.clone();
-            std::thread::spawn(move || {
-                let mut path = String::new();
-                let note = |request: &tungstenite::handshake::server::Request, response| {
-                    path = request.uri().path().to_owned();
-                    Ok(response)
-                };
-                let Ok(mut socket) = tungstenite::accept_hdr(stream, note) else { return };
-                if socket.read().is_ok_and(|message| message.is_text()) {
-                    log.lock().unwrap().push(format!("WS {path}"));
-                }
-            });
-        }
-    });
-    (url, messages)
 }
 
 /// A hub with two nodes of one slot each.

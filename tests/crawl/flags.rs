@@ -161,7 +161,7 @@ fn linkcrawl_writes_pages_and_links_with_notices_and_a_hot_path_warning() {
         let lines = output.stderr.lines().filter(|line| line.contains(part));
         assert_eq!(lines.count(), 1, "{part} in {output}");
     }
-    let viewer = std::fs::read_to_string(sandbox.path("out/webgraph.html")).unwrap();
+    let viewer = sandbox.read("out/webgraph.html");
     assert!(viewer.contains(r#""name":"Chard""#));
     let graph = read_json(&sandbox, "out/webgraph.json");
     assert_eq!(column(&graph["nodes"], "type"), ["page"; 5]);

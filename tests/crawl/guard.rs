@@ -1,14 +1,12 @@
 //! The write guard, judged by what arrives at the server.
 
 use std::collections::BTreeSet;
-use std::net::TcpListener;
 use std::sync::{Arc, Mutex};
 
 use serde_json::json;
-use tokio_tungstenite::tungstenite;
 
 use super::harness::{Checks, browsers, column, crawl, items, other_origin, serve, set, text};
-use crate::support::{Reply, Sandbox, Server, wait_for};
+use crate::support::{Reply, Sandbox, Server, socket_server, wait_for};
 
 /// The places in `fixtures/writes` that send by script, on load and again on a click.
 const SENDERS: &[&str] = &["page", "frame", "foreign", "worker", "shared", "service"];
@@ -26,7 +24,9 @@ struct Site {
 impl Site {
     fn new() -> Self {
         let (tried, frames) = (Log::default(), Log::default());
-        let (log, socket) = (tried.clone(), socket_server(frames.clone()));
+        let (log, heard) = (tried.clone(), frames.clone());
+        let socket =
+            socket_server(move |_, text| heard.lock().unwrap().extend([text.to_owned()])) + "/live";
         let server = serve("writes", move |request| {
             let done = Some(Reply::new(200, "text/plain", "done"));
             match request.path.split_once('?').unwrap_or((&request.path, "")) {
@@ -58,24 +58,6 @@ impl Site {
         let missing = names - &*self.tried.lock().unwrap();
         assert!(missing.is_empty(), "in {browser} these never ran: {missing:?}");
     }
-}
-
-/// Logs each WebSocket message, and gives its URL.
-fn socket_server(log: Log) -> String {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let url = format!("ws://{}/live", listener.local_addr().unwrap());
-    std::thread::spawn(move || {
-        for stream in listener.incoming().flatten() {
-            let log = log.clone();
-            std::thread::spawn(move || {
-                let Ok(mut socket) = tungstenite::accept(stream) else { return };
-                while let Ok(tungstenite::Message::Text(message)) = socket.read() {
-                    log.lock().unwrap().insert(message.to_string());
-                }
-            });
-        }
-    });
-    url
 }
 
 fn pairs<T: AsRef<str>>(firsts: impl IntoIterator<Item = T>, seconds: &[&str]) -> BTreeSet<String> {

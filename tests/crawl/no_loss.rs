@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::harness::{Crawl, assert_refused, browsers, crawl, fixture, link, page};
 use super::relay::Relay;
-use super::running::{House, Process, processes};
-use crate::support::{Sandbox, Server, wait_for};
+use super::running::House;
+use crate::support::{Process, Sandbox, Server, processes, wait_for};
 
 /// What queries see of the sandbox's one site.
 fn stored(sandbox: &Sandbox) -> [Value; 2] {

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::harness::{arguments, link, page};
-use crate::support::{Running, Sandbox, Server, wait_for};
+use crate::support::{Process, Running, Sandbox, Server, processes, wait_for};
 
 const ROOMS: [&str; 6] = ["hall", "study", "gallery", "gate", "attic", "tower"];
 
@@ -100,29 +100,4 @@ impl Held {
         child.stderr.as_mut().unwrap().read_to_string(&mut stderr).unwrap();
         (status.code(), stdout, stderr)
     }
-}
-
-#[derive(Debug)]
-pub struct Process {
-    pub id: i32,
-    parent: i32,
-    pub command: String,
-}
-
-impl Process {
-    pub fn kill(&self) {
-        let _ = kill_process(Pid::from_raw(self.id).unwrap(), Signal::KILL); // It may have ended.
-    }
-}
-
-/// Every process that has not ended.
-pub fn processes() -> Vec<Process> {
-    let listing = Command::new("ps").args(["-Awwo", "pid=,ppid=,stat=,args="]).output().unwrap();
-    let read = |line: &str| {
-        let mut words = line.split_whitespace();
-        let (id, parent) = (words.next()?.parse().ok()?, words.next()?.parse().ok()?);
-        let is_dead = words.next()?.starts_with('Z');
-        (!is_dead).then(|| Process { id, parent, command: Vec::from_iter(words).join(" ") })
-    };
-    String::from_utf8_lossy(&listing.stdout).lines().filter_map(read).collect()
 }

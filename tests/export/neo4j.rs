@@ -44,7 +44,7 @@ async fn the_bulk_import_and_the_script_give_one_graph_with_every_text_intact() 
 
     let server = Neo4j::start(&sandbox.path("neo4j"));
     let neo4j = server.client();
-    run_script(&neo4j, &std::fs::read_to_string(sandbox.path("bulk/finish.cypher")).unwrap()).await;
+    run_script(&neo4j, &sandbox.read("bulk/finish.cypher")).await;
     run_script(&neo4j, &script.stdout).await;
     run_script(&neo4j, &script.stdout).await;
 

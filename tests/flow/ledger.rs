@@ -15,7 +15,7 @@ const LEDGER: &str = "home/artifacts/trial/ledger.jsonl";
 const FILES: usize = PAGES * 3;
 
 fn ledger(sandbox: &Sandbox) -> Vec<Value> {
-    let text = std::fs::read_to_string(sandbox.path(LEDGER)).unwrap();
+    let text = sandbox.read(LEDGER);
     text.lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
 }
 
@@ -86,7 +86,7 @@ fn a_killed_run_loses_nothing_and_a_torn_line_harms_no_other() {
     wait_for("the third file", || site.requests().into_iter().find(|r| r.path.ends_with("3.pdf")));
     drop(running);
     stalls.store(false, Ordering::SeqCst);
-    let kept = std::fs::read_to_string(sandbox.path(LEDGER)).unwrap();
+    let kept = sandbox.read(LEDGER);
     sandbox.write(LEDGER, kept + "{\"sha256\": \"ab");
 
     let record = run(&sandbox, &document, &[]);

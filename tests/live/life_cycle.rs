@@ -1,38 +1,21 @@
 //! Starting, ending and surviving.
 
 use std::os::unix::fs::PermissionsExt;
-use std::process::Command;
 
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::{Yard, boatworks};
-use crate::support::{Reply, Server, wait_for};
+use crate::support::{Process, Reply, Server, processes, wait_for};
 
 fn process_of(yard: &Yard) -> i32 {
     yard.json("session status")["sessions"][0]["process"].as_i64().unwrap() as i32
 }
 
-/// The processes that are alive, each with its parent, its group and its command line.
-fn processes() -> Vec<(i32, i32, i32, String)> {
-    let listed = Command::new("ps")
-        .args(["-A", "-ww", "-o", "pid=,ppid=,pgid=,stat=,args="])
-        .output()
-        .unwrap();
-    let read = |line: &str| {
-        let mut words = line.split_whitespace();
-        let mut number = || words.next().unwrap().parse().unwrap();
-        let ids = (number(), number(), number());
-        (!words.next()?.starts_with('Z')).then(|| (ids.0, ids.1, ids.2, line.to_owned()))
-    };
-    String::from_utf8_lossy(&listed.stdout).lines().filter_map(read).collect()
-}
-
 /// The process group of the browser that a session has started.
 fn browser_of(session: i32) -> i32 {
-    let is_it = |one: &(i32, i32, i32, String)| {
-        one.1 == session && one.3.contains("--remote-debugging-pipe")
-    };
-    processes().into_iter().find(is_it).unwrap().2
+    let is_it =
+        |one: &Process| one.parent == session && one.command.contains("--remote-debugging-pipe");
+    processes().into_iter().find(is_it).unwrap().group
 }
 
 #[test]
@@ -42,12 +25,14 @@ fn a_session_is_private_and_ends_when_idle() {
     assert_eq!((mode("home/live"), mode("home/live/kept.sock")), (0o700, 0o600));
     let brief = yard.json("session start --name brief --idle 1")["sessions"][0]["process"].clone();
     wait_for("the idle session to end", || {
-        processes().iter().all(|one| one.0 != brief).then_some(())
+        processes().iter().all(|one| one.id != brief).then_some(())
     });
     assert_eq!(yard.json("session status")["sessions"].as_array().unwrap().len(), 1);
     let browser = browser_of(process_of(&yard));
     yard.says("session stop --name kept", "Stopped kept");
-    wait_for("the browser to end", || processes().iter().all(|one| one.2 != browser).then_some(()));
+    wait_for("the browser to end", || {
+        processes().iter().all(|one| one.group != browser).then_some(())
+    });
     yard.says("session status", "No session");
 }
 
@@ -59,7 +44,9 @@ fn a_killed_session_leaves_no_browser_and_frees_its_name() {
     let yard = yard.start("/", "");
     let (session, browser) = (process_of(&yard), browser_of(process_of(&yard)));
     kill_process(Pid::from_raw(session).unwrap(), Signal::KILL).unwrap();
-    wait_for("the browser to end", || processes().iter().all(|one| one.2 != browser).then_some(()));
+    wait_for("the browser to end", || {
+        processes().iter().all(|one| one.group != browser).then_some(())
+    });
     yard.fails("page look", "no_session");
     yard.start("/", "").says("page look", "# Yard");
 }
@@ -77,16 +64,18 @@ fn a_session_survives_its_browser_with_its_login() {
     yard.ok("page look");
     let browser = browser_of(process_of(&yard));
     kill_process_group(Pid::from_raw(browser).unwrap(), Signal::KILL).unwrap();
-    wait_for("the browser to end", || processes().iter().all(|one| one.2 != browser).then_some(()));
+    wait_for("the browser to end", || {
+        processes().iter().all(|one| one.group != browser).then_some(())
+    });
     let look = yard.ok("page look");
     assert!(look.contains("The browser crashed") && look.contains("# Bench"), "{look}");
     yard.says("page storage", "local  view  list");
 
     let browser = browser_of(process_of(&yard));
     let is_renderer =
-        |one: &(i32, i32, i32, String)| one.2 == browser && one.3.contains("--type=renderer");
+        |one: &Process| one.group == browser && one.command.contains("--type=renderer");
     for renderer in processes().into_iter().filter(is_renderer) {
-        kill_process(Pid::from_raw(renderer.0).unwrap(), Signal::KILL).unwrap();
+        renderer.kill();
     }
     let look = yard.ok("page look");
     assert!(look.contains("The tab crashed") && look.contains("# Bench"), "{look}");
@@ -125,4 +114,25 @@ fn a_session_starts_from_the_login_that_was_saved() {
     yard.says("page look", "# New order");
     yard.says("page look --session visitor", "# Sign in");
     assert_eq!(yard.site.writes(), ["POST /sign-in"; 2]);
+}
+
+#[test]
+fn a_new_session_s_console_is_empty() {
+    let yard = Yard::new();
+    yard.ok("session start");
+    assert_eq!(yard.json("page console")["items"], serde_json::json!([]));
+}
+
+#[test]
+fn attaching_by_tls_to_what_is_no_browser_says_why() {
+    let yard = Yard::new();
+    // It hangs up on each caller.
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap();
+    std::thread::spawn(move || listener.incoming().for_each(drop));
+    for scheme in ["https", "wss"] {
+        let error =
+            yard.fails(&format!("session start --attach {scheme}://{address}"), "browser_error");
+        assert!(error.contains("cannot attach") && !error.contains("panic"), "{error}");
+    }
 }

@@ -129,7 +129,7 @@ fn a_registered_secret_signs_in_and_appears_nowhere() {
     for format in ["json", "ttl", "html"] {
         yard.ok(&format!("export --out export.{format}"));
     }
-    let exported = std::fs::read_to_string(yard.sandbox.path("export.ttl")).unwrap();
+    let exported = yard.sandbox.read("export.ttl");
     assert!(
         exported.contains("[secret:word]") && exported.contains("Mail [email] about card [card].")
     );

@@ -89,10 +89,7 @@ fn files_come_and_go_and_an_action_needs_leave() {
     let depot = Depot::crawled();
     let done = depot.perform("download the stock report", &["--out-dir=got"]);
     assert_eq!(done["file"], "got/stock.csv", "{done:#}");
-    assert_eq!(
-        std::fs::read_to_string(depot.sandbox.path("got/stock.csv")).unwrap(),
-        "item,count\nrope,12\n"
-    );
+    assert_eq!(depot.sandbox.read("got/stock.csv"), "item,count\nrope,12\n");
 
     depot.sandbox.write("prices.txt", "rope 3");
     depot.perform("upload a price list", &["--file=prices.txt"]);

@@ -2,8 +2,10 @@
 
 mod django;
 mod neo4j;
+mod processes;
 mod sandbox;
 mod server;
+mod sockets;
 mod utcp;
 
 use std::path::{Path, PathBuf};
@@ -11,8 +13,10 @@ use std::time::{Duration, Instant};
 
 pub use django::Django;
 pub use neo4j::Neo4j;
+pub use processes::{Process, processes};
 pub use sandbox::{Output, Running, Sandbox};
 pub use server::{Reply, Request, Server};
+pub use sockets::socket_server;
 pub use utcp::UtcpClient;
 
 /// A path in the checkout.

@@ -58,6 +58,12 @@ impl Sandbox {
         path
     }
 
+    /// The text of a file inside the sandbox.
+    #[track_caller]
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
     /// Any program, set to run inside the sandbox.
     pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
