@@ -197,3 +197,35 @@ fn a_picture_that_a_script_waits_for_is_waited_for() {
     });
     assert!(crawl(&Sandbox::new(), &server.url("/"), &[]).holds("The probe is back"));
 }
+
+#[test]
+fn a_records_tabs_are_predicted_from_the_record_on_the_page_of_any_tab() {
+    let server = Server::new(|request| {
+        let parts = Vec::from_iter(request.path.split('/').skip(1));
+        let (boat, tab) = match parts[..] {
+            [""] => {
+                let link = |boat| format!("<li><a href=/boats/{boat}>{boat}</a>");
+                let links = ["Avocet", "Bittern", "Curlew", "Dunlin"].map(link).concat();
+                return Some(page("Boats", format!("<ul>{links}</ul>")));
+            }
+            ["boats", boat] => (boat, "hull"),
+            ["boats", boat, tab] => (boat, tab),
+            _ => return None,
+        };
+        let button = |name| {
+            let go = format!("location.href = '/boats/{boat}/{name}'");
+            format!(
+                "<button role=tab aria-selected={} onclick=\"{go}\">{name}</button>",
+                name == tab
+            )
+        };
+        let tabs = ["crew", "logbook"].map(button).concat();
+        let text = format!("<p>All about the {tab} of the {boat}.</p>");
+        Some(page(&format!("{boat} {tab}"), format!("<div role=tablist>{tabs}</div>{text}")))
+    });
+    let sandbox = Sandbox::new();
+    let crawl = crawl(&sandbox, &server.url("/"), &[]);
+    let mut asked = server.requests().into_iter().map(|request| request.path);
+    assert_eq!(asked.find(|path| path.matches('/').count() > 3), None);
+    assert!(crawl.joins("Dunlin crew", "Dunlin logbook"), "{:?}", crawl.paths());
+}

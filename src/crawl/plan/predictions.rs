@@ -63,7 +63,29 @@ struct Record {
     sample: Control,
     barren: usize,
     /// What the first button added to its page's URL, if that is what it did.
-    suffix: Option<String>,
+    suffix: Option<Suffix>,
+}
+
+/// What a record's tab adds to the URL of the record.
+struct Suffix {
+    text: String,
+    /// How many slashes that URL has. A page with more or fewer is of another kind.
+    slashes: usize,
+}
+
+impl Suffix {
+    fn between(base: &str, href: &str) -> Option<Self> {
+        let text = href.strip_prefix(base).filter(|it| it.len() > 1 && it.starts_with('/'))?;
+        Some(Self { text: text.to_owned(), slashes: base.matches('/').count() })
+    }
+
+    fn added_to(&self, base: &str) -> Option<String> {
+        (base.matches('/').count() == self.slashes).then(|| format!("{base}{}", self.text))
+    }
+
+    fn taken_from<'u>(&self, url: &'u str) -> Option<&'u str> {
+        url.strip_suffix(stem(&self.text)).filter(|base| base.matches('/').count() == self.slashes)
+    }
 }
 
 #[derive(Default)]
@@ -71,6 +93,8 @@ pub(super) struct Predictions {
     records: HashMap<u64, Record>,
     /// For each shape, how many of its buttons were tried, and how many in a row showed nothing new.
     shapes: HashMap<u64, (usize, usize)>,
+    /// The keys of the records that have a suffix, in the order of their first tries.
+    suffixed: Vec<u64>,
 }
 
 impl Predictions {
@@ -91,19 +115,28 @@ impl Predictions {
             (false, Some(_)) => EVIDENCE,
             (false, None) => IDLE_EVIDENCE,
         };
-        (record.agree && record.tries >= needed).then(|| {
-            let Control { kind, hover, href, mut outcome, name, hint, .. } = record.sample.clone();
-            outcome.predicted = true;
-            let href =
-                record.suffix.as_ref().map(|suffix| format!("{}{suffix}", stem(page))).or(href);
-            if let (Some(Target::Address(address)), Some(href)) =
-                (&mut outcome.target, href.as_deref().and_then(Address::parse))
-            {
-                *address = href;
-            }
-            let predicted = Control { kind, hover, href, outcome, ..control.clone() };
-            if control.unnamed { Control { name, hint, ..predicted } } else { predicted }
-        })
+        if !record.agree || record.tries < needed {
+            return None;
+        }
+        let Control { kind, hover, mut href, mut outcome, name, hint, .. } = record.sample.clone();
+        outcome.predicted = true;
+        if let Some(suffix) = &record.suffix {
+            href = Some(suffix.added_to(self.base_of(page))?);
+        }
+        if let (Some(Target::Address(address)), Some(href)) =
+            (&mut outcome.target, href.as_deref().and_then(Address::parse))
+        {
+            *address = href;
+        }
+        let predicted = Control { kind, hover, href, outcome, ..control.clone() };
+        Some(if control.unnamed { Control { name, hint, ..predicted } } else { predicted })
+    }
+
+    /// The URL that a page's tabs add to. On the page of one tab, that is still the record's.
+    fn base_of<'u>(&self, page: &'u str) -> &'u str {
+        let suffix = |key| self.records.get(key)?.suffix.as_ref();
+        let mut suffixes = self.suffixed.iter().filter_map(suffix);
+        suffixes.find_map(|suffix| suffix.taken_from(stem(page))).unwrap_or(stem(page))
     }
 
     /// How urgent a button is whose effect cannot be predicted. A `dull` state is a view within a
@@ -145,18 +178,20 @@ impl Predictions {
         fruitful: bool,
     ) {
         // A record's tab leads to a URL of its own, but by the same addition to the record's.
-        let suffix = after.href.as_ref().and_then(|href| href.strip_prefix(stem(page)));
-        let suffix =
-            suffix.filter(|rest| rest.len() > 1 && rest.starts_with('/') && !after.navigation);
+        let href = after.href.as_deref();
+        let suffix = href.and_then(|href| Suffix::between(self.base_of(page), href));
+        let suffix = suffix.filter(|_| !after.navigation);
         let place = format!(
             "{:?} {:?} {:?}",
             after.kind,
-            suffix.or(after.href.as_deref()),
+            suffix.as_ref().map(|suffix| suffix.text.as_str()).or(href),
             after.outcome.skipped
         );
         let effect =
             combine([digest([place, without_numbers(&after.outcome.sends.join(" "))]), shown]);
-        let suffix = suffix.map(str::to_owned);
+        if suffix.is_some() && !self.records.contains_key(&button.key) {
+            self.suffixed.push(button.key);
+        }
         let first =
             || Record { tries: 0, effect, agree: true, sample: after.clone(), barren: 0, suffix };
         let record = self.records.entry(button.key).or_insert_with(first);
