@@ -5,7 +5,9 @@ cd "$(dirname "$0")/.."
 . scripts/env.sh
 
 cargo fmt --check
+rustfmt --check --edition 2024 fuzz/fuzz_targets/*.rs
 scripts/cargo.sh clippy --all-targets -- --deny warnings
+RUSTDOCFLAGS="--deny warnings" scripts/cargo.sh doc --quiet --no-deps --lib
 npx --no-install eslint --max-warnings 0
 npx --no-install tsc
 npx --no-install tsc --project src/export/viewer # Its scripts have a scope of their own.

@@ -1,6 +1,21 @@
 //! Crawl a web app once, in a real browser, into a graph. Then ask how to do things in it and
 //! where its data is, offline.
+//!
+//! ```no_run
+//! use pwg::{Crawl, DataFolder};
+//!
+//! let graph = DataFolder::locate()?.crawl(&Crawl::new("http://127.0.0.1:8000/")?)?;
+//! for answer in graph.howto("add a customer")?.results {
+//!     println!("{} clicks: {:?}", answer.clicks, answer.steps);
+//! }
+//! # Ok::<(), pwg::Error>(())
+//! ```
+//!
+//! A [`DataFolder`] runs a [`Crawl`] and keeps its [`Graph`], which answers from then on with no
+//! browser. Results serialize to the JSON that `pwg query` prints. All else that pwg does is in the
+//! `pwg` command, which is [`run_cli`].
 
+mod api;
 mod audit;
 mod browser;
 mod cli;
@@ -8,6 +23,8 @@ mod crawl;
 mod encoder;
 mod export;
 mod flow;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod http;
 mod lexicon;
 mod live;
@@ -23,4 +40,9 @@ mod tools;
 mod utcp;
 mod web;
 
+pub use api::{Crawl, DataFolder, Error, Graph};
 pub use cli::run_cli;
+pub use model::{BlockedRequest, Counts, CrawlReport};
+pub use query::{
+    ActionKind, Answer, FieldView, FindStatus, FormView, Found, FoundItem, HowTo, HowToStatus, View,
+};

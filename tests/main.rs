@@ -13,6 +13,7 @@ mod export;
 mod flow;
 mod help;
 mod input;
+mod library;
 mod limits;
 mod live;
 mod model;
@@ -20,6 +21,7 @@ mod neo4j;
 mod replay;
 mod self_test;
 mod sparql;
+mod stored;
 mod surfaces;
 mod utcp;
 

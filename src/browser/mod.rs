@@ -23,6 +23,8 @@ use serde_json::Value;
 use url::Url;
 
 pub use self::activity::{Activity, Blocked, Document, Effects, Phase};
+#[cfg(any(test, fuzzing))]
+pub use self::cdp::permits_paused;
 pub use self::cdp::{
     Bait, Catcher, Caught, Devtools, LOGIN_PAGE, Opened, Reported, TAB_CLOSED, Tabs,
 };

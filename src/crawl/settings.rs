@@ -41,6 +41,13 @@ pub struct Limits {
     pub time: Option<Duration>,
 }
 
+impl Limits {
+    /// For this many states, with enough visits to find them.
+    pub fn up_to(max_states: usize) -> Self {
+        Self { max_states, max_visits: max_states.saturating_mul(10).max(5000), time: None }
+    }
+}
+
 /// Where a crawl goes and what it keeps. These decide the graph, so a resumed crawl needs the same.
 #[derive(Clone, Debug)]
 pub struct Reach {
@@ -99,7 +106,7 @@ impl Settings {
         browser.guard.site = Some(start.clone());
         Self {
             start,
-            limits: Limits { max_states: 500, max_visits: 5000, time: None },
+            limits: Limits::up_to(500),
             reach: Reach::default(),
             access: Access::default(),
             browser,

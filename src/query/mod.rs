@@ -22,8 +22,9 @@ mod tolls;
 mod tests;
 
 pub use content::{
-    ContentList, ContentListAcrossHosts, FindParams, Found, FoundAcrossHosts, ListedView, View,
-    find_content, find_content_hosts, list_content, list_content_hosts,
+    ContentList, ContentListAcrossHosts, FindParams, FindStatus, Found, FoundAcrossHosts,
+    FoundItem, ListedView, View, find_content, find_content_hosts, list_content,
+    list_content_hosts,
 };
 pub use cypher::{CypherParams, NEO4J_VARIABLES, Neo4j, Session, cypher, to_bolt, to_json};
 pub use diff::{
@@ -33,7 +34,7 @@ pub use diff::{
 pub use explore::{
     Definition, ExploreError, Language, Limits, NAMED_QUERIES, NamedQuery, Rows, definitions,
 };
-pub use forms::{FormList, FormView, list_forms};
+pub use forms::{FieldView, FormList, FormView, list_forms};
 pub use howto::{
     ActionKind, Answer, HowTo, HowToParams, HowToStatus, add_commands, encode_site, howto,
 };

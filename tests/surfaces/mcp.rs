@@ -1,5 +1,7 @@
 //! `pwg mcp`, through the official Python client.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use super::clients::Mcp;
@@ -47,6 +49,42 @@ fn the_originals_tools_are_listed_with_their_arguments_and_hints() {
     assert!(narrow.tools().iter().all(|tool| tool["annotations"]["readOnlyHint"] == true));
     let refused = narrow.call("job_status", json!({}));
     assert!(refused["error"].as_str().unwrap().contains("add crawl to --tools"), "{refused}");
+}
+
+/// The keys in a schema and in all below it, as `results.form.title`.
+fn keys(schema: &Value, above: &str, found: &mut BTreeSet<String>) {
+    for (name, property) in schema["properties"].as_object().into_iter().flatten() {
+        found.insert(format!("{above}{name}"));
+        keys(property, &format!("{above}{name}."), found);
+    }
+    let choices = ["anyOf", "oneOf", "allOf"].map(|key| schema[key].as_array());
+    for inner in choices.into_iter().flatten().flatten().chain(schema.get("items")) {
+        keys(inner, above, found);
+    }
+}
+
+#[test]
+fn what_is_offered_is_pinned() {
+    let sandbox = Sandbox::new();
+    let mut client = Mcp::new(&sandbox, &["--tools", "query,crawl,act,live"]);
+    let mut lines = Vec::new();
+    for tool in client.tools() {
+        lines.push(format!("tool {} {}", tool["name"], tool["annotations"]));
+        lines.push(format!("  needs {}", tool["inputSchema"]["required"]));
+        for (verb, schema) in [("takes", "inputSchema"), ("gives", "outputSchema")] {
+            let mut found = BTreeSet::new();
+            keys(&tool[schema], "", &mut found);
+            lines.push(format!("  {verb} {}", Vec::from_iter(found).join(" ")));
+        }
+    }
+    for prompt in client.ask("list_prompts", json!({}))["prompts"].as_array().unwrap() {
+        lines.push(format!("prompt {} {:?}", prompt["name"], names(&prompt["arguments"])));
+    }
+    let templates = client.ask("list_resource_templates", json!({}));
+    for template in templates["resourceTemplates"].as_array().unwrap() {
+        lines.push(format!("resource {}", template["uriTemplate"]));
+    }
+    insta::assert_snapshot!(lines.join("\n"));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! MCP, the HTTP server and the web app, as their real clients meet them.
 
 mod app;
-mod clients;
+pub mod clients;
 mod http;
 mod mcp;
 mod parity;

@@ -53,6 +53,12 @@ pub(super) fn answer(
     }
 }
 
+/// Whether a guard lets a paused request of no known window go on.
+#[cfg(any(test, fuzzing))]
+pub fn permits_paused(guard: &Guard, params: &Value) -> bool {
+    read(None, params).is_some_and(|request| guard.permits(&request))
+}
+
 fn read<'a>(context: Option<&Context>, params: &'a Value) -> Option<Request<'a>> {
     let (request, frame) = (&params["request"], text(&params["frameId"]));
     let purpose = match (text(&params["resourceType"]), context) {

@@ -18,6 +18,8 @@ pub use self::answers::LOGIN_PAGE;
 pub use self::catch::{Bait, Caught};
 pub use self::catcher::Catcher;
 pub use self::devtools::{Devtools, Reported};
+#[cfg(any(test, fuzzing))]
+pub use self::intercept::permits_paused;
 pub use self::tabs::{Opened, TAB_CLOSED, Tabs};
 pub(super) use self::targets::Targets;
 use self::window::CdpWindow;

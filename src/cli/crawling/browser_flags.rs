@@ -41,13 +41,8 @@ pub struct BrowserFlags {
 impl BrowserFlags {
     /// The default settings for a site, with these flags applied.
     pub fn settings(self, start: Url, ui: &Ui) -> Result<Settings, Failure> {
-        if !start.username().is_empty() || start.password().is_some() {
-            return Err(Failure::usage("the URL holds a username or password").hint(
-                "Take it out, and sign in with --login-config or --header 'Authorization: …'.",
-            ));
-        }
         note_retired(&[(self.server.is_some(), "--server", "pwg starts its own browser")], ui);
-        let mut settings = Settings::new(start);
+        let mut settings = Settings::checked(start)?;
         let (browser, patience) = (&mut settings.browser, &mut settings.patience);
         browser.program = self.browser;
         browser.webdriver = self.webdriver;

@@ -175,15 +175,13 @@ impl CrawlFlags {
         self.retired.note(ui);
         let settings = self.visit.settings(start, ui)?;
 
-        let (limits, reach) = (&settings.limits, &settings.reach);
-        let max_states = budget.max_states.unwrap_or(limits.max_states);
+        let limits = Limits::up_to(budget.max_states.unwrap_or(settings.limits.max_states));
+        let reach = &settings.reach;
         Ok(Settings {
             limits: Limits {
-                max_states,
-                max_visits: budget
-                    .max_visits
-                    .unwrap_or(limits.max_visits.max(max_states.saturating_mul(10))),
+                max_visits: budget.max_visits.unwrap_or(limits.max_visits),
                 time: budget.time_budget.filter(|time| !time.is_zero()),
+                ..limits
             },
             reach: Reach {
                 max_depth: budget.max_depth.unwrap_or(reach.max_depth),

@@ -5,6 +5,6 @@ mod hosts;
 mod list;
 mod search;
 
-pub use find::{FindParams, FindStatus, Found, View, find_content};
+pub use find::{FindParams, FindStatus, Found, FoundItem, View, find_content};
 pub use hosts::{ContentListAcrossHosts, FoundAcrossHosts, find_content_hosts, list_content_hosts};
 pub use list::{ContentList, ListStatus, ListedView, list_content};

@@ -36,7 +36,7 @@ pub struct Answer {
     /// `high` for an answer, `low` for a near miss.
     pub confidence: String,
     /// The route as steps for a guided tour.
-    pub tour: Vec<TourStep>,
+    pub(crate) tour: Vec<TourStep>,
     /// How well it fits the goal, from 0 to 1. It orders results and is no probability.
     pub score: f64,
     /// Why it fits, and what it lacks.

@@ -128,7 +128,7 @@ fn ended(report: CrawlReport, file: Option<String>, site: &SiteKey, context: &Co
 }
 
 /// Reads the argument `start`.
-pub(super) fn start_of(text: &str) -> Result<url::Url, Failure> {
+pub fn start_of(text: &str) -> Result<url::Url, Failure> {
     parse_typed_url(text).map_err(|cause| {
         Failure::usage(format!("\"{}\" is not a web address: {cause}", hide_login(text)))
             .hint("Give start as a URL such as https://example.com/.")
