@@ -1,6 +1,6 @@
 # Each target installs what it lacks. docs/contributing.md says what goes where.
 
-.PHONY: help demo build test audit lint manual bench-query bench-serve bench-crawl bench-live
+.PHONY: help demo build test audit lint manual fuzz dist try-install bench-query bench-serve bench-crawl bench-live
 
 help:
 	@echo 'make demo           crawl the sample app and ask it questions'
@@ -10,6 +10,9 @@ help:
 	@echo 'make audit          crawl and score ten real apps; takes SITES=... and FLAGS=...'
 	@echo 'make lint           run the formatter and the linters'
 	@echo 'make manual         regenerate utcp-manual.json'
+	@echo 'make fuzz           fuzz the parsers; takes TARGETS=... and FUZZ_SECONDS=...'
+	@echo 'make dist           pack a release binary into out/dist'
+	@echo 'make try-install    install from the packed crate and from git, and audit an app with each'
 	@echo 'make bench-crawl    measure the crawler; ARGS=--help lists the parts'
 	@echo 'make bench-live     measure a live session beside agent-browser and Playwright MCP'
 	@echo 'make bench-query    time queries, import and export; ARGS=--help lists the options'
@@ -42,6 +45,18 @@ lint:
 manual:
 	@scripts/setup.sh compiler
 	@scripts/cargo.sh run -- manual --out utcp-manual.json
+
+fuzz:
+	@scripts/setup.sh compiler
+	@scripts/fuzz.sh $(TARGETS)
+
+dist:
+	@scripts/setup.sh compiler browser
+	@scripts/dist.sh
+
+try-install:
+	@scripts/setup.sh compiler browser audit
+	@scripts/try_install.sh $(FLAGS)
 
 # PWG_BINARY names a binary to measure in place of a release build.
 bench-query bench-serve:

@@ -3,7 +3,7 @@
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/pwg-build
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$cache/target}
-export pwg=$CARGO_TARGET_DIR/debug/pwg
+export pwg=${PWG_BINARY:-$CARGO_TARGET_DIR/debug/pwg}
 export PWG_TEST_MODEL=$cache/all-MiniLM-L6-v2
 
 rocksdb_pc=$cache/rocksdb/lib/pkgconfig

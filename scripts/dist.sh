@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Packs a release binary into out/dist, with its man pages, completions and licences, once it has
+# crawled the sample app. It builds one, with RocksDB linked in, unless PWG_BINARY names one.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+. scripts/env.sh
+
+if [ -z "${PWG_BINARY:-}" ]; then
+  cargo build --release --locked
+  pwg=$CARGO_TARGET_DIR/release/pwg
+fi
+
+target=$(rustc -vV | sed -n 's/^host: //p')
+name=$("$pwg" --version | tr ' ' -)-$target
+folder=out/dist/$name
+rm -rf "$folder"
+mkdir -p "$folder"/{bin,share/{bash-completion/completions,zsh/site-functions,fish/vendor_completions.d,doc/pwg}}
+
+cp "$pwg" "$folder/bin/pwg"
+strip "$folder/bin/pwg"
+PWG_BINARY=$PWD/$folder/bin/pwg scripts/demo.sh >/dev/null
+
+"$pwg" man "$folder/share/man/man1"
+"$pwg" completions bash >"$folder/share/bash-completion/completions/pwg"
+"$pwg" completions zsh >"$folder/share/zsh/site-functions/_pwg"
+"$pwg" completions fish >"$folder/share/fish/vendor_completions.d/pwg.fish"
+cp README.md LICENSE "$folder/share/doc/pwg/"
+python3 -B scripts/notices.py "$target" >"$folder/share/doc/pwg/THIRD-PARTY.txt"
+
+cd out/dist
+tar -czf "$name.tar.gz" "$name"
+shasum -a 256 "$name.tar.gz" >"$name.tar.gz.sha256"
+rm -r "$name"
+echo "Wrote out/dist/$name.tar.gz"
