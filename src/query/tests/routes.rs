@@ -33,7 +33,7 @@ proptest! {
         let root = StateId(path(0));
         prop_assert_eq!(&stored, &Routes::through(&graph, &network, &root).unwrap().to(&ids).unwrap());
         for id in &ids {
-            let shortest = network.paths(&root, id, PAGES, 1).first().map(|nodes| nodes.len() - 1);
+            let shortest = network.paths(&root, id, PAGES, 1).0.first().map(|nodes| nodes.len() - 1);
             prop_assert_eq!(stored.get(id).map(Vec::len), shortest);
         }
     }
