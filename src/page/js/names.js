@@ -28,12 +28,24 @@ function spellOut(name) {
 }
 
 /**
+ * An element's style, with a line break as a block, since a name has spaces only around those.
+ * @param {Element} el
+ * @param {string} [pseudo]
+ * @returns {Pick<CSSStyleDeclaration, "getPropertyValue">}
+ */
+function styleForName(el, pseudo) {
+  const style = getComputedStyle(el, pseudo);
+  if (el.localName !== "br" || style.display !== "inline") return style;
+  return { getPropertyValue: (name) => (name === "display" ? "block" : style.getPropertyValue(name)) };
+}
+
+/**
  * @param {Element} el
  * @returns {string}
  */
 function accessibleName(el) {
   try {
-    return squash(domAccessibility.computeAccessibleName(el, { computedStyleSupportsPseudoElements: true }));
+    return squash(domAccessibility.computeAccessibleName(el, { computedStyleSupportsPseudoElements: true, getComputedStyle: styleForName }));
   } catch {
     return squash(el.getAttribute("aria-label")); // The page has replaced a built-in.
   }
