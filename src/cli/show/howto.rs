@@ -90,8 +90,10 @@ fn miss(asked: &str, near: &[Answer]) -> Vec<String> {
         lines.push("`pwg howto --list` shows the site's forms and downloads.".to_owned());
     } else {
         lines.push("These came nearest, and are not answers:".to_owned());
-        let row =
-            |one: &Answer| [format!("  {}", clip(&one.trigger_label, 50)), one.state_url.clone()];
+        let row = |one: &Answer| {
+            let url = one.opens_at.as_ref().or(one.download_url.as_ref()).unwrap_or(&one.state_url);
+            [format!("  {}", clip(&one.trigger_label, 50)), url.clone()]
+        };
         lines.extend(columns(&near.iter().map(row).collect::<Vec<_>>()));
     }
     lines
