@@ -68,6 +68,11 @@ pub enum CrawlError {
         /// What was seen.
         cause: String,
     },
+    /// The stored graph of this site was crawled signed in, and this crawl would not be.
+    #[error(
+        "{0} was last crawled signed in, and a crawl with no login would replace that graph; give a --login-config with an entry for it or run `pwg login`, or add --no-session to crawl as a visitor"
+    )]
+    LoginLeftOut(String),
     /// A saved session is damaged or no longer signs the user in.
     #[error("the session saved in {} {cause}; run `pwg login` again, or crawl with --no-session", path.display())]
     Session {

@@ -189,7 +189,7 @@ impl Home {
 
     /// A cache file of the original's is taken in on first use.
     fn crawled(&self, site: &SiteKey) -> Result<Graph, StoreError> {
-        if let Some(graph) = self.site_dir(site).open_current()? {
+        if let Some(graph) = self.open_current(site)? {
             return Ok(graph);
         }
         let file = self.cache_files()?.into_iter().find(|(key, _)| key == site);
@@ -199,6 +199,11 @@ impl Home {
             // A crawl has the site, or the folder is read-only. The file can still answer.
             Err(_) => Ok(Graph::from_file(&path)?.with_model(self.model())),
         }
+    }
+
+    /// Opens a site's current snapshot, if it has one.
+    pub(crate) fn open_current(&self, site: &SiteKey) -> Result<Option<Graph>, StoreError> {
+        self.site_dir(site).open_current()
     }
 
     /// Opens what a running or interrupted crawl of a site has published, if anything.

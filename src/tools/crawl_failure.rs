@@ -16,6 +16,7 @@ impl From<CrawlError> for Failure {
             CrawlError::Redirected { .. } => "redirected",
             CrawlError::Robots(_) => "forbidden_by_robots",
             CrawlError::LoginConfig { .. } => "invalid_login_config",
+            CrawlError::LoginLeftOut(_) => "login_needed",
             CrawlError::NoPassword { .. } => "no_password",
             CrawlError::LoginFailed { .. } | CrawlError::Session { .. } => "login_failed",
             CrawlError::CannotResume(_) => "cannot_resume",

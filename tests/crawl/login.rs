@@ -127,6 +127,45 @@ fn a_wrong_or_missing_password_is_an_error_and_stores_nothing() {
 }
 
 #[test]
+fn a_crawl_that_leaves_out_the_login_keeps_the_signed_in_graph_unless_it_is_told_not_to() {
+    let office = Office::new();
+    let (sandbox, start) = (office.plain_sandbox(), office.server.url("/"));
+    office.assert_enters(&sandbox, "/", CONFIG);
+    sandbox.write(
+        "other.json",
+        json!({"other.test": {"url": office.server.url("/odd.html")}}).to_string(),
+    );
+    let asked = office.server.requests().len();
+    for command in [&["crawl"][..], &["linkcrawl"], &["crawl", "--login-config", "other.json"]] {
+        let output = sandbox.run(&[command, &[&start]].concat());
+        assert_refused(&output, &["last crawled signed in", "--login-config", "--no-session"]);
+    }
+    assert_eq!(office.server.requests().len(), asked);
+    sandbox.run(&["find", "nine guineas"]).success();
+    sandbox.run(&["perform", "--match", "Safe"]).success();
+
+    for flags in [&["--no-session"][..], &[]] {
+        assert_eq!(crawl(&sandbox, &start, flags).report["signed_in"], false);
+    }
+}
+
+#[test]
+fn a_config_that_is_missing_or_empty_is_answered_with_an_example() {
+    let (sandbox, office) = (Sandbox::new(), Office::new());
+    let start = office.server.url("/");
+    let start = start.as_str();
+    sandbox.write("empty.json", "{}");
+    let example = r#"{"example.com": {"url": "#;
+    for args in [&["login", start][..], &["crawl", start, "--login-config", "none.json"]] {
+        assert_refused(&sandbox.run(args), &["no such file", example, "--by-hand"]);
+    }
+    for site in [&[][..], &[start]] {
+        let output = sandbox.run(&[&["login", "--config", "empty.json"], site].concat());
+        assert_refused(&output, &["no entry", example]);
+    }
+}
+
+#[test]
 fn a_saved_login_restores_a_token_from_storage_until_it_expires() {
     for path in ["/app.html?localStorage", "/app.html?sessionStorage"] {
         let office = Office::new();

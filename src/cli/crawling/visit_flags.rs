@@ -28,7 +28,7 @@ struct LoginFlags {
     /// Sign in first, as this file says; the password comes from the keyring or PWG_PASSWORD
     #[arg(long, value_name = "FILE")]
     login_config: Option<PathBuf>,
-    /// Leave the session that `pwg login` saved unused
+    /// Go as a visitor, even if a session is saved or the last crawl was signed in
     #[arg(long)]
     no_session: bool,
     /// Text in a URL that means that the crawl has been signed out

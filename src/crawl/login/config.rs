@@ -12,6 +12,8 @@ use crate::text_file::{json, spelling};
 
 const DEFAULT_SERVICE: &str = "pinchtab-webgraph";
 
+const EXAMPLE: &str = r#"{"example.com": {"url": "https://example.com/login", "username": "ada"}}"#;
+
 const KEYS: &[&str] =
     &["url", "username", "userField", "passField", "submit", "successUrl", "keyringService"];
 
@@ -46,16 +48,13 @@ impl Login {
     pub fn required(path: &Path, host: Option<&Url>) -> Result<Self, CrawlError> {
         let entries = read(path)?;
         let hosts = || entries.keys().map(|host| hide_login(host)).collect::<Vec<_>>().join(", ");
-        let entry = match host {
-            Some(host) => entry_for(&entries, host).ok_or_else(|| {
+        let entry = match (entries.iter().next(), host) {
+            (None, _) => Err(format!("it has no entry; write one like {EXAMPLE}")),
+            (_, Some(host)) => entry_for(&entries, host).ok_or_else(|| {
                 format!("it has no entry for {}; its hosts are: {}", SiteKey::of(host), hosts())
             }),
-            None if entries.len() > 1 => {
-                Err(format!("it has several entries; name one with --host: {}", hosts()))
-            }
-            None => {
-                entries.iter().next().ok_or_else(|| "it has no entry; see docs/login.md".to_owned())
-            }
+            (Some(only), None) if entries.len() == 1 => Ok(only),
+            _ => Err(format!("it has several entries; name one with --host: {}", hosts())),
         };
         Self::read(path, entry.map_err(|cause| invalid(path, cause))?)
     }
@@ -104,12 +103,16 @@ impl Login {
 
 /// The entries by host, without comments.
 fn read(path: &Path) -> Result<Map<String, Value>, CrawlError> {
+    if matches!(path.try_exists(), Ok(false)) {
+        let advice = format!("write it like {EXAMPLE}, or run `pwg login --by-hand URL`");
+        return Err(invalid(path, format!("there is no such file; {advice}")));
+    }
     match json::read(path).map_err(|cause| invalid(path, cause))? {
         Value::Object(mut entries) if !entries.get("url").is_some_and(Value::is_string) => {
             entries.retain(|key, entry| entry.is_object() || !json::is_comment(key));
             Ok(entries)
         }
-        _ => Err(invalid(path, r#"it must be an object keyed by host, like {"example.com": {"url": "…", "username": "…"}}"#.to_owned())),
+        _ => Err(invalid(path, format!("it must be an object keyed by host, like {EXAMPLE}"))),
     }
 }
 

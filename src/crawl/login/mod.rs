@@ -110,16 +110,32 @@ pub fn last_config(home: &Home, site: &SiteKey) -> Option<PathBuf> {
 }
 
 impl Entrance {
-    /// Like [`Self::choose`], but in place of no login it takes the one that the last crawl used.
+    /// For a visit, which in place of no login takes the one that the last crawl used.
     pub async fn choose_again(home: &Home, settings: &mut Settings) -> Result<Self, CrawlError> {
         let access = &mut settings.access;
         if access.login_config.is_none() && !access.no_session {
             access.login_config = last_config(home, &SiteKey::of(&settings.start));
         }
-        Self::choose(home, settings).await
+        Self::as_given(home, settings).await
     }
 
+    /// For a crawl, which must not put a visitor's view in the place of a signed-in one unasked.
     pub async fn choose(home: &Home, settings: &Settings) -> Result<Self, CrawlError> {
+        let entrance = Self::as_given(home, settings).await?;
+        if entrance.is_signed_in(settings) || settings.access.no_session {
+            return Ok(entrance);
+        }
+        let site = SiteKey::of(&settings.start);
+        let earlier =
+            if settings.resume { home.open_unfinished(&site) } else { home.open_current(&site) };
+        // A graph that cannot be opened is worth replacing.
+        if earlier.ok().flatten().is_some_and(|graph| graph.report().signed_in) {
+            return Err(CrawlError::LoginLeftOut(site.to_string()));
+        }
+        Ok(entrance)
+    }
+
+    async fn as_given(home: &Home, settings: &Settings) -> Result<Self, CrawlError> {
         let site = SiteKey::of(&settings.start);
         let mut warning = None;
         if let Some(path) = &settings.access.login_config {
