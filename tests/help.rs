@@ -27,7 +27,7 @@ fn an_unknown_command_is_a_usage_error() {
 }
 
 /// The names under a help page's first heading, if that lists subcommands.
-fn subcommands(help: &str) -> Vec<&str> {
+pub fn subcommands(help: &str) -> Vec<&str> {
     let is_heading = |line: &&str| ["Commands:", "Ops:", "Tools:"].contains(line);
     let listed = help.lines().skip_while(|line| !is_heading(line)).skip(1);
     let listed = listed.take_while(|line| !line.is_empty()).filter(|line| !line.starts_with("   "));

@@ -11,6 +11,7 @@ mod diff;
 mod doctor;
 mod export;
 mod flow;
+mod guides;
 mod help;
 mod input;
 mod library;
