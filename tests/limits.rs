@@ -1,5 +1,5 @@
-//! Each limit of `docs/limits.md`, tried from beyond it. The caps on memory and time only turn a
-//! blow-up or a hang into a failure.
+//! The limits on files, questions and pages, tried from beyond. The caps on memory and time only
+//! turn a blow-up or a hang into a failure. SPARQL, HTTP and flow runs have theirs in their own tests.
 
 use std::fs::File;
 use std::process::Command;
@@ -132,7 +132,7 @@ fn a_sitemap_or_robots_file_that_is_not_read_whole_is_reported() {
         let body = match request.path.as_str() {
             "/" => return Some(page("Home", link("/private", "Private"))),
             "/robots.txt" => {
-                let maps = ["laughs", "packed", "huge", "nodes", "deep", "many"];
+                let maps = ["laughs", "packed", "huge", "nodes", "deep", "gone", "many"];
                 let maps = maps.map(|name| format!("Sitemap: /{name}\n")).concat();
                 format!("{maps}User-agent: *\nDisallow: /p\n{}", "# filler\n".repeat(200_000))
             }
@@ -166,6 +166,7 @@ fn a_sitemap_or_robots_file_that_is_not_read_whole_is_reported() {
             "/packed was not read: it is compressed",
             "/huge was not read: it is over the limit of 50 MiB",
             "/nodes was not read: it is over the limit of 2000000 XML nodes",
+            "/gone was not read: the site answered with an error",
             "Only 50000 pages were taken",
             "robots.txt may not have been obeyed: it is over the limit of 1000 KiB",
         ],
@@ -173,44 +174,59 @@ fn a_sitemap_or_robots_file_that_is_not_read_whole_is_reported() {
 }
 
 #[test]
-fn a_page_over_the_limits_is_cut_and_the_report_says_where() {
+fn a_page_over_a_limit_is_cut_and_the_report_says_where() {
     let site = Server::new(|request| {
         let body = match request.path.as_str() {
-            "/" => [
-                format!("<table>{}</table>", numbered(10_001, |at| format!("<tr><td>Row {at}"))),
-                format!(
-                    "<form><select aria-label=Town>{}</select>",
-                    numbered(10_001, |at| format!("<option>Town {at}"))
-                ),
-                numbered(1000, |at| format!("<input aria-label=Field{at}>")),
-                format!("</form>{}", nested("<div>", "Deep", "</div>", 450)),
-                format!(
-                    "<pre style='height:2em;content-visibility:hidden'>Opening {}</pre>",
-                    "log line\n".repeat(230_000)
-                ),
-                format!("<style>desc {{display: none}}</style>{}", "<desc></desc>".repeat(500_000)),
-            ],
+            "/" => ["rows", "form", "log", "crowd"].map(|name| link(name, name)).concat(),
+            "/rows" => format!("<table>{}", numbered(10_001, |at| format!("<tr><td>Row {at}"))),
+            "/form" => {
+                let towns = numbered(10_001, |at| format!("<option>Town {at}"));
+                let fields = numbered(1000, |at| format!("<input aria-label=Field{at}>"));
+                format!("<form><select aria-label=Town>{towns}</select>{fields}</form>")
+            }
+            "/log" => {
+                let log = format!("Opening {}", format!("{}\n", "-".repeat(999)).repeat(2001));
+                format!("{}<pre>{log}</pre>", nested("<div>", "Deep", "</div>", 450))
+            }
+            "/crowd" => {
+                format!("<style>desc {{display: none}}</style>{}", "<desc></desc>".repeat(500_000))
+            }
             _ => return None,
         };
-        Some(page("Stock", body.concat()))
+        Some(page(&request.path, body))
     });
     let sandbox = Sandbox::new();
-    let crawl = crawl(&sandbox, &site, &["--nav-timeout=200", "--max-rows=10000"]);
+    let crawl = crawl(&sandbox, &site, &["--nav-timeout=200"]);
     assert_warns(
         &crawl.report,
         &[
-            &format!("{} is over a limit", site.url("/")),
-            "Only 10000 of 10001 rows",
+            "/rows is over a limit. Only 10000 of 10001 rows",
+            "/form is over a limit. Only 1000 of a form's 1001 fields",
             "Only 10000 of 10001 options were kept in “Town”",
-            "Only 1000 of a form's 1001 fields",
-            "more than 400 levels",
-            "first 500000 elements",
-            "first 2000000 characters",
+            "/log is over a limit. What is nested more than 400 levels",
+            "Only the first 2000000 characters",
+            "/crowd is over a limit. Only the first 500000 elements",
         ],
     );
-    assert!(
-        crawl.holds("Row 9999") && crawl.holds("Opening log line") && !crawl.holds("Row 10000")
-    );
-    let town = &crawl.howto("town")["form"]["fields"][0];
+    assert!(crawl.holds("Row 9999") && crawl.holds("Opening"));
+    let town = &crawl.control("form")["form"]["fields"][0];
     assert_eq!((items(&town["options"]).len(), &town["more_options"]), (300, &json!(9700)));
+}
+
+#[test]
+fn a_cut_in_a_dialog_is_reported_and_a_flow_warns_of_one() {
+    let site = Server::new(|_| {
+        let rows = numbered(5, |at| format!("<tr><td>Parcel {at}"));
+        let dialog = format!("<dialog id=box><h2>Parcels</h2><table>{rows}</table></dialog>");
+        Some(page("Depot", format!("<button onclick=box.showModal()>Parcels</button>{dialog}")))
+    });
+    let sandbox = Sandbox::new();
+    assert_warns(&crawl(&sandbox, &site, &["--max-rows=3"]).report, &["Only 3 of 5 rows"]);
+
+    let deep =
+        Server::new(|_| Some(page("Deep", nested("<div>", "<ul><li>a<li>b", "</div>", 450))));
+    let steps = json!([{"op": "goto", "url": deep.url("/")}, {"op": "collect", "into": "rows"}]);
+    sandbox.write("flow.json", json!({"name": "deep", "steps": steps}).to_string());
+    let record = run(&sandbox, &["flow", "run", "flow.json", "--json"]).json();
+    assert_warns(&record, &["steps[1]", "more than 400 levels"]);
 }

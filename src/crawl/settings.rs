@@ -141,7 +141,7 @@ impl Default for Reach {
             nav_only: false,
             allow_destructive: false,
             chrome_evidence: 2,
-            max_rows: 1000,
+            max_rows: 10_000,
             capture_content: true,
             read_forms: true,
         }

@@ -56,7 +56,7 @@ fn a_table_of_2000_rows_with_buttons_is_kept_and_its_buttons_are_sampled() {
     let (sandbox, server) = (Sandbox::new(), Server::folder(fixture("large")));
     let crawl = crawl(&sandbox, &server.url("/rows.html"), &["--max-visits", "25"]);
     let table = &crawl.state("Parcels")["collections"][0];
-    assert_eq!((&table["count"], items(&table["items"]).len()), (&json!(2000), 1000));
+    assert_eq!((&table["count"], items(&table["items"]).len()), (&json!(2000), 2000));
     crawl.assert_complete();
     assert!(crawl.report["skipped"]["folded"].as_u64() > Some(0), "{}", crawl.report);
     assert!(crawl.joins("Parcels", "Parcel details"), "{}", crawl.report);

@@ -122,7 +122,7 @@ struct ScopeFlags {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading")]
 struct Reading {
-    /// Keep at most this many rows of each collection [default: 1000]
+    /// Keep at most this many rows of each collection [default: 10000]
     #[arg(long, value_name = "N", value_parser = at_least_one)]
     max_rows: Option<usize>,
     /// Store no text and no collections
