@@ -20,6 +20,7 @@ mod audit;
 mod browser;
 mod cli;
 mod crawl;
+mod disk;
 mod encoder;
 mod export;
 mod flow;

@@ -204,7 +204,7 @@ impl Activity {
     }
 
     /// Resolves if the page's process ends.
-    pub async fn crash(&self) {
+    pub async fn until_crash(&self) {
         loop {
             let changed = self.changed.notified();
             if lock(&self.log).crashed {
@@ -311,7 +311,7 @@ impl Activity {
         add(&mut lock(&self.log).effects);
     }
 
-    pub(super) fn crashed(&self) {
+    pub(super) fn note_crash(&self) {
         self.update(|log| log.crashed = true);
     }
 

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 /// A failure to start or drive a browser.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum BrowserError {
     /// No browser is installed where pwg looks.
     #[error(

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::Ui;
-use super::text::{count, table};
-use crate::model::{CrawlReport, SiteKey};
+use super::text::table;
+use crate::model::{CrawlReport, SiteKey, count};
 use crate::store::{Home, StoreError};
 use crate::tools::catalogue::graph_summary;
 use crate::tools::{Access, Context, Exit, Failure, Source};

@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use super::source::SourceFlags;
-use super::text::count;
 use super::{Ui, show};
-use crate::model::markdown;
+use crate::model::{count, markdown};
 use crate::query::{Diff, DiffStatus};
 use crate::tools::catalogue::diff;
 use crate::tools::{Exit, Failure};

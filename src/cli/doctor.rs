@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::text::count;
 use super::{Ui, block_on};
 use crate::browser;
 use crate::crawl::CrawlError;
+use crate::model::count;
 use crate::store::Home;
 use crate::tools::{Exit, Failure};
 

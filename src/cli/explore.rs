@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::{Ui, text};
+use crate::model::count;
 use crate::query::{ExploreError, Language, Limits, NAMED_QUERIES, NamedQuery, Rows};
 use crate::text_file;
 use crate::tools::Failure;
@@ -69,7 +70,7 @@ pub fn warn(warnings: &[String], cut_at: Option<usize>, ui: &Ui) {
     if let Some(rows) = cut_at {
         ui.warn(format_args!(
             "the result was cut after {}; raise --limit, or narrow the query",
-            text::count(rows, "row")
+            count(rows, "row")
         ));
     }
 }
@@ -84,7 +85,7 @@ pub fn print_table(answer: &Rows, ui: &Ui) -> Result<(), Failure> {
     if !answer.rows.is_empty() {
         ui.lines(text::columns(&Vec::from_iter([answer.columns.clone()].into_iter().chain(rows))))?;
     }
-    ui.notice(text::count(answer.rows.len(), "row"));
+    ui.notice(count(answer.rows.len(), "row"));
     warn(&answer.warnings, answer.truncated.then_some(answer.rows.len()), ui);
     Ok(())
 }

@@ -12,6 +12,7 @@ use super::{Ui, block_on};
 use crate::flow::{
     self, Capabilities, Event, Flow, Invalid, Library, Record, RunStatus, Verdict, read_document,
 };
+use crate::model::variant_name;
 use crate::tools::catalogue::flow_run::Assignment;
 use crate::tools::{Access, Context, Exit, Failure, Order, Source, graph_for};
 
@@ -232,7 +233,6 @@ impl Run {
 
 /// An event as its status, its op at the depth of its step, and its message.
 fn line(event: &Event) -> String {
-    let status = json!(event.status);
     let depth = "  ".repeat(event.step.matches('.').count());
-    format!("{:<8} {depth}{}: {}", status.as_str().unwrap_or_default(), event.op, event.message)
+    format!("{:<8} {depth}{}: {}", variant_name(event.status), event.op, event.message)
 }

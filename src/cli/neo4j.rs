@@ -2,9 +2,9 @@
 
 use super::Ui;
 use super::source::SourceFlags;
-use super::text::count;
 use crate::export::export_to_neo4j;
 use crate::export::property::PropertyGraph;
+use crate::model::count;
 use crate::query::Neo4j;
 use crate::tools::{Exit, Failure};
 

@@ -1,14 +1,11 @@
 //! Small pieces of readable output.
 
-/// A number with its noun, as in "1 click" and "2 clicks".
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
+use crate::model::cut_to;
 
-/// A text cut to at most `limit` characters.
+/// A text that fits a column of `limit` characters, with its mark if it was cut.
 pub fn clip(text: &str, limit: usize) -> String {
     match text.chars().nth(limit) {
-        Some(_) => text.chars().take(limit - 1).chain(['…']).collect(),
+        Some(_) => cut_to(text, limit - 1),
         None => text.to_owned(),
     }
 }

@@ -21,7 +21,6 @@ const PUBLISH_EVERY: Duration = Duration::from_secs(3);
 
 /// How far a crawl has come.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Progress {
     /// States found.
     pub states: usize,
@@ -34,7 +33,6 @@ pub struct Progress {
 }
 
 /// A crawl that has ended.
-#[non_exhaustive]
 pub struct Crawled {
     /// What it found, and why it stopped.
     pub report: CrawlReport,

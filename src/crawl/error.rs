@@ -7,7 +7,6 @@ use crate::store::StoreError;
 
 /// A failure of a crawl or a login. Each message names the cause and the next step.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum CrawlError {
     /// The site gave no page.
     #[error("cannot open {url}: {cause}; check the URL, and that the site is up")]

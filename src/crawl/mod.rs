@@ -30,6 +30,6 @@ pub use self::plan::Steering;
 pub use self::settings::{Access, Limits, Reach, Settings};
 pub use self::visitor::{Quest, Sought, Visitor};
 pub use self::work::{
-    clear_view, closes, explain, is_file, leaves_route, read_page, read_view, revealed,
-    submit_buttons, view_id,
+    clear_view, closes, explain, is_file, leaves_page, leaves_route, read_page, read_view,
+    revealed, submit_buttons, view_id,
 };

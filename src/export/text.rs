@@ -1,5 +1,7 @@
 //! Text from a page, made fit for formats that cannot hold every character.
 
+use crate::model::cut_to;
+
 /// Swaps each control character but the tab and the line feed for one that shows it.
 pub fn printable(text: &str) -> String {
     let shown = |c: char| match c {
@@ -21,9 +23,5 @@ pub fn markup(text: &str) -> String {
 /// One short line for a drawing.
 pub fn caption(text: &str) -> String {
     const LONGEST: usize = 40;
-    let line = printable(&Vec::from_iter(text.split_whitespace()).join(" "));
-    match line.char_indices().nth(LONGEST) {
-        Some((end, _)) => format!("{}…", &line[..end]),
-        None => line,
-    }
+    cut_to(&printable(&Vec::from_iter(text.split_whitespace()).join(" ")), LONGEST)
 }

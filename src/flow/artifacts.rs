@@ -5,9 +5,8 @@
 //! a line without its file, or calls one file new twice.
 
 use std::collections::HashMap;
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -18,6 +17,7 @@ use tempfile::TempDir;
 
 use super::error::{FlowError, at};
 use super::record::Status;
+use crate::disk;
 use crate::page::{Downloaded, split_extension};
 use crate::store::Home;
 
@@ -127,11 +127,6 @@ pub(super) fn now() -> String {
     humantime::format_rfc3339_seconds(SystemTime::now()).to_string()
 }
 
-/// Makes a folder that only the user can read.
-pub(super) fn create_private(folder: &Path) -> Result<(), FlowError> {
-    DirBuilder::new().recursive(true).mode(0o700).create(folder).map_err(at(folder))
-}
-
 /// One run's hold on a scope.
 pub(super) struct Artifacts {
     folder: PathBuf,
@@ -148,8 +143,9 @@ impl Artifacts {
     pub fn open(root: &Path, scope: &Scope) -> Result<Self, FlowError> {
         let folder = std::path::absolute(root.join(&scope.0)).map_err(at(root))?;
         let parent = folder.join("staging");
-        create_private(&parent)?;
-        create_private(&folder.join("files"))?;
+        for made in [&parent, &folder.join("files")] {
+            disk::create_private(made).map_err(at(made))?;
+        }
         let _ledger = lock_ledger(&folder)?;
         for left in fs::read_dir(&parent).map_err(at(&parent))?.flatten() {
             let ours = left.file_name().to_string_lossy().starts_with(STAGING);

@@ -1,18 +1,17 @@
 //! Saved flows and the records of past runs, in the data folder.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use serde::Serialize;
 use serde_json::Value;
-use tempfile::NamedTempFile;
 
-use super::artifacts::{Scope, create_private};
+use super::artifacts::Scope;
 use super::document::{Flow, read_document};
 use super::error::{FlowError, Invalid, at};
 use super::record::Record;
+use crate::disk;
 use crate::store::Home;
 
 /// How many runs of one flow are remembered.
@@ -92,8 +91,7 @@ impl Library {
 
     /// Gives a record its id and keeps it, in place of the flow's oldest if there are many.
     pub(super) fn remember(&self, record: &mut Record) -> Result<(), FlowError> {
-        let micros = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
-        let id = format!("r{micros:013x}-{:x}", std::process::id());
+        let id = disk::new_name('r');
         record.id = Some(id.clone());
         let folder = self.0.join("runs").join(Scope::of_flow(&record.flow).as_str());
         write(&folder, &id, record).inspect_err(|_| record.id = None)?;
@@ -145,14 +143,9 @@ fn read_record(file: &Path) -> io::Result<Record> {
 
 /// Writes `STEM.json` whole or not at all.
 fn write(folder: &Path, stem: &str, value: &impl Serialize) -> Result<(), FlowError> {
-    create_private(folder)?;
+    disk::create_private(folder).map_err(at(folder))?;
     let path = folder.join(format!("{stem}.json"));
-    let write = || {
-        let mut file = NamedTempFile::new_in(folder)?;
-        file.write_all((serde_json::to_string_pretty(value)? + "\n").as_bytes())?;
-        file.as_file().sync_all()?;
-        file.persist(&path).map(drop).map_err(io::Error::from)
-    };
+    let write = || disk::replace(&path, (serde_json::to_string_pretty(value)? + "\n").as_bytes());
     write().map_err(at(&path))
 }
 

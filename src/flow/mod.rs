@@ -23,5 +23,5 @@ pub use self::error::{FlowError, Invalid};
 pub use self::library::Library;
 pub use self::ops::{Format, format};
 pub use self::record::{Event, Record, RunStatus, Status};
-pub use self::run::{Aim, Setting, run};
+pub use self::run::{Aim, Setup, run};
 pub use self::verdict::Verdict;

@@ -12,6 +12,9 @@ pub use cues::{Cue, Phrase, pattern, relative_time_pattern};
 pub use fold::fold;
 pub use language::Intent;
 pub use reader::{FoundVerb, Lexicon, Sense};
-pub use risk::{button_risk, icon_risk, is_chapter, label_risk, page_risk, url_risk};
+pub use risk::{
+    button_risk, icon_risk, is_chapter, is_html_path, label_risk, page_risk, url_risk,
+    url_says_sign_in,
+};
 pub use split::{is_unspaced, url_words, words};
 pub use text_pattern::TextPattern;

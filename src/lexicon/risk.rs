@@ -87,9 +87,19 @@ pub fn url_risk(url: &Url) -> Option<Skip> {
 
 /// Whether a URL is a plain document. A manual has chapters called "Deploy" and "Publish".
 pub fn is_chapter(url: &Url) -> bool {
-    [".html", ".htm"].iter().any(|end| url.path().ends_with(end))
+    is_html_path(url.path())
         && !url[url::Position::BeforePath..].contains(|c: char| c.is_ascii_digit())
         && url.query().is_none()
+}
+
+/// Whether a URL's path ends as that of a file of HTML does.
+pub fn is_html_path(path: &str) -> bool {
+    [".html", ".htm"].iter().any(|end| path.ends_with(end))
+}
+
+/// Whether a URL, or a part of one, says that it is for signing in.
+pub fn url_says_sign_in(url: &str) -> bool {
+    Phrase::from_identifier(url).mentions(Cue::SignIn)
 }
 
 /// What the URL of a page warns of.

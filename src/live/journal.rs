@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tokio::sync::broadcast::Receiver;
 
-use super::see::cut_to;
 use crate::browser::{Reported, TAB_CLOSED, text};
+use crate::model::cut_to;
 use crate::page::{Observation, Ref};
 use crate::secrets::mask_url;
 

@@ -1,10 +1,11 @@
 //! Where sessions listen: in a folder that only the user can enter.
 
-use std::fs::{DirBuilder, File, TryLockError};
+use std::fs::File;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
 use super::{Fault, LiveError};
+use crate::disk;
 use crate::model::digest;
 use crate::store::Home;
 
@@ -51,22 +52,17 @@ impl Socket {
 
     /// Takes the name for as long as the result is held. The system frees it however pwg ends.
     pub fn claim(&self) -> Result<File, LiveError> {
-        let file = File::create(&self.lock)?;
-        match file.try_lock() {
-            Ok(()) => Ok(file),
-            Err(TryLockError::Error(cause)) => Err(cause.into()),
-            Err(TryLockError::WouldBlock) => Err(Fault::Running
+        disk::try_lock(&self.lock)?.ok_or_else(|| {
+            Fault::Running
                 .because(format!("the session {} is running already", self.name))
-                .hint(
-                    "Use it, stop it with `pwg session stop`, or give the new one another name.",
-                )),
-        }
+                .hint("Use it, stop it with `pwg session stop`, or give the new one another name.")
+        })
     }
 }
 
 /// Makes a folder if need be, and checks that nobody else can use it.
 fn private(folder: PathBuf) -> Result<PathBuf, LiveError> {
-    DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
+    disk::create_private(&folder)?;
     let found = folder.symlink_metadata()?;
     if found.is_dir()
         && found.uid() == rustix::process::geteuid().as_raw()

@@ -148,7 +148,6 @@ pub enum Skip {
 impl Skip {
     /// The reason's name, as it is stored and printed.
     pub fn name(self) -> String {
-        let name = serde_json::to_value(self).unwrap_or_default();
-        name.as_str().unwrap_or_default().to_owned()
+        super::variant_name(self)
     }
 }

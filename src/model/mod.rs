@@ -13,6 +13,7 @@ mod route;
 mod site;
 mod state;
 mod typed_url;
+mod wording;
 
 pub use address::{Address, drop_parameters, hash_route, is_route_fragment, parameters};
 pub use change::{Change, Probed};
@@ -29,3 +30,4 @@ pub use state::{State, StateKind};
 pub use typed_url::{
     hide_login, parse_typed_url, parse_url_with_login, refuse_login, spellings, url_contains,
 };
+pub use wording::{count, cut_to, variant_name};

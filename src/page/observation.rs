@@ -133,4 +133,19 @@ impl Observation {
     pub fn control(&self, element: Ref) -> Option<&Seen> {
         self.controls.iter().find(|seen| seen.element == element)
     }
+
+    /// The fields of all its forms.
+    pub fn fields(&self) -> impl Iterator<Item = &SeenField> {
+        self.forms.iter().flat_map(|form| &form.fields)
+    }
+
+    /// The rows of all its collections, each as one line.
+    pub fn rows(&self) -> impl Iterator<Item = String> {
+        self.collections.iter().flat_map(|rows| &rows.items).map(|item| item.line())
+    }
+
+    /// The topmost dialog, if one is open.
+    pub fn dialog(&self) -> Option<&Layer> {
+        self.layers.iter().rfind(|layer| layer.dialog)
+    }
 }

@@ -305,7 +305,7 @@ impl Tab {
         let limit = self.patience.answer + self.patience.render;
         tokio::select! {
             result = work => result,
-            () = self.activity().crash() => Err(BrowserError::Crashed),
+            () = self.activity().until_crash() => Err(BrowserError::Crashed),
             () = tokio::time::sleep(limit) => {
                 self.hung.store(true, Ordering::Relaxed);
                 Err(BrowserError::Timeout(limit.as_secs()))

@@ -101,7 +101,6 @@ impl FormView {
 
 /// The forms and downloads of a site.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
 pub struct FormList {
     /// The graph's host and size.
     pub meta: FormListMeta,
@@ -111,7 +110,6 @@ pub struct FormList {
 
 /// A graph's host and size, as far as it says.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
 pub struct FormListMeta {
     /// The site's key.
     pub host: Option<String>,
@@ -125,7 +123,6 @@ pub struct FormListMeta {
 
 /// A form or a download, with the nearest control for it.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
 pub struct FormEntry {
     /// The control's name, or the page's for a form on the start page.
     pub label: String,

@@ -25,7 +25,6 @@ pub struct PathParams {
 /// How a search for paths went.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum PathStatus {
     /// There is a path.
     Ok,
@@ -43,7 +42,6 @@ pub enum PathStatus {
 
 /// The ways from one page to another.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Paths {
     /// How the search went.
     pub status: PathStatus,
@@ -67,7 +65,6 @@ pub struct Paths {
 
 /// One end of a path.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Page {
     /// The state's id.
     pub id: String,
@@ -79,7 +76,6 @@ pub struct Page {
 
 /// A path, click by click.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Shortest {
     /// Its length.
     pub clicks: usize,
@@ -89,7 +85,6 @@ pub struct Shortest {
 
 /// One click of a path.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Hop {
     /// The control's name.
     pub label: String,
@@ -101,7 +96,6 @@ pub struct Hop {
 
 /// A path, page by page.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Path {
     /// Its length.
     pub clicks: usize,

@@ -9,7 +9,7 @@ use super::network::{Network, Searched};
 use super::tolls::Tolls;
 use crate::lexicon::fold;
 use crate::model::{
-    Address, Control, ControlId, State, StateId, Step, hide_login, parse_url_with_login,
+    Address, Control, ControlId, State, StateId, Step, cut_to, hide_login, parse_url_with_login,
 };
 pub use crate::store::Arrival;
 use crate::store::{Bind, Graph, Node, Parts, Row, StoreError, query_file};
@@ -186,10 +186,11 @@ pub fn sentence(control: &Control, verb: &str, noun: &str) -> String {
     let telling = |context: &&String| {
         name.split_whitespace().count() < 2 && !context.is_empty() && fold(context) != fold(name)
     };
-    let place = control.context.first().filter(telling).map(|context| {
-        let short: String = context.chars().take(60).collect();
-        format!(" in “{short}{}”", if short.len() < context.len() { "…" } else { "" })
-    });
+    let place = control
+        .context
+        .first()
+        .filter(telling)
+        .map(|context| format!(" in “{}”", cut_to(context, 60)));
     format!("{verb} “{name}”{noun}{}", place.unwrap_or_default())
 }
 

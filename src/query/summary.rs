@@ -8,7 +8,6 @@ use crate::store::{Graph, GraphKind};
 
 /// A graph's kind, its size and how it was made.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Summary {
     /// `interaction` for a crawl, `link` for a link graph's file, `unknown` for other JSON.
     pub graph_kind: GraphKind,

@@ -43,7 +43,6 @@ pub enum CacheState {
 
 /// The ways to reach a goal, and where they came from.
 #[derive(Serialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Asked {
     #[serde(flatten)]
     pub found: HowTo,

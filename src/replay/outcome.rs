@@ -99,7 +99,6 @@ pub struct Complaint {
 
 /// What was done for a goal.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Performed {
     /// `ok`, or `error` if a step failed.
     pub status: &'static str,

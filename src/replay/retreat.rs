@@ -89,7 +89,7 @@ impl Walker<'_> {
             let close = self.seen.controls.iter().rfind(|one| one.layer.is_some() && closes(one));
             match (way, close.map(|one| one.element)) {
                 (WayBack::Escape, _)
-                    if !leaves_route(&to.url, &self.seen.url) || has_dialog(&self.seen) =>
+                    if !leaves_route(&to.url, &self.seen.url) || self.seen.dialog().is_some() =>
                 {
                     self.tab.point_away().await?;
                     self.tab.press(Key::Escape, Phase::Walking).await?;
@@ -127,14 +127,10 @@ impl Walker<'_> {
     }
 }
 
-fn has_dialog(seen: &Observation) -> bool {
-    seen.layers.iter().any(|layer| layer.dialog)
-}
-
 /// Whether a state is shown, with no dialog over it that is not its own.
 fn is_in_front(state: &State, seen: &Observation) -> bool {
     let covered = state.within.is_none()
-        && has_dialog(seen)
+        && seen.dialog().is_some()
         && !state.forms.iter().any(|form| form.is_dialog);
     !covered && arrival::check(state, seen).is_ok()
 }

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::{Pattern, Redactor};
+use crate::disk;
 
 const FILE: &str = "secrets.json";
 const SERVICE: &str = "pwg-secrets";
@@ -132,11 +133,8 @@ impl Vault {
 
     /// Writes the file, which only the user can read. Its folder must exist.
     pub fn save(&self) -> Result<(), SecretError> {
-        let write = || -> io::Result<()> {
-            let mut file = tempfile::NamedTempFile::new_in(self.path.with_file_name(""))?;
-            file.write_all(&serde_json::to_vec_pretty(self)?)?;
-            file.persist(&self.path).map(drop).map_err(|error| error.error)
-        };
+        let write =
+            || -> io::Result<()> { disk::replace(&self.path, &serde_json::to_vec_pretty(self)?) };
         write().map_err(|cause| SecretError::File {
             path: self.path.clone(),
             cause: cause.to_string(),

@@ -7,7 +7,7 @@ use oxigraph::model::{Literal, NamedNode, Quad, Term};
 use serde::{Deserialize, Serialize};
 
 use super::vocab::{self as v, Name, Names, Node};
-use crate::model::{Address, Collection, Control, Form, State, Target, digest};
+use crate::model::{Address, Collection, Control, Form, State, Target, digest, variant_name};
 
 /// A hash of everything in a value, which names the node that holds it.
 pub fn content_id(value: &impl Serialize) -> String {
@@ -28,7 +28,7 @@ pub fn time(at: SystemTime) -> Literal {
 
 /// The name of an enum's variant, as serde spells it.
 pub fn variant(value: impl Serialize) -> Literal {
-    Literal::from(serde_json::to_value(value).unwrap_or_default().as_str().unwrap_or_default())
+    Literal::from(variant_name(value))
 }
 
 /// The literal that keeps the order of a state's controls, forms or collections.

@@ -10,7 +10,6 @@ use crate::model::SiteKey;
 
 /// A failure to find, read or write a graph. Each message names the cause and the next step.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum StoreError {
     /// The platform names no folder for a user's data.
     #[error("there is no data folder for this user; set PWG_HOME to a folder")]

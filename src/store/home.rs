@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::env;
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::error::At;
@@ -10,6 +10,7 @@ use super::import::Import;
 use super::recorded::Log;
 use super::site_dir::{self, SiteDir, Snapshot};
 use super::{Graph, StoreError};
+use crate::disk;
 use crate::model::{SiteKey, hide_login};
 use crate::secrets::{Redactor, Vault};
 
@@ -92,7 +93,7 @@ impl Home {
     }
 
     pub(super) fn site_dir(&self, site: &SiteKey) -> SiteDir {
-        SiteDir(self.site_path(site), self.model())
+        SiteDir { path: self.site_path(site), model: self.model() }
     }
 
     fn caches_dir(&self) -> PathBuf {
@@ -248,12 +249,7 @@ impl Home {
     /// Takes a site's crawl lock, which ends with the file or the process.
     pub(super) fn lock(&self, site: &SiteKey) -> Result<File, StoreError> {
         let path = self.private_dir("locks")?.join(format!("{}.lock", file_name(site)));
-        let file = File::create(&path).at(&path)?;
-        match file.try_lock() {
-            Ok(()) => Ok(file),
-            Err(TryLockError::WouldBlock) => Err(StoreError::Busy(site.clone())),
-            Err(TryLockError::Error(error)) => Err(error).at(&path),
-        }
+        disk::try_lock(&path).at(&path)?.ok_or_else(|| StoreError::Busy(site.clone()))
     }
 }
 

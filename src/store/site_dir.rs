@@ -1,7 +1,7 @@
 //! One site's folder: its format, its working store, its snapshots and their views.
 
-use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind, Write};
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -9,6 +9,7 @@ use oxigraph::store::Store;
 
 use super::error::At;
 use super::{Graph, StoreError};
+use crate::disk;
 
 /// The version of the layout and the vocabulary.
 const FORMAT: u32 = 1;
@@ -24,7 +25,6 @@ pub const VIEWS_LOCK: &str = "views.lock";
 
 /// One published version of a site's graph.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub struct Snapshot {
     /// Counts up with each snapshot of the site.
     pub number: u64,
@@ -34,15 +34,16 @@ pub struct Snapshot {
     pub finished: bool,
 }
 
-/// The folder, and that of the sentence encoder for its graphs.
-pub struct SiteDir(pub PathBuf, pub Option<PathBuf>);
+/// One site's folder.
+pub struct SiteDir {
+    pub path: PathBuf,
+    /// The folder of the sentence encoder for its graphs.
+    pub model: Option<PathBuf>,
+}
 
 /// Creates a folder, and those above it, for the user alone.
 pub fn create_private(path: &Path) -> Result<(), StoreError> {
-    let mut builder = fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(path).at(path)
+    disk::create_private(path).at(path)
 }
 
 /// The names in a folder, which need not exist.
@@ -62,13 +63,6 @@ pub fn remove(path: &Path) -> Result<(), StoreError> {
     }
 }
 
-/// Writes a file so that a reader finds the old one or the new one, whole.
-pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-    file.write_all(bytes)?;
-    Ok(file.persist(path).map(drop)?)
-}
-
 /// The number in a snapshot's name.
 pub fn number_of(name: &str) -> Option<u64> {
     name.split_once('-')?.0.parse().ok()
@@ -77,14 +71,7 @@ pub fn number_of(name: &str) -> Option<u64> {
 /// Takes the lock that keeps readers out of a snapshot or a view, unless one is in it.
 fn lock_out_readers(dir: &Path, wait: bool) -> Result<Option<File>, StoreError> {
     let path = dir.join(READERS_LOCK);
-    let lock = File::create(&path).at(&path)?;
-    match lock.try_lock() {
-        Ok(()) => {}
-        Err(TryLockError::WouldBlock) if wait => lock.lock().at(&path)?,
-        Err(TryLockError::WouldBlock) => return Ok(None),
-        Err(TryLockError::Error(error)) => return Err(error).at(&path),
-    }
-    Ok(Some(lock))
+    if wait { disk::lock(&path).map(Some) } else { disk::try_lock(&path) }.at(&path)
 }
 
 /// Removes a folder so that a crash cannot leave half of it under its name.
@@ -98,13 +85,13 @@ fn discard(path: &Path, trash: &Path) -> Result<(), StoreError> {
 
 impl SiteDir {
     pub fn views(&self) -> PathBuf {
-        self.0.join("views")
+        self.path.join("views")
     }
 
     /// Waits for a lock in the folder, which ends with the file or the process.
     pub fn take_turn(&self, name: &str) -> Result<File, StoreError> {
-        let path = self.0.join(name);
-        File::create(&path).and_then(|file| file.lock().map(|()| file)).at(&path)
+        let path = self.path.join(name);
+        disk::lock(&path).at(&path)
     }
 
     /// Removes the views that nobody reads, and says whether that was all. The caller has the turn
@@ -113,30 +100,30 @@ impl SiteDir {
         for name in list(&self.views())? {
             let view = self.views().join(name);
             if let Some(_lock) = lock_out_readers(&view, false)? {
-                discard(&view, &self.0.join("building"))?;
+                discard(&view, &self.path.join("building"))?;
             }
         }
         Ok(list(&self.views())?.is_empty())
     }
 
     pub fn working(&self) -> PathBuf {
-        self.0.join("working")
+        self.path.join("working")
     }
 
     fn snapshot_dir(&self, name: &str) -> PathBuf {
-        self.0.join("snapshots").join(name)
+        self.path.join("snapshots").join(name)
     }
 
     /// Refuses a folder that a later release wrote.
     pub fn check_format(&self) -> Result<(), StoreError> {
-        let path = self.0.join("format");
+        let path = self.path.join("format");
         let text = match fs::read_to_string(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
             text => text.at(&path)?,
         };
         match text.trim().parse() {
             Ok(found) if found > FORMAT => {
-                Err(StoreError::NewerFormat { path: self.0.clone(), found, supported: FORMAT })
+                Err(StoreError::NewerFormat { path: self.path.clone(), found, supported: FORMAT })
             }
             // A file left empty by a full disk names no later format.
             _ => Ok(()),
@@ -146,8 +133,8 @@ impl SiteDir {
     /// Makes the folder, if need be, and notes its format.
     pub fn create(&self) -> Result<(), StoreError> {
         self.check_format()?;
-        create_private(&self.0)?;
-        let format = self.0.join("format");
+        create_private(&self.path)?;
+        let format = self.path.join("format");
         fs::write(&format, format!("{FORMAT}\n")).at(&format)
     }
 
@@ -159,7 +146,7 @@ impl SiteDir {
     }
 
     pub fn drop_working(&self) -> Result<(), StoreError> {
-        discard(&self.working(), &self.0.join("trash"))
+        discard(&self.working(), &self.path.join("trash"))
     }
 
     /// The snapshots, newest first.
@@ -169,7 +156,7 @@ impl SiteDir {
             Some(Snapshot { number, finished: !name.ends_with(PARTIAL), name })
         };
         let mut all: Vec<_> =
-            list(&self.0.join("snapshots"))?.into_iter().filter_map(parse).collect();
+            list(&self.path.join("snapshots"))?.into_iter().filter_map(parse).collect();
         all.sort_by(|a, b| b.cmp(a));
         Ok(all)
     }
@@ -217,7 +204,7 @@ impl SiteDir {
         }
         let store =
             Store::open_read_only(dir).map_err(|error| StoreError::Damaged(error.to_string()))?;
-        Ok(Some(Graph::over(store, dir, Some(lock))?.with_model(self.1.clone())))
+        Ok(Some(Graph::over(store, dir, Some(lock))?.with_model(self.model.clone())))
     }
 
     /// Copies a store to a new snapshot, which appears whole or not at all. Returns its name.
@@ -226,10 +213,10 @@ impl SiteDir {
         let time = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
         let suffix = if finished { "" } else { PARTIAL };
         let name = format!("{number}-{}{suffix}", time.replace(['-', ':'], ""));
-        let staging = self.0.join("staging");
+        let staging = self.path.join("staging");
         remove(&staging)?;
         create_private(&staging)?;
-        create_private(&self.0.join("snapshots"))?;
+        create_private(&self.path.join("snapshots"))?;
         let copy = staging.join("copy");
         let published = store.backup(&copy).map_err(StoreError::from).and_then(|()| {
             File::create(copy.join(READERS_LOCK)).at(&copy)?;
@@ -244,7 +231,7 @@ impl SiteDir {
         &self,
         fill: impl FnOnce(&Store) -> Result<(), StoreError>,
     ) -> Result<String, StoreError> {
-        let folder = self.0.join("filling");
+        let folder = self.path.join("filling");
         remove(&folder)?;
         let published = Store::open(&folder).map_err(StoreError::from).and_then(|store| {
             fill(&store)?;
@@ -275,10 +262,10 @@ impl SiteDir {
         for snapshot in self.snapshots()?.iter().rev() {
             self.remove_snapshot(snapshot, true)?;
         }
-        while self.0.is_dir() {
+        while self.path.is_dir() {
             let turn = self.take_turn(VIEWS_LOCK)?;
             if self.remove_views()? {
-                return remove(&self.0);
+                return remove(&self.path);
             }
             // The reader of one view may need the turn for the next before it ends.
             drop(turn);
@@ -290,6 +277,6 @@ impl SiteDir {
     fn remove_snapshot(&self, snapshot: &Snapshot, wait: bool) -> Result<(), StoreError> {
         let dir = self.snapshot_dir(&snapshot.name);
         let Some(_lock) = lock_out_readers(&dir, wait)? else { return Ok(()) };
-        discard(&dir, &self.0.join("trash"))
+        discard(&dir, &self.path.join("trash"))
     }
 }

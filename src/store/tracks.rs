@@ -12,9 +12,10 @@ use serde::{Deserialize, Serialize};
 
 use super::encode::{quad, time};
 use super::error::At;
-use super::site_dir::{self, SiteDir};
+use super::site_dir::SiteDir;
 use super::vocab::{self as v, Node};
 use super::{Graph, Home, Parts, StoreError};
+use crate::disk;
 use crate::model::{Control, SiteKey, StateId, TrackRecord, Walked, digest};
 
 const FILE: &str = "replay.json";
@@ -34,7 +35,7 @@ fn key(state: &StateId, control: &Control) -> String {
 impl SiteDir {
     /// Damaged statistics are as good as none.
     pub fn tracks(&self) -> Result<Tracks, StoreError> {
-        let path = self.0.join(FILE);
+        let path = self.path.join(FILE);
         match std::fs::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(Tracks::default()),
             bytes => Ok(serde_json::from_slice(&bytes.at(&path)?).unwrap_or_default()),
@@ -60,8 +61,8 @@ impl Home {
         let mut kept = Vec::from_iter(tracks);
         kept.sort_by_key(|(_, (_, record))| std::cmp::Reverse(record.last_try()));
         let bytes = serde_json::to_vec(&Tracks(kept.into_iter().take(MOST).collect()));
-        let path = dir.0.join(FILE);
-        bytes.map_err(io::Error::from).and_then(|bytes| site_dir::replace(&path, &bytes)).at(&path)
+        let path = dir.path.join(FILE);
+        bytes.map_err(io::Error::from).and_then(|bytes| disk::replace(&path, &bytes)).at(&path)
     }
 }
 

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::Graph;
+use crate::disk;
 use crate::encoder::{Encoder, Vector};
 use crate::model::{ControlId, StateId};
 
@@ -67,6 +68,6 @@ impl Graph {
         let mut bytes = serde_json::to_vec(&kept.texts)?;
         bytes.push(b'\n');
         bytes.extend(kept.vectors.iter().flatten().flat_map(|number| number.to_le_bytes()));
-        super::site_dir::replace(&file_in(&self.path, encoder), &bytes)
+        disk::replace(&file_in(&self.path, encoder), &bytes)
     }
 }

@@ -64,6 +64,9 @@ pub const PREFIXES: &[(&str, &str)] = &[
     ("xsd", "http://www.w3.org/2001/XMLSchema#"),
 ];
 
+/// What the name of a site begins with, and so do those of its nodes.
+pub const SITE_PREFIX: &str = "urn:pwg:site:";
+
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
 /// Spells any text so that it can end an IRI or stand in a list with spaces between.
@@ -127,7 +130,7 @@ pub struct Names {
 
 impl Names {
     pub fn of(site: &str) -> Self {
-        Self { site: NamedNode::new_unchecked(format!("urn:pwg:site:{}", escape(site))) }
+        Self { site: NamedNode::new_unchecked(format!("{SITE_PREFIX}{}", escape(site))) }
     }
 
     pub fn node(&self, kind: Node, id: &str) -> NamedNode {

@@ -7,9 +7,7 @@ use serde_json::{Map, Value};
 use tokio_util::sync::CancellationToken;
 
 use super::{Context, Exit, Failure, Source};
-use crate::flow::{
-    self, Aim, Capabilities, Event, Flow, FlowError, Invalid, Record, Scope, Setting,
-};
+use crate::flow::{self, Aim, Capabilities, Event, Flow, FlowError, Invalid, Record, Scope, Setup};
 use crate::store::Graph;
 
 impl From<Invalid> for Failure {
@@ -81,9 +79,9 @@ impl Order {
         let graph = graph_for(&flow, &source, context)?;
         let admit = |file: &Path| admit(file, context);
         let (home, graph, admit, aim) = (&context.home, graph.as_ref(), &admit, Some(aim));
-        let setting =
-            Setting { home, graph, inputs, granted, scope, artifacts_root, dry_run, admit, aim };
-        Ok(flow::run(&flow, setting, stop, &mut listener).await?)
+        let setup =
+            Setup { home, graph, inputs, granted, scope, artifacts_root, dry_run, admit, aim };
+        Ok(flow::run(&flow, setup, stop, &mut listener).await?)
     }
 }
 

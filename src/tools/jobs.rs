@@ -4,19 +4,19 @@
 //! so a job is never judged by a process id that may have been given to another.
 
 use std::ffi::OsString;
-use std::fs::{self, DirBuilder, File, TryLockError};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Seek, Write};
-use std::os::unix::fs::DirBuilderExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Context, Failure};
+use crate::disk;
 use crate::model::{CrawlReport, SiteKey, Stop};
 
 const RECORD: &str = "job.json";
@@ -64,8 +64,7 @@ impl Jobs {
     /// The same, with a text on its stdin, where no other process can read it.
     pub fn start_fed(&self, site: SiteKey, args: &[OsString], input: &str) -> Result<Job, Failure> {
         self.forget_old();
-        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
-        let id = format!("j{now:013x}-{:x}", std::process::id());
+        let id = disk::new_name('j');
         let folder = self.0.join(&id);
         match launch(&folder, site, args, input) {
             Ok(record) => Ok(Job { id, folder, record }),
@@ -100,7 +99,7 @@ impl Jobs {
 }
 
 fn launch(folder: &Path, site: SiteKey, args: &[OsString], input: &str) -> io::Result<Record> {
-    DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+    disk::create_private(folder)?;
     let output = File::create_new(folder.join(OUTPUT))?;
     output.lock()?;
     let mut stdin = tempfile::tempfile_in(folder)?;

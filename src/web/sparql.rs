@@ -14,11 +14,9 @@ use url::form_urlencoded;
 
 use super::Shared;
 use crate::query::{DEFAULT_MEGABYTES, ExploreError, Limits, SparqlAnswer, SparqlForm};
+use crate::store::vocab::SITE_PREFIX;
 use crate::tools::catalogue::sparql;
 use crate::tools::{Failure, Source};
-
-/// What a site's IRI starts with.
-const SITE: &str = "urn:pwg:site:";
 
 /// What a wildcard stands for, the usual first.
 const GRAPH_TYPES: &[&str] = &["text/turtle", "application/n-triples", "application/rdf+xml"];
@@ -79,7 +77,7 @@ fn read_call(fields: &Fields, host: Option<String>) -> Result<sparql::Args, Fail
         return Err(Failure::usage("exactly one query is needed").hint("Send it as query."));
     };
     let site_of = |iri: &String| {
-        Some(percent_decode_str(iri.strip_prefix(SITE)?).decode_utf8_lossy().into_owned())
+        Some(percent_decode_str(iri.strip_prefix(SITE_PREFIX)?).decode_utf8_lossy().into_owned())
     };
     let asked = all("default-graph-uri");
     let sites = BTreeSet::from_iter(asked.iter().copied().map(site_of).chain(host.map(Some)));
@@ -89,7 +87,7 @@ fn read_call(fields: &Fields, host: Option<String>) -> Result<sparql::Args, Fail
     let is_unclear = !all("named-graph-uri").is_empty() || (has_from && !asked.is_empty());
     if is_unclear || sites.len() > 1 || sites.contains(&None) {
         return Err(Failure::usage("this dataset is not supported").hint(format!(
-            "Ask /sparql/HOST, or give one default-graph-uri as {SITE}HOST, or use only FROM and FROM NAMED."
+            "Ask /sparql/HOST, or give one default-graph-uri as {SITE_PREFIX}HOST, or use only FROM and FROM NAMED."
         )));
     }
     let host = sites.into_iter().flatten().next();

@@ -80,7 +80,7 @@ impl Context {
                 activity.note(|effects| effects.dialogs.push(text(&params["message"]).to_owned()));
             }
             "input.fileDialogOpened" => activity.note(|effects| effects.file_chooser = true),
-            "browsingContext.contextDestroyed" if self.is_main(frame) => activity.crashed(),
+            "browsingContext.contextDestroyed" if self.is_main(frame) => activity.note_crash(),
             _ => {}
         }
     }

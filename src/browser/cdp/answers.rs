@@ -6,7 +6,7 @@ use url::Url;
 
 use super::text;
 use crate::http::answered;
-use crate::lexicon::{Cue, Phrase};
+use crate::lexicon::url_says_sign_in;
 
 /// Why a file is none, when it is the site's login page.
 pub const LOGIN_PAGE: &str =
@@ -30,12 +30,8 @@ pub(super) fn is_html(content_type: &str) -> bool {
     matches!(kind.as_str(), "text/html" | "application/xhtml+xml")
 }
 
-pub(super) fn says_sign_in(url: &str) -> bool {
-    Phrase::from_identifier(url).mentions(Cue::SignIn)
-}
-
 pub(super) fn not_a_file(url: &str) -> String {
-    if says_sign_in(url) {
+    if url_says_sign_in(url) {
         return LOGIN_PAGE.to_owned();
     }
     "the site sent a page in its place, as it may when nobody is signed in".to_owned()
@@ -50,7 +46,7 @@ pub(super) fn refusal(status: u64) -> String {
 pub(super) fn data_fault(response: &Value) -> Option<(String, Option<u64>)> {
     let cause = match response["status"].as_u64()? {
         status @ 400.. => refusal(status),
-        _ if is_html(text(&response["mimeType"])) && says_sign_in(text(&response["url"])) => {
+        _ if is_html(text(&response["mimeType"])) && url_says_sign_in(text(&response["url"])) => {
             LOGIN_PAGE.to_owned()
         }
         _ => return None,

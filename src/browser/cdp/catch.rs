@@ -10,10 +10,9 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
-use super::answers::{
-    LOGIN_PAGE, data_fault, is_html, not_a_file, own_name, refusal, says_sign_in,
-};
+use super::answers::{LOGIN_PAGE, data_fault, is_html, not_a_file, own_name, refusal};
 use super::text;
+use crate::lexicon::{is_html_path, url_says_sign_in};
 
 /// A script that has received this many bytes is fetching a file, and may take its time.
 const BULK: u64 = 256 << 10;
@@ -136,10 +135,10 @@ impl Catch {
         if is_html(&kind) {
             let redirected = paused.get("redirectedRequestId").is_some();
             let path = url.split('?').next().unwrap_or(url);
-            let named = [".html", ".htm"].iter().any(|end| path.ends_with(end));
+            let named = is_html_path(path);
             self.page = (redirected || !named).then(|| (url.to_owned(), not_a_file(url)));
             match (self.bait, &self.page) {
-                (Bait::Click, _) if redirected && says_sign_in(url) => {
+                (Bait::Click, _) if redirected && url_says_sign_in(url) => {
                     self.fault = Some(LOGIN_PAGE.to_owned());
                     return go_on;
                 }

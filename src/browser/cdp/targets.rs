@@ -156,7 +156,7 @@ impl Targets {
             Some(target) => context.activity.request_ended(&target.id),
             None if context.page.borrow().as_ref().is_some_and(|page| page.session == session) => {
                 context.report(event);
-                context.activity.crashed();
+                context.activity.note_crash();
             }
             None => {}
         }
@@ -216,7 +216,7 @@ impl Targets {
                 }
             }
             "Inspector.targetCrashed" if !lock(&context.others).contains_key(event.session) => {
-                activity.crashed()
+                activity.note_crash()
             }
             _ => {}
         }

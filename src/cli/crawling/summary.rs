@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use crate::cli::text::count;
-use crate::model::CrawlReport;
+use crate::model::{CrawlReport, count};
 
 /// The most blocked requests that are named. The JSON summary has them all.
 const MOST_BLOCKED: usize = 5;

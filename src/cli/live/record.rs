@@ -7,7 +7,7 @@ use crate::cli::crawling::web_url;
 use crate::cli::signals::stop_on_signal;
 use crate::cli::{Ui, block_on};
 use crate::live::{News, Options, serve};
-use crate::model::SiteKey;
+use crate::model::{SiteKey, count};
 use crate::store::Home;
 use crate::tools::{Exit, Failure};
 
@@ -38,7 +38,9 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
     }
     };
     let ended = block_on(async { serve(&home, options, &stop_on_signal(), tell).await })??;
-    let plural = if ended.new_states == 1 { "" } else { "s" };
-    ui.line(format_args!("Recorded {} new state{plural}. See them with `pwg states list --host {site} --tag by-person`.", ended.new_states))?;
+    let states = count(ended.new_states, "new state");
+    ui.line(format_args!(
+        "Recorded {states}. See them with `pwg states list --host {site} --tag by-person`."
+    ))?;
     Ok(Exit::Success)
 }

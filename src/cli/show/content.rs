@@ -1,7 +1,8 @@
 //! What a site holds, and where.
 
 use super::{Reading, Shown, paragraphs, route};
-use crate::cli::text::{clip, columns, count};
+use crate::cli::text::{clip, columns};
+use crate::model::count;
 use crate::query::{
     ContentList, ContentListAcrossHosts, Found, FoundAcrossHosts, ListedView, View,
 };

@@ -1,7 +1,8 @@
 //! What can be done in a site, and how.
 
 use super::{Reading, Shown, paragraphs, route};
-use crate::cli::text::{clip, columns, count, table};
+use crate::cli::text::{clip, columns, table};
+use crate::model::count;
 use crate::query::{Answer, FormList, FormView, HowTo, HowToStatus};
 use crate::tools::Failure;
 

@@ -1,7 +1,7 @@
 //! The ways between two pages.
 
 use super::{Reading, Shown, paragraphs, route};
-use crate::cli::text::count;
+use crate::model::count;
 use crate::query::{PathStatus, Paths};
 use crate::tools::Failure;
 use crate::tools::catalogue::link_paths::Question;

@@ -1,8 +1,7 @@
 //! What was done in a browser.
 
-use serde_json::json;
-
 use super::{Reading, Shown};
+use crate::model::variant_name;
 use crate::replay::{Matched, Performed, Stride};
 use crate::tools::Exit;
 
@@ -25,15 +24,15 @@ pub fn performed(done: &Performed) -> Shown {
 
 /// One step of a walk, on one line.
 pub fn stride(step: &Stride) -> String {
-    let word = |value: serde_json::Value| value.as_str().unwrap_or_default().replace('_', " ");
+    let word = |name: String| name.replace('_', " ");
     let matched = step
         .matched
         .filter(|matched| *matched != Matched::Exact)
-        .map(|matched| format!("by {}", word(json!(matched))));
+        .map(|matched| format!("by {}", word(variant_name(matched))));
     let blocked =
         (!step.blocked.is_empty()).then(|| format!("blocked {}", step.blocked.join(", ")));
     let remarks = Vec::from_iter([matched, step.reason.clone(), blocked].into_iter().flatten());
     let remarks =
         if remarks.is_empty() { String::new() } else { format!(" ({})", remarks.join("; ")) };
-    format!("{:8} {}{remarks}", word(json!(step.status)), step.line)
+    format!("{:8} {}{remarks}", word(variant_name(step.status)), step.line)
 }

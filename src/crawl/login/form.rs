@@ -4,8 +4,8 @@ use super::config::Login;
 use super::open;
 use crate::browser::{Key, Phase};
 use crate::crawl::CrawlError;
-use crate::crawl::work::answered;
-use crate::lexicon::{Cue, Phrase};
+use crate::http::answered;
+use crate::lexicon::{Cue, Phrase, url_says_sign_in};
 use crate::model::url_contains;
 use crate::page::{Acted, Gesture, Observation, Ref, Seen, SeenField, SeenForm, Tab};
 
@@ -32,8 +32,7 @@ pub fn is_login_page(seen: &Observation) -> bool {
             && form.fields.iter().filter(is_typed).count() <= 2;
         let titles = [&form.title, &seen.title].into_iter();
         let mut names = titles.chain(buttons(form, seen).map(|button| &button.control.name));
-        asks && (names.any(|name| says_sign_in(name))
-            || Phrase::from_identifier(&seen.url).mentions(Cue::SignIn))
+        asks && (names.any(|name| says_sign_in(name)) || url_says_sign_in(&seen.url))
     };
     seen.forms.iter().filter(|form| !form.secondary).take(2).any(is_login)
 }
@@ -138,8 +137,7 @@ fn confirm(
 ) -> Result<(), CrawlError> {
     let still_asks =
         after.forms.iter().any(|form| form.fields.iter().filter(is_password).count() == 1);
-    let refused =
-        tab.activity().document().map(|document| document.status).filter(|status| *status >= 400);
+    let refused = tab.activity().error_status();
     let cause = match (&login.success_url, refused) {
         (Some(part), _) if url_contains(&after.url, part) && !is_login_page(after) => return Ok(()),
         _ if still_asks => "the page still asks for a password".to_owned(),

@@ -14,10 +14,11 @@ pub use self::by_hand::sign_in_by_hand;
 use self::config::Login;
 pub use self::config::login_url;
 pub use self::form::is_login_page;
-use super::work::{answered, clear_view, explain};
+use super::work::{clear_view, explain};
 use super::{CrawlError, Settings};
 use crate::browser::{Browser, BrowserError, launch};
-use crate::lexicon::{Cue, Phrase};
+use crate::http::answered;
+use crate::lexicon::url_says_sign_in;
 use crate::model::{SiteKey, url_contains};
 use crate::page::{Observation, Session, Tab};
 use crate::store::Home;
@@ -186,7 +187,7 @@ impl Entrance {
             settings.access.auth_path.as_ref().is_some_and(|part| url_contains(url, part))
         };
         let is_login_page = marked(url)
-            || Phrase::from_identifier(&path).mentions(Cue::SignIn)
+            || url_says_sign_in(&path)
             || matches!(self, Self::Password { login, .. } if login.url.as_str() == url && login.url != settings.start);
         !is_login_page
             && (marked(&seen.url) || (self.is_signed_in(settings) && form::is_login_page(seen)))

@@ -1,7 +1,6 @@
 //! Sessions on disk, readable by their user alone.
 
 use std::fs::File;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
@@ -9,7 +8,7 @@ use crate::crawl::CrawlError;
 use crate::model::SiteKey;
 use crate::page::Session;
 use crate::store::{Home, StoreError};
-use crate::text_file;
+use crate::{disk, text_file};
 
 const FOLDER: &str = "sessions";
 
@@ -23,12 +22,9 @@ pub(super) fn path(home: &Home, site: &SiteKey) -> PathBuf {
 }
 
 pub(super) fn save(home: &Home, site: &SiteKey, session: &Session) -> Result<PathBuf, CrawlError> {
-    let (folder, path) = (home.private_dir(FOLDER)?, path(home, site));
-    let write = || {
-        let mut file = tempfile::NamedTempFile::new_in(&folder)?;
-        file.write_all(&serde_json::to_vec(session)?)?;
-        file.persist(&path).map_err(|error| error.error)
-    };
+    home.private_dir(FOLDER)?;
+    let path = path(home, site);
+    let write = || disk::replace(&path, &serde_json::to_vec(session)?);
     write().map_err(|cause| StoreError::Io { path: path.clone(), cause })?;
     Ok(path)
 }

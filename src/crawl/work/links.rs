@@ -3,7 +3,7 @@
 use url::Url;
 
 use crate::crawl::scope::Scope;
-use crate::lexicon::{Cue, Phrase, is_chapter, label_risk, url_risk};
+use crate::lexicon::{Cue, Phrase, is_chapter, is_html_path, label_risk, url_risk};
 use crate::model::{Address, Control, ControlKind, Skip, Target};
 
 const FILE_TYPES: &[&str] = &[
@@ -42,7 +42,7 @@ pub(super) fn judge_link(link: &mut Control, warned: Option<Skip>, scope: &Scope
     let carries_token = remove_secrets(&mut url, &scope.home);
     link.href = Some(url.to_string());
     let label = Phrase::new(&link.name);
-    let is_page = [".html", ".htm"].iter().any(|end| url.path().ends_with(end));
+    let is_page = is_html_path(url.path());
     let names_record = url[url::Position::BeforePath..].contains(|c: char| c.is_ascii_digit());
     let worded = url_risk(&url).or(label_risk(&link.name).filter(|_| !(is_page && link.inline)));
     let risk = worded.filter(|risk| !(is_chapter(&url) && *risk == Skip::Write)).or(warned);

@@ -16,14 +16,14 @@ use std::sync::Arc;
 pub use self::judge::submit_buttons;
 pub use self::links::is_file;
 pub use self::overlay::{clear_view, closes};
-pub use self::reveal::leaves_route;
+pub use self::reveal::{leaves_page, leaves_route};
 pub use self::sighting::{read_page, read_view, revealed, view_id};
 pub(super) use self::site::Site;
-pub(super) use self::visit::answered;
 pub use self::visit::explain;
 use super::CrawlError;
 use super::job::{Finding, Job};
 use crate::browser::BrowserError;
+use crate::http::answered;
 use crate::model::Skip;
 use crate::page::Tab;
 
@@ -109,7 +109,7 @@ impl Worker {
                 Err(Setback::AskedToSignIn) => {
                     return Ok(failure(job, None, "it asks for another login"));
                 }
-                Err(Setback::Gateway(status)) => (Some(status), visit::answered(status)),
+                Err(Setback::Gateway(status)) => (Some(status), answered(status)),
                 Err(Setback::Browser(error)) => match error {
                     BrowserError::Closed | BrowserError::Refused { .. } if attempt < ATTEMPTS => {
                         continue;

@@ -3,7 +3,7 @@
 use super::judge::{forbidden, read_screen};
 use super::links::judge_link;
 use super::overlay::closes;
-use super::reveal::leaves_route;
+use super::reveal::leaves_page;
 use super::sighting::{kind_of, title_of};
 use super::stage::{Miss, Stage};
 use super::visit::{explain, sort_blocked};
@@ -11,7 +11,7 @@ use super::{Setback, Site};
 use crate::browser::{BrowserError, Effects};
 use crate::crawl::job::{Attempt, Effect, Finding, Tried, Way};
 use crate::lexicon::button_risk;
-use crate::model::{Address, Control, ControlKind, Skip, StateKind};
+use crate::model::{Control, ControlKind, Skip};
 use crate::page::{Gesture, Tab};
 
 /// A longer text explains a control and does not name it.
@@ -153,10 +153,7 @@ impl Action<'_> {
         let mut new = level.all.new_in(now);
         let message = new.blocks.iter().find(|block| block.live).map(|block| block.text.clone());
         let kind = kind_of(&new, self.control.kind, self.hover);
-        // A dialog or menu may note itself in the query, and is still on its page.
-        let overlays = matches!(kind, StateKind::Dialog | StateKind::Menu);
-        let moved = leaves_route(self.before, &now.url)
-            || (!overlays && Address::parse(self.before) != Address::parse(&now.url));
+        let moved = leaves_page(self.before, &now.url, Some(kind));
         // Mere text is a tooltip after a hover, and a complaint after a blocked write.
         let is_mere_text = new.forms.is_empty() && new.controls.iter().all(closes);
         let is_remark =

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use url::Url;
 
 use super::overlay::closes;
-use crate::model::{Address, Control, Field, digest};
+use crate::model::{Address, Control, Field, StateKind, digest};
 use crate::page::{Observation, Ref, Seen, SeenField, steady, without_numbers};
 
 /// Text alone makes a state only if it has this many letters in words that the page did not have.
@@ -37,7 +37,7 @@ impl Baseline {
             self.names.insert(one.element, one.control.name.clone());
             self.keys.insert(control_key(&one.control));
         }
-        for field in seen.forms.iter().flat_map(|form| &form.fields) {
+        for field in seen.fields() {
             self.places.insert(field.element, digest([&field.field.label]));
             self.keys.insert(field_key(&field.field));
         }
@@ -111,7 +111,7 @@ impl Baseline {
         let weight = |one: &Seen| if one.control.unnamed { 1 } else { 3 };
         new.controls.iter().filter(|one| !one.live && !closes(one)).map(weight).sum::<usize>() >= 3
             || !new.forms.is_empty()
-            || new.layers.iter().any(|layer| layer.dialog)
+            || new.dialog().is_some()
             || letters >= LEAST_TEXT
             || (declared && texts(new).next().is_some())
     }
@@ -124,7 +124,7 @@ fn texts(seen: &Observation) -> impl Iterator<Item = String> {
         .iter()
         .filter(|block| !block.live && !block.typed)
         .map(|block| block.text.clone());
-    blocks.chain(seen.collections.iter().flat_map(|rows| &rows.items).map(|item| item.line()))
+    blocks.chain(seen.rows())
 }
 
 fn place_of(control: &Control) -> u64 {
@@ -146,4 +146,11 @@ pub fn leaves_route(from: &str, to: &str) -> bool {
         address.ok()
     };
     route(from) != route(to)
+}
+
+/// Whether a click that `opened` something, or nothing, has led to another page. A dialog or menu
+/// may note itself in the query, and is still on its page.
+pub fn leaves_page(from: &str, to: &str, opened: Option<StateKind>) -> bool {
+    let overlays = matches!(opened, Some(StateKind::Dialog | StateKind::Menu));
+    leaves_route(from, to) || (!overlays && Address::parse(from) != Address::parse(to))
 }

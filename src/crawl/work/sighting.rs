@@ -45,7 +45,7 @@ pub fn read_view(new: &Observation, opener: &Control, home: &Url) -> State {
 pub(super) fn kind_of(new: &Observation, opener: ControlKind, hovered: bool) -> StateKind {
     let has_items = new.controls.iter().any(|one| one.control.role.starts_with("menuitem"));
     match opener {
-        _ if new.layers.iter().any(|layer| layer.dialog) => StateKind::Dialog,
+        _ if new.dialog().is_some() => StateKind::Dialog,
         ControlKind::Tab => StateKind::Tab,
         ControlKind::Menu => StateKind::Menu,
         _ if hovered || has_items => StateKind::Menu,
@@ -55,6 +55,6 @@ pub(super) fn kind_of(new: &Observation, opener: ControlKind, hovered: bool) -> 
 
 /// The title of the dialog that is new, if one is.
 pub(super) fn title_of(new: &Observation) -> Option<&String> {
-    let dialog = new.layers.iter().rfind(|layer| layer.dialog)?;
+    let dialog = new.dialog()?;
     Some(&dialog.title).filter(|title| !title.is_empty()).or(new.headings.first())
 }

@@ -14,6 +14,7 @@ use crate::crawl::login::Entrance;
 use crate::crawl::robots::Robots;
 use crate::crawl::scope::Scope;
 use crate::crawl::{CrawlError, Settings};
+use crate::http::answered;
 use crate::page::{Session, Tab};
 
 /// The pauses before each look at a site that seems to be down, in seconds.
@@ -151,7 +152,7 @@ impl Site {
             let (mut tab, _) = self.open_tab().await?;
             self.take_turn().await;
             cause = match (tab.load(url, None).await, tab.activity().document()) {
-                (_, Some(answer)) if answer.status >= 500 => visit::answered(answer.status),
+                (_, Some(answer)) if answer.status >= 500 => answered(answer.status),
                 (Err(error), None) => visit::explain(&error),
                 _ => return Ok(tab.activity().take_loads()),
             };

@@ -9,6 +9,7 @@ use super::{Setback, Site, clear_view};
 use crate::browser::{Blocked, BrowserError, Document};
 use crate::crawl::job::{Finding, Visit};
 use crate::crawl::screen::Screen;
+use crate::http::answered;
 use crate::model::{Skip, State};
 use crate::page::{Observation, Tab};
 
@@ -168,11 +169,6 @@ fn pause_for(document: &Document, retries: u32) -> Option<Duration> {
 pub(super) fn failed(url: &str, status: Option<u16>, cause: String) -> Finding {
     let state = State { url: url.to_owned(), status, error: Some(cause), ..State::default() };
     Finding::Page { screen: Box::new(Screen { state, ..Screen::default() }), needless: false }
-}
-
-/// An error status in plain words.
-pub(in crate::crawl) fn answered(status: u16) -> String {
-    format!("the server answered {status}")
 }
 
 /// A browser's error in plain words.

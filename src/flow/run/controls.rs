@@ -4,7 +4,9 @@ use serde_json::{Value, json};
 use url::Url;
 
 use crate::crawl::is_file;
-use crate::lexicon::{Cue, Phrase, button_risk, fold, icon_risk, label_risk, page_risk};
+use crate::lexicon::{
+    Cue, Phrase, button_risk, fold, icon_risk, is_html_path, label_risk, page_risk,
+};
 use crate::model::ControlKind;
 use crate::page::{Observation, Seen};
 
@@ -48,7 +50,7 @@ pub(super) fn kind_of(seen: &Seen) -> Option<&'static str> {
         _ if seen.sends || seen.toggles || control.kind == ControlKind::Tab => false,
         Some(url) if matches!(url.scheme(), "blob" | "data") => true,
         Some(url) => {
-            let is_page = [".html", ".htm"].iter().any(|end| url.path().ends_with(end));
+            let is_page = is_html_path(url.path());
             let named = is_file(&url) || (worded && !is_page && !control.navigation);
             let warns = url_writes(&url) || (label_risk(&control.name).is_some() && !is_file(&url));
             url.scheme().starts_with("http") && (seen.saves_file || named) && !warns

@@ -76,14 +76,14 @@ impl Runner<'_> {
 
     /// The run's part of the artifact store, which is made when it is first needed.
     pub(super) fn artifacts(&mut self) -> Stepped<&mut Artifacts> {
-        let root = self.setting.artifacts_root.clone();
-        let root = root.unwrap_or_else(|| default_root(self.setting.home));
+        let root = self.setup.artifacts_root.clone();
+        let root = root.unwrap_or_else(|| default_root(self.setup.home));
         let open = self.artifacts.take().map_or_else(|| Artifacts::open(&root, &self.scope), Ok)?;
         Ok(self.artifacts.insert(open))
     }
 
     pub(super) fn file_to_send(&self, name: &str) -> Stepped<PathBuf> {
-        file_to_send(name, self.setting.admit).map_err(Outcome::abort)
+        file_to_send(name, self.setup.admit).map_err(Outcome::abort)
     }
 
     pub(super) async fn upload(&mut self, selector: &str, file: &str) -> Stepped {

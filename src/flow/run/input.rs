@@ -190,8 +190,7 @@ impl Runner<'_> {
     /// The field that a selector names. To be `ticked`, a radio button stands for itself alone.
     async fn field_at(&mut self, selector: &str, ticked: bool) -> Stepped<SeenField> {
         let (page, element) = self.element_at(selector).await?;
-        let mut known = page.forms.iter().flat_map(|form| &form.fields);
-        if let Some(field) = known.find(|field| field.element == element && !ticked) {
+        if let Some(field) = page.fields().find(|field| field.element == element && !ticked) {
             return Ok(field.clone());
         }
         let kind = match self.tab().await?.kind_of_field(element).await? {
@@ -252,7 +251,7 @@ fn stopped_before_leaving(
 fn group_with<'p>(page: &'p Observation, label: &str) -> Option<&'p SeenField> {
     let offers =
         |field: &Field| field.options.iter().flatten().any(|one| fold(one) == fold(label.trim()));
-    let fields = page.forms.iter().flat_map(|form| &form.fields);
+    let fields = page.fields();
     let mut groups = fields.filter(|one| one.field.kind == "radiogroup" && offers(&one.field));
     groups.next().filter(|_| groups.next().is_none())
 }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Map, Value};
 use url::Url;
 
-use super::outcome::{Outcome, Stepped, bad_selector, counted};
+use super::outcome::{Outcome, Stepped, bad_selector};
 use super::reading::MOST_ROWS;
 use super::{Runner, controls, pager};
 use crate::flow::Status;
@@ -13,7 +13,7 @@ use crate::flow::action::Filter;
 use crate::flow::steps::Step;
 use crate::flow::variables::references_in;
 use crate::lexicon::TextPattern;
-use crate::model::Control;
+use crate::model::{Control, count};
 use crate::page::{Observation, Seen};
 
 /// What the running loops know.
@@ -93,14 +93,14 @@ impl Runner<'_> {
             ));
         }
         if page.folded > 0 {
-            let folded = counted(page.folded, "control");
+            let folded = count(page.folded, "control");
             self.warn(format!(
                 "{}: {folded} that repeat others or are past the limit were not read",
                 step.path
             ));
         }
         found.truncate(most);
-        let started = format!("found {}", counted(found.len(), "control"));
+        let started = format!("found {}", count(found.len(), "control"));
         self.emit(Some(step), Outcome::new(Status::Started, started).with("count", found.len()));
         for (index, seen) in found.iter().enumerate() {
             if index > 0 {
@@ -111,7 +111,7 @@ impl Runner<'_> {
                 .await?;
             self.loops.items.pop();
         }
-        let done = format!("did {}", counted(found.len(), "control"));
+        let done = format!("did {}", count(found.len(), "control"));
         Ok(Outcome::ok(done).with("count", found.len()))
     }
 
@@ -181,7 +181,7 @@ impl Runner<'_> {
         };
         self.loops.pagers.pop();
         let reason = ended.map_err(|outcome| outcome.with("pages", pages))?;
-        let done = Outcome::ok(format!("did {}; {reason}", counted(pages, "page")));
+        let done = Outcome::ok(format!("did {}; {reason}", count(pages, "page")));
         Ok(done.with("pages", pages).with("reason", reason))
     }
 

@@ -19,7 +19,7 @@ use tokio_util::sync::CancellationToken;
 use url::Url;
 
 use self::loops::Loops;
-use self::outcome::{Outcome, Stepped, counted};
+use self::outcome::{Outcome, Stepped};
 use self::permits::Capability;
 use super::action::Action;
 use super::artifacts::{Artifacts, Scope, now};
@@ -29,7 +29,7 @@ use super::steps::Step;
 use super::variables::{LONGEST_VALUE, Variables};
 use super::{Capabilities, Event, Flow, FlowError, Library, Record, RunStatus, Status};
 use crate::crawl::Settings;
-use crate::model::mask_passwords;
+use crate::model::{count, mask_passwords};
 use crate::replay::Pilot;
 use crate::secrets::Redactor;
 use crate::store::{Graph, Home};
@@ -41,7 +41,7 @@ const LONGEST_LOG: usize = 32 << 20;
 pub type Aim<'a> = Box<dyn FnOnce(Url) -> Result<Settings, String> + 'a>;
 
 /// All that a run needs besides its flow.
-pub struct Setting<'a> {
+pub struct Setup<'a> {
     pub home: &'a Home,
     /// Where goals are looked up.
     pub graph: Option<&'a Graph>,
@@ -59,7 +59,7 @@ pub struct Setting<'a> {
 
 struct Runner<'a> {
     flow: &'a Flow,
-    setting: Setting<'a>,
+    setup: Setup<'a>,
     scope: Scope,
     listener: &'a mut dyn FnMut(&Event),
     record: Record,
@@ -82,12 +82,12 @@ struct Ended;
 /// Runs a flow until it ends or `stop` is cancelled, and keeps the record in the [`Library`].
 pub async fn run<'a>(
     flow: &'a Flow,
-    setting: Setting<'a>,
+    setup: Setup<'a>,
     stop: &CancellationToken,
     listener: &'a mut dyn FnMut(&Event),
 ) -> Result<Record, FlowError> {
     let began = Instant::now();
-    let mut runner = Runner::new(flow, setting, listener)?;
+    let mut runner = Runner::new(flow, setup, listener)?;
     let started = Outcome::new(Status::Started, format!("running {}", flow.name));
     runner.emit(None, started.with("flow", &flow.name).with("dry_run", runner.record.dry_run));
     if stop.run_until_cancelled(runner.block(&flow.steps)).await.is_none() {
@@ -103,20 +103,20 @@ pub async fn run<'a>(
 impl<'a> Runner<'a> {
     fn new(
         flow: &'a Flow,
-        setting: Setting<'a>,
+        setup: Setup<'a>,
         listener: &'a mut dyn FnMut(&Event),
     ) -> Result<Self, FlowError> {
-        let named = setting.scope.as_deref().map(Scope::parse).transpose()?;
+        let named = setup.scope.as_deref().map(Scope::parse).transpose()?;
         let scope = named.unwrap_or_else(|| Scope::of_flow(&flow.name));
         let mut warnings = flow.warnings.clone();
-        let mut global = flow.inputs.bind(&setting.inputs, setting.admit, &mut warnings)?;
-        let host = flow.host.clone().or(setting.graph.map(|graph| graph.report().host.clone()));
+        let mut global = flow.inputs.bind(&setup.inputs, setup.admit, &mut warnings)?;
+        let host = flow.host.clone().or(setup.graph.map(|graph| graph.report().host.clone()));
         global.entry("run").or_insert(json!({ "name": flow.name, "host": host }));
         let record = Record {
             flow: flow.name.clone(),
             started_at: now(),
             scope: scope.as_str().to_owned(),
-            dry_run: setting.dry_run,
+            dry_run: setup.dry_run,
             warnings,
             ..Record::default()
         };
@@ -124,8 +124,8 @@ impl<'a> Runner<'a> {
         let (pilot, artifacts, unset, passwords, logged) = Default::default();
         Ok(Self {
             flow,
-            registered: setting.home.redactor()?,
-            setting,
+            registered: setup.home.redactor()?,
+            setup,
             scope,
             listener,
             record,
@@ -146,24 +146,21 @@ impl<'a> Runner<'a> {
             None if stats.steps_failed > 0 => (RunStatus::Error, Status::Error, String::new()),
             None => (RunStatus::Ok, Status::Ok, String::new()),
         };
-        message += &counted(stats.steps_executed, "step");
+        message += &count(stats.steps_executed, "step");
         let parts = [
             (stats.steps_failed, format!(", {} failed", stats.steps_failed)),
             (stats.steps_skipped, format!(", {} skipped", stats.steps_skipped)),
+            (self.record.artifacts.len(), format!(", {}", count(stats.artifacts_new, "new file"))),
             (
                 self.record.artifacts.len(),
-                format!(", {}", counted(stats.artifacts_new, "new file")),
-            ),
-            (
-                self.record.artifacts.len(),
-                format!(", {}", counted(stats.artifacts_dupe, "duplicate")),
+                format!(", {}", count(stats.artifacts_dupe, "duplicate")),
             ),
         ];
         message.extend(parts.into_iter().filter(|(count, _)| *count > 0).map(|(_, part)| part));
         self.record.status = status;
         self.emit(None, Outcome::new(shown, message).with("stats", stats));
         if !self.record.dry_run
-            && let Err(error) = Library::new(self.setting.home).remember(&mut self.record)
+            && let Err(error) = Library::new(self.setup.home).remember(&mut self.record)
         {
             self.record.warnings.push(format!("the run is not in the history: {error}"));
         }

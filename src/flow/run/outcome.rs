@@ -84,8 +84,3 @@ pub(super) fn bad_selector(selector: &str) -> impl FnOnce(BrowserError) -> Outco
         other => other.into(),
     }
 }
-
-/// A count with its noun.
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

@@ -62,7 +62,7 @@ fn is_sibling(one: &str, other: &str) -> bool {
 /// What a page shows, apart from clocks and the targets of its pager.
 pub(super) fn fingerprint(page: &Observation) -> String {
     let text = page.blocks.iter().map(|block| steady(&block.text));
-    let rows = page.collections.iter().flat_map(|one| &one.items).map(|item| item.line());
+    let rows = page.rows();
     let files = page.controls.iter().filter(|seen| kind_of(seen) == Some("download"));
     digest(text.chain(rows).chain(files.filter_map(|seen| seen.control.href.clone()))).to_string()
 }

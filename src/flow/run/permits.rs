@@ -34,7 +34,7 @@ impl Runner<'_> {
             Capability::Upload => ("allow_upload", |all| all.allow_upload),
             Capability::Download => ("allow_download", |all| all.allow_download),
         };
-        match (has(self.flow.capabilities), has(self.setting.granted)) {
+        match (has(self.flow.capabilities), has(self.setup.granted)) {
             (true, true) => Ok(()),
             (true, false) => Err(Outcome::skipped(format!("{name} was not granted to this run"))),
             (false, _) if capability == Capability::Download => {

@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 use super::Runner;
-use super::outcome::{Outcome, Stepped, bad_selector, counted};
+use super::outcome::{Outcome, Stepped, bad_selector};
 use crate::browser::BrowserError;
 use crate::flow::steps::Step;
 use crate::lexicon::fold;
-use crate::model::Item;
+use crate::model::{Item, count};
 use crate::page::{Observation, Tab};
 
 /// The most rows that are read of one collection.
@@ -55,14 +55,14 @@ impl Runner<'_> {
         for cut in &page.cuts {
             self.warn(format!("{}: {} is over a limit. {cut}", step.path, page.url));
         }
-        let count = rows.len();
+        let added = rows.len();
         let all = self.record.collected.entry(&into).or_insert(json!([]));
         if let Some(all) = all.as_array_mut() {
             all.extend(rows);
         }
         self.variables.global.insert(into.clone(), all.clone());
-        let done = Outcome::ok(format!("collected {} into {into}", counted(count, "row")));
-        Ok(done.with("into", into).with("count", count))
+        let done = Outcome::ok(format!("collected {} into {into}", count(added, "row")));
+        Ok(done.with("into", into).with("count", added))
     }
 
     pub(super) async fn wait(
@@ -123,6 +123,6 @@ async fn has_come(
 fn says(page: &Observation, folded: &str) -> bool {
     let names = page.controls.iter().map(|seen| seen.control.name.clone());
     let blocks = page.blocks.iter().map(|block| block.text.clone());
-    let rows = page.collections.iter().flat_map(|one| &one.items).map(Item::line);
+    let rows = page.rows();
     names.chain(blocks).chain(rows).any(|text| fold(&text).contains(folded))
 }

@@ -33,12 +33,12 @@ impl<'a> Runner<'a> {
     }
 
     fn graph_start(&self) -> Option<Url> {
-        start_url(self.setting.graph?).ok()
+        start_url(self.setup.graph?).ok()
     }
 
     /// The browser. If there is none yet, one is started and signed in to the site of this page.
     pub(super) async fn pilot_at(&mut self, page: &Url) -> Stepped<&mut Pilot> {
-        if let Some(aim) = self.setting.aim.take() {
+        if let Some(aim) = self.setup.aim.take() {
             let crawled =
                 self.graph_start().filter(|start| SiteKey::of(start) == SiteKey::of(page));
             let mut settings =
@@ -46,7 +46,7 @@ impl<'a> Runner<'a> {
             settings.browser.guard.judge_redirects = self.need(Capability::Submit).is_err();
             // A socket that has once been held stays held.
             settings.browser.guard.allow_websocket |= self.need(Capability::Submit).is_ok();
-            let started = Pilot::start(self.setting.home, &settings).await;
+            let started = Pilot::start(self.setup.home, &settings).await;
             self.pilot = Some(started.map_err(Outcome::abort)?);
         }
         self.pilot.as_mut().ok_or_else(|| Outcome::abort("the browser has gone"))
@@ -106,7 +106,7 @@ impl<'a> Runner<'a> {
 
     pub(super) fn plan(&self, goal: &Goal) -> Stepped<(&'a Graph, Plan)> {
         let none = "a goal needs a graph; crawl the site, and name it with --host or --graph";
-        let graph = self.setting.graph.ok_or_else(|| Outcome::abort(none))?;
+        let graph = self.setup.graph.ok_or_else(|| Outcome::abort(none))?;
         let plan = resolve(graph, &goal.params(), goal.index);
         Ok((graph, plan.map_err(|error| Outcome::abort(unresolved(graph, error)))?))
     }

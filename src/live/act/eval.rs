@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::live::see::cut_to;
 use crate::live::session::Session;
 use crate::live::{Fault, LiveError};
+use crate::model::cut_to;
 
 impl Session {
     pub(super) async fn eval(&mut self, script: &str) -> Result<Value, LiveError> {

@@ -18,12 +18,11 @@ use self::report::Before;
 pub use self::report::Changed;
 use self::target::Element;
 use super::memory::judge;
-use super::see::cut_to;
 use super::session::Session;
 use super::{Fault, LiveError};
 use crate::browser::{Phase, text};
 use crate::crawl::login::is_login_page;
-use crate::model::{Provenance, Skip};
+use crate::model::{Provenance, Skip, cut_to};
 
 /// The most of a script's result that is given, in characters.
 const LONGEST_VALUE: usize = 16_000;

@@ -7,9 +7,10 @@ use url::Url;
 
 use crate::live::journal::Exchange;
 use crate::live::page::Moment;
-use crate::live::see::{cut_to, only_in, take};
+use crate::live::see::{only_in, take};
 use crate::live::session::Session;
 use crate::live::{Here, LiveError, ok};
+use crate::model::cut_to;
 
 /// The room for what appeared on a page, for a new page, and for each other list.
 const APPEARED_BYTES: usize = 3000;

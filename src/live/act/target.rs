@@ -6,9 +6,10 @@ use serde_json::json;
 use crate::browser::{BrowserError, Point};
 use crate::lexicon::fold;
 use crate::live::error::gone;
-use crate::live::see::{Bounds, Spot, Text, cut_to};
+use crate::live::see::{Bounds, Spot, Text};
 use crate::live::session::Session;
 use crate::live::{Fault, LiveError, Target};
+use crate::model::cut_to;
 use crate::page::{Acted, Ref};
 
 /// How many namesakes a refusal lists.

@@ -9,12 +9,11 @@ use super::atlas::Atlas;
 use super::trail::{Level, Trail, Used};
 use super::{Here, Memory};
 use crate::crawl::login::is_login_page;
-use crate::crawl::{leaves_route, read_page, read_view, revealed, view_id};
-use crate::lexicon::{Cue, Phrase, page_risk};
+use crate::crawl::{leaves_page, read_page, read_view, revealed, view_id};
+use crate::lexicon::{page_risk, url_says_sign_in};
 use crate::live::LiveError;
 use crate::model::{
-    Address, Change, Control, Outcome, Probed, Provenance, SiteKey, Skip, State, StateId,
-    StateKind, Target,
+    Address, Change, Control, Outcome, Probed, Provenance, SiteKey, Skip, State, StateId, Target,
 };
 use crate::page::Observation;
 use crate::secrets::{Redactor, mask_url};
@@ -47,9 +46,7 @@ impl Memory {
         let url = Url::parse(&trail.seen.url).ok().filter(|url| url.scheme().starts_with("http"));
         // A login form that stands in for a page is not that page.
         let stands_in = |url: &Url| {
-            is_login_page(&trail.seen)
-                && url.path() != "/"
-                && !Phrase::from_identifier(url.as_str()).mentions(Cue::SignIn)
+            is_login_page(&trail.seen) && url.path() != "/" && !url_says_sign_in(url.as_str())
         };
         // Nor is a URL that may write a page that a walk could load.
         let Some(url) =
@@ -105,15 +102,9 @@ impl Survey<'_> {
             new.blocks.retain(|block| !block.typed);
             (read_view(&new, &used.control, &self.url), new)
         });
-        // A dialog or menu may note itself in the query, and is still on its page.
-        let overlays = view
-            .as_ref()
-            .is_some_and(|(state, _)| matches!(state.kind, StateKind::Dialog | StateKind::Menu));
+        let opened = view.as_ref().map(|(state, _)| state.kind);
         let moved = page.is_none()
-            || before.is_some_and(|before| {
-                leaves_route(&before.url, &now.url)
-                    || (!overlays && Address::parse(&before.url) != Address::parse(&now.url))
-            });
+            || before.is_some_and(|before| leaves_page(&before.url, &now.url, opened));
         // A hover reveals a menu, or else a mere tooltip.
         let hovered = used.as_ref().is_some_and(|used| used.control.hover);
         let view = view.filter(|(state, _)| !(hovered && state.controls.is_empty()));
@@ -148,7 +139,7 @@ impl Survey<'_> {
             let has =
                 |control: &Control| stored.controls.iter().any(|own| own.name == control.name);
             let unknown = now.controls.iter().filter(|one| !has(&one.control)).count();
-            if unknown * 3 <= now.controls.len() || now.layers.iter().any(|layer| layer.dialog) {
+            if unknown * 3 <= now.controls.len() || now.dialog().is_some() {
                 return Ok(Level::of(stored, true, now.clone()));
             }
         }

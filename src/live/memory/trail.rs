@@ -162,11 +162,11 @@ impl Trail {
 }
 
 fn elements_of(seen: &Observation) -> impl Iterator<Item = Ref> {
-    let fields = seen.forms.iter().flat_map(|form| &form.fields).map(|field| field.element);
+    let fields = seen.fields().map(|field| field.element);
     seen.controls.iter().map(|one| one.element).chain(fields)
 }
 
 fn texts_of(seen: &Observation) -> impl Iterator<Item = String> {
-    let rows = seen.collections.iter().flat_map(|rows| &rows.items).map(|item| item.line());
+    let rows = seen.rows();
     seen.blocks.iter().map(|block| block.text.clone()).chain(rows)
 }

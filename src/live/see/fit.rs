@@ -7,6 +7,7 @@ use regex::Regex;
 use serde::Deserialize;
 
 use crate::lexicon::pattern;
+use crate::model::cut_to;
 
 /// How many rows of each list are kept, tried in turn until the page fits.
 const ROWS: [usize; 5] = [100, 50, 20, 10, 5];
@@ -81,13 +82,6 @@ pub fn take(lines: impl IntoIterator<Item = String>, budget: usize) -> (Vec<Stri
         }
     }
     (kept, 0)
-}
-
-/// At most so many characters of a text, with a mark if there were more.
-pub fn cut_to(text: &str, length: usize) -> String {
-    text.char_indices()
-        .nth(length)
-        .map_or_else(|| text.to_owned(), |(at, _)| format!("{}…", &text[..at]))
 }
 
 /// The lines with at most `rows` of each list and with equal ones counted, and how many rows went.

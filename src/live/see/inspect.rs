@@ -4,13 +4,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::View;
 use super::view::Portion;
-use super::{View, cut_to};
 use crate::browser::{Cookie, text};
 use crate::lexicon::fold;
 use crate::live::error::gone;
 use crate::live::session::Session;
 use crate::live::{LiveError, ok};
+use crate::model::cut_to;
 use crate::secrets::MASK;
 
 /// How deep props and state are read.

@@ -13,7 +13,7 @@ mod traffic;
 mod tree;
 mod view;
 
-pub(super) use self::fit::{Line, cut_to, only_in, take};
+pub(super) use self::fit::{Line, only_in, take};
 pub use self::inspect::Inspected;
 pub use self::look::{Look, Looked};
 pub use self::picture::{Pictured, Shot};

@@ -5,6 +5,7 @@ use serde_json::json;
 
 use crate::browser::{BrowserError, Point};
 use crate::live::page::Page;
+use crate::model::cut_to;
 use crate::page::Ref;
 
 /// Left, top, width and height, in CSS pixels from the corner of the viewport.
@@ -67,7 +68,7 @@ impl std::fmt::Display for Spot {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "[{} {} {:?}", self.element, self.role, self.name)?;
         self.conditions.iter().try_for_each(|condition| write!(f, " {condition}"))?;
-        self.value.iter().try_for_each(|value| write!(f, " ={:?}", super::cut_to(value, 120)))?;
+        self.value.iter().try_for_each(|value| write!(f, " ={:?}", cut_to(value, 120)))?;
         f.write_str("]")?;
         self.context.first().map_or(Ok(()), |context| write!(f, " in {context:?}"))
     }

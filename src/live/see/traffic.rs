@@ -2,13 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::cut_to;
 use super::inspect::holds;
 use super::view::Portion;
 use crate::browser::text;
 use crate::live::journal::{Exchange, KEPT};
 use crate::live::session::Session;
 use crate::live::{Fault, LiveError};
+use crate::model::cut_to;
 use crate::secrets::mask_body;
 
 impl Exchange {

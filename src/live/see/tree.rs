@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
-use super::cut_to;
 use crate::browser::text;
 use crate::live::LiveError;
 use crate::live::session::Session;
+use crate::model::cut_to;
 
 /// The properties that are shown, unless they are false.
 const PROPERTIES: &[&str] = &[

@@ -1,17 +1,17 @@
 //! A site's states with their labels, tags and pins, and finding one by what a person would type.
 
 use std::collections::{BTreeMap, HashMap};
-use std::io::{self, Write};
+use std::io::{self};
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+use crate::disk;
 use crate::lexicon::fold;
 use crate::live::rank::Description;
-use crate::live::see::cut_to;
 use crate::live::{Fault, LiveError};
-use crate::model::{Provenance, SiteKey, State, StateId, StateKind};
+use crate::model::{Provenance, SiteKey, State, StateId, StateKind, cut_to};
 use crate::query::state_at_url;
 use crate::store::{Graph, Home, Parts};
 
@@ -117,9 +117,7 @@ impl Index {
     }
 
     pub fn save_pins(&self) -> io::Result<()> {
-        let mut file = tempfile::NamedTempFile::new_in(self.pins_file.with_file_name(""))?;
-        file.write_all(&serde_json::to_vec_pretty(&self.pins)?)?;
-        file.persist(&self.pins_file).map(drop).map_err(|error| error.error)
+        disk::replace(&self.pins_file, &serde_json::to_vec_pretty(&self.pins)?)
     }
 
     pub fn pin_name(&self, id: &StateId) -> Option<&String> {

@@ -10,7 +10,6 @@ use crate::store::{Home, StoreError};
 
 /// Where a text is, on any site.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
 pub struct FoundAcrossHosts {
     /// Whether it was found.
     pub status: FindStatus,
@@ -38,7 +37,6 @@ pub struct FoundAcrossHosts {
 
 /// How the search of one site went.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
 pub struct HostSearch {
     /// The site's key.
     pub host: String,
@@ -54,7 +52,6 @@ pub struct HostSearch {
 
 /// The views that show collections, on every site.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
 pub struct ContentListAcrossHosts {
     /// Whether there are any.
     pub status: ListStatus,
@@ -66,7 +63,6 @@ pub struct ContentListAcrossHosts {
 
 /// One site's views that show collections.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
 pub struct HostContent {
     /// The site's key.
     pub host: String,

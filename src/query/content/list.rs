@@ -12,7 +12,6 @@ use crate::store::{Graph, Parts, StoreError, query_file};
 /// Whether there is anything to list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum ListStatus {
     /// There is.
     Ok,
@@ -24,7 +23,6 @@ pub enum ListStatus {
 
 /// The views that show collections.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
 pub struct ContentList {
     /// Whether there are any.
     pub status: ListStatus,
@@ -34,7 +32,6 @@ pub struct ContentList {
 
 /// A screen and its collections.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
 pub struct ListedView {
     /// The name of the control that leads to it.
     pub view_label: String,
@@ -48,7 +45,6 @@ pub struct ListedView {
 
 /// A table, list, tree or run of cards.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
 pub struct ListedCollection {
     /// `aria:<role>` or `repeated:<tag>`.
     pub kind: String,

@@ -9,7 +9,6 @@ use serde::Serialize;
 /// What changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Thing {
     /// A page, dialog, menu or tab.
     State,
@@ -26,7 +25,6 @@ pub enum Thing {
 /// How it changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum How {
     /// It is gone.
     Removed,
@@ -48,7 +46,6 @@ pub enum How {
 
 /// One change, with every place where it was seen.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Difference {
     /// What changed.
     pub thing: Thing,

@@ -33,7 +33,6 @@ use crate::store::{Graph, StoreError};
 /// Whether anything changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum DiffStatus {
     /// Nothing did.
     Same,
@@ -43,7 +42,6 @@ pub enum DiffStatus {
 
 /// How a site changed.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Diff {
     /// Whether it did.
     pub status: DiffStatus,

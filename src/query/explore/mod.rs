@@ -35,7 +35,6 @@ impl Limits {
 
 /// The answer to a query.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Rows {
     /// `ok`, also when there are no rows.
     pub status: &'static str,

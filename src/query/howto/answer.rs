@@ -77,7 +77,6 @@ pub enum ActionKind {
 /// One step of a guided tour.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum TourStep {
     /// A click on the way.
     Nav(TourControl),
@@ -89,7 +88,6 @@ pub enum TourStep {
 
 /// The control of a tour's step.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
 pub struct TourControl {
     /// Its name.
     pub label: String,

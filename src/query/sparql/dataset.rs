@@ -12,8 +12,6 @@ use spareval::{InternalQuad, QueryableDataset};
 use crate::store::vocab::{self, Names};
 use crate::store::{Graph, StoreError};
 
-const SITE_NAMESPACE: &str = "urn:pwg:site:";
-
 pub struct Dataset {
     sites: Vec<(NamedNode, Graph)>,
     /// Terms of the query that are in one of the graph's vocabularies, and that it does not use.
@@ -46,7 +44,7 @@ impl Dataset {
 /// Whether a site can have facts that name a term. A site's nodes are named after it.
 fn can_know(site: &NamedNode, term: Option<&Rc<Term>>) -> bool {
     match term.map(Rc::as_ref) {
-        Some(Term::NamedNode(node)) if node.as_str().starts_with(SITE_NAMESPACE) => {
+        Some(Term::NamedNode(node)) if node.as_str().starts_with(vocab::SITE_PREFIX) => {
             node.as_str().starts_with(site.as_str())
         }
         _ => true,

@@ -90,7 +90,7 @@ impl Errand<'_, '_> {
                     .iter()
                     .filter(|one| one.control.href.is_none() && !one.control.navigation),
             );
-            if let Some(dialog) = seen.layers.iter().rfind(|layer| layer.dialog) {
+            if let Some(dialog) = seen.dialog() {
                 buttons.retain(|one| one.layer == Some(dialog.element));
             }
         }

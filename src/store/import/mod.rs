@@ -31,7 +31,6 @@ const MAX_MIB: u64 = 1024;
 /// The kinds of graph that the original writes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum GraphKind {
     /// States, edges and triggers.
     Interaction,

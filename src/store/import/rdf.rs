@@ -142,7 +142,7 @@ pub fn parse(
 
 /// Puts a statement in the graph that its property belongs to, if it is one that pwg stores.
 fn place(quad: Quad) -> Option<Quad> {
-    let is_ours = matches!(&quad.subject, NamedOrBlankNode::NamedNode(node) if node.as_str().starts_with("urn:pwg:site:"));
+    let is_ours = matches!(&quad.subject, NamedOrBlankNode::NamedNode(node) if node.as_str().starts_with(v::SITE_PREFIX));
     let property = quad.predicate.as_ref();
     let is_report = [v::REPORT, v::ORIGIN, v::COMPLETE, v::STOPPED].contains(&property);
     let graph_name = if is_report { v::REPORTS } else { v::CRAWL }.into();

@@ -13,7 +13,7 @@ pub struct Log(PathBuf);
 
 impl Log {
     pub fn of(dir: &SiteDir) -> Self {
-        Self(dir.0.join("recorded.jsonl"))
+        Self(dir.path.join("recorded.jsonl"))
     }
 
     /// Returns once the record is on the disk.

@@ -36,7 +36,7 @@ impl SiteDir {
         let (snapshot, length) = (self.open_current()?, log.length()?);
         let path = place(snapshot.as_ref().map(Graph::name), length);
         if !path.exists() {
-            let building = self.0.join("building");
+            let building = self.path.join("building");
             site_dir::remove(&building)?;
             site_dir::create_private(&building)?;
             site_dir::create_private(&views)?;

@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use super::job_status::state;
 use crate::crawl::Settings;
 use crate::flow::{Capabilities, Event, Library, Record, read_document};
-use crate::model::SiteKey;
+use crate::model::{SiteKey, variant_name};
 use crate::store::Home;
 use crate::tools::{Access, Context, Failure, FileArg, Order, Source, block_on};
 
@@ -123,6 +123,6 @@ pub fn run(args: Args, context: &Context) -> Result<Ran, Failure> {
 }
 
 fn ended(record: Record, job: Option<String>) -> Ran {
-    let status = json!(record.status).as_str().unwrap_or_default().to_owned();
+    let status = variant_name(record.status);
     Ran { record: Some(record), status, job, hint: None }
 }

@@ -52,7 +52,7 @@ export function fieldName({ label, placeholder, name }) {
 }
 
 /** @param {Field} field */
-export function fieldKind({ type }) {
+function fieldKind({ type }) {
   return KINDS[type] ?? capitalised(type);
 }
 

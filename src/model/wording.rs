@@ -1,0 +1,19 @@
+//! Small pieces of the sentences that pwg writes.
+
+use serde::Serialize;
+
+/// A number with its noun, as in "1 click" and "2 clicks".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// At most so many characters of a text, and then a mark if there were more.
+pub fn cut_to(text: &str, length: usize) -> String {
+    let end = text.char_indices().nth(length);
+    end.map_or_else(|| text.to_owned(), |(at, _)| format!("{}…", &text[..at]))
+}
+
+/// The name of an enum's variant, as it is stored and printed in JSON.
+pub fn variant_name(value: impl Serialize) -> String {
+    serde_json::to_value(value).unwrap_or_default().as_str().unwrap_or_default().to_owned()
+}
