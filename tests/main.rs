@@ -14,6 +14,7 @@ mod flow;
 mod guides;
 mod help;
 mod input;
+mod layers;
 mod library;
 mod limits;
 mod live;
