@@ -1,7 +1,7 @@
 //! Where sessions listen: in a folder that only the user can enter.
 
 use std::fs::File;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use super::{Fault, LiveError};

@@ -1,7 +1,7 @@
 //! One site's folder: its format, its working store, its snapshots and their views.
 
 use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
