@@ -20,7 +20,7 @@ impl Crawl {
     ///
     /// If the text is no web address, or holds a username or password.
     pub fn new(start: &str) -> Result<Self, Error> {
-        start_of(start).and_then(Settings::checked).map(Self).map_err(Error::of)
+        start_of(start).map(Settings::new).map(Self).map_err(Error::of)
     }
 
     /// Stops after finding this many screens.
@@ -38,6 +38,12 @@ impl Crawl {
     /// Signs in first, as a login config file says.
     pub fn login_config(mut self, file: impl Into<PathBuf>) -> Self {
         self.0.access.login_config = Some(file.into());
+        self
+    }
+
+    /// Goes as a visitor, even if a session is saved or the site was last crawled signed in.
+    pub fn no_session(mut self) -> Self {
+        self.0.access.no_session = true;
         self
     }
 

@@ -1,10 +1,8 @@
 //! The crawler's errors as failures.
 
-use url::Url;
-
 use super::{Exit, Failure};
 use crate::browser::BrowserError;
-use crate::crawl::{CrawlError, Settings};
+use crate::crawl::CrawlError;
 use crate::model::{CrawlReport, Stop};
 
 impl From<CrawlError> for Failure {
@@ -25,24 +23,7 @@ impl From<CrawlError> for Failure {
             }
             CrawlError::Browser(_) => "browser_failed",
         };
-        match Self::from_advice(status, &error) {
-            failure if failure.hint.is_none() && status == "invalid_login_config" => failure.hint(
-                r#"A login config is a JSON file such as {"HOST": {"url": "…/login", "username": "ada"}}."#,
-            ),
-            failure => failure,
-        }
-    }
-}
-
-impl Settings {
-    /// The defaults for a start that a user gave. Its URL is stored, so it may hold no login.
-    pub fn checked(start: Url) -> Result<Self, Failure> {
-        if !start.username().is_empty() || start.password().is_some() {
-            return Err(Failure::usage("the URL holds a username or password").hint(
-                "Take it out, and sign in with --login-config or --header 'Authorization: …'.",
-            ));
-        }
-        Ok(Self::new(start))
+        Self::from_advice(status, &error)
     }
 }
 

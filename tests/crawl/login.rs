@@ -127,6 +127,21 @@ fn a_wrong_or_missing_password_is_an_error_and_stores_nothing() {
 }
 
 #[test]
+fn a_tool_caller_and_a_program_can_also_choose_to_crawl_as_a_visitor() {
+    let office = Office::new();
+    let (sandbox, start) = (office.plain_sandbox(), office.server.url("/"));
+    office.assert_enters(&sandbox, "/", CONFIG);
+    let call = ["call", "crawl", "--start", &start, "--no-session=true", "--wait-seconds=100"];
+    assert_eq!(sandbox.run(&call).json()["meta"]["signed_in"], false);
+
+    office.assert_enters(&sandbox, "/", CONFIG);
+    let (folder, crawl) =
+        (pwg::DataFolder::at(sandbox.path("home")), pwg::Crawl::new(&start).unwrap());
+    assert_eq!(folder.crawl(&crawl).unwrap_err().status(), "login_needed");
+    assert!(!folder.crawl(&crawl.no_session()).unwrap().report().signed_in);
+}
+
+#[test]
 fn a_crawl_that_leaves_out_the_login_keeps_the_signed_in_graph_unless_it_is_told_not_to() {
     let office = Office::new();
     let (sandbox, start) = (office.plain_sandbox(), office.server.url("/"));

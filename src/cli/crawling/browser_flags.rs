@@ -8,6 +8,7 @@ use url::Url;
 use super::{note_retired, values};
 use crate::cli::Ui;
 use crate::crawl::Settings;
+use crate::model::refuse_login;
 use crate::tools::Failure;
 
 #[derive(clap::Args)]
@@ -41,8 +42,13 @@ pub struct BrowserFlags {
 impl BrowserFlags {
     /// The default settings for a site, with these flags applied.
     pub fn settings(self, start: Url, ui: &Ui) -> Result<Settings, Failure> {
+        let start = refuse_login(start).map_err(|_| {
+            Failure::usage("the URL holds a username or password").hint(
+                "Take it out, and sign in with --login-config or --header 'Authorization: …'.",
+            )
+        })?;
         note_retired(&[(self.server.is_some(), "--server", "pwg starts its own browser")], ui);
-        let mut settings = Settings::checked(start)?;
+        let mut settings = Settings::new(start);
         let (browser, patience) = (&mut settings.browser, &mut settings.patience);
         browser.program = self.browser;
         browser.webdriver = self.webdriver;

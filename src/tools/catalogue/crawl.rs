@@ -23,6 +23,9 @@ pub struct Args {
     /// With no login_config, use the one that the site's last crawl used.
     #[serde(default)]
     reuse_login: bool,
+    /// Go as a visitor, even if a session is saved or the last crawl was signed in.
+    #[serde(default)]
+    no_session: bool,
     /// Stop after finding this many screens.
     max_states: Option<u64>,
     /// Stop after visiting this many pages and controls.
@@ -151,6 +154,7 @@ fn settings(args: &Args, context: &Context) -> Result<Vec<OsString>, Failure> {
     line.extend(args.cross_host.then(|| "--cross-host".into()));
     line.extend((args.capture_content == Some(false)).then(|| "--no-capture-content".into()));
     line.extend((args.read_forms == Some(false)).then(|| "--no-read-forms".into()));
+    line.extend(args.no_session.then(|| "--no-session".into()));
     line.extend(args.resume.then(|| "--resume".into()));
     line.extend(args.include.iter().map(|pattern| flag("include", pattern)));
     line.extend(args.exclude.iter().map(|pattern| flag("exclude", pattern)));
