@@ -39,7 +39,7 @@ fn explain(error: &serde_json::Error, text: &str) -> String {
     // The parser counts bytes, and an editor characters.
     let line = text.split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
     let before = line.char_indices().take_while(|(at, _)| *at < error.column());
-    let (column, found) = before.fold((0, ' '), |(column, _), (_, c)| (column + 1, c));
+    let (column, found) = before.fold((0_usize, ' '), |(column, _), (_, c)| (column + 1, c));
     let cause = match (error.classify(), found) {
         (Category::Eof, _) => "it ends before all its brackets and quotes are closed",
         (Category::Data, _) => said,
@@ -49,7 +49,7 @@ fn explain(error: &serde_json::Error, text: &str) -> String {
         (_, '\'') => "JSON takes only double quotes",
         _ => odd_character(found).unwrap_or(said),
     };
-    format!("line {}, column {column}: {cause}", error.line())
+    format!("line {}, column {}: {cause}", error.line(), column.max(1))
 }
 
 /// Any value whose objects have each key once. Keys that stand for comments may repeat.
