@@ -24,10 +24,14 @@ pub fn parse_url_with_login(typed: &str) -> Result<Url, String> {
     if !matches!(url.scheme(), "http" | "https") {
         return Err(format!("its scheme is {}, not http or https", url.scheme()));
     }
-    if let Some(name) = url.domain().and_then(|name| name.strip_suffix('.')).map(str::to_owned) {
+    if let Some(name) = url.domain().map(|name| name.trim_end_matches('.').to_owned()) {
         url.set_host(Some(&name)).map_err(|error| error.to_string())?;
     }
-    Ok(url)
+    match url.domain() {
+        Some("http" | "https") => Err("a scheme stands where its host should".to_owned()),
+        Some(name) if name.starts_with('.') => Err("it does not begin with a host".to_owned()),
+        _ => Ok(url),
+    }
 }
 
 /// Refuses a URL with a username or password, which would be stored and shown with it.
@@ -106,6 +110,7 @@ mod tests {
         for (typed, url) in [
             (" localhost:8000/a ", "http://localhost:8000/a"),
             ("LOCALHOST.:8000/", "http://localhost:8000/"),
+            ("shop.example../a", "https://shop.example/a"),
             ("0.0.0.0:8000", "http://0.0.0.0:8000/"),
             ("[::1]:8000", "http://[::1]:8000/"),
             ("::1", "http://[::1]/"),
@@ -114,6 +119,15 @@ mod tests {
             ("\u{200e}<HTTPS://Shop.Example./@ada>", "https://shop.example/@ada"),
         ] {
             assert_eq!(parse_typed_url(typed).map(String::from).as_deref(), Ok(url));
+        }
+    }
+
+    #[test]
+    fn what_could_not_be_named_again_is_no_host() {
+        for typed in
+            ["http://http://shop.example", "https:/shop.example", "http://.example", "http://.."]
+        {
+            assert!(parse_typed_url(typed).is_err(), "{typed}");
         }
     }
 
