@@ -9,7 +9,11 @@ cd "$(dirname "$0")/.."
 show() {
   local word line='$ pwg'
   for word in "$@"; do
-    if [[ $word =~ ^[[:alnum:]:/._=-]+$ ]]; then line+=" $word"; else line+=" ${word@Q}"; fi
+    if [[ $word =~ ^[[:alnum:]\ ]*\ [[:alnum:]\ ]*$ ]]; then
+      line+=" '$word'"
+    else
+      line+=$(printf ' %q' "$word")
+    fi
   done
   printf '\n%s\n' "$line"
   "$pwg" "$@"
@@ -27,10 +31,14 @@ fi
 export PWG_HOME=$cache/demo
 rm -rf "$PWG_HOME"
 
-coproc server { exec fixtures/demo/serve.py 0; }
+# A named pipe, as the bash of macOS has no coproc.
+scratch=$(mktemp -d)
+mkfifo "$scratch/address"
+fixtures/demo/serve.py 0 >"$scratch/address" &
 server_id=$!
-trap 'kill "$server_id"' EXIT
-read -r address <&"${server[0]}"
+trap 'kill "$server_id"; rm -r "$scratch"' EXIT
+exec 3<"$scratch/address"
+read -r address <&3
 
 show crawl "$address"
 show howto "add a tool"

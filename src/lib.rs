@@ -14,6 +14,9 @@
 //! A [`DataFolder`] runs a [`Crawl`] and keeps its [`Graph`], which answers from then on with no
 //! browser. Results serialize to the JSON that `pwg query` prints. All else that pwg does is in the
 //! `pwg` command, which is [`run_cli`].
+//!
+//! Of the traits that results have from other crates, only serde's `Serialize` is promised. The
+//! others serve pwg's own tools and store, and may change.
 
 mod api;
 mod audit;

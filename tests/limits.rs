@@ -126,13 +126,30 @@ fn a_huge_mcp_message_is_refused_and_the_next_is_answered() {
     assert_eq!((&replies[2]["id"], &replies[2]["result"]), (&json!(3), &json!({})));
 }
 
+fn gzip(text: String) -> Reply {
+    let mut packed = Vec::new();
+    let mut packer = flate2::read::GzEncoder::new(text.as_bytes(), flate2::Compression::fast());
+    std::io::copy(&mut packer, &mut packed).unwrap();
+    Reply::new(200, "application/gzip", packed)
+}
+
 #[test]
 fn a_sitemap_or_robots_file_that_is_not_read_whole_is_reported() {
     let site = Server::new(|request| {
         let body = match request.path.as_str() {
             "/" => return Some(page("Home", link("/private", "Private"))),
             "/robots.txt" => {
-                let maps = ["laughs", "packed", "huge", "nodes", "deep", "gone", "many"];
+                let maps = [
+                    "laughs",
+                    "cut",
+                    "huge",
+                    "bomb",
+                    "nodes",
+                    "deep",
+                    "gone",
+                    "/a.invalid/",
+                    "many",
+                ];
                 let maps = maps.map(|name| format!("Sitemap: /{name}\n")).concat();
                 format!("{maps}User-agent: *\nDisallow: /p\n{}", "# filler\n".repeat(200_000))
             }
@@ -140,17 +157,15 @@ fn a_sitemap_or_robots_file_that_is_not_read_whole_is_reported() {
                 let entities = numbered(30, |at| format!("<!ENTITY a{} '&a{at};&a{at};'>", at + 1));
                 format!("<!DOCTYPE urlset [<!ENTITY a0 'ha'>{entities}]><urlset>&a30;</urlset>")
             }
-            "/packed" => {
-                let reply = Reply::new(200, "text/xml", b"\x1f\x8b\x08");
-                return Some(reply.header("Content-Encoding", "gzip"));
-            }
+            "/cut" => return Some(Reply::new(200, "application/gzip", b"\x1f\x8b\x08")),
             "/huge" => " ".repeat(51 << 20),
+            "/bomb" => return Some(gzip(" ".repeat(51 << 20))),
             "/nodes" => format!("<urlset>{}</urlset>", "<a/>".repeat(2_100_000)),
             "/deep" => nested("<a>", "", "</a>", 200_000),
             "/many" => {
                 let pages =
                     numbered(50_001, |at| format!("<url><loc>http://a.invalid/{at}</loc></url>"));
-                format!("<urlset>{pages}</urlset>")
+                return Some(gzip(format!("<urlset>{pages}</urlset>")));
             }
             _ => return None,
         };
@@ -163,7 +178,9 @@ fn a_sitemap_or_robots_file_that_is_not_read_whole_is_reported() {
         &crawl.report,
         &[
             "/laughs was not read: it has a DOCTYPE",
-            "/packed was not read: it is compressed",
+            "/cut was not read: it is not gzip",
+            "/bomb was not read: it is over the limit of 50 MiB",
+            "a.invalid/ was not read: it is on another host",
             "/huge was not read: it is over the limit of 50 MiB",
             "/nodes was not read: it is over the limit of 2000000 XML nodes",
             "/gone was not read: the site answered with an error",

@@ -29,9 +29,9 @@ impl Crawl {
         self
     }
 
-    /// Stops after this long.
+    /// Stops after this long. Zero sets no limit.
     pub fn time_budget(mut self, time: Duration) -> Self {
-        self.0.limits.time = Some(time);
+        self.0.limits.time = Some(time).filter(|time| !time.is_zero());
         self
     }
 

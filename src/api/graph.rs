@@ -9,6 +9,8 @@ use crate::store;
 use crate::tools::catalogue::find_content::default_limit;
 
 /// What is known of one site. It needs no browser, and a later crawl does not change it.
+///
+/// Until it is dropped, `pwg cache clear` waits to remove its site.
 #[derive(Clone, Debug)]
 pub struct Graph(pub(super) store::Graph);
 

@@ -71,7 +71,7 @@ pub(super) fn replay(writer: &Writer, settings: &Settings) -> Result<(Planner, S
         let entry: Entry<Finding> = serde_json::from_str(text).map_err(|_| OTHER_RELEASE)?;
         if let Some(outset) = entry.outset {
             if outset.settings != hash_settings(settings) {
-                return Err("it had another start URL or other flags");
+                return Err("it had another start URL or other flags, or another release made it");
             }
             replayed = Some((Planner::new(settings, outset), entry.spent));
         }

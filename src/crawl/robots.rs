@@ -94,9 +94,10 @@ impl Rules {
             }
             lines.join("\n")
         });
-        match Robot::new(AGENT, text.as_bytes()) {
-            Ok(robot) => Self { robot: Some(robot), doubt },
-            Err(_) => Self { robot: None, doubt: Some("it cannot be parsed".to_owned()) },
-        }
+        let robot = Robot::new(AGENT, text.as_bytes()).ok();
+        let doubt = if robot.is_some() { doubt } else { Some("it cannot be parsed".to_owned()) };
+        // Many apps answer every unknown path with a page.
+        let is_page = file.is_html && text.trim_start().starts_with('<');
+        Self { robot, doubt: doubt.filter(|_| !is_page) }
     }
 }

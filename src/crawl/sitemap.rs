@@ -1,8 +1,10 @@
 //! The pages that a site's sitemaps list.
 
 use std::borrow::Cow;
+use std::io::Read;
 
 use encoding_rs::{Encoding, UTF_8};
+use flate2::read::GzDecoder;
 use roxmltree::{Document, Error, ParsingOptions};
 use url::Url;
 
@@ -31,24 +33,27 @@ impl Listing {
         let usual = named.is_empty().then_some("/sitemap.xml");
         let maps = named.iter().map(String::as_str).chain(usual);
         let maps = maps.filter_map(|map| site.join(map).ok());
-        let mut all =
-            Self { maps: maps.filter(|map| fetcher.is_site(map)).collect(), ..Self::default() };
+        let mut all = Self { maps: maps.collect(), ..Self::default() };
         let mut read = 0;
         while let Some(map) = all.maps.get(read).cloned() {
             if read == MAX_SITEMAPS || all.pages.len() > MAX_PAGES {
                 break;
             }
             read += 1;
+            if !fetcher.is_site(&map) {
+                all.warnings
+                    .push(format!("The sitemap {map} was not read: it is on another host."));
+                continue;
+            }
             let file = fetcher.get(&map, MAX_MIB << 20).await;
             // The usual one need not exist, and many apps answer every unknown path with a page.
             let is_guess =
                 usual.is_some() && read == 1 && file.as_ref().is_none_or(|it| it.is_html);
             let file =
                 file.ok_or_else(|| "the site answered with an error, or too late".to_owned());
-            if let (Err(cause), false) = (file.and_then(|file| all.add(&map, &file)), is_guess) {
+            if let (Err(cause), false) = (file.and_then(|file| all.add(&map, file)), is_guess) {
                 all.warnings.push(format!("The sitemap {map} was not read: {cause}."));
             }
-            all.maps.retain(|map| fetcher.is_site(map));
             all.maps.truncate(MAX_SITEMAPS + 1);
         }
         if read < all.maps.len() || all.pages.len() > MAX_PAGES {
@@ -61,12 +66,15 @@ impl Listing {
         all
     }
 
-    fn add(&mut self, map: &Url, file: &Fetched) -> Result<(), String> {
+    fn add(&mut self, map: &Url, mut file: Fetched) -> Result<(), String> {
+        if !file.is_cut && file.body.starts_with(b"\x1f\x8b") {
+            let mut plain = Vec::new();
+            let mut packed = GzDecoder::new(file.body.as_slice()).take((MAX_MIB << 20) + 1);
+            packed.read_to_end(&mut plain).map_err(|error| format!("it is not gzip ({error})"))?;
+            (file.is_cut, file.body) = (plain.len() as u64 > MAX_MIB << 20, plain);
+        }
         if file.is_cut {
             return Err(format!("it is over the limit of {MAX_MIB} MiB"));
-        }
-        if file.body.starts_with(b"\x1f\x8b") {
-            return Err("it is compressed".to_owned());
         }
         let encoding = declared_encoding(&file.body).or(file.charset).unwrap_or(UTF_8);
         let (text, encoding, _) = encoding.decode(&file.body);

@@ -18,7 +18,7 @@ impl Site<'_> {
     fn trigger(&self, state: &State, control: &Control) -> Option<Value> {
         let download = control.kind == ControlKind::Download;
         let opens = self.opens(control).filter(|opens| opens.id != state.id && !download);
-        let form = opens.and_then(State::main_form).map(FormView::of);
+        let form = opens.and_then(State::main_form).map(FormView::whole);
         let step = |control: &Control| json!({"label": control.name, "selector": selector(control), "href": control.href});
         (download || form.is_some()).then(|| {
             json!({

@@ -42,6 +42,7 @@ impl Capabilities {
                 "allow_submit" => &mut read.allow_submit,
                 "allow_upload" => &mut read.allow_upload,
                 "allow_download" => &mut read.allow_download,
+                _ if text_file::json::is_comment(name) => continue,
                 _ => {
                     let offered = offer(name, &["allow_submit", "allow_upload", "allow_download"]);
                     return Err(fault(format!("there is no such capability; {offered}")));

@@ -9,6 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::error::{Invalid, misspelt, offer};
 use super::ops::{as_switch, as_text, as_whole, brief};
+use crate::text_file::json::is_comment;
 
 /// Turns the name of a file to send into its path, or says why it may not be used.
 pub type Admit<'a> = &'a dyn Fn(&Path) -> Result<PathBuf, String>;
@@ -54,7 +55,8 @@ impl Inputs {
             warnings.extend(slips.map(|slip| format!("inputs.{name}: {slip}")));
             Ok((name.clone(), input))
         };
-        declared.iter().map(read).collect::<Result<_, _>>().map(Self)
+        let is_input = |(name, value): &(&String, &Value)| value.is_object() || !is_comment(name);
+        declared.iter().filter(is_input).map(read).collect::<Result<_, _>>().map(Self)
     }
 
     pub fn names(&self) -> Vec<&str> {

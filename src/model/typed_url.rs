@@ -60,7 +60,15 @@ pub fn hide_login(typed: &str) -> String {
 
 /// A URL or a part of one as it is sent, and as an address bar shows it. People type either.
 pub fn spellings(url: &str) -> [String; 2] {
-    [url.to_owned(), percent_encoding::percent_decode_str(url).decode_utf8_lossy().into_owned()]
+    // An escaped delimiter is data: `?next=%2Fadmin` is not the page `/admin`.
+    let is_delimiter = |hex| u8::from_str_radix(hex, 16).is_ok_and(|c| b"#%&+/:;=?@".contains(&c));
+    let mut kept = url.to_owned();
+    for (at, _) in url.rmatch_indices('%') {
+        if url.get(at + 1..at + 3).is_some_and(is_delimiter) {
+            kept.insert_str(at + 1, "25");
+        }
+    }
+    [url.to_owned(), percent_encoding::percent_decode_str(&kept).decode_utf8_lossy().into_owned()]
 }
 
 /// Whether a URL holds a text that a person typed.
@@ -129,6 +137,13 @@ mod tests {
         {
             assert!(parse_typed_url(typed).is_err(), "{typed}");
         }
+    }
+
+    #[test]
+    fn an_escaped_delimiter_is_not_the_delimiter() {
+        let url = "http://h/men%C3%BC%20neu?next=%2Fadmin%2f";
+        assert!(url_contains(url, "/menü neu?next=%2Fadmin%2f"));
+        assert!(!url_contains(url, "/admin") && !url_contains(url, "admin/"));
     }
 
     #[test]

@@ -62,6 +62,15 @@ pub struct FieldView {
 
 impl FormView {
     pub(crate) fn of(form: &Form) -> Self {
+        Self::listing(form, OPTIONS_LISTED)
+    }
+
+    /// With every option of every field.
+    pub(crate) fn whole(form: &Form) -> Self {
+        Self::listing(form, usize::MAX)
+    }
+
+    fn listing(form: &Form, most_options: usize) -> Self {
         let field = |Field {
                          label,
                          kind,
@@ -73,8 +82,8 @@ impl FormView {
                          selector,
                          placeholder,
                      }| {
-            let rest = options.as_mut().filter(|all| all.len() > OPTIONS_LISTED);
-            let more_options = rest.map(|all| all.drain(OPTIONS_LISTED..).count());
+            let rest = options.as_mut().filter(|all| all.len() > most_options);
+            let more_options = rest.map(|all| all.drain(most_options..).count());
             FieldView {
                 label,
                 kind,

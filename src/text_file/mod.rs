@@ -4,7 +4,7 @@ pub mod json;
 pub mod spelling;
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufRead, Read};
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
@@ -22,7 +22,17 @@ pub fn read_from(file: impl Read) -> io::Result<String> {
     read_up_to(file, WRITTEN_MIB)
 }
 
-/// The same, for a kind of file that may have this many MiB.
+/// As [`read_from`], but for UTF-8 it ends with the first line, so that a pipe may stay open.
+pub fn read_line(mut input: impl BufRead) -> io::Result<String> {
+    let mut line = Vec::new();
+    input.by_ref().take(WRITTEN_MIB << 20).read_until(b'\n', &mut line)?;
+    if line.ends_with(b"\n") && !line.contains(&0) && str::from_utf8(&line).is_ok() {
+        return decode(&line);
+    }
+    read_from(line.as_slice().chain(input))
+}
+
+/// As [`read_from`], for a kind of file that may have this many MiB.
 pub fn read_up_to(file: impl Read, mib: u64) -> io::Result<String> {
     let mut bytes = Vec::new();
     file.take((mib << 20) + 1).read_to_end(&mut bytes)?;
@@ -60,7 +70,14 @@ pub fn decode(bytes: &[u8]) -> io::Result<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::decode;
+    use super::{decode, read_line};
+
+    #[test]
+    fn a_line_of_utf8_leaves_the_rest_unread() {
+        let mut input = &b"a\nb"[..];
+        assert_eq!((read_line(&mut input).unwrap().as_str(), input), ("a\n", &b"b"[..]));
+        assert_eq!(read_line(&b"\xff\xfea\0\n\0"[..]).unwrap(), "a\n");
+    }
 
     #[test]
     fn marks_and_utf16_give_the_same_text() {

@@ -12,20 +12,20 @@ pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     near.min_by_key(|known| distance(known))
 }
 
-/// Each unknown key that is nearly a known one which the object lacks, with that one.
+/// Each unknown key that is nearly a known one which the object lacks, with that one. A
+/// comment is none.
 pub fn misspelt<'a>(
     given: &'a Map<String, Value>,
     known: &'a [&str],
 ) -> impl Iterator<Item = (&'a str, &'a str)> {
     let lacking = || known.iter().copied().filter(|key| !given.contains_key(*key));
-    let unknown = given.keys().filter(|key| !known.contains(&key.as_str()));
+    let unknown = given.keys().filter(|key| !known.contains(&key.as_str()) && !is_comment(key));
     unknown.filter_map(move |key| Some((key.as_str(), nearest(key, lacking())?)))
 }
 
-/// Refuses a value that has a misspelt key, unless that is marked as a comment.
+/// Refuses a value that has a misspelt key.
 pub fn check_keys(given: &Value, known: &[&str]) -> Result<(), String> {
-    let mut slips = given.as_object().into_iter().flat_map(|given| misspelt(given, known));
-    match slips.find(|(key, _)| !is_comment(key)) {
+    match given.as_object().and_then(|given| misspelt(given, known).next()) {
         Some((key, near)) => Err(format!("there is no key {key:?} (did you mean {near:?}?)")),
         None => Ok(()),
     }

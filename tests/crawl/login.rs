@@ -131,7 +131,8 @@ fn a_tool_caller_and_a_program_can_also_choose_to_crawl_as_a_visitor() {
     let office = Office::new();
     let (sandbox, start) = (office.plain_sandbox(), office.server.url("/"));
     office.assert_enters(&sandbox, "/", CONFIG);
-    let call = ["call", "crawl", "--start", &start, "--no-session=true", "--wait-seconds=100"];
+    let as_visitor = ["--no-session=true", "--reuse-login=true", "--wait-seconds=100"];
+    let call = [&["call", "crawl", "--start", &start][..], &as_visitor].concat();
     assert_eq!(sandbox.run(&call).json()["meta"]["signed_in"], false);
 
     office.assert_enters(&sandbox, "/", CONFIG);

@@ -115,6 +115,11 @@ fn a_key_that_is_given_twice_is_refused_unless_it_is_a_comment() {
     }
     sandbox.write("given.json", FLOW.replacen('{', r#"{"_note": 1, "_note": 2,"#, 1));
     sandbox.run(FLOW_READER).success();
+    let noted = json!({"name": "f", "_host": "", "inputs": {"_": "None yet"},
+        "capabilities": {"//": "None"}, "steps": [{"op": "goto", "url": "http://localhost/"}]});
+    sandbox.write("given.json", noted.to_string());
+    let verdict = sandbox.run(FLOW_READER).success().json();
+    assert_eq!(verdict["warnings"], json!([]));
 }
 
 #[test]

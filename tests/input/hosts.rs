@@ -107,6 +107,16 @@ fn a_password_in_a_url_is_neither_shown_nor_stored() {
 }
 
 #[test]
+fn an_import_keeps_text_that_looks_like_a_url_with_a_login() {
+    let sandbox = Sandbox::new();
+    let row = "https://acme.example or ada@acme.example";
+    let graph = std::fs::read_to_string(repo("fixtures/graphs/nursery.json")).unwrap();
+    sandbox.write("graph.json", graph.replace("Order 118, sea holly for Marram House", row));
+    let found = sandbox.run(&["find", "acme", "--graph", "graph.json"]).success();
+    assert!(found.stdout.contains(row), "{found}");
+}
+
+#[test]
 fn a_pasted_url_is_crawled_and_patterns_match_what_the_address_bar_shows() {
     let site = Server::new(|request| {
         let links = link("/menü/a", "Soups") + &link("/非公開", "Notes") + &link("/open", "Open");

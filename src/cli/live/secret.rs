@@ -89,7 +89,7 @@ fn read_value(ui: &Ui) -> io::Result<String> {
         let read = io::stdin().read_line(&mut text);
         echo("echo").and(read)?;
     } else {
-        text = text_file::read_from(io::stdin())?;
+        text = text_file::read_line(io::stdin().lock())?;
     }
     Ok(text.split(['\r', '\n']).next().unwrap_or_default().to_owned())
 }

@@ -110,9 +110,14 @@ fn drop_nulls(json: &mut Value) {
 }
 
 /// The original keeps the username and password of a start URL in every URL that follows from it.
+/// What a page says stays as it is.
 fn drop_logins(json: &mut Value) {
+    const SAID: [&str; 5] = ["collections", "form", "label", "text", "title"];
     match json {
-        Value::Object(map) => map.values_mut().for_each(drop_logins),
+        Value::Object(map) => map
+            .iter_mut()
+            .filter(|(key, _)| !SAID.contains(&key.as_str()))
+            .for_each(|(_, value)| drop_logins(value)),
         Value::Array(values) => values.iter_mut().for_each(drop_logins),
         Value::String(text) if text.starts_with("http") && text.contains('@') => {
             if let Some(mut url) = Url::parse(text).ok().filter(|url| url.authority().contains('@'))

@@ -25,6 +25,8 @@ use crate::text_file;
 /// How much of a file is looked at to tell its format.
 const HEAD_BYTES: u64 = 4096;
 
+const UTF_8_MARK: &[u8] = b"\xef\xbb\xbf";
+
 /// The largest graph file that is held in memory, in MiB.
 const MAX_MIB: u64 = 1024;
 
@@ -95,6 +97,9 @@ impl Import {
         let (mut file, mut head) = (File::open(path)?, Vec::new());
         let size = file.metadata()?.len();
         file.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
+        if head.starts_with(UTF_8_MARK) {
+            head.drain(..UTF_8_MARK.len());
+        }
         let whole = head.as_slice().chain(file);
         // Turtle and its kin in plain UTF-8 are read as a stream, so that their size has no limit.
         let is_plain = head.iter().take(2).all(|byte| (1..128).contains(byte));

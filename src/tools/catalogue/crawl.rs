@@ -102,7 +102,7 @@ pub fn run(mut args: Args, context: &Context) -> Result<Started, Failure> {
     let mut line = vec!["crawl".into(), "--json".into(), flag("start", start.as_str())];
     line.extend(settings(&args, context)?);
     let site = SiteKey::of(&start);
-    if args.reuse_login && args.login_config.is_none() {
+    if args.reuse_login && !args.no_session && args.login_config.is_none() {
         line.extend(last_config(&context.home, &site).map(|file| flag("login-config", file)));
     }
     let job = context.jobs().start(site, &line)?;

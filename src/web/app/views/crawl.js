@@ -37,8 +37,9 @@ function crawlForm(address, onstart) {
   const [include, exclude] = ["*/admin/*", "*/archive/*"].map((placeholder) =>
     h("textarea", { rows: 2, placeholder }),
   );
-  const [login, resume] = [
+  const [login, visitor, resume] = [
     h("input", { placeholder: "login.json" }),
+    h("input", { type: "checkbox" }),
     h("input", { type: "checkbox" }),
   ];
   const submit = button("Start crawl", "play", null, "primary");
@@ -51,6 +52,7 @@ function crawlForm(address, onstart) {
     field("Visit only", include, "Patterns of addresses, one to a line."),
     field("Never visit", exclude, "Patterns of addresses, one to a line."),
     field("Login config", login, prose("A file that `--allow-login` names.")),
+    field("Go as a visitor", visitor, prose("As `--no-session` does.")),
     field("Go on with an interrupted crawl", resume),
   );
   const help = prose(
@@ -80,6 +82,7 @@ function crawlForm(address, onstart) {
       exclude: lines(exclude),
       login_config: login.value.trim() || null,
       reuse_login: true,
+      no_session: visitor.checked,
       resume: resume.checked,
       wait_seconds: 0,
     });
