@@ -50,6 +50,8 @@ pub enum Cue {
     NextStep,
     /// Names a month or weekday.
     Date,
+    /// Names a language, as a menu of them may.
+    Language,
 }
 
 #[derive(Deserialize)]
@@ -175,7 +177,9 @@ mod tests {
     #[test]
     fn every_file_loads_with_every_cue() {
         assert_eq!(LANGUAGES.len(), FILES.len());
-        assert!(LANGUAGES.iter().all(|language| language.cues.len() == 15));
+        // The names of all languages are in one file.
+        let own = |file: &Language| file.cues.keys().filter(|cue| **cue != Cue::Language).count();
+        assert!(LANGUAGES.iter().all(|language| own(language) == 15));
         assert!(pattern(&relative_time_pattern()).is_match("vor 3 minuten"));
     }
 

@@ -1,4 +1,4 @@
-//! One language's words, read from its file in `words/`. `docs/queries.md` describes the format.
+//! One language's words, read from its file in `words/`. `docs/ranking.md` describes the format.
 
 use std::sync::OnceLock;
 
@@ -50,6 +50,8 @@ pub struct Language {
     /// Endings of plurals, each with that of the singular.
     pub plurals: Vec<(&'static str, &'static str)>,
     pub stop: Vec<String>,
+    /// Stop words of one character, at which a run without spaces may be cut.
+    pub particles: Vec<String>,
     pub filler: Vec<String>,
     /// Words that show the one before them to be a verb.
     pub articles: Vec<String>,
@@ -65,13 +67,17 @@ pub struct Language {
     pub files: Vec<&'static str>,
 }
 
-const FILES: [(&str, &str); 6] = [
+const FILES: [(&str, &str); 10] = [
     ("en", include_str!("words/en.txt")),
     ("es", include_str!("words/es.txt")),
     ("de", include_str!("words/de.txt")),
     ("fr", include_str!("words/fr.txt")),
     ("pt", include_str!("words/pt.txt")),
     ("ja", include_str!("words/ja.txt")),
+    ("it", include_str!("words/it.txt")),
+    ("nl", include_str!("words/nl.txt")),
+    ("ru", include_str!("words/ru.txt")),
+    ("zh", include_str!("words/zh.txt")),
 ];
 
 /// The code of every language, English first.
@@ -100,6 +106,7 @@ impl Language {
                     language.plurals = rules.collect::<Option<_>>()?;
                 }
                 ("stop", _) => language.stop = words(value),
+                ("particle", _) => language.particles = words(value),
                 ("article", _) => language.articles = words(value),
                 ("filler", _) => language.filler = words(value),
                 (kind @ ("verb" | "hint"), intent) => {

@@ -6,6 +6,10 @@ use std::ops::Range;
 use super::language::{Intent, Language, Meaning, Verb, codes};
 use super::{is_unspaced, words};
 
+/// The most characters of a run without spaces that is cut, and of a known word in it.
+const LONGEST_RUN: usize = 40;
+const LONGEST_KNOWN: usize = 8;
+
 /// A verb found among some words.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FoundVerb {
@@ -47,6 +51,7 @@ pub struct Lexicon {
     languages: Vec<&'static Language>,
     english: bool,
     stop: HashSet<&'static str>,
+    particles: HashSet<&'static str>,
     filler: HashSet<&'static str>,
     known: HashSet<&'static str>,
     /// By first word.
@@ -86,17 +91,21 @@ impl Lexicon {
             verbs.entry(verb.words[0].as_str()).or_default().push(verb);
         }
         let known = Vec::from_iter(languages.iter().map(|language| hits(language)));
+        let all = |list: fn(&'static Language) -> &'static Vec<String>| {
+            languages.iter().copied().flat_map(list).map(String::as_str).collect()
+        };
         Self {
             english: in_english && known.iter().max() == known.first(),
-            stop: languages.iter().flat_map(|one| &one.stop).map(String::as_str).collect(),
-            filler: languages.iter().flat_map(|one| &one.filler).map(String::as_str).collect(),
+            stop: all(|one| &one.stop),
+            particles: all(|one| &one.particles),
+            filler: all(|one| &one.filler),
             known: languages.iter().flat_map(|one| one.words()).map(String::as_str).collect(),
             verbs,
             languages,
         }
     }
 
-    /// The words of a text. A run of Japanese is cut where it starts or ends with a known word.
+    /// The words of a text. A run of Japanese or Chinese is cut around the known words in it.
     pub fn words(&self, text: &str) -> Vec<String> {
         let mut found = Vec::new();
         words(text).iter().for_each(|word| self.cut(word, &mut found));
@@ -104,19 +113,36 @@ impl Lexicon {
     }
 
     fn cut(&self, word: &str, found: &mut Vec<String>) {
-        let whole = !is_unspaced(word) || self.knows(word) || word.chars().count() > 24;
-        let cuts = word.char_indices().skip(1).map(|(at, _)| word.split_at(at));
-        let long = |part: &str| part.chars().nth(1).is_some();
-        let fits = |(a, b): &(&str, &str)| long(a) && long(b) && (self.knows(a) || self.knows(b));
-        match if whole { None } else { cuts.into_iter().find(fits) } {
-            Some((head, tail)) => [head, tail].into_iter().for_each(|part| self.cut(part, found)),
-            None => found.push(word.to_owned()),
+        let whole = !is_unspaced(word) || self.knows(word) || word.chars().count() > LONGEST_RUN;
+        match if whole { None } else { self.known_part(word) } {
+            Some(part) => {
+                self.cut(&word[..part.start], found);
+                found.push(word[part.clone()].to_owned());
+                self.cut(&word[part.end..], found);
+            }
+            None => found.extend((!word.is_empty()).then(|| word.to_owned())),
         }
+    }
+
+    /// The longest known word or particle in a run that leaves no stray character beside it.
+    fn known_part(&self, run: &str) -> Option<Range<usize>> {
+        let edges = Vec::from_iter(run.char_indices().map(|(at, _)| at).chain([run.len()]));
+        let is_long = |part: &str| part.chars().nth(1).is_some();
+        let stands = |rest: &str| rest.is_empty() || is_long(rest) || self.particles.contains(rest);
+        let lengths = (1..=LONGEST_KNOWN).rev();
+        let mut parts = lengths.flat_map(|n| edges.windows(n + 1).map(move |at| at[0]..at[n]));
+        parts.find(|part| {
+            let word = &run[part.clone()];
+            (self.particles.contains(word) || (is_long(word) && self.knows(word)))
+                && stands(&run[..part.start])
+                && stands(&run[part.end..])
+        })
     }
 
     /// Whether a word only holds a sentence together. In Japanese, that is any run of hiragana.
     pub fn is_stop(&self, word: &str) -> bool {
-        self.stop.contains(word) || word.starts_with(|c| ('\u{3041}'..='\u{309f}').contains(&c))
+        let is_hiragana = word.starts_with(|c| ('\u{3041}'..='\u{309f}').contains(&c));
+        is_hiragana || self.stop.contains(word) || self.particles.contains(word)
     }
 
     /// Whether a word says little, like "page" or "file".
@@ -264,6 +290,10 @@ mod tests {
             "supprimer un compte",
             "excluir um usuário",
             "注文削除の方法",
+            "come elimino un utente?",
+            "een gebruiker verwijderen",
+            "как удалить пользователя",
+            "怎么把一个用户删除",
         ] {
             assert_eq!(intent(text), Some(Intent::Delete), "{text}");
         }
@@ -274,6 +304,15 @@ mod tests {
         assert_eq!(intent("set up a team"), Some(Intent::Create));
         assert_eq!(intent("new team"), Some(Intent::Create));
         assert_eq!(intent("Find a new job"), Some(Intent::View));
+    }
+
+    #[test]
+    fn a_run_is_cut_around_known_words_and_particles() {
+        let cut =
+            |language: &str, text| Lexicon::new(&[language.into()], text).words(text).join(" ");
+        assert_eq!(cut("zh-Hans", "如何把我的泊位导出为表格"), "如何 把 我 的 泊位 导出 为 表格");
+        assert_eq!(cut("zh", "添加新闻"), "添加 新闻");
+        assert_eq!(cut("ja", "開発計画情報台帳"), "開発計画 情報 台帳");
     }
 
     #[test]
