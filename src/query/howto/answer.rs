@@ -135,9 +135,8 @@ fn answer(routes: &Routes<'_>, route: &[Step], (candidate, judgement): Judged<'_
     }
     tour.push(TourStep::Form);
     let url = candidate.url().map(str::to_owned);
-    let stays = candidate
-        .opens
-        .is_some_and(|state| state.within.is_some() && state.url == candidate.host.url);
+    let stays = candidate.opens.is_some_and(|state| state.within.is_some())
+        && url.as_ref() == Some(&candidate.host.url);
     let last = candidate
         .control
         .map(|control| Step { state: candidate.host.id.clone(), control: control.clone() });

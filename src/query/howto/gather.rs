@@ -38,12 +38,21 @@ impl<'p> Candidate<'p> {
     /// The URL that it leads to.
     pub fn url(&self) -> Option<&'p str> {
         let href = self.control.and_then(|control| control.href.as_deref());
-        self.opens.map(|state| state.url.as_str()).or(href)
+        let shown = if self.opens_shared_view() { Some(self.host) } else { self.opens };
+        shown.map(|state| state.url.as_str()).or(href)
+    }
+
+    /// Whether it is a page's own button for a dialog or panel that is stored with another page.
+    fn opens_shared_view(&self) -> bool {
+        let page = self.host.within.as_ref().unwrap_or(&self.host.id);
+        self.control.is_some_and(|control| !control.navigation && control.href.is_none())
+            && self.opens.and_then(|view| view.within.as_ref()).is_some_and(|own| own != page)
     }
 
     /// What is the same for all ways to one place.
     pub fn place(&self) -> String {
         match (self.opens, self.url()) {
+            (Some(view), _) if self.opens_shared_view() => format!("{} {}", self.host.id, view.id),
             (Some(state), _) => state.id.0.clone(),
             (None, Some(url)) => Address::parse(url).map_or(url.to_owned(), |at| at.to_string()),
             (None, None) => self.control.map(Control::id).unwrap_or_default().0,

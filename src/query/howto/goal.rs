@@ -149,7 +149,8 @@ impl Goal {
     /// How promising something is that holds these words, before it is read.
     pub fn promise(&self, mask: Mask) -> f64 {
         let words = share(&self.terms, mask);
-        let verb = self.has_verb(mask) && (words > 0.0 || self.is_bare());
+        let needs_no_word = self.is_bare() || self.intent == Some(Intent::Upload);
+        let verb = self.has_verb(mask) && (words > 0.0 || needs_no_word);
         words + if verb { 0.4 } else { 0.0 }
     }
 }

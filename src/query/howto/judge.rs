@@ -4,7 +4,7 @@ use super::gather::Candidate;
 use super::goal::Goal;
 use super::meaning::Meaning;
 use super::texts::{Hit, Place, Texts, greatest, narrows};
-use super::verb::{VerbFit, own_verb, plain_name, stated, verb_fit};
+use super::verb::{VerbFit, own_verb, plain_name, searches, stated, verb_fit};
 use crate::lexicon::{Intent, TextPattern};
 use crate::model::{ControlKind, Form, Skip, State};
 use crate::query::rounded;
@@ -223,6 +223,7 @@ fn meant_form(goal: Option<&Goal>, state: &State) -> Option<usize> {
         let Some(goal) = goal else { return 0.0 };
         let does = Vec::from_iter(form.submit_buttons.iter().map(|button| stated(goal, button)));
         let by_button = match does.as_slice() {
+            _ if searching && searches(goal, form) => 0.1,
             _ if goal.intent.is_some() && does.contains(&goal.intent) => 0.1,
             [Some(Intent::Delete)] => -0.3,
             _ => 0.0,

@@ -4,7 +4,7 @@ use url::Url;
 
 use super::gather::Candidate;
 use super::goal::Goal;
-use super::verb::{own_verb, plain_name, title_parts};
+use super::verb::{file_fields, own_verb, plain_name, title_parts};
 use crate::lexicon::{Intent, url_words, words};
 use crate::model::{Control, ControlKind, Form, Skip};
 use crate::query::terms::{Fit, Term, weighted};
@@ -12,8 +12,12 @@ use crate::query::terms::{Fit, Term, weighted};
 /// A text of more words than this is less about each of them.
 const PROSE: usize = 9;
 
-/// A form of more fields than this is about many things, and only one field counts.
+/// A form of more fields than this is about many things, and only one field counts, except
+/// to search by.
 const LONG_FORM: usize = 12;
+
+/// A URL of more words than this lists a view's settings, and does not name it.
+const LONG_URL: usize = 20;
 
 /// Where a candidate can hold a word.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,6 +30,7 @@ pub enum Place {
     Url,
     Button,
     Field,
+    Takes,
     Page,
     Heading,
     Aside,
@@ -43,6 +48,7 @@ impl Place {
             Self::Url => (0.74, "the URL that it leads to"),
             Self::Button => (0.88, "the button of its form"),
             Self::Field => (0.68, "the form"),
+            Self::Takes => (0.64, "the kinds of file that it takes"),
             Self::Page => (0.62, "the title or URL of its page"),
             Self::Heading => (0.55, "a heading of what it opens"),
             Self::Aside => (0.4, "a choice or a side form of what it opens"),
@@ -92,7 +98,12 @@ impl<'g> Texts<'g> {
         // A dialog has the URL of its page, which says nothing about the dialog.
         let url =
             candidate.url().filter(|&url| candidate.control.is_none() || url != candidate.host.url);
-        texts.all.extend(url.map(|url| (Place::Url, url_words(url))));
+        let place =
+            |words: &[String]| if words.len() > LONG_URL { Place::Aside } else { Place::Url };
+        texts.all.extend(url.map(url_words).map(|words| (place(&words), words)));
+        if goal.intent == Some(Intent::Upload) {
+            texts.add_kinds_taken(candidate);
+        }
         if let Some(state) = candidate.opens {
             texts.add(Place::Title, title_parts(&state.title));
             texts.add(Place::Title, state.headings.first());
@@ -105,6 +116,25 @@ impl<'g> Texts<'g> {
             texts.all.extend(greatest(forms, Self::value).into_iter().flat_map(|form| form.all));
         }
         texts
+    }
+
+    /// Adds the goal's words for what an upload accepts. A plain "Upload file" takes images too.
+    fn add_kinds_taken(&mut self, candidate: &Candidate<'_>) {
+        let Some(control) = candidate.control else { return };
+        let fields = candidate.opens.into_iter().flat_map(|state| file_fields(&state.forms));
+        let own = (control.kind == ControlKind::Upload).then_some(&control.accept);
+        let name = self.goal.lexicon.words(&control.name);
+        let takes_any = name.len() > 1 && self.subject(&name).is_empty();
+        for accept in fields.map(|field| &field.accept).chain(own) {
+            let kinds = accept.as_deref().or(takes_any.then_some("image attachment"));
+            let kinds = words(kinds.unwrap_or_default());
+            let is_taken = |term: &&Term| {
+                let mut synonyms = term.sense.synonyms.iter().copied();
+                kinds.contains(&term.word)
+                    || synonyms.any(|own| matches!(own, [one] if kinds.contains(one)))
+            };
+            self.add(Place::Takes, self.goal.terms.iter().filter(is_taken).map(|term| &term.word));
+        }
     }
 
     /// Whether a control is about the page that it is on. A link does the same on every page,
@@ -150,7 +180,8 @@ impl<'g> Texts<'g> {
             texts.add(Place::Aside, one.options.iter().flatten());
             texts
         });
-        let fields: Vec<_> = match form.fields.len() > LONG_FORM {
+        let is_long = form.fields.len() > LONG_FORM && self.goal.intent != Some(Intent::Search);
+        let fields: Vec<_> = match is_long {
             true => greatest(fields, Self::value).into_iter().collect(),
             false => fields.collect(),
         };
@@ -239,6 +270,7 @@ impl<'g> Texts<'g> {
             (Place::Url, !makes || bare_name || !has_verb),
             (Place::Button, true),
             (Place::Field, !makes),
+            (Place::Takes, bare_name),
             (Place::Heading, !makes),
             (Place::Context, bare_name || (acts && !makes)),
             (Place::Page, acts && (bare_name || intent == Some(Intent::Download))),

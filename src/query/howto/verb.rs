@@ -3,7 +3,7 @@
 use super::gather::Candidate;
 use super::goal::Goal;
 use crate::lexicon::{FoundVerb, Intent, url_words};
-use crate::model::{ControlKind, Form, Skip, State};
+use crate::model::{ControlKind, Field, Form, Skip, State};
 
 /// How well a candidate serves the verb, from 0 to 1, and why if there is something to say.
 pub struct VerbFit(pub f64, pub Option<&'static str>);
@@ -42,10 +42,32 @@ pub fn stated(goal: &Goal, text: &str) -> Option<Intent> {
     (verb.at.start == 0 || verb.at.end == words.len()).then_some(verb.intent)
 }
 
+/// Whether a button says "Save" or the like, as that of any form may.
+fn only_saves(goal: &Goal, button: &str) -> bool {
+    let verb = goal.lexicon.verb(&goal.lexicon.words(button));
+    verb.is_some_and(|verb| verb.weak && verb.intent == Intent::Edit)
+}
+
+/// Whether a form changes something. One that a script sends has the method GET, as a filter has.
+fn changes(goal: &Goal, form: &Form) -> bool {
+    let saves = form.submit_buttons.iter().any(|button| only_saves(goal, button));
+    let only_shows = form.method.as_deref() == Some("GET") && !form.is_dialog && !saves;
+    !(form.secondary || form.fields.is_empty() || only_shows)
+}
+
+/// Whether a form has a box or a button to search with.
+pub fn searches(goal: &Goal, form: &Form) -> bool {
+    let says = |text: &String| stated(goal, text) == Some(Intent::Search);
+    let is_box = |field: &Field| field.kind == "search" || field.name.iter().any(says);
+    form.fields.iter().any(is_box) || form.submit_buttons.iter().any(says)
+}
+
 /// What a screen says that it is for, in its titles, main forms and URL.
 fn purposes(goal: &Goal, state: &State) -> Vec<Intent> {
-    let forms = state.forms.iter().filter(|form| !form.secondary);
-    let forms = forms.flat_map(|form| [&form.title].into_iter().chain(&form.submit_buttons));
+    let forms = state.forms.iter().filter(|form| !form.secondary).flat_map(|form| {
+        let buttons = form.submit_buttons.iter().filter(|button| !only_saves(goal, button));
+        [&form.title].into_iter().chain(buttons)
+    });
     // A form called "Add comment" on an invoice adds no invoice.
     let concerns_goal = |text: &&String| {
         let (lexicon, words) = (&goal.lexicon, goal.lexicon.words(text));
@@ -82,8 +104,9 @@ fn is_other_command(goal: &Goal, name: &str) -> bool {
         && goal.terms.iter().all(|term| term.best(&words[..1]).is_none())
 }
 
-fn has_field(forms: &[Form], kind: &str) -> bool {
-    forms.iter().flat_map(|form| &form.fields).any(|field| field.kind == kind)
+/// The fields of some forms that take a file.
+pub fn file_fields(forms: &[Form]) -> impl Iterator<Item = &Field> {
+    forms.iter().flat_map(|form| &form.fields).filter(|field| field.kind == "file")
 }
 
 pub fn verb_fit(goal: &Goal, candidate: &Candidate<'_>, named: Option<Intent>) -> VerbFit {
@@ -109,14 +132,11 @@ pub fn verb_fit(goal: &Goal, candidate: &Candidate<'_>, named: Option<Intent>) -
     let forms = candidate.opens.map_or(&[][..], |state| &state.forms);
     let says = |text: Option<&String>| text.is_some_and(|text| stated(goal, text) == Some(wanted));
     let sends = |form: &Form| form.submit_buttons.iter().any(|button| says(Some(button)));
-    let edits = |form: &Form| {
-        let only_shows = named == Some(Intent::View) || form.method.as_deref() == Some("GET");
-        !(form.secondary || form.fields.is_empty() || only_shows)
-    };
+    let edits = |form: &Form| named != Some(Intent::View) && changes(goal, form);
     let (fit, why) = match (wanted, does) {
         _ if named == Some(wanted) => (1.0, "its name has the verb"),
         _ if by_kind == Some(wanted) => (0.97, "it transfers a file"),
-        (Intent::Upload, None | Some(Intent::Create)) if has_field(forms, "file") => {
+        (Intent::Upload, None | Some(Intent::Create)) if file_fields(forms).next().is_some() => {
             (0.65, "its form takes a file")
         }
         (Intent::Create, Some(Intent::Upload | Intent::SignUp))
@@ -143,8 +163,8 @@ pub fn verb_fit(goal: &Goal, candidate: &Candidate<'_>, named: Option<Intent>) -
         (Intent::Edit, _) if forms.iter().any(edits) && !purposes.contains(&Intent::Create) => {
             (0.8, "it opens a form")
         }
-        (Intent::Search, _) if has_field(forms, "search") || forms.iter().any(sends) => {
-            (0.8, "the screen has a search box")
+        (Intent::Search, _) if forms.iter().any(|form| searches(goal, form)) => {
+            (0.76, "the screen has a search box")
         }
         (Intent::Create | Intent::Download | Intent::Upload, _)
             if says(control.and_then(|control| control.context.first()))

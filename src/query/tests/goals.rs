@@ -1,7 +1,7 @@
 //! Which control answers a goal, and when none does.
 
 use super::{club, with_form, within};
-use crate::model::{Control, Form, State};
+use crate::model::{Control, Form, State, StateId, Target};
 use crate::query::{HowTo, HowToParams, HowToStatus, howto, list_forms};
 use crate::store::Graph;
 use crate::store::samples::*;
@@ -128,6 +128,10 @@ fn other_languages_are_understood() {
             "excluir embarcação",
         ),
         ("ja", ["追加", "係留場所", "会員"], "係留場所を作成するには", "係留場所削除"),
+        ("it", ["Aggiungi", "Ormeggi", "Soci"], "come creo un ormeggio?", "eliminare un ormeggio"),
+        ("nl", ["Toevoegen", "Ligplaatsen", "Leden"], "maak een ligplaats aan", "ligplaats wissen"),
+        ("ru", ["Добавить", "Лодки", "Причалы"], "как создать лодку?", "удалить лодку"),
+        ("zh-CN", ["添加", "泊位", "会员"], "如何新建一个泊位？", "怎么删除泊位"),
     ] {
         let controls = vec![within(others, link(add, "/1")), within(things, link(add, "/2"))];
         let root = State { language: Some(language.into()), ..page("/", "", controls) };
@@ -136,6 +140,73 @@ fn other_languages_are_understood() {
         assert_eq!(answer(&graph, goal), Some(("/2".to_owned(), 1)), "{goal}");
         assert_eq!(ask(&graph, trap).status, HowToStatus::NoMatch, "{trap}");
     }
+}
+
+/// A site whose start page links to these pages by their labels.
+fn linking_to(pages: Vec<State>) -> Graph {
+    let links = Vec::from_iter(pages.iter().map(|one| link(&one.label, &one.id.0)));
+    in_memory([page("/", "Club", links)].into_iter().chain(pages).map(visit))
+}
+
+#[test]
+fn a_form_with_the_method_get_edits_only_if_it_saves() {
+    let with_get = |path, title, field, button| {
+        let submit_buttons = strings(&[button]);
+        let form = Form { method: Some("GET".into()), submit_buttons, ..form(&[field]) };
+        State { forms: vec![form], ..page(path, title, Vec::new()) }
+    };
+    let graph = linking_to(vec![
+        with_get("/radio", "Radio", "Channel", "Save"),
+        with_get("/log", "Log", "Season", "Go"),
+    ]);
+    assert_eq!(answer(&graph, "change the channel"), Some(("/radio".into(), 1)));
+    assert_eq!(ask(&graph, "change the season").status, HowToStatus::NoMatch);
+}
+
+#[test]
+fn an_upload_takes_what_it_accepts_or_else_any_file() {
+    let upload = |name, accept: Option<&str>| {
+        let mut form = form(&["Source"]);
+        (form.fields[0].kind, form.fields[0].accept) = ("file".into(), accept.map(Into::into));
+        linking_to(vec![State { forms: vec![form], ..page("/in", name, Vec::new()) }])
+    };
+    for (name, accept, status) in [
+        ("Upload file", None, HowToStatus::Ok),
+        ("Upload", Some("image/*"), HowToStatus::Ok),
+        ("Upload file", Some(".csv"), HowToStatus::NoMatch),
+        ("Import", None, HowToStatus::NoMatch),
+    ] {
+        assert_eq!(ask(&upload(name, accept), "upload a photo").status, status, "{name}");
+    }
+}
+
+#[test]
+fn a_search_page_comes_before_a_list_with_a_search_box() {
+    let search_box = Form { secondary: true, submit_buttons: strings(&["Search"]), ..form(&["q"]) };
+    let labels = Vec::from_iter("Skipper a b c d e f g h i j k Berth".split(' '));
+    let graph = linking_to(vec![
+        State { forms: vec![search_box], ..page("/mine", "Your boats", Vec::new()) },
+        State { label: "Search".into(), ..with_form(page("/find", "Boat", Vec::new()), &labels) },
+    ]);
+    for goal in ["search boats", "search boats by skipper and berth"] {
+        assert_eq!(answer(&graph, goal), Some(("/find".into(), 1)), "{goal}");
+    }
+}
+
+#[test]
+fn a_panel_that_pages_share_opens_on_the_page_that_was_asked_for() {
+    let mut opener = button("Search");
+    opener.outcome.target = Some(Target::State(StateId("panel".into())));
+    let panel = State {
+        id: StateId("panel".into()),
+        within: Some(StateId("/boats".into())),
+        ..with_form(page("/boats", "Search", Vec::new()), &["Name"])
+    };
+    let links = vec![link("Boats", "/boats"), link("Crew", "/crew")];
+    let crew = page("/crew", "Crew", vec![within("Skippers", opener.clone())]);
+    let states = [page("/", "Club", links), page("/boats", "Boats", vec![opener]), panel, crew];
+    let found = ask(&in_memory(states.map(visit)), "search the skippers").results.remove(0);
+    assert_eq!((found.state_url, found.opens_at), (url("/crew"), None));
 }
 
 #[test]
