@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::crawl::leaves_route;
 use crate::crawl::login::is_login_page;
+use crate::crawl::{leaves_route, revealed};
 use crate::model::{Address, Form, State};
 use crate::page::{Observation, SeenForm, steady, without_numbers};
 
@@ -59,6 +59,17 @@ pub fn check(state: &State, seen: &Observation) -> Result<(), String> {
         }
         false => Err(shown()),
     }
+}
+
+/// Whether a link has shown its page in a dialog, as some apps do in place of going there.
+pub fn opened_in_place(page: &State, before: &Observation, seen: &Observation) -> bool {
+    let Some(new) = revealed(before, seen, true).filter(|_| page.within.is_none()) else {
+        return false;
+    };
+    let form = page.main_form().and_then(|form| best_form(form, &new)?.1);
+    let mut titles =
+        new.dialog().map(|dialog| &dialog.title).into_iter().chain(new.headings.first());
+    form >= Some(ENOUGH) || titles.any(|title| page.headings.contains(title))
 }
 
 /// What a dialog, menu or tab calls itself, unless it has only its opener's name.

@@ -31,6 +31,17 @@ fn renamed_controls_and_a_moved_page_are_followed_and_the_graph_is_mended() {
 }
 
 #[test]
+fn a_link_that_shows_its_page_in_a_dialog_has_arrived() {
+    let depot = Depot::crawled();
+    let modal = "<dialog id=modal></dialog><a href=/order.html onclick='fetch(href)
+        .then((page) => page.text()).then((html) => { modal.innerHTML = html; modal.showModal() });
+        return false'>New order</a>";
+    depot.edit(ORDERS, modal);
+    let done = depot.perform("new order", &[]);
+    assert_eq!(steps(&done)[1], "ok Click “New order”", "{done:#}");
+}
+
+#[test]
 fn a_broken_edge_is_gone_round_and_then_avoided() {
     let depot = Depot::crawled();
     depot.edit(REPORTS, "<a href=\"/customers.html\">Reports</a>");
