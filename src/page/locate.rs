@@ -1,7 +1,7 @@
 //! Finding a stored control on a live page.
 
 use super::{Observation, Seen, steady, without_numbers};
-use crate::model::Control;
+use crate::model::{Control, ControlKind};
 
 /// Whether a control has a stored one's name and context with the same numbers, which may be all
 /// that tells two records apart: invoice 1002 has moved up into the place of invoice 1001.
@@ -32,7 +32,9 @@ impl Observation {
                 same_name || ((same_place || same_test_id) && without_numbers(&found.name) == name);
             let same_row = found.context.first().map(|row| without_numbers(row))
                 == wanted.context.first().map(|row| without_numbers(row));
-            let placed = same_context || (same_place && same_row) || same_test_id;
+            // A tab belongs to no row, and its dialog's title may hold an id that is new each time.
+            let is_tab = found.kind == ControlKind::Tab;
+            let placed = same_context || (same_place && (same_row || is_tab)) || same_test_id;
             (found.role == wanted.role && named && placed).then_some((
                 same_name,
                 same_context,

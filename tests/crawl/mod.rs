@@ -12,3 +12,4 @@ mod no_loss;
 mod relay;
 mod running;
 mod trouble;
+mod widgets;

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::looks::{look_of, subject_of};
 use super::predictions::Pending;
 use super::{Entry, Known, Planner, Tier, Verdict};
 use crate::crawl::job::{Attempt, Effect, Job, Tried, Way};
@@ -180,7 +181,7 @@ impl Planner {
         if let Some(tooltip) = tried.tooltip {
             after.hint = Some(std::mem::replace(&mut after.name, tooltip));
         }
-        let (mut shown, mut fruitful) = (0, false);
+        let (mut shown, mut fruitful) = (Some(0), false);
         match tried.effect {
             Effect::Nothing => {}
             Effect::Failed(reason) => after.outcome.skipped = Some(reason),
@@ -193,7 +194,7 @@ impl Planner {
                 after = Control { kind, href: link.href, outcome: link.outcome, ..after };
             }
             Effect::Reveals(screen) => {
-                shown = look_of(&screen);
+                shown = subject_of(&screen.state, &after).is_none().then(|| look_of(&screen));
                 let (target, is_fruitful) =
                     self.add_view(state, &after, button.in_crowd, *screen, change);
                 (after.outcome.target, fruitful) = (Some(Target::State(target)), is_fruitful);
@@ -220,7 +221,8 @@ impl Planner {
         // A dialog, or what site-wide navigation opens, is one state on whichever page it opens.
         let site_wide =
             opener.navigation || above.site_wide || screen.state.kind == StateKind::Dialog;
-        let look = combine([look_of(&screen), if site_wide { 0 } else { above.page as u64 + 1 }]);
+        let owner = if site_wide { 0 } else { above.page as u64 + 1 };
+        let look = combine([look_of(&screen), subject_of(&screen.state, opener).unwrap_or(owner)]);
         if let Some(known) = self.screens.get(&look) {
             return (self.states[*known].id.clone(), false);
         }
@@ -268,12 +270,6 @@ impl Planner {
             });
         }
     }
-}
-
-/// Equal for two views that show the same. A dialog's figures, such as an uptime, may differ.
-fn look_of(view: &Screen) -> u64 {
-    let is_about_app = view.state.kind == StateKind::Dialog && view.state.forms.is_empty();
-    if is_about_app { view.marks.wording } else { view.marks.fingerprint }
 }
 
 fn skipped(button: &Pending, reason: Skip) -> Control {

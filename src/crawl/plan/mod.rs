@@ -6,6 +6,7 @@ mod buttons;
 mod families;
 mod kin;
 mod leads;
+mod looks;
 mod novelty;
 mod pages;
 mod parameters;

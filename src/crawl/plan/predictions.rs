@@ -168,13 +168,14 @@ impl Predictions {
             .is_some_and(|record| record.tries >= BARREN && record.barren == 0)
     }
 
-    /// Takes in a try on the page at a URL. `shown` is equal for tries that revealed the same.
+    /// Takes in a try on the page at a URL. `shown` is equal for tries that revealed the same, and
+    /// none if what was revealed cannot be another page's.
     pub fn learn(
         &mut self,
         button: &Pending,
         page: &str,
         after: &Control,
-        shown: u64,
+        shown: Option<u64>,
         fruitful: bool,
     ) {
         // A record's tab leads to a URL of its own, but by the same addition to the record's.
@@ -187,8 +188,8 @@ impl Predictions {
             suffix.as_ref().map(|suffix| suffix.text.as_str()).or(href),
             after.outcome.skipped
         );
-        let effect =
-            combine([digest([place, without_numbers(&after.outcome.sends.join(" "))]), shown]);
+        let sends = without_numbers(&after.outcome.sends.join(" "));
+        let effect = combine([digest([place, sends]), shown.unwrap_or_default()]);
         if suffix.is_some() && !self.records.contains_key(&button.key) {
             self.suffixed.push(button.key);
         }
@@ -196,7 +197,7 @@ impl Predictions {
             || Record { tries: 0, effect, agree: true, sample: after.clone(), barren: 0, suffix };
         let record = self.records.entry(button.key).or_insert_with(first);
         record.tries += 1;
-        record.agree &= record.effect == effect;
+        record.agree &= record.effect == effect && shown.is_some();
         record.barren = if fruitful { 0 } else { record.barren + 1 };
         let (tried, barren) = self.shapes.entry(button.shape).or_default();
         (*tried, *barren) = (*tried + 1, if fruitful { 0 } else { *barren + 1 });

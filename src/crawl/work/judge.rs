@@ -7,6 +7,7 @@ use url::Url;
 use super::Site;
 use super::links::{judge_link, remove_secrets};
 use super::overlay::{asks_consent, closes};
+use super::pickers::language_switches;
 use super::trail::drop_trails;
 use crate::crawl::Reach;
 use crate::crawl::scope::Scope;
@@ -34,6 +35,7 @@ pub(super) fn judge_screen(seen: Observation, scope: &Scope) -> Screen {
         .filter(|layer| asks_consent(layer, &seen))
         .map(|layer| layer.element)
         .collect();
+    let languages = language_switches(&seen);
 
     let (mut controls, mut buttons) = (Vec::new(), Vec::new());
     for one in &seen.controls {
@@ -56,7 +58,7 @@ pub(super) fn judge_screen(seen: Observation, scope: &Scope) -> Screen {
             );
         } else if one.layer.is_some_and(|layer| banners.contains(&layer)) {
             control.outcome.skipped = Some(Skip::Write);
-        } else if judge_button(&mut control, one, &scope.reach) {
+        } else if judge_button(&mut control, one, languages.contains(&one.element), &scope.reach) {
             buttons.push(Button {
                 index: controls.len(),
                 shape: digest([&one.shape]),
@@ -91,7 +93,7 @@ pub(super) fn judge_screen(seen: Observation, scope: &Scope) -> Screen {
 }
 
 /// Says whether a control that is no link is to be tried, and notes why if not.
-fn judge_button(control: &mut Control, seen: &Seen, reach: &Reach) -> bool {
+fn judge_button(control: &mut Control, seen: &Seen, is_language: bool, reach: &Reach) -> bool {
     let label = Phrase::new(&control.name);
     let opens = seen.toggles || seen.may_hover || control.kind != ControlKind::Button;
     let weak = (label.is(Cue::WeakWrite) || only_commits(&label)) && !closes(seen);
@@ -117,7 +119,7 @@ fn judge_button(control: &mut Control, seen: &Seen, reach: &Reach) -> bool {
         _ if risk.is_some() => risk,
         _ if seen.disabled => Some(Skip::Disabled),
         _ if seen.formats_text => Some(Skip::Folded),
-        _ if !opens && (seen.switches_language || label.names_language()) => Some(Skip::Folded),
+        _ if !opens && is_language => Some(Skip::Folded),
         _ if reach.nav_only && !opens && !control.navigation => Some(Skip::Excluded),
         _ => None,
     };

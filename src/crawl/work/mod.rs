@@ -3,6 +3,7 @@
 mod judge;
 mod links;
 mod overlay;
+mod pickers;
 mod probe;
 mod reveal;
 mod sighting;

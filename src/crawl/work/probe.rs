@@ -3,6 +3,7 @@
 use super::judge::{forbidden, read_screen};
 use super::links::judge_link;
 use super::overlay::closes;
+use super::pickers::fold_date_picker;
 use super::reveal::leaves_page;
 use super::sighting::{kind_of, title_of};
 use super::stage::{Miss, Stage};
@@ -172,6 +173,7 @@ impl Action<'_> {
             new.title = title_of(&new).unwrap_or(&self.control.name).clone();
             let mut screen = read_screen(new, self.site);
             screen.state.kind = kind;
+            fold_date_picker(&mut screen);
             Effect::Reveals(Box::new(screen))
         } else {
             Effect::Nothing

@@ -53,10 +53,13 @@ function pointOn(el) {
   }));
   const open = points.filter(({ x, y }) => !coverAt(el, x, y));
   // A row or header can hold controls of its own, and the click must not land on one.
-  const point = open.find(({ x, y }) => {
+  const innerAt = (/** @type {{x: number, y: number}} */ { x, y }) => {
     const inner = el.ownerDocument.elementFromPoint(x, y)?.closest(INTERACTIVE);
-    return !inner || inner === el || !el.contains(inner);
-  });
+    return inner && inner !== el && el.contains(inner) ? inner : null;
+  };
+  // A menu that needs no script opens by a transparent tick box that lies over its head.
+  const isLatch = (/** @type {Element | null} */ inner) => inner?.matches("[type=checkbox]") && getComputedStyle(inner).opacity === "0";
+  const point = open.find((at) => !innerAt(at)) ?? open.find((at) => isLatch(innerAt(at)));
   if (!point) return { cover: coverAt(el, points[0].x, points[0].y) ?? el.querySelector(INTERACTIVE) ?? el };
   for (let frame = view.frameElement; frame; frame = frame.ownerDocument.defaultView?.frameElement ?? null) {
     const corner = cornerOf(frame);

@@ -16,6 +16,16 @@ function isSearchBox({ el }) {
 }
 
 /**
+ * @param {Sight} node
+ * @param {Sight | undefined} field The last field before it.
+ * @returns {boolean} Whether it is the widget that is shown in place of a select just before it.
+ */
+function dressesUp({ el, tag }, field) {
+  if (field?.tag !== "select" || FIELD_TAGS.has(tag) || field.el.nextElementSibling !== el) return false;
+  return field.el.offsetWidth <= 2 && el.querySelector("[role=combobox]") !== null;
+}
+
+/**
  * The visible fields, and the hidden inputs that a styled label, editor or drop zone stands for.
  * @param {Sight} node
  * @param {Sight[]} found
@@ -33,6 +43,7 @@ function gatherFields(node, found) {
     }
   }
   for (const kid of childrenOf(node)) {
+    if (dressesUp(kid, found.at(-1))) continue;
     const wraps = !FIELD_TAGS.has(kid.tag) && kid.rich && fieldKind(kid) !== "dropdown";
     if (isField(kid) && !wraps) found.push(kid);
     else gatherFields(kid, found);

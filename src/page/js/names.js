@@ -131,6 +131,21 @@ function leadingText(node, except) {
 }
 
 /**
+ * @param {Sight} row
+ * @param {Sight} control
+ * @returns {string} The first words of a row, less those of a cell of tools that it begins with.
+ */
+function rowLead(row, control) {
+  const cells = childrenOf(row);
+  const at = cells.findIndex((cell) => closest(control, (up) => up === cell));
+  const peers = [row.el.previousElementSibling, row.el.nextElementSibling];
+  const place = Array.prototype.indexOf.call(row.el.children, cells[at]?.el);
+  const repeats = (/** @type {Element | null} */ peer) => squash(peer?.children[place]?.textContent) === squash(cells[at].el.textContent);
+  const isTools = at >= 0 && !cells.slice(0, at).some((cell) => hasWords(textOf(cell))) && (!hasWords(textOf(cells[at])) || peers.some(repeats));
+  return leadingText(isTools ? { ...row, kids: row.kids.filter((kid) => kid !== cells[at]) } : row, control) ?? "";
+}
+
+/**
  * @param {Sight} node
  * @returns {boolean} Whether it sits in a sentence.
  */
@@ -151,9 +166,8 @@ function contextOf(node, name, inline) {
   let row = inline ? null : closest(node.parent, isEntry);
   // An entry that is nothing but this control, as in a submenu, belongs to the entry around it.
   if (row && row.size === node.size) row = closest(row.parent, isEntry);
-  const lead = row ? leadingText(row, node) : "";
   const dialog = node.layer?.dialog ? layerTitle(node.layer) : "";
-  const parts = [shorten(lead ?? "", 80), node.section, dialog];
+  const parts = [shorten(row ? rowLead(row, node) : "", 80), node.section, dialog];
   return [...new Set(parts)].filter((part) => part && part !== name);
 }
 

@@ -1,0 +1,25 @@
+//! Telling whether two dialogs, menus or panels are one.
+
+use super::place::Place;
+use crate::crawl::screen::Screen;
+use crate::model::{Address, Control, State, StateKind, digest};
+
+/// Equal for two views that show the same. A dialog's figures, such as an uptime, may differ.
+pub(super) fn look_of(view: &Screen) -> u64 {
+    let is_about_app = view.state.kind == StateKind::Dialog && view.state.forms.is_empty();
+    if is_about_app { view.marks.wording } else { view.marks.fingerprint }
+}
+
+/// For a menu in the navigation, a hash of its page's parameters that most of its links hand on.
+/// In a one-script app they name the record that it acts on, so it is not the same on every page.
+pub(super) fn subject_of(menu: &State, opener: &Control) -> Option<u64> {
+    let place = |url: &String| Address::parse(url).map(|at| Place::of(&at)).unwrap_or_default();
+    let page = place(&menu.url);
+    let links = Vec::from_iter(menu.controls.iter().flat_map(|link| &link.href).map(place));
+    let handed_on = Vec::from_iter(page.query.iter().filter(|pair| {
+        let keeps = |link: &&Place| link.path == page.path && link.query.contains(pair);
+        links.iter().filter(keeps).count() * 2 > links.len()
+    }));
+    (opener.navigation && !handed_on.is_empty())
+        .then(|| digest(handed_on.iter().flat_map(|(name, value)| [name, value])))
+}

@@ -1,0 +1,45 @@
+//! Pickers of dates and languages, whose choices lead to more of the same and are not tried.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::crawl::screen::Screen;
+use crate::lexicon::{Cue, Phrase};
+use crate::model::{Control, Skip};
+use crate::page::{Observation, Ref, Seen};
+
+/// The most controls that a date picker has beside its days.
+const DATE_TOOLS: usize = 12;
+
+/// A list with this many known languages is taken to hold nothing else, if they are half of it.
+const LANGUAGES: usize = 4;
+
+/// Folds the buttons of a view that is a date picker.
+pub(super) fn fold_date_picker(view: &mut Screen) {
+    let controls = &mut view.state.controls;
+    let is_day = |control: &&Control| matches!(control.name.parse(), Ok(1..=31_u8));
+    let days = controls.iter().filter(is_day).count();
+    if days >= 28 && controls.len() - days <= DATE_TOOLS {
+        for button in view.buttons.drain(..) {
+            controls[button.index].outcome.skipped = Some(Skip::Folded);
+        }
+    }
+}
+
+/// The buttons that switch the language.
+pub(super) fn language_switches(seen: &Observation) -> HashSet<Ref> {
+    let mut lists = HashMap::<_, Vec<&Seen>>::new();
+    for button in seen.controls.iter().filter(|one| one.control.href.is_none()) {
+        lists.entry(&button.shape).or_default().push(button);
+    }
+    let switches = lists.into_values().flat_map(|all| {
+        let known = Vec::from_iter(all.iter().copied().filter(|one| names_language(one)));
+        if known.len() >= LANGUAGES && known.len() * 2 >= all.len() { all } else { known }
+    });
+    switches.map(|one| one.element).collect()
+}
+
+/// A region may follow the name, in brackets.
+fn names_language(button: &Seen) -> bool {
+    let name = Phrase::new(button.control.name.split('(').next().unwrap_or_default());
+    button.switches_language || name.names_language() || name.is(Cue::Language)
+}
