@@ -84,7 +84,9 @@ pub fn by_goal(
         strength *= 0.5;
     }
     let held = |at: usize| match goal.action {
-        Some(action) if action == at => texts.names(&goal.terms[at]),
+        Some(action) if action == at => {
+            texts.names(&goal.terms[at]) && !only_lists(goal, &goal.terms[at], candidate, &name)
+        }
         _ => hits[at].is_some(),
     };
     let complete = (0..hits.len()).all(|at| !goal.requires(at) || held(at));
@@ -163,6 +165,15 @@ pub fn by_pattern(pattern: &TextPattern, candidate: &Candidate<'_>) -> Option<Ju
         why: vec!["its name matches the pattern".to_owned()],
         form,
     })
+}
+
+/// Whether a link has the word of a command only to sort or filter by it: the column "Email" emails
+/// nobody, and the filter "Shipped" ships nothing.
+fn only_lists(goal: &Goal, action: &Term, candidate: &Candidate<'_>, name: &[String]) -> bool {
+    let does = candidate.control.and_then(|control| narrows(control, &candidate.host.url));
+    let Some(does) = does.filter(|does| action.fit(does).is_none()) else { return false };
+    let is_state = action.best(name).is_some_and(|(fit, _)| fit == Fit::Inflected);
+    goal.lexicon.is_command(&goal.words) && (does == "sort" || is_state)
 }
 
 /// What is left of a score when the goal's words are there, but not in their parts.

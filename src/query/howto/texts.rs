@@ -91,7 +91,7 @@ impl<'g> Texts<'g> {
                         Place::Page,
                         [&page.title, &page.label].into_iter().chain(page.headings.first()),
                     );
-                    texts.all.push((Place::Page, url_words(&page.url)));
+                    texts.all.push((Place::Page, naming_words(&page.url)));
                 }
             }
         }
@@ -286,6 +286,15 @@ impl<'g> Texts<'g> {
         self.all
             .iter()
             .any(|(own, words)| *own == place && terms().any(|term| term.best(words).is_some()))
+    }
+}
+
+/// The words of a page's URL, less a query that is too long to name it.
+fn naming_words(url: &str) -> Vec<String> {
+    let all = url_words(url);
+    match url.split_once('?') {
+        Some((path, _)) if all.len() > LONG_URL => url_words(path),
+        _ => all,
     }
 }
 

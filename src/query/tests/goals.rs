@@ -335,3 +335,35 @@ fn a_form_that_only_removes_is_meant_only_by_a_goal_to_remove() {
         assert_eq!(form.fields[0].label, label, "{goal}");
     }
 }
+
+#[test]
+fn a_sort_or_a_filter_does_no_other_action() {
+    let tools = vec![
+        link("Email", "/crew?sort=2"),
+        link("Archived", "/crew?status=archived"),
+        link("Print", "/crew?layout=print"),
+    ];
+    let views = ["/crew?sort=2", "/crew?status=archived", "/crew?layout=print"];
+    let pages = views.map(|path| page(path, "Crew", Vec::new()));
+    let start = [page("/", "", vec![link("Crew", "/crew")]), page("/crew", "Crew", tools)];
+    let graph = in_memory(start.into_iter().chain(pages).map(visit));
+    for (goal, path) in [
+        ("email the crew", None),
+        ("archive the crew", None),
+        ("sort the crew by email", Some("/crew?sort=2")),
+        ("archived crew", Some("/crew?status=archived")),
+        ("print the crew", Some("/crew?layout=print")),
+    ] {
+        assert_eq!(answer(&graph, goal).map(|found| found.0).as_deref(), path, "{goal}");
+    }
+}
+
+#[test]
+fn a_long_query_says_nothing_of_its_page() {
+    let view = format!("/boats?owner=any{}", "&column=all".repeat(10));
+    let tools = || vec![button("Share")];
+    let start = page("/", "", vec![link("Boats", "/boats")]);
+    let boats = page("/boats", "Boats", [tools(), vec![link("Everything", &view)]].concat());
+    let graph = in_memory([start, boats, page(&view, "Boats", tools())].map(visit));
+    assert_eq!(ask(&graph, "share the boats with the owner").results[0].clicks, 2);
+}
