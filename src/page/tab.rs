@@ -132,13 +132,14 @@ impl Tab {
         Ok(())
     }
 
-    /// Goes to another hash route of the document, and says whether the page took notice. Some read
-    /// their route only as they load, and would show the last one's view under this one's URL.
+    /// Goes to another hash route of the document, and says whether that worked. Some pages read
+    /// their route only as they load, and would show the last one's view under this one's URL. Others
+    /// fail on what the last one left behind.
     async fn change_route(&mut self, url: &str) -> Result<bool, BrowserError> {
-        let text = "document.body?.innerText";
-        let before = self.watched(self.window.evaluate(text)).await?;
+        let (old_text, old_faults): (String, u64) = self.call("readRoute", &()).await?;
         self.visit(url, None).await?;
-        Ok(self.watched(self.window.evaluate(text)).await? != before)
+        let (text, faults): (String, u64) = self.call("readRoute", &()).await?;
+        Ok(text != old_text && faults == old_faults)
     }
 
     async fn visit(&mut self, url: &str, referrer: Option<&str>) -> Result<(), BrowserError> {

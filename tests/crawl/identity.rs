@@ -181,6 +181,29 @@ fn a_page_that_reads_its_hash_route_only_on_load_shows_each_route() {
 }
 
 #[test]
+fn a_hash_route_that_fails_after_another_is_loaded_anew() {
+    for report in ["throw error", "console.error(error)"] {
+        let script = format!(
+            "const show = () => (said.textContent = 'The timetable of ' + location.hash.slice(2));
+            show();
+            addEventListener('hashchange', (event) => {{
+              if (!event.oldURL.includes('#')) return show();
+              said.textContent = 'Something broke';
+              const error = new TypeError('stale');
+              {report};
+            }})"
+        );
+        let links = "<a href=#/buses>Buses</a> <a href=#/trams>Trams</a>";
+        let body = format!("{links}<p id=said></p><script>{script}</script>");
+        let server = Server::new(move |_| Some(page("Lines", body.clone())));
+        let sandbox = Sandbox::new();
+        let crawl = crawl(&sandbox, &server.url("/"), &["--workers=1"]);
+        assert!(crawl.holds("timetable of buses") && crawl.holds("timetable of trams"), "{report}");
+        assert!(!crawl.holds("Something broke"), "{report}");
+    }
+}
+
+#[test]
 fn a_picture_that_a_script_waits_for_is_waited_for() {
     let server = Server::new(|request| {
         if request.path == "/probe.png" {

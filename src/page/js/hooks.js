@@ -23,6 +23,7 @@ const PULSE = Symbol.for("pwg.pulse");
  * @typedef {object} Pulse
  * @property {number} changes How often the DOM has changed.
  * @property {number} reshapes How many of those changes were more than new text.
+ * @property {number} faults How many errors the page's scripts have thrown or logged.
  * @property {Set<Wait>} waits
  * @property {Map<string, number>} ended For each long wait that ended, `reshapes` at that moment.
  * @property {Set<Document | ShadowRoot>} roots
@@ -39,7 +40,7 @@ function sharedPulse() {
   } catch {
     // A frame from another origin keeps its own.
   }
-  return { changes: 0, reshapes: 0, waits: new Set(), ended: new Map(), roots: new Set(), acting: false, tooltips: "natural", longest: Infinity };
+  return { changes: 0, reshapes: 0, faults: 0, waits: new Set(), ended: new Map(), roots: new Set(), acting: false, tooltips: "natural", longest: Infinity };
 }
 
 const pulse = sharedPulse();
@@ -208,7 +209,17 @@ function hookPictures() {
   });
 }
 
+/** A framework catches what a view throws, logs it, and draws an error in the view's place. */
+function hookFaults() {
+  window.addEventListener("error", () => pulse.faults++);
+  intercept(console, "error", (original, self, args) => {
+    if (args.some((one) => one instanceof Error)) pulse.faults++;
+    return Reflect.apply(original, self, args);
+  });
+}
+
 function installHooks() {
+  hookFaults();
   hookPictures();
   hookTimers();
   hookMessages();

@@ -58,7 +58,7 @@ function start(storage, more) {
   /** @type {Record<string, (argument: any) => unknown>} */
   const entries = {
     ...{ observe, quiet, aim, beginAction, dropTimers, select, selectContents, readStorage, endVisit },
-    ...{ saveUrl, saveBlobs, within, shows, kindOfField, readPager },
+    ...{ saveUrl, saveBlobs, within, shows, kindOfField, readPager, readRoute },
     ...{ planFill, typingTarget, findChoice, leaveField, checkFill, takesFiles, readRemarks, outline },
     ...more,
   };

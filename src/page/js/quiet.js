@@ -88,3 +88,11 @@ async function quiet({ patience, idle }) {
     useful: ended.filter(([, at]) => at !== pulse.reshapes).map(([key]) => key),
   };
 }
+
+/**
+ * The page's text and its count of errors, which tell how a change of route went.
+ * @returns {[string, number]}
+ */
+function readRoute() {
+  return [document.body?.innerText.toWellFormed() ?? "", pulse.faults];
+}
