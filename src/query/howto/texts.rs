@@ -91,7 +91,7 @@ impl<'g> Texts<'g> {
                         Place::Page,
                         [&page.title, &page.label].into_iter().chain(page.headings.first()),
                     );
-                    texts.all.push((Place::Page, naming_words(&page.url)));
+                    texts.all.push((Place::Page, naming_words(goal, &page.url)));
                 }
             }
         }
@@ -289,13 +289,14 @@ impl<'g> Texts<'g> {
     }
 }
 
-/// The words of a page's URL, less a query that is too long to name it.
-fn naming_words(url: &str) -> Vec<String> {
+/// The words of a page's URL. Its query mostly holds a view's settings, so that counts only if it is
+/// short, and not by a synonym.
+fn naming_words(goal: &Goal, url: &str) -> Vec<String> {
     let all = url_words(url);
-    match url.split_once('?') {
-        Some((path, _)) if all.len() > LONG_URL => url_words(path),
-        _ => all,
-    }
+    let path = url_words(url.split_once('?').map_or(url, |(path, _)| path));
+    let is_short = all.len() <= LONG_URL;
+    let is_loose = |word: &str| goal.terms.iter().any(|term| term.fit(word) == Some(Fit::Synonym));
+    all.into_iter().filter(|word| path.contains(word) || (is_short && !is_loose(word))).collect()
 }
 
 /// The first of the items that have the highest value.

@@ -359,11 +359,17 @@ fn a_sort_or_a_filter_does_no_other_action() {
 }
 
 #[test]
-fn a_long_query_says_nothing_of_its_page() {
-    let view = format!("/boats?owner=any{}", "&column=all".repeat(10));
-    let tools = || vec![button("Share")];
-    let start = page("/", "", vec![link("Boats", "/boats")]);
-    let boats = page("/boats", "Boats", [tools(), vec![link("Everything", &view)]].concat());
-    let graph = in_memory([start, boats, page(&view, "Boats", tools())].map(visit));
-    assert_eq!(ask(&graph, "share the boats with the owner").results[0].clicks, 2);
+fn a_pages_query_counts_only_if_it_is_short_and_has_the_very_word() {
+    let long = format!("/boats?user=any{}", "&column=all".repeat(10));
+    for (view, whom, clicks) in
+        [("/boats?user=7", "user", 3), ("/boats?user=7", "colleague", 2), (&long, "user", 2)]
+    {
+        let start = page("/", "", vec![link("Boats", "/boats")]);
+        let boats =
+            page("/boats", "Boats", vec![within("Top", button("Share")), link("Some", view)]);
+        let some = page(view, "Boats", vec![within("Side", button("Share"))]);
+        let graph = in_memory([start, boats, some].map(visit));
+        let found = ask(&graph, &format!("share the boats with a {whom}"));
+        assert_eq!(found.results[0].clicks, clicks, "{view} {whom}");
+    }
 }
