@@ -124,18 +124,23 @@ impl Lexicon {
         }
     }
 
-    /// The longest known word or particle in a run that leaves no stray character beside it.
+    /// The longest known word or particle in a run that leaves no stray character beside it. In a
+    /// language with particles, a verb's object may be one character.
     fn known_part(&self, run: &str) -> Option<Range<usize>> {
         let edges = Vec::from_iter(run.char_indices().map(|(at, _)| at).chain([run.len()]));
         let is_long = |part: &str| part.chars().nth(1).is_some();
-        let stands = |rest: &str| rest.is_empty() || is_long(rest) || self.particles.contains(rest);
+        let stands = |rest: &str| {
+            rest.is_empty() || is_long(rest) || self.particles.contains(rest) || self.knows(rest)
+        };
         let lengths = (1..=LONGEST_KNOWN).rev();
         let mut parts = lengths.flat_map(|n| edges.windows(n + 1).map(move |at| at[0]..at[n]));
         parts.find(|part| {
             let word = &run[part.clone()];
+            let takes_object =
+                !self.particles.is_empty() && is_long(word) && self.verbs.contains_key(word);
             (self.particles.contains(word) || (is_long(word) && self.knows(word)))
                 && stands(&run[..part.start])
-                && stands(&run[part.end..])
+                && (takes_object || stands(&run[part.end..]))
         })
     }
 
@@ -312,6 +317,8 @@ mod tests {
             |language: &str, text| Lexicon::new(&[language.into()], text).words(text).join(" ");
         assert_eq!(cut("zh-Hans", "如何把我的泊位导出为表格"), "如何 把 我 的 泊位 导出 为 表格");
         assert_eq!(cut("zh", "添加新闻"), "添加 新闻");
+        assert_eq!(cut("zh", "查看所有组"), "查看 所有 组");
+        assert_eq!(cut("zh", "删除船"), "删除 船");
         assert_eq!(cut("ja", "開発計画情報台帳"), "開発計画 情報 台帳");
     }
 
