@@ -6,7 +6,7 @@ use super::mask::{self, ANY};
 use super::outline::{Entry, Handle, Screen, Sheet};
 use super::places::{Grain, Places};
 use super::{Outline, Survey};
-use crate::model::{Control, ControlKind, Form, State};
+use crate::model::{Control, ControlKind, Form, Skip, State};
 
 /// This many links that differ only in name are the rows of a list.
 const ROWS: usize = 3;
@@ -17,7 +17,8 @@ const PALETTE: usize = 50;
 impl Survey {
     /// The structure of the site, with no goals.
     pub fn outline(&self, grain: Grain) -> Outline {
-        let sketcher = Sketcher { survey: self, places: Places::new(self, grain), grain };
+        let files = self.file_buttons();
+        let sketcher = Sketcher { survey: self, places: Places::new(self, grain), grain, files };
         let mut groups: BTreeMap<String, BTreeMap<_, Vec<&State>>> = BTreeMap::new();
         for state in self.states.values() {
             let templates = groups.entry(sketcher.at(state)).or_default();
@@ -49,12 +50,22 @@ impl Survey {
         screens.sort_by(|a, b| a.at.cmp(&b.at));
         Outline { screens, goals: Vec::new() }
     }
+
+    /// The kinds of the buttons that send or fetch a file, by name. Often only a click shows that.
+    fn file_buttons(&self) -> HashMap<&str, ControlKind> {
+        let controls = self.states.values().flat_map(|state| &state.controls);
+        let files = controls.filter(|one| {
+            one.href.is_none() && matches!(one.kind, ControlKind::Download | ControlKind::Upload)
+        });
+        files.map(|one| (one.name.as_str(), one.kind)).collect()
+    }
 }
 
 struct Sketcher<'s> {
     survey: &'s Survey,
     places: Places<'s>,
     grain: Grain,
+    files: HashMap<&'s str, ControlKind>,
 }
 
 impl Sketcher<'_> {
@@ -112,7 +123,9 @@ impl Sketcher<'_> {
             && !matches!(control.kind, ControlKind::Link | ControlKind::Download)
             && stays();
         let to = to.filter(|_| !is_unsaid);
-        let kind = serde_json::to_value(control.kind).unwrap_or_default();
+        let untried = control.href.is_none() && control.outcome.skipped == Some(Skip::Budget);
+        let kind = self.files.get(control.name.as_str()).filter(|_| untried);
+        let kind = serde_json::to_value(kind.unwrap_or(&control.kind)).unwrap_or_default();
         Handle {
             kind: kind.as_str().unwrap_or_default().to_owned(),
             name: mask::label(&control.name),

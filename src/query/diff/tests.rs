@@ -1,6 +1,6 @@
 use super::*;
-use crate::model::{Control, ControlKind, State, TemplateId};
-use crate::store::samples::{button, form, in_memory, link, page, url, visit};
+use crate::model::{Control, ControlKind, Skip, State, TemplateId};
+use crate::store::samples::{button, form, in_memory, link, page, skipped, url, visit};
 
 fn graph(states: Vec<State>) -> Graph {
     in_memory(states.into_iter().map(visit))
@@ -157,4 +157,18 @@ fn signatures_view_settings_and_untried_buttons_leave_no_trace() {
     let text = site("1b7dc7", "name", true);
     assert_eq!(text, site("d5a592", "time", false));
     assert!(text.contains(r#""at": "/runs?mode=chart""#), "{text}");
+}
+
+#[test]
+fn a_golden_is_the_same_however_many_of_a_file_button_the_budget_left_untried() {
+    let with_tried = |count| {
+        let chart = |at| {
+            let tried = Control { kind: ControlKind::Download, ..button("Camera") };
+            let control = if at < count { tried } else { skipped(button("Camera"), Skip::Budget) };
+            of_template("t", page(&format!("/charts/{at}"), "Chart", vec![control]))
+        };
+        golden([page("/", "Home", Vec::new())].into_iter().chain((0..4).map(chart)).collect())
+    };
+    assert!(with_tried(4).contains(r#""download": ["Camera"]"#), "{}", with_tried(4));
+    assert_eq!([with_tried(1), with_tried(2)], [with_tried(4), with_tried(4)]);
 }
