@@ -16,7 +16,7 @@ pub(super) fn unmarked(text: &str) -> Cow<'_, str> {
 
 /// Whether a character is an accent, or a vowel sign or stretch of Hebrew or Arabic, which people
 /// mostly leave out.
-fn is_accent(c: char) -> bool {
+pub fn is_accent(c: char) -> bool {
     let is_hebrew = ('\u{591}'..='\u{5c7}').contains(&c) && is_combining_mark(c);
     is_hebrew || matches!(c, '\u{300}'..='\u{36f}' | '\u{640}' | '\u{64b}'..='\u{65f}' | '\u{670}')
 }

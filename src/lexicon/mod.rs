@@ -9,7 +9,7 @@ mod split;
 mod text_pattern;
 
 pub use cues::{Cue, Phrase, pattern, relative_time_pattern};
-pub use fold::fold;
+pub use fold::{fold, is_accent};
 pub use language::Intent;
 pub use reader::{FoundVerb, Lexicon, Sense};
 pub use risk::{

@@ -3,7 +3,8 @@
 //! A quad for each word of each state would cost more than the state. So words are gathered in
 //! memory and written in segments: one literal of ids for each word, and one of the words that are
 //! new. Words are only folded, never stemmed; a query finds their variants in the word lists. An
-//! index therefore outlives any change to the lexicons.
+//! index therefore outlives any change to the lexicons. An index from an earlier release can hold
+//! Hebrew and Arabic words with their vowel signs, which are folded as they are read.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
@@ -13,7 +14,7 @@ use oxigraph::model::{Literal, Quad};
 use super::encode::quad;
 use super::vocab::{self as v, Names, Node};
 use super::{Graph, StoreError, query_file};
-use crate::lexicon::{url_words, words};
+use crate::lexicon::{fold, is_accent, url_words, words};
 use crate::model::{Control, State};
 
 /// Gathered ids take at most this many bytes before they are written.
@@ -147,9 +148,27 @@ impl Postings {
 impl Graph {
     /// Every word in an index, one to a line.
     pub fn word_list(&self, index: Index) -> Result<String, StoreError> {
+        let list = self.stored_words(index)?;
+        if list.is_ascii() || !list.contains(is_accent) {
+            return Ok(list);
+        }
+        Ok(list.lines().map(fold).filter(|word| !word.is_empty()).map(|word| word + "\n").collect())
+    }
+
+    fn stored_words(&self, index: Index) -> Result<String, StoreError> {
         let binds = [self.bind("index", Node::Index, [index.name()])];
         let rows = self.select(query_file!("word_list"), &binds)?;
         Ok(rows.iter().map(|row| row.text("words") + "\n").collect())
+    }
+
+    /// The stored spellings of these words that have vowel signs.
+    fn vowelled(&self, index: Index, words: &[&str]) -> Result<Vec<String>, StoreError> {
+        let is_hebrew_or_arabic = |c: char| ('\u{590}'..='\u{6ff}').contains(&c);
+        if !words.iter().any(|word| word.contains(is_hebrew_or_arabic)) {
+            return Ok(Vec::new());
+        }
+        let fits = |word: &&str| word.contains(is_accent) && words.contains(&fold(word).as_str());
+        Ok(self.stored_words(index)?.lines().filter(fits).map(str::to_owned).collect())
     }
 
     /// The ids of what holds any of these words, each once, roughly in the order of the crawl. The
@@ -159,7 +178,10 @@ impl Graph {
         index: Index,
         words: impl IntoIterator<Item = &'a str>,
     ) -> Result<Vec<String>, StoreError> {
-        let entries = words.into_iter().map(|word| index.entry(word));
+        let words = Vec::from_iter(words);
+        let vowelled = self.vowelled(index, &words)?;
+        let spellings = words.iter().copied().chain(vowelled.iter().map(String::as_str));
+        let entries = spellings.map(|word| index.entry(word));
         let rows =
             self.select(query_file!("postings"), &[self.bind("entry", Node::Index, entries)])?;
         let mut segments: Vec<_> = rows.iter().map(|row| row.text("ids")).collect();
@@ -167,5 +189,24 @@ impl Graph {
         let ids = Vec::from_iter(segments.iter().flat_map(|segment| segment.split(' ').skip(1)));
         let mut seen = HashSet::with_capacity(ids.len());
         Ok(ids.into_iter().filter(|id| seen.insert(*id)).map(v::unescape).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::samples::{in_memory, page, visit};
+
+    #[test]
+    fn a_word_stored_with_its_vowel_signs_is_found_without_them() {
+        for (stored, plain) in [("مُحَمَّد", "محمد"), ("שָׁלוֹם", "שלום")] {
+            let graph = in_memory([visit(page("/", "Home", Vec::new()))]);
+            let mut earlier = Postings::after(&graph).unwrap();
+            earlier.add(Index::Content, "/", [stored.to_owned()].into_iter());
+            graph.store.extend(earlier.segment(&graph.names)).unwrap();
+
+            assert!(graph.word_list(Index::Content).unwrap().lines().any(|word| word == plain));
+            assert_eq!(graph.postings(Index::Content, [plain]).unwrap(), ["/"]);
+        }
     }
 }
