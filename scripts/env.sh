@@ -23,7 +23,8 @@ fi
 # A fresh rustup is not on the PATH until the next login.
 command -v cargo >/dev/null || PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
 
-oldest_rocksdb=9.10
+# That of the bundled one. An older RocksDB may not read the tables that it writes.
+oldest_rocksdb=11.0
 
 has_prebuilt_rocksdb() {
   pkg-config --atleast-version="$oldest_rocksdb" rocksdb 2>/dev/null

@@ -81,6 +81,11 @@ pub enum StoreError {
         /// The newest format that this release reads.
         supported: u32,
     },
+    /// This build links an older RocksDB than the one that wrote the data.
+    #[error(
+        "a newer RocksDB than this build's wrote the stored graph ({0}); install pwg without the feature system-rocksdb, or upgrade RocksDB"
+    )]
+    NewerTables(String),
     /// A file could not be read or written.
     #[error("cannot use {}: {cause}; check its permissions and the free space on its disk", path.display())]
     Io {
@@ -99,6 +104,17 @@ pub enum StoreError {
     Damaged(String),
 }
 
+impl StoreError {
+    /// Why stored tables cannot be read. RocksDB calls a format that it does not know corruption.
+    pub(super) fn unreadable(cause: String) -> Self {
+        let format = cause.split_once("unsupported format_version: ").map(|(_, rest)| rest);
+        match format.and_then(|rest| rest.split_whitespace().next()) {
+            Some(format) => Self::NewerTables(format!("table format {format}")),
+            None => Self::Damaged(cause),
+        }
+    }
+}
+
 /// Adds the path to an I/O error.
 pub(super) trait At<T> {
     fn at(self, path: &Path) -> Result<T, StoreError>;
@@ -113,7 +129,7 @@ impl<T> At<T> for io::Result<T> {
 impl From<StorageError> for StoreError {
     fn from(error: StorageError) -> Self {
         match error {
-            StorageError::Corruption(cause) => Self::Damaged(cause.to_string()),
+            StorageError::Corruption(cause) => Self::unreadable(cause.to_string()),
             other => Self::Database(other.to_string()),
         }
     }
@@ -128,5 +144,18 @@ impl From<QueryEvaluationError> for StoreError {
 impl From<SparqlSyntaxError> for StoreError {
     fn from(error: SparqlSyntaxError) -> Self {
         Self::Database(error.to_string())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::StoreError;
+
+    #[test]
+    fn tables_of_a_newer_rocksdb_are_not_called_damaged() {
+        let said = |cause: &str| StoreError::unreadable(cause.to_owned()).to_string();
+        let newer = said("Corruption: Corrupt or unsupported format_version: 7 in 000026.sst");
+        assert!(newer.contains("(table format 7)") && !newer.contains("damaged"), "{newer}");
+        assert!(said("Corruption: block checksum mismatch").contains("is damaged"));
     }
 }

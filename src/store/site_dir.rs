@@ -202,8 +202,8 @@ impl SiteDir {
         if !path.exists() {
             return Ok(None);
         }
-        let store =
-            Store::open_read_only(dir).map_err(|error| StoreError::Damaged(error.to_string()))?;
+        let store = Store::open_read_only(dir)
+            .map_err(|error| StoreError::unreadable(error.to_string()))?;
         Ok(Some(Graph::over(store, dir, Some(lock))?.with_model(self.model.clone())))
     }
 
