@@ -147,8 +147,6 @@ async fn sign_in(login: &Login, start: &Url, home: &Home) -> Result<(), AuditErr
     entry.insert("url".into(), url.as_str().into());
     if let Some(password) = &login.password {
         command.env("PWG_PASSWORD", password);
-        // The keyring comes first, and may hold a real password for an account of the same name.
-        entry.insert("keyringService".into(), "pwg-audit".into());
     }
     let path = home.path().join("login-config.json");
     let config = json!({ SiteKey::of(start).as_str(): Value::Object(entry) });

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::browser::BrowserError;
+use crate::secrets::KeyringTimeout;
 use crate::store::StoreError;
 
 /// A failure of a crawl or a login. Each message names the cause and the next step.
@@ -57,6 +58,9 @@ pub enum CrawlError {
         /// The keyring service that was asked.
         service: String,
     },
+    /// The keyring was asked for the password, and did not answer.
+    #[error("{0}; unlock or restart it, or set PWG_PASSWORD")]
+    Keyring(#[from] KeyringTimeout),
     /// The site did not accept the login.
     #[error(
         "the login at {url} failed: {cause}; check the username, the password and the config, or run `pwg login --by-hand {url}`"

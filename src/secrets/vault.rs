@@ -11,7 +11,7 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::{Pattern, Redactor};
+use super::{KeyringEntry, KeyringTimeout, Pattern, Redactor};
 use crate::disk;
 
 const FILE: &str = "secrets.json";
@@ -37,6 +37,8 @@ pub enum SecretError {
     Unknown(String),
     #[error("the keyring did not give the secret {0}; unlock it, or run `pwg secret remove {0}`")]
     Locked(String),
+    #[error("{0}; unlock or restart it, and try again")]
+    Keyring(#[from] KeyringTimeout),
     #[error(
         "the secret {name} belongs to {origin}, and this field is on {found}; type it on its own site"
     )]
@@ -95,7 +97,7 @@ impl Vault {
         if value.trim().chars().count() < SHORTEST {
             return Err(SecretError::Short);
         }
-        let kept = self.entry(name).and_then(|entry| entry.set_password(value)).is_ok();
+        let kept = self.entry(name).set(value)?;
         let origin = site.origin().ascii_serialization();
         let secret = Secret { origin, value: (!kept).then(|| value.to_owned()) };
         self.secrets.insert(name.to_owned(), secret);
@@ -107,7 +109,7 @@ impl Vault {
         let secret = self.secrets.remove(name).ok_or_else(|| SecretError::Unknown(name.into()))?;
         if secret.value.is_none() {
             // With the keyring out of reach, the secret can still be taken off the list.
-            let _ = self.entry(name).and_then(|entry| entry.delete_credential());
+            let _ = self.entry(name).delete();
         }
         self.save()
     }
@@ -142,12 +144,14 @@ impl Vault {
     }
 
     fn value(&self, name: &str, secret: &Secret) -> Result<String, SecretError> {
-        let kept = || self.entry(name).and_then(|entry| entry.get_password()).ok();
-        secret.value.clone().or_else(kept).ok_or_else(|| SecretError::Locked(name.to_owned()))
+        match &secret.value {
+            Some(value) => Ok(value.clone()),
+            None => self.entry(name).get()?.ok_or_else(|| SecretError::Locked(name.to_owned())),
+        }
     }
 
     /// Named by the vault too, so that two data folders do not share an entry.
-    fn entry(&self, name: &str) -> keyring::Result<keyring::Entry> {
-        keyring::Entry::new(SERVICE, &format!("{name} in {}", self.path.display()))
+    fn entry(&self, name: &str) -> KeyringEntry {
+        KeyringEntry::new(SERVICE, &format!("{name} in {}", self.path.display()))
     }
 }

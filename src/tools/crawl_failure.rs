@@ -15,7 +15,7 @@ impl From<CrawlError> for Failure {
             CrawlError::Robots(_) => "forbidden_by_robots",
             CrawlError::LoginConfig { .. } => "invalid_login_config",
             CrawlError::LoginLeftOut(_) => "login_needed",
-            CrawlError::NoPassword { .. } => "no_password",
+            CrawlError::NoPassword { .. } | CrawlError::Keyring(_) => "no_password",
             CrawlError::LoginFailed { .. } | CrawlError::Session { .. } => "login_failed",
             CrawlError::CannotResume(_) => "cannot_resume",
             CrawlError::Browser(BrowserError::NotFound | BrowserError::NoSuchProgram(_)) => {

@@ -258,10 +258,12 @@ fn a_login_by_hand_is_saved_for_a_crawl_which_may_be_headed() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn the_password_comes_from_the_keyring_before_the_environment() {
+fn the_password_comes_from_the_environment_before_the_keyring() {
     let office = Office::new();
     let mut sandbox = office.sandbox("/one-step.html", json!({"keyringService": "office"}));
     let _keyring = keyring(&mut sandbox, "office", "ada", PASSWORD);
     sandbox.set_env("PWG_PASSWORD", "wr0ng-horse");
+    assert_refused(&sandbox.run(&["login"]), &["still asks for a password"]);
+    sandbox.set_env("PWG_PASSWORD", "");
     office.assert_enters(&sandbox, "/", CONFIG);
 }

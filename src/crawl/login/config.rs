@@ -8,6 +8,7 @@ use url::Url;
 
 use crate::crawl::CrawlError;
 use crate::model::{SiteKey, hide_login, parse_typed_url};
+use crate::secrets::KeyringEntry;
 use crate::text_file::{json, spelling};
 
 const DEFAULT_SERVICE: &str = "pinchtab-webgraph";
@@ -84,16 +85,16 @@ impl Login {
         serde_path_to_error::deserialize(entry).map_err(|error| fault(error.to_string()))
     }
 
-    /// The password, from the keyring or else the environment.
+    /// The password, from `PWG_PASSWORD` or else the keyring.
     pub async fn password(&self) -> Result<String, CrawlError> {
+        if let Some(given) = std::env::var("PWG_PASSWORD").ok().filter(|text| !text.is_empty()) {
+            return Ok(given);
+        }
         let service = self.keyring_service.clone().unwrap_or_else(|| DEFAULT_SERVICE.to_owned());
         let username = self.username.clone().unwrap_or_default();
-        let entry = keyring::Entry::new(&service, &username);
-        let kept =
-            tokio::task::spawn_blocking(move || entry.and_then(|entry| entry.get_password()).ok())
-                .await;
-        let given = || std::env::var("PWG_PASSWORD").ok().filter(|password| !password.is_empty());
-        kept.ok().flatten().or_else(given).ok_or(CrawlError::NoPassword { username, service })
+        let entry = KeyringEntry::new(&service, &username);
+        let stored = tokio::task::spawn_blocking(|| entry.get()).await.unwrap_or(Ok(None))?;
+        stored.ok_or(CrawlError::NoPassword { username, service })
     }
 
     pub fn failed(&self, cause: impl Into<String>) -> CrawlError {

@@ -8,6 +8,7 @@ use tokio::time::timeout;
 use url::Url;
 
 use crate::query::ExploreError;
+use crate::secrets::{KeyringEntry, KeyringTimeout};
 
 /// The variables that name a server and an account, as Neo4j's own tools read them.
 pub const NEO4J_VARIABLES: [&str; 4] =
@@ -75,7 +76,7 @@ impl Neo4j {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(|cause| self.unreachable(cause))?;
         let result = runtime.block_on(async { work(&self.connect().await?).await });
-        runtime.shutdown_background(); // A name look-up or a keyring may never answer.
+        runtime.shutdown_background(); // A name look-up may never answer.
         result
     }
 
@@ -83,17 +84,20 @@ impl Neo4j {
         format!("{}@{}", self.user, self.address)
     }
 
-    async fn kept_password(&self) -> Option<String> {
-        let account = self.account();
-        let read = move || keyring::Entry::new(KEYRING_SERVICE, &account)?.get_password();
-        timeout(KEYRING_WAIT, tokio::task::spawn_blocking(read)).await.ok()?.ok()?.ok()
+    async fn kept_password(&self) -> Result<Option<String>, KeyringTimeout> {
+        let entry = KeyringEntry::new(KEYRING_SERVICE, &self.account());
+        let read = || entry.with_time_limit(KEYRING_WAIT).get();
+        tokio::task::spawn_blocking(read).await.unwrap_or(Ok(None))
     }
 
     async fn connect(&self) -> Result<Session<'_>, ExploreError> {
-        let password = match &self.password {
-            Some(password) => Some(password.clone()),
+        let found = match &self.password {
+            Some(password) => Ok(Some(password.clone())),
             None => self.kept_password().await,
         };
+        // The server may need no password, so a silent keyring is reported only if it does.
+        let cause = found.as_ref().err().map_or("no password is set".into(), ToString::to_string);
+        let password = found.unwrap_or_default();
         crate::http::choose_tls();
         let mut config = ConfigBuilder::new().uri(self.uri()).user(&self.user).fetch_size(1000);
         config = config.password(password.as_deref().unwrap_or_default());
@@ -108,7 +112,7 @@ impl Neo4j {
                 Err(self.unreachable(format_args!("no answer in {seconds} s")))
             }
             Err(ExploreError::Unauthorized { account, .. }) if password.is_none() => {
-                Err(ExploreError::Unauthorized { account, cause: "no password is set".to_owned() })
+                Err(ExploreError::Unauthorized { account, cause })
             }
             Err(other) => Err(other),
         }
