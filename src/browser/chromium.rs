@@ -1,5 +1,6 @@
 //! Finding and starting a local Chromium.
 
+use std::collections::HashSet;
 use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -59,17 +60,37 @@ const FLAGS: &[&str] = &[
 
 const START_TIME: Duration = Duration::from_secs(60);
 
-/// The browser that a crawl would start: the one named, else `PWG_BROWSER`, else the first on PATH.
-pub fn find_chromium(named: Option<&Path>) -> Result<PathBuf, BrowserError> {
-    find(named, false)
+/// The browsers to try, in order: the one that the user named, else all that are installed.
+fn candidates(settings: &Launch) -> Result<Vec<PathBuf>, BrowserError> {
+    if let Some(name) = chosen_program(settings.program.as_deref()) {
+        return Ok(vec![on_path(&name).ok_or(BrowserError::NoSuchProgram(name))?]);
+    }
+    let shells = if settings.headed { &[] } else { SHELLS };
+    let mut found: Vec<_> =
+        shells.iter().chain(BROWSERS).map(Path::new).filter_map(on_path).collect();
+    // Packages install one browser under several names.
+    let mut seen = HashSet::new();
+    found.retain(|path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())));
+    Ok(found)
 }
 
-fn find(named: Option<&Path>, headed: bool) -> Result<PathBuf, BrowserError> {
-    if let Some(name) = chosen_program(named) {
-        return on_path(&name).ok_or(BrowserError::NoSuchProgram(name));
+/// Calls `start` with each candidate until one starts. The error names every browser that failed.
+pub(super) async fn start_first<T, F: Future<Output = Result<T, BrowserError>>>(
+    settings: &Launch,
+    start: impl Fn(PathBuf) -> F,
+) -> Result<T, BrowserError> {
+    let mut failure = BrowserError::NotFound;
+    for candidate in candidates(settings)? {
+        match (start(candidate).await, &mut failure) {
+            (
+                Err(BrowserError::Start { program, cause }),
+                BrowserError::Start { cause: all, .. },
+            ) => all.push_str(&format!("; nor did {program}: {cause}")),
+            (Err(first @ BrowserError::Start { .. }), _) => failure = first,
+            (result, _) => return result,
+        }
     }
-    let names = SHELLS.iter().filter(|_| !headed).chain(BROWSERS);
-    names.map(Path::new).find_map(on_path).ok_or(BrowserError::NotFound)
+    Err(failure)
 }
 
 /// Finds a program as a shell would.
@@ -84,7 +105,10 @@ pub(super) fn on_path(name: &Path) -> Option<PathBuf> {
 }
 
 pub(super) async fn start(settings: &Launch) -> Result<Cdp, BrowserError> {
-    let program = find(settings.program.as_deref(), settings.headed)?;
+    start_first(settings, |program| start_program(program, settings)).await
+}
+
+async fn start_program(program: PathBuf, settings: &Launch) -> Result<Cdp, BrowserError> {
     let failed = |cause| BrowserError::Start { program: program.display().to_string(), cause };
     let targets = Arc::new(Targets::new(settings.guard.clone()));
     let (process, connection) =

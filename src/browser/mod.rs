@@ -28,7 +28,6 @@ pub use self::cdp::permits_paused;
 pub use self::cdp::{
     Bait, Catcher, Caught, Devtools, LOGIN_PAGE, Opened, Reported, TAB_CLOSED, Tabs,
 };
-pub use self::chromium::find_chromium;
 pub use self::error::BrowserError;
 pub use self::guard::{Guard, RequestPattern};
 
@@ -187,11 +186,15 @@ pub async fn launch(settings: &Launch) -> Result<Arc<dyn Browser>, BrowserError>
     })
 }
 
-/// Starts a browser, stops it again, and returns its name and version.
-pub async fn check(program: PathBuf) -> Result<String, BrowserError> {
-    let browser = launch(&Launch { program: Some(program), ..Launch::default() }).await?;
-    browser.close().await;
-    Ok(browser.version().to_owned())
+/// Starts the browser that a crawl would use, stops it again, and returns its version and path.
+pub async fn check(named: Option<PathBuf>) -> Result<(String, PathBuf), BrowserError> {
+    let settings = |program| Launch { program, ..Launch::default() };
+    let start = |program: PathBuf| async move {
+        let browser = launch(&settings(Some(program.clone()))).await?;
+        browser.close().await;
+        Ok((browser.version().to_owned(), program))
+    };
+    chromium::start_first(&settings(named), start).await
 }
 
 /// Locks state that stays usable after a panic elsewhere.

@@ -51,10 +51,14 @@ fn to_json(finding: &Finding) -> Value {
 }
 
 fn start_browser(named: Option<PathBuf>) -> Finding {
-    let program = browser::find_chromium(named.as_deref()).map_err(CrawlError::from)?;
-    let version = block_on(browser::check(program.clone()))?.map_err(|error| {
+    let (version, program) = block_on(browser::check(named))?.map_err(|error| {
+        let did_not_start = matches!(error, browser::BrowserError::Start { .. });
+        let failure = Failure::from(CrawlError::from(error));
+        if !did_not_start {
+            return failure;
+        }
         // The error's own advice is to run this command.
-        Failure::from(CrawlError::from(error))
+        failure
             .hint("Repair or reinstall it, or name another browser with --browser or PWG_BROWSER.")
     })?;
     Ok(format!("{version}, at {}", program.display()))

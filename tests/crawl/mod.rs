@@ -9,6 +9,7 @@ pub mod harness;
 mod identity;
 mod login;
 mod no_loss;
+mod outside;
 mod relay;
 mod running;
 mod trouble;
