@@ -1,8 +1,10 @@
 //! `pwg mcp`: the tools for an MCP client, on stdin and stdout.
 
 use std::io::IsTerminal;
+use std::time::Duration;
 
 use super::call::Trust;
+use super::crawling::values::duration;
 use super::signals::stop_on_signal;
 use super::{Ui, block_on};
 use crate::tools::{Exit, Failure, Group, Service};
@@ -12,6 +14,9 @@ pub struct Args {
     /// Offer these groups of tools [default: query, crawl and act, less a few that are rarely needed]
     #[arg(long, value_name = "GROUPS", value_delimiter = ',')]
     tools: Vec<Group>,
+    /// Answer "running" when a call takes longer; keep it 5 s or more below the client's timeout
+    #[arg(long, value_name = "SECONDS", default_value = "50", value_parser = duration)]
+    max_wait: Duration,
     #[command(flatten)]
     trust: Trust,
 }
@@ -23,6 +28,8 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
     if std::io::stdin().is_terminal() {
         ui.notice("Waiting for an MCP client on stdin. Add `pwg mcp` to your assistant's servers.");
     }
-    block_on(async { crate::mcp::serve(service, is_brief, stop_on_signal()).await })??;
+    block_on(async {
+        crate::mcp::serve(service, is_brief, args.max_wait, stop_on_signal()).await
+    })??;
     Ok(Exit::Success)
 }

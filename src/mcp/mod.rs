@@ -5,6 +5,7 @@ mod resources;
 mod tools;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, GetPromptRequestParams, GetPromptResponse,
@@ -23,15 +24,16 @@ type Page = Option<PaginatedRequestParams>;
 type Reply<T> = Result<T, ErrorData>;
 
 /// Answers one client until it leaves or `stop` is cancelled, and then stops its work. A brief list
-/// of tools leaves out the rare ones.
+/// of tools leaves out the rare ones. A call that takes longer than `max_wait` becomes a job.
 pub async fn serve(
     service: Service,
     is_brief: bool,
+    max_wait: Duration,
     stop: CancellationToken,
 ) -> Result<(), Failure> {
     let service = Arc::new(service);
     let session = async {
-        let server = Server { service: service.clone(), is_brief };
+        let server = Server { service: service.clone(), is_brief, max_wait };
         match server.serve(rmcp::transport::stdio()).await {
             Ok(running) => running.waiting().await.map(drop).map_err(|error| error.to_string()),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
@@ -49,6 +51,7 @@ pub async fn serve(
 struct Server {
     service: Arc<Service>,
     is_brief: bool,
+    max_wait: Duration,
 }
 
 impl ServerHandler for Server {
@@ -71,7 +74,7 @@ impl ServerHandler for Server {
     ) -> Reply<CallToolResponse> {
         let tool = self.service.find(&call.name).map_err(|failure| refusal(&failure))?;
         let arguments = call.arguments.unwrap_or_default().into();
-        Ok(tools::call(&self.service, tool, arguments, &request).await.into())
+        Ok(tools::call(&self.service, tool, arguments, self.max_wait, &request).await.into())
     }
 
     async fn list_resources(&self, _: Page, _: Request) -> Reply<ListResourcesResult> {

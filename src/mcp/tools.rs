@@ -1,8 +1,9 @@
 //! The catalogue's tools in MCP's terms.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use futures_util::FutureExt;
 use rmcp::model::{
     CallToolResult, ContentBlock, JsonObject, ProgressNotificationParam, ToolAnnotations,
 };
@@ -15,6 +16,9 @@ use crate::tools::{Effect, Failure, Progress, Service, Tool, Watch};
 /// The longest silence. Many clients give up on a call that reports nothing for a minute.
 const HEARTBEAT: Duration = Duration::from_secs(5);
 
+/// How long after its deadline a tool that waits for a job of its own may take to answer.
+const GRACE: Duration = Duration::from_secs(3);
+
 pub fn describe(tool: &Tool) -> rmcp::model::Tool {
     let object = |schema| match schema {
         Value::Object(schema) => Arc::new(schema),
@@ -24,9 +28,34 @@ pub fn describe(tool: &Tool) -> rmcp::model::Tool {
         .read_only(matches!(tool.effect, Effect::Reads | Effect::Looks))
         .destructive(tool.effect == Effect::Writes)
         .open_world(tool.effect != Effect::Reads);
-    rmcp::model::Tool::new(tool.mcp_name, tool.description(), object(tool.input_schema()))
+    let mut input = tool.input_schema();
+    remove_nulls(&mut input);
+    rmcp::model::Tool::new(tool.mcp_name, tool.description(), object(input))
         .with_raw_output_schema(object(bare(tool.output_schema())))
         .with_annotations(hints)
+}
+
+/// Gives each optional argument one type, as some hosts reject `["string", "null"]`. An argument
+/// that is null is still accepted, as if it were left out.
+fn remove_nulls(schema: &mut Value) {
+    match schema {
+        Value::Object(keys) => {
+            keys.retain(|key, value| !(key == "default" && value.is_null()));
+            if let Some(Value::Array(types)) = keys.get_mut("type") {
+                types.retain(|name| name != "null");
+                if let [only] = &types[..] {
+                    keys["type"] = only.clone();
+                }
+            }
+            keys.values_mut().for_each(remove_nulls);
+        }
+        // The choices of an `enum` or an `anyOf`.
+        Value::Array(choices) => {
+            choices.retain(|choice| !choice.is_null() && choice["type"] != "null");
+            choices.iter_mut().for_each(remove_nulls);
+        }
+        _ => {}
+    }
 }
 
 /// A schema without its descriptions. A client only checks results with it, and they are most of it.
@@ -42,15 +71,19 @@ fn bare(schema: Value) -> Value {
     }
 }
 
-/// Runs a tool to its end, passing its progress on, unless the client cancels the request.
+/// Runs a tool, passing its progress on, unless the client cancels the request. A call that takes
+/// longer than `max_wait` answers `running` and goes on as a job, since clients time out.
 pub async fn call(
-    service: &Service,
+    service: &Arc<Service>,
     tool: &'static Tool,
     arguments: Value,
+    max_wait: Duration,
     request: &Request,
 ) -> CallToolResult {
     let (sender, mut messages) = mpsc::unbounded_channel();
-    let watch = Watch::attended(move |progress: Progress| drop(sender.send(progress.message)));
+    let mut watch = Watch::attended(move |progress: Progress| drop(sender.send(progress.message)));
+    watch.deadline = Some(Instant::now() + max_wait);
+    let stop = watch.stop.clone();
     let relay = async move {
         let Some(token) = request.meta.get_progress_token() else { return };
         for count in 1_u32.. {
@@ -63,7 +96,15 @@ pub async fn call(
             let _ = request.peer.notify_progress(note).await; // The result matters, not this.
         }
     };
-    let work = async { tokio::join!(service.call(tool, arguments, watch), relay).0 };
+    let owner = service.clone();
+    let call = async move { owner.call(tool, arguments, watch).await }.shared();
+    // A job is of no use to a client that is not offered job_status.
+    let limit = if service.find("job_status").is_ok() { max_wait + GRACE } else { Duration::MAX };
+    let work = async move {
+        let attended = async { tokio::join!(call.clone(), relay).0 };
+        let ended = tokio::time::timeout(limit, attended).await;
+        ended.unwrap_or_else(|_| service.move_to_background(call, stop))
+    };
     let cancelled = || Err(Failure::new("stopped", "the call was cancelled"));
     match request.ct.run_until_cancelled(work).await.unwrap_or_else(cancelled) {
         Ok(result) if Failure::is_usage(&result) => CallToolResult::structured_error(result),

@@ -1,4 +1,5 @@
-//! Work that outlives the call that began it: a `pwg … --json` process with a folder of its own.
+//! Work that outlives the call that began it: a `pwg … --json` process with a folder of its own,
+//! or a call that a server goes on with in the background.
 //!
 //! The process's stdout is a locked file. The lock goes when the process does, however it ends,
 //! so a job is never judged by a process id that may have been given to another.
@@ -15,13 +16,19 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Context, Failure};
+use super::{Context, Failure, Watch};
 use crate::disk;
 use crate::model::{CrawlReport, SiteKey, Stop};
 
 const RECORD: &str = "job.json";
 const OUTPUT: &str = "output.json";
 const LOG: &str = "stderr.log";
+
+/// Creating this file asks a server to stop a background call.
+const STOP: &str = "stop";
+
+/// The hint that comes with the status `running`.
+pub const POLL_HINT: &str = "Call job_status with this job until it has ended.";
 
 const POLL: Duration = Duration::from_millis(50);
 
@@ -36,7 +43,8 @@ const USUAL_WAIT_SECONDS: u64 = 30;
 
 #[derive(Serialize, Deserialize)]
 struct Record {
-    process: u32,
+    /// None for a background call, whose process is the server.
+    process: Option<u32>,
     site: SiteKey,
 }
 
@@ -72,6 +80,22 @@ impl Jobs {
         }
     }
 
+    /// Makes a job of a call that this process is running. The job ends when the returned file,
+    /// which takes its output, is closed.
+    pub fn adopt(&self) -> Result<(Job, File), Failure> {
+        self.forget_old();
+        let id = disk::new_name('j');
+        let folder = self.0.join(&id);
+        let record = Record { process: None, site: SiteKey::default() };
+        let create = || {
+            let output = create_output(&folder)?;
+            fs::write(folder.join(RECORD), serde_json::to_vec(&record)?)?;
+            Ok(output)
+        };
+        let output = create().map_err(|cause| Failure::file("start a job in", &folder, &cause))?;
+        Ok((Job { id, folder, record }, output))
+    }
+
     /// The job with this id, or the latest.
     pub fn find(&self, id: Option<&str>) -> Result<Job, Failure> {
         self.newest_first().find(|job| id.is_none_or(|id| job.id == id)).ok_or_else(|| {
@@ -98,10 +122,16 @@ impl Jobs {
     }
 }
 
-fn launch(folder: &Path, site: SiteKey, args: &[OsString], input: &str) -> io::Result<Record> {
+/// Creates a job's folder, and its locked output file.
+fn create_output(folder: &Path) -> io::Result<File> {
     disk::create_private(folder)?;
     let output = File::create_new(folder.join(OUTPUT))?;
     output.lock()?;
+    Ok(output)
+}
+
+fn launch(folder: &Path, site: SiteKey, args: &[OsString], input: &str) -> io::Result<Record> {
+    let output = create_output(folder)?;
     let mut stdin = tempfile::tempfile_in(folder)?;
     stdin.write_all(input.as_bytes())?;
     stdin.rewind()?;
@@ -112,7 +142,7 @@ fn launch(folder: &Path, site: SiteKey, args: &[OsString], input: &str) -> io::R
         .stderr(File::create(folder.join(LOG))?)
         .process_group(0)
         .spawn()?;
-    let record = Record { process: child.id(), site };
+    let record = Record { process: Some(child.id()), site };
     let saved = fs::write(folder.join(RECORD), serde_json::to_vec(&record)?);
     if saved.is_err() {
         child.kill()?; // Nobody could find it to stop it.
@@ -135,9 +165,20 @@ impl Job {
 
     /// Asks it to keep what it has and end.
     pub fn stop(&self) {
-        let process = i32::try_from(self.record.process).ok().and_then(Pid::from_raw);
+        let Some(process) = self.record.process else {
+            let _ = File::create(self.folder.join(STOP)); // If this fails, it is still `running`.
+            return;
+        };
+        let process = i32::try_from(process).ok().and_then(Pid::from_raw);
         if let Some(process) = process.filter(|_| self.is_running()) {
             let _ = kill_process(process, Signal::TERM); // It may have just ended by itself.
+        }
+    }
+
+    /// Resolves when someone has asked a background call to stop.
+    pub async fn until_stop_requested(&self) {
+        while !self.folder.join(STOP).exists() {
+            tokio::time::sleep(POLL).await;
         }
     }
 
@@ -149,7 +190,7 @@ impl Job {
     }
 
     /// Waits as the call that started it does: for `seconds` if given, else to the end if the caller
-    /// stays. Such a caller hears of its progress, and one that gives up stops it.
+    /// stays, but never past the caller's deadline. Such a caller hears of its progress, and one that gives up stops it.
     pub fn attend(
         &self,
         seconds: Option<u64>,
@@ -169,24 +210,24 @@ impl Job {
                     &report,
                 );
             }
-            let next = Instant::now() + Duration::from_secs(1);
+            let next = Instant::now() + watch.limit(Duration::from_secs(1));
             while Instant::now() < next && self.is_running() {
                 if watch.stop.is_cancelled() {
                     self.stop();
-                    return self.wait(LONGEST_WAIT.as_secs());
+                    return self.wait(LONGEST_WAIT.as_secs(), watch);
                 }
                 std::thread::sleep(POLL);
             }
-            if !self.is_running() {
+            if !self.is_running() || watch.limit(POLL).is_zero() {
                 break;
             }
         }
-        self.wait(0)
+        self.wait(0, watch)
     }
 
-    /// What it printed, or `None` if it is still running after `seconds`.
-    pub fn wait(&self, seconds: u64) -> Result<Option<Value>, Failure> {
-        let deadline = Instant::now() + Duration::from_secs(seconds).min(LONGEST_WAIT);
+    /// What it printed, or `None` if it is still running after `seconds` or at the caller's deadline.
+    pub fn wait(&self, seconds: u64, watch: &Watch) -> Result<Option<Value>, Failure> {
+        let deadline = Instant::now() + watch.limit(Duration::from_secs(seconds).min(LONGEST_WAIT));
         while self.is_running() {
             if Instant::now() >= deadline {
                 return Ok(None);
@@ -196,8 +237,12 @@ impl Job {
         let printed = fs::read(self.folder.join(OUTPUT)).unwrap_or_default();
         serde_json::from_slice(&printed).map(Some).map_err(|_| {
             let log = self.folder.join(LOG);
+            let hint = match self.record.process {
+                Some(_) => format!("Start it again with resume set. Its log is {}.", log.display()),
+                None => "Its server has ended. If the call could write, check the site before you repeat it.".to_owned(),
+            };
             Failure::new("failed", "the job ended without a result, as when it is killed")
-                .hint(format!("Start it again with resume set. Its log is {}.", log.display()))
+                .hint(hint)
                 .with("job", self.id.as_str())
         })
     }

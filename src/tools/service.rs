@@ -1,12 +1,14 @@
 //! The catalogue for a server, whose callers come at once and may leave at any time.
 
+use std::io::Write;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
+use super::jobs::POLL_HINT;
 use super::{Context, Failure, Group, Tool, Watch, all_tools};
 
 /// How many calls may wait on a browser or a job at once.
@@ -83,6 +85,31 @@ impl Service {
         self.run(turns, watch, move |context| tool.call(arguments, context)).await
     }
 
+    /// Goes on with an unfinished call as a job, and gives the answer that says so. `stop` is the
+    /// token of the call's watch.
+    pub fn move_to_background(
+        &self,
+        call: impl Future<Output = Result<Value, Failure>> + Send + 'static,
+        stop: CancellationToken,
+    ) -> Result<Value, Failure> {
+        let (job, mut output) = self.context.jobs().adopt()?;
+        let running = json!({"status": "running", "job": job.id, "hint": POLL_HINT});
+        tokio::spawn(async move {
+            let mut call = std::pin::pin!(call);
+            let ended = tokio::select! {
+                ended = &mut call => ended,
+                () = job.until_stop_requested() => {
+                    stop.cancel();
+                    call.await
+                }
+            };
+            let printed = ended.map_or_else(|it| it.to_json(), |it| json!({"result": it}));
+            // If this fails, job_status says that the job left no result.
+            let _ = output.write_all(printed.to_string().as_bytes());
+        });
+        Ok(running)
+    }
+
     /// Does other work on the stored data.
     pub async fn query<T: Send + 'static>(
         &self,
@@ -108,15 +135,22 @@ impl Service {
     ) -> Result<T, Failure> {
         let broken = |cause: &dyn std::fmt::Display| Failure::new("internal_error", cause);
         let turn = turns.clone().acquire_owned().await.map_err(|cause| broken(&cause))?;
-        watch.stop = self.closing.child_token();
-        let _stop_on_drop = watch.stop.clone().drop_guard();
+        let caller_stop = std::mem::replace(&mut watch.stop, self.closing.child_token());
+        let stop_on_drop = watch.stop.clone().drop_guard();
         let mut context = self.context.clone();
         context.watch = watch;
-        let done = tokio::task::spawn_blocking(move || {
+        let mut done = tokio::task::spawn_blocking(move || {
             let _turn = turn;
             work(&context)
         });
-        done.await.map_err(|cause| broken(&cause))?
+        let ended = tokio::select! {
+            ended = &mut done => ended,
+            () = caller_stop.cancelled() => {
+                drop(stop_on_drop);
+                done.await
+            }
+        };
+        ended.map_err(|cause| broken(&cause))?
     }
 
     /// Stops all work, and waits for browsers and jobs to end.

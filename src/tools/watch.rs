@@ -1,6 +1,7 @@
 //! A caller that stays with its call: it hears of progress, and can stop the work.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use serde_json::Value;
@@ -20,13 +21,20 @@ pub struct Progress {
 pub struct Watch {
     /// Cancelled when the caller no longer wants the result.
     pub stop: CancellationToken,
+    /// When a wait for a job must end, because the caller would soon time out.
+    pub deadline: Option<Instant>,
     listener: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
 
 impl Watch {
-    /// The line to a caller that waits however long the work takes.
+    /// The line to a caller that waits for the work to end, or until its deadline.
     pub fn attended(listener: impl Fn(Progress) + Send + Sync + 'static) -> Self {
-        Self { stop: CancellationToken::new(), listener: Some(Arc::new(listener)) }
+        Self { listener: Some(Arc::new(listener)), ..Self::default() }
+    }
+
+    /// Shortens a wait so that it ends by the deadline.
+    pub fn limit(&self, wait: Duration) -> Duration {
+        self.deadline.map_or(wait, |end| wait.min(end.saturating_duration_since(Instant::now())))
     }
 
     pub fn is_attended(&self) -> bool {

@@ -1,4 +1,4 @@
-//! The official MCP client, and a running `pwg serve`.
+//! The official MCP clients, and a running `pwg serve`.
 
 use std::io::Write;
 use std::process::Stdio;
@@ -19,6 +19,15 @@ impl Mcp {
     pub fn in_mode(sandbox: &Sandbox, mode: &str, flags: &[&str]) -> Self {
         let mut command = sandbox.program(python("clients"));
         command.arg(repo("tests/clients/mcp_client.py")).arg(mode).args(flags);
+        Self(Running(command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap()))
+    }
+
+    /// The TypeScript client, which only lists and calls tools.
+    pub fn typescript(sandbox: &Sandbox, flags: &[&str]) -> Self {
+        let sdk = repo("node_modules/@modelcontextprotocol/sdk");
+        assert!(sdk.exists(), "the MCP SDK is missing: run `scripts/setup.sh clients`");
+        let mut command = sandbox.program("node");
+        command.arg(repo("tests/clients/mcp_client.mjs")).args(flags);
         Self(Running(command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap()))
     }
 

@@ -1,10 +1,12 @@
-//! `pwg mcp`, through the official Python client.
+//! `pwg mcp`, through the official Python and TypeScript clients.
 
 use std::collections::BTreeSet;
+use std::sync::{Arc, RwLock};
 
 use serde_json::{Value, json};
 
 use super::clients::Mcp;
+use crate::crawl::harness::{link, page};
 use crate::support::{Sandbox, Server, repo, wait_for};
 
 fn names(list: &Value) -> Vec<&str> {
@@ -152,7 +154,7 @@ fn resources_and_prompts_are_read() {
 #[test]
 fn a_crawl_runs_to_its_end_with_progress() {
     let (sandbox, site) = (Sandbox::new(), Server::folder(repo("fixtures/demo")));
-    let mut client = Mcp::new(&sandbox, &[]);
+    let mut client = Mcp::new(&sandbox, &["--max-wait", "600"]);
     let arguments = json!({"start": site.url("/"), "capture_content": false, "single_url": false});
     let answer = client.call("crawl", arguments);
     let ended = &answer["structuredContent"];
@@ -203,4 +205,81 @@ fn a_picture_is_image_content() {
     assert_eq!(answer["structuredContent"]["image"]["data"], "");
     // A flow's job can be followed without the crawl tools.
     assert_eq!(client.call("job_status", json!({}))["structuredContent"]["status"], "unknown_job");
+}
+
+#[test]
+fn no_input_schema_mentions_null_and_a_null_argument_is_accepted() {
+    fn assert_no_null(schema: &Value, tool: &Value) {
+        assert!(!schema.is_null() && schema != "null" && !schema["type"].is_array(), "{tool}");
+        let inner = schema.as_object().into_iter().flat_map(|keys| keys.values());
+        inner
+            .chain(schema.as_array().into_iter().flatten())
+            .for_each(|it| assert_no_null(it, tool));
+    }
+    let sandbox = Sandbox::with_nursery();
+    let mut client = Mcp::typescript(&sandbox, &["--tools", "query,crawl,act,live"]);
+    let tools = client.tools();
+    tools.iter().for_each(|tool| assert_no_null(&tool["inputSchema"], tool));
+    let howto = tools.iter().find(|tool| tool["name"] == "howto").unwrap();
+    assert_eq!(howto["inputSchema"]["properties"]["graph"]["type"], "string");
+    let arguments = json!({"host": "nursery.test", "goal": "add a plant", "graph": null});
+    assert_eq!(client.call("howto", arguments)["structuredContent"]["status"], "ok");
+}
+
+#[test]
+fn every_long_call_answers_running_and_is_followed_as_a_job() {
+    // The site answers nothing while the test holds this for writing.
+    let gate = Arc::new(RwLock::new(()));
+    let shared = gate.clone();
+    let site = Server::new(move |request| match request.path.as_str() {
+        "/" => shared.read().map(|_| page("Studio", link("/glazes", "Glazes"))).ok(),
+        "/glazes" => Some(page("Glazes", "<p>Tenmoku</p>")),
+        _ => None,
+    });
+    let (sandbox, start) = (Sandbox::new(), site.url("/"));
+    let mut client = Mcp::typescript(&sandbox, &["--max-wait", "1"]);
+    let mut call = |tool: &str, arguments: Value| {
+        let answer = client.call(tool, arguments);
+        assert!(answer["structuredContent"].is_object(), "{tool}: {answer}");
+        answer["structuredContent"].clone()
+    };
+    let flow = json!({"name": "open", "steps": [{"op": "goto", "url": start}]});
+    for (tool, arguments, stop, (pointer, wanted)) in [
+        ("crawl", json!({"start": start}), false, ("/report/complete", json!(true))),
+        ("flow_run", json!({"doc": flow}), false, ("/run/stats/steps_executed", json!(1))),
+        (
+            "perform",
+            json!({"host": site.host(), "match": "Glazes"}),
+            false,
+            ("/result/arrived", json!(true)),
+        ),
+        (
+            "ask_howto",
+            json!({"start": start, "goal": "fly a kite"}),
+            false,
+            ("/result/cache_state", json!("live_failed")),
+        ),
+        (
+            "perform",
+            json!({"host": site.host(), "match": "Glazes"}),
+            true,
+            ("/cause", json!("stopped")),
+        ),
+    ] {
+        let mut closed = Some(gate.write().unwrap());
+        let started = call(tool, arguments);
+        assert_eq!(started["status"], "running", "{tool}: {started}");
+        let poll = json!({"job": started["job"], "wait_seconds": 100});
+        assert_eq!(call("job_status", poll.clone())["status"], "running");
+        if stop {
+            call("job_stop", json!({"job": started["job"]}));
+        } else {
+            closed.take();
+        }
+        let ended = wait_for("the job's end", || {
+            Some(call("job_status", poll.clone())).filter(|state| state["status"] != "running")
+        });
+        assert_eq!(ended["status"], if stop { "failed" } else { "ok" }, "{tool}: {ended}");
+        assert_eq!(ended.pointer(pointer), Some(&wanted), "{tool}: {ended}");
+    }
 }

@@ -59,10 +59,10 @@ pub struct Args {
     /// No effect: each screen is told apart by its own route and content.
     #[expect(dead_code, reason = "callers of the original send it")]
     single_url: Option<bool>,
-    /// As time_budget, but the status is then "timeout". 1800 if the call waits for the end.
+    /// As time_budget, but the status is then "timeout". Over MCP, 1800 without wait_seconds.
     timeout_seconds: Option<u64>,
     /// Answer "running" if the crawl has not ended after this long, at most 100. If left out, 30,
-    /// but an MCP call waits for the end.
+    /// or over MCP 50, which is also the most there.
     wait_seconds: Option<u64>,
 }
 

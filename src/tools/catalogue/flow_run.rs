@@ -42,8 +42,8 @@ pub struct Args {
     dry_run: bool,
     /// A login config file that the operator allows. The crawl's login if left out.
     login_config: Option<FileArg>,
-    /// Answer "running" if the run has not ended after this long, at most 100. If left out, 60, but
-    /// an MCP call waits for the end.
+    /// Answer "running" if the run has not ended after this long, at most 100. If left out, 60, or
+    /// over MCP 50, which is also the most there.
     wait_seconds: Option<u64>,
 }
 

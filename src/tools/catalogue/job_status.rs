@@ -2,16 +2,16 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::flow::{Record, RunStatus};
 use crate::model::CrawlReport;
-use crate::tools::jobs::Job;
+use crate::tools::jobs::{Job, POLL_HINT};
 use crate::tools::{Context, Failure};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
-    /// The job that crawl or flow_run returned. The latest job if left out.
+    /// The job that another tool returned. The latest job if left out.
     job: Option<String>,
     /// How long to wait for the job's end before answering, at most 100.
     #[serde(default)]
@@ -24,7 +24,7 @@ pub struct JobState {
     pub(super) status: Status,
     /// The job's id, for job_status and job_stop.
     job: String,
-    /// The site's key, which queries take as their host. Empty for a flow.
+    /// The site's key, which queries take as their host. Empty for any job but a crawl.
     host: String,
     /// What the crawl has found so far. Null until it has published something.
     pub(super) report: Option<CrawlReport>,
@@ -32,6 +32,9 @@ pub struct JobState {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<serde_json::Map<String, serde_json::Value>>")]
     pub(super) run: Option<Box<Record>>,
+    /// The result of any other tool that answered "running", once that has ended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    result: Option<Map<String, Value>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) hint: Option<&'static str>,
 }
@@ -41,9 +44,9 @@ pub struct JobState {
 pub(super) enum Status {
     /// The job has not ended.
     Running,
-    /// The whole site was crawled, or no step of the flow failed.
+    /// The whole site was crawled, no step of the flow failed, or the tool gave its result.
     Ok,
-    /// A step of the flow failed.
+    /// A step of the flow failed, or the tool's result has an error.
     Error,
     /// The flow could not go on, or was stopped.
     Aborted,
@@ -55,7 +58,7 @@ pub(super) enum Status {
 
 pub fn run(args: Args, context: &Context) -> Result<JobState, Failure> {
     let job = context.jobs().find(args.job.as_deref())?;
-    state(&job, job.wait(args.wait_seconds)?, context)
+    state(&job, job.wait(args.wait_seconds, &context.watch)?, context)
 }
 
 /// Where a job stands, given what it printed if it has ended.
@@ -64,27 +67,38 @@ pub(super) fn state(
     printed: Option<Value>,
     context: &Context,
 ) -> Result<JobState, Failure> {
-    let mut run = None;
+    let (mut run, mut result) = (None, None);
     let (status, report, hint) = match printed {
-        None => {
-            let hint = "Call job_status with this job until it has ended.";
-            (Status::Running, job.progress(context)?, Some(hint))
-        }
+        None => (Status::Running, job.progress(context)?, Some(POLL_HINT)),
         Some(printed) => {
             if let Some(error) = printed["error"].as_str() {
                 let mut failure = Failure::new("failed", error);
                 failure.hint = printed["hint"].as_str().map(str::to_owned);
                 return Err(failure.with("cause", printed["status"].clone()).with("job", &*job.id));
             }
-            run = Box::<Record>::deserialize(&printed).ok();
+            // A background call wraps its result, which may have an error of its own.
+            let returned = printed.get("result");
+            run = Box::<Record>::deserialize(returned.unwrap_or(&printed)).ok();
+            result = returned.and_then(Value::as_object).filter(|_| run.is_none()).cloned();
             let status = match run.as_ref().map(|run| run.status) {
                 Some(RunStatus::Error) => Status::Error,
                 Some(RunStatus::Aborted) => Status::Aborted,
-                None if printed["complete"] != true => Status::Partial,
+                None if printed["result"]["error"].is_string() => Status::Error,
+                None if returned.is_none() && printed["complete"] != true => Status::Partial,
                 _ => Status::Ok,
             };
-            (status, serde_json::from_value(printed).ok(), None)
+            let report =
+                if returned.is_some() { None } else { serde_json::from_value(printed).ok() };
+            (status, report, None)
         }
     };
-    Ok(JobState { status, job: job.id.clone(), host: job.site().to_string(), report, run, hint })
+    Ok(JobState {
+        status,
+        job: job.id.clone(),
+        host: job.site().to_string(),
+        report,
+        run,
+        result,
+        hint,
+    })
 }

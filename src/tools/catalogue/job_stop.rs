@@ -11,12 +11,12 @@ const GRACE_SECONDS: u64 = 60;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
-    /// The job that crawl returned.
+    /// The job that another tool returned.
     job: String,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<JobState, Failure> {
     let job = context.jobs().find(Some(&args.job))?;
     job.stop();
-    state(&job, job.wait(GRACE_SECONDS)?, context)
+    state(&job, job.wait(GRACE_SECONDS, &context.watch)?, context)
 }
