@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::Notify;
 
+use super::api_writes::ApiWrites;
 use super::guard::{Guard, Purpose, Request, Verdict};
 use super::lock;
 use crate::lexicon::{page_risk, url_risk};
@@ -76,6 +77,15 @@ pub struct Effects {
     pub file_chooser: bool,
     /// The texts of alerts and confirmations.
     pub dialogs: Vec<String>,
+    /// The writes so far that were for the app's API on another origin.
+    api_writes: HashSet<String>,
+}
+
+impl Effects {
+    /// Whether a sent or blocked request was for the app, and not for a third party.
+    pub fn is_to_app(&self, request: &str) -> bool {
+        Guard::is_to_site(request) || self.api_writes.contains(request)
+    }
 }
 
 #[derive(Default)]
@@ -96,6 +106,7 @@ struct Log {
     loads: usize,
     effects: Effects,
     crashed: bool,
+    api_writes: ApiWrites,
 }
 
 /// The log of one window. A back end writes it and a tab reads it.
@@ -194,7 +205,18 @@ impl Activity {
 
     /// What was tried since the last call.
     pub fn take_effects(&self) -> Effects {
-        std::mem::take(&mut lock(&self.log).effects)
+        let log = &mut *lock(&self.log);
+        Effects { api_writes: log.api_writes.requests.clone(), ..std::mem::take(&mut log.effects) }
+    }
+
+    /// Notes a value that is put into a field. A write that carries it is for the app.
+    pub fn note_typed(&self, value: &str) {
+        lock(&self.log).api_writes.note_typed(value);
+    }
+
+    /// Whether a request was a write for the app's API on another origin.
+    pub fn is_api_write(&self, method: &str, url: &str) -> bool {
+        lock(&self.log).api_writes.requests.contains(&self.guard.describe(method, url))
     }
 
     /// Notes that a socket was kept from sending.
@@ -256,9 +278,11 @@ impl Activity {
         } else if !leaves && is_read && (request.is_safe_method() || !is_allowed) {
             Verdict::Pass
         } else if matches!(log.phase, Phase::Writing | Phase::ByHand) {
+            log.api_writes.note(&self.guard, request);
             log.effects.sent.push(label());
             Verdict::Pass
         } else {
+            log.api_writes.note(&self.guard, request);
             log.effects.blocked.push(Blocked { request: label(), awaited });
             if request.purpose == Purpose::Page { Verdict::Hold } else { Verdict::Block }
         }

@@ -4,6 +4,7 @@
 //! and reports what each window does to its [`Activity`], which also judges every request.
 
 mod activity;
+mod api_writes;
 mod bidi;
 mod cdp;
 mod chromium;

@@ -39,6 +39,7 @@ impl Tab {
         let wish = json!({ "ref": field.element, "kind": field.field.kind, "value": value });
         self.begin_input(&phase).await;
         self.activity().begin(phase.clone());
+        self.activity().note_typed(value);
         let documents = self.activity().documents();
         let moved = match self.call("planFill", &wish).await? {
             Move::Done => Ok(()),

@@ -4,6 +4,7 @@ mod ask;
 mod changed;
 mod django;
 mod emit;
+mod other_origin;
 mod perform;
 
 use std::sync::{Arc, Mutex};

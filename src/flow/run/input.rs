@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::outcome::{Outcome, Stepped, bad_selector};
 use super::{Runner, controls};
-use crate::browser::{Effects, Guard, Phase};
+use crate::browser::{Effects, Phase};
 use crate::crawl::leaves_route;
 use crate::flow::Status;
 use crate::flow::ops::as_text;
@@ -207,7 +207,7 @@ impl Runner<'_> {
     fn with_effects(&mut self, outcome: Outcome, effects: &Effects) -> Outcome {
         let blocked: Vec<_> = effects.blocked.iter().map(|blocked| &blocked.request).collect();
         if outcome.status == Status::Ok {
-            for request in blocked.iter().filter(|request| Guard::is_to_site(request)) {
+            for request in blocked.iter().filter(|request| effects.is_to_app(request)) {
                 self.warn(format!("{request} was stopped, as allow_submit is not in force"));
             }
         }
@@ -226,7 +226,7 @@ fn stopped_in_place<'e>(
     routed: bool,
 ) -> Option<&'e str> {
     let mut stopped = effects.blocked.iter().map(|blocked| blocked.request.as_str());
-    let own = stopped.clone().find(|request| Guard::is_to_site(request));
+    let own = stopped.clone().find(|request| effects.is_to_app(request));
     if seen.is_some_and(controls::says_write) {
         return own.or(stopped.next()).or(effects.dialogs.first().map(|_| "a confirmation"));
     }
@@ -242,7 +242,7 @@ fn stopped_before_leaving(
 ) -> Option<&'static str> {
     let is_link =
         seen.is_some_and(|seen| seen.control.href.is_some() && !controls::says_write(seen));
-    let listed = effects.blocked.iter().any(|blocked| Guard::is_to_site(&blocked.request));
+    let listed = effects.blocked.iter().any(|blocked| effects.is_to_app(&blocked.request));
     let blocked = refused.is_some_and(|cause| cause.contains("BLOCKED_BY_CLIENT"));
     (blocked && !listed && !is_link).then_some("a write")
 }

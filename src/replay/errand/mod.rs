@@ -29,6 +29,8 @@ pub struct Errand<'e, 'w> {
     said: Vec<Remark>,
     /// The field that was last set.
     filled: Option<Ref>,
+    /// Whether setting a field has sent a write to the app.
+    saved_by_field: bool,
 }
 
 impl<'e, 'w> Errand<'e, 'w> {
@@ -46,6 +48,7 @@ impl<'e, 'w> Errand<'e, 'w> {
             waiting: task.given().collect(),
             said: Vec::new(),
             filled: None,
+            saved_by_field: false,
         }
     }
 
@@ -126,6 +129,7 @@ impl<'e, 'w> Errand<'e, 'w> {
         let effects = self.walker.tab.effects().await;
         self.walker.tab.activity().begin(crate::browser::Phase::Walking);
         self.last_step(|step| step.blocked = Blocked::names(&effects.blocked));
+        self.saved_by_field |= effects.sent.iter().any(|sent| effects.is_to_app(sent));
         self.done.sent.extend(effects.sent);
     }
 

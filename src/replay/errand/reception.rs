@@ -24,9 +24,9 @@ pub struct Evidence<'e> {
 /// What the click came to.
 pub enum Reception {
     Accepted,
-    /// The page changed, and nothing was sent.
+    /// The page changed, and nothing was sent to the app.
     Shown,
-    /// Nothing was sent, and the page reads as it did.
+    /// Nothing was sent to the app, and the page reads as it did.
     Idle,
     /// The app wants it confirmed, by one of these buttons.
     Asks(Vec<String>),
@@ -40,15 +40,16 @@ impl Evidence<'_> {
         let form = before.form_with(self.clicked);
         let form_stays = form.is_some_and(|form| after.still_shows(form));
         let moved = reloaded || before.url != after.url;
-        let posted = self
-            .answers
-            .accepted
-            .unwrap_or_else(|| effects.sent.iter().any(|sent| !sent.starts_with("GET ")));
+        let sent_to_app = |by_get: bool| {
+            let mut sent = effects.sent.iter().filter(|sent| effects.is_to_app(sent));
+            sent.any(|sent| sent.starts_with("GET ") == by_get)
+        };
+        let posted = self.answers.accepted.unwrap_or_else(|| sent_to_app(false));
         let buttons = confirming_buttons(before, after, reloaded);
         if !posted && self.answers.fault.is_none() && !buttons.is_empty() && !form_stays {
             return Reception::Asks(buttons.iter().map(|one| one.control.name.clone()).collect());
         }
-        let by_get = effects.sent.iter().any(|sent| sent.starts_with("GET "))
+        let by_get = sent_to_app(true)
             || (moved && form.is_some_and(|form| form.method.as_deref() == Some("GET")));
         let is_sent = posted || by_get;
 

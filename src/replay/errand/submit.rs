@@ -3,7 +3,7 @@
 use super::Errand;
 use super::reception::{Evidence, Reception};
 use super::writes::Writes;
-use crate::browser::{Blocked, Guard, Key, Phase};
+use crate::browser::{Blocked, Key, Phase};
 use crate::crawl::submit_buttons;
 use crate::lexicon::{Intent, Lexicon};
 use crate::page::{Gesture, Ref, Remark, Seen, SeenForm};
@@ -59,7 +59,7 @@ impl Errand<'_, '_> {
                 self.commit(line, element, true).await.map(drop)
             }
             // Its switches have saved themselves.
-            (None, None, _) if self.done.sent.iter().any(|sent| Guard::is_to_site(sent)) => {
+            (None, None, _) if self.saved_by_field => {
                 self.done.submitted = true;
                 Ok(())
             }
@@ -156,6 +156,10 @@ impl Errand<'_, '_> {
         let may_confirm = self.plan.confirms(self.task)
             && self.walker.strides.iter().all(|step| step.role != Role::Submit);
         self.done.submitted = matches!(reception, Reception::Accepted) && self.task.allow_submit;
+        // With nothing for the app, what did leave may be analytics or an API that was not recognised.
+        let doubt = (!effects.sent.is_empty()).then(|| {
+            format!("it is unknown whether the app took it, as only {} left the browser, which may be analytics", effects.sent.join(", "))
+        });
         let taken = match reception {
             _ if !stopped.is_empty() && !self.task.allow_submit => {
                 Err(format!("it writes ({}), so {NO_SUBMIT}", stopped.join(", ")))
@@ -163,7 +167,8 @@ impl Errand<'_, '_> {
             Reception::Refused(complaints) => Err(self.complain(complaints)),
             Reception::Failed(cause) => Err(cause),
             Reception::Idle if is_write => {
-                Err("nothing was sent, and the page is as it was".to_owned())
+                let cause = doubt.as_deref().unwrap_or("nothing was sent");
+                Err(format!("{cause}, and the page is as it was"))
             }
             Reception::Idle => {
                 self.done.warnings.push(format!("the page reads the same after the step [{line}], which may have changed only its looks"));
@@ -174,9 +179,10 @@ impl Errand<'_, '_> {
                 quoted(buttons.into_iter())
             )),
             Reception::Shown if is_write && !may_confirm => {
-                self.done.warnings.push(format!(
-                    "no write left the browser after the step [{line}]; the app may ask for more"
-                ));
+                self.done.warnings.push(match doubt {
+                    Some(doubt) => format!("after the step [{line}], {doubt}"),
+                    None => format!("no write left the browser after the step [{line}]; the app may ask for more"),
+                });
                 Ok(())
             }
             Reception::Accepted | Reception::Asks(_) | Reception::Shown => Ok(()),

@@ -1,4 +1,4 @@
-//! Following the writes that a page makes to its own site, until each is answered.
+//! Following the writes that a page makes to its app, until each is answered.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -6,16 +6,30 @@ use std::sync::Arc;
 use tokio::sync::broadcast::Receiver;
 use tokio::sync::broadcast::error::RecvError;
 
-use crate::browser::{BrowserError, Reported};
+use crate::browser::{Activity, BrowserError, Reported, text};
 use crate::page::Tab;
 
 /// A watch on one tab.
 pub struct Writes {
     /// None for a browser without CDP.
     events: Option<Receiver<Arc<Reported>>>,
-    /// The methods of the unanswered, by request id.
-    pending: HashMap<String, String>,
+    /// The unanswered, by request id.
+    pending: HashMap<String, Write>,
     answers: Answers,
+}
+
+struct Write {
+    method: String,
+    url: String,
+    same_site: bool,
+}
+
+impl Write {
+    /// A third party, such as analytics, neither accepts nor refuses anything. This is asked late,
+    /// because the browser reports a request before the guard has judged it.
+    fn is_to_app(&self, activity: &Activity) -> bool {
+        self.same_site || activity.is_api_write(&self.method, &self.url)
+    }
 }
 
 /// What became of the writes.
@@ -37,15 +51,15 @@ impl Writes {
     /// Waits for the answers for as long as a server may stay silent, and then for the page.
     pub async fn finish(mut self, tab: &mut Tab) -> Result<Answers, BrowserError> {
         let Some(mut events) = self.events.take() else { return Ok(self.answers) };
-        Reported::so_far(&mut events).iter().for_each(|event| self.read(event));
-        if self.pending.is_empty() {
+        Reported::so_far(&mut events).iter().for_each(|event| self.read(event, tab.activity()));
+        if !self.is_waiting(tab.activity()) {
             return Ok(self.answers);
         }
         let limit = tab.patience().answer;
         let all_answered = async {
-            while !self.pending.is_empty() {
+            while self.is_waiting(tab.activity()) {
                 match events.recv().await {
-                    Ok(event) => self.read(&event),
+                    Ok(event) => self.read(&event, tab.activity()),
                     Err(RecvError::Lagged(_)) => {}
                     Err(RecvError::Closed) => break,
                 }
@@ -61,26 +75,33 @@ impl Writes {
         Ok(self.answers)
     }
 
-    fn read(&mut self, Reported { method: event, params }: &Reported) {
+    fn is_waiting(&self, activity: &Activity) -> bool {
+        self.pending.values().any(|write| write.is_to_app(activity))
+    }
+
+    /// Stops following a request, and gives its method if it was a write to the app.
+    fn take(&mut self, id: &str, activity: &Activity) -> Option<String> {
+        self.pending.remove(id).filter(|write| write.is_to_app(activity)).map(|write| write.method)
+    }
+
+    fn read(&mut self, Reported { method: event, params }: &Reported, activity: &Activity) {
         let (id, request) = (params["requestId"].to_string(), &params["request"]);
         let method = request["method"].as_str().unwrap_or("GET");
         match event.as_str() {
             "Network.requestWillBeSent" => {
-                let redirected = self.pending.remove(&id).is_some();
+                let redirected = self.take(&id, activity).is_some();
                 let awaited =
                     ["Document", "XHR", "Fetch"].iter().any(|kind| params["type"] == *kind);
-                // Another site's failure, as of analytics, refuses nothing.
-                if awaited
-                    && !matches!(method, "GET" | "HEAD" | "OPTIONS")
-                    && request["isSameSite"] != false
-                {
-                    self.pending.insert(id, method.to_owned());
+                if awaited && !matches!(method, "GET" | "HEAD" | "OPTIONS") {
+                    let (method, url) = (method.to_owned(), text(&request["url"]).to_owned());
+                    let same_site = request["isSameSite"] != false;
+                    self.pending.insert(id, Write { method, url, same_site });
                 } else if redirected {
                     self.answers.accepted = Some(true);
                 }
             }
             "Network.responseReceived" => {
-                match (self.pending.remove(&id), params["response"]["status"].as_u64()) {
+                match (self.take(&id, activity), params["response"]["status"].as_u64()) {
                     (Some(method), Some(status @ 400..)) => {
                         self.fail(format!("the server answered the {method} with {status}"))
                     }
@@ -90,7 +111,7 @@ impl Writes {
             }
             "Network.loadingFailed" => {
                 if let Some(method) =
-                    self.pending.remove(&id).filter(|_| params["canceled"] != true)
+                    self.take(&id, activity).filter(|_| params["canceled"] != true)
                 {
                     self.fail(format!(
                         "the {method} failed: {}",
@@ -100,7 +121,7 @@ impl Writes {
             }
             // A page that leaves takes its requests with it, and has usually left because they worked.
             "Page.frameNavigated"
-                if params["frame"]["parentId"].is_null() && !self.pending.is_empty() =>
+                if params["frame"]["parentId"].is_null() && self.is_waiting(activity) =>
             {
                 self.pending.clear();
                 self.answers.accepted = Some(true);
