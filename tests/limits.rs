@@ -183,7 +183,7 @@ fn a_sitemap_or_robots_file_that_is_not_read_whole_is_reported() {
             "a.invalid/ was not read: it is on another host",
             "/huge was not read: it is over the limit of 50 MiB",
             "/nodes was not read: it is over the limit of 2000000 XML nodes",
-            "/gone was not read: the site answered with an error",
+            "/gone was not read: the server answered 404",
             "Only 50000 pages were taken",
             "robots.txt may not have been obeyed: it is over the limit of 1000 KiB",
         ],

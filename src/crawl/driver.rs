@@ -7,7 +7,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::job::Job;
 use super::journal::{self, Outset, Spent};
-use super::login::{Entrance, remember_login};
+use super::login::{Entrance, StartPage, remember_login};
 use super::plan::Planner;
 use super::pool::Pool;
 use super::prepare::prepare;
@@ -52,10 +52,14 @@ pub async fn crawl(
     let signed_in = entrance.is_signed_in(settings);
     let writer = Writer::begin(home, &SiteKey::of(&settings.start), settings.resume)?;
     let resumed = settings.resume.then(|| journal::replay(&writer, settings)).transpose()?;
-    let prepared = stop
+    let mut prepared = stop
         .run_until_cancelled(prepare(settings, entrance, true))
         .await
         .ok_or(CrawlError::Interrupted)??;
+    if signed_in {
+        let doubt = prepared.start_page.check_signed_in(home, settings, &prepared.site.entrance)?;
+        prepared.warnings.extend(doubt);
+    }
     remember_login(home, settings, &prepared.site.entrance)?;
     let (planner, mut earlier, outset) = match resumed {
         Some((planner, spent)) => (planner, spent, None),
@@ -80,7 +84,8 @@ pub async fn crawl(
     };
     let ended = run.until_done(stop, show).await;
     prepared.site.close().await;
-    let mut crawled = run.finish(ended)?;
+    run.outline.warnings.extend(prepared.site.robots_warnings().await);
+    let mut crawled = run.finish(ended, prepared.start_page)?;
     redactor.clean(&mut crawled.report).map_err(StoreError::from)?;
     Ok(crawled)
 }
@@ -181,6 +186,10 @@ impl<'a, K: Keeper> Run<'a, K> {
             };
             let mut change = std::mem::take(&mut self.change);
             change.journal = journal::entry(self.outset.take(), &job, &mut finding, self.spent());
+            // A start page that asks for a login again must not replace the stored graph.
+            if self.planner.states() == 0 && finding.needs_login() {
+                return Err(Halt::SignedOut("the start page asks for a login again".to_owned()));
+            }
             self.planner.apply(finding, &mut change);
             if self.planner.states() == 0 {
                 let cause = "it gave no page of the site".to_owned();
@@ -274,9 +283,25 @@ impl<'a, K: Keeper> Run<'a, K> {
 }
 
 impl Run<'_, Writer> {
-    fn finish(mut self, ended: Result<Stop, Halt>) -> Result<Crawled, CrawlError> {
+    fn finish(
+        mut self,
+        ended: Result<Stop, Halt>,
+        start_page: StartPage,
+    ) -> Result<Crawled, CrawlError> {
+        // Around a login form there are often others, to register or to reset a password.
+        let only_login = start_page == StartPage::LoginForm
+            && self.planner.pages() <= self.keeper.counts().forms.max(1);
         let (stop, failure) = match ended {
+            Ok(Stop::Exhausted | Stop::PagesNeedLogin) if only_login && self.outline.signed_in => {
+                let cause = "it found nothing but a login form".to_owned();
+                self.outline.signed_in = false;
+                (Stop::SignedOut, Some(CrawlError::NotSignedIn(cause)))
+            }
+            Ok(Stop::Exhausted) if only_login => (Stop::OnlyLoginForm, None),
             Ok(stop) => (stop, None),
+            Err(Halt::SignedOut(why)) if self.planner.states() == 0 => {
+                return Err(CrawlError::NotSignedIn(why));
+            }
             Err(Halt::SignedOut(why)) => {
                 self.outline.warnings.push(format!(
                     "The crawl was signed out: {why}. Sign in again, then add --resume."

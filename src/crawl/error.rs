@@ -40,6 +40,16 @@ pub enum CrawlError {
     /// The site's robots.txt forbids the start URL.
     #[error("robots.txt forbids {0}; if the site is yours to crawl, add --ignore-robots")]
     Robots(String),
+    /// The site's robots.txt gave a server error or no answer, which forbids every page.
+    #[error(
+        "cannot open {url}: its robots.txt could not be read ({cause}), which forbids every page; check that the site is up, or if it is yours to crawl, add --ignore-robots"
+    )]
+    RobotsUnavailable {
+        /// The page that was to be loaded.
+        url: String,
+        /// What happened.
+        cause: String,
+    },
     /// The login config cannot be used.
     #[error("cannot use the login config {}: {cause}", path.display())]
     LoginConfig {
@@ -71,6 +81,21 @@ pub enum CrawlError {
         /// What was seen.
         cause: String,
     },
+    /// The site asks for a second factor, so the password alone did not sign in.
+    #[error(
+        "the login is not complete: {asked_at} asks for a one-time code or another second factor, which pwg cannot give; run `pwg login --by-hand {url}`, and then leave out --login-config"
+    )]
+    SecondFactor {
+        /// The page at which to sign in by hand.
+        url: String,
+        /// The page that asks, without its query.
+        asked_at: String,
+    },
+    /// A crawl that has a login did not get past the login form, for this reason.
+    #[error(
+        "the crawl was not signed in: {0}; sign in again, as with `pwg login`, and start from a page behind the login"
+    )]
+    NotSignedIn(String),
     /// The stored graph of this site was crawled signed in, and this crawl would not be.
     #[error(
         "{0} was last crawled signed in, and a crawl with no login would replace that graph; give a --login-config with an entry for it or run `pwg login`, or add --no-session to crawl as a visitor"

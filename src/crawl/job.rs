@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::screen::Screen;
 use crate::model::{Control, Skip};
 
+/// The error of a page that asked for a login even after the session was checked or renewed.
+pub(super) const NEEDS_LOGIN: &str = "it asks for another login";
+
 /// A piece of work. It starts from a fresh page, so any worker can do it at any time.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub(super) enum Job {
@@ -83,6 +86,15 @@ pub(super) enum Effect {
 }
 
 impl Finding {
+    /// Whether the job was lost to a request for a login.
+    pub fn needs_login(&self) -> bool {
+        match self {
+            Self::Page { screen, .. } => screen.state.error.as_deref() == Some(NEEDS_LOGIN),
+            Self::Tried(all) => all.iter().any(|tried| tried.note.as_deref() == Some(NEEDS_LOGIN)),
+            _ => false,
+        }
+    }
+
     /// The screens in it.
     pub fn screens_mut(&mut self) -> Vec<&mut Screen> {
         match self {

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use url::Url;
 
+use super::fetch::FetchError;
 use super::journal::{Outset, hash_settings};
-use super::login::Entrance;
+use super::login::{Entrance, StartPage};
 use super::robots::Robots;
 use super::scope::Scope;
 use super::work::Site;
@@ -16,6 +17,7 @@ use crate::browser::launch;
 pub(super) struct Prepared {
     pub site: Arc<Site>,
     pub outset: Outset,
+    pub start_page: StartPage,
     pub page_loads: usize,
     pub warnings: Vec<String>,
 }
@@ -29,8 +31,14 @@ pub(super) async fn prepare(
     let browser = launch(&settings.browser).await?;
     let robots = Robots::new(&settings.browser);
     let obeys_robots = !settings.access.ignore_robots && !entrance.is_signed_in(settings);
-    if obeys_robots && !robots.allows(&settings.start).await {
-        return Err(CrawlError::Robots(settings.start.to_string()));
+    if obeys_robots {
+        match robots.failure(&settings.start).await {
+            // The site is most likely down, and the browser gives the better reason below.
+            Some(FetchError::Connect(_)) => {}
+            Some(failure) => return Err(robots_unavailable(&settings.start, &failure)),
+            None if robots.allows(&settings.start).await => {}
+            None => return Err(CrawlError::Robots(settings.start.to_string())),
+        }
     }
     let entered = entrance.enter(&*browser, settings).await?;
     let home = Url::parse(&entered.url).unwrap_or_else(|_| settings.start.clone());
@@ -41,10 +49,17 @@ pub(super) async fn prepare(
         let to = home.origin().ascii_serialization();
         return Err(CrawlError::Redirected { url: settings.start.to_string(), to });
     }
+    if obeys_robots {
+        for url in [&settings.start, &home] {
+            if let Some(failure) = robots.failure(url).await {
+                return Err(robots_unavailable(url, &failure));
+            }
+        }
+    }
 
     let mut warnings = entrance.warnings();
     warnings.extend(browser.warning());
-    if entered.asks_to_sign_in {
+    if entered.start_page == StartPage::LoginForm && !entrance.is_signed_in(settings) {
         warnings.push("The start page is a login form. To crawl what lies behind it, give --login-config or run `pwg login`.".to_owned());
     }
     let seeds = if settings.reach.sitemap && !settings.resume {
@@ -70,5 +85,15 @@ pub(super) async fn prepare(
         obeys_robots.then_some(robots),
     );
     let page_loads = entered.page_loads + if whole { site.learn_trails().await? } else { 0 };
-    Ok(Prepared { site: Arc::new(site), outset, page_loads, warnings })
+    Ok(Prepared {
+        site: Arc::new(site),
+        outset,
+        start_page: entered.start_page,
+        page_loads,
+        warnings,
+    })
+}
+
+fn robots_unavailable(url: &Url, failure: &FetchError) -> CrawlError {
+    CrawlError::RobotsUnavailable { url: url.to_string(), cause: failure.to_string() }
 }

@@ -1,6 +1,6 @@
 //! What a site's robots.txt tells crawlers.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use texting_robots::Robot;
 use tokio::sync::Mutex;
 use url::Url;
 
-use super::fetch::{AGENT, Fetched, Fetcher};
+use super::fetch::{AGENT, FetchError, Fetched, Fetcher};
 use super::sitemap::Listing;
 use crate::browser::Launch;
 
@@ -22,7 +22,7 @@ const MAX_DELAY: f32 = 60.0;
 /// Fetches and remembers each origin's robots.txt.
 pub(super) struct Robots {
     fetcher: Fetcher,
-    known: Mutex<HashMap<Url, Arc<Rules>>>,
+    known: Mutex<BTreeMap<Url, Arc<Rules>>>,
 }
 
 #[derive(Default)]
@@ -30,6 +30,9 @@ struct Rules {
     robot: Option<Robot>,
     /// Why some of them may not be obeyed.
     doubt: Option<String>,
+    /// The server error or network failure that kept the file from being read. RFC 9309 then
+    /// allows nothing, whereas a file that is absent allows everything.
+    failure: Option<FetchError>,
 }
 
 impl Robots {
@@ -38,7 +41,24 @@ impl Robots {
     }
 
     pub async fn allows(&self, url: &Url) -> bool {
-        self.rules(url).await.robot.as_ref().is_none_or(|robot| robot.allowed(url.as_str()))
+        let rules = self.rules(url).await;
+        rules.failure.is_none()
+            && rules.robot.as_ref().is_none_or(|robot| robot.allowed(url.as_str()))
+    }
+
+    /// Why the robots.txt for a URL could not be read, if that is why nothing is allowed.
+    pub async fn failure(&self, url: &Url) -> Option<FetchError> {
+        self.rules(url).await.failure.clone()
+    }
+
+    /// A warning for each origin that was left out because its robots.txt could not be read.
+    pub async fn failure_warnings(&self) -> Vec<String> {
+        let known = self.known.lock().await;
+        let warnings = known.iter().filter_map(|(file, rules)| {
+            let (origin, cause) = (file.origin().ascii_serialization(), rules.failure.as_ref()?);
+            Some(format!("{origin} was left out, as its robots.txt could not be read ({cause}). If it is yours to crawl, add --ignore-robots."))
+        });
+        warnings.collect()
     }
 
     /// The pause that a site asks for between pages.
@@ -66,8 +86,12 @@ impl Robots {
         if let Some(rules) = known.get(&file) {
             return rules.clone();
         }
-        let fetched = self.fetcher.get(&file, MAX_KIB << 10).await;
-        known.entry(file).or_insert(Arc::new(fetched.map(Rules::read).unwrap_or_default())).clone()
+        let rules = match self.fetcher.get(&file, MAX_KIB << 10).await {
+            Ok(fetched) => Rules::read(fetched),
+            Err(FetchError::Status(..500) | FetchError::TooManyRedirects) => Rules::default(),
+            Err(failure) => Rules { failure: Some(failure), ..Rules::default() },
+        };
+        known.entry(file).or_insert(Arc::new(rules)).clone()
     }
 }
 
@@ -98,6 +122,6 @@ impl Rules {
         let doubt = if robot.is_some() { doubt } else { Some("it cannot be parsed".to_owned()) };
         // Many apps answer every unknown path with a page.
         let is_page = file.is_html && text.trim_start().starts_with('<');
-        Self { robot, doubt: doubt.filter(|_| !is_page) }
+        Self { robot, doubt: doubt.filter(|_| !is_page), failure: None }
     }
 }

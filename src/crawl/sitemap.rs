@@ -48,9 +48,8 @@ impl Listing {
             let file = fetcher.get(&map, MAX_MIB << 20).await;
             // The usual one need not exist, and many apps answer every unknown path with a page.
             let is_guess =
-                usual.is_some() && read == 1 && file.as_ref().is_none_or(|it| it.is_html);
-            let file =
-                file.ok_or_else(|| "the site answered with an error, or too late".to_owned());
+                usual.is_some() && read == 1 && file.as_ref().ok().is_none_or(|it| it.is_html);
+            let file = file.map_err(|error| error.to_string());
             if let (Err(cause), false) = (file.and_then(|file| all.add(&map, file)), is_guess) {
                 all.warnings.push(format!("The sitemap {map} was not read: {cause}."));
             }

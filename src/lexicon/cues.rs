@@ -46,6 +46,8 @@ pub enum Cue {
     SignIn,
     /// The next page of a list.
     Next,
+    /// Names a second factor of a login, or its one-time code.
+    SecondFactor,
     /// The next step of a form.
     NextStep,
     /// Names a month or weekday.
@@ -179,7 +181,7 @@ mod tests {
         assert_eq!(LANGUAGES.len(), FILES.len());
         // The names of all languages are in one file.
         let own = |file: &Language| file.cues.keys().filter(|cue| **cue != Cue::Language).count();
-        assert!(LANGUAGES.iter().all(|language| own(language) == 15));
+        assert!(LANGUAGES.iter().all(|language| own(language) == 16));
         assert!(pattern(&relative_time_pattern()).is_match("vor 3 minuten"));
     }
 

@@ -8,7 +8,7 @@ use super::session::Session;
 use super::{Fault, LiveError};
 use crate::browser::{BrowserError, Phase};
 use crate::crawl::login::sign_in_tab;
-use crate::crawl::{Settings, explain};
+use crate::crawl::{CrawlError, Settings, explain};
 use crate::model::{SiteKey, hide_login, parse_typed_url};
 
 /// Further windows that pages open are closed.
@@ -188,6 +188,13 @@ impl Session {
         let signed_in = sign_in_tab(&self.home, settings, &mut self.page.tab).await;
         self.lose_track();
         let saved = match signed_in {
+            // In a session, its user can enter the code.
+            Err(CrawlError::SecondFactor { asked_at, .. }) => {
+                self.notes.push(format!(
+                    "The session is not signed in yet: {asked_at} asks for a second factor."
+                ));
+                None
+            }
             Err(error) if self.options.login_config.is_none() => {
                 self.notes.push(format!("The session did not sign in: {error}."));
                 None

@@ -15,10 +15,11 @@ pub struct CrawlReport {
     pub start: String,
     /// The site's key: its host, with the port if that is not the default.
     pub host: String,
-    /// Whether the crawl ran out of work with nothing cut by a budget.
+    /// Whether the crawl ran out of work with nothing cut by a budget or lost to a login.
     pub complete: bool,
     /// Why it stopped: `frontier-exhausted`, `hit-max-states(N)`, `hit-max-visits(N)`,
-    /// `hit-max-depth(N)`, the like for other limits, `signed-out`, `stopped` or `in-progress`.
+    /// `hit-max-depth(N)`, the like for other limits, `signed-out`, `pages-need-login`,
+    /// `only-login-form`, `stopped` or `in-progress`.
     pub stopped: String,
     /// What the graph holds.
     #[serde(flatten)]
@@ -89,6 +90,10 @@ pub enum Stop {
     Cap(&'static str, usize),
     /// The login expired and could not be renewed.
     SignedOut,
+    /// It ran out of work, but some pages asked for a login in place of their content.
+    PagesNeedLogin,
+    /// It had no login, and found nothing but a login form and the forms around that.
+    OnlyLoginForm,
     /// The user stopped it.
     Interrupted,
 }
@@ -111,6 +116,8 @@ impl fmt::Display for Stop {
             Self::TimeBudget(limit) => write!(f, "hit-time-budget({limit})"),
             Self::Cap(flag, limit) => write!(f, "hit-{flag}({limit})"),
             Self::SignedOut => f.write_str("signed-out"),
+            Self::PagesNeedLogin => f.write_str("pages-need-login"),
+            Self::OnlyLoginForm => f.write_str("only-login-form"),
             Self::Interrupted => f.write_str("stopped"),
         }
     }

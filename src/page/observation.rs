@@ -98,6 +98,10 @@ pub struct SeenForm {
     pub secondary: bool,
     /// Set only for a real `<form>`.
     pub method: Option<String>,
+    /// Whether a field has `autocomplete="one-time-code"`.
+    pub one_time_code: bool,
+    /// Whether it has several typed fields, and each takes only digits or one character.
+    pub digit_boxes: bool,
     pub fields: Vec<SeenField>,
     /// The buttons that HTML makes its submit buttons.
     pub submits: Vec<Ref>,

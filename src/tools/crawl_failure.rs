@@ -10,13 +10,18 @@ impl From<CrawlError> for Failure {
         let status = match error {
             CrawlError::Store(error) => return error.into(),
             CrawlError::Interrupted => return Self::new("stopped", error).exit(Exit::Interrupted),
-            CrawlError::Unreachable { .. } | CrawlError::SiteDown { .. } => "site_unreachable",
+            CrawlError::Unreachable { .. }
+            | CrawlError::SiteDown { .. }
+            | CrawlError::RobotsUnavailable { .. } => "site_unreachable",
             CrawlError::Redirected { .. } => "redirected",
             CrawlError::Robots(_) => "forbidden_by_robots",
             CrawlError::LoginConfig { .. } => "invalid_login_config",
             CrawlError::LoginLeftOut(_) => "login_needed",
             CrawlError::NoPassword { .. } | CrawlError::Keyring(_) => "no_password",
-            CrawlError::LoginFailed { .. } | CrawlError::Session { .. } => "login_failed",
+            CrawlError::LoginFailed { .. }
+            | CrawlError::SecondFactor { .. }
+            | CrawlError::NotSignedIn(_)
+            | CrawlError::Session { .. } => "login_failed",
             CrawlError::CannotResume(_) => "cannot_resume",
             CrawlError::Browser(BrowserError::NotFound | BrowserError::NoSuchProgram(_)) => {
                 "no_browser"

@@ -12,5 +12,6 @@ mod no_loss;
 mod outside;
 mod relay;
 mod running;
+mod signed_in;
 mod trouble;
 mod widgets;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::model::{CrawlReport, count};
+use crate::model::{CrawlReport, Stop, count};
 
 /// The most blocked requests that are named. The JSON summary has them all.
 const MOST_BLOCKED: usize = 5;
@@ -64,6 +64,13 @@ fn why_stopped(report: &CrawlReport) -> String {
     match limit {
         _ if report.complete => "complete: nothing was left to visit".to_owned(),
         Some((flag, value)) => format!("incomplete: cut by --{flag} {value}; raise it to see more"),
+        None if report.stopped == Stop::PagesNeedLogin.to_string() => {
+            "incomplete: some pages asked for a login, so it expired or does not cover them"
+                .to_owned()
+        }
+        None if report.stopped == Stop::OnlyLoginForm.to_string() => {
+            "incomplete: nothing behind the login form was reached; sign in to see more".to_owned()
+        }
         None => format!(
             "incomplete: {}; go on with --resume",
             report.stopped.replace("stopped", "interrupted").replace('-', " ")

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use url::Url;
 
-use super::{form, saved};
+use super::{form, saved, second_factor};
 use crate::browser::{BrowserError, Launch, launch};
 use crate::crawl::work::explain;
 use crate::crawl::{CrawlError, Settings};
@@ -38,7 +38,8 @@ pub async fn sign_in_by_hand(
         match look.await {
             Ok((seen, session)) => {
                 let on_site = Url::parse(&seen.url).is_ok_and(|url| guard.is_site(&url));
-                signed_in = (on_site && !form::is_login_page(&seen)).then_some(session);
+                let asks = form::is_login_page(&seen) || second_factor::holds_up_login(&seen);
+                signed_in = (on_site && !asks).then_some(session);
             }
             Err(BrowserError::Closed | BrowserError::Crashed) => break,
             Err(_) => {} // The person is between two pages.
@@ -49,7 +50,7 @@ pub async fn sign_in_by_hand(
         last_look = tokio::time::timeout(LOOK_EVERY, &mut done).await.is_ok();
     }
     browser.close().await;
-    let cause = "the window was still on a login form or on another site".to_owned();
+    let cause = "the window was still on a login form, a second factor or another site".to_owned();
     let session = signed_in.ok_or(CrawlError::LoginFailed { url: start.to_string(), cause })?;
     saved::save(home, &SiteKey::of(start), &session)
 }

@@ -1,7 +1,7 @@
 //! Recognising a login form, and filling it in.
 
 use super::config::Login;
-use super::open;
+use super::{open, second_factor};
 use crate::browser::{Key, Phase};
 use crate::crawl::CrawlError;
 use crate::http::answered;
@@ -37,10 +37,18 @@ pub fn is_login_page(seen: &Observation) -> bool {
     seen.forms.iter().filter(|form| !form.secondary).take(2).any(is_login)
 }
 
+fn offers(seen: &Observation, cue: Cue) -> bool {
+    seen.controls.iter().any(|one| Phrase::new(&one.control.name).is(cue))
+}
+
 /// Whether a page invites its reader to sign in, and not to sign out.
 pub(super) fn offers_login(seen: &Observation) -> bool {
-    let any = |cue| seen.controls.iter().any(|one| Phrase::new(&one.control.name).is(cue));
-    any(Cue::SignIn) && !any(Cue::SignOut)
+    offers(seen, Cue::SignIn) && !offers(seen, Cue::SignOut)
+}
+
+/// Whether a page is a login form for a reader who is signed out. Some apps show it to anyone.
+pub(super) fn asks_to_sign_in(seen: &Observation) -> bool {
+    is_login_page(seen) && !offers(seen, Cue::SignOut)
 }
 
 /// Fills in and sends a login form, in one step or with the password on a second screen. Gives
@@ -135,6 +143,9 @@ fn confirm(
     before: &Observation,
     after: &Observation,
 ) -> Result<(), CrawlError> {
+    if second_factor::holds_up_login(after) {
+        return Err(second_factor::error(&login.url, after));
+    }
     let still_asks =
         after.forms.iter().any(|form| form.fields.iter().filter(is_password).count() == 1);
     let refused = tab.activity().error_status();

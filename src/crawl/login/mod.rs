@@ -4,6 +4,7 @@ mod by_hand;
 mod config;
 mod form;
 mod saved;
+mod second_factor;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -18,10 +19,10 @@ use super::work::{clear_view, explain};
 use super::{CrawlError, Settings};
 use crate::browser::{Browser, BrowserError, launch};
 use crate::http::answered;
-use crate::lexicon::url_says_sign_in;
+use crate::lexicon::{Cue, Phrase, url_says_sign_in};
 use crate::model::{SiteKey, url_contains};
 use crate::page::{Observation, Session, Tab};
-use crate::store::Home;
+use crate::store::{Home, Parts};
 
 /// How a crawl gets into its site.
 pub(super) enum Entrance {
@@ -40,8 +41,61 @@ pub(super) struct Entered {
     pub session: Session,
     /// Where the start URL led.
     pub url: String,
-    pub asks_to_sign_in: bool,
+    pub start_page: StartPage,
     pub page_loads: usize,
+}
+
+/// What the start page shows of a login.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum StartPage {
+    LoginForm,
+    /// It has a control to sign in, and none to sign out.
+    OffersLogin,
+    Other,
+}
+
+impl StartPage {
+    fn of(seen: &Observation) -> Self {
+        if form::asks_to_sign_in(seen) {
+            Self::LoginForm
+        } else if form::offers_login(seen) {
+            Self::OffersLogin
+        } else {
+            Self::Other
+        }
+    }
+
+    /// Checks the start page of a crawl that has a login, and gives a warning if in doubt.
+    ///
+    /// A public page may offer to sign in to everyone, so that proves a spent login only if the
+    /// last signed-in crawl saw no such offer there.
+    pub fn check_signed_in(
+        self,
+        home: &Home,
+        settings: &Settings,
+        entrance: &Entrance,
+    ) -> Result<Option<String>, CrawlError> {
+        match (self, entrance) {
+            (Self::Other, _) => return Ok(None),
+            (Self::LoginForm, Entrance::Saved(_)) => {
+                return Err(CrawlError::NotSignedIn("the start page is a login form".to_owned()));
+            }
+            _ => {}
+        }
+        let earlier = home.open_current(&SiteKey::of(&settings.start)).ok().flatten();
+        if let Some(graph) = earlier
+            && graph.report().signed_in
+            && graph.report().start == settings.start.as_str()
+            && let Ok(roots) = graph.states(graph.root(), Parts::CONTROLS)
+            && let Some(root) = roots.values().next()
+            && !root.controls.iter().any(|control| Phrase::new(&control.name).is(Cue::SignIn))
+        {
+            let cause =
+                "the start page offers to sign in, which it did not in the last signed-in crawl";
+            return Err(CrawlError::NotSignedIn(cause.to_owned()));
+        }
+        Ok(Some("The start page still offers to sign in, so the login may not have worked or may have expired.".to_owned()))
+    }
 }
 
 /// Signs in with a config's entry for the start URL, and saves the session for later crawls of the
@@ -89,7 +143,7 @@ pub async fn is_session_alive(home: &Home, settings: &Settings) -> Result<bool, 
     let renewed = Entrance::Saved(file).renew(&*browser, settings, &session).await;
     browser.close().await;
     match renewed {
-        Err(CrawlError::Session { .. }) => Ok(false),
+        Err(CrawlError::Session { .. } | CrawlError::SecondFactor { .. }) => Ok(false),
         renewed => renewed.map(|_| true),
     }
 }
@@ -178,7 +232,8 @@ impl Entrance {
         }
     }
 
-    /// Whether a signed-in crawl that asked for `url` got a login form in place of its page.
+    /// Whether a signed-in crawl that asked for `url` got a login form, or one for a one-time code,
+    /// in place of its page.
     pub fn is_shut_out(&self, settings: &Settings, url: &str, seen: &Observation) -> bool {
         let path = Url::parse(url)
             .map(|url| url[url::Position::BeforePath..].to_owned())
@@ -189,8 +244,12 @@ impl Entrance {
         let is_login_page = marked(url)
             || url_says_sign_in(&path)
             || matches!(self, Self::Password { login, .. } if login.url.as_str() == url && login.url != settings.start);
-        !is_login_page
-            && (marked(&seen.url) || (self.is_signed_in(settings) && form::is_login_page(seen)))
+        // The settings of a second factor have a form for a code too, and are a page like any other.
+        let was_sent_to_code = (seen.url != url || url == settings.start.as_str())
+            && !second_factor::mentions_second_factor(&path)
+            && second_factor::asks_for_code(seen);
+        let asks = form::is_login_page(seen) || was_sent_to_code;
+        !is_login_page && (marked(&seen.url) || (self.is_signed_in(settings) && asks))
     }
 
     /// Signs in if need be, opens the start page, and takes the session that visits start from.
@@ -216,6 +275,12 @@ impl Entrance {
                 .document()
                 .is_some_and(|document| matches!(document.status, 401 | 403)),
         };
+        if let Ok(seen) = &seen
+            && shut_out
+            && second_factor::asks_for_code(seen)
+        {
+            return Err(second_factor::error(&settings.start, seen));
+        }
         match self {
             Self::Password { login, .. } if shut_out => {
                 Err(login.failed("the start page still asks for a login"))
@@ -224,12 +289,7 @@ impl Entrance {
             _ => {
                 let seen = seen?;
                 let (session, page_loads) = (tab.session().await?, tab.activity().take_loads());
-                Ok(Entered {
-                    session,
-                    asks_to_sign_in: form::is_login_page(&seen),
-                    url: seen.url,
-                    page_loads,
-                })
+                Ok(Entered { session, start_page: StartPage::of(&seen), url: seen.url, page_loads })
             }
         }
     }

@@ -170,6 +170,11 @@ impl Planner {
         self.states.len()
     }
 
+    /// How many of the states are pages, and not dialogs, menus or tabs.
+    pub fn pages(&self) -> usize {
+        self.states.iter().enumerate().filter(|(index, state)| state.page == *index).count()
+    }
+
     pub fn visits(&self) -> usize {
         self.visits
     }
@@ -219,6 +224,9 @@ impl Planner {
 
     /// Takes in the finding of the job that `next` gave last.
     pub fn apply(&mut self, finding: Finding, change: &mut Change) {
+        if finding.needs_login() {
+            self.cut = Some(Stop::PagesNeedLogin);
+        }
         match (self.current.take(), finding) {
             (Some((_, Entry::Lead(lead), Job::Visit(visit))), finding) => {
                 self.take_visit(&lead, &visit, finding, change)

@@ -22,7 +22,7 @@ pub use self::sighting::{read_page, read_view, revealed, view_id};
 pub(super) use self::site::Site;
 pub use self::visit::explain;
 use super::CrawlError;
-use super::job::{Finding, Job};
+use super::job::{Finding, Job, NEEDS_LOGIN};
 use crate::browser::BrowserError;
 use crate::http::answered;
 use crate::model::Skip;
@@ -108,7 +108,7 @@ impl Worker {
                     continue;
                 }
                 Err(Setback::AskedToSignIn) => {
-                    return Ok(failure(job, None, "it asks for another login"));
+                    return Ok(failure(job, None, NEEDS_LOGIN));
                 }
                 Err(Setback::Gateway(status)) => (Some(status), answered(status)),
                 Err(Setback::Browser(error)) => match error {

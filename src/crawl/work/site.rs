@@ -66,6 +66,14 @@ impl Site {
         }
     }
 
+    /// Warnings about the origins whose robots.txt could not be read.
+    pub async fn robots_warnings(&self) -> Vec<String> {
+        match &self.robots {
+            Some(robots) => robots.failure_warnings().await,
+            None => Vec::new(),
+        }
+    }
+
     /// Ends the browser for good.
     pub async fn close(&self) {
         if let Some(browser) = self.browser.lock().await.take() {
@@ -111,6 +119,9 @@ impl Site {
                 Ok(None) => return Ok(false),
                 Err(CrawlError::LoginFailed { cause, .. }) => {
                     return Err(Halt::SignedOut(format!("a new login failed, as {cause}")));
+                }
+                Err(CrawlError::SecondFactor { .. }) => {
+                    return Err(Halt::SignedOut("a new login needs a second factor".to_owned()));
                 }
                 Err(CrawlError::Session { cause, .. }) => {
                     return Err(Halt::SignedOut(format!("the saved session {cause}")));

@@ -126,6 +126,8 @@ function readForms(root, candidates, selectorOf, blocks, cuts) {
       is_dialog: dialog !== undefined,
       secondary: node.navigation || searches || (typed.length === 0 && inputs.length < all.length),
       method: real ? (node.el.getAttribute("method")?.toLowerCase() === "post" ? "POST" : "GET") : undefined,
+      one_time_code: typed.some(({ el }) => el.matches("[autocomplete~=one-time-code]")),
+      digit_boxes: typed.length > 1 && typed.every(({ el }) => el.matches("[maxlength='1'], [inputmode=numeric], [type=tel], [type=number]")),
       fields,
       submits: submits.map(({ node: button }) => refOf(button.el)),
       buttons: inside.map(({ node: button }) => refOf(button.el)),
