@@ -3,8 +3,14 @@ import globals from "globals";
 
 export default [
   // Fixtures other than the sample app misbehave on purpose.
-  { ignores: ["**/vendor/", "target/", "audit/", "fixtures/*", "!fixtures/demo/"] },
+  { ignores: ["**/vendor/", "target/", "audit/", "fixtures/*", "!fixtures/demo/", "!fixtures/servers/"] },
   js.configs.recommended,
+  {
+    files: ["fixtures/servers/**/*.js"],
+    languageOptions: { globals: globals.node, parserOptions: { ecmaFeatures: { jsx: true } } },
+    // ESLint does not see that JSX uses a component.
+    rules: { "no-unused-vars": ["error", { varsIgnorePattern: "^[A-Z]" }] },
+  },
   {
     languageOptions: { globals: globals.browser },
     rules: { eqeqeq: ["error", "smart"], "no-var": "error", "prefer-const": "error" },

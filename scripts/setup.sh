@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs what is missing on Debian and Ubuntu. Elsewhere it says what to install.
 # Usage: setup.sh PART...    with the parts compiler, browser, backends, desktop, utcp, clients, model,
-# readers, neo4j, frameworks, audit and linters
+# readers, neo4j, frameworks, servers, audit and linters
 set -euo pipefail
 cd "$(dirname "$0")/.."
 . scripts/env.sh
@@ -228,6 +228,20 @@ setup_frameworks() {
   cat fixtures/frameworks/* >"$folder/sources"
 }
 
+# Production builds of the apps in fixtures/servers.
+setup_servers() {
+  local folder=$cache/servers sources
+  sources=$(find fixtures/servers -type f -exec cksum {} + | sort)
+  [ "$sources" != "$(cat "$folder/sources" 2>/dev/null)" ] || return 0
+  setup_node
+  echo "Building apps in Next.js, SvelteKit and Socket.IO in $folder"
+  mkdir -p "$folder"
+  rm -rf "$folder"/{next,sveltekit,socketio}
+  cp -R fixtures/servers/. "$folder/"
+  (cd "$folder" && npm install --silent --ignore-scripts --no-audit && npm run --silent build >/dev/null)
+  echo "$sources" >"$folder/sources"
+}
+
 setup_audit() {
   setup_python
   setup_node
@@ -245,9 +259,9 @@ setup_linters() {
   setup_node_packages
 }
 
-for part in "${@:?name a part: compiler, browser, backends, desktop, utcp, clients, model, readers, neo4j, frameworks, audit or linters}"; do
+for part in "${@:?name a part: compiler, browser, backends, desktop, utcp, clients, model, readers, neo4j, frameworks, servers, audit or linters}"; do
   case $part in
-  compiler | browser | backends | desktop | utcp | clients | model | readers | audit | neo4j | frameworks | linters) "setup_$part" ;;
+  compiler | browser | backends | desktop | utcp | clients | model | readers | audit | neo4j | frameworks | servers | linters) "setup_$part" ;;
   *) give_up "Unknown part: $part" ;;
   esac
 done

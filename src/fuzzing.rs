@@ -77,8 +77,9 @@ pub fn request(bytes: &[u8]) {
         });
         permits_paused(&Guard { strict, ..Guard::default() }, &json!({ "request": request }))
     };
-    let is_safe = matches!(method, "GET" | "HEAD" | "OPTIONS");
-    assert!(is_safe || !(passes(true, Some(body)) || passes(false, None)));
+    let is_safe =
+        matches!(method, "GET" | "HEAD" | "OPTIONS" | "PROPFIND" | "QUERY" | "REPORT" | "SEARCH");
+    assert!(is_safe || !passes(true, Some(body)));
     assert!(is_safe || method == "POST" || !passes(false, Some(body)));
     let batch = [b"[", body, br#",{"query":"mutation{wipe}"}]"#].concat();
     let is_json = [body, &batch].iter().all(|it| serde_json::from_slice::<Value>(it).is_ok());

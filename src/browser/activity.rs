@@ -4,18 +4,23 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use serde::{Deserialize, Serialize};
 use tokio::sync::Notify;
+use url::Url;
 
 use super::api_writes::ApiWrites;
-use super::guard::{Guard, Purpose, Request, Verdict};
+use super::guard::{Allowance, Decision, Guard, Purpose, Request, Situation, Verdict};
 use super::lock;
-use crate::lexicon::{page_risk, url_risk};
+use crate::model::Skip;
 
 /// How often a URL may be asked for, between two actions, before it counts as polled.
 const POLL_AFTER: u32 = 3;
 
 /// How long a navigation that a page has announced may take to become a request.
 const ANNOUNCED: Duration = Duration::from_millis(1000);
+
+/// The most pages of one action that are remembered. Browsers follow 20 redirects.
+const MOST_PAGES: usize = 50;
 
 /// What pwg is doing with a window, which decides what its pages may send.
 #[derive(Clone, Default)]
@@ -46,19 +51,29 @@ pub struct Document {
     pub retry_after: Option<String>,
 }
 
-/// A write that the guard stopped.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// A request that the guard stopped.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Blocked {
     /// As `POST /path`.
     pub request: String,
     /// Whether a script was waiting for its answer.
     pub awaited: bool,
+    /// Why its URL is left alone, if it was stopped for its URL.
+    pub reason: Option<Skip>,
+    /// What would have let it through, unless it says that it writes.
+    pub allowance: Option<Allowance>,
 }
 
 impl Blocked {
-    /// The names of some, sorted and each once.
+    /// Whether it may be a write, and was not merely out of the crawl's scope.
+    pub fn may_write(&self) -> bool {
+        !matches!(self.reason, Some(Skip::Excluded | Skip::Robots))
+    }
+
+    /// The names of the writes among some, sorted and each once.
     pub fn names<'a>(all: impl IntoIterator<Item = &'a Self>) -> Vec<String> {
-        let names = BTreeSet::from_iter(all.into_iter().map(|blocked| &blocked.request));
+        let writes = all.into_iter().filter(|blocked| blocked.may_write());
+        let names: BTreeSet<_> = writes.map(|blocked| &blocked.request).collect();
         names.into_iter().cloned().collect()
     }
 }
@@ -88,13 +103,25 @@ impl Effects {
     }
 }
 
+/// A page that a window has asked for.
+#[derive(Clone, Debug)]
+pub struct PageRequest {
+    pub url: Url,
+    /// Why the guard stopped it, if it was stopped for its URL.
+    pub refused: Option<Skip>,
+}
+
 #[derive(Default)]
 struct Log {
-    phase: Phase,
+    now: Situation,
     /// Whether the sign-in has yet to make its first write.
     submit_due: bool,
-    /// Whether this action has asked for a page yet.
-    page_asked: bool,
+    /// The pages that this action has asked for, redirects included.
+    pages: Vec<PageRequest>,
+    /// Whether a page has been let through that has not yet replaced the document.
+    page_due: bool,
+    /// Whether a write has been stopped after input. The page may keep it for another try.
+    held_write: bool,
     /// By request id: the URL without its query, and when it began.
     running: HashMap<String, (String, Instant)>,
     announced: Option<Instant>,
@@ -109,6 +136,20 @@ struct Log {
     api_writes: ApiWrites,
 }
 
+impl Log {
+    fn note_page(&mut self, url: &Url, decision: &Decision) {
+        self.now.page_asked = true;
+        let refused = if let Decision::Block { reason, .. } = decision { *reason } else { None };
+        if self.pages.len() < MOST_PAGES {
+            self.pages.push(PageRequest { url: url.clone(), refused });
+        }
+        if matches!(decision, Decision::Pass | Decision::Send) {
+            self.now.page = Some(url.clone());
+            self.page_due = true;
+        }
+    }
+}
+
 /// The log of one window. A back end writes it and a tab reads it.
 pub struct Activity {
     guard: Guard,
@@ -118,17 +159,51 @@ pub struct Activity {
 
 impl Activity {
     pub(super) fn new(guard: Guard) -> Self {
-        Self { guard, log: Mutex::default(), changed: Notify::new() }
+        let judges_redirects = guard.judge_redirects;
+        let now = Situation {
+            judges_redirects,
+            filters_urls: true,
+            is_loading: true,
+            ..Situation::default()
+        };
+        Self { guard, log: Mutex::new(Log { now, ..Log::default() }), changed: Notify::new() }
     }
 
     /// Starts a new action: what the window was waiting for until now is none of its effects.
     pub fn begin(&self, phase: Phase) {
         let mut log = lock(&self.log);
         log.submit_due = matches!(phase, Phase::SigningIn { .. });
-        log.phase = phase;
-        log.page_asked = false;
+        log.now.is_loading &= matches!(phase, Phase::Loading);
+        log.now.phase = phase;
+        log.now.page_asked = false;
+        log.pages.clear();
         log.running.clear();
         log.asked.clear();
+    }
+
+    /// Sets whether the redirects of the pages that pwg loads are judged like links.
+    pub fn judge_redirects(&self, judged: bool) {
+        lock(&self.log).now.judges_redirects = judged;
+    }
+
+    /// Lets the window request the URLs that only a crawl must leave alone.
+    pub fn ignore_url_filter(&self) {
+        lock(&self.log).now.filters_urls = false;
+    }
+
+    /// The pages that the present action has asked for, redirects included.
+    pub fn pages(&self) -> Vec<PageRequest> {
+        lock(&self.log).pages.clone()
+    }
+
+    /// Whether the guard has ever stopped a write that followed input.
+    pub fn has_held_write(&self) -> bool {
+        lock(&self.log).held_write
+    }
+
+    /// Whether the user allows some requests only while a page loads.
+    pub fn has_load_allowance(&self) -> bool {
+        !self.guard.allowed_on_load.is_empty()
     }
 
     /// Waits until no request runs that the page may still need. One that is older than `patience`
@@ -150,7 +225,7 @@ impl Activity {
     }
 
     pub(super) fn phase(&self) -> Phase {
-        lock(&self.log).phase.clone()
+        lock(&self.log).now.phase.clone()
     }
 
     /// The writes that have left since the last call, or since effects were last taken.
@@ -165,7 +240,7 @@ impl Activity {
 
     /// Whether the user has allowed the present action to write.
     pub(super) fn is_writing(&self) -> bool {
-        matches!(lock(&self.log).phase, Phase::Writing)
+        matches!(lock(&self.log).now.phase, Phase::Writing)
     }
 
     /// Whether a request runs that is worth waiting for.
@@ -203,6 +278,11 @@ impl Activity {
         std::mem::take(&mut lock(&self.log).loads)
     }
 
+    /// Counts the documents of a window that this one replaces.
+    pub fn add_loads(&self, loads: usize) {
+        lock(&self.log).loads += loads;
+    }
+
     /// What was tried since the last call.
     pub fn take_effects(&self) -> Effects {
         let log = &mut *lock(&self.log);
@@ -222,7 +302,10 @@ impl Activity {
     /// Notes that a socket was kept from sending.
     pub fn socket_held(&self, url: &str) {
         let request = self.guard.describe("WS", url);
-        self.note(|effects| effects.blocked.push(Blocked { request, awaited: true }));
+        let allowance = Some(Allowance::WebSocket);
+        let log = &mut *lock(&self.log);
+        log.held_write = true;
+        log.effects.blocked.push(Blocked { request, awaited: true, reason: None, allowance });
     }
 
     /// Resolves if the page's process ends.
@@ -239,53 +322,41 @@ impl Activity {
     /// Decides whether a request may leave, and notes it if not.
     pub(super) fn judge(&self, request: &Request<'_>) -> Verdict {
         let log = &mut *lock(&self.log);
-        let probing = matches!(log.phase, Phase::Probing);
-        let leaves =
-            request.purpose == Purpose::Popup || (request.purpose == Purpose::Page && probing);
-        let awaited = matches!(request.purpose, Purpose::Data);
-        let sent_on =
-            request.purpose == Purpose::Page && std::mem::replace(&mut log.page_asked, true);
-        let says_write = || match (&log.phase, request.purpose) {
-            (Phase::Loading, _) => {
-                sent_on && self.guard.judge_redirects && page_risk(&request.url).is_some()
-            }
-            (Phase::Probing | Phase::Walking | Phase::Writing | Phase::ByHand, Purpose::Data) => {
-                url_risk(&request.url).is_some()
-            }
-            (Phase::Walking | Phase::Writing | Phase::ByHand, Purpose::Page | Purpose::Popup) => {
-                page_risk(&request.url).is_some()
-            }
-            _ => false,
-        };
-        let is_allowed = self.guard.allows(request);
-        let is_read = self.guard.permits(request) && (is_allowed || !says_write());
-        let holds = leaves && request.method == "GET" && is_read;
-        let label = || self.guard.describe(request.method, request.url.as_str());
-        let signs_in = match &log.phase {
+        let signs_in = match &log.now.phase {
             Phase::SigningIn { secret } if !request.is_safe_method() => {
                 self.guard.is_sign_in(request, secret, &mut log.submit_due)
             }
             _ => false,
         };
-        if self.guard.is_off()
-            || signs_in
-            || (request.method != "GET" && is_allowed && !matches!(log.phase, Phase::Writing))
-        {
-            Verdict::Pass
-        } else if holds || (leaves && request.method == "GET" && probing) {
-            log.effects.navigations.push(request.url.to_string());
-            Verdict::Hold
-        } else if !leaves && is_read && (request.is_safe_method() || !is_allowed) {
-            Verdict::Pass
-        } else if matches!(log.phase, Phase::Writing | Phase::ByHand) {
-            log.api_writes.note(&self.guard, request);
-            log.effects.sent.push(label());
-            Verdict::Pass
-        } else {
-            log.api_writes.note(&self.guard, request);
-            log.effects.blocked.push(Blocked { request: label(), awaited });
-            if request.purpose == Purpose::Page { Verdict::Hold } else { Verdict::Block }
+        let decision = if signs_in { Decision::Pass } else { self.guard.decide(request, &log.now) };
+        let is_page = request.purpose == Purpose::Page;
+        if is_page {
+            log.note_page(&request.url, &decision);
         }
+        if matches!(decision, Decision::Send | Decision::Block { .. }) {
+            log.api_writes.note(&self.guard, request);
+        }
+        let label = || self.guard.describe(request.method, request.url.as_str());
+        match decision {
+            Decision::Pass => return Verdict::Pass,
+            Decision::Send => {
+                log.effects.sent.push(label());
+                return Verdict::Pass;
+            }
+            Decision::Navigation => {
+                log.effects.navigations.push(request.url.to_string());
+                return Verdict::Hold;
+            }
+            Decision::Prefetch => {}
+            Decision::Block { reason, allowance } => {
+                let awaited = request.purpose == Purpose::Data;
+                let blocked = Blocked { request: label(), awaited, reason, allowance };
+                let follows_input = !log.now.is_loading && !matches!(log.now.phase, Phase::Loading);
+                log.held_write |= follows_input && blocked.may_write();
+                log.effects.blocked.push(blocked);
+            }
+        }
+        if is_page { Verdict::Hold } else { Verdict::Block }
     }
 
     /// Notes a request that the page will wait for.
@@ -328,7 +399,13 @@ impl Activity {
             log.running.retain(|id, _| id == own_request);
             log.effects.blocked.clear(); // What it sent as it unloaded.
             log.asked.clear();
+            log.now.is_loading |= std::mem::take(&mut log.page_due);
         });
+    }
+
+    /// Notes that the document has changed its own URL, as a client-side router does.
+    pub(super) fn document_moved(&self, url: &str) {
+        lock(&self.log).now.page = Url::parse(url).ok();
     }
 
     pub(super) fn note(&self, add: impl FnOnce(&mut Effects)) {

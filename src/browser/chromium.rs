@@ -55,7 +55,12 @@ const FLAGS: &[&str] = &[
     // and background fetches are sent from outside any page.
     "--disable-features=AutofillServerCommunication,BackgroundFetch,HttpsUpgrades,MediaRouter,\
      NetworkErrorLogging,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,Prerender2,\
-     RenderDocument,Reporting,Translate",
+     Prerender2FallbackPrefetchSpecRules,RenderDocument,Reporting,Translate",
+    // What speculation rules prefetch cannot be intercepted, and has no switch. So none may run at a time.
+    "--enable-features=PrefetchMultipleActiveSetSizeLimitForBase:\
+     prefetch_multiple_active_set_size_limit_for_base_value/0,PrefetchSchedulerTesting:\
+     kPrefetchSchedulerTestingActiveSetSizeLimitForBase/0/\
+     kPrefetchSchedulerTestingActiveSetSizeLimitForBurst/0",
 ];
 
 const START_TIME: Duration = Duration::from_secs(60);

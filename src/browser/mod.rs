@@ -23,14 +23,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use url::Url;
 
-pub use self::activity::{Activity, Blocked, Document, Effects, Phase};
+pub use self::activity::{Activity, Blocked, Document, Effects, PageRequest, Phase};
 #[cfg(any(test, fuzzing))]
 pub use self::cdp::permits_paused;
 pub use self::cdp::{
     Bait, Catcher, Caught, Devtools, LOGIN_PAGE, Opened, Reported, TAB_CLOSED, Tabs,
 };
 pub use self::error::BrowserError;
-pub use self::guard::{Guard, RequestPattern};
+pub use self::guard::{Allowance, Guard, RequestPattern, UrlFilter};
 
 /// The size of every window's viewport, in CSS pixels: a laptop's, so that apps show their desktop
 /// layout.

@@ -13,6 +13,7 @@ use super::pool::Pool;
 use super::prepare::prepare;
 use super::work::{Halt, Site};
 use super::{CrawlError, Settings};
+use crate::browser::lock;
 use crate::model::{Change, Counts, CrawlReport, SiteKey, Stop};
 use crate::store::{Graph, Home, StoreError, Writer};
 
@@ -53,7 +54,7 @@ pub async fn crawl(
     let writer = Writer::begin(home, &SiteKey::of(&settings.start), settings.resume)?;
     let resumed = settings.resume.then(|| journal::replay(&writer, settings)).transpose()?;
     let mut prepared = stop
-        .run_until_cancelled(prepare(settings, entrance, true))
+        .run_until_cancelled(prepare(home, settings, entrance, true))
         .await
         .ok_or(CrawlError::Interrupted)??;
     if signed_in {
@@ -70,6 +71,12 @@ pub async fn crawl(
         ),
     };
     earlier.page_loads += prepared.page_loads;
+    if settings.resume
+        && let Ok(Some(unfinished)) = home.open_unfinished(&SiteKey::of(&settings.start))
+    {
+        let inferred = &prepared.site.settings.browser.guard.inferred_reads;
+        lock(inferred).extend(unfinished.report().inferred_reads.iter().cloned());
+    }
     let outline = CrawlReport { signed_in, warnings: prepared.warnings, ..CrawlReport::default() };
     let mut run = Run {
         outset,
@@ -84,7 +91,7 @@ pub async fn crawl(
     };
     let ended = run.until_done(stop, show).await;
     prepared.site.close().await;
-    run.outline.warnings.extend(prepared.site.robots_warnings().await);
+    run.outline.warnings.extend(prepared.site.robots_warnings());
     let mut crawled = run.finish(ended, prepared.start_page)?;
     redactor.clean(&mut crawled.report).map_err(StoreError::from)?;
     Ok(crawled)
@@ -123,6 +130,7 @@ impl Keeper for Writer {
 
 pub(super) struct Run<'a, K> {
     settings: &'a Settings,
+    site: Arc<Site>,
     pool: Pool,
     planner: Planner,
     pub keeper: K,
@@ -145,6 +153,7 @@ impl<'a, K: Keeper> Run<'a, K> {
         let began = Instant::now();
         Self {
             settings,
+            site: site.clone(),
             pool: Pool::new(site),
             planner,
             keeper,
@@ -277,6 +286,9 @@ impl<'a, K: Keeper> Run<'a, K> {
             seconds: (spent.seconds * 10.0).round() / 10.0,
             ..self.outline.clone()
         };
+        let inferred = &self.site.settings.browser.guard.inferred_reads;
+        report.inferred_reads = lock(inferred).iter().cloned().collect();
+        report.warnings.extend(self.site.actions.warnings());
         self.planner.add_to_report(&mut report, self.settings);
         report
     }

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::screen::Screen;
-use crate::model::{Control, Skip};
+use crate::browser::Blocked;
+use crate::model::{Address, Control, Skip};
 
 /// The error of a page that asked for a login even after the session was checked or renewed.
 pub(super) const NEEDS_LOGIN: &str = "it asks for another login";
@@ -20,6 +21,19 @@ pub(super) struct Visit {
     pub url: String,
     pub referrer: Option<String>,
     pub doubt: Option<Doubt>,
+    /// Journals hold a hash of the other fields.
+    #[serde(skip)]
+    pub link: Link,
+}
+
+/// What is known of the link that a visit follows, to tell whether it was an action.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Link {
+    /// The addresses of the page that it is on. Empty for the start URL and a sitemap's pages.
+    pub from: Vec<Address>,
+    pub says_create: bool,
+    /// Whether it leads to another page of a list.
+    pub is_paging: bool,
 }
 
 /// A parameter of a URL that may change nothing. Loading the URL without it tells.
@@ -68,8 +82,9 @@ pub(super) struct Tried {
     /// What appeared when it was pointed at, if it has no name of its own.
     pub tooltip: Option<String>,
     pub sends: Vec<String>,
-    /// Those of `sends` for want of which a view stayed empty.
-    pub starved: Vec<String>,
+    /// The blocked requests for want of which a view stayed empty.
+    #[serde(default)]
+    pub missed: Vec<Blocked>,
     pub note: Option<String>,
 }
 

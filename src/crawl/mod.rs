@@ -5,6 +5,7 @@
 //! to the store. The planner does no I/O and takes findings strictly in its own order, so the graph
 //! does not depend on the number of workers, and a crawl is resumed by playing its findings again.
 
+mod action_links;
 mod driver;
 mod error;
 mod fetch;
@@ -12,6 +13,7 @@ mod job;
 mod journal;
 pub mod login;
 mod pattern;
+mod place;
 mod plan;
 mod pool;
 mod prepare;
@@ -20,6 +22,7 @@ mod scope;
 mod screen;
 mod settings;
 mod sitemap;
+mod url_filter;
 mod visitor;
 mod work;
 

@@ -4,14 +4,18 @@ use std::sync::Arc;
 
 use url::Url;
 
+use super::action_links::ActionLinks;
 use super::fetch::FetchError;
 use super::journal::{Outset, hash_settings};
 use super::login::{Entrance, StartPage};
 use super::robots::Robots;
 use super::scope::Scope;
+use super::url_filter::CrawlFilter;
 use super::work::Site;
 use super::{CrawlError, Settings};
 use crate::browser::launch;
+use crate::model::SiteKey;
+use crate::store::Home;
 
 /// A site that is ready for workers.
 pub(super) struct Prepared {
@@ -24,13 +28,23 @@ pub(super) struct Prepared {
 
 /// Only a `whole` crawl goes far enough to leave a trail worth learning.
 pub(super) async fn prepare(
+    data_folder: &Home,
     settings: &Settings,
     entrance: Entrance,
     whole: bool,
 ) -> Result<Prepared, CrawlError> {
-    let browser = launch(&settings.browser).await?;
-    let robots = Robots::new(&settings.browser);
+    let robots = Arc::new(Robots::new(&settings.browser));
     let obeys_robots = !settings.access.ignore_robots && !entrance.is_signed_in(settings);
+    let actions = Arc::new(ActionLinks::open(data_folder, &SiteKey::of(&settings.start))?);
+    let mut settings = settings.clone();
+    settings.browser.guard.inferred_reads = Arc::default();
+    settings.browser.guard.url_filter = Some(Arc::new(CrawlFilter {
+        exclude: settings.reach.exclude.clone(),
+        robots: obeys_robots.then(|| robots.clone()),
+        actions: actions.clone(),
+    }));
+    let settings = &settings;
+    let browser = launch(&settings.browser).await?;
     if obeys_robots {
         match robots.failure(&settings.start).await {
             // The site is most likely down, and the browser gives the better reason below.
@@ -83,6 +97,7 @@ pub(super) async fn prepare(
         entrance,
         entered.session,
         obeys_robots.then_some(robots),
+        actions,
     );
     let page_loads = entered.page_loads + if whole { site.learn_trails().await? } else { 0 };
     Ok(Prepared {

@@ -1,17 +1,16 @@
 //! What a site's robots.txt tells crawlers.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use percent_encoding::{AsciiSet, percent_encode};
 use texting_robots::Robot;
-use tokio::sync::Mutex;
 use url::Url;
 
 use super::fetch::{AGENT, FetchError, Fetched, Fetcher};
 use super::sitemap::Listing;
-use crate::browser::Launch;
+use crate::browser::{Launch, lock};
 
 /// Twice what RFC 9309 asks a crawler to read.
 const MAX_KIB: u64 = 1000;
@@ -23,6 +22,8 @@ const MAX_DELAY: f32 = 60.0;
 pub(super) struct Robots {
     fetcher: Fetcher,
     known: Mutex<BTreeMap<Url, Arc<Rules>>>,
+    /// Held while a file is fetched, so that each is fetched once.
+    fetching: tokio::sync::Mutex<()>,
 }
 
 #[derive(Default)]
@@ -37,7 +38,11 @@ struct Rules {
 
 impl Robots {
     pub fn new(launch: &Launch) -> Self {
-        Self { fetcher: Fetcher::new(launch), known: Mutex::default() }
+        Self {
+            fetcher: Fetcher::new(launch),
+            known: Mutex::default(),
+            fetching: tokio::sync::Mutex::default(),
+        }
     }
 
     pub async fn allows(&self, url: &Url) -> bool {
@@ -52,13 +57,20 @@ impl Robots {
     }
 
     /// A warning for each origin that was left out because its robots.txt could not be read.
-    pub async fn failure_warnings(&self) -> Vec<String> {
-        let known = self.known.lock().await;
+    pub fn failure_warnings(&self) -> Vec<String> {
+        let known = lock(&self.known);
         let warnings = known.iter().filter_map(|(file, rules)| {
             let (origin, cause) = (file.origin().ascii_serialization(), rules.failure.as_ref()?);
             Some(format!("{origin} was left out, as its robots.txt could not be read ({cause}). If it is yours to crawl, add --ignore-robots."))
         });
         warnings.collect()
+    }
+
+    /// Whether a robots.txt that has been fetched already forbids a URL.
+    pub fn is_known_to_forbid(&self, url: &Url) -> bool {
+        let rules =
+            url.join("/robots.txt").ok().and_then(|file| lock(&self.known).get(&file).cloned());
+        rules.is_some_and(|rules| rules.robot.as_ref().is_some_and(|it| !it.allowed(url.as_str())))
     }
 
     /// The pause that a site asks for between pages.
@@ -82,8 +94,8 @@ impl Robots {
 
     async fn rules(&self, url: &Url) -> Arc<Rules> {
         let Ok(file) = url.join("/robots.txt") else { return Arc::default() };
-        let mut known = self.known.lock().await;
-        if let Some(rules) = known.get(&file) {
+        let _turn = self.fetching.lock().await;
+        if let Some(rules) = lock(&self.known).get(&file) {
             return rules.clone();
         }
         let rules = match self.fetcher.get(&file, MAX_KIB << 10).await {
@@ -91,7 +103,7 @@ impl Robots {
             Err(FetchError::Status(..500) | FetchError::TooManyRedirects) => Rules::default(),
             Err(failure) => Rules { failure: Some(failure), ..Rules::default() },
         };
-        known.entry(file).or_insert(Arc::new(rules)).clone()
+        lock(&self.known).entry(file).or_insert(Arc::new(rules)).clone()
     }
 }
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+use crate::browser::Blocked;
 use crate::lexicon::{Cue, Phrase};
 use crate::model::{State, digest, hash_route};
 use crate::page::{Observation, steady, without_numbers};
@@ -22,7 +23,8 @@ pub(super) struct Screen {
     pub cuts: Vec<String>,
     pub marks: Marks,
     /// Blocked requests for want of which it stayed empty.
-    pub starved: Vec<String>,
+    #[serde(default)]
+    pub missed: Vec<Blocked>,
 }
 
 /// A control whose effect only a click can tell.

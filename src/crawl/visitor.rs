@@ -45,7 +45,7 @@ impl Visitor {
         let mut settings = settings.clone();
         settings.reach.sitemap = false;
         let entrance = Entrance::choose_again(home, &mut settings).await?;
-        let prepared = prepare(&settings, entrance, false).await?;
+        let prepared = prepare(home, &settings, entrance, false).await?;
         Ok(Self { site: prepared.site, outset: prepared.outset })
     }
 

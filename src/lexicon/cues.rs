@@ -63,6 +63,11 @@ struct Language {
     verb_last: bool,
     /// Patterns for folded text.
     relative_times: Vec<String>,
+    /// Patterns for the words of a command that puts an existing record on a list.
+    adds_to_list: Vec<String>,
+    /// Patterns for the words of a page's name that starts like a command, such as "Deploy keys".
+    #[serde(default)]
+    page_names: Vec<String>,
     cues: HashMap<Cue, Vec<String>>,
 }
 
@@ -81,6 +86,14 @@ static PHRASES: LazyLock<HashSet<(Cue, &str)>> = LazyLock::new(|| {
     let cues = LANGUAGES.iter().flat_map(|language| &language.cues);
     cues.flat_map(|(cue, phrases)| phrases.iter().map(|phrase| (*cue, phrase.as_str()))).collect()
 });
+
+static ADDS_TO_LIST: LazyLock<Regex> = LazyLock::new(|| any_of(|language| &language.adds_to_list));
+static PAGE_NAMES: LazyLock<Regex> = LazyLock::new(|| any_of(|language| &language.page_names));
+
+/// One pattern that matches what any of every language's does.
+fn any_of(patterns: fn(&Language) -> &Vec<String>) -> Regex {
+    pattern(&LANGUAGES.iter().flat_map(patterns).map(|one| fold(one)).collect::<Vec<_>>().join("|"))
+}
 
 fn is_unspaced(c: char) -> bool {
     super::is_unspaced(c.encode_utf8(&mut [0; 4]))
@@ -146,6 +159,16 @@ impl Phrase {
     /// Whether one of the cue's phrases occurs in it.
     pub fn mentions(&self, cue: Cue) -> bool {
         Self::any(cue, |phrase, _| self.0.contains(phrase))
+    }
+
+    /// Whether it puts an existing record on a list, as "Add to my wish list" does.
+    pub fn adds_to_list(&self) -> bool {
+        ADDS_TO_LIST.is_match(self.0.trim())
+    }
+
+    /// Whether it names a page although it starts with a verb, as "Deploy keys" does.
+    pub fn is_page_name(&self) -> bool {
+        PAGE_NAMES.is_match(self.0.trim())
     }
 
     /// Whether it is a language's name for itself, as a language menu shows it.

@@ -1,5 +1,7 @@
 //! Whether a label or a URL says that using it changes something.
 
+use std::path::Path;
+
 use url::Url;
 
 use super::{Cue, Phrase};
@@ -13,8 +15,24 @@ const VERB_PARAMETERS: &[&str] = &[
     "a", "act", "action", "cmd", "command", "do", "event", "func", "method", "mode", "op", "task",
 ];
 
+/// The extensions of scripts, styles, pictures, fonts and media.
+const STATIC_FILES: &[&str] = &[
+    "avif", "css", "eot", "gif", "ico", "jpeg", "jpg", "js", "map", "mjs", "mp3", "mp4", "ogg",
+    "otf", "png", "svg", "ttf", "wasm", "wav", "webm", "webp", "woff", "woff2",
+];
+
+/// What a URL calls a list that the user has only one of, so that `add` can only add to it.
+const OWN_LISTS: &[&str] =
+    &["bag", "basket", "cart", "compare", "favorites", "favourites", "watchlist", "wishlist"];
+
+/// What a URL calls lists that can also be created.
+const OTHER_LISTS: &[&str] = &["bookmark", "collection", "list", "playlist", "queue", "wishlist"];
+
+/// The words with which a URL says that it makes a record.
+const CREATE_WORDS: &[&str] = &["add", "clone", "copy", "create", "duplicate", "new"];
+
 fn risk_of(phrase: &Phrase, says: impl Fn(&Phrase, Cue) -> bool) -> Option<Skip> {
-    if phrase.length() > LONGEST_COMMAND {
+    if phrase.length() > LONGEST_COMMAND || phrase.is_page_name() {
         None
     } else if phrase.mentions(Cue::SignOut) {
         Some(Skip::SignOut)
@@ -29,6 +47,28 @@ fn risk_of(phrase: &Phrase, says: impl Fn(&Phrase, Cue) -> bool) -> Option<Skip>
 pub fn label_risk(label: &str) -> Option<Skip> {
     // A name with brackets after it is a function in a manual.
     risk_of(&Phrase::new(label), Phrase::commands).filter(|_| !label.contains("()"))
+}
+
+/// What a link's label warns of. Its URL can show that the label names a page: "Regenerate keys" is
+/// no command if it leads to `/settings/keys`.
+pub fn link_risk(label: &str, url: &Url) -> Option<Skip> {
+    let phrase = Phrase::new(label);
+    let is_named_by_url = url.query().is_none()
+        && phrase.length() > 1
+        && match segments(url)[..] {
+            [.., above, last] => {
+                let is_setting = matches!(above, "settings" | "preferences" | "admin");
+                let is_plural = last.len() > 3 && last.ends_with('s') && !last.contains(['-', '_']);
+                let above = segment_name(above);
+                is_plural
+                    && !above.is(Cue::Write)
+                    && !above.is(Cue::WeakWrite)
+                    && (is_setting || phrase.words().next_back() == Some(last))
+            }
+            _ => false,
+        };
+    let risk = label_risk(label).filter(|risk| !(*risk == Skip::Write && is_named_by_url));
+    risk.or(phrase.adds_to_list().then_some(Skip::Write))
 }
 
 /// What a button's label warns of. Unlike a link's, a long one is no title, but a command with its
@@ -46,43 +86,112 @@ pub fn icon_risk(icon: &str) -> Option<Skip> {
     risk_of(&phrase, Phrase::mentions).or(bin.then_some(Skip::Destructive))
 }
 
+/// The segments of a URL's path and of its hash route.
+fn segments(url: &Url) -> Vec<&str> {
+    let (route, route_query) = hash_route(url).unwrap_or_default();
+    let all = url.path().split('/').chain(route.split('/')).chain(route_query.split(['/', '?']));
+    all.filter(|segment| !segment.is_empty()).collect()
+}
+
+/// The words of a segment, without its extension.
+fn segment_name(segment: &str) -> Phrase {
+    let text = percent_encoding::percent_decode_str(segment).decode_utf8_lossy();
+    Phrase::from_identifier(text.rsplit_once('.').map_or(&text, |(stem, _)| stem))
+}
+
+fn is_id(segment: &&str) -> bool {
+    segment.contains(|c: char| c.is_ascii_digit())
+}
+
+/// The values of the parameters that pick what a script does.
+fn query_verbs(url: &Url) -> impl Iterator<Item = Phrase> {
+    let pairs = url.query_pairs();
+    let verbs = pairs.filter(|(key, _)| VERB_PARAMETERS.contains(&key.to_lowercase().as_str()));
+    verbs.map(|(_, value)| Phrase::from_identifier(&value))
+}
+
 /// What a URL's path and query warn of.
 pub fn url_risk(url: &Url) -> Option<Skip> {
-    let (route, route_query) = hash_route(url).unwrap_or_default();
-    let segments: Vec<_> = url
-        .path()
-        .split('/')
-        .chain(route.split('/'))
-        .chain(route_query.split(['/', '?']))
-        .filter(|s| !s.is_empty())
-        .collect();
-    let name = |text: &str| {
-        let text = percent_encoding::percent_decode_str(text).decode_utf8_lossy();
-        Phrase::from_identifier(text.rsplit_once('.').map_or(&text, |(stem, _)| stem))
-    };
-    let is_id = |segment: &&str| segment.contains(|c: char| c.is_ascii_digit());
-    // A slug of many words is an article's title.
-    let named =
-        |phrase: &Phrase| risk_of(phrase, Phrase::mentions).filter(|_| phrase.length() <= 3);
+    let segments = segments(url);
     // In `/deploy/guide` the verb names a section, where in `/deploy/7` it acts.
     let in_path = segments.iter().enumerate().rev().take(3).find_map(|(at, segment)| {
-        named(&name(segment))
+        named(&segment_name(segment))
             .filter(|risk| *risk != Skip::Write || segments[at + 1..].iter().all(is_id))
     });
     // `/orders/7/cancel` acts on a record, where `/archive` and `/archive/2024` are pages.
     let acts_on_record = match segments.as_slice() {
-        [.., record, verb] => is_id(record) && name(verb).is(Cue::WeakWrite),
+        [.., record, verb] => is_id(record) && segment_name(verb).is(Cue::WeakWrite),
         _ => false,
     };
-    let in_query = url.query_pairs().find_map(|(key, value)| {
-        if VERB_PARAMETERS.contains(&key.to_ascii_lowercase().as_str()) {
-            let verb = Phrase::from_identifier(&value);
-            named(&verb).or(verb.is(Cue::WeakWrite).then_some(Skip::Write))
-        } else {
-            risk_of(&Phrase::from_identifier(&key), Phrase::is)
-        }
+    let writes = acts_on_record || adds_to_list(url, &segments);
+    in_path.or(query_risk(url)).or(writes.then_some(Skip::Write))
+}
+
+/// What a part of a URL warns of. A slug of many words is an article's title.
+fn named(phrase: &Phrase) -> Option<Skip> {
+    risk_of(phrase, Phrase::mentions).filter(|_| phrase.length() <= 3)
+}
+
+fn query_risk(url: &Url) -> Option<Skip> {
+    let by_verb = query_verbs(url).find_map(|verb| {
+        named(&verb).or((verb.is(Cue::WeakWrite) || verb.adds_to_list()).then_some(Skip::Write))
     });
-    in_path.or(in_query).or(acts_on_record.then_some(Skip::Write))
+    let by_key =
+        |key: Phrase| risk_of(&key, Phrase::is).or(key.adds_to_list().then_some(Skip::Write));
+    by_verb.or_else(|| url.query_pairs().find_map(|(key, _)| by_key(Phrase::from_identifier(&key))))
+}
+
+/// Whether a path puts a record on a list, as `/cart/add?id=7` and `/lists/3/add/7` do. With no
+/// record named, as in `/lists/add`, it is a form.
+fn adds_to_list(url: &Url, segments: &[&str]) -> bool {
+    let names: Vec<_> = segments.iter().map(|segment| segment_name(segment)).collect();
+    let Some(at) = names.iter().position(|name| name.words().any(|word| word == "add")) else {
+        return false;
+    };
+    let words = || names[..=at].iter().flat_map(Phrase::words);
+    let in_path = at + 1 < segments.len();
+    let in_query = url.query_pairs().any(|(key, value)| !key.starts_with('_') && is_id(&&*value));
+    let is_own = words().any(|word| OWN_LISTS.contains(&word));
+    let is_other = words().any(|word| OTHER_LISTS.contains(&word.trim_end_matches('s')));
+    (names[at].adds_to_list() && !is_chapter(url))
+        || (is_own && (in_path || in_query))
+        || (is_other && segments[at + 1..].iter().any(is_id))
+}
+
+/// What the URL of a resource that a page loads warns of. The name of a file says nothing, for a
+/// page needs its `delete.svg` and its `confirm-remove.html`.
+pub fn resource_risk(url: &Url) -> Option<Skip> {
+    let is_template = (is_html_path(url.path()) || url.path().ends_with(".json"))
+        && !segments(url).iter().any(|segment| segment.bytes().all(|byte| byte.is_ascii_digit()));
+    match url_risk(url) {
+        Some(Skip::SignOut) if is_template => Some(Skip::SignOut),
+        Some(_) if is_template || is_static_file(url) => query_risk(url),
+        risk => risk,
+    }
+}
+
+/// Whether a URL's extension is that of a script, style, picture, font or medium.
+pub fn is_static_file(url: &Url) -> bool {
+    let extension = Path::new(url.path()).extension().unwrap_or_default();
+    STATIC_FILES.iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+/// Whether a label says that it makes a record, as "New board" does.
+pub fn says_create(label: &str) -> bool {
+    starts_with_create(&Phrase::new(label))
+}
+
+/// Whether a URL says that it makes a record, as `/boards/new` and `?action=create` do.
+pub fn url_creates(url: &Url) -> bool {
+    let last = segments(url).into_iter().rev().take(2).map(segment_name);
+    last.chain(query_verbs(url)).any(|name| {
+        let ends_so = name.words().next_back().is_some_and(|word| CREATE_WORDS.contains(&word));
+        starts_with_create(&name) || (ends_so && name.length() == 2)
+    })
+}
+
+fn starts_with_create(phrase: &Phrase) -> bool {
+    phrase.length() <= 3 && phrase.words().next().is_some_and(|word| CREATE_WORDS.contains(&word))
 }
 
 /// Whether a URL is a plain document. A manual has chapters called "Deploy" and "Publish".
@@ -143,6 +252,69 @@ mod tests {
             "/books/3/change/",
         ] {
             assert_eq!(risk(path), None, "{path}");
+        }
+    }
+
+    #[test]
+    fn adding_a_record_to_a_list_is_a_write_and_adding_a_list_is_a_form() {
+        for path in [
+            "/lists/k3x9/add/1/",
+            "/cart/add/blue-kettle",
+            "/cart/add?id=7",
+            "/shop?add_to_wishlist=7",
+            "/index.php?action=addToBasket&id=7",
+            "/books/7/add-to-shelf",
+        ] {
+            assert_eq!(risk(path), Some(Skip::Write), "{path}");
+        }
+        for path in ["/lists/add", "/lists/3/add", "/orders/add/7", "/admin/cart/add/?_popup=1"] {
+            assert_eq!(risk(path), None, "{path}");
+        }
+        let url = Url::parse("http://h/go/7").unwrap();
+        for label in [
+            "Add to 'Spring firing' list",
+            "Add the large blue kettle to my wish list",
+            "Zur Merkliste hinzufügen",
+            "Añadir a mi lista de deseos",
+            "Ajouter à ma liste d'envies",
+            "Добавить в избранное",
+            "お気に入りに追加",
+            "أضف إلى السلة",
+        ] {
+            assert_eq!(link_risk(label, &url), Some(Skip::Write), "{label}");
+        }
+        for label in ["Add list", "Add to-do", "Add a member to the team", "Liste hinzufügen"] {
+            assert_eq!(link_risk(label, &url), None, "{label}");
+        }
+    }
+
+    #[test]
+    fn a_settings_page_may_start_with_a_verb() {
+        let risk = |label, path| {
+            let url = Url::parse("http://h/").unwrap().join(path).unwrap();
+            link_risk(label, &url).or(url_risk(&url))
+        };
+        assert_eq!(risk("Deploy Keys", "/shop/settings/deploy_keys"), None);
+        assert_eq!(risk("Deploy-Schlüssel", "/shop/settings/keys"), None);
+        assert_eq!(risk("Approve requests", "/team/requests"), None);
+        assert_eq!(risk("Restart policy", "/apps/7/restart-policy"), None);
+        assert_eq!(risk("Deploy now", "/apps/7/go"), Some(Skip::Write));
+        assert_eq!(risk("Restart services", "/restart/services"), Some(Skip::Write));
+        assert_eq!(risk("Regenerate keys", "/settings/regenerate_keys"), Some(Skip::Write));
+        assert_eq!(risk("Enable alerts", "/settings/alerts?on=1"), Some(Skip::Write));
+        assert_eq!(risk("Delete keys", "/settings/keys"), Some(Skip::Destructive));
+    }
+
+    #[test]
+    fn a_resource_is_judged_by_its_url_unless_it_is_a_file() {
+        let risk = |path| resource_risk(&Url::parse("http://h/").unwrap().join(path).unwrap());
+        for path in ["/icons/delete.svg", "/chunks/logout/page.js", "/views/remove.html"] {
+            assert_eq!(risk(path), None, "{path}");
+        }
+        for path in
+            ["/pots/1/delete", "/pots/1/delete.json", "/pixel.gif?do=delete", "/logout.json"]
+        {
+            assert!(risk(path).is_some(), "{path}");
         }
     }
 

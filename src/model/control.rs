@@ -123,7 +123,7 @@ pub enum Skip {
     Destructive,
     /// It says that it changes something, or carries a CSRF token.
     Write,
-    /// Links like it only bounce back to their page, as actions do.
+    /// It, or a link like it, created a record or only led back to its page.
     Action,
     Submit,
     /// It fetches a file. For an address: it answered with a file, not a page.

@@ -38,6 +38,8 @@ pub struct CrawlReport {
     pub skipped: BTreeMap<String, usize>,
     /// The writes that the guard stopped.
     pub blocked: Vec<BlockedRequest>,
+    /// The POSTs that passed because they looked like reads, each as its method and path.
+    pub inferred_reads: Vec<String>,
     /// What the user should know about the result.
     pub warnings: Vec<String>,
 }
@@ -71,7 +73,8 @@ pub struct BlockedRequest {
     pub count: usize,
     /// A view that stayed empty for want of it.
     pub emptied: Option<String>,
-    /// The flag that would let it through, given when a view stayed empty.
+    /// The narrowest flag that would let it through, given when a view stayed empty, unless the
+    /// request says that it writes.
     pub allow: Option<String>,
 }
 

@@ -106,6 +106,27 @@ impl Tab {
     /// Lets each visit start where the last ended, with whatever the user's actions have stored.
     pub fn keep_changes(&mut self) {
         self.session = None;
+        self.activity().ignore_url_filter();
+    }
+
+    /// Whether the app may have queued a write that input caused, to send it when a page next loads.
+    /// Web storage is reset for each visit, but a database or a shared worker is not. What the page sends
+    /// as it unloads could also pass for part of the next page's load.
+    pub async fn may_hold_write(&self) -> bool {
+        self.activity().has_held_write()
+            || (self.touched && self.activity().has_load_allowance())
+            || (self.touched && self.call("hasDatabase", &()).await.unwrap_or(false))
+    }
+
+    /// Discards the window with all that it has stored, and goes on in a new one with its cookies.
+    pub async fn move_to(&mut self, fresh: Self) -> Result<(), BrowserError> {
+        let cookies = self.watched(self.window.cookies()).await?;
+        if !cookies.is_empty() {
+            fresh.watched(fresh.window.set_cookies(&cookies)).await?;
+        }
+        fresh.activity().add_loads(self.activity().take_loads());
+        *self = Self { waits: std::mem::take(&mut self.waits), ..fresh };
+        Ok(())
     }
 
     /// Whether the window shows this URL just as it loaded.

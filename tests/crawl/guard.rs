@@ -145,12 +145,12 @@ fn queries_and_searches_by_post_pass_and_mutations_do_not() {
         assert!(!(request.path + &request.body).contains("mutation"), "{}", request.body);
     }
 
+    assert_eq!(first.report["inferred_reads"], json!(["POST /api/search", "POST /graphql"]));
+
     let blocked = items(&first.report["blocked"]);
     let panel = blocked.iter().find(|one| one["request"] == "POST /api/panels/7").unwrap();
     assert!(text(&panel["emptied"]).contains("takings.html"), "{panel}");
-    let hint = text(&panel["allow"]);
-    let (flag, pattern) = hint.split_once(' ').unwrap();
-    let second = crawl(&sandbox, &server.url("/takings.html"), &[flag, pattern.trim_matches('\'')]);
+    let second = crawl(&sandbox, &server.url("/takings.html"), &first.suggested_flags());
     checks.captured(&second, &["Spring takings"]);
 }
 
@@ -159,5 +159,5 @@ fn strict_blocks_reads_by_post_and_the_summary_says_how_to_open_a_view() {
     let (sandbox, server) = (Sandbox::new(), reads());
     let output = sandbox.run(&["crawl", &server.url("/"), "--strict"]).success();
     assert_eq!(server.writes(), [""; 0]);
-    assert!(output.stdout.contains("--allow-request 'POST /api/search'"), "{output}");
+    assert!(output.stdout.contains("--allow-on-load 'POST /api/search'"), "{output}");
 }

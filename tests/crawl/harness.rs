@@ -83,6 +83,18 @@ impl<'a> Crawl<'a> {
         !to.is_null() && edges.iter().any(|edge| edge["from"] == *from && edge["to"] == *to)
     }
 
+    /// The flags that the report suggests for the views that stayed empty.
+    pub fn suggested_flags(&self) -> Vec<&str> {
+        let flags = items(&self.report["blocked"]).iter().filter_map(|one| one["allow"].as_str());
+        flags.flat_map(|flag| flag.splitn(2, ' ')).map(|word| word.trim_matches('\'')).collect()
+    }
+
+    /// Whether one of the report's warnings has all these parts.
+    pub fn warns(&self, parts: &[&str]) -> bool {
+        let mut warnings = items(&self.report["warnings"]).iter().map(text);
+        warnings.any(|warning| parts.iter().all(|part| warning.contains(part)))
+    }
+
     #[track_caller]
     pub fn assert_complete(&self) {
         assert_eq!(self.report["complete"], true, "{}", self.report);

@@ -196,3 +196,12 @@ fn a_link_that_writes_is_refused_by_every_gesture_and_a_ref_is_for_its_own_tab()
     yard.ok("page open /two --new-tab");
     assert!(alpha() > first + 9000);
 }
+
+#[test]
+fn a_held_write_is_not_sent_from_the_pages_database_by_the_next_page() {
+    let (server, frames) = crate::crawl::writes_by_get::outbox(true);
+    let yard = Yard::on(server).start("/", "");
+    yard.run("page click --text 'High priority'");
+    yard.ok(&format!("page open {}", yard.site.url("/board")));
+    assert_eq!(*frames.lock().unwrap(), ["hello"]);
+}

@@ -26,7 +26,7 @@ pub(super) fn answer(
     let request = read(context, params);
     let verdict = match (&request, context) {
         (Some(request), Some(context)) => context.activity.judge(request),
-        (Some(request), None) if guard.is_off() || guard.permits(request) => Verdict::Pass,
+        (Some(request), None) if guard.permits(request) => Verdict::Pass,
         _ => Verdict::Block,
     };
     if let Some(context) = context.filter(|_| params["resourceType"] == "Document") {

@@ -142,6 +142,9 @@ impl Targets {
                     }
                 }
                 tell("Network.enable", network_settings());
+                if self.group.get().is_none() && !self.guard.is_off() {
+                    tell("Network.setBypassServiceWorker", json!({ "bypass": true }));
+                }
                 lock(&context.others).insert(session.to_owned(), target);
             }
             tell("Target.setAutoAttach", auto_attach());
@@ -197,9 +200,14 @@ impl Targets {
             "Page.frameRequestedNavigation" | "Page.windowOpen" => {
                 activity.announce_navigation(text(&params["url"]).starts_with("http"));
             }
-            // A step through a tab's history was announced, and has needed no request.
-            "Page.navigatedWithinDocument" if self.group.get().is_some() => {
-                activity.announce_navigation(false)
+            "Page.navigatedWithinDocument" => {
+                if context.is_main(frame) {
+                    activity.document_moved(text(&params["url"]));
+                }
+                // A step through a tab's history was announced, and has needed no request.
+                if self.group.get().is_some() {
+                    activity.announce_navigation(false);
+                }
             }
             "Page.fileChooserOpened" => activity.note(|effects| effects.file_chooser = true),
             "Page.javascriptDialogOpening" if !matches!(activity.phase(), Phase::ByHand) => {

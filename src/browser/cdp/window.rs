@@ -76,7 +76,10 @@ impl CdpWindow {
         window.line.session = page.ok_or(BrowserError::Closed)?.session;
 
         let guard = &window.targets.guard;
-        window.in_page_all(page_setup(guard, script, !guard.is_off())).await?;
+        let mut steps = page_setup(guard, script, !guard.is_off());
+        // A navigation that a service worker answers cannot be cancelled.
+        steps.push(("Network.setBypassServiceWorker", json!({ "bypass": !guard.is_off() })));
+        window.in_page_all(steps).await?;
         Ok(window)
     }
 

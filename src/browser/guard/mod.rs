@@ -1,23 +1,28 @@
-//! The write guard: what a browser may send. A crawl is harmless because of these rules, not
-//! because it guessed right what a button does.
+//! The write guard: what a browser may send.
+//!
+//! A request that could write is stopped unless it shows that it only reads, or the user allows it.
+//! A GET is stopped only if its URL says that it writes. [`judge`] has the rules in order.
 
+mod graphql;
+mod judge;
+mod names;
+mod operation;
 mod pattern;
-mod reads;
+mod request;
+mod sockets;
+
+use std::collections::BTreeSet;
+use std::fmt::Debug;
+use std::sync::{Arc, Mutex};
 
 use url::Url;
 
-pub use self::pattern::RequestPattern;
+pub(super) use self::judge::{Decision, Situation};
+pub use self::pattern::{Allowance, RequestPattern};
+pub(super) use self::request::{Purpose, Request};
+pub(super) use self::sockets::{HOLD_SOCKETS, RELEASE_SOCKETS};
 use crate::lexicon::Phrase;
-
-/// Holds what sockets send, which request interception does not see. It runs in every document and
-/// worker, as a function that takes whether to hold from the start.
-const SOCKETS: &str = include_str!("sockets.js");
-
-/// An expression that starts to hold sockets, and gives the URLs of those that tried to send.
-pub(super) const HOLD_SOCKETS: &str = "globalThis.__pwgHoldSockets?.() ?? []";
-
-/// The same, but it lets them send again.
-pub(super) const RELEASE_SOCKETS: &str = "globalThis.__pwgHoldSockets?.(false) ?? []";
+use crate::model::Skip;
 
 /// Words in the URLs that a sign-in goes through.
 const SIGN_IN_WORDS: &[&str] = &[
@@ -46,6 +51,8 @@ pub struct Guard {
     pub site: Option<Url>,
     /// Writes that the user allows.
     pub allowed: Vec<RequestPattern>,
+    /// Requests that the user allows only while a page loads, before any input.
+    pub allowed_on_load: Vec<RequestPattern>,
     /// Whether to block even the POSTs that are plainly reads.
     pub strict: bool,
     pub allow_websocket: bool,
@@ -55,29 +62,16 @@ pub struct Guard {
     pub headers: Vec<(String, String)>,
     /// Whether a person drives the browser, so that nothing is stopped.
     pub by_hand: bool,
+    pub url_filter: Option<Arc<dyn UrlFilter>>,
+    /// The POSTs that have passed as reads, as `POST /path`. Clones of a guard add to the same set.
+    pub inferred_reads: Arc<Mutex<BTreeSet<String>>>,
 }
 
-/// A request that is about to leave.
-pub(super) struct Request<'a> {
-    pub method: &'a str,
-    pub url: Url,
-    pub headers: Vec<(&'a str, &'a str)>,
-    /// Empty if there is none, and `None` if it cannot be read.
-    pub body: Option<Vec<u8>>,
-    pub purpose: Purpose,
-}
-
-/// What a request is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Purpose {
-    /// The window's next document.
-    Page,
-    /// The document of a window that the page opened.
-    Popup,
-    /// Data for a script.
-    Data,
-    /// A beacon, frame, image or anything else.
-    Other,
+/// The URLs that a crawl leaves alone for reasons of its own, such as `--exclude` and robots.txt.
+pub trait UrlFilter: Debug + Send + Sync {
+    /// Why a URL may not be requested, if it may not. `is_data` says that a script asks for data,
+    /// and not for a page or an element's source.
+    fn refusal(&self, url: &Url, is_data: bool) -> Option<Skip>;
 }
 
 /// What becomes of a request.
@@ -90,39 +84,9 @@ pub(super) enum Verdict {
     Hold,
 }
 
-impl Request<'_> {
-    /// Its headers, with these in place of any that have the same names.
-    pub fn headers_with<'a>(
-        &'a self,
-        added: &'a [(String, String)],
-    ) -> impl Iterator<Item = (&'a str, &'a str)> {
-        let replaced = |name: &str| added.iter().any(|(own, _)| own.eq_ignore_ascii_case(name));
-        let kept = self.headers.iter().copied().filter(move |(name, _)| !replaced(name));
-        kept.chain(added.iter().map(|(name, value)| (name.as_str(), value.as_str())))
-    }
-
-    pub fn is_safe_method(&self) -> bool {
-        matches!(self.method, "GET" | "HEAD" | "OPTIONS")
-    }
-}
-
 impl Guard {
     pub(super) fn is_off(&self) -> bool {
         self.by_hand
-    }
-
-    /// Whether a request is a read, or allowed.
-    pub(super) fn permits(&self, request: &Request<'_>) -> bool {
-        if request.is_safe_method() && !reads::is_write_in_disguise(request) {
-            return true;
-        }
-        self.allows(request) || (!self.strict && reads::is_read_by_post(request))
-    }
-
-    /// Whether the user has allowed a request.
-    pub(super) fn allows(&self, request: &Request<'_>) -> bool {
-        let place = self.place(&request.url);
-        self.allowed.iter().any(|pattern| pattern.matches(request.method, &place, &request.url))
     }
 
     /// Whether a write is part of signing in: it carries the secret, goes to an endpoint named for
@@ -138,13 +102,12 @@ impl Guard {
         let quoted = serde_json::to_string(secret).unwrap_or_default();
         let carries_secret = url::form_urlencoded::parse(body).any(|(_, value)| value == secret)
             || String::from_utf8_lossy(body).contains(&quoted);
-        let path = Phrase::from_identifier(request.url.path());
-        let named = path.words().any(|word| SIGN_IN_WORDS.contains(&word));
         let plausible = match self.site {
             Some(_) => request.purpose != Purpose::Other && self.is_site(&request.url),
             None => request.purpose == Purpose::Page, // A live session is on no one site.
         };
-        let passes = carries_secret || named || (*first_due && plausible);
+        let passes =
+            carries_secret || is_named_for_sign_in(&request.url) || (*first_due && plausible);
         *first_due &= !passes;
         passes
     }
@@ -170,7 +133,7 @@ impl Guard {
     /// The script that guards sockets in a new document or worker, if they are guarded.
     pub(super) fn socket_script(&self, held: bool) -> Option<String> {
         let guarded = !self.allow_websocket && !self.by_hand;
-        guarded.then(|| format!("(() => {{{SOCKETS}\nguardSockets({held});}})();"))
+        guarded.then(|| sockets::script(held))
     }
 
     /// Whether a URL is on the site, give or take its scheme and `www.`.
@@ -186,6 +149,10 @@ impl Guard {
             if self.is_site(url) { String::new() } else { url.origin().ascii_serialization() };
         origin + url.path()
     }
+}
+
+fn is_named_for_sign_in(url: &Url) -> bool {
+    Phrase::from_identifier(url.path()).words().any(|word| SIGN_IN_WORDS.contains(&word))
 }
 
 #[cfg(test)]

@@ -2,12 +2,31 @@
 // worker. Frames pass while a page loads, as many apps fetch their content that way, and are
 // dropped once pwg has clicked.
 
-/** @param {boolean} held Whether pwg has clicked already. */
-function guardSockets(held) {
+/**
+ * @param {boolean} held Whether pwg has clicked already.
+ * @param {{socketIo: string, signalR: string}} control Patterns for handshakes and heartbeats, which always pass.
+ */
+function guardSockets(held, control) {
   const STATE = Symbol.for("pwg.sockets");
   if (STATE in globalThis) return;
-  /** @type {{held: boolean, tried: Set<string>}} */
-  let state = { held, tried: new Set() };
+
+  // A page that stored data and had a frame dropped may send that frame again on its next load. This
+  // key in the tab's session storage makes the tab's later documents hold their sockets from the start.
+  const OUTBOX = "pwg:outbox";
+  const tabStorage = () => {
+    try {
+      return globalThis.sessionStorage ?? null;
+    } catch {
+      return null; // The document may not use storage.
+    }
+  };
+  /** @type {{held: boolean, tried: Set<string>, stored: boolean, dropped: boolean}} */
+  let state = { held: held || Boolean(tabStorage()?.getItem(OUTBOX)), tried: new Set(), stored: false, dropped: false };
+  /** @param {"stored" | "dropped"} event */
+  const note = (event) => {
+    state[event] = true;
+    if (state.stored && state.dropped) tabStorage()?.setItem(OUTBOX, "1");
+  };
   try {
     if (globalThis.top && top !== self) state = Reflect.get(globalThis.top, STATE) ?? state;
   } catch {
@@ -19,16 +38,31 @@ function guardSockets(held) {
       const tried = [...state.tried];
       state.held = hold;
       state.tried.clear();
+      if (!hold) tabStorage()?.removeItem(OUTBOX);
       return tried;
     },
   });
 
+  for (const name of /** @type {const} */ (["add", "put"])) {
+    IDBObjectStore.prototype[name] = new Proxy(IDBObjectStore.prototype[name], {
+      apply(write, store, args) {
+        if (state.held) note("stored");
+        return Reflect.apply(write, store, args);
+      },
+    });
+  }
+
+  const [socketIo, signalR] = [new RegExp(control.socketIo), new RegExp(control.signalR)];
+  /** @type {(url: string, frame: unknown) => boolean} */
+  const isControl = (url, frame) => typeof frame === "string" && (/[?&]EIO=/.test(url) ? socketIo : signalR).test(frame);
   for (const kind of [globalThis.WebSocket, globalThis.RTCDataChannel]) {
     if (!kind) continue;
     kind.prototype.send = new Proxy(kind.prototype.send, {
       apply(send, socket, args) {
-        if (!state.held) return Reflect.apply(send, socket, args);
-        state.tried.add(socket.url ?? "data channel");
+        const url = socket.url ?? "data channel";
+        if (!state.held || isControl(url, args[0])) return Reflect.apply(send, socket, args);
+        state.tried.add(url);
+        note("dropped");
         return undefined;
       },
     });

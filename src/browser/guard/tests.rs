@@ -1,9 +1,33 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::browser::Phase;
 
 fn guard() -> Guard {
     Guard { site: Url::parse("http://app.test/").ok(), ..Guard::default() }
+}
+
+fn passes(line: &str, body: &str) -> bool {
+    guard().permits(&request(line, body))
+}
+
+/// A window that is loading a page, or has been clicked in.
+fn on(page: &str, is_loading: bool) -> Situation {
+    let phase = if is_loading { Phase::Loading } else { Phase::Probing };
+    let page = Url::parse("http://app.test/").unwrap().join(page).ok();
+    Situation { phase, page, is_loading, ..Situation::default() }
+}
+
+fn suggested(line: &str, body: &str, is_loading: bool) -> Option<String> {
+    match guard().decide(&request(line, body), &on("/", is_loading)) {
+        Decision::Block { allowance, .. } => allowance.map(|allowance| allowance.flag(line)),
+        other => panic!("{line} {body}: {other:?}"),
+    }
+}
+
+fn persisted(name: &str) -> String {
+    let extensions = r#""extensions":{"persistedQuery":{"version":1,"sha256Hash":"ab"}}"#;
+    format!(r#"{{"operationName":"{name}",{extensions}}}"#)
 }
 
 fn request<'a>(line: &'a str, body: &str) -> Request<'a> {
@@ -44,6 +68,11 @@ fn other_writes_are_blocked() {
         "POST /search?_method=DELETE",
         "GET /posts/1?_method=delete",
         "GET /graphql?query=mutation{wipe}",
+        "GET /graphql?query=mutation{wipe(all:99999999999999999999999999)%20%5E}",
+        "POST /search?query=mutation{wipe}",
+        "POST /api/trpc/billing.getTrial",
+        "POST /_actions/getTrial",
+        "POST /products/list?/soldOut",
     ] {
         assert!(!guard().permits(&request(line, "{}")), "{line}");
     }
@@ -51,7 +80,7 @@ fn other_writes_are_blocked() {
 
 #[test]
 fn graphql_passes_only_as_a_query() {
-    let passes = |path: &str, body: &str| guard().permits(&request(&format!("POST {path}"), body));
+    let passes = |path: &str, body: &str| passes(&format!("POST {path}"), body);
     assert!(passes("/gql", r#"{"query":"{ users { id } }","variables":{}}"#));
     assert!(passes("/gql", r#"[{"query":"query A { mutation }"},{"query":"{b}"}]"#));
     assert!(passes("/gql", r#"{"query":"query A {a} mutation B {b}","operationName":"A"}"#));
@@ -68,6 +97,162 @@ fn graphql_passes_only_as_a_query() {
     }
     assert!(!passes("/gql", r#"{"extensions":{"persistedQuery":{"sha256Hash":"ab"}}}"#));
     assert!(!passes("/gql", &"{a".repeat(100_000)));
+}
+
+#[test]
+fn an_empty_operation_name_chooses_nothing() {
+    assert!(passes("POST /gql", r#"{"query":"query A {a}","operationName":""}"#));
+    assert!(!passes("POST /gql", r#"{"query":"query A {a} mutation B {b}","operationName":""}"#));
+}
+
+#[test]
+fn a_persisted_query_is_judged_by_its_name() {
+    for (name, reads) in [
+        ("GetOrders", true),
+        ("OrdersPageQuery", true),
+        ("Orders", false),
+        ("SaveQuery", false),
+        ("RunQuery", false),
+        ("GetTrialMutation", false),
+    ] {
+        assert_eq!(passes("POST /search", &persisted(name)), reads, "{name}");
+    }
+}
+
+#[test]
+fn the_name_of_a_page_does_not_make_its_posts_reads() {
+    let search = request("POST /search?q=1", "{}");
+    assert_eq!(guard().decide(&search, &on("/shop", false)), Decision::Pass);
+    assert_ne!(guard().decide(&search, &on("/Search/?q=2", false)), Decision::Pass);
+    for header in [("Referer", "http://app.test/search"), ("Next-Action", "7f3a")] {
+        assert!(
+            !guard().permits(&Request { headers: vec![header], ..request("POST /search", "") })
+        );
+    }
+    assert!(!passes("POST /ListUsers.aspx", "__EVENTTARGET=promote"));
+}
+
+#[test]
+fn a_body_can_make_a_named_read_a_write() {
+    let part = "--x\r\nContent-Disposition: form-data; name=\"_method\"\r\n\r\nDELETE\r\n--x--";
+    for body in [r#"{"_method":"DELETE"}"#, r#"{"a":{"_method":"put"}}"#, part, r#"{"sql":"x"}"#] {
+        assert!(!passes("POST /api/search", body), "{body}");
+    }
+    for body in [
+        r#"{"query":"DROP TABLE pots"}"#,
+        r#"{"q":["/* hi */ select * from wipe()"]}"#,
+        "q=delete+from+pots",
+        "UPDATE pots SET a = 1",
+    ] {
+        assert!(!passes("POST /v1/databases/query", body), "{body}");
+    }
+    assert!(passes("POST /v1/databases/query", r#"{"filter":{"name":"kettle"}}"#));
+    assert!(passes("POST /api/search", r#"{"q":"delete from account"}"#));
+}
+
+#[test]
+fn json_rpc_is_judged_by_its_method() {
+    let call = |method: &str| format!(r#"{{"jsonrpc":"2.0","id":1,"method":"{method}"}}"#);
+    for method in ["host.get", "getUsers", "task.list", "torrent-get", "tools/list"] {
+        assert!(passes("POST /rpc", &call(method)), "{method}");
+    }
+    for method in ["host.delete", "promote", "getOrCreate", "addToList"] {
+        assert!(!passes("POST /search", &call(method)), "{method}");
+        assert!(!passes("POST /rpc", &format!("[{},{}]", call("host.get"), call(method))));
+    }
+    let dispatched = |inner| format!(r#"{{"method":"call","params":{{"method":"{inner}"}}}}"#);
+    assert!(passes("POST /rpc", &dispatched("search_read")));
+    assert!(!passes("POST /search", &dispatched("unlink")));
+}
+
+#[test]
+fn grpc_web_is_judged_by_its_path_whatever_its_body() {
+    for body in [None, Some(vec![0, 0, 0, 0, 0xc8, 0xff])] {
+        for (line, reads) in [("POST /pkg.Shop/ListOrders", true), ("POST /pkg.Shop/Pay", false)] {
+            let headers = vec![("Content-Type", "application/grpc-web+proto")];
+            let call = Request { headers, body: body.clone(), ..request(line, "") };
+            assert_eq!(guard().permits(&call), reads, "{line}");
+        }
+    }
+}
+
+#[test]
+fn an_odata_batch_passes_if_every_request_is_a_get() {
+    let part =
+        |line| format!("--b\r\nContent-Type: application/http\r\n\r\n{line} HTTP/1.1\r\n\r\n");
+    let (get, merge) = (part("GET Pots?$filter=a eq 1"), part("MERGE Pots(1)"));
+    assert!(passes("POST /odata/$batch", &get.repeat(2)));
+    assert!(passes("POST /odata/$batch", r#"{"requests":[{"method":"get","url":"Pots"}]}"#));
+    for body in [
+        &format!("{get}{merge}"),
+        &format!("{get}X-HTTP-Method: DELETE"),
+        &part("GET Pots/1/delete"),
+        r#"{"requests":[{"method":"GET","url":"Pots"},{"method":"DELETE","url":"Pots(1)"}]}"#,
+        "",
+    ] {
+        assert!(!passes("POST /odata/$batch", body), "{body}");
+    }
+}
+
+#[test]
+fn safe_methods_pass() {
+    assert!(passes("PROPFIND /dav/", "<propfind/>") && passes("QUERY /pots", "glaze=celadon"));
+    assert!(!passes("QUERY /gql", r#"{"query":"mutation {wipe}"}"#));
+}
+
+#[test]
+fn socket_handshakes_pass_and_messages_pass_only_on_load() {
+    let polling = "POST /socket.io/?EIO=4&transport=polling&sid=a";
+    let passes_when = |line, body, is_loading| {
+        guard().decide(&request(line, body), &on("/", is_loading)) == Decision::Pass
+    };
+    for (line, body) in [
+        (polling, "40"),
+        (polling, "3\x1e40/admin,{\"token\":\"t\"}"),
+        ("POST /hub/negotiate?negotiateVersion=1", ""),
+        ("POST /hub?id=a", "{\"protocol\":\"json\",\"version\":1}\x1e"),
+    ] {
+        assert!(passes_when(line, body, false), "{line} {body}");
+    }
+    for (line, body) in [
+        (polling, "40\x1e42[\"promote\"]"),
+        ("POST /hub?id=a", "{\"type\":1,\"target\":\"Promote\"}\x1e"),
+    ] {
+        assert!(passes_when(line, body, true) && !passes_when(line, body, false), "{body}");
+        assert_eq!(suggested(line, body, false).unwrap(), "--allow-websocket");
+    }
+}
+
+#[test]
+fn an_allowed_graphql_url_refuses_mutations_unless_they_are_named() {
+    let star = r#"{"query":"mutation Star {star}"}"#;
+    let allows = |pattern: &str, body: &str| {
+        let guard = Guard { allowed: vec![pattern.parse().unwrap()], ..guard() };
+        guard.permits(&request("POST /graphql", body))
+    };
+    assert!(allows("POST /graphql", &persisted("Orders")));
+    assert!(!allows("POST /graphql", star) && !allows("POST /graphql", &persisted("AddStar")));
+    assert!(allows("POST /graphql Orders,Star", star) && allows("POST /graphql *", star));
+    assert!(!allows("POST /graphql Orders", &persisted("Promote")));
+    assert!(!allows("POST /graphql Orders", &format!("[{},{star}]", persisted("Orders"))));
+}
+
+#[test]
+fn a_load_allowance_ends_with_the_first_input() {
+    let guard = Guard { allowed_on_load: vec!["POST /views".parse().unwrap()], ..guard() };
+    let decide = |is_loading| guard.decide(&request("POST /views", ""), &on("/", is_loading));
+    assert!(decide(true) == Decision::Pass && decide(false) != Decision::Pass);
+}
+
+#[test]
+fn the_narrowest_flag_is_suggested_and_none_for_a_write() {
+    let orders = persisted("Orders");
+    let flag = |body: &str, is_loading| suggested("POST /gql", body, is_loading);
+    assert_eq!(flag(&orders, true).unwrap(), "--allow-on-load 'POST /gql Orders'");
+    assert_eq!(flag(&orders, false).unwrap(), "--allow-request 'POST /gql Orders'");
+    assert_eq!(flag(&persisted("a' *"), true).unwrap(), "--allow-on-load 'POST /gql'");
+    assert_eq!(flag(r#"{"query":"mutation {b}"}"#, true), None);
+    assert_eq!(flag(r#"{"jsonrpc":"2.0","method":"user.delete"}"#, true), None);
 }
 
 #[test]

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use crate::model::{CrawlReport, Stop, count};
 
-/// The most blocked requests that are named. The JSON summary has them all.
-const MOST_BLOCKED: usize = 5;
+/// The most requests that a line names. The JSON summary has up to 100.
+const MOST_REQUESTS: usize = 5;
 
 pub fn lines(report: &CrawlReport, files: &[&Path]) -> Vec<String> {
     let counts = &report.counts;
@@ -20,11 +20,7 @@ pub fn lines(report: &CrawlReport, files: &[&Path]) -> Vec<String> {
         .skipped
         .iter()
         .map(|(reason, number)| format!("{number} {}", reason.replace('_', "-")));
-    let mut blocked: Vec<_> =
-        report.blocked.iter().take(MOST_BLOCKED).map(|blocked| blocked.request.clone()).collect();
-    if report.blocked.len() > MOST_BLOCKED {
-        blocked.push(format!("and {} more", report.blocked.len() - MOST_BLOCKED));
-    }
+    let blocked: Vec<_> = report.blocked.iter().map(|blocked| blocked.request.clone()).collect();
     let signed_in = if report.signed_in { ", signed in," } else { "" };
     let mut lines = vec![
         format!(
@@ -35,9 +31,12 @@ pub fn lines(report: &CrawlReport, files: &[&Path]) -> Vec<String> {
         ),
         format!("  Found    {}", list(found.map(|(number, noun)| count(number, noun)))),
         format!("  Skipped  {}", list(skipped)),
-        format!("  Blocked  {}", list(blocked)),
-        format!("  Stopped  {}", why_stopped(report)),
+        format!("  Blocked  {}", first_few(&blocked)),
     ];
+    if !report.inferred_reads.is_empty() {
+        lines.push(format!("  Passed   as reads: {}", first_few(&report.inferred_reads)));
+    }
+    lines.push(format!("  Stopped  {}", why_stopped(report)));
     lines.extend(files.iter().map(|file| format!("  Wrote    {}", file.display())));
     for blocked in &report.blocked {
         if let (Some(view), Some(flag)) = (&blocked.emptied, &blocked.allow) {
@@ -48,6 +47,12 @@ pub fn lines(report: &CrawlReport, files: &[&Path]) -> Vec<String> {
         }
     }
     lines
+}
+
+fn first_few(requests: &[String]) -> String {
+    let more = requests.len().saturating_sub(MOST_REQUESTS);
+    let rest = (more > 0).then(|| format!("and {more} more"));
+    list(requests.iter().take(MOST_REQUESTS).cloned().chain(rest))
 }
 
 fn list(parts: impl IntoIterator<Item = String>) -> String {

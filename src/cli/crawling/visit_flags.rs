@@ -42,9 +42,12 @@ struct LoginFlags {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Write guard")]
 struct GuardFlags {
-    /// Let matching requests through, as in 'POST /api/views/*'; repeats
+    /// Let matching requests through, as in 'POST /api/views/*' or 'POST /graphql Orders'; repeats
     #[arg(long, value_name = "PATTERN")]
     allow_request: Vec<RequestPattern>,
+    /// The same, but only while a page loads and before any click; repeats
+    #[arg(long, value_name = "PATTERN")]
+    allow_on_load: Vec<RequestPattern>,
     /// Let WebSockets send after a click too
     #[arg(long)]
     allow_websocket: bool,
@@ -67,6 +70,7 @@ impl VisitFlags {
         let guarded = &mut settings.browser.guard;
         (guarded.allowed, guarded.allow_websocket, guarded.strict) =
             (guard.allow_request, guard.allow_websocket, guard.strict);
+        guarded.allowed_on_load = guard.allow_on_load;
         settings.access = Access {
             login_config: login.login_config,
             no_session: login.no_session,

@@ -201,7 +201,7 @@ impl Planner {
             }
         }
         fruitful |= !tried.sends.is_empty() && !button.in_crowd;
-        self.tally.blocked(&tried.sends, &tried.starved, &self.states[state].way.url);
+        self.tally.blocked(&tried.sends, &tried.missed, &self.states[state].way.url);
 
         (after.outcome.sends, after.outcome.note) = (tried.sends, tried.note);
         self.predictions.learn(button, &self.states[state].way.url, &after, shown, fruitful);

@@ -36,7 +36,7 @@ pub(super) struct Families {
     records: HashMap<u64, Record>,
     /// For each path pattern, how many visits in a row had known templates.
     patterns: HashMap<u64, u32>,
-    /// The families of links that only bounced back.
+    /// The families of links that turned out to be actions.
     actions: HashSet<u64>,
 }
 
@@ -100,8 +100,8 @@ impl Families {
         }
     }
 
-    /// Notes that a link only led back to its own page, as one that acts does.
-    pub fn bounced(&mut self, kin: &Kin) {
+    /// Notes that a link turned out to be an action.
+    pub fn acted(&mut self, kin: &Kin) {
         self.actions.extend([kin.family, kin.namesakes]);
     }
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::place::Place;
+use crate::crawl::place::Place;
 use crate::crawl::screen::timeless;
 use crate::lexicon::{Cue, Phrase, pattern};
 use crate::model::{Control, TemplateId, digest};

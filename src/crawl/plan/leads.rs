@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use url::Url;
 
 use super::kin::{Kin, Origin, Relation};
-use super::place::Place;
 use super::{Entry, Fate, Planner, Promise, Tier, Verdict};
-use crate::crawl::job::{Job, Visit};
-use crate::lexicon::url_risk;
+use crate::crawl::job::{Job, Link, Visit};
+use crate::crawl::place::Place;
+use crate::lexicon::{says_create, url_risk};
 use crate::model::{Address, Change, Control, Skip, Stop, Target, digest, hash_route};
 
 /// An address waits under at most this many families. It is folded only if all of them are.
@@ -208,10 +208,13 @@ impl Planner {
             .parameters
             .doubt(&url, lead.kin.same_path)
             .filter(|_| reach.screen_dedupe && source.is_some());
-        Plan::Visit(
-            tier,
-            Visit { url: url.into(), referrer: source.map(|source| source.way.url.clone()), doubt },
-        )
+        let link = Link {
+            from: source.map(|source| source.addresses.clone()).unwrap_or_default(),
+            says_create: says_create(&lead.label),
+            is_paging: lead.kin.relation == Relation::Paging,
+        };
+        let referrer = source.map(|source| source.way.url.clone());
+        Plan::Visit(tier, Visit { url: url.into(), referrer, doubt, link })
     }
 
     fn cut_off(&mut self, address: &Address, limit: Stop, change: &mut Change) {

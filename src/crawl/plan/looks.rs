@@ -1,6 +1,6 @@
 //! Telling whether two dialogs, menus or panels are one.
 
-use super::place::Place;
+use crate::crawl::place::Place;
 use crate::crawl::screen::Screen;
 use crate::model::{Address, Control, State, StateKind, digest};
 

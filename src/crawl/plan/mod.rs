@@ -10,7 +10,6 @@ mod looks;
 mod novelty;
 mod pages;
 mod parameters;
-mod place;
 mod predictions;
 mod steering;
 mod tally;
@@ -22,7 +21,6 @@ use self::families::Families;
 use self::leads::Lead;
 use self::novelty::Novelty;
 use self::parameters::Parameters;
-use self::place::Place;
 use self::predictions::Predictions;
 use self::steering::Promise;
 pub use self::steering::Steering;
@@ -31,6 +29,7 @@ use super::Settings;
 use super::job::{Finding, Job, Way};
 use super::journal::Outset;
 use super::scope::Scope;
+use crate::crawl::place::Place;
 use crate::model::{Address, Change, Control, CrawlReport, Skip, StateId, Stop, TemplateId};
 
 /// How far into the frontier jobs are looked for that can be started early.
@@ -79,6 +78,8 @@ struct Known {
     page: usize,
     way: Way,
     place: Place,
+    /// The addresses of its page: as it was asked for, and as it ended.
+    addresses: Vec<Address>,
     depth: usize,
     template: Option<TemplateId>,
     heading: u64,

@@ -6,9 +6,9 @@ use super::families::Yield;
 use super::kin::{Kin, Relation};
 use super::leads::Lead;
 use super::novelty::News;
-use super::place::Place;
 use super::{Fate, Known, Planner};
 use crate::crawl::job::{Finding, Visit, Way};
+use crate::crawl::place::Place;
 use crate::crawl::screen::Screen;
 use crate::model::{Address, Change, Skip, StateId, digest};
 
@@ -28,6 +28,9 @@ impl Planner {
             Finding::Page { screen, needless } => (*screen, needless),
             Finding::Left(reason) => {
                 self.visits += usize::from(reason != Skip::Robots);
+                if reason == Skip::Action {
+                    self.families.acted(&lead.kin);
+                }
                 return self.leave(&lead.address, reason, change);
             }
             Finding::Tried(_) => return,
@@ -58,14 +61,6 @@ impl Planner {
             .get(&screen.marks.fingerprint)
             .copied()
             .filter(|_| self.scope.reach.screen_dedupe && is_telling && !failed);
-        let from = lead.source.map(|source| self.states[source].page);
-        // `/` may lead to the dashboard that one is on, and `?page=1` to the plain list.
-        let shortens = landed_place.path.starts_with(&asked_place.path)
-            && (!lead.kin.same_path || lead.kin.relation == Relation::Paging);
-        if by_address.is_some() && by_address == from && landed != asked_address && !shortens {
-            self.families.bounced(&lead.kin);
-            return self.leave(&lead.address, Skip::Action, change);
-        }
         let state = match by_address.or(by_look) {
             Some(state) => {
                 self.families.learn(&lead.kin, Yield::Nothing);
@@ -116,6 +111,12 @@ impl Planner {
             page: index,
             way: Way { url: url.to_owned(), steps: Vec::new() },
             place,
+            addresses: [url, &screen.state.url]
+                .iter()
+                .filter_map(|url| Url::parse(url).ok())
+                .map(|url| self.scope.address(&url))
+                .chain([address.clone()])
+                .collect(),
             depth: source.map_or(usize::from(index > 0), |source| source.depth + 1),
             template: template.clone(),
             heading: screen.marks.heading.1,
@@ -153,7 +154,7 @@ impl Planner {
         screen: Screen,
         change: &mut Change,
     ) -> (News, bool) {
-        let Screen { mut state, buttons, folded, cuts, marks, starved } = screen;
+        let Screen { mut state, buttons, folded, cuts, marks, missed } = screen;
         self.tally.cut(&state.url, &cuts);
         self.tally.unread += folded;
         while !self.ids.insert(self.states[index].id.clone()) {
@@ -164,7 +165,7 @@ impl Planner {
             change.root = Some(state.id.clone());
         }
         state.controls.iter().for_each(|control| self.tally.skipped(control));
-        self.tally.blocked(&state.sends, &starved, &state.url);
+        self.tally.blocked(&state.sends, &missed, &state.url);
         self.add_buttons(index, &state.controls, &buttons);
         let outward = self.add_links(index, &state.controls, change);
         change.states.push(state);

@@ -7,8 +7,8 @@ use std::collections::HashMap;
 
 use url::Url;
 
-use super::place::looks_random;
 use crate::crawl::job::Doubt;
+use crate::crawl::place::looks_random;
 use crate::model::{drop_parameters, parameters};
 
 /// How many pages must have been the same without a value before it is dropped untested.

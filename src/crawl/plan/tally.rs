@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::place::Place;
+use crate::browser::{Allowance, Blocked};
 use crate::crawl::Settings;
+use crate::crawl::place::Place;
 use crate::model::{BlockedRequest, Control, CrawlReport, Skip, digest};
 
 /// The most kinds of blocked request that a report lists.
@@ -16,8 +17,7 @@ const MOST_CUT: usize = 5;
 pub(super) struct Tally {
     /// The controls left alone. One that many states share counts once.
     controls: HashSet<(Skip, u64)>,
-    /// For each request, how often it was tried, and a view that stayed empty without it.
-    blocked: BTreeMap<String, (usize, Option<String>)>,
+    blocked: BTreeMap<String, Attempts>,
     /// How many pages each path has.
     paths: HashMap<String, usize>,
     /// The controls that pages had too many of to read.
@@ -25,6 +25,16 @@ pub(super) struct Tally {
     pub failed: usize,
     /// A warning for each state of which only a part was kept.
     cut: Vec<String>,
+}
+
+/// What is known of one blocked request.
+#[derive(Default)]
+struct Attempts {
+    count: usize,
+    /// A view that stayed empty without it.
+    emptied: Option<String>,
+    /// What would have filled every such view.
+    allowance: Option<Allowance>,
 }
 
 impl Tally {
@@ -35,12 +45,16 @@ impl Tally {
         }
     }
 
-    pub fn blocked(&mut self, sends: &[String], starved: &[String], view: &str) {
-        for request in sends {
-            let (count, emptied) = self.blocked.entry(request.clone()).or_default();
-            *count += 1;
-            if starved.contains(request) {
-                emptied.get_or_insert_with(|| view.to_owned());
+    pub fn blocked(&mut self, sends: &[String], missed: &[Blocked], view: &str) {
+        let requests: HashSet<_> = missed.iter().map(|one| &one.request).chain(sends).collect();
+        for request in requests {
+            self.blocked.entry(request.clone()).or_default().count += 1;
+        }
+        for one in missed {
+            let attempts = self.blocked.entry(one.request.clone()).or_default();
+            attempts.emptied.get_or_insert_with(|| view.to_owned());
+            if let Some(needed) = &one.allowance {
+                attempts.allowance.get_or_insert_with(|| needed.clone()).widen(needed);
             }
         }
     }
@@ -74,13 +88,12 @@ impl Tally {
             .for_each(|reason| *counts.entry(reason).or_default() += 1);
         report.skipped = counts.into_iter().map(|(reason, count)| (reason.name(), count)).collect();
 
-        let entry =
-            |(request, (count, emptied)): (&String, &(usize, Option<String>))| BlockedRequest {
-                request: request.clone(),
-                count: *count,
-                emptied: emptied.clone(),
-                allow: emptied.as_ref().map(|_| flag_for(request)),
-            };
+        let entry = |(request, attempts): (&String, &Attempts)| BlockedRequest {
+            request: request.clone(),
+            count: attempts.count,
+            emptied: attempts.emptied.clone(),
+            allow: attempts.allowance.as_ref().map(|allowance| allowance.flag(request)),
+        };
         report.blocked = self.blocked.iter().map(entry).collect();
         report
             .blocked
@@ -107,14 +120,5 @@ impl Tally {
                 self.failed
             ));
         }
-    }
-}
-
-/// The flag that lets a request through, quoted for a shell.
-fn flag_for(request: &str) -> String {
-    if request.starts_with("WS ") {
-        "--allow-websocket".to_owned()
-    } else {
-        format!("--allow-request '{}'", request.replace('\'', r"'\''"))
     }
 }

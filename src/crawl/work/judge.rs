@@ -89,7 +89,7 @@ pub(super) fn judge_screen(seen: Observation, scope: &Scope) -> Screen {
         state.text = seen.blocks.into_iter().map(|block| block.text).collect();
         state.collections = seen.collections;
     }
-    Screen { state, buttons, folded: seen.folded, cuts: seen.cuts, marks, starved: Vec::new() }
+    Screen { state, buttons, folded: seen.folded, cuts: seen.cuts, marks, missed: Vec::new() }
 }
 
 /// Says whether a control that is no link is to be tried, and notes why if not.

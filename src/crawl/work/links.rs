@@ -3,7 +3,7 @@
 use url::Url;
 
 use crate::crawl::scope::Scope;
-use crate::lexicon::{Cue, Phrase, is_chapter, is_html_path, label_risk, url_risk};
+use crate::lexicon::{Cue, Phrase, is_chapter, is_html_path, link_risk, url_risk};
 use crate::model::{Address, Control, ControlKind, Skip, Target};
 
 const FILE_TYPES: &[&str] = &[
@@ -44,7 +44,9 @@ pub(super) fn judge_link(link: &mut Control, warned: Option<Skip>, scope: &Scope
     let label = Phrase::new(&link.name);
     let is_page = is_html_path(url.path());
     let names_record = url[url::Position::BeforePath..].contains(|c: char| c.is_ascii_digit());
-    let worded = url_risk(&url).or(label_risk(&link.name).filter(|_| !(is_page && link.inline)));
+    // "Add to calendar" fetches a file.
+    let is_text = (is_page && link.inline) || (label.adds_to_list() && is_file(&url));
+    let worded = url_risk(&url).or(link_risk(&link.name, &url).filter(|_| !is_text));
     let risk = worded.filter(|risk| !(is_chapter(&url) && *risk == Skip::Write)).or(warned);
     let says_download = label.commands(Cue::Download)
         && !link.navigation

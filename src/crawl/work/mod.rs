@@ -49,6 +49,8 @@ enum Setback {
     Browser(BrowserError),
     /// The site asked for a login where there should be a page.
     AskedToSignIn,
+    /// The site redirected to its sign-out page, which the guard stopped.
+    SentToSignOut,
     /// A proxy answered with this status that the app behind it did not.
     Gateway(u16),
 }
@@ -103,11 +105,16 @@ impl Worker {
                     self.tab = tab.is_responsive().then_some((tab, session));
                     return Ok(finding);
                 }
-                Err(Setback::AskedToSignIn) if !renewed && site.renew_session(session).await? => {
+                Err(Setback::AskedToSignIn | Setback::SentToSignOut)
+                    if !renewed && site.renew_session(session).await? =>
+                {
                     renewed = true;
                     continue;
                 }
-                Err(Setback::AskedToSignIn) => {
+                Err(Setback::SentToSignOut) if matches!(job, Job::Visit(_)) => {
+                    return Ok(Finding::Left(Skip::SignOut));
+                }
+                Err(Setback::AskedToSignIn | Setback::SentToSignOut) => {
                     return Ok(failure(job, None, NEEDS_LOGIN));
                 }
                 Err(Setback::Gateway(status)) => (Some(status), answered(status)),

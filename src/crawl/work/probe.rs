@@ -9,7 +9,7 @@ use super::sighting::{kind_of, title_of};
 use super::stage::{Miss, Stage};
 use super::visit::{explain, sort_blocked};
 use super::{Setback, Site};
-use crate::browser::{BrowserError, Effects};
+use crate::browser::{Blocked, BrowserError, Effects};
 use crate::crawl::job::{Attempt, Effect, Finding, Tried, Way};
 use crate::lexicon::button_risk;
 use crate::model::{Control, ControlKind, Skip};
@@ -157,8 +157,8 @@ impl Action<'_> {
         let moved = leaves_page(self.before, &now.url, Some(kind));
         // Mere text is a tooltip after a hover, and a complaint after a blocked write.
         let is_mere_text = new.forms.is_empty() && new.controls.iter().all(closes);
-        let is_remark =
-            is_mere_text && (self.hover || (!self.declared && !effects.blocked.is_empty()));
+        let is_remark = is_mere_text
+            && (self.hover || (!self.declared && effects.blocked.iter().any(Blocked::may_write)));
 
         let effect = if let Some(file) = effects.downloads.first() {
             self.link(ControlKind::Download, file)
@@ -182,11 +182,11 @@ impl Action<'_> {
             Effect::Reveals(screen) => screen.is_empty() && self.declared,
             _ => self.control.kind == ControlKind::Tab,
         };
-        let (sends, starved) = sort_blocked(&effects.blocked, empty);
+        let (sends, missed) = sort_blocked(&effects.blocked, empty);
         // What a page says after a blocked write is about the guard, not about the control.
         let note = effects.dialogs.into_iter().next().or(message.filter(|_| sends.is_empty()));
         let hover = self.hover && !matches!(effect, Effect::Nothing);
-        Tried { effect, hover, sends, starved, note, tooltip: None }
+        Tried { effect, hover, sends, missed, note, tooltip: None }
     }
 
     fn link(&self, kind: ControlKind, href: &str) -> Effect {

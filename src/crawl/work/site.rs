@@ -10,6 +10,7 @@ use url::Url;
 use super::trail::find_trails;
 use super::{Halt, visit};
 use crate::browser::{Browser, BrowserError, launch, lock};
+use crate::crawl::action_links::ActionLinks;
 use crate::crawl::login::Entrance;
 use crate::crawl::robots::Robots;
 use crate::crawl::scope::Scope;
@@ -24,8 +25,9 @@ pub(in crate::crawl) struct Site {
     pub settings: Settings,
     pub scope: Scope,
     pub entrance: Entrance,
+    pub actions: Arc<ActionLinks>,
     /// If robots.txt is obeyed.
-    robots: Option<Robots>,
+    robots: Option<Arc<Robots>>,
     /// The starts of the selectors of controls that only retrace the session.
     pub trails: Vec<String>,
     browser: Mutex<Option<Arc<dyn Browser>>>,
@@ -41,11 +43,22 @@ impl Site {
         browser: Arc<dyn Browser>,
         entrance: Entrance,
         session: Session,
-        robots: Option<Robots>,
+        robots: Option<Arc<Robots>>,
+        actions: Arc<ActionLinks>,
     ) -> Self {
         let next_load = (Instant::now() + settings.delay).into();
         let (browser, session) = (Mutex::new(Some(browser)), Mutex::new((Arc::new(session), 0)));
-        Self { settings, scope, entrance, robots, trails: Vec::new(), browser, session, next_load }
+        Self {
+            settings,
+            scope,
+            entrance,
+            actions,
+            robots,
+            trails: Vec::new(),
+            browser,
+            session,
+            next_load,
+        }
     }
 
     /// Looks for trails, if the site has a cookie to keep one by, and says how many pages that loaded.
@@ -67,11 +80,8 @@ impl Site {
     }
 
     /// Warnings about the origins whose robots.txt could not be read.
-    pub async fn robots_warnings(&self) -> Vec<String> {
-        match &self.robots {
-            Some(robots) => robots.failure_warnings().await,
-            None => Vec::new(),
-        }
+    pub fn robots_warnings(&self) -> Vec<String> {
+        self.robots.as_ref().map(|robots| robots.failure_warnings()).unwrap_or_default()
     }
 
     /// Ends the browser for good.

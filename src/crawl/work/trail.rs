@@ -6,8 +6,9 @@
 use url::Url;
 
 use super::Site;
-use super::judge::read_screen;
-use super::visit::{Answer, load};
+use super::visit::visit;
+use crate::crawl::job::{Finding, Link, Visit};
+use crate::lexicon::says_create;
 use crate::model::{Address, Control, ControlKind, Target};
 use crate::page::{Observation, Seen, Tab};
 
@@ -18,11 +19,16 @@ const STROLL: usize = 2;
 /// which links to the pages of the stroll have appeared.
 pub(super) async fn find_trails(tab: &mut Tab, site: &Site) -> Option<Vec<String>> {
     let home = site.scope.address(&site.scope.home);
-    let mut controls_of = async |url: &str| match load(tab, site, url, None, true).await {
-        Ok(Answer::Page(loaded)) => Some(read_screen(loaded.seen, site).state.controls),
-        _ => None,
+    let start = &site.settings.start;
+    let from = vec![home.clone(), site.scope.address(start)];
+    let mut controls_of = async |url: &str, link| {
+        let job = Visit { url: url.to_owned(), referrer: None, doubt: None, link };
+        match visit(tab, site, &job).await {
+            Ok(Finding::Page { screen, .. }) => Some(screen.state.controls),
+            _ => None,
+        }
     };
-    let before = controls_of(site.settings.start.as_str()).await?;
+    let before = controls_of(start.as_str(), Link::default()).await?;
     let mut strolled = Vec::new();
     for link in before.iter().filter(|link| link.outcome.skipped.is_none() && !link.navigation) {
         let (Some(to), Some(href)) = (target(link), &link.href) else { continue };
@@ -32,7 +38,10 @@ pub(super) async fn find_trails(tab: &mut Tab, site: &Site) -> Option<Vec<String
             && site.scope.is_site(&url)
             && site.may_visit(&url).await
         {
-            controls_of(href).await;
+            let says_create = says_create(&link.name);
+            // A link with a query may lead to the first page of a list, which is the page itself.
+            let is_paging = url.query().is_some() && !link.name.contains(char::is_alphabetic);
+            controls_of(href, Link { from: from.clone(), says_create, is_paging }).await;
             strolled.push(to);
         }
         if strolled.len() == STROLL {
@@ -40,7 +49,7 @@ pub(super) async fn find_trails(tab: &mut Tab, site: &Site) -> Option<Vec<String
         }
     }
     strolled.first()?;
-    let after = controls_of(site.settings.start.as_str()).await?;
+    let after = controls_of(start.as_str(), Link::default()).await?;
 
     let lasting: Vec<_> = before
         .iter()

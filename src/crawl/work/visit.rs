@@ -6,11 +6,13 @@ use url::Url;
 
 use super::judge::read_screen;
 use super::{Setback, Site, clear_view};
-use crate::browser::{Blocked, BrowserError, Document};
+use crate::browser::{Blocked, BrowserError, Document, PageRequest};
+use crate::crawl::action_links::{Action, may_create};
 use crate::crawl::job::{Finding, Visit};
 use crate::crawl::screen::Screen;
 use crate::http::answered;
-use crate::model::{Skip, State};
+use crate::lexicon::url_says_sign_in;
+use crate::model::{Skip, State, url_contains};
 use crate::page::{Observation, Tab};
 
 /// How often a page is asked for again when the server says that it is busy.
@@ -18,6 +20,9 @@ const RETRIES: u32 = 3;
 
 /// The longest `Retry-After` that is waited for. Past it, the page is recorded as failed.
 const LONGEST_PAUSE: Duration = Duration::from_secs(120);
+
+/// The most blocked requests that are kept for one empty view, which may retry without end.
+const MOST_MISSED: usize = 50;
 
 /// The browsers' names for failures, and ours.
 const PLAIN_WORDS: &[(&str, &str)] = &[
@@ -50,28 +55,46 @@ pub(super) struct Loaded {
 pub(super) enum Answer {
     Page(Box<Loaded>),
     File,
+    /// A redirect to a URL that is left alone for this reason.
+    Refused(Skip),
     Error(u16),
 }
 
 pub(super) async fn visit(tab: &mut Tab, site: &Site, job: &Visit) -> Result<Finding, Setback> {
-    if let Ok(url) = Url::parse(&job.url)
-        && !site.may_visit(&url).await
-    {
+    let Ok(url) = Url::parse(&job.url) else { return Ok(Finding::Left(Skip::External)) };
+    if !site.may_visit(&url).await {
         return Ok(Finding::Left(Skip::Robots));
     }
-    let Loaded { seen, blocked } =
-        match load(tab, site, &job.url, job.referrer.as_deref(), true).await? {
-            Answer::Page(loaded) => *loaded,
-            Answer::File => return Ok(Finding::Left(Skip::Download)),
-            Answer::Error(status) => {
-                return Ok(failed(&job.url, Some(status), answered(status)));
-            }
-        };
+    // Another worker must not load a link that may create a record before this one knows.
+    let turn = if may_create(job, &url) { Some(site.actions.creating.lock().await) } else { None };
+    let is_start = url == site.settings.start;
+    if !is_start && site.actions.leaves_alone(&url) {
+        return Ok(Finding::Left(Skip::Action));
+    }
+    let answer = load(tab, site, &job.url, job.referrer.as_deref(), true).await;
+    let seen = if let Ok(Answer::Page(loaded)) = &answer { Some(&loaded.seen) } else { None };
+    let pages = tab.activity().pages();
+    let is_signed_out = matches!(answer, Err(Setback::AskedToSignIn | Setback::SentToSignOut));
+    if !is_start
+        && !is_signed_out
+        && let Some(action) = Action::of(job, &url, &pages, seen, &site.scope)
+    {
+        site.actions.remember(&url, action);
+        return Ok(Finding::Left(Skip::Action));
+    }
+    drop(turn);
+    let Loaded { seen, blocked } = match answer? {
+        Answer::Page(loaded) => *loaded,
+        Answer::File => return Ok(Finding::Left(Skip::Download)),
+        Answer::Refused(reason) => return Ok(Finding::Left(reason)),
+        Answer::Error(status) => return Ok(failed(&job.url, Some(status), answered(status))),
+    };
+    site.actions.note_page(&url);
     if Url::parse(&seen.url).is_ok_and(|url| site.scope.refusal(&url) == Some(Skip::External)) {
         return Ok(Finding::Left(Skip::External));
     }
     let mut screen = read_screen(seen, site);
-    (screen.state.sends, screen.starved) = sort_blocked(&blocked, screen.is_empty());
+    (screen.state.sends, screen.missed) = sort_blocked(&blocked, screen.is_empty());
 
     let mut needless = false;
     if let Some(doubt) = &job.doubt
@@ -89,10 +112,10 @@ pub(super) async fn visit(tab: &mut Tab, site: &Site, job: &Visit) -> Result<Fin
     Ok(Finding::Page { screen: Box::new(screen), needless })
 }
 
-/// The blocked requests' names, and those of them that an empty view was waiting for.
-pub(super) fn sort_blocked(blocked: &[Blocked], empty: bool) -> (Vec<String>, Vec<String>) {
+/// The names of the blocked writes, and the blocked requests that an empty view was waiting for.
+pub(super) fn sort_blocked(blocked: &[Blocked], empty: bool) -> (Vec<String>, Vec<Blocked>) {
     let awaited = blocked.iter().filter(|blocked| empty && blocked.awaited);
-    (Blocked::names(blocked), Blocked::names(awaited))
+    (Blocked::names(blocked), awaited.take(MOST_MISSED).cloned().collect())
 }
 
 /// Loads a URL in its turn, and again when the server asks for patience. A page that is
@@ -106,8 +129,18 @@ pub(super) async fn load(
 ) -> Result<Answer, Setback> {
     let mut retries = 0;
     while to_read || retries > 0 || !tab.is_fresh_at(url) {
+        if tab.may_hold_write().await {
+            tab.move_to(site.open_tab().await?.0).await?;
+        }
         site.take_turn().await;
+        // The user chose the start URL, wherever it leads.
+        tab.activity().judge_redirects(url != site.settings.start.as_str());
         let loaded = tab.load(url, referrer).await;
+        if let Some(PageRequest { url: to, refused: Some(reason) }) = tab.activity().pages().pop()
+            && tab.activity().document().is_none()
+        {
+            return refused(site, &to, reason);
+        }
         // An error with no body and a file both fail to load, but the server has answered.
         match (tab.activity().document(), loaded) {
             (Some(document), _) if document.status >= 400 => match pause_for(&document, retries) {
@@ -145,6 +178,23 @@ pub(super) async fn load(
     let mut seen = clear_view(tab, seen, site.scope.reach.max_rows, false).await?;
     seen.notes.extend(effects.dialogs.iter().map(|text| format!("The page said: {text}")));
     Ok(Answer::Page(Box::new(Loaded { seen, blocked: effects.blocked })))
+}
+
+/// What a redirect that the guard stopped means. Apps send a user whose login has expired to their
+/// login page, and some by way of their sign-out page.
+fn refused(site: &Site, to: &Url, reason: Skip) -> Result<Answer, Setback> {
+    let marked = site.settings.access.auth_path.as_ref();
+    let asks_for_login =
+        url_says_sign_in(to.path()) || marked.is_some_and(|part| url_contains(to.as_str(), part));
+    if !site.entrance.is_signed_in(&site.settings) {
+        Ok(Answer::Refused(reason))
+    } else if asks_for_login {
+        Err(Setback::AskedToSignIn)
+    } else if reason == Skip::SignOut {
+        Err(Setback::SentToSignOut)
+    } else {
+        Ok(Answer::Refused(reason))
+    }
 }
 
 /// How long to wait before asking again, if that is worth it.

@@ -49,6 +49,9 @@ Object.defineProperty(window, PULSE, { value: pulse });
 /** A wait up to this long, in ms, is part of rendering; a longer one may be a poll or a time-out. */
 const SHORT_WAIT = 120;
 
+/** How long, in ms, a task that a page posts to itself is given to run. */
+const SLICE_WAIT = 10;
+
 /** What the pointer's arrival starts with a longer delay than this, in ms, is a tooltip. */
 const TOOLTIP_DELAY = 250;
 const ENTERS = /^(mouse|pointer)(enter|over|move)$/;
@@ -157,6 +160,11 @@ function hookMessages() {
   const expectAnswer = () => native.setTimeout(beginWait("answer", SHORT_WAIT), SHORT_WAIT);
   intercept(Worker.prototype, "postMessage", (original, self, args) => {
     if (pulse.acting) expectAnswer();
+    return Reflect.apply(original, self, args);
+  });
+  // React renders in slices that it posts to itself, and hydrates a page with no change to the DOM.
+  intercept(MessagePort.prototype, "postMessage", (original, self, args) => {
+    native.setTimeout(beginWait("slice", SLICE_WAIT), SLICE_WAIT);
     return Reflect.apply(original, self, args);
   });
   window.WebSocket = new Proxy(WebSocket, {

@@ -57,7 +57,7 @@ function start(storage, more) {
   installHooks();
   /** @type {Record<string, (argument: any) => unknown>} */
   const entries = {
-    ...{ observe, quiet, aim, beginAction, dropTimers, select, selectContents, readStorage, endVisit },
+    ...{ observe, quiet, aim, beginAction, dropTimers, select, selectContents, readStorage, hasDatabase, endVisit },
     ...{ saveUrl, saveBlobs, within, shows, kindOfField, readPager, readRoute },
     ...{ planFill, typingTarget, findChoice, leaveField, checkFill, takesFiles, readRemarks, outline },
     ...more,

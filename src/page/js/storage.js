@@ -49,6 +49,15 @@ function restoreStorage(saved) {
   }
 }
 
+/** @returns {Promise<boolean>} Whether the origin has IndexedDB, a cache or private files. */
+async function hasDatabase() {
+  try {
+    return (await indexedDB.databases()).length > 0 || Boolean((await navigator.storage?.estimate())?.usage);
+  } catch {
+    return false; // The document may not use storage.
+  }
+}
+
 /** Makes the next document start from the saved storage. */
 function endVisit() {
   try {

@@ -61,7 +61,7 @@ impl Place {
 }
 
 /// Whether a segment names one record: `42`, `item-7.html`, `9f3ab2c`.
-fn is_id(segment: &str) -> bool {
+pub(super) fn is_id(segment: &str) -> bool {
     let stem = segment.split('.').next().unwrap_or(segment);
     let number = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
     stem.rsplit(['-', '_']).next().is_some_and(number) || looks_random(stem)

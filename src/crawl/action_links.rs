@@ -1,0 +1,234 @@
+//! Links that showed no sign of writing, and turned out to be actions when they were loaded.
+//!
+//! Each is written at once to a file of the site, so that no later visit or crawl loads it again.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::fs::File;
+use std::io::{self, ErrorKind, Write};
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use url::Url;
+
+use super::job::Visit;
+use super::place::{Place, is_id};
+use super::scope::Scope;
+use crate::browser::{PageRequest, lock};
+use crate::lexicon::{url_creates, url_says_sign_in};
+use crate::model::{Address, SiteKey};
+use crate::page::Observation;
+use crate::secrets::Redactor;
+use crate::store::{Home, StoreError};
+use crate::text_file;
+
+/// The folder is not the site's own, so that clearing a site's graph does not make pwg forget.
+const FOLDER: &str = "action-links";
+
+/// Room for about 100,000 links.
+const FILE_MIB: u64 = 16;
+
+/// The most links that one warning names.
+const MOST_NAMED: usize = 10;
+
+/// What loading a link turned out to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Action {
+    /// It says "new" or the like, and led to a record in place of a form.
+    Created,
+    /// It led back to the page that it is on, or it says "new" and led to a list.
+    Redirected,
+}
+
+/// Whether a link says that it makes a record. Mostly it leads to a form for one.
+pub(super) fn may_create(job: &Visit, url: &Url) -> bool {
+    job.link.says_create || url_creates(url)
+}
+
+impl Action {
+    /// Judges a visit by the `pages` that it asked for, and by the page that it ended on if that
+    /// could be read.
+    pub fn of(
+        job: &Visit,
+        asked: &Url,
+        pages: &[PageRequest],
+        seen: Option<&Observation>,
+        scope: &Scope,
+    ) -> Option<Self> {
+        let shown = seen.and_then(|seen| Url::parse(&seen.url).ok());
+        let landed = shown.as_ref().or(pages.last().map(|page| &page.url))?;
+        let (asked_address, landed_address) = (scope.address(asked), scope.address(landed));
+        if asked_address == landed_address || !scope.is_site(landed) {
+            return None;
+        }
+        let (from, to) = (Place::of(&asked_address), Place::of(&landed_address));
+        if seen.is_some() && job.link.from.contains(&landed_address) {
+            // `/` may lead to the dashboard that one is on, and `?page=1` to the plain list.
+            let is_alias =
+                to.path.starts_with(&from.path) && (to.path != from.path || job.link.is_paging);
+            return (!is_alias).then_some(Self::Redirected);
+        }
+        let is_below = to.path.starts_with(&from.path);
+        // A new record may be called `new-board-7`.
+        let is_form =
+            url_creates(landed) && (is_below || !to.path.last().is_some_and(|it| is_id(it)));
+        if is_form || url_says_sign_in(landed.path()) {
+            return None;
+        }
+        let url_says_so = url_creates(asked) || pages.iter().any(|page| url_creates(&page.url));
+        let has_new_id = ids(&to).any(|id| ids(&from).all(|old| old != id));
+        if has_new_id && (url_says_so || (job.link.says_create && to.path != from.path)) {
+            return Some(Self::Created);
+        }
+        let lacks_form = seen.is_some_and(|seen| seen.forms.iter().all(|form| form.secondary));
+        let is_sibling =
+            to.path.split_last().map(|it| it.1) == from.path.split_last().map(|it| it.1);
+        let action = if is_sibling { Self::Created } else { Self::Redirected };
+        (url_says_so && lacks_form && !is_below).then_some(action)
+    }
+}
+
+fn ids(place: &Place) -> impl Iterator<Item = &String> {
+    let values = place.query.iter().filter(|(name, _)| name.to_lowercase().ends_with("id"));
+    place.path.iter().skip(1).chain(values.map(|(_, value)| value)).filter(|part| is_id(part))
+}
+
+/// One site's action links. The file has one to a line: a URL, or a pattern with `*` for its ids.
+pub(super) struct ActionLinks {
+    file: PathBuf,
+    redactor: Redactor,
+    /// What earlier crawls found.
+    earlier: HashSet<String>,
+    found: Mutex<Found>,
+    /// Held while a link is loaded that [`may_create`] a record.
+    pub creating: tokio::sync::Mutex<()>,
+}
+
+#[derive(Default)]
+struct Found {
+    /// What this crawl has found, by URL.
+    actions: BTreeMap<String, Action>,
+    /// The patterns of those that created a record.
+    creators: HashSet<String>,
+    /// The patterns of the URLs that gave a page.
+    pages: HashSet<String>,
+    /// The lines of the file that have kept this crawl from a link.
+    used: BTreeSet<String>,
+    write_error: Option<io::Error>,
+}
+
+impl ActionLinks {
+    pub fn open(home: &Home, site: &SiteKey) -> Result<Self, StoreError> {
+        let name = format!("{}.txt", site.as_str().trim_start_matches("www.").replace(':', "+"));
+        let file = home.path().join(FOLDER).join(name);
+        let text = match File::open(&file).and_then(|file| text_file::read_up_to(file, FILE_MIB)) {
+            Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
+            text => text.map_err(|cause| StoreError::Io { path: file.clone(), cause })?,
+        };
+        Ok(Self {
+            file,
+            redactor: home.redactor()?,
+            earlier: text.lines().map(|line| line.trim().to_owned()).collect(),
+            found: Mutex::default(),
+            creating: tokio::sync::Mutex::default(),
+        })
+    }
+
+    /// Whether a URL is known to be an action.
+    pub fn leaves_alone(&self, url: &Url) -> bool {
+        let found = &mut *lock(&self.found);
+        if self.earlier.is_empty() && found.actions.is_empty() {
+            return false;
+        }
+        let (exact, pattern) = self.lines_for(url);
+        let mut lines = vec![exact.clone(), pattern];
+        // If `/boards/new` makes a record, so does `/boards/new?from=menu`.
+        if let Some(bare) = url.join(url.path()).ok().filter(url_creates) {
+            lines.push(self.lines_for(&bare).1);
+        }
+        let listed = lines.iter().find(|line| self.earlier.contains(*line));
+        found.used.extend(listed.cloned());
+        listed.is_some()
+            || found.actions.contains_key(&exact)
+            || lines.iter().any(|line| found.creators.contains(line))
+    }
+
+    /// Notes that a URL gave a page.
+    pub fn note_page(&self, url: &Url) {
+        lock(&self.found).pages.insert(self.lines_for(url).1);
+    }
+
+    /// Notes that a URL was an action. Later crawls also leave alone those that differ from it only
+    /// in their ids, unless one of them has given a page.
+    pub fn remember(&self, url: &Url, action: Action) {
+        let (exact, pattern) = self.lines_for(url);
+        let found = &mut *lock(&self.found);
+        let line = if found.pages.contains(&pattern) { exact.clone() } else { pattern };
+        if let Err(error) = self.append(&line) {
+            found.write_error = Some(error);
+        }
+        if action == Action::Created {
+            found.creators.insert(line);
+        }
+        found.actions.insert(exact, action);
+    }
+
+    /// One short write to a file that is open for appending needs no lock.
+    fn append(&self, line: &str) -> io::Result<()> {
+        self.file.parent().map_or(Ok(()), crate::disk::create_private)?;
+        let mut file = File::options().create(true).append(true).open(&self.file)?;
+        // An editor may have left the last line open.
+        let is_open = std::fs::read(&self.file)?.last().is_some_and(|byte| *byte != b'\n');
+        file.write_all(format!("{}{line}\n", if is_open { "\n" } else { "" }).as_bytes())
+    }
+
+    /// The lines that would stand for a URL: itself, and its pattern.
+    fn lines_for(&self, url: &Url) -> (String, String) {
+        let place = Place::of(&Address::of(url));
+        let line = |blank_ids: bool| {
+            let part =
+                |text: &String| if blank_ids && is_id(text) { "*".into() } else { text.clone() };
+            let path: Vec<_> = place.path.iter().skip(1).map(part).collect();
+            let pairs = place.query.iter().map(|(name, value)| (name, part(value)));
+            let query =
+                url::form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
+            let origin = place.path.first().map_or("", String::as_str);
+            let line = format!("{origin}/{}?{query}", path.join("/"));
+            self.redactor.text(line.trim_end_matches('?'))
+        };
+        (line(false), line(true))
+    }
+
+    /// What the user must be told about them.
+    pub fn warnings(&self) -> Vec<String> {
+        let found = lock(&self.found);
+        let file = self.file.display();
+        let later = match &found.write_error {
+            None => format!("Later crawls leave alone what is listed in {file}."),
+            Some(error) => {
+                format!("Use --exclude next time, as {file} could not be written: {error}.")
+            }
+        };
+        let of =
+            |wanted| named(found.actions.iter().filter(|(_, it)| **it == wanted).map(|it| it.0));
+        let created = of(Action::Created).map(|links| {
+            format!("Loading {links} seems to have created a record. Check the app. {later}")
+        });
+        let redirected = of(Action::Redirected).map(|links| {
+            format!(
+                "Loading {links} gave no page of its own, so it may have changed something. {later}"
+            )
+        });
+        let used = named(found.used.iter()).map(|links| {
+            format!("Left alone, as an earlier crawl found it to be an action: {links}. To visit one, remove its line from {file}.")
+        });
+        [created, redirected, used].into_iter().flatten().collect()
+    }
+}
+
+/// Some links for a sentence, if there are any.
+fn named<'a>(links: impl Iterator<Item = &'a String>) -> Option<String> {
+    let links: Vec<_> = links.map(String::as_str).collect();
+    let more = links.len().saturating_sub(MOST_NAMED);
+    let rest = if more > 0 { format!(" and {more} more") } else { String::new() };
+    links.first().map(|_| links[..links.len() - more].join(", ") + &rest)
+}

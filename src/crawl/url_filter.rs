@@ -1,0 +1,40 @@
+//! The URLs that a crawl's browser may not request in any way: not by a redirect, a frame, a picture
+//! or a script.
+
+use std::fmt;
+use std::sync::Arc;
+
+use url::Url;
+
+use super::UrlPattern;
+use super::action_links::ActionLinks;
+use super::robots::Robots;
+use crate::browser::UrlFilter;
+use crate::model::Skip;
+
+pub(super) struct CrawlFilter {
+    pub exclude: Vec<UrlPattern>,
+    /// If robots.txt is obeyed.
+    pub robots: Option<Arc<Robots>>,
+    pub actions: Arc<ActionLinks>,
+}
+
+impl UrlFilter for CrawlFilter {
+    fn refusal(&self, url: &Url, is_data: bool) -> Option<Skip> {
+        // The data of a page that robots.txt allows is part of that page.
+        let robots = self.robots.as_ref().filter(|_| !is_data);
+        if self.exclude.iter().any(|pattern| pattern.matches(url)) {
+            Some(Skip::Excluded)
+        } else if robots.is_some_and(|robots| robots.is_known_to_forbid(url)) {
+            Some(Skip::Robots)
+        } else {
+            self.actions.leaves_alone(url).then_some(Skip::Action)
+        }
+    }
+}
+
+impl fmt::Debug for CrawlFilter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("CrawlFilter").field("exclude", &self.exclude).finish_non_exhaustive()
+    }
+}
