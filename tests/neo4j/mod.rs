@@ -2,6 +2,7 @@
 
 mod export;
 mod queries;
+mod slow;
 
 use std::net::TcpListener;
 
@@ -54,6 +55,7 @@ impl Database {
 fn with_a_real_server() {
     let database = Database::start();
     assert_eq!(database.ask("dead_ends", &[])["status"], "not_exported");
+    let slow = slow::ask(&database.server);
     let site = export::Site::crawled(&database);
     export::goes_on_after_an_interruption(&database, &site.host());
     database.export("nursery.test");
@@ -64,6 +66,7 @@ fn with_a_real_server() {
     queries::a_tool_caller_reaches_only_the_graph(&database);
     export::follows_a_new_crawl_and_leaves_other_data_alone(&database, &site);
     the_password_comes_from_the_environment_or_the_keyring(&database);
+    assert_eq!(slow.join().unwrap()["rows"], serde_json::json!([{"answer": "late"}]));
 }
 
 fn the_password_comes_from_the_environment_or_the_keyring(database: &Database) {

@@ -20,6 +20,10 @@ const KEYRING_WAIT: Duration = Duration::from_secs(2);
 /// How long a server has to accept an account. The driver alone would retry for a minute.
 const GREETING_WAIT: Duration = Duration::from_secs(7);
 
+/// The driver's own limit on a server's silence, which is 30 s unless it is set. It must never
+/// come first: each call has its own limit, in [`Session::within`].
+const DRIVER_WAIT: Duration = Duration::from_secs(u32::MAX as u64);
+
 const SCHEMES: [&str; 6] = ["bolt", "bolt+s", "bolt+ssc", "neo4j", "neo4j+s", "neo4j+ssc"];
 
 /// A server and an account on it.
@@ -100,6 +104,7 @@ impl Neo4j {
         let password = found.unwrap_or_default();
         crate::http::choose_tls();
         let mut config = ConfigBuilder::new().uri(self.uri()).user(&self.user).fetch_size(1000);
+        config = config.connection_timeout(DRIVER_WAIT);
         config = config.password(password.as_deref().unwrap_or_default());
         if let Some(database) = &self.database {
             config = config.db(database.as_str());
