@@ -247,3 +247,52 @@ fn a_cut_in_a_dialog_is_reported_and_a_flow_warns_of_one() {
     let record = run(&sandbox, &["flow", "run", "flow.json", "--json"]).json();
     assert_warns(&record, &["steps[1]", "more than 400 levels"]);
 }
+
+#[test]
+fn long_urls_and_values_are_cut_and_a_cut_url_is_never_asked_for() {
+    let site = Server::new(|request| {
+        let long = "x".repeat(9000);
+        let body = match request.path.as_str() {
+            "/" => {
+                let huge = numbered(3, |at| link(format!("/huge/{at}?{}", "x".repeat(1 << 20)), "Huge"));
+                let others = ["values", "crowd", "moves"].map(|name| link(name, name)).concat();
+                format!(
+                    "{huge}{others}{}<button onclick=\"location = '/huge/{long}'\">Go</button>
+                    <a href='data:text/plain,{long}' download=notes.txt>Notes</a>",
+                    link(format!("/fits/{}", "y".repeat(7000)), "Fits")
+                )
+            }
+            "/values" => format!(
+                "<form><input aria-label=Town name={long} placeholder={long} id={long}></form>
+                <x-{long}><button class={long} data-testid={long} role={long}>Save</button></x-{long}>"
+            ),
+            "/crowd" => numbered(1100, |at| link(format!("mailto:{at}{}", &long[..7900]), at)),
+            "/moves" => format!("<p>Editor<script>history.replaceState(0, '', '#{long}')</script>"),
+            path if path.starts_with("/fits/") => "<p>Still reached".to_owned(),
+            _ => return None,
+        };
+        Some(page(&request.path[..request.path.len().min(10)], body))
+    });
+    let sandbox = Sandbox::new();
+    let crawl = crawl(&sandbox, &site, &[]);
+    assert_warns(
+        &crawl.report,
+        &[
+            "URL of more than 8000 characters were left out: 3, the first being “Huge”",
+            "/values is over a limit. Values of more than 3000 characters were shortened: 3",
+            "/crowd is over a limit. The controls have more than 8000000 characters in all",
+            "/moves is over a limit. It moved to a URL of more than 8000 characters",
+        ],
+    );
+    assert!(!site.requests().iter().any(|request| request.path.starts_with("/huge")));
+    assert!(crawl.holds("Still reached") && crawl.holds("Editor"));
+    let ask = |query| run(&sandbox, &["sparql", "--json", query]).json()["rows"].clone();
+    let longest =
+        "SELECT ?p { ?s ?p ?o FILTER (STRLEN(STR(?o)) > 8000 && CONTAINS(STR(?o), 'xxx')) }";
+    assert_eq!(ask(longest), json!([]));
+    let skipped = "SELECT ?name ?why { VALUES ?name { 'Go' 'Notes' } [] rdfs:label ?name ; pwg:skipped ?why } ORDER BY ?name";
+    assert_eq!(
+        ask(skipped),
+        json!([{"name": "Go", "why": "excluded"}, {"name": "Notes", "why": "download"}])
+    );
+}

@@ -16,7 +16,7 @@ mod tab;
 
 pub use self::download::{Downloaded, safe_file_name, split_extension};
 pub use self::locate::is_same_record;
-pub use self::observation::{Layer, Observation, Ref, Seen, SeenField, SeenForm};
+pub use self::observation::{Layer, MAX_URL, Observation, Ref, Seen, SeenField, SeenForm};
 pub use self::probes::Pager;
 pub use self::remarks::Remark;
 pub use self::scripts::live_script;

@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{Collection, Control, Field};
 
+/// The longest URL that a crawl follows or stores. `js/limits.js` has the same value.
+pub const MAX_URL: usize = 8000;
+
 /// Names an element for as long as its document lives.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Ref(u32);

@@ -233,6 +233,9 @@ impl Planner {
         (screen.state.label, screen.state.within) =
             (opener.name.clone(), Some(self.states[above.page].id.clone()));
         screen.state.template = above.template.clone();
+        if screen.state.url.len() > crate::page::MAX_URL {
+            screen.state.url.clone_from(&above.way.url);
+        }
         self.states.push(Known {
             id,
             way: Way { url: above.way.url.clone(), steps },

@@ -13,7 +13,7 @@ use crate::browser::{Blocked, BrowserError, Effects};
 use crate::crawl::job::{Attempt, Effect, Finding, Tried, Way};
 use crate::lexicon::button_risk;
 use crate::model::{Control, ControlKind, Skip};
-use crate::page::{Gesture, Tab};
+use crate::page::{Gesture, MAX_URL, Tab};
 
 /// A longer text explains a control and does not name it.
 const LONGEST_TOOLTIP: usize = 80;
@@ -190,6 +190,12 @@ impl Action<'_> {
     }
 
     fn link(&self, kind: ControlKind, href: &str) -> Effect {
+        if href.len() > MAX_URL && !href.starts_with("data:") {
+            let mut link = self.control.clone();
+            link.outcome.skipped = Some(Skip::Excluded);
+            link.outcome.note = Some(format!("its URL has more than {MAX_URL} characters"));
+            return Effect::Link(Box::new(link));
+        }
         let mut link = Control { kind, href: Some(href.to_owned()), ..self.control.clone() };
         judge_link(&mut link, None, &self.site.scope);
         Effect::Link(Box::new(link))

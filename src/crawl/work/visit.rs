@@ -13,7 +13,7 @@ use crate::crawl::screen::Screen;
 use crate::http::answered;
 use crate::lexicon::url_says_sign_in;
 use crate::model::{Skip, State, url_contains};
-use crate::page::{Observation, Tab};
+use crate::page::{MAX_URL, Observation, Tab};
 
 /// How often a page is asked for again when the server says that it is busy.
 const RETRIES: u32 = 3;
@@ -83,7 +83,7 @@ pub(super) async fn visit(tab: &mut Tab, site: &Site, job: &Visit) -> Result<Fin
         return Ok(Finding::Left(Skip::Action));
     }
     drop(turn);
-    let Loaded { seen, blocked } = match answer? {
+    let Loaded { mut seen, blocked } = match answer? {
         Answer::Page(loaded) => *loaded,
         Answer::File => return Ok(Finding::Left(Skip::Download)),
         Answer::Refused(reason) => return Ok(Finding::Left(reason)),
@@ -92,6 +92,12 @@ pub(super) async fn visit(tab: &mut Tab, site: &Site, job: &Visit) -> Result<Fin
     site.actions.note_page(&url);
     if Url::parse(&seen.url).is_ok_and(|url| site.scope.refusal(&url) == Some(Skip::External)) {
         return Ok(Finding::Left(Skip::External));
+    }
+    if seen.url.len() > MAX_URL.max(job.url.len()) {
+        seen.url.clone_from(&job.url);
+        seen.cuts.push(format!(
+            "It moved to a URL of more than {MAX_URL} characters, which was not kept."
+        ));
     }
     let mut screen = read_screen(seen, site);
     (screen.state.sends, screen.missed) = sort_blocked(&blocked, screen.is_empty());
@@ -105,7 +111,7 @@ pub(super) async fn visit(tab: &mut Tab, site: &Site, job: &Visit) -> Result<Fin
         let without = &bare.marks;
         needless = with.fingerprint == without.fingerprint
             || (doubt.random && with.likeness == without.likeness);
-        if needless {
+        if needless && bare.state.url.len() <= MAX_URL {
             screen.state.url = bare.state.url;
         }
     }

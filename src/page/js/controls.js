@@ -121,6 +121,16 @@ function nativeCandidate(node) {
 }
 
 /**
+ * Drops a URL that is over the limit. It is never shortened, because part of a URL leads elsewhere.
+ * @param {Candidate | null | undefined} candidate
+ * @returns {Candidate | null | undefined} A data URL becomes a download that takes a click.
+ */
+function withoutLongUrl(candidate) {
+  if (!candidate?.href || candidate.href.length <= MAX_URL) return candidate;
+  return { node: candidate.node, kind: candidate.href.startsWith("data:") ? "download" : "overlong" };
+}
+
+/**
  * Whether an element is clickable by its role, a listener or its cursor.
  * @param {Sight} node
  * @param {Candidate[]} inside The controls in it.
@@ -164,7 +174,7 @@ function mayOpenOnHover(node) {
  * @param {Candidate[]} found
  */
 function gatherCandidates(node, found) {
-  const own = nativeCandidate(node);
+  const own = withoutLongUrl(nativeCandidate(node));
   if (own) found.push(own);
   if (own && !own.href) {
     // Some buttons hold the menu that they open.
@@ -255,7 +265,7 @@ function describeControl({ node, kind, href, mayHover, hoverOnly }, selectorOf) 
     toggles: flag(tag === "summary" || (!href && el.matches(TOGGLES))),
     selected: flag(!href && el.matches(SELECTED)),
     disabled: flag(el.matches(":disabled, [aria-disabled=true], .disabled")),
-    saves_file: flag(el.hasAttribute("download")),
+    saves_file: flag(kind === "download" || el.hasAttribute("download")),
     sends: flag(el.matches(SENDS)),
     switches_language: flag(language && node.size < 30 && language !== document.documentElement.lang.slice(0, 2)),
   };
@@ -274,7 +284,12 @@ function readControls(root, selectorOf, cuts) {
   // A picture has no size until it has come, and nothing waits for that.
   const drawn = (/** @type {Candidate} */ { node }) =>
     node.size > 0 || node.kids.length > 0 || node.el.getBoundingClientRect().width > 0 || Reflect.get(node.el, "complete") === false;
-  const { kept, folded } = foldRepeats(found.filter(drawn));
+  const { usable = [], overlong = [] } = Object.groupBy(found.filter(drawn), ({ kind }) => (kind === "overlong" ? kind : "usable"));
+  if (overlong.length > 0) {
+    const first = nameControl(overlong[0].node, undefined).name;
+    cuts.push(`Links with a URL of more than ${MAX_URL} characters were left out: ${overlong.length}, the first being “${first}”.`);
+  }
+  const { kept, folded } = foldRepeats(usable);
   const candidates = kept.filter((_, at) => at < MAX_CONTROLS - LAST_CONTROLS || at >= kept.length - LAST_CONTROLS);
   if (kept.length > MAX_CONTROLS) cuts.push(`Only ${MAX_CONTROLS} of ${kept.length} controls were kept.`);
   const notes = folded > 0 ? [`${folded} controls were left out as repeats.`] : [];

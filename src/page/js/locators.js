@@ -26,7 +26,8 @@ function refOf(el) {
  */
 function testIdOf(el) {
   const attribute = TEST_ATTRIBUTES.find((name) => el.hasAttribute(name));
-  return attribute && squash(el.getAttribute(attribute));
+  const id = attribute && squash(el.getAttribute(attribute));
+  return id && id.length > MAX_IDENTIFIER ? undefined : id;
 }
 
 /**
@@ -52,6 +53,7 @@ function selectorMaker() {
         const name = CSS.escape(tag);
         same.forEach((kid, at) => steps.set(kid, same.length > 1 ? `${name}:nth-of-type(${at + 1})` : name));
       }
+      siblings.forEach((kid, at) => kid.localName.length > MAX_IDENTIFIER && steps.set(kid, `:nth-child(${at + 1})`));
     }
     return steps.get(el) ?? el.localName;
   }
@@ -65,7 +67,7 @@ function selectorMaker() {
     if (path !== undefined) return path;
     const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
     const id = el.getAttribute("id");
-    const named = id && !GENERATED_ID.test(id) && root.getElementById(id) === el;
+    const named = id && id.length <= MAX_IDENTIFIER && !GENERATED_ID.test(id) && root.getElementById(id) === el;
     if (!named && el.parentElement && el.localName !== "body") {
       path = `${pathTo(el.parentElement)} > ${stepTo(el)}`;
     } else {

@@ -28,7 +28,7 @@ async function observe(options) {
   const page = {
     url: location.href,
     title: shorten(squash(document.title), 300),
-    language: squash(document.documentElement?.lang) || undefined,
+    language: shorten(squash(document.documentElement?.lang), MAX_IDENTIFIER) || undefined,
     is_html: /html/.test(document.contentType),
   };
   const root = document.body && page.is_html ? see(document.body, null, 0) : null;
@@ -44,7 +44,9 @@ async function observe(options) {
   const forms = readForms(root, candidates, selectorOf, blocks, cuts);
   const layers = readLayers(root);
   const collections = await readCollections(runs, options, cuts);
-  return { ...page, ...structure, blocks, collections, controls, folded, forms, layers, cuts, notes };
+  const seen = { ...page, ...structure, blocks, collections, controls, folded, forms, layers, cuts, notes };
+  limitObservation(seen, options.rows);
+  return seen;
 }
 
 /**

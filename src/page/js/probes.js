@@ -47,11 +47,12 @@ function readPager(controls) {
   const current =
     numbers.find((el) => el.matches("[aria-current]:not([aria-current=false]), .active, .current, .selected")) ??
     numbers.find((el) => !el.closest(INTERACTIVE) && !el.querySelector(INTERACTIVE));
+  const link = /** @type {HTMLLinkElement | null} */ (document.querySelector("link[rel~=next]"))?.href;
   return {
     marked: among("a[rel~=next], button[rel~=next]"),
     inside: among(PAGERS),
     disabled: among(".disabled, [aria-disabled=true]"),
     page: current && Number(squash(current.textContent)),
-    link: /** @type {HTMLLinkElement | null} */ (document.querySelector("link[rel~=next]"))?.href || undefined,
+    link: link && link.length <= MAX_URL ? link : undefined,
   };
 }

@@ -46,7 +46,7 @@ function readRemarks(button) {
   const refused = gatherFields(root, []).flatMap((node) => {
     const { form, willValidate, validationMessage } = /** @type {HTMLInputElement} */ (node.el);
     return checked && form === checked && willValidate && validationMessage
-      ? [{ field: fieldLabel(node, fieldKind(node)), text: validationMessage, is_error: true, is_notice: true }]
+      ? [{ field: fieldLabel(node, fieldKind(node)), text: shorten(validationMessage, MAX_VALUE), is_error: true, is_notice: true }]
       : [];
   });
   return [...refused, ...shownRemarks(root)].filter((remark) => hasWords(remark.text));

@@ -13,7 +13,7 @@ const PASSING_CLASS = /\d|^(is-|has-|css-|sc-)|active|selected|current|open|show
 function signatureOf({ el, tag }) {
   const classes = el.getAttribute("class");
   const lasting = classes?.split(/\s+/).find((name) => name && !PASSING_CLASS.test(name));
-  return lasting ? `${tag}.${lasting}` : tag;
+  return (lasting ? `${tag}.${lasting}` : tag).slice(0, MAX_IDENTIFIER);
 }
 
 /**

@@ -1,0 +1,85 @@
+// Limits on the size of what is read from a page. docs/limits.md lists them.
+
+/** RFC 9110 asks servers to accept URLs of this length. `page::MAX_URL` has the same value. */
+const MAX_URL = 8000;
+/** The longest id, class or tag name that is used in a selector or a signature. */
+const MAX_IDENTIFIER = 200;
+/** The longest value of any other kind, such as an attribute, an option or a cell. */
+const MAX_VALUE = 3000;
+/** The most characters in all of a page's controls. Its fields, rows and headings each get as many. */
+const MAX_LIST = 8000000;
+/** What each row adds to that limit when more rows than usual are asked for. */
+const ROW_ALLOWANCE = 800;
+
+/** Shortened, these would point at something else. They are limited where they are made. */
+const EXACT_KEYS = new Set(["href", "css", "selector"]);
+
+/** Shortens long strings and drops what is over the limit of its list, and counts both. */
+class Limiter {
+  /** @param {string[]} cuts Takes a sentence for each kind of thing that was cut. */
+  constructor(cuts) {
+    this.cuts = cuts;
+    this.shortened = 0;
+  }
+
+  /**
+   * Shortens the long strings in an object or array, in place.
+   * @param {Record<string, any>} holder
+   * @returns {number} The characters that are left in it.
+   */
+  shortenIn(holder) {
+    let size = 0;
+    for (const [key, value] of Object.entries(holder)) {
+      if (typeof value === "string") {
+        if (value.length > MAX_VALUE && !EXACT_KEYS.has(key)) {
+          holder[key] = shorten(value, MAX_VALUE);
+          this.shortened++;
+        }
+        size += holder[key].length;
+      } else if (value && typeof value === "object") {
+        size += this.shortenIn(value);
+      }
+    }
+    return size;
+  }
+
+  /**
+   * Removes, in place, the entries for which the lists' shared limit has no room.
+   * @param {unknown[][]} lists
+   * @param {string} what The plural name of the entries.
+   * @param {number} [limit]
+   */
+  fit(lists, what, limit = MAX_LIST) {
+    let room = limit;
+    let dropped = 0;
+    for (const list of lists) {
+      for (const entry of list.splice(0)) {
+        const holder = [entry];
+        const size = this.shortenIn(holder);
+        if (size > room) {
+          dropped++;
+        } else {
+          room -= size;
+          list.push(holder[0]);
+        }
+      }
+    }
+    if (dropped > 0) this.cuts.push(`The ${what} have more than ${limit} characters in all, so ${dropped} were left out.`);
+  }
+}
+
+/**
+ * Brings an observation within the limits, in place, and adds what was cut to its `cuts`.
+ * @param {{controls: Control[], forms: Form[], collections: Collection[], headings: string[], features: string[], layers: object[], cuts: string[]}} seen
+ * @param {number} rows The most rows of a collection that were asked for.
+ */
+function limitObservation({ controls, forms, collections, headings, features, layers, cuts }, rows) {
+  const limiter = new Limiter(cuts);
+  limiter.fit([controls], "controls");
+  limiter.fit(forms.map((form) => form.fields), "fields");
+  limiter.fit(collections.flatMap(({ columns, items }) => [columns, items]), "rows", Math.max(MAX_LIST, rows * ROW_ALLOWANCE));
+  limiter.fit([headings], "headings");
+  limiter.fit([features], "class names");
+  limiter.fit([layers], "dialogs");
+  if (limiter.shortened > 0) cuts.push(`Values of more than ${MAX_VALUE} characters were shortened: ${limiter.shortened}.`);
+}
