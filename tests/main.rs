@@ -7,6 +7,7 @@ mod audit;
 mod backends;
 mod cli;
 mod crawl;
+mod damage;
 mod diff;
 mod doctor;
 mod export;

@@ -6,6 +6,7 @@ use std::process::Stdio;
 use serde_json::{Value, json};
 
 use crate::support::{Output, Running, Sandbox, Server, UtcpClient, repo, wait_for};
+use crate::surfaces::clients::Served;
 
 const STATES: &str = "SELECT ?url ?depth { ?s a pwg:State ; schema:url ?url ; derived:depth ?depth } ORDER BY ?depth ?url";
 const RUNAWAY: &str =
@@ -161,6 +162,78 @@ fn all_sites_are_one_dataset_with_a_graph_for_each() {
 }
 
 #[test]
+fn seventy_sites_are_queried_with_few_open_files_and_little_memory() {
+    let sandbox = Sandbox::new();
+    let nursery = std::fs::read_to_string(repo("fixtures/graphs/nursery.json")).unwrap();
+    for number in 0..70 {
+        let host = format!("nursery{number}.test");
+        sandbox.write(&format!("home/caches/{host}.json"), nursery.replace("nursery.test", &host));
+    }
+    // Without -S, the hard limit is lowered too, so that pwg cannot raise it again.
+    let limited = |flag: &str, args: &[&str]| {
+        let script = format!(r#"ulimit {flag} -n 256 && exec pwg "$@""#);
+        sandbox.finish(sandbox.program("sh").args(["-c", &script, "sh"]).args(args)).json()
+    };
+    let listed = limited("", &["query", "list_content_hosts"]);
+    assert_eq!(each(&listed["hosts"], "status"), vec![json!("ok"); 70], "{listed}");
+    let found = limited("", &["query", "find_content_hosts", "--text", "e"]);
+    assert_eq!(found["hosts_errored"], json!([]));
+    assert_eq!(found["hosts_searched"].as_array().unwrap().len(), 70);
+
+    let one = ask(&sandbox, STATES, &["--host=nursery0.test", "--json"]).json();
+    let states = one["rows"].as_array().unwrap().len();
+    let query = "SELECT (COUNT(DISTINCT ?site) AS ?sites) (COUNT(*) AS ?states) {
+        GRAPH ?site { ?state a pwg:State ; derived:depth [] } }";
+    for flag in ["", "-S"] {
+        let all = limited(flag, &["sparql", query, "--all-hosts", "--json", "--memory=128"]);
+        assert_eq!(all["rows"], json!([{"sites": 70, "states": 70 * states}]), "{all}");
+        assert_eq!(all["warnings"], json!([]));
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_system_that_refuses_to_change_limits_still_answers() {
+    let sandbox = Sandbox::with_nursery();
+    let mut compile = std::process::Command::new("cc");
+    compile.arg(repo("tests/support/no_setrlimit.c")).arg("-o").arg(sandbox.path("no_setrlimit"));
+    sandbox.finish(&mut compile).success();
+    let refused =
+        |args: &[&str]| sandbox.finish(sandbox.program(sandbox.path("no_setrlimit")).args(args));
+    assert_ne!(refused(&["sh", "-c", "ulimit -c 0"]).code, 0);
+    let answer = refused(&["pwg", "sparql", "--all-hosts", "--json", "ASK { [] a pwg:State }"]);
+    assert_eq!(answer.json()["rows"], json!([{"boolean": true}]));
+}
+
+#[test]
+fn every_xml_output_is_well_formed_when_a_title_has_control_characters() {
+    let sandbox = Sandbox::new();
+    let state =
+        json!({"id": "a", "url": "http://bell.test/", "title": "Ring\u{7}\u{0}\u{ffff} <&>"});
+    sandbox.write("home/caches/bell.test.json", json!({"states": [state]}).to_string());
+    let select = "SELECT * { [] dcterms:title ?title BIND (STRLANG(?title, 'en') AS ?tagged) }";
+    let construct = "CONSTRUCT WHERE { ?state dcterms:title ?title }";
+    let served = Served::new(&sandbox, &[]);
+    let over_http = |query, accept| {
+        let headers = [("content-type", "application/sparql-query"), ("accept", accept)];
+        served.send("POST /sparql", &headers, query).body_mut().read_to_string().unwrap()
+    };
+    for xml in [
+        ask(&sandbox, select, &["--format=xml"]).success().stdout,
+        ask(&sandbox, construct, &["--format=rdfxml"]).success().stdout,
+        over_http(select, "application/sparql-results+xml"),
+        over_http(construct, "application/rdf+xml"),
+        sandbox.run(&["export", "--format=graphml"]).success().stdout,
+    ] {
+        let document = roxmltree::Document::parse(&xml).unwrap();
+        let mut texts = document.descendants().filter_map(|node| node.text());
+        assert!(texts.any(|text| text == "Ring␇␀\u{fffd} <&>"), "{xml}");
+    }
+    let exact = ask(&sandbox, select, &["--json"]).json();
+    assert_eq!(exact["rows"][0]["title"], state["title"]);
+}
+
+#[test]
 fn recorded_facts_and_track_records_are_graphs_of_their_own() {
     // The files are written out, so that a later release is held to reading them.
     let sandbox = Sandbox::with_nursery();
@@ -268,7 +341,10 @@ fn a_runaway_query_ends_when_pwg_is_killed() {
     });
     // It lowers its limits once it has the query.
     wait_for("the query to begin", || {
-        read(format!("/proc/{child}/limits")).contains("1073741824").then_some(())
+        let limits = read(format!("/proc/{child}/limits"));
+        let data = limits.lines().find_map(|line| line.strip_prefix("Max data size"))?;
+        let megabytes = data.split_whitespace().next()?.parse::<u64>().ok()? >> 20;
+        (1024..1536).contains(&megabytes).then_some(())
     });
     drop(parent);
     wait_for("the child to end", || {

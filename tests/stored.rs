@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::support::{Sandbox, Server, repo};
 use crate::surfaces::clients::Served;
 
-fn format_1() -> Sandbox {
+pub fn format_1() -> Sandbox {
     let sandbox = Sandbox::new();
     let archive = repo("fixtures/stores/format-1.tar.gz");
     sandbox.finish(sandbox.program("tar").arg("-xzf").arg(archive)).success();

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Ui;
 use super::text::table;
 use crate::model::{CrawlReport, SiteKey, count};
-use crate::store::{Home, StoreError};
+use crate::store::{Graph, Home, StoreError};
 use crate::tools::catalogue::graph_summary;
 use crate::tools::{Access, Context, Exit, Failure, Source};
 
@@ -53,7 +53,9 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
         Action::Path { host } => path(home, named(host)?, ui),
         Action::Show { host } => {
             let source = Source { host: Some(named(host)?.to_string()), ..Source::default() };
-            ui.json(&graph_summary::run(source, &context)?.meta)
+            let summary = graph_summary::run(source, &context)?;
+            summary.warnings.iter().for_each(|warning| ui.warn(warning));
+            ui.json(&summary.meta)
         }
         Action::History { host } => history(home, &named(host)?, ui),
         Action::Clear { all: true, .. } => clear(home, home.sites()?, args.yes, ui),
@@ -68,26 +70,33 @@ fn list(home: &Home, ui: &Ui) -> Result<(), Failure> {
         let folder = home.path().display();
         return ui.line(format_args!("No sites in {folder}. Add one with `pwg crawl URL`."));
     }
-    let row = |site: &SiteKey| match home.open_site(site) {
-        Ok(graph) => report_row(site.as_str(), graph.report()),
-        Err(error) => {
-            ui.warn(error);
-            [site.as_str(), "-", "-", "unreadable", "-"].map(str::to_owned)
-        }
-    };
+    let row = |site: &SiteKey| row(site.as_str(), home.open_site(site), ui);
     ui.lines(table(headings("SITE"), sites.iter().map(row).collect()))
 }
 
 fn history(home: &Home, site: &SiteKey, ui: &Ui) -> Result<(), Failure> {
-    let mut rows = Vec::new();
-    for snapshot in home.history(site.as_str())? {
-        let graph = home.open_snapshot(site.as_str(), &snapshot.name)?;
-        rows.push(report_row(&snapshot.name, graph.report()));
-    }
-    if rows.is_empty() {
+    let snapshots = home.history(site.as_str())?;
+    if snapshots.is_empty() {
         return ui.line(format_args!("No crawl of {site} has finished."));
     }
-    ui.lines(table(headings("SNAPSHOT"), rows))
+    let rows = snapshots
+        .iter()
+        .map(|snapshot| row(&snapshot.name, home.open_snapshot(site.as_str(), &snapshot.name), ui));
+    ui.lines(table(headings("SNAPSHOT"), rows.collect()))
+}
+
+/// The row of a site or a snapshot. One that cannot be opened is listed too, with a warning.
+fn row(name: &str, opened: Result<Graph, StoreError>, ui: &Ui) -> [String; 5] {
+    match opened {
+        Ok(graph) => {
+            graph.warnings().iter().for_each(|warning| ui.warn(warning));
+            report_row(name, graph.report())
+        }
+        Err(error) => {
+            ui.warn(format_args!("{name}: {error}"));
+            [name, "-", "-", "unreadable", "-"].map(str::to_owned)
+        }
+    }
 }
 
 fn headings(first: &str) -> [&str; 5] {

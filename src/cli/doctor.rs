@@ -1,5 +1,6 @@
 //! `pwg doctor`: whether this machine is ready to crawl and to answer.
 
+use std::io::Write;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
@@ -7,8 +8,10 @@ use serde_json::{Value, json};
 use super::{Ui, block_on};
 use crate::browser;
 use crate::crawl::CrawlError;
+use crate::live::read_pins;
 use crate::model::count;
-use crate::store::Home;
+use crate::secrets::Vault;
+use crate::store::{Home, StoreError};
 use crate::tools::{Exit, Failure};
 
 #[derive(clap::Args)]
@@ -21,12 +24,15 @@ pub struct Args {
     json: bool,
 }
 
-/// What was found, or what is wrong.
-type Finding = Result<String, Failure>;
+/// What was found, or each thing that is wrong.
+type Finding = Result<String, Vec<Failure>>;
 
 pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
-    let checks =
-        [("browser", start_browser(args.browser)), ("data", write_data()), ("sites", open_sites())];
+    let checks = [
+        ("browser", start_browser(args.browser).map_err(|failure| vec![failure])),
+        ("data", check_data().map_err(|failure| vec![failure])),
+        ("sites", check_sites()),
+    ];
     let healthy = checks.iter().all(|(_, finding)| finding.is_ok());
     if args.json {
         let checks: Value =
@@ -36,9 +42,11 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
         for (name, finding) in &checks {
             match finding {
                 Ok(found) => ui.line(format_args!("ok      {name:8} {found}"))?,
-                Err(failure) => {
-                    ui.line(format_args!("FAILED  {name:8} {failure}"))?;
-                    ui.lines(failure.hint.iter().map(|hint| format!("{:17}{hint}", "")))?;
+                Err(failures) => {
+                    for failure in failures {
+                        ui.line(format_args!("FAILED  {name:8} {failure}"))?;
+                        ui.lines(failure.hint.iter().map(|hint| format!("{:17}{hint}", "")))?;
+                    }
                 }
             }
         }
@@ -46,11 +54,19 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
     Ok(if healthy { Exit::Success } else { Exit::Failed })
 }
 
+/// A failed check is its first failure, with all of them under `problems`.
 fn to_json(finding: &Finding) -> Value {
-    finding.as_ref().map_or_else(Failure::to_json, |found| json!({"status": "ok", "found": found}))
+    match finding {
+        Ok(found) => json!({"status": "ok", "found": found}),
+        Err(failures) => {
+            let mut first = failures.first().map(Failure::to_json).unwrap_or_default();
+            first["problems"] = failures.iter().map(Failure::to_json).collect();
+            first
+        }
+    }
 }
 
-fn start_browser(named: Option<PathBuf>) -> Finding {
+fn start_browser(named: Option<PathBuf>) -> Result<String, Failure> {
     let (version, program) = block_on(browser::check(named))?.map_err(|error| {
         let did_not_start = matches!(error, browser::BrowserError::Start { .. });
         let failure = Failure::from(CrawlError::from(error));
@@ -64,22 +80,33 @@ fn start_browser(named: Option<PathBuf>) -> Finding {
     Ok(format!("{version}, at {}", program.display()))
 }
 
-fn write_data() -> Finding {
+fn check_data() -> Result<String, Failure> {
     let home = Home::locate()?;
     let folder = home.private_dir("sites")?;
-    tempfile::tempfile_in(&folder).map_err(|cause| Failure::file("write in", &folder, &cause))?;
+    // A full disk still takes an empty file.
+    let write = || {
+        let mut file = tempfile::tempfile_in(&folder)?;
+        file.write_all(&[1; 1 << 16])?;
+        file.sync_data()
+    };
+    write().map_err(|cause| Failure::file("write in", &folder, &cause))?;
+    Vault::open(home.path()).map_err(StoreError::from)?;
     Ok(format!("{} can be written", home.path().display()))
 }
 
-fn open_sites() -> Finding {
-    let home = Home::locate()?;
-    let sites = home.sites()?;
+fn check_sites() -> Finding {
+    let home = Home::locate().map_err(|error| vec![error.into()])?;
+    let sites = home.sites().map_err(|error| vec![error.into()])?;
+    let mut failures = Vec::new();
     for site in &sites {
-        home.open_site(site).map_err(|error| {
-            let mut failure = Failure::from(error);
+        let in_store = home.check_site(site).into_iter().map(Failure::from);
+        for mut failure in in_store.chain(read_pins(&home, site).err().map(Failure::from)) {
             failure.message.insert_str(0, &format!("{site}: "));
-            failure
-        })?;
+            failures.push(failure);
+        }
+    }
+    if !failures.is_empty() {
+        return Err(failures);
     }
     Ok(format!("{} stored, none damaged", count(sites.len(), "site")))
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Ui;
 use super::output::replace;
@@ -43,16 +43,26 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
     let as_json = args.source.json;
     let (source, context) = args.source.resolve()?;
     let graph = context.open(&source)?;
+    graph.warnings().iter().for_each(|warning| ui.warn(warning));
     let Some(path) = &args.out else {
         return ui.document(|out| Ok(format.write(&graph, out)?)).map(|()| Exit::Success);
     };
     save(&graph, format, path)?;
     if as_json {
-        ui.json(&json!({"status": "ok", "output_path": path.display().to_string()}))?;
+        let result = json!({"status": "ok", "output_path": path.display().to_string()});
+        ui.json(&with_warnings(result, &graph))?;
     } else {
         ui.notice(format_args!("Wrote {}", path.display()));
     }
     Ok(Exit::Success)
+}
+
+/// Adds the warnings of an exported graph, if it has any, to the JSON result.
+pub fn with_warnings(mut result: Value, graph: &Graph) -> Value {
+    if !graph.warnings().is_empty() {
+        result["warnings"] = graph.warnings().into();
+    }
+    result
 }
 
 /// Writes a graph to a file, or to a folder of them.

@@ -73,7 +73,9 @@ pub fn run(mut args: Args, ui: &Ui) -> Result<Exit, Failure> {
             }
             emitted.text = pictures::illustrated_guide(&context.home, &graph, &plan, &folder)?;
         }
-        ui.answer(&emitted, |emitted| Ok(show::document(&emitted.text)))
+        ui.answer(&emitted, |emitted| {
+            Ok(show::document(&emitted.text).warning_of(&emitted.warnings))
+        })
     } else {
         let answer = howto::run(howto::Args { goal, all, source }, &context)?;
         ui.answer(&answer, show::howto)

@@ -124,7 +124,7 @@ enum Command {
     Manual(manual::Args),
     /// Run a tool for a UTCP client, as the manual's commands do
     Call(call::Args),
-    /// Check that the browser starts and the stored sites open
+    /// Check that the browser starts and the stored sites are undamaged
     Doctor(doctor::Args),
     /// Print a script that completes pwg's commands and flags in a shell
     Completions(shell_help::CompletionArgs),

@@ -1,6 +1,9 @@
 //! `pwg export --neo4j`: a site into a running Neo4j.
 
+use serde_json::json;
+
 use super::Ui;
+use super::export::with_warnings;
 use super::source::SourceFlags;
 use crate::export::export_to_neo4j;
 use crate::export::property::PropertyGraph;
@@ -12,6 +15,7 @@ pub fn export(uri: &str, source: SourceFlags, ui: &Ui) -> Result<Exit, Failure> 
     let (server, as_json) = (Neo4j::locate(Some(uri))?, source.json);
     let (source, context) = source.resolve()?;
     let graph = context.open(&source)?;
+    graph.warnings().iter().for_each(|warning| ui.warn(warning));
     // Reading a large graph takes long, and a wrong password should not wait for that.
     server.session(async |_| Ok(()))?;
     let bar = ui.progress();
@@ -26,7 +30,7 @@ pub fn export(uri: &str, source: SourceFlags, ui: &Ui) -> Result<Exit, Failure> 
     })?;
     drop(bar);
     if as_json {
-        return ui.json(&done).map(|()| Exit::Success);
+        return ui.json(&with_warnings(json!(done), &graph)).map(|()| Exit::Success);
     }
     let (nodes, relationships) =
         (count(done.nodes, "node"), count(done.relationships, "relationship"));

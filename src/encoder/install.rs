@@ -74,7 +74,8 @@ pub fn install(
             fetch().map_err(|cause| ModelError::Fetch { url, cause: cause.to_string() })?;
         }
     }
-    fs::write(models.join(CURRENT), model.name).map_err(|cause| unusable(&folder, &cause))?;
+    crate::disk::replace(&models.join(CURRENT), model.name.as_bytes())
+        .map_err(|cause| unusable(&folder, &cause))?;
     Ok(folder)
 }
 

@@ -9,7 +9,7 @@ use super::cypher;
 use super::property::{
     CLICK_PROPERTIES, COMMON_LABEL, Label, Properties, PropertyGraph, Type, Value,
 };
-use super::text::printable;
+use crate::model::printable;
 
 /// Stands between the entries of a list. It is the picture of the unit separator.
 const SEPARATOR: &str = "␟";

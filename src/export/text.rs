@@ -1,18 +1,6 @@
 //! Text from a page, made fit for formats that cannot hold every character.
 
-use crate::model::cut_to;
-
-/// Swaps each control character but the tab and the line feed for one that shows it.
-pub fn printable(text: &str) -> String {
-    let shown = |c: char| match c {
-        '\t' | '\n' => c,
-        // The Control Pictures block is in the same order.
-        '\0'..' ' => char::from_u32(0x2400 + u32::from(c)).unwrap_or(char::REPLACEMENT_CHARACTER),
-        '\u{7f}'..='\u{9f}' | '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER,
-        _ => c,
-    };
-    text.chars().map(shown).collect()
-}
+use crate::model::{cut_to, printable};
 
 /// Text for an XML or HTML element or quoted attribute.
 pub fn markup(text: &str) -> String {

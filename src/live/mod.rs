@@ -31,7 +31,7 @@ pub use self::options::{DEFAULT_IDLE, DEFAULT_NAME, Options, Running};
 pub use self::request::{Request, Target};
 pub use self::see::{Inspected, Look, Looked, Pictured, Portion, Shot, View};
 pub use self::server::{News, serve};
-pub use self::states::{Entry, StateQuery, States, states};
+pub use self::states::{Entry, StateQuery, States, read_pins, states};
 
 /// The status of every reply that is no failure.
 fn ok() -> String {

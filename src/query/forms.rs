@@ -115,6 +115,9 @@ pub struct FormList {
     pub meta: FormListMeta,
     /// By the URL of the page that they open from, then by label.
     pub forms: Vec<FormEntry>,
+    /// What is stored but could not be used for this result.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 /// A graph's host and size, as far as it says.
@@ -204,5 +207,5 @@ pub fn list_forms(graph: &Graph) -> Result<FormList, StoreError> {
         edges: number("edges"),
         triggers: summary.triggers.unwrap_or(forms.len()),
     };
-    Ok(FormList { meta, forms })
+    Ok(FormList { meta, forms, warnings: summary.warnings })
 }

@@ -41,8 +41,8 @@ pub use howto::{
 pub use paths::{PathParams, PathStatus, Paths, link_paths};
 pub use routes::{Routes, sentence, state_at_url};
 pub use sparql::{
-    Answer as SparqlAnswer, DEFAULT_MEGABYTES, Form as SparqlForm, WORKER_COMMAND, serve_sparql,
-    sparql,
+    Answer as SparqlAnswer, DEFAULT_MEGABYTES, Form as SparqlForm, WORKER_COMMAND,
+    allow_more_open_files, serve_sparql, sparql,
 };
 pub use summary::{Summary, graph_summary};
 pub use terms::is_english;

@@ -118,7 +118,7 @@ pub fn link_paths(graph: &Graph, params: &PathParams) -> Result<Paths, StoreErro
         shortest: None,
         all_paths: None,
         candidates: None,
-        warnings: Vec::new(),
+        warnings: graph.warnings().to_vec(),
     };
     let unclear = |pages: &[State], none, several| Paths {
         status: if pages.is_empty() { none } else { several },

@@ -80,7 +80,8 @@ impl<'g> Routes<'g> {
         searched: Option<Searched>,
     ) -> Result<Self, StoreError> {
         let start = graph.states(start, Parts::HEAD)?.into_values().next();
-        Ok(Self { graph, start, warnings: Vec::new(), searched, looked_up: Mutex::default() })
+        let warnings = graph.warnings().to_vec();
+        Ok(Self { graph, start, warnings, searched, looked_up: Mutex::default() })
     }
 
     pub fn start_url(&self) -> Option<String> {

@@ -25,6 +25,9 @@ pub struct Summary {
     /// The number of controls that open a form or fetch a file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub triggers: Option<usize>,
+    /// What is stored but could not be used for this result.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 /// Says what a graph holds. For one that came from a file, the counts are the file's.
@@ -47,5 +50,6 @@ pub fn graph_summary(graph: &Graph) -> Summary {
         nodes: (kind == GraphKind::Link).then_some(states),
         edges: (kind != GraphKind::Unknown).then_some(edges),
         triggers: (kind == GraphKind::Interaction).then_some(triggers),
+        warnings: graph.warnings().to_vec(),
     }
 }

@@ -102,6 +102,34 @@ pub enum StoreError {
     /// Stored data is not as pwg left it.
     #[error("the stored graph is damaged: {0}; crawl the site again")]
     Damaged(String),
+    /// One file or folder of a site is not as pwg left it.
+    #[error("{} is damaged: {cause}; {repair}", path.display())]
+    DamagedPath {
+        /// The file or folder.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: String,
+        /// What the user can do about it.
+        repair: &'static str,
+    },
+    /// Some lines of a site's log hold no record.
+    #[error("{} has no valid record on {}, which queries skip; correct or delete what is there", path.display(), name_lines(lines))]
+    BadLines {
+        /// The log.
+        path: PathBuf,
+        /// The lines' numbers, counted from 1.
+        lines: Vec<usize>,
+    },
+}
+
+/// As in "line 3" or "lines 3, 8". Only the first ten are listed.
+fn name_lines(lines: &[usize]) -> String {
+    let listed: Vec<_> = lines.iter().take(10).map(ToString::to_string).collect();
+    match (lines.len(), listed.join(", ")) {
+        (1, line) => format!("line {line}"),
+        (..=10, all) => format!("lines {all}"),
+        (count, first) => format!("lines {first} and {} more", count - listed.len()),
+    }
 }
 
 impl StoreError {
@@ -111,6 +139,14 @@ impl StoreError {
         match format.and_then(|rest| rest.split_whitespace().next()) {
             Some(format) => Self::NewerTables(format!("table format {format}")),
             None => Self::Damaged(cause),
+        }
+    }
+
+    /// Names the file or folder that holds the damage, and how to repair it.
+    pub(super) fn in_path(self, path: &Path, repair: &'static str) -> Self {
+        match self {
+            Self::Damaged(cause) => Self::DamagedPath { path: path.to_owned(), cause, repair },
+            other => other,
         }
     }
 }

@@ -7,13 +7,12 @@ use std::sync::{Arc, OnceLock};
 use oxigraph::model::NamedOrBlankNode;
 use oxigraph::store::Store;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 use super::StoreError;
 use super::import::{GraphKind, Import, Origin};
 use super::tracks::Tracks;
 use super::vocab::{self as v, Name, Names};
-use crate::model::{CrawlReport, StateId};
+use crate::model::{CrawlReport, SiteKey, StateId};
 
 /// A snapshot of a site, or a graph file held in memory. It never changes.
 #[derive(Clone)]
@@ -30,15 +29,11 @@ pub struct Graph {
     pub(super) tracks: Arc<Tracks>,
     /// The track records as facts, once they have been asked for.
     pub(super) replay: Arc<OnceLock<Store>>,
+    /// The site, if the graph was made in memory from its log, which is then at `path`.
+    pub(super) log_of: Option<SiteKey>,
+    pub(super) warnings: Vec<String>,
     /// The shared lock that keeps clean-up away. Last, so that the store closes first.
-    _lock: Option<Arc<File>>,
-}
-
-/// What another process needs to open a graph that this one holds open.
-#[derive(Serialize, Deserialize)]
-pub struct Handle {
-    path: PathBuf,
-    tracks: Arc<Tracks>,
+    pub(super) lock: Option<Arc<File>>,
 }
 
 impl std::fmt::Debug for Graph {
@@ -76,7 +71,9 @@ impl Graph {
             origin: None,
             path: path.to_owned(),
             model: None,
-            _lock: lock.map(Arc::new),
+            log_of: None,
+            warnings: Vec::new(),
+            lock: lock.map(Arc::new),
         };
         for &found_in in graph.found_in() {
             graph.root = graph.root.take().or(graph.site_fact(found_in, v::ROOT)?.map(StateId));
@@ -120,19 +117,9 @@ impl Graph {
         &self.path
     }
 
-    /// Names the graph to another process. This one's lock keeps the snapshot.
-    pub fn handle(&self) -> Handle {
-        Handle { path: self.path.clone(), tracks: self.tracks.clone() }
-    }
-
-    /// Opens what another process has open.
-    pub fn reopen(Handle { path, tracks }: &Handle) -> Result<Self, StoreError> {
-        let graph = if path.is_dir() {
-            Self::over(Store::open_read_only(path)?, path, None)
-        } else {
-            Self::from_file(path)
-        };
-        Ok(graph?.with_tracks(tracks.clone()))
+    /// What is stored of the site but missing from this graph, and why. Every answer repeats these.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     pub(super) fn with_tracks(self, tracks: Arc<Tracks>) -> Self {

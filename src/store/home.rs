@@ -116,13 +116,16 @@ impl Home {
         Ok(keys.filter(|site| self.site_path(site).is_dir()).collect())
     }
 
-    /// The sites that can be opened, sorted. The original's cache files count.
+    /// The stored sites, sorted. The original's cache files count, and so do folders that cannot be
+    /// read: opening such a site says why.
     pub fn sites(&self) -> Result<Vec<SiteKey>, StoreError> {
         let mut sites: BTreeSet<_> =
             self.cache_files()?.into_iter().map(|(site, _)| site).collect();
         for site in self.folders()? {
             let dir = self.site_dir(&site);
-            if !dir.snapshots()?.is_empty() || Log::of(&dir).length()? > 0 {
+            let is_empty = dir.snapshots().is_ok_and(|all| all.is_empty())
+                && Log::of(&dir).length().is_ok_and(|length| length == 0);
+            if !is_empty {
                 sites.insert(site);
             }
         }
@@ -172,13 +175,23 @@ impl Home {
     /// The same, for a site that [`Self::sites`] or [`Self::find`] gave.
     pub fn open_site(&self, site: &SiteKey) -> Result<Graph, StoreError> {
         let dir = self.site_dir(site);
-        let graph = if Log::of(&dir).length()? == 0 {
+        let log = Log::of(&dir);
+        let graph = if log.length()? == 0 {
             self.crawled(site)?
-        } else {
-            if dir.current()?.is_none() && self.cache_files()?.iter().any(|(key, _)| key == site) {
-                self.crawled(site)?;
+        } else if dir.current()?.is_none() && self.cache_files()?.iter().any(|(key, _)| key == site)
+        {
+            let mut graph = self.crawled(site)?;
+            if dir.current()?.is_some() {
+                dir.open_with_records(site)?
+            } else {
+                let (log, file) = (log.path().display(), graph.path().display());
+                let warning =
+                    format!("the records in {log} are left out until {file} can be imported");
+                graph.warnings.push(warning);
+                graph
             }
-            dir.open_view(site)?
+        } else {
+            dir.open_with_records(site)?
         };
         Ok(graph.with_tracks(dir.tracks()?.into()))
     }

@@ -6,12 +6,14 @@
 
 mod arrivals;
 mod builder;
+mod check;
 mod decode;
 mod draft;
 mod encode;
 mod error;
 mod facts;
 mod graph;
+mod handle;
 mod home;
 mod import;
 mod journal;
@@ -37,7 +39,8 @@ pub use arrivals::Arrival;
 pub use draft::Draft;
 pub use error::StoreError;
 pub use facts::ROUTES;
-pub use graph::{Graph, Handle};
+pub use graph::Graph;
+pub use handle::Handle;
 pub use home::Home;
 pub use import::{GraphKind, Import, Origin};
 pub use postings::Index;

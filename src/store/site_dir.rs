@@ -110,7 +110,7 @@ impl SiteDir {
         self.path.join("working")
     }
 
-    fn snapshot_dir(&self, name: &str) -> PathBuf {
+    pub fn snapshot_dir(&self, name: &str) -> PathBuf {
         self.path.join("snapshots").join(name)
     }
 
@@ -135,7 +135,11 @@ impl SiteDir {
         self.check_format()?;
         create_private(&self.path)?;
         let format = self.path.join("format");
-        fs::write(&format, format!("{FORMAT}\n")).at(&format)
+        let text = format!("{FORMAT}\n");
+        if fs::read(&format).is_ok_and(|found| found == text.as_bytes()) {
+            return Ok(());
+        }
+        disk::replace(&format, text.as_bytes()).at(&format)
     }
 
     /// Makes an empty folder for a working store, in place of any earlier one.
@@ -195,7 +199,12 @@ impl SiteDir {
         self.check_format()?;
         let path = dir.join(READERS_LOCK);
         let lock = match File::open(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                if dir.symlink_metadata().is_err() {
+                    return Ok(None);
+                }
+                return Err(StoreError::Damaged(format!("{} is missing", path.display())));
+            }
             lock => lock.at(&path)?,
         };
         lock.lock_shared().at(&path)?;

@@ -35,11 +35,24 @@ fn key(state: &StateId, control: &Control) -> String {
 impl SiteDir {
     /// Damaged statistics are as good as none.
     pub fn tracks(&self) -> Result<Tracks, StoreError> {
-        let path = self.path.join(FILE);
-        match std::fs::read(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Tracks::default()),
-            bytes => Ok(serde_json::from_slice(&bytes.at(&path)?).unwrap_or_default()),
+        match self.read_tracks() {
+            Err(StoreError::DamagedPath { .. }) => Ok(Tracks::default()),
+            other => other,
         }
+    }
+
+    /// The statistics, or an error if they are damaged.
+    pub fn read_tracks(&self) -> Result<Tracks, StoreError> {
+        let path = self.path.join(FILE);
+        let bytes = match std::fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Tracks::default()),
+            bytes => bytes.at(&path)?,
+        };
+        serde_json::from_slice(&bytes).map_err(|error| StoreError::DamagedPath {
+            path,
+            cause: error.to_string(),
+            repair: "delete it, which resets the replay statistics",
+        })
     }
 }
 

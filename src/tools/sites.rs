@@ -33,12 +33,15 @@ pub fn list_sites(context: &Context) -> Result<Value, Failure> {
     }))
 }
 
-/// A site's finished snapshots with their reports, newest first.
+/// A site's finished snapshots with their reports, newest first, and a warning for each that
+/// cannot be opened.
 pub fn site_history(host: &str, context: &Context) -> Result<Value, Failure> {
-    let mut snapshots = Vec::new();
+    let (mut snapshots, mut warnings) = (Vec::new(), Vec::new());
     for snapshot in context.home.history(host)? {
-        let graph = context.home.open_snapshot(host, &snapshot.name)?;
-        snapshots.push(json!({"name": snapshot.name, "report": graph.report()}));
+        match context.home.open_snapshot(host, &snapshot.name) {
+            Ok(graph) => snapshots.push(json!({"name": snapshot.name, "report": graph.report()})),
+            Err(error) => warnings.push(format!("snapshot {} is left out: {error}", snapshot.name)),
+        }
     }
-    Ok(json!({"snapshots": snapshots}))
+    Ok(json!({"snapshots": snapshots, "warnings": warnings}))
 }

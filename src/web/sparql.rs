@@ -5,14 +5,15 @@ use std::collections::BTreeSet;
 use axum::body::Bytes;
 use axum::extract::{Path, RawQuery, State};
 use axum::http::{HeaderMap, Method, header};
-use axum::response::{IntoResponse, Response};
+use axum::response::{AppendHeaders, IntoResponse, Response};
 use oxigraph::io::RdfFormat;
 use oxigraph::sparql::results::QueryResultsFormat;
-use percent_encoding::percent_decode_str;
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 use regex::Regex;
 use url::form_urlencoded;
 
 use super::Shared;
+use crate::model::cut_to;
 use crate::query::{DEFAULT_MEGABYTES, ExploreError, Limits, SparqlAnswer, SparqlForm};
 use crate::store::vocab::SITE_PREFIX;
 use crate::tools::catalogue::sparql;
@@ -22,6 +23,11 @@ use crate::tools::{Failure, Source};
 const GRAPH_TYPES: &[&str] = &["text/turtle", "application/n-triples", "application/rdf+xml"];
 const RESULT_TYPES: &[&str] =
     &["application/sparql-results+json", "application/sparql-results+xml", "text/csv"];
+
+/// The response header that holds one warning, percent-encoded.
+const WARNING_HEADER: &str = "pwg-warning";
+const MAX_WARNINGS: usize = 5;
+const ESCAPED: &AsciiSet = &CONTROLS.add(b'%');
 
 /// Answers from the site in the path or in `default-graph-uri`, else from all sites.
 pub async fn answer(
@@ -40,10 +46,16 @@ pub async fn answer(
     fields.retain(|(name, value)| name == "query" || !value.is_empty());
     let asked = read_call(&fields, host.map(|Path(host)| host))?;
     let accept = text(header::ACCEPT).to_owned();
-    let work =
-        move |context: &_| write(&sparql::answer(&asked, DEFAULT_MEGABYTES, context)?, &accept);
-    let (kind, document) = service.query(work).await?;
-    Ok(([(header::CONTENT_TYPE, kind)], document).into_response())
+    let work = move |context: &_| {
+        let answer = sparql::answer(&asked, DEFAULT_MEGABYTES, context)?;
+        Ok((write(&answer, &accept)?, answer.warnings))
+    };
+    let ((kind, document), warnings) = service.query(work).await?;
+    // The result formats have no place for warnings. Clients limit the size of a response's head.
+    let warnings = warnings.iter().take(MAX_WARNINGS).map(|warning| {
+        (WARNING_HEADER, utf8_percent_encode(&cut_to(warning, 500), ESCAPED).to_string())
+    });
+    Ok(([(header::CONTENT_TYPE, kind)], AppendHeaders(warnings), document).into_response())
 }
 
 type Fields = Vec<(String, String)>;

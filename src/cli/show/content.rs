@@ -17,7 +17,7 @@ pub fn found_across_hosts(found: &FoundAcrossHosts) -> Shown {
         Some(format!("{} was not searched: {}", search.host, search.error.as_ref()?))
     });
     let reading = matches(&found.query, &found.views, found.total_matches, found.shown);
-    Ok(reading.warning_of(&errors.collect::<Vec<_>>()))
+    Ok(reading.warning_of(&errors.chain(found.warnings.clone()).collect::<Vec<_>>()))
 }
 
 fn matches(asked: &str, views: &[View], total: usize, shown: usize) -> Reading {
@@ -40,18 +40,25 @@ fn view(view: &View) -> Vec<String> {
 }
 
 pub fn collections(list: &ContentList) -> Shown {
-    if list.views.is_empty() {
-        return Ok(Reading::answer(vec!["The crawl saw no tables or lists.".to_owned()]));
-    }
-    Ok(Reading::answer(listing(&list.views)))
+    let lines = if list.views.is_empty() {
+        vec!["The crawl saw no tables or lists.".to_owned()]
+    } else {
+        listing(&list.views)
+    };
+    Ok(Reading::answer(lines).warning_of(&list.warnings))
 }
 
 pub fn collections_across_hosts(lists: &ContentListAcrossHosts) -> Shown {
+    let errors = lists.hosts.iter().filter_map(|content| {
+        Some(format!("{} was left out: {}", content.host, content.error.as_ref()?))
+    });
     let lines = listing(lists.hosts.iter().flat_map(|host| &host.views));
-    Ok(match lines.is_empty() {
-        true => Reading::no_answer(vec!["No crawl has seen a table or a list.".to_owned()]),
-        false => Reading::answer(lines),
-    })
+    let reading = if lines.is_empty() {
+        Reading::no_answer(vec!["No crawl has seen a table or a list.".to_owned()])
+    } else {
+        Reading::answer(lines)
+    };
+    Ok(reading.warning_of(&errors.chain(lists.warnings.clone()).collect::<Vec<_>>()))
 }
 
 fn listing<'v>(views: impl IntoIterator<Item = &'v ListedView>) -> Vec<String> {

@@ -102,7 +102,8 @@ fn miss(asked: &str, near: &[Answer]) -> Vec<String> {
 
 pub fn forms(list: &FormList) -> Shown {
     if list.forms.is_empty() {
-        return Ok(Reading::answer(vec!["The crawl saw no forms or downloads.".to_owned()]));
+        let lines = vec!["The crawl saw no forms or downloads.".to_owned()];
+        return Ok(Reading::answer(lines).warning_of(&list.warnings));
     }
     let rows = list.forms.iter().map(|entry| {
         [
@@ -112,5 +113,6 @@ pub fn forms(list: &FormList) -> Shown {
             entry.opens_at.as_ref().unwrap_or(&entry.state_url).clone(),
         ]
     });
-    Ok(Reading::answer(table(["CONTROL", "OPENS", "CLICKS", "URL"], rows.collect())))
+    let lines = table(["CONTROL", "OPENS", "CLICKS", "URL"], rows.collect());
+    Ok(Reading::answer(lines).warning_of(&list.warnings))
 }

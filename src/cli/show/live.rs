@@ -167,9 +167,10 @@ pub fn states(found: &States, as_tree: bool) -> Shown {
     }
     let left = found.total - found.states.len();
     lines.extend((left > 0).then(|| format!("… {left} more; raise --limit to see them.")));
-    Ok(if found.total == 0 {
+    let reading = if found.total == 0 {
         Reading::no_answer(vec!["No state fits.".to_owned()])
     } else {
         Reading::answer(lines)
-    })
+    };
+    Ok(reading.warning_of(&found.warnings))
 }

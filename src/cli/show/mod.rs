@@ -32,7 +32,7 @@ impl Reading {
         Self { exit: Exit::NoAnswer, ..Self::answer(lines) }
     }
 
-    fn warning_of(self, warnings: &[String]) -> Self {
+    pub fn warning_of(self, warnings: &[String]) -> Self {
         Self { warnings: warnings.to_vec(), ..self }
     }
 }

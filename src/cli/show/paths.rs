@@ -18,7 +18,7 @@ pub fn paths(paths: &Paths, question: &Question) -> Shown {
     let Some(shortest) = &paths.shortest else {
         let line =
             format!("No path leads from {} to {}. Searched: {}.", from.url, to.url, paths.mode);
-        return Ok(Reading::answer(vec![line]));
+        return Ok(Reading::answer(vec![line]).warning_of(&paths.warnings));
     };
     let clicks =
         shortest.steps.iter().map(|hop| format!("Click “{}”, to {}", hop.label, hop.to_url));

@@ -1,13 +1,10 @@
 //! A site's states with their labels, tags and pins, and finding one by what a person would type.
 
 use std::collections::{BTreeMap, HashMap};
-use std::io::{self};
-use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::disk;
+use super::pins::{Pins, read_pins};
 use crate::lexicon::fold;
 use crate::live::rank::Description;
 use crate::live::{Fault, LiveError};
@@ -15,26 +12,16 @@ use crate::model::{Provenance, SiteKey, State, StateId, StateKind, cut_to};
 use crate::query::state_at_url;
 use crate::store::{Graph, Home, Parts};
 
-const PINS: &str = "pins.json";
-
 /// A weaker fit is no match.
 const LEAST_FIT: f64 = 0.3;
-
-/// The name and tags that a user has given a state.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Pin {
-    pub name: Option<String>,
-    pub tags: Vec<String>,
-}
 
 pub struct Index {
     pub site: SiteKey,
     pub graph: Graph,
     /// With their forms.
     pub states: BTreeMap<StateId, State>,
-    pub pins: BTreeMap<StateId, Pin>,
+    pub pins: Pins,
     recorders: HashMap<StateId, Provenance>,
-    pins_file: PathBuf,
 }
 
 /// What a person would call a state.
@@ -102,22 +89,8 @@ impl Index {
                 record.change.states.into_iter().map(move |state| (state.id, record.by))
             })
             .collect();
-        let pins_file = home.site_path(&site).join(PINS);
-        let damaged = |cause: &dyn std::fmt::Display| {
-            Fault::Io
-                .because(format!("cannot read {}: {cause}", pins_file.display()))
-                .hint("Mend or remove it.")
-        };
-        let pins = match std::fs::read(&pins_file) {
-            Ok(text) => serde_json::from_slice(&text).map_err(|error| damaged(&error))?,
-            Err(error) if error.kind() == io::ErrorKind::NotFound => BTreeMap::new(),
-            Err(error) => return Err(damaged(&error)),
-        };
-        Ok(Self { site, graph, states, pins, recorders, pins_file })
-    }
-
-    pub fn save_pins(&self) -> io::Result<()> {
-        disk::replace(&self.pins_file, &serde_json::to_vec_pretty(&self.pins)?)
+        let pins = read_pins(home, &site)?;
+        Ok(Self { site, graph, states, pins, recorders })
     }
 
     pub fn pin_name(&self, id: &StateId) -> Option<&String> {

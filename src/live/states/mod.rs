@@ -1,14 +1,16 @@
 //! Listing, searching, showing, pinning and mapping a site's states. None of this needs a browser.
 
 mod index;
+mod pins;
 
 use std::collections::HashMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use self::index::Pin;
 pub(super) use self::index::{Index, label_of};
+pub use self::pins::read_pins;
+use self::pins::{Pin, Pins, update_pins};
 use super::{Fault, LiveError, ok};
 use crate::model::{Control, State, StateId};
 use crate::query::{Routes, sentence};
@@ -95,6 +97,9 @@ pub struct States {
     /// How many there are, before the limit.
     pub total: usize,
     pub states: Vec<Entry>,
+    /// What is stored but could not be used for this result.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 /// Answers a question about the states of a site, or of the only one.
@@ -114,7 +119,8 @@ pub fn states(
     let named =
         typed.map(|typed| index.resolve(typed, false).map(|state| state.id.clone())).transpose()?;
     if let (StateQuery::Pin { name, tags, remove, .. }, Some(id)) = (query, &named) {
-        pin(&mut index, id, (!remove).then(|| Pin { name: name.clone(), tags: tags.clone() }))?;
+        let given = (!remove).then(|| Pin { name: name.clone(), tags: tags.clone() });
+        index.pins = update_pins(home, &index.site, |pins| pin(pins, &index, id, given))?;
     }
     let routes = match (query, &named) {
         (StateQuery::Map { .. }, Some(from)) => Routes::between(&index.graph, from, &[])?,
@@ -185,33 +191,33 @@ pub fn states(
     } else {
         MOST_LISTED
     }));
-    Ok(States { status: ok(), host: index.site.to_string(), total, states })
+    let warnings = index.graph.warnings().to_vec();
+    Ok(States { status: ok(), host: index.site.to_string(), total, states, warnings })
 }
 
 /// Adds a name and tags to a state's pin, or with none removes it.
-fn pin(index: &mut Index, id: &StateId, given: Option<Pin>) -> Result<(), LiveError> {
+fn pin(pins: &mut Pins, index: &Index, id: &StateId, given: Option<Pin>) -> Result<(), LiveError> {
     let name = given.as_ref().and_then(|pin| pin.name.as_ref());
-    if let Some(other) = index
-        .pins
-        .keys()
-        .find(|other| *other != id && name.is_some() && index.pin_name(other) == name)
-    {
+    let namesake = pins
+        .iter()
+        .find(|(other, pin)| *other != id && name.is_some() && pin.name.as_ref() == name);
+    if let Some(other) = namesake.map(|(other, _)| other.clone()) {
         // A pin whose state a crawl has dropped gives its name up.
-        if index.states.contains_key(other) {
+        if index.states.contains_key(&other) {
             return Err(Fault::Usage
                 .because(format!("the state {other} is pinned under that name"))
                 .hint("Remove that pin, or choose another name."));
         }
-        index.pins.remove(&other.clone());
+        pins.remove(&other);
     }
-    let mut pin = index.pins.remove(id).unwrap_or_default();
+    let mut pin = pins.remove(id).unwrap_or_default();
     if let Some(Pin { name, tags }) = given {
         pin.name = name.or(pin.name);
         pin.tags.retain(|tag| !tags.contains(tag));
         pin.tags.extend(tags);
-        index.pins.insert(id.clone(), pin);
+        pins.insert(id.clone(), pin);
     }
-    Ok(index.save_pins()?)
+    Ok(())
 }
 
 fn detail(

@@ -33,6 +33,9 @@ pub struct FoundAcrossHosts {
     pub views: Vec<View>,
     /// The number of items shown.
     pub shown: usize,
+    /// What is stored but could not be used for this result.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 /// How the search of one site went.
@@ -59,6 +62,9 @@ pub struct ContentListAcrossHosts {
     pub hosts: Vec<HostContent>,
     /// Those that have some.
     pub hosts_with_content: Vec<String>,
+    /// What is stored but could not be used for this result.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 /// One site's views that show collections.
@@ -83,10 +89,12 @@ pub fn find_content_hosts(
 ) -> Result<FoundAcrossHosts, StoreError> {
     let params = FindParams { text: text.to_owned(), start: None, limit };
     let (mut per_host, mut views, mut views_matched) = (Vec::new(), Vec::new(), 0);
+    let mut warnings = Vec::new();
     for site in home.sites()? {
         let host = site.to_string();
         let (status, matches, error) = match home
             .open_site(&site)
+            .inspect(|graph| warnings.extend_from_slice(graph.warnings()))
             .and_then(|graph| find_content(&graph, &params))
         {
             Ok(found) => {
@@ -120,15 +128,20 @@ pub fn find_content_hosts(
         views_omitted: views_matched - views.len(),
         shown: count_items(&views),
         views,
+        warnings,
     })
 }
 
 /// Lists the views that show collections, on every site.
 pub fn list_content_hosts(home: &Home) -> Result<ContentListAcrossHosts, StoreError> {
+    let mut warnings = Vec::new();
     let content = |site: &crate::model::SiteKey| {
         let (status, views, error) =
             match home.open_site(site).and_then(|graph| list_content(&graph)) {
-                Ok(list) => (list.status, list.views, None),
+                Ok(list) => {
+                    warnings.extend(list.warnings);
+                    (list.status, list.views, None)
+                }
                 Err(error) => (ListStatus::Error, Vec::new(), Some(error.to_string())),
             };
         HostContent { host: site.to_string(), status, views, error }
@@ -137,5 +150,5 @@ pub fn list_content_hosts(home: &Home) -> Result<ContentListAcrossHosts, StoreEr
     let filled = hosts.iter().filter(|one| one.status == ListStatus::Ok);
     let hosts_with_content: Vec<_> = filled.map(|one| one.host.clone()).collect();
     let status = if hosts_with_content.is_empty() { ListStatus::Empty } else { ListStatus::Ok };
-    Ok(ContentListAcrossHosts { status, hosts, hosts_with_content })
+    Ok(ContentListAcrossHosts { status, hosts, hosts_with_content, warnings })
 }

@@ -28,6 +28,9 @@ pub struct ContentList {
     pub status: ListStatus,
     /// Nearest first.
     pub views: Vec<ListedView>,
+    /// What is stored but could not be used for this result.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 /// A screen and its collections.
@@ -84,5 +87,6 @@ pub fn list_content(graph: &Graph) -> Result<ContentList, StoreError> {
     Ok(ContentList {
         status: if views.is_empty() { ListStatus::Empty } else { ListStatus::Ok },
         views,
+        warnings: graph.warnings().to_vec(),
     })
 }

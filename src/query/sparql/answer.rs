@@ -9,7 +9,7 @@ use oxigraph::sparql::results::{QueryResultsFormat, QueryResultsSerializer};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::model::is_formula;
+use crate::model::{is_formula, printable};
 use crate::query::Rows;
 use crate::store::vocab;
 
@@ -58,8 +58,11 @@ impl Answer {
         let variables = Vec::from_iter(self.columns.iter().map(Variable::new_unchecked));
         let mut writer = serializer.serialize_solutions_to_writer(out, variables.clone())?;
         for row in &self.rows {
-            let cell =
-                |term| if format == QueryResultsFormat::Csv { no_formula(term) } else { term };
+            let cell = |term| match format {
+                QueryResultsFormat::Csv => no_formula(term),
+                QueryResultsFormat::Xml => fit_for_xml(term),
+                _ => term,
+            };
             let row = Vec::from_iter(row.iter().map(|term| term.clone().map(cell)));
             writer.serialize(
                 variables.iter().zip(&row).filter_map(|(name, term)| Some((name, term.as_ref()?))),
@@ -77,7 +80,9 @@ impl Answer {
         let mut writer = serializer.map_err(io::Error::other)?.for_writer(out);
         for row in &self.rows {
             if let [Some(subject), Some(predicate), Some(object)] = row.as_slice() {
-                let triple = Triple::from_terms(subject.clone(), predicate.clone(), object.clone());
+                let object = object.clone();
+                let object = if format == RdfFormat::RdfXml { fit_for_xml(object) } else { object };
+                let triple = Triple::from_terms(subject.clone(), predicate.clone(), object);
                 writer.serialize_triple(&triple.map_err(io::Error::other)?)?;
             }
         }
@@ -108,6 +113,16 @@ fn no_formula(term: Term) -> Term {
             Literal::from(format!("'{}", text.value())).into()
         }
         other => other,
+    }
+}
+
+/// Replaces the control characters of a literal, as XML 1.0 cannot hold them even as references.
+fn fit_for_xml(term: Term) -> Term {
+    let Term::Literal(literal) = term else { return term };
+    let text = printable(literal.value());
+    match literal.language() {
+        Some(language) => Literal::new_language_tagged_literal_unchecked(text, language).into(),
+        None => Literal::new_typed_literal(text, literal.datatype()).into(),
     }
 }
 

@@ -7,9 +7,11 @@ mod answer;
 mod dataset;
 mod evaluate;
 mod process;
+mod resources;
 
 pub use answer::{Answer, Form};
 pub use process::{WORKER_COMMAND, serve_sparql, sparql};
+pub use resources::allow_more_open_files;
 
 /// The memory that a query may use unless a person allows more.
 pub const DEFAULT_MEGABYTES: u64 = 1024;

@@ -7,13 +7,14 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc;
 use std::thread;
 
-use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
+use rustix::process::Signal;
 use serde::{Deserialize, Serialize};
 
 use super::Answer;
 use super::evaluate::evaluate;
+use super::resources::{files_for_stores, limit_memory};
 use crate::query::{ExploreError, Language, Limits, NamedQuery};
-use crate::store::{Graph, Handle};
+use crate::store::Handle;
 
 /// The hidden command of this program that calls [`serve_sparql`].
 pub const WORKER_COMMAND: &str = "sparql-worker";
@@ -28,13 +29,12 @@ struct Request {
 
 /// Answers a query, or the named query that it is the name of, over all of these graphs.
 pub fn sparql(
-    graphs: &[Graph],
+    graphs: Vec<Handle>,
     query: &str,
     limits: Limits,
     megabytes: u64,
 ) -> Result<Answer, ExploreError> {
     let query = NamedQuery::called(query)?.map_or(query, |named| named.text(Language::Sparql));
-    let graphs = graphs.iter().map(Graph::handle).collect();
     ask_child(&Request { graphs, query: query.to_owned(), limits, megabytes })
         .unwrap_or_else(|cause| Err(ExploreError::Failed(format!("its process broke: {cause}"))))
 }
@@ -99,18 +99,10 @@ pub fn serve_sparql(out: &mut dyn Write) -> io::Result<()> {
         let _ = io::copy(&mut io::stdin(), &mut io::sink());
         std::process::exit(1)
     });
-    let graphs: Result<Vec<_>, _> = request.graphs.iter().map(Graph::reopen).collect();
-    // Only now, as opening a store briefly starts many threads, whose stacks would count.
-    lower(Resource::Data, request.megabytes.saturating_mul(1 << 20))?;
-    lower(Resource::Core, 0)?;
+    let graphs = Handle::open_all(&request.graphs, files_for_stores());
+    limit_memory(request.megabytes);
     let reply = graphs
         .map_err(|error| ExploreError::Failed(error.to_string()))
         .and_then(|graphs| evaluate(graphs, &request.query, request.limits));
     Ok(serde_json::to_writer(out, &reply)?)
-}
-
-fn lower(resource: Resource, limit: u64) -> io::Result<()> {
-    let Rlimit { current, maximum } = getrlimit(resource);
-    let current = Some(current.map_or(limit, |current| current.min(limit)));
-    Ok(setrlimit(resource, Rlimit { current, maximum })?)
 }

@@ -2,7 +2,7 @@
 
 use std::fs::{File, OpenOptions};
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::model::Record;
 use crate::store::StoreError;
@@ -11,9 +11,24 @@ use crate::store::site_dir::SiteDir;
 
 pub struct Log(PathBuf);
 
+/// What a log held when it was read.
+#[derive(Default)]
+pub struct Contents {
+    /// Oldest first.
+    pub records: Vec<Record>,
+    /// The numbers of the lines that hold no record, counted from 1.
+    pub bad_lines: Vec<usize>,
+    /// The size of the file in bytes.
+    pub length: u64,
+}
+
 impl Log {
     pub fn of(dir: &SiteDir) -> Self {
         Self(dir.path.join("recorded.jsonl"))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
     }
 
     /// Returns once the record is on the disk.
@@ -23,16 +38,21 @@ impl Log {
             line.push(b'\n');
             let mut file = OpenOptions::new().create(true).read(true).append(true).open(&self.0)?;
             file.lock()?;
-            // A crash or a full disk can have left half a line, which must not spoil this one.
+            let length = file.metadata()?.len();
+            // A crash can have left half a line, which must not spoil this one.
             let mut last = [b'\n'];
-            if file.metadata()?.len() > 0 {
+            if length > 0 {
                 file.seek(SeekFrom::End(-1))?;
                 file.read_exact(&mut last)?;
             }
             if last != [b'\n'] {
                 line.insert(0, b'\n');
             }
-            file.write_all(&line)?;
+            if let Err(error) = file.write_all(&line) {
+                // A full disk may have taken part of the line. If that stays, readers warn of it.
+                file.set_len(length).ok();
+                return Err(error);
+            }
             file.sync_data()
         };
         append().at(&self.0)
@@ -46,16 +66,30 @@ impl Log {
         }
     }
 
-    /// The records in its first bytes. A line that was cut short is none.
-    pub fn read(&self, length: u64) -> Result<Vec<Record>, StoreError> {
+    pub fn read(&self) -> Result<Contents, StoreError> {
         let file = match File::open(&self.0) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Contents::default()),
             file => file.at(&self.0)?,
         };
-        let mut records = Vec::new();
-        for line in BufReader::new(file.take(length)).split(b'\n') {
-            records.extend(serde_json::from_slice(&line.at(&self.0)?).ok());
+        // Without the lock, a line that is being appended would look damaged.
+        file.lock_shared().at(&self.0)?;
+        let length = file.metadata().at(&self.0)?.len();
+        file.unlock().at(&self.0)?;
+        let mut contents = Contents { length, ..Contents::default() };
+        for (index, line) in BufReader::new(file.take(length)).split(b'\n').enumerate() {
+            let line = line.at(&self.0)?;
+            match serde_json::from_slice(&line) {
+                Ok(record) => contents.records.push(record),
+                Err(_) if line.trim_ascii().is_empty() => {}
+                Err(_) => contents.bad_lines.push(index + 1),
+            }
         }
-        Ok(records)
+        Ok(contents)
+    }
+
+    /// The error that names the bad lines of what was read, if there are any.
+    pub fn damage(&self, contents: &Contents) -> Option<StoreError> {
+        let lines = contents.bad_lines.clone();
+        (!lines.is_empty()).then(|| StoreError::BadLines { path: self.0.clone(), lines })
     }
 }

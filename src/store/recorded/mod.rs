@@ -33,10 +33,10 @@ impl Home {
         Log::of(&dir).append(&Record { by, at: SystemTime::now(), snapshot, change })
     }
 
-    /// All that was recorded about a site, oldest first.
+    /// All that was recorded about a site, oldest first. The site's graph warns of damaged lines.
     pub fn recorded(&self, site: &SiteKey) -> Result<Vec<Record>, StoreError> {
         let dir = self.site_dir(site);
         dir.check_format()?;
-        Log::of(&dir).read(u64::MAX)
+        Ok(Log::of(&dir).read()?.records)
     }
 }

@@ -1,6 +1,7 @@
 //! A snapshot with the records laid over it, as a store that never changes either.
 //!
-//! It shares the snapshot's files, and is named for the snapshot and the length of the log.
+//! It shares the snapshot's files, and is named for the snapshot and the length of the log. The
+//! name of a view that skipped damaged lines also has their count, so that they are never forgotten.
 
 use std::fs::{self, File};
 use std::path::Path;
@@ -8,9 +9,9 @@ use std::path::Path;
 use oxigraph::model::{NamedNode, Term};
 use oxigraph::store::Store;
 
-use super::Log;
+use super::log::{Contents, Log};
 use super::merge::{Merged, Stamp, merge};
-use crate::model::{Change, CrawlReport, SiteKey};
+use crate::model::{Change, CrawlReport, Record, SiteKey};
 use crate::store::builder::Builder;
 use crate::store::encode::{quad, time, variant};
 use crate::store::error::At;
@@ -22,38 +23,112 @@ use crate::store::{Graph, StoreError};
 const NOT_CRAWLED: &str = "not-crawled";
 
 impl SiteDir {
-    /// Opens the view of all that is in the log, and makes it if this is the first to ask.
-    pub fn open_view(&self, site: &SiteKey) -> Result<Graph, StoreError> {
-        let (views, log) = (self.views(), Log::of(self));
-        let place = |snapshot: Option<String>, length: u64| {
-            views.join(format!("{}+{length}", snapshot.unwrap_or_default()))
+    /// Opens the current snapshot with the records laid over it. If that view cannot be stored, as
+    /// on a full or read-only disk, it opens the most that is there, and the graph has a warning.
+    pub fn open_with_records(&self, site: &SiteKey) -> Result<Graph, StoreError> {
+        let log = Log::of(self);
+        let current = self.current()?.map(|snapshot| snapshot.name).unwrap_or_default();
+        let usual = self.views().join(format!("{current}+{}", log.length()?));
+        if let Ok(Some(view)) = self.open_at(&usual) {
+            return Ok(view);
+        }
+        let contents = log.read()?;
+        let damage = log.damage(&contents);
+        let mut graph = match self.open_view(site, contents) {
+            Ok(view) => view,
+            Err(cause) => self.open_without_writing(site, &cause)?,
         };
-        let current = self.current()?.map(|snapshot| snapshot.name);
-        if let Some(view) = self.open_at(&place(current, log.length()?))? {
+        graph.warnings.extend(damage.as_ref().map(ToString::to_string));
+        Ok(graph)
+    }
+
+    /// Opens the view of these contents of the log, and makes it if it is missing or damaged.
+    fn open_view(&self, site: &SiteKey, contents: Contents) -> Result<Graph, StoreError> {
+        let skipped = match contents.bad_lines.len() {
+            0 => String::new(),
+            count => format!("+{count}"),
+        };
+        let place = |snapshot: Option<String>| {
+            let snapshot = snapshot.unwrap_or_default();
+            self.views().join(format!("{snapshot}+{}{skipped}", contents.length))
+        };
+        if let Ok(Some(view)) = self.open_at(&place(self.current()?.map(|current| current.name))) {
             return Ok(view);
         }
         let _turn = self.take_turn(VIEWS_LOCK)?;
-        let (snapshot, length) = (self.open_current()?, log.length()?);
-        let path = place(snapshot.as_ref().map(Graph::name), length);
-        if !path.exists() {
-            let building = self.path.join("building");
-            site_dir::remove(&building)?;
-            site_dir::create_private(&building)?;
-            site_dir::create_private(&views)?;
-            let number = snapshot.as_ref().and_then(|graph| site_dir::number_of(&graph.name()));
-            let snapshot = match snapshot {
-                Some(snapshot) => share_files(snapshot.path(), &building).map(|()| snapshot)?,
-                None => blank(site)?,
-            };
-            let merged = merge(&snapshot, number.unwrap_or(0), log.read(length)?)?;
-            write(&snapshot, merged, &building)?;
-            File::create(building.join(READERS_LOCK)).at(&building)?;
-            fs::rename(&building, &path).at(&building)?;
+        let snapshot = self.open_current()?;
+        let path = place(snapshot.as_ref().map(Graph::name));
+        if path.exists() {
+            if let Ok(Some(view)) = self.open_at(&path) {
+                return Ok(view);
+            }
+            self.remove_views()?;
         }
+        let building = self.path.join("building");
+        site_dir::remove(&building)?;
+        let built = build(site, snapshot, contents.records, &building).and_then(|()| {
+            site_dir::create_private(&self.views())?;
+            fs::rename(&building, &path).at(&building)
+        });
+        // Half a view would only take up room. What is left of it is removed the next time.
+        site_dir::remove(&building).ok();
+        built?;
         let view = self.open_at(&path)?;
-        self.remove_views()?;
+        self.remove_views().ok(); // The next new view tries again.
         view.ok_or_else(|| StoreError::Damaged(format!("{} has lost files", path.display())))
     }
+
+    /// Opens the latest view of the current snapshot, else that snapshot. A site that has none is
+    /// small enough to be made in memory.
+    fn open_without_writing(
+        &self,
+        site: &SiteKey,
+        cause: &StoreError,
+    ) -> Result<Graph, StoreError> {
+        let Some(snapshot) = self.open_current()? else {
+            return self.view_in_memory(site);
+        };
+        let (prefix, length) = (format!("{}+", snapshot.name()), Log::of(self).length()?);
+        let earlier =
+            site_dir::list(&self.views()).unwrap_or_default().into_iter().filter_map(|name| {
+                let covered: u64 = name.strip_prefix(&prefix)?.split('+').next()?.parse().ok()?;
+                (covered <= length).then_some((covered, name))
+            });
+        let view =
+            earlier.max().and_then(|(_, name)| self.open_at(&self.views().join(name)).ok()?);
+        let missing = if view.is_some() { "the latest records" } else { "the records" };
+        let mut graph = view.unwrap_or(snapshot);
+        graph.warnings.push(format!(
+            "{missing} that browsing and replays added to {site} are left out of this answer: {cause}"
+        ));
+        Ok(graph)
+    }
+
+    /// The graph of a site that has records and no snapshot, without writing to the disk.
+    pub fn view_in_memory(&self, site: &SiteKey) -> Result<Graph, StoreError> {
+        let (log, snapshot, store) = (Log::of(self), blank(site)?, Store::new()?);
+        write(&snapshot, merge(&snapshot, 0, log.read()?.records)?, store.clone())?;
+        let mut graph = Graph::over(store, log.path(), None)?.with_model(self.model.clone());
+        graph.log_of = Some(site.clone());
+        Ok(graph)
+    }
+}
+
+/// Stores a view in a new folder.
+fn build(
+    site: &SiteKey,
+    snapshot: Option<Graph>,
+    records: Vec<Record>,
+    folder: &Path,
+) -> Result<(), StoreError> {
+    site_dir::create_private(folder)?;
+    let number = snapshot.as_ref().and_then(|graph| site_dir::number_of(&graph.name()));
+    let snapshot = match snapshot {
+        Some(snapshot) => share_files(snapshot.path(), folder).map(|()| snapshot)?,
+        None => blank(site)?,
+    };
+    write(&snapshot, merge(&snapshot, number.unwrap_or(0), records)?, Store::open(folder)?)?;
+    File::create(folder.join(READERS_LOCK)).map(drop).at(folder)
 }
 
 /// Copies a store. Its tables never change, so links to them will do.
@@ -80,9 +155,8 @@ fn blank(site: &SiteKey) -> Result<Graph, StoreError> {
 }
 
 /// Brings the copy of a snapshot in line with the records.
-fn write(snapshot: &Graph, merged: Merged, copy: &Path) -> Result<(), StoreError> {
+fn write(snapshot: &Graph, merged: Merged, store: Store) -> Result<(), StoreError> {
     let Merged { root, states, addresses, unvisited, state_stamps, control_stamps } = merged;
-    let store = Store::open(copy)?;
     let mut builder = Builder::recording(store.clone(), snapshot)?;
     let names = builder.names.clone();
     let root = root.or_else(|| state_stamps.iter().min_by_key(|it| it.1.1).map(|it| it.0.clone()));

@@ -30,6 +30,9 @@ pub struct Emitted {
     /// The name of the answer's control.
     trigger: String,
     pub text: String,
+    /// What to know about the answer.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Emitted, Failure> {
@@ -41,5 +44,6 @@ pub fn written(plan: &Plan, format: Format) -> Emitted {
         Format::Playwright => playwright_test(plan),
         Format::Markdown => markdown_guide(plan, &[]),
     };
-    Emitted { status: "ok", trigger: plan.answer.trigger_label.clone(), text }
+    let (trigger, warnings) = (plan.answer.trigger_label.clone(), plan.warnings.clone());
+    Emitted { status: "ok", trigger, text, warnings }
 }

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::query::{self, DEFAULT_MEGABYTES, Rows, SparqlAnswer};
+use crate::store::Graph;
 use crate::tools::{Context, Failure, Source, explore};
 
 #[derive(Deserialize, JsonSchema)]
@@ -31,12 +32,20 @@ pub fn run(args: Args, context: &Context) -> Result<Rows, Failure> {
 pub fn answer(args: &Args, megabytes: u64, context: &Context) -> Result<SparqlAnswer, Failure> {
     let limits = context.access.limits(args.limit, args.timeout)?;
     let (mut graphs, mut warnings) = (Vec::new(), Vec::new());
+    // Each graph is closed before the next is opened, as hundreds would not fit.
+    let mut add = |graph: Graph, warnings: &mut Vec<String>| {
+        graph.require_graph()?;
+        warnings.extend_from_slice(graph.warnings());
+        graphs.push(graph.into_handle());
+        Ok::<_, Failure>(())
+    };
     match &args.source {
-        source if !args.all_hosts => graphs.push(context.open(source)?),
+        source if !args.all_hosts => add(context.open(source)?, &mut warnings)?,
         Source { host: None, graph: None, snapshot: None } => {
+            query::allow_more_open_files();
             for site in context.home.sites()? {
                 match context.home.open_site(&site) {
-                    Ok(graph) => graphs.push(graph),
+                    Ok(graph) => add(graph, &mut warnings)?,
                     Err(error) => warnings.push(format!("{site} was left out: {error}")),
                 }
             }
@@ -50,8 +59,7 @@ pub fn answer(args: &Args, megabytes: u64, context: &Context) -> Result<SparqlAn
             return Err(failure.hint("Leave out one or the other."));
         }
     }
-    graphs.iter().try_for_each(|graph| graph.require_graph())?;
-    let mut answer = query::sparql(&graphs, &args.query, limits, megabytes)?;
+    let mut answer = query::sparql(graphs, &args.query, limits, megabytes)?;
     answer.warnings.extend(warnings);
     Ok(answer)
 }

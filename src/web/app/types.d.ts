@@ -32,7 +32,7 @@ export interface Blocked {
 
 export interface Site {
   host: string;
-  summary?: { meta: Report; states?: number; nodes?: number };
+  summary?: { meta: Report; states?: number; nodes?: number; warnings?: string[] };
   error?: string;
 }
 

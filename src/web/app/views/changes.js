@@ -98,9 +98,10 @@ export const changes = {
       setting.groups.includes("crawl") &&
       linkButton("Crawl again", "crawl", linkTo("crawl", { host, start }));
     fill(root, heading(this.title, this.about, again));
-    /** @type {Snapshot[]} */
-    const snapshots = (await get(`/app/sites/${encodeURIComponent(host)}/history`, signal))
-      .snapshots;
+    /** @type {{ snapshots: Snapshot[], warnings: string[] }} */
+    const stored = await get(`/app/sites/${encodeURIComponent(host)}/history`, signal);
+    const { snapshots } = stored;
+    root.append(...warnings(stored.warnings));
     const past = snapshots.length > 0 ? [h("h2", "", "History"), pastCrawls(snapshots)] : [];
     if (snapshots.length < 2) {
       const text =

@@ -224,7 +224,11 @@ export const explore = {
     });
     const [report, body] = [site.summary?.meta ?? {}, h("div", "stack")];
     const cut = `The crawl is not complete (${ending(report).toLowerCase()}), so the site may have more.`;
-    const said = [...(report.complete === false ? [cut] : []), ...(report.warnings ?? [])];
+    const said = [
+      ...(report.complete === false ? [cut] : []),
+      ...(report.warnings ?? []),
+      ...(site.summary?.warnings ?? []),
+    ];
     const bar = tabs("What to list", parts);
     fill(root, heading(this.title, this.about), warnings(said), bar, body);
     if (params.has("part")) bar.querySelectorAll("a")[names.indexOf(chosen)].focus();
