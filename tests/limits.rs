@@ -257,7 +257,7 @@ fn long_urls_and_values_are_cut_and_a_cut_url_is_never_asked_for() {
                 let huge = numbered(3, |at| link(format!("/huge/{at}?{}", "x".repeat(1 << 20)), "Huge"));
                 let others = ["values", "crowd", "moves"].map(|name| link(name, name)).concat();
                 format!(
-                    "{huge}{others}{}<button onclick=\"location = '/huge/{long}'\">Go</button>
+                    "{huge}{others}{}<button onclick=\"location = '/huge/{long}'\">Gallery</button>
                     <a href='data:text/plain,{long}' download=notes.txt>Notes</a>",
                     link(format!("/fits/{}", "y".repeat(7000)), "Fits")
                 )
@@ -290,9 +290,9 @@ fn long_urls_and_values_are_cut_and_a_cut_url_is_never_asked_for() {
     let longest =
         "SELECT ?p { ?s ?p ?o FILTER (STRLEN(STR(?o)) > 8000 && CONTAINS(STR(?o), 'xxx')) }";
     assert_eq!(ask(longest), json!([]));
-    let skipped = "SELECT ?name ?why { VALUES ?name { 'Go' 'Notes' } [] rdfs:label ?name ; pwg:skipped ?why } ORDER BY ?name";
+    let skipped = "SELECT ?name ?why { VALUES ?name { 'Gallery' 'Notes' } [] rdfs:label ?name ; pwg:skipped ?why } ORDER BY ?name";
     assert_eq!(
         ask(skipped),
-        json!([{"name": "Go", "why": "excluded"}, {"name": "Notes", "why": "download"}])
+        json!([{"name": "Gallery", "why": "excluded"}, {"name": "Notes", "why": "download"}])
     );
 }
