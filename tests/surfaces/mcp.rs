@@ -283,3 +283,15 @@ fn every_long_call_answers_running_and_is_followed_as_a_job() {
         assert_eq!(ended.pointer(pointer), Some(&wanted), "{tool}: {ended}");
     }
 }
+
+#[test]
+fn a_background_call_that_started_a_job_has_the_status_of_that_job() {
+    let sandbox = Sandbox::new();
+    let started = json!({"result": {"status": "running", "job": "j1"}});
+    for (job, output) in [("j1", json!({"complete": false})), ("j2", started)] {
+        sandbox.write(&format!("home/jobs/{job}/job.json"), r#"{"site": ""}"#);
+        sandbox.write(&format!("home/jobs/{job}/output.json"), output.to_string());
+    }
+    let state = sandbox.run(&["call", "job_status", "--job", "j2"]).json();
+    assert_eq!([&state["job"], &state["status"]], ["j1", "partial"]);
+}

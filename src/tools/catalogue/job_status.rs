@@ -67,6 +67,11 @@ pub(super) fn state(
     printed: Option<Value>,
     context: &Context,
 ) -> Result<JobState, Failure> {
+    // A call that a busy server moved to the background may have ended by naming a job of its own.
+    if let Some(id) = printed.as_ref().and_then(|printed| printed["result"]["job"].as_str()) {
+        let inner = context.jobs().find(Some(id))?;
+        return state(&inner, inner.wait(0, &context.watch)?, context);
+    }
     let (mut run, mut result) = (None, None);
     let (status, report, hint) = match printed {
         None => (Status::Running, job.progress(context)?, Some(POLL_HINT)),
