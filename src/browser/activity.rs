@@ -330,7 +330,9 @@ impl Activity {
         };
         let decision = if signs_in { Decision::Pass } else { self.guard.decide(request, &log.now) };
         let is_page = request.purpose == Purpose::Page;
-        if is_page {
+        // A service worker that passes a navigation on makes a request of its own for it.
+        let is_refused_page = request.accepts_page() && matches!(decision, Decision::Block { .. });
+        if is_page || (is_refused_page && request.purpose == Purpose::Data) {
             log.note_page(&request.url, &decision);
         }
         if matches!(decision, Decision::Send | Decision::Block { .. }) {

@@ -56,7 +56,8 @@ const FLAGS: &[&str] = &[
     "--disable-features=AutofillServerCommunication,BackgroundFetch,HttpsUpgrades,MediaRouter,\
      NetworkErrorLogging,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,Prerender2,\
      Prerender2FallbackPrefetchSpecRules,RenderDocument,Reporting,Translate",
-    // What speculation rules prefetch cannot be intercepted, and has no switch. So none may run at a time.
+    // The prefetches of speculation rules cannot be intercepted or switched off, so these two features
+    // set the limit on concurrent prefetches to 0. Either is enough.
     "--enable-features=PrefetchMultipleActiveSetSizeLimitForBase:\
      prefetch_multiple_active_set_size_limit_for_base_value/0,PrefetchSchedulerTesting:\
      kPrefetchSchedulerTestingActiveSetSizeLimitForBase/0/\

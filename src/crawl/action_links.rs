@@ -10,13 +10,10 @@ use std::sync::Mutex;
 
 use url::Url;
 
-use super::job::Visit;
+use super::action_signs::{Action, url_creates};
 use super::place::{Place, is_id};
-use super::scope::Scope;
-use crate::browser::{PageRequest, lock};
-use crate::lexicon::{url_creates, url_says_sign_in};
-use crate::model::{Address, SiteKey};
-use crate::page::Observation;
+use crate::browser::lock;
+use crate::model::{Address, SiteKey, first_few};
 use crate::secrets::Redactor;
 use crate::store::{Home, StoreError};
 use crate::text_file;
@@ -30,76 +27,17 @@ const FILE_MIB: u64 = 16;
 /// The most links that one warning names.
 const MOST_NAMED: usize = 10;
 
-/// What loading a link turned out to do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Action {
-    /// It says "new" or the like, and led to a record in place of a form.
-    Created,
-    /// It led back to the page that it is on, or it says "new" and led to a list.
-    Redirected,
-}
-
-/// Whether a link says that it makes a record. Mostly it leads to a form for one.
-pub(super) fn may_create(job: &Visit, url: &Url) -> bool {
-    job.link.says_create || url_creates(url)
-}
-
-impl Action {
-    /// Judges a visit by the `pages` that it asked for, and by the page that it ended on if that
-    /// could be read.
-    pub fn of(
-        job: &Visit,
-        asked: &Url,
-        pages: &[PageRequest],
-        seen: Option<&Observation>,
-        scope: &Scope,
-    ) -> Option<Self> {
-        let shown = seen.and_then(|seen| Url::parse(&seen.url).ok());
-        let landed = shown.as_ref().or(pages.last().map(|page| &page.url))?;
-        let (asked_address, landed_address) = (scope.address(asked), scope.address(landed));
-        if asked_address == landed_address || !scope.is_site(landed) {
-            return None;
-        }
-        let (from, to) = (Place::of(&asked_address), Place::of(&landed_address));
-        if seen.is_some() && job.link.from.contains(&landed_address) {
-            // `/` may lead to the dashboard that one is on, and `?page=1` to the plain list.
-            let is_alias =
-                to.path.starts_with(&from.path) && (to.path != from.path || job.link.is_paging);
-            return (!is_alias).then_some(Self::Redirected);
-        }
-        let is_below = to.path.starts_with(&from.path);
-        // A new record may be called `new-board-7`.
-        let is_form =
-            url_creates(landed) && (is_below || !to.path.last().is_some_and(|it| is_id(it)));
-        if is_form || url_says_sign_in(landed.path()) {
-            return None;
-        }
-        let url_says_so = url_creates(asked) || pages.iter().any(|page| url_creates(&page.url));
-        let has_new_id = ids(&to).any(|id| ids(&from).all(|old| old != id));
-        if has_new_id && (url_says_so || (job.link.says_create && to.path != from.path)) {
-            return Some(Self::Created);
-        }
-        let lacks_form = seen.is_some_and(|seen| seen.forms.iter().all(|form| form.secondary));
-        let is_sibling =
-            to.path.split_last().map(|it| it.1) == from.path.split_last().map(|it| it.1);
-        let action = if is_sibling { Self::Created } else { Self::Redirected };
-        (url_says_so && lacks_form && !is_below).then_some(action)
-    }
-}
-
-fn ids(place: &Place) -> impl Iterator<Item = &String> {
-    let values = place.query.iter().filter(|(name, _)| name.to_lowercase().ends_with("id"));
-    place.path.iter().skip(1).chain(values.map(|(_, value)| value)).filter(|part| is_id(part))
-}
-
 /// One site's action links. The file has one to a line: a URL, or a pattern with `*` for its ids.
+/// A link that only redirected may be a page for another user, so its line ends with `for USER`.
 pub(super) struct ActionLinks {
     file: PathBuf,
+    /// The end of the lines that hold only for this crawl's user.
+    for_user: String,
     redactor: Redactor,
     /// What earlier crawls found.
     earlier: HashSet<String>,
     found: Mutex<Found>,
-    /// Held while a link is loaded that [`may_create`] a record.
+    /// Held while a link is loaded that may create a record.
     pub creating: tokio::sync::Mutex<()>,
 }
 
@@ -117,17 +55,21 @@ struct Found {
 }
 
 impl ActionLinks {
-    pub fn open(home: &Home, site: &SiteKey) -> Result<Self, StoreError> {
+    pub fn open(home: &Home, site: &SiteKey, user: &str) -> Result<Self, StoreError> {
         let name = format!("{}.txt", site.as_str().trim_start_matches("www.").replace(':', "+"));
         let file = home.path().join(FOLDER).join(name);
         let text = match File::open(&file).and_then(|file| text_file::read_up_to(file, FILE_MIB)) {
             Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
             text => text.map_err(|cause| StoreError::Io { path: file.clone(), cause })?,
         };
+        let redactor = home.redactor()?;
+        let for_user = redactor.text(&format!(" for {}", user.escape_debug()));
+        let lines = text.lines().map(str::trim);
         Ok(Self {
             file,
-            redactor: home.redactor()?,
-            earlier: text.lines().map(|line| line.trim().to_owned()).collect(),
+            earlier: lines.map(|line| line.trim_end_matches(&for_user).to_owned()).collect(),
+            for_user,
+            redactor,
             found: Mutex::default(),
             creating: tokio::sync::Mutex::default(),
         })
@@ -158,12 +100,13 @@ impl ActionLinks {
     }
 
     /// Notes that a URL was an action. Later crawls also leave alone those that differ from it only
-    /// in their ids, unless one of them has given a page.
+    /// in their ids, unless one of them has given a page before.
     pub fn remember(&self, url: &Url, action: Action) {
         let (exact, pattern) = self.lines_for(url);
         let found = &mut *lock(&self.found);
         let line = if found.pages.contains(&pattern) { exact.clone() } else { pattern };
-        if let Err(error) = self.append(&line) {
+        let end = if action == Action::Created { "" } else { &self.for_user };
+        if let Err(error) = self.append(&format!("{line}{end}")) {
             found.write_error = Some(error);
         }
         if action == Action::Created {
@@ -227,8 +170,6 @@ impl ActionLinks {
 
 /// Some links for a sentence, if there are any.
 fn named<'a>(links: impl Iterator<Item = &'a String>) -> Option<String> {
-    let links: Vec<_> = links.map(String::as_str).collect();
-    let more = links.len().saturating_sub(MOST_NAMED);
-    let rest = if more > 0 { format!(" and {more} more") } else { String::new() };
-    links.first().map(|_| links[..links.len() - more].join(", ") + &rest)
+    let links: Vec<_> = links.collect();
+    (!links.is_empty()).then(|| first_few(&links, MOST_NAMED))
 }

@@ -21,7 +21,7 @@ pub(super) struct Visit {
     pub url: String,
     pub referrer: Option<String>,
     pub doubt: Option<Doubt>,
-    /// Journals hold a hash of the other fields.
+    /// Not serialized, so that a job keeps the hash that the journals of earlier releases hold.
     #[serde(skip)]
     pub link: Link,
 }

@@ -6,6 +6,7 @@
 //! does not depend on the number of workers, and a crawl is resumed by playing its findings again.
 
 mod action_links;
+mod action_signs;
 mod driver;
 mod error;
 mod fetch;

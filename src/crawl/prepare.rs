@@ -35,7 +35,11 @@ pub(super) async fn prepare(
 ) -> Result<Prepared, CrawlError> {
     let robots = Arc::new(Robots::new(&settings.browser));
     let obeys_robots = !settings.access.ignore_robots && !entrance.is_signed_in(settings);
-    let actions = Arc::new(ActionLinks::open(data_folder, &SiteKey::of(&settings.start))?);
+    let actions = Arc::new(ActionLinks::open(
+        data_folder,
+        &SiteKey::of(&settings.start),
+        entrance.user(settings),
+    )?);
     let mut settings = settings.clone();
     settings.browser.guard.inferred_reads = Arc::default();
     settings.browser.guard.url_filter = Some(Arc::new(CrawlFilter {

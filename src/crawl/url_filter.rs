@@ -20,9 +20,9 @@ pub(super) struct CrawlFilter {
 }
 
 impl UrlFilter for CrawlFilter {
-    fn refusal(&self, url: &Url, is_data: bool) -> Option<Skip> {
-        // The data of a page that robots.txt allows is part of that page.
-        let robots = self.robots.as_ref().filter(|_| !is_data);
+    fn refusal(&self, url: &Url, is_part: bool) -> Option<Skip> {
+        // A page that robots.txt allows may have its parts.
+        let robots = self.robots.as_ref().filter(|_| !is_part);
         if self.exclude.iter().any(|pattern| pattern.matches(url)) {
             Some(Skip::Excluded)
         } else if robots.is_some_and(|robots| robots.is_known_to_forbid(url)) {

@@ -36,6 +36,8 @@ pub enum Cue {
     Commit,
     /// Opens a form, unless it stands in one and is also a `Commit`.
     Opens,
+    /// Makes a record, at once or by a form.
+    Create,
     Download,
     Close,
     /// Refuses consent.
@@ -204,7 +206,7 @@ mod tests {
         assert_eq!(LANGUAGES.len(), FILES.len());
         // The names of all languages are in one file.
         let own = |file: &Language| file.cues.keys().filter(|cue| **cue != Cue::Language).count();
-        assert!(LANGUAGES.iter().all(|language| own(language) == 16));
+        assert!(LANGUAGES.iter().all(|language| own(language) == 17));
         assert!(pattern(&relative_time_pattern()).is_match("vor 3 minuten"));
     }
 

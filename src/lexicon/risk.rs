@@ -15,7 +15,7 @@ const VERB_PARAMETERS: &[&str] = &[
     "a", "act", "action", "cmd", "command", "do", "event", "func", "method", "mode", "op", "task",
 ];
 
-/// The extensions of scripts, styles, pictures, fonts and media.
+/// The extensions of scripts, styles, pictures, fonts, audio and video.
 const STATIC_FILES: &[&str] = &[
     "avif", "css", "eot", "gif", "ico", "jpeg", "jpg", "js", "map", "mjs", "mp3", "mp4", "ogg",
     "otf", "png", "svg", "ttf", "wasm", "wav", "webm", "webp", "woff", "woff2",
@@ -27,9 +27,6 @@ const OWN_LISTS: &[&str] =
 
 /// What a URL calls lists that can also be created.
 const OTHER_LISTS: &[&str] = &["bookmark", "collection", "list", "playlist", "queue", "wishlist"];
-
-/// The words with which a URL says that it makes a record.
-const CREATE_WORDS: &[&str] = &["add", "clone", "copy", "create", "duplicate", "new"];
 
 fn risk_of(phrase: &Phrase, says: impl Fn(&Phrase, Cue) -> bool) -> Option<Skip> {
     if phrase.length() > LONGEST_COMMAND || phrase.is_page_name() {
@@ -49,24 +46,14 @@ pub fn label_risk(label: &str) -> Option<Skip> {
     risk_of(&Phrase::new(label), Phrase::commands).filter(|_| !label.contains("()"))
 }
 
-/// What a link's label warns of. Its URL can show that the label names a page: "Regenerate keys" is
+/// What a link's label warns of. A link to a list in the settings names a page: "Regenerate keys" is
 /// no command if it leads to `/settings/keys`.
 pub fn link_risk(label: &str, url: &Url) -> Option<Skip> {
-    let phrase = Phrase::new(label);
+    let (phrase, segments) = (Phrase::new(label), segments(url));
     let is_named_by_url = url.query().is_none()
         && phrase.length() > 1
-        && match segments(url)[..] {
-            [.., above, last] => {
-                let is_setting = matches!(above, "settings" | "preferences" | "admin");
-                let is_plural = last.len() > 3 && last.ends_with('s') && !last.contains(['-', '_']);
-                let above = segment_name(above);
-                is_plural
-                    && !above.is(Cue::Write)
-                    && !above.is(Cue::WeakWrite)
-                    && (is_setting || phrase.words().next_back() == Some(last))
-            }
-            _ => false,
-        };
+        && matches!(segments[..], [.., "settings" | "preferences", last]
+            if last.ends_with('s') && !last.contains(['-', '_']));
     let risk = label_risk(label).filter(|risk| !(*risk == Skip::Write && is_named_by_url));
     risk.or(phrase.adds_to_list().then_some(Skip::Write))
 }
@@ -99,12 +86,14 @@ fn segment_name(segment: &str) -> Phrase {
     Phrase::from_identifier(text.rsplit_once('.').map_or(&text, |(stem, _)| stem))
 }
 
+/// Whether a segment may name a record: it has a digit, and is not the version of an API.
 fn is_id(segment: &&str) -> bool {
-    segment.contains(|c: char| c.is_ascii_digit())
+    let is_version = segment.strip_prefix('v').is_some_and(|rest| rest.parse::<f32>().is_ok());
+    segment.contains(|c: char| c.is_ascii_digit()) && !is_version
 }
 
 /// The values of the parameters that pick what a script does.
-fn query_verbs(url: &Url) -> impl Iterator<Item = Phrase> {
+pub fn query_verbs(url: &Url) -> impl Iterator<Item = Phrase> {
     let pairs = url.query_pairs();
     let verbs = pairs.filter(|(key, _)| VERB_PARAMETERS.contains(&key.to_lowercase().as_str()));
     verbs.map(|(_, value)| Phrase::from_identifier(&value))
@@ -170,28 +159,10 @@ pub fn resource_risk(url: &Url) -> Option<Skip> {
     }
 }
 
-/// Whether a URL's extension is that of a script, style, picture, font or medium.
+/// Whether a URL's extension is that of a script, style, picture, font, audio or video.
 pub fn is_static_file(url: &Url) -> bool {
     let extension = Path::new(url.path()).extension().unwrap_or_default();
     STATIC_FILES.iter().any(|known| extension.eq_ignore_ascii_case(known))
-}
-
-/// Whether a label says that it makes a record, as "New board" does.
-pub fn says_create(label: &str) -> bool {
-    starts_with_create(&Phrase::new(label))
-}
-
-/// Whether a URL says that it makes a record, as `/boards/new` and `?action=create` do.
-pub fn url_creates(url: &Url) -> bool {
-    let last = segments(url).into_iter().rev().take(2).map(segment_name);
-    last.chain(query_verbs(url)).any(|name| {
-        let ends_so = name.words().next_back().is_some_and(|word| CREATE_WORDS.contains(&word));
-        starts_with_create(&name) || (ends_so && name.length() == 2)
-    })
-}
-
-fn starts_with_create(phrase: &Phrase) -> bool {
-    phrase.length() <= 3 && phrase.words().next().is_some_and(|word| CREATE_WORDS.contains(&word))
 }
 
 /// Whether a URL is a plain document. A manual has chapters called "Deploy" and "Publish".
@@ -245,6 +216,7 @@ mod tests {
         }
         for path in [
             "/archive/2024",
+            "/api/v1/trash",
             "/deploy/guide",
             "/help/how-to-delete-a-user",
             "/users?deleted=1",
@@ -296,7 +268,7 @@ mod tests {
         };
         assert_eq!(risk("Deploy Keys", "/shop/settings/deploy_keys"), None);
         assert_eq!(risk("Deploy-Schlüssel", "/shop/settings/keys"), None);
-        assert_eq!(risk("Approve requests", "/team/requests"), None);
+        assert_eq!(risk("Disable comments", "/posts/7/comments"), Some(Skip::Write));
         assert_eq!(risk("Restart policy", "/apps/7/restart-policy"), None);
         assert_eq!(risk("Deploy now", "/apps/7/go"), Some(Skip::Write));
         assert_eq!(risk("Restart services", "/restart/services"), Some(Skip::Write));

@@ -30,4 +30,4 @@ pub use state::{State, StateKind};
 pub use typed_url::{
     hide_login, parse_typed_url, parse_url_with_login, refuse_login, spellings, url_contains,
 };
-pub use wording::{count, cut_to, printable, variant_name};
+pub use wording::{count, cut_to, first_few, printable, variant_name};

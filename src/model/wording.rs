@@ -7,6 +7,15 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// The first few of some texts with commas between them, and how many more there are.
+pub fn first_few(texts: &[impl AsRef<str>], most: usize) -> String {
+    let listed: Vec<_> = texts.iter().take(most).map(AsRef::as_ref).collect();
+    match texts.len() - listed.len() {
+        0 => listed.join(", "),
+        more => format!("{}, and {more} more", listed.join(", ")),
+    }
+}
+
 /// At most so many characters of a text, and then a mark if there were more.
 pub fn cut_to(text: &str, length: usize) -> String {
     let end = text.char_indices().nth(length);

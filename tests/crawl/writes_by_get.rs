@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use serde_json::json;
 
 use super::harness::{browsers, crawl, hits, link, page};
-use crate::support::{Reply, Sandbox, Server, socket_server};
+use crate::support::{Reply, Sandbox, Server, socket_server, wait_for};
 
 /// The URLs that no crawl of [`off_limits`] may request: by their words, `--exclude` and robots.txt.
 const OFF_LIMITS: [&str; 4] = ["/pots/1/delete", "/logout", "/office", "/private"];
@@ -17,7 +17,7 @@ fn off_limits() -> Server {
             let rules = json!({"prefetch": [{"urls": [url]}], "prerender": [{"urls": [url]}]});
             format!(
                 "<link rel=prefetch href={url}><link rel=preload as=image href={url}?p><img src={url}?i>
-                <iframe src={url}?f></iframe><script src={url}?s></script>
+                <iframe src={url}?f></iframe><video src={url}?v></video>
                 <script type=speculationrules>{rules}</script>{}
                 <button onclick=\"new Image().src='{url}?c'\">Picture {}</button>
                 <button onclick=\"location='{url}'\">Open {}</button>",
@@ -34,7 +34,7 @@ fn off_limits() -> Server {
                 "Studio",
                 OFF_LIMITS.iter().enumerate().map(ways).collect::<String>()
                     + start
-                    + "<img src=/delete.svg>",
+                    + "<img src=/delete.svg><script src=/load.php></script><script src=/logout?s></script>",
             )
             .header("Speculation-Rules", "\"/rules.json\"")
             .header("Link", "</office?h>; rel=prefetch"),
@@ -44,7 +44,7 @@ fn off_limits() -> Server {
                 json!({"prefetch": [{"urls": OFF_LIMITS}]}).to_string(),
             ),
             "/robots.txt" => {
-                Reply::new(200, "text/plain", "User-agent: *\nDisallow: /private\nDisallow: /slow")
+                Reply::new(200, "text/plain", "User-agent: *\nDisallow: /private\nDisallow: /slow\nDisallow: /load")
             }
             "/sw.js" => Reply::new(200, "text/javascript", worker),
             "/slow" => {
@@ -67,7 +67,9 @@ fn no_element_redirect_or_prefetch_reaches_a_url_that_a_link_may_not() {
         let crawl = crawl(&sandbox, &server.url("/"), &flags);
         let paths: Vec<_> = server.requests().into_iter().map(|request| request.path).collect();
         assert!(OFF_LIMITS.iter().all(|url| hits(&server, url) == 0), "in {browser}: {paths:?}");
-        for needed in ["/hopa", "/hopb", "/hopc", "/hopd", "/delete.svg", "/slow", "/sw.js"] {
+        for needed in
+            ["/hopa", "/hopb", "/hopc", "/hopd", "/delete.svg", "/slow", "/sw.js", "/load.php"]
+        {
             assert!(hits(&server, needed) > 0, "in {browser} {needed} is not in {paths:?}");
         }
         assert_eq!(crawl.paths(), ["/"]);
@@ -143,6 +145,44 @@ fn a_link_that_turns_out_to_act_is_loaded_once_named_and_left_alone_later() {
     assert!(second.warns(&["earlier crawl", "/boards/new", "/pots/*/shine"]), "{}", second.report);
     let performed = sandbox.run(&["perform", "--host", &first.host, "--match", "^Board$"]);
     assert_eq!(loads(), [1, 1, 1], "{performed}");
+}
+
+#[test]
+fn a_link_that_led_back_for_a_visitor_is_still_a_page_for_a_user() {
+    let server = Server::new(|request| match request.path.as_str() {
+        "/" => Some(page("Shop", link("/orders/1", "Order"))),
+        "/orders/1" if request.header("Authorization").is_some() => Some(page("Order", "Kettle")),
+        "/orders/1" => Some(Reply::redirect("/")),
+        _ => None,
+    });
+    let sandbox = Sandbox::new();
+    assert_eq!(crawl(&sandbox, &server.url("/"), &[]).paths(), ["/"]);
+    let signed_in = crawl(&sandbox, &server.url("/"), &["--header", "Authorization: Bearer k"]);
+    assert_eq!(signed_in.paths(), ["/", "/orders/1"]);
+}
+
+#[test]
+fn a_page_gets_the_data_that_its_service_worker_makes() {
+    let worker = "oninstall=()=>skipWaiting();onactivate=e=>e.waitUntil(clients.claim());
+        onfetch=e=>e.request.url.endsWith('/data')&&e.respondWith(new Response('Made by the worker'))";
+    let script = "<p id=p></p><script>navigator.serviceWorker.register('/sw.js');
+        navigator.serviceWorker.oncontrollerchange=()=>fetch('/data').then(r=>r.text()).then(t=>{p.append(t);fetch('/done')});
+        fetch('/until').then(r=>r.text())</script>";
+    let done = Mutex::new(0);
+    let server = Server::new(move |request| {
+        match request.path.as_str() {
+            "/" => return Some(page("Shop", script)),
+            "/sw.js" => return Some(Reply::new(200, "text/javascript", worker)),
+            "/done" => *done.lock().unwrap() += 1,
+            "/until" => {
+                wait_for("the data", || (*done.lock().unwrap() > 0).then_some(()));
+                *done.lock().unwrap() -= 1;
+            }
+            _ => {}
+        }
+        None
+    });
+    assert!(crawl(&Sandbox::new(), &server.url("/"), &[]).holds("Made by the worker"));
 }
 
 /// Pages that keep each click in IndexedDB, and send what is there whenever their socket opens.

@@ -42,6 +42,8 @@ impl Context {
             Purpose::Popup
         } else if matches!(text(&request["initiatorType"]), "fetch" | "xmlhttprequest") {
             Purpose::Data
+        } else if matches!(text(&request["destination"]), "script" | "style") {
+            Purpose::Code
         } else {
             Purpose::Other
         }

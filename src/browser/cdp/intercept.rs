@@ -68,6 +68,7 @@ fn read<'a>(context: Option<&Context>, params: &'a Value) -> Option<Request<'a>>
             if context.catch.borrow().is_some() { Purpose::Page } else { Purpose::Popup }
         }
         ("XHR" | "Fetch", _) => Purpose::Data,
+        ("Script" | "Stylesheet", _) => Purpose::Code,
         _ => Purpose::Other,
     };
     let headers = request["headers"].as_object().into_iter().flatten();

@@ -142,7 +142,7 @@ impl Targets {
                     }
                 }
                 tell("Network.enable", network_settings());
-                if self.group.get().is_none() && !self.guard.is_off() {
+                if target.is_page && matches!(context.activity.phase(), Phase::Probing) {
                     tell("Network.setBypassServiceWorker", json!({ "bypass": true }));
                 }
                 lock(&context.others).insert(session.to_owned(), target);

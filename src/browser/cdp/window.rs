@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use async_trait::async_trait;
 use futures_util::future::try_join_all;
@@ -11,13 +12,15 @@ use super::targets::Targets;
 use super::{Devtools, network_settings, text};
 use crate::browser::rpc::Connection;
 use crate::browser::{
-    Activity, BrowserError, Cookie, Guard, Input, Key, Point, VIEWPORT, Window, lock, picture,
+    Activity, BrowserError, Cookie, Guard, Input, Key, Phase, Point, VIEWPORT, Window, lock,
+    picture,
 };
 
 pub(super) struct CdpWindow {
     line: Devtools,
     targets: Arc<Targets>,
     owns_context: bool,
+    bypasses_workers: AtomicBool,
 }
 
 pub(super) fn deny_downloads() -> Value {
@@ -68,7 +71,7 @@ impl CdpWindow {
         let context_id = text(&made["browserContextId"]).to_owned();
         let context = targets.follow(&context_id);
         let line = Devtools { connection, context, context_id, session: String::new() };
-        let mut window = Self { line, targets, owns_context: true };
+        let mut window = Self { line, targets, owns_context: true, bypasses_workers: false.into() };
         window.line.call_in_context("Browser.setDownloadBehavior", deny_downloads()).await?;
         window.line.call_in_context("Target.createTarget", blank_window()).await?;
         let mut page = window.line.context.page.subscribe();
@@ -76,16 +79,23 @@ impl CdpWindow {
         window.line.session = page.ok_or(BrowserError::Closed)?.session;
 
         let guard = &window.targets.guard;
-        let mut steps = page_setup(guard, script, !guard.is_off());
-        // A navigation that a service worker answers cannot be cancelled.
-        steps.push(("Network.setBypassServiceWorker", json!({ "bypass": !guard.is_off() })));
-        window.in_page_all(steps).await?;
+        window.in_page_all(page_setup(guard, script, !guard.is_off())).await?;
         Ok(window)
     }
 
     /// A window that has been set up already, and whose browser context outlives it.
     pub fn sharing(line: Devtools, targets: Arc<Targets>) -> Self {
-        Self { line, targets, owns_context: false }
+        Self { line, targets, owns_context: false, bypasses_workers: false.into() }
+    }
+
+    /// Bypasses service workers while controls are tried, because a navigation that one answers cannot
+    /// be cancelled. At other times a page may need its worker.
+    async fn bypass_workers_if_probing(&self) -> Result<(), BrowserError> {
+        let bypass = matches!(self.activity().phase(), Phase::Probing);
+        if self.owns_context && self.bypasses_workers.swap(bypass, Ordering::SeqCst) != bypass {
+            self.line.call("Network.setBypassServiceWorker", json!({ "bypass": bypass })).await?;
+        }
+        Ok(())
     }
 
     /// Sends the commands in order, without waiting in between.
@@ -104,6 +114,7 @@ impl Window for CdpWindow {
     }
 
     async fn navigate(&self, url: &str, referrer: Option<&str>) -> Result<(), BrowserError> {
+        self.bypass_workers_if_probing().await?;
         let target = json!({ "url": url, "referrer": referrer.unwrap_or_default() });
         match self.line.call("Page.navigate", target).await?["errorText"].as_str() {
             Some(error) if !error.is_empty() => Err(BrowserError::Navigation(error.to_owned())),
@@ -133,6 +144,7 @@ impl Window for CdpWindow {
     }
 
     async fn input(&self, input: Input<'_>) -> Result<(), BrowserError> {
+        self.bypass_workers_if_probing().await?;
         let mouse = |kind: &str, Point { x, y }| {
             let (button, count) = if kind == "mouseMoved" { ("none", 0) } else { ("left", 1) };
             let buttons = u8::from(kind == "mousePressed");

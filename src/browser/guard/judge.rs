@@ -84,7 +84,9 @@ impl Guard {
         } else if matches!(now.phase, Phase::Writing | Phase::ByHand) {
             Decision::Send
         } else {
-            Decision::Block { reason, allowance: Allowance::of(&operation, now.is_loading) }
+            let allowance =
+                if reason.is_none() { Allowance::of(&operation, now.is_loading) } else { None };
+            Decision::Block { reason, allowance }
         }
     }
 
@@ -110,17 +112,21 @@ impl Guard {
         let is_after_input = !matches!(now.phase, Phase::Loading) && !now.is_loading;
         let risk = match now.phase {
             Phase::SigningIn { .. } => return None,
-            // Whoever loads a page has judged its URL.
+            // The URL that pwg itself loads was judged as a link, or chosen by the user.
             Phase::Loading if is_page && !(now.page_asked && now.judges_redirects) => return None,
             _ if is_page => page_risk(url),
             _ if is_after_input && request.purpose == Purpose::Data => url_risk(url),
+            // As it loads, a page reads from URLs such as `/repos/7/star`.
+            _ if request.is_for_data() => resource_risk(url).filter(|risk| *risk != Skip::Write),
             _ => resource_risk(url),
         };
         // No page works without its scripts and styles, or without asking who is signed in.
         let is_needed = (!is_page && is_static_file(url))
             || (request.is_for_data() && now.is_loading && is_named_for_sign_in(url));
         let filter = self.url_filter.as_ref().filter(|_| now.filters_urls && !is_needed);
-        risk.or_else(|| filter?.refusal(url, request.is_for_data()))
+        risk.or_else(|| {
+            filter?.refusal(url, request.is_for_data() || request.purpose == Purpose::Code)
+        })
     }
 
     fn note_inferred(&self, request: &Request<'_>) {

@@ -69,9 +69,9 @@ pub struct Guard {
 
 /// The URLs that a crawl leaves alone for reasons of its own, such as `--exclude` and robots.txt.
 pub trait UrlFilter: Debug + Send + Sync {
-    /// Why a URL may not be requested, if it may not. `is_data` says that a script asks for data,
-    /// and not for a page or an element's source.
-    fn refusal(&self, url: &Url, is_data: bool) -> Option<Skip>;
+    /// Why a URL may not be requested, if it may not. `is_part` says that it is a script, a style
+    /// sheet or a script's data, without which the page that asks for it would not work.
+    fn refusal(&self, url: &Url, is_part: bool) -> Option<Skip>;
 }
 
 /// What becomes of a request.
@@ -103,7 +103,10 @@ impl Guard {
         let carries_secret = url::form_urlencoded::parse(body).any(|(_, value)| value == secret)
             || String::from_utf8_lossy(body).contains(&quoted);
         let plausible = match self.site {
-            Some(_) => request.purpose != Purpose::Other && self.is_site(&request.url),
+            Some(_) => {
+                !matches!(request.purpose, Purpose::Code | Purpose::Other)
+                    && self.is_site(&request.url)
+            }
             None => request.purpose == Purpose::Page, // A live session is on no one site.
         };
         let passes =

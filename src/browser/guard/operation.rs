@@ -26,6 +26,12 @@ const ACTION_FIELDS: &[&str] = &[
     "_data",
 ];
 
+/// The keys of a JSON-RPC call. With any other, the body only happens to name a method.
+const RPC_KEYS: &[&str] = &["auth", "id", "jsonrpc", "method", "params"];
+
+/// The fields in which an endpoint that is named for queries takes a statement in any language.
+const STATEMENT_FIELDS: &[&str] = &["command", "q", "query", "script", "statement", "statements"];
+
 /// JSON-RPC methods that only pass the call on to the one in their parameters or their URL.
 const DISPATCHERS: &[&str] = &["call", "execute", "invoke"];
 
@@ -47,7 +53,7 @@ pub(super) enum Kind {
     Read,
     /// It is a POST whose body or endpoint says that it reads.
     InferredRead,
-    /// It carries what would else be a WebSocket frame.
+    /// It is a message that Socket.IO or SignalR sends by POST in place of a WebSocket frame.
     SocketMessage,
     /// Nothing says that it only reads.
     Unknown,
@@ -147,14 +153,15 @@ fn framework_action(request: &Request<'_>, fields: &[(String, String)]) -> Optio
 fn json_rpc(request: &Request<'_>, body: &Body) -> Option<Operation> {
     Operation::of_batch(body.calls().iter().map(|call| {
         let method = call["method"].as_str()?;
-        call.get("jsonrpc").or(call.get("params"))?;
+        call.get("jsonrpc").or(call.get("params").and(call.get("id")))?;
         let inner = call["params"]["method"].as_str();
         let (name, reads) = match inner {
             _ if !DISPATCHERS.contains(&method) => (method, names::is_read_operation(method)),
             Some(inner) => (inner, names::is_read_operation(inner)),
             None => (method, names::is_read_endpoint(request.url.path())),
         };
-        Some(Operation::named(read_if(reads && !runs_statement(name, body)), name))
+        let is_plain = call.as_object()?.keys().all(|key| RPC_KEYS.contains(&key.as_str()));
+        Some(Operation::named(read_if(reads && is_plain && !runs_statement(name, body)), name))
     }))
 }
 
@@ -210,5 +217,10 @@ fn is_to_own_page(request: &Request<'_>, page: Option<&Url>) -> bool {
 /// Whether an endpoint that is named for queries is sent a statement. Even a `SELECT` can write.
 fn runs_statement(name: &str, body: &Body) -> bool {
     let mut texts = body.fields.iter().map(|(_, value)| value).chain([&body.text]);
-    name.to_ascii_lowercase().contains("query") && texts.any(|text| STATEMENT.is_match(text))
+    let has_field = body
+        .fields
+        .iter()
+        .any(|(key, text)| !text.is_empty() && STATEMENT_FIELDS.contains(&key.as_str()));
+    name.to_ascii_lowercase().contains("query")
+        && (has_field || texts.any(|text| STATEMENT.is_match(text)))
 }

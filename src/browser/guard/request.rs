@@ -37,6 +37,8 @@ pub(in crate::browser) enum Purpose {
     Popup,
     /// Data for a script.
     Data,
+    /// A script or a style sheet.
+    Code,
     /// A beacon, frame, image or anything else.
     Other,
 }
@@ -80,11 +82,20 @@ impl Request<'_> {
         PURPOSE_HEADERS.iter().any(says_so) || self.header("next-router-prefetch").is_some()
     }
 
-    /// Whether a script asks for data, and not for a page that its router will show.
+    /// Whether a script asks for data, and not for a page that its router will show. A service worker's
+    /// script also passes on the requests of pictures and videos, which keep their headers.
     pub(super) fn is_for_data(&self) -> bool {
-        let accepts_page =
-            self.header("accept").is_some_and(|kinds| kinds.starts_with("text/html"));
-        self.purpose == Purpose::Data && !accepts_page && self.header("rsc").is_none()
+        let is_media = self.header("range").is_some()
+            || self.header("accept").is_some_and(|kinds| kinds.starts_with("image/"));
+        self.purpose == Purpose::Data
+            && !is_media
+            && !self.accepts_page()
+            && self.header("rsc").is_none()
+    }
+
+    /// Whether it asks for HTML, as a navigation does that a service worker passes on.
+    pub fn accepts_page(&self) -> bool {
+        self.header("accept").is_some_and(|kinds| kinds.starts_with("text/html"))
     }
 
     /// The names and values of its URL's query.

@@ -141,7 +141,8 @@ fn a_body_can_make_a_named_read_a_write() {
     for body in [
         r#"{"query":"DROP TABLE pots"}"#,
         r#"{"q":["/* hi */ select * from wipe()"]}"#,
-        "q=delete+from+pots",
+        r#"{"query":"db.pots.drop()"}"#,
+        "text=delete+from+pots",
         "UPDATE pots SET a = 1",
     ] {
         assert!(!passes("POST /v1/databases/query", body), "{body}");
@@ -160,7 +161,9 @@ fn json_rpc_is_judged_by_its_method() {
         assert!(!passes("POST /search", &call(method)), "{method}");
         assert!(!passes("POST /rpc", &format!("[{},{}]", call("host.get"), call(method))));
     }
-    let dispatched = |inner| format!(r#"{{"method":"call","params":{{"method":"{inner}"}}}}"#);
+    assert!(!passes("POST /proxy", r#"{"id":1,"method":"GET","url":"/x/delete","params":{}}"#));
+    let dispatched =
+        |inner| format!(r#"{{"id":1,"method":"call","params":{{"method":"{inner}"}}}}"#);
     assert!(passes("POST /rpc", &dispatched("search_read")));
     assert!(!passes("POST /search", &dispatched("unlink")));
 }
@@ -252,6 +255,7 @@ fn the_narrowest_flag_is_suggested_and_none_for_a_write() {
     assert_eq!(flag(&orders, false).unwrap(), "--allow-request 'POST /gql Orders'");
     assert_eq!(flag(&persisted("a' *"), true).unwrap(), "--allow-on-load 'POST /gql'");
     assert_eq!(flag(r#"{"query":"mutation {b}"}"#, true), None);
+    assert_eq!(suggested("GET /pots/1/delete", "", true), None);
     assert_eq!(flag(r#"{"jsonrpc":"2.0","method":"user.delete"}"#, true), None);
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::model::{CrawlReport, Stop, count};
+use crate::model::{CrawlReport, Stop, count, first_few};
 
 /// The most requests that a line names. The JSON summary has up to 100.
 const MOST_REQUESTS: usize = 5;
@@ -31,28 +31,26 @@ pub fn lines(report: &CrawlReport, files: &[&Path]) -> Vec<String> {
         ),
         format!("  Found    {}", list(found.map(|(number, noun)| count(number, noun)))),
         format!("  Skipped  {}", list(skipped)),
-        format!("  Blocked  {}", first_few(&blocked)),
+        format!("  Blocked  {}", list([first_few(&blocked, MOST_REQUESTS)])),
     ];
     if !report.inferred_reads.is_empty() {
-        lines.push(format!("  Passed   as reads: {}", first_few(&report.inferred_reads)));
+        lines.push(format!(
+            "  Passed   as reads: {}",
+            first_few(&report.inferred_reads, MOST_REQUESTS)
+        ));
     }
     lines.push(format!("  Stopped  {}", why_stopped(report)));
     lines.extend(files.iter().map(|file| format!("  Wrote    {}", file.display())));
     for blocked in &report.blocked {
-        if let (Some(view), Some(flag)) = (&blocked.emptied, &blocked.allow) {
-            lines.push(format!(
-                "A view of {view} stayed empty. If {} only reads, add {flag}",
-                blocked.request
-            ));
-        }
+        let (Some(view), request) = (&blocked.emptied, &blocked.request) else { continue };
+        lines.push(match &blocked.allow {
+            Some(flag) => format!("A view of {view} stayed empty. If {request} only reads, add {flag}"),
+            None => format!(
+                "A view of {view} stayed empty without {request}, which is excluded or says that it writes."
+            ),
+        });
     }
     lines
-}
-
-fn first_few(requests: &[String]) -> String {
-    let more = requests.len().saturating_sub(MOST_REQUESTS);
-    let rest = (more > 0).then(|| format!("and {more} more"));
-    list(requests.iter().take(MOST_REQUESTS).cloned().chain(rest))
 }
 
 fn list(parts: impl IntoIterator<Item = String>) -> String {

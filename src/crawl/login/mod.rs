@@ -225,6 +225,15 @@ impl Entrance {
             || settings.browser.guard.headers.iter().any(|(name, _)| is_credential(name))
     }
 
+    /// Who is signed in, as far as that is known.
+    pub fn user(&self, settings: &Settings) -> &str {
+        match self {
+            Self::Password { login, .. } => login.username.as_deref().unwrap_or("a user"),
+            _ if self.is_signed_in(settings) => "a user",
+            _ => "a visitor",
+        }
+    }
+
     pub fn warnings(&self) -> Vec<String> {
         match self {
             Self::Open(warning) => warning.iter().cloned().collect(),

@@ -6,9 +6,10 @@ use url::Url;
 
 use super::kin::{Kin, Origin, Relation};
 use super::{Entry, Fate, Planner, Promise, Tier, Verdict};
+use crate::crawl::action_signs::says_create;
 use crate::crawl::job::{Job, Link, Visit};
 use crate::crawl::place::Place;
-use crate::lexicon::{says_create, url_risk};
+use crate::lexicon::{Phrase, url_risk};
 use crate::model::{Address, Change, Control, Skip, Stop, Target, digest, hash_route};
 
 /// An address waits under at most this many families. It is folded only if all of them are.
@@ -210,7 +211,7 @@ impl Planner {
             .filter(|_| reach.screen_dedupe && source.is_some());
         let link = Link {
             from: source.map(|source| source.addresses.clone()).unwrap_or_default(),
-            says_create: says_create(&lead.label),
+            says_create: says_create(&Phrase::new(&lead.label)),
             is_paging: lead.kin.relation == Relation::Paging,
         };
         let referrer = source.map(|source| source.way.url.clone());

@@ -7,8 +7,9 @@ use url::Url;
 
 use super::Site;
 use super::visit::visit;
+use crate::crawl::action_signs::says_create;
 use crate::crawl::job::{Finding, Link, Visit};
-use crate::lexicon::says_create;
+use crate::lexicon::Phrase;
 use crate::model::{Address, Control, ControlKind, Target};
 use crate::page::{Observation, Seen, Tab};
 
@@ -38,7 +39,7 @@ pub(super) async fn find_trails(tab: &mut Tab, site: &Site) -> Option<Vec<String
             && site.scope.is_site(&url)
             && site.may_visit(&url).await
         {
-            let says_create = says_create(&link.name);
+            let says_create = says_create(&Phrase::new(&link.name));
             // A link with a query may lead to the first page of a list, which is the page itself.
             let is_paging = url.query().is_some() && !link.name.contains(char::is_alphabetic);
             controls_of(href, Link { from: from.clone(), says_create, is_paging }).await;

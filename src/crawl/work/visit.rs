@@ -7,7 +7,7 @@ use url::Url;
 use super::judge::read_screen;
 use super::{Setback, Site, clear_view};
 use crate::browser::{Blocked, BrowserError, Document, PageRequest};
-use crate::crawl::action_links::{Action, may_create};
+use crate::crawl::action_signs::{Action, Landing, may_create};
 use crate::crawl::job::{Finding, Visit};
 use crate::crawl::screen::Screen;
 use crate::http::answered;
@@ -66,18 +66,18 @@ pub(super) async fn visit(tab: &mut Tab, site: &Site, job: &Visit) -> Result<Fin
         return Ok(Finding::Left(Skip::Robots));
     }
     // Another worker must not load a link that may create a record before this one knows.
-    let turn = if may_create(job, &url) { Some(site.actions.creating.lock().await) } else { None };
+    let turn =
+        if may_create(&job.link, &url) { Some(site.actions.creating.lock().await) } else { None };
     let is_start = url == site.settings.start;
     if !is_start && site.actions.leaves_alone(&url) {
         return Ok(Finding::Left(Skip::Action));
     }
     let answer = load(tab, site, &job.url, job.referrer.as_deref(), true).await;
     let seen = if let Ok(Answer::Page(loaded)) = &answer { Some(&loaded.seen) } else { None };
-    let pages = tab.activity().pages();
     let is_signed_out = matches!(answer, Err(Setback::AskedToSignIn | Setback::SentToSignOut));
     if !is_start
         && !is_signed_out
-        && let Some(action) = Action::of(job, &url, &pages, seen, &site.scope)
+        && let Some(action) = action_of(job, &url, &tab.activity().pages(), seen, site)
     {
         site.actions.remember(&url, action);
         return Ok(Finding::Left(Skip::Action));
@@ -116,6 +116,23 @@ pub(super) async fn visit(tab: &mut Tab, site: &Site, job: &Visit) -> Result<Fin
         }
     }
     Ok(Finding::Page { screen: Box::new(screen), needless })
+}
+
+/// Judges a visit by the `pages` that it asked for, and by the page that it ended on if that was read.
+fn action_of(
+    job: &Visit,
+    asked: &Url,
+    pages: &[PageRequest],
+    seen: Option<&Observation>,
+    site: &Site,
+) -> Option<Action> {
+    let shown = seen.and_then(|seen| Url::parse(&seen.url).ok());
+    let redirects: Vec<_> = pages.iter().map(|page| &page.url).collect();
+    let landed = shown.as_ref().or(redirects.last().copied())?;
+    let has_form = seen.map(|seen| seen.forms.iter().any(|form| !form.secondary));
+    let action = Landing { asked, redirects, landed, has_form }
+        .action(&job.link, |url| site.scope.address(url));
+    action.filter(|_| site.scope.is_site(landed))
 }
 
 /// The names of the blocked writes, and the blocked requests that an empty view was waiting for.

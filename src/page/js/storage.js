@@ -49,7 +49,7 @@ function restoreStorage(saved) {
   }
 }
 
-/** @returns {Promise<boolean>} Whether the origin has IndexedDB, a cache or private files. */
+/** @returns {Promise<boolean>} Whether the origin has IndexedDB, a cache or an origin private file system. */
 async function hasDatabase() {
   try {
     return (await indexedDB.databases()).length > 0 || Boolean((await navigator.storage?.estimate())?.usage);
