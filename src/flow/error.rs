@@ -30,6 +30,8 @@ pub enum FlowError {
     Invalid(#[from] Invalid),
     #[error("\"{0}\" cannot name a folder; use only letters, digits and . _ -")]
     BadName(String),
+    #[error("a flow is already saved as {0}")]
+    NameTaken(String),
     #[error("there is no {kind} called \"{name}\"")]
     Unknown { kind: &'static str, name: String },
     #[error("cannot use {}: {cause}", path.display())]

@@ -1,7 +1,7 @@
 //! Saved flows and the records of past runs, in the data folder.
 
-use std::fs;
-use std::io::{self};
+use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -54,10 +54,14 @@ impl Library {
         Ok(read_document(&self.saved_file(flow)?)?)
     }
 
-    /// Saves a valid document in place of any with its name, and gives that id.
-    pub fn save(&self, document: &Value) -> Result<String, FlowError> {
+    /// Saves a valid document and gives its id. It overwrites only the flow whose id is `replaces`.
+    pub fn save(&self, document: &Value, replaces: Option<&str>) -> Result<String, FlowError> {
         let name = Flow::read(document)?.name;
         let id = Scope::of_flow(&name);
+        let _lock = self.lock()?;
+        if replaces != Some(id.as_str()) && self.saved_file(id.as_str()).is_ok() {
+            return Err(FlowError::NameTaken(id.as_str().to_owned()));
+        }
         let saved = self.load(id.as_str()).unwrap_or_default();
         if let Some(other) = saved["name"].as_str().filter(|other| other.trim() != name) {
             let error =
@@ -70,6 +74,7 @@ impl Library {
 
     /// Removes a saved flow. Its runs and its files stay.
     pub fn delete(&self, flow: &str) -> Result<(), FlowError> {
+        let _lock = self.lock()?;
         let file = self.saved_file(flow)?;
         fs::remove_file(&file).map_err(at(&file))
     }
@@ -91,14 +96,22 @@ impl Library {
 
     /// Gives a record its id and keeps it, in place of the flow's oldest if there are many.
     pub(super) fn remember(&self, record: &mut Record) -> Result<(), FlowError> {
+        // Ids come from the clock, so the lock also keeps those of two threads apart.
+        let _lock = self.lock()?;
         let id = disk::new_name('r');
         record.id = Some(id.clone());
         let folder = self.0.join("runs").join(Scope::of_flow(&record.flow).as_str());
         write(&folder, &id, record).inspect_err(|_| record.id = None)?;
         for (_, old) in json_files(&folder).into_iter().rev().skip(KEPT_RUNS) {
-            let _ = fs::remove_file(old); // Another run may have been first.
+            let _ = fs::remove_file(old); // The next run tries again.
         }
         Ok(())
+    }
+
+    /// Keeps other writers of flows and runs out until the result is dropped.
+    fn lock(&self) -> Result<File, FlowError> {
+        let path = self.0.join("flows.lock");
+        disk::create_private(&self.0).and_then(|()| disk::lock(&path)).map_err(at(&path))
     }
 
     fn saved_file(&self, flow: &str) -> Result<PathBuf, FlowError> {
@@ -161,13 +174,35 @@ mod tests {
         let library = Library(folder.path().to_owned());
         let flow =
             |name, message| json!({"name": name, "steps": [{"op": "log", "message": message}]});
+        let save = |document| library.save(&document, Some("Tax-returns"));
         for message in ["old", "new"] {
-            assert_eq!(library.save(&flow("../Tax returns", message)).unwrap(), "Tax-returns");
+            assert_eq!(save(flow("../Tax returns", message)).unwrap(), "Tax-returns");
         }
-        assert!(matches!(library.save(&flow("Tax/returns", "other")), Err(FlowError::Invalid(_))));
+        assert!(matches!(save(flow("Tax/returns", "other")), Err(FlowError::Invalid(_))));
         assert_eq!(library.load("Tax-returns").unwrap(), flow("../Tax returns", "new"));
         library.delete("../Tax returns").unwrap();
         assert!(library.list().is_empty());
+    }
+
+    #[test]
+    fn of_concurrent_writers_one_gets_a_name_and_each_keeps_its_run() {
+        let folder = tempfile::tempdir().unwrap();
+        let library = &Library(folder.path().to_owned());
+        let flow =
+            |number: usize| json!({"name": "a", "steps": [{"op": "log", "message": number}]});
+        let write = |number| {
+            let saved = library.save(&flow(number), None).ok().map(|_| number);
+            library.remember(&mut Record { flow: "a".into(), ..Record::default() }).unwrap();
+            saved
+        };
+        let saved: Vec<_> = std::thread::scope(|scope| {
+            let writers: Vec<_> =
+                (0..16).map(|number| scope.spawn(move || write(number))).collect();
+            writers.into_iter().filter_map(|writer| writer.join().unwrap()).collect()
+        });
+        assert_eq!(saved.len(), 1);
+        assert_eq!(library.load("a").unwrap(), flow(saved[0]));
+        assert_eq!(library.runs(None).len(), 16);
     }
 
     #[test]

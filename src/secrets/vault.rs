@@ -4,6 +4,7 @@
 //! there is no keyring.
 
 use std::collections::BTreeMap;
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -15,6 +16,7 @@ use super::{KeyringEntry, KeyringTimeout, Pattern, Redactor};
 use crate::disk;
 
 const FILE: &str = "secrets.json";
+const LOCK: &str = "secrets.lock";
 const SERVICE: &str = "pwg-secrets";
 
 /// A shorter value would be found in too much other text.
@@ -53,6 +55,9 @@ pub struct Vault {
     path: PathBuf,
     secrets: BTreeMap<String, Secret>,
     pub patterns: Vec<Pattern>,
+    /// Held by a vault that was opened to be changed.
+    #[serde(skip)]
+    _lock: Option<File>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -76,6 +81,14 @@ impl Vault {
             Err(error) => return Err(failed(error.to_string())),
         };
         Ok(Self { path, ..vault })
+    }
+
+    /// Reads the vault in order to change it. Other writers wait until the result is dropped.
+    pub fn edit(home: &Path) -> Result<Self, SecretError> {
+        let path = home.join(LOCK);
+        let lock = disk::create_private(home).and_then(|()| disk::lock(&path));
+        let lock = lock.map_err(|cause| SecretError::File { path, cause: cause.to_string() })?;
+        Ok(Self { _lock: Some(lock), ..Self::open(home)? })
     }
 
     /// When the vault of a data folder last changed.
@@ -133,7 +146,7 @@ impl Vault {
         Ok(redactor)
     }
 
-    /// Writes the file, which only the user can read. Its folder must exist.
+    /// Writes the file, which only the user can read. The vault must come from [`Self::edit`].
     pub fn save(&self) -> Result<(), SecretError> {
         let write =
             || -> io::Result<()> { disk::replace(&self.path, &serde_json::to_vec_pretty(self)?) };

@@ -21,6 +21,7 @@ impl From<FlowError> for Failure {
         match error {
             FlowError::Invalid(invalid) => invalid.into(),
             FlowError::BadName(_) => Self::from_advice("invalid_scope", &error).exit(Exit::Usage),
+            FlowError::NameTaken(_) => Self::new("name_taken", error).hint("Choose another name."),
             FlowError::Store(error) => error.into(),
             FlowError::Unknown { .. } => Self::new("not_found", error),
             FlowError::Io { path, cause } => Self::file("use", &path, &cause),

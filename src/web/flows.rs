@@ -54,13 +54,7 @@ async fn load(State(service): Shared, Path(id): Path<String>) -> Answer {
 async fn save(State(service): Shared, body: Bytes) -> Answer {
     let asked = read_json(&body)?;
     let work = move |library: Library| {
-        let id = Scope::of_flow(asked["doc"]["name"].as_str().unwrap_or_default());
-        let id = id.as_str();
-        if asked["replaces"] != id && library.list().iter().any(|saved| saved.id == id) {
-            return Err(Failure::new("name_taken", format!("a flow is already saved as {id}"))
-                .hint("Choose another name."));
-        }
-        Ok(json!({"id": library.save(&asked["doc"])?}))
+        Ok(json!({"id": library.save(&asked["doc"], asked["replaces"].as_str())?}))
     };
     in_library(&service, work).await
 }

@@ -48,31 +48,38 @@ enum Op {
 
 pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
     let home = Home::locate()?;
-    let mut vault = Vault::open(home.path())?;
-    match args.op {
-        Op::List => {}
+    let vault = match args.op {
+        Op::List => Vault::open(home.path())?,
         Op::Set { name, origin } => {
+            // Read first, so that the lock is not held while a person types.
             let value = read_value(ui)
                 .map_err(|cause| Failure::usage(format!("cannot read the value: {cause}")))?;
-            home.private_dir("")?;
+            let mut vault = Vault::edit(home.path())?;
             if !vault.set(&name, &origin, &value)? {
                 ui.warn("No keyring took the value, so it is in a file of the data folder that only you can read.");
             }
+            vault
         }
-        Op::Remove { name } => vault.remove(&name)?,
+        Op::Remove { name } => {
+            let mut vault = Vault::edit(home.path())?;
+            vault.remove(&name)?;
+            vault
+        }
         Op::Mask { patterns, off } => {
+            let mut vault = Vault::edit(home.path())?;
             vault.patterns.retain(|pattern| !patterns.contains(pattern));
             vault.patterns.extend(patterns.into_iter().filter(|_| !off));
-            home.private_dir("")?;
             vault.save()?;
+            vault
         }
-    }
+    };
     let place = |in_keyring| if in_keyring { "keyring" } else { "file" };
     let mut lines = Vec::from_iter(
         vault.list().map(|(name, origin, kept)| format!("{name}  {origin}  ({})", place(kept))),
     );
     lines
         .extend(vault.patterns.iter().map(|pattern| format!("Masking {pattern:?}").to_lowercase()));
+    drop(vault); // A slow reader of the output must not keep other writers waiting.
     if lines.is_empty() {
         ui.notice("No secret is registered, and no pattern is on.");
     }
