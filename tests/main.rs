@@ -22,6 +22,7 @@ mod live;
 mod model;
 mod neo4j;
 mod replay;
+mod secrets;
 mod self_test;
 mod sparql;
 mod stored;

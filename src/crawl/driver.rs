@@ -51,12 +51,14 @@ pub async fn crawl(
     let began = Instant::now();
     let entrance = Entrance::choose(home, settings).await?;
     let signed_in = entrance.is_signed_in(settings);
-    let writer = Writer::begin(home, &SiteKey::of(&settings.start), settings.resume)?;
+    let mut writer = Writer::begin(home, &SiteKey::of(&settings.start), settings.resume)?;
+    entrance.mask_password(settings, &mut writer.redactor);
     let resumed = settings.resume.then(|| journal::replay(&writer, settings)).transpose()?;
     let mut prepared = stop
         .run_until_cancelled(prepare(home, settings, entrance, true))
         .await
-        .ok_or(CrawlError::Interrupted)??;
+        .ok_or(CrawlError::Interrupted)?
+        .map_err(|error| error.masked(&writer.redactor))?;
     if signed_in {
         let doubt = prepared.start_page.check_signed_in(home, settings, &prepared.site.entrance)?;
         prepared.warnings.extend(doubt);

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::browser::BrowserError;
-use crate::secrets::KeyringTimeout;
+use crate::secrets::{KeyringTimeout, Redactor};
 use crate::store::StoreError;
 
 /// A failure of a crawl or a login. Each message names the cause and the next step.
@@ -123,4 +123,16 @@ pub enum CrawlError {
     /// The store failed.
     #[error(transparent)]
     Store(#[from] StoreError),
+}
+
+impl CrawlError {
+    /// The same error, with no secret in what it quotes from a login page.
+    pub(super) fn masked(mut self, redactor: &Redactor) -> Self {
+        if let Self::LoginFailed { cause: quoted, .. }
+        | Self::SecondFactor { asked_at: quoted, .. } = &mut self
+        {
+            *quoted = redactor.text(quoted);
+        }
+        self
+    }
 }

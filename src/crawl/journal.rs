@@ -6,7 +6,7 @@ use url::Url;
 use super::job::{Finding, Job};
 use super::plan::Planner;
 use super::{CrawlError, Settings};
-use crate::model::{Change, digest};
+use crate::model::{Change, digest, without_session_ids};
 use crate::store::Writer;
 
 /// What the planner starts from.
@@ -39,8 +39,9 @@ pub(super) fn hash_settings(settings: &Settings) -> u64 {
     digest([settings.start.to_string(), format!("{:?}", settings.reach)])
 }
 
+/// The journal is stored without session ids, so the jobs of a resumed planner have none.
 fn hash_job(job: &Job) -> u64 {
-    digest([serde_json::to_string(job).unwrap_or_default()])
+    digest([without_session_ids(&serde_json::to_string(job).unwrap_or_default())])
 }
 
 /// The entry for a finding. Its text and rows are left out: the planner reads only their hashes.
@@ -77,7 +78,12 @@ pub(super) fn replay(writer: &Writer, settings: &Settings) -> Result<(Planner, S
         }
         let (planner, spent) = replayed.as_mut().ok_or(OTHER_RELEASE)?;
         let mut stored = Change::default();
-        planner.next(&mut stored).filter(|job| hash_job(job) == entry.job).ok_or(OTHER_RELEASE)?;
+        let job = planner.next(&mut stored).ok_or(OTHER_RELEASE)?;
+        // Earlier releases hashed a job with its session id.
+        let whole = || digest([serde_json::to_string(&job).unwrap_or_default()]);
+        if entry.job != hash_job(&job) && entry.job != whole() {
+            return Err("another release of pwg made it, or a secret was masked in its links");
+        }
         planner.apply(entry.finding, &mut stored);
         *spent = entry.spent;
         Ok(())

@@ -15,12 +15,15 @@ use super::{CrawlError, Limits, Settings};
 use crate::browser::BrowserError;
 use crate::model::{Change, ControlKind, Counts, CrawlReport, SiteKey};
 use crate::page::Tab;
+use crate::secrets::Redactor;
 use crate::store::{Draft, Graph, Home, StoreError};
 
 /// A guarded browser with the site's session. Dropping it ends the browser.
 pub struct Visitor {
     site: Arc<Site>,
     outset: Outset,
+    /// Masks the registered secrets and the password of its login.
+    redactor: Redactor,
 }
 
 /// A small crawl for one thing.
@@ -45,8 +48,12 @@ impl Visitor {
         let mut settings = settings.clone();
         settings.reach.sitemap = false;
         let entrance = Entrance::choose_again(home, &mut settings).await?;
-        let prepared = prepare(home, &settings, entrance, false).await?;
-        Ok(Self { site: prepared.site, outset: prepared.outset })
+        let mut redactor = home.redactor()?;
+        entrance.mask_password(&settings, &mut redactor);
+        let prepared = prepare(home, &settings, entrance, false)
+            .await
+            .map_err(|error| error.masked(&redactor))?;
+        Ok(Self { site: prepared.site, outset: prepared.outset, redactor })
     }
 
     /// Whether it has a login.
@@ -68,6 +75,7 @@ impl Visitor {
     pub async fn tab(&self) -> Result<Tab, BrowserError> {
         let (mut tab, _) = self.site.open_tab().await?;
         tab.keep_changes();
+        tab.redactor = self.redactor.clone();
         Ok(tab)
     }
 
@@ -82,9 +90,10 @@ impl Visitor {
         let settings = Settings { start, limits, ..self.site.settings.clone() };
         let planner = Planner::new(&settings, self.outset.clone()).steered_by(steering);
         let draft = Draft::new(&SiteKey::of(&settings.start))?;
-        let seeker = Seeker { draft, change: Change::default(), is_enough, enough: false };
+        let (change, redactor) = (Change::default(), self.redactor.clone());
+        let seeker = Seeker { draft, change, redactor, is_enough, enough: false };
         let mut run = Run::new(&settings, &self.site, planner, seeker);
-        let report = match run.until_done(stop, |_| {}).await {
+        let mut report = match run.until_done(stop, |_| {}).await {
             Ok(stop) => run.report(stop),
             Err(Halt::Failed(error)) => return Err(error),
             Err(Halt::SignedOut(cause)) => {
@@ -94,6 +103,7 @@ impl Visitor {
         if stop.is_cancelled() {
             return Err(CrawlError::Interrupted);
         }
+        self.redactor.clean(&mut report).map_err(StoreError::from)?;
         let Seeker { mut draft, change, .. } = run.keeper;
         Ok(Sought { graph: draft.graph(&report)?, change })
     }
@@ -107,12 +117,14 @@ impl Visitor {
 struct Seeker<F> {
     draft: Draft,
     change: Change,
+    redactor: Redactor,
     is_enough: F,
     enough: bool,
 }
 
 impl<F: FnMut(&Graph) -> Result<bool, StoreError>> Keeper for Seeker<F> {
     fn commit(&mut self, change: &Change) -> Result<(), StoreError> {
+        let change = &*self.redactor.change(change)?;
         self.draft.commit(change)?;
         let all = &mut self.change;
         all.root = all.root.take().or(change.root.clone());

@@ -26,6 +26,9 @@ pub enum InputType {
     File,
 }
 
+/// The most inputs in a document.
+const MOST_INPUTS: usize = 1000;
+
 const KEYS: &[&str] = &["type", "required", "default", "enum", "description"];
 
 #[derive(Debug, Default, Deserialize)]
@@ -49,10 +52,14 @@ impl Inputs {
         declared: &Map<String, Value>,
         warnings: &mut Vec<String>,
     ) -> Result<Self, Invalid> {
+        if declared.len() > MOST_INPUTS {
+            return Err(Invalid::at("inputs", format!("a flow has at most {MOST_INPUTS} inputs")));
+        }
         let read = |(name, declared): (&String, &Value)| {
             let input = Input::read(declared).map_err(|error| fault(name, error))?;
             let slips = declared.as_object().into_iter().flat_map(|keys| misspelt(keys, KEYS));
-            warnings.extend(slips.map(|slip| format!("inputs.{name}: {slip}")));
+            // Each warning repeats the name, which can be long.
+            warnings.extend(slips.take(KEYS.len()).map(|slip| format!("inputs.{name}: {slip}")));
             Ok((name.clone(), input))
         };
         let is_input = |(name, value): &(&String, &Value)| value.is_object() || !is_comment(name);

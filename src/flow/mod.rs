@@ -13,6 +13,7 @@ mod library;
 mod ops;
 mod record;
 mod run;
+mod size;
 mod steps;
 mod variables;
 mod verdict;

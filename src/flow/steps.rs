@@ -5,7 +5,14 @@ use serde_json::{Map, Value};
 use super::document::Capabilities;
 use super::error::{Invalid, misspelt, offer};
 use super::ops::{Argument, Kind, MOST_LEVELS, MOST_STEPS, OPS, Op, Stage, read_arguments};
-use super::variables::references_in;
+use super::variables::{is_path, references_in};
+use crate::text_file::spelling::nearest;
+
+/// How many placeholders of one step are compared with the names of the variables.
+const MOST_COMPARED: usize = 20;
+
+/// A shorter name is one slip away from too much other text.
+const SHORTEST_COMPARED: usize = 4;
 
 /// A valid step, whose strings may still refer to variables.
 #[derive(Debug)]
@@ -101,6 +108,9 @@ impl StepReader {
         }
         self.warnings.extend(slips.iter().map(|slip| format!("{path}: {slip}")));
         self.check_references(&arguments)?;
+        if name != "log" {
+            self.check_literal_placeholders(&arguments, path)?;
+        }
         let submits = arguments.get("submit").is_some_and(|submit| submit != false);
         let undeclared = if submits && !self.declared.allow_submit {
             "allow_submit"
@@ -114,12 +124,51 @@ impl StepReader {
 
     fn check_references(&self, arguments: &Map<String, Value>) -> Result<(), String> {
         let known: Vec<_> = self.names.iter().map(String::as_str).collect();
-        let references = arguments.values().flat_map(references_in);
+        let references = arguments.values().flat_map(references_in).filter(|it| is_path(it));
         let mut roots = references.filter_map(|reference| reference.split('.').next());
         match roots.find(|root| !known.contains(root)) {
             Some(root) => Err(format!("${{{root}}} is no variable here; {}", offer(root, &known))),
             None => Ok(()),
         }
+    }
+
+    /// Checks each `${…}` that is no reference, and would reach the site as it is written. One that
+    /// resembles a variable is refused. Any other may be meant as text, and gets a warning.
+    fn check_literal_placeholders(
+        &mut self,
+        arguments: &Map<String, Value>,
+        path: &str,
+    ) -> Result<(), String> {
+        let known: Vec<_> = self.names.iter().map(String::as_str).collect();
+        let all = arguments.values().flat_map(references_in);
+        let literal: Vec<_> = all.filter(|it| !is_path(it) && !known.contains(it)).collect();
+        for (number, text) in literal.iter().enumerate() {
+            let first_word = text.trim().split(|c: char| !c.is_alphanumeric() && c != '_').next();
+            let mut meant = known.iter().copied().find(|name| Some(*name) == first_word);
+            if meant.is_none() && number < MOST_COMPARED {
+                let similar = |name: &&str| {
+                    name.len() >= SHORTEST_COMPARED && text.len() <= 2 * name.len().min(100)
+                };
+                meant = nearest(text, known.iter().copied().filter(similar));
+            }
+            if let Some(name) = meant {
+                return Err(format!("${{{text}}} is no variable here; did you mean \"{name}\"?"));
+            }
+        }
+        // No placeholder can hold a brace, so such a name is looked for in the step's JSON.
+        let mut braced = known.iter().filter(|name| name.contains(['{', '}'])).peekable();
+        if braced.peek().is_some() {
+            let written = Value::from(arguments.clone()).to_string();
+            if let Some(name) = braced.find(|name| written.contains(&format!("${{{name}}}"))) {
+                return Err(format!(
+                    "\"{name}\" cannot be referred to; give it a name without braces"
+                ));
+            }
+        }
+        if let Some(text) = literal.first() {
+            self.warnings.push(format!("{path}: ${{{text}}} is no variable, so it stays as text"));
+        }
+        Ok(())
     }
 }
 

@@ -1,26 +1,34 @@
 //! `${name}` and `${name.key}` in a step's strings.
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
 use serde_json::{Map, Value};
 
 use super::error::offer;
+use super::size::{LONGEST_VALUE, STEP_MEMORY, VARIABLE_MEMORY, memory_of};
 use crate::lexicon::pattern;
 
-/// The longest that a variable's value may be, and all that one step refers to, in bytes of JSON.
-pub(super) const LONGEST_VALUE: usize = 4 << 20;
+/// Any text in `${…}`. It is a reference if it is a path or the exact name of a variable, such as
+/// an input with a space in its name. Otherwise it is plain text.
+static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| pattern(r"\$\{[^{}]+\}"));
 
-static REFERENCE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\$\{([\p{L}_]\w*(?:\.\w+)*)\}"));
+static PATH: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[\p{L}_]\w*(?:\.\w+)*$"));
 
-/// Whether a variable of this name can be referred to.
-pub(super) fn is_name(name: &str) -> bool {
-    !name.contains('.') && references(&format!("${{{name}}}")).next() == Some(name)
+/// Whether a text has the form `name` or `name.key`.
+pub(super) fn is_path(text: &str) -> bool {
+    PATH.is_match(text)
 }
 
-/// What a text refers to, each as `name` or `name.key`.
+/// Whether a step may give a variable this name.
+pub(super) fn is_name(name: &str) -> bool {
+    !name.contains('.') && is_path(name)
+}
+
+/// What stands in each `${…}` of a text.
 pub(super) fn references(text: &str) -> impl Iterator<Item = &str> {
-    REFERENCE.captures_iter(text).filter_map(|found| Some(found.get(1)?.as_str()))
+    PLACEHOLDER.find_iter(text).map(|found| &text[found.start() + 2..found.end() - 1])
 }
 
 /// What the strings in a value refer to, at any depth.
@@ -39,14 +47,46 @@ pub(super) struct Variables {
     pub global: Map<String, Value>,
     /// Those of the loops that are running, the innermost last.
     pub loops: Vec<Map<String, Value>>,
+    /// The memory of each variable that `set` has made.
+    sizes: HashMap<String, usize>,
+}
+
+/// What the references of one step have added to it, in bytes.
+#[derive(Default)]
+struct Added {
+    json: usize,
+    memory: usize,
 }
 
 impl Variables {
-    fn get(&self, reference: &str) -> Result<&Value, String> {
+    pub fn new(global: Map<String, Value>) -> Self {
+        Self { global, ..Self::default() }
+    }
+
+    /// Gives a variable a value, within the limits. A loop can double or nest one without end.
+    pub fn set(&mut self, name: &str, value: Value) -> Result<(), String> {
+        let text = value.to_string();
+        // Reading it back fails if it is nested too deeply.
+        if text.len() > LONGEST_VALUE || serde_json::from_str::<Value>(&text).is_err() {
+            return Err(format!("the value of {name} is too large"));
+        }
+        self.sizes.insert(name.to_owned(), memory_of(&value));
+        if self.sizes.values().sum::<usize>() > VARIABLE_MEMORY {
+            let limit = VARIABLE_MEMORY >> 20;
+            return Err(format!("with {name}, the run's variables would take over {limit} MB"));
+        }
+        self.global.insert(name.to_owned(), value);
+        Ok(())
+    }
+
+    fn named(&self, name: &str) -> Option<&Value> {
+        self.loops.iter().rev().chain([&self.global]).find_map(|scope| scope.get(name))
+    }
+
+    fn at_path(&self, reference: &str) -> Result<&Value, String> {
         let mut keys = reference.split('.');
         let root = keys.next().unwrap_or_default();
-        let found = self.loops.iter().rev().chain([&self.global]).find_map(|scope| scope.get(root));
-        let found = found.ok_or_else(|| format!("${{{root}}} has not been set"))?;
+        let found = self.named(root).ok_or_else(|| format!("${{{root}}} has not been set"))?;
         keys.try_fold(found, |value, key| {
             value.as_object().and_then(|fields| fields.get(key)).ok_or_else(|| {
                 let known = value.as_object().into_iter().flat_map(Map::keys).map(String::as_str);
@@ -62,19 +102,18 @@ impl Variables {
         &self,
         fields: &Map<String, Value>,
     ) -> Result<Map<String, Value>, String> {
-        self.in_fields(fields, &mut 0)
+        self.in_fields(fields, &mut Added::default())
     }
 
-    /// `added` counts the bytes that were put in.
     fn in_fields(
         &self,
         fields: &Map<String, Value>,
-        added: &mut usize,
+        added: &mut Added,
     ) -> Result<Map<String, Value>, String> {
         fields.iter().map(|(key, value)| Ok((key.clone(), self.in_value(value, added)?))).collect()
     }
 
-    fn in_value(&self, value: &Value, added: &mut usize) -> Result<Value, String> {
+    fn in_value(&self, value: &Value, added: &mut Added) -> Result<Value, String> {
         Ok(match value {
             Value::String(text) => self.in_text(text, added)?,
             Value::Array(items) => {
@@ -85,23 +124,32 @@ impl Variables {
         })
     }
 
-    fn in_text(&self, text: &str, added: &mut usize) -> Result<Value, String> {
+    fn in_text(&self, text: &str, added: &mut Added) -> Result<Value, String> {
         let (mut result, mut done) = (String::new(), 0);
-        for found in REFERENCE.find_iter(text) {
-            let value = self.get(&text[found.start() + 2..found.end() - 1])?;
+        for found in PLACEHOLDER.find_iter(text) {
+            let inner = &text[found.start() + 2..found.end() - 1];
+            let value = if is_path(inner) { Some(self.at_path(inner)?) } else { self.named(inner) };
+            let Some(value) = value else { continue };
             let written = match value {
                 Value::Null => String::new(),
                 Value::String(text) => text.clone(),
                 other => other.to_string(),
             };
-            *added += written.len();
-            if *added > LONGEST_VALUE {
+            added.json += written.len();
+            if added.json > LONGEST_VALUE {
                 return Err(format!(
                     "its variables are too large, at over {} MB",
                     LONGEST_VALUE >> 20
                 ));
             }
             if found.len() == text.len() {
+                added.memory += memory_of(value);
+                if added.memory > STEP_MEMORY {
+                    let limit = STEP_MEMORY >> 20;
+                    return Err(format!(
+                        "its variables are too large, at over {limit} MB in memory"
+                    ));
+                }
                 return Ok(value.clone());
             }
             result.extend([&text[done..found.start()], &written]);

@@ -124,6 +124,7 @@ impl Session {
             allow_writes: goto.allow_writes,
             ..Manner::default()
         };
+        self.page.tab.redactor = self.masks.redactor.clone();
         let mut walker = Walker::new(&mut self.page.tab, graph, manner).map_err(failed)?;
         let walked = walker.go_to(goal).await;
         if !self.options.forgetful {

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::LiveError;
 use crate::browser::Cookie;
-use crate::secrets::{MASK, Redactor, Vault, mask_named, mask_url, names_credential};
+use crate::secrets::{Redactor, Vault, mask_named, mask_url, names_credential};
 use crate::store::Home;
 
 /// How many passwords are remembered.
@@ -72,7 +72,10 @@ impl Masks {
     pub fn learn_cookies(&mut self, cookies: Vec<Cookie>) {
         let secret =
             cookies.into_iter().filter(|cookie| cookie.http_only || names_credential(&cookie.name));
-        let values = Vec::from_iter(secret.map(|cookie| cookie.value));
+        let values: Vec<_> = secret
+            .map(|cookie| cookie.value)
+            .filter(|value| value.len() >= SHORTEST_COOKIE)
+            .collect();
         if values != self.cookies {
             self.cookies = values;
             self.rebuild();
@@ -81,22 +84,17 @@ impl Masks {
 
     fn rebuild(&mut self) {
         self.redactor = self.registered.clone();
-        // A password such as "admin" is also a word of the app's pages and URLs.
-        let is_no_word =
-            |value: &&String| value.len() >= 8 && !value.chars().all(char::is_alphabetic);
-        self.passwords
-            .iter()
-            .chain(&self.cookies)
-            .filter(is_no_word)
-            .for_each(|value| self.redactor.add(value, MASK));
+        for value in self.passwords.iter().chain(&self.cookies) {
+            self.redactor.add_credential(value);
+        }
     }
 
     /// Masks what comes from behind the page, where any password or cookie may turn up.
     pub fn data(&self, value: &mut Value, cookies: &[Cookie]) {
-        let mut redactor = self.redactor.clone();
+        let mut redactor = self.redactor.strict();
         let cookies = cookies.iter().map(|cookie| &cookie.value);
         let cookies = cookies.filter(|value| value.len() >= SHORTEST_COOKIE);
-        cookies.chain(&self.passwords).for_each(|value| redactor.add(value, MASK));
+        cookies.for_each(|value| redactor.add_credential(value));
         redactor.data(value);
         mask_named(value);
     }

@@ -1,10 +1,13 @@
 //! URL identity: which spellings of a URL are the same place.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
 use url::Url;
+
+use super::without_session_ids;
 
 /// Parameters that only tell analytics where a visitor came from.
 const TRACKING: &[&str] = &[
@@ -36,6 +39,11 @@ impl Address {
     pub fn without(url: &Url, noise: impl Fn(&str) -> bool) -> Self {
         if !url.origin().is_tuple() || url.cannot_be_a_base() {
             return Self(url.to_string());
+        }
+        if let Cow::Owned(plain) = without_session_ids(url.as_str())
+            && let Ok(plain) = Url::parse(&plain)
+        {
+            return Self::without(&plain, noise);
         }
         let mut text = url.origin().ascii_serialization();
         push_route(&mut text, url.path(), url.query(), &noise);
@@ -106,10 +114,6 @@ pub fn drop_parameters(url: &mut Url, unwanted: impl Fn(&str, &str) -> bool) {
 }
 
 fn push_route(text: &mut String, path: &str, query: Option<&str>, noise: &impl Fn(&str) -> bool) {
-    let path = match path.to_ascii_lowercase().find(";jsessionid=") {
-        Some(at) => &path[..at],
-        None => path,
-    };
     match path.trim_end_matches('/') {
         "" => text.push('/'),
         path => text.push_str(path),

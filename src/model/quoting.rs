@@ -1,4 +1,4 @@
-//! Text made fit to be shown: in a command line, in Markdown, and without passwords.
+//! Text made fit to be shown in a command line or in Markdown.
 
 /// A text as one word of a shell line, on one line, so that it is safe in a comment too.
 pub fn shell_word(text: &str) -> String {
@@ -15,14 +15,4 @@ pub fn markdown(text: &str) -> String {
         c => c.to_string(),
     };
     text.chars().map(escaped).collect()
-}
-
-/// Masks passwords in a text, also where it holds them as a URL would.
-pub fn mask_passwords(text: &mut String, passwords: &[String]) {
-    for password in passwords.iter().filter(|password| !password.is_empty()) {
-        let as_form = String::from_iter(url::form_urlencoded::byte_serialize(password.as_bytes()));
-        for spelling in [&as_form.replace('+', "%20"), &as_form, password] {
-            *text = text.replace(spelling, "***");
-        }
-    }
 }

@@ -11,6 +11,7 @@ use url::Url;
 use super::{Gesture, Ref, Tab};
 use crate::browser::{Bait, BrowserError, Catcher, Caught, LOGIN_PAGE, Phase};
 use crate::lexicon::pattern;
+use crate::secrets::Redactor;
 
 /// The longest name of a file, in bytes, which leaves room for a number after it.
 const LONGEST_NAME: usize = 200;
@@ -38,6 +39,14 @@ pub struct Downloaded {
 }
 
 impl Downloaded {
+    /// The same file, with no secret in its name or its URL.
+    pub fn masked(&self, redactor: &Redactor) -> Self {
+        // An e-mail address before the extension would otherwise take the extension with it.
+        let (stem, extension) = split_extension(&self.name);
+        let name = redactor.text(&(redactor.text(stem) + extension));
+        Self { name, url: redactor.text(&self.url), ..self.clone() }
+    }
+
     /// Moves it into a folder under its name, or under `name (2).ext` and so on if that is taken.
     pub fn move_into(&self, folder: &Path) -> io::Result<PathBuf> {
         let name = safe_file_name(&self.name);

@@ -36,6 +36,9 @@ impl Tab {
         value: &str,
         phase: Phase,
     ) -> Result<Filled, BrowserError> {
+        if field.field.kind == "password" {
+            self.redactor.add_credential(value);
+        }
         let wish = json!({ "ref": field.element, "kind": field.field.kind, "value": value });
         self.begin_input(&phase).await;
         self.activity().begin(phase.clone());

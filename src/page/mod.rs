@@ -2,10 +2,12 @@
 //!
 //! The reading is done in the page, by the scripts in `js/`.
 
+mod bounds;
 mod download;
 mod filling;
 mod locate;
 mod observation;
+mod picture;
 mod probes;
 mod remarks;
 mod scripts;
@@ -14,9 +16,11 @@ mod settle;
 mod steady;
 mod tab;
 
+pub use self::bounds::Bounds;
 pub use self::download::{Downloaded, safe_file_name, split_extension};
 pub use self::locate::is_same_record;
 pub use self::observation::{Layer, MAX_URL, Observation, Ref, Seen, SeenField, SeenForm};
+pub use self::picture::{decode_png, encode_png, fill, unreadable_picture};
 pub use self::probes::Pager;
 pub use self::remarks::Remark;
 pub use self::scripts::live_script;

@@ -1,4 +1,4 @@
-//! What a page says about a form, and pictures of a page.
+//! What a page says about a form.
 
 use serde::Deserialize;
 
@@ -60,17 +60,5 @@ impl Tab {
     /// The page's messages. With a submit button, also what the browser refuses in its form.
     pub async fn remarks(&self, button: Option<Ref>) -> Result<Vec<Remark>, BrowserError> {
         self.call("readRemarks", &button).await
-    }
-
-    /// The viewport as a PNG.
-    pub async fn screenshot(&self) -> Result<Vec<u8>, BrowserError> {
-        self.watched(self.window.screenshot()).await
-    }
-
-    /// The same, with a ring around an element.
-    pub async fn screenshot_marking(&self, element: Ref) -> Result<Vec<u8>, BrowserError> {
-        self.call::<()>("outline", &element).await?;
-        let picture = self.screenshot().await;
-        self.call::<()>("outline", &()).await.and(picture)
     }
 }

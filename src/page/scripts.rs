@@ -23,6 +23,7 @@ const LIBRARY: &str = concat!(
     include_str!("js/aim.js"),
     include_str!("js/filling.js"),
     include_str!("js/remarks.js"),
+    include_str!("js/shown.js"),
     include_str!("js/downloads.js"),
     include_str!("js/probes.js"),
     include_str!("js/main.js"),

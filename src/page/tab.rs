@@ -1,7 +1,7 @@
 //! Driving one window.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
@@ -11,9 +11,10 @@ use serde_json::json;
 use super::settle::Waits;
 use super::{Observation, Ref, Session, scripts};
 use crate::browser::{
-    Activity, Browser, BrowserError, Devtools, Effects, Input, Key, Phase, Point, Window,
+    Activity, Browser, BrowserError, Devtools, Effects, Input, Key, Phase, Point, Window, lock,
 };
 use crate::model::is_route_fragment;
+use crate::secrets::Redactor;
 
 /// How long to wait for a page.
 #[derive(Clone, Copy, Debug)]
@@ -59,6 +60,10 @@ pub struct Tab {
     /// Whether it has had input since.
     touched: bool,
     hung: AtomicBool,
+    /// Masks its screenshots, and learns each password that is set in a field.
+    pub redactor: Redactor,
+    /// The writes that have left it, each named once.
+    sent: Mutex<Vec<String>>,
 }
 
 impl Tab {
@@ -84,8 +89,8 @@ impl Tab {
 
     /// Drives a window that has pwg's scripts already.
     pub fn over(window: Box<dyn Window>, patience: Patience) -> Self {
-        let (waits, loaded, touched, hung) = Default::default();
-        Self { window, session: None, patience, waits, loaded, touched, hung }
+        let (waits, loaded, touched, hung, redactor, sent) = Default::default();
+        Self { window, session: None, patience, waits, loaded, touched, hung, redactor, sent }
     }
 
     /// What the window has been doing.
@@ -166,7 +171,7 @@ impl Tab {
     async fn visit(&mut self, url: &str, referrer: Option<&str>) -> Result<(), BrowserError> {
         self.touched = false;
         self.activity().begin(Phase::Loading);
-        self.activity().take_effects();
+        self.take_effects();
         self.watched(self.window.navigate(url, referrer)).await?;
         self.settle(self.patience.render).await
     }
@@ -264,7 +269,24 @@ impl Tab {
                 .for_each(|url| self.activity().socket_held(url));
         }
         self.window.close_popups().await;
-        self.activity().take_effects()
+        self.take_effects()
+    }
+
+    fn take_effects(&self) -> Effects {
+        let effects = self.activity().take_effects();
+        let mut sent = lock(&self.sent);
+        for write in &effects.sent {
+            if !sent.contains(write) {
+                sent.push(write.clone());
+            }
+        }
+        effects
+    }
+
+    /// Every write that has left the window since it was opened, as `POST /path`.
+    pub fn all_sent(&self) -> Vec<String> {
+        self.take_effects();
+        lock(&self.sent).clone()
     }
 
     /// The window's cookies, and the web storage of the page's origin.

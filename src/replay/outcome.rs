@@ -6,7 +6,6 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Plan;
-use crate::model::mask_passwords;
 use crate::query::ActionKind;
 use crate::secrets::Redactor;
 
@@ -132,9 +131,6 @@ pub struct Performed {
     /// A picture of the page at that step.
     pub screenshot: Option<PathBuf>,
     pub warnings: Vec<String>,
-    /// What was typed into password fields.
-    #[serde(skip)]
-    pub(crate) secrets: Vec<String>,
 }
 
 impl Performed {
@@ -159,19 +155,26 @@ impl Performed {
             error: None,
             screenshot: None,
             warnings: plan.warnings.clone(),
-            secrets: Vec::new(),
         }
     }
 
     /// Takes passwords and registered secrets out of all that the page may have echoed.
-    pub(super) fn redact(&mut self, registered: &Redactor) {
-        let texts = (self.steps.iter_mut().filter_map(|step| step.reason.as_mut()))
-            .chain(self.validation_errors.iter_mut().map(|complaint| &mut complaint.message))
-            .chain(self.messages.iter_mut().chain(&mut self.url).chain(&mut self.error));
-        for text in texts {
-            *text = registered.text(text);
-            mask_passwords(text, &self.secrets);
+    pub(super) fn redact(&mut self, redactor: &Redactor) {
+        let (mut labels, mut messages): (Vec<&mut String>, Vec<&mut String>) = Default::default();
+        labels.extend([&mut self.goal, &mut self.trigger]);
+        labels.extend(self.download_url.iter_mut().chain(&mut self.sent).chain(&mut self.warnings));
+        messages.extend(self.messages.iter_mut().chain(&mut self.url).chain(&mut self.error));
+        for Stride { line, reason, blocked, .. } in &mut self.steps {
+            labels.extend(blocked.iter_mut().chain([line]));
+            messages.extend(reason);
         }
+        for Complaint { field, message } in &mut self.validation_errors {
+            labels.extend(field);
+            messages.push(message);
+        }
+        labels.into_iter().for_each(|text| *text = redactor.text(text));
+        let strict = redactor.strict();
+        messages.into_iter().for_each(|text| *text = strict.text(text));
     }
 
     pub(super) fn fail(&mut self, error: &dyn std::fmt::Display) {

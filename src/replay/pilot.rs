@@ -16,6 +16,9 @@ use crate::store::{Graph, Home};
 /// How many pictures of failed steps are kept.
 const SCREENSHOTS: usize = 50;
 
+/// How many writes the report of a stopped run names.
+const NAMED_WRITES: usize = 10;
+
 /// One window on one site. Dropping it ends the browser.
 pub struct Pilot {
     pub tab: Tab,
@@ -86,7 +89,6 @@ impl Pilot {
         plan: &Plan,
         task: &Task,
     ) -> Result<Performed, ReplayError> {
-        let registered = self.home.redactor()?;
         let mut done = Performed::new(plan, false);
         if graph.report().signed_in && !self.visitor.is_signed_in() {
             done.warnings.push("the crawl was signed in and this browser is not; run `pwg login`, or give --login-config".to_owned());
@@ -109,7 +111,7 @@ impl Pilot {
             done.abort_rest(plan, task);
             done.screenshot = self.save_screenshot().await.ok();
         }
-        done.redact(&registered);
+        done.redact(&self.tab.redactor);
         Ok(done)
     }
 
@@ -151,7 +153,20 @@ impl Pilot {
     }
 
     /// Ends the browser, and waits until it is gone.
-    pub async fn close(self) {
+    pub async fn close(&self) {
         self.visitor.close().await;
+    }
+
+    /// Ends the browser of a run that was stopped, and says which writes had left it, if any.
+    pub async fn abandon(&self) -> Option<String> {
+        // Closing comes first, so that no write can leave after they have been listed.
+        self.close().await;
+        let sent = self.tab.all_sent();
+        let mut named = sent[..sent.len().min(NAMED_WRITES)].join(", ");
+        if sent.len() > NAMED_WRITES {
+            named += &format!(" and {} more", sent.len() - NAMED_WRITES);
+        }
+        let named = self.tab.redactor.text(&named);
+        (!sent.is_empty()).then(|| format!("{named} had been sent, so the site may have changed"))
     }
 }

@@ -123,7 +123,9 @@ impl<'a> Walker<'a> {
         let Some(site) = site else { return Ok(false) };
         home.note_walks(&site, &std::mem::take(&mut self.walked))?;
         let repairs = std::mem::take(&mut self.repairs);
-        repairs.iter().try_for_each(|repair| home.record(&site, Provenance::Repair, repair))?;
+        for repair in &repairs {
+            home.record(&site, Provenance::Repair, &*self.tab.redactor.change(repair)?)?;
+        }
         Ok(!repairs.is_empty())
     }
 
@@ -138,7 +140,8 @@ impl<'a> Walker<'a> {
             Some(element) => self.tab.screenshot_marking(element).await?,
             None => self.tab.screenshot().await?,
         };
-        let _ = scenes.send(Scene { caption: caption.to_owned(), png }); // The watcher may have left.
+        let caption = self.tab.redactor.text(caption);
+        let _ = scenes.send(Scene { caption, png }); // The watcher may have left.
         Ok(())
     }
 

@@ -1,9 +1,10 @@
 //! Keeping secrets out of what pwg stores and prints.
 //!
-//! The [`Vault`] holds what the user has registered. Its [`Redactor`] is applied to each change
-//! before the store takes it, and to each reply before it leaves a live session.
+//! The [`Vault`] holds what the user has registered. Its [`Redactor`] also learns the passwords
+//! that are typed, and is the one masker of what is stored, of results and of screenshots.
 
 mod credentials;
+mod known;
 mod patterns;
 mod redactor;
 mod system_keyring;

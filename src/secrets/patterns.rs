@@ -1,8 +1,9 @@
 //! Kinds of text that can be masked by their form.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use crate::lexicon::pattern;
@@ -38,16 +39,25 @@ static EMAILS: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 impl Pattern {
-    /// A text with what has this form replaced.
-    pub(super) fn replace(self, text: &str) -> String {
+    /// Where a text has this form.
+    pub(super) fn find(self, text: &str) -> impl Iterator<Item = Range<usize>> {
+        let form: &Regex = match self {
+            Self::Tokens => &TOKENS,
+            Self::Emails => &EMAILS,
+            Self::Cards => &CARDS,
+        };
+        form.find_iter(text)
+            .filter(move |found| self != Self::Cards || has_check_digit(found.as_str()))
+            .map(|found| found.range())
+    }
+
+    /// What replaces such text.
+    pub(super) fn mask(self) -> &'static str {
         match self {
-            Self::Tokens => TOKENS.replace_all(text, "[token]"),
-            Self::Emails => EMAILS.replace_all(text, "[email]"),
-            Self::Cards => CARDS.replace_all(text, |found: &Captures<'_>| {
-                if has_check_digit(&found[0]) { "[card]" } else { &found[0] }.to_owned()
-            }),
+            Self::Tokens => "[token]",
+            Self::Emails => "[email]",
+            Self::Cards => "[card]",
         }
-        .into_owned()
     }
 }
 
@@ -60,6 +70,7 @@ fn has_check_digit(number: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use super::super::Redactor;
     use super::Pattern::{Cards, Emails, Tokens};
 
     #[test]
@@ -69,7 +80,7 @@ mod tests {
             (Emails, "ada@example.test has logo@2x.png", "[email] has logo@2x.png"),
             (Tokens, "ghp_0123456789abcdefABCD in task-list", "[token] in task-list"),
         ] {
-            assert_eq!(pattern.replace(text), expected);
+            assert_eq!(Redactor::new(vec![pattern]).text(text), expected);
         }
     }
 }

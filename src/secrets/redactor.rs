@@ -1,68 +1,130 @@
-//! Replacing secrets in text, however a page or a request has spelt them.
+//! Replacing secrets in text, JSON and changes to the graph.
 
 use std::borrow::Cow;
-use std::fmt::Write;
+use std::ops::Range;
+use std::sync::LazyLock;
 
-use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
-use regex::{NoExpand, Regex};
+use aho_corasick::AhoCorasick;
+use regex::Regex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Pattern, SecretError};
-use crate::model::Change;
-
-/// The start of a secret that was cut short counts from this many characters.
-const SHORTEST_START: usize = 4;
-
-/// Longer values are matched only as they are, to keep the matcher small.
-const LONGEST_RESPELT: usize = 200;
+use super::known::{Kind, Known};
+use super::{MASK, Pattern, SecretError};
+use crate::lexicon::pattern;
+use crate::model::{Change, without_session_ids};
 
 /// Keys whose values are pwg's own words and ids, which must stay readable.
 const OWN_KEYS: &[&str] =
-    &["id", "kind", "root", "skipped", "state", "status", "template", "within"];
+    &["id", "kind", "root", "sha256", "skipped", "state", "status", "template", "within"];
 
-/// Replaces known values, and text of the kinds that are turned on. It holds secrets, so it has no
-/// `Debug`.
+/// What has replaced a secret already.
+static MASKS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\[(secret:[A-Za-z0-9_-]+|masked|token|card|email)\]"));
+
+/// Masks known values and the kinds of text that are turned on, and removes session ids from URLs.
+/// It holds secrets, so it has no `Debug`.
 #[derive(Clone, Default)]
 pub struct Redactor {
-    /// The longest first, since one may hold another.
     known: Vec<Known>,
     patterns: Vec<Pattern>,
+    /// Whether passwords that may be ordinary words are masked too.
+    strict: bool,
 }
 
-#[derive(Clone)]
-struct Known {
-    value: String,
-    spellings: Option<Regex>,
-    stand_in: String,
-}
+/// Where a text has a secret, and what replaces it.
+type Found<'a> = (Range<usize>, &'a str);
 
 impl Redactor {
     pub(super) fn new(patterns: Vec<Pattern>) -> Self {
-        Self { known: Vec::new(), patterns }
+        Self { patterns, ..Self::default() }
     }
 
-    /// Whether it replaces nothing.
-    pub fn is_empty(&self) -> bool {
-        self.known.is_empty() && self.patterns.is_empty()
+    /// Whether the user has registered a secret or turned a pattern on.
+    pub fn has_registered(&self) -> bool {
+        !self.patterns.is_empty() || self.known.iter().any(|known| known.kind == Kind::Registered)
     }
 
-    /// Replaces a value from now on.
-    pub fn add(&mut self, value: &str, stand_in: &str) {
-        if value.trim().is_empty() || self.known.iter().any(|known| known.value == value) {
-            return;
+    /// Whether it knows any value or pattern. Without one, it only removes session ids.
+    pub fn has_secrets(&self) -> bool {
+        !self.known.is_empty() || !self.patterns.is_empty()
+    }
+
+    /// Masks a registered secret from now on.
+    pub(super) fn register(&mut self, name: &str, value: &str) {
+        self.add(value, Kind::Registered, &format!("[secret:{name}]"));
+    }
+
+    /// Masks a password or cookie from now on. One that may be an ordinary word is masked only by
+    /// [`Self::strict`].
+    pub fn add_credential(&mut self, value: &str) {
+        self.add(value, Kind::of(value), MASK);
+    }
+
+    /// Masks a password or cookie from now on, unless it may be an ordinary word.
+    pub fn add_if_distinctive(&mut self, value: &str) {
+        if Kind::of(value) == Kind::Distinctive {
+            self.add_credential(value);
         }
-        let respelt = (value.len() <= LONGEST_RESPELT).then(|| Regex::new(&spellings(value)).ok());
-        let (spellings, stand_in) = (respelt.flatten(), stand_in.to_owned());
-        let at = self.known.partition_point(|known| known.value.len() > value.len());
-        self.known.insert(at, Known { value: value.to_owned(), spellings, stand_in });
+    }
+
+    fn add(&mut self, value: &str, kind: Kind, mask: &str) {
+        if !value.trim().is_empty() && self.known.iter().all(|known| known.value != value) {
+            self.known.push(Known::new(value, kind, mask));
+        }
+    }
+
+    /// A copy that masks every password. It is for messages and requests, where masking an ordinary
+    /// word by mistake costs little.
+    pub fn strict(&self) -> Self {
+        Self { strict: true, ..self.clone() }
     }
 
     /// A text without secrets.
     pub fn text(&self, text: &str) -> String {
-        let text = self.known.iter().fold(text.to_owned(), |text, known| known.replace(&text));
-        self.patterns.iter().fold(text, |text, pattern| pattern.replace(&text))
+        let text = without_session_ids(text);
+        replace(&text, 0..text.len(), &self.find(&text))
+    }
+
+    /// Masks texts that a page shows one after the other, so that a secret may span several.
+    ///
+    /// Where two unrelated texts meet, they can look like a pattern. So patterns are looked for in
+    /// `lines`, which has the same text with each line of the page whole.
+    pub fn pieces(&self, pieces: &[&str], lines: &[&str]) -> Vec<String> {
+        let joined = pieces.concat();
+        let mut found = self.find_known(&joined);
+        for pattern in &self.patterns {
+            let shown = lines.iter().flat_map(|line| pattern.find(line).map(|at| &line[at]));
+            // Building fails only with more text than a page can give.
+            if let Ok(shown) = AhoCorasick::new(shown) {
+                let places = shown.find_overlapping_iter(&joined);
+                found.extend(places.map(|at| (at.range(), pattern.mask())));
+            }
+        }
+        let found = in_order(&joined, found);
+        let mut start = 0;
+        let mask = |piece: &&str| {
+            start += piece.len();
+            self.text(&replace(&joined, start - piece.len()..start, &found))
+        };
+        pieces.iter().map(mask).collect()
+    }
+
+    fn find(&self, text: &str) -> Vec<Found<'_>> {
+        let mut found = self.find_known(text);
+        for pattern in &self.patterns {
+            found.extend(pattern.find(text).map(|at| (at, pattern.mask())));
+        }
+        in_order(text, found)
+    }
+
+    fn find_known(&self, text: &str) -> Vec<Found<'_>> {
+        self.known
+            .iter()
+            .filter(|known| self.strict || known.kind != Kind::Ordinary)
+            .flat_map(|known| known.find(text).into_iter().map(|at| (at, known.mask.as_str())))
+            .collect()
     }
 
     /// Whether a text holds a secret.
@@ -73,7 +135,6 @@ impl Redactor {
     /// Replaces secrets in every text, key and number of a page's data.
     pub fn data(&self, value: &mut Value) {
         match value {
-            _ if self.is_empty() => {}
             Value::String(text) => *text = self.text(text),
             Value::Number(number) if self.finds(&number.to_string()) => {
                 *value = self.text(&number.to_string()).into();
@@ -90,7 +151,6 @@ impl Redactor {
     /// Replaces secrets in the texts of one of pwg's own types, as JSON, and keeps its shape.
     pub fn texts(&self, value: &mut Value) {
         match value {
-            _ if self.is_empty() => {}
             Value::String(text) => *text = self.text(text),
             Value::Array(items) => items.iter_mut().for_each(|item| self.texts(item)),
             Value::Object(map) => {
@@ -105,7 +165,7 @@ impl Redactor {
 
     /// The same, for the type itself.
     pub fn clean<T: Serialize + DeserializeOwned>(&self, item: &mut T) -> Result<(), SecretError> {
-        if !self.is_empty() {
+        if self.may_change(item) {
             let mut value = serde_json::to_value(&*item).map_err(|_| SecretError::Garbles)?;
             self.texts(&mut value);
             *item = serde_json::from_value(value).map_err(|_| SecretError::Garbles)?;
@@ -115,7 +175,7 @@ impl Redactor {
 
     /// A change as it may be stored.
     pub fn change<'a>(&self, change: &'a Change) -> Result<Cow<'a, Change>, SecretError> {
-        if self.is_empty() {
+        if !self.may_change(change) {
             return Ok(Cow::Borrowed(change));
         }
         let mut clean = Change { journal: None, ..change.clone() };
@@ -128,61 +188,46 @@ impl Redactor {
         });
         Ok(Cow::Owned(clean))
     }
-}
 
-impl Known {
-    fn replace(&self, text: &str) -> String {
-        // What has been replaced stays, even if the secret is a part of its own name.
-        let parts = text.split(&self.stand_in).map(|part| match &self.spellings {
-            Some(spellings) => {
-                self.replace_cut(&spellings.replace_all(part, NoExpand(&self.stand_in)))
-            }
-            None => self.replace_cut(&part.replace(&self.value, &self.stand_in)),
-        });
-        parts.collect::<Vec<_>>().join(&self.stand_in)
-    }
-
-    /// Replaces what is left of the value where a long text was cut in the middle of it.
-    fn replace_cut(&self, text: &str) -> String {
-        let mend = |part: &str| {
-            let before = part.strip_suffix('…')?;
-            let starts =
-                self.value.char_indices().skip(SHORTEST_START).map(|(at, _)| &self.value[..at]);
-            let kept = starts.filter_map(|start| before.strip_suffix(start)).last()?;
-            Some(format!("{kept}{}…", self.stand_in))
-        };
-        text.split_inclusive('…')
-            .map(|part| mend(part).unwrap_or_else(|| part.to_owned()))
-            .collect()
+    /// A quick test that spares most crawls a copy of all that they store.
+    fn may_change(&self, item: &impl Serialize) -> bool {
+        self.has_secrets()
+            || serde_json::to_string(item)
+                .map_or(true, |json| matches!(without_session_ids(&json), Cow::Owned(_)))
     }
 }
 
-/// A regular expression for a value in any case, escaped for a URL, JSON or HTML, or in base64.
-fn spellings(value: &str) -> String {
-    let mut source = "(?i)".to_owned();
-    for c in value.trim().chars() {
-        if c.is_ascii_alphanumeric() {
-            source.push(c);
-            continue;
+/// Sorts what was found and joins what overlaps. A mask stays as it is, even if a secret is a part
+/// of its own name.
+fn in_order<'a>(text: &str, mut found: Vec<Found<'a>>) -> Vec<Found<'a>> {
+    if found.is_empty() {
+        return found;
+    }
+    let masks: Vec<_> = MASKS.find_iter(text).map(|mask| mask.range()).collect();
+    found.retain(|(at, _)| {
+        let next = masks.get(masks.partition_point(|mask| mask.end < at.end));
+        next.is_none_or(|mask| mask.start > at.start)
+    });
+    found.sort_by_key(|(at, _)| (at.start, std::cmp::Reverse(at.end)));
+    found.dedup_by(|(next, _), (last, _)| {
+        let overlaps = next.start < last.end;
+        if overlaps {
+            last.end = last.end.max(next.end);
         }
-        let itself = if c.is_whitespace() {
-            r"\s+|\+|\\[nrt]".to_owned()
-        } else {
-            regex::escape(&c.to_string())
-        };
-        let encoded: String =
-            c.to_string().bytes().map(|byte| format!("%(?:25)?{byte:02x}")).collect();
-        // A page in a legacy encoding sends other bytes for it, or its number.
-        let legacy =
-            if c.is_ascii() { "" } else { r"|%26%23[0-9]+%3b|(?:%[0-9a-f]{2}){1,2}|\x{fffd}" };
-        // Writing to a string cannot fail.
-        let _ = write!(
-            source,
-            r"(?:\\*(?:{itself})|{encoded}{legacy}|\\u{:04x}|&#?[a-z0-9]{{2,6}};)",
-            u32::from(c)
-        );
+        overlaps
+    });
+    found
+}
+
+/// A part of a text, with a mask in place of each secret that reaches into it.
+fn replace(text: &str, part: Range<usize>, found: &[Found<'_>]) -> String {
+    let first = found.partition_point(|(at, _)| at.end <= part.start);
+    let (mut masked, mut done) = (String::new(), part.start);
+    for (at, mask) in found[first..].iter().take_while(|(at, _)| at.start < part.end) {
+        masked.extend([&text[done..at.start.max(done)], mask]);
+        done = at.end.min(part.end);
     }
-    format!("{source}|(?-i:{}=*)", regex::escape(&BASE64_STANDARD_NO_PAD.encode(value)))
+    masked + &text[done..part.end]
 }
 
 #[cfg(test)]
@@ -192,13 +237,15 @@ mod tests {
     #[test]
     fn a_secret_is_found_however_it_is_spelt() {
         let mut redactor = Redactor::default();
-        redactor.add("tide & \"moon\"/é7", "[secret:tide]");
+        redactor.register("tide", "tide & \"moon\"/é7");
         for spelt in [
             "TIDE & \"moon\"/É7",
             "tide+%26+%22moon%22%2F%C3%A97",
             "tide+%26+%22moon%22%2F%E97",
             r#"tide \u0026 \"moon\"\/\u00e97"#,
             "tide &amp; &quot;moon&#34;/é7",
+            "ti de & \"mo\non\"/é7",
+            "tide & _moon__é7",
             "dGlkZSAmICJtb29uIi/DqTc=",
         ] {
             assert_eq!(redactor.text(&format!("<{spelt}>")), "<[secret:tide]>", "{spelt}");
@@ -208,9 +255,32 @@ mod tests {
     }
 
     #[test]
+    fn a_password_that_may_be_a_word_is_masked_only_in_messages() {
+        let mut redactor = Redactor::default();
+        redactor.add_credential("admin");
+        redactor.add_credential("Open-sesame");
+        let text = "Open… /admin?p=open-sesame Open-ses…";
+        assert_eq!(redactor.text(text), "Open… /admin?p=[masked] [masked]…");
+        assert_eq!(redactor.strict().text(text), "Open… /[masked]?p=[masked] [masked]…");
+    }
+
+    #[test]
+    fn secrets_that_overlap_or_span_pieces_leave_nothing_behind() {
+        let mut redactor = Redactor::new(vec![Pattern::Emails]);
+        redactor.register("a", "rope-walk");
+        redactor.register("b", "walk-nine");
+        assert_eq!(redactor.text("<rope-walk-nine>"), "<[secret:a]>");
+        let pieces = ["Key ro", "pe-walk.", "Mail", "ada@", "example.test", "Next"];
+        assert_eq!(
+            redactor.pieces(&pieces, &["Key rope-walk.", "Mail", "ada@example.test", "Next"]),
+            ["Key [secret:a]", "[secret:a].", "Mail", "[email]", "[email]", "Next"]
+        );
+    }
+
+    #[test]
     fn replacing_twice_changes_nothing_more() {
         let mut redactor = Redactor::default();
-        redactor.add("secret", "[secret:a]");
+        redactor.register("a", "secret");
         assert_eq!(redactor.text(&redactor.text("my secret")), "my [secret:a]");
     }
 }

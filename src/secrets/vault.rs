@@ -141,7 +141,7 @@ impl Vault {
     pub fn redactor(&self) -> Result<Redactor, SecretError> {
         let mut redactor = Redactor::new(self.patterns.clone());
         for (name, secret) in &self.secrets {
-            redactor.add(&self.value(name, secret)?, &format!("[secret:{name}]"));
+            redactor.register(name, &self.value(name, secret)?);
         }
         Ok(redactor)
     }

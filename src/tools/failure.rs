@@ -47,7 +47,7 @@ pub struct Failure {
 impl Failure {
     /// A failure that ends the program with [`Exit::Failed`].
     pub fn new(status: &'static str, message: impl fmt::Display) -> Self {
-        let message = message.to_string();
+        let message = crate::model::without_session_ids(&message.to_string()).into_owned();
         Self { status, message, hint: None, exit: Exit::Failed, details: Vec::new() }
     }
 

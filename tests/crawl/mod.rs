@@ -12,7 +12,7 @@ mod no_loss;
 mod outside;
 mod real_frameworks;
 mod relay;
-mod running;
+pub mod running;
 mod signed_in;
 mod trouble;
 mod widgets;

@@ -203,3 +203,46 @@ fn a_small_document_cannot_ask_for_much_memory() {
         assert!(record["aborted"].as_str().unwrap().contains(said));
     }
 }
+
+#[test]
+fn copies_of_a_large_variable_are_limited() {
+    let set = |name: &str, value: Value| json!({"op": "set", "var": name, "value": value});
+    let copies = (0..100).map(|number| set(&format!("copy{number}"), json!("${a}")));
+    let mut texts = vec![set("a", json!("x".repeat(1000))), set("a", json!("${a}".repeat(1000)))];
+    texts.extend(copies);
+    // Short as JSON, but each item takes room in memory.
+    let list = |length| set("a", json!(vec!["${a}"; length]));
+    let lists = vec![set("a", json!(0)), list(1000), list(1000)];
+    for (steps, said) in [
+        (texts, "the run's variables would take over 64 MB"),
+        (lists, "steps[2]: its variables are too large, at over 32 MB in memory"),
+    ] {
+        let record = run(&Sandbox::new(), &flow(steps.into()), &["--dry-run"]);
+        assert!(record["aborted"].as_str().unwrap().contains(said), "{}", record["aborted"]);
+    }
+}
+
+#[test]
+fn a_placeholder_is_filled_in_or_refused_unless_it_resembles_no_variable() {
+    let sandbox = Sandbox::new();
+    let check = |value: &str| {
+        let mut document = flow(json!([{"op": "fill", "label": "Name", "value": value}]));
+        document["inputs"] = json!({"Kiln name": {}, "size": {}, "a {b}": {}, "n": {}});
+        pwg_flow(&sandbox, "validate", &document, &[]).json()
+    };
+    assert_eq!(check("${Kiln name}")["warnings"], json!([]));
+    for (value, said) in [
+        ("${kiln-name}", "did you mean \"Kiln name\"?"),
+        ("${ size }", "did you mean \"size\"?"),
+        ("${size[0]}", "did you mean \"size\"?"),
+        ("${a {b}}", "give it a name without braces"),
+    ] {
+        let refused = check(value);
+        assert_eq!([&refused["status"], &refused["path"]], ["invalid", "steps[0]"], "{value}");
+        assert!(refused["error"].as_str().unwrap().ends_with(said), "{refused}");
+    }
+    assert_eq!(
+        check("${1}")["warnings"],
+        json!(["steps[0]: ${1} is no variable, so it stays as text"])
+    );
+}

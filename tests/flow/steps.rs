@@ -6,6 +6,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
 use super::{archive, download_all, files, flow_at, run, told};
+use crate::crawl::running::Held;
 use crate::support::{Reply, Running, Sandbox, Server, wait_for};
 
 fn declaring(capability: &str, mut document: Value) -> Value {
@@ -296,4 +297,35 @@ fn red_text_refuses_a_form_only_while_the_form_is_there() {
     let flow = declaring("allow_submit", flow_at(&site, "/", steps));
     let record = run(&Sandbox::new(), &flow, &["--allow-submit"]);
     assert_eq!(told(&record, "click", "status"), ["error", "ok"], "{record:#}");
+}
+
+#[test]
+fn a_run_that_is_stopped_after_its_form_went_out_says_so() {
+    let site = Server::new(|request| match request.method.as_str() {
+        "POST" => crate::crawl::harness::hang(),
+        _ => Some(Reply::html(
+            "<form method=post action=/kilns><label>Name <input name=n></label><button>Save</button></form>",
+        )),
+    });
+    let steps = json!([
+        {"op": "fill", "label": "Name", "value": "${Kiln name}"},
+        {"op": "click", "text": "Save"},
+    ]);
+    let mut document = declaring("allow_submit", flow_at(&site, "/", steps));
+    document["inputs"] = json!({"Kiln name": {"default": "Bertha"}});
+    let sandbox = Sandbox::new();
+    sandbox.write("flow.json", document.to_string());
+    let line = ["flow", "run", "flow.json", "--allow-submit", "--json"];
+    let mut held = Held::start(&mut sandbox.command(&line));
+    let sent = wait_for("the form", || site.requests().into_iter().find(|it| it.method == "POST"));
+    assert_eq!(sent.body, "n=Bertha");
+    held.signal(Signal::TERM);
+    let (code, printed, _) = held.finish();
+    let record: Value = serde_json::from_str(&printed).unwrap();
+    assert_eq!(code, Some(130));
+    assert_eq!(
+        record["aborted"],
+        "it was stopped in steps[2], after POST /kilns had been sent, so the site may have changed"
+    );
+    assert_eq!(record["steps"].as_array().unwrap().last().unwrap()["sent"], json!(["POST /kilns"]));
 }

@@ -3,6 +3,8 @@
 use serde_json::json;
 
 use super::{Depot, steps};
+use crate::crawl::running::Held;
+use crate::support::wait_for;
 
 const ORDER: &[&str] = &[
     "--set=item's \"NAME\" $(x):=Rope & tackle",
@@ -157,4 +159,17 @@ fn a_value_goes_into_its_own_field_or_nowhere_and_a_password_into_no_result() {
     let done =
         depot.perform("new order", &["--set=item=3", "--set=PIN=open sesame&", "--allow-submit"]);
     assert!(done["submitted"] == true && !done.to_string().contains("sesame"), "{done:#}");
+}
+
+#[test]
+fn a_stop_after_the_form_went_out_says_so() {
+    let depot = Depot::crawled();
+    depot.edit("fetch(\"/customers\"", "fetch(\"/slow\"");
+    let line = ["perform", "add a customer", "--allow-submit", "--json"];
+    let mut held = Held::start(&mut depot.sandbox.command(&line));
+    wait_for("the form", || depot.server.writes().pop());
+    held.signal(rustix::process::Signal::TERM);
+    let (code, printed, _) = held.finish();
+    assert_eq!(code, Some(130));
+    assert!(printed.contains("it was stopped after POST /slow had been sent"), "{printed}");
 }

@@ -22,6 +22,7 @@ use crate::http::answered;
 use crate::lexicon::{Cue, Phrase, url_says_sign_in};
 use crate::model::{SiteKey, url_contains};
 use crate::page::{Observation, Session, Tab};
+use crate::secrets::Redactor;
 use crate::store::{Home, Parts};
 
 /// How a crawl gets into its site.
@@ -231,6 +232,17 @@ impl Entrance {
             Self::Password { login, .. } => login.username.as_deref().unwrap_or("a user"),
             _ if self.is_signed_in(settings) => "a user",
             _ => "a visitor",
+        }
+    }
+
+    /// Has the login's password masked wherever a page repeats it. A password that is part of the
+    /// user name or of the start URL is left alone: masking it would spoil the site's own URLs.
+    pub fn mask_password(&self, settings: &Settings, redactor: &mut Redactor) {
+        if let Self::Password { login, password } = self {
+            let public = [settings.start.as_str(), login.username.as_deref().unwrap_or_default()];
+            if !public.iter().any(|text| text.to_lowercase().contains(&password.to_lowercase())) {
+                redactor.add_if_distinctive(password);
+            }
         }
     }
 

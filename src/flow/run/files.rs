@@ -59,6 +59,7 @@ impl Runner<'_> {
 
     /// Puts a file in the artifact store and in the record.
     pub(super) fn store(&mut self, file: &Downloaded, dedupe: bool) -> Stepped {
+        let file = &file.masked(self.redactor());
         let artifact = self.artifacts()?.store(file, dedupe)?;
         let (stats, name) = (&mut self.record.stats, &file.name);
         let message = if artifact.status == Status::New {

@@ -165,7 +165,6 @@ impl Runner<'_> {
         let name = label.as_ref().or(selector.as_ref()).cloned().unwrap_or_default();
         let kind = field.field.kind.as_str();
         let is_box = matches!(kind, "checkbox" | "toggle" | "radio" | "radiogroup");
-        self.passwords.extend((kind == "password").then(|| text.clone()));
         let (phase, tab) = (self.phase(), self.tab().await?);
         tab.effects().await;
         let (writes, may_write) = (Writes::watch(tab), matches!(phase, Phase::Writing));

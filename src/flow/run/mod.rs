@@ -25,17 +25,15 @@ use super::action::Action;
 use super::artifacts::{Artifacts, Scope, now};
 use super::inputs::Admit;
 use super::ops::{MOST_EXECUTED, Stage};
+use super::size::{LOG_MEMORY, entry_size, text_size};
 use super::steps::Step;
-use super::variables::{LONGEST_VALUE, Variables};
+use super::variables::Variables;
 use super::{Capabilities, Event, Flow, FlowError, Library, Record, RunStatus, Status};
 use crate::crawl::Settings;
-use crate::model::{count, mask_passwords};
+use crate::model::count;
 use crate::replay::Pilot;
 use crate::secrets::Redactor;
 use crate::store::{Graph, Home};
-
-/// The most that the messages of a run's events may come to, in bytes.
-const LONGEST_LOG: usize = 32 << 20;
 
 /// Gives the settings of the browser and the login, for the first URL that a run opens.
 pub type Aim<'a> = Box<dyn FnOnce(Url) -> Result<Settings, String> + 'a>;
@@ -69,11 +67,19 @@ struct Runner<'a> {
     artifacts: Option<Artifacts>,
     /// The fields that were not set, since a step last went to a page.
     unset: Vec<String>,
-    /// What was typed into password fields, which a page may echo.
-    passwords: Vec<String>,
+    /// Masks the registered secrets until there is a browser.
     registered: Redactor,
-    /// The length of the messages so far.
-    logged: usize,
+    /// The place of the step that is running.
+    running: String,
+    memory: Memory,
+}
+
+/// The bytes that the parts of the record take so far.
+#[derive(Default)]
+struct Memory {
+    messages: usize,
+    details: usize,
+    rows: usize,
 }
 
 /// The run has been aborted, and its record says why.
@@ -91,9 +97,8 @@ pub async fn run<'a>(
     let started = Outcome::new(Status::Started, format!("running {}", flow.name));
     runner.emit(None, started.with("flow", &flow.name).with("dry_run", runner.record.dry_run));
     if stop.run_until_cancelled(runner.block(&flow.steps)).await.is_none() {
-        runner.record.aborted = Some("it was stopped".to_owned());
-    }
-    if let Some(pilot) = runner.pilot.take() {
+        runner.record.aborted = Some(runner.abandon().await);
+    } else if let Some(pilot) = &runner.pilot {
         pilot.close().await;
     }
     runner.record.duration_s = began.elapsed().as_millis() as f64 / 1000.0;
@@ -120,8 +125,8 @@ impl<'a> Runner<'a> {
             warnings,
             ..Record::default()
         };
-        let (variables, loops) = (Variables { global, loops: Vec::new() }, Loops::default());
-        let (pilot, artifacts, unset, passwords, logged) = Default::default();
+        let (variables, loops) = (Variables::new(global), Loops::default());
+        let (pilot, artifacts, unset, running, memory) = Default::default();
         Ok(Self {
             flow,
             registered: setup.home.redactor()?,
@@ -134,12 +139,29 @@ impl<'a> Runner<'a> {
             pilot,
             artifacts,
             unset,
-            passwords,
-            logged,
+            running,
+            memory,
         })
     }
 
+    /// Ends the browser after a stop, and says what the site may have got.
+    async fn abandon(&self) -> String {
+        let Some(pilot) = &self.pilot else { return "it was stopped".to_owned() };
+        let stopped = format!("it was stopped in {}", self.running);
+        match pilot.abandon().await {
+            Some(sent) => format!("{stopped}, after {sent}"),
+            None if self.need(Capability::Submit).is_ok() => {
+                format!("{stopped}, before any write request; WebSocket messages are not tracked")
+            }
+            None => "it was stopped".to_owned(),
+        }
+    }
+
     fn conclude(mut self) -> Record {
+        // The variables keep the rows as the page showed them, for the steps that use them.
+        let mut collected = std::mem::take(&mut self.record.collected);
+        collected.values_mut().for_each(|rows| self.redactor().texts(rows));
+        self.record.collected = collected;
         let stats = self.record.stats;
         let (status, shown, mut message) = match &self.record.aborted {
             Some(why) => (RunStatus::Aborted, Status::Aborted, format!("{why}; ")),
@@ -158,7 +180,8 @@ impl<'a> Runner<'a> {
         ];
         message.extend(parts.into_iter().filter(|(count, _)| *count > 0).map(|(_, part)| part));
         self.record.status = status;
-        self.emit(None, Outcome::new(shown, message).with("stats", stats));
+        let sent = self.pilot.as_ref().map(|pilot| pilot.tab.all_sent());
+        self.emit(None, Outcome::new(shown, message).with("stats", stats).with("sent", sent));
         if !self.record.dry_run
             && let Err(error) = Library::new(self.setup.home).remember(&mut self.record)
         {
@@ -169,27 +192,35 @@ impl<'a> Runner<'a> {
 
     /// Reports on a step, or on the run itself.
     fn emit(&mut self, step: Option<&Step>, Outcome { status, mut message, mut details }: Outcome) {
-        self.mask(&mut message);
-        for value in details.values_mut() {
-            if let Value::String(text) = value {
-                self.mask(text);
+        let redactor = self.redactor().strict();
+        message = redactor.text(&message);
+        for (key, value) in &mut details {
+            // These name files that pwg has made, and must lead to them.
+            if !matches!(key.as_str(), "path" | "screenshot" | "sha256") {
+                redactor.texts(value);
             }
+            self.memory.details += entry_size(key, value);
         }
-        self.logged += message.len();
+        self.memory.messages += text_size(&message);
         let (op, step) = step.map_or(("run", ""), |step| (&step.op.op, &step.path));
         let event = Event { op: op.to_owned(), status, step: step.to_owned(), message, details };
         (self.listener)(&event);
         self.record.steps.push(event);
     }
 
+    /// The tab's redactor knows the login's password too, and those that steps have typed.
+    fn redactor(&self) -> &Redactor {
+        self.pilot.as_ref().map_or(&self.registered, |pilot| &pilot.tab.redactor)
+    }
+
     fn mask(&self, text: &mut String) {
-        *text = self.registered.text(text);
-        mask_passwords(text, &self.passwords);
+        *text = self.redactor().strict().text(text);
     }
 
     fn warn(&mut self, mut warning: String) {
         self.mask(&mut warning);
         if !self.record.warnings.contains(&warning) {
+            self.memory.messages += text_size(&warning);
             self.record.warnings.push(warning);
         }
     }
@@ -198,6 +229,7 @@ impl<'a> Runner<'a> {
         for step in steps {
             // Steps that never wait must not keep a stop from being seen.
             tokio::task::yield_now().await;
+            self.running.clone_from(&step.path);
             let (Ok(outcome) | Err(outcome)) = Box::pin(self.step(step)).await;
             if self.record.aborted.is_some() {
                 return Err(Ended);
@@ -229,8 +261,8 @@ impl<'a> Runner<'a> {
         if self.record.stats.steps_executed == MOST_EXECUTED {
             return Err(Outcome::abort(format!("a run takes at most {MOST_EXECUTED} steps")));
         }
-        if self.logged > LONGEST_LOG {
-            return Err(Outcome::abort(format!("a run logs at most {} MB", LONGEST_LOG >> 20)));
+        if self.memory.messages.max(self.memory.details) > LOG_MEMORY {
+            return Err(Outcome::abort(format!("a run logs at most {} MB", LOG_MEMORY >> 20)));
         }
         self.record.stats.steps_executed += 1;
         let arguments = self.arguments(step)?;
@@ -246,7 +278,11 @@ impl<'a> Runner<'a> {
         }
         match action {
             Action::Log { message } => Ok(Outcome::ok(message)),
-            Action::Set { var, value } => self.set(var, value),
+            Action::Set { var, value } => {
+                drop(arguments); // They hold a second copy of the value.
+                self.variables.set(&var, value).map_err(Outcome::abort)?;
+                Ok(Outcome::ok(format!("set {var}")).with("var", &var))
+            }
             action if self.record.dry_run => self.rehearse(step, action, arguments).await,
             Action::Goto { url: Some(url), .. } => self.load(&url).await,
             Action::Goto { goal, .. } => self.walk(&goal).await,
@@ -285,16 +321,5 @@ impl<'a> Runner<'a> {
             }
             Some(lack) => Err(Outcome::abort(lack)),
         }
-    }
-
-    fn set(&mut self, name: String, value: Value) -> Stepped {
-        // A loop can double or nest a value without end.
-        let text = value.to_string();
-        if text.len() > LONGEST_VALUE || serde_json::from_str::<Value>(&text).is_err() {
-            return Err(Outcome::abort(format!("the value of {name} is too large")));
-        }
-        let outcome = Outcome::ok(format!("set {name}")).with("var", &name);
-        self.variables.global.insert(name, value);
-        Ok(outcome)
     }
 }

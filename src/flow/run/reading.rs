@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::Runner;
 use super::outcome::{Outcome, Stepped, bad_selector};
 use crate::browser::BrowserError;
+use crate::flow::size::{ROW_MEMORY, memory_of};
 use crate::flow::steps::Step;
 use crate::lexicon::fold;
 use crate::model::{Item, count};
@@ -54,6 +55,10 @@ impl Runner<'_> {
         }
         for cut in &page.cuts {
             self.warn(format!("{}: {} is over a limit. {cut}", step.path, page.url));
+        }
+        self.memory.rows += rows.iter().map(memory_of).sum::<usize>();
+        if self.memory.rows > ROW_MEMORY {
+            return Err(Outcome::abort(format!("a run collects at most {} MB", ROW_MEMORY >> 20)));
         }
         let added = rows.len();
         let all = self.record.collected.entry(&into).or_insert(json!([]));

@@ -155,7 +155,6 @@ impl<'a> Runner<'a> {
             let pilot = self.pilot_at(&start_url(graph).map_err(Outcome::abort)?).await?;
             pilot.perform(graph, &plan, &task).await.map_err(Outcome::abort)?
         };
-        self.passwords.append(&mut done.secrets);
         done.warnings.drain(..).for_each(|warning| self.warn(warning));
         let trigger = &done.trigger;
         let failed = done.steps.iter().find(|step| step.status == StepStatus::Error);

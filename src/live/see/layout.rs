@@ -1,6 +1,6 @@
 //! The viewport as a coarse grid of characters.
 
-use super::spots::{Bounds, Spot, Text, Viewport};
+use super::{Bounds, Spot, Text, Viewport};
 
 const COLUMNS: usize = 160;
 

@@ -17,5 +17,6 @@ pub(super) use self::fit::{Line, only_in, take};
 pub use self::inspect::Inspected;
 pub use self::look::{Look, Looked};
 pub use self::picture::{Pictured, Shot};
-pub(super) use self::spots::{Bounds, Spot, Text, Viewport};
+pub(super) use self::spots::{Spot, Text, Viewport};
 pub use self::view::{Portion, View};
+pub(super) use crate::page::Bounds;

@@ -1,10 +1,9 @@
-//! Drawing on screenshots: covers, numbered marks, and controls packed into one picture.
+//! Drawing on screenshots: numbered marks, and controls packed into one picture.
 
 use image::{Rgb, RgbImage, imageops};
 
-use super::spots::Bounds;
+use crate::page::{Bounds, fill};
 
-const BLACK: Rgb<u8> = Rgb([0, 0, 0]);
 const WHITE: Rgb<u8> = Rgb([255, 255, 255]);
 const MARK: Rgb<u8> = Rgb([200, 0, 90]);
 
@@ -30,11 +29,6 @@ const TAG_HEIGHT: i32 = 8 * DOT;
 const PACKED_WIDTH: i32 = 768;
 const LARGEST_PIECE: (i32, i32) = (240, 44);
 
-/// Blacks a box out, with a margin for letters that reach over it.
-pub fn cover(picture: &mut RgbImage, Bounds(left, top, width, height): Bounds) {
-    fill(picture, Bounds(left - 2, top - 2, width + 4, height + 4), BLACK);
-}
-
 /// Outlines a box, and puts a number at its corner.
 pub fn mark(picture: &mut RgbImage, bounds: Bounds, number: &str) {
     outline(picture, bounds);
@@ -58,7 +52,7 @@ pub fn pack(picture: &RgbImage, pieces: &[(Bounds, String)]) -> RgbImage {
     for (Bounds(left, top, width, height), number) in pieces {
         let piece =
             Bounds(*left, *top, (*width).min(LARGEST_PIECE.0), (*height).min(LARGEST_PIECE.1));
-        let Some(piece) = piece.within(whole(picture)) else { continue };
+        let Some(piece) = piece.within(Bounds::of(picture)) else { continue };
         let width = tag_width(number) + piece.2;
         if x + width > PACKED_WIDTH {
             (x, y, tallest) = (0, y + tallest + 4, TAG_HEIGHT);
@@ -90,16 +84,5 @@ fn tag(picture: &mut RgbImage, (left, top): (i32, i32), number: &str) {
             let (x, y) = (left + (1 + 6 * place + dot % 5) * DOT, top + 1 + dot / 5 * DOT);
             fill(picture, Bounds(x, y, DOT, DOT), WHITE);
         }
-    }
-}
-
-fn whole(picture: &RgbImage) -> Bounds {
-    Bounds(0, 0, picture.width() as i32, picture.height() as i32)
-}
-
-fn fill(picture: &mut RgbImage, bounds: Bounds, colour: Rgb<u8>) {
-    let Some(Bounds(left, top, width, height)) = bounds.within(whole(picture)) else { return };
-    for y in top..top + height {
-        (left..left + width).for_each(|x| picture.put_pixel(x as u32, y as u32, colour));
     }
 }

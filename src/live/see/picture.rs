@@ -1,17 +1,15 @@
 //! Screenshots, with secrets blacked out.
 
-use std::io::Cursor;
-
 use base64::prelude::{BASE64_STANDARD, Engine};
-use image::{ImageFormat, RgbImage};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Bounds, Spot, Viewport, paint};
-use crate::browser::text;
+use crate::browser::{BrowserError, text};
 use crate::live::session::Session;
 use crate::live::{Fault, LiveError, Target, ok};
+use crate::page::{decode_png, encode_png, unreadable_picture};
 
 /// The longest side of a picture, in CSS pixels.
 const LONGEST_SIDE: i32 = 8000;
@@ -97,20 +95,11 @@ impl Session {
         }
 
         let mut spots = self.page.spots(shot.marks || shot.packed).await?;
-        // Before and after, as the page may move while the picture is taken.
-        let mut hidden = self.secret_places(&spots).await?;
-        let mut picture = self.capture(clip, &viewport).await?;
-        if !self.masks.redactor.is_empty() {
-            let spots = self.page.spots(false).await?;
-            hidden.extend(self.secret_places(&spots).await?);
-        }
+        let capture = self.capture(clip, &viewport);
+        let png = self.page.tab.masked_picture(&self.masks.redactor, Some(clip), capture).await?;
+        let mut picture = decode_png(&png)?;
         let scale = f64::from(picture.width()) / f64::from(clip.2);
-        let placed = |Bounds(left, top, width, height): Bounds| {
-            let scaled = |length: i32| (f64::from(length) * scale).round() as i32;
-            Bounds(scaled(left - clip.0), scaled(top - clip.1), scaled(width), scaled(height))
-        };
-        let hidden = hidden.into_iter().filter_map(|bounds| bounds.within(clip));
-        hidden.for_each(|bounds| paint::cover(&mut picture, placed(bounds)));
+        let placed = |bounds: Bounds| bounds.in_picture(clip, scale);
 
         spots.retain(|spot| {
             (shot.marks || shot.packed) && !spot.covered && spot.bounds.within(clip).is_some()
@@ -131,8 +120,6 @@ impl Session {
         } else {
             pieces.iter().for_each(|(bounds, number)| paint::mark(&mut picture, *bounds, number));
         }
-        let mut png = Cursor::new(Vec::new());
-        picture.write_to(&mut png, ImageFormat::Png).map_err(|error| Fault::Io.because(error))?;
         Ok(Pictured {
             status: ok(),
             url: self.shown_url(),
@@ -145,45 +132,19 @@ impl Session {
             path: None,
             image: Some(Image {
                 mime_type: "image/png".to_owned(),
-                data: BASE64_STANDARD.encode(png.get_ref()),
+                data: BASE64_STANDARD.encode(encode_png(&picture)?),
             }),
             notes: std::mem::take(&mut self.notes),
         })
     }
 
-    /// The boxes of the texts and fields that show a secret, and of the frames that cannot be read.
-    async fn secret_places(&self, spots: &[Spot]) -> Result<Vec<Bounds>, LiveError> {
-        let redactor = &self.masks.redactor;
-        let shows_one = |spot: &&Spot| {
-            let unread = spot.role == "frame" && self.masks.vault.list().next().is_some();
-            let said = [Some(&spot.name), spot.hint.as_ref(), spot.value.as_ref()];
-            (spot.private && spot.value.is_some())
-                || unread
-                || said.into_iter().flatten().any(|text| redactor.finds(text))
-        };
-        let mut places = Vec::from_iter(spots.iter().filter(shows_one).map(|spot| spot.bounds));
-        if !redactor.is_empty() {
-            let texts = self.page.texts().await?;
-            places
-                .extend(texts.iter().filter(|run| redactor.finds(&run.text)).map(|run| run.bounds));
-        }
-        Ok(places)
-    }
-
-    async fn capture(&self, clip: Bounds, viewport: &Viewport) -> Result<RgbImage, LiveError> {
+    async fn capture(&self, clip: Bounds, viewport: &Viewport) -> Result<Vec<u8>, BrowserError> {
         let is_in_view =
             viewport.bounds().within(clip).is_some_and(|seen| (seen.2, seen.3) == (clip.2, clip.3));
         let area = json!({ "x": clip.0 + viewport.x, "y": clip.1 + viewport.y, "width": clip.2, "height": clip.3, "scale": 1 });
         let asked =
             json!({ "clip": area, "captureBeyondViewport": !is_in_view, "optimizeForSpeed": true });
         let answer = self.page.send("Page.captureScreenshot", asked).await?;
-        let unreadable = |cause: &dyn std::fmt::Display| {
-            Fault::Browser.because(format!("the browser's picture cannot be read: {cause}"))
-        };
-        let png =
-            BASE64_STANDARD.decode(text(&answer["data"])).map_err(|error| unreadable(&error))?;
-        Ok(image::load_from_memory_with_format(&png, ImageFormat::Png)
-            .map_err(|error| unreadable(&error))?
-            .into_rgb8())
+        BASE64_STANDARD.decode(text(&answer["data"])).map_err(unreadable_picture)
     }
 }

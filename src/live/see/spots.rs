@@ -3,41 +3,10 @@
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::browser::{BrowserError, Point};
+use crate::browser::BrowserError;
 use crate::live::page::Page;
 use crate::model::cut_to;
-use crate::page::Ref;
-
-/// Left, top, width and height, in CSS pixels from the corner of the viewport.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Bounds(pub i32, pub i32, pub i32, pub i32);
-
-impl Bounds {
-    pub fn middle(self) -> Point {
-        let half = |start: i32, length: i32| f64::from(start) + f64::from(length) / 2.0;
-        Point { x: half(self.0, self.2), y: half(self.1, self.3) }
-    }
-
-    /// Whether the middle of another box lies in this one.
-    pub fn holds(self, other: Self) -> bool {
-        let (x, y) = (other.0 + other.2 / 2, other.1 + other.3 / 2);
-        (self.0..=self.0 + self.2).contains(&x) && (self.1..=self.1 + self.3).contains(&y)
-    }
-
-    /// What two boxes have in common, if anything.
-    pub fn within(self, other: Self) -> Option<Self> {
-        let (left, top) = (self.0.max(other.0), self.1.max(other.1));
-        let right = self.0.saturating_add(self.2).min(other.0.saturating_add(other.2));
-        let bottom = self.1.saturating_add(self.3).min(other.1.saturating_add(other.3));
-        (right > left && bottom > top).then(|| Self(left, top, right - left, bottom - top))
-    }
-}
-
-impl std::fmt::Display for Bounds {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{},{} {}x{}", self.0, self.1, self.2, self.3)
-    }
-}
+use crate::page::{Bounds, Ref};
 
 /// A control or field.
 #[derive(Clone, Default, Serialize, Deserialize)]

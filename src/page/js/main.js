@@ -61,7 +61,7 @@ function start(storage, more) {
   const entries = {
     ...{ observe, quiet, aim, beginAction, dropTimers, select, selectContents, readStorage, hasDatabase, endVisit },
     ...{ saveUrl, saveBlobs, within, shows, kindOfField, readPager, readRoute },
-    ...{ planFill, typingTarget, findChoice, leaveField, checkFill, takesFiles, readRemarks, outline },
+    ...{ planFill, typingTarget, findChoice, leaveField, checkFill, takesFiles, readRemarks, outline, readShown },
     ...more,
   };
   /** @type {(name: string, argument: unknown) => Promise<string>} */

@@ -86,7 +86,7 @@ function iconOf(node) {
  * @returns {string} A name made of its URL, id or class.
  */
 function lastResortName({ el, tag }, href) {
-  const place = href && URL.parse(href)?.pathname.split("/").findLast(Boolean)?.replace(/\.(html?|php|aspx?|jsp)$/, "");
+  const place = href && URL.parse(href)?.pathname.split("/").findLast(Boolean)?.replace(/;.*/, "").replace(/\.(html?|php|aspx?|jsp)$/, "");
   const id = el.getAttribute("id");
   const own = testIdOf(el) || (id && !GENERATED_ID.test(id) && id) || el.getAttribute("name");
   const lasting = [...el.classList].findLast((name) => !PASSING_CLASS.test(name));

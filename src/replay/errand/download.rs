@@ -63,7 +63,8 @@ impl Errand<'_, '_> {
         self.done.sent.extend(effects.sent);
         let file = file.map_err(|error| error.to_string()).and_then(|file| file.ok_or(none));
         let moved = file.and_then(|file| {
-            file.move_into(folder)
+            file.masked(&self.walker.tab.redactor)
+                .move_into(folder)
                 .map_err(|cause| format!("cannot write in {}: {cause}", folder.display()))
         });
         self.done.file = moved.clone().ok();

@@ -31,9 +31,6 @@ impl Errand<'_, '_> {
                 };
             };
             let ((line, role), (_, value)) = (step_for(&one.field), self.waiting.remove(at));
-            if one.field.kind == "password" {
-                self.done.secrets.push(value.clone());
-            }
             let filled = match one.field.kind.as_str() {
                 "file" => Err("it takes a file, which --file gives".to_owned()),
                 _ => self.walker.tab.set_field(&one, value, self.task.phase()).await?,

@@ -101,9 +101,18 @@ pub async fn in_browser(
 ) -> Result<Performed, Failure> {
     // A socket that was held on the way could not carry the write.
     settings.browser.guard.allow_websocket |= task.allow_submit;
-    let work =
-        async { Pilot::start(home, &settings).await?.perform_and_close(graph, plan, task).await };
-    Ok(stop.run_until_cancelled(work).await.ok_or(CrawlError::Interrupted)??)
+    let started = stop.run_until_cancelled(Pilot::start(home, &settings)).await;
+    let mut pilot = started.ok_or(CrawlError::Interrupted)??;
+    let Some(done) = stop.run_until_cancelled(pilot.perform(graph, plan, task)).await else {
+        let mut failure = Failure::from(CrawlError::Interrupted);
+        if let Some(sent) = pilot.abandon().await {
+            failure.message = format!("it was stopped after {sent}");
+            failure.hint = Some("Check the site before trying again.".to_owned());
+        }
+        return Err(failure);
+    };
+    pilot.close().await;
+    Ok(done?)
 }
 
 /// The absolute path of a file that can be read.

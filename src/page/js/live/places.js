@@ -1,27 +1,4 @@
-// Where things are: text and controls with their boxes, in the pixels of the top viewport.
-
-/** @typedef {[number, number, number, number]} Box Left, top, width and height. */
-
-/**
- * @param {DOMRect[]} rects
- * @param {Document} owner
- * @returns {Box} What holds them all.
- */
-function boxAround(rects, owner) {
-  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const rect of rects) {
-    if (rect.width === 0 && rect.height === 0) continue;
-    [left, top] = [Math.min(left, rect.left), Math.min(top, rect.top)];
-    [right, bottom] = [Math.max(right, rect.right), Math.max(bottom, rect.bottom)];
-  }
-  if (left === Infinity) return [0, 0, 0, 0];
-  const [width, height] = [right - left, bottom - top];
-  for (let frame = owner.defaultView?.frameElement; frame; frame = frame.ownerDocument.defaultView?.frameElement) {
-    const corner = cornerOf(frame);
-    [left, top] = [left + corner.x, top + corner.y];
-  }
-  return [Math.round(left), Math.round(top), Math.round(width), Math.round(height)];
-}
+// Where things are: controls with their boxes, in the pixels of the top viewport.
 
 /**
  * @param {HTMLElement} el
@@ -33,56 +10,6 @@ function handleOf(el) {
   const { width, height } = el.getBoundingClientRect();
   const faded = el.matches("[type=checkbox], [type=radio]") && getComputedStyle(el).opacity === "0";
   return width <= 1 || height <= 1 || faded ? label : el;
-}
-
-/** @param {HTMLElement} el */
-const boxOf = (el) => boxAround([el.getBoundingClientRect()], el.ownerDocument);
-
-/** @returns {{text: string, box: Box, ref: number}[]} Each run of text, in document order. */
-function readTexts() {
-  /** @type {{text: string, box: Box, ref: number}[]} */
-  const texts = [];
-  /** @type {DOMRect[]} */
-  let rects = [];
-  let line = "";
-  /** @type {HTMLElement | null} */
-  let first = null;
-
-  function endLine() {
-    const text = squash(line);
-    if (text && first) texts.push({ text, box: boxAround(rects, first.ownerDocument), ref: refOf(first) });
-    [line, rects, first] = ["", [], null];
-  }
-
-  /** @param {Sight} node */
-  function visit(node) {
-    const { el, tag } = node;
-    if (node.size === 0) return void (line += node.spaced ? " " : "");
-    const breaks = node.spaced || tag === "iframe";
-    if (breaks) endLine();
-    const isCode = (tag === "pre" || tag === "code") && node.kids.length === 1 && typeof node.kids[0] === "string";
-    const written = isCode ? [el] : [...drawnChildren(el, tag)].filter((kid) => kid.nodeType === Node.TEXT_NODE);
-    let at = 0;
-    for (const kid of node.kids) {
-      if (typeof kid !== "string") {
-        visit(kid);
-        continue;
-      }
-      const source = written[at++];
-      line += kid;
-      if (!source || !kid.trim()) continue;
-      const range = el.ownerDocument.createRange();
-      range.selectNodeContents(source);
-      rects.push(range.getBoundingClientRect());
-      first ??= el;
-    }
-    if (breaks) endLine();
-  }
-
-  const root = seePage();
-  if (root) visit(root);
-  endLine();
-  return texts;
 }
 
 /**

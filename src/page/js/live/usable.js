@@ -12,24 +12,10 @@
  * @property {boolean} [hover] Whether it may open a menu under the pointer.
  */
 
-const PRIVATE_FIELD = /password|one-time-code|cc-(number|csc)/;
 const TICKS = /^(checkbox|radio|toggle)$/;
-
-/** @type {Set<HTMLInputElement>} The fields that have held a password, even if they show it now. */
-const privateFields = new Set();
 
 /** @type {WeakSet<Element>} The heads of hover menus, which show no sign of it while they are open. */
 const hoverHeads = new WeakSet();
-
-/**
- * @param {Element} el
- * @returns {boolean} Whether what it holds is never shown.
- */
-function isPrivate(el) {
-  const input = /** @type {HTMLInputElement} */ (el);
-  if (el.localName === "input" && PRIVATE_FIELD.test(`${input.type} ${el.getAttribute("autocomplete")}`)) privateFields.add(input);
-  return privateFields.has(input);
-}
 
 /**
  * @param {Sight} node
@@ -119,11 +105,6 @@ function conditionsOf({ node: { el }, field, hover }) {
     hover,
   };
   return Object.entries(conditions).filter(([, holds]) => holds).map(([name]) => name);
-}
-
-/** @returns {Sight | null} */
-function seePage() {
-  return document.body ? see(document.body, null, 0) : null;
 }
 
 /**

@@ -1,0 +1,128 @@
+//! Screenshots. Every one is taken here, so that each has its secrets blacked out.
+
+use std::fmt::Display;
+use std::io::Cursor;
+
+use image::{ImageFormat, Rgb, RgbImage};
+use serde::Deserialize;
+
+use super::{Bounds, Ref, Tab};
+use crate::browser::BrowserError;
+use crate::secrets::Redactor;
+
+/// How far a letter may reach out of its box, in pixels.
+const MARGIN: i32 = 2;
+
+/// What a page shows, as `js/shown.js` reports it.
+#[derive(Default, Deserialize)]
+struct Shown {
+    /// The runs of text, in document order.
+    runs: Vec<ShownText>,
+    /// The values of fields, and other text that is not in the runs.
+    drawn: Vec<ShownText>,
+    /// What cannot be read, such as a frame of another origin.
+    unread: Vec<Bounds>,
+    /// The fields that show a password, a one-time code or a card in the clear.
+    private_fields: Vec<Bounds>,
+    /// The pixels of a screenshot for each CSS pixel.
+    scale: f64,
+}
+
+#[derive(Deserialize)]
+struct ShownText {
+    text: String,
+    #[serde(rename = "box")]
+    bounds: Bounds,
+}
+
+impl Shown {
+    /// The boxes that show a secret, or may.
+    fn secret_boxes(&self, redactor: &Redactor) -> Vec<Bounds> {
+        let mut boxes = self.private_fields.clone();
+        if redactor.has_registered() {
+            boxes.extend(&self.unread);
+        }
+        let runs: Vec<_> = self.runs.iter().map(|run| run.text.as_str()).collect();
+        let masked = self.runs.iter().zip(redactor.pieces(&runs, &[]));
+        boxes.extend(masked.filter(|(run, masked)| run.text != *masked).map(|(run, _)| run.bounds));
+        boxes.extend(self.drawn.iter().filter(|it| redactor.finds(&it.text)).map(|it| it.bounds));
+        boxes
+    }
+}
+
+impl Tab {
+    /// The viewport as a PNG.
+    pub async fn screenshot(&self) -> Result<Vec<u8>, BrowserError> {
+        self.masked_picture(&self.redactor, None, self.watched(self.window.screenshot())).await
+    }
+
+    /// The same, with a ring around an element.
+    pub async fn screenshot_marking(&self, element: Ref) -> Result<Vec<u8>, BrowserError> {
+        self.call::<()>("outline", &element).await?;
+        let picture = self.screenshot().await;
+        self.call::<()>("outline", &()).await.and(picture)
+    }
+
+    /// The PNG that `capture` takes of `area`, or else of the viewport, with secrets blacked out.
+    pub async fn masked_picture(
+        &self,
+        redactor: &Redactor,
+        area: Option<Bounds>,
+        capture: impl Future<Output = Result<Vec<u8>, BrowserError>>,
+    ) -> Result<Vec<u8>, BrowserError> {
+        // The page is read before and after, as it may change while the picture is taken.
+        let before = self.shown(redactor).await?;
+        let png = capture.await?;
+        let after = self.shown(redactor).await?;
+        let boxes = [before.secret_boxes(redactor), after.secret_boxes(redactor)].concat();
+        if boxes.is_empty() {
+            return Ok(png);
+        }
+        let mut picture = decode_png(&png)?;
+        let scale = match area {
+            Some(area) => f64::from(picture.width()) / f64::from(area.2),
+            None => before.scale.max(after.scale),
+        };
+        for bounds in boxes {
+            let Bounds(left, top, width, height) =
+                bounds.in_picture(area.unwrap_or_default(), scale);
+            let grown = |length: i32| length.saturating_add(2 * MARGIN);
+            let cover = Bounds(left - MARGIN, top - MARGIN, grown(width), grown(height));
+            fill(&mut picture, cover, Rgb([0, 0, 0]));
+        }
+        encode_png(&picture)
+    }
+
+    /// A page without pwg's scripts, such as the browser's error page, cannot be read. It may be
+    /// pictured only while there is nothing to hide.
+    async fn shown(&self, redactor: &Redactor) -> Result<Shown, BrowserError> {
+        match self.call("readShown", &()).await {
+            Err(BrowserError::Script(_)) if !redactor.has_secrets() => Ok(Shown::default()),
+            shown => shown,
+        }
+    }
+}
+
+/// Paints the part of a box that is in the picture.
+pub fn fill(picture: &mut RgbImage, bounds: Bounds, colour: Rgb<u8>) {
+    let Some(Bounds(left, top, width, height)) = bounds.within(Bounds::of(picture)) else { return };
+    for y in top..top + height {
+        (left..left + width).for_each(|x| picture.put_pixel(x as u32, y as u32, colour));
+    }
+}
+
+pub fn decode_png(png: &[u8]) -> Result<RgbImage, BrowserError> {
+    let picture = image::load_from_memory_with_format(png, ImageFormat::Png);
+    Ok(picture.map_err(unreadable_picture)?.into_rgb8())
+}
+
+pub fn encode_png(picture: &RgbImage) -> Result<Vec<u8>, BrowserError> {
+    let mut png = Cursor::new(Vec::new());
+    picture.write_to(&mut png, ImageFormat::Png).map_err(unreadable_picture)?;
+    Ok(png.into_inner())
+}
+
+/// The error for a screenshot that is no valid picture.
+pub fn unreadable_picture(cause: impl Display) -> BrowserError {
+    BrowserError::Refused { method: "a screenshot".to_owned(), cause: cause.to_string() }
+}
