@@ -133,6 +133,8 @@ struct Log {
     loads: usize,
     effects: Effects,
     crashed: bool,
+    /// The requests that were sent or blocked as writes, as `POST /path`.
+    writes: HashSet<String>,
     api_writes: ApiWrites,
 }
 
@@ -294,6 +296,11 @@ impl Activity {
         lock(&self.log).api_writes.note_typed(value);
     }
 
+    /// Whether the guard has taken a request with this method and URL for a write.
+    pub fn is_write(&self, method: &str, url: &str) -> bool {
+        lock(&self.log).writes.contains(&self.guard.describe(method, url))
+    }
+
     /// Whether a request was a write for the app's API on another origin.
     pub fn is_api_write(&self, method: &str, url: &str) -> bool {
         lock(&self.log).api_writes.requests.contains(&self.guard.describe(method, url))
@@ -336,6 +343,7 @@ impl Activity {
             log.note_page(&request.url, &decision);
         }
         if matches!(decision, Decision::Send | Decision::Block { .. }) {
+            log.writes.insert(self.guard.describe(request.method, request.url.as_str()));
             log.api_writes.note(&self.guard, request);
         }
         let label = || self.guard.describe(request.method, request.url.as_str());

@@ -31,6 +31,7 @@ impl Studio {
         let (shared, origin) = (handler.clone(), other_origin(&other));
         let site = Server::new(move |request| match request.path.as_str() {
             "/" => Some(page("Studio", link("/kiln", "Add kiln"))),
+            "/api/search" => Some(Reply::new(200, "application/json", "[]")),
             "/kiln" => Some(page(
                 "New kiln",
                 format!(
@@ -100,4 +101,12 @@ fn a_flow_needs_permission_for_a_click_that_writes_to_an_api_on_another_origin()
     let run = run_with("send('/kilns/1', { method: 'PATCH' })");
     assert!(run["status"] != "ok" && run.to_string().contains("leads to PATCH"), "{run:#}");
     assert_eq!(studio.other.writes(), [""; 0]);
+}
+
+#[test]
+fn a_post_that_only_reads_is_not_the_submit() {
+    let studio = Studio::crawled();
+    let done = studio.submit_with("await fetch('/api/search', { method: 'POST', body: '{}' })");
+    assert_eq!(studio.site.writes(), ["POST /api/search"]);
+    assert_eq!(done["submitted"], false, "{done}");
 }

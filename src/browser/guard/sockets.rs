@@ -32,6 +32,11 @@ pub(super) fn script(held: bool) -> String {
     format!("(() => {{{}\nguardSockets({held}, {control});}})();", include_str!("sockets.js"))
 }
 
+/// Whether a WebSocket frame is only a handshake or a heartbeat.
+pub fn is_control_frame(frame: &str) -> bool {
+    SOCKET_IO.is_match(frame) || SIGNALR.is_match(frame)
+}
+
 /// What a POST does, if it belongs to Socket.IO or SignalR.
 pub(super) fn kind(request: &Request<'_>, body: &str) -> Option<Kind> {
     let has = |wanted: &str| request.url.query_pairs().any(|(name, _)| name == wanted);

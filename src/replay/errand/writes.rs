@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tokio::sync::broadcast::Receiver;
 use tokio::sync::broadcast::error::RecvError;
 
-use crate::browser::{Activity, BrowserError, Reported, text};
+use crate::browser::{Activity, BrowserError, Reported, is_control_frame, text};
 use crate::page::Tab;
 
 /// A watch on one tab.
@@ -25,10 +25,11 @@ struct Write {
 }
 
 impl Write {
-    /// A third party, such as analytics, neither accepts nor refuses anything. This is asked late,
-    /// because the browser reports a request before the guard has judged it.
+    /// A third party, such as analytics, neither accepts nor refuses anything, and nor does a POST that
+    /// only reads. This is asked late, because the browser reports a request before the guard has judged it.
     fn is_to_app(&self, activity: &Activity) -> bool {
-        self.same_site || activity.is_api_write(&self.method, &self.url)
+        (self.same_site && activity.is_write(&self.method, &self.url))
+            || activity.is_api_write(&self.method, &self.url)
     }
 }
 
@@ -126,7 +127,11 @@ impl Writes {
                 self.pending.clear();
                 self.answers.accepted = Some(true);
             }
-            "Network.webSocketFrameSent" => self.answers.accepted = Some(true),
+            "Network.webSocketFrameSent"
+                if !is_control_frame(text(&params["response"]["payloadData"])) =>
+            {
+                self.answers.accepted = Some(true)
+            }
             _ => {}
         }
     }
