@@ -4,9 +4,8 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::guard::{Guard, Purpose, Request};
+use super::guard::{Body, Guard, Purpose, Request};
 use crate::lexicon::Phrase;
-use crate::secrets::names_credential;
 
 /// Words in the URLs of endpoints that collect statistics.
 const ANALYTICS_WORDS: &[&str] = &[
@@ -23,6 +22,9 @@ const ANALYTICS_WORDS: &[&str] = &[
     "track",
     "tracking",
 ];
+
+/// The keys under which GraphQL, JSON:API and JSON-RPC put a record's fields.
+const ENVELOPES: &[&str] = &["attributes", "data", "input", "params", "variables"];
 
 /// A shorter value, such as `1` or `on`, is in many requests by chance.
 const SHORTEST_VALUE: usize = 3;
@@ -59,24 +61,29 @@ impl ApiWrites {
         let place = format!("{} {}", url.host_str().unwrap_or_default(), url.path());
         let is_analytics =
             Phrase::from_identifier(&place).words().any(|word| ANALYTICS_WORDS.contains(&word));
-        // Trackers have cookies too.
-        let has_credential = request
-            .headers
-            .iter()
-            .any(|(name, _)| names_credential(name) && !name.eq_ignore_ascii_case("cookie"));
+        // Third parties have cookies and API keys too.
+        let has_credential = request.headers.iter().any(|(name, _)| {
+            let name = name.to_ascii_lowercase();
+            name == "authorization" || name.contains("csrf") || name.contains("xsrf")
+        });
         request.purpose == Purpose::Data
             && (matches!(request.method, "PUT" | "PATCH" | "DELETE")
                 || (!is_analytics && (has_credential || self.carries_typed_value(request))))
     }
 
-    /// Whether the body holds a typed value as a whole field of a form, of JSON or of a multipart.
+    /// Whether the body holds a typed value as a field of its own. Analytics nest one in an event.
     fn carries_typed_value(&self, request: &Request<'_>) -> bool {
-        let body = request.body.as_deref().unwrap_or_default();
-        let text = String::from_utf8_lossy(body);
-        url::form_urlencoded::parse(body).any(|(_, value)| self.typed.contains(&*value))
-            || self.typed.iter().any(|value| {
-                text.contains(&Value::from(value.as_str()).to_string())
-                    || text.contains(&format!("\r\n\r\n{value}\r\n"))
-            })
+        let body = Body::of(request);
+        match &body.json {
+            Some(json) => self.is_field_of(json),
+            None => body.fields.iter().any(|(_, value)| self.typed.contains(value)),
+        }
+    }
+
+    fn is_field_of(&self, json: &Value) -> bool {
+        json.as_object().into_iter().flatten().any(|(key, value)| match value.as_str() {
+            Some(text) => self.typed.contains(text),
+            None => ENVELOPES.contains(&key.as_str()) && self.is_field_of(value),
+        })
     }
 }

@@ -20,6 +20,9 @@ use crate::store::{Graph, Home, StoreError, Writer};
 /// How long new states may stay unpublished.
 const PUBLISH_EVERY: Duration = Duration::from_secs(3);
 
+/// A site with more pages than a login, a registration and a password reset has public content.
+const MOST_LOGIN_PAGES: usize = 3;
+
 /// How far a crawl has come.
 #[derive(Clone, Debug)]
 pub struct Progress {
@@ -304,7 +307,7 @@ impl Run<'_, Writer> {
     ) -> Result<Crawled, CrawlError> {
         // Around a login form there are often others, to register or to reset a password.
         let only_login = start_page == StartPage::LoginForm
-            && self.planner.pages() <= self.keeper.counts().forms.max(1);
+            && self.planner.pages() <= self.keeper.counts().forms.clamp(1, MOST_LOGIN_PAGES);
         let (stop, failure) = match ended {
             Ok(Stop::Exhausted | Stop::PagesNeedLogin) if only_login && self.outline.signed_in => {
                 let cause = "it found nothing but a login form".to_owned();

@@ -114,7 +114,11 @@ impl Fetcher {
             return self.proxy.clone();
         }
         let uri = url.as_str().parse().ok()?;
-        Proxy::try_from_env().filter(|proxy| !proxy.is_no_proxy(&uri))
+        Proxy::try_from_env().filter(|proxy| !proxy.is_no_proxy(&uri))?;
+        // ureq takes the first of these variables whatever the scheme, and browsers do not.
+        let names = [format!("{}_proxy", url.scheme()), "all_proxy".to_owned()];
+        let mut names = names.into_iter().flat_map(|name| [name.clone(), name.to_uppercase()]);
+        names.find_map(|name| Proxy::new(&std::env::var(name).ok()?).ok())
     }
 
     async fn request(&self, url: &Url, limit: u64) -> Result<Response, FetchError> {

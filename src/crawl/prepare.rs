@@ -69,6 +69,7 @@ pub(super) async fn prepare(
     }
     if obeys_robots {
         for url in [&settings.start, &home] {
+            robots.excuse_no_connection(url).await;
             if let Some(failure) = robots.failure(url).await {
                 return Err(robots_unavailable(url, &failure));
             }

@@ -56,6 +56,17 @@ impl Robots {
         self.rules(url).await.failure.clone()
     }
 
+    /// Takes the robots.txt for a URL to be absent if pwg could not connect to a site that the browser
+    /// has reached, as on a Grid in another network. [`Self::warning`] then says so.
+    pub async fn excuse_no_connection(&self, url: &Url) {
+        if let (Some(FetchError::Connect(cause)), Ok(file)) =
+            (self.failure(url).await, url.join("/robots.txt"))
+        {
+            let doubt = Some(format!("only the browser can reach the site ({cause})"));
+            lock(&self.known).insert(file, Arc::new(Rules { doubt, ..Rules::default() }));
+        }
+    }
+
     /// A warning for each origin that was left out because its robots.txt could not be read.
     pub fn failure_warnings(&self) -> Vec<String> {
         let known = lock(&self.known);
@@ -100,7 +111,10 @@ impl Robots {
         }
         let rules = match self.fetcher.get(&file, MAX_KIB << 10).await {
             Ok(fetched) => Rules::read(fetched),
-            Err(FetchError::Status(..500) | FetchError::TooManyRedirects) => Rules::default(),
+            // 407 comes from a proxy, and says nothing about the file.
+            Err(FetchError::Status(..407 | 408..500) | FetchError::TooManyRedirects) => {
+                Rules::default()
+            }
             Err(failure) => Rules { failure: Some(failure), ..Rules::default() },
         };
         lock(&self.known).entry(file).or_insert(Arc::new(rules)).clone()

@@ -94,6 +94,17 @@ fn a_second_factor_after_the_password_is_a_failed_login() {
         assert_refused(&studio.sandbox.run(command), &["second factor", "--by-hand"]);
     }
 
+    // An offer to set one up is not a demand for one.
+    studio.answer(|request| match (request.method.as_str(), request.path.as_str()) {
+        ("POST", "/login") => Some(Reply::redirect("/offer").header("Set-Cookie", "sid=1")),
+        (_, "/offer") => Some(page(
+            "Set up two-factor authentication",
+            "<label>Code <input></label>".to_owned() + &link("/", "Skip for now"),
+        )),
+        _ => None,
+    });
+    crawl(&studio.sandbox, &studio.server.url("/"), CONFIG).assert_complete();
+
     // The code is asked for only when the start page is loaded.
     studio.answer(|request| match request.path.as_str() {
         "/glazes" => Some(Reply::redirect("/check")),

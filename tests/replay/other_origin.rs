@@ -80,6 +80,7 @@ fn a_write_to_an_api_on_another_origin_counts_and_analytics_does_not() {
 
     let done = studio.submit_with(
         "navigator.sendBeacon(other + '/b', form); await send('/e', { body: 'click' });
+        await send('/2/api', { headers: { 'X-Api-Key': 'k' }, body: JSON.stringify({ events: [{ n: form.get('n') }] }) });
         await send('/v1/track', { body: form })",
     );
     assert_eq!(done["submitted"], false, "{done:#}");

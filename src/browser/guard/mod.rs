@@ -19,7 +19,7 @@ use url::Url;
 
 pub(super) use self::judge::{Decision, Situation};
 pub use self::pattern::{Allowance, RequestPattern};
-pub(super) use self::request::{Purpose, Request};
+pub(super) use self::request::{Body, Purpose, Request};
 pub use self::sockets::is_control_frame;
 pub(super) use self::sockets::{HOLD_SOCKETS, RELEASE_SOCKETS};
 use crate::lexicon::Phrase;

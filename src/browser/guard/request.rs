@@ -44,7 +44,7 @@ pub(in crate::browser) enum Purpose {
 }
 
 /// A request's body, parsed once.
-pub(super) struct Body {
+pub(in crate::browser) struct Body {
     pub text: String,
     pub json: Option<Value>,
     /// The names and values of a form, or the strings at any depth of a JSON body with their keys.

@@ -69,7 +69,7 @@ impl StartPage {
     /// Checks the start page of a crawl that has a login, and gives a warning if in doubt.
     ///
     /// A public page may offer to sign in to everyone, so that proves a spent login only if the
-    /// last signed-in crawl saw no such offer there.
+    /// last signed-in crawl saw no such offer on its own start page. A password was accepted just now.
     pub fn check_signed_in(
         self,
         home: &Home,
@@ -86,13 +86,12 @@ impl StartPage {
         let earlier = home.open_current(&SiteKey::of(&settings.start)).ok().flatten();
         if let Some(graph) = earlier
             && graph.report().signed_in
-            && graph.report().start == settings.start.as_str()
+            && !matches!(entrance, Entrance::Password { .. })
             && let Ok(roots) = graph.states(graph.root(), Parts::CONTROLS)
             && let Some(root) = roots.values().next()
             && !root.controls.iter().any(|control| Phrase::new(&control.name).is(Cue::SignIn))
         {
-            let cause =
-                "the start page offers to sign in, which it did not in the last signed-in crawl";
+            let cause = "the start page offers to sign in, which it did not in the last signed-in crawl (if it now always does, clear the site with `pwg cache clear`)";
             return Err(CrawlError::NotSignedIn(cause.to_owned()));
         }
         Ok(Some("The start page still offers to sign in, so the login may not have worked or may have expired.".to_owned()))

@@ -49,11 +49,19 @@ pub(super) fn asks_for_code(seen: &Observation) -> bool {
 pub(super) fn holds_up_login(seen: &Observation) -> bool {
     let can_skip = seen.controls.iter().any(|one| {
         let label = Phrase::new(&one.control.name);
-        // "Cancel" and "OK" close things too, but they do not continue a login.
-        let skips = label.is(Cue::Close) && !label.is(Cue::WeakWrite) && !label.is(Cue::Commit);
-        skips && !one.wordless && !one.live && one.layer.is_none()
+        // "Cancel", "OK" and "Skip to content" do not continue a login.
+        let skips = label.length() <= 4
+            && label.mentions(Cue::Close)
+            && !label.mentions(Cue::WeakWrite)
+            && !label.mentions(Cue::Commit);
+        skips
+            && !one.control.navigation
+            && !one.control.href.as_ref().is_some_and(|href| href.contains('#'))
+            && !one.wordless
+            && !one.live
+            && one.layer.is_none()
     });
-    asks_for_code(seen) || (is_sparse(seen) && is_titled_so(seen) && !can_skip)
+    !can_skip && (asks_for_code(seen) || (is_sparse(seen) && is_titled_so(seen)))
 }
 
 fn is_titled_so(seen: &Observation) -> bool {

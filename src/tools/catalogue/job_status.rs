@@ -23,7 +23,7 @@ pub struct Args {
 pub struct JobState {
     pub(super) status: Status,
     /// The job's id, for job_status and job_stop.
-    job: String,
+    pub(super) job: String,
     /// The site's key, which queries take as their host. Empty for any job but a crawl.
     host: String,
     /// What the crawl has found so far. Null until it has published something.
@@ -68,7 +68,9 @@ pub(super) fn state(
     context: &Context,
 ) -> Result<JobState, Failure> {
     // A call that a busy server moved to the background may have ended by naming a job of its own.
-    if let Some(id) = printed.as_ref().and_then(|printed| printed["result"]["job"].as_str()) {
+    if let Some(id) = printed.as_ref().and_then(|printed| printed["result"]["job"].as_str())
+        && id != job.id
+    {
         let inner = context.jobs().find(Some(id))?;
         return state(&inner, inner.wait(0, &context.watch)?, context);
     }

@@ -16,7 +16,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<JobState, Failure> {
-    let job = context.jobs().find(Some(&args.job))?;
-    job.stop();
+    let named = context.jobs().find(Some(&args.job))?;
+    named.stop();
+    // A background call may have ended by starting a job of its own.
+    let current = state(&named, named.wait(0, &context.watch)?, context)?;
+    let job = context.jobs().find(Some(&current.job))?;
+    if job.id != named.id {
+        job.stop();
+    }
     state(&job, job.wait(GRACE_SECONDS, &context.watch)?, context)
 }
