@@ -55,14 +55,18 @@ struct Found {
 }
 
 impl ActionLinks {
-    pub fn open(home: &Home, site: &SiteKey, user: &str) -> Result<Self, StoreError> {
+    pub fn open(
+        home: &Home,
+        site: &SiteKey,
+        user: &str,
+        redactor: Redactor,
+    ) -> Result<Self, StoreError> {
         let name = format!("{}.txt", site.as_str().trim_start_matches("www.").replace(':', "+"));
         let file = home.path().join(FOLDER).join(name);
         let text = match File::open(&file).and_then(|file| text_file::read_up_to(file, FILE_MIB)) {
             Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
             text => text.map_err(|cause| StoreError::Io { path: file.clone(), cause })?,
         };
-        let redactor = home.redactor()?;
         let for_user = redactor.text(&format!(" for {}", user.escape_debug()));
         let lines = text.lines().map(str::trim);
         Ok(Self {

@@ -317,7 +317,7 @@ impl Run<'_, Writer> {
             Ok(Stop::Exhausted) if only_login => (Stop::OnlyLoginForm, None),
             Ok(stop) => (stop, None),
             Err(Halt::SignedOut(why)) if self.planner.states() == 0 => {
-                return Err(CrawlError::NotSignedIn(why));
+                return Err(CrawlError::NotSignedIn(self.keeper.redactor.text(&why)));
             }
             Err(Halt::SignedOut(why)) => {
                 self.outline.warnings.push(format!(

@@ -35,10 +35,13 @@ pub(super) async fn prepare(
 ) -> Result<Prepared, CrawlError> {
     let robots = Arc::new(Robots::new(&settings.browser));
     let obeys_robots = !settings.access.ignore_robots && !entrance.is_signed_in(settings);
+    let mut redactor = data_folder.redactor()?;
+    entrance.mask_password(settings, &mut redactor);
     let actions = Arc::new(ActionLinks::open(
         data_folder,
         &SiteKey::of(&settings.start),
         entrance.user(settings),
+        redactor,
     )?);
     let mut settings = settings.clone();
     settings.browser.guard.inferred_reads = Arc::default();

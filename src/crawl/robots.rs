@@ -112,7 +112,7 @@ impl Robots {
         let rules = match self.fetcher.get(&file, MAX_KIB << 10).await {
             Ok(fetched) => Rules::read(fetched),
             // 407 comes from a proxy, and says nothing about the file.
-            Err(FetchError::Status(..407 | 408..500) | FetchError::TooManyRedirects) => {
+            Err(FetchError::Status(..=406 | 408..500) | FetchError::TooManyRedirects) => {
                 Rules::default()
             }
             Err(failure) => Rules { failure: Some(failure), ..Rules::default() },

@@ -97,6 +97,7 @@ impl Visitor {
             Ok(stop) => run.report(stop),
             Err(Halt::Failed(error)) => return Err(error),
             Err(Halt::SignedOut(cause)) => {
+                let cause = self.redactor.text(&cause);
                 return Err(CrawlError::LoginFailed { url: settings.start.to_string(), cause });
             }
         };

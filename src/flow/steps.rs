@@ -1,18 +1,13 @@
 //! Checking a document's steps: their arguments, variables, capabilities and number.
 
+use std::collections::HashMap;
+
 use serde_json::{Map, Value};
 
 use super::document::Capabilities;
 use super::error::{Invalid, misspelt, offer};
 use super::ops::{Argument, Kind, MOST_LEVELS, MOST_STEPS, OPS, Op, Stage, read_arguments};
 use super::variables::{is_path, references_in};
-use crate::text_file::spelling::nearest;
-
-/// How many placeholders of one step are compared with the names of the variables.
-const MOST_COMPARED: usize = 20;
-
-/// A shorter name is one slip away from too much other text.
-const SHORTEST_COMPARED: usize = 4;
 
 /// A valid step, whose strings may still refer to variables.
 #[derive(Debug)]
@@ -133,7 +128,7 @@ impl StepReader {
     }
 
     /// Checks each `${…}` that is no reference, and would reach the site as it is written. One that
-    /// resembles a variable is refused. Any other may be meant as text, and gets a warning.
+    /// misspells a variable only in case, spaces or punctuation is refused. Any other may be meant as text, and gets a warning.
     fn check_literal_placeholders(
         &mut self,
         arguments: &Map<String, Value>,
@@ -142,16 +137,10 @@ impl StepReader {
         let known: Vec<_> = self.names.iter().map(String::as_str).collect();
         let all = arguments.values().flat_map(references_in);
         let literal: Vec<_> = all.filter(|it| !is_path(it) && !known.contains(it)).collect();
-        for (number, text) in literal.iter().enumerate() {
-            let first_word = text.trim().split(|c: char| !c.is_alphanumeric() && c != '_').next();
-            let mut meant = known.iter().copied().find(|name| Some(*name) == first_word);
-            if meant.is_none() && number < MOST_COMPARED {
-                let similar = |name: &&str| {
-                    name.len() >= SHORTEST_COMPARED && text.len() <= 2 * name.len().min(100)
-                };
-                meant = nearest(text, known.iter().copied().filter(similar));
-            }
-            if let Some(name) = meant {
+        let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+        let names: HashMap<_, _> = known.iter().map(|name| (letters(name), name)).collect();
+        for text in &literal {
+            if let Some(name) = names.get(&letters(text)) {
                 return Err(format!("${{{text}}} is no variable here; did you mean \"{name}\"?"));
             }
         }

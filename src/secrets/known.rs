@@ -30,14 +30,18 @@ pub(super) enum Kind {
 impl Kind {
     /// The kind of a password or cookie.
     pub fn of(value: &str) -> Self {
-        let shortest = if value.chars().all(|c| c.is_alphabetic() || c == ' ') {
-            14
-        } else if value.chars().any(char::is_alphabetic) {
+        let shortest = if value.chars().all(char::is_alphabetic) {
+            11
+        } else if value.chars().any(char::is_alphabetic) && !value.contains(' ') {
             6
         } else {
             8
         };
-        if value.chars().count() >= shortest { Self::Distinctive } else { Self::Ordinary }
+        if value.chars().count() >= shortest && !value.eq_ignore_ascii_case("administrator") {
+            Self::Distinctive
+        } else {
+            Self::Ordinary
+        }
     }
 }
 
@@ -67,6 +71,13 @@ impl Known {
             Some(spellings) => spellings.find_iter(text).map(|found| found.range()).collect(),
             None => text.match_indices(&self.value).map(|(at, it)| at..at + it.len()).collect(),
         };
+        // The password "admin1" is not in `/users/admin10`.
+        if self.kind == Kind::Distinctive && self.value.len() < SHORTEST_SPACED {
+            let is_digit = |c: char| c.is_ascii_digit();
+            found.retain(|at| {
+                !(text[..at.end].ends_with(is_digit) && text[at.end..].starts_with(is_digit))
+            });
+        }
         for (cut, _) in text.match_indices('…') {
             let starts = self.value.char_indices().skip(SHORTEST).map(|(at, _)| &self.value[..at]);
             let start = starts.filter(|start| text[..cut].ends_with(start)).last();

@@ -265,6 +265,14 @@ mod tests {
     }
 
     #[test]
+    fn a_password_is_masked_in_a_sentence_and_not_in_a_longer_number() {
+        let mut redactor = Redactor::default();
+        ["correcthorse", "open sesame", "admin1"].iter().for_each(|it| redactor.add_credential(it));
+        let text = "correcthorse, open sesame or admin1 at /users/admin10";
+        assert_eq!(redactor.text(text), "[masked], [masked] or [masked] at /users/admin10");
+    }
+
+    #[test]
     fn secrets_that_overlap_or_span_pieces_leave_nothing_behind() {
         let mut redactor = Redactor::new(vec![Pattern::Emails]);
         redactor.register("a", "rope-walk");

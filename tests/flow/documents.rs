@@ -234,13 +234,13 @@ fn a_placeholder_is_filled_in_or_refused_unless_it_resembles_no_variable() {
     for (value, said) in [
         ("${kiln-name}", "did you mean \"Kiln name\"?"),
         ("${ size }", "did you mean \"size\"?"),
-        ("${size[0]}", "did you mean \"size\"?"),
         ("${a {b}}", "give it a name without braces"),
     ] {
         let refused = check(value);
         assert_eq!([&refused["status"], &refused["path"]], ["invalid", "steps[0]"], "{value}");
         assert!(refused["error"].as_str().unwrap().ends_with(said), "{refused}");
     }
+    assert_eq!(check("${size | upper}")["status"], "ok");
     assert_eq!(
         check("${1}")["warnings"],
         json!(["steps[0]: ${1} is no variable, so it stays as text"])

@@ -109,7 +109,10 @@ pub async fn sign_in_by_config(
     let password = login.password().await?;
     let browser = launch(&settings.browser).await?;
     let mut tab = Tab::open(&*browser, None, settings.patience).await?;
-    let landed = form::sign_in(&mut tab, &login, &password).await?;
+    let mut redactor = home.redactor()?;
+    redactor.add_credential(&password);
+    let landed = form::sign_in(&mut tab, &login, &password).await;
+    let landed = landed.map_err(|error| error.masked(&redactor))?;
     let session = tab.session().await?;
     browser.close().await;
     saved::save(home, &SiteKey::of(&Url::parse(&landed).unwrap_or(login.url)), &session)

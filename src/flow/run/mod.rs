@@ -192,12 +192,15 @@ impl<'a> Runner<'a> {
 
     /// Reports on a step, or on the run itself.
     fn emit(&mut self, step: Option<&Step>, Outcome { status, mut message, mut details }: Outcome) {
-        let redactor = self.redactor().strict();
-        message = redactor.text(&message);
+        let plain = self.redactor().clone();
+        let strict = plain.strict();
+        message = strict.text(&message);
         for (key, value) in &mut details {
             // These name files that pwg has made, and must lead to them.
             if !matches!(key.as_str(), "path" | "screenshot" | "sha256") {
-                redactor.texts(value);
+                // A password such as "admin" is no reason to spoil `POST /admin/users`.
+                let names_app_parts = matches!(key.as_str(), "sent" | "blocked" | "route");
+                if names_app_parts { &plain } else { &strict }.texts(value);
             }
             self.memory.details += entry_size(key, value);
         }

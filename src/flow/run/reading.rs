@@ -56,7 +56,8 @@ impl Runner<'_> {
         for cut in &page.cuts {
             self.warn(format!("{}: {} is over a limit. {cut}", step.path, page.url));
         }
-        self.memory.rows += rows.iter().map(memory_of).sum::<usize>();
+        // The record and the variable each hold the rows.
+        self.memory.rows += 2 * rows.iter().map(memory_of).sum::<usize>();
         if self.memory.rows > ROW_MEMORY {
             return Err(Outcome::abort(format!("a run collects at most {} MB", ROW_MEMORY >> 20)));
         }

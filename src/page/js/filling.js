@@ -114,6 +114,7 @@ function planFill({ ref, kind, value }) {
   const el = referred[ref]?.deref();
   if (!el?.isConnected) return { refused: "it has gone from the page" };
   if (el.matches(":disabled, [aria-disabled=true]")) return { refused: "it is disabled" };
+  isPrivate(el); // Notes a password field, before a "Show" button can make it a text field.
   beginAction();
   if (el.localName === "select") return chooseOptions(/** @type {HTMLSelectElement} */ (el), value);
   if (kind === "radiogroup") return pickRadio(el, value);
