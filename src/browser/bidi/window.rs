@@ -19,7 +19,12 @@ use crate::browser::{
 /// How long a frame may take to hold its sockets.
 const HOLD_TIME: Duration = Duration::from_secs(1);
 
-const WORKERS: &str = concat!(include_str!("workers.js"), "guardWorkers();");
+/// Keeps pages from sending in the ways that BiDi does not see.
+const GUARDS: &str = concat!(
+    include_str!("workers.js"),
+    include_str!("unload.js"),
+    "guardWorkers(); guardUnload();"
+);
 
 pub(super) struct BidiWindow {
     connection: Arc<Connection>,
@@ -49,10 +54,9 @@ impl BidiWindow {
 
         // A popup's sockets are held from the start.
         let [popup, page] = [true, false].map(|held| guard.socket_script(held).unwrap_or_default());
-        let workers = if guard.is_off() { "" } else { WORKERS };
-        let source = format!(
-            "() => {{if (window.opener) {{{popup}}} else {{{page}}}\n{workers}\n{script}}}"
-        );
+        let guards = if guard.is_off() { "" } else { GUARDS };
+        let source =
+            format!("() => {{if (window.opener) {{{popup}}} else {{{page}}}\n{guards}\n{script}}}");
         let preload = json!({ "functionDeclaration": source, "userContexts": [user] });
         window.preload = window.call("script.addPreloadScript", preload).await?;
         let downloads = json!({ "downloadBehavior": { "type": "denied" }, "userContexts": [user] });
