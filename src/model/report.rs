@@ -38,7 +38,9 @@ pub struct CrawlReport {
     pub skipped: BTreeMap<String, usize>,
     /// The writes that the guard stopped.
     pub blocked: Vec<BlockedRequest>,
-    /// The POSTs that passed because they looked like reads, each as its method and path.
+    /// The POSTs that passed because they looked like reads, each as its method and path. Left out if
+    /// there were none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub inferred_reads: Vec<String>,
     /// What the user should know about the result.
     pub warnings: Vec<String>,
