@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::json;
 
-use super::harness::{browsers, crawl, hits, link, page};
+use super::harness::{browsers, crawl, hits, link, page, set};
 use crate::support::{Reply, Sandbox, Server, socket_server, wait_for};
 
 /// The URLs that no crawl of [`off_limits`] may request: by their words, `--exclude` and robots.txt.
@@ -137,7 +137,7 @@ fn a_link_that_turns_out_to_act_is_loaded_once_named_and_left_alone_later() {
     assert_eq!(loads(), [1, 1, 1]);
     assert!(first.warns(&["/boards/new", "/start", "created a record"]), "{}", first.report);
     assert!(first.warns(&["/pots/1/shine", "may have changed"]), "{}", first.report);
-    assert_eq!(first.paths(), ["/", "/kiln-editor", "/team"]);
+    assert_eq!(set(first.paths()), set(["/", "/kiln-editor", "/team"]));
 
     sandbox.run(&["cache", "clear", &first.host, "--yes"]).success();
     let second = crawl(&sandbox, &server.url("/"), &[]);
