@@ -20,16 +20,19 @@
 
 mod api;
 mod audit;
+mod auth;
 mod browser;
 mod cli;
 mod crawl;
 mod disk;
 mod encoder;
 mod export;
+mod extract;
 mod flow;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod http;
+mod interact;
 mod lexicon;
 mod live;
 mod mcp;

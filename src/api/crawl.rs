@@ -37,19 +37,19 @@ impl Crawl {
 
     /// Signs in first, as a login config file says.
     pub fn login_config(mut self, file: impl Into<PathBuf>) -> Self {
-        self.0.access.login_config = Some(file.into());
+        self.0.site.access.login_config = Some(file.into());
         self
     }
 
     /// Goes as a visitor, even if a session is saved or the site was last crawled signed in.
     pub fn no_session(mut self) -> Self {
-        self.0.access.no_session = true;
+        self.0.site.access.no_session = true;
         self
     }
 
     /// Uses this Chromium or Firefox, by name or path, in place of `PWG_BROWSER` or one on PATH.
     pub fn browser(mut self, program: impl Into<PathBuf>) -> Self {
-        self.0.browser.program = Some(program.into());
+        self.0.site.browser.program = Some(program.into());
         self
     }
 }

@@ -13,8 +13,7 @@ use super::server::{Server, free_port};
 use super::shell::output_of;
 use super::sites::Login;
 use super::{AuditError, Site};
-use crate::crawl::Settings;
-use crate::crawl::login::is_session_alive;
+use crate::auth::{SiteSettings, is_session_alive};
 use crate::model::SiteKey;
 use crate::store::Home;
 
@@ -101,7 +100,7 @@ pub async fn visit(
         checks.data_changed = Some(before.changes(&Fingerprint::take(site, &start).await?));
     }
     if site.login.is_some() {
-        let alive = is_session_alive(home, &Settings::new(start)).await;
+        let alive = is_session_alive(home, &SiteSettings::new(start)).await;
         checks.still_signed_in = Some(alive.map_err(|error| AuditError::Step(error.to_string()))?);
     }
     checks.keep_in(home)?;

@@ -74,3 +74,33 @@ pub enum BrowserError {
         cause: String,
     },
 }
+
+/// The browsers' names for failures, and ours.
+const PLAIN_WORDS: &[(&str, &str)] = &[
+    ("CONNECTION_REFUSED", "the connection was refused"),
+    ("CONNECTION_RESET", "the connection was cut"),
+    ("CONNECTION_CLOSED", "the connection was cut"),
+    ("SOCKET_NOT_CONNECTED", "the connection was cut"),
+    ("EMPTY_RESPONSE", "the server sent nothing"),
+    ("NAME_NOT_RESOLVED", "the host name is unknown"),
+    ("UNKNOWN_HOST", "the host name is unknown"),
+    ("UNREACHABLE", "the host cannot be reached"),
+    ("INTERNET_DISCONNECTED", "there is no network"),
+    ("TIMED_OUT", "the connection timed out"),
+    ("PROXY", "the proxy failed"),
+    ("TUNNEL", "the proxy failed"),
+    ("REDIRECT", "it redirects in a loop"),
+    ("CERT", "its certificate is not trusted"),
+    ("SSL", "it does not speak HTTPS"),
+    ("UNSAFE_PORT", "browsers refuse this port"),
+    ("AUTH", "it asks for HTTP authentication, which --header can give"),
+];
+
+/// A browser's error in plain words.
+pub fn explain(error: &BrowserError) -> String {
+    let text = error.to_string();
+    let known = PLAIN_WORDS.iter().find(|(name, _)| text.contains(name));
+    known
+        .filter(|_| matches!(error, BrowserError::Navigation(_)))
+        .map_or(text, |(_, plain)| (*plain).to_owned())
+}

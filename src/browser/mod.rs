@@ -29,7 +29,7 @@ pub use self::cdp::permits_paused;
 pub use self::cdp::{
     Bait, Catcher, Caught, Devtools, LOGIN_PAGE, Opened, Reported, TAB_CLOSED, Tabs,
 };
-pub use self::error::BrowserError;
+pub use self::error::{BrowserError, explain};
 pub use self::guard::{Allowance, Guard, RequestPattern, UrlFilter, is_control_frame};
 
 /// The size of every window's viewport, in CSS pixels: a laptop's, so that apps show their desktop

@@ -7,8 +7,8 @@ use url::Url;
 use super::crawling::{BrowserFlags, note_retired, web_url};
 use super::signals::stop_on_signal;
 use super::{Ui, block_on};
+use crate::auth::{login_url, sign_in_by_config, sign_in_by_hand};
 use crate::crawl::CrawlError;
-use crate::crawl::login::{login_url, sign_in_by_config, sign_in_by_hand};
 use crate::store::Home;
 use crate::tools::{Exit, Failure};
 
@@ -49,13 +49,13 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
                 ui.notice(
                     "Sign in in the window that opens. Then press Enter here, or close the window.",
                 );
-                sign_in_by_hand(&home, &settings, enter_pressed()).await
+                sign_in_by_hand(&home, &settings.site, enter_pressed()).await
             } else {
-                sign_in_by_config(&home, &settings, &args.config).await
+                sign_in_by_config(&home, &settings.site, &args.config).await
             }
         };
-        stop_on_signal().run_until_cancelled(sign_in).await.unwrap_or(Err(CrawlError::Interrupted))
-    })??;
+        stop_on_signal().run_until_cancelled(sign_in).await.ok_or(CrawlError::Interrupted)
+    })???;
     ui.line(format_args!(
         "Signed in. Crawls of this site will use the session in {}",
         file.display()

@@ -7,12 +7,12 @@ use tokio_util::sync::CancellationToken;
 
 use super::job::Job;
 use super::journal::{self, Outset, Spent};
-use super::login::{Entrance, StartPage, remember_login};
 use super::plan::Planner;
 use super::pool::Pool;
 use super::prepare::prepare;
 use super::work::{Halt, Site};
 use super::{CrawlError, Settings};
+use crate::auth::{AuthError, Entrance, StartPage, remember_login};
 use crate::browser::lock;
 use crate::model::{Change, Counts, CrawlReport, SiteKey, Stop};
 use crate::store::{Graph, Home, StoreError, Writer};
@@ -52,10 +52,10 @@ pub async fn crawl(
     mut on_progress: impl FnMut(&Progress),
 ) -> Result<Crawled, CrawlError> {
     let began = Instant::now();
-    let entrance = Entrance::choose(home, settings).await?;
-    let signed_in = entrance.is_signed_in(settings);
-    let mut writer = Writer::begin(home, &SiteKey::of(&settings.start), settings.resume)?;
-    entrance.mask_password(settings, &mut writer.redactor);
+    let entrance = Entrance::choose(home, &settings.site, settings.resume).await?;
+    let signed_in = entrance.is_signed_in(&settings.site);
+    let mut writer = Writer::begin(home, &SiteKey::of(&settings.site.start), settings.resume)?;
+    entrance.mask_password(&settings.site, &mut writer.redactor);
     let resumed = settings.resume.then(|| journal::replay(&writer, settings)).transpose()?;
     let mut prepared = stop
         .run_until_cancelled(prepare(home, settings, entrance, true))
@@ -63,10 +63,11 @@ pub async fn crawl(
         .ok_or(CrawlError::Interrupted)?
         .map_err(|error| error.masked(&writer.redactor))?;
     if signed_in {
-        let doubt = prepared.start_page.check_signed_in(home, settings, &prepared.site.entrance)?;
+        let doubt =
+            prepared.start_page.check_signed_in(home, &settings.site, &prepared.site.entrance)?;
         prepared.warnings.extend(doubt);
     }
-    remember_login(home, settings, &prepared.site.entrance)?;
+    remember_login(home, &settings.site, &prepared.site.entrance)?;
     let (planner, mut earlier, outset) = match resumed {
         Some((planner, spent)) => (planner, spent, None),
         None => (
@@ -77,9 +78,9 @@ pub async fn crawl(
     };
     earlier.page_loads += prepared.page_loads;
     if settings.resume
-        && let Ok(Some(unfinished)) = home.open_unfinished(&SiteKey::of(&settings.start))
+        && let Ok(Some(unfinished)) = home.open_unfinished(&SiteKey::of(&settings.site.start))
     {
-        let inferred = &prepared.site.settings.browser.guard.inferred_reads;
+        let inferred = &prepared.site.settings.site.browser.guard.inferred_reads;
         lock(inferred).extend(unfinished.report().inferred_reads.iter().cloned());
     }
     let outline = CrawlReport { signed_in, warnings: prepared.warnings, ..CrawlReport::default() };
@@ -207,8 +208,8 @@ impl<'a, K: Keeper> Run<'a, K> {
             self.planner.apply(finding, &mut change);
             if self.planner.states() == 0 {
                 let cause = "it gave no page of the site".to_owned();
-                return Err(CrawlError::Unreachable {
-                    url: self.settings.start.to_string(),
+                return Err(AuthError::Unreachable {
+                    url: self.settings.site.start.to_string(),
                     cause,
                 }
                 .into());
@@ -280,8 +281,8 @@ impl<'a, K: Keeper> Run<'a, K> {
     pub fn report(&self, stop: Stop) -> CrawlReport {
         let spent = self.spent();
         let mut report = CrawlReport {
-            start: self.settings.start.to_string(),
-            host: SiteKey::of(&self.settings.start).to_string(),
+            start: self.settings.site.start.to_string(),
+            host: SiteKey::of(&self.settings.site.start).to_string(),
             complete: stop == Stop::Exhausted,
             stopped: stop.to_string(),
             counts: self.keeper.counts(),
@@ -291,7 +292,7 @@ impl<'a, K: Keeper> Run<'a, K> {
             seconds: (spent.seconds * 10.0).round() / 10.0,
             ..self.outline.clone()
         };
-        let inferred = &self.site.settings.browser.guard.inferred_reads;
+        let inferred = &self.site.settings.site.browser.guard.inferred_reads;
         report.inferred_reads = lock(inferred).iter().cloned().collect();
         report.warnings.extend(self.site.actions.warnings());
         self.planner.add_to_report(&mut report, self.settings);
@@ -312,12 +313,12 @@ impl Run<'_, Writer> {
             Ok(Stop::Exhausted | Stop::PagesNeedLogin) if only_login && self.outline.signed_in => {
                 let cause = "it found nothing but a login form".to_owned();
                 self.outline.signed_in = false;
-                (Stop::SignedOut, Some(CrawlError::NotSignedIn(cause)))
+                (Stop::SignedOut, Some(AuthError::NotSignedIn(cause).into()))
             }
             Ok(Stop::Exhausted) if only_login => (Stop::OnlyLoginForm, None),
             Ok(stop) => (stop, None),
             Err(Halt::SignedOut(why)) if self.planner.states() == 0 => {
-                return Err(CrawlError::NotSignedIn(self.keeper.redactor.text(&why)));
+                return Err(AuthError::NotSignedIn(self.keeper.redactor.text(&why)).into());
             }
             Err(Halt::SignedOut(why)) => {
                 self.outline.warnings.push(format!(

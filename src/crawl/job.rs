@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::screen::Screen;
 use crate::browser::Blocked;
+use crate::extract::Screen;
 use crate::model::{Address, Control, Skip};
 
 /// The error of a page that asked for a login even after the session was checked or renewed.

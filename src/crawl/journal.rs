@@ -36,7 +36,7 @@ struct Entry<F> {
 }
 
 pub(super) fn hash_settings(settings: &Settings) -> u64 {
-    digest([settings.start.to_string(), format!("{:?}", settings.reach)])
+    digest([settings.site.start.to_string(), format!("{:?}", settings.reach)])
 }
 
 /// The journal is stored without session ids, so the jobs of a resumed planner have none.

@@ -12,15 +12,11 @@ mod error;
 mod fetch;
 mod job;
 mod journal;
-pub mod login;
-mod pattern;
 mod place;
 mod plan;
 mod pool;
 mod prepare;
 mod robots;
-mod scope;
-mod screen;
 mod settings;
 mod sitemap;
 mod url_filter;
@@ -29,11 +25,6 @@ mod work;
 
 pub use self::driver::{Crawled, Progress, crawl};
 pub use self::error::CrawlError;
-pub use self::pattern::UrlPattern;
 pub use self::plan::Steering;
-pub use self::settings::{Access, Limits, Reach, Settings};
+pub use self::settings::{Limits, Settings};
 pub use self::visitor::{Quest, Sought, Visitor};
-pub use self::work::{
-    clear_view, closes, explain, is_file, leaves_page, leaves_route, read_page, read_view,
-    revealed, submit_buttons, view_id,
-};

@@ -7,13 +7,13 @@ use url::Url;
 use super::action_links::ActionLinks;
 use super::fetch::FetchError;
 use super::journal::{Outset, hash_settings};
-use super::login::{Entrance, StartPage};
 use super::robots::Robots;
-use super::scope::Scope;
 use super::url_filter::CrawlFilter;
 use super::work::Site;
 use super::{CrawlError, Settings};
+use crate::auth::{Entrance, StartPage};
 use crate::browser::launch;
+use crate::extract::Scope;
 use crate::model::SiteKey;
 use crate::store::Home;
 
@@ -33,45 +33,46 @@ pub(super) async fn prepare(
     entrance: Entrance,
     whole: bool,
 ) -> Result<Prepared, CrawlError> {
-    let robots = Arc::new(Robots::new(&settings.browser));
-    let obeys_robots = !settings.access.ignore_robots && !entrance.is_signed_in(settings);
+    let robots = Arc::new(Robots::new(&settings.site.browser));
+    let obeys_robots =
+        !settings.site.access.ignore_robots && !entrance.is_signed_in(&settings.site);
     let mut redactor = data_folder.redactor()?;
-    entrance.mask_password(settings, &mut redactor);
+    entrance.mask_password(&settings.site, &mut redactor);
     let actions = Arc::new(ActionLinks::open(
         data_folder,
-        &SiteKey::of(&settings.start),
-        entrance.user(settings),
+        &SiteKey::of(&settings.site.start),
+        entrance.user(&settings.site),
         redactor,
     )?);
     let mut settings = settings.clone();
-    settings.browser.guard.inferred_reads = Arc::default();
-    settings.browser.guard.url_filter = Some(Arc::new(CrawlFilter {
+    settings.site.browser.guard.inferred_reads = Arc::default();
+    settings.site.browser.guard.url_filter = Some(Arc::new(CrawlFilter {
         exclude: settings.reach.exclude.clone(),
         robots: obeys_robots.then(|| robots.clone()),
         actions: actions.clone(),
     }));
     let settings = &settings;
-    let browser = launch(&settings.browser).await?;
+    let browser = launch(&settings.site.browser).await?;
     if obeys_robots {
-        match robots.failure(&settings.start).await {
+        match robots.failure(&settings.site.start).await {
             // The site is most likely down, and the browser gives the better reason below.
             Some(FetchError::Connect(_)) => {}
-            Some(failure) => return Err(robots_unavailable(&settings.start, &failure)),
-            None if robots.allows(&settings.start).await => {}
-            None => return Err(CrawlError::Robots(settings.start.to_string())),
+            Some(failure) => return Err(robots_unavailable(&settings.site.start, &failure)),
+            None if robots.allows(&settings.site.start).await => {}
+            None => return Err(CrawlError::Robots(settings.site.start.to_string())),
         }
     }
-    let entered = entrance.enter(&*browser, settings).await?;
-    let home = Url::parse(&entered.url).unwrap_or_else(|_| settings.start.clone());
+    let entered = entrance.enter(&*browser, &settings.site).await?;
+    let home = Url::parse(&entered.url).unwrap_or_else(|_| settings.site.start.clone());
     let scope = Scope { home: home.clone(), reach: settings.reach.clone() };
-    if !settings.browser.guard.is_site(&home)
-        && !(Scope { home: settings.start.clone(), ..scope.clone() }).is_site(&home)
+    if !settings.site.browser.guard.is_site(&home)
+        && !(Scope { home: settings.site.start.clone(), ..scope.clone() }).is_site(&home)
     {
         let to = home.origin().ascii_serialization();
-        return Err(CrawlError::Redirected { url: settings.start.to_string(), to });
+        return Err(CrawlError::Redirected { url: settings.site.start.to_string(), to });
     }
     if obeys_robots {
-        for url in [&settings.start, &home] {
+        for url in [&settings.site.start, &home] {
             robots.excuse_no_connection(url).await;
             if let Some(failure) = robots.failure(url).await {
                 return Err(robots_unavailable(url, &failure));
@@ -81,7 +82,7 @@ pub(super) async fn prepare(
 
     let mut warnings = entrance.warnings();
     warnings.extend(browser.warning());
-    if entered.start_page == StartPage::LoginForm && !entrance.is_signed_in(settings) {
+    if entered.start_page == StartPage::LoginForm && !entrance.is_signed_in(&settings.site) {
         warnings.push("The start page is a login form. To crawl what lies behind it, give --login-config or run `pwg login`.".to_owned());
     }
     let seeds = if settings.reach.sitemap && !settings.resume {

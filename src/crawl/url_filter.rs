@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use url::Url;
 
-use super::UrlPattern;
 use super::action_links::ActionLinks;
 use super::robots::Robots;
 use crate::browser::UrlFilter;
+use crate::extract::UrlPattern;
 use crate::model::Skip;
 
 pub(super) struct CrawlFilter {

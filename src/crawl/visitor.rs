@@ -7,11 +7,11 @@ use url::Url;
 
 use super::driver::{Keeper, Run};
 use super::journal::Outset;
-use super::login::{Entrance, remember_login};
 use super::plan::{Planner, Steering};
 use super::prepare::prepare;
 use super::work::{Halt, Site};
 use super::{CrawlError, Limits, Settings};
+use crate::auth::{AuthError, Entrance, remember_login};
 use crate::browser::BrowserError;
 use crate::model::{Change, ControlKind, Counts, CrawlReport, SiteKey};
 use crate::page::Tab;
@@ -47,9 +47,9 @@ impl Visitor {
     pub async fn enter(home: &Home, settings: &Settings) -> Result<Self, CrawlError> {
         let mut settings = settings.clone();
         settings.reach.sitemap = false;
-        let entrance = Entrance::choose_again(home, &mut settings).await?;
+        let entrance = Entrance::choose_again(home, &mut settings.site).await?;
         let mut redactor = home.redactor()?;
-        entrance.mask_password(&settings, &mut redactor);
+        entrance.mask_password(&settings.site, &mut redactor);
         let prepared = prepare(home, &settings, entrance, false)
             .await
             .map_err(|error| error.masked(&redactor))?;
@@ -58,14 +58,14 @@ impl Visitor {
 
     /// Whether it has a login.
     pub fn is_signed_in(&self) -> bool {
-        self.site.entrance.is_signed_in(&self.site.settings)
+        self.site.entrance.is_signed_in(&self.site.settings.site)
     }
 
     /// Notes the login config that it used, if any, for replays of what it finds.
-    pub fn remember_login(&self, home: &Home) -> Result<(), CrawlError> {
+    pub fn remember_login(&self, home: &Home) -> Result<(), AuthError> {
         match self.site.entrance {
             Entrance::Password { .. } => {
-                remember_login(home, &self.site.settings, &self.site.entrance)
+                remember_login(home, &self.site.settings.site, &self.site.entrance)
             }
             _ => Ok(()),
         }
@@ -87,9 +87,10 @@ impl Visitor {
         is_enough: impl FnMut(&Graph) -> Result<bool, StoreError>,
     ) -> Result<Sought, CrawlError> {
         let Quest { start, limits, steering } = quest;
-        let settings = Settings { start, limits, ..self.site.settings.clone() };
+        let mut settings = Settings { limits, ..self.site.settings.clone() };
+        settings.site.start = start;
         let planner = Planner::new(&settings, self.outset.clone()).steered_by(steering);
-        let draft = Draft::new(&SiteKey::of(&settings.start))?;
+        let draft = Draft::new(&SiteKey::of(&settings.site.start))?;
         let (change, redactor) = (Change::default(), self.redactor.clone());
         let seeker = Seeker { draft, change, redactor, is_enough, enough: false };
         let mut run = Run::new(&settings, &self.site, planner, seeker);
@@ -98,7 +99,9 @@ impl Visitor {
             Err(Halt::Failed(error)) => return Err(error),
             Err(Halt::SignedOut(cause)) => {
                 let cause = self.redactor.text(&cause);
-                return Err(CrawlError::LoginFailed { url: settings.start.to_string(), cause });
+                return Err(
+                    AuthError::LoginFailed { url: settings.site.start.to_string(), cause }.into()
+                );
             }
         };
         if stop.is_cancelled() {

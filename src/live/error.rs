@@ -4,8 +4,8 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
+use crate::auth::AuthError;
 use crate::browser::BrowserError;
-use crate::crawl::CrawlError;
 use crate::secrets::SecretError;
 use crate::store::StoreError;
 
@@ -89,6 +89,6 @@ macro_rules! from {
 }
 
 from!(
-    BrowserError => Browser, CrawlError => Unreachable, SecretError => Secret, StoreError => Store,
+    BrowserError => Browser, AuthError => Unreachable, SecretError => Secret, StoreError => Store,
     std::io::Error => Io, serde_json::Error => Io
 );

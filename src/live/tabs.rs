@@ -6,9 +6,8 @@ use url::Url;
 use super::page::Page;
 use super::session::Session;
 use super::{Fault, LiveError};
-use crate::browser::{BrowserError, Phase};
-use crate::crawl::login::sign_in_tab;
-use crate::crawl::{CrawlError, Settings, explain};
+use crate::auth::{AuthError, SiteSettings, sign_in_tab};
+use crate::browser::{BrowserError, Phase, explain};
 use crate::model::{SiteKey, hide_login, parse_typed_url};
 
 /// Further windows that pages open are closed.
@@ -182,14 +181,14 @@ impl Session {
         if self.entered.contains(&site) || self.options.attach.is_some() {
             return Ok(None);
         }
-        let mut settings = Settings::new(url.clone());
+        let mut settings = SiteSettings::new(url.clone());
         settings.access.login_config.clone_from(&self.options.login_config);
         settings.access.no_session = self.options.no_session;
         let signed_in = sign_in_tab(&self.home, settings, &mut self.page.tab).await;
         self.lose_track();
         let saved = match signed_in {
             // In a session, its user can enter the code.
-            Err(CrawlError::SecondFactor { asked_at, .. }) => {
+            Err(AuthError::SecondFactor { asked_at, .. }) => {
                 self.notes.push(format!(
                     "The session is not signed in yet: {asked_at} asks for a second factor."
                 ));

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::crawl::login::is_login_page;
-use crate::crawl::{leaves_route, revealed};
+use crate::auth::is_login_page;
+use crate::extract::{leaves_route, revealed};
 use crate::model::{Address, Form, State};
 use crate::page::{Observation, SeenForm, steady, without_numbers};
 

@@ -62,7 +62,7 @@ pub async fn ask(
     question: &Question,
     stop: &CancellationToken,
 ) -> Result<Asked, ReplayError> {
-    let start = &question.settings.start;
+    let start = &question.settings.site.start;
     let site = SiteKey::of(start);
     let stored = match stored {
         None if home.sites()?.contains(&site) => Some(home.open_site(&site)?),
@@ -128,7 +128,8 @@ async fn seek(
     let Question { params, settings, .. } = question;
     let pattern = params.pattern.as_deref().and_then(|text| TextPattern::new(text, true).ok());
     let steering = Steering::new(params.goal.as_deref().unwrap_or_default(), pattern);
-    let quest = Quest { start: settings.start.clone(), limits: settings.limits.clone(), steering };
+    let quest =
+        Quest { start: settings.site.start.clone(), limits: settings.limits.clone(), steering };
     let mut best = (0.0, 0);
     let is_enough = |graph: &Graph| -> Result<bool, StoreError> {
         let found = howto(graph, params)?;
@@ -140,11 +141,11 @@ async fn seek(
             || (is_seen_through(answer) && (answer.score >= SURE || params.goal.is_none())))
     };
     let Sought { graph, change } = visitor.seek(quest, stop, is_enough).await?;
-    home.record(&SiteKey::of(&settings.start), Provenance::Ask, &change)?;
-    visitor.remember_login(home)?;
+    home.record(&SiteKey::of(&settings.site.start), Provenance::Ask, &change)?;
+    visitor.remember_login(home).map_err(crate::crawl::CrawlError::from)?;
     let graph = graph.with_model(home.model());
     let mut found = howto(&graph, params)?;
-    let from_here = HowToParams { start: Some(settings.start.to_string()), ..params.clone() };
+    let from_here = HowToParams { start: Some(settings.site.start.to_string()), ..params.clone() };
     crate::query::add_commands(&mut found.results, &graph, &from_here);
     let cache_state =
         if found.status == HowToStatus::Ok { CacheState::Updated } else { CacheState::LiveFailed };

@@ -5,9 +5,9 @@ use super::finder::{find, same_link};
 use super::plan::Leg;
 use super::walker::{Taken, Walker};
 use super::{Matched, Role, StepStatus, Stride, arrival};
+use crate::auth::is_login_page;
 use crate::browser::{Blocked, BrowserError, Phase};
-use crate::crawl::login::is_login_page;
-use crate::crawl::{leaves_route, read_page, revealed};
+use crate::extract::{leaves_route, read_page, revealed};
 use crate::model::{Address, Change, Probed, State};
 use crate::page::{Gesture, Observation, Ref};
 

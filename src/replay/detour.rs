@@ -8,7 +8,7 @@ use url::Url;
 use super::finder::{is_namesake, same_link};
 use super::plan::Leg;
 use super::{Matched, ReplayError, Role, StepStatus, Stride, Walker, arrival};
-use crate::crawl::login::is_login_page;
+use crate::auth::is_login_page;
 use crate::crawl::{Limits, Quest, Steering};
 
 use crate::model::{Control, ControlKind, Probed, Skip, State, StateId};

@@ -3,9 +3,9 @@
 use std::time::Instant;
 
 use super::walker::{Taken, Walker};
-use crate::browser::{BrowserError, Effects, Phase};
-use crate::crawl::{clear_view, explain};
+use crate::browser::{BrowserError, Effects, Phase, explain};
 use crate::http::answered;
+use crate::interact::clear_view;
 use crate::page::{Gesture, Observation, Ref, Tab};
 
 /// How many rows of a list are read. They only help to tell a view by its text.

@@ -5,7 +5,7 @@ use url::Url;
 use super::Matched;
 use super::arrival::own_title;
 use super::plan::Leg;
-use crate::crawl::read_page;
+use crate::extract::read_page;
 use crate::lexicon::fold;
 use crate::model::{Address, Control, ControlKind, Skip};
 use crate::page::{Observation, Seen, is_same_record, steady};

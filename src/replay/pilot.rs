@@ -8,8 +8,9 @@ use tokio::sync::mpsc::UnboundedSender;
 use super::driving::load;
 use super::errand::Errand;
 use super::{Manner, Performed, Plan, ReplayError, Scene, Stride, Task, Walker};
-use crate::browser::BrowserError;
-use crate::crawl::{CrawlError, Settings, Visitor, explain};
+use crate::auth::AuthError;
+use crate::browser::{BrowserError, explain};
+use crate::crawl::{CrawlError, Settings, Visitor};
 use crate::page::{Observation, Tab};
 use crate::store::{Graph, Home};
 
@@ -34,7 +35,7 @@ impl Pilot {
     /// Starts a browser and signs in. It goes only where its user sends it, so robots.txt is not asked.
     pub async fn start(home: &Home, settings: &Settings) -> Result<Self, ReplayError> {
         let mut settings = settings.clone();
-        settings.access.ignore_robots = true;
+        settings.site.access.ignore_robots = true;
         Self::over(home, Visitor::enter(home, &settings).await?).await
     }
 
@@ -53,7 +54,9 @@ impl Pilot {
         let mut seen = Observation::default();
         let loaded = load(&mut self.tab, url, 0, &mut seen).await;
         let loaded = loaded.unwrap_or_else(|error| Err(explain(&error)));
-        loaded.map_err(|cause| CrawlError::Unreachable { url: url.to_owned(), cause })?;
+        loaded.map_err(|cause| {
+            CrawlError::from(AuthError::Unreachable { url: url.to_owned(), cause })
+        })?;
         Ok(seen)
     }
 

@@ -3,7 +3,7 @@
 use super::plan::Leg;
 use super::{ReplayError, Role, StepStatus, Stride, Walker, arrival};
 use crate::browser::{Key, Phase};
-use crate::crawl::{closes, leaves_route};
+use crate::extract::{closes, leaves_route};
 use crate::model::{Control, State, StateId, Walked};
 use crate::page::{Gesture, Observation};
 use crate::query::state_at_url;

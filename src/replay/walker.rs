@@ -7,9 +7,9 @@ use url::Url;
 
 use super::plan::Leg;
 use super::{Matched, ReplayError, Role, Scene, StepStatus, Stride, arrival, start_url};
+use crate::auth::is_login_page;
 use crate::browser::BrowserError;
 use crate::crawl::Visitor;
-use crate::crawl::login::is_login_page;
 use crate::model::{Change, Control, Provenance, SiteKey, State, StateId, Walked};
 use crate::page::{Observation, Ref, Tab};
 use crate::store::{Graph, Home, StoreError};

@@ -1,6 +1,7 @@
 //! The crawler's errors as failures.
 
 use super::{Exit, Failure};
+use crate::auth::AuthError;
 use crate::browser::BrowserError;
 use crate::crawl::CrawlError;
 use crate::model::{CrawlReport, Stop};
@@ -10,23 +11,35 @@ impl From<CrawlError> for Failure {
         let status = match error {
             CrawlError::Store(error) => return error.into(),
             CrawlError::Interrupted => return Self::new("stopped", error).exit(Exit::Interrupted),
-            CrawlError::Unreachable { .. }
-            | CrawlError::SiteDown { .. }
-            | CrawlError::RobotsUnavailable { .. } => "site_unreachable",
+            CrawlError::Auth(error) => return error.into(),
+            CrawlError::SiteDown { .. } | CrawlError::RobotsUnavailable { .. } => {
+                "site_unreachable"
+            }
             CrawlError::Redirected { .. } => "redirected",
             CrawlError::Robots(_) => "forbidden_by_robots",
-            CrawlError::LoginConfig { .. } => "invalid_login_config",
-            CrawlError::LoginLeftOut(_) => "login_needed",
-            CrawlError::NoPassword { .. } | CrawlError::Keyring(_) => "no_password",
-            CrawlError::LoginFailed { .. }
-            | CrawlError::SecondFactor { .. }
-            | CrawlError::NotSignedIn(_)
-            | CrawlError::Session { .. } => "login_failed",
             CrawlError::CannotResume(_) => "cannot_resume",
             CrawlError::Browser(BrowserError::NotFound | BrowserError::NoSuchProgram(_)) => {
                 "no_browser"
             }
             CrawlError::Browser(_) => "browser_failed",
+        };
+        Self::from_advice(status, &error)
+    }
+}
+
+impl From<AuthError> for Failure {
+    fn from(error: AuthError) -> Self {
+        let status = match error {
+            AuthError::Store(error) => return error.into(),
+            AuthError::Browser(error) => return CrawlError::Browser(error).into(),
+            AuthError::Unreachable { .. } => "site_unreachable",
+            AuthError::LoginConfig { .. } => "invalid_login_config",
+            AuthError::LoginLeftOut(_) => "login_needed",
+            AuthError::NoPassword { .. } | AuthError::Keyring(_) => "no_password",
+            AuthError::LoginFailed { .. }
+            | AuthError::SecondFactor { .. }
+            | AuthError::NotSignedIn(_)
+            | AuthError::Session { .. } => "login_failed",
         };
         Self::from_advice(status, &error)
     }

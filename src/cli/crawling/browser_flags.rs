@@ -49,7 +49,7 @@ impl BrowserFlags {
         })?;
         note_retired(&[(self.server.is_some(), "--server", "pwg starts its own browser")], ui);
         let mut settings = Settings::new(start);
-        let (browser, patience) = (&mut settings.browser, &mut settings.patience);
+        let (browser, patience) = (&mut settings.site.browser, &mut settings.site.patience);
         browser.program = self.browser;
         browser.webdriver = self.webdriver;
         browser.headed = self.headed;

@@ -8,7 +8,8 @@ use super::values::{self, at_least_one};
 use super::{VisitFlags, note_retired};
 
 use crate::cli::Ui;
-use crate::crawl::{Access, Limits, Reach, Settings, UrlPattern};
+use crate::crawl::{Limits, Settings};
+use crate::extract::{Reach, UrlPattern};
 use crate::tools::Failure;
 
 /// More windows than this would only exhaust the machine.
@@ -173,7 +174,8 @@ impl CrawlFlags {
     pub fn settings(self, start: Url, ui: &Ui) -> Result<Settings, Failure> {
         let Self { budget, scope, reading, .. } = self;
         self.retired.note(ui);
-        let settings = self.visit.settings(start, ui)?;
+        let mut settings = self.visit.settings(start, ui)?;
+        settings.site.access.ignore_robots = scope.ignore_robots;
 
         let limits = Limits::up_to(budget.max_states.unwrap_or(settings.limits.max_states));
         let reach = &settings.reach;
@@ -205,7 +207,6 @@ impl CrawlFlags {
                 capture_content: reading.capture_content || !reading.no_capture_content,
                 read_forms: reading.read_forms || !reading.no_read_forms,
             },
-            access: Access { ignore_robots: scope.ignore_robots, ..settings.access },
             workers: budget.workers.unwrap_or(settings.workers).min(MOST_WORKERS),
             delay: budget.delay.unwrap_or(settings.delay),
             resume: self.resume,

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use url::Url;
 
 use super::BrowserFlags;
+use crate::auth::Access;
 use crate::browser::RequestPattern;
 use crate::cli::Ui;
-use crate::crawl::{Access, Settings};
+use crate::crawl::Settings;
 use crate::tools::Failure;
 
 #[derive(clap::Args)]
@@ -67,11 +68,11 @@ impl VisitFlags {
         );
         super::note_retired(&[bridge], ui);
         let mut settings = browser.settings(start, ui)?;
-        let guarded = &mut settings.browser.guard;
+        let guarded = &mut settings.site.browser.guard;
         (guarded.allowed, guarded.allow_websocket, guarded.strict) =
             (guard.allow_request, guard.allow_websocket, guard.strict);
         guarded.allowed_on_load = guard.allow_on_load;
-        settings.access = Access {
+        settings.site.access = Access {
             login_config: login.login_config,
             no_session: login.no_session,
             auth_path: login.auth_path.filter(|part| !part.is_empty()),

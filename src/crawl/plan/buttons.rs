@@ -6,8 +6,7 @@ use super::looks::{look_of, subject_of};
 use super::predictions::Pending;
 use super::{Entry, Known, Planner, Tier, Verdict};
 use crate::crawl::job::{Attempt, Effect, Job, Tried, Way};
-use crate::crawl::screen::{Button, Screen, combine};
-use crate::crawl::work::view_id;
+use crate::extract::{Button, Screen, combine, view_id};
 use crate::model::{
     Change, Control, ControlKind, Outcome, Probed, Skip, StateId, StateKind, Stop, Target,
 };

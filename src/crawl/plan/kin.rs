@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::crawl::place::Place;
-use crate::crawl::screen::timeless;
+use crate::extract::timeless;
 use crate::lexicon::{Cue, Phrase, pattern};
 use crate::model::{Control, TemplateId, digest};
 

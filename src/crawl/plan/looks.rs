@@ -1,7 +1,7 @@
 //! Telling whether two dialogs, menus or panels are one.
 
 use crate::crawl::place::Place;
-use crate::crawl::screen::Screen;
+use crate::extract::Screen;
 use crate::model::{Address, Control, State, StateKind, digest};
 
 /// Equal for two views that show the same. A dialog's figures, such as an uptime, may differ.

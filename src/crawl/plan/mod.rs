@@ -28,8 +28,8 @@ use self::tally::Tally;
 use super::Settings;
 use super::job::{Finding, Job, Way};
 use super::journal::Outset;
-use super::scope::Scope;
 use crate::crawl::place::Place;
+use crate::extract::Scope;
 use crate::model::{Address, Change, Control, CrawlReport, Skip, StateId, Stop, TemplateId};
 
 /// How far into the frontier jobs are looked for that can be started early.
@@ -154,7 +154,7 @@ impl Planner {
             clicks: 0,
             cut: None,
         };
-        planner.add_seeds(&settings.start, outset.seeds);
+        planner.add_seeds(&settings.site.start, outset.seeds);
         planner
     }
 

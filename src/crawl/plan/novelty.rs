@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::crawl::screen::Marks;
+use crate::extract::Marks;
 use crate::model::TemplateId;
 
 /// Two pages with the same main form share a template if this share of their features is common to

@@ -9,7 +9,7 @@ use super::novelty::News;
 use super::{Fate, Known, Planner};
 use crate::crawl::job::{Finding, Visit, Way};
 use crate::crawl::place::Place;
-use crate::crawl::screen::Screen;
+use crate::extract::Screen;
 use crate::model::{Address, Change, Skip, StateId, digest};
 
 /// A page on a path that keeps growing needs this much new text to count as content.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{Tier, Verdict};
 use crate::crawl::job::Attempt;
-use crate::crawl::screen::{Button, combine};
+use crate::extract::{Button, combine};
 use crate::lexicon::{Cue, Phrase};
 use crate::model::{Address, Control, ControlKind, Skip, Target, digest};
 use crate::page::without_numbers;

@@ -1,12 +1,6 @@
 //! Doing jobs in a browser.
 
-mod judge;
-mod links;
-mod overlay;
-mod pickers;
 mod probe;
-mod reveal;
-mod sighting;
 mod site;
 mod stage;
 mod trail;
@@ -14,16 +8,10 @@ mod visit;
 
 use std::sync::Arc;
 
-pub use self::judge::submit_buttons;
-pub use self::links::is_file;
-pub use self::overlay::{clear_view, closes};
-pub use self::reveal::{leaves_page, leaves_route};
-pub use self::sighting::{read_page, read_view, revealed, view_id};
 pub(super) use self::site::Site;
-pub use self::visit::explain;
 use super::CrawlError;
 use super::job::{Finding, Job, NEEDS_LOGIN};
-use crate::browser::BrowserError;
+use crate::browser::{BrowserError, explain};
 use crate::http::answered;
 use crate::model::Skip;
 use crate::page::Tab;

@@ -1,16 +1,14 @@
 //! Trying the controls of one state, and reading what each does.
 
-use super::judge::{forbidden, read_screen};
-use super::links::judge_link;
-use super::overlay::closes;
-use super::pickers::fold_date_picker;
-use super::reveal::leaves_page;
-use super::sighting::{kind_of, title_of};
 use super::stage::{Miss, Stage};
-use super::visit::{explain, sort_blocked};
+use super::trail::read_screen;
+use super::visit::sort_blocked;
 use super::{Setback, Site};
-use crate::browser::{Blocked, BrowserError, Effects};
+use crate::browser::{Blocked, BrowserError, Effects, explain};
 use crate::crawl::job::{Attempt, Effect, Finding, Tried, Way};
+use crate::extract::{
+    closes, fold_date_picker, forbidden, judge_link, kind_of, leaves_page, title_of,
+};
 use crate::lexicon::button_risk;
 use crate::model::{Control, ControlKind, Skip};
 use crate::page::{Gesture, MAX_URL, Tab};

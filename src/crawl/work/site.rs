@@ -7,14 +7,14 @@ use tokio::sync::Mutex;
 use tokio::time::Instant;
 use url::Url;
 
+use super::Halt;
 use super::trail::find_trails;
-use super::{Halt, visit};
-use crate::browser::{Browser, BrowserError, launch, lock};
+use crate::auth::{AuthError, Entrance};
+use crate::browser::{Browser, BrowserError, explain, launch, lock};
 use crate::crawl::action_links::ActionLinks;
-use crate::crawl::login::Entrance;
 use crate::crawl::robots::Robots;
-use crate::crawl::scope::Scope;
 use crate::crawl::{CrawlError, Settings};
+use crate::extract::Scope;
 use crate::http::answered;
 use crate::page::{Session, Tab};
 
@@ -97,7 +97,7 @@ impl Site {
         let browser = slot.as_mut().ok_or(BrowserError::Closed)?;
         if !browser.is_alive() {
             browser.close().await;
-            *browser = launch(&self.settings.browser).await?;
+            *browser = launch(&self.settings.site.browser).await?;
         }
         Ok(browser.clone())
     }
@@ -109,7 +109,8 @@ impl Site {
     pub async fn open_tab(&self) -> Result<(Tab, u64), BrowserError> {
         let (session, number) = self.session.lock().await.clone();
         let open = async || {
-            Tab::open(&*self.browser().await?, Some(session.clone()), self.settings.patience).await
+            Tab::open(&*self.browser().await?, Some(session.clone()), self.settings.site.patience)
+                .await
         };
         // The browser may have died a moment ago, too late to be noticed.
         let tab = match open().await {
@@ -124,16 +125,20 @@ impl Site {
     pub(super) async fn renew_session(&self, number: u64) -> Result<bool, Halt> {
         let mut current = self.session.lock().await;
         if current.1 == number {
-            match self.entrance.renew(&*self.browser().await?, &self.settings, &current.0).await {
+            match self
+                .entrance
+                .renew(&*self.browser().await?, &self.settings.site, &current.0)
+                .await
+            {
                 Ok(Some(session)) => *current = (Arc::new(session), number + 1),
                 Ok(None) => return Ok(false),
-                Err(CrawlError::LoginFailed { cause, .. }) => {
+                Err(AuthError::LoginFailed { cause, .. }) => {
                     return Err(Halt::SignedOut(format!("a new login failed, as {cause}")));
                 }
-                Err(CrawlError::SecondFactor { .. }) => {
+                Err(AuthError::SecondFactor { .. }) => {
                     return Err(Halt::SignedOut("a new login needs a second factor".to_owned()));
                 }
-                Err(CrawlError::Session { cause, .. }) => {
+                Err(AuthError::Session { cause, .. }) => {
                     return Err(Halt::SignedOut(format!("the saved session {cause}")));
                 }
                 Err(error) => return Err(error.into()),
@@ -166,7 +171,7 @@ impl Site {
     /// Returns once the start page answers, with how many pages that loaded. Without this, a site that
     /// went down would be stored as a complete graph of broken pages.
     pub(super) async fn wait_until_up(&self) -> Result<usize, CrawlError> {
-        let url = self.settings.start.as_str();
+        let url = self.settings.site.start.as_str();
         let mut cause = String::new();
         for pause in DOWN_PAUSES {
             tokio::time::sleep(Duration::from_secs(pause)).await;
@@ -174,7 +179,7 @@ impl Site {
             self.take_turn().await;
             cause = match (tab.load(url, None).await, tab.activity().document()) {
                 (_, Some(answer)) if answer.status >= 500 => answered(answer.status),
-                (Err(error), None) => visit::explain(&error),
+                (Err(error), None) => explain(&error),
                 _ => return Ok(tab.activity().take_loads()),
             };
         }

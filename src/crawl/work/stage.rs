@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::overlay::{clear_view, closes};
-use super::reveal::{Baseline, leaves_route};
 use super::visit::{Answer, load, sort_blocked};
 use super::{Setback, Site};
 use crate::browser::{BrowserError, Effects, Key, Phase};
 use crate::crawl::job::Way;
+use crate::extract::{Baseline, closes, leaves_route};
+use crate::interact::clear_view;
 use crate::model::{Control, ControlKind, StateKind};
 use crate::page::{Acted, Gesture, Observation, Ref, Tab};
 

@@ -9,6 +9,7 @@ use super::Site;
 use super::visit::visit;
 use crate::crawl::action_signs::says_create;
 use crate::crawl::job::{Finding, Link, Visit};
+use crate::extract::{Screen, judge_screen};
 use crate::lexicon::Phrase;
 use crate::model::{Address, Control, ControlKind, Target};
 use crate::page::{Observation, Seen, Tab};
@@ -20,7 +21,7 @@ const STROLL: usize = 2;
 /// which links to the pages of the stroll have appeared.
 pub(super) async fn find_trails(tab: &mut Tab, site: &Site) -> Option<Vec<String>> {
     let home = site.scope.address(&site.scope.home);
-    let start = &site.settings.start;
+    let start = &site.settings.site.start;
     let from = vec![home.clone(), site.scope.address(start)];
     let mut controls_of = async |url: &str, link| {
         let job = Visit { url: url.to_owned(), referrer: None, doubt: None, link };
@@ -74,8 +75,14 @@ pub(super) async fn find_trails(tab: &mut Tab, site: &Site) -> Option<Vec<String
     Some(boxes.collect())
 }
 
+/// The state of a page, without its trails.
+pub(super) fn read_screen(mut seen: Observation, site: &Site) -> Screen {
+    drop_trails(&mut seen, &site.trails);
+    judge_screen(seen, &site.scope)
+}
+
 /// Removes the links of trails from an observation, and the lines that they stand in.
-pub(super) fn drop_trails(seen: &mut Observation, trails: &[String]) {
+fn drop_trails(seen: &mut Observation, trails: &[String]) {
     let in_trail =
         |one: &mut Seen| trails.iter().any(|trail| one.control.locator.css.starts_with(trail));
     let names: Vec<_> =

@@ -4,13 +4,14 @@ use std::time::{Duration, SystemTime};
 
 use url::Url;
 
-use super::judge::read_screen;
-use super::{Setback, Site, clear_view};
+use super::trail::read_screen;
+use super::{Setback, Site};
 use crate::browser::{Blocked, BrowserError, Document, PageRequest};
 use crate::crawl::action_signs::{Action, Landing, may_create};
 use crate::crawl::job::{Finding, Visit};
-use crate::crawl::screen::Screen;
+use crate::extract::Screen;
 use crate::http::answered;
+use crate::interact::clear_view;
 use crate::lexicon::url_says_sign_in;
 use crate::model::{Skip, State, url_contains};
 use crate::page::{MAX_URL, Observation, Tab};
@@ -23,27 +24,6 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(120);
 
 /// The most blocked requests that are kept for one empty view, which may retry without end.
 const MOST_MISSED: usize = 50;
-
-/// The browsers' names for failures, and ours.
-const PLAIN_WORDS: &[(&str, &str)] = &[
-    ("CONNECTION_REFUSED", "the connection was refused"),
-    ("CONNECTION_RESET", "the connection was cut"),
-    ("CONNECTION_CLOSED", "the connection was cut"),
-    ("SOCKET_NOT_CONNECTED", "the connection was cut"),
-    ("EMPTY_RESPONSE", "the server sent nothing"),
-    ("NAME_NOT_RESOLVED", "the host name is unknown"),
-    ("UNKNOWN_HOST", "the host name is unknown"),
-    ("UNREACHABLE", "the host cannot be reached"),
-    ("INTERNET_DISCONNECTED", "there is no network"),
-    ("TIMED_OUT", "the connection timed out"),
-    ("PROXY", "the proxy failed"),
-    ("TUNNEL", "the proxy failed"),
-    ("REDIRECT", "it redirects in a loop"),
-    ("CERT", "its certificate is not trusted"),
-    ("SSL", "it does not speak HTTPS"),
-    ("UNSAFE_PORT", "browsers refuse this port"),
-    ("AUTH", "it asks for HTTP authentication, which --header can give"),
-];
 
 /// A page that has loaded, with whatever lay over it dismissed.
 pub(super) struct Loaded {
@@ -68,7 +48,7 @@ pub(super) async fn visit(tab: &mut Tab, site: &Site, job: &Visit) -> Result<Fin
     // Another worker must not load a link that may create a record before this one knows.
     let turn =
         if may_create(&job.link, &url) { Some(site.actions.creating.lock().await) } else { None };
-    let is_start = url == site.settings.start;
+    let is_start = url == site.settings.site.start;
     if !is_start && site.actions.leaves_alone(&url) {
         return Ok(Finding::Left(Skip::Action));
     }
@@ -157,7 +137,7 @@ pub(super) async fn load(
         }
         site.take_turn().await;
         // The user chose the start URL, wherever it leads.
-        tab.activity().judge_redirects(url != site.settings.start.as_str());
+        tab.activity().judge_redirects(url != site.settings.site.start.as_str());
         let loaded = tab.load(url, referrer).await;
         if let Some(PageRequest { url: to, refused: Some(reason) }) = tab.activity().pages().pop()
             && tab.activity().document().is_none()
@@ -168,7 +148,9 @@ pub(super) async fn load(
         match (tab.activity().document(), loaded) {
             (Some(document), _) if document.status >= 400 => match pause_for(&document, retries) {
                 Some(pause) => site.hold_off(pause),
-                None if document.status == 401 && site.entrance.is_signed_in(&site.settings) => {
+                None if document.status == 401
+                    && site.entrance.is_signed_in(&site.settings.site) =>
+                {
                     return Err(Setback::AskedToSignIn);
                 }
                 None if document.status == 403 => break,
@@ -191,7 +173,7 @@ pub(super) async fn load(
         Err(BrowserError::Script(_)) if forbidden => Observation::default(),
         seen => seen?,
     };
-    if site.entrance.is_shut_out(&site.settings, url, &seen) {
+    if site.entrance.is_shut_out(&site.settings.site, url, &seen) {
         return Err(Setback::AskedToSignIn);
     }
     if forbidden {
@@ -206,10 +188,10 @@ pub(super) async fn load(
 /// What a redirect that the guard stopped means. Apps send a user whose login has expired to their
 /// login page, and some by way of their sign-out page.
 fn refused(site: &Site, to: &Url, reason: Skip) -> Result<Answer, Setback> {
-    let marked = site.settings.access.auth_path.as_ref();
+    let marked = site.settings.site.access.auth_path.as_ref();
     let asks_for_login =
         url_says_sign_in(to.path()) || marked.is_some_and(|part| url_contains(to.as_str(), part));
-    if !site.entrance.is_signed_in(&site.settings) {
+    if !site.entrance.is_signed_in(&site.settings.site) {
         Ok(Answer::Refused(reason))
     } else if asks_for_login {
         Err(Setback::AskedToSignIn)
@@ -242,13 +224,4 @@ fn pause_for(document: &Document, retries: u32) -> Option<Duration> {
 pub(super) fn failed(url: &str, status: Option<u16>, cause: String) -> Finding {
     let state = State { url: url.to_owned(), status, error: Some(cause), ..State::default() };
     Finding::Page { screen: Box::new(Screen { state, ..Screen::default() }), needless: false }
-}
-
-/// A browser's error in plain words.
-pub fn explain(error: &BrowserError) -> String {
-    let text = error.to_string();
-    let known = PLAIN_WORDS.iter().find(|(name, _)| text.contains(name));
-    known
-        .filter(|_| matches!(error, BrowserError::Navigation(_)))
-        .map_or(text, |(_, plain)| (*plain).to_owned())
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use url::Url;
 
-use crate::crawl::is_file;
+use crate::extract::is_file;
 use crate::lexicon::{
     Cue, Phrase, button_risk, fold, icon_risk, is_html_path, label_risk, page_risk,
 };

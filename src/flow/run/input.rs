@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::outcome::{Outcome, Stepped, bad_selector};
 use super::{Runner, controls};
 use crate::browser::{Effects, Phase};
-use crate::crawl::leaves_route;
+use crate::extract::leaves_route;
 use crate::flow::Status;
 use crate::flow::ops::as_text;
 use crate::lexicon::fold;

@@ -5,7 +5,7 @@ use url::Url;
 use super::controls::url_writes;
 use super::outcome::{Outcome, Stepped};
 use super::{Capability, Runner};
-use crate::crawl::login::is_login_page;
+use crate::auth::is_login_page;
 use crate::flow::Status;
 use crate::flow::action::{Deed, Goal};
 use crate::flow::ops::as_text;
@@ -43,9 +43,9 @@ impl<'a> Runner<'a> {
                 self.graph_start().filter(|start| SiteKey::of(start) == SiteKey::of(page));
             let mut settings =
                 aim(crawled.unwrap_or_else(|| page.clone())).map_err(Outcome::abort)?;
-            settings.browser.guard.judge_redirects = self.need(Capability::Submit).is_err();
+            settings.site.browser.guard.judge_redirects = self.need(Capability::Submit).is_err();
             // A socket that has once been held stays held.
-            settings.browser.guard.allow_websocket |= self.need(Capability::Submit).is_ok();
+            settings.site.browser.guard.allow_websocket |= self.need(Capability::Submit).is_ok();
             let started = Pilot::start(self.setup.home, &settings).await;
             self.pilot = Some(started.map_err(Outcome::abort)?);
         }

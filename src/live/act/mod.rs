@@ -20,8 +20,8 @@ use self::target::Element;
 use super::memory::judge;
 use super::session::Session;
 use super::{Fault, LiveError};
+use crate::auth::is_login_page;
 use crate::browser::{Phase, text};
-use crate::crawl::login::is_login_page;
 use crate::model::{Provenance, Skip, cut_to};
 
 /// The most of a script's result that is given, in characters.

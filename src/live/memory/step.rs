@@ -8,8 +8,8 @@ use url::Url;
 use super::atlas::Atlas;
 use super::trail::{Level, Trail, Used};
 use super::{Here, Memory};
-use crate::crawl::login::is_login_page;
-use crate::crawl::{leaves_page, read_page, read_view, revealed, view_id};
+use crate::auth::is_login_page;
+use crate::extract::{leaves_page, read_page, read_view, revealed, view_id};
 use crate::lexicon::{page_risk, url_says_sign_in};
 use crate::live::LiveError;
 use crate::model::{

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use url::Url;
 
 use super::Here;
-use crate::crawl::read_page;
+use crate::extract::read_page;
 use crate::live::journal::Exchange;
 use crate::live::states::label_of;
 use crate::model::{Control, ControlKind, SiteKey, State, StateId};

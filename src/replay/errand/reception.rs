@@ -1,9 +1,9 @@
 //! Reading how an app received a click that was to write.
 
 use super::writes::Answers;
+use crate::auth::is_login_page;
 use crate::browser::Effects;
-use crate::crawl::login::is_login_page;
-use crate::crawl::{closes, revealed};
+use crate::extract::{closes, revealed};
 use crate::lexicon::{label_risk, page_risk};
 use crate::model::{ControlKind, Skip};
 use crate::page::{Observation, Ref, Remark, Seen};

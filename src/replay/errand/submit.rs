@@ -4,7 +4,7 @@ use super::Errand;
 use super::reception::{Evidence, Reception};
 use super::writes::Writes;
 use crate::browser::{Blocked, Key, Phase};
-use crate::crawl::submit_buttons;
+use crate::extract::submit_buttons;
 use crate::lexicon::{Intent, Lexicon};
 use crate::page::{Gesture, Ref, Remark, Seen, SeenForm};
 use crate::replay::buttons::{choose, submit_line};

@@ -36,7 +36,7 @@ pub fn run(args: Args, context: &Context) -> Result<Asked, Failure> {
     let mut settings = Settings::new(start_of(&args.start)?);
     settings.limits.max_states = MOST_DISCOVERED;
     settings.limits.time = Some(Duration::from_secs(args.timeout_seconds));
-    settings.access.login_config =
+    settings.site.access.login_config =
         args.login_config.map(|file| context.admit_login(&file)).transpose()?;
     let params = HowToParams { goal: Some(args.goal), ..HowToParams::default() };
     let question = Question { params, settings, verify: args.verify };

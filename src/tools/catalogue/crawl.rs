@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::job_status::{JobState, Status, state};
-use crate::crawl::login::last_config;
+use crate::auth::last_config;
 use crate::model::{CrawlReport, SiteKey, Stop, hide_login, parse_typed_url};
 use crate::query::{Summary, graph_summary};
 use crate::tools::{Context, Exit, Failure, FileArg, graph_uri};

@@ -78,7 +78,7 @@ impl Assignment {
     ) -> Result<Record, Failure> {
         let aim = Box::new(|start| {
             let mut settings = Settings::new(start);
-            settings.access.login_config = self.login_config;
+            settings.site.access.login_config = self.login_config;
             Ok(settings)
         });
         self.order.carry_out(&Context::at(home, self.access), aim, stop, listener).await

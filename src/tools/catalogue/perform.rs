@@ -85,7 +85,7 @@ pub fn run(args: Args, context: &Context) -> Result<Performed, Failure> {
         return Ok(rehearse(&plan, &task));
     }
     let mut settings = Settings::new(start_url(&graph)?);
-    settings.access.login_config =
+    settings.site.access.login_config =
         args.login_config.map(|file| context.admit_login(&file)).transpose()?;
     block_on(in_browser(&context.home, settings, &graph, &plan, &task, context.watch.stop.clone()))?
 }
@@ -100,7 +100,7 @@ pub async fn in_browser(
     stop: CancellationToken,
 ) -> Result<Performed, Failure> {
     // A socket that was held on the way could not carry the write.
-    settings.browser.guard.allow_websocket |= task.allow_submit;
+    settings.site.browser.guard.allow_websocket |= task.allow_submit;
     let started = stop.run_until_cancelled(Pilot::start(home, &settings)).await;
     let mut pilot = started.ok_or(CrawlError::Interrupted)??;
     let Some(done) = stop.run_until_cancelled(pilot.perform(graph, plan, task)).await else {

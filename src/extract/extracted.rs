@@ -12,7 +12,7 @@ use crate::page::{Observation, steady, without_numbers};
 const LEAST_TEXT: usize = 200;
 
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Screen {
+pub struct Screen {
     pub state: State,
     /// The controls that are to be tried.
     pub buttons: Vec<Button>,
@@ -29,7 +29,7 @@ pub(super) struct Screen {
 
 /// A control whose effect only a click can tell.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Button {
+pub struct Button {
     /// Its place among the state's controls.
     pub index: usize,
     /// Equal for controls in like places of a template or of site-wide navigation.
@@ -42,7 +42,7 @@ pub(super) struct Button {
 /// What a screen says and how it is built, as hashes. Navigation is left out, because it differs
 /// with history and unread counts while the screen stays the same.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Marks {
+pub struct Marks {
     /// Equal for one screen at two URLs, whatever its clocks show.
     pub fingerprint: u64,
     /// Equal even if the numbers outside its rows differ.
@@ -136,7 +136,7 @@ impl Screen {
 }
 
 /// One hash of many.
-pub(super) fn combine(hashes: impl IntoIterator<Item = u64>) -> u64 {
+pub fn combine(hashes: impl IntoIterator<Item = u64>) -> u64 {
     hashes
         .into_iter()
         .fold(0, |all, hash| (all ^ hash).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29))
@@ -147,7 +147,7 @@ fn exact(text: &str) -> u64 {
 }
 
 /// A hash that is equal for texts that differ only in numbers, tokens and dates.
-pub(super) fn timeless(text: &str) -> u64 {
+pub fn timeless(text: &str) -> u64 {
     // Only a short text can be mostly a date, and looking for one costs.
     let short = text.len() < 60;
     let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| {

@@ -2,10 +2,7 @@
 
 use url::Url;
 
-use super::judge::judge_screen;
-use super::reveal::Baseline;
-use crate::crawl::Reach;
-use crate::crawl::scope::Scope;
+use super::{Baseline, Reach, Scope, judge_screen};
 use crate::model::{Address, Control, ControlKind, State, StateId, StateKind};
 use crate::page::{Observation, without_numbers};
 
@@ -42,7 +39,7 @@ pub fn read_view(new: &Observation, opener: &Control, home: &Url) -> State {
     }
 }
 
-pub(super) fn kind_of(new: &Observation, opener: ControlKind, hovered: bool) -> StateKind {
+pub fn kind_of(new: &Observation, opener: ControlKind, hovered: bool) -> StateKind {
     let has_items = new.controls.iter().any(|one| one.control.role.starts_with("menuitem"));
     match opener {
         _ if new.dialog().is_some() => StateKind::Dialog,
@@ -54,7 +51,7 @@ pub(super) fn kind_of(new: &Observation, opener: ControlKind, hovered: bool) -> 
 }
 
 /// The title of the dialog that is new, if one is.
-pub(super) fn title_of(new: &Observation) -> Option<&String> {
+pub fn title_of(new: &Observation) -> Option<&String> {
     let dialog = new.dialog()?;
     Some(&dialog.title).filter(|title| !title.is_empty()).or(new.headings.first())
 }

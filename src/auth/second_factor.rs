@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use crate::crawl::CrawlError;
+use super::AuthError;
 use crate::lexicon::{Cue, Phrase};
 use crate::page::{Observation, SeenForm};
 
@@ -78,8 +78,8 @@ fn is_sparse(seen: &Observation) -> bool {
 }
 
 /// The error for a login at `url` that ended on this page.
-pub(super) fn error(url: &Url, seen: &Observation) -> CrawlError {
+pub(super) fn error(url: &Url, seen: &Observation) -> AuthError {
     // The query can hold a ticket for the half-finished login.
     let asked_at = seen.url.split(['?', '#', ';']).next().unwrap_or_default().to_owned();
-    CrawlError::SecondFactor { url: url.to_string(), asked_at }
+    AuthError::SecondFactor { url: url.to_string(), asked_at }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::crawl::screen::Screen;
+use super::Screen;
 use crate::lexicon::{Cue, Phrase};
 use crate::model::{Control, Skip};
 use crate::page::{Observation, Ref, Seen};
@@ -14,7 +14,7 @@ const DATE_TOOLS: usize = 12;
 const LANGUAGES: usize = 4;
 
 /// Folds the buttons of a view that is a date picker.
-pub(super) fn fold_date_picker(view: &mut Screen) {
+pub fn fold_date_picker(view: &mut Screen) {
     let controls = &mut view.state.controls;
     let is_day = |control: &&Control| matches!(control.name.parse(), Ok(1..=31_u8));
     let days = controls.iter().filter(is_day).count();
@@ -26,7 +26,7 @@ pub(super) fn fold_date_picker(view: &mut Screen) {
 }
 
 /// The buttons that switch the language.
-pub(super) fn language_switches(seen: &Observation) -> HashSet<Ref> {
+pub fn language_switches(seen: &Observation) -> HashSet<Ref> {
     let mut lists = HashMap::<_, Vec<&Seen>>::new();
     for button in seen.controls.iter().filter(|one| one.control.href.is_none()) {
         lists.entry(&button.shape).or_default().push(button);

@@ -5,10 +5,9 @@ use std::time::Duration;
 
 use url::Url;
 
+use super::{AuthError, SiteSettings};
 use super::{form, saved, second_factor};
-use crate::browser::{BrowserError, Launch, launch};
-use crate::crawl::work::explain;
-use crate::crawl::{CrawlError, Settings};
+use crate::browser::{BrowserError, Launch, explain, launch};
 use crate::model::SiteKey;
 use crate::page::Tab;
 use crate::store::Home;
@@ -20,16 +19,16 @@ const LOOK_EVERY: Duration = Duration::from_millis(300);
 /// closed. Nothing is blocked meanwhile, since the person is in charge.
 pub async fn sign_in_by_hand(
     home: &Home,
-    settings: &Settings,
+    settings: &SiteSettings,
     done: impl Future<Output = ()>,
-) -> Result<PathBuf, CrawlError> {
+) -> Result<PathBuf, AuthError> {
     let (start, mut guard) = (&settings.start, settings.browser.guard.clone());
     guard.by_hand = true;
     let browser =
         launch(&Launch { headed: true, guard: guard.clone(), ..settings.browser.clone() }).await?;
     let mut tab = Tab::open(&*browser, None, settings.patience).await?;
     if let Err(error @ BrowserError::Navigation(_)) = tab.load(start.as_str(), None).await {
-        return Err(CrawlError::Unreachable { url: start.to_string(), cause: explain(&error) });
+        return Err(AuthError::Unreachable { url: start.to_string(), cause: explain(&error) });
     }
     let mut done = std::pin::pin!(done);
     let (mut signed_in, mut last_look) = (None, false);
@@ -51,6 +50,6 @@ pub async fn sign_in_by_hand(
     }
     browser.close().await;
     let cause = "the window was still on a login form, a second factor or another site".to_owned();
-    let session = signed_in.ok_or(CrawlError::LoginFailed { url: start.to_string(), cause })?;
+    let session = signed_in.ok_or(AuthError::LoginFailed { url: start.to_string(), cause })?;
     saved::save(home, &SiteKey::of(start), &session)
 }

@@ -1,18 +1,15 @@
-//! Getting consent banners and first-visit dialogs out of the way, with the least consent.
+//! Recognising consent banners and first-visit dialogs, and the buttons that close them with the least
+//! consent.
 
-use crate::browser::{BrowserError, Phase};
 use crate::lexicon::{Cue, Phrase};
 use crate::model::ControlKind;
-use crate::page::{Gesture, Layer, Observation, Ref, Seen, Tab};
-
-/// How many overlays can follow one another.
-const MOST: usize = 3;
+use crate::page::{Layer, Observation, Seen};
 
 /// A banner's text is shorter than this. A sidebar that happens to mention cookies may not be.
 const LONGEST_BANNER: usize = 2000;
 
 /// Whether a layer asks for consent to cookies or tracking.
-pub(super) fn asks_consent(layer: &Layer, seen: &Observation) -> bool {
+pub fn asks_consent(layer: &Layer, seen: &Observation) -> bool {
     let answers =
         |seen: &Seen| [Cue::Accept, Cue::Reject, Cue::Close].iter().any(|cue| says(seen, *cue));
     !layer.asks
@@ -22,7 +19,7 @@ pub(super) fn asks_consent(layer: &Layer, seen: &Observation) -> bool {
 }
 
 /// The button that closes a layer and does nothing else.
-pub(super) fn close_button<'a>(layer: &Layer, seen: &'a Observation) -> Option<&'a Seen> {
+pub fn close_button<'a>(layer: &Layer, seen: &'a Observation) -> Option<&'a Seen> {
     buttons_in(layer, seen).find(|button| closes(button))
 }
 
@@ -48,36 +45,8 @@ pub fn closes(seen: &Seen) -> bool {
     plainly || (seen.control.unnamed && Phrase::new(&seen.icon).commands(Cue::Close))
 }
 
-/// Dismisses what lies over a page, and reads the page again if there was anything. With
-/// `only_consent`, dialogs stay, as a click has just asked for them.
-pub async fn clear_view(
-    tab: &mut Tab,
-    mut seen: Observation,
-    rows: usize,
-    only_consent: bool,
-) -> Result<Observation, BrowserError> {
-    let mut tried: Vec<Ref> = Vec::new();
-    while tried.len() < MOST {
-        let exits =
-            seen.layers.iter().rev().filter_map(|layer| way_out(layer, &seen, only_consent));
-        let Some(button) = exits.into_iter().find(|button| !tried.contains(&button.element)) else {
-            break;
-        };
-        tried.push(button.element);
-        tab.act(button.element, Gesture::Click, Phase::Probing).await?;
-        tab.point_away().await?;
-        tab.effects().await;
-        let after = tab.observe(rows, !only_consent).await?;
-        // A dialog whose closing leaves the route was the page itself.
-        if super::reveal::leaves_route(&seen.url, &after.url) {
-            break;
-        }
-        seen = after;
-    }
-    Ok(seen)
-}
-
-fn way_out<'a>(layer: &Layer, seen: &'a Observation, only_consent: bool) -> Option<&'a Seen> {
+/// The button that dismisses a layer, if the layer is in the way and may be dismissed.
+pub fn way_out<'a>(layer: &Layer, seen: &'a Observation, only_consent: bool) -> Option<&'a Seen> {
     let page_behind = || seen.controls.iter().any(|control| control.layer != Some(layer.element));
     let in_the_way = layer.dialog || (layer.covers && !layer.text.is_empty() && page_behind());
     let button = |cue| buttons_in(layer, seen).find(|button| says(button, cue));

@@ -18,7 +18,7 @@ pub struct UrlPattern {
 }
 
 impl UrlPattern {
-    pub(super) fn matches(&self, url: &Url) -> bool {
+    pub fn matches(&self, url: &Url) -> bool {
         [url.as_str(), &url[Position::BeforePath..]].into_iter().flat_map(spellings).any(|text| {
             self.glob.matches(&text)
                 || self.regex.as_ref().is_some_and(|regex| regex.is_match(&text))

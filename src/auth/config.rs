@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use url::Url;
 
-use crate::crawl::CrawlError;
+use super::AuthError;
 use crate::model::{SiteKey, hide_login, parse_typed_url};
 use crate::secrets::KeyringEntry;
 use crate::text_file::{json, spelling};
@@ -21,7 +21,7 @@ const KEYS: &[&str] =
 /// One host's entry. The selectors are detected where they are not given.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(in crate::crawl) struct Login {
+pub struct Login {
     #[serde(deserialize_with = "web_url")]
     pub url: Url,
     pub username: Option<String>,
@@ -40,13 +40,13 @@ fn web_url<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Url, D::Error> {
 }
 
 /// The login page in a config's entry for a host, or in its only entry.
-pub fn login_url(path: &Path, host: Option<&Url>) -> Result<Url, CrawlError> {
+pub fn login_url(path: &Path, host: Option<&Url>) -> Result<Url, AuthError> {
     Ok(Login::required(path, host)?.url)
 }
 
 impl Login {
     /// The entry for a host, or the only one.
-    pub fn required(path: &Path, host: Option<&Url>) -> Result<Self, CrawlError> {
+    pub fn required(path: &Path, host: Option<&Url>) -> Result<Self, AuthError> {
         let entries = read(path)?;
         let hosts = || entries.keys().map(|host| hide_login(host)).collect::<Vec<_>>().join(", ");
         let entry = match (entries.iter().next(), host) {
@@ -61,12 +61,12 @@ impl Login {
     }
 
     /// The entry for a site, if the file has one.
-    pub fn for_site(path: &Path, site: &Url) -> Result<Option<Self>, CrawlError> {
+    pub fn for_site(path: &Path, site: &Url) -> Result<Option<Self>, AuthError> {
         let entries = read(path)?;
         entry_for(&entries, site).map(|entry| Self::read(path, entry)).transpose()
     }
 
-    fn read(path: &Path, (host, entry): (&String, &Value)) -> Result<Self, CrawlError> {
+    fn read(path: &Path, (host, entry): (&String, &Value)) -> Result<Self, AuthError> {
         let (host, mut keys) =
             (hide_login(host), entry.as_object().into_iter().flat_map(Map::keys));
         if keys.any(|key| spelling::nearest(key, ["password"]).is_some()) {
@@ -86,7 +86,7 @@ impl Login {
     }
 
     /// The password, from `PWG_PASSWORD` or else the keyring.
-    pub async fn password(&self) -> Result<String, CrawlError> {
+    pub async fn password(&self) -> Result<String, AuthError> {
         if let Some(given) = std::env::var("PWG_PASSWORD").ok().filter(|text| !text.is_empty()) {
             return Ok(given);
         }
@@ -94,16 +94,16 @@ impl Login {
         let username = self.username.clone().unwrap_or_default();
         let entry = KeyringEntry::new(&service, &username);
         let stored = tokio::task::spawn_blocking(|| entry.get()).await.unwrap_or(Ok(None))?;
-        stored.ok_or(CrawlError::NoPassword { username, service })
+        stored.ok_or(AuthError::NoPassword { username, service })
     }
 
-    pub fn failed(&self, cause: impl Into<String>) -> CrawlError {
-        CrawlError::LoginFailed { url: self.url.to_string(), cause: cause.into() }
+    pub fn failed(&self, cause: impl Into<String>) -> AuthError {
+        AuthError::LoginFailed { url: self.url.to_string(), cause: cause.into() }
     }
 }
 
 /// The entries by host, without comments.
-fn read(path: &Path) -> Result<Map<String, Value>, CrawlError> {
+fn read(path: &Path) -> Result<Map<String, Value>, AuthError> {
     if matches!(path.try_exists(), Ok(false)) {
         let advice = format!("write it like {EXAMPLE}, or run `pwg login --by-hand URL`");
         return Err(invalid(path, format!("there is no such file; {advice}")));
@@ -131,6 +131,6 @@ fn entry_for<'a>(entries: &'a Map<String, Value>, site: &Url) -> Option<(&'a Str
     with_port(site.port()).or_else(|| with_port(None)).or_else(|| entries.iter().find(is_its_login))
 }
 
-fn invalid(path: &Path, cause: String) -> CrawlError {
-    CrawlError::LoginConfig { path: path.to_owned(), cause }
+fn invalid(path: &Path, cause: String) -> AuthError {
+    AuthError::LoginConfig { path: path.to_owned(), cause }
 }

@@ -16,7 +16,7 @@ const LEAST_TEXT: usize = 12;
 /// A thing is the same if it reads the same, as after a framework has drawn it again, or if it is
 /// the same element in the same place, as when "Show" becomes "Hide".
 #[derive(Clone, Default)]
-pub(super) struct Baseline {
+pub struct Baseline {
     places: HashMap<Ref, u64>,
     names: HashMap<Ref, String>,
     keys: HashSet<u64>,

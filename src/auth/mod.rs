@@ -2,9 +2,11 @@
 
 mod by_hand;
 mod config;
+mod error;
 mod form;
 mod saved;
 mod second_factor;
+mod settings;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,11 +16,12 @@ use url::Url;
 pub use self::by_hand::sign_in_by_hand;
 use self::config::Login;
 pub use self::config::login_url;
+pub use self::error::AuthError;
 pub use self::form::is_login_page;
-use super::work::{clear_view, explain};
-use super::{CrawlError, Settings};
-use crate::browser::{Browser, BrowserError, launch};
+pub use self::settings::{Access, SiteSettings};
+use crate::browser::{Browser, BrowserError, explain, launch};
 use crate::http::answered;
+use crate::interact::clear_view;
 use crate::lexicon::{Cue, Phrase, url_says_sign_in};
 use crate::model::{SiteKey, url_contains};
 use crate::page::{Observation, Session, Tab};
@@ -26,7 +29,7 @@ use crate::secrets::Redactor;
 use crate::store::{Home, Parts};
 
 /// How a crawl gets into its site.
-pub(super) enum Entrance {
+pub enum Entrance {
     /// As a visitor, with a warning if the user seems to have meant otherwise.
     Open(Option<String>),
     Password {
@@ -38,7 +41,7 @@ pub(super) enum Entrance {
 }
 
 /// The start page, reached.
-pub(super) struct Entered {
+pub struct Entered {
     pub session: Session,
     /// Where the start URL led.
     pub url: String,
@@ -48,7 +51,7 @@ pub(super) struct Entered {
 
 /// What the start page shows of a login.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum StartPage {
+pub enum StartPage {
     LoginForm,
     /// It has a control to sign in, and none to sign out.
     OffersLogin,
@@ -73,13 +76,13 @@ impl StartPage {
     pub fn check_signed_in(
         self,
         home: &Home,
-        settings: &Settings,
+        settings: &SiteSettings,
         entrance: &Entrance,
-    ) -> Result<Option<String>, CrawlError> {
+    ) -> Result<Option<String>, AuthError> {
         match (self, entrance) {
             (Self::Other, _) => return Ok(None),
             (Self::LoginForm, Entrance::Saved(_)) => {
-                return Err(CrawlError::NotSignedIn("the start page is a login form".to_owned()));
+                return Err(AuthError::NotSignedIn("the start page is a login form".to_owned()));
             }
             _ => {}
         }
@@ -92,7 +95,7 @@ impl StartPage {
             && !root.controls.iter().any(|control| Phrase::new(&control.name).is(Cue::SignIn))
         {
             let cause = "the start page offers to sign in, which it did not in the last signed-in crawl (if it now always does, clear the site with `pwg cache clear`)";
-            return Err(CrawlError::NotSignedIn(cause.to_owned()));
+            return Err(AuthError::NotSignedIn(cause.to_owned()));
         }
         Ok(Some("The start page still offers to sign in, so the login may not have worked or may have expired.".to_owned()))
     }
@@ -102,9 +105,9 @@ impl StartPage {
 /// site that the login ends on.
 pub async fn sign_in_by_config(
     home: &Home,
-    settings: &Settings,
+    settings: &SiteSettings,
     config: &Path,
-) -> Result<PathBuf, CrawlError> {
+) -> Result<PathBuf, AuthError> {
     let login = Login::required(config, Some(&settings.start))?;
     let password = login.password().await?;
     let browser = launch(&settings.browser).await?;
@@ -122,9 +125,9 @@ pub async fn sign_in_by_config(
 /// sets the cookies and gives the session, whose web storage is the caller's to put in place.
 pub async fn sign_in_tab(
     home: &Home,
-    mut settings: Settings,
+    mut settings: SiteSettings,
     tab: &mut Tab,
-) -> Result<Option<Session>, CrawlError> {
+) -> Result<Option<Session>, AuthError> {
     match Entrance::choose_again(home, &mut settings).await? {
         Entrance::Open(_) => Ok(None),
         Entrance::Password { login, password } => {
@@ -139,24 +142,24 @@ pub async fn sign_in_tab(
 }
 
 /// Whether the session that was saved for a site still signs its user in.
-pub async fn is_session_alive(home: &Home, settings: &Settings) -> Result<bool, CrawlError> {
+pub async fn is_session_alive(home: &Home, settings: &SiteSettings) -> Result<bool, AuthError> {
     let file = saved::path(home, &SiteKey::of(&settings.start));
     let session = Arc::new(saved::load(&file)?);
     let browser = launch(&settings.browser).await?;
     let renewed = Entrance::Saved(file).renew(&*browser, settings, &session).await;
     browser.close().await;
     match renewed {
-        Err(CrawlError::Session { .. } | CrawlError::SecondFactor { .. }) => Ok(false),
+        Err(AuthError::Session { .. } | AuthError::SecondFactor { .. }) => Ok(false),
         renewed => renewed.map(|_| true),
     }
 }
 
 /// Notes which login config a crawl used, if any, so that its answers can be replayed with it.
-pub(super) fn remember_login(
+pub fn remember_login(
     home: &Home,
-    settings: &Settings,
+    settings: &SiteSettings,
     entrance: &Entrance,
-) -> Result<(), CrawlError> {
+) -> Result<(), AuthError> {
     let used = matches!(entrance, Entrance::Password { .. });
     let config = settings.access.login_config.as_deref().filter(|_| used);
     saved::note_config(home, &SiteKey::of(&settings.start), config)
@@ -169,7 +172,7 @@ pub fn last_config(home: &Home, site: &SiteKey) -> Option<PathBuf> {
 
 impl Entrance {
     /// For a visit, which in place of no login takes the one that the last crawl used.
-    pub async fn choose_again(home: &Home, settings: &mut Settings) -> Result<Self, CrawlError> {
+    pub async fn choose_again(home: &Home, settings: &mut SiteSettings) -> Result<Self, AuthError> {
         let access = &mut settings.access;
         if access.login_config.is_none() && !access.no_session {
             access.login_config = last_config(home, &SiteKey::of(&settings.start));
@@ -178,22 +181,25 @@ impl Entrance {
     }
 
     /// For a crawl, which must not put a visitor's view in the place of a signed-in one unasked.
-    pub async fn choose(home: &Home, settings: &Settings) -> Result<Self, CrawlError> {
+    pub async fn choose(
+        home: &Home,
+        settings: &SiteSettings,
+        resume: bool,
+    ) -> Result<Self, AuthError> {
         let entrance = Self::as_given(home, settings).await?;
         if entrance.is_signed_in(settings) || settings.access.no_session {
             return Ok(entrance);
         }
         let site = SiteKey::of(&settings.start);
-        let earlier =
-            if settings.resume { home.open_unfinished(&site) } else { home.open_current(&site) };
+        let earlier = if resume { home.open_unfinished(&site) } else { home.open_current(&site) };
         // A graph that cannot be opened is worth replacing.
         if earlier.ok().flatten().is_some_and(|graph| graph.report().signed_in) {
-            return Err(CrawlError::LoginLeftOut(site.to_string()));
+            return Err(AuthError::LoginLeftOut(site.to_string()));
         }
         Ok(entrance)
     }
 
-    async fn as_given(home: &Home, settings: &Settings) -> Result<Self, CrawlError> {
+    async fn as_given(home: &Home, settings: &SiteSettings) -> Result<Self, AuthError> {
         let site = SiteKey::of(&settings.start);
         let mut warning = None;
         if let Some(path) = &settings.access.login_config {
@@ -220,7 +226,7 @@ impl Entrance {
         })
     }
 
-    pub fn is_signed_in(&self, settings: &Settings) -> bool {
+    pub fn is_signed_in(&self, settings: &SiteSettings) -> bool {
         let is_credential = |name: &str| {
             ["authorization", "cookie"].iter().any(|known| name.eq_ignore_ascii_case(known))
         };
@@ -229,7 +235,7 @@ impl Entrance {
     }
 
     /// Who is signed in, as far as that is known.
-    pub fn user(&self, settings: &Settings) -> &str {
+    pub fn user(&self, settings: &SiteSettings) -> &str {
         match self {
             Self::Password { login, .. } => login.username.as_deref().unwrap_or("a user"),
             _ if self.is_signed_in(settings) => "a user",
@@ -239,7 +245,7 @@ impl Entrance {
 
     /// Has the login's password masked wherever a page repeats it. A password that is part of the
     /// user name or of the start URL is left alone: masking it would spoil the site's own URLs.
-    pub fn mask_password(&self, settings: &Settings, redactor: &mut Redactor) {
+    pub fn mask_password(&self, settings: &SiteSettings, redactor: &mut Redactor) {
         if let Self::Password { login, password } = self {
             let public = [settings.start.as_str(), login.username.as_deref().unwrap_or_default()];
             if !public.iter().any(|text| text.to_lowercase().contains(&password.to_lowercase())) {
@@ -257,7 +263,7 @@ impl Entrance {
 
     /// Whether a signed-in crawl that asked for `url` got a login form, or one for a one-time code,
     /// in place of its page.
-    pub fn is_shut_out(&self, settings: &Settings, url: &str, seen: &Observation) -> bool {
+    pub fn is_shut_out(&self, settings: &SiteSettings, url: &str, seen: &Observation) -> bool {
         let path = Url::parse(url)
             .map(|url| url[url::Position::BeforePath..].to_owned())
             .unwrap_or_default();
@@ -279,8 +285,8 @@ impl Entrance {
     pub async fn enter(
         &self,
         browser: &dyn Browser,
-        settings: &Settings,
-    ) -> Result<Entered, CrawlError> {
+        settings: &SiteSettings,
+    ) -> Result<Entered, AuthError> {
         let session = match self {
             Self::Saved(file) => Some(Arc::new(saved::load(file)?)),
             _ => None,
@@ -322,9 +328,9 @@ impl Entrance {
     pub async fn renew(
         &self,
         browser: &dyn Browser,
-        settings: &Settings,
+        settings: &SiteSettings,
         old: &Arc<Session>,
-    ) -> Result<Option<Session>, CrawlError> {
+    ) -> Result<Option<Session>, AuthError> {
         if !matches!(self, Self::Password { .. }) {
             let mut tab = Tab::open(browser, Some(old.clone()), settings.patience).await?;
             let start = settings.start.as_str();
@@ -350,8 +356,8 @@ impl Entrance {
 }
 
 /// Loads a page that a crawl cannot do without.
-async fn open(tab: &mut Tab, url: &str) -> Result<Observation, CrawlError> {
-    let unreachable = |cause| CrawlError::Unreachable { url: url.to_owned(), cause };
+async fn open(tab: &mut Tab, url: &str) -> Result<Observation, AuthError> {
+    let unreachable = |cause| AuthError::Unreachable { url: url.to_owned(), cause };
     let loaded = tab.load(url, None).await;
     let answer = tab.activity().document();
     let seen = async {

@@ -1,9 +1,9 @@
 //! Recognising a login form, and filling it in.
 
+use super::AuthError;
 use super::config::Login;
 use super::{open, second_factor};
 use crate::browser::{Key, Phase};
-use crate::crawl::CrawlError;
 use crate::http::answered;
 use crate::lexicon::{Cue, Phrase, url_says_sign_in};
 use crate::model::url_contains;
@@ -57,7 +57,7 @@ pub(super) async fn sign_in(
     tab: &mut Tab,
     login: &Login,
     password: &str,
-) -> Result<String, CrawlError> {
+) -> Result<String, AuthError> {
     let mut seen = open(tab, login.url.as_str()).await?;
     let phase = || Phase::SigningIn { secret: password.to_owned() };
     let mut username = login.username.as_deref();
@@ -126,7 +126,7 @@ async fn pick(
     login: &Login,
     selector: &Option<String>,
     detected: Option<Ref>,
-) -> Result<Option<Ref>, CrawlError> {
+) -> Result<Option<Ref>, AuthError> {
     match selector.as_deref().filter(|selector| !selector.trim().is_empty()) {
         Some(selector) => tab
             .select(selector)
@@ -142,7 +142,7 @@ fn confirm(
     password: &str,
     before: &Observation,
     after: &Observation,
-) -> Result<(), CrawlError> {
+) -> Result<(), AuthError> {
     if second_factor::holds_up_login(after) {
         return Err(second_factor::error(&login.url, after));
     }

@@ -4,14 +4,10 @@ use std::collections::HashSet;
 
 use url::Url;
 
-use super::Site;
 use super::links::{judge_link, remove_secrets};
 use super::overlay::{asks_consent, closes};
 use super::pickers::language_switches;
-use super::trail::drop_trails;
-use crate::crawl::Reach;
-use crate::crawl::scope::Scope;
-use crate::crawl::screen::{Button, Marks, Screen};
+use super::{Button, Marks, Reach, Scope, Screen};
 use crate::lexicon::{Cue, Phrase, button_risk, icon_risk, label_risk};
 use crate::model::{Control, ControlKind, Form, Skip, State, digest};
 use crate::page::{Observation, Ref, Seen, SeenForm};
@@ -19,12 +15,7 @@ use crate::page::{Observation, Ref, Seen, SeenForm};
 /// The most submit buttons that are listed for a form.
 const MOST_SUBMITS: usize = 6;
 
-pub(super) fn read_screen(mut seen: Observation, site: &Site) -> Screen {
-    drop_trails(&mut seen, &site.trails);
-    judge_screen(seen, &site.scope)
-}
-
-pub(super) fn judge_screen(seen: Observation, scope: &Scope) -> Screen {
+pub fn judge_screen(seen: Observation, scope: &Scope) -> Screen {
     let marks = Marks::of(&seen);
     let submits: Vec<Vec<&Seen>> =
         seen.forms.iter().map(|form| submit_buttons(form, &seen)).collect();
@@ -127,7 +118,7 @@ fn judge_button(control: &mut Control, seen: &Seen, is_language: bool, reach: &R
 }
 
 /// The risk, if it keeps a button from being tried. One that `opens` something writes nothing yet.
-pub(super) fn forbidden(risk: Option<Skip>, opens: bool, reach: &Reach) -> Option<Skip> {
+pub fn forbidden(risk: Option<Skip>, opens: bool, reach: &Reach) -> Option<Skip> {
     risk.filter(|risk| match risk {
         Skip::SignOut => true,
         Skip::Write => !opens && !reach.allow_destructive,

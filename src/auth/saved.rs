@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
-use crate::crawl::CrawlError;
+use super::AuthError;
 use crate::model::SiteKey;
 use crate::page::Session;
 use crate::store::{Home, StoreError};
@@ -21,7 +21,7 @@ pub(super) fn path(home: &Home, site: &SiteKey) -> PathBuf {
         .join(format!("{}.json", site.as_str().trim_start_matches("www.").replace(':', "_")))
 }
 
-pub(super) fn save(home: &Home, site: &SiteKey, session: &Session) -> Result<PathBuf, CrawlError> {
+pub(super) fn save(home: &Home, site: &SiteKey, session: &Session) -> Result<PathBuf, AuthError> {
     home.private_dir(FOLDER)?;
     let path = path(home, site);
     let write = || disk::replace(&path, &serde_json::to_vec(session)?);
@@ -29,9 +29,9 @@ pub(super) fn save(home: &Home, site: &SiteKey, session: &Session) -> Result<Pat
     Ok(path)
 }
 
-pub(super) fn load(path: &Path) -> Result<Session, CrawlError> {
+pub(super) fn load(path: &Path) -> Result<Session, AuthError> {
     let unusable =
-        |cause: &str| CrawlError::Session { path: path.to_owned(), cause: cause.to_owned() };
+        |cause: &str| AuthError::Session { path: path.to_owned(), cause: cause.to_owned() };
     let text = File::open(path).and_then(|file| text_file::read_up_to(file, SESSION_MIB));
     let text = text.map_err(|error| unusable(&format!("cannot be read ({error})")))?;
     // The parser's own message could quote a cookie.
@@ -43,7 +43,7 @@ pub(super) fn note_config(
     home: &Home,
     site: &SiteKey,
     config: Option<&Path>,
-) -> Result<(), CrawlError> {
+) -> Result<(), AuthError> {
     let link = path(home, site).with_extension("config");
     let _ = std::fs::remove_file(&link); // Mostly there is none.
     let Some(config) = config else { return Ok(()) };
@@ -56,8 +56,8 @@ pub(super) fn noted_config(home: &Home, site: &SiteKey) -> Option<PathBuf> {
     path(home, site).with_extension("config").canonicalize().ok()
 }
 
-pub(super) fn expired(path: &Path) -> CrawlError {
-    CrawlError::Session { path: path.to_owned(), cause: "has expired".to_owned() }
+pub(super) fn expired(path: &Path) -> AuthError {
+    AuthError::Session { path: path.to_owned(), cause: "has expired".to_owned() }
 }
 
 /// Runs the user's command for saving a new session, and says whether it succeeded.

@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use crate::crawl::scope::Scope;
+use super::Scope;
 use crate::lexicon::{Cue, Phrase, is_chapter, is_html_path, link_risk, url_risk};
 use crate::model::{Address, Control, ControlKind, Skip, Target};
 
@@ -29,7 +29,7 @@ const LANGUAGE_PARAMETERS: &[&str] = &["hl", "lang", "language", "lng", "locale"
 
 /// Sets a link's kind, target and any reason to leave it alone. `warned` is what its icon and
 /// attributes say.
-pub(super) fn judge_link(link: &mut Control, warned: Option<Skip>, scope: &Scope) {
+pub fn judge_link(link: &mut Control, warned: Option<Skip>, scope: &Scope) {
     let Some(mut url) = link.href.as_deref().and_then(|href| Url::parse(href).ok()) else { return };
     if !matches!(url.scheme(), "http" | "https") {
         if matches!(url.scheme(), "blob" | "data") {
@@ -101,7 +101,7 @@ pub fn is_file(url: &Url) -> bool {
 
 /// Removes credentials, session ids and CSRF tokens from a URL, and says whether it had a token.
 /// One that the start page's URL has too is how the app keeps its user signed in, and stays.
-pub(super) fn remove_secrets(url: &mut Url, home: &Url) -> bool {
+pub fn remove_secrets(url: &mut Url, home: &Url) -> bool {
     let _ = (url.set_username(""), url.set_password(None)); // A web URL can always lose these.
     let is_token = |name: &str, value: &str| {
         let lower = name.to_ascii_lowercase();
@@ -123,7 +123,7 @@ pub(super) fn remove_secrets(url: &mut Url, home: &Url) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::crawl::Reach;
+    use crate::extract::Reach;
 
     fn judged(name: &str, path: &str) -> Control {
         let scope = Scope { home: Url::parse("http://h/").unwrap(), reach: Reach::default() };

@@ -1,0 +1,8 @@
+//! Acting on a page, and reporting what happened.
+//!
+//! The crawl, replay, flows, live sessions and login all act through this module. They keep only their
+//! policy: what to do next, and what to do on failure.
+
+mod overlay;
+
+pub use self::overlay::clear_view;
