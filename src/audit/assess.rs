@@ -7,7 +7,7 @@ use super::outcome::{Golden, Scored, SiteOutcome};
 use super::score::{Verdict, ask, judge};
 use super::{Audit, AuditError, Site};
 use crate::model::{Address, State, digest};
-use crate::query::{End, GoalRoute, Grain, Outline, Survey, compare};
+use crate::query::{End, GoalRoute, Granularity, Outline, Survey, compare};
 use crate::store::Graph;
 
 impl Audit {
@@ -24,7 +24,7 @@ impl Audit {
             Err(_) if self.update => None,
             golden => golden?,
         };
-        let mut outline = survey.outline(Grain::Template);
+        let mut outline = survey.outline(Granularity::Template);
         for goal in &site.goals {
             let reply = ask(graph, goal)?;
             let (verdict, faults) = judge(&goal.expect, &reply);

@@ -26,7 +26,7 @@ pub async fn sign_in_by_hand(
     guard.by_hand = true;
     let browser =
         launch(&Launch { headed: true, guard: guard.clone(), ..settings.browser.clone() }).await?;
-    let mut tab = Tab::open(&*browser, None, settings.patience).await?;
+    let mut tab = Tab::open(&*browser, None, settings.timeouts).await?;
     if let Err(error @ BrowserError::Navigation(_)) = tab.load(start.as_str(), None).await {
         return Err(AuthError::Unreachable { url: start.to_string(), cause: explain(&error) });
     }

@@ -7,17 +7,22 @@ use crate::browser::{Key, Phase};
 use crate::http::answered;
 use crate::lexicon::{Cue, Phrase, url_says_sign_in};
 use crate::model::url_contains;
-use crate::page::{Acted, Gesture, Observation, Ref, Seen, SeenField, SeenForm, Tab};
+use crate::page::{
+    Acted, Gesture, Observation, ObservedControl, ObservedField, ObservedForm, Ref, Tab,
+};
 
-fn is_password(field: &&SeenField) -> bool {
+fn is_password(field: &&ObservedField) -> bool {
     field.field.kind == "password"
 }
 
-fn is_typed(field: &&SeenField) -> bool {
+fn is_typed(field: &&ObservedField) -> bool {
     matches!(field.field.kind.as_str(), "text" | "email" | "tel")
 }
 
-fn buttons<'a>(form: &'a SeenForm, seen: &'a Observation) -> impl Iterator<Item = &'a Seen> {
+fn buttons<'a>(
+    form: &'a ObservedForm,
+    seen: &'a Observation,
+) -> impl Iterator<Item = &'a ObservedControl> {
     form.submits.iter().chain(&form.buttons).filter_map(|element| seen.control(*element))
 }
 
@@ -27,7 +32,7 @@ fn says_sign_in(text: &str) -> bool {
 
 /// Whether a page is mainly a form that asks for one password in order to sign in.
 pub fn is_login_page(seen: &Observation) -> bool {
-    let is_login = |form: &SeenForm| {
+    let is_login = |form: &ObservedForm| {
         let asks = form.fields.iter().filter(is_password).count() == 1
             && form.fields.iter().filter(is_typed).count() <= 2;
         let titles = [&form.title, &seen.title].into_iter();
@@ -62,8 +67,9 @@ pub(super) async fn sign_in(
     let phase = || Phase::SigningIn { secret: password.to_owned() };
     let mut username = login.username.as_deref();
     for _ in 0..2 {
-        let has_password = |form: &&SeenForm| form.fields.iter().any(|field| is_password(&field));
-        let is_login = |form: &&SeenForm| {
+        let has_password =
+            |form: &&ObservedForm| form.fields.iter().any(|field| is_password(&field));
+        let is_login = |form: &&ObservedForm| {
             buttons(form, &seen).any(|button| says_sign_in(&button.control.name))
         };
         let mut forms = seen.forms.iter().filter(has_password);
@@ -95,7 +101,7 @@ pub(super) async fn sign_in(
         if let Some(field) = secret {
             tab.fill(field, password).await?;
         }
-        let says_go = |button: &&Seen| {
+        let says_go = |button: &&ObservedControl| {
             let label = Phrase::new(&button.control.name);
             label.is(Cue::SignIn) || label.is(Cue::NextStep)
         };

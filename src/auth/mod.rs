@@ -21,7 +21,7 @@ pub use self::form::is_login_page;
 pub use self::settings::{Access, SiteSettings};
 use crate::browser::{Browser, BrowserError, explain, launch};
 use crate::http::answered;
-use crate::interact::clear_view;
+use crate::interact::dismiss_overlays;
 use crate::lexicon::{Cue, Phrase, url_says_sign_in};
 use crate::model::{SiteKey, url_contains};
 use crate::page::{Observation, Session, Tab};
@@ -29,7 +29,7 @@ use crate::secrets::Redactor;
 use crate::store::{Home, Parts};
 
 /// How a crawl gets into its site.
-pub enum Entrance {
+pub enum AuthMethod {
     /// As a visitor, with a warning if the user seems to have meant otherwise.
     Open(Option<String>),
     Password {
@@ -41,7 +41,7 @@ pub enum Entrance {
 }
 
 /// The start page, reached.
-pub struct Entered {
+pub struct LoginResult {
     pub session: Session,
     /// Where the start URL led.
     pub url: String,
@@ -77,11 +77,11 @@ impl StartPage {
         self,
         home: &Home,
         settings: &SiteSettings,
-        entrance: &Entrance,
+        auth: &AuthMethod,
     ) -> Result<Option<String>, AuthError> {
-        match (self, entrance) {
+        match (self, auth) {
             (Self::Other, _) => return Ok(None),
-            (Self::LoginForm, Entrance::Saved(_)) => {
+            (Self::LoginForm, AuthMethod::Saved(_)) => {
                 return Err(AuthError::NotSignedIn("the start page is a login form".to_owned()));
             }
             _ => {}
@@ -89,7 +89,7 @@ impl StartPage {
         let earlier = home.open_current(&SiteKey::of(&settings.start)).ok().flatten();
         if let Some(graph) = earlier
             && graph.report().signed_in
-            && !matches!(entrance, Entrance::Password { .. })
+            && !matches!(auth, AuthMethod::Password { .. })
             && let Ok(roots) = graph.states(graph.root(), Parts::CONTROLS)
             && let Some(root) = roots.values().next()
             && !root.controls.iter().any(|control| Phrase::new(&control.name).is(Cue::SignIn))
@@ -111,7 +111,7 @@ pub async fn sign_in_by_config(
     let login = Login::required(config, Some(&settings.start))?;
     let password = login.password().await?;
     let browser = launch(&settings.browser).await?;
-    let mut tab = Tab::open(&*browser, None, settings.patience).await?;
+    let mut tab = Tab::open(&*browser, None, settings.timeouts).await?;
     let mut redactor = home.redactor()?;
     redactor.add_credential(&password);
     let landed = form::sign_in(&mut tab, &login, &password).await;
@@ -121,19 +121,19 @@ pub async fn sign_in_by_config(
     saved::save(home, &SiteKey::of(&Url::parse(&landed).unwrap_or(login.url)), &session)
 }
 
-/// Signs in a tab that is open already, as [`Entrance::choose_again`] would. For a saved session it
+/// Signs in a tab that is open already, as [`AuthMethod::choose_again`] would. For a saved session it
 /// sets the cookies and gives the session, whose web storage is the caller's to put in place.
 pub async fn sign_in_tab(
     home: &Home,
     mut settings: SiteSettings,
     tab: &mut Tab,
 ) -> Result<Option<Session>, AuthError> {
-    match Entrance::choose_again(home, &mut settings).await? {
-        Entrance::Open(_) => Ok(None),
-        Entrance::Password { login, password } => {
+    match AuthMethod::choose_again(home, &mut settings).await? {
+        AuthMethod::Open(_) => Ok(None),
+        AuthMethod::Password { login, password } => {
             form::sign_in(tab, &login, &password).await.map(|_| None)
         }
-        Entrance::Saved(file) => {
+        AuthMethod::Saved(file) => {
             let session = saved::load(&file)?;
             tab.set_cookies(&session).await?;
             Ok(Some(session))
@@ -146,7 +146,7 @@ pub async fn is_session_alive(home: &Home, settings: &SiteSettings) -> Result<bo
     let file = saved::path(home, &SiteKey::of(&settings.start));
     let session = Arc::new(saved::load(&file)?);
     let browser = launch(&settings.browser).await?;
-    let renewed = Entrance::Saved(file).renew(&*browser, settings, &session).await;
+    let renewed = AuthMethod::Saved(file).renew(&*browser, settings, &session).await;
     browser.close().await;
     match renewed {
         Err(AuthError::Session { .. } | AuthError::SecondFactor { .. }) => Ok(false),
@@ -158,9 +158,9 @@ pub async fn is_session_alive(home: &Home, settings: &SiteSettings) -> Result<bo
 pub fn remember_login(
     home: &Home,
     settings: &SiteSettings,
-    entrance: &Entrance,
+    auth: &AuthMethod,
 ) -> Result<(), AuthError> {
-    let used = matches!(entrance, Entrance::Password { .. });
+    let used = matches!(auth, AuthMethod::Password { .. });
     let config = settings.access.login_config.as_deref().filter(|_| used);
     saved::note_config(home, &SiteKey::of(&settings.start), config)
 }
@@ -170,7 +170,7 @@ pub fn last_config(home: &Home, site: &SiteKey) -> Option<PathBuf> {
     saved::noted_config(home, site).filter(|_| !saved::path(home, site).exists())
 }
 
-impl Entrance {
+impl AuthMethod {
     /// For a visit, which in place of no login takes the one that the last crawl used.
     pub async fn choose_again(home: &Home, settings: &mut SiteSettings) -> Result<Self, AuthError> {
         let access = &mut settings.access;
@@ -186,9 +186,9 @@ impl Entrance {
         settings: &SiteSettings,
         resume: bool,
     ) -> Result<Self, AuthError> {
-        let entrance = Self::as_given(home, settings).await?;
-        if entrance.is_signed_in(settings) || settings.access.no_session {
-            return Ok(entrance);
+        let auth = Self::as_given(home, settings).await?;
+        if auth.is_signed_in(settings) || settings.access.no_session {
+            return Ok(auth);
         }
         let site = SiteKey::of(&settings.start);
         let earlier = if resume { home.open_unfinished(&site) } else { home.open_current(&site) };
@@ -196,7 +196,7 @@ impl Entrance {
         if earlier.ok().flatten().is_some_and(|graph| graph.report().signed_in) {
             return Err(AuthError::LoginLeftOut(site.to_string()));
         }
-        Ok(entrance)
+        Ok(auth)
     }
 
     async fn as_given(home: &Home, settings: &SiteSettings) -> Result<Self, AuthError> {
@@ -286,12 +286,12 @@ impl Entrance {
         &self,
         browser: &dyn Browser,
         settings: &SiteSettings,
-    ) -> Result<Entered, AuthError> {
+    ) -> Result<LoginResult, AuthError> {
         let session = match self {
             Self::Saved(file) => Some(Arc::new(saved::load(file)?)),
             _ => None,
         };
-        let mut tab = Tab::open(browser, session, settings.patience).await?;
+        let mut tab = Tab::open(browser, session, settings.timeouts).await?;
         if let Self::Password { login, password } = self {
             form::sign_in(&mut tab, login, password).await?;
         }
@@ -318,7 +318,12 @@ impl Entrance {
             _ => {
                 let seen = seen?;
                 let (session, page_loads) = (tab.session().await?, tab.activity().take_loads());
-                Ok(Entered { session, start_page: StartPage::of(&seen), url: seen.url, page_loads })
+                Ok(LoginResult {
+                    session,
+                    start_page: StartPage::of(&seen),
+                    url: seen.url,
+                    page_loads,
+                })
             }
         }
     }
@@ -332,7 +337,7 @@ impl Entrance {
         old: &Arc<Session>,
     ) -> Result<Option<Session>, AuthError> {
         if !matches!(self, Self::Password { .. }) {
-            let mut tab = Tab::open(browser, Some(old.clone()), settings.patience).await?;
+            let mut tab = Tab::open(browser, Some(old.clone()), settings.timeouts).await?;
             let start = settings.start.as_str();
             if open(&mut tab, start).await.is_ok_and(|seen| {
                 !self.is_shut_out(settings, start, &seen) && !form::offers_login(&seen)
@@ -363,7 +368,7 @@ async fn open(tab: &mut Tab, url: &str) -> Result<Observation, AuthError> {
     let seen = async {
         loaded?;
         let seen = tab.observe(0, false).await?;
-        clear_view(tab, seen, 0, false).await
+        dismiss_overlays(tab, seen, 0, false).await
     };
     let seen: Result<_, BrowserError> = seen.await;
     match (answer, seen) {

@@ -4,7 +4,7 @@ use url::Url;
 
 use super::AuthError;
 use crate::lexicon::{Cue, Phrase};
-use crate::page::{Observation, SeenForm};
+use crate::page::{Observation, ObservedForm};
 
 /// A page with more links or text than this outside its navigation is a page of the app, even if
 /// it has a field for a code.
@@ -20,7 +20,7 @@ pub(super) fn mentions_second_factor(text: &str) -> bool {
 pub(super) fn asks_for_code(seen: &Observation) -> bool {
     let page_says_so =
         is_titled_so(seen) || seen.url.split('?').next().is_some_and(mentions_second_factor);
-    let is_code_form = |form: &SeenForm| {
+    let is_code_form = |form: &ObservedForm| {
         let fields = form.fields.iter().map(|seen| &seen.field);
         let typed: Vec<_> = fields
             .filter(|field| matches!(field.kind.as_str(), "text" | "tel" | "number" | "password"))

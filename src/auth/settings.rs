@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use url::Url;
 
 use crate::browser::Launch;
-use crate::page::Patience;
+use crate::page::Timeouts;
 
 /// How to open one site.
 #[derive(Clone, Debug)]
@@ -13,7 +13,7 @@ pub struct SiteSettings {
     pub start: Url,
     pub access: Access,
     pub browser: Launch,
-    pub patience: Patience,
+    pub timeouts: Timeouts,
 }
 
 /// How a crawl gets in.
@@ -34,6 +34,6 @@ impl SiteSettings {
     pub fn new(start: Url) -> Self {
         let mut browser = Launch::default();
         browser.guard.site = Some(start.clone());
-        Self { start, access: Access::default(), browser, patience: Patience::default() }
+        Self { start, access: Access::default(), browser, timeouts: Timeouts::default() }
     }
 }

@@ -208,16 +208,16 @@ impl Activity {
         !self.guard.allowed_on_load.is_empty()
     }
 
-    /// Waits until no request runs that the page may still need. One that is older than `patience`
+    /// Waits until no request runs that the page may still need. One that is older than `limit`
     /// is given up, now and whenever it is made again.
-    pub async fn idle(&self, patience: Duration) {
+    pub async fn idle(&self, limit: Duration) {
         loop {
             let changed = self.changed.notified();
             let until = {
                 let log = &mut *lock(&self.log);
-                let late = log.running.extract_if(|_, (_, since)| since.elapsed() >= patience);
+                let late = log.running.extract_if(|_, (_, since)| since.elapsed() >= limit);
                 log.endless.extend(late.map(|(_, (url, _))| url));
-                let requests = log.running.values().map(|(_, since)| *since + patience);
+                let requests = log.running.values().map(|(_, since)| *since + limit);
                 let announced = log.announced.map(|since| since + ANNOUNCED);
                 requests.chain(announced.filter(|end| *end > Instant::now())).min()
             };

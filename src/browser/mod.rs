@@ -27,7 +27,8 @@ pub use self::activity::{Activity, Blocked, Document, Effects, PageRequest, Phas
 #[cfg(any(test, fuzzing))]
 pub use self::cdp::permits_paused;
 pub use self::cdp::{
-    Bait, Catcher, Caught, Devtools, LOGIN_PAGE, Opened, Reported, TAB_CLOSED, Tabs,
+    Devtools, DownloadResult, DownloadTrigger, DownloadWatcher, LOGIN_PAGE, Opened, Reported,
+    TAB_CLOSED, Tabs,
 };
 pub use self::error::{BrowserError, explain};
 pub use self::guard::{Allowance, Guard, RequestPattern, UrlFilter, is_control_frame};

@@ -13,8 +13,8 @@ use crate::flow::{
     self, Capabilities, Event, Flow, Invalid, Library, Record, RunStatus, Verdict, read_document,
 };
 use crate::model::variant_name;
-use crate::tools::catalogue::flow_run::Assignment;
-use crate::tools::{Access, Context, Exit, Failure, Order, Source, graph_for};
+use crate::tools::catalogue::flow_run::FlowJob;
+use crate::tools::{Access, Context, Exit, Failure, FlowRequest, Source, graph_for};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -135,7 +135,7 @@ fn validate(file: &Path, source: &Source, context: &Context) -> Result<Value, Fa
 }
 
 fn job(context: Context) -> Result<Value, Failure> {
-    let assignment: Assignment =
+    let assignment: FlowJob =
         serde_json::from_value(read_document("-".as_ref())?).map_err(Failure::usage)?;
     Ok(json!(block_on(async {
         assignment.fulfil(context.home, &stop_on_signal(), |_| {}).await
@@ -202,7 +202,7 @@ impl Run {
                 input.split_once('=').ok_or(Invalid { path: "inputs".into(), error })?;
             Ok::<_, Invalid>((name.to_owned(), value.into()))
         };
-        let order = Order {
+        let order = FlowRequest {
             document: document(&self.flow.file, context)?,
             source: self.graph.into(),
             inputs: self.input.iter().map(assigned).collect::<Result<_, _>>()?,

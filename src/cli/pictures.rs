@@ -6,7 +6,7 @@ use super::block_on;
 use super::output::replace;
 use super::signals::stop_on_signal;
 use crate::crawl::{CrawlError, Settings};
-use crate::replay::{Pilot, Plan, Scene, Task, markdown_guide, start_url};
+use crate::replay::{Plan, Replayer, StepScreenshot, Task, markdown_guide, start_url};
 use crate::store::{Graph, Home};
 use crate::tools::Failure;
 
@@ -16,12 +16,12 @@ pub fn scenes(
     settings: &Settings,
     graph: &Graph,
     plan: &Plan,
-) -> Result<Vec<Scene>, Failure> {
+) -> Result<Vec<StepScreenshot>, Failure> {
     let (sender, mut taken) = tokio::sync::mpsc::unbounded_channel();
     let walk = async {
-        let mut pilot = Pilot::start(home, settings).await?;
-        pilot.scenes = Some(sender);
-        pilot.perform_and_close(graph, plan, &Task::default()).await
+        let mut replayer = Replayer::start(home, settings).await?;
+        replayer.scenes = Some(sender);
+        replayer.perform_and_close(graph, plan, &Task::default()).await
     };
     let done = block_on(async { stop_on_signal().run_until_cancelled(walk).await })?;
     if let Some(error) = done.ok_or(CrawlError::Interrupted)??.error {
@@ -50,6 +50,6 @@ pub fn illustrated_guide(
 }
 
 /// Writes a picture, and makes its folder if need be.
-pub fn save(scene: &Scene, path: &Path) -> Result<(), Failure> {
+pub fn save(scene: &StepScreenshot, path: &Path) -> Result<(), Failure> {
     replace(path, |out| Ok(out.write_all(&scene.png)))
 }

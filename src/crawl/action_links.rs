@@ -11,7 +11,7 @@ use std::sync::Mutex;
 use url::Url;
 
 use super::action_signs::{Action, url_creates};
-use super::place::{Place, is_id};
+use super::place::{UrlParts, is_id};
 use crate::browser::lock;
 use crate::model::{Address, SiteKey, first_few};
 use crate::secrets::Redactor;
@@ -130,7 +130,7 @@ impl ActionLinks {
 
     /// The lines that would stand for a URL: itself, and its pattern.
     fn lines_for(&self, url: &Url) -> (String, String) {
-        let place = Place::of(&Address::of(url));
+        let place = UrlParts::of(&Address::of(url));
         let line = |blank_ids: bool| {
             let part =
                 |text: &String| if blank_ids && is_id(text) { "*".into() } else { text.clone() };

@@ -3,7 +3,7 @@
 use url::Url;
 
 use super::job::Link;
-use super::place::{Place, looks_random};
+use super::place::{UrlParts, looks_random};
 use crate::lexicon::{Cue, Phrase, query_verbs, url_says_sign_in};
 use crate::model::Address;
 
@@ -37,13 +37,13 @@ pub(super) fn says_create(label: &Phrase) -> bool {
 
 /// Whether a URL says plainly that it makes a record, as `/boards/new` and `?action=createBoard` do.
 pub(super) fn url_creates(url: &Url) -> bool {
-    create_segment(&Place::of(&Address::of(url))).is_some()
+    create_segment(&UrlParts::of(&Address::of(url))).is_some()
         || query_verbs(url).any(|verb| says_create(&verb))
 }
 
 /// Whether a link may make a record. Mostly it leads to a form for one.
 pub(super) fn may_create(link: &Link, url: &Url) -> bool {
-    let last = Place::of(&Address::of(url)).path.pop().unwrap_or_default();
+    let last = UrlParts::of(&Address::of(url)).path.pop().unwrap_or_default();
     link.says_create || url_creates(url) || says_create(&words_of(&last))
 }
 
@@ -54,7 +54,7 @@ impl Landing<'_> {
         if asked == landed || url_says_sign_in(self.landed.path()) {
             return None;
         }
-        let (from, to) = (Place::of(&asked), Place::of(&landed));
+        let (from, to) = (UrlParts::of(&asked), UrlParts::of(&landed));
         if self.has_form.is_some() && link.from.contains(&landed) {
             return (!self.is_alias(&from, &to, link)).then_some(Action::Redirected);
         }
@@ -81,7 +81,7 @@ impl Landing<'_> {
 
     /// Whether a URL that led back to its own page is only another name for that page: `/` or `/home`
     /// for the dashboard, `/login` for a user who is signed in, and `?page=1` for the plain list.
-    fn is_alias(&self, from: &Place, to: &Place, link: &Link) -> bool {
+    fn is_alias(&self, from: &UrlParts, to: &UrlParts, link: &Link) -> bool {
         let is_front_page = from.query.is_empty()
             && matches!(&from.path[..], [_, name]
                 if words_of(name).words().all(|word| FRONT_PAGES.contains(&word)));
@@ -92,7 +92,7 @@ impl Landing<'_> {
 }
 
 /// The place in a path of the last segment that is a word such as `new`, among its last two.
-fn create_segment(place: &Place) -> Option<usize> {
+fn create_segment(place: &UrlParts) -> Option<usize> {
     let mut last_two = (1..place.path.len()).rev().take(2);
     last_two.find(|at| words_of(&place.path[*at]).is(Cue::Create))
 }
@@ -107,7 +107,7 @@ fn is_number_or_random(part: &str) -> bool {
     part.bytes().all(|byte| byte.is_ascii_digit()) || looks_random(part)
 }
 
-fn ids(place: &Place) -> impl Iterator<Item = &String> {
+fn ids(place: &UrlParts) -> impl Iterator<Item = &String> {
     let values = place.query.iter().filter(|(name, _)| name.to_lowercase().ends_with("id"));
     let parts = place.path.iter().skip(1).chain(values.map(|(_, value)| value));
     parts.filter(|part| is_number_or_random(part))

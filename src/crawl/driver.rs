@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 use tokio_util::sync::CancellationToken;
 
 use super::job::Job;
-use super::journal::{self, Outset, Spent};
+use super::journal::{self, Seeds, Spent};
 use super::plan::Planner;
 use super::pool::Pool;
 use super::prepare::prepare;
-use super::work::{Halt, Site};
+use super::work::{FatalCrawlError, SharedSite};
 use super::{CrawlError, Settings};
-use crate::auth::{AuthError, Entrance, StartPage, remember_login};
+use crate::auth::{AuthError, AuthMethod, StartPage, remember_login};
 use crate::browser::lock;
 use crate::model::{Change, Counts, CrawlReport, SiteKey, Stop};
 use crate::store::{Graph, Home, StoreError, Writer};
@@ -52,22 +52,22 @@ pub async fn crawl(
     mut on_progress: impl FnMut(&Progress),
 ) -> Result<Crawled, CrawlError> {
     let began = Instant::now();
-    let entrance = Entrance::choose(home, &settings.site, settings.resume).await?;
-    let signed_in = entrance.is_signed_in(&settings.site);
+    let auth = AuthMethod::choose(home, &settings.site, settings.resume).await?;
+    let signed_in = auth.is_signed_in(&settings.site);
     let mut writer = Writer::begin(home, &SiteKey::of(&settings.site.start), settings.resume)?;
-    entrance.mask_password(&settings.site, &mut writer.redactor);
+    auth.mask_password(&settings.site, &mut writer.redactor);
     let resumed = settings.resume.then(|| journal::replay(&writer, settings)).transpose()?;
     let mut prepared = stop
-        .run_until_cancelled(prepare(home, settings, entrance, true))
+        .run_until_cancelled(prepare(home, settings, auth, true))
         .await
         .ok_or(CrawlError::Interrupted)?
         .map_err(|error| error.masked(&writer.redactor))?;
     if signed_in {
         let doubt =
-            prepared.start_page.check_signed_in(home, &settings.site, &prepared.site.entrance)?;
+            prepared.start_page.check_signed_in(home, &settings.site, &prepared.site.auth)?;
         prepared.warnings.extend(doubt);
     }
-    remember_login(home, &settings.site, &prepared.site.entrance)?;
+    remember_login(home, &settings.site, &prepared.site.auth)?;
     let (planner, mut earlier, outset) = match resumed {
         Some((planner, spent)) => (planner, spent, None),
         None => (
@@ -91,7 +91,7 @@ pub async fn crawl(
         outline,
         ..Run::new(settings, &prepared.site, planner, writer)
     };
-    let redactor = run.keeper.redactor.clone();
+    let redactor = run.sink.redactor.clone();
     let show = |progress: &Progress| {
         on_progress(&Progress { url: redactor.text(&progress.url), ..progress.clone() })
     };
@@ -104,7 +104,7 @@ pub async fn crawl(
 }
 
 /// Where a crawl's changes go.
-pub(super) trait Keeper {
+pub(super) trait ChangeSink {
     fn commit(&mut self, change: &Change) -> Result<(), StoreError>;
 
     fn counts(&self) -> Counts;
@@ -120,7 +120,7 @@ pub(super) trait Keeper {
     }
 }
 
-impl Keeper for Writer {
+impl ChangeSink for Writer {
     fn commit(&mut self, change: &Change) -> Result<(), StoreError> {
         self.commit(change)
     }
@@ -136,14 +136,14 @@ impl Keeper for Writer {
 
 pub(super) struct Run<'a, K> {
     settings: &'a Settings,
-    site: Arc<Site>,
+    site: Arc<SharedSite>,
     pool: Pool,
     planner: Planner,
-    pub keeper: K,
+    pub sink: K,
     /// What the planner has decided since the last commit.
     change: Change,
     /// Until the first commit has stored it.
-    outset: Option<Outset>,
+    outset: Option<Seeds>,
     /// What was spent before this run's first job.
     earlier: Spent,
     began: Instant,
@@ -154,15 +154,15 @@ pub(super) struct Run<'a, K> {
     outline: CrawlReport,
 }
 
-impl<'a, K: Keeper> Run<'a, K> {
-    pub fn new(settings: &'a Settings, site: &Arc<Site>, planner: Planner, keeper: K) -> Self {
+impl<'a, K: ChangeSink> Run<'a, K> {
+    pub fn new(settings: &'a Settings, site: &Arc<SharedSite>, planner: Planner, sink: K) -> Self {
         let began = Instant::now();
         Self {
             settings,
             site: site.clone(),
             pool: Pool::new(site),
             planner,
-            keeper,
+            sink,
             change: Change::default(),
             outset: None,
             earlier: Spent::default(),
@@ -177,7 +177,7 @@ impl<'a, K: Keeper> Run<'a, K> {
         &mut self,
         stop: &CancellationToken,
         mut on_progress: impl FnMut(&Progress),
-    ) -> Result<Stop, Halt> {
+    ) -> Result<Stop, FatalCrawlError> {
         let mut next = self.planner.next(&mut self.change);
         while let Some(job) = next {
             on_progress(&self.progress(&job));
@@ -185,7 +185,7 @@ impl<'a, K: Keeper> Run<'a, K> {
                 if let Some(limit) = self.limit_reached() {
                     return Ok(limit);
                 }
-                if stop.is_cancelled() || self.keeper.has_enough() {
+                if stop.is_cancelled() || self.sink.has_enough() {
                     return Ok(Stop::Interrupted);
                 }
                 self.publish_if_due()?;
@@ -203,7 +203,9 @@ impl<'a, K: Keeper> Run<'a, K> {
             change.journal = journal::entry(self.outset.take(), &job, &mut finding, self.spent());
             // A start page that asks for a login again must not replace the stored graph.
             if self.planner.states() == 0 && finding.needs_login() {
-                return Err(Halt::SignedOut("the start page asks for a login again".to_owned()));
+                return Err(FatalCrawlError::SignedOut(
+                    "the start page asks for a login again".to_owned(),
+                ));
             }
             self.planner.apply(finding, &mut change);
             if self.planner.states() == 0 {
@@ -219,7 +221,7 @@ impl<'a, K: Keeper> Run<'a, K> {
             if let Some(job) = next.as_ref().filter(|_| self.limit_reached().is_none()) {
                 self.dispatch(job);
             }
-            self.keeper.commit(&change).map_err(CrawlError::from)?;
+            self.sink.commit(&change).map_err(CrawlError::from)?;
             self.unpublished = true;
         }
         Ok(self.planner.cut().unwrap_or(Stop::Exhausted))
@@ -252,7 +254,7 @@ impl<'a, K: Keeper> Run<'a, K> {
             .checkpoint_every
             .is_some_and(|every| self.planner.states() >= states + every);
         if self.unpublished && (states == 0 || counted || when.elapsed() >= PUBLISH_EVERY) {
-            self.keeper.publish(&self.report(Stop::InProgress))?;
+            self.sink.publish(&self.report(Stop::InProgress))?;
             (self.published, self.unpublished) = ((Instant::now(), self.planner.states()), false);
         }
         Ok(())
@@ -285,7 +287,7 @@ impl<'a, K: Keeper> Run<'a, K> {
             host: SiteKey::of(&self.settings.site.start).to_string(),
             complete: stop == Stop::Exhausted,
             stopped: stop.to_string(),
-            counts: self.keeper.counts(),
+            counts: self.sink.counts(),
             max_depth: self.settings.reach.max_depth,
             visits: self.planner.visits(),
             page_loads: spent.page_loads,
@@ -303,12 +305,12 @@ impl<'a, K: Keeper> Run<'a, K> {
 impl Run<'_, Writer> {
     fn finish(
         mut self,
-        ended: Result<Stop, Halt>,
+        ended: Result<Stop, FatalCrawlError>,
         start_page: StartPage,
     ) -> Result<Crawled, CrawlError> {
         // Around a login form there are often others, to register or to reset a password.
         let only_login = start_page == StartPage::LoginForm
-            && self.planner.pages() <= self.keeper.counts().forms.clamp(1, MOST_LOGIN_PAGES);
+            && self.planner.pages() <= self.sink.counts().forms.clamp(1, MOST_LOGIN_PAGES);
         let (stop, failure) = match ended {
             Ok(Stop::Exhausted | Stop::PagesNeedLogin) if only_login && self.outline.signed_in => {
                 let cause = "it found nothing but a login form".to_owned();
@@ -317,28 +319,28 @@ impl Run<'_, Writer> {
             }
             Ok(Stop::Exhausted) if only_login => (Stop::OnlyLoginForm, None),
             Ok(stop) => (stop, None),
-            Err(Halt::SignedOut(why)) if self.planner.states() == 0 => {
-                return Err(AuthError::NotSignedIn(self.keeper.redactor.text(&why)).into());
+            Err(FatalCrawlError::SignedOut(why)) if self.planner.states() == 0 => {
+                return Err(AuthError::NotSignedIn(self.sink.redactor.text(&why)).into());
             }
-            Err(Halt::SignedOut(why)) => {
+            Err(FatalCrawlError::SignedOut(why)) => {
                 self.outline.warnings.push(format!(
                     "The crawl was signed out: {why}. Sign in again, then add --resume."
                 ));
                 (Stop::SignedOut, None)
             }
             // The store may have missed a change, so nothing more is written to it.
-            Err(Halt::Failed(error @ CrawlError::Store(_))) => return Err(error),
-            Err(Halt::Failed(error)) => (Stop::Interrupted, Some(error)),
+            Err(FatalCrawlError::Failed(error @ CrawlError::Store(_))) => return Err(error),
+            Err(FatalCrawlError::Failed(error)) => (Stop::Interrupted, Some(error)),
         };
         if self.planner.states() == 0 {
             return Err(failure.unwrap_or(CrawlError::Interrupted));
         }
         if stop.is_finished() {
             self.planner.give_up(&mut self.change);
-            self.keeper.commit(&self.change)?;
+            self.sink.commit(&self.change)?;
         }
         let mut report = self.report(stop);
-        let graph = self.keeper.finish(&report, stop)?;
+        let graph = self.sink.finish(&report, stop)?;
         if stop.is_finished() {
             report.warnings.extend(crate::query::encode_site(&graph));
         }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::browser::Blocked;
-use crate::extract::Screen;
+use crate::extract::ExtractedState;
 use crate::model::{Address, Control, Skip};
 
 /// The error of a page that asked for a login even after the session was checked or renewed.
@@ -13,14 +13,14 @@ pub(super) const NEEDS_LOGIN: &str = "it asks for another login";
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub(super) enum Job {
     Visit(Visit),
-    Probe { way: Way, controls: Vec<Attempt> },
+    Probe { way: ClickPath, controls: Vec<Attempt> },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub(super) struct Visit {
     pub url: String,
     pub referrer: Option<String>,
-    pub doubt: Option<Doubt>,
+    pub doubt: Option<SuspectParam>,
     /// Not serialized, so that a job keeps the hash that the journals of earlier releases hold.
     #[serde(skip)]
     pub link: Link,
@@ -38,7 +38,7 @@ pub(super) struct Link {
 
 /// A parameter of a URL that may change nothing. Loading the URL without it tells.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-pub(super) struct Doubt {
+pub(super) struct SuspectParam {
     pub name: String,
     pub value: String,
     pub without: String,
@@ -48,7 +48,7 @@ pub(super) struct Doubt {
 
 /// How to bring a state back: load a URL, then use these controls.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
-pub(super) struct Way {
+pub(super) struct ClickPath {
     pub url: String,
     pub steps: Vec<Control>,
 }
@@ -64,7 +64,7 @@ pub(super) struct Attempt {
 #[derive(Serialize, Deserialize)]
 pub(super) enum Finding {
     Page {
-        screen: Box<Screen>,
+        screen: Box<ExtractedState>,
         /// Whether the page was the same without the doubted parameter.
         needless: bool,
     },
@@ -95,7 +95,7 @@ pub(super) enum Effect {
     /// It acts as this link would.
     Link(Box<Control>),
     Upload,
-    Reveals(Box<Screen>),
+    Reveals(Box<ExtractedState>),
     /// It was not used.
     Failed(Skip),
 }
@@ -111,7 +111,7 @@ impl Finding {
     }
 
     /// The screens in it.
-    pub fn screens_mut(&mut self) -> Vec<&mut Screen> {
+    pub fn screens_mut(&mut self) -> Vec<&mut ExtractedState> {
         match self {
             Self::Page { screen, .. } => vec![screen],
             Self::Left(_) => Vec::new(),

@@ -11,7 +11,7 @@ use crate::store::Writer;
 
 /// What the planner starts from.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Outset {
+pub(super) struct Seeds {
     /// Where the start URL led.
     pub home: Url,
     pub seeds: Vec<Url>,
@@ -27,16 +27,18 @@ pub(super) struct Spent {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Entry<F> {
+struct JournalEntry<F> {
     /// Only in the first.
-    outset: Option<Outset>,
+    outset: Option<Seeds>,
     job: u64,
     finding: F,
     spent: Spent,
 }
 
 pub(super) fn hash_settings(settings: &Settings) -> u64 {
-    digest([settings.site.start.to_string(), format!("{:?}", settings.reach)])
+    // Journals of format 1 hash the type under the name that it had then.
+    let scope = format!("{:?}", settings.reach).replacen("CrawlScope", "Reach", 1);
+    digest([settings.site.start.to_string(), scope])
 }
 
 /// The journal is stored without session ids, so the jobs of a resumed planner have none.
@@ -46,7 +48,7 @@ fn hash_job(job: &Job) -> u64 {
 
 /// The entry for a finding. Its text and rows are left out: the planner reads only their hashes.
 pub(super) fn entry(
-    outset: Option<Outset>,
+    outset: Option<Seeds>,
     job: &Job,
     finding: &mut Finding,
     spent: Spent,
@@ -56,8 +58,12 @@ pub(super) fn entry(
     let content: Vec<_> = screens
         .map(|screen| (take(&mut screen.state.text), take(&mut screen.state.collections)))
         .collect();
-    let entry =
-        serde_json::to_string(&Entry { outset, job: hash_job(job), finding: &*finding, spent });
+    let entry = serde_json::to_string(&JournalEntry {
+        outset,
+        job: hash_job(job),
+        finding: &*finding,
+        spent,
+    });
     for (screen, (text, collections)) in finding.screens_mut().into_iter().zip(content) {
         (screen.state.text, screen.state.collections) = (text, collections);
     }
@@ -69,7 +75,7 @@ pub(super) fn replay(writer: &Writer, settings: &Settings) -> Result<(Planner, S
     const OTHER_RELEASE: &str = "another release of pwg made it";
     let mut replayed: Option<(Planner, Spent)> = None;
     let mut step = |text: &str| {
-        let entry: Entry<Finding> = serde_json::from_str(text).map_err(|_| OTHER_RELEASE)?;
+        let entry: JournalEntry<Finding> = serde_json::from_str(text).map_err(|_| OTHER_RELEASE)?;
         if let Some(outset) = entry.outset {
             if outset.settings != hash_settings(settings) {
                 return Err("it had another start URL or other flags, or another release made it");

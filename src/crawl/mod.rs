@@ -7,6 +7,7 @@
 
 mod action_links;
 mod action_signs;
+mod authenticated_browser;
 mod driver;
 mod error;
 mod fetch;
@@ -20,11 +21,10 @@ mod robots;
 mod settings;
 mod sitemap;
 mod url_filter;
-mod visitor;
 mod work;
 
+pub use self::authenticated_browser::{AuthenticatedBrowser, FocusedCrawl, FocusedCrawlResult};
 pub use self::driver::{Crawled, Progress, crawl};
 pub use self::error::CrawlError;
 pub use self::plan::Steering;
 pub use self::settings::{Limits, Settings};
-pub use self::visitor::{Quest, Sought, Visitor};

@@ -6,14 +6,14 @@ use crate::model::{Address, digest, hash_route, parameters};
 
 /// An address's path and query, with a hash route taken as more of both.
 #[derive(Clone, Default)]
-pub(super) struct Place {
+pub(super) struct UrlParts {
     /// The origin, then each segment.
     pub path: Vec<String>,
     /// Without parameters that have no value.
     pub query: Vec<(String, String)>,
 }
 
-impl Place {
+impl UrlParts {
     pub fn of(address: &Address) -> Self {
         let Ok(url) = Url::parse(address.as_str()) else { return Self::default() };
         let (route, route_query) = hash_route(&url).unwrap_or_default();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tokio::task::JoinSet;
 
 use super::job::{Finding, Job};
-use super::work::{Halt, Site, Worker};
+use super::work::{FatalCrawlError, SharedSite, Worker};
 use crate::browser::BrowserError;
 
 /// How many findings are kept for jobs whose turn has not come. Older ones are dropped, as the
@@ -17,7 +17,7 @@ const KEPT: usize = 128;
 /// next.
 pub(super) struct Pool {
     idle: Vec<Worker>,
-    busy: JoinSet<(Worker, Job, Result<Finding, Halt>)>,
+    busy: JoinSet<(Worker, Job, Result<Finding, FatalCrawlError>)>,
     running: Vec<Job>,
     ready: VecDeque<(Job, Finding)>,
     /// Documents loaded for jobs that have ended.
@@ -25,7 +25,7 @@ pub(super) struct Pool {
 }
 
 impl Pool {
-    pub fn new(site: &Arc<Site>) -> Self {
+    pub fn new(site: &Arc<SharedSite>) -> Self {
         let idle = (0..site.settings.workers.max(1)).map(|_| Worker::new(site.clone())).collect();
         Self {
             idle,
@@ -66,7 +66,7 @@ impl Pool {
     }
 
     /// Waits until a job ends. It can be cancelled without loss.
-    pub async fn wait(&mut self) -> Result<(), Halt> {
+    pub async fn wait(&mut self) -> Result<(), FatalCrawlError> {
         let Some(ended) = self.busy.join_next().await else { return Ok(()) };
         let (mut worker, job, result) =
             ended.map_err(|error| BrowserError::Script(error.to_string()))?;

@@ -6,21 +6,21 @@ use url::Url;
 
 use super::action_links::ActionLinks;
 use super::fetch::FetchError;
-use super::journal::{Outset, hash_settings};
+use super::journal::{Seeds, hash_settings};
 use super::robots::Robots;
 use super::url_filter::CrawlFilter;
-use super::work::Site;
+use super::work::SharedSite;
 use super::{CrawlError, Settings};
-use crate::auth::{Entrance, StartPage};
+use crate::auth::{AuthMethod, StartPage};
 use crate::browser::launch;
-use crate::extract::Scope;
+use crate::extract::SiteScope;
 use crate::model::SiteKey;
 use crate::store::Home;
 
 /// A site that is ready for workers.
 pub(super) struct Prepared {
-    pub site: Arc<Site>,
-    pub outset: Outset,
+    pub site: Arc<SharedSite>,
+    pub outset: Seeds,
     pub start_page: StartPage,
     pub page_loads: usize,
     pub warnings: Vec<String>,
@@ -30,18 +30,17 @@ pub(super) struct Prepared {
 pub(super) async fn prepare(
     data_folder: &Home,
     settings: &Settings,
-    entrance: Entrance,
+    auth: AuthMethod,
     whole: bool,
 ) -> Result<Prepared, CrawlError> {
     let robots = Arc::new(Robots::new(&settings.site.browser));
-    let obeys_robots =
-        !settings.site.access.ignore_robots && !entrance.is_signed_in(&settings.site);
+    let obeys_robots = !settings.site.access.ignore_robots && !auth.is_signed_in(&settings.site);
     let mut redactor = data_folder.redactor()?;
-    entrance.mask_password(&settings.site, &mut redactor);
+    auth.mask_password(&settings.site, &mut redactor);
     let actions = Arc::new(ActionLinks::open(
         data_folder,
         &SiteKey::of(&settings.site.start),
-        entrance.user(&settings.site),
+        auth.user(&settings.site),
         redactor,
     )?);
     let mut settings = settings.clone();
@@ -62,11 +61,11 @@ pub(super) async fn prepare(
             None => return Err(CrawlError::Robots(settings.site.start.to_string())),
         }
     }
-    let entered = entrance.enter(&*browser, &settings.site).await?;
+    let entered = auth.enter(&*browser, &settings.site).await?;
     let home = Url::parse(&entered.url).unwrap_or_else(|_| settings.site.start.clone());
-    let scope = Scope { home: home.clone(), reach: settings.reach.clone() };
+    let scope = SiteScope { home: home.clone(), reach: settings.reach.clone() };
     if !settings.site.browser.guard.is_site(&home)
-        && !(Scope { home: settings.site.start.clone(), ..scope.clone() }).is_site(&home)
+        && !(SiteScope { home: settings.site.start.clone(), ..scope.clone() }).is_site(&home)
     {
         let to = home.origin().ascii_serialization();
         return Err(CrawlError::Redirected { url: settings.site.start.to_string(), to });
@@ -80,9 +79,9 @@ pub(super) async fn prepare(
         }
     }
 
-    let mut warnings = entrance.warnings();
+    let mut warnings = auth.warnings();
     warnings.extend(browser.warning());
-    if entered.start_page == StartPage::LoginForm && !entrance.is_signed_in(&settings.site) {
+    if entered.start_page == StartPage::LoginForm && !auth.is_signed_in(&settings.site) {
         warnings.push("The start page is a login form. To crawl what lies behind it, give --login-config or run `pwg login`.".to_owned());
     }
     let seeds = if settings.reach.sitemap && !settings.resume {
@@ -98,12 +97,12 @@ pub(super) async fn prepare(
     let delay =
         if obeys_robots { settings.delay.max(robots.delay(&home).await) } else { settings.delay };
     let settings = Settings { delay, ..settings.clone() };
-    let outset = Outset { home, seeds, settings: hash_settings(&settings) };
-    let mut site = Site::new(
+    let outset = Seeds { home, seeds, settings: hash_settings(&settings) };
+    let mut site = SharedSite::new(
         settings,
         scope,
         browser,
-        entrance,
+        auth,
         entered.session,
         obeys_robots.then_some(robots),
         actions,

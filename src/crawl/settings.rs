@@ -5,7 +5,7 @@ use std::time::Duration;
 use url::Url;
 
 use crate::auth::SiteSettings;
-use crate::extract::Reach;
+use crate::extract::CrawlScope;
 use crate::model::SiteKey;
 
 /// How to crawl one site.
@@ -13,7 +13,7 @@ use crate::model::SiteKey;
 pub struct Settings {
     pub site: SiteSettings,
     pub limits: Limits,
-    pub reach: Reach,
+    pub reach: CrawlScope,
     /// How many windows work at once.
     pub workers: usize,
     /// The least time between two page loads, over all workers.
@@ -52,7 +52,7 @@ impl Settings {
         Self {
             site: SiteSettings::new(start),
             limits: Limits::up_to(500),
-            reach: Reach::default(),
+            reach: CrawlScope::default(),
             workers: if local { (cores + 1).min(6) } else { 2 },
             delay: Duration::from_millis(if local { 0 } else { 500 }),
             resume: false,

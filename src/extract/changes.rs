@@ -6,7 +6,7 @@ use url::Url;
 
 use super::overlay::closes;
 use crate::model::{Address, Control, Field, StateKind, digest};
-use crate::page::{Observation, Ref, Seen, SeenField, steady, without_numbers};
+use crate::page::{Observation, ObservedControl, ObservedField, Ref, steady, without_numbers};
 
 /// Text alone makes a state only if it has this many letters in words that the page did not have.
 const LEAST_TEXT: usize = 12;
@@ -66,7 +66,7 @@ impl Baseline {
                 && !self.keys.contains(&control_key(&one.control))
         });
         new.forms.retain_mut(|form| {
-            let moved = |field: &SeenField| {
+            let moved = |field: &ObservedField| {
                 self.places.get(&field.element) != Some(&digest([&field.field.label]))
             };
             let grown = form
@@ -108,7 +108,7 @@ impl Baseline {
         let letters: usize =
             wording.split(' ').filter(|word| !self.words.contains(*word)).map(str::len).sum();
         // A handle or two with no name is what the pointer's arrival brings up, wherever it clicks.
-        let weight = |one: &Seen| if one.control.unnamed { 1 } else { 3 };
+        let weight = |one: &ObservedControl| if one.control.unnamed { 1 } else { 3 };
         new.controls.iter().filter(|one| !one.live && !closes(one)).map(weight).sum::<usize>() >= 3
             || !new.forms.is_empty()
             || new.dialog().is_some()

@@ -12,7 +12,7 @@ use crate::page::{Observation, steady, without_numbers};
 const LEAST_TEXT: usize = 200;
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Screen {
+pub struct ExtractedState {
     pub state: State,
     /// The controls that are to be tried.
     pub buttons: Vec<Button>,
@@ -21,7 +21,7 @@ pub struct Screen {
     /// What the limits on a page left out of it.
     #[serde(default)]
     pub cuts: Vec<String>,
-    pub marks: Marks,
+    pub marks: Hashes,
     /// Blocked requests for want of which it stayed empty.
     #[serde(default)]
     pub missed: Vec<Blocked>,
@@ -42,7 +42,7 @@ pub struct Button {
 /// What a screen says and how it is built, as hashes. Navigation is left out, because it differs
 /// with history and unread counts while the screen stays the same.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Marks {
+pub struct Hashes {
     /// Equal for one screen at two URLs, whatever its clocks show.
     pub fingerprint: u64,
     /// Equal even if the numbers outside its rows differ.
@@ -61,7 +61,7 @@ pub struct Marks {
     pub rows: Vec<Vec<u64>>,
 }
 
-impl Marks {
+impl Hashes {
     pub fn of(seen: &Observation) -> Self {
         let only_navigation =
             seen.blocks.iter().all(|block| block.navigation) && seen.collections.is_empty();
@@ -126,7 +126,7 @@ impl Marks {
     }
 }
 
-impl Screen {
+impl ExtractedState {
     /// Whether it shows nothing that a person came for.
     pub fn is_empty(&self) -> bool {
         self.marks.rows.is_empty()

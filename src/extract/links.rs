@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use super::Scope;
+use super::SiteScope;
 use crate::lexicon::{Cue, Phrase, is_chapter, is_html_path, link_risk, url_risk};
 use crate::model::{Address, Control, ControlKind, Skip, Target};
 
@@ -29,7 +29,7 @@ const LANGUAGE_PARAMETERS: &[&str] = &["hl", "lang", "language", "lng", "locale"
 
 /// Sets a link's kind, target and any reason to leave it alone. `warned` is what its icon and
 /// attributes say.
-pub fn judge_link(link: &mut Control, warned: Option<Skip>, scope: &Scope) {
+pub fn judge_link(link: &mut Control, warned: Option<Skip>, scope: &SiteScope) {
     let Some(mut url) = link.href.as_deref().and_then(|href| Url::parse(href).ok()) else { return };
     if !matches!(url.scheme(), "http" | "https") {
         if matches!(url.scheme(), "blob" | "data") {
@@ -123,10 +123,11 @@ pub fn remove_secrets(url: &mut Url, home: &Url) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::extract::Reach;
+    use crate::extract::CrawlScope;
 
     fn judged(name: &str, path: &str) -> Control {
-        let scope = Scope { home: Url::parse("http://h/").unwrap(), reach: Reach::default() };
+        let scope =
+            SiteScope { home: Url::parse("http://h/").unwrap(), reach: CrawlScope::default() };
         let href = Some(scope.home.join(path).unwrap().to_string());
         let mut link =
             Control { kind: ControlKind::Link, name: name.into(), href, ..Control::default() };

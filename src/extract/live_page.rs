@@ -2,15 +2,15 @@
 
 use url::Url;
 
-use super::{Baseline, Reach, Scope, judge_screen};
+use super::{Baseline, CrawlScope, SiteScope, extract_state};
 use crate::model::{Address, Control, ControlKind, State, StateId, StateKind};
 use crate::page::{Observation, without_numbers};
 
 /// The state of a page of the site at `home`. Its controls are the observation's, in their order,
 /// with their kinds, targets and risks judged.
 pub fn read_page(seen: &Observation, home: &Url) -> State {
-    let scope = Scope { home: home.clone(), reach: Reach::default() };
-    let mut state = judge_screen(seen.clone(), &scope).state;
+    let scope = SiteScope { home: home.clone(), reach: CrawlScope::default() };
+    let mut state = extract_state(seen.clone(), &scope).state;
     let address = Address::parse(&state.url);
     state.id = StateId::of([address.as_ref().map_or(state.url.as_str(), Address::as_str)]);
     state

@@ -13,11 +13,11 @@ mod state;
 mod url_pattern;
 
 pub use self::changes::{Baseline, leaves_page, leaves_route};
-pub use self::extracted::{Button, Marks, Screen, combine, timeless};
+pub use self::extracted::{Button, ExtractedState, Hashes, combine, timeless};
 pub use self::links::{is_file, judge_link};
 pub use self::live_page::{kind_of, read_page, read_view, revealed, title_of, view_id};
 pub use self::overlay::{closes, way_out};
 pub use self::pickers::fold_date_picker;
-pub use self::scope::{Reach, Scope};
-pub use self::state::{forbidden, judge_screen, submit_buttons};
+pub use self::scope::{CrawlScope, SiteScope};
+pub use self::state::{extract_state, forbidden, submit_buttons};
 pub use self::url_pattern::UrlPattern;

@@ -3,15 +3,16 @@
 
 use crate::lexicon::{Cue, Phrase};
 use crate::model::ControlKind;
-use crate::page::{Layer, Observation, Seen};
+use crate::page::{Layer, Observation, ObservedControl};
 
 /// A banner's text is shorter than this. A sidebar that happens to mention cookies may not be.
 const LONGEST_BANNER: usize = 2000;
 
 /// Whether a layer asks for consent to cookies or tracking.
 pub fn asks_consent(layer: &Layer, seen: &Observation) -> bool {
-    let answers =
-        |seen: &Seen| [Cue::Accept, Cue::Reject, Cue::Close].iter().any(|cue| says(seen, *cue));
+    let answers = |seen: &ObservedControl| {
+        [Cue::Accept, Cue::Reject, Cue::Close].iter().any(|cue| says(seen, *cue))
+    };
     !layer.asks
         && layer.text.len() < LONGEST_BANNER
         && Phrase::new(&layer.text).mentions(Cue::Consent)
@@ -19,12 +20,12 @@ pub fn asks_consent(layer: &Layer, seen: &Observation) -> bool {
 }
 
 /// The button that closes a layer and does nothing else.
-pub fn close_button<'a>(layer: &Layer, seen: &'a Observation) -> Option<&'a Seen> {
+pub fn close_button<'a>(layer: &Layer, seen: &'a Observation) -> Option<&'a ObservedControl> {
     buttons_in(layer, seen).find(|button| closes(button))
 }
 
 /// Whether a control only closes what it is in.
-pub fn closes(seen: &Seen) -> bool {
+pub fn closes(seen: &ObservedControl) -> bool {
     let name = Phrase::new(&seen.control.name);
     let box_word = |word| {
         matches!(
@@ -46,7 +47,11 @@ pub fn closes(seen: &Seen) -> bool {
 }
 
 /// The button that dismisses a layer, if the layer is in the way and may be dismissed.
-pub fn way_out<'a>(layer: &Layer, seen: &'a Observation, only_consent: bool) -> Option<&'a Seen> {
+pub fn way_out<'a>(
+    layer: &Layer,
+    seen: &'a Observation,
+    only_consent: bool,
+) -> Option<&'a ObservedControl> {
     let page_behind = || seen.controls.iter().any(|control| control.layer != Some(layer.element));
     let in_the_way = layer.dialog || (layer.covers && !layer.text.is_empty() && page_behind());
     let button = |cue| buttons_in(layer, seen).find(|button| says(button, cue));
@@ -66,7 +71,7 @@ pub fn way_out<'a>(layer: &Layer, seen: &'a Observation, only_consent: bool) -> 
 fn buttons_in<'a>(
     layer: &Layer,
     seen: &'a Observation,
-) -> impl Iterator<Item = &'a Seen> + use<'a> {
+) -> impl Iterator<Item = &'a ObservedControl> + use<'a> {
     let layer = Some(layer.element);
     seen.controls.iter().filter(move |seen| {
         seen.layer == layer
@@ -75,6 +80,6 @@ fn buttons_in<'a>(
     })
 }
 
-fn says(seen: &Seen, cue: Cue) -> bool {
+fn says(seen: &ObservedControl, cue: Cue) -> bool {
     Phrase::new(&seen.control.name).mentions(cue)
 }

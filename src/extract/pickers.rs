@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Screen;
+use super::ExtractedState;
 use crate::lexicon::{Cue, Phrase};
 use crate::model::{Control, Skip};
-use crate::page::{Observation, Ref, Seen};
+use crate::page::{Observation, ObservedControl, Ref};
 
 /// The most controls that a date picker has beside its days.
 const DATE_TOOLS: usize = 12;
@@ -14,7 +14,7 @@ const DATE_TOOLS: usize = 12;
 const LANGUAGES: usize = 4;
 
 /// Folds the buttons of a view that is a date picker.
-pub fn fold_date_picker(view: &mut Screen) {
+pub fn fold_date_picker(view: &mut ExtractedState) {
     let controls = &mut view.state.controls;
     let is_day = |control: &&Control| matches!(control.name.parse(), Ok(1..=31_u8));
     let days = controls.iter().filter(is_day).count();
@@ -27,7 +27,7 @@ pub fn fold_date_picker(view: &mut Screen) {
 
 /// The buttons that switch the language.
 pub fn language_switches(seen: &Observation) -> HashSet<Ref> {
-    let mut lists = HashMap::<_, Vec<&Seen>>::new();
+    let mut lists = HashMap::<_, Vec<&ObservedControl>>::new();
     for button in seen.controls.iter().filter(|one| one.control.href.is_none()) {
         lists.entry(&button.shape).or_default().push(button);
     }
@@ -39,7 +39,7 @@ pub fn language_switches(seen: &Observation) -> HashSet<Ref> {
 }
 
 /// A region may follow the name, in brackets.
-fn names_language(button: &Seen) -> bool {
+fn names_language(button: &ObservedControl) -> bool {
     let name = Phrase::new(button.control.name.split('(').next().unwrap_or_default());
     button.switches_language || name.names_language() || name.is(Cue::Language)
 }

@@ -7,7 +7,7 @@ use crate::model::{Address, Skip};
 
 /// Where a crawl goes and what it keeps. These decide the graph, so a resumed crawl needs the same.
 #[derive(Clone, Debug)]
-pub struct Reach {
+pub struct CrawlScope {
     /// In clicks from the start.
     pub max_depth: usize,
     /// The most states of one first path segment and query.
@@ -40,7 +40,7 @@ pub struct Reach {
     pub read_forms: bool,
 }
 
-impl Default for Reach {
+impl Default for CrawlScope {
     fn default() -> Self {
         Self {
             max_depth: 1000,
@@ -69,13 +69,13 @@ impl Default for Reach {
 
 /// The site as it turned out to be, and the user's settings for what to visit.
 #[derive(Clone)]
-pub struct Scope {
+pub struct SiteScope {
     /// Where the start URL led, which may differ in its scheme or by `www.`.
     pub home: Url,
-    pub reach: Reach,
+    pub reach: CrawlScope,
 }
 
-impl Scope {
+impl SiteScope {
     pub fn address(&self, url: &Url) -> Address {
         if self.reach.strip_tracking { Address::of(url) } else { Address::without(url, |_| false) }
     }
@@ -91,7 +91,7 @@ impl Scope {
 
     /// Why a URL is not to be visited, if it is not.
     pub fn refusal(&self, url: &Url) -> Option<Skip> {
-        let Reach { include, exclude, cross_host, .. } = &self.reach;
+        let CrawlScope { include, exclude, cross_host, .. } = &self.reach;
         if !matches!(url.scheme(), "http" | "https") || !(self.is_site(url) || cross_host.is_some())
         {
             return Some(Skip::External);

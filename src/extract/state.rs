@@ -7,17 +7,17 @@ use url::Url;
 use super::links::{judge_link, remove_secrets};
 use super::overlay::{asks_consent, closes};
 use super::pickers::language_switches;
-use super::{Button, Marks, Reach, Scope, Screen};
+use super::{Button, CrawlScope, ExtractedState, Hashes, SiteScope};
 use crate::lexicon::{Cue, Phrase, button_risk, icon_risk, label_risk};
 use crate::model::{Control, ControlKind, Form, Skip, State, digest};
-use crate::page::{Observation, Ref, Seen, SeenForm};
+use crate::page::{Observation, ObservedControl, ObservedForm, Ref};
 
 /// The most submit buttons that are listed for a form.
 const MOST_SUBMITS: usize = 6;
 
-pub fn judge_screen(seen: Observation, scope: &Scope) -> Screen {
-    let marks = Marks::of(&seen);
-    let submits: Vec<Vec<&Seen>> =
+pub fn extract_state(seen: Observation, scope: &SiteScope) -> ExtractedState {
+    let marks = Hashes::of(&seen);
+    let submits: Vec<Vec<&ObservedControl>> =
         seen.forms.iter().map(|form| submit_buttons(form, &seen)).collect();
     let submitting: HashSet<Ref> = submits.iter().flatten().map(|button| button.element).collect();
     let banners: Vec<_> = seen
@@ -80,11 +80,23 @@ pub fn judge_screen(seen: Observation, scope: &Scope) -> Screen {
         state.text = seen.blocks.into_iter().map(|block| block.text).collect();
         state.collections = seen.collections;
     }
-    Screen { state, buttons, folded: seen.folded, cuts: seen.cuts, marks, missed: Vec::new() }
+    ExtractedState {
+        state,
+        buttons,
+        folded: seen.folded,
+        cuts: seen.cuts,
+        marks,
+        missed: Vec::new(),
+    }
 }
 
 /// Says whether a control that is no link is to be tried, and notes why if not.
-fn judge_button(control: &mut Control, seen: &Seen, is_language: bool, reach: &Reach) -> bool {
+fn judge_button(
+    control: &mut Control,
+    seen: &ObservedControl,
+    is_language: bool,
+    reach: &CrawlScope,
+) -> bool {
     let label = Phrase::new(&control.name);
     let opens = seen.toggles || seen.may_hover || control.kind != ControlKind::Button;
     let weak = (label.is(Cue::WeakWrite) || only_commits(&label)) && !closes(seen);
@@ -118,7 +130,7 @@ fn judge_button(control: &mut Control, seen: &Seen, is_language: bool, reach: &R
 }
 
 /// The risk, if it keeps a button from being tried. One that `opens` something writes nothing yet.
-pub fn forbidden(risk: Option<Skip>, opens: bool, reach: &Reach) -> Option<Skip> {
+pub fn forbidden(risk: Option<Skip>, opens: bool, reach: &CrawlScope) -> Option<Skip> {
     risk.filter(|risk| match risk {
         Skip::SignOut => true,
         Skip::Write => !opens && !reach.allow_destructive,
@@ -132,13 +144,13 @@ fn only_commits(label: &Phrase) -> bool {
 }
 
 /// A form's own submit buttons, or else the buttons by it that say that they send it.
-pub fn submit_buttons<'a>(form: &SeenForm, seen: &'a Observation) -> Vec<&'a Seen> {
+pub fn submit_buttons<'a>(form: &ObservedForm, seen: &'a Observation) -> Vec<&'a ObservedControl> {
     if !form.submits.is_empty() {
         return form.submits.iter().filter_map(|element| seen.control(*element)).collect();
     }
     // Loose fields share their page with buttons of every kind, where "Add customer" opens a form.
     let enclosed = form.is_dialog || form.method.is_some();
-    let sends = |button: &&Seen| {
+    let sends = |button: &&ObservedControl| {
         let label = Phrase::new(&button.control.name);
         let says = if enclosed {
             label.commands(Cue::Commit) && label.length() <= 3
@@ -157,13 +169,14 @@ pub fn submit_buttons<'a>(form: &SeenForm, seen: &'a Observation) -> Vec<&'a See
 }
 
 /// The button that sends a form in the usual way.
-fn main_submit<'a>(form: &SeenForm, seen: &'a Observation) -> Option<&'a Seen> {
+fn main_submit<'a>(form: &ObservedForm, seen: &'a Observation) -> Option<&'a ObservedControl> {
     let submits = submit_buttons(form, seen);
-    let commits = |button: &&&Seen| Phrase::new(&button.control.name).commands(Cue::Commit);
+    let commits =
+        |button: &&&ObservedControl| Phrase::new(&button.control.name).commands(Cue::Commit);
     submits.iter().find(commits).or(submits.first()).copied()
 }
 
-fn read_form(form: &SeenForm, submits: &[&Seen], seen: &Observation) -> Form {
+fn read_form(form: &ObservedForm, submits: &[&ObservedControl], seen: &Observation) -> Form {
     let mut names: Vec<String> = Vec::new();
     for name in submits.iter().map(|button| &button.control.name) {
         if names.len() < MOST_SUBMITS && !names.contains(name) {

@@ -14,7 +14,7 @@ pub(super) enum Action {
         #[serde(flatten)]
         goal: Goal,
     },
-    Do(Deed),
+    Do(DoStep),
     Click {
         selector: Option<String>,
         text: Option<String>,
@@ -79,7 +79,7 @@ impl Goal {
 
 /// The arguments of `do`.
 #[derive(Debug, Deserialize)]
-pub(super) struct Deed {
+pub(super) struct DoStep {
     #[serde(flatten)]
     pub goal: Goal,
     #[serde(default)]

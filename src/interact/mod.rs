@@ -5,4 +5,4 @@
 
 mod overlay;
 
-pub use self::overlay::clear_view;
+pub use self::overlay::dismiss_overlays;

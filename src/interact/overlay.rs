@@ -9,7 +9,7 @@ const MOST: usize = 3;
 
 /// Dismisses what lies over a page, and reads the page again if there was anything. With
 /// `only_consent`, dialogs stay, as a click has just asked for them.
-pub async fn clear_view(
+pub async fn dismiss_overlays(
     tab: &mut Tab,
     mut seen: Observation,
     rows: usize,

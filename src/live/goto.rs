@@ -9,7 +9,9 @@ use super::states::{Index, label_of};
 use super::{Fault, Here, LiveError, ok};
 use crate::browser::Phase;
 use crate::model::{Provenance, SiteKey, StateId};
-use crate::replay::{Leg, Manner, Matched, ReplayError, StepStatus, Stride, Walker, start_url};
+use crate::replay::{
+    Matched, ReplayError, RouteStep, StepResult, StepStatus, WalkOptions, Walker, start_url,
+};
 use crate::store::{Graph, Parts};
 
 /// How freely a route is walked.
@@ -119,10 +121,10 @@ impl Session {
         self.page.tab.begin_input(&Phase::Walking).await;
         // The walker stays in one tab, and loads a popup's page there.
         self.browser.hold_popups(true);
-        let manner = Manner {
+        let manner = WalkOptions {
             strict: goto.mode == Mode::Strict,
             allow_writes: goto.allow_writes,
-            ..Manner::default()
+            ..WalkOptions::default()
         };
         self.page.tab.redactor = self.masks.redactor.clone();
         let mut walker = Walker::new(&mut self.page.tab, graph, manner).map_err(failed)?;
@@ -154,7 +156,7 @@ impl Session {
         goal: &StateId,
         goto: &Goto,
     ) -> Result<(Vec<String>, Option<String>), LiveError> {
-        let route_from = |from: &StateId| Leg::between(graph, from, goal, &[]);
+        let route_from = |from: &StateId| RouteStep::between(graph, from, goal, &[]);
         let heads = graph.states(graph.root().into_iter().chain([goal]), Parts::HEAD)?;
         let here = crate::query::state_at_url(graph, &self.page.now.url)?;
         let (mut steps, mut legs) =
@@ -172,12 +174,14 @@ impl Session {
                 }));
         };
         let barred = legs.iter().position(|leg| leg.control.outcome.wrote && !goto.allow_writes);
-        let line =
-            |leg: &Leg| leg.line() + if leg.control.outcome.wrote { ", which writes" } else { "" };
+        let line = |leg: &RouteStep| {
+            leg.line() + if leg.control.outcome.wrote { ", which writes" } else { "" }
+        };
         steps.extend(legs[..barred.unwrap_or(legs.len())].iter().map(line));
         let Some(barred) = barred else { return Ok((steps, None)) };
-        let page =
-            |leg: &Leg| leg.to.as_ref().filter(|to| to.within.is_none()).map(|to| to.url.clone());
+        let page = |leg: &RouteStep| {
+            leg.to.as_ref().filter(|to| to.within.is_none()).map(|to| to.url.clone())
+        };
         let jump = (barred..legs.len())
             .rev()
             .find_map(|at| Some((at, page(&legs[at])?)))
@@ -196,7 +200,7 @@ impl Session {
     }
 }
 
-fn sentence(stride: &Stride) -> String {
+fn sentence(stride: &StepResult) -> String {
     let how = match (stride.status, stride.matched) {
         (StepStatus::Error, _) => " (failed)",
         (StepStatus::Skipped, _) => " (skipped)",

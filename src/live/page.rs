@@ -9,7 +9,7 @@ use super::journal::Journal;
 use super::memory::Trail;
 use super::see::Line;
 use crate::browser::{BrowserError, Devtools, Opened, Phase};
-use crate::page::{Observation, Patience, Session, Tab, live_script};
+use crate::page::{Observation, Session, Tab, Timeouts, live_script};
 
 /// Refs go on from one document to the next, and start again after this one.
 const LAST_REF: u32 = 9000;
@@ -34,7 +34,7 @@ pub struct Page {
     pub tab: Tab,
     pub line: Devtools,
     pub journal: Journal,
-    pub now: Moment,
+    pub now: PageSnapshot,
     pub trail: Trail,
     pub next_ref: u32,
     /// Since when it has differed from `now`, and its stamp at the last tick.
@@ -43,7 +43,7 @@ pub struct Page {
 
 /// The page at its last reading.
 #[derive(Clone, Default)]
-pub struct Moment {
+pub struct PageSnapshot {
     /// Differs for each document.
     pub document: String,
     /// Differs once the page has changed.
@@ -56,7 +56,7 @@ pub struct Moment {
 
 /// What `glance` in `js/live/main.js` gives.
 #[derive(Deserialize)]
-pub struct Glance {
+pub struct PagePoll {
     document: String,
     stamp: String,
     url: String,
@@ -72,10 +72,10 @@ impl Page {
     pub fn new(opened: Opened, number: usize, next_ref: u32) -> Self {
         Self {
             number,
-            tab: Tab::over(opened.window, Patience::default()),
+            tab: Tab::over(opened.window, Timeouts::default()),
             line: opened.line,
             journal: Journal::new(opened.events),
-            now: Moment::default(),
+            now: PageSnapshot::default(),
             trail: Trail::default(),
             next_ref,
             stirring: None,
@@ -84,7 +84,7 @@ impl Page {
 
     /// Reads the page if it has changed. With `fresh` the outline is read in any case, as what
     /// fields hold and what the pointer reveals change nothing in the DOM.
-    pub async fn glance(&mut self, fresh: bool) -> Result<Glance, BrowserError> {
+    pub async fn glance(&mut self, fresh: bool) -> Result<PagePoll, BrowserError> {
         let base = (self.number as u32 - 1) % RANGES * TAB_REFS;
         let first_ref = if (base + 1..=base + LAST_REF).contains(&self.next_ref) {
             self.next_ref
@@ -92,7 +92,7 @@ impl Page {
             base + 1
         };
         let options = json!({ "first_ref": first_ref, "since": self.now.stamp, "fresh": fresh });
-        let mut glance: Glance = match self.tab.call("glance", &options).await {
+        let mut glance: PagePoll = match self.tab.call("glance", &options).await {
             Err(BrowserError::Replaced) => {
                 self.settle().await?;
                 self.tab.call("glance", &options).await
@@ -104,10 +104,10 @@ impl Page {
             }
             glance => glance,
         }?;
-        let Glance { document, stamp, url, title, lines, .. } = &mut glance;
+        let PagePoll { document, stamp, url, title, lines, .. } = &mut glance;
         let lines = lines.take().unwrap_or_else(|| std::mem::take(&mut self.now.lines));
         let [document, stamp, url, title] = [document, stamp, url, title].map(std::mem::take);
-        self.now = Moment { document, stamp, url, title, lines };
+        self.now = PageSnapshot { document, stamp, url, title, lines };
         if self.now.url.starts_with("http") {
             self.next_ref = glance.next_ref + REF_GAP;
         }

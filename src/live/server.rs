@@ -56,7 +56,7 @@ pub async fn serve(
 
     let (calls, mut waiting) = mpsc::unbounded_channel();
     let (stoppers, mut stopping) = mpsc::unbounded_channel();
-    let door = Door { calls, stoppers, status: status.subscribe(), stop: stop.clone() };
+    let door = Acceptor { calls, stoppers, status: status.subscribe(), stop: stop.clone() };
     let accepting = tokio::spawn(door.accept(listener));
     stop.run_until_cancelled(async {
         while idle.is_zero() || session.used.elapsed() < idle {
@@ -90,7 +90,7 @@ pub async fn serve(
 
 /// Takes calls in. Those that need no browser are answered at once, even while it is busy.
 #[derive(Clone)]
-struct Door {
+struct Acceptor {
     calls: mpsc::UnboundedSender<(Request, UnixStream)>,
     /// Callers that wait until the session has ended.
     stoppers: mpsc::UnboundedSender<UnixStream>,
@@ -98,7 +98,7 @@ struct Door {
     stop: CancellationToken,
 }
 
-impl Door {
+impl Acceptor {
     async fn accept(self, listener: UnixListener) {
         let user = rustix::process::geteuid().as_raw();
         loop {

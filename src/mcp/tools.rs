@@ -11,7 +11,7 @@ use serde_json::Value;
 use tokio::sync::mpsc;
 
 use super::Request;
-use crate::tools::{Effect, Failure, Progress, Service, Tool, Watch};
+use crate::tools::{Effect, Failure, Progress, ProgressHandle, Service, Tool};
 
 /// The longest silence. Many clients give up on a call that reports nothing for a minute.
 const HEARTBEAT: Duration = Duration::from_secs(5);
@@ -81,7 +81,8 @@ pub async fn call(
     request: &Request,
 ) -> CallToolResult {
     let (sender, mut messages) = mpsc::unbounded_channel();
-    let mut watch = Watch::attended(move |progress: Progress| drop(sender.send(progress.message)));
+    let mut watch =
+        ProgressHandle::attended(move |progress: Progress| drop(sender.send(progress.message)));
     watch.deadline = Some(Instant::now() + max_wait);
     let stop = watch.stop.clone();
     let relay = async move {

@@ -9,7 +9,9 @@ use tempfile::TempDir;
 use url::Url;
 
 use super::{Gesture, Ref, Tab};
-use crate::browser::{Bait, BrowserError, Catcher, Caught, LOGIN_PAGE, Phase};
+use crate::browser::{
+    BrowserError, DownloadResult, DownloadTrigger, DownloadWatcher, LOGIN_PAGE, Phase,
+};
 use crate::lexicon::pattern;
 use crate::secrets::Redactor;
 
@@ -108,7 +110,7 @@ impl Tab {
         if !matches!(target.scheme(), "http" | "https" | "blob" | "data") {
             return Err(failed("there is no web address"));
         }
-        let (staging, catcher) = self.set_catch(folder, Bait::Url).await?;
+        let (staging, catcher) = self.set_catch(folder, DownloadTrigger::Url).await?;
         if target.scheme().starts_with("http") {
             target.set_fragment(None);
             // An error page has none of pwg's scripts.
@@ -123,7 +125,7 @@ impl Tab {
         } else {
             self.call::<()>("saveUrl", &url).await?;
         }
-        let caught = catcher.wait(self.patience.answer, GRACE).await?;
+        let caught = catcher.wait(self.timeouts.answer, GRACE).await?;
         land(caught, &staging, folder).map_err(|cause| failed(&cause))
     }
 
@@ -136,21 +138,23 @@ impl Tab {
         folder: &Path,
     ) -> Result<Option<Downloaded>, BrowserError> {
         let failed = BrowserError::Download;
-        let (staging, catcher) = self.set_catch(folder, Bait::Click).await?;
+        let (staging, catcher) = self.set_catch(folder, DownloadTrigger::Click).await?;
         let before: String = self.call("saveBlobs", &true).await?;
         let clicked = self.act(element, Gesture::Click, phase).await?.reached();
         clicked.map_err(|why| failed(format!("its control cannot be clicked, as {why}")))?;
-        let mut caught = catcher.wait(self.patience.answer, GRACE).await?;
+        let mut caught = catcher.wait(self.timeouts.answer, GRACE).await?;
         let after = self.call::<String>("saveBlobs", &false).await;
-        if matches!(caught, Caught::Nothing(None)) && after.is_ok_and(|after| after != before) {
+        if matches!(caught, DownloadResult::Nothing(None))
+            && after.is_ok_and(|after| after != before)
+        {
             caught = match self.asks_password().await? {
-                true => Caught::Nothing(Some(LOGIN_PAGE.into())),
-                false => catcher.wait(self.patience.answer, COUNTDOWN).await?,
+                true => DownloadResult::Nothing(Some(LOGIN_PAGE.into())),
+                false => catcher.wait(self.timeouts.answer, COUNTDOWN).await?,
             };
         }
         drop(catcher);
         let landed = match caught {
-            Caught::Shown(blob) => self.download_url(&blob, folder).await,
+            DownloadResult::Shown(blob) => self.download_url(&blob, folder).await,
             caught => land(caught, &staging, folder).map_err(failed),
         };
         self.window.close_popups().await;
@@ -161,14 +165,14 @@ impl Tab {
     async fn set_catch(
         &self,
         folder: &Path,
-        bait: Bait,
-    ) -> Result<(TempDir, Catcher), BrowserError> {
+        bait: DownloadTrigger,
+    ) -> Result<(TempDir, DownloadWatcher), BrowserError> {
         let no_cdp = "only Chromium can save files for pwg; leave out --browser and --webdriver";
         let window = self.devtools().ok_or_else(|| BrowserError::Download(no_cdp.into()))?;
         let staging = fs::create_dir_all(folder)
             .and_then(|()| TempDir::with_prefix_in("pwg-download-", folder.canonicalize()?))
             .map_err(|cause| BrowserError::Download(unwritable(folder, &cause)))?;
-        let catcher = self.watched(Catcher::set(window, staging.path(), bait)).await?;
+        let catcher = self.watched(DownloadWatcher::set(window, staging.path(), bait)).await?;
         Ok((staging, catcher))
     }
 
@@ -180,11 +184,17 @@ impl Tab {
 }
 
 /// Moves what was caught out of its staging folder. The error is why it is no file.
-fn land(caught: Caught, staging: &TempDir, folder: &Path) -> Result<Option<Downloaded>, String> {
+fn land(
+    caught: DownloadResult,
+    staging: &TempDir,
+    folder: &Path,
+) -> Result<Option<Downloaded>, String> {
     let (id, url, name, vouched) = match caught {
-        Caught::File { id, url, name, vouched } => (safe_file_name(&id), url, name, vouched),
-        Caught::Nothing(Some(cause)) => return Err(cause),
-        Caught::Nothing(None) | Caught::Shown(_) => return Ok(None),
+        DownloadResult::File { id, url, name, vouched } => {
+            (safe_file_name(&id), url, name, vouched)
+        }
+        DownloadResult::Nothing(Some(cause)) => return Err(cause),
+        DownloadResult::Nothing(None) | DownloadResult::Shown(_) => return Ok(None),
     };
     let saved = staging.path().join(&id);
     let size = saved.metadata().map(|file| file.len()).map_err(|_| {

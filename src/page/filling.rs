@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Acted, Gesture, Ref, SeenField, Tab};
+use super::{Acted, Gesture, ObservedField, Ref, Tab};
 use crate::browser::{BrowserError, Phase};
 
 /// How long a button may take to ask for a file.
@@ -32,7 +32,7 @@ impl Tab {
     /// cleared by an empty value, `0`, `false`, `no`, `off`, `none`, `null` or `unchecked`.
     pub async fn set_field(
         &mut self,
-        field: &SeenField,
+        field: &ObservedField,
         value: &str,
         phase: Phase,
     ) -> Result<Filled, BrowserError> {
@@ -61,7 +61,7 @@ impl Tab {
             return Ok(moved);
         }
         let left = self.call::<()>("leaveField", &()).await;
-        self.settle(self.patience.render / 3).await?;
+        self.settle(self.timeouts.render / 3).await?;
         // Some fields load a page when they change, where the ref means nothing.
         let fault = match left {
             Err(BrowserError::Replaced) => None,
@@ -84,7 +84,7 @@ impl Tab {
         let listed = self.call("findChoice", &value).await?;
         let searched = match listed {
             Move::Refused(_) if self.type_at_focus(value).await? => {
-                self.settle(self.patience.render).await?;
+                self.settle(self.timeouts.render).await?;
                 Some(self.call("findChoice", &value).await?)
             }
             _ => None,
@@ -142,7 +142,7 @@ impl Tab {
             let choice = json!({ "files": files, "backendNodeId": asked.params["backendNodeId"] });
             devtools.call("DOM.setFileInputFiles", choice).await?;
         }
-        self.settle(self.patience.render).await.map(Ok)
+        self.settle(self.timeouts.render).await.map(Ok)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Finding a stored control on a live page.
 
-use super::{Observation, Seen, steady, without_numbers};
+use super::{Observation, ObservedControl, steady, without_numbers};
 use crate::model::{Control, ControlKind};
 
 /// Whether a control has a stored one's name and context with the same numbers, which may be all
@@ -16,9 +16,9 @@ impl Observation {
     /// Finds a control again by its role, name and context, with its test id and selector to tell
     /// namesakes apart. It never settles for a neighbour: if no control has the name, or several
     /// fit equally well, there is none.
-    pub fn locate(&self, wanted: &Control) -> Option<&Seen> {
+    pub fn locate(&self, wanted: &Control) -> Option<&ObservedControl> {
         let name = without_numbers(&wanted.name);
-        let fit = |seen: &Seen| {
+        let fit = |seen: &ObservedControl| {
             let found = &seen.control;
             let same_place = found.locator.css == wanted.locator.css;
             let same_test_id =
@@ -74,8 +74,10 @@ mod tests {
     }
 
     fn find(page: &[Control], wanted: &Control) -> Option<String> {
-        let controls =
-            page.iter().map(|control| Seen { control: control.clone(), ..Seen::default() });
+        let controls = page.iter().map(|control| ObservedControl {
+            control: control.clone(),
+            ..ObservedControl::default()
+        });
         let page = Observation { controls: controls.collect(), ..Observation::default() };
         page.locate(wanted).map(|seen| seen.control.locator.css.clone())
     }

@@ -19,11 +19,13 @@ mod tab;
 pub use self::bounds::Bounds;
 pub use self::download::{Downloaded, safe_file_name, split_extension};
 pub use self::locate::is_same_record;
-pub use self::observation::{Layer, MAX_URL, Observation, Ref, Seen, SeenField, SeenForm};
+pub use self::observation::{
+    Layer, MAX_URL, Observation, ObservedControl, ObservedField, ObservedForm, Ref,
+};
 pub use self::picture::{decode_png, encode_png, fill, unreadable_picture};
 pub use self::probes::Pager;
-pub use self::remarks::Remark;
+pub use self::remarks::PageMessage;
 pub use self::scripts::live_script;
 pub use self::session::Session;
 pub use self::steady::{steady, without_numbers};
-pub use self::tab::{Acted, Gesture, Patience, Tab};
+pub use self::tab::{Acted, Gesture, Tab, Timeouts};

@@ -34,11 +34,11 @@ pub struct Observation {
     pub headings: Vec<String>,
     pub blocks: Vec<Block>,
     pub collections: Vec<Collection>,
-    pub controls: Vec<Seen>,
+    pub controls: Vec<ObservedControl>,
     /// How many more controls there are, which repeat these or are past the limit.
     pub folded: usize,
     /// The main form first.
-    pub forms: Vec<SeenForm>,
+    pub forms: Vec<ObservedForm>,
     pub layers: Vec<Layer>,
     /// The distinct ways in which its boxes nest, outside navigation.
     pub features: Vec<String>,
@@ -63,7 +63,7 @@ pub struct Block {
 /// A control, with what helps to judge it and is not stored.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
-pub struct Seen {
+pub struct ObservedControl {
     #[serde(rename = "ref")]
     pub element: Ref,
     #[serde(flatten)]
@@ -95,7 +95,7 @@ pub struct Seen {
 /// A form, with the elements that it is made of.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
-pub struct SeenForm {
+pub struct ObservedForm {
     pub title: String,
     pub is_dialog: bool,
     pub secondary: bool,
@@ -105,7 +105,7 @@ pub struct SeenForm {
     pub one_time_code: bool,
     /// Whether it has several typed fields, and each takes only digits or one character.
     pub digit_boxes: bool,
-    pub fields: Vec<SeenField>,
+    pub fields: Vec<ObservedField>,
     /// The buttons that HTML makes its submit buttons.
     pub submits: Vec<Ref>,
     /// Every button in it or in its dialog.
@@ -113,7 +113,7 @@ pub struct SeenForm {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-pub struct SeenField {
+pub struct ObservedField {
     #[serde(rename = "ref")]
     pub element: Ref,
     #[serde(flatten)]
@@ -137,12 +137,12 @@ pub struct Layer {
 
 impl Observation {
     /// The control that is this element.
-    pub fn control(&self, element: Ref) -> Option<&Seen> {
+    pub fn control(&self, element: Ref) -> Option<&ObservedControl> {
         self.controls.iter().find(|seen| seen.element == element)
     }
 
     /// The fields of all its forms.
-    pub fn fields(&self) -> impl Iterator<Item = &SeenField> {
+    pub fn fields(&self) -> impl Iterator<Item = &ObservedField> {
         self.forms.iter().flat_map(|form| &form.fields)
     }
 

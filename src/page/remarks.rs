@@ -2,12 +2,12 @@
 
 use serde::Deserialize;
 
-use super::{Observation, Ref, SeenForm, Tab};
+use super::{Observation, ObservedForm, Ref, Tab};
 use crate::browser::BrowserError;
 
 /// A message that a page shows, or that the browser would show for a field.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-pub struct Remark {
+pub struct PageMessage {
     /// The label of the field that it is about.
     pub field: Option<String>,
     pub text: String,
@@ -16,7 +16,7 @@ pub struct Remark {
     pub is_notice: bool,
 }
 
-impl Remark {
+impl PageMessage {
     /// Sums up why a form was refused, if there are any errors.
     pub fn refusal(errors: &[Self]) -> Option<String> {
         let said = |error: &Self| match &error.field {
@@ -42,23 +42,24 @@ impl Remark {
 
 impl Observation {
     /// The form that has this button or field.
-    pub fn form_with(&self, element: Ref) -> Option<&SeenForm> {
+    pub fn form_with(&self, element: Ref) -> Option<&ObservedForm> {
         self.forms.iter().find(|form| {
             form.buttons.contains(&element) || form.fields.iter().any(|one| one.element == element)
         })
     }
 
     /// Whether a form of an earlier observation is here too, with all of its fields.
-    pub fn still_shows(&self, form: &SeenForm) -> bool {
-        let has =
-            |form: &SeenForm, label: &str| form.fields.iter().any(|one| one.field.label == label);
+    pub fn still_shows(&self, form: &ObservedForm) -> bool {
+        let has = |form: &ObservedForm, label: &str| {
+            form.fields.iter().any(|one| one.field.label == label)
+        };
         self.forms.iter().any(|other| form.fields.iter().all(|one| has(other, &one.field.label)))
     }
 }
 
 impl Tab {
     /// The page's messages. With a submit button, also what the browser refuses in its form.
-    pub async fn remarks(&self, button: Option<Ref>) -> Result<Vec<Remark>, BrowserError> {
+    pub async fn remarks(&self, button: Option<Ref>) -> Result<Vec<PageMessage>, BrowserError> {
         self.call("readRemarks", &button).await
     }
 }

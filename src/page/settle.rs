@@ -21,7 +21,7 @@ const TOTAL_FACTOR: u32 = 7;
 pub(super) struct Waits(HashMap<String, Option<u32>>);
 
 #[derive(Deserialize)]
-struct Lesson {
+struct TimerStats {
     idle: Vec<String>,
     useful: Vec<String>,
 }
@@ -32,7 +32,7 @@ impl Waits {
         idle.map(|(key, _)| key.as_str()).collect()
     }
 
-    fn learn(&mut self, lesson: Lesson) {
+    fn learn(&mut self, lesson: TimerStats) {
         for key in lesson.idle {
             if let Some(times) = self.0.entry(key).or_insert(Some(0)) {
                 *times += 1;
@@ -46,29 +46,29 @@ impl Tab {
     /// Keeps the page's timers that are too slow to be waited for from running at all. What they
     /// bring, such as a carousel's next tip, would pass for the effect of whichever click came last.
     pub async fn drop_slow_timers(&self) -> Result<(), BrowserError> {
-        match self.call("dropTimers", &(self.patience.render.as_millis() as u64)).await {
+        match self.call("dropTimers", &(self.timeouts.render.as_millis() as u64)).await {
             Err(BrowserError::Replaced) => Ok(()),
             done => done,
         }
     }
 
     /// Waits a moment, and then until the page is still again, for what has yet to appear.
-    pub async fn linger(&mut self) -> Result<(), BrowserError> {
+    pub async fn wait_for_idle(&mut self) -> Result<(), BrowserError> {
         tokio::time::sleep(Duration::from_millis(100)).await;
-        self.settle(self.patience.render).await
+        self.settle(self.timeouts.render).await
     }
 
-    /// Waits until requests have ended and the DOM is quiet. `patience` is the longest timer that
+    /// Waits until requests have ended and the DOM is quiet. `longest_timer` is the longest timer that
     /// is waited for; every other bound follows from it.
-    pub async fn settle(&mut self, patience: Duration) -> Result<(), BrowserError> {
+    pub async fn settle(&mut self, longest_timer: Duration) -> Result<(), BrowserError> {
         let start = Instant::now();
-        let requests = self.patience.render * REQUEST_FACTOR;
-        let mut left = patience;
+        let requests = self.timeouts.render * REQUEST_FACTOR;
+        let mut left = longest_timer;
         loop {
             self.activity().idle(requests).await;
             let (begun, quiet_from) = (self.activity().requests_begun(), Instant::now());
             let options = json!({ "patience": left.as_millis() as u64, "idle": self.waits.idle() });
-            let replaced = match self.call::<Lesson>("quiet", &options).await {
+            let replaced = match self.call::<TimerStats>("quiet", &options).await {
                 Ok(lesson) => {
                     self.waits.learn(lesson);
                     false
@@ -82,7 +82,7 @@ impl Tab {
             }
             let more =
                 replaced || self.activity().requests_begun() != begun || self.activity().is_busy();
-            if !more || start.elapsed() > requests.max(patience * TOTAL_FACTOR) {
+            if !more || start.elapsed() > requests.max(longest_timer * TOTAL_FACTOR) {
                 return Ok(());
             }
         }

@@ -18,14 +18,14 @@ use crate::secrets::Redactor;
 
 /// How long to wait for a page.
 #[derive(Clone, Copy, Debug)]
-pub struct Patience {
+pub struct Timeouts {
     /// The longest timer that a loading page may render after. A click gets a third of it.
     pub render: Duration,
     /// How long a server or a page may stay silent.
     pub answer: Duration,
 }
 
-impl Default for Patience {
+impl Default for Timeouts {
     fn default() -> Self {
         Self { render: Duration::from_secs(3), answer: Duration::from_secs(30) }
     }
@@ -53,7 +53,7 @@ pub struct Tab {
     pub(super) window: Box<dyn Window>,
     /// What each visit starts from. Without one, a visit starts where the last ended.
     session: Option<Arc<Session>>,
-    pub(super) patience: Patience,
+    pub(super) timeouts: Timeouts,
     pub(super) waits: Waits,
     /// The URL that was last loaded.
     loaded: String,
@@ -71,7 +71,7 @@ impl Tab {
     pub async fn open(
         browser: &dyn Browser,
         session: Option<Arc<Session>>,
-        patience: Patience,
+        timeouts: Timeouts,
     ) -> Result<Self, BrowserError> {
         let script = scripts::on_new_document(session.as_ref().map(|session| &session.storage[..]));
         let opening = async {
@@ -81,16 +81,16 @@ impl Tab {
             }
             Ok(window)
         };
-        let limit = patience.answer.max(Patience::default().answer);
+        let limit = timeouts.answer.max(Timeouts::default().answer);
         let window =
             tokio::time::timeout(limit, opening).await.unwrap_or(Err(BrowserError::Closed))?;
-        Ok(Self { session, ..Self::over(window, patience) })
+        Ok(Self { session, ..Self::over(window, timeouts) })
     }
 
     /// Drives a window that has pwg's scripts already.
-    pub fn over(window: Box<dyn Window>, patience: Patience) -> Self {
+    pub fn over(window: Box<dyn Window>, timeouts: Timeouts) -> Self {
         let (waits, loaded, touched, hung, redactor, sent) = Default::default();
-        Self { window, session: None, patience, waits, loaded, touched, hung, redactor, sent }
+        Self { window, session: None, timeouts, waits, loaded, touched, hung, redactor, sent }
     }
 
     /// What the window has been doing.
@@ -173,7 +173,7 @@ impl Tab {
         self.activity().begin(Phase::Loading);
         self.take_effects();
         self.watched(self.window.navigate(url, referrer)).await?;
-        self.settle(self.patience.render).await
+        self.settle(self.timeouts.render).await
     }
 
     /// Goes to a URL as a person's address bar does, and waits until it has settled.
@@ -181,7 +181,7 @@ impl Tab {
         self.touched = true;
         self.activity().begin(phase);
         self.watched(self.window.navigate(url, None)).await?;
-        self.settle(self.patience.render).await
+        self.settle(self.timeouts.render).await
     }
 
     /// Reads the page, keeping at most `rows` of each collection. With `scroll`, it gathers the rows
@@ -194,7 +194,7 @@ impl Tab {
         let options = json!({ "rows": rows, "scroll": scroll });
         match self.call("observe", &options).await {
             Err(BrowserError::Replaced) => {
-                self.settle(self.patience.render).await?;
+                self.settle(self.timeouts.render).await?;
                 self.call("observe", &options).await
             }
             other => other,
@@ -232,14 +232,14 @@ impl Tab {
         self.begin_input(&Phase::Walking).await;
         self.activity().begin(Phase::Walking);
         match self.watched(self.window.evaluate("history.back()")).await {
-            Ok(_) | Err(BrowserError::Replaced) => self.linger().await,
+            Ok(_) | Err(BrowserError::Replaced) => self.wait_for_idle().await,
             Err(error) => Err(error),
         }
     }
 
     /// How long it waits for pages.
-    pub fn patience(&self) -> Patience {
-        self.patience
+    pub fn timeouts(&self) -> Timeouts {
+        self.timeouts
     }
 
     /// Moves the pointer off the page, so that nothing is hovered.
@@ -309,10 +309,11 @@ impl Tab {
     }
 
     async fn send(&mut self, input: Input<'_>, phase: Phase) -> Result<(), BrowserError> {
-        let patience = self.patience.render / if matches!(phase, Phase::Probing) { 3 } else { 1 };
+        let longest_timer =
+            self.timeouts.render / if matches!(phase, Phase::Probing) { 3 } else { 1 };
         self.activity().begin(phase);
         self.watched(self.window.input(input)).await?;
-        self.settle(patience).await
+        self.settle(longest_timer).await
     }
 
     /// Undoes what the last visit did to the preferences in cookies and storage.
@@ -346,7 +347,7 @@ impl Tab {
         &self,
         work: impl Future<Output = Result<T, BrowserError>>,
     ) -> Result<T, BrowserError> {
-        let limit = self.patience.answer + self.patience.render;
+        let limit = self.timeouts.answer + self.timeouts.render;
         tokio::select! {
             result = work => result,
             () = self.activity().until_crash() => Err(BrowserError::Crashed),

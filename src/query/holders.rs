@@ -6,12 +6,12 @@ use super::terms::Mask;
 
 /// Which terms each of some states or controls holds.
 #[derive(Default)]
-pub struct Holders {
+pub struct PostingMasks {
     /// The terms, and how early the holder was listed.
     masks: HashMap<String, (Mask, usize)>,
 }
 
-impl Holders {
+impl PostingMasks {
     pub fn add(&mut self, mask: Mask, ids: Vec<String>) {
         self.masks.reserve(ids.len());
         for (position, id) in ids.into_iter().enumerate() {

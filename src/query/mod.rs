@@ -28,8 +28,8 @@ pub use content::{
 };
 pub use cypher::{CypherParams, NEO4J_VARIABLES, Neo4j, Session, cypher, to_bolt, to_json};
 pub use diff::{
-    Diff, DiffStatus, Difference, End, GoalRoute, GoldenError, Grain, Outline, Survey, compare,
-    diff_golden, diff_snapshots,
+    Diff, DiffStatus, Difference, End, GoalRoute, GoldenError, Granularity, Outline, Survey,
+    compare, diff_golden, diff_snapshots,
 };
 pub use explore::{
     Definition, ExploreError, Language, Limits, NAMED_QUERIES, NamedQuery, Rows, definitions,

@@ -7,9 +7,9 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::Reversed;
 
 use super::routes::Arrival;
-use super::tolls::Tolls;
+use super::tolls::EdgePenalties;
 use crate::model::StateId;
-use crate::store::{CLICK_COST, Exit, Graph, Slot, StoreError, Wiring, search};
+use crate::store::{AdjacencyList, CLICK_COST, Exit, Graph, Slot, StoreError, search};
 
 /// The most steps that the search for several paths takes, as their number can explode.
 const SEARCH_STEPS: usize = 5_000_000;
@@ -18,7 +18,7 @@ const SEARCH_STEPS: usize = 5_000_000;
 pub type Searched = HashMap<StateId, ((u32, u32), Arrival)>;
 
 /// States, and the controls that lead from one to another.
-pub struct Network(Wiring);
+pub struct Network(AdjacencyList);
 
 impl Network {
     pub fn load(graph: &Graph) -> Result<Self, StoreError> {
@@ -47,7 +47,7 @@ impl Network {
     }
 
     /// Makes some edges dearer, and drops those that are closed.
-    pub fn charge(&mut self, tolls: &Tolls) {
+    pub fn charge(&mut self, tolls: &EdgePenalties) {
         for ((state, control), toll) in tolls.iter() {
             let Some(slot) = self.slot(state) else { continue };
             let charged = |exit: &Exit| match self.0.control(exit.control) == *control {
@@ -63,7 +63,7 @@ impl Network {
 
     /// How the best route from `start` ends at each state that it reaches.
     pub fn arrivals(&self, start: &StateId) -> Searched {
-        let Wiring { states, exits, .. } = &self.0;
+        let AdjacencyList { states, exits, .. } = &self.0;
         let state = |slot: Slot| states[slot as usize].clone();
         let exits = |slot: Slot| exits[slot as usize].iter().copied();
         let found = self.slot(start).map(|start| search(states.len(), start as Slot, exits));

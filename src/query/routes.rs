@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use url::Url;
 
 use super::network::{Network, Searched};
-use super::tolls::Tolls;
+use super::tolls::EdgePenalties;
 use crate::lexicon::fold;
 use crate::model::{
     Address, Control, ControlId, State, StateId, Step, cut_to, hide_login, parse_url_with_login,
@@ -50,7 +50,7 @@ impl<'g> Routes<'g> {
         start: &StateId,
         avoid: &[(StateId, Control)],
     ) -> Result<Self, StoreError> {
-        let tolls = Tolls::of(graph, avoid)?;
+        let tolls = EdgePenalties::of(graph, avoid)?;
         if Some(start) == graph.root() {
             // Stored routes that meet no toll are still the best.
             let stored = Self::new(graph, Some(start), None)?;

@@ -10,9 +10,9 @@ use crate::store::{Graph, Parts, StoreError};
 type Edge = (StateId, ControlId);
 
 /// How many clicks each of some edges costs beyond its own. One that is closed has `None`.
-pub struct Tolls(HashMap<Edge, Option<f64>>);
+pub struct EdgePenalties(HashMap<Edge, Option<f64>>);
 
-impl Tolls {
+impl EdgePenalties {
     /// Charges for the controls that failed lately, and closes those to avoid.
     pub fn of(graph: &Graph, avoid: &[(StateId, Control)]) -> Result<Self, StoreError> {
         let now = SystemTime::now();

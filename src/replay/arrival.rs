@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crate::auth::is_login_page;
 use crate::extract::{leaves_route, revealed};
 use crate::model::{Address, Form, State};
-use crate::page::{Observation, SeenForm, steady, without_numbers};
+use crate::page::{Observation, ObservedForm, steady, without_numbers};
 
 /// The share of a state's fields, controls or texts that must still be there.
 const ENOUGH: f64 = 0.5;
@@ -88,8 +88,11 @@ pub fn check_title(state: &State, seen: &Observation) -> Result<(), String> {
 }
 
 /// The live form that has most of a stored one's fields, and what share of them.
-pub fn best_form<'s>(form: &Form, seen: &'s Observation) -> Option<(&'s SeenForm, Option<f64>)> {
-    let held = |live: &'s SeenForm| {
+pub fn best_form<'s>(
+    form: &Form,
+    seen: &'s Observation,
+) -> Option<(&'s ObservedForm, Option<f64>)> {
+    let held = |live: &'s ObservedForm| {
         let has = |field: &crate::model::Field| {
             live.fields.iter().map(|live| &live.field).any(|live| {
                 is_alike(&live.label, &field.label)

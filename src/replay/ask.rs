@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 
-use super::{Performed, Pilot, Plan, ReplayError, Task};
-use crate::crawl::{Quest, Settings, Sought, Steering, Visitor};
+use super::{Performed, Plan, ReplayError, Replayer, Task};
+use crate::crawl::{AuthenticatedBrowser, FocusedCrawl, FocusedCrawlResult, Settings, Steering};
 use crate::lexicon::TextPattern;
 use crate::model::{Provenance, SiteKey, Skip};
 use crate::query::{Answer, HowTo, HowToParams, HowToStatus, howto, state_at_url};
@@ -81,8 +81,9 @@ pub async fn ask(
         _ => return recipe(home, question, stop).await,
     }
     let plan = Plan::of(&hit.graph, hit.found.clone(), 0)?;
-    let mut pilot = Pilot::over(home, Visitor::enter(home, &question.settings).await?).await?;
-    let walk = pilot.perform(&hit.graph, &plan, &Task::default()).await?;
+    let mut replayer =
+        Replayer::over(home, AuthenticatedBrowser::enter(home, &question.settings).await?).await?;
+    let walk = replayer.perform(&hit.graph, &plan, &Task::default()).await?;
     let mut asked = if walk.arrived && !walk.url_fallback {
         if walk.repaired {
             hit.graph = home.open_site(&site)?;
@@ -92,7 +93,7 @@ pub async fn ask(
         }
         hit
     } else {
-        match seek(home, &pilot.visitor, question, stop).await? {
+        match seek(home, &replayer.visitor, question, stop).await? {
             live if live.cache_state == CacheState::Updated => live,
             _ => {
                 hit.found
@@ -102,7 +103,7 @@ pub async fn ask(
             }
         }
     };
-    pilot.close().await;
+    replayer.close().await;
     asked.verified = Some(walk);
     Ok(asked)
 }
@@ -113,7 +114,7 @@ pub async fn recipe(
     question: &Question,
     stop: &CancellationToken,
 ) -> Result<Asked, ReplayError> {
-    let visitor = Visitor::enter(home, &question.settings).await?;
+    let visitor = AuthenticatedBrowser::enter(home, &question.settings).await?;
     let asked = seek(home, &visitor, question, stop).await;
     visitor.close().await;
     asked
@@ -121,15 +122,18 @@ pub async fn recipe(
 
 async fn seek(
     home: &Home,
-    visitor: &Visitor,
+    visitor: &AuthenticatedBrowser,
     question: &Question,
     stop: &CancellationToken,
 ) -> Result<Asked, ReplayError> {
     let Question { params, settings, .. } = question;
     let pattern = params.pattern.as_deref().and_then(|text| TextPattern::new(text, true).ok());
     let steering = Steering::new(params.goal.as_deref().unwrap_or_default(), pattern);
-    let quest =
-        Quest { start: settings.site.start.clone(), limits: settings.limits.clone(), steering };
+    let quest = FocusedCrawl {
+        start: settings.site.start.clone(),
+        limits: settings.limits.clone(),
+        steering,
+    };
     let mut best = (0.0, 0);
     let is_enough = |graph: &Graph| -> Result<bool, StoreError> {
         let found = howto(graph, params)?;
@@ -140,7 +144,7 @@ async fn seek(
         Ok(best.1 >= PATIENCE
             || (is_seen_through(answer) && (answer.score >= SURE || params.goal.is_none())))
     };
-    let Sought { graph, change } = visitor.seek(quest, stop, is_enough).await?;
+    let FocusedCrawlResult { graph, change } = visitor.seek(quest, stop, is_enough).await?;
     home.record(&SiteKey::of(&settings.site.start), Provenance::Ask, &change)?;
     visitor.remember_login(home).map_err(crate::crawl::CrawlError::from)?;
     let graph = graph.with_model(home.model());

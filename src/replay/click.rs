@@ -2,9 +2,9 @@
 
 use super::driving::check_status;
 use super::finder::{find, same_link};
-use super::plan::Leg;
+use super::plan::RouteStep;
 use super::walker::{Taken, Walker};
-use super::{Matched, Role, StepStatus, Stride, arrival};
+use super::{Matched, Role, StepResult, StepStatus, arrival};
 use crate::auth::is_login_page;
 use crate::browser::{Blocked, BrowserError, Phase};
 use crate::extract::{leaves_route, read_page, revealed};
@@ -12,7 +12,7 @@ use crate::model::{Address, Change, Probed, State};
 use crate::page::{Gesture, Observation, Ref};
 
 impl Walker<'_> {
-    pub(super) async fn take(&mut self, leg: &Leg) -> Result<Taken, BrowserError> {
+    pub(super) async fn take(&mut self, leg: &RouteStep) -> Result<Taken, BrowserError> {
         let sought = |walker: &Self| {
             find(&walker.seen, leg, &walker.home).map(|(one, matched)| (one.clone(), matched))
         };
@@ -24,7 +24,7 @@ impl Walker<'_> {
             Err(cause) => return Ok(Err(cause)),
         };
         let before = self.seen.clone();
-        let mut stride = Stride::new(leg.line(), Role::Click, StepStatus::Ok);
+        let mut stride = StepResult::new(leg.line(), Role::Click, StepStatus::Ok);
         stride.matched = Some(matched);
         self.show(&stride.line, Some(one.element)).await?;
         if leg.only_find {
@@ -74,7 +74,7 @@ impl Walker<'_> {
         Ok(Ok(()))
     }
 
-    fn has_arrived(&self, leg: &Leg, before: &Observation) -> Taken {
+    fn has_arrived(&self, leg: &RouteStep, before: &Observation) -> Taken {
         check_status(self.tab)?;
         let moved = Address::parse(&before.url) != Address::parse(&self.seen.url);
         let changed = || moved || revealed(before, &self.seen, true).is_some();
@@ -98,7 +98,7 @@ impl Walker<'_> {
     }
 
     /// Notes what a step that worked has shown to be out of date.
-    fn mend(&mut self, leg: &Leg, matched: Matched, before: &Observation, element: Ref) {
+    fn mend(&mut self, leg: &RouteStep, matched: Matched, before: &Observation, element: Ref) {
         let position = before.controls.iter().position(|one| one.element == element);
         let live = position.map(|at| &before.controls[at].control);
         let relinked = leg.control.href.is_some()

@@ -6,10 +6,10 @@ use tokio_util::sync::CancellationToken;
 use url::Url;
 
 use super::finder::{is_namesake, same_link};
-use super::plan::Leg;
-use super::{Matched, ReplayError, Role, StepStatus, Stride, Walker, arrival};
+use super::plan::RouteStep;
+use super::{Matched, ReplayError, Role, StepResult, StepStatus, Walker, arrival};
 use crate::auth::is_login_page;
-use crate::crawl::{Limits, Quest, Steering};
+use crate::crawl::{FocusedCrawl, Limits, Steering};
 
 use crate::model::{Control, ControlKind, Probed, Skip, State, StateId};
 use crate::query::Routes;
@@ -26,13 +26,14 @@ impl Walker<'_> {
     /// The legs to take in place of these, whose first has failed.
     pub(super) async fn detour(
         &mut self,
-        legs: Vec<Leg>,
+        legs: Vec<RouteStep>,
         cause: String,
-    ) -> Result<Vec<Leg>, ReplayError> {
+    ) -> Result<Vec<RouteStep>, ReplayError> {
         let Some(leg) = legs.first() else { return Ok(legs) };
         self.failed.push((leg.from.id.clone(), leg.control.clone()));
         let at = self.strides.len();
-        self.strides.push(Stride::new(leg.line(), Role::Click, StepStatus::Error).because(&cause));
+        self.strides
+            .push(StepResult::new(leg.line(), Role::Click, StepStatus::Error).because(&cause));
         // A login form in place of a page would meet every other way too.
         let shut_out = is_login_page(&self.seen) && arrival::check(&leg.from, &self.seen).is_err();
         let mut way = None;
@@ -59,7 +60,7 @@ impl Walker<'_> {
     }
 
     /// Another route to the legs' end, from here or from where the walk has been.
-    async fn replan(&mut self, legs: &[Leg]) -> Result<Option<Vec<Leg>>, ReplayError> {
+    async fn replan(&mut self, legs: &[RouteStep]) -> Result<Option<Vec<RouteStep>>, ReplayError> {
         let (Some(first), Some(last)) = (legs.first(), legs.last()) else { return Ok(None) };
         let (end, then) = match &last.to {
             Some(to) if !last.only_find => (&to.id, None),
@@ -69,7 +70,9 @@ impl Walker<'_> {
         let earlier = self.trail.iter().rev().map(|leg| leg.from.id.clone());
         let places = Vec::from_iter(std::iter::once(first.from.id.clone()).chain(earlier));
         for (back, place) in places.iter().enumerate() {
-            let Some(route) = Leg::between(self.graph, place, end, &self.failed)? else { continue };
+            let Some(route) = RouteStep::between(self.graph, place, end, &self.failed)? else {
+                continue;
+            };
             for _ in 0..back {
                 let Some(leg) = self.trail.pop() else { break };
                 if !self.retreat(leg.to.as_ref(), &leg.from).await? {
@@ -82,7 +85,10 @@ impl Walker<'_> {
     }
 
     /// Once in a walk, crawls a little from here for the lost control, or for a link to any later page of the route.
-    async fn rediscover(&mut self, legs: &[Leg]) -> Result<Option<Vec<Leg>>, ReplayError> {
+    async fn rediscover(
+        &mut self,
+        legs: &[RouteStep],
+    ) -> Result<Option<Vec<RouteStep>>, ReplayError> {
         let (Some(scout), Some(lost), Ok(start)) =
             (self.scout.take(), legs.first(), Url::parse(&self.seen.url))
         else {
@@ -92,7 +98,7 @@ impl Walker<'_> {
             return Ok(None); // A namesake elsewhere would act on something else.
         }
         let steering = Steering::new(&lost.control.name, None);
-        let quest = Quest { start: start.clone(), limits: NEARBY, steering };
+        let quest = FocusedCrawl { start: start.clone(), limits: NEARBY, steering };
         let failed = &self.failed;
         let is_there = |graph: &Graph| Ok(stand_in(graph, legs, failed)?.is_some());
         let sought = scout.seek(quest, &CancellationToken::new(), is_there).await?;
@@ -106,7 +112,7 @@ impl Walker<'_> {
         if lost.from.within.is_some() && self.load(start.as_str()).await?.is_err() {
             return Ok(None);
         }
-        let mut way = Leg::all(&sought.graph, &route, Some(&host.id))?;
+        let mut way = RouteStep::all(&sought.graph, &route, Some(&host.id))?;
         let mut repair = sought.change;
         let mut gone = lost.control.clone();
         gone.outcome.skipped = Some(Skip::Missing);
@@ -120,7 +126,7 @@ impl Walker<'_> {
             Probed { state: lost.from.id.clone(), before: lost.control.clone(), after: gone },
             Probed { state: host.id.clone(), before: control, after: after.clone() },
         ]);
-        way.push(Leg {
+        way.push(RouteStep {
             from: host,
             control: after,
             repair: Some(repair.into()),
@@ -131,8 +137,8 @@ impl Walker<'_> {
     }
 
     /// Loads the last page of the route that has a URL of its own, and gives the legs after it.
-    async fn jump(&mut self, legs: &[Leg]) -> Result<Option<Vec<Leg>>, ReplayError> {
-        let page = |leg: &Leg| match &leg.to {
+    async fn jump(&mut self, legs: &[RouteStep]) -> Result<Option<Vec<RouteStep>>, ReplayError> {
+        let page = |leg: &RouteStep| match &leg.to {
             _ if leg.only_find => None,
             Some(to) => to.within.is_none().then(|| to.clone()),
             None => leg.control.href.clone().map(|url| State { url, ..State::default() }),
@@ -141,18 +147,19 @@ impl Walker<'_> {
             legs.iter().enumerate().rev().find_map(|(at, leg)| Some((at, page(leg)?)))
         else {
             // A file can be fetched from its URL as well.
-            let is_file =
-                |leg: &Leg| leg.control.kind == ControlKind::Download && leg.control.href.is_some();
+            let is_file = |leg: &RouteStep| {
+                leg.control.kind == ControlKind::Download && leg.control.href.is_some()
+            };
             return Ok(legs.last().is_some_and(is_file).then(Vec::new));
         };
         let mut loaded = self.load(&page.url).await?;
         if loaded.is_ok() {
             loaded = self.until(|walker| arrival::check(&page, &walker.seen)).await?;
         }
-        let mut stride = Stride::new(format!("Go to {}", page.url), Role::Nav, StepStatus::Ok);
+        let mut stride = StepResult::new(format!("Go to {}", page.url), Role::Nav, StepStatus::Ok);
         stride.matched = Some(Matched::Url);
         if let Err(cause) = &loaded {
-            stride = Stride { status: StepStatus::Error, ..stride.because(cause) };
+            stride = StepResult { status: StepStatus::Error, ..stride.because(cause) };
         }
         self.strides.push(stride);
         self.trail.clear();
@@ -163,7 +170,7 @@ impl Walker<'_> {
 /// The one control in a graph that does what one of the legs did, the furthest leg's first.
 fn stand_in(
     graph: &Graph,
-    legs: &[Leg],
+    legs: &[RouteStep],
     failed: &[(StateId, Control)],
 ) -> Result<Option<(usize, State, Control)>, StoreError> {
     let states = graph.states(&graph.state_ids()?, Parts { controls: true, ..Parts::FORMS })?;

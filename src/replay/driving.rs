@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::walker::{Taken, Walker};
 use crate::browser::{BrowserError, Effects, Phase, explain};
 use crate::http::answered;
-use crate::interact::clear_view;
+use crate::interact::dismiss_overlays;
 use crate::page::{Gesture, Observation, Ref, Tab};
 
 /// How many rows of a list are read. They only help to tell a view by its text.
@@ -27,7 +27,7 @@ impl Walker<'_> {
             // The control's own dialog is not in its way.
             let in_layer = self.seen.control(element).is_some_and(|one| one.layer.is_some());
             self.seen =
-                clear_view(self.tab, std::mem::take(&mut self.seen), ROWS, in_layer).await?;
+                dismiss_overlays(self.tab, std::mem::take(&mut self.seen), ROWS, in_layer).await?;
             reached = self.tab.act(element, gesture, phase).await?.reached();
         }
         let effects = self.tab.effects().await;
@@ -47,10 +47,10 @@ impl Walker<'_> {
         let began = Instant::now();
         loop {
             let result = test(self);
-            if result.is_ok() || began.elapsed() > self.tab.patience().render {
+            if result.is_ok() || began.elapsed() > self.tab.timeouts().render {
                 return Ok(result);
             }
-            self.tab.linger().await?;
+            self.tab.wait_for_idle().await?;
             self.look().await?;
         }
     }
@@ -81,7 +81,7 @@ pub(super) async fn load(
         loaded => loaded?,
     }
     let covered = look(tab, rows).await?;
-    *seen = clear_view(tab, covered, rows, false).await?;
+    *seen = dismiss_overlays(tab, covered, rows, false).await?;
     Ok(check_status(tab))
 }
 

@@ -3,11 +3,11 @@
 use super::Role;
 use crate::lexicon::fold;
 use crate::model::Field;
-use crate::page::{Observation, SeenField};
+use crate::page::{Observation, ObservedField};
 
 /// The one field of a page with this label, else with this `name`, selector or placeholder. An
 /// earlier form wins over a later one. The error lists the fields.
-pub fn field_named<'s>(seen: &'s Observation, label: &str) -> Result<&'s SeenField, String> {
+pub fn field_named<'s>(seen: &'s Observation, label: &str) -> Result<&'s ObservedField, String> {
     let forms: Vec<Vec<_>> = seen.forms.iter().map(|form| form.fields.iter().collect()).collect();
     pick(&forms, label, |one| &one.field)
 }

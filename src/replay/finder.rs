@@ -4,11 +4,11 @@ use url::Url;
 
 use super::Matched;
 use super::arrival::own_title;
-use super::plan::Leg;
+use super::plan::RouteStep;
 use crate::extract::read_page;
 use crate::lexicon::fold;
 use crate::model::{Address, Control, ControlKind, Skip};
-use crate::page::{Observation, Seen, is_same_record, steady};
+use crate::page::{Observation, ObservedControl, is_same_record, steady};
 
 type Test<'t> = &'t dyn Fn(&Control) -> bool;
 
@@ -16,9 +16,9 @@ type Test<'t> = &'t dyn Fn(&Control) -> bool;
 /// as it was stored, since arriving elsewhere would be found out too late.
 pub fn find<'s>(
     seen: &'s Observation,
-    leg: &Leg,
+    leg: &RouteStep,
     home: &Url,
-) -> Result<(&'s Seen, Matched), String> {
+) -> Result<(&'s ObservedControl, Matched), String> {
     let wanted = &leg.control;
     let located = seen.locate(wanted).filter(|found| is_surely(leg, &found.control));
     if let Some(found) = located.filter(|_| !leg.writes() || wanted.href.is_none()) {
@@ -26,7 +26,8 @@ pub fn find<'s>(
     }
     let judged = read_page(seen, home).controls;
     let live = || seen.controls.iter().zip(&judged);
-    let is_located = |one: &Seen| located.is_some_and(|found| found.element == one.element);
+    let is_located =
+        |one: &ObservedControl| located.is_some_and(|found| found.element == one.element);
     if let Some((found, _)) =
         live().find(|(one, control)| is_located(one) && same_link(control, wanted))
     {
@@ -83,7 +84,7 @@ pub fn find<'s>(
 }
 
 /// Whether a control that the crawler would take for the leg's, whatever its numbers, is sure to be.
-fn is_surely(leg: &Leg, control: &Control) -> bool {
+fn is_surely(leg: &RouteStep, control: &Control) -> bool {
     let wanted = &leg.control;
     if leg.writes() {
         return is_same_record(wanted, control);
@@ -95,12 +96,12 @@ fn is_surely(leg: &Leg, control: &Control) -> bool {
 }
 
 /// Whether the state that a leg leads to can tell a wrong control from the right one.
-fn is_provable(leg: &Leg) -> bool {
+fn is_provable(leg: &RouteStep) -> bool {
     leg.to.as_ref().is_some_and(|to| to.within.is_none() || own_title(to).is_some())
 }
 
 /// Whether a control's name is reason enough to take it for the leg's. Many things are called "Add".
-pub fn is_namesake(leg: &Leg, control: &Control) -> bool {
+pub fn is_namesake(leg: &RouteStep, control: &Control) -> bool {
     let is_telling = leg.control.name.contains(' ')
         || leg.control.context == control.context
         || is_provable(leg);
@@ -121,7 +122,7 @@ pub fn same_link(one: &Control, other: &Control) -> bool {
 
 /// Whether a control cannot be that of another record than the leg's: "Edit" in the row of pears is
 /// never "Edit" in the row of apples, but a section may have got a new heading.
-fn is_same_row(leg: &Leg, control: &Control) -> bool {
+fn is_same_row(leg: &RouteStep, control: &Control) -> bool {
     let stored = leg.control.context.first();
     let is_row = |context: &&String| {
         let rows = leg.from.collections.iter().flat_map(|rows| &rows.items);
@@ -148,15 +149,17 @@ mod tests {
     fn matched(stored: &Control, page: &[Control]) -> Result<Matched, String> {
         let headings = vec!["Customers".into()];
         let from = State { controls: vec![stored.clone()], headings, ..State::default() };
-        let leg = Leg {
+        let leg = RouteStep {
             from,
             control: stored.clone(),
             to: Some(State::default()),
             only_find: false,
             repair: None,
         };
-        let controls =
-            page.iter().map(|control| Seen { control: control.clone(), ..Seen::default() });
+        let controls = page.iter().map(|control| ObservedControl {
+            control: control.clone(),
+            ..ObservedControl::default()
+        });
         let seen = Observation { controls: controls.collect(), ..Observation::default() };
         find(&seen, &leg, &Url::parse("http://h/").unwrap()).map(|(_, matched)| matched)
     }

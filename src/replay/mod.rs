@@ -1,6 +1,6 @@
 //! Acting on an answer in a browser, with every step checked. `docs/replay.md` describes it.
 //!
-//! [`resolve`] turns a goal into a [`Plan`]. A [`Pilot`] holds a signed-in browser, in which the one
+//! [`resolve`] turns a goal into a [`Plan`]. A [`Replayer`] holds a signed-in browser, in which the one
 //! [`Walker`] takes the plan's clicks, and then fills, uploads, downloads or submits.
 
 mod arrival;
@@ -15,9 +15,9 @@ mod error;
 mod fields;
 mod finder;
 mod outcome;
-mod pilot;
 mod plan;
 mod rehearsal;
+mod replayer;
 mod retreat;
 mod task;
 mod walker;
@@ -27,9 +27,9 @@ pub use self::emit::{markdown_guide, playwright_test};
 pub use self::errand::Writes;
 pub use self::error::ReplayError;
 pub use self::fields::field_named;
-pub use self::outcome::{Matched, Performed, Role, Scene, StepStatus, Stride};
-pub use self::pilot::Pilot;
-pub use self::plan::{Leg, Plan, resolve, start_url};
+pub use self::outcome::{Matched, Performed, Role, StepResult, StepScreenshot, StepStatus};
+pub use self::plan::{Plan, RouteStep, resolve, start_url};
 pub use self::rehearsal::rehearse;
+pub use self::replayer::Replayer;
 pub use self::task::Task;
-pub use self::walker::{Manner, Walker};
+pub use self::walker::{WalkOptions, Walker};

@@ -56,7 +56,7 @@ pub enum Matched {
 
 /// One step of a replay.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Stride {
+pub struct StepResult {
     /// The step in words. It never holds a value that was typed.
     pub line: String,
     pub role: Role,
@@ -72,7 +72,7 @@ pub struct Stride {
     pub blocked: Vec<String>,
 }
 
-impl Stride {
+impl StepResult {
     pub(super) fn new(line: impl Into<String>, role: Role, status: StepStatus) -> Self {
         Self { line: line.into(), role, status, reason: None, matched: None, blocked: Vec::new() }
     }
@@ -83,7 +83,7 @@ impl Stride {
 }
 
 /// A picture of the browser, with the control of the next step marked.
-pub struct Scene {
+pub struct StepScreenshot {
     pub caption: String,
     pub png: Vec<u8>,
 }
@@ -108,7 +108,7 @@ pub struct Performed {
     /// The URL of the file, for a download whose URL is known.
     pub download_url: Option<String>,
     pub dry_run: bool,
-    pub steps: Vec<Stride>,
+    pub steps: Vec<StepResult>,
     /// Whether the browser was seen to be at the route's end.
     pub arrived: bool,
     /// Whether a URL was loaded in place of a click.
@@ -164,7 +164,7 @@ impl Performed {
         labels.extend([&mut self.goal, &mut self.trigger]);
         labels.extend(self.download_url.iter_mut().chain(&mut self.sent).chain(&mut self.warnings));
         messages.extend(self.messages.iter_mut().chain(&mut self.url).chain(&mut self.error));
-        for Stride { line, reason, blocked, .. } in &mut self.steps {
+        for StepResult { line, reason, blocked, .. } in &mut self.steps {
             labels.extend(blocked.iter_mut().chain([line]));
             messages.extend(reason);
         }

@@ -9,7 +9,7 @@ use crate::store::{Graph, Parts, StoreError};
 
 /// One click, and what it should lead to.
 #[derive(Clone)]
-pub struct Leg {
+pub struct RouteStep {
     pub from: State,
     pub control: Control,
     /// None if the crawl did not see what follows.
@@ -27,11 +27,11 @@ pub struct Plan {
     pub answer: Answer,
     pub start: State,
     /// The last is the answer's own control. There is none if the start page is the answer.
-    pub legs: Vec<Leg>,
+    pub legs: Vec<RouteStep>,
     pub warnings: Vec<String>,
 }
 
-impl Leg {
+impl RouteStep {
     /// The legs of a route that ends at a state, if at a known one.
     pub fn all(
         graph: &Graph,
@@ -85,7 +85,7 @@ pub fn resolve(graph: &Graph, params: &HowToParams, index: usize) -> Result<Plan
 
 impl Plan {
     /// The answer's own control, if using it is more than a step of the walk.
-    pub(super) fn last_to_find(&self) -> Option<&Leg> {
+    pub(super) fn last_to_find(&self) -> Option<&RouteStep> {
         self.legs.last().filter(|leg| leg.only_find)
     }
 
@@ -119,7 +119,7 @@ impl Plan {
         let count = found.results.len();
         let answer = found.results.into_iter().nth(index);
         let answer = answer.ok_or(ReplayError::NoSuchIndex { index, count })?;
-        let mut legs = Leg::all(graph, &answer.route, answer.ends.as_ref())?;
+        let mut legs = RouteStep::all(graph, &answer.route, answer.ends.as_ref())?;
         if let Some(last) = legs.last_mut() {
             let leaves = last.control.outcome.skipped == Some(Skip::External);
             let is_file = matches!(answer.action_kind, ActionKind::Download | ActionKind::Upload);

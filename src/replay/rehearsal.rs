@@ -3,17 +3,17 @@
 use super::buttons::{choose, submit_line};
 use super::fields::{pick, step_for};
 use super::task::{NO_SUBMIT, NO_UPLOAD};
-use super::{Performed, Plan, Role, StepStatus, Stride, Task};
+use super::{Performed, Plan, Role, StepResult, StepStatus, Task};
 use crate::query::ActionKind;
 
 /// A dry run, which opens no browser.
 pub fn rehearse(plan: &Plan, task: &Task) -> Performed {
-    let planned = |line: String, role| Stride::new(line, role, StepStatus::DryRun);
+    let planned = |line: String, role| StepResult::new(line, role, StepStatus::DryRun);
     let failed =
-        |line: String, role, cause| Stride::new(line, role, StepStatus::Error).because(cause);
+        |line: String, role, cause| StepResult::new(line, role, StepStatus::Error).because(cause);
     let gated = |line: String, role, allowed: bool, why| match allowed {
         true => planned(line, role),
-        false => Stride::new(line, role, StepStatus::Skipped).because(why),
+        false => StepResult::new(line, role, StepStatus::Skipped).because(why),
     };
     let submit = |button| gated(submit_line(button), Role::Submit, task.allow_submit, NO_SUBMIT);
     let mut steps = vec![planned(format!("Go to {}", plan.start.url), Role::Nav)];
@@ -68,8 +68,8 @@ pub fn rehearse(plan: &Plan, task: &Task) -> Performed {
 impl Performed {
     /// Lists what a failure has kept from being done at the route's end.
     pub(super) fn abort_rest(&mut self, plan: &Plan, task: &Task) {
-        let was_tried = |step: &Stride| {
-            let same = |taken: &Stride| {
+        let was_tried = |step: &StepResult| {
+            let same = |taken: &StepResult| {
                 taken.line == step.line || (taken.role == Role::Submit && step.role == Role::Submit)
             };
             self.steps.iter().any(same)
@@ -80,7 +80,8 @@ impl Performed {
                 && step.status == StepStatus::DryRun
                 && !was_tried(step)
         });
-        self.steps
-            .extend(left.into_iter().map(|step| Stride { status: StepStatus::Aborted, ..step }));
+        self.steps.extend(
+            left.into_iter().map(|step| StepResult { status: StepStatus::Aborted, ..step }),
+        );
     }
 }

@@ -1,7 +1,7 @@
 //! Ways back: Escape, a Close button and the browser's Back are guesses until they have worked.
 
-use super::plan::Leg;
-use super::{ReplayError, Role, StepStatus, Stride, Walker, arrival};
+use super::plan::RouteStep;
+use super::{ReplayError, Role, StepResult, StepStatus, Walker, arrival};
 use crate::browser::{Key, Phase};
 use crate::extract::{closes, leaves_route};
 use crate::model::{Control, State, StateId, Walked};
@@ -41,13 +41,13 @@ impl Walker<'_> {
         };
         let target = states.get(goal).ok_or_else(|| stuck("the graph has no such state"))?;
         if let Some(here) = here.and_then(|here| states.get(&here))
-            && let Some(route) = Leg::between(self.graph, &here.id, goal, &self.failed)?
+            && let Some(route) = RouteStep::between(self.graph, &here.id, goal, &self.failed)?
             && self.return_to(here).await?
         {
             return self.follow(route).await;
         }
         let root = root.and_then(|root| states.get(root)).ok_or(ReplayError::NoStart)?;
-        if let Some(route) = Leg::between(self.graph, &root.id, goal, &self.failed)? {
+        if let Some(route) = RouteStep::between(self.graph, &root.id, goal, &self.failed)? {
             self.begin(root).await?;
             return self.follow(route).await;
         }
@@ -103,7 +103,7 @@ impl Walker<'_> {
             self.look().await?;
             if is_in_front(to, &self.seen) {
                 let control = way.control();
-                self.strides.push(Stride::new(&control.name, Role::Click, StepStatus::Ok));
+                self.strides.push(StepResult::new(&control.name, Role::Click, StepStatus::Ok));
                 self.walked.extend(from.map(|from| Walked {
                     state: from.id.clone(),
                     control,
@@ -117,7 +117,7 @@ impl Walker<'_> {
             && self.load(&to.url).await?.is_ok()
             && arrival::check(to, &self.seen).is_ok();
         if reloaded {
-            self.strides.push(Stride::new(
+            self.strides.push(StepResult::new(
                 format!("Go back to {}", to.url),
                 Role::Nav,
                 StepStatus::Ok,

@@ -5,24 +5,26 @@ use std::collections::VecDeque;
 use tokio::sync::mpsc::UnboundedSender;
 use url::Url;
 
-use super::plan::Leg;
-use super::{Matched, ReplayError, Role, Scene, StepStatus, Stride, arrival, start_url};
+use super::plan::RouteStep;
+use super::{
+    Matched, ReplayError, Role, StepResult, StepScreenshot, StepStatus, arrival, start_url,
+};
 use crate::auth::is_login_page;
 use crate::browser::BrowserError;
-use crate::crawl::Visitor;
+use crate::crawl::AuthenticatedBrowser;
 use crate::model::{Change, Control, Provenance, SiteKey, State, StateId, Walked};
 use crate::page::{Observation, Ref, Tab};
 use crate::store::{Graph, Home, StoreError};
 
 /// How freely a route is walked.
 #[derive(Clone, Default)]
-pub struct Manner {
+pub struct WalkOptions {
     /// Whether to stop at the first control that is not just as it was stored.
     pub strict: bool,
     /// Whether a recorded write on the route may be made again.
     pub allow_writes: bool,
     /// Takes a picture before each step.
-    pub scenes: Option<UnboundedSender<Scene>>,
+    pub scenes: Option<UnboundedSender<StepScreenshot>>,
 }
 
 /// Walks one tab through one site's graph.
@@ -31,16 +33,16 @@ pub struct Walker<'a> {
     /// The page as it was last seen.
     pub seen: Observation,
     /// What has been done.
-    pub strides: Vec<Stride>,
+    pub strides: Vec<StepResult>,
     pub(super) graph: &'a Graph,
     pub(super) home: Url,
-    pub(super) manner: Manner,
+    pub(super) manner: WalkOptions,
     /// Lets it look nearby, in other windows, for a control that has moved.
-    pub(super) scout: Option<&'a Visitor>,
+    pub(super) scout: Option<&'a AuthenticatedBrowser>,
     /// The control of the last leg that was only to be found.
     pub(super) found: Option<(Ref, Matched)>,
     /// The legs that led here.
-    pub(super) trail: Vec<Leg>,
+    pub(super) trail: Vec<RouteStep>,
     pub(super) failed: Vec<(StateId, Control)>,
     /// Whether the last step failed for want of a request that the guard stopped. The app has not
     /// changed then, and another way would fare no better.
@@ -53,7 +55,11 @@ pub struct Walker<'a> {
 pub(super) type Taken<T = ()> = Result<T, String>;
 
 impl<'a> Walker<'a> {
-    pub fn new(tab: &'a mut Tab, graph: &'a Graph, manner: Manner) -> Result<Self, ReplayError> {
+    pub fn new(
+        tab: &'a mut Tab,
+        graph: &'a Graph,
+        manner: WalkOptions,
+    ) -> Result<Self, ReplayError> {
         let (strides, trail, failed, walked, repairs) = Default::default();
         let (seen, home) = (Observation::default(), start_url(graph)?);
         Ok(Self {
@@ -87,7 +93,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Takes these legs, or whatever else leads to their end.
-    pub async fn follow(&mut self, legs: Vec<Leg>) -> Result<(), ReplayError> {
+    pub async fn follow(&mut self, legs: Vec<RouteStep>) -> Result<(), ReplayError> {
         let mut ahead = VecDeque::from(legs);
         while let Some(leg) = ahead.pop_front() {
             let forbidden =
@@ -141,7 +147,7 @@ impl<'a> Walker<'a> {
             None => self.tab.screenshot().await?,
         };
         let caption = self.tab.redactor.text(caption);
-        let _ = scenes.send(Scene { caption, png }); // The watcher may have left.
+        let _ = scenes.send(StepScreenshot { caption, png }); // The watcher may have left.
         Ok(())
     }
 
@@ -152,11 +158,12 @@ impl<'a> Walker<'a> {
         role: Role,
         taken: Taken,
     ) -> Result<(), ReplayError> {
-        let stride = Stride::new(&line, role, StepStatus::Ok);
+        let stride = StepResult::new(&line, role, StepStatus::Ok);
         match taken {
             Ok(()) => self.strides.push(stride),
             Err(cause) => {
-                self.strides.push(Stride { status: StepStatus::Error, ..stride.because(&cause) });
+                self.strides
+                    .push(StepResult { status: StepStatus::Error, ..stride.because(&cause) });
                 return Err(ReplayError::Stuck { step: line, cause });
             }
         }

@@ -47,9 +47,9 @@ pub use postings::Index;
 pub use read::{Parts, Resolved};
 pub use search::{CLICK_COST, Exit, Slot, search};
 pub use sparql::{Bind, Row};
-pub use vectors::{Sayers, Vectors};
+pub use vectors::{TextSources, Vectors};
 pub use vocab::Node;
-pub use wiring::Wiring;
+pub use wiring::AdjacencyList;
 pub use writer::Writer;
 
 pub(crate) use sparql::query_file;

@@ -16,7 +16,7 @@ const VERSION: u32 = 1;
 
 /// What says a text.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Sayers {
+pub struct TextSources {
     pub controls: Vec<(StateId, ControlId)>,
     pub screens: Vec<StateId>,
     /// Whether the text is one word of the site's vocabulary.
@@ -25,7 +25,7 @@ pub struct Sayers {
 
 /// The texts of a site, with their meanings.
 pub struct Vectors {
-    pub texts: BTreeMap<String, Sayers>,
+    pub texts: BTreeMap<String, TextSources>,
     /// In the order of the texts.
     pub vectors: Vec<Vector>,
 }
@@ -56,7 +56,7 @@ impl Graph {
     fn read_vectors(folder: &Path, encoder: &Encoder) -> Option<Vectors> {
         let bytes = std::fs::read(file_in(folder, encoder)).ok()?;
         let (head, numbers) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n')? + 1);
-        let texts: BTreeMap<String, Sayers> = serde_json::from_slice(head).ok()?;
+        let texts: BTreeMap<String, TextSources> = serde_json::from_slice(head).ok()?;
         let numbers: Vec<f32> =
             numbers.as_chunks().0.iter().map(|&n| f32::from_le_bytes(n)).collect();
         let vectors = numbers.chunks(encoder.size()).map(<[f32]>::to_vec).collect();

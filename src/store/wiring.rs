@@ -12,7 +12,7 @@ use crate::model::{ControlId, StateId};
 
 /// Every way from one state to another that a route may take.
 #[derive(Default)]
-pub struct Wiring {
+pub struct AdjacencyList {
     /// Sorted.
     pub states: Vec<StateId>,
     /// The numbers in the controls' ids.
@@ -21,7 +21,7 @@ pub struct Wiring {
     pub exits: Vec<Vec<Exit>>,
 }
 
-impl Wiring {
+impl AdjacencyList {
     /// The id of the control that an exit names.
     pub fn control(&self, slot: Slot) -> ControlId {
         ControlId(id_of(self.controls[slot as usize]))
@@ -64,8 +64,8 @@ impl Wiring {
 
 impl Graph {
     /// Reads all edges.
-    pub fn wiring(&self) -> Result<Wiring, StoreError> {
-        match self.site_fact(v::DERIVED, v::WIRING)?.as_deref().and_then(Wiring::parse) {
+    pub fn wiring(&self) -> Result<AdjacencyList, StoreError> {
+        match self.site_fact(v::DERIVED, v::WIRING)?.as_deref().and_then(AdjacencyList::parse) {
             Some(wiring) => Ok(wiring),
             None => Ok(Topology::of_edges(self)?.wiring()),
         }

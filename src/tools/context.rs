@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::jobs::Jobs;
-use super::{Access, Failure, FileArg, Watch};
+use super::{Access, Failure, FileArg, ProgressHandle};
 use crate::store::{Graph, Home};
 
 /// The arguments that choose a graph.
@@ -29,7 +29,7 @@ pub struct Context {
     pub allow_writes: bool,
     /// The real paths of the login configs that the operator lets calls name.
     pub logins: Vec<PathBuf>,
-    pub watch: Watch,
+    pub watch: ProgressHandle,
 }
 
 impl Context {
@@ -44,7 +44,7 @@ impl Context {
             allow_writes: access.is_trusted(),
             access,
             logins: Vec::new(),
-            watch: Watch::default(),
+            watch: ProgressHandle::default(),
         }
     }
 

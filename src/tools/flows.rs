@@ -48,7 +48,7 @@ pub fn graph_for(
 
 /// A run that has been asked for, in a form that can be handed to a job.
 #[derive(Serialize, Deserialize)]
-pub struct Order {
+pub struct FlowRequest {
     pub document: Value,
     pub source: Source,
     pub inputs: Map<String, Value>,
@@ -58,7 +58,7 @@ pub struct Order {
     pub dry_run: bool,
 }
 
-impl Order {
+impl FlowRequest {
     /// Finds what would keep the run from beginning.
     pub fn check(&self, context: &Context) -> Result<(), Failure> {
         let flow = Flow::read(&self.document)?;

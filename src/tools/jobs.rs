@@ -16,7 +16,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Context, Failure, Watch};
+use super::{Context, Failure, ProgressHandle};
 use crate::disk;
 use crate::model::{CrawlReport, SiteKey, Stop};
 
@@ -226,7 +226,7 @@ impl Job {
     }
 
     /// What it printed, or `None` if it is still running after `seconds` or at the caller's deadline.
-    pub fn wait(&self, seconds: u64, watch: &Watch) -> Result<Option<Value>, Failure> {
+    pub fn wait(&self, seconds: u64, watch: &ProgressHandle) -> Result<Option<Value>, Failure> {
         let deadline = Instant::now() + watch.limit(Duration::from_secs(seconds).min(LONGEST_WAIT));
         while self.is_running() {
             if Instant::now() >= deadline {

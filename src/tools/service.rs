@@ -9,7 +9,7 @@ use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
 use super::jobs::POLL_HINT;
-use super::{Context, Failure, Group, Tool, Watch, all_tools};
+use super::{Context, Failure, Group, ProgressHandle, Tool, all_tools};
 
 /// How many calls may wait on a browser or a job at once.
 const LONG_CALLS: u32 = 16;
@@ -77,7 +77,7 @@ impl Service {
         &self,
         tool: &'static Tool,
         arguments: Value,
-        watch: Watch,
+        watch: ProgressHandle,
     ) -> Result<Value, Failure> {
         // Stopping must not wait behind the work that it is to end.
         let is_quick = tool.group == Group::Query || tool.name == "job_stop";
@@ -115,13 +115,13 @@ impl Service {
         &self,
         work: impl FnOnce(&Context) -> Result<T, Failure> + Send + 'static,
     ) -> Result<T, Failure> {
-        self.run(&self.queries, Watch::default(), work).await
+        self.run(&self.queries, ProgressHandle::default(), work).await
     }
 
     /// Does other work that takes long.
     pub async fn attend<T: Send + 'static>(
         &self,
-        watch: Watch,
+        watch: ProgressHandle,
         work: impl FnOnce(&Context) -> Result<T, Failure> + Send + 'static,
     ) -> Result<T, Failure> {
         self.run(&self.long_calls, watch, work).await
@@ -130,7 +130,7 @@ impl Service {
     async fn run<T: Send + 'static>(
         &self,
         turns: &Arc<Semaphore>,
-        mut watch: Watch,
+        mut watch: ProgressHandle,
         work: impl FnOnce(&Context) -> Result<T, Failure> + Send + 'static,
     ) -> Result<T, Failure> {
         let broken = |cause: &dyn std::fmt::Display| Failure::new("internal_error", cause);

@@ -10,10 +10,10 @@ use super::catalogue::perform::Choice;
 use super::{Context, Failure, block_on};
 use crate::crawl::{CrawlError, Settings};
 use crate::query::{HowToStatus, howto};
-use crate::replay::{Pilot, Plan, Scene, Task, start_url};
+use crate::replay::{Plan, Replayer, StepScreenshot, Task, start_url};
 
 #[derive(Deserialize)]
-pub struct Wish {
+pub struct TourRequest {
     /// Its index counts on through the near misses.
     #[serde(flatten)]
     choice: Choice,
@@ -22,7 +22,10 @@ pub struct Wish {
 }
 
 /// Gives what `perform` would.
-pub fn tour(Wish { choice, steps }: Wish, context: &Context) -> Result<Value, Failure> {
+pub fn tour(
+    TourRequest { choice, steps }: TourRequest,
+    context: &Context,
+) -> Result<Value, Failure> {
     let Choice { goal, index, source } = choice;
     let graph = context.open(&source)?;
     let mut found = howto(&graph, &goal.params(true))?;
@@ -36,12 +39,12 @@ pub fn tour(Wish { choice, steps }: Wish, context: &Context) -> Result<Value, Fa
 
     let (sender, mut scenes) = mpsc::unbounded_channel();
     let walk = async {
-        let mut pilot = Pilot::start(&context.home, &settings).await?;
-        (pilot.scenes, pilot.learns) = (Some(sender), false);
-        pilot.perform_and_close(&graph, &plan, &Task::default()).await
+        let mut replayer = Replayer::start(&context.home, &settings).await?;
+        (replayer.scenes, replayer.learns) = (Some(sender), false);
+        replayer.perform_and_close(&graph, &plan, &Task::default()).await
     };
     let relay = async {
-        while let Some(Scene { caption, png }) = scenes.recv().await {
+        while let Some(StepScreenshot { caption, png }) = scenes.recv().await {
             let image = json!({"mime_type": "image/png", "data": STANDARD.encode(png)});
             context.watch.report(caption, &image);
         }

@@ -18,7 +18,7 @@ pub struct Progress {
 
 /// The line to a caller. The default has nobody on it.
 #[derive(Clone, Default)]
-pub struct Watch {
+pub struct ProgressHandle {
     /// Cancelled when the caller no longer wants the result.
     pub stop: CancellationToken,
     /// When a wait for a job must end, because the caller would soon time out.
@@ -26,7 +26,7 @@ pub struct Watch {
     listener: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
 
-impl Watch {
+impl ProgressHandle {
     /// The line to a caller that waits for the work to end, or until its deadline.
     pub fn attended(listener: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         Self { listener: Some(Arc::new(listener)), ..Self::default() }

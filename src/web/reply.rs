@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
 use crate::text_file;
-use crate::tools::{Exit, Failure, Watch};
+use crate::tools::{Exit, Failure, ProgressHandle};
 
 /// One JSON value to a line.
 pub const LINES: &str = "application/x-ndjson";
@@ -52,13 +52,14 @@ pub fn read_json(body: &[u8]) -> Result<Value, Failure> {
 
 /// Runs work while the caller reads: a line of `{"progress": …}` for each step, then one of
 /// `{"result": …}` or `{"failure": …}`. The work is dropped, and so stopped, if the caller leaves.
-pub fn streamed<F>(start: impl FnOnce(Watch) -> F) -> Response
+pub fn streamed<F>(start: impl FnOnce(ProgressHandle) -> F) -> Response
 where
     F: Future<Output = Result<Value, Failure>> + Send + 'static,
 {
     let (sender, mut lines) = mpsc::unbounded_channel();
     let last = sender.clone();
-    let work = start(Watch::attended(move |step| drop(sender.send(json!({"progress": step})))));
+    let work =
+        start(ProgressHandle::attended(move |step| drop(sender.send(json!({"progress": step})))));
     tokio::spawn(async move {
         let line = tokio::select! {
             () = last.closed() => return,

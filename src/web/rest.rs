@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 
 use super::Shared;
 use super::reply::{LINES, read_json, streamed};
-use crate::tools::{Effect, Failure, Watch};
+use crate::tools::{Effect, Failure, ProgressHandle};
 use crate::utcp::read_argument;
 
 /// Calls a tool with the arguments in a JSON body.
@@ -24,7 +24,7 @@ pub async fn post(
     if accept.is_some_and(|accept| accept.contains(LINES)) {
         return Ok(streamed(|watch| async move { service.call(tool, arguments, watch).await }));
     }
-    service.call(tool, arguments, Watch::default()).await.map(respond)
+    service.call(tool, arguments, ProgressHandle::default()).await.map(respond)
 }
 
 /// Calls a tool that only reads, with the arguments in the URL.
@@ -46,7 +46,7 @@ pub async fn get(
         };
         arguments.insert(name.into_owned(), value.unwrap_or_default());
     }
-    service.call(tool, arguments.into(), Watch::default()).await.map(respond)
+    service.call(tool, arguments.into(), ProgressHandle::default()).await.map(respond)
 }
 
 fn respond(result: Value) -> Response {

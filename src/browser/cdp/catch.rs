@@ -19,7 +19,7 @@ const BULK: u64 = 256 << 10;
 
 /// What is to bring the file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Bait {
+pub enum DownloadTrigger {
     /// A URL, so that a page in its place is an error.
     Url,
     /// A click, which may lead through a page.
@@ -28,7 +28,7 @@ pub enum Bait {
 
 /// How a wait for a file ended.
 #[derive(Debug)]
-pub enum Caught {
+pub enum DownloadResult {
     /// It lies in the folder, under `id`. `vouched` is whether the server called it an attachment.
     File { id: String, url: String, name: String, vouched: bool },
     /// A window shows this blob in place of saving it.
@@ -39,7 +39,7 @@ pub enum Caught {
 
 /// What has happened since the catch was set.
 pub(super) struct Catch {
-    bait: Bait,
+    bait: DownloadTrigger,
     /// The requests that may yet bring the file, each with the bytes that it has received.
     pending: HashMap<String, u64>,
     /// When something last happened that promises a file.
@@ -68,7 +68,7 @@ struct File {
 }
 
 impl Catch {
-    pub fn new(bait: Bait) -> Self {
+    pub fn new(bait: DownloadTrigger) -> Self {
         let now = Instant::now();
         Self {
             bait,
@@ -138,16 +138,16 @@ impl Catch {
             let named = is_html_path(path);
             self.page = (redirected || !named).then(|| (url.to_owned(), not_a_file(url)));
             match (self.bait, &self.page) {
-                (Bait::Click, _) if redirected && url_says_sign_in(url) => {
+                (DownloadTrigger::Click, _) if redirected && url_says_sign_in(url) => {
                     self.fault = Some(LOGIN_PAGE.to_owned());
                     return go_on;
                 }
-                (Bait::Click, _) => return go_on,
-                (Bait::Url, Some((_, cause))) => {
+                (DownloadTrigger::Click, _) => return go_on,
+                (DownloadTrigger::Url, Some((_, cause))) => {
                     self.fault = Some(cause.clone());
                     return abort;
                 }
-                (Bait::Url, None) => {}
+                (DownloadTrigger::Url, None) => {}
             }
         }
         let name = disposition.find("filename").map_or("", |at| &disposition[at..]);
@@ -213,28 +213,31 @@ impl Catch {
     }
 
     /// How the wait has ended, or else when to look again.
-    pub fn outcome(&self, silence: Duration, grace: Duration) -> Result<Caught, Instant> {
+    pub fn outcome(&self, silence: Duration, grace: Duration) -> Result<DownloadResult, Instant> {
         let (limit, seconds) = (self.promised + silence, silence.as_secs());
         let nothing_at = |time: Instant, cause: Option<String>| {
-            if Instant::now() < time { Err(time) } else { Ok(Caught::Nothing(cause)) }
+            if Instant::now() < time { Err(time) } else { Ok(DownloadResult::Nothing(cause)) }
         };
         match &self.file {
             Some(file) if file.state == "completed" => Ok(self.judge(file)),
             Some(file) if file.state == "canceled" => {
                 let unknown = "it broke off, or the browser could not write it to the disk";
-                Ok(Caught::Nothing(Some(self.fault.clone().unwrap_or(unknown.to_owned()))))
+                Ok(DownloadResult::Nothing(Some(self.fault.clone().unwrap_or(unknown.to_owned()))))
             }
             Some(_) => nothing_at(limit, Some(format!("no more of it came for {seconds} s"))),
-            None if self.bait == Bait::Url && self.fault.is_some() => {
-                Ok(Caught::Nothing(self.fault.clone()))
+            None if self.bait == DownloadTrigger::Url && self.fault.is_some() => {
+                Ok(DownloadResult::Nothing(self.fault.clone()))
             }
             None if !self.pending.is_empty() => {
                 let silent = format!("the server did not answer within {seconds} s");
-                nothing_at(limit, self.cause().or((self.bait == Bait::Url).then_some(silent)))
+                nothing_at(
+                    limit,
+                    self.cause().or((self.bait == DownloadTrigger::Url).then_some(silent)),
+                )
             }
             None => match (nothing_at(limit.min(self.answered + grace), self.cause()), &self.shown)
             {
-                (Ok(_), Some(blob)) => Ok(Caught::Shown(blob.clone())),
+                (Ok(_), Some(blob)) => Ok(DownloadResult::Shown(blob.clone())),
                 (outcome, _) => outcome,
             },
         }
@@ -246,17 +249,17 @@ impl Catch {
     }
 
     /// A script saves whatever it was sent, and a link with `download` whatever it leads to.
-    fn judge(&self, File { id, url, name, size, .. }: &File) -> Caught {
+    fn judge(&self, File { id, url, name, size, .. }: &File) -> DownloadResult {
         let page = self.page.iter().filter(|(page, _)| page == url).map(|(_, cause)| cause);
         let alone = self.data.len() == 1;
         let data = self.data.iter().flatten().filter(|_| !url.starts_with("http"));
         let data = data.filter(|(_, length)| length.map_or(alone, |length| length == *size));
         match page.chain(data.map(|(cause, _)| cause)).next() {
-            Some(cause) => Caught::Nothing(Some(cause.clone())),
+            Some(cause) => DownloadResult::Nothing(Some(cause.clone())),
             None => {
                 let vouched = self.document.0 == *url && self.document.1;
                 let name = own_name(url, name).filter(|_| !vouched).unwrap_or_else(|| name.clone());
-                Caught::File { id: id.clone(), url: url.clone(), name, vouched }
+                DownloadResult::File { id: id.clone(), url: url.clone(), name, vouched }
             }
         }
     }

@@ -15,8 +15,8 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 
 pub use self::answers::LOGIN_PAGE;
-pub use self::catch::{Bait, Caught};
-pub use self::catcher::Catcher;
+pub use self::catch::{DownloadResult, DownloadTrigger};
+pub use self::catcher::DownloadWatcher;
 pub use self::devtools::{Devtools, Reported};
 #[cfg(any(test, fuzzing))]
 pub use self::intercept::permits_paused;

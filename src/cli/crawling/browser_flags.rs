@@ -49,15 +49,15 @@ impl BrowserFlags {
         })?;
         note_retired(&[(self.server.is_some(), "--server", "pwg starts its own browser")], ui);
         let mut settings = Settings::new(start);
-        let (browser, patience) = (&mut settings.site.browser, &mut settings.site.patience);
+        let (browser, timeouts) = (&mut settings.site.browser, &mut settings.site.timeouts);
         browser.program = self.browser;
         browser.webdriver = self.webdriver;
         browser.headed = self.headed;
         browser.proxy = self.proxy;
         browser.guard.headers = self.header;
-        patience.render =
-            self.render_ms.map_or(patience.render, |ms| Duration::from_millis(ms.max(100).into()));
-        patience.answer = self.nav_timeout.unwrap_or(patience.answer);
+        timeouts.render =
+            self.render_ms.map_or(timeouts.render, |ms| Duration::from_millis(ms.max(100).into()));
+        timeouts.answer = self.nav_timeout.unwrap_or(timeouts.answer);
         Ok(settings)
     }
 }

@@ -9,7 +9,7 @@ use super::{VisitFlags, note_retired};
 
 use crate::cli::Ui;
 use crate::crawl::{Limits, Settings};
-use crate::extract::{Reach, UrlPattern};
+use crate::extract::{CrawlScope, UrlPattern};
 use crate::tools::Failure;
 
 /// More windows than this would only exhaust the machine.
@@ -185,7 +185,7 @@ impl CrawlFlags {
                 time: budget.time_budget.filter(|time| !time.is_zero()),
                 ..limits
             },
-            reach: Reach {
+            reach: CrawlScope {
                 max_depth: budget.max_depth.unwrap_or(reach.max_depth),
                 max_per_section: budget.max_per_section,
                 data_list_min: budget.data_list_min.unwrap_or(reach.data_list_min),

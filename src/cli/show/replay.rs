@@ -2,7 +2,7 @@
 
 use super::{Reading, Shown};
 use crate::model::variant_name;
-use crate::replay::{Matched, Performed, Stride};
+use crate::replay::{Matched, Performed, StepResult};
 use crate::tools::Exit;
 
 pub fn performed(done: &Performed) -> Shown {
@@ -23,7 +23,7 @@ pub fn performed(done: &Performed) -> Shown {
 }
 
 /// One step of a walk, on one line.
-pub fn stride(step: &Stride) -> String {
+pub fn stride(step: &StepResult) -> String {
     let word = |name: String| name.replace('_', " ");
     let matched = step
         .matched

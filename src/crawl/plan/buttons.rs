@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use super::looks::{look_of, subject_of};
 use super::predictions::Pending;
-use super::{Entry, Known, Planner, Tier, Verdict};
-use crate::crawl::job::{Attempt, Effect, Job, Tried, Way};
-use crate::extract::{Button, Screen, combine, view_id};
+use super::{FrontierEntry, Planner, StateSummary, Tier, Verdict};
+use crate::crawl::job::{Attempt, ClickPath, Effect, Job, Tried};
+use crate::extract::{Button, ExtractedState, combine, view_id};
 use crate::model::{
     Change, Control, ControlKind, Outcome, Probed, Skip, StateId, StateKind, Stop, Target,
 };
@@ -37,17 +37,17 @@ impl Planner {
         let mut pending = Pending::all(controls, buttons);
         // Tabs go last, since nothing but another tab undoes one.
         pending.sort_by_key(|button| button.attempt.control.kind == ControlKind::Tab);
-        let promise = |button: &Pending| self.promise(state, &button.attempt.control);
+        let priority = |button: &Pending| self.priority(state, &button.attempt.control);
         let (strong, rest): (Vec<_>, Vec<_>) =
-            pending.into_iter().partition(|button| promise(button).is_strong());
-        let groups = [strong, rest].map(|group| (group.iter().map(promise).max(), group));
-        for (promise, pending) in groups {
-            let Some(promise) = promise else { continue };
-            let depth = promise.depth(self.states[state].depth + 1);
+            pending.into_iter().partition(|button| priority(button).is_strong());
+        let groups = [strong, rest].map(|group| (group.iter().map(priority).max(), group));
+        for (priority, pending) in groups {
+            let Some(priority) = priority else { continue };
+            let depth = priority.depth(self.states[state].depth + 1);
             self.enqueue(
                 Tier::Template,
                 depth,
-                Entry::Buttons(Buttons { state, pending, tried: 0 }),
+                FrontierEntry::Buttons(Buttons { state, pending, tried: 0 }),
             );
         }
     }
@@ -61,9 +61,9 @@ impl Planner {
         }
         let per_state = reach.max_actions_per_state.filter(|most| buttons.tried >= *most);
         let in_all = reach.max_actions.filter(|most| self.clicks >= *most);
-        let promise = self.promise(buttons.state, &button.attempt.control);
+        let priority = self.priority(buttons.state, &button.attempt.control);
         match (
-            promise.weigh(self.predictions.judge(button, state.minor, state.dull)),
+            priority.weigh(self.predictions.judge(button, state.minor, state.dull)),
             per_state,
             in_all,
         ) {
@@ -188,7 +188,7 @@ impl Planner {
                 (after.kind, after.outcome.skipped) = (ControlKind::Upload, Some(Skip::Upload))
             }
             Effect::Link(link) => {
-                fruitful = matches!(&link.outcome.target, Some(Target::Address(to)) if !self.fates.contains_key(to) && !self.queued.contains_key(to));
+                fruitful = matches!(&link.outcome.target, Some(Target::Address(to)) if !self.visit_statuses.contains_key(to) && !self.queued.contains_key(to));
                 let kind = if link.kind == ControlKind::Download { link.kind } else { after.kind };
                 after = Control { kind, href: link.href, outcome: link.outcome, ..after };
             }
@@ -213,7 +213,7 @@ impl Planner {
         parent: usize,
         opener: &Control,
         in_crowd: bool,
-        mut screen: Screen,
+        mut screen: ExtractedState,
         change: &mut Change,
     ) -> (StateId, bool) {
         let above = self.states[parent].clone();
@@ -235,9 +235,9 @@ impl Planner {
         if screen.state.url.len() > crate::page::MAX_URL {
             screen.state.url.clone_from(&above.way.url);
         }
-        self.states.push(Known {
+        self.states.push(StateSummary {
             id,
-            way: Way { url: above.way.url.clone(), steps },
+            way: ClickPath { url: above.way.url.clone(), steps },
             depth: above.depth + 1,
             site_wide,
             ..above

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::kin::{Kin, Relation};
+use super::class::{LinkClass, Relation};
 use super::{Tier, Verdict};
 use crate::model::Skip;
 
@@ -41,40 +41,41 @@ pub(super) struct Families {
 }
 
 impl Families {
-    pub fn judge(&self, kin: &Kin) -> Verdict {
-        let family = self.records.get(&kin.family).copied().unwrap_or_default();
-        let namesakes = self.records.get(&kin.namesakes).copied();
-        let slot = kin.slot.and_then(|slot| self.records.get(&slot)).copied().unwrap_or_default();
-        let sample = if kin.relation == Relation::Elsewhere { 3 } else { 2 };
+    pub fn judge(&self, class: &LinkClass) -> Verdict {
+        let family = self.records.get(&class.family).copied().unwrap_or_default();
+        let namesakes = self.records.get(&class.namesakes).copied();
+        let slot = class.slot.and_then(|slot| self.records.get(&slot)).copied().unwrap_or_default();
+        let sample = if class.relation == Relation::Elsewhere { 3 } else { 2 };
         // Where the label picks the screen, as with `?do=…`, one label says little about the next.
-        let varied = family.templates >= 2 || (kin.relation == Relation::Elsewhere && !kin.dated);
-        let (record, patience) = match namesakes {
+        let varied =
+            family.templates >= 2 || (class.relation == Relation::Elsewhere && !class.dated);
+        let (record, most_barren) = match namesakes {
             Some(record) => (record, sample),
             None => (family, if varied { 8 } else { sample }),
         };
-        if (self.actions.contains(&kin.family) && family.templates < 2)
-            || self.actions.contains(&kin.namesakes)
+        if (self.actions.contains(&class.family) && family.templates < 2)
+            || self.actions.contains(&class.namesakes)
         {
             return Verdict::Leave(Skip::Action);
         }
-        if kin.circular
-            || record.barren >= patience
+        if class.circular
+            || record.barren >= most_barren
             || slot.barren >= 2 * sample
-            || (kin.dated && kin.relation != Relation::Elsewhere && family.visits >= MOST_DATES)
+            || (class.dated && class.relation != Relation::Elsewhere && family.visits >= MOST_DATES)
         {
             return Verdict::Leave(Skip::Folded);
         }
-        let saturated = kin
+        let saturated = class
             .patterns
             .iter()
             .any(|pattern| self.patterns.get(pattern).is_some_and(|known| *known >= SATURATED));
-        let promising = match kin.relation {
+        let promising = match class.relation {
             Relation::Elsewhere => family.visits == 0 && slot.visits == 0 && !saturated,
             _ => namesakes.is_none() && family.templates >= 2,
         };
-        Verdict::Go(match kin.relation {
-            _ if promising && !kin.dated => Tier::Template,
-            _ if record.barren > 0 || slot.barren > 1 || kin.dated => Tier::Variant,
+        Verdict::Go(match class.relation {
+            _ if promising && !class.dated => Tier::Template,
+            _ if record.barren > 0 || slot.barren > 1 || class.dated => Tier::Variant,
             Relation::Stacked | Relation::Growing => Tier::Variant,
             _ if family.visits.max(slot.visits) < SAMPLE && !saturated => Tier::Sample,
             _ => Tier::Content,
@@ -82,26 +83,28 @@ impl Families {
     }
 
     /// Whether the last of a link's family was worth its visit, so that others can be started early.
-    pub fn is_fruitful(&self, kin: &Kin) -> bool {
-        self.records.get(&kin.family).is_some_and(|record| record.barren == 0)
+    pub fn is_fruitful(&self, class: &LinkClass) -> bool {
+        self.records.get(&class.family).is_some_and(|record| record.barren == 0)
     }
 
-    pub fn learn(&mut self, kin: &Kin, found: Yield) {
+    pub fn learn(&mut self, class: &LinkClass, found: Yield) {
         // The first two are one for a link that is told only by its family.
-        for key in [kin.family, kin.namesakes].into_iter().chain(kin.slot).collect::<HashSet<_>>() {
+        for key in
+            [class.family, class.namesakes].into_iter().chain(class.slot).collect::<HashSet<_>>()
+        {
             let record = self.records.entry(key).or_default();
             record.visits += 1;
             record.templates += u32::from(found == Yield::Template);
             record.barren = if found == Yield::Nothing { record.barren + 1 } else { 0 };
         }
-        for pattern in kin.patterns.iter().filter(|_| !kin.same_path) {
+        for pattern in class.patterns.iter().filter(|_| !class.same_path) {
             let known = self.patterns.entry(*pattern).or_default();
             *known = if found == Yield::Template { 0 } else { *known + 1 };
         }
     }
 
     /// Notes that a link turned out to be an action.
-    pub fn acted(&mut self, kin: &Kin) {
-        self.actions.extend([kin.family, kin.namesakes]);
+    pub fn acted(&mut self, class: &LinkClass) {
+        self.actions.extend([class.family, class.namesakes]);
     }
 }

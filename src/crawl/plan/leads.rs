@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use url::Url;
 
-use super::kin::{Kin, Origin, Relation};
-use super::{Entry, Fate, Planner, Promise, Tier, Verdict};
+use super::class::{LinkClass, Origin, Relation};
+use super::{FrontierEntry, Planner, Priority, Tier, Verdict, VisitStatus};
 use crate::crawl::action_signs::says_create;
 use crate::crawl::job::{Job, Link, Visit};
-use crate::crawl::place::Place;
+use crate::crawl::place::UrlParts;
 use crate::lexicon::{Phrase, url_risk};
 use crate::model::{Address, Change, Control, Skip, Stop, Target, digest, hash_route};
 
@@ -16,14 +16,14 @@ use crate::model::{Address, Change, Control, Skip, Stop, Target, digest, hash_ro
 const MOST_FAMILIES: usize = 3;
 
 /// A URL to visit, and how the crawl came by it.
-pub(super) struct Lead {
+pub(super) struct FrontierLink {
     pub url: Url,
     pub address: Address,
     /// The state that links to it. The start URL and a sitemap's pages have none.
     pub source: Option<usize>,
     pub label: String,
-    pub kin: Kin,
-    pub promise: Promise,
+    pub class: LinkClass,
+    pub priority: Priority,
 }
 
 /// What is to become of a lead.
@@ -47,9 +47,16 @@ impl Planner {
         {
             let (address, label) = (self.scope.address(&url), url.path().to_owned());
             let own = digest([address.as_str()]);
-            let kin = Kin { family: own, namesakes: own, ..Kin::default() };
-            let lead = Lead { url, address, source: None, label, kin, promise: Promise::default() };
-            self.enqueue(tier, depth, Entry::Lead(Box::new(lead)));
+            let class = LinkClass { family: own, namesakes: own, ..LinkClass::default() };
+            let lead = FrontierLink {
+                url,
+                address,
+                source: None,
+                label,
+                class,
+                priority: Priority::default(),
+            };
+            self.enqueue(tier, depth, FrontierEntry::FrontierLink(Box::new(lead)));
         }
     }
 
@@ -76,8 +83,8 @@ impl Planner {
         let mut leads = Vec::new();
         let mut outward = false;
         for (control, address, href) in links {
-            match (self.fates.get(address), control.outcome.skipped) {
-                (Some(Fate::Shows(state)), _) => {
+            match (self.visit_statuses.get(address), control.outcome.skipped) {
+                (Some(VisitStatus::Shows(state)), _) => {
                     self.states[*state].depth = self.states[*state].depth.min(from.depth + 1)
                 }
                 (None, Some(reason)) if !self.queued.contains_key(address) => {
@@ -89,20 +96,24 @@ impl Planner {
                     .get(address)
                     .is_some_and(|families| families.len() >= MOST_FAMILIES) => {}
                 (_, None) => {
-                    let (Ok(url), place) = (Url::parse(href), Place::of(address)) else { continue };
-                    let kin = Kin::of(&place, control, &origin);
-                    let is_new = self.linked.insert(kin.path);
-                    outward |=
-                        is_new && kin.relation == Relation::Elsewhere && !kin.dated && !kin.extends;
+                    let (Ok(url), place) = (Url::parse(href), UrlParts::of(address)) else {
+                        continue;
+                    };
+                    let class = LinkClass::of(&place, control, &origin);
+                    let is_new = self.linked.insert(class.path);
+                    outward |= is_new
+                        && class.relation == Relation::Elsewhere
+                        && !class.dated
+                        && !class.extends;
                     leads.push((
                         digest(place.path.iter().take(2)),
-                        Lead {
+                        FrontierLink {
                             url,
                             address: address.clone(),
                             source: Some(source),
                             label: control.name.clone(),
-                            kin,
-                            promise: self.promise(source, control),
+                            class,
+                            priority: self.priority(source, control),
                         },
                     ));
                 }
@@ -123,19 +134,27 @@ impl Planner {
         outward
     }
 
-    fn add_lead(&mut self, lead: Lead, depth: usize) {
+    fn add_lead(&mut self, lead: FrontierLink, depth: usize) {
         let families = self.queued.entry(lead.address.clone()).or_default();
-        if !families.contains(&lead.kin.namesakes) {
-            families.push(lead.kin.namesakes);
-            let tier = match lead.promise.weigh(self.families.judge(&lead.kin)) {
+        if !families.contains(&lead.class.namesakes) {
+            families.push(lead.class.namesakes);
+            let tier = match lead.priority.weigh(self.families.judge(&lead.class)) {
                 Verdict::Go(tier) => tier,
                 Verdict::Leave(_) => Tier::Template,
             };
-            self.enqueue(tier, lead.promise.depth(depth), Entry::Lead(Box::new(lead)));
+            self.enqueue(
+                tier,
+                lead.priority.depth(depth),
+                FrontierEntry::FrontierLink(Box::new(lead)),
+            );
         }
     }
 
-    pub(super) fn settle_lead(&mut self, lead: &Lead, change: &mut Change) -> Option<(Tier, Job)> {
+    pub(super) fn settle_lead(
+        &mut self,
+        lead: &FrontierLink,
+        change: &mut Change,
+    ) -> Option<(Tier, Job)> {
         match self.plan(lead) {
             Plan::Visit(tier, visit) => return Some((tier, Job::Visit(visit))),
             Plan::Done => {}
@@ -148,23 +167,24 @@ impl Planner {
     }
 
     /// The job for a lead, with hashes of what its result may change for other leads.
-    pub(super) fn preview_visit(&self, lead: &Lead) -> Option<(Tier, Job, Vec<u64>)> {
+    pub(super) fn preview_visit(&self, lead: &FrontierLink) -> Option<(Tier, Job, Vec<u64>)> {
         let Plan::Visit(tier, visit) = self.plan(lead) else { return None };
-        let family = Some(lead.kin.family).filter(|_| !self.families.is_fruitful(&lead.kin));
+        let family = Some(lead.class.family).filter(|_| !self.families.is_fruitful(&lead.class));
         let doubted = visit.doubt.as_ref().map(|doubt| digest([&doubt.name]));
         let stakes = [Some(digest([lead.address.as_str()])), family, doubted];
         Some((tier, Job::Visit(visit), stakes.into_iter().flatten().collect()))
     }
 
-    fn plan(&self, lead: &Lead) -> Plan {
-        match self.fates.get(&lead.address) {
-            None | Some(Fate::Left(Skip::Folded | Skip::Budget)) => {}
+    fn plan(&self, lead: &FrontierLink) -> Plan {
+        match self.visit_statuses.get(&lead.address) {
+            None | Some(VisitStatus::Left(Skip::Folded | Skip::Budget)) => {}
             // If one link to it warned of a write, another that does not is no safer.
             Some(_) => return Plan::Done,
         }
         let mut url = self.parameters.clean(&lead.url);
         if url != lead.url
-            && let Some(Fate::Shows(state)) = self.fates.get(&self.scope.address(&url))
+            && let Some(VisitStatus::Shows(state)) =
+                self.visit_statuses.get(&self.scope.address(&url))
         {
             return Plan::Alias(*state);
         }
@@ -176,19 +196,20 @@ impl Planner {
             Some(source)
                 if source.minor
                     && source.is_variant
-                    && self.shown.contains(&lead.kin.path)
-                    && lead.kin.relation != Relation::Paging
-                    && !(lead.kin.is_record && lead.kin.relation != Relation::Stacked) =>
+                    && self.shown.contains(&lead.class.path)
+                    && lead.class.relation != Relation::Paging
+                    && !(lead.class.is_record && lead.class.relation != Relation::Stacked) =>
             {
                 Verdict::Leave(Skip::Folded)
             }
-            Some(_) => self.families.judge(&lead.kin),
+            Some(_) => self.families.judge(&lead.class),
             None => Verdict::Go(Tier::Template),
         };
         let reach = &self.scope.reach;
-        let in_section =
-            || self.sections.get(&Place::of(&lead.address).section()).copied().unwrap_or_default();
-        let tier = match lead.promise.weigh(verdict) {
+        let in_section = || {
+            self.sections.get(&UrlParts::of(&lead.address).section()).copied().unwrap_or_default()
+        };
+        let tier = match lead.priority.weigh(verdict) {
             Verdict::Leave(reason) => return Plan::Leave(reason),
             Verdict::Go(tier) => tier,
         };
@@ -207,12 +228,12 @@ impl Planner {
         }
         let doubt = self
             .parameters
-            .doubt(&url, lead.kin.same_path)
+            .doubt(&url, lead.class.same_path)
             .filter(|_| reach.screen_dedupe && source.is_some());
         let link = Link {
             from: source.map(|source| source.addresses.clone()).unwrap_or_default(),
             says_create: says_create(&Phrase::new(&lead.label)),
-            is_paging: lead.kin.relation == Relation::Paging,
+            is_paging: lead.class.relation == Relation::Paging,
         };
         let referrer = source.map(|source| source.way.url.clone());
         Plan::Visit(tier, Visit { url: url.into(), referrer, doubt, link })
@@ -224,16 +245,16 @@ impl Planner {
     }
 
     pub(super) fn leave(&mut self, address: &Address, reason: Skip, change: &mut Change) {
-        if !matches!(self.fates.get(address), Some(Fate::Shows(_))) {
-            self.fates.insert(address.clone(), Fate::Left(reason));
+        if !matches!(self.visit_statuses.get(address), Some(VisitStatus::Shows(_))) {
+            self.visit_statuses.insert(address.clone(), VisitStatus::Left(reason));
             change.unvisited.push((address.clone(), reason));
         }
     }
 
     pub(super) fn add_address(&mut self, address: Address, state: usize, change: &mut Change) {
         self.queued.remove(&address);
-        if !matches!(self.fates.get(&address), Some(Fate::Shows(_))) {
-            self.fates.insert(address.clone(), Fate::Shows(state));
+        if !matches!(self.visit_statuses.get(&address), Some(VisitStatus::Shows(_))) {
+            self.visit_statuses.insert(address.clone(), VisitStatus::Shows(state));
             change.addresses.push((address, self.states[state].id.clone()));
         }
     }

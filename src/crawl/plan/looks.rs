@@ -1,11 +1,11 @@
 //! Telling whether two dialogs, menus or panels are one.
 
-use crate::crawl::place::Place;
-use crate::extract::Screen;
+use crate::crawl::place::UrlParts;
+use crate::extract::ExtractedState;
 use crate::model::{Address, Control, State, StateKind, digest};
 
 /// Equal for two views that show the same. A dialog's figures, such as an uptime, may differ.
-pub(super) fn look_of(view: &Screen) -> u64 {
+pub(super) fn look_of(view: &ExtractedState) -> u64 {
     let is_about_app = view.state.kind == StateKind::Dialog && view.state.forms.is_empty();
     if is_about_app { view.marks.wording } else { view.marks.fingerprint }
 }
@@ -13,11 +13,11 @@ pub(super) fn look_of(view: &Screen) -> u64 {
 /// For a menu in the navigation, a hash of its page's parameters that most of its links hand on.
 /// In a one-script app they name the record that it acts on, so it is not the same on every page.
 pub(super) fn subject_of(menu: &State, opener: &Control) -> Option<u64> {
-    let place = |url: &String| Address::parse(url).map(|at| Place::of(&at)).unwrap_or_default();
+    let place = |url: &String| Address::parse(url).map(|at| UrlParts::of(&at)).unwrap_or_default();
     let page = place(&menu.url);
     let links = Vec::from_iter(menu.controls.iter().flat_map(|link| &link.href).map(place));
     let handed_on = Vec::from_iter(page.query.iter().filter(|pair| {
-        let keeps = |link: &&Place| link.path == page.path && link.query.contains(pair);
+        let keeps = |link: &&UrlParts| link.path == page.path && link.query.contains(pair);
         links.iter().filter(keeps).count() * 2 > links.len()
     }));
     (opener.navigation && !handed_on.is_empty())

@@ -3,8 +3,8 @@
 //! It is a function of the findings that it was given, in order. It does no I/O and reads no clock.
 
 mod buttons;
+mod class;
 mod families;
-mod kin;
 mod leads;
 mod looks;
 mod novelty;
@@ -18,18 +18,18 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use self::buttons::Buttons;
 use self::families::Families;
-use self::leads::Lead;
+use self::leads::FrontierLink;
 use self::novelty::Novelty;
 use self::parameters::Parameters;
 use self::predictions::Predictions;
-use self::steering::Promise;
+use self::steering::Priority;
 pub use self::steering::Steering;
 use self::tally::Tally;
 use super::Settings;
-use super::job::{Finding, Job, Way};
-use super::journal::Outset;
-use crate::crawl::place::Place;
-use crate::extract::Scope;
+use super::job::{ClickPath, Finding, Job};
+use super::journal::Seeds;
+use crate::crawl::place::UrlParts;
+use crate::extract::SiteScope;
 use crate::model::{Address, Change, Control, CrawlReport, Skip, StateId, Stop, TemplateId};
 
 /// How far into the frontier jobs are looked for that can be started early.
@@ -57,14 +57,14 @@ enum Verdict {
 /// A place in the frontier: the tier, the depth, then the order of finding.
 type Rank = (Tier, usize, u64);
 
-enum Entry {
-    Lead(Box<Lead>),
+enum FrontierEntry {
+    FrontierLink(Box<FrontierLink>),
     Buttons(Buttons),
 }
 
 /// What became of an address.
 #[derive(Clone, Copy)]
-enum Fate {
+enum VisitStatus {
     /// It shows the state at this index.
     Shows(usize),
     Left(Skip),
@@ -72,12 +72,12 @@ enum Fate {
 
 /// What the planner keeps of a state.
 #[derive(Clone, Default)]
-struct Known {
+struct StateSummary {
     id: StateId,
     /// The index of its page, which for a page is its own.
     page: usize,
-    way: Way,
-    place: Place,
+    way: ClickPath,
+    place: UrlParts,
     /// The addresses of its page: as it was asked for, and as it ended.
     addresses: Vec<Address>,
     depth: usize,
@@ -96,17 +96,17 @@ struct Known {
 }
 
 pub(super) struct Planner {
-    scope: Scope,
+    scope: SiteScope,
     max_states: usize,
     steering: Option<Steering>,
-    frontier: BTreeMap<Rank, Entry>,
+    frontier: BTreeMap<Rank, FrontierEntry>,
     /// The entry whose job is out.
-    current: Option<(Rank, Entry, Job)>,
+    current: Option<(Rank, FrontierEntry, Job)>,
     found: u64,
     /// For each address that waits, the families by which it does.
     queued: HashMap<Address, Vec<u64>>,
-    fates: HashMap<Address, Fate>,
-    states: Vec<Known>,
+    visit_statuses: HashMap<Address, VisitStatus>,
+    states: Vec<StateSummary>,
     ids: HashSet<StateId>,
     /// States by what they show.
     screens: HashMap<u64, usize>,
@@ -128,16 +128,16 @@ pub(super) struct Planner {
 }
 
 impl Planner {
-    pub fn new(settings: &Settings, outset: Outset) -> Self {
+    pub fn new(settings: &Settings, outset: Seeds) -> Self {
         let mut planner = Self {
-            scope: Scope { home: outset.home, reach: settings.reach.clone() },
+            scope: SiteScope { home: outset.home, reach: settings.reach.clone() },
             max_states: settings.limits.max_states,
             steering: None,
             frontier: BTreeMap::new(),
             current: None,
             found: 0,
             queued: HashMap::new(),
-            fates: HashMap::new(),
+            visit_statuses: HashMap::new(),
             states: Vec::new(),
             ids: HashSet::new(),
             screens: HashMap::new(),
@@ -163,8 +163,8 @@ impl Planner {
         Self { steering: Some(steering), ..self }
     }
 
-    fn promise(&self, state: usize, control: &Control) -> Promise {
-        Promise::of(self.steering.as_ref(), control, &self.states[state].way.url)
+    fn priority(&self, state: usize, control: &Control) -> Priority {
+        Priority::of(self.steering.as_ref(), control, &self.states[state].way.url)
     }
 
     pub fn states(&self) -> usize {
@@ -210,8 +210,8 @@ impl Planner {
         let current = self.current.iter().map(|(rank, entry, _)| (rank, entry));
         let jobs = current.chain(&self.frontier).take(HORIZON).filter_map(|(rank, entry)| {
             let (tier, job, stakes) = match entry {
-                Entry::Lead(lead) => self.preview_visit(lead)?,
-                Entry::Buttons(buttons) => self.preview_probe(buttons)?,
+                FrontierEntry::FrontierLink(lead) => self.preview_visit(lead)?,
+                FrontierEntry::Buttons(buttons) => self.preview_probe(buttons)?,
             };
             if tier > rank.0 {
                 return None; // It will be put back, perhaps far.
@@ -229,15 +229,15 @@ impl Planner {
             self.cut = Some(Stop::PagesNeedLogin);
         }
         match (self.current.take(), finding) {
-            (Some((_, Entry::Lead(lead), Job::Visit(visit))), finding) => {
+            (Some((_, FrontierEntry::FrontierLink(lead), Job::Visit(visit))), finding) => {
                 self.take_visit(&lead, &visit, finding, change)
             }
             (
-                Some((rank, Entry::Buttons(mut buttons), Job::Probe { controls, .. })),
+                Some((rank, FrontierEntry::Buttons(mut buttons), Job::Probe { controls, .. })),
                 Finding::Tried(results),
             ) => {
                 self.take_probes(&mut buttons, &controls, results, change);
-                self.frontier.insert(rank, Entry::Buttons(buttons));
+                self.frontier.insert(rank, FrontierEntry::Buttons(buttons));
             }
             _ => {}
         }
@@ -252,16 +252,18 @@ impl Planner {
         {
             if self.settle(&mut entry, change).is_some() {
                 match entry {
-                    Entry::Lead(lead) => self.leave(&lead.address, Skip::Budget, change),
-                    Entry::Buttons(buttons) => self.leave_buttons(buttons, change),
+                    FrontierEntry::FrontierLink(lead) => {
+                        self.leave(&lead.address, Skip::Budget, change)
+                    }
+                    FrontierEntry::Buttons(buttons) => self.leave_buttons(buttons, change),
                 }
             }
         }
     }
 
     pub fn add_to_report(&self, report: &mut CrawlReport, settings: &Settings) {
-        let unvisited = self.fates.values().filter_map(|fate| match fate {
-            Fate::Left(
+        let unvisited = self.visit_statuses.values().filter_map(|status| match status {
+            VisitStatus::Left(
                 reason @ (Skip::Action
                 | Skip::Budget
                 | Skip::Download
@@ -274,14 +276,14 @@ impl Planner {
     }
 
     /// Deals with what of an entry needs no browser, and gives the job for the rest.
-    fn settle(&mut self, entry: &mut Entry, change: &mut Change) -> Option<(Tier, Job)> {
+    fn settle(&mut self, entry: &mut FrontierEntry, change: &mut Change) -> Option<(Tier, Job)> {
         match entry {
-            Entry::Lead(lead) => self.settle_lead(lead, change),
-            Entry::Buttons(buttons) => self.settle_buttons(buttons, change),
+            FrontierEntry::FrontierLink(lead) => self.settle_lead(lead, change),
+            FrontierEntry::Buttons(buttons) => self.settle_buttons(buttons, change),
         }
     }
 
-    fn enqueue(&mut self, tier: Tier, depth: usize, entry: Entry) {
+    fn enqueue(&mut self, tier: Tier, depth: usize, entry: FrontierEntry) {
         self.found += 1;
         self.frontier.insert((tier, depth, self.found), entry);
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::extract::Marks;
+use crate::extract::Hashes;
 use crate::model::TemplateId;
 
 /// Two pages with the same main form share a template if this share of their features is common to
@@ -42,7 +42,7 @@ impl News {
 
 impl Novelty {
     /// A page's template, and whether it is new.
-    pub fn template(&mut self, marks: &Marks) -> (TemplateId, bool) {
+    pub fn template(&mut self, marks: &Hashes) -> (TemplateId, bool) {
         let alike = self.templates.iter().filter(|template| template.fields == marks.fields);
         let scored =
             alike.map(|template| (similarity(&template.features, &marks.features), template));
@@ -61,7 +61,7 @@ impl Novelty {
     }
 
     /// Takes in a screen's words.
-    pub fn take_in(&mut self, marks: &Marks) -> News {
+    pub fn take_in(&mut self, marks: &Hashes) -> News {
         let is_new = |hash: &u64| !self.texts.contains(hash);
         let length = |blocks: &mut dyn Iterator<Item = &(u64, u64, usize)>| {
             blocks.map(|block| block.2).sum()

@@ -2,14 +2,14 @@
 
 use url::Url;
 
+use super::class::{LinkClass, Relation};
 use super::families::Yield;
-use super::kin::{Kin, Relation};
-use super::leads::Lead;
+use super::leads::FrontierLink;
 use super::novelty::News;
-use super::{Fate, Known, Planner};
-use crate::crawl::job::{Finding, Visit, Way};
-use crate::crawl::place::Place;
-use crate::extract::Screen;
+use super::{Planner, StateSummary, VisitStatus};
+use crate::crawl::job::{ClickPath, Finding, Visit};
+use crate::crawl::place::UrlParts;
+use crate::extract::ExtractedState;
 use crate::model::{Address, Change, Skip, StateId, digest};
 
 /// A page on a path that keeps growing needs this much new text to count as content.
@@ -18,7 +18,7 @@ const LEAST_WORDS: usize = 80;
 impl Planner {
     pub(super) fn take_visit(
         &mut self,
-        lead: &Lead,
+        lead: &FrontierLink,
         visit: &Visit,
         finding: Finding,
         change: &mut Change,
@@ -29,7 +29,7 @@ impl Planner {
             Finding::Left(reason) => {
                 self.visits += usize::from(reason != Skip::Robots);
                 if reason == Skip::Action {
-                    self.families.acted(&lead.kin);
+                    self.families.acted(&lead.class);
                 }
                 return self.leave(&lead.address, reason, change);
             }
@@ -48,12 +48,11 @@ impl Planner {
             })
         };
         let (asked_address, landed) = (address_of(asked), address_of(&screen.state.url));
-        let (asked_place, landed_place) = (Place::of(&asked_address), Place::of(&landed));
+        let (asked_place, landed_place) = (UrlParts::of(&asked_address), UrlParts::of(&landed));
 
-        let by_address = self
-            .fates
-            .get(&landed)
-            .and_then(|fate| if let Fate::Shows(state) = fate { Some(*state) } else { None });
+        let by_address = self.visit_statuses.get(&landed).and_then(|status| {
+            if let VisitStatus::Shows(state) = status { Some(*state) } else { None }
+        });
         // Two empty screens may well be different pages that failed to draw.
         let is_telling = !screen.marks.blocks.is_empty() || !screen.marks.rows.is_empty();
         let by_look = self
@@ -63,7 +62,7 @@ impl Planner {
             .filter(|_| self.scope.reach.screen_dedupe && is_telling && !failed);
         let state = match by_address.or(by_look) {
             Some(state) => {
-                self.families.learn(&lead.kin, Yield::Nothing);
+                self.families.learn(&lead.class, Yield::Nothing);
                 state
             }
             None => {
@@ -85,31 +84,31 @@ impl Planner {
 
     fn add_page(
         &mut self,
-        lead: &Lead,
+        lead: &FrontierLink,
         address: &Address,
         url: &str,
-        mut screen: Screen,
+        mut screen: ExtractedState,
         change: &mut Change,
     ) -> usize {
-        let (index, kin, failed) = (self.states.len(), &lead.kin, screen.state.error.is_some());
+        let (index, class, failed) = (self.states.len(), &lead.class, screen.state.error.is_some());
         let source = lead.source.map(|source| self.states[source].clone());
         let page =
             source.as_ref().map(|source| self.states[source.page].clone()).unwrap_or_default();
         let (template, is_new) = (!failed).then(|| self.novelty.template(&screen.marks)).unzip();
         let same_template = template.is_some() && template == page.template;
-        let is_variant = kin.relation != Relation::Elsewhere
-            && (same_template || (kin.same_path && screen.marks.heading.1 == page.heading));
-        let (place, has_rows) = (Place::of(address), !screen.marks.rows.is_empty());
+        let is_variant = class.relation != Relation::Elsewhere
+            && (same_template || (class.same_path && screen.marks.heading.1 == page.heading));
+        let (place, has_rows) = (UrlParts::of(address), !screen.marks.rows.is_empty());
         self.shown.insert(digest(&place.path));
         self.tally.page(&place);
         self.tally.failed += usize::from(failed);
         self.foreign_pages += usize::from(lead.source.is_some() && !self.scope.is_site(&lead.url));
         *self.sections.entry(place.section()).or_default() += 1;
         self.screens.entry(screen.marks.fingerprint).or_insert(index);
-        let known = Known {
+        let known = StateSummary {
             id: StateId::of([address.as_str()]),
             page: index,
-            way: Way { url: url.to_owned(), steps: Vec::new() },
+            way: ClickPath { url: url.to_owned(), steps: Vec::new() },
             place,
             addresses: [url, &screen.state.url]
                 .iter()
@@ -124,7 +123,7 @@ impl Planner {
             site_wide: false,
             minor: false,
             dull: false,
-            growth: if kin.extends && same_template { page.growth + 1 } else { 0 },
+            growth: if class.extends && same_template { page.growth + 1 } else { 0 },
         };
         (screen.state.label, screen.state.template) = (lead.label.clone(), template);
         // Known before its links are read, so that those to itself are no leads.
@@ -134,15 +133,15 @@ impl Planner {
 
         let found = match (is_variant, is_new) {
             (false, Some(true)) => Yield::Template,
-            _ if has_own_content(kin, is_variant, &news, outward) => Yield::Content,
+            _ if has_own_content(class, is_variant, &news, outward) => Yield::Content,
             _ => Yield::Nothing,
         };
         // A sort or filter may bring new rows, but its buttons and other links are its list's.
         let is_list_view = is_variant && has_rows && !news.heading.1 && !news.is_mostly_new();
         self.states[index].minor = found == Yield::Nothing || is_list_view;
         // A record that fails says nothing about the next one.
-        if !failed || kin.relation != Relation::Elsewhere {
-            self.families.learn(kin, found);
+        if !failed || class.relation != Relation::Elsewhere {
+            self.families.learn(class, found);
         }
         index
     }
@@ -151,10 +150,10 @@ impl Planner {
     pub(super) fn add_state(
         &mut self,
         index: usize,
-        screen: Screen,
+        screen: ExtractedState,
         change: &mut Change,
     ) -> (News, bool) {
-        let Screen { mut state, buttons, folded, cuts, marks, missed } = screen;
+        let ExtractedState { mut state, buttons, folded, cuts, marks, missed } = screen;
         self.tally.cut(&state.url, &cuts);
         self.tally.unread += folded;
         while !self.ids.insert(self.states[index].id.clone()) {
@@ -174,10 +173,10 @@ impl Planner {
 }
 
 /// Whether a page was worth its visit. Another view of a page must bring more than its own name.
-fn has_own_content(kin: &Kin, is_variant: bool, news: &News, outward: bool) -> bool {
+fn has_own_content(class: &LinkClass, is_variant: bool, news: &News, outward: bool) -> bool {
     let (new_words, mostly_new) = (news.words.0, news.is_mostly_new());
-    match kin.relation {
-        _ if kin.dated => outward || (new_words >= LEAST_WORDS && mostly_new),
+    match class.relation {
+        _ if class.dated => outward || (new_words >= LEAST_WORDS && mostly_new),
         _ if !is_variant => news.anything || outward,
         Relation::Stacked => false,
         Relation::Growing => outward || (new_words >= LEAST_WORDS && mostly_new),

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use url::Url;
 
-use crate::crawl::job::Doubt;
+use crate::crawl::job::SuspectParam;
 use crate::crawl::place::looks_random;
 use crate::model::{drop_parameters, parameters};
 
@@ -52,7 +52,7 @@ impl Parameters {
 
     /// A parameter of a clean URL that is worth a test. On a link that keeps its page's path, it is
     /// there to change something, unless it looks random.
-    pub fn doubt(&self, url: &Url, same_path: bool) -> Option<Doubt> {
+    pub fn doubt(&self, url: &Url, same_path: bool) -> Option<SuspectParam> {
         let untested = parameters(url.query().unwrap_or_default()).filter(|(name, value)| {
             !value.is_empty() && !self.0.get(name).is_some_and(|evidence| evidence.mattered)
         });
@@ -63,10 +63,10 @@ impl Parameters {
         let (name, value) = parameters.pop()?;
         let mut without = url.clone();
         drop_parameters(&mut without, |other, _| other == name);
-        Some(Doubt { name, value, without: without.into(), random })
+        Some(SuspectParam { name, value, without: without.into(), random })
     }
 
-    pub fn learn(&mut self, doubt: &Doubt, needless: bool) {
+    pub fn learn(&mut self, doubt: &SuspectParam, needless: bool) {
         let evidence = self.0.entry(doubt.name.clone()).or_default();
         evidence.mattered |= !needless;
         *evidence.needless.entry(doubt.value.clone()).or_default() += 1;

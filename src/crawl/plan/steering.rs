@@ -22,7 +22,7 @@ pub struct Steering {
 
 /// How likely a control is to lead there. Without steering, all are alike.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Promise(Option<usize>);
+pub(super) struct Priority(Option<usize>);
 
 impl Steering {
     /// Towards controls that say a goal's words, or whose name fits a pattern.
@@ -67,7 +67,7 @@ impl Steering {
     }
 }
 
-impl Promise {
+impl Priority {
     pub fn of(steering: Option<&Steering>, control: &Control, page: &str) -> Self {
         Self(steering.map(|steering| steering.points(control, page)))
     }

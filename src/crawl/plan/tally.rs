@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::browser::{Allowance, Blocked};
 use crate::crawl::Settings;
-use crate::crawl::place::Place;
+use crate::crawl::place::UrlParts;
 use crate::model::{BlockedRequest, Control, CrawlReport, Skip, digest};
 
 /// The most kinds of blocked request that a report lists.
@@ -65,7 +65,7 @@ impl Tally {
         }
     }
 
-    pub fn page(&mut self, place: &Place) {
+    pub fn page(&mut self, place: &UrlParts) {
         let shape = place.shape();
         *self
             .paths

@@ -8,7 +8,7 @@ mod visit;
 
 use std::sync::Arc;
 
-pub(super) use self::site::Site;
+pub(super) use self::site::SharedSite;
 use super::CrawlError;
 use super::job::{Finding, Job, NEEDS_LOGIN};
 use crate::browser::{BrowserError, explain};
@@ -20,20 +20,20 @@ use crate::page::Tab;
 const ATTEMPTS: usize = 4;
 
 /// Why a crawl cannot go on.
-pub(super) enum Halt {
+pub(super) enum FatalCrawlError {
     /// The login expired and could not be renewed, for this reason.
     SignedOut(String),
     Failed(CrawlError),
 }
 
-impl<E: Into<CrawlError>> From<E> for Halt {
+impl<E: Into<CrawlError>> From<E> for FatalCrawlError {
     fn from(error: E) -> Self {
         Self::Failed(error.into())
     }
 }
 
 /// Why a job was broken off.
-enum Setback {
+enum JobError {
     Browser(BrowserError),
     /// The site asked for a login where there should be a page.
     AskedToSignIn,
@@ -43,7 +43,7 @@ enum Setback {
     Gateway(u16),
 }
 
-impl From<BrowserError> for Setback {
+impl From<BrowserError> for JobError {
     fn from(error: BrowserError) -> Self {
         Self::Browser(error)
     }
@@ -51,14 +51,14 @@ impl From<BrowserError> for Setback {
 
 /// One window, which is replaced when it crashes or hangs, or the session is renewed.
 pub(super) struct Worker {
-    site: Arc<Site>,
+    site: Arc<SharedSite>,
     /// With the number of the session that it was opened with.
     tab: Option<(Tab, u64)>,
     loads: usize,
 }
 
 impl Worker {
-    pub fn new(site: Arc<Site>) -> Self {
+    pub fn new(site: Arc<SharedSite>) -> Self {
         Self { site, tab: None, loads: 0 }
     }
 
@@ -73,7 +73,7 @@ impl Worker {
     }
 
     /// Does a job. What is wrong with one page is a finding; only what ends the crawl is an error.
-    pub async fn run(&mut self, job: &Job) -> Result<Finding, Halt> {
+    pub async fn run(&mut self, job: &Job) -> Result<Finding, FatalCrawlError> {
         let site = self.site.clone();
         let mut attempt = 0;
         let mut renewed = false;
@@ -93,20 +93,20 @@ impl Worker {
                     self.tab = tab.is_responsive().then_some((tab, session));
                     return Ok(finding);
                 }
-                Err(Setback::AskedToSignIn | Setback::SentToSignOut)
+                Err(JobError::AskedToSignIn | JobError::SentToSignOut)
                     if !renewed && site.renew_session(session).await? =>
                 {
                     renewed = true;
                     continue;
                 }
-                Err(Setback::SentToSignOut) if matches!(job, Job::Visit(_)) => {
+                Err(JobError::SentToSignOut) if matches!(job, Job::Visit(_)) => {
                     return Ok(Finding::Left(Skip::SignOut));
                 }
-                Err(Setback::AskedToSignIn | Setback::SentToSignOut) => {
+                Err(JobError::AskedToSignIn | JobError::SentToSignOut) => {
                     return Ok(failure(job, None, NEEDS_LOGIN));
                 }
-                Err(Setback::Gateway(status)) => (Some(status), answered(status)),
-                Err(Setback::Browser(error)) => match error {
+                Err(JobError::Gateway(status)) => (Some(status), answered(status)),
+                Err(JobError::Browser(error)) => match error {
                     BrowserError::Closed | BrowserError::Refused { .. } if attempt < ATTEMPTS => {
                         continue;
                     }

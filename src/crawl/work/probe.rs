@@ -1,11 +1,11 @@
 //! Trying the controls of one state, and reading what each does.
 
 use super::stage::{Miss, Stage};
-use super::trail::read_screen;
+use super::trail::extract_page;
 use super::visit::sort_blocked;
-use super::{Setback, Site};
+use super::{JobError, SharedSite};
 use crate::browser::{Blocked, BrowserError, Effects, explain};
-use crate::crawl::job::{Attempt, Effect, Finding, Tried, Way};
+use crate::crawl::job::{Attempt, ClickPath, Effect, Finding, Tried};
 use crate::extract::{
     closes, fold_date_picker, forbidden, judge_link, kind_of, leaves_page, title_of,
 };
@@ -18,21 +18,21 @@ const LONGEST_TOOLTIP: usize = 80;
 
 pub(super) async fn probe(
     tab: &mut Tab,
-    site: &Site,
-    way: &Way,
+    site: &SharedSite,
+    way: &ClickPath,
     controls: &[Attempt],
-) -> Result<Finding, Setback> {
+) -> Result<Finding, JobError> {
     let mut stage = Stage::new(tab, site, way);
     let mut results = Vec::new();
     for attempt in controls {
         match try_control(&mut stage, site, attempt).await {
             Ok(tried) => results.push(tried),
             // The control is to blame, and the rest get a new window in a job of their own.
-            Err(Setback::Browser(error @ BrowserError::Timeout(_))) => {
+            Err(JobError::Browser(error @ BrowserError::Timeout(_))) => {
                 results.push(failed(Skip::Missing, Some(explain(&error))));
                 break;
             }
-            Err(setback) => return Err(setback),
+            Err(error) => return Err(error),
         }
     }
     Ok(Finding::Tried(results))
@@ -45,9 +45,9 @@ pub(super) fn failed(reason: Skip, note: Option<String>) -> Tried {
 
 async fn try_control(
     stage: &mut Stage<'_>,
-    site: &Site,
+    site: &SharedSite,
     attempt: &Attempt,
-) -> Result<Tried, Setback> {
+) -> Result<Tried, JobError> {
     let mut retried = false;
     loop {
         let result = if stage.show(&attempt.control).await? {
@@ -69,7 +69,7 @@ async fn try_control(
 
 async fn use_control(
     stage: &mut Stage<'_>,
-    site: &Site,
+    site: &SharedSite,
     attempt: &Attempt,
 ) -> Result<Result<Tried, Miss>, BrowserError> {
     let control = &attempt.control;
@@ -142,7 +142,7 @@ struct Action<'a> {
     declared: bool,
     /// The URL before it.
     before: &'a str,
-    site: &'a Site,
+    site: &'a SharedSite,
 }
 
 impl Action<'_> {
@@ -169,7 +169,7 @@ impl Action<'_> {
                 new.url.clone_from(&level.seen.url); // An earlier click may have left its anchor.
             }
             new.title = title_of(&new).unwrap_or(&self.control.name).clone();
-            let mut screen = read_screen(new, self.site);
+            let mut screen = extract_page(new, self.site);
             screen.state.kind = kind;
             fold_date_picker(&mut screen);
             Effect::Reveals(Box::new(screen))

@@ -7,24 +7,24 @@ use tokio::sync::Mutex;
 use tokio::time::Instant;
 use url::Url;
 
-use super::Halt;
+use super::FatalCrawlError;
 use super::trail::find_trails;
-use crate::auth::{AuthError, Entrance};
+use crate::auth::{AuthError, AuthMethod};
 use crate::browser::{Browser, BrowserError, explain, launch, lock};
 use crate::crawl::action_links::ActionLinks;
 use crate::crawl::robots::Robots;
 use crate::crawl::{CrawlError, Settings};
-use crate::extract::Scope;
+use crate::extract::SiteScope;
 use crate::http::answered;
 use crate::page::{Session, Tab};
 
 /// The pauses before each look at a site that seems to be down, in seconds.
 const DOWN_PAUSES: [u64; 4] = [0, 1, 3, 6];
 
-pub(in crate::crawl) struct Site {
+pub(in crate::crawl) struct SharedSite {
     pub settings: Settings,
-    pub scope: Scope,
-    pub entrance: Entrance,
+    pub scope: SiteScope,
+    pub auth: AuthMethod,
     pub actions: Arc<ActionLinks>,
     /// If robots.txt is obeyed.
     robots: Option<Arc<Robots>>,
@@ -36,12 +36,12 @@ pub(in crate::crawl) struct Site {
     next_load: std::sync::Mutex<Instant>,
 }
 
-impl Site {
+impl SharedSite {
     pub fn new(
         settings: Settings,
-        scope: Scope,
+        scope: SiteScope,
         browser: Arc<dyn Browser>,
-        entrance: Entrance,
+        auth: AuthMethod,
         session: Session,
         robots: Option<Arc<Robots>>,
         actions: Arc<ActionLinks>,
@@ -51,7 +51,7 @@ impl Site {
         Self {
             settings,
             scope,
-            entrance,
+            auth,
             actions,
             robots,
             trails: Vec::new(),
@@ -109,7 +109,7 @@ impl Site {
     pub async fn open_tab(&self) -> Result<(Tab, u64), BrowserError> {
         let (session, number) = self.session.lock().await.clone();
         let open = async || {
-            Tab::open(&*self.browser().await?, Some(session.clone()), self.settings.site.patience)
+            Tab::open(&*self.browser().await?, Some(session.clone()), self.settings.site.timeouts)
                 .await
         };
         // The browser may have died a moment ago, too late to be noticed.
@@ -122,24 +122,24 @@ impl Site {
 
     /// Called when a page asked for a login under session `number`. Says whether there is a newer
     /// session to try with; if not, the user is still signed in and that page wants more.
-    pub(super) async fn renew_session(&self, number: u64) -> Result<bool, Halt> {
+    pub(super) async fn renew_session(&self, number: u64) -> Result<bool, FatalCrawlError> {
         let mut current = self.session.lock().await;
         if current.1 == number {
-            match self
-                .entrance
-                .renew(&*self.browser().await?, &self.settings.site, &current.0)
-                .await
-            {
+            match self.auth.renew(&*self.browser().await?, &self.settings.site, &current.0).await {
                 Ok(Some(session)) => *current = (Arc::new(session), number + 1),
                 Ok(None) => return Ok(false),
                 Err(AuthError::LoginFailed { cause, .. }) => {
-                    return Err(Halt::SignedOut(format!("a new login failed, as {cause}")));
+                    return Err(FatalCrawlError::SignedOut(format!(
+                        "a new login failed, as {cause}"
+                    )));
                 }
                 Err(AuthError::SecondFactor { .. }) => {
-                    return Err(Halt::SignedOut("a new login needs a second factor".to_owned()));
+                    return Err(FatalCrawlError::SignedOut(
+                        "a new login needs a second factor".to_owned(),
+                    ));
                 }
                 Err(AuthError::Session { cause, .. }) => {
-                    return Err(Halt::SignedOut(format!("the saved session {cause}")));
+                    return Err(FatalCrawlError::SignedOut(format!("the saved session {cause}")));
                 }
                 Err(error) => return Err(error.into()),
             }

@@ -5,11 +5,11 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::visit::{Answer, load, sort_blocked};
-use super::{Setback, Site};
+use super::{JobError, SharedSite};
 use crate::browser::{BrowserError, Effects, Key, Phase};
-use crate::crawl::job::Way;
+use crate::crawl::job::ClickPath;
 use crate::extract::{Baseline, closes, leaves_route};
-use crate::interact::clear_view;
+use crate::interact::dismiss_overlays;
 use crate::model::{Control, ControlKind, StateKind};
 use crate::page::{Acted, Gesture, Observation, Ref, Tab};
 
@@ -57,8 +57,8 @@ enum Undo {
 
 pub(super) struct Stage<'a> {
     tab: &'a mut Tab,
-    site: &'a Site,
-    way: &'a Way,
+    site: &'a SharedSite,
+    way: &'a ClickPath,
     /// Empty while the page is not loaded.
     levels: Vec<Level>,
     /// The page as it was last seen.
@@ -71,7 +71,7 @@ pub(super) struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
-    pub fn new(tab: &'a mut Tab, site: &'a Site, way: &'a Way) -> Self {
+    pub fn new(tab: &'a mut Tab, site: &'a SharedSite, way: &'a ClickPath) -> Self {
         let now = Observation::default();
         Self {
             tab,
@@ -108,7 +108,7 @@ impl<'a> Stage<'a> {
 
     /// Shows the state, ready for a control: by undoing the last click, else by taking the way from
     /// a fresh page. Says whether it got there.
-    pub async fn show(&mut self, next: &Control) -> Result<bool, Setback> {
+    pub async fn show(&mut self, next: &Control) -> Result<bool, JobError> {
         match &self.undo {
             Some(Undo::Sibling(bar)) if next.kind == ControlKind::Tab && *bar == bar_of(next) => {
                 return Ok(true);
@@ -157,7 +157,7 @@ impl<'a> Stage<'a> {
             }
             // The page may have been drawn again, or a banner may have come late.
             self.look().await?;
-            self.clear_view(self.levels.len() > 1 || matches!(miss, Miss::Gone)).await?;
+            self.dismiss_overlays(self.levels.len() > 1 || matches!(miss, Miss::Gone)).await?;
         }
         Ok(Err(miss))
     }
@@ -167,7 +167,7 @@ impl<'a> Stage<'a> {
     pub async fn effects(&mut self) -> Result<Effects, BrowserError> {
         let mut effects = self.tab.effects().await;
         effects.blocked.retain(|blocked| !self.background.contains(&blocked.request));
-        self.clear_view(true).await?;
+        self.dismiss_overlays(true).await?;
         Ok(effects)
     }
 
@@ -236,9 +236,10 @@ impl<'a> Stage<'a> {
         Ok(())
     }
 
-    async fn clear_view(&mut self, only_consent: bool) -> Result<(), BrowserError> {
+    async fn dismiss_overlays(&mut self, only_consent: bool) -> Result<(), BrowserError> {
         let seen = std::mem::take(&mut self.now);
-        self.now = clear_view(self.tab, seen, self.site.scope.reach.max_rows, only_consent).await?;
+        self.now =
+            dismiss_overlays(self.tab, seen, self.site.scope.reach.max_rows, only_consent).await?;
         Ok(())
     }
 

@@ -5,21 +5,21 @@
 
 use url::Url;
 
-use super::Site;
+use super::SharedSite;
 use super::visit::visit;
 use crate::crawl::action_signs::says_create;
 use crate::crawl::job::{Finding, Link, Visit};
-use crate::extract::{Screen, judge_screen};
+use crate::extract::{ExtractedState, extract_state};
 use crate::lexicon::Phrase;
 use crate::model::{Address, Control, ControlKind, Target};
-use crate::page::{Observation, Seen, Tab};
+use crate::page::{Observation, ObservedControl, Tab};
 
 /// How many pages are visited to leave a trail.
 const STROLL: usize = 2;
 
 /// Loads the start page before and after a short stroll, and gives the selectors of the boxes in
 /// which links to the pages of the stroll have appeared.
-pub(super) async fn find_trails(tab: &mut Tab, site: &Site) -> Option<Vec<String>> {
+pub(super) async fn find_trails(tab: &mut Tab, site: &SharedSite) -> Option<Vec<String>> {
     let home = site.scope.address(&site.scope.home);
     let start = &site.settings.site.start;
     let from = vec![home.clone(), site.scope.address(start)];
@@ -76,15 +76,16 @@ pub(super) async fn find_trails(tab: &mut Tab, site: &Site) -> Option<Vec<String
 }
 
 /// The state of a page, without its trails.
-pub(super) fn read_screen(mut seen: Observation, site: &Site) -> Screen {
+pub(super) fn extract_page(mut seen: Observation, site: &SharedSite) -> ExtractedState {
     drop_trails(&mut seen, &site.trails);
-    judge_screen(seen, &site.scope)
+    extract_state(seen, &site.scope)
 }
 
 /// Removes the links of trails from an observation, and the lines that they stand in.
 fn drop_trails(seen: &mut Observation, trails: &[String]) {
-    let in_trail =
-        |one: &mut Seen| trails.iter().any(|trail| one.control.locator.css.starts_with(trail));
+    let in_trail = |one: &mut ObservedControl| {
+        trails.iter().any(|trail| one.control.locator.css.starts_with(trail))
+    };
     let names: Vec<_> =
         seen.controls.extract_if(.., in_trail).map(|one| one.control.name).collect();
     if !names.is_empty() {

@@ -4,14 +4,14 @@ use std::time::{Duration, SystemTime};
 
 use url::Url;
 
-use super::trail::read_screen;
-use super::{Setback, Site};
+use super::trail::extract_page;
+use super::{JobError, SharedSite};
 use crate::browser::{Blocked, BrowserError, Document, PageRequest};
 use crate::crawl::action_signs::{Action, Landing, may_create};
 use crate::crawl::job::{Finding, Visit};
-use crate::extract::Screen;
+use crate::extract::ExtractedState;
 use crate::http::answered;
-use crate::interact::clear_view;
+use crate::interact::dismiss_overlays;
 use crate::lexicon::url_says_sign_in;
 use crate::model::{Skip, State, url_contains};
 use crate::page::{MAX_URL, Observation, Tab};
@@ -40,7 +40,11 @@ pub(super) enum Answer {
     Error(u16),
 }
 
-pub(super) async fn visit(tab: &mut Tab, site: &Site, job: &Visit) -> Result<Finding, Setback> {
+pub(super) async fn visit(
+    tab: &mut Tab,
+    site: &SharedSite,
+    job: &Visit,
+) -> Result<Finding, JobError> {
     let Ok(url) = Url::parse(&job.url) else { return Ok(Finding::Left(Skip::External)) };
     if !site.may_visit(&url).await {
         return Ok(Finding::Left(Skip::Robots));
@@ -54,7 +58,7 @@ pub(super) async fn visit(tab: &mut Tab, site: &Site, job: &Visit) -> Result<Fin
     }
     let answer = load(tab, site, &job.url, job.referrer.as_deref(), true).await;
     let seen = if let Ok(Answer::Page(loaded)) = &answer { Some(&loaded.seen) } else { None };
-    let is_signed_out = matches!(answer, Err(Setback::AskedToSignIn | Setback::SentToSignOut));
+    let is_signed_out = matches!(answer, Err(JobError::AskedToSignIn | JobError::SentToSignOut));
     if !is_start
         && !is_signed_out
         && let Some(action) = action_of(job, &url, &tab.activity().pages(), seen, site)
@@ -79,7 +83,7 @@ pub(super) async fn visit(tab: &mut Tab, site: &Site, job: &Visit) -> Result<Fin
             "It moved to a URL of more than {MAX_URL} characters, which was not kept."
         ));
     }
-    let mut screen = read_screen(seen, site);
+    let mut screen = extract_page(seen, site);
     (screen.state.sends, screen.missed) = sort_blocked(&blocked, screen.is_empty());
 
     let mut needless = false;
@@ -87,7 +91,7 @@ pub(super) async fn visit(tab: &mut Tab, site: &Site, job: &Visit) -> Result<Fin
         && let Ok(Answer::Page(bare)) =
             load(tab, site, &doubt.without, job.referrer.as_deref(), true).await
     {
-        let (with, bare) = (&screen.marks, read_screen(bare.seen, site));
+        let (with, bare) = (&screen.marks, extract_page(bare.seen, site));
         let without = &bare.marks;
         needless = with.fingerprint == without.fingerprint
             || (doubt.random && with.likeness == without.likeness);
@@ -104,7 +108,7 @@ fn action_of(
     asked: &Url,
     pages: &[PageRequest],
     seen: Option<&Observation>,
-    site: &Site,
+    site: &SharedSite,
 ) -> Option<Action> {
     let shown = seen.and_then(|seen| Url::parse(&seen.url).ok());
     let redirects: Vec<_> = pages.iter().map(|page| &page.url).collect();
@@ -125,11 +129,11 @@ pub(super) fn sort_blocked(blocked: &[Blocked], empty: bool) -> (Vec<String>, Ve
 /// `to_read`, and not only to be clicked on, is always loaded anew and its virtual lists scrolled.
 pub(super) async fn load(
     tab: &mut Tab,
-    site: &Site,
+    site: &SharedSite,
     url: &str,
     referrer: Option<&str>,
     to_read: bool,
-) -> Result<Answer, Setback> {
+) -> Result<Answer, JobError> {
     let mut retries = 0;
     while to_read || retries > 0 || !tab.is_fresh_at(url) {
         if tab.may_hold_write().await {
@@ -148,14 +152,12 @@ pub(super) async fn load(
         match (tab.activity().document(), loaded) {
             (Some(document), _) if document.status >= 400 => match pause_for(&document, retries) {
                 Some(pause) => site.hold_off(pause),
-                None if document.status == 401
-                    && site.entrance.is_signed_in(&site.settings.site) =>
-                {
-                    return Err(Setback::AskedToSignIn);
+                None if document.status == 401 && site.auth.is_signed_in(&site.settings.site) => {
+                    return Err(JobError::AskedToSignIn);
                 }
                 None if document.status == 403 => break,
                 None if (502..=504).contains(&document.status) => {
-                    return Err(Setback::Gateway(document.status));
+                    return Err(JobError::Gateway(document.status));
                 }
                 None => return Ok(Answer::Error(document.status)),
             },
@@ -173,30 +175,30 @@ pub(super) async fn load(
         Err(BrowserError::Script(_)) if forbidden => Observation::default(),
         seen => seen?,
     };
-    if site.entrance.is_shut_out(&site.settings.site, url, &seen) {
-        return Err(Setback::AskedToSignIn);
+    if site.auth.is_shut_out(&site.settings.site, url, &seen) {
+        return Err(JobError::AskedToSignIn);
     }
     if forbidden {
         return Ok(Answer::Error(403));
     }
     let effects = tab.effects().await;
-    let mut seen = clear_view(tab, seen, site.scope.reach.max_rows, false).await?;
+    let mut seen = dismiss_overlays(tab, seen, site.scope.reach.max_rows, false).await?;
     seen.notes.extend(effects.dialogs.iter().map(|text| format!("The page said: {text}")));
     Ok(Answer::Page(Box::new(Loaded { seen, blocked: effects.blocked })))
 }
 
 /// What a redirect that the guard stopped means. Apps send a user whose login has expired to their
 /// login page, and some by way of their sign-out page.
-fn refused(site: &Site, to: &Url, reason: Skip) -> Result<Answer, Setback> {
+fn refused(site: &SharedSite, to: &Url, reason: Skip) -> Result<Answer, JobError> {
     let marked = site.settings.site.access.auth_path.as_ref();
     let asks_for_login =
         url_says_sign_in(to.path()) || marked.is_some_and(|part| url_contains(to.as_str(), part));
-    if !site.entrance.is_signed_in(&site.settings.site) {
+    if !site.auth.is_signed_in(&site.settings.site) {
         Ok(Answer::Refused(reason))
     } else if asks_for_login {
-        Err(Setback::AskedToSignIn)
+        Err(JobError::AskedToSignIn)
     } else if reason == Skip::SignOut {
-        Err(Setback::SentToSignOut)
+        Err(JobError::SentToSignOut)
     } else {
         Ok(Answer::Refused(reason))
     }
@@ -223,5 +225,8 @@ fn pause_for(document: &Document, retries: u32) -> Option<Duration> {
 /// The finding for a page that could not be read.
 pub(super) fn failed(url: &str, status: Option<u16>, cause: String) -> Finding {
     let state = State { url: url.to_owned(), status, error: Some(cause), ..State::default() };
-    Finding::Page { screen: Box::new(Screen { state, ..Screen::default() }), needless: false }
+    Finding::Page {
+        screen: Box::new(ExtractedState { state, ..ExtractedState::default() }),
+        needless: false,
+    }
 }

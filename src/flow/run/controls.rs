@@ -8,7 +8,7 @@ use crate::lexicon::{
     Cue, Phrase, button_risk, fold, icon_risk, is_html_path, label_risk, page_risk,
 };
 use crate::model::ControlKind;
-use crate::page::{Observation, Seen};
+use crate::page::{Observation, ObservedControl};
 
 /// Whether a URL says that loading it changes something. A file's own name says nothing.
 pub(super) fn url_writes(url: &Url) -> bool {
@@ -19,18 +19,18 @@ pub(super) fn url_writes(url: &Url) -> bool {
     page_risk(&judged).is_some()
 }
 
-fn target(seen: &Seen) -> Option<Url> {
+fn target(seen: &ObservedControl) -> Option<Url> {
     Url::parse(seen.control.href.as_ref()?).ok()
 }
 
 /// Whether a control is a form's own button, or is named like one.
-pub(super) fn sends_form(seen: &Seen) -> bool {
+pub(super) fn sends_form(seen: &ObservedControl) -> bool {
     let named = seen.control.href.is_none() && Phrase::new(&seen.control.name).is(Cue::Commit);
     seen.control.kind == ControlKind::Submit || named
 }
 
 /// Whether a control's markup or name says that it changes something.
-pub(super) fn says_write(seen: &Seen) -> bool {
+pub(super) fn says_write(seen: &ObservedControl) -> bool {
     let label = Phrase::new(&seen.control.name);
     let is_button = seen.control.href.is_none();
     seen.sends
@@ -41,7 +41,7 @@ pub(super) fn says_write(seen: &Seen) -> bool {
 }
 
 /// What `for_each` takes a control for: `download`, `link` or `button`.
-pub(super) fn kind_of(seen: &Seen) -> Option<&'static str> {
+pub(super) fn kind_of(seen: &ObservedControl) -> Option<&'static str> {
     let control = &seen.control;
     let is_icon = |word| Phrase::new(&seen.icon).mentions(word);
     let worded = Phrase::new(&control.name).commands(Cue::Download) || is_icon(Cue::Download);
@@ -65,7 +65,7 @@ pub(super) fn kind_of(seen: &Seen) -> Option<&'static str> {
 }
 
 /// A control as the variable of a loop.
-pub(super) fn item(seen: &Seen, index: usize) -> Value {
+pub(super) fn item(seen: &ObservedControl, index: usize) -> Value {
     let (control, kind) = (&seen.control, kind_of(seen));
     let is_download = kind == Some("download");
     json!({
@@ -82,9 +82,9 @@ pub(super) fn item(seen: &Seen, index: usize) -> Value {
 
 /// The first control with this name, else the first whose name holds it. One in an open dialog
 /// comes before those that the dialog covers.
-pub(super) fn named<'a>(page: &'a Observation, text: &str) -> Option<&'a Seen> {
+pub(super) fn named<'a>(page: &'a Observation, text: &str) -> Option<&'a ObservedControl> {
     let wanted = fold(text.trim());
-    let rank = |seen: &Seen| {
+    let rank = |seen: &ObservedControl| {
         let names = [Some(&seen.control.name), seen.control.hint.as_ref()].into_iter().flatten();
         let names: Vec<_> = names.map(|name| fold(name)).collect();
         let in_dialog = page.layers.iter().any(|one| one.dialog && Some(one.element) == seen.layer);

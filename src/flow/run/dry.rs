@@ -8,7 +8,7 @@ use super::{Runner, controls};
 use crate::flow::Status;
 use crate::flow::action::Action;
 use crate::flow::steps::Step;
-use crate::page::Seen;
+use crate::page::ObservedControl;
 
 impl Runner<'_> {
     /// Checks what can be checked offline, and shows a loop's body once.
@@ -55,7 +55,7 @@ impl Runner<'_> {
 
 /// An item whose texts are their own names, as `‹item.text›`.
 fn placeholder(name: &str) -> Value {
-    let item = controls::item(&Seen::default(), 0);
+    let item = controls::item(&ObservedControl::default(), 0);
     let keys = item.as_object().into_iter().flat_map(Map::keys);
     keys.map(|key| (key, if key == "index" { json!(0) } else { json!(format!("‹{name}.{key}›")) }))
         .collect()

@@ -28,7 +28,7 @@ impl Runner<'_> {
                 if url_writes(&url) {
                     self.need_to_write(&format!("{url} says that it changes something"))?;
                 }
-                self.pilot_at(&root_of(&url)).await?;
+                self.replayer_at(&root_of(&url)).await?;
                 let file = self.tab().await?.download_url(url.as_str(), &staging).await;
                 file.map_err(|error| Outcome::from(error).with("href", href))?
             }

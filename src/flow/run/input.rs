@@ -11,7 +11,9 @@ use crate::flow::Status;
 use crate::flow::ops::as_text;
 use crate::lexicon::fold;
 use crate::model::{ControlKind, Field};
-use crate::page::{Gesture, Observation, Ref, Remark, Seen, SeenField, is_same_record};
+use crate::page::{
+    Gesture, Observation, ObservedControl, ObservedField, PageMessage, Ref, is_same_record,
+};
 use crate::replay::{Writes, field_named};
 
 impl Runner<'_> {
@@ -21,7 +23,7 @@ impl Runner<'_> {
         let page = self.look(0).await?;
         let found = match self.loops.control_at(selector) {
             Some(control) => {
-                let is_it = |seen: &&Seen| {
+                let is_it = |seen: &&ObservedControl| {
                     let same_link = control.href.is_some() && seen.control.href == control.href;
                     same_link || is_same_record(&control, &seen.control)
                 };
@@ -65,7 +67,7 @@ impl Runner<'_> {
     }
 
     /// Keeps a form from being sent after one of its fields has failed.
-    pub(super) fn refuse_unfinished_form(&self, clicked: Option<&Seen>) -> Stepped<()> {
+    pub(super) fn refuse_unfinished_form(&self, clicked: Option<&ObservedControl>) -> Stepped<()> {
         match (clicked.filter(|seen| controls::sends_form(seen)), self.phase(), self.unset.first())
         {
             (Some(seen), Phase::Writing, Some(field)) => Err(Outcome::error(format!(
@@ -122,7 +124,7 @@ impl Runner<'_> {
             let held = self.need_to_write(&format!("{name} leads to {request}"));
             held.map_err(|held| self.with_effects(held, &effects))?;
         }
-        let outcome = match (Remark::refusal(&remarks), refused.filter(|_| sent), failed) {
+        let outcome = match (PageMessage::refusal(&remarks), refused.filter(|_| sent), failed) {
             (Some(complaint), ..) => Outcome::error(complaint),
             (_, Some(cause), _) => Outcome::error(format!("after {name}, {cause}")),
             (.., Some(status)) => {
@@ -187,7 +189,7 @@ impl Runner<'_> {
     }
 
     /// The field that a selector names. To be `ticked`, a radio button stands for itself alone.
-    async fn field_at(&mut self, selector: &str, ticked: bool) -> Stepped<SeenField> {
+    async fn field_at(&mut self, selector: &str, ticked: bool) -> Stepped<ObservedField> {
         let (page, element) = self.element_at(selector).await?;
         if let Some(field) = page.fields().find(|field| field.element == element && !ticked) {
             return Ok(field.clone());
@@ -199,7 +201,7 @@ impl Runner<'_> {
             kind if kind == "radio" && !ticked => "radiogroup".to_owned(),
             kind => kind,
         };
-        Ok(SeenField { element, field: Field { kind, ..Field::default() } })
+        Ok(ObservedField { element, field: Field { kind, ..Field::default() } })
     }
 
     /// Adds what a step's input sent and tried, and warns of what the site did not get.
@@ -220,7 +222,7 @@ impl Runner<'_> {
 /// The write that a click was for, if the guard stopped it. What a menu or a change of route sends
 /// on the side, as for statistics, is not that.
 fn stopped_in_place<'e>(
-    seen: Option<&Seen>,
+    seen: Option<&ObservedControl>,
     effects: &'e Effects,
     routed: bool,
 ) -> Option<&'e str> {
@@ -235,7 +237,7 @@ fn stopped_in_place<'e>(
 
 /// The same when another page has loaded since, so that the guard lists only what that one tried.
 fn stopped_before_leaving(
-    seen: Option<&Seen>,
+    seen: Option<&ObservedControl>,
     effects: &Effects,
     refused: Option<&str>,
 ) -> Option<&'static str> {
@@ -247,7 +249,7 @@ fn stopped_before_leaving(
 }
 
 /// The group of radio buttons that has one with this label.
-fn group_with<'p>(page: &'p Observation, label: &str) -> Option<&'p SeenField> {
+fn group_with<'p>(page: &'p Observation, label: &str) -> Option<&'p ObservedField> {
     let offers =
         |field: &Field| field.options.iter().flatten().any(|one| fold(one) == fold(label.trim()));
     let fields = page.fields();

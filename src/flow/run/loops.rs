@@ -14,7 +14,7 @@ use crate::flow::steps::Step;
 use crate::flow::variables::references_in;
 use crate::lexicon::TextPattern;
 use crate::model::{Control, count};
-use crate::page::{Observation, Seen};
+use crate::page::{Observation, ObservedControl};
 
 /// What the running loops know.
 #[derive(Default)]
@@ -80,7 +80,7 @@ impl Runner<'_> {
     ) -> Stepped {
         let page = self.look(0).await?;
         let mut found = self.matching(&page, filter).await?;
-        let key = |seen: &&Seen| {
+        let key = |seen: &&ObservedControl| {
             let Control { name, context, href, .. } = &seen.control;
             format!("{name} {context:?} {href:?}")
         };
@@ -119,10 +119,10 @@ impl Runner<'_> {
         &mut self,
         page: &'p Observation,
         filter: &Filter,
-    ) -> Stepped<Vec<&'p Seen>> {
+    ) -> Stepped<Vec<&'p ObservedControl>> {
         let label = filter.label.as_deref().map(|label| TextPattern::new(label, true));
         let label = label.transpose().map_err(Outcome::abort)?;
-        let fits = |seen: &&Seen| {
+        let fits = |seen: &&ObservedControl| {
             let kind = controls::kind_of(seen);
             let of_kind =
                 kind.is_some() && (filter.kind.is_none() || filter.kind.as_deref() == kind);
@@ -223,7 +223,7 @@ impl Runner<'_> {
         }
         self.unset.clear();
         let page = Url::parse(url).map_err(Outcome::abort)?;
-        self.pilot_at(&page).await?.open(url).await.map_err(Outcome::abort)?;
+        self.replayer_at(&page).await?.open(url).await.map_err(Outcome::abort)?;
         let paging = self.loops.pagers.last().filter(|paging| paging.url == url);
         let (turns, next) =
             paging.map(|paging| (paging.turns, paging.next.clone())).unwrap_or_default();

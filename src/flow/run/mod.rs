@@ -31,7 +31,7 @@ use super::variables::Variables;
 use super::{Capabilities, Event, Flow, FlowError, Library, Record, RunStatus, Status};
 use crate::crawl::Settings;
 use crate::model::count;
-use crate::replay::Pilot;
+use crate::replay::Replayer;
 use crate::secrets::Redactor;
 use crate::store::{Graph, Home};
 
@@ -63,7 +63,7 @@ struct Runner<'a> {
     record: Record,
     variables: Variables,
     loops: Loops,
-    pilot: Option<Pilot>,
+    replayer: Option<Replayer>,
     artifacts: Option<Artifacts>,
     /// The fields that were not set, since a step last went to a page.
     unset: Vec<String>,
@@ -98,8 +98,8 @@ pub async fn run<'a>(
     runner.emit(None, started.with("flow", &flow.name).with("dry_run", runner.record.dry_run));
     if stop.run_until_cancelled(runner.block(&flow.steps)).await.is_none() {
         runner.record.aborted = Some(runner.abandon().await);
-    } else if let Some(pilot) = &runner.pilot {
-        pilot.close().await;
+    } else if let Some(replayer) = &runner.replayer {
+        replayer.close().await;
     }
     runner.record.duration_s = began.elapsed().as_millis() as f64 / 1000.0;
     Ok(runner.conclude())
@@ -126,7 +126,7 @@ impl<'a> Runner<'a> {
             ..Record::default()
         };
         let (variables, loops) = (Variables::new(global), Loops::default());
-        let (pilot, artifacts, unset, running, memory) = Default::default();
+        let (replayer, artifacts, unset, running, memory) = Default::default();
         Ok(Self {
             flow,
             registered: setup.home.redactor()?,
@@ -136,7 +136,7 @@ impl<'a> Runner<'a> {
             record,
             variables,
             loops,
-            pilot,
+            replayer,
             artifacts,
             unset,
             running,
@@ -146,9 +146,9 @@ impl<'a> Runner<'a> {
 
     /// Ends the browser after a stop, and says what the site may have got.
     async fn abandon(&self) -> String {
-        let Some(pilot) = &self.pilot else { return "it was stopped".to_owned() };
+        let Some(replayer) = &self.replayer else { return "it was stopped".to_owned() };
         let stopped = format!("it was stopped in {}", self.running);
-        match pilot.abandon().await {
+        match replayer.abandon().await {
             Some(sent) => format!("{stopped}, after {sent}"),
             None if self.need(Capability::Submit).is_ok() => {
                 format!("{stopped}, before any write request; WebSocket messages are not tracked")
@@ -180,7 +180,7 @@ impl<'a> Runner<'a> {
         ];
         message.extend(parts.into_iter().filter(|(count, _)| *count > 0).map(|(_, part)| part));
         self.record.status = status;
-        let sent = self.pilot.as_ref().map(|pilot| pilot.tab.all_sent());
+        let sent = self.replayer.as_ref().map(|replayer| replayer.tab.all_sent());
         self.emit(None, Outcome::new(shown, message).with("stats", stats).with("sent", sent));
         if !self.record.dry_run
             && let Err(error) = Library::new(self.setup.home).remember(&mut self.record)
@@ -213,7 +213,7 @@ impl<'a> Runner<'a> {
 
     /// The tab's redactor knows the login's password too, and those that steps have typed.
     fn redactor(&self) -> &Redactor {
-        self.pilot.as_ref().map_or(&self.registered, |pilot| &pilot.tab.redactor)
+        self.replayer.as_ref().map_or(&self.registered, |replayer| &replayer.tab.redactor)
     }
 
     fn mask(&self, text: &mut String) {
@@ -244,9 +244,9 @@ impl<'a> Runner<'a> {
                     let mut why = format!("{}: {}", step.path, outcome.message);
                     self.mask(&mut why);
                     self.record.aborted = Some(why);
-                    let picture = match &self.pilot {
-                        Some(pilot) if !outcome.details.contains_key("screenshot") => {
-                            pilot.save_screenshot().await.ok()
+                    let picture = match &self.replayer {
+                        Some(replayer) if !outcome.details.contains_key("screenshot") => {
+                            replayer.save_screenshot().await.ok()
                         }
                         _ => None,
                     };

@@ -5,19 +5,22 @@ use url::Url;
 use super::controls::kind_of;
 use crate::lexicon::{Cue, Phrase};
 use crate::model::digest;
-use crate::page::{Observation, Pager, Seen, steady};
+use crate::page::{Observation, ObservedControl, Pager, steady};
 
 /// The signs for the next page. The doubled ones mean the last page where a single one is there too.
 const ARROWS: [&[&str]; 2] = [&["›", ">", "→", "❯", "▶", "⟩"], &["»", ">>", "≫"]];
 
 /// The best candidate, even if it is disabled: that is how a last page shows.
-pub(super) fn next_control<'a>(page: &'a Observation, pager: &Pager) -> Option<&'a Seen> {
+pub(super) fn next_control<'a>(
+    page: &'a Observation,
+    pager: &Pager,
+) -> Option<&'a ObservedControl> {
     let ranked = page.controls.iter().filter_map(|seen| Some((rank(seen, page, pager)?, seen)));
     ranked.min_by_key(|(rank, _)| *rank).map(|(_, seen)| seen)
 }
 
 /// How sure it is that a control turns the page, the surest being 0.
-fn rank(seen: &Seen, page: &Observation, pager: &Pager) -> Option<u8> {
+fn rank(seen: &ObservedControl, page: &Observation, pager: &Pager) -> Option<u8> {
     let control = &seen.control;
     let (label, icon) = (Phrase::new(&control.name), Phrase::new(&seen.icon));
     let in_pager = pager.inside.contains(&seen.element);

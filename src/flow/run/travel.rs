@@ -7,25 +7,26 @@ use super::outcome::{Outcome, Stepped};
 use super::{Capability, Runner};
 use crate::auth::is_login_page;
 use crate::flow::Status;
-use crate::flow::action::{Deed, Goal};
+use crate::flow::action::{DoStep, Goal};
 use crate::flow::ops::as_text;
 use crate::flow::verdict::unresolved;
 use crate::model::{SiteKey, hide_login, parse_url_with_login, refuse_login};
 use crate::page::{Downloaded, Observation, Tab};
 use crate::query::ActionKind;
-use crate::replay::{Pilot, Plan, Role, StepStatus, Task, rehearse, resolve, start_url};
+use crate::replay::{Plan, Replayer, Role, StepStatus, Task, rehearse, resolve, start_url};
 use crate::store::Graph;
 
 impl<'a> Runner<'a> {
     /// The window. If no step has opened a page, it is opened at the graph's start.
     pub(super) async fn tab(&mut self) -> Stepped<&mut Tab> {
-        if self.pilot.is_none() {
+        if self.replayer.is_none() {
             let none = || Outcome::abort("no page is open; begin the flow with goto");
             let start = self.graph_start().ok_or_else(none)?;
-            self.pilot_at(&start).await?.open(start.as_str()).await.map_err(Outcome::abort)?;
+            self.replayer_at(&start).await?.open(start.as_str()).await.map_err(Outcome::abort)?;
         }
-        let pilot = self.pilot.as_mut().ok_or_else(|| Outcome::abort("the browser has gone"))?;
-        Ok(&mut pilot.tab)
+        let replayer =
+            self.replayer.as_mut().ok_or_else(|| Outcome::abort("the browser has gone"))?;
+        Ok(&mut replayer.tab)
     }
 
     pub(super) async fn look(&mut self, rows: usize) -> Stepped<Observation> {
@@ -37,7 +38,7 @@ impl<'a> Runner<'a> {
     }
 
     /// The browser. If there is none yet, one is started and signed in to the site of this page.
-    pub(super) async fn pilot_at(&mut self, page: &Url) -> Stepped<&mut Pilot> {
+    pub(super) async fn replayer_at(&mut self, page: &Url) -> Stepped<&mut Replayer> {
         if let Some(aim) = self.setup.aim.take() {
             let crawled =
                 self.graph_start().filter(|start| SiteKey::of(start) == SiteKey::of(page));
@@ -46,18 +47,18 @@ impl<'a> Runner<'a> {
             settings.site.browser.guard.judge_redirects = self.need(Capability::Submit).is_err();
             // A socket that has once been held stays held.
             settings.site.browser.guard.allow_websocket |= self.need(Capability::Submit).is_ok();
-            let started = Pilot::start(self.setup.home, &settings).await;
-            self.pilot = Some(started.map_err(Outcome::abort)?);
+            let started = Replayer::start(self.setup.home, &settings).await;
+            self.replayer = Some(started.map_err(Outcome::abort)?);
         }
-        self.pilot.as_mut().ok_or_else(|| Outcome::abort("the browser has gone"))
+        self.replayer.as_mut().ok_or_else(|| Outcome::abort("the browser has gone"))
     }
 
     /// A URL that may be relative to the page, or before there is one to the graph's start.
     pub(super) async fn absolute(&mut self, written: &str) -> Result<Url, String> {
-        let parsed = match (Url::parse(written), &mut self.pilot) {
+        let parsed = match (Url::parse(written), &mut self.replayer) {
             (Ok(url), _) if url.has_host() || matches!(url.scheme(), "blob" | "data") => Some(url),
-            (_, Some(pilot)) => {
-                let page = pilot.look().await.map_err(|error| error.to_string())?;
+            (_, Some(replayer)) => {
+                let page = replayer.look().await.map_err(|error| error.to_string())?;
                 Url::parse(&page.url).and_then(|page| page.join(written)).ok()
             }
             _ if written.starts_with('/') => {
@@ -87,14 +88,14 @@ impl<'a> Runner<'a> {
     pub(super) async fn load(&mut self, written: &str) -> Stepped {
         let url = self.absolute(written).await.map_err(Outcome::abort)?;
         self.admit_url(&url)?;
-        let mut entrance = url.clone();
+        let mut auth = url.clone();
         if url_writes(&url) {
             let held = self.need_to_write(&format!("{url} says that it changes something"));
             held.map_err(|held| Outcome::abort(held.message))?;
             // Signing in loads its page too, and this one must be loaded once.
-            entrance = root_of(&url);
+            auth = root_of(&url);
         }
-        let page = self.pilot_at(&entrance).await?.open(url.as_str()).await;
+        let page = self.replayer_at(&auth).await?.open(url.as_str()).await;
         let page = page.map_err(Outcome::abort)?;
         if page.url != url.as_str() && is_login_page(&page) {
             self.warn(format!(
@@ -113,22 +114,22 @@ impl<'a> Runner<'a> {
 
     pub(super) async fn walk(&mut self, goal: &Goal) -> Stepped {
         let (graph, plan) = self.plan(goal)?;
-        let pilot = self.pilot_at(&start_url(graph).map_err(Outcome::abort)?).await?;
+        let replayer = self.replayer_at(&start_url(graph).map_err(Outcome::abort)?).await?;
         // A page is what a goal such as "see the invoices" asks for, not the link to it.
         let route = if plan.answer.action_kind == ActionKind::Page {
             let done =
-                pilot.perform(graph, &plan, &Task::default()).await.map_err(Outcome::abort)?;
+                replayer.perform(graph, &plan, &Task::default()).await.map_err(Outcome::abort)?;
             done.error.map_or(Ok(done.steps), |error| Err(Outcome::abort(error)))?
         } else {
-            pilot.walk_to(graph, &plan).await.map_err(Outcome::abort)?
+            replayer.walk_to(graph, &plan).await.map_err(Outcome::abort)?
         };
-        let url = pilot.look().await?.url;
+        let url = replayer.look().await?.url;
         let done = Outcome::ok(format!("at {url}")).with("url", url);
         Ok(done.with("trigger", &plan.answer.trigger_label).with("route", route))
     }
 
     /// What `do` is to do at its route's end.
-    pub(super) fn task(&self, deed: &Deed) -> Stepped<Task> {
+    pub(super) fn task(&self, deed: &DoStep) -> Stepped<Task> {
         let values =
             deed.set.iter().filter_map(|(label, value)| Some((label.clone(), as_text(value)?)));
         Ok(Task {
@@ -140,7 +141,7 @@ impl<'a> Runner<'a> {
         })
     }
 
-    pub(super) async fn perform(&mut self, deed: Deed) -> Stepped {
+    pub(super) async fn perform(&mut self, deed: DoStep) -> Stepped {
         let (graph, plan) = self.plan(&deed.goal)?;
         let mut task = self.task(&deed)?;
         if plan.answer.action_kind == ActionKind::Download {
@@ -152,8 +153,8 @@ impl<'a> Runner<'a> {
         let mut done = if self.record.dry_run {
             rehearse(&plan, &task)
         } else {
-            let pilot = self.pilot_at(&start_url(graph).map_err(Outcome::abort)?).await?;
-            pilot.perform(graph, &plan, &task).await.map_err(Outcome::abort)?
+            let replayer = self.replayer_at(&start_url(graph).map_err(Outcome::abort)?).await?;
+            replayer.perform(graph, &plan, &task).await.map_err(Outcome::abort)?
         };
         done.warnings.drain(..).for_each(|warning| self.warn(warning));
         let trigger = &done.trigger;

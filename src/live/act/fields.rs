@@ -7,7 +7,7 @@ use super::target::Element;
 use crate::browser::Phase;
 use crate::live::session::Session;
 use crate::live::{Fault, LiveError, Target};
-use crate::page::SeenField;
+use crate::page::ObservedField;
 
 /// What to type, and how.
 pub struct Typing {
@@ -76,7 +76,7 @@ impl Session {
         value: &str,
         phase: Phase,
     ) -> Result<(), LiveError> {
-        let field: Option<SeenField> = self.page.tab.call("fieldAt", &element.element).await?;
+        let field: Option<ObservedField> = self.page.tab.call("fieldAt", &element.element).await?;
         let field = field.ok_or_else(|| refused("that element is no field".to_owned()))?;
         self.page.tab.set_field(&field, value, phase).await?.map_err(refused)
     }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use url::Url;
 
 use crate::live::journal::Exchange;
-use crate::live::page::Moment;
+use crate::live::page::PageSnapshot;
 use crate::live::see::{only_in, take};
 use crate::live::session::Session;
 use crate::live::{Here, LiveError, ok};
@@ -55,7 +55,7 @@ pub struct Changed {
 
 /// The moment before an action.
 pub struct Before {
-    pub page: Moment,
+    pub page: PageSnapshot,
     pub tab: usize,
     /// The count of that tab's journal.
     pub count: u64,

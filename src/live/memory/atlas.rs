@@ -12,7 +12,7 @@ use crate::store::{Graph, Home, Parts, StoreError};
 const OPEN_UNUSED: Duration = Duration::from_secs(20);
 const OPEN_AT_MOST: Duration = Duration::from_secs(120);
 
-pub struct Atlas {
+pub struct GraphCache {
     graph: Option<Graph>,
     pub has_root: bool,
     addresses: HashMap<Address, Option<StateId>>,
@@ -22,7 +22,7 @@ pub struct Atlas {
     pub used: Instant,
 }
 
-impl Atlas {
+impl GraphCache {
     pub fn open(home: &Home, site: &SiteKey) -> Result<Self, StoreError> {
         let graph = home.sites()?.contains(site).then(|| home.open_site(site)).transpose()?;
         let has_root = graph.as_ref().is_some_and(|graph| graph.root().is_some());

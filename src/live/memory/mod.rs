@@ -9,7 +9,7 @@ use std::collections::{HashMap, HashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use self::atlas::Atlas;
+use self::atlas::GraphCache;
 pub use self::trail::{Trail, judge};
 use super::LiveError;
 use super::session::Session;
@@ -33,7 +33,7 @@ pub struct Memory {
     /// The sites that may get a graph if they have none. Others, such as a sign-on service that a
     /// login passes through, get none.
     admitted: HashSet<SiteKey>,
-    atlases: HashMap<SiteKey, Atlas>,
+    atlases: HashMap<SiteKey, GraphCache>,
     news: Vec<Here>,
     pub new_states: usize,
 }

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use url::Url;
 
-use super::atlas::Atlas;
+use super::atlas::GraphCache;
 use super::trail::{Level, Trail, Used};
 use super::{Here, Memory};
 use crate::auth::is_login_page;
@@ -28,7 +28,7 @@ pub struct Step<'a> {
 
 /// A step on one site, and the change that it is making.
 struct Survey<'a> {
-    atlas: &'a mut Atlas,
+    atlas: &'a mut GraphCache,
     redactor: &'a Redactor,
     url: Url,
     change: Change,
@@ -58,7 +58,7 @@ impl Memory {
         let site = SiteKey::of(&url);
         let atlas = match self.atlases.entry(site.clone()) {
             Entry::Occupied(open) => open.into_mut(),
-            Entry::Vacant(closed) => closed.insert(Atlas::open(&self.home, &site)?),
+            Entry::Vacant(closed) => closed.insert(GraphCache::open(&self.home, &site)?),
         };
         atlas.used = Instant::now();
         let records = self.records && (atlas.has_root || self.admitted.contains(&site));

@@ -100,7 +100,7 @@ impl Trail {
     fn use_of(&self, path: &[Ref], hover: bool, count: u64) -> Option<Used> {
         let one = path.iter().find_map(|element| self.seen.control(*element))?;
         let has_it = |level: &&Level| {
-            let is_it = |own: &crate::page::Seen| {
+            let is_it = |own: &crate::page::ObservedControl| {
                 own.element == one.element || own.control.is_like(&one.control)
             };
             level.shown.controls.iter().any(is_it)

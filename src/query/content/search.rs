@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use crate::lexicon::{Lexicon, fold, words};
 use crate::model::{Collection, State, StateId};
-use crate::query::holders::Holders;
+use crate::query::holders::PostingMasks;
 use crate::query::terms::{
     Mask, Term, Vocabulary, lexicon_for, question_words, share, terms, weighted,
 };
@@ -37,7 +37,7 @@ pub struct Search {
     needle: String,
     pub lexicon: Lexicon,
     terms: Vec<Term>,
-    holders: Holders,
+    holders: PostingMasks,
     /// The states that are worth reading.
     pub states: BTreeSet<StateId>,
     /// Whether more states could hold the exact text.
@@ -67,7 +67,7 @@ impl Search {
         // The answer to "which weekday…" says Tuesday, and need not say "weekday".
         let kind = lexicon.asked_kind(&asked).filter(|_| terms.len() > 1);
         terms.iter_mut().for_each(|term| term.filler |= Some(&term.word) == kind);
-        let (mut holders, mut titled) = (Holders::default(), Holders::default());
+        let (mut holders, mut titled) = (PostingMasks::default(), PostingMasks::default());
         for (position, term) in terms.iter_mut().enumerate() {
             let found = term.postings(graph, Index::Content)?;
             term.weigh(found.len(), graph.report().counts.states);

@@ -1,7 +1,7 @@
 //! Comparing the forms of two screens, and their fields.
 
 use super::change::{Changes, How, Loose, Sides, Thing, became, overlap};
-use super::outline::{Entry, Screen, Sheet};
+use super::outline::{Entry, FormOutline, Screen};
 
 /// Forms are the same one when they share this much of their fields.
 const SAME_FORM: f64 = 0.5;
@@ -18,7 +18,7 @@ pub fn compare_forms(old: &Screen, new: &Screen, changes: &mut Changes) {
         }
         compare_fields(a, b, &new.at, changes);
     }
-    let loose = |form: &Sheet| Loose {
+    let loose = |form: &FormOutline| Loose {
         thing: Thing::Form,
         name: if form.title.is_empty() { "(untitled)".into() } else { form.title.clone() },
         detail: labels(form).join(", "),
@@ -29,12 +29,13 @@ pub fn compare_forms(old: &Screen, new: &Screen, changes: &mut Changes) {
     changes.new.extend(sides.new.into_iter().map(loose));
 }
 
-fn labels(form: &Sheet) -> Vec<&str> {
+fn labels(form: &FormOutline) -> Vec<&str> {
     form.fields.iter().map(|field| field.label.as_str()).collect()
 }
 
-fn compare_fields(old: &Sheet, new: &Sheet, at: &str, changes: &mut Changes) {
-    let index = |form: &Sheet, field: &Entry| form.fields.iter().position(|other| other == field);
+fn compare_fields(old: &FormOutline, new: &FormOutline, at: &str, changes: &mut Changes) {
+    let index =
+        |form: &FormOutline, field: &Entry| form.fields.iter().position(|other| other == field);
     let mut note = |how, field: &Entry, detail| {
         changes.note(Thing::Field, how, &field.label, detail, Some(at));
     };

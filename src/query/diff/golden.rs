@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::layout::lay_out;
-use super::outline::{Entry, GoalRoute, Handle, Outline, Screen, Sheet};
+use super::outline::{Entry, FormOutline, GoalRoute, Handle, Outline, Screen};
 
 /// The version of the format. The first is an [`Outline`] as it is.
 const FORMAT: u64 = 2;
@@ -142,14 +142,14 @@ impl Written {
 }
 
 impl WrittenForm {
-    fn of(form: &Sheet) -> Self {
+    fn of(form: &FormOutline) -> Self {
         let fields = form.fields.iter().map(|Entry { label, kind, required }| {
             format!("{label} ({}{kind})", if *required { REQUIRED } else { "" })
         });
         Self { title: form.title.clone(), fields: fields.collect() }
     }
 
-    fn read(self) -> Sheet {
+    fn read(self) -> FormOutline {
         let fields = self.fields.iter().map(|text| {
             let parts = text.strip_suffix(')').and_then(|text| text.rsplit_once(" ("));
             let (label, kind) = parts.unwrap_or((text, ""));
@@ -160,7 +160,7 @@ impl WrittenForm {
                 required: plain.is_some(),
             }
         });
-        Sheet { fields: fields.collect(), title: self.title }
+        FormOutline { fields: fields.collect(), title: self.title }
     }
 }
 

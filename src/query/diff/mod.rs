@@ -25,7 +25,7 @@ pub use change::Difference;
 pub use compare::compare;
 pub use golden::GoldenError;
 pub use outline::{GoalRoute, Outline};
-pub use places::Grain;
+pub use places::Granularity;
 pub use survey::{End, Survey};
 
 use crate::store::{Graph, StoreError};
@@ -57,7 +57,7 @@ pub struct Diff {
 
 /// Compares two crawls, state by state.
 pub fn diff_snapshots(old: &Graph, new: &Graph) -> Result<Diff, StoreError> {
-    let outline = |graph| Survey::of(graph).map(|survey| survey.outline(Grain::State));
+    let outline = |graph| Survey::of(graph).map(|survey| survey.outline(Granularity::State));
     Ok(Diff::new(old.name(), new, compare(&outline(old)?, &outline(new)?), &[old, new]))
 }
 
@@ -65,7 +65,7 @@ pub fn diff_snapshots(old: &Graph, new: &Graph) -> Result<Diff, StoreError> {
 pub fn diff_golden(file: String, golden: &Outline, new: &Graph) -> Result<Diff, StoreError> {
     let survey = Survey::of(new)?;
     let goals = golden.goals.iter().map(|goal| survey.retrace(goal)).collect();
-    let outline = Outline { goals, ..survey.outline(Grain::Template) };
+    let outline = Outline { goals, ..survey.outline(Granularity::Template) };
     Ok(Diff::new(file, new, compare(golden, &outline), &[new]))
 }
 

@@ -32,7 +32,7 @@ pub struct Screen {
     /// The fewest clicks from the start, if a route is known.
     pub clicks: Option<usize>,
     pub controls: Vec<Handle>,
-    pub forms: Vec<Sheet>,
+    pub forms: Vec<FormOutline>,
 }
 
 impl Screen {
@@ -61,7 +61,7 @@ pub struct Handle {
 /// A form.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 #[serde(default)]
-pub struct Sheet {
+pub struct FormOutline {
     pub title: String,
     pub fields: Vec<Entry>,
 }

@@ -17,7 +17,7 @@ const SHORT_QUERY: usize = 3;
 
 /// What a screen of an outline stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Grain {
+pub enum Granularity {
     State,
     Template,
 }
@@ -84,18 +84,18 @@ impl fmt::Display for Place {
 /// The pattern of each page.
 pub struct Places<'s> {
     survey: &'s Survey,
-    grain: Grain,
+    grain: Granularity,
     pages: HashMap<&'s StateId, Place>,
     patterns: BTreeSet<Place>,
 }
 
 impl<'s> Places<'s> {
-    pub fn new(survey: &'s Survey, grain: Grain) -> Self {
+    pub fn new(survey: &'s Survey, grain: Granularity) -> Self {
         let mut templates: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for page in survey.states.values().filter(|state| state.within.is_none()) {
             templates.entry(&page.template).or_default().push((&page.id, survey.place(&page.url)));
         }
-        if grain == Grain::Template {
+        if grain == Granularity::Template {
             templates.values_mut().for_each(|pages| generalise_paths(pages));
             let usual = usual_parameters(templates.values().flatten().map(|(_, place)| place));
             templates.values_mut().for_each(|pages| generalise_queries(pages, &usual));
@@ -119,7 +119,7 @@ impl<'s> Places<'s> {
     /// The pattern of a URL that was not visited.
     pub fn of_url(&self, url: &str) -> String {
         let mut place = self.survey.place(url);
-        if self.grain == Grain::Template {
+        if self.grain == Granularity::Template {
             place = place.less_numbers();
             place.query.clear();
             if !place.host.is_empty() {

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::mask::{self, ANY};
-use super::outline::{Entry, Handle, Screen, Sheet};
-use super::places::{Grain, Places};
+use super::outline::{Entry, FormOutline, Handle, Screen};
+use super::places::{Granularity, Places};
 use super::{Outline, Survey};
 use crate::model::{Control, ControlKind, Form, Skip, State};
 
@@ -16,9 +16,10 @@ const PALETTE: usize = 50;
 
 impl Survey {
     /// The structure of the site, with no goals.
-    pub fn outline(&self, grain: Grain) -> Outline {
+    pub fn outline(&self, grain: Granularity) -> Outline {
         let files = self.file_buttons();
-        let sketcher = Sketcher { survey: self, places: Places::new(self, grain), grain, files };
+        let sketcher =
+            OutlineBuilder { survey: self, places: Places::new(self, grain), grain, files };
         let mut groups: BTreeMap<String, BTreeMap<_, Vec<&State>>> = BTreeMap::new();
         for state in self.states.values() {
             let templates = groups.entry(sketcher.at(state)).or_default();
@@ -30,7 +31,7 @@ impl Survey {
         let mut screens: Vec<_> = screens.collect();
         screens.sort_by_key(|screen| screen.clicks.unwrap_or(usize::MAX));
         drop_repeated_overlays(&mut screens);
-        if grain == Grain::Template {
+        if grain == Granularity::Template {
             screens
                 .retain(|one| one.opener().is_none() || one.controls.len() + one.forms.len() > 0);
             let mut navigation = BTreeSet::new();
@@ -61,14 +62,14 @@ impl Survey {
     }
 }
 
-struct Sketcher<'s> {
+struct OutlineBuilder<'s> {
     survey: &'s Survey,
     places: Places<'s>,
-    grain: Grain,
+    grain: Granularity,
     files: HashMap<&'s str, ControlKind>,
 }
 
-impl Sketcher<'_> {
+impl OutlineBuilder<'_> {
     fn at(&self, state: &State) -> String {
         let page = self.places.of_state(state);
         if state.within.is_none() {
@@ -91,7 +92,7 @@ impl Sketcher<'_> {
         }
         let sheet = |fields: Vec<Entry>| {
             let alike = states().flat_map(|state| &state.forms).filter(|f| entries(f) == fields);
-            Sheet { title: agreed(alike.map(|form| &form.title)), fields }
+            FormOutline { title: agreed(alike.map(|form| &form.title)), fields }
         };
         // A dialog with no title of its own is called after its opener, which `at` names already.
         let titled = states().filter(|state| state.within.is_none() || state.title != state.label);
@@ -119,7 +120,7 @@ impl Sketcher<'_> {
         // Where a button leads is known only once it was tried, so a mere other view is left unsaid.
         let stays =
             || control.href.as_ref().is_none_or(|href| self.places.same_path(href, &state.url));
-        let is_unsaid = self.grain == Grain::Template
+        let is_unsaid = self.grain == Granularity::Template
             && !matches!(control.kind, ControlKind::Link | ControlKind::Download)
             && stays();
         let to = to.filter(|_| !is_unsaid);
@@ -141,7 +142,7 @@ impl Sketcher<'_> {
             *counts.entry(row(handle)).or_default() += 1;
         }
         let least = |row: &Handle| if row.to.is_empty() { PALETTE } else { ROWS };
-        counts.retain(|row, count| self.grain == Grain::Template && *count >= least(row));
+        counts.retain(|row, count| self.grain == Granularity::Template && *count >= least(row));
         let merged = |one| Some(row(&one)).filter(|row| counts.contains_key(row)).unwrap_or(one);
         handles.into_iter().map(merged).collect()
     }

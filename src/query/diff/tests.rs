@@ -80,7 +80,7 @@ fn a_golden_ignores_records_and_notices_a_broken_goal() {
     let (_, goal) = survey.search("answer", |end| end.control.is_some_and(|c| c.name == "Reply"));
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("golden.json");
-    let outline = Outline { goals: vec![goal], ..survey.outline(Grain::Template) };
+    let outline = Outline { goals: vec![goal], ..survey.outline(Granularity::Template) };
     std::fs::write(&file, outline.to_golden()).unwrap();
     let golden = Outline::read(&file).unwrap();
     let against = |graph| lines(diff_golden(String::new(), &golden, &graph).unwrap());
@@ -94,7 +94,7 @@ fn a_golden_ignores_records_and_notices_a_broken_goal() {
 }
 
 fn golden(states: Vec<State>) -> String {
-    Survey::of(&graph(states)).unwrap().outline(Grain::Template).to_golden()
+    Survey::of(&graph(states)).unwrap().outline(Granularity::Template).to_golden()
 }
 
 fn of_template(template: &str, state: State) -> State {
@@ -114,7 +114,7 @@ fn a_golden_is_read_as_it_was_written_and_says_each_thing_once() {
         State { id: crate::model::StateId("w".into()), url: url("/org/shed/wiki"), ..tags.clone() },
         tags,
     ];
-    let outline = Survey::of(&graph(states)).unwrap().outline(Grain::Template);
+    let outline = Survey::of(&graph(states)).unwrap().outline(Granularity::Template);
     let (file, text) = (tempfile::NamedTempFile::new().unwrap(), outline.to_golden());
     std::fs::write(&file, &text).unwrap();
     assert_eq!(Outline::read(file.path()).unwrap(), outline);

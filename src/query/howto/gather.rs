@@ -6,7 +6,7 @@ use super::goal::Goal;
 use crate::lexicon::TextPattern;
 use crate::model::{Address, Control, ControlId, ControlKind, Skip, State, StateId};
 use crate::query::routes::{Arrival, Routes, controls_of};
-use crate::store::{Graph, Parts, Resolved, Sayers, StoreError, query_file};
+use crate::store::{Graph, Parts, Resolved, StoreError, TextSources, query_file};
 
 /// How many screens are taken for their own words.
 const SCREENS: usize = 40;
@@ -81,7 +81,7 @@ impl Pool {
         routes: &Routes<'_>,
         goal: Option<&Goal>,
         pattern: Option<&TextPattern>,
-        also: &Sayers,
+        also: &TextSources,
     ) -> Result<Self, StoreError> {
         let (mut loose, mut placed) = (Vec::new(), BTreeSet::new());
         if let Some(goal) = goal {

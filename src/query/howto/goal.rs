@@ -1,7 +1,7 @@
 //! Reading a goal: its verb, its other words, and what in the graph holds them.
 
 use crate::lexicon::{FoundVerb, Intent, Lexicon, is_unspaced};
-use crate::query::holders::Holders;
+use crate::query::holders::PostingMasks;
 use crate::query::terms::{Mask, Term, Vocabulary, lexicon_for, question_words, share, terms};
 use crate::store::{Graph, Index, StoreError, query_file};
 
@@ -22,8 +22,8 @@ pub struct Goal {
     pub action: Option<usize>,
     /// The terms of the first phrase after the verb: what it is done to.
     pub object: Vec<usize>,
-    pub controls: Holders,
-    pub screens: Holders,
+    pub controls: PostingMasks,
+    pub screens: PostingMasks,
 }
 
 impl Goal {
@@ -105,7 +105,7 @@ impl Goal {
 
     /// Finds what holds each term, and weighs the terms by that.
     pub fn look_up(&mut self, graph: &Graph) -> Result<(), StoreError> {
-        let (mut controls, mut screens) = (Holders::default(), Holders::default());
+        let (mut controls, mut screens) = (PostingMasks::default(), PostingMasks::default());
         for (position, term) in self.terms.iter_mut().enumerate() {
             let holders = term.postings(graph, Index::Screens)?;
             term.weigh(holders.len(), graph.report().counts.states);

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use super::gather::Candidate;
 use super::goal::Goal;
-use super::sayings::{self, Trouble};
+use super::sayings::{self, EmbeddingError};
 use super::texts::Hit;
 use crate::encoder::{Encoder, Vector};
 use crate::query::terms::Fit;
-use crate::store::{Graph, Sayers};
+use crate::store::{Graph, TextSources};
 
 /// How many of the site's texts bring their controls and screens in as candidates.
 const TEXTS: usize = 20;
@@ -21,7 +21,7 @@ const NEAR: f64 = 0.55;
 
 pub struct Meaning {
     /// What says the texts that are most like the goal.
-    pub nearest: Sayers,
+    pub nearest: TextSources,
     /// For each text of the site, how like it is to the goal, and then to each of the goal's terms.
     likenesses: HashMap<String, (f64, Vec<f64>)>,
 }
@@ -53,7 +53,7 @@ impl Likeness {
 impl Meaning {
     /// Encodes a goal, and lets the site's words of like meaning stand for its terms. None if no
     /// model is in use, or it does not know the language.
-    pub fn read(graph: &Graph, goal: &mut Goal) -> Result<Option<Self>, Trouble> {
+    pub fn read(graph: &Graph, goal: &mut Goal) -> Result<Option<Self>, EmbeddingError> {
         let Some(folder) = graph.model() else { return Ok(None) };
         let encoder = Encoder::load(folder)?;
         if !encoder.is_multilingual() && !goal.lexicon.is_english() {
@@ -66,7 +66,7 @@ impl Meaning {
         let rows = Vec::from_iter(asked.iter().map(|vector| likenesses(vector, &site.vectors)));
         let Some((whole, by_term)) = rows.split_first() else { return Ok(None) };
         let texts = Vec::from_iter(&site.texts);
-        let best = |row: &[f64], wanted: fn(&Sayers) -> bool, count| {
+        let best = |row: &[f64], wanted: fn(&TextSources) -> bool, count| {
             let mut all = Vec::from_iter((0..texts.len()).filter(|&at| wanted(texts[at].1)));
             all.sort_by(|&a, &b| row[b].total_cmp(&row[a]));
             all.truncate(count);
@@ -82,7 +82,7 @@ impl Meaning {
                 goal.terms[at].add(Fit::Near, near.map(|word| texts[word].0.as_str()));
             }
         }
-        let mut nearest = Sayers::default();
+        let mut nearest = TextSources::default();
         for at in best(whole, |one| one.controls.len() + one.screens.len() > 0, TEXTS) {
             nearest.controls.extend(texts[at].1.controls.iter().cloned());
             nearest.screens.extend(texts[at].1.screens.iter().cloned());

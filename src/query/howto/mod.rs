@@ -30,7 +30,7 @@ pub use sayings::encode_site;
 use super::Routes;
 use crate::lexicon::TextPattern;
 use crate::query::terms::overflow;
-use crate::store::{Graph, Sayers, StoreError};
+use crate::store::{Graph, StoreError, TextSources};
 
 /// How many near misses are listed.
 const NEAREST: usize = 5;
@@ -116,7 +116,7 @@ pub fn howto(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
     let mut goal = text.map(|text| Goal::read(graph, text)).transpose()?;
     routes.warnings.extend(goal.as_ref().and_then(|goal| overflow(&goal.lexicon, &goal.text)));
     let (pool, wider);
-    pool = Pool::gather(graph, &routes, goal.as_ref(), pattern.as_ref(), &Sayers::default())?;
+    pool = Pool::gather(graph, &routes, goal.as_ref(), pattern.as_ref(), &TextSources::default())?;
     let mut judged = judge_all(&pool, goal.as_ref(), pattern.as_ref(), None);
     let sure = has_answer(&judged, pattern.is_some());
     if let Some(goal) = goal.as_mut().filter(|_| !sure) {

@@ -7,7 +7,7 @@ use crate::encoder::{Encoder, ModelError};
 use crate::lexicon::words;
 use crate::model::{Control, State};
 use crate::query::Routes;
-use crate::store::{Graph, Parts, Sayers, StoreError, Vectors};
+use crate::store::{Graph, Parts, StoreError, TextSources, Vectors};
 
 /// How many texts of a site are encoded, those nearest its start first, and how many states are
 /// read for them.
@@ -25,7 +25,7 @@ const LONGEST: usize = 100;
 
 /// Why meanings could not be used.
 #[derive(Debug, thiserror::Error)]
-pub enum Trouble {
+pub enum EmbeddingError {
     #[error(transparent)]
     Model(#[from] ModelError),
     #[error(transparent)]
@@ -41,7 +41,7 @@ pub fn encode_site(graph: &Graph) -> Option<String> {
 }
 
 /// A graph's vectors, computed now if none were kept.
-pub fn vectors(graph: &Graph, encoder: &Encoder) -> Result<Vectors, Trouble> {
+pub fn vectors(graph: &Graph, encoder: &Encoder) -> Result<Vectors, EmbeddingError> {
     if let Some(kept) = graph.vectors(encoder) {
         return Ok(kept);
     }
@@ -57,12 +57,12 @@ pub fn vectors(graph: &Graph, encoder: &Encoder) -> Result<Vectors, Trouble> {
     Ok(made)
 }
 
-fn collect(graph: &Graph) -> Result<BTreeMap<String, Sayers>, StoreError> {
+fn collect(graph: &Graph) -> Result<BTreeMap<String, TextSources>, StoreError> {
     let arrivals = Routes::from(graph, None)?.arrivals(&graph.state_ids()?)?;
     let mut nearest = Vec::from_iter(arrivals.iter().map(|(id, arrival)| (arrival.depth, id)));
     nearest.sort();
     nearest.truncate(STATES);
-    let mut all = BTreeMap::<String, Sayers>::new();
+    let mut all = BTreeMap::<String, TextSources>::new();
     for batch in nearest.chunks(8) {
         if all.len() >= TEXTS {
             break;
@@ -74,7 +74,7 @@ fn collect(graph: &Graph) -> Result<BTreeMap<String, Sayers>, StoreError> {
     Ok(all)
 }
 
-fn add(all: &mut BTreeMap<String, Sayers>, state: &State) {
+fn add(all: &mut BTreeMap<String, TextSources>, state: &State) {
     let most = (all.len() + TEXTS_OF_STATE).min(TEXTS);
     let of_controls = state
         .controls
@@ -88,7 +88,7 @@ fn add(all: &mut BTreeMap<String, Sayers>, state: &State) {
         for word in words(&text).into_iter().filter(|word| word.len() > 2 && is_label(word)) {
             all.entry(word).or_default().word = true;
         }
-        let Sayers { controls, screens, .. } = all.entry(text).or_default();
+        let TextSources { controls, screens, .. } = all.entry(text).or_default();
         match control {
             Some(control) if controls.len() < SAYERS => {
                 controls.push((state.id.clone(), control.id()))

@@ -2,16 +2,16 @@
 
 use std::path::Path;
 
-use super::Errand;
+use super::FormTask;
 use crate::browser::{Blocked, BrowserError};
 use crate::page::{Downloaded, Ref};
-use crate::replay::plan::Leg;
+use crate::replay::plan::RouteStep;
 use crate::replay::task::NO_SUBMIT;
 use crate::replay::{Matched, ReplayError, Role};
 
-impl Errand<'_, '_> {
+impl FormTask<'_, '_> {
     /// Clicks the answer's control, and if that brings no file, fetches the file's URL.
-    pub(super) async fn download(&mut self, leg: &Leg) -> Result<(), ReplayError> {
+    pub(super) async fn download(&mut self, leg: &RouteStep) -> Result<(), ReplayError> {
         let Some(folder) = &self.task.out_dir else {
             self.skip(leg, Role::Download, "no download was asked for");
             return Ok(());

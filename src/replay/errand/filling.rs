@@ -1,18 +1,18 @@
 //! Setting a task's fields, and choosing its file.
 
-use super::Errand;
+use super::FormTask;
 use crate::browser::Phase;
-use crate::page::{Ref, SeenField};
+use crate::page::{ObservedField, Ref};
 use crate::query::ActionKind;
 use crate::replay::fields::{pick, quoted, step_for};
 use crate::replay::task::NO_UPLOAD;
-use crate::replay::{ReplayError, Role, StepStatus, Stride};
+use crate::replay::{ReplayError, Role, StepResult, StepStatus};
 
-impl Errand<'_, '_> {
-    fn field(&self, label: &str) -> Result<SeenField, String> {
+impl FormTask<'_, '_> {
+    fn field(&self, label: &str) -> Result<ObservedField, String> {
         let forms =
             Vec::from_iter(self.forms().into_iter().map(|form| form.fields.iter().collect()));
-        pick(&forms, label, |one: &SeenField| &one.field).cloned()
+        pick(&forms, label, |one: &ObservedField| &one.field).cloned()
     }
 
     /// Sets the fields in the order given. One that is not there waits, as another may bring it up,
@@ -50,7 +50,7 @@ impl Errand<'_, '_> {
         if !self.task.allow_upload {
             self.walker
                 .strides
-                .push(Stride::new(line, Role::Upload, StepStatus::Skipped).because(NO_UPLOAD));
+                .push(StepResult::new(line, Role::Upload, StepStatus::Skipped).because(NO_UPLOAD));
             return Ok(());
         }
         let taker = self.file_taker();

@@ -8,17 +8,17 @@ mod writes;
 
 pub use self::writes::Writes;
 use super::finder::find;
-use super::plan::Leg;
+use super::plan::RouteStep;
 use super::task::NO_SUBMIT;
 use super::{
-    Matched, Performed, Plan, ReplayError, Role, StepStatus, Stride, Task, Walker, arrival,
+    Matched, Performed, Plan, ReplayError, Role, StepResult, StepStatus, Task, Walker, arrival,
 };
 use crate::browser::Blocked;
-use crate::page::{Ref, Remark, SeenForm};
+use crate::page::{ObservedForm, PageMessage, Ref};
 use crate::query::ActionKind;
 
 /// One task, while it is being done.
-pub struct Errand<'e, 'w> {
+pub struct FormTask<'e, 'w> {
     walker: &'e mut Walker<'w>,
     plan: &'e Plan,
     task: &'e Task,
@@ -26,14 +26,14 @@ pub struct Errand<'e, 'w> {
     /// The values that have yet to be set.
     waiting: Vec<&'e (String, String)>,
     /// What the page said before anything was done to it.
-    said: Vec<Remark>,
+    said: Vec<PageMessage>,
     /// The field that was last set.
     filled: Option<Ref>,
     /// Whether setting a field has sent a write to the app.
     saved_by_field: bool,
 }
 
-impl<'e, 'w> Errand<'e, 'w> {
+impl<'e, 'w> FormTask<'e, 'w> {
     pub fn new(
         walker: &'e mut Walker<'w>,
         plan: &'e Plan,
@@ -79,7 +79,7 @@ impl<'e, 'w> Errand<'e, 'w> {
     }
 
     /// Clicks a control that acts at once, and then the button that confirms it, if one was named.
-    async fn act(&mut self, leg: &Leg) -> Result<(), ReplayError> {
+    async fn act(&mut self, leg: &RouteStep) -> Result<(), ReplayError> {
         if leg.writes() && !self.task.allow_submit {
             self.skip(leg, Role::Submit, NO_SUBMIT);
             return Ok(());
@@ -96,7 +96,7 @@ impl<'e, 'w> Errand<'e, 'w> {
     }
 
     /// The answer's own control, found again if filling may have drawn the page anew.
-    fn trigger(&mut self, leg: &Leg) -> Result<Option<(Ref, Matched)>, ReplayError> {
+    fn trigger(&mut self, leg: &RouteStep) -> Result<Option<(Ref, Matched)>, ReplayError> {
         let walker = &mut *self.walker;
         let stays = |(element, _): &(Ref, Matched)| walker.seen.control(*element).is_some();
         if walker.found.as_ref().is_none_or(stays) {
@@ -109,16 +109,16 @@ impl<'e, 'w> Errand<'e, 'w> {
             .or_else(|cause| walker.conclude(leg.line(), Role::Click, Err(cause)).map(|()| None))
     }
 
-    fn skip(&mut self, leg: &Leg, role: Role, why: &str) {
+    fn skip(&mut self, leg: &RouteStep, role: Role, why: &str) {
         let matched = Some(self.walker.found.map_or(Matched::Url, |(_, matched)| matched));
-        self.walker.strides.push(Stride {
+        self.walker.strides.push(StepResult {
             matched,
-            ..Stride::new(leg.line(), role, StepStatus::Skipped).because(why)
+            ..StepResult::new(leg.line(), role, StepStatus::Skipped).because(why)
         });
     }
 
     /// The form that the answer is about, else all of the page's, the main one first.
-    fn forms(&self) -> Vec<&SeenForm> {
+    fn forms(&self) -> Vec<&ObservedForm> {
         let seen = &self.walker.seen;
         let own = self.plan.form().and_then(|form| arrival::best_form(form, seen));
         own.map_or_else(|| seen.forms.iter().collect(), |(form, _)| vec![form])
@@ -133,7 +133,7 @@ impl<'e, 'w> Errand<'e, 'w> {
         self.done.sent.extend(effects.sent);
     }
 
-    fn last_step(&mut self, change: impl FnOnce(&mut Stride)) {
+    fn last_step(&mut self, change: impl FnOnce(&mut StepResult)) {
         if let Some(step) = self.walker.strides.last_mut() {
             change(step);
         }

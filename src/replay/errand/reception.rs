@@ -6,7 +6,7 @@ use crate::browser::Effects;
 use crate::extract::{closes, revealed};
 use crate::lexicon::{label_risk, page_risk};
 use crate::model::{ControlKind, Skip};
-use crate::page::{Observation, Ref, Remark, Seen};
+use crate::page::{Observation, ObservedControl, PageMessage, Ref};
 
 /// All that was seen of one click.
 pub struct Evidence<'e> {
@@ -18,11 +18,11 @@ pub struct Evidence<'e> {
     pub effects: &'e Effects,
     pub answers: Answers,
     /// The page's messages that are new.
-    pub remarks: Vec<Remark>,
+    pub remarks: Vec<PageMessage>,
 }
 
 /// What the click came to.
-pub enum Reception {
+pub enum SubmitOutcome {
     Accepted,
     /// The page changed, and nothing was sent to the app.
     Shown,
@@ -30,12 +30,12 @@ pub enum Reception {
     Idle,
     /// The app wants it confirmed, by one of these buttons.
     Asks(Vec<String>),
-    Refused(Vec<Remark>),
+    Refused(Vec<PageMessage>),
     Failed(String),
 }
 
 impl Evidence<'_> {
-    pub fn reception(self) -> Reception {
+    pub fn reception(self) -> SubmitOutcome {
         let Self { before, after, reloaded, effects, .. } = self;
         let form = before.form_with(self.clicked);
         let form_stays = form.is_some_and(|form| after.still_shows(form));
@@ -47,16 +47,18 @@ impl Evidence<'_> {
         let posted = self.answers.accepted.unwrap_or_else(|| sent_to_app(false));
         let buttons = confirming_buttons(before, after, reloaded);
         if !posted && self.answers.fault.is_none() && !buttons.is_empty() && !form_stays {
-            return Reception::Asks(buttons.iter().map(|one| one.control.name.clone()).collect());
+            return SubmitOutcome::Asks(
+                buttons.iter().map(|one| one.control.name.clone()).collect(),
+            );
         }
         let by_get = sent_to_app(true)
             || (moved && form.is_some_and(|form| form.method.as_deref() == Some("GET")));
         let is_sent = posted || by_get;
 
-        let alerts = effects.dialogs.iter().map(|text| Remark {
+        let alerts = effects.dialogs.iter().map(|text| PageMessage {
             text: text.clone(),
             is_notice: true,
-            ..Remark::default()
+            ..PageMessage::default()
         });
         let mut complaints = self.remarks;
         complaints.extend(alerts);
@@ -73,14 +75,14 @@ impl Evidence<'_> {
             || revealed(before, after, true).is_some()
             || revealed(after, before, true).is_some();
         match self.answers.fault {
-            _ if !complaints.is_empty() => Reception::Refused(complaints),
-            Some(cause) => Reception::Failed(cause),
+            _ if !complaints.is_empty() => SubmitOutcome::Refused(complaints),
+            Some(cause) => SubmitOutcome::Failed(cause),
             None if is_login_page(after) && !is_login_page(before) && !signs_out => {
-                Reception::Failed(format!("the site asks for a login at {}", after.url))
+                SubmitOutcome::Failed(format!("the site asks for a login at {}", after.url))
             }
-            None if is_sent => Reception::Accepted,
-            None if changed => Reception::Shown,
-            None => Reception::Idle,
+            None if is_sent => SubmitOutcome::Accepted,
+            None if changed => SubmitOutcome::Shown,
+            None => SubmitOutcome::Idle,
         }
     }
 }
@@ -90,12 +92,12 @@ fn confirming_buttons<'s>(
     before: &Observation,
     after: &'s Observation,
     reloaded: bool,
-) -> Vec<&'s Seen> {
+) -> Vec<&'s ObservedControl> {
     let is_new = |element: Ref| reloaded || before.layers.iter().all(|old| old.element != element);
     let dialog = after.layers.iter().rfind(|layer| layer.dialog && is_new(layer.element));
     let is_question = before.url != after.url
         && url::Url::parse(&after.url).is_ok_and(|url| page_risk(&url).is_some());
-    let asks = |one: &&Seen| match dialog {
+    let asks = |one: &&ObservedControl| match dialog {
         Some(dialog) => one.layer == Some(dialog.element) && one.control.href.is_none(),
         None => is_question && one.control.kind == ControlKind::Submit && !one.control.navigation,
     };

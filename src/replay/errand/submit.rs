@@ -1,19 +1,19 @@
 //! Making the write: sending a form, or clicking a control that acts.
 
-use super::Errand;
-use super::reception::{Evidence, Reception};
+use super::FormTask;
+use super::reception::{Evidence, SubmitOutcome};
 use super::writes::Writes;
 use crate::browser::{Blocked, Key, Phase};
 use crate::extract::submit_buttons;
 use crate::lexicon::{Intent, Lexicon};
-use crate::page::{Gesture, Ref, Remark, Seen, SeenForm};
+use crate::page::{Gesture, ObservedControl, ObservedForm, PageMessage, Ref};
 use crate::replay::buttons::{choose, submit_line};
 use crate::replay::fields::quoted;
 use crate::replay::outcome::Complaint;
 use crate::replay::task::NO_SUBMIT;
-use crate::replay::{ReplayError, Role, StepStatus, Stride};
+use crate::replay::{ReplayError, Role, StepResult, StepStatus};
 
-impl Errand<'_, '_> {
+impl FormTask<'_, '_> {
     /// Sends the form by its button, else by Enter in its last field.
     pub(super) async fn submit(&mut self) -> Result<(), ReplayError> {
         if self.done.submitted {
@@ -26,7 +26,7 @@ impl Errand<'_, '_> {
         if !self.task.allow_submit {
             self.walker
                 .strides
-                .push(Stride::new(line, Role::Submit, StepStatus::Skipped).because(NO_SUBMIT));
+                .push(StepResult::new(line, Role::Submit, StepStatus::Skipped).because(NO_SUBMIT));
             return Ok(());
         }
         let button = match button {
@@ -55,7 +55,7 @@ impl Errand<'_, '_> {
             (Some(button), _, Some(folder)) if fetches_file(&button.control.name) => {
                 self.export(line, button.element, folder).await
             }
-            (Some(Seen { element, .. }), ..) | (None, Some(element), _) => {
+            (Some(ObservedControl { element, .. }), ..) | (None, Some(element), _) => {
                 self.commit(line, element, true).await.map(drop)
             }
             // Its switches have saved themselves.
@@ -72,7 +72,7 @@ impl Errand<'_, '_> {
     }
 
     /// The form that was filled, else the one that the answer is about.
-    fn form(&self) -> Option<&SeenForm> {
+    fn form(&self) -> Option<&ObservedForm> {
         let forms = self.forms();
         let filled = forms
             .iter()
@@ -81,7 +81,7 @@ impl Errand<'_, '_> {
     }
 
     /// A button that was named may be any in view: the topmost dialog's first, then the form's.
-    fn button(&self) -> Result<Option<Seen>, String> {
+    fn button(&self) -> Result<Option<ObservedControl>, String> {
         let seen = &self.walker.seen;
         let mut buttons = self.form().map(|form| submit_buttons(form, seen)).unwrap_or_default();
         if self.task.button.is_some() {
@@ -152,10 +152,11 @@ impl Errand<'_, '_> {
             remarks,
         };
         let reception = evidence.reception();
-        let asks = matches!(reception, Reception::Asks(_));
+        let asks = matches!(reception, SubmitOutcome::Asks(_));
         let may_confirm = self.plan.confirms(self.task)
             && self.walker.strides.iter().all(|step| step.role != Role::Submit);
-        self.done.submitted = matches!(reception, Reception::Accepted) && self.task.allow_submit;
+        self.done.submitted =
+            matches!(reception, SubmitOutcome::Accepted) && self.task.allow_submit;
         // With nothing for the app, what did leave may be analytics or an API that was not recognised.
         let doubt = (!effects.sent.is_empty()).then(|| {
             format!("it is unknown whether the app took it, as only {} left the browser, which may be analytics", effects.sent.join(", "))
@@ -164,36 +165,36 @@ impl Errand<'_, '_> {
             _ if !stopped.is_empty() && !self.task.allow_submit => {
                 Err(format!("it writes ({}), so {NO_SUBMIT}", stopped.join(", ")))
             }
-            Reception::Refused(complaints) => Err(self.complain(complaints)),
-            Reception::Failed(cause) => Err(cause),
-            Reception::Idle if is_write => {
+            SubmitOutcome::Refused(complaints) => Err(self.complain(complaints)),
+            SubmitOutcome::Failed(cause) => Err(cause),
+            SubmitOutcome::Idle if is_write => {
                 let cause = doubt.as_deref().unwrap_or("nothing was sent");
                 Err(format!("{cause}, and the page is as it was"))
             }
-            Reception::Idle => {
+            SubmitOutcome::Idle => {
                 self.done.warnings.push(format!("the page reads the same after the step [{line}], which may have changed only its looks"));
                 Ok(())
             }
-            Reception::Asks(buttons) if is_write && !may_confirm => Err(format!(
+            SubmitOutcome::Asks(buttons) if is_write && !may_confirm => Err(format!(
                 "the app asks for a confirmation, and nothing was written; it offers {} for --button",
                 quoted(buttons.into_iter())
             )),
-            Reception::Shown if is_write && !may_confirm => {
+            SubmitOutcome::Shown if is_write && !may_confirm => {
                 self.done.warnings.push(match doubt {
                     Some(doubt) => format!("after the step [{line}], {doubt}"),
                     None => format!("no write left the browser after the step [{line}]; the app may ask for more"),
                 });
                 Ok(())
             }
-            Reception::Accepted | Reception::Asks(_) | Reception::Shown => Ok(()),
+            SubmitOutcome::Accepted | SubmitOutcome::Asks(_) | SubmitOutcome::Shown => Ok(()),
         };
         self.walker.conclude(line, role, taken)?;
         Ok(may_confirm && (asks || !self.done.submitted))
     }
 
     /// Adds complaints to the result, and sums them up.
-    fn complain(&mut self, complaints: Vec<Remark>) -> String {
-        let summary = Remark::refusal(&complaints).unwrap_or_default();
+    fn complain(&mut self, complaints: Vec<PageMessage>) -> String {
+        let summary = PageMessage::refusal(&complaints).unwrap_or_default();
         self.done.messages.retain(|message| complaints.iter().all(|one| one.text != *message));
         self.done.validation_errors.extend(
             complaints.into_iter().map(|one| Complaint { field: one.field, message: one.text }),

@@ -56,7 +56,7 @@ impl Writes {
         if !self.is_waiting(tab.activity()) {
             return Ok(self.answers);
         }
-        let limit = tab.patience().answer;
+        let limit = tab.timeouts().answer;
         let all_answered = async {
             while self.is_waiting(tab.activity()) {
                 match events.recv().await {
@@ -67,7 +67,7 @@ impl Writes {
             }
         };
         match tokio::time::timeout(limit, all_answered).await {
-            Ok(()) => tab.linger().await?,
+            Ok(()) => tab.wait_for_idle().await?,
             Err(_) => self.fail(format!(
                 "a write had no answer after {} s more, so it is unknown whether the app took it",
                 limit.as_secs()

@@ -8,7 +8,7 @@ use crate::store::builder::Edit;
 use crate::store::encode::{number, quad};
 use crate::store::search::{CLICK_COST, Exit, Reached, Slot, search};
 use crate::store::vocab as v;
-use crate::store::{Arrival, Wiring};
+use crate::store::{AdjacencyList, Arrival};
 
 impl Topology {
     /// The ways out of a state that a route may take, in document order.
@@ -21,14 +21,14 @@ impl Topology {
     }
 
     /// All such ways, with the states numbered in the order of their ids.
-    pub fn wiring(&self) -> Wiring {
+    pub fn wiring(&self) -> AdjacencyList {
         let mut stored =
             Vec::from_iter((0..).zip(&self.screens).filter(|(_, screen)| screen.stored));
         stored.sort_by_key(|(_, screen)| &screen.id);
         let mut numbers = vec![0; self.screens.len()];
         (0..).zip(&stored).for_each(|(number, (slot, _))| numbers[*slot as usize] = number);
         let renumber = |exit: Exit| Exit { to: numbers[exit.to as usize], ..exit };
-        Wiring {
+        AdjacencyList {
             states: stored.iter().map(|(_, screen)| screen.id.clone()).collect(),
             controls: self.links.iter().map(|link| link.key).collect(),
             exits: stored

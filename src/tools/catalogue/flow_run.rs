@@ -12,7 +12,7 @@ use crate::crawl::Settings;
 use crate::flow::{Capabilities, Event, Library, Record, read_document};
 use crate::model::{SiteKey, variant_name};
 use crate::store::Home;
-use crate::tools::{Access, Context, Failure, FileArg, Order, Source, block_on};
+use crate::tools::{Access, Context, Failure, FileArg, FlowRequest, Source, block_on};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
@@ -63,13 +63,13 @@ pub struct Ran {
 
 /// A run with its caller's limits, which a job takes on stdin because inputs can be secrets.
 #[derive(Serialize, Deserialize)]
-pub struct Assignment {
-    order: Order,
+pub struct FlowJob {
+    order: FlowRequest,
     access: Access,
     login_config: Option<PathBuf>,
 }
 
-impl Assignment {
+impl FlowJob {
     pub async fn fulfil(
         self,
         home: Home,
@@ -98,8 +98,16 @@ pub fn run(args: Args, context: &Context) -> Result<Ran, Failure> {
     };
     let allow_download = args.allow_download.unwrap_or(true);
     let granted = Capabilities { allow_submit, allow_upload, allow_download };
-    let assignment = Assignment {
-        order: Order { document, source, inputs, granted, scope, artifacts_root: None, dry_run },
+    let assignment = FlowJob {
+        order: FlowRequest {
+            document,
+            source,
+            inputs,
+            granted,
+            scope,
+            artifacts_root: None,
+            dry_run,
+        },
         access: context.access.clone(),
         login_config: args.login_config.map(|file| context.admit_login(&file)).transpose()?,
     };

@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::howto::Goal;
 use crate::crawl::{CrawlError, Settings};
-use crate::replay::{Performed, Pilot, Plan, Task, rehearse, resolve, start_url};
+use crate::replay::{Performed, Plan, Replayer, Task, rehearse, resolve, start_url};
 use crate::store::{Graph, Home};
 use crate::tools::{Context, Failure, FileArg, Source, block_on};
 
@@ -101,17 +101,17 @@ pub async fn in_browser(
 ) -> Result<Performed, Failure> {
     // A socket that was held on the way could not carry the write.
     settings.site.browser.guard.allow_websocket |= task.allow_submit;
-    let started = stop.run_until_cancelled(Pilot::start(home, &settings)).await;
-    let mut pilot = started.ok_or(CrawlError::Interrupted)??;
-    let Some(done) = stop.run_until_cancelled(pilot.perform(graph, plan, task)).await else {
+    let started = stop.run_until_cancelled(Replayer::start(home, &settings)).await;
+    let mut replayer = started.ok_or(CrawlError::Interrupted)??;
+    let Some(done) = stop.run_until_cancelled(replayer.perform(graph, plan, task)).await else {
         let mut failure = Failure::from(CrawlError::Interrupted);
-        if let Some(sent) = pilot.abandon().await {
+        if let Some(sent) = replayer.abandon().await {
             failure.message = format!("it was stopped after {sent}");
             failure.hint = Some("Check the site before trying again.".to_owned());
         }
         return Err(failure);
     };
-    pilot.close().await;
+    replayer.close().await;
     Ok(done?)
 }
 

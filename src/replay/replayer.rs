@@ -6,11 +6,11 @@ use std::time::SystemTime;
 use tokio::sync::mpsc::UnboundedSender;
 
 use super::driving::load;
-use super::errand::Errand;
-use super::{Manner, Performed, Plan, ReplayError, Scene, Stride, Task, Walker};
+use super::errand::FormTask;
+use super::{Performed, Plan, ReplayError, StepResult, StepScreenshot, Task, WalkOptions, Walker};
 use crate::auth::AuthError;
 use crate::browser::{BrowserError, explain};
-use crate::crawl::{CrawlError, Settings, Visitor};
+use crate::crawl::{AuthenticatedBrowser, CrawlError, Settings};
 use crate::page::{Observation, Tab};
 use crate::store::{Graph, Home};
 
@@ -21,25 +21,28 @@ const SCREENSHOTS: usize = 50;
 const NAMED_WRITES: usize = 10;
 
 /// One window on one site. Dropping it ends the browser.
-pub struct Pilot {
+pub struct Replayer {
     pub tab: Tab,
     /// Takes a marked picture before each step, and one at the end.
-    pub scenes: Option<UnboundedSender<Scene>>,
+    pub scenes: Option<UnboundedSender<StepScreenshot>>,
     /// Whether what a walk learns is stored.
     pub learns: bool,
-    pub(super) visitor: Visitor,
+    pub(super) visitor: AuthenticatedBrowser,
     home: Home,
 }
 
-impl Pilot {
+impl Replayer {
     /// Starts a browser and signs in. It goes only where its user sends it, so robots.txt is not asked.
     pub async fn start(home: &Home, settings: &Settings) -> Result<Self, ReplayError> {
         let mut settings = settings.clone();
         settings.site.access.ignore_robots = true;
-        Self::over(home, Visitor::enter(home, &settings).await?).await
+        Self::over(home, AuthenticatedBrowser::enter(home, &settings).await?).await
     }
 
-    pub(super) async fn over(home: &Home, visitor: Visitor) -> Result<Self, ReplayError> {
+    pub(super) async fn over(
+        home: &Home,
+        visitor: AuthenticatedBrowser,
+    ) -> Result<Self, ReplayError> {
         Ok(Self {
             tab: visitor.tab().await?,
             scenes: None,
@@ -70,7 +73,7 @@ impl Pilot {
         &mut self,
         graph: &Graph,
         plan: &Plan,
-    ) -> Result<Vec<Stride>, ReplayError> {
+    ) -> Result<Vec<StepResult>, ReplayError> {
         let (home, learns) = (self.home.clone(), self.learns);
         let mut walker = self.walker(graph, false)?;
         let legs = plan.legs[..plan.legs.len().saturating_sub(1)].to_vec();
@@ -98,7 +101,7 @@ impl Pilot {
         }
         let (home, learns) = (self.home.clone(), self.learns);
         let mut walker = self.walker(graph, task.allow_submit)?;
-        let ended = Errand::new(&mut walker, plan, task, &mut done).run().await;
+        let ended = FormTask::new(&mut walker, plan, task, &mut done).run().await;
         (done.url_fallback, done.url) = (walker.fell_back(), Some(walker.seen.url.clone()));
         // The site may have been written to by now, so nothing may keep the result from its caller.
         match learns.then(|| walker.remember(&home)) {
@@ -135,7 +138,7 @@ impl Pilot {
         graph: &'a Graph,
         allow_writes: bool,
     ) -> Result<Walker<'a>, ReplayError> {
-        let manner = Manner { strict: false, allow_writes, scenes: self.scenes.clone() };
+        let manner = WalkOptions { strict: false, allow_writes, scenes: self.scenes.clone() };
         Ok(Walker { scout: Some(&self.visitor), ..Walker::new(&mut self.tab, graph, manner)? })
     }
 

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use tokio_util::sync::CancellationToken;
 use url::Url;
 
-use super::driver::{Keeper, Run};
-use super::journal::Outset;
+use super::driver::{ChangeSink, Run};
+use super::journal::Seeds;
 use super::plan::{Planner, Steering};
 use super::prepare::prepare;
-use super::work::{Halt, Site};
+use super::work::{FatalCrawlError, SharedSite};
 use super::{CrawlError, Limits, Settings};
-use crate::auth::{AuthError, Entrance, remember_login};
+use crate::auth::{AuthError, AuthMethod, remember_login};
 use crate::browser::BrowserError;
 use crate::model::{Change, ControlKind, Counts, CrawlReport, SiteKey};
 use crate::page::Tab;
@@ -19,53 +19,52 @@ use crate::secrets::Redactor;
 use crate::store::{Draft, Graph, Home, StoreError};
 
 /// A guarded browser with the site's session. Dropping it ends the browser.
-pub struct Visitor {
-    site: Arc<Site>,
-    outset: Outset,
+pub struct AuthenticatedBrowser {
+    site: Arc<SharedSite>,
+    outset: Seeds,
     /// Masks the registered secrets and the password of its login.
     redactor: Redactor,
 }
 
 /// A small crawl for one thing.
-pub struct Quest {
+pub struct FocusedCrawl {
     pub start: Url,
     pub limits: Limits,
     pub steering: Steering,
 }
 
 /// What a quest saw.
-pub struct Sought {
+pub struct FocusedCrawlResult {
     /// Its root is the quest's start.
     pub graph: Graph,
     /// The same as facts to record. It says nothing of what was left untried.
     pub change: Change,
 }
 
-impl Visitor {
+impl AuthenticatedBrowser {
     /// Starts a browser and signs in: by the settings, else by the saved session, else by the login
     /// config of the site's last crawl.
     pub async fn enter(home: &Home, settings: &Settings) -> Result<Self, CrawlError> {
         let mut settings = settings.clone();
         settings.reach.sitemap = false;
-        let entrance = Entrance::choose_again(home, &mut settings.site).await?;
+        let auth = AuthMethod::choose_again(home, &mut settings.site).await?;
         let mut redactor = home.redactor()?;
-        entrance.mask_password(&settings.site, &mut redactor);
-        let prepared = prepare(home, &settings, entrance, false)
-            .await
-            .map_err(|error| error.masked(&redactor))?;
+        auth.mask_password(&settings.site, &mut redactor);
+        let prepared =
+            prepare(home, &settings, auth, false).await.map_err(|error| error.masked(&redactor))?;
         Ok(Self { site: prepared.site, outset: prepared.outset, redactor })
     }
 
     /// Whether it has a login.
     pub fn is_signed_in(&self) -> bool {
-        self.site.entrance.is_signed_in(&self.site.settings.site)
+        self.site.auth.is_signed_in(&self.site.settings.site)
     }
 
     /// Notes the login config that it used, if any, for replays of what it finds.
     pub fn remember_login(&self, home: &Home) -> Result<(), AuthError> {
-        match self.site.entrance {
-            Entrance::Password { .. } => {
-                remember_login(home, &self.site.settings.site, &self.site.entrance)
+        match self.site.auth {
+            AuthMethod::Password { .. } => {
+                remember_login(home, &self.site.settings.site, &self.site.auth)
             }
             _ => Ok(()),
         }
@@ -82,11 +81,11 @@ impl Visitor {
     /// Crawls, the most promising controls first, until `is_enough` says so of the graph so far.
     pub async fn seek(
         &self,
-        quest: Quest,
+        quest: FocusedCrawl,
         stop: &CancellationToken,
         is_enough: impl FnMut(&Graph) -> Result<bool, StoreError>,
-    ) -> Result<Sought, CrawlError> {
-        let Quest { start, limits, steering } = quest;
+    ) -> Result<FocusedCrawlResult, CrawlError> {
+        let FocusedCrawl { start, limits, steering } = quest;
         let mut settings = Settings { limits, ..self.site.settings.clone() };
         settings.site.start = start;
         let planner = Planner::new(&settings, self.outset.clone()).steered_by(steering);
@@ -96,8 +95,8 @@ impl Visitor {
         let mut run = Run::new(&settings, &self.site, planner, seeker);
         let mut report = match run.until_done(stop, |_| {}).await {
             Ok(stop) => run.report(stop),
-            Err(Halt::Failed(error)) => return Err(error),
-            Err(Halt::SignedOut(cause)) => {
+            Err(FatalCrawlError::Failed(error)) => return Err(error),
+            Err(FatalCrawlError::SignedOut(cause)) => {
                 let cause = self.redactor.text(&cause);
                 return Err(
                     AuthError::LoginFailed { url: settings.site.start.to_string(), cause }.into()
@@ -108,8 +107,8 @@ impl Visitor {
             return Err(CrawlError::Interrupted);
         }
         self.redactor.clean(&mut report).map_err(StoreError::from)?;
-        let Seeker { mut draft, change, .. } = run.keeper;
-        Ok(Sought { graph: draft.graph(&report)?, change })
+        let Seeker { mut draft, change, .. } = run.sink;
+        Ok(FocusedCrawlResult { graph: draft.graph(&report)?, change })
     }
 
     /// Ends the browser, and waits until it is gone.
@@ -126,7 +125,7 @@ struct Seeker<F> {
     enough: bool,
 }
 
-impl<F: FnMut(&Graph) -> Result<bool, StoreError>> Keeper for Seeker<F> {
+impl<F: FnMut(&Graph) -> Result<bool, StoreError>> ChangeSink for Seeker<F> {
     fn commit(&mut self, change: &Change) -> Result<(), StoreError> {
         let change = &*self.redactor.change(change)?;
         self.draft.commit(change)?;

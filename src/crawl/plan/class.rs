@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::crawl::place::Place;
+use crate::crawl::place::UrlParts;
 use crate::extract::timeless;
 use crate::lexicon::{Cue, Phrase, pattern};
 use crate::model::{Control, TemplateId, digest};
@@ -24,7 +24,7 @@ const PAGE_PARAMETERS: &[&str] = &["after", "cursor", "next", "offset", "p", "pa
 
 /// The page that a link is on.
 pub(super) struct Origin<'a> {
-    pub place: &'a Place,
+    pub place: &'a UrlParts,
     pub template: Option<&'a TemplateId>,
     /// Whether it was itself reached as another view of the page before it.
     pub is_variant: bool,
@@ -48,7 +48,7 @@ pub(super) enum Relation {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Kin {
+pub(super) struct LinkClass {
     /// Equal for links to one shape of URL that change the same parameters.
     pub family: u64,
     /// Equal for those of a family that also read alike.
@@ -70,8 +70,8 @@ pub(super) struct Kin {
     pub circular: bool,
 }
 
-impl Kin {
-    pub fn of(place: &Place, link: &Control, from: &Origin<'_>) -> Self {
+impl LinkClass {
+    pub fn of(place: &UrlParts, link: &Control, from: &Origin<'_>) -> Self {
         let same_path = place.path == from.place.path;
         let changed: Vec<_> = place
             .query
