@@ -2,32 +2,37 @@
 
 use std::fmt;
 
+use crate::model::variant_name;
 use crate::tools::Failure;
 
 /// Why something could not be done. It displays as the cause.
 #[derive(Clone, Debug)]
-pub struct Error(Failure);
+pub struct Error {
+    failure: Failure,
+    status: String,
+}
 
 impl Error {
     pub(super) fn of(cause: impl Into<Failure>) -> Self {
-        Self(cause.into())
+        let failure = cause.into();
+        Self { status: variant_name(failure.status), failure }
     }
 
     /// The kind of failure, as the command line's JSON names it: `site_unreachable`, `no_browser`,
     /// `invalid_graph` and so on.
     pub fn status(&self) -> &str {
-        self.0.status
+        &self.status
     }
 
     /// What to try next, as a sentence.
     pub fn hint(&self) -> Option<&str> {
-        self.0.hint.as_deref()
+        self.failure.hint.as_deref()
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+        self.failure.fmt(f)
     }
 }
 

@@ -9,7 +9,7 @@ use super::text::table;
 use super::{Ui, block_on};
 use crate::audit::{Audit, AuditError, Graphs, Outcome, SiteOutcome, Verdict, read_sites, report};
 use crate::store::Home;
-use crate::tools::{Exit, Failure};
+use crate::tools::{Exit, Failure, Status};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -74,7 +74,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
     };
     let is_absent = |site: &&SiteOutcome| site.crawl.is_none() && site.regressions.is_empty();
     if outcomes.iter().all(|site| is_absent(&site)) {
-        return Err(Failure::new("no_cache_for_host", "none of the sites has a graph")
+        return Err(Failure::new(Status::NoCacheForHost, "none of the sites has a graph")
             .hint("Check the sites file and --graphs, or leave that out to crawl the sites."));
     }
     let warnings = outcomes.iter().filter(is_absent).map(|s| format!("{} has no graph", s.name));
@@ -135,9 +135,9 @@ impl From<AuditError> for Failure {
     fn from(error: AuditError) -> Self {
         match error {
             AuditError::UnknownSite { .. } => {
-                Self::from_advice("invalid_args", &error).exit(Exit::Usage)
+                Self::from_advice(Status::InvalidArgs, &error).exit(Exit::Usage)
             }
-            _ => Self::from_advice("invalid_sites", &error),
+            _ => Self::from_advice(Status::InvalidSites, &error),
         }
     }
 }

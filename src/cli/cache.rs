@@ -7,7 +7,7 @@ use super::text::table;
 use crate::model::{CrawlReport, SiteKey, count};
 use crate::store::{Graph, Home, StoreError};
 use crate::tools::catalogue::graph_summary;
-use crate::tools::{Access, Context, Exit, Failure, Source};
+use crate::tools::{Access, Context, Exit, Failure, Source, Status};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -46,7 +46,9 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
     let home = &context.home;
     let named = |host: Option<String>| match host {
         Some(host) => Home::key(&host).map_err(|error| Failure::from(error).exit(Exit::Usage)),
-        None => Err(Failure::new("invalid_args", "no host was named").hint(context.site_advice()?)),
+        None => {
+            Err(Failure::new(Status::InvalidArgs, "no host was named").hint(context.site_advice()?))
+        }
     };
     match args.action.unwrap_or(Action::List) {
         Action::List => list(home, ui),

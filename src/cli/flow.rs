@@ -14,7 +14,7 @@ use crate::flow::{
 };
 use crate::model::variant_name;
 use crate::tools::catalogue::flow_run::FlowJob;
-use crate::tools::{Access, Context, Exit, Failure, FlowRequest, Source, graph_for};
+use crate::tools::{Access, Context, Exit, Failure, FlowRequest, Source, Status, graph_for};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -166,7 +166,7 @@ impl Run {
             Err(mut failure) => {
                 let written = failure.to_json();
                 let path =
-                    written["path"].as_str().filter(|_| !json && failure.status == "invalid");
+                    written["path"].as_str().filter(|_| !json && failure.status == Status::Invalid);
                 if let Some(path) = path.filter(|path| !path.is_empty()) {
                     failure.message = format!("{path}: {}", failure.message);
                 }

@@ -8,7 +8,7 @@ use super::{Ui, pictures, show};
 use crate::tools::catalogue::emit::{self, Format};
 use crate::tools::catalogue::perform::Choice;
 use crate::tools::catalogue::{find_content, howto, list_content, list_forms};
-use crate::tools::{Exit, Failure};
+use crate::tools::{Exit, Failure, Status};
 
 use clap::Arg;
 use clap::builder::Resettable;
@@ -92,7 +92,7 @@ fn place_words(args: &mut Args) -> Result<(), Failure> {
         return args.source.take_file((!words.is_empty()).then(|| words.into()));
     }
     if words.is_empty() || (words.ends_with(".json") && Path::new(&words).is_file()) {
-        return Err(Failure::new("invalid_args", "nothing was asked").hint(
+        return Err(Failure::new(Status::InvalidArgs, "nothing was asked").hint(
             "Try `pwg howto \"add a user\"`, or `pwg howto --list` for what a site offers.",
         ));
     }

@@ -7,7 +7,7 @@ use super::Ui;
 use crate::encoder::{self, Encoder, MODELS, ModelError};
 use crate::query::{encode_site, is_english};
 use crate::store::Home;
-use crate::tools::{Exit, Failure};
+use crate::tools::{Exit, Failure, Status};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,7 +33,7 @@ enum Action {
 
 impl From<ModelError> for Failure {
     fn from(error: ModelError) -> Self {
-        Self::from_advice("model_error", &error)
+        Self::from_advice(Status::ModelError, &error)
     }
 }
 

@@ -8,7 +8,7 @@ use super::signals::stop_on_signal;
 use crate::crawl::{CrawlError, Settings};
 use crate::replay::{Plan, Replayer, StepScreenshot, Task, markdown_guide, start_url};
 use crate::store::{Graph, Home};
-use crate::tools::Failure;
+use crate::tools::{Failure, Status};
 
 /// Walks a plan without writing, and gives a marked picture of each click and one of the end.
 pub fn scenes(
@@ -26,7 +26,7 @@ pub fn scenes(
     let done = block_on(async { stop_on_signal().run_until_cancelled(walk).await })?;
     if let Some(error) = done.ok_or(CrawlError::Interrupted)??.error {
         return Err(
-            Failure::new("error", error).hint("`pwg perform` shows each step of the route.")
+            Failure::new(Status::Error, error).hint("`pwg perform` shows each step of the route.")
         );
     }
     Ok(std::iter::from_fn(|| taken.try_recv().ok()).collect())

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use url::Url;
 
-use crate::tools::{Access, Context, Failure, Source};
+use crate::tools::{Access, Context, Failure, Source, Status};
 
 #[derive(clap::Args)]
 pub struct SourceFlags {
@@ -67,7 +67,7 @@ pub fn stored_start(graph: Option<PathBuf>, context: &Context) -> Result<Url, Fa
 fn only_site(context: &Context) -> Result<String, Failure> {
     let failure = match context.home.sites()?.as_slice() {
         [only] => return Ok(only.to_string()),
-        [] => Failure::new("no_cache_for_host", "no site has been crawled"),
+        [] => Failure::new(Status::NoCacheForHost, "no site has been crawled"),
         _ => Failure::usage("there are several sites, so --host must name one"),
     };
     Err(failure.hint(context.site_advice()?))

@@ -7,10 +7,7 @@ use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::Serialize;
 
 use super::show::Shown;
-use crate::tools::{Exit, Failure};
-
-/// The status of the failure that ends the program when nobody reads its output any more.
-const CLOSED_PIPE: &str = "closed_pipe";
+use crate::tools::{Exit, Failure, Status};
 
 /// Writes to the user. Results go to stdout and all else to stderr.
 ///
@@ -45,14 +42,14 @@ impl Ui {
     /// Prints the result as JSON.
     pub fn json(&self, value: &impl Serialize) -> Result<(), Failure> {
         let text = serde_json::to_string_pretty(value)
-            .map_err(|error| Failure::new("internal_error", error))?;
+            .map_err(|error| Failure::new(Status::InternalError, error))?;
         self.write_result(&inert_json(&text))
     }
 
     /// Prints a part of the result as one line of JSON.
     pub fn json_line(&self, value: &impl Serialize) -> Result<(), Failure> {
-        let text =
-            serde_json::to_string(value).map_err(|error| Failure::new("internal_error", error))?;
+        let text = serde_json::to_string(value)
+            .map_err(|error| Failure::new(Status::InternalError, error))?;
         self.write_result(&inert_json(&text))
     }
 
@@ -110,7 +107,9 @@ impl Ui {
 
     /// Reports a failure, and says how the program ends.
     pub(super) fn fail(&self, failure: &Failure) -> Exit {
-        if failure.status == CLOSED_PIPE || (self.json && self.json(&failure.to_json()).is_ok()) {
+        if failure.status == Status::ClosedPipe
+            || (self.json && self.json(&failure.to_json()).is_ok())
+        {
             return failure.exit;
         }
         self.write_aside("error: ", failure);
@@ -135,8 +134,8 @@ impl Ui {
 
 fn unprinted(error: io::Error) -> Failure {
     match error.kind() {
-        io::ErrorKind::BrokenPipe => Failure::new(CLOSED_PIPE, error).exit(Exit::Success),
-        _ => Failure::new("io_error", format!("cannot print the result: {error}")),
+        io::ErrorKind::BrokenPipe => Failure::new(Status::ClosedPipe, error).exit(Exit::Success),
+        _ => Failure::new(Status::IoError, format!("cannot print the result: {error}")),
     }
 }
 

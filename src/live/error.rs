@@ -29,26 +29,6 @@ pub enum Fault {
 }
 
 impl Fault {
-    /// Its name in a result's `status`.
-    pub fn status(self) -> &'static str {
-        match self {
-            Self::Usage => "invalid_args",
-            Self::NoSession => "no_session",
-            Self::Running => "session_running",
-            Self::Forbidden => "forbidden",
-            Self::NotFound => "not_found",
-            Self::Ambiguous => "ambiguous",
-            Self::Covered => "covered",
-            Self::Unusable => "unusable",
-            Self::Unreachable => "unreachable",
-            Self::Timeout => "timeout",
-            Self::Browser => "browser_error",
-            Self::Secret => "secret_error",
-            Self::Store => "store_error",
-            Self::Io => "io_error",
-        }
-    }
-
     /// A failure of this kind.
     pub(super) fn because(self, message: impl Display) -> LiveError {
         LiveError { fault: self, message: message.to_string(), hint: None }

@@ -17,7 +17,7 @@ use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use tokio_util::sync::CancellationToken;
 
-use crate::tools::{Failure, Service};
+use crate::tools::{Failure, Service, Status};
 
 type Request = RequestContext<RoleServer>;
 type Page = Option<PaginatedRequestParams>;
@@ -43,7 +43,7 @@ pub async fn serve(
     let ended = stop.run_until_cancelled(session).await;
     service.close().await;
     ended.unwrap_or(Ok(())).map_err(|cause| {
-        Failure::new("protocol_error", format!("the MCP session failed: {cause}"))
+        Failure::new(Status::ProtocolError, format!("the MCP session failed: {cause}"))
             .hint("Let an MCP client start `pwg mcp`.")
     })
 }
@@ -120,8 +120,10 @@ fn refusal(failure: &Failure) -> ErrorData {
     let message = format!("{failure}. {}", failure.hint.as_deref().unwrap_or_default());
     let (message, data) = (message.trim_end().to_owned(), Some(failure.to_json()));
     match failure.status {
-        "not_found" | "no_cache_for_host" => ErrorData::resource_not_found(message, data),
-        "internal_error" | "io_error" | "store_error" => ErrorData::internal_error(message, data),
+        Status::NotFound | Status::NoCacheForHost => ErrorData::resource_not_found(message, data),
+        Status::InternalError | Status::IoError | Status::StoreError => {
+            ErrorData::internal_error(message, data)
+        }
         _ => ErrorData::invalid_params(message, data),
     }
 }

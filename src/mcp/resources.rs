@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::export::Format;
 use crate::model::SiteKey;
 use crate::query::graph_summary;
-use crate::tools::{Context, Failure, GRAPH_SCHEME, graph_uri, list_sites};
+use crate::tools::{Context, Failure, GRAPH_SCHEME, Status, graph_uri, list_sites};
 
 const JSON: &str = "application/json";
 const HOSTS: &str = "hosts";
@@ -36,7 +36,7 @@ pub fn templates() -> Vec<ResourceTemplate> {
 
 pub fn read(uri: &str, context: &Context) -> Result<ReadResourceResult, Failure> {
     let name = uri.strip_prefix(GRAPH_SCHEME).ok_or_else(|| {
-        Failure::new("not_found", format!("there is no resource at {uri}"))
+        Failure::new(Status::NotFound, format!("there is no resource at {uri}"))
             .hint(format!("Start from {}.", graph_uri(HOSTS)))
     })?;
     // A client that fills in a template encodes the colon before a port.
@@ -47,7 +47,7 @@ pub fn read(uri: &str, context: &Context) -> Result<ReadResourceResult, Failure>
         None => {
             let mut bytes = Vec::new();
             let written = Format::Json.write(&context.home.open(&name)?, &mut bytes)?;
-            written.map_err(|cause| Failure::new("internal_error", cause))?;
+            written.map_err(|cause| Failure::new(Status::InternalError, cause))?;
             String::from_utf8_lossy(&bytes).into_owned()
         }
     };

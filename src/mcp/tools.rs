@@ -11,7 +11,7 @@ use serde_json::Value;
 use tokio::sync::mpsc;
 
 use super::Request;
-use crate::tools::{Effect, Failure, Progress, ProgressHandle, Service, Tool};
+use crate::tools::{Effect, Failure, Progress, ProgressHandle, Service, Status, Tool};
 
 /// The longest silence. Many clients give up on a call that reports nothing for a minute.
 const HEARTBEAT: Duration = Duration::from_secs(5);
@@ -106,7 +106,7 @@ pub async fn call(
         let ended = tokio::time::timeout(limit, attended).await;
         ended.unwrap_or_else(|_| service.move_to_background(call, stop))
     };
-    let cancelled = || Err(Failure::new("stopped", "the call was cancelled"));
+    let cancelled = || Err(Failure::new(Status::Stopped, "the call was cancelled"));
     match request.ct.run_until_cancelled(work).await.unwrap_or_else(cancelled) {
         Ok(result) if Failure::is_usage(&result) => CallToolResult::structured_error(result),
         Ok(result) => with_image(result),

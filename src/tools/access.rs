@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Failure;
+use super::{Failure, Status};
 
 /// A file named in a tool's arguments. Only [`Access::admit`] turns it into a path.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -70,7 +70,7 @@ impl Access {
         // One answer for every refusal, so that it tells nothing of what lies outside.
         real.filter(|real| folders.iter().any(|folder| real.starts_with(folder))).ok_or_else(|| {
             let name = named.display().to_string();
-            Failure::new("forbidden", format!("{name} is not in a folder that tools may use"))
+            Failure::new(Status::Forbidden, format!("{name} is not in a folder that tools may use"))
                 .hint("The operator can allow a folder with --allow-dir.")
                 .with("path", name)
         })

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::jobs::Jobs;
-use super::{Access, Failure, FileArg, ProgressHandle};
+use super::{Access, Failure, FileArg, ProgressHandle, Status};
 use crate::store::{Graph, Home};
 
 /// The arguments that choose a graph.
@@ -55,7 +55,7 @@ impl Context {
             return self.access.admit(file);
         }
         self.logins.iter().find(|login| file.names(login)).cloned().ok_or_else(|| {
-            Failure::new("forbidden", "tools may not use that login config")
+            Failure::new(Status::Forbidden, "tools may not use that login config")
                 .hint("The operator can allow one with --allow-login.")
         })
     }
@@ -63,7 +63,7 @@ impl Context {
     /// Refuses a call that asks to write to a site, unless the operator allows that too.
     pub fn permit_writes(&self) -> Result<(), Failure> {
         self.allow_writes.then_some(()).ok_or_else(|| {
-            Failure::new("forbidden", "tools may not write to a site")
+            Failure::new(Status::Forbidden, "tools may not write to a site")
                 .hint("The operator can allow that with --allow-writes.")
         })
     }

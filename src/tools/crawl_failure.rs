@@ -1,6 +1,6 @@
 //! The crawler's errors as failures.
 
-use super::{Exit, Failure};
+use super::{Exit, Failure, Status};
 use crate::auth::AuthError;
 use crate::browser::BrowserError;
 use crate::crawl::CrawlError;
@@ -10,18 +10,20 @@ impl From<CrawlError> for Failure {
     fn from(error: CrawlError) -> Self {
         let status = match error {
             CrawlError::Store(error) => return error.into(),
-            CrawlError::Interrupted => return Self::new("stopped", error).exit(Exit::Interrupted),
+            CrawlError::Interrupted => {
+                return Self::new(Status::Stopped, error).exit(Exit::Interrupted);
+            }
             CrawlError::Auth(error) => return error.into(),
             CrawlError::SiteDown { .. } | CrawlError::RobotsUnavailable { .. } => {
-                "site_unreachable"
+                Status::SiteUnreachable
             }
-            CrawlError::Redirected { .. } => "redirected",
-            CrawlError::Robots(_) => "forbidden_by_robots",
-            CrawlError::CannotResume(_) => "cannot_resume",
+            CrawlError::Redirected { .. } => Status::Redirected,
+            CrawlError::Robots(_) => Status::ForbiddenByRobots,
+            CrawlError::CannotResume(_) => Status::CannotResume,
             CrawlError::Browser(BrowserError::NotFound | BrowserError::NoSuchProgram(_)) => {
-                "no_browser"
+                Status::NoBrowser
             }
-            CrawlError::Browser(_) => "browser_failed",
+            CrawlError::Browser(_) => Status::BrowserFailed,
         };
         Self::from_advice(status, &error)
     }
@@ -32,14 +34,14 @@ impl From<AuthError> for Failure {
         let status = match error {
             AuthError::Store(error) => return error.into(),
             AuthError::Browser(error) => return CrawlError::Browser(error).into(),
-            AuthError::Unreachable { .. } => "site_unreachable",
-            AuthError::LoginConfig { .. } => "invalid_login_config",
-            AuthError::LoginLeftOut(_) => "login_needed",
-            AuthError::NoPassword { .. } | AuthError::Keyring(_) => "no_password",
+            AuthError::Unreachable { .. } => Status::SiteUnreachable,
+            AuthError::LoginConfig { .. } => Status::InvalidLoginConfig,
+            AuthError::LoginLeftOut(_) => Status::LoginNeeded,
+            AuthError::NoPassword { .. } | AuthError::Keyring(_) => Status::NoPassword,
             AuthError::LoginFailed { .. }
             | AuthError::SecondFactor { .. }
             | AuthError::NotSignedIn(_)
-            | AuthError::Session { .. } => "login_failed",
+            | AuthError::Session { .. } => Status::LoginFailed,
         };
         Self::from_advice(status, &error)
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Access, Exit, Failure};
+use super::{Access, Exit, Failure, Status};
 use crate::query::{ExploreError, Limits};
 
 /// The longest that a tool's caller may ask for. The reference UTCP client gives up after 120 s.
@@ -43,6 +43,22 @@ impl Access {
 impl From<ExploreError> for Failure {
     fn from(error: ExploreError) -> Self {
         let exit = if error.is_usage() { Exit::Usage } else { Exit::Failed };
-        Self::from_advice(error.status(), &error).exit(exit)
+        let status = match error {
+            ExploreError::Empty => Status::InvalidArgs,
+            ExploreError::UnknownName { .. } => Status::UnknownQuery,
+            ExploreError::Syntax(_) => Status::SyntaxError,
+            ExploreError::ReadOnly => Status::ReadOnly,
+            ExploreError::Forbidden(_) => Status::Forbidden,
+            ExploreError::Timeout(_) => Status::Timeout,
+            ExploreError::Memory(_) => Status::MemoryLimit,
+            ExploreError::TooDeep => Status::TooDeep,
+            ExploreError::Failed(_) => Status::QueryFailed,
+            ExploreError::NoServer | ExploreError::InvalidUri(_) => Status::InvalidSetting,
+            ExploreError::Unreachable { .. } => Status::Neo4jUnreachable,
+            ExploreError::Unauthorized { .. } => Status::Neo4jUnauthorized,
+            ExploreError::Server(_) => Status::Neo4jError,
+            ExploreError::NotExported { .. } => Status::NotExported,
+        };
+        Self::from_advice(status, &error).exit(exit)
     }
 }

@@ -5,6 +5,8 @@ use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
+use super::Status;
+
 /// How the program ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
@@ -34,8 +36,7 @@ impl Exit {
 /// An error as its reader needs it: a status for programs, and the cause and next step for people.
 #[derive(Clone, Debug)]
 pub struct Failure {
-    /// A word in snake case, such as `invalid_graph`.
-    pub status: &'static str,
+    pub status: Status,
     /// The cause, starting in lower case, with no full stop.
     pub message: String,
     /// What to do next.
@@ -46,13 +47,13 @@ pub struct Failure {
 
 impl Failure {
     /// A failure that ends the program with [`Exit::Failed`].
-    pub fn new(status: &'static str, message: impl fmt::Display) -> Self {
+    pub fn new(status: Status, message: impl fmt::Display) -> Self {
         let message = crate::model::without_session_ids(&message.to_string()).into_owned();
         Self { status, message, hint: None, exit: Exit::Failed, details: Vec::new() }
     }
 
     /// A failure from an error that says "cause; next step".
-    pub fn from_advice(status: &'static str, error: &dyn fmt::Display) -> Self {
+    pub fn from_advice(status: Status, error: &dyn fmt::Display) -> Self {
         let text = error.to_string();
         let Some((cause, step)) = text.rsplit_once("; ") else { return Self::new(status, text) };
         let mut step = step.chars();
@@ -62,24 +63,24 @@ impl Failure {
 
     /// A call with missing, unknown or unreadable arguments.
     pub fn usage(message: impl fmt::Display) -> Self {
-        Self::new("invalid_args", message).exit(Exit::Usage)
+        Self::new(Status::InvalidArgs, message).exit(Exit::Usage)
     }
 
     /// Whether a result says that its call was wrong, as `howto`'s does to keep the original's keys.
     pub fn is_usage(result: &Value) -> bool {
-        result["status"] == "invalid_args"
+        result["status"] == json!(Status::InvalidArgs)
     }
 
     /// A file that could not be read or written. `verb` says which.
     pub fn file(verb: &str, path: &Path, cause: &std::io::Error) -> Self {
-        Self::new("io_error", format!("cannot {verb} {}: {cause}", path.display()))
+        Self::new(Status::IoError, format!("cannot {verb} {}: {cause}", path.display()))
             .hint("Check that its folder exists, that you may use it, and that the disk has room.")
             .with("path", path.display().to_string())
     }
 
     /// A server that could not take its address.
     pub fn listening(host: &str, port: u16, cause: impl fmt::Display) -> Self {
-        Self::new("io_error", format!("cannot listen on {host}, port {port}: {cause}"))
+        Self::new(Status::IoError, format!("cannot listen on {host}, port {port}: {cause}"))
             .hint("Choose another --port or --host.")
     }
 

@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use tokio_util::sync::CancellationToken;
 
-use super::{Context, Exit, Failure, Source};
+use super::{Context, Exit, Failure, Source, Status};
 use crate::flow::{self, Aim, Capabilities, Event, Flow, FlowError, Invalid, Record, Scope, Setup};
 use crate::store::Graph;
 
 impl From<Invalid> for Failure {
     fn from(Invalid { path, error }: Invalid) -> Self {
-        Self::new("invalid", error).with("path", path)
+        Self::new(Status::Invalid, error).with("path", path)
     }
 }
 
@@ -20,10 +20,14 @@ impl From<FlowError> for Failure {
     fn from(error: FlowError) -> Self {
         match error {
             FlowError::Invalid(invalid) => invalid.into(),
-            FlowError::BadName(_) => Self::from_advice("invalid_scope", &error).exit(Exit::Usage),
-            FlowError::NameTaken(_) => Self::new("name_taken", error).hint("Choose another name."),
+            FlowError::BadName(_) => {
+                Self::from_advice(Status::InvalidScope, &error).exit(Exit::Usage)
+            }
+            FlowError::NameTaken(_) => {
+                Self::new(Status::NameTaken, error).hint("Choose another name.")
+            }
             FlowError::Store(error) => error.into(),
-            FlowError::Unknown { .. } => Self::new("not_found", error),
+            FlowError::Unknown { .. } => Self::new(Status::NotFound, error),
             FlowError::Io { path, cause } => Self::file("use", &path, &cause),
         }
     }
@@ -37,7 +41,9 @@ pub fn graph_for(
 ) -> Result<Option<Graph>, Failure> {
     if source.host.is_some() || source.graph.is_some() || source.snapshot.is_some() {
         return context.open(source).map(Some).map_err(|failure| match failure.status {
-            "invalid_host" | "no_cache_for_host" | "ambiguous_host" => failure.exit(Exit::Usage),
+            Status::InvalidHost | Status::NoCacheForHost | Status::AmbiguousHost => {
+                failure.exit(Exit::Usage)
+            }
             _ => failure,
         });
     }

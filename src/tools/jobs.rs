@@ -16,7 +16,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Context, Failure, ProgressHandle};
+use super::{Context, Failure, ProgressHandle, Status};
 use crate::disk;
 use crate::model::{CrawlReport, SiteKey, Stop};
 
@@ -101,7 +101,7 @@ impl Jobs {
         self.newest_first().find(|job| id.is_none_or(|id| job.id == id)).ok_or_else(|| {
             let message =
                 id.map_or("no job has been started".into(), |id| format!("no job is called {id}"));
-            Failure::new("unknown_job", message).hint("Pass the job that crawl returned.")
+            Failure::new(Status::UnknownJob, message).hint("Pass the job that crawl returned.")
         })
     }
 
@@ -241,7 +241,7 @@ impl Job {
                 Some(_) => format!("Start it again with resume set. Its log is {}.", log.display()),
                 None => "Its server has ended. If the call could write, check the site before you repeat it.".to_owned(),
             };
-            Failure::new("failed", "the job ended without a result, as when it is killed")
+            Failure::new(Status::Failed, "the job ended without a result, as when it is killed")
                 .hint(hint)
                 .with("job", self.id.as_str())
         })

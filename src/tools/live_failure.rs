@@ -1,12 +1,27 @@
 //! The errors of live sessions and of secrets as failures.
 
-use super::Failure;
+use super::{Failure, Status};
 use crate::live::{Fault, LiveError};
 use crate::secrets::SecretError;
 
 impl From<LiveError> for Failure {
     fn from(error: LiveError) -> Self {
-        let status = error.fault.status();
+        let status = match error.fault {
+            Fault::Usage => Status::InvalidArgs,
+            Fault::NoSession => Status::NoSession,
+            Fault::Running => Status::SessionRunning,
+            Fault::Forbidden => Status::Forbidden,
+            Fault::NotFound => Status::NotFound,
+            Fault::Ambiguous => Status::Ambiguous,
+            Fault::Covered => Status::Covered,
+            Fault::Unusable => Status::Unusable,
+            Fault::Unreachable => Status::Unreachable,
+            Fault::Timeout => Status::Timeout,
+            Fault::Browser => Status::BrowserError,
+            Fault::Secret => Status::SecretError,
+            Fault::Store => Status::StoreError,
+            Fault::Io => Status::IoError,
+        };
         let failure = match (&error.hint, error.fault) {
             (None, Fault::Browser | Fault::Secret | Fault::Store | Fault::Unreachable) => {
                 Self::from_advice(status, &error)

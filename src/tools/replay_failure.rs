@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Exit, Failure};
+use super::{Exit, Failure, Status};
 use crate::crawl::CrawlError;
 use crate::query::HowToStatus;
 use crate::replay::ReplayError;
@@ -17,13 +17,16 @@ impl From<ReplayError> for Failure {
                     near.first().map(|near| format!("The nearest is “{}”. ", near.trigger_label));
                 let failure = match found.status {
                     HowToStatus::InvalidArgs => {
-                        return Self::from_advice("invalid_args", &found.error.unwrap_or_default())
-                            .exit(Exit::Usage);
+                        return Self::from_advice(
+                            Status::InvalidArgs,
+                            &found.error.unwrap_or_default(),
+                        )
+                        .exit(Exit::Usage);
                     }
                     HowToStatus::Unreachable => {
-                        Self::new("unreachable", "no known route leads to what does that")
+                        Self::new(Status::Unreachable, "no known route leads to what does that")
                     }
-                    _ => Self::new("no_match", message),
+                    _ => Self::new(Status::NoMatch, message),
                 };
                 failure
                     .hint(format!(
@@ -35,9 +38,11 @@ impl From<ReplayError> for Failure {
                     .with("low_confidence", json!(near))
                     .exit(Exit::NoAnswer)
             }
-            ReplayError::NoSuchIndex { .. } => Self::new("no_match", message).exit(Exit::NoAnswer),
-            ReplayError::NoStart => Self::from_advice("invalid_graph", &message),
-            ReplayError::Stuck { .. } => Self::new("error", message),
+            ReplayError::NoSuchIndex { .. } => {
+                Self::new(Status::NoMatch, message).exit(Exit::NoAnswer)
+            }
+            ReplayError::NoStart => Self::from_advice(Status::InvalidGraph, &message),
+            ReplayError::Stuck { .. } => Self::new(Status::Error, message),
             ReplayError::File { path, cause } => Self::file("use", &path, &cause),
             ReplayError::Crawl(error) => error.into(),
             ReplayError::Browser(error) => CrawlError::Browser(error).into(),

@@ -9,7 +9,7 @@ use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
 use super::jobs::POLL_HINT;
-use super::{Context, Failure, Group, ProgressHandle, Tool, all_tools};
+use super::{Context, Failure, Group, ProgressHandle, Status, Tool, all_tools};
 
 /// How many calls may wait on a browser or a job at once.
 const LONG_CALLS: u32 = 16;
@@ -57,7 +57,7 @@ impl Service {
         let Some(tool) = all_tools().iter().find(|tool| [tool.name, tool.mcp_name].contains(&name))
         else {
             let names = Vec::from_iter(self.tools().map(|tool| tool.name));
-            return Err(Failure::new("unknown_tool", format!("no tool is called {name}"))
+            return Err(Failure::new(Status::UnknownTool, format!("no tool is called {name}"))
                 .hint(format!("The tools are: {}.", names.join(", "))));
         };
         if tool.is_in(&self.groups) { Ok(tool) } else { self.require(tool.group).map(|()| tool) }
@@ -68,7 +68,7 @@ impl Service {
         if self.groups.contains(&group) {
             return Ok(());
         }
-        Err(Failure::new("forbidden", format!("the {group} tools are turned off"))
+        Err(Failure::new(Status::Forbidden, format!("the {group} tools are turned off"))
             .hint(format!("The operator can add {group} to --tools.")))
     }
 
@@ -133,7 +133,7 @@ impl Service {
         mut watch: ProgressHandle,
         work: impl FnOnce(&Context) -> Result<T, Failure> + Send + 'static,
     ) -> Result<T, Failure> {
-        let broken = |cause: &dyn std::fmt::Display| Failure::new("internal_error", cause);
+        let broken = |cause: &dyn std::fmt::Display| Failure::new(Status::InternalError, cause);
         let turn = turns.clone().acquire_owned().await.map_err(|cause| broken(&cause))?;
         let caller_stop = std::mem::replace(&mut watch.stop, self.closing.child_token());
         let stop_on_drop = watch.stop.clone().drop_guard();

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Context, Failure, Parameter, arguments, schema};
+use super::{Context, Failure, Parameter, Status, arguments, schema};
 
 /// Tools that an operator offers or withholds together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
@@ -83,7 +83,7 @@ impl Tool {
                 ))
             })?;
             serde_json::to_value(run(arguments, context)?)
-                .map_err(|error| Failure::new("internal_error", error))
+                .map_err(|error| Failure::new(Status::InternalError, error))
         });
         let (input_schema, output_schema) = (schema::input::<A>, schema::output::<R>);
         let effect = match group {

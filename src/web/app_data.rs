@@ -14,14 +14,15 @@ use super::Shared;
 use super::reply::{read_json, streamed};
 use crate::export::SiteMap;
 use crate::query::{Language, NAMED_QUERIES, NamedQuery};
-use crate::tools::{Failure, Service, list_sites, site_history, tour};
+use crate::tools::{Failure, Service, Status, list_sites, site_history, tour};
 
 /// Each walk has a browser of its own. Others wait.
 static TOURS: Semaphore = Semaphore::const_new(2);
 
 pub fn routes(tours: bool) -> Router<Arc<Service>> {
     let refuse = || async {
-        Failure::new("forbidden", "Show me is turned off").hint("The server has `--disable-show`.")
+        Failure::new(Status::Forbidden, "Show me is turned off")
+            .hint("The server has `--disable-show`.")
     };
     Router::new()
         .route("/setting", get(setting))

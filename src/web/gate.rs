@@ -15,7 +15,7 @@ use sha2::{Digest, Sha256};
 use tokio::time::timeout;
 use url::{Host, Url};
 
-use crate::tools::Failure;
+use crate::tools::{Failure, Status};
 
 const BODY_BYTES: usize = 1 << 20;
 const BODY_TIME: Duration = Duration::from_secs(10);
@@ -88,16 +88,22 @@ impl Gate {
         let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
         let host = text("host").unwrap_or_default();
         if !self.is_called(host) {
-            return Err(Failure::new("forbidden", format!("this server is not called \"{host}\""))
-                .hint("The operator can add a name with --allow-host."));
+            return Err(Failure::new(
+                Status::Forbidden,
+                format!("this server is not called \"{host}\""),
+            )
+            .hint("The operator can add a name with --allow-host."));
         }
         let is_own = |origin: &str| origin.split_once("://").is_some_and(|(_, rest)| rest == host);
         // A browser sends no Origin for a picture or a link. Any page may link to the app itself.
         let is_embedded =
             path != "/" && matches!(text("sec-fetch-site"), Some("cross-site" | "same-site"));
         if is_embedded || !text("origin").is_none_or(is_own) {
-            return Err(Failure::new("forbidden", "the request comes from another site's page")
-                .hint("Call from the web app, or from a program."));
+            return Err(Failure::new(
+                Status::Forbidden,
+                "the request comes from another site's page",
+            )
+            .hint("Call from the web app, or from a program."));
         }
         Ok(())
     }
@@ -108,13 +114,13 @@ impl Gate {
         let (head, body) = request.into_parts();
         let body = timeout(BODY_TIME, to_bytes(body, BODY_BYTES))
             .await
-            .map_err(|_| Failure::new("slow_request", late("sending the body", BODY_TIME)))?
+            .map_err(|_| Failure::new(Status::SlowRequest, late("sending the body", BODY_TIME)))?
             .map_err(|_| {
-                Failure::new("too_large", format!("the body is over {} MB", BODY_BYTES >> 20))
+                Failure::new(Status::TooLarge, format!("the body is over {} MB", BODY_BYTES >> 20))
             })?;
         let answer = next.run(Request::from_parts(head, Body::from(body)));
         timeout(ANSWER_TIME, answer).await.map_err(|_| {
-            Failure::new("timeout", late("the call", ANSWER_TIME))
+            Failure::new(Status::Timeout, late("the call", ANSWER_TIME))
                 .hint("Send `Accept: application/x-ndjson` to stay with a long call.")
         })
     }
@@ -122,7 +128,7 @@ impl Gate {
 
 fn random_token() -> Result<String, Failure> {
     let mut bytes = [0; 24];
-    getrandom::fill(&mut bytes).map_err(|cause| Failure::new("internal_error", cause))?;
+    getrandom::fill(&mut bytes).map_err(|cause| Failure::new(Status::InternalError, cause))?;
     Ok(URL_SAFE_NO_PAD.encode(bytes))
 }
 
@@ -149,7 +155,7 @@ pub async fn require_token(
     if gate.token().is_none_or(|token| sent.map(Sha256::digest) == Some(Sha256::digest(token))) {
         return next.run(request).await;
     }
-    let failure = Failure::new("unauthorized", "the token is missing or wrong")
+    let failure = Failure::new(Status::Unauthorized, "the token is missing or wrong")
         .hint("Open the URL that `pwg serve` printed, or send `Authorization: Bearer TOKEN`.");
     ([(header::WWW_AUTHENTICATE, "Bearer")], failure).into_response()
 }

@@ -20,7 +20,7 @@ use serde_json::Value;
 
 use self::gate::Gate;
 pub use self::server::{Listening, Server};
-use crate::tools::{Failure, Service};
+use crate::tools::{Failure, Service, Status};
 
 /// What every handler is given.
 type Shared = State<Arc<Service>>;
@@ -49,7 +49,7 @@ fn router(service: Arc<Service>, Extras { manual, tours }: Extras, gate: Gate) -
     data.merge(assets::routes())
         .fallback(|uri: Uri| async move { not_found(uri.path()) })
         .method_not_allowed_fallback(|| async {
-            Failure::new("method_not_allowed", "this path does not take that method")
+            Failure::new(Status::MethodNotAllowed, "this path does not take that method")
                 .hint("See /openapi.json.")
         })
         .layer(middleware::from_fn_with_state(gate, gate::admit))
@@ -57,6 +57,6 @@ fn router(service: Arc<Service>, Extras { manual, tours }: Extras, gate: Gate) -
 }
 
 fn not_found(path: &str) -> Failure {
-    Failure::new("not_found", format!("there is nothing at {path}"))
+    Failure::new(Status::NotFound, format!("there is nothing at {path}"))
         .hint("The web app is at /, and /openapi.json lists the tools' routes.")
 }

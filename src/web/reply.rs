@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
 use crate::text_file;
-use crate::tools::{Exit, Failure, ProgressHandle};
+use crate::tools::{Exit, Failure, ProgressHandle, Status};
 
 /// One JSON value to a line.
 pub const LINES: &str = "application/x-ndjson";
@@ -19,20 +19,32 @@ pub const LINES: &str = "application/x-ndjson";
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
         let code = match self.status {
-            "unauthorized" => StatusCode::UNAUTHORIZED,
-            "forbidden" | "read_only" => StatusCode::FORBIDDEN,
-            "not_found" | "no_cache_for_host" => StatusCode::NOT_FOUND,
-            "method_not_allowed" => StatusCode::METHOD_NOT_ALLOWED,
-            "not_acceptable" => StatusCode::NOT_ACCEPTABLE,
-            "slow_request" => StatusCode::REQUEST_TIMEOUT,
-            "already_crawling" => StatusCode::CONFLICT,
-            "too_large" => StatusCode::PAYLOAD_TOO_LARGE,
-            "unsupported_media_type" => StatusCode::UNSUPPORTED_MEDIA_TYPE,
-            "internal_error" | "io_error" | "store_error" => StatusCode::INTERNAL_SERVER_ERROR,
-            "timeout" => StatusCode::GATEWAY_TIMEOUT,
+            Status::Unauthorized => StatusCode::UNAUTHORIZED,
+            Status::Forbidden | Status::ReadOnly => StatusCode::FORBIDDEN,
+            Status::NotFound | Status::NoCacheForHost => StatusCode::NOT_FOUND,
+            Status::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
+            Status::NotAcceptable => StatusCode::NOT_ACCEPTABLE,
+            Status::SlowRequest => StatusCode::REQUEST_TIMEOUT,
+            Status::AlreadyCrawling => StatusCode::CONFLICT,
+            Status::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+            Status::UnsupportedMediaType => StatusCode::UNSUPPORTED_MEDIA_TYPE,
+            Status::InternalError | Status::IoError | Status::StoreError => {
+                StatusCode::INTERNAL_SERVER_ERROR
+            }
+            Status::Timeout => StatusCode::GATEWAY_TIMEOUT,
             _ if self.exit == Exit::Usage => StatusCode::BAD_REQUEST,
-            status if status.starts_with("unknown_") => StatusCode::NOT_FOUND,
-            status if status.starts_with("invalid_") => StatusCode::BAD_REQUEST,
+            Status::UnknownJob
+            | Status::UnknownQuery
+            | Status::UnknownSnapshot
+            | Status::UnknownTool => StatusCode::NOT_FOUND,
+            Status::InvalidArgs
+            | Status::InvalidGolden
+            | Status::InvalidGraph
+            | Status::InvalidHost
+            | Status::InvalidLoginConfig
+            | Status::InvalidScope
+            | Status::InvalidSetting
+            | Status::InvalidSites => StatusCode::BAD_REQUEST,
             _ => StatusCode::UNPROCESSABLE_ENTITY,
         };
         (code, Json(self.to_json())).into_response()

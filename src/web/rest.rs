@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 
 use super::Shared;
 use super::reply::{LINES, read_json, streamed};
-use crate::tools::{Effect, Failure, ProgressHandle};
+use crate::tools::{Effect, Failure, ProgressHandle, Status};
 use crate::utcp::read_argument;
 
 /// Calls a tool with the arguments in a JSON body.
@@ -35,7 +35,7 @@ pub async fn get(
 ) -> Result<Response, Failure> {
     let tool = service.find(&name)?;
     if tool.effect != Effect::Reads {
-        return Err(Failure::new("method_not_allowed", format!("{name} does more than read"))
+        return Err(Failure::new(Status::MethodNotAllowed, format!("{name} does more than read"))
             .hint("POST its arguments as JSON."));
     }
     let (parameters, mut arguments) = (tool.parameters(), Map::new());

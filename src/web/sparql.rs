@@ -17,7 +17,7 @@ use crate::model::cut_to;
 use crate::query::{DEFAULT_MEGABYTES, ExploreError, Limits, SparqlAnswer, SparqlForm};
 use crate::store::vocab::SITE_PREFIX;
 use crate::tools::catalogue::sparql;
-use crate::tools::{Failure, Source};
+use crate::tools::{Failure, Source, Status};
 
 /// What a wildcard stands for, the usual first.
 const GRAPH_TYPES: &[&str] = &["text/turtle", "application/n-triples", "application/rdf+xml"];
@@ -73,7 +73,7 @@ fn read_body(content_type: &str, body: &[u8]) -> Result<Fields, Failure> {
             Err(cause) => Err(Failure::usage(format!("cannot read the query: {cause}"))),
         },
         "application/sparql-update" => Err(ExploreError::ReadOnly.into()),
-        _ => Err(Failure::new("unsupported_media_type", format!("cannot read \"{essence}\""))
+        _ => Err(Failure::new(Status::UnsupportedMediaType, format!("cannot read \"{essence}\""))
             .hint("Send application/sparql-query or application/x-www-form-urlencoded.")),
     }
 }
@@ -116,7 +116,7 @@ fn read_call(fields: &Fields, host: Option<String>) -> Result<sparql::Args, Fail
 fn write(answer: &SparqlAnswer, accept: &str) -> Result<(&'static str, Vec<u8>), Failure> {
     // The formats have no way to say that rows are missing.
     if answer.truncated {
-        return Err(Failure::new("result_too_large", "the result is too large to send whole")
+        return Err(Failure::new(Status::ResultTooLarge, "the result is too large to send whole")
             .hint("Ask for it in parts, with LIMIT and OFFSET."));
     }
     let mut out = Vec::new();
@@ -127,7 +127,7 @@ fn write(answer: &SparqlAnswer, accept: &str) -> Result<(&'static str, Vec<u8>),
         let format = choose(accept, QueryResultsFormat::from_media_type, RESULT_TYPES)?;
         answer.write_results(format, &mut out).map(|()| format.media_type())
     };
-    Ok((written.map_err(|cause| Failure::new("internal_error", cause))?, out))
+    Ok((written.map_err(|cause| Failure::new(Status::InternalError, cause))?, out))
 }
 
 /// The format that an Accept header likes best. Of equals, the first wins.
@@ -158,7 +158,7 @@ fn choose<F: Copy + PartialEq>(
     };
     let best = ranges.iter().rev().filter_map(offer).max_by(|a, b| a.0.total_cmp(&b.0));
     best.map(|(_, format)| format).ok_or_else(|| {
-        Failure::new("not_acceptable", format!("this answer cannot be written as {accept}"))
+        Failure::new(Status::NotAcceptable, format!("this answer cannot be written as {accept}"))
             .hint("Accept application/sparql-results+json, or text/turtle for triples.")
     })
 }

@@ -6,7 +6,7 @@ use std::process::Command;
 use crate::audit::Trial;
 use crate::cli::Ui;
 use crate::model::markdown;
-use crate::tools::Failure;
+use crate::tools::{Failure, Status};
 
 /// Checks the value of `--repo`.
 pub fn repository(text: &str) -> Result<String, &'static str> {
@@ -40,7 +40,7 @@ pub fn offer(
         return ui.line("Nothing was posted.");
     }
     let failed = |cause: &dyn std::fmt::Display| {
-        Failure::new("post_failed", format!("gh could not post the issue: {cause}"))
+        Failure::new(Status::PostFailed, format!("gh could not post the issue: {cause}"))
             .hint("Install GitHub's gh and run `gh auth login`, or attach the report by hand.")
     };
     let post = || {

@@ -13,7 +13,7 @@ use crate::audit::{Goal, Rating, Trial, ask, report, save_goals};
 use crate::model::count;
 use crate::query::list_forms;
 use crate::store::Graph;
-use crate::tools::{Exit, Failure};
+use crate::tools::{Exit, Failure, Status};
 
 #[derive(clap::Args)]
 #[command(mut_arg("json", |flag| flag.hide(true)))]
@@ -47,8 +47,11 @@ pub fn run(mut args: Args, ui: &Ui) -> Result<Exit, Failure> {
     let is_attended = std::io::stdin().is_terminal();
     args.goal.retain(|goal| !goal.trim().is_empty());
     if args.goal.is_empty() && !is_attended {
-        return Err(Failure::new("invalid_args", "there is no goal, and no terminal to ask at")
-            .hint("Give one or more with --goal."));
+        return Err(Failure::new(
+            Status::InvalidArgs,
+            "there is no goal, and no terminal to ask at",
+        )
+        .hint("Give one or more with --goal."));
     }
     args.source.default_host(args.start.as_deref());
     let (source, context) = args.source.resolve()?;
@@ -140,6 +143,8 @@ fn prompt(question: &str, ui: &Ui) -> Result<String, Failure> {
     ui.line(question)?;
     let mut line = String::new();
     let read = std::io::stdin().read_line(&mut line);
-    read.map_err(|cause| Failure::new("io_error", format!("cannot read the answer: {cause}")))?;
+    read.map_err(|cause| {
+        Failure::new(Status::IoError, format!("cannot read the answer: {cause}"))
+    })?;
     Ok(line.trim().to_owned())
 }

@@ -4,7 +4,7 @@ use super::{Reading, Shown, paragraphs, route};
 use crate::cli::text::{clip, columns, table};
 use crate::model::count;
 use crate::query::{Answer, FormList, FormView, HowTo, HowToStatus};
-use crate::tools::Failure;
+use crate::tools::{Failure, Status};
 
 /// How many of a field's options are named.
 const OPTIONS_SHOWN: usize = 6;
@@ -25,7 +25,7 @@ pub fn howto(result: &HowTo) -> Shown {
         }
         HowToStatus::InvalidArgs => {
             let error = result.error.as_deref().unwrap_or_default();
-            return Err(Failure::from_advice("invalid_args", &error));
+            return Err(Failure::from_advice(Status::InvalidArgs, &error));
         }
     };
     Ok(reading.warning_of(&result.warnings))

@@ -3,8 +3,8 @@
 use super::{Reading, Shown, paragraphs, route};
 use crate::model::count;
 use crate::query::{PathStatus, Paths};
-use crate::tools::Failure;
 use crate::tools::catalogue::link_paths::Question;
+use crate::tools::{Failure, Status};
 
 /// How many of the pages that fit an ambiguous name are listed.
 const CANDIDATES_SHOWN: usize = 8;
@@ -36,10 +36,10 @@ pub fn paths(paths: &Paths, question: &Question) -> Shown {
 
 fn unclear(name: &str, candidates: &[String]) -> Failure {
     if candidates.is_empty() {
-        return Failure::new("not_found", format!("no page fits \"{name}\""))
+        return Failure::new(Status::NotFound, format!("no page fits \"{name}\""))
             .hint("Name a page by a part of its URL or title.");
     }
     let some = candidates[..candidates.len().min(CANDIDATES_SHOWN)].join(", ");
-    Failure::new("ambiguous", format!("{} pages fit \"{name}\"", candidates.len()))
+    Failure::new(Status::Ambiguous, format!("{} pages fit \"{name}\"", candidates.len()))
         .hint(format!("Name one by more of its URL, such as: {some}"))
 }

@@ -153,9 +153,9 @@ mod tests {
             "USE system RETURN 1",
             "TERMINATE TRANSACTIONS 'a'",
         ] {
-            assert_eq!(check(query).map_err(|error| error.status()), Err("forbidden"), "{query}");
+            assert!(matches!(check(query), Err(ExploreError::Forbidden(_))), "{query}");
         }
-        assert_eq!(check("DROP USER a").unwrap_err().status(), "read_only");
-        assert_eq!(check("STOP DATABASE a").unwrap_err().status(), "syntax_error");
+        assert!(matches!(check("DROP USER a"), Err(ExploreError::ReadOnly)));
+        assert!(matches!(check("STOP DATABASE a"), Err(ExploreError::Syntax(_))));
     }
 }

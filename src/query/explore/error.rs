@@ -53,26 +53,6 @@ pub enum ExploreError {
 }
 
 impl ExploreError {
-    /// The word that programs tell it by.
-    pub fn status(&self) -> &'static str {
-        match self {
-            Self::Empty => "invalid_args",
-            Self::UnknownName { .. } => "unknown_query",
-            Self::Syntax(_) => "syntax_error",
-            Self::ReadOnly => "read_only",
-            Self::Forbidden(_) => "forbidden",
-            Self::Timeout(_) => "timeout",
-            Self::Memory(_) => "memory_limit",
-            Self::TooDeep => "too_deep",
-            Self::Failed(_) => "query_failed",
-            Self::NoServer | Self::InvalidUri(_) => "invalid_setting",
-            Self::Unreachable { .. } => "neo4j_unreachable",
-            Self::Unauthorized { .. } => "neo4j_unauthorized",
-            Self::Server(_) => "neo4j_error",
-            Self::NotExported { .. } => "not_exported",
-        }
-    }
-
     /// Whether the query itself is wrong, whatever the graph holds.
     pub fn is_usage(&self) -> bool {
         use ExploreError::{Empty, Forbidden, ReadOnly, Syntax, TooDeep, UnknownName};

@@ -5,7 +5,7 @@ use std::ffi::{OsStr, OsString};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::job_status::{JobState, Status, state};
+use super::job_status::{JobState, JobStatus, state};
 use crate::auth::last_config;
 use crate::model::{CrawlReport, SiteKey, Stop, hide_login, parse_typed_url};
 use crate::query::{Summary, graph_summary};
@@ -114,7 +114,7 @@ pub fn run(mut args: Args, context: &Context) -> Result<Started, Failure> {
         .map(|(file, report)| ended(report, file, job.site(), context));
     let late = timeout.map(|seconds| Stop::TimeBudget(seconds).to_string());
     if ended.as_ref().is_some_and(|ended| Some(&ended.meta.stopped) == late.as_ref()) {
-        state.status = Status::Timeout;
+        state.status = JobStatus::Timeout;
     }
     Ok(Started { state, ended })
 }

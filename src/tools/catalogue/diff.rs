@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use crate::query::{Diff, GoldenError, Outline, diff_golden, diff_snapshots};
 use crate::store::Graph;
-use crate::tools::{Context, Failure, FileArg, Source};
+use crate::tools::{Context, Failure, FileArg, Source, Status};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
@@ -36,13 +36,16 @@ pub fn run(args: Args, context: &Context) -> Result<Diff, Failure> {
 fn snapshot_before(new: &Graph, host: &str, context: &Context) -> Result<String, Failure> {
     let newest_first = context.home.history(host)?.into_iter().map(|snapshot| snapshot.name);
     newest_first.skip_while(|name| *name != new.name()).nth(1).ok_or_else(|| {
-        Failure::new("unknown_snapshot", format!("{host} has no earlier snapshot to compare with"))
-            .hint("Crawl it again after it has changed, or compare it with a golden file.")
+        Failure::new(
+            Status::UnknownSnapshot,
+            format!("{host} has no earlier snapshot to compare with"),
+        )
+        .hint("Crawl it again after it has changed, or compare it with a golden file.")
     })
 }
 
 impl From<GoldenError> for Failure {
     fn from(error: GoldenError) -> Self {
-        Self::from_advice("invalid_golden", &error)
+        Self::from_advice(Status::InvalidGolden, &error)
     }
 }

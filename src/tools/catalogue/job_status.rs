@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use crate::flow::{Record, RunStatus};
 use crate::model::CrawlReport;
 use crate::tools::jobs::{Job, POLL_HINT};
-use crate::tools::{Context, Failure};
+use crate::tools::{Context, Failure, Status};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
@@ -21,7 +21,7 @@ pub struct Args {
 /// Where a job stands.
 #[derive(Serialize, JsonSchema)]
 pub struct JobState {
-    pub(super) status: Status,
+    pub(super) status: JobStatus,
     /// The job's id, for job_status and job_stop.
     pub(super) job: String,
     /// The site's key, which queries take as their host. Empty for any job but a crawl.
@@ -41,7 +41,7 @@ pub struct JobState {
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Status {
+pub(super) enum JobStatus {
     /// The job has not ended.
     Running,
     /// The whole site was crawled, no step of the flow failed, or the tool gave its result.
@@ -76,10 +76,10 @@ pub(super) fn state(
     }
     let (mut run, mut result) = (None, None);
     let (status, report, hint) = match printed {
-        None => (Status::Running, job.progress(context)?, Some(POLL_HINT)),
+        None => (JobStatus::Running, job.progress(context)?, Some(POLL_HINT)),
         Some(printed) => {
             if let Some(error) = printed["error"].as_str() {
-                let mut failure = Failure::new("failed", error);
+                let mut failure = Failure::new(Status::Failed, error);
                 failure.hint = printed["hint"].as_str().map(str::to_owned);
                 return Err(failure.with("cause", printed["status"].clone()).with("job", &*job.id));
             }
@@ -88,11 +88,11 @@ pub(super) fn state(
             run = Box::<Record>::deserialize(returned.unwrap_or(&printed)).ok();
             result = returned.and_then(Value::as_object).filter(|_| run.is_none()).cloned();
             let status = match run.as_ref().map(|run| run.status) {
-                Some(RunStatus::Error) => Status::Error,
-                Some(RunStatus::Aborted) => Status::Aborted,
-                None if printed["result"]["error"].is_string() => Status::Error,
-                None if returned.is_none() && printed["complete"] != true => Status::Partial,
-                _ => Status::Ok,
+                Some(RunStatus::Error) => JobStatus::Error,
+                Some(RunStatus::Aborted) => JobStatus::Aborted,
+                None if printed["result"]["error"].is_string() => JobStatus::Error,
+                None if returned.is_none() && printed["complete"] != true => JobStatus::Partial,
+                _ => JobStatus::Ok,
             };
             let report =
                 if returned.is_some() { None } else { serde_json::from_value(printed).ok() };

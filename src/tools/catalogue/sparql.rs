@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use crate::query::{self, DEFAULT_MEGABYTES, Rows, SparqlAnswer};
 use crate::store::Graph;
-use crate::tools::{Context, Failure, Source, explore};
+use crate::tools::{Context, Failure, Source, Status, explore};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
@@ -50,7 +50,7 @@ pub fn answer(args: &Args, megabytes: u64, context: &Context) -> Result<SparqlAn
                 }
             }
             if graphs.is_empty() && warnings.is_empty() {
-                let failure = Failure::new("no_cache_for_host", "no site has been crawled");
+                let failure = Failure::new(Status::NoCacheForHost, "no site has been crawled");
                 return Err(failure.hint(context.site_advice()?));
             }
         }
