@@ -16,13 +16,13 @@ const FOLDER: &str = "sessions";
 const SESSION_MIB: u64 = 128;
 
 pub(super) fn path(home: &Home, site: &SiteKey) -> PathBuf {
-    home.path()
+    home.profile_path()
         .join(FOLDER)
         .join(format!("{}.json", site.as_str().trim_start_matches("www.").replace(':', "_")))
 }
 
 pub(super) fn save(home: &Home, site: &SiteKey, session: &Session) -> Result<PathBuf, AuthError> {
-    home.private_dir(FOLDER)?;
+    home.private_profile_dir(FOLDER)?;
     let path = path(home, site);
     let write = || disk::replace(&path, &serde_json::to_vec(session)?);
     write().map_err(|cause| StoreError::Io { path: path.clone(), cause })?;
@@ -47,7 +47,7 @@ pub(super) fn note_config(
     let link = path(home, site).with_extension("config");
     let _ = std::fs::remove_file(&link); // Mostly there is none.
     let Some(config) = config else { return Ok(()) };
-    home.private_dir(FOLDER)?;
+    home.private_profile_dir(FOLDER)?;
     let linked = config.canonicalize().and_then(|config| std::os::unix::fs::symlink(config, &link));
     Ok(linked.map_err(|cause| StoreError::Io { path: link, cause })?)
 }

@@ -41,6 +41,17 @@ impl SiteKey {
         }
     }
 
+    /// Whether this key, as typed, can stand for a stored one: it is the same, has no port, or
+    /// spells out a default port.
+    pub fn can_mean(&self, stored: &Self) -> bool {
+        self == stored
+            || match &self.0[self.host().len()..] {
+                "" => stored.host() == self.host(),
+                ":80" | ":443" => stored.0 == self.host(),
+                _ => false,
+            }
+    }
+
     /// Whether a URL points at this machine.
     pub fn is_local(url: &Url) -> bool {
         match url.host() {

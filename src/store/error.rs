@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use oxigraph::sparql::{QueryEvaluationError, SparqlSyntaxError};
 use oxigraph::store::StorageError;
 
-use crate::model::SiteKey;
+use crate::model::{Profile, Site, SiteKey};
 
 /// A failure to find, read or write a graph. Each message names the cause and the next step.
 #[derive(Debug, thiserror::Error)]
@@ -28,12 +28,18 @@ pub enum StoreError {
     },
     /// No graph is stored for the host.
     #[error(
-        "no graph is stored for {host}; run `pwg crawl URL`, or `pwg cache list` to see the sites"
+        "no graph is stored for {host}{}; {}",
+        in_profile(profile),
+        unknown_host_hint(profile, other_profiles)
     )]
     UnknownHost {
         /// What was given.
         host: String,
-        /// Where a graph of the original's would have been taken from.
+        /// The profile that was searched.
+        profile: Profile,
+        /// The profiles that do have the site.
+        other_profiles: Vec<Profile>,
+        /// Where a graph of pinchtab-webgraph would have been taken from.
         caches_dir: PathBuf,
     },
     /// Several sites share the host.
@@ -64,7 +70,7 @@ pub enum StoreError {
     },
     /// Another process holds the site's crawl lock.
     #[error("{0} is being crawled by another process; wait for that crawl to end, or stop it")]
-    Busy(SiteKey),
+    Busy(Site),
     /// No interrupted crawl of the site is stored.
     #[error("{0} has no interrupted crawl to resume; crawl it without --resume")]
     NothingToResume(SiteKey),
@@ -120,6 +126,20 @@ pub enum StoreError {
         /// The lines' numbers, counted from 1.
         lines: Vec<usize>,
     },
+}
+
+fn in_profile(profile: &Profile) -> String {
+    if profile.is_default() { String::new() } else { format!(" in the profile {profile}") }
+}
+
+fn unknown_host_hint(profile: &Profile, others: &[Profile]) -> String {
+    let flag = if profile.is_default() { String::new() } else { format!(" --profile {profile}") };
+    let names: Vec<_> = others.iter().map(Profile::as_str).collect();
+    if names.is_empty() {
+        format!("run `pwg crawl URL{flag}`, or `pwg cache list` to see the sites")
+    } else {
+        format!("name a profile that has it ({}), or run `pwg crawl URL{flag}`", names.join(", "))
+    }
 }
 
 /// As in "line 3" or "lines 3, 8". Only the first ten are listed.

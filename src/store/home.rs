@@ -11,16 +11,18 @@ use super::recorded::Log;
 use super::site_dir::{self, SiteDir, Snapshot};
 use super::{Graph, StoreError};
 use crate::disk;
-use crate::model::{SiteKey, hide_login};
+use crate::model::{Profile, Site, SiteKey, hide_login};
 use crate::secrets::{Redactor, Vault};
 
 /// How many finished snapshots of a site are kept unless `PWG_KEEP` says otherwise.
 const KEEP: usize = 5;
 
-/// The folder that holds all that pwg stores. Nothing is created until something is written.
+/// The folder that holds all that pwg stores, as one profile sees it. Nothing is created until
+/// something is written.
 #[derive(Clone, Debug)]
 pub struct Home {
     path: PathBuf,
+    profile: Profile,
     keep: Option<usize>,
 }
 
@@ -41,7 +43,55 @@ impl Home {
 
     /// The data folder at this path.
     pub fn at(path: PathBuf) -> Self {
-        Self { path, keep: None }
+        Self { path, profile: Profile::default(), keep: None }
+    }
+
+    /// The same data folder, with the sites and saved logins of another profile.
+    pub fn with_profile(self, profile: Profile) -> Self {
+        Self { profile, ..self }
+    }
+
+    /// The profile whose sites and saved logins are read and written.
+    pub fn profile(&self) -> &Profile {
+        &self.profile
+    }
+
+    /// The folder of this profile's sites, crawl locks and saved logins. For the default profile
+    /// that is the data folder itself.
+    pub fn profile_path(&self) -> PathBuf {
+        if self.profile.is_default() {
+            self.path.clone()
+        } else {
+            self.path.join("profiles").join(self.profile.as_str())
+        }
+    }
+
+    /// A site with this profile.
+    pub fn site(&self, key: &SiteKey) -> Site {
+        Site { key: key.clone(), profile: self.profile.clone() }
+    }
+
+    /// The stored sites of every profile, sorted by key and then by profile.
+    pub fn all_sites(&self) -> Result<Vec<Site>, StoreError> {
+        let names = site_dir::list(&self.path.join("profiles"))?;
+        let mut profiles: BTreeSet<_> = names.iter().filter_map(|name| name.parse().ok()).collect();
+        profiles.insert(Profile::default());
+        let mut all = Vec::new();
+        for profile in profiles {
+            let home = self.clone().with_profile(profile);
+            if home.profile_path().is_dir() {
+                all.extend(home.sites()?.iter().map(|key| home.site(key)));
+            }
+        }
+        all.sort();
+        Ok(all)
+    }
+
+    /// The profiles that have a site stored, sorted. A bare host stands for each of its ports.
+    pub fn profiles_of(&self, site: &SiteKey) -> Result<Vec<Profile>, StoreError> {
+        let matching = self.all_sites()?.into_iter().filter(|stored| site.can_mean(&stored.key));
+        let profiles: BTreeSet<_> = matching.map(|stored| stored.profile).collect();
+        Ok(profiles.into_iter().collect())
     }
 
     /// Keeps this many finished snapshots of each site, whatever `PWG_KEEP` says.
@@ -80,16 +130,23 @@ impl Home {
         Ok(Vault::open(&self.path)?.redactor()?)
     }
 
-    /// Creates a subfolder that only the user can read.
+    /// Creates a subfolder that all profiles share and only the user can read.
     pub fn private_dir(&self, name: &str) -> Result<PathBuf, StoreError> {
         let path = self.path.join(name);
         site_dir::create_private(&path)?;
         Ok(path)
     }
 
+    /// Creates a subfolder of [`Self::profile_path`] that only the user can read.
+    pub fn private_profile_dir(&self, name: &str) -> Result<PathBuf, StoreError> {
+        let path = self.profile_path().join(name);
+        site_dir::create_private(&path)?;
+        Ok(path)
+    }
+
     /// The folder of a site, whether or not it exists.
     pub fn site_path(&self, site: &SiteKey) -> PathBuf {
-        self.path.join("sites").join(file_name(site))
+        self.profile_path().join("sites").join(file_name(site))
     }
 
     pub(super) fn site_dir(&self, site: &SiteKey) -> SiteDir {
@@ -97,7 +154,7 @@ impl Home {
     }
 
     fn caches_dir(&self) -> PathBuf {
-        self.path.join("caches")
+        self.profile_path().join("caches")
     }
 
     /// The original's graph files, by site.
@@ -110,7 +167,7 @@ impl Home {
 
     /// The sites that have a folder, even if only for a crawl that published nothing.
     fn folders(&self) -> Result<Vec<SiteKey>, StoreError> {
-        let names = site_dir::list(&self.path.join("sites"))?;
+        let names = site_dir::list(&self.profile_path().join("sites"))?;
         let key = |name: &String| serde_json::from_value(name.replace('+', ":").into()).ok();
         let keys = names.iter().filter_map(key);
         Ok(keys.filter(|site| self.site_path(site).is_dir()).collect())
@@ -148,12 +205,8 @@ impl Home {
         if sites.contains(&key) {
             return Ok(key);
         }
-        let fits = |site: &SiteKey| match &key.as_str()[key.host().len()..] {
-            "" => site.host() == key.host(),
-            ":80" | ":443" => site.as_str() == key.host(),
-            _ => false,
-        };
-        match Vec::from_iter(sites.into_iter().filter(fits)).as_slice() {
+        let matching: Vec<_> = sites.into_iter().filter(|site| key.can_mean(site)).collect();
+        match matching.as_slice() {
             [] => Err(self.unknown(host)),
             [site] => Ok(site.clone()),
             several => {
@@ -164,7 +217,16 @@ impl Home {
     }
 
     fn unknown(&self, host: &str) -> StoreError {
-        StoreError::UnknownHost { host: hide_login(host), caches_dir: self.caches_dir() }
+        // The other profiles are only a hint, so a failure to list them is not reported.
+        let found = SiteKey::parse(host).and_then(|key| self.profiles_of(&key).ok());
+        let mut other_profiles = found.unwrap_or_default();
+        other_profiles.retain(|other| *other != self.profile);
+        StoreError::UnknownHost {
+            host: hide_login(host),
+            profile: self.profile.clone(),
+            other_profiles,
+            caches_dir: self.caches_dir(),
+        }
     }
 
     /// Opens all that is known of a site: its current snapshot, what was recorded, and how replays went.
@@ -261,8 +323,8 @@ impl Home {
 
     /// Takes a site's crawl lock, which ends with the file or the process.
     pub(super) fn lock(&self, site: &SiteKey) -> Result<File, StoreError> {
-        let path = self.private_dir("locks")?.join(format!("{}.lock", file_name(site)));
-        disk::try_lock(&path).at(&path)?.ok_or_else(|| StoreError::Busy(site.clone()))
+        let path = self.private_profile_dir("locks")?.join(format!("{}.lock", file_name(site)));
+        disk::try_lock(&path).at(&path)?.ok_or_else(|| StoreError::Busy(self.site(site)))
     }
 }
 

@@ -8,7 +8,7 @@ impl From<StoreError> for Failure {
         let failure = |status| Self::from_advice(status, &error);
         match &error {
             StoreError::InvalidHost { host } => failure(Status::InvalidHost).with("host", &**host),
-            StoreError::UnknownHost { host, caches_dir } => failure(Status::NoCacheForHost)
+            StoreError::UnknownHost { host, caches_dir, .. } => failure(Status::NoCacheForHost)
                 .with("host", &**host)
                 .with("caches_dir", caches_dir.display().to_string()),
             StoreError::AmbiguousHost { host, sites } => {
@@ -20,7 +20,9 @@ impl From<StoreError> for Failure {
             StoreError::InvalidGraph { path, .. } => {
                 failure(Status::InvalidGraph).with("path", path.display().to_string())
             }
-            StoreError::Busy(site) => failure(Status::AlreadyCrawling).with("host", site.as_str()),
+            StoreError::Busy(site) => {
+                failure(Status::AlreadyCrawling).with("host", site.key.as_str())
+            }
             StoreError::NothingToResume(_) => failure(Status::NothingToResume),
             StoreError::NoHome | StoreError::InvalidKeep(_) => failure(Status::InvalidSetting),
             StoreError::Io { .. } => failure(Status::IoError),
