@@ -9,9 +9,9 @@ use tokio::sync::Notify;
 use url::Url;
 
 use super::api_writes::ApiWrites;
-use super::guard::{Allowance, Decision, Guard, Purpose, Request, Situation, Verdict};
+use super::guard::{Allowance, Decision, Guard, PausedRequest, Purpose, Situation, Verdict};
 use super::lock;
-use crate::model::Skip;
+use crate::model::{Request, Skip};
 
 /// How often a URL may be asked for, between two actions, before it counts as polled.
 const POLL_AFTER: u32 = 3;
@@ -54,8 +54,7 @@ pub struct Document {
 /// A request that the guard stopped.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Blocked {
-    /// As `POST /path`.
-    pub request: String,
+    pub request: Request,
     /// Whether a script was waiting for its answer.
     pub awaited: bool,
     /// Why its URL is left alone, if it was stopped for its URL.
@@ -74,7 +73,7 @@ impl Blocked {
     pub fn names<'a>(all: impl IntoIterator<Item = &'a Self>) -> Vec<String> {
         let writes = all.into_iter().filter(|blocked| blocked.may_write());
         let names: BTreeSet<_> = writes.map(|blocked| &blocked.request).collect();
-        names.into_iter().cloned().collect()
+        names.into_iter().map(Request::to_string).collect()
     }
 }
 
@@ -82,8 +81,8 @@ impl Blocked {
 #[derive(Debug, Default)]
 pub struct Effects {
     pub blocked: Vec<Blocked>,
-    /// The writes that left in [`Phase::Writing`], as `POST /path`.
-    pub sent: Vec<String>,
+    /// The writes that left in [`Phase::Writing`].
+    pub sent: Vec<Request>,
     /// Where it or a popup would have gone.
     pub navigations: Vec<String>,
     /// The URLs of files that it would have saved.
@@ -93,13 +92,18 @@ pub struct Effects {
     /// The texts of alerts and confirmations.
     pub dialogs: Vec<String>,
     /// The writes so far that were for the app's API on another origin.
-    api_writes: HashSet<String>,
+    api_writes: HashSet<Request>,
 }
 
 impl Effects {
     /// Whether a sent or blocked request was for the app, and not for a third party.
-    pub fn is_to_app(&self, request: &str) -> bool {
-        Guard::is_to_site(request) || self.api_writes.contains(request)
+    pub fn is_to_app(&self, request: &Request) -> bool {
+        request.is_to_site() || self.api_writes.contains(request)
+    }
+
+    /// The writes that left, as `POST /path`.
+    pub fn sent_names(&self) -> Vec<String> {
+        self.sent.iter().map(Request::to_string).collect()
     }
 }
 
@@ -133,8 +137,8 @@ struct Log {
     loads: usize,
     effects: Effects,
     crashed: bool,
-    /// The requests that were sent or blocked as writes, as `POST /path`.
-    writes: HashSet<String>,
+    /// The requests that were sent or blocked as writes.
+    writes: HashSet<Request>,
     api_writes: ApiWrites,
 }
 
@@ -231,7 +235,7 @@ impl Activity {
     }
 
     /// The writes that have left since the last call, or since effects were last taken.
-    pub fn take_sent(&self) -> Vec<String> {
+    pub fn take_sent(&self) -> Vec<Request> {
         std::mem::take(&mut lock(&self.log).effects.sent)
     }
 
@@ -327,7 +331,7 @@ impl Activity {
     }
 
     /// Decides whether a request may leave, and notes it if not.
-    pub(super) fn judge(&self, request: &Request<'_>) -> Verdict {
+    pub(super) fn judge(&self, request: &PausedRequest<'_>) -> Verdict {
         let log = &mut *lock(&self.log);
         let signs_in = match &log.now.phase {
             Phase::SigningIn { secret } if !request.is_safe_method() => {

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::guard::{Body, Guard, Purpose, Request};
+use super::guard::{Body, Guard, PausedRequest, Purpose};
 use crate::lexicon::Phrase;
+use crate::model::Request;
 
 /// Words in the URLs of endpoints that collect statistics.
 const ANALYTICS_WORDS: &[&str] = &[
@@ -34,8 +35,7 @@ const SHORTEST_VALUE: usize = 3;
 pub(super) struct ApiWrites {
     /// The values that pwg has put into fields.
     typed: HashSet<String>,
-    /// As `POST https://api.example/path`.
-    pub requests: HashSet<String>,
+    pub requests: HashSet<Request>,
 }
 
 impl ApiWrites {
@@ -46,13 +46,13 @@ impl ApiWrites {
     }
 
     /// Remembers a write if it shows signs of going to the app.
-    pub fn note(&mut self, guard: &Guard, request: &Request<'_>) {
+    pub fn note(&mut self, guard: &Guard, request: &PausedRequest<'_>) {
         if !guard.is_site(&request.url) && self.is_to_app(request) {
             self.requests.insert(guard.describe(request.method, request.url.as_str()));
         }
     }
 
-    fn is_to_app(&self, request: &Request<'_>) -> bool {
+    fn is_to_app(&self, request: &PausedRequest<'_>) -> bool {
         // A form that is posted to another origin takes the window with it.
         if matches!(request.purpose, Purpose::Page | Purpose::Popup) {
             return true;
@@ -72,7 +72,7 @@ impl ApiWrites {
     }
 
     /// Whether the body holds a typed value as a field of its own. Analytics nest one in an event.
-    fn carries_typed_value(&self, request: &Request<'_>) -> bool {
+    fn carries_typed_value(&self, request: &PausedRequest<'_>) -> bool {
         let body = Body::of(request);
         match &body.json {
             Some(json) => self.is_field_of(json),

@@ -9,6 +9,7 @@ mod bidi;
 mod cdp;
 mod chromium;
 mod error;
+mod events;
 mod guard;
 mod process;
 mod rpc;
@@ -27,11 +28,13 @@ pub use self::activity::{Activity, Blocked, Document, Effects, PageRequest, Phas
 #[cfg(any(test, fuzzing))]
 pub use self::cdp::permits_paused;
 pub use self::cdp::{
-    Devtools, DownloadResult, DownloadTrigger, DownloadWatcher, LOGIN_PAGE, Opened, Reported,
-    TAB_CLOSED, Tabs,
+    Devtools, DownloadResult, DownloadTrigger, DownloadWatcher, LOGIN_PAGE, Opened, Tabs,
 };
 pub use self::error::{BrowserError, explain};
-pub use self::guard::{Allowance, Guard, RequestPattern, UrlFilter, is_control_frame};
+pub use self::events::{
+    Event, Events, FailureKind, NetworkFailure, Resource, Response, SentRequest, Stage,
+};
+pub use self::guard::{Allowance, Guard, RequestPattern, UrlFilter};
 
 /// The size of every window's viewport, in CSS pixels: a laptop's, so that apps show their desktop
 /// layout.
@@ -131,6 +134,11 @@ pub trait Window: Send + Sync {
 
     /// The viewport as a PNG.
     async fn screenshot(&self) -> Result<Vec<u8>, BrowserError>;
+
+    /// Subscribes to the window's events, if the back end reports them.
+    fn events(&self) -> Option<Events> {
+        self.devtools().map(|devtools| devtools.events())
+    }
 
     /// Raw CDP on the window, if the browser speaks it.
     fn devtools(&self) -> Option<Devtools> {

@@ -18,7 +18,7 @@ use super::{BrowserError, lock};
 type Answer = Result<Value, String>;
 
 /// Something that the browser reports unasked.
-pub struct Event<'a> {
+pub struct Notification<'a> {
     pub method: &'a str,
     /// Empty for the browser itself.
     pub session: &'a str,
@@ -28,7 +28,7 @@ pub struct Event<'a> {
 /// Handles events in the order of their arrival, before any later answer is passed on. It must not
 /// wait, but may [`Connection::tell`].
 pub trait Listener: Send + Sync + 'static {
-    fn event(&self, connection: &Connection, event: Event<'_>);
+    fn event(&self, connection: &Connection, event: Notification<'_>);
 }
 
 /// The line to a browser.
@@ -158,7 +158,7 @@ impl Connection {
             caller.map(|caller| caller.send(answer));
         } else if let Some(method) = message["method"].as_str() {
             let session = message["sessionId"].as_str().unwrap_or_default();
-            listener.event(self, Event { method, session, params: &message["params"] });
+            listener.event(self, Notification { method, session, params: &message["params"] });
         }
     }
 }

@@ -4,5 +4,7 @@
 //! policy: what to do next, and what to do on failure.
 
 mod overlay;
+mod writes;
 
 pub use self::overlay::dismiss_overlays;
+pub use self::writes::{Answers, WriteFault, Writes};

@@ -1,17 +1,15 @@
 //! What a tab has reported: its latest requests and messages, and what was pressed in it.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tokio::sync::broadcast::Receiver;
 
-use crate::browser::{Reported, TAB_CLOSED, text};
+use crate::browser::{Event, Events, FailureKind, Resource, Response, SentRequest, Stage, text};
 use crate::model::cut_to;
 use crate::page::{Observation, Ref};
-use crate::secrets::mask_url;
+use crate::secrets::{mask_body, mask_url};
 
 /// How many requests, and how many messages, a tab keeps.
 pub const KEPT: usize = 500;
@@ -31,7 +29,7 @@ pub struct Exchange {
     pub method: String,
     pub url: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub status: Option<u64>,
+    pub status: Option<u16>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure: Option<String>,
     #[serde(rename = "type")]
@@ -51,6 +49,9 @@ pub struct Detail {
     pub request_headers: Value,
     pub response_headers: Value,
     pub body: Option<String>,
+    pub resource: Resource,
+    /// Whether the guard or the page itself stopped the request.
+    pub is_stopped: bool,
     began: f64,
 }
 
@@ -80,7 +81,7 @@ pub struct Press {
 }
 
 pub struct Journal {
-    events: Receiver<Arc<Reported>>,
+    events: Events,
     pub requests: VecDeque<Exchange>,
     pub messages: VecDeque<Message>,
     pub presses: Vec<Press>,
@@ -90,15 +91,25 @@ pub struct Journal {
 }
 
 impl Journal {
-    pub fn new(events: Receiver<Arc<Reported>>) -> Self {
+    pub fn new(events: Events) -> Self {
         let (requests, messages, presses) = Default::default();
         Self { events, requests, messages, presses, count: 0, is_closed: false }
     }
 
     /// Takes in all that has been reported so far.
     pub fn drain(&mut self) {
-        for event in Reported::so_far(&mut self.events) {
-            self.take(&event.method, &event.params);
+        for event in self.events.so_far() {
+            match &*event {
+                Event::Network(id, stage) => self.on_network(id, stage),
+                Event::Navigated { failed_request: Some(id), .. } => {
+                    if let Some(request) = self.request(id) {
+                        request.failure.get_or_insert("FAILED".to_owned());
+                    }
+                }
+                Event::Closed => self.is_closed = true,
+                Event::Cdp { method, params } => self.on_cdp(method, params),
+                _ => {}
+            }
         }
     }
 
@@ -107,25 +118,24 @@ impl Journal {
         self.requests.iter().filter(move |request| request.number > count)
     }
 
-    fn take(&mut self, method: &str, params: &Value) {
+    fn on_network(&mut self, id: &str, stage: &Stage) {
+        match stage {
+            Stage::Began(sent) => self.begin(id, sent),
+            Stage::Answered(response) => self.answered(id, response),
+            Stage::Received { .. } => {}
+            Stage::Ended { time, bytes, failure } => {
+                let Some(request) = self.request(id) else { return };
+                request.ms = Some(((time - request.detail.began) * 1000.0) as u64);
+                request.bytes = *bytes;
+                request.failure = failure.as_ref().map(|failure| failure.code.replace("net::", ""));
+                request.detail.is_stopped =
+                    failure.as_ref().is_some_and(|failure| failure.kind != FailureKind::Other);
+            }
+        }
+    }
+
+    fn on_cdp(&mut self, method: &str, params: &Value) {
         match method {
-            "Network.requestWillBeSent" => self.begin(params),
-            "Network.responseReceived" => self.answered(params, &params["response"]),
-            "Network.loadingFinished" | "Network.loadingFailed" => {
-                let Some(request) = self.request(params) else { return };
-                let seconds =
-                    params["timestamp"].as_f64().unwrap_or_default() - request.detail.began;
-                request.ms = Some((seconds * 1000.0) as u64);
-                request.bytes = params["encodedDataLength"].as_f64().map(|bytes| bytes as u64);
-                request.failure = params["errorText"].as_str().map(|why| why.replace("net::", ""));
-            }
-            "Page.frameNavigated" if params["frame"].get("unreachableUrl").is_some() => {
-                let asked =
-                    self.request(&serde_json::json!({ "requestId": params["frame"]["loaderId"] }));
-                asked
-                    .into_iter()
-                    .for_each(|asked| _ = asked.failure.get_or_insert("FAILED".to_owned()));
-            }
             "Runtime.consoleAPICalled" => {
                 let said = params["args"].as_array().into_iter().flatten().map(describe);
                 let said = said.collect::<Vec<_>>().join(" ");
@@ -146,48 +156,45 @@ impl Journal {
                 let press = serde_json::from_str(text(&params["payload"]));
                 self.presses.extend(press.map(|press| Press { count: self.count, ..press }));
             }
-            TAB_CLOSED => self.is_closed = true,
             _ => {}
         }
     }
 
-    fn begin(&mut self, params: &Value) {
-        if let Some(redirect) = params.get("redirectResponse") {
-            self.answered(params, redirect);
+    fn begin(&mut self, id: &str, sent: &SentRequest) {
+        if let Some(redirect) = &sent.redirect {
+            self.answered(id, redirect);
         }
-        let sent = &params["request"];
-        if !text(&sent["url"]).starts_with("http") {
+        if !sent.url.starts_with("http") {
             return;
         }
         self.count += 1;
         let request = Exchange {
             number: self.count,
-            method: text(&sent["method"]).to_owned(),
-            url: cut_to(&mask_url(text(&sent["url"])), LONGEST_TEXT),
-            kind: text(&params["type"]).to_lowercase(),
+            method: sent.method.clone(),
+            url: cut_to(&mask_url(&sent.url), LONGEST_TEXT),
+            kind: sent.resource.kind.clone(),
             detail: Detail {
-                id: text(&params["requestId"]).to_owned(),
-                request_headers: sent["headers"].clone(),
-                response_headers: Value::Null,
-                body: sent["postData"]
-                    .as_str()
-                    .map(|body| cut_to(&crate::secrets::mask_body(body), LONGEST_BODY)),
-                began: params["timestamp"].as_f64().unwrap_or_default(),
+                id: id.to_owned(),
+                request_headers: sent.headers.clone(),
+                body: sent.body.as_ref().map(|body| cut_to(&mask_body(body), LONGEST_BODY)),
+                resource: sent.resource.clone(),
+                began: sent.time,
+                ..Detail::default()
             },
             ..Exchange::default()
         };
         push(&mut self.requests, request);
     }
 
-    fn answered(&mut self, params: &Value, response: &Value) {
-        if let Some(request) = self.request(params) {
-            request.status = response["status"].as_u64();
-            request.detail.response_headers = response["headers"].clone();
+    fn answered(&mut self, id: &str, response: &Response) {
+        if let Some(request) = self.request(id) {
+            request.status = Some(response.status);
+            request.detail.response_headers = response.headers.clone();
         }
     }
 
-    fn request(&mut self, params: &Value) -> Option<&mut Exchange> {
-        self.requests.iter_mut().rfind(|request| request.detail.id == text(&params["requestId"]))
+    fn request(&mut self, id: &str) -> Option<&mut Exchange> {
+        self.requests.iter_mut().rfind(|request| request.detail.id == id)
     }
 
     fn say(&mut self, level: &str, said: &str, place: &Value) {

@@ -130,16 +130,15 @@ impl Tab {
             }
             let asked = async {
                 loop {
-                    match events.recv().await {
-                        Ok(event) if event.method == "Page.fileChooserOpened" => break event,
-                        _ => tokio::task::yield_now().await,
+                    if let Some(asked) = events.next().await?.cdp("Page.fileChooserOpened") {
+                        break Some(asked["backendNodeId"].clone());
                     }
                 }
             };
-            let Ok(asked) = tokio::time::timeout(CHOOSER_TIME, asked).await else {
+            let Ok(Some(input)) = tokio::time::timeout(CHOOSER_TIME, asked).await else {
                 return Ok(Err("it did not ask for a file".to_owned()));
             };
-            let choice = json!({ "files": files, "backendNodeId": asked.params["backendNodeId"] });
+            let choice = json!({ "files": files, "backendNodeId": input });
             devtools.call("DOM.setFileInputFiles", choice).await?;
         }
         self.settle(self.timeouts.render).await.map(Ok)

@@ -11,7 +11,8 @@ use serde_json::json;
 use super::settle::Waits;
 use super::{Observation, Ref, Session, scripts};
 use crate::browser::{
-    Activity, Browser, BrowserError, Devtools, Effects, Input, Key, Phase, Point, Window, lock,
+    Activity, Browser, BrowserError, Devtools, Effects, Events, Input, Key, Phase, Point, Window,
+    lock,
 };
 use crate::model::is_route_fragment;
 use crate::secrets::Redactor;
@@ -96,6 +97,11 @@ impl Tab {
     /// What the window has been doing.
     pub fn activity(&self) -> &Activity {
         self.window.activity()
+    }
+
+    /// Subscribes to the window's events, if the back end reports them.
+    pub fn events(&self) -> Option<Events> {
+        self.window.events()
     }
 
     /// Raw CDP on the window, if the browser speaks it.
@@ -275,9 +281,9 @@ impl Tab {
     fn take_effects(&self) -> Effects {
         let effects = self.activity().take_effects();
         let mut sent = lock(&self.sent);
-        for write in &effects.sent {
-            if !sent.contains(write) {
-                sent.push(write.clone());
+        for write in effects.sent_names() {
+            if !sent.contains(&write) {
+                sent.push(write);
             }
         }
         effects

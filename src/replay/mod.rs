@@ -24,7 +24,6 @@ mod walker;
 
 pub use self::ask::{Asked, CacheState, MOST_DISCOVERED, Question, ask, recipe};
 pub use self::emit::{markdown_guide, playwright_test};
-pub use self::errand::Writes;
 pub use self::error::ReplayError;
 pub use self::fields::field_named;
 pub use self::outcome::{Matched, Performed, Role, StepResult, StepScreenshot, StepStatus};

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::intercept::{self, header};
 use crate::browser::guard::Purpose;
-use crate::browser::rpc::{Connection, Event, Listener};
+use crate::browser::rpc::{Connection, Listener, Notification};
 use crate::browser::{Activity, Document, Guard, lock, text};
 
 /// The destinations of requests that can still change what a page shows, or be a write.
@@ -147,7 +147,11 @@ impl Contexts {
 }
 
 impl Listener for Contexts {
-    fn event(&self, connection: &Connection, Event { method, params, .. }: Event<'_>) {
+    fn event(
+        &self,
+        connection: &Connection,
+        Notification { method, params, .. }: Notification<'_>,
+    ) {
         let context = self.owner(&params["context"]);
         if let Some(context) = &context {
             context.event(method, params);

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::contexts::Context;
-use crate::browser::guard::{Purpose, Request, Verdict};
+use crate::browser::guard::{PausedRequest, Purpose, Verdict};
 use crate::browser::rpc::Connection;
 use crate::browser::{Guard, lock, text};
 
@@ -45,7 +45,7 @@ fn decide(
     let paused = &params["request"];
     let mut reply = json!({ "request": paused["request"] });
     let purpose = context.map_or(Purpose::Other, |context| context.purpose(params));
-    let request = Url::parse(text(&paused["url"])).ok().map(|url| Request {
+    let request = Url::parse(text(&paused["url"])).ok().map(|url| PausedRequest {
         method: text(&paused["method"]),
         url,
         headers: headers(paused).collect(),

@@ -1,10 +1,9 @@
 //! What a server's answer says of the file that was asked for.
 
 use percent_encoding::percent_decode_str;
-use serde_json::Value;
 use url::Url;
 
-use super::text;
+use crate::browser::Response;
 use crate::http::answered;
 use crate::lexicon::url_says_sign_in;
 
@@ -42,19 +41,16 @@ pub(super) fn refusal(status: u64) -> String {
     answered(status) + advice
 }
 
-/// Why an answer to a script is no file, and its length if that is known.
-pub(super) fn data_fault(response: &Value) -> Option<(String, Option<u64>)> {
-    let cause = match response["status"].as_u64()? {
-        status @ 400.. => refusal(status),
-        _ if is_html(text(&response["mimeType"])) && url_says_sign_in(text(&response["url"])) => {
-            LOGIN_PAGE.to_owned()
-        }
+/// Why the response to a script's request is not a file, and its length if that is known.
+pub(super) fn data_fault(response: &Response) -> Option<(String, Option<u64>)> {
+    let cause = match response.status {
+        status @ 400.. => refusal(status.into()),
+        _ if is_html(&response.mime_type) && url_says_sign_in(&response.url) => LOGIN_PAGE.into(),
         _ => return None,
     };
-    let header = |name: &str| {
-        let mut headers = response["headers"].as_object()?.iter();
-        headers.find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| text(value))
+    let length = match response.header("content-encoding") {
+        Some(_) => None,
+        None => response.header("content-length").and_then(|length| length.parse().ok()),
     };
-    let length = header("content-length").filter(|_| header("content-encoding").is_none());
-    Some((cause, length.and_then(|length| length.parse().ok())))
+    Some((cause, length))
 }

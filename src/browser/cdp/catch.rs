@@ -12,6 +12,7 @@ use tokio::time::Instant;
 
 use super::answers::{LOGIN_PAGE, data_fault, is_html, not_a_file, own_name, refusal};
 use super::text;
+use crate::browser::Stage;
 use crate::lexicon::{is_html_path, url_says_sign_in};
 
 /// A script that has received this many bytes is fetching a file, and may take its time.
@@ -160,28 +161,33 @@ impl Catch {
         ("Fetch.continueResponse", changed)
     }
 
-    /// Takes note of an event of the window's.
-    pub fn hear(&mut self, method: &str, params: &Value) {
-        let id = text(&params["requestId"]);
-        let for_script = matches!(text(&params["type"]), "XHR" | "Fetch");
-        match method {
-            "Network.requestWillBeSent" if for_script => {
+    /// Follows the requests of scripts, which may be fetching the file.
+    pub fn on_network(&mut self, id: &str, stage: &Stage) {
+        match stage {
+            Stage::Began(sent) if sent.resource.is_data() => {
                 self.pending.insert(id.to_owned(), 0);
             }
-            "Network.responseReceived" if self.pending.contains_key(id) => {
-                self.data.push(data_fault(&params["response"]));
-                if params["response"]["mimeType"] == "text/event-stream" {
+            Stage::Answered(response) if self.pending.contains_key(id) => {
+                self.data.push(data_fault(response));
+                if response.is_event_stream() {
                     self.end(id);
                 }
             }
-            "Network.dataReceived" => {
-                let Some(bytes) = self.pending.get_mut(id) else { return };
-                *bytes += params["dataLength"].as_u64().unwrap_or_default();
-                if *bytes > BULK {
+            Stage::Received { bytes } => {
+                let Some(total) = self.pending.get_mut(id) else { return };
+                *total += bytes;
+                if *total > BULK {
                     self.promised = Instant::now();
                 }
             }
-            "Network.loadingFinished" | "Network.loadingFailed" => self.end(id),
+            Stage::Ended { .. } => self.end(id),
+            _ => {}
+        }
+    }
+
+    /// Follows downloads, and windows that show a blob.
+    pub fn on_event(&mut self, method: &str, params: &Value) {
+        match method {
             "Page.windowOpen" | "Page.frameNavigated" => {
                 let url = params["url"].as_str().or(params["frame"]["url"].as_str());
                 let blob = url.filter(|url| url.starts_with("blob:")).map(str::to_owned);

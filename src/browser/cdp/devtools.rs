@@ -6,37 +6,15 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 use serde_json::{Value, json};
-use tokio::sync::broadcast;
 
 use super::targets::Context;
 use crate::browser::guard::{HOLD_SOCKETS, RELEASE_SOCKETS};
 use crate::browser::rpc::Connection;
-use crate::browser::{BrowserError, lock};
+use crate::browser::{BrowserError, Events, lock};
 
 /// How long a frame or worker may take to hold its sockets. One that is busy for longer gets the
 /// command before any message that a click sends it.
 const HOLD_TIME: Duration = Duration::from_secs(1);
-
-/// Something that a window, or a frame, worker or popup of it, has reported.
-#[derive(Debug)]
-pub struct Reported {
-    pub method: String,
-    pub params: Value,
-}
-
-impl Reported {
-    /// The events that a reader has yet to take, without waiting for more.
-    pub fn so_far(events: &mut broadcast::Receiver<Arc<Self>>) -> Vec<Arc<Self>> {
-        let mut taken = Vec::new();
-        loop {
-            match events.try_recv() {
-                Ok(event) => taken.push(event),
-                Err(broadcast::error::TryRecvError::Lagged(_)) => {}
-                Err(_) => return taken,
-            }
-        }
-    }
-}
 
 /// The line to one window's page.
 #[derive(Clone)]
@@ -94,8 +72,8 @@ impl Devtools {
         answers.flat_map(urls).flatten().collect()
     }
 
-    /// The window's events from now on. A reader that falls far behind loses the oldest.
-    pub fn events(&self) -> broadcast::Receiver<Arc<Reported>> {
-        self.context.reports.subscribe()
+    /// Subscribes to the window's events.
+    pub fn events(&self) -> Events {
+        Events(self.context.events.subscribe())
     }
 }

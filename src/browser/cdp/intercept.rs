@@ -7,7 +7,7 @@ use url::Url;
 use super::targets::Context;
 use super::text;
 use crate::browser::Guard;
-use crate::browser::guard::{Purpose, Request, Verdict};
+use crate::browser::guard::{PausedRequest, Purpose, Verdict};
 use crate::browser::rpc::Connection;
 
 /// Lets a paused request go on or fails it. One from no known window is guarded all the same.
@@ -59,7 +59,7 @@ pub fn permits_paused(guard: &Guard, params: &Value) -> bool {
     read(None, params).is_some_and(|request| guard.permits(&request))
 }
 
-fn read<'a>(context: Option<&Context>, params: &'a Value) -> Option<Request<'a>> {
+fn read<'a>(context: Option<&Context>, params: &'a Value) -> Option<PausedRequest<'a>> {
     let (request, frame) = (&params["request"], text(&params["frameId"]));
     let purpose = match (text(&params["resourceType"]), context) {
         ("Document", Some(context)) if context.is_main(frame) => Purpose::Page,
@@ -72,7 +72,7 @@ fn read<'a>(context: Option<&Context>, params: &'a Value) -> Option<Request<'a>>
         _ => Purpose::Other,
     };
     let headers = request["headers"].as_object().into_iter().flatten();
-    Some(Request {
+    Some(PausedRequest {
         method: request["method"].as_str()?,
         url: Url::parse(&[text(&request["url"]), text(&request["urlFragment"])].concat()).ok()?,
         headers: headers.map(|(name, value)| (name.as_str(), text(value))).collect(),

@@ -5,19 +5,16 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tokio::sync::{broadcast, mpsc};
+use tokio::sync::mpsc;
 use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 
 use super::targets::{Context, Target, Targets};
 use super::window::{CdpWindow, blank_window, deny_downloads, page_setup};
-use super::{Cdp, Devtools, Reported, auto_attach, text};
+use super::{Cdp, Devtools, auto_attach, text};
 use crate::browser::rpc::Connection;
 use crate::browser::webdriver::debugging_socket;
-use crate::browser::{Browser, BrowserError, Launch, Phase, Window, chromium, lock};
-
-/// The event that a tab's reader gets once it has been closed.
-pub const TAB_CLOSED: &str = "Target.detachedFromTarget";
+use crate::browser::{Browser, BrowserError, Events, Launch, Phase, Window, chromium, lock};
 
 /// How long a browser may take to answer pwg's first commands, or to open a tab.
 const ANSWER_TIME: Duration = Duration::from_secs(30);
@@ -26,10 +23,10 @@ const ANSWER_TIME: Duration = Duration::from_secs(30);
 pub struct Opened {
     pub window: Box<dyn Window>,
     pub line: Devtools,
-    pub events: broadcast::Receiver<Arc<Reported>>,
+    pub events: Events,
 }
 
-type Arrival = (Arc<Context>, Target, broadcast::Receiver<Arc<Reported>>);
+type Arrival = (Arc<Context>, Target, Events);
 
 /// Decides which of a browser's pages are pwg's tabs, and sets them up.
 pub(super) struct Group {
@@ -78,7 +75,7 @@ impl Group {
             opener.activity.announce_navigation(false);
             context.activity.announce_navigation(true);
         }
-        let events = context.reports.subscribe();
+        let events = Events(context.events.subscribe());
         let bodies = json!({ "maxTotalBufferSize": 32 << 20, "maxResourceBufferSize": 2 << 20, "maxPostDataSize": 1 << 16 });
         let more = [
             ("Network.enable", bodies),

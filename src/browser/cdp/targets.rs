@@ -8,17 +8,13 @@ use serde_json::{Value, json};
 use tokio::sync::{broadcast, watch};
 
 use super::catch::Catch;
-use super::devtools::Reported;
 use super::tabs::Group;
-use super::{auto_attach, intercept, network_settings, text};
-use crate::browser::rpc::{Connection, Event, Listener};
-use crate::browser::{Activity, Document, Guard, Phase, lock};
-
-/// The kinds of request that can still change what a page shows, or be a write.
-const AWAITED: &[&str] = &["Document", "Fetch", "Ping", "Script", "Stylesheet", "XHR"];
+use super::{auto_attach, events, intercept, network_settings, text};
+use crate::browser::rpc::{Connection, Listener, Notification};
+use crate::browser::{Activity, Document, Event, Guard, Phase, Resource, Stage, lock};
 
 /// How many events wait for a slow reader.
-const UNREAD_REPORTS: usize = 4096;
+const UNREAD_EVENTS: usize = 4096;
 
 /// A window's browser context: its page, and the frames, workers and popups that came of it.
 pub(super) struct Context {
@@ -28,7 +24,7 @@ pub(super) struct Context {
     /// The others, by session.
     pub others: Mutex<HashMap<String, Target>>,
     pub sockets_held: AtomicBool,
-    pub reports: broadcast::Sender<Arc<Reported>>,
+    pub events: broadcast::Sender<Arc<Event>>,
     /// Set while the window is to save a file.
     pub catch: watch::Sender<Option<Catch>>,
 }
@@ -51,12 +47,42 @@ impl Context {
         result
     }
 
-    /// Passes an event on, if anybody listens.
-    fn report(&self, event: &Event<'_>) {
-        self.catching(|catch| catch.hear(event.method, event.params));
-        if self.reports.receiver_count() > 0 {
-            let (method, params) = (event.method.to_owned(), event.params.clone());
-            let _ = self.reports.send(Arc::new(Reported { method, params })); // The reader may have left.
+    /// Parses an event, and passes it to the activity, the download watcher and any subscribers.
+    fn publish(&self, &Notification { method, params, .. }: &Notification<'_>) {
+        let parsed = events::parse(method, params);
+        if let Some(Event::Network(id, stage)) = &parsed {
+            self.track_request(id, stage);
+            self.catching(|catch| catch.on_network(id, stage));
+        } else {
+            self.catching(|catch| catch.on_event(method, params));
+        }
+        if self.events.receiver_count() > 0 {
+            let raw = || Event::Cdp { method: method.to_owned(), params: params.clone() };
+            let _ = self.events.send(Arc::new(parsed.unwrap_or_else(raw))); // The reader may have left.
+        }
+    }
+
+    /// Tells the activity which requests the page is waiting for.
+    fn track_request(&self, id: &str, stage: &Stage) {
+        let is_page = |resource: &Resource| resource.is_document() && self.is_main(&resource.frame);
+        match stage {
+            Stage::Began(sent) if sent.resource.is_awaited() && sent.url.starts_with("http") => {
+                self.activity.request_began(id, &sent.url, is_page(&sent.resource));
+            }
+            Stage::Answered(response) if is_page(&response.resource) => {
+                self.activity.document_answered(Document {
+                    status: response.status,
+                    is_html: response.mime_type.contains("html"),
+                    retry_after: response.header("retry-after").map(str::to_owned),
+                });
+            }
+            Stage::Answered(response)
+                if response.resource.is_document() || response.is_event_stream() =>
+            {
+                self.activity.request_ended(id);
+            }
+            Stage::Ended { .. } => self.activity.request_ended(id),
+            _ => {}
         }
     }
 
@@ -92,7 +118,7 @@ impl Targets {
             page: watch::Sender::new(None),
             others: Mutex::default(),
             sockets_held: AtomicBool::new(false),
-            reports: broadcast::Sender::new(UNREAD_REPORTS),
+            events: broadcast::Sender::new(UNREAD_EVENTS),
             catch: watch::Sender::new(None),
         });
         lock(&self.owners).insert(id.to_owned(), context.clone());
@@ -152,41 +178,29 @@ impl Targets {
         tell("Runtime.runIfWaitingForDebugger", json!({}));
     }
 
-    fn detached(&self, event: &Event<'_>) {
+    fn detached(&self, event: &Notification<'_>) {
         let session = text(&event.params["sessionId"]);
         let Some(context) = lock(&self.owners).remove(session) else { return };
         match lock(&context.others).remove(session) {
+            // A worker's script is requested under the id of the worker.
             Some(target) => context.activity.request_ended(&target.id),
             None if context.page.borrow().as_ref().is_some_and(|page| page.session == session) => {
-                context.report(event);
+                context.publish(event);
                 context.activity.note_crash();
             }
             None => {}
         }
     }
 
-    fn page_event(&self, connection: &Connection, context: &Arc<Context>, event: &Event<'_>) {
+    fn page_event(
+        &self,
+        connection: &Connection,
+        context: &Arc<Context>,
+        event: &Notification<'_>,
+    ) {
         let (activity, params) = (&context.activity, event.params);
-        let (frame, request) = (text(&params["frameId"]), text(&params["requestId"]));
-        let kind = text(&params["type"]);
-        let is_page = kind == "Document" && context.is_main(frame);
+        let frame = text(&params["frameId"]);
         match event.method {
-            "Network.requestWillBeSent" => {
-                let url = text(&params["request"]["url"]);
-                // A worker's script is asked for here and arrives in the worker, under its id.
-                if AWAITED.contains(&kind) && url.starts_with("http") {
-                    activity.request_began(request, url, is_page);
-                }
-            }
-            "Network.responseReceived" if is_page => {
-                activity.document_answered(document(&params["response"]))
-            }
-            "Network.responseReceived"
-                if kind == "Document" || params["response"]["mimeType"] == "text/event-stream" =>
-            {
-                activity.request_ended(request);
-            }
-            "Network.loadingFinished" | "Network.loadingFailed" => activity.request_ended(request),
             "Page.frameAttached" => {
                 drop(lock(&self.owners).insert(frame.to_owned(), context.clone()))
             }
@@ -212,7 +226,7 @@ impl Targets {
             "Page.fileChooserOpened" => activity.note(|effects| effects.file_chooser = true),
             "Page.javascriptDialogOpening" if !matches!(activity.phase(), Phase::ByHand) => {
                 // A confirmation may guard a deletion, so only a write that was asked for agrees.
-                let leaving = kind == "beforeunload";
+                let leaving = params["type"] == "beforeunload";
                 connection.tell(
                     event.session,
                     "Page.handleJavaScriptDialog",
@@ -232,7 +246,7 @@ impl Targets {
 }
 
 impl Listener for Targets {
-    fn event(&self, connection: &Connection, event: Event<'_>) {
+    fn event(&self, connection: &Connection, event: Notification<'_>) {
         let params = event.params;
         let frame_owner = || self.owner(text(&params["frameId"]));
         match event.method {
@@ -250,7 +264,7 @@ impl Listener for Targets {
             "Target.detachedFromTarget" => self.detached(&event),
             "Browser.downloadProgress" => {
                 let guid = text(&params["guid"]);
-                self.owner(guid).inspect(|context| context.report(&event));
+                self.owner(guid).inspect(|context| context.publish(&event));
                 if params["state"] != "inProgress" {
                     lock(&self.owners).remove(guid);
                 }
@@ -258,7 +272,7 @@ impl Listener for Targets {
             "Browser.downloadWillBegin" => {
                 if let Some(context) = frame_owner() {
                     lock(&self.owners).insert(text(&params["guid"]).to_owned(), context.clone());
-                    context.report(&event);
+                    context.publish(&event);
                     context
                         .activity
                         .note(|effects| effects.downloads.push(text(&params["url"]).to_owned()));
@@ -268,22 +282,9 @@ impl Listener for Targets {
             _ => {
                 if let Some(context) = self.owner(event.session) {
                     self.page_event(connection, &context, &event);
-                    context.report(&event);
+                    context.publish(&event);
                 }
             }
         }
-    }
-}
-
-fn document(response: &Value) -> Document {
-    let mut headers = response["headers"].as_object().into_iter().flatten();
-    let retry_after = headers.find(|(name, _)| name.eq_ignore_ascii_case("retry-after"));
-    Document {
-        status: response["status"]
-            .as_u64()
-            .and_then(|status| status.try_into().ok())
-            .unwrap_or_default(),
-        is_html: text(&response["mimeType"]).contains("html"),
-        retry_after: retry_after.map(|(_, value)| text(value).to_owned()),
     }
 }

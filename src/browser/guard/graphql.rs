@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::names;
 use super::operation::{Kind, Operation, read_if};
-use super::request::{Body, Request};
+use super::request::{Body, PausedRequest};
 use crate::lexicon::{Phrase, pattern};
 
 /// The keys of a GraphQL request. With any other, the body only happens to hold a query.
@@ -21,7 +21,7 @@ const DOCUMENT_IDS: &[&str] = &["documentId", "doc_id", "queryId"];
 static MUTATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bmutation\b[^{]*\{"));
 
 /// The GraphQL operation in a request's URL or body, if there is one.
-pub(super) fn operation(request: &Request<'_>, body: &Body) -> Option<Operation> {
+pub(super) fn operation(request: &PausedRequest<'_>, body: &Body) -> Option<Operation> {
     let in_url = call(&as_object(request.query()));
     let in_body = match &body.json {
         Some(_) => Operation::of_batch(body.calls().iter().map(call)),
@@ -38,7 +38,7 @@ pub(super) fn operation(request: &Request<'_>, body: &Body) -> Option<Operation>
     }
 }
 
-fn is_endpoint(request: &Request<'_>) -> bool {
+fn is_endpoint(request: &PausedRequest<'_>) -> bool {
     Phrase::new(request.url.path()).words().any(|word| matches!(word, "graphql" | "gql"))
 }
 

@@ -3,7 +3,7 @@
 use url::Url;
 
 use super::operation::{Kind, Operation};
-use super::{Allowance, Guard, Purpose, Request, is_named_for_sign_in};
+use super::{Allowance, Guard, PausedRequest, Purpose, is_named_for_sign_in};
 use crate::browser::{Phase, lock};
 use crate::lexicon::{is_static_file, page_risk, resource_risk, url_risk};
 use crate::model::Skip;
@@ -45,7 +45,11 @@ pub(in crate::browser) enum Decision {
 }
 
 impl Guard {
-    pub(in crate::browser) fn decide(&self, request: &Request<'_>, now: &Situation) -> Decision {
+    pub(in crate::browser) fn decide(
+        &self,
+        request: &PausedRequest<'_>,
+        now: &Situation,
+    ) -> Decision {
         if self.is_off() {
             return Decision::Pass;
         }
@@ -91,12 +95,12 @@ impl Guard {
     }
 
     /// Whether a request from no known window may leave.
-    pub(in crate::browser) fn permits(&self, request: &Request<'_>) -> bool {
+    pub(in crate::browser) fn permits(&self, request: &PausedRequest<'_>) -> bool {
         self.decide(request, &Situation { filters_urls: true, ..Situation::default() })
             == Decision::Pass
     }
 
-    fn allows(&self, request: &Request<'_>, operation: &Operation, now: &Situation) -> bool {
+    fn allows(&self, request: &PausedRequest<'_>, operation: &Operation, now: &Situation) -> bool {
         let place = self.place(&request.url);
         let on_load = if now.is_loading { &self.allowed_on_load[..] } else { &[] };
         let mut patterns = self.allowed.iter().chain(on_load);
@@ -106,7 +110,7 @@ impl Guard {
 
     /// Why a request's URL is to be left alone, whatever its method. Every redirect and every kind
     /// of resource is judged as a link to it would be.
-    fn url_refusal(&self, request: &Request<'_>, now: &Situation) -> Option<Skip> {
+    fn url_refusal(&self, request: &PausedRequest<'_>, now: &Situation) -> Option<Skip> {
         let url = &request.url;
         let is_page = matches!(request.purpose, Purpose::Page | Purpose::Popup);
         let is_after_input = !matches!(now.phase, Phase::Loading) && !now.is_loading;
@@ -129,10 +133,10 @@ impl Guard {
         })
     }
 
-    fn note_inferred(&self, request: &Request<'_>) {
+    fn note_inferred(&self, request: &PausedRequest<'_>) {
         let mut inferred = lock(&self.inferred_reads);
         if inferred.len() < MOST_INFERRED {
-            inferred.insert(self.describe(request.method, request.url.as_str()));
+            inferred.insert(self.describe(request.method, request.url.as_str()).into());
         }
     }
 }

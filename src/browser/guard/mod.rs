@@ -19,11 +19,10 @@ use url::Url;
 
 pub(super) use self::judge::{Decision, Situation};
 pub use self::pattern::{Allowance, RequestPattern};
-pub(super) use self::request::{Body, Purpose, Request};
-pub use self::sockets::is_control_frame;
-pub(super) use self::sockets::{HOLD_SOCKETS, RELEASE_SOCKETS};
+pub(super) use self::request::{Body, PausedRequest, Purpose};
+pub(super) use self::sockets::{HOLD_SOCKETS, RELEASE_SOCKETS, is_control_frame};
 use crate::lexicon::Phrase;
-use crate::model::Skip;
+use crate::model::{Request, Skip};
 
 /// Words in the URLs that a sign-in goes through.
 const SIGN_IN_WORDS: &[&str] = &[
@@ -95,7 +94,7 @@ impl Guard {
     /// it has started is not.
     pub(super) fn is_sign_in(
         &self,
-        request: &Request<'_>,
+        request: &PausedRequest<'_>,
         secret: &str,
         first_due: &mut bool,
     ) -> bool {
@@ -117,14 +116,9 @@ impl Guard {
     }
 
     /// Names a request as `POST /path`, with the origin if that is not the site's.
-    pub(super) fn describe(&self, method: &str, url: &str) -> String {
+    pub(super) fn describe(&self, method: &str, url: &str) -> Request {
         let place = Url::parse(url).map_or_else(|_| url.to_owned(), |url| self.place(&url));
-        format!("{method} {place}")
-    }
-
-    /// Whether a request that has been [described](Self::describe) goes to the site itself.
-    pub fn is_to_site(request: &str) -> bool {
-        request.contains(" /")
+        Request { method: method.to_owned(), place }
     }
 
     /// The user's headers, if this URL is to get them.

@@ -6,7 +6,7 @@ use regex::Regex;
 use serde_json::Value;
 use url::Url;
 
-use super::request::{Body, Request};
+use super::request::{Body, PausedRequest};
 use super::{graphql, names, sockets};
 use crate::lexicon::{pattern, url_risk};
 
@@ -79,7 +79,7 @@ impl Operation {
     }
 
     /// `page` is the URL of the window's document.
-    pub fn of(request: &Request<'_>, page: Option<&Url>) -> Self {
+    pub fn of(request: &PausedRequest<'_>, page: Option<&Url>) -> Self {
         let body = Body::of(request);
         let fields = [request.query(), body.fields.clone()].concat();
         let graphql = graphql::operation(request, &body);
@@ -128,7 +128,7 @@ pub(super) fn read_if(reads: bool) -> Kind {
 }
 
 /// Whether a request asks the server to treat it as one of another method.
-fn overrides_method(request: &Request<'_>, fields: &[(String, String)]) -> bool {
+fn overrides_method(request: &PausedRequest<'_>, fields: &[(String, String)]) -> bool {
     let fields = fields.iter().map(|(name, value)| (name.as_str(), value.as_str()));
     request.headers.iter().copied().chain(fields).any(|(name, value)| {
         let name = name.to_ascii_lowercase();
@@ -138,7 +138,7 @@ fn overrides_method(request: &Request<'_>, fields: &[(String, String)]) -> bool 
     })
 }
 
-fn framework_action(request: &Request<'_>, fields: &[(String, String)]) -> Option<Operation> {
+fn framework_action(request: &PausedRequest<'_>, fields: &[(String, String)]) -> Option<Operation> {
     if let Some(id) = request.header("next-action") {
         return Some(Operation::named(Kind::Unknown, id));
     }
@@ -150,7 +150,7 @@ fn framework_action(request: &Request<'_>, fields: &[(String, String)]) -> Optio
     is_marked.then(|| Operation::unnamed(Kind::Unknown))
 }
 
-fn json_rpc(request: &Request<'_>, body: &Body) -> Option<Operation> {
+fn json_rpc(request: &PausedRequest<'_>, body: &Body) -> Option<Operation> {
     Operation::of_batch(body.calls().iter().map(|call| {
         let method = call["method"].as_str()?;
         call.get("jsonrpc").or(call.get("params").and(call.get("id")))?;
@@ -166,7 +166,7 @@ fn json_rpc(request: &Request<'_>, body: &Body) -> Option<Operation> {
 }
 
 /// A batch of OData holds whole requests, as JSON or as parts of HTTP. It reads if each is a GET.
-fn odata_batch(request: &Request<'_>, body: &Body) -> Option<Operation> {
+fn odata_batch(request: &PausedRequest<'_>, body: &Body) -> Option<Operation> {
     let path = request.url.path().trim_end_matches('/');
     if !path.ends_with("/$batch") && !path.ends_with("/%24batch") {
         return None;
@@ -189,7 +189,7 @@ fn odata_batch(request: &Request<'_>, body: &Body) -> Option<Operation> {
     Some(Operation::unnamed(read_if(reads)))
 }
 
-fn by_endpoint(request: &Request<'_>, body: &Body, page: Option<&Url>) -> Operation {
+fn by_endpoint(request: &PausedRequest<'_>, body: &Body, page: Option<&Url>) -> Operation {
     let path = request.url.path();
     // The path of a gRPC call names its operation, so a body that cannot be read hides nothing.
     let is_grpc = request.header("content-type").is_some_and(|kind| {
@@ -208,7 +208,7 @@ fn by_endpoint(request: &Request<'_>, body: &Body, page: Option<&Url>) -> Operat
 
 /// Whether a request goes to the page that sends it. The name of a page says nothing about what its
 /// forms and buttons do. The referrer gives the URL of a frame.
-fn is_to_own_page(request: &Request<'_>, page: Option<&Url>) -> bool {
+fn is_to_own_page(request: &PausedRequest<'_>, page: Option<&Url>) -> bool {
     let referrer = request.header("referer").and_then(|url| Url::parse(url).ok());
     let place = |url: &Url| (url.origin(), url.path().trim_end_matches('/').to_lowercase());
     page.into_iter().chain(&referrer).any(|page| place(page) == place(&request.url))

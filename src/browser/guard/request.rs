@@ -19,7 +19,7 @@ static PART: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// A request that is about to leave.
-pub(in crate::browser) struct Request<'a> {
+pub(in crate::browser) struct PausedRequest<'a> {
     pub method: &'a str,
     pub url: Url,
     pub headers: Vec<(&'a str, &'a str)>,
@@ -51,7 +51,7 @@ pub(in crate::browser) struct Body {
     pub fields: Vec<(String, String)>,
 }
 
-impl Request<'_> {
+impl PausedRequest<'_> {
     /// Its headers, with these in place of any that have the same names.
     pub fn headers_with<'a>(
         &'a self,
@@ -105,7 +105,7 @@ impl Request<'_> {
 }
 
 impl Body {
-    pub fn of(request: &Request<'_>) -> Self {
+    pub fn of(request: &PausedRequest<'_>) -> Self {
         let bytes = request.body.as_deref().unwrap_or_default();
         let text = String::from_utf8_lossy(bytes).into_owned();
         let json: Option<Value> = serde_json::from_str(&text).ok();

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::operation::Kind;
-use super::request::Request;
+use super::request::PausedRequest;
 use crate::lexicon::pattern;
 
 /// An expression that starts to hold sockets, and gives the URLs of those that tried to send.
@@ -38,7 +38,7 @@ pub fn is_control_frame(frame: &str) -> bool {
 }
 
 /// What a POST does, if it belongs to Socket.IO or SignalR.
-pub(super) fn kind(request: &Request<'_>, body: &str) -> Option<Kind> {
+pub(super) fn kind(request: &PausedRequest<'_>, body: &str) -> Option<Kind> {
     let has = |wanted: &str| request.url.query_pairs().any(|(name, _)| name == wanted);
     let control = if has("EIO") && has("transport") {
         &SOCKET_IO

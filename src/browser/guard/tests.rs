@@ -30,10 +30,16 @@ fn persisted(name: &str) -> String {
     format!(r#"{{"operationName":"{name}",{extensions}}}"#)
 }
 
-fn request<'a>(line: &'a str, body: &str) -> Request<'a> {
+fn request<'a>(line: &'a str, body: &str) -> PausedRequest<'a> {
     let (method, path) = line.split_once(' ').unwrap();
     let url = Url::parse("http://app.test/").unwrap().join(path).unwrap();
-    Request { method, url, headers: Vec::new(), body: Some(body.into()), purpose: Purpose::Data }
+    PausedRequest {
+        method,
+        url,
+        headers: Vec::new(),
+        body: Some(body.into()),
+        purpose: Purpose::Data,
+    }
 }
 
 #[test]
@@ -126,7 +132,8 @@ fn the_name_of_a_page_does_not_make_its_posts_reads() {
     assert_ne!(guard().decide(&search, &on("/Search/?q=2", false)), Decision::Pass);
     for header in [("Referer", "http://app.test/search"), ("Next-Action", "7f3a")] {
         assert!(
-            !guard().permits(&Request { headers: vec![header], ..request("POST /search", "") })
+            !guard()
+                .permits(&PausedRequest { headers: vec![header], ..request("POST /search", "") })
         );
     }
     assert!(!passes("POST /ListUsers.aspx", "__EVENTTARGET=promote"));
@@ -173,7 +180,7 @@ fn grpc_web_is_judged_by_its_path_whatever_its_body() {
     for body in [None, Some(vec![0, 0, 0, 0, 0xc8, 0xff])] {
         for (line, reads) in [("POST /pkg.Shop/ListOrders", true), ("POST /pkg.Shop/Pay", false)] {
             let headers = vec![("Content-Type", "application/grpc-web+proto")];
-            let call = Request { headers, body: body.clone(), ..request(line, "") };
+            let call = PausedRequest { headers, body: body.clone(), ..request(line, "") };
             assert_eq!(guard().permits(&call), reads, "{line}");
         }
     }
@@ -261,7 +268,7 @@ fn the_narrowest_flag_is_suggested_and_none_for_a_write() {
 
 #[test]
 fn an_unreadable_body_is_denied() {
-    assert!(!guard().permits(&Request { body: None, ..request("POST /search", "") }));
+    assert!(!guard().permits(&PausedRequest { body: None, ..request("POST /search", "") }));
 }
 
 #[test]

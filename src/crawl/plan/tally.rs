@@ -46,12 +46,13 @@ impl Tally {
     }
 
     pub fn blocked(&mut self, sends: &[String], missed: &[Blocked], view: &str) {
-        let requests: HashSet<_> = missed.iter().map(|one| &one.request).chain(sends).collect();
+        let requests: HashSet<_> =
+            missed.iter().map(|one| one.request.to_string()).chain(sends.iter().cloned()).collect();
         for request in requests {
-            self.blocked.entry(request.clone()).or_default().count += 1;
+            self.blocked.entry(request).or_default().count += 1;
         }
         for one in missed {
-            let attempts = self.blocked.entry(one.request.clone()).or_default();
+            let attempts = self.blocked.entry(one.request.to_string()).or_default();
             attempts.emptied.get_or_insert_with(|| view.to_owned());
             if let Some(needed) = &one.allowance {
                 attempts.allowance.get_or_insert_with(|| needed.clone()).widen(needed);

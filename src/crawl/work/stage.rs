@@ -166,7 +166,7 @@ impl<'a> Stage<'a> {
     /// of its effects, and is dismissed.
     pub async fn effects(&mut self) -> Result<Effects, BrowserError> {
         let mut effects = self.tab.effects().await;
-        effects.blocked.retain(|blocked| !self.background.contains(&blocked.request));
+        effects.blocked.retain(|blocked| !self.background.contains(&blocked.request.to_string()));
         self.dismiss_overlays(true).await?;
         Ok(effects)
     }

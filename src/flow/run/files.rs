@@ -13,8 +13,8 @@ use crate::flow::Status;
 use crate::flow::action::Download;
 use crate::flow::artifacts::{Artifacts, default_root};
 use crate::flow::inputs::file_to_send;
+use crate::interact::Writes;
 use crate::page::{Downloaded, safe_file_name, split_extension};
-use crate::replay::Writes;
 
 /// How long a file input may take to appear.
 const INPUT_TIME: Duration = Duration::from_secs(10);
@@ -101,7 +101,7 @@ impl Runner<'_> {
         let writes = Writes::watch(tab);
         let chosen = tab.choose_files(input, std::slice::from_ref(&file), Phase::Writing).await?;
         chosen.map_err(|why| Outcome::abort(format!("“{selector}” takes no file: {why}")))?;
-        let fault = writes.finish(tab).await?.fault;
+        let fault = writes.finish(tab).await?.fault.map(|fault| fault.to_string());
         let sent = tab.effects().await.sent;
         self.unset.retain(|other| other != selector);
         self.unset.extend(fault.is_some().then(|| selector.to_owned()));

@@ -9,12 +9,13 @@ use crate::browser::{Effects, Phase};
 use crate::extract::leaves_route;
 use crate::flow::Status;
 use crate::flow::ops::as_text;
+use crate::interact::{WriteFault, Writes};
 use crate::lexicon::fold;
 use crate::model::{ControlKind, Field};
 use crate::page::{
     Gesture, Observation, ObservedControl, ObservedField, PageMessage, Ref, is_same_record,
 };
-use crate::replay::{Writes, field_named};
+use crate::replay::field_named;
 
 impl Runner<'_> {
     /// The page, and the element that a selector names in it. A loop's control is found by its name
@@ -117,7 +118,7 @@ impl Runner<'_> {
             self.unset.clear();
         }
         let stopped = match loaded {
-            true => stopped_before_leaving(seen, &effects, refused.as_deref()),
+            true => stopped_before_leaving(seen, &effects, refused.as_ref()),
             false => stopped_in_place(seen, &effects, url != page.url),
         };
         if let Some(request) = stopped {
@@ -176,7 +177,7 @@ impl Runner<'_> {
             _ => tab.set_field(&field, &text, phase).await?,
         };
         let refused = writes.finish(tab).await?.fault.filter(|_| may_write);
-        let filled = filled.and(refused.map_or(Ok(()), Err));
+        let filled = filled.and(refused.map_or(Ok(()), |fault| Err(fault.to_string())));
         let effects = tab.effects().await;
         self.unset.retain(|other| *other != name);
         self.unset.extend(filled.is_err().then(|| name.clone()));
@@ -221,31 +222,32 @@ impl Runner<'_> {
 
 /// The write that a click was for, if the guard stopped it. What a menu or a change of route sends
 /// on the side, as for statistics, is not that.
-fn stopped_in_place<'e>(
+fn stopped_in_place(
     seen: Option<&ObservedControl>,
-    effects: &'e Effects,
+    effects: &Effects,
     routed: bool,
-) -> Option<&'e str> {
-    let mut stopped = effects.blocked.iter().map(|blocked| blocked.request.as_str());
+) -> Option<String> {
+    let mut stopped = effects.blocked.iter().map(|blocked| &blocked.request);
     let own = stopped.clone().find(|request| effects.is_to_app(request));
     if seen.is_some_and(controls::says_write) {
-        return own.or(stopped.next()).or(effects.dialogs.first().map(|_| "a confirmation"));
+        let request = own.or(stopped.next()).map(ToString::to_string);
+        return request.or(effects.dialogs.first().map(|_| "a confirmation".to_owned()));
     }
     let opens = seen.is_some_and(|seen| seen.toggles || seen.control.kind == ControlKind::Tab);
-    own.filter(|_| !routed && !opens)
+    own.filter(|_| !routed && !opens).map(ToString::to_string)
 }
 
 /// The same when another page has loaded since, so that the guard lists only what that one tried.
 fn stopped_before_leaving(
     seen: Option<&ObservedControl>,
     effects: &Effects,
-    refused: Option<&str>,
-) -> Option<&'static str> {
+    refused: Option<&WriteFault>,
+) -> Option<String> {
     let is_link =
         seen.is_some_and(|seen| seen.control.href.is_some() && !controls::says_write(seen));
     let listed = effects.blocked.iter().any(|blocked| effects.is_to_app(&blocked.request));
-    let blocked = refused.is_some_and(|cause| cause.contains("BLOCKED_BY_CLIENT"));
-    (blocked && !listed && !is_link).then_some("a write")
+    let blocked = refused.is_some_and(WriteFault::is_blocked);
+    (blocked && !listed && !is_link).then(|| "a write".to_owned())
 }
 
 /// The group of radio buttons that has one with this label.

@@ -4,7 +4,7 @@
 use serde_json::{Value, json};
 
 use super::keys::{Key, strokes};
-use crate::browser::{BrowserError, Point, Reported};
+use crate::browser::{BrowserError, Point};
 use crate::live::page::Page;
 
 /// A longer text is put in at once, as if it were pasted.
@@ -68,14 +68,12 @@ impl Page {
             let at = Point { x: along(from.x, to.x), y: along(from.y, to.y) };
             self.point([mouse("mouseMoved", at, "left", 0)]).await?;
         }
-        let dragged = Reported::so_far(&mut events)
-            .into_iter()
-            .find(|event| event.method == "Input.dragIntercepted");
+        let events = events.so_far();
+        let dragged = events.iter().find_map(|event| event.cdp("Input.dragIntercepted"));
         self.send("Input.setInterceptDrags", json!({ "enabled": false })).await?;
         if let Some(dragged) = dragged {
             for kind in ["dragEnter", "dragOver", "drop"] {
-                let event =
-                    json!({ "type": kind, "x": to.x, "y": to.y, "data": dragged.params["data"] });
+                let event = json!({ "type": kind, "x": to.x, "y": to.y, "data": dragged["data"] });
                 self.send("Input.dispatchDragEvent", event).await?;
             }
         }

@@ -96,15 +96,13 @@ impl Session {
                 outcome.as_deref().unwrap_or("pending")
             ))
         };
-        let mut blocked = Vec::from_iter(effects.blocked.into_iter().map(|one| local(one.request)));
+        let mut blocked =
+            Vec::from_iter(effects.blocked.into_iter().map(|one| local(one.request.into())));
         blocked.dedup();
         let matters = |one: &&Exchange| {
-            let is_stopped = one
-                .failure
-                .as_ref()
-                .is_some_and(|why| why.contains("BLOCKED_BY_CLIENT") || why == "ERR_ABORTED");
-            (matches!(&*one.kind, "document" | "xhr" | "fetch") || one.has_failed())
-                && !(is_stopped && one.status.is_none())
+            let resource = &one.detail.resource;
+            (resource.is_document() || resource.is_data() || one.has_failed())
+                && !(one.detail.is_stopped && one.status.is_none())
         };
         let requests =
             Vec::from_iter(acted.journal.since(before.count).filter(matters).map(request));

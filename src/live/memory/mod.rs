@@ -110,7 +110,7 @@ impl Session {
     /// Follows the tab to what it shows now. Requests up to the journal's `count` came before that.
     fn remember(&mut self, now: Option<Observation>, count: u64, by: Provenance) {
         let page = &mut self.page;
-        let sent = page.tab.activity().take_sent();
+        let sent = page.tab.activity().take_sent().into_iter().map(String::from).collect();
         let since = page.trail.used.as_ref().map_or(count, |used| used.count);
         let between = page.journal.since(since).filter(|request| request.number <= count);
         page.trail.note_writes(sent, between);

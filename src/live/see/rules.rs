@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
-use crate::browser::{Reported, text};
+use crate::browser::text;
 use crate::live::session::Session;
 use crate::live::{LiveError, Target};
 
@@ -55,16 +55,12 @@ impl Session {
         let matched = page.send("CSS.getMatchedStylesForNode", node).await;
         page.send("CSS.disable", json!({})).await?;
         page.send("DOM.disable", json!({})).await?;
-        let reported = Reported::so_far(&mut events)
-            .into_iter()
-            .filter(|event| event.method == "CSS.styleSheetAdded");
-        let sheets = reported.map(|event| {
-            (
-                text(&event.params["header"]["styleSheetId"]).to_owned(),
-                event.params["header"].clone(),
-            )
-        });
-        let sheets: HashMap<_, _> = sheets.collect();
+        let events = events.so_far();
+        let sheets: HashMap<_, _> = events
+            .iter()
+            .filter_map(|event| event.cdp("CSS.styleSheetAdded")?.get("header"))
+            .map(|header| (text(&header["styleSheetId"]).to_owned(), header.clone()))
+            .collect();
 
         let matched = matched?;
         let mut items = rules_of(&matched, &asked, &sheets, false);

@@ -60,7 +60,7 @@ impl FormTask<'_, '_> {
             (true, false) => "the request was sent, but no file came".to_owned(),
             (true, true) => "no file came".to_owned(),
         };
-        self.done.sent.extend(effects.sent);
+        self.done.sent.extend(effects.sent_names());
         let file = file.map_err(|error| error.to_string()).and_then(|file| file.ok_or(none));
         let moved = file.and_then(|file| {
             file.masked(&self.walker.tab.redactor)

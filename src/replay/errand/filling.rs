@@ -56,7 +56,7 @@ impl FormTask<'_, '_> {
         let taker = self.file_taker();
         let tab = &mut *self.walker.tab;
         tab.activity().take_loads();
-        let writes = super::writes::Writes::watch(tab);
+        let writes = crate::interact::Writes::watch(tab);
         let chosen = match taker {
             Ok(element) => {
                 tab.choose_files(element, std::slice::from_ref(file), Phase::Writing).await?
@@ -66,8 +66,11 @@ impl FormTask<'_, '_> {
         let answers = writes.finish(tab).await?;
         // The page sent its whole form when the file was chosen.
         self.done.submitted = tab.activity().take_loads() > 0 && answers.accepted == Some(true);
-        let concluded =
-            self.walker.conclude(line, Role::Upload, chosen.and(answers.fault.map_or(Ok(()), Err)));
+        let concluded = self.walker.conclude(
+            line,
+            Role::Upload,
+            chosen.and(answers.fault.map_or(Ok(()), |fault| Err(fault.to_string()))),
+        );
         self.note_effects().await;
         self.walker.look().await?;
         concluded

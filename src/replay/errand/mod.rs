@@ -4,9 +4,7 @@ mod download;
 mod filling;
 mod reception;
 mod submit;
-mod writes;
 
-pub use self::writes::Writes;
 use super::finder::find;
 use super::plan::RouteStep;
 use super::task::NO_SUBMIT;
@@ -130,7 +128,7 @@ impl<'e, 'w> FormTask<'e, 'w> {
         self.walker.tab.activity().begin(crate::browser::Phase::Walking);
         self.last_step(|step| step.blocked = Blocked::names(&effects.blocked));
         self.saved_by_field |= effects.sent.iter().any(|sent| effects.is_to_app(sent));
-        self.done.sent.extend(effects.sent);
+        self.done.sent.extend(effects.sent_names());
     }
 
     fn last_step(&mut self, change: impl FnOnce(&mut StepResult)) {

@@ -1,9 +1,9 @@
 //! Reading how an app received a click that was to write.
 
-use super::writes::Answers;
 use crate::auth::is_login_page;
 use crate::browser::Effects;
 use crate::extract::{closes, revealed};
+use crate::interact::Answers;
 use crate::lexicon::{label_risk, page_risk};
 use crate::model::{ControlKind, Skip};
 use crate::page::{Observation, ObservedControl, PageMessage, Ref};
@@ -42,7 +42,7 @@ impl Evidence<'_> {
         let moved = reloaded || before.url != after.url;
         let sent_to_app = |by_get: bool| {
             let mut sent = effects.sent.iter().filter(|sent| effects.is_to_app(sent));
-            sent.any(|sent| sent.starts_with("GET ") == by_get)
+            sent.any(|sent| sent.is_get() == by_get)
         };
         let posted = self.answers.accepted.unwrap_or_else(|| sent_to_app(false));
         let buttons = confirming_buttons(before, after, reloaded);
@@ -76,7 +76,7 @@ impl Evidence<'_> {
             || revealed(after, before, true).is_some();
         match self.answers.fault {
             _ if !complaints.is_empty() => SubmitOutcome::Refused(complaints),
-            Some(cause) => SubmitOutcome::Failed(cause),
+            Some(fault) => SubmitOutcome::Failed(fault.to_string()),
             None if is_login_page(after) && !is_login_page(before) && !signs_out => {
                 SubmitOutcome::Failed(format!("the site asks for a login at {}", after.url))
             }

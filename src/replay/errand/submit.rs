@@ -2,9 +2,9 @@
 
 use super::FormTask;
 use super::reception::{Evidence, SubmitOutcome};
-use super::writes::Writes;
 use crate::browser::{Blocked, Key, Phase};
 use crate::extract::submit_buttons;
+use crate::interact::Writes;
 use crate::lexicon::{Intent, Lexicon};
 use crate::page::{Gesture, ObservedControl, ObservedForm, PageMessage, Ref};
 use crate::replay::buttons::{choose, submit_line};
@@ -138,7 +138,7 @@ impl FormTask<'_, '_> {
         let notices =
             remarks.iter().filter(|remark| !remark.is_error).map(|remark| remark.text.clone());
         self.done.messages.extend(effects.dialogs.iter().cloned().chain(notices));
-        self.done.sent.extend_from_slice(&effects.sent);
+        self.done.sent.extend(effects.sent_names());
         if !effects.downloads.is_empty() {
             self.done.warnings.push("the app answered with a file, which was not saved".to_owned());
         }
@@ -159,7 +159,7 @@ impl FormTask<'_, '_> {
             matches!(reception, SubmitOutcome::Accepted) && self.task.allow_submit;
         // With nothing for the app, what did leave may be analytics or an API that was not recognised.
         let doubt = (!effects.sent.is_empty()).then(|| {
-            format!("it is unknown whether the app took it, as only {} left the browser, which may be analytics", effects.sent.join(", "))
+            format!("it is unknown whether the app took it, as only {} left the browser, which may be analytics", effects.sent_names().join(", "))
         });
         let taken = match reception {
             _ if !stopped.is_empty() && !self.task.allow_submit => {
