@@ -46,6 +46,14 @@ pub struct CrawlReport {
     pub warnings: Vec<String>,
 }
 
+impl CrawlReport {
+    /// Why the crawl ended. A graph that no crawl of pwg's made may give no known reason.
+    pub(crate) fn stop(&self) -> Option<Stop> {
+        let limit = self.stopped.split(['(', ')']).nth(1).and_then(|limit| limit.parse().ok());
+        Stop::all(limit.unwrap_or(0)).find(|stop| stop.to_string() == self.stopped)
+    }
+}
+
 /// The size of a graph.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -83,7 +91,7 @@ pub struct BlockedRequest {
 /// Why a crawl ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
-    /// It has not.
+    /// The crawl is still running.
     InProgress,
     Exhausted,
     MaxStates(usize),
@@ -91,7 +99,7 @@ pub enum Stop {
     MaxDepth(usize),
     /// The budget, in seconds.
     TimeBudget(u64),
-    /// Another limit left something out: its flag's name, and its value.
+    /// Another limit left something out: its flag, which is one of [`CAP_FLAGS`], and its value.
     Cap(&'static str, usize),
     /// The login expired and could not be renewed.
     SignedOut,
@@ -103,7 +111,46 @@ pub enum Stop {
     Interrupted,
 }
 
+/// The flags that a [`Stop::Cap`] can name.
+const CAP_FLAGS: [&str; 6] = [
+    "interaction-depth",
+    "max-actions",
+    "max-actions-per-state",
+    "max-cross-host",
+    "max-per-section",
+    "rows-per-list",
+];
+
 impl Stop {
+    /// Every reason, with this value for those that have a limit.
+    fn all(limit: usize) -> impl Iterator<Item = Self> {
+        let others = [
+            Self::InProgress,
+            Self::Exhausted,
+            Self::MaxStates(limit),
+            Self::MaxVisits(limit),
+            Self::MaxDepth(limit),
+            Self::TimeBudget(limit as u64),
+            Self::SignedOut,
+            Self::PagesNeedLogin,
+            Self::OnlyLoginForm,
+            Self::Interrupted,
+        ];
+        others.into_iter().chain(CAP_FLAGS.map(|flag| Self::Cap(flag, limit)))
+    }
+
+    /// The flag whose limit ended the crawl, without its dashes, and the limit.
+    pub fn limit(self) -> Option<(&'static str, u64)> {
+        match self {
+            Self::MaxStates(limit) => Some(("max-states", limit as u64)),
+            Self::MaxVisits(limit) => Some(("max-visits", limit as u64)),
+            Self::MaxDepth(limit) => Some(("max-depth", limit as u64)),
+            Self::TimeBudget(limit) => Some(("time-budget", limit)),
+            Self::Cap(flag, limit) => Some((flag, limit as u64)),
+            _ => None,
+        }
+    }
+
     /// Whether the crawl ran out of work or of budget, so that its graph joins the site's history.
     pub fn is_finished(self) -> bool {
         !matches!(self, Self::InProgress | Self::Interrupted | Self::SignedOut)

@@ -50,9 +50,9 @@ impl From<AuthError> for Failure {
 impl Exit {
     /// How the program ends after a crawl that gave this report.
     pub fn of_crawl(report: &CrawlReport) -> Self {
-        match &report.stopped {
-            why if *why == Stop::Interrupted.to_string() => Self::Interrupted,
-            why if *why == Stop::SignedOut.to_string() => Self::Failed,
+        match report.stop() {
+            Some(Stop::Interrupted) => Self::Interrupted,
+            Some(Stop::SignedOut) => Self::Failed,
             _ => Self::Success,
         }
     }

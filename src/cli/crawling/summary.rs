@@ -60,23 +60,21 @@ fn list(parts: impl IntoIterator<Item = String>) -> String {
 }
 
 fn why_stopped(report: &CrawlReport) -> String {
-    let limit = report
-        .stopped
-        .strip_prefix("hit-")
-        .and_then(|limit| limit.strip_suffix(')')?.split_once('('));
-    match limit {
-        _ if report.complete => "complete: nothing was left to visit".to_owned(),
-        Some((flag, value)) => format!("incomplete: cut by --{flag} {value}; raise it to see more"),
-        None if report.stopped == Stop::PagesNeedLogin.to_string() => {
-            "incomplete: some pages asked for a login, so it expired or does not cover them"
-                .to_owned()
+    if report.complete {
+        return "complete: nothing was left to visit".to_owned();
+    }
+    let stop = report.stop();
+    if let Some((flag, value)) = stop.and_then(Stop::limit) {
+        return format!("incomplete: cut by --{flag} {value}; raise it to see more");
+    }
+    match stop {
+        Some(Stop::PagesNeedLogin) => {
+            "incomplete: some pages asked for a login, so it expired or does not cover them".into()
         }
-        None if report.stopped == Stop::OnlyLoginForm.to_string() => {
-            "incomplete: nothing behind the login form was reached; sign in to see more".to_owned()
+        Some(Stop::OnlyLoginForm) => {
+            "incomplete: nothing behind the login form was reached; sign in to see more".into()
         }
-        None => format!(
-            "incomplete: {}; go on with --resume",
-            report.stopped.replace("stopped", "interrupted").replace('-', " ")
-        ),
+        Some(Stop::Interrupted) => "incomplete: interrupted; go on with --resume".into(),
+        _ => format!("incomplete: {}; go on with --resume", report.stopped.replace('-', " ")),
     }
 }
