@@ -98,13 +98,14 @@ pub enum StoreError {
         /// The file or folder.
         path: PathBuf,
         /// What the system said.
+        #[source]
         cause: io::Error,
     },
     /// The database could not be read or written.
     #[error(
         "the graph store failed: {0}; check the data folder's permissions and free space, then try again"
     )]
-    Database(String),
+    Database(#[source] Box<dyn std::error::Error + Send + Sync>),
     /// Stored data is not as pwg left it.
     #[error("the stored graph is damaged: {0}; crawl the site again")]
     Damaged(String),
@@ -186,7 +187,7 @@ impl From<StorageError> for StoreError {
     fn from(error: StorageError) -> Self {
         match error {
             StorageError::Corruption(cause) => Self::unreadable(cause.to_string()),
-            other => Self::Database(other.to_string()),
+            other => Self::Database(other.into()),
         }
     }
 }
@@ -199,7 +200,7 @@ impl From<QueryEvaluationError> for StoreError {
 
 impl From<SparqlSyntaxError> for StoreError {
     fn from(error: SparqlSyntaxError) -> Self {
-        Self::Database(error.to_string())
+        Self::Database(error.into())
     }
 }
 

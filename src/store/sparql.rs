@@ -104,7 +104,7 @@ impl Graph {
             .set_default_graph(self.found_in().iter().map(|&it| it.into()).collect());
         match query.on_store(&self.store).execute()? {
             QueryResults::Solutions(rows) => rows.map(|row| Ok(Row(row?))).collect(),
-            _ => Err(StoreError::Database("a query is not a SELECT".to_owned())),
+            _ => Err(StoreError::Database("a query is not a SELECT".into())),
         }
     }
 }

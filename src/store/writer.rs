@@ -27,8 +27,8 @@ pub struct Writer {
     /// What keeps secrets out of all that it stores.
     pub redactor: Redactor,
     working: Option<Working>,
-    /// Why a write failed. The working store is then good for a resume, but not for this writer.
-    failure: Option<String>,
+    /// After a failed write, the working store can be resumed but this writer cannot go on.
+    has_failed: bool,
     /// Last, so that the store closes first.
     _lock: File,
 }
@@ -41,7 +41,7 @@ impl Writer {
         let _lock = home.lock(site)?;
         let working = if resume { Some(Self::reopen(&dir, site)?) } else { None };
         let redactor = home.redactor()?;
-        Ok(Self { site: site.clone(), dir, keep, redactor, working, failure: None, _lock })
+        Ok(Self { site: site.clone(), dir, keep, redactor, working, has_failed: false, _lock })
     }
 
     fn reopen(dir: &SiteDir, site: &SiteKey) -> Result<Working, StoreError> {
@@ -72,8 +72,8 @@ impl Writer {
         &mut self,
         write: impl FnOnce(&mut Working) -> Result<(), StoreError>,
     ) -> Result<(), StoreError> {
-        if let Some(failure) = &self.failure {
-            return Err(StoreError::Database(failure.clone()));
+        if self.has_failed {
+            return Err(StoreError::Database("an earlier write failed".into()));
         }
         let working = match &mut self.working {
             Some(working) => working,
@@ -84,7 +84,7 @@ impl Writer {
                 vacant.insert(Working { builder: Builder::new(store, self.site.as_str()), journal })
             }
         };
-        write(working).inspect_err(|_| self.failure = Some("an earlier write failed".to_owned()))
+        write(working).inspect_err(|_| self.has_failed = true)
     }
 
     /// Stores a change and its journal entry, whole or not at all.

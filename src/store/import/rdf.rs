@@ -58,7 +58,7 @@ impl Graph {
             v::PREFIXES.iter().copied().chain([("", site.as_str())]).filter(|_| format != JSON_LD)
         {
             serializer = (serializer.with_prefix(prefix, iri))
-                .map_err(|error| StoreError::Database(error.to_string()))?;
+                .map_err(|error| StoreError::Database(error.into()))?;
         }
         let mut serializer = serializer.for_writer(out);
         let quads =
