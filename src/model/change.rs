@@ -1,4 +1,4 @@
-//! One step of a crawl, as the store takes it.
+//! The unit of writing: what one step of a crawl or of a recording adds to a graph.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +10,7 @@ use super::{Address, Control, Skip, State, StateId};
 pub struct Change {
     /// The state where routes begin. Set once, with the first state.
     pub root: Option<StateId>,
-    /// New states. A state is given once; later only its controls' outcomes change.
+    /// The states seen. A crawl gives each once, and later changes only its controls' outcomes.
     pub states: Vec<State>,
     /// Addresses and the states that they show. Several for one state are its aliases.
     pub addresses: Vec<(Address, StateId)>,
@@ -22,10 +22,16 @@ pub struct Change {
 }
 
 impl Change {
-    /// Whether it says nothing about the site.
+    /// Whether it has no facts. The journal entry does not count.
     pub fn is_empty(&self) -> bool {
         let Self { root, states, addresses, unvisited, probed, .. } = self;
         root.is_none() && states.len() + addresses.len() + unvisited.len() + probed.len() == 0
+    }
+
+    /// The states that it adds or alters.
+    pub fn state_ids(&self) -> impl Iterator<Item = &StateId> {
+        let probed = self.probed.iter().map(|probed| &probed.state);
+        self.states.iter().map(|state| &state.id).chain(probed)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Address, ControlId, StateId};
+use super::{Address, StateId};
 
 /// A link, button, tab or menu item. Equal controls on many states are stored once.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -35,11 +35,6 @@ pub struct Control {
 }
 
 impl Control {
-    /// An id that covers everything about the control, its outcome too.
-    pub fn id(&self) -> ControlId {
-        ControlId::of([serde_json::to_string(self).unwrap_or_default()])
-    }
-
     /// Whether a person would take the two for one control: their role, name and context agree.
     pub fn is_like(&self, other: &Self) -> bool {
         (&self.role, &self.name, &self.context) == (&other.role, &other.name, &other.context)
@@ -98,8 +93,7 @@ pub struct Outcome {
     pub sends: Vec<String>,
     /// The text of an alert or confirmation that it raised, or what covered it.
     pub note: Option<String>,
-    /// Whether it really changed the site when it was recorded. Left out while false, as ids are
-    /// hashes of this.
+    /// Whether it really changed the site when it was recorded. Format 1 has it only while true.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub wrote: bool,
 }

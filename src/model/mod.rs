@@ -1,8 +1,10 @@
 //! What a crawl finds, as plain types with no I/O.
 
 mod address;
+mod apply;
 mod change;
 mod content;
+mod content_id;
 mod control;
 mod form;
 mod id;
@@ -19,6 +21,7 @@ mod typed_url;
 mod wording;
 
 pub use address::{Address, drop_parameters, hash_route, is_route_fragment, parameters};
+pub use apply::{Precedence, Subgraph};
 pub use change::{Change, Probed};
 pub use content::{Collection, Item, is_formula};
 pub use control::{Control, ControlKind, Locator, Outcome, Skip, Target};

@@ -7,12 +7,7 @@ use oxigraph::model::{Literal, NamedNode, Quad, Term};
 use serde::{Deserialize, Serialize};
 
 use super::vocab::{self as v, Name, Names, Node};
-use crate::model::{Address, Collection, Control, Form, State, Target, digest, variant_name};
-
-/// A hash of everything in a value, which names the node that holds it.
-pub fn content_id(value: &impl Serialize) -> String {
-    format!("{:016x}", digest([serde_json::to_string(value).unwrap_or_default()]))
-}
+use crate::model::{Address, Collection, Control, Form, State, Target, variant_name};
 
 pub fn quad(graph: Name, subject: &NamedNode, property: Name, value: impl Into<Term>) -> Quad {
     Quad::new(subject.clone(), property, value, graph)
@@ -90,8 +85,8 @@ impl Members {
     pub fn of(state: &State) -> Self {
         Self {
             controls: state.controls.iter().map(|control| control.id().0).collect(),
-            forms: state.forms.iter().map(content_id).collect(),
-            collections: state.collections.iter().map(content_id).collect(),
+            forms: state.forms.iter().map(Form::id).collect(),
+            collections: state.collections.iter().map(Collection::id).collect(),
         }
     }
 }
@@ -130,7 +125,7 @@ impl Head {
 
 impl Names {
     pub fn address(&self, address: &Address) -> NamedNode {
-        self.node(Node::Address, &content_id(address))
+        self.node(Node::Address, &address.id())
     }
 
     pub fn target(&self, target: &Target) -> NamedNode {

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::de::DeserializeOwned;
 
-use super::encode::{Head, content_id};
+use super::encode::Head;
 use super::vocab::{self as v, Name, Node};
 use super::{Graph, StoreError, query_file};
 use crate::model::{Change, Control, ControlId, Skip, State, StateId, Target};
@@ -110,7 +110,7 @@ impl Graph {
         let ids = ids.into_iter().map(|id| id.0.as_str());
         let found: ById<Control> = self.unpack(Node::Control, ids, Self::decode_controls)?;
         let address = |control: &Control| match &control.outcome.target {
-            Some(Target::Address(address)) => Some(content_id(address)),
+            Some(Target::Address(address)) => Some(address.id()),
             _ => None,
         };
         let addresses = Vec::from_iter(found.values().map(address));

@@ -1,179 +1,95 @@
-//! What records make of a snapshot. `docs/store.md` gives the rules.
+//! Applies a site's records to a snapshot, in memory. `docs/store.md` gives the rules.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::time::SystemTime;
 
-use crate::model::{
-    Address, Control, ControlId, Probed, Provenance, Record, Skip, State, StateId, Target,
-};
+use crate::model::{ControlId, Precedence, Provenance, Record, StateId, Subgraph, Target};
 use crate::store::vocab::{self as v, Node};
 use crate::store::{Graph, Parts, StoreError};
 
-/// What recorded something, and when.
+/// Who recorded something, and when.
 pub type Stamp = (Provenance, SystemTime);
 
-/// The part of a graph that records speak of, with the records applied.
-#[derive(Default)]
+/// The part of a graph that its records alter.
 pub struct Merged {
-    pub root: Option<StateId>,
-    /// The states that are new, or differ from the snapshot's.
-    pub states: BTreeMap<StateId, State>,
-    pub addresses: BTreeMap<Address, StateId>,
-    pub unvisited: BTreeMap<Address, Skip>,
+    /// Has only the states that are new, or differ from the snapshot's.
+    pub graph: Subgraph,
     pub state_stamps: HashMap<StateId, Stamp>,
     pub control_stamps: HashMap<ControlId, Stamp>,
 }
 
-struct Merger<'a> {
-    snapshot: &'a Graph,
-    crawled: BTreeMap<StateId, State>,
-    /// The states that only outdated records have.
-    doubtful: HashSet<StateId>,
-    merged: Merged,
-}
-
-/// A record, as the snapshot judges it.
-#[derive(Clone, Copy)]
-struct Source {
-    stamp: Stamp,
-    /// No snapshot has been published since.
-    is_newer: bool,
-    /// A crawl has come since, and could see all that the record saw.
-    is_outdated: bool,
-}
-
-/// Lays records over the snapshot that has a number.
+/// Applies records, oldest first, to the snapshot that has this number.
 pub fn merge(snapshot: &Graph, number: u64, records: Vec<Record>) -> Result<Merged, StoreError> {
-    let named = records.iter().flat_map(|Record { change, .. }| {
-        let probed = change.probed.iter().map(|probed| &probed.state);
-        change.states.iter().map(|state| &state.id).chain(probed)
-    });
+    let named = records.iter().flat_map(|record| record.change.state_ids());
     let crawled = snapshot.states(named, Parts::ALL)?;
-    let merged =
-        Merged { root: snapshot.root().cloned(), states: crawled.clone(), ..Merged::default() };
-    let mut merger = Merger { snapshot, crawled, doubtful: HashSet::new(), merged };
-    for Record { by, at, snapshot, change } in records {
-        let is_newer = snapshot >= number;
-        let is_outdated = !is_newer && !by.outlasts_crawls();
-        let source = Source { stamp: (by, at), is_newer, is_outdated };
-        merger.merged.root = merger.merged.root.take().or(change.root);
-        for (address, state) in change.addresses {
-            if is_newer || merger.crawled_at(&address)?.is_none() {
-                merger.merged.addresses.insert(address, state);
-            }
-        }
-        merger.merged.unvisited.extend(change.unvisited.into_iter().filter(|_| !is_outdated));
-        change.states.into_iter().for_each(|state| merger.add_state(state, source));
-        change.probed.into_iter().for_each(|probed| merger.probe(probed, source));
-    }
-    merger.finish()
-}
-
-impl Merger<'_> {
-    fn crawled_at(&self, address: &Address) -> Result<Option<StateId>, StoreError> {
-        let node = self.snapshot.names.address(address);
-        Ok(self.snapshot.value(v::CRAWL, &node, v::SHOWS)?.map(StateId))
-    }
-
-    fn add_state(&mut self, mut state: State, source: Source) {
-        let Merged { states, state_stamps, control_stamps, .. } = &mut self.merged;
-        let is_crawled = self.crawled.contains_key(&state.id);
-        let mut stamp = |control: &Control| _ = control_stamps.insert(control.id(), source.stamp);
-        if !source.is_outdated {
-            self.doubtful.remove(&state.id);
-        }
-        let Some(known) = states.get_mut(&state.id) else {
-            state.controls.iter().for_each(stamp);
-            state_stamps.insert(state.id.clone(), source.stamp);
-            self.doubtful.extend(source.is_outdated.then(|| state.id.clone()));
-            states.insert(state.id.clone(), state);
-            return;
+    let mut graph =
+        Subgraph { root: snapshot.root().cloned(), states: crawled.clone(), ..Subgraph::default() };
+    let (mut state_stamps, mut control_stamps) = (HashMap::new(), HashMap::new());
+    // The states that only outdated records have.
+    let mut outdated = HashSet::new();
+    for Record { by, at, snapshot: recorded_on, mut change } in records {
+        let precedence = if recorded_on >= number {
+            Precedence::Latest
+        } else if by.outlasts_crawls() {
+            Precedence::Older
+        } else {
+            Precedence::Outdated
         };
-        let (yields, count) = (is_crawled && source.is_outdated, known.controls.len());
-        for control in std::mem::take(&mut state.controls) {
-            match control.position_among(&known.controls[..count]) {
-                Some(at) if tells_more(&control, &known.controls[at], yields) => {
-                    known.controls[at].outcome = control.outcome;
-                    stamp(&known.controls[at]);
-                }
-                None if !yields => {
-                    stamp(&control);
-                    known.controls.push(control);
-                }
-                _ => {}
-            }
-        }
-        if source.is_newer || !is_crawled {
-            let State { headings, text, forms, collections, status, error, .. } = state;
-            let seen = State { headings, text, forms, collections, status, error, ..known.clone() };
-            if seen != *known {
-                state_stamps.insert(seen.id.clone(), source.stamp);
-                *known = seen;
-            }
-        }
-    }
-
-    fn probe(&mut self, Probed { state, before, mut after }: Probed, source: Source) {
-        let is_crawled = self.crawled.contains_key(&state);
-        let Some(State { controls, .. }) = self.merged.states.get_mut(&state) else { return };
-        let old = before.position_among(controls);
-        let twin = if after.is_like(&before) { old } else { after.position_among(controls) };
-        if is_crawled && source.is_outdated {
-            if !twin.is_some_and(|at| tells_more(&after, &controls[at], true)) {
-                return;
-            }
-        } else if let (Some(old), Some(twin)) = (old, twin)
-            && old != twin
-        {
-            controls.remove(old);
-        }
-        let twin =
-            twin.and_then(|at| if Some(at) == old { old } else { after.position_among(controls) });
-        // The crawl has seen more lately how to find the control.
-        if let Some(at) = twin.filter(|_| is_crawled && !source.is_newer) {
-            after = Control { outcome: after.outcome, ..controls[at].clone() };
-        }
-        self.merged.control_stamps.insert(after.id(), source.stamp);
-        match twin.or(old) {
-            Some(at) => controls[at] = after,
-            None => controls.push(after),
-        }
-    }
-
-    /// Drops what is unchanged, and the doubtful states that nothing leads to any more: they are
-    /// gone from the app, or the crawl has them under another id.
-    fn finish(mut self) -> Result<Merged, StoreError> {
-        let mut lost = std::mem::take(&mut self.doubtful);
-        lost.retain(|id| Some(id) != self.merged.root.as_ref());
-        let names = &self.snapshot.names;
-        for id in lost.clone() {
-            let addresses = self.merged.addresses.iter().filter(|(_, state)| **state == id);
-            let addresses = addresses.map(|(address, _)| names.address(address));
-            for node in addresses.chain([names.node(Node::State, &id.0)]) {
-                if self.snapshot.is_named(v::TARGET, &node)? {
-                    lost.remove(&id);
+        if precedence != Precedence::Latest {
+            for (address, state) in std::mem::take(&mut change.addresses) {
+                if snapshot.value(v::CRAWL, &snapshot.names.address(&address), v::SHOWS)?.is_none()
+                {
+                    change.addresses.push((address, state));
                 }
             }
         }
-        let Merged { states, addresses, .. } = &mut self.merged;
-        let mut kept = Vec::from_iter(states.values().filter(|state| !lost.contains(&state.id)));
-        while let Some(state) = kept.pop() {
-            let targets = state.controls.iter().filter_map(|it| match &it.outcome.target {
-                Some(Target::Address(address)) => addresses.get(address),
-                Some(Target::State(id)) => Some(id),
-                None => None,
-            });
-            kept.extend(targets.filter(|id| lost.remove(*id)).filter_map(|id| states.get(id)));
+        if precedence == Precedence::Outdated {
+            change.unvisited.clear();
+            let new = change.states.iter().filter(|state| !graph.states.contains_key(&state.id));
+            outdated.extend(new.map(|state| state.id.clone()));
+        } else {
+            for state in &change.states {
+                outdated.remove(&state.id);
+            }
         }
-        states.retain(|id, state| !lost.contains(id) && self.crawled.get(id) != Some(state));
-        addresses.retain(|_, id| !lost.contains(id));
-        Ok(self.merged)
+        let applied = graph.apply_with(change, |state| {
+            if crawled.contains_key(state) { precedence } else { Precedence::Latest }
+        });
+        state_stamps.extend(applied.states.into_iter().map(|id| (id, (by, at))));
+        control_stamps.extend(applied.controls.into_iter().map(|id| (id, (by, at))));
     }
+    let orphans = orphans(snapshot, &graph, outdated)?;
+    graph.states.retain(|id, state| !orphans.contains(id) && crawled.get(id) != Some(state));
+    graph.addresses.retain(|_, id| !orphans.contains(id));
+    Ok(Merged { graph, state_stamps, control_stamps })
 }
 
-/// Whether a recorded control knows where a stored one leads. A record that `yields` to the crawl
-/// may speak only of what that had no time for.
-fn tells_more(recorded: &Control, stored: &Control, yields: bool) -> bool {
-    let untried = matches!(stored.outcome.skipped, Some(Skip::Budget | Skip::Folded));
-    recorded.outcome.target.is_some() && stored.outcome.target.is_none() && (untried || !yields)
+/// Those of the candidates that nothing leads to any more. They are gone from the app, or the crawl
+/// has them under another id.
+fn orphans(
+    snapshot: &Graph,
+    graph: &Subgraph,
+    mut candidates: HashSet<StateId>,
+) -> Result<HashSet<StateId>, StoreError> {
+    let Subgraph { root, states, addresses, .. } = graph;
+    candidates.retain(|id| Some(id) != root.as_ref());
+    for id in candidates.clone() {
+        let aliases = addresses.iter().filter(|(_, state)| **state == id);
+        let aliases = aliases.map(|(address, _)| snapshot.names.address(address));
+        for node in aliases.chain([snapshot.names.node(Node::State, &id.0)]) {
+            if snapshot.is_named(v::TARGET, &node)? {
+                candidates.remove(&id);
+            }
+        }
+    }
+    let mut kept: Vec<_> = states.values().filter(|it| !candidates.contains(&it.id)).collect();
+    while let Some(state) = kept.pop() {
+        let targets = state.controls.iter().filter_map(|it| match &it.outcome.target {
+            Some(Target::Address(address)) => addresses.get(address),
+            Some(Target::State(id)) => Some(id),
+            None => None,
+        });
+        kept.extend(targets.filter(|id| candidates.remove(*id)).filter_map(|id| states.get(id)));
+    }
+    Ok(candidates)
 }

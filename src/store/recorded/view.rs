@@ -11,7 +11,7 @@ use oxigraph::store::Store;
 
 use super::log::{Contents, Log};
 use super::merge::{Merged, Stamp, merge};
-use crate::model::{Change, CrawlReport, Record, SiteKey};
+use crate::model::{Change, CrawlReport, Record, SiteKey, Subgraph};
 use crate::store::builder::Builder;
 use crate::store::encode::{quad, time, variant};
 use crate::store::error::At;
@@ -156,7 +156,8 @@ fn blank(site: &SiteKey) -> Result<Graph, StoreError> {
 
 /// Brings the copy of a snapshot in line with the records.
 fn write(snapshot: &Graph, merged: Merged, store: Store) -> Result<(), StoreError> {
-    let Merged { root, states, addresses, unvisited, state_stamps, control_stamps } = merged;
+    let Merged { graph, state_stamps, control_stamps } = merged;
+    let Subgraph { root, states, addresses, unvisited } = graph;
     let mut builder = Builder::recording(store.clone(), snapshot)?;
     let names = builder.names.clone();
     let root = root.or_else(|| state_stamps.iter().min_by_key(|it| it.1.1).map(|it| it.0.clone()));
