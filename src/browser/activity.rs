@@ -10,7 +10,7 @@ use url::Url;
 
 use super::api_writes::ApiWrites;
 use super::guard::{Allowance, Decision, Guard, PausedRequest, Purpose, Situation, Verdict};
-use super::lock;
+use super::{Phase, lock};
 use crate::model::{Request, Skip};
 
 /// How often a URL may be asked for, between two actions, before it counts as polled.
@@ -22,27 +22,7 @@ const ANNOUNCED: Duration = Duration::from_millis(1000);
 /// The most pages of one action that are remembered. Browsers follow 20 redirects.
 const MOST_PAGES: usize = 50;
 
-/// What pwg is doing with a window, which decides what its pages may send.
-#[derive(Clone, Default)]
-pub enum Phase {
-    /// Loading a page, which may redirect.
-    #[default]
-    Loading,
-    /// Trying controls. A navigation is noted and held back, so that the page stays and the crawl
-    /// can judge the URL like any link's.
-    Probing,
-    /// Following a route. The window may go to other pages, but for those whose URL says that it
-    /// writes or signs out.
-    Walking,
-    /// Doing what the user has allowed to write. Nothing is blocked, and confirmations are accepted.
-    Writing,
-    /// A person has the window. Nothing is blocked, and dialogs wait for them.
-    ByHand,
-    /// Sending a login form that holds this secret.
-    SigningIn { secret: String },
-}
-
-/// The answer that brought the window's document.
+/// The response that brought the window's document.
 #[derive(Clone, Debug, Default)]
 pub struct Document {
     pub status: u16,
@@ -59,7 +39,7 @@ pub struct Blocked {
     pub awaited: bool,
     /// Why its URL is left alone, if it was stopped for its URL.
     pub reason: Option<Skip>,
-    /// What would have let it through, unless it says that it writes.
+    /// The allowance that would let it through. There is none if it is plainly a write.
     pub allowance: Option<Allowance>,
 }
 
@@ -83,11 +63,11 @@ pub struct Effects {
     pub blocked: Vec<Blocked>,
     /// The writes that left in [`Phase::Writing`].
     pub sent: Vec<Request>,
-    /// Where it or a popup would have gone.
+    /// The URLs that the window or a popup would have gone to.
     pub navigations: Vec<String>,
     /// The URLs of files that it would have saved.
     pub downloads: Vec<String>,
-    /// Whether it asked for a file to send.
+    /// Whether the page opened a file dialog.
     pub file_chooser: bool,
     /// The texts of alerts and confirmations.
     pub dialogs: Vec<String>,
@@ -175,7 +155,7 @@ impl Activity {
         Self { guard, log: Mutex::new(Log { now, ..Log::default() }), changed: Notify::new() }
     }
 
-    /// Starts a new action: what the window was waiting for until now is none of its effects.
+    /// Starts a new action: requests that are already running are no longer waited for.
     pub fn begin(&self, phase: Phase) {
         let mut log = lock(&self.log);
         log.submit_due = matches!(phase, Phase::SigningIn { .. });
@@ -259,17 +239,17 @@ impl Activity {
         lock(&self.log).begun
     }
 
-    /// The answer that brought the last document.
+    /// The response that brought the last document.
     pub fn document(&self) -> Option<Document> {
         lock(&self.log).document.clone()
     }
 
-    /// The status of that answer, if it is an error.
+    /// The status of the last document's response, if it is an error.
     pub fn error_status(&self) -> Option<u16> {
         self.document().map(|document| document.status).filter(|status| *status >= 400)
     }
 
-    /// Makes sure that the next answer is not taken for this one.
+    /// Forgets the last document's response, so that it is not mistaken for the next one's.
     pub fn forget_document(&self) {
         lock(&self.log).document = None;
     }
@@ -289,7 +269,7 @@ impl Activity {
         lock(&self.log).loads += loads;
     }
 
-    /// What was tried since the last call.
+    /// Takes what the pages have tried since the last call.
     pub fn take_effects(&self) -> Effects {
         let log = &mut *lock(&self.log);
         Effects { api_writes: log.api_writes.requests.clone(), ..std::mem::take(&mut log.effects) }
@@ -411,7 +391,7 @@ impl Activity {
     pub(super) fn document_replaced(&self, own_request: &str) {
         self.update(|log| {
             log.running.retain(|id, _| id == own_request);
-            log.effects.blocked.clear(); // What it sent as it unloaded.
+            log.effects.blocked.clear(); // These are what the last document sent as it unloaded.
             log.asked.clear();
             log.now.is_loading |= std::mem::take(&mut log.page_due);
         });

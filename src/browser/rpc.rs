@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use futures_util::{SinkExt, StreamExt};
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
@@ -15,7 +16,7 @@ use tokio_tungstenite::tungstenite::{self, Message};
 
 use super::{BrowserError, lock};
 
-type Answer = Result<Value, String>;
+type Reply = Result<Value, String>;
 
 /// Something that the browser reports unasked.
 pub struct Notification<'a> {
@@ -31,11 +32,11 @@ pub trait Listener: Send + Sync + 'static {
     fn event(&self, connection: &Connection, event: Notification<'_>);
 }
 
-/// The line to a browser.
+/// A connection to a browser.
 pub struct Connection {
     outgoing: mpsc::UnboundedSender<String>,
     /// `None` once the browser has gone.
-    waiting: Mutex<Option<HashMap<u64, oneshot::Sender<Answer>>>>,
+    waiting: Mutex<Option<HashMap<u64, oneshot::Sender<Reply>>>>,
     next_id: AtomicU64,
 }
 
@@ -161,6 +162,19 @@ impl Connection {
             listener.event(self, Notification { method, session, params: &message["params"] });
         }
     }
+}
+
+/// A string in a browser's message, or an empty one.
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+/// The picture in the answer to a screenshot command.
+pub fn picture(answer: &Value) -> Result<Vec<u8>, BrowserError> {
+    BASE64_STANDARD.decode(text(&answer["data"])).map_err(|error| BrowserError::Refused {
+        method: "a screenshot".to_owned(),
+        cause: error.to_string(),
+    })
 }
 
 /// Reads a message. A page's text can hold half a surrogate pair, which JSON allows and Rust does

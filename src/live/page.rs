@@ -32,7 +32,7 @@ const LONGEST_TIMER: Duration = Duration::from_millis(900);
 pub struct Page {
     pub number: usize,
     pub tab: Tab,
-    pub line: Devtools,
+    pub cdp: Devtools,
     pub journal: Journal,
     pub now: PageSnapshot,
     pub trail: Trail,
@@ -73,7 +73,7 @@ impl Page {
         Self {
             number,
             tab: Tab::over(opened.window, Timeouts::default()),
-            line: opened.line,
+            cdp: opened.cdp,
             journal: Journal::new(opened.events),
             now: PageSnapshot::default(),
             trail: Trail::default(),
@@ -160,7 +160,7 @@ impl Page {
 
     /// Sends a CDP command, and gives up if the page hangs or crashes.
     pub async fn send(&self, method: &str, params: Value) -> Result<Value, BrowserError> {
-        self.tab.watched(self.line.call(method, params)).await
+        self.tab.watched(self.cdp.call(method, params)).await
     }
 
     /// Takes a tab that a person shares for an action, or gives it back. A service worker serves
@@ -170,13 +170,13 @@ impl Page {
         self.send("Emulation.setFocusEmulationEnabled", json!({ "enabled": seized })).await?;
         self.send("Network.setBypassServiceWorker", json!({ "bypass": guarded })).await?;
         if !seized {
-            self.line.release_sockets().await;
+            self.cdp.release_sockets().await;
         }
         Ok(())
     }
 
     pub fn close(&mut self) {
         self.journal.is_closed = true;
-        self.line.close_page();
+        self.cdp.close_page();
     }
 }

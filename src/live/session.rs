@@ -197,7 +197,7 @@ impl Session {
         if timeout(BRIEFLY, self.page.has_come_to_rest()).await == Ok(true) {
             // The person may be between two pages. The next tick looks again.
             let _ = timeout(BRIEFLY, self.catch_up(Provenance::Person)).await;
-            let _ = timeout(BRIEFLY, self.page.line.release_sockets()).await;
+            let _ = timeout(BRIEFLY, self.page.cdp.release_sockets()).await;
             self.keep_login().await;
         }
         true

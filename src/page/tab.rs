@@ -248,6 +248,11 @@ impl Tab {
         self.timeouts
     }
 
+    /// Sends input, without waiting for what follows.
+    pub async fn input(&self, input: Input<'_>) -> Result<(), BrowserError> {
+        self.watched(self.window.input(input)).await
+    }
+
     /// Moves the pointer off the page, so that nothing is hovered.
     pub async fn point_away(&mut self) -> Result<(), BrowserError> {
         self.watched(self.window.input(Input::Move(Point::default()))).await

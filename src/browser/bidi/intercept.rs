@@ -1,4 +1,4 @@
-//! Answering for each request that the browser has paused.
+//! Passing or failing each request that the browser has paused.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -56,7 +56,9 @@ fn decide(
         Some(context) => context.activity.judge(request) == Verdict::Pass,
         None => guard.permits(request),
     });
-    if let Some(context) = context.filter(|_| matches!(purpose, Purpose::Page | Purpose::Popup)) {
+    if let Some(context) = context
+        && matches!(purpose, Purpose::Page | Purpose::Popup)
+    {
         context.activity.announce_navigation(false);
     }
     let Some(request) = passed else {
@@ -64,7 +66,9 @@ fn decide(
         return connection.tell("", "network.failRequest", reply);
     };
     let mut added = guard.headers_for(&request.url).to_vec();
-    if let Some(context) = context.filter(|_| purpose == Purpose::Page) {
+    if let Some(context) = context
+        && purpose == Purpose::Page
+    {
         added.extend(lock(&context.referrer).take().map(|url| ("Referer".to_owned(), url)));
     }
     if !added.is_empty() {

@@ -9,11 +9,11 @@ use futures_util::future::join_all;
 use serde_json::{Value, json};
 
 use super::contexts::{Context, Contexts};
-use super::cookies;
+use super::{cookies, input};
 use crate::browser::guard::HOLD_SOCKETS;
 use crate::browser::rpc::Connection;
 use crate::browser::{
-    Activity, BrowserError, Cookie, Input, Key, Point, VIEWPORT, Window, lock, picture, text,
+    Activity, BrowserError, Cookie, Input, VIEWPORT, Window, lock, picture, text,
 };
 
 /// How long a frame may take to hold its sockets.
@@ -125,21 +125,7 @@ impl Window for BidiWindow {
     }
 
     async fn input(&self, input: Input<'_>) -> Result<(), BrowserError> {
-        let to = |Point { x, y }| json!({ "type": "pointerMove", "x": x.round() as i64, "y": y.round() as i64 });
-        let button = |kind| json!({ "type": kind, "button": 0 });
-        let stroke =
-            |key: char| ["keyDown", "keyUp"].map(|kind| json!({ "type": kind, "value": key }));
-        let (device, actions) = match input {
-            Input::Move(at) => ("pointer", vec![to(at)]),
-            Input::Click(at) => {
-                ("pointer", vec![to(at), button("pointerDown"), button("pointerUp")])
-            }
-            Input::Press(Key::Enter) => ("key", stroke('\u{E006}').to_vec()),
-            Input::Press(Key::Escape) => ("key", stroke('\u{E00C}').to_vec()),
-            Input::Type(text) => ("key", text.chars().flat_map(stroke).collect()),
-        };
-        let sources = json!({ "actions": [{ "type": device, "id": device, "actions": actions }] });
-        self.in_page("input.performActions", sources).await.map(drop)
+        self.in_page("input.performActions", input::actions(input)).await.map(drop)
     }
 
     async fn hold_sockets(&self) -> Vec<String> {

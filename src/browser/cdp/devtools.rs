@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use futures_util::future::join_all;
+use futures_util::future::{join_all, try_join_all};
 use serde_json::{Value, json};
 
-use super::targets::Context;
+use super::context::Context;
 use crate::browser::guard::{HOLD_SOCKETS, RELEASE_SOCKETS};
 use crate::browser::rpc::Connection;
 use crate::browser::{BrowserError, Events, lock};
@@ -16,7 +16,7 @@ use crate::browser::{BrowserError, Events, lock};
 /// command before any message that a click sends it.
 const HOLD_TIME: Duration = Duration::from_secs(1);
 
-/// The line to one window's page.
+/// A CDP session with one window's page.
 #[derive(Clone)]
 pub struct Devtools {
     pub(super) connection: Arc<Connection>,
@@ -29,6 +29,18 @@ impl Devtools {
     /// Sends a command to the page.
     pub async fn call(&self, method: &str, params: Value) -> Result<Value, BrowserError> {
         self.connection.call(&self.session, method, params).await
+    }
+
+    /// Sends commands to the page in order, without waiting in between.
+    pub(super) async fn call_all(
+        &self,
+        commands: impl IntoIterator<Item = (&'static str, Value)>,
+    ) -> Result<(), BrowserError> {
+        let mut calls = Vec::new();
+        for (method, params) in commands {
+            calls.push(self.connection.call(&self.session, method, params));
+        }
+        try_join_all(calls).await.map(drop)
     }
 
     /// Sends a command to the browser about the window's browser context.

@@ -1,10 +1,10 @@
-//! Answering for each request that the browser has paused.
+//! Passing or failing each request that the browser has paused.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use url::Url;
 
-use super::targets::Context;
+use super::context::Context;
 use super::text;
 use crate::browser::Guard;
 use crate::browser::guard::{PausedRequest, Purpose, Verdict};
@@ -19,8 +19,9 @@ pub(super) fn answer(
 ) {
     let mut reply = json!({ "requestId": params["requestId"] });
     if params.get("responseStatusCode").or(params.get("responseErrorReason")).is_some() {
-        let caught = context.and_then(|context| context.catching(|catch| catch.answer(params)));
-        let (method, reply) = caught.unwrap_or(("Fetch.continueRequest", reply));
+        let result =
+            context.and_then(|context| context.update_download(|download| download.answer(params)));
+        let (method, reply) = result.unwrap_or(("Fetch.continueRequest", reply));
         return connection.tell("", method, reply);
     }
     let request = read(context, params);
@@ -29,9 +30,13 @@ pub(super) fn answer(
         (Some(request), None) if guard.permits(request) => Verdict::Pass,
         _ => Verdict::Block,
     };
-    if let Some(context) = context.filter(|_| params["resourceType"] == "Document") {
+    if let Some(context) = context
+        && params["resourceType"] == "Document"
+    {
         context.activity.announce_navigation(false);
-        if verdict == Verdict::Pass && context.catching(|catch| catch.expect(params)).is_some() {
+        if verdict == Verdict::Pass
+            && context.update_download(|download| download.expect(params)).is_some()
+        {
             reply["interceptResponse"] = true.into();
         }
     }
@@ -65,7 +70,7 @@ fn read<'a>(context: Option<&Context>, params: &'a Value) -> Option<PausedReques
         ("Document", Some(context)) if context.is_main(frame) => Purpose::Page,
         // A popup that is to bring a file may go where the window itself may.
         ("Document", Some(context)) if context.is_popup(frame) => {
-            if context.catch.borrow().is_some() { Purpose::Page } else { Purpose::Popup }
+            if context.download.borrow().is_some() { Purpose::Page } else { Purpose::Popup }
         }
         ("XHR" | "Fetch", _) => Purpose::Data,
         ("Script" | "Stylesheet", _) => Purpose::Code,

@@ -1,11 +1,15 @@
 //! The back end that speaks the Chrome DevTools Protocol.
 
-mod answers;
-mod catch;
-mod catcher;
+mod context;
 mod devtools;
+mod download;
+mod download_watcher;
 mod events;
+mod file_response;
+mod group;
+mod input;
 mod intercept;
+mod setup;
 mod tabs;
 mod targets;
 mod window;
@@ -13,14 +17,15 @@ mod window;
 use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
-use serde_json::{Value, json};
+use serde_json::json;
 
-pub use self::answers::LOGIN_PAGE;
-pub use self::catch::{DownloadResult, DownloadTrigger};
-pub use self::catcher::DownloadWatcher;
 pub use self::devtools::Devtools;
+pub use self::download::{DownloadResult, DownloadTrigger};
+pub use self::download_watcher::DownloadWatcher;
+pub use self::file_response::LOGIN_PAGE;
 #[cfg(any(test, fuzzing))]
 pub use self::intercept::permits_paused;
+use self::setup::auto_attach;
 pub use self::tabs::{Opened, Tabs};
 pub(super) use self::targets::Targets;
 use self::window::CdpWindow;
@@ -85,14 +90,4 @@ impl Browser for Cdp {
         }
         let _ = tokio::task::spawn_blocking(|| drop(process)).await; // Dropping cannot fail.
     }
-}
-
-/// Makes each new target wait until it has been guarded.
-fn auto_attach() -> Value {
-    json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true })
-}
-
-/// Nothing reads bodies back, so the browser need not keep them.
-fn network_settings() -> Value {
-    json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 0 })
 }

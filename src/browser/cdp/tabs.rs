@@ -4,17 +4,19 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::json;
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 
-use super::targets::{Context, Target, Targets};
-use super::window::{CdpWindow, blank_window, deny_downloads, page_setup};
-use super::{Cdp, Devtools, auto_attach, text};
+use super::group::{Group, NewTab};
+use super::setup::{blank_window, deny_downloads};
+use super::targets::Targets;
+use super::window::CdpWindow;
+use super::{Cdp, Devtools, text};
 use crate::browser::rpc::Connection;
 use crate::browser::webdriver::debugging_socket;
-use crate::browser::{Browser, BrowserError, Events, Launch, Phase, Window, chromium, lock};
+use crate::browser::{Browser, BrowserError, Events, Launch, Window, chromium, lock};
 
 /// How long a browser may take to answer pwg's first commands, or to open a tab.
 const ANSWER_TIME: Duration = Duration::from_secs(30);
@@ -22,84 +24,15 @@ const ANSWER_TIME: Duration = Duration::from_secs(30);
 /// A tab, and all that it has reported since it opened.
 pub struct Opened {
     pub window: Box<dyn Window>,
-    pub line: Devtools,
+    pub cdp: Devtools,
     pub events: Events,
-}
-
-type Arrival = (Arc<Context>, Target, Events);
-
-/// Decides which of a browser's pages are pwg's tabs, and sets them up.
-pub(super) struct Group {
-    /// Empty in an attached browser, whose own cookies are used.
-    context_id: String,
-    /// Whether a person uses the browser too.
-    shared: bool,
-    script: String,
-    /// Whether a window that a page opens is a mere popup for now, as in a crawl.
-    holds_popups: AtomicBool,
-    /// A page of an attached browser that pwg has opened, and is about to attach to.
-    expected: Mutex<String>,
-    arrivals: mpsc::UnboundedSender<Arrival>,
-}
-
-impl Group {
-    /// Whether requests that come from no tab of pwg's are a person's.
-    pub fn is_shared(&self) -> bool {
-        self.shared
-    }
-
-    /// Takes a new target as a tab, if it is one of pwg's. It starts in its opener's phase.
-    pub fn adopt(
-        &self,
-        targets: &Targets,
-        connection: &Connection,
-        info: &Value,
-        session: &str,
-    ) -> bool {
-        let (id, opener) = (text(&info["targetId"]), targets.owner(text(&info["openerId"])));
-        let is_own = !self.context_id.is_empty() && info["browserContextId"] == *self.context_id;
-        let is_ours = is_own || opener.is_some() || *lock(&self.expected) == id;
-        let is_held = opener.is_some() && self.holds_popups.load(Ordering::SeqCst);
-        if info["type"] != "page" || !is_ours || is_held || targets.owner(id).is_some() {
-            return false;
-        }
-        let context = targets.follow(id);
-        // Service workers belong to no page, and are judged with the newest tab.
-        let shared_workers = is_own.then_some(self.context_id.as_str());
-        targets.assign([session].into_iter().chain(shared_workers), &context);
-        let target = Target { id: id.to_owned(), session: session.to_owned(), is_page: true };
-        context.page.send_replace(Some(target.clone()));
-        let unasked = if self.shared { Phase::ByHand } else { Phase::Walking };
-        context.activity.begin(opener.as_ref().map_or(unasked, |opener| opener.activity.phase()));
-        if let Some(opener) = opener {
-            opener.activity.announce_navigation(false);
-            context.activity.announce_navigation(true);
-        }
-        let events = Events(context.events.subscribe());
-        let bodies = json!({ "maxTotalBufferSize": 32 << 20, "maxResourceBufferSize": 2 << 20, "maxPostDataSize": 1 << 16 });
-        let more = [
-            ("Network.enable", bodies),
-            ("Runtime.enable", json!({})),
-            ("Runtime.addBinding", json!({ "name": "__pwgTell" })),
-            ("Log.enable", json!({})),
-            ("Target.setAutoAttach", auto_attach()),
-        ];
-        let usual = page_setup(&targets.guard, &self.script, !self.shared);
-        for (method, params) in
-            usual.into_iter().filter(|(method, _)| *method != "Network.enable").chain(more)
-        {
-            connection.tell(session, method, params);
-        }
-        let _ = self.arrivals.send((context, target, events)); // The session may be ending.
-        true
-    }
 }
 
 /// A Chromium whose tabs pwg follows. Dropping it ends it, if pwg started it.
 pub struct Tabs {
     browser: Cdp,
     group: Arc<Group>,
-    arrivals: mpsc::UnboundedReceiver<Arrival>,
+    new_tabs: mpsc::UnboundedReceiver<NewTab>,
     /// Tabs that arrived while another was waited for.
     early: Vec<Opened>,
 }
@@ -113,7 +46,7 @@ impl Tabs {
         script: String,
     ) -> Result<Self, BrowserError> {
         let targets = Arc::new(Targets::new(settings.guard.clone()));
-        let (sender, arrivals) = mpsc::unbounded_channel();
+        let (sender, new_tabs) = mpsc::unbounded_channel();
         let shared = settings.headed || address.is_some();
         let group = |context_id| {
             let group = Group {
@@ -122,7 +55,7 @@ impl Tabs {
                 script,
                 holds_popups: AtomicBool::new(false),
                 expected: Mutex::default(),
-                arrivals: sender,
+                new_tabs: sender,
             };
             Arc::new(group)
         };
@@ -134,7 +67,7 @@ impl Tabs {
             let browser = attached
                 .unwrap_or_else(|_| Err("it does not answer".to_owned()))
                 .map_err(failed)?;
-            return Ok(Self { browser, group, arrivals, early: Vec::new() });
+            return Ok(Self { browser, group, new_tabs, early: Vec::new() });
         }
         let browser = chromium::start(settings).await?;
         let made = browser.connection.call("", "Target.createBrowserContext", json!({})).await?;
@@ -148,7 +81,7 @@ impl Tabs {
             .group
             .get_or_init(|| group(text(&made["browserContextId"]).to_owned()))
             .clone();
-        Ok(Self { browser, group, arrivals, early: Vec::new() })
+        Ok(Self { browser, group, new_tabs, early: Vec::new() })
     }
 
     /// Opens an empty tab, in a window of its own.
@@ -167,9 +100,9 @@ impl Tabs {
                 .await?;
         }
         loop {
-            let arrival = timeout(ANSWER_TIME, self.arrivals.recv()).await.ok().flatten();
-            let arrival = arrival.ok_or(BrowserError::Closed)?;
-            let (is_it, opened) = (arrival.1.id == id, self.opened(arrival));
+            let new_tab = timeout(ANSWER_TIME, self.new_tabs.recv()).await.ok().flatten();
+            let new_tab = new_tab.ok_or(BrowserError::Closed)?;
+            let (is_it, opened) = (new_tab.1.id == id, self.opened(new_tab));
             if is_it {
                 return Ok(opened);
             }
@@ -181,15 +114,15 @@ impl Tabs {
     pub fn next_opened(&mut self) -> Option<Opened> {
         self.early
             .pop()
-            .or_else(|| self.arrivals.try_recv().ok().map(|arrival| self.opened(arrival)))
+            .or_else(|| self.new_tabs.try_recv().ok().map(|new_tab| self.opened(new_tab)))
     }
 
-    fn opened(&self, (context, target, events): Arrival) -> Opened {
+    fn opened(&self, (context, target, events): NewTab) -> Opened {
         let (connection, context_id) =
             (self.browser.connection.clone(), self.group.context_id.clone());
-        let line = Devtools { connection, context, context_id, session: target.session };
-        let window = Box::new(CdpWindow::sharing(line.clone(), self.browser.targets.clone()));
-        Opened { window, line, events }
+        let cdp = Devtools { connection, context, context_id, session: target.session };
+        let window = Box::new(CdpWindow::sharing(cdp.clone(), self.browser.targets.clone()));
+        Opened { window, cdp, events }
     }
 
     /// Makes the windows that pages open popups, whose URLs are noted and not loaded, or tabs again.

@@ -1,103 +1,19 @@
 //! Which window each page, frame and worker belongs to, and what they report.
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use serde_json::{Value, json};
-use tokio::sync::{broadcast, watch};
 
-use super::catch::Catch;
-use super::tabs::Group;
-use super::{auto_attach, events, intercept, network_settings, text};
+use super::context::{Context, Target};
+use super::group::Group;
+use super::setup::{auto_attach, network_settings};
+use super::{intercept, text};
 use crate::browser::rpc::{Connection, Listener, Notification};
-use crate::browser::{Activity, Document, Event, Guard, Phase, Resource, Stage, lock};
+use crate::browser::{Guard, Phase, lock};
 
-/// How many events wait for a slow reader.
-const UNREAD_EVENTS: usize = 4096;
-
-/// A window's browser context: its page, and the frames, workers and popups that came of it.
-pub(super) struct Context {
-    pub activity: Activity,
-    /// The first page of the context.
-    pub page: watch::Sender<Option<Target>>,
-    /// The others, by session.
-    pub others: Mutex<HashMap<String, Target>>,
-    pub sockets_held: AtomicBool,
-    pub events: broadcast::Sender<Arc<Event>>,
-    /// Set while the window is to save a file.
-    pub catch: watch::Sender<Option<Catch>>,
-}
-
-#[derive(Clone)]
-pub(super) struct Target {
-    pub id: String,
-    pub session: String,
-    pub is_page: bool,
-}
-
-impl Context {
-    /// Changes the catch, if one is set.
-    pub fn catching<T>(&self, change: impl FnOnce(&mut Catch) -> T) -> Option<T> {
-        let mut result = None;
-        self.catch.send_if_modified(|catch| {
-            result = catch.as_mut().map(change);
-            result.is_some()
-        });
-        result
-    }
-
-    /// Parses an event, and passes it to the activity, the download watcher and any subscribers.
-    fn publish(&self, &Notification { method, params, .. }: &Notification<'_>) {
-        let parsed = events::parse(method, params);
-        if let Some(Event::Network(id, stage)) = &parsed {
-            self.track_request(id, stage);
-            self.catching(|catch| catch.on_network(id, stage));
-        } else {
-            self.catching(|catch| catch.on_event(method, params));
-        }
-        if self.events.receiver_count() > 0 {
-            let raw = || Event::Cdp { method: method.to_owned(), params: params.clone() };
-            let _ = self.events.send(Arc::new(parsed.unwrap_or_else(raw))); // The reader may have left.
-        }
-    }
-
-    /// Tells the activity which requests the page is waiting for.
-    fn track_request(&self, id: &str, stage: &Stage) {
-        let is_page = |resource: &Resource| resource.is_document() && self.is_main(&resource.frame);
-        match stage {
-            Stage::Began(sent) if sent.resource.is_awaited() && sent.url.starts_with("http") => {
-                self.activity.request_began(id, &sent.url, is_page(&sent.resource));
-            }
-            Stage::Answered(response) if is_page(&response.resource) => {
-                self.activity.document_answered(Document {
-                    status: response.status,
-                    is_html: response.mime_type.contains("html"),
-                    retry_after: response.header("retry-after").map(str::to_owned),
-                });
-            }
-            Stage::Answered(response)
-                if response.resource.is_document() || response.is_event_stream() =>
-            {
-                self.activity.request_ended(id);
-            }
-            Stage::Ended { .. } => self.activity.request_ended(id),
-            _ => {}
-        }
-    }
-
-    /// Whether a frame is the top frame of the window's own page.
-    pub fn is_main(&self, frame: &str) -> bool {
-        self.page.borrow().as_ref().is_some_and(|page| page.id == frame)
-    }
-
-    /// Whether a frame is the top frame of a popup.
-    pub fn is_popup(&self, frame: &str) -> bool {
-        lock(&self.others).values().any(|target| target.is_page && target.id == frame)
-    }
-}
-
-/// Listens to one browser.
+/// Listens to one browser, and passes each event to the window that it belongs to.
 pub(in crate::browser) struct Targets {
     pub(super) guard: Guard,
     /// By the id of a browser context, session, target, frame or download.
@@ -113,14 +29,7 @@ impl Targets {
 
     /// Starts to follow a browser context.
     pub(super) fn follow(&self, id: &str) -> Arc<Context> {
-        let context = Arc::new(Context {
-            activity: Activity::new(self.guard.clone()),
-            page: watch::Sender::new(None),
-            others: Mutex::default(),
-            sockets_held: AtomicBool::new(false),
-            events: broadcast::Sender::new(UNREAD_EVENTS),
-            catch: watch::Sender::new(None),
-        });
+        let context = Arc::new(Context::new(self.guard.clone()));
         lock(&self.owners).insert(id.to_owned(), context.clone());
         context
     }
@@ -147,9 +56,11 @@ impl Targets {
         let tell = |method, params| connection.tell(session, method, params);
         let is_tab =
             self.group.get().is_some_and(|group| group.adopt(self, connection, info, session));
-        let kin = [parent, text(&info["openerId"]), text(&info["browserContextId"])];
-        let owner = kin.into_iter().find_map(|id| self.owner(id));
-        if let Some(context) = owner.filter(|_| !is_tab) {
+        let related = [parent, text(&info["openerId"]), text(&info["browserContextId"])];
+        let owner = related.into_iter().find_map(|id| self.owner(id));
+        if let Some(context) = owner
+            && !is_tab
+        {
             let (id, kind) = (text(&info["targetId"]), text(&info["type"]));
             self.assign([session, id], &context);
             let target =
@@ -251,7 +162,7 @@ impl Listener for Targets {
         let frame_owner = || self.owner(text(&params["frameId"]));
         match event.method {
             "Fetch.requestPaused" => match frame_owner() {
-                None if self.group.get().is_some_and(|group| group.is_shared()) => {
+                None if self.group.get().is_some_and(|group| group.shared) => {
                     connection.tell(
                         "",
                         "Fetch.continueRequest",

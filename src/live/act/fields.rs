@@ -2,12 +2,14 @@
 
 use serde_json::json;
 
-use super::keys::chord;
 use super::target::Element;
-use crate::browser::Phase;
+use crate::browser::{Input, Key, Phase};
 use crate::live::session::Session;
 use crate::live::{Fault, LiveError, Target};
 use crate::page::ObservedField;
+
+/// A longer text is put in at once, as if it were pasted.
+const LONGEST_KEYED: usize = 200;
 
 /// What to type, and how.
 pub struct Typing {
@@ -20,6 +22,11 @@ pub struct Typing {
 fn refused(why: String) -> LiveError {
     let fault = if why.starts_with("it is covered") { Fault::Covered } else { Fault::Unusable };
     fault.because(format!("that did not work, as {why}")).hint("Look at the page again.")
+}
+
+/// Whether a text is short, and each of its characters has a key.
+fn can_be_keyed(text: &str) -> bool {
+    text.len() <= LONGEST_KEYED && !text.contains(|c: char| c.is_control() || c.len_utf16() > 1)
 }
 
 impl Session {
@@ -50,21 +57,22 @@ impl Session {
             return Err(refused("that element takes no typing now".to_owned()));
         } else if typing.secret.is_some() {
             // At once, so that no request or reading meets a part of it, which would not be masked.
-            self.page.paste(&text).await?;
+            self.page.tab.input(Input::Type(&text)).await?;
             let signs_in = element.private.then(|| (self.page.now.document.clone(), text));
             self.signing_in = signs_in.or(self.signing_in.take());
         } else if text.is_empty() && !typing.append {
-            self.page.press(&chord("Delete")?).await?;
-        } else if element.private {
-            self.page.paste(&text).await?;
+            self.page.tab.input(Input::Press(Key::Delete)).await?;
+        } else if element.private || !can_be_keyed(&text) {
+            self.page.tab.input(Input::Type(&text)).await?;
         } else {
-            self.page.type_keys(&text).await?;
+            // Key by key, because fields that suggest or format listen to keys.
+for c in text.chars() { self.page.tab.input(Input::Press(Key::Char(c))).await?; }
         }
         if typing.submit {
             if let Some(phase) = self.sign_in_phase().filter(|_| !matches!(phase, Phase::Writing)) {
                 self.page.tab.activity().begin(phase);
             }
-            self.page.press(&chord("Enter")?).await?;
+            self.page.tab.input(Input::Press(Key::Enter)).await?;
         }
         Ok(())
     }
@@ -88,7 +96,7 @@ impl Session {
         {
             return Ok(());
         }
-        self.page.click(self.aim(target, &element, false).await?, "left", 1).await?;
+        self.page.tab.input(Input::Click(self.aim(target, &element, false).await?)).await?;
         self.page.settle().await?;
         let after: Option<Element> =
             self.page.tab.call("describeElement", &element.element).await.unwrap_or(None);

@@ -1,7 +1,7 @@
 //! Scrolling and dragging.
 
 use super::target::point;
-use crate::browser::{Phase, Point};
+use crate::browser::{Input, Phase, Point};
 use crate::live::see::Viewport;
 use crate::live::session::Session;
 use crate::live::{Fault, LiveError, Target};
@@ -23,7 +23,8 @@ impl Session {
         let viewport = self.page.viewport().await?;
         let screen = (target.ways() == 0 && across.is_none()).then_some(viewport.height * 9 / 10);
         if let (down @ Some(_), across) | (down, across @ Some(_)) = (down.or(screen), across) {
-            self.page.wheel(at, across.unwrap_or(0), down.unwrap_or(0)).await?;
+            tab.input(Input::Wheel { at, across: across.unwrap_or(0), down: down.unwrap_or(0) })
+                .await?;
         }
         self.page.settle().await?;
         let Viewport { y, height, page_height, .. } = self.page.viewport().await?;
@@ -60,6 +61,6 @@ impl Session {
                 .because("the two elements are not in view together")
                 .hint("Drag in several steps, to points."));
         }
-        Ok(self.page.drag(start, end).await?)
+        Ok(self.page.tab.input(Input::Drag { from: start, to: end }).await?)
     }
 }

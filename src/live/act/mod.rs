@@ -4,8 +4,6 @@ mod action;
 mod eval;
 mod fields;
 mod gestures;
-mod input;
-mod keys;
 mod report;
 mod target;
 mod wait;
@@ -21,7 +19,7 @@ use super::memory::judge;
 use super::session::Session;
 use super::{Fault, LiveError};
 use crate::auth::is_login_page;
-use crate::browser::{Phase, text};
+use crate::browser::{Button, Input, Key, Phase, text};
 use crate::model::{Provenance, Skip, cut_to};
 
 /// The most of a script's result that is given, in characters.
@@ -128,28 +126,32 @@ impl Session {
                         .hint("See what it depends on with find."));
                 }
                 let at = self.aim(&target, &element, false).await?;
+                let button = if right { Button::Right } else { Button::Left };
                 self.page
-                    .click(at, if right { "right" } else { "left" }, 1 + u8::from(double))
+                    .tab
+                    .input(Input::ClickWith { at, button, times: 1 + u8::from(double) })
                     .await?;
             }
             Action::Type { target, value, secret, append, submit } => {
                 self.type_into(&target, Typing { value, secret, append, submit }, phase).await?;
             }
             Action::Press { key } => {
-                let keys = keys::chord(&key)?;
-                let follows =
-                    ["enter", "return"].iter().any(|name| key.to_lowercase().ends_with(name));
-                if follows && !matches!(phase, Phase::Writing) {
+                let keys = Key::parse_chord(&key).ok_or_else(|| {
+                    Fault::Usage
+                        .because(format!("\"{key}\" is not a key"))
+                        .hint("Give a character or a name such as Enter, Escape, Tab, ArrowDown or F2, and join held keys as in Control+a.")
+                })?;
+                if keys.last() == Some(&Key::Enter) && !matches!(phase, Phase::Writing) {
                     let focused: Option<Element> =
                         self.page.tab.call("describeFocused", &()).await?;
                     focused.iter().try_for_each(|element| self.refuse_risky_link(element))?;
                 }
                 self.page.tab.call::<()>("beginAction", &()).await?;
-                self.page.press(&keys).await?;
+                self.page.tab.input(Input::Chord(&keys)).await?;
             }
             Action::Hover { target } => {
                 let element = self.locate(&target).await?;
-                self.page.hover(self.aim(&target, &element, true).await?).await?;
+                self.page.tab.input(Input::Move(self.aim(&target, &element, true).await?)).await?;
                 self.page.trail.note_use(&element.path, true, self.page.journal.count);
             }
             Action::Scroll { target, down, across } => self.scroll(&target, down, across).await?,

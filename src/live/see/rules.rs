@@ -44,7 +44,7 @@ impl Session {
             .await?;
 
         let page = &self.page;
-        let mut events = page.line.events();
+        let mut events = page.cdp.events();
         page.send("DOM.getDocument", json!({ "depth": 0 })).await?;
         page.send("CSS.enable", json!({})).await?;
         let object =

@@ -1,4 +1,4 @@
-//! Catching the next file that a window fetches.
+//! Following the download of the next file that a window fetches.
 //!
 //! The browser saves the file itself, so it has the window's login and any size will do. Meanwhile
 //! the answer to each request for a document is looked at first: an error is noted, and a file that
@@ -10,7 +10,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
-use super::answers::{LOGIN_PAGE, data_fault, is_html, not_a_file, own_name, refusal};
+use super::file_response::{LOGIN_PAGE, data_fault, is_html, not_a_file, own_name, refusal};
 use super::text;
 use crate::browser::Stage;
 use crate::lexicon::{is_html_path, url_says_sign_in};
@@ -18,7 +18,7 @@ use crate::lexicon::{is_html_path, url_says_sign_in};
 /// A script that has received this many bytes is fetching a file, and may take its time.
 const BULK: u64 = 256 << 10;
 
-/// What is to bring the file.
+/// What starts the download.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DownloadTrigger {
     /// A URL, so that a page in its place is an error.
@@ -30,7 +30,7 @@ pub enum DownloadTrigger {
 /// How a wait for a file ended.
 #[derive(Debug)]
 pub enum DownloadResult {
-    /// It lies in the folder, under `id`. `vouched` is whether the server called it an attachment.
+    /// The file is in the folder, named `id`. `vouched` says that the server sent it as an attachment.
     File { id: String, url: String, name: String, vouched: bool },
     /// A window shows this blob in place of saving it.
     Shown(String),
@@ -38,18 +38,18 @@ pub enum DownloadResult {
     Nothing(Option<String>),
 }
 
-/// What has happened since the catch was set.
-pub(super) struct Catch {
-    bait: DownloadTrigger,
+/// What has happened since a window was allowed to save a file.
+pub(super) struct ExpectedDownload {
+    trigger: DownloadTrigger,
     /// The requests that may yet bring the file, each with the bytes that it has received.
     pending: HashMap<String, u64>,
-    /// When something last happened that promises a file.
-    promised: Instant,
+    /// When there was last a sign that a file is coming.
+    last_progress: Instant,
     /// When a request last ended.
     answered: Instant,
     /// The last document's URL, and whether it was an attachment.
     document: (String, bool),
-    /// Why that document is no file.
+    /// Why that document is not a file.
     fault: Option<String>,
     /// The URL of a page that was let through, and why it must not be saved.
     page: Option<(String, String)>,
@@ -68,13 +68,13 @@ struct File {
     state: String,
 }
 
-impl Catch {
-    pub fn new(bait: DownloadTrigger) -> Self {
+impl ExpectedDownload {
+    pub fn new(trigger: DownloadTrigger) -> Self {
         let now = Instant::now();
         Self {
-            bait,
+            trigger,
             pending: HashMap::new(),
-            promised: now,
+            last_progress: now,
             answered: now,
             document: Default::default(),
             fault: None,
@@ -87,7 +87,7 @@ impl Catch {
 
     /// Counts the wait from now, as the action that is to bring the file has just settled.
     pub fn begin_waiting(&mut self) {
-        (self.promised, self.answered) = (Instant::now(), Instant::now());
+        (self.last_progress, self.answered) = (Instant::now(), Instant::now());
     }
 
     /// The id of a file that is still coming.
@@ -138,7 +138,7 @@ impl Catch {
             let path = url.split('?').next().unwrap_or(url);
             let named = is_html_path(path);
             self.page = (redirected || !named).then(|| (url.to_owned(), not_a_file(url)));
-            match (self.bait, &self.page) {
+            match (self.trigger, &self.page) {
                 (DownloadTrigger::Click, _) if redirected && url_says_sign_in(url) => {
                     self.fault = Some(LOGIN_PAGE.to_owned());
                     return go_on;
@@ -177,7 +177,7 @@ impl Catch {
                 let Some(total) = self.pending.get_mut(id) else { return };
                 *total += bytes;
                 if *total > BULK {
-                    self.promised = Instant::now();
+                    self.last_progress = Instant::now();
                 }
             }
             Stage::Ended { .. } => self.end(id),
@@ -197,14 +197,14 @@ impl Catch {
                 let [id, url, name] =
                     ["guid", "url", "suggestedFilename"].map(|key| text(&params[key]).to_owned());
                 self.file = Some(File { id, url, name, size: 0, state: "inProgress".into() });
-                self.promised = Instant::now();
+                self.last_progress = Instant::now();
             }
             "Browser.downloadProgress" => {
                 let file = self.file.as_mut().filter(|file| params["guid"] == file.id);
                 let Some(file) = file else { return };
                 let size = params["receivedBytes"].as_f64().unwrap_or_default() as u64;
                 if size > file.size {
-                    (file.size, self.promised) = (size, Instant::now());
+                    (file.size, self.last_progress) = (size, Instant::now());
                 }
                 text(&params["state"]).clone_into(&mut file.state);
             }
@@ -218,9 +218,9 @@ impl Catch {
         }
     }
 
-    /// How the wait has ended, or else when to look again.
+    /// The result if the wait is over, or else the time at which to check again.
     pub fn outcome(&self, silence: Duration, grace: Duration) -> Result<DownloadResult, Instant> {
-        let (limit, seconds) = (self.promised + silence, silence.as_secs());
+        let (limit, seconds) = (self.last_progress + silence, silence.as_secs());
         let nothing_at = |time: Instant, cause: Option<String>| {
             if Instant::now() < time { Err(time) } else { Ok(DownloadResult::Nothing(cause)) }
         };
@@ -231,14 +231,14 @@ impl Catch {
                 Ok(DownloadResult::Nothing(Some(self.fault.clone().unwrap_or(unknown.to_owned()))))
             }
             Some(_) => nothing_at(limit, Some(format!("no more of it came for {seconds} s"))),
-            None if self.bait == DownloadTrigger::Url && self.fault.is_some() => {
+            None if self.trigger == DownloadTrigger::Url && self.fault.is_some() => {
                 Ok(DownloadResult::Nothing(self.fault.clone()))
             }
             None if !self.pending.is_empty() => {
                 let silent = format!("the server did not answer within {seconds} s");
                 nothing_at(
                     limit,
-                    self.cause().or((self.bait == DownloadTrigger::Url).then_some(silent)),
+                    self.cause().or((self.trigger == DownloadTrigger::Url).then_some(silent)),
                 )
             }
             None => match (nothing_at(limit.min(self.answered + grace), self.cause()), &self.shown)
@@ -254,7 +254,8 @@ impl Catch {
         self.fault.clone().or_else(of_script)
     }
 
-    /// A script saves whatever it was sent, and a link with `download` whatever it leads to.
+    /// Checks that a saved file is not an error or a login page. A script saves whatever it was sent,
+    /// and a link with `download` saves whatever it leads to.
     fn judge(&self, File { id, url, name, size, .. }: &File) -> DownloadResult {
         let page = self.page.iter().filter(|(page, _)| page == url).map(|(_, cause)| cause);
         let alone = self.data.len() == 1;

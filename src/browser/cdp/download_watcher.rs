@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 use tokio::time::timeout_at;
 
 use super::Devtools;
-use super::catch::{Catch, DownloadResult, DownloadTrigger};
+use super::download::{DownloadResult, DownloadTrigger, ExpectedDownload};
 use crate::browser::BrowserError;
 
-/// A set catch. Dropping it cancels a file that is still coming, and forbids downloads again.
+/// Permission for a window to save one file. Dropping it cancels a file that is still coming, and forbids downloads again.
 pub struct DownloadWatcher(Devtools);
 
 impl DownloadWatcher {
@@ -18,33 +18,33 @@ impl DownloadWatcher {
     pub async fn set(
         window: Devtools,
         folder: &Path,
-        bait: DownloadTrigger,
+        trigger: DownloadTrigger,
     ) -> Result<Self, BrowserError> {
-        let catcher = Self(window);
-        catcher.0.context.catch.send_replace(Some(Catch::new(bait)));
+        let watcher = Self(window);
+        watcher.0.context.download.send_replace(Some(ExpectedDownload::new(trigger)));
         // What a service worker answers is not paused, so it would replace the page.
-        catcher.bypass_service_worker(bait == DownloadTrigger::Url);
+        watcher.bypass_service_worker(trigger == DownloadTrigger::Url);
         let folder = folder.to_string_lossy();
         let allow =
             json!({ "behavior": "allowAndName", "downloadPath": folder, "eventsEnabled": true });
-        catcher.0.call_in_context("Browser.setDownloadBehavior", allow).await?;
-        Ok(catcher)
+        watcher.0.call_in_context("Browser.setDownloadBehavior", allow).await?;
+        Ok(watcher)
     }
 
-    /// Waits for the file for as long as it keeps coming, for `silence` when a request is
-    /// unanswered, and for `grace` when none is.
+    /// Waits for the file. It gives up when nothing has arrived for `silence` while a request is
+    /// pending, or for `grace` while none is.
     pub async fn wait(
         &self,
         silence: Duration,
         grace: Duration,
     ) -> Result<DownloadResult, BrowserError> {
-        self.0.context.catching(Catch::begin_waiting);
-        let mut news = self.0.context.catch.subscribe();
+        self.0.context.update_download(ExpectedDownload::begin_waiting);
+        let mut news = self.0.context.download.subscribe();
         while self.0.connection.is_open() {
             let outcome =
-                news.borrow_and_update().as_ref().map(|catch| catch.outcome(silence, grace));
+                news.borrow_and_update().as_ref().map(|download| download.outcome(silence, grace));
             match outcome.unwrap_or(Ok(DownloadResult::Nothing(None))) {
-                Ok(caught) => return Ok(caught),
+                Ok(result) => return Ok(result),
                 Err(time) => drop(timeout_at(time, news.changed()).await), // Either way, look again.
             }
         }
@@ -63,7 +63,9 @@ impl Drop for DownloadWatcher {
             params["browserContextId"] = self.0.context_id.as_str().into();
             self.0.connection.tell("", method, params);
         };
-        if let Some(id) = self.0.context.catch.send_replace(None).and_then(Catch::unfinished) {
+        if let Some(id) =
+            self.0.context.download.send_replace(None).and_then(ExpectedDownload::unfinished)
+        {
             tell("Browser.cancelDownload", json!({ "guid": id }));
         }
         tell("Browser.setDownloadBehavior", json!({ "behavior": "deny", "eventsEnabled": true }));

@@ -1,4 +1,4 @@
-//! What a server's answer says of the file that was asked for.
+//! Reading a server's response to the request for a file.
 
 use percent_encoding::percent_decode_str;
 use url::Url;
@@ -7,7 +7,7 @@ use crate::browser::Response;
 use crate::http::answered;
 use crate::lexicon::url_says_sign_in;
 
-/// Why a file is none, when it is the site's login page.
+/// The reason given when the site sends its login page in place of a file.
 pub const LOGIN_PAGE: &str =
     "the site sent its login page; sign in with `pwg login` or --login-config";
 

@@ -1,0 +1,107 @@
+//! What pwg knows of one window, and where its events go.
+
+use std::collections::HashMap;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
+
+use tokio::sync::{broadcast, watch};
+
+use super::download::ExpectedDownload;
+use super::events;
+use crate::browser::rpc::Notification;
+use crate::browser::{Activity, Document, Event, Guard, Resource, Stage, lock};
+
+/// How many events wait for a slow reader.
+const UNREAD_EVENTS: usize = 4096;
+
+/// A window's browser context: its page, and the frames, workers and popups that came of it.
+pub(super) struct Context {
+    pub activity: Activity,
+    /// The first page of the context.
+    pub page: watch::Sender<Option<Target>>,
+    /// Its frames, workers and popups, by CDP session.
+    pub others: Mutex<HashMap<String, Target>>,
+    pub sockets_held: AtomicBool,
+    pub events: broadcast::Sender<Arc<Event>>,
+    /// Set while the window is to save a file.
+    pub download: watch::Sender<Option<ExpectedDownload>>,
+}
+
+#[derive(Clone)]
+pub(super) struct Target {
+    pub id: String,
+    pub session: String,
+    pub is_page: bool,
+}
+
+impl Context {
+    pub fn new(guard: Guard) -> Self {
+        Self {
+            activity: Activity::new(guard),
+            page: watch::Sender::new(None),
+            others: Mutex::default(),
+            sockets_held: AtomicBool::new(false),
+            events: broadcast::Sender::new(UNREAD_EVENTS),
+            download: watch::Sender::new(None),
+        }
+    }
+
+    /// Updates the expected download, if there is one.
+    pub fn update_download<T>(&self, change: impl FnOnce(&mut ExpectedDownload) -> T) -> Option<T> {
+        let mut result = None;
+        self.download.send_if_modified(|download| {
+            result = download.as_mut().map(change);
+            result.is_some()
+        });
+        result
+    }
+
+    /// Parses an event, and passes it to the activity, the download watcher and any subscribers.
+    pub fn publish(&self, &Notification { method, params, .. }: &Notification<'_>) {
+        let parsed = events::parse(method, params);
+        if let Some(Event::Network(id, stage)) = &parsed {
+            self.track_request(id, stage);
+            self.update_download(|download| download.on_network(id, stage));
+        } else {
+            self.update_download(|download| download.on_event(method, params));
+        }
+        if self.events.receiver_count() > 0 {
+            let raw = || Event::Cdp { method: method.to_owned(), params: params.clone() };
+            let _ = self.events.send(Arc::new(parsed.unwrap_or_else(raw))); // The reader may have left.
+        }
+    }
+
+    /// Tells the activity which requests the page is waiting for.
+    fn track_request(&self, id: &str, stage: &Stage) {
+        let is_page = |resource: &Resource| resource.is_document() && self.is_main(&resource.frame);
+        match stage {
+            Stage::Began(sent) if sent.resource.is_awaited() && sent.url.starts_with("http") => {
+                self.activity.request_began(id, &sent.url, is_page(&sent.resource));
+            }
+            Stage::Answered(response) if is_page(&response.resource) => {
+                self.activity.document_answered(Document {
+                    status: response.status,
+                    is_html: response.mime_type.contains("html"),
+                    retry_after: response.header("retry-after").map(str::to_owned),
+                });
+            }
+            Stage::Answered(response)
+                if response.resource.is_document() || response.is_event_stream() =>
+            {
+                self.activity.request_ended(id);
+            }
+            Stage::Ended { .. } => self.activity.request_ended(id),
+            _ => {}
+        }
+    }
+
+    /// Whether a frame is the top frame of the window's own page.
+    pub fn is_main(&self, frame: &str) -> bool {
+        self.page.borrow().as_ref().is_some_and(|page| page.id == frame)
+    }
+
+    /// Whether a frame is the top frame of a popup.
+    pub fn is_popup(&self, frame: &str) -> bool {
+        lock(&self.others).values().any(|target| target.is_page && target.id == frame)
+    }
+}

@@ -1,0 +1,52 @@
+//! The commands that set up a new window, page or worker.
+
+use serde_json::{Value, json};
+
+use crate::browser::{Guard, VIEWPORT};
+
+/// Makes each new target wait until it has been guarded.
+pub(super) fn auto_attach() -> Value {
+    json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true })
+}
+
+/// Nothing reads bodies back, so the browser need not keep them.
+pub(super) fn network_settings() -> Value {
+    json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 0 })
+}
+
+pub(super) fn deny_downloads() -> Value {
+    json!({ "behavior": "deny", "eventsEnabled": true })
+}
+
+/// A window, not a tab: a tab in the background gets no animation frames.
+pub(super) fn blank_window() -> Value {
+    json!({ "url": "about:blank", "newWindow": true, "width": VIEWPORT.0, "height": VIEWPORT.1 })
+}
+
+/// The commands that a new page gets. In an `unattended` page, which no person uses, pwg also fixes
+/// the size and intercepts file dialogs.
+pub(super) fn page_setup(
+    guard: &Guard,
+    script: &str,
+    unattended: bool,
+) -> Vec<(&'static str, Value)> {
+    let source = guard.socket_script(false).unwrap_or_default() + script;
+    let mut steps = vec![
+        ("Page.enable", json!({})),
+        ("Inspector.enable", json!({})),
+        ("Network.enable", network_settings()),
+        (
+            "Page.addScriptToEvaluateOnNewDocument",
+            json!({ "source": source, "runImmediately": true }),
+        ),
+    ];
+    if unattended {
+        let (width, height) = VIEWPORT;
+        let screen =
+            json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
+        steps.push(("Emulation.setDeviceMetricsOverride", screen));
+        steps.push(("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })));
+        steps.push(("Page.setInterceptFileChooserDialog", json!({ "enabled": true })));
+    }
+    steps
+}

@@ -1,0 +1,92 @@
+//! The two traits that a back end implements.
+
+use std::path::PathBuf;
+
+use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Activity, BrowserError, Devtools, Events, Input};
+
+/// A running browser. Dropping it ends it, if pwg started it.
+#[async_trait]
+pub trait Browser: Send + Sync {
+    /// Opens a window with cookies and storage of its own. `script` runs in each of its documents
+    /// before the document's own.
+    async fn open(&self, script: &str) -> Result<Box<dyn Window>, BrowserError>;
+
+    /// Its name and version.
+    fn version(&self) -> &str;
+
+    /// What the user should know about crawling with it.
+    fn warning(&self) -> Option<String> {
+        None
+    }
+
+    /// Whether it can still open windows.
+    fn is_alive(&self) -> bool;
+
+    /// Ends it, and waits until it is gone.
+    async fn close(&self);
+}
+
+/// One window with one tab. Dropping it closes it.
+#[async_trait]
+pub trait Window: Send + Sync {
+    /// What the window has been doing.
+    fn activity(&self) -> &Activity;
+
+    /// Goes to a URL, and returns once its document has replaced the last one.
+    async fn navigate(&self, url: &str, referrer: Option<&str>) -> Result<(), BrowserError>;
+
+    /// Evaluates an expression in the top document, and waits if it gives a promise.
+    async fn evaluate(&self, expression: &str) -> Result<Value, BrowserError>;
+
+    /// Sends input as a person's devices would.
+    async fn input(&self, input: Input<'_>) -> Result<(), BrowserError>;
+
+    /// Stops the sockets of the window's documents and workers from sending, until the next
+    /// document, and returns the URLs of those that tried since the last call.
+    async fn hold_sockets(&self) -> Vec<String>;
+
+    /// Closes the windows that this one opened.
+    async fn close_popups(&self);
+
+    async fn cookies(&self) -> Result<Vec<Cookie>, BrowserError>;
+
+    /// Sets cookies. One whose time has passed is removed.
+    async fn set_cookies(&self, cookies: &[Cookie]) -> Result<(), BrowserError>;
+
+    /// Chooses files in the input that an expression gives.
+    async fn set_files(&self, input: &str, files: &[PathBuf]) -> Result<(), BrowserError>;
+
+    /// The viewport as a PNG.
+    async fn screenshot(&self) -> Result<Vec<u8>, BrowserError>;
+
+    /// Subscribes to the window's events, if the back end reports them.
+    fn events(&self) -> Option<Events> {
+        self.devtools().map(|devtools| devtools.events())
+    }
+
+    /// Raw CDP on the window, if the browser speaks it.
+    fn devtools(&self) -> Option<Devtools> {
+        None
+    }
+}
+
+/// A cookie, with the names that CDP and a saved session use.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Cookie {
+    pub name: String,
+    pub value: String,
+    /// With a leading dot if subdomains get it too.
+    pub domain: String,
+    pub path: String,
+    /// Seconds since 1970; negative for one that ends with the browser.
+    pub expires: f64,
+    pub http_only: bool,
+    pub secure: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub same_site: Option<String>,
+}
