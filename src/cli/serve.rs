@@ -1,7 +1,5 @@
 //! `pwg serve`: the web app, and the tools over HTTP.
 
-use std::process::{Command, Stdio};
-
 use clap::builder::{FalseyValueParser, NonEmptyStringValueParser};
 
 use super::call::Trust;
@@ -9,9 +7,6 @@ use super::signals::stop_on_signal;
 use super::{Ui, block_on};
 use crate::tools::{Exit, Failure, Group, Service};
 use crate::web::{Extras, Listening, Server};
-
-/// The program that shows a URL in the user's browser.
-const OPENER: &str = if cfg!(target_os = "macos") { "open" } else { "xdg-open" };
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -65,18 +60,12 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
         }
         let url = server.url();
         ui.line(format_args!("Serving at {url}"))?;
-        if args.open {
-            open(&url, ui);
+        if args.open
+            && let Err(cause) = open::that_detached(&url)
+        {
+            ui.warn(format_args!("cannot open a browser: {cause}"));
         }
         server.run(service, extras, stop).await;
         Ok(Exit::Success)
     })?
-}
-
-fn open(url: &str, ui: &Ui) {
-    let mut opener = Command::new(OPENER);
-    match opener.arg(url).stdin(Stdio::null()).stdout(Stdio::null()).spawn() {
-        Ok(mut child) => drop(std::thread::spawn(move || child.wait())),
-        Err(cause) => ui.warn(format_args!("cannot run {OPENER}: {cause}")),
-    }
 }

@@ -10,8 +10,7 @@ use axum::{Json, Router};
 use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
-use super::Shared;
-use super::reply::{read_json, streamed};
+use super::reply::{Shared, read_json, streamed};
 use crate::export::SiteMap;
 use crate::query::{Language, NAMED_QUERIES, NamedQuery};
 use crate::tools::{Failure, Service, Status, list_sites, site_history, tour};

@@ -8,56 +8,13 @@ use axum::http::header;
 use axum::response::{Html, IntoResponse};
 use axum::routing::get;
 
-use super::not_found;
+use super::reply::not_found;
 use crate::export::{VIEWER_SCRIPT, VIEWER_STYLE};
 use crate::tools::{Failure, Service};
 
-macro_rules! files {
-    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("app/", $name)))),*] };
-}
-
-const FILES: &[(&str, &str)] = files![
-    "api.js",
-    "icon.svg",
-    "main.js",
-    "palette.js",
-    "parts/controls.js",
-    "parts/dom.js",
-    "parts/editor.js",
-    "parts/icons.js",
-    "parts/messages.js",
-    "parts/table.js",
-    "place.js",
-    "shell.js",
-    "style/ask.css",
-    "style/base.css",
-    "style/flows.css",
-    "style/parts.css",
-    "style/shell.css",
-    "style/views.css",
-    "views/ask.js",
-    "views/ask/answer.js",
-    "views/ask/guide.js",
-    "views/ask/route.js",
-    "views/ask/sightings.js",
-    "views/ask/tour.js",
-    "views/changes.js",
-    "views/crawl.js",
-    "views/explore.js",
-    "views/flows.js",
-    "views/flows/about.js",
-    "views/flows/arguments.js",
-    "views/flows/log.js",
-    "views/flows/outline.js",
-    "views/flows/past.js",
-    "views/flows/run.js",
-    "views/flows/workbench.js",
-    "views/graph.js",
-    "views/query.js",
-    "words.js",
-];
-
-const VIEWER: &[(&str, &str)] = &[("viewer.js", VIEWER_SCRIPT), ("viewer.css", VIEWER_STYLE)];
+#[derive(rust_embed::Embed)]
+#[folder = "src/web/app"]
+struct AppFiles;
 
 pub fn routes() -> Router<Arc<Service>> {
     Router::new()
@@ -66,12 +23,17 @@ pub fn routes() -> Router<Arc<Service>> {
 }
 
 async fn file(Path(name): Path<String>) -> Result<impl IntoResponse, Failure> {
-    let found = FILES.iter().chain(VIEWER).find(|(own, _)| *own == name);
-    let (_, text) = found.ok_or_else(|| not_found(&name))?;
+    // The folder's other files are for the type checker, and are not served.
     let kind = match name.rsplit('.').next() {
         Some("css") => "text/css; charset=utf-8",
         Some("svg") => "image/svg+xml",
-        _ => "text/javascript; charset=utf-8",
+        Some("js") => "text/javascript; charset=utf-8",
+        _ => return Err(not_found(&name)),
     };
-    Ok(([(header::CONTENT_TYPE, kind)], *text))
+    let bytes = match name.as_str() {
+        "viewer.js" => VIEWER_SCRIPT.as_bytes().into(),
+        "viewer.css" => VIEWER_STYLE.as_bytes().into(),
+        _ => AppFiles::get(&name).ok_or_else(|| not_found(&name))?.data,
+    };
+    Ok(([(header::CONTENT_TYPE, kind)], bytes))
 }

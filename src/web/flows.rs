@@ -10,12 +10,11 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 use serde_json::{Value, json};
 
-use super::reply::{read_json, streamed};
-use super::{Shared, not_found};
+use super::reply::{Shared, not_found, read_json, streamed};
 use crate::flow::{self, Library, Scope};
 use crate::tools::{Context, Failure, Group, Service, find_tool};
 
-type Answer = Result<Json<Value>, Failure>;
+type JsonResult = Result<Json<Value>, Failure>;
 
 pub fn routes() -> Router<Arc<Service>> {
     Router::new()
@@ -31,11 +30,11 @@ pub fn routes() -> Router<Arc<Service>> {
 async fn in_library(
     service: &Service,
     work: impl FnOnce(Library) -> Result<Value, Failure> + Send + 'static,
-) -> Answer {
+) -> JsonResult {
     service.query(|context| work(Library::new(&context.home))).await.map(Json)
 }
 
-async fn list(State(service): Shared) -> Answer {
+async fn list(State(service): Shared) -> JsonResult {
     let work = |Context { home, .. }: &Context| {
         let scopes = flow::scopes(home);
         let ledgers = Vec::from_iter(scopes.iter().map(Scope::as_str));
@@ -46,12 +45,12 @@ async fn list(State(service): Shared) -> Answer {
     service.query(work).await.map(Json)
 }
 
-async fn load(State(service): Shared, Path(id): Path<String>) -> Answer {
+async fn load(State(service): Shared, Path(id): Path<String>) -> JsonResult {
     in_library(&service, move |library| Ok(library.load(&id)?)).await
 }
 
 /// Saves `doc`, but over no flow other than the one that it `replaces`.
-async fn save(State(service): Shared, body: Bytes) -> Answer {
+async fn save(State(service): Shared, body: Bytes) -> JsonResult {
     let asked = read_json(&body)?;
     let work = move |library: Library| {
         Ok(json!({"id": library.save(&asked["doc"], asked["replaces"].as_str())?}))
@@ -59,19 +58,19 @@ async fn save(State(service): Shared, body: Bytes) -> Answer {
     in_library(&service, work).await
 }
 
-async fn delete(State(service): Shared, Path(id): Path<String>) -> Answer {
+async fn delete(State(service): Shared, Path(id): Path<String>) -> JsonResult {
     in_library(&service, move |library| Ok(library.delete(&id).map(|()| json!({}))?)).await
 }
 
-async fn runs(State(service): Shared, Path(id): Path<String>) -> Answer {
+async fn runs(State(service): Shared, Path(id): Path<String>) -> JsonResult {
     in_library(&service, move |library| Ok(json!(library.runs(Some(&id))))).await
 }
 
-async fn past_run(State(service): Shared, Path(id): Path<String>) -> Answer {
+async fn past_run(State(service): Shared, Path(id): Path<String>) -> JsonResult {
     in_library(&service, move |library| Ok(json!(library.run(&id)?))).await
 }
 
-async fn files(State(service): Shared, Path(id): Path<String>) -> Answer {
+async fn files(State(service): Shared, Path(id): Path<String>) -> JsonResult {
     let work =
         move |context: &Context| Ok(json!(flow::ledger(&context.home, &Scope::parse(&id)?)?));
     service.query(work).await.map(Json)

@@ -1,9 +1,11 @@
 //! Results, failures and progress as HTTP responses.
 
 use std::convert::Infallible;
+use std::sync::Arc;
 
 use axum::Json;
 use axum::body::Body;
+use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
@@ -11,10 +13,18 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
 use crate::text_file;
-use crate::tools::{Exit, Failure, ProgressHandle, Status};
+use crate::tools::{Exit, Failure, ProgressHandle, Service, Status};
 
 /// One JSON value to a line.
 pub const LINES: &str = "application/x-ndjson";
+
+/// The state that every handler is given.
+pub type Shared = State<Arc<Service>>;
+
+pub fn not_found(path: &str) -> Failure {
+    Failure::new(Status::NotFound, format!("there is nothing at {path}"))
+        .hint("The web app is at /, and /openapi.json lists the tools' routes.")
+}
 
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {

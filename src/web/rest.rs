@@ -7,8 +7,7 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde_json::{Map, Value};
 
-use super::Shared;
-use super::reply::{LINES, read_json, streamed};
+use super::reply::{LINES, Shared, read_json, streamed};
 use crate::tools::{Effect, Failure, ProgressHandle, Status};
 use crate::utcp::read_argument;
 

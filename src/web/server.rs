@@ -11,7 +11,8 @@ use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
-use super::{Extras, Gate};
+use super::gate::Gate;
+use super::router::{Extras, router};
 use crate::tools::{Failure, Service};
 
 /// How long a connection may take to send a request's head, or stay idle between requests.
@@ -63,7 +64,7 @@ impl Server {
     /// Answers until `stop` is cancelled, and then stops the work in hand.
     pub async fn run(mut self, service: Service, extras: Extras, stop: CancellationToken) {
         let service = Arc::new(service);
-        let router = super::router(service.clone(), extras, self.gate);
+        let router = router(service.clone(), extras, self.gate);
         // `axum::serve` sets no timer, so it would wait for ever on a silent connection.
         let mut http = http1::Builder::new();
         http.timer(TokioTimer::new()).header_read_timeout(HEAD_TIME);

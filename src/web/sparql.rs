@@ -12,7 +12,7 @@ use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_enco
 use regex::Regex;
 use url::form_urlencoded;
 
-use super::Shared;
+use super::reply::Shared;
 use crate::model::cut_to;
 use crate::query::{DEFAULT_MEGABYTES, ExploreError, Limits, SparqlAnswer, SparqlForm};
 use crate::store::vocab::SITE_PREFIX;

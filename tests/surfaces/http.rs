@@ -196,7 +196,7 @@ fn every_file_of_the_app_is_compiled_in() {
             paths.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
         } else if path.extension().is_some_and(|it| it == "js" || it == "css") {
             let line = format!("GET /assets/{}", path.strip_prefix(&top).unwrap().display());
-            assert_eq!(served.send(&line, &[], "").status(), 200, "add it to assets.rs: {line}");
+            assert_eq!(served.send(&line, &[], "").status(), 200, "{line}");
         }
     }
 }

@@ -1,7 +1,6 @@
 //! `pwg secret`: what is typed by name and masked everywhere.
 
 use std::io::{self, IsTerminal};
-use std::process::Command;
 
 use url::Url;
 
@@ -88,15 +87,11 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
 
 /// The first line of the input, which a terminal does not show as it is typed.
 fn read_value(ui: &Ui) -> io::Result<String> {
-    let mut text = String::new();
-    if io::stdin().is_terminal() {
-        let echo = |setting| Command::new("stty").arg(setting).status();
-        echo("-echo")?;
+    let text = if io::stdin().is_terminal() {
         ui.notice("Type the value, then Enter:");
-        let read = io::stdin().read_line(&mut text);
-        echo("echo").and(read)?;
+        rpassword::read_password()?
     } else {
-        text = text_file::read_line(io::stdin().lock())?;
-    }
+        text_file::read_line(io::stdin().lock())?
+    };
     Ok(text.split(['\r', '\n']).next().unwrap_or_default().to_owned())
 }

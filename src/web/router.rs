@@ -1,0 +1,45 @@
+//! Which handler answers each path.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::http::Uri;
+use axum::routing::get;
+use axum::{Json, Router, middleware};
+use serde_json::Value;
+
+use super::gate::{self, Gate};
+use super::reply::{Shared, not_found};
+use super::{app_data, assets, flows, openapi, rest, sparql};
+use crate::tools::{Failure, Service, Status};
+
+/// What a server offers besides its tools.
+pub struct Extras {
+    pub manual: Value,
+    /// Whether "Show me" may open a browser.
+    pub tours: bool,
+}
+
+pub fn router(service: Arc<Service>, Extras { manual, tours }: Extras, gate: Gate) -> Router {
+    let gate = Arc::new(gate);
+    let manual = get(move || async move { Json(manual) });
+    let described = |State(service): Shared| async move { Json(openapi::describe(&service)) };
+    let sparql = get(sparql::answer).post(sparql::answer);
+    let data = Router::new()
+        .route("/utcp", manual.clone())
+        .route("/.well-known/utcp", manual)
+        .route("/openapi.json", get(described))
+        .route("/api/{tool}", get(rest::get).post(rest::post))
+        .route("/sparql", sparql.clone())
+        .route("/sparql/{host}", sparql)
+        .nest("/app", app_data::routes(tours).merge(flows::routes()))
+        .route_layer(middleware::from_fn_with_state(gate.clone(), gate::require_token));
+    data.merge(assets::routes())
+        .fallback(|uri: Uri| async move { not_found(uri.path()) })
+        .method_not_allowed_fallback(|| async {
+            Failure::new(Status::MethodNotAllowed, "this path does not take that method")
+                .hint("See /openapi.json.")
+        })
+        .layer(middleware::from_fn_with_state(gate, gate::admit))
+        .with_state(service)
+}
