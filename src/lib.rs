@@ -35,6 +35,7 @@ mod http;
 mod interact;
 mod lexicon;
 mod live;
+mod logging;
 mod mcp;
 mod model;
 mod page;

@@ -28,7 +28,7 @@ use crate::page::{Observation, Session, Tab};
 use crate::secrets::Redactor;
 use crate::store::{Home, Parts};
 
-/// How a crawl gets into its site.
+/// How to sign in to a site.
 pub enum AuthMethod {
     /// As a visitor, with a warning if the user seems to have meant otherwise.
     Open(Option<String>),
@@ -40,7 +40,7 @@ pub enum AuthMethod {
     Saved(PathBuf),
 }
 
-/// The start page, reached.
+/// The start page and the session after signing in.
 pub struct LoginResult {
     pub session: Session,
     /// Where the start URL led.
@@ -171,7 +171,7 @@ pub fn last_config(home: &Home, site: &SiteKey) -> Option<PathBuf> {
 }
 
 impl AuthMethod {
-    /// For a visit, which in place of no login takes the one that the last crawl used.
+    /// The method for a replay, flow or live session. With no login given, it is that of the last crawl.
     pub async fn choose_again(home: &Home, settings: &mut SiteSettings) -> Result<Self, AuthError> {
         let access = &mut settings.access;
         if access.login_config.is_none() && !access.no_session {
@@ -180,7 +180,7 @@ impl AuthMethod {
         Self::as_given(home, settings).await
     }
 
-    /// For a crawl, which must not put a visitor's view in the place of a signed-in one unasked.
+    /// The method for a crawl. It fails if a crawl with no login would replace a signed-in graph.
     pub async fn choose(
         home: &Home,
         settings: &SiteSettings,

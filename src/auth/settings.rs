@@ -16,7 +16,7 @@ pub struct SiteSettings {
     pub timeouts: Timeouts,
 }
 
-/// How a crawl gets in.
+/// The user's options for signing in.
 #[derive(Clone, Debug, Default)]
 pub struct Access {
     pub login_config: Option<PathBuf>,

@@ -10,8 +10,8 @@ use std::sync::Mutex;
 
 use url::Url;
 
-use super::action_signs::{Action, url_creates};
-use super::place::{UrlParts, is_id};
+use super::action_signs::{LinkAction, url_creates};
+use super::url_parts::{UrlParts, is_id};
 use crate::browser::lock;
 use crate::model::{Address, SiteKey, first_few};
 use crate::secrets::Redactor;
@@ -44,7 +44,7 @@ pub(super) struct ActionLinks {
 #[derive(Default)]
 struct Found {
     /// What this crawl has found, by URL.
-    actions: BTreeMap<String, Action>,
+    actions: BTreeMap<String, LinkAction>,
     /// The patterns of those that created a record.
     creators: HashSet<String>,
     /// The patterns of the URLs that gave a page.
@@ -105,15 +105,15 @@ impl ActionLinks {
 
     /// Notes that a URL was an action. Later crawls also leave alone those that differ from it only
     /// in their ids, unless one of them has given a page before.
-    pub fn remember(&self, url: &Url, action: Action) {
+    pub fn remember(&self, url: &Url, action: LinkAction) {
         let (exact, pattern) = self.lines_for(url);
         let found = &mut *lock(&self.found);
         let line = if found.pages.contains(&pattern) { exact.clone() } else { pattern };
-        let end = if action == Action::Created { "" } else { &self.for_user };
+        let end = if action == LinkAction::Created { "" } else { &self.for_user };
         if let Err(error) = self.append(&format!("{line}{end}")) {
             found.write_error = Some(error);
         }
-        if action == Action::Created {
+        if action == LinkAction::Created {
             found.creators.insert(line);
         }
         found.actions.insert(exact, action);
@@ -157,10 +157,10 @@ impl ActionLinks {
         };
         let of =
             |wanted| named(found.actions.iter().filter(|(_, it)| **it == wanted).map(|it| it.0));
-        let created = of(Action::Created).map(|links| {
+        let created = of(LinkAction::Created).map(|links| {
             format!("Loading {links} seems to have created a record. Check the app. {later}")
         });
-        let redirected = of(Action::Redirected).map(|links| {
+        let redirected = of(LinkAction::Redirected).map(|links| {
             format!(
                 "Loading {links} gave no page of its own, so it may have changed something. {later}"
             )

@@ -3,7 +3,7 @@
 use url::Url;
 
 use super::job::Link;
-use super::place::{UrlParts, looks_random};
+use super::url_parts::{UrlParts, looks_random};
 use crate::lexicon::{Cue, Phrase, query_verbs, url_says_sign_in};
 use crate::model::Address;
 
@@ -12,7 +12,7 @@ const FRONT_PAGES: &[&str] = &["dashboard", "default", "home", "index", "main", 
 
 /// What loading a link turned out to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Action {
+pub(super) enum LinkAction {
     /// It says "new" or the like, and led to a record.
     Created,
     /// It led back to the page that it is on, or it says "new" and led to the list above it. A link
@@ -49,14 +49,14 @@ pub(super) fn may_create(link: &Link, url: &Url) -> bool {
 
 impl Landing<'_> {
     /// The action that the link was, if any. `address` gives a URL's address in this crawl.
-    pub fn action(&self, link: &Link, address: impl Fn(&Url) -> Address) -> Option<Action> {
+    pub fn action(&self, link: &Link, address: impl Fn(&Url) -> Address) -> Option<LinkAction> {
         let (asked, landed) = (address(self.asked), address(self.landed));
         if asked == landed || url_says_sign_in(self.landed.path()) {
             return None;
         }
         let (from, to) = (UrlParts::of(&asked), UrlParts::of(&landed));
         if self.has_form.is_some() && link.from.contains(&landed) {
-            return (!self.is_alias(&from, &to, link)).then_some(Action::Redirected);
+            return (!self.is_alias(&from, &to, link)).then_some(LinkAction::Redirected);
         }
         let lacks_form = self.has_form == Some(false);
         // `/boards/new` has led to `/boards` or to something below it.
@@ -64,11 +64,11 @@ impl Landing<'_> {
             && to.path.starts_with(&from.path[..at])
         {
             match to.path.get(at) {
-                None if lacks_form => return Some(Action::Redirected),
+                None if lacks_form => return Some(LinkAction::Redirected),
                 Some(name)
                     if *name != from.path[at] && (lacks_form || is_number_or_random(name)) =>
                 {
-                    return Some(Action::Created);
+                    return Some(LinkAction::Created);
                 }
                 _ => {}
             }
@@ -76,7 +76,7 @@ impl Landing<'_> {
         let says_so =
             may_create(link, self.asked) || self.redirects.iter().any(|it| url_creates(it));
         let has_new_id = ids(&to).any(|id| ids(&from).all(|old| old != id));
-        (says_so && has_new_id && !url_creates(self.landed)).then_some(Action::Created)
+        (says_so && has_new_id && !url_creates(self.landed)).then_some(LinkAction::Created)
     }
 
     /// Whether a URL that led back to its own page is only another name for that page: `/` or `/home`
@@ -115,7 +115,7 @@ fn ids(place: &UrlParts) -> impl Iterator<Item = &String> {
 
 #[cfg(test)]
 mod tests {
-    use super::Action::{Created, Redirected};
+    use super::LinkAction::{Created, Redirected};
     use super::*;
 
     #[test]

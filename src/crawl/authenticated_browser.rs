@@ -6,7 +6,7 @@ use tokio_util::sync::CancellationToken;
 use url::Url;
 
 use super::driver::{ChangeSink, Run};
-use super::journal::Seeds;
+use super::job::Seeds;
 use super::plan::{Planner, Steering};
 use super::prepare::prepare;
 use super::work::{FatalCrawlError, SharedSite};
@@ -21,23 +21,23 @@ use crate::store::{Draft, Graph, Home, StoreError};
 /// A guarded browser with the site's session. Dropping it ends the browser.
 pub struct AuthenticatedBrowser {
     site: Arc<SharedSite>,
-    outset: Seeds,
+    seeds: Seeds,
     /// Masks the registered secrets and the password of its login.
     redactor: Redactor,
 }
 
-/// A small crawl for one thing.
+/// A small crawl that is steered towards one goal.
 pub struct FocusedCrawl {
     pub start: Url,
     pub limits: Limits,
     pub steering: Steering,
 }
 
-/// What a quest saw.
+/// What a focused crawl found.
 pub struct FocusedCrawlResult {
-    /// Its root is the quest's start.
+    /// A graph whose root is the focused crawl's start.
     pub graph: Graph,
-    /// The same as facts to record. It says nothing of what was left untried.
+    /// The same findings as a change to record. It does not mark what was left untried.
     pub change: Change,
 }
 
@@ -52,7 +52,7 @@ impl AuthenticatedBrowser {
         auth.mask_password(&settings.site, &mut redactor);
         let prepared =
             prepare(home, &settings, auth, false).await.map_err(|error| error.masked(&redactor))?;
-        Ok(Self { site: prepared.site, outset: prepared.outset, redactor })
+        Ok(Self { site: prepared.site, seeds: prepared.seeds, redactor })
     }
 
     /// Whether it has a login.
@@ -81,18 +81,18 @@ impl AuthenticatedBrowser {
     /// Crawls, the most promising controls first, until `is_enough` says so of the graph so far.
     pub async fn seek(
         &self,
-        quest: FocusedCrawl,
+        focused: FocusedCrawl,
         stop: &CancellationToken,
         is_enough: impl FnMut(&Graph) -> Result<bool, StoreError>,
     ) -> Result<FocusedCrawlResult, CrawlError> {
-        let FocusedCrawl { start, limits, steering } = quest;
+        let FocusedCrawl { start, limits, steering } = focused;
         let mut settings = Settings { limits, ..self.site.settings.clone() };
         settings.site.start = start;
-        let planner = Planner::new(&settings, self.outset.clone()).steered_by(steering);
+        let planner = Planner::new(&settings, self.seeds.clone()).steered_by(steering);
         let draft = Draft::new(&SiteKey::of(&settings.site.start))?;
         let (change, redactor) = (Change::default(), self.redactor.clone());
-        let seeker = Seeker { draft, change, redactor, is_enough, enough: false };
-        let mut run = Run::new(&settings, &self.site, planner, seeker);
+        let sink = FocusedSink { draft, change, redactor, is_enough, enough: false };
+        let mut run = Run::new(&settings, &self.site, planner, sink);
         let mut report = match run.until_done(stop, |_| {}).await {
             Ok(stop) => run.report(stop),
             Err(FatalCrawlError::Failed(error)) => return Err(error),
@@ -107,7 +107,7 @@ impl AuthenticatedBrowser {
             return Err(CrawlError::Interrupted);
         }
         self.redactor.clean(&mut report).map_err(StoreError::from)?;
-        let Seeker { mut draft, change, .. } = run.sink;
+        let FocusedSink { mut draft, change, .. } = run.sink;
         Ok(FocusedCrawlResult { graph: draft.graph(&report)?, change })
     }
 
@@ -117,7 +117,7 @@ impl AuthenticatedBrowser {
     }
 }
 
-struct Seeker<F> {
+struct FocusedSink<F> {
     draft: Draft,
     change: Change,
     redactor: Redactor,
@@ -125,7 +125,7 @@ struct Seeker<F> {
     enough: bool,
 }
 
-impl<F: FnMut(&Graph) -> Result<bool, StoreError>> ChangeSink for Seeker<F> {
+impl<F: FnMut(&Graph) -> Result<bool, StoreError>> ChangeSink for FocusedSink<F> {
     fn commit(&mut self, change: &Change) -> Result<(), StoreError> {
         let change = &*self.redactor.change(change)?;
         self.draft.commit(change)?;

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use tokio_util::sync::CancellationToken;
 
-use super::job::Job;
-use super::journal::{self, Seeds, Spent};
+use super::job::{Job, Seeds};
+use super::journal::{self, Spent};
 use super::plan::Planner;
 use super::pool::Pool;
 use super::prepare::prepare;
@@ -30,7 +30,7 @@ pub struct Progress {
     pub states: usize,
     /// Pages visited and controls tried.
     pub visits: usize,
-    /// Jobs that wait. Many will be folded away.
+    /// Links that wait for a visit. Many will be skipped as similar to others.
     pub waiting: usize,
     /// The page that is being worked on.
     pub url: String,
@@ -63,18 +63,16 @@ pub async fn crawl(
         .ok_or(CrawlError::Interrupted)?
         .map_err(|error| error.masked(&writer.redactor))?;
     if signed_in {
-        let doubt =
+        let warning =
             prepared.start_page.check_signed_in(home, &settings.site, &prepared.site.auth)?;
-        prepared.warnings.extend(doubt);
+        prepared.warnings.extend(warning);
     }
     remember_login(home, &settings.site, &prepared.site.auth)?;
-    let (planner, mut earlier, outset) = match resumed {
+    let (planner, mut earlier, seeds) = match resumed {
         Some((planner, spent)) => (planner, spent, None),
-        None => (
-            Planner::new(settings, prepared.outset.clone()),
-            Spent::default(),
-            Some(prepared.outset),
-        ),
+        None => {
+            (Planner::new(settings, prepared.seeds.clone()), Spent::default(), Some(prepared.seeds))
+        }
     };
     earlier.page_loads += prepared.page_loads;
     if settings.resume
@@ -83,12 +81,13 @@ pub async fn crawl(
         let inferred = &prepared.site.settings.site.browser.guard.inferred_reads;
         lock(inferred).extend(unfinished.report().inferred_reads.iter().cloned());
     }
-    let outline = CrawlReport { signed_in, warnings: prepared.warnings, ..CrawlReport::default() };
+    let fixed_report =
+        CrawlReport { signed_in, warnings: prepared.warnings, ..CrawlReport::default() };
     let mut run = Run {
-        outset,
+        seeds,
         earlier,
         began,
-        outline,
+        fixed_report,
         ..Run::new(settings, &prepared.site, planner, writer)
     };
     let redactor = run.sink.redactor.clone();
@@ -97,7 +96,7 @@ pub async fn crawl(
     };
     let ended = run.until_done(stop, show).await;
     prepared.site.close().await;
-    run.outline.warnings.extend(prepared.site.robots_warnings());
+    run.fixed_report.warnings.extend(prepared.site.robots_warnings());
     let mut crawled = run.finish(ended, prepared.start_page)?;
     redactor.clean(&mut crawled.report).map_err(StoreError::from)?;
     Ok(crawled)
@@ -142,8 +141,8 @@ pub(super) struct Run<'a, K> {
     pub sink: K,
     /// What the planner has decided since the last commit.
     change: Change,
-    /// Until the first commit has stored it.
-    outset: Option<Seeds>,
+    /// The seeds, until the first commit has stored them.
+    seeds: Option<Seeds>,
     /// What was spent before this run's first job.
     earlier: Spent,
     began: Instant,
@@ -151,7 +150,7 @@ pub(super) struct Run<'a, K> {
     published: (Instant, usize),
     unpublished: bool,
     /// The parts of the report that do not change.
-    outline: CrawlReport,
+    fixed_report: CrawlReport,
 }
 
 impl<'a, K: ChangeSink> Run<'a, K> {
@@ -164,12 +163,12 @@ impl<'a, K: ChangeSink> Run<'a, K> {
             planner,
             sink,
             change: Change::default(),
-            outset: None,
+            seeds: None,
             earlier: Spent::default(),
             began,
             published: (began, 0),
             unpublished: false,
-            outline: CrawlReport::default(),
+            fixed_report: CrawlReport::default(),
         }
     }
 
@@ -200,7 +199,7 @@ impl<'a, K: ChangeSink> Run<'a, K> {
                 }
             };
             let mut change = std::mem::take(&mut self.change);
-            change.journal = journal::entry(self.outset.take(), &job, &mut finding, self.spent());
+            change.journal = journal::entry(self.seeds.take(), &job, &mut finding, self.spent());
             // A start page that asks for a login again must not replace the stored graph.
             if self.planner.states() == 0 && finding.needs_login() {
                 return Err(FatalCrawlError::SignedOut(
@@ -270,7 +269,7 @@ impl<'a, K: ChangeSink> Run<'a, K> {
     fn progress(&self, job: &Job) -> Progress {
         let url = match job {
             Job::Visit(visit) => visit.url.clone(),
-            Job::Probe { way, .. } => way.url.clone(),
+            Job::Probe { click_path, .. } => click_path.url.clone(),
         };
         Progress {
             states: self.planner.states(),
@@ -292,7 +291,7 @@ impl<'a, K: ChangeSink> Run<'a, K> {
             visits: self.planner.visits(),
             page_loads: spent.page_loads,
             seconds: (spent.seconds * 10.0).round() / 10.0,
-            ..self.outline.clone()
+            ..self.fixed_report.clone()
         };
         let inferred = &self.site.settings.site.browser.guard.inferred_reads;
         report.inferred_reads = lock(inferred).iter().cloned().collect();
@@ -312,9 +311,11 @@ impl Run<'_, Writer> {
         let only_login = start_page == StartPage::LoginForm
             && self.planner.pages() <= self.sink.counts().forms.clamp(1, MOST_LOGIN_PAGES);
         let (stop, failure) = match ended {
-            Ok(Stop::Exhausted | Stop::PagesNeedLogin) if only_login && self.outline.signed_in => {
+            Ok(Stop::Exhausted | Stop::PagesNeedLogin)
+                if only_login && self.fixed_report.signed_in =>
+            {
                 let cause = "it found nothing but a login form".to_owned();
-                self.outline.signed_in = false;
+                self.fixed_report.signed_in = false;
                 (Stop::SignedOut, Some(AuthError::NotSignedIn(cause).into()))
             }
             Ok(Stop::Exhausted) if only_login => (Stop::OnlyLoginForm, None),
@@ -323,7 +324,7 @@ impl Run<'_, Writer> {
                 return Err(AuthError::NotSignedIn(self.sink.redactor.text(&why)).into());
             }
             Err(FatalCrawlError::SignedOut(why)) => {
-                self.outline.warnings.push(format!(
+                self.fixed_report.warnings.push(format!(
                     "The crawl was signed out: {why}. Sign in again, then add --resume."
                 ));
                 (Stop::SignedOut, None)
@@ -336,7 +337,7 @@ impl Run<'_, Writer> {
             return Err(failure.unwrap_or(CrawlError::Interrupted));
         }
         if stop.is_finished() {
-            self.planner.give_up(&mut self.change);
+            self.planner.finish(&mut self.change);
             self.sink.commit(&self.change)?;
         }
         let mut report = self.report(stop);

@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind, Read};
 use std::time::Duration;
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use ureq::{Proxy, ProxyProtocol};
@@ -35,7 +35,8 @@ pub(super) struct Fetched {
     /// Whether it goes on past the limit.
     pub is_cut: bool,
     pub is_html: bool,
-    pub charset: Option<&'static Encoding>,
+    /// The charset of its `Content-Type`, else UTF-8.
+    pub encoding: &'static Encoding,
 }
 
 /// Why a file was not fetched.
@@ -90,7 +91,12 @@ impl Fetcher {
         let content_type = content_type.to_ascii_lowercase();
         let label = content_type.split(';').find_map(|part| part.trim().strip_prefix("charset="));
         let charset = label.and_then(|name| Encoding::for_label(name.trim_matches('"').as_bytes()));
-        Ok(Fetched { body, is_cut, is_html: content_type.contains("html"), charset })
+        Ok(Fetched {
+            body,
+            is_cut,
+            is_html: content_type.contains("html"),
+            encoding: charset.unwrap_or(UTF_8),
+        })
     }
 
     /// Each hop is a request of its own, so that only those to the site get the user's headers.

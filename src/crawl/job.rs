@@ -1,6 +1,9 @@
 //! What the planner asks of a worker, and what it gets back.
+//!
+//! Journals store these types, so their serialized names must not change.
 
 use serde::{Deserialize, Serialize};
+use url::Url;
 
 use crate::browser::Blocked;
 use crate::extract::ExtractedState;
@@ -9,18 +12,35 @@ use crate::model::{Address, Control, Skip};
 /// The error of a page that asked for a login even after the session was checked or renewed.
 pub(super) const NEEDS_LOGIN: &str = "it asks for another login";
 
+/// What the planner starts from.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Seeds {
+    /// Where the start URL led.
+    pub home: Url,
+    /// The pages that sitemaps list.
+    #[serde(rename = "seeds")]
+    pub listed: Vec<Url>,
+    /// A hash of the settings that decide the graph.
+    pub settings: u64,
+}
+
 /// A piece of work. It starts from a fresh page, so any worker can do it at any time.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub(super) enum Job {
     Visit(Visit),
-    Probe { way: ClickPath, controls: Vec<Attempt> },
+    Probe {
+        #[serde(rename = "way")]
+        click_path: ClickPath,
+        controls: Vec<Attempt>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub(super) struct Visit {
     pub url: String,
     pub referrer: Option<String>,
-    pub doubt: Option<SuspectParam>,
+    #[serde(rename = "doubt")]
+    pub suspect: Option<SuspectParam>,
     /// Not serialized, so that a job keeps the hash that the journals of earlier releases hold.
     #[serde(skip)]
     pub link: Link,
@@ -36,7 +56,7 @@ pub(super) struct Link {
     pub is_paging: bool,
 }
 
-/// A parameter of a URL that may change nothing. Loading the URL without it tells.
+/// A parameter of a URL that may change nothing. The worker also loads the URL without it, and compares.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub(super) struct SuspectParam {
     pub name: String,
@@ -57,15 +77,16 @@ pub(super) struct ClickPath {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub(super) struct Attempt {
     pub control: Control,
-    /// Whether to see first what pointing at it does.
+    /// Whether to hover over it before clicking it.
     pub may_hover: bool,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Finding {
     Page {
-        screen: Box<ExtractedState>,
-        /// Whether the page was the same without the doubted parameter.
+        #[serde(rename = "screen")]
+        extracted: Box<ExtractedState>,
+        /// Whether the page was the same without the suspect parameter.
         needless: bool,
     },
     /// The URL gave no page of the site, for this reason.
@@ -82,7 +103,7 @@ pub(super) struct Tried {
     /// What appeared when it was pointed at, if it has no name of its own.
     pub tooltip: Option<String>,
     pub sends: Vec<String>,
-    /// The blocked requests for want of which a view stayed empty.
+    /// The blocked requests that an empty dialog or tab was waiting for.
     #[serde(default)]
     pub missed: Vec<Blocked>,
     pub note: Option<String>,
@@ -101,23 +122,23 @@ pub(super) enum Effect {
 }
 
 impl Finding {
-    /// Whether the job was lost to a request for a login.
+    /// Whether the job failed because the site asked for a login.
     pub fn needs_login(&self) -> bool {
         match self {
-            Self::Page { screen, .. } => screen.state.error.as_deref() == Some(NEEDS_LOGIN),
+            Self::Page { extracted, .. } => extracted.state.error.as_deref() == Some(NEEDS_LOGIN),
             Self::Tried(all) => all.iter().any(|tried| tried.note.as_deref() == Some(NEEDS_LOGIN)),
             _ => false,
         }
     }
 
-    /// The screens in it.
-    pub fn screens_mut(&mut self) -> Vec<&mut ExtractedState> {
+    /// The states in it.
+    pub fn states_mut(&mut self) -> Vec<&mut ExtractedState> {
         match self {
-            Self::Page { screen, .. } => vec![screen],
+            Self::Page { extracted, .. } => vec![extracted],
             Self::Left(_) => Vec::new(),
             Self::Tried(all) => {
                 let revealed = all.iter_mut().filter_map(|tried| match &mut tried.effect {
-                    Effect::Reveals(screen) => Some(&mut **screen),
+                    Effect::Reveals(extracted) => Some(&mut **extracted),
                     _ => None,
                 });
                 revealed.collect()

@@ -1,23 +1,12 @@
 //! The record from which a crawl is resumed: how it began, then each finding in order.
 
 use serde::{Deserialize, Serialize};
-use url::Url;
 
-use super::job::{Finding, Job};
+use super::job::{Finding, Job, Seeds};
 use super::plan::Planner;
 use super::{CrawlError, Settings};
 use crate::model::{Change, digest, without_session_ids};
 use crate::store::Writer;
-
-/// What the planner starts from.
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Seeds {
-    /// Where the start URL led.
-    pub home: Url,
-    pub seeds: Vec<Url>,
-    /// A hash of the settings that decide the graph.
-    pub settings: u64,
-}
 
 /// What a crawl has cost so far.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -28,8 +17,9 @@ pub(super) struct Spent {
 
 #[derive(Serialize, Deserialize)]
 struct JournalEntry<F> {
-    /// Only in the first.
-    outset: Option<Seeds>,
+    /// Only the first entry has the seeds.
+    #[serde(rename = "outset")]
+    seeds: Option<Seeds>,
     job: u64,
     finding: F,
     spent: Spent,
@@ -48,24 +38,24 @@ fn hash_job(job: &Job) -> u64 {
 
 /// The entry for a finding. Its text and rows are left out: the planner reads only their hashes.
 pub(super) fn entry(
-    outset: Option<Seeds>,
+    seeds: Option<Seeds>,
     job: &Job,
     finding: &mut Finding,
     spent: Spent,
 ) -> Option<String> {
     use std::mem::take;
-    let screens = finding.screens_mut().into_iter();
-    let content: Vec<_> = screens
-        .map(|screen| (take(&mut screen.state.text), take(&mut screen.state.collections)))
+    let by_content = finding.states_mut().into_iter();
+    let content: Vec<_> = by_content
+        .map(|extracted| (take(&mut extracted.state.text), take(&mut extracted.state.collections)))
         .collect();
     let entry = serde_json::to_string(&JournalEntry {
-        outset,
+        seeds,
         job: hash_job(job),
         finding: &*finding,
         spent,
     });
-    for (screen, (text, collections)) in finding.screens_mut().into_iter().zip(content) {
-        (screen.state.text, screen.state.collections) = (text, collections);
+    for (extracted, (text, collections)) in finding.states_mut().into_iter().zip(content) {
+        (extracted.state.text, extracted.state.collections) = (text, collections);
     }
     entry.ok()
 }
@@ -76,11 +66,11 @@ pub(super) fn replay(writer: &Writer, settings: &Settings) -> Result<(Planner, S
     let mut replayed: Option<(Planner, Spent)> = None;
     let mut step = |text: &str| {
         let entry: JournalEntry<Finding> = serde_json::from_str(text).map_err(|_| OTHER_RELEASE)?;
-        if let Some(outset) = entry.outset {
-            if outset.settings != hash_settings(settings) {
+        if let Some(seeds) = entry.seeds {
+            if seeds.settings != hash_settings(settings) {
                 return Err("it had another start URL or other flags, or another release made it");
             }
-            replayed = Some((Planner::new(settings, outset), entry.spent));
+            replayed = Some((Planner::new(settings, seeds), entry.spent));
         }
         let (planner, spent) = replayed.as_mut().ok_or(OTHER_RELEASE)?;
         let mut stored = Change::default();

@@ -13,7 +13,6 @@ mod error;
 mod fetch;
 mod job;
 mod journal;
-mod place;
 mod plan;
 mod pool;
 mod prepare;
@@ -21,6 +20,7 @@ mod robots;
 mod settings;
 mod sitemap;
 mod url_filter;
+mod url_parts;
 mod work;
 
 pub use self::authenticated_browser::{AuthenticatedBrowser, FocusedCrawl, FocusedCrawlResult};

@@ -6,10 +6,11 @@ use url::Url;
 
 use super::action_links::ActionLinks;
 use super::fetch::FetchError;
-use super::journal::{Seeds, hash_settings};
+use super::job::Seeds;
+use super::journal::hash_settings;
 use super::robots::Robots;
 use super::url_filter::CrawlFilter;
-use super::work::SharedSite;
+use super::work::{SharedSite, learn_recent_links};
 use super::{CrawlError, Settings};
 use crate::auth::{AuthMethod, StartPage};
 use crate::browser::launch;
@@ -20,13 +21,14 @@ use crate::store::Home;
 /// A site that is ready for workers.
 pub(super) struct Prepared {
     pub site: Arc<SharedSite>,
-    pub outset: Seeds,
+    pub seeds: Seeds,
     pub start_page: StartPage,
     pub page_loads: usize,
     pub warnings: Vec<String>,
 }
 
-/// Only a `whole` crawl goes far enough to leave a trail worth learning.
+/// Starts a browser, signs in and reads robots.txt. Only for a `whole` crawl is it worth finding
+/// the site's "recently viewed" links.
 pub(super) async fn prepare(
     data_folder: &Home,
     settings: &Settings,
@@ -84,7 +86,7 @@ pub(super) async fn prepare(
     if entered.start_page == StartPage::LoginForm && !auth.is_signed_in(&settings.site) {
         warnings.push("The start page is a login form. To crawl what lies behind it, give --login-config or run `pwg login`.".to_owned());
     }
-    let seeds = if settings.reach.sitemap && !settings.resume {
+    let listed = if settings.reach.sitemap && !settings.resume {
         let listing = robots.sitemap(&home).await;
         warnings.extend(listing.warnings);
         listing.pages
@@ -97,7 +99,7 @@ pub(super) async fn prepare(
     let delay =
         if obeys_robots { settings.delay.max(robots.delay(&home).await) } else { settings.delay };
     let settings = Settings { delay, ..settings.clone() };
-    let outset = Seeds { home, seeds, settings: hash_settings(&settings) };
+    let seeds = Seeds { home, listed, settings: hash_settings(&settings) };
     let mut site = SharedSite::new(
         settings,
         scope,
@@ -107,10 +109,11 @@ pub(super) async fn prepare(
         obeys_robots.then_some(robots),
         actions,
     );
-    let page_loads = entered.page_loads + if whole { site.learn_trails().await? } else { 0 };
+    let page_loads =
+        entered.page_loads + if whole { learn_recent_links(&mut site).await? } else { 0 };
     Ok(Prepared {
         site: Arc::new(site),
-        outset,
+        seeds,
         start_page: entered.start_page,
         page_loads,
         warnings,

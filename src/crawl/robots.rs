@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use percent_encoding::{AsciiSet, percent_encode};
 use texting_robots::Robot;
 use url::Url;
 
@@ -30,7 +29,7 @@ pub(super) struct Robots {
 struct Rules {
     robot: Option<Robot>,
     /// Why some of them may not be obeyed.
-    doubt: Option<String>,
+    caveat: Option<String>,
     /// The server error or network failure that kept the file from being read. RFC 9309 then
     /// allows nothing, whereas a file that is absent allows everything.
     failure: Option<FetchError>,
@@ -62,8 +61,8 @@ impl Robots {
         if let (Some(FetchError::Connect(cause)), Ok(file)) =
             (self.failure(url).await, url.join("/robots.txt"))
         {
-            let doubt = Some(format!("only the browser can reach the site ({cause})"));
-            lock(&self.known).insert(file, Arc::new(Rules { doubt, ..Rules::default() }));
+            let caveat = Some(format!("only the browser can reach the site ({cause})"));
+            lock(&self.known).insert(file, Arc::new(Rules { caveat, ..Rules::default() }));
         }
     }
 
@@ -92,8 +91,8 @@ impl Robots {
 
     /// What the user should know if the site's rules could not all be read.
     pub async fn warning(&self, url: &Url) -> Option<String> {
-        let doubt = self.rules(url).await.doubt.clone()?;
-        Some(format!("Some rules of robots.txt may not have been obeyed: {doubt}."))
+        let caveat = self.rules(url).await.caveat.clone()?;
+        Some(format!("Some rules of robots.txt may not have been obeyed: {caveat}."))
     }
 
     /// What a site's sitemaps list.
@@ -123,31 +122,20 @@ impl Robots {
 
 impl Rules {
     fn read(mut file: Fetched) -> Self {
-        let mut doubt = None;
+        let mut caveat = None;
         if file.is_cut {
             // Half a rule would cover more than the whole one.
             file.body.truncate(file.body.iter().rposition(|&byte| byte == b'\n').unwrap_or(0));
-            doubt = Some(format!("it is over the limit of {MAX_KIB} KiB"));
+            caveat = Some(format!("it is over the limit of {MAX_KIB} KiB"));
         }
-        let text = crate::text_file::decode(&file.body).unwrap_or_else(|_| {
-            // Pages in such an encoding send a query in it, and a path in UTF-8. A rule may mean either.
-            let charset = file.charset.filter(|charset| *charset != encoding_rs::UTF_8);
-            let mut lines = Vec::new();
-            for line in file.body.split(|byte| b"\r\n".contains(byte)) {
-                let rule = line.split(|&byte| byte == b'#').next().unwrap_or_default();
-                lines.push(percent_encode(rule, &AsciiSet::EMPTY).to_string());
-                match charset {
-                    _ if rule.is_ascii() => {}
-                    Some(charset) => lines.push(charset.decode(rule).0.into_owned()),
-                    None => doubt = Some("it is not UTF-8 and names no other charset".to_owned()),
-                }
-            }
-            lines.join("\n")
-        });
+        let (text, _, is_malformed) = file.encoding.decode(&file.body);
+        if is_malformed {
+            caveat = Some("it is not UTF-8 and names no other charset".to_owned());
+        }
         let robot = Robot::new(AGENT, text.as_bytes()).ok();
-        let doubt = if robot.is_some() { doubt } else { Some("it cannot be parsed".to_owned()) };
+        let caveat = if robot.is_some() { caveat } else { Some("it cannot be parsed".to_owned()) };
         // Many apps answer every unknown path with a page.
         let is_page = file.is_html && text.trim_start().starts_with('<');
-        Self { robot, doubt: doubt.filter(|_| !is_page), failure: None }
+        Self { robot, caveat: caveat.filter(|_| !is_page), failure: None }
     }
 }

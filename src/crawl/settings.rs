@@ -1,4 +1,4 @@
-//! What a crawl is told.
+//! A crawl's settings.
 
 use std::time::Duration;
 

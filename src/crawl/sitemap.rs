@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::io::Read;
 
-use encoding_rs::{Encoding, UTF_8};
 use flate2::read::GzDecoder;
 use roxmltree::{Document, Error, ParsingOptions};
 use url::Url;
@@ -75,8 +74,10 @@ impl Listing {
         if file.is_cut {
             return Err(format!("it is over the limit of {MAX_MIB} MiB"));
         }
-        let encoding = declared_encoding(&file.body).or(file.charset).unwrap_or(UTF_8);
-        let (text, encoding, _) = encoding.decode(&file.body);
+        let (text, encoding, is_malformed) = file.encoding.decode(&file.body);
+        if is_malformed {
+            return Err("it is not UTF-8 and its Content-Type names no other charset".to_owned());
+        }
         let options = ParsingOptions { nodes_limit: MAX_NODES, ..ParsingOptions::default() };
         let xml = Document::parse_with_options(text.trim_start(), options);
         let xml = xml.map_err(|error| match error {
@@ -97,12 +98,4 @@ impl Listing {
         }
         Ok(())
     }
-}
-
-/// The encoding in an XML declaration that could be read as ASCII, and so is not UTF-16.
-fn declared_encoding(xml: &[u8]) -> Option<&'static Encoding> {
-    let declaration =
-        xml.trim_ascii_start().strip_prefix(b"<?xml")?.split(|&b| b == b'>').next()?;
-    let (_, rest) = std::str::from_utf8(declaration).ok()?.split_once("encoding")?;
-    Encoding::for_label(rest.split(['"', '\'']).nth(1)?.as_bytes()).map(Encoding::output_encoding)
 }

@@ -55,7 +55,7 @@ impl Baseline {
     pub fn new_in(&self, seen: &Observation) -> Observation {
         let mut new = seen.clone();
         let is_new_text = |text: &str| !self.texts.contains(&steady(text));
-        // Under another heading, a framework may have used the same elements for another view.
+        // Under another heading, a framework may have used the same elements for another state.
         let same_view = !seen.headings.first().is_some_and(|heading| is_new_text(heading));
         new.controls.retain(|one| {
             let stays = same_view
@@ -101,13 +101,13 @@ impl Baseline {
         new
     }
 
-    /// Whether what is new makes a screen of its own, and is not just a message or a counter.
+    /// Whether what is new makes a state of its own, and is not just a message or a counter.
     /// `declared` says that the control is known to open something, so that any new words count.
     pub fn is_screen(&self, new: &Observation, declared: bool) -> bool {
         let wording = without_numbers(&texts(new).collect::<Vec<_>>().join(" "));
         let letters: usize =
             wording.split(' ').filter(|word| !self.words.contains(*word)).map(str::len).sum();
-        // A handle or two with no name is what the pointer's arrival brings up, wherever it clicks.
+        // One or two unnamed controls, such as drag handles, appear wherever the pointer is.
         let weight = |one: &ObservedControl| if one.control.unnamed { 1 } else { 3 };
         new.controls.iter().filter(|one| !one.live && !closes(one)).map(weight).sum::<usize>() >= 3
             || !new.forms.is_empty()

@@ -8,7 +8,7 @@ use crate::lexicon::{Cue, Phrase};
 use crate::model::{State, digest, hash_route};
 use crate::page::{Observation, steady, without_numbers};
 
-/// A view with less text than this, and no collection or form, is empty.
+/// A state with less text than this, and no collection or form, is empty.
 const LEAST_TEXT: usize = 200;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -21,8 +21,9 @@ pub struct ExtractedState {
     /// What the limits on a page left out of it.
     #[serde(default)]
     pub cuts: Vec<String>,
-    pub marks: Hashes,
-    /// Blocked requests for want of which it stayed empty.
+    #[serde(rename = "marks")]
+    pub hashes: Hashes,
+    /// The blocked requests that it was waiting for, if it stayed empty.
     #[serde(default)]
     pub missed: Vec<Blocked>,
 }
@@ -32,18 +33,18 @@ pub struct ExtractedState {
 pub struct Button {
     /// Its place among the state's controls.
     pub index: usize,
-    /// Equal for controls in like places of a template or of site-wide navigation.
+    /// A hash that is equal for controls in the same position of a template or of site-wide navigation.
     pub shape: u64,
     pub may_hover: bool,
     /// Whether it looks like a toolbar's: only an icon, and no sign of opening anything.
     pub is_tool: bool,
 }
 
-/// What a screen says and how it is built, as hashes. Navigation is left out, because it differs
-/// with history and unread counts while the screen stays the same.
+/// What a state says and how it is built, as hashes. Navigation is left out, because it differs
+/// with history and unread counts while the state stays the same.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Hashes {
-    /// Equal for one screen at two URLs, whatever its clocks show.
+    /// Equal for one state at two URLs, whatever its clocks show.
     pub fingerprint: u64,
     /// Equal even if the numbers outside its rows differ.
     pub likeness: u64,
@@ -129,8 +130,8 @@ impl Hashes {
 impl ExtractedState {
     /// Whether it shows nothing that a person came for.
     pub fn is_empty(&self) -> bool {
-        self.marks.rows.is_empty()
-            && self.marks.blocks.iter().map(|block| block.2).sum::<usize>() < LEAST_TEXT
+        self.hashes.rows.is_empty()
+            && self.hashes.blocks.iter().map(|block| block.2).sum::<usize>() < LEAST_TEXT
             && self.state.forms.iter().all(|form| form.secondary)
     }
 }

@@ -16,7 +16,7 @@ pub fn read_page(seen: &Observation, home: &Url) -> State {
     state
 }
 
-/// What `now` shows and `before` did not, if that makes a screen and is not just a message.
+/// What `now` shows and `before` did not, if that makes a state and is not just a message.
 /// `declared` says that the control is known to open something.
 pub fn revealed(before: &Observation, now: &Observation, declared: bool) -> Option<Observation> {
     let baseline = Baseline::of(before);

@@ -21,3 +21,6 @@ pub use self::pickers::fold_date_picker;
 pub use self::scope::{CrawlScope, SiteScope};
 pub use self::state::{extract_state, forbidden, submit_buttons};
 pub use self::url_pattern::UrlPattern;
+
+#[cfg(test)]
+mod tests;

@@ -13,7 +13,7 @@ const DATE_TOOLS: usize = 12;
 /// A list with this many known languages is taken to hold nothing else, if they are half of it.
 const LANGUAGES: usize = 4;
 
-/// Folds the buttons of a view that is a date picker.
+/// Folds the buttons of a state that is a date picker.
 pub fn fold_date_picker(view: &mut ExtractedState) {
     let controls = &mut view.state.controls;
     let is_day = |control: &&Control| matches!(control.name.parse(), Ok(1..=31_u8));

@@ -22,7 +22,7 @@ pub struct CrawlScope {
     pub exclude: Vec<UrlPattern>,
     pub sitemap: bool,
     pub strip_tracking: bool,
-    /// Whether URLs that show one screen become one state.
+    /// Whether URLs that show one state become one state.
     pub screen_dedupe: bool,
     /// How many clicks deep dialogs, menus and tabs are opened on a page.
     pub interaction_depth: usize,

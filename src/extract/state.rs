@@ -1,4 +1,4 @@
-//! Turning an observation into a screen, and deciding which of its controls may be used.
+//! Turning an observation into a state, and deciding which of its controls may be used.
 
 use std::collections::HashSet;
 
@@ -16,7 +16,7 @@ use crate::page::{Observation, ObservedControl, ObservedForm, Ref};
 const MOST_SUBMITS: usize = 6;
 
 pub fn extract_state(seen: Observation, scope: &SiteScope) -> ExtractedState {
-    let marks = Hashes::of(&seen);
+    let hashes = Hashes::of(&seen);
     let submits: Vec<Vec<&ObservedControl>> =
         seen.forms.iter().map(|form| submit_buttons(form, &seen)).collect();
     let submitting: HashSet<Ref> = submits.iter().flatten().map(|button| button.element).collect();
@@ -85,7 +85,7 @@ pub fn extract_state(seen: Observation, scope: &SiteScope) -> ExtractedState {
         buttons,
         folded: seen.folded,
         cuts: seen.cuts,
-        marks,
+        hashes,
         missed: Vec::new(),
     }
 }

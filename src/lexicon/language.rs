@@ -38,7 +38,7 @@ pub struct Meaning {
     pub name: &'static str,
     /// Whether only a question says it so: "lately" finds a history, and "history" no "lately".
     pub cue: bool,
-    /// Whether it begins its line, as the most usual.
+    /// Whether it is the first word of its line in the file, which is the most usual one.
     pub first: bool,
 }
 

@@ -35,7 +35,7 @@ pub struct Sense {
 }
 
 impl Sense {
-    /// Whether only a question says it so, as "German" does for a language.
+    /// Whether only questions use the word in this sense, as "German" stands for a language.
     pub fn is_cue(&self) -> bool {
         !self.usual.is_empty()
     }
@@ -156,7 +156,7 @@ impl Lexicon {
             || word.strip_suffix('s').is_some_and(|one| self.filler.contains(one))
     }
 
-    /// Whether a word is in the lexicon, and so is no slip of the finger.
+    /// Whether a word is in the lexicon, and so is no typo.
     pub fn knows(&self, word: &str) -> bool {
         self.known.contains(word)
     }

@@ -21,13 +21,13 @@ struct Words {
     private: &'static str,
 }
 
-/// A site that knows only one encoding, which it names in a header or else in each file.
+/// A site that knows only one encoding, which it names in a header or else in each page.
 fn legacy_site(encoding: &'static Encoding, by_header: bool, words: Words) -> Server {
     let Words { add, field, save, shelves: [first, second, third, listed], private, .. } = words;
     Server::new(move |request| {
         let charset = encoding.name();
         let reply = |kind: &str, text: String| {
-            let named = by_header || kind == "text/plain";
+            let named = by_header || kind != "text/html";
             let kind = if named { format!("{kind}; charset={charset}") } else { kind.to_owned() };
             Some(Reply::new(200, &kind, encoding.encode(&text).0))
         };

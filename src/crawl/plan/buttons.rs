@@ -2,26 +2,28 @@
 
 use std::collections::HashMap;
 
-use super::looks::{look_of, subject_of};
-use super::predictions::Pending;
-use super::{FrontierEntry, Planner, StateSummary, Tier, Verdict};
+use super::predictions::PendingButton;
+use super::same_state::{content_hash, record_hash};
+use super::tier::{Decision, Tier};
+use super::{FrontierEntry, Planner, StateSummary};
 use crate::crawl::job::{Attempt, ClickPath, Effect, Job, Tried};
 use crate::extract::{Button, ExtractedState, combine, view_id};
 use crate::model::{
     Change, Control, ControlKind, Outcome, Probed, Skip, StateId, StateKind, Stop, Target,
 };
 
-/// The most controls in one job. More would save page loads, and learn later what can be predicted.
+/// The most controls in one job. A larger job saves page loads, but clicks buttons whose result
+/// could have been predicted from its first ones.
 const BATCH: usize = 20;
 
-/// The most of one name, and the most of one crowd, in one job.
-const LIKE: usize = 2;
-const OF_A_CROWD: usize = 6;
+/// The most buttons with one name, and the most from one long list, in one job.
+const MOST_OF_A_NAME: usize = 2;
+const MOST_OF_A_LIST: usize = 6;
 
 /// The buttons of one state that have no outcome yet.
 pub(super) struct Buttons {
     state: usize,
-    pending: Vec<Pending>,
+    pending: Vec<PendingButton>,
     tried: usize,
 }
 
@@ -34,10 +36,10 @@ enum Plan {
 
 impl Planner {
     pub(super) fn add_buttons(&mut self, state: usize, controls: &[Control], buttons: &[Button]) {
-        let mut pending = Pending::all(controls, buttons);
+        let mut pending = PendingButton::all(controls, buttons);
         // Tabs go last, since nothing but another tab undoes one.
         pending.sort_by_key(|button| button.attempt.control.kind == ControlKind::Tab);
-        let priority = |button: &Pending| self.priority(state, &button.attempt.control);
+        let priority = |button: &PendingButton| self.priority(state, &button.attempt.control);
         let (strong, rest): (Vec<_>, Vec<_>) =
             pending.into_iter().partition(|button| priority(button).is_strong());
         let groups = [strong, rest].map(|group| (group.iter().map(priority).max(), group));
@@ -52,29 +54,36 @@ impl Planner {
         }
     }
 
-    fn plan_button(&self, buttons: &Buttons, button: &Pending) -> Plan {
+    fn plan_button(&self, buttons: &Buttons, button: &PendingButton) -> Plan {
         let (state, reach) = (&self.states[buttons.state], &self.scope.reach);
-        if let Some(control) =
-            self.predictions.predict(button, reach.chrome_evidence, state.minor, &state.way.url)
-        {
+        if let Some(control) = self.predictions.predict(
+            button,
+            reach.chrome_evidence,
+            state.adds_nothing,
+            &state.click_path.url,
+        ) {
             return Plan::Settled(Box::new(control));
         }
         let per_state = reach.max_actions_per_state.filter(|most| buttons.tried >= *most);
         let in_all = reach.max_actions.filter(|most| self.clicks >= *most);
         let priority = self.priority(buttons.state, &button.attempt.control);
         match (
-            priority.weigh(self.predictions.judge(button, state.minor, state.dull)),
+            priority.weigh(self.predictions.judge(
+                button,
+                state.adds_nothing,
+                state.is_nested_without_text,
+            )),
             per_state,
             in_all,
         ) {
-            (Verdict::Leave(reason), ..) => Plan::Settled(Box::new(skipped(button, reason))),
-            _ if state.way.steps.len() >= reach.interaction_depth => {
+            (Decision::Leave(reason), ..) => Plan::Settled(Box::new(skipped(button, reason))),
+            _ if state.click_path.steps.len() >= reach.interaction_depth => {
                 Plan::Cut(Stop::Cap("interaction-depth", reach.interaction_depth))
             }
             _ if state.depth >= reach.max_depth => Plan::Cut(Stop::MaxDepth(reach.max_depth)),
             (_, Some(most), _) => Plan::Cut(Stop::Cap("max-actions-per-state", most)),
             (_, _, Some(most)) => Plan::Cut(Stop::Cap("max-actions", most)),
-            (Verdict::Go(tier), ..) => Plan::Try(tier),
+            (Decision::Go(tier), ..) => Plan::Try(tier),
         }
     }
 
@@ -114,7 +123,7 @@ impl Planner {
     }
 
     /// The most urgent buttons that need a click.
-    fn batch<'a>(&self, buttons: &'a Buttons) -> Option<(Tier, Vec<&'a Pending>)> {
+    fn batch<'a>(&self, buttons: &'a Buttons) -> Option<(Tier, Vec<&'a PendingButton>)> {
         let tier_of = |button| {
             if let Plan::Try(tier) = self.plan_button(buttons, button) {
                 Some((tier, button))
@@ -139,15 +148,15 @@ impl Planner {
         let batch = batch.filter(|button| {
             within(
                 button.key,
-                if self.predictions.keeps_giving(button) { OF_A_CROWD } else { LIKE },
-            ) && (!(button.in_crowd || button.is_tool) || within(button.shape, OF_A_CROWD))
+                if self.predictions.is_fruitful(button) { MOST_OF_A_LIST } else { MOST_OF_A_NAME },
+            ) && (!(button.in_long_list || button.is_tool) || within(button.shape, MOST_OF_A_LIST))
         });
         Some((best, batch.take(allowed.into_iter().flatten().fold(BATCH, usize::min)).collect()))
     }
 
-    fn job_for(&self, buttons: &Buttons, batch: &[&Pending]) -> Job {
+    fn job_for(&self, buttons: &Buttons, batch: &[&PendingButton]) -> Job {
         Job::Probe {
-            way: self.states[buttons.state].way.clone(),
+            click_path: self.states[buttons.state].click_path.clone(),
             controls: batch.iter().map(|button| button.attempt.clone()).collect(),
         }
     }
@@ -174,7 +183,13 @@ impl Planner {
         }
     }
 
-    fn take_probe(&mut self, state: usize, button: &Pending, tried: Tried, change: &mut Change) {
+    fn take_probe(
+        &mut self,
+        state: usize,
+        button: &PendingButton,
+        tried: Tried,
+        change: &mut Change,
+    ) {
         let mut after = button.attempt.control.clone();
         after.hover |= tried.hover;
         if let Some(tooltip) = tried.tooltip {
@@ -192,18 +207,20 @@ impl Planner {
                 let kind = if link.kind == ControlKind::Download { link.kind } else { after.kind };
                 after = Control { kind, href: link.href, outcome: link.outcome, ..after };
             }
-            Effect::Reveals(screen) => {
-                shown = subject_of(&screen.state, &after).is_none().then(|| look_of(&screen));
+            Effect::Reveals(extracted) => {
+                shown = record_hash(&extracted.state, &after)
+                    .is_none()
+                    .then(|| content_hash(&extracted));
                 let (target, is_fruitful) =
-                    self.add_view(state, &after, button.in_crowd, *screen, change);
+                    self.add_view(state, &after, button.in_long_list, *extracted, change);
                 (after.outcome.target, fruitful) = (Some(Target::State(target)), is_fruitful);
             }
         }
-        fruitful |= !tried.sends.is_empty() && !button.in_crowd;
-        self.tally.blocked(&tried.sends, &tried.missed, &self.states[state].way.url);
+        fruitful |= !tried.sends.is_empty() && !button.in_long_list;
+        self.tally.blocked(&tried.sends, &tried.missed, &self.states[state].click_path.url);
 
         (after.outcome.sends, after.outcome.note) = (tried.sends, tried.note);
-        self.predictions.learn(button, &self.states[state].way.url, &after, shown, fruitful);
+        self.predictions.learn(button, &self.states[state].click_path.url, &after, shown, fruitful);
         self.set_outcome(state, button, after, change);
     }
 
@@ -212,48 +229,57 @@ impl Planner {
         &mut self,
         parent: usize,
         opener: &Control,
-        in_crowd: bool,
-        mut screen: ExtractedState,
+        in_long_list: bool,
+        mut extracted: ExtractedState,
         change: &mut Change,
     ) -> (StateId, bool) {
         let above = self.states[parent].clone();
         // A dialog, or what site-wide navigation opens, is one state on whichever page it opens.
         let site_wide =
-            opener.navigation || above.site_wide || screen.state.kind == StateKind::Dialog;
+            opener.navigation || above.site_wide || extracted.state.kind == StateKind::Dialog;
         let owner = if site_wide { 0 } else { above.page as u64 + 1 };
-        let look = combine([look_of(&screen), subject_of(&screen.state, opener).unwrap_or(owner)]);
-        if let Some(known) = self.screens.get(&look) {
+        let look = combine([
+            content_hash(&extracted),
+            record_hash(&extracted.state, opener).unwrap_or(owner),
+        ]);
+        if let Some(known) = self.by_content.get(&look) {
             return (self.states[*known].id.clone(), false);
         }
         let index = self.states.len();
-        self.screens.insert(look, index);
+        self.by_content.insert(look, index);
         let id = view_id(&above.id, opener);
-        let steps = above.way.steps.iter().chain([opener]).cloned().collect();
-        (screen.state.label, screen.state.within) =
+        let steps = above.click_path.steps.iter().chain([opener]).cloned().collect();
+        (extracted.state.label, extracted.state.within) =
             (opener.name.clone(), Some(self.states[above.page].id.clone()));
-        screen.state.template = above.template.clone();
-        if screen.state.url.len() > crate::page::MAX_URL {
-            screen.state.url.clone_from(&above.way.url);
+        extracted.state.template = above.template.clone();
+        if extracted.state.url.len() > crate::page::MAX_URL {
+            extracted.state.url.clone_from(&above.click_path.url);
         }
         self.states.push(StateSummary {
             id,
-            way: ClickPath { url: above.way.url.clone(), steps },
+            click_path: ClickPath { url: above.click_path.url.clone(), steps },
             depth: above.depth + 1,
             site_wide,
             ..above
         });
-        let (news, outward) = self.add_state(index, screen, change);
-        self.states[index].minor = !(news.anything || outward) && self.states[parent].minor;
-        self.states[index].dull = above.page != parent && news.words.0 == 0 && !news.rows;
-        // The rows of a long list open views that differ at least in their numbers.
-        let is_new = if in_crowd { news.words.0 > 0 || news.rows } else { news.anything };
-        (self.states[index].id.clone(), is_new || outward)
+        let (new_content, leads_elsewhere) = self.add_state(index, extracted, change);
+        self.states[index].adds_nothing =
+            !(new_content.anything || leads_elsewhere) && self.states[parent].adds_nothing;
+        self.states[index].is_nested_without_text =
+            above.page != parent && new_content.words.0 == 0 && !new_content.rows;
+        // The rows of a long list open states that differ at least in their numbers.
+        let is_new = if in_long_list {
+            new_content.words.0 > 0 || new_content.rows
+        } else {
+            new_content.anything
+        };
+        (self.states[index].id.clone(), is_new || leads_elsewhere)
     }
 
     fn set_outcome(
         &mut self,
         state: usize,
-        button: &Pending,
+        button: &PendingButton,
         mut after: Control,
         change: &mut Change,
     ) {
@@ -261,7 +287,7 @@ impl Planner {
         if after.href.is_some() {
             self.add_links(state, std::slice::from_ref(&after), change);
         }
-        // "Nothing, predicted" would only split one stored control in two.
+        // A control that does nothing is stored once, whether that was seen or predicted.
         after.outcome.predicted &=
             after.outcome != Outcome { predicted: true, ..Outcome::default() };
         if after != button.attempt.control {
@@ -274,7 +300,7 @@ impl Planner {
     }
 }
 
-fn skipped(button: &Pending, reason: Skip) -> Control {
+fn skipped(button: &PendingButton, reason: Skip) -> Control {
     let mut control = button.attempt.control.clone();
     control.outcome.skipped = Some(reason);
     control

@@ -1,9 +1,9 @@
-//! What each family of links has brought so far, and so how urgent its next member is.
+//! What the visited links of each family have added, which decides how urgent the next one is.
 
 use std::collections::{HashMap, HashSet};
 
-use super::class::{LinkClass, Relation};
-use super::{Tier, Verdict};
+use super::link_class::{LinkClass, Relation};
+use super::tier::{Decision, Tier};
 use crate::model::Skip;
 
 /// The most dates of one family that are visited, even if each shows something new.
@@ -24,16 +24,16 @@ pub(super) enum Yield {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Record {
+struct FamilyHistory {
     visits: u32,
     templates: u32,
     /// How many visits in a row brought nothing.
-    barren: u32,
+    fruitless: u32,
 }
 
 #[derive(Default)]
 pub(super) struct Families {
-    records: HashMap<u64, Record>,
+    histories: HashMap<u64, FamilyHistory>,
     /// For each path pattern, how many visits in a row had known templates.
     patterns: HashMap<u64, u32>,
     /// The families of links that turned out to be actions.
@@ -41,61 +41,69 @@ pub(super) struct Families {
 }
 
 impl Families {
-    pub fn judge(&self, class: &LinkClass) -> Verdict {
-        let family = self.records.get(&class.family).copied().unwrap_or_default();
-        let namesakes = self.records.get(&class.namesakes).copied();
-        let slot = class.slot.and_then(|slot| self.records.get(&slot)).copied().unwrap_or_default();
+    pub fn judge(&self, class: &LinkClass) -> Decision {
+        let family = self.histories.get(&class.family).copied().unwrap_or_default();
+        let same_label = self.histories.get(&class.same_label).copied();
+        let same_position = class
+            .same_position
+            .and_then(|same_position| self.histories.get(&same_position))
+            .copied()
+            .unwrap_or_default();
         let sample = if class.relation == Relation::Elsewhere { 3 } else { 2 };
-        // Where the label picks the screen, as with `?do=…`, one label says little about the next.
+        // Where the label picks the page, as with `?do=…`, one label says little about the next.
         let varied =
             family.templates >= 2 || (class.relation == Relation::Elsewhere && !class.dated);
-        let (record, most_barren) = match namesakes {
-            Some(record) => (record, sample),
+        let (history, most_fruitless) = match same_label {
+            Some(history) => (history, sample),
             None => (family, if varied { 8 } else { sample }),
         };
         if (self.actions.contains(&class.family) && family.templates < 2)
-            || self.actions.contains(&class.namesakes)
+            || self.actions.contains(&class.same_label)
         {
-            return Verdict::Leave(Skip::Action);
+            return Decision::Leave(Skip::Action);
         }
         if class.circular
-            || record.barren >= most_barren
-            || slot.barren >= 2 * sample
+            || history.fruitless >= most_fruitless
+            || same_position.fruitless >= 2 * sample
             || (class.dated && class.relation != Relation::Elsewhere && family.visits >= MOST_DATES)
         {
-            return Verdict::Leave(Skip::Folded);
+            return Decision::Leave(Skip::Folded);
         }
         let saturated = class
             .patterns
             .iter()
             .any(|pattern| self.patterns.get(pattern).is_some_and(|known| *known >= SATURATED));
         let promising = match class.relation {
-            Relation::Elsewhere => family.visits == 0 && slot.visits == 0 && !saturated,
-            _ => namesakes.is_none() && family.templates >= 2,
+            Relation::Elsewhere => family.visits == 0 && same_position.visits == 0 && !saturated,
+            _ => same_label.is_none() && family.templates >= 2,
         };
-        Verdict::Go(match class.relation {
+        Decision::Go(match class.relation {
             _ if promising && !class.dated => Tier::Template,
-            _ if record.barren > 0 || slot.barren > 1 || class.dated => Tier::Variant,
+            _ if history.fruitless > 0 || same_position.fruitless > 1 || class.dated => {
+                Tier::Variant
+            }
             Relation::Stacked | Relation::Growing => Tier::Variant,
-            _ if family.visits.max(slot.visits) < SAMPLE && !saturated => Tier::Sample,
+            _ if family.visits.max(same_position.visits) < SAMPLE && !saturated => Tier::Sample,
             _ => Tier::Content,
         })
     }
 
     /// Whether the last of a link's family was worth its visit, so that others can be started early.
     pub fn is_fruitful(&self, class: &LinkClass) -> bool {
-        self.records.get(&class.family).is_some_and(|record| record.barren == 0)
+        self.histories.get(&class.family).is_some_and(|history| history.fruitless == 0)
     }
 
     pub fn learn(&mut self, class: &LinkClass, found: Yield) {
-        // The first two are one for a link that is told only by its family.
-        for key in
-            [class.family, class.namesakes].into_iter().chain(class.slot).collect::<HashSet<_>>()
+        // The first two hashes are equal for a link whose label does not count.
+        for key in [class.family, class.same_label]
+            .into_iter()
+            .chain(class.same_position)
+            .collect::<HashSet<_>>()
         {
-            let record = self.records.entry(key).or_default();
-            record.visits += 1;
-            record.templates += u32::from(found == Yield::Template);
-            record.barren = if found == Yield::Nothing { record.barren + 1 } else { 0 };
+            let history = self.histories.entry(key).or_default();
+            history.visits += 1;
+            history.templates += u32::from(found == Yield::Template);
+            history.fruitless = if found == Yield::Nothing { history.fruitless + 1 } else { 0 };
         }
         for pattern in class.patterns.iter().filter(|_| !class.same_path) {
             let known = self.patterns.entry(*pattern).or_default();
@@ -105,6 +113,6 @@ impl Families {
 
     /// Notes that a link turned out to be an action.
     pub fn acted(&mut self, class: &LinkClass) {
-        self.actions.extend([class.family, class.namesakes]);
+        self.actions.extend([class.family, class.same_label]);
     }
 }

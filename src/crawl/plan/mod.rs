@@ -3,56 +3,40 @@
 //! It is a function of the findings that it was given, in order. It does no I/O and reads no clock.
 
 mod buttons;
-mod class;
 mod families;
-mod leads;
-mod looks;
+mod link_class;
+mod links;
 mod novelty;
 mod pages;
 mod parameters;
 mod predictions;
+mod same_state;
 mod steering;
 mod tally;
+#[cfg(test)]
+mod tests;
+mod tier;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use self::buttons::Buttons;
 use self::families::Families;
-use self::leads::FrontierLink;
+use self::links::FrontierLink;
 use self::novelty::Novelty;
 use self::parameters::Parameters;
 use self::predictions::Predictions;
 use self::steering::Priority;
 pub use self::steering::Steering;
 use self::tally::Tally;
+use self::tier::Tier;
 use super::Settings;
-use super::job::{ClickPath, Finding, Job};
-use super::journal::Seeds;
-use crate::crawl::place::UrlParts;
+use super::job::{ClickPath, Finding, Job, Seeds};
+use crate::crawl::url_parts::UrlParts;
 use crate::extract::SiteScope;
 use crate::model::{Address, Change, Control, CrawlReport, Skip, StateId, Stop, TemplateId};
 
 /// How far into the frontier jobs are looked for that can be started early.
 const HORIZON: usize = 300;
-
-/// What the budget is spent on, first to last.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Tier {
-    /// What may show a new template.
-    Template,
-    /// The first few of each kind: a page's own buttons, and records.
-    Sample,
-    Content,
-    /// Sorts, facets and calendars.
-    Variant,
-}
-
-/// What to do about a link or a button.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Verdict {
-    Go(Tier),
-    Leave(Skip),
-}
 
 /// A place in the frontier: the tier, the depth, then the order of finding.
 type Rank = (Tier, usize, u64);
@@ -74,23 +58,23 @@ enum VisitStatus {
 #[derive(Clone, Default)]
 struct StateSummary {
     id: StateId,
-    /// The index of its page, which for a page is its own.
+    /// The index of the page that it is on. For a page, its own index.
     page: usize,
-    way: ClickPath,
+    click_path: ClickPath,
     place: UrlParts,
     /// The addresses of its page: as it was asked for, and as it ended.
     addresses: Vec<Address>,
     depth: usize,
     template: Option<TemplateId>,
     heading: u64,
-    /// Whether it is another view of the page that led to it.
+    /// Whether it is only a sort, filter or other variant of the page that led to it.
     is_variant: bool,
     /// Whether it is the same state on whichever page it opens.
     site_wide: bool,
     /// Whether it showed nothing new.
-    minor: bool,
-    /// Whether it is a view within a view, and showed no new text.
-    dull: bool,
+    adds_nothing: bool,
+    /// Whether it was opened from a dialog, menu or tab, and showed no new text.
+    is_nested_without_text: bool,
     /// How many pages in a row led to it by extending the path.
     growth: usize,
 }
@@ -100,16 +84,16 @@ pub(super) struct Planner {
     max_states: usize,
     steering: Option<Steering>,
     frontier: BTreeMap<Rank, FrontierEntry>,
-    /// The entry whose job is out.
+    /// The entry whose job a worker is doing.
     current: Option<(Rank, FrontierEntry, Job)>,
     found: u64,
-    /// For each address that waits, the families by which it does.
+    /// For each address in the frontier, the label hashes of the links that lead to it.
     queued: HashMap<Address, Vec<u64>>,
     visit_statuses: HashMap<Address, VisitStatus>,
     states: Vec<StateSummary>,
     ids: HashSet<StateId>,
-    /// States by what they show.
-    screens: HashMap<u64, usize>,
+    /// The index of each state, by a hash of its content.
+    by_content: HashMap<u64, usize>,
     /// The paths that links have led to, as hashes.
     linked: HashSet<u64>,
     /// The paths that pages have, as hashes.
@@ -128,9 +112,9 @@ pub(super) struct Planner {
 }
 
 impl Planner {
-    pub fn new(settings: &Settings, outset: Seeds) -> Self {
+    pub fn new(settings: &Settings, seeds: Seeds) -> Self {
         let mut planner = Self {
-            scope: SiteScope { home: outset.home, reach: settings.reach.clone() },
+            scope: SiteScope { home: seeds.home, reach: settings.reach.clone() },
             max_states: settings.limits.max_states,
             steering: None,
             frontier: BTreeMap::new(),
@@ -140,7 +124,7 @@ impl Planner {
             visit_statuses: HashMap::new(),
             states: Vec::new(),
             ids: HashSet::new(),
-            screens: HashMap::new(),
+            by_content: HashMap::new(),
             linked: HashSet::new(),
             shown: HashSet::new(),
             sections: HashMap::new(),
@@ -154,17 +138,17 @@ impl Planner {
             clicks: 0,
             cut: None,
         };
-        planner.add_seeds(&settings.site.start, outset.seeds);
+        planner.add_seeds(&settings.site.start, seeds.listed);
         planner
     }
 
-    /// Makes it go first where a goal is likeliest to be.
+    /// Makes the planner first try the controls that are likeliest to lead to a goal.
     pub fn steered_by(self, steering: Steering) -> Self {
         Self { steering: Some(steering), ..self }
     }
 
     fn priority(&self, state: usize, control: &Control) -> Priority {
-        Priority::of(self.steering.as_ref(), control, &self.states[state].way.url)
+        Priority::of(self.steering.as_ref(), control, &self.states[state].click_path.url)
     }
 
     pub fn states(&self) -> usize {
@@ -185,7 +169,7 @@ impl Planner {
         self.queued.len()
     }
 
-    /// The limit that kept the crawl from something, though it went on elsewhere.
+    /// The first limit that left a link or button out without ending the crawl.
     pub fn cut(&self) -> Option<Stop> {
         self.cut
     }
@@ -204,20 +188,20 @@ impl Planner {
         None
     }
 
-    /// Jobs that are likely to follow the current one, and that do not hang on each other's results.
+    /// Jobs that are likely to follow the current one, and that do not depend on each other's results.
     pub fn upcoming(&self, count: usize) -> Vec<Job> {
         let mut taken = HashSet::new();
         let current = self.current.iter().map(|(rank, entry, _)| (rank, entry));
         let jobs = current.chain(&self.frontier).take(HORIZON).filter_map(|(rank, entry)| {
-            let (tier, job, stakes) = match entry {
-                FrontierEntry::FrontierLink(lead) => self.preview_visit(lead)?,
+            let (tier, job, dependencies) = match entry {
+                FrontierEntry::FrontierLink(link) => self.preview_visit(link)?,
                 FrontierEntry::Buttons(buttons) => self.preview_probe(buttons)?,
             };
             if tier > rank.0 {
                 return None; // It will be put back, perhaps far.
             }
-            let free = stakes.iter().all(|stake| !taken.contains(stake));
-            taken.extend(stakes);
+            let free = dependencies.iter().all(|dependency| !taken.contains(dependency));
+            taken.extend(dependencies);
             free.then_some(job)
         });
         jobs.take(if count == 0 { 0 } else { count + 1 }).collect()
@@ -229,8 +213,8 @@ impl Planner {
             self.cut = Some(Stop::PagesNeedLogin);
         }
         match (self.current.take(), finding) {
-            (Some((_, FrontierEntry::FrontierLink(lead), Job::Visit(visit))), finding) => {
-                self.take_visit(&lead, &visit, finding, change)
+            (Some((_, FrontierEntry::FrontierLink(link), Job::Visit(visit))), finding) => {
+                self.take_visit(&link, &visit, finding, change)
             }
             (
                 Some((rank, FrontierEntry::Buttons(mut buttons), Job::Probe { controls, .. })),
@@ -243,8 +227,8 @@ impl Planner {
         }
     }
 
-    /// Ends the crawl: what still waits is predicted, folded or put down to the budget.
-    pub fn give_up(&mut self, change: &mut Change) {
+    /// Ends the crawl. Each entry that still waits is predicted, or skipped as similar or over the budget.
+    pub fn finish(&mut self, change: &mut Change) {
         let current = self.current.take().map(|(_, entry, _)| entry);
         let mut entries: Vec<_> = current.into_iter().collect();
         while let Some(mut entry) =
@@ -252,8 +236,8 @@ impl Planner {
         {
             if self.settle(&mut entry, change).is_some() {
                 match entry {
-                    FrontierEntry::FrontierLink(lead) => {
-                        self.leave(&lead.address, Skip::Budget, change)
+                    FrontierEntry::FrontierLink(link) => {
+                        self.leave(&link.address, Skip::Budget, change)
                     }
                     FrontierEntry::Buttons(buttons) => self.leave_buttons(buttons, change),
                 }
@@ -275,10 +259,10 @@ impl Planner {
         self.tally.add_to(report, unvisited, settings);
     }
 
-    /// Deals with what of an entry needs no browser, and gives the job for the rest.
+    /// Settles the part of an entry that needs no browser, and returns the job for the rest.
     fn settle(&mut self, entry: &mut FrontierEntry, change: &mut Change) -> Option<(Tier, Job)> {
         match entry {
-            FrontierEntry::FrontierLink(lead) => self.settle_lead(lead, change),
+            FrontierEntry::FrontierLink(link) => self.settle_link(link, change),
             FrontierEntry::Buttons(buttons) => self.settle_buttons(buttons, change),
         }
     }

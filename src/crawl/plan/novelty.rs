@@ -1,4 +1,4 @@
-//! What the crawl has seen of a site's structure and words, and so what a screen adds.
+//! What the crawl has seen of a site's structure and words, and so what a state adds.
 
 use std::collections::HashSet;
 
@@ -21,8 +21,8 @@ pub(super) struct Novelty {
     texts: HashSet<u64>,
 }
 
-/// What is new on a screen.
-pub(super) struct News {
+/// What is new on a state.
+pub(super) struct NewContent {
     /// Whether its heading is new, as it is and without numbers and dates.
     pub heading: (bool, bool),
     /// Whether any text or row is.
@@ -33,7 +33,7 @@ pub(super) struct News {
     pub rows: bool,
 }
 
-impl News {
+impl NewContent {
     /// Whether at least a third of its text is new, apart from numbers and dates.
     pub fn is_mostly_new(&self) -> bool {
         self.words.0 > 0 && self.words.0 * 3 >= self.words.1
@@ -42,49 +42,50 @@ impl News {
 
 impl Novelty {
     /// A page's template, and whether it is new.
-    pub fn template(&mut self, marks: &Hashes) -> (TemplateId, bool) {
-        let alike = self.templates.iter().filter(|template| template.fields == marks.fields);
+    pub fn template(&mut self, hashes: &Hashes) -> (TemplateId, bool) {
+        let alike = self.templates.iter().filter(|template| template.fields == hashes.fields);
         let scored =
-            alike.map(|template| (similarity(&template.features, &marks.features), template));
+            alike.map(|template| (similarity(&template.features, &hashes.features), template));
         if let Some((_, template)) =
             scored.filter(|(score, _)| *score >= SIMILAR).max_by(|a, b| a.0.total_cmp(&b.0))
         {
             return (template.id.clone(), false);
         }
-        let id = TemplateId::of(marks.features.iter().chain([&marks.fields]).map(u64::to_string));
+        let id = TemplateId::of(hashes.features.iter().chain([&hashes.fields]).map(u64::to_string));
         self.templates.push(Template {
             id: id.clone(),
-            fields: marks.fields,
-            features: marks.features.clone(),
+            fields: hashes.fields,
+            features: hashes.features.clone(),
         });
         (id, true)
     }
 
-    /// Takes in a screen's words.
-    pub fn take_in(&mut self, marks: &Hashes) -> News {
+    /// Takes in a state's words.
+    pub fn take_in(&mut self, hashes: &Hashes) -> NewContent {
         let is_new = |hash: &u64| !self.texts.contains(hash);
         let length = |blocks: &mut dyn Iterator<Item = &(u64, u64, usize)>| {
             blocks.map(|block| block.2).sum()
         };
-        let news = News {
-            heading: (is_new(&marks.heading.0), is_new(&marks.heading.1)),
-            anything: marks
+        let new_content = NewContent {
+            heading: (is_new(&hashes.heading.0), is_new(&hashes.heading.1)),
+            anything: hashes
                 .blocks
                 .iter()
                 .map(|block| &block.0)
-                .chain(marks.rows.iter().flatten())
+                .chain(hashes.rows.iter().flatten())
                 .any(is_new),
             words: (
-                length(&mut marks.blocks.iter().filter(|block| is_new(&block.1))),
-                length(&mut marks.blocks.iter()),
+                length(&mut hashes.blocks.iter().filter(|block| is_new(&block.1))),
+                length(&mut hashes.blocks.iter()),
             ),
-            rows: marks.rows.first().is_some_and(|rows| {
+            rows: hashes.rows.first().is_some_and(|rows| {
                 rows.iter().filter(|row| is_new(row)).count() * 3 >= rows.len().max(1)
             }),
         };
-        self.texts.extend(marks.blocks.iter().flat_map(|block| [block.0, block.1]));
-        self.texts.extend(marks.rows.iter().flatten().chain([&marks.heading.0, &marks.heading.1]));
-        news
+        self.texts.extend(hashes.blocks.iter().flat_map(|block| [block.0, block.1]));
+        self.texts
+            .extend(hashes.rows.iter().flatten().chain([&hashes.heading.0, &hashes.heading.1]));
+        new_content
     }
 }
 

@@ -2,13 +2,13 @@
 
 use url::Url;
 
-use super::class::{LinkClass, Relation};
 use super::families::Yield;
-use super::leads::FrontierLink;
-use super::novelty::News;
+use super::link_class::{LinkClass, Relation};
+use super::links::FrontierLink;
+use super::novelty::NewContent;
 use super::{Planner, StateSummary, VisitStatus};
 use crate::crawl::job::{ClickPath, Finding, Visit};
-use crate::crawl::place::UrlParts;
+use crate::crawl::url_parts::UrlParts;
 use crate::extract::ExtractedState;
 use crate::model::{Address, Change, Skip, StateId, digest};
 
@@ -18,55 +18,58 @@ const LEAST_WORDS: usize = 80;
 impl Planner {
     pub(super) fn take_visit(
         &mut self,
-        lead: &FrontierLink,
+        link: &FrontierLink,
         visit: &Visit,
         finding: Finding,
         change: &mut Change,
     ) {
-        self.queued.remove(&lead.address);
-        let (screen, needless) = match finding {
-            Finding::Page { screen, needless } => (*screen, needless),
+        self.queued.remove(&link.address);
+        let (extracted, needless) = match finding {
+            Finding::Page { extracted, needless } => (*extracted, needless),
             Finding::Left(reason) => {
                 self.visits += usize::from(reason != Skip::Robots);
                 if reason == Skip::Action {
-                    self.families.acted(&lead.class);
+                    self.families.acted(&link.class);
                 }
-                return self.leave(&lead.address, reason, change);
+                return self.leave(&link.address, reason, change);
             }
             Finding::Tried(_) => return,
         };
         self.visits += 1;
-        let failed = screen.state.error.is_some();
-        if let Some(doubt) = visit.doubt.as_ref().filter(|_| !failed) {
-            self.parameters.learn(doubt, needless);
+        let failed = extracted.state.error.is_some();
+        if let Some(suspect) = visit.suspect.as_ref().filter(|_| !failed) {
+            self.parameters.learn(suspect, needless);
         }
-        let asked =
-            visit.doubt.as_ref().filter(|_| needless).map_or(&visit.url, |doubt| &doubt.without);
+        let asked = visit
+            .suspect
+            .as_ref()
+            .filter(|_| needless)
+            .map_or(&visit.url, |suspect| &suspect.without);
         let address_of = |url: &str| {
-            Url::parse(url).map_or(lead.address.clone(), |url| {
+            Url::parse(url).map_or(link.address.clone(), |url| {
                 self.scope.address(&self.parameters.clean(&url))
             })
         };
-        let (asked_address, landed) = (address_of(asked), address_of(&screen.state.url));
+        let (asked_address, landed) = (address_of(asked), address_of(&extracted.state.url));
         let (asked_place, landed_place) = (UrlParts::of(&asked_address), UrlParts::of(&landed));
 
         let by_address = self.visit_statuses.get(&landed).and_then(|status| {
             if let VisitStatus::Shows(state) = status { Some(*state) } else { None }
         });
-        // Two empty screens may well be different pages that failed to draw.
-        let is_telling = !screen.marks.blocks.is_empty() || !screen.marks.rows.is_empty();
+        // Two empty states may well be different pages that failed to draw.
+        let is_telling = !extracted.hashes.blocks.is_empty() || !extracted.hashes.rows.is_empty();
         let by_look = self
-            .screens
-            .get(&screen.marks.fingerprint)
+            .by_content
+            .get(&extracted.hashes.fingerprint)
             .copied()
             .filter(|_| self.scope.reach.screen_dedupe && is_telling && !failed);
         let state = match by_address.or(by_look) {
             Some(state) => {
-                self.families.learn(&lead.class, Yield::Nothing);
+                self.families.learn(&link.class, Yield::Nothing);
                 state
             }
             None => {
-                // An app that writes its view's settings into the URL has not moved to another page.
+                // An app that writes its state's settings into the URL has not moved to another page.
                 let own = if landed_place.path == asked_place.path
                     && landed_place.query.len() > asked_place.query.len()
                 {
@@ -74,43 +77,45 @@ impl Planner {
                 } else {
                     &landed
                 };
-                self.add_page(lead, own, asked, screen, change)
+                self.add_page(link, own, asked, extracted, change)
             }
         };
-        for address in [landed, asked_address, lead.address.clone()] {
+        for address in [landed, asked_address, link.address.clone()] {
             self.add_address(address, state, change);
         }
     }
 
     fn add_page(
         &mut self,
-        lead: &FrontierLink,
+        link: &FrontierLink,
         address: &Address,
         url: &str,
-        mut screen: ExtractedState,
+        mut extracted: ExtractedState,
         change: &mut Change,
     ) -> usize {
-        let (index, class, failed) = (self.states.len(), &lead.class, screen.state.error.is_some());
-        let source = lead.source.map(|source| self.states[source].clone());
+        let (index, class, failed) =
+            (self.states.len(), &link.class, extracted.state.error.is_some());
+        let source = link.source.map(|source| self.states[source].clone());
         let page =
             source.as_ref().map(|source| self.states[source.page].clone()).unwrap_or_default();
-        let (template, is_new) = (!failed).then(|| self.novelty.template(&screen.marks)).unzip();
+        let (template, is_new) =
+            (!failed).then(|| self.novelty.template(&extracted.hashes)).unzip();
         let same_template = template.is_some() && template == page.template;
         let is_variant = class.relation != Relation::Elsewhere
-            && (same_template || (class.same_path && screen.marks.heading.1 == page.heading));
-        let (place, has_rows) = (UrlParts::of(address), !screen.marks.rows.is_empty());
+            && (same_template || (class.same_path && extracted.hashes.heading.1 == page.heading));
+        let (place, has_rows) = (UrlParts::of(address), !extracted.hashes.rows.is_empty());
         self.shown.insert(digest(&place.path));
         self.tally.page(&place);
         self.tally.failed += usize::from(failed);
-        self.foreign_pages += usize::from(lead.source.is_some() && !self.scope.is_site(&lead.url));
+        self.foreign_pages += usize::from(link.source.is_some() && !self.scope.is_site(&link.url));
         *self.sections.entry(place.section()).or_default() += 1;
-        self.screens.entry(screen.marks.fingerprint).or_insert(index);
+        self.by_content.entry(extracted.hashes.fingerprint).or_insert(index);
         let known = StateSummary {
             id: StateId::of([address.as_str()]),
             page: index,
-            way: ClickPath { url: url.to_owned(), steps: Vec::new() },
+            click_path: ClickPath { url: url.to_owned(), steps: Vec::new() },
             place,
-            addresses: [url, &screen.state.url]
+            addresses: [url, &extracted.state.url]
                 .iter()
                 .filter_map(|url| Url::parse(url).ok())
                 .map(|url| self.scope.address(&url))
@@ -118,27 +123,30 @@ impl Planner {
                 .collect(),
             depth: source.map_or(usize::from(index > 0), |source| source.depth + 1),
             template: template.clone(),
-            heading: screen.marks.heading.1,
+            heading: extracted.hashes.heading.1,
             is_variant,
             site_wide: false,
-            minor: false,
-            dull: false,
+            adds_nothing: false,
+            is_nested_without_text: false,
             growth: if class.extends && same_template { page.growth + 1 } else { 0 },
         };
-        (screen.state.label, screen.state.template) = (lead.label.clone(), template);
-        // Known before its links are read, so that those to itself are no leads.
+        (extracted.state.label, extracted.state.template) = (link.label.clone(), template);
+        // The state is registered before its links are read, so that links to itself are not queued.
         self.states.push(known);
         self.add_address(address.clone(), index, change);
-        let (news, outward) = self.add_state(index, screen, change);
+        let (new_content, leads_elsewhere) = self.add_state(index, extracted, change);
 
         let found = match (is_variant, is_new) {
             (false, Some(true)) => Yield::Template,
-            _ if has_own_content(class, is_variant, &news, outward) => Yield::Content,
+            _ if has_own_content(class, is_variant, &new_content, leads_elsewhere) => {
+                Yield::Content
+            }
             _ => Yield::Nothing,
         };
-        // A sort or filter may bring new rows, but its buttons and other links are its list's.
-        let is_list_view = is_variant && has_rows && !news.heading.1 && !news.is_mostly_new();
-        self.states[index].minor = found == Yield::Nothing || is_list_view;
+        // A sort or filter may bring new rows, but it has the same buttons and links as the plain list.
+        let is_list_view =
+            is_variant && has_rows && !new_content.heading.1 && !new_content.is_mostly_new();
+        self.states[index].adds_nothing = found == Yield::Nothing || is_list_view;
         // A record that fails says nothing about the next one.
         if !failed || class.relation != Relation::Elsewhere {
             self.families.learn(class, found);
@@ -150,10 +158,10 @@ impl Planner {
     pub(super) fn add_state(
         &mut self,
         index: usize,
-        screen: ExtractedState,
+        extracted: ExtractedState,
         change: &mut Change,
-    ) -> (News, bool) {
-        let ExtractedState { mut state, buttons, folded, cuts, marks, missed } = screen;
+    ) -> (NewContent, bool) {
+        let ExtractedState { mut state, buttons, folded, cuts, hashes, missed } = extracted;
         self.tally.cut(&state.url, &cuts);
         self.tally.unread += folded;
         while !self.ids.insert(self.states[index].id.clone()) {
@@ -166,23 +174,33 @@ impl Planner {
         state.controls.iter().for_each(|control| self.tally.skipped(control));
         self.tally.blocked(&state.sends, &missed, &state.url);
         self.add_buttons(index, &state.controls, &buttons);
-        let outward = self.add_links(index, &state.controls, change);
+        let leads_elsewhere = self.add_links(index, &state.controls, change);
         change.states.push(state);
-        (self.novelty.take_in(&marks), outward)
+        (self.novelty.take_in(&hashes), leads_elsewhere)
     }
 }
 
-/// Whether a page was worth its visit. Another view of a page must bring more than its own name.
-fn has_own_content(class: &LinkClass, is_variant: bool, news: &News, outward: bool) -> bool {
-    let (new_words, mostly_new) = (news.words.0, news.is_mostly_new());
+/// Whether a page was worth its visit. A variant of a page must bring more than a new heading.
+fn has_own_content(
+    class: &LinkClass,
+    is_variant: bool,
+    new_content: &NewContent,
+    leads_elsewhere: bool,
+) -> bool {
+    let (new_words, mostly_new) = (new_content.words.0, new_content.is_mostly_new());
     match class.relation {
-        _ if class.dated => outward || (new_words >= LEAST_WORDS && mostly_new),
-        _ if !is_variant => news.anything || outward,
+        _ if class.dated => leads_elsewhere || (new_words >= LEAST_WORDS && mostly_new),
+        _ if !is_variant => new_content.anything || leads_elsewhere,
         Relation::Stacked => false,
-        Relation::Growing => outward || (new_words >= LEAST_WORDS && mostly_new),
-        Relation::Paging => outward || news.rows || news.heading.1 || mostly_new,
+        Relation::Growing => leads_elsewhere || (new_words >= LEAST_WORDS && mostly_new),
+        Relation::Paging => {
+            leads_elsewhere || new_content.rows || new_content.heading.1 || mostly_new
+        }
         Relation::Query | Relation::Elsewhere => {
-            outward || news.rows || news.heading.0 || (mostly_new && new_words >= LEAST_WORDS)
+            leads_elsewhere
+                || new_content.rows
+                || new_content.heading.0
+                || (mostly_new && new_words >= LEAST_WORDS)
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Learning which query parameters change nothing, like those that stick or differ on every load.
 //!
-//! A parameter is doubted when it first appears on a link, and the page is loaded without it too. A
+//! A parameter is suspect when it first appears on a link, and the page is loaded without it too. A
 //! state takes the plainer URL whenever that shows the same, so its id is the same on every crawl.
 
 use std::collections::HashMap;
@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use url::Url;
 
 use crate::crawl::job::SuspectParam;
-use crate::crawl::place::looks_random;
+use crate::crawl::url_parts::looks_random;
 use crate::model::{drop_parameters, parameters};
 
 /// How many pages must have been the same without a value before it is dropped untested.
@@ -52,7 +52,7 @@ impl Parameters {
 
     /// A parameter of a clean URL that is worth a test. On a link that keeps its page's path, it is
     /// there to change something, unless it looks random.
-    pub fn doubt(&self, url: &Url, same_path: bool) -> Option<SuspectParam> {
+    pub fn suspect(&self, url: &Url, same_path: bool) -> Option<SuspectParam> {
         let untested = parameters(url.query().unwrap_or_default()).filter(|(name, value)| {
             !value.is_empty() && !self.0.get(name).is_some_and(|evidence| evidence.mattered)
         });
@@ -66,9 +66,9 @@ impl Parameters {
         Some(SuspectParam { name, value, without: without.into(), random })
     }
 
-    pub fn learn(&mut self, doubt: &SuspectParam, needless: bool) {
-        let evidence = self.0.entry(doubt.name.clone()).or_default();
+    pub fn learn(&mut self, suspect: &SuspectParam, needless: bool) {
+        let evidence = self.0.entry(suspect.name.clone()).or_default();
         evidence.mattered |= !needless;
-        *evidence.needless.entry(doubt.value.clone()).or_default() += 1;
+        *evidence.needless.entry(suspect.value.clone()).or_default() += 1;
     }
 }

@@ -1,15 +1,15 @@
 //! The order of a frontier when a crawl looks for one thing.
 
-use super::{Tier, Verdict};
+use super::tier::{Decision, Tier};
 use crate::lexicon::{Intent, Lexicon, TextPattern, url_words};
 use crate::model::{Control, ControlKind};
 
-/// A control with this promise is tried even if its like have brought nothing.
+/// A control with this many points is tried even if similar ones have added nothing.
 const STRONG: usize = 2;
 
-const MOST_PROMISE: usize = 20;
+const MOST_POINTS: usize = 20;
 
-/// A point of promise is worth this many clicks of depth.
+/// One point is worth this many clicks of depth.
 const CLICKS: usize = 3;
 
 /// What a crawl looks for.
@@ -20,7 +20,7 @@ pub struct Steering {
     pattern: Option<TextPattern>,
 }
 
-/// How likely a control is to lead there. Without steering, all are alike.
+/// How likely a control is to lead to the goal, in points. Without steering, all have the same.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Priority(Option<usize>);
 
@@ -43,27 +43,25 @@ impl Steering {
 
     fn points(&self, control: &Control, page: &str) -> usize {
         if self.pattern.as_ref().is_some_and(|pattern| pattern.is_match(&control.name)) {
-            return MOST_PROMISE;
+            return MOST_POINTS;
         }
         let name = self.lexicon.words(&control.name);
         let texts = control.context.iter().chain(&control.hint);
         let mut around: Vec<_> = texts.flat_map(|text| self.lexicon.words(text)).collect();
         around.extend(url_words(control.href.as_deref().unwrap_or(page)));
-        let worth = |noun: &String| match self.held_in(&name, noun) {
-            true => 2,
-            false => usize::from(self.held_in(&around, noun)),
+        let worth = |noun: &String| {
+            if self.held_in(&name, noun) { 2 } else { usize::from(self.held_in(&around, noun)) }
         };
         let nouns: usize = self.nouns.iter().map(worth).sum();
         let says_verb =
             self.lexicon.verb(&name).is_some_and(|verb| Some(verb.intent) == self.intent);
-        let verb = match says_verb {
-            true if nouns > 0 || self.nouns.is_empty() => 3,
-            // A menu says little, and may hold anything.
-            _ => usize::from(
-                says_verb || matches!(control.kind, ControlKind::Menu | ControlKind::Tab),
-            ),
+        let verb = if says_verb && (nouns > 0 || self.nouns.is_empty()) {
+            3
+        } else {
+            // A menu's name says little about its items.
+            usize::from(says_verb || matches!(control.kind, ControlKind::Menu | ControlKind::Tab))
         };
-        (nouns + verb).min(MOST_PROMISE)
+        (nouns + verb).min(MOST_POINTS)
     }
 }
 
@@ -78,16 +76,16 @@ impl Priority {
 
     /// The depth at which it waits in the frontier.
     pub fn depth(self, depth: usize) -> usize {
-        depth + self.0.map_or(0, |points| (MOST_PROMISE - points) * CLICKS)
+        depth + self.0.map_or(0, |points| (MOST_POINTS - points) * CLICKS)
     }
 
-    /// What experience says of a control, unless this outweighs it. A warning of harm stands.
-    pub fn weigh(self, verdict: Verdict) -> Verdict {
-        match verdict {
-            Verdict::Go(_) | Verdict::Leave(crate::model::Skip::Folded) if self.is_strong() => {
-                Verdict::Go(Tier::Template)
+    /// Overrides the planner's decision for a control with a strong priority, unless it is unsafe.
+    pub fn weigh(self, decision: Decision) -> Decision {
+        match decision {
+            Decision::Go(_) | Decision::Leave(crate::model::Skip::Folded) if self.is_strong() => {
+                Decision::Go(Tier::Template)
             }
-            verdict => verdict,
+            decision => decision,
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::browser::{Allowance, Blocked};
 use crate::crawl::Settings;
-use crate::crawl::place::UrlParts;
+use crate::crawl::url_parts::UrlParts;
 use crate::model::{BlockedRequest, Control, CrawlReport, Skip, digest};
 
 /// The most kinds of blocked request that a report lists.
@@ -20,7 +20,7 @@ pub(super) struct Tally {
     blocked: BTreeMap<String, Attempts>,
     /// How many pages each path has.
     paths: HashMap<String, usize>,
-    /// The controls that pages had too many of to read.
+    /// How many controls were not read, because their page had too many.
     pub unread: usize,
     pub failed: usize,
     /// A warning for each state of which only a part was kept.
@@ -31,9 +31,9 @@ pub(super) struct Tally {
 #[derive(Default)]
 struct Attempts {
     count: usize,
-    /// A view that stayed empty without it.
+    /// The URL of a state that stayed empty without the request.
     emptied: Option<String>,
-    /// What would have filled every such view.
+    /// The permission that would have filled every such state.
     allowance: Option<Allowance>,
 }
 

@@ -1,15 +1,18 @@
 //! Doing jobs in a browser.
 
+mod error;
 mod probe;
+mod recent_links;
 mod site;
 mod stage;
-mod trail;
 mod visit;
 
 use std::sync::Arc;
 
+pub(super) use self::error::FatalCrawlError;
+use self::error::JobError;
+pub(super) use self::recent_links::learn_recent_links;
 pub(super) use self::site::SharedSite;
-use super::CrawlError;
 use super::job::{Finding, Job, NEEDS_LOGIN};
 use crate::browser::{BrowserError, explain};
 use crate::http::answered;
@@ -19,40 +22,10 @@ use crate::page::Tab;
 /// How often a job is begun again after its browser was lost or its login renewed.
 const ATTEMPTS: usize = 4;
 
-/// Why a crawl cannot go on.
-pub(super) enum FatalCrawlError {
-    /// The login expired and could not be renewed, for this reason.
-    SignedOut(String),
-    Failed(CrawlError),
-}
-
-impl<E: Into<CrawlError>> From<E> for FatalCrawlError {
-    fn from(error: E) -> Self {
-        Self::Failed(error.into())
-    }
-}
-
-/// Why a job was broken off.
-enum JobError {
-    Browser(BrowserError),
-    /// The site asked for a login where there should be a page.
-    AskedToSignIn,
-    /// The site redirected to its sign-out page, which the guard stopped.
-    SentToSignOut,
-    /// A proxy answered with this status that the app behind it did not.
-    Gateway(u16),
-}
-
-impl From<BrowserError> for JobError {
-    fn from(error: BrowserError) -> Self {
-        Self::Browser(error)
-    }
-}
-
 /// One window, which is replaced when it crashes or hangs, or the session is renewed.
 pub(super) struct Worker {
     site: Arc<SharedSite>,
-    /// With the number of the session that it was opened with.
+    /// The tab, and the number of the session that it was opened with.
     tab: Option<(Tab, u64)>,
     loads: usize,
 }
@@ -64,7 +37,7 @@ impl Worker {
 
     /// Whether it shows the job's page already, which saves loading it.
     pub fn is_ready_for(&self, job: &Job) -> bool {
-        matches!((job, &self.tab), (Job::Probe { way, .. }, Some((tab, _))) if tab.is_fresh_at(&way.url))
+        matches!((job, &self.tab), (Job::Probe { click_path, .. }, Some((tab, _))) if tab.is_fresh_at(&click_path.url))
     }
 
     /// How many documents it has loaded since the last call.
@@ -85,7 +58,9 @@ impl Worker {
             };
             let result = match job {
                 Job::Visit(visit) => visit::visit(&mut tab, &site, visit).await,
-                Job::Probe { way, controls } => probe::probe(&mut tab, &site, way, controls).await,
+                Job::Probe { click_path, controls } => {
+                    probe::probe(&mut tab, &site, click_path, controls).await
+                }
             };
             self.loads += tab.activity().take_loads();
             let (status, cause) = match result {

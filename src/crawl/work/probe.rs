@@ -1,7 +1,6 @@
 //! Trying the controls of one state, and reading what each does.
 
 use super::stage::{Miss, Stage};
-use super::trail::extract_page;
 use super::visit::sort_blocked;
 use super::{JobError, SharedSite};
 use crate::browser::{Blocked, BrowserError, Effects, explain};
@@ -19,10 +18,10 @@ const LONGEST_TOOLTIP: usize = 80;
 pub(super) async fn probe(
     tab: &mut Tab,
     site: &SharedSite,
-    way: &ClickPath,
+    click_path: &ClickPath,
     controls: &[Attempt],
 ) -> Result<Finding, JobError> {
-    let mut stage = Stage::new(tab, site, way);
+    let mut stage = Stage::new(tab, site, click_path);
     let mut results = Vec::new();
     for attempt in controls {
         match try_control(&mut stage, site, attempt).await {
@@ -98,7 +97,7 @@ async fn use_control(
                 Err(miss) => return Ok(Err(miss)),
             };
             let effects = stage.effects().await?;
-            let action = Action {
+            let action = UsedControl {
                 control,
                 hover: gesture == Gesture::Hover,
                 declared,
@@ -106,8 +105,8 @@ async fn use_control(
                 site,
             };
             tried = action.read(stage, effects);
-            let opened = if let Effect::Reveals(screen) = &tried.effect {
-                Some(screen.state.kind)
+            let opened = if let Effect::Reveals(extracted) = &tried.effect {
+                Some(extracted.state.kind)
             } else {
                 None
             };
@@ -135,7 +134,7 @@ fn take_tooltip(stage: &mut Stage<'_>, said: &[String]) -> Option<String> {
 }
 
 /// A click or hover that has just been made.
-struct Action<'a> {
+struct UsedControl<'a> {
     control: &'a Control,
     hover: bool,
     /// Whether the control says that it opens something.
@@ -145,7 +144,7 @@ struct Action<'a> {
     site: &'a SharedSite,
 }
 
-impl Action<'_> {
+impl UsedControl<'_> {
     fn read(&self, stage: &mut Stage<'_>, effects: Effects) -> Tried {
         let on_other_tab = stage.is_on_other_tab();
         let Some((level, now)) = stage.views() else { return Tried::default() };
@@ -155,7 +154,7 @@ impl Action<'_> {
         let moved = leaves_page(self.before, &now.url, Some(kind));
         // Mere text is a tooltip after a hover, and a complaint after a blocked write.
         let is_mere_text = new.forms.is_empty() && new.controls.iter().all(closes);
-        let is_remark = is_mere_text
+        let is_message = is_mere_text
             && (self.hover || (!self.declared && effects.blocked.iter().any(Blocked::may_write)));
 
         let effect = if let Some(file) = effects.downloads.first() {
@@ -164,20 +163,20 @@ impl Action<'_> {
             self.link(ControlKind::Link, url)
         } else if effects.file_chooser {
             Effect::Upload
-        } else if level.all.is_screen(&new, self.declared) && !is_remark {
+        } else if level.all.is_screen(&new, self.declared) && !is_message {
             if now.url == self.before && !on_other_tab {
                 new.url.clone_from(&level.seen.url); // An earlier click may have left its anchor.
             }
             new.title = title_of(&new).unwrap_or(&self.control.name).clone();
-            let mut screen = extract_page(new, self.site);
-            screen.state.kind = kind;
-            fold_date_picker(&mut screen);
-            Effect::Reveals(Box::new(screen))
+            let mut extracted = self.site.extract(new);
+            extracted.state.kind = kind;
+            fold_date_picker(&mut extracted);
+            Effect::Reveals(Box::new(extracted))
         } else {
             Effect::Nothing
         };
         let empty = match &effect {
-            Effect::Reveals(screen) => screen.is_empty() && self.declared,
+            Effect::Reveals(extracted) => extracted.is_empty() && self.declared,
             _ => self.control.kind == ControlKind::Tab,
         };
         let (sends, missed) = sort_blocked(&effects.blocked, empty);

@@ -8,15 +8,14 @@ use tokio::time::Instant;
 use url::Url;
 
 use super::FatalCrawlError;
-use super::trail::find_trails;
 use crate::auth::{AuthError, AuthMethod};
 use crate::browser::{Browser, BrowserError, explain, launch, lock};
 use crate::crawl::action_links::ActionLinks;
 use crate::crawl::robots::Robots;
 use crate::crawl::{CrawlError, Settings};
-use crate::extract::SiteScope;
+use crate::extract::{ExtractedState, SiteScope, extract_state};
 use crate::http::answered;
-use crate::page::{Session, Tab};
+use crate::page::{Observation, ObservedControl, Session, Tab};
 
 /// The pauses before each look at a site that seems to be down, in seconds.
 const DOWN_PAUSES: [u64; 4] = [0, 1, 3, 6];
@@ -28,10 +27,10 @@ pub(in crate::crawl) struct SharedSite {
     pub actions: Arc<ActionLinks>,
     /// If robots.txt is obeyed.
     robots: Option<Arc<Robots>>,
-    /// The starts of the selectors of controls that only retrace the session.
-    pub trails: Vec<String>,
+    /// The starts of the selectors of the site's "recently viewed" links.
+    pub recent_links: Vec<String>,
     browser: Mutex<Option<Arc<dyn Browser>>>,
-    /// With how often it has been renewed.
+    /// The session, and how often it has been renewed.
     session: Mutex<(Arc<Session>, u64)>,
     next_load: std::sync::Mutex<Instant>,
 }
@@ -54,21 +53,31 @@ impl SharedSite {
             auth,
             actions,
             robots,
-            trails: Vec::new(),
+            recent_links: Vec::new(),
             browser,
             session,
             next_load,
         }
     }
 
-    /// Looks for trails, if the site has a cookie to keep one by, and says how many pages that loaded.
-    pub async fn learn_trails(&mut self) -> Result<usize, BrowserError> {
-        if self.session.get_mut().0.cookies.is_empty() || self.scope.reach.max_depth == 0 {
-            return Ok(0);
+    /// Whether the site has set a cookie.
+    pub(super) async fn has_cookies(&self) -> bool {
+        !self.session.lock().await.0.cookies.is_empty()
+    }
+
+    /// The state of a page, without its "recently viewed" links and the lines that they stand in.
+    pub(super) fn extract(&self, mut seen: Observation) -> ExtractedState {
+        let is_recent = |one: &mut ObservedControl| {
+            self.recent_links.iter().any(|start| one.control.locator.css.starts_with(start))
+        };
+        let names: Vec<_> =
+            seen.controls.extract_if(.., is_recent).map(|one| one.control.name).collect();
+        if !names.is_empty() {
+            seen.blocks.retain(|block| {
+                !(block.navigation && names.iter().all(|name| block.text.contains(name)))
+            });
         }
-        let (mut tab, _) = self.open_tab().await?;
-        self.trails = find_trails(&mut tab, self).await.unwrap_or_default();
-        Ok(tab.activity().take_loads())
+        extract_state(seen, &self.scope)
     }
 
     /// Whether robots.txt allows a URL, or is not obeyed.
@@ -121,7 +130,7 @@ impl SharedSite {
     }
 
     /// Called when a page asked for a login under session `number`. Says whether there is a newer
-    /// session to try with; if not, the user is still signed in and that page wants more.
+    /// session to try with; if not, the user is still signed in and that page needs another login.
     pub(super) async fn renew_session(&self, number: u64) -> Result<bool, FatalCrawlError> {
         let mut current = self.session.lock().await;
         if current.1 == number {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::visit::{Answer, load, sort_blocked};
+use super::visit::{LoadResult, load, sort_blocked};
 use super::{JobError, SharedSite};
 use crate::browser::{BrowserError, Effects, Key, Phase};
 use crate::crawl::job::ClickPath;
@@ -58,7 +58,7 @@ enum Undo {
 pub(super) struct Stage<'a> {
     tab: &'a mut Tab,
     site: &'a SharedSite,
-    way: &'a ClickPath,
+    click_path: &'a ClickPath,
     /// Empty while the page is not loaded.
     levels: Vec<Level>,
     /// The page as it was last seen.
@@ -71,12 +71,12 @@ pub(super) struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
-    pub fn new(tab: &'a mut Tab, site: &'a SharedSite, way: &'a ClickPath) -> Self {
+    pub fn new(tab: &'a mut Tab, site: &'a SharedSite, click_path: &'a ClickPath) -> Self {
         let now = Observation::default();
         Self {
             tab,
             site,
-            way,
+            click_path,
             levels: Vec::new(),
             now,
             background: Vec::new(),
@@ -118,8 +118,8 @@ impl<'a> Stage<'a> {
         }
         if self.levels.is_empty() {
             self.undo = None;
-            let Answer::Page(loaded) =
-                load(self.tab, self.site, &self.way.url, None, false).await?
+            let LoadResult::Page(loaded) =
+                load(self.tab, self.site, &self.click_path.url, None, false).await?
             else {
                 return Ok(false);
             };
@@ -128,7 +128,7 @@ impl<'a> Stage<'a> {
             self.now = loaded.seen;
             self.add_level();
         }
-        while let Some(step) = self.way.steps.get(self.levels.len() - 1) {
+        while let Some(step) = self.click_path.steps.get(self.levels.len() - 1) {
             let gesture = if step.hover { Gesture::Hover } else { Gesture::Click };
             if self.act(step, gesture).await?.is_err() {
                 return Ok(false);

@@ -4,10 +4,9 @@ use std::time::{Duration, SystemTime};
 
 use url::Url;
 
-use super::trail::extract_page;
 use super::{JobError, SharedSite};
 use crate::browser::{Blocked, BrowserError, Document, PageRequest};
-use crate::crawl::action_signs::{Action, Landing, may_create};
+use crate::crawl::action_signs::{Landing, LinkAction, may_create};
 use crate::crawl::job::{Finding, Visit};
 use crate::extract::ExtractedState;
 use crate::http::answered;
@@ -22,7 +21,7 @@ const RETRIES: u32 = 3;
 /// The longest `Retry-After` that is waited for. Past it, the page is recorded as failed.
 const LONGEST_PAUSE: Duration = Duration::from_secs(120);
 
-/// The most blocked requests that are kept for one empty view, which may retry without end.
+/// The most blocked requests that are kept for one empty state, which may retry without end.
 const MOST_MISSED: usize = 50;
 
 /// A page that has loaded, with whatever lay over it dismissed.
@@ -32,7 +31,7 @@ pub(super) struct Loaded {
 }
 
 /// What a URL gave.
-pub(super) enum Answer {
+pub(super) enum LoadResult {
     Page(Box<Loaded>),
     File,
     /// A redirect to a URL that is left alone for this reason.
@@ -57,7 +56,7 @@ pub(super) async fn visit(
         return Ok(Finding::Left(Skip::Action));
     }
     let answer = load(tab, site, &job.url, job.referrer.as_deref(), true).await;
-    let seen = if let Ok(Answer::Page(loaded)) = &answer { Some(&loaded.seen) } else { None };
+    let seen = if let Ok(LoadResult::Page(loaded)) = &answer { Some(&loaded.seen) } else { None };
     let is_signed_out = matches!(answer, Err(JobError::AskedToSignIn | JobError::SentToSignOut));
     if !is_start
         && !is_signed_out
@@ -68,10 +67,10 @@ pub(super) async fn visit(
     }
     drop(turn);
     let Loaded { mut seen, blocked } = match answer? {
-        Answer::Page(loaded) => *loaded,
-        Answer::File => return Ok(Finding::Left(Skip::Download)),
-        Answer::Refused(reason) => return Ok(Finding::Left(reason)),
-        Answer::Error(status) => return Ok(failed(&job.url, Some(status), answered(status))),
+        LoadResult::Page(loaded) => *loaded,
+        LoadResult::File => return Ok(Finding::Left(Skip::Download)),
+        LoadResult::Refused(reason) => return Ok(Finding::Left(reason)),
+        LoadResult::Error(status) => return Ok(failed(&job.url, Some(status), answered(status))),
     };
     site.actions.note_page(&url);
     if Url::parse(&seen.url).is_ok_and(|url| site.scope.refusal(&url) == Some(Skip::External)) {
@@ -83,23 +82,23 @@ pub(super) async fn visit(
             "It moved to a URL of more than {MAX_URL} characters, which was not kept."
         ));
     }
-    let mut screen = extract_page(seen, site);
-    (screen.state.sends, screen.missed) = sort_blocked(&blocked, screen.is_empty());
+    let mut extracted = site.extract(seen);
+    (extracted.state.sends, extracted.missed) = sort_blocked(&blocked, extracted.is_empty());
 
     let mut needless = false;
-    if let Some(doubt) = &job.doubt
-        && let Ok(Answer::Page(bare)) =
-            load(tab, site, &doubt.without, job.referrer.as_deref(), true).await
+    if let Some(suspect) = &job.suspect
+        && let Ok(LoadResult::Page(bare)) =
+            load(tab, site, &suspect.without, job.referrer.as_deref(), true).await
     {
-        let (with, bare) = (&screen.marks, extract_page(bare.seen, site));
-        let without = &bare.marks;
+        let (with, bare) = (&extracted.hashes, site.extract(bare.seen));
+        let without = &bare.hashes;
         needless = with.fingerprint == without.fingerprint
-            || (doubt.random && with.likeness == without.likeness);
+            || (suspect.random && with.likeness == without.likeness);
         if needless && bare.state.url.len() <= MAX_URL {
-            screen.state.url = bare.state.url;
+            extracted.state.url = bare.state.url;
         }
     }
-    Ok(Finding::Page { screen: Box::new(screen), needless })
+    Ok(Finding::Page { extracted: Box::new(extracted), needless })
 }
 
 /// Judges a visit by the `pages` that it asked for, and by the page that it ended on if that was read.
@@ -109,7 +108,7 @@ fn action_of(
     pages: &[PageRequest],
     seen: Option<&Observation>,
     site: &SharedSite,
-) -> Option<Action> {
+) -> Option<LinkAction> {
     let shown = seen.and_then(|seen| Url::parse(&seen.url).ok());
     let redirects: Vec<_> = pages.iter().map(|page| &page.url).collect();
     let landed = shown.as_ref().or(redirects.last().copied())?;
@@ -119,13 +118,13 @@ fn action_of(
     action.filter(|_| site.scope.is_site(landed))
 }
 
-/// The names of the blocked writes, and the blocked requests that an empty view was waiting for.
+/// The names of the blocked writes, and the blocked requests that an empty state was waiting for.
 pub(super) fn sort_blocked(blocked: &[Blocked], empty: bool) -> (Vec<String>, Vec<Blocked>) {
     let awaited = blocked.iter().filter(|blocked| empty && blocked.awaited);
     (Blocked::names(blocked), awaited.take(MOST_MISSED).cloned().collect())
 }
 
-/// Loads a URL in its turn, and again when the server asks for patience. A page that is
+/// Loads a URL in its turn, and again when the server asks for a pause. A page that is
 /// `to_read`, and not only to be clicked on, is always loaded anew and its virtual lists scrolled.
 pub(super) async fn load(
     tab: &mut Tab,
@@ -133,7 +132,7 @@ pub(super) async fn load(
     url: &str,
     referrer: Option<&str>,
     to_read: bool,
-) -> Result<Answer, JobError> {
+) -> Result<LoadResult, JobError> {
     let mut retries = 0;
     while to_read || retries > 0 || !tab.is_fresh_at(url) {
         if tab.may_hold_write().await {
@@ -159,11 +158,11 @@ pub(super) async fn load(
                 None if (502..=504).contains(&document.status) => {
                     return Err(JobError::Gateway(document.status));
                 }
-                None => return Ok(Answer::Error(document.status)),
+                None => return Ok(LoadResult::Error(document.status)),
             },
-            (Some(document), _) if !document.is_html => return Ok(Answer::File),
+            (Some(document), _) if !document.is_html => return Ok(LoadResult::File),
             (Some(_), Err(BrowserError::Navigation(cause))) if cause.contains("ABORTED") => {
-                return Ok(Answer::File);
+                return Ok(LoadResult::File);
             }
             (_, Err(error)) => return Err(error.into()),
             (_, Ok(())) => break,
@@ -179,28 +178,28 @@ pub(super) async fn load(
         return Err(JobError::AskedToSignIn);
     }
     if forbidden {
-        return Ok(Answer::Error(403));
+        return Ok(LoadResult::Error(403));
     }
     let effects = tab.effects().await;
     let mut seen = dismiss_overlays(tab, seen, site.scope.reach.max_rows, false).await?;
     seen.notes.extend(effects.dialogs.iter().map(|text| format!("The page said: {text}")));
-    Ok(Answer::Page(Box::new(Loaded { seen, blocked: effects.blocked })))
+    Ok(LoadResult::Page(Box::new(Loaded { seen, blocked: effects.blocked })))
 }
 
 /// What a redirect that the guard stopped means. Apps send a user whose login has expired to their
 /// login page, and some by way of their sign-out page.
-fn refused(site: &SharedSite, to: &Url, reason: Skip) -> Result<Answer, JobError> {
+fn refused(site: &SharedSite, to: &Url, reason: Skip) -> Result<LoadResult, JobError> {
     let marked = site.settings.site.access.auth_path.as_ref();
     let asks_for_login =
         url_says_sign_in(to.path()) || marked.is_some_and(|part| url_contains(to.as_str(), part));
     if !site.auth.is_signed_in(&site.settings.site) {
-        Ok(Answer::Refused(reason))
+        Ok(LoadResult::Refused(reason))
     } else if asks_for_login {
         Err(JobError::AskedToSignIn)
     } else if reason == Skip::SignOut {
         Err(JobError::SentToSignOut)
     } else {
-        Ok(Answer::Refused(reason))
+        Ok(LoadResult::Refused(reason))
     }
 }
 
@@ -226,7 +225,7 @@ fn pause_for(document: &Document, retries: u32) -> Option<Duration> {
 pub(super) fn failed(url: &str, status: Option<u16>, cause: String) -> Finding {
     let state = State { url: url.to_owned(), status, error: Some(cause), ..State::default() };
     Finding::Page {
-        screen: Box::new(ExtractedState { state, ..ExtractedState::default() }),
+        extracted: Box::new(ExtractedState { state, ..ExtractedState::default() }),
         needless: false,
     }
 }

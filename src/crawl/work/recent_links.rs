@@ -7,36 +7,49 @@ use url::Url;
 
 use super::SharedSite;
 use super::visit::visit;
+use crate::browser::BrowserError;
 use crate::crawl::action_signs::says_create;
 use crate::crawl::job::{Finding, Link, Visit};
-use crate::extract::{ExtractedState, extract_state};
 use crate::lexicon::Phrase;
 use crate::model::{Address, Control, ControlKind, Target};
-use crate::page::{Observation, ObservedControl, Tab};
+use crate::page::Tab;
 
-/// How many pages are visited to leave a trail.
-const STROLL: usize = 2;
+/// How many pages are visited so that the site lists them as recently viewed.
+const SAMPLE_PAGES: usize = 2;
 
-/// Loads the start page before and after a short stroll, and gives the selectors of the boxes in
-/// which links to the pages of the stroll have appeared.
-pub(super) async fn find_trails(tab: &mut Tab, site: &SharedSite) -> Option<Vec<String>> {
+/// Finds a site's "recently viewed" links, if it has a cookie to remember a visitor by. Returns how
+/// many pages that loaded.
+pub(in crate::crawl) async fn learn_recent_links(
+    site: &mut SharedSite,
+) -> Result<usize, BrowserError> {
+    if !site.has_cookies().await || site.scope.reach.max_depth == 0 {
+        return Ok(0);
+    }
+    let (mut tab, _) = site.open_tab().await?;
+    site.recent_links = find_recent_links(&mut tab, site).await.unwrap_or_default();
+    Ok(tab.activity().take_loads())
+}
+
+/// Loads the start page before and after visiting a few pages, and gives the selectors of the boxes in
+/// which links to those pages have appeared.
+async fn find_recent_links(tab: &mut Tab, site: &SharedSite) -> Option<Vec<String>> {
     let home = site.scope.address(&site.scope.home);
     let start = &site.settings.site.start;
     let from = vec![home.clone(), site.scope.address(start)];
     let mut controls_of = async |url: &str, link| {
-        let job = Visit { url: url.to_owned(), referrer: None, doubt: None, link };
+        let job = Visit { url: url.to_owned(), referrer: None, suspect: None, link };
         match visit(tab, site, &job).await {
-            Ok(Finding::Page { screen, .. }) => Some(screen.state.controls),
+            Ok(Finding::Page { extracted, .. }) => Some(extracted.state.controls),
             _ => None,
         }
     };
     let before = controls_of(start.as_str(), Link::default()).await?;
-    let mut strolled = Vec::new();
+    let mut visited = Vec::new();
     for link in before.iter().filter(|link| link.outcome.skipped.is_none() && !link.navigation) {
         let (Some(to), Some(href)) = (target(link), &link.href) else { continue };
         let url = Url::parse(href).ok()?;
         if *to != home
-            && !strolled.contains(&to)
+            && !visited.contains(&to)
             && site.scope.is_site(&url)
             && site.may_visit(&url).await
         {
@@ -44,13 +57,13 @@ pub(super) async fn find_trails(tab: &mut Tab, site: &SharedSite) -> Option<Vec<
             // A link with a query may lead to the first page of a list, which is the page itself.
             let is_paging = url.query().is_some() && !link.name.contains(char::is_alphabetic);
             controls_of(href, Link { from: from.clone(), says_create, is_paging }).await;
-            strolled.push(to);
+            visited.push(to);
         }
-        if strolled.len() == STROLL {
+        if visited.len() == SAMPLE_PAGES {
             break;
         }
     }
-    strolled.first()?;
+    visited.first()?;
     let after = controls_of(start.as_str(), Link::default()).await?;
 
     let lasting: Vec<_> = before
@@ -62,7 +75,7 @@ pub(super) async fn find_trails(tab: &mut Tab, site: &SharedSite) -> Option<Vec<
         |controls: &[Control], to| controls.iter().filter(|link| target(link) == to).count();
     let appeared = after.iter().filter(|link| {
         let to = target(link);
-        to.is_some_and(|to| strolled.contains(&to)) && count(&after, to) > count(&before, to)
+        to.is_some_and(|to| visited.contains(&to)) && count(&after, to) > count(&before, to)
     });
     // The widest box around the link that held nothing before.
     let boxes = appeared.filter_map(|link| {
@@ -73,26 +86,6 @@ pub(super) async fn find_trails(tab: &mut Tab, site: &SharedSite) -> Option<Vec<
             .map(str::to_owned)
     });
     Some(boxes.collect())
-}
-
-/// The state of a page, without its trails.
-pub(super) fn extract_page(mut seen: Observation, site: &SharedSite) -> ExtractedState {
-    drop_trails(&mut seen, &site.trails);
-    extract_state(seen, &site.scope)
-}
-
-/// Removes the links of trails from an observation, and the lines that they stand in.
-fn drop_trails(seen: &mut Observation, trails: &[String]) {
-    let in_trail = |one: &mut ObservedControl| {
-        trails.iter().any(|trail| one.control.locator.css.starts_with(trail))
-    };
-    let names: Vec<_> =
-        seen.controls.extract_if(.., in_trail).map(|one| one.control.name).collect();
-    if !names.is_empty() {
-        seen.blocks.retain(|block| {
-            !(block.navigation && names.iter().all(|name| block.text.contains(name)))
-        });
-    }
 }
 
 fn target(control: &Control) -> Option<&Address> {

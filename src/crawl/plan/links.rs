@@ -4,15 +4,16 @@ use std::collections::HashMap;
 
 use url::Url;
 
-use super::class::{LinkClass, Origin, Relation};
-use super::{FrontierEntry, Planner, Priority, Tier, Verdict, VisitStatus};
+use super::link_class::{LinkClass, Relation, SourcePage};
+use super::tier::{Decision, Tier};
+use super::{FrontierEntry, Planner, Priority, VisitStatus};
 use crate::crawl::action_signs::says_create;
 use crate::crawl::job::{Job, Link, Visit};
-use crate::crawl::place::UrlParts;
+use crate::crawl::url_parts::UrlParts;
 use crate::lexicon::{Phrase, url_risk};
 use crate::model::{Address, Change, Control, Skip, Stop, Target, digest, hash_route};
 
-/// An address waits under at most this many families. It is folded only if all of them are.
+/// The most families under which one address is queued. It is skipped only if all of them are.
 const MOST_FAMILIES: usize = 3;
 
 /// A URL to visit, and how the crawl came by it.
@@ -26,7 +27,7 @@ pub(super) struct FrontierLink {
     pub priority: Priority,
 }
 
-/// What is to become of a lead.
+/// What to do with a link.
 enum Plan {
     /// Its address is settled already.
     Done,
@@ -47,8 +48,8 @@ impl Planner {
         {
             let (address, label) = (self.scope.address(&url), url.path().to_owned());
             let own = digest([address.as_str()]);
-            let class = LinkClass { family: own, namesakes: own, ..LinkClass::default() };
-            let lead = FrontierLink {
+            let class = LinkClass { family: own, same_label: own, ..LinkClass::default() };
+            let link = FrontierLink {
                 url,
                 address,
                 source: None,
@@ -56,12 +57,12 @@ impl Planner {
                 class,
                 priority: Priority::default(),
             };
-            self.enqueue(tier, depth, FrontierEntry::FrontierLink(Box::new(lead)));
+            self.enqueue(tier, depth, FrontierEntry::FrontierLink(Box::new(link)));
         }
     }
 
     /// Queues the links of a state, and says whether any leads to a path that is new and is not just
-    /// another view of the same.
+    /// a variant of the same page.
     pub(super) fn add_links(
         &mut self,
         source: usize,
@@ -74,14 +75,14 @@ impl Planner {
                 _ => None,
             });
         let from = self.states[source].clone();
-        let origin = Origin {
+        let origin = SourcePage {
             place: &from.place,
             template: from.template.as_ref(),
             is_variant: from.is_variant,
             growth: from.growth,
         };
-        let mut leads = Vec::new();
-        let mut outward = false;
+        let mut links = Vec::new();
+        let mut leads_elsewhere = false;
         for (control, address, href) in links {
             match (self.visit_statuses.get(address), control.outcome.skipped) {
                 (Some(VisitStatus::Shows(state)), _) => {
@@ -101,11 +102,11 @@ impl Planner {
                     };
                     let class = LinkClass::of(&place, control, &origin);
                     let is_new = self.linked.insert(class.path);
-                    outward |= is_new
+                    leads_elsewhere |= is_new
                         && class.relation == Relation::Elsewhere
                         && !class.dated
                         && !class.extends;
-                    leads.push((
+                    links.push((
                         digest(place.path.iter().take(2)),
                         FrontierLink {
                             url,
@@ -120,98 +121,98 @@ impl Planner {
             }
         }
         let mut lists = HashMap::<u64, (usize, usize)>::new();
-        leads.iter().for_each(|(section, _)| lists.entry(*section).or_default().0 += 1);
-        for (section, lead) in leads {
+        links.iter().for_each(|(section, _)| lists.entry(*section).or_default().0 += 1);
+        for (section, link) in links {
             let (size, taken) = lists.entry(section).or_default();
             *taken += 1;
             let reach = &self.scope.reach;
             match reach.rows_per_list.filter(|rows| *size >= reach.data_list_min && *taken > *rows)
             {
-                Some(rows) => self.cut_off(&lead.address, Stop::Cap("rows-per-list", rows), change),
-                None => self.add_lead(lead, from.depth + 1),
+                Some(rows) => self.cut_off(&link.address, Stop::Cap("rows-per-list", rows), change),
+                None => self.add_link(link, from.depth + 1),
             }
         }
-        outward
+        leads_elsewhere
     }
 
-    fn add_lead(&mut self, lead: FrontierLink, depth: usize) {
-        let families = self.queued.entry(lead.address.clone()).or_default();
-        if !families.contains(&lead.class.namesakes) {
-            families.push(lead.class.namesakes);
-            let tier = match lead.priority.weigh(self.families.judge(&lead.class)) {
-                Verdict::Go(tier) => tier,
-                Verdict::Leave(_) => Tier::Template,
+    fn add_link(&mut self, link: FrontierLink, depth: usize) {
+        let families = self.queued.entry(link.address.clone()).or_default();
+        if !families.contains(&link.class.same_label) {
+            families.push(link.class.same_label);
+            let tier = match link.priority.weigh(self.families.judge(&link.class)) {
+                Decision::Go(tier) => tier,
+                Decision::Leave(_) => Tier::Template,
             };
             self.enqueue(
                 tier,
-                lead.priority.depth(depth),
-                FrontierEntry::FrontierLink(Box::new(lead)),
+                link.priority.depth(depth),
+                FrontierEntry::FrontierLink(Box::new(link)),
             );
         }
     }
 
-    pub(super) fn settle_lead(
+    pub(super) fn settle_link(
         &mut self,
-        lead: &FrontierLink,
+        link: &FrontierLink,
         change: &mut Change,
     ) -> Option<(Tier, Job)> {
-        match self.plan(lead) {
+        match self.plan(link) {
             Plan::Visit(tier, visit) => return Some((tier, Job::Visit(visit))),
             Plan::Done => {}
-            Plan::Alias(state) => self.add_address(lead.address.clone(), state, change),
-            Plan::Leave(reason) => self.leave(&lead.address, reason, change),
-            Plan::Cut(limit) => self.cut_off(&lead.address, limit, change),
+            Plan::Alias(state) => self.add_address(link.address.clone(), state, change),
+            Plan::Leave(reason) => self.leave(&link.address, reason, change),
+            Plan::Cut(limit) => self.cut_off(&link.address, limit, change),
         }
-        self.queued.remove(&lead.address);
+        self.queued.remove(&link.address);
         None
     }
 
-    /// The job for a lead, with hashes of what its result may change for other leads.
-    pub(super) fn preview_visit(&self, lead: &FrontierLink) -> Option<(Tier, Job, Vec<u64>)> {
-        let Plan::Visit(tier, visit) = self.plan(lead) else { return None };
-        let family = Some(lead.class.family).filter(|_| !self.families.is_fruitful(&lead.class));
-        let doubted = visit.doubt.as_ref().map(|doubt| digest([&doubt.name]));
-        let stakes = [Some(digest([lead.address.as_str()])), family, doubted];
-        Some((tier, Job::Visit(visit), stakes.into_iter().flatten().collect()))
+    /// The job for a link, with hashes of what its result may change for other links.
+    pub(super) fn preview_visit(&self, link: &FrontierLink) -> Option<(Tier, Job, Vec<u64>)> {
+        let Plan::Visit(tier, visit) = self.plan(link) else { return None };
+        let family = Some(link.class.family).filter(|_| !self.families.is_fruitful(&link.class));
+        let suspected = visit.suspect.as_ref().map(|suspect| digest([&suspect.name]));
+        let dependencies = [Some(digest([link.address.as_str()])), family, suspected];
+        Some((tier, Job::Visit(visit), dependencies.into_iter().flatten().collect()))
     }
 
-    fn plan(&self, lead: &FrontierLink) -> Plan {
-        match self.visit_statuses.get(&lead.address) {
+    fn plan(&self, link: &FrontierLink) -> Plan {
+        match self.visit_statuses.get(&link.address) {
             None | Some(VisitStatus::Left(Skip::Folded | Skip::Budget)) => {}
             // If one link to it warned of a write, another that does not is no safer.
             Some(_) => return Plan::Done,
         }
-        let mut url = self.parameters.clean(&lead.url);
-        if url != lead.url
+        let mut url = self.parameters.clean(&link.url);
+        if url != link.url
             && let Some(VisitStatus::Shows(state)) =
                 self.visit_statuses.get(&self.scope.address(&url))
         {
             return Plan::Alias(*state);
         }
-        if lead.source.is_some() && hash_route(&url).is_none() {
+        if link.source.is_some() && hash_route(&url).is_none() {
             url.set_fragment(None);
         }
-        let source = lead.source.map(|source| &self.states[source]);
-        let verdict = match source {
+        let source = link.source.map(|source| &self.states[source]);
+        let decision = match source {
             Some(source)
-                if source.minor
+                if source.adds_nothing
                     && source.is_variant
-                    && self.shown.contains(&lead.class.path)
-                    && lead.class.relation != Relation::Paging
-                    && !(lead.class.is_record && lead.class.relation != Relation::Stacked) =>
+                    && self.shown.contains(&link.class.path)
+                    && link.class.relation != Relation::Paging
+                    && !(link.class.is_record && link.class.relation != Relation::Stacked) =>
             {
-                Verdict::Leave(Skip::Folded)
+                Decision::Leave(Skip::Folded)
             }
-            Some(_) => self.families.judge(&lead.class),
-            None => Verdict::Go(Tier::Template),
+            Some(_) => self.families.judge(&link.class),
+            None => Decision::Go(Tier::Template),
         };
         let reach = &self.scope.reach;
         let in_section = || {
-            self.sections.get(&UrlParts::of(&lead.address).section()).copied().unwrap_or_default()
+            self.sections.get(&UrlParts::of(&link.address).section()).copied().unwrap_or_default()
         };
-        let tier = match lead.priority.weigh(verdict) {
-            Verdict::Leave(reason) => return Plan::Leave(reason),
-            Verdict::Go(tier) => tier,
+        let tier = match link.priority.weigh(decision) {
+            Decision::Leave(reason) => return Plan::Leave(reason),
+            Decision::Go(tier) => tier,
         };
         if !self.states.is_empty() && source.map_or(0, |source| source.depth) >= reach.max_depth {
             return Plan::Cut(Stop::MaxDepth(reach.max_depth));
@@ -226,17 +227,17 @@ impl Planner {
         }) {
             return Plan::Cut(Stop::Cap("max-cross-host", most));
         }
-        let doubt = self
+        let suspect = self
             .parameters
-            .doubt(&url, lead.class.same_path)
+            .suspect(&url, link.class.same_path)
             .filter(|_| reach.screen_dedupe && source.is_some());
-        let link = Link {
+        let source_link = Link {
             from: source.map(|source| source.addresses.clone()).unwrap_or_default(),
-            says_create: says_create(&Phrase::new(&lead.label)),
-            is_paging: lead.class.relation == Relation::Paging,
+            says_create: says_create(&Phrase::new(&link.label)),
+            is_paging: link.class.relation == Relation::Paging,
         };
-        let referrer = source.map(|source| source.way.url.clone());
-        Plan::Visit(tier, Visit { url: url.into(), referrer, doubt, link })
+        let referrer = source.map(|source| source.click_path.url.clone());
+        Plan::Visit(tier, Visit { url: url.into(), referrer, suspect, link: source_link })
     }
 
     fn cut_off(&mut self, address: &Address, limit: Stop, change: &mut Change) {

@@ -1,10 +1,11 @@
-//! Sorting a link into families, from its URL and label and the page that it is on.
+//! Classifying a link by its URL, its label and its page. Similar links form a family, of which the
+//! crawl may visit only a sample.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::crawl::place::UrlParts;
+use crate::crawl::url_parts::UrlParts;
 use crate::extract::timeless;
 use crate::lexicon::{Cue, Phrase, pattern};
 use crate::model::{Control, TemplateId, digest};
@@ -23,16 +24,16 @@ const DATE_PARAMETERS: &[&str] = &["date", "day", "month", "week", "year"];
 const PAGE_PARAMETERS: &[&str] = &["after", "cursor", "next", "offset", "p", "page", "start"];
 
 /// The page that a link is on.
-pub(super) struct Origin<'a> {
+pub(super) struct SourcePage<'a> {
     pub place: &'a UrlParts,
     pub template: Option<&'a TemplateId>,
-    /// Whether it was itself reached as another view of the page before it.
+    /// Whether the page is only a sort, filter or other variant of the page that led to it.
     pub is_variant: bool,
     /// How many pages in a row led to it by extending the path.
     pub growth: usize,
 }
 
-/// How a link stands to its page.
+/// How a link's URL relates to that of its page.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Relation {
     #[default]
@@ -43,18 +44,18 @@ pub(super) enum Relation {
     Stacked,
     /// Another page of a list, or the next record.
     Paging,
-    /// Its path with more at the end, yet again.
+    /// The page's path with more at the end, after several pages that each did the same.
     Growing,
 }
 
 #[derive(Clone, Default)]
 pub(super) struct LinkClass {
-    /// Equal for links to one shape of URL that change the same parameters.
+    /// A hash that is equal for links that differ only in their ids and their parameters' values.
     pub family: u64,
-    /// Equal for those of a family that also read alike.
-    pub namesakes: u64,
-    /// Equal for the links that read alike on pages of one template, wherever they lead.
-    pub slot: Option<u64>,
+    /// A hash that is equal for the links of a family that also have the same label.
+    pub same_label: u64,
+    /// A hash that is equal for links with the same label on pages of one template, wherever they lead.
+    pub same_position: Option<u64>,
     pub patterns: Vec<u64>,
     pub relation: Relation,
     /// A hash of its path.
@@ -66,12 +67,12 @@ pub(super) struct LinkClass {
     pub extends: bool,
     /// Whether it picks a date.
     pub dated: bool,
-    /// Whether its path goes round in a circle.
+    /// Whether its path has one segment three times, as a broken relative link makes it.
     pub circular: bool,
 }
 
 impl LinkClass {
-    pub fn of(place: &UrlParts, link: &Control, from: &Origin<'_>) -> Self {
+    pub fn of(place: &UrlParts, link: &Control, from: &SourcePage<'_>) -> Self {
         let same_path = place.path == from.place.path;
         let changed: Vec<_> = place
             .query
@@ -133,8 +134,8 @@ impl LinkClass {
         });
         Self {
             family,
-            namesakes: family ^ reads.rotate_left(1),
-            slot: from
+            same_label: family ^ reads.rotate_left(1),
+            same_position: from
                 .template
                 .filter(|_| !wordless && !same_path)
                 .map(|template| digest([&template.0]) ^ timeless(&link.name)),

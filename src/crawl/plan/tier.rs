@@ -1,0 +1,22 @@
+//! How urgent a link or a button is.
+
+use crate::model::Skip;
+
+/// What the budget is spent on, first to last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Tier {
+    /// What may show a new template.
+    Template,
+    /// The first few of each kind: a page's own buttons, and records.
+    Sample,
+    Content,
+    /// Sorts, facets and calendars.
+    Variant,
+}
+
+/// What to do about a link or a button.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Decision {
+    Go(Tier),
+    Leave(Skip),
+}

@@ -1,0 +1,34 @@
+//! Why a job, or the whole crawl, was broken off.
+
+use crate::browser::BrowserError;
+use crate::crawl::CrawlError;
+
+/// Why a crawl cannot go on.
+pub(in crate::crawl) enum FatalCrawlError {
+    /// The login expired and could not be renewed, for this reason.
+    SignedOut(String),
+    Failed(CrawlError),
+}
+
+impl<E: Into<CrawlError>> From<E> for FatalCrawlError {
+    fn from(error: E) -> Self {
+        Self::Failed(error.into())
+    }
+}
+
+/// Why a job was broken off.
+pub(super) enum JobError {
+    Browser(BrowserError),
+    /// The site asked for a login where there should be a page.
+    AskedToSignIn,
+    /// The site redirected to its sign-out page, which the guard stopped.
+    SentToSignOut,
+    /// A proxy answered with this status that the app behind it did not.
+    Gateway(u16),
+}
+
+impl From<BrowserError> for JobError {
+    fn from(error: BrowserError) -> Self {
+        Self::Browser(error)
+    }
+}
