@@ -1,12 +1,13 @@
 # Each target installs what it lacks. docs/contributing.md says what goes where.
 
-.PHONY: help demo build test audit lint manual fuzz dist try-install bench-query bench-serve bench-crawl bench-live
+.PHONY: help demo build test check audit lint manual fuzz dist try-install bench-query bench-serve bench-crawl bench-live
 
 help:
 	@echo 'make demo           crawl the sample app and ask it questions'
 	@echo 'make demo URL=...   the same for your own site'
 	@echo 'make build          build pwg and say where it is'
 	@echo 'make test           run the tests'
+	@echo 'make check          run the linters and the tests that need no browser'
 	@echo 'make audit          crawl and score ten real apps; takes SITES=... and FLAGS=...'
 	@echo 'make lint           run the formatter and the linters'
 	@echo 'make manual         regenerate utcp-manual.json'
@@ -33,6 +34,10 @@ test:
 	@scripts/setup.sh compiler browser backends desktop utcp clients model readers neo4j frameworks servers audit
 	@scripts/cargo.sh test
 	@PWG_MODEL=none audit/run.sh rapidoc django-admin datasette -- --out out/audit-quick
+
+check: lint
+	@scripts/setup.sh model
+	@scripts/cargo.sh test --lib
 
 audit: build
 	@scripts/setup.sh audit

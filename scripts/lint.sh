@@ -14,3 +14,13 @@ npx --no-install tsc --project src/export/viewer # Its scripts have a scope of t
 npx --no-install tsc --project src/web/app
 find .ci/run audit fixtures scripts tests \( -name '*.sh' -o -path .ci/run \) \
   -exec shellcheck --external-sources {} +
+
+# Python files from before these checks are left as they are.
+python_files() {
+  git ls-files --cached --others --exclude-standard -- '*.py' "$@" |
+    grep -vxFf scripts/unchecked_python.txt || true
+}
+for file in $(python_files); do "$cache/linters/bin/ruff" check --quiet --no-cache "$file"; done
+for file in $(python_files ':!tests'); do
+  "$cache/linters/bin/mypy" --strict --cache-dir "$cache/linters/cache" "$file"
+done

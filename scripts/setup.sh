@@ -256,6 +256,7 @@ setup_linters() {
     has rustup || give_up "Install rustfmt and clippy, then try again."
     rustup component add rustfmt clippy
   fi
+  install_python_part linters "ruff and mypy"
   setup_node_packages
 }
 

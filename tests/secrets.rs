@@ -318,3 +318,23 @@ fn a_crawl_through_links_with_session_ids_stores_none_and_can_be_resumed() {
     office.says(&format!("crawl {start} --resume --json"), 0, &["\"complete\": true"]);
     office.says("export --format nquads", 0, &[&format!("{}\"", office.site.url("/attic"))]);
 }
+
+#[test]
+fn logs_name_blocked_requests_and_hold_no_secret() {
+    let script = "<h1>Keys</h1><script>fetch('/keys/log-sentinel-41', {method: 'POST'})</script>";
+    let server = Server::new(move |request| (request.path == "/").then(|| Reply::html(script)));
+    let (sandbox, url) = (Sandbox::new(), server.url("/"));
+    sandbox
+        .run_with_input(&["secret", "set", "key", "--origin", &url], "log-sentinel-41")
+        .success();
+    let expected = "blocked request=POST /keys/[secret:key]";
+
+    let logged = sandbox.run(&["crawl", &url, "--quiet", "-v"]).success().stderr;
+    assert!(logged.contains(expected) && !logged.contains("log-sentinel"), "{logged}");
+    assert!(!sandbox.run(&["crawl", &url, "--quiet"]).success().stderr.contains("blocked"));
+
+    sandbox.run(&["page", "open", &url]).success();
+    sandbox.run(&["session", "stop"]).success();
+    let logged = std::fs::read_to_string(sandbox.data().join("logs/default.log")).unwrap();
+    assert!(logged.contains(expected) && !logged.contains("log-sentinel"), "{logged}");
+}

@@ -334,6 +334,7 @@ impl Activity {
         match decision {
             Decision::Pass => return Verdict::Pass,
             Decision::Send => {
+                tracing::info!(request = %label(), "sent a write");
                 log.effects.sent.push(label());
                 return Verdict::Pass;
             }
@@ -343,6 +344,7 @@ impl Activity {
             }
             Decision::Prefetch => {}
             Decision::Block { reason, allowance } => {
+                tracing::info!(request = %label(), ?reason, "blocked");
                 let awaited = request.purpose == Purpose::Data;
                 let blocked = Blocked { request: label(), awaited, reason, allowance };
                 let follows_input = !log.now.is_loading && !matches!(log.now.phase, Phase::Loading);

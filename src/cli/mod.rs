@@ -54,6 +54,9 @@ use crate::tools::{Exit, Failure, block_on};
 #[command(name = "pwg", bin_name = "pwg", version, max_term_width = 100)]
 #[command(infer_long_args = true, args_override_self = true)]
 struct Cli {
+    /// Log what pwg does on standard error; twice for every page. PWG_LOG takes a level instead
+    #[arg(short = 'v', global = true, action = clap::ArgAction::Count)]
+    log_level: u8,
     #[command(subcommand)]
     command: Command,
 }

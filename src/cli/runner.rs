@@ -26,7 +26,10 @@ pub fn run_cli(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode 
     let exit = match parsed {
         Ok((cli, matches)) => {
             let ui = Ui::new(always_json || is_set(&matches, "json"), is_set(&matches, "quiet"));
-            cli.command.run(&ui).unwrap_or_else(|failure| ui.fail(&failure))
+            let logging = crate::logging::start(cli.log_level).map_err(|error| {
+                Failure::usage(error).hint("Set it to off, error, warn, info, debug or trace.")
+            });
+            logging.and_then(|()| cli.command.run(&ui)).unwrap_or_else(|failure| ui.fail(&failure))
         }
         Err(error) => refuse(error, always_json || args.iter().any(|arg| arg == "--json")),
     };

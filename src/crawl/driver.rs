@@ -52,6 +52,7 @@ pub async fn crawl(
     mut on_progress: impl FnMut(&Progress),
 ) -> Result<Crawled, CrawlError> {
     let began = Instant::now();
+    tracing::info!(start = %settings.site.start, "crawl began");
     let auth = AuthMethod::choose(home, &settings.site, settings.resume).await?;
     let signed_in = auth.is_signed_in(&settings.site);
     let mut writer = Writer::begin(home, &SiteKey::of(&settings.site.start), settings.resume)?;
@@ -92,13 +93,16 @@ pub async fn crawl(
     };
     let redactor = run.sink.redactor.clone();
     let show = |progress: &Progress| {
-        on_progress(&Progress { url: redactor.text(&progress.url), ..progress.clone() })
+        let url = redactor.text(&progress.url);
+        tracing::debug!(url, states = progress.states, "next job");
+        on_progress(&Progress { url, ..progress.clone() })
     };
     let ended = run.until_done(stop, show).await;
     prepared.site.close().await;
     run.fixed_report.warnings.extend(prepared.site.robots_warnings());
     let mut crawled = run.finish(ended, prepared.start_page)?;
     redactor.clean(&mut crawled.report).map_err(StoreError::from)?;
+    tracing::info!(stopped = crawled.report.stopped, "crawl ended");
     Ok(crawled)
 }
 

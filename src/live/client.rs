@@ -29,8 +29,11 @@ impl Client {
 
     /// Starts a session in a process of its own, and waits until it is ready.
     pub fn start(options: &Options) -> Result<Running, LiveError> {
+        let home = Home::locate()?;
+        let log = home.path().join("logs").join(Socket::of(&home, &options.name)?.name + ".log");
         let mut server = Command::new(std::env::current_exe()?)
             .arg(SERVER_COMMAND)
+            .env(crate::logging::FILE_VARIABLE, log)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::null())

@@ -137,6 +137,7 @@ fn launch(folder: &Path, site: SiteKey, args: &[OsString], input: &str) -> io::R
     stdin.rewind()?;
     let mut child = Command::new(std::env::current_exe()?)
         .args(args)
+        .env(crate::logging::FILE_VARIABLE, folder.join("pwg.log"))
         .stdin(stdin)
         .stdout(output)
         .stderr(File::create(folder.join(LOG))?)

@@ -69,7 +69,7 @@ impl Planner {
         controls: &[Control],
         change: &mut Change,
     ) -> bool {
-        let links =
+        let targets =
             controls.iter().filter_map(|control| match (&control.outcome.target, &control.href) {
                 (Some(Target::Address(address)), Some(href)) => Some((control, address, href)),
                 _ => None,
@@ -83,7 +83,7 @@ impl Planner {
         };
         let mut links = Vec::new();
         let mut leads_elsewhere = false;
-        for (control, address, href) in links {
+        for (control, address, href) in targets {
             match (self.visit_statuses.get(address), control.outcome.skipped) {
                 (Some(VisitStatus::Shows(state)), _) => {
                     self.states[*state].depth = self.states[*state].depth.min(from.depth + 1)

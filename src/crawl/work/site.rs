@@ -105,6 +105,7 @@ impl SharedSite {
         let mut slot = self.browser.lock().await;
         let browser = slot.as_mut().ok_or(BrowserError::Closed)?;
         if !browser.is_alive() {
+            tracing::warn!("the browser has ended, and is started again");
             browser.close().await;
             *browser = launch(&self.settings.site.browser).await?;
         }
@@ -134,6 +135,7 @@ impl SharedSite {
     pub(super) async fn renew_session(&self, number: u64) -> Result<bool, FatalCrawlError> {
         let mut current = self.session.lock().await;
         if current.1 == number {
+            tracing::info!("a page asked for a login, so the session is checked");
             match self.auth.renew(&*self.browser().await?, &self.settings.site, &current.0).await {
                 Ok(Some(session)) => *current = (Arc::new(session), number + 1),
                 Ok(None) => return Ok(false),
