@@ -324,9 +324,7 @@ fn logs_name_blocked_requests_and_hold_no_secret() {
     let script = "<h1>Keys</h1><script>fetch('/keys/log-sentinel-41', {method: 'POST'})</script>";
     let server = Server::new(move |request| (request.path == "/").then(|| Reply::html(script)));
     let (sandbox, url) = (Sandbox::new(), server.url("/"));
-    sandbox
-        .run_with_input(&["secret", "set", "key", "--origin", &url], "log-sentinel-41")
-        .success();
+    assert!(start_secret_set(&sandbox, "key", "log-sentinel-41").wait().unwrap().success());
     let expected = "blocked request=POST /keys/[secret:key]";
 
     let logged = sandbox.run(&["crawl", &url, "--quiet", "-v"]).success().stderr;
@@ -335,6 +333,6 @@ fn logs_name_blocked_requests_and_hold_no_secret() {
 
     sandbox.run(&["page", "open", &url]).success();
     sandbox.run(&["session", "stop"]).success();
-    let logged = std::fs::read_to_string(sandbox.data().join("logs/default.log")).unwrap();
+    let logged = sandbox.read("home/logs/default.log");
     assert!(logged.contains(expected) && !logged.contains("log-sentinel"), "{logged}");
 }

@@ -3,26 +3,48 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::advice::{advice, advise};
 use crate::query::GoldenError;
 use crate::store::StoreError;
 
-/// Each message gives the cause, then after a semicolon the next step.
 #[derive(Debug, thiserror::Error)]
 pub enum AuditError {
-    #[error("cannot use the sites file {}: {cause}; see docs/audit.md for its format", path.display())]
-    Sites { path: PathBuf, cause: String },
-    #[error("there is no site called {name}; choose among {}", known.join(", "))]
-    UnknownSite { name: String, known: Vec<String> },
-    #[error("cannot use {}: {cause}; check that you may use it and that the disk has room", path.display())]
-    Io { path: PathBuf, cause: io::Error },
+    Sites {
+        path: PathBuf,
+        cause: String,
+    },
+    UnknownSite {
+        name: String,
+        known: Vec<String>,
+    },
+    Io {
+        path: PathBuf,
+        #[source]
+        cause: io::Error,
+    },
     /// Serving, signing in, crawling or reading the data failed.
-    #[error("{0}")]
     Step(String),
-    #[error(transparent)]
     Golden(#[from] GoldenError),
-    #[error(transparent)]
     Store(#[from] StoreError),
 }
+
+advise!(AuditError {
+    Self::Sites { path, cause } => advice!(
+        "cannot use the sites file {}: {cause}", path.display();
+        "see docs/audit.md for its format"
+    ),
+    Self::UnknownSite { name, known } => advice!(
+        "there is no site called {name}";
+        "choose among {}", known.join(", ")
+    ),
+    Self::Io { path, cause } => advice!(
+        "cannot use {}: {cause}", path.display();
+        "check that you may use it and that the disk has room"
+    ),
+    Self::Step(text) => advice!("{text}"),
+    Self::Golden(error) => error.advice(),
+    Self::Store(error) => error.advice(),
+});
 
 impl AuditError {
     /// Makes the error for a file, in `map_err`.

@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 use url::Url;
 
 use super::AuthError;
+use crate::advice::{Advice, advice};
 use crate::model::{SiteKey, hide_login, parse_typed_url};
 use crate::secrets::KeyringEntry;
 use crate::text_file::{json, spelling};
@@ -50,12 +51,12 @@ impl Login {
         let entries = read(path)?;
         let hosts = || entries.keys().map(|host| hide_login(host)).collect::<Vec<_>>().join(", ");
         let entry = match (entries.iter().next(), host) {
-            (None, _) => Err(format!("it has no entry; write one like {EXAMPLE}")),
+            (None, _) => Err(advice!("it has no entry"; "write one like {EXAMPLE}")),
             (_, Some(host)) => entry_for(&entries, host).ok_or_else(|| {
-                format!("it has no entry for {}; its hosts are: {}", SiteKey::of(host), hosts())
+                advice!("it has no entry for {}", SiteKey::of(host); "its hosts are: {}", hosts())
             }),
             (Some(only), None) if entries.len() == 1 => Ok(only),
-            _ => Err(format!("it has several entries; name one with --host: {}", hosts())),
+            _ => Err(advice!("it has several entries"; "name one with --host: {}", hosts())),
         };
         Self::read(path, entry.map_err(|cause| invalid(path, cause))?)
     }
@@ -70,12 +71,13 @@ impl Login {
         let (host, mut keys) =
             (hide_login(host), entry.as_object().into_iter().flat_map(Map::keys));
         if keys.any(|key| spelling::nearest(key, ["password"]).is_some()) {
-            let cause = format!(
-                "the entry for {host} holds a password; move it to the system keyring or PWG_PASSWORD"
+            let cause = advice!(
+                "the entry for {host} holds a password";
+                "move it to the system keyring or PWG_PASSWORD"
             );
             return Err(invalid(path, cause));
         }
-        let fault = |cause| invalid(path, format!("in the entry for {host}: {cause}"));
+        let fault = |cause: String| invalid(path, advice!("in the entry for {host}: {cause}"));
         if !entry.is_object() {
             return Err(fault(
                 r#"it must be an object, like {"url": "…", "username": "…"}"#.into(),
@@ -105,15 +107,20 @@ impl Login {
 /// The entries by host, without comments.
 fn read(path: &Path) -> Result<Map<String, Value>, AuthError> {
     if matches!(path.try_exists(), Ok(false)) {
-        let advice = format!("write it like {EXAMPLE}, or run `pwg login --by-hand URL`");
-        return Err(invalid(path, format!("there is no such file; {advice}")));
+        return Err(invalid(
+            path,
+            advice!(
+                "there is no such file";
+                "write it like {EXAMPLE}, or run `pwg login --by-hand URL`"
+            ),
+        ));
     }
-    match json::read(path).map_err(|cause| invalid(path, cause))? {
+    match json::read(path).map_err(|cause| invalid(path, advice!("{cause}")))? {
         Value::Object(mut entries) if !entries.get("url").is_some_and(Value::is_string) => {
             entries.retain(|key, entry| entry.is_object() || !json::is_comment(key));
             Ok(entries)
         }
-        _ => Err(invalid(path, format!("it must be an object keyed by host, like {EXAMPLE}"))),
+        _ => Err(invalid(path, advice!("it must be an object keyed by host, like {EXAMPLE}"))),
     }
 }
 
@@ -131,6 +138,6 @@ fn entry_for<'a>(entries: &'a Map<String, Value>, site: &Url) -> Option<(&'a Str
     with_port(site.port()).or_else(|| with_port(None)).or_else(|| entries.iter().find(is_its_login))
 }
 
-fn invalid(path: &Path, cause: String) -> AuthError {
-    AuthError::LoginConfig { path: path.to_owned(), cause }
+fn invalid(path: &Path, fault: Advice) -> AuthError {
+    AuthError::LoginConfig { path: path.to_owned(), fault }
 }

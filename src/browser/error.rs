@@ -2,78 +2,75 @@
 
 use std::path::PathBuf;
 
+use crate::advice::{advice, advise};
+
 /// A failure to start or drive a browser.
 #[derive(Debug, thiserror::Error)]
 pub enum BrowserError {
     /// No browser is installed where pwg looks.
-    #[error(
-        "no Chromium or Chrome is on PATH; install one, or name it with --browser or PWG_BROWSER"
-    )]
     NotFound,
     /// The browser that the user named does not exist.
-    #[error("there is no browser at {}; correct --browser or PWG_BROWSER", .0.display())]
     NoSuchProgram(PathBuf),
     /// The browser ended or stayed silent when it should have started.
-    #[error(
-        "{program} did not start: {cause}; run `pwg doctor`, or name another browser with --browser"
-    )]
-    Start {
-        /// The program, or the server that was to start it.
-        program: String,
-        /// What it said.
-        cause: String,
-    },
+    Start { program: String, cause: String },
     /// Firefox was asked for, and the program that drives it is missing.
-    #[error("Firefox needs geckodriver; put it on PATH, or name it with PWG_GECKODRIVER")]
     NoGeckodriver,
     /// A WebDriver server gave no browser.
-    #[error("{server} gave no browser: {cause}; check --webdriver, --browser and the server")]
-    NoSession {
-        /// The server, without its password.
-        server: String,
-        /// What went wrong.
-        cause: String,
-    },
+    NoSession { server: String, cause: String },
     /// No browser answers at the debugging address that the user gave.
-    #[error(
-        "cannot attach to {address}: {cause}; start Chromium with --remote-debugging-port and --user-data-dir, and give that port"
-    )]
-    Attach {
-        /// What was given.
-        address: String,
-        /// What went wrong.
-        cause: String,
-    },
+    Attach { address: String, cause: String },
     /// The browser or its window is gone.
-    #[error("the browser closed")]
     Closed,
     /// The page's process ended.
-    #[error("the page crashed")]
     Crashed,
     /// The page or its server did not answer in time.
-    #[error("the page did not answer within {0} s")]
     Timeout(u64),
     /// No document arrived, for the reason that the browser gives.
-    #[error("{0}")]
     Navigation(String),
     /// The document went away while a script ran in it.
-    #[error("the page kept loading other pages")]
     Replaced,
     /// A script threw an error.
-    #[error("the page could not be read: {0}")]
     Script(String),
     /// A file did not come, for this reason.
-    #[error("the download failed: {0}")]
     Download(String),
     /// The browser refused a command.
-    #[error("the browser refused {method}: {cause}")]
-    Refused {
-        /// The command.
-        method: String,
-        /// The browser's reason.
-        cause: String,
-    },
+    Refused { method: String, cause: String },
 }
+
+advise!(BrowserError {
+    Self::NotFound => advice!(
+        "no Chromium or Chrome is on PATH";
+        "install one, or name it with --browser or PWG_BROWSER"
+    ),
+    Self::NoSuchProgram(path) => advice!(
+        "there is no browser at {}", path.display();
+        "correct --browser or PWG_BROWSER"
+    ),
+    Self::Start { program, cause } => advice!(
+        "{program} did not start: {cause}";
+        "run `pwg doctor`, or name another browser with --browser"
+    ),
+    Self::NoGeckodriver => advice!(
+        "Firefox needs geckodriver";
+        "put it on PATH, or name it with PWG_GECKODRIVER"
+    ),
+    Self::NoSession { server, cause } => advice!(
+        "{server} gave no browser: {cause}";
+        "check --webdriver, --browser and the server"
+    ),
+    Self::Attach { address, cause } => advice!(
+        "cannot attach to {address}: {cause}";
+        "start Chromium with --remote-debugging-port and --user-data-dir, and give that port"
+    ),
+    Self::Closed => advice!("the browser closed"),
+    Self::Crashed => advice!("the page crashed"),
+    Self::Timeout(count) => advice!("the page did not answer within {count} s"),
+    Self::Navigation(text) => advice!("{text}"),
+    Self::Replaced => advice!("the page kept loading other pages"),
+    Self::Script(text) => advice!("the page could not be read: {text}"),
+    Self::Download(text) => advice!("the download failed: {text}"),
+    Self::Refused { method, cause } => advice!("the browser refused {method}: {cause}"),
+});
 
 /// The browsers' names for failures, and ours.
 const PLAIN_WORDS: &[(&str, &str)] = &[

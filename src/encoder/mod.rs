@@ -15,6 +15,8 @@ use tokenizers::{Tokenizer, TruncationParams};
 pub use install::{MODELS, install, installed};
 use weights::Weights;
 
+use crate::advice::{advice, advise};
+
 /// The files of a model, as sentence-transformers saves them.
 const FILES: [&str; 3] = ["config.json", "tokenizer.json", "model.safetensors"];
 
@@ -32,16 +34,23 @@ pub type Vector = Vec<f32>;
 
 type Fallible<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
-/// A failure to fetch or run a model. Each message names the cause and the next step.
+/// A failure to fetch or run a model.
 #[derive(Debug, thiserror::Error)]
 pub enum ModelError {
-    #[error("cannot use the model in {}: {cause}; run `pwg model install`, or set PWG_MODEL to a folder with {}", folder.display(), FILES.join(", "))]
     Unusable { folder: PathBuf, cause: String },
-    #[error(
-        "cannot fetch {url}: {cause}; check the network and the free disk space, or set HF_ENDPOINT to a mirror"
-    )]
     Fetch { url: String, cause: String },
 }
+
+advise!(ModelError {
+    Self::Unusable { folder, cause } => advice!(
+        "cannot use the model in {}: {cause}", folder.display();
+        "run `pwg model install`, or set PWG_MODEL to a folder with {}", FILES.join(", ")
+    ),
+    Self::Fetch { url, cause } => advice!(
+        "cannot fetch {url}: {cause}";
+        "check the network and the free disk space, or set HF_ENDPOINT to a mirror"
+    ),
+});
 
 /// A BERT model whose tokens' vectors are averaged.
 pub struct Encoder {

@@ -28,7 +28,7 @@ impl Invalid {
 pub enum FlowError {
     #[error(transparent)]
     Invalid(#[from] Invalid),
-    #[error("\"{0}\" cannot name a folder; use only letters, digits and . _ -")]
+    #[error("\"{0}\" cannot name a folder")]
     BadName(String),
     #[error("a flow is already saved as {0}")]
     NameTaken(String),

@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
+use crate::advice::Advise;
 use crate::auth::AuthError;
 use crate::browser::BrowserError;
 use crate::secrets::SecretError;
@@ -33,6 +34,12 @@ impl Fault {
     pub(super) fn because(self, message: impl Display) -> LiveError {
         LiveError { fault: self, message: message.to_string(), hint: None }
     }
+
+    /// A failure of this kind, with an error's cause and next step.
+    pub(super) fn of(self, error: &impl Advise) -> LiveError {
+        let advice = error.advice();
+        LiveError { fault: self, hint: advice.hint(), message: advice.cause }
+    }
 }
 
 /// A failure, with its cause and the next step.
@@ -40,7 +47,6 @@ impl Fault {
 #[error("{message}")]
 pub struct LiveError {
     pub fault: Fault,
-    /// Without a hint, it may end with "; next step".
     pub message: String,
     pub hint: Option<String>,
 }
@@ -59,16 +65,16 @@ pub(super) fn gone() -> LiveError {
 }
 
 macro_rules! from {
-    ($($error:ty => $fault:ident),+) => {$(
+    ($($error:ty => $fault:ident.$make:ident),+) => {$(
         impl From<$error> for LiveError {
             fn from(error: $error) -> Self {
-                Fault::$fault.because(error)
+                Fault::$fault.$make(&error)
             }
         }
     )+};
 }
 
 from!(
-    BrowserError => Browser, AuthError => Unreachable, SecretError => Secret, StoreError => Store,
-    std::io::Error => Io, serde_json::Error => Io
+    BrowserError => Browser.of, AuthError => Unreachable.of, SecretError => Secret.of,
+    StoreError => Store.of, std::io::Error => Io.because, serde_json::Error => Io.because
 );

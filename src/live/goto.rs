@@ -111,7 +111,7 @@ impl Session {
         goal: &StateId,
         goto: &Goto,
     ) -> Result<(Vec<String>, Option<String>), LiveError> {
-        let failed = |error: ReplayError| Fault::Unreachable.because(error);
+        let failed = |error: ReplayError| Fault::Unreachable.of(&error);
         self.drive(&Phase::Walking).await?;
         let start = start_url(graph).map_err(failed)?;
         if let Some(login) = self.enter(&start).await? {

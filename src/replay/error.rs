@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::advice::{advice, advise};
 use crate::browser::BrowserError;
 use crate::crawl::CrawlError;
 use crate::query::HowTo;
@@ -11,24 +12,41 @@ use crate::store::StoreError;
 #[derive(Debug, thiserror::Error)]
 pub enum ReplayError {
     /// The graph has no confident answer.
-    #[error("nothing in the graph surely does “{}”", .0.match_pattern.as_deref().unwrap_or_default())]
     Unresolved(Box<HowTo>),
-    #[error("there is no answer at index {index}, as the goal has {count}; they count from 0")]
-    NoSuchIndex { index: usize, count: usize },
-    #[error("the graph has no web address to start from; crawl the site again")]
+    NoSuchIndex {
+        index: usize,
+        count: usize,
+    },
     NoStart,
     /// A step could not be taken, and there was no way round it.
-    #[error("stopped at the step [{step}]: {cause}")]
-    Stuck { step: String, cause: String },
-    #[error("cannot use {}: {cause}", path.display())]
-    File { path: PathBuf, cause: std::io::Error },
-    #[error(transparent)]
+    Stuck {
+        step: String,
+        cause: String,
+    },
+    File {
+        path: PathBuf,
+        #[source]
+        cause: std::io::Error,
+    },
     Crawl(#[from] CrawlError),
-    #[error(transparent)]
     Browser(#[from] BrowserError),
-    #[error(transparent)]
     Store(#[from] StoreError),
 }
+
+advise!(ReplayError {
+    Self::Unresolved(found) => advice!(
+        "nothing in the graph surely does “{}”", found.match_pattern.as_deref().unwrap_or_default()
+    ),
+    Self::NoSuchIndex { index, count } => advice!(
+        "there is no answer at index {index}, as the goal has {count}; they count from 0"
+    ),
+    Self::NoStart => advice!("the graph has no web address to start from"; "crawl the site again"),
+    Self::Stuck { step, cause } => advice!("stopped at the step [{step}]: {cause}"),
+    Self::File { path, cause } => advice!("cannot use {}: {cause}", path.display()),
+    Self::Crawl(error) => error.advice(),
+    Self::Browser(error) => error.advice(),
+    Self::Store(error) => error.advice(),
+});
 
 impl ReplayError {
     pub(super) fn at(path: impl Into<PathBuf>) -> impl FnOnce(std::io::Error) -> Self {

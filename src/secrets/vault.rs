@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::{KeyringEntry, KeyringTimeout, Pattern, Redactor};
+use crate::advice::{advice, advise};
 use crate::disk;
 
 const FILE: &str = "secrets.json";
@@ -25,27 +26,44 @@ const SHORTEST: usize = 4;
 /// Why a secret cannot be kept or used.
 #[derive(Debug, thiserror::Error)]
 pub enum SecretError {
-    #[error("cannot use {}: {cause}; check the file, or remove it and register the secrets again", path.display())]
     File { path: PathBuf, cause: String },
-    #[error("\"{0}\" cannot name a secret; use letters, digits, - and _")]
     Name(String),
-    #[error("a secret needs at least {SHORTEST} characters; give its value on standard input")]
     Short,
-    #[error(
-        "a secret is one of pwg's own words, and cannot be masked; remove it with `pwg secret remove`"
-    )]
     Garbles,
-    #[error("no secret is called {0}; see `pwg secret list`, and add one with `pwg secret set`")]
     Unknown(String),
-    #[error("the keyring did not give the secret {0}; unlock it, or run `pwg secret remove {0}`")]
     Locked(String),
-    #[error("{0}; unlock or restart it, and try again")]
     Keyring(#[from] KeyringTimeout),
-    #[error(
-        "the secret {name} belongs to {origin}, and this field is on {found}; type it on its own site"
-    )]
     Foreign { name: String, origin: String, found: String },
 }
+
+advise!(SecretError {
+    Self::File { path, cause } => advice!(
+        "cannot use {}: {cause}", path.display();
+        "check the file, or remove it and register the secrets again"
+    ),
+    Self::Name(text) => advice!("\"{text}\" cannot name a secret"; "use letters, digits, - and _"),
+    Self::Short => advice!(
+        "a secret needs at least {SHORTEST} characters";
+        "give its value on standard input"
+    ),
+    Self::Garbles => advice!(
+        "a secret is one of pwg's own words, and cannot be masked";
+        "remove it with `pwg secret remove`"
+    ),
+    Self::Unknown(text) => advice!(
+        "no secret is called {text}";
+        "see `pwg secret list`, and add one with `pwg secret set`"
+    ),
+    Self::Locked(text) => advice!(
+        "the keyring did not give the secret {text}";
+        "unlock it, or run `pwg secret remove {text}`"
+    ),
+    Self::Keyring(error) => advice!("{error}"; "unlock or restart it, and try again"),
+    Self::Foreign { name, origin, found } => advice!(
+        "the secret {name} belongs to {origin}, and this field is on {found}";
+        "type it on its own site"
+    ),
+});
 
 /// What is registered in one data folder. It can hold secrets, so it has no `Debug`.
 #[derive(Default, Serialize, Deserialize)]

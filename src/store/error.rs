@@ -6,128 +6,124 @@ use std::path::{Path, PathBuf};
 use oxigraph::sparql::{QueryEvaluationError, SparqlSyntaxError};
 use oxigraph::store::StorageError;
 
+use crate::advice::{advice, advise};
 use crate::model::{Profile, Site, SiteKey};
 
-/// A failure to find, read or write a graph. Each message names the cause and the next step.
+/// A failure to find, read or write a graph.
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
     /// The platform names no folder for a user's data.
-    #[error("there is no data folder for this user; set PWG_HOME to a folder")]
     NoHome,
     /// The secrets that must be kept out of the store cannot be read.
-    #[error(transparent)]
     Secret(#[from] crate::secrets::SecretError),
     /// `PWG_KEEP` holds this text, which is no count.
-    #[error("PWG_KEEP is {0:?}; set it to the number of snapshots to keep, 1 or more")]
     InvalidKeep(String),
     /// The text cannot name a site.
-    #[error("{host:?} is not a host; give one like example.com or 127.0.0.1:8000")]
-    InvalidHost {
-        /// What was given.
-        host: String,
-    },
+    InvalidHost { host: String },
     /// No graph is stored for the host.
-    #[error(
-        "no graph is stored for {host}{}; {}",
-        in_profile(profile),
-        unknown_host_hint(profile, other_profiles)
-    )]
     UnknownHost {
-        /// What was given.
         host: String,
-        /// The profile that was searched.
         profile: Profile,
-        /// The profiles that do have the site.
         other_profiles: Vec<Profile>,
-        /// Where a graph of pinchtab-webgraph would have been taken from.
         caches_dir: PathBuf,
     },
     /// Several sites share the host.
-    #[error("several sites are on {host}; name one of {}", sites.join(", "))]
-    AmbiguousHost {
-        /// What was given.
-        host: String,
-        /// The sites' keys.
-        sites: Vec<String>,
-    },
+    AmbiguousHost { host: String, sites: Vec<String> },
     /// The site has no snapshot of this name.
-    #[error("{site} has no snapshot {name:?}; name one of {}", known.join(", "))]
-    UnknownSnapshot {
-        /// The site's key.
-        site: String,
-        /// What was given.
-        name: String,
-        /// The snapshots that it has.
-        known: Vec<String>,
-    },
+    UnknownSnapshot { site: String, name: String, known: Vec<String> },
     /// A graph file is missing, damaged or something else.
-    #[error("cannot read the graph in {}: {cause}; give a file that `export`, `crawl --out` or `linkcrawl` wrote", path.display())]
-    InvalidGraph {
-        /// The file.
-        path: PathBuf,
-        /// What is wrong with it.
-        cause: String,
-    },
+    InvalidGraph { path: PathBuf, cause: String },
     /// Another process holds the site's crawl lock.
-    #[error("{0} is being crawled by another process; wait for that crawl to end, or stop it")]
     Busy(Site),
     /// No interrupted crawl of the site is stored.
-    #[error("{0} has no interrupted crawl to resume; crawl it without --resume")]
     NothingToResume(SiteKey),
     /// A crawl ended before it stored a state.
-    #[error("the crawl of {0} stored no page; check that the start URL opens in a browser")]
     Empty(SiteKey),
     /// A later release wrote the data.
-    #[error("{} is in store format {found}, and this pwg reads format {supported}; upgrade pwg", path.display())]
-    NewerFormat {
-        /// The site's folder.
-        path: PathBuf,
-        /// Its format.
-        found: u32,
-        /// The newest format that this release reads.
-        supported: u32,
-    },
+    NewerFormat { path: PathBuf, found: u32, supported: u32 },
     /// This build links an older RocksDB than the one that wrote the data.
-    #[error(
-        "a newer RocksDB than this build's wrote the stored graph ({0}); install pwg without the feature system-rocksdb, or upgrade RocksDB"
-    )]
     NewerTables(String),
     /// A file could not be read or written.
-    #[error("cannot use {}: {cause}; check its permissions and the free space on its disk", path.display())]
     Io {
-        /// The file or folder.
         path: PathBuf,
-        /// What the system said.
         #[source]
         cause: io::Error,
     },
     /// The database could not be read or written.
-    #[error(
-        "the graph store failed: {0}; check the data folder's permissions and free space, then try again"
-    )]
     Database(#[source] Box<dyn std::error::Error + Send + Sync>),
     /// Stored data is not as pwg left it.
-    #[error("the stored graph is damaged: {0}; crawl the site again")]
     Damaged(String),
     /// One file or folder of a site is not as pwg left it.
-    #[error("{} is damaged: {cause}; {repair}", path.display())]
-    DamagedPath {
-        /// The file or folder.
-        path: PathBuf,
-        /// What is wrong with it.
-        cause: String,
-        /// What the user can do about it.
-        repair: &'static str,
-    },
+    DamagedPath { path: PathBuf, cause: String, repair: &'static str },
     /// Some lines of a site's log hold no record.
-    #[error("{} has no valid record on {}, which queries skip; correct or delete what is there", path.display(), name_lines(lines))]
-    BadLines {
-        /// The log.
-        path: PathBuf,
-        /// The lines' numbers, counted from 1.
-        lines: Vec<usize>,
-    },
+    BadLines { path: PathBuf, lines: Vec<usize> },
 }
+
+advise!(StoreError {
+    Self::NoHome => advice!("there is no data folder for this user"; "set PWG_HOME to a folder"),
+    Self::Secret(error) => error.advice(),
+    Self::InvalidKeep(text) => advice!(
+        "PWG_KEEP is {text:?}";
+        "set it to the number of snapshots to keep, 1 or more"
+    ),
+    Self::InvalidHost { host } => advice!(
+        "{host:?} is not a host";
+        "give one like example.com or 127.0.0.1:8000"
+    ),
+    Self::UnknownHost { host, profile, other_profiles, .. } => advice!(
+        "no graph is stored for {host}{}", in_profile(profile);
+        "{}", unknown_host_hint(profile, other_profiles)
+    ),
+    Self::AmbiguousHost { host, sites } => advice!(
+        "several sites are on {host}";
+        "name one of {}", sites.join(", ")
+    ),
+    Self::UnknownSnapshot { site, name, known } => advice!(
+        "{site} has no snapshot {name:?}";
+        "name one of {}", known.join(", ")
+    ),
+    Self::InvalidGraph { path, cause } => advice!(
+        "cannot read the graph in {}: {cause}", path.display();
+        "give a file that `export`, `crawl --out` or `linkcrawl` wrote"
+    ),
+    Self::Busy(site) => advice!(
+        "{site} is being crawled by another process";
+        "wait for that crawl to end, or stop it"
+    ),
+    Self::NothingToResume(site) => advice!(
+        "{site} has no interrupted crawl to resume";
+        "crawl it without --resume"
+    ),
+    Self::Empty(site) => advice!(
+        "the crawl of {site} stored no page";
+        "check that the start URL opens in a browser"
+    ),
+    Self::NewerFormat { path, found, supported } => advice!(
+        "{} is in store format {found}, and this pwg reads format {supported}", path.display();
+        "upgrade pwg"
+    ),
+    Self::NewerTables(text) => advice!(
+        "a newer RocksDB than this build's wrote the stored graph ({text})";
+        "install pwg without the feature system-rocksdb, or upgrade RocksDB"
+    ),
+    Self::Io { path, cause } => advice!(
+        "cannot use {}: {cause}", path.display();
+        "check its permissions and the free space on its disk"
+    ),
+    Self::Database(error) => advice!(
+        "the graph store failed: {error}";
+        "check the data folder's permissions and free space, then try again"
+    ),
+    Self::Damaged(text) => advice!("the stored graph is damaged: {text}"; "crawl the site again"),
+    Self::DamagedPath { path, cause, repair } => advice!(
+        "{} is damaged: {cause}", path.display();
+        "{repair}"
+    ),
+    Self::BadLines { path, lines } => advice!(
+        "{} has no valid record on {}, which queries skip", path.display(), name_lines(lines);
+        "correct or delete what is there"
+    ),
+});
 
 fn in_profile(profile: &Profile) -> String {
     if profile.is_default() { String::new() } else { format!(" in the profile {profile}") }

@@ -6,6 +6,7 @@ use std::path::Path;
 use serde_json::{Map, Value, json};
 
 use super::Status;
+use crate::advice::Advise;
 
 /// How the program ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,13 +53,10 @@ impl Failure {
         Self { status, message, hint: None, exit: Exit::Failed, details: Vec::new() }
     }
 
-    /// A failure from an error that says "cause; next step".
-    pub fn from_advice(status: Status, error: &dyn fmt::Display) -> Self {
-        let text = error.to_string();
-        let Some((cause, step)) = text.rsplit_once("; ") else { return Self::new(status, text) };
-        let mut step = step.chars();
-        let first = step.next().unwrap_or_default().to_uppercase();
-        Self::new(status, cause).hint(format_args!("{first}{}.", step.as_str()))
+    /// A failure with an error's cause, and its next step as the hint.
+    pub fn from_advice(status: Status, error: &impl Advise) -> Self {
+        let advice = error.advice();
+        Self { hint: advice.hint(), ..Self::new(status, advice.cause) }
     }
 
     /// A call with missing, unknown or unreadable arguments.

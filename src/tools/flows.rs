@@ -20,9 +20,9 @@ impl From<FlowError> for Failure {
     fn from(error: FlowError) -> Self {
         match error {
             FlowError::Invalid(invalid) => invalid.into(),
-            FlowError::BadName(_) => {
-                Self::from_advice(Status::InvalidScope, &error).exit(Exit::Usage)
-            }
+            FlowError::BadName(_) => Self::new(Status::InvalidScope, error)
+                .hint("Use only letters, digits and . _ -.")
+                .exit(Exit::Usage),
             FlowError::NameTaken(_) => {
                 Self::new(Status::NameTaken, error).hint("Choose another name.")
             }

@@ -22,13 +22,8 @@ impl From<LiveError> for Failure {
             Fault::Store => Status::StoreError,
             Fault::Io => Status::IoError,
         };
-        let failure = match (&error.hint, error.fault) {
-            (None, Fault::Browser | Fault::Secret | Fault::Store | Fault::Unreachable) => {
-                Self::from_advice(status, &error)
-            }
-            (None, _) => Self::new(status, &error),
-            (Some(hint), _) => Self::new(status, &error).hint(hint),
-        };
+        let mut failure = Self::new(status, error.message);
+        failure.hint = error.hint;
         if error.fault == Fault::Usage { failure.exit(super::Exit::Usage) } else { failure }
     }
 }

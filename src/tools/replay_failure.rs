@@ -12,16 +12,13 @@ impl From<ReplayError> for Failure {
         let message = error.to_string();
         match error {
             ReplayError::Unresolved(found) => {
+                let advice = found.fault();
                 let near = found.low_confidence.unwrap_or_default();
                 let nearest =
                     near.first().map(|near| format!("The nearest is “{}”. ", near.trigger_label));
                 let failure = match found.status {
                     HowToStatus::InvalidArgs => {
-                        return Self::from_advice(
-                            Status::InvalidArgs,
-                            &found.error.unwrap_or_default(),
-                        )
-                        .exit(Exit::Usage);
+                        return Self::from_advice(Status::InvalidArgs, &advice).exit(Exit::Usage);
                     }
                     HowToStatus::Unreachable => {
                         Self::new(Status::Unreachable, "no known route leads to what does that")
@@ -41,7 +38,7 @@ impl From<ReplayError> for Failure {
             ReplayError::NoSuchIndex { .. } => {
                 Self::new(Status::NoMatch, message).exit(Exit::NoAnswer)
             }
-            ReplayError::NoStart => Self::from_advice(Status::InvalidGraph, &message),
+            ReplayError::NoStart => Self::from_advice(Status::InvalidGraph, &error),
             ReplayError::Stuck { .. } => Self::new(Status::Error, message),
             ReplayError::File { path, cause } => Self::file("use", &path, &cause),
             ReplayError::Crawl(error) => error.into(),

@@ -24,8 +24,7 @@ pub fn howto(result: &HowTo) -> Shown {
             Reading::no_answer(lines)
         }
         HowToStatus::InvalidArgs => {
-            let error = result.error.as_deref().unwrap_or_default();
-            return Err(Failure::from_advice(Status::InvalidArgs, &error));
+            return Err(Failure::from_advice(Status::InvalidArgs, &result.fault()));
         }
     };
     Ok(reading.warning_of(&result.warnings))

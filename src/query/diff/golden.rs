@@ -12,6 +12,7 @@ use serde_json::Value;
 
 use super::layout::lay_out;
 use super::outline::{Entry, FormOutline, GoalRoute, Handle, Outline, Screen};
+use crate::advice::{advice, advise};
 
 /// The version of the format. The first is an [`Outline`] as it is.
 const FORMAT: u64 = 2;
@@ -24,11 +25,17 @@ const REQUIRED: &str = "required ";
 
 /// A golden file that cannot be read.
 #[derive(Debug, thiserror::Error)]
-#[error("cannot read the golden file {}: {cause}; `pwg audit --update` writes one", path.display())]
 pub struct GoldenError {
     path: PathBuf,
     cause: String,
 }
+
+advise!(GoldenError {
+    Self { path, cause } => advice!(
+        "cannot read the golden file {}: {cause}", path.display();
+        "`pwg audit --update` writes one"
+    ),
+});
 
 #[derive(Deserialize)]
 struct File {

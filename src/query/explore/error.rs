@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::advice::{advice, advise};
+
 /// A language that graphs can be asked in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -10,47 +12,82 @@ pub enum Language {
     Cypher,
 }
 
-/// Each message names the cause and the next step.
+///
 #[derive(Debug, thiserror::Error, Serialize, Deserialize)]
 pub enum ExploreError {
-    #[error("the query is empty; give a query, or the name of one")]
     Empty,
-    #[error("no query is called {name:?}; write a query, or name one of {}", known.join(", "))]
     UnknownName { name: String, known: Vec<String> },
-    #[error("the query cannot be read: {0}; correct it, with `pwg query schema` for the terms")]
     Syntax(String),
-    #[error("the query would change data; ask a question, as queries are read-only")]
     ReadOnly,
-    #[error("{0} is not allowed, as it reaches beyond the graph; ask about the graph alone")]
     Forbidden(String),
-    #[error("the query ran for more than {0} s; narrow it, or raise the timeout")]
     Timeout(u64),
-    #[error("the query needed more than {0} MB; narrow it, or sort and group fewer rows")]
     Memory(u64),
-    #[error("the query is nested too deeply; write it with fewer levels")]
     TooDeep,
-    #[error("the query failed: {0}; check it, then try again")]
     Failed(String),
-    #[error("no Neo4j server is named; set NEO4J_URI to one like bolt://localhost:7687")]
     NoServer,
-    #[error("the Neo4j URI {0}; give one like bolt://localhost:7687")]
     InvalidUri(String),
-    #[error(
-        "cannot reach Neo4j at {server}: {cause}; check that it runs and has Bolt on that port"
-    )]
     Unreachable { server: String, cause: String },
-    #[error(
-        "Neo4j refused {account}: {cause}; set NEO4J_USERNAME and NEO4J_PASSWORD, or keep the password in the keyring under the service pwg-neo4j"
-    )]
     Unauthorized { account: String, cause: String },
-    #[error("Neo4j failed: {0}; see the server's log, then try again")]
     Server(String),
-    #[error("Neo4j holds {}; {}", if sites.is_empty() { "no site".into() } else { format!("only {}", sites.join(", ")) }, match host {
-        Some(host) => format!("export {host} with `pwg export --neo4j URI`, or name a site as it is listed"),
-        None => "run `pwg export --neo4j URI`".into(),
-    })]
     NotExported { host: Option<String>, sites: Vec<String> },
 }
+
+advise!(ExploreError {
+    Self::Empty => advice!("the query is empty"; "give a query, or the name of one"),
+    Self::UnknownName { name, known } => advice!(
+        "no query is called {name:?}";
+        "write a query, or name one of {}", known.join(", ")
+    ),
+    Self::Syntax(text) => advice!(
+        "the query cannot be read: {text}";
+        "correct it, with `pwg query schema` for the terms"
+    ),
+    Self::ReadOnly => advice!(
+        "the query would change data";
+        "ask a question, as queries are read-only"
+    ),
+    Self::Forbidden(text) => advice!(
+        "{text} is not allowed, as it reaches beyond the graph";
+        "ask about the graph alone"
+    ),
+    Self::Timeout(count) => advice!(
+        "the query ran for more than {count} s";
+        "narrow it, or raise the timeout"
+    ),
+    Self::Memory(count) => advice!(
+        "the query needed more than {count} MB";
+        "narrow it, or sort and group fewer rows"
+    ),
+    Self::TooDeep => advice!("the query is nested too deeply"; "write it with fewer levels"),
+    Self::Failed(text) => advice!("the query failed: {text}"; "check it, then try again"),
+    Self::NoServer => advice!(
+        "no Neo4j server is named";
+        "set NEO4J_URI to one like bolt://localhost:7687"
+    ),
+    Self::InvalidUri(text) => advice!(
+        "the Neo4j URI {text}";
+        "give one like bolt://localhost:7687"
+    ),
+    Self::Unreachable { server, cause } => advice!(
+        "cannot reach Neo4j at {server}: {cause}";
+        "check that it runs and has Bolt on that port"
+    ),
+    Self::Unauthorized { account, cause } => advice!(
+        "Neo4j refused {account}: {cause}";
+        "set NEO4J_USERNAME and NEO4J_PASSWORD, or keep the password in the keyring under the service pwg-neo4j"
+    ),
+    Self::Server(text) => advice!("Neo4j failed: {text}"; "see the server's log, then try again"),
+    Self::NotExported { host, sites } => {
+        let held = if sites.is_empty() { "no site".into() } else { format!("only {}", sites.join(", ")) };
+        match host {
+            Some(host) => advice!(
+                "Neo4j holds {held}";
+                "export {host} with `pwg export --neo4j URI`, or name a site as it is listed"
+            ),
+            None => advice!("Neo4j holds {held}"; "run `pwg export --neo4j URI`"),
+        }
+    },
+});
 
 impl ExploreError {
     /// Whether the query itself is wrong, whatever the graph holds.

@@ -28,6 +28,7 @@ use meaning::Meaning;
 pub use sayings::encode_site;
 
 use super::Routes;
+use crate::advice::{Advice, advice};
 use crate::lexicon::TextPattern;
 use crate::query::terms::overflow;
 use crate::store::{Graph, StoreError, TextSources};
@@ -91,6 +92,8 @@ pub struct HowTo {
     /// For `invalid_args`, what is wrong.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    #[serde(skip)]
+    fault: Option<Advice>,
 }
 
 type Judged<'p> = (Candidate<'p>, Judgement);
@@ -107,10 +110,13 @@ pub fn howto(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
         low_confidence: None,
         warnings: Vec::new(),
         error: None,
+        fault: None,
     };
     let (text, pattern) = match checked(params) {
         Ok(asked) => asked,
-        Err(error) => return Ok(HowTo { error: Some(error), ..result }),
+        Err(error) => {
+            return Ok(HowTo { error: Some(error.to_string()), fault: Some(error), ..result });
+        }
     };
     let mut routes = Routes::from(graph, params.start.as_deref())?;
     let mut goal = text.map(|text| Goal::read(graph, text)).transpose()?;
@@ -193,18 +199,25 @@ fn answers_and_misses(
     all.into_iter().partition(|one| one.1.confident)
 }
 
-fn checked(params: &HowToParams) -> Result<(Option<&str>, Option<TextPattern>), String> {
+impl HowTo {
+    /// What was wrong with the question, if the status is [`HowToStatus::InvalidArgs`].
+    pub(crate) fn fault(&self) -> Advice {
+        self.fault.clone().unwrap_or_else(|| advice!("the question is not valid"))
+    }
+}
+
+fn checked(params: &HowToParams) -> Result<(Option<&str>, Option<TextPattern>), Advice> {
     let goal = params.goal.as_deref().filter(|goal| !goal.trim().is_empty());
     let pattern = params.pattern.as_deref().filter(|pattern| !pattern.is_empty());
     if goal.or(pattern).is_none() {
         return Err(
-            "nothing was asked; give a goal, such as \"add a user\", or a match pattern".into()
+            advice!("nothing was asked"; "give a goal, such as \"add a user\", or a match pattern"),
         );
     }
     let compiled = pattern.map(|pattern| TextPattern::new(pattern, true)).transpose();
-    let compiled = compiled.map_err(|cause| {
-        format!("the match pattern is {cause}; put \\ before a special character")
-    });
+    let compiled = compiled.map_err(
+        |cause| advice!("the match pattern is {cause}"; "put \\ before a special character"),
+    );
     Ok((goal, compiled?))
 }
 
