@@ -2,9 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use petgraph::algo::dijkstra;
+use petgraph::Incoming;
 use petgraph::graph::{DiGraph, NodeIndex};
-use petgraph::visit::Reversed;
 
 use super::routes::Arrival;
 use super::tolls::EdgePenalties;
@@ -90,7 +89,7 @@ impl Network {
             graph.add_node(());
         }
         graph.extend_with_edges(self.pairs());
-        let remaining = dijkstra(Reversed(&graph), to, None, |_| 1_usize);
+        let remaining = clicks_to(&graph, to);
         let (mut found, mut steps) = (Vec::new(), 0);
         for length in 0..=max_len.min(graph.node_count()) {
             let mut path = Vec::new();
@@ -119,4 +118,14 @@ impl Network {
         }
         (found, false)
     }
+}
+
+/// The fewest clicks to `target` from each state that leads to it.
+fn clicks_to(graph: &DiGraph<(), ()>, target: NodeIndex) -> HashMap<NodeIndex, usize> {
+    let backwards = |state: Slot| {
+        let sources = graph.neighbors_directed(state.into(), Incoming);
+        sources.map(|source| Exit { to: source.index() as Slot, cost: 1, ..Exit::default() })
+    };
+    let found = search(graph.node_count(), target.index() as Slot, backwards);
+    found.into_iter().map(|(state, _, reached)| (state.into(), reached.depth)).collect()
 }

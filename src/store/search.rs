@@ -10,7 +10,7 @@ pub type Slot = u32;
 pub const CLICK_COST: u32 = 100;
 
 /// A way out of a state.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Exit {
     pub control: Slot,
     pub to: Slot,
