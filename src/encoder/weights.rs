@@ -8,7 +8,7 @@ use std::path::Path;
 
 use candle_core::{DType, Device, Tensor};
 use candle_nn::VarBuilder;
-use serde::Deserialize;
+use safetensors::tensor::{Dtype, Metadata, TensorInfo};
 use sha2::{Digest, Sha256};
 
 use super::Fallible;
@@ -17,14 +17,6 @@ const TOKENS: &str = "embeddings.word_embeddings.weight";
 
 /// How many bytes of each tensor go into the fingerprint.
 const SAMPLE: usize = 256;
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Entry {
-    dtype: String,
-    shape: Vec<usize>,
-    data_offsets: [u64; 2],
-}
 
 pub struct Weights {
     file: File,
@@ -38,23 +30,22 @@ impl Weights {
     pub fn open(path: &Path) -> Fallible<(Self, VarBuilder<'static>)> {
         let file = File::open(path)?;
         let length = u64::from_le_bytes(read(&file, 0, 8)?.as_slice().try_into()?);
-        let header: BTreeMap<String, Entry> = serde_json::from_slice(&read(&file, 8, length)?)?;
+        let header: Metadata = serde_json::from_slice(&read(&file, 8, length)?)?;
+        // The fingerprint takes the tensors in the order of their names.
+        let header: BTreeMap<_, _> = header.tensors().into_iter().collect();
         let (mut tensors, mut table, mut hash) = (HashMap::new(), None, Sha256::new());
-        for (name, Entry { dtype, shape, data_offsets: [start, end] }) in header {
+        for (name, TensorInfo { dtype, shape, data_offsets: (start, end) }) in header {
             let name = name.trim_start_matches("bert.");
-            let at = start.saturating_add(8 + length);
-            if dtype != "F32" {
+            let at = (*start as u64).saturating_add(8 + length);
+            if *dtype != Dtype::F32 {
                 continue;
             } else if name == TOKENS {
                 table = Some(at);
                 continue;
             }
-            let bytes = read(&file, at, end.saturating_sub(start))?;
-            if shape.iter().try_fold(4, |all: usize, &n| all.checked_mul(n)) != Some(bytes.len()) {
-                return Err(format!("{name} has the wrong size").into());
-            }
+            let bytes = read(&file, at, (end - start) as u64)?;
             hash.update(&bytes[..bytes.len().min(SAMPLE)]);
-            tensors.insert(name.to_owned(), floats(&bytes, &shape)?);
+            tensors.insert(name.to_owned(), floats(&bytes, shape)?);
         }
         let table = table.ok_or("it is no BERT model of 32-bit numbers")?;
         let fingerprint = format!("{:.16x}", hash.finalize());
