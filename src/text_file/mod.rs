@@ -1,4 +1,4 @@
-//! Reading the files that people write, however their editor saved them.
+//! Reading text files: UTF-8, or UTF-16 with a byte order mark.
 
 pub mod json;
 pub mod spelling;
@@ -7,17 +7,17 @@ use std::fs::File;
 use std::io::{self, BufRead, Read};
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
 
 /// The largest file that people write, such as a flow or a query, in MiB.
 const WRITTEN_MIB: u64 = 16;
 
-/// Reads a file in UTF-8 or UTF-16, with or without a byte order mark.
+/// Reads and [decodes](decode) a file that a person wrote.
 pub fn read(path: &Path) -> io::Result<String> {
     read_from(File::open(path)?)
 }
 
-/// The same, from a file that is open.
+/// As [`read`], from an open file or a pipe.
 pub fn read_from(file: impl Read) -> io::Result<String> {
     read_up_to(file, WRITTEN_MIB)
 }
@@ -26,7 +26,8 @@ pub fn read_from(file: impl Read) -> io::Result<String> {
 pub fn read_line(mut input: impl BufRead) -> io::Result<String> {
     let mut line = Vec::new();
     input.by_ref().take(WRITTEN_MIB << 20).read_until(b'\n', &mut line)?;
-    if line.ends_with(b"\n") && !line.contains(&0) && str::from_utf8(&line).is_ok() {
+    let is_utf8 = Encoding::for_bom(&line).is_none_or(|(encoding, _)| encoding == UTF_8);
+    if is_utf8 && line.ends_with(b"\n") {
         return decode(&line);
     }
     read_from(line.as_slice().chain(input))
@@ -49,21 +50,15 @@ pub fn check_size(bytes: u64, mib: u64) -> io::Result<()> {
     Ok(())
 }
 
-/// Decodes what [`read`] accepts.
+/// Decodes text by its byte order mark, or as UTF-8 if it has none. The mark is dropped.
+///
+/// A NUL is refused like an invalid byte, since UTF-16 without a mark can be valid UTF-8.
 pub fn decode(bytes: &[u8]) -> io::Result<String> {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or(match bytes {
-        [1..=127, 0, ..] => (UTF_16LE, 0),
-        [0, 1..=127, ..] => (UTF_16BE, 0),
-        _ => (UTF_8, 0),
-    });
-    let body = &bytes[mark..];
-    let text = encoding.decode_without_bom_handling_and_without_replacement(body);
-    if let Some(text) = text.filter(|text| !text.starts_with('\0')) {
-        // A program that takes the mark for text saves it again, behind its own.
+    let (text, encoding, has_errors) = UTF_8.decode(bytes);
+    if !has_errors && !text.contains('\0') {
         return Ok(text.trim_start_matches('\u{feff}').to_owned());
     }
-    let (lossy, _) = encoding.decode_without_bom_handling(body);
-    let line = lossy.split(['\u{fffd}', '\0']).next().unwrap_or_default().split('\n').count();
+    let line = text.split(['\u{fffd}', '\0']).next().unwrap_or_default().split('\n').count();
     let cause = format!("line {line} is not text in {}; save the file as UTF-8", encoding.name());
     Err(io::Error::new(io::ErrorKind::InvalidData, cause))
 }
@@ -81,7 +76,7 @@ mod tests {
 
     #[test]
     fn marks_and_utf16_give_the_same_text() {
-        for bytes in [&b"{}"[..], b"\xef\xbb\xbf{}", b"\xff\xfe{\0}\0", b"{\0}\0", b"\0{\0}"] {
+        for bytes in [&b"{}"[..], b"\xef\xbb\xbf{}", b"\xff\xfe{\0}\0", b"\xfe\xff\0{\0}"] {
             assert_eq!(decode(bytes).unwrap(), "{}");
         }
     }
@@ -90,5 +85,7 @@ mod tests {
     fn another_encoding_is_refused_by_line() {
         let error = decode(b"{\n\"caf\xe9\"}").unwrap_err();
         assert!(error.to_string().starts_with("line 2 "), "{error}");
+        let unmarked_utf16 = decode(b"{\0}\0").unwrap_err();
+        assert!(unmarked_utf16.to_string().ends_with("save the file as UTF-8"));
     }
 }

@@ -1,4 +1,4 @@
-//! Slips in what people write: misspelt names, and characters that only look right.
+//! Finding misspelt names and keys.
 
 use serde_json::{Map, Value};
 
@@ -28,20 +28,5 @@ pub fn check_keys(given: &Value, known: &[&str]) -> Result<(), String> {
     match given.as_object().and_then(|given| misspelt(given, known).next()) {
         Some((key, near)) => Err(format!("there is no key {key:?} (did you mean {near:?}?)")),
         None => Ok(()),
-    }
-}
-
-/// What is wrong with a character that word processors and web pages put in place of a plain one.
-pub fn odd_character(c: char) -> Option<&'static str> {
-    match c {
-        '‘'..='‟' | '«' | '»' => Some("a curly quote stands where a straight one is needed"),
-        '\u{200b}'..='\u{200f}'
-        | '\u{202a}'..='\u{202e}'
-        | '\u{2060}'..='\u{2069}'
-        | '\u{feff}' => Some("an invisible character must be removed"),
-        _ if c.is_whitespace() && !c.is_ascii() => {
-            Some("a no-break or wide space stands where a plain one is needed")
-        }
-        _ => None,
     }
 }

@@ -9,7 +9,6 @@ use super::answer::{Answer, Form};
 use super::dataset::Dataset;
 use crate::query::{ExploreError, Limits};
 use crate::store::{Graph, vocab};
-use crate::text_file::spelling::odd_character;
 
 /// How many characters of the query a syntax error shows.
 const EXCERPT: usize = 40;
@@ -44,9 +43,7 @@ fn explain(error: &str, query: &str) -> Option<String> {
     let (line, column) = place.split_once(':')?;
     let (line, column): (usize, usize) = (line.parse().ok()?, column.parse().ok()?);
     let text = query.lines().nth(line.checked_sub(1)?).unwrap_or_default().chars().take(column);
-    let near: String = text.clone().skip(column.saturating_sub(EXCERPT)).collect();
-    let odd =
-        String::from_iter(text).split('"').step_by(2).flat_map(str::chars).find_map(odd_character);
+    let near: String = text.skip(column.saturating_sub(EXCERPT)).collect();
     let sentence = Regex::new(r"\b[A-Z][A-Za-z]*(?: [A-Za-z*]+){2,}").ok()?.find(expected);
     let reason = match sentence.map(|found| found.as_str()) {
         Some("Prefix not found") => {
@@ -54,7 +51,7 @@ fn explain(error: &str, query: &str) -> Option<String> {
             format!("a prefix other than {} must be declared", known.join(", "))
         }
         Some(sentence) => sentence.to_owned(),
-        None => odd.unwrap_or("a mistake").to_owned(),
+        None => "a mistake".to_owned(),
     };
     Some(format!("{reason}, at or before line {line}, column {column} (“{}”)", near.trim()))
 }

@@ -9,7 +9,7 @@ use url::Url;
 
 use super::{Import, Origin, interaction, link};
 use crate::model::{Address, Change, CrawlReport, SiteKey, State, StateId, StateKind};
-use crate::text_file::json::parse_generated as typed;
+use crate::text_file::json::parse as typed;
 
 /// What a file's lists hold, as model types.
 #[derive(Default)]
