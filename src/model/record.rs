@@ -1,5 +1,6 @@
 //! What is learnt about a site between crawls.
 
+use std::collections::BTreeMap;
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
@@ -61,6 +62,10 @@ pub struct TrackRecord {
     pub last_success: Option<SystemTime>,
     pub last_failure: Option<SystemTime>,
 }
+
+/// A site's track records, each with its state, by a hash of the state and the control.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct TrackRecords(pub BTreeMap<String, (StateId, TrackRecord)>);
 
 impl TrackRecord {
     /// Counts one more try.

@@ -6,6 +6,7 @@ use oxigraph::model::{Literal, Quad};
 use oxigraph::store::Store;
 use serde::Serialize;
 
+use super::edit::Edit;
 use super::encode::{Members, quad};
 use super::postings::Postings;
 use super::sparql::term_text;
@@ -25,26 +26,6 @@ const CHUNK: usize = 10_000;
 
 /// How many quads are gathered for one bulk load.
 pub const BULK: usize = 200_000;
-
-/// Quads to add (true) and to remove (false), in order.
-#[derive(Default)]
-pub struct Edit(Vec<(bool, Quad)>);
-
-impl Edit {
-    pub fn insert(&mut self, quads: impl IntoIterator<Item = Quad>) {
-        self.0.extend(quads.into_iter().map(|quad| (true, quad)));
-    }
-
-    pub fn insert_with(&mut self, write: impl FnOnce(&mut Vec<Quad>)) {
-        let mut quads = Vec::new();
-        write(&mut quads);
-        self.insert(quads);
-    }
-
-    pub fn remove(&mut self, quads: impl IntoIterator<Item = Quad>) {
-        self.0.extend(quads.into_iter().map(|quad| (false, quad)));
-    }
-}
 
 /// Writes one site's graph. After an error it no longer agrees with its store, and must be dropped.
 pub struct Builder {

@@ -9,10 +9,9 @@ use oxigraph::store::Store;
 use serde::de::DeserializeOwned;
 
 use super::StoreError;
-use super::import::{GraphKind, Import, Origin};
-use super::tracks::Tracks;
+use super::origin::{GraphKind, Origin};
 use super::vocab::{self as v, Name, Names};
-use crate::model::{CrawlReport, SiteKey, StateId};
+use crate::model::{CrawlReport, SiteKey, StateId, TrackRecords};
 
 /// A snapshot of a site, or a graph file held in memory. It never changes.
 #[derive(Clone)]
@@ -26,7 +25,7 @@ pub struct Graph {
     model: Option<PathBuf>,
     /// Whether it has facts in `graph:recorded`.
     pub(super) has_records: bool,
-    pub(super) tracks: Arc<Tracks>,
+    pub(super) tracks: Arc<TrackRecords>,
     /// The track records as facts, once they have been asked for.
     pub(super) replay: Arc<OnceLock<Store>>,
     /// The site, if the graph was made in memory from its log, which is then at `path`.
@@ -43,16 +42,6 @@ impl std::fmt::Debug for Graph {
 }
 
 impl Graph {
-    /// Reads pwg's RDF, or either of the original's JSON formats, into memory.
-    ///
-    /// JSON of another kind opens too, so that its summary can say so, but refuses every query.
-    pub fn from_file(path: &Path) -> Result<Self, StoreError> {
-        let import = Import::read(path)?;
-        let store = Store::new()?;
-        import.write(store.clone())?;
-        Self::over(store, path, None)
-    }
-
     pub(super) fn over(store: Store, path: &Path, lock: Option<File>) -> Result<Self, StoreError> {
         let (class, graph) = (Some(v::SITE_CLASS.into()), Some(v::CRAWL.into()));
         let typed =
@@ -122,7 +111,7 @@ impl Graph {
         &self.warnings
     }
 
-    pub(super) fn with_tracks(self, tracks: Arc<Tracks>) -> Self {
+    pub(super) fn with_tracks(self, tracks: Arc<TrackRecords>) -> Self {
         Self { tracks, replay: Arc::default(), ..self }
     }
 

@@ -9,9 +9,8 @@ use oxigraph::store::Store;
 use serde::{Deserialize, Serialize};
 
 use super::site_dir::SiteDir;
-use super::tracks::Tracks;
 use super::{Graph, StoreError};
-use crate::model::SiteKey;
+use crate::model::{SiteKey, TrackRecords};
 
 /// What another process needs to open a graph. It keeps clean-up away from the graph's files, but
 /// does not keep them open.
@@ -19,7 +18,7 @@ use crate::model::SiteKey;
 pub struct Handle {
     path: PathBuf,
     log_of: Option<SiteKey>,
-    tracks: Arc<Tracks>,
+    tracks: Arc<TrackRecords>,
     #[serde(skip)]
     _lock: Option<Arc<File>>,
 }

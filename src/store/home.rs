@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::env;
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use super::error::At;
 use super::import::Import;
@@ -24,6 +25,14 @@ pub struct Home {
     path: PathBuf,
     profile: Profile,
     keep: Option<usize>,
+}
+
+/// A graph file that has become a site's newest snapshot.
+pub struct Imported {
+    pub graph: Graph,
+    pub snapshot: String,
+    /// The part of the time that went into making the written store a snapshot.
+    pub publishing: Duration,
 }
 
 impl Home {
@@ -275,6 +284,24 @@ impl Home {
             // A crawl has the site, or the folder is read-only. The file can still answer.
             Err(_) => Ok(Graph::from_file(&path)?.with_model(self.model())),
         }
+    }
+
+    /// Stores a graph file as a site's newest snapshot, whole or not at all. An interrupted crawl of
+    /// the site can still be resumed afterwards.
+    pub fn import(&self, site: &SiteKey, mut import: Import) -> Result<Imported, StoreError> {
+        let (dir, keep) = (self.site_dir(site), self.keep()?);
+        dir.check_format()?;
+        let _lock = self.lock(site)?;
+        dir.create()?;
+        import.report.host = site.to_string();
+        let mut written = Instant::now();
+        let snapshot = dir.publish_new(|store| {
+            import.write(store.clone()).inspect(|()| written = Instant::now())
+        })?;
+        let publishing = written.elapsed();
+        dir.clean(keep)?;
+        let gone = || StoreError::Damaged(format!("snapshot {snapshot} is gone"));
+        Ok(Imported { graph: dir.open(&snapshot)?.ok_or_else(gone)?, snapshot, publishing })
     }
 
     /// Opens a site's current snapshot, if it has one.

@@ -2,13 +2,12 @@
 //!
 //! A control is known by its state, role, name and context, which outlast a crawl; its id does not.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::io::{self, ErrorKind};
 use std::time::SystemTime;
 
 use oxigraph::model::Literal;
 use oxigraph::store::Store;
-use serde::{Deserialize, Serialize};
 
 use super::encode::{quad, time};
 use super::error::At;
@@ -16,16 +15,12 @@ use super::site_dir::SiteDir;
 use super::vocab::{self as v, Node};
 use super::{Graph, Home, Parts, StoreError};
 use crate::disk;
-use crate::model::{Control, SiteKey, StateId, TrackRecord, Walked, digest};
+use crate::model::{Control, SiteKey, StateId, TrackRecord, TrackRecords, Walked, digest};
 
 const FILE: &str = "replay.json";
 
 /// How many controls are tracked. Those that were tried longest ago make room.
 const MOST: usize = 1000;
-
-/// A site's track records, by a hash of what each is about.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Tracks(BTreeMap<String, (StateId, TrackRecord)>);
 
 fn key(state: &StateId, control: &Control) -> String {
     let parts = [&state.0, &control.role, &control.name].into_iter().chain(&control.context);
@@ -34,18 +29,18 @@ fn key(state: &StateId, control: &Control) -> String {
 
 impl SiteDir {
     /// Damaged statistics are as good as none.
-    pub fn tracks(&self) -> Result<Tracks, StoreError> {
+    pub fn tracks(&self) -> Result<TrackRecords, StoreError> {
         match self.read_tracks() {
-            Err(StoreError::DamagedPath { .. }) => Ok(Tracks::default()),
+            Err(StoreError::DamagedPath { .. }) => Ok(TrackRecords::default()),
             other => other,
         }
     }
 
     /// The statistics, or an error if they are damaged.
-    pub fn read_tracks(&self) -> Result<Tracks, StoreError> {
+    pub fn read_tracks(&self) -> Result<TrackRecords, StoreError> {
         let path = self.path.join(FILE);
         let bytes = match std::fs::read(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Tracks::default()),
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(TrackRecords::default()),
             bytes => bytes.at(&path)?,
         };
         serde_json::from_slice(&bytes).map_err(|error| StoreError::DamagedPath {
@@ -65,7 +60,7 @@ impl Home {
         let dir = self.site_dir(site);
         dir.create()?;
         let _turn = dir.take_turn("replay.lock")?;
-        let Tracks(mut tracks) = dir.tracks()?;
+        let TrackRecords(mut tracks) = dir.tracks()?;
         for Walked { state, control, worked } in walks {
             let fresh = || (state.clone(), TrackRecord::default());
             let (_, record) = tracks.entry(key(state, control)).or_insert_with(fresh);
@@ -73,7 +68,7 @@ impl Home {
         }
         let mut kept = Vec::from_iter(tracks);
         kept.sort_by_key(|(_, (_, record))| std::cmp::Reverse(record.last_try()));
-        let bytes = serde_json::to_vec(&Tracks(kept.into_iter().take(MOST).collect()));
+        let bytes = serde_json::to_vec(&TrackRecords(kept.into_iter().take(MOST).collect()));
         let path = dir.path.join(FILE);
         bytes.map_err(io::Error::from).and_then(|bytes| disk::replace(&path, &bytes)).at(&path)
     }

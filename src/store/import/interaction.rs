@@ -4,12 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use serde::Deserialize;
 
-use super::json::{Found, entries};
-use super::{GraphKind, Origin};
+use super::entries::{Found, entries};
 use crate::model::{
     Address, Collection, Control, ControlKind, Field, Form, Item, Locator, Skip, State, StateId,
     StateKind, Target,
 };
+use crate::store::{GraphKind, Origin};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 
-use super::json::{Found, entries};
-use super::{GraphKind, Origin};
+use super::entries::{Found, entries};
 use crate::model::{Address, Control, ControlKind, Skip, State, StateId, StateKind, Target};
+use crate::store::{GraphKind, Origin};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]

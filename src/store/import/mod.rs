@@ -1,25 +1,21 @@
 //! Graph files: pwg's RDF, and the original's two JSON formats.
 
+mod entries;
 mod interaction;
 mod json;
 mod link;
 mod rdf;
 
-use std::collections::BTreeMap;
 use std::error::Error;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-use std::time::{Duration, Instant};
 
 use oxigraph::store::Store;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
 use super::builder::Builder;
-use super::{Graph, Home, Parts, StoreError};
-use crate::model::{Change, CrawlReport, SiteKey, StateId};
+use super::{Graph, Origin, Parts, StoreError};
+use crate::model::{Change, CrawlReport, SiteKey};
 use crate::text_file;
 
 /// How much of a file is looked at to tell its format.
@@ -29,34 +25,6 @@ const UTF_8_MARK: &[u8] = b"\xef\xbb\xbf";
 
 /// The largest graph file that is held in memory, in MiB.
 const MAX_MIB: u64 = 1024;
-
-/// The kinds of graph that the original writes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum GraphKind {
-    /// States, edges and triggers.
-    Interaction,
-    /// Nodes and edges.
-    Link,
-    /// JSON that is neither.
-    #[default]
-    Unknown,
-}
-
-/// What a graph file said about itself. Importing adds states for forms, so the counts of the
-/// stored graph can be higher.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Origin {
-    pub kind: GraphKind,
-    pub meta: Map<String, Value>,
-    /// The number of states, or of nodes.
-    pub states: usize,
-    pub edges: usize,
-    pub triggers: usize,
-    /// The depths given for states that no edge leads to.
-    pub depths: BTreeMap<StateId, usize>,
-}
 
 /// A graph file as model types.
 pub struct Import {
@@ -69,17 +37,9 @@ pub struct Import {
     statements: Option<rdf::Statements>,
 }
 
-/// A graph file that has become a site's newest snapshot.
-pub struct Imported {
-    pub graph: Graph,
-    pub snapshot: String,
-    /// The part of the time that went into making the written store a snapshot.
-    pub publishing: Duration,
-}
-
 impl Import {
     /// Reads pwg's RDF or any JSON object.
-    pub(super) fn read(path: &Path) -> Result<Self, StoreError> {
+    fn read(path: &Path) -> Result<Self, StoreError> {
         Self::parse(path).map_err(|cause| StoreError::InvalidGraph {
             path: path.to_owned(),
             cause: cause.to_string(),
@@ -155,33 +115,14 @@ impl Import {
     }
 }
 
-impl Home {
-    /// Stores a graph file as a site's newest snapshot, whole or not at all. An interrupted crawl of
-    /// the site can still be resumed afterwards.
-    pub fn import(&self, site: &SiteKey, mut import: Import) -> Result<Imported, StoreError> {
-        let (dir, keep) = (self.site_dir(site), self.keep()?);
-        dir.check_format()?;
-        let _lock = self.lock(site)?;
-        dir.create()?;
-        import.report.host = site.to_string();
-        let mut written = Instant::now();
-        let snapshot = dir.publish_new(|store| {
-            import.write(store.clone()).inspect(|()| written = Instant::now())
-        })?;
-        let publishing = written.elapsed();
-        dir.clean(keep)?;
-        let gone = || StoreError::Damaged(format!("snapshot {snapshot} is gone"));
-        Ok(Imported { graph: dir.open(&snapshot)?.ok_or_else(gone)?, snapshot, publishing })
-    }
-}
-
-impl GraphKind {
-    /// Refuses the file at `path` if it is no graph.
-    pub(super) fn require(self, path: &Path) -> Result<(), StoreError> {
-        if self != Self::Unknown {
-            return Ok(());
-        }
-        let cause = "it has neither `states` nor `nodes`".to_owned();
-        Err(StoreError::InvalidGraph { path: path.to_owned(), cause })
+impl Graph {
+    /// Reads pwg's RDF, or either of the original's JSON formats, into memory.
+    ///
+    /// JSON of another kind opens too, so that its summary can say so, but refuses every query.
+    pub fn from_file(path: &Path) -> Result<Self, StoreError> {
+        let import = Import::read(path)?;
+        let store = Store::new()?;
+        import.write(store.clone())?;
+        Self::over(store, path, None)
     }
 }

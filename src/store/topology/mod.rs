@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use oxigraph::model::{NamedNode, Quad};
 
-use super::builder::Edit;
+use super::edit::Edit;
 use super::encode::{self, quad, variant};
 use super::search::{Reached, Slot};
 use super::vocab::{self as v, Names, Node};

@@ -4,7 +4,7 @@ use oxigraph::model::{Literal, Quad};
 
 use super::Topology;
 use crate::model::ControlId;
-use crate::store::builder::Edit;
+use crate::store::edit::Edit;
 use crate::store::encode::{number, quad};
 use crate::store::search::{CLICK_COST, Exit, Reached, Slot, search};
 use crate::store::vocab as v;
