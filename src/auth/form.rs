@@ -7,9 +7,7 @@ use crate::browser::{Key, Phase};
 use crate::http::answered;
 use crate::lexicon::{Cue, Phrase, url_says_sign_in};
 use crate::model::url_contains;
-use crate::page::{
-    Acted, Gesture, Observation, ObservedControl, ObservedField, ObservedForm, Ref, Tab,
-};
+use crate::page::{Gesture, Observation, ObservedControl, ObservedField, ObservedForm, Ref, Tab};
 
 fn is_password(field: &&ObservedField) -> bool {
     field.field.kind == "password"
@@ -112,7 +110,7 @@ pub(super) async fn sign_in(
                 .or(form.submits.first().copied())
         });
         let clicked = match pick(tab, login, &login.submit, own).await? {
-            Some(button) => matches!(tab.act(button, Gesture::Click, phase()).await?, Acted::At(_)),
+            Some(button) => tab.act(button, Gesture::Click, phase()).await?.is_ok(),
             None => false,
         };
         if !clicked {

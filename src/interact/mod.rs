@@ -3,8 +3,14 @@
 //! The crawl, replay, flows, live sessions and login all act through this module. They keep only their
 //! policy: what to do next, and what to do on failure.
 
+mod click;
+mod matcher;
 mod overlay;
+mod wait;
 mod writes;
 
+pub use self::click::{Click, OnCover};
+pub use self::matcher::{Candidate, TextQuery};
 pub use self::overlay::dismiss_overlays;
+pub use self::wait::{Condition, POLL};
 pub use self::writes::{Answers, WriteFault, Writes};

@@ -23,7 +23,8 @@ pub async fn dismiss_overlays(
             break;
         };
         tried.push(button.element);
-        tab.act(button.element, Gesture::Click, Phase::Probing).await?;
+        // A button that was not reached leaves its overlay, and the next button is tried.
+        let _ = tab.act(button.element, Gesture::Click, Phase::Probing).await?;
         tab.point_away().await?;
         tab.effects().await;
         let after = tab.observe(rows, !only_consent).await?;

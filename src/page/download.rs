@@ -140,7 +140,7 @@ impl Tab {
         let failed = BrowserError::Download;
         let (staging, catcher) = self.set_catch(folder, DownloadTrigger::Click).await?;
         let before: String = self.call("saveBlobs", &true).await?;
-        let clicked = self.act(element, Gesture::Click, phase).await?.reached();
+        let clicked = self.act(element, Gesture::Click, phase).await?;
         clicked.map_err(|why| failed(format!("its control cannot be clicked, as {why}")))?;
         let mut caught = catcher.wait(self.timeouts.answer, GRACE).await?;
         let after = self.call::<String>("saveBlobs", &false).await;

@@ -6,14 +6,11 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Acted, Gesture, ObservedField, Ref, Tab};
+use super::{ActFailure, Acted, Gesture, ObservedField, Ref, Tab};
 use crate::browser::{BrowserError, Phase};
 
 /// How long a button may take to ask for a file.
 const CHOOSER_TIME: Duration = Duration::from_secs(3);
-
-/// Done, or why the page would not have it.
-pub type Filled = Result<(), String>;
 
 /// The input that a field needs.
 #[derive(Deserialize)]
@@ -24,7 +21,8 @@ enum Move {
     /// Open its list, and click a choice.
     Open,
     Click(Ref),
-    Refused(String),
+    #[serde(untagged)]
+    Refused(ActFailure),
 }
 
 impl Tab {
@@ -35,7 +33,7 @@ impl Tab {
         field: &ObservedField,
         value: &str,
         phase: Phase,
-    ) -> Result<Filled, BrowserError> {
+    ) -> Result<Acted, BrowserError> {
         if field.field.kind == "password" {
             self.redactor.add_credential(value);
         }
@@ -68,7 +66,7 @@ impl Tab {
             _ if self.activity().documents() != documents => None,
             left => left.and(self.call::<Option<String>>("checkFill", &wish).await)?,
         };
-        Ok(fault.map_or(Ok(()), Err))
+        Ok(fault.map(ActFailure::Rejected).map_or(Ok(()), Err))
     }
 
     /// Picks a choice of a combobox: from its list, else from what typing the choice brings up.
@@ -77,7 +75,7 @@ impl Tab {
         combobox: Ref,
         value: &str,
         phase: &Phase,
-    ) -> Result<Filled, BrowserError> {
+    ) -> Result<Acted, BrowserError> {
         if let Err(why) = self.click_part(combobox, phase).await? {
             return Ok(Err(why));
         }
@@ -103,8 +101,8 @@ impl Tab {
         self.fill(target, text).await.map(|()| true)
     }
 
-    async fn click_part(&mut self, element: Ref, phase: &Phase) -> Result<Filled, BrowserError> {
-        Ok(self.act(element, Gesture::Click, phase.clone()).await?.reached().map(drop))
+    async fn click_part(&mut self, element: Ref, phase: &Phase) -> Result<Acted, BrowserError> {
+        self.act(element, Gesture::Click, phase.clone()).await
     }
 
     /// Chooses files in a file input, hidden or not, or in the dialog that a button opens. The
@@ -114,7 +112,7 @@ impl Tab {
         element: Ref,
         files: &[PathBuf],
         phase: Phase,
-    ) -> Result<Filled, BrowserError> {
+    ) -> Result<Acted, BrowserError> {
         self.begin_input(&phase).await;
         self.activity().begin(phase.clone());
         self.call::<()>("beginAction", &()).await?;
@@ -122,7 +120,9 @@ impl Tab {
             self.watched(self.window.set_files(&element.expression(), files)).await?;
         } else {
             let Some(devtools) = self.devtools() else {
-                return Ok(Err("only Chromium can answer a button's file dialog".to_owned()));
+                return Ok(Err(ActFailure::Rejected(
+                    "only Chromium can answer a button's file dialog".to_owned(),
+                )));
             };
             let mut events = devtools.events();
             if let Err(why) = self.click_part(element, &phase).await? {
@@ -136,22 +136,11 @@ impl Tab {
                 }
             };
             let Ok(Some(input)) = tokio::time::timeout(CHOOSER_TIME, asked).await else {
-                return Ok(Err("it did not ask for a file".to_owned()));
+                return Ok(Err(ActFailure::Rejected("it did not ask for a file".to_owned())));
             };
             let choice = json!({ "files": files, "backendNodeId": input });
             devtools.call("DOM.setFileInputFiles", choice).await?;
         }
         self.settle(self.timeouts.render).await.map(Ok)
-    }
-}
-
-impl Acted {
-    /// Where the input landed, or why it reached nothing.
-    pub fn reached(self) -> Result<crate::browser::Point, String> {
-        match self {
-            Self::At(point) => Ok(point),
-            Self::Covered(by) => Err(format!("it is covered by: {by}")),
-            Self::Gone => Err("it has gone from the page".to_owned()),
-        }
     }
 }

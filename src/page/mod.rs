@@ -4,6 +4,7 @@
 
 mod bounds;
 mod download;
+mod failure;
 mod filling;
 mod locate;
 mod observation;
@@ -18,6 +19,7 @@ mod tab;
 
 pub use self::bounds::Bounds;
 pub use self::download::{Downloaded, safe_file_name, split_extension};
+pub use self::failure::{ActFailure, Acted};
 pub use self::locate::is_same_record;
 pub use self::observation::{
     Layer, MAX_URL, Observation, ObservedControl, ObservedField, ObservedForm, Ref,
@@ -28,4 +30,4 @@ pub use self::remarks::PageMessage;
 pub use self::scripts::live_script;
 pub use self::session::Session;
 pub use self::steady::{steady, without_numbers};
-pub use self::tab::{Acted, Gesture, Tab, Timeouts};
+pub use self::tab::{Gesture, Tab, Timeouts};

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::settle::Waits;
-use super::{Observation, Ref, Session, scripts};
+use super::{ActFailure, Acted, Observation, Ref, Session, scripts};
 use crate::browser::{
     Activity, Browser, BrowserError, Devtools, Effects, Events, Input, Key, Phase, Point, Window,
     lock,
@@ -39,14 +39,13 @@ pub enum Gesture {
     Hover,
 }
 
-/// Whether input reached a control.
-#[derive(Debug, Deserialize)]
+/// What `aim` in `js/aim.js` answers.
+#[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Acted {
+enum Aim {
     At(Point),
-    /// This lay over it.
-    Covered(String),
-    Gone,
+    #[serde(untagged)]
+    Failed(ActFailure),
 }
 
 /// A window with pwg's scripts in it.
@@ -215,15 +214,21 @@ impl Tab {
         phase: Phase,
     ) -> Result<Acted, BrowserError> {
         self.begin_input(&phase).await;
-        let acted = self
-            .call("aim", &json!({ "ref": element, "hover": gesture == Gesture::Hover }))
-            .await?;
-        if let Acted::At(point) = acted {
-            let input =
-                if gesture == Gesture::Hover { Input::Move(point) } else { Input::Click(point) };
-            self.send(input, phase).await?;
-        }
-        Ok(acted)
+        let input = match (self.aim(element, gesture).await?, gesture) {
+            (Ok(point), Gesture::Click) => Input::Click(point),
+            (Ok(point), Gesture::Hover) => Input::Move(point),
+            (Err(failure), _) => return Ok(Err(failure)),
+        };
+        self.send(input, phase).await.map(Ok)
+    }
+
+    /// Scrolls an element into view, and gives the point at which input reaches it.
+    pub async fn aim(&self, element: Ref, gesture: Gesture) -> Result<Acted<Point>, BrowserError> {
+        let target = json!({ "ref": element, "hover": gesture == Gesture::Hover });
+        Ok(match self.call("aim", &target).await? {
+            Aim::At(point) => Ok(point),
+            Aim::Failed(failure) => Err(failure),
+        })
     }
 
     /// Presses a key, and waits for what follows.

@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::walker::{Taken, Walker};
 use crate::browser::{BrowserError, Effects, Phase, explain};
 use crate::http::answered;
-use crate::interact::dismiss_overlays;
+use crate::interact::{Click, OnCover, dismiss_overlays};
 use crate::page::{Gesture, Observation, Ref, Tab};
 
 /// How many rows of a list are read. They only help to tell a view by its text.
@@ -21,19 +21,15 @@ impl Walker<'_> {
         phase: Phase,
     ) -> Result<Taken<Effects>, BrowserError> {
         self.tab.effects().await;
-        let mut reached = self.tab.act(element, gesture, phase.clone()).await?.reached();
-        if reached.is_err() {
-            self.look().await?;
-            // The control's own dialog is not in its way.
-            let in_layer = self.seen.control(element).is_some_and(|one| one.layer.is_some());
-            self.seen =
-                dismiss_overlays(self.tab, std::mem::take(&mut self.seen), ROWS, in_layer).await?;
-            reached = self.tab.act(element, gesture, phase).await?.reached();
-        }
+        // The control's own dialog is not in its way.
+        let keep_dialogs = self.seen.control(element).is_some_and(|one| one.layer.is_some());
+        let click =
+            Click { gesture, phase, on_cover: OnCover::Dismiss { rows: ROWS, keep_dialogs } };
+        let reached = click.on(self.tab, &mut self.seen, |_| Some(element)).await?;
         let effects = self.tab.effects().await;
         self.tab.activity().begin(Phase::Walking);
         match (reached, effects.navigations.first()) {
-            (Err(cause), _) => Ok(Err(cause)),
+            (Err(failure), _) => Ok(Err(failure.to_string())),
             (Ok(_), Some(url)) => Ok(self.load(url).await?.map(|()| effects)),
             (Ok(_), None) => self.look().await.map(|()| Ok(effects)),
         }

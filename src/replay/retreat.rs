@@ -95,7 +95,7 @@ impl Walker<'_> {
                     self.tab.press(Key::Escape, Phase::Walking).await?;
                 }
                 (WayBack::Close, Some(close)) => {
-                    drop(self.tab.act(close, Gesture::Click, Phase::Walking).await?)
+                    let _ = self.tab.act(close, Gesture::Click, Phase::Walking).await?;
                 }
                 (WayBack::Back, _) if elsewhere => self.tab.back().await?,
                 _ => continue,

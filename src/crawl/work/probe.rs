@@ -1,6 +1,6 @@
 //! Trying the controls of one state, and reading what each does.
 
-use super::stage::{Miss, Stage};
+use super::stage::Stage;
 use super::visit::sort_blocked;
 use super::{JobError, SharedSite};
 use crate::browser::{Blocked, BrowserError, Effects, explain};
@@ -10,7 +10,7 @@ use crate::extract::{
 };
 use crate::lexicon::button_risk;
 use crate::model::{Control, ControlKind, Skip};
-use crate::page::{Gesture, MAX_URL, Tab};
+use crate::page::{ActFailure, Acted, Gesture, MAX_URL, Tab};
 
 /// A longer text explains a control and does not name it.
 const LONGEST_TOOLTIP: usize = 80;
@@ -52,16 +52,16 @@ async fn try_control(
         let result = if stage.show(&attempt.control).await? {
             use_control(stage, site, attempt).await?
         } else {
-            Err(Miss::Gone)
+            Err(ActFailure::Gone)
         };
         match result {
             Ok(tried) => return Ok(tried),
             // A failure on a page that earlier clicks have touched gets another try on a fresh one.
             Err(_) if stage.reset() && !retried => retried = true,
-            Err(Miss::Gone) => return Ok(failed(Skip::Missing, None)),
-            Err(Miss::Covered(by)) => {
+            Err(ActFailure::Covered(by)) => {
                 return Ok(failed(Skip::Covered, Some(format!("It is covered by: {by}"))));
             }
+            Err(_) => return Ok(failed(Skip::Missing, None)),
         }
     }
 }
@@ -70,7 +70,7 @@ async fn use_control(
     stage: &mut Stage<'_>,
     site: &SharedSite,
     attempt: &Attempt,
-) -> Result<Result<Tried, Miss>, BrowserError> {
+) -> Result<Acted<Tried>, BrowserError> {
     let control = &attempt.control;
     let mut tooltip = None;
     stage.accept_leftovers();

@@ -9,7 +9,7 @@ use super::{JobError, SharedSite};
 use crate::browser::{BrowserError, Effects, Key, Phase};
 use crate::crawl::job::ClickPath;
 use crate::extract::{Baseline, closes, leaves_route};
-use crate::interact::dismiss_overlays;
+use crate::interact::{Click, OnCover, dismiss_overlays};
 use crate::model::{Control, ControlKind, StateKind};
 use crate::page::{Acted, Gesture, Observation, Ref, Tab};
 
@@ -37,13 +37,6 @@ impl Level {
             && !self.own.is_screen(&self.own.new_in(now), false)
             && gone().controls.iter().all(|one| one.live || one.control.unnamed)
     }
-}
-
-/// Why a control could not be used.
-pub(super) enum Miss {
-    Gone,
-    /// This lay over it.
-    Covered(String),
 }
 
 /// How the last click can be undone, beside Escape and a Close button.
@@ -144,22 +137,25 @@ impl<'a> Stage<'a> {
         &mut self,
         control: &Control,
         gesture: Gesture,
-    ) -> Result<Result<Ref, Miss>, BrowserError> {
-        let mut miss = Miss::Gone;
-        for _ in 0..2 {
-            if let Some(element) = self.now.locate(control).map(|found| found.element) {
-                self.avoid_double_click(control, gesture).await;
-                match self.tab.act(element, gesture, Phase::Probing).await? {
-                    Acted::At(_) => return self.look().await.map(|()| Ok(element)),
-                    Acted::Covered(by) => miss = Miss::Covered(by),
-                    Acted::Gone => {}
-                }
+    ) -> Result<Acted<Ref>, BrowserError> {
+        let rows = self.site.scope.reach.max_rows;
+        let on_cover = OnCover::Dismiss { rows, keep_dialogs: self.levels.len() > 1 };
+        let click = Click { gesture, phase: Phase::Probing, on_cover };
+        let bar = self.avoid_double_click(control, gesture).await;
+        let find = |page: &Observation| {
+            let element = page.locate(control)?.element;
+            if let Some(bar) = &bar {
+                self.tab_clicked = Some((bar.clone(), Instant::now()));
             }
-            // The page may have been drawn again, or a banner may have come late.
-            self.look().await?;
-            self.dismiss_overlays(self.levels.len() > 1 || matches!(miss, Miss::Gone)).await?;
+            Some(element)
+        };
+        let acted = click.on(self.tab, &mut self.now, find).await?;
+        match &acted {
+            Ok(_) => self.look().await?,
+            // The next control should not meet the same cover.
+            Err(failure) => drop(click.uncover(self.tab, &mut self.now, failure).await?),
         }
-        Ok(Err(miss))
+        Ok(acted)
     }
 
     /// What the page tried because of the last action. A consent banner that came meanwhile is none
@@ -213,7 +209,7 @@ impl<'a> Stage<'a> {
                 _ => continue,
             };
             if let Some(element) = click {
-                self.tab.act(element, Gesture::Click, Phase::Probing).await?;
+                let _ = self.tab.act(element, Gesture::Click, Phase::Probing).await?;
             }
             self.tab.point_away().await?;
             if click.is_none() {
@@ -243,17 +239,15 @@ impl<'a> Stage<'a> {
         Ok(())
     }
 
-    /// Tab bars often count any two clicks in quick succession as a double click. Links to nowhere
-    /// are how tabs were made before they had a role.
-    async fn avoid_double_click(&mut self, control: &Control, gesture: Gesture) {
-        if gesture == Gesture::Click && (control.kind == ControlKind::Tab || control.role == "link")
-        {
-            let bar = bar_of(control);
-            if let Some((_, when)) = self.tab_clicked.as_ref().filter(|(last, _)| *last == bar) {
-                tokio::time::sleep_until(*when + DOUBLE_CLICK).await;
-            }
-            self.tab_clicked = Some((bar, Instant::now()));
+    /// Waits if this click and the last could count as a double click, as two quick clicks in one tab
+    /// bar often do. Gives the control's bar, if it may be a tab. Older tabs are links to nowhere.
+    async fn avoid_double_click(&mut self, control: &Control, gesture: Gesture) -> Option<String> {
+        let may_be_tab = control.kind == ControlKind::Tab || control.role == "link";
+        let bar = (gesture == Gesture::Click && may_be_tab).then(|| bar_of(control))?;
+        if let Some((_, when)) = self.tab_clicked.as_ref().filter(|(last, _)| *last == bar) {
+            tokio::time::sleep_until(*when + DOUBLE_CLICK).await;
         }
+        Some(bar)
     }
 }
 

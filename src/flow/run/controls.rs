@@ -80,21 +80,6 @@ pub(super) fn item(seen: &ObservedControl, index: usize) -> Value {
     })
 }
 
-/// The first control with this name, else the first whose name holds it. One in an open dialog
-/// comes before those that the dialog covers.
-pub(super) fn named<'a>(page: &'a Observation, text: &str) -> Option<&'a ObservedControl> {
-    let wanted = fold(text.trim());
-    let rank = |seen: &ObservedControl| {
-        let names = [Some(&seen.control.name), seen.control.hint.as_ref()].into_iter().flatten();
-        let names: Vec<_> = names.map(|name| fold(name)).collect();
-        let in_dialog = page.layers.iter().any(|one| one.dialog && Some(one.element) == seen.layer);
-        let fits = names.iter().any(|name| name.contains(&wanted));
-        fits.then_some((!names.contains(&wanted), !in_dialog, seen.disabled))
-    };
-    let ranked = page.controls.iter().filter_map(|seen| Some((rank(seen)?, seen)));
-    ranked.min_by_key(|(rank, _)| *rank).map(|(_, seen)| seen)
-}
-
 /// A question that offers the control whose name is most like a text, if one is like it.
 pub(super) fn suggestion(page: &Observation, text: &str) -> String {
     let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&fold(name), &fold(text));

@@ -6,14 +6,13 @@ use std::time::{Duration, Instant};
 use super::Runner;
 use super::controls::url_writes;
 use super::outcome::{Outcome, Stepped, bad_selector};
-use super::reading::POLL;
 use super::travel::root_of;
 use crate::browser::Phase;
 use crate::flow::Status;
 use crate::flow::action::Download;
 use crate::flow::artifacts::{Artifacts, default_root};
 use crate::flow::inputs::file_to_send;
-use crate::interact::Writes;
+use crate::interact::{POLL, Writes};
 use crate::page::{Downloaded, safe_file_name, split_extension};
 
 /// How long a file input may take to appear.

@@ -9,7 +9,7 @@ use crate::browser::{Effects, Phase};
 use crate::extract::leaves_route;
 use crate::flow::Status;
 use crate::flow::ops::as_text;
-use crate::interact::{WriteFault, Writes};
+use crate::interact::{TextQuery, WriteFault, Writes};
 use crate::lexicon::fold;
 use crate::model::{ControlKind, Field};
 use crate::page::{
@@ -52,8 +52,11 @@ impl Runner<'_> {
             (Some(selector), _) => self.element_at(selector).await?,
             (None, text) => {
                 let page = self.look(0).await?;
-                let element =
-                    controls::named(&page, text).map(|seen| seen.element).ok_or_else(|| {
+                let element = TextQuery::new(text)
+                    .best_controls(&page)
+                    .first()
+                    .map(|seen| seen.element)
+                    .ok_or_else(|| {
                         let offer = controls::suggestion(&page, text);
                         Outcome::abort(format!(
                             "no link or button on {} says “{text}”{offer}",
@@ -95,7 +98,7 @@ impl Runner<'_> {
         tab.effects().await;
         tab.activity().take_loads();
         let writes = Writes::watch(tab);
-        let clicked = tab.act(element, Gesture::Click, phase).await?.reached();
+        let clicked = tab.act(element, Gesture::Click, phase).await?;
         clicked.map_err(|why| Outcome::abort(format!("{name} cannot be clicked, as {why}")))?;
         let answers = writes.finish(tab).await?;
         let effects = tab.effects().await;
@@ -174,7 +177,7 @@ impl Runner<'_> {
         let filled = match kind {
             "file" => Err("it takes a file, which the op upload gives".to_owned()),
             _ if value.is_boolean() && !is_box => Err("it is no box to tick".to_owned()),
-            _ => tab.set_field(&field, &text, phase).await?,
+            _ => tab.set_field(&field, &text, phase).await?.map_err(|failure| failure.to_string()),
         };
         let refused = writes.finish(tab).await?.fault.filter(|_| may_write);
         let filled = filled.and(refused.map_or(Ok(()), |fault| Err(fault.to_string())));

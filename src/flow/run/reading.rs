@@ -1,24 +1,19 @@
 //! `collect` and `wait`: the steps that only look.
 
 use std::collections::BTreeSet;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use super::Runner;
 use super::outcome::{Outcome, Stepped, bad_selector};
-use crate::browser::BrowserError;
 use crate::flow::size::{ROW_MEMORY, memory_of};
 use crate::flow::steps::Step;
-use crate::lexicon::fold;
+use crate::interact::Condition;
 use crate::model::{Item, count};
-use crate::page::{Observation, Tab};
 
 /// The most rows that are read of one collection.
 pub(super) const MOST_ROWS: usize = 100_000;
-
-/// How often a page is asked whether something has come.
-pub(super) const POLL: Duration = Duration::from_millis(100);
 
 impl Runner<'_> {
     pub(super) async fn collect(
@@ -82,19 +77,16 @@ impl Runner<'_> {
         let Some(awaited) = text.as_ref().or(selector.as_ref()) else {
             return Ok(Outcome::ok(format!("waited {} ms", ms.unwrap_or(0))).with("ms", ms));
         };
-        let (tab, began) = (self.tab().await?, Instant::now());
-        let outcome = loop {
-            match has_come(tab, selector.as_deref(), text.as_deref()).await {
-                Ok(true) => break Outcome::ok(format!("“{awaited}” is there")),
-                Ok(false) | Err(BrowserError::Replaced) => {}
-                Err(error) => {
-                    return Err(bad_selector(selector.as_deref().unwrap_or_default())(error));
-                }
-            }
-            if began.elapsed() >= Duration::from_millis(timeout_ms) {
-                break Outcome::error(format!("“{awaited}” did not show within {timeout_ms} ms"));
-            }
-            tokio::time::sleep(POLL).await;
+        let condition = Condition {
+            text: text.as_deref(),
+            selector: selector.as_deref(),
+            ..Condition::default()
+        };
+        let met = condition.wait(self.tab().await?, Duration::from_millis(timeout_ms), || ()).await;
+        let outcome = if met.map_err(bad_selector(selector.as_deref().unwrap_or_default()))? {
+            Outcome::ok(format!("“{awaited}” is there"))
+        } else {
+            Outcome::error(format!("“{awaited}” did not show within {timeout_ms} ms"))
         };
         Ok(outcome.with("selector", &selector).with("text", &text))
     }
@@ -110,25 +102,4 @@ fn row(item: &Item) -> Value {
         row["level"] = level.into();
     }
     row
-}
-
-async fn has_come(
-    tab: &mut Tab,
-    selector: Option<&str>,
-    text: Option<&str>,
-) -> Result<bool, BrowserError> {
-    if let Some(selector) = selector
-        && !tab.shows(selector).await?
-    {
-        return Ok(false);
-    }
-    let Some(text) = text else { return Ok(true) };
-    Ok(says(&tab.observe(MOST_ROWS, false).await?, &fold(text.trim())))
-}
-
-fn says(page: &Observation, folded: &str) -> bool {
-    let names = page.controls.iter().map(|seen| seen.control.name.clone());
-    let blocks = page.blocks.iter().map(|block| block.text.clone());
-    let rows = page.rows();
-    names.chain(blocks).chain(rows).any(|text| fold(&text).contains(folded))
 }

@@ -6,7 +6,7 @@ use super::target::Element;
 use crate::browser::{Input, Key, Phase};
 use crate::live::session::Session;
 use crate::live::{Fault, LiveError, Target};
-use crate::page::ObservedField;
+use crate::page::{ActFailure, ObservedField};
 
 /// A longer text is put in at once, as if it were pasted.
 const LONGEST_KEYED: usize = 200;
@@ -19,8 +19,9 @@ pub struct Typing {
     pub submit: bool,
 }
 
-fn refused(why: String) -> LiveError {
-    let fault = if why.starts_with("it is covered") { Fault::Covered } else { Fault::Unusable };
+fn refused(why: ActFailure) -> LiveError {
+    let fault =
+        if matches!(why, ActFailure::Covered(_)) { Fault::Covered } else { Fault::Unusable };
     fault.because(format!("that did not work, as {why}")).hint("Look at the page again.")
 }
 
@@ -54,7 +55,7 @@ impl Session {
                 .call("takeKeys", &json!({ "ref": element.element, "append": typing.append, "secret": typing.secret.is_some() }))
                 .await?
         {
-            return Err(refused("that element takes no typing now".to_owned()));
+            return Err(refused(ActFailure::Rejected("that element takes no typing now".to_owned())));
         } else if typing.secret.is_some() {
             // At once, so that no request or reading meets a part of it, which would not be masked.
             self.page.tab.input(Input::Type(&text)).await?;
@@ -85,14 +86,16 @@ for c in text.chars() { self.page.tab.input(Input::Press(Key::Char(c))).await?; 
         phase: Phase,
     ) -> Result<(), LiveError> {
         let field: Option<ObservedField> = self.page.tab.call("fieldAt", &element.element).await?;
-        let field = field.ok_or_else(|| refused("that element is no field".to_owned()))?;
+        let field = field
+            .ok_or_else(|| refused(ActFailure::Rejected("that element is no field".to_owned())))?;
         self.page.tab.set_field(&field, value, phase).await?.map_err(refused)
     }
 
     pub(super) async fn check(&mut self, target: &Target, wanted: bool) -> Result<(), LiveError> {
         let element = self.locate_among(target, true).await?;
-        if element.ticked.ok_or_else(|| refused("that element cannot be ticked".to_owned()))?
-            == wanted
+        if element.ticked.ok_or_else(|| {
+            refused(ActFailure::Rejected("that element cannot be ticked".to_owned()))
+        })? == wanted
         {
             return Ok(());
         }
@@ -102,7 +105,7 @@ for c in text.chars() { self.page.tab.input(Input::Press(Key::Char(c))).await?; 
             self.page.tab.call("describeElement", &element.element).await.unwrap_or(None);
         match after.and_then(|after| after.ticked) {
             Some(ticked) if ticked != wanted => {
-                Err(refused("the click did not change it".to_owned()))
+                Err(refused(ActFailure::Rejected("the click did not change it".to_owned())))
             }
             _ => Ok(()),
         }

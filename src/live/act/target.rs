@@ -10,7 +10,7 @@ use crate::live::see::{Bounds, Spot, Text};
 use crate::live::session::Session;
 use crate::live::{Fault, LiveError, Target};
 use crate::model::cut_to;
-use crate::page::{Acted, Ref};
+use crate::page::{ActFailure, Gesture, Ref};
 
 /// How many namesakes a refusal lists.
 const LISTED: usize = 8;
@@ -169,12 +169,13 @@ impl Session {
             self.page.tab.call::<()>("beginAction", &()).await?;
             return Ok(at);
         }
-        match self.page.tab.call("aim", &json!({ "ref": element.handle, "hover": hover })).await? {
-            Acted::At(point) => Ok(point),
-            Acted::Gone => Err(gone()),
-            Acted::Covered(by) => Err(Fault::Covered
+        let gesture = if hover { Gesture::Hover } else { Gesture::Click };
+        match self.page.tab.aim(element.handle, gesture).await? {
+            Ok(point) => Ok(point),
+            Err(ActFailure::Covered(by)) => Err(Fault::Covered
                 .because(format!("that element is covered by: {by}"))
                 .hint("Close or answer what covers it first.")),
+            Err(_) => Err(gone()),
         }
     }
 }

@@ -1,6 +1,6 @@
 // Giving a field a value: what input that takes, and the few kinds that only a script can set.
 
-/** @typedef {"done" | "type" | "open" | {click: number} | {refused: string}} Move As `page::filling::Move` reads it. */
+/** @typedef {"done" | "type" | "open" | "gone" | "disabled" | {click: number} | {rejected: string}} Move As `page::filling::Move` reads it. */
 
 const SET_BY_SCRIPT = /^(date|time|datetime-local|month|week|range|color)$/;
 const MEANS_OFF = /^(|0|false|no|off|none|null|unchecked)$/i;
@@ -18,7 +18,7 @@ const readsAs = (text, wanted) => squash(text).localeCompare(squash(wanted), und
  */
 function noSuchChoice(value, choices) {
   const offered = choices.filter(hasWords).slice(0, 25).map((choice) => `“${choice}”`);
-  return { refused: `it has no single choice “${value}”${offered.length > 0 ? `; it offers ${offered.join(", ")}` : ""}` };
+  return { rejected: `it has no single choice “${value}”${offered.length > 0 ? `; it offers ${offered.join(", ")}` : ""}` };
 }
 
 /**
@@ -42,7 +42,7 @@ function setByScript(el, value) {
   const clamped = el.type === "range" && el.valueAsNumber !== Number(value);
   if (clamped || (value && !el.value)) {
     set(before);
-    return { refused: clamped ? `“${value}” is not on its scale` : `“${value}” is no ${el.type} in the ISO form, as in 2030-01-31 or 14:30` };
+    return { rejected: clamped ? `“${value}” is not on its scale` : `“${value}” is no ${el.type} in the ISO form, as in 2030-01-31 or 14:30` };
   }
   announceChange(el);
   return "done";
@@ -112,22 +112,22 @@ function pickRadio(first, value) {
  */
 function planFill({ ref, kind, value }) {
   const el = referred[ref]?.deref();
-  if (!el?.isConnected) return { refused: "it has gone from the page" };
-  if (el.matches(":disabled, [aria-disabled=true]")) return { refused: "it is disabled" };
+  if (!el?.isConnected) return "gone";
+  if (el.matches(":disabled, [aria-disabled=true]")) return "disabled";
   isPrivate(el); // Notes a password field, before a "Show" button can make it a text field.
   beginAction();
   if (el.localName === "select") return chooseOptions(/** @type {HTMLSelectElement} */ (el), value);
   if (kind === "radiogroup") return pickRadio(el, value);
   if (/^(checkbox|toggle|radio)$/.test(kind)) return tick(el, !MEANS_OFF.test(value.trim()));
   if (kind === "dropdown") return el.hasAttribute("list") ? "type" : "open";
-  if (el.matches("[readonly]")) return { refused: "it is read-only" };
+  if (el.matches("[readonly]")) return { rejected: "it is read-only" };
   if (el.localName === "input" && SET_BY_SCRIPT.test(kind)) return setByScript(/** @type {HTMLInputElement} */ (el), value);
   // A code editor hides the text area that it replaces, and takes the typing itself.
   const editor = el.checkVisibility() ? null : el.nextElementSibling;
   if (editor) return { click: refOf(/** @type {HTMLElement} */ (editor)) };
   // Typing goes to the last caret, which may be in another field.
   el.focus();
-  return focused() === el && el.matches(":read-write") ? "type" : { refused: "it takes no typing, and pwg knows no other way to set it" };
+  return focused() === el && el.matches(":read-write") ? "type" : { rejected: "it takes no typing, and pwg knows no other way to set it" };
 }
 
 /** @returns {HTMLElement | null} The element that has the focus, through shadow roots and frames. */

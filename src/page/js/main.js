@@ -60,7 +60,7 @@ function start(storage, more) {
   /** @type {Record<string, (argument: any) => unknown>} */
   const entries = {
     ...{ observe, quiet, aim, beginAction, dropTimers, select, selectContents, readStorage, hasDatabase, endVisit },
-    ...{ saveUrl, saveBlobs, within, shows, kindOfField, readPager, readRoute },
+    ...{ saveUrl, saveBlobs, within, shows, readWording, readUrl, kindOfField, readPager, readRoute },
     ...{ planFill, typingTarget, findChoice, leaveField, checkFill, takesFiles, readRemarks, outline, readShown },
     ...more,
   };

@@ -27,6 +27,16 @@ function shows(selector) {
   return Boolean(el?.checkVisibility({ visibilityProperty: true }) && (squash(el.innerText) || el.matches(filled) || el.querySelector(filled)));
 }
 
+/** @returns {string} The page's visible text, then the name of each control that is not named by its text. */
+function readWording() {
+  const root = seePage();
+  if (!root) return "";
+  const controls = findAll(root, (node) => node.el.matches(INTERACTIVE) && (node.el.hasAttribute("aria-label") || !textOf(node)));
+  return [textOf(root), ...controls.map((node) => accessibleName(node.el))].join("\n");
+}
+
+const readUrl = () => location.href;
+
 /**
  * @param {number} ref
  * @returns {string} The kind of field that an element is, if any.

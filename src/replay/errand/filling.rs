@@ -33,7 +33,12 @@ impl FormTask<'_, '_> {
             let ((line, role), (_, value)) = (step_for(&one.field), self.waiting.remove(at));
             let filled = match one.field.kind.as_str() {
                 "file" => Err("it takes a file, which --file gives".to_owned()),
-                _ => self.walker.tab.set_field(&one, value, self.task.phase()).await?,
+                _ => self
+                    .walker
+                    .tab
+                    .set_field(&one, value, self.task.phase())
+                    .await?
+                    .map_err(|failure| failure.to_string()),
             };
             self.filled = Some(one.element);
             self.walker.conclude(line, role, filled)?;
@@ -58,9 +63,10 @@ impl FormTask<'_, '_> {
         tab.activity().take_loads();
         let writes = crate::interact::Writes::watch(tab);
         let chosen = match taker {
-            Ok(element) => {
-                tab.choose_files(element, std::slice::from_ref(file), Phase::Writing).await?
-            }
+            Ok(element) => tab
+                .choose_files(element, std::slice::from_ref(file), Phase::Writing)
+                .await?
+                .map_err(|failure| failure.to_string()),
             Err(cause) => Err(cause),
         };
         let answers = writes.finish(tab).await?;
