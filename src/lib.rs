@@ -24,6 +24,7 @@ mod audit;
 mod auth;
 mod browser;
 mod cli;
+mod compat;
 mod crawl;
 mod disk;
 mod encoder;

@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::output::write_file;
 use super::show::Reading;
-use super::signals::stop_on_signal;
 use super::text::table;
 use super::{Ui, block_on};
 use crate::audit::{Audit, AuditError, Graphs, Outcome, SiteOutcome, Verdict, read_sites, report};
 use crate::store::Home;
-use crate::tools::{Exit, Failure, Status};
+use crate::tools::output::write_file;
+use crate::tools::{Exit, Failure, Status, stop_on_signal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -48,9 +47,8 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
+pub fn run(args: Args, home: Home, ui: &Ui) -> Result<Exit, Failure> {
     let sites = read_sites(&args.sites, &args.names)?;
-    let home = Home::locate()?;
     let model = home.model();
     let graphs = match args.graphs {
         Some(folder) => Graphs::Folder(folder),

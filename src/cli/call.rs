@@ -52,7 +52,7 @@ impl Trust {
         utcp::manual(groups, &self.folders()?, &self.logins()?, self.allow_writes)
     }
 
-    /// The setting of a tool caller's calls.
+    /// The context of a tool caller's calls.
     pub fn context(&self) -> Result<Context, Failure> {
         let context = Context::new(Access::Within(self.folders()?))?;
         Ok(Context { allow_writes: self.allow_writes, logins: self.logins()?, ..context })

@@ -1,40 +1,30 @@
 //! `pwg diff`: how a site changed.
 
-use std::path::PathBuf;
-
-use super::source::SourceFlags;
 use super::{Ui, show};
 use crate::model::{count, markdown};
 use crate::query::{Diff, DiffStatus};
 use crate::tools::catalogue::diff;
-use crate::tools::{Exit, Failure};
+use crate::tools::{Context, Exit, Failure};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The earlier snapshot, from `pwg cache history` [default: the one before the later]
-    #[arg(conflicts_with = "golden")]
-    old: Option<String>,
+    #[command(flatten)]
+    diff: diff::Args,
     /// The later snapshot [default: the latest]
     #[arg(conflicts_with_all = ["snapshot", "graph"])]
     new: Option<String>,
-    /// Compare with this golden file, which `pwg audit --update` wrote
-    #[arg(long, value_name = "FILE")]
-    golden: Option<PathBuf>,
     /// Print a Markdown table
     #[arg(long, conflicts_with = "json")]
     markdown: bool,
     /// Exit with 1 if anything changed
     #[arg(long)]
     exit_code: bool,
-    #[command(flatten)]
-    source: SourceFlags,
 }
 
-pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
-    let (mut source, context) = args.source.resolve()?;
-    source.snapshot = args.new.or(source.snapshot);
-    let golden = args.golden.map(Into::into);
-    let result = diff::run(diff::Args { old: args.old, golden, source }, &context)?;
+pub fn run(mut args: Args, context: &Context, ui: &Ui) -> Result<Exit, Failure> {
+    args.diff.source.infer_host(None, context)?;
+    args.diff.source.snapshot = args.new.or(args.diff.source.snapshot);
+    let result = diff::run(args.diff, context)?;
     ui.answer(&result, |result| {
         let failed = args.exit_code && result.status == DiffStatus::Changed;
         Ok(show::Reading {

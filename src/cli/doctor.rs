@@ -96,11 +96,12 @@ fn check_data() -> Result<String, Failure> {
 
 fn check_sites() -> Finding {
     let home = Home::locate().map_err(|error| vec![error.into()])?;
-    let sites = home.sites().map_err(|error| vec![error.into()])?;
+    let sites = home.all_sites().map_err(|error| vec![error.into()])?;
     let mut failures = Vec::new();
     for site in &sites {
-        let in_store = home.check_site(site).into_iter().map(Failure::from);
-        for mut failure in in_store.chain(read_pins(&home, site).err().map(Failure::from)) {
+        let home = home.clone().with_profile(site.profile.clone());
+        let in_store = home.check_site(&site.key).into_iter().map(Failure::from);
+        for mut failure in in_store.chain(read_pins(&home, &site.key).err().map(Failure::from)) {
             failure.message.insert_str(0, &format!("{site}: "));
             failures.push(failure);
         }

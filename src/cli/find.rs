@@ -1,36 +1,27 @@
 //! `pwg find`: the views that hold a text.
 
-use super::source::SourceFlags;
 use super::{Ui, show};
 use crate::tools::catalogue::{find_content, find_content_hosts};
-use crate::tools::{Access, Context, Exit, Failure};
+use crate::tools::{Context, Exit, Failure};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The text to look for, or a few of its words
     #[arg(value_name = "TEXT", required = true)]
     words: Vec<String>,
-    /// Begin the routes here, not at the crawl's start
-    #[arg(long, value_name = "URL")]
-    start: Option<String>,
-    /// The most items to show
-    #[arg(long, value_name = "N", default_value_t = find_content::default_limit())]
-    limit: usize,
+    #[command(flatten)]
+    find: find_content::Args,
     /// Look in every crawled site
     #[arg(long, conflicts_with_all = ["host", "graph", "snapshot", "start"])]
     all_hosts: bool,
-    #[command(flatten)]
-    source: SourceFlags,
 }
 
-pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
-    let (text, start, limit) = (args.words.join(" "), args.start, args.limit);
+pub fn run(args: Args, context: &Context, ui: &Ui) -> Result<Exit, Failure> {
+    let mut find = find_content::Args { text: args.words.join(" "), ..args.find };
     if args.all_hosts {
-        let context = Context::new(Access::Anywhere)?;
-        let found = find_content_hosts::run(find_content_hosts::Args { text, limit }, &context)?;
-        return ui.answer(&found, show::found_across_hosts);
+        let everywhere = find_content_hosts::Args { text: find.text, limit: find.limit };
+        return ui.answer(&find_content_hosts::run(everywhere, context)?, show::found_across_hosts);
     }
-    let (source, context) = args.source.resolve()?;
-    let found = find_content::run(find_content::Args { text, start, limit, source }, &context)?;
-    ui.answer(&found, show::found)
+    find.source.infer_host(None, context)?;
+    ui.answer(&find_content::run(find, context)?, show::found)
 }

@@ -6,15 +6,14 @@ use clap::Subcommand;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::crawling::VisitFlags;
-use super::signals::stop_on_signal;
-use super::{Ui, block_on};
+use super::{Ui, flags};
+use crate::compat;
 use crate::flow::{
     self, Capabilities, Event, Flow, Invalid, Library, Record, RunStatus, Verdict, read_document,
 };
 use crate::model::variant_name;
-use crate::tools::catalogue::flow_run::FlowJob;
-use crate::tools::{Access, Context, Exit, Failure, FlowRequest, Source, Status, graph_for};
+use crate::tools::settings::VisitFlags;
+use crate::tools::{Context, Exit, Failure, FlowRequest, Source, Status, graph_for};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,6 +24,7 @@ pub struct Args {
 #[derive(Subcommand)]
 enum Command {
     /// Check a flow, and look its goals up
+    #[command(arg(flags::profile()))]
     Validate {
         #[command(flatten)]
         flow: FlowArg,
@@ -37,10 +37,9 @@ enum Command {
         file: Option<PathBuf>,
     },
     /// Run a flow in a browser
+    #[command(arg(flags::profile()), args(compat::flags::visit()))]
+    #[command(arg(compat::flags::undoing("allow-download")))]
     Run(Box<Run>),
-    /// Does what the flow_run tool has put on stdin
-    #[command(hide = true)]
-    Job,
 }
 
 #[derive(clap::Args)]
@@ -75,10 +74,8 @@ struct Run {
     #[arg(long)]
     allow_upload: bool,
     /// Skip its downloads
-    #[arg(long, overrides_with = "allow_download")]
+    #[arg(long)]
     no_allow_download: bool,
-    #[arg(long, hide = true)]
-    allow_download: bool,
     /// The part of the artifact store in which duplicates are told [default: the flow's name]
     #[arg(long, value_name = "NAME")]
     scope: Option<String>,
@@ -104,18 +101,16 @@ impl From<GraphFlags> for Source {
     }
 }
 
-pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
-    let context = Context::new(Access::Anywhere)?;
+pub fn run(args: Args, context: &Context, ui: &Ui) -> Result<Exit, Failure> {
     let json = Ui::new(true, false);
     let printed = match args.command {
-        Command::Run(run) => return run.start(&context, ui),
-        Command::Validate { flow, graph } => validate(&flow.file, &graph.into(), &context),
+        Command::Run(run) => return run.start(context, ui),
+        Command::Validate { flow, graph } => validate(&flow.file, &graph.into(), context),
         Command::Schema { file: None } => Ok(json!(flow::format())),
         Command::Schema { file: Some(file) } => {
-            let flow = document(&file, &context).and_then(|document| Flow::read(&document));
+            let flow = document(&file, context).and_then(|document| Flow::read(&document));
             flow.map(|flow| flow.input_schema()).map_err(Failure::from)
         }
-        Command::Job => job(context),
     };
     Ok(printed
         .and_then(|result| json.json(&result))
@@ -134,14 +129,6 @@ fn validate(file: &Path, source: &Source, context: &Context) -> Result<Value, Fa
     Ok(json!(Verdict::of(&flow, graph_for(&flow, source, context)?.as_ref())))
 }
 
-fn job(context: Context) -> Result<Value, Failure> {
-    let assignment: FlowJob =
-        serde_json::from_value(read_document("-".as_ref())?).map_err(Failure::usage)?;
-    Ok(json!(block_on(async {
-        assignment.fulfil(context.home, &stop_on_signal(), |_| {}).await
-    })??))
-}
-
 /// A line of `--jsonl`.
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -158,7 +145,7 @@ impl Run {
             (_, true) => Ok(()),
             _ => ui.line(line(event)),
         };
-        let (record, exit) = match self.finish(context, ui, show) {
+        let (record, exit) = match self.finish(context, show) {
             Ok(ended) => ended,
             Err(failure) if jsonl => {
                 return ui.json_line(&Line::Result(failure.to_json())).map(|()| failure.exit);
@@ -193,7 +180,6 @@ impl Run {
     fn finish(
         self,
         context: &Context,
-        ui: &Ui,
         show: impl Fn(&Event) -> Result<(), Failure>,
     ) -> Result<(Record, Exit), Failure> {
         let assigned = |input: &String| {
@@ -202,32 +188,29 @@ impl Run {
                 input.split_once('=').ok_or(Invalid { path: "inputs".into(), error })?;
             Ok::<_, Invalid>((name.to_owned(), value.into()))
         };
-        let order = FlowRequest {
+        let request = FlowRequest {
             document: document(&self.flow.file, context)?,
             source: self.graph.into(),
             inputs: self.input.iter().map(assigned).collect::<Result<_, _>>()?,
             granted: Capabilities {
                 allow_submit: self.allow_submit,
                 allow_upload: self.allow_upload,
-                allow_download: self.allow_download || !self.no_allow_download,
+                allow_download: !self.no_allow_download,
             },
             scope: self.scope,
             artifacts_root: self.artifacts_root,
             dry_run: self.dry_run,
         };
-        let aim = Box::new(|url| self.visit.settings(url, ui).map_err(|failure| failure.message));
-        block_on(async {
-            let stop = stop_on_signal();
-            // With nobody reading, it must not go on unseen.
-            let listener = |event: &Event| show(event).unwrap_or_else(|_| stop.cancel());
-            let record = order.carry_out(context, aim, &stop, listener).await?;
-            let exit = match record.status {
-                RunStatus::Ok => Exit::Success,
-                RunStatus::Aborted if stop.is_cancelled() => Exit::Interrupted,
-                _ => Exit::Failed,
-            };
-            Ok((record, exit))
-        })?
+        let stop = &context.progress.stop;
+        // A run whose output nobody reads any more is stopped.
+        let listener = |event: &Event| show(event).unwrap_or_else(|_| stop.cancel());
+        let record = request.run(&self.visit, context, listener)?;
+        let exit = match record.status {
+            RunStatus::Ok => Exit::Success,
+            RunStatus::Aborted if stop.is_cancelled() => Exit::Interrupted,
+            _ => Exit::Failed,
+        };
+        Ok((record, exit))
     }
 }
 

@@ -1,26 +1,21 @@
-//! `pwg howto`: the route to a goal, and the original's other questions to a graph file.
+//! `pwg howto`: the route to a goal, and pinchtab-webgraph's other questions to a graph file.
 
 use std::path::{Path, PathBuf};
 
-use super::goal::RouteFlags;
-use super::source::SourceFlags;
-use super::{Ui, pictures, show};
+use clap::Arg;
+use clap::builder::Resettable;
+
+use super::{Ui, show};
 use crate::tools::catalogue::emit::{self, Format};
 use crate::tools::catalogue::perform::Choice;
 use crate::tools::catalogue::{find_content, howto, list_content, list_forms};
-use crate::tools::{Exit, Failure, Status};
-
-use clap::Arg;
-use clap::builder::Resettable;
+use crate::tools::{Context, Exit, Failure, Status, pictures};
 
 #[derive(clap::Args)]
 #[command(mut_arg("words", also_a_file))]
 pub struct Args {
     #[command(flatten)]
-    route: RouteFlags,
-    /// Give every result, not only the best
-    #[arg(long)]
-    all: bool,
+    howto: howto::Args,
     /// List the site's forms and downloads
     #[arg(long)]
     list: bool,
@@ -39,8 +34,6 @@ pub struct Args {
     /// For a guide, walk the route and save a marked picture of each step in this folder
     #[arg(long, value_name = "DIR", requires = "emit")]
     screenshots: Option<PathBuf>,
-    #[command(flatten)]
-    source: SourceFlags,
 }
 
 fn also_a_file(words: Arg) -> Arg {
@@ -48,22 +41,22 @@ fn also_a_file(words: Arg) -> Arg {
     words.help(help).conflicts_with(Resettable::<clap::Id>::Reset)
 }
 
-pub fn run(mut args: Args, ui: &Ui) -> Result<Exit, Failure> {
+pub fn run(mut args: Args, context: &Context, ui: &Ui) -> Result<Exit, Failure> {
     place_words(&mut args)?;
-    let (goal, all, limit) = (howto::Goal::from(args.route), args.all, args.limit);
-    let (source, context) = args.source.resolve()?;
+    args.howto.source.infer_host(None, context)?;
+    let (howto::Args { route, all, source }, limit) = (args.howto, args.limit);
     if args.list {
-        ui.answer(&list_forms::run(source, &context)?, show::forms)
+        ui.answer(&list_forms::run(source, context)?, show::forms)
     } else if args.list_content {
-        ui.answer(&list_content::run(source, &context)?, show::collections)
+        ui.answer(&list_content::run(source, context)?, show::collections)
     } else if let Some(text) = args.find {
         let found = find_content::run(
-            find_content::Args { text, start: goal.start, limit, source },
-            &context,
+            find_content::Args { text, start: route.start, limit, source },
+            context,
         )?;
         ui.answer(&found, show::found)
     } else if let Some(format) = args.emit {
-        let (graph, plan) = Choice { goal, index: 0, source }.resolve(&context)?;
+        let (graph, plan) = Choice { route, index: 0, source }.resolve(context)?;
         let mut emitted = emit::written(&plan, format);
         if let Some(folder) = args.screenshots {
             if format != Format::Markdown {
@@ -71,25 +64,25 @@ pub fn run(mut args: Args, ui: &Ui) -> Result<Exit, Failure> {
                     Failure::usage("only a guide has screenshots").hint("Use --emit markdown.")
                 );
             }
-            emitted.text = pictures::illustrated_guide(&context.home, &graph, &plan, &folder)?;
+            emitted.text = pictures::illustrated_guide(context, &graph, &plan, &folder)?;
         }
         ui.answer(&emitted, |emitted| {
             Ok(show::document(&emitted.text).warning_of(&emitted.warnings))
         })
     } else {
-        let answer = howto::run(howto::Args { goal, all, source }, &context)?;
+        let answer = howto::run(howto::Args { route, all, source }, context)?;
         ui.answer(&answer, show::howto)
     }
 }
 
 /// Takes the positional as the graph file when a flag holds the question, and else as the goal.
 fn place_words(args: &mut Args) -> Result<(), Failure> {
-    let flags = &mut args.route.asked;
+    let flags = &mut args.howto.route.goal;
     let asked = [&flags.goal, &flags.pattern, &args.find].iter().any(|text| text.is_some());
     let asked = asked || args.list || args.list_content;
     let words = std::mem::take(&mut flags.words).join(" ");
     if asked {
-        return args.source.take_file((!words.is_empty()).then(|| words.into()));
+        return if words.is_empty() { Ok(()) } else { args.howto.source.take_file(words.into()) };
     }
     if words.is_empty() || (words.ends_with(".json") && Path::new(&words).is_file()) {
         return Err(Failure::new(Status::InvalidArgs, "nothing was asked").hint(

@@ -4,10 +4,9 @@ use std::io::IsTerminal;
 use std::time::Duration;
 
 use super::call::Trust;
-use super::crawling::values::duration;
-use super::signals::stop_on_signal;
 use super::{Ui, block_on};
-use crate::tools::{Exit, Failure, Group, Service};
+use crate::tools::settings::values::duration;
+use crate::tools::{Exit, Failure, Group, Service, stop_on_signal};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -1,43 +1,30 @@
-//! The command line. Each command has a file with its `Args` and its `run`.
+//! The command line. A command parses an operation's arguments, runs it, and prints its result.
 //!
-//! A command that has a `--json` or `--quiet` flag gets a [`Ui`] that is set accordingly.
+//! A command has a file here only if it adds flags or shortcuts of its own. `runner` reads `--json`,
+//! `--quiet` and `--profile` for every command.
 
 mod ask;
 mod audit;
-mod cache;
 mod call;
-mod crawl;
-mod crawling;
 mod cypher;
 mod diff;
 mod doctor;
 mod explore;
-mod export;
 mod find;
+mod flags;
 mod flow;
-mod goal;
 mod howto;
-mod import;
-mod linkcrawl;
 mod live;
-mod login;
 mod manual;
 mod mcp;
-mod model;
-mod neo4j;
-mod output;
+mod operator;
 mod paths;
-mod perform;
-mod pictures;
 mod query;
-mod recipe;
 mod runner;
 mod self_test;
 mod serve;
 mod shell_help;
 mod show;
-mod signals;
-mod source;
 mod sparql;
 mod text;
 mod tool_command;
@@ -47,7 +34,12 @@ use clap::{Parser, Subcommand};
 
 pub use self::runner::run_cli;
 use self::ui::Ui;
-use crate::tools::{Exit, Failure, block_on};
+use crate::compat::{self, linkcrawl, recipe};
+use crate::model::Profile;
+use crate::store::Home;
+use crate::tools::catalogue::{crawl, perform};
+use crate::tools::operator::{cache, export, import, login, model, secret};
+use crate::tools::{Access, Context, Exit, Failure, block_on, run_job};
 
 /// Crawl a web app once into a graph, then ask how to do things in it and where its data is
 #[derive(Parser)]
@@ -64,22 +56,32 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Map a web app in a real browser, without changing it
+    #[command(args(flags::crawling()), args(compat::flags::crawl()))]
+    #[command(arg(compat::flags::undoing("dump-controls")))]
     Crawl(Box<crawl::Args>),
     /// Crawl, and write a graph of pages and links to a file
+    #[command(args(flags::crawling()), args(compat::flags::crawl()))]
     Linkcrawl(Box<linkcrawl::Args>),
     /// Sign in to a site and save the session for later crawls
+    #[command(arg(flags::profile()), args(compat::flags::login()))]
     Login(Box<login::Args>),
     /// Show the clicks that do something, and the form that they open
+    #[command(args(flags::answering()))]
     Howto(howto::Args),
     /// Show which views hold some text, and the route to each
+    #[command(args(flags::answering()))]
     Find(find::Args),
     /// Show the ways from one page to another
+    #[command(args(flags::answering()))]
     Paths(paths::Args),
     /// Do a goal in a browser: walk its route, then fill, upload, download or submit
+    #[command(args(flags::answering()), args(compat::flags::visit()))]
     Perform(Box<perform::Args>),
     /// Answer from the stored graph, and on a miss from the live site
+    #[command(args(flags::crawling()), args(compat::flags::ask()))]
     Ask(Box<ask::Args>),
     /// Look for a goal on the live site, and write the route to a file
+    #[command(args(flags::crawling()), args(compat::flags::recipe()))]
     Recipe(Box<recipe::Args>),
     /// Check and run flows: documents of browser steps, with inputs, loops and downloads
     Flow(flow::Args),
@@ -88,36 +90,48 @@ enum Command {
     /// Look at and use the page that a session shows
     Page(live::page::Args),
     /// Browse a site yourself, and add where you go to its graph
+    #[command(arg(flags::profile()))]
     Record(live::record::Args),
     /// List, search, show, pin and map a site's states
+    #[command(arg(flags::profile()))]
     States(live::states::Args),
     /// Walk a session to a state
     Goto(live::goto::Args),
     /// Register secrets that are typed by name and masked everywhere
-    Secret(live::secret::Args),
+    Secret(secret::Args),
     #[command(name = crate::live::SERVER_COMMAND, hide = true)]
     SessionServer,
     /// Ask a graph and get JSON
     Query(query::Args),
     /// Show how a site has changed between two crawls, or since its golden snapshot
+    #[command(args(flags::answering()))]
     Diff(diff::Args),
     /// Try goals on a site, judge the answers, and get a report
+    #[command(arg(flags::profile()), arg(flags::json("").hide(true)))]
     Test(self_test::Args),
     /// Ask the graph in SPARQL, or run a named query
+    #[command(args(flags::answering()))]
     Sparql(sparql::Args),
     /// Ask the sites exported to Neo4j in Cypher, or run a named query
     Cypher(cypher::Args),
     #[command(name = crate::query::WORKER_COMMAND, hide = true)]
     SparqlWorker,
+    #[command(name = crate::tools::JOB_COMMAND, hide = true)]
+    Job,
     /// Crawl apps, score their goals and compare them with golden snapshots
+    #[command(arg(flags::profile()))]
     Audit(audit::Args),
     /// Write a graph in another format, or as a page to explore
+    #[command(args(flags::answering()))]
     Export(export::Args),
     /// Store a graph file as a site's newest snapshot
+    #[command(arg(flags::profile()), arg(flags::json("Print the result as JSON")))]
     Import(import::Args),
     /// List, inspect and remove the crawled sites
+    #[command(arg(flags::profile()))]
     Cache(cache::Args),
     /// Install the sentence encoder that understands paraphrases, or see which is in use
+    #[command(arg(flags::json("Print the status as JSON").global(true)))]
     Model(model::Args),
     /// Serve the web app, with the tools and SPARQL over HTTP
     Serve(serve::Args),
@@ -138,36 +152,47 @@ enum Command {
 }
 
 impl Command {
-    fn run(self, ui: &Ui) -> Result<Exit, Failure> {
+    fn run(self, profile: Profile, ui: &Ui) -> Result<Exit, Failure> {
+        // Made on demand, because some commands work with no data folder.
+        let context = || {
+            let context = Context::at(Home::locate()?.with_profile(profile), Access::Anywhere);
+            Ok::<_, Failure>(Context { progress: ui.progress_handle(), ..context })
+        };
         match self {
-            Self::Crawl(args) => crawl::run(*args, ui),
-            Self::Linkcrawl(args) => linkcrawl::run(*args, ui),
-            Self::Login(args) => login::run(*args, ui),
-            Self::Howto(args) => howto::run(args, ui),
-            Self::Find(args) => find::run(args, ui),
-            Self::Paths(args) => paths::run(args, ui),
-            Self::Perform(args) => perform::run(*args, ui),
-            Self::Ask(args) => ask::run(*args, ui),
-            Self::Recipe(args) => recipe::run(*args, ui),
-            Self::Flow(args) => flow::run(args, ui),
-            Self::Session(args) => live::session::run(args, ui),
+            Self::Crawl(args) => show::crawled(&crawl::work(*args, &context()?)?, ui),
+            Self::Linkcrawl(args) => show::crawled(&linkcrawl::run(*args, &context()?)?, ui),
+            Self::Login(args) => ui.answer(&login::run(*args, &context()?)?, operator::signed_in),
+            Self::Howto(args) => howto::run(args, &context()?, ui),
+            Self::Find(args) => find::run(args, &context()?, ui),
+            Self::Paths(args) => paths::run(args, &context()?, ui),
+            Self::Perform(mut args) => {
+                let (context, choice) = (context()?, &mut args.choice);
+                let url = choice.route.start.as_deref().filter(|start| start.contains("://"));
+                choice.source.infer_host(url, &context)?;
+                ui.answer(&perform::run(*args, &context)?, show::performed)
+            }
+            Self::Ask(args) => ask::run(*args, &context()?, ui),
+            Self::Recipe(args) => ui.answer(&recipe::run(*args, &context()?)?, show::asked),
+            Self::Flow(args) => flow::run(args, &context()?, ui),
+            Self::Session(args) => live::session::run(args, &context()?.home, ui),
             Self::Page(args) => live::page::run(args, ui),
-            Self::Record(args) => live::record::run(args, ui),
-            Self::States(args) => live::states::run(args, ui),
+            Self::Record(args) => live::record::run(args, &context()?.home, ui),
+            Self::States(args) => live::states::run(args, &context()?.home, ui),
             Self::Goto(args) => live::goto::run(args, ui),
-            Self::Secret(args) => live::secret::run(args, ui),
+            Self::Secret(args) => operator::secret(args, &context()?, ui),
             Self::SessionServer => live::session::run_server(ui),
             Self::Query(args) => query::run(args, ui),
-            Self::Diff(args) => diff::run(args, ui),
-            Self::Test(args) => self_test::run(args, ui),
-            Self::Audit(args) => audit::run(args, ui),
-            Self::Export(args) => export::run(args, ui),
-            Self::Import(args) => import::run(args, ui),
-            Self::Sparql(args) => sparql::run(args, ui),
+            Self::Diff(args) => diff::run(args, &context()?, ui),
+            Self::Test(args) => self_test::run(args, &context()?, ui),
+            Self::Audit(args) => audit::run(args, context()?.home, ui),
+            Self::Export(args) => operator::export(args, &context()?, ui),
+            Self::Import(args) => ui.answer(&import::run(args, &context()?)?, operator::imported),
+            Self::Sparql(args) => sparql::run(args, &context()?, ui),
             Self::Cypher(args) => cypher::run(args, ui),
             Self::SparqlWorker => sparql::serve(ui),
-            Self::Cache(args) => cache::run(args, ui),
-            Self::Model(args) => model::run(args, ui),
+            Self::Job => ui.json(&run_job(std::io::stdin().lock())?).map(|()| Exit::Success),
+            Self::Cache(args) => operator::cache(cache::run(args, &context()?)?, ui),
+            Self::Model(args) => ui.answer(&model::run(args, &context()?)?, operator::model),
             Self::Serve(args) => serve::run(args, ui),
             Self::Mcp(args) => mcp::run(args, ui),
             Self::Manual(args) => manual::run(args, ui),

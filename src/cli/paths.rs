@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::source::SourceFlags;
 use super::{Ui, show};
-use crate::tools::catalogue::link_paths::{self, Question};
-use crate::tools::{Exit, Failure};
+use crate::tools::catalogue::link_paths;
+use crate::tools::{Context, Exit, Failure};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -13,15 +12,14 @@ pub struct Args {
     #[arg(value_name = "GRAPH")]
     file: Option<PathBuf>,
     #[command(flatten)]
-    question: Question,
-    #[command(flatten)]
-    source: SourceFlags,
+    paths: link_paths::Args,
 }
 
-pub fn run(mut args: Args, ui: &Ui) -> Result<Exit, Failure> {
-    args.source.take_file(args.file)?;
-    let (source, context) = args.source.resolve()?;
-    let question = args.question.clone();
-    let paths = link_paths::run(link_paths::Args { question, source }, &context)?;
-    ui.answer(&paths, |paths| show::paths(paths, &args.question))
+pub fn run(Args { file, mut paths }: Args, context: &Context, ui: &Ui) -> Result<Exit, Failure> {
+    if let Some(file) = file {
+        paths.source.take_file(file)?;
+    }
+    paths.source.infer_host(None, context)?;
+    let question = paths.question.clone();
+    ui.answer(&link_paths::run(paths, context)?, |paths| show::paths(paths, &question))
 }

@@ -7,11 +7,12 @@ use clap::error::{ContextKind, ContextValue};
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
 use super::{Cli, Ui};
-use crate::model::hide_login;
-use crate::tools::{Exit, Failure};
+use crate::compat;
+use crate::model::{Profile, hide_login};
+use crate::tools::{Exit, Failure, JOB_COMMAND};
 
 /// The commands that print JSON without being asked.
-const JSON_COMMANDS: [&str; 2] = ["query", "call"];
+const JSON_COMMANDS: [&str; 3] = ["query", "call", JOB_COMMAND];
 
 /// Runs the `pwg` command line. The first argument is the program's name.
 pub fn run_cli(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
@@ -29,11 +30,21 @@ pub fn run_cli(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode 
             let logging = crate::logging::start(cli.log_level).map_err(|error| {
                 Failure::usage(error).hint("Set it to off, error, warn, info, debug or trace.")
             });
-            logging.and_then(|()| cli.command.run(&ui)).unwrap_or_else(|failure| ui.fail(&failure))
+            let flags = innermost(&matches);
+            compat::flags::notices(flags).iter().for_each(|notice| ui.notice(notice));
+            // `query` and `call` have a flag of that name too, which their tool reads as text.
+            let profile = flags.try_get_one::<Profile>("profile").ok().flatten();
+            let run = |()| cli.command.run(profile.cloned().unwrap_or_default(), &ui);
+            logging.and_then(run).unwrap_or_else(|failure| ui.fail(&failure))
         }
         Err(error) => refuse(error, always_json || args.iter().any(|arg| arg == "--json")),
     };
     ExitCode::from(exit.code())
+}
+
+/// The flags of the subcommand that runs.
+fn innermost(matches: &ArgMatches) -> &ArgMatches {
+    matches.subcommand().map_or(matches, |(_, inner)| innermost(inner))
 }
 
 /// Whether the command or one of its subcommands was given a switch.

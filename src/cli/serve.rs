@@ -3,9 +3,8 @@
 use clap::builder::{FalseyValueParser, NonEmptyStringValueParser};
 
 use super::call::Trust;
-use super::signals::stop_on_signal;
 use super::{Ui, block_on};
-use crate::tools::{Exit, Failure, Group, Service};
+use crate::tools::{Exit, Failure, Group, Service, stop_on_signal};
 use crate::web::{Extras, Listening, Server};
 
 #[derive(clap::Args)]

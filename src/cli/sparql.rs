@@ -5,10 +5,9 @@ use oxigraph::sparql::results::QueryResultsFormat;
 
 use super::Ui;
 use super::explore::{QueryFlags, print_table, warn};
-use super::source::SourceFlags;
 use crate::query::{DEFAULT_MEGABYTES, Language, SparqlForm, serve_sparql};
 use crate::tools::catalogue::sparql;
-use crate::tools::{Access, Context, Exit, Failure, Source};
+use crate::tools::{Context, Exit, Failure, Source};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,7 +24,7 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["host", "graph", "snapshot"])]
     all_hosts: bool,
     #[command(flatten)]
-    source: SourceFlags,
+    source: Source,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -67,19 +66,18 @@ impl Format {
     }
 }
 
-pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
+pub fn run(args: Args, context: &Context, ui: &Ui) -> Result<Exit, Failure> {
     let Some(query) = args.query.read_or_list(Language::Sparql, ui)? else {
         return Ok(Exit::Success);
     };
-    let (as_json, all_hosts) = (args.source.json, args.all_hosts);
-    let (source, context) = match all_hosts {
-        true => (Source::default(), Context::new(Access::Anywhere)?),
-        false => args.source.resolve()?,
-    };
+    let (mut source, all_hosts) = (args.source, args.all_hosts);
+    if !all_hosts {
+        source.infer_host(None, context)?;
+    }
     let QueryFlags { limit, timeout, .. } = args.query;
     let asked = sparql::Args { query, all_hosts, limit, timeout, source };
-    let answer = sparql::answer(&asked, args.memory, &context)?;
-    if as_json {
+    let answer = sparql::answer(&asked, args.memory, context)?;
+    if ui.is_json() {
         return ui.json(&answer.into_rows()).map(|()| Exit::Success);
     }
     let is_graph = answer.form == SparqlForm::Graph;

@@ -2,12 +2,13 @@
 
 use std::fmt::{Display, Write as _};
 use std::io::{self, IsTerminal, Write};
+use std::sync::OnceLock;
 
 use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::Serialize;
 
 use super::show::Shown;
-use crate::tools::{Exit, Failure, Status};
+use crate::tools::{Exit, Failure, Progress, ProgressHandle, ProgressKind, Status};
 
 /// Writes to the user. Results go to stdout and all else to stderr.
 ///
@@ -97,12 +98,37 @@ impl Ui {
         self.write_aside("warning: ", &text);
     }
 
-    /// Starts a progress bar, which goes away when it is dropped.
-    pub fn progress(&self) -> Progress {
+    /// Whether results are printed as JSON.
+    pub fn is_json(&self) -> bool {
+        self.json
+    }
+
+    /// Shows an operation's progress, and lets Ctrl-C stop it. A progress bar goes away when the
+    /// handle is dropped.
+    pub fn progress_handle(&self) -> ProgressHandle {
+        let (ui, bar) = (self.clone(), OnceLock::new());
+        let show = move |Progress { message, kind, .. }| match kind {
+            ProgressKind::Notice => ui.notice(message),
+            ProgressKind::Warning => ui.warn(message),
+            ProgressKind::Bar { done, total, is_milestone } => {
+                let bar = bar.get_or_init(|| ui.new_bar());
+                bar.set_length(total.max(1) as u64);
+                bar.set_position(done as u64);
+                bar.set_message(inert(&message));
+                if is_milestone && bar.is_hidden() {
+                    ui.notice(message);
+                }
+            }
+        };
+        ProgressHandle::attended(show).stopping_on_signal()
+    }
+
+    /// A bar on a terminal's stderr, which is cleared when it is dropped. Elsewhere it is hidden.
+    fn new_bar(&self) -> ProgressBar {
         let template = "{elapsed:>4} [{bar:20}] {wide_msg}";
         let style = ProgressStyle::with_template(template)
             .map_or_else(|_| ProgressStyle::default_bar(), |style| style.progress_chars("=> "));
-        Progress(self.bars.add(ProgressBar::new(1).with_style(style)))
+        self.bars.add(ProgressBar::new(1).with_style(style))
     }
 
     /// Reports a failure, and says how the program ends.
@@ -139,29 +165,6 @@ fn unprinted(error: io::Error) -> Failure {
     }
 }
 
-/// A progress bar on a terminal's stderr. Elsewhere it draws nothing.
-pub struct Progress(ProgressBar);
-
-impl Progress {
-    /// Shows that `done` of `total` steps are over.
-    pub fn set(&self, done: usize, total: usize, message: impl Display) {
-        self.0.set_length(total.max(1) as u64);
-        self.0.set_position(done as u64);
-        self.0.set_message(inert(&message.to_string()));
-    }
-
-    /// Whether anybody can see it.
-    pub fn is_visible(&self) -> bool {
-        !self.0.is_hidden()
-    }
-}
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.0.finish_and_clear();
-    }
-}
-
 /// Whether a terminal would obey a character instead of showing it. The two ranges override the
 /// direction of the text that follows.
 fn is_command(c: char) -> bool {
@@ -174,9 +177,10 @@ fn inert(text: &str) -> String {
         c if c.is_whitespace() => ' ',
         _ => '\u{fffd}',
     };
-    // Pages set names and numbers apart with these. With none left, none can reach past its text.
-    let turns = |c: &char| matches!(c, '\u{202a}'..='\u{202c}' | '\u{2066}'..='\u{2069}');
-    text.chars().filter(|c| !turns(c)).map(shown).collect()
+    // Pages wrap names and numbers in these direction marks. Dropping them all is harmless.
+    let is_direction_mark =
+        |c: &char| matches!(c, '\u{202a}'..='\u{202c}' | '\u{2066}'..='\u{2069}');
+    text.chars().filter(|c| !is_direction_mark(c)).map(shown).collect()
 }
 
 /// Escapes what JSON may leave bare. Such characters occur only inside strings.

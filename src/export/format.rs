@@ -12,7 +12,10 @@ use super::{cypher, drawing, graphml, original, viewer};
 use crate::store::{Graph, GraphKind, StoreError};
 
 /// A format that a graph can be written in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, ValueEnum, serde::Deserialize, schemars::JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
 pub enum Format {
     /// RDF as Turtle
     #[value(alias = "ttl")]

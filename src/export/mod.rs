@@ -17,6 +17,6 @@ mod viewer;
 pub use bulk::BulkFile;
 pub use format::Format;
 pub use map::SiteMap;
-pub use neo4j::export_to_neo4j;
+pub use neo4j::{Exported, export_to_neo4j};
 pub use text::markup;
 pub use viewer::{SCRIPT as VIEWER_SCRIPT, STYLE as VIEWER_STYLE};

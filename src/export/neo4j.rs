@@ -25,7 +25,7 @@ const WRITE_TIME: Duration = Duration::from_secs(120);
 const READ_TIME: Duration = Duration::from_secs(3600);
 
 /// What an export did.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, schemars::JsonSchema)]
 pub struct Exported {
     pub status: &'static str,
     pub site: String,

@@ -18,6 +18,8 @@ pub const DEFAULT_IDLE: u64 = 30 * 60;
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Options {
     pub name: String,
+    /// The profile whose logins it uses and whose graphs it adds to.
+    pub profile: crate::model::Profile,
     /// The page to open first.
     pub url: Option<String>,
     pub headed: bool,

@@ -17,6 +17,7 @@ use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use tokio_util::sync::CancellationToken;
 
+use crate::compat::tools::current_name;
 use crate::tools::{Failure, Service, Status};
 
 type Request = RequestContext<RoleServer>;
@@ -72,7 +73,8 @@ impl ServerHandler for Server {
         call: CallToolRequestParams,
         request: Request,
     ) -> Reply<CallToolResponse> {
-        let tool = self.service.find(&call.name).map_err(|failure| refusal(&failure))?;
+        let tool =
+            self.service.find(current_name(&call.name)).map_err(|failure| refusal(&failure))?;
         let arguments = call.arguments.unwrap_or_default().into();
         Ok(tools::call(&self.service, tool, arguments, self.max_wait, &request).await.into())
     }

@@ -5,9 +5,11 @@ use rmcp::model::{ReadResourceResult, Resource, ResourceContents, ResourceTempla
 use serde_json::json;
 
 use crate::export::Format;
-use crate::model::SiteKey;
+use crate::model::Site;
 use crate::query::graph_summary;
-use crate::tools::{Context, Failure, GRAPH_SCHEME, Status, graph_uri, list_sites};
+use crate::tools::{
+    Context, Failure, GRAPH_SCHEME, PROFILE_QUERY, Status, graph_uri, list_sites, site_uri,
+};
 
 const JSON: &str = "application/json";
 const HOSTS: &str = "hosts";
@@ -16,11 +18,11 @@ const SUMMARY: &str = "/summary";
 pub fn list(context: &Context) -> Result<Vec<Resource>, Failure> {
     let hosts = Resource::new(graph_uri(HOSTS), HOSTS)
         .with_description("The crawled sites, each with its summary.");
-    let summary = |site: &SiteKey| {
-        Resource::new(graph_uri(site.as_str()) + SUMMARY, site.as_str())
+    let summary = |site: &Site| {
+        Resource::new(site_uri(site, SUMMARY), site.to_string())
             .with_description(format!("What the crawl of {site} found and left out."))
     };
-    let sites = context.home.sites()?;
+    let sites = context.home.all_sites()?;
     let all = std::iter::once(hosts).chain(sites.iter().map(summary));
     Ok(all.map(|resource| resource.with_mime_type(JSON)).collect())
 }
@@ -39,6 +41,11 @@ pub fn read(uri: &str, context: &Context) -> Result<ReadResourceResult, Failure>
         Failure::new(Status::NotFound, format!("there is no resource at {uri}"))
             .hint(format!("Start from {}.", graph_uri(HOSTS)))
     })?;
+    let (name, profile) = match name.split_once(PROFILE_QUERY) {
+        Some((name, profile)) => (name, Some(profile)),
+        None => (name, None),
+    };
+    let context = &context.in_profile(profile)?;
     // A client that fills in a template encodes the colon before a port.
     let name = percent_decode_str(name.trim_end_matches('/')).decode_utf8_lossy();
     let text = match name.strip_suffix(SUMMARY) {

@@ -11,6 +11,7 @@ use serde_json::Value;
 use tokio::sync::mpsc;
 
 use super::Request;
+use crate::compat::tools::{current_arguments, mcp_name};
 use crate::tools::{Effect, Failure, Progress, ProgressHandle, Service, Status, Tool};
 
 /// The longest silence. Many clients give up on a call that reports nothing for a minute.
@@ -30,7 +31,7 @@ pub fn describe(tool: &Tool) -> rmcp::model::Tool {
         .open_world(tool.effect != Effect::Reads);
     let mut input = tool.input_schema();
     remove_nulls(&mut input);
-    rmcp::model::Tool::new(tool.mcp_name, tool.description(), object(input))
+    rmcp::model::Tool::new(mcp_name(tool.name), tool.description(), object(input))
         .with_raw_output_schema(object(bare(tool.output_schema())))
         .with_annotations(hints)
 }
@@ -81,10 +82,10 @@ pub async fn call(
     request: &Request,
 ) -> CallToolResult {
     let (sender, mut messages) = mpsc::unbounded_channel();
-    let mut watch =
+    let mut progress =
         ProgressHandle::attended(move |progress: Progress| drop(sender.send(progress.message)));
-    watch.deadline = Some(Instant::now() + max_wait);
-    let stop = watch.stop.clone();
+    progress.deadline = Some(Instant::now() + max_wait);
+    let stop = progress.stop.clone();
     let relay = async move {
         let Some(token) = request.meta.get_progress_token() else { return };
         for count in 1_u32.. {
@@ -98,7 +99,8 @@ pub async fn call(
         }
     };
     let owner = service.clone();
-    let call = async move { owner.call(tool, arguments, watch).await }.shared();
+    let call =
+        async move { owner.call(tool, current_arguments(arguments), progress).await }.shared();
     // A job is of no use to a client that is not offered job_status.
     let limit = if service.find("job_status").is_ok() { max_wait + GRACE } else { Duration::MAX };
     let work = async move {

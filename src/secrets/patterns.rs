@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 use crate::lexicon::pattern;
 
 /// A kind of text to mask wherever it turns up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema, clap::ValueEnum,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Pattern {
     /// JSON web tokens, bearer tokens, private keys, and API keys with a well-known prefix

@@ -1,5 +1,6 @@
 //! Which files a caller may name.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
@@ -13,6 +14,12 @@ use super::{Failure, Status};
 #[schemars(inline, description = "")]
 pub struct FileArg(PathBuf);
 
+impl From<OsString> for FileArg {
+    fn from(path: OsString) -> Self {
+        Self(path.into())
+    }
+}
+
 impl From<PathBuf> for FileArg {
     fn from(path: PathBuf) -> Self {
         Self(path)
@@ -20,7 +27,7 @@ impl From<PathBuf> for FileArg {
 }
 
 impl FileArg {
-    /// Whether it is a real path, the end of that, or another way to it.
+    /// Whether this name is `real`, is the last components of it, or resolves to it.
     pub fn names(&self, real: &Path) -> bool {
         let is_end = self.0.file_name().is_some() && real.ends_with(&self.0);
         is_end || self.0.canonicalize().is_ok_and(|own| own == real)

@@ -3,10 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Failure, Parameter};
-
-/// The address of the original's browser bridge, which callers written for it still send.
-const RETIRED: &str = "server";
+use super::{Failure, Kind, Parameter};
 
 /// Reads null as left out. An unknown name is refused, as ignoring it could drop a limit unseen.
 pub fn read<A: DeserializeOwned>(given: Value, known: &[Parameter]) -> Result<A, Failure> {
@@ -14,7 +11,7 @@ pub fn read<A: DeserializeOwned>(given: Value, known: &[Parameter]) -> Result<A,
         return Err(Failure::usage("the arguments are not an object"));
     };
     given.retain(|_, value| !value.is_null());
-    let is_unknown = |name: &&String| *name != RETIRED && known.iter().all(|it| it.name != **name);
+    let is_unknown = |name: &&String| known.iter().all(|it| it.name != **name);
     if let Some(name) = given.keys().find(is_unknown) {
         return Err(Failure::usage(format!("there is no argument called {name}")));
     }
@@ -23,5 +20,25 @@ pub fn read<A: DeserializeOwned>(given: Value, known: &[Parameter]) -> Result<A,
         let whole = value.to_string().strip_suffix(".0").and_then(|digits| digits.parse().ok());
         *value = whole.unwrap_or_else(|| value.take());
     }
-    serde_path_to_error::deserialize(Value::Object(given)).map_err(Failure::usage)
+    let given = Value::Object(given);
+    serde_path_to_error::deserialize(&given).map_err(|error| {
+        // Serde loses the path of a flattened field.
+        let has_path = error.path().iter().next().is_some();
+        let is_wrong = |it: &&Parameter| given.get(&it.name).is_some_and(|v| !fits(v, it.kind));
+        match known.iter().find(is_wrong) {
+            Some(wrong) if !has_path => Failure::usage(format!("{}: {error}", wrong.name)),
+            _ => Failure::usage(error),
+        }
+    })
+}
+
+fn fits(value: &Value, kind: Kind) -> bool {
+    match kind {
+        Kind::Text => value.is_string(),
+        Kind::Switch => value.is_boolean(),
+        Kind::Count => value.is_u64(),
+        Kind::Number => value.is_number(),
+        Kind::List => value.is_array(),
+        Kind::Map => value.is_object(),
+    }
 }

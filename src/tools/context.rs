@@ -7,20 +7,48 @@ use serde::{Deserialize, Serialize};
 
 use super::jobs::Jobs;
 use super::{Access, Failure, FileArg, ProgressHandle, Status};
+use crate::model::Profile;
 use crate::store::{Graph, Home};
 
 /// The arguments that choose a graph.
-#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Source {
     /// A crawled site: its host, with the port if several share the host. Give this or graph.
+    #[arg(long, display_order = 90)]
+    #[arg(help = "The crawled site to ask about; not needed when there is only one")]
     pub host: Option<String>,
     /// A graph file to read in place of a crawled site.
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["host", "snapshot"], display_order = 91)]
+    #[arg(help = "Read this graph file in place of a crawled site")]
     pub graph: Option<FileArg>,
     /// An earlier snapshot of the site, by its name or number. The latest if left out.
+    #[arg(long, value_name = "NAME", display_order = 92)]
+    #[arg(help = "Ask about an earlier snapshot, from `pwg cache history`")]
     pub snapshot: Option<String>,
 }
 
-/// The setting of a call.
+impl Source {
+    /// Takes a positional argument as the graph file.
+    pub fn take_file(&mut self, file: PathBuf) -> Result<(), Failure> {
+        if self.host.is_some() || self.graph.is_some() {
+            let name = file.display();
+            return Err(Failure::usage(format!("\"{name}\" is taken as a graph file here"))
+                .hint("Leave it out, or leave out --host and --graph."));
+        }
+        self.graph = Some(file.into());
+        Ok(())
+    }
+
+    /// Unless a site or a file was named, takes the site of `url`, else the only stored site.
+    pub fn infer_host(&mut self, url: Option<&str>, context: &Context) -> Result<(), Failure> {
+        if self.host.is_none() && self.graph.is_none() {
+            self.host = Some(url.map_or_else(|| context.only_site(), |url| Ok(url.to_owned()))?);
+        }
+        Ok(())
+    }
+}
+
+/// What a call works on, and what its caller is allowed.
 #[derive(Clone)]
 pub struct Context {
     pub home: Home,
@@ -29,7 +57,7 @@ pub struct Context {
     pub allow_writes: bool,
     /// The real paths of the login configs that the operator lets calls name.
     pub logins: Vec<PathBuf>,
-    pub watch: ProgressHandle,
+    pub progress: ProgressHandle,
 }
 
 impl Context {
@@ -44,8 +72,15 @@ impl Context {
             allow_writes: access.is_trusted(),
             access,
             logins: Vec::new(),
-            watch: ProgressHandle::default(),
+            progress: ProgressHandle::default(),
         }
+    }
+
+    /// The same context for the profile of this name, if one is named.
+    pub fn in_profile(&self, name: Option<&str>) -> Result<Self, Failure> {
+        let Some(name) = name else { return Ok(self.clone()) };
+        let profile = name.parse::<Profile>().map_err(Failure::usage)?;
+        Ok(Self { home: self.home.clone().with_profile(profile), ..self.clone() })
     }
 
     /// The path of a login config. It says which password goes to which site, so an allowed folder
@@ -87,7 +122,7 @@ impl Context {
         })
     }
 
-    /// The same, less what was recorded between crawls.
+    /// The same, without what was recorded between crawls.
     pub fn open_crawled(&self, source: &Source) -> Result<Graph, Failure> {
         match source {
             Source { host: Some(host), graph: None, snapshot: None } => {
@@ -97,10 +132,23 @@ impl Context {
         }
     }
 
+    fn only_site(&self) -> Result<String, Failure> {
+        let failure = match self.home.sites()?.as_slice() {
+            [only] => return Ok(only.to_string()),
+            [] => Failure::new(Status::NoCacheForHost, "no site has been crawled"),
+            _ => Failure::usage("there are several sites, so --host must name one"),
+        };
+        Err(failure.hint(self.site_advice()?))
+    }
+
     /// A sentence that says which sites there are to choose from.
     pub fn site_advice(&self) -> Result<String, Failure> {
         let sites: Vec<_> = self.home.sites()?.iter().map(ToString::to_string).collect();
+        let elsewhere = if sites.is_empty() { self.home.all_sites()? } else { Vec::new() };
         Ok(match sites.as_slice() {
+            [] if !elsewhere.is_empty() => {
+                "Only other profiles have sites. `pwg cache list` names them.".to_owned()
+            }
             [] => "Crawl a site first, with `pwg crawl URL`.".to_owned(),
             sites => format!("The crawled hosts are: {}.", sites.join(", ")),
         })

@@ -64,7 +64,7 @@ impl Failure {
         Self::new(Status::InvalidArgs, message).exit(Exit::Usage)
     }
 
-    /// Whether a result says that its call was wrong, as `howto`'s does to keep the original's keys.
+    /// Whether a result says that its call was wrong, as `howto`'s does to keep pinchtab-webgraph's keys.
     pub fn is_usage(result: &Value) -> bool {
         result["status"] == json!(Status::InvalidArgs)
     }

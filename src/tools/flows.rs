@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use tokio_util::sync::CancellationToken;
 
+use super::settings::VisitFlags;
 use super::{Context, Exit, Failure, Source, Status};
 use crate::flow::{self, Aim, Capabilities, Event, Flow, FlowError, Invalid, Record, Scope, Setup};
 use crate::store::Graph;
@@ -52,8 +51,7 @@ pub fn graph_for(
     Ok(site.map(|site| context.home.open_site(&site)).transpose()?)
 }
 
-/// A run that has been asked for, in a form that can be handed to a job.
-#[derive(Serialize, Deserialize)]
+/// A run that has been asked for.
 pub struct FlowRequest {
     pub document: Value,
     pub source: Source,
@@ -74,21 +72,22 @@ impl FlowRequest {
     }
 
     /// Runs the flow. It sends only files that the context's caller may name.
-    pub async fn carry_out(
+    pub fn run(
         self,
+        visit: &VisitFlags,
         context: &Context,
-        aim: Aim<'_>,
-        stop: &CancellationToken,
         mut listener: impl FnMut(&Event),
     ) -> Result<Record, Failure> {
         let Self { document, source, inputs, granted, scope, artifacts_root, dry_run } = self;
         let flow = Flow::read(&document)?;
         let graph = graph_for(&flow, &source, context)?;
         let admit = |file: &Path| admit(file, context);
+        let aim: Aim<'_> = Box::new(|start| visit.settings(start).map_err(|it| it.message));
         let (home, graph, admit, aim) = (&context.home, graph.as_ref(), &admit, Some(aim));
         let setup =
             Setup { home, graph, inputs, granted, scope, artifacts_root, dry_run, admit, aim };
-        Ok(flow::run(&flow, setup, stop, &mut listener).await?)
+        let progress = &context.progress;
+        Ok(progress.block_on(flow::run(&flow, setup, &progress.stop, &mut listener))??)
     }
 }
 

@@ -1,10 +1,9 @@
-//! Work that outlives the call that began it: a `pwg … --json` process with a folder of its own,
+//! Work that outlives the call that began it: a `pwg job` process with a folder of its own,
 //! or a call that a server goes on with in the background.
 //!
 //! The process's stdout is a locked file. The lock goes when the process does, however it ends,
 //! so a job is never judged by a process id that may have been given to another.
 
-use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Seek, Write};
 use std::os::unix::process::CommandExt;
@@ -16,9 +15,13 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Context, Failure, ProgressHandle, Status};
+use super::{Access, Context, Failure, ProgressHandle, Status};
 use crate::disk;
-use crate::model::{CrawlReport, SiteKey, Stop};
+use crate::model::{CrawlReport, Profile, SiteKey, Stop};
+use crate::store::Home;
+
+/// The hidden command that runs a job. It reads a [`JobInput`] on stdin and prints the result.
+pub const JOB_COMMAND: &str = "job";
 
 const RECORD: &str = "job.json";
 const OUTPUT: &str = "output.json";
@@ -38,14 +41,44 @@ const KEPT: usize = 50;
 /// The longest that a call waits. The reference UTCP client gives up after 120 s.
 const LONGEST_WAIT: Duration = Duration::from_secs(100);
 
-/// How long a call waits for a job that it started, if its caller neither says nor stays.
+/// How long a call waits for a job that it started, unless its caller says or listens.
 const USUAL_WAIT_SECONDS: u64 = 30;
 
 #[derive(Serialize, Deserialize)]
-struct Record {
+struct JobRecord {
     /// None for a background call, whose process is the server.
     process: Option<u32>,
     site: SiteKey,
+    #[serde(default)]
+    profile: Profile,
+}
+
+/// What a job's process is to do, with the profile and the permissions of the call that began it.
+/// It goes on stdin, where no other process can read it, because arguments can be secrets.
+#[derive(Serialize, Deserialize)]
+pub struct JobInput {
+    pub tool: String,
+    pub args: Value,
+    #[serde(default)]
+    profile: Profile,
+    access: Access,
+    #[serde(default)]
+    allow_writes: bool,
+    #[serde(default)]
+    logins: Vec<PathBuf>,
+}
+
+impl JobInput {
+    /// The context of the call that began the job. A signal stops the work.
+    pub fn context(&self) -> Result<Context, Failure> {
+        Ok(Context {
+            home: Home::locate()?.with_profile(self.profile.clone()),
+            access: self.access.clone(),
+            allow_writes: self.allow_writes,
+            logins: self.logins.clone(),
+            progress: ProgressHandle::default().stopping_on_signal(),
+        })
+    }
 }
 
 /// A job, running or ended.
@@ -53,7 +86,7 @@ pub struct Job {
     /// Later jobs have greater ids.
     pub id: String,
     folder: PathBuf,
-    record: Record,
+    record: JobRecord,
 }
 
 /// The jobs of one data folder.
@@ -64,17 +97,26 @@ impl Jobs {
         Self(home.join("jobs"))
     }
 
-    /// Runs this program with `args`, detached from the caller's pipes and process group.
-    pub fn start(&self, site: SiteKey, args: &[OsString]) -> Result<Job, Failure> {
-        self.start_fed(site, args, "")
-    }
-
-    /// The same, with a text on its stdin, where no other process can read it.
-    pub fn start_fed(&self, site: SiteKey, args: &[OsString], input: &str) -> Result<Job, Failure> {
+    /// Does a tool's work in a process that is detached from the caller's pipes and process group.
+    pub fn start(
+        &self,
+        tool: &str,
+        args: &impl Serialize,
+        site: SiteKey,
+        context: &Context,
+    ) -> Result<Job, Failure> {
+        let input = JobInput {
+            tool: tool.to_owned(),
+            args: serde_json::json!(args),
+            profile: context.home.profile().clone(),
+            access: context.access.clone(),
+            allow_writes: context.allow_writes,
+            logins: context.logins.clone(),
+        };
         self.forget_old();
         let id = disk::new_name('j');
         let folder = self.0.join(&id);
-        match launch(&folder, site, args, input) {
+        match launch(&folder, site, &input) {
             Ok(record) => Ok(Job { id, folder, record }),
             Err(cause) => Err(Failure::file("start a job in", &folder, &cause)),
         }
@@ -86,7 +128,8 @@ impl Jobs {
         self.forget_old();
         let id = disk::new_name('j');
         let folder = self.0.join(&id);
-        let record = Record { process: None, site: SiteKey::default() };
+        let record =
+            JobRecord { process: None, site: SiteKey::default(), profile: Profile::default() };
         let create = || {
             let output = create_output(&folder)?;
             fs::write(folder.join(RECORD), serde_json::to_vec(&record)?)?;
@@ -130,20 +173,20 @@ fn create_output(folder: &Path) -> io::Result<File> {
     Ok(output)
 }
 
-fn launch(folder: &Path, site: SiteKey, args: &[OsString], input: &str) -> io::Result<Record> {
+fn launch(folder: &Path, site: SiteKey, input: &JobInput) -> io::Result<JobRecord> {
     let output = create_output(folder)?;
     let mut stdin = tempfile::tempfile_in(folder)?;
-    stdin.write_all(input.as_bytes())?;
+    stdin.write_all(&serde_json::to_vec(input)?)?;
     stdin.rewind()?;
     let mut child = Command::new(std::env::current_exe()?)
-        .args(args)
+        .arg(JOB_COMMAND)
         .env(crate::logging::FILE_VARIABLE, folder.join("pwg.log"))
         .stdin(stdin)
         .stdout(output)
         .stderr(File::create(folder.join(LOG))?)
         .process_group(0)
         .spawn()?;
-    let record = Record { process: Some(child.id()), site };
+    let record = JobRecord { process: Some(child.id()), site, profile: input.profile.clone() };
     let saved = fs::write(folder.join(RECORD), serde_json::to_vec(&record)?);
     if saved.is_err() {
         child.kill()?; // Nobody could find it to stop it.
@@ -185,50 +228,52 @@ impl Job {
 
     /// What its crawl has published while running, if anything.
     pub fn progress(&self, context: &Context) -> Result<Option<CrawlReport>, Failure> {
-        let report = context.home.open_unfinished(self.site())?.map(|graph| graph.report().clone());
+        let home = context.home.clone().with_profile(self.record.profile.clone());
+        let report = home.open_unfinished(self.site())?.map(|graph| graph.report().clone());
         // Until this crawl publishes, the snapshot can be that of one that was stopped.
         Ok(report.filter(|report| report.stopped == Stop::InProgress.to_string()))
     }
 
-    /// Waits as the call that started it does: for `seconds` if given, else to the end if the caller
-    /// stays, but never past the caller's deadline. Such a caller hears of its progress, and one that gives up stops it.
+    /// Waits for a job that this call started: for `seconds` if given, else to the end if the caller
+    /// listens, but never past the caller's deadline. Cancelling the call stops the job.
     pub fn attend(
         &self,
         seconds: Option<u64>,
         context: &Context,
     ) -> Result<Option<Value>, Failure> {
-        let watch = &context.watch;
-        let seconds = seconds.or((!watch.is_attended()).then_some(USUAL_WAIT_SECONDS));
+        let progress = &context.progress;
+        let seconds = seconds.or((!progress.is_attended()).then_some(USUAL_WAIT_SECONDS));
         let limit = seconds.map_or(u64::MAX, |seconds| seconds.min(LONGEST_WAIT.as_secs()));
         for _ in 0..limit {
             // A job with no site is no crawl.
-            if watch.is_attended() && *self.site() != SiteKey::default() {
+            if progress.is_attended() && *self.site() != SiteKey::default() {
                 let report = self.progress(context).ok().flatten();
                 let (states, visits) =
                     report.as_ref().map_or((0, 0), |it| (it.counts.states, it.visits));
-                watch.report(
+                progress.report(
                     format!("[{states} states / {visits} visits] {}", self.site()),
                     &report,
                 );
             }
-            let next = Instant::now() + watch.limit(Duration::from_secs(1));
+            let next = Instant::now() + progress.limit(Duration::from_secs(1));
             while Instant::now() < next && self.is_running() {
-                if watch.stop.is_cancelled() {
+                if progress.stop.is_cancelled() {
                     self.stop();
-                    return self.wait(LONGEST_WAIT.as_secs(), watch);
+                    return self.wait(LONGEST_WAIT.as_secs(), progress);
                 }
                 std::thread::sleep(POLL);
             }
-            if !self.is_running() || watch.limit(POLL).is_zero() {
+            if !self.is_running() || progress.limit(POLL).is_zero() {
                 break;
             }
         }
-        self.wait(0, watch)
+        self.wait(0, progress)
     }
 
     /// What it printed, or `None` if it is still running after `seconds` or at the caller's deadline.
-    pub fn wait(&self, seconds: u64, watch: &ProgressHandle) -> Result<Option<Value>, Failure> {
-        let deadline = Instant::now() + watch.limit(Duration::from_secs(seconds).min(LONGEST_WAIT));
+    pub fn wait(&self, seconds: u64, progress: &ProgressHandle) -> Result<Option<Value>, Failure> {
+        let deadline =
+            Instant::now() + progress.limit(Duration::from_secs(seconds).min(LONGEST_WAIT));
         while self.is_running() {
             if Instant::now() >= deadline {
                 return Ok(None);

@@ -1,6 +1,11 @@
-//! The catalogue of tools, from which every surface is made.
+//! pwg's operations, which every surface calls.
 //!
-//! A tool is a file in `catalogue/` with its arguments and its `run`, and a page in `manual/`.
+//! An operation is a file with an `Args` type and a `run`. `Args` gives its flags through clap, and
+//! its schema and its job's input through serde. A field marked `#[serde(skip)]` is for the operator
+//! only, and one marked `#[arg(skip)]` for tool callers only.
+//!
+//! The operations in `catalogue/` are offered as tools, and each has a page in `manual/`. Those in
+//! `operator/` are never offered.
 
 mod access;
 mod arguments;
@@ -13,28 +18,33 @@ mod flows;
 mod jobs;
 mod live;
 mod live_failure;
+pub mod operator;
+pub mod output;
 mod parameter;
+pub mod pictures;
+mod progress;
 mod replay_failure;
 mod runtime;
 mod schema;
 mod service;
+pub mod settings;
 mod sites;
 mod status;
 mod store_failure;
 mod tool;
 mod tour;
-mod watch;
 
 pub use access::{Access, FileArg};
-pub use catalogue::{all_tools, find_tool};
+pub use catalogue::{all_tools, find_tool, run_job};
 pub use context::{Context, Source};
 pub use failure::{Exit, Failure};
 pub use flows::{FlowRequest, graph_for};
+pub use jobs::JOB_COMMAND;
 pub use parameter::{Kind, Parameter};
-pub use runtime::block_on;
+pub use progress::{Progress, ProgressHandle, ProgressKind};
+pub use runtime::{block_on, stop_on_signal};
 pub use service::Service;
-pub use sites::{GRAPH_SCHEME, graph_uri, list_sites, site_history};
+pub use sites::{GRAPH_SCHEME, PROFILE_QUERY, graph_uri, list_sites, site_history, site_uri};
 pub use status::Status;
 pub use tool::{Effect, Group, Tool};
 pub use tour::tour;
-pub use watch::{Progress, ProgressHandle};

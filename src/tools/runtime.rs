@@ -1,4 +1,7 @@
-//! Running async work from a command or a tool.
+//! Running async work from a command or a tool, and stopping it by a signal.
+
+use tokio::signal::unix::{SignalKind, signal};
+use tokio_util::sync::CancellationToken;
 
 use super::{Failure, Status};
 
@@ -11,4 +14,23 @@ pub fn block_on<T>(work: impl Future<Output = T>) -> Result<T, Failure> {
     // A blocking read that is still waiting, as on stdin, must not hold up the exit.
     runtime.shutdown_background();
     Ok(result)
+}
+
+/// A token that SIGINT or SIGTERM cancels. It must be called inside a runtime.
+pub fn stop_on_signal() -> CancellationToken {
+    let stop = CancellationToken::new();
+    cancel_on_signal(&stop);
+    stop
+}
+
+pub(super) fn cancel_on_signal(stop: &CancellationToken) {
+    for mut signal in
+        [SignalKind::interrupt(), SignalKind::terminate()].into_iter().flat_map(signal)
+    {
+        let stop = stop.clone();
+        tokio::spawn(async move {
+            signal.recv().await;
+            stop.cancel();
+        });
+    }
 }

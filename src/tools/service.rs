@@ -9,7 +9,7 @@ use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
 use super::jobs::POLL_HINT;
-use super::{Context, Failure, Group, ProgressHandle, Status, Tool, all_tools};
+use super::{Context, Failure, Group, ProgressHandle, Status, Tool, all_tools, find_tool};
 
 /// How many calls may wait on a browser or a job at once.
 const LONG_CALLS: u32 = 16;
@@ -17,7 +17,7 @@ const LONG_CALLS: u32 = 16;
 /// How long stopped work is given to keep what it has.
 const GRACE: Duration = Duration::from_secs(20);
 
-/// The tools that an operator offers, and the setting that they run in.
+/// The tools that an operator offers, and the context that they run in.
 pub struct Service {
     context: Context,
     groups: Vec<Group>,
@@ -52,11 +52,10 @@ impl Service {
         all_tools().iter().filter(|tool| tool.is_in(&self.groups))
     }
 
-    /// The tool that has this name on any surface, if it is offered.
+    /// The tool of this name, if it is offered.
     pub fn find(&self, name: &str) -> Result<&'static Tool, Failure> {
-        let Some(tool) = all_tools().iter().find(|tool| [tool.name, tool.mcp_name].contains(&name))
-        else {
-            let names = Vec::from_iter(self.tools().map(|tool| tool.name));
+        let Some(tool) = find_tool(name) else {
+            let names: Vec<_> = self.tools().map(|tool| tool.name).collect();
             return Err(Failure::new(Status::UnknownTool, format!("no tool is called {name}"))
                 .hint(format!("The tools are: {}.", names.join(", "))));
         };
@@ -77,16 +76,16 @@ impl Service {
         &self,
         tool: &'static Tool,
         arguments: Value,
-        watch: ProgressHandle,
+        progress: ProgressHandle,
     ) -> Result<Value, Failure> {
         // Stopping must not wait behind the work that it is to end.
         let is_quick = tool.group == Group::Query || tool.name == "job_stop";
         let turns = if is_quick { &self.queries } else { &self.long_calls };
-        self.run(turns, watch, move |context| tool.call(arguments, context)).await
+        self.run(turns, progress, move |context| tool.call(arguments, context)).await
     }
 
     /// Goes on with an unfinished call as a job, and gives the answer that says so. `stop` is the
-    /// token of the call's watch.
+    /// token of the call's [`ProgressHandle`].
     pub fn move_to_background(
         &self,
         call: impl Future<Output = Result<Value, Failure>> + Send + 'static,
@@ -121,24 +120,24 @@ impl Service {
     /// Does other work that takes long.
     pub async fn attend<T: Send + 'static>(
         &self,
-        watch: ProgressHandle,
+        progress: ProgressHandle,
         work: impl FnOnce(&Context) -> Result<T, Failure> + Send + 'static,
     ) -> Result<T, Failure> {
-        self.run(&self.long_calls, watch, work).await
+        self.run(&self.long_calls, progress, work).await
     }
 
     async fn run<T: Send + 'static>(
         &self,
         turns: &Arc<Semaphore>,
-        mut watch: ProgressHandle,
+        mut progress: ProgressHandle,
         work: impl FnOnce(&Context) -> Result<T, Failure> + Send + 'static,
     ) -> Result<T, Failure> {
         let broken = |cause: &dyn std::fmt::Display| Failure::new(Status::InternalError, cause);
         let turn = turns.clone().acquire_owned().await.map_err(|cause| broken(&cause))?;
-        let caller_stop = std::mem::replace(&mut watch.stop, self.closing.child_token());
-        let stop_on_drop = watch.stop.clone().drop_guard();
+        let caller_stop = std::mem::replace(&mut progress.stop, self.closing.child_token());
+        let stop_on_drop = progress.stop.clone().drop_guard();
         let mut context = self.context.clone();
-        context.watch = watch;
+        context.progress = progress;
         let mut done = tokio::task::spawn_blocking(move || {
             let _turn = turn;
             work(&context)

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use schemars::JsonSchema;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use super::{Context, Failure, Parameter, Status, arguments, schema};
 
@@ -21,6 +21,9 @@ pub enum Group {
     Act,
     /// Looking at and using a live browser session
     Live,
+    /// Operations that no surface offers to a tool caller
+    #[value(skip)]
+    Operator,
 }
 
 impl fmt::Display for Group {
@@ -42,23 +45,27 @@ pub enum Effect {
     Writes,
 }
 
-type Handler = dyn Fn(Value, &Context) -> Result<Value, Failure> + Send + Sync;
+/// The argument that chooses a profile.
+const PROFILE: &str = "profile";
+
+type Handler = dyn Fn(Value, &[Parameter], &Context) -> Result<Value, Failure> + Send + Sync;
 
 /// An entry of the catalogue.
 pub struct Tool {
     pub name: &'static str,
-    /// Its name for MCP clients, where the original had another.
-    pub mcp_name: &'static str,
     pub group: Group,
     /// Another group that needs it.
     also_in: Option<Group>,
     pub effect: Effect,
     /// Whether a short list of tools leaves it out.
     pub is_rare: bool,
+    takes_profile: bool,
     page: &'static str,
     input_schema: fn() -> Value,
     output_schema: fn() -> Value,
     handler: Box<Handler>,
+    /// What its job does, if that differs from a call.
+    job: Option<Box<Handler>>,
 }
 
 impl Tool {
@@ -73,27 +80,14 @@ impl Tool {
         A: DeserializeOwned + JsonSchema + 'static,
         R: Serialize + JsonSchema + 'static,
     {
-        let handler = Box::new(move |given, context: &Context| {
-            let known = Parameter::all(&schema::input::<A>());
-            let arguments = arguments::read(given, &known).map_err(|failure| {
-                let names = Vec::from_iter(known.iter().map(|it| it.name.as_str()));
-                failure.hint(format!(
-                    "{name} takes: {}. See `pwg call {name} --help`.",
-                    names.join(", ")
-                ))
-            })?;
-            serde_json::to_value(run(arguments, context)?)
-                .map_err(|error| Failure::new(Status::InternalError, error))
-        });
         let (input_schema, output_schema) = (schema::input::<A>, schema::output::<R>);
         let effect = match group {
             Group::Query => Effect::Reads,
             Group::Crawl => Effect::Stores,
-            Group::Act | Group::Live => Effect::Writes,
+            Group::Act | Group::Live | Group::Operator => Effect::Writes,
         };
         Self {
             name,
-            mcp_name: name,
             group,
             also_in: None,
             effect,
@@ -101,7 +95,9 @@ impl Tool {
             page,
             input_schema,
             output_schema,
-            handler,
+            handler: handler(name, run),
+            job: None,
+            takes_profile: true,
         }
     }
 
@@ -114,6 +110,20 @@ impl Tool {
         Self { also_in: Some(group), ..self }
     }
 
+    /// Declares whether it works on a stored site, and so has the argument `profile`.
+    pub(super) fn takes_profile(self, takes_profile: bool) -> Self {
+        Self { takes_profile, ..self }
+    }
+
+    /// Declares the work that `run` hands to a job, with the same arguments.
+    pub(super) fn job<A, R>(self, work: fn(A, &Context) -> Result<R, Failure>) -> Self
+    where
+        A: DeserializeOwned + 'static,
+        R: Serialize + 'static,
+    {
+        Self { job: Some(handler(self.name, work)), ..self }
+    }
+
     pub(super) fn rare(self, is_rare: bool) -> Self {
         Self { is_rare, ..self }
     }
@@ -123,11 +133,7 @@ impl Tool {
         groups.iter().any(|&group| group == self.group || Some(group) == self.also_in)
     }
 
-    pub(super) fn mcp_name(self, mcp_name: &'static str) -> Self {
-        Self { mcp_name, ..self }
-    }
-
-    /// What the tool is for, with an example: its page, less the heading.
+    /// What the tool is for, with an example: its page, without the heading.
     pub fn description(&self) -> &'static str {
         self.page.split_once('\n').map_or("", |(_, body)| body.trim())
     }
@@ -144,7 +150,13 @@ impl Tool {
 
     /// The JSON Schema of the arguments.
     pub fn input_schema(&self) -> Value {
-        (self.input_schema)()
+        let mut schema = (self.input_schema)();
+        if self.takes_profile {
+            let description = "Whose login and graph to use, such as admin.";
+            schema["properties"][PROFILE] =
+                json!({"description": description, "type": ["string", "null"]});
+        }
+        schema
     }
 
     /// The JSON Schema of the result, or of a failure in its place.
@@ -159,6 +171,48 @@ impl Tool {
 
     /// Runs the tool on an object of arguments.
     pub fn call(&self, arguments: Value, context: &Context) -> Result<Value, Failure> {
-        (self.handler)(arguments, context)
+        self.run(&self.handler, arguments, context)
     }
+
+    /// Does the tool's work in a job's process.
+    pub(super) fn call_as_job(
+        &self,
+        arguments: Value,
+        context: &Context,
+    ) -> Result<Value, Failure> {
+        self.run(self.job.as_ref().unwrap_or(&self.handler), arguments, context)
+    }
+
+    /// The one place where a tool's `profile` is read. A handler sees only that profile's context.
+    fn run(
+        &self,
+        handler: &Handler,
+        arguments: Value,
+        context: &Context,
+    ) -> Result<Value, Failure> {
+        if self.group == Group::Operator && !context.access.is_trusted() {
+            let message = format!("only the operator may run {}", self.name);
+            return Err(Failure::new(Status::Forbidden, message));
+        }
+        let profile = Option::<&str>::deserialize(&arguments[PROFILE])
+            .map_err(|error| Failure::usage(format!("{PROFILE}: {error}")))?;
+        let context = context.in_profile(profile)?;
+        handler(arguments, &self.parameters(), &context)
+    }
+}
+
+fn handler<A, R>(name: &'static str, run: fn(A, &Context) -> Result<R, Failure>) -> Box<Handler>
+where
+    A: DeserializeOwned + 'static,
+    R: Serialize + 'static,
+{
+    Box::new(move |given, known, context| {
+        let arguments = arguments::read(given, known).map_err(|failure| {
+            let names: Vec<_> = known.iter().map(|it| it.name.as_str()).collect();
+            failure
+                .hint(format!("{name} takes: {}. See `pwg call {name} --help`.", names.join(", ")))
+        })?;
+        serde_json::to_value(run(arguments, context)?)
+            .map_err(|error| Failure::new(Status::InternalError, error))
+    })
 }

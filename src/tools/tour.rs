@@ -7,28 +7,28 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
 use super::catalogue::perform::Choice;
-use super::{Context, Failure, block_on};
+use super::{Context, Failure};
 use crate::crawl::{CrawlError, Settings};
 use crate::query::{HowToStatus, howto};
 use crate::replay::{Plan, Replayer, StepScreenshot, Task, start_url};
 
 #[derive(Deserialize)]
 pub struct TourRequest {
-    /// Its index counts on through the near misses.
+    /// Its index counts the answers, and then the near misses.
     #[serde(flatten)]
     choice: Choice,
-    /// The answer's steps. They outrank the index, which a crawl or a replay can shift.
+    /// The answer's steps. They are preferred to the index, which a crawl or a replay can shift.
     steps: Vec<String>,
 }
 
-/// Gives what `perform` would.
+/// Walks the chosen answer. The result is that of `perform`.
 pub fn tour(
     TourRequest { choice, steps }: TourRequest,
     context: &Context,
 ) -> Result<Value, Failure> {
-    let Choice { goal, index, source } = choice;
+    let Choice { route, index, source } = choice;
     let graph = context.open(&source)?;
-    let mut found = howto(&graph, &goal.params(true))?;
+    let mut found = howto(&graph, &route.params(true))?;
     found.results.extend(found.low_confidence.take().into_iter().flatten());
     if !found.results.is_empty() {
         found.status = HowToStatus::Ok;
@@ -46,9 +46,9 @@ pub fn tour(
     let relay = async {
         while let Some(StepScreenshot { caption, png }) = scenes.recv().await {
             let image = json!({"mime_type": "image/png", "data": STANDARD.encode(png)});
-            context.watch.report(caption, &image);
+            context.progress.report(caption, &image);
         }
     };
-    let both = context.watch.stop.run_until_cancelled(async { tokio::join!(walk, relay).0 });
-    Ok(json!(block_on(both)?.ok_or(CrawlError::Interrupted)??))
+    let both = context.progress.stop.run_until_cancelled(async { tokio::join!(walk, relay).0 });
+    Ok(json!(context.progress.block_on(both)?.ok_or(CrawlError::Interrupted)??))
 }

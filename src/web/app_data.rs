@@ -3,17 +3,18 @@
 use std::sync::Arc;
 
 use axum::body::Bytes;
-use axum::extract::{Path, State};
+use axum::extract::{Path, Query, State};
 use axum::response::Response;
 use axum::routing::{get, post};
 use axum::{Json, Router};
+use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
 use super::reply::{Shared, read_json, streamed};
 use crate::export::SiteMap;
 use crate::query::{Language, NAMED_QUERIES, NamedQuery};
-use crate::tools::{Failure, Service, Status, list_sites, site_history, tour};
+use crate::tools::{Context, Failure, Service, Status, list_sites, site_history, tour};
 
 /// Each walk has a browser of its own. Others wait.
 static TOURS: Semaphore = Semaphore::const_new(2);
@@ -41,26 +42,58 @@ async fn setting(State(service): Shared) -> Json<Value> {
         "version": env!("CARGO_PKG_VERSION"),
         "groups": service.groups(),
         "writes": service.context().permit_writes().is_ok(),
-        "queries": Vec::from_iter(NAMED_QUERIES.iter().map(query)),
+        "queries": NAMED_QUERIES.iter().map(query).collect::<Value>(),
     }))
 }
 
-async fn sites(State(service): Shared) -> Result<Json<Value>, Failure> {
-    service.query(list_sites).await.map(Json)
+/// The `?profile=` of a route that names a site.
+#[derive(Deserialize)]
+struct InProfile {
+    profile: Option<String>,
 }
 
-async fn map(State(service): Shared, Path(host): Path<String>) -> Result<Json<SiteMap>, Failure> {
-    service.query(move |context| Ok(SiteMap::read(&context.home.open(&host)?)?)).await.map(Json)
+impl InProfile {
+    /// Makes `work` run in this profile.
+    fn wrap<T>(
+        self,
+        work: impl FnOnce(&Context) -> Result<T, Failure>,
+    ) -> impl FnOnce(&Context) -> Result<T, Failure> {
+        move |context| work(&context.in_profile(self.profile.as_deref())?)
+    }
 }
 
-async fn history(State(service): Shared, Path(host): Path<String>) -> Result<Json<Value>, Failure> {
-    service.query(move |context| site_history(&host, context)).await.map(Json)
+async fn sites(
+    State(service): Shared,
+    Query(profile): Query<InProfile>,
+) -> Result<Json<Value>, Failure> {
+    service.query(profile.wrap(list_sites)).await.map(Json)
 }
 
-async fn show(State(service): Shared, body: Bytes) -> Result<Response, Failure> {
-    let wish = serde_json::from_value(read_json(&body)?).map_err(Failure::usage)?;
-    Ok(streamed(|watch| async move {
+async fn map(
+    State(service): Shared,
+    Path(host): Path<String>,
+    Query(profile): Query<InProfile>,
+) -> Result<Json<SiteMap>, Failure> {
+    let work = profile.wrap(move |context| Ok(SiteMap::read(&context.home.open(&host)?)?));
+    service.query(work).await.map(Json)
+}
+
+async fn history(
+    State(service): Shared,
+    Path(host): Path<String>,
+    Query(profile): Query<InProfile>,
+) -> Result<Json<Value>, Failure> {
+    service.query(profile.wrap(move |context| site_history(&host, context))).await.map(Json)
+}
+
+async fn show(
+    State(service): Shared,
+    Query(profile): Query<InProfile>,
+    body: Bytes,
+) -> Result<Response, Failure> {
+    let request = serde_json::from_value(read_json(&body)?).map_err(Failure::usage)?;
+    Ok(streamed(|progress| async move {
         let _turn = TOURS.acquire().await;
-        service.attend(watch, |context| tour(wish, context)).await
+        service.attend(progress, profile.wrap(|context| tour(request, context))).await
     }))
 }

@@ -96,5 +96,5 @@ async fn run(State(service): Shared, body: Bytes) -> Result<Response, Failure> {
         service.require(Group::Act)?;
     }
     let tool = find_tool("flow_run").ok_or_else(|| not_found("/run"))?;
-    Ok(streamed(|watch| async move { service.call(tool, arguments, watch).await }))
+    Ok(streamed(|progress| async move { service.call(tool, arguments, progress).await }))
 }

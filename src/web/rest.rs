@@ -8,6 +8,7 @@ use axum::response::{IntoResponse, Response};
 use serde_json::{Map, Value};
 
 use super::reply::{LINES, Shared, read_json, streamed};
+use crate::compat::tools::{current_arguments, current_name};
 use crate::tools::{Effect, Failure, ProgressHandle, Status};
 use crate::utcp::read_argument;
 
@@ -18,10 +19,13 @@ pub async fn post(
     headers: HeaderMap,
     body: Bytes,
 ) -> Result<Response, Failure> {
-    let (tool, arguments) = (service.find(&name)?, read_json(&body)?);
+    let (tool, arguments) =
+        (service.find(current_name(&name))?, current_arguments(read_json(&body)?));
     let accept = headers.get(header::ACCEPT).and_then(|value| value.to_str().ok());
     if accept.is_some_and(|accept| accept.contains(LINES)) {
-        return Ok(streamed(|watch| async move { service.call(tool, arguments, watch).await }));
+        return Ok(streamed(
+            |progress| async move { service.call(tool, arguments, progress).await },
+        ));
     }
     service.call(tool, arguments, ProgressHandle::default()).await.map(respond)
 }
@@ -32,7 +36,7 @@ pub async fn get(
     Path(name): Path<String>,
     RawQuery(query): RawQuery,
 ) -> Result<Response, Failure> {
-    let tool = service.find(&name)?;
+    let tool = service.find(current_name(&name))?;
     if tool.effect != Effect::Reads {
         return Err(Failure::new(Status::MethodNotAllowed, format!("{name} does more than read"))
             .hint("POST its arguments as JSON."));
@@ -45,7 +49,10 @@ pub async fn get(
         };
         arguments.insert(name.into_owned(), value.unwrap_or_default());
     }
-    service.call(tool, arguments.into(), ProgressHandle::default()).await.map(respond)
+    service
+        .call(tool, current_arguments(arguments.into()), ProgressHandle::default())
+        .await
+        .map(respond)
 }
 
 fn respond(result: Value) -> Response {

@@ -17,7 +17,7 @@ use crate::model::cut_to;
 use crate::query::{DEFAULT_MEGABYTES, ExploreError, Limits, SparqlAnswer, SparqlForm};
 use crate::store::vocab::SITE_PREFIX;
 use crate::tools::catalogue::sparql;
-use crate::tools::{Failure, Source, Status};
+use crate::tools::{Context, Failure, Source, Status};
 
 /// What a wildcard stands for, the usual first.
 const GRAPH_TYPES: &[&str] = &["text/turtle", "application/n-triples", "application/rdf+xml"];
@@ -46,7 +46,9 @@ pub async fn answer(
     fields.retain(|(name, value)| name == "query" || !value.is_empty());
     let asked = read_call(&fields, host.map(|Path(host)| host))?;
     let accept = text(header::ACCEPT).to_owned();
-    let work = move |context: &_| {
+    let profile = fields.iter().find(|(name, _)| name == "profile").map(|(_, name)| name.clone());
+    let work = move |context: &Context| {
+        let context = &context.in_profile(profile.as_deref())?;
         let answer = sparql::answer(&asked, DEFAULT_MEGABYTES, context)?;
         Ok((write(&answer, &accept)?, answer.warnings))
     };

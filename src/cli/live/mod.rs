@@ -3,7 +3,6 @@
 pub mod goto;
 pub mod page;
 pub mod record;
-pub mod secret;
 pub mod session;
 pub mod states;
 

@@ -3,13 +3,12 @@
 use url::Url;
 
 use super::session::Setup;
-use crate::cli::crawling::web_url;
-use crate::cli::signals::stop_on_signal;
 use crate::cli::{Ui, block_on};
 use crate::live::{News, Options, serve};
 use crate::model::{SiteKey, count};
 use crate::store::Home;
-use crate::tools::{Exit, Failure};
+use crate::tools::settings::values::web_url;
+use crate::tools::{Exit, Failure, stop_on_signal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,13 +22,13 @@ pub struct Args {
     setup: Setup,
 }
 
-pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
-    let (home, site) = (Home::locate()?, SiteKey::of(&args.url));
+pub fn run(args: Args, home: &Home, ui: &Ui) -> Result<Exit, Failure> {
+    let site = SiteKey::of(&args.url);
     let options = Options {
         url: Some(args.url.into()),
         headed: true,
         idle: 0,
-        ..args.setup.options(&args.name)
+        ..args.setup.options(&args.name, home)
     };
     let tell = |news: News<'_>| {
         match news {
@@ -37,10 +36,13 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
         News::Learnt(state) => drop(ui.line(format_args!("+ {} {}", state.id, state.label))),
     }
     };
-    let ended = block_on(async { serve(&home, options, &stop_on_signal(), tell).await })??;
+    let ended = block_on(async { serve(home, options, &stop_on_signal(), tell).await })??;
+    let profile = home.profile();
+    let profile =
+        if profile.is_default() { String::new() } else { format!(" --profile {profile}") };
     let states = count(ended.new_states, "new state");
     ui.line(format_args!(
-        "Recorded {states}. See them with `pwg states list --host {site} --tag by-person`."
+        "Recorded {states}. See them with `pwg states list --host {site}{profile} --tag by-person`."
     ))?;
     Ok(Exit::Success)
 }

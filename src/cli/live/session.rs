@@ -5,16 +5,15 @@ use std::time::Duration;
 
 use url::Url;
 
-use crate::cli::crawling::values;
 use crate::cli::show::live as show;
-use crate::cli::signals::stop_on_signal;
 use crate::cli::{Ui, block_on};
 use crate::live::{
     Client, DEFAULT_IDLE, DEFAULT_NAME, LiveError, News, Options, Request, Running, serve,
 };
 use crate::store::Home;
 use crate::tools::catalogue::session::Sessions;
-use crate::tools::{Exit, Failure};
+use crate::tools::settings::values;
+use crate::tools::{Exit, Failure, stop_on_signal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,6 +30,7 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Op {
     /// Start a browser that stays open between commands
+    #[command(arg(crate::cli::flags::profile()))]
     Start(Box<Start>),
     /// List the sessions that run
     Status,
@@ -86,20 +86,29 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub fn options(self, name: &str) -> Options {
+    pub fn options(self, name: &str, home: &Home) -> Options {
+        let profile = home.profile().clone();
         let Self { attach, browser: program, proxy, login_config, no_session } = self;
-        Options { attach, program, proxy, login_config, no_session, ..Options::named(name) }
+        Options {
+            attach,
+            program,
+            proxy,
+            login_config,
+            no_session,
+            profile,
+            ..Options::named(name)
+        }
     }
 }
 
-pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
-    let (home, name) = (Home::locate()?, args.name.as_deref());
-    let call = |name, request| Client::new(&home, name)?.call::<Running>(&request);
+pub fn run(args: Args, home: &Home, ui: &Ui) -> Result<Exit, Failure> {
+    let name = args.name.as_deref();
+    let call = |name, request| Client::new(home, name)?.call::<Running>(&request);
     let (sessions, verb) = match args.op {
         Op::Start(start) => {
             let Start { url, headed, allow_writes, allow_eval, idle, no_remember, setup } = *start;
             let idle = idle.map_or(DEFAULT_IDLE, |idle| idle.as_secs_f64().ceil() as u64);
-            let options = setup.options(name.unwrap_or(DEFAULT_NAME));
+            let options = setup.options(name.unwrap_or(DEFAULT_NAME), home);
             let options = Options {
                 url,
                 headed,
@@ -111,12 +120,12 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
             };
             (vec![Client::start(&options)?], "Started")
         }
-        Op::Status if name.is_none() => (Client::all(&home), "Running"),
+        Op::Status if name.is_none() => (Client::all(home), "Running"),
         Op::Status => (vec![call(name, Request::Status)?], "Running"),
         Op::Stop { all: false } => (vec![call(name, Request::Stop)?], "Stopped"),
         Op::Stop { all: true } => {
-            let stop = |one: &Running| Client::new(&home, Some(&one.name))?.call(&Request::Stop);
-            (Client::all(&home).iter().flat_map(stop).collect(), "Stopped")
+            let stop = |one: &Running| Client::new(home, Some(&one.name))?.call(&Request::Stop);
+            (Client::all(home).iter().flat_map(stop).collect(), "Stopped")
         }
     };
     ui.answer(&Sessions::from(sessions), |all| show::sessions(&all.sessions, verb))
@@ -128,7 +137,8 @@ pub fn run_server(ui: &Ui) -> Result<Exit, Failure> {
     let _ = rustix::process::setsid(); // It fails only for a group's leader, as when run by hand.
     let mut line = String::new();
     std::io::stdin().read_line(&mut line).map_err(Failure::usage)?;
-    let (home, options) = (Home::locate()?, serde_json::from_str(&line).map_err(Failure::usage)?);
+    let options: Options = serde_json::from_str(&line).map_err(Failure::usage)?;
+    let home = Home::locate()?.with_profile(options.profile.clone());
     let answer = |started: Result<&Running, &LiveError>| {
         ui.document(|out| Ok(writeln!(out, "{}", serde_json::json!(started))))
     };

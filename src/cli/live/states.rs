@@ -21,7 +21,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
-    let found = states(&Home::locate()?, args.host.as_deref(), &args.query, args.limit)?;
+pub fn run(args: Args, home: &Home, ui: &Ui) -> Result<Exit, Failure> {
+    let found = states(home, args.host.as_deref(), &args.query, args.limit)?;
     ui.answer(&found, |found| show::states(found, matches!(args.query, StateQuery::Map { .. })))
 }

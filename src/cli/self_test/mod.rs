@@ -7,16 +7,14 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use super::Ui;
-use super::output::write_file;
-use super::source::SourceFlags;
 use crate::audit::{Goal, Rating, Trial, ask, report, save_goals};
 use crate::model::count;
 use crate::query::list_forms;
 use crate::store::Graph;
-use crate::tools::{Exit, Failure, Status};
+use crate::tools::output::write_file;
+use crate::tools::{Context, Exit, Failure, Source, Status};
 
 #[derive(clap::Args)]
-#[command(mut_arg("json", |flag| flag.hide(true)))]
 pub struct Args {
     /// A URL of the crawled site, where the routes begin
     #[arg(long, value_name = "URL")]
@@ -40,10 +38,10 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 5)]
     max_suggested: usize,
     #[command(flatten)]
-    source: SourceFlags,
+    source: Source,
 }
 
-pub fn run(mut args: Args, ui: &Ui) -> Result<Exit, Failure> {
+pub fn run(mut args: Args, context: &Context, ui: &Ui) -> Result<Exit, Failure> {
     let is_attended = std::io::stdin().is_terminal();
     args.goal.retain(|goal| !goal.trim().is_empty());
     if args.goal.is_empty() && !is_attended {
@@ -53,9 +51,8 @@ pub fn run(mut args: Args, ui: &Ui) -> Result<Exit, Failure> {
         )
         .hint("Give one or more with --goal."));
     }
-    args.source.default_host(args.start.as_deref());
-    let (source, context) = args.source.resolve()?;
-    let graph = context.open(&source)?;
+    args.source.infer_host(args.start.as_deref(), context)?;
+    let graph = context.open(&args.source)?;
     let crawl = graph.report();
     let out = args.out.unwrap_or_else(|| report_name(&crawl.host));
     // A file that cannot be used is better found before the judging than after it.
@@ -66,9 +63,12 @@ pub fn run(mut args: Args, ui: &Ui) -> Result<Exit, Failure> {
         suggest(&graph, args.max_suggested, ui)?;
     }
     let (mut given, mut trials) = (args.goal.iter().cloned(), Vec::new());
-    let mut next = || match args.goal.is_empty() {
-        true => prompt("Goal, or find: TEXT, or nothing to finish:", ui),
-        false => Ok(given.next().unwrap_or_default()),
+    let mut next = || {
+        if args.goal.is_empty() {
+            prompt("Goal, or find: TEXT, or nothing to finish:", ui)
+        } else {
+            Ok(given.next().unwrap_or_default())
+        }
     };
     while let Some(line) = Some(next()?).filter(|line| !line.is_empty()) {
         let goal = Goal { start: args.start.clone(), ..Goal::typed(&line) };

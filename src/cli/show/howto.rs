@@ -4,7 +4,8 @@ use super::{Reading, Shown, paragraphs, route};
 use crate::cli::text::{clip, columns, table};
 use crate::model::count;
 use crate::query::{Answer, FormList, FormView, HowTo, HowToStatus};
-use crate::tools::{Failure, Status};
+use crate::replay::{Asked, CacheState};
+use crate::tools::{Exit, Failure, Status};
 
 /// How many of a field's options are named.
 const OPTIONS_SHOWN: usize = 6;
@@ -114,4 +115,26 @@ pub fn forms(list: &FormList) -> Shown {
     });
     let lines = table(["CONTROL", "OPENS", "CLICKS", "URL"], rows.collect());
     Ok(Reading::answer(lines).warning_of(&list.warnings))
+}
+
+/// An answer, and whether it came from the store or the live site.
+pub fn asked(asked: &Asked) -> Shown {
+    let mut reading = howto(&asked.found)?;
+    let walk = asked.verified.as_ref();
+    reading.lines.extend(match (asked.cache_state, walk) {
+        (CacheState::Hit, None) => None,
+        (CacheState::Hit, Some(_)) => Some("The route was walked, and works.".to_owned()),
+        (CacheState::Updated, _) => {
+            Some("This comes from the live site, and is stored now.".to_owned())
+        }
+        (CacheState::LiveFailed, None) => {
+            Some("A search of the live site found nothing either.".to_owned())
+        }
+        (CacheState::LiveFailed, Some(walk)) => {
+            walk.error.as_ref().map(|error| format!("The walk {error}"))
+        }
+    });
+    let exit =
+        if asked.cache_state == CacheState::LiveFailed { Exit::Failed } else { reading.exit };
+    Ok(Reading { exit, ..reading })
 }

@@ -1,13 +1,15 @@
 //! Results as a person reads them. A file for each kind.
 
 mod content;
+mod crawl;
 mod howto;
 pub mod live;
 mod paths;
 mod replay;
 
 pub use content::{collections, collections_across_hosts, found, found_across_hosts};
-pub use howto::{forms, howto};
+pub use crawl::crawled;
+pub use howto::{asked, forms, howto};
 pub use paths::paths;
 pub use replay::performed;
 
@@ -24,7 +26,7 @@ pub struct Reading {
 }
 
 impl Reading {
-    fn answer(lines: Vec<String>) -> Self {
+    pub fn answer(lines: Vec<String>) -> Self {
         Self { lines, warnings: Vec::new(), exit: Exit::Success }
     }
 

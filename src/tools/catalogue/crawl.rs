@@ -1,72 +1,155 @@
-//! The `crawl` tool: `pwg crawl` as a job.
+//! The `crawl` operation. The command does the work itself, and the tool hands it to a job.
 
-use std::ffi::{OsStr, OsString};
+use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use url::Url;
 
 use super::job_status::{JobState, JobStatus, state};
 use crate::auth::last_config;
+use crate::crawl::{Crawled, Progress, Settings, crawl};
+use crate::export::original::write_interaction_graph;
 use crate::model::{CrawlReport, SiteKey, Stop, hide_login, parse_typed_url};
 use crate::query::{Summary, graph_summary};
-use crate::tools::{Context, Exit, Failure, FileArg, graph_uri};
+use crate::tools::output::{output_path, replace};
+use crate::tools::settings::{CrawlOptions, values};
+use crate::tools::{Context, Exit, Failure, FileArg, site_uri};
 
-/// The most that a crawl takes while its caller waits for the end, unless the call says.
+/// The longest that a crawl takes while its caller waits for the end, unless the call says.
 const USUAL_TIMEOUT: u64 = 1800;
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Args {
+    /// Where to begin
+    #[arg(value_parser = values::web_url, required_unless_present = "start", conflicts_with = "start")]
+    #[serde(skip)]
+    url: Option<Url>,
     /// The URL where the crawl begins.
-    start: String,
+    #[arg(long, value_name = "URL", value_parser = values::web_url_text)]
+    #[arg(help = "Where to begin, as a flag")]
+    #[schemars(with = "String")]
+    #[serde(deserialize_with = "Option::deserialize")] // Makes it required.
+    start: Option<String>,
+    /// Also write the graph to BASE.json, as pinchtab-webgraph does
+    #[arg(long, value_name = "BASE")]
+    #[serde(skip)]
+    out: Option<PathBuf>,
+    /// Leave each state's list of controls out of that file
+    #[arg(long)]
+    #[serde(skip)]
+    no_dump_controls: bool,
     /// A login config file that the operator allows.
+    #[arg(skip)]
     login_config: Option<FileArg>,
     /// With no login_config, use the one that the site's last crawl used.
+    #[arg(skip)]
     #[serde(default)]
     reuse_login: bool,
     /// Go as a visitor, even if a session is saved or the last crawl was signed in.
+    #[arg(skip)]
     #[serde(default)]
     no_session: bool,
-    /// Stop after finding this many screens.
-    max_states: Option<u64>,
-    /// Stop after visiting this many pages and controls.
-    max_visits: Option<u64>,
-    /// Go no further than this many clicks from the start.
-    max_depth: Option<u64>,
-    /// Stop after this many seconds.
-    time_budget: Option<u64>,
-    /// Follow links to other hosts too.
-    #[serde(default)]
-    cross_host: bool,
-    /// Visit at most this many pages on other hosts.
-    max_cross_host: Option<u64>,
-    /// How many browser windows work at once.
-    workers: Option<u64>,
-    /// Visit only URLs that match one of these globs or regular expressions.
-    #[serde(default)]
-    include: Vec<String>,
-    /// Visit no URL that matches one of these globs or regular expressions.
-    #[serde(default)]
-    exclude: Vec<String>,
-    /// Go on with the site's unfinished crawl.
-    #[serde(default)]
-    resume: bool,
+    #[command(flatten)]
+    #[serde(flatten)]
+    options: CrawlOptions,
     /// Also write the graph to this .json file, in a folder that the operator allows.
+    #[arg(skip)]
     out_path: Option<FileArg>,
     /// Store text, tables and lists. True if left out.
+    #[arg(skip)]
     capture_content: Option<bool>,
     /// Store forms. True if left out.
+    #[arg(skip)]
     read_forms: Option<bool>,
     /// No effect: each screen is told apart by its own route and content.
-    #[expect(dead_code, reason = "callers of the original send it")]
+    #[arg(skip)]
     single_url: Option<bool>,
     /// As time_budget, but the status is then "timeout". Over MCP, 1800 without wait_seconds.
+    #[arg(skip)]
     timeout_seconds: Option<u64>,
     /// Answer "running" if the crawl has not ended after this long, at most 100. If left out, 30,
     /// or over MCP 50, which is also the most there.
+    #[arg(skip)]
     wait_seconds: Option<u64>,
 }
 
-/// Where a crawl stands. Once it has ended, this also has the original's keys.
+impl Args {
+    /// The file that the graph is also written to.
+    fn output_file(&self, context: &Context) -> Result<Option<PathBuf>, Failure> {
+        let Some(file) = &self.out_path else {
+            return self.out.as_ref().map(|base| output_path(base, "json")).transpose();
+        };
+        let file = context.access.admit(&file.clone().ending_in_json())?;
+        if file.extension().is_none_or(|extension| extension != "json") {
+            return Err(Failure::usage("out_path is a link to a file that is not JSON")
+                .hint("Choose another out_path."));
+        }
+        Ok(Some(file))
+    }
+}
+
+/// A crawl that has ended, as `pwg crawl --json` and a crawl's job print it.
+#[derive(Serialize)]
+pub struct Finished {
+    status: JobStatus,
+    #[serde(flatten)]
+    pub report: CrawlReport,
+    output_path: Option<String>,
+    /// Every file that was written. `output_path` is the first.
+    #[serde(skip)]
+    pub files: Vec<PathBuf>,
+}
+
+impl Finished {
+    pub fn new(report: CrawlReport, files: Vec<PathBuf>) -> Self {
+        let status = if report.complete { JobStatus::Ok } else { JobStatus::Partial };
+        let output_path = files.first().map(|file| file.display().to_string());
+        Self { status, report, output_path, files }
+    }
+}
+
+/// Crawls in this process.
+pub fn work(mut args: Args, context: &Context) -> Result<Finished, Failure> {
+    let text = args.start.as_deref().unwrap_or_default();
+    let start =
+        args.url.take().map_or_else(|| values::web_url(text).map_err(Failure::usage), Ok)?;
+    let site = SiteKey::of(&start);
+    args.options.visit.admit_login(args.login_config.as_ref(), context)?;
+    let mut settings = args.options.settings(start)?;
+    let access = &mut settings.site.access;
+    access.no_session |= args.no_session;
+    if args.reuse_login && !access.no_session && access.login_config.is_none() {
+        access.login_config = last_config(&context.home, &site);
+    }
+    settings.reach.capture_content &= args.capture_content.unwrap_or(true);
+    settings.reach.read_forms &= args.read_forms.unwrap_or(true);
+
+    let file = args.output_file(context)?;
+    let Crawled { graph, report, .. } = crawl_site(&settings, context)?;
+    if let Some(file) = &file {
+        replace(file, |out| Ok(write_interaction_graph(&graph, !args.no_dump_controls, out)?))?;
+    }
+    Ok(Finished::new(report, file.into_iter().collect()))
+}
+
+/// Crawls until the work or the budget ends, or the call is cancelled.
+pub fn crawl_site(settings: &Settings, context: &Context) -> Result<Crawled, Failure> {
+    let (progress, mut shown) = (&context.progress, 0);
+    let show = |Progress { states, visits, waiting, url, .. }: &Progress| {
+        let total = (states + waiting).min(settings.limits.max_states);
+        let has_grown = std::mem::replace(&mut shown, *states) != *states;
+        progress.advance(
+            *states,
+            total,
+            has_grown,
+            format_args!("[{states} states / {visits} visits] {url}"),
+        );
+    };
+    Ok(progress.block_on(crawl(&context.home, settings, &progress.stop, show))??)
+}
+
+/// Where a crawl stands. Once it has ended, this also has pinchtab-webgraph's keys.
 #[derive(Serialize, JsonSchema)]
 pub struct Started {
     #[serde(flatten)]
@@ -91,21 +174,22 @@ struct Ended {
     resource_uri: String,
 }
 
+/// Starts the crawl as a job, and waits for it as long as the caller can.
 pub fn run(mut args: Args, context: &Context) -> Result<Started, Failure> {
-    let stays = context.watch.is_attended() && args.wait_seconds.is_none();
-    let budget = args.time_budget.filter(|&seconds| seconds > 0);
-    let timeout = args.timeout_seconds.or((stays && budget.is_none()).then_some(USUAL_TIMEOUT));
+    let waits_for_end = context.progress.is_attended() && args.wait_seconds.is_none();
+    let budget = args.options.time_budget().map(|time| time.as_secs());
+    let usual = (waits_for_end && budget.is_none()).then_some(USUAL_TIMEOUT);
+    let timeout = args.timeout_seconds.or(usual);
     let timeout = timeout.filter(|&seconds| seconds > 0 && budget.is_none_or(|it| seconds < it));
-    args.time_budget = timeout.or(budget);
-
-    let start = start_of(&args.start)?;
-    let mut line = vec!["crawl".into(), "--json".into(), flag("start", start.as_str())];
-    line.extend(settings(&args, context)?);
-    let site = SiteKey::of(&start);
-    if args.reuse_login && !args.no_session && args.login_config.is_none() {
-        line.extend(last_config(&context.home, &site).map(|file| flag("login-config", file)));
+    if let Some(seconds) = timeout {
+        args.options.set_time_budget(seconds);
     }
-    let job = context.jobs().start(site, &line)?;
+
+    // A refusal is reported as itself, not as a job that failed. The job checks the files again.
+    let start = start_of(args.start.as_deref().unwrap_or_default())?;
+    args.options.visit.admit_login(args.login_config.as_ref(), context)?;
+    args.output_file(context)?;
+    let job = context.jobs().start("crawl", &args, SiteKey::of(&start), context)?;
     let printed = job.attend(args.wait_seconds, context)?;
     let file = printed.as_ref().map(|printed| printed["output_path"].as_str().map(str::to_owned));
     let mut state = state(&job, printed, context)?;
@@ -126,56 +210,14 @@ fn ended(report: CrawlReport, file: Option<String>, site: &SiteKey, context: &Co
         returncode: Exit::of_crawl(&report).code(),
         meta: report,
         summary: context.home.open_site(site).ok().as_ref().map(graph_summary),
-        resource_uri: graph_uri(site.as_str()),
+        resource_uri: site_uri(&context.home.site(site), ""),
     }
 }
 
 /// Reads the argument `start`.
-pub fn start_of(text: &str) -> Result<url::Url, Failure> {
+pub fn start_of(text: &str) -> Result<Url, Failure> {
     parse_typed_url(text).map_err(|cause| {
         Failure::usage(format!("\"{}\" is not a web address: {cause}", hide_login(text)))
             .hint("Give start as a URL such as https://example.com/.")
     })
-}
-
-/// The flags of `pwg crawl` that the arguments ask for.
-fn settings(args: &Args, context: &Context) -> Result<Vec<OsString>, Failure> {
-    let mut line = Vec::new();
-    for (name, limit) in [
-        ("max-states", args.max_states),
-        ("max-visits", args.max_visits),
-        ("max-depth", args.max_depth),
-        ("time-budget", args.time_budget),
-        ("max-cross-host", args.max_cross_host),
-        ("workers", args.workers),
-    ] {
-        line.extend(limit.map(|limit| flag(name, limit.to_string())));
-    }
-    line.extend(args.cross_host.then(|| "--cross-host".into()));
-    line.extend((args.capture_content == Some(false)).then(|| "--no-capture-content".into()));
-    line.extend((args.read_forms == Some(false)).then(|| "--no-read-forms".into()));
-    line.extend(args.no_session.then(|| "--no-session".into()));
-    line.extend(args.resume.then(|| "--resume".into()));
-    line.extend(args.include.iter().map(|pattern| flag("include", pattern)));
-    line.extend(args.exclude.iter().map(|pattern| flag("exclude", pattern)));
-    if let Some(file) = &args.login_config {
-        line.push(flag("login-config", context.admit_login(file)?));
-    }
-    if let Some(file) = &args.out_path {
-        // `--out` appends the extension, so the file that is checked is the one that is written.
-        let file = context.access.admit(&file.clone().ending_in_json())?;
-        if file.extension().is_none_or(|extension| extension != "json") {
-            return Err(Failure::usage("out_path is a link to a file that is not JSON")
-                .hint("Choose another out_path."));
-        }
-        line.push(flag("out", file.with_extension("")));
-    }
-    Ok(line)
-}
-
-/// Joined by `=`, a value cannot be read as another flag.
-fn flag(name: &str, value: impl AsRef<OsStr>) -> OsString {
-    let mut flag = OsString::from(format!("--{name}="));
-    flag.push(value);
-    flag
 }

@@ -7,12 +7,20 @@ use crate::query::{Diff, GoldenError, Outline, diff_golden, diff_snapshots};
 use crate::store::Graph;
 use crate::tools::{Context, Failure, FileArg, Source, Status};
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema, clap::Args)]
+#[group(skip)]
 pub struct Args {
     /// The earlier snapshot, by its name or number. The one before if left out.
+    #[arg(conflicts_with = "golden")]
+    #[arg(
+        help = "The earlier snapshot, from `pwg cache history` [default: the one before the later]"
+    )]
     pub old: Option<String>,
     /// A golden file to compare with, in place of an earlier snapshot.
+    #[arg(long, value_name = "FILE")]
+    #[arg(help = "Compare with this golden file, which `pwg audit --update` wrote")]
     pub golden: Option<FileArg>,
+    #[command(flatten)]
     #[serde(flatten)]
     pub source: Source,
 }

@@ -1,20 +1,16 @@
 //! The `flow_run` tool: `pwg flow run`, as a job unless its caller can wait.
 
-use std::path::PathBuf;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
-use tokio_util::sync::CancellationToken;
+use serde_json::{Map, Value};
 
 use super::job_status::state;
-use crate::crawl::Settings;
 use crate::flow::{Capabilities, Event, Library, Record, read_document};
 use crate::model::{SiteKey, variant_name};
-use crate::store::Home;
-use crate::tools::{Access, Context, Failure, FileArg, FlowRequest, Source, block_on};
+use crate::tools::settings::VisitFlags;
+use crate::tools::{Context, Failure, FileArg, FlowRequest, Source};
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Args {
     /// The flow document. Give this, file or flow.
     doc: Option<Map<String, Value>>,
@@ -61,68 +57,53 @@ pub struct Ran {
     hint: Option<&'static str>,
 }
 
-/// A run with its caller's limits, which a job takes on stdin because inputs can be secrets.
-#[derive(Serialize, Deserialize)]
-pub struct FlowJob {
-    order: FlowRequest,
-    access: Access,
-    login_config: Option<PathBuf>,
+impl Args {
+    /// The run that is asked for, if the caller may ask for it.
+    fn request(&self, context: &Context) -> Result<FlowRequest, Failure> {
+        let Self { allow_submit, allow_upload, dry_run, .. } = *self;
+        if (allow_submit || allow_upload) && !dry_run {
+            context.permit_writes()?;
+        }
+        let document = match (&self.doc, &self.file, &self.flow) {
+            (Some(document), None, None) => document.clone().into(),
+            (None, Some(file), None) => read_document(&context.access.admit(file)?)?,
+            (None, None, Some(name)) => Library::new(&context.home).load(name)?,
+            _ => return Err(Failure::usage("exactly one of doc, file and flow is needed")),
+        };
+        let allow_download = self.allow_download.unwrap_or(true);
+        Ok(FlowRequest {
+            document,
+            source: self.source.clone(),
+            inputs: self.inputs.clone(),
+            granted: Capabilities { allow_submit, allow_upload, allow_download },
+            scope: self.scope.clone(),
+            artifacts_root: None,
+            dry_run,
+        })
+    }
+
+    fn visit_flags(&self, context: &Context) -> Result<VisitFlags, Failure> {
+        let mut visit = VisitFlags::default();
+        visit.admit_login(self.login_config.as_ref(), context)?;
+        Ok(visit)
+    }
 }
 
-impl FlowJob {
-    pub async fn fulfil(
-        self,
-        home: Home,
-        stop: &CancellationToken,
-        listener: impl FnMut(&Event),
-    ) -> Result<Record, Failure> {
-        let aim = Box::new(|start| {
-            let mut settings = Settings::new(start);
-            settings.site.access.login_config = self.login_config;
-            Ok(settings)
-        });
-        self.order.carry_out(&Context::at(home, self.access), aim, stop, listener).await
-    }
+/// Runs the flow in this process.
+pub fn work(args: Args, context: &Context) -> Result<Record, Failure> {
+    let report = |event: &Event| context.progress.report(&event.message, event);
+    args.request(context)?.run(&args.visit_flags(context)?, context, report)
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Ran, Failure> {
-    let Args { inputs, source, allow_submit, allow_upload, scope, dry_run, .. } = args;
-    if (allow_submit || allow_upload) && !dry_run {
-        context.permit_writes()?;
-    }
-    let document = match (args.doc, args.file, args.flow) {
-        (Some(document), None, None) => document.into(),
-        (None, Some(file), None) => read_document(&context.access.admit(&file)?)?,
-        (None, None, Some(name)) => Library::new(&context.home).load(&name)?,
-        _ => return Err(Failure::usage("exactly one of doc, file and flow is needed")),
-    };
-    let allow_download = args.allow_download.unwrap_or(true);
-    let granted = Capabilities { allow_submit, allow_upload, allow_download };
-    let assignment = FlowJob {
-        order: FlowRequest {
-            document,
-            source,
-            inputs,
-            granted,
-            scope,
-            artifacts_root: None,
-            dry_run,
-        },
-        access: context.access.clone(),
-        login_config: args.login_config.map(|file| context.admit_login(&file)).transpose()?,
-    };
-    let watch = &context.watch;
-    if dry_run || (watch.is_attended() && args.wait_seconds.is_none()) {
-        let report = |event: &Event| watch.report(&event.message, event);
-        return Ok(ended(
-            block_on(assignment.fulfil(context.home.clone(), &watch.stop, report))??,
-            None,
-        ));
+    if args.dry_run || (context.progress.is_attended() && args.wait_seconds.is_none()) {
+        return Ok(ended(work(args, context)?, None));
     }
     // What is wrong before the first step is reported as itself, not as a job that failed.
-    assignment.order.check(context)?;
-    let (line, input) = (["flow".into(), "job".into()], json!(assignment).to_string());
-    let job = context.jobs().start_fed(SiteKey::default(), &line, &input)?;
+    let request = args.request(context)?;
+    args.visit_flags(context)?;
+    request.check(context)?;
+    let job = context.jobs().start("flow_run", &args, SiteKey::default(), context)?;
     let state = state(&job, job.attend(args.wait_seconds.or(Some(60)), context)?, context)?;
     Ok(match state.run {
         Some(record) => ended(*record, Some(job.id)),

@@ -6,38 +6,65 @@ use serde::Deserialize;
 use crate::query::{self, HowTo, HowToParams};
 use crate::tools::{Context, Failure, Source};
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema, clap::Args)]
+#[group(skip)]
 pub struct Args {
+    #[command(flatten)]
     #[serde(flatten)]
-    pub goal: Goal,
+    pub route: RouteArgs,
     /// Give every result, not only the best.
+    #[arg(long)]
     #[serde(default)]
     pub all: bool,
+    #[command(flatten)]
     #[serde(flatten)]
     pub source: Source,
 }
 
-/// The arguments that say what is to be done, and from where.
-#[derive(Deserialize, JsonSchema)]
-pub struct Goal {
+/// The arguments that say what is to be done.
+#[derive(Default, Deserialize, JsonSchema, clap::Args)]
+pub struct GoalArgs {
+    /// What you want to do
+    #[arg(value_name = "GOAL", conflicts_with = "goal")]
+    #[serde(skip)]
+    pub words: Vec<String>,
     /// What to do, in a few words, such as "add a customer". Give this or match.
+    #[arg(long, help = "What you want to do, as a flag")]
     pub goal: Option<String>,
     /// A regular expression for the name of the control, case ignored.
+    #[arg(long = "match", value_name = "REGEX")]
     #[serde(rename = "match")]
     pub pattern: Option<String>,
+}
+
+/// A goal on a stored graph, whose route may begin anywhere.
+#[derive(Deserialize, JsonSchema, clap::Args)]
+pub struct RouteArgs {
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub goal: GoalArgs,
     /// The URL where the route begins. The crawl's start if left out.
+    #[arg(long, value_name = "URL", help = "Begin the route here, not at the crawl's start")]
     pub start: Option<String>,
 }
 
-impl Goal {
+impl GoalArgs {
+    /// The question for the best answer.
+    pub fn params(&self) -> HowToParams {
+        let words = (!self.words.is_empty()).then(|| self.words.join(" "));
+        let (goal, pattern) = (self.goal.clone().or(words), self.pattern.clone());
+        HowToParams { goal, pattern, ..HowToParams::default() }
+    }
+}
+
+impl RouteArgs {
     /// The question for the best answer, or for `all`.
     pub fn params(self, all: bool) -> HowToParams {
-        let Self { goal, pattern, start } = self;
-        HowToParams { goal, pattern, start, all }
+        HowToParams { start: self.start, all, ..self.goal.params() }
     }
 }
 
 pub fn run(args: Args, context: &Context) -> Result<HowTo, Failure> {
-    let Args { goal, all, source } = args;
-    Ok(query::howto(&context.open(&source)?, &goal.params(all))?)
+    let Args { route, all, source } = args;
+    Ok(query::howto(&context.open(&source)?, &route.params(all))?)
 }

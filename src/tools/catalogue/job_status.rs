@@ -58,7 +58,7 @@ pub(super) enum JobStatus {
 
 pub fn run(args: Args, context: &Context) -> Result<JobState, Failure> {
     let job = context.jobs().find(args.job.as_deref())?;
-    state(&job, job.wait(args.wait_seconds, &context.watch)?, context)
+    state(&job, job.wait(args.wait_seconds, &context.progress)?, context)
 }
 
 /// Where a job stands, given what it printed if it has ended.
@@ -72,7 +72,7 @@ pub(super) fn state(
         && id != job.id
     {
         let inner = context.jobs().find(Some(id))?;
-        return state(&inner, inner.wait(0, &context.watch)?, context);
+        return state(&inner, inner.wait(0, &context.progress)?, context);
     }
     let (mut run, mut result) = (None, None);
     let (status, report, hint) = match printed {

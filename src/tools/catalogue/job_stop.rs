@@ -19,10 +19,10 @@ pub fn run(args: Args, context: &Context) -> Result<JobState, Failure> {
     let named = context.jobs().find(Some(&args.job))?;
     named.stop();
     // A background call may have ended by starting a job of its own.
-    let current = state(&named, named.wait(0, &context.watch)?, context)?;
+    let current = state(&named, named.wait(0, &context.progress)?, context)?;
     let job = context.jobs().find(Some(&current.job))?;
     if job.id != named.id {
         job.stop();
     }
-    state(&job, job.wait(GRACE_SECONDS, &context.watch)?, context)
+    state(&job, job.wait(GRACE_SECONDS, &context.progress)?, context)
 }

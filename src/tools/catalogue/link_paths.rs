@@ -9,15 +9,17 @@ use crate::tools::{Context, Failure, Source};
 /// The most paths that a tool's caller may ask for.
 const MOST_PATHS: usize = 1000;
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema, clap::Args)]
+#[group(skip)]
 pub struct Args {
+    #[command(flatten)]
     #[serde(flatten)]
     pub question: Question,
+    #[command(flatten)]
     #[serde(flatten)]
     pub source: Source,
 }
 
-// `pwg paths` takes the same as flags.
 #[derive(Clone, Deserialize, JsonSchema, clap::Args)]
 pub struct Question {
     /// The page to start from: its id, or a part of its URL or title.

@@ -31,8 +31,11 @@ pub mod states;
 
 use std::sync::LazyLock;
 
+use serde_json::Value;
+
 use super::Effect::{Looks, Reads, Stores};
-use super::{Group, Tool};
+use super::jobs::JobInput;
+use super::{Failure, Group, Tool, operator};
 
 /// Joins each module to its name and its page in `manual/`. A name may be followed by calls
 /// that declare more of the tool, as in `job_status.effect(Reads)`.
@@ -51,28 +54,42 @@ static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
     tools! {
         Query: [
             howto, find_content, link_paths, list_forms, list_content, graph_summary,
-            find_content_hosts, list_content_hosts, diff, sparql, cypher.rare(true), schema,
-            emit.rare(true),
-            propose_flow, flow_schema,
+            find_content_hosts, list_content_hosts, diff, sparql,
+            cypher.rare(true).takes_profile(false), schema.takes_profile(false),
+            emit.rare(true), propose_flow, flow_schema.takes_profile(false),
         ],
         Crawl: [
-            crawl, ask.mcp_name("ask_howto"),
-            job_status.effect(Reads).also_in(Group::Act), job_stop.also_in(Group::Act),
+            crawl.job(crawl::work), ask,
+            job_status.effect(Reads).also_in(Group::Act).takes_profile(false),
+            job_stop.also_in(Group::Act).takes_profile(false),
         ],
-        Act: [perform, flow_run],
+        Act: [perform, flow_run.job(flow_run::work)],
         Live: [
-            session.effect(Looks), page_look.effect(Looks), page_act, page_inspect.effect(Looks),
-            page_screenshot.effect(Looks), states.effect(Stores), goto,
+            // A running session keeps the profile that it was started with.
+            session.effect(Looks), page_look.effect(Looks).takes_profile(false),
+            page_act.takes_profile(false), page_inspect.effect(Looks).takes_profile(false),
+            page_screenshot.effect(Looks).takes_profile(false), states.effect(Stores),
+            goto.takes_profile(false),
         ],
     }
 });
 
-/// Every tool, in the order in which surfaces list them.
+/// Every tool that can be offered, in the order in which surfaces list them.
 pub fn all_tools() -> &'static [Tool] {
     &TOOLS
 }
 
-/// The tool of this name.
+/// The tool of this name, among those that can be offered.
 pub fn find_tool(name: &str) -> Option<&'static Tool> {
     TOOLS.iter().find(|tool| tool.name == name)
+}
+
+/// Does the job that `input` describes, as `{tool, args}` with its caller's permissions.
+pub fn run_job(input: impl std::io::Read) -> Result<Value, Failure> {
+    let job: JobInput = serde_json::from_reader(input).map_err(Failure::usage)?;
+    let context = job.context()?;
+    let operations = operator::operations();
+    let tool = TOOLS.iter().chain(&operations).find(|tool| tool.name == job.tool);
+    let tool = tool.ok_or_else(|| Failure::usage(format!("no tool is called {}", job.tool)))?;
+    tool.call_as_job(job.args, &context)
 }

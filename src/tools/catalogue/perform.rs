@@ -7,48 +7,72 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use tokio_util::sync::CancellationToken;
 
-use super::howto::Goal;
+use super::howto::RouteArgs;
 use crate::crawl::{CrawlError, Settings};
 use crate::replay::{Performed, Plan, Replayer, Task, rehearse, resolve, start_url};
 use crate::store::{Graph, Home};
-use crate::tools::{Context, Failure, FileArg, Source, block_on};
+use crate::tools::settings::VisitFlags;
+use crate::tools::{Context, Failure, FileArg, Source};
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema, clap::Args)]
 pub struct Args {
+    #[command(flatten)]
     #[serde(flatten)]
-    choice: Choice,
+    pub choice: Choice,
     /// Values for the form's fields, by their labels. Other fields are left alone.
+    #[arg(skip)]
     #[serde(default)]
     values: Map<String, Value>,
+    /// Give a field a value; repeats
+    #[arg(long, value_name = "LABEL=VALUE", value_parser = assignment)]
+    #[serde(skip)]
+    set: Vec<(String, String)>,
     /// A file to upload, in a folder that the operator allows.
+    #[arg(long = "file", value_name = "PATH", help = "Upload this file")]
     upload_file: Option<FileArg>,
     /// The label of the field that takes the file, where there are several.
+    #[arg(long, value_name = "LABEL", requires = "upload_file")]
+    #[arg(help = "The field that takes the file, where there are several")]
     file_field: Option<String>,
     /// The name of the button that sends the form, or that confirms an action.
+    #[arg(long, value_name = "NAME")]
+    #[arg(help = "The button that sends the form, or that confirms an action")]
     button: Option<String>,
     /// Where a download goes, in a folder that the operator allows. The data folder if left out.
+    #[arg(long, value_name = "DIR", default_value = ".", help = "Where a download goes")]
     out_dir: Option<FileArg>,
     /// Send the form with its file, or use a control that writes. The operator must allow writes too.
+    #[arg(long, help = "Send the form with its file, or use a control that writes")]
     #[serde(default)]
     allow_submit: bool,
     /// Choose the file, which a page may send at once, but do not send the form.
+    #[arg(long)]
     #[serde(default)]
     allow_upload: bool,
     /// List the steps, and open no browser.
+    #[arg(long)]
     #[serde(default)]
     dry_run: bool,
     /// A login config file that the operator allows. The crawl's login if left out.
+    #[arg(skip)]
     login_config: Option<FileArg>,
+    #[command(flatten)]
+    #[serde(skip)]
+    visit: VisitFlags,
 }
 
 /// The arguments that choose one answer.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema, clap::Args)]
 pub struct Choice {
+    #[command(flatten)]
     #[serde(flatten)]
-    pub goal: Goal,
+    pub route: RouteArgs,
     /// Which of the answers to take, counting from 0.
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(help = "Take this of the answers that `pwg howto --all` lists, counting from 0")]
     #[serde(default)]
     pub index: usize,
+    #[command(flatten)]
     #[serde(flatten)]
     pub source: Source,
 }
@@ -56,21 +80,22 @@ pub struct Choice {
 impl Choice {
     /// The graph, and the plan for the chosen answer.
     pub fn resolve(self, context: &Context) -> Result<(Graph, Plan), Failure> {
-        let Self { goal, index, source } = self;
+        let Self { route, index, source } = self;
         let graph = context.open(&source)?;
-        let plan = resolve(&graph, &goal.params(false), index)?;
+        let plan = resolve(&graph, &route.params(false), index)?;
         Ok((graph, plan))
     }
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Performed, Failure> {
+pub fn run(mut args: Args, context: &Context) -> Result<Performed, Failure> {
     if (args.allow_submit || args.allow_upload) && !args.dry_run {
         context.permit_writes()?;
     }
     let (graph, plan) = args.choice.resolve(context)?;
     let file = args.upload_file.map(|file| context.access.admit(&file)).transpose()?;
+    let values = args.values.iter().map(|(label, value)| (label.clone(), as_typed(value)));
     let task = Task {
-        values: args.values.iter().map(|(label, value)| (label.clone(), as_typed(value))).collect(),
+        values: values.chain(args.set).collect(),
         file: file.map(file_to_upload).transpose()?,
         file_field: args.file_field,
         button: args.button,
@@ -84,14 +109,14 @@ pub fn run(args: Args, context: &Context) -> Result<Performed, Failure> {
     if args.dry_run {
         return Ok(rehearse(&plan, &task));
     }
-    let mut settings = Settings::new(start_url(&graph)?);
-    settings.site.access.login_config =
-        args.login_config.map(|file| context.admit_login(&file)).transpose()?;
-    block_on(in_browser(&context.home, settings, &graph, &plan, &task, context.watch.stop.clone()))?
+    args.visit.admit_login(args.login_config.as_ref(), context)?;
+    let settings = args.visit.settings(start_url(&graph)?)?;
+    let stop = context.progress.stop.clone();
+    context.progress.block_on(in_browser(&context.home, settings, &graph, &plan, &task, stop))?
 }
 
 /// Starts a browser, performs a task in it, and ends it.
-pub async fn in_browser(
+async fn in_browser(
     home: &Home,
     mut settings: Settings,
     graph: &Graph,
@@ -117,11 +142,18 @@ pub async fn in_browser(
 
 /// The absolute path of a file that can be read.
 pub fn file_to_upload(path: PathBuf) -> Result<PathBuf, Failure> {
-    let checked = || match std::fs::File::open(&path)?.metadata()?.is_file() {
-        true => std::path::absolute(&path),
-        false => Err(std::io::Error::other("it is not a file")),
+    let checked = || {
+        if !std::fs::File::open(&path)?.metadata()?.is_file() {
+            return Err(std::io::Error::other("it is not a file"));
+        }
+        std::path::absolute(&path)
     };
     checked().map_err(|cause| Failure::file("upload", &path, &cause))
+}
+
+fn assignment(text: &str) -> Result<(String, String), String> {
+    let (label, value) = text.split_once('=').ok_or("write it as LABEL=VALUE")?;
+    Ok((label.to_owned(), value.to_owned()))
 }
 
 /// A JSON value as a person would type it. A list is the choices of a multiple select.
@@ -129,7 +161,7 @@ fn as_typed(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
         Value::String(text) => text.clone(),
-        Value::Array(all) => Vec::from_iter(all.iter().map(as_typed)).join(","),
+        Value::Array(all) => all.iter().map(as_typed).collect::<Vec<_>>().join(","),
         other => other.to_string(),
     }
 }

@@ -55,7 +55,8 @@ pub fn run(args: Args, context: &Context) -> Result<Sessions, Failure> {
             }
             let login_config = login_config.map(|file| context.admit_login(&file)).transpose()?;
             let named = Options::named(session.session.as_deref().unwrap_or(DEFAULT_NAME));
-            vec![Client::start(&Options { url, allow_writes, login_config, ..named })?]
+            let profile = context.home.profile().clone();
+            vec![Client::start(&Options { url, allow_writes, login_config, profile, ..named })?]
         }
     }))
 }

@@ -4,15 +4,22 @@ use std::time::Duration;
 
 use url::Url;
 
+use crate::extract::UrlPattern;
 use crate::model::parse_url_with_login;
 
 /// Longer than any crawl, and short enough to add to a clock.
-const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
+pub const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
 
-/// A WebDriver's URL may hold a login. That of a site is refused when the browser is set up.
+/// Accepts a username and password, which a WebDriver's URL may hold. A site's URL that has them
+/// is refused when the browser is set up.
 pub fn web_url(text: &str) -> Result<Url, String> {
     parse_url_with_login(text)
         .map_err(|cause| format!("{cause}; give a URL such as https://example.com/"))
+}
+
+/// The same, kept as text, for an argument that tool callers also send.
+pub fn web_url_text(text: &str) -> Result<String, String> {
+    web_url(text).map(String::from)
 }
 
 pub fn at_least_one(text: &str) -> Result<usize, String> {
@@ -31,6 +38,11 @@ pub fn duration(text: &str) -> Result<Duration, String> {
     duration
         .map(|duration| duration.min(LONGEST))
         .ok_or_else(|| "give seconds, such as 0.5, or a time such as 10m".to_owned())
+}
+
+/// Checks a URL pattern, and keeps it as text so that it can be handed to a job.
+pub fn url_pattern(text: &str) -> Result<String, String> {
+    text.parse::<UrlPattern>().map(|_| text.to_owned())
 }
 
 pub fn share(text: &str) -> Result<f64, String> {

@@ -1,13 +1,27 @@
 //! A crawl's closing summary, for people.
 
-use std::path::Path;
+use std::path::PathBuf;
 
+use crate::cli::Ui;
 use crate::model::{CrawlReport, Stop, count, first_few};
+use crate::tools::catalogue::crawl::Finished;
+use crate::tools::{Exit, Failure};
 
 /// The most requests that a line names. The JSON summary has up to 100.
 const MOST_REQUESTS: usize = 5;
 
-pub fn lines(report: &CrawlReport, files: &[&Path]) -> Vec<String> {
+/// Prints how a crawl went. Its warnings come last, where they are not missed.
+pub fn crawled(finished: &Finished, ui: &Ui) -> Result<Exit, Failure> {
+    if ui.is_json() {
+        ui.json(finished)?;
+    } else {
+        ui.lines(lines(&finished.report, &finished.files))?;
+        finished.report.warnings.iter().for_each(|warning| ui.warn(warning));
+    }
+    Ok(Exit::of_crawl(&finished.report))
+}
+
+fn lines(report: &CrawlReport, files: &[PathBuf]) -> Vec<String> {
     let counts = &report.counts;
     let found = [
         (counts.states, "state"),

@@ -1,4 +1,6 @@
 //! The flags of every command that opens a site: its login, the guard and the browser.
+//!
+//! They name programs, headers and allowances. They have no serde derive, so no tool caller can set them.
 
 use std::path::PathBuf;
 
@@ -7,11 +9,10 @@ use url::Url;
 use super::BrowserFlags;
 use crate::auth::Access;
 use crate::browser::RequestPattern;
-use crate::cli::Ui;
 use crate::crawl::Settings;
-use crate::tools::Failure;
+use crate::tools::{Context, Failure, FileArg};
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct VisitFlags {
     #[command(flatten)]
     login: LoginFlags,
@@ -19,11 +20,9 @@ pub struct VisitFlags {
     guard: GuardFlags,
     #[command(flatten)]
     browser: BrowserFlags,
-    #[arg(long, aliases = ["restart-cmd", "login-cmd", "max-restarts", "probe-timeout"], hide = true)]
-    config: Vec<String>,
 }
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(next_help_heading = "Login")]
 struct LoginFlags {
     /// Sign in first, as this file says; the password comes from the keyring or PWG_PASSWORD
@@ -40,7 +39,7 @@ struct LoginFlags {
     relogin_cmd: Option<String>,
 }
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(next_help_heading = "Write guard")]
 struct GuardFlags {
     /// Let matching requests through, as in 'POST /api/views/*' or 'POST /graphql Orders'; repeats
@@ -59,26 +58,33 @@ struct GuardFlags {
 
 impl VisitFlags {
     /// The default settings for a site, with these flags applied.
-    pub fn settings(self, start: Url, ui: &Ui) -> Result<Settings, Failure> {
-        let Self { login, guard, browser, config } = self;
-        let bridge = (
-            !config.is_empty(),
-            "A flag for the browser bridge",
-            "pwg starts and restarts its own browser",
-        );
-        super::note_retired(&[bridge], ui);
-        let mut settings = browser.settings(start, ui)?;
+    pub fn settings(&self, start: Url) -> Result<Settings, Failure> {
+        let Self { login, guard, browser } = self;
+        let mut settings = browser.settings(start)?;
         let guarded = &mut settings.site.browser.guard;
-        (guarded.allowed, guarded.allow_websocket, guarded.strict) =
-            (guard.allow_request, guard.allow_websocket, guard.strict);
-        guarded.allowed_on_load = guard.allow_on_load;
+        guarded.allowed = guard.allow_request.clone();
+        guarded.allowed_on_load = guard.allow_on_load.clone();
+        guarded.allow_websocket = guard.allow_websocket;
+        guarded.strict = guard.strict;
         settings.site.access = Access {
-            login_config: login.login_config,
+            login_config: login.login_config.clone(),
             no_session: login.no_session,
-            auth_path: login.auth_path.filter(|part| !part.is_empty()),
-            relogin_command: login.relogin_cmd,
+            auth_path: login.auth_path.clone().filter(|part| !part.is_empty()),
+            relogin_command: login.relogin_cmd.clone(),
             ignore_robots: false,
         };
         Ok(settings)
+    }
+
+    /// Signs in with the login config that a tool caller named, if the operator allows that file.
+    pub fn admit_login(
+        &mut self,
+        file: Option<&FileArg>,
+        context: &Context,
+    ) -> Result<(), Failure> {
+        if let Some(file) = file {
+            self.login.login_config = Some(context.admit_login(file)?);
+        }
+        Ok(())
     }
 }

@@ -1,13 +1,13 @@
-//! The flags of `crawl` and `linkcrawl`. The two commands differ only in the file that they write.
+//! How far a crawl goes and what it keeps. Tool callers can set the fields that serde does not skip.
 
 use std::time::Duration;
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use url::Url;
 
+use super::VisitFlags;
 use super::values::{self, at_least_one};
-use super::{VisitFlags, note_retired};
-
-use crate::cli::Ui;
 use crate::crawl::{Limits, Settings};
 use crate::extract::{CrawlScope, UrlPattern};
 use crate::tools::Failure;
@@ -15,127 +15,173 @@ use crate::tools::Failure;
 /// More windows than this would only exhaust the machine.
 const MOST_WORKERS: usize = 64;
 
-#[derive(clap::Args)]
-pub struct CrawlFlags {
-    /// Print the summary as JSON
-    #[arg(long)]
-    pub json: bool,
-    /// Show no progress
-    #[arg(long)]
-    quiet: bool,
+/// How many pages on other hosts are visited, unless the options say.
+const MAX_CROSS_HOST: usize = 25;
+
+#[derive(Default, Serialize, Deserialize, JsonSchema, clap::Args)]
+pub struct CrawlOptions {
     /// Go on with the site's interrupted crawl
-    #[arg(long)]
+    #[arg(long, display_order = 96)]
+    #[schemars(description = "Go on with the site's unfinished crawl.")]
+    #[serde(default)]
     resume: bool,
     #[command(flatten)]
+    #[serde(flatten)]
     budget: Budget,
     #[command(flatten)]
+    #[serde(flatten)]
     scope: ScopeFlags,
     #[command(flatten)]
-    reading: Reading,
+    #[serde(skip)]
+    reading: ReadingFlags,
     #[command(flatten)]
-    visit: VisitFlags,
-    #[command(flatten)]
-    retired: Retired,
+    #[serde(skip)]
+    pub visit: VisitFlags,
 }
 
-#[derive(clap::Args)]
+/// A time that JSON gives in whole seconds.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(from = "u64", into = "u64")]
+struct Seconds(Duration);
+
+impl From<u64> for Seconds {
+    fn from(seconds: u64) -> Self {
+        Self(Duration::from_secs(seconds).min(values::LONGEST))
+    }
+}
+
+impl From<Seconds> for u64 {
+    fn from(Seconds(time): Seconds) -> Self {
+        time.as_secs()
+    }
+}
+
+#[derive(Default, Serialize, Deserialize, JsonSchema, clap::Args)]
 #[command(next_help_heading = "Budget")]
 struct Budget {
     /// Stop at this many states [default: 500]
     #[arg(long, visible_alias = "max-pages", value_name = "N", value_parser = at_least_one)]
+    #[schemars(description = "Stop after finding this many screens.")]
     max_states: Option<usize>,
     /// Stop after this many pages visited and controls tried [default: 5000, or 10 a state]
     #[arg(long, value_name = "N", value_parser = at_least_one)]
+    #[schemars(description = "Stop after visiting this many pages and controls.")]
     max_visits: Option<usize>,
     /// Stop after this time; 0 is no limit
-    #[arg(long, value_name = "SECONDS", value_parser = values::duration)]
-    time_budget: Option<Duration>,
+    #[arg(long, value_name = "SECONDS", value_parser = |text: &str| values::duration(text).map(Seconds))]
+    #[schemars(description = "Stop after this many seconds.")]
+    #[schemars(with = "Option<u64>")]
+    time_budget: Option<Seconds>,
     /// Go at most this many clicks from the start [default: 1000]
     #[arg(long, value_name = "N")]
+    #[schemars(description = "Go no further than this many clicks from the start.")]
     max_depth: Option<usize>,
     /// Open dialogs, menus and tabs this many clicks deep; 0 follows links only [default: 5]
     #[arg(long, value_name = "N")]
+    #[serde(skip)]
     interaction_depth: Option<usize>,
     /// Try at most this many controls
     #[arg(long, value_name = "N")]
+    #[serde(skip)]
     max_actions: Option<usize>,
     /// Try at most this many controls of each state
     #[arg(long, value_name = "N")]
+    #[serde(skip)]
     max_actions_per_state: Option<usize>,
     /// Keep at most this many pages with one first path segment and query
     #[arg(long, value_name = "N", value_parser = at_least_one)]
+    #[serde(skip)]
     max_per_section: Option<usize>,
     /// Follow only this many links of each list; 0 skips lists
     #[arg(long, value_name = "N")]
+    #[serde(skip)]
     rows_per_list: Option<usize>,
     /// How many links of a page to one first path segment make a list [default: 3]
     #[arg(long, value_name = "N", value_parser = at_least_one)]
+    #[serde(skip)]
     data_list_min: Option<usize>,
     /// How many windows work at once [default: by the cores for a local site, else 2]
     #[arg(long, value_name = "N", value_parser = at_least_one)]
+    #[schemars(description = "How many browser windows work at once.")]
     workers: Option<usize>,
     /// The least time between two page loads [default: 0 for a local site, else 0.5]
     #[arg(long, value_name = "SECONDS", value_parser = values::duration)]
+    #[serde(skip)]
     delay: Option<Duration>,
     /// Publish after every N states, as well as every few seconds
     #[arg(long, value_name = "N", value_parser = at_least_one)]
+    #[serde(skip)]
     checkpoint_every: Option<usize>,
     /// Warn when one path has this share of the states [default: 0.5]
     #[arg(long, value_name = "SHARE", value_parser = values::share)]
+    #[serde(skip)]
     hot_path_share: Option<f64>,
     /// Warn only when that path has this many states [default: 25]
     #[arg(long, value_name = "N")]
+    #[serde(skip)]
     hot_path_min: Option<usize>,
 }
 
-#[derive(clap::Args)]
+#[derive(Default, Serialize, Deserialize, JsonSchema, clap::Args)]
 #[command(next_help_heading = "Scope")]
 struct ScopeFlags {
     /// Visit only URLs that match this glob or regular expression; repeats
-    #[arg(long, value_name = "PATTERN")]
-    include: Vec<UrlPattern>,
+    #[arg(long, value_name = "PATTERN", value_parser = values::url_pattern)]
+    #[schemars(
+        description = "Visit only URLs that match one of these globs or regular expressions."
+    )]
+    #[serde(default)]
+    include: Vec<String>,
     /// Visit no URL that matches this glob or regular expression; repeats
-    #[arg(long, value_name = "PATTERN")]
-    exclude: Vec<UrlPattern>,
+    #[arg(long, value_name = "PATTERN", value_parser = values::url_pattern)]
+    #[schemars(
+        description = "Visit no URL that matches one of these globs or regular expressions."
+    )]
+    #[serde(default)]
+    exclude: Vec<String>,
     /// Treat the site's subdomains as part of it
     #[arg(long)]
+    #[serde(skip)]
     include_subdomains: bool,
     /// Follow links and frames to other hosts too
     #[arg(long)]
+    #[schemars(description = "Follow links to other hosts too.")]
+    #[serde(default)]
     cross_host: bool,
-    /// Visit at most this many pages on other hosts
-    #[arg(long, value_name = "N", default_value_t = 25)]
-    max_cross_host: usize,
+    /// Visit at most this many pages on other hosts [default: 25]
+    #[arg(long, value_name = "N")]
+    #[schemars(description = "Visit at most this many pages on other hosts.")]
+    max_cross_host: Option<usize>,
     /// Take no pages from the site's sitemaps
     #[arg(long)]
+    #[serde(skip)]
     no_sitemap: bool,
     /// Visit what robots.txt forbids, as a crawl that is signed in does
     #[arg(long)]
+    #[serde(skip)]
     ignore_robots: bool,
     /// Try only tabs, menus and the buttons of navigation
     #[arg(long)]
+    #[serde(skip)]
     nav_only: bool,
     /// Also try buttons that say that they delete or change something; their writes stay blocked
     #[arg(long)]
+    #[serde(skip)]
     allow_destructive: bool,
 }
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(next_help_heading = "Reading")]
-struct Reading {
+struct ReadingFlags {
     /// Keep at most this many rows of each collection [default: 10000]
     #[arg(long, value_name = "N", value_parser = at_least_one)]
     max_rows: Option<usize>,
     /// Store no text and no collections
-    #[arg(long, overrides_with = "capture_content")]
+    #[arg(long)]
     no_capture_content: bool,
-    #[arg(long, hide = true)]
-    capture_content: bool,
     /// Store no forms
-    #[arg(long, overrides_with = "read_forms")]
+    #[arg(long)]
     no_read_forms: bool,
-    #[arg(long, hide = true)]
-    read_forms: bool,
     /// Keep URLs apart even if they show the same screen
     #[arg(long)]
     no_screen_dedupe: bool,
@@ -147,34 +193,28 @@ struct Reading {
     chrome_evidence: Option<usize>,
 }
 
-/// The original's flags that have nothing left to set.
-#[derive(clap::Args)]
-struct Retired {
-    #[arg(long, hide = true)]
-    settle_poll: Option<String>,
-    #[arg(long, hide = true)]
-    settle_delay: Option<String>,
-    #[arg(long, alias = "no-single-url", hide = true)]
-    single_url: bool,
-    #[arg(long, alias = "no-capture-form-states", hide = true)]
-    capture_form_states: bool,
-    #[arg(long, hide = true)]
-    skip_writes: bool,
-    #[arg(long, hide = true)]
-    solve: bool,
-}
-
-impl CrawlFlags {
-    /// Sets the most states, unless a flag has.
-    pub fn up_to(mut self, states: usize) -> Self {
+impl CrawlOptions {
+    /// Limits the number of states, unless a flag does.
+    pub fn default_max_states(&mut self, states: usize) {
         self.budget.max_states.get_or_insert(states);
-        self
     }
 
-    pub fn settings(self, start: Url, ui: &Ui) -> Result<Settings, Failure> {
+    /// How long the crawl may take, if there is a limit.
+    pub fn time_budget(&self) -> Option<Duration> {
+        self.budget.time_budget.map(|Seconds(time)| time).filter(|time| !time.is_zero())
+    }
+
+    pub fn set_time_budget(&mut self, seconds: u64) {
+        self.budget.time_budget = Some(seconds.into());
+    }
+
+    /// The default settings for a site, with these options applied.
+    pub fn settings(&self, start: Url) -> Result<Settings, Failure> {
         let Self { budget, scope, reading, .. } = self;
-        self.retired.note(ui);
-        let mut settings = self.visit.settings(start, ui)?;
+        if [budget.max_states, budget.max_visits, budget.workers].contains(&Some(0)) {
+            return Err(Failure::usage("max_states, max_visits and workers must be 1 or more"));
+        }
+        let mut settings = self.visit.settings(start)?;
         settings.site.access.ignore_robots = scope.ignore_robots;
 
         let limits = Limits::up_to(budget.max_states.unwrap_or(settings.limits.max_states));
@@ -182,7 +222,7 @@ impl CrawlFlags {
         Ok(Settings {
             limits: Limits {
                 max_visits: budget.max_visits.unwrap_or(limits.max_visits),
-                time: budget.time_budget.filter(|time| !time.is_zero()),
+                time: self.time_budget(),
                 ..limits
             },
             reach: CrawlScope {
@@ -190,10 +230,12 @@ impl CrawlFlags {
                 max_per_section: budget.max_per_section,
                 data_list_min: budget.data_list_min.unwrap_or(reach.data_list_min),
                 rows_per_list: budget.rows_per_list,
-                cross_host: scope.cross_host.then_some(scope.max_cross_host),
+                cross_host: scope
+                    .cross_host
+                    .then_some(scope.max_cross_host.unwrap_or(MAX_CROSS_HOST)),
                 subdomains: scope.include_subdomains,
-                include: scope.include,
-                exclude: scope.exclude,
+                include: patterns(&scope.include)?,
+                exclude: patterns(&scope.exclude)?,
                 sitemap: !scope.no_sitemap,
                 strip_tracking: !reading.no_strip_tracking,
                 screen_dedupe: !reading.no_screen_dedupe,
@@ -204,8 +246,8 @@ impl CrawlFlags {
                 allow_destructive: scope.allow_destructive,
                 chrome_evidence: reading.chrome_evidence.unwrap_or(reach.chrome_evidence),
                 max_rows: reading.max_rows.unwrap_or(reach.max_rows),
-                capture_content: reading.capture_content || !reading.no_capture_content,
-                read_forms: reading.read_forms || !reading.no_read_forms,
+                capture_content: !reading.no_capture_content,
+                read_forms: !reading.no_read_forms,
             },
             workers: budget.workers.unwrap_or(settings.workers).min(MOST_WORKERS),
             delay: budget.delay.unwrap_or(settings.delay),
@@ -218,25 +260,9 @@ impl CrawlFlags {
     }
 }
 
-impl Retired {
-    fn note(&self, ui: &Ui) {
-        let on_events = "pwg waits for the page's own events";
-        let flags = [
-            (self.settle_poll.is_some(), "--settle-poll", on_events),
-            (self.settle_delay.is_some(), "--settle-delay", on_events),
-            (
-                self.single_url,
-                "--[no-]single-url",
-                "each state is told apart by its own route and content",
-            ),
-            (
-                self.capture_form_states,
-                "--[no-]capture-form-states",
-                "a form is always part of a state",
-            ),
-            (self.skip_writes, "--skip-writes", "writes are always skipped and blocked"),
-            (self.solve, "--solve", "pwg solves no challenges"),
-        ];
-        note_retired(&flags, ui);
-    }
+fn patterns(texts: &[String]) -> Result<Vec<UrlPattern>, Failure> {
+    let parse = |text: &String| {
+        text.parse().map_err(|cause| Failure::usage(format!("invalid pattern '{text}': {cause}")))
+    };
+    texts.iter().map(parse).collect()
 }

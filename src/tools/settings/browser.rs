@@ -5,13 +5,12 @@ use std::time::Duration;
 
 use url::Url;
 
-use super::{note_retired, values};
-use crate::cli::Ui;
+use super::values;
 use crate::crawl::Settings;
 use crate::model::refuse_login;
 use crate::tools::Failure;
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(next_help_heading = "Browser")]
 pub struct BrowserFlags {
     /// A Chromium or Firefox, by name or path [default: PWG_BROWSER, else a Chromium on PATH]
@@ -35,26 +34,23 @@ pub struct BrowserFlags {
     /// How long a page may stay silent [default: 30]
     #[arg(long, value_name = "SECONDS", value_parser = values::duration)]
     nav_timeout: Option<Duration>,
-    #[arg(long, hide = true)]
-    server: Option<String>,
 }
 
 impl BrowserFlags {
     /// The default settings for a site, with these flags applied.
-    pub fn settings(self, start: Url, ui: &Ui) -> Result<Settings, Failure> {
+    pub fn settings(&self, start: Url) -> Result<Settings, Failure> {
         let start = refuse_login(start).map_err(|_| {
             Failure::usage("the URL holds a username or password").hint(
                 "Take it out, and sign in with --login-config or --header 'Authorization: …'.",
             )
         })?;
-        note_retired(&[(self.server.is_some(), "--server", "pwg starts its own browser")], ui);
         let mut settings = Settings::new(start);
         let (browser, timeouts) = (&mut settings.site.browser, &mut settings.site.timeouts);
-        browser.program = self.browser;
-        browser.webdriver = self.webdriver;
+        browser.program = self.browser.clone();
+        browser.webdriver = self.webdriver.clone();
         browser.headed = self.headed;
-        browser.proxy = self.proxy;
-        browser.guard.headers = self.header;
+        browser.proxy = self.proxy.clone();
+        browser.guard.headers = self.header.clone();
         timeouts.render =
             self.render_ms.map_or(timeouts.render, |ms| Duration::from_millis(ms.max(100).into()));
         timeouts.answer = self.nav_timeout.unwrap_or(timeouts.answer);

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use url::Url;
 
-use super::Ui;
-use super::crawling::{CrawlFlags, conclude, run_crawl, web_url};
-use super::export::save;
-use super::output::{output_path, replace};
 use crate::export::Format;
 use crate::export::original::write_link_graph;
-use crate::tools::{Exit, Failure};
+use crate::tools::catalogue::crawl::{Finished, crawl_site};
+use crate::tools::operator::export::save;
+use crate::tools::output::{output_path, replace};
+use crate::tools::settings::CrawlOptions;
+use crate::tools::settings::values::web_url;
+use crate::tools::{Context, Failure};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,16 +22,15 @@ pub struct Args {
     #[arg(long, value_name = "BASE", default_value = "out/webgraph")]
     out: PathBuf,
     #[command(flatten)]
-    flags: CrawlFlags,
+    options: CrawlOptions,
 }
 
-pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
-    let as_json = args.flags.json;
-    let settings = args.flags.settings(args.url, ui)?;
+pub fn run(args: Args, context: &Context) -> Result<Finished, Failure> {
+    let settings = args.options.settings(args.url)?;
     let file = output_path(&args.out, "json")?;
     let page = output_path(&args.out, "html")?;
-    let crawled = run_crawl(&settings, ui)?;
+    let crawled = crawl_site(&settings, context)?;
     replace(&file, |out| Ok(write_link_graph(&crawled.graph, out)?))?;
     save(&crawled.graph, Format::Html, &page)?;
-    conclude(&crawled, &[&file, &page], as_json, ui)
+    Ok(Finished::new(crawled.report, vec![file, page]))
 }

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use crate::tools::Failure;
+use super::Failure;
 
 /// `BASE` with an extension added. Its folder is made now, so that a bad path is found before the
 /// crawl and not after it.

@@ -1,0 +1,70 @@
+//! The `login` operation: signing in once, for later crawls.
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use crate::auth::{login_url, sign_in_by_config, sign_in_by_hand};
+use crate::crawl::CrawlError;
+use crate::tools::settings::BrowserFlags;
+use crate::tools::settings::values::web_url;
+use crate::tools::{Context, Failure};
+
+#[derive(Deserialize, JsonSchema, clap::Args)]
+pub struct Args {
+    /// The site, as a host or URL; not needed if the config has one entry
+    #[arg(value_parser = web_url, conflicts_with = "host")]
+    #[serde(skip)]
+    site: Option<Url>,
+    /// The site, as a flag
+    #[arg(long, value_parser = web_url)]
+    #[schemars(with = "Option<String>")]
+    host: Option<Url>,
+    /// The login config; the password comes from the keyring or PWG_PASSWORD
+    #[arg(long, alias = "login-config", value_name = "FILE", default_value = "login-config.json")]
+    config: PathBuf,
+    /// Sign in yourself in a visible browser, as single sign-on and second factors need
+    #[arg(long, alias = "manual")]
+    #[serde(default)]
+    by_hand: bool,
+    #[command(flatten)]
+    #[serde(skip)]
+    browser: BrowserFlags,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct SignedIn {
+    /// The file that holds the saved session.
+    pub session_path: PathBuf,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<SignedIn, Failure> {
+    let start = match args.site.or(args.host) {
+        Some(site) if args.by_hand => site,
+        site => login_url(&args.config, site.as_ref())?,
+    };
+    let settings = args.browser.settings(start)?;
+    let Context { home, progress, .. } = context;
+    let sign_in = async {
+        if args.by_hand {
+            progress.notice(
+                "Sign in in the window that opens. Then press Enter here, or close the window.",
+            );
+            sign_in_by_hand(home, &settings.site, enter_pressed()).await
+        } else {
+            sign_in_by_config(home, &settings.site, &args.config).await
+        }
+    };
+    let signed_in = progress.block_on(progress.stop.run_until_cancelled(sign_in))?;
+    Ok(SignedIn { session_path: signed_in.ok_or(CrawlError::Interrupted)?? })
+}
+
+/// With no input to read, only closing the window ends the login.
+async fn enter_pressed() {
+    let read = tokio::task::spawn_blocking(|| std::io::stdin().read_line(&mut String::new()));
+    if !matches!(read.await, Ok(Ok(1..))) {
+        std::future::pending::<()>().await;
+    }
+}

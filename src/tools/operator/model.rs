@@ -1,0 +1,89 @@
+//! The `model` operation: the sentence encoder that lets `howto` understand paraphrases.
+
+use clap::builder::PossibleValuesParser;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::encoder::{self, Encoder, MODELS, ModelError};
+use crate::model::Site;
+use crate::query::{encode_site, is_english};
+use crate::tools::{Context, Failure, Status};
+
+#[derive(Deserialize, JsonSchema, clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Option<Action>,
+}
+
+#[derive(Deserialize, JsonSchema, clap::Subcommand)]
+#[serde(rename_all = "snake_case")]
+enum Action {
+    /// Fetch a model, use it from now on, and encode the stored sites with it
+    Install {
+        /// The first is for English (91 MB), the second for 50 languages (480 MB). If left out, the
+        /// second when a stored site is not in English, else the first
+        #[arg(value_parser = PossibleValuesParser::new(MODELS.iter().map(|model| model.name)))]
+        name: Option<String>,
+    },
+    /// Say which model is in use, and which sites have its vectors (the default)
+    Status,
+}
+
+impl From<ModelError> for Failure {
+    fn from(error: ModelError) -> Self {
+        Self::from_advice(Status::ModelError, &error)
+    }
+}
+
+/// Which model is in use.
+#[derive(Serialize, JsonSchema)]
+#[serde(tag = "status", rename_all = "snake_case")]
+pub enum ModelStatus {
+    NoModel,
+    Ok { folder: String, multilingual: bool, sites: Vec<SiteVectors> },
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct SiteVectors {
+    pub host: String,
+    /// How many of the site's texts are encoded. None until a goal needs them.
+    pub vectors: Option<usize>,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<ModelStatus, Failure> {
+    if let Some(Action::Install { name }) = &args.action {
+        install(name.as_deref(), context)?;
+    }
+    let home = &context.home;
+    let Some(folder) = home.model() else { return Ok(ModelStatus::NoModel) };
+    let encoder = Encoder::load(&folder)?;
+    let sites = home.sites()?.into_iter().map(|site| {
+        let vectors = home.open_site(&site).ok().and_then(|graph| graph.vectors(&encoder));
+        SiteVectors { host: site.to_string(), vectors: vectors.map(|vectors| vectors.texts.len()) }
+    });
+    let (folder, multilingual) = (folder.display().to_string(), encoder.is_multilingual());
+    Ok(ModelStatus::Ok { folder, multilingual, sites: sites.collect() })
+}
+
+fn install(name: Option<&str>, Context { home, progress, .. }: &Context) -> Result<(), Failure> {
+    let sites = home.all_sites()?;
+    let open = |site: &Site| home.clone().with_profile(site.profile.clone()).open_site(&site.key);
+    let is_foreign = |site| open(site).and_then(|graph| is_english(&graph)).is_ok_and(|is| !is);
+    let named = MODELS.iter().find(|model| Some(model.name) == name);
+    let model = named.unwrap_or_else(|| &MODELS[usize::from(sites.iter().any(is_foreign))]);
+    let report = |file: &str, bytes| {
+        progress.advance(bytes, model.bytes, false, format_args!("fetching {file}"));
+    };
+    let folder = encoder::install(model, &home.private_dir("models")?, &report)?;
+    if home.model().as_ref() != Some(&folder) {
+        progress
+            .warn(format_args!("{} is installed, but not used while PWG_MODEL is set", model.name));
+    }
+    for (done, site) in sites.iter().enumerate() {
+        progress.advance(done, sites.len(), false, format_args!("encoding {site}"));
+        let problem =
+            open(site).map_or_else(|error| Some(error.to_string()), |it| encode_site(&it));
+        problem.inspect(|problem| progress.warn(format_args!("{site}: {problem}")));
+    }
+    Ok(())
+}
