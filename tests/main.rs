@@ -21,6 +21,7 @@ mod limits;
 mod live;
 mod model;
 mod neo4j;
+mod profiles;
 mod replay;
 mod secrets;
 mod self_test;

@@ -147,7 +147,7 @@ async fn seek(
     let FocusedCrawlResult { graph, change } = visitor.seek(quest, stop, is_enough).await?;
     home.record(&SiteKey::of(&settings.site.start), Provenance::Ask, &change)?;
     visitor.remember_login(home).map_err(crate::crawl::CrawlError::from)?;
-    let graph = graph.with_model(home.model());
+    let graph = graph.with_model(home.model()).in_profile(home.profile());
     let mut found = howto(&graph, params)?;
     let from_here = HowToParams { start: Some(settings.site.start.to_string()), ..params.clone() };
     crate::query::add_commands(&mut found.results, &graph, &from_here);

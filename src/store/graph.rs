@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use super::StoreError;
 use super::origin::{GraphKind, Origin};
 use super::vocab::{self as v, Name, Names};
-use crate::model::{CrawlReport, SiteKey, StateId, TrackRecords};
+use crate::model::{CrawlReport, Profile, SiteKey, StateId, TrackRecords};
 
 /// A snapshot of a site, or a graph file held in memory. It never changes.
 #[derive(Clone)]
@@ -23,6 +23,7 @@ pub struct Graph {
     origin: Option<Origin>,
     pub(super) path: PathBuf,
     model: Option<PathBuf>,
+    profile: Profile,
     /// Whether it has facts in `graph:recorded`.
     pub(super) has_records: bool,
     pub(super) tracks: Arc<TrackRecords>,
@@ -60,6 +61,7 @@ impl Graph {
             origin: None,
             path: path.to_owned(),
             model: None,
+            profile: Profile::default(),
             log_of: None,
             warnings: Vec::new(),
             lock: lock.map(Arc::new),
@@ -99,6 +101,16 @@ impl Graph {
     /// The folder of that encoder.
     pub fn model(&self) -> Option<&Path> {
         self.model.as_deref()
+    }
+
+    /// Notes the profile that the graph was opened in, for the commands that its answers suggest.
+    pub fn in_profile(self, profile: &Profile) -> Self {
+        Self { profile: profile.clone(), ..self }
+    }
+
+    /// The profile that the graph was opened in.
+    pub fn profile(&self) -> &Profile {
+        &self.profile
     }
 
     /// The snapshot's folder, or the file.

@@ -264,7 +264,7 @@ impl Home {
         } else {
             dir.open_with_records(site)?
         };
-        Ok(graph.with_tracks(dir.tracks()?.into()))
+        Ok(graph.in_profile(&self.profile).with_tracks(dir.tracks()?.into()))
     }
 
     /// Opens a site's current snapshot alone.

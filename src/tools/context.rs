@@ -105,7 +105,7 @@ impl Context {
 
     /// Opens the graph that the arguments choose.
     pub fn open(&self, source: &Source) -> Result<Graph, Failure> {
-        Ok(match (&source.host, &source.graph, &source.snapshot) {
+        let graph = match (&source.host, &source.graph, &source.snapshot) {
             (Some(host), None, None) => self.home.open(host)?,
             (Some(host), None, Some(snapshot)) => self.home.open_snapshot(host, snapshot)?,
             (None, Some(file), None) => {
@@ -119,7 +119,8 @@ impl Context {
                 let failure = Failure::usage("exactly one of host and graph is needed");
                 return Err(failure.hint(self.site_advice()?));
             }
-        })
+        };
+        Ok(graph.in_profile(self.home.profile()))
     }
 
     /// The same, without what was recorded between crawls.

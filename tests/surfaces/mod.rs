@@ -4,4 +4,5 @@ mod app;
 pub mod clients;
 mod http;
 mod mcp;
+mod operator;
 mod parity;

@@ -20,7 +20,10 @@ pub fn add_commands(answers: &mut [Answer], graph: &Graph, params: &HowToParams)
     let start = params.start.as_deref().map(crate::model::hide_login);
     let asked = [("goal", &params.goal), ("match", &params.pattern), ("start", &start)];
     let asked = asked.into_iter().filter_map(|(name, value)| Some(flag(name, value.as_ref()?)));
-    let head = format!("pwg perform{source}{}", String::from_iter(asked));
+    let profile = graph.profile();
+    let profile =
+        if profile.is_default() { String::new() } else { flag("profile", profile.as_str()) };
+    let head = format!("pwg perform{source}{profile}{}", String::from_iter(asked));
     for (index, answer) in answers.iter_mut().enumerate() {
         let mut line = head.clone();
         if index > 0 {
