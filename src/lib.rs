@@ -42,6 +42,7 @@ mod mcp;
 mod model;
 mod page;
 mod query;
+mod record;
 mod replay;
 mod secrets;
 mod store;

@@ -10,10 +10,10 @@ use super::socket::Socket;
 use super::{Action, DEFAULT_NAME, Fault, LiveError, Options, Request, Running};
 use crate::store::Home;
 
-/// The hidden command that runs a session. It reads its options, and says once how its start went.
+/// The hidden command that runs a session. It reads its options, and prints one line on how its start went.
 pub const SERVER_COMMAND: &str = "session-server";
 
-/// The way to one session, which need not be running.
+/// A client of one session, which need not be running.
 pub struct Client(Socket);
 
 impl Client {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::advice::Advise;
 use crate::auth::AuthError;
 use crate::browser::BrowserError;
+use crate::query::StateError;
 use crate::secrets::SecretError;
 use crate::store::StoreError;
 
@@ -62,6 +63,19 @@ pub(super) fn gone() -> LiveError {
     Fault::NotFound
         .because("that element is not on the page now")
         .hint("Look again for fresh refs.")
+}
+
+impl From<StateError> for LiveError {
+    fn from(error: StateError) -> Self {
+        let fault = match error {
+            StateError::Store(error) => return error.into(),
+            StateError::NoSite | StateError::NotFound { .. } => Fault::NotFound,
+            StateError::SeveralSites { .. } | StateError::NameTaken(_) => Fault::Usage,
+            StateError::Ambiguous { .. } => Fault::Ambiguous,
+            StateError::UnreadablePins { .. } | StateError::UnwritablePins(_) => Fault::Io,
+        };
+        Self { hint: error.hint(), ..fault.because(error) }
+    }
 }
 
 macro_rules! from {

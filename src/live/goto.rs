@@ -4,15 +4,18 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::session::Session;
-use super::states::{Index, label_of};
-use super::{Fault, Here, LiveError, ok};
+use super::masks::Masks;
+use super::page::Page;
+use super::see::Viewer;
+use super::{Fault, LiveError, ok};
 use crate::browser::Phase;
-use crate::model::{Provenance, SiteKey, StateId};
+use crate::model::{SiteKey, StateId};
+use crate::query::{StateIndex, label_of};
+use crate::record::StateRef;
 use crate::replay::{
     Matched, ReplayError, RouteStep, StepResult, StepStatus, WalkOptions, Walker, start_url,
 };
-use crate::store::{Graph, Parts};
+use crate::store::{Graph, Home, Parts};
 
 /// How freely a route is walked.
 #[derive(
@@ -57,7 +60,7 @@ pub struct Arrived {
     /// ok, or stopped if the walk did not get there.
     pub status: String,
     /// The state that was meant.
-    pub goal: Here,
+    pub goal: StateRef,
     /// Whether the tab now shows that very state.
     pub exact: bool,
     pub dry_run: bool,
@@ -68,104 +71,119 @@ pub struct Arrived {
     pub reason: Option<String>,
     pub url: String,
     /// The state that the tab shows now.
-    pub state: Option<Here>,
+    pub state: Option<StateRef>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
 }
 
-impl Session {
-    pub(super) async fn goto(&mut self, goto: Goto) -> Result<Arrived, LiveError> {
-        if goto.allow_writes && !self.options.allow_writes {
-            return Err(self.guarded("this session may not write"));
-        }
-        self.memory.forget();
-        self.catch_up(self.bystander()).await?;
+/// The state that a `goto` is to reach, and how far it has got.
+pub struct Destination {
+    goto: Goto,
+    graph: Graph,
+    id: StateId,
+    label: String,
+    steps: Vec<String>,
+    /// Why the walk stopped, or would.
+    reason: Option<String>,
+}
+
+fn unreachable(error: ReplayError) -> LiveError {
+    Fault::Unreachable.of(&error)
+}
+
+impl Destination {
+    /// Finds the state that a caller names, by default on the site that `page` shows.
+    pub fn find(home: &Home, page: &Page, goto: Goto) -> Result<Self, LiveError> {
         let shown =
-            Url::parse(&self.page.now.url).ok().filter(Url::has_host).map(|url| SiteKey::of(&url));
-        let index = Index::open(&self.home, goto.host.as_deref(), Some(&goto.state), shown)?;
+            Url::parse(&page.now.url).ok().filter(Url::has_host).map(|url| SiteKey::of(&url));
+        let index = StateIndex::open(home, goto.host.as_deref(), Some(&goto.state), shown)?;
         let state = index.resolve(&goto.state, goto.mode == Mode::Fuzzy)?;
-        let goal = Here { id: state.id.0.clone(), label: label_of(state), new: false };
-        let is_there =
-            |session: &Self| session.page.trail.here().is_some_and(|here| here.id == goal.id);
-        let (steps, reason) = match (is_there(self), goto.dry_run) {
-            (true, _) => (Vec::new(), None),
-            (false, true) => self.rehearse(&index.graph, &state.id, &goto)?,
-            (false, false) => self.walk(&index.graph, &state.id, &goto).await?,
-        };
-        Ok(Arrived {
-            status: if reason.is_some() { "stopped".to_owned() } else { ok() },
-            exact: is_there(self),
-            goal,
-            dry_run: goto.dry_run,
-            steps,
-            reason,
-            url: self.shown_url(),
-            state: self.page.trail.here(),
-            notes: std::mem::take(&mut self.notes),
-        })
+        let (id, label) = (state.id.clone(), label_of(state));
+        Ok(Self { goto, graph: index.graph, id, label, steps: Vec::new(), reason: None })
     }
 
-    async fn walk(
-        &mut self,
-        graph: &Graph,
-        goal: &StateId,
-        goto: &Goto,
-    ) -> Result<(Vec<String>, Option<String>), LiveError> {
-        let failed = |error: ReplayError| Fault::Unreachable.of(&error);
-        self.drive(&Phase::Walking).await?;
-        let start = start_url(graph).map_err(failed)?;
-        if let Some(login) = self.enter(&start).await? {
-            self.page.go(start.as_str(), Phase::Walking, Some(&login)).await?;
+    /// Whether a tab must be walked there. For a dry run it need not, and the route is planned here.
+    pub fn needs_walk(&mut self, page: &Page) -> Result<bool, LiveError> {
+        let is_away = !self.is_shown(page);
+        if is_away && self.goto.dry_run {
+            (self.steps, self.reason) = self.plan(&page.now.url)?;
         }
-        self.catch_up(Provenance::Agent).await?;
-        self.page.tab.begin_input(&Phase::Walking).await;
-        // The walker stays in one tab, and loads a popup's page there.
-        self.browser.hold_popups(true);
-        let manner = WalkOptions {
-            strict: goto.mode == Mode::Strict,
-            allow_writes: goto.allow_writes,
+        Ok(is_away && !self.goto.dry_run)
+    }
+
+    /// The URL of the site's start page.
+    pub fn start_url(&self) -> Result<Url, LiveError> {
+        start_url(&self.graph).map_err(unreachable)
+    }
+
+    /// Walks a tab there. What the walk learns of the route is kept in `store`, if one is given.
+    pub async fn walk(
+        &mut self,
+        page: &mut Page,
+        masks: &Masks,
+        store: Option<&Home>,
+    ) -> Result<(), LiveError> {
+        page.tab.begin_input(&Phase::Walking).await;
+        page.tab.redactor = masks.redactor.clone();
+        let options = WalkOptions {
+            strict: self.goto.mode == Mode::Strict,
+            allow_writes: self.goto.allow_writes,
             ..WalkOptions::default()
         };
-        self.page.tab.redactor = self.masks.redactor.clone();
-        let mut walker = Walker::new(&mut self.page.tab, graph, manner).map_err(failed)?;
-        let walked = walker.go_to(goal).await;
-        if !self.options.forgetful {
-            walker.remember(&self.home)?;
+        let mut walker = Walker::new(&mut page.tab, &self.graph, options).map_err(unreachable)?;
+        let walked = walker.go_to(&self.id).await;
+        if let Some(home) = store {
+            walker.remember(home)?;
         }
-        let steps = walker.strides.iter().map(sentence).collect();
-        let reason = match walked {
+        self.steps = walker.strides.iter().map(sentence).collect();
+        self.reason = match walked {
             Ok(()) => None,
             Err(ReplayError::Stuck { step, cause }) => Some(format!("{step}: {cause}")),
-            Err(error) => return Err(failed(error)),
+            Err(error) => return Err(unreachable(error)),
         };
-        self.memory.forget();
-        self.lose_track();
-        self.read(Provenance::Agent, true).await?;
-        // The walker has checked that this dialog, menu, tab or panel is open.
-        let state = graph.states([goal], Parts::ALL)?.remove(goal);
-        if let Some(view) = state.filter(|state| state.within.is_some() && reason.is_none()) {
-            self.page.trail.open_known(&view);
-        }
-        Ok((steps, reason))
+        Ok(())
     }
 
-    /// The route that a walk would take if nothing on the site has changed.
-    fn rehearse(
-        &self,
-        graph: &Graph,
-        goal: &StateId,
-        goto: &Goto,
-    ) -> Result<(Vec<String>, Option<String>), LiveError> {
+    /// Tells a tab's position which dialog, menu, tab or panel the walker has checked to be open.
+    pub fn note_arrival(&self, page: &mut Page) -> Result<(), LiveError> {
+        let state = self.graph.states([&self.id], Parts::ALL)?.remove(&self.id);
+        if let Some(state) = state.filter(|state| state.within.is_some() && self.reason.is_none()) {
+            page.position.open_known(&state);
+        }
+        Ok(())
+    }
+
+    pub fn report(self, viewer: Viewer<'_>) -> Arrived {
+        Arrived {
+            status: if self.reason.is_some() { "stopped".to_owned() } else { ok() },
+            exact: self.is_shown(viewer.page),
+            goal: StateRef { id: self.id.0, label: self.label, new: false },
+            dry_run: self.goto.dry_run,
+            steps: self.steps,
+            reason: self.reason,
+            url: viewer.masked_url(),
+            state: viewer.page.position.state(),
+            notes: viewer.notes.take(),
+        }
+    }
+
+    fn is_shown(&self, page: &Page) -> bool {
+        page.position.state().is_some_and(|state| state.id == self.id.0)
+    }
+
+    /// The steps that a walk from a URL would take if the site has not changed, and why it would stop.
+    fn plan(&self, url: &str) -> Result<(Vec<String>, Option<String>), LiveError> {
+        let Self { graph, id: goal, goto, .. } = self;
         let route_from = |from: &StateId| RouteStep::between(graph, from, goal, &[]);
         let heads = graph.states(graph.root().into_iter().chain([goal]), Parts::HEAD)?;
-        let here = crate::query::state_at_url(graph, &self.page.now.url)?;
-        let (mut steps, mut legs) =
+        let here = crate::query::state_at_url(graph, url)?;
+        let (mut steps, mut route) =
             (Vec::new(), here.as_ref().map(route_from).transpose()?.flatten());
-        if let (None, Some(root)) = (&legs, graph.root().and_then(|root| heads.get(root))) {
-            legs = route_from(&root.id)?;
-            steps.extend(legs.is_some().then(|| format!("Go to {}", root.url)));
+        if let (None, Some(root)) = (&route, graph.root().and_then(|root| heads.get(root))) {
+            route = route_from(&root.id)?;
+            steps.extend(route.is_some().then(|| format!("Go to {}", root.url)));
         }
-        let Some(legs) = legs else {
+        let Some(route) = route else {
             let page =
                 heads.get(goal).filter(|state| state.within.is_none() && goto.mode != Mode::Strict);
             return Ok(page
@@ -173,35 +191,35 @@ impl Session {
                     (vec![format!("Go to {}", page.url)], None)
                 }));
         };
-        let barred = legs.iter().position(|leg| leg.control.outcome.wrote && !goto.allow_writes);
-        let line = |leg: &RouteStep| {
-            leg.line() + if leg.control.outcome.wrote { ", which writes" } else { "" }
+        let barred = route.iter().position(|step| step.control.outcome.wrote && !goto.allow_writes);
+        let line = |step: &RouteStep| {
+            step.line() + if step.control.outcome.wrote { ", which writes" } else { "" }
         };
-        steps.extend(legs[..barred.unwrap_or(legs.len())].iter().map(line));
+        steps.extend(route[..barred.unwrap_or(route.len())].iter().map(line));
         let Some(barred) = barred else { return Ok((steps, None)) };
-        let page = |leg: &RouteStep| {
-            leg.to.as_ref().filter(|to| to.within.is_none()).map(|to| to.url.clone())
+        let page = |step: &RouteStep| {
+            step.to.as_ref().filter(|to| to.within.is_none()).map(|to| to.url.clone())
         };
-        let jump = (barred..legs.len())
+        let jump = (barred..route.len())
             .rev()
-            .find_map(|at| Some((at, page(&legs[at])?)))
+            .find_map(|at| Some((at, page(&route[at])?)))
             .filter(|_| goto.mode != Mode::Strict);
         let Some((at, url)) =
-            jump.filter(|(at, _)| !legs[at + 1..].iter().any(|leg| leg.control.outcome.wrote))
+            jump.filter(|(at, _)| !route[at + 1..].iter().any(|step| step.control.outcome.wrote))
         else {
             return Ok((
                 steps,
-                Some(format!("{}: it writes, and writing was not allowed", legs[barred].line())),
+                Some(format!("{}: it writes, and writing was not allowed", route[barred].line())),
             ));
         };
         steps.push(format!("Go to {url}, in place of a write"));
-        steps.extend(legs[at + 1..].iter().map(line));
+        steps.extend(route[at + 1..].iter().map(line));
         Ok((steps, None))
     }
 }
 
-fn sentence(stride: &StepResult) -> String {
-    let how = match (stride.status, stride.matched) {
+fn sentence(step: &StepResult) -> String {
+    let how = match (step.status, step.matched) {
         (StepStatus::Error, _) => " (failed)",
         (StepStatus::Skipped, _) => " (skipped)",
         (_, Some(Matched::Exact | Matched::Url) | None) => "",
@@ -209,7 +227,7 @@ fn sentence(stride: &StepResult) -> String {
     };
     format!(
         "{}{how}{}",
-        stride.line,
-        stride.reason.as_ref().map(|why| format!(": {why}")).unwrap_or_default()
+        step.line,
+        step.reason.as_ref().map(|why| format!(": {why}")).unwrap_or_default()
     )
 }

@@ -5,9 +5,10 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use url::Url;
 
 use crate::browser::{Event, Events, FailureKind, Resource, Response, SentRequest, Stage, text};
-use crate::model::cut_to;
+use crate::model::{Request, cut_to};
 use crate::page::{Observation, Ref};
 use crate::secrets::{mask_body, mask_url};
 
@@ -16,10 +17,13 @@ pub const KEPT: usize = 500;
 
 /// The most that is kept of a URL or a message, in characters.
 const LONGEST_TEXT: usize = 1000;
-/// The same for a request's body.
+/// The most that is kept of a request's body, in characters.
 const LONGEST_BODY: usize = 8000;
 
-/// How many presses wait to be remembered.
+/// How many of the writes that the guard let through are kept.
+const MOST_WRITES: usize = 100;
+
+/// How many presses can wait to be recorded.
 const MOST_PRESSES: usize = 50;
 
 /// A request and its answer.
@@ -40,6 +44,12 @@ pub struct Exchange {
     pub ms: Option<u64>,
     #[serde(skip)]
     pub detail: Detail,
+}
+
+impl Exchange {
+    pub fn has_failed(&self) -> bool {
+        self.failure.is_some() || self.status.is_some_and(|status| status >= 400)
+    }
 }
 
 /// What is shown only of a request that is asked for by its number.
@@ -88,12 +98,24 @@ pub struct Journal {
     /// The number of the last request or message.
     pub count: u64,
     pub is_closed: bool,
+    /// The latest writes that the guard has let through.
+    pub writes: Vec<Request>,
+    /// The `count` at the time when a control was last used.
+    pub last_use: u64,
 }
 
 impl Journal {
     pub fn new(events: Events) -> Self {
-        let (requests, messages, presses) = Default::default();
-        Self { events, requests, messages, presses, count: 0, is_closed: false }
+        Self {
+            events,
+            requests: VecDeque::new(),
+            messages: VecDeque::new(),
+            presses: Vec::new(),
+            count: 0,
+            is_closed: false,
+            writes: Vec::new(),
+            last_use: 0,
+        }
     }
 
     /// Takes in all that has been reported so far.
@@ -118,6 +140,23 @@ impl Journal {
         self.requests.iter().filter(move |request| request.number > count)
     }
 
+    /// The method and URL of each write between the last use of a control and the count `until`.
+    /// `sent` adds to the requests that are known to be writes.
+    pub fn writes_until(&mut self, until: u64, sent: Vec<Request>) -> Vec<(String, Url)> {
+        self.writes.extend(sent);
+        self.writes.drain(..self.writes.len().saturating_sub(MOST_WRITES));
+        let as_write = |one: &Exchange| {
+            let url = Url::parse(&one.url).ok()?;
+            let place = url.origin().ascii_serialization() + url.path();
+            let request = Request { method: one.method.clone(), place };
+            self.writes.contains(&request).then_some((request.method, url))
+        };
+        self.since(self.last_use)
+            .filter(|one| one.number <= until && !one.detail.resource.is_beacon())
+            .filter_map(as_write)
+            .collect()
+    }
+
     fn on_network(&mut self, id: &str, stage: &Stage) {
         match stage {
             Stage::Began(sent) => self.begin(id, sent),
@@ -139,18 +178,18 @@ impl Journal {
             "Runtime.consoleAPICalled" => {
                 let said = params["args"].as_array().into_iter().flatten().map(describe);
                 let said = said.collect::<Vec<_>>().join(" ");
-                self.say(text(&params["type"]), &said, &params["stackTrace"]["callFrames"][0]);
+                self.log(text(&params["type"]), &said, &params["stackTrace"]["callFrames"][0]);
             }
             "Runtime.exceptionThrown" => {
                 let details = &params["exceptionDetails"];
                 let thrown = describe(&details["exception"]);
                 let first = thrown.lines().next().unwrap_or_default();
-                self.say("error", &format!("{} {first}", text(&details["text"])), details);
+                self.log("error", &format!("{} {first}", text(&details["text"])), details);
             }
             // A request that fails is in the list of requests.
             "Log.entryAdded" if params["entry"]["source"] != "network" => {
                 let entry = &params["entry"];
-                self.say(text(&entry["level"]), text(&entry["text"]), entry);
+                self.log(text(&entry["level"]), text(&entry["text"]), entry);
             }
             "Runtime.bindingCalled" if self.presses.len() < MOST_PRESSES => {
                 let press = serde_json::from_str(text(&params["payload"]));
@@ -197,7 +236,7 @@ impl Journal {
         self.requests.iter_mut().rfind(|request| request.detail.id == id)
     }
 
-    fn say(&mut self, level: &str, said: &str, place: &Value) {
+    fn log(&mut self, level: &str, said: &str, place: &Value) {
         self.count += 1;
         let line = place["lineNumber"].as_u64().unwrap_or_default() + 1;
         let url = place["url"].as_str().filter(|url| !url.is_empty());

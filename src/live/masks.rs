@@ -89,7 +89,8 @@ impl Masks {
         }
     }
 
-    /// Masks what comes from behind the page, where any password or cookie may turn up.
+    /// Masks data that the page does not display, such as headers, storage and script results. Any
+    /// password or cookie may turn up in it.
     pub fn data(&self, value: &mut Value, cookies: &[Cookie]) {
         let mut redactor = self.redactor.strict();
         let cookies = cookies.iter().map(|cookie| &cookie.value);

@@ -6,7 +6,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+use super::{Fault, LiveError};
 use crate::browser::{Guard, Launch};
+use crate::model::Provenance;
 
 /// The session that is meant when none is named.
 pub const DEFAULT_NAME: &str = "default";
@@ -49,12 +51,33 @@ impl Options {
         self.headed || self.attach.is_some()
     }
 
+    /// Who is credited with what happens in the browser between calls.
+    pub(super) fn actor_between_calls(&self) -> Provenance {
+        if self.is_shared() { Provenance::Person } else { Provenance::Agent }
+    }
+
+    /// The error for something that would write without permission.
+    pub(super) fn refuse_write(&self, why: &str) -> LiveError {
+        Fault::Forbidden
+            .because(format!("the guard stops this, as {why}"))
+            .hint(self.write_advice())
+    }
+
+    /// How a caller gets permission to write.
+    pub(super) fn write_advice(&self) -> &'static str {
+        if self.allow_writes {
+            "To let a call write, set its allow_writes."
+        } else {
+            "To write, start the session with --allow-writes."
+        }
+    }
+
     pub(super) fn launch(&self) -> Launch {
         Launch {
             program: self.program.clone(),
             headed: self.headed,
             proxy: self.proxy.clone(),
-            // A socket that was held while a call could not write might miss what the next one sends.
+            // A socket that was held during a read-only call could not send for a later call that may write.
             guard: Guard { allow_websocket: self.allow_writes, ..Guard::default() },
             webdriver: None,
         }

@@ -5,13 +5,14 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::LiveError;
 use super::journal::Journal;
-use super::memory::Trail;
 use super::see::Line;
-use crate::browser::{BrowserError, Devtools, Opened, Phase};
+use crate::browser::{BrowserError, Cookie, Devtools, Opened, Phase};
 use crate::page::{Observation, Session, Tab, Timeouts, live_script};
+use crate::record::Position;
 
-/// Refs go on from one document to the next, and start again after this one.
+/// Refs keep counting from one document to the next, and start again after this number.
 const LAST_REF: u32 = 9000;
 
 /// Each tab's refs have a range of their own, so that those of one name nothing in another.
@@ -23,22 +24,23 @@ const REF_GAP: u32 = 20;
 
 /// How long after a person's press the page is left alone.
 const AFTER_PRESS: Duration = Duration::from_millis(300);
-/// How long it may then stay busy.
-const LONGEST_STIR: Duration = Duration::from_secs(3);
+/// How long a page that keeps changing is waited for before it is read.
+const LONGEST_BUSY: Duration = Duration::from_secs(3);
 
 /// The longest timer that an action waits for. One of a second is nearly always a clock.
 const LONGEST_TIMER: Duration = Duration::from_millis(900);
 
+/// One tab of a session.
 pub struct Page {
     pub number: usize,
     pub tab: Tab,
     pub cdp: Devtools,
     pub journal: Journal,
     pub now: PageSnapshot,
-    pub trail: Trail,
+    pub position: Position,
     pub next_ref: u32,
     /// Since when it has differed from `now`, and its stamp at the last tick.
-    stirring: Option<(Instant, String)>,
+    changing: Option<(Instant, String)>,
 }
 
 /// The page at its last reading.
@@ -62,7 +64,7 @@ pub struct PagePoll {
     url: String,
     title: String,
     lines: Option<Vec<Line>>,
-    /// If the page has changed.
+    /// An observation, if the page has changed.
     pub seen: Option<Observation>,
     pub passwords: Vec<String>,
     next_ref: u32,
@@ -76,15 +78,15 @@ impl Page {
             cdp: opened.cdp,
             journal: Journal::new(opened.events),
             now: PageSnapshot::default(),
-            trail: Trail::default(),
+            position: Position::default(),
             next_ref,
-            stirring: None,
+            changing: None,
         }
     }
 
     /// Reads the page if it has changed. With `fresh` the outline is read in any case, as what
     /// fields hold and what the pointer reveals change nothing in the DOM.
-    pub async fn glance(&mut self, fresh: bool) -> Result<PagePoll, BrowserError> {
+    pub async fn poll(&mut self, fresh: bool) -> Result<PagePoll, BrowserError> {
         let base = (self.number as u32 - 1) % RANGES * TAB_REFS;
         let first_ref = if (base + 1..=base + LAST_REF).contains(&self.next_ref) {
             self.next_ref
@@ -92,7 +94,7 @@ impl Page {
             base + 1
         };
         let options = json!({ "first_ref": first_ref, "since": self.now.stamp, "fresh": fresh });
-        let mut glance: PagePoll = match self.tab.call("glance", &options).await {
+        let mut poll: PagePoll = match self.tab.call("glance", &options).await {
             Err(BrowserError::Replaced) => {
                 self.settle().await?;
                 self.tab.call("glance", &options).await
@@ -102,21 +104,21 @@ impl Page {
                 self.send("Runtime.evaluate", json!({ "expression": live_script() })).await?;
                 self.tab.call("glance", &options).await
             }
-            glance => glance,
+            poll => poll,
         }?;
-        let PagePoll { document, stamp, url, title, lines, .. } = &mut glance;
+        let PagePoll { document, stamp, url, title, lines, .. } = &mut poll;
         let lines = lines.take().unwrap_or_else(|| std::mem::take(&mut self.now.lines));
         let [document, stamp, url, title] = [document, stamp, url, title].map(std::mem::take);
         self.now = PageSnapshot { document, stamp, url, title, lines };
         if self.now.url.starts_with("http") {
-            self.next_ref = glance.next_ref + REF_GAP;
+            self.next_ref = poll.next_ref + REF_GAP;
         }
-        self.stirring = None;
-        Ok(glance)
+        self.changing = None;
+        Ok(poll)
     }
 
-    /// Whether something has happened since the last reading, and is over.
-    pub async fn has_come_to_rest(&mut self) -> bool {
+    /// Whether the page has changed since the last reading, and has stopped changing.
+    pub async fn has_change_ended(&mut self) -> bool {
         let Ok(stamp) = self.tab.call::<String>("stampNow", &()).await else { return false };
         let pressed = self.journal.presses.last().map(|press| press.at.elapsed());
         if pressed.is_some_and(|ago| ago < AFTER_PRESS)
@@ -124,9 +126,9 @@ impl Page {
         {
             return false;
         }
-        let (since, last) = self.stirring.get_or_insert_with(|| (Instant::now(), String::new()));
+        let (since, last) = self.changing.get_or_insert_with(|| (Instant::now(), String::new()));
         let is_still = std::mem::replace(last, stamp) == *last && !self.tab.activity().is_busy();
-        is_still || since.elapsed() > LONGEST_STIR
+        is_still || since.elapsed() > LONGEST_BUSY
     }
 
     /// Goes to a URL, starting from a login's web storage if one is given.
@@ -163,8 +165,8 @@ impl Page {
         self.tab.watched(self.cdp.call(method, params)).await
     }
 
-    /// Takes a tab that a person shares for an action, or gives it back. A service worker serves
-    /// other tabs too, so a `guarded` action's requests go round it.
+    /// Takes a tab over from a person for an action, or gives it back. A service worker serves
+    /// other tabs too, so a `guarded` action's requests bypass it.
     pub async fn seize(&self, seized: bool, guarded: bool) -> Result<(), BrowserError> {
         self.send("Page.setInterceptFileChooserDialog", json!({ "enabled": seized })).await?;
         self.send("Emulation.setFocusEmulationEnabled", json!({ "enabled": seized })).await?;
@@ -173,6 +175,17 @@ impl Page {
             self.cdp.release_sockets().await;
         }
         Ok(())
+    }
+
+    /// Makes the next poll read the page even if its DOM has not changed.
+    pub fn mark_stale(&mut self) {
+        self.now.stamp.clear();
+    }
+
+    /// The cookies of this page only, as an attached browser has a person's cookies for every site.
+    pub async fn cookies(&self) -> Result<Vec<Cookie>, LiveError> {
+        let mut answer = self.send("Network.getCookies", json!({})).await?;
+        Ok(serde_json::from_value(answer["cookies"].take())?)
     }
 
     pub fn close(&mut self) {

@@ -1,7 +1,7 @@
 //! The process that holds a session: it answers calls in turn, and watches the browser in between.
 
 use std::os::unix::fs::PermissionsExt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
@@ -12,7 +12,8 @@ use tokio_util::sync::CancellationToken;
 
 use super::session::Session;
 use super::socket::Socket;
-use super::{Fault, Here, LiveError, Options, Request, Running};
+use super::{Fault, LiveError, Options, Request, Running};
+use crate::record::StateRef;
 use crate::store::Home;
 
 /// How often the browser is looked at between calls.
@@ -24,7 +25,7 @@ const LONGEST_CALL: Duration = Duration::from_secs(110);
 /// How long a caller may take to read its reply.
 const DELIVERY: Duration = Duration::from_secs(10);
 
-/// In bytes.
+/// The longest request, in bytes.
 const LONGEST_REQUEST: u64 = 16 << 20;
 
 /// What a session tells whoever started it.
@@ -32,10 +33,10 @@ pub enum News<'a> {
     /// It takes calls now.
     Ready(&'a Running),
     /// Browsing has added this to the graph.
-    Learnt(&'a Here),
+    Learnt(&'a StateRef),
 }
 
-/// Runs a session until it is stopped, lies idle, or a person closes its last tab.
+/// Runs a session until it is stopped, has been idle too long, or a person closes its last tab.
 pub async fn serve(
     home: &Home,
     options: Options,
@@ -56,22 +57,21 @@ pub async fn serve(
 
     let (calls, mut waiting) = mpsc::unbounded_channel();
     let (stoppers, mut stopping) = mpsc::unbounded_channel();
-    let door = Acceptor { calls, stoppers, status: status.subscribe(), stop: stop.clone() };
-    let accepting = tokio::spawn(door.accept(listener));
+    let acceptor = Acceptor { calls, stoppers, status: status.subscribe(), stop: stop.clone() };
+    let accepting = tokio::spawn(acceptor.accept(listener));
     stop.run_until_cancelled(async {
-        while idle.is_zero() || session.used.elapsed() < idle {
+        while idle.is_zero() || session.idle_time() < idle {
             if let Ok(Some((request, stream))) = timeout(TICK, waiting.recv()).await {
                 let late = || Fault::Timeout.because("the call took too long and was given up");
                 let reply = timeout(LONGEST_CALL, session.answer(request)).await;
-                session.used = Instant::now();
                 status.send_replace(session.status());
                 tokio::spawn(deliver(stream, reply.unwrap_or_else(|_| Err(late()))));
-                session.rest().await;
+                session.end_call().await;
             } else if !session.watch().await {
                 break;
             }
             status.send_replace(session.status());
-            session.memory.take_news().iter().for_each(|here| tell(News::Learnt(here)));
+            session.take_added().iter().for_each(|state| tell(News::Learnt(state)));
         }
     })
     .await;
@@ -79,7 +79,7 @@ pub async fn serve(
     accepting.abort();
     let _ = std::fs::remove_file(&socket.path); // The next start would remove it too.
     session.end().await;
-    session.memory.take_news().iter().for_each(|here| tell(News::Learnt(here)));
+    session.take_added().iter().for_each(|state| tell(News::Learnt(state)));
     drop(claim);
     let last = session.status();
     while let Ok(stream) = stopping.try_recv() {

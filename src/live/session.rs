@@ -1,81 +1,62 @@
-//! A running session: its browser, its tabs, and the one way by which replies leave it.
+//! A running session. It puts the steps of each call in order, and masks every reply.
 
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tokio::time::timeout;
+use url::Url;
 
+use super::act::{Actor, Before, TypedPassword, report};
+use super::goto::{Arrived, Destination, Goto};
 use super::masks::Masks;
-use super::memory::Memory;
-use super::page::Page;
-use super::{Action, LiveError, Options, Request, Running};
-use crate::browser::{Phase, Tabs};
+use super::notes::Notes;
+use super::recording::Recording;
+use super::see::Viewer;
+use super::tabs::{BRIEFLY, TabSet};
+use super::{Action, Changed, LiveError, Options, Request, Running, open};
+use crate::browser::Phase;
 use crate::model::{Provenance, SiteKey};
-use crate::page::{self, live_script};
+use crate::page;
+use crate::record::StateRef;
 use crate::store::Home;
 
-/// How long the browser may take over what is done between calls. A page whose dialog waits for a
-/// person answers nothing.
-const BRIEFLY: Duration = Duration::from_secs(2);
-
 pub struct Session {
-    pub options: Options,
-    pub home: Home,
-    pub browser: Tabs,
-    /// The current tab.
-    pub page: Page,
-    pub others: Vec<Page>,
-    pub masks: Masks,
-    pub memory: Memory,
-    /// The sites that it has been told to open.
-    pub entered: HashSet<SiteKey>,
-    /// The cookies and storage to put back after a crash.
-    pub keepsake: Option<page::Session>,
-    /// A registered password that has been typed, after the document that it was typed in.
-    pub signing_in: Option<(String, String)>,
-    /// What the next reply should mention.
-    pub notes: Vec<String>,
+    options: Options,
+    home: Home,
+    tabs: TabSet,
+    masks: Masks,
+    recording: Recording,
+    notes: Notes,
+    /// The sites on which it has tried to sign in.
+    entered: HashSet<SiteKey>,
+    typed_password: TypedPassword,
     /// When a caller or a person last used it.
-    pub used: Instant,
-    /// The number of the newest tab. None is used twice, as refs are numbered by it.
-    pub last_tab: usize,
-    /// Whether a call has driven the browser since it last rested.
-    driven: bool,
+    used: Instant,
 }
 
 impl Session {
     pub async fn start(home: &Home, options: Options) -> Result<Self, LiveError> {
-        let masks = Masks::new(home)?;
-        let mut browser = Self::launch(&options).await?;
-        let page = Page::new(browser.open().await?, 1, 1);
+        let notes = Notes::default();
         let mut session = Self {
-            memory: Memory::new(home, !options.forgetful),
+            masks: Masks::new(home)?,
+            tabs: TabSet::start(&options, notes.clone()).await?,
+            recording: Recording::new(home, !options.forgetful, notes.clone()),
             home: home.clone(),
-            browser,
-            page,
-            others: Vec::new(),
-            masks,
+            notes,
             entered: HashSet::new(),
-            keepsake: None,
-            signing_in: None,
-            notes: Vec::new(),
+            typed_password: TypedPassword::default(),
             used: Instant::now(),
-            last_tab: 1,
-            driven: true,
             options,
         };
         if let Some(url) = session.options.url.clone() {
             let action = Action::Open { url, new_tab: false };
             let opened = session.answer(Request::Act { action, may_write: true }).await?;
-            session.notes = serde_json::from_value(opened["notes"].clone()).unwrap_or_default();
+            let opened: Changed = serde_json::from_value(opened)?;
+            opened.notes.into_iter().for_each(|note| session.notes.push(note));
         }
-        session.rest().await;
+        session.end_call().await;
         Ok(session)
-    }
-
-    pub async fn launch(options: &Options) -> Result<Tabs, LiveError> {
-        Ok(Tabs::start(&options.launch(), options.attach.as_deref(), live_script()).await?)
     }
 
     pub fn status(&self) -> Running {
@@ -88,20 +69,25 @@ impl Session {
         Running {
             name,
             process: std::process::id(),
-            browser: self.browser.version().to_owned(),
+            browser: self.tabs.browser().version().to_owned(),
             mode: mode.to_owned(),
             allow_writes,
             allow_eval,
             idle_seconds: idle,
-            url: self.shown_url(),
-            tabs: self.others.len() + 1,
-            new_states: self.memory.new_states,
+            url: self.viewer().masked_url(),
+            tabs: self.tabs.all().count(),
+            new_states: self.recording.count_added(),
         }
     }
 
-    /// The current tab's URL, as a reply may give it.
-    pub fn shown_url(&self) -> String {
-        self.masks.url(&self.page.now.url)
+    /// How long neither a caller nor a person has used it.
+    pub fn idle_time(&self) -> Duration {
+        self.used.elapsed()
+    }
+
+    /// The states that were added to a graph since the last call.
+    pub fn take_added(&mut self) -> &[StateRef] {
+        self.recording.take_added()
     }
 
     /// Does what a caller asks. Whatever it returns has had its secrets replaced.
@@ -110,104 +96,230 @@ impl Session {
             matches!(request, Request::Look(_) | Request::Inspect(_) | Request::Screenshot(_));
         let again = only_looks.then(|| request.clone());
         let mut reply = self.dispatch(request).await;
-        // The news of a crash can come after the call has begun. Looking twice does no harm.
-        let is_lost = self.page.tab.activity().has_crashed() || !self.browser.is_alive();
-        if let Some(request) = again.filter(|_| reply.is_err() && is_lost) {
+        // A crash can be reported after the call has begun. Looking twice does no harm.
+        let is_lost =
+            self.tabs.current().tab.activity().has_crashed() || !self.tabs.browser().is_alive();
+        if let Some(request) = again
+            && reply.is_err()
+            && is_lost
+        {
             reply = self.dispatch(request).await;
         }
         self.masks.reply(reply)
     }
 
-    async fn dispatch(&mut self, request: Request) -> Result<Value, LiveError> {
-        self.masks.refresh()?;
-        self.revive().await?;
-        Ok(match request {
-            Request::Status | Request::Stop => json!(self.status()),
-            Request::Look(look) => json!(self.look(look).await?),
-            Request::Inspect(view) => json!(self.inspect(view).await?),
-            Request::Screenshot(shot) => json!(self.screenshot(shot).await?),
-            Request::Act { action, may_write } => json!(self.act(action, may_write).await?),
-            Request::Goto(goto) => json!(self.goto(goto).await?),
-        })
+    /// Comes after each call, even one that was given up.
+    pub async fn end_call(&mut self) {
+        self.used = Instant::now();
+        self.tabs.release().await;
     }
 
-    /// Who has been using the browser, if it was not a call that is still running.
-    pub fn bystander(&self) -> Provenance {
-        if self.options.is_shared() { Provenance::Person } else { Provenance::Agent }
-    }
-
-    /// Puts the current tab behind the guard, or lets it write, until the session rests again.
-    pub async fn drive(&mut self, phase: &Phase) -> Result<(), LiveError> {
-        self.driven = true;
-        self.page.tab.activity().begin(phase.clone());
-        if self.options.is_shared() {
-            self.page.seize(true, !matches!(phase, Phase::Writing)).await?;
-        } else {
-            // Leave to write is for the tab that a call uses.
-            self.others.iter().for_each(|page| page.tab.activity().begin(Phase::Walking));
-        }
-        Ok(())
-    }
-
-    /// After a call: hands the tabs back to the person, if there is one, and keeps the login.
-    pub async fn rest(&mut self) {
-        if !std::mem::take(&mut self.driven) {
-            return;
-        }
-        self.browser.hold_popups(false);
-        if self.options.is_shared() {
-            for page in std::iter::once(&self.page).chain(&self.others) {
-                page.tab.activity().begin(Phase::ByHand);
-                let _ = timeout(BRIEFLY, page.seize(false, false)).await; // It may have been closed.
-            }
-        }
-        self.keep_login().await;
-    }
-
-    async fn keep_login(&mut self) {
-        if self.options.attach.is_none()
-            && let Ok(Ok(kept)) = timeout(BRIEFLY, self.page.tab.session()).await
-        {
-            self.keepsake = Some(kept);
-        }
-    }
-
-    /// Between calls: takes in what the browser has reported, and follows what a person does. It
-    /// says whether there is still a session to speak of.
+    /// Between calls: takes in what the browser has reported, and records what a person does.
+    /// Returns false once the person has closed the browser.
     pub async fn watch(&mut self) -> bool {
-        self.memory.tidy();
-        self.take_new_tabs();
-        self.others.iter_mut().chain([&mut self.page]).for_each(|page| page.journal.drain());
+        self.recording.close_stale_graphs();
+        self.adopt_new_tabs();
+        self.tabs.drain_journals();
         if !self.options.is_shared() {
             return true;
         }
-        if self.browser.is_alive() && !self.drop_closed_tabs() {
+        if self.tabs.browser().is_alive() && !self.tabs.drop_closed() {
             return false;
         }
-        if !self.browser.is_alive() || self.masks.refresh().is_err() {
-            return self.options.attach.is_none() && !self.page.journal.is_closed;
+        if !self.tabs.browser().is_alive() || self.masks.refresh().is_err() {
+            return self.options.attach.is_none() && !self.tabs.current().journal.is_closed;
         }
-        if let Some(at) = self.others.iter().position(|page| !page.journal.presses.is_empty()) {
-            let _ = timeout(BRIEFLY, self.catch_up(Provenance::Person)).await; // As below.
-            std::mem::swap(&mut self.page, &mut self.others[at]);
+        if let Some(number) = self.tabs.pressed_elsewhere() {
+            self.follow_person().await;
+            self.tabs.make_current(number);
         }
-        if !self.page.journal.presses.is_empty() {
+        if !self.tabs.current().journal.presses.is_empty() {
             self.used = Instant::now();
         }
-        if timeout(BRIEFLY, self.page.has_come_to_rest()).await == Ok(true) {
-            // The person may be between two pages. The next tick looks again.
-            let _ = timeout(BRIEFLY, self.catch_up(Provenance::Person)).await;
-            let _ = timeout(BRIEFLY, self.page.cdp.release_sockets()).await;
-            self.keep_login().await;
+        if timeout(BRIEFLY, self.tabs.current_mut().has_change_ended()).await == Ok(true) {
+            self.follow_person().await;
+            let _ = timeout(BRIEFLY, self.tabs.current().cdp.release_sockets()).await;
+            self.tabs.save_login().await;
         }
         true
     }
 
-    /// Notes the last thing that a person did, and ends a browser that pwg started.
+    /// Records the last thing that a person did, and ends a browser that pwg started.
     pub async fn end(&mut self) {
-        if self.options.is_shared() && self.browser.is_alive() && !self.page.journal.is_closed {
-            let _ = timeout(BRIEFLY, self.catch_up(Provenance::Person)).await; // It ends either way.
+        let is_open = self.tabs.browser().is_alive() && !self.tabs.current().journal.is_closed;
+        if self.options.is_shared() && is_open {
+            self.follow_person().await;
         }
-        self.browser.close().await;
+        self.tabs.browser().close().await;
+    }
+
+    async fn dispatch(&mut self, request: Request) -> Result<Value, LiveError> {
+        self.masks.refresh()?;
+        self.recover().await?;
+        let by = self.options.actor_between_calls();
+        Ok(match request {
+            Request::Status | Request::Stop => json!(self.status()),
+            Request::Look(look) => {
+                self.tabs.current_mut().position.clear_new_marks();
+                self.catch_up(by, look.is_whole_page()).await?;
+                json!(self.viewer().look(look).await?)
+            }
+            Request::Inspect(view) => {
+                self.catch_up(by, false).await?;
+                json!(self.viewer().inspect(view).await?)
+            }
+            Request::Screenshot(shot) => {
+                self.catch_up(by, false).await?;
+                json!(self.viewer().screenshot(shot).await?)
+            }
+            Request::Act { action, may_write } => {
+                self.catch_up(by, false).await?;
+                json!(self.act(action, may_write && self.options.allow_writes).await?)
+            }
+            Request::Goto(goto) => json!(self.goto(goto).await?),
+        })
+    }
+
+    /// Performs an action, waits for what follows, and reports what changed.
+    async fn act(&mut self, action: Action, writes: bool) -> Result<Changed, LiveError> {
+        let page = self.tabs.current_mut();
+        page.position.clear_new_marks();
+        if !matches!(action, Action::Wait { .. }) {
+            page.position.forget_used_control();
+        }
+        let phase = match action {
+            _ if writes => Phase::Writing,
+            Action::Click { .. } | Action::Press { .. } => {
+                self.typed_password.sign_in_phase(page).unwrap_or(Phase::Walking)
+            }
+            _ => Phase::Walking,
+        };
+        let before = Before::of(page);
+        page.tab.activity().take_effects();
+        self.tabs.take_control(&phase).await?;
+        self.tabs.current_mut().tab.begin_input(&phase).await;
+
+        let lists_tabs = matches!(action, Action::Tabs { .. });
+        let settles = !lists_tabs && !matches!(action, Action::Open { .. });
+        let mut done = self.perform(action, phase.clone()).await;
+        let page = self.tabs.current_mut();
+        if settles && done.is_ok() {
+            done = page.settle().await.map_err(LiveError::from).and(done);
+        }
+        page.journal.drain();
+        if done.is_err() && !writes {
+            page.tab.activity().begin(Phase::Walking);
+        }
+        // A button may close its own tab, which is not a failure.
+        let value = if page.journal.is_closed { done.unwrap_or(None) } else { done? };
+        self.recover().await?;
+        if self.tabs.current().number != before.tab && settles {
+            self.tabs.take_control(&phase).await?;
+            self.tabs.current_mut().settle().await?;
+        }
+        if !writes {
+            // This ends the permission that a login had for its one write.
+            self.tabs.current().tab.activity().begin(Phase::Walking);
+        }
+        // A menu that CSS opens or closes changes nothing in the DOM.
+        self.tabs.current_mut().mark_stale();
+        self.catch_up(Provenance::Agent, false).await?;
+
+        let acted = self.tabs.all().find(|page| page.number == before.tab);
+        let changed = report(self.viewer(), &self.options, acted, &before, writes, value).await?;
+        let tabs = if lists_tabs { self.tabs.list(&self.masks) } else { Vec::new() };
+        Ok(Changed { tabs, ..changed })
+    }
+
+    /// Passes an action to the part that performs it. Only a script has a result.
+    async fn perform(&mut self, action: Action, phase: Phase) -> Result<Option<Value>, LiveError> {
+        match action {
+            Action::Open { url, new_tab } => {
+                let url = open::parse_url(self.tabs.current(), &url)?;
+                if new_tab {
+                    self.tabs.open().await?;
+                    self.tabs.take_control(&phase).await?;
+                }
+                let login = self.enter(&url).await?;
+                open::load(self.tabs.current_mut(), &self.options, &url, phase, login.as_ref())
+                    .await?;
+            }
+            Action::Tabs { tab, close } => self.tabs.switch_or_close(tab, close).await?,
+            Action::Hover { target } => {
+                let path = self.actor(phase).hover(&target).await?;
+                self.recording.hovered(self.tabs.current_mut(), &self.masks, path);
+            }
+            Action::Eval { script } => return self.actor(phase).eval(&script).await.map(Some),
+            action => self.actor(phase).perform(action).await?,
+        }
+        Ok(None)
+    }
+
+    async fn goto(&mut self, goto: Goto) -> Result<Arrived, LiveError> {
+        if goto.allow_writes && !self.options.allow_writes {
+            return Err(self.options.refuse_write("this session may not write"));
+        }
+        self.recording.close_graphs();
+        self.catch_up(self.options.actor_between_calls(), false).await?;
+        let mut destination = Destination::find(&self.home, self.tabs.current(), goto)?;
+        if destination.needs_walk(self.tabs.current())? {
+            self.tabs.take_control(&Phase::Walking).await?;
+            let start = destination.start_url()?;
+            if let Some(login) = self.enter(&start).await? {
+                self.tabs.current_mut().go(start.as_str(), Phase::Walking, Some(&login)).await?;
+            }
+            self.catch_up(Provenance::Agent, false).await?;
+            // The walker stays in one tab, and loads a popup's page there.
+            self.tabs.browser().hold_popups(true);
+            let store = (!self.options.forgetful).then_some(&self.home);
+            destination.walk(self.tabs.current_mut(), &self.masks, store).await?;
+            self.recording.close_graphs();
+            Recording::restart(self.tabs.current_mut(), &mut self.masks);
+            self.catch_up(Provenance::Agent, true).await?;
+            destination.note_arrival(self.tabs.current_mut())?;
+        }
+        Ok(destination.report(self.viewer()))
+    }
+
+    /// Signs in on the first visit to a site. Returns a login whose web storage the next page needs.
+    async fn enter(&mut self, url: &Url) -> Result<Option<page::Session>, LiveError> {
+        let site = SiteKey::of(url);
+        self.recording.admit(&site);
+        if self.entered.contains(&site) || self.options.attach.is_some() {
+            return Ok(None);
+        }
+        let page = self.tabs.current_mut();
+        let login = open::sign_in(page, &self.home, &self.options, url, &self.notes).await;
+        Recording::restart(page, &mut self.masks);
+        login.inspect(|_| _ = self.entered.insert(site))
+    }
+
+    async fn catch_up(&mut self, by: Provenance, fresh: bool) -> Result<(), LiveError> {
+        self.recording.catch_up(self.tabs.current_mut(), &mut self.masks, by, fresh).await
+    }
+
+    /// Records what a person has done. It fails when they are between two pages, and the next try
+    /// then takes that up.
+    async fn follow_person(&mut self) {
+        let _ = timeout(BRIEFLY, self.catch_up(Provenance::Person, false)).await;
+    }
+
+    fn adopt_new_tabs(&mut self) {
+        let by = self.options.actor_between_calls();
+        self.tabs.adopt_new(|opener| self.recording.take_presses(opener, &mut self.masks, by));
+    }
+
+    async fn recover(&mut self) -> Result<(), LiveError> {
+        self.adopt_new_tabs();
+        self.tabs.recover().await
+    }
+
+    fn viewer(&self) -> Viewer<'_> {
+        Viewer { page: self.tabs.current(), masks: &self.masks, notes: &self.notes }
+    }
+
+    fn actor(&mut self, phase: Phase) -> Actor<'_> {
+        let (page, password) = (self.tabs.current_mut(), &mut self.typed_password);
+        Actor::new(page, &mut self.masks, &self.notes, &self.options, password, phase)
     }
 }

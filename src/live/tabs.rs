@@ -1,220 +1,254 @@
-//! A session's tabs: opening, switching and closing them, and bringing them back after a crash.
+//! A session's browser and tabs: opening, switching and closing them, sharing them with a person,
+//! and bringing them back after a crash.
+
+use std::time::Duration;
 
 use serde_json::json;
+use tokio::time::timeout;
 use url::Url;
 
+use super::masks::Masks;
+use super::notes::Notes;
 use super::page::Page;
-use super::session::Session;
-use super::{Fault, LiveError};
-use crate::auth::{AuthError, SiteSettings, sign_in_tab};
-use crate::browser::{BrowserError, Phase, explain};
-use crate::model::{SiteKey, hide_login, parse_typed_url};
+use super::{Fault, LiveError, Options};
+use crate::browser::{Phase, Tabs};
+use crate::page::{self, live_script};
 
 /// Further windows that pages open are closed.
 const MOST_TABS: usize = 20;
 
-impl Session {
+/// How long the browser may take over work between calls. A page whose dialog waits for a person
+/// answers nothing.
+pub const BRIEFLY: Duration = Duration::from_secs(2);
+
+/// The tabs of a session, one of which is the current one.
+pub struct TabSet {
+    options: Options,
+    browser: Tabs,
+    current: Page,
+    others: Vec<Page>,
+    /// The number of the newest tab. None is used twice, as refs are numbered by it.
+    last_number: usize,
+    /// The cookies and storage to put back after a crash.
+    saved_login: Option<page::Session>,
+    /// Whether a call has taken control since the last [`Self::release`].
+    is_controlled: bool,
+    notes: Notes,
+}
+
+async fn launch(options: &Options) -> Result<Tabs, LiveError> {
+    Ok(Tabs::start(&options.launch(), options.attach.as_deref(), live_script()).await?)
+}
+
+impl TabSet {
+    /// Starts or attaches to a browser, and opens an empty tab.
+    pub async fn start(options: &Options, notes: Notes) -> Result<Self, LiveError> {
+        let mut browser = launch(options).await?;
+        Ok(Self {
+            options: options.clone(),
+            current: Page::new(browser.open().await?, 1, 1),
+            browser,
+            others: Vec::new(),
+            last_number: 1,
+            saved_login: None,
+            is_controlled: true,
+            notes,
+        })
+    }
+
+    pub fn browser(&self) -> &Tabs {
+        &self.browser
+    }
+
+    pub fn current(&self) -> &Page {
+        &self.current
+    }
+
+    pub fn current_mut(&mut self) -> &mut Page {
+        &mut self.current
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Page> {
+        std::iter::once(&self.current).chain(&self.others)
+    }
+
+    /// A line for each tab, with a star before the current one.
+    pub fn list(&self, masks: &Masks) -> Vec<String> {
+        let mut pages: Vec<_> = self.all().collect();
+        pages.sort_by_key(|page| page.number);
+        let line = |page: &Page| {
+            let star = if page.number == self.current.number { "*" } else { " " };
+            format!("{star}{} {:?} {}", page.number, page.now.title, masks.url(&page.now.url))
+        };
+        pages.into_iter().map(line).collect()
+    }
+
     /// Takes in the tabs that pages or a person have opened, and makes the newest the current one.
-    pub(super) fn take_new_tabs(&mut self) {
+    /// `record_presses` is called on the tab that was current, which is taken to be the opener.
+    pub fn adopt_new(&mut self, mut record_presses: impl FnMut(&mut Page)) {
         while let Some(opened) = self.browser.next_opened() {
-            let mut page = Page::new(opened, self.next_tab(), self.page.next_ref);
+            let mut page = Page::new(opened, self.next_number(), self.current.next_ref);
             if self.others.len() + 1 >= MOST_TABS && !self.options.is_shared() {
                 page.close();
                 self.notes.push(format!("A new tab was closed, as {MOST_TABS} are open."));
                 continue;
             }
-            // The press that opened it leads to its page.
-            self.page.journal.drain();
-            self.take_presses(self.bystander());
-            page.trail.used = self.page.trail.used.take();
+            record_presses(&mut self.current);
+            page.position.continue_from(&mut self.current.position);
+            page.journal.last_use = self.current.journal.last_use;
             self.notes.push(format!("Tab {} opened, and is the current one.", page.number));
-            self.others.push(std::mem::replace(&mut self.page, page));
+            self.others.push(std::mem::replace(&mut self.current, page));
         }
+    }
+
+    /// Brings every tab's journal up to date.
+    pub fn drain_journals(&mut self) {
+        self.others.iter_mut().chain([&mut self.current]).for_each(|page| page.journal.drain());
     }
 
     /// Forgets the tabs that have been closed, and says whether any is left.
-    pub(super) fn drop_closed_tabs(&mut self) -> bool {
-        self.others.iter_mut().chain([&mut self.page]).for_each(|page| page.journal.drain());
+    pub fn drop_closed(&mut self) -> bool {
+        self.drain_journals();
         self.others.retain(|page| !page.journal.is_closed);
-        if self.page.journal.is_closed
+        if self.current.journal.is_closed
             && let Some(last) = self.others.pop()
         {
-            let closed = std::mem::replace(&mut self.page, last).number;
-            let current = self.page.number;
+            let closed = std::mem::replace(&mut self.current, last).number;
+            let current = self.current.number;
             self.notes.push(format!("Tab {closed} closed, so tab {current} is the current one."));
         }
-        !self.page.journal.is_closed
+        !self.current.journal.is_closed
     }
 
-    pub(super) async fn open_tab(&mut self) -> Result<(), LiveError> {
-        let page = Page::new(self.browser.open().await?, self.next_tab(), self.page.next_ref);
-        self.others.push(std::mem::replace(&mut self.page, page));
+    /// Opens an empty tab, and makes it the current one.
+    pub async fn open(&mut self) -> Result<(), LiveError> {
+        let page = Page::new(self.browser.open().await?, self.next_number(), self.current.next_ref);
+        self.others.push(std::mem::replace(&mut self.current, page));
         Ok(())
     }
 
-    /// Switches to a tab or closes it.
-    pub(super) async fn use_tab(
+    /// The number of a tab other than the current one in which a person has pressed something.
+    pub fn pressed_elsewhere(&self) -> Option<usize> {
+        self.others.iter().find(|page| !page.journal.presses.is_empty()).map(|page| page.number)
+    }
+
+    /// Makes a tab the current one, without telling the browser.
+    pub fn make_current(&mut self, number: usize) {
+        if let Some(page) = self.others.iter_mut().find(|page| page.number == number) {
+            std::mem::swap(&mut self.current, page);
+        }
+    }
+
+    /// Switches to a tab or closes it. With no number, it is the current one.
+    pub async fn switch_or_close(
         &mut self,
         number: Option<usize>,
         close: bool,
     ) -> Result<(), LiveError> {
-        let number = number.unwrap_or(self.page.number);
-        let at = self.others.iter().position(|page| page.number == number);
-        match at {
-            None if number != self.page.number => {
+        let number = number.unwrap_or(self.current.number);
+        match self.others.iter().position(|page| page.number == number) {
+            None if number != self.current.number => {
                 let error = Fault::NotFound.because(format!("there is no tab {number}"));
                 return Err(error.hint("List the tabs to see their numbers."));
             }
             None if close => {
                 if self.others.is_empty() {
-                    self.open_tab().await?;
-                    std::mem::swap(&mut self.page, &mut self.others[0]);
+                    self.open().await?;
+                    self.make_current(number);
                 }
-                self.page.close();
-                self.drop_closed_tabs();
+                self.current.close();
+                self.drop_closed();
             }
             None => return Ok(()),
             Some(at) if close => self.others.remove(at).close(),
-            Some(at) => std::mem::swap(&mut self.page, &mut self.others[at]),
+            Some(_) => self.make_current(number),
         }
-        Ok(self.page.send("Page.bringToFront", json!({})).await.map(drop)?)
+        Ok(self.current.send("Page.bringToFront", json!({})).await.map(drop)?)
     }
 
-    /// A line for each tab, with a star before the current one.
-    pub(super) fn list_tabs(&self) -> Vec<String> {
-        let mut pages = Vec::from_iter(self.others.iter().chain([&self.page]));
-        pages.sort_by_key(|page| page.number);
-        let line = |page: &Page| {
-            let star = if page.number == self.page.number { "*" } else { " " };
-            format!("{star}{} {:?} {}", page.number, page.now.title, self.masks.url(&page.now.url))
-        };
-        pages.into_iter().map(line).collect()
+    fn next_number(&mut self) -> usize {
+        self.last_number += 1;
+        self.last_number
     }
 
-    fn next_tab(&mut self) -> usize {
-        self.last_tab += 1;
-        self.last_tab
+    /// Puts the current tab in a phase for a call, until [`Self::release`].
+    pub async fn take_control(&mut self, phase: &Phase) -> Result<(), LiveError> {
+        self.is_controlled = true;
+        self.current.tab.activity().begin(phase.clone());
+        if self.options.is_shared() {
+            self.current.seize(true, !matches!(phase, Phase::Writing)).await?;
+        } else {
+            // Write permission applies only to the tab used by this call.
+            self.others.iter().for_each(|page| page.tab.activity().begin(Phase::Walking));
+        }
+        Ok(())
+    }
+
+    /// After a call: hands the tabs back to the person, if there is one, and saves the login.
+    pub async fn release(&mut self) {
+        if !std::mem::take(&mut self.is_controlled) {
+            return;
+        }
+        self.browser.hold_popups(false);
+        if self.options.is_shared() {
+            for page in self.all() {
+                page.tab.activity().begin(Phase::ByHand);
+                let _ = timeout(BRIEFLY, page.seize(false, false)).await; // It may have been closed.
+            }
+        }
+        self.save_login().await;
+    }
+
+    /// Keeps the current tab's cookies and storage in memory, in case the browser crashes.
+    pub async fn save_login(&mut self) {
+        if self.options.attach.is_none()
+            && let Ok(Ok(login)) = timeout(BRIEFLY, self.current.tab.session()).await
+        {
+            self.saved_login = Some(login);
+        }
     }
 
     /// Makes sure that there is a browser, with a current tab that answers.
-    pub(super) async fn revive(&mut self) -> Result<(), LiveError> {
-        self.take_new_tabs();
-        let has_tab = self.drop_closed_tabs();
-        let crashed = self.page.tab.activity().has_crashed();
+    pub async fn recover(&mut self) -> Result<(), LiveError> {
+        let has_tab = self.drop_closed();
+        let crashed = self.current.tab.activity().has_crashed();
         // A page that waits for a person to answer its dialog has not hung.
-        let hung = !self.page.tab.is_responsive() && !self.options.is_shared();
-        let (cause, reloads) = match (self.browser.is_alive(), has_tab) {
-            (false, _) => ("The browser crashed", true),
-            (true, false) => ("The last tab closed", false),
-            _ if crashed => ("The tab crashed", true),
-            _ if hung => ("The page hung", false),
-            _ => return Ok(()),
+        let hung = !self.current.tab.is_responsive() && !self.options.is_shared();
+        let relaunches = !self.browser.is_alive();
+        let (cause, reloads) = if relaunches {
+            ("The browser crashed", true)
+        } else if !has_tab {
+            ("The last tab closed", false)
+        } else if crashed {
+            ("The tab crashed", true)
+        } else if hung {
+            ("The page hung", false)
+        } else {
+            return Ok(());
         };
-        let relaunched = !self.browser.is_alive();
-        if relaunched {
-            self.browser = Self::launch(&self.options).await?;
+        if relaunches {
+            self.browser = launch(&self.options).await?;
             self.others.clear();
         }
-        let fresh = Page::new(self.browser.open().await?, self.page.number, self.page.next_ref);
-        let mut lost = std::mem::replace(&mut self.page, fresh);
+        let fresh =
+            Page::new(self.browser.open().await?, self.current.number, self.current.next_ref);
+        let mut lost = std::mem::replace(&mut self.current, fresh);
         lost.close();
-        let kept = self.keepsake.clone().unwrap_or_default();
-        if relaunched {
-            self.page.tab.set_cookies(&kept).await?;
+        let login = self.saved_login.clone().unwrap_or_default();
+        if relaunches {
+            self.current.tab.set_cookies(&login).await?;
         }
         let url = Url::parse(&lost.now.url).ok().filter(|url| reloads && url.has_host());
-        self.drive(&Phase::Walking).await?;
+        self.take_control(&Phase::Walking).await?;
         let outcome = match url {
-            Some(url) if self.page.go(url.as_str(), Phase::Walking, Some(&kept)).await.is_ok() => {
+            Some(url)
+                if self.current.go(url.as_str(), Phase::Walking, Some(&login)).await.is_ok() =>
+            {
                 "loaded its page again in a new tab. What was typed is lost, and refs have changed"
             }
             _ => "opened an empty tab",
         };
         self.notes.push(format!("{cause}, so pwg {outcome}."));
         Ok(())
-    }
-
-    /// Goes to a URL, or to a path on the current site.
-    pub(super) async fn open(
-        &mut self,
-        typed: &str,
-        new_tab: bool,
-        phase: Phase,
-    ) -> Result<(), LiveError> {
-        let base =
-            Url::parse(&self.page.now.url).ok().filter(|_| typed.starts_with(['/', '?', '#']));
-        let joined = base.and_then(|base| base.join(typed).ok());
-        let url = parse_typed_url(joined.as_ref().map_or(typed, Url::as_str)).map_err(|cause| {
-            Fault::Usage
-                .because(format!("\"{}\" is no web URL: {cause}", hide_login(typed)))
-                .hint("Give an http or https URL.")
-        })?;
-        if new_tab {
-            self.open_tab().await?;
-            self.drive(&phase).await?;
-        }
-        let saved = self.enter(&url).await?;
-        match self.page.go(url.as_str(), phase, saved.as_ref()).await {
-            Err(error @ BrowserError::Navigation(_)) => {
-                let effects = self.page.tab.activity().take_effects();
-                Err(if effects.blocked.is_empty() && error.to_string().contains("ERR_ABORTED") {
-                    Fault::Unreachable
-                        .because(format!("{url} is a file or an empty answer, not a page"))
-                } else if effects.blocked.is_empty() {
-                    Fault::Unreachable.because(format!("{url} did not load: {}", explain(&error)))
-                } else {
-                    self.guarded("its URL says that it changes something or signs out")
-                })
-            }
-            loaded => Ok(loaded?),
-        }
-    }
-
-    /// On the first visit to a site, signs in as a crawl would. It gives a saved login whose web
-    /// storage the next page should start from.
-    pub(super) async fn enter(
-        &mut self,
-        url: &Url,
-    ) -> Result<Option<crate::page::Session>, LiveError> {
-        let site = SiteKey::of(url);
-        self.memory.admit(&site);
-        if self.entered.contains(&site) || self.options.attach.is_some() {
-            return Ok(None);
-        }
-        let mut settings = SiteSettings::new(url.clone());
-        settings.access.login_config.clone_from(&self.options.login_config);
-        settings.access.no_session = self.options.no_session;
-        let signed_in = sign_in_tab(&self.home, settings, &mut self.page.tab).await;
-        self.lose_track();
-        let saved = match signed_in {
-            // In a session, its user can enter the code.
-            Err(AuthError::SecondFactor { asked_at, .. }) => {
-                self.notes.push(format!(
-                    "The session is not signed in yet: {asked_at} asks for a second factor."
-                ));
-                None
-            }
-            Err(error) if self.options.login_config.is_none() => {
-                self.notes.push(format!("The session did not sign in: {error}."));
-                None
-            }
-            saved => saved?,
-        };
-        self.entered.insert(site);
-        Ok(saved)
-    }
-
-    /// The refusal of something that would write.
-    pub(super) fn guarded(&self, why: &str) -> LiveError {
-        Fault::Forbidden
-            .because(format!("the guard stops this, as {why}"))
-            .hint(self.write_advice())
-    }
-
-    pub(super) fn write_advice(&self) -> &'static str {
-        match self.options.allow_writes {
-            true => "To let a call write, set its allow_writes.",
-            false => "To write, start the session with --allow-writes.",
-        }
     }
 }

@@ -14,6 +14,7 @@ mod network;
 mod paths;
 mod routes;
 mod sparql;
+mod states;
 mod summary;
 mod terms;
 mod tolls;
@@ -43,6 +44,10 @@ pub use routes::{Routes, sentence, state_at_url};
 pub use sparql::{
     Answer as SparqlAnswer, DEFAULT_MEGABYTES, Form as SparqlForm, WORKER_COMMAND,
     allow_more_open_files, serve_sparql, sparql,
+};
+pub use states::{
+    Description, ListedState, StateError, StateIndex, StateQuery, States, label_of, read_pins,
+    states,
 };
 pub use summary::{Summary, graph_summary};
 pub use terms::is_english;

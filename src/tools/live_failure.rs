@@ -2,6 +2,7 @@
 
 use super::{Failure, Status};
 use crate::live::{Fault, LiveError};
+use crate::query::StateError;
 use crate::secrets::SecretError;
 
 impl From<LiveError> for Failure {
@@ -30,6 +31,12 @@ impl From<LiveError> for Failure {
 
 impl From<SecretError> for Failure {
     fn from(error: SecretError) -> Self {
+        LiveError::from(error).into()
+    }
+}
+
+impl From<StateError> for Failure {
+    fn from(error: StateError) -> Self {
         LiveError::from(error).into()
     }
 }

@@ -89,7 +89,7 @@ impl Context {
 }
 
 /// Listens to one browser.
-pub(in crate::browser) struct Contexts {
+pub struct Contexts {
     pub(super) guard: Guard,
     /// By the id of a user context, page or frame.
     owners: Mutex<HashMap<String, Arc<Context>>>,

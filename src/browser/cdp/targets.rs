@@ -14,7 +14,7 @@ use crate::browser::rpc::{Connection, Listener, Notification};
 use crate::browser::{Guard, Phase, lock};
 
 /// Listens to one browser, and passes each event to the window that it belongs to.
-pub(in crate::browser) struct Targets {
+pub struct Targets {
     pub(super) guard: Guard,
     /// By the id of a browser context, session, target, frame or download.
     owners: Mutex<HashMap<String, Arc<Context>>>,

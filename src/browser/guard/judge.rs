@@ -13,7 +13,7 @@ const MOST_INFERRED: usize = 100;
 
 /// What a window is doing when a request leaves it.
 #[derive(Default)]
-pub(in crate::browser) struct Situation {
+pub struct Situation {
     pub phase: Phase,
     /// The URL of its document.
     pub page: Option<Url>,
@@ -29,7 +29,7 @@ pub(in crate::browser) struct Situation {
 
 /// What the guard makes of a request.
 #[derive(Debug, PartialEq, Eq)]
-pub(in crate::browser) enum Decision {
+pub enum Decision {
     Pass,
     /// It may write, and the user has asked for that.
     Send,
@@ -45,11 +45,7 @@ pub(in crate::browser) enum Decision {
 }
 
 impl Guard {
-    pub(in crate::browser) fn decide(
-        &self,
-        request: &PausedRequest<'_>,
-        now: &Situation,
-    ) -> Decision {
+    pub fn decide(&self, request: &PausedRequest<'_>, now: &Situation) -> Decision {
         if self.is_off() {
             return Decision::Pass;
         }
@@ -95,7 +91,7 @@ impl Guard {
     }
 
     /// Whether a request from no known window may leave.
-    pub(in crate::browser) fn permits(&self, request: &PausedRequest<'_>) -> bool {
+    pub fn permits(&self, request: &PausedRequest<'_>) -> bool {
         self.decide(request, &Situation { filters_urls: true, ..Situation::default() })
             == Decision::Pass
     }

@@ -19,7 +19,7 @@ static PART: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// A request that is about to leave.
-pub(in crate::browser) struct PausedRequest<'a> {
+pub struct PausedRequest<'a> {
     pub method: &'a str,
     pub url: Url,
     pub headers: Vec<(&'a str, &'a str)>,
@@ -30,7 +30,7 @@ pub(in crate::browser) struct PausedRequest<'a> {
 
 /// What a request is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::browser) enum Purpose {
+pub enum Purpose {
     /// The window's next document.
     Page,
     /// The document of a window that the page opened.
@@ -44,7 +44,7 @@ pub(in crate::browser) enum Purpose {
 }
 
 /// A request's body, parsed once.
-pub(in crate::browser) struct Body {
+pub struct Body {
     pub text: String,
     pub json: Option<Value>,
     /// The names and values of a form, or the strings at any depth of a JSON body with their keys.

@@ -10,10 +10,10 @@ use super::request::PausedRequest;
 use crate::lexicon::pattern;
 
 /// An expression that starts to hold sockets, and gives the URLs of those that tried to send.
-pub(in crate::browser) const HOLD_SOCKETS: &str = "globalThis.__pwgHoldSockets?.() ?? []";
+pub const HOLD_SOCKETS: &str = "globalThis.__pwgHoldSockets?.() ?? []";
 
 /// The same, but it lets them send again.
-pub(in crate::browser) const RELEASE_SOCKETS: &str = "globalThis.__pwgHoldSockets?.(false) ?? []";
+pub const RELEASE_SOCKETS: &str = "globalThis.__pwgHoldSockets?.(false) ?? []";
 
 /// Ends each message of SignalR, and stands between the packets of Socket.IO.
 const SEPARATOR: char = '\x1e';

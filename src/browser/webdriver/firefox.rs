@@ -20,17 +20,14 @@ const OTHER_NAMES: [&str; 2] = ["firefox-esr", "/Applications/Firefox.app/Conten
 const LISTEN_TIME: Duration = Duration::from_secs(10);
 
 /// Whether a program's name says that it is a Firefox.
-pub(in crate::browser) fn is_firefox(program: &Path) -> bool {
+pub fn is_firefox(program: &Path) -> bool {
     program
         .file_name()
         .is_some_and(|name| name.to_string_lossy().to_lowercase().contains("firefox"))
 }
 
 /// Starts one Firefox, which all windows share.
-pub(in crate::browser) async fn start_firefox(
-    name: &Path,
-    settings: &Launch,
-) -> Result<Sessions, BrowserError> {
+pub async fn start_firefox(name: &Path, settings: &Launch) -> Result<Sessions, BrowserError> {
     let others = OTHER_NAMES.iter().filter(|_| name == Path::new("firefox")).map(Path::new);
     let firefox = std::iter::once(name).chain(others).find_map(on_path);
     let firefox = firefox.ok_or_else(|| BrowserError::NoSuchProgram(name.to_owned()))?;

@@ -75,7 +75,7 @@ async fn get_json(url: String) -> Result<Value, String> {
 }
 
 /// The socket of the Chromium whose debugging port is at this URL.
-pub(in crate::browser) async fn debugging_socket(origin: &str) -> Result<String, String> {
+pub async fn debugging_socket(origin: &str) -> Result<String, String> {
     let about = get_json(format!("{origin}/json/version")).await?;
     let socket = about["webSocketDebuggerUrl"].as_str().ok_or("it is no Chromium's debugging port");
     Ok(socket?.to_owned())

@@ -2,7 +2,7 @@
 
 use crate::cli::Ui;
 use crate::cli::show::live as show;
-use crate::live::{StateQuery, states};
+use crate::query::{StateQuery, states};
 use crate::store::Home;
 use crate::tools::{Exit, Failure};
 

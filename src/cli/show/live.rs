@@ -3,7 +3,9 @@
 use serde_json::Value;
 
 use super::{Reading, Shown};
-use crate::live::{Arrived, Changed, Entry, Here, Inspected, Looked, Pictured, Running, States};
+use crate::live::{Arrived, Changed, Inspected, Looked, Pictured, Running};
+use crate::query::{ListedState, States};
+use crate::record::StateRef;
 use crate::tools::Exit;
 
 pub fn sessions(all: &[Running], verb: &str) -> Shown {
@@ -21,8 +23,8 @@ pub fn sessions(all: &[Running], verb: &str) -> Shown {
     })
 }
 
-fn place(title: &str, url: &str, state: Option<&Here>) -> Vec<String> {
-    let state = state.map(|Here { id, label, new }| {
+fn place(title: &str, url: &str, state: Option<&StateRef>) -> Vec<String> {
+    let state = state.map(|StateRef { id, label, new }| {
         format!("{}state {id} {label:?}", if *new { "new " } else { "" })
     });
     [format!("{title} <{url}>").trim_start().to_owned()].into_iter().chain(state).collect()
@@ -153,7 +155,8 @@ pub fn arrived(walk: &Arrived) -> Shown {
 /// With `as_tree`, each state is indented by its depth.
 pub fn states(found: &States, as_tree: bool) -> Shown {
     let mut lines = Vec::new();
-    for Entry { id, label, url, tags, pin, depth, route, fields, exits, .. } in &found.states {
+    for ListedState { id, label, url, tags, pin, depth, route, fields, exits, .. } in &found.states
+    {
         let indent = "  ".repeat(depth.filter(|_| as_tree).unwrap_or(0));
         let path = url.split_once(&found.host).map_or(url.as_str(), |(_, path)| path);
         let pin = pin.as_ref().map(|name| format!(" @{name}")).unwrap_or_default();

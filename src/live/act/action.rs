@@ -153,8 +153,8 @@ pub enum Action {
 }
 
 impl Action {
-    /// Gives the words of a command line their places. In `type --text Name Ada`, the parser took
-    /// "Ada" for a ref. Files get paths that hold in the session's process too.
+    /// Puts a command line's positional words in the right fields. In `type --text Name Ada`, the parser took
+    /// "Ada" for a ref. File paths are made absolute for the session's process.
     pub fn with_words_placed(mut self) -> std::io::Result<Self> {
         match &mut self {
             Self::Type { target, value: value @ None, .. }

@@ -6,16 +6,19 @@ use serde_json::{Value, json};
 use url::Url;
 
 use crate::live::journal::Exchange;
-use crate::live::page::PageSnapshot;
-use crate::live::see::{only_in, take};
-use crate::live::session::Session;
-use crate::live::{Here, LiveError, ok};
+use crate::live::page::{Page, PageSnapshot};
+use crate::live::see::{Viewer, only_in, take};
+use crate::live::{LiveError, Options, ok};
 use crate::model::cut_to;
+use crate::record::StateRef;
 
-/// The room for what appeared on a page, for a new page, and for each other list.
+/// How many bytes a reply gives to new lines of the same page, to a new page, and to each other list.
 const APPEARED_BYTES: usize = 3000;
 const NEW_PAGE_BYTES: usize = 600;
 const LIST_BYTES: usize = 600;
+
+/// The most of a script's result that is given, in characters.
+const LONGEST_VALUE: usize = 16_000;
 
 /// What an action changed, once the page had settled.
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
@@ -25,7 +28,7 @@ pub struct Changed {
     pub url: String,
     pub title: String,
     /// The state of the site's graph that the tab shows now.
-    pub state: Option<Here>,
+    pub state: Option<StateRef>,
     /// Whether another document is shown, so that earlier refs name nothing.
     pub navigated: bool,
     /// The lines of the outline that are new.
@@ -53,107 +56,119 @@ pub struct Changed {
     pub notes: Vec<String>,
 }
 
-/// The moment before an action.
+/// The current tab just before an action.
 pub struct Before {
-    pub page: PageSnapshot,
+    /// The tab's number.
     pub tab: usize,
-    /// The count of that tab's journal.
-    pub count: u64,
+    page: PageSnapshot,
+    /// The count of the tab's journal.
+    count: u64,
 }
 
+impl Before {
+    pub fn of(page: &Page) -> Self {
+        Self { tab: page.number, page: page.now.clone(), count: page.journal.count }
+    }
+}
+
+/// Compares the current tab with the moment before an action. `acted` is the tab that got the action,
+/// if it is still open, and `value` is what a script returned.
+pub async fn report(
+    viewer: Viewer<'_>,
+    options: &Options,
+    acted: Option<&Page>,
+    before: &Before,
+    wrote: bool,
+    mut value: Option<Value>,
+) -> Result<Changed, LiveError> {
+    let Viewer { page, masks, notes } = viewer;
+    let (acted, now) = (acted.unwrap_or(page), &page.now);
+    if let Some(value) = &mut value {
+        viewer.mask_data(value).await?;
+        let written = value.to_string();
+        if written.len() > LONGEST_VALUE {
+            *value = cut_to(&written, LONGEST_VALUE).into();
+        }
+    }
+    // Asking sockets what they tried also holds them, which a call that may write must not.
+    let mut effects = if wrote || acted.journal.is_closed {
+        acted.tab.activity().take_effects()
+    } else {
+        acted.tab.effects().await
+    };
+    if page.number != before.tab {
+        effects.blocked.extend(page.tab.activity().take_effects().blocked);
+    }
+    let origin = Url::parse(&now.url).map(|url| url.origin().ascii_serialization() + "/");
+    let relative = |line: String| match &origin {
+        Ok(origin) => line.replacen(origin, "/", 1),
+        Err(_) => line,
+    };
+    let mut blocked: Vec<_> =
+        effects.blocked.into_iter().map(|one| relative(one.request.into())).collect();
+    blocked.dedup();
+    let requests: Vec<_> =
+        acted.journal.since(before.count).filter_map(request_line).map(relative).collect();
+    let errors: Vec<_> = (acted.journal.messages.iter())
+        .filter(|one| one.number > before.count && one.level == "error")
+        .map(|one| cut_to(&one.text, 200))
+        .collect();
+    let mut logs = json!([requests, errors]);
+    if !errors.is_empty() {
+        viewer.mask_data(&mut logs).await?;
+    }
+    let (requests, errors): (Vec<_>, Vec<_>) = serde_json::from_value(logs)?;
+
+    let answered = if wrote { "accepted" } else { "declined" };
+    for said in &effects.dialogs {
+        notes.push(format!("A dialog said {:?}, and was {answered}.", cut_to(said, 300)));
+    }
+    for url in &effects.downloads {
+        notes.push(format!("The page offered the file {}.", cut_to(&masks.url(url), 200)));
+    }
+    if !blocked.is_empty() {
+        notes.push(options.write_advice());
+    }
+    if now.url.starts_with("chrome-error:") {
+        notes.push("The page did not load. Go back, or open another.");
+    }
+    let navigated = now.document != before.page.document;
+    let went = if navigated { Vec::new() } else { only_in(&before.page.lines, &now.lines) };
+    let room = if navigated { NEW_PAGE_BYTES } else { APPEARED_BYTES };
+    Ok(Changed {
+        status: ok(),
+        url: viewer.masked_url(),
+        title: now.title.clone(),
+        state: page.position.state(),
+        navigated,
+        appeared: bounded(
+            only_in(&now.lines, &before.page.lines),
+            room,
+            " lines; look to see them",
+        ),
+        went: bounded(went, LIST_BYTES, " lines"),
+        requests: bounded(requests, LIST_BYTES, "; see the network view"),
+        blocked: bounded(blocked, LIST_BYTES, ""),
+        errors: bounded(errors, LIST_BYTES, "; see the console view"),
+        tabs: Vec::new(),
+        value,
+        notes: notes.take(),
+    })
+}
+
+/// A line for a request that is for a page or data, or has failed. One that was stopped gets none.
+fn request_line(one: &Exchange) -> Option<String> {
+    let resource = &one.detail.resource;
+    let matters = resource.is_document() || resource.is_data() || one.has_failed();
+    let is_stopped = one.detail.is_stopped && one.status.is_none();
+    let outcome = one.status.map(|status| status.to_string()).or(one.failure.clone());
+    let outcome = outcome.as_deref().unwrap_or("pending");
+    (matters && !is_stopped).then(|| format!("{} {} {outcome}", one.method, cut_to(&one.url, 200)))
+}
+
+/// The lines that fit in `room` bytes, then one that counts the others and ends with `rest`.
 fn bounded(lines: impl IntoIterator<Item = String>, room: usize, rest: &str) -> Vec<String> {
     let (mut lines, left) = take(lines, room);
     lines.extend((left > 0).then(|| format!("… {left} more{rest}")));
     lines
-}
-
-impl Session {
-    pub(super) async fn report(
-        &mut self,
-        before: &Before,
-        wrote: bool,
-    ) -> Result<Changed, LiveError> {
-        let acted = self.others.iter().find(|page| page.number == before.tab).unwrap_or(&self.page);
-        // Asking sockets what they tried also holds them, which a call that may write must not.
-        let mut effects = match wrote || acted.journal.is_closed {
-            true => acted.tab.activity().take_effects(),
-            false => acted.tab.effects().await,
-        };
-        if self.page.number != before.tab {
-            effects.blocked.extend(self.page.tab.activity().take_effects().blocked);
-        }
-        let origin =
-            Url::parse(&self.page.now.url).map(|url| url.origin().ascii_serialization() + "/");
-        let local = |line: String| {
-            origin.as_ref().map_or(line.clone(), |origin| line.replacen(origin, "/", 1))
-        };
-        let request = |one: &Exchange| {
-            let outcome = one.status.map(|status| status.to_string()).or(one.failure.clone());
-            local(format!(
-                "{} {} {}",
-                one.method,
-                cut_to(&one.url, 200),
-                outcome.as_deref().unwrap_or("pending")
-            ))
-        };
-        let mut blocked =
-            Vec::from_iter(effects.blocked.into_iter().map(|one| local(one.request.into())));
-        blocked.dedup();
-        let matters = |one: &&Exchange| {
-            let resource = &one.detail.resource;
-            (resource.is_document() || resource.is_data() || one.has_failed())
-                && !(one.detail.is_stopped && one.status.is_none())
-        };
-        let requests =
-            Vec::from_iter(acted.journal.since(before.count).filter(matters).map(request));
-        let errors = acted
-            .journal
-            .messages
-            .iter()
-            .filter(|one| one.number > before.count && one.level == "error");
-        let errors = Vec::from_iter(errors.map(|one| cut_to(&one.text, 200)));
-        let mut behind = json!([requests, errors]);
-        if !errors.is_empty() {
-            self.mask_data(&mut behind).await?;
-        }
-        let (requests, errors): (Vec<_>, Vec<_>) = serde_json::from_value(behind)?;
-
-        let answered = if wrote { "accepted" } else { "declined" };
-        self.notes.extend(
-            effects
-                .dialogs
-                .iter()
-                .map(|said| format!("A dialog said {:?}, and was {answered}.", cut_to(said, 300))),
-        );
-        self.notes.extend(effects.downloads.iter().map(|url| {
-            format!("The page offered the file {}.", cut_to(&self.masks.url(url), 200))
-        }));
-        if !blocked.is_empty() {
-            self.notes.push(self.write_advice().to_owned());
-        }
-        let now = &self.page.now;
-        if now.url.starts_with("chrome-error:") {
-            self.notes.push("The page did not load. Go back, or open another.".to_owned());
-        }
-        let navigated = now.document != before.page.document;
-        let went = if navigated { Vec::new() } else { only_in(&before.page.lines, &now.lines) };
-        Ok(Changed {
-            status: ok(),
-            url: self.shown_url(),
-            title: now.title.clone(),
-            state: self.page.trail.here(),
-            navigated,
-            appeared: bounded(
-                only_in(&now.lines, &before.page.lines),
-                if navigated { NEW_PAGE_BYTES } else { APPEARED_BYTES },
-                " lines; look to see them",
-            ),
-            went: bounded(went, LIST_BYTES, " lines"),
-            requests: bounded(requests, LIST_BYTES, "; see the network view"),
-            blocked: bounded(blocked, LIST_BYTES, ""),
-            errors: bounded(errors, LIST_BYTES, "; see the console view"),
-            notes: std::mem::take(&mut self.notes),
-            ..Changed::default()
-        })
-    }
 }

@@ -3,17 +3,17 @@
 use serde_json::{Value, json};
 
 use super::Spot;
+use super::Viewer;
 use crate::live::LiveError;
-use crate::live::rank::Description;
-use crate::live::session::Session;
+use crate::query::Description;
 
 const MOST: usize = 8;
 
-/// A weaker fit is left out.
+/// Controls that fit less well than this are left out.
 const LEAST_FIT: f64 = 0.25;
 
-impl Session {
-    pub(super) async fn find(&mut self, query: &str) -> Result<Vec<Value>, LiveError> {
+impl Viewer<'_> {
+    pub(super) async fn find(&self, query: &str) -> Result<Vec<Value>, LiveError> {
         let mut spots = self.page.spots(true).await?;
         self.masks.redactor.clean(&mut spots)?;
         let description = Description::new(query);
@@ -33,8 +33,7 @@ impl Session {
                 (&kind, 0.6),
                 (place, 0.5),
             ]);
-            let is_usable =
-                !spot.covered && !spot.conditions.iter().any(|condition| condition == "disabled");
+            let is_usable = !spot.covered && !spot.is_disabled();
             (fit * if is_usable { 100.0 } else { 80.0 }).round() / 100.0
         };
         let mut ranked: Vec<_> = spots
@@ -44,7 +43,7 @@ impl Session {
             .collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         if ranked.is_empty() {
-            self.notes.push("No control fits. Try other words, or look at the page.".to_owned());
+            self.notes.push("No control fits. Try other words, or look at the page.");
         }
         let item = |(fit, spot): (f64, &Spot)| {
             let inputs = spots.iter().filter(|field| spot.inputs.contains(&field.element));

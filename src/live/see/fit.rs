@@ -117,7 +117,7 @@ fn shorten_prose(line: &str) -> String {
     short + &cut_to(&line[done..], PARAGRAPH)
 }
 
-/// What `now` has and `before` lacks: whole lines, but of a line of nothing but controls only those.
+/// The lines that `now` has and `before` lacks. A line of only controls gives just the new ones.
 /// Refs do not count, as a page that is drawn again has new ones.
 pub fn only_in(now: &[Line], before: &[Line]) -> Vec<String> {
     let key = |piece: &str| {
@@ -141,8 +141,6 @@ pub fn only_in(now: &[Line], before: &[Line]) -> Vec<String> {
 fn pieces(Line(text, ..): &Line) -> Vec<&str> {
     let text = text.trim_start();
     let controls = Vec::from_iter(CONTROL.find_iter(text).map(|control| control.as_str()));
-    match controls.iter().map(|control| control.len()).sum::<usize>() == text.len() {
-        true => controls.into_iter().map(str::trim_start).collect(),
-        false => vec![text],
-    }
+    let only_controls = controls.iter().map(|control| control.len()).sum::<usize>() == text.len();
+    if only_controls { controls.into_iter().map(str::trim_start).collect() } else { vec![text] }
 }

@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::View;
+use super::Viewer;
 use super::view::Portion;
 use crate::browser::{Cookie, text};
 use crate::lexicon::fold;
 use crate::live::error::gone;
-use crate::live::session::Session;
 use crate::live::{LiveError, ok};
 use crate::model::cut_to;
 use crate::secrets::MASK;
@@ -44,11 +44,10 @@ pub(super) fn holds(text: &str, query: Option<&String>) -> bool {
     query.is_none_or(|query| fold(text).contains(&fold(query)))
 }
 
-impl Session {
-    pub(in crate::live) async fn inspect(&mut self, view: View) -> Result<Inspected, LiveError> {
-        self.catch_up(self.bystander()).await?;
+impl Viewer<'_> {
+    pub async fn inspect(&self, view: View) -> Result<Inspected, LiveError> {
         let list = |items: Vec<Value>| json!({ "items": items });
-        // What the page shows is masked as its outline is. What lies behind it is masked harder.
+        // What the page displays is masked as its outline is. Other data is masked more strictly.
         let is_shown = matches!(view, View::Text { .. } | View::Find { .. } | View::Tree { .. });
         let is_log = matches!(view, View::Network { .. } | View::Console { .. });
         let (mut found, portion) = match view {
@@ -92,20 +91,8 @@ impl Session {
         };
         let room = portion.bytes().saturating_sub(Value::Object(facts.clone()).to_string().len());
         let (items, cut) = take_items(items, room, portion.from.unwrap_or(0), is_log);
-        let (url, notes) = (self.shown_url(), std::mem::take(&mut self.notes));
-        Ok(Inspected { status: ok(), url, facts, items, cut: Vec::from_iter(cut), notes })
-    }
-
-    /// Masks data from behind the page, in which cookies can turn up too.
-    pub(in crate::live) async fn mask_data(&self, value: &mut Value) -> Result<(), LiveError> {
-        self.masks.data(value, &self.cookies().await?);
-        Ok(())
-    }
-
-    /// Only those of this page: an attached browser has a person's cookies for every site.
-    pub(in crate::live) async fn cookies(&self) -> Result<Vec<Cookie>, LiveError> {
-        let mut answer = self.page.send("Network.getCookies", json!({})).await?;
-        Ok(serde_json::from_value(answer["cookies"].take())?)
+        let (url, notes) = (self.masked_url(), self.notes.take());
+        Ok(Inspected { status: ok(), url, facts, items, cut: cut.into_iter().collect(), notes })
     }
 
     async fn storage(&self, query: Option<&String>) -> Result<Vec<Value>, LiveError> {
@@ -119,7 +106,7 @@ impl Session {
                 Vec::from_iter(flags.into_iter().filter_map(|(set, name)| set.then_some(name)));
             json!({ "area": "cookie", "name": cookie.name, "value": MASK, "scope": cookie.domain + &cookie.path, "flags": flags })
         };
-        let mut items: Vec<_> = self.cookies().await?.into_iter().map(cookie).collect();
+        let mut items: Vec<_> = self.page.cookies().await?.into_iter().map(cookie).collect();
         let mut stored: Value = self.page.tab.call("readStorage", &()).await?;
         self.mask_data(&mut stored).await?;
         for area in ["local", "session"] {
@@ -133,7 +120,7 @@ impl Session {
     }
 
     async fn frameworks(
-        &mut self,
+        &self,
         query: Option<String>,
         around: Option<u32>,
         depth: Option<u8>,
@@ -143,19 +130,17 @@ impl Session {
         let options = json!({ "depth": depth, "component": query, "around": around, "room": portion.bytes() / 2 });
         let found: Option<Value> = self.page.tab.call("readFrameworks", &options).await?;
         let found = found.ok_or_else(gone)?;
-        let names = Vec::from_iter(
-            found["frameworks"].as_array().into_iter().flatten().map(|one| text(&one["name"])),
-        );
-        self.notes.extend(names.iter().map(|name| match *name {
-            "react" => "A minified build has lost its components' names. A Zustand store is reached only from version 5, through a component that uses it.".to_owned(),
-            "vue" => "A production build does not expose the state of a <script setup> component.".to_owned(),
-            other => format!("The components, props and stores of {other} are not read."),
-        }));
-        if names.is_empty() {
-            self.notes.push(
-                "No sign of React, Vue, Angular, Svelte, Preact, Alpine or Solid was found."
-                    .to_owned(),
-            );
+        let frameworks = found["frameworks"].as_array().map_or(&[][..], Vec::as_slice);
+        for framework in frameworks {
+            self.notes.push(match text(&framework["name"]) {
+                "react" => "A minified build has lost its components' names. A Zustand store is reached only from version 5, through a component that uses it.".to_owned(),
+                "vue" => "A production build does not expose the state of a <script setup> component.".to_owned(),
+                other => format!("The components, props and stores of {other} are not read."),
+            });
+        }
+        if frameworks.is_empty() {
+            self.notes
+                .push("No sign of React, Vue, Angular, Svelte, Preact, Alpine or Solid was found.");
         }
         Ok(found)
     }

@@ -4,12 +4,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::Viewer;
 use super::fit::{Fitted, Line, fit};
 use super::layout;
 use super::view::Portion;
 use crate::live::error::gone;
-use crate::live::session::Session;
-use crate::live::{Here, LiveError, ok};
+use crate::live::{LiveError, ok};
+use crate::record::StateRef;
 
 /// What to look at.
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema, clap::Args)]
@@ -32,6 +33,13 @@ pub struct Look {
     portion: Portion,
 }
 
+impl Look {
+    /// Whether it asks for the outline that is kept of each page.
+    pub fn is_whole_page(&self) -> bool {
+        self.within.is_none() && !self.controls && !self.urls
+    }
+}
+
 /// A page.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Looked {
@@ -39,7 +47,7 @@ pub struct Looked {
     pub url: String,
     pub title: String,
     /// The state of the site's graph that this is.
-    pub state: Option<Here>,
+    pub state: Option<StateRef>,
     /// Lines of text, in which a control is written as [ref role "name" conditions].
     pub outline: String,
     /// What was left out, and how to get it.
@@ -49,12 +57,10 @@ pub struct Looked {
     pub notes: Vec<String>,
 }
 
-impl Session {
-    pub(in crate::live) async fn look(&mut self, look: Look) -> Result<Looked, LiveError> {
+impl Viewer<'_> {
+    pub async fn look(&self, look: Look) -> Result<Looked, LiveError> {
+        let whole = look.is_whole_page();
         let Look { within, controls, urls, layout, portion } = look;
-        let whole = within.is_none() && !controls && !urls;
-        self.page.trail.begin();
-        self.read(self.bystander(), whole).await?;
         let fitted = |lines: &[Line]| fit(lines, portion.bytes(), portion.from.unwrap_or(0));
         let Fitted { lines, cut } = if layout {
             Fitted { lines: self.layout().await?, cut: Vec::new() }
@@ -67,12 +73,12 @@ impl Session {
         };
         Ok(Looked {
             status: ok(),
-            url: self.shown_url(),
+            url: self.masked_url(),
             title: self.page.now.title.clone(),
-            state: self.page.trail.here(),
+            state: self.page.position.state(),
             outline: lines.join("\n"),
             cut,
-            notes: std::mem::take(&mut self.notes),
+            notes: self.notes.take(),
         })
     }
 

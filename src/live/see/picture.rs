@@ -5,9 +5,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::Viewer;
 use super::{Bounds, Spot, Viewport, paint};
 use crate::browser::{BrowserError, text};
-use crate::live::session::Session;
 use crate::live::{Fault, LiveError, Target, ok};
 use crate::page::{decode_png, encode_png, unreadable_picture};
 
@@ -72,11 +72,10 @@ impl Pictured {
     }
 }
 
-impl Session {
-    pub(in crate::live) async fn screenshot(&mut self, shot: Shot) -> Result<Pictured, LiveError> {
-        self.catch_up(self.bystander()).await?;
+impl Viewer<'_> {
+    pub async fn screenshot(&self, shot: Shot) -> Result<Pictured, LiveError> {
         let element =
-            if shot.target.ways() > 0 { Some(self.reach(&shot.target).await?) } else { None };
+            if shot.target.ways() > 0 { Some(self.scroll_to(&shot.target).await?) } else { None };
         let viewport = self.page.viewport().await?;
         let page = Bounds(
             -viewport.x,
@@ -122,7 +121,7 @@ impl Session {
         }
         Ok(Pictured {
             status: ok(),
-            url: self.shown_url(),
+            url: self.masked_url(),
             width: picture.width(),
             height: picture.height(),
             marks: spots
@@ -134,7 +133,7 @@ impl Session {
                 mime_type: "image/png".to_owned(),
                 data: BASE64_STANDARD.encode(encode_png(&picture)?),
             }),
-            notes: std::mem::take(&mut self.notes),
+            notes: self.notes.take(),
         })
     }
 

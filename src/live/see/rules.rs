@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
+use super::Viewer;
 use crate::browser::text;
-use crate::live::session::Session;
 use crate::live::{LiveError, Target};
 
 /// The computed styles that are shown when none is asked for.
@@ -28,10 +28,10 @@ const USUAL: &[&str] = &[
     "pointer-events",
 ];
 
-impl Session {
+impl Viewer<'_> {
     /// The element's facts, with its rules as `items`: the strongest first, then the inherited.
     pub(super) async fn element(
-        &mut self,
+        &self,
         target: &Target,
         asked: Vec<String>,
     ) -> Result<Value, LiveError> {
@@ -64,7 +64,7 @@ impl Session {
 
         let matched = matched?;
         let mut items = rules_of(&matched, &asked, &sheets, false);
-        // Which properties are inherited is not told, so only those that were asked for are traced.
+        // CDP does not say which properties are inherited, so only those that were asked for are traced.
         let above =
             matched["inherited"].as_array().filter(|_| !asked.is_empty() && items.is_empty());
         items.extend(

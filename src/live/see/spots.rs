@@ -32,6 +32,12 @@ pub struct Spot {
     pub inputs: Vec<Ref>,
 }
 
+impl Spot {
+    pub fn is_disabled(&self) -> bool {
+        self.conditions.iter().any(|condition| condition == "disabled")
+    }
+}
+
 impl std::fmt::Display for Spot {
     /// As an outline has it, with its nearest context.
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -77,16 +83,16 @@ impl Viewport {
 impl Page {
     /// The controls and fields, with secrets as the page shows them. Only with `covers` does each
     /// say whether something lies over it.
-    pub(in crate::live) async fn spots(&self, covers: bool) -> Result<Vec<Spot>, BrowserError> {
+    pub async fn spots(&self, covers: bool) -> Result<Vec<Spot>, BrowserError> {
         self.tab.call("readSpots", &json!({ "covers": covers })).await
     }
 
     /// The runs of text, with secrets as the page shows them.
-    pub(in crate::live) async fn texts(&self) -> Result<Vec<Text>, BrowserError> {
+    pub async fn texts(&self) -> Result<Vec<Text>, BrowserError> {
         self.tab.call("readTexts", &()).await
     }
 
-    pub(in crate::live) async fn viewport(&self) -> Result<Viewport, BrowserError> {
+    pub async fn viewport(&self) -> Result<Viewport, BrowserError> {
         self.tab.call("readViewport", &()).await
     }
 }

@@ -2,22 +2,16 @@
 
 use serde_json::{Value, json};
 
+use super::Viewer;
 use super::inspect::holds;
 use super::view::Portion;
 use crate::browser::text;
 use crate::live::journal::{Exchange, KEPT};
-use crate::live::session::Session;
 use crate::live::{Fault, LiveError};
 use crate::model::cut_to;
 use crate::secrets::mask_body;
 
-impl Exchange {
-    pub(in crate::live) fn has_failed(&self) -> bool {
-        self.failure.is_some() || self.status.is_some_and(|status| status >= 400)
-    }
-}
-
-impl Session {
+impl Viewer<'_> {
     pub(super) fn requests(&self, query: Option<&String>, errors: bool) -> Vec<Value> {
         let wanted = |one: &&Exchange| {
             (!errors || one.has_failed())

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
+use super::Viewer;
 use crate::browser::text;
 use crate::live::LiveError;
-use crate::live::session::Session;
 use crate::model::cut_to;
 use crate::secrets::Redactor;
 
@@ -19,7 +19,7 @@ const PROPERTIES: &[&str] = &[
 /// Deeper nodes are indented no further.
 const DEEPEST: usize = 30;
 
-impl Session {
+impl Viewer<'_> {
     /// The top document's tree, then that of each frame in its process.
     pub(super) async fn tree(&self) -> Result<Vec<String>, LiveError> {
         let spots = self.page.spots(false).await?;

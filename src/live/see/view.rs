@@ -20,7 +20,7 @@ pub struct Portion {
 }
 
 impl Portion {
-    pub(in crate::live) fn bytes(self) -> usize {
+    pub fn bytes(self) -> usize {
         self.max_bytes.unwrap_or(DEFAULT_BYTES).max(LEAST_BYTES)
     }
 }

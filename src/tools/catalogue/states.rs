@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::live::{States, states};
+use crate::query::{States, states};
 use crate::tools::live::narrowed;
 use crate::tools::{Context, Failure};
 

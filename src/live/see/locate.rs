@@ -1,18 +1,18 @@
-//! From a ref, a text, a selector or a point to an element, and to where input reaches it.
+//! Finding the element that a ref, a text, a selector or a point names.
 
 use serde::Deserialize;
 use serde_json::json;
 
+use super::{Bounds, Spot, Viewer};
 use crate::browser::{BrowserError, Point};
-use crate::lexicon::fold;
+use crate::interact::{Candidate, TextQuery};
 use crate::live::error::gone;
-use crate::live::see::{Bounds, Spot, Text};
-use crate::live::session::Session;
+use crate::live::target::parse_point;
 use crate::live::{Fault, LiveError, Target};
 use crate::model::cut_to;
-use crate::page::{ActFailure, Gesture, Ref};
+use crate::page::Ref;
 
-/// How many namesakes a refusal lists.
+/// How many matches the error for an ambiguous text lists.
 const LISTED: usize = 8;
 
 /// An element, as `describeElement` in `js/live/handling.js` gives it.
@@ -23,7 +23,7 @@ pub struct Element {
     pub element: Ref,
     /// What the pointer goes to: for a hidden input, its label.
     pub handle: Ref,
-    /// It and what holds it, the innermost first.
+    /// The element and its ancestors, the innermost first.
     pub path: Vec<Ref>,
     pub origin: String,
     pub typable: bool,
@@ -34,25 +34,18 @@ pub struct Element {
     pub ticked: Option<bool>,
 }
 
-/// Reads `X,Y`.
-pub fn point(typed: &str) -> Option<Point> {
-    let (x, y) = typed.split_once(',')?;
-    let number = |part: &str| part.trim().parse::<f64>().ok().filter(|number| number.is_finite());
-    Some(Point { x: number(x)?, y: number(y)? })
-}
-
-impl Session {
+impl Viewer<'_> {
     /// The element that a target names.
-    pub(in crate::live) async fn locate(&self, target: &Target) -> Result<Element, LiveError> {
+    pub async fn locate(&self, target: &Target) -> Result<Element, LiveError> {
         self.locate_among(target, false).await
     }
 
-    /// The same, where a text names a field before it names any other control.
-    pub(super) async fn locate_among(
-        &self,
-        target: &Target,
-        fields: bool,
-    ) -> Result<Element, LiveError> {
+    /// The element that a target names, where a text names a field before any other control.
+    pub async fn locate_field(&self, target: &Target) -> Result<Element, LiveError> {
+        self.locate_among(target, true).await
+    }
+
+    async fn locate_among(&self, target: &Target, fields: bool) -> Result<Element, LiveError> {
         let tab = &self.page.tab;
         let missing = |what: String| {
             Fault::NotFound.because(format!("nothing is {what}")).hint("Look at the page again.")
@@ -75,7 +68,7 @@ impl Session {
                 found => found?.ok_or_else(|| missing(format!("selected by {selector}")))?,
             },
             (Target { at: Some(at), .. }, 1) => {
-                let Point { x, y } = point(at).ok_or_else(|| {
+                let Point { x, y } = parse_point(at).ok_or_else(|| {
                     Fault::Usage.because(format!("\"{at}\" is not a point")).hint("Give it as X,Y.")
                 })?;
                 let found: Option<Ref> = tab.call("refAt", &json!({ "x": x, "y": y })).await?;
@@ -91,46 +84,30 @@ impl Session {
         described.ok_or_else(gone)
     }
 
-    /// The one control with a name, else the one whose name holds it, else the same among texts.
-    async fn named(&self, text: &str, fields: bool) -> Result<Ref, LiveError> {
-        let wanted = fold(text.trim());
+    /// The one control that matches a text best, else the one run of text. Several are an error,
+    /// unless they are links to one URL.
+    async fn named(&self, text: &str, prefer_fields: bool) -> Result<Ref, LiveError> {
+        let query = TextQuery { text, prefer_fields };
         let mut spots = self.page.spots(false).await?;
         self.masks.redactor.clean(&mut spots)?;
-        let rank = |spot: &Spot| {
-            let names = Vec::from_iter(
-                [Some(&spot.name), spot.hint.as_ref()].into_iter().flatten().map(|name| fold(name)),
-            );
-            let holds = !wanted.is_empty() && names.iter().any(|name| name.contains(&wanted));
-            holds.then(|| {
-                (
-                    fields && spot.field,
-                    names.contains(&wanted),
-                    spot.in_dialog,
-                    spot.field == fields,
-                    spot.name == text,
-                )
-            })
-        };
-        let best = spots.iter().filter_map(rank).max();
-        spots.retain(|spot| best.is_some() && rank(spot) == best);
+        let mut spots = query.best_matches(spots, |spot| Candidate {
+            name: &spot.name,
+            hint: spot.hint.as_deref(),
+            is_field: spot.field,
+            in_dialog: spot.in_dialog,
+            disabled: spot.is_disabled(),
+        });
         if spots.is_empty() {
             let mut texts = self.page.texts().await?;
             self.masks.redactor.clean(&mut texts)?;
-            let exact = texts.iter().any(|run| fold(&run.text) == wanted);
-            texts.retain(|run| {
-                if exact {
-                    fold(&run.text) == wanted
-                } else {
-                    !wanted.is_empty() && fold(&run.text).contains(&wanted)
-                }
-            });
-            let spot = |run: Text| Spot {
+            let runs = query
+                .best_matches(texts, |run| Candidate { name: &run.text, ..Candidate::default() });
+            spots.extend(runs.into_iter().map(|run| Spot {
                 element: run.element,
                 role: "text".into(),
                 name: cut_to(&run.text, 80),
                 ..Spot::default()
-            };
-            spots.extend(texts.into_iter().map(spot));
+            }));
         }
         match &spots[..] {
             [] => Err(Fault::NotFound
@@ -143,7 +120,7 @@ impl Session {
             }
             _ => {
                 let listed =
-                    Vec::from_iter(spots.iter().take(LISTED).map(ToString::to_string)).join(", ");
+                    spots.iter().take(LISTED).map(Spot::to_string).collect::<Vec<_>>().join(", ");
                 Err(Fault::Ambiguous
                     .because(format!("{} elements say \"{text}\"", spots.len()))
                     .hint(format!("Give the ref of one: {listed}.")))
@@ -152,30 +129,9 @@ impl Session {
     }
 
     /// Scrolls a target into view, and gives its box.
-    pub(in crate::live) async fn reach(&self, target: &Target) -> Result<Bounds, LiveError> {
+    pub async fn scroll_to(&self, target: &Target) -> Result<Bounds, LiveError> {
         let element = self.locate(target).await?.element;
         let bounds: Option<Bounds> = self.page.tab.call("bringIntoView", &element).await?;
         bounds.ok_or_else(gone)
-    }
-
-    /// Where input reaches an element. A point that was given stays as it is.
-    pub(super) async fn aim(
-        &self,
-        target: &Target,
-        element: &Element,
-        hover: bool,
-    ) -> Result<Point, LiveError> {
-        if let Some(at) = target.at.as_deref().and_then(point) {
-            self.page.tab.call::<()>("beginAction", &()).await?;
-            return Ok(at);
-        }
-        let gesture = if hover { Gesture::Hover } else { Gesture::Click };
-        match self.page.tab.aim(element.handle, gesture).await? {
-            Ok(point) => Ok(point),
-            Err(ActFailure::Covered(by)) => Err(Fault::Covered
-                .because(format!("that element is covered by: {by}"))
-                .hint("Close or answer what covers it first.")),
-            Err(_) => Err(gone()),
-        }
     }
 }

@@ -1,5 +1,7 @@
-//! Listing, searching, showing, pinning and mapping a site's states. None of this needs a browser.
+//! Listing, searching, showing, pinning and mapping a site's states.
 
+mod description;
+mod error;
 mod index;
 mod pins;
 
@@ -8,17 +10,18 @@ use std::collections::HashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub(super) use self::index::{Index, label_of};
+pub use self::description::Description;
+pub use self::error::StateError;
+pub use self::index::{StateIndex, label_of};
 pub use self::pins::read_pins;
 use self::pins::{Pin, Pins, update_pins};
-use super::{Fault, LiveError, ok};
 use crate::model::{Control, State, StateId};
 use crate::query::{Routes, sentence};
 use crate::store::{Home, Parts};
 
 /// How many states a search gives unless more are asked for.
 const MOST_FOUND: usize = 10;
-/// The same for any other question.
+/// How many states any other question gives unless more are asked for.
 const MOST_LISTED: usize = 100;
 
 /// A question about states. As JSON it is one flat object, which is how the `states` tool takes it.
@@ -66,7 +69,7 @@ pub enum StateQuery {
 
 /// A state.
 #[derive(Serialize, JsonSchema)]
-pub struct Entry {
+pub struct ListedState {
     pub id: String,
     pub label: String,
     pub url: String,
@@ -96,7 +99,7 @@ pub struct States {
     pub host: String,
     /// How many there are, before the limit.
     pub total: usize,
-    pub states: Vec<Entry>,
+    pub states: Vec<ListedState>,
     /// What is stored but could not be used for this result.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
@@ -108,14 +111,14 @@ pub fn states(
     host: Option<&str>,
     query: &StateQuery,
     limit: Option<usize>,
-) -> Result<States, LiveError> {
+) -> Result<States, StateError> {
     let typed = match query {
         StateQuery::Show { state }
         | StateQuery::Pin { state, .. }
         | StateQuery::Map { state: Some(state) } => Some(state.as_str()),
         _ => None,
     };
-    let mut index = Index::open(home, host, typed, None)?;
+    let mut index = StateIndex::open(home, host, typed, None)?;
     let named =
         typed.map(|typed| index.resolve(typed, false).map(|state| state.id.clone())).transpose()?;
     if let (StateQuery::Pin { name, tags, remove, .. }, Some(id)) = (query, &named) {
@@ -127,7 +130,7 @@ pub fn states(
         _ => Routes::from(&index.graph, None)?,
     };
     let arrivals = routes.arrivals(index.states.keys())?;
-    let entry = |state: &State| Entry {
+    let entry = |state: &State| ListedState {
         id: state.id.0.clone(),
         label: label_of(state),
         url: state.url.clone(),
@@ -140,7 +143,7 @@ pub fn states(
         exits: Vec::new(),
     };
     let named = named.and_then(|id| index.states.get(&id));
-    let mut all = Vec::from_iter(index.states.values());
+    let mut all = index.states.values().collect::<Vec<_>>();
     all.sort_by_key(|state| {
         (
             arrivals.get(&state.id).map_or(usize::MAX, |arrival| arrival.depth),
@@ -160,7 +163,7 @@ pub fn states(
         StateQuery::Search { state } => index
             .search(state)
             .into_iter()
-            .map(|(fit, state)| Entry { fit: Some(fit), ..entry(state) })
+            .map(|(fit, state)| ListedState { fit: Some(fit), ..entry(state) })
             .collect(),
         StateQuery::Show { .. } => named
             .into_iter()
@@ -192,11 +195,16 @@ pub fn states(
         MOST_LISTED
     }));
     let warnings = index.graph.warnings().to_vec();
-    Ok(States { status: ok(), host: index.site.to_string(), total, states, warnings })
+    Ok(States { status: "ok".to_owned(), host: index.site.to_string(), total, states, warnings })
 }
 
 /// Adds a name and tags to a state's pin, or with none removes it.
-fn pin(pins: &mut Pins, index: &Index, id: &StateId, given: Option<Pin>) -> Result<(), LiveError> {
+fn pin(
+    pins: &mut Pins,
+    index: &StateIndex,
+    id: &StateId,
+    given: Option<Pin>,
+) -> Result<(), StateError> {
     let name = given.as_ref().and_then(|pin| pin.name.as_ref());
     let namesake = pins
         .iter()
@@ -204,9 +212,7 @@ fn pin(pins: &mut Pins, index: &Index, id: &StateId, given: Option<Pin>) -> Resu
     if let Some(other) = namesake.map(|(other, _)| other.clone()) {
         // A pin whose state a crawl has dropped gives its name up.
         if index.states.contains_key(&other) {
-            return Err(Fault::Usage
-                .because(format!("the state {other} is pinned under that name"))
-                .hint("Remove that pin, or choose another name."));
+            return Err(StateError::NameTaken(other));
         }
         pins.remove(&other);
     }
@@ -221,25 +227,25 @@ fn pin(pins: &mut Pins, index: &Index, id: &StateId, given: Option<Pin>) -> Resu
 }
 
 fn detail(
-    index: &Index,
+    index: &StateIndex,
     routes: &Routes<'_>,
     state: &State,
-    entry: Entry,
-) -> Result<Entry, LiveError> {
+    entry: ListedState,
+) -> Result<ListedState, StateError> {
     let click = |control: &Control| {
         sentence(control, "Click", "") + if control.outcome.wrote { ", which writes" } else { "" }
     };
     let route = routes.to([&state.id])?.remove(&state.id).unwrap_or_default();
     let fields = state.main_form().into_iter().flat_map(|form| &form.fields);
     let whole = index.graph.states([&state.id], Parts { controls: true, ..Parts::HEAD })?;
-    let ids = Vec::from_iter(whole.values().flat_map(|state| &state.controls).map(Control::id));
+    let ids: Vec<_> = whole.values().flat_map(|state| &state.controls).map(Control::id).collect();
     let controls = index.graph.controls(&ids)?;
     let exit = |id| {
         let resolved = controls.get(id)?;
         let end = index.states.get(resolved.leads_to.as_ref()?).filter(|end| end.id != state.id)?;
         Some(format!("{} → {} {:?}", click(&resolved.control), end.id, label_of(end)))
     };
-    Ok(Entry {
+    Ok(ListedState {
         route: route.iter().map(|step| click(&step.control)).collect(),
         fields: fields
             .map(|field| {

@@ -5,20 +5,20 @@ use std::collections::{BTreeMap, HashMap};
 use url::Url;
 
 use super::pins::{Pins, read_pins};
+use super::{Description, StateError};
 use crate::lexicon::fold;
-use crate::live::rank::Description;
-use crate::live::{Fault, LiveError};
 use crate::model::{Provenance, SiteKey, State, StateId, StateKind, cut_to};
 use crate::query::state_at_url;
 use crate::store::{Graph, Home, Parts};
 
-/// A weaker fit is no match.
+/// States that fit a description less well than this are left out.
 const LEAST_FIT: f64 = 0.3;
 
-pub struct Index {
+/// All of a site's states, to search by name.
+pub struct StateIndex {
     pub site: SiteKey,
     pub graph: Graph,
-    /// With their forms.
+    /// The states, with their forms.
     pub states: BTreeMap<StateId, State>,
     pub pins: Pins,
     recorders: HashMap<StateId, Provenance>,
@@ -51,14 +51,14 @@ pub fn label_of(state: &State) -> String {
     cut_to(name.unwrap_or_default(), 80) + kind
 }
 
-impl Index {
-    /// Opens the site that was named, else the one of a URL, else the one in view, else the only one.
+impl StateIndex {
+    /// Opens the site of `host`, else that of `state` if it is a URL, else the `shown` one, else the only one.
     pub fn open(
         home: &Home,
         host: Option<&str>,
         state: Option<&str>,
         shown: Option<SiteKey>,
-    ) -> Result<Self, LiveError> {
+    ) -> Result<Self, StateError> {
         let sites = home.sites()?;
         let named =
             host.or(
@@ -68,16 +68,10 @@ impl Index {
             (Some(host), ..) => home.find(host)?,
             (None, Some(site), _) => site,
             (None, None, [only]) => only.clone(),
-            (None, None, []) => {
-                return Err(Fault::NotFound
-                    .because("no site has a graph")
-                    .hint("Crawl one, or browse it in a session."));
-            }
+            (None, None, []) => return Err(StateError::NoSite),
             _ => {
-                let hosts = Vec::from_iter(sites.iter().map(SiteKey::as_str)).join(", ");
-                return Err(Fault::Usage
-                    .because("there are several sites, so the host must name one")
-                    .hint(format!("The hosts are: {hosts}.")));
+                let hosts = sites.iter().map(SiteKey::to_string).collect();
+                return Err(StateError::SeveralSites { hosts });
             }
         };
         let graph = home.open_site(&site)?;
@@ -97,7 +91,7 @@ impl Index {
         self.pins.get(id)?.name.as_ref()
     }
 
-    /// Its kind, what it holds, who recorded it, and the user's own tags.
+    /// A state's tags: its kind, what it holds, who recorded it, and the user's own.
     pub fn tags(&self, state: &State) -> Vec<String> {
         let fields = || state.main_form().into_iter().flat_map(|form| &form.fields);
         let (pin, recorder) = (self.pins.get(&state.id), self.recorders.get(&state.id));
@@ -129,9 +123,8 @@ impl Index {
                 .into_iter()
                 .flat_map(|form| &form.fields)
                 .map(|field| &*field.label);
-            let rest =
-                Vec::from_iter(state.headings.iter().take(20).map(String::as_str).chain(fields))
-                    .join(" ");
+            let headings = state.headings.iter().take(20).map(String::as_str);
+            let rest = headings.chain(fields).collect::<Vec<_>>().join(" ");
             let path = state.url.splitn(4, '/').nth(3).unwrap_or_default();
             let (label, tags) = (label_of(state), self.tags(state).join(" "));
             description.fit(&[
@@ -144,19 +137,15 @@ impl Index {
                 (&rest, 0.5),
             ])
         };
-        let mut found = Vec::from_iter(
-            self.states
-                .values()
-                .map(|state| (fit(state), state))
-                .filter(|(fit, _)| *fit >= LEAST_FIT),
-        );
+        let mut found: Vec<_> = self.states.values().map(|state| (fit(state), state)).collect();
+        found.retain(|(fit, _)| *fit >= LEAST_FIT);
         found.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.url.len().cmp(&b.1.url.len())));
         found
     }
 
     /// The state with an id, a pin's name, a URL, a path, a label or the start of an id. With
     /// `fuzzy`, the best fit will do.
-    pub fn resolve(&self, typed: &str, fuzzy: bool) -> Result<&State, LiveError> {
+    pub fn resolve(&self, typed: &str, fuzzy: bool) -> Result<&State, StateError> {
         let pinned =
             self.pins.keys().find(|id| self.pin_name(id).is_some_and(|name| name == typed));
         let root = self.graph.root().and_then(|root| Url::parse(&self.states.get(root)?.url).ok());
@@ -171,31 +160,18 @@ impl Index {
             fold(&label_of(state)) == fold(typed)
                 || (typed.len() >= 4 && state.id.0.starts_with(typed))
         };
-        let meant = Vec::from_iter(self.states.values().filter(is_meant));
+        let meant: Vec<_> = self.states.values().filter(is_meant).collect();
         if let [only] = meant[..] {
             return Ok(only);
         }
-        let near = Vec::from_iter(self.search(typed).into_iter().map(|(_, state)| state));
-        let listed = |states: &[&State]| {
-            Vec::from_iter(
-                states
-                    .iter()
-                    .take(5)
-                    .map(|state| format!("{} {:?} at {}", state.id, label_of(state), state.url)),
-            )
-            .join(", ")
-        };
-        match (meant.is_empty(), near.first()) {
-            (_, Some(best)) if fuzzy => Ok(best),
-            (false, _) => Err(Fault::Ambiguous
-                .because(format!("{} states are called \"{typed}\"", meant.len()))
-                .hint(format!("Give the id of one: {}.", listed(&meant)))),
-            (true, Some(_)) => Err(Fault::NotFound
-                .because(format!("no state is called \"{typed}\""))
-                .hint(format!("The nearest are: {}.", listed(&near)))),
-            (true, None) => Err(Fault::NotFound
-                .because(format!("no state is called \"{typed}\""))
-                .hint("List the states with `pwg states list`.")),
+        let near: Vec<_> = self.search(typed).into_iter().map(|(_, state)| state).collect();
+        let line = |state: &&State| format!("{} {:?} at {}", state.id, label_of(state), state.url);
+        let listed = |states: &[&State]| states.iter().take(5).map(line).collect();
+        let name = typed.to_owned();
+        match near.first() {
+            Some(best) if fuzzy => Ok(best),
+            _ if meant.is_empty() => Err(StateError::NotFound { name, nearest: listed(&near) }),
+            _ => Err(StateError::Ambiguous { name, count: meant.len(), first: listed(&meant) }),
         }
     }
 }

@@ -1,14 +1,13 @@
 //! The names and tags that users give to states: one file for a site, replaced whole.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::StateError;
 use crate::disk;
-use crate::live::{Fault, LiveError};
 use crate::model::{SiteKey, StateId};
 use crate::store::{Home, StoreError};
 
@@ -25,26 +24,22 @@ pub struct Pin {
 pub type Pins = BTreeMap<StateId, Pin>;
 
 /// A site's pins. A damaged file is an error, so that it is never overwritten.
-pub fn read_pins(home: &Home, site: &SiteKey) -> Result<Pins, LiveError> {
+pub fn read_pins(home: &Home, site: &SiteKey) -> Result<Pins, StateError> {
     let path = home.site_path(site).join(FILE);
-    let damaged = |cause: &dyn Display| {
-        Fault::Io
-            .because(format!("cannot read {}: {cause}", path.display()))
-            .hint("Correct the file, or delete it and pin the states again.")
-    };
-    match std::fs::read(&path) {
-        Ok(text) => serde_json::from_slice(&text).map_err(|error| damaged(&error)),
+    let read = match std::fs::read(&path) {
+        Ok(text) => serde_json::from_slice(&text).map_err(io::Error::from),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(Pins::new()),
-        Err(error) => Err(damaged(&error)),
-    }
+        Err(error) => Err(error),
+    };
+    read.map_err(|cause| StateError::UnreadablePins { path, cause })
 }
 
 /// Reads, changes and saves a site's pins under a lock, and returns them.
 pub fn update_pins(
     home: &Home,
     site: &SiteKey,
-    change: impl FnOnce(&mut Pins) -> Result<(), LiveError>,
-) -> Result<Pins, LiveError> {
+    change: impl FnOnce(&mut Pins) -> Result<(), StateError>,
+) -> Result<Pins, StateError> {
     let folder = home.site_path(site);
     let path = folder.join(FILE);
     let locked = disk::create_private(&folder).and_then(|()| disk::lock(&folder.join(LOCK)));
@@ -56,6 +51,6 @@ pub fn update_pins(
     Ok(pins)
 }
 
-fn unwritable(path: &Path, cause: io::Error) -> LiveError {
-    Fault::Io.because(StoreError::Io { path: path.to_owned(), cause })
+fn unwritable(path: &Path, cause: io::Error) -> StateError {
+    StateError::UnwritablePins(StoreError::Io { path: path.to_owned(), cause })
 }

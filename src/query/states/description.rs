@@ -2,7 +2,7 @@
 
 use crate::lexicon::Lexicon;
 
-/// Misspelt words count from this likeness.
+/// The similarity from which a word counts as a misspelling of another.
 const NEARLY: f64 = 0.8;
 
 /// A description, as words with their synonyms.
@@ -14,7 +14,7 @@ pub struct Description {
 struct Word {
     text: String,
     synonyms: Vec<&'static String>,
-    /// Verbs of the same intent. Their stems would say too much: "settings" is not "set up".
+    /// Verbs of the same intent. They are not stemmed, or "settings" would match "set up".
     verbs: Vec<&'static str>,
 }
 
@@ -39,26 +39,27 @@ impl Description {
         Self { lexicon, words }
     }
 
-    /// From 0 to 1: how much of the description a thing's texts say, each at its weight, and how
-    /// little else the first of them, its name, says.
+    /// Scores weighted texts from 0 to 1, by how many of the description's words they contain. The
+    /// first text is the name, and words in it that were not asked for lower the score.
     pub fn fit(&self, texts: &[(&str, f64)]) -> f64 {
         let texts: Vec<_> =
             texts.iter().map(|(text, weight)| (self.lexicon.words(text), weight)).collect();
         let said = self.words.iter().map(|word| {
             let found = texts.iter().flat_map(|(own, weight)| {
-                own.iter().map(|own| self.likeness(word, own) * **weight)
+                own.iter().map(|own| self.similarity(word, own) * **weight)
             });
             found.fold(0.0, f64::max)
         });
         let said = said.sum::<f64>() / self.words.len().max(1) as f64;
         let name = texts.first().map_or(&[][..], |(name, _)| name);
-        let asked =
-            name.iter().filter(|own| self.words.iter().any(|word| self.likeness(word, own) > 0.0));
+        let asked = name
+            .iter()
+            .filter(|own| self.words.iter().any(|word| self.similarity(word, own) > 0.0));
         let fit = said * (0.75 + 0.25 * asked.count() as f64 / name.len().max(1) as f64);
         (fit * 100.0).round() / 100.0
     }
 
-    fn likeness(&self, Word { text: word, synonyms, verbs }: &Word, own: &str) -> f64 {
+    fn similarity(&self, Word { text: word, synonyms, verbs }: &Word, own: &str) -> f64 {
         if word == own {
             1.0
         } else if self.lexicon.same_stem(word, own) {

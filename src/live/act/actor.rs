@@ -1,0 +1,297 @@
+//! Performing an action on one tab.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::Action;
+use super::fields::Typing;
+use crate::auth::is_login_page;
+use crate::browser::{BrowserError, Button, Input, Key, Phase, Point, text};
+use crate::interact::Condition;
+use crate::live::error::gone;
+use crate::live::masks::Masks;
+use crate::live::notes::Notes;
+use crate::live::page::Page;
+use crate::live::see::{Element, Viewer, Viewport};
+use crate::live::target::parse_point;
+use crate::live::{Fault, LiveError, Options, Target};
+use crate::model::{Skip, cut_to};
+use crate::page::{ActFailure, Gesture, Ref};
+use crate::record::classify_control;
+
+/// How long `wait` waits for a condition unless told otherwise, and at most, in seconds.
+const USUAL_WAIT: f64 = 10.0;
+const LONGEST_WAIT: f64 = 90.0;
+
+/// The registered password that was last typed, after the id of the document that it was typed in.
+#[derive(Default)]
+pub struct TypedPassword(pub(super) Option<(String, String)>);
+
+impl TypedPassword {
+    /// The phase in which the guard lets a login through, if a tab still shows that login form.
+    pub fn sign_in_phase(&self, page: &Page) -> Option<Phase> {
+        let (document, secret) = self.0.clone()?;
+        (document == page.now.document && is_login_page(page.position.page()))
+            .then_some(Phase::SigningIn { secret })
+    }
+}
+
+/// Gives one action's input to a tab, in one phase.
+pub struct Actor<'a> {
+    pub(super) page: &'a mut Page,
+    pub(super) masks: &'a mut Masks,
+    pub(super) typed_password: &'a mut TypedPassword,
+    pub(super) phase: Phase,
+    notes: &'a Notes,
+    options: &'a Options,
+}
+
+impl<'a> Actor<'a> {
+    pub fn new(
+        page: &'a mut Page,
+        masks: &'a mut Masks,
+        notes: &'a Notes,
+        options: &'a Options,
+        typed_password: &'a mut TypedPassword,
+        phase: Phase,
+    ) -> Self {
+        Self { page, masks, typed_password, phase, notes, options }
+    }
+
+    /// Performs an action that has no result and needs nothing but the tab.
+    pub async fn perform(&mut self, action: Action) -> Result<(), LiveError> {
+        match action {
+            Action::Click { target, right, double } => self.click(&target, right, double).await,
+            Action::Type { target, value, secret, append, submit } => {
+                self.type_into(&target, Typing { value, secret, append, submit }).await
+            }
+            Action::Press { key } => self.press(&key).await,
+            Action::Scroll { target, down, across } => self.scroll(&target, down, across).await,
+            Action::Drag { target, to } => self.drag(&target, to).await,
+            Action::Select { target, value } => self.select(&target, value).await,
+            Action::Check { target, off } => self.check(&target, !off).await,
+            Action::Upload { target, files } => self.upload(&target, &files).await,
+            Action::Wait { text, selector, url, gone, seconds } => {
+                let (text, selector, url) = (text.as_deref(), selector.as_deref(), url.as_deref());
+                self.wait(Condition { text, selector, url, gone }, seconds).await
+            }
+            Action::Back => self.move_in_history(-1).await,
+            Action::Forward => self.move_in_history(1).await,
+            Action::Reload => {
+                self.page.tab.activity().announce_navigation(true);
+                Ok(self.page.send("Page.reload", json!({})).await.map(drop)?)
+            }
+            // The session performs these itself, or by the methods of those names.
+            Action::Open { .. }
+            | Action::Tabs { .. }
+            | Action::Hover { .. }
+            | Action::Eval { .. } => Ok(()),
+        }
+    }
+
+    /// Moves the pointer onto an element, and returns it with its ancestors.
+    pub async fn hover(&self, target: &Target) -> Result<Vec<Ref>, LiveError> {
+        let element = self.viewer().locate(target).await?;
+        self.input(Input::Move(self.aim(target, &element, Gesture::Hover).await?)).await?;
+        Ok(element.path)
+    }
+
+    /// Runs a caller's script, if the session allows that.
+    pub async fn eval(&self, script: &str) -> Result<Value, LiveError> {
+        if !self.options.allow_eval {
+            return Err(Fault::Forbidden
+                .because("this session runs no scripts")
+                .hint("The operator can start one with `pwg session start --allow-eval`."));
+        }
+        self.page.tab.call::<()>("beginAction", &()).await?;
+        let call = json!({ "expression": script, "awaitPromise": true, "returnByValue": true });
+        let mut answer = self.page.send("Runtime.evaluate", call).await?;
+        let Some(details) = answer.get("exceptionDetails") else {
+            return Ok(answer["result"]["value"].take());
+        };
+        let mut thrown = [&details["exception"]["description"], &details["exception"]["value"]]
+            .into_iter()
+            .find(|said| !said.is_null())
+            .cloned()
+            .unwrap_or_default();
+        self.viewer().mask_data(&mut thrown).await?;
+        let said = thrown.as_str().map_or_else(|| thrown.to_string(), str::to_owned);
+        Err(Fault::Unusable
+            .because(format!(
+                "the script threw: {}",
+                cut_to(said.lines().next().unwrap_or_default(), 300)
+            ))
+            .hint("Correct it and run it again."))
+    }
+
+    pub(super) fn viewer(&self) -> Viewer<'_> {
+        Viewer { page: self.page, masks: self.masks, notes: self.notes }
+    }
+
+    pub(super) async fn input(&self, input: Input<'_>) -> Result<(), LiveError> {
+        Ok(self.page.tab.input(input).await?)
+    }
+
+    /// The point at which input reaches an element. A point that the caller gave is used as it is.
+    pub(super) async fn aim(
+        &self,
+        target: &Target,
+        element: &Element,
+        gesture: Gesture,
+    ) -> Result<Point, LiveError> {
+        if let Some(at) = target.at.as_deref().and_then(parse_point) {
+            self.page.tab.call::<()>("beginAction", &()).await?;
+            return Ok(at);
+        }
+        self.page.tab.aim(element.handle, gesture).await?.map_err(|failure| match failure {
+            ActFailure::Covered(by) => Fault::Covered
+                .because(format!("that element is covered by: {by}"))
+                .hint("Close or answer what covers it first."),
+            _ => gone(),
+        })
+    }
+
+    /// Refuses a link that says that it writes, unless the call may write. Some apps write on a plain
+    /// GET, which the guard cannot tell from a read.
+    fn refuse_risky_link(&self, element: &Element) -> Result<(), LiveError> {
+        if matches!(self.phase, Phase::Writing) {
+            return Ok(());
+        }
+        let page = self.page.position.page();
+        let link = element.path.iter().find_map(|element| classify_control(page, *element));
+        match link.map(|link| (link.href, link.outcome.skipped)) {
+            Some((Some(href), Some(Skip::SignOut | Skip::Destructive | Skip::Write))) => {
+                let hint = format!(
+                    "If it only shows a page, open {href}. {}",
+                    self.options.write_advice()
+                );
+                let why = "the link says that it changes something or signs out";
+                Err(self.options.refuse_write(why).hint(hint))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    async fn click(&self, target: &Target, right: bool, double: bool) -> Result<(), LiveError> {
+        let element = self.viewer().locate(target).await?;
+        if !right {
+            self.refuse_risky_link(&element)?;
+        }
+        if element.disabled {
+            let error = Fault::Unusable.because("that control is disabled");
+            return Err(error.hint("See what it depends on with find."));
+        }
+        let at = self.aim(target, &element, Gesture::Click).await?;
+        let button = if right { Button::Right } else { Button::Left };
+        self.input(Input::ClickWith { at, button, times: 1 + u8::from(double) }).await
+    }
+
+    async fn press(&self, key: &str) -> Result<(), LiveError> {
+        let keys = Key::parse_chord(key).ok_or_else(|| {
+                    Fault::Usage
+                        .because(format!("\"{key}\" is not a key"))
+                        .hint("Give a character or a name such as Enter, Escape, Tab, ArrowDown or F2, and join held keys as in Control+a.")
+                })?;
+        if keys.last() == Some(&Key::Enter) && !matches!(self.phase, Phase::Writing) {
+            let focused: Option<Element> = self.page.tab.call("describeFocused", &()).await?;
+            focused.iter().try_for_each(|element| self.refuse_risky_link(element))?;
+        }
+        self.page.tab.call::<()>("beginAction", &()).await?;
+        self.input(Input::Chord(&keys)).await
+    }
+
+    async fn scroll(
+        &mut self,
+        target: &Target,
+        down: Option<i32>,
+        across: Option<i32>,
+    ) -> Result<(), LiveError> {
+        let tab = &self.page.tab;
+        let at: Point = if target.ways() > 0 {
+            self.viewer().scroll_to(target).await?.middle()
+        } else {
+            tab.call("wheelPoint", &()).await?
+        };
+        tab.call::<()>("beginAction", &()).await?;
+        let viewport = self.page.viewport().await?;
+        let screen = (target.ways() == 0 && across.is_none()).then_some(viewport.height * 9 / 10);
+        if let (down @ Some(_), across) | (down, across @ Some(_)) = (down.or(screen), across) {
+            tab.input(Input::Wheel { at, across: across.unwrap_or(0), down: down.unwrap_or(0) })
+                .await?;
+        }
+        self.page.settle().await?;
+        let Viewport { y, height, page_height, .. } = self.page.viewport().await?;
+        if page_height > height {
+            self.notes
+                .push(format!("The viewport shows pixels {y} to {} of {page_height}.", y + height));
+        }
+        Ok(())
+    }
+
+    async fn drag(&self, from: &Target, to: String) -> Result<(), LiveError> {
+        let to = match (parse_point(&to), to.parse::<u32>()) {
+            (Some(_), _) => Target { at: Some(to), ..Target::default() },
+            (_, Ok(_)) => Target { element: Some(to), ..Target::default() },
+            _ => Target { text: Some(to), ..Target::default() },
+        };
+        let (source, goal) = (self.viewer().locate(from).await?, self.viewer().locate(&to).await?);
+        // A drag that ends where it began is a click.
+        self.refuse_risky_link(&source)?;
+        // Aiming at one may scroll the other away.
+        self.aim(&to, &goal, Gesture::Click).await?;
+        let start = self.aim(from, &source, Gesture::Click).await?;
+        let end = self.aim(&to, &goal, Gesture::Click).await?;
+        let again = self.aim(from, &source, Gesture::Click).await?;
+        if (again.x - start.x).abs() + (again.y - start.y).abs() > 1.0 {
+            let error = Fault::Unusable.because("the two elements are not in view together");
+            return Err(error.hint("Drag in several steps, to points."));
+        }
+        self.input(Input::Drag { from: start, to: end }).await
+    }
+
+    /// Waits for a condition, or with an empty one for some seconds.
+    async fn wait(
+        &mut self,
+        condition: Condition<'_>,
+        seconds: Option<f64>,
+    ) -> Result<(), LiveError> {
+        let is_empty = condition.text.or(condition.selector).or(condition.url).is_none();
+        let seconds = seconds.unwrap_or(if is_empty { 0.0 } else { USUAL_WAIT });
+        if !(0.0..=LONGEST_WAIT).contains(&seconds) {
+            return Err(
+                Fault::Usage.because(format!("a wait takes from 0 to {LONGEST_WAIT} seconds"))
+            );
+        }
+        let limit = Duration::from_secs_f64(seconds);
+        if is_empty {
+            tokio::time::sleep(limit).await;
+            return Ok(());
+        }
+        let Page { tab, journal, .. } = &mut *self.page;
+        match (condition.wait(tab, limit, || journal.drain()).await, condition.selector) {
+            (Ok(true), _) => Ok(()),
+            (Ok(false), _) => Err(Fault::Timeout
+                .because(format!("that did not happen within {seconds} s"))
+                .hint("Look at the page, or wait longer.")),
+            (Err(BrowserError::Script(_)), Some(selector)) => {
+                Err(Fault::Usage.because(format!("{selector:?} is not a CSS selector")))
+            }
+            (Err(error), _) => Err(error.into()),
+        }
+    }
+
+    async fn move_in_history(&self, step: i64) -> Result<(), LiveError> {
+        let history = self.page.send("Page.getNavigationHistory", json!({})).await?;
+        let at = usize::try_from(history["currentIndex"].as_i64().unwrap_or_default() + step);
+        let entry = at
+            .ok()
+            .and_then(|at| history["entries"].get(at))
+            .filter(|entry| text(&entry["url"]).starts_with("http"));
+        let entry =
+            entry.ok_or_else(|| Fault::NotFound.because("the tab's history has no page there"))?;
+        self.page.tab.activity().announce_navigation(true);
+        self.page.send("Page.navigateToHistoryEntry", json!({ "entryId": entry["id"] })).await?;
+        Ok(())
+    }
+}

@@ -1,0 +1,70 @@
+//! Opening a URL for a caller, and signing in on the first visit to its site.
+
+use url::Url;
+
+use super::notes::Notes;
+use super::page::Page;
+use super::{Fault, LiveError, Options};
+use crate::auth::{AuthError, SiteSettings, sign_in_tab};
+use crate::browser::{BrowserError, Phase, explain};
+use crate::model::{hide_login, parse_typed_url};
+use crate::page::Session as Login;
+use crate::store::Home;
+
+/// Parses a URL, or a path on the site that a tab shows.
+pub fn parse_url(page: &Page, typed: &str) -> Result<Url, LiveError> {
+    let joined = match Url::parse(&page.now.url) {
+        Ok(base) if typed.starts_with(['/', '?', '#']) => base.join(typed).ok(),
+        _ => None,
+    };
+    parse_typed_url(joined.as_ref().map_or(typed, Url::as_str)).map_err(|cause| {
+        Fault::Usage
+            .because(format!("\"{}\" is no web URL: {cause}", hide_login(typed)))
+            .hint("Give an http or https URL.")
+    })
+}
+
+/// Loads a URL, and explains a failure.
+pub async fn load(
+    page: &mut Page,
+    options: &Options,
+    url: &Url,
+    phase: Phase,
+    login: Option<&Login>,
+) -> Result<(), LiveError> {
+    let Err(error) = page.go(url.as_str(), phase, login).await else { return Ok(()) };
+    let BrowserError::Navigation(code) = &error else { return Err(error.into()) };
+    Err(if !page.tab.activity().take_effects().blocked.is_empty() {
+        options.refuse_write("its URL says that it changes something or signs out")
+    } else if code.contains("ERR_ABORTED") {
+        Fault::Unreachable.because(format!("{url} is a file or an empty answer, not a page"))
+    } else {
+        Fault::Unreachable.because(format!("{url} did not load: {}", explain(&error)))
+    })
+}
+
+/// Signs in as a crawl would. Returns a saved login whose web storage the next page should start from.
+pub async fn sign_in(
+    page: &mut Page,
+    home: &Home,
+    options: &Options,
+    url: &Url,
+    notes: &Notes,
+) -> Result<Option<Login>, LiveError> {
+    let mut settings = SiteSettings::new(url.clone());
+    settings.access.login_config.clone_from(&options.login_config);
+    settings.access.no_session = options.no_session;
+    match sign_in_tab(home, settings, &mut page.tab).await {
+        // In a session, its user can enter the code.
+        Err(AuthError::SecondFactor { asked_at, .. }) => {
+            notes.push(format!(
+                "The session is not signed in yet: {asked_at} asks for a second factor."
+            ));
+        }
+        Err(error) if options.login_config.is_none() => {
+            notes.push(format!("The session did not sign in: {error}."));
+        }
+        saved => return Ok(saved?),
+    }
+    Ok(None)
+}

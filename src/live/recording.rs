@@ -1,0 +1,123 @@
+//! Reading a session's tabs, and feeding what happened in them to the recorder.
+
+use super::LiveError;
+use super::masks::Masks;
+use super::notes::Notes;
+use super::page::Page;
+use crate::model::{Provenance, SiteKey};
+use crate::page::{Observation, Ref};
+use crate::record::{Event, Position, Recorder, StateRef};
+use crate::store::Home;
+
+/// The recorder of a session.
+pub struct Recording {
+    recorder: Recorder,
+    notes: Notes,
+    /// How many of the added states have been announced.
+    announced: usize,
+}
+
+impl Recording {
+    pub fn new(home: &Home, stores: bool, notes: Notes) -> Self {
+        Self { recorder: Recorder::new(home, stores), notes, announced: 0 }
+    }
+
+    /// Allows a graph to be started for a site that has none.
+    pub fn admit(&mut self, site: &SiteKey) {
+        self.recorder.admit(site);
+    }
+
+    pub fn close_stale_graphs(&mut self) {
+        self.recorder.close_stale_graphs();
+    }
+
+    pub fn close_graphs(&mut self) {
+        self.recorder.close_graphs();
+    }
+
+    pub fn count_added(&self) -> usize {
+        self.recorder.added().len()
+    }
+
+    /// The states that were added since the last call.
+    pub fn take_added(&mut self) -> &[StateRef] {
+        let added = self.recorder.added();
+        &added[std::mem::replace(&mut self.announced, added.len())..]
+    }
+
+    /// Reads a tab if it has changed, and records how it got there. With `fresh`, its outline is
+    /// read in any case.
+    pub async fn catch_up(
+        &mut self,
+        page: &mut Page,
+        masks: &mut Masks,
+        by: Provenance,
+        fresh: bool,
+    ) -> Result<(), LiveError> {
+        self.take_presses(page, masks, by);
+        let poll = page.poll(fresh).await?;
+        masks.learn_passwords(&poll.passwords);
+        masks.learn_cookies(page.cookies().await?);
+        page.journal.drain();
+        if page.journal.presses.is_empty() {
+            self.observed(page, masks, by, poll.seen, u64::MAX);
+        } else {
+            // A person pressed meanwhile, and it is unknown whether before or after this reading.
+            page.mark_stale();
+        }
+        Ok(())
+    }
+
+    /// Records a tab's presses. The page as it was before a press is the result of the previous one.
+    pub fn take_presses(&mut self, page: &mut Page, masks: &mut Masks, by: Provenance) {
+        page.journal.drain();
+        for press in std::mem::take(&mut page.journal.presses) {
+            masks.learn_passwords(&press.passwords);
+            self.observed(page, masks, by, press.seen, press.count);
+            page.journal.last_use = press.count;
+            self.feed(page, masks, by, Event::Pressed(press.path));
+        }
+    }
+
+    /// Records that a call has moved the pointer onto these nested elements.
+    pub fn hovered(&mut self, page: &mut Page, masks: &Masks, path: Vec<Ref>) {
+        page.journal.last_use = page.journal.count;
+        self.feed(page, masks, Provenance::Agent, Event::Hovered(path));
+    }
+
+    /// Forgets how a tab got where it is, after pwg has walked or signed in by itself.
+    pub fn restart(page: &mut Page, masks: &mut Masks) {
+        page.journal.drain();
+        for press in page.journal.presses.drain(..) {
+            masks.learn_passwords(&press.passwords);
+        }
+        page.journal.writes.clear();
+        page.position = Position::default();
+        page.mark_stale();
+    }
+
+    /// Feeds the writes up to the journal's `count`, and then the observation that followed them.
+    fn observed(
+        &mut self,
+        page: &mut Page,
+        masks: &Masks,
+        by: Provenance,
+        seen: Option<Observation>,
+        count: u64,
+    ) {
+        if seen.is_none() && !page.position.has_used_control() {
+            return;
+        }
+        for (method, url) in page.journal.writes_until(count, page.tab.activity().take_sent()) {
+            self.feed(page, masks, by, Event::Wrote { method, url });
+        }
+        let failed = page.tab.activity().error_status().is_some();
+        self.feed(page, masks, by, Event::Observed { page: seen.map(Box::new), failed });
+    }
+
+    fn feed(&mut self, page: &mut Page, masks: &Masks, by: Provenance, event: Event) {
+        if let Err(error) = self.recorder.feed(&mut page.position, event, by, &masks.redactor) {
+            self.notes.push(format!("This step was not added to the graph: {error}."));
+        }
+    }
+}
