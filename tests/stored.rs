@@ -87,3 +87,16 @@ fn a_site_of_format_1_takes_a_new_snapshot_and_keeps_the_old() {
     assert!(sandbox.run(&["diff"]).success().stdout.contains("Bond (to Deposit)"));
     assert_whole(&sandbox, "4", &["--snapshot=4"]);
 }
+
+/// An import computes every id anew, as a crawl by this build would.
+#[test]
+fn the_same_site_stored_anew_keeps_its_ids_records_and_pins_and_shows_no_change() {
+    let sandbox = format_1();
+    sandbox.run(&["import", "statements/4.nq"]).success();
+    assert_whole(&sandbox, "4", &["--snapshot=5"]);
+    assert_whole(&sandbox, "latest", &[]);
+    assert_eq!(sandbox.run(&["diff", "--json"]).success().json()["changes"], json!([]));
+    assert!(sandbox.run(&["states", "show", "bench"]).success().stdout.contains("workshop.html"));
+    let tracked = "SELECT ?n { GRAPH <urn:pwg:graph:replay> { ?t pwg:successes ?n } }";
+    assert!(sandbox.run(&["sparql", "--format=csv", tracked]).success().stdout.contains("\n1"));
+}

@@ -2,42 +2,42 @@
 
 use std::collections::HashSet;
 
-use super::goal::{Goal, Status, Verb};
+use super::goal::{AuditGoal, Status, Verb};
 use super::outcome::{Golden, Scored, SiteOutcome};
-use super::score::{Verdict, ask, judge};
-use super::{Audit, AuditError, Site};
+use super::score::{GoalVerdict, ask, judge};
+use super::{Audit, AuditError, AuditedSite};
 use crate::model::{Address, State, digest};
-use crate::query::{End, GoalRoute, Granularity, Outline, Survey, compare};
+use crate::query::{GoalRoute, Granularity, LoadedGraph, Outline, RouteEnd, compare};
 use crate::store::Graph;
 
 impl Audit {
     pub(super) fn assess(
         &self,
-        site: &Site,
+        site: &AuditedSite,
         graph: &Graph,
         outcome: &mut SiteOutcome,
     ) -> Result<(), AuditError> {
-        let survey = Survey::of(graph)?;
+        let loaded = LoadedGraph::of(graph)?;
         outcome.crawl = Some(graph.report().clone());
-        outcome.duplicates = duplicates(&survey);
+        outcome.duplicates = duplicates(&loaded);
         let golden = match site.golden.exists().then(|| Outline::read(&site.golden)).transpose() {
             Err(_) if self.update => None,
             golden => golden?,
         };
-        let mut outline = survey.outline(Granularity::Template);
+        let mut outline = loaded.outline(Granularity::Template);
         for goal in &site.goals {
             let reply = ask(graph, goal)?;
             let (verdict, faults) = judge(&goal.expect, &reply);
-            let (in_graph, mut route) = look_up(&survey, goal);
+            let (in_graph, mut route) = look_up(&loaded, goal);
             let before = golden.iter().flat_map(|old| &old.goals).find(|old| old.goal == goal.text);
             route.right = before.map(|before| before.right.clone()).unwrap_or_default();
             let was_right = route.right.iter().any(|ranking| ranking == self.ranking());
             route.right.retain(|ranking| ranking != self.ranking());
-            route.right.extend((verdict == Verdict::Right).then(|| self.ranking().to_owned()));
+            route.right.extend((verdict == GoalVerdict::Right).then(|| self.ranking().to_owned()));
             route.right.sort();
             outline.goals.push(route);
 
-            let regressed = was_right && verdict != Verdict::Right && !self.update;
+            let regressed = was_right && verdict != GoalVerdict::Right && !self.update;
             if regressed {
                 let (text, now) = (&goal.text, verdict.name());
                 outcome.regressions.push(format!("“{text}” was right and is now {now}"));
@@ -65,13 +65,13 @@ impl Audit {
 }
 
 /// Whether the graph has what a goal expects, by URL and label, and the shortest route there.
-fn look_up(survey: &Survey, goal: &Goal) -> (Option<bool>, GoalRoute) {
+fn look_up(loaded: &LoadedGraph, goal: &AuditGoal) -> (Option<bool>, GoalRoute) {
     let expect = &goal.expect;
     let tells = expect.url.is_some() || expect.url_contains.is_some() || expect.label.is_some();
     if expect.status != Status::Ok || !tells {
         return (None, GoalRoute { goal: goal.text.clone(), ..GoalRoute::default() });
     }
-    let fits = |end: &End<'_>| {
+    let fits = |end: &RouteEnd<'_>| {
         let label = match (end.control, goal.verb) {
             (Some(control), Verb::Howto) => &control.name,
             (Some(_), Verb::FindContent) => return false,
@@ -79,14 +79,14 @@ fn look_up(survey: &Survey, goal: &Goal) -> (Option<bool>, GoalRoute) {
         };
         expect.fits_label(label) && expect.fits_url(&end.state.url, end.url)
     };
-    let (found, route) = survey.search(&goal.text, fits);
+    let (found, route) = loaded.search(&goal.text, fits);
     (Some(found), route)
 }
 
 /// How many pages have the address of another, or show just what another shows.
-fn duplicates(survey: &Survey) -> usize {
+fn duplicates(loaded: &LoadedGraph) -> usize {
     let (mut addresses, mut contents) = (HashSet::new(), HashSet::new());
-    let pages = survey.states.values().filter(|state| state.within.is_none());
+    let pages = loaded.states.values().filter(|state| state.within.is_none());
     let repeats = pages.filter(|page| {
         let at_known = Address::parse(&page.url).is_some_and(|address| !addresses.insert(address));
         let shows_known = content(page).is_some_and(|content| !contents.insert(content));

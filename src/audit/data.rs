@@ -12,7 +12,7 @@ use wildmatch::WildMatch;
 
 use super::server::fetch;
 use super::shell::{output_of, site_command};
-use super::{AuditError, Site};
+use super::{AuditError, AuditedSite};
 use crate::http::answered;
 
 const SQLITE_HEADER: &[u8; 16] = b"SQLite format 3\0";
@@ -30,7 +30,7 @@ const COLUMNS: &str = "SELECT t.name, c.name FROM (SELECT name FROM sqlite_maste
 pub struct Fingerprint(BTreeMap<String, Vec<u8>>);
 
 impl Fingerprint {
-    pub async fn take(site: &Site, start: &Url) -> Result<Self, AuditError> {
+    pub async fn take(site: &AuditedSite, start: &Url) -> Result<Self, AuditError> {
         let folder = match &site.data_folder {
             Some(line) => output_of("data_folder", &mut site_command(site, line)).await?,
             None => String::new(),
@@ -161,11 +161,11 @@ mod tests {
     async fn only_data_that_is_not_ignored_counts() {
         let folder = tempfile::tempdir().unwrap();
         let rules = ["table visits", "column people.seen", "file *.log"];
-        let site = Site {
+        let site = AuditedSite {
             folder: folder.path().into(),
             data: vec!["run".into(), "absent".into()],
             data_ignore: rules.map(String::from).to_vec(),
-            ..Site::default()
+            ..AuditedSite::default()
         };
         let after = async |line: &str| {
             output_of("the test", &mut site_command(&site, line)).await.unwrap();

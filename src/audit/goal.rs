@@ -10,7 +10,7 @@ use crate::model::{spellings, url_contains};
 
 /// One question to a site.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Goal {
+pub struct AuditGoal {
     #[serde(default)]
     pub verb: Verb,
     #[serde(alias = "goal")]
@@ -25,7 +25,7 @@ pub struct Goal {
     pub expect: Expect,
 }
 
-impl Goal {
+impl AuditGoal {
     pub fn phrasing(&self) -> &str {
         self.phrasing.as_deref().unwrap_or(match self.expect.status {
             Status::Ok => "literal",
@@ -67,7 +67,7 @@ pub struct Expect {
     pub min_fields: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clicks: Option<usize>,
-    /// The original's roadmap number, which is not scored.
+    /// pinchtab-webgraph's roadmap number, which is not scored.
     #[serde(rename = "phase", skip_serializing)]
     pub _phase: serde::de::IgnoredAny,
 }

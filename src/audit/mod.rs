@@ -20,10 +20,10 @@ mod visit;
 use std::path::PathBuf;
 
 pub use self::error::AuditError;
-pub use self::goal::{Goal, Verb};
+pub use self::goal::{AuditGoal, Verb};
 pub use self::outcome::{Outcome, SiteOutcome};
-pub use self::score::{Verdict, ask};
-pub use self::sites::{Site, read_sites};
+pub use self::score::{GoalVerdict, ask};
+pub use self::sites::{AuditedSite, read_sites};
 pub use self::trial::{Rating, Trial, save_goals};
 use self::visit::Checks;
 use crate::store::{Graph, Home, StoreError};
@@ -51,7 +51,7 @@ pub struct Audit {
 
 impl Audit {
     /// Audits one site. What goes wrong is part of the outcome, so that the others still run.
-    pub async fn site(&self, site: &Site) -> SiteOutcome {
+    pub async fn site(&self, site: &AuditedSite) -> SiteOutcome {
         let mut outcome = SiteOutcome { name: site.name.clone(), ..SiteOutcome::default() };
         let assessed = async {
             match self
@@ -74,7 +74,11 @@ impl Audit {
         if self.model.is_some() { "model" } else { "words" }
     }
 
-    async fn graph(&self, site: &Site, checks: &mut Checks) -> Result<Option<Graph>, AuditError> {
+    async fn graph(
+        &self,
+        site: &AuditedSite,
+        checks: &mut Checks,
+    ) -> Result<Option<Graph>, AuditError> {
         let folder = match &self.graphs {
             Graphs::Stored(home) => return open(home, site),
             Graphs::Crawl(folder) | Graphs::Folder(folder) => folder,
@@ -94,7 +98,7 @@ impl Audit {
     }
 }
 
-fn open(home: &Home, site: &Site) -> Result<Option<Graph>, AuditError> {
+fn open(home: &Home, site: &AuditedSite) -> Result<Option<Graph>, AuditError> {
     let Ok(start) = site.start_url(site.port) else { return Ok(None) };
     match home.open_crawled(start.as_str()) {
         Err(StoreError::UnknownHost { .. }) => Ok(None),

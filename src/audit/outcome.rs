@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::goal::Goal;
-use super::score::{Reply, Verdict};
+use super::goal::AuditGoal;
+use super::score::{GoalVerdict, Reply};
 use super::visit::Checks;
 use crate::model::CrawlReport;
 use crate::query::Difference;
@@ -81,7 +81,7 @@ pub struct SiteOutcome {
     pub regressions: Vec<String>,
 }
 
-/// How a site stands to its golden snapshot.
+/// How a site compares with its golden snapshot.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Golden {
@@ -95,8 +95,8 @@ pub enum Golden {
 #[derive(Debug, Serialize)]
 pub struct Scored {
     #[serde(flatten)]
-    pub goal: Goal,
-    pub verdict: Verdict,
+    pub goal: AuditGoal,
+    pub verdict: GoalVerdict,
     /// The parts of `expect` that a wrong answer fails.
     pub faults: Vec<&'static str>,
     /// Whether it was right when the golden snapshot was written, and no longer is.
@@ -141,9 +141,9 @@ impl Tally {
     pub fn add(&mut self, scored: &Scored) {
         self.goals += 1;
         *match scored.verdict {
-            Verdict::Right => &mut self.right,
-            Verdict::Missed => &mut self.missed,
-            Verdict::Wrong => &mut self.wrong,
+            GoalVerdict::Right => &mut self.right,
+            GoalVerdict::Missed => &mut self.missed,
+            GoalVerdict::Wrong => &mut self.wrong,
         } += 1;
         self.sought += usize::from(scored.in_graph.is_some());
         self.in_graph += usize::from(scored.in_graph == Some(true));

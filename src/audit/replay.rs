@@ -7,23 +7,23 @@ use serde_json::Value;
 use url::Url;
 
 use super::goal::Verb;
-use super::score::{Verdict, ask, judge};
+use super::score::{GoalVerdict, ask, judge};
 use super::visit::pwg;
-use super::{AuditError, Site};
+use super::{AuditError, AuditedSite};
 use crate::store::Home;
 
 /// How the replay of one answer went.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Replayed {
     pub goal: String,
-    pub arrival: Arrival,
+    pub arrival: ReplayEnd,
     /// The steps that did not go as planned, with their reasons.
     pub trouble: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Arrival {
+pub enum ReplayEnd {
     Clicked,
     /// A URL was loaded in place of a click.
     Url,
@@ -33,12 +33,12 @@ pub enum Arrival {
 /// How many replays ended each way: by clicks, by a URL, and not at all.
 pub fn tally<'r>(replays: impl Iterator<Item = &'r Replayed> + Clone) -> [usize; 3] {
     let count = |arrival| replays.clone().filter(|one| one.arrival == arrival).count();
-    [Arrival::Clicked, Arrival::Url, Arrival::Failed].map(count)
+    [ReplayEnd::Clicked, ReplayEnd::Url, ReplayEnd::Failed].map(count)
 }
 
-/// Performs each how-to goal whose answer is right, with no leave to write.
+/// Performs each how-to goal whose answer is right, without permission to write.
 pub async fn replay(
-    site: &Site,
+    site: &AuditedSite,
     start: &Url,
     home: &Home,
     model: Option<&Path>,
@@ -48,7 +48,7 @@ pub async fn replay(
     let mut replays = Vec::new();
     for goal in site.goals.iter().filter(|goal| goal.verb == Verb::Howto) {
         let reply = ask(&graph, goal)?;
-        if reply.answers.is_empty() || judge(&goal.expect, &reply).0 != Verdict::Right {
+        if reply.answers.is_empty() || judge(&goal.expect, &reply).0 != GoalVerdict::Right {
             continue;
         }
         let mut command = pwg("perform", home)?;
@@ -66,9 +66,9 @@ pub async fn replay(
 fn read(goal: &str, done: &Value) -> Replayed {
     let arrival =
         match (done["status"] == "ok" && done["arrived"] == true, done["url_fallback"] == true) {
-            (false, _) => Arrival::Failed,
-            (true, true) => Arrival::Url,
-            (true, false) => Arrival::Clicked,
+            (false, _) => ReplayEnd::Failed,
+            (true, true) => ReplayEnd::Url,
+            (true, false) => ReplayEnd::Clicked,
         };
     let steps = done["steps"].as_array().into_iter().flatten();
     let detours = steps.filter(|step| {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::goal::{Expect, Goal, Status, Verb, from_path};
+use super::goal::{AuditGoal, Expect, Status, Verb, from_path};
 use crate::query::{Answer, FindParams, HowToParams, View, find_content, howto};
 use crate::store::{Graph, StoreError};
 
@@ -89,7 +89,7 @@ impl Reply {
     }
 }
 
-pub fn ask(graph: &Graph, goal: &Goal) -> Result<Reply, StoreError> {
+pub fn ask(graph: &Graph, goal: &AuditGoal) -> Result<Reply, StoreError> {
     let (text, start) = (goal.text.clone(), goal.start.clone());
     Ok(match goal.verb {
         Verb::Howto => {
@@ -112,7 +112,7 @@ pub fn ask(graph: &Graph, goal: &Goal) -> Result<Reply, StoreError> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Verdict {
+pub enum GoalVerdict {
     Right,
     /// There is an answer, and none was given.
     Missed,
@@ -120,7 +120,7 @@ pub enum Verdict {
     Wrong,
 }
 
-impl Verdict {
+impl GoalVerdict {
     pub fn name(self) -> &'static str {
         match self {
             Self::Right => "right",
@@ -131,14 +131,14 @@ impl Verdict {
 }
 
 /// The verdict, and for a wrong answer the parts of `expect` that it fails.
-pub fn judge(expect: &Expect, reply: &Reply) -> (Verdict, Vec<&'static str>) {
+pub fn judge(expect: &Expect, reply: &Reply) -> (GoalVerdict, Vec<&'static str>) {
     let faults = reply.answers.iter().map(|answer| faults(expect, answer)).min_by_key(Vec::len);
     match (expect.status, faults) {
-        (Status::NoMatch, None) => (Verdict::Right, Vec::new()),
-        (Status::NoMatch, Some(_)) => (Verdict::Wrong, vec!["status"]),
-        (Status::Ok, None) => (Verdict::Missed, Vec::new()),
-        (Status::Ok, Some(faults)) if faults.is_empty() => (Verdict::Right, faults),
-        (Status::Ok, Some(faults)) => (Verdict::Wrong, faults),
+        (Status::NoMatch, None) => (GoalVerdict::Right, Vec::new()),
+        (Status::NoMatch, Some(_)) => (GoalVerdict::Wrong, vec!["status"]),
+        (Status::Ok, None) => (GoalVerdict::Missed, Vec::new()),
+        (Status::Ok, Some(faults)) if faults.is_empty() => (GoalVerdict::Right, faults),
+        (Status::Ok, Some(faults)) => (GoalVerdict::Wrong, faults),
     }
 }
 
@@ -175,16 +175,19 @@ mod tests {
         }
     }
 
-    fn verdict(expect: Value, answers: Vec<Answered>) -> (Verdict, Vec<&'static str>) {
+    fn verdict(expect: Value, answers: Vec<Answered>) -> (GoalVerdict, Vec<&'static str>) {
         judge(&from_value(expect).unwrap(), &Reply { answers, nearest: None })
     }
 
     #[test]
     fn every_part_of_expect_counts() {
         let all = json!({"url": "^/add#x$", "label": "^add", "fields": ["title"], "clicks": 2});
-        assert_eq!(verdict(all.clone(), vec![answer("/add#x")]).0, Verdict::Right);
-        assert_eq!(verdict(all.clone(), vec![answer("/b"), answer("/add#x")]).0, Verdict::Right);
-        assert_eq!(verdict(all, vec![]).0, Verdict::Missed);
+        assert_eq!(verdict(all.clone(), vec![answer("/add#x")]).0, GoalVerdict::Right);
+        assert_eq!(
+            verdict(all.clone(), vec![answer("/b"), answer("/add#x")]).0,
+            GoalVerdict::Right
+        );
+        assert_eq!(verdict(all, vec![]).0, GoalVerdict::Missed);
         for (expect, part) in [
             (json!({"url": "^/ADD"}), "url"),
             (json!({"url_contains": "cart"}), "url"),
@@ -194,14 +197,14 @@ mod tests {
             (json!({"clicks": 1}), "clicks"),
             (json!({"status": "no_match"}), "status"),
         ] {
-            assert_eq!(verdict(expect, vec![answer("/add")]), (Verdict::Wrong, vec![part]));
+            assert_eq!(verdict(expect, vec![answer("/add")]), (GoalVerdict::Wrong, vec![part]));
         }
     }
 
     #[test]
     fn the_originals_keys_are_read() {
         let expect = json!({"url_contains": "shelf", "min_fields": 1, "phase": 4});
-        assert_eq!(verdict(expect, vec![answer("/add")]).0, Verdict::Right);
-        assert_eq!(verdict(json!({"status": "no_match"}), vec![]).0, Verdict::Right);
+        assert_eq!(verdict(expect, vec![answer("/add")]).0, GoalVerdict::Right);
+        assert_eq!(verdict(json!({"status": "no_match"}), vec![]).0, GoalVerdict::Right);
     }
 }

@@ -11,10 +11,10 @@ use tokio::process::Child;
 use url::Url;
 
 use super::shell::{last_lines, site_command};
-use super::{AuditError, Site};
+use super::{AuditError, AuditedSite};
 
 /// How long an app may take to answer. Its command may have to seed it first.
-const PATIENCE: Duration = Duration::from_secs(300);
+const START_TIMEOUT: Duration = Duration::from_secs(300);
 
 /// How long it may take to end before it is killed.
 const GRACE: Duration = Duration::from_secs(5);
@@ -38,7 +38,12 @@ pub fn free_port(preferred: Option<u16>) -> Result<u16, AuditError> {
 
 impl Server {
     /// Runs a site's `serve` command, and waits until `url` answers.
-    pub async fn start(site: &Site, line: &str, url: &Url, log: &Path) -> Result<Self, AuditError> {
+    pub async fn start(
+        site: &AuditedSite,
+        line: &str,
+        url: &Url,
+        log: &Path,
+    ) -> Result<Self, AuditError> {
         let file = File::create(log).map_err(AuditError::at(log))?;
         let mut command = site_command(site, line);
         command.env("PORT", url.port_or_known_default().unwrap_or_default().to_string());
@@ -52,7 +57,9 @@ impl Server {
         while let Err(error) = fetch(url) {
             let fault = match server.child.try_wait() {
                 Ok(Some(status)) => format!("ended ({status})"),
-                _ if began.elapsed() > PATIENCE => format!("did not answer at {url} ({error})"),
+                _ if began.elapsed() > START_TIMEOUT => {
+                    format!("did not answer at {url} ({error})")
+                }
                 _ => {
                     tokio::time::sleep(POLL).await;
                     continue;

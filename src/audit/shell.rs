@@ -4,13 +4,13 @@ use std::process::Stdio;
 
 use tokio::process::Command;
 
-use super::{AuditError, Site};
+use super::{AuditError, AuditedSite};
 
 /// How many of a failed program's last lines are shown.
 const LAST_LINES: usize = 3;
 
 /// One of a site's own commands, with `$NAME` set.
-pub fn site_command(site: &Site, line: &str) -> Command {
+pub fn site_command(site: &AuditedSite, line: &str) -> Command {
     let mut command = Command::new("/bin/sh");
     command.args(["-c", line]).current_dir(&site.folder).env("NAME", &site.name);
     command

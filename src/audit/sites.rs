@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use url::Url;
 
-use super::{AuditError, Goal};
+use super::{AuditError, AuditGoal};
 use crate::model::parse_typed_url;
 use crate::text_file::{json, spelling};
 
@@ -34,7 +34,7 @@ const GOAL_KEYS: &[&str] = &["verb", "text", "goal", "phrasing", "start", "expec
 /// One app.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
-pub struct Site {
+pub struct AuditedSite {
     pub name: String,
     /// A URL, or a path on the app that `serve` starts.
     #[serde(alias = "start_url")]
@@ -55,7 +55,7 @@ pub struct Site {
     pub data_ignore: Vec<String>,
     /// A shell command that prints the folder where the paths of `data` begin.
     pub data_folder: Option<String>,
-    pub goals: Vec<Goal>,
+    pub goals: Vec<AuditGoal>,
     /// Where the site's commands run.
     #[serde(skip)]
     pub folder: PathBuf,
@@ -74,7 +74,7 @@ pub struct Login {
     pub rest: Object,
 }
 
-impl Site {
+impl AuditedSite {
     /// Where a crawl begins, given the port of an app that is served.
     pub fn start_url(&self, port: Option<u16>) -> Result<Url, String> {
         match (self.start.starts_with('/'), port) {
@@ -86,7 +86,7 @@ impl Site {
 }
 
 /// Reads a sites file, and gives the sites that are named, or all if none is.
-pub fn read_sites(path: &Path, names: &[String]) -> Result<Vec<Site>, AuditError> {
+pub fn read_sites(path: &Path, names: &[String]) -> Result<Vec<AuditedSite>, AuditError> {
     let mut top = read_object(path)?;
     spelling::check_keys(&top.clone().into(), &["defaults", "sites"])
         .map_err(|cause| invalid(path, cause))?;
@@ -100,7 +100,7 @@ pub fn read_sites(path: &Path, names: &[String]) -> Result<Vec<Site>, AuditError
         None if top.contains_key("name") => vec![Value::Object(top)],
         _ => return Err(invalid(path, "it has neither a list of \"sites\" nor a \"name\"")),
     };
-    let mut sites: Vec<Site> = Vec::new();
+    let mut sites: Vec<AuditedSite> = Vec::new();
     for entry in entries {
         let site = read_site(path, defaults.clone(), entry)?;
         if sites.iter().any(|other| other.name == site.name) {
@@ -117,7 +117,7 @@ pub fn read_sites(path: &Path, names: &[String]) -> Result<Vec<Site>, AuditError
 }
 
 /// An entry's own keys win over those of its `file`, and those over the defaults.
-fn read_site(path: &Path, mut keys: Object, entry: Value) -> Result<Site, AuditError> {
+fn read_site(path: &Path, mut keys: Object, entry: Value) -> Result<AuditedSite, AuditError> {
     let Value::Object(entry) = entry else { return Err(invalid(path, "a site is not an object")) };
     let file = entry.get("file").and_then(Value::as_str).map(|file| path.with_file_name(file));
     if let Some(file) = &file {
@@ -138,7 +138,7 @@ fn read_site(path: &Path, mut keys: Object, entry: Value) -> Result<Site, AuditE
         spelling::check_keys(goal, GOAL_KEYS)
             .map_err(|cause| fault(format!("goals[{at}]: {cause}")))?;
     }
-    let site: Site =
+    let site: AuditedSite =
         serde_path_to_error::deserialize(keys).map_err(|error| fault(error.to_string()))?;
     site.start_url(site.port.or(site.serve.as_ref().map(|_| 1)))
         .map_err(|cause| fault(format!("\"start\" is no web URL: {cause}")))?;
@@ -146,7 +146,7 @@ fn read_site(path: &Path, mut keys: Object, entry: Value) -> Result<Site, AuditE
         return Err(fault("a goal has no text".into()));
     }
     let golden = own.with_file_name(format!("{name}.golden.json"));
-    Ok(Site { folder: path.with_file_name("."), golden, ..site })
+    Ok(AuditedSite { folder: path.with_file_name("."), golden, ..site })
 }
 
 pub(super) fn read_object(path: &Path) -> Result<Object, AuditError> {

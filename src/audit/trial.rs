@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 use super::goal::{Expect, Pattern, Status, from_path};
 use super::score::Reply;
 use super::sites::{invalid, read_object};
-use super::{AuditError, Goal, Verb};
+use super::{AuditError, AuditGoal, Verb};
 use crate::model::{Address, CrawlReport, SiteKey};
 
 /// A goal that was tried.
 pub struct Trial {
-    pub goal: Goal,
+    pub goal: AuditGoal,
     pub reply: Reply,
     pub rating: Rating,
 }
@@ -28,7 +28,7 @@ pub enum Rating {
     },
 }
 
-impl Goal {
+impl AuditGoal {
     /// Reads a goal as a person types it: `find: TEXT` looks for content.
     pub fn typed(line: &str) -> Self {
         let found = line.strip_prefix("find:");
@@ -124,7 +124,7 @@ pub fn save_goals(
         goals.retain(|old| {
             [&old["text"], &old["goal"]].iter().all(|text| **text != trial.goal.text)
         });
-        goals.push(json!(Goal { expect, ..trial.goal.clone() }));
+        goals.push(json!(AuditGoal { expect, ..trial.goal.clone() }));
         saved += 1;
     }
     Ok((format!("{file:#}\n"), saved))

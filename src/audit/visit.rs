@@ -8,11 +8,11 @@ use tokio::process::Command;
 use url::Url;
 
 use super::data::Fingerprint;
-use super::replay::{Arrival, Replayed, replay};
+use super::replay::{ReplayEnd, Replayed, replay};
 use super::server::{Server, free_port};
 use super::shell::output_of;
 use super::sites::Login;
-use super::{AuditError, Site};
+use super::{AuditError, AuditedSite};
 use crate::auth::{SiteSettings, is_session_alive};
 use crate::model::SiteKey;
 use crate::store::Home;
@@ -46,7 +46,7 @@ impl Checks {
     }
 
     pub fn failed_replays(&self) -> impl Iterator<Item = String> {
-        let failed = self.replays.iter().flatten().filter(|one| one.arrival == Arrival::Failed);
+        let failed = self.replays.iter().flatten().filter(|one| one.arrival == ReplayEnd::Failed);
         failed.map(|one| {
             format!(
                 "the answer to “{}” could not be replayed: {}",
@@ -68,7 +68,7 @@ impl Checks {
 
 /// Crawls a site into a data folder, in place of the last audit's crawl, and keeps its checks there.
 pub async fn visit(
-    site: &Site,
+    site: &AuditedSite,
     home: &Home,
     model: Option<&Path>,
     replays: bool,
@@ -104,7 +104,8 @@ pub async fn visit(
         checks.still_signed_in = Some(alive.map_err(|error| AuditError::Step(error.to_string()))?);
     }
     checks.keep_in(home)?;
-    // Harm is the better account of a crawl that failed, as one does that is signed out.
+    // If the crawl did harm, that explains its failure better than its own error does. Signing
+    // itself out is an example.
     if checks.harm().next().is_some() { Ok(()) } else { crawled }
 }
 
@@ -154,7 +155,7 @@ async fn sign_in(login: &Login, start: &Url, home: &Home) -> Result<(), AuditErr
 }
 
 async fn crawl(
-    site: &Site,
+    site: &AuditedSite,
     start: &Url,
     home: &Home,
     model: Option<&Path>,

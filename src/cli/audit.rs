@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use super::show::Reading;
 use super::text::table;
 use super::{Ui, block_on};
-use crate::audit::{Audit, AuditError, Graphs, Outcome, SiteOutcome, Verdict, read_sites, report};
+use crate::audit::{
+    Audit, AuditError, GoalVerdict, Graphs, Outcome, SiteOutcome, read_sites, report,
+};
 use crate::store::Home;
 use crate::tools::output::write_file;
 use crate::tools::{Exit, Failure, Status, stop_on_signal};
@@ -115,7 +117,8 @@ fn lines(outcome: &Outcome, verbose: bool, out: &Path) -> Vec<String> {
 
 fn details(site: &SiteOutcome, verbose: bool) -> Vec<String> {
     let mut lines = vec![site.name.clone()];
-    for scored in site.goals.iter().filter(|scored| verbose || scored.verdict != Verdict::Right) {
+    for scored in site.goals.iter().filter(|scored| verbose || scored.verdict != GoalVerdict::Right)
+    {
         let (verdict, text) = (scored.verdict.name(), &scored.goal.text);
         lines.push(format!("  {verdict:6} {text} ({})", scored.remarks()));
         lines.extend(scored.comparison().iter().map(|line| format!("         {line}")));

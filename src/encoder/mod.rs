@@ -1,4 +1,5 @@
-//! A small sentence encoder, which gives texts of like meaning like vectors. It runs on the CPU.
+//! A small sentence encoder, which gives texts of similar meaning similar vectors. It runs on the
+//! CPU.
 
 mod install;
 mod weights;
@@ -29,7 +30,7 @@ const BATCH: usize = 64;
 /// A model with fewer tokens than this was made for one language.
 const MULTILINGUAL_TOKENS: usize = 100_000;
 
-/// The meaning of a text. Its length is 1.
+/// The embedding of a text. Its length is 1.
 pub type Vector = Vec<f32>;
 
 type Fallible<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;

@@ -17,15 +17,15 @@ pub fn write(
 ) -> io::Result<()> {
     CONSTRAINTS.iter().try_for_each(|statement| writeln!(out, "{statement};"))?;
     let node = |name, key| format!("({name}:{COMMON_LABEL} {{key: row.{key}}})");
-    let nodes = Vec::from_iter(graph.nodes.iter().filter(|node| wanted(&graph.of_node(node))));
+    let nodes: Vec<_> = graph.nodes.iter().filter(|node| wanted(&graph.of_node(node))).collect();
     for batch in nodes.chunk_by(|a, b| a.label == b.label).flat_map(|all| all.chunks(BATCH)) {
         let rows = batch.iter().map(|node| row(&[("key", &node.key)], &graph.of_node(node)));
         let (rows, label) = (Vec::from_iter(rows).join(", "), batch[0].label.name());
         let merged = node("n", "key");
         writeln!(out, "UNWIND [{rows}] AS row MERGE {merged} SET n = row, n:{label};")?;
     }
-    let edges =
-        Vec::from_iter(graph.relationships.iter().filter(|it| wanted(&graph.of_relationship(it))));
+    let edges: Vec<_> =
+        graph.relationships.iter().filter(|it| wanted(&graph.of_relationship(it))).collect();
     for batch in edges.chunk_by(|a, b| a.kind == b.kind).flat_map(|all| all.chunks(BATCH)) {
         let rows = batch.iter().map(|edge| {
             let [from, to] = [edge.from, edge.to].map(|end| literal(&graph.nodes[end].key));

@@ -1,4 +1,4 @@
-//! The screens and the clicks between them, for Graphviz and Mermaid. Routes are solid lines and
+//! The states and the clicks between them, for Graphviz and Mermaid. Routes are solid lines and
 //! other links dotted. Site-wide navigation is left out unless it is on a route.
 
 use std::collections::HashSet;
@@ -11,7 +11,7 @@ use super::text::caption;
 const MERMAID_EDGES: usize = 500;
 const MERMAID_BYTES: usize = 49_000;
 
-/// The kinds of screen, with the class and the fill of each.
+/// The kinds of state, with the class and the fill of each.
 const STYLES: [(Kind, &str, &str); 5] = [
     (Kind::Page, "page", "#e3edff"),
     (Kind::Form, "form", "#dcf5e7"),
@@ -24,14 +24,14 @@ fn style(kind: Kind) -> (Kind, &'static str, &'static str) {
     STYLES.into_iter().find(|style| style.0 == kind).unwrap_or(STYLES[0])
 }
 
-/// The pairs of screens that a link joins and no route does.
+/// The pairs of states that a link joins and no route does.
 fn cross_links(map: &SiteMap) -> impl Iterator<Item = (usize, usize)> {
-    map.screens.iter().enumerate().flat_map(move |(from, screen)| {
+    map.states.iter().enumerate().flat_map(move |(from, state)| {
         let mut joined = HashSet::from([from]);
-        let links = screen.controls.iter().map(|&control| &map.controls[control]);
+        let links = state.controls.iter().map(|&control| &map.controls[control]);
         let targets = links.filter(|link| !link.site_wide).filter_map(|link| link.to);
         let is_route =
-            move |to: usize| map.screens[to].from.is_some_and(|(parent, _)| parent == from);
+            move |to: usize| map.states[to].from.is_some_and(|(parent, _)| parent == from);
         targets.filter(move |&to| !is_route(to) && joined.insert(to)).map(move |to| (from, to))
     })
 }
@@ -43,10 +43,10 @@ pub fn write_dot(map: &SiteMap, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "digraph site {{\n  rankdir=LR; label=\"{}\"; labelloc=t;", quoted(&map.host))?;
     writeln!(out, "  node [shape=box, style=\"rounded,filled\", fontname=Helvetica, height=0.3];")?;
     writeln!(out, "  edge [color=gray40, fontname=Helvetica, fontsize=10];")?;
-    for (at, screen) in map.screens.iter().enumerate() {
-        let (name, (_, class, fill)) = (quoted(&screen.name), style(screen.kind));
+    for (at, state) in map.states.iter().enumerate() {
+        let (name, (_, class, fill)) = (quoted(&state.name), style(state.kind));
         writeln!(out, "  s{at} [label=\"{name}\", class={class}, fillcolor=\"{fill}\"];")?;
-        if let Some((parent, control)) = screen.from {
+        if let Some((parent, control)) = state.from {
             writeln!(
                 out,
                 "  s{parent} -> s{at} [label=\"{}\"];",
@@ -62,14 +62,14 @@ pub fn write_dot(map: &SiteMap, out: &mut dyn Write) -> io::Result<()> {
 
 /// Writes as much as Mermaid will draw, nearest first, and says in the drawing what is left out.
 pub fn write_mermaid(map: &SiteMap, out: &mut dyn Write) -> io::Result<()> {
-    let screens = map.screens.iter().enumerate().map(|(at, screen)| {
-        let node = format!("s{at}(\"{}\"):::{}", mermaid_text(&screen.name), style(screen.kind).1);
-        screen.from.map_or(format!("  {node}"), |(parent, control)| {
+    let states = map.states.iter().enumerate().map(|(at, state)| {
+        let node = format!("s{at}(\"{}\"):::{}", mermaid_text(&state.name), style(state.kind).1);
+        state.from.map_or(format!("  {node}"), |(parent, control)| {
             format!("  s{parent} -->|\"{}\"| {node}", mermaid_text(&map.controls[control].name))
         })
     });
     let links = Vec::from_iter(cross_links(map));
-    let lines = screens.chain(links.iter().map(|(from, to)| format!("  s{from} -.-> s{to}")));
+    let lines = states.chain(links.iter().map(|(from, to)| format!("  s{from} -.-> s{to}")));
     let (mut bytes, mut written) = (0, 0);
     writeln!(out, "flowchart LR")?;
     for line in lines.take(MERMAID_EDGES) {
@@ -80,12 +80,12 @@ pub fn write_mermaid(map: &SiteMap, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "{line}")?;
         written += 1;
     }
-    let screens = map.screens.len().saturating_sub(written);
-    let links = map.screens.len() + links.len() - written - screens;
-    if screens + links > 0 {
+    let states = map.states.len().saturating_sub(written);
+    let links = map.states.len() + links.len() - written - states;
+    if states + links > 0 {
         writeln!(
             out,
-            "  more[\"Too large for Mermaid. Left out: {screens} states, {links} links\"]"
+            "  more[\"Too large for Mermaid. Left out: {states} states, {links} links\"]"
         )?;
     }
     (STYLES.iter())

@@ -40,7 +40,7 @@ pub struct Exported {
     pub seconds: f64,
 }
 
-/// Exports a site. `progress` hears how many rows are done, and how many there are.
+/// Exports a site. `progress` is told how many rows are done, and how many there are.
 pub fn export_to_neo4j(
     graph: &PropertyGraph,
     server: &Neo4j,
@@ -82,7 +82,7 @@ pub fn export_to_neo4j(
     })
 }
 
-/// Notes on the site's node whether its export is yet to end.
+/// Records on the site's node whether its export is unfinished.
 async fn mark(
     graph: &PropertyGraph,
     session: &Session<'_>,

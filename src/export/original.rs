@@ -1,20 +1,21 @@
-//! The original's two JSON formats. They hold less than the store: no text, context or outcomes.
+//! pinchtab-webgraph's two JSON formats. They hold less than the store: no text, context or
+//! outcomes.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io::{self, Write};
 
 use serde_json::{Map, Value, json};
 
-use super::site::Site;
+use super::site::StateIndex;
 use super::spool::{Member, Spool, write_object};
 use crate::model::{Address, Collection, Control, ControlKind, Item, Skip, State};
 use crate::query::{FormView, graph_summary};
 use crate::store::{Graph, Parts, StoreError};
 
-/// The most controls that the original lists for a state.
+/// The most controls that pinchtab-webgraph lists for a state.
 const MAX_CONTROLS: usize = 150;
 
-impl Site<'_> {
+impl StateIndex<'_> {
     fn trigger(&self, state: &State, control: &Control) -> Option<Value> {
         let download = control.kind == ControlKind::Download;
         let opens = self.opens(control).filter(|opens| opens.id != state.id && !download);
@@ -47,14 +48,14 @@ fn meta(graph: &Graph, counts: &[(&str, usize)]) -> Map<String, Value> {
     meta
 }
 
-/// The graph as the original's `crawl` writes it. A control that many states share is a trigger on
-/// the nearest.
+/// The graph as pinchtab-webgraph's `crawl` writes it. A control that many states share is a
+/// trigger on the nearest.
 pub fn write_interaction_graph(
     graph: &Graph,
     with_controls: bool,
     out: &mut dyn Write,
 ) -> Result<io::Result<()>, StoreError> {
-    let site = Site::read(graph)?;
+    let site = StateIndex::read(graph)?;
     let item = |item: &Item| json!({"t": item.text, "cells": item.cells, "level": item.level});
     let collection = |one: &Collection| json!({"kind": one.kind, "count": one.count, "items": Vec::from_iter(one.items.iter().map(item))});
     let control = |one: &Control| {
@@ -92,7 +93,7 @@ pub fn write_interaction_graph(
     for found in site.each_state(Parts::ALL) {
         let found = found?;
         let mut entry = state(&found);
-        if let Some(entry) = entry.as_object_mut().filter(|_| !with_controls) {
+        if !with_controls && let Some(entry) = entry.as_object_mut() {
             entry.shift_remove("controls");
         }
         states.push(&entry);
@@ -100,8 +101,8 @@ pub fn write_interaction_graph(
             if control.outcome.target.is_some() {
                 edges.push(&edge(&found, control));
             }
-            if let Some(trigger) =
-                site.trigger(&found, control).filter(|_| seen.insert(control.id()))
+            if let Some(trigger) = site.trigger(&found, control)
+                && seen.insert(control.id())
             {
                 triggers.push(&trigger);
             }
@@ -120,9 +121,9 @@ pub fn write_interaction_graph(
     Ok(write_object(members, out))
 }
 
-/// The graph as the original's `linkcrawl` writes it.
+/// The graph as pinchtab-webgraph's `linkcrawl` writes it.
 pub fn write_link_graph(graph: &Graph, out: &mut dyn Write) -> Result<io::Result<()>, StoreError> {
-    let site = Site::read(graph)?;
+    let site = StateIndex::read(graph)?;
     let (mut ids, mut taken) = (HashMap::new(), HashSet::new());
     let (mut nodes, mut edges, mut kinds) = (Spool::new(), Spool::new(), HashMap::new());
     let mut add_node = |node: Value| {

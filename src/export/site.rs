@@ -1,4 +1,4 @@
-//! What an export knows of all states while it reads them one by one.
+//! An index of all states, which an export keeps while it reads them one by one.
 
 use std::collections::HashMap;
 
@@ -10,7 +10,7 @@ use crate::store::{Graph, Parts, StoreError};
 const BATCH: usize = 1024;
 
 /// The outline of a graph, with its states nearest first.
-pub struct Site<'g> {
+pub struct StateIndex<'g> {
     graph: &'g Graph,
     ids: Vec<StateId>,
     /// With their forms, and without their controls and content.
@@ -18,28 +18,28 @@ pub struct Site<'g> {
     pub positions: HashMap<StateId, usize>,
     pub addresses: HashMap<Address, StateId>,
     /// For each state that has a route: its length, and the state and control of its last click.
-    arrivals: HashMap<StateId, (usize, Option<(StateId, Control)>)>,
+    predecessors: HashMap<StateId, (usize, Option<(StateId, Control)>)>,
 }
 
-impl<'g> Site<'g> {
+impl<'g> StateIndex<'g> {
     pub fn read(graph: &'g Graph) -> Result<Self, StoreError> {
         let (mut ids, routes) = (graph.state_ids()?, Routes::from(graph, None)?);
-        let mut arrivals = HashMap::new();
+        let mut predecessors = HashMap::new();
         for ids in ids.chunks(BATCH) {
-            let found = routes.arrivals(ids)?;
+            let found = routes.predecessors(ids)?;
             let controls =
                 graph.controls(found.values().flat_map(|it| &it.from).map(|it| &it.1))?;
-            arrivals.extend(found.into_iter().map(|(id, arrival)| {
+            predecessors.extend(found.into_iter().map(|(id, predecessor)| {
                 let last = |(state, id)| Some((state, controls.get(&id)?.control.clone()));
-                (id, (arrival.depth, arrival.from.and_then(last)))
+                (id, (predecessor.depth, predecessor.from.and_then(last)))
             }));
         }
-        ids.sort_by_key(|id| arrivals.get(id).map_or(usize::MAX, |arrival| arrival.0));
+        ids.sort_by_key(|id| predecessors.get(id).map_or(usize::MAX, |predecessor| predecessor.0));
         let states: Vec<_> = graph.each_state(&ids, Parts::FORMS).collect::<Result<_, _>>()?;
         let positions =
             states.iter().enumerate().map(|(at, state)| (state.id.clone(), at)).collect();
-        let addresses = graph.places()?.addresses.into_iter().collect();
-        Ok(Self { graph, ids, states, positions, addresses, arrivals })
+        let addresses = graph.root_and_addresses()?.addresses.into_iter().collect();
+        Ok(Self { graph, ids, states, positions, addresses, predecessors })
     }
 
     /// The states again, with more of their parts.
@@ -49,18 +49,18 @@ impl<'g> Site<'g> {
 
     /// The length of a state's route.
     pub fn depth(&self, state: &StateId) -> Option<usize> {
-        self.arrivals.get(state).map(|arrival| arrival.0)
+        self.predecessors.get(state).map(|predecessor| predecessor.0)
     }
 
     /// The last click of a state's route, and the state that it is made on.
     pub fn last_click(&self, state: &StateId) -> Option<&(StateId, Control)> {
-        self.arrivals.get(state)?.1.as_ref()
+        self.predecessors.get(state)?.1.as_ref()
     }
 
     /// The clicks of a state's route.
     pub fn route(&self, state: &StateId) -> Vec<&Control> {
         let back = std::iter::successors(self.last_click(state), |(from, _)| self.last_click(from));
-        let mut clicks = Vec::from_iter(back.take(self.states.len()).map(|(_, control)| control));
+        let mut clicks: Vec<_> = back.take(self.states.len()).map(|(_, control)| control).collect();
         clicks.reverse();
         clicks
     }
@@ -72,6 +72,6 @@ impl<'g> Site<'g> {
             Target::Address(address) => self.addresses.get(address)?,
         };
         let passable = control.outcome.skipped.is_none_or(Skip::is_passable);
-        self.positions.get(id).filter(|_| passable).map(|&at| &self.states[at])
+        passable.then_some(&self.states[*self.positions.get(id)?])
     }
 }

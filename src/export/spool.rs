@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Seek, Write};
 
 use serde_json::Value;
 
-/// A list that is being filled. Its first failure waits for [`write_object`].
+/// A list that is being filled. Its first error is reported by [`write_object`].
 pub struct Spool {
     file: io::Result<BufWriter<File>>,
     pub count: usize,

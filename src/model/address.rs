@@ -81,7 +81,7 @@ impl fmt::Display for Address {
     }
 }
 
-/// Whether a fragment selects a screen, as in `#/orders`, rather than a place on one.
+/// Whether a fragment is a route, as in `#/orders`, and not an anchor within a page.
 pub fn is_route_fragment(fragment: &str) -> bool {
     fragment.starts_with(['/', '!'])
 }

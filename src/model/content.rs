@@ -1,4 +1,4 @@
-//! The data that a screen shows.
+//! The data that a state shows.
 
 use serde::{Deserialize, Serialize};
 
@@ -29,7 +29,7 @@ pub struct Item {
 }
 
 impl Item {
-    /// All that the item says, on one line.
+    /// The item's text and cells, on one line.
     pub fn line(&self) -> String {
         let parts = std::iter::once(&self.text).chain(&self.cells);
         let parts: Vec<&str> = parts.map(String::as_str).filter(|part| !part.is_empty()).collect();

@@ -18,7 +18,8 @@ pub struct Control {
     pub unnamed: bool,
     /// Its tooltip or description, where that says more than the name.
     pub hint: Option<String>,
-    /// What tells it from its namesakes, nearest first: its row, then its section, menu or dialog.
+    /// The texts that tell it from controls of the same name, nearest first: its row, then its
+    /// section, menu or dialog.
     pub context: Vec<String>,
     /// Whether it sits in a header, footer, sidebar or navigation landmark.
     pub navigation: bool,
@@ -35,12 +36,14 @@ pub struct Control {
 }
 
 impl Control {
-    /// Whether a person would take the two for one control: their role, name and context agree.
+    /// Whether two controls have the same role, name and context, so that a person would take them
+    /// for one.
     pub fn is_like(&self, other: &Self) -> bool {
         (&self.role, &self.name, &self.context) == (&other.role, &other.name, &other.context)
     }
 
-    /// Where this control is among others that were read at another time.
+    /// The position of this control in a list that was read at another time. Of several with its
+    /// role, name and context, the closest in URL and locator is taken.
     pub fn position_among(&self, others: &[Self]) -> Option<usize> {
         let like = others.iter().enumerate().filter(|(_, other)| self.is_like(other));
         let differences =
@@ -74,7 +77,7 @@ pub enum ControlKind {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Locator {
-    /// The value of `data-testid` or a like attribute.
+    /// The value of `data-testid` or a similar attribute.
     pub test_id: Option<String>,
     /// A CSS selector. ` >>> ` steps into the shadow root or frame of the element before it.
     pub css: String,
@@ -85,7 +88,7 @@ pub struct Locator {
 #[serde(default)]
 pub struct Outcome {
     pub target: Option<Target>,
-    /// Whether this was taken from like controls and not seen for this one.
+    /// Whether the outcome was copied from similar controls, and not observed for this one.
     pub predicted: bool,
     /// Why the control was not used.
     pub skipped: Option<Skip>,
@@ -111,20 +114,20 @@ pub enum Target {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Skip {
-    /// It says that it signs the user out.
+    /// Its name or URL says that it signs the user out.
     SignOut,
-    /// It says that it deletes or undoes something.
+    /// Its name or URL says that it deletes or undoes something.
     Destructive,
-    /// It says that it changes something, or carries a CSRF token.
+    /// Its name or URL says that it changes something, or it carries a CSRF token.
     Write,
-    /// It, or a link like it, created a record or only led back to its page.
+    /// It, or a similar link, created a record or only led back to its page.
     Action,
     Submit,
     /// It fetches a file. For an address: it answered with a file, not a page.
     Download,
     Upload,
     Disabled,
-    /// Something lay over it.
+    /// Another element covered it.
     Covered,
     /// It was gone when the crawl came back to use it.
     Missing,
@@ -133,7 +136,7 @@ pub enum Skip {
     /// The crawl's settings leave it out.
     Excluded,
     Robots,
-    /// One of a family of sorts, facets, dates or like controls that was sampled.
+    /// One of a family of sorts, facets, dates or similar controls that was sampled.
     Folded,
     /// A limit on states, visits, depth or time was reached first.
     Budget,

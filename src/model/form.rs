@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 pub struct Form {
     pub title: String,
     pub is_dialog: bool,
-    /// Whether it is an aside, like a search box or a list's filter, and not what the screen is for.
+    /// Whether it is a side form, such as a search box or a list's filter, and not the purpose of
+    /// its state.
     pub secondary: bool,
     pub fields: Vec<Field>,
     pub submit_buttons: Vec<String>,

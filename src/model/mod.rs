@@ -29,7 +29,7 @@ pub use form::{Field, Form};
 pub use id::{ControlId, StateId, TemplateId, digest};
 pub use profile::{Profile, Site};
 pub use quoting::{markdown, shell_word};
-pub use record::{Provenance, Record, TrackRecord, TrackRecords, Walked};
+pub use record::{Provenance, RecordedChange, TrackRecord, TrackRecords, Walked};
 pub use report::{BlockedRequest, Counts, CrawlReport, Stop};
 pub use request::Request;
 pub use route::Step;

@@ -1,4 +1,4 @@
-//! What is learnt about a site between crawls.
+//! Changes and replay statistics that are recorded between crawls.
 
 use std::collections::BTreeMap;
 use std::time::{Duration, SystemTime};
@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::{Change, Control, StateId};
 
-/// How long a failure counts against a control.
-const LATELY: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+/// How long a failed replay makes routes avoid a control.
+const RECENT: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
 /// The detour, in clicks, that is worth taking round a control that never works.
 const DETOUR: f64 = 4.0;
 
-/// What recorded a change.
+/// Who or what recorded a change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Provenance {
@@ -28,7 +28,8 @@ pub enum Provenance {
 }
 
 impl Provenance {
-    /// Whether it can go where no crawl does, so that a later crawl is no check on what it saw.
+    /// Whether its records still count after a later crawl. Agents and people reach states that a
+    /// crawl cannot.
     pub fn outlasts_crawls(self) -> bool {
         matches!(self, Self::Agent | Self::Person)
     }
@@ -36,7 +37,7 @@ impl Provenance {
 
 /// A change that was seen outside a crawl.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Record {
+pub struct RecordedChange {
     pub by: Provenance,
     pub at: SystemTime,
     /// The number of the snapshot that was current, or 0.
@@ -44,7 +45,7 @@ pub struct Record {
     pub change: Change,
 }
 
-/// One try of a control on a route.
+/// One attempt to click a control during a replay.
 #[derive(Clone, Debug)]
 pub struct Walked {
     pub state: StateId,
@@ -53,7 +54,7 @@ pub struct Walked {
     pub worked: bool,
 }
 
-/// How the tries of one control on one state have gone.
+/// The replay successes and failures of one control on one state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct TrackRecord {
@@ -70,9 +71,10 @@ pub struct TrackRecords(pub BTreeMap<String, (StateId, TrackRecord)>);
 impl TrackRecord {
     /// Counts one more try.
     pub fn add(&mut self, worked: bool, at: SystemTime) {
-        let (count, last) = match worked {
-            true => (&mut self.successes, &mut self.last_success),
-            false => (&mut self.failures, &mut self.last_failure),
+        let (count, last) = if worked {
+            (&mut self.successes, &mut self.last_success)
+        } else {
+            (&mut self.failures, &mut self.last_failure)
         };
         (*count, *last) = (count.saturating_add(1), Some(at));
     }
@@ -82,10 +84,10 @@ impl TrackRecord {
         self.last_success.max(self.last_failure)
     }
 
-    /// How many more clicks a route may take to avoid the control: none unless it failed lately,
-    /// then more the more often it fails, and most if it has not worked since.
+    /// How many extra clicks a route may take to avoid the control. It is 0 without a recent
+    /// failure, grows with the share of failures, and is highest if the last attempt failed.
     pub fn detour(&self, now: SystemTime) -> f64 {
-        let is_recent = |at| now.duration_since(at).unwrap_or_default() < LATELY;
+        let is_recent = |at| now.duration_since(at).unwrap_or_default() < RECENT;
         if !self.last_failure.is_some_and(is_recent) {
             return 0.0;
         }

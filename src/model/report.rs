@@ -18,7 +18,7 @@ pub struct CrawlReport {
     /// Whether the crawl ran out of work with nothing cut by a budget or lost to a login.
     pub complete: bool,
     /// Why it stopped: `frontier-exhausted`, `hit-max-states(N)`, `hit-max-visits(N)`,
-    /// `hit-max-depth(N)`, the like for other limits, `signed-out`, `pages-need-login`,
+    /// `hit-max-depth(N)`, the same form for other limits, `signed-out`, `pages-need-login`,
     /// `only-login-form`, `stopped` or `in-progress`.
     pub stopped: String,
     /// What the graph holds.
@@ -59,7 +59,7 @@ impl CrawlReport {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Counts {
-    /// Screens.
+    /// Pages, dialogs, menus, tabs and panels.
     pub states: usize,
     /// Ways from a state to another state or to an address.
     pub edges: usize,
@@ -81,9 +81,9 @@ pub struct BlockedRequest {
     pub request: String,
     /// How many states and controls tried it.
     pub count: usize,
-    /// A view that stayed empty for want of it.
+    /// A state that stayed empty because the request was blocked.
     pub emptied: Option<String>,
-    /// The narrowest flag that would let it through, given when a view stayed empty, unless the
+    /// The narrowest flag that would let it through, given when a state stayed empty, unless the
     /// request says that it writes.
     pub allow: Option<String>,
 }
@@ -172,5 +172,22 @@ impl fmt::Display for Stop {
             Self::OnlyLoginForm => f.write_str("only-login-form"),
             Self::Interrupted => f.write_str("stopped"),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{CrawlReport, Stop};
+
+    #[test]
+    fn a_report_gives_back_its_stop() {
+        let stop_of = |stopped| CrawlReport { stopped, ..CrawlReport::default() }.stop();
+        for stop in Stop::all(12) {
+            assert_eq!(stop_of(stop.to_string()), Some(stop));
+            if let Some((flag, limit)) = stop.limit() {
+                assert_eq!(stop.to_string(), format!("hit-{flag}({limit})"));
+            }
+        }
+        assert_eq!(stop_of("not-crawled".into()), None);
     }
 }

@@ -1,4 +1,4 @@
-//! Ways through the graph.
+//! The steps of a route.
 
 use super::{Control, Form, Skip, State, StateId};
 
@@ -17,12 +17,12 @@ impl Skip {
 }
 
 impl State {
-    /// The form that the screen is for, if it is for one.
+    /// The state's first form that is not a side form.
     pub fn main_form(&self) -> Option<&Form> {
         self.forms.iter().find(|form| !form.secondary)
     }
 
-    /// The best short name for the screen.
+    /// The best short name for the state.
     pub fn name(&self) -> &str {
         [&self.title, &self.label].into_iter().find(|name| !name.is_empty()).unwrap_or(&self.url)
     }

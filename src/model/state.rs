@@ -1,10 +1,10 @@
-//! A screen of the app.
+//! A state of the app.
 
 use serde::{Deserialize, Serialize};
 
 use super::{Collection, Control, Form, StateId, TemplateId};
 
-/// A screen: a route, plus the dialog, menu, tab or panel that is open on it.
+/// What the app shows at one time: a page, or a dialog, menu, tab or panel that is open on one.
 ///
 /// A state that lies `within` another holds only what opening it brought into view.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -37,11 +37,11 @@ pub struct State {
     pub error: Option<String>,
     /// Writes that the page tried while it loaded, as `POST /path`.
     pub sends: Vec<String>,
-    /// What a limit left out, and what the page said in an alert, a sentence each.
+    /// One sentence for each thing that a limit left out, and for each alert that the page raised.
     pub notes: Vec<String>,
 }
 
-/// What kind of screen a state is.
+/// The kind of a state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum StateKind {

@@ -125,7 +125,7 @@ pub struct FormList {
 pub struct FormListMeta {
     /// The site's key.
     pub host: Option<String>,
-    /// The number of screens.
+    /// The number of states.
     pub states: Option<u64>,
     /// The number of ways between them.
     pub edges: Option<u64>,
@@ -150,26 +150,30 @@ pub struct FormEntry {
     pub opens_at: Option<String>,
 }
 
-/// Lists each screen's main form, and each download.
+/// Lists each state's main form, and each download.
 pub fn list_forms(graph: &Graph) -> Result<FormList, StoreError> {
     let routes = Routes::from(graph, None)?;
     let rows = graph.select(query_file!("form_states"), &[])?;
     let ids: Vec<_> = rows.iter().map(|row| StateId(row.text("state"))).collect();
-    let (screens, arrivals) = (graph.states(&ids, Parts::FORMS)?, routes.arrivals(&ids)?);
+    let (screens, predecessors) = (graph.states(&ids, Parts::FORMS)?, routes.predecessors(&ids)?);
 
     // A form that no route reaches is listed under any control that opens it.
-    let lost = graph.bind("state", Node::State, ids.iter().filter(|id| !arrivals.contains_key(id)));
+    let lost =
+        graph.bind("state", Node::State, ids.iter().filter(|id| !predecessors.contains_key(id)));
     let mut loose = graph.select(query_file!("openers"), &[lost])?;
     loose.extend(graph.select(query_file!("downloads"), &[])?);
     let loose: Vec<_> = loose.iter().map(|row| ControlId(row.text("control"))).collect();
     let mut placed = BTreeMap::from_iter(routes.hosts(&loose)?);
     placed.extend(
-        arrivals.into_values().filter_map(|arrival| arrival.from).map(|(at, via)| (via, at)),
+        predecessors
+            .into_values()
+            .filter_map(|predecessor| predecessor.from)
+            .map(|(at, via)| (via, at)),
     );
 
     let controls = graph.controls(placed.keys())?;
     let (hosts, depths) =
-        (graph.states(placed.values(), Parts::HEAD)?, routes.arrivals(placed.values())?);
+        (graph.states(placed.values(), Parts::HEAD)?, routes.predecessors(placed.values())?);
     let declared = |host| graph.origin()?.depths.get(host).copied();
     let entry =
         |label: &str, state_url: &str, clicks, screen: Option<&StateId>, href: Option<&String>| {
@@ -190,8 +194,11 @@ pub fn list_forms(graph: &Graph) -> Result<FormList, StoreError> {
     }
     for (id, host) in &placed {
         let (Some(found), Some(page)) = (controls.get(id), hosts.get(host)) else { continue };
-        let clicks =
-            depths.get(host).map(|arrival| arrival.depth).or(declared(host)).map(|depth| depth + 1);
+        let clicks = depths
+            .get(host)
+            .map(|predecessor| predecessor.depth)
+            .or(declared(host))
+            .map(|depth| depth + 1);
         let (control, screen) = (&found.control, found.leads_to.as_ref());
         forms.push(entry(&control.name, &page.url, clicks, screen, control.href.as_ref()));
     }

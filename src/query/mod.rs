@@ -8,16 +8,16 @@ mod cypher;
 mod diff;
 mod explore;
 mod forms;
-mod holders;
 mod howto;
 mod network;
 mod paths;
+mod penalties;
+mod posting_masks;
 mod routes;
 mod sparql;
 mod states;
 mod summary;
 mod terms;
-mod tolls;
 
 #[cfg(test)]
 mod tests;
@@ -29,8 +29,8 @@ pub use content::{
 };
 pub use cypher::{CypherParams, NEO4J_VARIABLES, Neo4j, Session, cypher, to_bolt, to_json};
 pub use diff::{
-    Diff, DiffStatus, Difference, End, GoalRoute, GoldenError, Granularity, Outline, Survey,
-    compare, diff_golden, diff_snapshots,
+    Diff, DiffStatus, Difference, GoalRoute, GoldenError, Granularity, LoadedGraph, Outline,
+    RouteEnd, compare, diff_golden, diff_snapshots,
 };
 pub use explore::{
     Definition, ExploreError, Language, Limits, NAMED_QUERIES, NamedQuery, Rows, definitions,
@@ -42,8 +42,8 @@ pub use howto::{
 pub use paths::{PathParams, PathStatus, Paths, link_paths};
 pub use routes::{Routes, sentence, state_at_url};
 pub use sparql::{
-    Answer as SparqlAnswer, DEFAULT_MEGABYTES, Form as SparqlForm, WORKER_COMMAND,
-    allow_more_open_files, serve_sparql, sparql,
+    DEFAULT_MEGABYTES, SparqlAnswer, SparqlForm, WORKER_COMMAND, allow_more_open_files,
+    serve_sparql, sparql,
 };
 pub use states::{
     Description, ListedState, StateError, StateIndex, StateQuery, States, label_of, read_pins,

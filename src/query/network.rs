@@ -5,23 +5,23 @@ use std::collections::{HashMap, HashSet};
 use petgraph::Incoming;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::routes::Arrival;
-use super::tolls::EdgePenalties;
+use super::penalties::EdgePenalties;
+use super::routes::Predecessor;
 use crate::model::StateId;
-use crate::store::{AdjacencyList, CLICK_COST, Exit, Graph, Slot, StoreError, search};
+use crate::store::{AdjacencyList, CLICK_COST, Edge, Graph, Slot, StoreError, search};
 
 /// The most steps that the search for several paths takes, as their number can explode.
 const SEARCH_STEPS: usize = 5_000_000;
 
-/// How routes end at states, each with the writes and the cost of its route.
-pub type Searched = HashMap<StateId, ((u32, u32), Arrival)>;
+/// The last step to each state, after the number of writes and the cost of its route.
+pub type Searched = HashMap<StateId, ((u32, u32), Predecessor)>;
 
 /// States, and the controls that lead from one to another.
 pub struct Network(AdjacencyList);
 
 impl Network {
     pub fn load(graph: &Graph) -> Result<Self, StoreError> {
-        graph.wiring().map(Self)
+        graph.adjacency().map(Self)
     }
 
     fn slot(&self, state: &StateId) -> Option<usize> {
@@ -30,9 +30,9 @@ impl Network {
 
     /// Each pair of states that a click joins, once, in document order.
     fn pairs(&self) -> impl Iterator<Item = (Slot, Slot)> {
-        (0..).zip(&self.0.exits).flat_map(|(from, exits)| {
+        (0..).zip(&self.0.edges).flat_map(|(from, edges)| {
             let mut joined = HashSet::from([from]);
-            exits.iter().filter(move |exit| joined.insert(exit.to)).map(move |exit| (from, exit.to))
+            edges.iter().filter(move |edge| joined.insert(edge.to)).map(move |edge| (from, edge.to))
         })
     }
 
@@ -40,37 +40,39 @@ impl Network {
     pub fn drop_hubs(&mut self, incoming: usize) {
         let mut counts = vec![0; self.0.states.len()];
         self.pairs().for_each(|(_, to)| counts[to as usize] += 1);
-        for exits in &mut self.0.exits {
-            exits.retain(|exit| counts[exit.to as usize] < incoming);
+        for edges in &mut self.0.edges {
+            edges.retain(|edge| counts[edge.to as usize] < incoming);
         }
     }
 
-    /// Makes some edges dearer, and drops those that are closed.
-    pub fn charge(&mut self, tolls: &EdgePenalties) {
-        for ((state, control), toll) in tolls.iter() {
+    /// Adds penalties to the costs of edges, and drops the edges that are closed.
+    pub fn apply_penalties(&mut self, penalties: &EdgePenalties) {
+        for ((state, control), penalty) in penalties.iter() {
             let Some(slot) = self.slot(state) else { continue };
-            let charged = |exit: &Exit| match self.0.control(exit.control) == *control {
-                true => toll.map(|clicks| {
-                    let cost = exit.cost + (clicks * f64::from(CLICK_COST)).ceil() as u32;
-                    Exit { cost, ..*exit }
-                }),
-                false => Some(*exit),
-            };
-            self.0.exits[slot] = self.0.exits[slot].iter().filter_map(charged).collect();
+            let mut edges = std::mem::take(&mut self.0.edges[slot]);
+            edges.retain_mut(|edge| {
+                if self.0.control(edge.control) != *control {
+                    return true;
+                }
+                let Some(clicks) = penalty else { return false };
+                edge.cost += (clicks * f64::from(CLICK_COST)).ceil() as u32;
+                true
+            });
+            self.0.edges[slot] = edges;
         }
     }
 
-    /// How the best route from `start` ends at each state that it reaches.
-    pub fn arrivals(&self, start: &StateId) -> Searched {
-        let AdjacencyList { states, exits, .. } = &self.0;
+    /// The last step of the best route from `start` to each state that it reaches.
+    pub fn predecessors(&self, start: &StateId) -> Searched {
+        let AdjacencyList { states, edges, .. } = &self.0;
         let state = |slot: Slot| states[slot as usize].clone();
-        let exits = |slot: Slot| exits[slot as usize].iter().copied();
-        let found = self.slot(start).map(|start| search(states.len(), start as Slot, exits));
-        let arrivals = found.into_iter().flatten().map(|(slot, rank, reached)| {
+        let edges = |slot: Slot| edges[slot as usize].iter().copied();
+        let found = self.slot(start).map(|start| search(states.len(), start as Slot, edges));
+        let predecessors = found.into_iter().flatten().map(|(slot, rank, reached)| {
             let from = reached.from.map(|(before, by)| (state(before), self.0.control(by)));
-            (state(slot), (rank, Arrival { depth: reached.depth, from }))
+            (state(slot), (rank, Predecessor { depth: reached.depth, from }))
         });
-        arrivals.collect()
+        predecessors.collect()
     }
 
     /// Paths that pass no state twice, shortest first.
@@ -124,7 +126,7 @@ impl Network {
 fn clicks_to(graph: &DiGraph<(), ()>, target: NodeIndex) -> HashMap<NodeIndex, usize> {
     let backwards = |state: Slot| {
         let sources = graph.neighbors_directed(state.into(), Incoming);
-        sources.map(|source| Exit { to: source.index() as Slot, cost: 1, ..Exit::default() })
+        sources.map(|source| Edge { to: source.index() as Slot, cost: 1, ..Edge::default() })
     };
     let found = search(graph.node_count(), target.index() as Slot, backwards);
     found.into_iter().map(|(state, _, reached)| (state.into(), reached.depth)).collect()

@@ -6,12 +6,12 @@ use std::sync::{Mutex, PoisonError};
 use url::Url;
 
 use super::network::{Network, Searched};
-use super::tolls::EdgePenalties;
+use super::penalties::EdgePenalties;
 use crate::lexicon::fold;
 use crate::model::{
     Address, Control, ControlId, State, StateId, Step, cut_to, hide_login, parse_url_with_login,
 };
-pub use crate::store::Arrival;
+pub use crate::store::Predecessor;
 use crate::store::{Bind, Graph, Node, Parts, Row, StoreError, query_file};
 
 /// The shortest routes from one state.
@@ -21,10 +21,10 @@ pub struct Routes<'g> {
     pub start: Option<State>,
     /// What to tell the user about the start that they gave.
     pub warnings: Vec<String>,
-    /// Every arrival, unless the stored ones will do.
+    /// The result of a search, unless the stored routes apply.
     searched: Option<Searched>,
-    /// The stored arrivals that were asked for, as one question asks for many of them again.
-    looked_up: Mutex<HashMap<StateId, Option<Arrival>>>,
+    /// A cache of stored last steps, since one question asks for many of them repeatedly.
+    looked_up: Mutex<HashMap<StateId, Option<Predecessor>>>,
 }
 
 impl<'g> Routes<'g> {
@@ -43,26 +43,30 @@ impl<'g> Routes<'g> {
         Ok(routes)
     }
 
-    /// The routes from a state that use none of some controls, each named with its state. Controls
-    /// that failed lately are passed by where the detour is short.
+    /// The routes from a state that use none of the controls in `avoid`. Controls that failed
+    /// recently are avoided too, where the detour is short.
     pub fn between(
         graph: &'g Graph,
         start: &StateId,
         avoid: &[(StateId, Control)],
     ) -> Result<Self, StoreError> {
-        let tolls = EdgePenalties::of(graph, avoid)?;
+        let penalties = EdgePenalties::of(graph, avoid)?;
         if Some(start) == graph.root() {
-            // Stored routes that meet no toll are still the best.
+            // Stored routes that use no penalised edge are still the best.
             let stored = Self::new(graph, Some(start), None)?;
-            let controls = graph.controls(tolls.controls())?;
+            let controls = graph.controls(penalties.controls())?;
             let beyond =
-                stored.arrivals(controls.values().filter_map(|it| it.leads_to.as_ref()))?;
-            if !beyond.values().flat_map(|arrival| &arrival.from).any(|edge| tolls.has(edge)) {
+                stored.predecessors(controls.values().filter_map(|it| it.leads_to.as_ref()))?;
+            if !beyond
+                .values()
+                .flat_map(|predecessor| &predecessor.from)
+                .any(|edge| penalties.has(edge))
+            {
                 return Ok(stored);
             }
         }
         let mut network = Network::load(graph)?;
-        network.charge(&tolls);
+        network.apply_penalties(&penalties);
         Self::through(graph, &network, start)
     }
 
@@ -71,7 +75,7 @@ impl<'g> Routes<'g> {
         network: &Network,
         start: &StateId,
     ) -> Result<Self, StoreError> {
-        Self::new(graph, Some(start), Some(network.arrivals(start)))
+        Self::new(graph, Some(start), Some(network.predecessors(start)))
     }
 
     fn new(
@@ -88,11 +92,11 @@ impl<'g> Routes<'g> {
         self.start.as_ref().map(|start| start.url.clone())
     }
 
-    /// The arrivals at those of these states that can be reached.
-    pub fn arrivals<'a>(
+    /// The last step to each of these states that can be reached.
+    pub fn predecessors<'a>(
         &self,
         states: impl IntoIterator<Item = &'a StateId>,
-    ) -> Result<HashMap<StateId, Arrival>, StoreError> {
+    ) -> Result<HashMap<StateId, Predecessor>, StoreError> {
         if let Some(searched) = &self.searched {
             let found =
                 states.into_iter().filter_map(|id| Some((id.clone(), searched.get(id)?.1.clone())));
@@ -100,8 +104,8 @@ impl<'g> Routes<'g> {
         }
         let states = Vec::from_iter(states);
         let mut known = self.looked_up.lock().unwrap_or_else(PoisonError::into_inner);
-        let new = Vec::from_iter(states.iter().copied().filter(|id| !known.contains_key(id)));
-        let found = self.graph.arrivals(new.iter().copied())?;
+        let new: Vec<_> = states.iter().copied().filter(|id| !known.contains_key(id)).collect();
+        let found = self.graph.predecessors(new.iter().copied())?;
         known.extend(new.into_iter().map(|id| (id.clone(), found.get(id).cloned())));
         Ok(states
             .into_iter()
@@ -115,26 +119,30 @@ impl<'g> Routes<'g> {
         states: impl IntoIterator<Item = &'a StateId>,
     ) -> Result<HashMap<StateId, Vec<Step>>, StoreError> {
         let wanted: HashSet<StateId> = states.into_iter().cloned().collect();
-        let mut arrivals = HashMap::new();
+        let mut predecessors = HashMap::new();
         let mut level = wanted.clone();
         while !level.is_empty() {
-            let found = self.arrivals(&level)?;
-            level = found.values().filter_map(|arrival| Some(arrival.from.clone()?.0)).collect();
-            arrivals.extend(found);
-            level.retain(|state| !arrivals.contains_key(state));
+            let found = self.predecessors(&level)?;
+            level = found
+                .values()
+                .filter_map(|predecessor| Some(predecessor.from.clone()?.0))
+                .collect();
+            predecessors.extend(found);
+            level.retain(|state| !predecessors.contains_key(state));
         }
-        let used = arrivals.values().filter_map(|arrival| Some(&arrival.from.as_ref()?.1));
+        let used =
+            predecessors.values().filter_map(|predecessor| Some(&predecessor.from.as_ref()?.1));
         let controls = self.graph.controls(used)?;
         let route = |state: StateId| {
-            let mut arrival = arrivals.get(&state)?;
+            let mut predecessor = predecessors.get(&state)?;
             let mut steps = Vec::new();
-            for _ in 0..arrival.depth {
-                let (parent, control) = arrival.from.as_ref()?;
+            for _ in 0..predecessor.depth {
+                let (parent, control) = predecessor.from.as_ref()?;
                 steps.push(Step {
                     state: parent.clone(),
                     control: controls.get(control)?.control.clone(),
                 });
-                arrival = arrivals.get(parent)?;
+                predecessor = predecessors.get(parent)?;
             }
             steps.reverse();
             Some((state, steps))
@@ -163,8 +171,8 @@ impl<'g> Routes<'g> {
         }
         let mut rest = pairs(query_file!("control_states"), &controls)?;
         rest.sort_by_cached_key(|(_, state)| {
-            let arrival = self.searched.as_ref().and_then(|all| all.get(state));
-            (arrival.map_or((u32::MAX, 0), |(rank, _)| *rank), state.clone())
+            let predecessor = self.searched.as_ref().and_then(|all| all.get(state));
+            (predecessor.map_or((u32::MAX, 0), |(rank, _)| *rank), state.clone())
         });
         for (control, state) in rest {
             hosts.entry(control).or_insert(state);
@@ -180,7 +188,7 @@ impl<'g> Routes<'g> {
     }
 }
 
-/// One click in words. A short name gets its context, as a page can have many an "Add".
+/// One click in words. A short name gets its context, as a page can have many called "Add".
 pub fn sentence(control: &Control, verb: &str, noun: &str) -> String {
     let name = &control.name;
     let (verb, noun) = if control.hover { ("Hover over", "") } else { (verb, noun) };

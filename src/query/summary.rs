@@ -13,7 +13,7 @@ pub struct Summary {
     pub graph_kind: GraphKind,
     /// The crawl's report, or the `meta` of a graph file.
     pub meta: Map<String, Value>,
-    /// The number of screens in an interaction graph.
+    /// The number of states in an interaction graph.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub states: Option<usize>,
     /// The number of nodes in a link graph.

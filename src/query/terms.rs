@@ -12,13 +12,13 @@ const MAX_WORDS: usize = 60;
 /// The most words of a question that count. Each has a bit in a [`Mask`], and the verb the last.
 const MAX_TERMS: usize = 24;
 
-/// How many letters two words must share to be taken for kin.
-const KIN: usize = 7;
+/// How many first letters two words must share to count as related.
+const SHARED_PREFIX: usize = 7;
 
 /// A set of terms, by position.
 pub type Mask = u32;
 
-/// How a site's word stands for a question's, best first.
+/// How a site's word matches a question's word, best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
     Exact,
@@ -26,7 +26,7 @@ pub enum Fit {
     Part,
     Typo,
     Synonym,
-    /// Alike in meaning, as the sentence encoder has it.
+    /// Similar in meaning, according to the sentence encoder.
     Near,
 }
 
@@ -51,7 +51,7 @@ pub struct Term {
     pub filler: bool,
     pub sense: Sense,
     variants: HashMap<String, Fit>,
-    /// The ways to say it in several words, of which the site has each.
+    /// The phrases of several words that match it, if the site has each of their words.
     phrases: Vec<(Fit, Vec<String>)>,
 }
 
@@ -61,7 +61,7 @@ pub struct Vocabulary<'w>(pub Vec<&'w str>);
 impl<'w> Vocabulary<'w> {
     /// From sorted runs of words, a word to a line.
     pub fn new(lists: &'w str) -> Self {
-        let mut words = Vec::from_iter(lists.lines());
+        let mut words: Vec<_> = lists.lines().collect();
         words.sort();
         words.dedup();
         Self(words)
@@ -72,7 +72,7 @@ impl<'w> Vocabulary<'w> {
     }
 
     /// The words that begin with the same `count` bytes as this one.
-    fn like(&self, word: &str, count: usize) -> &[&'w str] {
+    fn with_prefix(&self, word: &str, count: usize) -> &[&'w str] {
         let prefix = &word.as_bytes()[..count.min(word.len())];
         let rest = &self.0[self.0.partition_point(|own| own.as_bytes() < prefix)..];
         &rest[..rest.partition_point(|own| own.as_bytes().starts_with(prefix))]
@@ -83,7 +83,7 @@ impl<'w> Vocabulary<'w> {
         let same_digits = |own: &str| {
             own.bytes().filter(u8::is_ascii_digit).eq(word.bytes().filter(u8::is_ascii_digit))
         };
-        let alike = self.like(word, 2).iter().copied();
+        let alike = self.with_prefix(word, 2).iter().copied();
         alike.filter(|own| same_digits(own) && lexicon.same_stem(word, own)).collect()
     }
 }
@@ -160,10 +160,10 @@ impl Term {
                     |rest| lexicon.has_compounds() || lexicon.knows(rest) || vocabulary.has(rest);
                 term.add(Fit::Part, all.filter(|own| rest_of(own, &word).is_some_and(is_word)));
             }
-            let kin = vocabulary.like(&word, KIN).iter().copied();
-            term.add(Fit::Part, kin.filter(|own| is_kin(&word, own)));
+            let related = vocabulary.with_prefix(&word, SHARED_PREFIX).iter().copied();
+            term.add(Fit::Part, related.filter(|own| is_related(&word, own)));
             if term.is_absent() && !lexicon.knows(&word) {
-                let alike = vocabulary.like(&word, 1).iter().copied();
+                let alike = vocabulary.with_prefix(&word, 1).iter().copied();
                 term.add(Fit::Typo, alike.filter(|own| is_typo(&word, own)));
             }
         }
@@ -173,7 +173,7 @@ impl Term {
         term
     }
 
-    /// Lets words of the site stand for this one, unless they do already.
+    /// Adds words of the site that match this term. A word that matches already keeps its fit.
     pub fn add<'w>(&mut self, fit: Fit, words: impl IntoIterator<Item = &'w str>) {
         for word in words {
             self.variants.entry(word.to_owned()).or_insert(fit);
@@ -196,7 +196,7 @@ impl Term {
         }
     }
 
-    /// Whether nothing on the site stands for it.
+    /// Whether no word of the site matches it.
     pub fn is_absent(&self) -> bool {
         self.variants.is_empty() && self.phrases.is_empty()
     }
@@ -218,7 +218,7 @@ impl Term {
         Some([head, tail].map(|part| Self::new(lexicon, &[part.to_owned()], vocabulary)).into())
     }
 
-    /// How a word of the site stands for this one.
+    /// How a word of the site matches this term.
     pub fn fit(&self, word: &str) -> Option<Fit> {
         if word == self.word {
             return Some(Fit::Exact);
@@ -236,7 +236,7 @@ impl Term {
         words.iter().filter_map(|word| Some((self.fit(word)?, word.as_str()))).chain(phrases).min()
     }
 
-    /// Whether one of some words stands for this one, alone or in a phrase.
+    /// Whether `word`, one of `words`, matches this term alone or as part of a phrase.
     pub fn covers(&self, words: &[String], word: &str) -> bool {
         let holds = |(_, phrase): &(Fit, Vec<String>)| {
             phrase.iter().any(|own| own == word) && words.windows(phrase.len()).any(|w| w == phrase)
@@ -253,10 +253,12 @@ impl Term {
     /// Sets the weight, given that `holders` of the site's `states` hold the term.
     pub fn weigh(&mut self, holders: usize, states: usize) {
         let rarity = 1.0 - (holders as f64 + 1.0).ln() / (states.max(holders) as f64 + 2.0).ln();
-        self.weight = match self.filler {
-            true => 0.2,
-            false if self.is_absent() => 2.0,
-            false => 1.0 + rarity,
+        self.weight = if self.filler {
+            0.2
+        } else if self.is_absent() {
+            2.0
+        } else {
+            1.0 + rarity
         };
     }
 }
@@ -266,9 +268,9 @@ fn longest(words: &[String]) -> &str {
 }
 
 /// Whether two long words differ only in a short ending, as "delivered" and "delivery" do.
-fn is_kin(a: &str, b: &str) -> bool {
+fn is_related(a: &str, b: &str) -> bool {
     let shared = a.chars().zip(b.chars()).take_while(|(x, y)| x == y && x.is_alphabetic()).count();
-    shared >= KIN
+    shared >= SHARED_PREFIX
         && [a, b]
             .iter()
             .all(|word| word.len() <= shared + 3 && word.chars().all(char::is_alphabetic))
@@ -280,8 +282,8 @@ fn rest_of<'c>(compound: &'c str, word: &str) -> Option<&'c str> {
     (word.len() >= 4 && rest.len() >= 3 && word.chars().all(char::is_alphabetic)).then_some(rest)
 }
 
-/// Whether `typed` is likely a slip for `word`. In a short word a changed letter makes another
-/// word too often, so only a dropped, added or swapped one counts. Numbers must be exact.
+/// Whether `typed` is likely a typo for `word`. In a short word a changed letter makes another word
+/// too often, so only a dropped, added or swapped one counts. Numbers must be exact.
 fn is_typo(typed: &str, word: &str) -> bool {
     let (length, gap) = (typed.len().max(word.len()), typed.len().abs_diff(word.len()));
     if length < 4 || gap > 2 || typed.as_bytes().first() != word.as_bytes().first() {

@@ -19,7 +19,7 @@ use crate::model::{Change, without_session_ids};
 const OWN_KEYS: &[&str] =
     &["id", "kind", "root", "sha256", "skipped", "state", "status", "template", "within"];
 
-/// What has replaced a secret already.
+/// Matches the masks that have replaced secrets already.
 static MASKS: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"\[(secret:[A-Za-z0-9_-]+|masked|token|card|email)\]"));
 
@@ -163,7 +163,7 @@ impl Redactor {
         }
     }
 
-    /// The same, for the type itself.
+    /// As [`Self::texts`], for a value of that type.
     pub fn clean<T: Serialize + DeserializeOwned>(&self, item: &mut T) -> Result<(), SecretError> {
         if self.may_change(item) {
             let mut value = serde_json::to_value(&*item).map_err(|_| SecretError::Garbles)?;

@@ -21,7 +21,7 @@ const FLUSH_BYTES: usize = 48 << 20;
 /// What a quad takes in RocksDB's memory, in six indexes and the string table, beside its text.
 const QUAD_BYTES: usize = 1000;
 
-/// The most quads in a transaction that need not be whole.
+/// The most quads in one transaction, for writes that need not be atomic.
 const CHUNK: usize = 10_000;
 
 /// How many quads are gathered for one bulk load.
@@ -37,11 +37,12 @@ pub struct Builder {
     collections: HashSet<String>,
     templates: HashSet<TemplateId>,
     languages: HashSet<String>,
-    /// Goes into the next transaction.
+    /// The writes of the next transaction.
     pub edit: Edit,
     unflushed: usize,
     bulk: bool,
-    /// While records are written: the snapshot under them. What it lacks is a recorded fact.
+    /// While records are written, the snapshot that they are laid over. A quad that it lacks goes
+    /// to `graph:recorded`.
     crawled: Option<Store>,
 }
 
@@ -75,7 +76,7 @@ impl Builder {
         Self { bulk: true, ..Self::new(store, site) }
     }
 
-    /// Takes up a store that holds crawled facts, and makes its derived graph anew from them.
+    /// A builder that continues a store of crawled facts. It rebuilds the derived graph from them.
     pub fn rebuild(graph: &Graph, site: &str) -> Result<Self, StoreError> {
         let mut builder = Self::new(graph.store.clone(), site);
         for quad in graph.store.quads_for_pattern(None, None, None, Some(v::DERIVED.into())) {
@@ -88,9 +89,9 @@ impl Builder {
             }
         }
         builder.write()?;
-        builder.recall(&graph.places()?)?;
+        builder.reindex(&graph.root_and_addresses()?)?;
         for state in graph.each_state(&graph.state_ids()?, Parts::ALL) {
-            builder.recall(&Change { states: vec![state?], ..Change::default() })?;
+            builder.reindex(&Change { states: vec![state?], ..Change::default() })?;
         }
         Ok(builder)
     }
@@ -98,7 +99,7 @@ impl Builder {
     /// A builder for the copy of a snapshot, which writes to `graph:recorded`.
     pub fn recording(copy: Store, snapshot: &Graph) -> Result<Self, StoreError> {
         let mut builder = Self {
-            topology: Topology::recall(snapshot)?,
+            topology: Topology::load(snapshot)?,
             postings: Postings::after(snapshot)?,
             crawled: Some(snapshot.store.clone()),
             ..Self::new(copy, &snapshot.site_key())
@@ -112,18 +113,18 @@ impl Builder {
         Ok(builder)
     }
 
-    /// Lets a state be committed again. Its facts are the caller's to remove.
+    /// Allows a state to be committed again. The caller must remove its quads.
     pub fn forget_state(&mut self, id: &StateId) {
         self.topology.forget_state(id);
     }
 
-    /// No longer counts a form, whose facts the caller removes.
+    /// Stops counting a form. The caller must remove its quads.
     pub fn forget_form(&mut self, id: &str) {
         self.forms.remove(id);
     }
 
-    /// Takes in a change whose facts are in the store already.
-    fn recall(&mut self, change: &Change) -> Result<(), StoreError> {
+    /// Indexes a change whose crawled facts are in the store already, and writes only derived ones.
+    fn reindex(&mut self, change: &Change) -> Result<(), StoreError> {
         self.stage(change);
         self.edit.0.retain(|(_, quad)| quad.graph_name == v::DERIVED.into());
         self.commit(&Change::default())
@@ -137,7 +138,9 @@ impl Builder {
         }
     }
 
-    /// Stores a change in one transaction.
+    /// Stores a change in one transaction. Nothing is merged: a state that is stored already is
+    /// left as it is, and a probed control must be given exactly as stored. Other changes go
+    /// through [`Subgraph`](crate::model::Subgraph) first.
     pub fn commit(&mut self, change: &Change) -> Result<(), StoreError> {
         self.stage(change);
         self.write()?;
@@ -152,7 +155,7 @@ impl Builder {
             self.topology.set_root(root, &mut self.edit);
         }
         for (address, reason) in &change.unvisited {
-            self.topology.leave(address, *reason, &mut self.edit);
+            self.topology.mark_unvisited(address, *reason, &mut self.edit);
         }
         for (address, state) in &change.addresses {
             self.topology.resolve(address, state, &mut self.edit);
@@ -208,9 +211,10 @@ impl Builder {
         self.write_now()
     }
 
-    /// Adds all edges as one literal. oxigraph never frees one, so this is for a graph that is done.
-    pub fn add_wiring(&mut self) -> Result<(), StoreError> {
-        self.set(v::DERIVED, v::WIRING, Some(self.topology.wiring().to_text().into()))
+    /// Stores all edges as one literal. oxigraph never frees a literal, so call this only for a
+    /// finished graph.
+    pub fn add_adjacency(&mut self) -> Result<(), StoreError> {
+        self.set(v::DERIVED, v::WIRING, Some(self.topology.adjacency().to_text().into()))
     }
 
     /// Notes, with the next transaction, which file the graph came from.

@@ -36,9 +36,9 @@ const HEAD: [Name; 14] = [
 
 /// The facts about one node.
 #[derive(Default)]
-struct Record(Vec<(NamedNode, Term)>);
+struct NodeFacts(Vec<(NamedNode, Term)>);
 
-impl Record {
+impl NodeFacts {
     fn optional(&self, property: Name) -> Option<String> {
         self.0.iter().find(|(name, _)| *name == property).map(|(_, value)| term_text(value))
     }
@@ -68,40 +68,37 @@ impl Record {
     }
 }
 
-fn records(rows: &[Row]) -> BTreeMap<String, Record> {
-    let mut records = BTreeMap::<String, Record>::new();
+fn facts_by_node(rows: &[Row]) -> BTreeMap<String, NodeFacts> {
+    let mut nodes = BTreeMap::<String, NodeFacts>::new();
     for row in rows {
         if let (Some(Term::NamedNode(name)), Some(value)) =
             (row.0.get("property"), row.0.get("value"))
         {
-            records.entry(row.text("node")).or_default().0.push((name.clone(), value.clone()));
+            nodes.entry(row.text("node")).or_default().0.push((name.clone(), value.clone()));
         }
     }
-    records
+    nodes
 }
 
 impl Graph {
     pub(super) fn decode_heads(&self, ids: &[&str]) -> Result<ById<Head>, StoreError> {
         let binds = [self.bind("node", Node::State, ids), Bind::names("property", &HEAD)];
-        let records = records(&self.select(query_file!("properties"), &binds)?);
-        Ok(records
-            .into_iter()
-            .map(|(id, record)| (id.clone(), head(StateId(id), &record)))
-            .collect())
+        let nodes = facts_by_node(&self.select(query_file!("properties"), &binds)?);
+        Ok(nodes.into_iter().map(|(id, facts)| (id.clone(), head(StateId(id), &facts))).collect())
     }
 
     pub(super) fn decode_controls(&self, ids: &[&str]) -> Result<ById<Control>, StoreError> {
         let binds = [self.bind("node", Node::Control, ids)];
-        let found = records(&self.select(query_file!("describe"), &binds)?);
-        let targets = found.values().filter_map(|record| record.optional(v::TARGET));
+        let found = facts_by_node(&self.select(query_file!("describe"), &binds)?);
+        let targets = found.values().filter_map(|facts| facts.optional(v::TARGET));
         let urls = self.values(Node::Address, targets, v::URL)?;
-        let controls = found.into_iter().map(|(id, record)| {
-            let target = record.optional(v::TARGET).map(|id| {
+        let controls = found.into_iter().map(|(id, facts)| {
+            let target = facts.optional(v::TARGET).map(|id| {
                 let address =
                     urls.get(&id).and_then(|url| serde_json::from_value(url.as_str().into()).ok());
                 address.map_or(Target::State(StateId(id)), Target::Address)
             });
-            (id, control(&record, target))
+            (id, control(&facts, target))
         });
         Ok(controls.collect())
     }
@@ -120,30 +117,30 @@ impl Graph {
         kind: Node,
         member: Name,
         ids: &[&str],
-        build: fn(&Record, &[&Record]) -> T,
+        build: fn(&NodeFacts, &[&NodeFacts]) -> T,
     ) -> Result<ById<T>, StoreError> {
         let wholes =
-            records(&self.select(query_file!("describe"), &[self.bind("node", kind, ids)])?);
+            facts_by_node(&self.select(query_file!("describe"), &[self.bind("node", kind, ids)])?);
         let binds = [self.bind("whole", kind, ids), Bind::names("member", &[member])];
-        let members = records(&self.select(query_file!("members"), &binds)?);
-        let built = wholes.into_iter().map(|(id, record)| {
-            let own = record.0.iter().filter(|(name, _)| *name == member);
+        let members = facts_by_node(&self.select(query_file!("members"), &binds)?);
+        let built = wholes.into_iter().map(|(id, facts)| {
+            let own = facts.0.iter().filter(|(name, _)| *name == member);
             let mut own: Vec<_> =
                 own.filter_map(|(_, node)| members.get(&term_text(node))).collect();
             own.sort_by_cached_key(|member| member.parsed::<usize>(v::POSITION));
-            (id, build(&record, &own))
+            (id, build(&facts, &own))
         });
         Ok(built.collect())
     }
 
-    /// The root and what is known of each address: all of the graph but its states.
-    pub fn places(&self) -> Result<Change, StoreError> {
+    /// The root and every visited or skipped address, as a change with no states.
+    pub fn root_and_addresses(&self) -> Result<Change, StoreError> {
         let mut change = Change { root: self.root().cloned(), ..Change::default() };
-        for record in records(&self.select(query_file!("addresses"), &[])?).values() {
-            let Some(address) = record.typed::<Address>(v::URL) else { continue };
-            if let Some(state) = record.optional(v::SHOWS) {
+        for facts in facts_by_node(&self.select(query_file!("addresses"), &[])?).values() {
+            let Some(address) = facts.typed::<Address>(v::URL) else { continue };
+            if let Some(state) = facts.optional(v::SHOWS) {
                 change.addresses.push((address, StateId(state)));
-            } else if let Some(reason) = record.typed(v::SKIPPED) {
+            } else if let Some(reason) = facts.typed(v::SKIPPED) {
                 change.unvisited.push((address, reason));
             }
         }
@@ -153,86 +150,86 @@ impl Graph {
     }
 }
 
-fn head(id: StateId, record: &Record) -> Head {
+fn head(id: StateId, facts: &NodeFacts) -> Head {
     let state = State {
         id,
-        kind: record.typed(v::KIND).unwrap_or_default(),
-        url: record.text(v::URL),
-        label: record.text(v::LABEL),
-        title: record.text(v::TITLE),
-        within: record.optional(v::WITHIN).map(StateId),
-        template: record.optional(v::TEMPLATE).map(TemplateId),
-        language: record.optional(v::LANGUAGE),
-        headings: record.lines(v::HEADINGS),
-        status: record.parsed(v::STATUS),
-        error: record.optional(v::ERROR),
-        sends: record.lines(v::SENDS),
-        notes: record.lines(v::NOTES),
+        kind: facts.typed(v::KIND).unwrap_or_default(),
+        url: facts.text(v::URL),
+        label: facts.text(v::LABEL),
+        title: facts.text(v::TITLE),
+        within: facts.optional(v::WITHIN).map(StateId),
+        template: facts.optional(v::TEMPLATE).map(TemplateId),
+        language: facts.optional(v::LANGUAGE),
+        headings: facts.lines(v::HEADINGS),
+        status: facts.parsed(v::STATUS),
+        error: facts.optional(v::ERROR),
+        sends: facts.lines(v::SENDS),
+        notes: facts.lines(v::NOTES),
         ..State::default()
     };
-    Head { state, forms: record.ids(v::FORM_ORDER), collections: record.ids(v::COLLECTION_ORDER) }
+    Head { state, forms: facts.ids(v::FORM_ORDER), collections: facts.ids(v::COLLECTION_ORDER) }
 }
 
-fn control(record: &Record, target: Option<Target>) -> Control {
+fn control(facts: &NodeFacts, target: Option<Target>) -> Control {
     Control {
-        kind: record.typed(v::KIND).unwrap_or_default(),
-        role: record.text(v::ROLE),
-        tag: record.text(v::TAG),
-        name: record.text(v::LABEL),
-        unnamed: record.flag(v::UNNAMED),
-        hint: record.optional(v::COMMENT),
-        context: record.lines(v::CONTEXT),
-        navigation: record.flag(v::NAVIGATION),
-        inline: record.flag(v::INLINE),
-        hover: record.flag(v::HOVER),
-        href: record.optional(v::HREF),
-        accept: record.optional(v::ACCEPT),
-        locator: Locator { test_id: record.optional(v::TEST_ID), css: record.text(v::SELECTOR) },
+        kind: facts.typed(v::KIND).unwrap_or_default(),
+        role: facts.text(v::ROLE),
+        tag: facts.text(v::TAG),
+        name: facts.text(v::LABEL),
+        unnamed: facts.flag(v::UNNAMED),
+        hint: facts.optional(v::COMMENT),
+        context: facts.lines(v::CONTEXT),
+        navigation: facts.flag(v::NAVIGATION),
+        inline: facts.flag(v::INLINE),
+        hover: facts.flag(v::HOVER),
+        href: facts.optional(v::HREF),
+        accept: facts.optional(v::ACCEPT),
+        locator: Locator { test_id: facts.optional(v::TEST_ID), css: facts.text(v::SELECTOR) },
         outcome: Outcome {
             target,
-            predicted: record.flag(v::PREDICTED),
-            skipped: record.typed(v::SKIPPED),
-            sends: record.lines(v::SENDS),
-            note: record.optional(v::NOTES),
-            wrote: record.flag(v::WROTE),
+            predicted: facts.flag(v::PREDICTED),
+            skipped: facts.typed(v::SKIPPED),
+            sends: facts.lines(v::SENDS),
+            note: facts.optional(v::NOTES),
+            wrote: facts.flag(v::WROTE),
         },
     }
 }
 
-fn form(record: &Record, fields: &[&Record]) -> Form {
-    let field = |record: &&Record| Field {
-        label: record.text(v::LABEL),
-        kind: record.text(v::KIND),
-        name: record.optional(v::VALUE_NAME),
-        required: record.flag(v::VALUE_REQUIRED),
-        options: record.optional(v::OPTION_COUNT).map(|_| record.lines(v::OPTIONS)),
-        value: record.optional(v::DEFAULT_VALUE),
-        accept: record.optional(v::ACCEPT),
-        selector: record.optional(v::SELECTOR),
-        placeholder: record.text(v::PLACEHOLDER),
+fn form(facts: &NodeFacts, fields: &[&NodeFacts]) -> Form {
+    let field = |facts: &&NodeFacts| Field {
+        label: facts.text(v::LABEL),
+        kind: facts.text(v::KIND),
+        name: facts.optional(v::VALUE_NAME),
+        required: facts.flag(v::VALUE_REQUIRED),
+        options: facts.optional(v::OPTION_COUNT).map(|_| facts.lines(v::OPTIONS)),
+        value: facts.optional(v::DEFAULT_VALUE),
+        accept: facts.optional(v::ACCEPT),
+        selector: facts.optional(v::SELECTOR),
+        placeholder: facts.text(v::PLACEHOLDER),
     };
     Form {
-        title: record.text(v::TITLE),
-        is_dialog: record.flag(v::DIALOG),
-        secondary: record.flag(v::SECONDARY),
+        title: facts.text(v::TITLE),
+        is_dialog: facts.flag(v::DIALOG),
+        secondary: facts.flag(v::SECONDARY),
         fields: fields.iter().map(field).collect(),
-        submit_buttons: record.lines(v::SUBMIT_BUTTONS),
-        submit_selector: record.optional(v::SUBMIT_SELECTOR),
-        method: record.optional(v::HTTP_METHOD),
+        submit_buttons: facts.lines(v::SUBMIT_BUTTONS),
+        submit_selector: facts.optional(v::SUBMIT_SELECTOR),
+        method: facts.optional(v::HTTP_METHOD),
     }
 }
 
-fn collection(record: &Record, items: &[&Record]) -> Collection {
-    let item = |record: &&Record| Item {
-        text: record.text(v::TEXT),
-        cells: record.lines(v::CELLS),
-        level: record.parsed(v::LEVEL),
+fn collection(facts: &NodeFacts, items: &[&NodeFacts]) -> Collection {
+    let item = |facts: &&NodeFacts| Item {
+        text: facts.text(v::TEXT),
+        cells: facts.lines(v::CELLS),
+        level: facts.parsed(v::LEVEL),
     };
     Collection {
-        kind: record.text(v::KIND),
-        title: record.text(v::TITLE),
-        columns: record.lines(v::COLUMNS),
-        count: record.parsed(v::NUMBER_OF_ITEMS).unwrap_or_default(),
+        kind: facts.text(v::KIND),
+        title: facts.text(v::TITLE),
+        columns: facts.lines(v::COLUMNS),
+        count: facts.parsed(v::NUMBER_OF_ITEMS).unwrap_or_default(),
         items: items.iter().map(item).collect(),
     }
 }

@@ -1,4 +1,4 @@
-//! A graph that grows in memory and can be asked as it does.
+//! A graph in memory that can be queried while it grows.
 
 use std::path::Path;
 
@@ -24,7 +24,7 @@ impl Draft {
         self.0.counts()
     }
 
-    /// The graph as it is now. It is good until the next commit.
+    /// The graph so far. It is valid until the next commit.
     pub fn graph(&mut self, report: &CrawlReport) -> Result<Graph, StoreError> {
         self.0.seal(report)?;
         Graph::over(self.0.store.clone(), Path::new(""), None)

@@ -50,7 +50,7 @@ impl Facts<'_> {
         }
     }
 
-    /// Adds the literal that stands for all of the node's facts.
+    /// Adds the JSON literal that holds the whole node, for quick reading.
     fn pack(&mut self, whole: &impl Serialize) -> &mut Self {
         let json = serde_json::to_string(whole).unwrap_or_default();
         self.out.push(quad(v::DERIVED, &self.node, v::PACKED, Literal::from(json)));

@@ -1,4 +1,5 @@
-//! A graph as people explore it: what was found, how the crawl went and the routes, less the indexes.
+//! The quads that users' queries see: the site's facts, the crawl's report and the routes, without
+//! the indexes.
 
 use oxigraph::model::{NamedNode, NamedNodeRef, NamedOrBlankNode, NamedOrBlankNodeRef};
 use oxigraph::model::{Quad, Term, TermRef};
@@ -7,7 +8,7 @@ use super::sparql::term_text;
 use super::vocab::{self as v, Name, Node};
 use super::{Graph, StoreError};
 
-/// What is worth showing of the derived graph.
+/// The properties of the derived graph that users' queries see.
 pub const ROUTES: [Name; 3] = [v::DEPTH, v::PARENT, v::VIA];
 
 /// The properties of a track record.
@@ -20,8 +21,8 @@ impl Graph {
         v::id_of(&self.names.site)
     }
 
-    /// The named graphs that say what the site has.
-    pub(super) fn found_in(&self) -> &'static [Name] {
+    /// The named graphs that hold the site's crawled and recorded facts.
+    pub(super) fn fact_graphs(&self) -> &'static [Name] {
         if self.has_records { &[v::CRAWL, v::RECORDED] } else { &[v::CRAWL] }
     }
 
@@ -37,7 +38,7 @@ impl Graph {
         // Each look-up is a seek, so a graph that cannot have the property is not asked.
         let derived = property.is_some_and(|property| ROUTES.contains(&property));
         let report = [v::COMPLETE, v::STOPPED, v::REPORT, v::ORIGIN].iter().any(wanted);
-        let others = self.found_in().iter().map(|&graph| (graph, !derived));
+        let others = self.fact_graphs().iter().map(|&graph| (graph, !derived));
         let others = others.chain([(v::REPORTS, report)]).filter(|(_, asked)| *asked);
         let sources = others.map(|(graph, _)| (graph, property)).chain(routes);
         let found = sources.map(|(graph, property)| {
@@ -72,7 +73,8 @@ impl Graph {
         store.quads_for_pattern(subject, property, value, None).map(|quad| Ok(quad?)).collect()
     }
 
-    /// Gives each node that has a property, or one value of it, with the value.
+    /// Calls `each` with the subject and object of every quad that has this property, and this
+    /// value if one is given.
     pub(super) fn scan(
         &self,
         property: Name,
@@ -100,8 +102,12 @@ impl Graph {
         Ok(quads.next().transpose()?.map(|quad| term_text(&quad.object)))
     }
 
-    /// Whether anything has a node as its value for a property.
-    pub(super) fn is_named(&self, property: Name, node: &NamedNode) -> Result<bool, StoreError> {
+    /// Whether a node is the object of any quad with this property.
+    pub(super) fn is_object_of(
+        &self,
+        property: Name,
+        node: &NamedNode,
+    ) -> Result<bool, StoreError> {
         Ok(self.facts(None, Some(property), Some(node.into())).next().transpose()?.is_some())
     }
 }

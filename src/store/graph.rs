@@ -27,7 +27,7 @@ pub struct Graph {
     /// Whether it has facts in `graph:recorded`.
     pub(super) has_records: bool,
     pub(super) tracks: Arc<TrackRecords>,
-    /// The track records as facts, once they have been asked for.
+    /// The track records as quads, built on first use.
     pub(super) replay: Arc<OnceLock<Store>>,
     /// The site, if the graph was made in memory from its log, which is then at `path`.
     pub(super) log_of: Option<SiteKey>,
@@ -66,8 +66,8 @@ impl Graph {
             warnings: Vec::new(),
             lock: lock.map(Arc::new),
         };
-        for &found_in in graph.found_in() {
-            graph.root = graph.root.take().or(graph.site_fact(found_in, v::ROOT)?.map(StateId));
+        for &named in graph.fact_graphs() {
+            graph.root = graph.root.take().or(graph.site_fact(named, v::ROOT)?.map(StateId));
         }
         graph.report = graph.site_json(v::REPORT)?.unwrap_or_default();
         graph.origin = graph.site_json(v::ORIGIN)?;
@@ -142,7 +142,7 @@ impl Graph {
         self.root.as_ref()
     }
 
-    /// What the file said about itself, for a graph that came from one of the original's.
+    /// What the file said about itself, for a graph that came from a file of pinchtab-webgraph.
     pub fn origin(&self) -> Option<&Origin> {
         self.origin.as_ref()
     }

@@ -134,7 +134,7 @@ impl Home {
         }
     }
 
-    /// What replaces the secrets that the user has registered.
+    /// A redactor for the secrets that the user has registered.
     pub fn redactor(&self) -> Result<Redactor, StoreError> {
         Ok(Vault::open(&self.path)?.redactor()?)
     }
@@ -166,7 +166,7 @@ impl Home {
         self.profile_path().join("caches")
     }
 
-    /// The original's graph files, by site.
+    /// pinchtab-webgraph's graph files, by site.
     fn cache_files(&self) -> Result<Vec<(SiteKey, PathBuf)>, StoreError> {
         let dir = self.caches_dir();
         let file =
@@ -182,8 +182,8 @@ impl Home {
         Ok(keys.filter(|site| self.site_path(site).is_dir()).collect())
     }
 
-    /// The stored sites, sorted. The original's cache files count, and so do folders that cannot be
-    /// read: opening such a site says why.
+    /// The stored sites, sorted. pinchtab-webgraph's cache files count, and so do folders that
+    /// cannot be read: opening such a site says why.
     pub fn sites(&self) -> Result<Vec<SiteKey>, StoreError> {
         let mut sites: BTreeSet<_> =
             self.cache_files()?.into_iter().map(|(site, _)| site).collect();
@@ -243,7 +243,7 @@ impl Home {
         self.open_site(&self.find(host)?)
     }
 
-    /// The same, for a site that [`Self::sites`] or [`Self::find`] gave.
+    /// As [`Self::open`], for a key that [`Self::sites`] or [`Self::find`] gave.
     pub fn open_site(&self, site: &SiteKey) -> Result<Graph, StoreError> {
         let dir = self.site_dir(site);
         let log = Log::of(&dir);
@@ -272,7 +272,7 @@ impl Home {
         self.crawled(&self.find(host)?)
     }
 
-    /// A cache file of the original's is taken in on first use.
+    /// Opens a site's current snapshot. A cache file of pinchtab-webgraph is imported on first use.
     fn crawled(&self, site: &SiteKey) -> Result<Graph, StoreError> {
         if let Some(graph) = self.open_current(site)? {
             return Ok(graph);
@@ -348,7 +348,7 @@ impl Home {
         Ok(site)
     }
 
-    /// Takes a site's crawl lock, which ends with the file or the process.
+    /// Takes a site's crawl lock, which is released when the result is dropped.
     pub(super) fn lock(&self, site: &SiteKey) -> Result<File, StoreError> {
         let path = self.private_profile_dir("locks")?.join(format!("{}.lock", file_name(site)));
         disk::try_lock(&path).at(&path)?.ok_or_else(|| StoreError::Busy(self.site(site)))

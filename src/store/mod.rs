@@ -4,7 +4,7 @@
 //! Readers get a snapshot as a [`Graph`] from [`Home::open`], with what [`Home::record`] has added.
 //! `docs/store.md` describes the files, and `queries/ontology.ttl` the vocabulary.
 
-mod arrivals;
+mod adjacency;
 mod builder;
 mod check;
 mod decode;
@@ -20,16 +20,16 @@ mod import;
 mod journal;
 mod origin;
 mod postings;
+mod predecessors;
 mod read;
 mod recorded;
 mod search;
 mod site_dir;
 mod sparql;
 mod topology;
-mod tracks;
+mod track_records;
 mod vectors;
 pub mod vocab;
-mod wiring;
 mod writer;
 
 #[cfg(test)]
@@ -37,7 +37,7 @@ pub mod samples;
 #[cfg(test)]
 mod tests;
 
-pub use arrivals::Arrival;
+pub use adjacency::AdjacencyList;
 pub use draft::Draft;
 pub use error::StoreError;
 pub use facts::ROUTES;
@@ -47,12 +47,12 @@ pub use home::Home;
 pub use import::Import;
 pub use origin::{GraphKind, Origin};
 pub use postings::Index;
+pub use predecessors::Predecessor;
 pub use read::{Parts, Resolved};
-pub use search::{CLICK_COST, Exit, Slot, search};
+pub use search::{CLICK_COST, Edge, Slot, search};
 pub use sparql::{Bind, Row};
 pub use vectors::{TextSources, Vectors};
 pub use vocab::Node;
-pub use wiring::AdjacencyList;
 pub use writer::Writer;
 
 pub(crate) use sparql::query_file;

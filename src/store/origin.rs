@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use super::StoreError;
 use crate::model::StateId;
 
-/// The kinds of graph that the original writes.
+/// The kinds of graph that pinchtab-webgraph writes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum GraphKind {

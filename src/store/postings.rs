@@ -28,8 +28,8 @@ const ADDED_SEGMENT: usize = 900_000;
 pub enum Index {
     /// Controls, by name, hint, context and URL.
     Controls,
-    /// States, by what they are called and by their forms.
-    Screens,
+    /// States, by their titles, headings, URLs and forms.
+    States,
     /// States, by all that they show.
     Content,
 }
@@ -38,7 +38,7 @@ impl Index {
     fn name(self) -> &'static str {
         match self {
             Self::Controls => "controls",
-            Self::Screens => "screens",
+            Self::States => "screens",
             Self::Content => "content",
         }
     }
@@ -60,10 +60,10 @@ pub struct Postings {
 }
 
 impl Postings {
-    /// For words that are added to a sealed graph.
+    /// Postings that continue the indexes of a sealed graph.
     pub fn after(graph: &Graph) -> Result<Self, StoreError> {
         let mut postings = Self { segments: ADDED_SEGMENT, ..Self::default() };
-        for index in [Index::Controls, Index::Screens, Index::Content] {
+        for index in [Index::Controls, Index::States, Index::Content] {
             let list = graph.word_list(index)?;
             postings
                 .listed
@@ -94,7 +94,7 @@ impl Postings {
             }
         }
         let found = names.into_iter().flat_map(|text| words(text));
-        self.add(Index::Screens, &state.id.0, found.chain(url_words(&state.url)));
+        self.add(Index::States, &state.id.0, found.chain(url_words(&state.url)));
 
         let mut shown = vec![&state.title];
         shown.extend(state.headings.iter().chain(&state.text));
@@ -171,8 +171,8 @@ impl Graph {
         Ok(self.stored_words(index)?.lines().filter(fits).map(str::to_owned).collect())
     }
 
-    /// The ids of what holds any of these words, each once, roughly in the order of the crawl. The
-    /// id of a control that was later replaced can be among them.
+    /// The ids of the controls or states that contain any of these words, each once, roughly in
+    /// crawl order. The id of a control that was later replaced can be among them.
     pub fn postings<'a>(
         &self,
         index: Index,
@@ -186,7 +186,7 @@ impl Graph {
             self.select(query_file!("postings"), &[self.bind("entry", Node::Index, entries)])?;
         let mut segments: Vec<_> = rows.iter().map(|row| row.text("ids")).collect();
         segments.sort();
-        let ids = Vec::from_iter(segments.iter().flat_map(|segment| segment.split(' ').skip(1)));
+        let ids: Vec<_> = segments.iter().flat_map(|segment| segment.split(' ').skip(1)).collect();
         let mut seen = HashSet::with_capacity(ids.len());
         Ok(ids.into_iter().filter(|id| seen.insert(*id)).map(v::unescape).collect())
     }

@@ -1,7 +1,7 @@
 //! Reading states and controls as model types.
 //!
-//! Each fact costs several look-ups, so the derived graph has every state, control, form and
-//! collection as one literal too. A node without one is [decoded](super::decode) from its facts.
+//! Each quad costs several look-ups, so the derived graph also holds every state, control, form and
+//! collection as one JSON literal. A node without one is [decoded](super::decode) from its quads.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -44,7 +44,7 @@ pub struct Resolved {
 /// Things by their ids.
 pub(super) type ById<T> = HashMap<String, T>;
 
-/// The members that a list of ids names, in its order.
+/// The values that these ids name, in the order of the ids.
 fn pick<T: Clone>(ids: impl IntoIterator<Item = impl AsRef<str>>, all: &ById<T>) -> Vec<T> {
     ids.into_iter().filter_map(|id| all.get(id.as_ref()).cloned()).collect()
 }
@@ -113,7 +113,7 @@ impl Graph {
             Some(Target::Address(address)) => Some(address.id()),
             _ => None,
         };
-        let addresses = Vec::from_iter(found.values().map(address));
+        let addresses: Vec<_> = found.values().map(address).collect();
         let shown = self.values(Node::Address, addresses.iter().flatten(), v::SHOWS)?;
         let others = addresses.iter().flatten().filter(|id| !shown.contains_key(*id));
         let left = self.values(Node::Address, others, v::SKIPPED)?;
@@ -132,7 +132,7 @@ impl Graph {
     /// The whole graph, as the one change that would make it. States and addresses are sorted.
     pub fn contents(&self) -> Result<Change, StoreError> {
         let states = self.each_state(&self.state_ids()?, Parts::ALL).collect::<Result<_, _>>()?;
-        Ok(Change { states, ..self.places()? })
+        Ok(Change { states, ..self.root_and_addresses()? })
     }
 
     fn unpack<'a, T: DeserializeOwned>(
@@ -147,12 +147,12 @@ impl Graph {
             let value = serde_json::from_str(&row.text("json")).ok();
             found.extend(value.map(|value| (row.text("node"), value)));
         }
-        let rest = Vec::from_iter(ids.into_iter().filter(|id| !found.contains_key(*id)));
+        let rest: Vec<_> = ids.into_iter().filter(|id| !found.contains_key(*id)).collect();
         found.extend(decode(self, &rest)?);
         Ok(found)
     }
 
-    /// What those of some nodes that have a property have for it.
+    /// The value of a property for each of these nodes that has it.
     pub(super) fn values<T: ToString>(
         &self,
         kind: Node,

@@ -1,4 +1,4 @@
-//! The one search for best routes, over states and controls that are given as numbers.
+//! Dijkstra's search for the best routes, over states and controls that are given as numbers.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -6,36 +6,37 @@ use std::collections::BinaryHeap;
 /// A position in a table of states or of controls.
 pub type Slot = u32;
 
-/// What a click costs, so that parts of one can be added.
+/// The cost of one click. It is large enough for a penalty to be a fraction of a click.
 pub const CLICK_COST: u32 = 100;
 
-/// A way out of a state.
+/// A control that leads from one state to another.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Exit {
+pub struct Edge {
     pub control: Slot,
     pub to: Slot,
-    /// Whether it changes the site. Any way with fewer such clicks is better.
+    /// Whether it changes the site. A route with fewer such edges always wins.
     pub writes: bool,
     pub cost: u32,
-    /// Among routes of one cost the lowest wins.
-    pub doubt: u8,
+    /// How unreliable the control is. Between routes of equal cost, the one whose last edge has
+    /// fewer flaws wins.
+    pub flaws: u8,
 }
 
-/// How the best route ends at a state.
+/// The last step of the best route to a state.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Reached {
-    /// Its clicks.
+    /// The length of the route.
     pub depth: usize,
     /// The state before, and the control on it. The start has none.
     pub from: Option<(Slot, Slot)>,
 }
 
 /// The states that `start` leads to, best first, each with the writes and the cost of its route.
-/// Where all exits cost the same, this is a breadth-first search in their order.
-pub fn search<E: IntoIterator<Item = Exit>>(
+/// Where all edges cost the same, this is a breadth-first search in their order.
+pub fn search<E: IntoIterator<Item = Edge>>(
     states: usize,
     start: Slot,
-    mut exits: impl FnMut(Slot) -> E,
+    mut edges: impl FnMut(Slot) -> E,
 ) -> Vec<(Slot, (u32, u32), Reached)> {
     let mut best = vec![None; states];
     best[start as usize] = Some(((0_u32, 0_u32), 0, Reached { depth: 0, from: None }));
@@ -46,18 +47,18 @@ pub fn search<E: IntoIterator<Item = Exit>>(
             continue;
         };
         found.push((state, cost, reached));
-        for exit in exits(state) {
-            let cost = (cost.0 + u32::from(exit.writes), cost.1.saturating_add(exit.cost));
-            let known = &mut best[exit.to as usize];
-            if known.is_some_and(|known| (known.0, known.1) <= (cost, exit.doubt)) {
+        for edge in edges(state) {
+            let cost = (cost.0 + u32::from(edge.writes), cost.1.saturating_add(edge.cost));
+            let known = &mut best[edge.to as usize];
+            if known.is_some_and(|known| (known.0, known.1) <= (cost, edge.flaws)) {
                 continue;
             }
             if known.is_none_or(|known| known.0 != cost) {
                 queued += 1;
-                queue.push(Reverse((cost, queued, exit.to)));
+                queue.push(Reverse((cost, queued, edge.to)));
             }
-            let from = Some((state, exit.control));
-            *known = Some((cost, exit.doubt, Reached { depth: reached.depth + 1, from }));
+            let from = Some((state, edge.control));
+            *known = Some((cost, edge.flaws, Reached { depth: reached.depth + 1, from }));
         }
     }
     found

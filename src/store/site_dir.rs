@@ -88,14 +88,14 @@ impl SiteDir {
         self.path.join("views")
     }
 
-    /// Waits for a lock in the folder, which ends with the file or the process.
-    pub fn take_turn(&self, name: &str) -> Result<File, StoreError> {
+    /// Waits for a lock file in the folder. The lock is released when the result is dropped.
+    pub fn wait_for_lock(&self, name: &str) -> Result<File, StoreError> {
         let path = self.path.join(name);
         disk::lock(&path).at(&path)
     }
 
-    /// Removes the views that nobody reads, and says whether that was all. The caller has the turn
-    /// at [`VIEWS_LOCK`].
+    /// Removes the views that nobody is reading, and returns whether none is left. The caller must
+    /// hold [`VIEWS_LOCK`].
     pub fn remove_views(&self) -> Result<bool, StoreError> {
         for name in list(&self.views())? {
             let view = self.views().join(name);
@@ -171,7 +171,7 @@ impl SiteDir {
         Ok(all.iter().find(|snapshot| snapshot.finished).or(all.first()).cloned())
     }
 
-    /// Opens that snapshot.
+    /// Opens the [current](Self::current) snapshot.
     pub fn open_current(&self) -> Result<Option<Graph>, StoreError> {
         let mut gone = None;
         loop {
@@ -181,7 +181,7 @@ impl SiteDir {
             if let Some(graph) = self.open(&current.name)? {
                 return Ok(Some(graph));
             }
-            // A newer one took its place just now, unless it is still listed the next time.
+            // It was probably replaced just now. If it is listed a second time, it is damaged.
             if gone.replace(current.number) == Some(current.number) {
                 let path = self.snapshot_dir(&current.name);
                 return Err(StoreError::Damaged(format!("{} has lost files", path.display())));
@@ -189,12 +189,12 @@ impl SiteDir {
         }
     }
 
-    /// Opens a snapshot, unless clean-up has taken it.
+    /// Opens a snapshot, unless clean-up has removed it.
     pub fn open(&self, name: &str) -> Result<Option<Graph>, StoreError> {
         self.open_at(&self.snapshot_dir(name))
     }
 
-    /// The same for the folder of a snapshot or a view.
+    /// Opens the folder of a snapshot or a view, unless clean-up has removed it.
     pub fn open_at(&self, dir: &Path) -> Result<Option<Graph>, StoreError> {
         self.check_format()?;
         let path = dir.join(READERS_LOCK);
@@ -272,12 +272,12 @@ impl SiteDir {
             self.remove_snapshot(snapshot, true)?;
         }
         while self.path.is_dir() {
-            let turn = self.take_turn(VIEWS_LOCK)?;
+            let lock = self.wait_for_lock(VIEWS_LOCK)?;
             if self.remove_views()? {
                 return remove(&self.path);
             }
-            // The reader of one view may need the turn for the next before it ends.
-            drop(turn);
+            // The reader of one view may need this lock for another before it ends.
+            drop(lock);
             std::thread::sleep(Duration::from_millis(50));
         }
         Ok(())

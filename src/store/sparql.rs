@@ -39,7 +39,7 @@ impl Row {
         self.0.get(variable).map(term_text)
     }
 
-    /// The same, or nothing where the variable is unbound.
+    /// As [`Self::get`], but empty if the variable is unbound.
     pub fn text(&self, variable: &str) -> String {
         self.get(variable).unwrap_or_default()
     }
@@ -101,7 +101,7 @@ impl Graph {
         let mut query = SparqlEvaluator::new().parse_query(&fill(query, binds))?;
         query
             .dataset_mut()
-            .set_default_graph(self.found_in().iter().map(|&it| it.into()).collect());
+            .set_default_graph(self.fact_graphs().iter().map(|&it| it.into()).collect());
         match query.on_store(&self.store).execute()? {
             QueryResults::Solutions(rows) => rows.map(|row| Ok(Row(row?))).collect(),
             _ => Err(StoreError::Database("a query is not a SELECT".into())),

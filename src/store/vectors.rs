@@ -1,4 +1,4 @@
-//! A snapshot's vectors: a file for each model, so that those of two are never mixed.
+//! The embeddings of a snapshot's texts. Each model has its own file, so two are never mixed.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -14,16 +14,17 @@ use crate::model::{ControlId, StateId};
 /// Goes up when other texts are encoded or the file's layout changes.
 const VERSION: u32 = 1;
 
-/// What says a text.
+/// The controls and states in which a text appears.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct TextSources {
     pub controls: Vec<(StateId, ControlId)>,
-    pub screens: Vec<StateId>,
+    #[serde(rename = "screens")]
+    pub states: Vec<StateId>,
     /// Whether the text is one word of the site's vocabulary.
     pub word: bool,
 }
 
-/// The texts of a site, with their meanings.
+/// The texts of a site, and their embeddings.
 pub struct Vectors {
     pub texts: BTreeMap<String, TextSources>,
     /// In the order of the texts.
@@ -52,7 +53,7 @@ impl Graph {
         found.into_iter().flat_map(|kept| kept.texts.into_keys().zip(kept.vectors)).collect()
     }
 
-    /// Damaged vectors are as good as none.
+    /// A damaged file counts as missing.
     fn read_vectors(folder: &Path, encoder: &Encoder) -> Option<Vectors> {
         let bytes = std::fs::read(file_in(folder, encoder)).ok()?;
         let (head, numbers) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n')? + 1);

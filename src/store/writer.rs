@@ -1,4 +1,4 @@
-//! A crawl's hold on a site: its working store, and publishing that.
+//! Writing a crawl to a site's working store, and publishing snapshots of it.
 
 use std::fs::File;
 
@@ -24,7 +24,7 @@ pub struct Writer {
     site: SiteKey,
     dir: SiteDir,
     keep: usize,
-    /// What keeps secrets out of all that it stores.
+    /// Masks secrets in everything that is stored.
     pub redactor: Redactor,
     working: Option<Working>,
     /// After a failed write, the working store can be resumed but this writer cannot go on.
@@ -116,7 +116,7 @@ impl Writer {
         self.redactor.clean(&mut report)?;
         self.write(|Working { builder, .. }| {
             if finished {
-                builder.add_wiring()?;
+                builder.add_adjacency()?;
             }
             builder.seal(&report)
         })?;
@@ -128,9 +128,9 @@ impl Writer {
         Ok(name)
     }
 
-    /// RocksDB compresses what it bulk-loads in one go, and leaves a small store's merged files as
-    /// they are, so such a copy is under half the size. A disk too full to copy or to merge is no
-    /// reason to lose the crawl.
+    /// Publishes a finished crawl as compactly as possible. A small store is copied by one bulk
+    /// load, which more than halves its size, and a large one is compacted in place. If the disk is
+    /// too full for either, the store is published as it is.
     fn publish_packed(&self, store: &Store) -> Result<String, StoreError> {
         let quads = store.iter().take(BULK + 1).collect::<Result<Vec<_>, _>>()?;
         if quads.len() <= BULK

@@ -12,8 +12,8 @@ pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     near.min_by_key(|known| distance(known))
 }
 
-/// Each unknown key that is nearly a known one which the object lacks, with that one. A
-/// comment is none.
+/// Each unknown key that is close to a known key which the object lacks, with that key. Comment
+/// keys are ignored.
 pub fn misspelt<'a>(
     given: &'a Map<String, Value>,
     known: &'a [&str],

@@ -4,7 +4,7 @@ use super::markup::{Markup, element, leaf};
 use super::tables::{PHRASING_HEADINGS, SITE_HEADINGS, phrasing_rows, site_rows};
 use crate::audit::outcome::{Outcome, SiteOutcome};
 use crate::audit::score::{Answered, Reply};
-use crate::audit::{Trial, Verdict};
+use crate::audit::{GoalVerdict, Trial};
 use crate::model::CrawlReport;
 
 pub fn audit_page(outcome: &Outcome) -> String {
@@ -40,7 +40,7 @@ fn site_section(site: &SiteOutcome) -> Markup {
     parts.extend(site.goals.iter().map(|scored| {
         let (name, expected) = (scored.verdict.name(), format!("Expected {}", scored.goal.expect));
         let head = [name, &scored.goal.text, &scored.remarks()];
-        card(head, scored.verdict != Verdict::Right, &[expected], &scored.reply)
+        card(head, scored.verdict != GoalVerdict::Right, &[expected], &scored.reply)
     }));
     element("section", &[], parts)
 }

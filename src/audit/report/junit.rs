@@ -2,7 +2,7 @@
 
 use super::markup::{Markup, element, text};
 use crate::audit::outcome::{Outcome, SiteOutcome};
-use crate::audit::score::Verdict;
+use crate::audit::score::GoalVerdict;
 
 struct Case {
     name: String,
@@ -34,7 +34,7 @@ fn cases(site: &SiteOutcome) -> Vec<Case> {
     };
     let goals = site.goals.iter().map(|scored| Case {
         name: scored.goal.text.clone(),
-        fault: (scored.verdict != Verdict::Right).then(|| {
+        fault: (scored.verdict != GoalVerdict::Right).then(|| {
             let reason = format!("{} ({})", scored.verdict.name(), scored.remarks());
             (if scored.regressed { "failure" } else { "skipped" }, reason, scored.comparison())
         }),

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use super::Ui;
-use crate::audit::{Goal, Rating, Trial, ask, report, save_goals};
+use crate::audit::{AuditGoal, Rating, Trial, ask, report, save_goals};
 use crate::model::count;
 use crate::query::list_forms;
 use crate::store::Graph;
@@ -71,7 +71,7 @@ pub fn run(mut args: Args, context: &Context, ui: &Ui) -> Result<Exit, Failure> 
         }
     };
     while let Some(line) = Some(next()?).filter(|line| !line.is_empty()) {
-        let goal = Goal { start: args.start.clone(), ..Goal::typed(&line) };
+        let goal = AuditGoal { start: args.start.clone(), ..AuditGoal::typed(&line) };
         let mut trial = Trial { reply: ask(&graph, &goal)?, goal, rating: Rating::Unrated };
         show(&trial, ui)?;
         if is_attended {

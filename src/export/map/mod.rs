@@ -1,4 +1,4 @@
-//! A site as people look at it: named screens, the route to each and the links between them.
+//! A site as people look at it: named states, the route to each and the links between them.
 //!
 //! The drawings are made from it, and its JSON is the viewer's data (`viewer/types.d.ts`).
 
@@ -10,11 +10,11 @@ use std::hash::Hash;
 
 use serde::Serialize;
 
-use super::site::Site;
+use super::site::StateIndex;
 use crate::model::{Control, ControlKind, Form, Skip, State, StateId, StateKind, TemplateId};
 use crate::store::{Graph, Parts, StoreError};
 
-/// The most headings of a screen that are kept.
+/// The most headings of a state that are kept.
 const HEADINGS: usize = 12;
 
 #[derive(Serialize)]
@@ -23,13 +23,14 @@ pub struct SiteMap {
     complete: bool,
     stopped: String,
     /// Nearest first, so the root is the first.
-    pub screens: Vec<Screen>,
-    /// Each once, however many screens have it.
-    pub controls: Vec<Link>,
+    #[serde(rename = "screens")]
+    pub states: Vec<MapState>,
+    /// Each once, however many states have it.
+    pub controls: Vec<MapControl>,
     forms: Vec<Form>,
 }
 
-/// What a screen or a control is drawn as.
+/// What a state or a control is drawn as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
@@ -39,7 +40,7 @@ pub enum Kind {
     /// A menu, tab or panel with no form.
     Panel,
     Broken,
-    Link,
+    MapControl,
     Download,
     Upload,
     Skipped,
@@ -47,16 +48,16 @@ pub enum Kind {
 
 /// A state. Its numbers are positions in the map's lists.
 #[derive(Serialize)]
-pub struct Screen {
+pub struct MapState {
     id: StateId,
     pub kind: Kind,
-    /// What tells it from its neighbours.
+    /// A short name that tells it from its neighbours.
     pub name: String,
     /// The parts of its title, less those that most of the site has.
     title: Vec<String>,
     url: String,
     template: Option<TemplateId>,
-    /// The screen before it on its route, and the control there.
+    /// The state before it on its route, and the control there.
     pub from: Option<(usize, usize)>,
     pub controls: Vec<usize>,
     forms: Vec<usize>,
@@ -72,14 +73,14 @@ struct List {
     count: usize,
 }
 
-/// A control that leads to a screen, or one that the crawl would not use.
+/// A control that leads to a state, or one that the crawl would not use.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Link {
+pub struct MapControl {
     pub kind: Kind,
     pub name: String,
     pub to: Option<usize>,
-    /// Whether it is part of the navigation that most screens repeat.
+    /// Whether it is part of the navigation that most states repeat.
     pub site_wide: bool,
     hover: bool,
     context: Option<String>,
@@ -93,7 +94,7 @@ pub struct Link {
     sends: Vec<String>,
 }
 
-/// Numbers things with one key alike, in the order in which they come.
+/// Gives each distinct key a number, in order of first appearance.
 fn number<K: Eq + Hash, U>(
     numbers: &mut HashMap<K, usize>,
     list: &mut Vec<U>,
@@ -111,13 +112,13 @@ fn number<K: Eq + Hash, U>(
 
 impl SiteMap {
     pub fn read(graph: &Graph) -> Result<Self, StoreError> {
-        let (site, report) = (Site::read(graph)?, graph.report());
-        let (mut screens, mut controls, mut forms) = (Vec::new(), Vec::new(), Vec::new());
+        let (site, report) = (StateIndex::read(graph)?, graph.report());
+        let (mut states, mut controls, mut forms) = (Vec::new(), Vec::new(), Vec::new());
         let (mut control_numbers, mut form_numbers) = (HashMap::new(), HashMap::new());
         for (state, (name, title)) in site.each_state(Parts::ALL).zip(names::of(&site)) {
             let state = &state?;
             let mut control = |one: &Control| {
-                number(&mut control_numbers, &mut controls, one.id(), || Link::of(one, &site))
+                number(&mut control_numbers, &mut controls, one.id(), || MapControl::of(one, &site))
             };
             let form = |one: &Form| {
                 number(&mut form_numbers, &mut forms, one.clone(), || Some(one.clone()))
@@ -128,7 +129,7 @@ impl SiteMap {
                 count: list.count,
             });
             let problem = state.error.clone().or(state.status.map(|code| format!("HTTP {code}")));
-            screens.push(Screen {
+            states.push(MapState {
                 id: state.id.clone(),
                 kind: if problem.is_some() { Kind::Broken } else { Kind::of(state) },
                 name,
@@ -146,19 +147,19 @@ impl SiteMap {
             });
         }
         let (host, stopped) = (report.host.clone(), report.stopped.clone());
-        let mut map = Self { host, complete: report.complete, stopped, screens, controls, forms };
+        let mut map = Self { host, complete: report.complete, stopped, states, controls, forms };
         map.mark_site_wide(site.states.iter().filter(|state| state.within.is_none()).count());
         Ok(map)
     }
 
-    /// Marks what leads to a screen that two pages in five lead to, what is in a landmark of
-    /// several screens, and signing out, whose URL may name the page that it is on.
+    /// Marks a control as site-wide if two pages in five lead to its target, if it is in a landmark
+    /// of several states, or if it signs out (that URL may name the page that it is on).
     fn mark_site_wide(&mut self, pages: usize) {
-        let (mut entries, mut uses) = (vec![0; self.screens.len()], vec![0; self.controls.len()]);
-        for screen in &self.screens {
-            let targets = screen.controls.iter().filter_map(|&control| self.controls[control].to);
+        let (mut entries, mut uses) = (vec![0; self.states.len()], vec![0; self.controls.len()]);
+        for state in &self.states {
+            let targets = state.controls.iter().filter_map(|&control| self.controls[control].to);
             HashSet::<_>::from_iter(targets).into_iter().for_each(|to| entries[to] += 1);
-            screen.controls.iter().for_each(|&control| uses[control] += 1);
+            state.controls.iter().for_each(|&control| uses[control] += 1);
         }
         let many = (pages * 2).div_ceil(5).max(4);
         for (link, uses) in self.controls.iter_mut().zip(uses) {
@@ -181,12 +182,12 @@ impl Kind {
     }
 }
 
-impl Link {
-    fn of(control: &Control, site: &Site<'_>) -> Option<Self> {
+impl MapControl {
+    fn of(control: &Control, site: &StateIndex<'_>) -> Option<Self> {
         let to = site.opens(control).and_then(|state| site.positions.get(&state.id).copied());
         let outcome = &control.outcome;
         let kind = match (control.kind, outcome.skipped) {
-            _ if to.is_some() => Kind::Link,
+            _ if to.is_some() => Kind::MapControl,
             (ControlKind::Download, _) | (_, Some(Skip::Download)) => Kind::Download,
             (ControlKind::Upload, _) => Kind::Upload,
             (_, Some(Skip::Destructive | Skip::SignOut | Skip::Write | Skip::Action)) => {

@@ -1,8 +1,8 @@
-//! Short names for screens. Titles repeat the site's name, and neighbours often share one.
+//! Short names for states. Titles repeat the site's name, and neighbours often share one.
 
 use std::collections::{HashMap, HashSet};
 
-use crate::export::site::Site;
+use crate::export::site::StateIndex;
 use crate::model::State;
 
 const SEPARATORS: [&str; 6] = [" | ", " - ", " – ", " — ", " · ", " :: "];
@@ -11,7 +11,7 @@ const SEPARATORS: [&str; 6] = [" | ", " - ", " – ", " — ", " · ", " :: "];
 const LONG: usize = 20;
 
 /// Each state's name, and the parts of its title that are not the site's.
-pub fn of(site: &Site<'_>) -> Vec<(String, Vec<String>)> {
+pub fn of(site: &StateIndex<'_>) -> Vec<(String, Vec<String>)> {
     let titles = own_titles(&site.states);
     let last_click = |state: &State| site.last_click(&state.id);
     let parent = |state: &State| site.positions.get(&last_click(state)?.0).copied();
@@ -59,7 +59,8 @@ fn own_titles(states: &[State]) -> Vec<Vec<&str>> {
     states.iter().map(|state| parts(&state.title).into_iter().filter(is_own).collect()).collect()
 }
 
-/// Whether a title has the first letters of one of a link's words, which "Next" would not give.
+/// Whether a title contains the first letters of one of a link's words. It does not for a link such
+/// as "Next".
 fn echoes(title: &str, link: &str) -> bool {
     let (title, link) = (title.to_lowercase(), link.to_lowercase());
     let stem = |word: &str| String::from_iter(word.chars().take(4));

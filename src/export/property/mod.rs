@@ -235,7 +235,7 @@ mod tests {
         let graph = in_memory([page("/", "Home", links), second].map(visit));
         let graph = PropertyGraph::read(&graph).unwrap();
 
-        let clicks = Vec::from_iter(graph.relationships.iter().filter(|it| it.kind == CLICK));
+        let clicks: Vec<_> = graph.relationships.iter().filter(|it| it.kind == CLICK).collect();
         assert_eq!(clicks.len(), 1);
         assert_eq!(graph.of_relationship(clicks[0])["name"], Value::Text("First".into()));
         let reached = serde_json::to_value(graph.of_node(&graph.nodes[clicks[0].to])).unwrap();

@@ -56,7 +56,7 @@ pub struct Found {
     pub warnings: Vec<String>,
 }
 
-/// A screen that holds what was asked.
+/// A state that holds what was asked.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct View {
@@ -101,13 +101,13 @@ pub struct FoundItem {
 pub fn find_content(graph: &Graph, params: &FindParams) -> Result<Found, StoreError> {
     let mut routes = Routes::from(graph, params.start.as_deref())?;
     let search = Search::new(graph, &params.text)?;
-    let arrivals = routes.arrivals(&search.states)?;
+    let predecessors = routes.predecessors(&search.states)?;
     let (mut views, mut pages) = (Vec::new(), Vec::new());
     for batch in Vec::from_iter(&search.states).chunks(32) {
         for state in graph.states(batch.iter().copied(), Parts::CONTENT)?.into_values() {
             let passages = search.passages(&state);
             let Some(best) = passages.first().filter(|_| state.error.is_none()) else { continue };
-            let distance_clicks = arrivals.get(&state.id).map(|arrival| arrival.depth);
+            let distance_clicks = predecessors.get(&state.id).map(|predecessor| predecessor.depth);
             pages.push(state.within.map(|page| page.0));
             views.push(View {
                 view_label: state.label,
@@ -128,7 +128,7 @@ pub fn find_content(graph: &Graph, params: &FindParams) -> Result<Found, StoreEr
             });
         }
     }
-    let mut views = less_echoes(views, &pages);
+    let mut views = without_repeats(views, &pages);
     let (total_matches, views_matched) = (count_items(&views), views.len());
     arrange(&mut views, params.limit);
     let ids: Vec<_> = views.iter().map(|view| StateId(view.state_id.clone())).collect();
@@ -156,15 +156,16 @@ pub fn find_content(graph: &Graph, params: &FindParams) -> Result<Found, StoreEr
     })
 }
 
-/// Drops each dialog or panel that shows only what its page shows too. `pages` has each view's page.
-fn less_echoes(views: Vec<View>, pages: &[Option<String>]) -> Vec<View> {
+/// Drops each dialog or panel that shows only what its page shows too. `pages` has each view's
+/// page.
+fn without_repeats(views: Vec<View>, pages: &[Option<String>]) -> Vec<View> {
     let texts =
         |view: &View| HashSet::<String>::from_iter(view.items.iter().map(|one| one.text.clone()));
     let echoes = |(view, page): (&View, &Option<String>)| {
         let page = page.as_ref().and_then(|id| views.iter().find(|other| other.state_id == *id));
         page.is_some_and(|page| texts(view).is_subset(&texts(page)))
     };
-    let echoes = Vec::from_iter(views.iter().zip(pages).map(echoes));
+    let echoes: Vec<_> = views.iter().zip(pages).map(echoes).collect();
     views.into_iter().zip(echoes).filter(|(_, echoes)| !echoes).map(|(view, _)| view).collect()
 }
 

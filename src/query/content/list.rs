@@ -33,7 +33,7 @@ pub struct ContentList {
     pub warnings: Vec<String>,
 }
 
-/// A screen and its collections.
+/// A state and its collections.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct ListedView {
     /// The name of the control that leads to it.
@@ -62,18 +62,22 @@ pub struct ListedCollection {
 /// Lists the views that show collections.
 pub fn list_content(graph: &Graph) -> Result<ContentList, StoreError> {
     let rows = graph.select(query_file!("collection_states"), &[])?;
-    let mut ids = Vec::from_iter(rows.iter().map(|row| StateId(row.text("state"))));
-    let arrivals = Routes::from(graph, None)?.arrivals(&ids)?;
-    ids.sort_by_cached_key(|id| (arrivals.get(id).map_or(usize::MAX, |it| it.depth), id.clone()));
+    let mut ids: Vec<_> = rows.iter().map(|row| StateId(row.text("state"))).collect();
+    let predecessors = Routes::from(graph, None)?.predecessors(&ids)?;
+    ids.sort_by_cached_key(|id| {
+        (predecessors.get(id).map_or(usize::MAX, |it| it.depth), id.clone())
+    });
     let view = |state: State| {
         let all = &state.collections;
         let distinct = all.iter().enumerate().filter(|(at, one)| !all[..*at].contains(one));
-        let mut collections = Vec::from_iter(distinct.map(|(_, one)| ListedCollection {
-            kind: one.kind.clone(),
-            count: one.count,
-            sample: one.items.first().map(Item::line).unwrap_or_default(),
-            title: one.title.clone(),
-        }));
+        let mut collections: Vec<_> = distinct
+            .map(|(_, one)| ListedCollection {
+                kind: one.kind.clone(),
+                count: one.count,
+                sample: one.items.first().map(Item::line).unwrap_or_default(),
+                title: one.title.clone(),
+            })
+            .collect();
         collections.sort_by_cached_key(|one| (Reverse(one.count), one.sample.clone()));
         ListedView {
             view_label: state.label,

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use crate::lexicon::{Lexicon, fold, words};
 use crate::model::{Collection, State, StateId};
-use crate::query::holders::PostingMasks;
+use crate::query::posting_masks::PostingMasks;
 use crate::query::terms::{
     Mask, Term, Vocabulary, lexicon_for, question_words, share, terms, weighted,
 };
@@ -51,7 +51,7 @@ fn plain(text: &str) -> String {
     if folded.trim().len() == folded.len() && !folded.contains("  ") && !folded.contains(is_odd) {
         return folded;
     }
-    Vec::from_iter(folded.split_whitespace()).join(" ")
+    folded.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 impl Search {
@@ -65,20 +65,20 @@ impl Search {
         let asked = question_words(&lexicon, text);
         let mut terms = terms(&lexicon, &asked, &vocabulary);
         // The answer to "which weekday…" says Tuesday, and need not say "weekday".
-        let kind = lexicon.asked_kind(&asked).filter(|_| terms.len() > 1);
+        let kind = if terms.len() > 1 { lexicon.asked_kind(&asked) } else { None };
         terms.iter_mut().for_each(|term| term.filler |= Some(&term.word) == kind);
         let (mut holders, mut titled) = (PostingMasks::default(), PostingMasks::default());
         for (position, term) in terms.iter_mut().enumerate() {
             let found = term.postings(graph, Index::Content)?;
             term.weigh(found.len(), graph.report().counts.states);
             holders.add(1 << position, found);
-            titled.add(1 << position, term.postings(graph, Index::Screens)?);
+            titled.add(1 << position, term.postings(graph, Index::States)?);
         }
-        let promise = |id: &str, mask: Mask| match share(&terms, mask) {
+        let rough_score = |id: &str, mask: Mask| match share(&terms, mask) {
             held if held >= ENOUGH_WORDS => held + 0.2 * share(&terms, titled.mask(id)),
             _ => 0.0,
         };
-        let by_words = holders.best(WORD_STATES, promise).into_iter().map(str::to_owned);
+        let by_words = holders.best(WORD_STATES, rough_score).into_iter().map(str::to_owned);
         let capped = exact.len() > EXACT_STATES;
         let states = exact.into_iter().take(EXACT_STATES).chain(by_words).map(StateId).collect();
         Ok(Self { needle, lexicon, terms, holders, states, capped })
@@ -92,13 +92,13 @@ impl Search {
         }
         let around = self.mask([&state.title].into_iter().chain(state.headings.first()));
         let head = |one: &Collection| self.mask(one.columns.iter().chain([&one.title]));
-        let heads = Vec::from_iter(state.collections.iter().map(head));
+        let heads: Vec<_> = state.collections.iter().map(head).collect();
         let on_page = self.holders.mask(&state.id.0);
         let mut found = passages_of(state, |kind, text, place| {
             let around = match place {
-                Place::Row(collection) => around | heads[collection],
-                Place::Columns => 0,
-                Place::Page => around,
+                Position::Row(collection) => around | heads[collection],
+                Position::Columns => 0,
+                Position::Page => around,
             };
             self.by_words(kind, text, around, on_page)
         });
@@ -155,8 +155,8 @@ impl Search {
     }
 }
 
-/// Where on its screen a text is.
-enum Place {
+/// Where in its state a text is.
+enum Position {
     /// In the collection at this position.
     Row(usize),
     Columns,
@@ -166,24 +166,25 @@ enum Place {
 /// The passages that `judge` makes of a state's texts. Only a row may repeat an earlier one.
 fn passages_of(
     state: &State,
-    judge: impl Fn(&str, &str, Place) -> Option<Passage>,
+    judge: impl Fn(&str, &str, Position) -> Option<Passage>,
 ) -> Vec<Passage> {
     let (mut found, mut seen) = (Vec::new(), HashSet::new());
-    let mut consider = |kind: &str, text: &str, place: Place| {
-        let is_row = matches!(place, Place::Row(_));
+    let mut consider = |kind: &str, text: &str, place: Position| {
+        let is_row = matches!(place, Position::Row(_));
         let passage = judge(kind, text, place);
         found.extend(passage.filter(|passage| seen.insert(passage.snippet.clone()) || is_row));
     };
     for (at, Collection { kind, columns, items, .. }) in state.collections.iter().enumerate() {
-        items.iter().for_each(|item| consider(kind, &item.line(), Place::Row(at)));
-        consider("columns", &columns.join(" "), Place::Columns);
+        items.iter().for_each(|item| consider(kind, &item.line(), Position::Row(at)));
+        consider("columns", &columns.join(" "), Position::Columns);
     }
-    state.headings.iter().for_each(|text| consider("heading", text, Place::Page));
-    state.text.iter().for_each(|text| consider("text", text, Place::Page));
+    state.headings.iter().for_each(|text| consider("heading", text, Position::Page));
+    state.text.iter().for_each(|text| consider("text", text, Position::Page));
     found
 }
 
-/// The states that hold, in some word, each word of a text that can begin and end inside words.
+/// The states that may contain a text, according to the word index. The text may begin and end
+/// inside a word.
 fn may_hold(graph: &Graph, needle: &str, vocabulary: &[&str]) -> Result<Vec<String>, StoreError> {
     let fragments = words(needle);
     let mut states: Option<Vec<String>> = None;

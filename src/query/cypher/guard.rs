@@ -118,7 +118,7 @@ fn end_of_string(text: &str, quote: char) -> Option<usize> {
 #[cfg(test)]
 mod tests {
     use super::check;
-    use crate::query::{Language, NAMED_QUERIES};
+    use crate::query::{ExploreError, Language, NAMED_QUERIES};
 
     #[test]
     fn questions_pass() {

@@ -52,13 +52,13 @@ pub fn to_json(value: &BoltType) -> Value {
 }
 
 fn object(map: &BoltMap) -> Value {
-    let mut entries = Vec::from_iter(map.value.iter().map(|(key, value)| (&key.value, value)));
+    let mut entries: Vec<_> = map.value.iter().map(|(key, value)| (&key.value, value)).collect();
     entries.sort_by_key(|&(key, _)| key);
     entries.into_iter().map(|(key, value)| (key.clone(), to_json(value))).collect()
 }
 
 fn node(node: &BoltNode) -> Value {
-    let mut labels = Vec::from_iter(node.labels.iter().map(ToString::to_string));
+    let mut labels: Vec<_> = node.labels.iter().map(ToString::to_string).collect();
     labels.sort();
     json!({"id": node.id.value, "labels": labels, "properties": object(&node.properties)})
 }

@@ -49,9 +49,13 @@ pub fn cypher(server: &Neo4j, params: CypherParams) -> Result<Rows, ExploreError
 
         let chosen = |(key, _): &&(String, bool)| site.is_none_or(|site| site == key);
         let unfinished = sites.iter().filter(chosen).filter(|(_, exporting)| *exporting);
-        let mut warnings = Vec::from_iter(unfinished.map(|(key, _)| {
-            format!("the export of {key} is running or was interrupted, so its data may be partial")
-        }));
+        let mut warnings: Vec<_> = unfinished
+            .map(|(key, _)| {
+                format!(
+                    "the export of {key} is running or was interrupted, so its data may be partial"
+                )
+            })
+            .collect();
         if site.is_some() && !text.contains("$site") {
             warnings.push("the query does not use $site, so it covers every site".to_owned());
         }
@@ -117,7 +121,7 @@ fn columns(row: &Row, query: &str) -> Vec<String> {
         let item = Regex::new(&format!(r"(?:,|(?i:\b(?:as|return|distinct)))\s*`?{name}`?{end}"));
         item.ok().and_then(|item| item.find(tail)).map_or(usize::MAX, |found| found.start())
     };
-    let mut names = Vec::from_iter(row.keys().into_iter().map(|name| name.value.clone()));
+    let mut names: Vec<_> = row.keys().into_iter().map(|name| name.value.clone()).collect();
     names.sort_by_cached_key(|name| (place(name), name.clone()));
     names
 }

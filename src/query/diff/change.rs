@@ -55,7 +55,7 @@ pub struct Difference {
     pub name: String,
     /// What it is, or what it was and has become.
     pub detail: String,
-    /// The screens that it is on.
+    /// The states that it is on.
     pub at: Vec<String>,
 }
 
@@ -88,21 +88,21 @@ impl fmt::Display for Difference {
     }
 }
 
-/// Something that only one side has, unless it turns out to have moved.
-pub struct Loose {
+/// An item that only one outline has. It is reported as added or removed, unless it moved.
+pub struct Unmatched {
     pub thing: Thing,
     pub name: String,
     pub detail: String,
     pub at: String,
-    /// What must agree as well for it to have moved.
+    /// Two items count as one that moved only if their scopes are equal.
     pub scope: String,
 }
 
 #[derive(Default)]
 pub struct Changes {
     found: BTreeMap<(Thing, How, String, String), Vec<String>>,
-    pub gone: Vec<Loose>,
-    pub new: Vec<Loose>,
+    pub gone: Vec<Unmatched>,
+    pub new: Vec<Unmatched>,
 }
 
 impl Changes {

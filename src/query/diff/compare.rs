@@ -1,32 +1,32 @@
-//! Comparing two outlines: their screens, controls and routes.
+//! Comparing two outlines: their states, controls and routes.
 
 use std::cmp::Ordering;
 
-use super::change::{Changes, Difference, How, Loose, Sides, Thing, became, overlap};
+use super::change::{Changes, Difference, How, Sides, Thing, Unmatched, became, overlap};
 use super::forms::compare_forms;
-use super::outline::{GoalRoute, Handle, Outline, Screen};
+use super::outline::{ControlOutline, GoalRoute, Outline, StateOutline};
 
-/// Screens at different URLs are one that moved when they share this much.
-const SAME_SCREEN: f64 = 0.75;
+/// States at different URLs are one that moved when they share this much.
+const SAME_STATE: f64 = 0.75;
 
 /// Buttons are one that was renamed when their names are this alike.
 const SAME_NAME: f64 = 0.4;
 
 pub fn compare(old: &Outline, new: &Outline) -> Vec<Difference> {
     let mut changes = Changes::default();
-    let mut screens = Sides::of(&old.screens, &new.screens);
-    let mut pairs = screens.pair(|a, b| a.at == b.at);
-    let titled = |a: &Screen, b: &Screen| !a.title.is_empty() && a.title == b.title;
-    let alike = |a: &Screen, b: &Screen| overlap(&words(a), &words(b)) >= SAME_SCREEN;
-    pairs.extend(screens.pair(|a, b| titled(a, b) && (alike(a, b) || words(a) == words(b))));
-    pairs.extend(screens.pair(|a, b| a.opener().is_some() == b.opener().is_some() && alike(a, b)));
-    for (how, side) in [(How::Removed, screens.old), (How::Added, screens.new)] {
-        for screen in side {
-            changes.note(Thing::State, how, &screen.at, screen.title.clone(), None);
+    let mut states = Sides::of(&old.states, &new.states);
+    let mut pairs = states.pair(|a, b| a.at == b.at);
+    let titled = |a: &StateOutline, b: &StateOutline| !a.title.is_empty() && a.title == b.title;
+    let alike = |a: &StateOutline, b: &StateOutline| overlap(&words(a), &words(b)) >= SAME_STATE;
+    pairs.extend(states.pair(|a, b| titled(a, b) && (alike(a, b) || words(a) == words(b))));
+    pairs.extend(states.pair(|a, b| a.opener().is_some() == b.opener().is_some() && alike(a, b)));
+    for (how, side) in [(How::Removed, states.old), (How::Added, states.new)] {
+        for state in side {
+            changes.note(Thing::State, how, &state.at, state.title.clone(), None);
         }
     }
     for (old, new) in pairs {
-        compare_screens(old, new, &mut changes);
+        compare_states(old, new, &mut changes);
         compare_controls(old, new, &mut changes);
         compare_forms(old, new, &mut changes);
     }
@@ -36,13 +36,13 @@ pub fn compare(old: &Outline, new: &Outline) -> Vec<Difference> {
     changes.finish()
 }
 
-/// The names of a screen's controls and fields.
-fn words(screen: &Screen) -> Vec<&str> {
-    let fields = screen.forms.iter().flat_map(|form| &form.fields).map(|field| &field.label);
-    screen.controls.iter().map(|control| &control.name).chain(fields).map(String::as_str).collect()
+/// The names of a state's controls and fields.
+fn words(state: &StateOutline) -> Vec<&str> {
+    let fields = state.forms.iter().flat_map(|form| &form.fields).map(|field| &field.label);
+    state.controls.iter().map(|control| &control.name).chain(fields).map(String::as_str).collect()
 }
 
-fn compare_screens(old: &Screen, new: &Screen, changes: &mut Changes) {
+fn compare_states(old: &StateOutline, new: &StateOutline, changes: &mut Changes) {
     let mut note = |thing, how, detail| changes.note(thing, how, &old.at, detail, None);
     if old.at != new.at {
         let how = if old.page() == new.page() { How::Renamed } else { How::Moved };
@@ -77,7 +77,7 @@ fn compare_goals(old: &GoalRoute, new: &GoalRoute, changes: &mut Changes) {
     let steps = |goal: &GoalRoute| match goal.route.as_deref() {
         None => "none".to_owned(),
         Some([]) => "the start page".to_owned(),
-        Some(names) => names.join(Screen::OPENS),
+        Some(names) => names.join(StateOutline::OPENS),
     };
     let other = (old.route != new.route).then_some(How::Changed);
     if let Some(how) = route_change(clicks(old), clicks(new)).or(other) {
@@ -85,9 +85,9 @@ fn compare_goals(old: &GoalRoute, new: &GoalRoute, changes: &mut Changes) {
     }
 }
 
-fn compare_controls(old: &Screen, new: &Screen, changes: &mut Changes) {
+fn compare_controls(old: &StateOutline, new: &StateOutline, changes: &mut Changes) {
     let mut sides = Sides::of(&old.controls, &new.controls);
-    sides.pair(Handle::eq);
+    sides.pair(ControlOutline::eq);
     let mut renamed = sides.pair(|a, b| a.kind == b.kind && a.to == b.to && !a.to.is_empty());
     for (a, b) in sides.pair(|a, b| a.name == b.name) {
         let detail = became(describe(a), describe(b));
@@ -105,18 +105,18 @@ fn compare_controls(old: &Screen, new: &Screen, changes: &mut Changes) {
             Some(&new.at),
         );
     }
-    let loose = |control: &Handle| Loose {
+    let unmatched = |control: &ControlOutline| Unmatched {
         thing: Thing::Control,
         name: control.name.clone(),
         detail: describe(control),
         at: new.at.clone(),
         scope: String::new(),
     };
-    changes.gone.extend(sides.old.into_iter().map(loose));
-    changes.new.extend(sides.new.into_iter().map(loose));
+    changes.gone.extend(sides.old.into_iter().map(unmatched));
+    changes.new.extend(sides.new.into_iter().map(unmatched));
 }
 
-fn describe(control: &Handle) -> String {
+fn describe(control: &ControlOutline) -> String {
     match control.to.as_str() {
         "" => control.kind.clone(),
         to => format!("{} to {to}", control.kind),

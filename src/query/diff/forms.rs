@@ -1,12 +1,12 @@
-//! Comparing the forms of two screens, and their fields.
+//! Comparing the forms of two states, and their fields.
 
-use super::change::{Changes, How, Loose, Sides, Thing, became, overlap};
-use super::outline::{Entry, FormOutline, Screen};
+use super::change::{Changes, How, Sides, Thing, Unmatched, became, overlap};
+use super::outline::{FieldOutline, FormOutline, StateOutline};
 
 /// Forms are the same one when they share this much of their fields.
 const SAME_FORM: f64 = 0.5;
 
-pub fn compare_forms(old: &Screen, new: &Screen, changes: &mut Changes) {
+pub fn compare_forms(old: &StateOutline, new: &StateOutline, changes: &mut Changes) {
     let mut sides = Sides::of(&old.forms, &new.forms);
     let mut pairs = sides.pair(|a, b| a.fields == b.fields);
     pairs.extend(sides.pair(|a, b| overlap(&labels(a), &labels(b)) >= SAME_FORM));
@@ -18,15 +18,15 @@ pub fn compare_forms(old: &Screen, new: &Screen, changes: &mut Changes) {
         }
         compare_fields(a, b, &new.at, changes);
     }
-    let loose = |form: &FormOutline| Loose {
+    let unmatched = |form: &FormOutline| Unmatched {
         thing: Thing::Form,
         name: if form.title.is_empty() { "(untitled)".into() } else { form.title.clone() },
         detail: labels(form).join(", "),
         at: new.at.clone(),
         scope: String::new(),
     };
-    changes.gone.extend(sides.old.into_iter().map(loose));
-    changes.new.extend(sides.new.into_iter().map(loose));
+    changes.gone.extend(sides.old.into_iter().map(unmatched));
+    changes.new.extend(sides.new.into_iter().map(unmatched));
 }
 
 fn labels(form: &FormOutline) -> Vec<&str> {
@@ -34,13 +34,14 @@ fn labels(form: &FormOutline) -> Vec<&str> {
 }
 
 fn compare_fields(old: &FormOutline, new: &FormOutline, at: &str, changes: &mut Changes) {
-    let index =
-        |form: &FormOutline, field: &Entry| form.fields.iter().position(|other| other == field);
-    let mut note = |how, field: &Entry, detail| {
+    let index = |form: &FormOutline, field: &FieldOutline| {
+        form.fields.iter().position(|other| other == field)
+    };
+    let mut note = |how, field: &FieldOutline, detail| {
         changes.note(Thing::Field, how, &field.label, detail, Some(at));
     };
     let mut sides = Sides::of(&old.fields, &new.fields);
-    let mut kept = sides.pair(Entry::eq);
+    let mut kept = sides.pair(FieldOutline::eq);
     kept.extend(sides.pair(|a, b| a.label == b.label));
     kept.extend(sides.pair(|a, b| a.kind == b.kind && index(old, a) == index(new, b)));
     kept.sort_by_key(|(a, _)| index(old, a));
@@ -57,22 +58,22 @@ fn compare_fields(old: &FormOutline, new: &FormOutline, at: &str, changes: &mut 
             note(How::Moved, a, format!("to position {}", place + 1));
         }
     }
-    let loose = |field: &Entry| Loose {
+    let unmatched = |field: &FieldOutline| Unmatched {
         thing: Thing::Field,
         name: field.label.clone(),
         detail: describe(field),
         at: at.to_owned(),
         scope: at.to_owned(),
     };
-    changes.gone.extend(sides.old.into_iter().map(loose));
-    changes.new.extend(sides.new.into_iter().map(loose));
+    changes.gone.extend(sides.old.into_iter().map(unmatched));
+    changes.new.extend(sides.new.into_iter().map(unmatched));
 }
 
-fn describe(field: &Entry) -> String {
+fn describe(field: &FieldOutline) -> String {
     format!("{}{}", if field.required { "required " } else { "" }, field.kind)
 }
 
-/// The most numbers that are in order. The fields at the others are those that moved.
+/// The longest increasing subsequence. The fields at the other positions are those that moved.
 fn longest_rising(numbers: &[usize]) -> Vec<usize> {
     let mut runs: Vec<Vec<usize>> = Vec::new();
     for &number in numbers {

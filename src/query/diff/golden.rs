@@ -1,7 +1,7 @@
 //! The golden file: an outline as JSON that is short enough to read.
 //!
-//! A control or a field is one string, a near target is relative, and a screen that is much like an
-//! earlier one lists only how it differs. Nothing is lost by that.
+//! A control or a field is one string, a near target is relative, and a state that is very similar
+//! to an earlier one lists only how it differs. Nothing is lost by that.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -11,14 +11,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::layout::lay_out;
-use super::outline::{Entry, FormOutline, GoalRoute, Handle, Outline, Screen};
+use super::outline::{ControlOutline, FieldOutline, FormOutline, GoalRoute, Outline, StateOutline};
 use crate::advice::{advice, advise};
 
 /// The version of the format. The first is an [`Outline`] as it is.
 const FORMAT: u64 = 2;
 
-/// A screen is written as like another if that saves this many controls and fields.
-const WORTH_LIKENING: usize = 4;
+/// A state is written as `like` another if that saves this many controls and fields.
+const MIN_SAVING: usize = 4;
 
 const LEADS: &str = " → ";
 const REQUIRED: &str = "required ";
@@ -40,7 +40,8 @@ advise!(GoldenError {
 #[derive(Deserialize)]
 struct File {
     goals: Vec<GoalRoute>,
-    screens: Vec<Written>,
+    #[serde(rename = "screens")]
+    states: Vec<Written>,
 }
 
 /// Controls by their kind.
@@ -52,7 +53,7 @@ struct Written {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     title: String,
     clicks: Option<usize>,
-    /// An earlier screen whose controls it has too, and whose forms unless it lists its own.
+    /// An earlier state whose controls it has too, and whose forms unless it lists its own.
     #[serde(skip_serializing_if = "Option::is_none")]
     like: Option<String>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -79,13 +80,13 @@ impl Outline {
         match json["golden"].as_u64() {
             Some(1) => serde_path_to_error::deserialize(json).map_err(|error| fault(&error)),
             Some(FORMAT) => {
-                let File { goals, screens: written } =
+                let File { goals, states: written } =
                     serde_path_to_error::deserialize(json).map_err(|error| fault(&error))?;
-                let mut screens = Vec::new();
+                let mut states = Vec::new();
                 for one in written {
-                    screens.push(one.read(&screens).map_err(|cause| fault(&cause))?);
+                    states.push(one.read(&states).map_err(|cause| fault(&cause))?);
                 }
-                Ok(Self { goals, screens })
+                Ok(Self { goals, states })
             }
             Some(other) => {
                 Err(fault(&format!("it has format {other}, and this pwg reads up to {FORMAT}")))
@@ -96,41 +97,40 @@ impl Outline {
 
     /// The text of a golden file.
     pub fn to_golden(&self) -> String {
-        let screens = self.screens.iter().enumerate();
-        let screens =
-            Vec::from_iter(screens.map(|(at, one)| Written::of(one, &self.screens[..at])));
-        lay_out(&serde_json::json!({"golden": FORMAT, "goals": self.goals, "screens": screens}))
+        let states = self.states.iter().enumerate();
+        let states: Vec<_> = states.map(|(at, one)| Written::of(one, &self.states[..at])).collect();
+        lay_out(&serde_json::json!({"golden": FORMAT, "goals": self.goals, "screens": states}))
     }
 }
 
 impl Written {
-    fn of(screen: &Screen, earlier: &[Screen]) -> Self {
-        let own = BTreeSet::from_iter(&screen.controls);
-        let fields: usize = screen.forms.iter().map(|form| form.fields.len()).sum();
-        let saving = |other: &Screen| {
+    fn of(state: &StateOutline, earlier: &[StateOutline]) -> Self {
+        let own = BTreeSet::from_iter(&state.controls);
+        let fields: usize = state.forms.iter().map(|form| form.fields.len()).sum();
+        let saving = |other: &StateOutline| {
             let both = other.controls.iter().filter(|control| own.contains(control)).count();
-            let saved = both + if other.forms == screen.forms { fields } else { 0 };
+            let saved = both + if other.forms == state.forms { fields } else { 0 };
             saved.saturating_sub(other.controls.len() - both)
         };
-        // Of equals the first, so that a run of like screens all name the same.
+        // Ties go to the earliest, so that a run of similar states all refer to the same one.
         let like = earlier.iter().rev().map(|other| (saving(other), other)).max_by_key(|one| one.0);
-        let like = like.filter(|one| one.0 >= WORTH_LIKENING).map(|one| one.1);
+        let like = like.filter(|one| one.0 >= MIN_SAVING).map(|one| one.1);
         let given = BTreeSet::from_iter(like.into_iter().flat_map(|like| &like.controls));
-        let has_own_forms = screen.forms != like.map_or(&[][..], |like| &like.forms);
+        let has_own_forms = state.forms != like.map_or(&[][..], |like| &like.forms);
         Self {
-            at: screen.at.clone(),
-            title: screen.title.clone(),
-            clicks: screen.clicks,
+            at: state.at.clone(),
+            title: state.title.clone(),
+            clicks: state.clicks,
             like: like.map(|like| like.at.clone()),
-            without: write_controls(given.difference(&own).copied(), &screen.at),
-            controls: write_controls(own.difference(&given).copied(), &screen.at),
-            forms: has_own_forms.then(|| screen.forms.iter().map(WrittenForm::of).collect()),
+            without: write_controls(given.difference(&own).copied(), &state.at),
+            controls: write_controls(own.difference(&given).copied(), &state.at),
+            forms: has_own_forms.then(|| state.forms.iter().map(WrittenForm::of).collect()),
         }
     }
 
-    fn read(self, earlier: &[Screen]) -> Result<Screen, String> {
+    fn read(self, earlier: &[StateOutline]) -> Result<StateOutline, String> {
         let find = |at: &String| {
-            let found = earlier.iter().find(|screen| screen.at == *at);
+            let found = earlier.iter().find(|state| state.at == *at);
             found.cloned().ok_or_else(|| format!("{} is like {at}, which is not above it", self.at))
         };
         let like = self.like.as_ref().map(find).transpose()?.unwrap_or_default();
@@ -138,7 +138,7 @@ impl Written {
             &BTreeSet::from_iter(like.controls) - &read_controls(&self.without, &self.at);
         controls.extend(read_controls(&self.controls, &self.at));
         let forms = self.forms.map(|forms| forms.into_iter().map(WrittenForm::read).collect());
-        Ok(Screen {
+        Ok(StateOutline {
             at: self.at,
             title: self.title,
             clicks: self.clicks,
@@ -150,7 +150,7 @@ impl Written {
 
 impl WrittenForm {
     fn of(form: &FormOutline) -> Self {
-        let fields = form.fields.iter().map(|Entry { label, kind, required }| {
+        let fields = form.fields.iter().map(|FieldOutline { label, kind, required }| {
             format!("{label} ({}{kind})", if *required { REQUIRED } else { "" })
         });
         Self { title: form.title.clone(), fields: fields.collect() }
@@ -161,7 +161,7 @@ impl WrittenForm {
             let parts = text.strip_suffix(')').and_then(|text| text.rsplit_once(" ("));
             let (label, kind) = parts.unwrap_or((text, ""));
             let plain = kind.strip_prefix(REQUIRED);
-            Entry {
+            FieldOutline {
                 label: label.into(),
                 kind: plain.unwrap_or(kind).into(),
                 required: plain.is_some(),
@@ -171,10 +171,14 @@ impl WrittenForm {
     }
 }
 
-fn write_controls<'h>(handles: impl Iterator<Item = &'h Handle>, at: &str) -> Controls {
+fn write_controls<'h>(
+    control_outlines: impl Iterator<Item = &'h ControlOutline>,
+    at: &str,
+) -> Controls {
     let mut controls = Controls::new();
-    for Handle { kind, name, to } in handles {
-        // The last arrow parts the name from the target, so a name with one of its own needs another.
+    for ControlOutline { kind, name, to } in control_outlines {
+        // The last arrow separates the name from the target, so a name that has an arrow always
+        // gets a second.
         let is_plain = to.is_empty() && !name.contains(LEADS);
         let text =
             if is_plain { name.clone() } else { format!("{name}{LEADS}{}", shortened(to, at)) };
@@ -183,16 +187,16 @@ fn write_controls<'h>(handles: impl Iterator<Item = &'h Handle>, at: &str) -> Co
     controls
 }
 
-fn read_controls(controls: &Controls, at: &str) -> BTreeSet<Handle> {
+fn read_controls(controls: &Controls, at: &str) -> BTreeSet<ControlOutline> {
     let all = controls.iter().flat_map(|(kind, texts)| texts.iter().map(move |text| (kind, text)));
     let handle = |(kind, text): (&String, &String)| {
         let (name, to) = text.rsplit_once(LEADS).unwrap_or((text, ""));
-        Handle { kind: kind.clone(), name: name.into(), to: resolved(to, at) }
+        ControlOutline { kind: kind.clone(), name: name.into(), to: resolved(to, at) }
     };
     all.map(handle).collect()
 }
 
-/// The path of a screen's page and the two above it, each with what stands for it in a target.
+/// The path of a state's page and the two above it, each with what stands for it in a target.
 fn bases(at: &str) -> impl Iterator<Item = (&'static str, &str)> {
     let path = at.split([' ', '?']).next();
     let paths = std::iter::successors(path, |path| Some(path.rsplit_once('/')?.0));

@@ -21,7 +21,7 @@ fn write(value: &Value, depth: usize, text: &mut String) {
     let mut after_break = false;
     for (index, (key, part)) in parts.into_iter().enumerate() {
         text.extend((index > 0).then_some(','));
-        // Goals and screens each begin a line, and so does what follows a part of several lines.
+        // Goals and states each begin a line, and so does what follows a part of several lines.
         let is_entry = depth <= 2 && (part.is_array() || part.is_object());
         if is_entry || after_break || (index > 0 && !fits(text, &format!(" {key}{}", inline(part))))
         {
@@ -55,7 +55,7 @@ fn parts(value: &Value) -> Option<(Vec<Part<'_>>, [char; 2])> {
 
 fn inline(value: &Value) -> String {
     let Some((parts, [open, close])) = parts(value) else { return value.to_string() };
-    let parts = Vec::from_iter(parts.into_iter().map(|(key, part)| key + &inline(part)));
+    let parts: Vec<_> = parts.into_iter().map(|(key, part)| key + &inline(part)).collect();
     format!("{open}{}{close}", parts.join(", "))
 }
 

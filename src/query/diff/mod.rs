@@ -1,19 +1,20 @@
 //! `diff`: how a site changed between two crawls, or since its golden snapshot.
 //!
-//! A graph is read into a [`Survey`] and reduced to an [`Outline`], which holds nothing that differs
-//! between two crawls of an unchanged site. Two outlines are then compared. A golden snapshot is an
-//! outline with a screen for each template; between snapshots there is one for each state.
+//! A graph is read into a [`LoadedGraph`] and reduced to an [`Outline`], which holds nothing that
+//! differs between two crawls of an unchanged site. Two outlines are then compared. A golden
+//! snapshot is an outline with a state for each template; between snapshots there is one for each
+//! state.
 
 mod change;
 mod compare;
 mod forms;
 mod golden;
 mod layout;
+mod loaded_graph;
 mod mask;
 mod outline;
-mod places;
-mod sketch;
-mod survey;
+mod outline_builder;
+mod url_patterns;
 
 #[cfg(test)]
 mod tests;
@@ -24,9 +25,9 @@ use serde::Serialize;
 pub use change::Difference;
 pub use compare::compare;
 pub use golden::GoldenError;
+pub use loaded_graph::{LoadedGraph, RouteEnd};
 pub use outline::{GoalRoute, Outline};
-pub use places::Granularity;
-pub use survey::{End, Survey};
+pub use url_patterns::Granularity;
 
 use crate::store::{Graph, StoreError};
 
@@ -57,15 +58,15 @@ pub struct Diff {
 
 /// Compares two crawls, state by state.
 pub fn diff_snapshots(old: &Graph, new: &Graph) -> Result<Diff, StoreError> {
-    let outline = |graph| Survey::of(graph).map(|survey| survey.outline(Granularity::State));
+    let outline = |graph| LoadedGraph::of(graph).map(|loaded| loaded.outline(Granularity::State));
     Ok(Diff::new(old.name(), new, compare(&outline(old)?, &outline(new)?), &[old, new]))
 }
 
 /// Compares a crawl with a golden snapshot, template by template.
 pub fn diff_golden(file: String, golden: &Outline, new: &Graph) -> Result<Diff, StoreError> {
-    let survey = Survey::of(new)?;
-    let goals = golden.goals.iter().map(|goal| survey.retrace(goal)).collect();
-    let outline = Outline { goals, ..survey.outline(Granularity::Template) };
+    let loaded = LoadedGraph::of(new)?;
+    let goals = golden.goals.iter().map(|goal| loaded.retrace(goal)).collect();
+    let outline = Outline { goals, ..loaded.outline(Granularity::Template) };
     Ok(Diff::new(file, new, compare(golden, &outline), &[new]))
 }
 

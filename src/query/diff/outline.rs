@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 pub struct Outline {
     pub goals: Vec<GoalRoute>,
-    pub screens: Vec<Screen>,
+    #[serde(rename = "screens")]
+    pub states: Vec<StateOutline>,
 }
 
 /// The shortest route to where a goal should end, whatever the ranking makes of the goal.
@@ -25,17 +26,17 @@ pub struct GoalRoute {
 /// A state, or what the states of a template share.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
-pub struct Screen {
+pub struct StateOutline {
     /// The pattern of the page's URL, then for what opens on a page the name of its opener.
     pub at: String,
     pub title: String,
     /// The fewest clicks from the start, if a route is known.
     pub clicks: Option<usize>,
-    pub controls: Vec<Handle>,
+    pub controls: Vec<ControlOutline>,
     pub forms: Vec<FormOutline>,
 }
 
-impl Screen {
+impl StateOutline {
     /// What stands between a page and an opener in `at`.
     pub const OPENS: &str = " › ";
 
@@ -48,28 +49,28 @@ impl Screen {
     }
 }
 
-/// A control.
+/// A control, as an outline lists it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 #[serde(default)]
-pub struct Handle {
+pub struct ControlOutline {
     pub kind: String,
     pub name: String,
     /// The pattern of the URL that it leads to.
     pub to: String,
 }
 
-/// A form.
+/// A form, as an outline lists it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 #[serde(default)]
 pub struct FormOutline {
     pub title: String,
-    pub fields: Vec<Entry>,
+    pub fields: Vec<FieldOutline>,
 }
 
-/// A field.
+/// A field, as an outline lists it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 #[serde(default)]
-pub struct Entry {
+pub struct FieldOutline {
     pub label: String,
     #[serde(rename = "type")]
     pub kind: String,

@@ -76,11 +76,11 @@ fn inbox(template: &str, messages: &[(&str, &str)], on_each: &[Control]) -> Grap
 fn a_golden_ignores_records_and_notices_a_broken_goal() {
     let reply = [button("Reply")];
     let first = inbox("t1", &[("9fk2Lq0", "Hi"), ("x81Jd7a", "Re"), ("77aQp1z", "Fw")], &reply);
-    let survey = Survey::of(&first).unwrap();
-    let (_, goal) = survey.search("answer", |end| end.control.is_some_and(|c| c.name == "Reply"));
+    let loaded = LoadedGraph::of(&first).unwrap();
+    let (_, goal) = loaded.search("answer", |end| end.control.is_some_and(|c| c.name == "Reply"));
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("golden.json");
-    let outline = Outline { goals: vec![goal], ..survey.outline(Granularity::Template) };
+    let outline = Outline { goals: vec![goal], ..loaded.outline(Granularity::Template) };
     std::fs::write(&file, outline.to_golden()).unwrap();
     let golden = Outline::read(&file).unwrap();
     let against = |graph| lines(diff_golden(String::new(), &golden, &graph).unwrap());
@@ -94,7 +94,7 @@ fn a_golden_ignores_records_and_notices_a_broken_goal() {
 }
 
 fn golden(states: Vec<State>) -> String {
-    Survey::of(&graph(states)).unwrap().outline(Granularity::Template).to_golden()
+    LoadedGraph::of(&graph(states)).unwrap().outline(Granularity::Template).to_golden()
 }
 
 fn of_template(template: &str, state: State) -> State {
@@ -114,7 +114,7 @@ fn a_golden_is_read_as_it_was_written_and_says_each_thing_once() {
         State { id: crate::model::StateId("w".into()), url: url("/org/shed/wiki"), ..tags.clone() },
         tags,
     ];
-    let outline = Survey::of(&graph(states)).unwrap().outline(Granularity::Template);
+    let outline = LoadedGraph::of(&graph(states)).unwrap().outline(Granularity::Template);
     let (file, text) = (tempfile::NamedTempFile::new().unwrap(), outline.to_golden());
     std::fs::write(&file, &text).unwrap();
     assert_eq!(Outline::read(file.path()).unwrap(), outline);
@@ -123,7 +123,7 @@ fn a_golden_is_read_as_it_was_written_and_says_each_thing_once() {
     let first =
         r#"{"golden": 1, "goals": [], "screens": [{"at": "/", "controls": [{"name": "A"}]}]}"#;
     std::fs::write(&file, first).unwrap();
-    assert_eq!(Outline::read(file.path()).unwrap().screens[0].controls[0].name, "A");
+    assert_eq!(Outline::read(file.path()).unwrap().states[0].controls[0].name, "A");
     std::fs::write(&file, r#"{"golden": 2, "goals": [], "screens": [{"at": "/", "like": "/b"}]}"#)
         .unwrap();
     assert!(Outline::read(file.path()).unwrap_err().to_string().contains("/b, which is not above"));

@@ -12,7 +12,7 @@ pub enum Language {
     Cypher,
 }
 
-///
+/// A failure to run a SPARQL or Cypher query.
 #[derive(Debug, thiserror::Error, Serialize, Deserialize)]
 pub enum ExploreError {
     Empty,

@@ -19,8 +19,8 @@ pub struct Definition {
 /// The definitions in their order in the file, less those of the indexes, which queries do not see.
 pub fn definitions() -> Vec<Definition> {
     let ontology = include_str!("../../../queries/ontology.ttl");
-    let facts =
-        Vec::from_iter(RdfParser::from_format(RdfFormat::Turtle).for_slice(ontology).flatten());
+    let facts: Vec<_> =
+        RdfParser::from_format(RdfFormat::Turtle).for_slice(ontology).flatten().collect();
     let define = |facts: &[Quad]| {
         let values = |property: &str| {
             let facts = facts.iter().filter(|fact| short(fact.predicate.as_str()) == property);
@@ -29,8 +29,11 @@ pub fn definitions() -> Vec<Definition> {
         let name = text(&facts.first()?.subject.clone().into());
         let is_index =
             name.starts_with("derived:") && !ROUTES.iter().any(|it| short(it.as_str()) == name);
+        if is_index {
+            return None;
+        }
         Some(Definition {
-            is_class: values("rdf:type").pop().filter(|_| !is_index)? == "rdfs:Class",
+            is_class: values("rdf:type").pop()? == "rdfs:Class",
             name,
             comment: values("rdfs:comment").concat(),
             domain: values("schema:domainIncludes"),

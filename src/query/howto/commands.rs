@@ -8,14 +8,13 @@ use crate::store::Graph;
 /// How many fields of a form with no required one get a flag to fill in.
 const OFFERED: usize = 5;
 
-/// Gives each answer its `pwg perform`, and where that stops short of a write, the same with leave
-/// to write, commented out.
+/// Gives each answer its `pwg perform` line. If that line stops before a write, a commented-out
+/// copy with permission to write follows it.
 pub fn add_commands(answers: &mut [Answer], graph: &Graph, params: &HowToParams) {
-    let source = match graph.path().is_file() {
-        true => {
-            flag("graph", &std::path::absolute(graph.path()).unwrap_or_default().to_string_lossy())
-        }
-        false => flag("host", &graph.site_key()),
+    let source = if graph.path().is_file() {
+        flag("graph", &std::path::absolute(graph.path()).unwrap_or_default().to_string_lossy())
+    } else {
+        flag("host", &graph.site_key())
     };
     let start = params.start.as_deref().map(crate::model::hide_login);
     let asked = [("goal", &params.goal), ("match", &params.pattern), ("start", &start)];
@@ -37,13 +36,13 @@ pub fn add_commands(answers: &mut [Answer], graph: &Graph, params: &HowToParams)
         for field in offered.take(if required { usize::MAX } else { OFFERED }) {
             line += &flag("set", &format!("{}=", handle(field, fields)));
         }
-        let leave = match answer.action_kind {
+        let permission = match answer.action_kind {
             ActionKind::Upload => Some(" --file=FILE --allow-upload"),
             ActionKind::Form if !files.is_empty() => Some(" --file=FILE --allow-submit"),
             ActionKind::Form | ActionKind::Action => Some(" --allow-submit"),
             ActionKind::Download | ActionKind::Page => None,
         };
-        let writing = leave.map(|leave| format!("# {line}{leave}"));
+        let writing = permission.map(|permission| format!("# {line}{permission}"));
         answer.commands = std::iter::once(line).chain(writing).collect();
     }
 }
@@ -56,5 +55,8 @@ fn flag(name: &str, value: &str) -> String {
 /// What `--set` calls a field: its label, unless that is shared or would be cut at its `=`.
 fn handle<'f>(field: &'f FieldView, all: &[FieldView]) -> &'f str {
     let shared = all.iter().filter(|other| other.label == field.label).count() > 1;
-    field.name.as_ref().filter(|_| shared || field.label.contains('=')).unwrap_or(&field.label)
+    match &field.name {
+        Some(name) if shared || field.label.contains('=') => name,
+        _ => &field.label,
+    }
 }

@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::goal::Goal;
+use super::goal::ParsedGoal;
 use crate::lexicon::TextPattern;
 use crate::model::{Address, Control, ControlId, ControlKind, Skip, State, StateId};
-use crate::query::routes::{Arrival, Routes, controls_of};
+use crate::query::routes::{Predecessor, Routes, controls_of};
 use crate::store::{Graph, Parts, Resolved, StoreError, TextSources, query_file};
 
-/// How many screens are taken for their own words.
-const SCREENS: usize = 40;
+/// How many states are taken for the goal's words in their titles and forms.
+const STATES: usize = 40;
 
-/// How many controls are taken for their own words, and again for those of their screen.
+/// How many controls are taken for their own words, and how many more for their state's words.
 const CONTROLS: usize = 80;
 
 /// A control on a state, or the start itself.
@@ -20,13 +20,13 @@ pub struct Candidate<'p> {
     /// None for the start, which takes no click.
     pub control: Option<&'p Control>,
     pub host: &'p State,
-    /// The page under the host, if that is a dialog, menu, tab or panel.
+    /// The page under the host state, if the host is a dialog, menu, tab or panel.
     pub page: Option<&'p State>,
     /// The state that the control leads to.
     pub opens: Option<&'p State>,
     /// The length of the route. None if the host cannot be reached.
     pub clicks: Option<usize>,
-    /// The control's place among the host's.
+    /// The control's position in the host state.
     position: usize,
 }
 
@@ -49,8 +49,8 @@ impl<'p> Candidate<'p> {
             && self.opens.and_then(|view| view.within.as_ref()).is_some_and(|own| own != page)
     }
 
-    /// What is the same for all ways to one place.
-    pub fn place(&self) -> String {
+    /// A key that all candidates with the same destination share.
+    pub fn destination(&self) -> String {
         match (self.opens, self.url()) {
             (Some(view), _) if self.opens_shared_view() => format!("{} {}", self.host.id, view.id),
             (Some(state), _) => state.id.0.clone(),
@@ -72,25 +72,25 @@ pub struct Pool {
     controls: BTreeMap<ControlId, Resolved>,
     states: BTreeMap<StateId, State>,
     orders: BTreeMap<StateId, Vec<ControlId>>,
-    arrivals: HashMap<StateId, Arrival>,
+    predecessors: HashMap<StateId, Predecessor>,
 }
 
 impl Pool {
     pub fn gather(
         graph: &Graph,
         routes: &Routes<'_>,
-        goal: Option<&Goal>,
+        goal: Option<&ParsedGoal>,
         pattern: Option<&TextPattern>,
         also: &TextSources,
     ) -> Result<Self, StoreError> {
         let (mut loose, mut placed) = (Vec::new(), BTreeSet::new());
         if let Some(goal) = goal {
-            let best = goal.controls.best(CONTROLS, |_, mask| goal.promise(mask));
+            let best = goal.controls.best(CONTROLS, |_, mask| goal.rough_score(mask));
             loose.extend(best.into_iter().map(|id| ControlId(id.to_owned())));
-            placed = by_screen(graph, routes, goal)?;
+            placed = by_state(graph, routes, goal)?;
         }
         placed.extend(also.controls.iter().cloned());
-        placed.extend(routes.arrivals(&also.screens)?.into_values().filter_map(|way| way.from));
+        placed.extend(routes.predecessors(&also.states)?.into_values().filter_map(|way| way.from));
         if let Some(pattern) = pattern {
             let rows = graph.select(query_file!("control_names"), &[])?;
             let fitting = rows.iter().filter(|row| pattern.is_match(&row.text("name")));
@@ -106,7 +106,7 @@ impl Pool {
         }
         // The answer is given by the nearest way to the state that it opens.
         let opened =
-            routes.arrivals(controls.values().filter_map(|found| found.leads_to.as_ref()))?;
+            routes.predecessors(controls.values().filter_map(|found| found.leads_to.as_ref()))?;
         // A control that was lost or has lately failed gives way to another route to its state.
         placed.retain(|(host, id)| {
             let Some(Resolved { control, leads_to: Some(to), .. }) = controls.get(id) else {
@@ -128,8 +128,8 @@ impl Pool {
         let pages = states.values().filter_map(|state| state.within.as_ref());
         let pages = graph.states(pages.filter(|page| !states.contains_key(page)), Parts::HEAD)?;
         states.extend(pages);
-        let (orders, arrivals) = (controls_of(graph, hosts())?, routes.arrivals(hosts())?);
-        Ok(Self { start, placed, controls, states, orders, arrivals })
+        let (orders, predecessors) = (controls_of(graph, hosts())?, routes.predecessors(hosts())?);
+        Ok(Self { start, placed, controls, states, orders, predecessors })
     }
 
     pub fn candidates(&self) -> impl Iterator<Item = Candidate<'_>> {
@@ -161,7 +161,7 @@ impl Pool {
                 host,
                 page: host.within.as_ref().and_then(|page| self.states.get(page)),
                 opens,
-                clicks: self.arrivals.get(&host.id).map(|arrival| arrival.depth + 1),
+                clicks: self.predecessors.get(&host.id).map(|predecessor| predecessor.depth + 1),
                 position: self.orders.get(&host.id)?.iter().position(|own| own == id)?,
             })
         });
@@ -169,29 +169,35 @@ impl Pool {
     }
 }
 
-/// The ways into the screens that hold the goal's words, and those of their controls that add to them.
-fn by_screen(
+/// The controls that lead to the states with the goal's words, and those states' own controls that
+/// have such words too.
+fn by_state(
     graph: &Graph,
     routes: &Routes<'_>,
-    goal: &Goal,
+    goal: &ParsedGoal,
 ) -> Result<BTreeSet<(StateId, ControlId)>, StoreError> {
-    let best = goal.screens.best(SCREENS, |_, mask| goal.promise(mask));
-    let screens: Vec<_> = best.into_iter().map(|id| StateId(id.to_owned())).collect();
-    let mut orders = controls_of(graph, &screens)?;
+    let best = goal.states.best(STATES, |_, mask| goal.rough_score(mask));
+    let states: Vec<_> = best.into_iter().map(|id| StateId(id.to_owned())).collect();
+    let mut orders = controls_of(graph, &states)?;
     let mut pairs = Vec::new();
-    for screen in &screens {
-        for control in orders.remove(screen).unwrap_or_default() {
+    for state in &states {
+        for control in orders.remove(state).unwrap_or_default() {
             let own = goal.controls.mask(&control.0);
             if own != 0 {
-                let promise =
-                    goal.promise(own | goal.screens.mask(&screen.0)) + 0.2 * goal.promise(own);
-                pairs.push((promise + if goal.has_verb(own) { 0.3 } else { 0.0 }, screen, control));
+                let rough_score = goal.rough_score(own | goal.states.mask(&state.0))
+                    + 0.2 * goal.rough_score(own);
+                pairs.push((
+                    rough_score + if goal.has_verb(own) { 0.3 } else { 0.0 },
+                    state,
+                    control,
+                ));
             }
         }
     }
     pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let on_screens =
-        pairs.into_iter().take(CONTROLS).map(|(_, screen, control)| (screen.clone(), control));
-    let ways_in = routes.arrivals(&screens)?.into_values().filter_map(|arrival| arrival.from);
-    Ok(on_screens.chain(ways_in).collect())
+    let on_states =
+        pairs.into_iter().take(CONTROLS).map(|(_, state, control)| (state.clone(), control));
+    let ways_in =
+        routes.predecessors(&states)?.into_values().filter_map(|predecessor| predecessor.from);
+    Ok(on_states.chain(ways_in).collect())
 }

@@ -1,35 +1,35 @@
-//! Reading a goal: its verb, its other words, and what in the graph holds them.
+//! Parsing a goal into its verb and its terms, and looking those up in the indexes.
 
 use crate::lexicon::{FoundVerb, Intent, Lexicon, is_unspaced};
-use crate::query::holders::PostingMasks;
+use crate::query::posting_masks::PostingMasks;
 use crate::query::terms::{Mask, Term, Vocabulary, lexicon_for, question_words, share, terms};
 use crate::store::{Graph, Index, StoreError, query_file};
 
-/// The bit of a control that has a word for the goal's verb.
+/// The bit in a mask that says that a control or state has a word for the goal's verb.
 const VERB: Mask = 1 << 31;
 
-pub struct Goal {
+pub struct ParsedGoal {
     pub text: String,
     pub words: Vec<String>,
     pub lexicon: Lexicon,
     pub intent: Option<Intent>,
     /// The verb as it was written.
     pub verb: Vec<String>,
-    /// Verbs of no intent that can stand for it.
-    pub like_verbs: Vec<&'static [String]>,
+    /// Synonyms of the verb that have no intent of their own, such as "invite" for "add".
+    pub similar_verbs: Vec<&'static [String]>,
     pub terms: Vec<Term>,
     /// The term that is the verb, where that is an action with no intent, like "merge".
     pub action: Option<usize>,
     /// The terms of the first phrase after the verb: what it is done to.
     pub object: Vec<usize>,
     pub controls: PostingMasks,
-    pub screens: PostingMasks,
+    pub states: PostingMasks,
 }
 
-impl Goal {
+impl ParsedGoal {
     pub fn read(graph: &Graph, text: &str) -> Result<Self, StoreError> {
         let lexicon = lexicon_for(graph, text)?;
-        let lists = graph.word_list(Index::Controls)? + &graph.word_list(Index::Screens)?;
+        let lists = graph.word_list(Index::Controls)? + &graph.word_list(Index::States)?;
         let vocabulary = Vocabulary::new(&lists);
         let all = question_words(&lexicon, text);
         let mut words = all.clone();
@@ -37,7 +37,7 @@ impl Goal {
         let found = find_verb(&lexicon, &words, &vocabulary);
         let mut intent = found.as_ref().map(|verb| verb.intent);
         let verb: Vec<_> = found.map(|verb| words.drain(verb.at).collect()).unwrap_or_default();
-        let leads = words.first().cloned().filter(|_| intent == Some(Intent::Download));
+        let leads = if intent == Some(Intent::Download) { words.first().cloned() } else { None };
         words.retain(|word| {
             let Some(other) = lexicon.verb(std::slice::from_ref(word)) else { return true };
             let echoes = Some(other.intent) == intent && (other.weak || is_unspaced(word));
@@ -66,62 +66,62 @@ impl Goal {
             }
         }
 
-        // To save something as a kind of file changes nothing.
+        // "Save as PDF" changes nothing, so its verb is not an edit.
         let saves =
             lexicon.verb(&verb).is_some_and(|verb| verb.weak && verb.intent == Intent::Edit);
         if saves && terms.iter().any(|term| term.sense.file) {
             intent = Some(Intent::View);
         }
         let telling = || (0..terms.len()).filter(|&at| !terms[at].filler);
-        let last = telling().next_back().filter(|_| !lexicon.is_english());
+        let last = if lexicon.is_english() { None } else { telling().next_back() };
         let mut ends = telling().next().into_iter().chain(last);
-        // A verb that the lexicon lacks shows by its place: "email a customer" is no customer's email.
+        // A verb that the lexicon lacks is recognised by its position: "email a customer" is no
+        // customer's email.
         let is_verb = |at: usize| lexicon.is_command(&all) && all.first() == Some(&terms[at].word);
         let action = ends.find(|&at| intent.is_none() && (terms[at].sense.action || is_verb(at)));
         let phrase =
             words.iter().skip_while(|word| lexicon.is_stop(word) || lexicon.is_filler(word));
-        let phrase = Vec::from_iter(phrase.take_while(|word| !lexicon.is_stop(word)));
+        let phrase: Vec<_> = phrase.take_while(|word| !lexicon.is_stop(word)).collect();
         let in_phrase =
             |term: &Term| term.word.split(' ').any(|own| phrase.iter().any(|word| *word == own));
         let object = telling().filter(|&at| in_phrase(&terms[at])).collect();
-        let (controls, screens) = Default::default();
         let text = text.to_owned();
         let mut goal = Self {
             text,
             words: all,
-            like_verbs: lexicon.sense(&verb).synonyms,
+            similar_verbs: lexicon.sense(&verb).synonyms,
             lexicon,
             intent,
             verb,
             terms,
             action,
             object,
-            controls,
-            screens,
+            controls: PostingMasks::default(),
+            states: PostingMasks::default(),
         };
         goal.look_up(graph)?;
         Ok(goal)
     }
 
-    /// Finds what holds each term, and weighs the terms by that.
+    /// Finds the controls and states that contain each term, and weighs each term by its rarity.
     pub fn look_up(&mut self, graph: &Graph) -> Result<(), StoreError> {
-        let (mut controls, mut screens) = (PostingMasks::default(), PostingMasks::default());
+        let (mut controls, mut states) = (PostingMasks::default(), PostingMasks::default());
         for (position, term) in self.terms.iter_mut().enumerate() {
-            let holders = term.postings(graph, Index::Screens)?;
+            let holders = term.postings(graph, Index::States)?;
             term.weigh(holders.len(), graph.report().counts.states);
-            screens.add(1 << position, holders);
+            states.add(1 << position, holders);
             controls.add(1 << position, term.postings(graph, Index::Controls)?);
         }
         if let Some(intent) = self.intent.filter(|&intent| intent != Intent::View) {
             let words = || self.lexicon.verb_words(intent);
             controls.add(VERB, graph.postings(Index::Controls, words())?);
-            screens.add(VERB, graph.postings(Index::Screens, words())?);
+            states.add(VERB, graph.postings(Index::States, words())?);
         }
         if self.intent == Some(Intent::Download) || self.wants_file() {
             let rows = graph.select(query_file!("downloads"), &[])?;
             controls.add(VERB, rows.iter().map(|row| row.text("control")).collect());
         }
-        (self.controls, self.screens) = (controls, screens);
+        (self.controls, self.states) = (controls, states);
         Ok(())
     }
 
@@ -146,8 +146,9 @@ impl Goal {
         mask & VERB != 0
     }
 
-    /// How promising something is that holds these words, before it is read.
-    pub fn promise(&self, mask: Mask) -> f64 {
+    /// A rough score for a control or state with these terms, which decides whether it is read at
+    /// all.
+    pub fn rough_score(&self, mask: Mask) -> f64 {
         let words = share(&self.terms, mask);
         let needs_no_word = self.is_bare() || self.intent == Some(Intent::Upload);
         let verb = self.has_verb(mask) && (words > 0.0 || needs_no_word);
@@ -160,7 +161,7 @@ impl Goal {
 fn take_values(lexicon: &Lexicon, text: &str, words: &mut Vec<String>) -> Vec<String> {
     let quoted = text.split(['"', '“', '”', '„', '«', '»', '「', '」']).skip(1).step_by(2);
     let addresses = text.split(' ').filter(|part| part.contains('@'));
-    let mut values = Vec::from_iter(quoted.chain(addresses).flat_map(|part| lexicon.words(part)));
+    let mut values: Vec<_> = quoted.chain(addresses).flat_map(|part| lexicon.words(part)).collect();
     let mark = (1..words.len()).find_map(|at| Some((at, lexicon.value_mark(&words[at..])?)));
     if let Some((at, length)) = mark {
         words.drain(at..at + length);

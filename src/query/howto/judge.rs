@@ -1,9 +1,9 @@
 //! Scoring one candidate against a goal, and deciding whether it is an answer.
 
 use super::gather::Candidate;
-use super::goal::Goal;
-use super::meaning::Meaning;
-use super::texts::{Hit, Place, Texts, greatest, narrows};
+use super::goal::ParsedGoal;
+use super::semantic::SemanticMatch;
+use super::texts::{Hit, Location, Texts, greatest, narrows};
 use super::verb::{VerbFit, own_verb, plain_name, searches, stated, verb_fit};
 use crate::lexicon::{Intent, TextPattern};
 use crate::model::{ControlKind, Form, Skip, State};
@@ -13,13 +13,13 @@ use crate::query::terms::{Fit, Term, weighted};
 /// The share of a goal's weight that an answer must hold.
 const ENOUGH_WORDS: f64 = 0.66;
 
-/// A candidate that passes every test so narrowly is a guess.
+/// The lowest score of an answer. Below it, a candidate that passes each test is still a guess.
 const ENOUGH_SCORE: f64 = 0.25;
 
 /// How well an answer must serve the verb.
 const ENOUGH_VERB: f64 = 0.55;
 
-/// The share that will do when the answer is named for what the verb acts on.
+/// The share of a goal's weight that is enough if the answer is named for the verb's object.
 const ENOUGH_WITH_OBJECT: f64 = 0.5;
 
 #[derive(Clone, Debug)]
@@ -35,9 +35,9 @@ pub struct Judgement {
 
 /// Judges a candidate by a goal. None if they have nothing in common.
 pub fn by_goal(
-    goal: &Goal,
+    goal: &ParsedGoal,
     candidate: &Candidate<'_>,
-    meaning: Option<&Meaning>,
+    semantic: Option<&SemanticMatch>,
 ) -> Option<Judgement> {
     let texts = Texts::of(goal, candidate);
     let hits = texts.hits();
@@ -58,13 +58,14 @@ pub fn by_goal(
         hits[at].as_ref().map_or(if term.filler { ENOUGH_WORDS } else { 0.0 }, Hit::credit)
     });
     let mut strength = texts.value();
-    let in_name = texts.precision(Place::Name);
+    let in_name = texts.precision(Location::Name);
     let of_field = if matches!(goal.intent, None | Some(Intent::Edit)) { 0.8 } else { 0.0 };
-    let mut precision = [(Place::Title, 0.9), (Place::Form, 0.8), (Place::Field, of_field)]
-        .into_iter()
-        .fold(in_name, |most, (place, worth)| most.max(worth * texts.precision(place)));
+    let mut precision =
+        [(Location::Title, 0.9), (Location::Form, 0.8), (Location::Field, of_field)]
+            .into_iter()
+            .fold(in_name, |most, (location, worth)| most.max(worth * texts.precision(location)));
     if bare_name {
-        precision = precision.max(0.8 * texts.precision(Place::Context)).max(0.8);
+        precision = precision.max(0.8 * texts.precision(Location::Context)).max(0.8);
     }
 
     // "New release" makes a release, whatever its page is called.
@@ -72,7 +73,7 @@ pub fn by_goal(
         && goal.intent == named
         && !bare_name
         && in_name == 0.0
-        && texts.precision(Place::Hint) == 0.0;
+        && texts.precision(Location::Hint) == 0.0;
     let mut about = !makes_other && texts.is_about_goal(bare_name, named.is_some(), verb);
     if goal.is_bare() {
         if verb == 0.0 {
@@ -104,29 +105,31 @@ pub fn by_goal(
         candidate.control.is_some_and(|one| one.outcome.skipped == Some(Skip::External));
     let is_known = !is_external || (coverage >= 0.9 && in_name >= 0.5);
     let mut relevance = strength * coverage.sqrt() * (0.7 + 0.3 * precision);
-    let mut why =
-        Vec::from_iter(verb_why.map(str::to_owned).into_iter().chain(reasons(goal, &hits)));
-    if let Some(likeness) = meaning.and_then(|meaning| meaning.likeness(goal, candidate, &hits)) {
+    let mut why: Vec<_> =
+        verb_why.map(str::to_owned).into_iter().chain(reasons(goal, &hits)).collect();
+    if let Some(similarity) =
+        semantic.and_then(|semantic| semantic.similarity(goal, candidate, &hits))
+    {
         if !confident
-            && likeness.is_enough(
+            && similarity.is_enough(
                 coverage,
                 about && goal.object.first().into_iter().chain(goal.object.last()).any(has),
             )
         {
-            why.push(format!("the goal is like “{}” in meaning", likeness.text));
+            why.push(format!("the goal is like “{}” in meaning", similarity.text));
             confident = true;
         }
-        // Likeness that comes from one shared word counts for less.
-        let explained = coverage.max(2.0 * likeness.rest).min(1.0);
-        relevance = 0.6 * relevance + 0.4 * likeness.whole.max(0.0) * (0.5 + 0.5 * explained);
-    } else if meaning.is_some() {
+        // Similarity that comes from one shared word counts for less.
+        let explained = coverage.max(2.0 * similarity.rest).min(1.0);
+        relevance = 0.6 * relevance + 0.4 * similarity.whole.max(0.0) * (0.5 + 0.5 * explained);
+    } else if semantic.is_some() {
         relevance *= 0.75;
     }
     if relevance == 0.0 {
         return None;
     }
 
-    // To "open repairs" is to see the page "Repairs" sooner than "Open repairs".
+    // For the goal "open repairs", the page "Repairs" is better than the control "Open repairs".
     let same_verb = match goal.intent {
         Some(Intent::View) => named.is_none(),
         _ => !goal.verb.is_empty() && name.starts_with(&goal.verb),
@@ -134,13 +137,13 @@ pub fn by_goal(
 
     let score = relevance
         * if bare_name || in_name > 0.0 { 1.0 } else { 0.95 }
-        * aim(goal, &name, &hits)
+        * role_factor(goal, &name, &hits)
         * (0.15 + 0.85 * verb)
-        * trust(goal, candidate)
+        * kind_factor(goal, candidate)
         * if same_verb { 1.0 } else { 0.98 }
         * if quoted { 1.0 } else { 0.95 }
         * if complete { 1.0 } else { 0.5 }
-        * nearness(candidate, relevance);
+        * distance_factor(candidate, relevance);
     Some(Judgement {
         score: rounded(score),
         confident: confident
@@ -160,7 +163,7 @@ pub fn by_pattern(pattern: &TextPattern, candidate: &Candidate<'_>) -> Option<Ju
     let acts =
         form.is_some() || matches!(control.kind, ControlKind::Download | ControlKind::Upload);
     Some(Judgement {
-        score: rounded(if acts { 1.0 } else { 0.75 } * nearness(candidate, 1.0)),
+        score: rounded(if acts { 1.0 } else { 0.75 } * distance_factor(candidate, 1.0)),
         confident: true,
         why: vec!["its name matches the pattern".to_owned()],
         form,
@@ -169,37 +172,45 @@ pub fn by_pattern(pattern: &TextPattern, candidate: &Candidate<'_>) -> Option<Ju
 
 /// Whether a link has the word of a command only to sort or filter by it: the column "Email" emails
 /// nobody, and the filter "Shipped" ships nothing.
-fn only_lists(goal: &Goal, action: &Term, candidate: &Candidate<'_>, name: &[String]) -> bool {
+fn only_lists(
+    goal: &ParsedGoal,
+    action: &Term,
+    candidate: &Candidate<'_>,
+    name: &[String],
+) -> bool {
     let does = candidate.control.and_then(|control| narrows(control, &candidate.host.url));
     let Some(does) = does.filter(|does| action.fit(does).is_none()) else { return false };
     let is_state = action.best(name).is_some_and(|(fit, _)| fit == Fit::Inflected);
     goal.lexicon.is_command(&goal.words) && (does == "sort" || is_state)
 }
 
-/// What is left of a score when the goal's words are there, but not in their parts.
-fn aim(goal: &Goal, name: &[String], hits: &[Option<Hit<'_>>]) -> f64 {
+/// A factor below 1 for a candidate that has the goal's words in the wrong roles: it is named for
+/// the object's owner, or has the object only as a field.
+fn role_factor(goal: &ParsedGoal, name: &[String], hits: &[Option<Hit<'_>>]) -> f64 {
     let in_name = |at: &usize| !goal.terms[*at].filler && goal.terms[*at].best(name).is_some();
     // "The crew of Tern" is not the link "Tern".
     let names_owner = !goal.object.is_empty()
         && goal.action.is_none()
         && !goal.object.iter().any(in_name)
         && (0..hits.len()).any(|at| in_name(&at) && !goal.requires(at));
-    // "A boat class" is a class, and a field of that name makes none.
-    let head = goal.object.last().filter(|_| goal.lexicon.is_english());
+    // In "create a boat class" the head noun is "class", and a field called "Class" creates none.
+    let head = if goal.lexicon.is_english() { goal.object.last() } else { None };
     let only_asks = goal.intent == Some(Intent::Create)
-        && head.and_then(|&at| hits[at].as_ref()).is_some_and(|hit| hit.place == Place::Field);
+        && head
+            .and_then(|&at| hits[at].as_ref())
+            .is_some_and(|hit| hit.location == Location::Field);
     (if names_owner { 0.8 } else { 1.0 }) * if only_asks { 0.75 } else { 1.0 }
 }
 
-/// What is left of a score at a distance. The looser the fit, the more the nearness counts: a
-/// vague goal more often means a main page than something deep in the site.
-fn nearness(candidate: &Candidate<'_>, relevance: f64) -> f64 {
+/// A factor that falls with the number of clicks, and faster for a loose fit: a vague goal more
+/// often means a main page than something deep in the site.
+fn distance_factor(candidate: &Candidate<'_>, relevance: f64) -> f64 {
     let clicks = candidate.clicks.unwrap_or(0).min(6) as i32;
     (0.78 + 0.12 * relevance).powi((clicks - 1).max(0)) * if clicks > 0 { 0.98 } else { 1.0 }
 }
 
-/// How far a kind of control is likely to be what a person means.
-fn trust(goal: &Goal, candidate: &Candidate<'_>) -> f64 {
+/// A factor for how likely this kind of control is to be meant, whatever its words.
+fn kind_factor(goal: &ParsedGoal, candidate: &Candidate<'_>) -> f64 {
     let Some(control) = candidate.control else {
         let offers = candidate.host.main_form().is_some() || goal.intent == Some(Intent::View);
         return if offers { 0.95 } else { 0.5 };
@@ -228,11 +239,11 @@ fn trust(goal: &Goal, candidate: &Candidate<'_>) -> f64 {
 
 /// The form that holds most of the goal, and whose button does as it asks. A side form counts only
 /// if the goal is to search.
-fn meant_form(goal: Option<&Goal>, state: &State) -> Option<usize> {
+fn meant_form(goal: Option<&ParsedGoal>, state: &State) -> Option<usize> {
     let searching = goal.is_some_and(|goal| goal.intent == Some(Intent::Search));
     let value = |(_, form): &(usize, &Form)| {
         let Some(goal) = goal else { return 0.0 };
-        let does = Vec::from_iter(form.submit_buttons.iter().map(|button| stated(goal, button)));
+        let does: Vec<_> = form.submit_buttons.iter().map(|button| stated(goal, button)).collect();
         let by_button = match does.as_slice() {
             _ if searching && searches(goal, form) => 0.1,
             _ if goal.intent.is_some() && does.contains(&goal.intent) => 0.1,
@@ -245,19 +256,19 @@ fn meant_form(goal: Option<&Goal>, state: &State) -> Option<usize> {
     greatest(forms, value).map(|(at, _)| at)
 }
 
-fn reasons(goal: &Goal, hits: &[Option<Hit<'_>>]) -> Vec<String> {
+fn reasons(goal: &ParsedGoal, hits: &[Option<Hit<'_>>]) -> Vec<String> {
     let reason = |(term, hit): (&Term, &Option<Hit<'_>>)| {
         let asked = &term.word;
-        let Some(Hit { place, fit, word, .. }) = hit else {
+        let Some(Hit { location, fit, word, .. }) = hit else {
             return (!term.filler).then(|| format!("nothing here says “{asked}”"));
         };
-        let place = place.describe().1;
+        let location = location.describe().1;
         Some(match fit {
-            Fit::Exact => format!("“{asked}” is in {place}"),
-            Fit::Inflected | Fit::Part => format!("“{asked}” is in {place}, as “{word}”"),
-            Fit::Typo => format!("“{asked}” is taken as a slip for “{word}”, in {place}"),
-            Fit::Near => format!("“{asked}” is like “{word}” in meaning, in {place}"),
-            Fit::Synonym => format!("“{asked}” can mean “{word}”, in {place}"),
+            Fit::Exact => format!("“{asked}” is in {location}"),
+            Fit::Inflected | Fit::Part => format!("“{asked}” is in {location}, as “{word}”"),
+            Fit::Typo => format!("“{asked}” is taken as a slip for “{word}”, in {location}"),
+            Fit::Near => format!("“{asked}” is like “{word}” in meaning, in {location}"),
+            Fit::Synonym => format!("“{asked}” can mean “{word}”, in {location}"),
         })
     };
     goal.terms.iter().zip(hits).filter_map(reason).collect()

@@ -2,15 +2,15 @@
 //!
 //! [`goal`] reads the question, [`gather`] takes a bounded set of candidates from the indexes,
 //! [`judge`] scores each alone, and this module chooses among them. Where words alone find no
-//! answer, [`meaning`] asks the sentence encoder, and the same steps run again.
+//! answer, [`semantic`] asks the sentence encoder, and the same steps run again.
 
 mod answer;
 mod commands;
+mod embeddings;
 mod gather;
 mod goal;
 mod judge;
-mod meaning;
-mod sayings;
+mod semantic;
 mod texts;
 mod verb;
 
@@ -21,11 +21,11 @@ use serde::Serialize;
 
 pub use answer::{ActionKind, Answer};
 pub use commands::add_commands;
+pub use embeddings::encode_site;
 use gather::{Candidate, Pool};
-use goal::Goal;
+use goal::ParsedGoal;
 use judge::Judgement;
-use meaning::Meaning;
-pub use sayings::encode_site;
+use semantic::SemanticMatch;
 
 use super::Routes;
 use crate::advice::{Advice, advice};
@@ -36,7 +36,7 @@ use crate::store::{Graph, StoreError, TextSources};
 /// How many near misses are listed.
 const NEAREST: usize = 5;
 
-/// The best answer must score this share of the best near miss, or it is only another of them.
+/// The best answer must score at least this share of the best near miss, or it is a near miss too.
 const STANDS_OUT: f64 = 0.9;
 
 /// What `howto` is asked. It needs a goal or a pattern.
@@ -119,25 +119,25 @@ pub fn howto(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
         }
     };
     let mut routes = Routes::from(graph, params.start.as_deref())?;
-    let mut goal = text.map(|text| Goal::read(graph, text)).transpose()?;
+    let mut goal = text.map(|text| ParsedGoal::read(graph, text)).transpose()?;
     routes.warnings.extend(goal.as_ref().and_then(|goal| overflow(&goal.lexicon, &goal.text)));
     let (pool, wider);
     pool = Pool::gather(graph, &routes, goal.as_ref(), pattern.as_ref(), &TextSources::default())?;
     let mut judged = judge_all(&pool, goal.as_ref(), pattern.as_ref(), None);
     let sure = has_answer(&judged, pattern.is_some());
-    if let Some(goal) = goal.as_mut().filter(|_| !sure) {
-        match Meaning::read(graph, goal) {
+    if !sure && let Some(goal) = goal.as_mut() {
+        match SemanticMatch::read(graph, goal) {
             Ok(None) => {}
-            Ok(Some(meaning)) => {
+            Ok(Some(semantic)) => {
                 goal.look_up(graph)?;
                 wider =
-                    Pool::gather(graph, &routes, Some(goal), pattern.as_ref(), &meaning.nearest)?;
-                judged = judge_all(&wider, Some(goal), pattern.as_ref(), Some(&meaning));
+                    Pool::gather(graph, &routes, Some(goal), pattern.as_ref(), &semantic.nearest)?;
+                judged = judge_all(&wider, Some(goal), pattern.as_ref(), Some(&semantic));
             }
             Err(error) => routes.warnings.push(format!("only words were matched: {error}")),
         }
     }
-    let ways = nearest_ways(&judged);
+    let ways = nearest_by_destination(&judged);
     let ranked = |all| ranked(all, &ways);
     let (reachable, lost): (Vec<_>, Vec<_>) =
         judged.into_iter().partition(|(candidate, _)| candidate.clicks.is_some());
@@ -166,12 +166,12 @@ pub fn howto(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
 
 fn judge_all<'p>(
     pool: &'p Pool,
-    goal: Option<&Goal>,
+    goal: Option<&ParsedGoal>,
     pattern: Option<&TextPattern>,
-    meaning: Option<&Meaning>,
+    semantic: Option<&SemanticMatch>,
 ) -> Vec<Judged<'p>> {
     let judged = pool.candidates().filter_map(|candidate| {
-        let by_goal = goal.and_then(|goal| judge::by_goal(goal, &candidate, meaning));
+        let by_goal = goal.and_then(|goal| judge::by_goal(goal, &candidate, semantic));
         let by_pattern = pattern.and_then(|pattern| judge::by_pattern(pattern, &candidate));
         let judgement =
             by_goal.clone().filter(|found| found.confident).or(by_pattern).or(by_goal)?;
@@ -180,7 +180,7 @@ fn judge_all<'p>(
     judged.collect()
 }
 
-/// What a pattern matches is always an answer.
+/// Whether a confident candidate stands out from the near misses. A match of a pattern always does.
 fn has_answer(all: &[Judged<'_>], by_pattern: bool) -> bool {
     let best = |confident| {
         let some = all.iter().filter(|one| one.1.confident == confident);
@@ -221,22 +221,22 @@ fn checked(params: &HowToParams) -> Result<(Option<&str>, Option<TextPattern>), 
     Ok((goal, compiled?))
 }
 
-/// The nearest way to each place, and the reasons that it has of its own.
-fn nearest_ways<'p>(all: &[Judged<'p>]) -> HashMap<String, Judged<'p>> {
-    let mut near = Vec::from_iter(all.iter().filter(|(candidate, _)| candidate.clicks.is_some()));
+/// For each destination, the candidate with the fewest clicks and its judgement.
+fn nearest_by_destination<'p>(all: &[Judged<'p>]) -> HashMap<String, Judged<'p>> {
+    let mut near: Vec<_> = all.iter().filter(|(candidate, _)| candidate.clicks.is_some()).collect();
     near.sort_by(|(a, x), (b, y)| b.clicks.cmp(&a.clicks).then(x.score.total_cmp(&y.score)));
-    near.into_iter().map(|one| (one.0.place(), one.clone())).collect()
+    near.into_iter().map(|one| (one.0.destination(), one.clone())).collect()
 }
 
-/// Orders by relevance and then distance, and keeps the nearest way to each place.
+/// Orders by relevance and then distance, and keeps the nearest candidate for each destination.
 fn ranked<'p>(mut all: Vec<Judged<'p>>, ways: &HashMap<String, Judged<'p>>) -> Vec<Judged<'p>> {
     all.sort_by(|(a, x), (b, y)| {
         y.score.total_cmp(&x.score).then_with(|| a.order().cmp(&b.order()))
     });
-    let mut places = HashSet::new();
-    all.retain(|(candidate, _)| places.insert(candidate.place()));
+    let mut destinations = HashSet::new();
+    all.retain(|(candidate, _)| destinations.insert(candidate.destination()));
     for (candidate, judgement) in &mut all {
-        let Some((way, own)) = ways.get(&candidate.place()) else { continue };
+        let Some((way, own)) = ways.get(&candidate.destination()) else { continue };
         if way.clicks < candidate.clicks {
             if own.confident {
                 judgement.why.clone_from(&own.why);

@@ -1,9 +1,9 @@
-//! A candidate's words, by where they stand.
+//! A candidate's texts, grouped by where they appear.
 
 use url::Url;
 
 use super::gather::Candidate;
-use super::goal::Goal;
+use super::goal::ParsedGoal;
 use super::verb::{file_fields, own_verb, plain_name, title_parts};
 use crate::lexicon::{Intent, url_words, words};
 use crate::model::{Control, ControlKind, Form, Skip};
@@ -19,9 +19,9 @@ const LONG_FORM: usize = 12;
 /// A URL of more words than this lists a view's settings, and does not name it.
 const LONG_URL: usize = 20;
 
-/// Where a candidate can hold a word.
+/// Where a text of a candidate appears.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Place {
+pub enum Location {
     Name,
     Hint,
     Title,
@@ -36,8 +36,8 @@ pub enum Place {
     Aside,
 }
 
-impl Place {
-    /// What a word there is worth, and what the place is called.
+impl Location {
+    /// The weight of a word in this location, and the location's name in explanations.
     pub fn describe(self) -> (f64, &'static str) {
         match self {
             Self::Name => (1.0, "its name"),
@@ -56,62 +56,65 @@ impl Place {
     }
 }
 
-/// A candidate's words, a text at a time.
+/// The words of each of a candidate's texts.
 pub struct Texts<'g> {
-    goal: &'g Goal,
-    all: Vec<(Place, Vec<String>)>,
-    /// Whether its name says what the goal does or wants, so that its page may say to what.
-    is_tool: bool,
+    goal: &'g ParsedGoal,
+    all: Vec<(Location, Vec<String>)>,
+    /// Whether the control's name has the goal's verb or one of its terms. The title of its page
+    /// then weighs more, as it may name the object.
+    names_goal: bool,
 }
 
 impl<'g> Texts<'g> {
-    pub fn of(goal: &'g Goal, candidate: &Candidate<'_>) -> Self {
-        let mut texts = Self { goal, all: Vec::new(), is_tool: false };
+    pub fn of(goal: &'g ParsedGoal, candidate: &Candidate<'_>) -> Self {
+        let mut texts = Self { goal, all: Vec::new(), names_goal: false };
         if let Some(control) = candidate.control {
-            texts.add(Place::Name, [plain_name(&control.name)]);
-            texts.add(Place::Hint, &control.hint);
+            texts.add(Location::Name, [plain_name(&control.name)]);
+            texts.add(Location::Hint, &control.hint);
             let verb = own_verb(goal, &goal.lexicon.words(&control.name)).map(|verb| verb.intent);
-            texts.is_tool = texts.holds(Place::Name) || (verb.is_some() && verb == goal.intent);
-            // What stands around a link to its own page is the page's neighbours.
+            texts.names_goal =
+                texts.holds(Location::Name) || (verb.is_some() && verb == goal.intent);
+            // The context of a link to its own page names other pages, so it is left out.
             if candidate.opens.is_none_or(|state| state.id != candidate.host.id) {
-                texts.add(Place::Context, &control.context);
+                texts.add(Location::Context, &control.context);
             }
-            texts.add(Place::Url, narrows(control, &candidate.host.url));
+            texts.add(Location::Url, narrows(control, &candidate.host.url));
             if control.kind == ControlKind::Download
                 || control.outcome.skipped == Some(Skip::Download)
             {
-                texts.add(Place::Field, ["attachment"]);
+                texts.add(Location::Field, ["attachment"]);
             }
             if texts.belongs_to_page(control, &candidate.host.url) {
                 if candidate.clicks == Some(1) {
-                    texts.add(Place::Page, ["home"]);
+                    texts.add(Location::Page, ["home"]);
                 }
                 for page in [candidate.host].into_iter().chain(candidate.page) {
                     texts.add(
-                        Place::Page,
+                        Location::Page,
                         [&page.title, &page.label].into_iter().chain(page.headings.first()),
                     );
-                    texts.all.push((Place::Page, naming_words(goal, &page.url)));
+                    texts.all.push((Location::Page, naming_words(goal, &page.url)));
                 }
             }
         }
         // A dialog has the URL of its page, which says nothing about the dialog.
         let url =
             candidate.url().filter(|&url| candidate.control.is_none() || url != candidate.host.url);
-        let place =
-            |words: &[String]| if words.len() > LONG_URL { Place::Aside } else { Place::Url };
-        texts.all.extend(url.map(url_words).map(|words| (place(&words), words)));
+        let location =
+            |words: &[String]| if words.len() > LONG_URL { Location::Aside } else { Location::Url };
+        texts.all.extend(url.map(url_words).map(|words| (location(&words), words)));
         if goal.intent == Some(Intent::Upload) {
             texts.add_kinds_taken(candidate);
         }
         if let Some(state) = candidate.opens {
-            texts.add(Place::Title, title_parts(&state.title));
-            texts.add(Place::Title, state.headings.first());
-            // Words strewn over the headings of a long page say nothing, so only one heading counts.
+            texts.add(Location::Title, title_parts(&state.title));
+            texts.add(Location::Title, state.headings.first());
+            // Words scattered over the headings of a long page mean little, so only the best
+            // heading counts.
             let headings = state.headings.iter().skip(1).map(|text| goal.lexicon.words(text));
             let heading = greatest(headings, |words| texts.share_in(words));
-            texts.all.extend(heading.map(|words| (Place::Heading, words)));
-            // Likewise only one form.
+            texts.all.extend(heading.map(|words| (Location::Heading, words)));
+            // Only the best form counts, for the same reason.
             let forms = state.forms.iter().map(|form| Self::of_form(goal, form));
             texts.all.extend(greatest(forms, Self::value).into_iter().flat_map(|form| form.all));
         }
@@ -133,7 +136,10 @@ impl<'g> Texts<'g> {
                 kinds.contains(&term.word)
                     || synonyms.any(|own| matches!(own, [one] if kinds.contains(one)))
             };
-            self.add(Place::Takes, self.goal.terms.iter().filter(is_taken).map(|term| &term.word));
+            self.add(
+                Location::Takes,
+                self.goal.terms.iter().filter(is_taken).map(|term| &term.word),
+            );
         }
     }
 
@@ -156,60 +162,63 @@ impl<'g> Texts<'g> {
         weighted(&self.goal.terms, |at, _| hits[at].as_ref().map_or(0.0, |hit| hit.value))
     }
 
-    pub fn of_form(goal: &'g Goal, form: &Form) -> Self {
-        let mut texts = Self { goal, all: Vec::new(), is_tool: false };
+    pub fn of_form(goal: &'g ParsedGoal, form: &Form) -> Self {
+        let mut texts = Self { goal, all: Vec::new(), names_goal: false };
         texts.add_form(form);
         texts
     }
 
-    fn add(&mut self, place: Place, texts: impl IntoIterator<Item = impl AsRef<str>>) {
-        self.all
-            .extend(texts.into_iter().map(|text| (place, self.goal.lexicon.words(text.as_ref()))));
+    fn add(&mut self, location: Location, texts: impl IntoIterator<Item = impl AsRef<str>>) {
+        self.all.extend(
+            texts.into_iter().map(|text| (location, self.goal.lexicon.words(text.as_ref()))),
+        );
     }
 
     fn add_form(&mut self, form: &Form) {
-        let [title, button, field] = match form.secondary {
-            true => [Place::Aside, Place::Field, Place::Aside],
-            false => [Place::Form, Place::Button, Place::Field],
+        let [title, button, field] = if form.secondary {
+            [Location::Aside, Location::Field, Location::Aside]
+        } else {
+            [Location::Form, Location::Button, Location::Field]
         };
         self.add(title, [&form.title]);
         self.add(button, &form.submit_buttons);
         let fields = form.fields.iter().map(|one| {
             let mut texts = Self { all: Vec::new(), ..*self };
             texts.add(field, [&one.label, &one.placeholder]);
-            texts.add(Place::Aside, one.options.iter().flatten());
+            texts.add(Location::Aside, one.options.iter().flatten());
             texts
         });
         let is_long = form.fields.len() > LONG_FORM && self.goal.intent != Some(Intent::Search);
-        let fields: Vec<_> = match is_long {
-            true => greatest(fields, Self::value).into_iter().collect(),
-            false => fields.collect(),
+        let fields: Vec<_> = if is_long {
+            greatest(fields, Self::value).into_iter().collect()
+        } else {
+            fields.collect()
         };
         self.all.extend(fields.into_iter().flat_map(|field| field.all));
     }
 
-    fn worth(&self, place: Place) -> f64 {
-        match place {
-            Place::Page if self.is_tool => 0.78,
+    fn worth(&self, location: Location) -> f64 {
+        match location {
+            Location::Page if self.names_goal => 0.78,
             // A setting is changed where its field is.
-            Place::Field if self.goal.intent == Some(Intent::Edit) => 0.8,
-            _ => place.describe().0,
+            Location::Field if self.goal.intent == Some(Intent::Edit) => 0.8,
+            _ => location.describe().0,
         }
     }
 
     /// For each term, its best occurrence.
     pub fn hits(&self) -> Vec<Option<Hit<'_>>> {
         let hits = self.goal.terms.iter().map(|term| {
-            let all = self.all.iter().filter_map(|(place, words)| {
+            let all = self.all.iter().filter_map(|(location, words)| {
                 let (fit, word) = term.best(words)?;
                 let focus = if words.len() > PROSE { 0.85 } else { 1.0 };
                 let is_loose = fit == Fit::Synonym && !term.sense.is_usually(word);
                 Some(Hit {
                     value: fit.value()
-                        * self.worth(*place)
+                        * self.worth(*location)
                         * focus
                         * if is_loose { 0.93 } else { 1.0 },
-                    place: *place,
+                    location: *location,
                     fit,
                     word,
                 })
@@ -219,12 +228,15 @@ impl<'g> Texts<'g> {
         hits.collect()
     }
 
-    /// Whether a term is in what the candidate itself is called, or in its form's button.
+    /// Whether a term is in a text that names the candidate: its name, tooltip, URL, or the title
+    /// or button of what it opens.
     pub fn names(&self, term: &Term) -> bool {
-        use Place::{Button, Form, Hint, Name, Title, Url};
-        let own = |place| matches!(place, Name | Hint | Title | Form | Button | Url);
-        self.all.iter().any(|(place, words)| {
-            own(*place) && (words.len() <= PROSE || *place == Name) && term.best(words).is_some()
+        use Location::{Button, Form, Hint, Name, Title, Url};
+        let own = |location| matches!(location, Name | Hint | Title | Form | Button | Url);
+        self.all.iter().any(|(location, words)| {
+            own(*location)
+                && (words.len() <= PROSE || *location == Name)
+                && term.best(words).is_some()
         })
     }
 
@@ -243,9 +255,9 @@ impl<'g> Texts<'g> {
         self.goal.terms.iter().any(|term| term.fit(word).is_some())
     }
 
-    /// The largest share of a text in this place that the goal accounts for.
-    pub fn precision(&self, place: Place) -> f64 {
-        let shares = self.all.iter().filter(|text| text.0 == place).map(|(_, words)| {
+    /// The largest share of a text in this location that the goal accounts for.
+    pub fn precision(&self, location: Location) -> f64 {
+        let shares = self.all.iter().filter(|text| text.0 == location).map(|(_, words)| {
             let subject = self.subject(words);
             subject
                 .iter()
@@ -263,35 +275,36 @@ impl<'g> Texts<'g> {
         let makes = matches!(intent, Some(Intent::Create | Intent::Delete | Intent::Upload));
         let acts = intent.is_some_and(|intent| intent != Intent::View) && verb_fit > 0.9;
         [
-            (Place::Name, true),
-            (Place::Hint, true),
-            (Place::Title, true),
-            (Place::Form, true),
-            (Place::Url, !makes || bare_name || !has_verb),
-            (Place::Button, true),
-            (Place::Field, !makes),
-            (Place::Takes, bare_name),
-            (Place::Heading, !makes),
-            (Place::Context, bare_name || (acts && !makes)),
-            (Place::Page, acts && (bare_name || intent == Some(Intent::Download))),
+            (Location::Name, true),
+            (Location::Hint, true),
+            (Location::Title, true),
+            (Location::Form, true),
+            (Location::Url, !makes || bare_name || !has_verb),
+            (Location::Button, true),
+            (Location::Field, !makes),
+            (Location::Takes, bare_name),
+            (Location::Heading, !makes),
+            (Location::Context, bare_name || (acts && !makes)),
+            (Location::Page, acts && (bare_name || intent == Some(Intent::Download))),
         ]
         .into_iter()
-        .any(|(place, counts)| counts && self.holds(place))
+        .any(|(location, counts)| counts && self.holds(location))
     }
 
-    /// Whether a text in this place holds a term that says something.
-    fn holds(&self, place: Place) -> bool {
+    /// Whether a text in this location has a term that is not a filler. Fillers count if the goal
+    /// has nothing else.
+    fn holds(&self, location: Location) -> bool {
         let only_fillers = self.goal.terms.iter().all(|term| term.filler);
         let terms = || self.goal.terms.iter().filter(|term| only_fillers || !term.filler);
         self.all
             .iter()
-            .any(|(own, words)| *own == place && terms().any(|term| term.best(words).is_some()))
+            .any(|(own, words)| *own == location && terms().any(|term| term.best(words).is_some()))
     }
 }
 
 /// The words of a page's URL. Its query mostly holds a view's settings, so that counts only if it is
 /// short, and not by a synonym.
-fn naming_words(goal: &Goal, url: &str) -> Vec<String> {
+fn naming_words(goal: &ParsedGoal, url: &str) -> Vec<String> {
     let all = url_words(url);
     let path = url_words(url.split_once('?').map_or(url, |(path, _)| path));
     let is_short = all.len() <= LONG_URL;
@@ -310,17 +323,16 @@ pub fn narrows(control: &Control, page: &str) -> Option<&'static str> {
     let mut added = to.query_pairs().filter(|pair| from.query_pairs().all(|old| old != *pair));
     let (name, _) = added.next().filter(|_| to.path() == from.path())?;
     let has = |names: &[&str]| words(&name).iter().any(|word| names.contains(&word.as_str()));
-    match has(&["o", "sort", "sortby", "order", "orderby", "ordering", "asc", "desc"]) {
-        true => Some("sort"),
-        false => (!matches!(&*name, "p" | "page" | "id" | "do" | "action" | "format"))
-            .then_some("filter"),
+    if has(&["o", "sort", "sortby", "order", "orderby", "ordering", "asc", "desc"]) {
+        return Some("sort");
     }
+    (!matches!(&*name, "p" | "page" | "id" | "do" | "action" | "format")).then_some("filter")
 }
 
 /// Where and how a candidate holds a term.
 pub struct Hit<'t> {
     pub value: f64,
-    pub place: Place,
+    pub location: Location,
     pub fit: Fit,
     pub word: &'t str,
 }

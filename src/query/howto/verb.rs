@@ -1,7 +1,7 @@
 //! Whether a candidate does what a goal's verb asks.
 
 use super::gather::Candidate;
-use super::goal::Goal;
+use super::goal::ParsedGoal;
 use crate::lexicon::{FoundVerb, Intent, url_words};
 use crate::model::{ControlKind, Field, Form, Skip, State};
 
@@ -17,7 +17,7 @@ pub fn title_parts(title: &str) -> Vec<&str> {
 
 /// A name without the method and path that API documentation puts before it.
 pub fn plain_name(name: &str) -> &str {
-    let parts = Vec::from_iter(name.splitn(3, ' '));
+    let parts: Vec<_> = name.splitn(3, ' ').collect();
     let is_method = |word: &str| {
         ["get", "post", "put", "patch", "delete"].iter().any(|own| own.eq_ignore_ascii_case(word))
     };
@@ -28,7 +28,7 @@ pub fn plain_name(name: &str) -> &str {
 }
 
 /// The verb in a control's name, unless the goal uses that word as a noun.
-pub fn own_verb(goal: &Goal, name: &[String]) -> Option<FoundVerb> {
+pub fn own_verb(goal: &ParsedGoal, name: &[String]) -> Option<FoundVerb> {
     let asked =
         |word: &String| goal.terms.iter().any(|term| !term.filler && term.fit(word).is_some());
     let verb = goal.lexicon.verb(name)?;
@@ -36,34 +36,35 @@ pub fn own_verb(goal: &Goal, name: &[String]) -> Option<FoundVerb> {
 }
 
 /// The intent of a title or a button that begins or ends with its verb.
-pub fn stated(goal: &Goal, text: &str) -> Option<Intent> {
+pub fn stated(goal: &ParsedGoal, text: &str) -> Option<Intent> {
     let words = goal.lexicon.words(text);
     let verb = goal.lexicon.verb(&words)?;
     (verb.at.start == 0 || verb.at.end == words.len()).then_some(verb.intent)
 }
 
-/// Whether a button says "Save" or the like, as that of any form may.
-fn only_saves(goal: &Goal, button: &str) -> bool {
+/// Whether a button has a generic label such as "Save", which any form may have.
+fn only_saves(goal: &ParsedGoal, button: &str) -> bool {
     let verb = goal.lexicon.verb(&goal.lexicon.words(button));
     verb.is_some_and(|verb| verb.weak && verb.intent == Intent::Edit)
 }
 
-/// Whether a form changes something. One that a script sends has the method GET, as a filter has.
-fn changes(goal: &Goal, form: &Form) -> bool {
+/// Whether a form changes something. A form with the method GET counts only in a dialog or with a
+/// save button, since a script may send it.
+fn changes(goal: &ParsedGoal, form: &Form) -> bool {
     let saves = form.submit_buttons.iter().any(|button| only_saves(goal, button));
     let only_shows = form.method.as_deref() == Some("GET") && !form.is_dialog && !saves;
     !(form.secondary || form.fields.is_empty() || only_shows)
 }
 
 /// Whether a form has a box or a button to search with.
-pub fn searches(goal: &Goal, form: &Form) -> bool {
+pub fn searches(goal: &ParsedGoal, form: &Form) -> bool {
     let says = |text: &String| stated(goal, text) == Some(Intent::Search);
     let is_box = |field: &Field| field.kind == "search" || field.name.iter().any(says);
     form.fields.iter().any(is_box) || form.submit_buttons.iter().any(says)
 }
 
-/// What a screen says that it is for, in its titles, main forms and URL.
-fn purposes(goal: &Goal, state: &State) -> Vec<Intent> {
+/// The intents that a state's titles, main forms and URL express.
+fn purposes(goal: &ParsedGoal, state: &State) -> Vec<Intent> {
     let forms = state.forms.iter().filter(|form| !form.secondary).flat_map(|form| {
         let buttons = form.submit_buttons.iter().filter(|button| !only_saves(goal, button));
         [&form.title].into_iter().chain(buttons)
@@ -85,19 +86,19 @@ fn purposes(goal: &Goal, state: &State) -> Vec<Intent> {
 }
 
 /// The intent that a URL ends with.
-fn in_url(goal: &Goal, url: &str) -> Option<Intent> {
+fn in_url(goal: &ParsedGoal, url: &str) -> Option<Intent> {
     let route = url_words(url);
     goal.lexicon.verb(&route[route.len().saturating_sub(2)..]).map(|verb| verb.intent)
 }
 
 /// Whether a name begins with a verb that can stand for the goal's, as "invite" can for "add".
-fn has_like_verb(goal: &Goal, name: &str) -> bool {
+fn has_similar_verb(goal: &ParsedGoal, name: &str) -> bool {
     let words = goal.lexicon.words(plain_name(name));
-    goal.like_verbs.iter().any(|verb| words.starts_with(verb))
+    goal.similar_verbs.iter().any(|verb| words.starts_with(verb))
 }
 
 /// Whether a name is a command like "Suspend a member", whose verb the goal does not have.
-fn is_other_command(goal: &Goal, name: &str) -> bool {
+fn is_other_command(goal: &ParsedGoal, name: &str) -> bool {
     let words = goal.lexicon.words(plain_name(name));
     goal.lexicon.is_command(&words)
         && goal.lexicon.sense(&words[..1]).action
@@ -109,7 +110,7 @@ pub fn file_fields(forms: &[Form]) -> impl Iterator<Item = &Field> {
     forms.iter().flat_map(|form| &form.fields).filter(|field| field.kind == "file")
 }
 
-pub fn verb_fit(goal: &Goal, candidate: &Candidate<'_>, named: Option<Intent>) -> VerbFit {
+pub fn verb_fit(goal: &ParsedGoal, candidate: &Candidate<'_>, named: Option<Intent>) -> VerbFit {
     let control = candidate.control;
     let by_kind = control.and_then(|control| match (control.kind, control.outcome.skipped) {
         (ControlKind::Download, _) | (_, Some(Skip::Download)) => Some(Intent::Download),
@@ -143,7 +144,7 @@ pub fn verb_fit(goal: &Goal, candidate: &Candidate<'_>, named: Option<Intent>) -
         | (Intent::SignUp, Some(Intent::Create)) => {
             (if goal.is_bare() { 0.3 } else { 0.75 }, "its name has a like verb")
         }
-        (_, None) if control.is_some_and(|control| has_like_verb(goal, &control.name)) => {
+        (_, None) if control.is_some_and(|control| has_similar_verb(goal, &control.name)) => {
             (0.85, "its name has a like verb")
         }
         // "Edit profile" may well hold the form that deletes it.
@@ -181,7 +182,7 @@ pub fn verb_fit(goal: &Goal, candidate: &Candidate<'_>, named: Option<Intent>) -
 }
 
 /// The fit for a goal that only wants to see something, or has no verb that is known.
-fn passive_fit(goal: &Goal, does: Option<Intent>, purposes: &[Intent]) -> VerbFit {
+fn passive_fit(goal: &ParsedGoal, does: Option<Intent>, purposes: &[Intent]) -> VerbFit {
     let viewing = goal.intent.is_some();
     let fit = match does {
         Some(Intent::Download) if goal.wants_file() => 1.0,

@@ -15,7 +15,7 @@ use crate::store::vocab;
 
 /// The kind of a query.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Form {
+pub enum SparqlForm {
     Select,
     /// One row with one boolean.
     Ask,
@@ -24,8 +24,8 @@ pub enum Form {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Answer {
-    pub form: Form,
+pub struct SparqlAnswer {
+    pub form: SparqlForm,
     pub(super) columns: Vec<String>,
     #[serde(with = "as_text")]
     pub(super) rows: Vec<Vec<Option<Term>>>,
@@ -33,7 +33,7 @@ pub struct Answer {
     pub warnings: Vec<String>,
 }
 
-impl Answer {
+impl SparqlAnswer {
     /// How many rows or triples it has.
     pub fn count(&self) -> usize {
         self.rows.len()
@@ -51,11 +51,11 @@ impl Answer {
     pub fn write_results(&self, format: QueryResultsFormat, out: &mut dyn Write) -> io::Result<()> {
         let serializer = QueryResultsSerializer::from_format(format);
         let is_table = matches!(format, QueryResultsFormat::Csv | QueryResultsFormat::Tsv);
-        if self.form == Form::Ask {
+        if self.form == SparqlForm::Ask {
             let yes = self.rows == [[Some(Literal::from(true).into())]];
             return writeln!(serializer.serialize_boolean_to_writer(out, yes)?);
         }
-        let variables = Vec::from_iter(self.columns.iter().map(Variable::new_unchecked));
+        let variables: Vec<_> = self.columns.iter().map(Variable::new_unchecked).collect();
         let mut writer = serializer.serialize_solutions_to_writer(out, variables.clone())?;
         for row in &self.rows {
             let cell = |term| match format {
@@ -63,7 +63,7 @@ impl Answer {
                 QueryResultsFormat::Xml => fit_for_xml(term),
                 _ => term,
             };
-            let row = Vec::from_iter(row.iter().map(|term| term.clone().map(cell)));
+            let row: Vec<_> = row.iter().map(|term| term.clone().map(cell)).collect();
             writer.serialize(
                 variables.iter().zip(&row).filter_map(|(name, term)| Some((name, term.as_ref()?))),
             )?;
@@ -72,7 +72,7 @@ impl Answer {
         if is_table { Ok(()) } else { writeln!(out) }
     }
 
-    /// Writes the triples of a [`Form::Graph`].
+    /// Writes the triples of a [`SparqlForm::Graph`].
     pub fn write_rdf(&self, format: RdfFormat, out: &mut dyn Write) -> io::Result<()> {
         let declare = |it: RdfSerializer, (name, iri): &(&str, &str)| it.with_prefix(*name, *iri);
         let serializer =

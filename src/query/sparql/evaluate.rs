@@ -5,7 +5,7 @@ use oxigraph::sparql::{QueryEvaluationError, QueryResults, SparqlEvaluator};
 use regex::Regex;
 use spargebra::{Query, SparqlParser};
 
-use super::answer::{Answer, Form};
+use super::answer::{SparqlAnswer, SparqlForm};
 use super::dataset::Dataset;
 use crate::query::{ExploreError, Limits};
 use crate::store::{Graph, vocab};
@@ -36,8 +36,8 @@ fn parse(text: &str) -> Result<Query, ExploreError> {
     Ok(query)
 }
 
-/// Where the parser stopped, and the text up to there. What it expected is of use only when that
-/// is a sentence: otherwise it lists whatever its last attempts tried.
+/// Where the parser stopped, and the text up to there. What it expected is shown only if that is a
+/// sentence, since otherwise it lists whatever its last attempts tried.
 fn explain(error: &str, query: &str) -> Option<String> {
     let (place, expected) = error.strip_prefix("error at ")?.split_once(": expected ")?;
     let (line, column) = place.split_once(':')?;
@@ -47,7 +47,7 @@ fn explain(error: &str, query: &str) -> Option<String> {
     let sentence = Regex::new(r"\b[A-Z][A-Za-z]*(?: [A-Za-z*]+){2,}").ok()?.find(expected);
     let reason = match sentence.map(|found| found.as_str()) {
         Some("Prefix not found") => {
-            let known = Vec::from_iter(vocab::PREFIXES.iter().map(|(name, _)| *name));
+            let known: Vec<_> = vocab::PREFIXES.iter().map(|(name, _)| *name).collect();
             format!("a prefix other than {} must be declared", known.join(", "))
         }
         Some(sentence) => sentence.to_owned(),
@@ -56,7 +56,11 @@ fn explain(error: &str, query: &str) -> Option<String> {
     Some(format!("{reason}, at or before line {line}, column {column} (“{}”)", near.trim()))
 }
 
-pub fn evaluate(graphs: Vec<Graph>, text: &str, limits: Limits) -> Result<Answer, ExploreError> {
+pub fn evaluate(
+    graphs: Vec<Graph>,
+    text: &str,
+    limits: Limits,
+) -> Result<SparqlAnswer, ExploreError> {
     let dataset = Dataset::new(graphs);
     let query = SparqlEvaluator::new().for_query(parse(text)?);
     let names = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect();
@@ -64,11 +68,11 @@ pub fn evaluate(graphs: Vec<Graph>, text: &str, limits: Limits) -> Result<Answer
         QueryResults::Solutions(solutions) => {
             let columns = solutions.variables().iter().map(|it| it.as_str().to_owned()).collect();
             let rows = solutions.map(|solution| Ok(solution?.values().to_vec()));
-            collect(Form::Select, columns, rows, limits)?
+            collect(SparqlForm::Select, columns, rows, limits)?
         }
         QueryResults::Boolean(yes) => {
             let row = vec![Some(oxigraph::model::Literal::from(yes).into())];
-            collect(Form::Ask, names(&["boolean"]), [Ok(row)], Limits { rows: 1, ..limits })?
+            collect(SparqlForm::Ask, names(&["boolean"]), [Ok(row)], Limits { rows: 1, ..limits })?
         }
         QueryResults::Graph(triples) => {
             let rows = triples.map(|triple| {
@@ -76,7 +80,7 @@ pub fn evaluate(graphs: Vec<Graph>, text: &str, limits: Limits) -> Result<Answer
                 let terms = [triple.subject.into(), triple.predicate.into(), triple.object];
                 Ok(terms.map(Some).to_vec())
             });
-            collect(Form::Graph, names(&["subject", "predicate", "object"]), rows, limits)?
+            collect(SparqlForm::Graph, names(&["subject", "predicate", "object"]), rows, limits)?
         }
     };
     answer.warnings = dataset.warnings();
@@ -84,13 +88,13 @@ pub fn evaluate(graphs: Vec<Graph>, text: &str, limits: Limits) -> Result<Answer
 }
 
 fn collect(
-    form: Form,
+    form: SparqlForm,
     columns: Vec<String>,
     rows: impl IntoIterator<Item = Result<Vec<Option<Term>>, QueryEvaluationError>>,
     limits: Limits,
-) -> Result<Answer, ExploreError> {
+) -> Result<SparqlAnswer, ExploreError> {
     let mut answer =
-        Answer { form, columns, rows: Vec::new(), truncated: false, warnings: Vec::new() };
+        SparqlAnswer { form, columns, rows: Vec::new(), truncated: false, warnings: Vec::new() };
     // Every row repeats the names of the columns, once it is JSON.
     let (mut bytes, overhead) =
         (0, answer.columns.iter().map(|name| name.len() + 8).sum::<usize>());

@@ -9,7 +9,7 @@ mod evaluate;
 mod process;
 mod resources;
 
-pub use answer::{Answer, Form};
+pub use answer::{SparqlAnswer, SparqlForm};
 pub use process::{WORKER_COMMAND, serve_sparql, sparql};
 pub use resources::allow_more_open_files;
 

@@ -10,7 +10,7 @@ use std::thread;
 use rustix::process::Signal;
 use serde::{Deserialize, Serialize};
 
-use super::Answer;
+use super::SparqlAnswer;
 use super::evaluate::evaluate;
 use super::resources::{files_for_stores, limit_memory};
 use crate::query::{ExploreError, Language, Limits, NamedQuery};
@@ -33,13 +33,13 @@ pub fn sparql(
     query: &str,
     limits: Limits,
     megabytes: u64,
-) -> Result<Answer, ExploreError> {
+) -> Result<SparqlAnswer, ExploreError> {
     let query = NamedQuery::called(query)?.map_or(query, |named| named.text(Language::Sparql));
     ask_child(&Request { graphs, query: query.to_owned(), limits, megabytes })
         .unwrap_or_else(|cause| Err(ExploreError::Failed(format!("its process broke: {cause}"))))
 }
 
-fn ask_child(request: &Request) -> io::Result<Result<Answer, ExploreError>> {
+fn ask_child(request: &Request) -> io::Result<Result<SparqlAnswer, ExploreError>> {
     let line = serde_json::to_string(request)? + "\n";
     let mut child = Command::new(std::env::current_exe()?)
         .arg(WORKER_COMMAND)

@@ -129,7 +129,7 @@ pub fn states(
         (StateQuery::Map { .. }, Some(from)) => Routes::between(&index.graph, from, &[])?,
         _ => Routes::from(&index.graph, None)?,
     };
-    let arrivals = routes.arrivals(index.states.keys())?;
+    let arrivals = routes.predecessors(index.states.keys())?;
     let entry = |state: &State| ListedState {
         id: state.id.0.clone(),
         label: label_of(state),

@@ -93,8 +93,8 @@ fn a_pattern_finds_names_and_a_bad_one_is_explained() {
         )
         .unwrap()
     };
-    let labels =
-        Vec::from_iter(matching("^tern|^moor").results.into_iter().map(|one| one.trigger_label));
+    let labels: Vec<_> =
+        matching("^tern|^moor").results.into_iter().map(|one| one.trigger_label).collect();
     assert_eq!(labels, ["Tern", "Moorings"]);
     assert!(matching("(").error.unwrap().contains("unclosed group"));
 }
@@ -144,7 +144,7 @@ fn other_languages_are_understood() {
 
 /// A site whose start page links to these pages by their labels.
 fn linking_to(pages: Vec<State>) -> Graph {
-    let links = Vec::from_iter(pages.iter().map(|one| link(&one.label, &one.id.0)));
+    let links: Vec<_> = pages.iter().map(|one| link(&one.label, &one.id.0)).collect();
     in_memory([page("/", "Club", links)].into_iter().chain(pages).map(visit))
 }
 
@@ -212,9 +212,8 @@ fn a_panel_that_pages_share_opens_on_the_page_that_was_asked_for() {
 #[test]
 fn each_form_and_download_is_listed_once() {
     let forms = list_forms(&club()).unwrap().forms;
-    let listed = Vec::from_iter(
-        forms.iter().map(|form| (form.label.as_str(), form.clicks, form.field_count)),
-    );
+    let listed: Vec<_> =
+        forms.iter().map(|form| (form.label.as_str(), form.clicks, form.field_count)).collect();
     let expected = [
         ("Add", Some(1), Some(3)),
         ("Preferences", Some(2), Some(2)),

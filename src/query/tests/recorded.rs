@@ -79,7 +79,7 @@ fn a_route_behind_a_submit_is_recorded_during_a_crawl_and_survives_it() {
         assert_eq!(answer.results[0].clicks, 3);
         assert_eq!(route(&graph, "/saved").unwrap(), "New boat > Save");
         assert_eq!((controls(&graph, "/new").len(), graph.report().counts.states), (1, 5));
-        let stamps = Vec::from_iter(graph.facts(None, Some(vocab::RECORDED_BY), None).flatten());
+        let stamps: Vec<_> = graph.facts(None, Some(vocab::RECORDED_BY), None).flatten().collect();
         assert_eq!(stamps.len(), 3);
         assert!(stamps.iter().all(|fact| fact.object.to_string() == "\"agent\""));
     }
@@ -107,8 +107,8 @@ fn a_view_holds_the_facts_that_one_crawl_of_the_same_would() {
     let facts = |graph: &Graph| {
         let facts = graph.facts(None, None, None).flatten();
         let facts = facts.filter(|fact| !fact.predicate.as_str().contains("recorded"));
-        let mut facts =
-            Vec::from_iter(facts.map(|it| oxigraph::model::Triple::from(it).to_string()));
+        let mut facts: Vec<_> =
+            facts.map(|it| oxigraph::model::Triple::from(it).to_string()).collect();
         facts.sort();
         facts
     };

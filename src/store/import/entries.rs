@@ -45,8 +45,8 @@ fn drop_nulls(json: &mut Value) {
     }
 }
 
-/// The original keeps the username and password of a start URL in every URL that follows from it.
-/// What a page says stays as it is.
+/// pinchtab-webgraph keeps the username and password of a start URL in every URL that follows from
+/// it. What a page says stays as it is.
 pub fn drop_logins(json: &mut Value) {
     const SAID: [&str; 5] = ["collections", "form", "label", "text", "title"];
     match json {

@@ -1,4 +1,5 @@
-//! The original's interaction graph. A trigger becomes a control that leads to a state with its form.
+//! pinchtab-webgraph's interaction graph. A trigger becomes a control that leads to a state with
+//! its form.
 
 use std::collections::{HashMap, HashSet};
 
@@ -139,8 +140,8 @@ impl States {
         self.all.push(state);
     }
 
-    /// The control that an edge or a trigger means, which is added if the state does not list it.
-    /// One that leads elsewhere than `target` is a namesake.
+    /// The control that an edge or a trigger means, which is added if the state does not list it. A
+    /// control of that name that leads elsewhere than `target` is a different one.
     fn control(
         &mut self,
         at: usize,

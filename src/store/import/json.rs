@@ -1,4 +1,4 @@
-//! Reading the original's two JSON formats. Any key can be missing or null.
+//! Reading pinchtab-webgraph's two JSON formats. Any key can be missing or null.
 
 use std::collections::HashSet;
 

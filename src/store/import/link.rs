@@ -1,4 +1,4 @@
-//! The original's link graph. A node that was never clicked becomes a control of its page.
+//! pinchtab-webgraph's link graph. A node that was never clicked becomes a control of its page.
 
 use std::collections::HashMap;
 

@@ -1,4 +1,4 @@
-//! Graph files: pwg's RDF, and the original's two JSON formats.
+//! Graph files: pwg's RDF, and pinchtab-webgraph's two JSON formats.
 
 mod entries;
 mod interaction;
@@ -89,7 +89,7 @@ impl Import {
             && self.statements.as_ref().is_none_or(|it| it.states.is_empty())
     }
 
-    /// The site that the file says it is of. The original's `host` lacks the port.
+    /// The site that the file says it is of. pinchtab-webgraph's `host` lacks the port.
     pub fn site(&self) -> Option<SiteKey> {
         let (host, start) = (SiteKey::parse(&self.report.host), SiteKey::parse(&self.report.start));
         let fits = |start: &SiteKey| host.as_ref().is_none_or(|host| host.as_str() == start.host());
@@ -110,13 +110,13 @@ impl Import {
         if let Some(statements) = &self.statements {
             builder.edit.insert(statements.stamps(&builder.names)?);
         }
-        builder.add_wiring()?;
+        builder.add_adjacency()?;
         builder.seal(&self.report)
     }
 }
 
 impl Graph {
-    /// Reads pwg's RDF, or either of the original's JSON formats, into memory.
+    /// Reads pwg's RDF, or either of pinchtab-webgraph's JSON formats, into memory.
     ///
     /// JSON of another kind opens too, so that its summary can say so, but refuses every query.
     pub fn from_file(path: &Path) -> Result<Self, StoreError> {

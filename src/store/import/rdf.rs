@@ -23,7 +23,7 @@ const IN_MEMORY_BYTES: u64 = 32 << 20;
 /// The nesting of JSON-LD that is refused. The parser's memory grows with the square of the depth.
 const MAX_DEPTH: usize = 128;
 
-/// What a file says, as it says it.
+/// The statements of an RDF file, before they are read into model types.
 pub struct Statements {
     pub graph: Graph,
     pub states: Vec<StateId>,
@@ -32,7 +32,7 @@ pub struct Statements {
 }
 
 impl Statements {
-    /// What recorded which states and controls, and when, under the names that they get.
+    /// The `recordedBy` and `recordedAt` quads, with their nodes renamed for the importing site.
     pub fn stamps(&self, names: &Names) -> Result<Vec<Quad>, StoreError> {
         let mut stamps = Vec::new();
         for property in [v::RECORDED_BY, v::RECORDED_AT] {
@@ -70,7 +70,7 @@ impl Graph {
         let mut reports = quads(v::REPORTS).collect::<Result<Vec<_>, _>>()?;
         reports.sort_by_key(|quad| quad.predicate == v::REPORT);
         for quad in self
-            .found_in()
+            .fact_graphs()
             .iter()
             .flat_map(|&graph| quads(graph))
             .chain(reports.into_iter().map(Ok))
@@ -156,7 +156,7 @@ pub fn parse(
         return Err("it has no pwg:report, so it is cut short".into());
     }
     let (report, origin) = (graph.report().clone(), graph.origin().cloned());
-    let contents = graph.places()?;
+    let contents = graph.root_and_addresses()?;
     let statements = Some(Statements { states: graph.state_ids()?, graph, _folder: folder });
     Ok(Import { report, origin, contents, statements, ignored })
 }

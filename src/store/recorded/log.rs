@@ -4,7 +4,7 @@ use std::fs::{File, OpenOptions};
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use crate::model::Record;
+use crate::model::RecordedChange;
 use crate::store::StoreError;
 use crate::store::error::At;
 use crate::store::site_dir::SiteDir;
@@ -15,7 +15,7 @@ pub struct Log(PathBuf);
 #[derive(Default)]
 pub struct Contents {
     /// Oldest first.
-    pub records: Vec<Record>,
+    pub records: Vec<RecordedChange>,
     /// The numbers of the lines that hold no record, counted from 1.
     pub bad_lines: Vec<usize>,
     /// The size of the file in bytes.
@@ -32,7 +32,7 @@ impl Log {
     }
 
     /// Returns once the record is on the disk.
-    pub fn append(&self, record: &Record) -> Result<(), StoreError> {
+    pub fn append(&self, record: &RecordedChange) -> Result<(), StoreError> {
         let append = || -> io::Result<()> {
             let mut line = serde_json::to_vec(record)?;
             line.push(b'\n');
@@ -58,7 +58,7 @@ impl Log {
         append().at(&self.0)
     }
 
-    /// How many bytes it has. That tells one version of it from another.
+    /// The log's size in bytes, which also serves as its version.
     pub fn length(&self) -> Result<u64, StoreError> {
         match self.0.metadata() {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(0),

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::time::SystemTime;
 
-use crate::model::{ControlId, Precedence, Provenance, Record, StateId, Subgraph, Target};
+use crate::model::{ControlId, Precedence, Provenance, RecordedChange, StateId, Subgraph, Target};
 use crate::store::vocab::{self as v, Node};
 use crate::store::{Graph, Parts, StoreError};
 
@@ -19,7 +19,11 @@ pub struct Merged {
 }
 
 /// Applies records, oldest first, to the snapshot that has this number.
-pub fn merge(snapshot: &Graph, number: u64, records: Vec<Record>) -> Result<Merged, StoreError> {
+pub fn merge(
+    snapshot: &Graph,
+    number: u64,
+    records: Vec<RecordedChange>,
+) -> Result<Merged, StoreError> {
     let named = records.iter().flat_map(|record| record.change.state_ids());
     let crawled = snapshot.states(named, Parts::ALL)?;
     let mut graph =
@@ -27,7 +31,7 @@ pub fn merge(snapshot: &Graph, number: u64, records: Vec<Record>) -> Result<Merg
     let (mut state_stamps, mut control_stamps) = (HashMap::new(), HashMap::new());
     // The states that only outdated records have.
     let mut outdated = HashSet::new();
-    for Record { by, at, snapshot: recorded_on, mut change } in records {
+    for RecordedChange { by, at, snapshot: recorded_on, mut change } in records {
         let precedence = if recorded_on >= number {
             Precedence::Latest
         } else if by.outlasts_crawls() {
@@ -77,7 +81,7 @@ fn orphans(
         let aliases = addresses.iter().filter(|(_, state)| **state == id);
         let aliases = aliases.map(|(address, _)| snapshot.names.address(address));
         for node in aliases.chain([snapshot.names.node(Node::State, &id.0)]) {
-            if snapshot.is_named(v::TARGET, &node)? {
+            if snapshot.is_object_of(v::TARGET, &node)? {
                 candidates.remove(&id);
             }
         }

@@ -1,7 +1,7 @@
 //! Facts that are learnt between crawls, and outlive them.
 //!
-//! They are appended to a site's [`log`]. A reader that finds the log longer than the last view of
-//! it has [`merge`] lay the records over the current snapshot, and [`view`] store the result.
+//! Records are appended to a site's [`log`]. When a reader finds that the log has grown, [`merge`]
+//! applies the records to the current snapshot, and [`view`] stores the result.
 
 mod log;
 mod merge;
@@ -12,7 +12,7 @@ use std::time::SystemTime;
 pub(super) use log::Log;
 
 use super::{Home, StoreError};
-use crate::model::{Change, Provenance, Record, SiteKey};
+use crate::model::{Change, Provenance, RecordedChange, SiteKey};
 
 impl Home {
     /// Adds to a site's graph for good, whether or not the site was crawled or is being crawled.
@@ -30,11 +30,11 @@ impl Home {
         let snapshot = dir.current()?.map_or(0, |snapshot| snapshot.number);
         let change = self.redactor()?.change(change)?;
         let change = Change { journal: None, ..change.into_owned() };
-        Log::of(&dir).append(&Record { by, at: SystemTime::now(), snapshot, change })
+        Log::of(&dir).append(&RecordedChange { by, at: SystemTime::now(), snapshot, change })
     }
 
     /// All that was recorded about a site, oldest first. The site's graph warns of damaged lines.
-    pub fn recorded(&self, site: &SiteKey) -> Result<Vec<Record>, StoreError> {
+    pub fn recorded(&self, site: &SiteKey) -> Result<Vec<RecordedChange>, StoreError> {
         let dir = self.site_dir(site);
         dir.check_format()?;
         Ok(Log::of(&dir).read()?.records)

@@ -1,4 +1,4 @@
-//! A snapshot with the records laid over it, as a store that never changes either.
+//! A view: a snapshot with the site's records applied. Like a snapshot, it never changes.
 //!
 //! It shares the snapshot's files, and is named for the snapshot and the length of the log. The
 //! name of a view that skipped damaged lines also has their count, so that they are never forgotten.
@@ -11,7 +11,7 @@ use oxigraph::store::Store;
 
 use super::log::{Contents, Log};
 use super::merge::{Merged, Stamp, merge};
-use crate::model::{Change, CrawlReport, Record, SiteKey, Subgraph};
+use crate::model::{Change, CrawlReport, RecordedChange, SiteKey, Subgraph};
 use crate::store::builder::Builder;
 use crate::store::encode::{quad, time, variant};
 use crate::store::error::At;
@@ -24,7 +24,7 @@ const NOT_CRAWLED: &str = "not-crawled";
 
 impl SiteDir {
     /// Opens the current snapshot with the records laid over it. If that view cannot be stored, as
-    /// on a full or read-only disk, it opens the most that is there, and the graph has a warning.
+    /// on a full or read-only disk, it opens an earlier view or the bare snapshot, with a warning.
     pub fn open_with_records(&self, site: &SiteKey) -> Result<Graph, StoreError> {
         let log = Log::of(self);
         let current = self.current()?.map(|snapshot| snapshot.name).unwrap_or_default();
@@ -55,7 +55,7 @@ impl SiteDir {
         if let Ok(Some(view)) = self.open_at(&place(self.current()?.map(|current| current.name))) {
             return Ok(view);
         }
-        let _turn = self.take_turn(VIEWS_LOCK)?;
+        let _lock = self.wait_for_lock(VIEWS_LOCK)?;
         let snapshot = self.open_current()?;
         let path = place(snapshot.as_ref().map(Graph::name));
         if path.exists() {
@@ -118,7 +118,7 @@ impl SiteDir {
 fn build(
     site: &SiteKey,
     snapshot: Option<Graph>,
-    records: Vec<Record>,
+    records: Vec<RecordedChange>,
     folder: &Path,
 ) -> Result<(), StoreError> {
     site_dir::create_private(folder)?;
@@ -154,7 +154,7 @@ fn blank(site: &SiteKey) -> Result<Graph, StoreError> {
     Graph::over(store, Path::new(""), None)
 }
 
-/// Brings the copy of a snapshot in line with the records.
+/// Writes the merged records into a copy of the snapshot.
 fn write(snapshot: &Graph, merged: Merged, store: Store) -> Result<(), StoreError> {
     let Merged { graph, state_stamps, control_stamps } = merged;
     let Subgraph { root, states, addresses, unvisited } = graph;
@@ -173,7 +173,7 @@ fn write(snapshot: &Graph, merged: Merged, store: Store) -> Result<(), StoreErro
     let mut members = Vec::new();
     for (id, state) in states {
         let node = names.node(Node::State, &id.0);
-        members.extend(unsay(&mut builder, &node, &[v::CONTROL, v::FORM, v::COLLECTION])?);
+        members.extend(remove_node(&mut builder, &node, &[v::CONTROL, v::FORM, v::COLLECTION])?);
         builder.forget_state(&id);
         let controls = state.controls.iter().map(|control| control.id());
         let controls = controls
@@ -182,7 +182,7 @@ fn write(snapshot: &Graph, merged: Merged, store: Store) -> Result<(), StoreErro
             if names.id_if(Node::State, &node).is_some()
                 || snapshot.value(v::CRAWL, &node, v::TYPE)?.is_none()
             {
-                sign(&mut builder, &node, *stamp);
+                add_stamp(&mut builder, &node, *stamp);
             }
         }
         builder.commit(&Change { states: vec![state], ..Change::default() })?;
@@ -192,25 +192,26 @@ fn write(snapshot: &Graph, merged: Merged, store: Store) -> Result<(), StoreErro
             store.quads_for_pattern(None, Some(property), Some(member.as_ref().into()), None);
         if holders.next().transpose()?.is_none() {
             builder.forget_form(&v::id_of(&member));
-            for (_, part) in unsay(&mut builder, &member, &[v::FIELD, v::ITEM])? {
-                unsay(&mut builder, &part, &[])?;
+            for (_, part) in remove_node(&mut builder, &member, &[v::FIELD, v::ITEM])? {
+                remove_node(&mut builder, &part, &[])?;
             }
         }
     }
-    builder.add_wiring()?;
+    builder.add_adjacency()?;
     builder.seal(&report)?;
     Ok(store.flush()?)
 }
 
-fn sign(builder: &mut Builder, node: &NamedNode, (by, at): Stamp) {
+fn add_stamp(builder: &mut Builder, node: &NamedNode, (by, at): Stamp) {
     builder.edit.insert([
         quad(v::RECORDED, node, v::RECORDED_BY, variant(by)),
         quad(v::RECORDED, node, v::RECORDED_AT, time(at)),
     ]);
 }
 
-/// Removes the facts about a node, and gives the nodes that it had under some properties.
-fn unsay(
+/// Removes a node's quads, except its stored route. Returns the nodes that it had under the
+/// properties `parts`.
+fn remove_node(
     builder: &mut Builder,
     node: &NamedNode,
     parts: &[Name],

@@ -1,4 +1,4 @@
-//! The original's JSON files, and the ontology.
+//! pinchtab-webgraph's JSON files, and the ontology.
 
 use std::collections::HashSet;
 use std::fs;

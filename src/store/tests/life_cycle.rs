@@ -35,6 +35,22 @@ fn a_running_crawl_is_readable_but_does_not_displace_a_finished_one() {
 }
 
 #[test]
+fn each_profile_has_its_own_snapshots_and_crawl_lock() {
+    let (default, mut admin) = (Sandbox::new(), Sandbox::new());
+    admin.home = default.home.clone().with_profile("admin".parse().unwrap());
+    let running = default.crawling(site_of(1));
+    admin.crawled(site_of(3));
+    let error = default.home.open(HOST).unwrap_err().to_string();
+    assert!(error.contains("a profile that has it (admin)"), "{error}");
+    running.finish(&Sandbox::report(), Stop::Exhausted).unwrap();
+    assert_eq!((states(&default), states(&admin)), (1, 3));
+    let profiles = default.home.profiles_of(&SiteKey::parse("app.test").unwrap()).unwrap();
+    assert_eq!(profiles, [admin.home.profile().clone(), default.home.profile().clone()]);
+    admin.home.remove(HOST).unwrap();
+    assert_eq!(default.home.all_sites().unwrap(), [default.home.site(&Sandbox::site())]);
+}
+
+#[test]
 fn a_second_crawl_is_refused_until_the_first_ends() {
     let sandbox = Sandbox::new();
     let first = sandbox.crawling(site_of(1));

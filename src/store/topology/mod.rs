@@ -1,7 +1,7 @@
 //! The shape of a growing graph, held in memory as numbers: which state has which control, and
 //! where that leads. Shortest routes are found here, and only those that changed are written.
 
-mod recall;
+mod load;
 mod routes;
 
 use std::collections::HashMap;
@@ -15,7 +15,7 @@ use super::vocab::{self as v, Names, Node};
 use crate::model::{Address, Control, ControlKind, Counts, Skip, StateId, Target, digest};
 
 #[derive(Default)]
-struct Screen {
+struct StateVertex {
     id: StateId,
     /// False while the state has only been named, as a target.
     stored: bool,
@@ -25,22 +25,22 @@ struct Screen {
 }
 
 #[derive(Default)]
-struct Link {
+struct ControlVertex {
     /// The number in the control's id.
     key: u64,
-    place: Option<Slot>,
-    /// How many times states hold it. With none, it is not in the store.
+    target: Option<Slot>,
+    /// How many times states list it. At 0 it is not in the store.
     uses: u32,
     download: bool,
     wrote: bool,
-    /// Among routes of one length the lowest wins. A control that routes must avoid has none.
-    doubt: Option<u8>,
+    /// Breaks ties between routes of equal length: fewer is better. `None` if routes must avoid it.
+    flaws: Option<u8>,
     written_nearest: Option<Slot>,
 }
 
-/// What controls aim at: an address, or a state itself.
+/// The target of controls: an address, or a state itself.
 #[derive(Default)]
-struct Place {
+struct TargetVertex {
     shows: Option<Slot>,
     skipped: Option<Skip>,
     controls: Vec<Slot>,
@@ -49,12 +49,12 @@ struct Place {
 pub struct Topology {
     names: Names,
     root: Option<Slot>,
-    screens: Vec<Screen>,
-    links: Vec<Link>,
-    places: Vec<Place>,
-    screen_slots: HashMap<StateId, Slot>,
-    link_slots: HashMap<u64, Slot>,
-    place_slots: HashMap<u64, Slot>,
+    states: Vec<StateVertex>,
+    controls: Vec<ControlVertex>,
+    targets: Vec<TargetVertex>,
+    state_slots: HashMap<StateId, Slot>,
+    control_slots: HashMap<u64, Slot>,
+    target_slots: HashMap<u64, Slot>,
     counts: Counts,
 }
 
@@ -62,16 +62,16 @@ fn key_of(control_id: &str) -> u64 {
     u64::from_str_radix(control_id.get(1..).unwrap_or_default(), 16).unwrap_or_default()
 }
 
-/// Undoes [`key_of`].
+/// The control id that has this number. It undoes [`key_of`].
 pub fn id_of(key: u64) -> String {
     format!("c{key:016x}")
 }
 
-fn place_key(node: &NamedNode) -> u64 {
+fn target_key(node: &NamedNode) -> u64 {
     digest([node.as_str()])
 }
 
-fn doubt(control: &Control) -> Option<u8> {
+fn flaws(control: &Control) -> Option<u8> {
     let outcome = &control.outcome;
     let passable = outcome.skipped.is_none_or(Skip::is_passable);
     let flaws = [outcome.predicted, control.unnamed, control.hover, control.inline];
@@ -83,80 +83,81 @@ impl Topology {
         Self {
             names,
             root: None,
-            screens: Vec::new(),
-            links: Vec::new(),
-            places: Vec::new(),
-            screen_slots: HashMap::new(),
-            link_slots: HashMap::new(),
-            place_slots: HashMap::new(),
+            states: Vec::new(),
+            controls: Vec::new(),
+            targets: Vec::new(),
+            state_slots: HashMap::new(),
+            control_slots: HashMap::new(),
+            target_slots: HashMap::new(),
             counts: Counts::default(),
         }
     }
 
     /// The counts of states, edges, triggers and downloads.
     pub fn counts(&self) -> Counts {
-        let has_form =
-            |place: &&Place| place.shows.is_some_and(|at| self.screens[at as usize].has_form);
+        let has_form = |target: &&TargetVertex| {
+            target.shows.is_some_and(|at| self.states[at as usize].has_form)
+        };
         let openers: usize =
-            self.places.iter().filter(has_form).map(|place| place.controls.len()).sum();
+            self.targets.iter().filter(has_form).map(|target| target.controls.len()).sum();
         Counts { triggers: openers + self.counts.downloads, ..self.counts }
     }
 
-    fn screen(&mut self, id: &StateId) -> Slot {
-        *self.screen_slots.entry(id.clone()).or_insert_with(|| {
-            self.screens.push(Screen { id: id.clone(), ..Screen::default() });
-            self.screens.len() as Slot - 1
+    fn state_slot(&mut self, id: &StateId) -> Slot {
+        *self.state_slots.entry(id.clone()).or_insert_with(|| {
+            self.states.push(StateVertex { id: id.clone(), ..StateVertex::default() });
+            self.states.len() as Slot - 1
         })
     }
 
-    fn link(&mut self, new: Link) -> Slot {
-        *self.link_slots.entry(new.key).or_insert_with(|| {
-            self.links.push(new);
-            self.links.len() as Slot - 1
+    fn control_slot(&mut self, new: ControlVertex) -> Slot {
+        *self.control_slots.entry(new.key).or_insert_with(|| {
+            self.controls.push(new);
+            self.controls.len() as Slot - 1
         })
     }
 
-    fn place(&mut self, target: &Target, edit: &mut Edit) -> Slot {
-        let key = place_key(&self.names.target(target));
-        if let Some(&slot) = self.place_slots.get(&key) {
+    fn target_slot(&mut self, target: &Target, edit: &mut Edit) -> Slot {
+        let key = target_key(&self.names.target(target));
+        if let Some(&slot) = self.target_slots.get(&key) {
             return slot;
         }
-        let mut place = Place::default();
+        let mut vertex = TargetVertex::default();
         match target {
             Target::Address(address) => {
                 edit.insert_with(|out| self.names.put_address(address, out))
             }
-            Target::State(state) => place.shows = Some(self.screen(state)),
+            Target::State(state) => vertex.shows = Some(self.state_slot(state)),
         }
-        let slot = self.places.len() as Slot;
-        self.places.push(place);
-        self.place_slots.insert(key, slot);
+        let slot = self.targets.len() as Slot;
+        self.targets.push(vertex);
+        self.target_slots.insert(key, slot);
         slot
     }
 
-    fn state_node(&self, screen: Slot) -> NamedNode {
-        self.names.node(Node::State, &self.screens[screen as usize].id.0)
+    fn state_node(&self, state: Slot) -> NamedNode {
+        self.names.node(Node::State, &self.states[state as usize].id.0)
     }
 
-    fn control_id(&self, link: Slot) -> String {
-        id_of(self.links[link as usize].key)
+    fn control_id(&self, control: Slot) -> String {
+        id_of(self.controls[control as usize].key)
     }
 
-    fn control_node(&self, link: Slot) -> NamedNode {
-        self.names.node(Node::Control, &self.control_id(link))
+    fn control_node(&self, control: Slot) -> NamedNode {
+        self.names.node(Node::Control, &self.control_id(control))
     }
 
-    fn leads_to(&self, link: Slot) -> Option<Slot> {
-        self.places[self.links[link as usize].place? as usize].shows
+    fn leads_to(&self, control: Slot) -> Option<Slot> {
+        self.targets[self.controls[control as usize].target? as usize].shows
     }
 
-    fn leads_to_quad(&self, link: Slot) -> Option<Quad> {
-        let state = self.state_node(self.leads_to(link)?);
-        Some(quad(v::CRAWL, &self.control_node(link), v::LEADS_TO, state))
+    fn leads_to_quad(&self, control: Slot) -> Option<Quad> {
+        let state = self.state_node(self.leads_to(control)?);
+        Some(quad(v::CRAWL, &self.control_node(control), v::LEADS_TO, state))
     }
 
     pub fn set_root(&mut self, id: &StateId, edit: &mut Edit) {
-        let new = self.screen(id);
+        let new = self.state_slot(id);
         let old = self.root.replace(new);
         let fact = |root| quad(v::CRAWL, &self.names.site, v::ROOT, self.state_node(root));
         edit.remove(old.map(fact));
@@ -165,12 +166,12 @@ impl Topology {
 
     /// Adds a state with no controls yet. Returns false if it was added before.
     pub fn add_state(&mut self, id: &StateId, has_form: bool) -> bool {
-        let slot = self.screen(id);
-        let screen = &mut self.screens[slot as usize];
-        if screen.stored {
+        let slot = self.state_slot(id);
+        let state = &mut self.states[slot as usize];
+        if state.stored {
             return false;
         }
-        (screen.stored, screen.has_form) = (true, has_form);
+        (state.stored, state.has_form) = (true, has_form);
         self.counts.states += 1;
         true
     }
@@ -183,29 +184,29 @@ impl Topology {
         control: &Control,
         edit: &mut Edit,
     ) -> bool {
-        let (screen, (link, new)) = (self.screen(state), self.hold(id, control, edit));
-        self.screens[screen as usize].controls.push(link);
+        let (state, (control, new)) = (self.state_slot(state), self.add_use(id, control, edit));
+        self.states[state as usize].controls.push(control);
         new
     }
 
     /// Counts one more use of a control, and writes it if that is the first.
-    fn hold(&mut self, id: &str, control: &Control, edit: &mut Edit) -> (Slot, bool) {
+    fn add_use(&mut self, id: &str, control: &Control, edit: &mut Edit) -> (Slot, bool) {
         let (download, wrote) = (control.kind == ControlKind::Download, control.outcome.wrote);
-        let slot = self.link(Link {
+        let slot = self.control_slot(ControlVertex {
             key: key_of(id),
             download,
             wrote,
-            doubt: doubt(control),
-            ..Link::default()
+            flaws: flaws(control),
+            ..ControlVertex::default()
         });
         self.counts.edges += usize::from(control.outcome.target.is_some());
-        self.links[slot as usize].uses += 1;
-        let new = self.links[slot as usize].uses == 1;
+        self.controls[slot as usize].uses += 1;
+        let new = self.controls[slot as usize].uses == 1;
         if new {
             if let Some(target) = &control.outcome.target {
-                let place = self.place(target, edit);
-                self.places[place as usize].controls.push(slot);
-                self.links[slot as usize].place = Some(place);
+                let target = self.target_slot(target, edit);
+                self.targets[target as usize].controls.push(slot);
+                self.controls[slot as usize].target = Some(target);
             }
             self.counts.downloads += usize::from(download);
             edit.insert_with(|out| self.names.put_control(id, control, out));
@@ -215,25 +216,25 @@ impl Topology {
     }
 
     /// Counts one use fewer. Returns whether that was the last.
-    fn release(&mut self, slot: Slot) -> bool {
-        let link = &mut self.links[slot as usize];
-        link.uses -= 1;
-        self.counts.edges -= usize::from(link.place.is_some());
-        if link.uses == 0 {
-            self.counts.downloads -= usize::from(link.download);
-            if let Some(place) = link.place {
-                self.places[place as usize].controls.retain(|&other| other != slot);
+    fn remove_use(&mut self, slot: Slot) -> bool {
+        let control = &mut self.controls[slot as usize];
+        control.uses -= 1;
+        self.counts.edges -= usize::from(control.target.is_some());
+        if control.uses == 0 {
+            self.counts.downloads -= usize::from(control.download);
+            if let Some(target) = control.target {
+                self.targets[target as usize].controls.retain(|&other| other != slot);
             }
         }
-        link.uses == 0
+        control.uses == 0
     }
 
-    /// Lets a state be added again. Its facts are the caller's to remove.
+    /// Allows a state to be added again. The caller must remove its quads.
     pub fn forget_state(&mut self, id: &StateId) {
-        let screen = self.screen(id) as usize;
-        self.counts.states -= usize::from(std::mem::take(&mut self.screens[screen].stored));
-        for link in std::mem::take(&mut self.screens[screen].controls) {
-            self.release(link);
+        let state = self.state_slot(id) as usize;
+        self.counts.states -= usize::from(std::mem::take(&mut self.states[state].stored));
+        for control in std::mem::take(&mut self.states[state].controls) {
+            self.remove_use(control);
         }
     }
 
@@ -245,57 +246,57 @@ impl Topology {
         after: &Control,
         edit: &mut Edit,
     ) -> bool {
-        let screen = self.screen(state) as usize;
-        let old = self.link_slots.get(&key_of(&before.id().0)).copied();
-        let position = self.screens[screen].controls.iter().position(|&link| Some(link) == old);
+        let state = self.state_slot(state) as usize;
+        let old = self.control_slots.get(&key_of(&before.id().0)).copied();
+        let position = self.states[state].controls.iter().position(|&control| Some(control) == old);
         let (Some(old), Some(position)) = (old, position) else { return false };
-        let node = self.state_node(screen as Slot);
+        let node = self.state_node(state as Slot);
         let order = |this: &Self| {
             let ids: Vec<_> =
-                this.screens[screen].controls.iter().map(|&l| this.control_id(l)).collect();
+                this.states[state].controls.iter().map(|&l| this.control_id(l)).collect();
             quad(v::CRAWL, &node, v::CONTROL_ORDER, encode::order(&ids))
         };
         edit.remove([order(self)]);
-        let (link, new) = self.hold(&after.id().0, after, edit);
-        self.screens[screen].controls[position] = link;
-        if self.release(old) {
+        let (control, new) = self.add_use(&after.id().0, after, edit);
+        self.states[state].controls[position] = control;
+        if self.remove_use(old) {
             let mut facts = Vec::from_iter(self.leads_to_quad(old));
             self.names.put_control(&self.control_id(old), before, &mut facts);
             edit.remove(facts);
         }
-        if !self.screens[screen].controls.contains(&old) {
+        if !self.states[state].controls.contains(&old) {
             edit.remove([quad(v::CRAWL, &node, v::CONTROL, self.control_node(old))]);
         }
-        edit.insert([order(self), quad(v::CRAWL, &node, v::CONTROL, self.control_node(link))]);
+        edit.insert([order(self), quad(v::CRAWL, &node, v::CONTROL, self.control_node(control))]);
         new
     }
 
     /// Records that an address shows a state, and so where the links to it lead.
     pub fn resolve(&mut self, address: &Address, state: &StateId, edit: &mut Edit) {
-        let place = self.place(&Target::Address(address.clone()), edit) as usize;
-        let screen = self.screen(state);
-        if self.places[place].shows != Some(screen) {
-            edit.remove(self.place_facts(address, place));
-            (self.places[place].shows, self.places[place].skipped) = (Some(screen), None);
-            edit.insert(self.place_facts(address, place));
+        let target = self.target_slot(&Target::Address(address.clone()), edit) as usize;
+        let state = self.state_slot(state);
+        if self.targets[target].shows != Some(state) {
+            edit.remove(self.target_facts(address, target));
+            (self.targets[target].shows, self.targets[target].skipped) = (Some(state), None);
+            edit.insert(self.target_facts(address, target));
         }
     }
 
     /// Records why an address was not visited, unless it was.
-    pub fn leave(&mut self, address: &Address, reason: Skip, edit: &mut Edit) {
-        let place = self.place(&Target::Address(address.clone()), edit) as usize;
-        if self.places[place].shows.is_none() {
-            edit.remove(self.place_facts(address, place));
-            self.places[place].skipped = Some(reason);
-            edit.insert(self.place_facts(address, place));
+    pub fn mark_unvisited(&mut self, address: &Address, reason: Skip, edit: &mut Edit) {
+        let target = self.target_slot(&Target::Address(address.clone()), edit) as usize;
+        if self.targets[target].shows.is_none() {
+            edit.remove(self.target_facts(address, target));
+            self.targets[target].skipped = Some(reason);
+            edit.insert(self.target_facts(address, target));
         }
     }
 
-    fn place_facts(&self, address: &Address, place: usize) -> Vec<Quad> {
-        let (node, place) = (self.names.address(address), &self.places[place]);
-        let shows = place.shows.map(|at| quad(v::CRAWL, &node, v::SHOWS, self.state_node(at)));
-        let skipped = place.skipped.map(|why| quad(v::CRAWL, &node, v::SKIPPED, variant(why)));
-        let leads = place.controls.iter().filter_map(|&link| self.leads_to_quad(link));
+    fn target_facts(&self, address: &Address, target: usize) -> Vec<Quad> {
+        let (node, target) = (self.names.address(address), &self.targets[target]);
+        let shows = target.shows.map(|at| quad(v::CRAWL, &node, v::SHOWS, self.state_node(at)));
+        let skipped = target.skipped.map(|why| quad(v::CRAWL, &node, v::SKIPPED, variant(why)));
+        let leads = target.controls.iter().filter_map(|&control| self.leads_to_quad(control));
         leads.chain(shows).chain(skipped).collect()
     }
 }

@@ -6,15 +6,15 @@ use super::vocab::{self as v, Node};
 use super::{Graph, Row, StoreError, query_file};
 use crate::model::{ControlId, StateId};
 
-/// How a best route ends at a state.
+/// The last step of the best route to a state.
 #[derive(Clone, Debug)]
-pub struct Arrival {
+pub struct Predecessor {
     pub depth: usize,
     /// The state before, and the control on it. The start has none.
     pub from: Option<(StateId, ControlId)>,
 }
 
-impl Arrival {
+impl Predecessor {
     pub(super) fn to_text(&self) -> String {
         match &self.from {
             Some((parent, via)) => format!("{} {} {via}", self.depth, v::escape(&parent.0)),
@@ -31,15 +31,16 @@ impl Arrival {
 }
 
 impl Graph {
-    /// The arrivals at those of these states that the root leads to.
-    pub fn arrivals<'a>(
+    /// The last step to each of these states that the root leads to.
+    pub fn predecessors<'a>(
         &self,
         states: impl IntoIterator<Item = &'a StateId>,
-    ) -> Result<HashMap<StateId, Arrival>, StoreError> {
+    ) -> Result<HashMap<StateId, Predecessor>, StoreError> {
         let mut states = HashSet::<_>::from_iter(states);
         let binds = [self.bind("state", Node::State, &states)];
-        let packed =
-            |row: &Row| Some((StateId(row.text("state")), Arrival::parse(&row.text("arrival"))?));
+        let packed = |row: &Row| {
+            Some((StateId(row.text("state")), Predecessor::parse(&row.text("arrival"))?))
+        };
         let rows = self.select(query_file!("packed_arrivals"), &binds)?;
         let mut found: HashMap<_, _> = rows.iter().filter_map(packed).collect();
 
@@ -49,7 +50,7 @@ impl Graph {
             self.select(query_file!("arrivals"), &[self.bind("state", Node::State, states)])?;
         found.extend(rows.iter().filter_map(|row| {
             let from = row.get("parent").map(StateId).zip(row.get("control").map(ControlId));
-            Some((StateId(row.text("state")), Arrival { depth: row.parsed("depth")?, from }))
+            Some((StateId(row.text("state")), Predecessor { depth: row.parsed("depth")?, from }))
         }));
         Ok(found)
     }

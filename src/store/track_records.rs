@@ -1,6 +1,7 @@
-//! How replaying each control has gone: one small file for a site, replaced whole.
+//! Replay statistics, which each site keeps in one small file.
 //!
-//! A control is known by its state, role, name and context, which outlast a crawl; its id does not.
+//! A control is identified by its state, role, name and context, because its id can change with
+//! each crawl.
 
 use std::collections::HashSet;
 use std::io::{self, ErrorKind};
@@ -28,7 +29,7 @@ fn key(state: &StateId, control: &Control) -> String {
 }
 
 impl SiteDir {
-    /// Damaged statistics are as good as none.
+    /// The statistics. A damaged file counts as empty.
     pub fn tracks(&self) -> Result<TrackRecords, StoreError> {
         match self.read_tracks() {
             Err(StoreError::DamagedPath { .. }) => Ok(TrackRecords::default()),
@@ -52,14 +53,14 @@ impl SiteDir {
 }
 
 impl Home {
-    /// Counts tries of controls, for the graphs that are opened from now on.
+    /// Adds replay attempts to a site's statistics. Graphs that are open already do not see them.
     pub fn note_walks(&self, site: &SiteKey, walks: &[Walked]) -> Result<(), StoreError> {
         if walks.is_empty() {
             return Ok(());
         }
         let dir = self.site_dir(site);
         dir.create()?;
-        let _turn = dir.take_turn("replay.lock")?;
+        let _lock = dir.wait_for_lock("replay.lock")?;
         let TrackRecords(mut tracks) = dir.tracks()?;
         for Walked { state, control, worked } in walks {
             let fresh = || (state.clone(), TrackRecord::default());
@@ -75,7 +76,7 @@ impl Home {
 }
 
 impl Graph {
-    /// How the tries of a control had gone when the graph was opened.
+    /// A control's track record, as it was when the graph was opened.
     pub fn track_record(&self, state: &StateId, control: &Control) -> Option<TrackRecord> {
         self.tracks.0.get(&key(state, control)).map(|(_, record)| *record)
     }

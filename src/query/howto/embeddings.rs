@@ -1,4 +1,4 @@
-//! The texts that say what can be done on a site, and their vectors.
+//! Choosing the labels and titles of a site that are encoded, and computing their embeddings.
 
 use std::collections::BTreeMap;
 
@@ -17,13 +17,13 @@ const STATES: usize = 1000;
 /// How many texts one state may add, so that a long index does not use them all.
 const TEXTS_OF_STATE: usize = 250;
 
-/// How many controls, and how many screens, are kept for a text.
-const SAYERS: usize = 4;
+/// How many controls, and how many states, are kept for a text.
+const SOURCES: usize = 4;
 
 /// A longer text is prose, not a label.
 const LONGEST: usize = 100;
 
-/// Why meanings could not be used.
+/// Why embeddings could not be computed.
 #[derive(Debug, thiserror::Error)]
 pub enum EmbeddingError {
     #[error(transparent)]
@@ -37,7 +37,7 @@ pub enum EmbeddingError {
 pub fn encode_site(graph: &Graph) -> Option<String> {
     let folder = graph.model()?;
     let encode = || vectors(graph, &Encoder::load(folder)?);
-    encode().err().map(|trouble| format!("Paraphrases will not be understood: {trouble}."))
+    encode().err().map(|error| format!("Paraphrases will not be understood: {error}."))
 }
 
 /// A graph's vectors, computed now if none were kept.
@@ -47,7 +47,7 @@ pub fn vectors(graph: &Graph, encoder: &Encoder) -> Result<Vectors, EmbeddingErr
     }
     let texts = collect(graph)?;
     let mut known = graph.earlier_vectors(encoder);
-    let new = Vec::from_iter(texts.keys().filter(|text| !known.contains_key(*text)).cloned());
+    let new: Vec<_> = texts.keys().filter(|text| !known.contains_key(*text)).cloned().collect();
     let encoded = encoder.encode(&Vec::from_iter(new.iter().map(String::as_str)))?;
     known.extend(new.into_iter().zip(encoded));
     let vectors = texts.keys().filter_map(|text| known.remove(text)).collect();
@@ -58,8 +58,9 @@ pub fn vectors(graph: &Graph, encoder: &Encoder) -> Result<Vectors, EmbeddingErr
 }
 
 fn collect(graph: &Graph) -> Result<BTreeMap<String, TextSources>, StoreError> {
-    let arrivals = Routes::from(graph, None)?.arrivals(&graph.state_ids()?)?;
-    let mut nearest = Vec::from_iter(arrivals.iter().map(|(id, arrival)| (arrival.depth, id)));
+    let predecessors = Routes::from(graph, None)?.predecessors(&graph.state_ids()?)?;
+    let mut nearest: Vec<_> =
+        predecessors.iter().map(|(id, predecessor)| (predecessor.depth, id)).collect();
     nearest.sort();
     nearest.truncate(STATES);
     let mut all = BTreeMap::<String, TextSources>::new();
@@ -80,28 +81,28 @@ fn add(all: &mut BTreeMap<String, TextSources>, state: &State) {
         .controls
         .iter()
         .flat_map(|control| of_control(control).into_iter().map(move |text| (text, Some(control))));
-    let of_screen = of_screen(state).into_iter().chain(of_fields(state)).map(|text| (text, None));
-    for (text, control) in of_screen.chain(of_controls) {
+    let of_state = of_state(state).into_iter().chain(of_fields(state)).map(|text| (text, None));
+    for (text, control) in of_state.chain(of_controls) {
         if all.len() >= most && !all.contains_key(&text) {
             continue;
         }
         for word in words(&text).into_iter().filter(|word| word.len() > 2 && is_label(word)) {
             all.entry(word).or_default().word = true;
         }
-        let TextSources { controls, screens, .. } = all.entry(text).or_default();
+        let TextSources { controls, states, .. } = all.entry(text).or_default();
         match control {
-            Some(control) if controls.len() < SAYERS => {
+            Some(control) if controls.len() < SOURCES => {
                 controls.push((state.id.clone(), control.id()))
             }
-            None if screens.len() < SAYERS && screens.last() != Some(&state.id) => {
-                screens.push(state.id.clone())
+            None if states.len() < SOURCES && states.last() != Some(&state.id) => {
+                states.push(state.id.clone())
             }
             _ => {}
         }
     }
 }
 
-/// What a control says. A name of one word, like "Add", is also said with its row or section.
+/// A control's texts. A name of one word, such as "Add", is also given with its row or section.
 pub fn of_control(control: &Control) -> Vec<String> {
     let place = control.context.first().filter(|place| {
         !control.name.contains(' ') && place.split(' ').count() <= 3 && **place != control.name
@@ -110,14 +111,14 @@ pub fn of_control(control: &Control) -> Vec<String> {
     labels([&control.name].into_iter().chain(&control.hint).chain(&placed))
 }
 
-/// What a screen and its main forms are called.
-pub fn of_screen(state: &State) -> Vec<String> {
+/// The titles of a state and of its main forms.
+pub fn of_state(state: &State) -> Vec<String> {
     let forms = state.forms.iter().filter(|form| !form.secondary).map(|form| &form.title);
     let named = state.headings.first().into_iter().chain(forms).map(String::as_str);
     labels(title_parts(&state.title).into_iter().take(1).chain(named))
 }
 
-/// The labels of the first fields of a screen's main forms.
+/// The labels of the first fields of a state's main forms.
 pub fn of_fields(state: &State) -> Vec<String> {
     let forms = state.forms.iter().filter(|form| !form.secondary);
     labels(forms.flat_map(|form| &form.fields).map(|field| &field.label).take(20))

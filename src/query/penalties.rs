@@ -1,4 +1,4 @@
-//! The edges that routes should keep off.
+//! Extra costs for the edges that routes should avoid.
 
 use std::collections::HashMap;
 use std::time::SystemTime;
@@ -9,25 +9,25 @@ use crate::store::{Graph, Parts, StoreError};
 /// A control on a state.
 type Edge = (StateId, ControlId);
 
-/// How many clicks each of some edges costs beyond its own. One that is closed has `None`.
+/// The extra cost of each penalised edge, in clicks. `None` closes the edge.
 pub struct EdgePenalties(HashMap<Edge, Option<f64>>);
 
 impl EdgePenalties {
-    /// Charges for the controls that failed lately, and closes those to avoid.
+    /// Penalises the controls that failed recently, and closes those in `avoid`.
     pub fn of(graph: &Graph, avoid: &[(StateId, Control)]) -> Result<Self, StoreError> {
         let now = SystemTime::now();
         let failing = graph.tracked(|record| record.detour(now) > 0.0)?.into_iter();
-        let mut tolls: HashMap<_, _> = failing
+        let mut penalties: HashMap<_, _> = failing
             .map(|(state, control, record)| ((state, control.id()), Some(record.detour(now))))
             .collect();
         let states = graph.states(avoid.iter().map(|(state, _)| state), Parts::CONTROLS)?;
         for (state, control) in avoid {
             let stored = states.get(state).map_or(&[][..], |state| &state.controls);
             if let Some(at) = control.position_among(stored) {
-                tolls.insert((state.clone(), stored[at].id()), None);
+                penalties.insert((state.clone(), stored[at].id()), None);
             }
         }
-        Ok(Self(tolls))
+        Ok(Self(penalties))
     }
 
     pub fn has(&self, edge: &Edge) -> bool {

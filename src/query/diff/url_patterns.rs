@@ -5,7 +5,7 @@ use std::fmt;
 
 use url::Url;
 
-use super::Survey;
+use super::LoadedGraph;
 use super::mask::{self, ANY};
 use crate::model::{State, StateId, hash_route};
 
@@ -15,23 +15,24 @@ const FEW: usize = 8;
 /// A query with more parameters than this holds the settings of a view.
 const SHORT_QUERY: usize = 3;
 
-/// What a screen of an outline stands for.
+/// What a state of an outline stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Granularity {
     State,
     Template,
 }
 
-/// A URL less its tokens, and less its origin if that is the site's. A hash route is part of it.
+/// A URL with its tokens masked, and without its origin if that is the site's. A hash route is part
+/// of it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Place {
+pub struct UrlPattern {
     /// The host of another site.
     host: String,
     path: Vec<String>,
     query: BTreeMap<String, String>,
 }
 
-impl Place {
+impl UrlPattern {
     pub fn of(url: &str, start: Option<&Url>) -> Self {
         let Ok(url) = Url::parse(url) else { return Self::default() };
         let Some(host) = url.host_str() else {
@@ -51,8 +52,8 @@ impl Place {
         }
     }
 
-    /// The same for any record.
-    fn less_numbers(mut self) -> Self {
+    /// The pattern with each number masked, so that it fits any record.
+    fn without_numbers(mut self) -> Self {
         let is_number = |part: &&mut String| part.parse::<u64>().is_ok();
         let parts = self.path.iter_mut().chain(self.query.values_mut());
         parts.filter(is_number).for_each(|part| *part = ANY.into());
@@ -71,7 +72,7 @@ impl Place {
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for UrlPattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.host, self.path.join("/"))?;
         for (index, (key, value)) in self.query.iter().enumerate() {
@@ -82,71 +83,77 @@ impl fmt::Display for Place {
 }
 
 /// The pattern of each page.
-pub struct Places<'s> {
-    survey: &'s Survey,
-    grain: Granularity,
-    pages: HashMap<&'s StateId, Place>,
-    patterns: BTreeSet<Place>,
+pub struct UrlPatterns<'s> {
+    loaded: &'s LoadedGraph,
+    granularity: Granularity,
+    pages: HashMap<&'s StateId, UrlPattern>,
+    patterns: BTreeSet<UrlPattern>,
 }
 
-impl<'s> Places<'s> {
-    pub fn new(survey: &'s Survey, grain: Granularity) -> Self {
+impl<'s> UrlPatterns<'s> {
+    pub fn new(loaded: &'s LoadedGraph, granularity: Granularity) -> Self {
         let mut templates: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for page in survey.states.values().filter(|state| state.within.is_none()) {
-            templates.entry(&page.template).or_default().push((&page.id, survey.place(&page.url)));
+        for page in loaded.states.values().filter(|state| state.within.is_none()) {
+            templates
+                .entry(&page.template)
+                .or_default()
+                .push((&page.id, loaded.pattern(&page.url)));
         }
-        if grain == Granularity::Template {
+        if granularity == Granularity::Template {
             templates.values_mut().for_each(|pages| generalise_paths(pages));
-            let usual = usual_parameters(templates.values().flatten().map(|(_, place)| place));
+            let usual = usual_parameters(templates.values().flatten().map(|(_, pattern)| pattern));
             templates.values_mut().for_each(|pages| generalise_queries(pages, &usual));
         }
         let pages: HashMap<_, _> = templates.into_values().flatten().collect();
-        Self { survey, grain, patterns: pages.values().cloned().collect(), pages }
+        Self { loaded, granularity, patterns: pages.values().cloned().collect(), pages }
     }
 
     /// The pattern of a page, or of the page that a dialog or menu opens on.
     pub fn of_state(&self, state: &State) -> String {
         let page = self.pages.get(state.within.as_ref().unwrap_or(&state.id));
-        page.map_or_else(|| self.of_url(&state.url), Place::to_string)
+        page.map_or_else(|| self.of_url(&state.url), UrlPattern::to_string)
     }
 
     /// Whether two URLs differ in no more than their query.
     pub fn same_path(&self, one: &str, other: &str) -> bool {
-        let [one, other] = [one, other].map(|url| self.survey.place(url));
+        let [one, other] = [one, other].map(|url| self.loaded.pattern(url));
         (one.host, one.path) == (other.host, other.path)
     }
 
     /// The pattern of a URL that was not visited.
     pub fn of_url(&self, url: &str) -> String {
-        let mut place = self.survey.place(url);
-        if self.grain == Granularity::Template {
-            place = place.less_numbers();
-            place.query.clear();
-            if !place.host.is_empty() {
-                place.path = vec![ANY.into()];
-            } else if let Some(known) = self.patterns.iter().rfind(|known| known.covers(&place)) {
-                place.path.clone_from(&known.path);
+        let mut pattern = self.loaded.pattern(url);
+        if self.granularity == Granularity::Template {
+            pattern = pattern.without_numbers();
+            pattern.query.clear();
+            if !pattern.host.is_empty() {
+                pattern.path = vec![ANY.into()];
+            } else if let Some(known) = self.patterns.iter().rfind(|known| known.covers(&pattern)) {
+                pattern.path.clone_from(&known.path);
             }
         }
-        place.to_string()
+        pattern.to_string()
     }
 }
 
 /// Replaces the paths of one template's pages by as few patterns as still tell them apart.
-fn generalise_paths(pages: &mut [(&StateId, Place)]) {
-    for (_, place) in pages.iter_mut() {
-        *place = std::mem::take(place).less_numbers();
+fn generalise_paths(pages: &mut [(&StateId, UrlPattern)]) {
+    for (_, pattern) in pages.iter_mut() {
+        *pattern = std::mem::take(pattern).without_numbers();
     }
-    let longest = pages.iter().map(|(_, place)| place.path.len()).max().unwrap_or(0);
+    let longest = pages.iter().map(|(_, pattern)| pattern.path.len()).max().unwrap_or(0);
     for at in (0..longest).rev() {
         let mut values: HashMap<_, BTreeSet<_>> = HashMap::new();
-        for (_, place) in pages.iter() {
-            values.entry(place.with_any_at(at)).or_default().extend(place.path.get(at).cloned());
+        for (_, pattern) in pages.iter() {
+            values
+                .entry(pattern.with_any_at(at))
+                .or_default()
+                .extend(pattern.path.get(at).cloned());
         }
-        for (_, place) in pages.iter_mut() {
-            let wider = place.with_any_at(at);
+        for (_, pattern) in pages.iter_mut() {
+            let wider = pattern.with_any_at(at);
             if values.get(&wider).is_some_and(|values| values.len() > FEW) {
-                place.path = wider.1;
+                pattern.path = wider.1;
             }
         }
     }
@@ -156,9 +163,9 @@ fn generalise_paths(pages: &mut [(&StateId, Place)]) {
 type Parameter = (Vec<String>, String, String);
 
 /// The parameters that most of a path's pages have.
-fn usual_parameters<'p>(places: impl Iterator<Item = &'p Place>) -> HashSet<Parameter> {
+fn usual_parameters<'p>(patterns: impl Iterator<Item = &'p UrlPattern>) -> HashSet<Parameter> {
     let (mut pages, mut counts) = (HashMap::<_, usize>::new(), HashMap::<_, usize>::new());
-    for Place { path, query, .. } in places {
+    for UrlPattern { path, query, .. } in patterns {
         *pages.entry(path).or_default() += 1;
         for (key, value) in query {
             *counts.entry((path.clone(), key.clone(), value.clone())).or_default() += 1;
@@ -170,17 +177,17 @@ fn usual_parameters<'p>(places: impl Iterator<Item = &'p Place>) -> HashSet<Para
 
 /// Of the query, a path keeps the parameters that all of one template's pages have. Where an app
 /// writes a view's settings into the URL, it keeps only those that set this view apart.
-fn generalise_queries(pages: &mut [(&StateId, Place)], usual: &HashSet<Parameter>) {
+fn generalise_queries(pages: &mut [(&StateId, UrlPattern)], usual: &HashSet<Parameter>) {
     let mut shared: HashMap<_, (BTreeMap<String, String>, bool)> = HashMap::new();
-    for (_, place) in pages.iter() {
-        let first = || (place.query.clone(), false);
-        let (query, has_settings) = shared.entry(place.path.clone()).or_insert_with(first);
-        *has_settings |= place.query.len() > SHORT_QUERY;
+    for (_, pattern) in pages.iter() {
+        let first = || (pattern.query.clone(), false);
+        let (query, has_settings) = shared.entry(pattern.path.clone()).or_insert_with(first);
+        *has_settings |= pattern.query.len() > SHORT_QUERY;
         query.retain(|key, value| {
-            if place.query.get(key) != Some(value) {
+            if pattern.query.get(key) != Some(value) {
                 *value = ANY.into();
             }
-            place.query.contains_key(key)
+            pattern.query.contains_key(key)
         });
     }
     for (path, (query, _)) in shared.iter_mut().filter(|(_, (_, has_settings))| *has_settings) {
@@ -189,7 +196,8 @@ fn generalise_queries(pages: &mut [(&StateId, Place)], usual: &HashSet<Parameter
             !(is_usual || value.is_empty() || value == ANY)
         });
     }
-    for (_, place) in pages {
-        place.query = shared.get(&place.path).map(|(query, _)| query.clone()).unwrap_or_default();
+    for (_, pattern) in pages {
+        pattern.query =
+            shared.get(&pattern.path).map(|(query, _)| query.clone()).unwrap_or_default();
     }
 }

@@ -1,16 +1,16 @@
-//! A whole graph in memory, with every place where a route can end.
+//! A whole graph in memory, with every possible end of a route.
 
 use std::collections::{BTreeMap, HashMap};
 
 use url::Url;
 
-use super::places::Place;
+use super::url_patterns::UrlPattern;
 use super::{GoalRoute, mask};
 use crate::model::{Address, Control, State, StateId, Step, Target};
 use crate::query::Routes;
 use crate::store::{Graph, StoreError};
 
-pub struct Survey {
+pub struct LoadedGraph {
     pub states: BTreeMap<StateId, State>,
     pub(super) routes: HashMap<StateId, Vec<Step>>,
     shows: HashMap<Address, StateId>,
@@ -19,14 +19,14 @@ pub struct Survey {
 
 /// A state, or a control on it, as the end of a route.
 #[derive(Clone, Copy)]
-pub struct End<'s> {
+pub struct RouteEnd<'s> {
     pub state: &'s State,
     pub control: Option<&'s Control>,
     /// Where it leaves the browser, or the file that it fetches.
     pub url: &'s str,
 }
 
-impl Survey {
+impl LoadedGraph {
     pub fn of(graph: &Graph) -> Result<Self, StoreError> {
         let contents = graph.contents()?;
         let states: BTreeMap<_, _> =
@@ -47,32 +47,32 @@ impl Survey {
         })
     }
 
-    pub(super) fn place(&self, url: &str) -> Place {
-        Place::of(url, self.start.as_ref())
+    pub(super) fn pattern(&self, url: &str) -> UrlPattern {
+        UrlPattern::of(url, self.start.as_ref())
     }
 
     /// Every end. A link that redirects gives two: the URL that it names and the one that it reaches.
-    fn ends(&self) -> impl Iterator<Item = End<'_>> {
+    fn ends(&self) -> impl Iterator<Item = RouteEnd<'_>> {
         self.states.values().filter(|state| state.error.is_none()).flat_map(move |state| {
             let by_control = state.controls.iter().flat_map(move |control| {
                 let reached = self.target(control).map(|target| target.url.as_str());
                 let named = control.href.as_deref();
                 let url = named.or(reached).unwrap_or(&state.url);
                 let urls = [Some(url), reached.filter(|&reached| reached != url)];
-                urls.into_iter().flatten().map(move |url| End {
+                urls.into_iter().flatten().map(move |url| RouteEnd {
                     state,
                     control: Some(control),
                     url,
                 })
             });
-            by_control.chain([End { state, control: None, url: &state.url }])
+            by_control.chain([RouteEnd { state, control: None, url: &state.url }])
         })
     }
 
     /// Whether any end fits, reachable or not, and the shortest route to one that does.
-    pub fn search(&self, goal: &str, fits: impl Fn(&End<'_>) -> bool) -> (bool, GoalRoute) {
+    pub fn search(&self, goal: &str, fits: impl Fn(&RouteEnd<'_>) -> bool) -> (bool, GoalRoute) {
         let ends: Vec<_> = self.ends().filter(fits).collect();
-        let clicks = |end: &End<'_>| {
+        let clicks = |end: &RouteEnd<'_>| {
             Some(self.routes.get(&end.state.id)?.len() + usize::from(end.control.is_some()))
         };
         let fewest = ends.iter().filter_map(clicks).min();
@@ -83,17 +83,17 @@ impl Survey {
                 .chain(end.control)
                 .map(|control| mask::label(&control.name))
                 .collect::<Vec<_>>();
-            Some((names, self.place(end.url).to_string()))
+            Some((names, self.pattern(end.url).to_string()))
         });
-        let (route, place) = nearest.min().unzip();
-        (!ends.is_empty(), GoalRoute { goal: goal.into(), route, ends: place, right: Vec::new() })
+        let (route, pattern) = nearest.min().unzip();
+        (!ends.is_empty(), GoalRoute { goal: goal.into(), route, ends: pattern, right: Vec::new() })
     }
 
-    /// Today's shortest route to where an earlier one ended, by the same last control.
+    /// The shortest route in this graph to the URL and the last control of an earlier route.
     pub(super) fn retrace(&self, old: &GoalRoute) -> GoalRoute {
         let (Some(route), Some(ends)) = (&old.route, &old.ends) else { return old.clone() };
-        let fits = |end: &End<'_>| {
-            self.place(end.url).to_string() == *ends
+        let fits = |end: &RouteEnd<'_>| {
+            self.pattern(end.url).to_string() == *ends
                 && end.control.map(|control| mask::label(&control.name)).as_ref() == route.last()
         };
         self.search(&old.goal, fits).1

@@ -1,13 +1,13 @@
-//! What in a graph holds the terms of a question.
+//! Which states or controls contain which terms of a question.
 
 use std::collections::HashMap;
 
 use super::terms::Mask;
 
-/// Which terms each of some states or controls holds.
+/// For each state or control, the set of a question's terms that it contains.
 #[derive(Default)]
 pub struct PostingMasks {
-    /// The terms, and how early the holder was listed.
+    /// By id: the terms, and the id's earliest position in a posting list.
     masks: HashMap<String, (Mask, usize)>,
 }
 
@@ -24,7 +24,7 @@ impl PostingMasks {
         self.masks.get(id).map_or(0, |entry| entry.0)
     }
 
-    /// The `count` holders with the highest positive value. Ties go to those crawled first.
+    /// The `count` ids with the highest positive value. Ties go to those crawled first.
     pub fn best(&self, count: usize, value: impl Fn(&str, Mask) -> f64) -> Vec<&str> {
         let valued = self
             .masks
