@@ -40,7 +40,7 @@ pub enum Kind {
     /// A menu, tab or panel with no form.
     Panel,
     Broken,
-    MapControl,
+    Link,
     Download,
     Upload,
     Skipped,
@@ -187,7 +187,7 @@ impl MapControl {
         let to = site.opens(control).and_then(|state| site.positions.get(&state.id).copied());
         let outcome = &control.outcome;
         let kind = match (control.kind, outcome.skipped) {
-            _ if to.is_some() => Kind::MapControl,
+            _ if to.is_some() => Kind::Link,
             (ControlKind::Download, _) | (_, Some(Skip::Download)) => Kind::Download,
             (ControlKind::Upload, _) => Kind::Upload,
             (_, Some(Skip::Destructive | Skip::SignOut | Skip::Write | Skip::Action)) => {
