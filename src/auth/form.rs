@@ -5,6 +5,7 @@ use super::config::Login;
 use super::{open, second_factor};
 use crate::browser::{Key, Phase};
 use crate::http::answered;
+use crate::interact::{Click, OnCover};
 use crate::lexicon::{Cue, Phrase, url_says_sign_in};
 use crate::model::url_contains;
 use crate::page::{Gesture, Observation, ObservedControl, ObservedField, ObservedForm, Ref, Tab};
@@ -109,11 +110,9 @@ pub(super) async fn sign_in(
                 .map(|button| button.element)
                 .or(form.submits.first().copied())
         });
-        let clicked = match pick(tab, login, &login.submit, own).await? {
-            Some(button) => tab.act(button, Gesture::Click, phase()).await?.is_ok(),
-            None => false,
-        };
-        if !clicked {
+        let button = pick(tab, login, &login.submit, own).await?;
+        let click = Click { gesture: Gesture::Click, phase: phase(), on_cover: OnCover::Fail };
+        if click.on(tab, &mut seen, |_| button).await?.is_err() {
             tab.press(Key::Enter, phase()).await?;
         }
         let before = std::mem::replace(&mut seen, tab.observe(0, false).await?);

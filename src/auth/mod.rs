@@ -19,9 +19,9 @@ pub use self::config::login_url;
 pub use self::error::AuthError;
 pub use self::form::is_login_page;
 pub use self::settings::{Access, SiteSettings};
-use crate::browser::{Browser, BrowserError, explain, launch};
+use crate::browser::{Browser, explain, launch};
 use crate::http::answered;
-use crate::interact::dismiss_overlays;
+use crate::interact;
 use crate::lexicon::{Cue, Phrase, url_says_sign_in};
 use crate::model::{SiteKey, url_contains};
 use crate::page::{Observation, Session, Tab};
@@ -363,15 +363,8 @@ impl AuthMethod {
 /// Loads a page that a crawl cannot do without.
 async fn open(tab: &mut Tab, url: &str) -> Result<Observation, AuthError> {
     let unreachable = |cause| AuthError::Unreachable { url: url.to_owned(), cause };
-    let loaded = tab.load(url, None).await;
-    let answer = tab.activity().document();
-    let seen = async {
-        loaded?;
-        let seen = tab.observe(0, false).await?;
-        dismiss_overlays(tab, seen, 0, false).await
-    };
-    let seen: Result<_, BrowserError> = seen.await;
-    match (answer, seen) {
+    let seen = interact::load(tab, url, 0).await;
+    match (tab.activity().document(), seen) {
         // Some login pages come with 401 or 403.
         (_, Ok(seen)) if form::is_login_page(&seen) => Ok(seen),
         (Some(answer), _) if answer.status >= 400 => Err(unreachable(answered(answer.status))),

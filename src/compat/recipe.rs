@@ -53,9 +53,9 @@ pub fn write(
         return Ok(());
     }
     let plan = Plan::of(&asked.graph, asked.found.clone(), 0)?;
-    let (answer, last) = (&plan.answer, plan.legs.last().map(|leg| &leg.control));
-    let clicks = plan.legs.iter().take(plan.legs.len().saturating_sub(1)).map(|leg| {
-        json!({ "label": leg.control.name, "selector": leg.control.locator.css, "href": leg.control.href })
+    let (answer, last) = (&plan.answer, plan.steps.last().map(|step| &step.control));
+    let clicks = plan.steps.iter().take(plan.steps.len().saturating_sub(1)).map(|step| {
+        json!({ "label": step.control.name, "selector": step.control.locator.css, "href": step.control.href })
     });
     let mut form = json!(answer.form);
     if form.is_object() {

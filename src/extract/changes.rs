@@ -6,7 +6,9 @@ use url::Url;
 
 use super::overlay::closes;
 use crate::model::{Address, Control, Field, StateKind, digest};
-use crate::page::{Observation, ObservedControl, ObservedField, Ref, steady, without_numbers};
+use crate::page::{
+    Observation, ObservedControl, ObservedField, Ref, mask_volatile, without_numbers,
+};
 
 /// Text alone makes a state only if it has this many letters in words that the page did not have.
 const LEAST_TEXT: usize = 12;
@@ -46,15 +48,15 @@ impl Baseline {
         self.keys.extend(seen.cuts.iter().map(|cut| digest([cut])));
         for text in texts(seen) {
             self.words.extend(without_numbers(&text).split(' ').map(str::to_owned));
-            self.texts.insert(steady(&text));
+            self.texts.insert(mask_volatile(&text));
         }
-        self.texts.extend(seen.headings.iter().map(|heading| steady(heading)));
+        self.texts.extend(seen.headings.iter().map(|heading| mask_volatile(heading)));
     }
 
     /// The part of an observation that is new.
     pub fn new_in(&self, seen: &Observation) -> Observation {
         let mut new = seen.clone();
-        let is_new_text = |text: &str| !self.texts.contains(&steady(text));
+        let is_new_text = |text: &str| !self.texts.contains(&mask_volatile(text));
         // Under another heading, a framework may have used the same elements for another state.
         let same_view = !seen.headings.first().is_some_and(|heading| is_new_text(heading));
         new.controls.retain(|one| {
@@ -132,7 +134,7 @@ fn place_of(control: &Control) -> u64 {
 }
 
 fn control_key(control: &Control) -> u64 {
-    digest([&control.role, &steady(&control.name), &place_of(control).to_string()])
+    digest([&control.role, &mask_volatile(&control.name), &place_of(control).to_string()])
 }
 
 fn field_key(field: &Field) -> u64 {

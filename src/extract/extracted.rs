@@ -6,7 +6,7 @@ use url::Url;
 use crate::browser::Blocked;
 use crate::lexicon::{Cue, Phrase};
 use crate::model::{State, digest, hash_route};
-use crate::page::{Observation, steady, without_numbers};
+use crate::page::{Observation, mask_volatile, without_numbers};
 
 /// A state with less text than this, and no collection or form, is empty.
 const LEAST_TEXT: usize = 200;
@@ -144,7 +144,7 @@ pub fn combine(hashes: impl IntoIterator<Item = u64>) -> u64 {
 }
 
 fn exact(text: &str) -> u64 {
-    digest([steady(text)])
+    digest([mask_volatile(text)])
 }
 
 /// A hash that is equal for texts that differ only in numbers, tokens and dates.

@@ -8,11 +8,11 @@ use crate::query::HowToParams;
 /// The defaults come from `ops.json`.
 #[derive(Debug, Deserialize)]
 #[serde(tag = "op", rename_all = "snake_case")]
-pub(super) enum Action {
+pub(super) enum StepAction {
     Goto {
         url: Option<String>,
         #[serde(flatten)]
-        goal: Goal,
+        goal: GoalQuery,
     },
     Do(DoStep),
     Click {
@@ -62,7 +62,7 @@ pub(super) enum Action {
 
 /// What to look up in the graph.
 #[derive(Debug, Deserialize)]
-pub(super) struct Goal {
+pub(super) struct GoalQuery {
     goal: Option<String>,
     #[serde(rename = "match")]
     pattern: Option<String>,
@@ -70,7 +70,7 @@ pub(super) struct Goal {
     pub index: usize,
 }
 
-impl Goal {
+impl GoalQuery {
     pub fn params(&self) -> HowToParams {
         let (goal, pattern, start) = (self.goal.clone(), self.pattern.clone(), self.start.clone());
         HowToParams { goal, pattern, start, ..HowToParams::default() }
@@ -81,7 +81,7 @@ impl Goal {
 #[derive(Debug, Deserialize)]
 pub(super) struct DoStep {
     #[serde(flatten)]
-    pub goal: Goal,
+    pub goal: GoalQuery,
     #[serde(default)]
     pub set: Map<String, Value>,
     pub file: Option<String>,

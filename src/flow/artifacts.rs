@@ -59,7 +59,7 @@ fn is_plain(c: char) -> bool {
 
 /// A line of a ledger.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-pub struct Entry {
+pub struct LedgerEntry {
     /// The hash of the file's content.
     pub sha256: String,
     /// Its name.
@@ -80,7 +80,7 @@ pub struct Artifact {
     /// Either new or dupe.
     pub status: Status,
     #[serde(flatten)]
-    pub entry: Entry,
+    pub entry: LedgerEntry,
     /// When the same content first came, for a duplicate.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first_seen: Option<String>,
@@ -102,7 +102,7 @@ pub fn scopes(home: &Home) -> Vec<Scope> {
 }
 
 /// The readable lines of a scope's ledger in the data folder, oldest first.
-pub fn ledger(home: &Home, scope: &Scope) -> Result<Vec<Entry>, FlowError> {
+pub fn ledger(home: &Home, scope: &Scope) -> Result<Vec<LedgerEntry>, FlowError> {
     let path = default_root(home).join(&scope.0).join(LEDGER);
     match fs::read(&path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
@@ -117,7 +117,7 @@ pub fn stored_file(home: &Home, scope: &Scope, sha256: &str) -> Result<Option<Pa
     Ok(entry.and_then(|entry| Some(folder.join(entry.path?.file_name()?))))
 }
 
-fn entries(lines: &[u8]) -> impl Iterator<Item = Entry> {
+fn entries(lines: &[u8]) -> impl Iterator<Item = LedgerEntry> {
     let lines = lines.strip_prefix(b"\xef\xbb\xbf").unwrap_or(lines).split(|byte| *byte == b'\n');
     lines.filter_map(|line| serde_json::from_slice(line).ok())
 }
@@ -134,7 +134,7 @@ pub(super) struct Artifacts {
     /// Tells other runs that the staging folder is in use.
     _in_use: File,
     /// The first line of each hash, in the first `read` bytes of the ledger.
-    known: HashMap<String, Entry>,
+    known: HashMap<String, LedgerEntry>,
     read: u64,
 }
 
@@ -177,10 +177,10 @@ impl Artifacts {
         let path = earlier.filter(|path| path.is_file()).unwrap_or_else(|| {
             files.join(format!("{sha256}{}", split_extension(&file.name).1.to_ascii_lowercase()))
         });
-        // Even over an earlier copy, which this mends if it was damaged.
+        // Even over an earlier copy, which this repairs if it was damaged.
         let moved = fs::rename(&file.path, &path).and_then(|()| File::open(&files)?.sync_all());
         moved.map_err(at(&path))?;
-        let entry = Entry {
+        let entry = LedgerEntry {
             sha256,
             name: Some(file.name.clone()),
             path: Some(path.to_string_lossy().into_owned().into()),
@@ -219,7 +219,7 @@ fn lock_ledger(folder: &Path) -> Result<File, FlowError> {
     ledger.and_then(|ledger| ledger.lock().map(|()| ledger)).map_err(at(&path))
 }
 
-fn append(ledger: &mut File, entry: &Entry, after_torn_line: bool) -> io::Result<()> {
+fn append(ledger: &mut File, entry: &LedgerEntry, after_torn_line: bool) -> io::Result<()> {
     let start = if after_torn_line { "\n" } else { "" };
     ledger.write_all(format!("{start}{}\n", serde_json::to_string(entry)?).as_bytes())?;
     ledger.sync_data()

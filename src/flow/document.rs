@@ -65,7 +65,7 @@ pub struct Flow {
     pub capabilities: Capabilities,
     pub(super) inputs: Inputs,
     pub(super) steps: Vec<Step>,
-    /// What is likely to be a slip, though it is valid.
+    /// What is likely to be a mistake, though it is valid.
     pub(super) warnings: Vec<String>,
 }
 
@@ -142,5 +142,46 @@ impl Flow {
             let (glob, site) = (WildMatch::new(&plain), SiteKey::of(url));
             glob.matches(site.host()) || glob.matches(site.as_str())
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn read(steps: Value) -> Result<Flow, Invalid> {
+        Flow::read(&json!({"name": "trial", "host": "*.example.test", "steps": steps}))
+    }
+
+    #[test]
+    fn a_fault_is_reported_at_its_step() {
+        let fault = read(json!([{"op": "paginate", "body": [{"op": "clik"}]}])).unwrap_err();
+        assert_eq!(fault.path, "steps[0].body[0]");
+        assert!(fault.error.contains("did you mean \"click\""), "{fault}");
+        assert!(read(json!([{"op": "click"}])).unwrap_err().error.contains("click needs"));
+    }
+
+    #[test]
+    fn a_loop_variable_is_known_only_in_its_loop() {
+        let log = json!({"op": "log", "message": "${page}"});
+        assert!(read(json!([{"op": "paginate", "body": [log]}])).is_ok());
+        let after = read(json!([{"op": "paginate", "body": [log]}, log]));
+        assert_eq!(after.unwrap_err().path, "steps[1]");
+    }
+
+    #[test]
+    fn a_step_that_writes_needs_its_capability_declared() {
+        let fault = read(json!([{"op": "do", "goal": "add a kiln", "submit": true}])).unwrap_err();
+        assert!(fault.error.contains("allow_submit"), "{fault}");
+    }
+
+    #[test]
+    fn a_host_glob_admits_any_port_and_no_other_host() {
+        let flow = read(json!([{"op": "log", "message": "hello"}])).unwrap();
+        let admits = |url| flow.admits(&Url::parse(url).unwrap());
+        assert!(admits("http://app.example.test:8000/"));
+        assert!(!admits("http://app.example.test.other.test/"));
     }
 }

@@ -57,9 +57,9 @@ impl Inputs {
         }
         let read = |(name, declared): (&String, &Value)| {
             let input = Input::read(declared).map_err(|error| fault(name, error))?;
-            let slips = declared.as_object().into_iter().flat_map(|keys| misspelt(keys, KEYS));
+            let typos = declared.as_object().into_iter().flat_map(|keys| misspelt(keys, KEYS));
             // Each warning repeats the name, which can be long.
-            warnings.extend(slips.take(KEYS.len()).map(|slip| format!("inputs.{name}: {slip}")));
+            warnings.extend(typos.take(KEYS.len()).map(|typo| format!("inputs.{name}: {typo}")));
             Ok((name.clone(), input))
         };
         let is_input = |(name, value): &(&String, &Value)| value.is_object() || !is_comment(name);

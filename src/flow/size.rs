@@ -2,6 +2,9 @@
 
 use serde_json::Value;
 
+/// The most rows that are read of one collection.
+pub(super) const MOST_ROWS: usize = 100_000;
+
 /// The longest that a variable's value may be, and all that one step refers to, in bytes of JSON.
 pub(super) const LONGEST_VALUE: usize = 4 << 20;
 
@@ -30,7 +33,7 @@ pub(super) fn memory_of(value: &Value) -> usize {
     size_of::<Value>() + held
 }
 
-/// The same for a key and its value.
+/// [`memory_of`] for a key and its value.
 pub(super) fn entry_size(key: &str, value: &Value) -> usize {
     size_of::<String>() + text_size(key) + memory_of(value)
 }

@@ -96,12 +96,12 @@ impl StepReader {
             format!("there is no op \"{name}\"; {}", offer(name, &known))
         })?;
         let arguments = op.read(given, Stage::Written)?;
-        let slips = slips(&op.arguments, given);
+        let typos = typos(&op.arguments, given);
         if let Some(lack) = op.lacks(&arguments) {
-            let slip = slips.first().map(|slip| format!(" ({slip})")).unwrap_or_default();
-            return Err(format!("{name} needs {lack}{slip}"));
+            let typo = typos.first().map(|typo| format!(" ({typo})")).unwrap_or_default();
+            return Err(format!("{name} needs {lack}{typo}"));
         }
-        self.warnings.extend(slips.iter().map(|slip| format!("{path}: {slip}")));
+        self.warnings.extend(typos.iter().map(|typo| format!("{path}: {typo}")));
         self.check_references(&arguments)?;
         if name != "log" {
             self.check_literal_placeholders(&arguments, path)?;
@@ -187,10 +187,10 @@ impl Op {
 }
 
 /// Warnings for misspelt arguments, and for misspelt fields of those that are objects.
-fn slips(known: &[Argument], given: &Map<String, Value>) -> Vec<String> {
+fn typos(known: &[Argument], given: &Map<String, Value>) -> Vec<String> {
     let names: Vec<_> = known.iter().map(|one| one.name.as_str()).chain(["op"]).collect();
     let inner = known.iter().filter(|one| one.kind == Kind::Object);
     let inner =
-        inner.filter_map(|one| Some(slips(&one.fields, given.get(&one.name)?.as_object()?)));
+        inner.filter_map(|one| Some(typos(&one.fields, given.get(&one.name)?.as_object()?)));
     misspelt(given, &names).into_iter().chain(inner.flatten()).collect()
 }

@@ -158,3 +158,40 @@ impl Variables {
         Ok((result + &text[done..]).into())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn variables(global: Value) -> Variables {
+        Variables::new(serde_json::from_value(global).unwrap())
+    }
+
+    fn put(variables: &Variables, text: &str) -> Result<Value, String> {
+        variables.in_text(text, &mut Added::default())
+    }
+
+    #[test]
+    fn a_lone_reference_keeps_its_type_and_others_become_text() {
+        let all = variables(json!({"n": 3, "none": null, "Kiln name": "Bertha"}));
+        assert_eq!(put(&all, "${n}"), Ok(json!(3)));
+        assert_eq!(put(&all, "${n}${none} of ${Kiln name}, ${1}"), Ok(json!("3 of Bertha, ${1}")));
+    }
+
+    #[test]
+    fn a_value_is_never_read_as_a_reference() {
+        let all = variables(json!({"row": "${pin}", "pin": "1234"}));
+        assert_eq!(put(&all, "row ${row}"), Ok(json!("row ${pin}")));
+    }
+
+    #[test]
+    fn a_loop_hides_a_global_and_a_wrong_key_gets_a_suggestion() {
+        let mut all = variables(json!({"item": "outer"}));
+        all.loops.push(variables(json!({"item": {"text": "inner"}})).global);
+        assert_eq!(put(&all, "${item.text}"), Ok(json!("inner")));
+        assert!(put(&all, "${item.texts}").unwrap_err().contains("did you mean \"text\""));
+        assert!(put(&all, "${other}").is_err());
+    }
+}

@@ -1,6 +1,7 @@
 //! Clicking or hovering over a control that something may cover.
 
-use super::dismiss_overlays;
+use super::load::observe;
+use super::overlay::dismiss_overlays;
 use crate::browser::{BrowserError, Phase};
 use crate::page::{ActFailure, Acted, Gesture, Observation, Ref, Tab};
 
@@ -52,7 +53,7 @@ impl Click {
         failure: &ActFailure,
     ) -> Result<bool, BrowserError> {
         let OnCover::Dismiss { rows, keep_dialogs } = self.on_cover else { return Ok(false) };
-        let covered = tab.observe(rows, false).await?;
+        let covered = observe(tab, rows).await?;
         let only_consent = keep_dialogs || *failure == ActFailure::Gone;
         *page = dismiss_overlays(tab, covered, rows, only_consent).await?;
         Ok(true)

@@ -1,11 +1,12 @@
 //! Dismissing consent banners and first-visit dialogs.
 
+use super::back::WayBack;
 use crate::browser::{BrowserError, Phase};
 use crate::extract::{leaves_route, way_out};
-use crate::page::{Gesture, Observation, Ref, Tab};
+use crate::page::{Observation, Ref, Tab};
 
 /// How many overlays can follow one another.
-const MOST: usize = 3;
+const MOST_OVERLAYS: usize = 3;
 
 /// Dismisses what lies over a page, and reads the page again if there was anything. With
 /// `only_consent`, dialogs stay, as a click has just asked for them.
@@ -16,16 +17,14 @@ pub async fn dismiss_overlays(
     only_consent: bool,
 ) -> Result<Observation, BrowserError> {
     let mut tried: Vec<Ref> = Vec::new();
-    while tried.len() < MOST {
+    while tried.len() < MOST_OVERLAYS {
         let exits =
             seen.layers.iter().rev().filter_map(|layer| way_out(layer, &seen, only_consent));
         let Some(button) = exits.into_iter().find(|button| !tried.contains(&button.element)) else {
             break;
         };
         tried.push(button.element);
-        // A button that was not reached leaves its overlay, and the next button is tried.
-        let _ = tab.act(button.element, Gesture::Click, Phase::Probing).await?;
-        tab.point_away().await?;
+        WayBack::Click(button.element).attempt(tab, Phase::Probing).await?;
         tab.effects().await;
         let after = tab.observe(rows, !only_consent).await?;
         // A dialog whose closing leaves the route was the page itself.

@@ -24,7 +24,7 @@ const SNIFFED: u64 = 256 << 10;
 /// How long a window that waits for nothing may still take to begin a file.
 const GRACE: Duration = Duration::from_millis(1500);
 
-/// The same on a page that a click has led to, which may count down first.
+/// How long a page that a click has led to may take to begin a file, as it may count down first.
 const COUNTDOWN: Duration = Duration::from_secs(8);
 
 /// A file that has come whole. It is the caller's to move or remove.
@@ -110,7 +110,7 @@ impl Tab {
         if !matches!(target.scheme(), "http" | "https" | "blob" | "data") {
             return Err(failed("there is no web address"));
         }
-        let (staging, catcher) = self.set_catch(folder, DownloadTrigger::Url).await?;
+        let (staging, watcher) = self.watch_downloads(folder, DownloadTrigger::Url).await?;
         if target.scheme().starts_with("http") {
             target.set_fragment(None);
             // An error page has none of pwg's scripts.
@@ -125,7 +125,7 @@ impl Tab {
         } else {
             self.call::<()>("saveUrl", &url).await?;
         }
-        let caught = catcher.wait(self.timeouts.answer, GRACE).await?;
+        let caught = watcher.wait(self.timeouts.answer, GRACE).await?;
         land(caught, &staging, folder).map_err(|cause| failed(&cause))
     }
 
@@ -138,21 +138,22 @@ impl Tab {
         folder: &Path,
     ) -> Result<Option<Downloaded>, BrowserError> {
         let failed = BrowserError::Download;
-        let (staging, catcher) = self.set_catch(folder, DownloadTrigger::Click).await?;
+        let (staging, watcher) = self.watch_downloads(folder, DownloadTrigger::Click).await?;
         let before: String = self.call("saveBlobs", &true).await?;
         let clicked = self.act(element, Gesture::Click, phase).await?;
         clicked.map_err(|why| failed(format!("its control cannot be clicked, as {why}")))?;
-        let mut caught = catcher.wait(self.timeouts.answer, GRACE).await?;
+        let mut caught = watcher.wait(self.timeouts.answer, GRACE).await?;
         let after = self.call::<String>("saveBlobs", &false).await;
         if matches!(caught, DownloadResult::Nothing(None))
             && after.is_ok_and(|after| after != before)
         {
-            caught = match self.asks_password().await? {
-                true => DownloadResult::Nothing(Some(LOGIN_PAGE.into())),
-                false => catcher.wait(self.timeouts.answer, COUNTDOWN).await?,
+            caught = if self.asks_password().await? {
+                DownloadResult::Nothing(Some(LOGIN_PAGE.into()))
+            } else {
+                watcher.wait(self.timeouts.answer, COUNTDOWN).await?
             };
         }
-        drop(catcher);
+        drop(watcher);
         let landed = match caught {
             DownloadResult::Shown(blob) => self.download_url(&blob, folder).await,
             caught => land(caught, &staging, folder).map_err(failed),
@@ -162,7 +163,7 @@ impl Tab {
     }
 
     /// Lets the window save files, in a folder of their own that takes all the leftovers with it.
-    async fn set_catch(
+    async fn watch_downloads(
         &self,
         folder: &Path,
         bait: DownloadTrigger,
@@ -172,8 +173,8 @@ impl Tab {
         let staging = fs::create_dir_all(folder)
             .and_then(|()| TempDir::with_prefix_in("pwg-download-", folder.canonicalize()?))
             .map_err(|cause| BrowserError::Download(unwritable(folder, &cause)))?;
-        let catcher = self.watched(DownloadWatcher::set(window, staging.path(), bait)).await?;
-        Ok((staging, catcher))
+        let watcher = self.watched(DownloadWatcher::set(window, staging.path(), bait)).await?;
+        Ok((staging, watcher))
     }
 
     async fn asks_password(&mut self) -> Result<bool, BrowserError> {
@@ -183,7 +184,7 @@ impl Tab {
     }
 }
 
-/// Moves what was caught out of its staging folder. The error is why it is no file.
+/// Moves a download out of its staging folder. The error says why it is not the wanted file.
 fn land(
     caught: DownloadResult,
     staging: &TempDir,

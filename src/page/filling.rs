@@ -15,7 +15,7 @@ const CHOOSER_TIME: Duration = Duration::from_secs(3);
 /// The input that a field needs.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Move {
+enum FillStep {
     Done,
     Type,
     /// Open its list, and click a choice.
@@ -37,17 +37,17 @@ impl Tab {
         if field.field.kind == "password" {
             self.redactor.add_credential(value);
         }
-        let wish = json!({ "ref": field.element, "kind": field.field.kind, "value": value });
+        let request = json!({ "ref": field.element, "kind": field.field.kind, "value": value });
         self.begin_input(&phase).await;
         self.activity().begin(phase.clone());
         self.activity().note_typed(value);
         let documents = self.activity().documents();
-        let moved = match self.call("planFill", &wish).await? {
-            Move::Done => Ok(()),
-            Move::Refused(why) => Err(why),
-            Move::Type => self.fill(field.element, value).await.map(Ok)?,
-            Move::Open => self.choose(field.element, value, &phase).await?,
-            Move::Click(element) => {
+        let filled = match self.call("planFill", &request).await? {
+            FillStep::Done => Ok(()),
+            FillStep::Refused(why) => Err(why),
+            FillStep::Type => self.fill(field.element, value).await.map(Ok)?,
+            FillStep::Open => self.choose(field.element, value, &phase).await?,
+            FillStep::Click(element) => {
                 let clicked = self.click_part(element, &phase).await?;
                 if field.field.kind == "textarea" {
                     self.type_at_focus(value).await?;
@@ -55,8 +55,8 @@ impl Tab {
                 clicked
             }
         };
-        if moved.is_err() {
-            return Ok(moved);
+        if filled.is_err() {
+            return Ok(filled);
         }
         let left = self.call::<()>("leaveField", &()).await;
         self.settle(self.timeouts.render / 3).await?;
@@ -64,7 +64,7 @@ impl Tab {
         let fault = match left {
             Err(BrowserError::Replaced) => None,
             _ if self.activity().documents() != documents => None,
-            left => left.and(self.call::<Option<String>>("checkFill", &wish).await)?,
+            left => left.and(self.call::<Option<String>>("checkFill", &request).await)?,
         };
         Ok(fault.map(ActFailure::Rejected).map_or(Ok(()), Err))
     }
@@ -81,17 +81,17 @@ impl Tab {
         }
         let listed = self.call("findChoice", &value).await?;
         let searched = match listed {
-            Move::Refused(_) if self.type_at_focus(value).await? => {
+            FillStep::Refused(_) if self.type_at_focus(value).await? => {
                 self.settle(self.timeouts.render).await?;
                 Some(self.call("findChoice", &value).await?)
             }
             _ => None,
         };
         match (listed, searched) {
-            (Move::Click(choice), _) | (_, Some(Move::Click(choice))) => {
+            (FillStep::Click(choice), _) | (_, Some(FillStep::Click(choice))) => {
                 self.click_part(choice, phase).await
             }
-            (Move::Refused(why), _) => Ok(Err(why)),
+            (FillStep::Refused(why), _) => Ok(Err(why)),
             _ => Ok(Ok(())),
         }
     }

@@ -7,27 +7,27 @@ mod download;
 mod failure;
 mod filling;
 mod locate;
+mod messages;
 mod observation;
 mod picture;
 mod probes;
-mod remarks;
 mod scripts;
 mod session;
 mod settle;
-mod steady;
 mod tab;
+mod volatile;
 
 pub use self::bounds::Bounds;
 pub use self::download::{Downloaded, safe_file_name, split_extension};
 pub use self::failure::{ActFailure, Acted};
 pub use self::locate::is_same_record;
+pub use self::messages::PageMessage;
 pub use self::observation::{
     Layer, MAX_URL, Observation, ObservedControl, ObservedField, ObservedForm, Ref,
 };
 pub use self::picture::{decode_png, encode_png, fill, unreadable_picture};
 pub use self::probes::Pager;
-pub use self::remarks::PageMessage;
 pub use self::scripts::live_script;
 pub use self::session::Session;
-pub use self::steady::{steady, without_numbers};
 pub use self::tab::{Gesture, Tab, Timeouts};
+pub use self::volatile::{mask_volatile, without_numbers};

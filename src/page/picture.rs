@@ -56,7 +56,7 @@ impl Tab {
         self.masked_picture(&self.redactor, None, self.watched(self.window.screenshot())).await
     }
 
-    /// The same, with a ring around an element.
+    /// The viewport as a PNG, with a ring around an element.
     pub async fn screenshot_marking(&self, element: Ref) -> Result<Vec<u8>, BrowserError> {
         self.call::<()>("outline", &element).await?;
         let picture = self.screenshot().await;

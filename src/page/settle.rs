@@ -15,7 +15,8 @@ const REQUEST_FACTOR: u32 = 3;
 /// How much longer than a timer the whole wait may take.
 const TOTAL_FACTOR: u32 = 7;
 
-/// The site's long timers and spinners, and how often each has brought nothing. Learning this keeps
+/// The site's long timers and spinners, and how often each was waited for in vain.
+/// Learning this keeps
 /// a clock or a poll from costing its period on every page.
 #[derive(Default)]
 pub(super) struct Waits(HashMap<String, Option<u32>>);
@@ -32,13 +33,13 @@ impl Waits {
         idle.map(|(key, _)| key.as_str()).collect()
     }
 
-    fn learn(&mut self, lesson: TimerStats) {
-        for key in lesson.idle {
+    fn learn(&mut self, stats: TimerStats) {
+        for key in stats.idle {
             if let Some(times) = self.0.entry(key).or_insert(Some(0)) {
                 *times += 1;
             }
         }
-        self.0.extend(lesson.useful.into_iter().map(|key| (key, None)));
+        self.0.extend(stats.useful.into_iter().map(|key| (key, None)));
     }
 }
 
@@ -69,8 +70,8 @@ impl Tab {
             let (begun, quiet_from) = (self.activity().requests_begun(), Instant::now());
             let options = json!({ "patience": left.as_millis() as u64, "idle": self.waits.idle() });
             let replaced = match self.call::<TimerStats>("quiet", &options).await {
-                Ok(lesson) => {
-                    self.waits.learn(lesson);
+                Ok(stats) => {
+                    self.waits.learn(stats);
                     false
                 }
                 Err(BrowserError::Replaced) => true,

@@ -89,8 +89,17 @@ impl Tab {
 
     /// Drives a window that has pwg's scripts already.
     pub fn over(window: Box<dyn Window>, timeouts: Timeouts) -> Self {
-        let (waits, loaded, touched, hung, redactor, sent) = Default::default();
-        Self { window, session: None, timeouts, waits, loaded, touched, hung, redactor, sent }
+        Self {
+            window,
+            session: None,
+            timeouts,
+            waits: Waits::default(),
+            loaded: String::new(),
+            touched: false,
+            hung: AtomicBool::new(false),
+            redactor: Redactor::default(),
+            sent: Mutex::default(),
+        }
     }
 
     /// What the window has been doing.
@@ -164,7 +173,7 @@ impl Tab {
     }
 
     /// Goes to another hash route of the document, and says whether that worked. Some pages read
-    /// their route only as they load, and would show the last one's view under this one's URL. Others
+    /// their route only as they load, and would show the last one's content under this one's URL. Others
     /// fail on what the last one left behind.
     async fn change_route(&mut self, url: &str) -> Result<bool, BrowserError> {
         let (old_text, old_faults): (String, u64) = self.call("readRoute", &()).await?;

@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use crate::auth::is_login_page;
 use crate::extract::{leaves_route, revealed};
 use crate::model::{Address, Form, State};
-use crate::page::{Observation, ObservedForm, steady, without_numbers};
+use crate::page::{Observation, ObservedForm, mask_volatile, without_numbers};
 
 /// The share of a state's fields, controls or texts that must still be there.
 const ENOUGH: f64 = 0.5;
 
-/// Whether the page is the state. The error says what it is in its place.
+/// Whether the page is the state. The error says what the page shows instead.
 pub fn check(state: &State, seen: &Observation) -> Result<(), String> {
     let shown = || {
         let title = seen.headings.first().unwrap_or(&seen.title);
@@ -32,7 +32,7 @@ pub fn check(state: &State, seen: &Observation) -> Result<(), String> {
     let fits = if state.within.is_some() {
         enough(form.or(controls).or_else(|| texts(state, seen))).unwrap_or(true)
     } else if !leaves_route(&state.url, &seen.url) && keeps_query(&state.url, &seen.url) {
-        // At the right address, it takes contradiction in every way to be another page.
+        // At the right URL, one sign that agrees is enough, unless the form is missing.
         let signs = [
             enough(form),
             same_heading,
@@ -42,7 +42,7 @@ pub fn check(state: &State, seen: &Observation) -> Result<(), String> {
         enough(form) != Some(false)
             && (signs.contains(&Some(true)) || signs.iter().all(Option::is_none))
     } else {
-        // A namesake of another record differs in its numbers, and is no match.
+        // At another URL the name must be equal, numbers too, or this may be another record's page.
         let named = heading
             .map_or(!state.title.is_empty() && state.title == seen.title, |(stored, live)| {
                 stored == live
@@ -51,13 +51,14 @@ pub fn check(state: &State, seen: &Observation) -> Result<(), String> {
         (named || (is_bare && form.is_some()))
             && [form, controls].into_iter().all(|share| enough(share) != Some(false))
     };
-    match fits {
-        true => Ok(()),
-        false if state.within.is_some() => Err(format!("“{}” did not open", state.name())),
-        false if enough(form) == Some(false) && same_heading != Some(false) => {
-            Err(format!("the form of “{}” is not at {}", state.name(), seen.url))
-        }
-        false => Err(shown()),
+    if fits {
+        Ok(())
+    } else if state.within.is_some() {
+        Err(format!("“{}” did not open", state.name()))
+    } else if enough(form) == Some(false) && same_heading != Some(false) {
+        Err(format!("the form of “{}” is not at {}", state.name(), seen.url))
+    } else {
+        Err(shown())
     }
 }
 
@@ -73,17 +74,17 @@ pub fn opened_in_place(page: &State, before: &Observation, seen: &Observation) -
 }
 
 /// What a dialog, menu or tab calls itself, unless it has only its opener's name.
-pub fn own_title(view: &State) -> Option<&String> {
-    Some(&view.title)
-        .filter(|title| **title != view.label && !title.is_empty())
-        .or(view.headings.first())
+pub fn own_title(state: &State) -> Option<&String> {
+    Some(&state.title)
+        .filter(|title| **title != state.label && !title.is_empty())
+        .or(state.headings.first())
 }
 
 /// The further test of what a guessed control opened: two dialogs can have the same fields.
 pub fn check_title(state: &State, seen: &Observation) -> Result<(), String> {
     let Some(title) = own_title(state).filter(|_| state.within.is_some()) else { return Ok(()) };
     let mut shown = seen.layers.iter().map(|layer| &layer.title).chain(&seen.headings);
-    let is_there = shown.any(|other| steady(other) == steady(title));
+    let is_there = shown.any(|other| mask_volatile(other) == mask_volatile(title));
     is_there.then_some(()).ok_or_else(|| format!("what opened is not “{title}”"))
 }
 
@@ -111,7 +112,7 @@ pub fn best_form<'s>(
         .max_by(|a, b| a.1.unwrap_or(0.0).total_cmp(&b.1.unwrap_or(0.0)))
 }
 
-/// An app may add its view's settings to a URL, but what picked the view must be there.
+/// Whether a live URL has every query parameter of the stored one. An app may add more.
 fn keeps_query(stored: &str, live: &str) -> bool {
     let pairs = |url: &str| -> Vec<String> {
         let address = Address::parse(url).map(|address| address.to_string()).unwrap_or_default();
@@ -151,7 +152,7 @@ fn is_alike(one: &str, other: &str) -> bool {
     without_numbers(one) == without_numbers(other)
 }
 
-/// None if there is nothing to count.
+/// The share of the items that are true. None if there are no items.
 fn share(all: impl Iterator<Item = bool>) -> Option<f64> {
     let (held, count) =
         all.fold((0_u32, 0_u32), |(held, count), is| (held + u32::from(is), count + 1));

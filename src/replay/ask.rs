@@ -17,8 +17,8 @@ pub const MOST_DISCOVERED: usize = 60;
 /// An answer that scores this much ends a search at once.
 const SURE: f64 = 0.45;
 
-/// A weaker one ends it when this many more jobs have found none better.
-const PATIENCE: usize = 10;
+/// A weaker answer ends a search when this many more jobs have found none better.
+const JOBS_WITHOUT_GAIN: usize = 10;
 
 /// A goal, and how to crawl for it.
 pub struct Question {
@@ -87,13 +87,13 @@ pub async fn ask(
     let mut asked = if walk.arrived && !walk.url_fallback {
         if walk.repaired {
             hit.graph = home.open_site(&site)?;
-            let mended = howto(&hit.graph, &params)?;
+            let repaired = howto(&hit.graph, &params)?;
             hit.cache_state = CacheState::Updated;
-            hit.found = if mended.status == HowToStatus::Ok { mended } else { hit.found };
+            hit.found = if repaired.status == HowToStatus::Ok { repaired } else { hit.found };
         }
         hit
     } else {
-        match seek(home, &replayer.visitor, question, stop).await? {
+        match seek(home, &replayer.browser, question, stop).await? {
             live if live.cache_state == CacheState::Updated => live,
             _ => {
                 hit.found
@@ -114,22 +114,22 @@ pub async fn recipe(
     question: &Question,
     stop: &CancellationToken,
 ) -> Result<Asked, ReplayError> {
-    let visitor = AuthenticatedBrowser::enter(home, &question.settings).await?;
-    let asked = seek(home, &visitor, question, stop).await;
-    visitor.close().await;
+    let browser = AuthenticatedBrowser::enter(home, &question.settings).await?;
+    let asked = seek(home, &browser, question, stop).await;
+    browser.close().await;
     asked
 }
 
 async fn seek(
     home: &Home,
-    visitor: &AuthenticatedBrowser,
+    browser: &AuthenticatedBrowser,
     question: &Question,
     stop: &CancellationToken,
 ) -> Result<Asked, ReplayError> {
     let Question { params, settings, .. } = question;
     let pattern = params.pattern.as_deref().and_then(|text| TextPattern::new(text, true).ok());
     let steering = Steering::new(params.goal.as_deref().unwrap_or_default(), pattern);
-    let quest = FocusedCrawl {
+    let crawl = FocusedCrawl {
         start: settings.site.start.clone(),
         limits: settings.limits.clone(),
         steering,
@@ -141,12 +141,12 @@ async fn seek(
             return Ok(found.status == HowToStatus::InvalidArgs);
         };
         best = if answer.score > best.0 { (answer.score, 0) } else { (best.0, best.1 + 1) };
-        Ok(best.1 >= PATIENCE
-            || (is_seen_through(answer) && (answer.score >= SURE || params.goal.is_none())))
+        Ok(best.1 >= JOBS_WITHOUT_GAIN
+            || (is_fully_explored(answer) && (answer.score >= SURE || params.goal.is_none())))
     };
-    let FocusedCrawlResult { graph, change } = visitor.seek(quest, stop, is_enough).await?;
+    let FocusedCrawlResult { graph, change } = browser.seek(crawl, stop, is_enough).await?;
     home.record(&SiteKey::of(&settings.site.start), Provenance::Ask, &change)?;
-    visitor.remember_login(home).map_err(crate::crawl::CrawlError::from)?;
+    browser.remember_login(home).map_err(crate::crawl::CrawlError::from)?;
     let graph = graph.with_model(home.model()).in_profile(home.profile());
     let mut found = howto(&graph, params)?;
     let from_here = HowToParams { start: Some(settings.site.start.to_string()), ..params.clone() };
@@ -157,7 +157,7 @@ async fn seek(
 }
 
 /// Whether a crawl has learnt all that it can of an answer's control.
-fn is_seen_through(answer: &Answer) -> bool {
+fn is_fully_explored(answer: &Answer) -> bool {
     let outcome = answer.route.last().map(|step| &step.control.outcome);
     answer.ends.is_some()
         || outcome.is_some_and(|outcome| {

@@ -1,21 +1,25 @@
 //! Choosing the button that sends a form.
 
 use super::fields::quoted;
-use crate::lexicon::{Cue, Phrase, button_risk, fold};
+use crate::interact::{Candidate, TextQuery};
+use crate::lexicon::{Cue, Phrase, button_risk};
 use crate::model::Skip;
 
-/// The place among `names` of the button that was asked for, else of the first that says that it
+/// The index in `names` of the button that was asked for, else of the first that says that it
 /// saves, else of the only one that neither closes nor destroys. None if there is no button.
 pub fn choose(names: &[&str], wanted: Option<&str>) -> Result<Option<usize>, String> {
     let those = |fits: &dyn Fn(&str) -> bool| {
-        Vec::from_iter((0..names.len()).filter(|&at| fits(names[at])))
+        (0..names.len()).filter(|&at| fits(names[at])).collect::<Vec<_>>()
     };
     let listed = || quoted(names.iter().map(|&name| name.to_owned()));
     if let Some(wanted) = wanted {
-        let plain = |name: &str| fold(name.trim()).replace('’', "'");
-        return match those(&|name| plain(name) == plain(wanted))[..] {
+        let query = TextQuery::new(wanted);
+        let whole = names.iter().enumerate().filter(|(_, name)| query.is_whole(name));
+        let best =
+            query.best_matches(whole, |(_, name)| Candidate { name, ..Candidate::default() });
+        return match best[..] {
             [] => Err(format!("no button is called “{wanted}”; the buttons are {}", listed())),
-            [at, ..] => Ok(Some(at)),
+            [(at, _), ..] => Ok(Some(at)),
         };
     }
     let harms = |name: &str| matches!(button_risk(name), Some(Skip::Destructive | Skip::SignOut));
@@ -31,7 +35,7 @@ pub fn choose(names: &[&str], wanted: Option<&str>) -> Result<Option<usize>, Str
     }
 }
 
-/// Sending a form, in words.
+/// The line that describes the step which sends a form.
 pub fn submit_line(button: Option<&str>) -> String {
     button.map_or("Submit the form".to_owned(), |name| format!("Submit with “{name}”"))
 }

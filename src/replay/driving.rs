@@ -2,13 +2,13 @@
 
 use std::time::Instant;
 
-use super::walker::{Taken, Walker};
+use super::walker::{Checked, Walker};
 use crate::browser::{BrowserError, Effects, Phase, explain};
 use crate::http::answered;
-use crate::interact::{Click, OnCover, dismiss_overlays};
+use crate::interact::{self, Click, OnCover};
 use crate::page::{Gesture, Observation, Ref, Tab};
 
-/// How many rows of a list are read. They only help to tell a view by its text.
+/// How many rows of a list are read. They only help to recognise a state by its text.
 const ROWS: usize = 200;
 
 impl Walker<'_> {
@@ -19,7 +19,7 @@ impl Walker<'_> {
         element: Ref,
         gesture: Gesture,
         phase: Phase,
-    ) -> Result<Taken<Effects>, BrowserError> {
+    ) -> Result<Checked<Effects>, BrowserError> {
         self.tab.effects().await;
         // The control's own dialog is not in its way.
         let keep_dialogs = self.seen.control(element).is_some_and(|one| one.layer.is_some());
@@ -38,8 +38,8 @@ impl Walker<'_> {
     /// Looks again until a test passes, for as long as a page may take to render.
     pub(super) async fn until<T>(
         &mut self,
-        test: impl Fn(&Self) -> Taken<T>,
-    ) -> Result<Taken<T>, BrowserError> {
+        test: impl Fn(&Self) -> Checked<T>,
+    ) -> Result<Checked<T>, BrowserError> {
         let began = Instant::now();
         loop {
             let result = test(self);
@@ -52,12 +52,12 @@ impl Walker<'_> {
     }
 
     /// Loads a URL, and dismisses what lies over its page.
-    pub(super) async fn load(&mut self, url: &str) -> Result<Taken, BrowserError> {
+    pub(super) async fn load(&mut self, url: &str) -> Result<Checked, BrowserError> {
         load(self.tab, url, ROWS, &mut self.seen).await
     }
 
     pub async fn look(&mut self) -> Result<(), BrowserError> {
-        self.seen = look(self.tab, ROWS).await?;
+        self.seen = interact::observe(self.tab, ROWS).await?;
         Ok(())
     }
 }
@@ -69,27 +69,18 @@ pub(super) async fn load(
     url: &str,
     rows: usize,
     seen: &mut Observation,
-) -> Result<Taken, BrowserError> {
-    match tab.load(url, None).await {
+) -> Result<Checked, BrowserError> {
+    match interact::load(tab, url, rows).await {
+        Ok(page) => *seen = page,
         Err(error @ BrowserError::Navigation(_)) => {
             return Ok(check_status(tab).and(Err(explain(&error))));
         }
-        loaded => loaded?,
+        Err(error) => return Err(error),
     }
-    let covered = look(tab, rows).await?;
-    *seen = dismiss_overlays(tab, covered, rows, false).await?;
     Ok(check_status(tab))
 }
 
 /// Fails if the server answered the last request for a page with an error.
-pub(super) fn check_status(tab: &Tab) -> Taken {
+pub(super) fn check_status(tab: &Tab) -> Checked {
     tab.activity().error_status().map_or(Ok(()), |status| Err(answered(status)))
-}
-
-async fn look(tab: &mut Tab, rows: usize) -> Result<Observation, BrowserError> {
-    match tab.observe(rows, false).await {
-        // The browser's own error page has none of pwg's scripts.
-        Err(BrowserError::Script(_)) if check_status(tab).is_err() => Ok(Observation::default()),
-        seen => seen,
-    }
 }

@@ -12,7 +12,7 @@ pub fn field_named<'s>(seen: &'s Observation, label: &str) -> Result<&'s Observe
     pick(&forms, label, |one| &one.field)
 }
 
-/// The same among any forms.
+/// [`field_named`] among any forms, live or stored.
 pub(super) fn pick<'f, T>(
     forms: &[Vec<&'f T>],
     label: &str,
@@ -42,9 +42,10 @@ pub(super) fn pick<'f, T>(
         }
     }
     let labels = quoted(forms.iter().flatten().map(|one| field_of(one).label.clone()));
-    Err(match labels.is_empty() {
-        true => format!("no field is called “{label}”, as there is no form"),
-        false => format!("no field is called “{label}”; the fields are {labels}"),
+    Err(if labels.is_empty() {
+        format!("no field is called “{label}”, as there is no form")
+    } else {
+        format!("no field is called “{label}”; the fields are {labels}")
     })
 }
 

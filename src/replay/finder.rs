@@ -8,20 +8,20 @@ use super::plan::RouteStep;
 use crate::extract::read_page;
 use crate::lexicon::fold;
 use crate::model::{Address, Control, ControlKind, Skip};
-use crate::page::{Observation, ObservedControl, is_same_record, steady};
+use crate::page::{Observation, ObservedControl, is_same_record, mask_volatile};
 
 type Test<'t> = &'t dyn Fn(&Control) -> bool;
 
-/// The one control that can be the leg's, or why there is none. A control that writes must be just
+/// The step's control on a live page, or why none is surely it. A control that writes must be just
 /// as it was stored, since arriving elsewhere would be found out too late.
 pub fn find<'s>(
     seen: &'s Observation,
-    leg: &RouteStep,
+    step: &RouteStep,
     home: &Url,
 ) -> Result<(&'s ObservedControl, Matched), String> {
-    let wanted = &leg.control;
-    let located = seen.locate(wanted).filter(|found| is_surely(leg, &found.control));
-    if let Some(found) = located.filter(|_| !leg.writes() || wanted.href.is_none()) {
+    let wanted = &step.control;
+    let located = seen.locate(wanted).filter(|found| is_surely(step, &found.control));
+    if let Some(found) = located.filter(|_| !step.writes() || wanted.href.is_none()) {
         return Ok((found, Matched::Exact));
     }
     let judged = read_page(seen, home).controls;
@@ -43,35 +43,38 @@ pub fn find<'s>(
     // Any link to the address will do, but one of the same name is the likeliest to be in view.
     let links = live().filter(|(_, control)| is_safe(control) && same_link(control, wanted));
     if let Some((found, _)) =
-        links.min_by_key(|(_, control)| !same_name(control)).filter(|_| !leg.writes())
+        links.min_by_key(|(_, control)| !same_name(control)).filter(|_| !step.writes())
     {
         return Ok((found, Matched::Href));
     }
 
-    let was_alone = leg.from.controls.iter().filter(|other| same_name(other)).count() <= 1;
+    let was_alone = step.from.controls.iter().filter(|other| same_name(other)).count() <= 1;
     let same_place = |control: &Control| control.locator.css == wanted.locator.css;
-    let is_new = |control: &Control| leg.from.controls.iter().all(|old| old.name != control.name);
+    let is_new = |control: &Control| step.from.controls.iter().all(|old| old.name != control.name);
     let tests: [(Matched, Test<'_>); 3] = [
         (Matched::TestId, &|control| {
             wanted.locator.test_id.is_some()
                 && control.locator.test_id == wanted.locator.test_id
-                && is_same_row(leg, control)
-                && (same_name(control) || is_provable(leg))
+                && is_same_row(step, control)
+                && (same_name(control) || is_provable(step))
         }),
-        (Matched::Name, &|control| was_alone && is_namesake(leg, control)),
-        // Only where the state that it leads to can prove it right.
+        (Matched::Name, &|control| was_alone && is_namesake(step, control)),
+        // A selector alone is trusted only if a wrong click would show in the next state.
         (Matched::Selector, &|control| {
-            is_provable(leg) && same_place(control) && is_new(control) && is_same_row(leg, control)
+            is_provable(step)
+                && same_place(control)
+                && is_new(control)
+                && is_same_row(step, control)
         }),
     ];
-    for (matched, fits) in tests.into_iter().filter(|_| !leg.writes()) {
+    for (matched, fits) in tests.into_iter().filter(|_| !step.writes()) {
         let fitting: Vec<_> =
             live().filter(|(_, control)| is_safe(control) && fits(control)).collect();
         if let [(found, _)] = fitting[..] {
             return Ok((found, matched));
         }
     }
-    // A graph of the original's has a name and a selector, and nothing else.
+    // A graph from pinchtab-webgraph has only a name and a selector.
     let selected = live()
         .find(|(_, control)| wanted.role.is_empty() && same_name(control) && same_place(control));
     selected.map(|(found, _)| (found, Matched::Selector)).ok_or_else(|| {
@@ -83,29 +86,29 @@ pub fn find<'s>(
     })
 }
 
-/// Whether a control that the crawler would take for the leg's, whatever its numbers, is sure to be.
-fn is_surely(leg: &RouteStep, control: &Control) -> bool {
-    let wanted = &leg.control;
-    if leg.writes() {
+/// Whether a control that [`Observation::locate`] found, which ignores numbers, is surely the step's.
+fn is_surely(step: &RouteStep, control: &Control) -> bool {
+    let wanted = &step.control;
+    if step.writes() {
         return is_same_record(wanted, control);
     }
-    let same_name = steady(&control.name) == steady(&wanted.name)
+    let same_name = mask_volatile(&control.name) == mask_volatile(&wanted.name)
         || wanted.hint.as_ref() == Some(&control.name);
     let is_frame = wanted.navigation || matches!(wanted.kind, ControlKind::Tab | ControlKind::Menu);
-    same_link(control, wanted) || ((same_name || is_frame) && is_same_row(leg, control))
+    same_link(control, wanted) || ((same_name || is_frame) && is_same_row(step, control))
 }
 
-/// Whether the state that a leg leads to can tell a wrong control from the right one.
-fn is_provable(leg: &RouteStep) -> bool {
-    leg.to.as_ref().is_some_and(|to| to.within.is_none() || own_title(to).is_some())
+/// Whether the state that a step leads to can tell a wrong control from the right one.
+fn is_provable(step: &RouteStep) -> bool {
+    step.to.as_ref().is_some_and(|to| to.within.is_none() || own_title(to).is_some())
 }
 
-/// Whether a control's name is reason enough to take it for the leg's. Many things are called "Add".
-pub fn is_namesake(leg: &RouteStep, control: &Control) -> bool {
-    let is_telling = leg.control.name.contains(' ')
-        || leg.control.context == control.context
-        || is_provable(leg);
-    fold(&control.name) == fold(&leg.control.name) && is_same_row(leg, control) && is_telling
+/// Whether a control's name is reason enough to take it for the step's. Many things are called "Add".
+pub fn is_namesake(step: &RouteStep, control: &Control) -> bool {
+    let is_telling = step.control.name.contains(' ')
+        || step.control.context == control.context
+        || is_provable(step);
+    fold(&control.name) == fold(&step.control.name) && is_same_row(step, control) && is_telling
 }
 
 /// Whether two controls are links to one address.
@@ -120,18 +123,19 @@ pub fn same_link(one: &Control, other: &Control) -> bool {
     address(one).is_some() && address(one) == address(other)
 }
 
-/// Whether a control cannot be that of another record than the leg's: "Edit" in the row of pears is
+/// Whether a control cannot be that of another record than the step's: "Edit" in the row of pears is
 /// never "Edit" in the row of apples, but a section may have got a new heading.
-fn is_same_row(leg: &RouteStep, control: &Control) -> bool {
-    let stored = leg.control.context.first();
+fn is_same_row(step: &RouteStep, control: &Control) -> bool {
+    let stored = step.control.context.first();
     let is_row = |context: &&String| {
-        let rows = leg.from.collections.iter().flat_map(|rows| &rows.items);
+        let rows = step.from.collections.iter().flat_map(|rows| &rows.items);
         let start = fold(context.trim_end_matches('…'));
-        !leg.control.navigation
-            && (!leg.from.headings.contains(context)
+        !step.control.navigation
+            && (!step.from.headings.contains(context)
                 || rows.into_iter().any(|row| fold(&row.line()).starts_with(&start)))
     };
-    stored.map(|text| steady(text)) == control.context.first().map(|text| steady(text))
+    stored.map(|text| mask_volatile(text))
+        == control.context.first().map(|text| mask_volatile(text))
         || stored.filter(is_row).is_none()
 }
 
@@ -149,7 +153,7 @@ mod tests {
     fn matched(stored: &Control, page: &[Control]) -> Result<Matched, String> {
         let headings = vec!["Customers".into()];
         let from = State { controls: vec![stored.clone()], headings, ..State::default() };
-        let leg = RouteStep {
+        let step = RouteStep {
             from,
             control: stored.clone(),
             to: Some(State::default()),
@@ -161,7 +165,7 @@ mod tests {
             ..ObservedControl::default()
         });
         let seen = Observation { controls: controls.collect(), ..Observation::default() };
-        find(&seen, &leg, &Url::parse("http://h/").unwrap()).map(|(_, matched)| matched)
+        find(&seen, &step, &Url::parse("http://h/").unwrap()).map(|(_, matched)| matched)
     }
 
     #[test]

@@ -90,7 +90,7 @@ pub struct StepScreenshot {
 
 /// Something that the app or the browser refused in a form.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Complaint {
+pub struct ValidationError {
     /// The label of the field, where that can be told.
     pub field: Option<String>,
     pub message: String,
@@ -113,13 +113,13 @@ pub struct Performed {
     pub arrived: bool,
     /// Whether a URL was loaded in place of a click.
     pub url_fallback: bool,
-    /// Whether the app had changed, and the graph was mended.
+    /// Whether the app had changed, and the graph was repaired.
     pub repaired: bool,
     /// Whether a form was sent or an action taken, and the app did not refuse it.
     pub submitted: bool,
     /// The writes that left the browser, as `POST /path`.
     pub sent: Vec<String>,
-    pub validation_errors: Vec<Complaint>,
+    pub validation_errors: Vec<ValidationError>,
     /// What else the app said after a write.
     pub messages: Vec<String>,
     /// Where the browser ended.
@@ -160,15 +160,15 @@ impl Performed {
 
     /// Takes passwords and registered secrets out of all that the page may have echoed.
     pub(super) fn redact(&mut self, redactor: &Redactor) {
-        let (mut labels, mut messages): (Vec<&mut String>, Vec<&mut String>) = Default::default();
-        labels.extend([&mut self.goal, &mut self.trigger]);
+        let mut labels = vec![&mut self.goal, &mut self.trigger];
+        let mut messages = Vec::new();
         labels.extend(self.download_url.iter_mut().chain(&mut self.sent).chain(&mut self.warnings));
         messages.extend(self.messages.iter_mut().chain(&mut self.url).chain(&mut self.error));
         for StepResult { line, reason, blocked, .. } in &mut self.steps {
             labels.extend(blocked.iter_mut().chain([line]));
             messages.extend(reason);
         }
-        for Complaint { field, message } in &mut self.validation_errors {
+        for ValidationError { field, message } in &mut self.validation_errors {
             labels.extend(field);
             messages.push(message);
         }

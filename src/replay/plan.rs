@@ -7,6 +7,9 @@ use crate::model::{Change, Control, Form, Skip, State, StateId, Step};
 use crate::query::{ActionKind, Answer, HowTo, HowToParams, HowToStatus, Routes, howto, sentence};
 use crate::store::{Graph, Parts, StoreError};
 
+pub(super) const NO_ROUTE: &str = "no known route leads there";
+pub(super) const NO_WRITES: &str = "it writes, and writing was not allowed";
+
 /// One click, and what it should lead to.
 #[derive(Clone)]
 pub struct RouteStep {
@@ -16,7 +19,7 @@ pub struct RouteStep {
     pub to: Option<State>,
     /// Whether the walker only finds the control, and leaves using it to its caller.
     pub only_find: bool,
-    /// What to record if it works, for a leg that was found nearby and is so far a guess.
+    /// For a control that a focused crawl found in a new place, the change to store if it works.
     pub repair: Option<Box<Change>>,
 }
 
@@ -27,12 +30,12 @@ pub struct Plan {
     pub answer: Answer,
     pub start: State,
     /// The last is the answer's own control. There is none if the start page is the answer.
-    pub legs: Vec<RouteStep>,
+    pub steps: Vec<RouteStep>,
     pub warnings: Vec<String>,
 }
 
 impl RouteStep {
-    /// The legs of a route that ends at a state, if at a known one.
+    /// The steps of a route that ends at `end`, if that state is known.
     pub fn all(
         graph: &Graph,
         route: &[Step],
@@ -41,17 +44,17 @@ impl RouteStep {
         let ids: Vec<_> = route.iter().map(|step| &step.state).chain(end).collect();
         let states = graph.states(ids.iter().copied(), Parts::ALL)?;
         let state = |at: usize| ids.get(at).and_then(|id| states.get(id)).cloned();
-        let leg = |(at, step): (usize, &Step)| Self {
+        let with_states = |(at, step): (usize, &Step)| Self {
             from: state(at).unwrap_or_default(),
             control: step.control.clone(),
             to: state(at + 1),
             only_find: false,
             repair: None,
         };
-        Ok(route.iter().enumerate().map(leg).collect())
+        Ok(route.iter().enumerate().map(with_states).collect())
     }
 
-    /// The legs of the best route between two states that uses none of some controls.
+    /// The steps of the best route between two states that uses no control in `avoid`.
     pub fn between(
         graph: &Graph,
         from: &StateId,
@@ -60,6 +63,21 @@ impl RouteStep {
     ) -> Result<Option<Vec<Self>>, StoreError> {
         let route = Routes::between(graph, from, avoid)?.to([to])?.remove(to);
         route.map(|route| Self::all(graph, &route, Some(to))).transpose()
+    }
+
+    /// Whether taking this step would repeat a recorded write.
+    pub(super) fn repeats_write(&self) -> bool {
+        self.control.outcome.wrote && !self.only_find
+    }
+
+    /// The last step of a route whose page can be loaded by its URL, as its index and that page.
+    pub(super) fn last_page(route: &[Self]) -> Option<(usize, State)> {
+        let page = |step: &Self| match &step.to {
+            _ if step.only_find => None,
+            Some(to) => to.within.is_none().then(|| to.clone()),
+            None => step.control.href.clone().map(|url| State { url, ..State::default() }),
+        };
+        route.iter().enumerate().rev().find_map(|(at, step)| Some((at, page(step)?)))
     }
 
     /// The click in words.
@@ -84,17 +102,17 @@ pub fn resolve(graph: &Graph, params: &HowToParams, index: usize) -> Result<Plan
 }
 
 impl Plan {
-    /// The answer's own control, if using it is more than a step of the walk.
+    /// The answer's own control, if the walker only finds it and the task uses it.
     pub(super) fn last_to_find(&self) -> Option<&RouteStep> {
-        self.legs.last().filter(|leg| leg.only_find)
+        self.steps.last().filter(|step| step.only_find)
     }
 
     /// The last stored state that the walk shows.
     pub(super) fn last_state(&self) -> &State {
         let shown = self
-            .legs
+            .steps
             .last()
-            .map(|leg| leg.to.as_ref().filter(|_| !leg.only_find).unwrap_or(&leg.from));
+            .map(|step| step.to.as_ref().filter(|_| !step.only_find).unwrap_or(&step.from));
         shown.unwrap_or(&self.start)
     }
 
@@ -119,14 +137,14 @@ impl Plan {
         let count = found.results.len();
         let answer = found.results.into_iter().nth(index);
         let answer = answer.ok_or(ReplayError::NoSuchIndex { index, count })?;
-        let mut legs = RouteStep::all(graph, &answer.route, answer.ends.as_ref())?;
-        if let Some(last) = legs.last_mut() {
+        let mut steps = RouteStep::all(graph, &answer.route, answer.ends.as_ref())?;
+        if let Some(last) = steps.last_mut() {
             let leaves = last.control.outcome.skipped == Some(Skip::External);
             let is_file = matches!(answer.action_kind, ActionKind::Download | ActionKind::Upload);
             let acts = answer.action_kind == ActionKind::Action;
             last.only_find = is_file || leaves || acts;
         }
-        let start = match legs.first() {
+        let start = match steps.first() {
             Some(first) => Some(first.from.clone()),
             None => graph.states(&answer.ends, Parts::ALL)?.into_values().next(),
         };
@@ -135,7 +153,7 @@ impl Plan {
             goal,
             answer,
             start: start.ok_or(ReplayError::NoStart)?,
-            legs,
+            steps,
             warnings: found.warnings,
         })
     }

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use tokio::sync::mpsc::UnboundedSender;
 
 use super::driving::load;
-use super::errand::FormTask;
+use super::form_task::FormTask;
 use super::{Performed, Plan, ReplayError, StepResult, StepScreenshot, Task, WalkOptions, Walker};
 use crate::auth::AuthError;
 use crate::browser::{BrowserError, explain};
@@ -23,11 +23,11 @@ const NAMED_WRITES: usize = 10;
 /// One window on one site. Dropping it ends the browser.
 pub struct Replayer {
     pub tab: Tab,
-    /// Takes a marked picture before each step, and one at the end.
-    pub scenes: Option<UnboundedSender<StepScreenshot>>,
+    /// Receives a screenshot before each step, with its control marked, and one at the end.
+    pub screenshots: Option<UnboundedSender<StepScreenshot>>,
     /// Whether what a walk learns is stored.
     pub learns: bool,
-    pub(super) visitor: AuthenticatedBrowser,
+    pub(super) browser: AuthenticatedBrowser,
     home: Home,
 }
 
@@ -41,13 +41,13 @@ impl Replayer {
 
     pub(super) async fn over(
         home: &Home,
-        visitor: AuthenticatedBrowser,
+        browser: AuthenticatedBrowser,
     ) -> Result<Self, ReplayError> {
         Ok(Self {
-            tab: visitor.tab().await?,
-            scenes: None,
+            tab: browser.tab().await?,
+            screenshots: None,
             learns: true,
-            visitor,
+            browser,
             home: home.clone(),
         })
     }
@@ -76,16 +76,16 @@ impl Replayer {
     ) -> Result<Vec<StepResult>, ReplayError> {
         let (home, learns) = (self.home.clone(), self.learns);
         let mut walker = self.walker(graph, false)?;
-        let legs = plan.legs[..plan.legs.len().saturating_sub(1)].to_vec();
+        let steps = plan.steps[..plan.steps.len().saturating_sub(1)].to_vec();
         let walked = async {
             walker.begin(&plan.start).await?;
-            walker.follow(legs).await
+            walker.follow(steps).await
         };
         let walked = walked.await;
         if learns {
             walker.remember(&home)?;
         }
-        walked.map(|()| walker.strides)
+        walked.map(|()| walker.results)
     }
 
     /// Walks a plan and does the task at its end. A step that fails is part of the result.
@@ -96,7 +96,7 @@ impl Replayer {
         task: &Task,
     ) -> Result<Performed, ReplayError> {
         let mut done = Performed::new(plan, false);
-        if graph.report().signed_in && !self.visitor.is_signed_in() {
+        if graph.report().signed_in && !self.browser.is_signed_in() {
             done.warnings.push("the crawl was signed in and this browser is not; run `pwg login`, or give --login-config".to_owned());
         }
         let (home, learns) = (self.home.clone(), self.learns);
@@ -111,7 +111,7 @@ impl Replayer {
             }
             None => {}
         }
-        done.steps = walker.strides;
+        done.steps = walker.results;
         if let Err(error) = ended {
             done.fail(&error);
             done.abort_rest(plan, task);
@@ -121,7 +121,7 @@ impl Replayer {
         Ok(done)
     }
 
-    /// The same, and then it ends the browser.
+    /// [`Self::perform`], and then ends the browser.
     pub async fn perform_and_close(
         mut self,
         graph: &Graph,
@@ -138,8 +138,9 @@ impl Replayer {
         graph: &'a Graph,
         allow_writes: bool,
     ) -> Result<Walker<'a>, ReplayError> {
-        let manner = WalkOptions { strict: false, allow_writes, scenes: self.scenes.clone() };
-        Ok(Walker { scout: Some(&self.visitor), ..Walker::new(&mut self.tab, graph, manner)? })
+        let options =
+            WalkOptions { strict: false, allow_writes, screenshots: self.screenshots.clone() };
+        Ok(Walker { browser: Some(&self.browser), ..Walker::new(&mut self.tab, graph, options)? })
     }
 
     /// Saves a picture of the page in the data folder.
@@ -160,7 +161,7 @@ impl Replayer {
 
     /// Ends the browser, and waits until it is gone.
     pub async fn close(&self) {
-        self.visitor.close().await;
+        self.browser.close().await;
     }
 
     /// Ends the browser of a run that was stopped, and says which writes had left it, if any.

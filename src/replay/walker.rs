@@ -1,11 +1,11 @@
-//! The route walker: it takes legs in turn, and keeps the account of the walk.
+//! The route walker: it takes the steps of a route in turn, and records how each went.
 
 use std::collections::VecDeque;
 
 use tokio::sync::mpsc::UnboundedSender;
 use url::Url;
 
-use super::plan::RouteStep;
+use super::plan::{NO_WRITES, RouteStep};
 use super::{
     Matched, ReplayError, Role, StepResult, StepScreenshot, StepStatus, arrival, start_url,
 };
@@ -23,8 +23,8 @@ pub struct WalkOptions {
     pub strict: bool,
     /// Whether a recorded write on the route may be made again.
     pub allow_writes: bool,
-    /// Takes a picture before each step.
-    pub scenes: Option<UnboundedSender<StepScreenshot>>,
+    /// Receives a screenshot before each step.
+    pub screenshots: Option<UnboundedSender<StepScreenshot>>,
 }
 
 /// Walks one tab through one site's graph.
@@ -32,57 +32,55 @@ pub struct Walker<'a> {
     pub tab: &'a mut Tab,
     /// The page as it was last seen.
     pub seen: Observation,
-    /// What has been done.
-    pub strides: Vec<StepResult>,
+    /// How each step so far went.
+    pub results: Vec<StepResult>,
     pub(super) graph: &'a Graph,
     pub(super) home: Url,
-    pub(super) manner: WalkOptions,
-    /// Lets it look nearby, in other windows, for a control that has moved.
-    pub(super) scout: Option<&'a AuthenticatedBrowser>,
-    /// The control of the last leg that was only to be found.
+    pub(super) options: WalkOptions,
+    /// The browser in which a focused crawl may look for a control that has moved.
+    pub(super) browser: Option<&'a AuthenticatedBrowser>,
+    /// The control of the last step that was only to be found.
     pub(super) found: Option<(Ref, Matched)>,
-    /// The legs that led here.
-    pub(super) trail: Vec<RouteStep>,
+    /// The steps that led here.
+    pub(super) history: Vec<RouteStep>,
     pub(super) failed: Vec<(StateId, Control)>,
-    /// Whether the last step failed for want of a request that the guard stopped. The app has not
-    /// changed then, and another way would fare no better.
-    pub(super) starved: bool,
+    /// Whether the last step failed because the guard stopped a request that the page needed. The
+    /// app has not changed then, so another route would fail too.
+    pub(super) blocked_by_guard: bool,
     pub(super) walked: Vec<Walked>,
     pub(super) repairs: Vec<Change>,
 }
 
-/// Done, or why not.
-pub(super) type Taken<T = ()> = Result<T, String>;
+/// A success, or the reason for a failure as the report gives it.
+pub(super) type Checked<T = ()> = Result<T, String>;
 
 impl<'a> Walker<'a> {
     pub fn new(
         tab: &'a mut Tab,
         graph: &'a Graph,
-        manner: WalkOptions,
+        options: WalkOptions,
     ) -> Result<Self, ReplayError> {
-        let (strides, trail, failed, walked, repairs) = Default::default();
-        let (seen, home) = (Observation::default(), start_url(graph)?);
         Ok(Self {
             tab,
-            seen,
-            strides,
+            seen: Observation::default(),
+            results: Vec::new(),
             graph,
-            home,
-            manner,
-            scout: None,
+            home: start_url(graph)?,
+            options,
+            browser: None,
             found: None,
-            starved: false,
-            trail,
-            failed,
-            walked,
-            repairs,
+            blocked_by_guard: false,
+            history: Vec::new(),
+            failed: Vec::new(),
+            walked: Vec::new(),
+            repairs: Vec::new(),
         })
     }
 
     /// Loads the page where a route begins.
     pub async fn begin(&mut self, start: &State) -> Result<(), ReplayError> {
         let line = format!("Go to {}", start.url);
-        // What a start page shows may change from day to day. The first click is its test.
+        // A start page may change from day to day, so only a login form in its place fails here.
         let anything =
             State { url: start.url.clone(), forms: start.forms.clone(), ..State::default() };
         let mut loaded = self.load(&start.url).await?;
@@ -92,25 +90,22 @@ impl<'a> Walker<'a> {
         self.conclude(line, Role::Nav, loaded)
     }
 
-    /// Takes these legs, or whatever else leads to their end.
-    pub async fn follow(&mut self, legs: Vec<RouteStep>) -> Result<(), ReplayError> {
-        let mut ahead = VecDeque::from(legs);
-        while let Some(leg) = ahead.pop_front() {
-            let forbidden =
-                leg.control.outcome.wrote && !leg.only_find && !self.manner.allow_writes;
-            let taken = match forbidden {
-                true => Err("it writes, and writing was not allowed".to_owned()),
-                false => self.take(&leg).await?,
-            };
+    /// Takes these steps, or whatever else leads to their end.
+    pub async fn follow(&mut self, steps: Vec<RouteStep>) -> Result<(), ReplayError> {
+        let mut ahead = VecDeque::from(steps);
+        while let Some(step) = ahead.pop_front() {
+            let forbidden = step.repeats_write() && !self.options.allow_writes;
+            let taken =
+                if forbidden { Err(NO_WRITES.to_owned()) } else { self.take(&step).await? };
             if !forbidden {
-                let (state, control) = (leg.from.id.clone(), leg.control.clone());
+                let (state, control) = (step.from.id.clone(), step.control.clone());
                 self.walked.push(Walked { state, control, worked: taken.is_ok() });
             }
             match taken {
-                Ok(()) => self.trail.push(leg),
+                Ok(()) => self.history.push(step),
                 Err(cause) => {
-                    ahead.push_front(leg);
-                    ahead = self.detour(Vec::from(ahead), cause).await?.into();
+                    ahead.push_front(step);
+                    ahead = self.reroute(Vec::from(ahead), cause).await?.into();
                 }
             }
         }
@@ -119,10 +114,10 @@ impl<'a> Walker<'a> {
 
     /// Whether a URL was loaded in place of a click.
     pub fn fell_back(&self) -> bool {
-        self.strides.iter().any(|stride| stride.matched == Some(Matched::Url))
+        self.results.iter().any(|result| result.matched == Some(Matched::Url))
     }
 
-    /// Stores which controls worked and what was mended, and says whether anything was.
+    /// Stores which controls worked and what was repaired, and says whether anything was.
     pub fn remember(&mut self, home: &Home) -> Result<bool, StoreError> {
         // A graph file is not pwg's to change.
         let site = SiteKey::parse(&self.graph.site_key()).filter(|_| !self.graph.path().is_file());
@@ -141,29 +136,29 @@ impl<'a> Walker<'a> {
         caption: &str,
         marked: Option<Ref>,
     ) -> Result<(), BrowserError> {
-        let Some(scenes) = &self.manner.scenes else { return Ok(()) };
+        let Some(screenshots) = &self.options.screenshots else { return Ok(()) };
         let png = match marked {
             Some(element) => self.tab.screenshot_marking(element).await?,
             None => self.tab.screenshot().await?,
         };
         let caption = self.tab.redactor.text(caption);
-        let _ = scenes.send(StepScreenshot { caption, png }); // The watcher may have left.
+        let _ = screenshots.send(StepScreenshot { caption, png }); // The watcher may have left.
         Ok(())
     }
 
-    /// Adds a step to the account, and stops the walk if it failed.
+    /// Records the result of a step, and stops the walk if it failed.
     pub(super) fn conclude(
         &mut self,
         line: String,
         role: Role,
-        taken: Taken,
+        taken: Checked,
     ) -> Result<(), ReplayError> {
-        let stride = StepResult::new(&line, role, StepStatus::Ok);
+        let result = StepResult::new(&line, role, StepStatus::Ok);
         match taken {
-            Ok(()) => self.strides.push(stride),
+            Ok(()) => self.results.push(result),
             Err(cause) => {
-                self.strides
-                    .push(StepResult { status: StepStatus::Error, ..stride.because(&cause) });
+                self.results
+                    .push(StepResult { status: StepStatus::Error, ..result.because(&cause) });
                 return Err(ReplayError::Stuck { step: line, cause });
             }
         }

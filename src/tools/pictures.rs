@@ -18,7 +18,7 @@ pub fn step_screenshots(
     let (sender, mut taken) = tokio::sync::mpsc::unbounded_channel();
     let walk = async {
         let mut replayer = Replayer::start(&context.home, settings).await?;
-        replayer.scenes = Some(sender);
+        replayer.screenshots = Some(sender);
         replayer.perform_and_close(graph, plan, &Task::default()).await
     };
     let done = context.progress.block_on(context.progress.stop.run_until_cancelled(walk))?;

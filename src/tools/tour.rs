@@ -40,7 +40,7 @@ pub fn tour(
     let (sender, mut scenes) = mpsc::unbounded_channel();
     let walk = async {
         let mut replayer = Replayer::start(&context.home, &settings).await?;
-        (replayer.scenes, replayer.learns) = (Some(sender), false);
+        (replayer.screenshots, replayer.learns) = (Some(sender), false);
         replayer.perform_and_close(&graph, &plan, &Task::default()).await
     };
     let relay = async {

@@ -329,3 +329,36 @@ fn a_run_that_is_stopped_after_its_form_went_out_says_so() {
     );
     assert_eq!(record["steps"].as_array().unwrap().last().unwrap()["sent"], json!(["POST /kilns"]));
 }
+
+#[test]
+fn several_matches_an_unanswered_confirmation_and_a_login_page_are_warned_of() {
+    let site = Server::new(|request| {
+        Some(Reply::html(match request.path.as_str() {
+            "/delete" => "<h1>Deleted</h1>",
+            "/save" => "<title>Sign in</title><form method=post><label>Password <input type=password name=p></label><button>Sign in</button></form>",
+            _ => "<h1>Kilns</h1><p>Bertha <button onclick=ask.showModal()>Delete</button><p>Clara <button>Delete</button>
+                <form method=post action=/save><label>Name <input name=n></label><button>Save</button></form>
+                <dialog id=ask><form method=post action=/delete><button>Yes, remove it</button></form></dialog>",
+        }))
+    });
+    let steps = json!([
+        {"op": "click", "text": "Delete"},
+        {"op": "click", "text": "Yes, remove it"},
+        {"op": "goto", "url": "/"},
+        {"op": "click", "selector": "[onclick]"},
+        {"op": "goto", "url": "/"},
+        {"op": "click", "text": "Save"},
+    ]);
+    let flow = declaring("allow_submit", flow_at(&site, "/", steps));
+    let record = run(&Sandbox::new(), &flow, &["--allow-submit"]);
+    assert_eq!(record["status"], "ok", "{record:#}");
+    assert_eq!(site.writes(), ["POST /delete", "POST /save"]);
+    assert_eq!(
+        record["warnings"],
+        json!([
+            "steps[1]: 2 controls match “Delete”, and the first was taken; a selector can name one",
+            "steps[4]: “Delete” asked for a confirmation, and no step clicked “Yes, remove it”",
+            "steps[6]: “Save” led to a login page, so the site may not have acted on it",
+        ])
+    );
+}

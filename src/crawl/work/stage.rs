@@ -6,10 +6,10 @@ use tokio::time::Instant;
 
 use super::visit::{LoadResult, load, sort_blocked};
 use super::{JobError, SharedSite};
-use crate::browser::{BrowserError, Effects, Key, Phase};
+use crate::browser::{BrowserError, Effects, Phase};
 use crate::crawl::job::ClickPath;
-use crate::extract::{Baseline, closes, leaves_route};
-use crate::interact::{Click, OnCover, dismiss_overlays};
+use crate::extract::{Baseline, leaves_route};
+use crate::interact::{Click, OnCover, WayBack, dismiss_overlays, is_close_button};
 use crate::model::{Control, ControlKind, StateKind};
 use crate::page::{Acted, Gesture, Observation, Ref, Tab};
 
@@ -198,23 +198,14 @@ impl<'a> Stage<'a> {
                 break;
             };
             let new = top.all.new_in(&self.now);
-            let close = new
-                .controls
-                .iter()
-                .find(|one| closes(one) && !one.control.name.eq_ignore_ascii_case("ok"));
-            let click = match (attempt, close, &undo) {
-                (0, ..) => None,
-                (1, Some(close), _) => Some(close.element),
-                (2, _, Some(Undo::Toggle(element))) => Some(*element),
+            let close = new.controls.iter().find(|one| is_close_button(one));
+            let way = match (attempt, close, &undo) {
+                (0, ..) => WayBack::Escape,
+                (1, Some(close), _) => WayBack::Click(close.element),
+                (2, _, Some(Undo::Toggle(element))) => WayBack::Click(*element),
                 _ => continue,
             };
-            if let Some(element) = click {
-                let _ = self.tab.act(element, Gesture::Click, Phase::Probing).await?;
-            }
-            self.tab.point_away().await?;
-            if click.is_none() {
-                self.tab.press(Key::Escape, Phase::Probing).await?;
-            }
+            way.attempt(self.tab, Phase::Probing).await?;
             self.look().await?;
         }
         self.levels.clear();

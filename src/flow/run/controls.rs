@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use url::Url;
 
 use crate::extract::is_file;
+use crate::interact::TextQuery;
 use crate::lexicon::{
     Cue, Phrase, button_risk, fold, icon_risk, is_html_path, label_risk, page_risk,
 };
@@ -13,7 +14,9 @@ use crate::page::{Observation, ObservedControl};
 /// Whether a URL says that loading it changes something. A file's own name says nothing.
 pub(super) fn url_writes(url: &Url) -> bool {
     let mut judged = url.clone();
-    if let Some(mut path) = judged.path_segments_mut().ok().filter(|_| is_file(url)) {
+    if is_file(url)
+        && let Ok(mut path) = judged.path_segments_mut()
+    {
         path.pop();
     }
     page_risk(&judged).is_some()
@@ -80,12 +83,80 @@ pub(super) fn item(seen: &ObservedControl, index: usize) -> Value {
     })
 }
 
+/// The first of the controls that best match a text, and a warning if the choice was not the only one.
+pub(super) fn first_named<'p>(
+    page: &'p Observation,
+    text: &str,
+) -> Result<(&'p ObservedControl, Option<String>), String> {
+    let matches = TextQuery::new(text).best_controls(page);
+    let Some(&first) = matches.first() else {
+        let suggestion = suggestion(page, text);
+        return Err(format!("no link or button on {} says “{text}”{suggestion}", page.url));
+    };
+    let href = &first.control.href;
+    let is_one_link = href.is_some() && matches.iter().all(|other| other.control.href == *href);
+    let warning = (matches.len() > 1 && !is_one_link).then(|| {
+        let count = matches.len();
+        format!("{count} controls match “{text}”, and the first was taken; a selector can name one")
+    });
+    Ok((first, warning))
+}
+
 /// A question that offers the control whose name is most like a text, if one is like it.
-pub(super) fn suggestion(page: &Observation, text: &str) -> String {
+fn suggestion(page: &Observation, text: &str) -> String {
     let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&fold(name), &fold(text));
     let names = page.controls.iter().map(|seen| &seen.control.name);
     let best = names
         .filter(|name| likeness(name) >= 0.6)
         .max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
     best.map(|name| format!("; did you mean “{name}”?")).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn page(controls: &[(&str, Option<&str>)]) -> Observation {
+        let control = |(at, &(name, href)): (usize, &(&str, Option<&str>))| {
+            let mut one = ObservedControl::default();
+            one.control.name = name.into();
+            one.control.href = href.map(|path| format!("http://h{path}"));
+            one.control.locator.css = format!("#c{at}");
+            one
+        };
+        Observation {
+            controls: controls.iter().enumerate().map(control).collect(),
+            ..Observation::default()
+        }
+    }
+
+    #[test]
+    fn the_first_match_is_taken_with_a_warning_if_another_could_be_meant() {
+        let page = page(&[
+            ("Delete all", None),
+            ("Delete", None),
+            ("Delete", None),
+            ("Help", Some("/help")),
+            ("Help", Some("/help")),
+        ]);
+        let taken = |text| {
+            let (one, warning) = first_named(&page, text).unwrap();
+            (one.control.locator.css.as_str(), warning.is_some())
+        };
+        assert_eq!(taken("delete"), ("#c1", true));
+        assert_eq!(taken("all"), ("#c0", false));
+        assert_eq!(taken("Help"), ("#c3", false));
+        assert!(first_named(&page, "Hepl").unwrap_err().ends_with("did you mean “Help”?"));
+    }
+
+    #[test]
+    fn a_loop_tells_downloads_links_and_buttons_apart() {
+        let page = page(&[
+            ("Report", Some("/report.pdf")),
+            ("Orders", Some("/orders")),
+            ("Refresh", None),
+        ]);
+        let kinds: Vec<_> = page.controls.iter().filter_map(kind_of).collect();
+        assert_eq!(kinds, ["download", "link", "button"]);
+    }
 }

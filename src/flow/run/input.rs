@@ -3,14 +3,15 @@
 
 use serde_json::Value;
 
-use super::outcome::{Outcome, Stepped, bad_selector};
+use super::outcome::{StepOutcome, OpResult, bad_selector};
 use super::{Runner, controls};
+use crate::auth::is_login_page;
 use crate::browser::{Effects, Phase};
 use crate::extract::leaves_route;
 use crate::flow::Status;
 use crate::flow::ops::as_text;
-use crate::interact::{TextQuery, WriteFault, Writes};
-use crate::lexicon::fold;
+use crate::interact::{Click, OnCover, SubmitEvidence, SubmitOutcome, WriteFault, Writes};
+use crate::lexicon::{Cue, Phrase, fold};
 use crate::model::{ControlKind, Field};
 use crate::page::{
     Gesture, Observation, ObservedControl, ObservedField, PageMessage, Ref, is_same_record,
@@ -20,7 +21,7 @@ use crate::replay::field_named;
 impl Runner<'_> {
     /// The page, and the element that a selector names in it. A loop's control is found by its name
     /// and its row, as its selector may by now lead to a neighbour.
-    pub(super) async fn element_at(&mut self, selector: &str) -> Stepped<(Observation, Ref)> {
+    pub(super) async fn element_at(&mut self, selector: &str) -> OpResult<(Observation, Ref)> {
         let page = self.look(0).await?;
         let found = match self.loops.control_at(selector) {
             Some(control) => {
@@ -29,14 +30,14 @@ impl Runner<'_> {
                     same_link || is_same_record(&control, &seen.control)
                 };
                 page.locate(&control).filter(is_it).map(|seen| seen.element).ok_or_else(|| {
-                    Outcome::abort(format!("“{}” is no longer on {}", control.name, page.url))
+                    StepOutcome::abort(format!("“{}” is no longer on {}", control.name, page.url))
                 })?
             }
             None => {
                 let found =
                     self.tab().await?.select(selector).await.map_err(bad_selector(selector))?;
                 found.ok_or_else(|| {
-                    Outcome::abort(format!("nothing on {} matches “{selector}”", page.url))
+                    StepOutcome::abort(format!("nothing on {} matches “{selector}”", page.url))
                 })?
             }
         };
@@ -47,22 +48,12 @@ impl Runner<'_> {
         &mut self,
         selector: Option<String>,
         text: Option<String>,
-    ) -> Stepped {
+    ) -> OpResult {
         let (page, element) = match (&selector, text.as_deref().unwrap_or_default()) {
             (Some(selector), _) => self.element_at(selector).await?,
             (None, text) => {
                 let page = self.look(0).await?;
-                let element = TextQuery::new(text)
-                    .best_controls(&page)
-                    .first()
-                    .map(|seen| seen.element)
-                    .ok_or_else(|| {
-                        let offer = controls::suggestion(&page, text);
-                        Outcome::abort(format!(
-                            "no link or button on {} says “{text}”{offer}",
-                            page.url
-                        ))
-                    })?;
+                let element = self.control_named(&page, text)?;
                 (page, element)
             }
         };
@@ -70,11 +61,23 @@ impl Runner<'_> {
         Ok(outcome.with("selector", selector).with("text", text))
     }
 
+    /// The first control that best matches a text, with a warning if others match as well.
+    fn control_named(&mut self, page: &Observation, text: &str) -> OpResult<Ref> {
+        let (control, warning) = controls::first_named(page, text).map_err(StepOutcome::abort)?;
+        if let Some(warning) = warning {
+            self.warn(format!("{}: {warning}", self.running));
+        }
+        Ok(control.element)
+    }
+
     /// Keeps a form from being sent after one of its fields has failed.
-    pub(super) fn refuse_unfinished_form(&self, clicked: Option<&ObservedControl>) -> Stepped<()> {
+    pub(super) fn refuse_unfinished_form(
+        &self,
+        clicked: Option<&ObservedControl>,
+    ) -> OpResult<()> {
         match (clicked.filter(|seen| controls::sends_form(seen)), self.phase(), self.unset.first())
         {
-            (Some(seen), Phase::Writing, Some(field)) => Err(Outcome::error(format!(
+            (Some(seen), Phase::Writing, Some(field)) => Err(StepOutcome::error(format!(
                 "“{}” was not clicked, as “{field}” was not set",
                 seen.control.name
             ))),
@@ -83,61 +86,82 @@ impl Runner<'_> {
     }
 
     /// Clicks an element of this page, and checks what came of it.
-    pub(super) async fn press(&mut self, page: &Observation, element: Ref) -> Stepped {
+    pub(super) async fn press(&mut self, page: &Observation, element: Ref) -> OpResult {
         let seen = page.control(element);
         let name = seen.map_or("the element".to_owned(), |seen| format!("“{}”", seen.control.name));
         if seen.is_some_and(|seen| seen.disabled) {
-            return Err(Outcome::abort(format!("{name} is disabled")));
+            return Err(StepOutcome::abort(format!("{name} is disabled")));
         }
         let phase = self.phase();
         let sends_form = seen.is_some_and(controls::sends_form);
         self.refuse_unfinished_form(seen)?;
         let tab = self.tab().await?;
-        let said = tab.remarks(None).await?;
-        let mut remarks = if sends_form { tab.remarks(Some(element)).await? } else { Vec::new() };
+        let earlier = tab.messages(None).await?;
+        let invalid = if sends_form { tab.messages(Some(element)).await? } else { Vec::new() };
         tab.effects().await;
         tab.activity().take_loads();
         let writes = Writes::watch(tab);
-        let clicked = tab.act(element, Gesture::Click, phase).await?;
-        clicked.map_err(|why| Outcome::abort(format!("{name} cannot be clicked, as {why}")))?;
+        let mut after = page.clone();
+        let click = Click { gesture: Gesture::Click, phase, on_cover: OnCover::Fail };
+        let clicked = click.on(tab, &mut after, |_| Some(element)).await?;
+        clicked.map_err(|why| StepOutcome::abort(format!("{name} cannot be clicked, as {why}")))?;
         let answers = writes.finish(tab).await?;
         let effects = tab.effects().await;
         let loaded = tab.activity().take_loads() > 0;
-        let failed = tab.activity().error_status().filter(|_| loaded);
-        let (refused, sent) = (answers.fault, !effects.sent.is_empty());
-        if sent || loaded {
-            // What the browser objected to before the click has not kept the form from going.
-            remarks = if sent { tab.remarks(None).await.unwrap_or_default() } else { Vec::new() };
-        }
-        let after = tab.observe(0, false).await?;
-        let form_stays = page.form_with(element).is_none_or(|form| after.still_shows(form));
-        remarks.retain(|one| {
-            let refuses = if sent { one.refuses_sent(form_stays) } else { one.is_error };
-            refuses && one.is_new(&said, loaded)
-        });
+        let error_status = if loaded { tab.activity().error_status() } else { None };
+        // After a load, only a write to the app makes the new page's messages an answer to the click.
+        let sent = !effects.sent.is_empty();
+        let mut messages = match (sent, loaded) {
+            (false, false) => invalid,
+            (_, true) if !effects.sent.iter().any(|sent| effects.is_to_app(sent)) => Vec::new(),
+            _ => tab.messages(None).await.unwrap_or_default(),
+        };
+        messages.retain(|message| message.is_new(&earlier, loaded));
+        after = tab.observe(0, false).await?;
+        let evidence = SubmitEvidence {
+            before: page,
+            after: &after,
+            clicked: element,
+            reloaded: loaded,
+            effects: &effects,
+            answers: &answers,
+            messages,
+            is_login_page,
+        };
+        let judged = evidence.judge();
         let url = after.url;
 
         if loaded || leaves_route(&page.url, &url) {
             self.unset.clear();
         }
-        let stopped = match loaded {
-            true => stopped_before_leaving(seen, &effects, refused.as_ref()),
-            false => stopped_in_place(seen, &effects, url != page.url),
+        let stopped = if loaded {
+            stopped_before_leaving(seen, &effects, answers.fault.as_ref())
+        } else {
+            stopped_in_place(seen, &effects, url != page.url)
         };
         if let Some(request) = stopped {
             let held = self.need_to_write(&format!("{name} leads to {request}"));
             held.map_err(|held| self.with_effects(held, &effects))?;
         }
-        let outcome = match (PageMessage::refusal(&remarks), refused.filter(|_| sent), failed) {
-            (Some(complaint), ..) => Outcome::error(complaint),
-            (_, Some(cause), _) => Outcome::error(format!("after {name}, {cause}")),
-            (.., Some(status)) => {
-                Outcome::abort(format!("{name} led to {url}, which answered {status}"))
+        self.note_what_is_asked(&judged, seen, &name);
+        let refusal = match judged {
+            SubmitOutcome::Refused(mut messages) => {
+                // A flow clicks anything, so a neutral alert need not be about a form.
+                messages.retain(|message| message.is_error);
+                PageMessage::refusal(&messages)
             }
-            _ if !effects.downloads.is_empty() => Outcome::error(format!(
+            _ => None,
+        };
+        let outcome = match (refusal, answers.fault, error_status) {
+            (Some(refusal), ..) => StepOutcome::error(refusal),
+            (_, Some(fault), _) if sent => StepOutcome::error(format!("after {name}, {fault}")),
+            (.., Some(status)) => {
+                StepOutcome::abort(format!("{name} led to {url}, which answered {status}"))
+            }
+            _ if !effects.downloads.is_empty() => StepOutcome::error(format!(
                 "{name} starts a download, which only the op download keeps"
             )),
-            _ => Outcome::ok(format!("clicked {name}")),
+            _ => StepOutcome::ok(format!("clicked {name}")),
         };
         // A run has one window, so it goes where a popup would have.
         let url = match effects.navigations.first() {
@@ -147,12 +171,40 @@ impl Runner<'_> {
         Ok(self.with_effects(outcome, &effects).with("url", url))
     }
 
+    /// Notes that a click led to a confirmation or a login page. Neither fails the step, as the next
+    /// steps may answer it.
+    fn note_what_is_asked(
+        &mut self,
+        judged: &SubmitOutcome,
+        clicked: Option<&ObservedControl>,
+        name: &str,
+    ) {
+        let signs_in =
+            clicked.is_some_and(|one| Phrase::new(&one.control.name).mentions(Cue::SignIn));
+        let step = &self.running;
+        self.unconfirmed = None;
+        match judged {
+            SubmitOutcome::NeedsConfirmation(buttons)
+                if clicked.is_some_and(controls::says_write) =>
+            {
+                let buttons = buttons.join("” or “");
+                self.unconfirmed = Some(format!(
+                    "{step}: {name} asked for a confirmation, and no step clicked “{buttons}”"
+                ));
+            }
+            SubmitOutcome::LoginRequired if !signs_in => self.warn(format!(
+                "{step}: {name} led to a login page, so the site may not have acted on it"
+            )),
+            _ => {}
+        }
+    }
+
     pub(super) async fn fill(
         &mut self,
         selector: Option<String>,
         label: Option<String>,
         value: &Value,
-    ) -> Stepped {
+    ) -> OpResult {
         let mut text = as_text(value).unwrap_or_default();
         let field = match (&selector, label.as_deref().unwrap_or_default()) {
             (Some(selector), _) => self.field_at(selector, value.is_boolean()).await?,
@@ -164,7 +216,7 @@ impl Runner<'_> {
                         label.clone_into(&mut text);
                         group.clone()
                     }
-                    (Err(cause), _) => return Err(Outcome::abort(cause)),
+                    (Err(cause), _) => return Err(StepOutcome::abort(cause)),
                 }
             }
         };
@@ -186,21 +238,21 @@ impl Runner<'_> {
         self.unset.extend(filled.is_err().then(|| name.clone()));
         // The value may be a password, so no event holds it.
         let outcome = match filled {
-            Ok(()) => Outcome::ok(format!("set “{name}”")),
-            Err(why) => Outcome::error(format!("“{name}” was not set, as {why}")),
+            Ok(()) => StepOutcome::ok(format!("set “{name}”")),
+            Err(why) => StepOutcome::error(format!("“{name}” was not set, as {why}")),
         };
         Ok(self.with_effects(outcome, &effects).with("selector", selector).with("label", label))
     }
 
     /// The field that a selector names. To be `ticked`, a radio button stands for itself alone.
-    async fn field_at(&mut self, selector: &str, ticked: bool) -> Stepped<ObservedField> {
+    async fn field_at(&mut self, selector: &str, ticked: bool) -> OpResult<ObservedField> {
         let (page, element) = self.element_at(selector).await?;
         if let Some(field) = page.fields().find(|field| field.element == element && !ticked) {
             return Ok(field.clone());
         }
         let kind = match self.tab().await?.kind_of_field(element).await? {
             kind if kind.is_empty() => {
-                return Err(Outcome::abort(format!("“{selector}” is no field")));
+                return Err(StepOutcome::abort(format!("“{selector}” is no field")));
             }
             kind if kind == "radio" && !ticked => "radiogroup".to_owned(),
             kind => kind,
@@ -209,7 +261,7 @@ impl Runner<'_> {
     }
 
     /// Adds what a step's input sent and tried, and warns of what the site did not get.
-    fn with_effects(&mut self, outcome: Outcome, effects: &Effects) -> Outcome {
+    fn with_effects(&mut self, outcome: StepOutcome, effects: &Effects) -> StepOutcome {
         let blocked: Vec<_> = effects.blocked.iter().map(|blocked| &blocked.request).collect();
         if outcome.status == Status::Ok {
             for request in blocked.iter().filter(|request| effects.is_to_app(request)) {
@@ -240,7 +292,8 @@ fn stopped_in_place(
     own.filter(|_| !routed && !opens).map(ToString::to_string)
 }
 
-/// The same when another page has loaded since, so that the guard lists only what that one tried.
+/// [`stopped_in_place`] for a click after which another page has loaded. The guard then lists only
+/// that page's requests, so the click's own shows only as a fault.
 fn stopped_before_leaving(
     seen: Option<&ObservedControl>,
     effects: &Effects,

@@ -5,18 +5,18 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Map, Value};
 use url::Url;
 
-use super::outcome::{Outcome, Stepped, bad_selector};
-use super::reading::MOST_ROWS;
+use super::outcome::{StepOutcome, OpResult, bad_selector};
 use super::{Runner, controls, pager};
 use crate::flow::Status;
 use crate::flow::action::Filter;
+use crate::flow::size::MOST_ROWS;
 use crate::flow::steps::Step;
 use crate::flow::variables::references_in;
 use crate::lexicon::TextPattern;
 use crate::model::{Control, count};
 use crate::page::{Observation, ObservedControl};
 
-/// What the running loops know.
+/// The state of the running loops.
 #[derive(Default)]
 pub(super) struct Loops {
     /// The variable and the control of each `for_each`, the innermost last.
@@ -28,7 +28,7 @@ pub(super) struct Loops {
 /// A running `paginate`.
 #[derive(Default)]
 struct Paging {
-    /// What each step in it met on the last page.
+    /// The rows or controls that each step of its body saw on the last page.
     met: HashMap<String, Vec<String>>,
     /// How many `for_each` were running when it began.
     depth: usize,
@@ -77,7 +77,7 @@ impl Runner<'_> {
         filter: &Filter,
         name: &str,
         max: usize,
-    ) -> Stepped {
+    ) -> OpResult {
         let page = self.look(0).await?;
         let mut found = self.matching(&page, filter).await?;
         let key = |seen: &&ObservedControl| {
@@ -101,7 +101,10 @@ impl Runner<'_> {
         }
         found.truncate(most);
         let started = format!("found {}", count(found.len(), "control"));
-        self.emit(Some(step), Outcome::new(Status::Started, started).with("count", found.len()));
+        self.emit(
+            Some(step),
+            StepOutcome::new(Status::Started, started).with("count", found.len()),
+        );
         for (index, seen) in found.iter().enumerate() {
             if index > 0 {
                 self.return_to(&page.url).await?;
@@ -112,16 +115,16 @@ impl Runner<'_> {
             self.loops.items.pop();
         }
         let done = format!("did {}", count(found.len(), "control"));
-        Ok(Outcome::ok(done).with("count", found.len()))
+        Ok(StepOutcome::ok(done).with("count", found.len()))
     }
 
     async fn matching<'p>(
         &mut self,
         page: &'p Observation,
         filter: &Filter,
-    ) -> Stepped<Vec<&'p ObservedControl>> {
+    ) -> OpResult<Vec<&'p ObservedControl>> {
         let label = filter.label.as_deref().map(|label| TextPattern::new(label, true));
-        let label = label.transpose().map_err(Outcome::abort)?;
+        let label = label.transpose().map_err(StepOutcome::abort)?;
         let fits = |seen: &&ObservedControl| {
             let kind = controls::kind_of(seen);
             let of_kind =
@@ -152,7 +155,7 @@ impl Runner<'_> {
         step: &Step,
         most: usize,
         next: Option<String>,
-    ) -> Stepped {
+    ) -> OpResult {
         let depth = self.loops.items.len();
         self.loops.pagers.push(Paging { depth, next: next.clone(), ..Paging::default() });
         let (mut shown, mut pages) = (HashSet::new(), 0);
@@ -169,7 +172,7 @@ impl Runner<'_> {
                 paging.turns = if paging.url == page.url { paging.turns + 1 } else { 0 };
                 paging.url.clone_from(&page.url);
             }
-            let turned = Outcome::new(Status::Page, format!("page {pages}"));
+            let turned = StepOutcome::new(Status::Page, format!("page {pages}"));
             self.emit(Some(step), turned.with("page", pages).with("url", &page.url));
             self.repeat(step, [("page", pages.into())]).await?;
             self.return_to(&page.url).await?;
@@ -181,7 +184,7 @@ impl Runner<'_> {
         };
         self.loops.pagers.pop();
         let reason = ended.map_err(|outcome| outcome.with("pages", pages))?;
-        let done = Outcome::ok(format!("did {}; {reason}", count(pages, "page")));
+        let done = StepOutcome::ok(format!("did {}; {reason}", count(pages, "page")));
         Ok(done.with("pages", pages).with("reason", reason))
     }
 
@@ -190,7 +193,7 @@ impl Runner<'_> {
         &mut self,
         selector: Option<&str>,
         at_cap: bool,
-    ) -> Stepped<Option<&'static str>> {
+    ) -> OpResult<Option<&'static str>> {
         let page = self.look(0).await?;
         let elements: Vec<_> = page.controls.iter().map(|seen| seen.element).collect();
         let tab = self.tab().await?;
@@ -217,19 +220,19 @@ impl Runner<'_> {
 
     /// Goes back to a list's page, if a loop's body has left it. A list that is paged by script
     /// loads at its first page, and is turned to where it was.
-    async fn return_to(&mut self, url: &str) -> Stepped<()> {
+    async fn return_to(&mut self, url: &str) -> OpResult<()> {
         if self.look(0).await?.url == url {
             return Ok(());
         }
-        self.unset.clear();
-        let page = Url::parse(url).map_err(Outcome::abort)?;
-        self.replayer_at(&page).await?.open(url).await.map_err(Outcome::abort)?;
+        self.leave_page();
+        let page = Url::parse(url).map_err(StepOutcome::abort)?;
+        self.replayer_at(&page).await?.open(url).await.map_err(StepOutcome::abort)?;
         let paging = self.loops.pagers.last().filter(|paging| paging.url == url);
         let (turns, next) =
             paging.map(|paging| (paging.turns, paging.next.clone())).unwrap_or_default();
         for _ in 0..turns {
             if let Some(reason) = self.turn_page(next.as_deref(), false).await? {
-                return Err(Outcome::abort(format!(
+                return Err(StepOutcome::abort(format!(
                     "the list cannot be turned to where it was, as {reason}"
                 )));
             }
@@ -242,11 +245,11 @@ impl Runner<'_> {
         &mut self,
         step: &Step,
         variables: [(&str, Value); N],
-    ) -> Stepped<()> {
+    ) -> OpResult<()> {
         let variables = variables.into_iter().map(|(name, value)| (name.to_owned(), value));
         self.variables.loops.push(variables.collect::<Map<_, _>>());
         let ran = self.block(&step.body).await;
         self.variables.loops.pop();
-        ran.map_err(|super::Ended| Outcome::abort("a step in the loop ended the run"))
+        ran.map_err(|super::Ended| StepOutcome::abort("a step in the loop ended the run"))
     }
 }

@@ -1,15 +1,15 @@
 //! Running a flow. The browser starts at the first step that needs it.
 
 mod controls;
-mod dry;
+mod dry_run;
 mod files;
 mod input;
 mod loops;
+mod navigation;
 mod outcome;
 mod pager;
 mod permits;
 mod reading;
-mod travel;
 
 use std::path::PathBuf;
 use std::time::Instant;
@@ -19,9 +19,9 @@ use tokio_util::sync::CancellationToken;
 use url::Url;
 
 use self::loops::Loops;
-use self::outcome::{Outcome, Stepped};
+use self::outcome::{StepOutcome, OpResult};
 use self::permits::Capability;
-use super::action::Action;
+use super::action::StepAction;
 use super::artifacts::{Artifacts, Scope, now};
 use super::inputs::Admit;
 use super::ops::{MOST_EXECUTED, Stage};
@@ -65,18 +65,20 @@ struct Runner<'a> {
     loops: Loops,
     replayer: Option<Replayer>,
     artifacts: Option<Artifacts>,
-    /// The fields that were not set, since a step last went to a page.
+    /// The fields of the current page that a step failed to set.
     unset: Vec<String>,
+    /// The warning to give if the flow leaves the confirmation that its last click opened.
+    unconfirmed: Option<String>,
     /// Masks the registered secrets until there is a browser.
     registered: Redactor,
-    /// The place of the step that is running.
+    /// The path of the running step, as `steps[1].body[0]`.
     running: String,
-    memory: Memory,
+    memory: MemoryUse,
 }
 
 /// The bytes that the parts of the record take so far.
 #[derive(Default)]
-struct Memory {
+struct MemoryUse {
     messages: usize,
     details: usize,
     rows: usize,
@@ -94,7 +96,7 @@ pub async fn run<'a>(
 ) -> Result<Record, FlowError> {
     let began = Instant::now();
     let mut runner = Runner::new(flow, setup, listener)?;
-    let started = Outcome::new(Status::Started, format!("running {}", flow.name));
+    let started = StepOutcome::new(Status::Started, format!("running {}", flow.name));
     runner.emit(None, started.with("flow", &flow.name).with("dry_run", runner.record.dry_run));
     if stop.run_until_cancelled(runner.block(&flow.steps)).await.is_none() {
         runner.record.aborted = Some(runner.abandon().await);
@@ -125,8 +127,6 @@ impl<'a> Runner<'a> {
             warnings,
             ..Record::default()
         };
-        let (variables, loops) = (Variables::new(global), Loops::default());
-        let (replayer, artifacts, unset, running, memory) = Default::default();
         Ok(Self {
             flow,
             registered: setup.home.redactor()?,
@@ -134,13 +134,14 @@ impl<'a> Runner<'a> {
             scope,
             listener,
             record,
-            variables,
-            loops,
-            replayer,
-            artifacts,
-            unset,
-            running,
-            memory,
+            variables: Variables::new(global),
+            loops: Loops::default(),
+            replayer: None,
+            artifacts: None,
+            unset: Vec::new(),
+            unconfirmed: None,
+            running: String::new(),
+            memory: MemoryUse::default(),
         })
     }
 
@@ -157,7 +158,16 @@ impl<'a> Runner<'a> {
         }
     }
 
+    /// Forgets what was unfinished on the page, and warns of a confirmation that was not answered.
+    fn leave_page(&mut self) {
+        self.unset.clear();
+        if let Some(warning) = self.unconfirmed.take() {
+            self.warn(warning);
+        }
+    }
+
     fn conclude(mut self) -> Record {
+        self.leave_page();
         // The variables keep the rows as the page showed them, for the steps that use them.
         let mut collected = std::mem::take(&mut self.record.collected);
         collected.values_mut().for_each(|rows| self.redactor().texts(rows));
@@ -181,7 +191,7 @@ impl<'a> Runner<'a> {
         message.extend(parts.into_iter().filter(|(count, _)| *count > 0).map(|(_, part)| part));
         self.record.status = status;
         let sent = self.replayer.as_ref().map(|replayer| replayer.tab.all_sent());
-        self.emit(None, Outcome::new(shown, message).with("stats", stats).with("sent", sent));
+        self.emit(None, StepOutcome::new(shown, message).with("stats", stats).with("sent", sent));
         if !self.record.dry_run
             && let Err(error) = Library::new(self.setup.home).remember(&mut self.record)
         {
@@ -191,7 +201,11 @@ impl<'a> Runner<'a> {
     }
 
     /// Reports on a step, or on the run itself.
-    fn emit(&mut self, step: Option<&Step>, Outcome { status, mut message, mut details }: Outcome) {
+    fn emit(
+        &mut self,
+        step: Option<&Step>,
+        StepOutcome { status, mut message, mut details }: StepOutcome,
+    ) {
         let plain = self.redactor().clone();
         let strict = plain.strict();
         message = strict.text(&message);
@@ -260,52 +274,55 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    async fn step(&mut self, step: &Step) -> Stepped {
+    async fn step(&mut self, step: &Step) -> OpResult {
         if self.record.stats.steps_executed == MOST_EXECUTED {
-            return Err(Outcome::abort(format!("a run takes at most {MOST_EXECUTED} steps")));
+            return Err(StepOutcome::abort(format!("a run takes at most {MOST_EXECUTED} steps")));
         }
         if self.memory.messages.max(self.memory.details) > LOG_MEMORY {
-            return Err(Outcome::abort(format!("a run logs at most {} MB", LOG_MEMORY >> 20)));
+            return Err(StepOutcome::abort(format!("a run logs at most {} MB", LOG_MEMORY >> 20)));
         }
         self.record.stats.steps_executed += 1;
         let arguments = self.arguments(step)?;
         let mut tagged = arguments.clone();
         tagged.insert("op".to_owned(), step.op.op.as_str().into());
-        let action = serde_json::from_value(tagged.into()).map_err(Outcome::abort)?;
-        if let (Action::Upload { selector, .. }, Err(_)) = (&action, self.permit(&action)) {
+        let action = serde_json::from_value(tagged.into()).map_err(StepOutcome::abort)?;
+        if let (StepAction::Upload { selector, .. }, Err(_)) = (&action, self.permit(&action)) {
             self.unset.push(selector.clone());
         }
         self.permit(&action)?;
-        if matches!(action, Action::Goto { .. } | Action::Do(_)) {
-            self.unset.clear();
+        if matches!(action, StepAction::Goto { .. } | StepAction::Do(_)) {
+            self.leave_page();
         }
         match action {
-            Action::Log { message } => Ok(Outcome::ok(message)),
-            Action::Set { var, value } => {
+            StepAction::Log { message } => Ok(StepOutcome::ok(message)),
+            StepAction::Set { var, value } => {
                 drop(arguments); // They hold a second copy of the value.
-                self.variables.set(&var, value).map_err(Outcome::abort)?;
-                Ok(Outcome::ok(format!("set {var}")).with("var", &var))
+                self.variables.set(&var, value).map_err(StepOutcome::abort)?;
+                Ok(StepOutcome::ok(format!("set {var}")).with("var", &var))
             }
-            action if self.record.dry_run => self.rehearse(step, action, arguments).await,
-            Action::Goto { url: Some(url), .. } => self.load(&url).await,
-            Action::Goto { goal, .. } => self.walk(&goal).await,
-            Action::Do(deed) => self.perform(deed).await,
-            Action::Click { selector, text } => self.click(selector, text).await,
-            Action::Fill { selector, label, value } => self.fill(selector, label, &value).await,
-            Action::Upload { selector, file } => self.upload(&selector, &file).await,
-            Action::Download(download) => self.download(download).await,
-            Action::Collect { into, kind } => self.collect(step, into, kind).await,
-            Action::Wait { ms, selector, text, timeout_ms } => {
+            action if self.record.dry_run => self.dry_run(step, action, arguments).await,
+            StepAction::Goto { url: Some(url), .. } => self.load(&url).await,
+            StepAction::Goto { goal, .. } => self.walk(&goal).await,
+            StepAction::Do(do_step) => self.perform(do_step).await,
+            StepAction::Click { selector, text } => self.click(selector, text).await,
+            StepAction::Fill { selector, label, value } => self.fill(selector, label, &value).await,
+            StepAction::Upload { selector, file } => self.upload(&selector, &file).await,
+            StepAction::Download(download) => self.download(download).await,
+            StepAction::Collect { into, kind } => self.collect(step, into, kind).await,
+            StepAction::Wait { ms, selector, text, timeout_ms } => {
                 self.wait(ms, selector, text, timeout_ms).await
             }
-            Action::ForEach { filter, name, max } => self.for_each(step, &filter, &name, max).await,
-            Action::Paginate { max_pages, next } => self.paginate(step, max_pages, next).await,
+            StepAction::ForEach { filter, name, max } => {
+                self.for_each(step, &filter, &name, max).await
+            }
+            StepAction::Paginate { max_pages, next } => self.paginate(step, max_pages, next).await,
         }
     }
 
     /// A step's arguments, with the variables put in.
-    fn arguments(&self, step: &Step) -> Stepped<Map<String, Value>> {
-        let mut given = self.variables.substitute_all(&step.arguments).map_err(Outcome::abort)?;
+    fn arguments(&self, step: &Step) -> OpResult<Map<String, Value>> {
+        let mut given =
+            self.variables.substitute_all(&step.arguments).map_err(StepOutcome::abort)?;
         // A file that a script makes has no URL, so its control stands in.
         if step.op.op == "download" && given.get("href").is_some_and(Value::is_null) {
             given.entry("selector").or_insert(self.loops.selector_for(step).into());
@@ -313,16 +330,16 @@ impl<'a> Runner<'a> {
         // The default is for a flow that gives no value, not for an optional input that was left out.
         let refers = step.arguments.get("value").is_some_and(Value::is_string);
         if step.op.op == "check" && refers && given.get("value").is_some_and(Value::is_null) {
-            return Err(Outcome::skipped("\"value\" has no value"));
+            return Err(StepOutcome::skipped("\"value\" has no value"));
         }
-        let arguments = step.op.read(&given, Stage::Substituted).map_err(Outcome::abort)?;
+        let arguments = step.op.read(&given, Stage::Substituted).map_err(StepOutcome::abort)?;
         match step.op.lacks(&arguments).map(|lack| format!("{lack} has no value")) {
             None => Ok(arguments),
             // As when an optional input was left out.
             Some(lack) if matches!(&*step.op.op, "fill" | "select" | "upload" | "log") => {
-                Err(Outcome::skipped(lack))
+                Err(StepOutcome::skipped(lack))
             }
-            Some(lack) => Err(Outcome::abort(lack)),
+            Some(lack) => Err(StepOutcome::abort(lack)),
         }
     }
 }

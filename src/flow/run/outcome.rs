@@ -10,15 +10,15 @@ use crate::flow::{FlowError, Status};
 
 /// What a step has to report. As an error, it is a step that ended early.
 #[derive(Debug)]
-pub(super) struct Outcome {
+pub(super) struct StepOutcome {
     pub status: Status,
     pub message: String,
     pub details: Map<String, Value>,
 }
 
-pub(super) type Stepped<T = Outcome> = Result<T, Outcome>;
+pub(super) type OpResult<T = StepOutcome> = Result<T, StepOutcome>;
 
-impl Outcome {
+impl StepOutcome {
     pub fn new(status: Status, message: impl Display) -> Self {
         Self { status, message: message.to_string(), details: Map::new() }
     }
@@ -60,7 +60,7 @@ impl Outcome {
     }
 }
 
-impl From<BrowserError> for Outcome {
+impl From<BrowserError> for StepOutcome {
     fn from(error: BrowserError) -> Self {
         match error {
             BrowserError::Download(_) => Self::error(error),
@@ -69,17 +69,17 @@ impl From<BrowserError> for Outcome {
     }
 }
 
-impl From<FlowError> for Outcome {
+impl From<FlowError> for StepOutcome {
     fn from(error: FlowError) -> Self {
         Self::abort(error)
     }
 }
 
 /// Tells a selector that the browser cannot read from other failures.
-pub(super) fn bad_selector(selector: &str) -> impl FnOnce(BrowserError) -> Outcome {
+pub(super) fn bad_selector(selector: &str) -> impl FnOnce(BrowserError) -> StepOutcome {
     move |error| match error {
         BrowserError::Script(cause) if cause.contains("selector") => {
-            Outcome::abort(format!("“{selector}” is not a CSS selector"))
+            StepOutcome::abort(format!("“{selector}” is not a CSS selector"))
         }
         other => other.into(),
     }

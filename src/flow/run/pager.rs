@@ -5,7 +5,7 @@ use url::Url;
 use super::controls::kind_of;
 use crate::lexicon::{Cue, Phrase};
 use crate::model::digest;
-use crate::page::{Observation, ObservedControl, Pager, steady};
+use crate::page::{Observation, ObservedControl, Pager, mask_volatile};
 
 /// The signs for the next page. The doubled ones mean the last page where a single one is there too.
 const ARROWS: [&[&str]; 2] = [&["›", ">", "→", "❯", "▶", "⟩"], &["»", ">>", "≫"]];
@@ -64,7 +64,7 @@ fn is_sibling(one: &str, other: &str) -> bool {
 
 /// What a page shows, apart from clocks and the targets of its pager.
 pub(super) fn fingerprint(page: &Observation) -> String {
-    let text = page.blocks.iter().map(|block| steady(&block.text));
+    let text = page.blocks.iter().map(|block| mask_volatile(&block.text));
     let rows = page.rows();
     let files = page.controls.iter().filter(|seen| kind_of(seen) == Some("download"));
     digest(text.chain(rows).chain(files.filter_map(|seen| seen.control.href.clone()))).to_string()

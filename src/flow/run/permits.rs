@@ -1,10 +1,10 @@
 //! Which capabilities are in force.
 
 use super::Runner;
-use super::outcome::{Outcome, Stepped};
+use super::outcome::{StepOutcome, OpResult};
 use crate::browser::Phase;
 use crate::flow::Capabilities;
-use crate::flow::action::Action;
+use crate::flow::action::StepAction;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Capability {
@@ -15,20 +15,20 @@ pub(super) enum Capability {
 
 impl Runner<'_> {
     /// Ends a step that needs a capability which is not in force.
-    pub(super) fn permit(&self, action: &Action) -> Stepped<()> {
+    pub(super) fn permit(&self, action: &StepAction) -> OpResult<()> {
         match action {
-            Action::Do(deed) => {
-                deed.submit.then(|| self.need(Capability::Submit)).transpose()?;
-                deed.file.as_ref().map_or(Ok(()), |_| self.need(Capability::Upload))
+            StepAction::Do(do_step) => {
+                do_step.submit.then(|| self.need(Capability::Submit)).transpose()?;
+                do_step.file.as_ref().map_or(Ok(()), |_| self.need(Capability::Upload))
             }
-            Action::Upload { .. } => self.need(Capability::Upload),
-            Action::Download(_) => self.need(Capability::Download),
+            StepAction::Upload { .. } => self.need(Capability::Upload),
+            StepAction::Download(_) => self.need(Capability::Download),
             _ => Ok(()),
         }
     }
 
     /// Succeeds if a capability is both declared and granted.
-    pub(super) fn need(&self, capability: Capability) -> Stepped<()> {
+    pub(super) fn need(&self, capability: Capability) -> OpResult<()> {
         let (name, has): (_, fn(Capabilities) -> bool) = match capability {
             Capability::Submit => ("allow_submit", |all| all.allow_submit),
             Capability::Upload => ("allow_upload", |all| all.allow_upload),
@@ -36,11 +36,13 @@ impl Runner<'_> {
         };
         match (has(self.flow.capabilities), has(self.setup.granted)) {
             (true, true) => Ok(()),
-            (true, false) => Err(Outcome::skipped(format!("{name} was not granted to this run"))),
-            (false, _) if capability == Capability::Download => {
-                Err(Outcome::skipped(format!("the flow turns {name} off")))
+            (true, false) => {
+                Err(StepOutcome::skipped(format!("{name} was not granted to this run")))
             }
-            (false, _) => Err(Outcome::error(format!("the flow does not declare {name}"))),
+            (false, _) if capability == Capability::Download => {
+                Err(StepOutcome::skipped(format!("the flow turns {name} off")))
+            }
+            (false, _) => Err(StepOutcome::error(format!("the flow does not declare {name}"))),
         }
     }
 
@@ -50,10 +52,10 @@ impl Runner<'_> {
     }
 
     /// Ends a step that has turned out to write, unless it may.
-    pub(super) fn need_to_write(&self, what: &str) -> Stepped<()> {
+    pub(super) fn need_to_write(&self, what: &str) -> OpResult<()> {
         self.need(Capability::Submit).map_err(|lack| {
             let message = format!("{what}, and {}; nothing was written", lack.message);
-            Outcome { message, ..lack }
+            StepOutcome { message, ..lack }
         })
     }
 }

@@ -6,14 +6,11 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::Runner;
-use super::outcome::{Outcome, Stepped, bad_selector};
-use crate::flow::size::{ROW_MEMORY, memory_of};
+use super::outcome::{StepOutcome, OpResult, bad_selector};
+use crate::flow::size::{MOST_ROWS, ROW_MEMORY, memory_of};
 use crate::flow::steps::Step;
 use crate::interact::Condition;
 use crate::model::{Item, count};
-
-/// The most rows that are read of one collection.
-pub(super) const MOST_ROWS: usize = 100_000;
 
 impl Runner<'_> {
     pub(super) async fn collect(
@@ -21,7 +18,7 @@ impl Runner<'_> {
         step: &Step,
         into: String,
         kind: Option<String>,
-    ) -> Stepped {
+    ) -> OpResult {
         let page = self.tab().await?.observe(MOST_ROWS, true).await?;
         let mut rows = Vec::new();
         let wanted = page
@@ -37,14 +34,12 @@ impl Runner<'_> {
         let lost = self.loops.has_met(&format!("{} {found}", step.path));
         if found == 0 || lost {
             let kinds = BTreeSet::from_iter(page.collections.iter().map(|one| one.kind.as_str()));
-            let what = match (lost, Vec::from_iter(kinds).join(", ")) {
-                (false, kinds) if !kinds.is_empty() => {
-                    format!("no collection of that kind, only {kinds}")
-                }
-                (false, _) => "no table or list".to_owned(),
-                (true, _) => {
-                    "fewer lists than the page before; one or two cards make none".to_owned()
-                }
+            let what = if lost {
+                "fewer lists than the page before; one or two cards make none".to_owned()
+            } else if kinds.is_empty() {
+                "no table or list".to_owned()
+            } else {
+                format!("no collection of that kind, only {}", Vec::from_iter(kinds).join(", "))
             };
             self.warn(format!("{}: {} has {what}", step.path, page.url));
         }
@@ -54,7 +49,10 @@ impl Runner<'_> {
         // The record and the variable each hold the rows.
         self.memory.rows += 2 * rows.iter().map(memory_of).sum::<usize>();
         if self.memory.rows > ROW_MEMORY {
-            return Err(Outcome::abort(format!("a run collects at most {} MB", ROW_MEMORY >> 20)));
+            return Err(StepOutcome::abort(format!(
+                "a run collects at most {} MB",
+                ROW_MEMORY >> 20
+            )));
         }
         let added = rows.len();
         let all = self.record.collected.entry(&into).or_insert(json!([]));
@@ -62,7 +60,7 @@ impl Runner<'_> {
             all.extend(rows);
         }
         self.variables.global.insert(into.clone(), all.clone());
-        let done = Outcome::ok(format!("collected {} into {into}", count(added, "row")));
+        let done = StepOutcome::ok(format!("collected {} into {into}", count(added, "row")));
         Ok(done.with("into", into).with("count", added))
     }
 
@@ -72,10 +70,10 @@ impl Runner<'_> {
         selector: Option<String>,
         text: Option<String>,
         timeout_ms: u64,
-    ) -> Stepped {
+    ) -> OpResult {
         tokio::time::sleep(Duration::from_millis(ms.unwrap_or(0))).await;
         let Some(awaited) = text.as_ref().or(selector.as_ref()) else {
-            return Ok(Outcome::ok(format!("waited {} ms", ms.unwrap_or(0))).with("ms", ms));
+            return Ok(StepOutcome::ok(format!("waited {} ms", ms.unwrap_or(0))).with("ms", ms));
         };
         let condition = Condition {
             text: text.as_deref(),
@@ -84,9 +82,9 @@ impl Runner<'_> {
         };
         let met = condition.wait(self.tab().await?, Duration::from_millis(timeout_ms), || ()).await;
         let outcome = if met.map_err(bad_selector(selector.as_deref().unwrap_or_default()))? {
-            Outcome::ok(format!("“{awaited}” is there"))
+            StepOutcome::ok(format!("“{awaited}” is there"))
         } else {
-            Outcome::error(format!("“{awaited}” did not show within {timeout_ms} ms"))
+            StepOutcome::error(format!("“{awaited}” did not show within {timeout_ms} ms"))
         };
         Ok(outcome.with("selector", &selector).with("text", &text))
     }

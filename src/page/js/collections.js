@@ -3,7 +3,7 @@
 /**
  * @typedef {{text?: string, cells?: string[], level?: number}} Item
  * @typedef {{kind: string, title: string, columns: string[], count: number, items: Item[]}} Collection
- * @typedef {{kind: string, nodes: Sight[], columns: string[], items: Item[]}} Run
+ * @typedef {{kind: string, nodes: VisibleNode[], columns: string[], items: Item[]}} Run
  */
 
 const TABLE_ROLES = new Set(["table", "grid", "treegrid"]);
@@ -16,17 +16,17 @@ const CARD_TAGS = /^(div|article|a|li|label|button|.+-.+)$/;
 const LONGEST_ITEM = 1500;
 const LONGEST_CARD = 600;
 
-/** @param {Sight} node */
+/** @param {VisibleNode} node */
 const isRow = (node) => node.tag === "tr" || node.role === "row";
-/** @param {Sight} node */
+/** @param {VisibleNode} node */
 const isCell = (node) => node.tag === "td" || node.tag === "th" || CELL_ROLES.has(node.role);
-/** @param {Sight} node */
+/** @param {VisibleNode} node */
 const isList = (node) => node.tag === "ul" || node.tag === "ol" || LIST_ROLES.has(node.role) || node.role === "group";
-/** @param {Sight} node */
+/** @param {VisibleNode} node */
 const isListItem = (node) => node.tag === "li" || ITEM_ROLES.has(node.role);
 
 /**
- * @param {Sight} cell
+ * @param {VisibleNode} cell
  * @returns {string} Its text, or what its icon says.
  */
 function cellText(cell) {
@@ -34,16 +34,16 @@ function cellText(cell) {
 }
 
 /**
- * @param {Sight} table
+ * @param {VisibleNode} table
  * @returns {Run | null}
  */
 function tableRun(table) {
   const nodes = findAll(table, isRow);
-  const holdsLayout = (/** @type {Sight} */ row) => row.size > LONGEST_ITEM * 2 || (row.rich && findAll(row, isRow).length > 0);
+  const holdsLayout = (/** @type {VisibleNode} */ row) => row.size > LONGEST_ITEM * 2 || (row.rich && findAll(row, isRow).length > 0);
   if (table.role === "presentation" || nodes.some(holdsLayout)) return null;
   /** @type {string[]} */
   const columns = [];
-  /** @type {Map<string | Sight, {cells: string[]}>} */
+  /** @type {Map<string | VisibleNode, {cells: string[]}>} */
   const rows = new Map();
   for (const row of nodes) {
     const cells = findAll(row, isCell);
@@ -61,14 +61,14 @@ function tableRun(table) {
 }
 
 /**
- * @param {Sight} list
+ * @param {VisibleNode} list
  * @returns {Run | null}
  */
 function listRun(list) {
   const nodes = findAll(list, isListItem);
   /** @type {Item[]} */
   const items = [];
-  /** @type {(node: Sight, level: number) => void} */
+  /** @type {(node: VisibleNode, level: number) => void} */
   const add = (node, level) => {
     const text = squash(rawText(node, isList));
     const stated = Number(node.el.getAttribute("aria-level"));
@@ -81,7 +81,7 @@ function listRun(list) {
 }
 
 /**
- * @param {Sight} box
+ * @param {VisibleNode} box
  * @returns {Run | null}
  */
 function cardRun(box) {
@@ -98,7 +98,7 @@ function cardRun(box) {
 }
 
 /**
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @returns {Run | null} The items that this node is the container of.
  */
 function runOf(node) {
@@ -110,7 +110,7 @@ function runOf(node) {
 }
 
 /**
- * @param {Sight} container
+ * @param {VisibleNode} container
  * @param {Run} run
  * @returns {HTMLElement | undefined} The scroll box of a list that draws only the rows in view.
  */
@@ -140,8 +140,8 @@ async function gatherRows(container, box, limit) {
     box.scrollTo({ top, behavior: "instant" });
     await nextFrame();
     await quiet({ patience: 300, idle: [] });
-    const sight = see(container, null, 0);
-    for (const item of (sight && runOf(sight))?.items ?? []) rows.set(native.stringify(item), item);
+    const visible = see(container, null, 0);
+    for (const item of (visible && runOf(visible))?.items ?? []) rows.set(native.stringify(item), item);
   }
   box.scrollTo({ top: start, behavior: "instant" });
   await nextFrame();

@@ -6,20 +6,20 @@
 const MAX_TEXT = 2000000;
 
 /**
- * @param {Sight} root
+ * @param {VisibleNode} root
  * @param {string[]} cuts Takes what was left out.
- * @returns {{blocks: Block[], runs: {node: Sight, run: Run}[]}}
+ * @returns {{blocks: Block[], runs: {node: VisibleNode, run: Run}[]}}
  */
 function readContent(root, cuts) {
   /** @type {Block[]} */
   const blocks = [];
-  /** @type {{node: Sight, run: Run}[]} */
+  /** @type {{node: VisibleNode, run: Run}[]} */
   const runs = [];
   let line = "";
   let prose = false;
   let total = 0;
 
-  /** @param {Sight} node */
+  /** @param {VisibleNode} node */
   function endLine({ navigation, live }) {
     const text = line && squash(line);
     // A line of navigation that is all links says nothing that its controls do not.
@@ -32,7 +32,7 @@ function readContent(root, cuts) {
   }
 
   /**
-   * @param {Sight} node
+   * @param {VisibleNode} node
    * @param {boolean} linked
    */
   function visit(node, linked) {
@@ -67,7 +67,7 @@ function readContent(root, cuts) {
 }
 
 /**
- * @param {{node: Sight, run: Run}[]} runs
+ * @param {{node: VisibleNode, run: Run}[]} runs
  * @param {{rows: number, scroll: boolean}} options The most rows to keep of each, and whether to
  *   scroll through virtual lists.
  * @param {string[]} cuts

@@ -1,7 +1,7 @@
 // Finding what can be clicked or hovered.
 
 /**
- * @typedef {{node: Sight, kind: string, href?: string, hoverOnly?: boolean, mayHover?: boolean}} Candidate
+ * @typedef {{node: VisibleNode, kind: string, href?: string, hoverOnly?: boolean, mayHover?: boolean}} Candidate
  * @typedef {Record<string, unknown>} Control As `page::Seen` reads it.
  */
 
@@ -49,7 +49,7 @@ function linkedUrl(written, el) {
 }
 
 /**
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @returns {Candidate | null} A link, a button in a link's clothes, or nothing for a plain anchor.
  */
 function linkCandidate(node) {
@@ -76,7 +76,7 @@ function linkCandidate(node) {
 }
 
 /**
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @returns {Candidate} A button of a form: a link if all it does is load a URL that is known now.
  */
 function buttonCandidate(node) {
@@ -98,7 +98,7 @@ function buttonCandidate(node) {
 }
 
 /**
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @returns {Candidate | null | undefined} Undefined unless HTML itself makes the element a control.
  */
 function nativeCandidate(node) {
@@ -132,7 +132,7 @@ function withoutLongUrl(candidate) {
 
 /**
  * Whether an element is clickable by its role, a listener or its cursor.
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @param {Candidate[]} inside The controls in it.
  * @returns {boolean}
  */
@@ -156,7 +156,7 @@ function actsAsButton(node, inside) {
 }
 
 /**
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @returns {boolean} Whether it looks like the head of a menu that opens under the pointer.
  */
 function mayOpenOnHover(node) {
@@ -170,7 +170,7 @@ function mayOpenOnHover(node) {
 
 /**
  * Adds the controls in a node to `found`, in document order.
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @param {Candidate[]} found
  */
 function gatherCandidates(node, found) {
@@ -217,7 +217,7 @@ function foldRepeats(candidates) {
 }
 
 /**
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @returns {boolean} Whether it is one of the icons in the toolbar of a text editor.
  */
 function formatsText(node) {
@@ -272,7 +272,7 @@ function describeControl({ node, kind, href, mayHover, hoverOnly }, selectorOf) 
 }
 
 /**
- * @param {Sight} root
+ * @param {VisibleNode} root
  * @param {(el: Element) => string} selectorOf
  * @param {string[]} cuts Takes what was left out.
  * @returns {{candidates: Candidate[], folded: number, controls: Control[], notes: string[]}}

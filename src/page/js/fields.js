@@ -28,7 +28,7 @@ const SECRET_FIELD = /pass|pwd|secret|token|key|card|cc-|cvc|cvv|otp|one-time/i;
 const MAX_OPTIONS = 10000;
 
 /**
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @returns {string} What kind of field it is, if it is one.
  */
 function fieldKind({ el, tag, role }) {
@@ -42,18 +42,18 @@ function fieldKind({ el, tag, role }) {
   return tag === "div" && el.hasAttribute("contenteditable") && el.isContentEditable ? "textarea" : "";
 }
 
-/** @param {Sight} node */
+/** @param {VisibleNode} node */
 const isField = (node) => fieldKind(node) !== "";
 
 /**
  * The text beside a field: before it, or for a tick box after it, in the smallest box that has any.
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @param {boolean} after
- * @param {(node: Sight) => boolean} isOther Picks the fields whose text is not this one's.
+ * @param {(node: VisibleNode) => boolean} isOther Picks the fields whose text is not this one's.
  * @returns {string}
  */
 function nearbyText(node, after, isOther) {
-  const skips = (/** @type {Sight} */ at) => at.tag === "button" || isField(at);
+  const skips = (/** @type {VisibleNode} */ at) => at.tag === "button" || isField(at);
   for (let at = node, climbed = 0; at.parent && at.tag !== "form" && climbed < 7; at = at.parent, climbed++) {
     const { kids } = at.parent;
     const index = kids.indexOf(at);
@@ -73,7 +73,7 @@ function nearbyText(node, after, isOther) {
 }
 
 /**
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @returns {string} The header of the table column that it is in.
  */
 function columnHeader({ el }) {
@@ -82,7 +82,7 @@ function columnHeader({ el }) {
 }
 
 /**
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @param {string} kind
  * @returns {string} The label as written, with its colon or star.
  */
@@ -90,7 +90,7 @@ function writtenLabel(node, kind) {
   const { el } = node;
   const label = /** @type {HTMLInputElement} */ (el).labels?.[0];
   const named = label || el.hasAttribute("aria-label") || el.hasAttribute("aria-labelledby");
-  const other = (/** @type {Sight} */ at) => isField(at) && (kind === "radio" || fieldKind(at) !== "radio");
+  const other = (/** @type {VisibleNode} */ at) => isField(at) && (kind === "radio" || fieldKind(at) !== "radio");
   const tick = kind === "checkbox" || kind === "radio" || kind === "toggle";
   const sources = [
     () => (named ? accessibleName(el) : ""),
@@ -111,7 +111,7 @@ function writtenLabel(node, kind) {
 const bareLabel = (label) => shorten(label.replace(/^[\s*\p{Bidi_C}]+|[\s:：*\p{Bidi_C}]+$/gu, ""), 160);
 
 /**
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @param {string} kind
  * @returns {string}
  */
@@ -120,7 +120,7 @@ function fieldLabel(node, kind) {
 }
 
 /**
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @returns {string[] | undefined}
  */
 function optionsOf({ el, tag }) {
@@ -132,7 +132,7 @@ function optionsOf({ el, tag }) {
 }
 
 /**
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @param {(el: Element) => string} selectorOf
  * @returns {Field}
  */
@@ -156,7 +156,7 @@ function describeField(node, selectorOf) {
 }
 
 /**
- * @param {Sight[]} radios
+ * @param {VisibleNode[]} radios
  * @param {(el: Element) => string} selectorOf
  * @returns {Field} One field for the buttons of a group.
  */
@@ -171,7 +171,7 @@ function describeRadios(radios, selectorOf) {
 }
 
 /**
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @param {Field} field
  * @returns {string} What the field holds, if that is data to be found and no secret.
  */

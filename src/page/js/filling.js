@@ -1,6 +1,6 @@
 // Giving a field a value: what input that takes, and the few kinds that only a script can set.
 
-/** @typedef {"done" | "type" | "open" | "gone" | "disabled" | {click: number} | {rejected: string}} Move As `page::filling::Move` reads it. */
+/** @typedef {"done" | "type" | "open" | "gone" | "disabled" | {click: number} | {rejected: string}} FillStep As `page::filling::FillStep` reads it. */
 
 const SET_BY_SCRIPT = /^(date|time|datetime-local|month|week|range|color)$/;
 const MEANS_OFF = /^(|0|false|no|off|none|null|unchecked)$/i;
@@ -14,7 +14,7 @@ const readsAs = (text, wanted) => squash(text).localeCompare(squash(wanted), und
 /**
  * @param {string} value
  * @param {string[]} choices
- * @returns {Move}
+ * @returns {FillStep}
  */
 function noSuchChoice(value, choices) {
   const offered = choices.filter(hasWords).slice(0, 25).map((choice) => `“${choice}”`);
@@ -32,7 +32,7 @@ function announceChange(el) {
 /**
  * @param {HTMLInputElement} el
  * @param {string} value
- * @returns {Move}
+ * @returns {FillStep}
  */
 function setByScript(el, value) {
   const before = el.value;
@@ -65,7 +65,7 @@ function optionsNamed(el, value) {
 /**
  * @param {HTMLSelectElement} el
  * @param {string} value
- * @returns {Move}
+ * @returns {FillStep}
  */
 function chooseOptions(el, value) {
   const chosen = optionsNamed(el, value);
@@ -81,7 +81,7 @@ const isTicked = (el) => el.matches(":checked, [aria-checked=true]");
 /**
  * @param {HTMLElement} el
  * @param {boolean} wanted
- * @returns {Move} A click on the box, or on the label that is drawn in its place.
+ * @returns {FillStep} A click on the box, or on the label that is drawn in its place.
  */
 function tick(el, wanted) {
   if (isTicked(el) === wanted) return "done";
@@ -93,7 +93,7 @@ function tick(el, wanted) {
 /**
  * @param {HTMLElement} first
  * @param {string} value
- * @returns {Move}
+ * @returns {FillStep}
  */
 function pickRadio(first, value) {
   const root = see(document.body, null, 0);
@@ -107,8 +107,8 @@ function pickRadio(first, value) {
 
 /**
  * Says what input gives a field a value, and sets it at once if no input can.
- * @param {{ref: number, kind: string, value: string}} wish
- * @returns {Move}
+ * @param {{ref: number, kind: string, value: string}} request
+ * @returns {FillStep}
  */
 function planFill({ ref, kind, value }) {
   const el = referred[ref]?.deref();
@@ -149,7 +149,7 @@ function typingTarget() {
 /**
  * Looks for a choice among those that an open combobox shows.
  * @param {string} value
- * @returns {Move}
+ * @returns {FillStep}
  */
 function findChoice(value) {
   const all = [...new Set([document, ...pulse.roots])].flatMap((root) => [...root.querySelectorAll("[role=option], [role=listbox] li")]);
@@ -164,7 +164,7 @@ const leaveField = () => focused()?.blur();
 
 /**
  * Reads a field back. A page may put a text in its own format, or turn it into a tag beside the field.
- * @param {{ref: number, kind: string, value: string}} wish
+ * @param {{ref: number, kind: string, value: string}} request
  * @returns {string | null} What is wrong.
  */
 function checkFill({ ref, kind, value }) {

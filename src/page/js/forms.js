@@ -7,7 +7,7 @@ const MAX_FIELDS = 1000;
 const SEARCH_NAME = /^(q|s|query|term|keywords?)$|search|filter/i;
 
 /**
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @returns {boolean}
  */
 function isSearchBox({ el }) {
@@ -16,8 +16,8 @@ function isSearchBox({ el }) {
 }
 
 /**
- * @param {Sight} node
- * @param {Sight | undefined} field The last field before it.
+ * @param {VisibleNode} node
+ * @param {VisibleNode | undefined} field The last field before it.
  * @returns {boolean} Whether it is the widget that is shown in place of a select just before it.
  */
 function dressesUp({ el, tag }, field) {
@@ -27,9 +27,9 @@ function dressesUp({ el, tag }, field) {
 
 /**
  * The visible fields, and the hidden inputs that a styled label, editor or drop zone stands for.
- * @param {Sight} node
- * @param {Sight[]} found
- * @returns {Sight[]}
+ * @param {VisibleNode} node
+ * @param {VisibleNode[]} found
+ * @returns {VisibleNode[]}
  */
 function gatherFields(node, found) {
   for (const el of node.hidden ?? []) {
@@ -52,9 +52,9 @@ function gatherFields(node, found) {
 }
 
 /**
- * @param {Sight} field
- * @param {Sight} root
- * @returns {Sight} The node that stands for the field's form.
+ * @param {VisibleNode} field
+ * @param {VisibleNode} root
+ * @returns {VisibleNode} The node that stands for the field's form.
  */
 function formNodeOf(field, root) {
   const owner = /** @type {HTMLInputElement} */ (field.el).form;
@@ -65,14 +65,14 @@ function formNodeOf(field, root) {
 }
 
 /**
- * @param {Sight[]} nodes
+ * @param {VisibleNode[]} nodes
  * @param {(el: Element) => string} selectorOf
  * @param {Block[]} blocks Takes what the fields hold.
  * @param {string[]} cuts Takes what was left out.
  * @returns {Field[]}
  */
 function describeFields(nodes, selectorOf, blocks, cuts) {
-  const groupOf = (/** @type {Sight} */ node) =>
+  const groupOf = (/** @type {VisibleNode} */ node) =>
     fieldKind(node) === "radio" ? (node.el.getAttribute("name") ?? closest(node, (at) => at.role === "radiogroup") ?? node) : node;
   /** @type {Map<string, Field>} */
   const fields = new Map();
@@ -93,7 +93,7 @@ function describeFields(nodes, selectorOf, blocks, cuts) {
 }
 
 /**
- * @param {Sight} root
+ * @param {VisibleNode} root
  * @param {Candidate[]} candidates
  * @param {(el: Element) => string} selectorOf
  * @param {Block[]} blocks
@@ -104,13 +104,13 @@ function readForms(root, candidates, selectorOf, blocks, cuts) {
   const forms = [];
   const every = gatherFields(root, []);
   // Drop zones keep their input at the end of the body, away from their form.
-  const isAdrift = (/** @type {Sight} */ field) => field.parent === root && !root.kids.includes(field);
+  const isAdrift = (/** @type {VisibleNode} */ field) => field.parent === root && !root.kids.includes(field);
   const placed = every.filter((field) => !isAdrift(field));
   const host = placed.find((field) => !field.navigation && !isSearchBox(field));
   const groups = Map.groupBy([...placed, ...every.filter(isAdrift)], (field) => formNodeOf(isAdrift(field) ? (host ?? field) : field, root));
   for (const [node, all] of groups) {
     // The boxes that select the rows of a table ask nothing.
-    const picksRow = (/** @type {Sight} */ field) =>
+    const picksRow = (/** @type {VisibleNode} */ field) =>
       fieldKind(field) === "checkbox" && closest(field, (at) => isRow(at) && at.item) !== null && !Reflect.get(field.el, "labels")?.length;
     const inputs = all.filter((field) => !picksRow(field));
     const fields = describeFields(inputs, selectorOf, blocks, cuts);

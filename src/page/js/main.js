@@ -1,11 +1,11 @@
 // The entry points that Rust calls.
 
 /**
- * @param {Sight} root
+ * @param {VisibleNode} root
  * @returns {object[]} The dialogs and fixed boxes, as `page::Layer` reads them.
  */
 function readLayers(root) {
-  const isLayer = (/** @type {Sight} */ node) => node.layer === node && node.size > 0;
+  const isLayer = (/** @type {VisibleNode} */ node) => node.layer === node && node.size > 0;
   return findAll(root, isLayer).flatMap((layer) => [
     {
       ref: refOf(layer.el),
@@ -61,7 +61,7 @@ function start(storage, more) {
   const entries = {
     ...{ observe, quiet, aim, beginAction, dropTimers, select, selectContents, readStorage, hasDatabase, endVisit },
     ...{ saveUrl, saveBlobs, within, shows, readWording, readUrl, kindOfField, readPager, readRoute },
-    ...{ planFill, typingTarget, findChoice, leaveField, checkFill, takesFiles, readRemarks, outline, readShown },
+    ...{ planFill, typingTarget, findChoice, leaveField, checkFill, takesFiles, readMessages, outline, readShown },
     ...more,
   };
   /** @type {(name: string, argument: unknown) => Promise<string>} */

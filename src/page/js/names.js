@@ -64,7 +64,7 @@ function tooltipOf(el) {
 }
 
 /**
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @returns {string} The name of the icon that it shows, in words.
  */
 function iconOf(node) {
@@ -81,7 +81,7 @@ function iconOf(node) {
 }
 
 /**
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @param {string | undefined} href
  * @returns {string} A name made of its URL, id or class.
  */
@@ -94,7 +94,7 @@ function lastResortName({ el, tag }, href) {
 }
 
 /**
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @param {string | undefined} href
  * @returns {{name: string, unnamed?: boolean, hint?: string, icon?: string}}
  */
@@ -114,8 +114,8 @@ function nameControl(node, href) {
 }
 
 /**
- * @param {Sight} node
- * @param {Sight} except
+ * @param {VisibleNode} node
+ * @param {VisibleNode} except
  * @returns {string | null} The first words in a node, or null if `except` comes before them.
  */
 function leadingText(node, except) {
@@ -131,8 +131,8 @@ function leadingText(node, except) {
 }
 
 /**
- * @param {Sight} row
- * @param {Sight} control
+ * @param {VisibleNode} row
+ * @param {VisibleNode} control
  * @returns {string} The first words of a row, less those of a cell of tools that it begins with.
  */
 function rowLead(row, control) {
@@ -146,7 +146,7 @@ function rowLead(row, control) {
 }
 
 /**
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @returns {boolean} Whether it sits in a sentence.
  */
 function isInline(node) {
@@ -156,13 +156,13 @@ function isInline(node) {
 }
 
 /**
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @param {string} name
  * @param {boolean} inline
  * @returns {string[]} Its row, then its section and dialog.
  */
 function contextOf(node, name, inline) {
-  const isEntry = (/** @type {Sight} */ at) => at.item || isRow(at) || isListItem(at);
+  const isEntry = (/** @type {VisibleNode} */ at) => at.item || isRow(at) || isListItem(at);
   let row = inline ? null : closest(node.parent, isEntry);
   // An entry that is nothing but this control, as in a submenu, belongs to the entry around it.
   if (row && row.size === node.size) row = closest(row.parent, isEntry);
@@ -172,12 +172,12 @@ function contextOf(node, name, inline) {
 }
 
 /**
- * @param {Sight} layer
+ * @param {VisibleNode} layer
  * @returns {string}
  */
 function layerTitle(layer) {
   const labelled = layer.el.hasAttribute("aria-label") || layer.el.hasAttribute("aria-labelledby");
-  const isTitle = (/** @type {Sight} */ at) => at.size > 0 && (isHeading(at) || (at.size < 80 && /title|header/i.test(namesOf(at.el))));
+  const isTitle = (/** @type {VisibleNode} */ at) => at.size > 0 && (isHeading(at) || (at.size < 80 && /title|header/i.test(namesOf(at.el))));
   const heading = findAll(layer, isTitle)[0];
   return shorten((labelled && accessibleName(layer.el)) || (heading ? headingText(heading) : ""), 80);
 }

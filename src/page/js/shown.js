@@ -15,7 +15,7 @@ function isPrivate(el) {
   return privateFields.has(input);
 }
 
-/** @returns {Sight | null} */
+/** @returns {VisibleNode | null} */
 function seePage() {
   return document.body ? see(document.body, null, 0) : null;
 }
@@ -62,7 +62,7 @@ function readTexts() {
     [line, rects, first] = ["", [], null];
   }
 
-  /** @param {Sight} node */
+  /** @param {VisibleNode} node */
   function visit(node) {
     const { el, tag } = node;
     if (node.size === 0) return void (line += node.spaced ? " " : "");
@@ -94,7 +94,7 @@ function readTexts() {
 }
 
 /**
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @returns {string} What it draws besides its text nodes: a value, options, an image's text, or CSS content.
  */
 function drawnText({ el, tag }) {
@@ -125,7 +125,7 @@ function readShown() {
   /** @type {Box[]} */
   const private_fields = [];
 
-  /** @param {Sight} node */
+  /** @param {VisibleNode} node */
   function visit(node) {
     const { el, tag } = node;
     const { value, type } = /** @type {HTMLInputElement} */ (el);

@@ -7,7 +7,7 @@ const CAPTION_TAGS = new Set(["legend", "caption", "summary"]);
 const PASSING_CLASS = /\d|^(is-|has-|css-|sc-)|active|selected|current|open|show|focus|hover|odd|even|first|last|read$/i;
 
 /**
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @returns {string} Its tag and first lasting class.
  */
 function signatureOf({ el, tag }) {
@@ -17,19 +17,19 @@ function signatureOf({ el, tag }) {
 }
 
 /**
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @returns {string} Where it sits, in a form that is equal for its like on every page.
  */
 function shapeOf(node) {
   const path = [];
-  for (let at = /** @type {Sight | null} */ (node); at && at.tag !== "body" && path.length < 3; at = at.parent) {
+  for (let at = /** @type {VisibleNode | null} */ (node); at && at.tag !== "body" && path.length < 3; at = at.parent) {
     path.push(signatureOf(at));
   }
   return path.join("<").toWellFormed();
 }
 
 /**
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @returns {string} Its text as a title, less the sign that links to it.
  */
 function headingText(node) {
@@ -37,17 +37,17 @@ function headingText(node) {
 }
 
 /**
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @returns {boolean} Whether it is an article, whose markup tells its author's needs and not the app's.
  */
 function isProse(node) {
-  const isText = (/** @type {Sight} */ kid) => kid.tag === "p" || kid.tag === "section" || kid.tag === "pre";
+  const isText = (/** @type {VisibleNode} */ kid) => kid.tag === "p" || kid.tag === "section" || kid.tag === "pre";
   return node.size > 400 && node.tag !== "body" && childrenOf(node).some(isText) && !node.el.querySelector("input, select, textarea");
 }
 
 /**
  * Gives each node its section, and lists the headings and the template's features.
- * @param {Sight} root
+ * @param {VisibleNode} root
  * @returns {{headings: string[], features: string[]}}
  */
 function readStructure(root) {
@@ -58,7 +58,7 @@ function readStructure(root) {
   let section = "";
 
   /**
-   * @param {Sight} node
+   * @param {VisibleNode} node
    * @param {string | null} above The signature of the box around it; null in prose.
    */
   function visit(node, above) {

@@ -12,24 +12,24 @@ use crate::replay::Plan;
 pub fn playwright_test(plan: &Plan) -> String {
     let mut body = vec![format!("await page.goto({});", string(&plan.start.url))];
     let mut around: Vec<&State> = Vec::new();
-    for leg in &plan.legs {
-        if leg.from.within.is_none() {
+    for step in &plan.steps {
+        if step.from.within.is_none() {
             around.clear();
         }
-        around.push(&leg.from);
-        let control = locator(&leg.control, &around);
-        match (leg.only_find, plan.answer.action_kind) {
-            (false, _) if !leg.writes() => {
-                if leg.control.href.is_some() && leg.control.tag == "a" {
+        around.push(&step.from);
+        let control = locator(&step.control, &around);
+        match (step.only_find, plan.answer.action_kind) {
+            (false, _) if !step.writes() => {
+                if step.control.href.is_some() && step.control.tag == "a" {
                     body.push(format!(
                         "await {control}.evaluate((link) => link.removeAttribute(\"target\"));"
                     ));
                 }
                 body.push(format!(
                     "await {control}.{}();",
-                    if leg.control.hover { "hover" } else { "click" }
+                    if step.control.hover { "hover" } else { "click" }
                 ));
-                body.extend(leg.to.as_ref().and_then(|to| arrival(to, &around)));
+                body.extend(step.to.as_ref().and_then(|to| arrival(to, &around)));
             }
             (true, ActionKind::Download) => body.extend([
                 "const download = page.waitForEvent(\"download\");".to_owned(),

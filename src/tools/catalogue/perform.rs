@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::howto::RouteArgs;
 use crate::crawl::{CrawlError, Settings};
-use crate::replay::{Performed, Plan, Replayer, Task, rehearse, resolve, start_url};
+use crate::replay::{Performed, Plan, Replayer, Task, dry_run, resolve, start_url};
 use crate::store::{Graph, Home};
 use crate::tools::settings::VisitFlags;
 use crate::tools::{Context, Failure, FileArg, Source};
@@ -107,7 +107,7 @@ pub fn run(mut args: Args, context: &Context) -> Result<Performed, Failure> {
         allow_upload: args.allow_upload || args.allow_submit,
     };
     if args.dry_run {
-        return Ok(rehearse(&plan, &task));
+        return Ok(dry_run(&plan, &task));
     }
     args.visit.admit_login(args.login_config.as_ref(), context)?;
     let settings = args.visit.settings(start_url(&graph)?)?;

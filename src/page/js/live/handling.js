@@ -95,7 +95,7 @@ function bringIntoView(ref) {
  */
 function wheelPoint() {
   const root = seePage();
-  /** @type {(node: Sight) => Sight[]} */
+  /** @type {(node: VisibleNode) => VisibleNode[]} */
   const boxesIn = (node) => findAll(node, (kid) => kid.scrolls && kid.el.scrollHeight > kid.el.clientHeight + 1);
   const boxes = root ? boxesIn(root).filter((node) => document.documentElement.scrollHeight <= innerHeight + 1 || node.layer?.dialog) : [];
   const [largest] = boxes.map((node) => boxOf(node.el)).sort((a, b) => b[2] * b[3] - a[2] * a[3]);

@@ -43,7 +43,7 @@ function tokenOf(usable, urls) {
 }
 
 /**
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @returns {string} The heading of the region that begins at it, if one does.
  */
 function regionOf(node) {
@@ -55,7 +55,7 @@ function regionOf(node) {
 }
 
 /**
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @returns {boolean} Whether its children are the rows of a list.
  */
 function repeats(node) {
@@ -101,7 +101,7 @@ function readOutline({ within, urls, controls }) {
   }
 
   /**
-   * @param {Sight} node
+   * @param {VisibleNode} node
    * @param {boolean} mute Whether a control's name has said its text.
    * @param {boolean} flat Whether it is in a row, which stays on one line.
    */
@@ -140,7 +140,7 @@ function readOutline({ within, urls, controls }) {
     if (region && depth--) due.pop();
   }
 
-  /** @type {(node: Sight) => Sight[]} */
+  /** @type {(node: VisibleNode) => VisibleNode[]} */
   const dialogsIn = (node) => findAll(node, (kid) => kid.dialog).flatMap((dialog) => [dialog, ...dialogsIn(dialog)]);
   for (const node of root === page ? [...dialogsIn(page).reverse(), page] : [root]) visit(node, false, false);
   endLine();

@@ -15,7 +15,7 @@ function handleOf(el) {
 /**
  * @param {Usable} usable
  * @param {Usable[]} fields
- * @param {Sight} root
+ * @param {VisibleNode} root
  * @returns {number[]} The fields that are sent or read when a button is used.
  */
 function inputsOf({ node, field, href }, fields, root) {

@@ -3,7 +3,7 @@
 
 /**
  * @typedef {object} Usable
- * @property {Sight} node
+ * @property {VisibleNode} node
  * @property {string} role An ARIA role, or the kind of a field.
  * @property {string} name
  * @property {string} [hint]
@@ -18,7 +18,7 @@ const TICKS = /^(checkbox|radio|toggle)$/;
 const hoverHeads = new WeakSet();
 
 /**
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @returns {Usable}
  */
 function usableField(node) {
@@ -43,7 +43,7 @@ function usableControl({ node, kind, href, mayHover }) {
 }
 
 /**
- * @param {Sight} root
+ * @param {VisibleNode} root
  * @returns {Map<HTMLElement, Usable>} In document order, but for hidden inputs, which come last.
  */
 function findUsable(root) {
@@ -53,7 +53,7 @@ function findUsable(root) {
   const candidates = new Map(gathered.map((candidate) => [candidate.node, candidate]));
   /** @type {Map<HTMLElement, Usable>} */
   const found = new Map();
-  /** @param {Sight} node */
+  /** @param {VisibleNode} node */
   function visit(node) {
     const { el } = node;
     const href = node.tag === "a" ? el.getAttribute("href") : null;

@@ -1,9 +1,9 @@
-//! Taking one leg: find its control, use it, check where that led, and mend the graph.
+//! Taking one step of a route: find its control, use it, check where that led, and repair the graph.
 
 use super::driving::check_status;
 use super::finder::{find, same_link};
 use super::plan::RouteStep;
-use super::walker::{Taken, Walker};
+use super::walker::{Checked, Walker};
 use super::{Matched, Role, StepResult, StepStatus, arrival};
 use crate::auth::is_login_page;
 use crate::browser::{Blocked, BrowserError, Phase};
@@ -12,51 +12,51 @@ use crate::model::{Address, Change, Probed, State};
 use crate::page::{Gesture, Observation, Ref};
 
 impl Walker<'_> {
-    pub(super) async fn take(&mut self, leg: &RouteStep) -> Result<Taken, BrowserError> {
-        let sought = |walker: &Self| {
-            find(&walker.seen, leg, &walker.home).map(|(one, matched)| (one.clone(), matched))
+    pub(super) async fn take(&mut self, step: &RouteStep) -> Result<Checked, BrowserError> {
+        let locate = |walker: &Self| {
+            find(&walker.seen, step, &walker.home).map(|(one, matched)| (one.clone(), matched))
         };
-        let (one, matched) = match self.until(sought).await? {
-            Ok((_, matched)) if self.manner.strict && matched != Matched::Exact => {
+        let (one, matched) = match self.until(locate).await? {
+            Ok((_, matched)) if self.options.strict && matched != Matched::Exact => {
                 return Ok(Err("it is not as it was stored".to_owned()));
             }
             Ok(found) => found,
             Err(cause) => return Ok(Err(cause)),
         };
         let before = self.seen.clone();
-        let mut stride = StepResult::new(leg.line(), Role::Click, StepStatus::Ok);
-        stride.matched = Some(matched);
-        self.show(&stride.line, Some(one.element)).await?;
-        if leg.only_find {
+        let mut result = StepResult::new(step.line(), Role::Click, StepStatus::Ok);
+        result.matched = Some(matched);
+        self.show(&result.line, Some(one.element)).await?;
+        if step.only_find {
             self.found = Some((one.element, matched));
         } else if one.selected
-            && leg
+            && step
                 .to
                 .as_ref()
                 .is_some_and(|to| to.within.is_some() && arrival::check(to, &before).is_ok())
         {
-            self.strides.push(stride.because("it was open already"));
+            self.results.push(result.because("it was open already"));
         } else {
-            let gesture = if leg.control.hover { Gesture::Hover } else { Gesture::Click };
-            let phase = if leg.control.outcome.wrote { Phase::Writing } else { Phase::Walking };
+            let gesture = if step.control.hover { Gesture::Hover } else { Gesture::Click };
+            let phase = if step.control.outcome.wrote { Phase::Writing } else { Phase::Walking };
             let effects = match self.act(one.element, gesture, phase).await? {
                 Ok(effects) => effects,
                 Err(cause) => return Ok(Err(cause)),
             };
-            stride.blocked = Blocked::names(&effects.blocked);
+            result.blocked = Blocked::names(&effects.blocked);
             let is_guess =
-                leg.repair.is_some() || !matches!(matched, Matched::Exact | Matched::Href);
+                step.repair.is_some() || !matches!(matched, Matched::Exact | Matched::Href);
             let arrived = |walker: &Self| {
-                walker.has_arrived(leg, &before)?;
-                leg.to
-                    .iter()
-                    .filter(|_| is_guess)
-                    .try_for_each(|to| arrival::check_title(to, &walker.seen))
+                walker.has_arrived(step, &before)?;
+                match &step.to {
+                    Some(to) if is_guess => arrival::check_title(to, &walker.seen),
+                    _ => Ok(()),
+                }
             };
             if let Err(cause) = self.until(arrived).await? {
-                let starved = effects.blocked.iter().find(|blocked| blocked.awaited);
-                self.starved = starved.is_some();
-                let why = starved.map(|blocked| {
+                let awaited = effects.blocked.iter().find(|blocked| blocked.awaited);
+                self.blocked_by_guard = awaited.is_some();
+                let why = awaited.map(|blocked| {
                     format!(
                         ", as the guard stopped {}, which --allow-request can let through",
                         blocked.request
@@ -64,23 +64,23 @@ impl Walker<'_> {
                 });
                 return Ok(Err(cause + &why.unwrap_or_default()));
             }
-            self.strides.push(stride);
+            self.results.push(result);
         }
-        self.repairs.extend(leg.repair.as_deref().cloned());
-        // Only its address proves a control that was not clicked.
-        if !leg.only_find || matched == Matched::Href {
-            self.mend(leg, matched, &before, one.element);
+        self.repairs.extend(step.repair.as_deref().cloned());
+        // A control that was not clicked is known to be the right one only if its URL matched.
+        if !step.only_find || matched == Matched::Href {
+            self.note_repair(step, matched, &before, one.element);
         }
         Ok(Ok(()))
     }
 
-    fn has_arrived(&self, leg: &RouteStep, before: &Observation) -> Taken {
+    fn has_arrived(&self, step: &RouteStep, before: &Observation) -> Checked {
         check_status(self.tab)?;
         let moved = Address::parse(&before.url) != Address::parse(&self.seen.url);
         let changed = || moved || revealed(before, &self.seen, true).is_some();
-        let href = leg.control.href.clone();
-        let expected = leg.to.clone().or(href.map(|url| State { url, ..State::default() }));
-        match (&leg.to, expected) {
+        let href = step.control.href.clone();
+        let expected = step.to.clone().or(href.map(|url| State { url, ..State::default() }));
+        match (&step.to, expected) {
             (Some(to), _)
                 if to.within.is_some()
                     && leaves_route(&before.url, &self.seen.url)
@@ -97,14 +97,20 @@ impl Walker<'_> {
         }
     }
 
-    /// Notes what a step that worked has shown to be out of date.
-    fn mend(&mut self, leg: &RouteStep, matched: Matched, before: &Observation, element: Ref) {
+    /// Queues a change to the graph if a step worked, but its control or its page is not as stored.
+    fn note_repair(
+        &mut self,
+        step: &RouteStep,
+        matched: Matched,
+        before: &Observation,
+        element: Ref,
+    ) {
         let position = before.controls.iter().position(|one| one.element == element);
         let live = position.map(|at| &before.controls[at].control);
-        let relinked = leg.control.href.is_some()
-            && live.is_some_and(|live| live.href.is_some() && !same_link(live, &leg.control));
+        let relinked = step.control.href.is_some()
+            && live.is_some_and(|live| live.href.is_some() && !same_link(live, &step.control));
         let moved =
-            relinked && leg.to.as_ref().is_some_and(|to| leaves_route(&to.url, &self.seen.url));
+            relinked && step.to.as_ref().is_some_and(|to| leaves_route(&to.url, &self.seen.url));
         let Some(at) = position.filter(|_| moved || matched != Matched::Exact) else { return };
         let mut after = read_page(before, &self.home).controls.swap_remove(at);
         let mut repair = Change::default();
@@ -115,13 +121,13 @@ impl Walker<'_> {
             repair.addresses.extend(addresses.map(|address| (address, page.id.clone())));
             repair.states.push(page);
         } else {
-            (after.kind, after.hover) = (leg.control.kind, leg.control.hover);
-            after.outcome = leg.control.outcome.clone();
-            after.href = after.href.or(leg.control.href.clone());
+            (after.kind, after.hover) = (step.control.kind, step.control.hover);
+            after.outcome = step.control.outcome.clone();
+            after.href = after.href.or(step.control.href.clone());
         }
         repair.probed.push(Probed {
-            state: leg.from.id.clone(),
-            before: leg.control.clone(),
+            state: step.from.id.clone(),
+            before: step.control.clone(),
             after,
         });
         self.repairs.push(repair);

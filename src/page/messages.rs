@@ -32,12 +32,6 @@ impl PageMessage {
     pub fn is_new(&self, said: &[Self], reloaded: bool) -> bool {
         !said.contains(self) || (reloaded && self.field.is_some())
     }
-
-    /// Whether it says that what was sent was refused. With the form gone, red text is the next
-    /// page's own.
-    pub fn refuses_sent(&self, form_stays: bool) -> bool {
-        self.is_error && (form_stays || self.is_notice)
-    }
 }
 
 impl Observation {
@@ -59,7 +53,7 @@ impl Observation {
 
 impl Tab {
     /// The page's messages. With a submit button, also what the browser refuses in its form.
-    pub async fn remarks(&self, button: Option<Ref>) -> Result<Vec<PageMessage>, BrowserError> {
-        self.call("readRemarks", &button).await
+    pub async fn messages(&self, button: Option<Ref>) -> Result<Vec<PageMessage>, BrowserError> {
+        self.call("readMessages", &button).await
     }
 }

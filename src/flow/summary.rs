@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::action::Goal;
+use super::action::GoalQuery;
 use super::document::{Capabilities, Flow};
 use super::steps::Step;
 use super::variables::references_in;
@@ -54,7 +54,7 @@ impl Verdict {
 }
 
 /// A step's goal, if it is known before the run.
-fn fixed_goal(step: &Step) -> Option<Goal> {
+fn fixed_goal(step: &Step) -> Option<GoalQuery> {
     step.goal()?;
     let parts = ["goal", "match", "start"].into_iter().filter_map(|name| step.arguments.get(name));
     let fixed = parts.flat_map(references_in).next().is_none();

@@ -54,7 +54,7 @@ impl FormTask<'_, '_> {
         };
         if !self.task.allow_upload {
             self.walker
-                .strides
+                .results
                 .push(StepResult::new(line, Role::Upload, StepStatus::Skipped).because(NO_UPLOAD));
             return Ok(());
         }

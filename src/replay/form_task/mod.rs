@@ -2,7 +2,6 @@
 
 mod download;
 mod filling;
-mod reception;
 mod submit;
 
 use super::finder::find;
@@ -15,7 +14,7 @@ use crate::browser::Blocked;
 use crate::page::{ObservedForm, PageMessage, Ref};
 use crate::query::ActionKind;
 
-/// One task, while it is being done.
+/// A [`Task`] in progress, with the walker that it uses and the report that it fills.
 pub struct FormTask<'e, 'w> {
     walker: &'e mut Walker<'w>,
     plan: &'e Plan,
@@ -23,8 +22,8 @@ pub struct FormTask<'e, 'w> {
     done: &'e mut Performed,
     /// The values that have yet to be set.
     waiting: Vec<&'e (String, String)>,
-    /// What the page said before anything was done to it.
-    said: Vec<PageMessage>,
+    /// The messages that the page showed before the task changed anything.
+    earlier_messages: Vec<PageMessage>,
     /// The field that was last set.
     filled: Option<Ref>,
     /// Whether setting a field has sent a write to the app.
@@ -44,7 +43,7 @@ impl<'e, 'w> FormTask<'e, 'w> {
             task,
             done,
             waiting: task.given().collect(),
-            said: Vec::new(),
+            earlier_messages: Vec::new(),
             filled: None,
             saved_by_field: false,
         }
@@ -54,19 +53,19 @@ impl<'e, 'w> FormTask<'e, 'w> {
     pub async fn run(mut self) -> Result<(), ReplayError> {
         let (plan, task) = (self.plan, self.task);
         self.walker.begin(&plan.start).await?;
-        self.walker.follow(plan.legs.clone()).await?;
+        self.walker.follow(plan.steps.clone()).await?;
         self.done.arrived = true;
-        self.said = self.walker.tab.remarks(None).await?;
+        self.earlier_messages = self.walker.tab.messages(None).await?;
         self.fill(plan.confirms(task)).await?;
         self.upload().await?;
         match (plan.answer.action_kind, plan.last_to_find()) {
-            (ActionKind::Download, Some(leg)) => self.download(leg).await?,
-            (ActionKind::Action, Some(leg)) => self.act(leg).await?,
-            (ActionKind::Upload, Some(leg)) if task.file.is_none() => {
-                self.skip(leg, Role::Upload, "no file was given")
+            (ActionKind::Download, Some(step)) => self.download(step).await?,
+            (ActionKind::Action, Some(step)) => self.act(step).await?,
+            (ActionKind::Upload, Some(step)) if task.file.is_none() => {
+                self.skip(step, Role::Upload, "no file was given")
             }
-            (ActionKind::Page, Some(leg)) => {
-                self.skip(leg, Role::Click, "it leads out of the site")
+            (ActionKind::Page, Some(step)) => {
+                self.skip(step, Role::Click, "it leads out of the site")
             }
             (ActionKind::Form, _) => self.submit().await?,
             // A form that the answer is not about is sent only if it was used.
@@ -77,16 +76,16 @@ impl<'e, 'w> FormTask<'e, 'w> {
     }
 
     /// Clicks a control that acts at once, and then the button that confirms it, if one was named.
-    async fn act(&mut self, leg: &RouteStep) -> Result<(), ReplayError> {
-        if leg.writes() && !self.task.allow_submit {
-            self.skip(leg, Role::Submit, NO_SUBMIT);
+    async fn act(&mut self, step: &RouteStep) -> Result<(), ReplayError> {
+        if step.writes() && !self.task.allow_submit {
+            self.skip(step, Role::Submit, NO_SUBMIT);
             return Ok(());
         }
-        let Some((element, matched)) = self.trigger(leg)? else { return Ok(()) };
-        let committed = self.commit(leg.line(), element, leg.writes()).await;
+        let Some((element, matched)) = self.trigger(step)? else { return Ok(()) };
+        let committed = self.commit(step.line(), element, step.writes()).await;
         self.last_step(|step| step.matched = Some(matched));
         if committed? && self.task.button.is_some() {
-            self.said = self.walker.tab.remarks(None).await?;
+            self.earlier_messages = self.walker.tab.messages(None).await?;
             self.fill(false).await?;
             self.submit().await?;
         }
@@ -94,24 +93,24 @@ impl<'e, 'w> FormTask<'e, 'w> {
     }
 
     /// The answer's own control, found again if filling may have drawn the page anew.
-    fn trigger(&mut self, leg: &RouteStep) -> Result<Option<(Ref, Matched)>, ReplayError> {
+    fn trigger(&mut self, step: &RouteStep) -> Result<Option<(Ref, Matched)>, ReplayError> {
         let walker = &mut *self.walker;
         let stays = |(element, _): &(Ref, Matched)| walker.seen.control(*element).is_some();
         if walker.found.as_ref().is_none_or(stays) {
             return Ok(walker.found);
         }
         let found =
-            find(&walker.seen, leg, &walker.home).map(|(one, matched)| (one.element, matched));
+            find(&walker.seen, step, &walker.home).map(|(one, matched)| (one.element, matched));
         found
             .map(Some)
-            .or_else(|cause| walker.conclude(leg.line(), Role::Click, Err(cause)).map(|()| None))
+            .or_else(|cause| walker.conclude(step.line(), Role::Click, Err(cause)).map(|()| None))
     }
 
-    fn skip(&mut self, leg: &RouteStep, role: Role, why: &str) {
+    fn skip(&mut self, step: &RouteStep, role: Role, why: &str) {
         let matched = Some(self.walker.found.map_or(Matched::Url, |(_, matched)| matched));
-        self.walker.strides.push(StepResult {
+        self.walker.results.push(StepResult {
             matched,
-            ..StepResult::new(leg.line(), role, StepStatus::Skipped).because(why)
+            ..StepResult::new(step.line(), role, StepStatus::Skipped).because(why)
         });
     }
 
@@ -132,7 +131,7 @@ impl<'e, 'w> FormTask<'e, 'w> {
     }
 
     fn last_step(&mut self, change: impl FnOnce(&mut StepResult)) {
-        if let Some(step) = self.walker.strides.last_mut() {
+        if let Some(step) = self.walker.results.last_mut() {
             change(step);
         }
     }

@@ -1,22 +1,22 @@
 // What a page says about a form that was sent, and a mark on a control for a picture.
 
-/** @typedef {{field?: string, text: string, is_error: boolean, is_notice: boolean}} Remark As `page::Remark` reads it. */
+/** @typedef {{field?: string, text: string, is_error: boolean, is_notice: boolean}} PageMessage As `page::PageMessage` reads it. */
 
 const ERROR_NAME = /(^|[\s_-])(errors?|errorlist|errornote|invalid|danger|failure)([\s_-]|$)|[a-z]Error/;
 const NOTICE_NAME = /(^|[\s_-])(alert|flash|toast|snackbar|messagelist|notification|errornote)([\s_-]|$)|(success|positive|negative|error)[\s_-]message/;
 
 /**
- * @param {Sight} root
- * @returns {Remark[]} Alerts, status messages and boxes that are named for errors, the outermost of each.
+ * @param {VisibleNode} root
+ * @returns {PageMessage[]} Alerts, status messages and boxes that are named for errors, the outermost of each.
  */
-function shownRemarks(root) {
+function shownMessages(root) {
   const fields = gatherFields(root, []);
-  const described = (/** @type {Sight} */ { el }) => `${el.getAttribute("aria-errormessage")} ${el.getAttribute("aria-describedby")}`.split(" ");
-  const faulted = (/** @type {Sight} */ node) =>
+  const described = (/** @type {VisibleNode} */ { el }) => `${el.getAttribute("aria-errormessage")} ${el.getAttribute("aria-describedby")}`.split(" ");
+  const faulted = (/** @type {VisibleNode} */ node) =>
     node.el.id ? fields.find((field) => field.el.matches("[aria-invalid=true]") && described(field).includes(node.el.id)) : undefined;
-  const isError = (/** @type {Sight} */ node) => ERROR_NAME.test(namesOf(node.el)) || node.el.matches(".negative.message");
-  const isNotice = (/** @type {Sight} */ node) => node.live || NOTICE_NAME.test(namesOf(node.el));
-  const isRemark = (/** @type {Sight} */ node) =>
+  const isError = (/** @type {VisibleNode} */ node) => ERROR_NAME.test(namesOf(node.el)) || node.el.matches(".negative.message");
+  const isNotice = (/** @type {VisibleNode} */ node) => node.live || NOTICE_NAME.test(namesOf(node.el));
+  const isMessage = (/** @type {VisibleNode} */ node) =>
     node.size > 0 &&
     node.size < 600 &&
     !node.el.closest(INTERACTIVE) &&
@@ -24,8 +24,8 @@ function shownRemarks(root) {
     findAll(node, isField).length === 0 &&
     (isNotice(node) || isError(node) || (Boolean(faulted(node)) && !/help|hint/.test(namesOf(node.el))));
   // In a list's row, a colour of warning marks the data.
-  const isData = (/** @type {Sight} */ node) => closest(node, (at) => at.tag === "tr" && findAll(at, isField).length === 0) !== null;
-  return findAll(root, isRemark).filter((node) => node.live || !isData(node)).map((node) => {
+  const isData = (/** @type {VisibleNode} */ node) => closest(node, (at) => at.tag === "tr" && findAll(at, isField).length === 0) !== null;
+  return findAll(root, isMessage).filter((node) => node.live || !isData(node)).map((node) => {
     const holder = closest(node, (at) => findAll(at, isField).length > 0);
     const beside = holder ? findAll(holder, isField) : [];
     const field = faulted(node) ?? (beside.length === 1 && holder?.tag !== "form" && holder !== root ? beside[0] : undefined);
@@ -36,9 +36,9 @@ function shownRemarks(root) {
 
 /**
  * @param {number | null} button A submit button, whose form the browser checks before it sends it.
- * @returns {Remark[]} What the browser would refuse, then what the page shows.
+ * @returns {PageMessage[]} What the browser would refuse, then what the page shows.
  */
-function readRemarks(button) {
+function readMessages(button) {
   const root = document.body && see(document.body, null, 0);
   if (!root) return [];
   const submit = /** @type {HTMLButtonElement | undefined} */ (button === null ? undefined : referred[button]?.deref());
@@ -49,7 +49,7 @@ function readRemarks(button) {
       ? [{ field: fieldLabel(node, fieldKind(node)), text: shorten(validationMessage, MAX_VALUE), is_error: true, is_notice: true }]
       : [];
   });
-  return [...refused, ...shownRemarks(root)].filter((remark) => hasWords(remark.text));
+  return [...refused, ...shownMessages(root)].filter((message) => hasWords(message.text));
 }
 
 /** @type {Animation | undefined} */

@@ -1,23 +1,25 @@
-//! Ways back: Escape, a Close button and the browser's Back are guesses until they have worked.
+//! Getting to a state from wherever the tab is, and going back after a click that went wrong.
 
-use super::plan::RouteStep;
+use super::plan::{NO_ROUTE, RouteStep};
 use super::{ReplayError, Role, StepResult, StepStatus, Walker, arrival};
-use crate::browser::{Key, Phase};
-use crate::extract::{closes, leaves_route};
+use crate::browser::Phase;
+use crate::extract::leaves_route;
+use crate::interact::{WayBack, is_close_button};
 use crate::model::{Control, State, StateId, Walked};
-use crate::page::{Gesture, Observation};
+use crate::page::Observation;
 use crate::query::state_at_url;
 use crate::store::Parts;
 
+/// The kinds of [`WayBack`] whose successes are counted for each state.
 #[derive(Clone, Copy, PartialEq)]
-enum WayBack {
+enum BackMethod {
     Escape,
     Close,
     Back,
 }
 
-impl WayBack {
-    /// What stands for it in a site's replay statistics.
+impl BackMethod {
+    /// The control that stands for this method in a site's replay statistics.
     fn control(self) -> Control {
         let name = match self {
             Self::Escape => "Press Escape",
@@ -51,14 +53,14 @@ impl Walker<'_> {
             self.begin(root).await?;
             return self.follow(route).await;
         }
-        if self.manner.strict || target.within.is_some() {
-            return Err(stuck("no known route leads there"));
+        if self.options.strict || target.within.is_some() {
+            return Err(stuck(NO_ROUTE));
         }
         let loaded =
             self.load(&target.url).await?.and_then(|()| arrival::check(target, &self.seen));
         self.conclude(format!("Go to {}", target.url), Role::Nav, loaded)?;
-        if let Some(stride) = self.strides.last_mut() {
-            stride.matched = Some(super::Matched::Url);
+        if let Some(result) = self.results.last_mut() {
+            result.matched = Some(super::Matched::Url);
         }
         Ok(())
     }
@@ -66,18 +68,18 @@ impl Walker<'_> {
     /// Shows a state again after a click that went astray, and says whether it does.
     pub(super) async fn return_to(&mut self, state: &State) -> Result<bool, ReplayError> {
         self.look().await?;
-        Ok(is_in_front(state, &self.seen) || self.retreat(None, state).await?)
+        Ok(is_in_front(state, &self.seen) || self.go_back(None, state).await?)
     }
 
     /// Goes back to the state before this one, by the ways that have worked from here first.
-    pub(super) async fn retreat(
+    pub(super) async fn go_back(
         &mut self,
         from: Option<&State>,
         to: &State,
     ) -> Result<bool, ReplayError> {
-        let mut ways = [WayBack::Escape, WayBack::Close, WayBack::Back];
+        let mut ways = [BackMethod::Escape, BackMethod::Close, BackMethod::Back];
         if let Some(from) = from {
-            let successes = |way: &WayBack| {
+            let successes = |way: &BackMethod| {
                 self.graph.track_record(&from.id, &way.control()).map(|record| record.successes)
             };
             ways.sort_by_key(|way| std::cmp::Reverse(successes(way)));
@@ -86,24 +88,20 @@ impl Walker<'_> {
             // Back leaves a page, and the others close what lies over one.
             let elsewhere = self.seen.url != to.url
                 && (to.within.is_none() || leaves_route(&to.url, &self.seen.url));
-            let close = self.seen.controls.iter().rfind(|one| one.layer.is_some() && closes(one));
-            match (way, close.map(|one| one.element)) {
-                (WayBack::Escape, _)
-                    if !leaves_route(&to.url, &self.seen.url) || self.seen.dialog().is_some() =>
-                {
-                    self.tab.point_away().await?;
-                    self.tab.press(Key::Escape, Phase::Walking).await?;
-                }
-                (WayBack::Close, Some(close)) => {
-                    let _ = self.tab.act(close, Gesture::Click, Phase::Walking).await?;
-                }
-                (WayBack::Back, _) if elsewhere => self.tab.back().await?,
+            let close =
+                self.seen.controls.iter().rfind(|one| one.layer.is_some() && is_close_button(one));
+            let escapes = !leaves_route(&to.url, &self.seen.url) || self.seen.dialog().is_some();
+            let way_back = match (way, close) {
+                (BackMethod::Escape, _) if escapes => WayBack::Escape,
+                (BackMethod::Close, Some(close)) => WayBack::Click(close.element),
+                (BackMethod::Back, _) if elsewhere => WayBack::History,
                 _ => continue,
-            }
+            };
+            way_back.attempt(self.tab, Phase::Walking).await?;
             self.look().await?;
             if is_in_front(to, &self.seen) {
                 let control = way.control();
-                self.strides.push(StepResult::new(&control.name, Role::Click, StepStatus::Ok));
+                self.results.push(StepResult::new(&control.name, Role::Click, StepStatus::Ok));
                 self.walked.extend(from.map(|from| Walked {
                     state: from.id.clone(),
                     control,
@@ -112,12 +110,12 @@ impl Walker<'_> {
                 return Ok(true);
             }
         }
-        // Loading a page that the walk has shown takes it no further than its clicks did.
+        // This is no URL fallback, since the walk has already reached this page by clicks.
         let reloaded = to.within.is_none()
             && self.load(&to.url).await?.is_ok()
             && arrival::check(to, &self.seen).is_ok();
         if reloaded {
-            self.strides.push(StepResult::new(
+            self.results.push(StepResult::new(
                 format!("Go back to {}", to.url),
                 Role::Nav,
                 StepStatus::Ok,

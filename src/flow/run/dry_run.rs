@@ -3,49 +3,52 @@
 use serde_json::{Map, Value, json};
 use url::Url;
 
-use super::outcome::{Outcome, Stepped};
+use super::outcome::{StepOutcome, OpResult};
 use super::{Runner, controls};
 use crate::flow::Status;
-use crate::flow::action::Action;
+use crate::flow::action::StepAction;
 use crate::flow::steps::Step;
 use crate::page::ObservedControl;
 
 impl Runner<'_> {
     /// Checks what can be checked offline, and shows a loop's body once.
-    pub(super) async fn rehearse(
+    pub(super) async fn dry_run(
         &mut self,
         step: &Step,
-        action: Action,
+        action: StepAction,
         mut arguments: Map<String, Value>,
-    ) -> Stepped {
+    ) -> OpResult {
         // What is to be typed may be a password.
         arguments.retain(|name, _| !(name == "set" || (name == "value" && step.op.op == "fill")));
         let shown = arguments.iter().map(|(name, value)| format!("{name}={value}"));
-        let outcome = Outcome::new(Status::DryRun, shown.collect::<Vec<_>>().join(" "));
+        let outcome = StepOutcome::new(Status::DryRun, shown.collect::<Vec<_>>().join(" "));
         let outcome = outcome.with_all(&arguments);
         match action {
-            Action::Goto { url: Some(url), .. } => {
+            StepAction::Goto { url: Some(url), .. } => {
                 Url::parse(&url).ok().map_or(Ok(()), |url| self.admit_url(&url))?;
             }
             // What a loop's item would say is not known, so it cannot be looked up.
             _ if step.body.is_empty() && is_unknown(&outcome.message) => {}
-            Action::Goto { goal, .. } => {
+            StepAction::Goto { goal, .. } => {
                 let answer = self.plan(&goal)?.1.answer;
                 let message = format!("to “{}” on {}", answer.trigger_label, answer.state_url);
-                return Ok(Outcome { message, ..outcome }.with("trigger", answer.trigger_label));
+                return Ok(StepOutcome { message, ..outcome }.with("trigger", answer.trigger_label));
             }
-            Action::Do(deed) => return self.perform(deed).await,
-            Action::Upload { file, .. } => drop(self.file_to_send(&file)?),
-            Action::Collect { into, .. } => drop(self.variables.global.insert(into, json!([]))),
-            Action::ForEach { name, .. } => {
-                self.emit(Some(step), Outcome { status: Status::Started, ..outcome });
+            StepAction::Do(do_step) => return self.perform(do_step).await,
+            StepAction::Upload { file, .. } => drop(self.file_to_send(&file)?),
+            StepAction::Collect { into, .. } => drop(self.variables.global.insert(into, json!([]))),
+            StepAction::ForEach { name, .. } => {
+                self.emit(Some(step), StepOutcome { status: Status::Started, ..outcome });
                 self.repeat(step, [("index", 0.into()), (&name, placeholder(&name))]).await?;
-                return Ok(Outcome::new(Status::DryRun, "and so on for each control"));
+                return Ok(StepOutcome::new(Status::DryRun, "and so on for each control"));
             }
-            Action::Paginate { .. } => {
-                self.emit(Some(step), Outcome { status: Status::Page, ..outcome }.with("page", 1));
+            StepAction::Paginate { .. } => {
+                self.emit(
+                    Some(step),
+                    StepOutcome { status: Status::Page, ..outcome }.with("page", 1),
+                );
                 self.repeat(step, [("page", 1.into())]).await?;
-                return Ok(Outcome::new(Status::DryRun, "and so on for each page"));
+                return Ok(StepOutcome::new(Status::DryRun, "and so on for each page"));
             }
             _ => {}
         }

@@ -1,15 +1,15 @@
 //! Making the write: sending a form, or clicking a control that acts.
 
 use super::FormTask;
-use super::reception::{Evidence, SubmitOutcome};
+use crate::auth::is_login_page;
 use crate::browser::{Blocked, Key, Phase};
 use crate::extract::submit_buttons;
-use crate::interact::Writes;
+use crate::interact::{SubmitEvidence, SubmitOutcome, Writes};
 use crate::lexicon::{Intent, Lexicon};
 use crate::page::{Gesture, ObservedControl, ObservedForm, PageMessage, Ref};
 use crate::replay::buttons::{choose, submit_line};
 use crate::replay::fields::quoted;
-use crate::replay::outcome::Complaint;
+use crate::replay::outcome::ValidationError;
 use crate::replay::task::NO_SUBMIT;
 use crate::replay::{ReplayError, Role, StepResult, StepStatus};
 
@@ -25,7 +25,7 @@ impl FormTask<'_, '_> {
         );
         if !self.task.allow_submit {
             self.walker
-                .strides
+                .results
                 .push(StepResult::new(line, Role::Submit, StepStatus::Skipped).because(NO_SUBMIT));
             return Ok(());
         }
@@ -34,15 +34,15 @@ impl FormTask<'_, '_> {
             Err(cause) => return self.walker.conclude(line, Role::Submit, Err(cause)),
         };
         let disabled = button.as_ref().is_some_and(|button| button.disabled);
-        let shown = self.walker.tab.remarks(None).await?;
+        let shown = self.walker.tab.messages(None).await?;
         let mut refused =
-            self.walker.tab.remarks(button.as_ref().map(|button| button.element)).await?;
-        refused.retain(|remark| remark.is_error && (disabled || !shown.contains(remark)));
+            self.walker.tab.messages(button.as_ref().map(|button| button.element)).await?;
+        refused.retain(|message| message.is_error && (disabled || !shown.contains(message)));
         if !refused.is_empty() || disabled {
             let cause = if refused.is_empty() {
                 "the button is disabled".to_owned()
             } else {
-                self.complain(refused)
+                self.add_errors(refused)
             };
             return self.walker.conclude(line, Role::Submit, Err(cause));
         }
@@ -58,7 +58,7 @@ impl FormTask<'_, '_> {
             (Some(ObservedControl { element, .. }), ..) | (None, Some(element), _) => {
                 self.commit(line, element, true).await.map(drop)
             }
-            // Its switches have saved themselves.
+            // The form has no button, and its fields were saved as they were set.
             (None, None, _) if self.saved_by_field => {
                 self.done.submitted = true;
                 Ok(())
@@ -80,7 +80,8 @@ impl FormTask<'_, '_> {
         filled.or(forms.first()).copied()
     }
 
-    /// A button that was named may be any in view: the topmost dialog's first, then the form's.
+    /// The button that sends the form. One that the task names may be any in view:
+    /// the topmost dialog's first, then the form's.
     fn button(&self) -> Result<Option<ObservedControl>, String> {
         let seen = &self.walker.seen;
         let mut buttons = self.form().map(|form| submit_buttons(form, seen)).unwrap_or_default();
@@ -108,8 +109,8 @@ impl FormTask<'_, '_> {
         Ok(Some(buttons[at].clone()))
     }
 
-    /// Clicks a control or presses Enter in a field. Unless the app takes it, this fails, or gives
-    /// true if the app asks for a confirmation that the task has a button for.
+    /// Clicks a control or presses Enter in a field. Fails if the app does not accept it. Gives true
+    /// if a confirmation may follow, for which the task names a button.
     pub(super) async fn commit(
         &mut self,
         line: String,
@@ -133,71 +134,76 @@ impl FormTask<'_, '_> {
         let answers = writes.finish(walker.tab).await?;
         walker.look().await?;
         let reloaded = walker.tab.activity().take_loads() > 0;
-        let mut remarks = walker.tab.remarks(None).await.unwrap_or_default();
-        remarks.retain(|remark| remark.is_new(&self.said, reloaded));
+        let mut messages = walker.tab.messages(None).await.unwrap_or_default();
+        messages.retain(|message| message.is_new(&self.earlier_messages, reloaded));
         let notices =
-            remarks.iter().filter(|remark| !remark.is_error).map(|remark| remark.text.clone());
+            messages.iter().filter(|message| !message.is_error).map(|message| message.text.clone());
         self.done.messages.extend(effects.dialogs.iter().cloned().chain(notices));
         self.done.sent.extend(effects.sent_names());
         if !effects.downloads.is_empty() {
             self.done.warnings.push("the app answered with a file, which was not saved".to_owned());
         }
-        let evidence = Evidence {
+        let evidence = SubmitEvidence {
             before: &before,
             after: &walker.seen,
             clicked: element,
             reloaded,
             effects: &effects,
-            answers,
-            remarks,
+            answers: &answers,
+            messages: messages,
+            is_login_page,
         };
-        let reception = evidence.reception();
-        let asks = matches!(reception, SubmitOutcome::Asks(_));
+        let outcome = evidence.judge();
+        let asks = matches!(outcome, SubmitOutcome::NeedsConfirmation(_));
         let may_confirm = self.plan.confirms(self.task)
-            && self.walker.strides.iter().all(|step| step.role != Role::Submit);
-        self.done.submitted =
-            matches!(reception, SubmitOutcome::Accepted) && self.task.allow_submit;
+            && self.walker.results.iter().all(|step| step.role != Role::Submit);
+        self.done.submitted = matches!(outcome, SubmitOutcome::Accepted) && self.task.allow_submit;
         // With nothing for the app, what did leave may be analytics or an API that was not recognised.
         let doubt = (!effects.sent.is_empty()).then(|| {
             format!("it is unknown whether the app took it, as only {} left the browser, which may be analytics", effects.sent_names().join(", "))
         });
-        let taken = match reception {
+        let taken = match outcome {
             _ if !stopped.is_empty() && !self.task.allow_submit => {
                 Err(format!("it writes ({}), so {NO_SUBMIT}", stopped.join(", ")))
             }
-            SubmitOutcome::Refused(complaints) => Err(self.complain(complaints)),
-            SubmitOutcome::Failed(cause) => Err(cause),
-            SubmitOutcome::Idle if is_write => {
+            SubmitOutcome::Refused(errors) => Err(self.add_errors(errors)),
+            SubmitOutcome::Failed(fault) => Err(fault.to_string()),
+            SubmitOutcome::LoginRequired => {
+                Err(format!("the site asks for a login at {}", self.walker.seen.url))
+            }
+            SubmitOutcome::Unchanged if is_write => {
                 let cause = doubt.as_deref().unwrap_or("nothing was sent");
                 Err(format!("{cause}, and the page is as it was"))
             }
-            SubmitOutcome::Idle => {
+            SubmitOutcome::Unchanged => {
                 self.done.warnings.push(format!("the page reads the same after the step [{line}], which may have changed only its looks"));
                 Ok(())
             }
-            SubmitOutcome::Asks(buttons) if is_write && !may_confirm => Err(format!(
+            SubmitOutcome::NeedsConfirmation(buttons) if is_write && !may_confirm => Err(format!(
                 "the app asks for a confirmation, and nothing was written; it offers {} for --button",
                 quoted(buttons.into_iter())
             )),
-            SubmitOutcome::Shown if is_write && !may_confirm => {
+            SubmitOutcome::Changed if is_write && !may_confirm => {
                 self.done.warnings.push(match doubt {
                     Some(doubt) => format!("after the step [{line}], {doubt}"),
                     None => format!("no write left the browser after the step [{line}]; the app may ask for more"),
                 });
                 Ok(())
             }
-            SubmitOutcome::Accepted | SubmitOutcome::Asks(_) | SubmitOutcome::Shown => Ok(()),
+            SubmitOutcome::Accepted
+            | SubmitOutcome::NeedsConfirmation(_)
+            | SubmitOutcome::Changed => Ok(()),
         };
         self.walker.conclude(line, role, taken)?;
         Ok(may_confirm && (asks || !self.done.submitted))
     }
 
-    /// Adds complaints to the result, and sums them up.
-    fn complain(&mut self, complaints: Vec<PageMessage>) -> String {
-        let summary = PageMessage::refusal(&complaints).unwrap_or_default();
-        self.done.messages.retain(|message| complaints.iter().all(|one| one.text != *message));
+    /// Adds validation errors to the result, and sums them up.
+    fn add_errors(&mut self, errors: Vec<PageMessage>) -> String {
+        let summary = PageMessage::refusal(&errors).unwrap_or_default();
+        self.done.messages.retain(|message| errors.iter().all(|one| one.text != *message));
         self.done.validation_errors.extend(
-            complaints.into_iter().map(|one| Complaint { field: one.field, message: one.text }),
+            errors.into_iter().map(|one| ValidationError { field: one.field, message: one.text }),
         );
         summary
     }

@@ -2,12 +2,12 @@
 // The readers of controls, forms and content all work on this tree.
 
 /**
- * @typedef {object} Sight
+ * @typedef {object} VisibleNode
  * @property {HTMLElement} el
  * @property {string} tag
  * @property {string} role The explicit role, if any.
- * @property {Sight | null} parent
- * @property {(Sight | string)[]} kids
+ * @property {VisibleNode | null} parent
+ * @property {(VisibleNode | string)[]} kids
  * @property {HTMLElement[] | null} hidden Children that are not shown.
  * @property {boolean} block Whether it starts a line.
  * @property {boolean} spaced Whether its text is set apart from its neighbours'.
@@ -16,7 +16,7 @@
  * @property {boolean} scrolls
  * @property {boolean} navigation Whether it is in a header, footer, sidebar or menu bar.
  * @property {boolean} live Whether it is in an alert, status message or tooltip.
- * @property {Sight | null} layer The dialog or fixed box that holds it.
+ * @property {VisibleNode | null} layer The dialog or fixed box that holds it.
  * @property {boolean} dialog
  * @property {number} size The length of its text, roughly.
  * @property {boolean} rich Whether it holds a table or something to type in.
@@ -74,7 +74,7 @@ function isTuckedAway(el, style, floats, clips) {
 }
 
 /**
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @returns {boolean}
  */
 function isLandmark({ el, tag, role }) {
@@ -107,7 +107,7 @@ function drawnChildren(el, tag) {
 
 /**
  * Fills in what only boxes have: landmarks, layers and scrolling.
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @param {CSSStyleDeclaration} style
  * @returns {boolean} Whether the box can be seen.
  */
@@ -131,9 +131,9 @@ function readBox(node, style) {
 
 /**
  * @param {HTMLElement} el
- * @param {Sight | null} parent
+ * @param {VisibleNode | null} parent
  * @param {number} depth
- * @returns {Sight | null}
+ * @returns {VisibleNode | null}
  */
 function see(el, parent, depth) {
   const tag = el.localName;
@@ -147,7 +147,7 @@ function see(el, parent, depth) {
   const { display } = style;
   const role = el.getAttribute("role") ?? "";
   const inline = display === "inline" || display === "contents";
-  /** @type {Sight} */
+  /** @type {VisibleNode} */
   const node = {
     el,
     tag,
@@ -200,7 +200,7 @@ function see(el, parent, depth) {
 }
 
 /**
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @returns {boolean}
  */
 function isHeading({ tag, role }) {
@@ -226,8 +226,8 @@ function shorten(text, length) {
 }
 
 /**
- * @param {Sight | string} node
- * @param {(node: Sight) => boolean} [omit]
+ * @param {VisibleNode | string} node
+ * @param {(node: VisibleNode) => boolean} [omit]
  * @returns {string}
  */
 function rawText(node, omit) {
@@ -240,7 +240,7 @@ function rawText(node, omit) {
 }
 
 /**
- * @param {Sight} node
+ * @param {VisibleNode} node
  * @returns {string} Its visible text, on one line.
  */
 function textOf(node) {
@@ -248,19 +248,19 @@ function textOf(node) {
 }
 
 /**
- * @param {Sight} node
- * @returns {Sight[]}
+ * @param {VisibleNode} node
+ * @returns {VisibleNode[]}
  */
 function childrenOf(node) {
-  return /** @type {Sight[]} */ (node.kids.filter((kid) => typeof kid !== "string"));
+  return /** @type {VisibleNode[]} */ (node.kids.filter((kid) => typeof kid !== "string"));
 }
 
 /**
  * The outermost nodes below `node` that pass a test, in document order.
- * @param {Sight} node
- * @param {(node: Sight) => boolean} test
- * @param {Sight[]} [found]
- * @returns {Sight[]}
+ * @param {VisibleNode} node
+ * @param {(node: VisibleNode) => boolean} test
+ * @param {VisibleNode[]} [found]
+ * @returns {VisibleNode[]}
  */
 function findAll(node, test, found = []) {
   for (const kid of node.kids) {
@@ -272,9 +272,9 @@ function findAll(node, test, found = []) {
 }
 
 /**
- * @param {Sight | null} node
- * @param {(node: Sight) => boolean} test
- * @returns {Sight | null} The node or its nearest ancestor that passes a test.
+ * @param {VisibleNode | null} node
+ * @param {(node: VisibleNode) => boolean} test
+ * @returns {VisibleNode | null} The node or its nearest ancestor that passes a test.
  */
 function closest(node, test) {
   while (node && !test(node)) node = node.parent;

@@ -11,23 +11,23 @@ use crate::replay::{Matched, ReplayError, Role};
 
 impl FormTask<'_, '_> {
     /// Clicks the answer's control, and if that brings no file, fetches the file's URL.
-    pub(super) async fn download(&mut self, leg: &RouteStep) -> Result<(), ReplayError> {
+    pub(super) async fn download(&mut self, step: &RouteStep) -> Result<(), ReplayError> {
         let Some(folder) = &self.task.out_dir else {
-            self.skip(leg, Role::Download, "no download was asked for");
+            self.skip(step, Role::Download, "no download was asked for");
             return Ok(());
         };
-        let (element, mut matched) = self.trigger(leg)?.unzip();
+        let (element, mut matched) = self.trigger(step)?.unzip();
         let mut file = match element {
             Some(element) => {
                 self.walker.tab.download_by_click(element, self.task.phase(), folder).await
             }
             None => Ok(None),
         };
-        // The stored URL knows nothing of the values that were set.
+        // The stored URL would ignore any field that was set, so it is used only if none was.
         if let (Ok(None), Some(url), None) = (&file, &self.done.download_url, self.filled) {
             (file, matched) = (self.walker.tab.download_url(url, folder).await, Some(Matched::Url));
         }
-        let kept = self.keep(leg.line(), file, folder).await;
+        let kept = self.keep(step.line(), file, folder).await;
         self.last_step(|step| step.matched = matched);
         kept
     }

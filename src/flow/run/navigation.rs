@@ -3,33 +3,37 @@
 use url::Url;
 
 use super::controls::url_writes;
-use super::outcome::{Outcome, Stepped};
+use super::outcome::{StepOutcome, OpResult};
 use super::{Capability, Runner};
 use crate::auth::is_login_page;
 use crate::flow::Status;
-use crate::flow::action::{DoStep, Goal};
+use crate::flow::action::{DoStep, GoalQuery};
 use crate::flow::ops::as_text;
-use crate::flow::verdict::unresolved;
+use crate::flow::summary::unresolved;
 use crate::model::{SiteKey, hide_login, parse_url_with_login, refuse_login};
 use crate::page::{Downloaded, Observation, Tab};
 use crate::query::ActionKind;
-use crate::replay::{Plan, Replayer, Role, StepStatus, Task, rehearse, resolve, start_url};
+use crate::replay::{Plan, Replayer, Role, StepStatus, Task, dry_run, resolve, start_url};
 use crate::store::Graph;
 
 impl<'a> Runner<'a> {
     /// The window. If no step has opened a page, it is opened at the graph's start.
-    pub(super) async fn tab(&mut self) -> Stepped<&mut Tab> {
+    pub(super) async fn tab(&mut self) -> OpResult<&mut Tab> {
         if self.replayer.is_none() {
-            let none = || Outcome::abort("no page is open; begin the flow with goto");
+            let none = || StepOutcome::abort("no page is open; begin the flow with goto");
             let start = self.graph_start().ok_or_else(none)?;
-            self.replayer_at(&start).await?.open(start.as_str()).await.map_err(Outcome::abort)?;
+            self.replayer_at(&start)
+                .await?
+                .open(start.as_str())
+                .await
+                .map_err(StepOutcome::abort)?;
         }
         let replayer =
-            self.replayer.as_mut().ok_or_else(|| Outcome::abort("the browser has gone"))?;
+            self.replayer.as_mut().ok_or_else(|| StepOutcome::abort("the browser has gone"))?;
         Ok(&mut replayer.tab)
     }
 
-    pub(super) async fn look(&mut self, rows: usize) -> Stepped<Observation> {
+    pub(super) async fn look(&mut self, rows: usize) -> OpResult<Observation> {
         Ok(self.tab().await?.observe(rows, false).await?)
     }
 
@@ -38,19 +42,19 @@ impl<'a> Runner<'a> {
     }
 
     /// The browser. If there is none yet, one is started and signed in to the site of this page.
-    pub(super) async fn replayer_at(&mut self, page: &Url) -> Stepped<&mut Replayer> {
+    pub(super) async fn replayer_at(&mut self, page: &Url) -> OpResult<&mut Replayer> {
         if let Some(aim) = self.setup.aim.take() {
             let crawled =
                 self.graph_start().filter(|start| SiteKey::of(start) == SiteKey::of(page));
             let mut settings =
-                aim(crawled.unwrap_or_else(|| page.clone())).map_err(Outcome::abort)?;
+                aim(crawled.unwrap_or_else(|| page.clone())).map_err(StepOutcome::abort)?;
             settings.site.browser.guard.judge_redirects = self.need(Capability::Submit).is_err();
             // A socket that has once been held stays held.
             settings.site.browser.guard.allow_websocket |= self.need(Capability::Submit).is_ok();
             let started = Replayer::start(self.setup.home, &settings).await;
-            self.replayer = Some(started.map_err(Outcome::abort)?);
+            self.replayer = Some(started.map_err(StepOutcome::abort)?);
         }
-        self.replayer.as_mut().ok_or_else(|| Outcome::abort("the browser has gone"))
+        self.replayer.as_mut().ok_or_else(|| StepOutcome::abort("the browser has gone"))
     }
 
     /// A URL that may be relative to the page, or before there is one to the graph's start.
@@ -72,78 +76,82 @@ impl<'a> Runner<'a> {
     }
 
     /// Ends the run unless `goto` may load a URL.
-    pub(super) fn admit_url(&self, url: &Url) -> Stepped<()> {
-        without_login(url.clone()).map_err(Outcome::abort)?;
+    pub(super) fn admit_url(&self, url: &Url) -> OpResult<()> {
+        without_login(url.clone()).map_err(StepOutcome::abort)?;
         if !matches!(url.scheme(), "http" | "https") {
-            return Err(Outcome::abort(format!("“{url}” is not a web address")));
+            return Err(StepOutcome::abort(format!("“{url}” is not a web address")));
         }
         match &self.flow.host {
             Some(host) if !self.flow.admits(url) => {
-                Err(Outcome::abort(format!("{url} is not on the flow's host, {host}")))
+                Err(StepOutcome::abort(format!("{url} is not on the flow's host, {host}")))
             }
             _ => Ok(()),
         }
     }
 
-    pub(super) async fn load(&mut self, written: &str) -> Stepped {
-        let url = self.absolute(written).await.map_err(Outcome::abort)?;
+    pub(super) async fn load(&mut self, written: &str) -> OpResult {
+        let url = self.absolute(written).await.map_err(StepOutcome::abort)?;
         self.admit_url(&url)?;
-        let mut auth = url.clone();
+        let mut login_at = url.clone();
         if url_writes(&url) {
             let held = self.need_to_write(&format!("{url} says that it changes something"));
-            held.map_err(|held| Outcome::abort(held.message))?;
+            held.map_err(|held| StepOutcome::abort(held.message))?;
             // Signing in loads its page too, and this one must be loaded once.
-            auth = root_of(&url);
+            login_at = root_of(&url);
         }
-        let page = self.replayer_at(&auth).await?.open(url.as_str()).await;
-        let page = page.map_err(Outcome::abort)?;
+        let page = self.replayer_at(&login_at).await?.open(url.as_str()).await;
+        let page = page.map_err(StepOutcome::abort)?;
         if page.url != url.as_str() && is_login_page(&page) {
             self.warn(format!(
                 "{url} led to a login page; run `pwg login`, or give --login-config"
             ));
         }
-        Ok(Outcome::ok(format!("at {}", page.url)).with("url", page.url).with("title", page.title))
+        Ok(StepOutcome::ok(format!("at {}", page.url))
+            .with("url", page.url)
+            .with("title", page.title))
     }
 
-    pub(super) fn plan(&self, goal: &Goal) -> Stepped<(&'a Graph, Plan)> {
+    pub(super) fn plan(&self, goal: &GoalQuery) -> OpResult<(&'a Graph, Plan)> {
         let none = "a goal needs a graph; crawl the site, and name it with --host or --graph";
-        let graph = self.setup.graph.ok_or_else(|| Outcome::abort(none))?;
+        let graph = self.setup.graph.ok_or_else(|| StepOutcome::abort(none))?;
         let plan = resolve(graph, &goal.params(), goal.index);
-        Ok((graph, plan.map_err(|error| Outcome::abort(unresolved(graph, error)))?))
+        Ok((graph, plan.map_err(|error| StepOutcome::abort(unresolved(graph, error)))?))
     }
 
-    pub(super) async fn walk(&mut self, goal: &Goal) -> Stepped {
+    pub(super) async fn walk(&mut self, goal: &GoalQuery) -> OpResult {
         let (graph, plan) = self.plan(goal)?;
-        let replayer = self.replayer_at(&start_url(graph).map_err(Outcome::abort)?).await?;
+        let replayer = self.replayer_at(&start_url(graph).map_err(StepOutcome::abort)?).await?;
         // A page is what a goal such as "see the invoices" asks for, not the link to it.
         let route = if plan.answer.action_kind == ActionKind::Page {
-            let done =
-                replayer.perform(graph, &plan, &Task::default()).await.map_err(Outcome::abort)?;
-            done.error.map_or(Ok(done.steps), |error| Err(Outcome::abort(error)))?
+            let done = replayer
+                .perform(graph, &plan, &Task::default())
+                .await
+                .map_err(StepOutcome::abort)?;
+            done.error.map_or(Ok(done.steps), |error| Err(StepOutcome::abort(error)))?
         } else {
-            replayer.walk_to(graph, &plan).await.map_err(Outcome::abort)?
+            replayer.walk_to(graph, &plan).await.map_err(StepOutcome::abort)?
         };
         let url = replayer.look().await?.url;
-        let done = Outcome::ok(format!("at {url}")).with("url", url);
+        let done = StepOutcome::ok(format!("at {url}")).with("url", url);
         Ok(done.with("trigger", &plan.answer.trigger_label).with("route", route))
     }
 
     /// What `do` is to do at its route's end.
-    pub(super) fn task(&self, deed: &DoStep) -> Stepped<Task> {
+    pub(super) fn task(&self, do_step: &DoStep) -> OpResult<Task> {
         let values =
-            deed.set.iter().filter_map(|(label, value)| Some((label.clone(), as_text(value)?)));
+            do_step.set.iter().filter_map(|(label, value)| Some((label.clone(), as_text(value)?)));
         Ok(Task {
             values: values.collect(),
-            file: deed.file.as_deref().map(|file| self.file_to_send(file)).transpose()?,
-            allow_submit: deed.submit,
-            allow_upload: deed.file.is_some(),
+            file: do_step.file.as_deref().map(|file| self.file_to_send(file)).transpose()?,
+            allow_submit: do_step.submit,
+            allow_upload: do_step.file.is_some(),
             ..Task::default()
         })
     }
 
-    pub(super) async fn perform(&mut self, deed: DoStep) -> Stepped {
-        let (graph, plan) = self.plan(&deed.goal)?;
-        let mut task = self.task(&deed)?;
+    pub(super) async fn perform(&mut self, do_step: DoStep) -> OpResult {
+        let (graph, plan) = self.plan(&do_step.goal)?;
+        let mut task = self.task(&do_step)?;
         if plan.answer.action_kind == ActionKind::Download {
             self.need(Capability::Download)?;
             if !self.record.dry_run {
@@ -151,10 +159,10 @@ impl<'a> Runner<'a> {
             }
         }
         let mut done = if self.record.dry_run {
-            rehearse(&plan, &task)
+            dry_run(&plan, &task)
         } else {
-            let replayer = self.replayer_at(&start_url(graph).map_err(Outcome::abort)?).await?;
-            replayer.perform(graph, &plan, &task).await.map_err(Outcome::abort)?
+            let replayer = self.replayer_at(&start_url(graph).map_err(StepOutcome::abort)?).await?;
+            replayer.perform(graph, &plan, &task).await.map_err(StepOutcome::abort)?
         };
         done.warnings.drain(..).for_each(|warning| self.warn(warning));
         let trigger = &done.trigger;
@@ -162,20 +170,22 @@ impl<'a> Runner<'a> {
         let at_end = failed.is_some_and(|step| matches!(step.role, Role::Submit | Role::Download));
         let outcome = match (done.error.take(), done.file.take()) {
             // The steps after it expect its page, with its fields set.
-            (Some(error), _) if !at_end => Outcome::abort(error),
-            (Some(error), _) => Outcome::error(error),
+            (Some(error), _) if !at_end => StepOutcome::abort(error),
+            (Some(error), _) => StepOutcome::error(error),
             (None, Some(path)) => {
                 let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-                let size = path.metadata().map_err(Outcome::abort)?.len();
+                let size = path.metadata().map_err(StepOutcome::abort)?.len();
                 let url = done.download_url.clone().or(done.url.clone()).unwrap_or_default();
                 self.store(&Downloaded { path, name, url, size }, true)?
             }
             _ if done.dry_run => {
                 let lines: Vec<_> = done.steps.iter().map(|step| step.line.as_str()).collect();
-                Outcome::new(Status::DryRun, lines.join(" → "))
+                StepOutcome::new(Status::DryRun, lines.join(" → "))
             }
-            _ if done.submitted => Outcome::ok(format!("did “{trigger}”, and the site took it")),
-            _ => Outcome::ok(format!("did “{trigger}”, and submitted nothing")),
+            _ if done.submitted => {
+                StepOutcome::ok(format!("did “{trigger}”, and the site took it"))
+            }
+            _ => StepOutcome::ok(format!("did “{trigger}”, and submitted nothing")),
         };
         Ok(outcome.with_all(&done))
     }
