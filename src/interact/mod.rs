@@ -19,4 +19,4 @@ pub use self::matcher::{Candidate, TextQuery};
 pub use self::overlay::dismiss_overlays;
 pub use self::submit::{SubmitEvidence, SubmitOutcome};
 pub use self::wait::{Condition, POLL};
-pub use self::writes::{Answers, WriteFault, Writes};
+pub use self::writes::{WriteFault, Writes};

@@ -13,7 +13,7 @@ use crate::model::{SiteKey, StateId};
 use crate::query::{StateIndex, label_of};
 use crate::record::StateRef;
 use crate::replay::{
-    Matched, ReplayError, RouteStep, StepResult, StepStatus, WalkOptions, Walker, start_url,
+    Matched, ReplayError, StepResult, StepStatus, WalkOptions, Walker, dry_run_to, start_url,
 };
 use crate::store::{Graph, Home, Parts};
 
@@ -52,6 +52,13 @@ pub struct Goto {
     #[arg(long)]
     #[serde(default)]
     pub allow_writes: bool,
+}
+
+impl Goto {
+    fn options(&self) -> WalkOptions {
+        let strict = self.mode == Mode::Strict;
+        WalkOptions { strict, allow_writes: self.allow_writes, ..WalkOptions::default() }
+    }
 }
 
 /// How a walk went.
@@ -106,7 +113,8 @@ impl Destination {
     pub fn needs_walk(&mut self, page: &Page) -> Result<bool, LiveError> {
         let is_away = !self.is_shown(page);
         if is_away && self.goto.dry_run {
-            (self.steps, self.reason) = self.plan(&page.now.url)?;
+            (self.steps, self.reason) =
+                dry_run_to(&self.graph, &page.now.url, &self.id, &self.goto.options())?;
         }
         Ok(is_away && !self.goto.dry_run)
     }
@@ -125,17 +133,13 @@ impl Destination {
     ) -> Result<(), LiveError> {
         page.tab.begin_input(&Phase::Walking).await;
         page.tab.redactor = masks.redactor.clone();
-        let options = WalkOptions {
-            strict: self.goto.mode == Mode::Strict,
-            allow_writes: self.goto.allow_writes,
-            ..WalkOptions::default()
-        };
-        let mut walker = Walker::new(&mut page.tab, &self.graph, options).map_err(unreachable)?;
+        let mut walker =
+            Walker::new(&mut page.tab, &self.graph, self.goto.options()).map_err(unreachable)?;
         let walked = walker.go_to(&self.id).await;
         if let Some(home) = store {
             walker.remember(home)?;
         }
-        self.steps = walker.strides.iter().map(sentence).collect();
+        self.steps = walker.results.iter().map(sentence).collect();
         self.reason = match walked {
             Ok(()) => None,
             Err(ReplayError::Stuck { step, cause }) => Some(format!("{step}: {cause}")),
@@ -169,52 +173,6 @@ impl Destination {
 
     fn is_shown(&self, page: &Page) -> bool {
         page.position.state().is_some_and(|state| state.id == self.id.0)
-    }
-
-    /// The steps that a walk from a URL would take if the site has not changed, and why it would stop.
-    fn plan(&self, url: &str) -> Result<(Vec<String>, Option<String>), LiveError> {
-        let Self { graph, id: goal, goto, .. } = self;
-        let route_from = |from: &StateId| RouteStep::between(graph, from, goal, &[]);
-        let heads = graph.states(graph.root().into_iter().chain([goal]), Parts::HEAD)?;
-        let here = crate::query::state_at_url(graph, url)?;
-        let (mut steps, mut route) =
-            (Vec::new(), here.as_ref().map(route_from).transpose()?.flatten());
-        if let (None, Some(root)) = (&route, graph.root().and_then(|root| heads.get(root))) {
-            route = route_from(&root.id)?;
-            steps.extend(route.is_some().then(|| format!("Go to {}", root.url)));
-        }
-        let Some(route) = route else {
-            let page =
-                heads.get(goal).filter(|state| state.within.is_none() && goto.mode != Mode::Strict);
-            return Ok(page
-                .map_or((steps, Some("no known route leads there".to_owned())), |page| {
-                    (vec![format!("Go to {}", page.url)], None)
-                }));
-        };
-        let barred = route.iter().position(|step| step.control.outcome.wrote && !goto.allow_writes);
-        let line = |step: &RouteStep| {
-            step.line() + if step.control.outcome.wrote { ", which writes" } else { "" }
-        };
-        steps.extend(route[..barred.unwrap_or(route.len())].iter().map(line));
-        let Some(barred) = barred else { return Ok((steps, None)) };
-        let page = |step: &RouteStep| {
-            step.to.as_ref().filter(|to| to.within.is_none()).map(|to| to.url.clone())
-        };
-        let jump = (barred..route.len())
-            .rev()
-            .find_map(|at| Some((at, page(&route[at])?)))
-            .filter(|_| goto.mode != Mode::Strict);
-        let Some((at, url)) =
-            jump.filter(|(at, _)| !route[at + 1..].iter().any(|step| step.control.outcome.wrote))
-        else {
-            return Ok((
-                steps,
-                Some(format!("{}: it writes, and writing was not allowed", route[barred].line())),
-            ));
-        };
-        steps.push(format!("Go to {url}, in place of a write"));
-        steps.extend(route[at + 1..].iter().map(line));
-        Ok((steps, None))
     }
 }
 

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 use url::Url;
 
-use super::outcome::{StepOutcome, OpResult};
+use super::outcome::{OpResult, StepOutcome};
 use super::{Runner, controls};
 use crate::flow::Status;
 use crate::flow::action::StepAction;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::Runner;
 use super::controls::url_writes;
 use super::navigation::root_of;
-use super::outcome::{StepOutcome, OpResult, bad_selector};
+use super::outcome::{OpResult, StepOutcome, bad_selector};
 use crate::browser::Phase;
 use crate::flow::Status;
 use crate::flow::action::Download;

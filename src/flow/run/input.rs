@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use super::outcome::{StepOutcome, OpResult, bad_selector};
+use super::outcome::{OpResult, StepOutcome, bad_selector};
 use super::{Runner, controls};
 use crate::auth::is_login_page;
 use crate::browser::{Effects, Phase};
@@ -71,10 +71,7 @@ impl Runner<'_> {
     }
 
     /// Keeps a form from being sent after one of its fields has failed.
-    pub(super) fn refuse_unfinished_form(
-        &self,
-        clicked: Option<&ObservedControl>,
-    ) -> OpResult<()> {
+    pub(super) fn refuse_unfinished_form(&self, clicked: Option<&ObservedControl>) -> OpResult<()> {
         match (clicked.filter(|seen| controls::sends_form(seen)), self.phase(), self.unset.first())
         {
             (Some(seen), Phase::Writing, Some(field)) => Err(StepOutcome::error(format!(

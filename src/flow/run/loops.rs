@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Map, Value};
 use url::Url;
 
-use super::outcome::{StepOutcome, OpResult, bad_selector};
+use super::outcome::{OpResult, StepOutcome, bad_selector};
 use super::{Runner, controls, pager};
 use crate::flow::Status;
 use crate::flow::action::Filter;

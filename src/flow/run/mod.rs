@@ -19,7 +19,7 @@ use tokio_util::sync::CancellationToken;
 use url::Url;
 
 use self::loops::Loops;
-use self::outcome::{StepOutcome, OpResult};
+use self::outcome::{OpResult, StepOutcome};
 use self::permits::Capability;
 use super::action::StepAction;
 use super::artifacts::{Artifacts, Scope, now};

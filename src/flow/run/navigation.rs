@@ -3,7 +3,7 @@
 use url::Url;
 
 use super::controls::url_writes;
-use super::outcome::{StepOutcome, OpResult};
+use super::outcome::{OpResult, StepOutcome};
 use super::{Capability, Runner};
 use crate::auth::is_login_page;
 use crate::flow::Status;

@@ -1,7 +1,7 @@
 //! Which capabilities are in force.
 
 use super::Runner;
-use super::outcome::{StepOutcome, OpResult};
+use super::outcome::{OpResult, StepOutcome};
 use crate::browser::Phase;
 use crate::flow::Capabilities;
 use crate::flow::action::StepAction;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::Runner;
-use super::outcome::{StepOutcome, OpResult, bad_selector};
+use super::outcome::{OpResult, StepOutcome, bad_selector};
 use crate::flow::size::{MOST_ROWS, ROW_MEMORY, memory_of};
 use crate::flow::steps::Step;
 use crate::interact::Condition;
