@@ -8,7 +8,7 @@ use tempfile::NamedTempFile;
 use url::Url;
 
 use crate::browser::{Guard, permits_paused};
-use crate::flow::{Flow, Verdict, read_document};
+use crate::flow::{Flow, FlowSummary, read_document};
 use crate::model::{Address, SiteKey, parse_typed_url};
 use crate::query::{FindParams, HowToParams, find_content, graph_summary, howto, list_forms};
 use crate::store::Graph;
@@ -23,7 +23,7 @@ fn saved(bytes: &[u8]) -> Option<NamedTempFile> {
 pub fn flow(bytes: &[u8]) {
     let document = saved(bytes).and_then(|file| read_document(file.path()).ok());
     let Some(flow) = document.and_then(|document| Flow::read(&document).ok()) else { return };
-    assert!(serde_json::to_value(Verdict::of(&flow, None)).is_ok());
+    assert!(serde_json::to_value(FlowSummary::of(&flow, None)).is_ok());
     assert!(flow.input_schema()["properties"].is_object());
     let _ = flow.check_inputs(&Map::new(), &|path| Ok(path.to_owned()));
 }

@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 use super::{Ui, flags};
 use crate::compat;
 use crate::flow::{
-    self, Capabilities, Event, Flow, Invalid, Library, Record, RunStatus, Verdict, read_document,
+    self, Capabilities, Event, Flow, FlowSummary, Invalid, Library, RunRecord, RunStatus,
+    read_document,
 };
 use crate::model::variant_name;
 use crate::tools::settings::VisitFlags;
@@ -126,7 +127,7 @@ fn document(file: &Path, context: &Context) -> Result<Value, Invalid> {
 
 fn validate(file: &Path, source: &Source, context: &Context) -> Result<Value, Failure> {
     let flow = Flow::read(&document(file, context)?)?;
-    Ok(json!(Verdict::of(&flow, graph_for(&flow, source, context)?.as_ref())))
+    Ok(json!(FlowSummary::of(&flow, graph_for(&flow, source, context)?.as_ref())))
 }
 
 /// A line of `--jsonl`.
@@ -181,7 +182,7 @@ impl Run {
         self,
         context: &Context,
         show: impl Fn(&Event) -> Result<(), Failure>,
-    ) -> Result<(Record, Exit), Failure> {
+    ) -> Result<(RunRecord, Exit), Failure> {
         let assigned = |input: &String| {
             let error = format!("write \"{input}\" as NAME=VALUE");
             let (name, value) =

@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::artifacts::Scope;
 use super::document::{Flow, read_document};
 use super::error::{FlowError, Invalid, at};
-use super::record::Record;
+use super::record::RunRecord;
 use crate::disk;
 use crate::store::Home;
 
@@ -80,22 +80,22 @@ impl Library {
     }
 
     /// The runs of one flow or of all, newest first, without their events, files and rows.
-    pub fn runs(&self, flow: Option<&str>) -> Vec<Record> {
+    pub fn runs(&self, flow: Option<&str>) -> Vec<RunRecord> {
         let read = |(_, file): (String, PathBuf)| {
             let (steps, artifacts, collected) = Default::default();
-            Some(Record { steps, artifacts, collected, ..read_record(&file).ok()? })
+            Some(RunRecord { steps, artifacts, collected, ..read_record(&file).ok()? })
         };
         self.run_files(flow).into_iter().rev().filter_map(read).collect()
     }
 
     /// The whole record of a run.
-    pub fn run(&self, id: &str) -> Result<Record, FlowError> {
+    pub fn run(&self, id: &str) -> Result<RunRecord, FlowError> {
         let file = self.run_file(id)?;
         read_record(&file).map_err(at(&file))
     }
 
     /// Gives a record its id and keeps it, in place of the flow's oldest if there are many.
-    pub(super) fn remember(&self, record: &mut Record) -> Result<(), FlowError> {
+    pub(super) fn remember(&self, record: &mut RunRecord) -> Result<(), FlowError> {
         // Ids come from the clock, so the lock also keeps those of two threads apart.
         let _lock = self.lock()?;
         let id = disk::new_name('r');
@@ -150,7 +150,7 @@ fn json_files(folder: &Path) -> Vec<(String, PathBuf)> {
     files
 }
 
-fn read_record(file: &Path) -> io::Result<Record> {
+fn read_record(file: &Path) -> io::Result<RunRecord> {
     Ok(serde_json::from_slice(&fs::read(file)?)?)
 }
 
@@ -192,7 +192,7 @@ mod tests {
             |number: usize| json!({"name": "a", "steps": [{"op": "log", "message": number}]});
         let write = |number| {
             let saved = library.save(&flow(number), None).ok().map(|_| number);
-            library.remember(&mut Record { flow: "a".into(), ..Record::default() }).unwrap();
+            library.remember(&mut RunRecord { flow: "a".into(), ..RunRecord::default() }).unwrap();
             saved
         };
         let saved: Vec<_> = std::thread::scope(|scope| {
@@ -209,7 +209,7 @@ mod tests {
     fn only_the_latest_runs_are_kept() {
         let folder = tempfile::tempdir().unwrap();
         let library = Library(folder.path().to_owned());
-        let mut record = Record { flow: "請求書".into(), ..Record::default() };
+        let mut record = RunRecord { flow: "請求書".into(), ..RunRecord::default() };
         (0..=KEPT_RUNS).for_each(|_| library.remember(&mut record).unwrap());
         let runs = library.runs(Some("請求書"));
         assert_eq!((runs.len(), &runs[0].id), (KEPT_RUNS, &record.id));

@@ -1,6 +1,6 @@
 //! Flows: JSON documents of steps that are run in a signed-in, guarded browser.
 //!
-//! [`Flow::read`] checks a document, and [`Verdict`] adds what a graph says of its goals. [`run`]
+//! [`Flow::read`] checks a document, and [`FlowSummary`] adds what a graph says of its goals. [`run`]
 //! runs it, and the files that it downloads go into a content-addressed store with a [`ledger`].
 //! [`Library`] keeps saved flows and the records of past runs.
 
@@ -24,6 +24,6 @@ pub use self::document::{Capabilities, Flow, read_document};
 pub use self::error::{FlowError, Invalid};
 pub use self::format::{Format, format};
 pub use self::library::Library;
-pub use self::record::{Event, Record, RunStatus, Status};
-pub use self::run::{Aim, Setup, run};
-pub use self::summary::Verdict;
+pub use self::record::{Event, RunRecord, RunStatus, Status};
+pub use self::run::{SettingsFor, Setup, run};
+pub use self::summary::FlowSummary;

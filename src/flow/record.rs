@@ -52,7 +52,7 @@ pub enum RunStatus {
 
 /// All that a run did.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-pub struct Record {
+pub struct RunRecord {
     pub status: RunStatus,
     /// The flow's name.
     pub flow: String,

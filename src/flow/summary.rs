@@ -19,7 +19,7 @@ const OFFERED: usize = 3;
 
 /// A summary of a valid flow.
 #[derive(Debug, Serialize, JsonSchema)]
-pub struct Verdict {
+pub struct FlowSummary {
     /// Always ok: an invalid flow gives the status invalid, with a path and an error.
     status: &'static str,
     /// The flow's name.
@@ -36,7 +36,7 @@ pub struct Verdict {
     warnings: Vec<String>,
 }
 
-impl Verdict {
+impl FlowSummary {
     /// Sums a flow up, and looks its goals up if there is a graph.
     pub fn of(flow: &Flow, graph: Option<&Graph>) -> Self {
         let mut inputs: Vec<_> = flow.inputs.names().into_iter().map(str::to_owned).collect();

@@ -6,7 +6,9 @@ use serde_json::{Map, Value};
 
 use super::settings::VisitFlags;
 use super::{Context, Exit, Failure, Source, Status};
-use crate::flow::{self, Aim, Capabilities, Event, Flow, FlowError, Invalid, Record, Scope, Setup};
+use crate::flow::{
+    self, Capabilities, Event, Flow, FlowError, Invalid, RunRecord, Scope, SettingsFor, Setup,
+};
 use crate::store::Graph;
 
 impl From<Invalid> for Failure {
@@ -77,12 +79,12 @@ impl FlowRequest {
         visit: &VisitFlags,
         context: &Context,
         mut listener: impl FnMut(&Event),
-    ) -> Result<Record, Failure> {
+    ) -> Result<RunRecord, Failure> {
         let Self { document, source, inputs, granted, scope, artifacts_root, dry_run } = self;
         let flow = Flow::read(&document)?;
         let graph = graph_for(&flow, &source, context)?;
         let admit = |file: &Path| admit(file, context);
-        let aim: Aim<'_> = Box::new(|start| visit.settings(start).map_err(|it| it.message));
+        let aim: SettingsFor<'_> = Box::new(|start| visit.settings(start).map_err(|it| it.message));
         let (home, graph, admit, aim) = (&context.home, graph.as_ref(), &admit, Some(aim));
         let setup =
             Setup { home, graph, inputs, granted, scope, artifacts_root, dry_run, admit, aim };

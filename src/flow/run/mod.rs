@@ -28,7 +28,7 @@ use super::ops::{MOST_EXECUTED, Stage};
 use super::size::{LOG_MEMORY, entry_size, text_size};
 use super::steps::Step;
 use super::variables::Variables;
-use super::{Capabilities, Event, Flow, FlowError, Library, Record, RunStatus, Status};
+use super::{Capabilities, Event, Flow, FlowError, Library, RunRecord, RunStatus, Status};
 use crate::crawl::Settings;
 use crate::model::count;
 use crate::replay::Replayer;
@@ -36,7 +36,7 @@ use crate::secrets::Redactor;
 use crate::store::{Graph, Home};
 
 /// Gives the settings of the browser and the login, for the first URL that a run opens.
-pub type Aim<'a> = Box<dyn FnOnce(Url) -> Result<Settings, String> + 'a>;
+pub type SettingsFor<'a> = Box<dyn FnOnce(Url) -> Result<Settings, String> + 'a>;
 
 /// All that a run needs besides its flow.
 pub struct Setup<'a> {
@@ -52,7 +52,7 @@ pub struct Setup<'a> {
     pub artifacts_root: Option<PathBuf>,
     pub dry_run: bool,
     pub admit: Admit<'a>,
-    pub aim: Option<Aim<'a>>,
+    pub aim: Option<SettingsFor<'a>>,
 }
 
 struct Runner<'a> {
@@ -60,7 +60,7 @@ struct Runner<'a> {
     setup: Setup<'a>,
     scope: Scope,
     listener: &'a mut dyn FnMut(&Event),
-    record: Record,
+    record: RunRecord,
     variables: Variables,
     loops: Loops,
     replayer: Option<Replayer>,
@@ -93,7 +93,7 @@ pub async fn run<'a>(
     setup: Setup<'a>,
     stop: &CancellationToken,
     listener: &'a mut dyn FnMut(&Event),
-) -> Result<Record, FlowError> {
+) -> Result<RunRecord, FlowError> {
     let began = Instant::now();
     let mut runner = Runner::new(flow, setup, listener)?;
     let started = StepOutcome::new(Status::Started, format!("running {}", flow.name));
@@ -119,13 +119,13 @@ impl<'a> Runner<'a> {
         let mut global = flow.inputs.bind(&setup.inputs, setup.admit, &mut warnings)?;
         let host = flow.host.clone().or(setup.graph.map(|graph| graph.report().host.clone()));
         global.entry("run").or_insert(json!({ "name": flow.name, "host": host }));
-        let record = Record {
+        let record = RunRecord {
             flow: flow.name.clone(),
             started_at: now(),
             scope: scope.as_str().to_owned(),
             dry_run: setup.dry_run,
             warnings,
-            ..Record::default()
+            ..RunRecord::default()
         };
         Ok(Self {
             flow,
@@ -166,7 +166,7 @@ impl<'a> Runner<'a> {
         }
     }
 
-    fn conclude(mut self) -> Record {
+    fn conclude(mut self) -> RunRecord {
         self.leave_page();
         // The variables keep the rows as the page showed them, for the steps that use them.
         let mut collected = std::mem::take(&mut self.record.collected);

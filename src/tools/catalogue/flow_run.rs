@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::job_status::state;
-use crate::flow::{Capabilities, Event, Library, Record, read_document};
+use crate::flow::{Capabilities, Event, Library, RunRecord, read_document};
 use crate::model::{SiteKey, variant_name};
 use crate::tools::settings::VisitFlags;
 use crate::tools::{Context, Failure, FileArg, FlowRequest, Source};
@@ -47,7 +47,7 @@ pub struct Args {
 #[derive(Serialize, JsonSchema)]
 pub struct Ran {
     #[serde(flatten)]
-    record: Option<Record>,
+    record: Option<RunRecord>,
     /// Running, or as the run ended: ok, error or aborted.
     status: String,
     /// The job's id, for job_status and job_stop.
@@ -90,7 +90,7 @@ impl Args {
 }
 
 /// Runs the flow in this process.
-pub fn work(args: Args, context: &Context) -> Result<Record, Failure> {
+pub fn work(args: Args, context: &Context) -> Result<RunRecord, Failure> {
     let report = |event: &Event| context.progress.report(&event.message, event);
     args.request(context)?.run(&args.visit_flags(context)?, context, report)
 }
@@ -111,7 +111,7 @@ pub fn run(args: Args, context: &Context) -> Result<Ran, Failure> {
     })
 }
 
-fn ended(record: Record, job: Option<String>) -> Ran {
+fn ended(record: RunRecord, job: Option<String>) -> Ran {
     let status = variant_name(record.status);
     Ran { record: Some(record), status, job, hint: None }
 }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::flow::{Record, RunStatus};
+use crate::flow::{RunRecord, RunStatus};
 use crate::model::CrawlReport;
 use crate::tools::jobs::{Job, POLL_HINT};
 use crate::tools::{Context, Failure, Status};
@@ -31,7 +31,7 @@ pub struct JobState {
     /// The record of a flow's run, as flow_run gives it, once that has ended.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<serde_json::Map<String, serde_json::Value>>")]
-    pub(super) run: Option<Box<Record>>,
+    pub(super) run: Option<Box<RunRecord>>,
     /// The result of any other tool that answered "running", once that has ended.
     #[serde(skip_serializing_if = "Option::is_none")]
     result: Option<Map<String, Value>>,
@@ -85,7 +85,7 @@ pub(super) fn state(
             }
             // A background call wraps its result, which may have an error of its own.
             let returned = printed.get("result");
-            run = Box::<Record>::deserialize(returned.unwrap_or(&printed)).ok();
+            run = Box::<RunRecord>::deserialize(returned.unwrap_or(&printed)).ok();
             result = returned.and_then(Value::as_object).filter(|_| run.is_none()).cloned();
             let status = match run.as_ref().map(|run| run.status) {
                 Some(RunStatus::Error) => JobStatus::Error,

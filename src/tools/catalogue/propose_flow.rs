@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::flow::{Flow, Verdict};
+use crate::flow::{Flow, FlowSummary};
 use crate::tools::flows::graph_for;
 use crate::tools::{Context, Failure, Source};
 
@@ -22,7 +22,7 @@ pub struct Args {
 #[derive(Serialize, JsonSchema)]
 pub struct Proposal {
     #[serde(flatten)]
-    verdict: Verdict,
+    summary: FlowSummary,
     /// The document, as it was given.
     doc: Map<String, Value>,
     /// The note, as it was given.
@@ -33,6 +33,6 @@ pub fn run(Args { doc, note, source }: Args, context: &Context) -> Result<Propos
     let flow = Flow::read(&doc.clone().into()).map_err(|invalid| {
         Failure::from(invalid).with("doc", doc.clone()).with("note", note.clone())
     })?;
-    let verdict = Verdict::of(&flow, graph_for(&flow, &source, context)?.as_ref());
-    Ok(Proposal { verdict, doc, note })
+    let summary = FlowSummary::of(&flow, graph_for(&flow, &source, context)?.as_ref());
+    Ok(Proposal { summary, doc, note })
 }
