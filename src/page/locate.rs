@@ -6,8 +6,9 @@ use crate::model::{Control, ControlKind};
 /// Whether a control has a stored one's name and context with the same numbers, which may be all
 /// that tells two records apart: invoice 1002 has moved up into the place of invoice 1001.
 pub fn is_same_record(stored: &Control, live: &Control) -> bool {
-    let context =
-        |control: &Control| Vec::from_iter(control.context.iter().map(|text| mask_volatile(text)));
+    let context = |control: &Control| {
+        control.context.iter().map(|text| mask_volatile(text)).collect::<Vec<_>>()
+    };
     (mask_volatile(&live.name) == mask_volatile(&stored.name)
         || stored.hint.as_ref() == Some(&live.name))
         && context(live) == context(stored)

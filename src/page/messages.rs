@@ -23,7 +23,7 @@ impl PageMessage {
             Some(field) => format!("{field}: {}", error.text),
             None => error.text.clone(),
         };
-        let summary = Vec::from_iter(errors.iter().map(said)).join(" | ");
+        let summary = errors.iter().map(said).collect::<Vec<_>>().join(" | ");
         (!summary.is_empty()).then(|| format!("the form was refused: {summary}"))
     }
 

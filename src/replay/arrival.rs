@@ -118,7 +118,7 @@ fn keeps_query(stored: &str, live: &str) -> bool {
         let address = Address::parse(url).map(|address| address.to_string()).unwrap_or_default();
         let queries =
             address.split('#').filter_map(|part| Some(part.split_once('?')?.1.to_owned()));
-        queries.flat_map(|query| Vec::from_iter(query.split('&').map(str::to_owned))).collect()
+        queries.flat_map(|query| query.split('&').map(str::to_owned).collect::<Vec<_>>()).collect()
     };
     let live = pairs(live);
     pairs(stored).iter().all(|pair| live.contains(pair))
@@ -136,7 +136,7 @@ fn own_controls(state: &State, seen: &Observation) -> Option<f64> {
 
 fn texts(state: &State, seen: &Observation) -> Option<f64> {
     let rows = |all: &[crate::model::Collection]| {
-        Vec::from_iter(all.iter().flat_map(|rows| &rows.items).map(|item| item.line()))
+        all.iter().flat_map(|rows| &rows.items).map(|item| item.line()).collect::<Vec<_>>()
     };
     let words = |texts: Vec<String>| -> HashSet<String> {
         without_numbers(&texts.join(" ")).split_whitespace().map(str::to_owned).collect()

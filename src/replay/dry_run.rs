@@ -31,7 +31,7 @@ pub fn dry_run(plan: &Plan, task: &Task) -> Performed {
     );
 
     let forms = plan.form().map_or(&plan.last_state().forms[..], std::slice::from_ref);
-    let forms = Vec::from_iter(forms.iter().map(|form| form.fields.iter().collect()));
+    let forms: Vec<_> = forms.iter().map(|form| form.fields.iter().collect()).collect();
     for (label, _) in task.given() {
         let unknown = format!("Fill “{label}”");
         steps.push(match pick(&forms, label, |field| field).map(step_for) {
@@ -54,7 +54,7 @@ pub fn dry_run(plan: &Plan, task: &Task) -> Performed {
             steps.extend(task.button.as_deref().map(|button| submit(Some(button))));
         }
         (_, _, Some(form)) => {
-            let names = Vec::from_iter(form.submit_buttons.iter().map(String::as_str));
+            let names: Vec<_> = form.submit_buttons.iter().map(String::as_str).collect();
             steps.push(match (choose(&names, task.button.as_deref()), &task.button) {
                 (Ok(at), _) => submit(at.map(|at| names[at])),
                 (Err(_), Some(other)) => submit(Some(other)), // Not every button is stored with its form.

@@ -21,7 +21,7 @@ pub(super) fn pick<'f, T>(
     let bare = |text: &str| {
         let text = fold(text);
         let text = text.trim_matches(|c: char| c.is_whitespace() || matches!(c, ':' | '*'));
-        Vec::from_iter(text.split_whitespace()).join(" ")
+        text.split_whitespace().collect::<Vec<_>>().join(" ")
     };
     let (wanted, given) = (bare(label), Some(label.trim()));
     let tests: [&dyn Fn(&Field) -> bool; 3] = [
@@ -30,7 +30,7 @@ pub(super) fn pick<'f, T>(
         &|field| !wanted.is_empty() && bare(&field.placeholder) == wanted,
     ];
     for (form, fits) in forms.iter().flat_map(|form| tests.map(|fits| (form, fits))) {
-        match Vec::from_iter(form.iter().copied().filter(|one| fits(field_of(one))))[..] {
+        match form.iter().copied().filter(|one| fits(field_of(one))).collect::<Vec<_>>()[..] {
             [] => {}
             [one] => return Ok(one),
             ref several => {
@@ -51,7 +51,7 @@ pub(super) fn pick<'f, T>(
 
 /// Texts as a list in a sentence.
 pub(super) fn quoted(texts: impl Iterator<Item = String>) -> String {
-    Vec::from_iter(texts.map(|text| format!("“{text}”"))).join(", ")
+    texts.map(|text| format!("“{text}”")).collect::<Vec<_>>().join(", ")
 }
 
 /// The step that sets a field, in words and as a role.

@@ -70,7 +70,7 @@ impl Walker<'_> {
             _ => return Ok(None),
         };
         let earlier = self.history.iter().rev().map(|step| step.from.id.clone());
-        let places = Vec::from_iter(std::iter::once(first.from.id.clone()).chain(earlier));
+        let places: Vec<_> = std::iter::once(first.from.id.clone()).chain(earlier).collect();
         for (back, place) in places.iter().enumerate() {
             let Some(route) = RouteStep::between(self.graph, place, end, &self.failed)? else {
                 continue;

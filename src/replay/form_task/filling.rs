@@ -10,8 +10,8 @@ use crate::replay::{ReplayError, Role, StepResult, StepStatus};
 
 impl FormTask<'_, '_> {
     fn field(&self, label: &str) -> Result<ObservedField, String> {
-        let forms =
-            Vec::from_iter(self.forms().into_iter().map(|form| form.fields.iter().collect()));
+        let forms: Vec<_> =
+            self.forms().into_iter().map(|form| form.fields.iter().collect()).collect();
         pick(&forms, label, |one: &ObservedField| &one.field).cloned()
     }
 
@@ -92,9 +92,11 @@ impl FormTask<'_, '_> {
             return Ok(button);
         }
         let forms = self.forms();
-        let mut inputs = Vec::from_iter(
-            forms.iter().flat_map(|form| &form.fields).filter(|one| one.field.kind == "file"),
-        );
+        let mut inputs: Vec<_> = forms
+            .iter()
+            .flat_map(|form| &form.fields)
+            .filter(|one| one.field.kind == "file")
+            .collect();
         inputs.dedup_by_key(|one| &one.field.label);
         match inputs[..] {
             [] => Err("nothing here takes a file".to_owned()),

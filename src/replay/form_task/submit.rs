@@ -95,7 +95,7 @@ impl FormTask<'_, '_> {
                 buttons.retain(|one| one.layer == Some(dialog.element));
             }
         }
-        let names = Vec::from_iter(buttons.iter().map(|one| one.control.name.as_str()));
+        let names: Vec<_> = buttons.iter().map(|one| one.control.name.as_str()).collect();
         let Some(at) = choose(&names, self.task.button.as_deref())? else { return Ok(None) };
         let mut namesakes = buttons.iter().filter(|one| one.control.name == names[at]);
         if self.task.button.is_some()
