@@ -49,7 +49,7 @@ impl Blocked {
         !matches!(self.reason, Some(Skip::Excluded | Skip::Robots))
     }
 
-    /// The names of the writes among some, sorted and each once.
+    /// The names of those blocked requests that may be writes, sorted and without duplicates.
     pub fn names<'a>(all: impl IntoIterator<Item = &'a Self>) -> Vec<String> {
         let writes = all.into_iter().filter(|blocked| blocked.may_write());
         let names: BTreeSet<_> = writes.map(|blocked| &blocked.request).collect();
@@ -264,7 +264,7 @@ impl Activity {
         std::mem::take(&mut lock(&self.log).loads)
     }
 
-    /// Counts the documents of a window that this one replaces.
+    /// Carries over the document count of a window that this one replaces.
     pub fn add_loads(&self, loads: usize) {
         lock(&self.log).loads += loads;
     }

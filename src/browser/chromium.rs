@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::io;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
@@ -101,13 +100,7 @@ pub(super) async fn start_first<T, F: Future<Output = Result<T, BrowserError>>>(
 
 /// Finds a program as a shell would.
 pub(super) fn on_path(name: &Path) -> Option<PathBuf> {
-    let runs = |path: &PathBuf| {
-        path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-    };
-    if name.components().count() > 1 {
-        return Some(name.to_owned()).filter(runs);
-    }
-    std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(name)).find(runs)
+    which::which(name).ok()
 }
 
 pub(super) async fn start(settings: &Launch) -> Result<Cdp, BrowserError> {

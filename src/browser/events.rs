@@ -25,7 +25,7 @@ pub enum Event {
 /// A stage in the life of a request. Times are in seconds from an arbitrary start.
 #[derive(Debug)]
 pub enum Stage {
-    Began(SentRequest),
+    Began(Box<SentRequest>),
     Answered(Response),
     Received { bytes: u64 },
     Ended { time: f64, bytes: Option<u64>, failure: Option<NetworkFailure> },

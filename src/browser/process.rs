@@ -54,7 +54,7 @@ impl Supervised {
         Ok(Self { program, watchdog, folder })
     }
 
-    /// The last thing that the program complained of.
+    /// The program's last error message.
     pub fn last_words(&self) -> Option<String> {
         let log = std::fs::read(self.folder.path().join("stderr")).ok()?;
         let log = String::from_utf8_lossy(&log);

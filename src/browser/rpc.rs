@@ -148,7 +148,9 @@ impl Connection {
     }
 
     fn receive(&self, message: &[u8], listener: &dyn Listener) {
-        let Some(mut message) = parse(message) else { return };
+        let Some(mut message) = parse(message) else {
+            return tracing::warn!("a message from the browser was not JSON, and was dropped");
+        };
         if let Some(id) = message["id"].as_u64() {
             let caller = lock(&self.waiting).as_mut().and_then(|waiting| waiting.remove(&id));
             let error = message["error"]["message"].as_str().or(message["message"].as_str());

@@ -69,10 +69,11 @@ impl From<StateError> for LiveError {
     fn from(error: StateError) -> Self {
         let fault = match error {
             StateError::Store(error) => return error.into(),
+            StateError::UnwritablePins(error) => return Fault::Io.of(&error),
             StateError::NoSite | StateError::NotFound { .. } => Fault::NotFound,
             StateError::SeveralSites { .. } | StateError::NameTaken(_) => Fault::Usage,
             StateError::Ambiguous { .. } => Fault::Ambiguous,
-            StateError::UnreadablePins { .. } | StateError::UnwritablePins(_) => Fault::Io,
+            StateError::UnreadablePins { .. } => Fault::Io,
         };
         Self { hint: error.hint(), ..fault.because(error) }
     }

@@ -43,7 +43,7 @@ pub struct Exchange {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ms: Option<u64>,
     #[serde(skip)]
-    pub detail: Detail,
+    pub detail: ExchangeDetail,
 }
 
 impl Exchange {
@@ -54,7 +54,7 @@ impl Exchange {
 
 /// What is shown only of a request that is asked for by its number.
 #[derive(Clone, Default)]
-pub struct Detail {
+pub struct ExchangeDetail {
     pub id: String,
     pub request_headers: Value,
     pub response_headers: Value,
@@ -67,7 +67,7 @@ pub struct Detail {
 
 /// A line of the console.
 #[derive(Serialize)]
-pub struct Message {
+pub struct ConsoleMessage {
     pub number: u64,
     pub level: String,
     pub text: String,
@@ -93,7 +93,7 @@ pub struct Press {
 pub struct Journal {
     events: Events,
     pub requests: VecDeque<Exchange>,
-    pub messages: VecDeque<Message>,
+    pub messages: VecDeque<ConsoleMessage>,
     pub presses: Vec<Press>,
     /// The number of the last request or message.
     pub count: u64,
@@ -212,13 +212,13 @@ impl Journal {
             method: sent.method.clone(),
             url: cut_to(&mask_url(&sent.url), LONGEST_TEXT),
             kind: sent.resource.kind.clone(),
-            detail: Detail {
+            detail: ExchangeDetail {
                 id: id.to_owned(),
                 request_headers: sent.headers.clone(),
                 body: sent.body.as_ref().map(|body| cut_to(&mask_body(body), LONGEST_BODY)),
                 resource: sent.resource.clone(),
                 began: sent.time,
-                ..Detail::default()
+                ..ExchangeDetail::default()
             },
             ..Exchange::default()
         };
@@ -244,7 +244,7 @@ impl Journal {
         let level = if level == "assert" { "error" } else { level }.to_owned();
         push(
             &mut self.messages,
-            Message { number: self.count, level, text: cut_to(said, LONGEST_TEXT), source },
+            ConsoleMessage { number: self.count, level, text: cut_to(said, LONGEST_TEXT), source },
         );
     }
 }
@@ -258,18 +258,16 @@ fn push<T>(buffer: &mut VecDeque<T>, item: T) {
 
 /// A value of the page's, as the console would show it.
 fn describe(object: &Value) -> String {
-    let properties =
-        object["preview"]["properties"].as_array().filter(|_| object["subtype"] != "error");
-    match (&object["value"], properties) {
+    match (&object["value"], object["preview"]["properties"].as_array()) {
         (Value::String(said), _) => said.clone(),
-        (Value::Null, Some(properties)) => {
+        (Value::Null, Some(properties)) if object["subtype"] != "error" => {
             let pairs =
                 properties.iter().map(|one| (text(&one["name"]).to_owned(), one["value"].clone()));
             let mut shown = Value::Object(pairs.collect());
             crate::secrets::mask_named(&mut shown);
             shown.to_string()
         }
-        (Value::Null, None) => [&object["description"], &object["subtype"], &object["type"]]
+        (Value::Null, _) => [&object["description"], &object["subtype"], &object["type"]]
             .into_iter()
             .find_map(Value::as_str)
             .unwrap_or_default()

@@ -4,7 +4,7 @@ use super::LiveError;
 use super::masks::Masks;
 use super::notes::Notes;
 use super::page::Page;
-use crate::model::{Provenance, SiteKey};
+use crate::model::Provenance;
 use crate::page::{Observation, Ref};
 use crate::record::{Event, Position, Recorder, StateRef};
 use crate::store::Home;
@@ -22,17 +22,9 @@ impl Recording {
         Self { recorder: Recorder::new(home, stores), notes, announced: 0 }
     }
 
-    /// Allows a graph to be started for a site that has none.
-    pub fn admit(&mut self, site: &SiteKey) {
-        self.recorder.admit(site);
-    }
-
-    pub fn close_stale_graphs(&mut self) {
-        self.recorder.close_stale_graphs();
-    }
-
-    pub fn close_graphs(&mut self) {
-        self.recorder.close_graphs();
+    /// The recorder, to admit sites and close graphs.
+    pub fn recorder(&mut self) -> &mut Recorder {
+        &mut self.recorder
     }
 
     pub fn count_added(&self) -> usize {

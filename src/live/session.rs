@@ -117,7 +117,7 @@ impl Session {
     /// Between calls: takes in what the browser has reported, and records what a person does.
     /// Returns false once the person has closed the browser.
     pub async fn watch(&mut self) -> bool {
-        self.recording.close_stale_graphs();
+        self.recording.recorder().close_stale_graphs();
         self.adopt_new_tabs();
         self.tabs.drain_journals();
         if !self.options.is_shared() {
@@ -259,7 +259,7 @@ impl Session {
         if goto.allow_writes && !self.options.allow_writes {
             return Err(self.options.refuse_write("this session may not write"));
         }
-        self.recording.close_graphs();
+        self.recording.recorder().close_graphs();
         self.catch_up(self.options.actor_between_calls(), false).await?;
         let mut destination = Destination::find(&self.home, self.tabs.current(), goto)?;
         if destination.needs_walk(self.tabs.current())? {
@@ -273,7 +273,7 @@ impl Session {
             self.tabs.browser().hold_popups(true);
             let store = (!self.options.forgetful).then_some(&self.home);
             destination.walk(self.tabs.current_mut(), &self.masks, store).await?;
-            self.recording.close_graphs();
+            self.recording.recorder().close_graphs();
             Recording::restart(self.tabs.current_mut(), &mut self.masks);
             self.catch_up(Provenance::Agent, true).await?;
             destination.note_arrival(self.tabs.current_mut())?;
@@ -284,7 +284,7 @@ impl Session {
     /// Signs in on the first visit to a site. Returns a login whose web storage the next page needs.
     async fn enter(&mut self, url: &Url) -> Result<Option<page::Session>, LiveError> {
         let site = SiteKey::of(url);
-        self.recording.admit(&site);
+        self.recording.recorder().admit(&site);
         if self.entered.contains(&site) || self.options.attach.is_some() {
             return Ok(None);
         }
@@ -298,10 +298,12 @@ impl Session {
         self.recording.catch_up(self.tabs.current_mut(), &mut self.masks, by, fresh).await
     }
 
-    /// Records what a person has done. It fails when they are between two pages, and the next try
-    /// then takes that up.
+    /// Records what a person has done. This fails while they are between two pages, and the next
+    /// tick tries again.
     async fn follow_person(&mut self) {
-        let _ = timeout(BRIEFLY, self.catch_up(Provenance::Person, false)).await;
+        if let Ok(Err(error)) = timeout(BRIEFLY, self.catch_up(Provenance::Person, false)).await {
+            tracing::debug!(fault = ?error.fault, "the page that a person is on could not be read");
+        }
     }
 
     fn adopt_new_tabs(&mut self) {

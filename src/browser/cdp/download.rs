@@ -76,7 +76,7 @@ impl ExpectedDownload {
             pending: HashMap::new(),
             last_progress: now,
             answered: now,
-            document: Default::default(),
+            document: (String::new(), false),
             fault: None,
             page: None,
             data: Vec::new(),
@@ -265,7 +265,10 @@ impl ExpectedDownload {
             Some(cause) => DownloadResult::Nothing(Some(cause.clone())),
             None => {
                 let vouched = self.document.0 == *url && self.document.1;
-                let name = own_name(url, name).filter(|_| !vouched).unwrap_or_else(|| name.clone());
+                let name = match own_name(url, name) {
+                    Some(own) if !vouched => own,
+                    _ => name.clone(),
+                };
                 DownloadResult::File { id: id.clone(), url: url.clone(), name, vouched }
             }
         }

@@ -14,7 +14,7 @@ pub(super) fn parse(method: &str, params: &Value) -> Option<Event> {
     let stage = match method {
         "Network.requestWillBeSent" => {
             let request = &params["request"];
-            Stage::Began(SentRequest {
+            Stage::Began(Box::new(SentRequest {
                 method: text(&request["method"]).to_owned(),
                 url: text(&request["url"]).to_owned(),
                 resource: resource(params),
@@ -23,7 +23,7 @@ pub(super) fn parse(method: &str, params: &Value) -> Option<Event> {
                 body: request["postData"].as_str().map(str::to_owned),
                 time,
                 redirect: params.get("redirectResponse").map(|head| response(params, head)),
-            })
+            }))
         }
         "Network.responseReceived" => Stage::Answered(response(params, &params["response"])),
         "Network.dataReceived" => {

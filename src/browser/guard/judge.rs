@@ -27,7 +27,7 @@ pub struct Situation {
     pub filters_urls: bool,
 }
 
-/// What the guard makes of a request.
+/// The guard's decision on a request.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Decision {
     Pass,
@@ -54,7 +54,7 @@ impl Guard {
         }
         let operation = Operation::of(request, now.page.as_ref());
         let is_allowed = self.allows(request, &operation, now);
-        let reason = self.url_refusal(request, now).filter(|_| !is_allowed);
+        let reason = if is_allowed { None } else { self.url_refusal(request, now) };
         let reads = reason.is_none()
             && match operation.kind {
                 Kind::Read => true,

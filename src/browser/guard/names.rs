@@ -10,7 +10,7 @@ const READ_VERBS: &[&str] =
 const READ_NAMES: &[&str] =
     &["autocomplete", "count", "find", "get", "lookup", "msearch", "search", "suggest"];
 
-/// Words that make a name no plain read, as in `getOrCreate` and `saved/search`.
+/// Words that keep a name from counting as a read, as in `getOrCreate` and `saved/search`.
 const WRITE_WORDS: &[&str] = &[
     "add", "alter", "and", "append", "assign", "clear", "create", "drop", "edit", "import",
     "insert", "mark", "mutation", "new", "or", "put", "replace", "reset", "save", "saved", "send",

@@ -9,7 +9,7 @@ use wildmatch::WildMatchPattern;
 
 use super::operation::{Kind, Operation};
 
-/// A question mark starts a query here, so nothing stands for one character.
+/// A wildcard pattern with only `*`. A question mark is literal, as it starts a query.
 type Glob = WildMatchPattern<'*', '\0'>;
 
 /// A method, a path of the site or a whole URL, and optionally the names of operations with commas

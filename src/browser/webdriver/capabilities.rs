@@ -1,11 +1,11 @@
-//! What a new session is asked to be.
+//! The capabilities that pwg asks of a new WebDriver session.
 
 use fantoccini::wd::Capabilities;
 use serde_json::{Value, json};
 
 use crate::browser::{Launch, chromium};
 
-/// For a browser by its WebDriver name, which is `local` if it will run on this machine.
+/// The capabilities for a browser with this WebDriver name. `local` says that it runs on this machine.
 pub(super) fn of(name: &str, settings: &Launch, local: bool) -> Capabilities {
     let mut wanted = Capabilities::new();
     let mut want = |key: &str, value| wanted.insert(key.to_owned(), value);

@@ -119,7 +119,9 @@ impl Sessions {
         let was_quiet = quiet(&lock(&self.state));
         let room = if was_quiet { Some(self.server.room().await) } else { None };
         let mut state = lock(&self.state);
-        if let Some(room) = room.filter(|_| quiet(&state)) {
+        if let Some(room) = room
+            && quiet(&state)
+        {
             state.room = room;
         }
         let free = state.room > 0 && !state.closed;
@@ -186,8 +188,9 @@ impl Drop for Sessions {
     /// An error or a signal can end a crawl before it closes its browser. The program may be about
     /// to exit, so the sessions are deleted here and not in the background.
     fn drop(&mut self) {
-        let runtime = Handle::try_current().ok().filter(|_| !lock(&self.state).closed);
-        if let Some(runtime) = runtime
+        let closed = lock(&self.state).closed;
+        if !closed
+            && let Ok(runtime) = Handle::try_current()
             && runtime.runtime_flavor() == RuntimeFlavor::MultiThread
         {
             tokio::task::block_in_place(|| runtime.block_on(self.close()));

@@ -20,7 +20,7 @@ use crate::browser::{Browser, text};
 /// How often a session is asked whether it is there, which also keeps it from expiring.
 const PULSE: Duration = Duration::from_secs(5);
 
-/// How long a server may take over a small thing. With `PULSE` it is less than a page may take, so
+/// The timeout of a quick WebDriver command. With `PULSE` it is less than a page may take, so
 /// that a silent node is not mistaken for a slow page.
 const ANSWER_TIME: Duration = Duration::from_secs(15);
 

@@ -134,13 +134,13 @@ pub fn only_in(now: &[Line], before: &[Line]) -> Vec<String> {
     };
     let new = now
         .iter()
-        .map(|line| Vec::from_iter(pieces(line).into_iter().filter(&mut is_new)).join(" "));
+        .map(|line| pieces(line).into_iter().filter(&mut is_new).collect::<Vec<_>>().join(" "));
     new.filter(|line| !line.is_empty()).map(|line| shorten_prose(&line)).collect()
 }
 
 fn pieces(Line(text, ..): &Line) -> Vec<&str> {
     let text = text.trim_start();
-    let controls = Vec::from_iter(CONTROL.find_iter(text).map(|control| control.as_str()));
+    let controls: Vec<_> = CONTROL.find_iter(text).map(|control| control.as_str()).collect();
     let only_controls = controls.iter().map(|control| control.len()).sum::<usize>() == text.len();
     if only_controls { controls.into_iter().map(str::trim_start).collect() } else { vec![text] }
 }

@@ -102,8 +102,8 @@ impl Viewer<'_> {
                 (cookie.secure, "secure"),
                 (cookie.expires < 0.0, "session"),
             ];
-            let flags =
-                Vec::from_iter(flags.into_iter().filter_map(|(set, name)| set.then_some(name)));
+            let flags: Vec<_> =
+                flags.into_iter().filter_map(|(set, name)| set.then_some(name)).collect();
             json!({ "area": "cookie", "name": cookie.name, "value": MASK, "scope": cookie.domain + &cookie.path, "flags": flags })
         };
         let mut items: Vec<_> = self.page.cookies().await?.into_iter().map(cookie).collect();

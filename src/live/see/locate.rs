@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Bounds, Spot, Viewer};
+use super::{Bounds, ElementBox, Viewer};
 use crate::browser::{BrowserError, Point};
 use crate::interact::{Candidate, TextQuery};
 use crate::live::error::gone;
@@ -88,28 +88,28 @@ impl Viewer<'_> {
     /// unless they are links to one URL.
     async fn named(&self, text: &str, prefer_fields: bool) -> Result<Ref, LiveError> {
         let query = TextQuery { text, prefer_fields };
-        let mut spots = self.page.spots(false).await?;
-        self.masks.redactor.clean(&mut spots)?;
-        let mut spots = query.best_matches(spots, |spot| Candidate {
-            name: &spot.name,
-            hint: spot.hint.as_deref(),
-            is_field: spot.field,
-            in_dialog: spot.in_dialog,
-            disabled: spot.is_disabled(),
+        let mut boxes = self.page.boxes(false).await?;
+        self.masks.redactor.clean(&mut boxes)?;
+        let mut boxes = query.best_matches(boxes, |control| Candidate {
+            name: &control.name,
+            hint: control.hint.as_deref(),
+            is_field: control.field,
+            in_dialog: control.in_dialog,
+            disabled: control.is_disabled(),
         });
-        if spots.is_empty() {
+        if boxes.is_empty() {
             let mut texts = self.page.texts().await?;
             self.masks.redactor.clean(&mut texts)?;
             let runs = query
                 .best_matches(texts, |run| Candidate { name: &run.text, ..Candidate::default() });
-            spots.extend(runs.into_iter().map(|run| Spot {
+            boxes.extend(runs.into_iter().map(|run| ElementBox {
                 element: run.element,
                 role: "text".into(),
                 name: cut_to(&run.text, 80),
-                ..Spot::default()
+                ..ElementBox::default()
             }));
         }
-        match &spots[..] {
+        match &boxes[..] {
             [] => Err(Fault::NotFound
                 .because(format!("nothing on the page says \"{text}\""))
                 .hint("Look at the page, or use find.")),
@@ -119,10 +119,14 @@ impl Viewer<'_> {
                 Ok(first.element)
             }
             _ => {
-                let listed =
-                    spots.iter().take(LISTED).map(Spot::to_string).collect::<Vec<_>>().join(", ");
+                let listed = boxes
+                    .iter()
+                    .take(LISTED)
+                    .map(ElementBox::to_string)
+                    .collect::<Vec<_>>()
+                    .join(", ");
                 Err(Fault::Ambiguous
-                    .because(format!("{} elements say \"{text}\"", spots.len()))
+                    .because(format!("{} elements say \"{text}\"", boxes.len()))
                     .hint(format!("Give the ref of one: {listed}.")))
             }
         }

@@ -83,11 +83,11 @@ impl Viewer<'_> {
     }
 
     async fn layout(&self) -> Result<Vec<String>, LiveError> {
-        let mut spots = self.page.spots(true).await?;
+        let mut boxes = self.page.boxes(true).await?;
         let mut texts = self.page.texts().await?;
         // The grid cuts texts anywhere, and a part of a secret would no longer be found.
-        self.masks.redactor.clean(&mut spots)?;
+        self.masks.redactor.clean(&mut boxes)?;
         self.masks.redactor.clean(&mut texts)?;
-        Ok(layout::draw(&self.page.viewport().await?, &spots, &texts))
+        Ok(layout::draw(&self.page.viewport().await?, &boxes, &texts))
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Viewer;
-use super::{Bounds, Spot, Viewport, paint};
+use super::{Bounds, ElementBox, Viewport, paint};
 use crate::browser::{BrowserError, text};
 use crate::live::{Fault, LiveError, Target, ok};
 use crate::page::{decode_png, encode_png, unreadable_picture};
@@ -93,27 +93,27 @@ impl Viewer<'_> {
             self.notes.push(format!("The picture stops after {LONGEST_SIDE} pixels."));
         }
 
-        let mut spots = self.page.spots(shot.marks || shot.packed).await?;
+        let mut boxes = self.page.boxes(shot.marks || shot.packed).await?;
         let capture = self.capture(clip, &viewport);
         let png = self.page.tab.masked_picture(&self.masks.redactor, Some(clip), capture).await?;
         let mut picture = decode_png(&png)?;
         let scale = f64::from(picture.width()) / f64::from(clip.2);
         let placed = |bounds: Bounds| bounds.in_picture(clip, scale);
 
-        spots.retain(|spot| {
-            (shot.marks || shot.packed) && !spot.covered && spot.bounds.within(clip).is_some()
+        boxes.retain(|control| {
+            (shot.marks || shot.packed) && !control.covered && control.bounds.within(clip).is_some()
         });
-        if spots.len() > MOST_MARKS {
+        if boxes.len() > MOST_MARKS {
             self.notes.push(format!(
                 "Only the first {MOST_MARKS} of {} controls are numbered.",
-                spots.len()
+                boxes.len()
             ));
-            spots.truncate(MOST_MARKS);
+            boxes.truncate(MOST_MARKS);
         }
-        let pieces = spots
-            .iter()
-            .filter_map(|spot| Some((placed(spot.bounds.within(clip)?), spot.element.to_string())));
-        let pieces = Vec::from_iter(pieces);
+        let pieces = boxes.iter().filter_map(|control| {
+            Some((placed(control.bounds.within(clip)?), control.element.to_string()))
+        });
+        let pieces: Vec<_> = pieces.collect();
         if shot.packed {
             picture = paint::pack(&picture, &pieces);
         } else {
@@ -124,9 +124,9 @@ impl Viewer<'_> {
             url: self.masked_url(),
             width: picture.width(),
             height: picture.height(),
-            marks: spots
+            marks: boxes
                 .into_iter()
-                .map(|spot| Spot { context: Vec::new(), ..spot }.to_string())
+                .map(|control| ElementBox { context: Vec::new(), ..control }.to_string())
                 .collect(),
             path: None,
             image: Some(Image {

@@ -65,11 +65,10 @@ impl Viewer<'_> {
         let matched = matched?;
         let mut items = rules_of(&matched, &asked, &sheets, false);
         // CDP does not say which properties are inherited, so only those that were asked for are traced.
-        let above =
-            matched["inherited"].as_array().filter(|_| !asked.is_empty() && items.is_empty());
-        items.extend(
-            above.into_iter().flatten().flat_map(|level| rules_of(level, &asked, &sheets, true)),
-        );
+        if !asked.is_empty() && items.is_empty() {
+            let ancestors = matched["inherited"].as_array().into_iter().flatten();
+            items.extend(ancestors.flat_map(|ancestor| rules_of(ancestor, &asked, &sheets, true)));
+        }
         facts["items"] = items.into();
         Ok(facts)
     }
@@ -97,9 +96,8 @@ fn rules_of(
         let written = all
             .filter(|one| (is_browsers || one.get("range").is_some()) && one["disabled"] != true);
         let written = written.filter(|one| is_asked(text(&one["name"])));
-        let sets = Vec::from_iter(
-            written.map(|one| format!("{}: {}", text(&one["name"]), text(&one["value"]))),
-        );
+        let sets: Vec<_> =
+            written.map(|one| format!("{}: {}", text(&one["name"]), text(&one["value"]))).collect();
         let place = |sheet: &Value| {
             let lines = [&sheet["startLine"], &rule["style"]["range"]["startLine"]];
             let url = Some(text(&sheet["sourceURL"]))
@@ -111,9 +109,8 @@ fn rules_of(
             .get(text(&rule["styleSheetId"]))
             .map(place)
             .or(is_browsers.then(|| "the browser".to_owned()));
-        let media = Vec::from_iter(
-            rule["media"].as_array().into_iter().flatten().map(|query| &query["text"]),
-        );
+        let media: Vec<_> =
+            rule["media"].as_array().into_iter().flatten().map(|query| &query["text"]).collect();
         (!sets.is_empty()).then(|| {
             json!({ "selector": rule["selectorList"]["text"], "sets": sets.join("; "), "media": media, "inherited": inherited, "source": source })
         })

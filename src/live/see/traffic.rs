@@ -42,11 +42,14 @@ impl Viewer<'_> {
         })?;
         let answer =
             self.page.send("Network.getResponseBody", json!({ "requestId": one.detail.id })).await;
-        let answer = answer.ok().filter(|answer| answer["base64Encoded"] != true);
+
         // A page's markup holds its forms' tokens under no name that could be masked.
-        let body = answer
-            .filter(|_| one.kind != "document")
-            .map(|answer| mask_body(text(&answer["body"])));
+        let body = match answer {
+            Ok(answer) if answer["base64Encoded"] != true && !one.detail.resource.is_document() => {
+                Some(mask_body(text(&answer["body"])))
+            }
+            _ => None,
+        };
         let mut facts = json!(one);
         facts["request_headers"] = one.detail.request_headers.clone();
         facts["request_body"] = json!(one.detail.body);

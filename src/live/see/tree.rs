@@ -22,9 +22,9 @@ const DEEPEST: usize = 30;
 impl Viewer<'_> {
     /// The top document's tree, then that of each frame in its process.
     pub(super) async fn tree(&self) -> Result<Vec<String>, LiveError> {
-        let spots = self.page.spots(false).await?;
+        let boxes = self.page.boxes(false).await?;
         // The tree does not say which field is which, so one private field hides all values.
-        let shows_values = !spots.iter().any(|spot| spot.private && spot.value.is_some());
+        let shows_values = !boxes.iter().any(|control| control.private && control.value.is_some());
         let redactor = &self.masks.redactor;
         let texts = if redactor.has_secrets() { self.page.texts().await? } else { Vec::new() };
         let shown: Vec<_> = texts.iter().map(|run| run.text.as_str()).collect();
@@ -72,7 +72,8 @@ impl<'a> Tree<'a> {
     /// The names that hold a part of a secret, masked, by node id. Markup can split a secret over
     /// several text nodes, and a link or a heading repeats their text in its own name.
     fn masked_names(&self, redactor: &Redactor, shown: &[&str]) -> HashMap<&'a str, String> {
-        let (mut pending, mut texts) = (Vec::from_iter(self.root), Vec::new());
+        let mut pending: Vec<_> = self.root.into_iter().collect();
+        let mut texts = Vec::new();
         while let Some(node) = pending.pop() {
             if node["role"]["value"] == "StaticText" {
                 texts.push(node);
@@ -110,7 +111,7 @@ fn write_tree(
 ) {
     // Masking comes first, because a secret that has been cut may no longer be found.
     let quoted = |text: &str| format!("{:?}", cut_to(&redactor.text(text), 300));
-    let mut pending = Vec::from_iter(tree.root.map(|root| (root, 0, "")));
+    let mut pending: Vec<_> = tree.root.map(|root| (root, 0, "")).into_iter().collect();
     while let Some((node, depth, above)) = pending.pop() {
         let (role, name) = (text(&node["role"]["value"]), name_of(node).trim());
         let is_mute = match role {

@@ -149,7 +149,8 @@ impl StateIndex {
         let pinned =
             self.pins.keys().find(|id| self.pin_name(id).is_some_and(|name| name == typed));
         let root = self.graph.root().and_then(|root| Url::parse(&self.states.get(root)?.url).ok());
-        let url = root.filter(|_| typed.starts_with('/')).and_then(|root| root.join(typed).ok());
+        let url =
+            if typed.starts_with('/') { root.and_then(|root| root.join(typed).ok()) } else { None };
         let at_url = state_at_url(&self.graph, url.as_ref().map_or(typed, Url::as_str))?;
         let ids = [Some(&StateId(typed.to_owned())), pinned, at_url.as_ref()]
             .map(|id| id.and_then(|id| self.states.get(id)));

@@ -103,16 +103,6 @@ function wheelPoint() {
 }
 
 /**
- * @param {{text?: string, selector?: string, url?: string}} sign
- * @returns {boolean} Whether the page shows it.
- */
-function showsSign({ text, selector, url }) {
-  const root = text ? seePage() : null;
-  const hasText = !text || Boolean(root && textOf(root).toLowerCase().includes(squash(text).toLowerCase()));
-  return hasText && location.href.includes(url ?? "") && (!selector || shows(selector));
-}
-
-/**
  * @param {{ref: number, properties: string[]}} wanted
  * @returns {object | null} An element's box, attributes and computed styles.
  */

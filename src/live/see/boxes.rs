@@ -11,7 +11,7 @@ use crate::page::{Bounds, Ref};
 /// A control or field.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Spot {
+pub struct ElementBox {
     #[serde(rename = "ref")]
     pub element: Ref,
     pub role: String,
@@ -32,13 +32,13 @@ pub struct Spot {
     pub inputs: Vec<Ref>,
 }
 
-impl Spot {
+impl ElementBox {
     pub fn is_disabled(&self) -> bool {
         self.conditions.iter().any(|condition| condition == "disabled")
     }
 }
 
-impl std::fmt::Display for Spot {
+impl std::fmt::Display for ElementBox {
     /// As an outline has it, with its nearest context.
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "[{} {} {:?}", self.element, self.role, self.name)?;
@@ -51,7 +51,7 @@ impl std::fmt::Display for Spot {
 
 /// A run of text.
 #[derive(Serialize, Deserialize)]
-pub struct Text {
+pub struct TextRun {
     pub text: String,
     #[serde(rename = "box")]
     pub bounds: Bounds,
@@ -83,12 +83,12 @@ impl Viewport {
 impl Page {
     /// The controls and fields, with secrets as the page shows them. Only with `covers` does each
     /// say whether something lies over it.
-    pub async fn spots(&self, covers: bool) -> Result<Vec<Spot>, BrowserError> {
+    pub async fn boxes(&self, covers: bool) -> Result<Vec<ElementBox>, BrowserError> {
         self.tab.call("readSpots", &json!({ "covers": covers })).await
     }
 
     /// The runs of text, with secrets as the page shows them.
-    pub async fn texts(&self) -> Result<Vec<Text>, BrowserError> {
+    pub async fn texts(&self) -> Result<Vec<TextRun>, BrowserError> {
         self.tab.call("readTexts", &()).await
     }
 
