@@ -23,7 +23,7 @@ impl Crawl {
         start_of(start).map(Settings::new).map(Self).map_err(Error::of)
     }
 
-    /// Stops after finding this many screens.
+    /// Stops after finding this many states.
     pub fn max_states(mut self, states: usize) -> Self {
         self.0.limits = Limits { time: self.0.limits.time, ..Limits::up_to(states.max(1)) };
         self

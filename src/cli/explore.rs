@@ -61,10 +61,10 @@ fn list(name: Option<&str>, language: Language, ui: &Ui) -> Result<(), Failure> 
         return ui.lines(named.text(language).lines());
     }
     let row = |query: &NamedQuery| [query.name, query.description()].map(str::to_owned);
-    ui.lines(text::columns(&Vec::from_iter(NAMED_QUERIES.iter().map(row))))
+    ui.lines(text::columns(&NAMED_QUERIES.iter().map(row).collect::<Vec<_>>()))
 }
 
-/// Says what the reader of a format with no place for it would miss.
+/// Prints the warnings, and any truncation, that the output format has no place for.
 pub fn warn(warnings: &[String], cut_at: Option<usize>, ui: &Ui) {
     warnings.iter().for_each(|warning| ui.warn(warning));
     if let Some(rows) = cut_at {
@@ -83,7 +83,9 @@ pub fn print_table(answer: &Rows, ui: &Ui) -> Result<(), Failure> {
     };
     let rows = answer.rows.iter().map(|row| row.values().map(cell).collect());
     if !answer.rows.is_empty() {
-        ui.lines(text::columns(&Vec::from_iter([answer.columns.clone()].into_iter().chain(rows))))?;
+        ui.lines(text::columns(
+            &[answer.columns.clone()].into_iter().chain(rows).collect::<Vec<_>>(),
+        ))?;
     }
     ui.notice(count(answer.rows.len(), "row"));
     warn(&answer.warnings, answer.truncated.then_some(answer.rows.len()), ui);

@@ -153,9 +153,8 @@ impl Run {
             }
             Err(mut failure) => {
                 let written = failure.to_json();
-                let path =
-                    written["path"].as_str().filter(|_| !json && failure.status == Status::Invalid);
-                if let Some(path) = path.filter(|path| !path.is_empty()) {
+                let path = written["path"].as_str().unwrap_or_default();
+                if !json && failure.status == Status::Invalid && !path.is_empty() {
                     failure.message = format!("{path}: {}", failure.message);
                 }
                 return Err(failure);

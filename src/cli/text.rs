@@ -2,7 +2,7 @@
 
 use crate::model::cut_to;
 
-/// A text that fits a column of `limit` characters, with its mark if it was cut.
+/// A text that fits a column of `limit` characters, with an ellipsis if it was cut.
 pub fn clip(text: &str, limit: usize) -> String {
     match text.chars().nth(limit) {
         Some(_) => cut_to(text, limit - 1),
@@ -21,7 +21,7 @@ pub fn columns<R: AsRef<[String]>>(rows: &[R]) -> Vec<String> {
     let width = |column: usize| {
         rows.iter().map(|row| row.as_ref()[column].chars().count()).max().unwrap_or(0)
     };
-    let widths = Vec::from_iter((0..rows.first().map_or(0, |row| row.as_ref().len())).map(width));
+    let widths: Vec<_> = (0..rows.first().map_or(0, |row| row.as_ref().len())).map(width).collect();
     let line = |row: &R| {
         let cells = row.as_ref().iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}"));
         cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()

@@ -7,7 +7,7 @@ use crate::tools::{Failure, Service};
 struct Recipe {
     name: &'static str,
     file: &'static str,
-    /// The tool without which it is not offered.
+    /// The prompt is offered only if this tool is.
     needs: &'static str,
     /// Names and descriptions.
     arguments: &'static [(&'static str, &'static str)],

@@ -14,7 +14,8 @@ use super::Request;
 use crate::compat::tools::{current_arguments, mcp_name};
 use crate::tools::{Effect, Failure, Progress, ProgressHandle, Service, Status, Tool};
 
-/// The longest silence. Many clients give up on a call that reports nothing for a minute.
+/// The longest time between two progress notifications. Many clients give up on a call
+/// that reports nothing for a minute.
 const HEARTBEAT: Duration = Duration::from_secs(5);
 
 /// How long after its deadline a tool that waits for a job of its own may take to answer.
@@ -59,7 +60,7 @@ fn remove_nulls(schema: &mut Value) {
     }
 }
 
-/// A schema without its descriptions. A client only checks results with it, and they are most of it.
+/// A schema without its descriptions. They are most of its size, and a client only validates with it.
 fn bare(schema: Value) -> Value {
     match schema {
         Value::Object(keys) => {

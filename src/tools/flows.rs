@@ -48,7 +48,7 @@ pub fn graph_for(
             _ => failure,
         });
     }
-    let host = flow.host.as_ref().filter(|_| flow.has_goals());
+    let host = if flow.has_goals() { flow.host.as_ref() } else { None };
     let site = host.and_then(|host| context.home.find(host).ok());
     Ok(site.map(|site| context.home.open_site(&site)).transpose()?)
 }

@@ -207,14 +207,16 @@ impl Job {
             .is_ok_and(|output| matches!(output.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
 
-    /// Asks it to keep what it has and end.
+    /// Asks the job to save its results and end.
     pub fn stop(&self) {
         let Some(process) = self.record.process else {
             let _ = File::create(self.folder.join(STOP)); // If this fails, it is still `running`.
             return;
         };
         let process = i32::try_from(process).ok().and_then(Pid::from_raw);
-        if let Some(process) = process.filter(|_| self.is_running()) {
+        if let Some(process) = process
+            && self.is_running()
+        {
             let _ = kill_process(process, Signal::TERM); // It may have just ended by itself.
         }
     }

@@ -1,4 +1,4 @@
-//! The catalogue for a server, whose callers come at once and may leave at any time.
+//! The catalogue for a server, whose calls run concurrently and may be cancelled at any time.
 
 use std::io::Write;
 use std::sync::Arc;
@@ -14,7 +14,7 @@ use super::{Context, Failure, Group, ProgressHandle, Status, Tool, all_tools, fi
 /// How many calls may wait on a browser or a job at once.
 const LONG_CALLS: u32 = 16;
 
-/// How long stopped work is given to keep what it has.
+/// How long cancelled work is given to save its results.
 const GRACE: Duration = Duration::from_secs(20);
 
 /// The tools that an operator offers, and the context that they run in.

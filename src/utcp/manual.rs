@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::query::NEO4J_VARIABLES;
 use crate::tools::{Failure, Group, Tool, all_tools};
 
-/// What a client must pass on to pwg. Naming any variable replaces the client's own short list.
+/// The environment variables that a client must pass on. Naming any variable replaces the client's own short list.
 const INHERITED: &[&str] = &[
     "PATH",
     "HOME",
@@ -22,7 +22,7 @@ const INHERITED: &[&str] = &[
     "PINCHTAB_WEBGRAPH_HOME",
 ];
 
-/// What a browser needs besides: itself, the login's password, and the network.
+/// The further variables for a tool that opens a browser: its program, password and proxies.
 const INHERITED_BY_BROWSER: &[&str] = &[
     "PWG_BROWSER",
     "PWG_KEEP",
@@ -35,7 +35,7 @@ const INHERITED_BY_BROWSER: &[&str] = &[
     "no_proxy",
 ];
 
-/// What reaching the keyring takes.
+/// The variables that are needed to reach the keyring.
 const KEYRING: &[&str] = &["DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"];
 
 /// The manual of the tools in `groups`, or of all if none is named. Callers may name files in

@@ -16,7 +16,7 @@ use crate::export::SiteMap;
 use crate::query::{Language, NAMED_QUERIES, NamedQuery};
 use crate::tools::{Context, Failure, Service, Status, list_sites, site_history, tour};
 
-/// Each walk has a browser of its own. Others wait.
+/// Limits how many "Show me" walks run at once, since each starts a browser.
 static TOURS: Semaphore = Semaphore::const_new(2);
 
 pub fn routes(tours: bool) -> Router<Arc<Service>> {
@@ -32,7 +32,7 @@ pub fn routes(tours: bool) -> Router<Arc<Service>> {
         .route("/show", if tours { post(show) } else { post(refuse) })
 }
 
-/// What does not change while the server runs.
+/// The server's version, permissions and named queries, which do not change while it runs.
 async fn setting(State(service): Shared) -> Json<Value> {
     let query = |query: &NamedQuery| {
         let text = query.text(Language::Sparql);

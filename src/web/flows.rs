@@ -37,7 +37,7 @@ async fn in_library(
 async fn list(State(service): Shared) -> JsonResult {
     let work = |Context { home, .. }: &Context| {
         let scopes = flow::scopes(home);
-        let ledgers = Vec::from_iter(scopes.iter().map(Scope::as_str));
+        let ledgers: Vec<_> = scopes.iter().map(Scope::as_str).collect();
         Ok(
             json!({"saved": Library::new(home).list(), "ledgers": ledgers, "format": flow::format()}),
         )
@@ -49,7 +49,7 @@ async fn load(State(service): Shared, Path(id): Path<String>) -> JsonResult {
     in_library(&service, move |library| Ok(library.load(&id)?)).await
 }
 
-/// Saves `doc`, but over no flow other than the one that it `replaces`.
+/// Saves `doc`. It may overwrite only the flow that `replaces` names.
 async fn save(State(service): Shared, body: Bytes) -> JsonResult {
     let asked = read_json(&body)?;
     let work = move |library: Library| {

@@ -55,13 +55,14 @@ impl Server {
         if address.ip().is_unspecified() {
             address.set_ip(IpAddr::V4(Ipv4Addr::LOCALHOST));
         }
-        let encode =
-            |token: &str| String::from_iter(url::form_urlencoded::byte_serialize(token.as_bytes()));
+        let encode = |token: &str| {
+            url::form_urlencoded::byte_serialize(token.as_bytes()).collect::<String>()
+        };
         let fragment = self.gate.token().map(|token| format!("#token={}", encode(token)));
         format!("http://{address}/{}", fragment.unwrap_or_default())
     }
 
-    /// Answers until `stop` is cancelled, and then stops the work in hand.
+    /// Answers until `stop` is cancelled, and then stops the calls that are running.
     pub async fn run(mut self, service: Service, extras: Extras, stop: CancellationToken) {
         let service = Arc::new(service);
         let router = router(service.clone(), extras, self.gate);

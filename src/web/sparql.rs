@@ -19,7 +19,7 @@ use crate::store::vocab::SITE_PREFIX;
 use crate::tools::catalogue::sparql;
 use crate::tools::{Context, Failure, Source, Status};
 
-/// What a wildcard stands for, the usual first.
+/// The media types that a wildcard in an Accept header stands for, the preferred one first.
 const GRAPH_TYPES: &[&str] = &["text/turtle", "application/n-triples", "application/rdf+xml"];
 const RESULT_TYPES: &[&str] =
     &["application/sparql-results+json", "application/sparql-results+xml", "text/csv"];
@@ -82,7 +82,7 @@ fn read_body(content_type: &str, body: &[u8]) -> Result<Fields, Failure> {
 
 fn read_call(fields: &Fields, host: Option<String>) -> Result<sparql::Args, Failure> {
     let all = |wanted: &str| {
-        Vec::from_iter(fields.iter().filter(|(name, _)| name == wanted).map(|(_, value)| value))
+        fields.iter().filter(|(name, _)| name == wanted).map(|(_, value)| value).collect::<Vec<_>>()
     };
     if !all("update").is_empty() {
         return Err(ExploreError::ReadOnly.into());
@@ -94,8 +94,8 @@ fn read_call(fields: &Fields, host: Option<String>) -> Result<sparql::Args, Fail
         Some(percent_decode_str(iri.strip_prefix(SITE_PREFIX)?).decode_utf8_lossy().into_owned())
     };
     let asked = all("default-graph-uri");
-    let sites = BTreeSet::from_iter(asked.iter().copied().map(site_of).chain(host.map(Some)));
-    // The protocol's dataset would have to outrank FROM, and the query's process reads only the query.
+    let sites: BTreeSet<_> = asked.iter().copied().map(site_of).chain(host.map(Some)).collect();
+    // By the protocol, `default-graph-uri` overrides FROM. pwg cannot do that, so it refuses the pair.
     let has_from =
         Regex::new(r"(?i)\bFROM\s*(NAMED\s*)?(<|\w*:)").is_ok_and(|it| it.is_match(query));
     let is_unclear = !all("named-graph-uri").is_empty() || (has_from && !asked.is_empty());
@@ -116,7 +116,7 @@ fn read_call(fields: &Fields, host: Option<String>) -> Result<sparql::Args, Fail
 
 /// The answer's media type and text.
 fn write(answer: &SparqlAnswer, accept: &str) -> Result<(&'static str, Vec<u8>), Failure> {
-    // The formats have no way to say that rows are missing.
+    // The result formats cannot say that rows were cut off, so a truncated answer is refused.
     if answer.truncated {
         return Err(Failure::new(Status::ResultTooLarge, "the result is too large to send whole")
             .hint("Ask for it in parts, with LIMIT and OFFSET."));
@@ -132,17 +132,23 @@ fn write(answer: &SparqlAnswer, accept: &str) -> Result<(&'static str, Vec<u8>),
     Ok((written.map_err(|cause| Failure::new(Status::InternalError, cause))?, out))
 }
 
-/// The format that an Accept header likes best. Of equals, the first wins.
+/// The format that an Accept header prefers. Of equal weights, the first wins.
 fn choose<F: Copy + PartialEq>(
     accept: &str,
     known: fn(&str) -> Option<F>,
     usual: &[&str],
 ) -> Result<F, Failure> {
-    let ranges = Vec::from_iter(accept.split(',').map(|range| {
-        let mut parts = range.split(';').map(str::trim);
-        let kind = parts.next().unwrap_or_default();
-        (kind, parts.find_map(|part| part.strip_prefix("q=")?.parse::<f32>().ok()).unwrap_or(1.0))
-    }));
+    let ranges: Vec<_> = accept
+        .split(',')
+        .map(|range| {
+            let mut parts = range.split(';').map(str::trim);
+            let kind = parts.next().unwrap_or_default();
+            (
+                kind,
+                parts.find_map(|part| part.strip_prefix("q=")?.parse::<f32>().ok()).unwrap_or(1.0),
+            )
+        })
+        .collect();
     // A format that is named has the weight given there, whatever a wildcard says.
     let is_unnamed = |format: &F| ranges.iter().all(|(kind, _)| known(kind) != Some(*format));
     let offer = |&(kind, weight): &(&str, f32)| {
@@ -156,7 +162,7 @@ fn choose<F: Copy + PartialEq>(
         } else {
             known(kind)
         };
-        Some((weight, format?)).filter(|_| weight > 0.0)
+        (weight > 0.0).then_some((weight, format?))
     };
     let best = ranges.iter().rev().filter_map(offer).max_by(|a, b| a.0.total_cmp(&b.0));
     best.map(|(_, format)| format).ok_or_else(|| {

@@ -89,7 +89,9 @@ pub fn run(mut args: Args, context: &Context, ui: &Ui) -> Result<Exit, Failure> 
         }
         ui.line(format_args!("Saved {} in {}", count(saved, "judged goal"), file.display()))?;
     }
-    if let Some(repository) = args.repo.filter(|_| !trials.is_empty()) {
+    if let Some(repository) = args.repo
+        && !trials.is_empty()
+    {
         let confirm = || Ok(args.yes || (is_attended && prompt("Post it? [y/N]", ui)? == "y"));
         issue::offer(&repository, &crawl.host, &trials, confirm, ui)?;
     }

@@ -37,7 +37,9 @@ fn answer(answer: &Answer) -> Vec<String> {
     lines.extend(answer.opens_at.iter().map(|url| format!("Opens {url}")));
     lines.extend(answer.download_url.iter().map(|url| format!("Downloads {url}")));
     lines.extend(answer.sends.iter().map(|request| format!("Sends {request}")));
-    if let Some(reason) = answer.skipped.as_ref().filter(|_| answer.download_url.is_none()) {
+    if let Some(reason) = &answer.skipped
+        && answer.download_url.is_none()
+    {
         let reason = reason.replace('_', " ");
         lines.push(format!("The crawl did not make the last click ({reason})."));
     }

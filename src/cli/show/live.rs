@@ -92,7 +92,7 @@ fn plain(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
         Value::Array(parts) if parts.iter().all(Value::is_string) => {
-            Vec::from_iter(parts.iter().map(plain)).join(", ")
+            parts.iter().map(plain).collect::<Vec<_>>().join(", ")
         }
         other => other.to_string(),
     }
@@ -115,7 +115,7 @@ fn item(value: &Value) -> String {
         _ => Some(plain(part)),
     };
     let indent = value["level"].as_u64().unwrap_or(0).min(40) as usize;
-    " ".repeat(indent) + &Vec::from_iter(parts.iter().filter_map(part)).join("  ")
+    " ".repeat(indent) + &parts.iter().filter_map(part).collect::<Vec<_>>().join("  ")
 }
 
 pub fn pictured(picture: &Pictured) -> Shown {
@@ -130,8 +130,8 @@ pub fn pictured(picture: &Pictured) -> Shown {
 }
 
 pub fn arrived(walk: &Arrived) -> Shown {
-    let mut lines =
-        Vec::from_iter((1..).zip(&walk.steps).map(|(number, step)| format!("{number:>3}. {step}")));
+    let mut lines: Vec<_> =
+        (1..).zip(&walk.steps).map(|(number, step)| format!("{number:>3}. {step}")).collect();
     let goal = format!("{} {:?}", walk.goal.id, walk.goal.label);
     lines.push(match (&walk.reason, walk.exact) {
         (Some(reason), _) => format!(
@@ -143,7 +143,8 @@ pub fn arrived(walk: &Arrived) -> Shown {
         (None, false) => format!("Arrived at a page like {goal}, but not at its address."),
     });
     if !walk.dry_run {
-        lines.extend(place("", &walk.url, walk.state.as_ref().filter(|_| !walk.exact)));
+        let state = if walk.exact { None } else { walk.state.as_ref() };
+        lines.extend(place("", &walk.url, state));
     }
     lines.extend(marked("note: ", &walk.notes));
     Ok(Reading {
@@ -157,7 +158,7 @@ pub fn states(found: &States, as_tree: bool) -> Shown {
     let mut lines = Vec::new();
     for ListedState { id, label, url, tags, pin, depth, route, fields, exits, .. } in &found.states
     {
-        let indent = "  ".repeat(depth.filter(|_| as_tree).unwrap_or(0));
+        let indent = "  ".repeat(if as_tree { depth.unwrap_or(0) } else { 0 });
         let path = url.split_once(&found.host).map_or(url.as_str(), |(_, path)| path);
         let pin = pin.as_ref().map(|name| format!(" @{name}")).unwrap_or_default();
         let unrouted = if depth.is_none() { ", no route" } else { "" };

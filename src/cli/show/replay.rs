@@ -31,7 +31,7 @@ pub fn stride(step: &StepResult) -> String {
         .map(|matched| format!("by {}", word(variant_name(matched))));
     let blocked =
         (!step.blocked.is_empty()).then(|| format!("blocked {}", step.blocked.join(", ")));
-    let remarks = Vec::from_iter([matched, step.reason.clone(), blocked].into_iter().flatten());
+    let remarks: Vec<_> = [matched, step.reason.clone(), blocked].into_iter().flatten().collect();
     let remarks =
         if remarks.is_empty() { String::new() } else { format!(" ({})", remarks.join("; ")) };
     format!("{:8} {}{remarks}", word(variant_name(step.status)), step.line)

@@ -86,7 +86,9 @@ pub(super) fn state(
             // A background call wraps its result, which may have an error of its own.
             let returned = printed.get("result");
             run = Box::<RunRecord>::deserialize(returned.unwrap_or(&printed)).ok();
-            result = returned.and_then(Value::as_object).filter(|_| run.is_none()).cloned();
+            if run.is_none() {
+                result = returned.and_then(Value::as_object).cloned();
+            }
             let status = match run.as_ref().map(|run| run.status) {
                 Some(RunStatus::Error) => JobStatus::Error,
                 Some(RunStatus::Aborted) => JobStatus::Aborted,

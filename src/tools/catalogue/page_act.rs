@@ -81,7 +81,7 @@ pub struct Args {
     session: InSession,
 }
 
-/// Files become paths only by being admitted.
+/// Serialises the files as an empty list. `run` fills in their paths once it has admitted them.
 fn none_yet<S: serde::Serializer>(_: &[FileArg], to: S) -> Result<S::Ok, S::Error> {
     [""; 0].serialize(to)
 }

@@ -124,7 +124,7 @@ async fn in_browser(
     task: &Task,
     stop: CancellationToken,
 ) -> Result<Performed, Failure> {
-    // A socket that was held on the way could not carry the write.
+    // A WebSocket that the guard blocked during the walk could not send the write afterwards.
     settings.site.browser.guard.allow_websocket |= task.allow_submit;
     let started = stop.run_until_cancelled(Replayer::start(home, &settings)).await;
     let mut replayer = started.ok_or(CrawlError::Interrupted)??;

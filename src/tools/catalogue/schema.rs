@@ -22,25 +22,25 @@ pub struct Schema {
     /// What to know before writing a query.
     notes: Vec<String>,
     /// The classes, or the labels.
-    classes: Vec<Entry>,
+    classes: Vec<Term>,
     /// The properties, each with the classes that have it and the type of its values.
-    properties: Vec<Entry>,
+    properties: Vec<Term>,
     /// The patterns that join nodes in Cypher. In SPARQL properties do.
-    relationships: Vec<Entry>,
+    relationships: Vec<Term>,
     /// The queries that run by name.
-    named_queries: Vec<Entry>,
+    named_queries: Vec<Term>,
     /// Queries to start from.
     examples: Vec<&'static str>,
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Entry {
+struct Term {
     name: String,
     description: String,
 }
 
-fn entry(name: impl ToString, description: impl ToString) -> Entry {
-    Entry { name: name.to_string(), description: description.to_string() }
+fn term(name: impl ToString, description: impl ToString) -> Term {
+    Term { name: name.to_string(), description: description.to_string() }
 }
 
 macro_rules! examples {
@@ -50,7 +50,7 @@ macro_rules! examples {
 }
 
 pub fn run(args: Args, _: &Context) -> Result<Schema, Failure> {
-    let named = |query: &NamedQuery| entry(query.name, query.description());
+    let named = |query: &NamedQuery| term(query.name, query.description());
     let mut schema = Schema {
         status: "ok",
         notes: Vec::new(),
@@ -69,20 +69,22 @@ pub fn run(args: Args, _: &Context) -> Result<Schema, Failure> {
 
 impl Schema {
     fn describe_rdf(&mut self, definitions: &[Definition]) {
-        let prefixes =
-            Vec::from_iter(PREFIXES.iter().map(|(name, iri)| format!("{name}: <{iri}>")));
+        let prefixes: Vec<_> =
+            PREFIXES.iter().map(|(name, iri)| format!("{name}: <{iri}>")).collect();
         self.notes = vec![
             format!("These prefixes are declared: {}.", prefixes.join(", ")),
-            "The default graph has every fact. GRAPH ?site { … } binds the pwg:Site of a fact.".into(),
+            "The default graph has every fact. GRAPH ?site { … } binds the pwg:Site of a fact."
+                .into(),
             "A false flag or an empty text is left out: use OPTIONAL or FILTER NOT EXISTS.".into(),
-            "Lines are an ordered list in one literal, an entry to a line: search it with CONTAINS.".into(),
+            "Lines are an ordered list in one literal, an term to a line: search it with CONTAINS."
+                .into(),
         ];
         for Definition { name, is_class, comment, domain, range } in definitions {
             if *is_class {
-                self.classes.push(entry(name, comment));
+                self.classes.push(term(name, comment));
             } else {
                 let (domain, range) = (domain.join(", "), range.join(", "));
-                self.properties.push(entry(name, format!("{domain} → {range}. {comment}")));
+                self.properties.push(term(name, format!("{domain} → {range}. {comment}")));
             }
         }
         self.examples = examples!("rq": "links_from_start", "rows_with_text", "required_fields");
@@ -107,7 +109,7 @@ impl Schema {
                 Label::Item => "pwg:item".to_owned(),
                 other => format!("pwg:{}", other.name()),
             };
-            self.classes.push(entry(label.name(), comment(&class)));
+            self.classes.push(term(label.name(), comment(&class)));
             for property in label.properties() {
                 let kind = match property.kind {
                     Type::Text => "STRING",
@@ -117,7 +119,7 @@ impl Schema {
                 };
                 let description = format!("{kind}: {}", comment(&short(property.source.as_str())));
                 self.properties
-                    .push(entry(format!("{}.{}", label.name(), property.name), description));
+                    .push(term(format!("{}.{}", label.name(), property.name), description));
             }
         }
         let labels = |classes: &[String]| {
@@ -128,13 +130,13 @@ impl Schema {
             };
             classes.iter().map(label).collect::<Vec<_>>().join("|")
         };
-        self.relationships.push(entry(
+        self.relationships.push(term(
             format!("(:State)-[:{CLICK} {{{}}}]->(:State)", CLICK_PROPERTIES.join(", ")),
             "One click that a route may use. shortestPath over it gives pwg's click counts.",
         ));
         for (kind, source) in RELATIONSHIPS {
             self.relationships.extend(defined(&short(source.as_str())).map(|it| {
-                entry(
+                term(
                     format!("(:{})-[:{kind}]->(:{})", labels(&it.domain), labels(&it.range)),
                     &it.comment,
                 )

@@ -14,7 +14,7 @@ use crate::tools::{Context, Exit, Failure, Status};
 #[derive(Deserialize, JsonSchema, clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    action: Option<Action>,
+    action: Option<CacheAction>,
     /// Use this data folder
     #[arg(long, global = true, value_name = "DIR")]
     home: Option<PathBuf>,
@@ -26,7 +26,7 @@ pub struct Args {
 
 #[derive(Deserialize, JsonSchema, clap::Subcommand)]
 #[serde(rename_all = "snake_case")]
-enum Action {
+enum CacheAction {
     /// List the crawled sites (the default)
     List,
     /// Print the folder that holds a site
@@ -86,8 +86,8 @@ pub fn run(args: Args, context: &Context) -> Result<CacheResult, Failure> {
             Err(Failure::new(Status::InvalidArgs, "no host was named").hint(context.site_advice()?))
         }
     };
-    Ok(match args.action.unwrap_or(Action::List) {
-        Action::List => {
+    Ok(match args.action.unwrap_or(CacheAction::List) {
+        CacheAction::List => {
             let mut sites = home.all_sites()?;
             sites.retain(|site| home.profile().is_default() || site.profile == *home.profile());
             let list = |Site { key, profile }| {
@@ -99,7 +99,7 @@ pub fn run(args: Args, context: &Context) -> Result<CacheResult, Failure> {
                 sites: sites.into_iter().map(list).collect(),
             }
         }
-        Action::Path { host } => {
+        CacheAction::Path { host } => {
             let named = named(host)?;
             // A site that is not stored yet has a path too.
             let site = match home.find(named.as_str()) {
@@ -108,12 +108,12 @@ pub fn run(args: Args, context: &Context) -> Result<CacheResult, Failure> {
             };
             CacheResult::Path(home.site_path(&site))
         }
-        Action::Show { host } => {
+        CacheAction::Show { host } => {
             let summary = graph_summary(&home.open(named(host)?.as_str())?);
             summary.warnings.iter().for_each(|warning| context.progress.warn(warning));
             CacheResult::Show(summary.meta)
         }
-        Action::History { host } => {
+        CacheAction::History { host } => {
             let host = named(host)?.to_string();
             let snapshots = home.history(&host)?.into_iter().map(|snapshot| {
                 let opened = home.open_snapshot(&host, &snapshot.name);
@@ -121,8 +121,8 @@ pub fn run(args: Args, context: &Context) -> Result<CacheResult, Failure> {
             });
             CacheResult::History { snapshots: snapshots.collect(), host }
         }
-        Action::Clear { all: true, .. } => clear(&home.sites()?, args.yes, context)?,
-        Action::Clear { host, .. } => clear(&[named(host)?], args.yes, context)?,
+        CacheAction::Clear { all: true, .. } => clear(&home.sites()?, args.yes, context)?,
+        CacheAction::Clear { host, .. } => clear(&[named(host)?], args.yes, context)?,
     })
 }
 

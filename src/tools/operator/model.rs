@@ -12,12 +12,12 @@ use crate::tools::{Context, Failure, Status};
 #[derive(Deserialize, JsonSchema, clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    action: Option<Action>,
+    action: Option<ModelAction>,
 }
 
 #[derive(Deserialize, JsonSchema, clap::Subcommand)]
 #[serde(rename_all = "snake_case")]
-enum Action {
+enum ModelAction {
     /// Fetch a model, use it from now on, and encode the stored sites with it
     Install {
         /// The first is for English (91 MB), the second for 50 languages (480 MB). If left out, the
@@ -51,7 +51,7 @@ pub struct SiteVectors {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<ModelStatus, Failure> {
-    if let Some(Action::Install { name }) = &args.action {
+    if let Some(ModelAction::Install { name }) = &args.action {
         install(name.as_deref(), context)?;
     }
     let home = &context.home;
