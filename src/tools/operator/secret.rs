@@ -87,8 +87,5 @@ pub fn run(Args { op }: Args, context: &Context) -> Result<Registered, Failure> 
         origin: origin.to_string(),
         in_keyring,
     });
-    Ok(Registered {
-        secrets: secrets.collect(),
-        patterns: vault.patterns.iter().copied().collect(),
-    })
+    Ok(Registered { secrets: secrets.collect(), patterns: vault.patterns.clone() })
 }
