@@ -1,9 +1,11 @@
 //! The modules of `src/` depend on each other as the table in `docs/architecture.md` says.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::read_to_string;
 use std::path::{Path, PathBuf};
 
+use petgraph::algo::tarjan_scc;
+use petgraph::graphmap::DiGraphMap;
 use regex::Regex;
 
 use crate::support::repo;
@@ -83,4 +85,72 @@ fn a_module_uses_only_those_above_it() {
     }
     assert!(above > 0, "no use of a module was found");
     assert_eq!(below, Vec::<String>::new());
+}
+
+/// A file's module path, such as `["crawl", "plan"]`.
+type Module = Vec<String>;
+
+/// The paths that a `use` names, with its groups expanded.
+fn expand(tree: &str) -> Vec<String> {
+    let Some((head, group)) = tree.split_once('{') else { return vec![tree.trim().to_owned()] };
+    let mut depth = 0;
+    let items = group.trim_end().strip_suffix('}').unwrap().split(|c| {
+        depth += i32::from(c == '{') - i32::from(c == '}');
+        c == ',' && depth == 0
+    });
+    let items = items.filter(|item| !item.trim().is_empty()).flat_map(expand);
+    items.map(|item| format!("{}{item}", head.trim())).collect()
+}
+
+/// What a file imports, as paths from the crate's root, each with whether it is only exported again.
+fn imports(module: &Module, file: &Path) -> Vec<(Module, bool)> {
+    let text = read_to_string(file).unwrap();
+    let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+    let statement = Regex::new(r"(?m)^\s*(pub\S*(?: \S+\))? )?use ([^;]*);").unwrap();
+    let mut found = Vec::new();
+    for parts in statement.captures_iter(code) {
+        for path in expand(&parts[2]) {
+            let mut absolute = module.clone();
+            for segment in path.split(" as ").next().unwrap().split("::") {
+                match segment {
+                    "crate" => absolute.clear(),
+                    "super" => drop(absolute.pop()),
+                    "self" => {}
+                    name => absolute.push(name.to_owned()),
+                }
+            }
+            found.push((absolute, parts.get(1).is_some()));
+        }
+    }
+    found
+}
+
+/// The file that defines what a path names, following imports and exports.
+fn defining<'a>(files: &'a BTreeMap<Module, Vec<(Module, bool)>>, path: &[String]) -> &'a Module {
+    let mut prefixes = (0..=path.len()).rev().filter_map(|end| files.get_key_value(&path[..end]));
+    let (module, imported) = prefixes.next().unwrap();
+    let name = path.get(module.len());
+    let elsewhere = |other: &&Module| other.last() == name && !path.starts_with(other);
+    let source = imported.iter().map(|(other, _)| other).find(elsewhere);
+    source.map_or(module, |source| defining(files, source))
+}
+
+#[test]
+fn no_import_cycle_has_more_than_three_files() {
+    let mut files = BTreeMap::new();
+    for file in sources(repo("src")) {
+        let path = file.strip_prefix(repo("src")).unwrap().with_extension("");
+        let names = path.iter().map(|name| name.to_str().unwrap().to_owned());
+        let module: Module = names.filter(|name| name != "mod" && name != "lib").collect();
+        files.insert(module.clone(), imports(&module, &file));
+    }
+    let mut graph = DiGraphMap::<&Module, ()>::new();
+    for (module, imported) in &files {
+        for (path, _) in imported.iter().filter(|(_, is_export)| !is_export) {
+            graph.add_edge(module, defining(&files, path), ());
+        }
+    }
+    assert!(graph.edge_count() > files.len(), "few imports were found");
+    let cycles: Vec<_> = tarjan_scc(&graph).into_iter().filter(|files| files.len() > 3).collect();
+    assert!(cycles.is_empty(), "{cycles:?}");
 }
