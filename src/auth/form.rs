@@ -2,10 +2,10 @@
 
 use super::AuthError;
 use super::config::Login;
-use super::{open, second_factor};
-use crate::browser::{Key, Phase};
+use super::second_factor;
+use crate::browser::{Key, Phase, explain};
 use crate::http::answered;
-use crate::interact::{Click, OnCover};
+use crate::interact::{self, Click, OnCover};
 use crate::lexicon::{Cue, Phrase, url_says_sign_in};
 use crate::model::url_contains;
 use crate::page::{Gesture, Observation, ObservedControl, ObservedField, ObservedForm, Ref, Tab};
@@ -165,4 +165,19 @@ fn confirm(
     let said =
         after.blocks.iter().map(|block| &block.text).find(is_new).filter(|text| text.len() < 300);
     Err(login.failed(said.map_or(cause.clone(), |said| format!("{cause}, and says “{said}”"))))
+}
+
+/// Loads a page that a crawl cannot do without.
+pub(super) async fn open(tab: &mut Tab, url: &str) -> Result<Observation, AuthError> {
+    let unreachable = |cause| AuthError::Unreachable { url: url.to_owned(), cause };
+    let seen = interact::load(tab, url, 0).await;
+    match (tab.activity().document(), seen) {
+        // Some login pages come with 401 or 403.
+        (_, Ok(seen)) if is_login_page(&seen) => Ok(seen),
+        (Some(answer), _) if answer.status >= 400 => Err(unreachable(answered(answer.status))),
+        (Some(answer), _) if !answer.is_html => {
+            Err(unreachable("it is a file, not a page".to_owned()))
+        }
+        (_, seen) => seen.map_err(|error| unreachable(explain(&error))),
+    }
 }

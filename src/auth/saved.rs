@@ -66,3 +66,8 @@ pub(super) async fn run_relogin(command: &str) -> bool {
     shell.args(["-c", command]).stdout(Stdio::null()).stderr(Stdio::null()).kill_on_drop(true);
     shell.status().await.is_ok_and(|status| status.success())
 }
+
+/// The login config of a site's last crawl, unless a saved session stands in for it.
+pub fn last_config(home: &Home, site: &SiteKey) -> Option<PathBuf> {
+    noted_config(home, site).filter(|_| !path(home, site).exists())
+}

@@ -1,0 +1,228 @@
+//! Choosing how to sign in, signing in, and signing in again.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use url::Url;
+
+use super::config::Login;
+use super::form::{self, open};
+use super::saved::{self, last_config};
+use super::{AuthError, SiteSettings, StartPage, second_factor};
+use crate::browser::Browser;
+use crate::lexicon::url_says_sign_in;
+use crate::model::{SiteKey, url_contains};
+use crate::page::{Observation, Session, Tab};
+use crate::secrets::Redactor;
+use crate::store::Home;
+
+/// How to sign in to a site.
+pub enum AuthMethod {
+    /// As a visitor, with a warning if the user seems to have meant otherwise.
+    Open(Option<String>),
+    Password {
+        login: Box<Login>,
+        password: String,
+    },
+    /// With the session in this file.
+    Saved(PathBuf),
+}
+
+/// The start page and the session after signing in.
+pub struct LoginResult {
+    pub session: Session,
+    /// Where the start URL led.
+    pub url: String,
+    pub start_page: StartPage,
+    pub page_loads: usize,
+}
+
+impl AuthMethod {
+    /// The method for a replay, flow or live session. With no login given, it is that of the last crawl.
+    pub async fn choose_again(home: &Home, settings: &mut SiteSettings) -> Result<Self, AuthError> {
+        let access = &mut settings.access;
+        if access.login_config.is_none() && !access.no_session {
+            access.login_config = last_config(home, &SiteKey::of(&settings.start));
+        }
+        Self::as_given(home, settings).await
+    }
+
+    /// The method for a crawl. It fails if a crawl with no login would replace a signed-in graph.
+    pub async fn choose(
+        home: &Home,
+        settings: &SiteSettings,
+        resume: bool,
+    ) -> Result<Self, AuthError> {
+        let auth = Self::as_given(home, settings).await?;
+        if auth.is_signed_in(settings) || settings.access.no_session {
+            return Ok(auth);
+        }
+        let site = SiteKey::of(&settings.start);
+        let earlier = if resume { home.open_unfinished(&site) } else { home.open_current(&site) };
+        // A graph that cannot be opened is worth replacing.
+        if earlier.ok().flatten().is_some_and(|graph| graph.report().signed_in) {
+            return Err(AuthError::LoginLeftOut(site.to_string()));
+        }
+        Ok(auth)
+    }
+
+    async fn as_given(home: &Home, settings: &SiteSettings) -> Result<Self, AuthError> {
+        let site = SiteKey::of(&settings.start);
+        let mut warning = None;
+        if let Some(path) = &settings.access.login_config {
+            match Login::for_site(path, &settings.start)? {
+                Some(login) => {
+                    return Ok(Self::Password {
+                        password: login.password().await?,
+                        login: login.into(),
+                    });
+                }
+                None => {
+                    warning = Some(format!(
+                        "{} has no entry for {site}, so the crawl did not sign in.",
+                        path.display()
+                    ))
+                }
+            }
+        }
+        let file = saved::path(home, &site);
+        Ok(if !settings.access.no_session && file.exists() {
+            Self::Saved(file)
+        } else {
+            Self::Open(warning)
+        })
+    }
+
+    pub fn is_signed_in(&self, settings: &SiteSettings) -> bool {
+        let is_credential = |name: &str| {
+            ["authorization", "cookie"].iter().any(|known| name.eq_ignore_ascii_case(known))
+        };
+        !matches!(self, Self::Open(_))
+            || settings.browser.guard.headers.iter().any(|(name, _)| is_credential(name))
+    }
+
+    /// Who is signed in, as far as that is known.
+    pub fn user(&self, settings: &SiteSettings) -> &str {
+        match self {
+            Self::Password { login, .. } => login.username.as_deref().unwrap_or("a user"),
+            _ if self.is_signed_in(settings) => "a user",
+            _ => "a visitor",
+        }
+    }
+
+    /// Has the login's password masked wherever a page repeats it. A password that is part of the
+    /// user name or of the start URL is left alone: masking it would spoil the site's own URLs.
+    pub fn mask_password(&self, settings: &SiteSettings, redactor: &mut Redactor) {
+        if let Self::Password { login, password } = self {
+            let public = [settings.start.as_str(), login.username.as_deref().unwrap_or_default()];
+            if !public.iter().any(|text| text.to_lowercase().contains(&password.to_lowercase())) {
+                redactor.add_if_distinctive(password);
+            }
+        }
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        match self {
+            Self::Open(warning) => warning.iter().cloned().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether a signed-in crawl that asked for `url` got a login form, or one for a one-time code,
+    /// in place of its page.
+    pub fn is_shut_out(&self, settings: &SiteSettings, url: &str, seen: &Observation) -> bool {
+        let path = Url::parse(url)
+            .map(|url| url[url::Position::BeforePath..].to_owned())
+            .unwrap_or_default();
+        let marked = |url: &str| {
+            settings.access.auth_path.as_ref().is_some_and(|part| url_contains(url, part))
+        };
+        let is_login_page = marked(url)
+            || url_says_sign_in(&path)
+            || matches!(self, Self::Password { login, .. } if login.url.as_str() == url && login.url != settings.start);
+        // The settings of a second factor have a form for a code too, and are a page like any other.
+        let was_sent_to_code = (seen.url != url || url == settings.start.as_str())
+            && !second_factor::mentions_second_factor(&path)
+            && second_factor::asks_for_code(seen);
+        let asks = form::is_login_page(seen) || was_sent_to_code;
+        !is_login_page && (marked(&seen.url) || (self.is_signed_in(settings) && asks))
+    }
+
+    /// Signs in if need be, opens the start page, and takes the session that visits start from.
+    pub async fn enter(
+        &self,
+        browser: &dyn Browser,
+        settings: &SiteSettings,
+    ) -> Result<LoginResult, AuthError> {
+        let session = match self {
+            Self::Saved(file) => Some(Arc::new(saved::load(file)?)),
+            _ => None,
+        };
+        let mut tab = Tab::open(browser, session, settings.timeouts).await?;
+        if let Self::Password { login, password } = self {
+            form::sign_in(&mut tab, login, password).await?;
+        }
+        let start = settings.start.as_str();
+        let seen = open(&mut tab, start).await;
+        let shut_out = match &seen {
+            Ok(seen) => self.is_shut_out(settings, start, seen),
+            Err(_) => tab
+                .activity()
+                .document()
+                .is_some_and(|document| matches!(document.status, 401 | 403)),
+        };
+        if let Ok(seen) = &seen
+            && shut_out
+            && second_factor::asks_for_code(seen)
+        {
+            return Err(second_factor::error(&settings.start, seen));
+        }
+        match self {
+            Self::Password { login, .. } if shut_out => {
+                Err(login.failed("the start page still asks for a login"))
+            }
+            Self::Saved(file) if shut_out => Err(saved::expired(file)),
+            _ => {
+                let seen = seen?;
+                let (session, page_loads) = (tab.session().await?, tab.activity().take_loads());
+                Ok(LoginResult {
+                    session,
+                    start_page: StartPage::of(&seen),
+                    url: seen.url,
+                    page_loads,
+                })
+            }
+        }
+    }
+
+    /// A new session, after a page asked for a login under `old`. `None` if `old` is still good, as
+    /// far as can be told.
+    pub async fn renew(
+        &self,
+        browser: &dyn Browser,
+        settings: &SiteSettings,
+        old: &Arc<Session>,
+    ) -> Result<Option<Session>, AuthError> {
+        if !matches!(self, Self::Password { .. }) {
+            let mut tab = Tab::open(browser, Some(old.clone()), settings.timeouts).await?;
+            let start = settings.start.as_str();
+            if open(&mut tab, start).await.is_ok_and(|seen| {
+                !self.is_shut_out(settings, start, &seen) && !form::offers_login(&seen)
+            }) {
+                return Ok(None);
+            }
+            let renewed = match (&settings.access.relogin_command, self) {
+                (Some(command), Self::Saved(_)) => saved::run_relogin(command).await,
+                _ => false,
+            };
+            if !renewed {
+                return Err(saved::expired(if let Self::Saved(file) = self {
+                    file
+                } else {
+                    "".as_ref()
+                }));
+            }
+        }
+        Ok(Some(self.enter(browser, settings).await?.session))
+    }
+}
