@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use url::Url;
 
 use crate::export::Format;
-use crate::export::original::write_link_graph;
+use crate::export::pinchtab::write_link_graph;
 use crate::tools::catalogue::crawl::{Finished, crawl_site};
 use crate::tools::operator::export::save;
 use crate::tools::output::{output_path, replace};

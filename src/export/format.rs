@@ -8,7 +8,7 @@ use oxigraph::io::{JsonLdProfileSet, RdfFormat};
 
 use super::map::SiteMap;
 use super::property::PropertyGraph;
-use super::{cypher, drawing, graphml, original, viewer};
+use super::{cypher, drawing, graphml, pinchtab, viewer};
 use crate::store::{Graph, GraphKind, StoreError};
 
 /// A format that a graph can be written in.
@@ -60,9 +60,9 @@ impl Format {
                 graph.write_rdf(RdfFormat::JsonLd { profile: JsonLdProfileSet::empty() }, out)?
             }
             Self::Json if graph.kind() == GraphKind::Link => {
-                original::write_link_graph(graph, out)?
+                pinchtab::write_link_graph(graph, out)?
             }
-            Self::Json => original::write_interaction_graph(graph, true, out)?,
+            Self::Json => pinchtab::write_interaction_graph(graph, true, out)?,
             Self::Graphml => graphml::write(&PropertyGraph::read(graph)?, out),
             Self::Cypher => cypher::write(&PropertyGraph::read(graph)?, |_| true, out),
             Self::Csv => Err(io::Error::other("csv is a folder of files")),

@@ -7,7 +7,7 @@ mod format;
 mod graphml;
 mod map;
 mod neo4j;
-pub mod original;
+pub mod pinchtab;
 pub mod property;
 mod site;
 mod spool;

@@ -233,7 +233,7 @@ impl Job {
         let home = context.home.clone().with_profile(self.record.profile.clone());
         let report = home.open_unfinished(self.site())?.map(|graph| graph.report().clone());
         // Until this crawl publishes, the snapshot can be that of one that was stopped.
-        Ok(report.filter(|report| report.stopped == Stop::InProgress.to_string()))
+        Ok(report.filter(|report| report.stop() == Some(Stop::InProgress)))
     }
 
     /// Waits for a job that this call started: for `seconds` if given, else to the end if the caller

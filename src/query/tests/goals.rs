@@ -229,10 +229,10 @@ fn an_exported_graph_still_answers() {
     let dir = tempfile::TempDir::new().unwrap();
     let path = dir.path().join("graph.json");
     let (mut interaction, mut link) = (Vec::new(), Vec::new());
-    crate::export::original::write_interaction_graph(&club(), true, &mut interaction)
+    crate::export::pinchtab::write_interaction_graph(&club(), true, &mut interaction)
         .unwrap()
         .unwrap();
-    crate::export::original::write_link_graph(&club(), &mut link).unwrap().unwrap();
+    crate::export::pinchtab::write_link_graph(&club(), &mut link).unwrap().unwrap();
     for export in [interaction, link] {
         std::fs::write(&path, export).unwrap();
         let graph = Graph::from_file(&path).unwrap();

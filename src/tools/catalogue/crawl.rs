@@ -9,7 +9,7 @@ use url::Url;
 use super::job_status::{JobState, JobStatus, state};
 use crate::auth::last_config;
 use crate::crawl::{Crawled, Progress, Settings, crawl};
-use crate::export::original::write_interaction_graph;
+use crate::export::pinchtab::write_interaction_graph;
 use crate::model::{CrawlReport, SiteKey, Stop, hide_login, parse_typed_url};
 use crate::query::{Summary, graph_summary};
 use crate::tools::output::{output_path, replace};
@@ -196,8 +196,8 @@ pub fn run(mut args: Args, context: &Context) -> Result<Started, Failure> {
     let ended = file
         .zip(state.report.clone())
         .map(|(file, report)| ended(report, file, job.site(), context));
-    let late = timeout.map(|seconds| Stop::TimeBudget(seconds).to_string());
-    if ended.as_ref().is_some_and(|ended| Some(&ended.meta.stopped) == late.as_ref()) {
+    let late = timeout.map(Stop::TimeBudget);
+    if late.is_some() && ended.as_ref().is_some_and(|ended| ended.meta.stop() == late) {
         state.status = JobStatus::Timeout;
     }
     Ok(Started { state, ended })
