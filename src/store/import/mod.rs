@@ -75,7 +75,8 @@ impl Import {
         let text = text_file::read_up_to(whole, MAX_MIB)?;
         match rdf::format_of(path, &String::from_iter(text.chars().take(head.len()))) {
             Some(rdf::JSON_LD) => {
-                rdf::check_depth(&text)?;
+                // The parser's memory grows with the square of the depth.
+                text_file::json::check_depth(&text)?;
                 rdf::parse(rdf::JSON_LD, text.as_bytes(), size)
             }
             Some(format) if !is_plain => rdf::parse(format, text.as_bytes(), size),

@@ -20,9 +20,6 @@ pub const JSON_LD: RdfFormat = RdfFormat::JsonLd { profile: JsonLdProfileSet::em
 /// A file over this size is sorted out on disk, not in memory.
 const IN_MEMORY_BYTES: u64 = 32 << 20;
 
-/// The nesting of JSON-LD that is refused. The parser's memory grows with the square of the depth.
-const MAX_DEPTH: usize = 128;
-
 /// The statements of an RDF file, before they are read into model types.
 pub struct Statements {
     pub graph: Graph,
@@ -108,24 +105,6 @@ pub fn format_of(path: &Path, head: &str) -> Option<RdfFormat> {
         }
         _ => None,
     }
-}
-
-/// Refuses JSON that nests too deeply for the JSON-LD parser.
-pub fn check_depth(json: &str) -> Result<(), String> {
-    let (mut bytes, mut depth, mut in_string) = (json.bytes(), 0_usize, false);
-    while let Some(byte) = bytes.next() {
-        match byte {
-            b'"' => in_string = !in_string,
-            b'\\' if in_string => _ = bytes.next(),
-            b'{' | b'[' if !in_string => depth += 1,
-            b'}' | b']' if !in_string => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        if depth == MAX_DEPTH {
-            return Err(format!("it nests {MAX_DEPTH} levels deep, which is over the limit"));
-        }
-    }
-    Ok(())
 }
 
 /// Reads the statements into model types, so that one edited by hand still gives a sound graph.
