@@ -150,7 +150,7 @@ impl FormTask<'_, '_> {
             reloaded,
             effects: &effects,
             answers: &answers,
-            messages: messages,
+            messages,
             is_login_page,
         };
         let outcome = evidence.judge();
