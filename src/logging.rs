@@ -5,16 +5,20 @@ use std::io::{self, Write};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 use std::sync::Mutex;
+use std::time::SystemTime;
 
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
 use crate::model::printable;
-use crate::secrets::Redactor;
+use crate::secrets::{Redactor, Vault};
 use crate::store::Home;
 
 /// The variable by which pwg tells a background process of its own which file to log to.
 pub const FILE_VARIABLE: &str = "PWG_LOG_FILE";
+
+/// A log file that has grown past this size is replaced when its next process starts.
+const MOST_BYTES: u64 = 10 << 20;
 
 /// `PWG_LOG` holds this text, which is no level.
 #[derive(Debug, thiserror::Error)]
@@ -46,23 +50,29 @@ pub fn start(verbose: u8) -> Result<(), InvalidLevel> {
 
 fn create(path: &Path) -> io::Result<File> {
     path.parent().map_or(Ok(()), crate::disk::create_private)?;
-    File::options().write(true).create(true).truncate(true).mode(0o600).open(path)
+    if path.metadata().is_ok_and(|file| file.len() > MOST_BYTES) {
+        std::fs::remove_file(path)?;
+    }
+    File::options().append(true).create(true).mode(0o600).open(path)
 }
 
 /// Writes each event as one line, with secrets masked.
 struct Masked {
     to: Box<dyn Write + Send>,
-    /// Loaded with the first event, as that may have to ask the keyring.
-    redactor: Option<Redactor>,
+    /// The redactor, and when the registered secrets had last changed as it was loaded. Loading may
+    /// have to ask the keyring, so it waits for the first event.
+    redactor: Option<(Redactor, Option<SystemTime>)>,
 }
 
 impl Write for Masked {
     fn write(&mut self, event: &[u8]) -> io::Result<usize> {
-        if self.redactor.is_none() {
-            self.redactor = Home::locate().and_then(|home| home.redactor()).ok();
+        let home = Home::locate().map_err(io::Error::other)?;
+        let changed = Vault::changed(home.path());
+        if self.redactor.as_ref().is_none_or(|(_, loaded)| *loaded != changed) {
+            self.redactor = home.redactor().ok().map(|redactor| (redactor, changed));
         }
         // While the secrets are unknown, nothing is logged.
-        if let Some(redactor) = &self.redactor {
+        if let Some((redactor, _)) = &self.redactor {
             let line = redactor.text(String::from_utf8_lossy(event).trim_end());
             writeln!(self.to, "{}", printable(&line))?;
         }

@@ -119,7 +119,7 @@ enum Command {
     #[command(name = crate::tools::JOB_COMMAND, hide = true)]
     Job,
     /// Crawl apps, score their goals and compare them with golden snapshots
-    #[command(arg(flags::profile()))]
+    #[command(arg(flags::profile().requires("stored")))]
     Audit(audit::Args),
     /// Write a graph in another format, or as a page to explore
     #[command(args(flags::answering()))]

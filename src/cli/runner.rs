@@ -20,7 +20,8 @@ pub fn run_cli(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode 
     if args.len() == 1 {
         args.push("--help".into());
     }
-    let always_json = args.get(1).is_some_and(|name| JSON_COMMANDS.iter().any(|c| name == c));
+    let command = args.iter().skip(1).find(|arg| !arg.as_encoded_bytes().starts_with(b"-"));
+    let always_json = command.is_some_and(|name| JSON_COMMANDS.iter().any(|c| name == c));
     let parsed = Cli::command()
         .try_get_matches_from(&args)
         .and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
@@ -34,8 +35,9 @@ pub fn run_cli(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode 
             compat::flags::notices(flags).iter().for_each(|notice| ui.notice(notice));
             // `query` and `call` have a flag of that name too, which their tool reads as text.
             let profile = flags.try_get_one::<Profile>("profile").ok().flatten();
-            let run = |()| cli.command.run(profile.cloned().unwrap_or_default(), &ui);
-            logging.and_then(run).unwrap_or_else(|failure| ui.fail(&failure))
+            let profile = profile.cloned().unwrap_or_default();
+            let done = logging.and_then(|()| cli.command.run(profile.clone(), &ui));
+            done.unwrap_or_else(|failure| ui.fail(&failure.in_profile(&profile)))
         }
         Err(error) => refuse(error, always_json || args.iter().any(|arg| arg == "--json")),
     };

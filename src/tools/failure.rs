@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::Status;
 use crate::advice::Advise;
+use crate::model::Profile;
 
 /// How the program ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,6 +86,18 @@ impl Failure {
     /// Adds the next step, as a sentence.
     pub fn hint(mut self, hint: impl fmt::Display) -> Self {
         self.hint = Some(hint.to_string());
+        self
+    }
+
+    /// Reminds the user to sign in under the same profile, if the next step may be to sign in.
+    pub fn in_profile(mut self, profile: &Profile) -> Self {
+        let reminder = format!(" Give `pwg login` the flag --profile {profile}.");
+        if matches!(self.status, Status::LoginFailed | Status::LoginNeeded | Status::Redirected)
+            && !profile.is_default()
+            && let Some(hint) = self.hint.as_mut().filter(|hint| !hint.ends_with(&reminder))
+        {
+            hint.push_str(&reminder);
+        }
         self
     }
 

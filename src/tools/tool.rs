@@ -197,7 +197,8 @@ impl Tool {
         let profile = Option::<&str>::deserialize(&arguments[PROFILE])
             .map_err(|error| Failure::usage(format!("{PROFILE}: {error}")))?;
         let context = context.in_profile(profile)?;
-        handler(arguments, &self.parameters(), &context)
+        let done = handler(arguments, &self.parameters(), &context);
+        done.map_err(|failure| failure.in_profile(context.home.profile()))
     }
 }
 

@@ -111,3 +111,17 @@ fn a_post_that_only_reads_is_not_the_submit() {
     assert_eq!(studio.site.writes(), ["POST /api/search"]);
     assert_eq!(done["submitted"], false, "{done}");
 }
+
+#[test]
+fn a_flow_fails_when_a_button_outside_any_form_is_answered_with_an_error() {
+    let studio = Studio::crawled();
+    let steps =
+        json!([{"op": "goto", "url": studio.site.url("/kiln")}, {"op": "click", "text": "Glaze"}]);
+    let flow = json!({"name": "glaze", "capabilities": {"allow_submit": true}, "steps": steps});
+    studio.sandbox.write("flow.json", flow.to_string());
+    "await send('/kilns/1', { method: 'PATCH' });
+    return main.insertAdjacentHTML('beforeend', '<div class=error>Not enough credit</div>')"
+        .clone_into(&mut studio.handler.lock().unwrap());
+    let run = studio.sandbox.run(&["flow", "run", "flow.json", "--allow-submit", "--json"]).json();
+    assert!(run["status"] == "error" && run.to_string().contains("Not enough credit"), "{run:#}");
+}

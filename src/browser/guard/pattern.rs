@@ -66,7 +66,7 @@ impl FromStr for RequestPattern {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Allowance {
     WebSocket,
-    PausedRequest {
+    Request {
         /// Whether it was sent only while a page loaded.
         on_load: bool,
         /// Empty if it must be allowed whatever its operation.
@@ -87,15 +87,15 @@ impl Allowance {
         match operation.kind {
             _ if operation.says_write() => None,
             Kind::SocketMessage if !on_load => Some(Self::WebSocket),
-            _ => Some(Self::PausedRequest { on_load, operations }),
+            _ => Some(Self::Request { on_load, operations }),
         }
     }
 
     /// Widens it to cover another request to the same endpoint too.
     pub fn widen(&mut self, other: &Self) {
         if let (
-            Self::PausedRequest { on_load, operations },
-            Self::PausedRequest { on_load: other_on_load, operations: others },
+            Self::Request { on_load, operations },
+            Self::Request { on_load: other_on_load, operations: others },
         ) = (self, other)
         {
             *on_load &= other_on_load;
@@ -109,7 +109,7 @@ impl Allowance {
 
     /// The flag that grants it for a request such as `POST /path`, quoted for a shell.
     pub fn flag(&self, request: &str) -> String {
-        let Self::PausedRequest { on_load, operations } = self else {
+        let Self::Request { on_load, operations } = self else {
             return "--allow-websocket".to_owned();
         };
         let names: Vec<_> = operations.iter().map(String::as_str).collect();

@@ -106,14 +106,15 @@ impl Runner<'_> {
         let effects = tab.effects().await;
         let loaded = tab.activity().take_loads() > 0;
         let error_status = if loaded { tab.activity().error_status() } else { None };
-        // After a load, only a write to the app makes the new page's messages an answer to the click.
+        // After a load, only a write makes the new page's messages an answer to the click.
         let sent = !effects.sent.is_empty();
         let mut messages = match (sent, loaded) {
             (false, false) => invalid,
-            (_, true) if !effects.sent.iter().any(|sent| effects.is_to_app(sent)) => Vec::new(),
+            (false, true) => Vec::new(),
             _ => tab.messages(None).await.unwrap_or_default(),
         };
         messages.retain(|message| message.is_new(&earlier, loaded));
+        let errors: Vec<_> = messages.iter().filter(|one| sent && one.is_error).cloned().collect();
         after = tab.observe(0, false).await?;
         let evidence = SubmitEvidence {
             before: page,
@@ -147,6 +148,9 @@ impl Runner<'_> {
                 messages.retain(|message| message.is_error);
                 PageMessage::refusal(&messages)
             }
+            // A dialog with an error is no confirmation. With no form, nothing but errors tells a refusal.
+            SubmitOutcome::NeedsConfirmation(_) => PageMessage::refusal(&errors),
+            _ if page.form_with(element).is_none() => PageMessage::refusal(&errors),
             _ => None,
         };
         let outcome = match (refusal, answers.fault, error_status) {

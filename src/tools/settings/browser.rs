@@ -23,7 +23,8 @@ pub struct BrowserFlags {
     #[arg(long)]
     headed: bool,
     /// Send all requests through this proxy
-    #[arg(long, value_name = "URL", value_parser = values::proxy)]
+    // These abbreviations worked before `--profile` made them ambiguous.
+    #[arg(long, aliases = ["pr", "pro"], value_name = "URL", value_parser = values::proxy)]
     proxy: Option<Url>,
     /// Add a header to each request to the site, as 'Name: value'; repeats
     #[arg(long, value_name = "HEADER", value_parser = values::header)]
