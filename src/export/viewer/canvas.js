@@ -1,6 +1,6 @@
-// The drawing: it keeps Cytoscape's elements equal to the shown branches.
+// The graph drawing. It keeps Cytoscape's elements in sync with the shown branches.
 
-/** Below this zoom, labels are too small to read at ease. */
+/** Below this zoom, labels are too small to read comfortably. */
 const READABLE = 0.7;
 const OVERVIEW_ZOOM = 0.82;
 const LONGEST_NAME = 24;
@@ -55,7 +55,7 @@ class Canvas {
   /** @param {Branch} branch */
   #width = (branch) => this.#ruler.measureText(this.#label(branch)).width + ICON_ROOM + TEXT_ROOM;
 
-  /** How many rows can be read at once, and whether a branch would be within sight. */
+  /** How many rows fit in the overview, and a test of whether a branch fits in its width. */
   room() {
     const { clientWidth, clientHeight } = this.container;
     const [width, height] = [clientWidth, clientHeight].map(
@@ -70,7 +70,7 @@ class Canvas {
   }
 
   /**
-   * Draws anew. If the chosen branch was drawn before, it stays where it is on the screen.
+   * Redraws the graph. If the chosen branch was already drawn, it keeps its screen position.
    * @param {Branch[]} shown
    * @param {Map<Branch, number>} sides
    * @param {CrossLink[]} links
@@ -119,7 +119,7 @@ class Canvas {
     }
   }
 
-  /** Zooms to show all that is drawn. */
+  /** Zooms to show the whole drawing. */
   fit() {
     this.cy.stop(true).resize().fit(this.cy.nodes(), MARGIN);
     if (this.cy.zoom() > 1.1) this.cy.zoom(1.1).center();
@@ -132,7 +132,7 @@ class Canvas {
   }
 
   /**
-   * Moves as little as it takes to show a branch, with its children and its route if they fit.
+   * Pans as little as possible to show a branch, with its children and its route if they fit.
    * @param {Branch} branch
    */
   bringIntoView(branch) {

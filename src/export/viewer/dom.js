@@ -1,4 +1,4 @@
-// Making elements. Text only ever becomes a text node, so a page's markup cannot act here.
+// DOM helpers. Strings always become text nodes, so a crawled page cannot inject markup.
 
 /** @typedef {Node | string | null | undefined | false} Child */
 
@@ -37,7 +37,7 @@ function pathOf(url) {
 }
 
 /**
- * A link, unless the URL is of a scheme that could run something.
+ * A link for an HTTP(S) URL. Any other URL is plain text, because its scheme could run code.
  * @param {string} url
  */
 function urlLink(url) {
@@ -46,7 +46,7 @@ function urlLink(url) {
 }
 
 /**
- * What a list shows of a place.
+ * The icon, name and note that represent a place in a list.
  * @param {Place} place
  * @param {string} note
  */

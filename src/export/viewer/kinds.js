@@ -1,7 +1,7 @@
 // The kinds of node. Each has an icon as well as a colour, which is in viewer.css.
 
 /**
- * `icon` is a stroke on a grid of 16. `interest` says how soon the overview shows one.
+ * `icon` is a stroked SVG path on a 16×16 grid. `interest` is the kind's priority in the overview.
  * @type {Record<Kind, { name: string, plural: string, interest: number, icon: string }>}
  */
 const KINDS = {

@@ -1,11 +1,12 @@
-// Where each shown branch goes: a mind map with the start in the middle and a row for each leaf.
+// Lays out the shown branches as a mind map: the start page in the middle, and a row per leaf.
 
 const ROW = 29;
 const GAP = 36;
 const ROOT_GAP = 56;
 
 /**
- * Deals the root's children out to the left (-1) and the right (1), so that both are as tall.
+ * Assigns the root's children to the left (-1) or the right (1), balancing the heights of the two
+ * sides. A small tree goes entirely on the right.
  * @param {Branch} root
  * @returns {Map<Branch, number>}
  */
@@ -23,7 +24,7 @@ function chooseSides(root) {
   );
 }
 
-/** @param {Branch[]} shown Each before its children. */
+/** @param {Branch[]} shown Parents come before their children. */
 function countRows(shown) {
   /** @type {Map<Branch, number>} */
   const rows = new Map();
@@ -35,7 +36,7 @@ function countRows(shown) {
 
 /**
  * The centre of each shown branch, and its side.
- * @param {Branch[]} shown The root first, and each before its children.
+ * @param {Branch[]} shown The root first, and parents before their children.
  * @param {Map<Branch, number>} sides
  * @param {(branch: Branch) => number} width
  */

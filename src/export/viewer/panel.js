@@ -1,4 +1,4 @@
-// The side panel. All that the drawing shows can be reached here by keyboard too.
+// The side panel. It gives keyboard access to everything that the drawing shows.
 
 /** A list shows this many rows, and the rest on request. */
 const FIRST_ROWS = 12;

@@ -3,7 +3,7 @@
 const MOST_RESULTS = 40;
 
 /**
- * What a place says, best evidence first, each with the note that a result shows for it.
+ * A place's searchable texts, highest ranking first, each with the note to show in a result.
  * @param {Place} place
  * @param {SiteMap} map
  */
@@ -25,7 +25,8 @@ function searchTexts({ name, screen, control, isScreen }, map) {
 }
 
 /**
- * A function that finds the places with every word of a query, best and then nearest first.
+ * Returns a function that finds the places containing every word of a query. Results are sorted by
+ * match quality, then by distance from the start page.
  * @param {Place[]} places
  * @param {SiteMap} map
  */
@@ -114,7 +115,7 @@ function searchBox(find, choose) {
     event.stopPropagation();
   };
   input.onblur = () => setOpen(false);
-  popup.onmousedown = (event) => event.preventDefault(); // Keeps the focus, and so the list.
+  popup.onmousedown = (event) => event.preventDefault(); // A blur would close the list.
   setOpen(false);
   return { box: element("div", { className: "search" }, input, popup), input };
 }

@@ -1,16 +1,23 @@
-// The shortest routes as a tree, with look-alikes merged, and which of its branches are shown.
+// Builds the tree of shortest routes, groups similar places, and chooses the branches to show.
 
-/** The start page's links are an app's sections even where they look alike, unless they are many. */
+/**
+ * How many similar siblings it takes to form a group. The number is higher at the root, because the
+ * start page's links are usually the app's sections even when they look similar.
+ */
 const SMALLEST_GROUP = { atRoot: 10, elsewhere: 2 };
 
-/** A screen that leads to this many others is a section of its own, unless there are many such. */
+/**
+ * A screen with at least `screens` child pages is a section and stays out of its group, unless the
+ * group has more than `most` sections.
+ */
 const SECTION = { screens: 4, most: 12 };
 
-/** The most members that a group is named by listing. */
+/** A group with up to this many distinct names may be named by listing them. */
 const LISTED = 3;
 
 /**
- * The screens in the map's order, then the controls that end a route, each on its nearest screen.
+ * Lists the places: the screens in the map's order, then the controls that end a route. Each such
+ * control is a child of the screen nearest to the start that has it.
  * @param {SiteMap} map
  */
 function readPlaces(map) {
@@ -47,7 +54,7 @@ function folderOf({ screen }) {
 }
 
 /**
- * Whether a screen is its parent with another query, as when a list is sorted.
+ * Whether a screen's URL differs from its parent's only in the query, as when a list is sorted.
  * @param {Place} place
  */
 function isView({ screen: { url }, parent }) {
@@ -55,7 +62,8 @@ function isView({ screen: { url }, parent }) {
 }
 
 /**
- * Takes apart screens of one template where that hides the shape of a site, as in a manual.
+ * Splits the screens of one template by section and URL folder, where a single group would hide the
+ * site's structure, as in a manual.
  * @param {Place[]} alike
  * @returns {Place[][]}
  */
@@ -68,19 +76,20 @@ function sections(alike) {
   const apart = found.length <= SECTION.most ? found : [];
   const rest = alike.filter((place) => !apart.includes(place));
   const folders = [...Map.groupBy(rest, folderOf).values()];
-  // Where each has a folder to itself, they are records of one kind.
+  // Screens spread over many folders are records of one kind, so they stay in one group.
   const groups = folders.length * 3 <= rest.length ? folders : [rest];
   return [...apart.map((place) => [place]), ...groups];
 }
 
 /**
- * Splits siblings into what is drawn as one node each.
+ * Splits siblings into groups, each of which is drawn as one node.
  * @param {Place[]} places
- * @param {number} smallest How many of one template it takes to merge them. Namesakes always are.
+ * @param {number} smallest How many places of one template it takes to form a group. Those that
+ *   also share a name are always grouped.
  * @returns {Place[][]}
  */
 function lookAlikes(places, smallest) {
-  /** @param {Place} place Of a kind that is merged whatever its template. */
+  /** @param {Place} place Tested for being a control or panel, which are grouped by kind alone. */
   const isMixed = ({ kind, isScreen }) => !isScreen || kind === "panel";
   /** @param {Place} place */
   const likeness = (place) =>
@@ -95,7 +104,7 @@ function lookAlikes(places, smallest) {
 }
 
 /**
- * What the members of a group have in common: a name, a part of a title, a folder or their kind.
+ * Names a group by what its members share: a name, a part of a title, a folder or their kind.
  * @param {Place[]} places
  */
 function groupName(places) {
@@ -154,7 +163,7 @@ function growTree(places, grouped) {
   const root = add([places[0]], null);
   const strays = places.slice(1).filter((place) => !place.parent);
   const noRoute = strays.length > 0 && add([], root, "No known route");
-  // The list grows while it is walked, so that a deep site needs no deep stack.
+  // `all` grows during the loop. Recursion could overflow the stack on a deep site.
   for (const branch of all) {
     const next = branch === noRoute ? strays : branch.places.flatMap((place) => place.children);
     const smallest = branch === root ? SMALLEST_GROUP.atRoot : SMALLEST_GROUP.elsewhere;
@@ -174,10 +183,10 @@ function growTree(places, grouped) {
 }
 
 /**
- * Shows the branches that have most to offer, until the drawing has this many rows.
+ * Shows the branches with the highest interest, until the drawing has `rows` rows.
  * @param {Tree} tree
  * @param {number} rows
- * @param {(branch: Branch) => boolean} fits Whether there is room for one, so far from the middle.
+ * @param {(branch: Branch) => boolean} fits Whether a branch fits in the drawing's width.
  */
 function showOverview({ root, all }, rows, fits) {
   for (const branch of all) branch.shown = branch === root;
@@ -190,14 +199,14 @@ function showOverview({ root, all }, rows, fits) {
     const best = waiting.reduce((a, b) => (worth(b) > worth(a) ? b : a));
     waiting.splice(waiting.indexOf(best), 1, ...best.children.slice(0, 1000).filter(fits));
     best.shown = true;
-    // A first child stands in its parent's row.
+    // A first child shares its parent's row, except under the root.
     if (best.parent === root || forked.has(best.parent)) rows -= 1;
     forked.add(best.parent);
   }
 }
 
 /**
- * Something and all above it, the root first.
+ * A tree node and its ancestors, the root first.
  * @template {{ parent: T | null }} T
  * @param {T} last
  */

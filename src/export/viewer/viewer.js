@@ -1,7 +1,8 @@
 // The viewer: it joins the search box, the drawing and the panel, and holds what is selected.
 
 /**
- * The links between shown branches that are no routes: the chosen one's, and those asked for.
+ * The links between shown branches that are not edges of the tree. `wanted` selects them: the
+ * chosen place's links, and the kinds that the user has turned on.
  * @param {SiteMap} map
  * @param {Place[]} places
  * @param {Tree} tree
@@ -40,7 +41,7 @@ function toggle(name, checked, onchange) {
  * Fills an element, which must have a height, with a viewer.
  * @param {HTMLElement} host
  * @param {SiteMap} map
- * @param {(id: string | null) => void} [onSelect] Told the id of each place that the user selects.
+ * @param {(id: string | null) => void} [onSelect] Called with the selected place's id, or null.
  */
 function mount(host, map, onSelect) {
   host.classList.add("pwg-viewer");
@@ -173,7 +174,7 @@ function mount(host, map, onSelect) {
   };
   document.addEventListener("keydown", onKey, { signal });
   return {
-    /** @param {string} id A state's id, or one that `onSelect` was told. */
+    /** @param {string} id A state's id, or an id that was passed to `onSelect`. */
     select: (id) => choose(places.find((place) => place.id === id)),
     destroy() {
       mounted.abort();

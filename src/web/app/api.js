@@ -2,7 +2,7 @@
 
 const TOKEN = "pwg-token";
 
-/** What the server, or the way to it, refused. */
+/** An error that the server reported, or a failure to reach the server. */
 export class Failure extends Error {
   /** @param {{ status: string, error: string, hint?: string, path?: string }} said */
   constructor({ status, error, hint, path }) {
@@ -73,7 +73,7 @@ export function tool(name, args, signal) {
 }
 
 /**
- * Stays with long work, and gives its result. Aborting stops the work.
+ * Starts a long operation, streams its progress and returns its result. Aborting stops it.
  * @param {string} path
  * @param {object} args
  * @param {(detail: any, message: string) => void} onProgress
@@ -102,7 +102,8 @@ export async function attend(path, args, onProgress, signal) {
 }
 
 /**
- * Gives signals of which each aborts the one before, so that only the latest work goes on.
+ * Returns a function that makes a new abort signal and aborts the previous one, so that only the
+ * latest work continues.
  * @param {AbortSignal} outer
  */
 export function latestOnly(outer) {

@@ -34,7 +34,7 @@ function chooseSite(named, sites) {
 }
 
 /**
- * What stands in for a view that needs a site and has none.
+ * The placeholder shown when a view needs a crawled site and there is none.
  * @param {View} view
  * @param {Page} page
  */

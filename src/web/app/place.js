@@ -1,4 +1,5 @@
-// Where the user is, kept in the URL's fragment as `#/view?host=…`, so that every state has a link.
+// The current view and its parameters, kept in the URL's fragment as `#/view?host=…` so that every
+// state of the app has a link.
 
 /** @typedef {Record<string, string | number | null | undefined>} Params */
 
@@ -9,7 +10,7 @@ export function here() {
 
 /**
  * @param {string} view
- * @param {Params} params Those that are empty are left out.
+ * @param {Params} params Empty values are omitted.
  */
 export function linkTo(view, params) {
   const given = Object.entries(params).filter(([, value]) => value != null && value !== "");
@@ -18,7 +19,7 @@ export function linkTo(view, params) {
 }
 
 /**
- * Notes a change within the view, which is not shown anew.
+ * Updates the current view's parameters in the URL, without rendering the view again.
  * @param {Params} changes
  */
 export function remember(changes) {

@@ -1,4 +1,4 @@
-// The frame around every view: the choice of site, the navigation and the palette's key.
+// The frame around every view: the site selector, the navigation and the palette's shortcut.
 
 /** @import { Setting, Site, View } from "./types" */
 import { openPalette } from "./palette.js";

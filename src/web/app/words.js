@@ -1,8 +1,8 @@
-// Numbers, names and the server's codes, as a person reads them.
+// Formats numbers, names and the server's codes for display.
 
 /** @import { Report } from "./types" */
 
-/** Why a crawl left something alone: a name, and the reason. The most telling come first. */
+/** A name and an explanation for each reason why a crawl skips something, most important first. */
 const REASONS = new Map([
   ["destructive", ["Destructive", "A crawl clicks nothing that says that it deletes or undoes."]],
   ["write", ["Changes data", "A crawl clicks nothing that says that it changes something."]],

@@ -8,7 +8,7 @@ import { toast } from "./messages.js";
 /**
  * @param {string} text
  * @param {string | null} glyph
- * @param {(() => unknown) | null} onclick Null sends the button's form.
+ * @param {(() => unknown) | null} onclick Null makes it a submit button.
  * @param {"" | "primary" | "quiet" | "danger"} [look]
  */
 export function button(text, glyph, onclick, look = "") {
@@ -39,7 +39,7 @@ export function linkButton(text, glyph, href, look = "") {
 
 /**
  * @param {string} text
- * @param {string} [html] The same for editors that take formatted text.
+ * @param {string} [html] The same content as HTML, for rich-text editors.
  */
 export function copy(text, html) {
   // Unlike `navigator.clipboard`, this also works on a page that came over plain HTTP.
@@ -56,7 +56,7 @@ export function copy(text, html) {
 }
 
 /**
- * A line for a terminal, with a button that copies it.
+ * A shell command, with a button that copies it.
  * @param {string} line
  */
 export function command(line) {
@@ -74,7 +74,7 @@ export function command(line) {
 }
 
 /**
- * A control under its name, with any help after it.
+ * A form control with its label, followed by any help text.
  * @param {string} name
  * @param {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} control
  * @param {Child} [help]
@@ -101,7 +101,7 @@ export function select(choices, value, onchange) {
 }
 
 /**
- * A URL of a crawled site. It is a link unless its scheme could run something.
+ * A URL of a crawled site. Only HTTP(S) URLs become links, because other schemes could run code.
  * @param {string | null | undefined} url
  * @param {string} [host] The site whose URLs are shown by their path alone.
  */

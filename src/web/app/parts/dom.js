@@ -1,4 +1,4 @@
-// Making elements. A string only ever becomes text, so the markup of a crawled page cannot act.
+// DOM helpers. Strings always become text nodes, so a crawled page cannot inject markup.
 
 /** @typedef {Node | string | number | null | undefined | false} Leaf */
 /** @typedef {Leaf | Leaf[] | Leaf[][]} Child */
@@ -39,7 +39,7 @@ export function newId() {
 }
 
 /**
- * Runs work once the calls have paused, unless the signal has fired by then.
+ * Returns a function that runs `work` once calls to it have paused. Aborting cancels a pending run.
  * @param {() => void} work
  * @param {AbortSignal} signal
  */
@@ -55,7 +55,7 @@ export function debounced(work, signal, milliseconds = 220) {
 }
 
 /**
- * Offers a file to be saved.
+ * Makes the browser download `content` as a file.
  * @param {string} name
  * @param {Blob} content
  */

@@ -1,8 +1,9 @@
-// A text area over a coloured copy of its text, which also gives it its height and line numbers.
+// A code editor: a text area over a syntax-highlighted copy of its text. The copy also provides the
+// height and the line numbers.
 
 import { fill, h } from "./dom.js";
 
-/** A group's name is the class of what it matches. Each line is read by itself. */
+/** Token patterns, matched line by line. A capture group's name selects the token's CSS class. */
 const LANGUAGES = {
   sparql:
     /(?<text>"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|<[^<>\s]*>)|(?<comment>#.*)|(?<name>[?$]\w+)|(?<term>\w*:[\w-]*)|(?<word>\b(?:[A-Z][A-Z_]+|a|true|false|\d+)\b)/g,
@@ -29,7 +30,7 @@ export class Editor {
   /**
    * @param {string} name
    * @param {keyof typeof LANGUAGES} language
-   * @param {() => void} onedit Told of what the user types, not of what `text` is set to.
+   * @param {() => void} onedit Called when the user edits the text, but not when `text` is set.
    */
   constructor(name, language, onedit) {
     this.tokens = LANGUAGES[language];
@@ -53,7 +54,7 @@ export class Editor {
   }
 
   /**
-   * Types at the cursor, in a way that the user can undo.
+   * Inserts text at the cursor, in a way that the user can undo.
    * @param {string} text
    */
   insert(text) {

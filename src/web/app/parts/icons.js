@@ -1,4 +1,4 @@
-// Line icons on a grid of 24.
+// Line icons, as SVG paths on a 24×24 grid.
 
 /** @type {(x: number, y: number, r: number) => string} */
 const ring = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;

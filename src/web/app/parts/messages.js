@@ -1,4 +1,4 @@
-// What the app says: headings, notices, empty and failed states, and waiting.
+// The app's messages: headings, notices, and the empty, error and loading states.
 
 /** @import { Child } from "./dom.js" */
 import { Failure, wasAborted } from "../api.js";
@@ -36,7 +36,7 @@ export function badge(text, tone = "") {
 }
 
 /**
- * One of pwg's own sentences, with what it has in backticks set as code.
+ * Renders a message written by pwg, with the text in backticks formatted as code.
  * @param {string} text
  */
 export function prose(text) {
@@ -80,7 +80,7 @@ export function failed(error, retry) {
 }
 
 /**
- * Fills an element with what some work makes, or with why that failed. What was there stays,
+ * Fills an element with the result of `make`, or with its error. The old content stays,
  * dimmed, until then.
  * @param {HTMLElement} parent
  * @param {AbortSignal} signal

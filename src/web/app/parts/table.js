@@ -1,4 +1,4 @@
-// A table that can be sorted and narrowed, and that draws long lists a part at a time.
+// A table that can be sorted and filtered, and that shows long lists in batches.
 
 /** @import { Child } from "./dom.js" */
 import { counted, fits } from "../words.js";
@@ -23,7 +23,7 @@ const order = new Intl.Collator(undefined, { numeric: true }).compare;
  * @param {string} name
  * @param {Column<Row>[]} columns
  * @param {Row[]} rows
- * @param {Child[]} tools Controls to stand beside the filter.
+ * @param {Child[]} tools Controls to show beside the filter.
  */
 export function table(name, columns, rows, ...tools) {
   let [limit, sorted, direction] = [PART, -1, 1];

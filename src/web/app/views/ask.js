@@ -1,4 +1,4 @@
-// One box for "how do I…?" and "where is…?". Both are asked, and the better answer leads.
+// One search box for "how do I…?" and "where is…?". Both run, and the better answer comes first.
 
 /** @import { Answer, FormEntry, Found, HowTo, Page, View } from "../types" */
 import { latestOnly, tool } from "../api.js";
@@ -16,7 +16,7 @@ const MOST_ANSWERS = 7;
 const MOST_IDEAS = 12;
 
 /**
- * Questions to start from: the site's own forms, nearest first.
+ * Suggested questions: the site's forms, those with the fewest clicks first.
  * @param {Page} page
  * @param {AbortSignal} signal
  */
@@ -45,8 +45,8 @@ async function ideas({ site: { host } }, signal) {
 }
 
 /**
- * The places in a list of the answers to show: first any that ends at the wanted URL, and no longer
- * way to the same thing.
+ * The indices of the answers to show. An answer that ends at the `wanted` URL comes first. Of those
+ * with the same title and destination only the first is kept, which drops the longer routes.
  * @param {Answer[]} all
  * @param {string | null} wanted
  */

@@ -34,7 +34,7 @@ function differences({ changes, warnings: given }) {
     const text = "The two crawls found the same screens, controls, forms and routes.";
     return [...warnings(said), empty("check", "Nothing changed", text)];
   }
-  // What makes existing instructions wrong comes before what is new.
+  // Additions go last, because the other changes can make existing instructions wrong.
   changes.sort((a, b) => Number(a.change === "added") - Number(b.change === "added"));
   const counts = [...Map.groupBy(changes, ({ change }) => change)].map(([change, { length }]) =>
     badge(`${length} ${change}`, TONES[change] ?? "info"),

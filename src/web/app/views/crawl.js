@@ -1,4 +1,4 @@
-// Starting a crawl, watching it and stopping it. It is a job, so it outlives the page.
+// Starts, monitors and stops a crawl. A crawl is a background job, so it outlives the page.
 
 /** @import { Job, Page, Site, View } from "../types" */
 import { Failure, latestOnly, tool, wasAborted } from "../api.js";
@@ -113,7 +113,7 @@ async function follow(job, output, signal) {
   const stop = button("Stop", "stop", () => {
     stop.disabled = true;
     fill(state, badge("Stopping", "warn"));
-    tool("job_stop", { job: job.job }).catch(() => {}); // The next status says how it went.
+    tool("job_stop", { job: job.job }).catch(() => {}); // The next poll shows the outcome.
   });
   const state = h("span", { role: "status" }, badge("Crawling", "info"));
   const [actions, body] = [h("div", "actions", stop), h("div", "stack")];
@@ -175,7 +175,8 @@ function siteList(sites, onagain) {
 }
 
 /**
- * The crawl whose end this tab has not seen, else one that somebody else started and that still runs.
+ * The crawl job to resume showing: the one that this tab was following and has not seen finish, or
+ * else a running one that was started elsewhere.
  * @param {AbortSignal} signal
  * @returns {Promise<Job | null>}
  */

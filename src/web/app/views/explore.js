@@ -1,4 +1,4 @@
-// What a crawl found, and what it left alone and why.
+// Lists what a crawl found, and what it skipped and why.
 
 /** @import { Child } from "../parts/dom.js" */
 /** @import { FormEntry, Page, Rows, View } from "../types" */
@@ -29,10 +29,10 @@ GROUP BY ?reason ?name
 ORDER BY ?reason ?name`;
 
 /**
- * A name that leads to the route to it.
+ * A name as a link to the Ask view, which shows the route to it.
  * @param {string} host
  * @param {unknown} name
- * @param {unknown} to The URL that tells it from its namesakes.
+ * @param {unknown} to The target's URL, which distinguishes targets with the same name.
  */
 function askLink(host, name, to) {
   if (!name) return h("span", "muted", "No name");
@@ -56,7 +56,7 @@ function urlColumn(name, url, host) {
 }
 
 /**
- * The columns of a query's controls, with others after the name.
+ * The table columns for controls returned by a query. `others` go after the name column.
  * @param {string} host
  * @param {import("../parts/table.js").Column<Row>[]} others
  * @returns {import("../parts/table.js").Column<Row>[]}

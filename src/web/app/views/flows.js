@@ -55,7 +55,7 @@ function otherLedgers(ledgers, host) {
 }
 
 /**
- * A flow to start from, which does the goal in the URL if there is one.
+ * The initial document of a new flow. If the URL has a `goal`, its one step performs that goal.
  * @param {Page} page
  * @returns {Doc}
  */

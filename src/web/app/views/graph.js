@@ -1,4 +1,4 @@
-// The map of a site: the viewer of the exported page.
+// The map of a site, drawn by the same viewer as the HTML export.
 
 /* global pwgViewer */
 /** @import { View } from "../types" */

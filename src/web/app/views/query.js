@@ -61,7 +61,7 @@ function results({ columns, rows, truncated, warnings: said }, query, host) {
 }
 
 /**
- * The graph's classes and properties. Choosing one types it.
+ * The graph's classes and properties. Clicking one inserts it in the editor.
  * @param {Editor} editor
  * @param {Page} page
  */
@@ -95,7 +95,7 @@ export const query = {
     const everywhere = h("input", { type: "checkbox", checked: params.has("all") });
     const editor = new Editor("SPARQL query", "sparql", () => point());
 
-    /** Marks the named query that the editor holds, and gives its name. */
+    /** Highlights the named query that matches the editor's text, and returns its name. */
     const point = () => {
       const at = setting.queries.findIndex(({ text }) => text.trim() === editor.text);
       library.mark(at);

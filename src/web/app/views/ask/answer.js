@@ -16,7 +16,8 @@ export function answerTitle({ form, trigger_label }) {
 }
 
 /**
- * What the crawl knows of the last control, beyond where it leads.
+ * Notices about the route's last control: that the crawl skipped it, the requests that it sends,
+ * and any message that the page showed.
  * @param {Answer} answer
  */
 function cautions({ skipped, sends, note, action_kind }) {
@@ -55,7 +56,7 @@ function formPart({ form }) {
 
 /**
  * @param {Answer} answer
- * @param {{ goal: string, index: number }} asked Which of the question's answers it is.
+ * @param {{ goal: string, index: number }} asked The question, and this answer's index.
  * @param {Page} page
  */
 export function answerCard(answer, asked, { site: { host }, signal }) {

@@ -10,7 +10,7 @@ const STYLE =
   "img{display:block;max-width:100%;margin:.5rem 0 1.5rem;border:1px solid #ccc;border-radius:6px}";
 
 /**
- * The steps, each with the items below it.
+ * The guide's steps, each with its sub-items (the form's fields).
  * @param {Answer} answer
  * @returns {{ text: string, items: string[] }[]}
  */
@@ -53,7 +53,7 @@ function markup(title, answer, pictures) {
 }
 
 /**
- * Copies it as formatted text, and as Markdown for editors that take only plain text.
+ * Copies the guide as formatted text, and as Markdown for editors that take only plain text.
  * @param {string} title
  * @param {Answer} answer
  */
@@ -68,7 +68,7 @@ export function copyGuide(title, answer) {
 }
 
 /**
- * Saves it as one page that holds its pictures.
+ * Saves the guide as one HTML file with its screenshots embedded.
  * @param {string} title
  * @param {Answer} answer
  * @param {(string | undefined)[]} pictures

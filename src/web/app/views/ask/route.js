@@ -1,4 +1,4 @@
-// A route's sentences and its form, as elements.
+// Renders a route's steps and its form.
 
 /** @import { Field, Form } from "../../types" */
 import { siteLink } from "../../parts/controls.js";
@@ -57,7 +57,7 @@ function fieldKind({ type }) {
 }
 
 /**
- * What a field takes, if it says.
+ * A field's options or accepted file types, or "" if it declares neither.
  * @param {Field} field
  */
 export function fieldValues({ options, accept }) {

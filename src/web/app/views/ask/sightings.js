@@ -1,4 +1,4 @@
-// The screens that hold some text.
+// The results of a text search: the screens that contain the text.
 
 /** @import { Found, FoundView } from "../../types" */
 import { siteLink } from "../../parts/controls.js";

@@ -1,4 +1,4 @@
-// "Show me": the server walks the route in a browser, and sends a marked picture of each step.
+// "Show me": the server replays the route in a browser, and sends a marked screenshot of each step.
 
 /** @import { Answer } from "../../types" */
 import { attend, wasAborted } from "../../api.js";
@@ -9,7 +9,7 @@ import { capitalised } from "../../words.js";
 import { saveGuide } from "./guide.js";
 import { controlName, sentence } from "./route.js";
 
-/** A walk is quicker than the eye, so each picture stays this long. */
+/** How long each screenshot is shown. The replay itself is too fast to follow. */
 const DWELL_MS = 1300;
 
 /** @typedef {{ step: number, caption: string, picture: string }} Frame */
@@ -31,7 +31,7 @@ export class Tour {
   /**
    * @param {string} title
    * @param {Answer} answer
-   * @param {HTMLElement} steps The list of the answer's steps, to point at.
+   * @param {HTMLElement} steps The list of the answer's steps, where the current one is marked.
    * @param {{ host: string, goal: string, index: number }} asked
    * @param {AbortSignal} signal
    */
@@ -121,7 +121,7 @@ export class Tour {
 
   /**
    * @param {{ mime_type: string, data: string }} image
-   * @param {string} said The click that it shows. The last picture shows none.
+   * @param {string} said Describes the click in the screenshot. The last screenshot has no click.
    */
   #add(image, said) {
     const { steps, form } = this.answer;
@@ -129,7 +129,7 @@ export class Tour {
       controlName(said),
       Math.max(0, ...this.#frames.map(({ step }) => step)),
     ];
-    // A walk that had to go another way has clicks that are no step of the answer.
+    // If the replay had to take another route, a click may match none of the answer's steps.
     const own = steps.findIndex((step, at) => at > passed && controlName(step) === name);
     const end = form
       ? "The form. Nothing was filled in or sent."

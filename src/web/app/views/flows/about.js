@@ -1,4 +1,4 @@
-// The outline's first part: a flow's name, its inputs and what it may do.
+// The outline's first part: a flow's name, its inputs and its capabilities.
 
 /** @import { Doc, FlowFormat } from "../../types" */
 import { field, select } from "../../parts/controls.js";

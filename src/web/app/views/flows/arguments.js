@@ -1,4 +1,4 @@
-// Fields made from the op schema. Each edits its part of the document in place.
+// Form fields generated from the op schema. Each edits its part of the flow document in place.
 
 /** @import { Argument, Doc } from "../../types" */
 import { button, field, iconButton, select } from "../../parts/controls.js";
@@ -28,7 +28,8 @@ export function asText(value) {
 }
 
 /**
- * What was typed, as a number or other JSON where the type takes that and the text is that.
+ * Parses typed text as JSON, such as a number. Returns the text unchanged if `type` is a string
+ * type or the text is not valid JSON.
  * @param {string} text
  * @param {string} type
  */
@@ -42,7 +43,7 @@ export function fromText(text, type) {
 }
 
 /**
- * Sets a key, or takes it out if the value is empty.
+ * Sets a key, or deletes it if the value is empty.
  * @param {Doc} holder
  * @param {string} key
  * @param {unknown} value
@@ -55,12 +56,12 @@ export function put(holder, key, value) {
 }
 
 /**
- * Rows of an object whose keys the user names.
+ * An editor for an object with user-defined keys, with one row per entry.
  * @param {object} options
  * @param {Doc} options.holder
- * @param {string} options.key Where in the holder the object is.
- * @param {string} options.noun What a row is.
- * @param {string} options.named What a row's key is.
+ * @param {string} options.key The property of `holder` that contains the object.
+ * @param {string} options.noun The word for a row in the Add and Remove buttons.
+ * @param {string} options.named The label of the input for a row's key.
  * @param {() => unknown} options.fresh The value of a new row.
  * @param {(row: { value: any }, changed: () => void) => HTMLElement[]} options.controls
  * @param {() => void} options.changed

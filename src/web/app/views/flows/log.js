@@ -1,4 +1,4 @@
-// The events of a run, as they come or as they were.
+// The event log of a flow run, live or past.
 
 /** @import { Tone } from "../../parts/messages.js" */
 /** @import { Run, RunEvent } from "../../types" */

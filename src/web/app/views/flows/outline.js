@@ -8,7 +8,7 @@ import { about } from "./about.js";
 import { argumentField, asText, isObject } from "./arguments.js";
 
 /**
- * A step's arguments in a line.
+ * A one-line summary of a step's arguments.
  * @param {Doc} step
  * @returns {string}
  */
@@ -33,9 +33,9 @@ export class Outline {
   #doc = {};
   /** The steps whose forms are shown. */
   #opened = new WeakSet();
-  /** @type {Map<string, HTMLElement>} Cards by their place, as in `steps[1].body[0]`. */
+  /** @type {Map<string, HTMLElement>} Step cards by path, as in `steps[1].body[0]`. */
   #cards = new Map();
-  /** @type {Map<unknown, HTMLElement>} What takes the focus for a step or a list of steps. */
+  /** @type {Map<unknown, HTMLElement>} The element to focus for each step or list of steps. */
   #handles = new Map();
 
   /**
@@ -48,7 +48,7 @@ export class Outline {
     this.element = h("section", "stack outline");
   }
 
-  /** @param {Doc} doc It is edited in place. */
+  /** @param {Doc} doc The flow, which the outline edits in place. */
   show(doc) {
     this.#doc = doc;
     this.#cards.clear();
@@ -65,7 +65,7 @@ export class Outline {
   }
 
   /**
-   * Shows a fault on the innermost step that its path leads through, and on no other.
+   * Shows an error on the innermost step in `path`, and clears the errors of all other steps.
    * @param {string | undefined} path
    * @param {string} message
    */
@@ -84,7 +84,7 @@ export class Outline {
   }
 
   /**
-   * Draws the outline anew after its shape has changed.
+   * Redraws the outline after a step has been added, moved or removed.
    * @param {unknown} focused
    */
   #reshape(focused) {
@@ -173,7 +173,7 @@ export class Outline {
   /**
    * @param {Doc} step
    * @param {Op} op
-   * @param {HTMLElement} line Where the step's gist is shown.
+   * @param {HTMLElement} line The element that shows the step's one-line summary.
    */
   #form(step, op, line) {
     const changed = () => {

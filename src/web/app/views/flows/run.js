@@ -1,4 +1,4 @@
-// Running the flow that is being edited: its inputs, what this run may do, and its log.
+// Running the flow that is being edited: its inputs, the run's permissions, and its log.
 
 /** @import { Doc, Page } from "../../types" */
 import { attend, wasAborted } from "../../api.js";
@@ -61,7 +61,7 @@ export class RunPanel {
     this.#refresh();
   }
 
-  /** Holds runs back until the flow, which has changed, has been checked. */
+  /** Disables running until the edited flow has been validated. */
   wait() {
     this.#source = null;
     this.#start.disabled = true;

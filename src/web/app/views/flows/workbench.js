@@ -1,4 +1,4 @@
-// One document in two editors, the outline and the JSON, checked as it is typed.
+// Edits one flow in two synchronised editors, outline and JSON, and validates it on each edit.
 
 /** @import { Doc, FlowFormat, Page } from "../../types" */
 import { Failure, latestOnly, post, request, tool } from "../../api.js";
@@ -23,7 +23,8 @@ function parse(text) {
 }
 
 /**
- * The chosen site, if the flow's goals are to be looked up in it. Else the flow's own host decides.
+ * The host whose graph resolves the flow's goals: the selected site, if it has been crawled and the
+ * flow names no other host. Otherwise undefined, and the flow's own `host` applies.
  * @param {Doc} doc
  * @param {Page} page
  */
@@ -37,7 +38,7 @@ function graphHost(doc, { site: { host, summary } }) {
  * @param {Page} page
  */
 export function workbench({ id, doc: saved, format, actions, body }, page) {
-  // What is not saved is kept for the tab's life, so that looking at another view loses nothing.
+  // Unsaved edits are kept in session storage, so that switching to another view loses nothing.
   const [draftKey, savedText] = [`pwg-draft:${id ?? printed(saved)}`, printed(saved)];
   const [nextSignal, { host }] = [latestOnly(page.signal), page.site];
   const verdict = h("div", { className: "stack verdict", role: "status" });
@@ -94,7 +95,7 @@ export function workbench({ id, doc: saved, format, actions, body }, page) {
     try {
       outline.show(parse(editor.text));
     } catch {
-      outline.element.inert = true; // The check says why.
+      outline.element.inert = true; // `check` reports the parse error.
     }
     changed();
   };
