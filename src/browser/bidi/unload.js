@@ -1,5 +1,5 @@
-// BiDi does not intercept what a page sends while its window is being closed. So a page is not told
-// that it is being left. These listeners are added before any of the page's own.
+// BiDi does not intercept what a page sends while its window is being closed. So these listeners,
+// added before any of the page's own, stop unload events from reaching the page.
 
 function guardUnload() {
   for (const type of ["beforeunload", "pagehide", "unload", "visibilitychange"]) {

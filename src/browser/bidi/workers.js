@@ -1,6 +1,6 @@
-// BiDi sees no request of a shared worker and runs no script in any worker. So pages get no shared
-// workers, which they must manage without on many phones too, and once sockets are held their other
-// workers get no message that could make them send.
+// BiDi sees no request of a shared worker and runs no script in any worker. So `SharedWorker` is
+// removed (many phones lack it too), and once sockets are blocked, messages to other workers are
+// dropped, because they could make a worker send data.
 
 function guardWorkers() {
   Reflect.deleteProperty(globalThis, "SharedWorker");

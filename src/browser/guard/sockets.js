@@ -1,5 +1,5 @@
-// Sockets send past request interception, so their `send` is guarded here, in each document and
-// worker. Frames pass while a page loads, as many apps fetch their content that way, and are
+// Sockets bypass request interception, so their `send` is guarded here, in each document and
+// worker. Socket frames pass while a page loads, as many apps fetch their content that way, and are
 // dropped once pwg has clicked.
 
 /**
@@ -11,7 +11,7 @@ function guardSockets(held, control) {
   if (STATE in globalThis) return;
 
   // A page that stored data and had a frame dropped may send that frame again on its next load. This
-  // key in the tab's session storage makes the tab's later documents hold their sockets from the start.
+  // key in the tab's session storage makes the tab's later documents block their sockets from the start.
   const OUTBOX = "pwg:outbox";
   const tabStorage = () => {
     try {

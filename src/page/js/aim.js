@@ -2,7 +2,7 @@
 
 /**
  * @param {Node} node
- * @returns {Node | null} What holds it on the screen, through slots and shadow roots.
+ * @returns {Node | null} The node's parent in the rendered tree, through slots and shadow roots.
  */
 function holderOf(node) {
   return Reflect.get(node, "assignedSlot") ?? node.parentNode ?? (node.nodeType === Node.DOCUMENT_FRAGMENT_NODE ? Reflect.get(node, "host") : null);
@@ -23,14 +23,14 @@ function coverAt(el, x, y) {
     hit = inner;
   }
   for (let at = /** @type {Node | null} */ (hit); at; at = holderOf(at)) if (at === el) return null;
-  // Slotted text is reported as its host.
+  // For slotted text, `elementFromPoint` returns the shadow host.
   if (hit && hit === Reflect.get(el.getRootNode(), "host")) return null;
   return hit?.closest("label")?.control === el ? null : (hit ?? el.ownerDocument.documentElement);
 }
 
 /**
  * @param {Element} frame
- * @returns {{x: number, y: number}} Where its document begins, in the one that holds it.
+ * @returns {{x: number, y: number}} The top left corner of the frame's content, in the parent's viewport.
  */
 function cornerOf(frame) {
   const outer = frame.getBoundingClientRect();
@@ -57,7 +57,7 @@ function pointOn(el) {
     const inner = el.ownerDocument.elementFromPoint(x, y)?.closest(INTERACTIVE);
     return inner && inner !== el && el.contains(inner) ? inner : null;
   };
-  // A menu that needs no script opens by a transparent tick box that lies over its head.
+  // A CSS-only menu is opened by a transparent checkbox that covers its trigger.
   const isLatch = (/** @type {Element | null} */ inner) => inner?.matches("[type=checkbox]") && getComputedStyle(inner).opacity === "0";
   const point = open.find((at) => !innerAt(at)) ?? open.find((at) => isLatch(innerAt(at)));
   if (!point) return { cover: coverAt(el, points[0].x, points[0].y) ?? el.querySelector(INTERACTIVE) ?? el };
@@ -82,7 +82,7 @@ async function aim({ ref, hover }) {
   let found = pointOn(el);
   if ("cover" in found) {
     el.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
-    // Input is routed by what was last drawn.
+    // The browser hit-tests input against the last painted frame, so wait for a new one.
     await nextFrame();
     await nextFrame();
     found = pointOn(el);

@@ -27,7 +27,7 @@ const isListItem = (node) => node.tag === "li" || ITEM_ROLES.has(node.role);
 
 /**
  * @param {VisibleNode} cell
- * @returns {string} Its text, or what its icon says.
+ * @returns {string} The cell's text, or else the alt text of its image.
  */
 function cellText(cell) {
   return textOf(cell) || squash(cell.el.querySelector("img[alt]")?.getAttribute("alt"));
@@ -91,7 +91,7 @@ function cardRun(box) {
   if (!sample.spaced || !CARD_TAGS.test(sample.tag)) return null;
   const signature = signatureOf(sample);
   const nodes = kids.filter((kid) => signatureOf(kid) === signature);
-  const needed = signature === "div" ? 6 : 3; // Plain boxes in a row are mostly layout.
+  const needed = signature === "div" ? 6 : 3; // Plain sibling divs are mostly layout.
   if (nodes.length < Math.max(needed, kids.length * 0.6)) return null;
   if (nodes.some((node) => node.rich || node.size > LONGEST_CARD)) return null;
   return { kind: `repeated:${sample.tag}`, nodes, columns: [], items: nodes.map((node) => ({ text: textOf(node) })) };

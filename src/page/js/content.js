@@ -1,4 +1,4 @@
-// The page's words: blocks of text, and the collections among them.
+// The page's text content: blocks of text, and the collections among them.
 
 /** @typedef {{text: string, navigation?: boolean, live?: boolean, typed?: boolean}} Block */
 
@@ -7,7 +7,7 @@ const MAX_TEXT = 2000000;
 
 /**
  * @param {VisibleNode} root
- * @param {string[]} cuts Takes what was left out.
+ * @param {string[]} cuts Receives messages about what was left out.
  * @returns {{blocks: Block[], runs: {node: VisibleNode, run: Run}[]}}
  */
 function readContent(root, cuts) {
@@ -22,7 +22,7 @@ function readContent(root, cuts) {
   /** @param {VisibleNode} node */
   function endLine({ navigation, live }) {
     const text = line && squash(line);
-    // A line of navigation that is all links says nothing that its controls do not.
+    // Skip a navigation line that has only links and buttons: they are already reported as controls.
     if (text && (prose || !navigation)) {
       if (total < MAX_TEXT) blocks.push({ text: shorten(text, MAX_TEXT - total), navigation: navigation || undefined, live: live || undefined });
       total += text.length;

@@ -16,11 +16,11 @@ const TYPED = `input, ${EDITOR}`;
 const DRAG_CURSOR = /resize|move|grab|crosshair|text/;
 
 const MAX_CONTROLS = 10000;
-/** Of a page with more, these are kept from its end, where the pager and the footer are. */
+/** Over `MAX_CONTROLS`, this many are kept from the page's end, where the pager and the footer are. */
 const LAST_CONTROLS = 200;
-/** The most links to one page that are kept, each with another text. */
+/** The most links to one page that are kept, each with different text. */
 const LINKS_PER_TARGET = 3;
-/** The most buttons that are kept of one name and shape, as in the rows of a table. */
+/** The most buttons that are kept with the same text and signature, as in the rows of a table. */
 const LIKE_BUTTONS = 100;
 
 /**
@@ -50,7 +50,7 @@ function linkedUrl(written, el) {
 
 /**
  * @param {VisibleNode} node
- * @returns {Candidate | null} A link, a button in a link's clothes, or nothing for a plain anchor.
+ * @returns {Candidate | null} A link, a button if the `<a>` acts as one, or null for an in-page anchor.
  */
 function linkCandidate(node) {
   const { el } = node;
@@ -70,7 +70,7 @@ function linkCandidate(node) {
   const root = /** @type {Document} */ (el.getRootNode());
   const name = new URLSearchParams(`f=${fragment}`).get("f") ?? "";
   const place = root.getElementById(fragment) ?? root.getElementById(name) ?? el.ownerDocument.getElementsByName(name)[0];
-  // An empty target marks a place, even where it is not drawn.
+  // An empty target element is a scroll anchor, even if it is not visible.
   const scrolls = place ? place.childNodes.length === 0 || place.checkVisibility() : fragment === "top";
   return scrolls && !toggles && node.role !== "tab" ? null : { node, kind: "button" };
 }
@@ -123,7 +123,7 @@ function nativeCandidate(node) {
 /**
  * Drops a URL that is over the limit. It is never shortened, because part of a URL leads elsewhere.
  * @param {Candidate | null | undefined} candidate
- * @returns {Candidate | null | undefined} A data URL becomes a download that takes a click.
+ * @returns {Candidate | null | undefined} A long data URL becomes a download that needs a click.
  */
 function withoutLongUrl(candidate) {
   if (!candidate?.href || candidate.href.length <= MAX_URL) return candidate;
@@ -157,7 +157,7 @@ function actsAsButton(node, inside) {
 
 /**
  * @param {VisibleNode} node
- * @returns {boolean} Whether it looks like the head of a menu that opens under the pointer.
+ * @returns {boolean} Whether it looks like the trigger of a menu that opens on hover.
  */
 function mayOpenOnHover(node) {
   if (node.size === 0 || node.size > 40 || node.rich) return false;
@@ -194,9 +194,9 @@ function gatherCandidates(node, found) {
 }
 
 /**
- * Drops what repeats: further links to one page, and the buttons of very many rows.
+ * Drops repeated controls: extra links to the same page, and the buttons of very many rows.
  * @param {Candidate[]} candidates
- * @returns {{kept: Candidate[], folded: number}} Links that say nothing new are not counted.
+ * @returns {{kept: Candidate[], folded: number}} `folded` counts the dropped buttons, not the links.
  */
 function foldRepeats(candidates) {
   /** @type {Map<string, Set<unknown>>} */
@@ -208,7 +208,7 @@ function foldRepeats(candidates) {
     const like = seen.get(key) ?? new Set();
     seen.set(key, like);
     if (!href) return like.add(node).size <= LIKE_BUTTONS || !++folded;
-    // A link to a part of a page counts only if none leads to the page itself.
+    // A link with a fragment is kept only if no link leads to the same page without one.
     if (href !== key && (whole.has(key) || like.size > 0)) return false;
     const text = `${node.navigation} ${textOf(node)}`;
     return like.size < LINKS_PER_TARGET && !like.has(text) && like.add(text);
@@ -274,14 +274,14 @@ function describeControl({ node, kind, href, mayHover, hoverOnly }, selectorOf) 
 /**
  * @param {VisibleNode} root
  * @param {(el: Element) => string} selectorOf
- * @param {string[]} cuts Takes what was left out.
+ * @param {string[]} cuts Receives messages about what was left out.
  * @returns {{candidates: Candidate[], folded: number, controls: Control[], notes: string[]}}
  */
 function readControls(root, selectorOf, cuts) {
   /** @type {Candidate[]} */
   const found = [];
   gatherCandidates(root, found);
-  // A picture has no size until it has come, and nothing waits for that.
+  // An image has no size until it loads, and pwg does not wait for that, so a loading image counts.
   const drawn = (/** @type {Candidate} */ { node }) =>
     node.size > 0 || node.kids.length > 0 || node.el.getBoundingClientRect().width > 0 || Reflect.get(node.el, "complete") === false;
   const { usable = [], overlong = [] } = Object.groupBy(found.filter(drawn), ({ kind }) => (kind === "overlong" ? kind : "usable"));

@@ -14,7 +14,7 @@ function saveBlobInstead(event) {
 }
 
 /**
- * @param {boolean} saving Whether a blob that the page goes to is saved in place of being shown.
+ * @param {boolean} saving Whether navigating to a blob URL downloads the blob instead of showing it.
  * @returns {string} The page's URL.
  */
 function saveBlobs(saving) {

@@ -46,10 +46,10 @@ function fieldKind({ el, tag, role }) {
 const isField = (node) => fieldKind(node) !== "";
 
 /**
- * The text beside a field: before it, or for a tick box after it, in the smallest box that has any.
+ * The text beside a field: before it, or after a checkbox, in the nearest ancestor that has any.
  * @param {VisibleNode} node
  * @param {boolean} after
- * @param {(node: VisibleNode) => boolean} isOther Picks the fields whose text is not this one's.
+ * @param {(node: VisibleNode) => boolean} isOther Matches other fields, at which the search stops.
  * @returns {string}
  */
 function nearbyText(node, after, isOther) {
@@ -57,7 +57,7 @@ function nearbyText(node, after, isOther) {
   for (let at = node, climbed = 0; at.parent && at.tag !== "form" && climbed < 7; at = at.parent, climbed++) {
     const { kids } = at.parent;
     const index = kids.indexOf(at);
-    // A hidden input has no place among them, and is named by the box that stands for it.
+    // A hidden input is not in `kids`. If it is a file input, its parent's text is the label.
     if (index < 0) return at.parent.size <= 120 && fieldKind(node) === "file" ? textOf(at.parent) : "";
     const side = after ? kids.slice(index + 1, index + 6) : kids.slice(Math.max(0, index - 6), index).reverse();
     for (const kid of side) {
@@ -84,7 +84,7 @@ function columnHeader({ el }) {
 /**
  * @param {VisibleNode} node
  * @param {string} kind
- * @returns {string} The label as written, with its colon or star.
+ * @returns {string} The label as written, with its colon or asterisk.
  */
 function writtenLabel(node, kind) {
   const { el } = node;
@@ -173,7 +173,7 @@ function describeRadios(radios, selectorOf) {
 /**
  * @param {VisibleNode} node
  * @param {Field} field
- * @returns {string} What the field holds, if that is data to be found and no secret.
+ * @returns {string} The field's value, if it is searchable text and not a secret.
  */
 function shownValue({ el, tag }, { kind, label }) {
   const names = `${label} ${el.getAttribute("name")} ${namesOf(el)} ${el.getAttribute("autocomplete")}`;

@@ -1,4 +1,4 @@
-// Giving a field a value: what input that takes, and the few kinds that only a script can set.
+// Filling a field: choosing the clicks or typing needed, and setting the few kinds that need a script.
 
 /** @typedef {"done" | "type" | "open" | "gone" | "disabled" | {click: number} | {rejected: string}} FillStep As `page::filling::FillStep` reads it. */
 
@@ -36,7 +36,7 @@ function announceChange(el) {
  */
 function setByScript(el, value) {
   const before = el.value;
-  // Frameworks watch the element's own setter, and would take the event for an echo.
+  // Use the prototype's setter: frameworks track the element's own, and would ignore the event as no change.
   const set = (/** @type {string} */ text) => Reflect.set(Object.getPrototypeOf(el), "value", text, el);
   set(el.type === "datetime-local" ? value.replace(" ", "T") : value);
   const clamped = el.type === "range" && el.valueAsNumber !== Number(value);
@@ -81,7 +81,7 @@ const isTicked = (el) => el.matches(":checked, [aria-checked=true]");
 /**
  * @param {HTMLElement} el
  * @param {boolean} wanted
- * @returns {FillStep} A click on the box, or on the label that is drawn in its place.
+ * @returns {FillStep} A click on the checkbox or radio button, or on the label that is drawn in its place.
  */
 function tick(el, wanted) {
   if (isTicked(el) === wanted) return "done";
@@ -106,7 +106,7 @@ function pickRadio(first, value) {
 }
 
 /**
- * Says what input gives a field a value, and sets it at once if no input can.
+ * Returns the user input needed to fill a field, or sets the value directly if no input can.
  * @param {{ref: number, kind: string, value: string}} request
  * @returns {FillStep}
  */
@@ -159,11 +159,11 @@ function findChoice(value) {
   return named.length === 1 ? { click: refOf(named[0]) } : noSuchChoice(value, options.map((el) => squash(el.innerText)));
 }
 
-/** Leaves the field that has the focus, as pages check and save a field when it is left. */
+/** Blurs the focused field, because pages validate and save a field on blur. */
 const leaveField = () => focused()?.blur();
 
 /**
- * Reads a field back. A page may put a text in its own format, or turn it into a tag beside the field.
+ * Checks that a field kept its value. A page may reformat the text, or turn it into a tag beside the field.
  * @param {{ref: number, kind: string, value: string}} request
  * @returns {string | null} What is wrong.
  */

@@ -2,7 +2,7 @@
 
 /** @typedef {Record<string, unknown> & {fields: Field[], secondary: boolean}} Form As `page::SeenForm` reads it. */
 
-/** Also the most radio buttons of one group, as each has a label to look for. */
+/** The most fields of a form, and the most radio buttons of a group, as each needs a label search. */
 const MAX_FIELDS = 1000;
 const SEARCH_NAME = /^(q|s|query|term|keywords?)$|search|filter/i;
 
@@ -67,8 +67,8 @@ function formNodeOf(field, root) {
 /**
  * @param {VisibleNode[]} nodes
  * @param {(el: Element) => string} selectorOf
- * @param {Block[]} blocks Takes what the fields hold.
- * @param {string[]} cuts Takes what was left out.
+ * @param {Block[]} blocks Receives the fields' values.
+ * @param {string[]} cuts Receives messages about what was left out.
  * @returns {Field[]}
  */
 function describeFields(nodes, selectorOf, blocks, cuts) {
@@ -85,7 +85,7 @@ function describeFields(nodes, selectorOf, blocks, cuts) {
     if (field.options?.length && field.options.length < offered) cuts.push(`Only ${field.options.length} of ${offered} options were kept in “${field.label}”.`);
     const value = shownValue(group[0], field);
     if (value) blocks.push({ text: `${field.label}: ${value}`, navigation: group[0].navigation || undefined, typed: true });
-    // A widget that dresses up a select is the same field.
+    // A select and the custom dropdown that replaces it count as one field.
     const key = field.kind === "select" || field.kind === "dropdown" ? field.label : field.selector;
     if (!fields.has(key)) fields.set(key, field);
   }
@@ -109,7 +109,7 @@ function readForms(root, candidates, selectorOf, blocks, cuts) {
   const host = placed.find((field) => !field.navigation && !isSearchBox(field));
   const groups = Map.groupBy([...placed, ...every.filter(isAdrift)], (field) => formNodeOf(isAdrift(field) ? (host ?? field) : field, root));
   for (const [node, all] of groups) {
-    // The boxes that select the rows of a table ask nothing.
+    // Unlabelled checkboxes that select table rows are not form fields.
     const picksRow = (/** @type {VisibleNode} */ field) =>
       fieldKind(field) === "checkbox" && closest(field, (at) => isRow(at) && at.item) !== null && !Reflect.get(field.el, "labels")?.length;
     const inputs = all.filter((field) => !picksRow(field));

@@ -1,4 +1,4 @@
-// Runs before the page's own scripts, to see what cannot be asked afterwards: listeners, closed
+// Runs before the page's own scripts, to record what cannot be queried later: listeners, closed
 // shadow roots, pending timers and changes to the DOM.
 
 /** The built-ins that pwg relies on, taken before the page can replace them. */
@@ -19,7 +19,7 @@ const PULSE = Symbol.for("pwg.pulse");
  * Something that the page waits for. `key` names it across pages.
  * @typedef {{key: string, delay: number}} Wait
  *
- * The signs of life of a document and its same-origin frames.
+ * The activity of a document and its same-origin frames.
  * @typedef {object} Pulse
  * @property {number} changes How often the DOM has changed.
  * @property {number} reshapes How many of those changes were more than new text.
@@ -46,13 +46,13 @@ function sharedPulse() {
 const pulse = sharedPulse();
 Object.defineProperty(window, PULSE, { value: pulse });
 
-/** A wait up to this long, in ms, is part of rendering; a longer one may be a poll or a time-out. */
+/** A wait up to this long, in ms, is part of rendering; a longer one may be a poll or a timeout. */
 const SHORT_WAIT = 120;
 
 /** How long, in ms, a task that a page posts to itself is given to run. */
 const SLICE_WAIT = 10;
 
-/** What the pointer's arrival starts with a longer delay than this, in ms, is a tooltip. */
+/** A timer set by a hover event with a longer delay than this, in ms, is assumed to show a tooltip. */
 const TOOLTIP_DELAY = 250;
 const ENTERS = /^(mouse|pointer)(enter|over|move)$/;
 
@@ -120,7 +120,7 @@ function hookTimers() {
     if (typeof callback !== "function") return Reflect.apply(original, self, [callback, after, ...rest]);
     let delay = Number(after) || 0;
     if (delay > TOOLTIP_DELAY && ENTERS.test(window.event?.type ?? "") && pulse.tooltips !== "natural") {
-      // Left to its delay, a tooltip would come or not by how fast the machine is.
+      // With its real delay, whether the tooltip is seen would depend on the machine's speed.
       if (pulse.tooltips === "never") return Reflect.apply(original, self, [() => {}, 0]);
       delay = 0;
     }
@@ -138,7 +138,7 @@ function hookTimers() {
     return id;
   });
   intercept(window, "setInterval", (original, self, args) => {
-    // What a fast clock writes is missing until its first tick.
+    // Wait for the first tick of a short interval, because the content that it writes is missing until then.
     const period = Number(args[1]) || 0;
     const [callback, ...rest] = args;
     const tick = (/** @type {unknown[]} */ ...given) => period > pulse.longest || callback.apply(window, given);
@@ -155,7 +155,7 @@ function hookTimers() {
   }
 }
 
-/** Sockets and workers answer out of sight of the network log, so each message gets a moment. */
+/** Replies from sockets and workers are not in the network log, so this adds a short wait for them. */
 function hookMessages() {
   const expectAnswer = () => native.setTimeout(beginWait("answer", SHORT_WAIT), SHORT_WAIT);
   intercept(Worker.prototype, "postMessage", (original, self, args) => {
@@ -201,7 +201,7 @@ function hookElements() {
   });
 }
 
-/** A script that makes a picture and waits for it will change the page when that comes or fails. */
+/** Waits for each `new Image()` with a load or error handler, because the handler will change the page. */
 function hookPictures() {
   window.Image = new Proxy(window.Image, {
     construct(original, args, target) {
@@ -217,7 +217,7 @@ function hookPictures() {
   });
 }
 
-/** A framework catches what a view throws, logs it, and draws an error in the view's place. */
+/** Counts thrown and logged errors. Frameworks catch a view's error, log it and render an error view. */
 function hookFaults() {
   window.addEventListener("error", () => pulse.faults++);
   intercept(console, "error", (original, self, args) => {
@@ -232,8 +232,8 @@ function installHooks() {
   hookTimers();
   hookMessages();
   hookElements();
-  // Printing and sharing open windows of the system that no script can close.
+  // Printing opens a system dialog that no script can close.
   window.print = () => {};
-  // Not earlier: recording the parser's own work would only cost time.
+  // Watch the DOM only after parsing: recording the parser's mutations would only cost time.
   document.addEventListener("DOMContentLoaded", () => watch(document));
 }

@@ -6,17 +6,17 @@ const MAX_URL = 8000;
 const MAX_IDENTIFIER = 200;
 /** The longest value of any other kind, such as an attribute, an option or a cell. */
 const MAX_VALUE = 3000;
-/** The most characters in all of a page's controls. Its fields, rows and headings each get as many. */
+/** The most characters in all of a page's controls. Fields, rows and headings each have the same limit. */
 const MAX_LIST = 8000000;
-/** What each row adds to that limit when more rows than usual are asked for. */
+/** Characters allowed per requested row, when that total exceeds `MAX_LIST`. */
 const ROW_ALLOWANCE = 800;
 
-/** Shortened, these would point at something else. They are limited where they are made. */
+/** Keys of URLs and selectors, which shortening would break. They are limited where they are built. */
 const EXACT_KEYS = new Set(["href", "css", "selector"]);
 
-/** Shortens long strings and drops what is over the limit of its list, and counts both. */
+/** Shortens long strings and drops entries that exceed their list's size limit, and counts both. */
 class Limiter {
-  /** @param {string[]} cuts Takes a sentence for each kind of thing that was cut. */
+  /** @param {string[]} cuts Receives a message for each kind of entry that was dropped. */
   constructor(cuts) {
     this.cuts = cuts;
     this.shortened = 0;

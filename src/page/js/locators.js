@@ -1,4 +1,4 @@
-// Ways to point at an element: a ref while the document lives, and a selector for the next one.
+// Ways to point at an element: a ref within this document, and a selector that survives a reload.
 
 /** @type {WeakMap<Element, number>} */
 const refs = new WeakMap();
@@ -7,7 +7,7 @@ const referred = [];
 
 const TEST_ATTRIBUTES = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
 
-/** Ids that a framework counts out or draws at random. */
+/** Ids that a framework generates from a counter or at random. */
 const GENERATED_ID = /\d{3}|[:«]|^_r_|[-_]\d+([-_]|$)|^[a-z]{1,6}\d+$|(?=[a-z]*\d[a-z]+\d)[a-z\d]{6}/i;
 
 /**
@@ -31,7 +31,7 @@ function testIdOf(el) {
 }
 
 /**
- * Returns a function that makes selectors, and remembers its work for as long as the DOM is still.
+ * Returns a function that makes selectors, and caches them: it is valid only until the DOM changes.
  * ` >>> ` steps into a shadow root or frame.
  * @returns {(el: Element) => string}
  */
@@ -44,7 +44,7 @@ function selectorMaker() {
   /** @param {Element} el */
   function stepTo(el) {
     if (!steps.has(el)) {
-      // One pass over the siblings: asking each for its place would be quadratic in a long list.
+      // One pass over the siblings: finding each one's index separately would be quadratic in a long list.
       const siblings = [];
       for (let kid = el.parentNode?.firstChild; kid; kid = kid.nextSibling) {
         if (kid.nodeType === Node.ELEMENT_NODE) siblings.push(/** @type {Element} */ (kid));

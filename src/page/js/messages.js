@@ -1,4 +1,4 @@
-// What a page says about a form that was sent, and a mark on a control for a picture.
+// Reading the messages shown after a form is submitted, and outlining a control for a screenshot.
 
 /** @typedef {{field?: string, text: string, is_error: boolean, is_notice: boolean}} PageMessage As `page::PageMessage` reads it. */
 
@@ -7,7 +7,7 @@ const NOTICE_NAME = /(^|[\s_-])(alert|flash|toast|snackbar|messagelist|notificat
 
 /**
  * @param {VisibleNode} root
- * @returns {PageMessage[]} Alerts, status messages and boxes that are named for errors, the outermost of each.
+ * @returns {PageMessage[]} The outermost alerts, status messages and elements with an error class or id.
  */
 function shownMessages(root) {
   const fields = gatherFields(root, []);
@@ -23,7 +23,7 @@ function shownMessages(root) {
     node.tag !== "label" &&
     findAll(node, isField).length === 0 &&
     (isNotice(node) || isError(node) || (Boolean(faulted(node)) && !/help|hint/.test(namesOf(node.el))));
-  // In a list's row, a colour of warning marks the data.
+  // In a table row with no fields, an error class styles the data and is not a message.
   const isData = (/** @type {VisibleNode} */ node) => closest(node, (at) => at.tag === "tr" && findAll(at, isField).length === 0) !== null;
   return findAll(root, isMessage).filter((node) => node.live || !isData(node)).map((node) => {
     const holder = closest(node, (at) => findAll(at, isField).length > 0);
@@ -35,8 +35,8 @@ function shownMessages(root) {
 }
 
 /**
- * @param {number | null} button A submit button, whose form the browser checks before it sends it.
- * @returns {PageMessage[]} What the browser would refuse, then what the page shows.
+ * @param {number | null} button A submit button, whose form the browser validates before submitting it.
+ * @returns {PageMessage[]} The browser's validation errors, then the messages that the page shows.
  */
 function readMessages(button) {
   const root = document.body && see(document.body, null, 0);
@@ -56,7 +56,7 @@ function readMessages(button) {
 let marking;
 
 /**
- * Outlines an element, or with null takes the outline away. An animation leaves the DOM as it is.
+ * Outlines an element, or with null removes the outline. Uses an animation so that the DOM is unchanged.
  * @param {number | null} ref
  */
 async function outline(ref) {

@@ -1,16 +1,16 @@
-// What a person would call a control, and what tells it from its namesakes.
+// The name of a control, and the context that distinguishes it from controls with the same name.
 
 const TOOLTIP_ATTRIBUTE = /^(title|(data-)?([a-z]+-)*(tooltip(-content|-text|-title)?|original-title|tip|tippy-content)|data-(bs-)?title)$/;
 const ICON_CLASS = /(?:^|\s)(?:fa|bi|icon|icons|ico|octicon|mdi|glyphicon|lucide|ti|pi|ri|bx|feather|anticon|[a-z]+-icon)-([a-z][a-z-]+)/g;
 const ICON_STYLE = /^(fw|lg|sm|xs|md|solid|regular|light|only|button|btn|spin|left|right|wrapper|container)$/;
 
-/** What the signs that stand alone on buttons mean. */
+/** The meanings of symbols that are used as a button's whole label. */
 const GLYPHS = new Map(
   Object.entries({ "×✕✖✗": "close", "☰≡": "menu", "⋮⋯…": "more", "+＋": "add", "✎✏": "edit", "🗑": "delete", "⚙": "settings", "⏻🚪": "sign out", "🔍": "search", "⬇⤓": "download" })
     .flatMap(([glyphs, word]) => [...glyphs].map((glyph) => [glyph, word])),
 );
 
-/** Icons whose names tell their look, and what they stand for. */
+/** Maps icon names that describe a shape, such as "cog", to their meaning, such as "settings". */
 const PICTURES = new Map(
   Object.entries({ menu: "bars,hamburger,burger", add: "plus", settings: "cog,cogs,gear", edit: "pencil,pen", close: "times,x,xmark", search: "magnifying glass", more: "ellipsis,ellipsis h,ellipsis v,kebab horizontal,three dots,caret down,chevron down" })
     .flatMap(([word, names]) => names.split(",").map((name) => [name, word])),
@@ -28,7 +28,7 @@ function spellOut(name) {
 }
 
 /**
- * An element's style, with a line break as a block, since a name has spaces only around those.
+ * An element's computed style, but with `<br>` as a block: accessible names get spaces only around blocks.
  * @param {Element} el
  * @param {string} [pseudo]
  * @returns {Pick<CSSStyleDeclaration, "getPropertyValue">}
@@ -133,7 +133,7 @@ function leadingText(node, except) {
 /**
  * @param {VisibleNode} row
  * @param {VisibleNode} control
- * @returns {string} The first words of a row, less those of a cell of tools that it begins with.
+ * @returns {string} The first words of a row, skipping a leading cell of action buttons.
  */
 function rowLead(row, control) {
   const cells = childrenOf(row);
@@ -147,7 +147,7 @@ function rowLead(row, control) {
 
 /**
  * @param {VisibleNode} node
- * @returns {boolean} Whether it sits in a sentence.
+ * @returns {boolean} Whether the node is inline in running text.
  */
 function isInline(node) {
   const line = closest(node.parent, (at) => at.block);
@@ -159,7 +159,7 @@ function isInline(node) {
  * @param {VisibleNode} node
  * @param {string} name
  * @param {boolean} inline
- * @returns {string[]} Its row, then its section and dialog.
+ * @returns {string[]} The first words of the control's row, then the titles of its section and dialog.
  */
 function contextOf(node, name, inline) {
   const isEntry = (/** @type {VisibleNode} */ at) => at.item || isRow(at) || isListItem(at);

@@ -1,4 +1,4 @@
-// Small questions about elements that a selector or a ref names.
+// Small queries about elements identified by a selector or a ref.
 
 const PAGERS = "[class*=pagina i], [class*=pager i], [class*=paging i], [aria-label*=pagina i], [id*=pagina i], [id*=pager i]";
 
@@ -19,7 +19,7 @@ function within({ selector, elements }) {
 
 /**
  * @param {string} selector
- * @returns {boolean} Whether it finds something that is drawn and is no empty box.
+ * @returns {boolean} Whether the selector matches a visible element that is not empty.
  */
 function shows(selector) {
   const el = referred[select(selector) ?? -1]?.deref();

@@ -18,7 +18,7 @@ async function nextFrame() {
 }
 
 /**
- * Jumps animations to their end, and names the ones that have none: they are spinners.
+ * Jumps animations to their end, and returns keys for the endless ones, which count as spinners.
  * @returns {string[]}
  */
 function finishAnimations() {
@@ -42,26 +42,26 @@ function finishAnimations() {
   return spinners;
 }
 
-/** Called just before pwg's input: what the page waited for until now is none of its effects. */
+/** Called just before pwg's input: clears earlier waits, which that input did not cause. */
 function beginAction() {
   pulse.waits.clear();
   pulse.ended.clear();
   pulse.acting = true;
 }
 
-/** @param {number} longest The longest delay, in ms, of a timer that is still to run. */
+/** @param {number} longest Timers with a longer delay than this, in ms, no longer run. */
 function dropTimers(longest) {
   pulse.longest = longest;
 }
 
 /**
- * Waits until the DOM is still and no timer or spinner promises more.
+ * Waits until the DOM is still and no timer or spinner is pending.
  * @param {{patience: number, idle: string[]}} options The longest wait, in ms, and the waits that
- *   are known to bring nothing.
- * @returns {Promise<{idle: string[], useful: string[]}>} The long waits, by what they brought.
+ *   are known not to change the page.
+ * @returns {Promise<{idle: string[], useful: string[]}>} The long waits, by whether the page then changed.
  */
 async function quiet({ patience, idle }) {
-  // An empty window that a script writes into may never be told that its text has ended.
+  // A blank popup filled by `document.write` may never be closed, so DOMContentLoaded may never fire.
   const isWritten = () => !performance.getEntriesByType("navigation")[0]?.name.startsWith("http");
   if (document.readyState === "loading" && !(window.opener && isWritten())) {
     await new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve));
@@ -90,7 +90,7 @@ async function quiet({ patience, idle }) {
 }
 
 /**
- * The page's text and its count of errors, which tell how a change of route went.
+ * The page's text and its count of errors, which show whether a client-side navigation worked.
  * @returns {[string, number]}
  */
 function readRoute() {

@@ -1,4 +1,4 @@
-// The text that a page shows, with its boxes in the pixels of the top viewport. Screenshots are masked by it.
+// The text that a page shows, with bounding boxes in top viewport pixels. Used to mask screenshots.
 
 const PRIVATE_FIELD = /password|one-time-code|cc-(number|csc)/;
 
@@ -7,7 +7,7 @@ const privateFields = new Set();
 
 /**
  * @param {Element} el
- * @returns {boolean} Whether what it holds is never shown.
+ * @returns {boolean} Whether the element is a field whose value pwg must never reveal.
  */
 function isPrivate(el) {
   const input = /** @type {HTMLInputElement} */ (el);
@@ -25,7 +25,7 @@ function seePage() {
 /**
  * @param {DOMRect[]} rects
  * @param {Document} owner
- * @returns {Box} What holds them all.
+ * @returns {Box} The bounding box of all the rectangles, in the top viewport.
  */
 function boxAround(rects, owner) {
   let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
@@ -113,7 +113,7 @@ function drawnText({ el, tag }) {
 }
 
 /**
- * Reads all that may show a secret. Rust decides what does, so that no secret is sent to the page.
+ * Reads everything that might show a secret. Rust does the matching, so no secret is sent to the page.
  * @returns {object} As `page::picture::Shown` reads it.
  */
 function readShown() {

@@ -2,10 +2,10 @@
 
 /** @typedef {{origin: string, local: Record<string, string>, session: Record<string, string>}} Stored */
 
-/** Present while the storage belongs to the current visit. */
+/** A session storage key that is set once storage has been restored for the current visit. */
 const VISIT_MARK = "pwg:visit";
 
-/** Such a key may hold a token that the app has renewed since, so its newer value is kept. */
+/** Keys that may hold a token renewed since storage was saved. Restoring keeps their current value. */
 const CREDENTIAL_KEY = /token|auth|jwt|session|oidc|credential/i;
 
 /** @returns {Stored} */

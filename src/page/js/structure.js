@@ -1,14 +1,14 @@
-// The page's build, apart from its words: sections, and the features that make up its template.
+// The page's structure, apart from its text: sections, and the features that make up its template.
 
 const SECTION_TAGS = new Set(["section", "article", "fieldset", "table", "details", "form", "li", "dialog"]);
 const CAPTION_TAGS = new Set(["legend", "caption", "summary"]);
 
-/** Classes that tell a passing condition, not what an element is. */
+/** Classes that are generated or describe a temporary state, and so do not identify an element. */
 const PASSING_CLASS = /\d|^(is-|has-|css-|sc-)|active|selected|current|open|show|focus|hover|odd|even|first|last|read$/i;
 
 /**
  * @param {VisibleNode} node
- * @returns {string} Its tag and first lasting class.
+ * @returns {string} The node's tag and its first class that `PASSING_CLASS` does not match.
  */
 function signatureOf({ el, tag }) {
   const classes = el.getAttribute("class");
@@ -18,7 +18,7 @@ function signatureOf({ el, tag }) {
 
 /**
  * @param {VisibleNode} node
- * @returns {string} Where it sits, in a form that is equal for its like on every page.
+ * @returns {string} The signatures of the node and two ancestors, equal for similar nodes on every page.
  */
 function shapeOf(node) {
   const path = [];
@@ -30,7 +30,7 @@ function shapeOf(node) {
 
 /**
  * @param {VisibleNode} node
- * @returns {string} Its text as a title, less the sign that links to it.
+ * @returns {string} The heading's text, without a trailing permalink symbol.
  */
 function headingText(node) {
   return shorten(textOf(node).replace(/\s*[¶#§]$/, ""), 200);
@@ -38,7 +38,7 @@ function headingText(node) {
 
 /**
  * @param {VisibleNode} node
- * @returns {boolean} Whether it is an article, whose markup tells its author's needs and not the app's.
+ * @returns {boolean} Whether the node is an article, whose markup comes from its author, not the template.
  */
 function isProse(node) {
   const isText = (/** @type {VisibleNode} */ kid) => kid.tag === "p" || kid.tag === "section" || kid.tag === "pre";

@@ -16,10 +16,10 @@
  * @property {boolean} scrolls
  * @property {boolean} navigation Whether it is in a header, footer, sidebar or menu bar.
  * @property {boolean} live Whether it is in an alert, status message or tooltip.
- * @property {VisibleNode | null} layer The dialog or fixed box that holds it.
+ * @property {VisibleNode | null} layer The dialog, or fixed or sticky element, that contains it.
  * @property {boolean} dialog
  * @property {number} size The length of its text, roughly.
- * @property {boolean} rich Whether it holds a table or something to type in.
+ * @property {boolean} rich Whether it is or contains a table, or a native field other than a checkbox.
  * @property {boolean} item Whether it is an item of a collection.
  * @property {string | null} text
  * @property {string} section The heading above it.
@@ -34,12 +34,12 @@ const MESSAGE_NAME = /(^|[\s-])(tooltip|toasts?|snackbar|notifications?)(\s|$)/;
 const EDITOR = "textarea, [contenteditable=true]";
 const INTERACTIVE = "a[href], button, input, select, textarea, [role=menuitem], [role=button], [contenteditable]";
 
-/** Deeper than this, a page is not read: the readers recurse. */
+/** Elements nested deeper than this are not read, because the readers are recursive. */
 const MAX_DEPTH = 400;
-/** Room for the longest table that is kept whole. */
+/** The most elements that are read. It is enough for the longest table that is kept whole. */
 const MAX_ELEMENTS = 500000;
 
-/** How many elements the last look met, and whether any lay too deep. */
+/** How many elements the last `see` traversal visited, and whether any was deeper than `MAX_DEPTH`. */
 const lastLook = { elements: 0, tooDeep: false };
 
 /**
@@ -51,7 +51,7 @@ function namesOf(el) {
 }
 
 /**
- * Whether a box is folded away, faded out or parked off the screen.
+ * Whether an element is collapsed, transparent or positioned off screen.
  * @param {HTMLElement} el
  * @param {CSSStyleDeclaration} style
  * @param {boolean} floats
@@ -63,7 +63,7 @@ function isTuckedAway(el, style, floats, clips) {
   if (style.opacity === "0" && style.pointerEvents === "none") return true;
   const box = el.getBoundingClientRect();
   if (clips && (box.width <= 1 || box.height <= 1)) {
-    // An empty box can still anchor something that floats.
+    // An element with no size can still contain a visible positioned element.
     return floats ? !el.querySelector("[role=dialog]") : el !== el.ownerDocument.body;
   }
   if (!floats || box.width === 0 || box.height === 0) return false;
@@ -82,7 +82,7 @@ function isLandmark({ el, tag, role }) {
   const frames = tag === "header" || tag === "footer" || tag === "aside";
   if (!frames && (tag === "body" || !LANDMARK_NAME.test(namesOf(el)))) return false;
   if (el.closest("main, article, section, dialog, table, [role=main], [role=dialog]")) return false;
-  // A wrapper of the whole page can be named for the sidebar that it has.
+  // A wrapper of the whole page can have a class such as `has-sidebar`, but is not a landmark.
   const box = el.getBoundingClientRect();
   return !(box.width > innerWidth * 0.6 && box.height > innerHeight * 0.5) && !el.querySelector("main");
 }
@@ -106,7 +106,7 @@ function drawnChildren(el, tag) {
 }
 
 /**
- * Fills in what only boxes have: landmarks, layers and scrolling.
+ * Sets the properties that only non-inline elements have: landmark, layer and scrolling.
  * @param {VisibleNode} node
  * @param {CSSStyleDeclaration} style
  * @returns {boolean} Whether the box can be seen.
@@ -175,7 +175,7 @@ function see(el, parent, depth) {
     return null;
   }
   if ((tag === "pre" || tag === "code") && !(el.firstElementChild && el.querySelector(INTERACTIVE))) {
-    // Highlighted code is thousands of spans that say nothing.
+    // Read highlighted code as one string: its thousands of spans add no information.
     node.kids.push(el.textContent ?? "");
     node.size = el.textContent?.length ?? 0;
     return node;

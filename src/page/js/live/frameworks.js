@@ -1,5 +1,5 @@
 // Which frameworks drew the page, and the components and stores of React and Vue 3. These are read
-// from marks that production builds leave on elements too.
+// from properties that frameworks set on elements, even in production builds.
 
 /**
  * @typedef {{name: string, level: number, ref?: number, props?: unknown, state?: unknown}} Component

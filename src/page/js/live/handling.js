@@ -1,4 +1,4 @@
-// What an action needs to know of its element, and does to it besides input.
+// Support for live actions: describing the target element, focusing it and scrolling to it.
 
 const TYPABLE = "textarea, input:not([type=checkbox], [type=radio], [type=file], [type=range], [type=color], [type=date], [type=time], [type=month], [type=week], [type=datetime-local], [type=submit], [type=button], [type=image], [type=reset])";
 
@@ -18,7 +18,7 @@ function refAt({ x, y }, within = document) {
   return el && refOf(/** @type {HTMLElement} */ (el));
 }
 
-/** @returns {object | null} The element that keys go to. */
+/** @returns {object | null} A description of the element that has keyboard focus. */
 function describeFocused() {
   const el = focused();
   return el && describeElement(refOf(el));
@@ -57,15 +57,15 @@ function fieldAt(ref) {
 }
 
 /**
- * Gives a field the focus, with what it holds selected or with the caret at its end.
+ * Focuses a field, with its contents selected or with the caret at its end.
  * @param {{ref: number, append: boolean, secret: boolean}} target
- * @returns {boolean} Whether keys will now go to it.
+ * @returns {boolean} Whether the field now has keyboard focus.
  */
 function takeKeys({ ref, append, secret }) {
   const el = /** @type {HTMLInputElement | undefined} */ (elementOf(ref));
   if (!el) return false;
   if (secret) {
-    // A part of a secret would not be known for one, so the field is never read, nor its text moved.
+    // Masking would not recognise part of a secret, so never reveal this field, and block copy, cut and drag.
     privateFields.add(el);
     for (const type of ["copy", "cut", "dragstart"]) el.addEventListener(type, (event) => event.preventDefault());
   }
@@ -122,7 +122,7 @@ function readElement({ ref, properties }) {
   };
 }
 
-/** @param {Stored[]} saved Web storage of a login, which this document starts from if it is its origin's. */
+/** @param {Stored[]} saved A login's web storage. Only the entry for this document's origin is loaded. */
 function seedStorage(saved) {
   const own = saved.find((stored) => stored.origin === location.origin);
   for (const [key, value] of Object.entries(own?.local ?? {})) localStorage.setItem(key, value);

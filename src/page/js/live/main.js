@@ -1,4 +1,4 @@
-// The entry points of a live session, and its watch on what is pressed.
+// The entry points of a live session, and the listeners that report clicks.
 
 /** The most rows of a collection that a session remembers. */
 const REMEMBERED_ROWS = 200;
@@ -13,7 +13,7 @@ const told = {
   controls: new Set(),
 };
 
-/** @returns {string} Differs once the page has changed. */
+/** @returns {string} A stamp that changes whenever the page changes. */
 function stampNow() {
   return `${told.document} ${pulse.changes} ${document.readyState} ${location.href}`;
 }
@@ -26,21 +26,21 @@ async function observeAndNote() {
   return seen;
 }
 
-/** @returns {string[]} What password fields hold, so that it can be masked wherever else it turns up. */
+/** @returns {string[]} The values of private fields such as passwords, to be masked wherever they appear. */
 function passwords() {
   document.querySelectorAll("input[type=password]").forEach(isPrivate);
   return [...privateFields].map((field) => (field.value ?? field.innerText).toWellFormed()).filter(Boolean);
 }
 
 /**
- * Says where the tab is, and reads the page unless its stamp is still `since`.
+ * Reports the tab's URL and title, and reads the page unless its stamp is still `since`.
  * @param {{first_ref: number, since?: string, fresh: boolean}} options With `fresh`, the outline
  *   is given in any case.
  * @returns {Promise<object>} As `live::Glance` reads it.
  */
 async function glance(options) {
   if (!told.numbered) {
-    // Refs go on from the last document's, so that one of those names nothing here.
+    // Continue the previous document's ref numbering, so that a stale ref matches no element here.
     for (const known of referred) refs.delete(/** @type {Element} */ (known.deref()));
     referred.length = Math.max(referred.length, options.first_ref);
     told.numbered = true;
@@ -61,7 +61,7 @@ async function glance(options) {
 }
 
 /**
- * Reports each press on the page before the page can react, since it may then be gone.
+ * Reports each press on the page before the page can react, since it may then navigate away.
  * @param {(message: string) => void} tell
  */
 function watchPresses(tell) {
@@ -81,7 +81,7 @@ function watchPresses(tell) {
   }
   const PRESSED = Symbol.for("pwg.pressed");
   Object.defineProperty(window, PRESSED, { value: pressed });
-  // A frame from another origin is not read, and may not ask the top document.
+  // A frame from another origin is not read, and cannot access the top document.
   if (window.top !== window && !window.frameElement) return;
   for (const type of /** @type {const} */ (["pointerdown", "click"])) window.addEventListener(type, report, true);
   window.addEventListener("input", (event) => isPrivate(/** @type {Element} */ (event.composedPath()[0])), true);

@@ -10,7 +10,7 @@ const SHOWN_OPTIONS = 12;
 const SHOWN_VALUE = 120;
 /** A line is broken before the first control that comes after this many characters. */
 const LONG_LINE = 400;
-/** This many like siblings are a list that can be folded. */
+/** At least this many similar siblings form a list that can be folded. */
 const LEAST_ROWS = 8;
 
 /** @param {string} text */
@@ -18,7 +18,7 @@ const quoted = (text) => native.stringify(text);
 
 /**
  * @param {string} text
- * @returns {string} A page's text, in which nothing can pass for a control.
+ * @returns {string} The text, escaped so that no part of it can be mistaken for a control's `[ref …]` token.
  */
 const plain = (text) => text.replace(/\[(?=\d+(\s|$))/g, "\\[");
 
@@ -102,7 +102,7 @@ function readOutline({ within, urls, controls }) {
 
   /**
    * @param {VisibleNode} node
-   * @param {boolean} mute Whether a control's name has said its text.
+   * @param {boolean} mute Whether to omit the node's text, because a control's name already includes it.
    * @param {boolean} flat Whether it is in a row, which stays on one line.
    */
   function visit(node, mute, flat) {

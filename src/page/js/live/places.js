@@ -1,8 +1,8 @@
-// Where things are: controls with their boxes, in the pixels of the top viewport.
+// The positions of controls: their bounding boxes, in top viewport pixels.
 
 /**
  * @param {HTMLElement} el
- * @returns {HTMLElement} It, or the label that is drawn in place of a hidden input.
+ * @returns {HTMLElement} The element, or the label that is drawn in place of a hidden input.
  */
 function handleOf(el) {
   const label = /** @type {HTMLInputElement} */ (el).labels?.[0];
@@ -22,7 +22,7 @@ function inputsOf({ node, field, href }, fields, root) {
   if (field || href) return [];
   const { form, type } = /** @type {HTMLButtonElement} */ (node.el);
   if (form && type === "submit") return fields.filter((one) => Reflect.get(one.node.el, "form") === form || form.contains(one.node.el)).map((one) => refOf(one.node.el));
-  // Without a form, a button goes with the fields in the smallest box that holds any.
+  // Without a form, a button belongs to the fields of its nearest ancestor that has any.
   const limit = formNodeOf(node, root);
   for (let at = node.parent, climbed = 0; at && (limit !== root || climbed < 3); at = at.parent, climbed++) {
     const near = at.rich ? fields.filter((one) => closest(one.node, (up) => up === at)) : [];
@@ -42,8 +42,8 @@ function isCovered(el, [left, top, width, height]) {
 }
 
 /**
- * @param {{covers: boolean}} options Whether to find out which of them are covered.
- * @returns {object[]} All that can be used, as `live::Spot` reads it.
+ * @param {{covers: boolean}} options Whether to find out which elements are covered.
+ * @returns {object[]} Every usable element, as `live::Spot` reads it.
  */
 function readSpots({ covers }) {
   const root = seePage();

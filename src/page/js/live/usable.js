@@ -14,7 +14,7 @@
 
 const TICKS = /^(checkbox|radio|toggle)$/;
 
-/** @type {WeakSet<Element>} The heads of hover menus, which show no sign of it while they are open. */
+/** @type {WeakSet<Element>} Known hover menu triggers, which cannot be detected while the menu is open. */
 const hoverHeads = new WeakSet();
 
 /**
@@ -23,7 +23,7 @@ const hoverHeads = new WeakSet();
  */
 function usableField(node) {
   const kind = fieldKind(node) || "textarea";
-  // Outside a form, a dropdown that shows words is a menu with that name.
+  // Outside a form, a dropdown that shows text is a menu, and is named by that text.
   const isMenu = kind === "dropdown" && node.size > 0 && !node.el.matches("form *, [aria-labelledby]");
   const { name, hint } = isMenu ? nameControl(node, undefined) : { name: fieldLabel(node, kind), hint: undefined };
   return { node, role: kind === "text" ? "textbox" : kind, name, hint, field: true };
@@ -34,7 +34,7 @@ function usableField(node) {
  * @returns {Usable}
  */
 function usableControl({ node, kind, href, mayHover }) {
-  // An open menu is no part of its head's name.
+  // Leave the text of an open menu out of its trigger's name.
   const named = (mayHover || node.el.hasAttribute("aria-expanded")) && !node.el.hasAttribute("aria-label") && findAll(node, (kid) => kid.floats && kid.size > 0).length > 0 && squash(rawText(node, (kid) => kid.floats));
   const { name, hint } = named ? { name: shorten(named, 160), hint: undefined } : nameControl(node, href);
   const own = node.role || (node.tag === "a" && href ? "link" : domAccessibility.getRole(node.el));
@@ -44,7 +44,7 @@ function usableControl({ node, kind, href, mayHover }) {
 
 /**
  * @param {VisibleNode} root
- * @returns {Map<HTMLElement, Usable>} In document order, but for hidden inputs, which come last.
+ * @returns {Map<HTMLElement, Usable>} In document order, except for hidden inputs, which come last.
  */
 function findUsable(root) {
   /** @type {Candidate[]} */
@@ -78,7 +78,7 @@ const isOn = (el) => isTicked(el) || el.matches("[aria-pressed=true]");
 
 /**
  * @param {Usable} usable A field.
- * @returns {string} What it holds, or dots for a password.
+ * @returns {string} The field's value, or dots for a password.
  */
 function heldBy({ node, role }) {
   const input = /** @type {HTMLInputElement} */ (node.el);
@@ -91,7 +91,7 @@ function heldBy({ node, role }) {
 
 /**
  * @param {Usable} usable
- * @returns {string[]} The conditions that it is in.
+ * @returns {string[]} The conditions that apply to the element, such as "checked" or "disabled".
  */
 function conditionsOf({ node: { el }, field, hover }) {
   const conditions = {

@@ -28,14 +28,14 @@ function plainData(value, depth) {
     const kept = keys.slice(0, depth > 0 ? MOST_KEYS : 0).map((key) => [key.toWellFormed(), plainData(value[key], depth - 1)]);
     return Object.fromEntries(keys.length > kept.length ? [...kept, ["…", `${keys.length - kept.length} more`]] : kept);
   } catch {
-    return "(unreadable)"; // A getter threw, or it is another origin's.
+    return "(unreadable)"; // A getter threw, or the object is cross-origin.
   }
 }
 
 /**
  * @param {object | null | undefined} values
  * @param {number} depth
- * @returns {unknown} Those that are data, if any are.
+ * @returns {unknown} The entries other than `children`, functions and undefined values, if there are any.
  */
 function dataAmong(values, depth) {
   const isData = (/** @type {[string, unknown]} */ [key, value]) => key !== "children" && typeof value !== "function" && value !== undefined;

@@ -1,4 +1,4 @@
-// How fast the page loaded and answers, as the browser measures it.
+// How fast the page loads and responds, as the browser measures it.
 
 /** Layout shifts this close together, and within this long of the first, are one burst. In ms. */
 const SHIFT_GAP = 1000;
