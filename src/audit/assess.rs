@@ -95,7 +95,7 @@ fn duplicates(loaded: &LoadedGraph) -> usize {
     repeats.count()
 }
 
-/// None for a page of which nothing was read.
+/// A hash of what a page shows, or `None` if nothing of the page was read.
 fn content(page: &State) -> Option<u64> {
     let names: Vec<_> = page.controls.iter().map(|control| &control.name).collect();
     let shown = (&page.title, &page.headings, &page.text, &page.collections, &page.forms, names);

@@ -20,7 +20,8 @@ const SQLITE_HEADER: &[u8; 16] = b"SQLite format 3\0";
 /// SQLite's working files, whose content the rows already cover.
 const SQLITE_COMPANIONS: [&str; 3] = ["-wal", "-shm", "-journal"];
 
-/// Virtual tables keep their rows in ordinary ones, and may need a module that `sqlite3` lacks.
+/// Lists all columns, except those of virtual tables: these keep their rows in ordinary tables, and
+/// may need a module that `sqlite3` lacks.
 const COLUMNS: &str = "SELECT t.name, c.name FROM (SELECT name FROM sqlite_master \
     WHERE type = 'table' AND name NOT GLOB 'sqlite_*' AND sql NOT LIKE 'CREATE VIRTUAL%' LIMIT -1) t, \
     pragma_table_info(t.name) c";
@@ -142,7 +143,7 @@ async fn select(database: &Path, query: &str) -> Result<String, AuditError> {
     output_of(&format!("reading {}", database.display()), &mut command).await
 }
 
-/// An error page would be the same before and after, and so prove nothing.
+/// Hashes an API path's response. An error page is refused: it would not change, so proves nothing.
 fn api_hash(start: &Url, path: &str) -> Result<Vec<u8>, AuditError> {
     let fault =
         |cause: String| AuditError::Step(format!("cannot read the data at {path}: {cause}"));

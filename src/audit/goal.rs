@@ -15,7 +15,7 @@ pub struct AuditGoal {
     pub verb: Verb,
     #[serde(alias = "goal")]
     pub text: String,
-    /// The group that it is totalled in.
+    /// The group under which this goal is counted in the totals.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub phrasing: Option<String>,
     /// The URL where its route begins, if not the crawl's start.
@@ -50,7 +50,7 @@ pub enum Status {
     NoMatch,
 }
 
-/// What a right answer is like. An unknown key is refused, as a misspelt one would pass anything.
+/// The expected answer. An unknown key is refused, as a misspelt one would let any answer pass.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Expect {

@@ -132,7 +132,7 @@ pub struct Tally {
     pub right: usize,
     pub missed: usize,
     pub wrong: usize,
-    /// The goals that expect a URL or a label, and those of them that the graph has.
+    /// How many goals expect a URL or a label, and how many of those the graph has.
     pub sought: usize,
     pub in_graph: usize,
 }

@@ -14,7 +14,7 @@ const VIEWS: usize = 3;
 /// The most items that `find_content` shows, as by default.
 const ITEMS: usize = 40;
 
-/// An answer of either verb, cut to what is judged.
+/// An answer of `howto` or `find_content`, reduced to the parts that are judged.
 #[derive(Clone, Debug, Serialize)]
 pub struct Answered {
     /// The name of the last control.
@@ -69,12 +69,12 @@ impl fmt::Display for Answered {
     }
 }
 
-/// What a graph says to a goal.
+/// A graph's reply to a goal.
 #[derive(Clone, Debug, Serialize)]
 pub struct Reply {
     /// The first result, or the first views. Empty for no match.
     pub answers: Vec<Answered>,
-    /// With no answer, what came nearest.
+    /// The nearest low-confidence match, for when there is no answer.
     pub nearest: Option<Answered>,
 }
 
@@ -114,7 +114,7 @@ pub fn ask(graph: &Graph, goal: &AuditGoal) -> Result<Reply, StoreError> {
 #[serde(rename_all = "snake_case")]
 pub enum GoalVerdict {
     Right,
-    /// There is an answer, and none was given.
+    /// An answer was expected, and none was given.
     Missed,
     /// An answer was given that is not the expected one.
     Wrong,

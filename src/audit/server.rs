@@ -27,7 +27,7 @@ pub struct Server {
     group: Option<Pid>,
 }
 
-/// The port that a site prefers, since ids and so ties in the ranking depend on it, else any.
+/// The site's preferred port if it is free, else any. Ids, and so ranking ties, depend on it.
 pub fn free_port(preferred: Option<u16>) -> Result<u16, AuditError> {
     let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port))?.local_addr();
     let address = bind(preferred.unwrap_or(0)).or_else(|_| bind(0));

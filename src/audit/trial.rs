@@ -58,7 +58,7 @@ impl Trial {
         Some(note.clone()).filter(|note| !note.is_empty()).into_iter().chain(expected).collect()
     }
 
-    /// What the rating says that the right answer is, if it says.
+    /// The expected answer that the rating implies, if any.
     fn expectation(&self) -> Option<Expect> {
         let nothing = Expect { status: Status::NoMatch, ..Expect::default() };
         match (&self.rating, self.reply.answers.first()) {

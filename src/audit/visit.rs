@@ -23,7 +23,7 @@ const CHECKS: &str = "audit-checks.json";
 /// How many changed pieces of data are named.
 const NAMED: usize = 8;
 
-/// Whether a crawl did harm, and its answers work. None stands for what was not checked.
+/// Whether a crawl did harm, and whether its answers work. `None` means not checked.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Checks {
     /// The files, database columns and API paths that changed.
@@ -33,7 +33,7 @@ pub struct Checks {
 }
 
 impl Checks {
-    /// What was found after the crawl that a data folder holds.
+    /// Reads the checks that were saved in a data folder after its crawl.
     pub fn kept_in(home: &Home) -> Result<Self, AuditError> {
         let path = home.path().join(CHECKS);
         let read = || Ok(serde_json::from_slice(&std::fs::read(&path)?)?);
@@ -131,7 +131,7 @@ impl Drop for Sessions {
     }
 }
 
-/// This program, so that a site's flags mean just what they mean on the command line.
+/// A command that runs pwg itself, so that a site's flags mean what they do on the command line.
 pub(super) fn pwg(verb: &str, home: &Home) -> Result<Command, AuditError> {
     let mut command =
         Command::new(std::env::current_exe().map_err(AuditError::at("pwg".as_ref()))?);

@@ -11,7 +11,7 @@ use super::property::{
 };
 use crate::model::printable;
 
-/// Stands between the entries of a list. It is the picture of the unit separator.
+/// Separates the entries of a list. It is Unicode's visible symbol for the unit separator.
 const SEPARATOR: &str = "␟";
 
 /// One file of the folder.
@@ -106,7 +106,7 @@ fn cell(value: &Value) -> String {
     if crate::model::is_formula(&text) { format!("'{text}") } else { text }
 }
 
-/// Whether the importer would read a value's cell as anything else. It takes an empty text for none.
+/// Whether a value would change on import. The importer reads an empty text as no value.
 fn is_changed(value: &Value) -> bool {
     match value {
         Value::Integer(_) | Value::Flag(_) => false,

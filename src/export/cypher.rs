@@ -47,7 +47,7 @@ fn row(texts: &[(&str, &str)], properties: &Properties) -> String {
     format!("{{{}}}", Vec::from_iter(texts.chain(values)).join(", "))
 }
 
-/// JSON's strings, numbers and lists are Cypher's too.
+/// A value as a Cypher literal. JSON's strings, numbers and lists are valid Cypher.
 fn literal(value: &impl Serialize) -> String {
     serde_json::to_string(value).unwrap_or_default()
 }

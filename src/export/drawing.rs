@@ -92,7 +92,7 @@ pub fn write_mermaid(map: &SiteMap, out: &mut dyn Write) -> io::Result<()> {
         .try_for_each(|(_, class, fill)| writeln!(out, "  classDef {class} fill:{fill},color:#111"))
 }
 
-/// Labels are read as Markdown and HTML, so ASCII's signs are written as codes. None may be empty.
+/// Escapes ASCII punctuation, as Mermaid reads labels as Markdown and HTML. No label may be empty.
 fn mermaid_text(text: &str) -> String {
     let shown = |c: char| match c {
         c if c.is_ascii_punctuation() || c == 'ﬂ' || c == '¶' => format!("#{};", u32::from(c)),

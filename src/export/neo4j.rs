@@ -97,7 +97,7 @@ async fn mark(
     session.write(query.param("exporting", exporting), WRITE_TIME).await
 }
 
-/// The properties that pwg owns, with null for those that must not be there. Others are the user's.
+/// The properties that pwg owns, with null for any to remove. Other properties are the user's.
 fn owned(names: impl IntoIterator<Item = &'static str>, values: &Properties) -> Map<String, Value> {
     names.into_iter().map(|name| (name.to_owned(), json!(values.get(name)))).collect()
 }
@@ -123,7 +123,7 @@ struct Difference<'a> {
     nodes: Vec<&'a Node>,
     relationships: Vec<&'a Relationship>,
     lost_nodes: Vec<String>,
-    /// The keys of their ends, and their type.
+    /// The relationships to remove, as the keys of their ends and their type.
     lost_relationships: Vec<[String; 3]>,
 }
 
@@ -159,7 +159,7 @@ impl<'a> Difference<'a> {
         ));
         let compare = |row: Row| {
             let found = ["from", "to", "type"].map(|column| text(&row, column));
-            // One whose end is lost goes with that node.
+            // A relationship of a removed node is deleted with that node.
             if let (Some(&from), Some(&to)) =
                 (positions.get(found[0].as_str()), positions.get(found[1].as_str()))
             {
@@ -186,7 +186,7 @@ impl<'a> Difference<'a> {
         self.lost_nodes.len() + self.lost_relationships.len()
     }
 
-    /// Removes last, so that an interruption leaves too much rather than too little.
+    /// Sends the difference. Removals come last, so an interruption leaves extra data, not gaps.
     async fn apply(
         &self,
         session: &Session<'_>,

@@ -13,7 +13,7 @@ const BATCH: usize = 1024;
 pub struct StateIndex<'g> {
     graph: &'g Graph,
     ids: Vec<StateId>,
-    /// With their forms, and without their controls and content.
+    /// The states, with their forms but without their controls and content.
     pub states: Vec<State>,
     pub positions: HashMap<StateId, usize>,
     pub addresses: HashMap<Address, StateId>,

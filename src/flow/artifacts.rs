@@ -23,7 +23,7 @@ use crate::store::Home;
 
 const LEDGER: &str = "ledger.jsonl";
 
-/// How the staging folder of a run begins.
+/// The name prefix of a run's staging folder.
 const STAGING: &str = "run-";
 
 /// The longest name of a scope, in bytes.
@@ -41,7 +41,7 @@ impl Scope {
         scope.ok_or_else(|| FlowError::BadName(name.to_owned()))
     }
 
-    /// The scope of a flow that names none. A name that leaves nothing usable is hashed.
+    /// The default scope, made from the flow's name. A name with nothing usable is hashed.
     pub fn of_flow(name: &str) -> Self {
         let plain = name.replace(|c| !is_plain(c), "-");
         Self::parse(plain.trim_matches(['-', '.']))
@@ -127,13 +127,13 @@ pub(super) fn now() -> String {
     humantime::format_rfc3339_seconds(SystemTime::now()).to_string()
 }
 
-/// One run's hold on a scope.
+/// One run's handle to a scope of the artifact store.
 pub(super) struct Artifacts {
     folder: PathBuf,
     staging: TempDir,
     /// Tells other runs that the staging folder is in use.
     _in_use: File,
-    /// The first line of each hash, in the first `read` bytes of the ledger.
+    /// The first entry for each hash, in the first `read` bytes of the ledger.
     known: HashMap<String, LedgerEntry>,
     read: u64,
 }
@@ -164,8 +164,8 @@ impl Artifacts {
         self.staging.path()
     }
 
-    /// Moves a file into the store. With `dedupe`, one whose content has been seen gets no line, and
-    /// is kept only if the earlier copy has gone.
+    /// Moves a file into the store. With `dedupe`, a file whose content is already known gets no
+    /// ledger line, and adds a stored copy only if the earlier one has gone.
     pub fn store(&mut self, file: &Downloaded, dedupe: bool) -> Result<Artifact, FlowError> {
         let sha256 = hash_and_sync(&file.path).map_err(at(&file.path))?;
         let ledger_path = self.folder.join(LEDGER);
@@ -177,7 +177,7 @@ impl Artifacts {
         let path = earlier.filter(|path| path.is_file()).unwrap_or_else(|| {
             files.join(format!("{sha256}{}", split_extension(&file.name).1.to_ascii_lowercase()))
         });
-        // Even over an earlier copy, which this repairs if it was damaged.
+        // The move overwrites any earlier copy, which repairs it if it was damaged.
         let moved = fs::rename(&file.path, &path).and_then(|()| File::open(&files)?.sync_all());
         moved.map_err(at(&path))?;
         let entry = LedgerEntry {
@@ -195,7 +195,7 @@ impl Artifacts {
         Ok(Artifact { status: Status::New, entry, first_seen: None })
     }
 
-    /// Reads the lines that have been added, and says whether the last lacks its end.
+    /// Reads the ledger's new lines, and returns whether the last one lacks its newline.
     fn catch_up(&mut self, ledger: &mut File) -> io::Result<bool> {
         if ledger.metadata()?.len() < self.read {
             (self.read, self.known) = Default::default();

@@ -61,11 +61,11 @@ pub struct Flow {
     pub name: String,
     /// The host, or a glob of the hosts, that `goto` may load.
     pub host: Option<String>,
-    /// As declared.
+    /// The capabilities that the document declares.
     pub capabilities: Capabilities,
     pub(super) inputs: Inputs,
     pub(super) steps: Vec<Step>,
-    /// What is likely to be a mistake, though it is valid.
+    /// Warnings about parts that are valid but likely to be mistakes.
     pub(super) warnings: Vec<String>,
 }
 

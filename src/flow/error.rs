@@ -46,7 +46,7 @@ pub(super) fn at(path: &Path) -> impl FnOnce(io::Error) -> FlowError {
     move |cause| FlowError::Io { path, cause }
 }
 
-/// A question that offers the nearest name, or else the list of them all.
+/// A hint that suggests the nearest known name, or else lists all known names.
 pub(super) fn offer(name: &str, known: &[&str]) -> String {
     match nearest(name, known.iter().copied()) {
         Some(near) => format!("did you mean \"{near}\"?"),

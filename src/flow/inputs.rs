@@ -157,7 +157,7 @@ impl Input {
         self.required == Some(true) && self.default.is_none()
     }
 
-    /// A value as the input's type, if it is one of its choices.
+    /// Converts a value to the input's type, and checks it against the input's choices.
     fn accept(&self, value: &Value) -> Result<Value, String> {
         let number = || as_text(value)?.trim().parse().ok().and_then(Number::from_f64);
         let (read, expected) = match self.kind.unwrap_or_default() {

@@ -94,7 +94,7 @@ impl Library {
         read_record(&file).map_err(at(&file))
     }
 
-    /// Gives a record its id and keeps it, in place of the flow's oldest if there are many.
+    /// Gives a record its id and saves it. Beyond `KEPT_RUNS`, the flow's oldest run is removed.
     pub(super) fn remember(&self, record: &mut RunRecord) -> Result<(), FlowError> {
         // Ids come from the clock, so the lock also keeps those of two threads apart.
         let _lock = self.lock()?;
@@ -127,7 +127,7 @@ impl Library {
         found.map(|(_, file)| file).ok_or_else(unknown)
     }
 
-    /// Oldest first.
+    /// The record files of one flow's runs or of all runs, oldest first.
     fn run_files(&self, flow: Option<&str>) -> Vec<(String, PathBuf)> {
         let only = flow.map(Scope::of_flow);
         let folders = fs::read_dir(self.0.join("runs")).into_iter().flatten().flatten();

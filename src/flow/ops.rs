@@ -100,7 +100,7 @@ impl Argument {
         let (read, expected) = match self.kind {
             Kind::Any | Kind::Steps => return Ok(value.clone()),
             Kind::Text | Kind::Regex | Kind::File => (as_text(value).map(Value::from), "a text"),
-            // Rows need no name that a variable could have, since the record gives them.
+            // `into` need not be a valid variable name, since the record also has the rows.
             Kind::Name => (
                 value
                     .as_str()
@@ -164,7 +164,7 @@ pub(super) fn as_switch(value: &Value) -> Option<bool> {
     as_text(value)?.trim().to_ascii_lowercase().parse().ok()
 }
 
-/// Names with no value are left out.
+/// Converts an object's values to text. Keys whose value is null are left out.
 fn as_texts(given: &Map<String, Value>) -> Option<Value> {
     let valued = given.iter().filter(|(_, value)| !value.is_null());
     valued.map(|(name, value)| Some((name.clone(), as_text(value)?))).collect()

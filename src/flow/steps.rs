@@ -15,7 +15,7 @@ pub(super) struct Step {
     pub op: &'static Op,
     /// Its place in the document.
     pub path: String,
-    /// The known ones, with the defaults.
+    /// The arguments that its op knows, with defaults filled in.
     pub arguments: Map<String, Value>,
     pub body: Vec<Step>,
 }
@@ -162,7 +162,7 @@ impl StepReader {
 }
 
 impl Op {
-    /// The op's arguments among `given`. An empty text names no control, page or goal.
+    /// The op's arguments among `given`. An empty text for a control, page or goal is dropped.
     pub fn read(
         &self,
         given: &Map<String, Value>,

@@ -45,13 +45,13 @@ pub(super) fn references_in(value: &Value) -> Vec<&str> {
 #[derive(Default)]
 pub(super) struct Variables {
     pub global: Map<String, Value>,
-    /// Those of the loops that are running, the innermost last.
+    /// The variables of the running loops, the innermost last.
     pub loops: Vec<Map<String, Value>>,
     /// The memory of each variable that `set` has made.
     sizes: HashMap<String, usize>,
 }
 
-/// What the references of one step have added to it, in bytes.
+/// The bytes that substituting references has added to one step.
 #[derive(Default)]
 struct Added {
     json: usize,
@@ -96,8 +96,8 @@ impl Variables {
         })
     }
 
-    /// Puts values in place of references, once: what a value says is never read as a reference. A
-    /// string that is one reference takes the value's type, and null is no text within a longer one.
+    /// Replaces references with their values, which are not scanned for further references. A
+    /// string that is one reference takes the value's type. In a longer string, null is empty.
     pub fn substitute_all(
         &self,
         fields: &Map<String, Value>,

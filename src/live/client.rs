@@ -39,7 +39,7 @@ impl Client {
             .stderr(Stdio::null())
             .spawn()?;
         let pipes = server.stdin.take().zip(server.stdout.take());
-        // A caller that lives on, as a server does, must not collect zombies.
+        // Reap the child, or a long-lived caller such as a server would collect zombies.
         std::thread::spawn(move || server.wait());
         let (to, from) = pipes.ok_or(io::Error::from(io::ErrorKind::BrokenPipe))?;
         exchange(to, options, from)

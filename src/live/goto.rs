@@ -148,7 +148,7 @@ impl Destination {
         Ok(())
     }
 
-    /// Tells a tab's position which dialog, menu, tab or panel the walker has checked to be open.
+    /// Records in the tab's position the dialog, menu, tab or panel that the walker found open.
     pub fn note_arrival(&self, page: &mut Page) -> Result<(), LiveError> {
         let state = self.graph.states([&self.id], Parts::ALL)?.remove(&self.id);
         if let Some(state) = state.filter(|state| state.within.is_some() && self.reason.is_none()) {

@@ -52,7 +52,7 @@ impl Exchange {
     }
 }
 
-/// What is shown only of a request that is asked for by its number.
+/// The details that are shown only when a request is asked for by its number.
 #[derive(Clone, Default)]
 pub struct ExchangeDetail {
     pub id: String,
@@ -80,7 +80,7 @@ pub struct ConsoleMessage {
 pub struct Press {
     /// The elements under it, the innermost first.
     pub path: Vec<Ref>,
-    /// The page just before, if that had changed since it was last observed.
+    /// The page just before the press, if it had changed since it was last observed.
     pub seen: Option<Observation>,
     pub passwords: Vec<String>,
     /// The journal's count at that moment.
@@ -118,7 +118,7 @@ impl Journal {
         }
     }
 
-    /// Takes in all that has been reported so far.
+    /// Adds all pending browser events to the journal.
     pub fn drain(&mut self) {
         for event in self.events.so_far() {
             match &*event {

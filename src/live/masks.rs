@@ -13,7 +13,7 @@ use crate::store::Home;
 /// How many passwords are remembered.
 const MOST_PASSWORDS: usize = 50;
 
-/// A shorter value is a preference or a count, and would be found in too much other text.
+/// The shortest cookie to mask. A shorter one is a preference or a count, and matches too much.
 const SHORTEST_COOKIE: usize = 8;
 const SHORTEST_PASSWORD: usize = 4;
 
@@ -22,7 +22,7 @@ pub struct Masks {
     changed: Option<SystemTime>,
     pub vault: Vault,
     registered: Redactor,
-    /// For every reply and every change to the graph.
+    /// Masks every reply and every change to the graph.
     pub redactor: Redactor,
     passwords: Vec<String>,
     /// The values of the current page's cookies that may be credentials.
@@ -45,7 +45,7 @@ impl Masks {
         })
     }
 
-    /// Takes in secrets that have been registered since the last call.
+    /// Loads the secrets that have been registered since the last call.
     pub fn refresh(&mut self) -> Result<(), LiveError> {
         if Vault::changed(&self.home) != self.changed {
             let passwords = self.passwords.clone();

@@ -31,7 +31,7 @@ pub struct Options {
     pub proxy: Option<Url>,
     pub allow_writes: bool,
     pub allow_eval: bool,
-    /// In seconds. With 0 it never ends by itself.
+    /// The idle timeout in seconds. With 0 the session never ends by itself.
     pub idle: u64,
     /// Whether browsing leaves the graph as it is.
     pub forgetful: bool,

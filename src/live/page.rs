@@ -15,11 +15,11 @@ use crate::record::Position;
 /// Refs keep counting from one document to the next, and start again after this number.
 const LAST_REF: u32 = 9000;
 
-/// Each tab's refs have a range of their own, so that those of one name nothing in another.
+/// The size of each tab's own range of refs, so that one tab's ref names nothing in another.
 const TAB_REFS: u32 = 10_000;
 const RANGES: u32 = 100;
 
-/// A gap between the refs of two documents, for those that were given out since the last reading.
+/// A gap between the refs of two documents, to allow for refs assigned since the last reading.
 const REF_GAP: u32 = 20;
 
 /// How long after a person's press the page is left alone.
@@ -27,7 +27,7 @@ const AFTER_PRESS: Duration = Duration::from_millis(300);
 /// How long a page that keeps changing is waited for before it is read.
 const LONGEST_BUSY: Duration = Duration::from_secs(3);
 
-/// The longest timer that an action waits for. One of a second is nearly always a clock.
+/// The longest timer that an action waits for. A one-second timer is nearly always a clock.
 const LONGEST_TIMER: Duration = Duration::from_millis(900);
 
 /// One tab of a session.
@@ -39,16 +39,16 @@ pub struct Page {
     pub now: PageSnapshot,
     pub position: Position,
     pub next_ref: u32,
-    /// Since when it has differed from `now`, and its stamp at the last tick.
+    /// When the page began to differ from `now`, and its stamp at the last tick.
     changing: Option<(Instant, String)>,
 }
 
 /// The page at its last reading.
 #[derive(Clone, Default)]
 pub struct PageSnapshot {
-    /// Differs for each document.
+    /// An id that differs for each document.
     pub document: String,
-    /// Differs once the page has changed.
+    /// A value that changes when the page does.
     pub stamp: String,
     pub url: String,
     pub title: String,

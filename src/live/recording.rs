@@ -88,7 +88,7 @@ impl Recording {
         page.mark_stale();
     }
 
-    /// Feeds the writes up to the journal's `count`, and then the observation that followed them.
+    /// Gives the recorder the writes up to the journal's `count`, then the observation after them.
     fn observed(
         &mut self,
         page: &mut Page,

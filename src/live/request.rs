@@ -12,7 +12,7 @@ pub enum Request {
     Look(Look),
     Inspect(View),
     Screenshot(Shot),
-    /// It writes to the site only if both the session and `may_write` allow that.
+    /// An action. It writes to the site only if both the session and `may_write` allow that.
     Act {
         action: Action,
         may_write: bool,

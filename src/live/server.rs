@@ -30,9 +30,9 @@ const LONGEST_REQUEST: u64 = 16 << 20;
 
 /// What a session tells whoever started it.
 pub enum News<'a> {
-    /// It takes calls now.
+    /// The session now accepts calls.
     Ready(&'a Running),
-    /// Browsing has added this to the graph.
+    /// Browsing has added this state to the graph.
     Learnt(&'a StateRef),
 }
 
@@ -88,7 +88,7 @@ pub async fn serve(
     Ok(last)
 }
 
-/// Takes calls in. Those that need no browser are answered at once, even while it is busy.
+/// Accepts calls. Calls that need no browser are answered at once, even while the browser is busy.
 #[derive(Clone)]
 struct Acceptor {
     calls: mpsc::UnboundedSender<(Request, UnixStream)>,

@@ -96,7 +96,7 @@ impl Session {
             matches!(request, Request::Look(_) | Request::Inspect(_) | Request::Screenshot(_));
         let again = only_looks.then(|| request.clone());
         let mut reply = self.dispatch(request).await;
-        // A crash can be reported after the call has begun. Looking twice does no harm.
+        // A crash can be reported after the call has begun. A read-only call is safe to retry.
         let is_lost =
             self.tabs.current().tab.activity().has_crashed() || !self.tabs.browser().is_alive();
         if let Some(request) = again
@@ -108,7 +108,7 @@ impl Session {
         self.masks.reply(reply)
     }
 
-    /// Comes after each call, even one that was given up.
+    /// Cleans up after each call, even an abandoned one.
     pub async fn end_call(&mut self) {
         self.used = Instant::now();
         self.tabs.release().await;

@@ -11,7 +11,7 @@ use crate::store::Home;
 
 const FOLDER: &str = "live";
 
-/// What macOS, which has the lowest limit, takes as a socket's path.
+/// The longest socket path on macOS, which has the lowest limit.
 const LONGEST_PATH: usize = 103;
 
 /// A session's name and files.
@@ -50,7 +50,7 @@ impl Socket {
         names
     }
 
-    /// Takes the name for as long as the result is held. The system frees it however pwg ends.
+    /// Locks the session's name until the result is dropped or the process ends in any way.
     pub fn claim(&self) -> Result<File, LiveError> {
         disk::try_lock(&self.lock)?.ok_or_else(|| {
             Fault::Running

@@ -14,11 +14,11 @@ use super::{Fault, LiveError, Options};
 use crate::browser::{Phase, Tabs};
 use crate::page::{self, live_script};
 
-/// Further windows that pages open are closed.
+/// The most tabs in a session. Further windows that pages open are closed.
 const MOST_TABS: usize = 20;
 
-/// How long the browser may take over work between calls. A page whose dialog waits for a person
-/// answers nothing.
+/// The timeout for browser work between calls. A page does not respond while its dialog waits for a
+/// person.
 pub const BRIEFLY: Duration = Duration::from_secs(2);
 
 /// The tabs of a session, one of which is the current one.

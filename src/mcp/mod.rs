@@ -24,8 +24,8 @@ type Request = RequestContext<RoleServer>;
 type Page = Option<PaginatedRequestParams>;
 type Reply<T> = Result<T, ErrorData>;
 
-/// Answers one client until it leaves or `stop` is cancelled, and then stops its work. A brief list
-/// of tools leaves out the rare ones. A call that takes longer than `max_wait` becomes a job.
+/// Serves one client until it disconnects or `stop` is cancelled, and then stops its work. With
+/// `is_brief`, rare tools are not listed. A call that takes longer than `max_wait` becomes a job.
 pub async fn serve(
     service: Service,
     is_brief: bool,

@@ -7,9 +7,9 @@ use crate::tools::{Failure, Service};
 struct Recipe {
     name: &'static str,
     file: &'static str,
-    /// The prompt is offered only if this tool is.
+    /// The tool that must be offered for this prompt to be offered.
     needs: &'static str,
-    /// Names and descriptions.
+    /// The name and description of each argument.
     arguments: &'static [(&'static str, &'static str)],
 }
 

@@ -73,14 +73,14 @@ pub fn opened_in_place(page: &State, before: &Observation, seen: &Observation) -
     form >= Some(ENOUGH) || titles.any(|title| page.headings.contains(title))
 }
 
-/// What a dialog, menu or tab calls itself, unless it has only its opener's name.
+/// The title or first heading of a dialog, menu or tab. A title that repeats its opener is ignored.
 pub fn own_title(state: &State) -> Option<&String> {
     Some(&state.title)
         .filter(|title| **title != state.label && !title.is_empty())
         .or(state.headings.first())
 }
 
-/// The further test of what a guessed control opened: two dialogs can have the same fields.
+/// Checks the title of what a guessed control opened, since two dialogs can have the same fields.
 pub fn check_title(state: &State, seen: &Observation) -> Result<(), String> {
     let Some(title) = own_title(state).filter(|_| state.within.is_some()) else { return Ok(()) };
     let mut shown = seen.layers.iter().map(|layer| &layer.title).chain(&seen.headings);
@@ -124,7 +124,7 @@ fn keeps_query(stored: &str, live: &str) -> bool {
     pairs(stored).iter().all(|pair| live.contains(pair))
 }
 
-/// The share of the state's controls that is there, leaving out the navigation if it has others.
+/// The share of a state's controls still on the page. Navigation counts only if there is no other.
 fn own_controls(state: &State, seen: &Observation) -> Option<f64> {
     let live: HashSet<_> =
         seen.controls.iter().map(|one| without_numbers(&one.control.name)).collect();

@@ -12,8 +12,8 @@ use crate::page::{Gesture, Observation, Ref, Tab};
 const ROWS: usize = 200;
 
 impl Walker<'_> {
-    /// Uses an element, dismissing what covers it, and looks at the page. A popup's page is taken
-    /// into this window.
+    /// Uses an element, dismissing what covers it, and reads the page. A popup's page is loaded in
+    /// this window.
     pub(super) async fn act(
         &mut self,
         element: Ref,
@@ -21,7 +21,7 @@ impl Walker<'_> {
         phase: Phase,
     ) -> Result<Checked<Effects>, BrowserError> {
         self.tab.effects().await;
-        // The control's own dialog is not in its way.
+        // The dialog that holds the control must not be dismissed.
         let keep_dialogs = self.seen.control(element).is_some_and(|one| one.layer.is_some());
         let click =
             Click { gesture, phase, on_cover: OnCover::Dismiss { rows: ROWS, keep_dialogs } };

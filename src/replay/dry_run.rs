@@ -116,7 +116,7 @@ pub fn dry_run_to(
 }
 
 impl Performed {
-    /// Lists what a failure has kept from being done at the route's end.
+    /// Lists the task's steps that a failure prevented at the route's end.
     pub(super) fn abort_rest(&mut self, plan: &Plan, task: &Task) {
         let was_tried = |step: &StepResult| {
             let same = |taken: &StepResult| {

@@ -12,8 +12,8 @@ use crate::page::{Observation, ObservedControl, is_same_record, mask_volatile};
 
 type Test<'t> = &'t dyn Fn(&Control) -> bool;
 
-/// The step's control on a live page, or why none is surely it. A control that writes must be just
-/// as it was stored, since arriving elsewhere would be found out too late.
+/// Finds a step's control on a live page, or says why there is no sure match. A control that writes
+/// must be exactly as stored, since a wrong click would be noticed too late.
 pub fn find<'s>(
     seen: &'s Observation,
     step: &RouteStep,
@@ -98,12 +98,12 @@ fn is_surely(step: &RouteStep, control: &Control) -> bool {
     same_link(control, wanted) || ((same_name || is_frame) && is_same_row(step, control))
 }
 
-/// Whether the state that a step leads to can tell a wrong control from the right one.
+/// Whether a click on the wrong control would be detected by checking the step's target state.
 fn is_provable(step: &RouteStep) -> bool {
     step.to.as_ref().is_some_and(|to| to.within.is_none() || own_title(to).is_some())
 }
 
-/// Whether a control's name is reason enough to take it for the step's. Many things are called "Add".
+/// Whether a control's name is enough to identify it as the step's. Many controls are called "Add".
 pub fn is_namesake(step: &RouteStep, control: &Control) -> bool {
     let is_telling = step.control.name.contains(' ')
         || step.control.context == control.context
@@ -123,8 +123,8 @@ pub fn same_link(one: &Control, other: &Control) -> bool {
     address(one).is_some() && address(one) == address(other)
 }
 
-/// Whether a control cannot be that of another record than the step's: "Edit" in the row of pears is
-/// never "Edit" in the row of apples, but a section may have got a new heading.
+/// Whether a control belongs to the same row as the step's. "Edit" in the row of pears is never
+/// "Edit" in the row of apples, but a section may have got a new heading.
 fn is_same_row(step: &RouteStep, control: &Control) -> bool {
     let stored = step.control.context.first();
     let is_row = |context: &&String| {

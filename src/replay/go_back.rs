@@ -65,13 +65,13 @@ impl Walker<'_> {
         Ok(())
     }
 
-    /// Shows a state again after a click that went astray, and says whether it does.
+    /// Returns to a state after a click that went wrong, and says whether that worked.
     pub(super) async fn return_to(&mut self, state: &State) -> Result<bool, ReplayError> {
         self.look().await?;
         Ok(is_in_front(state, &self.seen) || self.go_back(None, state).await?)
     }
 
-    /// Goes back to the state before this one, by the ways that have worked from here first.
+    /// Goes back to the previous state, trying first the methods that have worked from here.
     pub(super) async fn go_back(
         &mut self,
         from: Option<&State>,
@@ -85,7 +85,7 @@ impl Walker<'_> {
             ways.sort_by_key(|way| std::cmp::Reverse(successes(way)));
         }
         for way in ways {
-            // Back leaves a page, and the others close what lies over one.
+            // Back leaves a page. The other methods close a dialog or menu over the page.
             let elsewhere = self.seen.url != to.url
                 && (to.within.is_none() || leaves_route(&to.url, &self.seen.url));
             let close =

@@ -29,7 +29,7 @@ pub struct Plan {
     pub goal: String,
     pub answer: Answer,
     pub start: State,
-    /// The last is the answer's own control. There is none if the start page is the answer.
+    /// The clicks, ending with the answer's own control. Empty if the start page is the answer.
     pub steps: Vec<RouteStep>,
     pub warnings: Vec<String>,
 }
@@ -124,7 +124,7 @@ impl Plan {
         self.answer.form.as_ref().and(self.last_state().forms.iter().find(is_it))
     }
 
-    /// Whether a task goes on after the answer's click, to what that brings up.
+    /// Whether the task names a button to confirm the answer's action.
     pub(super) fn confirms(&self, task: &Task) -> bool {
         self.answer.action_kind == ActionKind::Action && task.button.is_some()
     }

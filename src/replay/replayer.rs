@@ -32,7 +32,7 @@ pub struct Replayer {
 }
 
 impl Replayer {
-    /// Starts a browser and signs in. It goes only where its user sends it, so robots.txt is not asked.
+    /// Starts a browser and signs in. It goes only where its user sends it, so ignores robots.txt.
     pub async fn start(home: &Home, settings: &Settings) -> Result<Self, ReplayError> {
         let mut settings = settings.clone();
         settings.site.access.ignore_robots = true;
@@ -103,7 +103,7 @@ impl Replayer {
         let mut walker = self.walker(graph, task.allow_submit)?;
         let ended = FormTask::new(&mut walker, plan, task, &mut done).run().await;
         (done.url_fallback, done.url) = (walker.fell_back(), Some(walker.seen.url.clone()));
-        // The site may have been written to by now, so nothing may keep the result from its caller.
+        // The site may have been written to, so a failure here must not lose the result.
         match learns.then(|| walker.remember(&home)) {
             Some(Ok(repaired)) => done.repaired = repaired,
             Some(Err(error)) => {

@@ -33,7 +33,7 @@ impl Walker<'_> {
         let at = self.results.len();
         self.results
             .push(StepResult::new(step.line(), Role::Click, StepStatus::Error).because(&cause));
-        // A login form in place of a page would meet every other way too.
+        // If a login form has replaced the page, every other route would hit it too.
         let needs_login =
             is_login_page(&self.seen) && arrival::check(&step.from, &self.seen).is_err();
         let mut way = None;

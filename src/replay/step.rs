@@ -89,7 +89,7 @@ impl Walker<'_> {
                 Err(format!("the browser went to {}", self.seen.url))
             }
             (Some(to), _) if to.within.is_some() && !changed() => Err("nothing opened".to_owned()),
-            // A page that was not crawled may redirect, so it is enough to have got a new one.
+            // A page that was not crawled may redirect, so reaching any new page is enough.
             (None, _) if moved && !is_login_page(&self.seen) => Ok(()),
             (Some(to), _) if !moved && arrival::opened_in_place(to, before, &self.seen) => Ok(()),
             (_, Some(expected)) => arrival::check(&expected, &self.seen),

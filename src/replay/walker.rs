@@ -117,9 +117,9 @@ impl<'a> Walker<'a> {
         self.results.iter().any(|result| result.matched == Some(Matched::Url))
     }
 
-    /// Stores which controls worked and what was repaired, and says whether anything was.
+    /// Stores which controls worked and any repairs. Returns whether there were repairs.
     pub fn remember(&mut self, home: &Home) -> Result<bool, StoreError> {
-        // A graph file is not pwg's to change.
+        // pwg never changes a graph that was opened from a file.
         let site = SiteKey::parse(&self.graph.site_key()).filter(|_| !self.graph.path().is_file());
         let Some(site) = site else { return Ok(false) };
         home.note_walks(&site, &std::mem::take(&mut self.walked))?;
@@ -130,7 +130,7 @@ impl<'a> Walker<'a> {
         Ok(!repairs.is_empty())
     }
 
-    /// Sends a picture of the page, if anybody is watching.
+    /// Sends a screenshot, if there is a receiver for screenshots.
     pub(super) async fn show(
         &self,
         caption: &str,

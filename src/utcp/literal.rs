@@ -9,7 +9,7 @@ pub fn parse(text: &str) -> Option<Value> {
     serde_json::from_str(text).ok().or_else(|| serde_json::from_str(&to_json(text)?).ok())
 }
 
-/// Python differs from JSON only in its strings and in three words.
+/// Converts a Python literal to JSON. They differ only in strings, `True`, `False` and `None`.
 fn to_json(text: &str) -> Option<String> {
     let mut json = String::new();
     let mut rest = text;

@@ -40,7 +40,7 @@ impl ManualServer {
             if let Ok(header) = Header::from_bytes("Content-Type", "application/json") {
                 response.add_header(header);
             }
-            // A thread each, so that a client that stalls or leaves harms only itself.
+            // One thread per response, so that a client that stalls or leaves blocks no other.
             std::thread::spawn(move || request.respond(response));
         }
     }

@@ -89,7 +89,7 @@ async fn file(
     Ok(([(header::CONTENT_DISPOSITION, "attachment")], service.query(work).await?))
 }
 
-/// `flow_run`. A dry run opens no browser, so it needs no flag.
+/// Calls `flow_run`. A dry run opens no browser, so it is allowed without `Group::Act`.
 async fn run(State(service): Shared, body: Bytes) -> Result<Response, Failure> {
     let arguments = read_json(&body)?;
     if arguments["dry_run"] != true {

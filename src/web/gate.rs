@@ -37,7 +37,7 @@ const SAFEGUARDS: [(&str, &str); 5] = [
     ("cache-control", "no-store"),
 ];
 
-/// Whom a server answers.
+/// The rules for which requests a server accepts.
 pub struct Gate {
     is_local: bool,
     token: Option<String>,
@@ -70,8 +70,8 @@ impl Gate {
         self.token.as_deref()
     }
 
-    /// Whether a Host header names this server. Any other name may be one that a web page has
-    /// pointed at this machine, to read the answers as its own.
+    /// Whether a Host header names this server. Any other name may be DNS rebinding: a web page
+    /// pointing its own name at this machine to read the responses.
     fn is_called(&self, authority: &str) -> bool {
         let Ok(url) = Url::parse(&format!("http://{authority}")) else { return false };
         match url.host() {
@@ -151,7 +151,7 @@ pub async fn require_token(
         let (scheme, token) = value.to_str().ok()?.split_once(' ')?;
         scheme.eq_ignore_ascii_case("bearer").then_some(token.trim())
     });
-    // Comparing digests takes a time that tells nothing of the token.
+    // Digests are compared so that the time taken reveals nothing about the token.
     if gate.token().is_none_or(|token| sent.map(Sha256::digest) == Some(Sha256::digest(token))) {
         return next.run(request).await;
     }

@@ -21,7 +21,7 @@ const HEAD_TIME: Duration = Duration::from_secs(30);
 /// Where to listen, and whom to answer.
 pub struct Listening {
     pub host: String,
-    /// 0 takes any free one.
+    /// The port. 0 takes any free one.
     pub port: u16,
     pub token: Option<String>,
     /// Host names to answer under, besides `localhost` and addresses.

@@ -1,4 +1,4 @@
-//! JUnit XML, in which a case fails just when the audit does.
+//! JUnit XML, in which a test case fails only if it makes the audit fail.
 
 use super::markup::{Markup, element, text};
 use crate::audit::outcome::{Outcome, SiteOutcome};

@@ -22,10 +22,10 @@ pub struct SiteMap {
     pub host: String,
     complete: bool,
     stopped: String,
-    /// Nearest first, so the root is the first.
+    /// The states, nearest to the root first, beginning with the root itself.
     #[serde(rename = "screens")]
     pub states: Vec<MapState>,
-    /// Each once, however many states have it.
+    /// Each distinct control once, however many states have it.
     pub controls: Vec<MapControl>,
     forms: Vec<Form>,
 }
@@ -53,7 +53,7 @@ pub struct MapState {
     pub kind: Kind,
     /// A short name that tells it from its neighbours.
     pub name: String,
-    /// The parts of its title, less those that most of the site has.
+    /// The parts of its title, without the parts that most of the site's titles share.
     title: Vec<String>,
     url: String,
     template: Option<TemplateId>,

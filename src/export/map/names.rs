@@ -27,7 +27,7 @@ pub fn of(site: &StateIndex<'_>) -> Vec<(String, Vec<String>)> {
         let clicked = Some(clicked.as_str())
             .filter(|name| name.contains(char::is_alphabetic) && !name.starts_with('/'));
         let title = title.first().copied();
-        // A link's own words are often the shorter name, as "Books" is for a long title of their list.
+        // A link's text is often the shorter name, such as "Books" for a list with a long title.
         let is_shorter = clicked.zip(title).is_some_and(|(clicked, title)| {
             let is_short = title.len() > LONG && clicked.len() < LONG;
             is_short && state.main_form().is_none() && echoes(title, clicked)
@@ -43,7 +43,7 @@ pub fn of(site: &StateIndex<'_>) -> Vec<(String, Vec<String>)> {
         .collect()
 }
 
-/// The parts of each title, less those that over half of the kinds of page have.
+/// The parts of each title, without the parts that over half of the page templates share.
 fn own_titles(states: &[State]) -> Vec<Vec<&str>> {
     let (mut kinds, mut kinds_with) = (HashSet::new(), HashMap::<&str, HashSet<_>>::new());
     for page in states.iter().filter(|state| state.within.is_none()) {

@@ -36,7 +36,7 @@ impl Value {
     }
 }
 
-/// Ends a literal. It is never part of UTF-8.
+/// The byte that ends a literal. It never occurs in UTF-8.
 const END: u8 = 0xff;
 
 /// Values by name. One that is not known is left out.
@@ -48,8 +48,8 @@ pub struct Node {
     pub label: Label,
     /// Its IRI, which is unique among all sites.
     pub key: String,
-    /// Each as a position in [`Label::properties`], a literal and [`END`]. A map of values for
-    /// each node would take ten times the memory.
+    /// The packed values, each as a position in [`Label::properties`], a literal and [`END`]. A map
+    /// of values for each node would take ten times the memory.
     facts: Vec<u8>,
 }
 
@@ -79,9 +79,9 @@ pub struct Relationship {
 pub struct PropertyGraph {
     /// The site's key.
     pub site: String,
-    /// By label, then key.
+    /// The nodes, sorted by label, then key.
     pub nodes: Vec<Node>,
-    /// By type, then by their ends. No two have the same type and ends.
+    /// The relationships, sorted by type, then ends. No two have the same type and ends.
     pub relationships: Vec<Relationship>,
 }
 

@@ -17,7 +17,7 @@ pub const CONSTRAINTS: [&str; 2] = [
 pub enum Type {
     Text,
     Integer,
-    /// Always present, as `NOT null` is not true in Cypher.
+    /// A boolean. It is always present, as `NOT null` is not true in Cypher.
     Flag,
     /// A list of texts.
     Texts,

@@ -11,7 +11,7 @@ use crate::lexicon::{
 use crate::model::ControlKind;
 use crate::page::{Observation, ObservedControl};
 
-/// Whether a URL says that loading it changes something. A file's own name says nothing.
+/// Whether a URL's words suggest that loading it writes. A file name at its end is ignored.
 pub(super) fn url_writes(url: &Url) -> bool {
     let mut judged = url.clone();
     if is_file(url)
@@ -43,7 +43,7 @@ pub(super) fn says_write(seen: &ObservedControl) -> bool {
         || target(seen).is_some_and(|url| url_writes(&url))
 }
 
-/// What `for_each` takes a control for: `download`, `link` or `button`.
+/// A control's kind in `for_each`: `download`, `link` or `button`.
 pub(super) fn kind_of(seen: &ObservedControl) -> Option<&'static str> {
     let control = &seen.control;
     let is_icon = |word| Phrase::new(&seen.icon).mentions(word);
@@ -102,7 +102,7 @@ pub(super) fn first_named<'p>(
     Ok((first, warning))
 }
 
-/// A question that offers the control whose name is most like a text, if one is like it.
+/// A hint that names the control most similar to a text, if any is similar enough.
 fn suggestion(page: &Observation, text: &str) -> String {
     let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&fold(name), &fold(text));
     let names = page.controls.iter().map(|seen| &seen.control.name);

@@ -27,7 +27,7 @@ impl Runner<'_> {
             StepAction::Goto { url: Some(url), .. } => {
                 Url::parse(&url).ok().map_or(Ok(()), |url| self.admit_url(&url))?;
             }
-            // What a loop's item would say is not known, so it cannot be looked up.
+            // A loop's item is unknown in a dry run, so a goal that uses it is not looked up.
             _ if step.body.is_empty() && is_unknown(&outcome.message) => {}
             StepAction::Goto { goal, .. } => {
                 let answer = self.plan(&goal)?.1.answer;

@@ -106,7 +106,7 @@ impl Runner<'_> {
         let effects = tab.effects().await;
         let loaded = tab.activity().take_loads() > 0;
         let error_status = if loaded { tab.activity().error_status() } else { None };
-        // After a load, only a write makes the new page's messages an answer to the click.
+        // After a load, the new page's messages count only if the click sent a write.
         let sent = !effects.sent.is_empty();
         let mut messages = match (sent, loaded) {
             (false, false) => invalid,
@@ -148,7 +148,7 @@ impl Runner<'_> {
                 messages.retain(|message| message.is_error);
                 PageMessage::refusal(&messages)
             }
-            // A dialog with an error is no confirmation. With no form, nothing but errors tells a refusal.
+            // A dialog with an error is a refusal. Outside a form, only errors show a refusal.
             SubmitOutcome::NeedsConfirmation(_) => PageMessage::refusal(&errors),
             _ if page.form_with(element).is_none() => PageMessage::refusal(&errors),
             _ => None,
@@ -245,7 +245,7 @@ impl Runner<'_> {
         Ok(self.with_effects(outcome, &effects).with("selector", selector).with("label", label))
     }
 
-    /// The field that a selector names. To be `ticked`, a radio button stands for itself alone.
+    /// The field that a selector names. With `ticked`, a radio button means itself, not its group.
     async fn field_at(&mut self, selector: &str, ticked: bool) -> OpResult<ObservedField> {
         let (page, element) = self.element_at(selector).await?;
         if let Some(field) = page.fields().find(|field| field.element == element && !ticked) {
@@ -261,7 +261,7 @@ impl Runner<'_> {
         Ok(ObservedField { element, field: Field { kind, ..Field::default() } })
     }
 
-    /// Adds what a step's input sent and tried, and warns of what the site did not get.
+    /// Adds a step's sent and blocked requests and dialogs. Warns of blocked requests to the app.
     fn with_effects(&mut self, outcome: StepOutcome, effects: &Effects) -> StepOutcome {
         let blocked: Vec<_> = effects.blocked.iter().map(|blocked| &blocked.request).collect();
         if outcome.status == Status::Ok {
@@ -276,8 +276,8 @@ impl Runner<'_> {
     }
 }
 
-/// The write that a click was for, if the guard stopped it. What a menu or a change of route sends
-/// on the side, as for statistics, is not that.
+/// The write that a click was meant to make, if the guard blocked it. Incidental requests from a
+/// menu or a route change, such as analytics, do not count.
 fn stopped_in_place(
     seen: Option<&ObservedControl>,
     effects: &Effects,
@@ -294,7 +294,7 @@ fn stopped_in_place(
 }
 
 /// [`stopped_in_place`] for a click after which another page has loaded. The guard then lists only
-/// that page's requests, so the click's own shows only as a fault.
+/// that page's requests, so the click's blocked write shows only in `refused`.
 fn stopped_before_leaving(
     seen: Option<&ObservedControl>,
     effects: &Effects,

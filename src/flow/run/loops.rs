@@ -21,7 +21,7 @@ use crate::page::{Observation, ObservedControl};
 pub(super) struct Loops {
     /// The variable and the control of each `for_each`, the innermost last.
     items: Vec<(String, Control)>,
-    /// The innermost last.
+    /// The state of each running `paginate`, the innermost last.
     pagers: Vec<Paging>,
 }
 
@@ -53,14 +53,14 @@ impl Loops {
         Some(control.locator.css.clone())
     }
 
-    /// Whether an earlier page had something under this key.
+    /// Whether the innermost `paginate` has seen rows or controls under this key.
     pub fn has_met(&self, key: &str) -> bool {
         self.pagers.last().is_some_and(|paging| paging.met.contains_key(key))
     }
 
-    /// How many of these things were met on the last page too, as when "Load more" only adds rows.
+    /// How many leading items of `now` repeat the previous page, as when "Load more" adds rows.
     pub fn already_met(&mut self, key: String, now: Vec<String>) -> usize {
-        // Inside a `for_each`, each turn is about another item.
+        // Pages are not compared inside a nested `for_each`: each iteration has another item.
         let paging = self.pagers.last_mut().filter(|paging| paging.depth == self.items.len());
         let Some(Paging { met, .. }) = paging else { return 0 };
         let grown = |last: &&Vec<String>| now.len() > last.len() && now.starts_with(last);

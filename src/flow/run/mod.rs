@@ -210,9 +210,9 @@ impl<'a> Runner<'a> {
         let strict = plain.strict();
         message = strict.text(&message);
         for (key, value) in &mut details {
-            // These name files that pwg has made, and must lead to them.
+            // These keys identify files that pwg has made, and masking would break them.
             if !matches!(key.as_str(), "path" | "screenshot" | "sha256") {
-                // A password such as "admin" is no reason to spoil `POST /admin/users`.
+                // A password such as "admin" must not be masked in `POST /admin/users`.
                 let names_app_parts = matches!(key.as_str(), "sent" | "blocked" | "route");
                 if names_app_parts { &plain } else { &strict }.texts(value);
             }
@@ -244,7 +244,7 @@ impl<'a> Runner<'a> {
 
     async fn block(&mut self, steps: &[Step]) -> Result<(), Ended> {
         for step in steps {
-            // Steps that never wait must not keep a stop from being seen.
+            // Yield, so that cancellation is noticed even if no step ever waits.
             tokio::task::yield_now().await;
             self.running.clone_from(&step.path);
             let (Ok(outcome) | Err(outcome)) = Box::pin(self.step(step)).await;
@@ -323,7 +323,7 @@ impl<'a> Runner<'a> {
     fn arguments(&self, step: &Step) -> OpResult<Map<String, Value>> {
         let mut given =
             self.variables.substitute_all(&step.arguments).map_err(StepOutcome::abort)?;
-        // A file that a script makes has no URL, so its control stands in.
+        // A file that a script makes has no URL, so its control's selector is used instead.
         if step.op.op == "download" && given.get("href").is_some_and(Value::is_null) {
             given.entry("selector").or_insert(self.loops.selector_for(step).into());
         }
@@ -335,7 +335,7 @@ impl<'a> Runner<'a> {
         let arguments = step.op.read(&given, Stage::Substituted).map_err(StepOutcome::abort)?;
         match step.op.lacks(&arguments).map(|lack| format!("{lack} has no value")) {
             None => Ok(arguments),
-            // As when an optional input was left out.
+            // These steps are skipped if they lack a value, as from an omitted optional input.
             Some(lack) if matches!(&*step.op.op, "fill" | "select" | "upload" | "log") => {
                 Err(StepOutcome::skipped(lack))
             }

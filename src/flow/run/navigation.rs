@@ -49,7 +49,7 @@ impl<'a> Runner<'a> {
             let mut settings =
                 aim(crawled.unwrap_or_else(|| page.clone())).map_err(StepOutcome::abort)?;
             settings.site.browser.guard.judge_redirects = self.need(Capability::Submit).is_err();
-            // A socket that has once been held stays held.
+            // A WebSocket that the guard has held stays held, so allow sockets from the start.
             settings.site.browser.guard.allow_websocket |= self.need(Capability::Submit).is_ok();
             let started = Replayer::start(self.setup.home, &settings).await;
             self.replayer = Some(started.map_err(StepOutcome::abort)?);
@@ -96,7 +96,7 @@ impl<'a> Runner<'a> {
         if url_writes(&url) {
             let held = self.need_to_write(&format!("{url} says that it changes something"));
             held.map_err(|held| StepOutcome::abort(held.message))?;
-            // Signing in loads its page too, and this one must be loaded once.
+            // Sign in at the root: signing in loads its URL, and this one must load only once.
             login_at = root_of(&url);
         }
         let page = self.replayer_at(&login_at).await?.open(url.as_str()).await;
@@ -121,7 +121,7 @@ impl<'a> Runner<'a> {
     pub(super) async fn walk(&mut self, goal: &GoalQuery) -> OpResult {
         let (graph, plan) = self.plan(goal)?;
         let replayer = self.replayer_at(&start_url(graph).map_err(StepOutcome::abort)?).await?;
-        // A page is what a goal such as "see the invoices" asks for, not the link to it.
+        // A goal such as "see the invoices" asks for the page, not for the link to it.
         let route = if plan.answer.action_kind == ActionKind::Page {
             let done = replayer
                 .perform(graph, &plan, &Task::default())
@@ -169,7 +169,7 @@ impl<'a> Runner<'a> {
         let failed = done.steps.iter().find(|step| step.status == StepStatus::Error);
         let at_end = failed.is_some_and(|step| matches!(step.role, Role::Submit | Role::Download));
         let outcome = match (done.error.take(), done.file.take()) {
-            // The steps after it expect its page, with its fields set.
+            // Abort, because later steps expect this step's page with its fields set.
             (Some(error), _) if !at_end => StepOutcome::abort(error),
             (Some(error), _) => StepOutcome::error(error),
             (None, Some(path)) => {

@@ -51,7 +51,7 @@ impl StepOutcome {
         self
     }
 
-    /// Adds the keys of an object as details, but for those that every event has.
+    /// Adds an object's keys as details, except the keys that every event has.
     pub fn with_all(self, object: impl Serialize) -> Self {
         let Ok(Value::Object(details)) = serde_json::to_value(object) else { return self };
         let is_free = |key: &str| !matches!(key, "op" | "status" | "step" | "message" | "type");

@@ -7,10 +7,10 @@ use crate::lexicon::{Cue, Phrase};
 use crate::model::digest;
 use crate::page::{Observation, ObservedControl, Pager, mask_volatile};
 
-/// The signs for the next page. The doubled ones mean the last page where a single one is there too.
+/// Arrows for the next page. A doubled arrow means the last page if there is a single one too.
 const ARROWS: [&[&str]; 2] = [&["›", ">", "→", "❯", "▶", "⟩"], &["»", ">>", "≫"]];
 
-/// The best candidate, even if it is disabled: that is how a last page shows.
+/// The likeliest next-page control, even if it is disabled, as it is on the last page.
 pub(super) fn next_control<'a>(
     page: &'a Observation,
     pager: &Pager,
@@ -19,7 +19,7 @@ pub(super) fn next_control<'a>(
     ranked.min_by_key(|(rank, _)| *rank).map(|(_, seen)| seen)
 }
 
-/// How sure it is that a control turns the page, the surest being 0.
+/// Ranks a control as a candidate for turning the page. Rank 0 is the most certain.
 fn rank(seen: &ObservedControl, page: &Observation, pager: &Pager) -> Option<u8> {
     let control = &seen.control;
     let (label, icon) = (Phrase::new(&control.name), Phrase::new(&seen.icon));
@@ -41,7 +41,7 @@ fn rank(seen: &ObservedControl, page: &Observation, pager: &Pager) -> Option<u8>
         pages && (ARROWS[0].contains(&&*control.name) || points_right),
         in_pager && number.is_some() && number == pager.page.map(|page| page + 1),
         pages && ARROWS[1].contains(&&*control.name),
-        // As "Load more".
+        // A button such as "Load more".
         label.is(Cue::Next)
             && control.href.is_none()
             && !control.navigation

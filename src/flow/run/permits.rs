@@ -46,12 +46,12 @@ impl Runner<'_> {
         }
     }
 
-    /// What the guard lets input do.
+    /// The guard's phase for a step's input: writing only if `allow_submit` is in force.
     pub(super) fn phase(&self) -> Phase {
         if self.need(Capability::Submit).is_ok() { Phase::Writing } else { Phase::Walking }
     }
 
-    /// Ends a step that has turned out to write, unless it may.
+    /// Ends a step that has turned out to write, unless `allow_submit` is in force.
     pub(super) fn need_to_write(&self, what: &str) -> OpResult<()> {
         self.need(Capability::Submit).map_err(|lack| {
             let message = format!("{what}, and {}; nothing was written", lack.message);

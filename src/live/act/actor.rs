@@ -24,7 +24,7 @@ use crate::record::classify_control;
 const USUAL_WAIT: f64 = 10.0;
 const LONGEST_WAIT: f64 = 90.0;
 
-/// The registered password that was last typed, after the id of the document that it was typed in.
+/// The document id and the registered password that was last typed into that document.
 #[derive(Default)]
 pub struct TypedPassword(pub(super) Option<(String, String)>);
 
@@ -82,7 +82,7 @@ impl<'a> Actor<'a> {
                 self.page.tab.activity().announce_navigation(true);
                 Ok(self.page.send("Page.reload", json!({})).await.map(drop)?)
             }
-            // The session performs these itself, or by the methods of those names.
+            // The session performs these itself, or calls `hover` or `eval`.
             Action::Open { .. }
             | Action::Tabs { .. }
             | Action::Hover { .. }
@@ -238,7 +238,7 @@ impl<'a> Actor<'a> {
         let (source, goal) = (self.viewer().locate(from).await?, self.viewer().locate(&to).await?);
         // A drag that ends where it began is a click.
         self.refuse_risky_link(&source)?;
-        // Aiming at one may scroll the other away.
+        // Scrolling to one end of the drag may move the other out of view.
         self.aim(&to, &goal, Gesture::Click).await?;
         let start = self.aim(from, &source, Gesture::Click).await?;
         let end = self.aim(&to, &goal, Gesture::Click).await?;

@@ -10,7 +10,7 @@ use crate::live::see::Element;
 use crate::live::{Fault, LiveError, Target};
 use crate::page::{ActFailure, Gesture, ObservedField};
 
-/// A longer text is put in at once, as if it were pasted.
+/// The longest text that is typed key by key. A longer one is inserted at once, as if pasted.
 const LONGEST_KEYED: usize = 200;
 
 /// What to type, and how.
@@ -58,7 +58,7 @@ impl Actor<'_> {
         } else if !element.typable || !self.page.tab.call("takeKeys", &focus).await? {
             return Err(rejected("that element takes no typing now"));
         } else if is_secret {
-            // At once, so that no request or reading meets a part of it, which would not be masked.
+            // Insert a secret at once: a part of it in a request or a reading would not be masked.
             self.input(Input::Type(&text)).await?;
             if element.private {
                 self.typed_password.0 = Some((self.page.now.document.clone(), text));

@@ -61,7 +61,7 @@ pub struct Before {
     /// The tab's number.
     pub tab: usize,
     page: PageSnapshot,
-    /// The count of the tab's journal.
+    /// The journal's `count` at that moment.
     count: u64,
 }
 
@@ -90,7 +90,7 @@ pub async fn report(
             *value = cut_to(&written, LONGEST_VALUE).into();
         }
     }
-    // Asking sockets what they tried also holds them, which a call that may write must not.
+    // `effects` also holds the page's WebSockets, which a call that may write must not do.
     let mut effects = if wrote || acted.journal.is_closed {
         acted.tab.activity().take_effects()
     } else {
@@ -156,7 +156,7 @@ pub async fn report(
     })
 }
 
-/// A line for a request that is for a page or data, or has failed. One that was stopped gets none.
+/// A line for a page or data request, or for a failed one. A stopped request gets none.
 fn request_line(one: &Exchange) -> Option<String> {
     let resource = &one.detail.resource;
     let matters = resource.is_document() || resource.is_data() || one.has_failed();

@@ -28,7 +28,7 @@ pub struct ElementBox {
     pub covered: bool,
     /// Whether it shows a password or the like in the clear.
     pub private: bool,
-    /// The fields that using it sends.
+    /// The fields whose values are sent when this control is used.
     pub inputs: Vec<Ref>,
 }
 
@@ -39,7 +39,7 @@ impl ElementBox {
 }
 
 impl std::fmt::Display for ElementBox {
-    /// As an outline has it, with its nearest context.
+    /// Formats the control as in an outline, followed by its nearest context.
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "[{} {} {:?}", self.element, self.role, self.name)?;
         self.conditions.iter().try_for_each(|condition| write!(f, " {condition}"))?;

@@ -30,8 +30,8 @@ pub struct Fitted {
     pub cut: Vec<String>,
 }
 
-/// Shortens paragraphs, then folds lists, then stops, each only if the lines take too many bytes.
-/// It begins after the first `from` lines.
+/// Fits an outline into `budget` bytes. As far as needed, it shortens paragraphs, then folds lists,
+/// then drops the last lines. The result begins after the first `from` lines.
 pub fn fit(all: &[Line], budget: usize, from: usize) -> Fitted {
     let fits = |lines: &[String]| lines.iter().map(|line| line.len() + 1).sum::<usize>() <= budget;
     let (mut lines, mut cut) = (fold(all, usize::MAX).0, Vec::new());
@@ -84,7 +84,7 @@ pub fn take(lines: impl IntoIterator<Item = String>, budget: usize) -> (Vec<Stri
     (kept, 0)
 }
 
-/// The lines with at most `rows` of each list and with equal ones counted, and how many rows went.
+/// Keeps at most `rows` of each list and merges repeated lines. Also counts the rows left out.
 fn fold(all: &[Line], rows: usize) -> (Vec<String>, usize) {
     let (mut lines, mut folded) = (Vec::new(), 0);
     for list in all.chunk_by(|a, b| a.1 == b.1) {

@@ -18,7 +18,7 @@ use crate::secrets::MASK;
 const USUAL_DEPTH: u8 = 2;
 const DEEPEST: u8 = 6;
 
-/// What is shown of a stored value, in characters.
+/// The most characters that are shown of a stored value.
 const LONGEST_STORED: usize = 500;
 
 /// A view of a page.

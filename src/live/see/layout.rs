@@ -39,7 +39,7 @@ pub fn draw(viewport: &Viewport, boxes: &[ElementBox], texts: &[TextRun]) -> Vec
         if let Some(cells) = grid.get_mut(row(text.bounds))
             && !shown.iter().any(is_name)
         {
-            // Start after anything that has run into its place, and leave a space.
+            // Start after any text that has run into this text's cells, and leave a space.
             let own = column(text.bounds.0).saturating_sub(1);
             let start = (own + 1 + cells[own..].iter().take_while(|cell| **cell != ' ').count())
                 .min(COLUMNS);

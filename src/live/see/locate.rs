@@ -18,10 +18,10 @@ const LISTED: usize = 8;
 /// An element, as `describeElement` in `js/live/handling.js` gives it.
 #[derive(Deserialize)]
 pub struct Element {
-    /// For a label, its field.
+    /// The element's ref. For a label, the ref of its field.
     #[serde(rename = "ref")]
     pub element: Ref,
-    /// What the pointer goes to: for a hidden input, its label.
+    /// The element that the pointer aims at. For a hidden input, this is its label.
     pub handle: Ref,
     /// The element and its ancestors, the innermost first.
     pub path: Vec<Ref>,

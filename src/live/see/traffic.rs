@@ -43,7 +43,7 @@ impl Viewer<'_> {
         let answer =
             self.page.send("Network.getResponseBody", json!({ "requestId": one.detail.id })).await;
 
-        // A page's markup holds its forms' tokens under no name that could be masked.
+        // HTML bodies are withheld: they hold form tokens that cannot be masked by name.
         let body = match answer {
             Ok(answer) if answer["base64Encoded"] != true && !one.detail.resource.is_document() => {
                 Some(mask_body(text(&answer["body"])))

@@ -16,7 +16,7 @@ const PROPERTIES: &[&str] = &[
     "pressed", "readonly", "required", "selected",
 ];
 
-/// Deeper nodes are indented no further.
+/// The deepest level of indentation. Deeper nodes are indented no further.
 const DEEPEST: usize = 30;
 
 impl Viewer<'_> {
@@ -144,7 +144,7 @@ fn write_tree(
             });
             lines.push(line);
         }
-        // The inside of a field says its value again.
+        // A field's child nodes only repeat its value.
         if !properties
             .iter()
             .any(|one| one["name"] == "editable" && one["value"]["value"] == "plaintext")

@@ -7,8 +7,8 @@ use crate::model::{Control, Field, Form, State};
 use crate::query::ActionKind;
 use crate::replay::Plan;
 
-/// A test that takes a plan's clicks, all in one tab, and checks where each leads. What would write is
-/// commented out.
+/// A test that makes a plan's clicks, all in one tab, and checks where each leads. Steps that would
+/// write are commented out.
 pub fn playwright_test(plan: &Plan) -> String {
     let mut body = vec![format!("await page.goto({});", string(&plan.start.url))];
     let mut around: Vec<&State> = Vec::new();
@@ -101,7 +101,7 @@ fn input(field: &Field) -> &'static str {
     }
 }
 
-/// By role and name where those tell it from all else in view, else by its selector.
+/// A control's locator: its role and name if they are unique in view, else its selector.
 fn locator(control: &Control, around: &[&State]) -> String {
     let name = fold(&control.name);
     let rivals =

@@ -15,8 +15,8 @@ impl FormTask<'_, '_> {
         pick(&forms, label, |one: &ObservedField| &one.field).cloned()
     }
 
-    /// Sets the fields in the order given. One that is not there waits, as another may bring it up,
-    /// and is an error in the end unless there is `more_to_come`.
+    /// Sets the fields in the order given. A missing field is retried later, as setting another may
+    /// reveal it. If it never appears, that is an error unless there is `more_to_come`.
     pub(super) async fn fill(&mut self, more_to_come: bool) -> Result<(), ReplayError> {
         while let Some((first, _)) = self.waiting.first() {
             let mut known = self.waiting.iter().enumerate();

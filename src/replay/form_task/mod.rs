@@ -49,7 +49,7 @@ impl<'e, 'w> FormTask<'e, 'w> {
         }
     }
 
-    /// Walks the plan, sets the fields, and only then uses what they are for.
+    /// Walks the plan, sets the fields, and only then downloads, clicks or submits.
     pub async fn run(mut self) -> Result<(), ReplayError> {
         let (plan, task) = (self.plan, self.task);
         self.walker.begin(&plan.start).await?;
@@ -121,7 +121,7 @@ impl<'e, 'w> FormTask<'e, 'w> {
         own.map_or_else(|| seen.forms.iter().collect(), |(form, _)| vec![form])
     }
 
-    /// Adds what the page sent and tried to the last step.
+    /// Adds the page's blocked requests to the last step, and its sent ones to the report.
     async fn note_effects(&mut self) {
         let effects = self.walker.tab.effects().await;
         self.walker.tab.activity().begin(crate::browser::Phase::Walking);

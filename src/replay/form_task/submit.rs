@@ -158,7 +158,7 @@ impl FormTask<'_, '_> {
         let may_confirm = self.plan.confirms(self.task)
             && self.walker.results.iter().all(|step| step.role != Role::Submit);
         self.done.submitted = matches!(outcome, SubmitOutcome::Accepted) && self.task.allow_submit;
-        // With nothing for the app, what did leave may be analytics or an API that was not recognised.
+        // If no request went to the app, those sent may be analytics or an unrecognised API.
         let doubt = (!effects.sent.is_empty()).then(|| {
             format!("it is unknown whether the app took it, as only {} left the browser, which may be analytics", effects.sent_names().join(", "))
         });
