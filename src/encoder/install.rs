@@ -22,7 +22,7 @@ pub struct Model {
     sums: [&'static str; 3],
 }
 
-/// The one for English, then the one for many languages.
+/// The English model, then the multilingual one.
 pub const MODELS: [Model; 2] = [
     Model {
         name: "all-MiniLM-L6-v2",
@@ -49,8 +49,8 @@ pub fn installed(models: &Path) -> Option<PathBuf> {
     Some(models.join(fs::read_to_string(models.join(CURRENT)).ok()?.trim()))
 }
 
-/// Fetches those files of a model that are missing or damaged, and makes it the one in use.
-/// `progress` is told each file's name and how many of its bytes have come.
+/// Fetches a model's missing or damaged files, and makes it the model in use. `progress` receives
+/// each file's name and the number of bytes downloaded so far.
 pub fn install(
     model: &Model,
     models: &Path,

@@ -21,7 +21,7 @@ use crate::advice::{advice, advise};
 /// The files of a model, as sentence-transformers saves them.
 const FILES: [&str; 3] = ["config.json", "tokenizer.json", "model.safetensors"];
 
-/// The rest of a longer text is left out.
+/// Texts are truncated to this many tokens.
 const MAX_TOKENS: usize = 40;
 
 /// How many texts pass through the model at once.
@@ -58,7 +58,7 @@ pub struct Encoder {
     folder: PathBuf,
     tokenizer: Tokenizer,
     weights: Weights,
-    /// What is added to the token at each position.
+    /// The embedding that is added to the token at each position.
     positions: Tensor,
     norm: LayerNorm,
     layers: BertEncoder,

@@ -32,9 +32,9 @@ pub enum Cue {
     Write,
     /// Changes something if it is a verb, but can also name a page, like "Archive".
     WeakWrite,
-    /// Sends the form that it stands in.
+    /// Submits the form that it is in.
     Commit,
-    /// Opens a form, unless it stands in one and is also a `Commit`.
+    /// Opens a form, unless it is inside one and is also a `Commit`.
     Opens,
     /// Makes a record, at once or by a form.
     Create,
@@ -92,7 +92,7 @@ static PHRASES: LazyLock<HashSet<(Cue, &str)>> = LazyLock::new(|| {
 static ADDS_TO_LIST: LazyLock<Regex> = LazyLock::new(|| any_of(|language| &language.adds_to_list));
 static PAGE_NAMES: LazyLock<Regex> = LazyLock::new(|| any_of(|language| &language.page_names));
 
-/// One pattern that matches what any of every language's does.
+/// Combines the patterns of all languages into one that matches if any of them does.
 fn any_of(patterns: fn(&Language) -> &Vec<String>) -> Regex {
     pattern(&LANGUAGES.iter().flat_map(patterns).map(|one| fold(one)).collect::<Vec<_>>().join("|"))
 }

@@ -1,4 +1,4 @@
-//! The spelling in which texts are compared.
+//! Normalises case, accents and invisible marks, so that texts can be compared.
 
 use std::borrow::Cow;
 

@@ -23,20 +23,20 @@ pub enum Intent {
     SignUp,
 }
 
-/// Words that say an intent.
+/// A word or phrase that expresses an intent.
 pub struct Verb {
     pub words: Vec<String>,
     pub intent: Intent,
-    /// Whether they only suggest it, as "new" does, and so yield to any other verb.
+    /// Whether the words only suggest the intent, as "new" does, so any other verb takes priority.
     pub weak: bool,
 }
 
-/// Words for one thing.
+/// A word or phrase for one concept.
 pub struct Meaning {
     pub words: Vec<String>,
-    /// The thing's name, which is the same in every language.
+    /// The concept's name, which is the same in every language.
     pub name: &'static str,
-    /// Whether only a question says it so: "lately" finds a history, and "history" no "lately".
+    /// Whether only questions use these words: "lately" finds "history", but not the reverse.
     pub cue: bool,
     /// Whether it is the first word of its line in the file, which is the most usual one.
     pub first: bool,
@@ -45,7 +45,7 @@ pub struct Meaning {
 #[derive(Default)]
 pub struct Language {
     pub stemmer: Option<Stemmer>,
-    /// Whether it writes compounds as one word.
+    /// Whether the language writes compounds as one word.
     pub compounds: bool,
     /// Endings of plurals, each with that of the singular.
     pub plurals: Vec<(&'static str, &'static str)>,
@@ -61,7 +61,7 @@ pub struct Language {
     /// Words after which a question names the kind of its answer, as "which" does.
     pub question: Vec<Vec<String>>,
     pub meanings: Vec<Meaning>,
-    /// The names of the meanings that are actions, formats, and formats of files. English has them.
+    /// The names of the meanings that are actions, formats and file formats. Listed for English.
     pub actions: Vec<&'static str>,
     pub formats: Vec<&'static str>,
     pub files: Vec<&'static str>,

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::language::{Intent, Language, Meaning, Verb, codes};
 use super::{is_unspaced, words};
 
-/// The most characters of a run without spaces that is cut, and of a known word in it.
+/// The maximum length, in characters, of an unspaced run to split, and of a known word in it.
 const LONGEST_RUN: usize = 40;
 const LONGEST_KNOWN: usize = 8;
 
@@ -28,9 +28,9 @@ pub struct Sense {
     pub action: bool,
     /// Whether it is a way to show data, like "chart" or "PDF".
     pub format: bool,
-    /// Whether that is a kind of file.
+    /// Whether it is a file format.
     pub file: bool,
-    /// For a word that only questions use, what a site most likely says: the first of each line.
+    /// For a word that only questions use, the site's likely words: the first of each synonym line.
     usual: Vec<&'static String>,
 }
 
@@ -40,13 +40,13 @@ impl Sense {
         !self.usual.is_empty()
     }
 
-    /// Whether one of its synonyms is as likely as any to be what it means.
+    /// Whether a synonym is among the most likely meanings of the word.
     pub fn is_usually(&self, synonym: &str) -> bool {
         !self.is_cue() || self.usual.iter().any(|usual| synonym.starts_with(*usual))
     }
 }
 
-/// The words of a few languages. All at once would clash: one's article is another's noun.
+/// The words of a few languages. Using all would clash: one's article is another's noun.
 pub struct Lexicon {
     languages: Vec<&'static Language>,
     english: bool,
@@ -54,7 +54,7 @@ pub struct Lexicon {
     particles: HashSet<&'static str>,
     filler: HashSet<&'static str>,
     known: HashSet<&'static str>,
-    /// By first word.
+    /// Verbs, keyed by their first word.
     verbs: HashMap<&'static str, Vec<&'static Verb>>,
 }
 
@@ -166,7 +166,7 @@ impl Lexicon {
         self.languages.iter().any(|language| language.compounds)
     }
 
-    /// The verb that says what some words do: the first, but a hint yields to any other verb.
+    /// The first verb in `words`. A weak verb is chosen only if there is no other.
     pub fn verb(&self, words: &[String]) -> Option<FoundVerb> {
         let at = |start: usize| {
             let fitting = self.verbs.get(words[start].as_str())?.iter();
@@ -191,7 +191,7 @@ impl Lexicon {
         words.map(String::as_str).filter(|word| !self.is_stop(word)).collect()
     }
 
-    /// Whether two words are forms of one.
+    /// Whether two words are inflections of the same word.
     pub fn same_stem(&self, a: &str, b: &str) -> bool {
         if a == b || a.len().min(b.len()) < 3 || a.as_bytes()[..2] != b.as_bytes()[..2] {
             return a == b;

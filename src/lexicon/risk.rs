@@ -21,11 +21,11 @@ const STATIC_FILES: &[&str] = &[
     "otf", "png", "svg", "ttf", "wasm", "wav", "webm", "webp", "woff", "woff2",
 ];
 
-/// What a URL calls a list that the user has only one of, so that `add` can only add to it.
+/// Names in URLs for lists that a user has only one of, so `add` cannot mean creating one.
 const OWN_LISTS: &[&str] =
     &["bag", "basket", "cart", "compare", "favorites", "favourites", "watchlist", "wishlist"];
 
-/// What a URL calls lists that can also be created.
+/// Names in URLs for lists that a user can also create.
 const OTHER_LISTS: &[&str] = &["bookmark", "collection", "list", "playlist", "queue", "wishlist"];
 
 fn risk_of(phrase: &Phrase, says: impl Fn(&Phrase, Cue) -> bool) -> Option<Skip> {
@@ -40,14 +40,14 @@ fn risk_of(phrase: &Phrase, says: impl Fn(&Phrase, Cue) -> bool) -> Option<Skip>
     }
 }
 
-/// What a control's label warns of.
+/// The risk that a control's label indicates.
 pub fn label_risk(label: &str) -> Option<Skip> {
     // A name with brackets after it is a function in a manual.
     risk_of(&Phrase::new(label), Phrase::commands).filter(|_| !label.contains("()"))
 }
 
-/// What a link's label warns of. A link to a list in the settings names a page: "Regenerate keys" is
-/// no command if it leads to `/settings/keys`.
+/// The risk that a link's label indicates. A link to a list in the settings names a page:
+/// "Regenerate keys" is not a command if it leads to `/settings/keys`.
 pub fn link_risk(label: &str, url: &Url) -> Option<Skip> {
     let (phrase, segments) = (Phrase::new(label), segments(url));
     let is_named_by_url = url.query().is_none()
@@ -58,15 +58,15 @@ pub fn link_risk(label: &str, url: &Url) -> Option<Skip> {
     risk.or(phrase.adds_to_list().then_some(Skip::Write))
 }
 
-/// What a button's label warns of. Unlike a link's, a long one is no title, but a command with its
-/// explanation.
+/// The risk that a button's label indicates. Unlike on a link, a long label is not a title but a
+/// command with its explanation.
 pub fn button_risk(label: &str) -> Option<Skip> {
     let start: Vec<_> = label.split_whitespace().take(LONGEST_COMMAND - 2).collect();
     label_risk(label)
         .or_else(|| label_risk(&start.join(" ")).filter(|_| label.starts_with(char::is_uppercase)))
 }
 
-/// What the name of a control's icon warns of.
+/// The risk that the name of a control's icon indicates.
 pub fn icon_risk(icon: &str) -> Option<Skip> {
     let phrase = Phrase::new(icon);
     let bin = phrase.words().any(|word| matches!(word, "trash" | "bin"));
@@ -99,7 +99,7 @@ pub fn query_verbs(url: &Url) -> impl Iterator<Item = Phrase> {
     verbs.map(|(_, value)| Phrase::from_identifier(&value))
 }
 
-/// What a URL's path and query warn of.
+/// The risk that a URL's path and query indicate.
 pub fn url_risk(url: &Url) -> Option<Skip> {
     let segments = segments(url);
     // In `/deploy/guide` the verb names a section, where in `/deploy/7` it acts.
@@ -116,7 +116,7 @@ pub fn url_risk(url: &Url) -> Option<Skip> {
     in_path.or(query_risk(url)).or(writes.then_some(Skip::Write))
 }
 
-/// What a part of a URL warns of. A slug of many words is an article's title.
+/// The risk that a part of a URL indicates. A slug of many words is an article's title.
 fn named(phrase: &Phrase) -> Option<Skip> {
     risk_of(phrase, Phrase::mentions).filter(|_| phrase.length() <= 3)
 }
@@ -147,8 +147,8 @@ fn adds_to_list(url: &Url, segments: &[&str]) -> bool {
         || (is_other && segments[at + 1..].iter().any(is_id))
 }
 
-/// What the URL of a resource that a page loads warns of. The name of a file says nothing, for a
-/// page needs its `delete.svg` and its `confirm-remove.html`.
+/// The risk that the URL of a page's resource indicates. File names are ignored, because a page
+/// needs its `delete.svg` and its `confirm-remove.html`.
 pub fn resource_risk(url: &Url) -> Option<Skip> {
     let is_template = (is_html_path(url.path()) || url.path().ends_with(".json"))
         && !segments(url).iter().any(|segment| segment.bytes().all(|byte| byte.is_ascii_digit()));
@@ -172,7 +172,7 @@ pub fn is_chapter(url: &Url) -> bool {
         && url.query().is_none()
 }
 
-/// Whether a URL's path ends as that of a file of HTML does.
+/// Whether a URL's path has the extension of an HTML file.
 pub fn is_html_path(path: &str) -> bool {
     [".html", ".htm"].iter().any(|end| path.ends_with(end))
 }
@@ -182,7 +182,7 @@ pub fn url_says_sign_in(url: &str) -> bool {
     Phrase::from_identifier(url).mentions(Cue::SignIn)
 }
 
-/// What the URL of a page warns of.
+/// The risk that a page's URL indicates.
 pub fn page_risk(url: &Url) -> Option<Skip> {
     url_risk(url).filter(|risk| !(*risk == Skip::Write && is_chapter(url)))
 }

@@ -2,7 +2,7 @@
 
 use super::fold;
 
-/// Characters that can stand in one word.
+/// A class of characters that can appear together in one word.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Script {
     Spaced,

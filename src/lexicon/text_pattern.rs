@@ -11,7 +11,7 @@ use super::fold::unmarked;
 pub struct TextPattern(Regex);
 
 impl TextPattern {
-    /// Compiles a pattern. The error goes after "it is".
+    /// Compiles a pattern. The error text is worded to follow "it is" in a message.
     pub fn new(pattern: &str, any_case: bool) -> Result<Self, String> {
         let built = RegexBuilder::new(&as_seen(pattern)).case_insensitive(any_case).build();
         built.map(Self).map_err(|error| {

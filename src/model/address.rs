@@ -15,7 +15,7 @@ const TRACKING: &[&str] = &[
     "mc_eid", "mkt_tok", "msclkid", "ttclid", "twclid", "wbraid", "yclid",
 ];
 
-/// Parameters that carry a session, which must be neither stored nor told apart.
+/// Parameters that carry a session id, which must be neither stored nor compared.
 const SESSION: &[&str] = &["aspsessionid", "cfid", "cftoken", "jsessionid", "phpsessid"];
 
 /// A URL in the one spelling that pwg compares: no credentials, anchor, trailing slash, session or
@@ -92,7 +92,7 @@ pub fn hash_route(url: &Url) -> Option<(&str, &str)> {
     Some(route.split_once('?').unwrap_or((route, "")))
 }
 
-/// The names and values in a query. Those that are not UTF-8 stay escaped, and so stay apart.
+/// The names and values in a query. Any that are not UTF-8 stay escaped, to keep them distinct.
 pub fn parameters(query: &str) -> impl Iterator<Item = (String, String)> {
     let decoded = |raw: &str| {
         let spaced = raw.replace('+', " ");
@@ -122,7 +122,7 @@ fn push_route(text: &mut String, path: &str, query: Option<&str>, noise: &impl F
         .zip(query.unwrap_or_default().split('&').filter(|raw| !raw.is_empty()))
         .filter(|((name, _), _)| !noise(name) && !Address::is_session(name))
         .collect();
-    // Stable, because the order of a repeated parameter can matter.
+    // The sort is stable, because the order of a repeated parameter can matter.
     pairs.sort_by(|((a, _), _), ((b, _), _)| a.cmp(b));
     for (index, ((name, value), raw)) in pairs.iter().enumerate() {
         text.push(if index == 0 { '?' } else { '&' });

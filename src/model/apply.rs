@@ -32,7 +32,7 @@ pub enum Precedence {
     Outdated,
 }
 
-/// What a change added or altered.
+/// The parts of a graph that a change added or altered.
 #[derive(Default)]
 pub struct Applied {
     /// The states that are new, or have other content.

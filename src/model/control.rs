@@ -18,8 +18,8 @@ pub struct Control {
     pub unnamed: bool,
     /// Its tooltip or description, where that says more than the name.
     pub hint: Option<String>,
-    /// The texts that tell it from controls of the same name, nearest first: its row, then its
-    /// section, menu or dialog.
+    /// The texts that distinguish it from controls of the same name, nearest first: its row, then
+    /// its section, menu or dialog.
     pub context: Vec<String>,
     /// Whether it sits in a header, footer, sidebar or navigation landmark.
     pub navigation: bool,

@@ -1,4 +1,4 @@
-//! What a crawl finds, as plain types with no I/O.
+//! The results of a crawl, as plain types with no I/O.
 
 mod address;
 mod apply;

@@ -1,4 +1,4 @@
-//! Text made fit to be shown in a command line or in Markdown.
+//! Escaping text for a shell command line or for Markdown.
 
 /// A text as one word of a shell line, on one line, so that it is safe in a comment too.
 pub fn shell_word(text: &str) -> String {

@@ -21,7 +21,7 @@ static SESSION_ID: LazyLock<Regex> = LazyLock::new(|| {
     let forms = [
         // A path parameter, as Java servers write it.
         format!(";(?:(?:{NAMES})={VALUE}|{AMBIGUOUS_IN_PATH})"),
-        // The same in a URL that is itself the value of a parameter.
+        // A percent-encoded path parameter, in a URL that is itself the value of a parameter.
         "%3B(?:jsessionid)%3D[a-z0-9._!-]+".to_owned(),
         // A query parameter.
         format!(r"(?<lead>[?&])(?:(?:{NAMES})={VALUE}|{AMBIGUOUS_IN_QUERY})(?<more>&)?"),

@@ -12,7 +12,7 @@ pub fn parse_typed_url(typed: &str) -> Result<Url, String> {
     parse_url_with_login(typed).and_then(refuse_login)
 }
 
-/// The same, for the few URLs that may hold a username and password.
+/// Like `parse_typed_url`, for the few URLs that may hold a username and password.
 pub fn parse_url_with_login(typed: &str) -> Result<Url, String> {
     let typed = unwrapped(typed);
     let parsed = match typed.split_once("://") {

@@ -16,7 +16,7 @@ pub fn first_few(texts: &[impl AsRef<str>], most: usize) -> String {
     }
 }
 
-/// At most so many characters of a text, and then a mark if there were more.
+/// Truncates a text to `length` characters, and adds a mark if anything was cut.
 pub fn cut_to(text: &str, length: usize) -> String {
     let end = text.char_indices().nth(length);
     end.map_or_else(|| text.to_owned(), |(at, _)| format!("{}…", &text[..at]))
@@ -27,7 +27,7 @@ pub fn variant_name(value: impl Serialize) -> String {
     serde_json::to_value(value).unwrap_or_default().as_str().unwrap_or_default().to_owned()
 }
 
-/// Swaps each control character but the tab and the line feed for one that shows it.
+/// Replaces each control character except tab and line feed with a visible symbol.
 pub fn printable(text: &str) -> String {
     let shown = |c: char| match c {
         '\t' | '\n' => c,

@@ -65,7 +65,7 @@ impl FormView {
         Self::listing(form, OPTIONS_LISTED)
     }
 
-    /// With every option of every field.
+    /// The view of a form that lists every option of every field.
     pub(crate) fn whole(form: &Form) -> Self {
         Self::listing(form, usize::MAX)
     }

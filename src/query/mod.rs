@@ -1,7 +1,7 @@
 //! Questions to a stored graph, answered offline. `docs/queries.md` describes them.
 //!
-//! Each selects by the files in `queries/verbs/`. What a crawl stored as routes and word indexes
-//! keeps the common ones from growing with the graph.
+//! Each query runs the files in `queries/verbs/`. The routes and word indexes that a crawl stores
+//! keep the cost of common queries from growing with the graph.
 
 mod content;
 mod cypher;

@@ -13,7 +13,7 @@ use crate::store::{AdjacencyList, CLICK_COST, Edge, Graph, Slot, StoreError, sea
 /// The most steps that the search for several paths takes, as their number can explode.
 const SEARCH_STEPS: usize = 5_000_000;
 
-/// The last step to each state, after the number of writes and the cost of its route.
+/// For each state, the number of writes and the cost of its route, and the route's last step.
 pub type Searched = HashMap<StateId, ((u32, u32), Predecessor)>;
 
 /// States, and the controls that lead from one to another.

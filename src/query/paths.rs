@@ -8,7 +8,7 @@ use super::routes::{Routes, state_at_url};
 use crate::model::{ControlKind, State, StateId};
 use crate::store::{Bind, Graph, Parts, Row, StoreError, query_file};
 
-/// What `link_paths` is asked.
+/// The parameters of `link_paths`.
 #[derive(Clone, Debug)]
 pub struct PathParams {
     /// A state's id, its URL, or part of its URL or title.

@@ -19,7 +19,7 @@ pub struct Routes<'g> {
     graph: &'g Graph,
     /// None only in a graph with no states.
     pub start: Option<State>,
-    /// What to tell the user about the start that they gave.
+    /// Warnings about the start that the user gave.
     pub warnings: Vec<String>,
     /// The result of a search, unless the stored routes apply.
     searched: Option<Searched>,
@@ -113,7 +113,7 @@ impl<'g> Routes<'g> {
             .collect())
     }
 
-    /// The routes to those of these states that can be reached.
+    /// The route to each of these states that is reachable.
     pub fn to<'a>(
         &self,
         states: impl IntoIterator<Item = &'a StateId>,

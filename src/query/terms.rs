@@ -127,7 +127,7 @@ pub fn question_words(lexicon: &Lexicon, question: &str) -> Vec<String> {
     words
 }
 
-/// What to tell the user if a part of a question does not count.
+/// The warning to show if part of a question is ignored.
 pub fn overflow(lexicon: &Lexicon, question: &str) -> Option<String> {
     let has_many_words = || {
         let words = lexicon.words(question);
@@ -276,7 +276,7 @@ fn is_related(a: &str, b: &str) -> bool {
             .all(|word| word.len() <= shared + 3 && word.chars().all(char::is_alphabetic))
 }
 
-/// What is left of a longer `compound` that `word` begins or ends.
+/// The rest of a longer `compound` after removing `word` from its start or end.
 fn rest_of<'c>(compound: &'c str, word: &str) -> Option<&'c str> {
     let rest = compound.strip_prefix(word).or_else(|| compound.strip_suffix(word))?;
     (word.len() >= 4 && rest.len() >= 3 && word.chars().all(char::is_alphabetic)).then_some(rest)

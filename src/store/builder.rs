@@ -18,7 +18,7 @@ use crate::model::{Change, Counts, CrawlReport, State, StateId, TemplateId};
 /// RocksDB would keep a gigabyte of writes in memory, so it is made to flush after this many bytes.
 const FLUSH_BYTES: usize = 48 << 20;
 
-/// What a quad takes in RocksDB's memory, in six indexes and the string table, beside its text.
+/// The bytes of RocksDB memory per quad, in six indexes and the string table, excluding its text.
 const QUAD_BYTES: usize = 1000;
 
 /// The most quads in one transaction, for writes that need not be atomic.

@@ -16,7 +16,7 @@ use crate::model::{
     Target, TemplateId,
 };
 
-/// What a [`Head`] is made from.
+/// The properties that a [`Head`] is decoded from.
 const HEAD: [Name; 14] = [
     v::KIND,
     v::URL,

@@ -8,7 +8,7 @@ use super::builder::Builder;
 use super::{Graph, StoreError};
 use crate::model::{Change, Counts, CrawlReport, SiteKey};
 
-/// What a small crawl has found so far.
+/// The in-memory graph that a small crawl has found so far.
 pub struct Draft(Builder);
 
 impl Draft {

@@ -1,4 +1,4 @@
-//! From model types to quads. What has its default value is left out.
+//! Encodes model types as quads. Fields with default values are left out.
 
 use std::time::SystemTime;
 
@@ -74,7 +74,7 @@ impl Facts<'_> {
     }
 }
 
-/// The ids of what a state holds, in order.
+/// The ids of a state's controls, forms and collections, in order.
 pub struct Members {
     pub controls: Vec<String>,
     pub forms: Vec<String>,

@@ -51,9 +51,9 @@ pub enum StoreError {
     },
     /// The database could not be read or written.
     Database(#[source] Box<dyn std::error::Error + Send + Sync>),
-    /// Stored data is not as pwg left it.
+    /// Stored data is damaged.
     Damaged(String),
-    /// One file or folder of a site is not as pwg left it.
+    /// One file or folder of a site is damaged.
     DamagedPath { path: PathBuf, cause: String, repair: &'static str },
     /// Some lines of a site's log hold no record.
     BadLines { path: PathBuf, lines: Vec<usize> },
@@ -150,7 +150,7 @@ fn name_lines(lines: &[usize]) -> String {
 }
 
 impl StoreError {
-    /// Why stored tables cannot be read. RocksDB calls a format that it does not know corruption.
+    /// The error for unreadable tables. RocksDB reports an unknown format as corruption.
     pub(super) fn unreadable(cause: String) -> Self {
         let format = cause.split_once("unsupported format_version: ").map(|(_, rest)| rest);
         match format.and_then(|rest| rest.split_whitespace().next()) {

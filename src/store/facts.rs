@@ -47,7 +47,7 @@ impl Graph {
         Vec::from_iter(found).into_iter().flatten().map(|quad| Ok(quad?))
     }
 
-    /// The same for `graph:replay`, which is made only when a pattern could fit it.
+    /// Like `facts`, for `graph:replay`, which is built only when the pattern could match it.
     pub fn replay_facts(
         &self,
         subject: Option<NamedOrBlankNodeRef>,

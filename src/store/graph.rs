@@ -32,7 +32,7 @@ pub struct Graph {
     /// The site, if the graph was made in memory from its log, which is then at `path`.
     pub(super) log_of: Option<SiteKey>,
     pub(super) warnings: Vec<String>,
-    /// The shared lock that keeps clean-up away. Last, so that the store closes first.
+    /// The shared lock that blocks clean-up. Declared last, so that the store closes first.
     pub(super) lock: Option<Arc<File>>,
 }
 
@@ -118,7 +118,7 @@ impl Graph {
         &self.path
     }
 
-    /// What is stored of the site but missing from this graph, and why. Every answer repeats these.
+    /// Warnings about stored data that is missing from this graph. Every answer repeats them.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
@@ -142,7 +142,7 @@ impl Graph {
         self.root.as_ref()
     }
 
-    /// What the file said about itself, for a graph that came from a file of pinchtab-webgraph.
+    /// The file's metadata, for a graph that came from a pinchtab-webgraph file.
     pub fn origin(&self) -> Option<&Origin> {
         self.origin.as_ref()
     }

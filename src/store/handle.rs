@@ -12,8 +12,8 @@ use super::site_dir::SiteDir;
 use super::{Graph, StoreError};
 use crate::model::{SiteKey, TrackRecords};
 
-/// What another process needs to open a graph. It keeps clean-up away from the graph's files, but
-/// does not keep them open.
+/// A reference with which another process can open a graph. It protects the graph's files from
+/// clean-up, but does not keep them open.
 #[derive(Serialize, Deserialize)]
 pub struct Handle {
     path: PathBuf,
@@ -39,7 +39,7 @@ impl Graph {
 
 impl Handle {
     /// Opens graphs, in their order, and keeps at most `max_files` files open. The largest graphs
-    /// stay on disk. Those for which no files are left are copied to memory.
+    /// stay on disk, and any that would exceed the limit are copied to memory.
     pub fn open_all(handles: &[Self], max_files: u64) -> Result<Vec<Graph>, StoreError> {
         let mut by_size: Vec<_> = handles.iter().map(Self::tables).enumerate().collect();
         by_size.sort_by_key(|(_, tables)| Reverse(tables.iter().sum::<u64>()));

@@ -238,7 +238,7 @@ impl Home {
         }
     }
 
-    /// Opens all that is known of a site: its current snapshot, what was recorded, and how replays went.
+    /// Opens a site's current snapshot together with its records and replay statistics.
     pub fn open(&self, host: &str) -> Result<Graph, StoreError> {
         self.open_site(&self.find(host)?)
     }
@@ -281,7 +281,7 @@ impl Home {
         let (_, path) = file.ok_or_else(|| self.unknown(site.as_str()))?;
         match self.import(site, Import::read_graph(&path)?) {
             Ok(imported) => Ok(imported.graph),
-            // A crawl has the site, or the folder is read-only. The file can still answer.
+            // A crawl holds the lock, or the folder is read-only. Read the file directly instead.
             Err(_) => Ok(Graph::from_file(&path)?.with_model(self.model())),
         }
     }
@@ -309,7 +309,7 @@ impl Home {
         self.site_dir(site).open_current()
     }
 
-    /// Opens what a running or interrupted crawl of a site has published, if anything.
+    /// Opens the snapshot that a running or interrupted crawl of a site has published, if any.
     pub fn open_unfinished(&self, site: &SiteKey) -> Result<Option<Graph>, StoreError> {
         let dir = self.site_dir(site);
         let newest = dir.snapshots()?.into_iter().next().filter(|snapshot| !snapshot.finished);

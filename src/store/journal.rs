@@ -17,7 +17,7 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// Opens a journal whose first `length` bytes count. What follows them will be written over.
+    /// Opens a journal whose first `length` bytes are valid. Any later bytes will be overwritten.
     pub fn open(path: PathBuf, length: u64) -> Result<Self, StoreError> {
         let mut file =
             OpenOptions::new().create(true).truncate(false).write(true).open(&path).at(&path)?;

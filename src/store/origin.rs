@@ -1,4 +1,4 @@
-//! What an imported graph file of pinchtab-webgraph said about itself.
+//! The metadata of an imported pinchtab-webgraph file.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -23,7 +23,7 @@ pub enum GraphKind {
     Unknown,
 }
 
-/// What a graph file said about itself. Importing adds states for forms, so the counts of the
+/// The metadata that a graph file declared. Importing adds states for forms, so the counts of the
 /// stored graph can be higher.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]

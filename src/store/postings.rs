@@ -20,7 +20,7 @@ use crate::model::{Control, State};
 /// Gathered ids take at most this many bytes before they are written.
 const SEGMENT_BYTES: usize = 4 << 20;
 
-/// The number of the first segment that follows a crawl's.
+/// The number of the first segment that is added after a crawl.
 const ADDED_SEGMENT: usize = 900_000;
 
 /// What an index covers.
@@ -123,7 +123,7 @@ impl Postings {
         self.bytes > SEGMENT_BYTES
     }
 
-    /// Takes what was gathered as the quads of a new segment.
+    /// Drains the gathered postings into the quads of a new segment.
     pub fn segment(&mut self, names: &Names) -> Vec<Quad> {
         let mut quads = Vec::new();
         let mut lists = HashMap::<Index, BTreeSet<String>>::new();

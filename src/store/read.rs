@@ -58,7 +58,7 @@ impl Graph {
         Ok(ids)
     }
 
-    /// Reads those of these states that exist.
+    /// Reads the states with these ids, skipping unknown ids.
     pub fn states<'a>(
         &self,
         ids: impl IntoIterator<Item = &'a StateId>,
@@ -90,7 +90,7 @@ impl Graph {
         Ok(states.collect())
     }
 
-    /// Gives those of these states that exist, in this order, holding only a few at a time.
+    /// Yields the known states with these ids, in order, holding only a few in memory at a time.
     pub fn each_state<'a>(
         &'a self,
         ids: &'a [StateId],
@@ -102,7 +102,7 @@ impl Graph {
         })
     }
 
-    /// Reads those of these controls that exist.
+    /// Reads the controls with these ids, skipping unknown ids.
     pub fn controls<'a>(
         &self,
         ids: impl IntoIterator<Item = &'a ControlId>,

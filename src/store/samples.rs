@@ -70,7 +70,7 @@ pub fn visit(state: State) -> Change {
     }
 }
 
-/// A data folder that ends with the test.
+/// A temporary data folder that is removed when the test ends.
 pub struct Sandbox {
     pub home: Home,
     _dir: TempDir,

@@ -68,7 +68,7 @@ pub fn number_of(name: &str) -> Option<u64> {
     name.split_once('-')?.0.parse().ok()
 }
 
-/// Takes the lock that keeps readers out of a snapshot or a view, unless one is in it.
+/// Locks readers out of a snapshot or a view. Without `wait`, returns `None` if it is being read.
 fn lock_out_readers(dir: &Path, wait: bool) -> Result<Option<File>, StoreError> {
     let path = dir.join(READERS_LOCK);
     if wait { disk::lock(&path).map(Some) } else { disk::try_lock(&path) }.at(&path)
@@ -248,7 +248,7 @@ impl SiteDir {
             store.optimize()?;
             self.publish(&store, true)
         });
-        // What is left is removed the next time, and is no reason to fail.
+        // A failure here is ignored, as leftovers are removed the next time.
         remove(&folder).ok();
         published
     }
@@ -276,7 +276,7 @@ impl SiteDir {
             if self.remove_views()? {
                 return remove(&self.path);
             }
-            // The reader of one view may need this lock for another before it ends.
+            // Release the lock, as a reader may need it to open another view before it finishes.
             drop(lock);
             std::thread::sleep(Duration::from_millis(50));
         }

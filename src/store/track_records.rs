@@ -20,7 +20,7 @@ use crate::model::{Control, SiteKey, StateId, TrackRecord, TrackRecords, Walked,
 
 const FILE: &str = "replay.json";
 
-/// How many controls are tracked. Those that were tried longest ago make room.
+/// The most controls that are tracked. The least recently tried are evicted first.
 const MOST: usize = 1000;
 
 fn key(state: &StateId, control: &Control) -> String {
@@ -81,7 +81,7 @@ impl Graph {
         self.tracks.0.get(&key(state, control)).map(|(_, record)| *record)
     }
 
-    /// The controls of the graph whose track records are wanted, each with its state.
+    /// The graph's controls whose track records pass `wanted`, each with its state.
     pub fn tracked(
         &self,
         wanted: impl Fn(&TrackRecord) -> bool,

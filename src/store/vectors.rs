@@ -11,7 +11,7 @@ use crate::disk;
 use crate::encoder::{Encoder, Vector};
 use crate::model::{ControlId, StateId};
 
-/// Goes up when other texts are encoded or the file's layout changes.
+/// Increase this when the choice of encoded texts or the file's layout changes.
 const VERSION: u32 = 1;
 
 /// The controls and states in which a text appears.

@@ -64,12 +64,12 @@ pub const PREFIXES: &[(&str, &str)] = &[
     ("xsd", "http://www.w3.org/2001/XMLSchema#"),
 ];
 
-/// What the name of a site begins with, and so do those of its nodes.
+/// The prefix of the IRIs of a site and of its nodes.
 pub const SITE_PREFIX: &str = "urn:pwg:site:";
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
-/// Spells any text so that it can end an IRI or stand in a list with spaces between.
+/// Percent-encodes a text so that it can end an IRI or appear in a space-separated list.
 pub fn escape(id: &str) -> String {
     utf8_percent_encode(id, RESERVED).to_string()
 }
@@ -105,7 +105,7 @@ pub enum Node {
 }
 
 impl Node {
-    /// The part of a node's name that says what it is.
+    /// The segment of a node's IRI that names its kind.
     fn segment(self) -> &'static str {
         match self {
             Self::State => "state",

@@ -29,7 +29,7 @@ pub struct Writer {
     working: Option<Working>,
     /// After a failed write, the working store can be resumed but this writer cannot go on.
     has_failed: bool,
-    /// Last, so that the store closes first.
+    /// The crawl lock. Declared last, so that the store closes first.
     _lock: File,
 }
 

@@ -11,7 +11,7 @@ use crate::query::terms::overflow;
 use crate::query::{Routes, rounded};
 use crate::store::{Graph, Parts, StoreError};
 
-/// What `find_content` is asked.
+/// The parameters of `find_content`.
 #[derive(Clone, Debug)]
 pub struct FindParams {
     /// A text or a question.

@@ -13,10 +13,10 @@ use crate::store::{Graph, Index, StoreError};
 /// How many states are read for the exact text. The answer says when there were more.
 pub const EXACT_STATES: usize = 200;
 
-/// How many more are read for its words.
+/// How many more states are read for the text's separate words.
 const WORD_STATES: usize = 40;
 
-/// A fragment that is part of more words than this narrows nothing.
+/// A fragment that occurs in more indexed words than this is not used to narrow the search.
 const MAX_VARIANTS: usize = 2000;
 
 /// The share of a question's weight that a passage and its surroundings must hold.
@@ -44,7 +44,7 @@ pub struct Search {
     pub capped: bool,
 }
 
-/// The spelling in which texts are compared.
+/// Normalises a text for comparison.
 fn plain(text: &str) -> String {
     let folded = fold(text);
     let is_odd = |c: char| c != ' ' && c.is_whitespace();
@@ -163,7 +163,7 @@ enum Position {
     Page,
 }
 
-/// The passages that `judge` makes of a state's texts. Only a row may repeat an earlier one.
+/// The passages that `judge` accepts in a state's texts. Duplicates are dropped, except for rows.
 fn passages_of(
     state: &State,
     judge: impl Fn(&str, &str, Position) -> Option<Passage>,

@@ -1,4 +1,4 @@
-//! What an untrusted caller's Cypher may not do although it writes nothing.
+//! Refuses Cypher that is unsafe from an untrusted caller even though it writes nothing.
 //!
 //! Read mode still lets a query read the server's files and URLs, run its plug-ins and manage it.
 //! The check errs towards refusing.
@@ -8,7 +8,7 @@ use crate::query::ExploreError;
 /// Words that begin a clause which reaches beyond the graph.
 const CLAUSES: [&str; 4] = ["use", "show", "terminate", "cypher"];
 
-/// What a question can begin with. Commands that manage the server begin otherwise.
+/// The keywords that a query may begin with. Server administration commands begin with others.
 const OPENINGS: [&str; 6] = ["match", "optional", "with", "unwind", "return", "call"];
 
 const PROCEDURES: [&str; 6] = [
@@ -88,7 +88,7 @@ fn tokens(query: &str) -> Vec<String> {
                 let length = rest.find(|c: char| !c.is_alphanumeric() && c != '_');
                 (length, Some(rest[..length.unwrap_or(rest.len())].to_lowercase()))
             }
-            // What Neo4j counts as a space is wider than any list of ours.
+            // Non-printing and non-ASCII symbols are dropped, as Neo4j treats many as spaces.
             first => (Some(first.len_utf8()), first.is_ascii_graphic().then(|| first.to_string())),
         };
         rest = &rest[length.unwrap_or(rest.len())..];

@@ -20,7 +20,7 @@ pub fn to_bolt(value: Value) -> BoltType {
     }
 }
 
-/// Nodes, relationships and paths stay what they are. Times become ISO 8601 texts.
+/// Converts a value. Nodes, relationships and paths keep their structure; times become ISO 8601.
 pub fn to_json(value: &BoltType) -> Value {
     match value {
         BoltType::Null(_) => Value::Null,

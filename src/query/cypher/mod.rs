@@ -1,4 +1,4 @@
-//! People's own Cypher, on the sites that were exported to Neo4j. `docs/neo4j.md` describes it.
+//! Users' Cypher queries on the sites that were exported to Neo4j. See `docs/neo4j.md`.
 
 mod guard;
 mod json;
@@ -14,7 +14,7 @@ pub use server::{NEO4J_VARIABLES, Neo4j, Session};
 use super::{ExploreError, Language, Limits, NamedQuery, Rows};
 use crate::model::SiteKey;
 
-/// The sites in a database, and whether the export of each is yet to end.
+/// Lists the sites in a database, and whether the export of each is unfinished.
 const SITES: &str =
     "MATCH (s:Pwg:Site) RETURN s.site AS site, s.exporting IS NOT NULL AS exporting";
 

@@ -20,8 +20,8 @@ const KEYRING_WAIT: Duration = Duration::from_secs(2);
 /// How long a server has to accept an account. The driver alone would retry for a minute.
 const GREETING_WAIT: Duration = Duration::from_secs(7);
 
-/// The driver's own limit on a server's silence, which is 30 s unless it is set. It must never
-/// come first: each call has its own limit, in [`Session::within`].
+/// The driver's own timeout, which defaults to 30 s. It must never expire first, because each call
+/// has its own timeout, in [`Session::within`].
 const DRIVER_WAIT: Duration = Duration::from_secs(u32::MAX as u64);
 
 const SCHEMES: [&str; 6] = ["bolt", "bolt+s", "bolt+ssc", "neo4j", "neo4j+s", "neo4j+ssc"];
@@ -72,7 +72,7 @@ impl Neo4j {
         format!("{}://{}", self.scheme, self.address)
     }
 
-    /// Connects, and does some work to its end.
+    /// Connects, and blocks until `work` has finished.
     pub fn session<T>(
         &self,
         work: impl AsyncFnOnce(&Session) -> Result<T, ExploreError>,
@@ -99,7 +99,7 @@ impl Neo4j {
             Some(password) => Ok(Some(password.clone())),
             None => self.kept_password().await,
         };
-        // The server may need no password, so a silent keyring is reported only if it does.
+        // The server may need no password, so a keyring timeout is reported only if it needs one.
         let cause = found.as_ref().err().map_or("no password is set".into(), ToString::to_string);
         let password = found.unwrap_or_default();
         crate::http::choose_tls();

@@ -141,7 +141,7 @@ impl<'a, T> Sides<'a, T> {
         Self { old: old.iter().collect(), new: new.iter().collect() }
     }
 
-    /// Takes out each old item with the first new one that fits it.
+    /// Removes and returns pairs: each old item with the first new item that fits it.
     pub fn pair(&mut self, fits: impl Fn(&T, &T) -> bool) -> Vec<(&'a T, &'a T)> {
         let mut pairs = Vec::new();
         self.old.retain(|&old| {

@@ -6,10 +6,10 @@ use super::change::{Changes, Difference, How, Sides, Thing, Unmatched, became, o
 use super::forms::compare_forms;
 use super::outline::{ControlOutline, GoalRoute, Outline, StateOutline};
 
-/// States at different URLs are one that moved when they share this much.
+/// The overlap from which states at different URLs count as one state that moved.
 const SAME_STATE: f64 = 0.75;
 
-/// Buttons are one that was renamed when their names are this alike.
+/// The name similarity from which two buttons count as one that was renamed.
 const SAME_NAME: f64 = 0.4;
 
 pub fn compare(old: &Outline, new: &Outline) -> Vec<Difference> {

@@ -3,7 +3,7 @@
 use super::change::{Changes, How, Sides, Thing, Unmatched, became, overlap};
 use super::outline::{FieldOutline, FormOutline, StateOutline};
 
-/// Forms are the same one when they share this much of their fields.
+/// The share of fields that two forms must have in common to count as the same form.
 const SAME_FORM: f64 = 0.5;
 
 pub fn compare_forms(old: &StateOutline, new: &StateOutline, changes: &mut Changes) {

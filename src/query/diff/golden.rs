@@ -14,7 +14,7 @@ use super::layout::lay_out;
 use super::outline::{ControlOutline, FieldOutline, FormOutline, GoalRoute, Outline, StateOutline};
 use crate::advice::{advice, advise};
 
-/// The version of the format. The first is an [`Outline`] as it is.
+/// The version of the format. Version 1 is a directly serialised [`Outline`].
 const FORMAT: u64 = 2;
 
 /// A state is written as `like` another if that saves this many controls and fields.
@@ -53,7 +53,7 @@ struct Written {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     title: String,
     clicks: Option<usize>,
-    /// An earlier state whose controls it has too, and whose forms unless it lists its own.
+    /// An earlier state whose controls this one inherits, and its forms too unless any are listed.
     #[serde(skip_serializing_if = "Option::is_none")]
     like: Option<String>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -196,14 +196,14 @@ fn read_controls(controls: &Controls, at: &str) -> BTreeSet<ControlOutline> {
     all.map(handle).collect()
 }
 
-/// The path of a state's page and the two above it, each with what stands for it in a target.
+/// The path of a state's page and its two parent paths, each with its relative form, such as `..`.
 fn bases(at: &str) -> impl Iterator<Item = (&'static str, &str)> {
     let path = at.split([' ', '?']).next();
     let paths = std::iter::successors(path, |path| Some(path.rsplit_once('/')?.0));
     [".", "..", "../.."].into_iter().zip(paths).filter(|(short, path)| short.len() < path.len())
 }
 
-/// What follows a path in a target that begins with it.
+/// The rest of the target `to` after the prefix `path`, if it has that prefix.
 fn below<'t>(to: &'t str, path: &str) -> Option<&'t str> {
     to.strip_prefix(path).filter(|rest| rest.is_empty() || rest.starts_with(['/', '?']))
 }

@@ -22,7 +22,7 @@ pub struct LoadedGraph {
 pub struct RouteEnd<'s> {
     pub state: &'s State,
     pub control: Option<&'s Control>,
-    /// Where it leaves the browser, or the file that it fetches.
+    /// The URL where the browser ends up, or the URL of the downloaded file.
     pub url: &'s str,
 }
 
@@ -76,7 +76,7 @@ impl LoadedGraph {
             Some(self.routes.get(&end.state.id)?.len() + usize::from(end.control.is_some()))
         };
         let fewest = ends.iter().filter_map(clicks).min();
-        // Among equals the choice goes by masked text, as ids differ from crawl to crawl.
+        // Ties are broken by masked text, as ids differ from crawl to crawl.
         let nearest = ends.iter().filter(|end| clicks(end) == fewest).filter_map(|end| {
             let steps = self.routes.get(&end.state.id)?.iter().map(|step| &step.control);
             let names = steps

@@ -1,4 +1,4 @@
-//! Labels and URLs less what differs from one crawl to the next: ids, counts, dates and times.
+//! Masks the parts of labels and URLs that vary between crawls: ids, counts, dates and times.
 
 use std::sync::LazyLock;
 
@@ -9,7 +9,7 @@ use crate::lexicon::{Cue, Phrase, pattern, relative_time_pattern};
 /// Stands for any id or value in a URL, and for the names of a list's rows.
 pub const ANY: &str = "*";
 
-/// A longer label is a row of data or a sentence, and its beginning tells it well enough.
+/// A longer label is a row of data or a sentence, and its beginning is enough to identify it.
 const LONGEST: usize = 60;
 
 static AGES: LazyLock<Regex> =
@@ -42,7 +42,7 @@ pub fn label(text: &str) -> String {
     }
 }
 
-/// A segment of a path, or [`ANY`] if it is drawn at random or read off a clock.
+/// A segment of a path, or [`ANY`] if it looks random or like a timestamp.
 pub fn part(text: &str) -> &str {
     let is_date = text.len() >= 10 && text.bytes().filter(u8::is_ascii_digit).count() >= 8;
     let random = WORDS.find_iter(text).any(|word| is_token(word.as_str()));

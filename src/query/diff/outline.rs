@@ -9,12 +9,12 @@ pub struct Outline {
     pub states: Vec<StateOutline>,
 }
 
-/// The shortest route to where a goal should end, whatever the ranking makes of the goal.
+/// The shortest route to a goal's expected destination, regardless of how the goal is ranked.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct GoalRoute {
     pub goal: String,
-    /// The rankings, `words` and `model`, that answer it rightly.
+    /// The rankings, `words` and `model`, that answer the goal correctly.
     pub right: Vec<String>,
     /// The names of the controls to click.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -27,7 +27,7 @@ pub struct GoalRoute {
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct StateOutline {
-    /// The pattern of the page's URL, then for what opens on a page the name of its opener.
+    /// The pattern of the page's URL, then, for a state within a page, the name of its opener.
     pub at: String,
     pub title: String,
     /// The fewest clicks from the start, if a route is known.
@@ -37,7 +37,7 @@ pub struct StateOutline {
 }
 
 impl StateOutline {
-    /// What stands between a page and an opener in `at`.
+    /// The separator between a page and an opener in `at`.
     pub const OPENS: &str = " › ";
 
     pub fn opener(&self) -> Option<&str> {

@@ -80,8 +80,8 @@ impl OutlineBuilder<'_> {
         format!("{page}{}{opener}", StateOutline::OPENS)
     }
 
-    /// What most states of a template have is structure, and the rest is their content. Several
-    /// templates at one pattern add up.
+    /// Outlines the states at one URL pattern. Only controls and forms that most states of a
+    /// template share count as structure. The results for several templates are merged.
     fn state(&self, at: String, templates: &[Vec<&State>]) -> StateOutline {
         let states = || templates.iter().flatten();
         let (mut controls, mut forms) = (BTreeSet::new(), BTreeSet::new());
@@ -180,7 +180,7 @@ fn agreed<'a>(texts: impl Iterator<Item = &'a String>) -> String {
     if masked.len() == 1 { masked.pop_first().unwrap_or_default() } else { String::new() }
 }
 
-/// A dialog of the site's navigation is opened on whichever pages come first. One copy will do.
+/// Keeps one copy of each navigation dialog, which a crawl opens on whichever pages come first.
 fn drop_repeated_overlays(nearest_first: &mut Vec<StateOutline>) {
     let mut seen = HashSet::new();
     nearest_first.retain(|state| {

@@ -9,7 +9,7 @@ use super::LoadedGraph;
 use super::mask::{self, ANY};
 use crate::model::{State, StateId, hash_route};
 
-/// Pages of one template whose paths differ in one segment are named apart up to this many.
+/// A path segment with more distinct values than this in one template becomes a wildcard.
 const FEW: usize = 8;
 
 /// A query with more parameters than this holds the settings of a view.
@@ -175,8 +175,8 @@ fn usual_parameters<'p>(patterns: impl Iterator<Item = &'p UrlPattern>) -> HashS
     counts.into_keys().collect()
 }
 
-/// Of the query, a path keeps the parameters that all of one template's pages have. Where an app
-/// writes a view's settings into the URL, it keeps only those that set this view apart.
+/// Keeps only the query parameters that all of a template's pages at one path share. Where an app
+/// writes a view's settings into the URL, keeps only the parameters that distinguish this view.
 fn generalise_queries(pages: &mut [(&StateId, UrlPattern)], usual: &HashSet<Parameter>) {
     let mut shared: HashMap<_, (BTreeMap<String, String>, bool)> = HashMap::new();
     for (_, pattern) in pages.iter() {

@@ -1,5 +1,5 @@
-//! What people's own queries share, in SPARQL and in Cypher: limits, results, errors and the
-//! queries that run by name.
+//! The parts that users' SPARQL and Cypher queries share: limits, results, errors and named
+//! queries.
 
 mod error;
 mod named;
@@ -15,7 +15,7 @@ pub use error::{ExploreError, Language};
 pub use named::{NAMED_QUERIES, NamedQuery};
 pub use ontology::{Definition, definitions};
 
-/// What one query may use.
+/// The resource limits of one query.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Limits {
     pub rows: usize,

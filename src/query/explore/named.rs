@@ -57,7 +57,7 @@ impl NamedQuery {
         }
     }
 
-    /// What it finds: the comment that it opens with.
+    /// The query's description, taken from its opening comment.
     pub fn description(&self) -> &'static str {
         self.sparql.lines().next().unwrap_or_default().trim_start_matches("# ")
     }

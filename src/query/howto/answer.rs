@@ -97,7 +97,7 @@ pub struct TourControl {
     pub href: Option<String>,
 }
 
-/// Adds their routes to the chosen candidates.
+/// Turns the chosen candidates into answers, each with its route.
 pub fn answers(routes: &Routes<'_>, chosen: Vec<Judged<'_>>) -> Result<Vec<Answer>, StoreError> {
     let found = routes.to(chosen.iter().map(|(candidate, _)| &candidate.host.id))?;
     let routed = chosen.into_iter().filter_map(|one| Some((found.get(&one.0.host.id)?, one)));

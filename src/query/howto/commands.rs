@@ -52,7 +52,7 @@ fn flag(name: &str, value: &str) -> String {
     format!(" --{name}={}", shell_word(value))
 }
 
-/// What `--set` calls a field: its label, unless that is shared or would be cut at its `=`.
+/// A field's name for `--set`: its label, unless that is ambiguous or contains `=`.
 fn handle<'f>(field: &'f FieldView, all: &[FieldView]) -> &'f str {
     let shared = all.iter().filter(|other| other.label == field.label).count() > 1;
     match &field.name {

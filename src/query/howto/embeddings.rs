@@ -52,7 +52,7 @@ pub fn vectors(graph: &Graph, encoder: &Encoder) -> Result<Vectors, EmbeddingErr
     known.extend(new.into_iter().zip(encoded));
     let vectors = texts.keys().filter_map(|text| known.remove(text)).collect();
     let made = Vectors { texts, vectors };
-    // Where they cannot be kept they are computed each time.
+    // Vectors that cannot be saved are recomputed each time.
     graph.keep_vectors(encoder, &made).ok();
     Ok(made)
 }
@@ -124,7 +124,7 @@ pub fn of_fields(state: &State) -> Vec<String> {
     labels(forms.flat_map(|form| &form.fields).map(|field| &field.label).take(20))
 }
 
-/// Texts in the spelling that is encoded, less those that are data or prose.
+/// Normalises texts for encoding, and drops those that are data or prose.
 fn labels(texts: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
     let spell = |text: &str| {
         let parts = plain_name(text).split(|c: char| c.is_whitespace() || c == '_');

@@ -104,10 +104,10 @@ impl Pool {
         for Resolved { control, unvisited, .. } in controls.values_mut() {
             control.outcome.skipped = control.outcome.skipped.or(*unvisited);
         }
-        // The answer is given by the nearest way to the state that it opens.
+        // An answer uses the shortest route to the state that its control opens.
         let opened =
             routes.predecessors(controls.values().filter_map(|found| found.leads_to.as_ref()))?;
-        // A control that was lost or has lately failed gives way to another route to its state.
+        // Drop a missing or recently failed control if its target state has a route.
         placed.retain(|(host, id)| {
             let Some(Resolved { control, leads_to: Some(to), .. }) = controls.get(id) else {
                 return true;
@@ -145,7 +145,7 @@ impl Pool {
         let placed = self.placed.iter().filter_map(|(host, id)| {
             let (Resolved { control, leads_to, .. }, host) =
                 (self.controls.get(id)?, self.states.get(host)?);
-            // The answer for a form is the way to it, so that its fields are shown.
+            // Skip submit buttons: the answer is the route to the form, so its fields are shown.
             let sends = |form: &crate::model::Form| {
                 !form.fields.is_empty() && form.submit_buttons.contains(&control.name)
             };

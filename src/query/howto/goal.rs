@@ -20,7 +20,7 @@ pub struct ParsedGoal {
     pub terms: Vec<Term>,
     /// The term that is the verb, where that is an action with no intent, like "merge".
     pub action: Option<usize>,
-    /// The terms of the first phrase after the verb: what it is done to.
+    /// The verb's object: the terms of the first phrase after the verb.
     pub object: Vec<usize>,
     pub controls: PostingMasks,
     pub states: PostingMasks,
@@ -45,7 +45,7 @@ impl ParsedGoal {
         });
         let mut terms = terms(&lexicon, &words, &vocabulary);
         if terms.is_empty() && intent.is_none_or(|intent| intent == Intent::View) {
-            // Such as "about": the name of a page, if anything.
+            // A goal with no terms left, such as "about", can only be the name of a page.
             let term = |word| Term::new(&lexicon, std::slice::from_ref(word), &vocabulary);
             (terms, intent) = (all.iter().take(8).map(term).collect(), None);
             values.clear();
@@ -130,7 +130,7 @@ impl ParsedGoal {
         self.terms.iter().any(|term| term.sense.file)
     }
 
-    /// Whether no answer may lack a term: the action, or the format that is asked for.
+    /// Whether every answer must have this term: the action, or the format that is asked for.
     pub fn requires(&self, at: usize) -> bool {
         self.action == Some(at) || (self.terms[at].sense.format && !self.terms[at].filler)
     }

@@ -54,7 +54,7 @@ pub fn by_goal(
     };
     let bare_name = texts.subject(&name).iter().all(|word| goal.lexicon.is_filler(word));
     let mut coverage = weighted(&goal.terms, |at, term| {
-        // A filler that is lacking counts neither for nor against.
+        // A missing filler word neither helps nor harms the candidate.
         hits[at].as_ref().map_or(if term.filler { ENOUGH_WORDS } else { 0.0 }, Hit::credit)
     });
     let mut strength = texts.value();
@@ -100,7 +100,7 @@ pub fn by_goal(
     let named_for_object = serves && !goal.object.is_empty() && goal.object.iter().all(has);
     let enough = if named_for_object { ENOUGH_WITH_OBJECT } else { ENOUGH_WORDS };
     let mut confident = about && coverage >= enough;
-    // Nothing is known of another site but the link's name, so that must say it all.
+    // Only the name of an external link is known, so the name must cover the goal.
     let is_external =
         candidate.control.is_some_and(|one| one.outcome.skipped == Some(Skip::External));
     let is_known = !is_external || (coverage >= 0.9 && in_name >= 0.5);

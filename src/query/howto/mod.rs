@@ -39,7 +39,7 @@ const NEAREST: usize = 5;
 /// The best answer must score at least this share of the best near miss, or it is a near miss too.
 const STANDS_OUT: f64 = 0.9;
 
-/// What `howto` is asked. It needs a goal or a pattern.
+/// The parameters of `howto`, which needs a goal or a pattern.
 #[derive(Clone, Debug, Default)]
 pub struct HowToParams {
     /// What to do, in words.

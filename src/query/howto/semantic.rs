@@ -1,4 +1,4 @@
-//! What the sentence encoder adds to a goal: similar words, and its similarity to whole labels.
+//! Uses the sentence encoder to find words and whole labels that are similar to a goal.
 
 use std::collections::HashMap;
 

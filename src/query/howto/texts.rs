@@ -9,7 +9,7 @@ use crate::lexicon::{Intent, url_words, words};
 use crate::model::{Control, ControlKind, Form, Skip};
 use crate::query::terms::{Fit, Term, weighted};
 
-/// A text of more words than this is less about each of them.
+/// In a text of more words than this, each word counts for less.
 const PROSE: usize = 9;
 
 /// A form of more fields than this is about many things, and only one field counts, except
@@ -200,7 +200,7 @@ impl<'g> Texts<'g> {
     fn worth(&self, location: Location) -> f64 {
         match location {
             Location::Page if self.names_goal => 0.78,
-            // A setting is changed where its field is.
+            // Fields weigh more for an edit, because a setting is changed in its field.
             Location::Field if self.goal.intent == Some(Intent::Edit) => 0.8,
             _ => location.describe().0,
         }

@@ -5,7 +5,7 @@ use super::goal::ParsedGoal;
 use crate::lexicon::{FoundVerb, Intent, url_words};
 use crate::model::{ControlKind, Field, Form, Skip, State};
 
-/// How well a candidate serves the verb, from 0 to 1, and why if there is something to say.
+/// How well a candidate serves the verb, from 0 to 1, with an optional explanation.
 pub struct VerbFit(pub f64, pub Option<&'static str>);
 
 /// The parts of a title, which often also names the site.

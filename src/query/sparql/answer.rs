@@ -1,4 +1,4 @@
-//! What a SPARQL query gives, and the standard formats for it.
+//! The result of a SPARQL query, and the standard formats for it.
 
 use std::io::{self, Write};
 

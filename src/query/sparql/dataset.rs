@@ -24,7 +24,7 @@ impl Dataset {
         Self { sites: graphs.into_iter().map(named).collect(), unknown: RefCell::default() }
     }
 
-    /// A sentence for each mistyped term, as it would only make the answer empty.
+    /// A warning for each mistyped term, which would otherwise just give an empty result.
     pub fn warnings(&self) -> Vec<String> {
         let warning = |iri: &String| {
             let local =

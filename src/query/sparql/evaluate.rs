@@ -1,4 +1,4 @@
-//! From a query's text to its answer, with no guard against what it may cost.
+//! Parses and evaluates a query, with no guard against its cost.
 
 use oxigraph::model::Term;
 use oxigraph::sparql::{QueryEvaluationError, QueryResults, SparqlEvaluator};

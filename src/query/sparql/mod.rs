@@ -1,4 +1,4 @@
-//! People's own SPARQL. `docs/sparql.md` describes it.
+//! Users' SPARQL queries. See `docs/sparql.md`.
 //!
 //! A query runs in a child process, because nothing less stops it: cancelling does not reach a cross
 //! product or the parser, and deep nesting overflows the stack.

@@ -1,4 +1,4 @@
-//! The child process that a query runs in, from both sides.
+//! Running a query in a child process: the parent's side and the child's.
 
 use std::io::{self, BufRead, Read, Write};
 use std::os::unix::process::ExitStatusExt;
@@ -27,7 +27,7 @@ struct Request {
     megabytes: u64,
 }
 
-/// Answers a query, or the named query that it is the name of, over all of these graphs.
+/// Runs a query, given as text or by name, over all of these graphs.
 pub fn sparql(
     graphs: Vec<Handle>,
     query: &str,
@@ -53,7 +53,7 @@ fn ask_child(request: &Request) -> io::Result<Result<SparqlAnswer, ExploreError>
     let (sender, receiver) = mpsc::channel();
     let complaints = thread::spawn(move || read_all(errors));
     thread::spawn(move || {
-        // A child that ended early is judged by its exit. The input stays open until then.
+        // Write errors are ignored, as the child's exit reports them. Stdin stays open until then.
         let _ = input.as_mut().map(|input| input.write_all(line.as_bytes()));
         sender.send((read_all(output), input))
     });
@@ -94,7 +94,7 @@ pub fn serve_sparql(out: &mut dyn Write) -> io::Result<()> {
     let mut line = String::new();
     io::stdin().lock().read_line(&mut line)?;
     let request: Request = serde_json::from_str(&line)?;
-    // The input closes however the parent ends, and a runaway query must not outlive it.
+    // Stdin closes whenever the parent ends, and a runaway query must not outlive the parent.
     thread::spawn(|| {
         let _ = io::copy(&mut io::stdin(), &mut io::sink());
         std::process::exit(1)

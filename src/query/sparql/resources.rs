@@ -27,8 +27,8 @@ pub(super) fn files_for_stores() -> u64 {
     getrlimit(Resource::Nofile).current.unwrap_or(MAX_OPEN_FILES).saturating_sub(SPARE_FILES)
 }
 
-/// Lets this process allocate this much more than it has, and leave no core dump if that ends it.
-/// What it has is not counted, because each open store reserves memory that it mostly never uses.
+/// Limits this process to `megabytes` more memory, with no core dump if the limit kills it. Memory
+/// in use is not counted, because each open store reserves memory that it mostly never uses.
 pub(super) fn limit_memory(megabytes: u64) {
     let limit = megabytes.saturating_mul(1 << 20).saturating_add(allocated().unwrap_or(0));
     set_soft_limit(Resource::Data, |soft, _| soft.min(limit));

@@ -171,7 +171,7 @@ pub fn states(
             .collect::<Result<_, _>>()?,
         StateQuery::Pin { .. } => named.into_iter().map(entry).collect(),
         StateQuery::Map { .. } => {
-            // A limit cuts the deepest, so that the tree keeps its shape.
+            // The limit drops the deepest states, so that the tree keeps its shape.
             all.retain(|state| named.is_none() || arrivals.contains_key(&state.id));
             let beyond = all.split_off(all.len().min(limit.unwrap_or(MOST_LISTED)));
             let mut below = HashMap::<_, Vec<_>>::new();
@@ -210,7 +210,7 @@ fn pin(
         .iter()
         .find(|(other, pin)| *other != id && name.is_some() && pin.name.as_ref() == name);
     if let Some(other) = namesake.map(|(other, _)| other.clone()) {
-        // A pin whose state a crawl has dropped gives its name up.
+        // A pin's name can be reused if a crawl has dropped its state.
         if index.states.contains_key(&other) {
             return Err(StateError::NameTaken(other));
         }

@@ -1,4 +1,4 @@
-//! What the readers of pinchtab-webgraph's two JSON formats share.
+//! Code shared by the readers of pinchtab-webgraph's two JSON formats.
 
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
@@ -8,7 +8,7 @@ use url::Url;
 use crate::model::{State, StateId};
 use crate::store::Origin;
 
-/// What a file's lists hold, as model types.
+/// The entries of a file's lists, as model types.
 #[derive(Default)]
 pub struct Found {
     pub origin: Origin,
@@ -45,8 +45,8 @@ fn drop_nulls(json: &mut Value) {
     }
 }
 
-/// pinchtab-webgraph keeps the username and password of a start URL in every URL that follows from
-/// it. What a page says stays as it is.
+/// Removes usernames and passwords from URLs, since pinchtab-webgraph copies the start URL's into
+/// every URL derived from it. Page content is left unchanged.
 pub fn drop_logins(json: &mut Value) {
     const SAID: [&str; 5] = ["collections", "form", "label", "text", "title"];
     match json {

@@ -42,7 +42,7 @@ struct Edge {
 }
 
 impl Node {
-    /// What the node stands for, if that is a control that was left alone.
+    /// The control's kind and skip reason, if the node is a control that was not clicked.
     fn unclicked(&self) -> Option<(ControlKind, Skip)> {
         match (self.kind.as_str(), self.reason.as_str()) {
             ("download", _) => Some((ControlKind::Download, Skip::Download)),

@@ -61,7 +61,7 @@ impl Import {
             head.drain(..UTF_8_MARK.len());
         }
         let whole = head.as_slice().chain(file);
-        // Turtle and its kin in plain UTF-8 are read as a stream, so that their size has no limit.
+        // Turtle-family files in plain UTF-8 are streamed, so that their size has no limit.
         let is_plain = head.iter().take(2).all(|byte| (1..128).contains(byte));
         if let Some(format) = rdf::format_of(path, &String::from_utf8_lossy(&head))
             .filter(|format| is_plain && *format != rdf::JSON_LD)
@@ -90,7 +90,7 @@ impl Import {
             && self.statements.as_ref().is_none_or(|it| it.states.is_empty())
     }
 
-    /// The site that the file says it is of. pinchtab-webgraph's `host` lacks the port.
+    /// The site that the file describes. pinchtab-webgraph's `host` lacks the port.
     pub fn site(&self) -> Option<SiteKey> {
         let (host, start) = (SiteKey::parse(&self.report.host), SiteKey::parse(&self.report.start));
         let fits = |start: &SiteKey| host.as_ref().is_none_or(|host| host.as_str() == start.host());

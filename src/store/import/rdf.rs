@@ -1,4 +1,4 @@
-//! A graph as an RDF file, out and in again. The derived graph stays behind and is made anew.
+//! Exports and imports a graph as RDF. The derived graph is not exported, but rebuilt on import.
 
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -17,14 +17,14 @@ use crate::store::{Graph, StoreError};
 
 pub const JSON_LD: RdfFormat = RdfFormat::JsonLd { profile: JsonLdProfileSet::empty() };
 
-/// A file over this size is sorted out on disk, not in memory.
+/// A file over this size is processed on disk, not in memory.
 const IN_MEMORY_BYTES: u64 = 32 << 20;
 
 /// The statements of an RDF file, before they are read into model types.
 pub struct Statements {
     pub graph: Graph,
     pub states: Vec<StateId>,
-    /// Last, so that the store closes first.
+    /// Declared last, so that the store closes before its folder is removed.
     _folder: Option<TempDir>,
 }
 
@@ -94,7 +94,7 @@ pub fn format_of(path: &Path, head: &str) -> Option<RdfFormat> {
     let is_quad =
         || RdfParser::from_format(RdfFormat::NQuads).for_slice(first_line).all(|quad| quad.is_ok());
     match extension.as_str() {
-        // TriG takes in Turtle and N-Triples.
+        // TriG is a superset of Turtle and N-Triples.
         "ttl" | "trig" | "nt" => Some(RdfFormat::TriG),
         "nq" => Some(RdfFormat::NQuads),
         "jsonld" => Some(JSON_LD),
@@ -107,7 +107,7 @@ pub fn format_of(path: &Path, head: &str) -> Option<RdfFormat> {
     }
 }
 
-/// Reads the statements into model types, so that one edited by hand still gives a sound graph.
+/// Reads the statements into model types, so that a hand-edited file still gives a valid graph.
 pub fn parse(
     format: RdfFormat,
     text: impl Read,

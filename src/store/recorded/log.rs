@@ -11,7 +11,7 @@ use crate::store::site_dir::SiteDir;
 
 pub struct Log(PathBuf);
 
-/// What a log held when it was read.
+/// The contents of a log at the time it was read.
 #[derive(Default)]
 pub struct Contents {
     /// Oldest first.
@@ -39,7 +39,7 @@ impl Log {
             let mut file = OpenOptions::new().create(true).read(true).append(true).open(&self.0)?;
             file.lock()?;
             let length = file.metadata()?.len();
-            // A crash can have left half a line, which must not spoil this one.
+            // A crash may have left half a line, which must not corrupt this record.
             let mut last = [b'\n'];
             if length > 0 {
                 file.seek(SeekFrom::End(-1))?;

@@ -68,7 +68,7 @@ pub fn merge(
     Ok(Merged { graph, state_stamps, control_stamps })
 }
 
-/// Those of the candidates that nothing leads to any more. They are gone from the app, or the crawl
+/// The candidate states that nothing leads to any more. They are gone from the app, or the crawl
 /// has them under another id.
 fn orphans(
     snapshot: &Graph,

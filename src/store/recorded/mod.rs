@@ -15,7 +15,7 @@ use super::{Home, StoreError};
 use crate::model::{Change, Provenance, RecordedChange, SiteKey};
 
 impl Home {
-    /// Adds to a site's graph for good, whether or not the site was crawled or is being crawled.
+    /// Records a change permanently, whether or not the site was crawled or is being crawled.
     pub fn record(
         &self,
         site: &SiteKey,

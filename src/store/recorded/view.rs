@@ -19,7 +19,7 @@ use crate::store::site_dir::{self, READERS_LOCK, SiteDir, VIEWS_LOCK};
 use crate::store::vocab::{self as v, Name, Node};
 use crate::store::{Graph, StoreError};
 
-/// Why the crawl of a site that was only recorded stopped.
+/// The stop reason in the report of a site that has records but was never crawled.
 const NOT_CRAWLED: &str = "not-crawled";
 
 impl SiteDir {
@@ -70,7 +70,7 @@ impl SiteDir {
             site_dir::create_private(&self.views())?;
             fs::rename(&building, &path).at(&building)
         });
-        // Half a view would only take up room. What is left of it is removed the next time.
+        // A partial view only wastes space. If removing it fails, the next build removes it.
         site_dir::remove(&building).ok();
         built?;
         let view = self.open_at(&path)?;
@@ -78,8 +78,8 @@ impl SiteDir {
         view.ok_or_else(|| StoreError::Damaged(format!("{} has lost files", path.display())))
     }
 
-    /// Opens the latest view of the current snapshot, else that snapshot. A site that has none is
-    /// small enough to be made in memory.
+    /// Opens the latest view of the current snapshot, else that snapshot. A site with no snapshot
+    /// is small enough to be built in memory.
     fn open_without_writing(
         &self,
         site: &SiteKey,
@@ -131,7 +131,7 @@ fn build(
     File::create(folder.join(READERS_LOCK)).map(drop).at(folder)
 }
 
-/// Copies a store. Its tables never change, so links to them will do.
+/// Copies a store. Its table files never change, so they can be linked instead of copied.
 fn share_files(from: &Path, to: &Path) -> Result<(), StoreError> {
     for name in site_dir::list(from)? {
         let (old, new) = (from.join(&name), to.join(&name));
@@ -145,7 +145,7 @@ fn share_files(from: &Path, to: &Path) -> Result<(), StoreError> {
     Ok(())
 }
 
-/// The graph of a site that nothing is known of.
+/// An empty graph for a site.
 fn blank(site: &SiteKey) -> Result<Graph, StoreError> {
     let store = Store::new()?;
     let (host, stopped) = (site.to_string(), NOT_CRAWLED.to_owned());

@@ -282,7 +282,7 @@ impl Topology {
         }
     }
 
-    /// Records why an address was not visited, unless it was.
+    /// Records why an address was not visited. Does nothing if it was visited.
     pub fn mark_unvisited(&mut self, address: &Address, reason: Skip, edit: &mut Edit) {
         let target = self.target_slot(&Target::Address(address.clone()), edit) as usize;
         if self.targets[target].shows.is_none() {
