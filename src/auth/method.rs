@@ -18,7 +18,7 @@ use crate::store::Home;
 
 /// How to sign in to a site.
 pub enum AuthMethod {
-    /// As a visitor, with a warning if the user seems to have meant otherwise.
+    /// No login. Holds a warning if the user seems to have meant to sign in.
     Open(Option<String>),
     Password {
         login: Box<Login>,

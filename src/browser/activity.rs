@@ -1,4 +1,4 @@
-//! What one window is doing: the requests that it waits for, and what it tried and was denied.
+//! One window's activity: the requests that it waits for, and those that the guard stopped.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Mutex;
@@ -37,7 +37,7 @@ pub struct Blocked {
     pub request: Request,
     /// Whether a script was waiting for its answer.
     pub awaited: bool,
-    /// Why its URL is left alone, if it was stopped for its URL.
+    /// Why its URL may not be requested, if it was stopped for its URL.
     pub reason: Option<Skip>,
     /// The allowance that would let it through. There is none if it is plainly a write.
     pub allowance: Option<Allowance>,
@@ -57,11 +57,11 @@ impl Blocked {
     }
 }
 
-/// What a window's pages tried.
+/// The side effects that a window's pages attempted, such as writes, navigations and downloads.
 #[derive(Debug, Default)]
 pub struct Effects {
     pub blocked: Vec<Blocked>,
-    /// The writes that left in [`Phase::Writing`].
+    /// The writes that were sent in [`Phase::Writing`].
     pub sent: Vec<Request>,
     /// The URLs that the window or a popup would have gone to.
     pub navigations: Vec<String>,
@@ -81,7 +81,7 @@ impl Effects {
         request.is_to_site() || self.api_writes.contains(request)
     }
 
-    /// The writes that left, as `POST /path`.
+    /// The writes that were sent, as `POST /path`.
     pub fn sent_names(&self) -> Vec<String> {
         self.sent.iter().map(Request::to_string).collect()
     }
@@ -106,7 +106,7 @@ struct Log {
     page_due: bool,
     /// Whether a write has been stopped after input. The page may keep it for another try.
     held_write: bool,
-    /// By request id: the URL without its query, and when it began.
+    /// The running requests by id: each one's URL without its query, and when it began.
     running: HashMap<String, (String, Instant)>,
     announced: Option<Instant>,
     asked: HashMap<String, u32>,
@@ -172,7 +172,7 @@ impl Activity {
         lock(&self.log).now.judges_redirects = judged;
     }
 
-    /// Lets the window request the URLs that only a crawl must leave alone.
+    /// Turns off the crawl's URL filter for this window.
     pub fn ignore_url_filter(&self) {
         lock(&self.log).now.filters_urls = false;
     }
@@ -214,7 +214,7 @@ impl Activity {
         lock(&self.log).now.phase.clone()
     }
 
-    /// The writes that have left since the last call, or since effects were last taken.
+    /// The writes that were sent since the last call, or since effects were last taken.
     pub fn take_sent(&self) -> Vec<Request> {
         std::mem::take(&mut lock(&self.log).effects.sent)
     }

@@ -72,7 +72,7 @@ advise!(BrowserError {
     Self::Refused { method, cause } => advice!("the browser refused {method}: {cause}"),
 });
 
-/// The browsers' names for failures, and ours.
+/// The browsers' error codes, each with a plain description.
 const PLAIN_WORDS: &[(&str, &str)] = &[
     ("CONNECTION_REFUSED", "the connection was refused"),
     ("CONNECTION_RESET", "the connection was cut"),

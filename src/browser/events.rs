@@ -105,7 +105,7 @@ impl Resource {
         self.kind == "ping"
     }
 
-    /// Whether it can still change what a page shows, or be a write.
+    /// Whether the request can still change what a page shows, or be a write.
     pub(super) fn is_awaited(&self) -> bool {
         let is_code = matches!(self.kind.as_str(), "script" | "stylesheet");
         self.is_document() || self.is_data() || self.is_beacon() || is_code

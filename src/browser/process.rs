@@ -9,9 +9,9 @@ use std::process::{Child, Command, Stdio};
 use command_fds::{CommandFdExt, FdMapping};
 use tempfile::TempDir;
 
-/// Waits until its input closes, which the system does however pwg ends. Then it kills the process
-/// group that it was told, and removes the folder. It tries twice because a dying browser can
-/// still be writing there.
+/// The watchdog's shell script. It waits until its input closes, which happens however pwg ends,
+/// then kills the process group that it was given and removes the folder. It tries the removal
+/// twice because a dying browser can still be writing there.
 const WATCHDOG: &str = r#"trap '' INT TERM HUP; read -r group; read -r _
 [ -z "$group" ] || kill -s KILL -- "-$group"
 rm -rf -- "$1" || { sleep 1; rm -rf -- "$1"; }"#;

@@ -18,10 +18,10 @@ use super::{BrowserError, lock};
 
 type Reply = Result<Value, String>;
 
-/// Something that the browser reports unasked.
+/// An event from the browser, as opposed to the reply to a command.
 pub struct Notification<'a> {
     pub method: &'a str,
-    /// Empty for the browser itself.
+    /// The id of the event's session. Empty for the browser itself.
     pub session: &'a str,
     pub params: &'a Value,
 }
@@ -35,7 +35,7 @@ pub trait Listener: Send + Sync + 'static {
 /// A connection to a browser.
 pub struct Connection {
     outgoing: mpsc::UnboundedSender<String>,
-    /// `None` once the browser has gone.
+    /// The calls that wait for a reply, by id. `None` once the browser has gone.
     waiting: Mutex<Option<HashMap<u64, oneshot::Sender<Reply>>>>,
     next_id: AtomicU64,
 }

@@ -18,7 +18,7 @@ use crate::secrets::Redactor;
 use crate::store::{Home, StoreError};
 use crate::text_file;
 
-/// The folder is not the site's own, so that clearing a site's graph does not make pwg forget.
+/// The folder of these files. It is outside the site's own, so they survive clearing its graph.
 const FOLDER: &str = "action-links";
 
 /// Room for about 100,000 links.
@@ -34,7 +34,7 @@ pub(super) struct ActionLinks {
     /// The end of the lines that hold only for this crawl's user.
     for_user: String,
     redactor: Redactor,
-    /// What earlier crawls found.
+    /// The lines that earlier crawls wrote to the file.
     earlier: HashSet<String>,
     found: Mutex<Found>,
     /// Held while a link is loaded that may create a record.
@@ -45,7 +45,7 @@ pub(super) struct ActionLinks {
 struct Found {
     /// What this crawl has found, by URL.
     actions: BTreeMap<String, LinkAction>,
-    /// The patterns of those that created a record.
+    /// The patterns of the links that created a record.
     creators: HashSet<String>,
     /// The patterns of the URLs that gave a page.
     pages: HashSet<String>,
@@ -119,11 +119,11 @@ impl ActionLinks {
         found.actions.insert(exact, action);
     }
 
-    /// One short write to a file that is open for appending needs no lock.
+    /// Appends a line to the file. One short write in append mode needs no lock.
     fn append(&self, line: &str) -> io::Result<()> {
         self.file.parent().map_or(Ok(()), crate::disk::create_private)?;
         let mut file = File::options().create(true).append(true).open(&self.file)?;
-        // An editor may have left the last line open.
+        // An editor may have left the last line without a newline.
         let is_open = std::fs::read(&self.file)?.last().is_some_and(|byte| *byte != b'\n');
         file.write_all(format!("{}{line}\n", if is_open { "\n" } else { "" }).as_bytes())
     }
@@ -145,7 +145,7 @@ impl ActionLinks {
         (line(false), line(true))
     }
 
-    /// What the user must be told about them.
+    /// The warnings about action links to show to the user.
     pub fn warnings(&self) -> Vec<String> {
         let found = lock(&self.found);
         let file = self.file.display();
@@ -172,7 +172,7 @@ impl ActionLinks {
     }
 }
 
-/// Some links for a sentence, if there are any.
+/// The first few links, listed for a warning. `None` if there are none.
 fn named<'a>(links: impl Iterator<Item = &'a String>) -> Option<String> {
     let links: Vec<_> = links.collect();
     (!links.is_empty()).then(|| first_few(&links, MOST_NAMED))

@@ -7,13 +7,13 @@ use super::url_parts::{UrlParts, looks_random};
 use crate::lexicon::{Cue, Phrase, query_verbs, url_says_sign_in};
 use crate::model::Address;
 
-/// What other URLs for a site's front page are called.
+/// Path names that are aliases of a site's front page.
 const FRONT_PAGES: &[&str] = &["dashboard", "default", "home", "index", "main", "start", "welcome"];
 
 /// What loading a link turned out to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum LinkAction {
-    /// It says "new" or the like, and led to a record.
+    /// The link says "new" or similar, and led to a record.
     Created,
     /// It led back to the page that it is on, or it says "new" and led to the list above it. A link
     /// that the user has no permission for may do the same.
@@ -102,7 +102,7 @@ fn words_of(segment: &str) -> Phrase {
     Phrase::from_identifier(segment.split('.').next().unwrap_or(segment))
 }
 
-/// Stricter than the planner's test for ids, which also takes `step-1`.
+/// Whether a URL part is an id. Stricter than the planner's test, which also accepts `step-1`.
 fn is_number_or_random(part: &str) -> bool {
     part.bytes().all(|byte| byte.is_ascii_digit()) || looks_random(part)
 }

@@ -78,7 +78,7 @@ impl AuthenticatedBrowser {
         Ok(tab)
     }
 
-    /// Crawls, the most promising controls first, until `is_enough` says so of the graph so far.
+    /// Crawls, the most promising controls first, until `is_enough` accepts the graph so far.
     pub async fn seek(
         &self,
         focused: FocusedCrawl,

@@ -236,7 +236,7 @@ impl<'a, K: ChangeSink> Run<'a, K> {
         self.pool.start(std::iter::once(job.clone()).chain(ahead));
     }
 
-    /// The start page is read whatever the limits.
+    /// The limit that the crawl has reached, if any. The start page is read whatever the limits.
     fn limit_reached(&self) -> Option<Stop> {
         let limits = &self.settings.limits;
         let late = limits.time.filter(|time| self.began.elapsed() >= *time);

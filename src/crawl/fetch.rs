@@ -16,10 +16,10 @@ use crate::model::SiteKey;
 pub(super) const AGENT: &str = "pwg";
 const TIME_LIMIT: Duration = Duration::from_secs(15);
 
-/// As many as RFC 9309 asks a crawler to follow.
+/// The most redirects that are followed: as many as RFC 9309 asks of a crawler.
 const MAX_REDIRECTS: usize = 5;
 
-/// Room for the head of a proxy's answer.
+/// The size allowed for the status line and headers of a proxy's response.
 const HEAD_BYTES: u64 = 64 << 10;
 
 pub(super) struct Fetcher {

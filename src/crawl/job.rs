@@ -113,11 +113,11 @@ pub(super) struct Tried {
 pub(super) enum Effect {
     #[default]
     Nothing,
-    /// It acts as this link would.
+    /// The control acts as this link would.
     Link(Box<Control>),
     Upload,
     Reveals(Box<ExtractedState>),
-    /// It was not used.
+    /// The control could not be used.
     Failed(Skip),
 }
 

@@ -36,7 +36,7 @@ impl Pool {
         }
     }
 
-    /// How many jobs ahead are worth knowing, if a worker is idle.
+    /// How many upcoming jobs to ask the planner for, if a worker is idle.
     pub fn lookahead(&self) -> usize {
         let workers = self.idle.len() + self.running.len();
         if self.idle.is_empty() || workers == 1 { 0 } else { (workers * 3).min(KEPT / 2) }

@@ -11,7 +11,7 @@ use super::fetch::{AGENT, FetchError, Fetched, Fetcher};
 use super::sitemap::Listing;
 use crate::browser::{Launch, lock};
 
-/// Twice what RFC 9309 asks a crawler to read.
+/// How much of a robots.txt is read: twice what RFC 9309 asks of a crawler.
 const MAX_KIB: u64 = 1000;
 
 /// The longest `Crawl-delay` that is obeyed, in seconds.
@@ -28,7 +28,7 @@ pub(super) struct Robots {
 #[derive(Default)]
 struct Rules {
     robot: Option<Robot>,
-    /// Why some of them may not be obeyed.
+    /// Why some of the file's rules may not be obeyed.
     caveat: Option<String>,
     /// The server error or network failure that kept the file from being read. RFC 9309 then
     /// allows nothing, whereas a file that is absent allows everything.
@@ -124,7 +124,7 @@ impl Rules {
     fn read(mut file: Fetched) -> Self {
         let mut caveat = None;
         if file.is_cut {
-            // Half a rule would cover more than the whole one.
+            // Drop the cut-off last line: a truncated rule would match more URLs.
             file.body.truncate(file.body.iter().rposition(|&byte| byte == b'\n').unwrap_or(0));
             caveat = Some(format!("it is over the limit of {MAX_KIB} KiB"));
         }

@@ -37,7 +37,7 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// For this many states, with enough visits to find them.
+    /// Limits for this many states, with enough visits to find them.
     pub fn up_to(max_states: usize) -> Self {
         Self { max_states, max_visits: max_states.saturating_mul(10).max(5000), time: None }
     }

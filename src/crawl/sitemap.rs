@@ -14,10 +14,11 @@ const MAX_MIB: u64 = 50;
 const MAX_PAGES: usize = 50_000;
 const MAX_SITEMAPS: usize = 50;
 
-/// A node takes some twenty times the memory of its shortest markup.
+/// The most XML nodes that are parsed. A node takes about 20 times the memory of its shortest
+/// markup.
 const MAX_NODES: u32 = 2_000_000;
 
-/// What some sitemaps say.
+/// The pages that a site's sitemaps list, with any warnings.
 #[derive(Default)]
 pub(super) struct Listing {
     pub pages: Vec<Url>,
@@ -45,7 +46,7 @@ impl Listing {
                 continue;
             }
             let file = fetcher.get(&map, MAX_MIB << 20).await;
-            // The usual one need not exist, and many apps answer every unknown path with a page.
+            // The default sitemap need not exist, and many apps serve a page for any path.
             let is_guess =
                 usual.is_some() && read == 1 && file.as_ref().ok().is_none_or(|it| it.is_html);
             let file = file.map_err(|error| error.to_string());

@@ -14,14 +14,14 @@ use crate::model::Skip;
 
 pub(super) struct CrawlFilter {
     pub exclude: Vec<UrlPattern>,
-    /// If robots.txt is obeyed.
+    /// The robots.txt rules, if they are obeyed.
     pub robots: Option<Arc<Robots>>,
     pub actions: Arc<ActionLinks>,
 }
 
 impl UrlFilter for CrawlFilter {
     fn refusal(&self, url: &Url, is_part: bool) -> Option<Skip> {
-        // A page that robots.txt allows may have its parts.
+        // robots.txt does not apply to the scripts, styles and data that a page needs.
         let robots = self.robots.as_ref().filter(|_| !is_part);
         if self.exclude.iter().any(|pattern| pattern.matches(url)) {
             Some(Skip::Excluded)

@@ -9,7 +9,7 @@ use crate::model::{Address, digest, hash_route, parameters};
 pub(super) struct UrlParts {
     /// The origin, then each segment.
     pub path: Vec<String>,
-    /// Without parameters that have no value.
+    /// The query's parameters, except those that have no value.
     pub query: Vec<(String, String)>,
 }
 

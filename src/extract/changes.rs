@@ -15,8 +15,8 @@ const LEAST_TEXT: usize = 12;
 
 /// Everything that some observations of a document showed.
 ///
-/// A thing is the same if it reads the same, as after a framework has drawn it again, or if it is
-/// the same element in the same place, as when "Show" becomes "Hide".
+/// An item counts as seen if it has the same text, as after a framework has drawn it again, or if
+/// it is the same element in the same place, as when "Show" becomes "Hide".
 #[derive(Clone, Default)]
 pub struct Baseline {
     places: HashMap<Ref, u64>,

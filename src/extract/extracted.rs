@@ -44,11 +44,11 @@ pub struct Button {
 /// with history and unread counts while the state stays the same.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Hashes {
-    /// Equal for one state at two URLs, whatever its clocks show.
+    /// A hash that is equal for one state at two URLs, whatever its clocks show.
     pub fingerprint: u64,
-    /// Equal even if the numbers outside its rows differ.
+    /// A hash that is equal even if the numbers outside the state's rows differ.
     pub likeness: u64,
-    /// Equal even if any numbers differ, but for those in its title.
+    /// A hash that is equal even if any numbers differ, except those in the state's title.
     pub wording: u64,
     /// Its first heading or its title: as it is, and without numbers and dates.
     pub heading: (u64, u64),
@@ -128,7 +128,7 @@ impl Hashes {
 }
 
 impl ExtractedState {
-    /// Whether it shows nothing that a person came for.
+    /// Whether the state has no real content.
     pub fn is_empty(&self) -> bool {
         self.hashes.rows.is_empty()
             && self.hashes.blocks.iter().map(|block| block.2).sum::<usize>() < LEAST_TEXT
@@ -136,7 +136,7 @@ impl ExtractedState {
     }
 }
 
-/// One hash of many.
+/// Combines several hashes into one.
 pub fn combine(hashes: impl IntoIterator<Item = u64>) -> u64 {
     hashes
         .into_iter()
@@ -149,7 +149,7 @@ fn exact(text: &str) -> u64 {
 
 /// A hash that is equal for texts that differ only in numbers, tokens and dates.
 pub fn timeless(text: &str) -> u64 {
-    // Only a short text can be mostly a date, and looking for one costs.
+    // Only a short text can be mostly a date, and looking for dates is slow.
     let short = text.len() < 60;
     let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| {
         let is_date = || short && word.len() > 2 && Phrase::new(word).is(Cue::Date);

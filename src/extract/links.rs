@@ -14,7 +14,7 @@ const FILE_TYPES: &[&str] = &[
     "xls", "xlsx", "xml", "xz", "yaml", "yml", "zip", "zst",
 ];
 
-/// Under such a path segment, a file's name stands for a page about the file.
+/// Path segments under which a file name is a page about the file, and not the file itself.
 const VIEWERS: &[&str] = &[
     "blame", "blob", "browse", "browser", "commits", "edit", "history", "preview", "src", "tree",
     "view", "wiki",
@@ -22,7 +22,7 @@ const VIEWERS: &[&str] = &[
 
 const FORMAT_PARAMETERS: &[&str] = &["_format", "export", "fmt", "format", "output"];
 
-/// Parts of the names of parameters that prove a request came from the site, as only writes need.
+/// Parts of the names of CSRF token parameters, which only writes need.
 const CSRF_NAMES: &[&str] = &["authenticity", "csrf", "nonce", "sectok", "sesskey", "xsrf"];
 
 const LANGUAGE_PARAMETERS: &[&str] = &["hl", "lang", "language", "lng", "locale", "setlang"];
@@ -99,8 +99,8 @@ pub fn is_file(url: &Url) -> bool {
     asked || (by_name && !segments().any(|segment| VIEWERS.contains(&segment)))
 }
 
-/// Removes credentials, session ids and CSRF tokens from a URL, and says whether it had a token.
-/// One that the start page's URL has too is how the app keeps its user signed in, and stays.
+/// Removes credentials, session ids and CSRF tokens from a URL, and says whether it had a token. A
+/// token that is also in the start page's URL stays, as it keeps the user signed in.
 pub fn remove_secrets(url: &mut Url, home: &Url) -> bool {
     let _ = (url.set_username(""), url.set_password(None)); // A web URL can always lose these.
     let is_token = |name: &str, value: &str| {

@@ -38,7 +38,7 @@ pub fn language_switches(seen: &Observation) -> HashSet<Ref> {
     switches.map(|one| one.element).collect()
 }
 
-/// A region may follow the name, in brackets.
+/// Whether a button's label is a language name. A region may follow, in brackets.
 fn names_language(button: &ObservedControl) -> bool {
     let name = Phrase::new(button.control.name.split('(').next().unwrap_or_default());
     button.switches_language || name.names_language() || name.is(Cue::Language)

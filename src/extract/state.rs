@@ -129,7 +129,7 @@ fn judge_button(
     control.outcome.skipped.is_none() && !seen.selected && !closes(seen)
 }
 
-/// The risk, if it keeps a button from being tried. One that `opens` something writes nothing yet.
+/// The risk, if it keeps a button from being tried. A button that `opens` something is no write.
 pub fn forbidden(risk: Option<Skip>, opens: bool, reach: &CrawlScope) -> Option<Skip> {
     risk.filter(|risk| match risk {
         Skip::SignOut => true,
@@ -138,7 +138,7 @@ pub fn forbidden(risk: Option<Skip>, opens: bool, reach: &CrawlScope) -> Option<
     })
 }
 
-/// Outside a form, "Add" and "Create" open one, but "Save" still saves.
+/// Whether a label submits even outside a form: "Save" does, but "Add" and "Create" open a form.
 fn only_commits(label: &Phrase) -> bool {
     label.is(Cue::Commit) && !label.is(Cue::Opens) && !label.is(Cue::SignIn)
 }

@@ -45,7 +45,7 @@ impl Click {
         })
     }
 
-    /// Dismisses what may have caused a failure, if the policy allows it, and says whether it does.
+    /// Dismisses overlays that may have caused a failure. Returns false if the policy forbids it.
     pub async fn uncover(
         &self,
         tab: &mut Tab,

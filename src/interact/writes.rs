@@ -21,8 +21,8 @@ struct Write {
 }
 
 impl Write {
-    /// A third party, such as analytics, neither accepts nor refuses anything, and nor does a POST that
-    /// only reads. This is asked late, because the browser reports a request before the guard has judged it.
+    /// Whether this is a write to the app, and not to a third party or a POST that only reads. It
+    /// is checked late, because the browser reports a request before the guard has judged it.
     fn is_to_app(&self, activity: &Activity) -> bool {
         (self.same_site && activity.is_write(&self.method, &self.url))
             || activity.is_api_write(&self.method, &self.url)
@@ -99,7 +99,7 @@ impl Writes {
     fn read(&mut self, event: &Event, activity: &Activity) {
         match event {
             Event::Network(id, stage) => self.follow(id, stage, activity),
-            // A page that leaves takes its requests with it, and has usually left because they worked.
+            // Navigating away drops a page's requests, and usually means that they succeeded.
             Event::Navigated { is_top_frame: true, .. } if self.is_waiting(activity) => {
                 self.pending.clear();
                 self.answers.accepted = Some(true);

@@ -162,7 +162,7 @@ impl Tab {
         landed
     }
 
-    /// Lets the window save files, in a folder of their own that takes all the leftovers with it.
+    /// Lets the window save files, in a temporary folder that is removed with any leftovers.
     async fn watch_downloads(
         &self,
         folder: &Path,

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-/// The result of input that the browser itself could give.
+/// The result of input on an element, when the browser itself did not fail.
 pub type Acted<T = ()> = Result<T, ActFailure>;
 
 /// Why an element could not be clicked or filled. Each reads as a clause about the element.

@@ -60,7 +60,7 @@ impl Tab {
         }
         let left = self.call::<()>("leaveField", &()).await;
         self.settle(self.timeouts.render / 3).await?;
-        // Some fields load a page when they change, where the ref means nothing.
+        // Some fields load a new page when they change, which makes the ref invalid.
         let fault = match left {
             Err(BrowserError::Replaced) => None,
             _ if self.activity().documents() != documents => None,

@@ -15,9 +15,9 @@ pub fn is_same_record(stored: &Control, live: &Control) -> bool {
 }
 
 impl Observation {
-    /// Finds a control again by its role, name and context, with its test id and selector to tell
-    /// namesakes apart. It never settles for a neighbour: if no control has the name, or several
-    /// fit equally well, there is none.
+    /// Finds a control again by its role, name and context. Its test id and selector tell apart
+    /// controls with the same name. Returns `None`, never a nearby control, if no control has the
+    /// name or several fit equally well.
     pub fn locate(&self, wanted: &Control) -> Option<&ObservedControl> {
         let name = without_numbers(&wanted.name);
         let fit = |seen: &ObservedControl| {
@@ -25,7 +25,7 @@ impl Observation {
             let same_place = found.locator.css == wanted.locator.css;
             let same_test_id =
                 wanted.locator.test_id.is_some() && found.locator.test_id == wanted.locator.test_id;
-            // One that was named by its tooltip shows only the name that was made up for it.
+            // A control named by its tooltip has only its generated name on the live page.
             let same_name = found.name == wanted.name
                 || (found.unnamed && wanted.hint.as_ref() == Some(&found.name));
             let same_context = found.context == wanted.context;

@@ -37,7 +37,7 @@ pub struct Observation {
     pub controls: Vec<ObservedControl>,
     /// How many more controls there are, which repeat these or are past the limit.
     pub folded: usize,
-    /// The main form first.
+    /// The page's forms, the main one first.
     pub forms: Vec<ObservedForm>,
     pub layers: Vec<Layer>,
     /// The distinct ways in which its boxes nest, outside navigation.
@@ -56,7 +56,7 @@ pub struct Block {
     pub navigation: bool,
     /// Whether it is in an alert, status message or tooltip.
     pub live: bool,
-    /// Whether it is what a field holds.
+    /// Whether it is the value of a field.
     pub typed: bool,
 }
 
@@ -129,7 +129,7 @@ pub struct Layer {
     pub title: String,
     /// Whether it takes up most of the screen.
     pub covers: bool,
-    /// Empty if it is long.
+    /// The layer's text. Empty if it is long.
     pub text: String,
     /// Whether it has fields to fill in.
     pub asks: bool,

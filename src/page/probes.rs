@@ -23,7 +23,7 @@ pub struct Pager {
 }
 
 impl Tab {
-    /// Those of the elements that are, or lie in, something that a CSS selector finds.
+    /// The given elements that match a CSS selector, or are inside an element that does.
     pub async fn within(&self, selector: &str, elements: &[Ref]) -> Result<Vec<Ref>, BrowserError> {
         self.call("within", &json!({ "selector": selector, "elements": elements })).await
     }

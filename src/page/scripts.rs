@@ -56,7 +56,7 @@ pub(super) fn on_new_document(storage: Option<&[Stored]>) -> String {
     once(&format!("{LIBRARY}\nstart({});", literal(&storage)))
 }
 
-/// A script that does nothing in a window that has had it, as a new tab's first can.
+/// Wraps a script so that it runs once per document. A new tab's first one may get it twice.
 fn once(script: &str) -> String {
     format!("(() => {{\"use strict\";if (window.__pwg) return;{script}}})();")
 }

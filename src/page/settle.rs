@@ -15,9 +15,8 @@ const REQUEST_FACTOR: u32 = 3;
 /// How much longer than a timer the whole wait may take.
 const TOTAL_FACTOR: u32 = 7;
 
-/// The site's long timers and spinners, and how often each was waited for in vain.
-/// Learning this keeps
-/// a clock or a poll from costing its period on every page.
+/// The site's long timers and spinners, and how often each was waited for in vain. Learning this
+/// avoids waiting for a clock or a poll on every page.
 #[derive(Default)]
 pub(super) struct Waits(HashMap<String, Option<u32>>);
 
@@ -77,7 +76,7 @@ impl Tab {
                 Err(BrowserError::Replaced) => true,
                 Err(error) => return Err(error),
             };
-            // A page that never rests gets its full time once, not once for each request.
+            // A page that never settles gets the full wait once, not once for each request.
             if quiet_from.elapsed() >= left {
                 left = left.min(Duration::from_millis(100));
             }

@@ -51,18 +51,18 @@ enum Aim {
 /// A window with pwg's scripts in it.
 pub struct Tab {
     pub(super) window: Box<dyn Window>,
-    /// What each visit starts from. Without one, a visit starts where the last ended.
+    /// The session that each visit starts from. Without one, a visit starts where the last ended.
     session: Option<Arc<Session>>,
     pub(super) timeouts: Timeouts,
     pub(super) waits: Waits,
     /// The URL that was last loaded.
     loaded: String,
-    /// Whether it has had input since.
+    /// Whether the page has had input since it was loaded.
     touched: bool,
     hung: AtomicBool,
     /// Masks its screenshots, and learns each password that is set in a field.
     pub redactor: Redactor,
-    /// The writes that have left it, each named once.
+    /// The writes that the tab has sent, each named once.
     sent: Mutex<Vec<String>>,
 }
 
@@ -325,7 +325,7 @@ impl Tab {
         self.watched(self.window.set_cookies(&session.cookies)).await
     }
 
-    /// Comes before any input: from here on sockets are held, unless the phase may write.
+    /// Prepares for input: from here on sockets are held, unless the phase may write.
     pub async fn begin_input(&mut self, phase: &Phase) {
         self.touched = true;
         if !matches!(phase, Phase::SigningIn { .. } | Phase::Writing) {

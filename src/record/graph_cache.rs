@@ -11,7 +11,7 @@ const OPEN_UNUSED: Duration = Duration::from_secs(20);
 const OPEN_AT_MOST: Duration = Duration::from_secs(120);
 
 pub struct GraphCache {
-    /// `None` if the site had no graph.
+    /// The stored graph. `None` if the site had none.
     stored: Option<Graph>,
     /// What has been read of the stored graph, with the recorded changes applied.
     known: Subgraph,

@@ -30,7 +30,7 @@ pub enum Event {
 /// Follows tabs through the graphs of their sites, and adds what those lack.
 pub struct Recorder {
     home: Home,
-    /// Without this, it only follows.
+    /// Whether changes are stored. If not, the recorder only tracks positions.
     stores: bool,
     /// The sites that may get a graph if they have none. Others, such as a sign-on service that a
     /// login passes through, get none.

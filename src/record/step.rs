@@ -162,7 +162,7 @@ impl Step<'_> {
         let end_is_page = end.filter(is_page).is_some();
         // Writes that a page makes as it loads are not counted against the link that led there.
         let arrived = link.is_some_and(|address| *address == Address::of(&self.url));
-        // A link such as "Deploy keys" that shows its own page has only sounded like a write.
+        // A link such as "Deploy keys" that led to its own URL is not a write, despite its label.
         let acts = match live.outcome.skipped {
             Some(Skip::SignOut | Skip::Destructive) => link.is_some(),
             Some(Skip::Write) => link.is_some() && !arrived,

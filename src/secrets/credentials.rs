@@ -10,7 +10,7 @@ use crate::lexicon::{Phrase, pattern};
 /// What stands in place of a value that has no name of its own.
 pub const MASK: &str = "[masked]";
 
-/// Words that mark a credential only on their own: "author" and "passenger" are none.
+/// Words that mark a credential only as whole words: "author" and "passenger" do not.
 const WORDS: &[&str] =
     &["auth", "cvc", "cvv", "otp", "pass", "pwd", "session", "sid", "sig", "signature"];
 

@@ -107,14 +107,14 @@ fn spellings(value: &str, gap: &str) -> String {
         let itself = if c.is_whitespace() {
             r"\s+|\+|\\[nrt]".to_owned()
         } else if r#"/\:*?"<>|~"#.contains(c) {
-            // The name of a downloaded file has `_` in its place.
+            // A downloaded file's name has `_` in place of this character.
             format!("_|{}", regex::escape(&c.to_string()))
         } else {
             regex::escape(&c.to_string())
         };
         let encoded: String =
             c.to_string().bytes().map(|byte| format!("%(?:25)?{byte:02x}")).collect();
-        // A page in a legacy encoding sends other bytes for it, or its number.
+        // A page in a legacy encoding sends other bytes, or a numeric character reference.
         let legacy =
             if c.is_ascii() { "" } else { r"|%26%23[0-9]+%3b|(?:%[0-9a-f]{2}){1,2}|\x{fffd}" };
         // Writing to a string cannot fail.

@@ -189,7 +189,7 @@ impl Redactor {
         Ok(Cow::Owned(clean))
     }
 
-    /// A quick test that spares most crawls a copy of all that they store.
+    /// Whether masking could change an item. This quick test saves most crawls from copying it.
     fn may_change(&self, item: &impl Serialize) -> bool {
         self.has_secrets()
             || serde_json::to_string(item)

@@ -20,7 +20,7 @@ const FILE: &str = "secrets.json";
 const LOCK: &str = "secrets.lock";
 const SERVICE: &str = "pwg-secrets";
 
-/// A shorter value would be found in too much other text.
+/// The shortest secret that is accepted. A shorter one would match too much other text.
 const SHORTEST: usize = 4;
 
 /// Why a secret cannot be kept or used.
@@ -81,7 +81,7 @@ pub struct Vault {
 #[derive(Serialize, Deserialize)]
 struct Secret {
     origin: String,
-    /// Unless the keyring has it.
+    /// The secret's value, unless the keyring holds it.
     value: Option<String>,
 }
 
@@ -155,7 +155,7 @@ impl Vault {
         self.value(name, secret)
     }
 
-    /// What replaces every secret by its name. It fails rather than leave one out.
+    /// A redactor that replaces every secret by its name. It fails rather than leave one out.
     pub fn redactor(&self) -> Result<Redactor, SecretError> {
         let mut redactor = Redactor::new(self.patterns.clone());
         for (name, secret) in &self.secrets {
@@ -181,7 +181,7 @@ impl Vault {
         }
     }
 
-    /// Named by the vault too, so that two data folders do not share an entry.
+    /// A secret's keyring entry. Its name has the vault's path, so data folders do not share it.
     fn entry(&self, name: &str) -> KeyringEntry {
         KeyringEntry::new(SERVICE, &format!("{name} in {}", self.path.display()))
     }

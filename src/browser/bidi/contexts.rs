@@ -19,7 +19,7 @@ pub(super) struct Context {
     pub activity: Activity,
     /// The first page of the context.
     pub page: OnceLock<String>,
-    /// The others, each with whether it is a popup.
+    /// The context's other pages and frames, each with whether it is a popup.
     pub others: Mutex<HashMap<String, bool>>,
     /// What the next document's request names as its referrer.
     pub referrer: Mutex<Option<String>>,
@@ -91,9 +91,9 @@ impl Context {
 /// Listens to one browser.
 pub struct Contexts {
     pub(super) guard: Guard,
-    /// By the id of a user context, page or frame.
+    /// The context that owns each user context, page or frame, by id.
     owners: Mutex<HashMap<String, Arc<Context>>>,
-    /// For answers that must wait for a request's body.
+    /// The connection, for verdicts that must first fetch a request's body.
     connection: OnceLock<Weak<Connection>>,
 }
 

@@ -19,7 +19,8 @@ pub(super) fn read(cookie: &Value) -> Cookie {
         expires: cookie["expiry"].as_f64().unwrap_or(-1.0),
         http_only: cookie["httpOnly"] == true,
         secure: cookie["secure"] == true,
-        // Firefox says "none" for one that names no policy, and would refuse that without `secure`.
+        // Firefox reports "none" for a cookie with no SameSite, but refuses "none" without
+        // `secure`.
         same_site: same_site
             .filter(|name| **name != "None" || cookie["secure"] == true)
             .map(|&name| name.to_owned()),

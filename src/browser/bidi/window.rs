@@ -42,7 +42,7 @@ impl BidiWindow {
         script: &str,
     ) -> Result<Self, BrowserError> {
         let guard = contexts.guard.clone();
-        // Only leaving is agreed to: a confirmation may guard a deletion.
+        // Accept only the prompt to leave a page: a confirmation may guard a deletion.
         let prompts = json!({ "default": "dismiss", "file": "dismiss", "beforeUnload": "accept" });
         let options =
             if guard.is_off() { json!({}) } else { json!({ "unhandledPromptBehavior": prompts }) };
@@ -88,7 +88,7 @@ impl BidiWindow {
     async fn evaluate_in(&self, frame: &str, expression: &str) -> Result<Value, BrowserError> {
         let call = json!({ "expression": expression, "target": { "context": frame }, "awaitPromise": true });
         let answer = self.call("script.evaluate", call).await.map_err(|error| match error {
-            // The command is well formed, so it is the document that is missing.
+            // The command is well formed, so a refusal means that the document is gone.
             BrowserError::Refused { .. } => BrowserError::Replaced,
             other => other,
         })?;
@@ -109,7 +109,7 @@ impl Window for BidiWindow {
         *lock(&self.context.referrer) = referrer.map(str::to_owned);
         let target = json!({ "url": url, "wait": "interactive" });
         match self.in_page("browsingContext.navigate", target).await {
-            // The page arrived and sent the window on before it had been parsed.
+            // The page arrived and redirected before it had been parsed.
             Err(BrowserError::Refused { cause, .. })
                 if cause.contains("ABORTED") && self.activity().document().is_some() =>
             {

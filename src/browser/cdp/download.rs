@@ -21,7 +21,7 @@ const BULK: u64 = 256 << 10;
 /// What starts the download.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DownloadTrigger {
-    /// A URL, so that a page in its place is an error.
+    /// Loading a URL. Getting a page instead of a file is then an error.
     Url,
     /// A click, which may lead through a page.
     Click,
@@ -34,7 +34,7 @@ pub enum DownloadResult {
     File { id: String, url: String, name: String, vouched: bool },
     /// A window shows this blob in place of saving it.
     Shown(String),
-    /// None came, for this reason if one is known.
+    /// No file came. Holds the reason, if one is known.
     Nothing(Option<String>),
 }
 
@@ -104,7 +104,7 @@ impl ExpectedDownload {
     pub fn answer(&mut self, paused: &Value) -> (&'static str, Value) {
         let (id, url) = (text(&paused["requestId"]), text(&paused["request"]["url"]));
         let go_on = ("Fetch.continueRequest", json!({ "requestId": id }));
-        // Aborted, it leaves the page as it is.
+        // Aborting the request leaves the current page in place.
         let abort = ("Fetch.failRequest", json!({ "requestId": id, "errorReason": "Aborted" }));
         self.end(id);
         let mut headers = paused["responseHeaders"].as_array().cloned().unwrap_or_default();
@@ -122,7 +122,7 @@ impl ExpectedDownload {
             }
             Some(status @ 400..) => {
                 self.fault = Some(refusal(status));
-                // The answer to a form says what was wrong with it.
+                // Let a form's error response through, as it explains what was wrong.
                 return if paused["request"]["method"] == "GET" { abort } else { go_on };
             }
             Some(204 | 205 | 300..) => return go_on,

@@ -11,7 +11,7 @@ use crate::lexicon::url_says_sign_in;
 pub const LOGIN_PAGE: &str =
     "the site sent its login page; sign in with `pwg login` or --login-config";
 
-/// Extensions that name what made a file, not what it holds.
+/// Extensions of server-side scripts, which say nothing about the type of the file served.
 const SCRIPTS: &[&str] = &["action", "ashx", "asp", "aspx", "cfm", "cgi", "do", "jsp", "php"];
 
 /// The name in a file's URL, where the browser has only put `.txt` in place of its extension

@@ -29,7 +29,7 @@ pub(super) struct Group {
 }
 
 impl Group {
-    /// Takes a new target as a tab, if it is one of pwg's. It starts in its opener's phase.
+    /// Adopts a new target as a tab, if it is one of pwg's. It starts in its opener's phase.
     pub fn adopt(
         &self,
         targets: &Targets,

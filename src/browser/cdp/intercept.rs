@@ -86,7 +86,7 @@ fn read<'a>(context: Option<&Context>, params: &'a Value) -> Option<PausedReques
     })
 }
 
-/// `None` if any part is a file or a stream, whose bytes the browser does not give.
+/// A request's body. `None` if any part is a file or a stream, whose bytes the browser withholds.
 fn body(request: &Value) -> Option<Vec<u8>> {
     if request["hasPostData"] != true {
         return Some(Vec::new());

@@ -47,7 +47,7 @@ impl Cdp {
         connection: Arc<Connection>,
         targets: Arc<Targets>,
     ) -> Result<Self, BrowserError> {
-        // On the browser itself: on a page, this would miss workers, popups and beacons.
+        // Intercept on the browser: intercepting on a page would miss workers, popups and beacons.
         connection.call("", "Fetch.enable", json!({ "patterns": [{ "urlPattern": "*" }] })).await?;
         connection.call("", "Target.setAutoAttach", auto_attach()).await?;
         let version = connection.call("", "Browser.getVersion", json!({})).await?;
@@ -79,7 +79,7 @@ impl Browser for Cdp {
         // Killed rather than asked to quit, which would let pages send as they unload.
         let process = lock(&self.process).take();
         if process.is_none() {
-            // Another program will end it, so its pages go now, while they are still guarded.
+            // Another program ends this browser, so close its pages now, while they are guarded.
             let listed = self.connection.call("", "Target.getBrowserContexts", json!({})).await;
             let listed = listed.unwrap_or_default();
             for id in listed["browserContextIds"].as_array().into_iter().flatten() {

@@ -9,7 +9,7 @@ pub(super) fn auto_attach() -> Value {
     json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true })
 }
 
-/// Nothing reads bodies back, so the browser need not keep them.
+/// The network settings. Nothing reads bodies back, so the browser need not keep them.
 pub(super) fn network_settings() -> Value {
     json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 0 })
 }
@@ -18,7 +18,7 @@ pub(super) fn deny_downloads() -> Value {
     json!({ "behavior": "deny", "eventsEnabled": true })
 }
 
-/// A window, not a tab: a tab in the background gets no animation frames.
+/// The parameters for a blank window. A background tab would get no animation frames.
 pub(super) fn blank_window() -> Value {
     json!({ "url": "about:blank", "newWindow": true, "width": VIEWPORT.0, "height": VIEWPORT.1 })
 }

@@ -125,7 +125,7 @@ impl Tabs {
         Opened { window, cdp, events }
     }
 
-    /// Makes the windows that pages open popups, whose URLs are noted and not loaded, or tabs again.
+    /// Sets whether windows that pages open are popups, whose URLs are only noted, or tabs.
     pub fn hold_popups(&self, held: bool) {
         self.group.holds_popups.store(held, Ordering::SeqCst);
     }

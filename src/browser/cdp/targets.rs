@@ -16,7 +16,7 @@ use crate::browser::{Guard, Phase, lock};
 /// Listens to one browser, and passes each event to the window that it belongs to.
 pub struct Targets {
     pub(super) guard: Guard,
-    /// By the id of a browser context, session, target, frame or download.
+    /// The context that owns each browser context, session, target, frame or download, by id.
     owners: Mutex<HashMap<String, Arc<Context>>>,
     /// Set if each page is a tab of its own, and not its opener's popup.
     pub(super) group: OnceLock<Arc<Group>>,
@@ -136,7 +136,7 @@ impl Targets {
             }
             "Page.fileChooserOpened" => activity.note(|effects| effects.file_chooser = true),
             "Page.javascriptDialogOpening" if !matches!(activity.phase(), Phase::ByHand) => {
-                // A confirmation may guard a deletion, so only a write that was asked for agrees.
+                // A confirmation may guard a deletion, so accept it only in a requested write.
                 let leaving = params["type"] == "beforeunload";
                 connection.tell(
                     event.session,

@@ -17,7 +17,7 @@ const KEYS: &[&str] = &["extensions", "id", "operationName", "query", "variables
 /// The keys under which clients send the id of a document that the server has stored.
 const DOCUMENT_IDS: &[&str] = &["documentId", "doc_id", "queryId"];
 
-/// What a server may take for a mutation in a text that the parser rejects.
+/// Matches what a server may run as a mutation, in a text that the parser rejects.
 static MUTATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bmutation\b[^{]*\{"));
 
 /// The GraphQL operation in a request's URL or body, if there is one.
@@ -51,7 +51,7 @@ fn as_object(fields: Vec<(String, String)>) -> Value {
     fields.into_iter().map(|(name, text)| (name.clone(), value(&name, text))).collect()
 }
 
-/// An upload has its calls in the field `operations`.
+/// The operation in a file upload, which has its calls in the form field `operations`.
 fn in_form(body: &Body) -> Option<Operation> {
     let form = as_object(body.fields.clone());
     match form.get("operations") {
@@ -73,7 +73,7 @@ fn call(call: &Value) -> Option<Operation> {
     Some(operation)
 }
 
-/// A call that gives only the id of its document can be judged only by its name.
+/// The operation of a persisted query. It sends only a document id, so it is judged by its name.
 fn persisted(call: &Value, name: Option<&str>) -> Option<Operation> {
     let id = call["extensions"]["persistedQuery"]
         .get("sha256Hash")

@@ -31,14 +31,14 @@ pub struct Situation {
 #[derive(Debug, PartialEq, Eq)]
 pub enum Decision {
     Pass,
-    /// It may write, and the user has asked for that.
+    /// The request may write, and the user has asked for that.
     Send,
     /// A click would load another page. That is cancelled, so that the crawl can judge it as a link.
     Navigation,
-    /// Nothing needs it yet, so it is stopped and not reported.
+    /// The request is a prefetch, so it is stopped and not reported.
     Prefetch,
     Block {
-        /// Why its URL is left alone, if it was stopped for its URL.
+        /// Why its URL may not be requested, if it was stopped for its URL.
         reason: Option<Skip>,
         allowance: Option<Allowance>,
     },

@@ -56,7 +56,7 @@ pub struct Guard {
     /// Whether to block even the POSTs that are plainly reads.
     pub strict: bool,
     pub allow_websocket: bool,
-    /// Whether a page that is loaded may not send the window on to a URL that says that it writes.
+    /// Whether to block a loaded page's redirects to URLs that look like writes.
     pub judge_redirects: bool,
     /// Added to each request to the site.
     pub headers: Vec<(String, String)>,

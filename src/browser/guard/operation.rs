@@ -78,7 +78,7 @@ impl Operation {
         Self { kind, names: vec![name.to_owned()] }
     }
 
-    /// `page` is the URL of the window's document.
+    /// Classifies a request. `page` is the URL of the window's document.
     pub fn of(request: &PausedRequest<'_>, page: Option<&Url>) -> Self {
         let body = Body::of(request);
         let fields = [request.query(), body.fields.clone()].concat();

@@ -18,7 +18,7 @@ type Glob = WildMatchPattern<'*', '\0'>;
 pub struct RequestPattern {
     method: String,
     place: Glob,
-    /// With none, it matches every operation but a GraphQL mutation.
+    /// The operation names to match. If empty, every operation but a GraphQL mutation matches.
     operations: Vec<Glob>,
 }
 
@@ -69,7 +69,8 @@ pub enum Allowance {
     Request {
         /// Whether it was sent only while a page loaded.
         on_load: bool,
-        /// Empty if it must be allowed whatever its operation.
+        /// The operation names to allow. Empty if the request must be allowed whatever its
+        /// operation.
         operations: BTreeSet<String>,
     },
 }

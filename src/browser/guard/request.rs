@@ -8,7 +8,7 @@ use url::Url;
 
 use crate::lexicon::pattern;
 
-/// The headers with which browsers and routers mark a request as made ahead of need.
+/// The headers with which browsers and routers mark a request as a prefetch.
 const PURPOSE_HEADERS: &[&str] = &["purpose", "sec-purpose", "x-moz", "x-purpose", "x-sec-purpose"];
 
 /// The name of a part of a multipart body, and its value up to the next boundary.
@@ -23,7 +23,7 @@ pub struct PausedRequest<'a> {
     pub method: &'a str,
     pub url: Url,
     pub headers: Vec<(&'a str, &'a str)>,
-    /// Empty if there is none, and `None` if it cannot be read.
+    /// The body: empty if there is none, and `None` if it cannot be read.
     pub body: Option<Vec<u8>>,
     pub purpose: Purpose,
 }

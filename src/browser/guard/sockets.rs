@@ -12,7 +12,7 @@ use crate::lexicon::pattern;
 /// An expression that starts to hold sockets, and gives the URLs of those that tried to send.
 pub const HOLD_SOCKETS: &str = "globalThis.__pwgHoldSockets?.() ?? []";
 
-/// The same, but it lets them send again.
+/// An expression that lets sockets send again, and gives the URLs of those that tried to send.
 pub const RELEASE_SOCKETS: &str = "globalThis.__pwgHoldSockets?.(false) ?? []";
 
 /// Ends each message of SignalR, and stands between the packets of Socket.IO.

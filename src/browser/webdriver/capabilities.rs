@@ -49,7 +49,7 @@ fn firefox_options(settings: &Launch) -> Value {
         "network.captive-portal-service.enabled": false,
         "network.dns.disablePrefetch": true,
         "network.trr.mode": 5,
-        // A mouse, without which pages would hide what they show only on hover.
+        // Report a mouse, or pages would hide what they show only on hover.
         "ui.allPointerCapabilities": 6,
         "ui.primaryPointerCapabilities": 6,
         "browser.sessionhistory.max_total_viewers": 0,

@@ -20,7 +20,7 @@ const BROWSERS: [(&str, &str); 3] =
     [("chrome", "chrom"), ("MicrosoftEdge", "edge"), ("firefox", "firefox")];
 
 pub(super) struct Server {
-    /// With a slash at its end.
+    /// The server's URL, with a trailing slash.
     pub url: Url,
     pub capabilities: Capabilities,
     pub guard: Guard,

@@ -68,7 +68,7 @@ impl Session {
 async fn create(server: &Server, wanted: Capabilities) -> Result<Client, String> {
     let mut builder = ClientBuilder::rustls().map_err(|error| error.to_string())?;
     let client = builder.capabilities(wanted).connect(server.url.as_str()).await;
-    // A Grid's message goes on with its build and its host.
+    // A Grid appends its build and its host to the error message.
     client
         .map_err(|error| error.to_string().lines().take(1).flat_map(str::chars).take(300).collect())
 }

@@ -110,7 +110,7 @@ impl Planner {
         self.batch(buttons).map(|(tier, batch)| (tier, self.job_for(buttons, &batch)))
     }
 
-    /// The job for some buttons, with hashes of what its results may change for other buttons.
+    /// The job for some buttons, with dependency keys. Jobs that share a key affect each other.
     pub(super) fn preview_probe(&self, buttons: &Buttons) -> Option<(Tier, Job, Vec<u64>)> {
         let (tier, batch) = self.batch(buttons)?;
         Some((tier, self.job_for(buttons, &batch), batch.iter().map(|button| button.key).collect()))

@@ -88,7 +88,7 @@ impl Families {
         })
     }
 
-    /// Whether the last of a link's family was worth its visit, so that others can be started early.
+    /// Whether the last visit in a link's family added something, so that others can start early.
     pub fn is_fruitful(&self, class: &LinkClass) -> bool {
         self.histories.get(&class.family).is_some_and(|history| history.fruitless == 0)
     }

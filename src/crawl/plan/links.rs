@@ -16,7 +16,7 @@ use crate::model::{Address, Change, Control, Skip, Stop, Target, digest, hash_ro
 /// The most families under which one address is queued. It is skipped only if all of them are.
 const MOST_FAMILIES: usize = 3;
 
-/// A URL to visit, and how the crawl came by it.
+/// A URL to visit, and how the crawl found it.
 pub(super) struct FrontierLink {
     pub url: Url,
     pub address: Address,
@@ -167,7 +167,7 @@ impl Planner {
         None
     }
 
-    /// The job for a link, with hashes of what its result may change for other links.
+    /// The job for a link, with dependency keys. Jobs that share a key affect each other.
     pub(super) fn preview_visit(&self, link: &FrontierLink) -> Option<(Tier, Job, Vec<u64>)> {
         let Plan::Visit(tier, visit) = self.plan(link) else { return None };
         let family = Some(link.class.family).filter(|_| !self.families.is_fruitful(&link.class));
@@ -179,7 +179,7 @@ impl Planner {
     fn plan(&self, link: &FrontierLink) -> Plan {
         match self.visit_statuses.get(&link.address) {
             None | Some(VisitStatus::Left(Skip::Folded | Skip::Budget)) => {}
-            // If one link to it warned of a write, another that does not is no safer.
+            // If one link to this address looked like a write, the others are no safer.
             Some(_) => return Plan::Done,
         }
         let mut url = self.parameters.clean(&link.url);

@@ -35,10 +35,10 @@ use crate::crawl::url_parts::UrlParts;
 use crate::extract::SiteScope;
 use crate::model::{Address, Change, Control, CrawlReport, Skip, StateId, Stop, TemplateId};
 
-/// How far into the frontier jobs are looked for that can be started early.
+/// How many frontier entries are searched for jobs that can be started early.
 const HORIZON: usize = 300;
 
-/// A place in the frontier: the tier, the depth, then the order of finding.
+/// A position in the frontier: the tier, the depth, then the order of discovery.
 type Rank = (Tier, usize, u64);
 
 enum FrontierEntry {
@@ -207,7 +207,7 @@ impl Planner {
         jobs.take(if count == 0 { 0 } else { count + 1 }).collect()
     }
 
-    /// Takes in the finding of the job that `next` gave last.
+    /// Applies the finding of the job that `next` gave last.
     pub fn apply(&mut self, finding: Finding, change: &mut Change) {
         if finding.needs_login() {
             self.cut = Some(Stop::PagesNeedLogin);

@@ -25,11 +25,11 @@ pub(super) struct Novelty {
 pub(super) struct NewContent {
     /// Whether its heading is new, as it is and without numbers and dates.
     pub heading: (bool, bool),
-    /// Whether any text or row is.
+    /// Whether any text or row is new.
     pub anything: bool,
     /// How much text is new apart from numbers and dates, and how much there is.
     pub words: (usize, usize),
-    /// Whether at least a third of the rows of its largest collection are.
+    /// Whether at least a third of the rows of its largest collection are new.
     pub rows: bool,
 }
 
@@ -60,7 +60,7 @@ impl Novelty {
         (id, true)
     }
 
-    /// Takes in a state's words.
+    /// Records a state's text and rows as seen, and returns what was new.
     pub fn take_in(&mut self, hashes: &Hashes) -> NewContent {
         let is_new = |hash: &u64| !self.texts.contains(hash);
         let length = |blocks: &mut dyn Iterator<Item = &(u64, u64, usize)>| {

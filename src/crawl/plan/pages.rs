@@ -1,4 +1,4 @@
-//! Taking in a visited page: whether it is a new state, and what it says about its family.
+//! Processing a visited page: whether it is a new state, and what it says about its family.
 
 use url::Url;
 

@@ -50,8 +50,8 @@ impl Parameters {
         url
     }
 
-    /// A parameter of a clean URL that is worth a test. On a link that keeps its page's path, it is
-    /// there to change something, unless it looks random.
+    /// A parameter of a clean URL that may be needless and is worth a test. If the link keeps its
+    /// page's path, only a parameter that looks random is suspected.
     pub fn suspect(&self, url: &Url, same_path: bool) -> Option<SuspectParam> {
         let untested = parameters(url.query().unwrap_or_default()).filter(|(name, value)| {
             !value.is_empty() && !self.0.get(name).is_some_and(|evidence| evidence.mattered)

@@ -12,7 +12,8 @@ use crate::page::without_numbers;
 /// How often a button of a template must open the same thing before that is predicted.
 const EVIDENCE: usize = 3;
 
-/// How often it must do nothing, try the same write or add the same to its page's URL.
+/// How often a button must do nothing, try the same write or add the same URL suffix before that is
+/// predicted.
 const IDLE_EVIDENCE: usize = 2;
 
 /// After this many clicks in a row that showed nothing new, similar buttons are left alone.
@@ -132,7 +133,7 @@ impl Predictions {
         Some(if control.unnamed { Control { name, hint, ..predicted } } else { predicted })
     }
 
-    /// The URL that a page's tabs add to. On the page of one tab, that is still the record's.
+    /// The base URL to which a page's tabs add a suffix: the page's URL without any known suffix.
     fn base_of<'u>(&self, page: &'u str) -> &'u str {
         let suffix = |key| self.histories.get(key)?.suffix.as_ref();
         let mut suffixes = self.suffixed.iter().filter_map(suffix);
@@ -167,15 +168,15 @@ impl Predictions {
         }
     }
 
-    /// Whether the buttons like this one have each shown something of their own.
+    /// Whether buttons similar to this one have each shown something new.
     pub fn is_fruitful(&self, button: &PendingButton) -> bool {
         self.histories
             .get(&button.key)
             .is_some_and(|history| history.tries >= FRUITLESS && history.fruitless == 0)
     }
 
-    /// Takes in a try on the page at a URL. `shown` is equal for tries that revealed the same, and
-    /// none if what was revealed cannot be another page's.
+    /// Records the result of trying a button on `page`. `shown` is a hash of what was revealed, or
+    /// `None` if that cannot also appear on another page.
     pub fn learn(
         &mut self,
         button: &PendingButton,
@@ -184,7 +185,7 @@ impl Predictions {
         shown: Option<u64>,
         fruitful: bool,
     ) {
-        // A record's tab leads to a URL of its own, but by the same addition to the record's.
+        // A record's tab has its own URL: the record's URL plus a suffix that all records share.
         let href = after.href.as_deref();
         let suffix = href.and_then(|href| Suffix::between(self.base_of(page), href));
         let suffix = suffix.filter(|_| !after.navigation);
@@ -216,7 +217,7 @@ impl Predictions {
     }
 }
 
-/// Whether a button is likely to open a form or another part of the app, and not to work the page.
+/// Whether a button is likely to open a form or another part of the app, and not act on the page.
 fn opens_something(control: &Control) -> bool {
     let label = Phrase::new(&control.name);
     let is_entry = control.role.starts_with("menuitem") || control.kind == ControlKind::Tab;

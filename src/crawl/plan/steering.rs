@@ -25,7 +25,7 @@ pub struct Steering {
 pub(super) struct Priority(Option<usize>);
 
 impl Steering {
-    /// Towards controls that say a goal's words, or whose name fits a pattern.
+    /// Steers towards controls whose name has the goal's words or matches a pattern.
     pub fn new(goal: &str, pattern: Option<TextPattern>) -> Self {
         let lexicon = Lexicon::new(&[], goal);
         let mut nouns = lexicon.words(goal);
@@ -74,7 +74,7 @@ impl Priority {
         self.0.is_some_and(|points| points >= STRONG)
     }
 
-    /// The depth at which it waits in the frontier.
+    /// The depth at which a control is queued in the frontier: deeper for fewer points.
     pub fn depth(self, depth: usize) -> usize {
         depth + self.0.map_or(0, |points| (MOST_POINTS - points) * CLICKS)
     }

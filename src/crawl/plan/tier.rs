@@ -5,7 +5,7 @@ use crate::model::Skip;
 /// What the budget is spent on, first to last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Tier {
-    /// What may show a new template.
+    /// Links and buttons that may lead to a new template.
     Template,
     /// The first few of each kind: a page's own buttons, and records.
     Sample,

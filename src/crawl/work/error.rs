@@ -23,7 +23,7 @@ pub(super) enum JobError {
     AskedToSignIn,
     /// The site redirected to its sign-out page, which the guard stopped.
     SentToSignOut,
-    /// A proxy answered with this status that the app behind it did not.
+    /// A proxy answered with this status because the app behind it did not respond.
     Gateway(u16),
 }
 

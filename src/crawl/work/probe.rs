@@ -12,7 +12,7 @@ use crate::lexicon::button_risk;
 use crate::model::{Control, ControlKind, Skip};
 use crate::page::{ActFailure, Acted, Gesture, MAX_URL, Tab};
 
-/// A longer text explains a control and does not name it.
+/// The longest tooltip that is used as a control's name. A longer one is a description.
 const LONGEST_TOOLTIP: usize = 80;
 
 pub(super) async fn probe(
@@ -116,8 +116,8 @@ async fn use_control(
     Ok(Ok(Tried { tooltip, ..tried }))
 }
 
-/// The few words that pointing has brought up. They are no effect of the click that follows. What
-/// was `said` before, what a field holds and a counter that moved meanwhile are not among them.
+/// The tooltip that hovering has revealed, which must not count as an effect of the next click.
+/// Ignores text that was `said` before, field values and counters that changed meanwhile.
 fn take_tooltip(stage: &mut Stage<'_>, said: &[String]) -> Option<String> {
     let (level, now) = stage.views()?;
     let mut new = level.all.new_in(now);
@@ -139,7 +139,7 @@ struct UsedControl<'a> {
     hover: bool,
     /// Whether the control says that it opens something.
     declared: bool,
-    /// The URL before it.
+    /// The page's URL before the click or hover.
     before: &'a str,
     site: &'a SharedSite,
 }
@@ -152,7 +152,7 @@ impl UsedControl<'_> {
         let message = new.blocks.iter().find(|block| block.live).map(|block| block.text.clone());
         let kind = kind_of(&new, self.control.kind, self.hover);
         let moved = leaves_page(self.before, &now.url, Some(kind));
-        // Mere text is a tooltip after a hover, and a complaint after a blocked write.
+        // Text alone is a tooltip after a hover, and an error message after a blocked write.
         let is_mere_text = new.forms.is_empty() && new.controls.iter().all(closes);
         let is_message = is_mere_text
             && (self.hover || (!self.declared && effects.blocked.iter().any(Blocked::may_write)));

@@ -25,7 +25,7 @@ pub(in crate::crawl) struct SharedSite {
     pub scope: SiteScope,
     pub auth: AuthMethod,
     pub actions: Arc<ActionLinks>,
-    /// If robots.txt is obeyed.
+    /// The robots.txt rules, if they are obeyed.
     robots: Option<Arc<Robots>>,
     /// The starts of the selectors of the site's "recently viewed" links.
     pub recent_links: Vec<String>,

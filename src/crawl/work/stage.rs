@@ -16,16 +16,16 @@ use crate::page::{Acted, Gesture, Observation, Ref, Tab};
 /// Two clicks closer in time than this can count as a double click.
 const DOUBLE_CLICK: Duration = Duration::from_millis(550);
 
-/// The page as it was before a step of the way, or at its end.
+/// The page as it was before one step of the click path, or at the path's end.
 pub(super) struct Level {
     pub seen: Observation,
     own: Baseline,
-    /// With all that the levels above it showed.
+    /// Everything that this level and the levels above it showed.
     pub all: Baseline,
 }
 
 impl Level {
-    /// Takes something that has appeared for part of this level.
+    /// Adds newly appeared content to this level, so that it no longer counts as new.
     pub fn absorb(&mut self, seen: &Observation) {
         self.own.add(seen);
         self.all.add(seen);
@@ -42,9 +42,9 @@ impl Level {
 /// How the last click can be undone, beside Escape and a Close button.
 enum Undo {
     Otherwise,
-    /// By clicking this again.
+    /// By clicking this element again.
     Toggle(Ref),
-    /// By any other tab of this bar.
+    /// By clicking any other tab of this tab bar.
     Sibling(String),
 }
 
@@ -52,7 +52,7 @@ pub(super) struct Stage<'a> {
     tab: &'a mut Tab,
     site: &'a SharedSite,
     click_path: &'a ClickPath,
-    /// Empty while the page is not loaded.
+    /// The page at each step of the click path. Empty while the page is not loaded.
     levels: Vec<Level>,
     /// The page as it was last seen.
     pub now: Observation,
@@ -83,8 +83,8 @@ impl<'a> Stage<'a> {
         Some((self.levels.last_mut()?, &self.now))
     }
 
-    /// Takes what earlier clicks have left on the page for part of it, so that the next control does
-    /// not get the credit. Another tab's content is no such thing: its siblings may show the same.
+    /// Adds what earlier clicks left on the page to the baseline, so that it is not attributed to
+    /// the next control. Another tab's content is not added, as its siblings may show the same.
     pub fn accept_leftovers(&mut self) {
         if matches!(self.undo, Some(Undo::Otherwise))
             && let Some(level) = self.levels.last_mut()
@@ -99,8 +99,8 @@ impl<'a> Stage<'a> {
         self.undo.take().is_some()
     }
 
-    /// Shows the state, ready for a control: by undoing the last click, else by taking the way from
-    /// a fresh page. Says whether it got there.
+    /// Shows the state, ready for a control: by undoing the last click, else by following the click
+    /// path from a fresh page. Says whether it got there.
     pub async fn show(&mut self, next: &Control) -> Result<bool, JobError> {
         match &self.undo {
             Some(Undo::Sibling(bar)) if next.kind == ControlKind::Tab && *bar == bar_of(next) => {
@@ -152,7 +152,7 @@ impl<'a> Stage<'a> {
         let acted = click.on(self.tab, &mut self.now, find).await?;
         match &acted {
             Ok(_) => self.look().await?,
-            // The next control should not meet the same cover.
+            // Dismiss any overlay, so that it does not cover the next control too.
             Err(failure) => drop(click.uncover(self.tab, &mut self.now, failure).await?),
         }
         Ok(acted)

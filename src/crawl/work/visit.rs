@@ -48,7 +48,7 @@ pub(super) async fn visit(
     if !site.may_visit(&url).await {
         return Ok(Finding::Left(Skip::Robots));
     }
-    // Another worker must not load a link that may create a record before this one knows.
+    // Links that may create a record load one at a time, so each sees the last one's result.
     let turn =
         if may_create(&job.link, &url) { Some(site.actions.creating.lock().await) } else { None };
     let is_start = url == site.settings.site.start;
