@@ -66,7 +66,7 @@ pub struct LedgerEntry {
     pub name: Option<String>,
     /// Where it is stored.
     pub path: Option<PathBuf>,
-    /// In bytes.
+    /// The file's size in bytes.
     pub size: Option<u64>,
     /// The URL that it came from.
     pub source: Option<String>,

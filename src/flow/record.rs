@@ -68,7 +68,7 @@ pub struct RunRecord {
     pub aborted: Option<String>,
     /// How long it took, in seconds.
     pub duration_s: f64,
-    /// Its events.
+    /// The run's events.
     pub steps: Vec<Event>,
     /// The files that it downloaded, new or not.
     pub artifacts: Vec<Artifact>,

@@ -28,7 +28,7 @@ pub struct FlowSummary {
     host: Option<String>,
     /// How many steps it has at the top level.
     steps: usize,
-    /// What it declares.
+    /// The capabilities that the flow declares.
     capabilities: Capabilities,
     /// The names of its inputs, sorted.
     inputs: Vec<String>,

@@ -40,7 +40,7 @@ pub struct Goto {
     /// The site; by default the one that the tab shows, else the only one.
     #[arg(long)]
     pub host: Option<String>,
-    /// How freely to walk.
+    /// How far the walk may depart from the stored route.
     #[arg(long, value_enum, default_value_t)]
     #[serde(default)]
     pub mode: Mode,

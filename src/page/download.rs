@@ -36,7 +36,7 @@ pub struct Downloaded {
     pub name: String,
     /// Where it came from, after redirects. Of a `data:` URL, only the start.
     pub url: String,
-    /// In bytes.
+    /// The file's size in bytes.
     pub size: u64,
 }
 

@@ -127,7 +127,7 @@ pub struct FormListMeta {
     pub host: Option<String>,
     /// The number of states.
     pub states: Option<u64>,
-    /// The number of ways between them.
+    /// The number of edges between states.
     pub edges: Option<u64>,
     /// The number of controls that open a form or fetch a file.
     pub triggers: usize,

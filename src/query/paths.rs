@@ -77,9 +77,9 @@ pub struct Page {
 /// A path, click by click.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Shortest {
-    /// Its length.
+    /// The number of clicks in the path.
     pub clicks: usize,
-    /// The clicks.
+    /// The path's clicks, in order.
     pub steps: Vec<Hop>,
 }
 
@@ -97,7 +97,7 @@ pub struct Hop {
 /// A path, page by page.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Path {
-    /// Its length.
+    /// The number of clicks in the path.
     pub clicks: usize,
     /// The URLs along it, with both ends.
     pub nodes: Vec<String>,

@@ -33,11 +33,11 @@ pub struct Question {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum CacheState {
-    /// The store had it.
+    /// The stored graph had the answer.
     Hit,
-    /// The live site gave it, and the store has it now.
+    /// The answer was found on the live site, and is now stored.
     Updated,
-    /// The live site did not give it.
+    /// The live site gave no answer.
     LiveFailed,
 }
 

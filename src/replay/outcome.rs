@@ -37,7 +37,7 @@ pub enum StepStatus {
     Aborted,
 }
 
-/// By what a control was found.
+/// The way in which a control was found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Matched {

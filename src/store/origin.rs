@@ -18,7 +18,7 @@ pub enum GraphKind {
     Interaction,
     /// Nodes and edges.
     Link,
-    /// JSON that is neither.
+    /// JSON that is neither an interaction graph nor a link graph.
     #[default]
     Unknown,
 }

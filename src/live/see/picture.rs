@@ -58,7 +58,7 @@ pub struct Pictured {
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Image {
     mime_type: String,
-    /// In base64.
+    /// The image, in base64.
     data: String,
 }
 

@@ -27,9 +27,9 @@ pub struct FindParams {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum FindStatus {
-    /// Some view holds it.
+    /// At least one view holds the text.
     Ok,
-    /// None does.
+    /// No view holds the text.
     NoMatch,
 }
 
@@ -37,7 +37,7 @@ pub enum FindStatus {
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Found {
-    /// Whether it was found.
+    /// Whether the text was found.
     pub status: FindStatus,
     /// The text as it was given.
     pub query: String,
@@ -45,7 +45,7 @@ pub struct Found {
     pub start_url: Option<String>,
     /// The number of items that match, shown or not.
     pub total_matches: usize,
-    /// The number of views that hold them.
+    /// The number of views with an item that matches.
     pub views_matched: usize,
     /// Views with the exact text, nearest first, then those with its words, best first.
     pub views: Vec<View>,

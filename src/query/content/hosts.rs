@@ -11,23 +11,23 @@ use crate::store::{Home, StoreError};
 /// Where a text is, on any site.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct FoundAcrossHosts {
-    /// Whether it was found.
+    /// Whether the text was found.
     pub status: FindStatus,
     /// The text as it was given.
     pub query: String,
     /// Every site.
     pub hosts_searched: Vec<String>,
-    /// Those that hold it.
+    /// The sites that hold the text.
     pub hosts_matched: Vec<String>,
-    /// Those that could not be read.
+    /// The sites that could not be read.
     pub hosts_errored: Vec<String>,
-    /// How each went.
+    /// How the search of each site went.
     pub per_host: Vec<HostSearch>,
     /// The number of items that match, shown or not.
     pub total_matches: usize,
-    /// The number of views that hold them.
+    /// The number of views with an item that matches.
     pub views_matched: usize,
-    /// The number of those that the limit left out.
+    /// The number of matching views that the limit left out.
     pub views_omitted: usize,
     /// Views with the exact text, nearest first, then those with its words, best first.
     pub views: Vec<View>,
@@ -56,11 +56,11 @@ pub struct HostSearch {
 /// The views that show collections, on every site.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct ContentListAcrossHosts {
-    /// Whether there are any.
+    /// Whether any site has a collection.
     pub status: ListStatus,
     /// Every site.
     pub hosts: Vec<HostContent>,
-    /// Those that have some.
+    /// The sites that have a collection.
     pub hosts_with_content: Vec<String>,
     /// What is stored but could not be used for this result.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -72,9 +72,9 @@ pub struct ContentListAcrossHosts {
 pub struct HostContent {
     /// The site's key.
     pub host: String,
-    /// Whether it has any.
+    /// Whether the site has a collection.
     pub status: ListStatus,
-    /// Nearest first.
+    /// The views with collections, nearest to the start first.
     pub views: Vec<ListedView>,
     /// Why the site could not be read.
     #[serde(skip_serializing_if = "Option::is_none")]

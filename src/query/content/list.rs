@@ -13,7 +13,7 @@ use crate::store::{Graph, Parts, StoreError, query_file};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ListStatus {
-    /// There is.
+    /// At least one view has a collection.
     Ok,
     /// No view has a collection.
     Empty,
@@ -24,9 +24,9 @@ pub enum ListStatus {
 /// The views that show collections.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct ContentList {
-    /// Whether there are any.
+    /// Whether any view has a collection.
     pub status: ListStatus,
-    /// Nearest first.
+    /// The views with collections, nearest to the start first.
     pub views: Vec<ListedView>,
     /// What is stored but could not be used for this result.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -42,7 +42,7 @@ pub struct ListedView {
     pub view_url: String,
     /// Its title.
     pub view_title: String,
-    /// Largest first.
+    /// The view's collections, largest first.
     pub collections: Vec<ListedCollection>,
 }
 
@@ -53,7 +53,7 @@ pub struct ListedCollection {
     pub kind: String,
     /// How many items it has.
     pub count: usize,
-    /// The first of them.
+    /// The collection's first item.
     pub sample: String,
     /// Its caption, or the heading above it.
     pub title: String,

@@ -40,7 +40,7 @@ pub enum How {
     Broke,
     /// The route takes more clicks.
     Longer,
-    /// The route takes fewer.
+    /// The route takes fewer clicks.
     Shorter,
 }
 
@@ -49,7 +49,7 @@ pub enum How {
 pub struct Difference {
     /// What changed.
     pub thing: Thing,
-    /// How.
+    /// How it changed.
     pub change: How,
     /// Its name, as it was unless it is new. `#` stands for a number or a time, `*` for any value.
     pub name: String,

@@ -35,16 +35,16 @@ use crate::store::{Graph, StoreError};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum DiffStatus {
-    /// Nothing did.
+    /// Nothing changed.
     Same,
-    /// Something did.
+    /// Something changed.
     Changed,
 }
 
 /// How a site changed.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Diff {
-    /// Whether it did.
+    /// Whether anything changed.
     pub status: DiffStatus,
     /// The earlier snapshot or the golden file.
     pub old: String,

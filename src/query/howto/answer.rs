@@ -82,7 +82,7 @@ pub enum TourStep {
     Nav(TourControl),
     /// The last click.
     Trigger(TourControl),
-    /// The end.
+    /// The end of the tour.
     Form,
 }
 

@@ -59,7 +59,7 @@ pub struct HowToParams {
 pub enum HowToStatus {
     /// There is a route.
     Ok,
-    /// Nothing in the graph does it.
+    /// No control in the graph serves the goal.
     NoMatch,
     /// A control does it, but no route leads there from the start.
     Unreachable,
@@ -75,7 +75,7 @@ pub struct HowTo {
     pub status: HowToStatus,
     /// The goal as it was given.
     pub goal: Option<String>,
-    /// The pattern, else the goal.
+    /// The pattern if one was given, else the goal.
     pub match_pattern: Option<String>,
     /// Where routes begin. Null if nothing came near.
     pub start_url: Option<String>,

@@ -166,7 +166,7 @@ struct Ended {
     output_path: String,
     /// The exit code of `pwg crawl`.
     returncode: u8,
-    /// The same as report.
+    /// A copy of `report`.
     meta: CrawlReport,
     /// What graph_summary now says of the site.
     summary: Option<Summary>,

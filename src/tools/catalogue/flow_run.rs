@@ -29,7 +29,7 @@ pub struct Args {
     /// Let it upload files. The document and the operator must allow that too.
     #[serde(default)]
     allow_upload: bool,
-    /// False skips its downloads.
+    /// Whether the flow may download files. If false, its downloads are skipped.
     allow_download: Option<bool>,
     /// The part of the artifact store in which duplicates are told. The flow's name if left out.
     scope: Option<String>,

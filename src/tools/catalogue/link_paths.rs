@@ -38,11 +38,11 @@ pub struct Question {
     #[serde(default)]
     #[arg(long)]
     all: bool,
-    /// The most clicks in one of those.
+    /// The most clicks in a listed path.
     #[serde(default = "default_length")]
     #[arg(long, value_name = "N", default_value_t = default_length())]
     max_len: usize,
-    /// The most of those to list.
+    /// The most paths to list.
     #[serde(default = "default_count")]
     #[arg(long, value_name = "N", default_value_t = default_count())]
     max_paths: usize,

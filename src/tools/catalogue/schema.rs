@@ -21,7 +21,7 @@ pub struct Schema {
     status: &'static str,
     /// What to know before writing a query.
     notes: Vec<String>,
-    /// The classes, or the labels.
+    /// The RDF classes for SPARQL, or the node labels for Cypher.
     classes: Vec<Term>,
     /// The properties, each with the classes that have it and the type of its values.
     properties: Vec<Term>,
