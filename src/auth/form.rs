@@ -3,7 +3,7 @@
 use super::AuthError;
 use super::config::Login;
 use super::second_factor;
-use crate::browser::{Key, Phase, explain};
+use crate::browser::{BrowserError, Key, Phase, explain};
 use crate::http::answered;
 use crate::interact::{self, Click, OnCover};
 use crate::lexicon::{Cue, Phrase, url_says_sign_in};
@@ -131,10 +131,10 @@ async fn pick(
     detected: Option<Ref>,
 ) -> Result<Option<Ref>, AuthError> {
     match selector.as_deref().filter(|selector| !selector.trim().is_empty()) {
-        Some(selector) => tab
-            .select(selector)
-            .await
-            .map_err(|_| login.failed(format!("{selector:?} is not a CSS selector"))),
+        Some(selector) => match tab.select(selector).await {
+            Err(error @ BrowserError::BadSelector(_)) => Err(login.failed(error.to_string())),
+            found => Ok(found?),
+        },
         None => Ok(detected),
     }
 }

@@ -31,6 +31,8 @@ pub enum BrowserError {
     Replaced,
     /// A script threw an error.
     Script(String),
+    /// The browser cannot parse this CSS selector.
+    BadSelector(String),
     /// A file did not come, for this reason.
     Download(String),
     /// The browser refused a command.
@@ -68,9 +70,18 @@ advise!(BrowserError {
     Self::Navigation(text) => advice!("{text}"),
     Self::Replaced => advice!("the page kept loading other pages"),
     Self::Script(text) => advice!("the page could not be read: {text}"),
+    Self::BadSelector(selector) => advice!("“{selector}” is not a CSS selector"),
     Self::Download(text) => advice!("the download failed: {text}"),
     Self::Refused { method, cause } => advice!("the browser refused {method}: {cause}"),
 });
+
+impl BrowserError {
+    /// Whether the browser gave up a navigation, as it does for a file or an empty response.
+    pub fn is_aborted_navigation(&self) -> bool {
+        // The codes are `net::ERR_ABORTED` in Chromium and `NS_BINDING_ABORTED` in Firefox.
+        matches!(self, Self::Navigation(code) if code.contains("ABORTED"))
+    }
+}
 
 /// The browsers' error codes, each with a plain description.
 const PLAIN_WORDS: &[(&str, &str)] = &[

@@ -24,7 +24,7 @@ pub struct Condition<'a> {
 
 impl Condition<'_> {
     /// Waits at most `limit`, and says whether the condition was met. `on_poll` runs before each
-    /// check. An invalid selector gives [`BrowserError::Script`].
+    /// check. An invalid selector gives [`BrowserError::BadSelector`].
     pub async fn wait(
         self,
         tab: &Tab,

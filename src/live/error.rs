@@ -79,6 +79,15 @@ impl From<StateError> for LiveError {
     }
 }
 
+impl From<BrowserError> for LiveError {
+    fn from(error: BrowserError) -> Self {
+        match error {
+            BrowserError::BadSelector(_) => Fault::Usage.of(&error),
+            _ => Fault::Browser.of(&error),
+        }
+    }
+}
+
 macro_rules! from {
     ($($error:ty => $fault:ident.$make:ident),+) => {$(
         impl From<$error> for LiveError {
@@ -90,6 +99,6 @@ macro_rules! from {
 }
 
 from!(
-    BrowserError => Browser.of, AuthError => Unreachable.of, SecretError => Secret.of,
+    AuthError => Unreachable.of, SecretError => Secret.of,
     StoreError => Store.of, std::io::Error => Io.because, serde_json::Error => Io.because
 );

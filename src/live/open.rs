@@ -33,10 +33,12 @@ pub async fn load(
     login: Option<&Login>,
 ) -> Result<(), LiveError> {
     let Err(error) = page.go(url.as_str(), phase, login).await else { return Ok(()) };
-    let BrowserError::Navigation(code) = &error else { return Err(error.into()) };
+    if !matches!(error, BrowserError::Navigation(_)) {
+        return Err(error.into());
+    }
     Err(if !page.tab.activity().take_effects().blocked.is_empty() {
         options.refuse_write("its URL says that it changes something or signs out")
-    } else if code.contains("ERR_ABORTED") {
+    } else if error.is_aborted_navigation() {
         Fault::Unreachable.because(format!("{url} is a file or an empty answer, not a page"))
     } else {
         Fault::Unreachable.because(format!("{url} did not load: {}", explain(&error)))

@@ -1,6 +1,7 @@
 //! Small questions about elements that a selector or a ref names.
 
-use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Ref, Tab};
@@ -23,14 +24,35 @@ pub struct Pager {
 }
 
 impl Tab {
+    /// The element that a CSS selector finds.
+    pub async fn select(&self, selector: &str) -> Result<Option<Ref>, BrowserError> {
+        self.call_with_selector("select", selector, &selector).await
+    }
+
     /// The given elements that match a CSS selector, or are inside an element that does.
     pub async fn within(&self, selector: &str, elements: &[Ref]) -> Result<Vec<Ref>, BrowserError> {
-        self.call("within", &json!({ "selector": selector, "elements": elements })).await
+        let argument = json!({ "selector": selector, "elements": elements });
+        self.call_with_selector("within", selector, &argument).await
     }
 
     /// Whether a CSS selector finds something that is drawn and is no empty box.
     pub async fn shows(&self, selector: &str) -> Result<bool, BrowserError> {
-        self.call("shows", &selector).await
+        self.call_with_selector("shows", selector, &selector).await
+    }
+
+    /// Calls a page script that uses a selector. If it throws, checks whether the selector is why.
+    async fn call_with_selector<T: DeserializeOwned>(
+        &self,
+        name: &str,
+        selector: &str,
+        argument: &impl Serialize,
+    ) -> Result<T, BrowserError> {
+        let error = match self.call(name, argument).await {
+            Err(error @ BrowserError::Script(_)) => error,
+            result => return result,
+        };
+        let is_valid: bool = self.call("isSelector", &selector).await?;
+        Err(if is_valid { error } else { BrowserError::BadSelector(selector.to_owned()) })
     }
 
     /// The kind of field that an element is. Empty if it is none.

@@ -279,11 +279,6 @@ impl Tab {
         self.watched(self.window.input(Input::Type(text))).await
     }
 
-    /// The element that a CSS selector finds.
-    pub async fn select(&self, selector: &str) -> Result<Option<Ref>, BrowserError> {
-        self.call("select", &selector).await
-    }
-
     /// What the page has tried since the last call. Its popups are closed.
     pub async fn effects(&self) -> Effects {
         if self.touched {

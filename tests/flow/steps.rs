@@ -362,3 +362,14 @@ fn several_matches_an_unanswered_confirmation_and_a_login_page_are_warned_of() {
         ])
     );
 }
+
+#[test]
+fn a_selector_that_cannot_be_parsed_aborts_and_is_named() {
+    let (site, sandbox) = (archive(), Sandbox::new());
+    for op in ["click", "wait"] {
+        let flow = flow_at(&site, "/order.html", json!([{"op": op, "selector": "a["}]));
+        let record = run(&sandbox, &flow, &[]);
+        assert_eq!(told(&record, op, "status"), ["aborted"], "{record:#}");
+        assert_eq!(told(&record, op, "message"), ["“a[” is not a CSS selector"]);
+    }
+}

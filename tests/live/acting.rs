@@ -46,6 +46,7 @@ fn bad_input_is_refused_by_name() {
         ("page click", "invalid_args", "exactly one way"),
         ("page click seven", "invalid_args", "not a ref"),
         ("page click --selector 'a['", "invalid_args", "not a CSS selector"),
+        ("page wait --selector 'a['", "invalid_args", "not a CSS selector"),
         ("page click --at 5", "invalid_args", "not a point"),
         ("page click --text Sail", "not_found", "Sail"),
         ("page press Hyper", "invalid_args", "not a key"),

@@ -161,7 +161,7 @@ pub(super) async fn load(
                 None => return Ok(LoadResult::Error(document.status)),
             },
             (Some(document), _) if !document.is_html => return Ok(LoadResult::File),
-            (Some(_), Err(BrowserError::Navigation(cause))) if cause.contains("ABORTED") => {
+            (Some(_), Err(error)) if error.is_aborted_navigation() => {
                 return Ok(LoadResult::File);
             }
             (_, Err(error)) => return Err(error.into()),

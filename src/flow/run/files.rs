@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::Runner;
 use super::controls::url_writes;
 use super::navigation::root_of;
-use super::outcome::{OpResult, StepOutcome, bad_selector};
+use super::outcome::{OpResult, StepOutcome};
 use crate::browser::Phase;
 use crate::flow::Status;
 use crate::flow::action::Download;
@@ -93,7 +93,7 @@ impl Runner<'_> {
         let file = self.file_to_send(file)?;
         let (tab, began) = (self.tab().await?, Instant::now());
         let input = loop {
-            match tab.select(selector).await.map_err(bad_selector(selector))? {
+            match tab.select(selector).await? {
                 Some(input) => break input,
                 None if began.elapsed() < INPUT_TIME => tokio::time::sleep(POLL).await,
                 None => {

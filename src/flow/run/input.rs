@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use super::outcome::{OpResult, StepOutcome, bad_selector};
+use super::outcome::{OpResult, StepOutcome};
 use super::{Runner, controls};
 use crate::auth::is_login_page;
 use crate::browser::{Effects, Phase};
@@ -34,8 +34,7 @@ impl Runner<'_> {
                 })?
             }
             None => {
-                let found =
-                    self.tab().await?.select(selector).await.map_err(bad_selector(selector))?;
+                let found = self.tab().await?.select(selector).await?;
                 found.ok_or_else(|| {
                     StepOutcome::abort(format!("nothing on {} matches “{selector}”", page.url))
                 })?

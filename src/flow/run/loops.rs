@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Map, Value};
 use url::Url;
 
-use super::outcome::{OpResult, StepOutcome, bad_selector};
+use super::outcome::{OpResult, StepOutcome};
 use super::{Runner, controls, pager};
 use crate::flow::Status;
 use crate::flow::action::Filter;
@@ -136,8 +136,7 @@ impl Runner<'_> {
         let mut found: Vec<_> = page.controls.iter().filter(fits).collect();
         if let Some(selector) = filter.selector.as_deref().filter(|selector| !selector.is_empty()) {
             let elements: Vec<_> = found.iter().map(|seen| seen.element).collect();
-            let inside = self.tab().await?.within(selector, &elements).await;
-            let inside = inside.map_err(bad_selector(selector))?;
+            let inside = self.tab().await?.within(selector, &elements).await?;
             found.retain(|seen| inside.contains(&seen.element));
         }
         // A row often links to its file twice, by its name and by an icon.
@@ -200,8 +199,7 @@ impl Runner<'_> {
         let markup = tab.pager(&elements).await?;
         let next = match selector {
             Some(selector) => {
-                let named =
-                    tab.within(selector, &elements).await.map_err(bad_selector(selector))?;
+                let named = tab.within(selector, &elements).await?;
                 named.first().and_then(|element| page.control(*element))
             }
             None => pager::next_control(&page, &markup),

@@ -74,13 +74,3 @@ impl From<FlowError> for StepOutcome {
         Self::abort(error)
     }
 }
-
-/// Tells a selector that the browser cannot read from other failures.
-pub(super) fn bad_selector(selector: &str) -> impl FnOnce(BrowserError) -> StepOutcome {
-    move |error| match error {
-        BrowserError::Script(cause) if cause.contains("selector") => {
-            StepOutcome::abort(format!("“{selector}” is not a CSS selector"))
-        }
-        other => other.into(),
-    }
-}

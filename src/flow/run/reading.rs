@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::Runner;
-use super::outcome::{OpResult, StepOutcome, bad_selector};
+use super::outcome::{OpResult, StepOutcome};
 use crate::flow::size::{MOST_ROWS, ROW_MEMORY, memory_of};
 use crate::flow::steps::Step;
 use crate::interact::Condition;
@@ -81,7 +81,7 @@ impl Runner<'_> {
             ..Condition::default()
         };
         let met = condition.wait(self.tab().await?, Duration::from_millis(timeout_ms), || ()).await;
-        let outcome = if met.map_err(bad_selector(selector.as_deref().unwrap_or_default()))? {
+        let outcome = if met? {
             StepOutcome::ok(format!("“{awaited}” is there"))
         } else {
             StepOutcome::error(format!("“{awaited}” did not show within {timeout_ms} ms"))

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::Action;
 use super::fields::Typing;
 use crate::auth::is_login_page;
-use crate::browser::{BrowserError, Button, Input, Key, Phase, Point, text};
+use crate::browser::{Button, Input, Key, Phase, Point, text};
 use crate::interact::Condition;
 use crate::live::error::gone;
 use crate::live::masks::Masks;
@@ -269,16 +269,12 @@ impl<'a> Actor<'a> {
             return Ok(());
         }
         let Page { tab, journal, .. } = &mut *self.page;
-        match (condition.wait(tab, limit, || journal.drain()).await, condition.selector) {
-            (Ok(true), _) => Ok(()),
-            (Ok(false), _) => Err(Fault::Timeout
-                .because(format!("that did not happen within {seconds} s"))
-                .hint("Look at the page, or wait longer.")),
-            (Err(BrowserError::Script(_)), Some(selector)) => {
-                Err(Fault::Usage.because(format!("{selector:?} is not a CSS selector")))
-            }
-            (Err(error), _) => Err(error.into()),
+        if condition.wait(tab, limit, || journal.drain()).await? {
+            return Ok(());
         }
+        Err(Fault::Timeout
+            .because(format!("that did not happen within {seconds} s"))
+            .hint("Look at the page, or wait longer."))
     }
 
     async fn move_in_history(&self, step: i64) -> Result<(), LiveError> {

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{Bounds, ElementBox, Viewer};
-use crate::browser::{BrowserError, Point};
+use crate::browser::Point;
 use crate::interact::{Candidate, TextQuery};
 use crate::live::error::gone;
 use crate::live::target::parse_point;
@@ -59,14 +59,10 @@ impl Viewer<'_> {
                 })?
             }
             (Target { text: Some(text), .. }, 1) => self.named(text, fields).await?,
-            (Target { selector: Some(selector), .. }, 1) => match tab.select(selector).await {
-                Err(BrowserError::Script(_)) => {
-                    return Err(
-                        Fault::Usage.because(format!("\"{selector}\" is not a CSS selector"))
-                    );
-                }
-                found => found?.ok_or_else(|| missing(format!("selected by {selector}")))?,
-            },
+            (Target { selector: Some(selector), .. }, 1) => tab
+                .select(selector)
+                .await?
+                .ok_or_else(|| missing(format!("selected by {selector}")))?,
             (Target { at: Some(at), .. }, 1) => {
                 let Point { x, y } = parse_point(at).ok_or_else(|| {
                     Fault::Usage.because(format!("\"{at}\" is not a point")).hint("Give it as X,Y.")

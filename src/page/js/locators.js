@@ -100,3 +100,16 @@ function select(selector) {
   }
   return found ? refOf(found) : null;
 }
+
+/**
+ * @param {string} selector
+ * @returns {boolean} Whether the browser can parse each part of the selector.
+ */
+function isSelector(selector) {
+  try {
+    for (const part of selector.split(" >>> ")) document.createDocumentFragment().querySelector(part);
+    return true;
+  } catch {
+    return false;
+  }
+}

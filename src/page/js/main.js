@@ -59,7 +59,7 @@ function start(storage, more) {
   installHooks();
   /** @type {Record<string, (argument: any) => unknown>} */
   const entries = {
-    ...{ observe, quiet, aim, beginAction, dropTimers, select, selectContents, readStorage, hasDatabase, endVisit },
+    ...{ observe, quiet, aim, beginAction, dropTimers, select, isSelector, selectContents, readStorage, hasDatabase, endVisit },
     ...{ saveUrl, saveBlobs, within, shows, readWording, readUrl, kindOfField, readPager, readRoute },
     ...{ planFill, typingTarget, findChoice, leaveField, checkFill, takesFiles, readMessages, outline, readShown },
     ...more,
