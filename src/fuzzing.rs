@@ -106,7 +106,7 @@ pub fn utcp_argument(bytes: &[u8]) {
         c if c.is_control() => format!("\\x{:02x}", u32::from(c)),
         c => c.to_string(),
     };
-    let quoted = String::from_iter(text.chars().map(as_python));
+    let quoted = text.chars().map(as_python).collect::<String>();
     assert_eq!(read(Kind::List, &format!("['{quoted}', None]")), Some(json!([text, null])));
 }
 

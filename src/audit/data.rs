@@ -113,7 +113,7 @@ impl Fingerprint {
         let quoted = |name: &str| format!("\"{}\"", name.replace('"', "\"\""));
         for (table, columns) in tables {
             let value = |column: &&str| format!("typeof({0}) || hex({0})", quoted(column));
-            let values = Vec::from_iter(columns.iter().map(value)).join(", ");
+            let values = columns.iter().map(value).collect::<Vec<_>>().join(", ");
             let rows = select(path, &format!("SELECT {values} FROM {}", quoted(table))).await?;
             let mut hashers = vec![Sha256::new(); columns.len()];
             for row in rows.lines() {

@@ -100,7 +100,7 @@ impl fmt::Display for Expect {
             self.min_fields.map(|least| format!("fields: {least} or more")),
             self.clicks.map(|most| format!("clicks: {most}")),
         ];
-        match Vec::from_iter(parts.into_iter().flatten()).join("; ").as_str() {
+        match parts.into_iter().flatten().collect::<Vec<_>>().join("; ").as_str() {
             "" => f.write_str("any answer"),
             text => f.write_str(text),
         }

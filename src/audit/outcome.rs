@@ -116,7 +116,7 @@ impl Scored {
             (self.in_graph == Some(false)).then(|| "not in the graph".to_owned()),
             self.regressed.then(|| "was right".to_owned()),
         ];
-        Vec::from_iter(remarks.into_iter().flatten()).join("; ")
+        remarks.into_iter().flatten().collect::<Vec<_>>().join("; ")
     }
 
     /// What was expected, then what was answered.

@@ -44,7 +44,7 @@ pub fn write(
 fn row(texts: &[(&str, &str)], properties: &Properties) -> String {
     let texts = texts.iter().map(|(name, text)| format!("{name}: {}", literal(text)));
     let values = properties.iter().map(|(name, value)| format!("{name}: {}", literal(value)));
-    format!("{{{}}}", Vec::from_iter(texts.chain(values)).join(", "))
+    format!("{{{}}}", texts.chain(values).collect::<Vec<_>>().join(", "))
 }
 
 /// A value as a Cypher literal. JSON's strings, numbers and lists are valid Cypher.

@@ -98,7 +98,7 @@ fn mermaid_text(text: &str) -> String {
         c if c.is_ascii_punctuation() || c == 'ﬂ' || c == '¶' => format!("#{};", u32::from(c)),
         c => c.to_string(),
     };
-    Some(String::from_iter(caption(text).chars().map(shown)))
+    Some(caption(text).chars().map(shown).collect::<String>())
         .filter(|text| !text.is_empty())
         .unwrap_or(" ".into())
 }

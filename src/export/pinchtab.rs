@@ -25,7 +25,7 @@ impl StateIndex<'_> {
             json!({
                 "label": control.name,
                 "state": state.id,
-                "path": Vec::from_iter(self.route(&state.id).into_iter().map(step)),
+                "path": self.route(&state.id).into_iter().map(step).collect::<Vec<_>>(),
                 "kind": if download { "download" } else { "form" },
                 "selector": selector(control),
                 "form": form,
@@ -57,7 +57,7 @@ pub fn write_interaction_graph(
 ) -> Result<io::Result<()>, StoreError> {
     let site = StateIndex::read(graph)?;
     let item = |item: &Item| json!({"t": item.text, "cells": item.cells, "level": item.level});
-    let collection = |one: &Collection| json!({"kind": one.kind, "count": one.count, "items": Vec::from_iter(one.items.iter().map(item))});
+    let collection = |one: &Collection| json!({"kind": one.kind, "count": one.count, "items": one.items.iter().map(item).collect::<Vec<_>>()});
     let control = |one: &Control| {
         json!({
             "text": one.name, "role": one.role, "tag": one.tag, "href": one.href,
@@ -72,8 +72,8 @@ pub fn write_interaction_graph(
             "label": state.label,
             "title": state.title,
             "depth": site.depth(&state.id).or_else(declared),
-            "controls": Vec::from_iter(state.controls.iter().take(MAX_CONTROLS).map(control)),
-            "collections": Vec::from_iter(state.collections.iter().map(collection)),
+            "controls": state.controls.iter().take(MAX_CONTROLS).map(control).collect::<Vec<_>>(),
+            "collections": state.collections.iter().map(collection).collect::<Vec<_>>(),
         })
     };
     let edge = |state: &State, control: &Control| {

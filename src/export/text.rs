@@ -11,5 +11,5 @@ pub fn markup(text: &str) -> String {
 /// One short line for a drawing.
 pub fn caption(text: &str) -> String {
     const LONGEST: usize = 40;
-    cut_to(&printable(&Vec::from_iter(text.split_whitespace()).join(" ")), LONGEST)
+    cut_to(&printable(&text.split_whitespace().collect::<Vec<_>>().join(" ")), LONGEST)
 }

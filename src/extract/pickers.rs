@@ -32,7 +32,7 @@ pub fn language_switches(seen: &Observation) -> HashSet<Ref> {
         lists.entry(&button.shape).or_default().push(button);
     }
     let switches = lists.into_values().flat_map(|all| {
-        let known = Vec::from_iter(all.iter().copied().filter(|one| names_language(one)));
+        let known = all.iter().copied().filter(|one| names_language(one)).collect::<Vec<_>>();
         if known.len() >= LANGUAGES && known.len() * 2 >= all.len() { all } else { known }
     });
     switches.map(|one| one.element).collect()

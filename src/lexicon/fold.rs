@@ -11,7 +11,7 @@ pub(super) fn unmarked(text: &str) -> Cow<'_, str> {
     if !text.contains(is_mark) {
         return text.into();
     }
-    Vec::from_iter(text.replace(is_mark, "").split_whitespace()).join(" ").into()
+    text.replace(is_mark, "").split_whitespace().collect::<Vec<_>>().join(" ").into()
 }
 
 /// Whether a character is an accent, or a vowel sign or stretch of Hebrew or Arabic, which people

@@ -78,11 +78,13 @@ impl Lexicon {
                 languages.push(language);
             }
         };
-        let likely = Vec::from_iter(["en"].into_iter().chain(declared).filter_map(Language::get));
+        let likely =
+            ["en"].into_iter().chain(declared).filter_map(Language::get).collect::<Vec<_>>();
         let known = likely.iter().map(|language| hits(language)).max().unwrap_or(0);
         likely.into_iter().for_each(&mut add);
         if known * 2 <= asked.len() {
-            let all = Vec::from_iter(codes().filter_map(Language::get).map(|one| (hits(one), one)));
+            let all =
+                codes().filter_map(Language::get).map(|one| (hits(one), one)).collect::<Vec<_>>();
             let most = all.iter().map(|one| one.0).max().filter(|&most| most > known);
             all.into_iter().filter(|one| Some(one.0) == most).for_each(|one| add(one.1));
         }
@@ -90,7 +92,7 @@ impl Lexicon {
         for verb in languages.iter().flat_map(|language| &language.verbs) {
             verbs.entry(verb.words[0].as_str()).or_default().push(verb);
         }
-        let known = Vec::from_iter(languages.iter().map(|language| hits(language)));
+        let known = languages.iter().map(|language| hits(language)).collect::<Vec<_>>();
         let all = |list: fn(&'static Language) -> &'static Vec<String>| {
             languages.iter().copied().flat_map(list).map(String::as_str).collect()
         };
@@ -127,7 +129,7 @@ impl Lexicon {
     /// The longest known word or particle in a run that leaves no stray character beside it. In a
     /// language with particles, a verb's object may be one character.
     fn known_part(&self, run: &str) -> Option<Range<usize>> {
-        let edges = Vec::from_iter(run.char_indices().map(|(at, _)| at).chain([run.len()]));
+        let edges = run.char_indices().map(|(at, _)| at).chain([run.len()]).collect::<Vec<_>>();
         let is_long = |part: &str| part.chars().nth(1).is_some();
         let stands = |rest: &str| {
             rest.is_empty() || is_long(rest) || self.particles.contains(rest) || self.knows(rest)
@@ -256,7 +258,7 @@ impl Lexicon {
         let fits = |own: &&Meaning| {
             own.words.len() == phrase.len() && self.begins_with(phrase, &own.words)
         };
-        let mut found = Vec::from_iter(self.meanings().filter(fits));
+        let mut found = self.meanings().filter(fits).collect::<Vec<_>>();
         if found.iter().any(|own| own.words == phrase) {
             found.retain(|own| own.words == phrase);
         }

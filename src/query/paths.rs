@@ -193,7 +193,7 @@ fn pages_named(graph: &Graph, name: &str) -> Result<Vec<State>, StoreError> {
         }
     }
     let ids: Vec<_> = rows.iter().map(|row| StateId(row.text("state"))).collect();
-    let mut pages = Vec::from_iter(graph.states(&ids, Parts::HEAD)?.into_values());
+    let mut pages = graph.states(&ids, Parts::HEAD)?.into_values().collect::<Vec<_>>();
     pages.sort_by_cached_key(|page| (page.url.len(), page.url.clone()));
     Ok(pages)
 }

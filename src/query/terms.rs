@@ -91,7 +91,7 @@ impl<'w> Vocabulary<'w> {
 /// The lexicon for a question to a site.
 pub fn lexicon_for(graph: &Graph, question: &str) -> Result<Lexicon, StoreError> {
     let rows = graph.select(query_file!("languages"), &[])?;
-    Ok(Lexicon::new(&Vec::from_iter(rows.iter().map(|row| row.text("language"))), question))
+    Ok(Lexicon::new(&rows.iter().map(|row| row.text("language")).collect::<Vec<_>>(), question))
 }
 
 /// Whether a site's pages are in English, as far as they say.
@@ -122,7 +122,7 @@ pub fn terms(lexicon: &Lexicon, words: &[String], vocabulary: &Vocabulary<'_>) -
 
 /// The words of a question, as far as it is read.
 pub fn question_words(lexicon: &Lexicon, question: &str) -> Vec<String> {
-    let mut words = lexicon.words(&String::from_iter(question.chars().take(MAX_CHARACTERS)));
+    let mut words = lexicon.words(&question.chars().take(MAX_CHARACTERS).collect::<String>());
     words.truncate(MAX_WORDS);
     words
 }

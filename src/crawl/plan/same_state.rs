@@ -15,11 +15,15 @@ pub(super) fn content_hash(view: &ExtractedState) -> u64 {
 pub(super) fn record_hash(menu: &State, opener: &Control) -> Option<u64> {
     let place = |url: &String| Address::parse(url).map(|at| UrlParts::of(&at)).unwrap_or_default();
     let page = place(&menu.url);
-    let links = Vec::from_iter(menu.controls.iter().flat_map(|link| &link.href).map(place));
-    let handed_on = Vec::from_iter(page.query.iter().filter(|pair| {
-        let keeps = |link: &&UrlParts| link.path == page.path && link.query.contains(pair);
-        links.iter().filter(keeps).count() * 2 > links.len()
-    }));
+    let links = menu.controls.iter().flat_map(|link| &link.href).map(place).collect::<Vec<_>>();
+    let handed_on = page
+        .query
+        .iter()
+        .filter(|pair| {
+            let keeps = |link: &&UrlParts| link.path == page.path && link.query.contains(pair);
+            links.iter().filter(keeps).count() * 2 > links.len()
+        })
+        .collect::<Vec<_>>();
     (opener.navigation && !handed_on.is_empty())
         .then(|| digest(handed_on.iter().flat_map(|(name, value)| [name, value])))
 }

@@ -74,9 +74,13 @@ async fn use_control(
     let control = &attempt.control;
     let mut tooltip = None;
     stage.accept_leftovers();
-    let said = Vec::from_iter(
-        stage.now.blocks.iter().filter(|block| block.live).map(|block| block.text.clone()),
-    );
+    let said = stage
+        .now
+        .blocks
+        .iter()
+        .filter(|block| block.live)
+        .map(|block| block.text.clone())
+        .collect::<Vec<_>>();
     if control.unnamed && !attempt.may_hover && stage.act(control, Gesture::Hover).await?.is_ok() {
         tooltip = take_tooltip(stage, &said);
         if let Some(risk) =

@@ -63,7 +63,7 @@ fn own_titles(states: &[State]) -> Vec<Vec<&str>> {
 /// as "Next".
 fn echoes(title: &str, link: &str) -> bool {
     let (title, link) = (title.to_lowercase(), link.to_lowercase());
-    let stem = |word: &str| String::from_iter(word.chars().take(4));
+    let stem = |word: &str| word.chars().take(4).collect::<String>();
     link.split_whitespace().any(|word| word.len() >= 4 && title.contains(&stem(word)))
 }
 

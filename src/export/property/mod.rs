@@ -198,7 +198,7 @@ impl Reader {
     fn finish(self) -> PropertyGraph {
         drop(self.positions);
         let mut places = vec![None; self.nodes.len()];
-        let mut nodes = Vec::from_iter(self.nodes.into_iter().enumerate());
+        let mut nodes = self.nodes.into_iter().enumerate().collect::<Vec<_>>();
         nodes.retain(|(old, node)| node.label == Label::Template || self.described.contains(old));
         nodes.sort_unstable_by(|(_, a), (_, b)| (a.label, &a.key).cmp(&(b.label, &b.key)));
         for (new, (old, _)) in nodes.iter().enumerate() {

@@ -131,7 +131,7 @@ async fn a_manual_of_one_template_is_drawn_by_its_sections() {
     };
     let parts = ["guide", "reference", "faq"];
     let indexes = parts.map(|part| format!("/{part}/index"));
-    let leaves = parts.map(|part| Vec::from_iter((0..5).map(|at| format!("/{part}/page{at}"))));
+    let leaves = parts.map(|part| (0..5).map(|at| format!("/{part}/page{at}")).collect::<Vec<_>>());
     let mut states = vec![chapter("/", &strings(&["/contents"])), chapter("/contents", &indexes)];
     states.extend(indexes.iter().zip(&leaves).map(|(index, leaves)| chapter(index, leaves)));
     states.extend(leaves.iter().flatten().map(|leaf| chapter(leaf, &[])));

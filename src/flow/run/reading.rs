@@ -33,7 +33,8 @@ impl Runner<'_> {
         }
         let lost = self.loops.has_met(&format!("{} {found}", step.path));
         if found == 0 || lost {
-            let kinds = BTreeSet::from_iter(page.collections.iter().map(|one| one.kind.as_str()));
+            let kinds =
+                page.collections.iter().map(|one| one.kind.as_str()).collect::<BTreeSet<_>>();
             let what = if lost {
                 "fewer lists than the page before; one or two cards make none".to_owned()
             } else if kinds.is_empty() {

@@ -159,8 +159,7 @@ pub fn find_content(graph: &Graph, params: &FindParams) -> Result<Found, StoreEr
 /// Drops each dialog or panel that shows only what its page shows too. `pages` has each view's
 /// page.
 fn without_repeats(views: Vec<View>, pages: &[Option<String>]) -> Vec<View> {
-    let texts =
-        |view: &View| HashSet::<String>::from_iter(view.items.iter().map(|one| one.text.clone()));
+    let texts = |view: &View| view.items.iter().map(|one| one.text.clone()).collect::<HashSet<_>>();
     let echoes = |(view, page): (&View, &Option<String>)| {
         let page = page.as_ref().and_then(|id| views.iter().find(|other| other.state_id == *id));
         page.is_some_and(|page| texts(view).is_subset(&texts(page)))

@@ -106,7 +106,7 @@ fn choose<'a>(
         |key: &&str| SiteKey::parse(key).is_some_and(|key| key.host() == wanted.as_str());
     match (
         keys().find(|&key| key == wanted.as_str()),
-        &Vec::from_iter(keys().filter(is_on_host))[..],
+        &keys().filter(is_on_host).collect::<Vec<_>>()[..],
     ) {
         (Some(key), _) | (None, &[key]) => Ok(Some(key)),
         _ => Err(missing()),

@@ -115,7 +115,7 @@ impl Written {
         // Ties go to the earliest, so that a run of similar states all refer to the same one.
         let like = earlier.iter().rev().map(|other| (saving(other), other)).max_by_key(|one| one.0);
         let like = like.filter(|one| one.0 >= MIN_SAVING).map(|one| one.1);
-        let given = BTreeSet::from_iter(like.into_iter().flat_map(|like| &like.controls));
+        let given = like.into_iter().flat_map(|like| &like.controls).collect::<BTreeSet<_>>();
         let has_own_forms = state.forms != like.map_or(&[][..], |like| &like.forms);
         Self {
             at: state.at.clone(),

@@ -35,7 +35,7 @@ pub fn label(text: &str) -> String {
         if varies { "#" } else { word }.to_owned()
     });
     let text = NUMBERS.replace_all(&text, "#");
-    let text = Vec::from_iter(RUNS.replace_all(&text, "#").split_whitespace()).join(" ");
+    let text = RUNS.replace_all(&text, "#").split_whitespace().collect::<Vec<_>>().join(" ");
     match text.char_indices().nth(LONGEST) {
         Some((at, _)) => format!("{}…", &text[..at]),
         None => text,

@@ -31,7 +31,7 @@ impl LoadedGraph {
         }
         let states = groups
             .into_iter()
-            .map(|(at, templates)| builder.state(at, &Vec::from_iter(templates.into_values())));
+            .map(|(at, templates)| builder.state(at, &templates.into_values().collect::<Vec<_>>()));
         let mut states: Vec<_> = states.collect();
         states.sort_by_key(|state| state.clicks.unwrap_or(usize::MAX));
         drop_repeated_overlays(&mut states);

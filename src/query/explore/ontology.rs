@@ -24,7 +24,7 @@ pub fn definitions() -> Vec<Definition> {
     let define = |facts: &[Quad]| {
         let values = |property: &str| {
             let facts = facts.iter().filter(|fact| short(fact.predicate.as_str()) == property);
-            Vec::from_iter(facts.map(|fact| text(&fact.object)))
+            facts.map(|fact| text(&fact.object)).collect::<Vec<_>>()
         };
         let name = text(&facts.first()?.subject.clone().into());
         let is_index =

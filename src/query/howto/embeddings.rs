@@ -48,7 +48,7 @@ pub fn vectors(graph: &Graph, encoder: &Encoder) -> Result<Vectors, EmbeddingErr
     let texts = collect(graph)?;
     let mut known = graph.earlier_vectors(encoder);
     let new: Vec<_> = texts.keys().filter(|text| !known.contains_key(*text)).cloned().collect();
-    let encoded = encoder.encode(&Vec::from_iter(new.iter().map(String::as_str)))?;
+    let encoded = encoder.encode(&new.iter().map(String::as_str).collect::<Vec<_>>())?;
     known.extend(new.into_iter().zip(encoded));
     let vectors = texts.keys().filter_map(|text| known.remove(text)).collect();
     let made = Vectors { texts, vectors };

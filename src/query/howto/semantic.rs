@@ -62,7 +62,7 @@ impl SemanticMatch {
         let site = embeddings::vectors(graph, &encoder)?;
         let text = goal.text.chars().take(400).collect::<String>().to_lowercase();
         let asked = [&text].into_iter().chain(goal.terms.iter().map(|term| &term.word));
-        let asked = encoder.encode(&Vec::from_iter(asked.map(String::as_str)))?;
+        let asked = encoder.encode(&asked.map(String::as_str).collect::<Vec<_>>())?;
         let rows: Vec<_> = asked.iter().map(|vector| similarities(vector, &site.vectors)).collect();
         let Some((whole, by_term)) = rows.split_first() else { return Ok(None) };
         let texts = Vec::from_iter(&site.texts);

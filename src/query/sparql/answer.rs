@@ -136,7 +136,7 @@ mod as_text {
 
     pub fn serialize<S: Serializer>(rows: &Table<Term>, out: S) -> Result<S::Ok, S::Error> {
         let spelt = |term: &Option<Term>| term.as_ref().map(Term::to_string);
-        out.collect_seq(rows.iter().map(|row| Vec::from_iter(row.iter().map(spelt))))
+        out.collect_seq(rows.iter().map(|row| row.iter().map(spelt).collect::<Vec<_>>()))
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Table<Term>, D::Error> {

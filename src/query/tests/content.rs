@@ -58,7 +58,7 @@ fn a_panel_that_only_repeats_its_page_is_left_out() {
     let states =
         [saying("/", "Tide tables"), saying("a", "Tide tables"), saying("b", "Tide gates")];
     let views = find(&in_memory(states.map(visit)), "tide").views;
-    assert_eq!(Vec::from_iter(views.iter().map(|view| &view.view_title)), ["/", "b"]);
+    assert_eq!(views.iter().map(|view| &view.view_title).collect::<Vec<_>>(), ["/", "b"]);
 }
 
 proptest! {

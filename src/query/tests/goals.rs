@@ -183,7 +183,7 @@ fn an_upload_takes_what_it_accepts_or_else_any_file() {
 #[test]
 fn a_search_page_comes_before_a_list_with_a_search_box() {
     let search_box = Form { secondary: true, submit_buttons: strings(&["Search"]), ..form(&["q"]) };
-    let labels = Vec::from_iter("Skipper a b c d e f g h i j k Berth".split(' '));
+    let labels = "Skipper a b c d e f g h i j k Berth".split(' ').collect::<Vec<_>>();
     let graph = linking_to(vec![
         State { forms: vec![search_box], ..page("/mine", "Your boats", Vec::new()) },
         State { label: "Search".into(), ..with_form(page("/find", "Boat", Vec::new()), &labels) },

@@ -47,7 +47,7 @@ fn open(sandbox: &Sandbox) -> Graph {
 
 fn names(routes: &Routes<'_>, to: &str) -> Option<String> {
     let route = routes.to([&id(to)]).unwrap().into_values().next()?;
-    Some(Vec::from_iter(route.into_iter().map(|step| step.control.name)).join(" > "))
+    Some(route.into_iter().map(|step| step.control.name).collect::<Vec<_>>().join(" > "))
 }
 
 fn route(graph: &Graph, to: &str) -> Option<String> {
@@ -200,6 +200,6 @@ fn routes_go_round_a_control_while_it_fails() {
     assert!(facts[0].as_ref().unwrap().object.to_string().starts_with("\"3\""));
 
     let other = |n: usize| Walked { state: id("/"), control: button(&n.to_string()), worked: true };
-    sandbox.home.note_walks(&Sandbox::site(), &Vec::from_iter((0..2000).map(other))).unwrap();
+    sandbox.home.note_walks(&Sandbox::site(), &(0..2000).map(other).collect::<Vec<_>>()).unwrap();
     assert_eq!(open(&sandbox).track_record(&id("/"), &new), None);
 }

@@ -73,7 +73,7 @@ impl Import {
             return Err("it is not text in UTF-8 or UTF-16".into()); // A device would never end.
         }
         let text = text_file::read_up_to(whole, MAX_MIB)?;
-        match rdf::format_of(path, &String::from_iter(text.chars().take(head.len()))) {
+        match rdf::format_of(path, &text.chars().take(head.len()).collect::<String>()) {
             Some(rdf::JSON_LD) => {
                 // The parser's memory grows with the square of the depth.
                 text_file::json::check_depth(&text)?;

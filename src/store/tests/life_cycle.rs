@@ -110,7 +110,7 @@ fn history_is_bounded_but_spares_a_snapshot_that_is_being_read() {
     let oldest = sandbox.crawled(site_of(1));
     (2..=4).for_each(|pages| drop(sandbox.crawled(site_of(pages))));
     let numbers =
-        || Vec::from_iter(sandbox.home.history(HOST).unwrap().iter().map(|one| one.number));
+        || sandbox.home.history(HOST).unwrap().iter().map(|one| one.number).collect::<Vec<_>>();
     assert_eq!(numbers(), [4, 3, 1]);
     assert_eq!(oldest.state_ids().unwrap().len(), 1);
     drop(oldest);
