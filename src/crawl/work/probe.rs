@@ -123,14 +123,14 @@ async fn use_control(
 /// The tooltip that hovering has revealed, which must not count as an effect of the next click.
 /// Ignores text that was `said` before, field values and counters that changed meanwhile.
 fn take_tooltip(stage: &mut Stage<'_>, said: &[String]) -> Option<String> {
-    let (level, now) = stage.views()?;
-    let mut new = level.all.new_in(now);
+    let (checkpoint, now) = stage.views()?;
+    let mut new = checkpoint.all.new_in(now);
     new.blocks.retain(|block| {
         !block.typed && !said.contains(&block.text) && block.text.contains(char::is_alphabetic)
     });
     match &new.blocks[..] {
         [block] if block.text.len() <= LONGEST_TOOLTIP && new.controls.len() <= 1 => {
-            level.absorb(&new);
+            checkpoint.absorb(&new);
             Some(block.text.clone())
         }
         _ => None,
@@ -151,8 +151,8 @@ struct UsedControl<'a> {
 impl UsedControl<'_> {
     fn read(&self, stage: &mut Stage<'_>, effects: Effects) -> Tried {
         let on_other_tab = stage.is_on_other_tab();
-        let Some((level, now)) = stage.views() else { return Tried::default() };
-        let mut new = level.all.new_in(now);
+        let Some((checkpoint, now)) = stage.views() else { return Tried::default() };
+        let mut new = checkpoint.all.new_in(now);
         let message = new.blocks.iter().find(|block| block.live).map(|block| block.text.clone());
         let kind = kind_of(&new, self.control.kind, self.hover);
         let moved = leaves_page(self.before, &now.url, Some(kind));
@@ -167,9 +167,10 @@ impl UsedControl<'_> {
             self.link(ControlKind::Link, url)
         } else if effects.file_chooser {
             Effect::Upload
-        } else if level.all.is_screen(&new, self.declared) && !is_message {
+        } else if checkpoint.all.is_screen(&new, self.declared) && !is_message {
             if now.url == self.before && !on_other_tab {
-                new.url.clone_from(&level.seen.url); // An earlier click may have left its anchor.
+                // An earlier click may have left its anchor.
+                new.url.clone_from(&checkpoint.observation.url);
             }
             new.title = title_of(&new).unwrap_or(&self.control.name).clone();
             let mut extracted = self.site.extract(new);

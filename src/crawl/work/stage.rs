@@ -17,23 +17,23 @@ use crate::page::{Acted, Gesture, Observation, Ref, Tab};
 const DOUBLE_CLICK: Duration = Duration::from_millis(550);
 
 /// The page as it was before one step of the click path, or at the path's end.
-pub(super) struct Level {
-    pub seen: Observation,
+pub(super) struct Checkpoint {
+    pub observation: Observation,
     own: Baseline,
-    /// Everything that this level and the levels above it showed.
+    /// Everything that this checkpoint and the earlier ones showed.
     pub all: Baseline,
 }
 
-impl Level {
-    /// Adds newly appeared content to this level, so that it no longer counts as new.
-    pub fn absorb(&mut self, seen: &Observation) {
-        self.own.add(seen);
-        self.all.add(seen);
+impl Checkpoint {
+    /// Adds newly appeared content to this checkpoint, so that it no longer counts as new.
+    pub fn absorb(&mut self, observation: &Observation) {
+        self.own.add(observation);
+        self.all.add(observation);
     }
 
     fn is_shown_in(&self, now: &Observation) -> bool {
-        let gone = || Baseline::of(now).new_in(&self.seen);
-        !leaves_route(&self.seen.url, &now.url)
+        let gone = || Baseline::of(now).new_in(&self.observation);
+        !leaves_route(&self.observation.url, &now.url)
             && !self.own.is_screen(&self.own.new_in(now), false)
             && gone().controls.iter().all(|one| one.live || one.control.unnamed)
     }
@@ -53,8 +53,8 @@ pub(super) struct Stage<'a> {
     site: &'a SharedSite,
     click_path: &'a ClickPath,
     /// The page at each step of the click path. Empty while the page is not loaded.
-    levels: Vec<Level>,
-    /// The page as it was last seen.
+    checkpoints: Vec<Checkpoint>,
+    /// The page as it was last observed.
     pub now: Observation,
     /// The writes that the page tries by itself.
     background: Vec<String>,
@@ -70,7 +70,7 @@ impl<'a> Stage<'a> {
             tab,
             site,
             click_path,
-            levels: Vec::new(),
+            checkpoints: Vec::new(),
             now,
             background: Vec::new(),
             undo: None,
@@ -79,23 +79,23 @@ impl<'a> Stage<'a> {
     }
 
     /// The state, as it was when the tab got there, and the page as it is now.
-    pub fn views(&mut self) -> Option<(&mut Level, &Observation)> {
-        Some((self.levels.last_mut()?, &self.now))
+    pub fn views(&mut self) -> Option<(&mut Checkpoint, &Observation)> {
+        Some((self.checkpoints.last_mut()?, &self.now))
     }
 
     /// Adds what earlier clicks left on the page to the baseline, so that it is not attributed to
     /// the next control. Another tab's content is not added, as its siblings may show the same.
     pub fn accept_leftovers(&mut self) {
         if matches!(self.undo, Some(Undo::Otherwise))
-            && let Some(level) = self.levels.last_mut()
+            && let Some(checkpoint) = self.checkpoints.last_mut()
         {
-            level.all.add(&self.now);
+            checkpoint.all.add(&self.now);
         }
     }
 
     /// Makes the next [`Self::show`] start from a fresh page, and says whether the last one did not.
     pub fn reset(&mut self) -> bool {
-        self.levels.clear();
+        self.checkpoints.clear();
         self.undo.take().is_some()
     }
 
@@ -109,7 +109,7 @@ impl<'a> Stage<'a> {
             Some(_) => self.go_back().await?,
             None => {}
         }
-        if self.levels.is_empty() {
+        if self.checkpoints.is_empty() {
             self.undo = None;
             let LoadResult::Page(loaded) =
                 load(self.tab, self.site, &self.click_path.url, None, false).await?
@@ -121,7 +121,7 @@ impl<'a> Stage<'a> {
             self.now = loaded.seen;
             self.add_level();
         }
-        while let Some(step) = self.click_path.steps.get(self.levels.len() - 1) {
+        while let Some(step) = self.click_path.steps.get(self.checkpoints.len() - 1) {
             let gesture = if step.hover { Gesture::Hover } else { Gesture::Click };
             if self.act(step, gesture).await?.is_err() {
                 return Ok(false);
@@ -139,7 +139,7 @@ impl<'a> Stage<'a> {
         gesture: Gesture,
     ) -> Result<Acted<Ref>, BrowserError> {
         let rows = self.site.scope.reach.max_rows;
-        let on_cover = OnCover::Dismiss { rows, keep_dialogs: self.levels.len() > 1 };
+        let on_cover = OnCover::Dismiss { rows, keep_dialogs: self.checkpoints.len() > 1 };
         let click = Click { gesture, phase: Phase::Probing, on_cover };
         let bar = self.avoid_double_click(control, gesture).await;
         let find = |page: &Observation| {
@@ -182,18 +182,21 @@ impl<'a> Stage<'a> {
         matches!(self.undo, Some(Undo::Sibling(_)))
     }
 
-    /// Tries the ways in which people close things, and keeps the levels that are then shown.
+    /// Tries the ways in which people close things, and keeps the checkpoints that are then shown.
     async fn go_back(&mut self) -> Result<(), BrowserError> {
         let undo = self.undo.replace(Undo::Otherwise);
         for attempt in 0..4 {
-            if let Some(level) = self.levels.iter().rposition(|level| level.is_shown_in(&self.now))
+            if let Some(checkpoint) =
+                self.checkpoints.iter().rposition(|checkpoint| checkpoint.is_shown_in(&self.now))
             {
-                self.levels.truncate(level + 1);
+                self.checkpoints.truncate(checkpoint + 1);
                 self.tab.effects().await;
                 return Ok(());
             }
-            let Some(top) =
-                self.levels.last().filter(|top| !leaves_route(&top.seen.url, &self.now.url))
+            let Some(top) = self
+                .checkpoints
+                .last()
+                .filter(|top| !leaves_route(&top.observation.url, &self.now.url))
             else {
                 break;
             };
@@ -208,14 +211,18 @@ impl<'a> Stage<'a> {
             way.attempt(self.tab, Phase::Probing).await?;
             self.look().await?;
         }
-        self.levels.clear();
+        self.checkpoints.clear();
         Ok(())
     }
 
     fn add_level(&mut self) {
-        let mut all = self.levels.last().map(|above| above.all.clone()).unwrap_or_default();
+        let mut all = self.checkpoints.last().map(|above| above.all.clone()).unwrap_or_default();
         all.add(&self.now);
-        self.levels.push(Level { seen: self.now.clone(), own: Baseline::of(&self.now), all });
+        self.checkpoints.push(Checkpoint {
+            observation: self.now.clone(),
+            own: Baseline::of(&self.now),
+            all,
+        });
     }
 
     async fn look(&mut self) -> Result<(), BrowserError> {
@@ -224,9 +231,10 @@ impl<'a> Stage<'a> {
     }
 
     async fn dismiss_overlays(&mut self, only_consent: bool) -> Result<(), BrowserError> {
-        let seen = std::mem::take(&mut self.now);
+        let observation = std::mem::take(&mut self.now);
         self.now =
-            dismiss_overlays(self.tab, seen, self.site.scope.reach.max_rows, only_consent).await?;
+            dismiss_overlays(self.tab, observation, self.site.scope.reach.max_rows, only_consent)
+                .await?;
         Ok(())
     }
 
