@@ -78,8 +78,9 @@ advise!(BrowserError {
 impl BrowserError {
     /// Whether the browser gave up a navigation, as it does for a file or an empty response.
     pub fn is_aborted_navigation(&self) -> bool {
-        // The codes are `net::ERR_ABORTED` in Chromium and `NS_BINDING_ABORTED` in Firefox.
-        matches!(self, Self::Navigation(code) if code.contains("ABORTED"))
+        // Chromium's code, then Firefox's.
+        let codes = ["ERR_ABORTED", "NS_BINDING_ABORTED"];
+        matches!(self, Self::Navigation(cause) if codes.iter().any(|code| cause.contains(code)))
     }
 }
 
@@ -111,4 +112,16 @@ pub fn explain(error: &BrowserError) -> String {
     known
         .filter(|_| matches!(error, BrowserError::Navigation(_)))
         .map_or(text, |(_, plain)| (*plain).to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::BrowserError;
+
+    #[test]
+    fn a_cut_connection_is_not_an_aborted_navigation() {
+        let is_aborted = |code: &str| BrowserError::Navigation(code.into()).is_aborted_navigation();
+        assert!(is_aborted("net::ERR_ABORTED") && is_aborted("Error: NS_BINDING_ABORTED"));
+        assert!(!is_aborted("net::ERR_CONNECTION_ABORTED"));
+    }
 }

@@ -34,7 +34,7 @@ pub(super) struct ActionLinks {
     /// The end of the lines that hold only for this crawl's user.
     for_user: String,
     redactor: Redactor,
-    /// The lines that earlier crawls wrote to the file.
+    /// The file's lines when this crawl began, without this user's suffix.
     earlier: HashSet<String>,
     found: Mutex<Found>,
     /// Held while a link is loaded that may create a record.

@@ -51,8 +51,10 @@ impl Tab {
             Err(error @ BrowserError::Script(_)) => error,
             result => return result,
         };
-        let is_valid: bool = self.call("isSelector", &selector).await?;
-        Err(if is_valid { error } else { BrowserError::BadSelector(selector.to_owned()) })
+        match self.call("isSelector", &selector).await {
+            Ok(false) => Err(BrowserError::BadSelector(selector.to_owned())),
+            _ => Err(error),
+        }
     }
 
     /// The kind of field that an element is. Empty if it is none.

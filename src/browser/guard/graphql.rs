@@ -51,7 +51,7 @@ fn as_object(fields: Vec<(String, String)>) -> Value {
     fields.into_iter().map(|(name, text)| (name.clone(), value(&name, text))).collect()
 }
 
-/// The operation in a file upload, which has its calls in the form field `operations`.
+/// The operation in a form's fields. A file upload has its calls in the field `operations`.
 fn in_form(body: &Body) -> Option<Operation> {
     let form = as_object(body.fields.clone());
     match form.get("operations") {

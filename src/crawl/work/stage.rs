@@ -119,7 +119,7 @@ impl<'a> Stage<'a> {
             self.background = sort_blocked(&loaded.blocked, false).0;
             self.tab.drop_slow_timers().await?;
             self.now = loaded.seen;
-            self.add_level();
+            self.add_checkpoint();
         }
         while let Some(step) = self.click_path.steps.get(self.checkpoints.len() - 1) {
             let gesture = if step.hover { Gesture::Hover } else { Gesture::Click };
@@ -127,7 +127,7 @@ impl<'a> Stage<'a> {
                 return Ok(false);
             }
             self.tab.effects().await;
-            self.add_level();
+            self.add_checkpoint();
         }
         Ok(true)
     }
@@ -215,8 +215,9 @@ impl<'a> Stage<'a> {
         Ok(())
     }
 
-    fn add_level(&mut self) {
-        let mut all = self.checkpoints.last().map(|above| above.all.clone()).unwrap_or_default();
+    fn add_checkpoint(&mut self) {
+        let mut all =
+            self.checkpoints.last().map(|previous| previous.all.clone()).unwrap_or_default();
         all.add(&self.now);
         self.checkpoints.push(Checkpoint {
             observation: self.now.clone(),
