@@ -18,6 +18,7 @@
 //! Of the traits that results have from other crates, only serde's `Serialize` is promised. The
 //! others serve pwg's own tools and store, and may change.
 
+mod actions;
 mod advice;
 mod api;
 mod audit;

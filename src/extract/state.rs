@@ -197,5 +197,6 @@ fn read_form(form: &ObservedForm, submits: &[&ObservedControl], seen: &Observati
         submit_buttons: names,
         submit_selector: main_submit(form, seen).map(|button| button.control.locator.css.clone()),
         method: form.method.clone(),
+        target: None,
     }
 }

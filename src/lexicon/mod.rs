@@ -7,6 +7,7 @@ mod reader;
 mod risk;
 mod split;
 mod text_pattern;
+mod titles;
 
 pub use cues::{Cue, Phrase, pattern, relative_time_pattern};
 pub use fold::{fold, is_accent};
@@ -18,3 +19,4 @@ pub use risk::{
 };
 pub use split::{is_unspaced, url_words, words};
 pub use text_pattern::TextPattern;
+pub use titles::{plain_name, site_names, title_parts};

@@ -26,6 +26,18 @@ pub struct Item {
     pub cells: Vec<String>,
     /// The depth in a tree.
     pub level: Option<u32>,
+    /// Its links. The first is the one that names it, which mostly leads to the record's own page.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub links: Vec<Link>,
+}
+
+/// A link in a row.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Link {
+    pub text: String,
+    /// The absolute URL.
+    pub href: String,
 }
 
 impl Item {
@@ -35,6 +47,12 @@ impl Item {
         let parts: Vec<&str> = parts.map(String::as_str).filter(|part| !part.is_empty()).collect();
         parts.join(" ")
     }
+}
+
+/// The collection that a page is about: the one with the most text.
+pub fn main_list(collections: &[Collection]) -> Option<&Collection> {
+    let size = |list: &&Collection| list.items.iter().map(|item| item.line().len()).sum::<usize>();
+    collections.iter().max_by_key(size)
 }
 
 /// Whether a spreadsheet would run a text as a formula.

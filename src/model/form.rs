@@ -16,6 +16,9 @@ pub struct Form {
     pub submit_selector: Option<String>,
     /// `GET` or `POST`, for a real `<form>`.
     pub method: Option<String>,
+    /// The absolute URL that a real `<form>` is sent to, unless that is its page's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
 }
 
 /// One input of a form. What is typed in a password field is never read.
@@ -35,4 +38,33 @@ pub struct Field {
     pub accept: Option<String>,
     pub selector: Option<String>,
     pub placeholder: String,
+    #[serde(skip_serializing_if = "Constraints::is_empty")]
+    pub constraints: Constraints,
+}
+
+/// What a field's attributes say about the values that it takes.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Constraints {
+    /// A JavaScript regular expression that the whole value must match.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pattern: Option<String>,
+    /// The lowest number, date or time, as the page writes it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min_length: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_length: Option<u32>,
+    /// Whether it takes several options, files or addresses.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub multiple: bool,
+}
+
+impl Constraints {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
 }

@@ -1,5 +1,6 @@
 //! The results of a crawl, as plain types with no I/O.
 
+mod action;
 mod address;
 mod apply;
 mod change;
@@ -18,14 +19,16 @@ mod session_id;
 mod site;
 mod state;
 mod typed_url;
+mod url_template;
 mod wording;
 
+pub use action::{Action, ActionType, Input, RecordType, Trigger};
 pub use address::{Address, drop_parameters, hash_route, is_route_fragment, parameters};
 pub use apply::{Precedence, Subgraph};
 pub use change::{Change, Probed};
-pub use content::{Collection, Item, is_formula};
+pub use content::{Collection, Item, Link, is_formula, main_list};
 pub use control::{Control, ControlKind, Locator, Outcome, Skip, Target};
-pub use form::{Field, Form};
+pub use form::{Constraints, Field, Form};
 pub use id::{ControlId, StateId, TemplateId, digest};
 pub use profile::{Profile, Site};
 pub use quoting::{markdown, shell_word};
@@ -39,4 +42,5 @@ pub use state::{State, StateKind};
 pub use typed_url::{
     hide_login, parse_typed_url, parse_url_with_login, refuse_login, spellings, url_contains,
 };
+pub use url_template::{PartValue, UrlPart, UrlTemplate, Variables};
 pub use wording::{count, cut_to, first_few, printable, variant_name};

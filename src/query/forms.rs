@@ -81,6 +81,7 @@ impl FormView {
                          accept,
                          selector,
                          placeholder,
+                         ..
                      }| {
             let rest = options.as_mut().filter(|all| all.len() > most_options);
             let more_options = rest.map(|all| all.drain(most_options..).count());

@@ -207,6 +207,7 @@ fn form(facts: &NodeFacts, fields: &[&NodeFacts]) -> Form {
         accept: facts.optional(v::ACCEPT),
         selector: facts.optional(v::SELECTOR),
         placeholder: facts.text(v::PLACEHOLDER),
+        constraints: Default::default(),
     };
     Form {
         title: facts.text(v::TITLE),
@@ -216,6 +217,7 @@ fn form(facts: &NodeFacts, fields: &[&NodeFacts]) -> Form {
         submit_buttons: facts.lines(v::SUBMIT_BUTTONS),
         submit_selector: facts.optional(v::SUBMIT_SELECTOR),
         method: facts.optional(v::HTTP_METHOD),
+        target: None,
     }
 }
 
@@ -224,6 +226,7 @@ fn collection(facts: &NodeFacts, items: &[&NodeFacts]) -> Collection {
         text: facts.text(v::TEXT),
         cells: facts.lines(v::CELLS),
         level: facts.parsed(v::LEVEL),
+        links: Vec::new(),
     };
     Collection {
         kind: facts.text(v::KIND),

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use super::StoreError;
 use super::origin::{GraphKind, Origin};
 use super::vocab::{self as v, Name, Names};
-use crate::model::{CrawlReport, Profile, SiteKey, StateId, TrackRecords};
+use crate::model::{Action, CrawlReport, Profile, SiteKey, StateId, TrackRecords};
 
 /// A snapshot of a site, or a graph file held in memory. It never changes.
 #[derive(Clone)]
@@ -29,6 +29,8 @@ pub struct Graph {
     pub(super) tracks: Arc<TrackRecords>,
     /// The track records as quads, built on first use.
     pub(super) replay: Arc<OnceLock<Store>>,
+    /// The actions, read or derived on first use.
+    pub(super) actions: Arc<OnceLock<Vec<Action>>>,
     /// The site, if the graph was made in memory from its log, which is then at `path`.
     pub(super) log_of: Option<SiteKey>,
     pub(super) warnings: Vec<String>,
@@ -54,6 +56,7 @@ impl Graph {
             has_records: store.contains_named_graph(v::RECORDED)?,
             tracks: Arc::default(),
             replay: Arc::default(),
+            actions: Arc::default(),
             store,
             names: Names { site },
             root: None,

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::verb::{plain_name, title_parts};
 use crate::encoder::{Encoder, ModelError};
 use crate::lexicon::words;
+use crate::lexicon::{plain_name, title_parts};
 use crate::model::{Control, State};
 use crate::query::Routes;
 use crate::store::{Graph, Parts, StoreError, TextSources, Vectors};

@@ -4,8 +4,8 @@ use url::Url;
 
 use super::gather::Candidate;
 use super::goal::ParsedGoal;
-use super::verb::{file_fields, own_verb, plain_name, title_parts};
-use crate::lexicon::{Intent, url_words, words};
+use super::verb::{file_fields, own_verb};
+use crate::lexicon::{Intent, plain_name, title_parts, url_words, words};
 use crate::model::{Control, ControlKind, Form, Skip};
 use crate::query::terms::{Fit, Term, weighted};
 

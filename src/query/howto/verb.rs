@@ -2,30 +2,11 @@
 
 use super::gather::Candidate;
 use super::goal::ParsedGoal;
-use crate::lexicon::{FoundVerb, Intent, url_words};
+use crate::lexicon::{FoundVerb, Intent, plain_name, title_parts, url_words};
 use crate::model::{ControlKind, Field, Form, Skip, State};
 
 /// How well a candidate serves the verb, from 0 to 1, with an optional explanation.
 pub struct VerbFit(pub f64, pub Option<&'static str>);
-
-/// The parts of a title, which often also names the site.
-pub fn title_parts(title: &str) -> Vec<&str> {
-    let parts =
-        title.split(['|', '·', '—', '–', '•', '»', '｜']).flat_map(|part| part.split(" - "));
-    parts.collect()
-}
-
-/// A name without the method and path that API documentation puts before it.
-pub fn plain_name(name: &str) -> &str {
-    let parts: Vec<_> = name.splitn(3, ' ').collect();
-    let is_method = |word: &str| {
-        ["get", "post", "put", "patch", "delete"].iter().any(|own| own.eq_ignore_ascii_case(word))
-    };
-    match parts[..] {
-        [method, path, rest] if is_method(method) && path.starts_with('/') => rest,
-        _ => name,
-    }
-}
 
 /// The verb in a control's name, unless the goal uses that word as a noun.
 pub fn own_verb(goal: &ParsedGoal, name: &[String]) -> Option<FoundVerb> {

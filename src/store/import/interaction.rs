@@ -248,7 +248,12 @@ fn state(found: FileState) -> State {
         locator: Locator { test_id: None, css: found.selector },
         ..Control::default()
     };
-    let item = |found: FileItem| Item { text: found.t, cells: found.cells, level: found.level };
+    let item = |found: FileItem| Item {
+        text: found.t,
+        cells: found.cells,
+        level: found.level,
+        links: Vec::new(),
+    };
     let collection = |found: FileCollection| Collection {
         kind: found.kind,
         count: found.count.unwrap_or(found.items.len()),

@@ -44,7 +44,7 @@ prop_compose! {
         required in any::<bool>(),
         options in of(texts()),
     ) -> Field {
-        Field { label, kind, name, required, options, value, accept, selector, placeholder }
+        Field { label, kind, name, required, options, value, accept, selector, placeholder, ..Field::default() }
     }
 }
 
@@ -54,7 +54,7 @@ prop_compose! {
         (is_dialog, secondary) in any::<(bool, bool)>(),
         fields in vec(any_field(), 0..3),
     ) -> Form {
-        Form { title, is_dialog, secondary, fields, submit_buttons, submit_selector, method }
+        Form { title, is_dialog, secondary, fields, submit_buttons, submit_selector, method, target: None }
     }
 }
 
@@ -63,7 +63,7 @@ prop_compose! {
         (kind, title, columns, count) in (text(), text(), texts(), 0..99_usize),
         items in vec((text(), texts(), of(0..3_u32)), 0..12),
     ) -> Collection {
-        let items = items.into_iter().map(|(text, cells, level)| Item { text, cells, level }).collect();
+        let items = items.into_iter().map(|(text, cells, level)| Item { text, cells, level, links: Vec::new() }).collect();
         Collection { kind, title, columns, count, items }
     }
 }
