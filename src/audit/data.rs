@@ -10,10 +10,10 @@ use tokio::process::Command;
 use url::Url;
 use wildmatch::WildMatch;
 
-use super::server::fetch;
+use super::server::{MAX_BODY_BYTES, fetch};
 use super::shell::{output_of, site_command};
 use super::{AuditError, AuditedSite};
-use crate::http::answered;
+use crate::http::{answered, root_cause};
 
 const SQLITE_HEADER: &[u8; 16] = b"SQLite format 3\0";
 
@@ -40,7 +40,7 @@ impl Fingerprint {
         let mut print = Self::default();
         for name in &site.data {
             if name.starts_with('/') {
-                print.0.insert(name.clone(), api_hash(start, name)?);
+                print.0.insert(name.clone(), api_hash(start, name).await?);
             } else {
                 print.add_tree(&folder, name.into(), &site.data_ignore).await?;
             }
@@ -144,11 +144,12 @@ async fn select(database: &Path, query: &str) -> Result<String, AuditError> {
 }
 
 /// Hashes an API path's response. An error page is refused: it would not change, so proves nothing.
-fn api_hash(start: &Url, path: &str) -> Result<Vec<u8>, AuditError> {
+async fn api_hash(start: &Url, path: &str) -> Result<Vec<u8>, AuditError> {
     let fault =
         |cause: String| AuditError::Step(format!("cannot read the data at {path}: {cause}"));
     let url = start.join(path).map_err(|error| fault(error.to_string()))?;
-    match fetch(&url).map_err(|error| fault(error.to_string()))? {
+    match fetch(&url).await.map_err(|error| fault(root_cause(&error)))? {
+        (_, body) if body.len() > MAX_BODY_BYTES => Err(fault("it is too large".into())),
         (200..300, body) => Ok(Sha256::digest(body).to_vec()),
         (status, _) => Err(fault(answered(status))),
     }

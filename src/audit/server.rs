@@ -12,6 +12,7 @@ use url::Url;
 
 use super::shell::{last_lines, site_command};
 use super::{AuditError, AuditedSite};
+use crate::http;
 
 /// How long an app may take to answer. Its command may have to seed it first.
 const START_TIMEOUT: Duration = Duration::from_secs(300);
@@ -19,6 +20,8 @@ const START_TIMEOUT: Duration = Duration::from_secs(300);
 /// How long it may take to end before it is killed.
 const GRACE: Duration = Duration::from_secs(5);
 
+const FETCH_TIMEOUT: Duration = Duration::from_secs(30);
+pub const MAX_BODY_BYTES: usize = 1 << 30;
 const POLL: Duration = Duration::from_millis(100);
 
 /// A running app. Dropping it ends its whole process group.
@@ -54,11 +57,11 @@ impl Server {
         let mut server = Self { child, group };
 
         let began = Instant::now();
-        while let Err(error) = fetch(url) {
+        while let Err(error) = fetch(url).await {
             let fault = match server.child.try_wait() {
                 Ok(Some(status)) => format!("ended ({status})"),
                 _ if began.elapsed() > START_TIMEOUT => {
-                    format!("did not answer at {url} ({error})")
+                    format!("did not answer at {url} ({})", http::root_cause(&error))
                 }
                 _ => {
                     tokio::time::sleep(POLL).await;
@@ -88,10 +91,9 @@ impl Drop for Server {
     }
 }
 
-/// The status and body of the answer to a GET. No redirect is followed.
-pub fn fetch(url: &Url) -> Result<(u16, Vec<u8>), ureq::Error> {
-    let config = crate::http::client().proxy(None).max_redirects(0).http_status_as_error(false);
-    let client: ureq::Agent = config.timeout_global(Some(Duration::from_secs(30))).build().into();
-    let mut answer = client.get(url.as_str()).call()?;
-    Ok((answer.status().as_u16(), answer.body_mut().with_config().limit(1 << 30).read_to_vec()?))
+/// The status and body of the answer to a GET. No redirect is followed, and reading stops once
+/// the body is over [`MAX_BODY_BYTES`].
+pub async fn fetch(url: &Url) -> reqwest::Result<(u16, Vec<u8>)> {
+    let response = http::direct()?.get(url.clone()).timeout(FETCH_TIMEOUT).send().await?;
+    Ok((response.status().as_u16(), http::read_body(response, MAX_BODY_BYTES + 1).await?))
 }

@@ -7,9 +7,12 @@ use std::time::Duration;
 use texting_robots::Robot;
 use url::Url;
 
-use super::fetch::{AGENT, FetchError, Fetched, Fetcher};
+use super::fetch::{FetchError, Fetched, Fetcher};
 use super::sitemap::Listing;
 use crate::browser::{Launch, lock};
+
+/// The name by which a robots.txt addresses pwg.
+const AGENT: &str = "pwg";
 
 /// How much of a robots.txt is read: twice what RFC 9309 asks of a crawler.
 const MAX_KIB: u64 = 1000;

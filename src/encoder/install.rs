@@ -9,6 +9,7 @@ use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
 use super::{FILES, Fallible, ModelError, unusable};
+use crate::http;
 
 /// The file that names the model in use.
 const CURRENT: &str = "current";
@@ -71,7 +72,7 @@ pub fn install(
                 copy_checked(body, &mut file, sum, &|bytes| progress(name, bytes))?;
                 Ok(file.persist(&path).map(drop)?)
             };
-            fetch().map_err(|cause| ModelError::Fetch { url, cause: cause.to_string() })?;
+            fetch().map_err(|cause| ModelError::Fetch { url, cause: http::root_cause(&*cause) })?;
         }
     }
     crate::disk::replace(&models.join(CURRENT), model.name.as_bytes())
@@ -80,10 +81,14 @@ pub fn install(
 }
 
 fn get(url: &str) -> Fallible<impl Read + use<>> {
-    let config = crate::http::client()
-        .timeout_connect(Some(Duration::from_secs(30)))
-        .timeout_recv_response(Some(Duration::from_secs(3600)));
-    Ok(ureq::Agent::from(config.build()).get(url).call()?.into_body().into_reader())
+    let settings = reqwest::blocking::ClientBuilder::from(http::builder())
+        .connect_timeout(Duration::from_secs(30))
+        .timeout(Duration::from_secs(3600));
+    let response = settings.build()?.get(url).send()?;
+    if !response.status().is_success() {
+        return Err(http::answered(response.status().as_u16()).into());
+    }
+    Ok(response)
 }
 
 fn copy_checked(

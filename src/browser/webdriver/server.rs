@@ -13,6 +13,7 @@ use crate::http;
 use crate::model::SiteKey;
 
 const STATUS_TIME: Duration = Duration::from_secs(5);
+const MAX_STATUS_BYTES: usize = 10 << 20;
 
 /// The names that WebDriver knows browsers by, best guarded first, each with a word that users
 /// know it by.
@@ -64,13 +65,12 @@ impl Server {
 
 /// What a URL answers; null if that is not JSON, as hosts need not have a status page.
 async fn get_json(url: String) -> Result<Value, String> {
-    let get = move || {
-        let config = http::client().proxy(None).max_redirects(0);
-        let config = config.http_status_as_error(false).timeout_global(Some(STATUS_TIME));
-        config.build().new_agent().get(url).call()?.body_mut().read_to_vec()
+    let get = async {
+        let response = http::direct()?.get(url).timeout(STATUS_TIME).send().await?;
+        http::read_body(response, MAX_STATUS_BYTES).await
     };
-    let body = tokio::task::spawn_blocking(get).await.map_err(|error| error.to_string())?;
-    let body = body.map_err(|error| format!("it does not answer ({error})"))?;
+    let body =
+        get.await.map_err(|error| format!("it does not answer ({})", http::root_cause(&error)))?;
     Ok(serde_json::from_slice(&body).unwrap_or_default())
 }
 
