@@ -89,7 +89,9 @@ pub fn run(args: Args, home: Home, ui: &Ui) -> Result<Exit, Failure> {
 
 fn write_reports(outcome: &Outcome, folder: &Path) -> Result<(), Failure> {
     write_file(&folder.join("report.json"), &format!("{:#}\n", serde_json::json!(outcome)))?;
-    write_file(&folder.join("junit.xml"), &report::junit(outcome))?;
+    let junit = folder.join("junit.xml");
+    let unwritable = |cause| Failure::file("write", &junit, &std::io::Error::other(cause));
+    write_file(&junit, &report::junit(outcome).map_err(unwritable)?)?;
     write_file(&folder.join("report.html"), &report::audit_page(outcome))
 }
 

@@ -1,68 +1,66 @@
 //! JUnit XML, in which a test case fails only if it makes the audit fail.
 
-use super::markup::{Markup, element, text};
+use std::iter::once;
+use std::time::Duration;
+
+use quick_junit::{NonSuccessKind, Report, SerializeError, TestCase, TestCaseStatus, TestSuite};
+
 use crate::audit::outcome::{Outcome, SiteOutcome};
 use crate::audit::score::GoalVerdict;
+use crate::model::printable;
 
-struct Case {
-    name: String,
-    /// `failure` or `skipped`, with the reason and its details.
-    fault: Option<(&'static str, String, Vec<String>)>,
-}
-
-pub fn junit(outcome: &Outcome) -> String {
-    let gates = outcome.failed_gates.iter().map(|gate| Case {
-        name: gate.clone(),
-        fault: Some(("failure", gate.clone(), Vec::new())),
-    });
-    let gates = Some(Vec::from_iter(gates)).filter(|gates| !gates.is_empty());
-    let sites = outcome.sites.iter().map(|site| {
-        suite(&site.name, site.crawl.as_ref().map_or(0.0, |crawl| crawl.seconds), &cases(site))
-    });
-    let suites = sites.chain(gates.map(|gates| suite("gates", 0.0, &gates)));
-    let root = element("testsuites", &[("name", "pwg audit")], suites);
-    format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}", root.0)
+pub fn junit(outcome: &Outcome) -> Result<String, SerializeError> {
+    let mut report = Report::new("pwg audit");
+    report.add_test_suites(outcome.sites.iter().map(site_suite));
+    if !outcome.failed_gates.is_empty() {
+        let gates = outcome.failed_gates.iter();
+        report.add_test_suite(suite("gates", gates.map(|gate| (&**gate, fault(true, gate, &[])))));
+    }
+    report.to_string()
 }
 
 /// One case for the site, and one for each goal. A goal that never was right is skipped.
-fn cases(site: &SiteOutcome) -> Vec<Case> {
-    let changes = site.changes.iter().map(ToString::to_string).collect();
-    let fault = match (&site.crawl, site.regressions.is_empty()) {
-        (_, false) => Some(("failure", site.regressions.join("; "), changes)),
-        (None, true) => Some(("skipped", "it has no graph".to_owned(), changes)),
-        (Some(_), true) => None,
+fn site_suite(site: &SiteOutcome) -> TestSuite {
+    let changes: Vec<_> = site.changes.iter().map(ToString::to_string).collect();
+    let whole = if !site.regressions.is_empty() {
+        fault(true, &site.regressions.join("; "), &changes)
+    } else if site.crawl.is_none() {
+        fault(false, "it has no graph", &changes)
+    } else {
+        TestCaseStatus::success()
     };
-    let goals = site.goals.iter().map(|scored| Case {
-        name: scored.goal.text.clone(),
-        fault: (scored.verdict != GoalVerdict::Right).then(|| {
+    let goals = site.goals.iter().map(|scored| {
+        let status = if scored.verdict == GoalVerdict::Right {
+            TestCaseStatus::success()
+        } else {
             let reason = format!("{} ({})", scored.verdict.name(), scored.remarks());
-            (if scored.regressed { "failure" } else { "skipped" }, reason, scored.comparison())
-        }),
+            fault(scored.regressed, &reason, &scored.comparison())
+        };
+        (&*scored.goal.text, status)
     });
-    std::iter::once(Case { name: "no regression".into(), fault }).chain(goals).collect()
+    let mut suite = suite(&site.name, once(("no regression", whole)).chain(goals));
+    let seconds = site.crawl.as_ref().map_or(0.0, |crawl| crawl.seconds);
+    suite.time = Duration::try_from_secs_f64(seconds).ok();
+    suite
 }
 
-fn suite(name: &str, seconds: f64, cases: &[Case]) -> Markup {
-    let count = |kind: &str| {
-        cases
-            .iter()
-            .flat_map(|case| &case.fault)
-            .filter(|fault| fault.0 == kind)
-            .count()
-            .to_string()
+fn suite<'a>(name: &str, cases: impl Iterator<Item = (&'a str, TestCaseStatus)>) -> TestSuite {
+    let mut suite = TestSuite::new(name);
+    for (title, status) in cases {
+        let mut case = TestCase::new(printable(title), status);
+        case.set_classname(name);
+        suite.add_test_case(case);
+    }
+    suite
+}
+
+/// The status of a case that did not pass: failed if it fails the audit, else skipped.
+fn fault(fails: bool, reason: &str, details: &[String]) -> TestCaseStatus {
+    let mut status = if fails {
+        TestCaseStatus::non_success(NonSuccessKind::Failure)
+    } else {
+        TestCaseStatus::skipped()
     };
-    let case = |case: &Case| {
-        let fault = case.fault.as_ref().map(|(kind, reason, details)| {
-            element(kind, &[("message", reason)], [text(details.join("\n"))])
-        });
-        element("testcase", &[("classname", name), ("name", &case.name)], fault)
-    };
-    let attributes: [(_, &str); 5] = [
-        ("name", name),
-        ("tests", &cases.len().to_string()),
-        ("failures", &count("failure")),
-        ("skipped", &count("skipped")),
-        ("time", &seconds.to_string()),
-    ];
-    element("testsuite", &attributes, cases.iter().map(case))
+    status.set_message(printable(reason)).set_description(printable(&details.join("\n")));
+    status
 }

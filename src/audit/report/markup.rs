@@ -1,4 +1,4 @@
-//! Building XML and HTML in which text stays text.
+//! Building HTML in which text stays text.
 
 use crate::export::markup;
 
