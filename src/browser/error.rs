@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::{FailureKind, NetworkFailure};
 use crate::advice::{advice, advise};
 
 /// A failure to start or drive a browser.
@@ -26,7 +27,7 @@ pub enum BrowserError {
     /// The page or its server did not answer in time.
     Timeout(u64),
     /// No document arrived, for the reason that the browser gives.
-    Navigation(String),
+    Navigation(NetworkFailure),
     /// The document went away while a script ran in it.
     Replaced,
     /// A script threw an error.
@@ -67,7 +68,7 @@ advise!(BrowserError {
     Self::Closed => advice!("the browser closed"),
     Self::Crashed => advice!("the page crashed"),
     Self::Timeout(count) => advice!("the page did not answer within {count} s"),
-    Self::Navigation(text) => advice!("{text}"),
+    Self::Navigation(failure) => advice!("{}", failure.code),
     Self::Replaced => advice!("the page kept loading other pages"),
     Self::Script(text) => advice!("the page could not be read: {text}"),
     Self::BadSelector(selector) => advice!("“{selector}” is not a CSS selector"),
@@ -78,50 +79,16 @@ advise!(BrowserError {
 impl BrowserError {
     /// Whether the browser gave up a navigation, as it does for a file or an empty response.
     pub fn is_aborted_navigation(&self) -> bool {
-        // Chromium's code, then Firefox's.
-        let codes = ["ERR_ABORTED", "NS_BINDING_ABORTED"];
-        matches!(self, Self::Navigation(cause) if codes.iter().any(|code| cause.contains(code)))
+        matches!(self, Self::Navigation(failure) if failure.kind == FailureKind::Cancelled)
     }
 }
 
-/// The browsers' error codes, each with a plain description.
-const PLAIN_WORDS: &[(&str, &str)] = &[
-    ("CONNECTION_REFUSED", "the connection was refused"),
-    ("CONNECTION_RESET", "the connection was cut"),
-    ("CONNECTION_CLOSED", "the connection was cut"),
-    ("SOCKET_NOT_CONNECTED", "the connection was cut"),
-    ("EMPTY_RESPONSE", "the server sent nothing"),
-    ("NAME_NOT_RESOLVED", "the host name is unknown"),
-    ("UNKNOWN_HOST", "the host name is unknown"),
-    ("UNREACHABLE", "the host cannot be reached"),
-    ("INTERNET_DISCONNECTED", "there is no network"),
-    ("TIMED_OUT", "the connection timed out"),
-    ("PROXY", "the proxy failed"),
-    ("TUNNEL", "the proxy failed"),
-    ("REDIRECT", "it redirects in a loop"),
-    ("CERT", "its certificate is not trusted"),
-    ("SSL", "it does not speak HTTPS"),
-    ("UNSAFE_PORT", "browsers refuse this port"),
-    ("AUTH", "it asks for HTTP authentication, which --header can give"),
-];
-
 /// A browser's error in plain words.
 pub fn explain(error: &BrowserError) -> String {
-    let text = error.to_string();
-    let known = PLAIN_WORDS.iter().find(|(name, _)| text.contains(name));
-    known
-        .filter(|_| matches!(error, BrowserError::Navigation(_)))
-        .map_or(text, |(_, plain)| (*plain).to_owned())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::BrowserError;
-
-    #[test]
-    fn a_cut_connection_is_not_an_aborted_navigation() {
-        let is_aborted = |code: &str| BrowserError::Navigation(code.into()).is_aborted_navigation();
-        assert!(is_aborted("net::ERR_ABORTED") && is_aborted("Error: NS_BINDING_ABORTED"));
-        assert!(!is_aborted("net::ERR_CONNECTION_ABORTED"));
+    match error {
+        BrowserError::Navigation(NetworkFailure { description: Some(plain), .. }) => {
+            (*plain).into()
+        }
+        _ => error.to_string(),
     }
 }

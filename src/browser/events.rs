@@ -6,6 +6,8 @@ use serde_json::Value;
 use tokio::sync::broadcast::Receiver;
 use tokio::sync::broadcast::error::{RecvError, TryRecvError};
 
+use super::NetworkFailure;
+
 /// Something that a window has reported.
 #[derive(Debug)]
 pub enum Event {
@@ -61,23 +63,6 @@ pub struct Resource {
     /// The browser's name for the kind, in lower case, such as `document`, `xhr` or `image`.
     pub kind: String,
     pub frame: String,
-}
-
-/// Why a request got no complete response.
-#[derive(Clone, Debug)]
-pub struct NetworkFailure {
-    pub kind: FailureKind,
-    /// The browser's error code, such as `net::ERR_CONNECTION_RESET`.
-    pub code: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FailureKind {
-    /// The guard made it fail.
-    Blocked,
-    /// The page gave it up, or the guard cancelled it to keep the present document.
-    Cancelled,
-    Other,
 }
 
 impl Event {

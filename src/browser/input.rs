@@ -2,9 +2,6 @@
 
 use serde::Deserialize;
 
-/// In how many moves a drag crosses the page. Scripts need the first few to tell it from a click.
-const DRAG_MOVES: u8 = 8;
-
 /// Each named key with its other spelling, its Windows key code and its WebDriver code.
 const NAMED_KEYS: &[(Key, &str, u8, char)] = &[
     (Key::Alt, "option", 18, '\u{E00A}'),
@@ -28,6 +25,7 @@ const NAMED_KEYS: &[(Key, &str, u8, char)] = &[
 ];
 
 /// What the mouse or keyboard does. Pages cannot tell it from a person's input.
+/// `ClickWith`, `Wheel`, `Drag` and `Chord` need CDP.
 #[derive(Clone, Copy, Debug)]
 pub enum Input<'a> {
     Move(Point),
@@ -67,16 +65,6 @@ pub enum Button {
 pub struct Point {
     pub x: f64,
     pub y: f64,
-}
-
-impl Point {
-    /// The points that a drag passes, the last of which is `to`.
-    pub(super) fn drag_path(self, to: Self) -> impl Iterator<Item = Self> {
-        (1..=DRAG_MOVES).map(move |done| {
-            let part = f64::from(done) / f64::from(DRAG_MOVES);
-            Self { x: self.x + (to.x - self.x) * part, y: self.y + (to.y - self.y) * part }
-        })
-    }
 }
 
 /// A key of a US keyboard. The variants without a value have the DOM's names.

@@ -10,6 +10,7 @@ mod cdp;
 mod chromium;
 mod error;
 mod events;
+mod failure;
 mod guard;
 mod input;
 mod lock;
@@ -30,9 +31,8 @@ pub use self::cdp::{
     Devtools, DownloadResult, DownloadTrigger, DownloadWatcher, LOGIN_PAGE, Opened, Tabs,
 };
 pub use self::error::{BrowserError, explain};
-pub use self::events::{
-    Event, Events, FailureKind, NetworkFailure, Resource, Response, SentRequest, Stage,
-};
+pub use self::events::{Event, Events, Resource, Response, SentRequest, Stage};
+pub use self::failure::{FailureKind, NetworkFailure};
 pub use self::guard::{Allowance, Guard, RequestPattern, UrlFilter};
 pub use self::input::{Button, Input, Key, Point};
 pub(crate) use self::lock::lock;

@@ -13,7 +13,7 @@ use super::{cookies, input};
 use crate::browser::guard::HOLD_SOCKETS;
 use crate::browser::rpc::Connection;
 use crate::browser::{
-    Activity, BrowserError, Cookie, Input, VIEWPORT, Window, lock, picture, text,
+    Activity, BrowserError, Cookie, Input, NetworkFailure, VIEWPORT, Window, lock, picture, text,
 };
 
 /// How long a frame may take to hold its sockets.
@@ -108,16 +108,15 @@ impl Window for BidiWindow {
     async fn navigate(&self, url: &str, referrer: Option<&str>) -> Result<(), BrowserError> {
         *lock(&self.context.referrer) = referrer.map(str::to_owned);
         let target = json!({ "url": url, "wait": "interactive" });
-        match self.in_page("browsingContext.navigate", target).await {
-            // The page arrived and redirected before it had been parsed.
-            Err(BrowserError::Refused { cause, .. })
-                if cause.contains("ABORTED") && self.activity().document().is_some() =>
-            {
-                Ok(())
+        let error = match self.in_page("browsingContext.navigate", target).await {
+            Err(BrowserError::Refused { cause, .. }) => {
+                BrowserError::Navigation(NetworkFailure::parse(&cause))
             }
-            Err(BrowserError::Refused { cause, .. }) => Err(BrowserError::Navigation(cause)),
-            other => other.map(drop),
-        }
+            other => return other.map(drop),
+        };
+        // A page that redirects before it has been parsed has arrived all the same.
+        let has_arrived = error.is_aborted_navigation() && self.activity().document().is_some();
+        if has_arrived { Ok(()) } else { Err(error) }
     }
 
     async fn evaluate(&self, expression: &str) -> Result<Value, BrowserError> {
@@ -125,7 +124,7 @@ impl Window for BidiWindow {
     }
 
     async fn input(&self, input: Input<'_>) -> Result<(), BrowserError> {
-        self.in_page("input.performActions", input::actions(input)).await.map(drop)
+        self.in_page("input.performActions", input::actions(input)?).await.map(drop)
     }
 
     async fn hold_sockets(&self) -> Vec<String> {

@@ -2,11 +2,9 @@
 
 use serde_json::Value;
 
-use crate::browser::events::{
-    Event, FailureKind, NetworkFailure, Resource, Response, SentRequest, Stage,
-};
+use crate::browser::events::{Event, Resource, Response, SentRequest, Stage};
 use crate::browser::guard::is_control_frame;
-use crate::browser::text;
+use crate::browser::{FailureKind, NetworkFailure, text};
 
 /// The typed form of an event, if it has one.
 pub(super) fn parse(method: &str, params: &Value) -> Option<Event> {
@@ -68,13 +66,9 @@ fn response(params: &Value, head: &Value) -> Response {
 }
 
 fn failure(params: &Value) -> NetworkFailure {
-    let code = text(&params["errorText"]).to_owned();
-    let kind = if params["canceled"] == true || code == "net::ERR_ABORTED" {
-        FailureKind::Cancelled
-    } else if code.contains("ERR_BLOCKED_BY_CLIENT") {
-        FailureKind::Blocked
-    } else {
-        FailureKind::Other
-    };
-    NetworkFailure { kind, code }
+    let mut failure = NetworkFailure::parse(text(&params["errorText"]));
+    if params["canceled"] == true {
+        failure.kind = FailureKind::Cancelled;
+    }
+    failure
 }

@@ -7,6 +7,9 @@ use crate::browser::{BrowserError, Button, Input, Key, Point};
 
 const SHIFT: u8 = 8;
 
+/// In how many moves a drag crosses the page. Scripts need the first few to tell it from a click.
+const DRAG_MOVES: u8 = 8;
+
 type Command = (&'static str, Value);
 
 pub(super) async fn send(cdp: &Devtools, input: Input<'_>) -> Result<(), BrowserError> {
@@ -50,7 +53,9 @@ async fn drag(cdp: &Devtools, from: Point, to: Point) -> Result<(), BrowserError
     cdp.call("Input.setInterceptDrags", json!({ "enabled": true })).await?;
     cdp.call_all([mouse("mouseMoved", from, None, 0), mouse("mousePressed", from, left, 1)])
         .await?;
-    for at in from.drag_path(to) {
+    for done in 1..=DRAG_MOVES {
+        let part = f64::from(done) / f64::from(DRAG_MOVES);
+        let at = Point { x: from.x + (to.x - from.x) * part, y: from.y + (to.y - from.y) * part };
         cdp.call_all([mouse("mouseMoved", at, left, 0)]).await?;
     }
     let events = events.so_far();

@@ -11,7 +11,9 @@ use super::setup::{blank_window, deny_downloads, page_setup};
 use super::targets::Targets;
 use super::{Devtools, input, text};
 use crate::browser::rpc::Connection;
-use crate::browser::{Activity, BrowserError, Cookie, Input, Phase, Window, lock, picture};
+use crate::browser::{
+    Activity, BrowserError, Cookie, Input, NetworkFailure, Phase, Window, lock, picture,
+};
 
 pub(super) struct CdpWindow {
     cdp: Devtools,
@@ -70,7 +72,9 @@ impl Window for CdpWindow {
         self.bypass_workers_if_probing().await?;
         let target = json!({ "url": url, "referrer": referrer.unwrap_or_default() });
         match self.cdp.call("Page.navigate", target).await?["errorText"].as_str() {
-            Some(error) if !error.is_empty() => Err(BrowserError::Navigation(error.to_owned())),
+            Some(error) if !error.is_empty() => {
+                Err(BrowserError::Navigation(NetworkFailure::parse(error)))
+            }
             _ => Ok(()),
         }
     }
