@@ -146,6 +146,26 @@ proptest! {
 }
 
 #[test]
+fn the_store_and_a_subgraph_agree_on_the_changes_of_a_crawl() {
+    let (state, before, after) = (StateId("/".into()), button("Open"), link("Open", "/a"));
+    let changes = [
+        visit(page("/", "Home", vec![before.clone(), link("B", "/b")])),
+        Change { probed: vec![Probed { state, before, after }], ..Change::default() },
+        Change { root: Some(StateId("/a".into())), ..visit(page("/a", "A", Vec::new())) },
+        Change { addresses: vec![(address("/b"), StateId("/".into()))], ..Change::default() },
+        Change { addresses: vec![(address("/b"), StateId("/a".into()))], ..Change::default() },
+    ];
+    let stored = in_memory(changes.clone()).contents().unwrap();
+    let mut merged = Subgraph::default();
+    for change in changes {
+        merged.apply(change);
+    }
+    assert_eq!(stored.root, merged.root);
+    assert_eq!(stored.addresses, Vec::from_iter(merged.addresses));
+    assert_eq!(stored.states, Vec::from_iter(merged.states.into_values()));
+}
+
+#[test]
 fn a_visit_overrides_the_reason_for_leaving_an_address() {
     let left =
         |path| Change { unvisited: vec![(address(path), Skip::Budget)], ..Change::default() };

@@ -156,12 +156,13 @@ impl Topology {
         Some(quad(v::CRAWL, &self.control_node(control), v::LEADS_TO, state))
     }
 
+    /// Sets the root, unless there is one.
     pub fn set_root(&mut self, id: &StateId, edit: &mut Edit) {
-        let new = self.state_slot(id);
-        let old = self.root.replace(new);
-        let fact = |root| quad(v::CRAWL, &self.names.site, v::ROOT, self.state_node(root));
-        edit.remove(old.map(fact));
-        edit.insert([fact(new)]);
+        if self.root.is_none() {
+            let root = self.state_slot(id);
+            self.root = Some(root);
+            edit.insert([quad(v::CRAWL, &self.names.site, v::ROOT, self.state_node(root))]);
+        }
     }
 
     /// Adds a state with no controls yet. Returns false if it was added before.
