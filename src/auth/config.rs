@@ -94,8 +94,7 @@ impl Login {
         }
         let service = self.keyring_service.clone().unwrap_or_else(|| DEFAULT_SERVICE.to_owned());
         let username = self.username.clone().unwrap_or_default();
-        let entry = KeyringEntry::new(&service, &username);
-        let stored = tokio::task::spawn_blocking(|| entry.get()).await.unwrap_or(Ok(None))?;
+        let stored = KeyringEntry::new(&service, &username).get_async().await?;
         stored.ok_or(AuthError::NoPassword { username, service })
     }
 

@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::masks::Masks;
 use super::page::Page;
+use super::secrets::SessionSecrets;
 use super::see::Viewer;
 use super::{Fault, LiveError, ok};
 use crate::browser::Phase;
@@ -128,11 +128,11 @@ impl Destination {
     pub async fn walk(
         &mut self,
         page: &mut Page,
-        masks: &Masks,
+        secrets: &SessionSecrets,
         store: Option<&Home>,
     ) -> Result<(), LiveError> {
         page.tab.begin_input(&Phase::Walking).await;
-        page.tab.redactor = masks.redactor.clone();
+        page.tab.redactor = secrets.redactor.clone();
         let mut walker =
             Walker::new(&mut page.tab, &self.graph, self.goto.options()).map_err(unreachable)?;
         let walked = walker.go_to(&self.id).await;

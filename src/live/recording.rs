@@ -1,9 +1,9 @@
 //! Reading a session's tabs, and feeding what happened in them to the recorder.
 
 use super::LiveError;
-use super::masks::Masks;
 use super::notes::Notes;
 use super::page::Page;
+use super::secrets::SessionSecrets;
 use crate::model::Provenance;
 use crate::page::{Observation, Ref};
 use crate::record::{Event, Position, Recorder, StateRef};
@@ -42,17 +42,17 @@ impl Recording {
     pub async fn catch_up(
         &mut self,
         page: &mut Page,
-        masks: &mut Masks,
+        secrets: &mut SessionSecrets,
         by: Provenance,
         fresh: bool,
     ) -> Result<(), LiveError> {
-        self.take_presses(page, masks, by);
+        self.take_presses(page, secrets, by);
         let poll = page.poll(fresh).await?;
-        masks.learn_passwords(&poll.passwords);
-        masks.learn_cookies(page.cookies().await?);
+        secrets.learn_passwords(&poll.passwords);
+        secrets.learn_cookies(page.cookies().await?);
         page.journal.drain();
         if page.journal.presses.is_empty() {
-            self.observed(page, masks, by, poll.seen, u64::MAX);
+            self.observed(page, secrets, by, poll.seen, u64::MAX);
         } else {
             // A person pressed meanwhile, and it is unknown whether before or after this reading.
             page.mark_stale();
@@ -61,27 +61,27 @@ impl Recording {
     }
 
     /// Records a tab's presses. The page as it was before a press is the result of the previous one.
-    pub fn take_presses(&mut self, page: &mut Page, masks: &mut Masks, by: Provenance) {
+    pub fn take_presses(&mut self, page: &mut Page, secrets: &mut SessionSecrets, by: Provenance) {
         page.journal.drain();
         for press in std::mem::take(&mut page.journal.presses) {
-            masks.learn_passwords(&press.passwords);
-            self.observed(page, masks, by, press.seen, press.count);
+            secrets.learn_passwords(&press.passwords);
+            self.observed(page, secrets, by, press.seen, press.count);
             page.journal.last_use = press.count;
-            self.feed(page, masks, by, Event::Pressed(press.path));
+            self.feed(page, secrets, by, Event::Pressed(press.path));
         }
     }
 
     /// Records that a call has moved the pointer onto these nested elements.
-    pub fn hovered(&mut self, page: &mut Page, masks: &Masks, path: Vec<Ref>) {
+    pub fn hovered(&mut self, page: &mut Page, secrets: &SessionSecrets, path: Vec<Ref>) {
         page.journal.last_use = page.journal.count;
-        self.feed(page, masks, Provenance::Agent, Event::Hovered(path));
+        self.feed(page, secrets, Provenance::Agent, Event::Hovered(path));
     }
 
     /// Forgets how a tab got where it is, after pwg has walked or signed in by itself.
-    pub fn restart(page: &mut Page, masks: &mut Masks) {
+    pub fn restart(page: &mut Page, secrets: &mut SessionSecrets) {
         page.journal.drain();
         for press in page.journal.presses.drain(..) {
-            masks.learn_passwords(&press.passwords);
+            secrets.learn_passwords(&press.passwords);
         }
         page.journal.writes.clear();
         page.position = Position::default();
@@ -92,7 +92,7 @@ impl Recording {
     fn observed(
         &mut self,
         page: &mut Page,
-        masks: &Masks,
+        secrets: &SessionSecrets,
         by: Provenance,
         seen: Option<Observation>,
         count: u64,
@@ -101,14 +101,14 @@ impl Recording {
             return;
         }
         for (method, url) in page.journal.writes_until(count, page.tab.activity().take_sent()) {
-            self.feed(page, masks, by, Event::Wrote { method, url });
+            self.feed(page, secrets, by, Event::Wrote { method, url });
         }
         let failed = page.tab.activity().error_status().is_some();
-        self.feed(page, masks, by, Event::Observed { page: seen.map(Box::new), failed });
+        self.feed(page, secrets, by, Event::Observed { page: seen.map(Box::new), failed });
     }
 
-    fn feed(&mut self, page: &mut Page, masks: &Masks, by: Provenance, event: Event) {
-        if let Err(error) = self.recorder.feed(&mut page.position, event, by, &masks.redactor) {
+    fn feed(&mut self, page: &mut Page, secrets: &SessionSecrets, by: Provenance, event: Event) {
+        if let Err(error) = self.recorder.feed(&mut page.position, event, by, &secrets.redactor) {
             self.notes.push(format!("This step was not added to the graph: {error}."));
         }
     }

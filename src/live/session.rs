@@ -9,9 +9,9 @@ use url::Url;
 
 use super::act::{Actor, Before, TypedPassword, report};
 use super::goto::{Arrived, Destination, Goto};
-use super::masks::Masks;
 use super::notes::Notes;
 use super::recording::Recording;
+use super::secrets::SessionSecrets;
 use super::see::Viewer;
 use super::tabs::{BRIEFLY, TabSet};
 use super::{Action, Changed, LiveError, Options, Request, Running, open};
@@ -25,7 +25,7 @@ pub struct Session {
     options: Options,
     home: Home,
     tabs: TabSet,
-    masks: Masks,
+    secrets: SessionSecrets,
     recording: Recording,
     notes: Notes,
     /// The sites on which it has tried to sign in.
@@ -39,7 +39,7 @@ impl Session {
     pub async fn start(home: &Home, options: Options) -> Result<Self, LiveError> {
         let notes = Notes::default();
         let mut session = Self {
-            masks: Masks::new(home)?,
+            secrets: SessionSecrets::new(home)?,
             tabs: TabSet::start(&options, notes.clone()).await?,
             recording: Recording::new(home, !options.forgetful, notes.clone()),
             home: home.clone(),
@@ -105,7 +105,23 @@ impl Session {
         {
             reply = self.dispatch(request).await;
         }
-        self.masks.reply(reply)
+        self.redact(reply)
+    }
+
+    /// A reply as it may leave the session. A picture has been masked where it was drawn.
+    fn redact(&self, reply: Result<Value, LiveError>) -> Result<Value, LiveError> {
+        let redactor = &self.secrets.redactor;
+        let mut value = reply.map_err(|LiveError { fault, message, hint }| LiveError {
+            fault,
+            message: redactor.text(&message),
+            hint: hint.map(|hint| redactor.text(&hint)),
+        })?;
+        let image = value.get_mut("image").map(Value::take);
+        redactor.texts_and_urls(&mut value);
+        if let Some(image) = image {
+            value["image"] = image;
+        }
+        Ok(value)
     }
 
     /// Cleans up after each call, even an abandoned one.
@@ -126,7 +142,7 @@ impl Session {
         if self.tabs.browser().is_alive() && !self.tabs.drop_closed() {
             return false;
         }
-        if !self.tabs.browser().is_alive() || self.masks.refresh().is_err() {
+        if !self.tabs.browser().is_alive() || self.secrets.refresh().is_err() {
             return self.options.attach.is_none() && !self.tabs.current().journal.is_closed;
         }
         if let Some(number) = self.tabs.pressed_elsewhere() {
@@ -154,7 +170,7 @@ impl Session {
     }
 
     async fn dispatch(&mut self, request: Request) -> Result<Value, LiveError> {
-        self.masks.refresh()?;
+        self.secrets.refresh()?;
         self.recover().await?;
         let by = self.options.actor_between_calls();
         Ok(match request {
@@ -227,7 +243,7 @@ impl Session {
 
         let acted = self.tabs.all().find(|page| page.number == before.tab);
         let changed = report(self.viewer(), &self.options, acted, &before, writes, value).await?;
-        let tabs = if lists_tabs { self.tabs.list(&self.masks) } else { Vec::new() };
+        let tabs = if lists_tabs { self.tabs.list(&self.secrets) } else { Vec::new() };
         Ok(Changed { tabs, ..changed })
     }
 
@@ -247,7 +263,7 @@ impl Session {
             Action::Tabs { tab, close } => self.tabs.switch_or_close(tab, close).await?,
             Action::Hover { target } => {
                 let path = self.actor(phase).hover(&target).await?;
-                self.recording.hovered(self.tabs.current_mut(), &self.masks, path);
+                self.recording.hovered(self.tabs.current_mut(), &self.secrets, path);
             }
             Action::Eval { script } => return self.actor(phase).eval(&script).await.map(Some),
             action => self.actor(phase).perform(action).await?,
@@ -272,9 +288,9 @@ impl Session {
             // The walker stays in one tab, and loads a popup's page there.
             self.tabs.browser().hold_popups(true);
             let store = (!self.options.forgetful).then_some(&self.home);
-            destination.walk(self.tabs.current_mut(), &self.masks, store).await?;
+            destination.walk(self.tabs.current_mut(), &self.secrets, store).await?;
             self.recording.recorder().close_graphs();
-            Recording::restart(self.tabs.current_mut(), &mut self.masks);
+            Recording::restart(self.tabs.current_mut(), &mut self.secrets);
             self.catch_up(Provenance::Agent, true).await?;
             destination.note_arrival(self.tabs.current_mut())?;
         }
@@ -290,12 +306,12 @@ impl Session {
         }
         let page = self.tabs.current_mut();
         let login = open::sign_in(page, &self.home, &self.options, url, &self.notes).await;
-        Recording::restart(page, &mut self.masks);
+        Recording::restart(page, &mut self.secrets);
         login.inspect(|_| _ = self.entered.insert(site))
     }
 
     async fn catch_up(&mut self, by: Provenance, fresh: bool) -> Result<(), LiveError> {
-        self.recording.catch_up(self.tabs.current_mut(), &mut self.masks, by, fresh).await
+        self.recording.catch_up(self.tabs.current_mut(), &mut self.secrets, by, fresh).await
     }
 
     /// Records what a person has done. This fails while they are between two pages, and the next
@@ -308,7 +324,7 @@ impl Session {
 
     fn adopt_new_tabs(&mut self) {
         let by = self.options.actor_between_calls();
-        self.tabs.adopt_new(|opener| self.recording.take_presses(opener, &mut self.masks, by));
+        self.tabs.adopt_new(|opener| self.recording.take_presses(opener, &mut self.secrets, by));
     }
 
     async fn recover(&mut self) -> Result<(), LiveError> {
@@ -317,11 +333,11 @@ impl Session {
     }
 
     fn viewer(&self) -> Viewer<'_> {
-        Viewer { page: self.tabs.current(), masks: &self.masks, notes: &self.notes }
+        Viewer { page: self.tabs.current(), secrets: &self.secrets, notes: &self.notes }
     }
 
     fn actor(&mut self, phase: Phase) -> Actor<'_> {
         let (page, password) = (self.tabs.current_mut(), &mut self.typed_password);
-        Actor::new(page, &mut self.masks, &self.notes, &self.options, password, phase)
+        Actor::new(page, &mut self.secrets, &self.notes, &self.options, password, phase)
     }
 }

@@ -7,9 +7,9 @@ use serde_json::json;
 use tokio::time::timeout;
 use url::Url;
 
-use super::masks::Masks;
 use super::notes::Notes;
 use super::page::Page;
+use super::secrets::SessionSecrets;
 use super::{Fault, LiveError, Options};
 use crate::browser::{Phase, Tabs};
 use crate::page::{self, live_script};
@@ -73,12 +73,17 @@ impl TabSet {
     }
 
     /// A line for each tab, with a star before the current one.
-    pub fn list(&self, masks: &Masks) -> Vec<String> {
+    pub fn list(&self, secrets: &SessionSecrets) -> Vec<String> {
         let mut pages: Vec<_> = self.all().collect();
         pages.sort_by_key(|page| page.number);
         let line = |page: &Page| {
             let star = if page.number == self.current.number { "*" } else { " " };
-            format!("{star}{} {:?} {}", page.number, page.now.title, masks.url(&page.now.url))
+            format!(
+                "{star}{} {:?} {}",
+                page.number,
+                page.now.title,
+                secrets.redactor.url(&page.now.url)
+            )
         };
         pages.into_iter().map(line).collect()
     }

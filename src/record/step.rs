@@ -102,7 +102,7 @@ impl Step<'_> {
             }
         }
         let mut state = read_page(now, &self.url);
-        state.url = mask_url(&self.redactor.text(&state.url));
+        state.url = self.redactor.url(&state.url);
         state.controls.iter_mut().for_each(mask_link);
         state.label = used.map_or(self.url.path(), |used| &used.control.name).to_owned();
         let address = Address::parse(&state.url).unwrap_or(address);

@@ -10,8 +10,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::credentials::mask_named;
 use super::known::{Kind, Known};
-use super::{MASK, Pattern, SecretError};
+use super::{MASK, Pattern, SecretError, mask_url};
 use crate::lexicon::pattern;
 use crate::model::{Change, without_session_ids};
 
@@ -87,6 +88,11 @@ impl Redactor {
         replace(&text, 0..text.len(), &self.find(&text))
     }
 
+    /// A URL without secrets, and without the values of parameters that are named as credentials.
+    pub fn url(&self, url: &str) -> String {
+        mask_url(&self.text(url))
+    }
+
     /// Masks texts that a page shows one after the other, so that a secret may span several.
     ///
     /// Where two unrelated texts meet, they can look like a pattern. So patterns are looked for in
@@ -148,6 +154,19 @@ impl Redactor {
         }
     }
 
+    /// Masks data that a page does not display, such as headers, storage and script results. Any
+    /// password may turn up in it, and so may values that only their names mark as credentials.
+    pub fn hidden_data(&self, value: &mut Value) {
+        self.strict().data(value);
+        mask_named(value);
+    }
+
+    /// As [`Self::texts`], and also masks the credentials in every URL that the texts hold.
+    pub fn texts_and_urls(&self, value: &mut Value) {
+        self.texts(value);
+        mask_urls(value);
+    }
+
     /// Replaces secrets in the texts of one of pwg's own types, as JSON, and keeps its shape.
     pub fn texts(&self, value: &mut Value) {
         match value {
@@ -194,6 +213,15 @@ impl Redactor {
         self.has_secrets()
             || serde_json::to_string(item)
                 .map_or(true, |json| matches!(without_session_ids(&json), Cow::Owned(_)))
+    }
+}
+
+fn mask_urls(value: &mut Value) {
+    match value {
+        Value::String(text) if text.contains('?') => *text = mask_url(text),
+        Value::Array(items) => items.iter_mut().for_each(mask_urls),
+        Value::Object(fields) => fields.values_mut().for_each(mask_urls),
+        _ => {}
     }
 }
 

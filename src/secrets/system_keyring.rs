@@ -1,4 +1,4 @@
-//! The system keyring, with a time limit on every call.
+//! The system keyring, with a time limit on every call. Nothing else uses the `keyring` crate.
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
@@ -30,6 +30,11 @@ impl KeyringEntry {
     /// The password. `None` if there is no keyring, or it refuses or has no such entry.
     pub fn get(self) -> Result<Option<String>, KeyringTimeout> {
         self.call(keyring::Entry::get_password)
+    }
+
+    /// As [`Self::get`], without blocking the runtime.
+    pub async fn get_async(self) -> Result<Option<String>, KeyringTimeout> {
+        tokio::task::spawn_blocking(|| self.get()).await.unwrap_or(Ok(None))
     }
 
     /// Stores a password, and says whether a keyring took it.

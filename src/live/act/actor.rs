@@ -10,9 +10,9 @@ use crate::auth::is_login_page;
 use crate::browser::{Button, Input, Key, Phase, Point, text};
 use crate::interact::Condition;
 use crate::live::error::gone;
-use crate::live::masks::Masks;
 use crate::live::notes::Notes;
 use crate::live::page::Page;
+use crate::live::secrets::SessionSecrets;
 use crate::live::see::{Element, Viewer, Viewport};
 use crate::live::target::parse_point;
 use crate::live::{Fault, LiveError, Options, Target};
@@ -40,7 +40,7 @@ impl TypedPassword {
 /// Gives one action's input to a tab, in one phase.
 pub struct Actor<'a> {
     pub(super) page: &'a mut Page,
-    pub(super) masks: &'a mut Masks,
+    pub(super) secrets: &'a mut SessionSecrets,
     pub(super) typed_password: &'a mut TypedPassword,
     pub(super) phase: Phase,
     notes: &'a Notes,
@@ -50,13 +50,13 @@ pub struct Actor<'a> {
 impl<'a> Actor<'a> {
     pub fn new(
         page: &'a mut Page,
-        masks: &'a mut Masks,
+        secrets: &'a mut SessionSecrets,
         notes: &'a Notes,
         options: &'a Options,
         typed_password: &'a mut TypedPassword,
         phase: Phase,
     ) -> Self {
-        Self { page, masks, typed_password, phase, notes, options }
+        Self { page, secrets, typed_password, phase, notes, options }
     }
 
     /// Performs an action that has no result and needs nothing but the tab.
@@ -126,7 +126,7 @@ impl<'a> Actor<'a> {
     }
 
     pub(super) fn viewer(&self) -> Viewer<'_> {
-        Viewer { page: self.page, masks: self.masks, notes: self.notes }
+        Viewer { page: self.page, secrets: self.secrets, notes: self.notes }
     }
 
     pub(super) async fn input(&self, input: Input<'_>) -> Result<(), LiveError> {

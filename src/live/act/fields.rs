@@ -46,11 +46,11 @@ impl Actor<'_> {
         let is_secret = typing.secret.is_some();
         let text = match (typing.value, &typing.secret) {
             (Some(value), None) => value,
-            (None, Some(name)) => self.masks.vault.value_for(name, &element.origin)?,
+            (None, Some(name)) => self.secrets.vault.value_for(name, &element.origin)?,
             _ => return Err(Fault::Usage.because("exactly one of a value and a secret is needed")),
         };
         if element.private {
-            self.masks.learn_passwords(std::slice::from_ref(&text));
+            self.secrets.learn_passwords(std::slice::from_ref(&text));
         }
         let focus = json!({ "ref": element.element, "append": typing.append, "secret": is_secret });
         if !element.typable && !is_secret {

@@ -81,7 +81,7 @@ pub async fn report(
     wrote: bool,
     mut value: Option<Value>,
 ) -> Result<Changed, LiveError> {
-    let Viewer { page, masks, notes } = viewer;
+    let Viewer { page, secrets, notes } = viewer;
     let (acted, now) = (acted.unwrap_or(page), &page.now);
     if let Some(value) = &mut value {
         viewer.mask_data(value).await?;
@@ -124,7 +124,10 @@ pub async fn report(
         notes.push(format!("A dialog said {:?}, and was {answered}.", cut_to(said, 300)));
     }
     for url in &effects.downloads {
-        notes.push(format!("The page offered the file {}.", cut_to(&masks.url(url), 200)));
+        notes.push(format!(
+            "The page offered the file {}.",
+            cut_to(&secrets.redactor.url(url), 200)
+        ));
     }
     if !blocked.is_empty() {
         notes.push(options.write_advice());

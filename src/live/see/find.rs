@@ -15,7 +15,7 @@ const LEAST_FIT: f64 = 0.25;
 impl Viewer<'_> {
     pub(super) async fn find(&self, query: &str) -> Result<Vec<Value>, LiveError> {
         let mut boxes = self.page.boxes(true).await?;
-        self.masks.redactor.clean(&mut boxes)?;
+        self.secrets.redactor.clean(&mut boxes)?;
         let description = Description::new(query);
         let fit = |control: &ElementBox| {
             let context = control.context.join(" ");

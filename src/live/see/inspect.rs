@@ -53,7 +53,7 @@ impl Viewer<'_> {
         let (mut found, portion) = match view {
             View::Text { query, portion } => {
                 let mut texts = self.page.texts().await?;
-                self.masks.redactor.clean(&mut texts)?;
+                self.secrets.redactor.clean(&mut texts)?;
                 texts.retain(|run| holds(&run.text, query.as_ref()));
                 (json!({ "items": texts }), portion)
             }

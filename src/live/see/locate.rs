@@ -85,7 +85,7 @@ impl Viewer<'_> {
     async fn named(&self, text: &str, prefer_fields: bool) -> Result<Ref, LiveError> {
         let query = TextQuery { text, prefer_fields };
         let mut boxes = self.page.boxes(false).await?;
-        self.masks.redactor.clean(&mut boxes)?;
+        self.secrets.redactor.clean(&mut boxes)?;
         let mut boxes = query.best_matches(boxes, |control| Candidate {
             name: &control.name,
             hint: control.hint.as_deref(),
@@ -95,7 +95,7 @@ impl Viewer<'_> {
         });
         if boxes.is_empty() {
             let mut texts = self.page.texts().await?;
-            self.masks.redactor.clean(&mut texts)?;
+            self.secrets.redactor.clean(&mut texts)?;
             let runs = query
                 .best_matches(texts, |run| Candidate { name: &run.text, ..Candidate::default() });
             boxes.extend(runs.into_iter().map(|run| ElementBox {

@@ -86,8 +86,8 @@ impl Viewer<'_> {
         let mut boxes = self.page.boxes(true).await?;
         let mut texts = self.page.texts().await?;
         // The grid cuts texts anywhere, and a part of a secret would no longer be found.
-        self.masks.redactor.clean(&mut boxes)?;
-        self.masks.redactor.clean(&mut texts)?;
+        self.secrets.redactor.clean(&mut boxes)?;
+        self.secrets.redactor.clean(&mut texts)?;
         Ok(layout::draw(&self.page.viewport().await?, &boxes, &texts))
     }
 }

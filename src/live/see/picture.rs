@@ -95,7 +95,7 @@ impl Viewer<'_> {
 
         let mut boxes = self.page.boxes(shot.marks || shot.packed).await?;
         let capture = self.capture(clip, &viewport);
-        let png = self.page.tab.masked_picture(&self.masks.redactor, Some(clip), capture).await?;
+        let png = self.page.tab.masked_picture(&self.secrets.redactor, Some(clip), capture).await?;
         let mut picture = decode_png(&png)?;
         let scale = f64::from(picture.width()) / f64::from(clip.2);
         let placed = |bounds: Bounds| bounds.in_picture(clip, scale);

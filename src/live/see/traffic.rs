@@ -16,7 +16,7 @@ impl Viewer<'_> {
         let wanted = |one: &&Exchange| {
             (!errors || one.has_failed())
                 && holds(
-                    &format!("{} {} {}", one.method, self.masks.url(&one.url), one.kind),
+                    &format!("{} {} {}", one.method, self.secrets.redactor.url(&one.url), one.kind),
                     query,
                 )
         };
@@ -27,7 +27,7 @@ impl Viewer<'_> {
         let messages =
             self.page.journal.messages.iter().filter(|one| !errors || one.level == "error");
         messages
-            .filter(|one| holds(&self.masks.redactor.text(&one.text), query))
+            .filter(|one| holds(&self.secrets.redactor.text(&one.text), query))
             .map(|one| json!(one))
             .collect()
     }

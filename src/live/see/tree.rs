@@ -25,7 +25,7 @@ impl Viewer<'_> {
         let boxes = self.page.boxes(false).await?;
         // The tree does not say which field is which, so one private field hides all values.
         let shows_values = !boxes.iter().any(|control| control.private && control.value.is_some());
-        let redactor = &self.masks.redactor;
+        let redactor = &self.secrets.redactor;
         let texts = if redactor.has_secrets() { self.page.texts().await? } else { Vec::new() };
         let shown: Vec<_> = texts.iter().map(|run| run.text.as_str()).collect();
         let mut frames =

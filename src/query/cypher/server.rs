@@ -90,8 +90,7 @@ impl Neo4j {
 
     async fn kept_password(&self) -> Result<Option<String>, KeyringTimeout> {
         let entry = KeyringEntry::new(KEYRING_SERVICE, &self.account());
-        let read = || entry.with_time_limit(KEYRING_WAIT).get();
-        tokio::task::spawn_blocking(read).await.unwrap_or(Ok(None))
+        entry.with_time_limit(KEYRING_WAIT).get_async().await
     }
 
     async fn connect(&self) -> Result<Session<'_>, ExploreError> {

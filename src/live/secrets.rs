@@ -1,13 +1,12 @@
-//! What a session hides: the registered secrets, and the passwords and cookies that it has met.
+//! Keeps a session's [`Redactor`] up to date with the registered secrets, and with the passwords
+//! and cookies that the session has met.
 
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use serde_json::Value;
-
 use super::LiveError;
 use crate::browser::Cookie;
-use crate::secrets::{Redactor, Vault, mask_named, mask_url, names_credential};
+use crate::secrets::{Redactor, Vault, names_credential};
 use crate::store::Home;
 
 /// How many passwords are remembered.
@@ -17,7 +16,7 @@ const MOST_PASSWORDS: usize = 50;
 const SHORTEST_COOKIE: usize = 8;
 const SHORTEST_PASSWORD: usize = 4;
 
-pub struct Masks {
+pub struct SessionSecrets {
     home: PathBuf,
     changed: Option<SystemTime>,
     pub vault: Vault,
@@ -29,7 +28,7 @@ pub struct Masks {
     cookies: Vec<String>,
 }
 
-impl Masks {
+impl SessionSecrets {
     pub fn new(home: &Home) -> Result<Self, LiveError> {
         let (changed, vault) = (Vault::changed(home.path()), Vault::open(home.path())?);
         let registered = vault.redactor()?;
@@ -89,43 +88,12 @@ impl Masks {
         }
     }
 
-    /// Masks data that the page does not display, such as headers, storage and script results. Any
-    /// password or cookie may turn up in it.
-    pub fn data(&self, value: &mut Value, cookies: &[Cookie]) {
-        let mut redactor = self.redactor.strict();
-        let cookies = cookies.iter().map(|cookie| &cookie.value);
-        let cookies = cookies.filter(|value| value.len() >= SHORTEST_COOKIE);
-        cookies.for_each(|value| redactor.add_credential(value));
-        redactor.data(value);
-        mask_named(value);
-    }
-
-    pub fn url(&self, url: &str) -> String {
-        mask_url(&self.redactor.text(url))
-    }
-
-    /// A reply as it may leave the session. A picture has been masked where it was drawn.
-    pub fn reply(&self, reply: Result<Value, LiveError>) -> Result<Value, LiveError> {
-        let text = |text: String| self.redactor.text(&text);
-        let mut value = reply.map_err(|LiveError { fault, message, hint }| LiveError {
-            fault,
-            message: text(message),
-            hint: hint.map(text),
-        })?;
-        let image = value.get_mut("image").map(Value::take);
-        self.redactor.texts(&mut value);
-        mask_links(&mut value);
-        image.into_iter().for_each(|image| value["image"] = image);
-        Ok(value)
-    }
-}
-
-/// Masks the credentials in every URL that a reply's texts hold.
-fn mask_links(value: &mut Value) {
-    match value {
-        Value::String(text) if text.contains('?') => *text = mask_url(text),
-        Value::Array(items) => items.iter_mut().for_each(mask_links),
-        Value::Object(fields) => fields.values_mut().for_each(mask_links),
-        _ => {}
+    /// A redactor that also knows cookies whose names do not mark them as credentials.
+    pub fn redactor_with(&self, cookies: &[Cookie]) -> Redactor {
+        let mut redactor = self.redactor.clone();
+        for cookie in cookies.iter().filter(|cookie| cookie.value.len() >= SHORTEST_COOKIE) {
+            redactor.add_credential(&cookie.value);
+        }
+        redactor
     }
 }
