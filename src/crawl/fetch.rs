@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use encoding_rs::{Encoding, UTF_8};
 use reqwest::header::{CONTENT_TYPE, HeaderName, LOCATION};
-use reqwest::{Client, NoProxy, Proxy, Response};
+use reqwest::{Client, ClientBuilder, NoProxy, Proxy, Response};
 use tokio::sync::OnceCell;
 use url::Url;
 
@@ -19,8 +19,8 @@ const TIME_LIMIT: Duration = Duration::from_secs(15);
 const MAX_REDIRECTS: usize = 5;
 
 pub(super) struct Fetcher {
-    /// Made for the first request.
-    client: OnceCell<Client>,
+    /// The client for the URLs that may need a proxy. It is made when first used.
+    proxied: OnceCell<Client>,
     guard: Guard,
     /// The proxy that the user named.
     proxy: Option<Url>,
@@ -54,7 +54,7 @@ pub(super) enum FetchError {
 
 impl Fetcher {
     pub fn new(launch: &Launch) -> Self {
-        Self { client: OnceCell::new(), guard: launch.guard.clone(), proxy: launch.proxy.clone() }
+        Self { proxied: OnceCell::new(), guard: launch.guard.clone(), proxy: launch.proxy.clone() }
     }
 
     pub fn is_site(&self, url: &Url) -> bool {
@@ -69,10 +69,9 @@ impl Fetcher {
 
     /// Each hop is a request of its own, so that only those to the site get the user's headers.
     async fn follow_redirects(&self, url: &Url) -> Result<Response, FetchError> {
-        let client = self.client.get_or_try_init(async || self.make_client()).await?;
         let mut url = url.clone();
         for _ in 0..=MAX_REDIRECTS {
-            let mut request = client.get(url.clone());
+            let mut request = self.client_for(&url).await?.get(url.clone());
             for (name, value) in self.guard.headers_for(&url) {
                 request = request.header(name, value);
             }
@@ -87,25 +86,37 @@ impl Fetcher {
         Err(FetchError::TooManyRedirects)
     }
 
-    /// A client with the proxy that the browser uses: the named one, else that of the environment.
-    fn make_client(&self) -> reqwest::Result<Client> {
-        let proxy = match &self.proxy {
-            // Browsers let a SOCKS5 proxy resolve host names, which reqwest calls socks5h.
-            Some(url) => Proxy::all(url.as_str().replace("socks5:", "socks5h:"))?,
-            None => Proxy::custom(environment_proxy).no_proxy(NoProxy::from_env()),
+    /// A client with the proxy that the browser uses: the named one, else that of the environment,
+    /// which is never used to reach this machine.
+    async fn client_for(&self, url: &Url) -> reqwest::Result<Client> {
+        if self.proxy.is_none() && SiteKey::is_local(url) {
+            return http::direct();
+        }
+        let make = async || {
+            let proxies = match &self.proxy {
+                // Browsers let a SOCKS5 proxy resolve host names, which reqwest calls socks5h.
+                Some(url) => vec![Proxy::all(url.as_str().replace("socks5:", "socks5h:"))?],
+                None => environment_proxies(|name| std::env::var(name).ok()),
+            };
+            http::client(|it| proxies.iter().cloned().fold(it.no_proxy(), ClientBuilder::proxy))
         };
-        http::client(|settings| settings.proxy(proxy.clone()))
+        self.proxied.get_or_try_init(make).await.cloned()
     }
 }
 
-/// The environment's proxy for a URL. As in browsers, this machine is never reached through it.
-fn environment_proxy(url: &Url) -> Option<String> {
-    if SiteKey::is_local(url) {
-        return None;
-    }
-    let names = [format!("{}_proxy", url.scheme()), "all_proxy".to_owned()];
-    let names = names.into_iter().flat_map(|name| [name.clone(), name.to_uppercase()]);
-    names.filter_map(|name| std::env::var(name).ok()).find(|proxy| !proxy.is_empty())
+/// The proxies that environment variables name, in order of precedence. As in browsers, and unlike
+/// in reqwest, a variable in lower case wins over one in upper case.
+fn environment_proxies(variable: impl Fn(&str) -> Option<String>) -> Vec<Proxy> {
+    let value = |name: &str| {
+        [name, &name.to_uppercase()].into_iter().filter_map(&variable).find(|it| !it.is_empty())
+    };
+    let exceptions = value("no_proxy").and_then(|hosts| NoProxy::from_string(&hosts));
+    let proxies = [
+        value("http_proxy").map(Proxy::http),
+        value("https_proxy").map(Proxy::https),
+        value("all_proxy").map(Proxy::all),
+    ];
+    proxies.into_iter().flatten().flatten().map(|it| it.no_proxy(exceptions.clone())).collect()
 }
 
 async fn read(response: Response, limit: usize) -> Result<Fetched, FetchError> {
@@ -151,16 +162,38 @@ mod tests {
 
     use super::*;
 
-    /// Fetches at most four bytes from a server that sends `reply` and then closes.
-    async fn fetch(reply: &'static str) -> Result<Fetched, FetchError> {
+    /// Starts a server that sends `reply` once, and then closes.
+    async fn serve(reply: &'static str) -> std::net::SocketAddr {
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let url = Url::parse(&format!("http://{}/", listener.local_addr().unwrap())).unwrap();
+        let address = listener.local_addr().unwrap();
         tokio::spawn(async move {
             let (mut stream, _) = listener.accept().await.unwrap();
             assert!(stream.read(&mut [0; 4096]).await.unwrap() > 0);
             stream.write_all(reply.as_bytes()).await.unwrap();
         });
+        address
+    }
+
+    /// Fetches at most four bytes of a reply.
+    async fn fetch(reply: &'static str) -> Result<Fetched, FetchError> {
+        let url = Url::parse(&format!("http://{}/", serve(reply).await)).unwrap();
         Fetcher::new(&Launch::default()).get(&url, 4).await
+    }
+
+    #[tokio::test]
+    async fn a_host_in_no_proxy_is_reached_directly() {
+        for (exception, expected) in [("shop.test", "site"), ("other.test", "proxy")] {
+            let site = serve("HTTP/1.0 200 OK\r\n\r\nsite").await;
+            let proxy = serve("HTTP/1.0 200 OK\r\n\r\nproxy").await;
+            let proxies = environment_proxies(|name| match name {
+                "http_proxy" => Some(proxy.to_string()),
+                "NO_PROXY" => Some(exception.to_owned()),
+                _ => None,
+            });
+            let client = http::client(|it| it.resolve("shop.test", site).proxy(proxies[0].clone()));
+            let response = client.unwrap().get("http://shop.test/").send().await.unwrap();
+            assert_eq!(response.text().await.unwrap(), expected);
+        }
     }
 
     #[tokio::test]

@@ -142,3 +142,11 @@ fn robots_comes_through_the_proxy_of_the_environment_as_pages_do() {
     let paths = crawl(&sandbox, "http://shop.test/", &["--delay", "0"]).paths();
     assert_eq!(set(paths), set(["/", "/open"]));
 }
+
+#[test]
+fn a_site_on_this_machine_is_not_reached_through_the_proxy_of_the_environment() {
+    let (mut sandbox, server, proxy) = (Sandbox::new(), Server::new(shop), Server::new(shop));
+    sandbox.set_env("http_proxy", proxy.url(""));
+    assert_eq!(set(crawl(&sandbox, &server.url("/"), &[]).paths()), set(["/", "/open"]));
+    assert_eq!(hits(&server, "/robots.txt"), 1);
+}
