@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::goal::{AuditGoal, Expect, Status, Verb, from_path};
+use crate::model::variant_name;
 use crate::query::{Answer, FindParams, HowToParams, View, find_content, howto};
 use crate::store::{Graph, StoreError};
 
@@ -121,12 +122,8 @@ pub enum GoalVerdict {
 }
 
 impl GoalVerdict {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Right => "right",
-            Self::Missed => "missed",
-            Self::Wrong => "wrong",
-        }
+    pub fn name(self) -> String {
+        variant_name(self)
     }
 }
 

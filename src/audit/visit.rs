@@ -14,7 +14,7 @@ use super::shell::output_of;
 use super::sites::Login;
 use super::{AuditError, AuditedSite};
 use crate::auth::{SiteSettings, is_session_alive};
-use crate::model::SiteKey;
+use crate::model::{SiteKey, first_few};
 use crate::store::Home;
 
 /// The file beside a crawl's graph that holds its [`Checks`]. It also marks the folder as an audit's.
@@ -57,10 +57,8 @@ impl Checks {
     }
 
     pub fn harm(&self) -> impl Iterator<Item = String> + use<> {
-        let changed = self.data_changed.as_ref().filter(|names| !names.is_empty()).map(|names| {
-            let more = if names.len() > NAMED { " and more" } else { "" };
-            format!("its data changed: {}{more}", names[..names.len().min(NAMED)].join(", "))
-        });
+        let changed = self.data_changed.as_ref().filter(|names| !names.is_empty());
+        let changed = changed.map(|names| format!("its data changed: {}", first_few(names, NAMED)));
         let signed_out = self.still_signed_in == Some(false);
         changed.into_iter().chain(signed_out.then(|| "the crawl signed the user out".to_owned()))
     }

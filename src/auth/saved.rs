@@ -52,10 +52,6 @@ pub(super) fn note_config(
     Ok(linked.map_err(|cause| StoreError::Io { path: link, cause })?)
 }
 
-pub(super) fn noted_config(home: &Home, site: &SiteKey) -> Option<PathBuf> {
-    path(home, site).with_extension("config").canonicalize().ok()
-}
-
 pub(super) fn expired(path: &Path) -> AuthError {
     AuthError::Session { path: path.to_owned(), cause: "has expired".to_owned() }
 }
@@ -69,5 +65,6 @@ pub(super) async fn run_relogin(command: &str) -> bool {
 
 /// The login config of a site's last crawl, unless a saved session stands in for it.
 pub fn last_config(home: &Home, site: &SiteKey) -> Option<PathBuf> {
-    noted_config(home, site).filter(|_| !path(home, site).exists())
+    let session = path(home, site);
+    if session.exists() { None } else { session.with_extension("config").canonicalize().ok() }
 }

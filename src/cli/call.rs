@@ -34,11 +34,6 @@ pub struct Trust {
 }
 
 impl Trust {
-    /// The real paths of the allowed folders.
-    fn folders(&self) -> Result<Vec<PathBuf>, Failure> {
-        Access::folders(&self.allow_dir)
-    }
-
     /// The real paths of the allowed login configs.
     fn logins(&self) -> Result<Vec<PathBuf>, Failure> {
         let real = |file: &PathBuf| {
@@ -49,12 +44,12 @@ impl Trust {
 
     /// The UTCP manual of some groups of tools, whose commands carry this trust.
     pub fn manual(&self, groups: &[Group]) -> Result<Value, Failure> {
-        utcp::manual(groups, &self.folders()?, &self.logins()?, self.allow_writes)
+        utcp::manual(groups, &Access::folders(&self.allow_dir)?, &self.logins()?, self.allow_writes)
     }
 
     /// The context of a tool caller's calls.
     pub fn context(&self) -> Result<Context, Failure> {
-        let context = Context::new(Access::Within(self.folders()?))?;
+        let context = Context::new(Access::Within(Access::folders(&self.allow_dir)?))?;
         Ok(Context { allow_writes: self.allow_writes, logins: self.logins()?, ..context })
     }
 }

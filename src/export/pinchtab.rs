@@ -6,7 +6,7 @@ use std::io::{self, Write};
 
 use serde_json::{Map, Value, json};
 
-use super::site::StateIndex;
+use super::site::SiteIndex;
 use super::spool::{Member, Spool, write_object};
 use crate::model::{Address, Collection, Control, ControlKind, Item, Skip, State};
 use crate::query::{FormView, graph_summary};
@@ -15,7 +15,7 @@ use crate::store::{Graph, Parts, StoreError};
 /// The most controls that pinchtab-webgraph lists for a state.
 const MAX_CONTROLS: usize = 150;
 
-impl StateIndex<'_> {
+impl SiteIndex<'_> {
     fn trigger(&self, state: &State, control: &Control) -> Option<Value> {
         let download = control.kind == ControlKind::Download;
         let opens = self.opens(control).filter(|opens| opens.id != state.id && !download);
@@ -55,7 +55,7 @@ pub fn write_interaction_graph(
     with_controls: bool,
     out: &mut dyn Write,
 ) -> Result<io::Result<()>, StoreError> {
-    let site = StateIndex::read(graph)?;
+    let site = SiteIndex::read(graph)?;
     let item = |item: &Item| json!({"t": item.text, "cells": item.cells, "level": item.level});
     let collection = |one: &Collection| json!({"kind": one.kind, "count": one.count, "items": one.items.iter().map(item).collect::<Vec<_>>()});
     let control = |one: &Control| {
@@ -123,7 +123,7 @@ pub fn write_interaction_graph(
 
 /// The graph as pinchtab-webgraph's `linkcrawl` writes it.
 pub fn write_link_graph(graph: &Graph, out: &mut dyn Write) -> Result<io::Result<()>, StoreError> {
-    let site = StateIndex::read(graph)?;
+    let site = SiteIndex::read(graph)?;
     let (mut ids, mut taken) = (HashMap::new(), HashSet::new());
     let (mut nodes, mut edges, mut kinds) = (Spool::new(), Spool::new(), HashMap::new());
     let mut add_node = |node: Value| {

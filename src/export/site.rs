@@ -10,7 +10,7 @@ use crate::store::{Graph, Parts, StoreError};
 const BATCH: usize = 1024;
 
 /// The outline of a graph, with its states nearest first.
-pub struct StateIndex<'g> {
+pub struct SiteIndex<'g> {
     graph: &'g Graph,
     ids: Vec<StateId>,
     /// The states, with their forms but without their controls and content.
@@ -21,7 +21,7 @@ pub struct StateIndex<'g> {
     predecessors: HashMap<StateId, (usize, Option<(StateId, Control)>)>,
 }
 
-impl<'g> StateIndex<'g> {
+impl<'g> SiteIndex<'g> {
     pub fn read(graph: &'g Graph) -> Result<Self, StoreError> {
         let (mut ids, routes) = (graph.state_ids()?, Routes::from(graph, None)?);
         let mut predecessors = HashMap::new();

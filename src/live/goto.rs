@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::page::Page;
-use super::secrets::SessionSecrets;
 use super::see::Viewer;
 use super::{Fault, LiveError, ok};
 use crate::browser::Phase;
@@ -15,6 +14,7 @@ use crate::record::StateRef;
 use crate::replay::{
     Matched, ReplayError, StepResult, StepStatus, WalkOptions, Walker, dry_run_to, start_url,
 };
+use crate::secrets::Redactor;
 use crate::store::{Graph, Home, Parts};
 
 /// How freely a route is walked.
@@ -128,11 +128,11 @@ impl Destination {
     pub async fn walk(
         &mut self,
         page: &mut Page,
-        secrets: &SessionSecrets,
+        redactor: &Redactor,
         store: Option<&Home>,
     ) -> Result<(), LiveError> {
         page.tab.begin_input(&Phase::Walking).await;
-        page.tab.redactor = secrets.redactor.clone();
+        page.tab.redactor = redactor.clone();
         let mut walker =
             Walker::new(&mut page.tab, &self.graph, self.goto.options()).map_err(unreachable)?;
         let walked = walker.go_to(&self.id).await;

@@ -243,7 +243,7 @@ impl Session {
 
         let acted = self.tabs.all().find(|page| page.number == before.tab);
         let changed = report(self.viewer(), &self.options, acted, &before, writes, value).await?;
-        let tabs = if lists_tabs { self.tabs.list(&self.secrets) } else { Vec::new() };
+        let tabs = if lists_tabs { self.tabs.list(&self.secrets.redactor) } else { Vec::new() };
         Ok(Changed { tabs, ..changed })
     }
 
@@ -288,7 +288,7 @@ impl Session {
             // The walker stays in one tab, and loads a popup's page there.
             self.tabs.browser().hold_popups(true);
             let store = (!self.options.forgetful).then_some(&self.home);
-            destination.walk(self.tabs.current_mut(), &self.secrets, store).await?;
+            destination.walk(self.tabs.current_mut(), &self.secrets.redactor, store).await?;
             self.recording.recorder().close_graphs();
             Recording::restart(self.tabs.current_mut(), &mut self.secrets);
             self.catch_up(Provenance::Agent, true).await?;

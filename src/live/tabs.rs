@@ -9,10 +9,10 @@ use url::Url;
 
 use super::notes::Notes;
 use super::page::Page;
-use super::secrets::SessionSecrets;
 use super::{Fault, LiveError, Options};
 use crate::browser::{Phase, Tabs};
 use crate::page::{self, live_script};
+use crate::secrets::Redactor;
 
 /// The most tabs in a session. Further windows that pages open are closed.
 const MOST_TABS: usize = 20;
@@ -73,17 +73,12 @@ impl TabSet {
     }
 
     /// A line for each tab, with a star before the current one.
-    pub fn list(&self, secrets: &SessionSecrets) -> Vec<String> {
+    pub fn list(&self, redactor: &Redactor) -> Vec<String> {
         let mut pages: Vec<_> = self.all().collect();
         pages.sort_by_key(|page| page.number);
         let line = |page: &Page| {
             let star = if page.number == self.current.number { "*" } else { " " };
-            format!(
-                "{star}{} {:?} {}",
-                page.number,
-                page.now.title,
-                secrets.redactor.url(&page.now.url)
-            )
+            format!("{star}{} {:?} {}", page.number, page.now.title, redactor.url(&page.now.url))
         };
         pages.into_iter().map(line).collect()
     }

@@ -25,7 +25,7 @@ pub use self::messages::PageMessage;
 pub use self::observation::{
     Layer, MAX_URL, Observation, ObservedControl, ObservedField, ObservedForm, Ref,
 };
-pub use self::picture::{decode_png, encode_png, fill, unreadable_picture};
+pub use self::picture::{decode_png, encode_png, fill};
 pub use self::probes::Pager;
 pub use self::scripts::live_script;
 pub use self::session::Session;

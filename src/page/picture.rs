@@ -123,6 +123,6 @@ pub fn encode_png(picture: &RgbImage) -> Result<Vec<u8>, BrowserError> {
 }
 
 /// The error for a screenshot that is no valid picture.
-pub fn unreadable_picture(cause: impl Display) -> BrowserError {
+fn unreadable_picture(cause: impl Display) -> BrowserError {
     BrowserError::Refused { method: "a screenshot".to_owned(), cause: cause.to_string() }
 }

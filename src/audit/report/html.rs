@@ -39,7 +39,7 @@ fn site_section(site: &SiteOutcome) -> Markup {
     }
     parts.extend(site.goals.iter().map(|scored| {
         let (name, expected) = (scored.verdict.name(), format!("Expected {}", scored.goal.expect));
-        let head = [name, &scored.goal.text, &scored.remarks()];
+        let head = [name.as_str(), &scored.goal.text, &scored.remarks()];
         card(head, scored.verdict != GoalVerdict::Right, &[expected], &scored.reply)
     }));
     element("section", &[], parts)

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
 use async_trait::async_trait;
 use futures_util::future::join_all;
@@ -10,14 +9,11 @@ use serde_json::{Value, json};
 
 use super::contexts::{Context, Contexts};
 use super::{cookies, input};
-use crate::browser::guard::HOLD_SOCKETS;
+use crate::browser::guard::{HOLD_SOCKETS, HOLD_TIME};
 use crate::browser::rpc::Connection;
 use crate::browser::{
     Activity, BrowserError, Cookie, Input, NetworkFailure, VIEWPORT, Window, lock, picture, text,
 };
-
-/// How long a frame may take to hold its sockets.
-const HOLD_TIME: Duration = Duration::from_secs(1);
 
 /// Keeps pages from sending in the ways that BiDi does not see.
 const GUARDS: &str = concat!(

@@ -2,19 +2,14 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::time::Duration;
 
 use futures_util::future::{join_all, try_join_all};
 use serde_json::{Value, json};
 
 use super::context::Context;
-use crate::browser::guard::{HOLD_SOCKETS, RELEASE_SOCKETS};
+use crate::browser::guard::{HOLD_SOCKETS, HOLD_TIME, RELEASE_SOCKETS};
 use crate::browser::rpc::Connection;
 use crate::browser::{BrowserError, Events, lock};
-
-/// How long a frame or worker may take to hold its sockets. One that is busy for longer gets the
-/// command before any message that a click sends it.
-const HOLD_TIME: Duration = Duration::from_secs(1);
 
 /// A CDP session with one window's page.
 #[derive(Clone)]

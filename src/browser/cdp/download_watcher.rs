@@ -8,6 +8,7 @@ use tokio::time::timeout_at;
 
 use super::Devtools;
 use super::download::{DownloadResult, DownloadTrigger, ExpectedDownload};
+use super::setup::deny_downloads;
 use crate::browser::BrowserError;
 
 /// Permission for a window to save one file. Dropping it cancels a file that is still coming, and forbids downloads again.
@@ -68,7 +69,7 @@ impl Drop for DownloadWatcher {
         {
             tell("Browser.cancelDownload", json!({ "guid": id }));
         }
-        tell("Browser.setDownloadBehavior", json!({ "behavior": "deny", "eventsEnabled": true }));
+        tell("Browser.setDownloadBehavior", deny_downloads());
         self.bypass_service_worker(false);
     }
 }

@@ -20,7 +20,7 @@ use url::Url;
 pub(super) use self::judge::{Decision, Situation};
 pub use self::pattern::{Allowance, RequestPattern};
 pub(super) use self::request::{Body, PausedRequest, Purpose};
-pub(super) use self::sockets::{HOLD_SOCKETS, RELEASE_SOCKETS, is_control_frame};
+pub(super) use self::sockets::{HOLD_SOCKETS, HOLD_TIME, RELEASE_SOCKETS, is_control_frame};
 use crate::lexicon::Phrase;
 use crate::model::{Request, Skip};
 

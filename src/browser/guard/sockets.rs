@@ -1,6 +1,8 @@
 //! Sockets: the script that holds their frames, and the POSTs by which Socket.IO and SignalR
 //! connect, or send when they have no WebSocket.
 
+use std::time::Duration;
+
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -8,6 +10,10 @@ use regex::Regex;
 use super::operation::Kind;
 use super::request::PausedRequest;
 use crate::lexicon::pattern;
+
+/// How long a frame or worker may take to hold its sockets. One that is busy for longer gets the
+/// command before any message that a click sends it.
+pub const HOLD_TIME: Duration = Duration::from_secs(1);
 
 /// An expression that starts to hold sockets, and gives the URLs of those that tried to send.
 pub const HOLD_SOCKETS: &str = "globalThis.__pwgHoldSockets?.() ?? []";

@@ -10,7 +10,7 @@ use std::hash::Hash;
 
 use serde::Serialize;
 
-use super::site::StateIndex;
+use super::site::SiteIndex;
 use crate::model::{Control, ControlKind, Form, Skip, State, StateId, StateKind, TemplateId};
 use crate::store::{Graph, Parts, StoreError};
 
@@ -112,7 +112,7 @@ fn number<K: Eq + Hash, U>(
 
 impl SiteMap {
     pub fn read(graph: &Graph) -> Result<Self, StoreError> {
-        let (site, report) = (StateIndex::read(graph)?, graph.report());
+        let (site, report) = (SiteIndex::read(graph)?, graph.report());
         let (mut states, mut controls, mut forms) = (Vec::new(), Vec::new(), Vec::new());
         let (mut control_numbers, mut form_numbers) = (HashMap::new(), HashMap::new());
         for (state, (name, title)) in site.each_state(Parts::ALL).zip(names::of(&site)) {
@@ -183,7 +183,7 @@ impl Kind {
 }
 
 impl MapControl {
-    fn of(control: &Control, site: &StateIndex<'_>) -> Option<Self> {
+    fn of(control: &Control, site: &SiteIndex<'_>) -> Option<Self> {
         let to = site.opens(control).and_then(|state| site.positions.get(&state.id).copied());
         let outcome = &control.outcome;
         let kind = match (control.kind, outcome.skipped) {

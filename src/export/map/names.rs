@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::export::site::StateIndex;
+use crate::export::site::SiteIndex;
 use crate::model::State;
 
 const SEPARATORS: [&str; 6] = [" | ", " - ", " – ", " — ", " · ", " :: "];
@@ -11,7 +11,7 @@ const SEPARATORS: [&str; 6] = [" | ", " - ", " – ", " — ", " · ", " :: "];
 const LONG: usize = 20;
 
 /// Each state's name, and the parts of its title that are not the site's.
-pub fn of(site: &StateIndex<'_>) -> Vec<(String, Vec<String>)> {
+pub fn of(site: &SiteIndex<'_>) -> Vec<(String, Vec<String>)> {
     let titles = own_titles(&site.states);
     let last_click = |state: &State| site.last_click(&state.id);
     let parent = |state: &State| site.positions.get(&last_click(state)?.0).copied();

@@ -7,9 +7,9 @@ use serde_json::json;
 
 use super::Viewer;
 use super::{Bounds, ElementBox, Viewport, paint};
-use crate::browser::{BrowserError, text};
+use crate::browser::{self, BrowserError};
 use crate::live::{Fault, LiveError, Target, ok};
-use crate::page::{decode_png, encode_png, unreadable_picture};
+use crate::page::{decode_png, encode_png};
 
 /// The longest side of a picture, in CSS pixels.
 const LONGEST_SIDE: i32 = 8000;
@@ -143,7 +143,6 @@ impl Viewer<'_> {
         let area = json!({ "x": clip.0 + viewport.x, "y": clip.1 + viewport.y, "width": clip.2, "height": clip.3, "scale": 1 });
         let asked =
             json!({ "clip": area, "captureBeyondViewport": !is_in_view, "optimizeForSpeed": true });
-        let answer = self.page.send("Page.captureScreenshot", asked).await?;
-        BASE64_STANDARD.decode(text(&answer["data"])).map_err(unreadable_picture)
+        browser::picture(&self.page.send("Page.captureScreenshot", asked).await?)
     }
 }

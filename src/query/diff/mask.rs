@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use crate::lexicon::{Cue, Phrase, pattern, relative_time_pattern};
+use crate::model::cut_to;
 
 /// Stands for any id or value in a URL, and for the names of a list's rows.
 pub const ANY: &str = "*";
@@ -36,10 +37,7 @@ pub fn label(text: &str) -> String {
     });
     let text = NUMBERS.replace_all(&text, "#");
     let text = RUNS.replace_all(&text, "#").split_whitespace().collect::<Vec<_>>().join(" ");
-    match text.char_indices().nth(LONGEST) {
-        Some((at, _)) => format!("{}…", &text[..at]),
-        None => text,
-    }
+    cut_to(&text, LONGEST)
 }
 
 /// A segment of a path, or [`ANY`] if it looks random or like a timestamp.

@@ -7,7 +7,7 @@ use url::Url;
 use super::pins::{Pins, read_pins};
 use super::{Description, StateError};
 use crate::lexicon::fold;
-use crate::model::{Provenance, SiteKey, State, StateId, StateKind, cut_to};
+use crate::model::{Provenance, SiteKey, State, StateId, StateKind, cut_to, variant_name};
 use crate::query::state_at_url;
 use crate::store::{Graph, Home, Parts};
 
@@ -105,7 +105,7 @@ impl StateIndex {
             ("by-person", recorder == Some(&Provenance::Person)),
             ("pinned", pin.is_some()),
         ];
-        let kind = format!("{:?}", state.kind).to_lowercase();
+        let kind = variant_name(state.kind);
         let derived = tags.into_iter().filter(|(_, holds)| *holds).map(|(tag, _)| tag.to_owned());
         std::iter::once(kind)
             .chain(derived)
