@@ -77,9 +77,10 @@ pub fn run(mut args: Args, context: &Context, ui: &Ui) -> Result<Exit, Failure> 
 
 /// Takes the positional as the graph file when a flag holds the question, and else as the goal.
 fn place_words(args: &mut Args) -> Result<(), Failure> {
+    let by_id = args.howto.route.action.is_some();
     let flags = &mut args.howto.route.goal;
     let asked = [&flags.goal, &flags.pattern, &args.find].iter().any(|text| text.is_some());
-    let asked = asked || args.list || args.list_content;
+    let asked = asked || by_id || args.list || args.list_content;
     let words = std::mem::take(&mut flags.words).join(" ");
     if asked {
         return if words.is_empty() { Ok(()) } else { args.howto.source.take_file(words.into()) };

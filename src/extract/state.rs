@@ -8,7 +8,9 @@ use super::links::{judge_link, remove_secrets};
 use super::overlay::{asks_consent, closes};
 use super::pickers::language_switches;
 use super::{Button, CrawlScope, ExtractedState, Hashes, SiteScope};
-use crate::lexicon::{Cue, Phrase, button_risk, icon_risk, label_risk};
+use crate::lexicon::{
+    ButtonRequest, Cue, Phrase, button_risk, choose_button, icon_risk, is_way_out, label_risk,
+};
 use crate::model::{Control, ControlKind, Form, Skip, State, digest};
 use crate::page::{Observation, ObservedControl, ObservedForm, Ref};
 
@@ -168,12 +170,13 @@ pub fn submit_buttons<'a>(form: &ObservedForm, seen: &'a Observation) -> Vec<&'a
     buttons.rev().find(sends).into_iter().collect()
 }
 
-/// The button that sends a form in the usual way.
+/// The button that sends a form in the usual way, else its first that is no way out.
 fn main_submit<'a>(form: &ObservedForm, seen: &'a Observation) -> Option<&'a ObservedControl> {
     let submits = submit_buttons(form, seen);
-    let commits =
-        |button: &&&ObservedControl| Phrase::new(&button.control.name).commands(Cue::Commit);
-    submits.iter().find(commits).or(submits.first()).copied()
+    let names: Vec<_> = submits.iter().map(|button| &button.control.name).collect();
+    let plain = choose_button(&names, &ButtonRequest::default()).ok().flatten();
+    let first = || names.iter().position(|name| !is_way_out(name));
+    plain.or_else(first).map(|at| submits[at])
 }
 
 fn read_form(form: &ObservedForm, submits: &[&ObservedControl], seen: &Observation) -> Form {

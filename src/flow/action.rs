@@ -66,6 +66,8 @@ pub(super) struct GoalQuery {
     goal: Option<String>,
     #[serde(rename = "match")]
     pattern: Option<String>,
+    action: Option<String>,
+    on: Option<String>,
     start: Option<String>,
     pub index: usize,
 }
@@ -73,7 +75,8 @@ pub(super) struct GoalQuery {
 impl GoalQuery {
     pub fn params(&self) -> HowToParams {
         let (goal, pattern, start) = (self.goal.clone(), self.pattern.clone(), self.start.clone());
-        HowToParams { goal, pattern, start, ..HowToParams::default() }
+        let (action, on) = (self.action.clone(), self.on.clone());
+        HowToParams { goal, pattern, action, on, start, ..HowToParams::default() }
     }
 }
 

@@ -26,10 +26,10 @@ impl Step {
         self.arguments.get(name)?.as_str()
     }
 
-    /// The goal or else the pattern, if the step looks one up in a graph.
+    /// The goal, pattern or action id, if the step looks one up in a graph.
     pub fn goal(&self) -> Option<&str> {
         let asks = matches!(&*self.op.op, "goto" | "do") && self.text("url").is_none();
-        self.text("goal").or(self.text("match")).filter(|_| asks)
+        self.text("goal").or(self.text("match")).or(self.text("action")).filter(|_| asks)
     }
 }
 

@@ -56,7 +56,8 @@ impl FlowSummary {
 /// A step's goal, if it is known before the run.
 fn fixed_goal(step: &Step) -> Option<GoalQuery> {
     step.goal()?;
-    let parts = ["goal", "match", "start"].into_iter().filter_map(|name| step.arguments.get(name));
+    let names = ["goal", "match", "action", "on", "start"];
+    let parts = names.into_iter().filter_map(|name| step.arguments.get(name));
     let fixed = parts.flat_map(references_in).next().is_none();
     serde_json::from_value(step.arguments.clone().into()).ok().filter(|_| fixed)
 }
@@ -64,6 +65,9 @@ fn fixed_goal(step: &Step) -> Option<GoalQuery> {
 /// Why a goal has no plan, with what it may have meant.
 pub(super) fn unresolved(graph: &Graph, error: ReplayError) -> String {
     let ReplayError::Unresolved(found) = error else { return error.to_string() };
+    if found.status == HowToStatus::UnknownAction {
+        return found.fault().to_string();
+    }
     let asked = found.match_pattern.unwrap_or_default();
     if found.status == HowToStatus::Unreachable {
         return format!("no route leads to “{}”", found.candidates.join("” or “"));

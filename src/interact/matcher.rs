@@ -69,11 +69,6 @@ impl<'a> TextQuery<'a> {
         })
     }
 
-    /// Whether the text is all of a name, and not only a part of it.
-    pub fn is_whole(self, name: &str) -> bool {
-        fold(name.trim()) == fold(self.text.trim())
-    }
-
     fn rank(self, folded: &String, candidate: Candidate<'_>) -> Option<Rank> {
         let names: Vec<_> =
             std::iter::once(candidate.name).chain(candidate.hint).map(fold).collect();

@@ -40,6 +40,8 @@ pub enum Cue {
     Create,
     Download,
     Close,
+    /// Answers a question with no, or goes back from it.
+    Decline,
     /// Refuses consent.
     Reject,
     Accept,
@@ -206,7 +208,7 @@ mod tests {
         assert_eq!(LANGUAGES.len(), FILES.len());
         // The names of all languages are in one file.
         let own = |file: &Language| file.cues.keys().filter(|cue| **cue != Cue::Language).count();
-        assert!(LANGUAGES.iter().all(|language| own(language) == 17));
+        assert!(LANGUAGES.iter().all(|language| own(language) == 18));
         assert!(pattern(&relative_time_pattern()).is_match("vor 3 minuten"));
     }
 

@@ -1,5 +1,6 @@
 //! Words by language, kept in data files.
 
+mod buttons;
 mod cues;
 mod fold;
 mod language;
@@ -9,6 +10,7 @@ mod split;
 mod text_pattern;
 mod titles;
 
+pub use buttons::{ButtonRequest, choose_button, is_way_out};
 pub use cues::{Cue, Phrase, pattern, relative_time_pattern};
 pub use fold::{fold, is_accent};
 pub use language::Intent;

@@ -1,10 +1,10 @@
 //! Dry runs: the steps that a task or a walk would take, from the graph alone.
 
-use super::buttons::{choose, submit_line};
 use super::fields::{pick, step_for};
 use super::plan::{NO_ROUTE, NO_WRITES, RouteStep};
-use super::task::{NO_SUBMIT, NO_UPLOAD};
+use super::task::{NO_SUBMIT, NO_UPLOAD, submit_line};
 use super::{Performed, Plan, Role, StepResult, StepStatus, Task, WalkOptions};
+use crate::lexicon::choose_button;
 use crate::model::StateId;
 use crate::query::{ActionKind, state_at_url};
 use crate::store::{Graph, Parts, StoreError};
@@ -55,7 +55,7 @@ pub fn dry_run(plan: &Plan, task: &Task) -> Performed {
         }
         (_, _, Some(form)) => {
             let names: Vec<_> = form.submit_buttons.iter().map(String::as_str).collect();
-            steps.push(match (choose(&names, task.button.as_deref()), &task.button) {
+            steps.push(match (choose_button(&names, &plan.answer.button), &task.button) {
                 (Ok(at), _) => submit(at.map(|at| names[at])),
                 (Err(_), Some(other)) => submit(Some(other)), // Not every button is stored with its form.
                 (Err(_), None) if !task.allow_submit => submit(None),

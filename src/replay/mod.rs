@@ -5,7 +5,6 @@
 
 mod arrival;
 mod ask;
-mod buttons;
 mod driving;
 mod dry_run;
 mod emit;

@@ -102,6 +102,8 @@ pub struct Performed {
     /// `ok`, or `error` if a step failed.
     pub status: &'static str,
     pub goal: String,
+    /// The id of the action, if it is one of those that `list_actions` gives.
+    pub action_id: Option<String>,
     /// The name of the answer's control.
     pub trigger: String,
     pub action_kind: ActionKind,
@@ -138,6 +140,7 @@ impl Performed {
         Self {
             status: "ok",
             goal: plan.goal.clone(),
+            action_id: plan.answer.action_id.clone(),
             trigger: plan.answer.trigger_label.clone(),
             action_kind: plan.answer.action_kind,
             download_url: plan.answer.download_url.clone(),

@@ -98,6 +98,10 @@ impl RouteStep {
 
 /// The plan for one of a goal's confident answers, counting from 0.
 pub fn resolve(graph: &Graph, params: &HowToParams, index: usize) -> Result<Plan, ReplayError> {
+    if params.on.is_some() {
+        let cause = "a record cannot be chosen yet".to_owned();
+        return Err(ReplayError::Stuck { step: "Find the record".to_owned(), cause });
+    }
     Plan::of(graph, howto(graph, &HowToParams { all: index > 0, ..params.clone() })?, index)
 }
 
@@ -118,10 +122,7 @@ impl Plan {
 
     /// The answer's form, as the graph has it.
     pub(super) fn form(&self) -> Option<&Form> {
-        let labels =
-            || self.answer.form.iter().flat_map(|view| &view.fields).map(|field| &field.label);
-        let is_it = |form: &&Form| form.fields.iter().map(|field| &field.label).eq(labels());
-        self.answer.form.as_ref().and(self.last_state().forms.iter().find(is_it))
+        self.last_state().forms.get(self.answer.form_position?)
     }
 
     /// Whether the task names a button to confirm the answer's action.

@@ -39,3 +39,8 @@ impl Task {
         Some(format!("Upload “{}”", self.file.as_ref()?.file_name()?.to_string_lossy()))
     }
 }
+
+/// The line that describes the step which sends a form.
+pub(super) fn submit_line(button: Option<&str>) -> String {
+    button.map_or("Submit the form".to_owned(), |name| format!("Submit with “{name}”"))
+}

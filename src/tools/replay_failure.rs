@@ -20,6 +20,11 @@ impl From<ReplayError> for Failure {
                     HowToStatus::InvalidArgs => {
                         return Self::from_advice(Status::InvalidArgs, &advice).exit(Exit::Usage);
                     }
+                    HowToStatus::UnknownAction => {
+                        return Self::from_advice(Status::UnknownAction, &advice)
+                            .with("candidates", found.candidates)
+                            .exit(Exit::NoAnswer);
+                    }
                     HowToStatus::Unreachable => {
                         Self::new(Status::Unreachable, "no known route leads to what does that")
                     }

@@ -24,6 +24,10 @@ pub fn howto(result: &HowTo) -> Shown {
             lines.extend(result.candidates.iter().map(|label| format!("  {label}")));
             Reading::no_answer(lines)
         }
+        HowToStatus::UnknownAction => {
+            let failure = Failure::from_advice(Status::UnknownAction, &result.fault());
+            return Err(failure.exit(Exit::NoAnswer));
+        }
         HowToStatus::InvalidArgs => {
             return Err(Failure::from_advice(Status::InvalidArgs, &result.fault()));
         }
@@ -44,6 +48,7 @@ fn answer(answer: &Answer) -> Vec<String> {
         lines.push(format!("The crawl did not make the last click ({reason})."));
     }
     lines.extend(answer.form.iter().flat_map(form));
+    lines.extend(answer.action_id.iter().map(|id| format!("Action: {id}")));
     lines.extend(answer.commands.first().map(|command| format!("Replay: {command}")));
     lines
 }

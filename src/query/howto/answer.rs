@@ -3,11 +3,13 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Judged;
-use crate::model::{ControlKind, Skip, StateId, Step};
+use super::{HowToParams, Judged};
+use crate::actions::{Arrival, action_at};
+use crate::lexicon::{ButtonRequest, choose_button};
+use crate::model::{Action, ControlKind, Skip, StateId, Step};
 use crate::query::routes::sentence;
 use crate::query::{FormView, Routes};
-use crate::store::StoreError;
+use crate::store::{Graph, StoreError};
 
 /// A control that serves a goal, and the route to it.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -15,6 +17,8 @@ use crate::store::StoreError;
 pub struct Answer {
     /// The name of the last control, or of the start page when no click is needed.
     pub trigger_label: String,
+    /// The id of the action that it carries out, if it is one of those that `list_actions` gives.
+    pub action_id: Option<String>,
     /// The id of the state that the control is on.
     pub state_id: String,
     /// The URL of that state.
@@ -55,6 +59,14 @@ pub struct Answer {
     /// The state that they end at, if the graph has it.
     #[serde(skip)]
     pub(crate) ends: Option<StateId>,
+    /// The position of the form in that state.
+    #[serde(skip)]
+    pub(crate) form_position: Option<usize>,
+    /// What decides which button sends the form.
+    #[serde(skip)]
+    pub(crate) button: ButtonRequest,
+    #[serde(skip)]
+    pub(crate) action: Option<Box<Action>>,
 }
 
 /// What a route ends in.
@@ -98,13 +110,37 @@ pub struct TourControl {
 }
 
 /// Turns the chosen candidates into answers, each with its route.
-pub fn answers(routes: &Routes<'_>, chosen: Vec<Judged<'_>>) -> Result<Vec<Answer>, StoreError> {
+pub fn answers(
+    graph: &Graph,
+    routes: &Routes<'_>,
+    chosen: Vec<Judged<'_>>,
+    params: &HowToParams,
+) -> Result<Vec<Answer>, StoreError> {
+    let actions = graph.actions()?;
     let found = routes.to(chosen.iter().map(|(candidate, _)| &candidate.host.id))?;
     let routed = chosen.into_iter().filter_map(|one| Some((found.get(&one.0.host.id)?, one)));
-    Ok(routed.map(|(route, one)| answer(routes, route, one)).collect())
+    let with_action = |(route, one): (&Vec<Step>, Judged<'_>)| {
+        let candidate = one.0;
+        let mut answer = answer(routes, route, one);
+        let names = answer.form.as_ref().map_or(&[][..], |form| &form.submit_buttons);
+        answer.button = ButtonRequest::new(params.button.clone(), params.goal.clone(), names);
+        let button = choose_button(names, &answer.button).ok().flatten().map(|at| &*names[at]);
+        let end = Arrival {
+            host: candidate.host,
+            control: candidate.control,
+            opens: candidate.opens,
+            form: answer.form_position.map(|position| (position, button)),
+        };
+        let action = action_at(actions, &end);
+        answer.action_id = action.map(|action| action.id.clone());
+        answer.action = action.cloned().map(Box::new);
+        answer
+    };
+    Ok(routed.map(with_action).collect())
 }
 
-fn answer(routes: &Routes<'_>, route: &[Step], (candidate, judgement): Judged<'_>) -> Answer {
+/// The answer that takes a route to a candidate's state, and then its control.
+pub fn answer(routes: &Routes<'_>, route: &[Step], (candidate, judgement): Judged<'_>) -> Answer {
     let control = candidate.control.cloned().unwrap_or_default();
     let form = candidate.opens.zip(judgement.form).and_then(|(state, at)| state.forms.get(at));
     let action_kind = match (control.kind, control.outcome.skipped) {
@@ -143,6 +179,10 @@ fn answer(routes: &Routes<'_>, route: &[Step], (candidate, judgement): Judged<'_
     Answer {
         route: route.iter().cloned().chain(last).collect(),
         ends: candidate.opens.map(|state| state.id.clone()),
+        form_position: form.and(judgement.form),
+        button: ButtonRequest::default(),
+        action: None,
+        action_id: None,
         trigger_label: candidate.label().to_owned(),
         state_id: candidate.host.id.0.clone(),
         state_url: candidate.host.url.clone(),

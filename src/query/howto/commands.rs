@@ -17,7 +17,13 @@ pub fn add_commands(answers: &mut [Answer], graph: &Graph, params: &HowToParams)
         flag("host", &graph.site_key())
     };
     let start = params.start.as_deref().map(crate::model::hide_login);
-    let asked = [("goal", &params.goal), ("match", &params.pattern), ("start", &start)];
+    let asked = [
+        ("goal", &params.goal),
+        ("match", &params.pattern),
+        ("action", &params.action),
+        ("on", &params.on),
+        ("start", &start),
+    ];
     let asked = asked.into_iter().filter_map(|(name, value)| Some(flag(name, value.as_ref()?)));
     let profile = graph.profile();
     let profile =

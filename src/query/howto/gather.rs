@@ -27,7 +27,7 @@ pub struct Candidate<'p> {
     /// The length of the route. None if the host cannot be reached.
     pub clicks: Option<usize>,
     /// The control's position in the host state.
-    position: usize,
+    pub position: usize,
 }
 
 impl<'p> Candidate<'p> {

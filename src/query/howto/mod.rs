@@ -5,6 +5,7 @@
 //! answer, [`semantic`] asks the sentence encoder, and the same steps run again.
 
 mod answer;
+mod by_id;
 mod commands;
 mod embeddings;
 mod gather;
@@ -46,6 +47,12 @@ pub struct HowToParams {
     pub goal: Option<String>,
     /// A regular expression for the control's name, case ignored.
     pub pattern: Option<String>,
+    /// The id of an action, in place of a goal and a pattern.
+    pub action: Option<String>,
+    /// The record to act on: a URL, a path, an id or its text.
+    pub on: Option<String>,
+    /// The button that is to send the form, unless the action has its own.
+    pub button: Option<String>,
     /// The URL where the route begins, if not the crawl's start.
     pub start: Option<String>,
     /// Whether to give every result, not only the best.
@@ -65,6 +72,8 @@ pub enum HowToStatus {
     Unreachable,
     /// Nothing was asked, or the pattern is no regular expression.
     InvalidArgs,
+    /// The graph has no action with this id.
+    UnknownAction,
 }
 
 /// The ways to reach a goal.
@@ -81,7 +90,7 @@ pub struct HowTo {
     pub start_url: Option<String>,
     /// The answers, best first.
     pub results: Vec<Answer>,
-    /// For `unreachable`, the names of the controls that fit.
+    /// For `unreachable`, the names of the controls that fit. For `unknown_action`, the nearest ids.
     pub candidates: Vec<String>,
     /// For `no_match`, what came nearest, best first. These are not answers.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -89,7 +98,7 @@ pub struct HowTo {
     /// What to know about the result, such as a start that is not in the graph.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
-    /// For `invalid_args`, what is wrong.
+    /// For `invalid_args` and `unknown_action`, what is wrong.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
     #[serde(skip)]
@@ -103,7 +112,7 @@ pub fn howto(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
     let mut result = HowTo {
         status: HowToStatus::InvalidArgs,
         goal: params.goal.clone(),
-        match_pattern: params.pattern.clone().or(params.goal.clone()),
+        match_pattern: params.pattern.clone().or(params.goal.clone()).or(params.action.clone()),
         start_url: None,
         results: Vec::new(),
         candidates: Vec::new(),
@@ -119,6 +128,9 @@ pub fn howto(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
         }
     };
     let mut routes = Routes::from(graph, params.start.as_deref())?;
+    if let Some(id) = params.action_id() {
+        return by_id::answer_for(graph, routes, id, params, result);
+    }
     let mut goal = text.map(|text| ParsedGoal::read(graph, text)).transpose()?;
     routes.warnings.extend(goal.as_ref().and_then(|goal| overflow(&goal.lexicon, &goal.text)));
     let (pool, wider);
@@ -148,7 +160,8 @@ pub fn howto(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
     if !sure.is_empty() {
         result.status = HowToStatus::Ok;
         let count = if params.all { usize::MAX } else { 1 };
-        result.results = answer::answers(&routes, ranked(sure).into_iter().take(count).collect())?;
+        let chosen = ranked(sure).into_iter().take(count).collect();
+        result.results = answer::answers(graph, &routes, chosen, params)?;
         add_commands(&mut result.results, graph, params);
     } else if !lost.is_empty() {
         result.status = HowToStatus::Unreachable;
@@ -156,7 +169,8 @@ pub fn howto(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
             lost.iter().map(|(candidate, _)| candidate.label().to_owned()).collect();
     } else {
         result.status = HowToStatus::NoMatch;
-        nearest = answer::answers(&routes, ranked(near).into_iter().take(NEAREST).collect())?;
+        let chosen = ranked(near).into_iter().take(NEAREST).collect();
+        nearest = answer::answers(graph, &routes, chosen, params)?;
     }
     if result.status != HowToStatus::NoMatch || !nearest.is_empty() {
         result.start_url = routes.start_url();
@@ -199,8 +213,14 @@ fn answers_and_misses(
     all.into_iter().partition(|one| one.1.confident)
 }
 
+impl HowToParams {
+    fn action_id(&self) -> Option<&str> {
+        self.action.as_deref().map(str::trim).filter(|id| !id.is_empty())
+    }
+}
+
 impl HowTo {
-    /// What was wrong with the question, if the status is [`HowToStatus::InvalidArgs`].
+    /// What was wrong with the question, if it has an `error`.
     pub(crate) fn fault(&self) -> Advice {
         self.fault.clone().unwrap_or_else(|| advice!("the question is not valid"))
     }
@@ -209,7 +229,10 @@ impl HowTo {
 fn checked(params: &HowToParams) -> Result<(Option<&str>, Option<TextPattern>), Advice> {
     let goal = params.goal.as_deref().filter(|goal| !goal.trim().is_empty());
     let pattern = params.pattern.as_deref().filter(|pattern| !pattern.is_empty());
-    if goal.or(pattern).is_none() {
+    if params.action_id().is_some() && goal.or(pattern).is_some() {
+        return Err(advice!("both an action and a goal were given"; "give only one of them"));
+    }
+    if goal.or(pattern).or(params.action_id()).is_none() {
         return Err(
             advice!("nothing was asked"; "give a goal, such as \"add a user\", or a match pattern"),
         );

@@ -5,12 +5,11 @@ use crate::auth::is_login_page;
 use crate::browser::{Blocked, Key, Phase};
 use crate::extract::submit_buttons;
 use crate::interact::{SubmitEvidence, SubmitOutcome, Writes};
-use crate::lexicon::{Intent, Lexicon};
+use crate::lexicon::{Intent, Lexicon, choose_button};
 use crate::page::{Gesture, ObservedControl, ObservedForm, PageMessage, Ref};
-use crate::replay::buttons::{choose, submit_line};
 use crate::replay::fields::quoted;
 use crate::replay::outcome::ValidationError;
-use crate::replay::task::NO_SUBMIT;
+use crate::replay::task::{NO_SUBMIT, submit_line};
 use crate::replay::{ReplayError, Role, StepResult, StepStatus};
 
 impl FormTask<'_, '_> {
@@ -96,7 +95,7 @@ impl FormTask<'_, '_> {
             }
         }
         let names: Vec<_> = buttons.iter().map(|one| one.control.name.as_str()).collect();
-        let Some(at) = choose(&names, self.task.button.as_deref())? else { return Ok(None) };
+        let Some(at) = choose_button(&names, &self.plan.answer.button)? else { return Ok(None) };
         let mut namesakes = buttons.iter().filter(|one| one.control.name == names[at]);
         if self.task.button.is_some()
             && namesakes.any(|one| one.control.context != buttons[at].control.context)

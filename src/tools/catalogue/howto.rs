@@ -1,7 +1,8 @@
 //! The `howto` tool.
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 
 use crate::query::{self, HowTo, HowToParams};
 use crate::tools::{Context, Failure, Source};
@@ -43,6 +44,19 @@ pub struct RouteArgs {
     #[command(flatten)]
     #[serde(flatten)]
     pub goal: GoalArgs,
+    /// The id of an action, as list_actions gives it, in place of a goal.
+    #[arg(
+        long,
+        value_name = "ID",
+        help = "An action that `pwg actions` lists, in place of a goal"
+    )]
+    pub action: Option<String>,
+    /// The record to act on: its URL or path, its id such as "#7", or its text in a list.
+    #[arg(long, value_name = "TARGET")]
+    #[arg(help = "The record to act on: its URL or path, its id such as '#7', or its text")]
+    #[serde(default, deserialize_with = "text_or_number")]
+    #[schemars(with = "Option<String>")]
+    pub on: Option<String>,
     /// The URL where the route begins. The crawl's start if left out.
     #[arg(long, value_name = "URL", help = "Begin the route here, not at the crawl's start")]
     pub start: Option<String>,
@@ -60,7 +74,18 @@ impl GoalArgs {
 impl RouteArgs {
     /// The question for the best answer, or for `all`.
     pub fn params(self, all: bool) -> HowToParams {
-        HowToParams { start: self.start, all, ..self.goal.params() }
+        let (action, on) = (self.action, self.on);
+        HowToParams { start: self.start, action, on, all, ..self.goal.params() }
+    }
+}
+
+/// Reads a text, which a caller may have sent as a number if it is an id.
+fn text_or_number<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
+    match Value::deserialize(from)? {
+        Value::Null => Ok(None),
+        Value::String(text) => Ok(Some(text)),
+        Value::Number(number) => Ok(Some(number.to_string())),
+        _ => Err(serde::de::Error::custom("\"on\" must be a text")),
     }
 }
 

@@ -9,6 +9,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::howto::RouteArgs;
 use crate::crawl::{CrawlError, Settings};
+use crate::query::HowToParams;
 use crate::replay::{Performed, Plan, Replayer, Task, dry_run, resolve, start_url};
 use crate::store::{Graph, Home};
 use crate::tools::settings::VisitFlags;
@@ -80,9 +81,18 @@ pub struct Choice {
 impl Choice {
     /// The graph, and the plan for the chosen answer.
     pub fn resolve(self, context: &Context) -> Result<(Graph, Plan), Failure> {
+        self.resolve_with(None, context)
+    }
+
+    /// [`Self::resolve`] for a form that is to be sent by this button.
+    fn resolve_with(
+        self,
+        button: Option<String>,
+        context: &Context,
+    ) -> Result<(Graph, Plan), Failure> {
         let Self { route, index, source } = self;
         let graph = context.open(&source)?;
-        let plan = resolve(&graph, &route.params(false), index)?;
+        let plan = resolve(&graph, &HowToParams { button, ..route.params(false) }, index)?;
         Ok((graph, plan))
     }
 }
@@ -91,7 +101,7 @@ pub fn run(mut args: Args, context: &Context) -> Result<Performed, Failure> {
     if (args.allow_submit || args.allow_upload) && !args.dry_run {
         context.permit_writes()?;
     }
-    let (graph, plan) = args.choice.resolve(context)?;
+    let (graph, plan) = args.choice.resolve_with(args.button.clone(), context)?;
     let file = args.upload_file.map(|file| context.access.admit(&file)).transpose()?;
     let values = args.values.iter().map(|(label, value)| (label.clone(), as_typed(value)));
     let task = Task {
