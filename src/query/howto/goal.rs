@@ -1,6 +1,6 @@
 //! Parsing a goal into its verb and its terms, and looking those up in the indexes.
 
-use crate::lexicon::{FoundVerb, Intent, Lexicon, is_unspaced};
+use crate::lexicon::{FoundVerb, Intent, Lexicon, is_unspaced, site_names, title_parts};
 use crate::query::posting_masks::PostingMasks;
 use crate::query::terms::{Mask, Term, Vocabulary, lexicon_for, question_words, share, terms};
 use crate::store::{Graph, Index, StoreError, query_file};
@@ -24,6 +24,8 @@ pub struct ParsedGoal {
     pub object: Vec<usize>,
     pub controls: PostingMasks,
     pub states: PostingMasks,
+    /// The parts of titles that name the site.
+    site_names: Vec<String>,
 }
 
 impl ParsedGoal {
@@ -86,7 +88,10 @@ impl ParsedGoal {
             |term: &Term| term.word.split(' ').any(|own| phrase.iter().any(|word| *word == own));
         let object = telling().filter(|&at| in_phrase(&terms[at])).collect();
         let text = text.to_owned();
+        let titles = graph.select(query_file!("page_titles"), &[])?;
+        let titles: Vec<_> = titles.iter().map(|row| row.text("title")).collect();
         let mut goal = Self {
+            site_names: site_names(titles.iter().map(String::as_str)),
             text,
             words: all,
             similar_verbs: lexicon.sense(&verb).synonyms,
@@ -123,6 +128,12 @@ impl ParsedGoal {
         }
         (self.controls, self.states) = (controls, states);
         Ok(())
+    }
+
+    /// The parts of a title that name its page, and those that name the site.
+    pub fn split_title<'t>(&self, title: &'t str) -> (Vec<&'t str>, Vec<&'t str>) {
+        let names_page = |part: &&str| self.site_names.iter().all(|name| name != part);
+        title_parts(title).into_iter().partition(names_page)
     }
 
     /// Whether it names a kind of file.

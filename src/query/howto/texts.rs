@@ -5,7 +5,7 @@ use url::Url;
 use super::gather::Candidate;
 use super::goal::ParsedGoal;
 use super::verb::{file_fields, own_verb};
-use crate::lexicon::{Intent, plain_name, title_parts, url_words, words};
+use crate::lexicon::{Intent, plain_name, url_words, words};
 use crate::model::{Control, ControlKind, Form, Skip};
 use crate::query::terms::{Fit, Term, weighted};
 
@@ -32,6 +32,7 @@ pub enum Location {
     Field,
     Takes,
     Page,
+    Site,
     Heading,
     Aside,
 }
@@ -50,6 +51,7 @@ impl Location {
             Self::Field => (0.68, "the form"),
             Self::Takes => (0.64, "the kinds of file that it takes"),
             Self::Page => (0.62, "the title or URL of its page"),
+            Self::Site => (0.62, "the name of the site"),
             Self::Heading => (0.55, "a heading of what it opens"),
             Self::Aside => (0.4, "a choice or a side form of what it opens"),
         }
@@ -89,9 +91,11 @@ impl<'g> Texts<'g> {
                     texts.add(Location::Page, ["home"]);
                 }
                 for page in [candidate.host].into_iter().chain(candidate.page) {
+                    let (title, site) = goal.split_title(&page.title);
+                    texts.add(Location::Site, site);
                     texts.add(
                         Location::Page,
-                        [&page.title, &page.label].into_iter().chain(page.headings.first()),
+                        [&title.join(" "), &page.label].into_iter().chain(page.headings.first()),
                     );
                     texts.all.push((Location::Page, naming_words(goal, &page.url)));
                 }
@@ -107,7 +111,9 @@ impl<'g> Texts<'g> {
             texts.add_kinds_taken(candidate);
         }
         if let Some(state) = candidate.opens {
-            texts.add(Location::Title, title_parts(&state.title));
+            let (title, site) = goal.split_title(&state.title);
+            texts.add(Location::Site, site);
+            texts.add(Location::Title, title);
             texts.add(Location::Title, state.headings.first());
             // Words scattered over the headings of a long page mean little, so only the best
             // heading counts.
@@ -208,8 +214,11 @@ impl<'g> Texts<'g> {
 
     /// For each term, its best occurrence.
     pub fn hits(&self) -> Vec<Option<Hit<'_>>> {
-        let hits = self.goal.terms.iter().map(|term| {
-            let all = self.all.iter().filter_map(|(location, words)| {
+        let hits = self.goal.terms.iter().enumerate().map(|(at, term)| {
+            // The site's name can say where a goal is meant, but is not the object of its verb.
+            let counts = |location| location != Location::Site || !self.goal.object.contains(&at);
+            let texts = self.all.iter().filter(|(location, _)| counts(*location));
+            let all = texts.filter_map(|(location, words)| {
                 let (fit, word) = term.best(words)?;
                 let focus = if words.len() > PROSE { 0.85 } else { 1.0 };
                 let is_loose = fit == Fit::Synonym && !term.sense.is_usually(word);

@@ -2,7 +2,7 @@
 
 use super::gather::Candidate;
 use super::goal::ParsedGoal;
-use crate::lexicon::{FoundVerb, Intent, plain_name, title_parts, url_words};
+use crate::lexicon::{FoundVerb, Intent, plain_name, url_words};
 use crate::model::{ControlKind, Field, Form, Skip, State};
 
 /// How well a candidate serves the verb, from 0 to 1, with an optional explanation.
@@ -62,7 +62,7 @@ fn purposes(goal: &ParsedGoal, state: &State) -> Vec<Intent> {
     };
     let forms = forms.filter(concerns_goal);
     let texts = state.headings.first().into_iter().chain(forms).map(String::as_str);
-    let texts = texts.chain(title_parts(&state.title));
+    let texts = texts.chain(goal.split_title(&state.title).0);
     texts.filter_map(|text| stated(goal, text)).chain(in_url(goal, &state.url)).collect()
 }
 

@@ -17,6 +17,29 @@ pub fn answer(graph: &Graph, goal: &str) -> Option<(String, usize)> {
 }
 
 #[test]
+fn the_sites_name_in_titles_is_no_subject() {
+    let titled = |path, title, controls| State {
+        title: format!("{title} · Quay Kayak Hire"),
+        ..page(path, title, controls)
+    };
+    let links = vec![link("Change password", "/password"), link("Bookings", "/bookings")];
+    let graph = in_memory(
+        [
+            titled("/", "Home", links),
+            titled("/bookings", "Bookings", vec![link("Add", "/bookings/new")]),
+            with_form(titled("/bookings/new", "New booking", Vec::new()), &["Day"]),
+            with_form(titled("/password", "Change password", Vec::new()), &["Old", "New"]),
+        ]
+        .map(visit),
+    );
+    for goal in ["edit a kayak", "add a kayak", "view kayaks"] {
+        assert_eq!(ask(&graph, goal).status, HowToStatus::NoMatch, "{goal}");
+    }
+    let in_site = answer(&graph, "change my password in Quay Kayak Hire");
+    assert_eq!(in_site, Some(("/password".to_owned(), 1)));
+}
+
+#[test]
 fn verb_context_and_words_pick_the_control() {
     let graph = club();
     for (goal, path, clicks) in [
