@@ -31,6 +31,8 @@ pub struct Graph {
     pub(super) replay: Arc<OnceLock<Store>>,
     /// The actions, read or derived on first use.
     pub(super) actions: Arc<OnceLock<Vec<Action>>>,
+    /// The actions as quads, built on first use. It holds `None` if they are in `store`.
+    pub(super) derived_actions: Arc<OnceLock<Option<Store>>>,
     /// The site, if the graph was made in memory from its log, which is then at `path`.
     pub(super) log_of: Option<SiteKey>,
     pub(super) warnings: Vec<String>,
@@ -57,6 +59,7 @@ impl Graph {
             tracks: Arc::default(),
             replay: Arc::default(),
             actions: Arc::default(),
+            derived_actions: Arc::default(),
             store,
             names: Names { site },
             root: None,

@@ -6,6 +6,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use super::actions::store_actions;
 use super::error::At;
 use super::import::Import;
 use super::recorded::Log;
@@ -296,7 +297,9 @@ impl Home {
         import.report.host = site.to_string();
         let mut written = Instant::now();
         let snapshot = dir.publish_new(|store| {
-            import.write(store.clone()).inspect(|()| written = Instant::now())
+            import.write(store.clone())?;
+            written = Instant::now();
+            store_actions(store, &dir.earlier_actions())
         })?;
         let publishing = written.elapsed();
         dir.clean(keep)?;

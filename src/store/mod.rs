@@ -4,6 +4,7 @@
 //! Readers get a snapshot as a [`Graph`] from [`Home::open`], with what [`Home::record`] has added.
 //! `docs/store.md` describes the files, and `queries/ontology.ttl` the vocabulary.
 
+mod action_facts;
 mod actions;
 mod adjacency;
 mod builder;

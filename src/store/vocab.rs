@@ -15,6 +15,7 @@ macro_rules! terms {
 terms! {
     "urn:pwg:graph:" {
         CRAWL "crawl", RECORDED "recorded", REPLAY "replay", REPORTS "report", DERIVED "derived",
+        ACTIONS "actions",
     }
     "http://www.w3.org/1999/02/22-rdf-syntax-ns#" { TYPE "type" }
     "http://www.w3.org/2000/01/rdf-schema#" { LABEL "label", COMMENT "comment" }
@@ -44,11 +45,19 @@ terms! {
         TRACK_RECORD_CLASS "TrackRecord", ON_STATE "onState", OF_CONTROL "ofControl",
         SUCCESSES "successes", FAILURES "failures", LAST_SUCCESS "lastSuccess",
         LAST_FAILURE "lastFailure",
+        ACTION_CLASS "Action", ACTION_ID "actionId", NAME "name", ACTION_KIND "actionKind",
+        AREA "area", URL_PATTERN "urlPattern", WRITES "writes", REQUEST "request",
+        RECORD_NOUN "recordNoun", RECORD_PATTERN "recordPattern", RECORD_REQUIRED "recordRequired",
+        RECORD_LIST "recordList", OFFERED_ON "offeredOn", PERFORMED_ON "performedOn",
+        TRIGGER "trigger", BUTTON "button", INPUT "input",
+        INPUT_CLASS "Input", INPUT_POSITION "inputPosition", INPUT_LABEL "inputLabel",
+        INPUT_KIND "inputKind", INPUT_REQUIRED "inputRequired", INPUT_OPTIONS "inputOptions",
     }
     "urn:pwg:derived:" {
         DEPTH "depth", PARENT "parent", VIA "via", NEAREST "nearest", SPEAKS "speaks",
         POSTINGS "postings", WORDS "words", JOURNAL_LENGTH "journalLength", PACKED "packed",
         ARRIVAL "arrival", WIRING "wiring",
+        PACKED_ACTIONS "actions", ACTIONS_OUTDATED "actionsOutdated",
     }
 }
 
@@ -102,6 +111,8 @@ pub enum Node {
     Item,
     Index,
     Track,
+    Action,
+    Input,
 }
 
 impl Node {
@@ -118,6 +129,8 @@ impl Node {
             Self::Item => "item",
             Self::Index => "index",
             Self::Track => "track",
+            Self::Action => "action",
+            Self::Input => "input",
         }
     }
 }

@@ -5,6 +5,7 @@ use std::fs::File;
 use oxigraph::model::Literal;
 use oxigraph::store::Store;
 
+use super::actions::store_actions;
 use super::builder::{BULK, Builder, bulk_load};
 use super::encode::quad;
 use super::journal::Journal;
@@ -54,7 +55,10 @@ impl Writer {
         let graph = Graph::over(store, &path, None)?;
         let length = graph.site_fact(v::DERIVED, v::JOURNAL_LENGTH)?.and_then(|n| n.parse().ok());
         let journal = Journal::open(dir.working().join("journal"), length.unwrap_or(0))?;
-        Ok(Working { builder: Builder::rebuild(&graph, site.as_str())?, journal })
+        let earlier = graph.known_actions()?;
+        let mut builder = Builder::rebuild(&graph, site.as_str())?;
+        builder.keep_action_ids(&earlier)?;
+        Ok(Working { builder, journal })
     }
 
     /// Gives each committed [`Change::journal`] entry, in order.
@@ -106,12 +110,14 @@ impl Writer {
     /// Lets readers see the crawl so far, unless the site has a finished snapshot.
     pub fn publish(&mut self, report: &CrawlReport) -> Result<(), StoreError> {
         if self.counts().states > 0 {
-            self.snapshot(report, false)?;
+            self.snapshot(report, None)?;
         }
         Ok(())
     }
 
-    fn snapshot(&mut self, report: &CrawlReport, finished: bool) -> Result<String, StoreError> {
+    /// Publishes the graph. `stop` is `None` while the crawl goes on.
+    fn snapshot(&mut self, report: &CrawlReport, stop: Option<Stop>) -> Result<String, StoreError> {
+        let finished = stop.is_some_and(|stop| stop.is_finished());
         let mut report = report.clone();
         self.redactor.clean(&mut report)?;
         self.write(|Working { builder, .. }| {
@@ -122,6 +128,12 @@ impl Writer {
         })?;
         let working = self.working.as_ref().ok_or_else(|| StoreError::Empty(self.site.clone()))?;
         let store = &working.builder.store;
+        if stop.is_some()
+            && let Err(error) = store_actions(store, &self.dir.earlier_actions())
+        {
+            // The crawl is worth more than its actions, which the first reader derives again.
+            tracing::warn!("the actions were not stored: {error}");
+        }
         let name =
             if finished { self.publish_packed(store)? } else { self.dir.publish(store, false)? };
         self.dir.clean(self.keep)?;
@@ -150,7 +162,7 @@ impl Writer {
             return Err(StoreError::Empty(self.site));
         }
         let finished = stop.is_finished();
-        let name = self.snapshot(report, finished)?;
+        let name = self.snapshot(report, Some(stop))?;
         self.working = None;
         if finished {
             self.dir.drop_working()?;

@@ -89,7 +89,7 @@ impl PropertyGraph {
     pub fn read(graph: &Graph) -> Result<Self, StoreError> {
         graph.require_graph()?;
         let mut reader = Reader { site: graph.site_key(), ..Reader::default() };
-        for fact in graph.facts(None, None, None) {
+        for fact in graph.facts(None, None, None).chain(graph.action_facts(None, None, None)) {
             let fact = fact?;
             if let NamedOrBlankNode::NamedNode(subject) = &fact.subject {
                 reader.add(subject, &fact.predicate, &fact.object);

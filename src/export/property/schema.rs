@@ -98,6 +98,17 @@ labels! {
     Item "item" {
         "content" Text TEXT, "cells" Texts CELLS, "position" Integer POSITION, "level" Integer LEVEL,
     }
+    Action "action" {
+        "name" Text NAME, "kind" Text ACTION_KIND, "area" Text AREA, "pattern" Text URL_PATTERN,
+        "writes" Flag WRITES, "request" Text REQUEST, "button" Text BUTTON,
+        "recordNoun" Text RECORD_NOUN, "recordPattern" Text RECORD_PATTERN,
+        "recordRequired" Flag RECORD_REQUIRED,
+    }
+    Input "input" {
+        "name" Text NAME, "label" Text INPUT_LABEL, "kind" Text INPUT_KIND,
+        "position" Integer INPUT_POSITION, "required" Flag INPUT_REQUIRED,
+        "options" Texts INPUT_OPTIONS,
+    }
 }
 
 /// One click from a state to another, through the first control that a route may use.
@@ -107,7 +118,7 @@ pub const CLICK: &str = "CLICK";
 pub const CLICK_PROPERTIES: [&str; 3] = ["name", "kind", "selector"];
 
 /// The other types of relationship, and the facts that they stand for.
-pub const RELATIONSHIPS: [(&str, Name); 12] = [
+pub const RELATIONSHIPS: [(&str, Name); 17] = [
     ("ROOT", v::ROOT),
     ("WITHIN", v::WITHIN),
     ("HAS_TEMPLATE", v::TEMPLATE),
@@ -120,4 +131,9 @@ pub const RELATIONSHIPS: [(&str, Name); 12] = [
     ("TARGETS", v::TARGET),
     ("SHOWS", v::SHOWS),
     ("REACHED_BY", v::VIA),
+    ("OFFERED_ON", v::OFFERED_ON),
+    ("PERFORMED_ON", v::PERFORMED_ON),
+    ("TRIGGERED_BY", v::TRIGGER),
+    ("HAS_INPUT", v::INPUT),
+    ("LISTED_ON", v::RECORD_LIST),
 ];

@@ -19,6 +19,7 @@ macro_rules! named {
 }
 
 pub const NAMED_QUERIES: &[NamedQuery] = named![
+    "actions",
     "broken_links",
     "dead_ends",
     "deepest_actions",

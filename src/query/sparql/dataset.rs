@@ -86,7 +86,8 @@ impl<'a> QueryableDataset<'a> for &'a Dataset {
                 let value = object.map(|term| Term::as_ref(term));
                 let facts = graph
                     .facts(node, property, value)
-                    .chain(graph.replay_facts(node, property, value));
+                    .chain(graph.replay_facts(node, property, value))
+                    .chain(graph.action_facts(node, property, value));
                 let in_graph = move |fact: &Result<Quad, _>| match (fact, &stored) {
                     (Ok(fact), Some(stored)) => fact.graph_name == *stored,
                     _ => true,

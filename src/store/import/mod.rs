@@ -110,6 +110,7 @@ impl Import {
         }
         if let Some(statements) = &self.statements {
             builder.edit.insert(statements.stamps(&builder.names)?);
+            builder.keep_action_ids(&statements.actions()?)?;
         }
         builder.add_adjacency()?;
         builder.seal(&self.report)

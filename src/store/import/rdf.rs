@@ -1,4 +1,4 @@
-//! Exports and imports a graph as RDF. The derived graph is not exported, but rebuilt on import.
+//! Exports and imports a graph as RDF. Routes, indexes and actions are derived again on import.
 
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -9,7 +9,8 @@ use oxigraph::store::{LoaderError, Store};
 use tempfile::TempDir;
 
 use super::Import;
-use crate::model::StateId;
+use crate::model::{Action, StateId};
+use crate::store::actions::{pack, unpack_untrusted};
 use crate::store::builder::BULK;
 use crate::store::encode::quad;
 use crate::store::vocab::{self as v, Names, Node};
@@ -42,10 +43,16 @@ impl Statements {
         }
         Ok(stamps)
     }
+
+    /// The actions that the file lists. Only their ids are kept.
+    pub fn actions(&self) -> Result<Vec<Action>, StoreError> {
+        let json = self.graph.site_fact(v::CRAWL, v::PACKED_ACTIONS)?;
+        Ok(json.as_deref().map(unpack_untrusted).unwrap_or_default())
+    }
 }
 
 impl Graph {
-    /// Writes all that cannot be derived. The outer error is the store's, the inner the output's.
+    /// Writes the facts and the actions. The outer error is the store's, the inner the output's.
     pub fn write_rdf(
         &self,
         format: RdfFormat,
@@ -66,12 +73,12 @@ impl Graph {
         // The report comes last, so that a file that was cut short lacks it.
         let mut reports = quads(v::REPORTS).collect::<Result<Vec<_>, _>>()?;
         reports.sort_by_key(|quad| quad.predicate == v::REPORT);
-        for quad in self
-            .fact_graphs()
-            .iter()
-            .flat_map(|&graph| quads(graph))
-            .chain(reports.into_iter().map(Ok))
-        {
+        let facts = self.fact_graphs().iter().flat_map(|&graph| quads(graph)).map(|it| Ok(it?));
+        // Sorted, so that stored and newly derived actions give the same file.
+        let mut actions = self.action_facts(None, None, None).collect::<Result<Vec<_>, _>>()?;
+        actions.sort_by_cached_key(Quad::to_string);
+        actions.push(quad(v::ACTIONS, &self.names.site, v::PACKED_ACTIONS, pack(self.actions()?)));
+        for quad in facts.chain(actions.into_iter().chain(reports).map(Ok::<_, StoreError>)) {
             let mut quad = quad?;
             if !format.supports_datasets() {
                 quad.graph_name = GraphName::DefaultGraph;

@@ -198,6 +198,7 @@ fn write(snapshot: &Graph, merged: Merged, store: Store) -> Result<(), StoreErro
         }
     }
     builder.add_adjacency()?;
+    builder.keep_action_ids_of(snapshot)?;
     builder.seal(&report)?;
     Ok(store.flush()?)
 }
