@@ -6,7 +6,7 @@ use super::goal::{AuditGoal, Status, Verb};
 use super::outcome::{Golden, Scored, SiteOutcome};
 use super::score::{GoalVerdict, ask, judge};
 use super::{Audit, AuditError, AuditedSite};
-use crate::model::{Address, State, digest};
+use crate::model::{Address, Form, Item, State, digest};
 use crate::query::{GoalRoute, Granularity, LoadedGraph, Outline, RouteEnd, compare};
 use crate::store::Graph;
 
@@ -98,7 +98,12 @@ fn duplicates(loaded: &LoadedGraph) -> usize {
 /// A hash of what a page shows, or `None` if nothing of the page was read.
 fn content(page: &State) -> Option<u64> {
     let names: Vec<_> = page.controls.iter().map(|control| &control.name).collect();
-    let shown = (&page.title, &page.headings, &page.text, &page.collections, &page.forms, names);
-    let is_read = page.error.is_none() && !(page.text.is_empty() && page.collections.is_empty());
+    // The targets of links and forms often hold the page's own URL, so they are left out.
+    let rows: Vec<_> =
+        page.collections.iter().flat_map(|list| &list.items).map(Item::line).collect();
+    let forms: Vec<_> =
+        page.forms.iter().map(|form| Form { target: None, ..form.clone() }).collect();
+    let shown = (&page.title, &page.headings, &page.text, &rows, forms, names);
+    let is_read = page.error.is_none() && !(page.text.is_empty() && rows.is_empty());
     is_read.then(|| digest(serde_json::to_string(&shown)))
 }

@@ -50,6 +50,9 @@ impl Baseline {
             self.words.extend(without_numbers(&text).split(' ').map(str::to_owned));
             self.texts.insert(mask_volatile(&text));
         }
+        let short_lists = seen.collections.iter().filter(|list| list.is_short());
+        let rows = short_lists.flat_map(|list| &list.items);
+        self.texts.extend(rows.map(|row| mask_volatile(&row.line())));
         self.texts.extend(seen.headings.iter().map(|heading| mask_volatile(heading)));
     }
 

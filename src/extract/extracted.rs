@@ -58,14 +58,14 @@ pub struct Hashes {
     pub fields: u64,
     /// Each block of text: as it is, without numbers and dates, and its length.
     pub blocks: Vec<(u64, u64, usize)>,
-    /// The rows of each collection, the largest first.
+    /// The rows of each collection, the largest first. Short lists count as text.
     pub rows: Vec<Vec<u64>>,
 }
 
 impl Hashes {
     pub fn of(seen: &Observation) -> Self {
         let only_navigation =
-            seen.blocks.iter().all(|block| block.navigation) && seen.collections.is_empty();
+            seen.blocks.iter().all(|block| block.navigation) && seen.long_lists().next().is_none();
         let texts = seen
             .blocks
             .iter()
@@ -74,8 +74,7 @@ impl Hashes {
             .map(|block| (exact(&block.text), timeless(&block.text), block.text.len()))
             .collect();
         let mut rows: Vec<Vec<_>> = seen
-            .collections
-            .iter()
+            .long_lists()
             .map(|rows| rows.items.iter().map(|item| exact(&item.line())).collect())
             .collect();
 
@@ -93,8 +92,7 @@ impl Hashes {
         let labels = forms().flat_map(|form| &form.fields).map(|field| exact(&field.field.label));
         let parts = combine(controls.chain(labels));
         let frame: Vec<_> = rows.iter().flatten().copied().chain([parts]).collect();
-        let row_words =
-            seen.collections.iter().flat_map(|rows| &rows.items).map(|item| timeless(&item.line()));
+        let row_words = seen.rows().map(|row| timeless(&row));
         let whole = |title, texts: &mut dyn Iterator<Item = u64>| {
             combine(frame.iter().copied().chain([title]).chain(texts))
         };

@@ -4,7 +4,7 @@ use url::Url;
 
 use super::SiteScope;
 use crate::lexicon::{Cue, Phrase, is_chapter, is_html_path, link_risk, url_risk};
-use crate::model::{Address, Control, ControlKind, Skip, Target};
+use crate::model::{Address, Collection, Control, ControlKind, Skip, Target};
 
 const FILE_TYPES: &[&str] = &[
     "7z", "apk", "atom", "avi", "bin", "bundle", "bz2", "csv", "deb", "dmg", "doc", "docx", "eml",
@@ -118,6 +118,20 @@ pub fn remove_secrets(url: &mut Url, home: &Url) -> bool {
         is_token(name, value) || Address::is_session(name)
     });
     had_token
+}
+
+/// A URL after [`remove_secrets`].
+pub fn without_secrets(url: &str, home: &Url) -> String {
+    let Ok(mut url) = Url::parse(url) else { return url.to_owned() };
+    remove_secrets(&mut url, home);
+    url.into()
+}
+
+/// Applies [`remove_secrets`] to the links of a collection's rows.
+pub fn clean_links(list: &mut Collection, home: &Url) {
+    for link in list.items.iter_mut().flat_map(|item| &mut item.links) {
+        link.href = without_secrets(&link.href, home);
+    }
 }
 
 #[cfg(test)]

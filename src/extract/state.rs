@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use url::Url;
 
-use super::links::{judge_link, remove_secrets};
+use super::links::{clean_links, judge_link, without_secrets};
 use super::overlay::{asks_consent, closes};
 use super::pickers::language_switches;
 use super::{Button, CrawlScope, ExtractedState, Hashes, SiteScope};
@@ -62,14 +62,10 @@ pub fn extract_state(seen: Observation, scope: &SiteScope) -> ExtractedState {
         controls.push(control);
     }
     let forms = seen.forms.iter().zip(&submits).filter(|_| scope.reach.read_forms);
-    let forms = forms.map(|(form, submits)| read_form(form, submits, &seen)).collect();
+    let forms = forms.map(|(form, submits)| read_form(form, submits, &seen, &scope.home)).collect();
 
-    let url = Url::parse(&seen.url).map_or(seen.url, |mut url| {
-        remove_secrets(&mut url, &scope.home);
-        url.into()
-    });
     let mut state = State {
-        url,
+        url: without_secrets(&seen.url, &scope.home),
         title: seen.title,
         language: seen.language,
         headings: seen.headings,
@@ -79,8 +75,10 @@ pub fn extract_state(seen: Observation, scope: &SiteScope) -> ExtractedState {
         ..State::default()
     };
     if scope.reach.capture_content {
-        state.text = seen.blocks.into_iter().map(|block| block.text).collect();
+        state.text =
+            seen.blocks.into_iter().filter(|block| !block.listed).map(|block| block.text).collect();
         state.collections = seen.collections;
+        state.collections.iter_mut().for_each(|list| clean_links(list, &scope.home));
     }
     ExtractedState {
         state,
@@ -179,7 +177,12 @@ fn main_submit<'a>(form: &ObservedForm, seen: &'a Observation) -> Option<&'a Obs
     plain.or_else(first).map(|at| submits[at])
 }
 
-fn read_form(form: &ObservedForm, submits: &[&ObservedControl], seen: &Observation) -> Form {
+fn read_form(
+    form: &ObservedForm,
+    submits: &[&ObservedControl],
+    seen: &Observation,
+    home: &Url,
+) -> Form {
     let mut names: Vec<String> = Vec::new();
     for name in submits.iter().map(|button| &button.control.name) {
         if names.len() < MOST_SUBMITS && !names.contains(name) {
@@ -200,6 +203,6 @@ fn read_form(form: &ObservedForm, submits: &[&ObservedControl], seen: &Observati
         submit_buttons: names,
         submit_selector: main_submit(form, seen).map(|button| button.control.locator.css.clone()),
         method: form.method.clone(),
-        target: None,
+        target: form.target.as_deref().map(|url| without_secrets(url, home)),
     }
 }

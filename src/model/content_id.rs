@@ -2,7 +2,7 @@
 //!
 //! Each is the hash of a JSON object of the fields that are listed here, in this order, so adding a
 //! field to a type changes no id. Stored graphs depend on these lists. If a new field must tell two
-//! values apart, hash it only while it is set, as is done for `wrote`.
+//! values apart, hash it with [`while_set`].
 
 use serde::Serialize;
 
@@ -17,6 +17,11 @@ macro_rules! members {
 
 fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).unwrap_or_default()
+}
+
+/// A further member of a JSON object, with its comma. Empty while the value is the default.
+fn while_set<T: Serialize + Default + PartialEq>(name: &str, value: &T) -> String {
+    if *value == T::default() { String::new() } else { format!(",\"{name}\":{}", json(value)) }
 }
 
 /// A JSON array of objects with the given members.
@@ -38,7 +43,7 @@ impl Control {
         );
         let locator = members!(self.locator, test_id, css);
         let outcome = members!(self.outcome, target, predicted, skipped, sends, note);
-        let wrote = if self.outcome.wrote { r#","wrote":true"# } else { "" };
+        let wrote = while_set("wrote", &self.outcome.wrote);
         ControlId::of([format!(
             r#"{{{own},"locator":{{{locator}}},"outcome":{{{outcome}{wrote}}}}}"#
         )])
@@ -50,7 +55,7 @@ impl Form {
     pub fn id(&self) -> String {
         let head = members!(self, title, is_dialog, secondary);
         let fields = objects(&self.fields, |field: &Field| {
-            members!(
+            let own = members!(
                 field,
                 label,
                 kind,
@@ -61,9 +66,11 @@ impl Form {
                 accept,
                 selector,
                 placeholder
-            )
+            );
+            own + &while_set("constraints", &field.constraints)
         });
-        let submit = members!(self, submit_buttons, submit_selector, method);
+        let submit = members!(self, submit_buttons, submit_selector, method)
+            + &while_set("target", &self.target);
         hash(format!(r#"{{{head},"fields":{fields},{submit}}}"#))
     }
 }
@@ -71,8 +78,12 @@ impl Form {
 impl Collection {
     /// The id of the collection's node.
     pub fn id(&self) -> String {
-        let head = members!(self, kind, title, columns, count);
-        let items = objects(&self.items, |item: &Item| members!(item, text, cells, level));
+        let head = members!(self, kind, title, columns, count)
+            + &while_set("shape", &self.shape)
+            + &while_set("secondary", &self.secondary);
+        let items = objects(&self.items, |item: &Item| {
+            members!(item, text, cells, level) + &while_set("links", &item.links)
+        });
         hash(format!(r#"{{{head},"items":{items}}}"#))
     }
 }
@@ -103,5 +114,19 @@ mod tests {
         assert_eq!(from_str::<Collection>(json).unwrap().id(), "648067378ee6e31f");
         let json = r##""http://a.test/b""##;
         assert_eq!(from_str::<Address>(json).unwrap().id(), "74076a476d295cc2");
+    }
+
+    #[test]
+    fn later_fields_tell_values_apart() {
+        let form = |json| from_str::<Form>(json).unwrap().id();
+        assert_ne!(
+            form(r#"{"target":"http://a.test/1"}"#),
+            form(r#"{"target":"http://a.test/2"}"#)
+        );
+        assert_ne!(form(r#"{"fields":[{"constraints":{"max":"3"}}]}"#), form(r#"{"fields":[{}]}"#));
+        let list = |json| from_str::<Collection>(json).unwrap().id();
+        assert_ne!(list(r#"{"items":[{"links":[{"href":"a"}]}]}"#), list(r#"{"items":[{}]}"#));
+        assert_ne!(list(r#"{"shape":"<ul"}"#), list("{}"));
+        assert_ne!(list(r#"{"secondary":true}"#), list("{}"));
     }
 }

@@ -1,5 +1,6 @@
 //! Forms, as they are read without being sent.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Fields that are filled in and sent together, whether or not a `<form>` holds them.
@@ -43,8 +44,9 @@ pub struct Field {
 }
 
 /// What a field's attributes say about the values that it takes.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct Constraints {
     /// A JavaScript regular expression that the whole value must match.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -52,10 +54,13 @@ pub struct Constraints {
     /// The lowest number, date or time, as the page writes it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub min: Option<String>,
+    /// The highest number, date or time.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max: Option<String>,
+    /// The fewest characters.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub min_length: Option<u32>,
+    /// The most characters.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_length: Option<u32>,
     /// Whether it takes several options, files or addresses.
@@ -64,6 +69,7 @@ pub struct Constraints {
 }
 
 impl Constraints {
+    /// Whether none is set.
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }

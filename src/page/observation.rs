@@ -58,6 +58,8 @@ pub struct Block {
     pub live: bool,
     /// Whether it is the value of a field.
     pub typed: bool,
+    /// Whether it is also the text of an item of a [short](Collection::is_short) list.
+    pub listed: bool,
 }
 
 /// A control, with what helps to judge it and is not stored.
@@ -101,6 +103,8 @@ pub struct ObservedForm {
     pub secondary: bool,
     /// Set only for a real `<form>`.
     pub method: Option<String>,
+    /// The URL that a real `<form>` is sent to, unless that is the page's own.
+    pub target: Option<String>,
     /// Whether a field has `autocomplete="one-time-code"`.
     pub one_time_code: bool,
     /// Whether it has several typed fields, and each takes only digits or one character.
@@ -146,9 +150,14 @@ impl Observation {
         self.forms.iter().flat_map(|form| &form.fields)
     }
 
-    /// The rows of all its collections, each as one line.
+    /// The collections whose text is not in `blocks`.
+    pub fn long_lists(&self) -> impl Iterator<Item = &Collection> {
+        self.collections.iter().filter(|list| !list.is_short())
+    }
+
+    /// The rows whose text is not in `blocks`, each as one line.
     pub fn rows(&self) -> impl Iterator<Item = String> {
-        self.collections.iter().flat_map(|rows| &rows.items).map(|item| item.line())
+        self.long_lists().flat_map(|rows| &rows.items).map(|item| item.line())
     }
 
     /// The topmost dialog, if one is open.

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Routes, graph_summary};
-use crate::model::{ControlId, Field, Form, StateId};
+use crate::model::{Constraints, ControlId, Field, Form, StateId};
 use crate::store::{Graph, Node, Parts, StoreError, query_file};
 
 /// The most options of a field that an answer lists. Every country fits.
@@ -58,6 +58,9 @@ pub struct FieldView {
     /// Its `name` attribute.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
+    /// What its attributes say about the values that it takes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub constraints: Option<Constraints>,
 }
 
 impl FormView {
@@ -81,7 +84,7 @@ impl FormView {
                          accept,
                          selector,
                          placeholder,
-                         ..
+                         constraints,
                      }| {
             let rest = options.as_mut().filter(|all| all.len() > most_options);
             let more_options = rest.map(|all| all.drain(most_options..).count());
@@ -96,6 +99,7 @@ impl FormView {
                 selector,
                 placeholder,
                 name,
+                constraints: (!constraints.is_empty()).then_some(constraints),
             }
         };
         Self {

@@ -12,8 +12,8 @@ use super::sparql::term_text;
 use super::vocab::{self as v, Name, Node};
 use super::{Bind, Graph, Row, StoreError, query_file};
 use crate::model::{
-    Address, Change, Collection, Control, Field, Form, Item, Locator, Outcome, State, StateId,
-    Target, TemplateId,
+    Address, Change, Collection, Constraints, Control, Field, Form, Item, Link, Locator, Outcome,
+    State, StateId, Target, TemplateId,
 };
 
 /// The properties that a [`Head`] is decoded from.
@@ -207,7 +207,14 @@ fn form(facts: &NodeFacts, fields: &[&NodeFacts]) -> Form {
         accept: facts.optional(v::ACCEPT),
         selector: facts.optional(v::SELECTOR),
         placeholder: facts.text(v::PLACEHOLDER),
-        constraints: Default::default(),
+        constraints: Constraints {
+            pattern: facts.optional(v::VALUE_PATTERN),
+            min: facts.optional(v::MIN_VALUE),
+            max: facts.optional(v::MAX_VALUE),
+            min_length: facts.parsed(v::MIN_LENGTH),
+            max_length: facts.parsed(v::MAX_LENGTH),
+            multiple: facts.flag(v::MULTIPLE_VALUES),
+        },
     };
     Form {
         title: facts.text(v::TITLE),
@@ -217,7 +224,7 @@ fn form(facts: &NodeFacts, fields: &[&NodeFacts]) -> Form {
         submit_buttons: facts.lines(v::SUBMIT_BUTTONS),
         submit_selector: facts.optional(v::SUBMIT_SELECTOR),
         method: facts.optional(v::HTTP_METHOD),
-        target: None,
+        target: facts.optional(v::FORM_TARGET),
     }
 }
 
@@ -226,7 +233,9 @@ fn collection(facts: &NodeFacts, items: &[&NodeFacts]) -> Collection {
         text: facts.text(v::TEXT),
         cells: facts.lines(v::CELLS),
         level: facts.parsed(v::LEVEL),
-        links: Vec::new(),
+        links: std::iter::zip(facts.lines(v::LINK_TEXTS), facts.lines(v::LINKS))
+            .map(|(text, href)| Link { text, href })
+            .collect(),
     };
     Collection {
         kind: facts.text(v::KIND),
@@ -234,5 +243,7 @@ fn collection(facts: &NodeFacts, items: &[&NodeFacts]) -> Collection {
         columns: facts.lines(v::COLUMNS),
         count: facts.parsed(v::NUMBER_OF_ITEMS).unwrap_or_default(),
         items: items.iter().map(item).collect(),
+        shape: facts.text(v::SHAPE),
+        secondary: facts.flag(v::SECONDARY),
     }
 }

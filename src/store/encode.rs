@@ -209,10 +209,12 @@ impl Names {
             .flag(v::SECONDARY, form.secondary)
             .lines(v::SUBMIT_BUTTONS, &form.submit_buttons)
             .optional(v::SUBMIT_SELECTOR, &form.submit_selector)
-            .optional(v::HTTP_METHOD, &form.method);
+            .optional(v::HTTP_METHOD, &form.method)
+            .optional(v::FORM_TARGET, &form.target);
         for (position, field) in (1..).zip(&form.fields) {
             let node = self.node(Node::Field, &format!("{id}.{position}"));
             out.push(quad(v::CRAWL, &form_node, v::FIELD, node.clone()));
+            let constraints = &field.constraints;
             Facts { node, out }
                 .put(v::TYPE, v::FIELD_CLASS)
                 .put(v::POSITION, number(position))
@@ -225,7 +227,13 @@ impl Names {
                 .optional(v::DEFAULT_VALUE, &field.value)
                 .optional(v::ACCEPT, &field.accept)
                 .optional(v::SELECTOR, &field.selector)
-                .text(v::PLACEHOLDER, &field.placeholder);
+                .text(v::PLACEHOLDER, &field.placeholder)
+                .optional(v::VALUE_PATTERN, &constraints.pattern)
+                .optional(v::MIN_VALUE, &constraints.min)
+                .optional(v::MAX_VALUE, &constraints.max)
+                .maybe(v::MIN_LENGTH, constraints.min_length.map(Literal::from))
+                .maybe(v::MAX_LENGTH, constraints.max_length.map(Literal::from))
+                .flag(v::MULTIPLE_VALUES, constraints.multiple);
         }
     }
 
@@ -237,14 +245,20 @@ impl Names {
             .text(v::KIND, &collection.kind)
             .text(v::TITLE, &collection.title)
             .lines(v::COLUMNS, &collection.columns)
+            .text(v::SHAPE, &collection.shape)
+            .flag(v::SECONDARY, collection.secondary)
             .put(v::NUMBER_OF_ITEMS, number(collection.count));
         for (position, item) in (1..).zip(&collection.items) {
             let node = self.node(Node::Item, &format!("{id}.{position}"));
             out.push(quad(v::CRAWL, &collection_node, v::ITEM, node.clone()));
+            let links = item.links.iter().map(|link| (link.href.clone(), link.text.clone()));
+            let (hrefs, texts): (Vec<_>, Vec<_>) = links.unzip();
             Facts { node, out }
                 .put(v::POSITION, number(position))
                 .text(v::TEXT, &item.text)
                 .lines(v::CELLS, &item.cells)
+                .lines(v::LINKS, &hrefs)
+                .lines(v::LINK_TEXTS, &texts)
                 .maybe(v::LEVEL, item.level.map(Literal::from));
         }
     }

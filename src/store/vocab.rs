@@ -23,7 +23,9 @@ terms! {
     "https://schema.org/" {
         URL "url", TEXT "text", POSITION "position", NUMBER_OF_ITEMS "numberOfItems",
         VALUE_NAME "valueName", VALUE_REQUIRED "valueRequired", DEFAULT_VALUE "defaultValue",
-        HTTP_METHOD "httpMethod",
+        HTTP_METHOD "httpMethod", VALUE_PATTERN "valuePattern", MIN_VALUE "minValue",
+        MAX_VALUE "maxValue", MIN_LENGTH "valueMinLength", MAX_LENGTH "valueMaxLength",
+        MULTIPLE_VALUES "multipleValues",
     }
     "urn:pwg:vocab:" {
         SITE_CLASS "Site", STATE_CLASS "State", CONTROL_CLASS "Control", ADDRESS_CLASS "Address",
@@ -39,8 +41,9 @@ terms! {
         SKIPPED "skipped", SHOWS "shows", WROTE "wrote",
         DIALOG "dialog", SECONDARY "secondary", FIELD "field", SUBMIT_BUTTONS "submitButtons",
         SUBMIT_SELECTOR "submitSelector", OPTIONS "options", OPTION_COUNT "optionCount",
-        PLACEHOLDER "placeholder",
-        COLUMNS "columns", ITEM "item", CELLS "cells", LEVEL "level",
+        PLACEHOLDER "placeholder", FORM_TARGET "formTarget",
+        COLUMNS "columns", ITEM "item", CELLS "cells", LEVEL "level", SHAPE "shape",
+        LINKS "links", LINK_TEXTS "linkTexts",
         RECORDED_BY "recordedBy", RECORDED_AT "recordedAt",
         TRACK_RECORD_CLASS "TrackRecord", ON_STATE "onState", OF_CONTROL "ofControl",
         SUCCESSES "successes", FAILURES "failures", LAST_SUCCESS "lastSuccess",

@@ -86,17 +86,22 @@ labels! {
     Form "form" {
         "title" Text TITLE, "method" Text HTTP_METHOD, "dialog" Flag DIALOG, "secondary" Flag SECONDARY,
         "submitButtons" Texts SUBMIT_BUTTONS, "submitSelector" Text SUBMIT_SELECTOR,
+        "target" Text FORM_TARGET,
     }
     Field "field" {
         "name" Text LABEL, "kind" Text KIND, "position" Integer POSITION, "inputName" Text VALUE_NAME,
         "required" Flag VALUE_REQUIRED, "options" Texts OPTIONS, "value" Text DEFAULT_VALUE,
         "accept" Text ACCEPT, "selector" Text SELECTOR, "placeholder" Text PLACEHOLDER,
+        "pattern" Text VALUE_PATTERN, "min" Text MIN_VALUE, "max" Text MAX_VALUE,
+        "minLength" Integer MIN_LENGTH, "maxLength" Integer MAX_LENGTH, "multiple" Flag MULTIPLE_VALUES,
     }
     Collection "collection" {
         "title" Text TITLE, "kind" Text KIND, "columns" Texts COLUMNS, "count" Integer NUMBER_OF_ITEMS,
+        "shape" Text SHAPE, "secondary" Flag SECONDARY,
     }
     Item "item" {
         "content" Text TEXT, "cells" Texts CELLS, "position" Integer POSITION, "level" Integer LEVEL,
+        "links" Texts LINKS, "linkTexts" Texts LINK_TEXTS,
     }
     Action "action" {
         "name" Text NAME, "kind" Text ACTION_KIND, "area" Text AREA, "pattern" Text URL_PATTERN,

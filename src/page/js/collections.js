@@ -1,64 +1,30 @@
-// Tables, lists, trees and cards.
+// Lists, trees and cards, and telling them from toolbars. Tables are read in tables.js.
 
 /**
- * @typedef {{text?: string, cells?: string[], level?: number}} Item
- * @typedef {{kind: string, title: string, columns: string[], count: number, items: Item[]}} Collection
- * @typedef {{kind: string, nodes: VisibleNode[], columns: string[], items: Item[]}} Run
+ * @typedef {{text?: string, cells?: string[], level?: number, links?: Link[]}} Item
+ * @typedef {{item: Item, parts: VisibleNode[]}} Entry An item, and the nodes that draw it.
+ * @typedef {{kind: string, title: string, shape: string, secondary: boolean, columns: string[], count: number, items: Item[]}} Collection
+ * @typedef {{kind: string, nodes: VisibleNode[], columns: string[], entries: Entry[]}} Run
  */
 
-const TABLE_ROLES = new Set(["table", "grid", "treegrid"]);
 const LIST_ROLES = new Set(["list", "tree", "listbox", "feed"]);
 const ITEM_ROLES = new Set(["listitem", "treeitem", "option", "article"]);
-const CELL_ROLES = new Set(["cell", "gridcell", "columnheader", "rowheader"]);
 const CARD_TAGS = /^(div|article|a|li|label|button|.+-.+)$/;
+const TOOLBAR_ROLES = new Set(["tablist", "menu", "toolbar"]);
+const TOOLBAR_NAME = /tool-?bar|(btn|button)s?[-_]?(group|bar|row)|pagina|pager|paging|breadcrumb|(^|[\s_-])(buttons|tools|actions|tabs|menu)(\s|$)/i;
+const LIST_NAME = /list(ing)?(\s|$|[-_]group)|(results|items|feed|cards|entries|rows)(\s|$)/i;
+const ITEM_NAME = /(item|row|card|entry|result|record)(\s|$)/i;
 
 /** An item with more text than this is a section of prose. */
 const LONGEST_ITEM = 1500;
 const LONGEST_CARD = 600;
+/** The most text of one control in a toolbar. */
+const LONGEST_TOOL = 40;
 
-/** @param {VisibleNode} node */
-const isRow = (node) => node.tag === "tr" || node.role === "row";
-/** @param {VisibleNode} node */
-const isCell = (node) => node.tag === "td" || node.tag === "th" || CELL_ROLES.has(node.role);
 /** @param {VisibleNode} node */
 const isList = (node) => node.tag === "ul" || node.tag === "ol" || LIST_ROLES.has(node.role) || node.role === "group";
 /** @param {VisibleNode} node */
 const isListItem = (node) => node.tag === "li" || ITEM_ROLES.has(node.role);
-
-/**
- * @param {VisibleNode} cell
- * @returns {string} The cell's text, or else the alt text of its image.
- */
-function cellText(cell) {
-  return textOf(cell) || squash(cell.el.querySelector("img[alt]")?.getAttribute("alt"));
-}
-
-/**
- * @param {VisibleNode} table
- * @returns {Run | null}
- */
-function tableRun(table) {
-  const nodes = findAll(table, isRow);
-  const holdsLayout = (/** @type {VisibleNode} */ row) => row.size > LONGEST_ITEM * 2 || (row.rich && findAll(row, isRow).length > 0);
-  if (table.role === "presentation" || nodes.some(holdsLayout)) return null;
-  /** @type {string[]} */
-  const columns = [];
-  /** @type {Map<string | VisibleNode, {cells: string[]}>} */
-  const rows = new Map();
-  for (const row of nodes) {
-    const cells = findAll(row, isCell);
-    const texts = cells.length > 0 ? cells.map(cellText) : [textOf(row)];
-    const heads = cells.length > 0 && cells.every((cell) => cell.tag === "th" || cell.role === "columnheader");
-    if (row.parent?.tag === "thead" || (heads && rows.size === 0 && table.el.querySelector("td, [role*=cell]"))) {
-      columns.push(...texts);
-    } else if (texts.some(Boolean)) {
-      // A grid with pinned columns draws each row in several parts.
-      const key = row.el.getAttribute("aria-rowindex") ?? row;
-      rows.set(key, { cells: [...(rows.get(key)?.cells ?? []), ...texts] });
-    }
-  }
-  return { kind: `aria:${table.role || "table"}`, nodes, columns, items: [...rows.values()] };
-}
 
 /**
  * @param {VisibleNode} list
@@ -66,18 +32,26 @@ function tableRun(table) {
  */
 function listRun(list) {
   const nodes = findAll(list, isListItem);
-  /** @type {Item[]} */
-  const items = [];
+  /** @type {Entry[]} */
+  const entries = [];
   /** @type {(node: VisibleNode, level: number) => void} */
   const add = (node, level) => {
     const text = squash(rawText(node, isList));
     const stated = Number(node.el.getAttribute("aria-level"));
-    if (text) items.push({ text, level: stated > 0 && stated < 100 ? Math.floor(stated) - 1 : level });
+    if (text) entries.push({ item: { text, level: stated > 0 && stated < 100 ? Math.floor(stated) - 1 : level }, parts: [node] });
     for (const inner of findAll(node, isList)) for (const kid of findAll(inner, isListItem)) add(kid, level + 1);
   };
   for (const node of nodes) add(node, 0);
-  if (items.length < 2 || items.some((item) => (item.text?.length ?? 0) > LONGEST_ITEM)) return null;
-  return { kind: `aria:${LIST_ROLES.has(list.role) ? list.role : "list"}`, nodes, columns: [], items };
+  if (entries.some(({ item }) => (item.text?.length ?? 0) > LONGEST_ITEM)) return null;
+  return { kind: `aria:${LIST_ROLES.has(list.role) ? list.role : "list"}`, nodes, columns: [], entries };
+}
+
+/**
+ * @param {VisibleNode[]} nodes Siblings with one signature.
+ * @returns {Run}
+ */
+function runOfCards(nodes) {
+  return { kind: `repeated:${nodes[0].tag}`, nodes, columns: [], entries: nodes.map((node) => ({ item: { text: textOf(node) }, parts: [node] })) };
 }
 
 /**
@@ -93,20 +67,92 @@ function cardRun(box) {
   const nodes = kids.filter((kid) => signatureOf(kid) === signature);
   const needed = signature === "div" ? 6 : 3; // Plain sibling divs are mostly layout.
   if (nodes.length < Math.max(needed, kids.length * 0.6)) return null;
-  if (nodes.some((node) => node.rich || node.size > LONGEST_CARD)) return null;
-  return { kind: `repeated:${sample.tag}`, nodes, columns: [], items: nodes.map((node) => ({ text: textOf(node) })) };
+  return nodes.some((node) => node.rich || node.size > LONGEST_CARD) ? null : runOfCards(nodes);
 }
 
 /**
  * @param {VisibleNode} node
- * @returns {Run | null} The items that this node is the container of.
+ * @returns {boolean} Whether the node may be the container of a collection.
+ */
+function mayHoldItems(node) {
+  return node.spaced && node.size > 0 && !node.navigation && !TOOLBAR_ROLES.has(node.role);
+}
+
+/**
+ * @param {VisibleNode} node
+ * @returns {Run | null} The items that this node is the container of, if their markup or their number shows that.
  */
 function runOf(node) {
-  if (!node.spaced || node.size === 0 || node.navigation) return null;
-  if (node.tag === "table" || TABLE_ROLES.has(node.role)) return tableRun(node);
-  if (node.role === "tablist" || node.role === "menu" || node.role === "toolbar") return null;
+  if (!mayHoldItems(node)) return null;
+  if (isTable(node)) return tableRun(node);
   const run = isList(node) && node.role !== "group" ? listRun(node) : node.kids.length > 2 ? cardRun(node) : null;
-  return run?.items.length ? run : null;
+  return run && run.entries.length > 1 ? run : null;
+}
+
+/**
+ * @param {Entry[]} entries Two cards.
+ * @returns {boolean} Whether they are built alike, and link to two pages whose URLs differ in one part.
+ */
+function areSiblingRecords(entries) {
+  const [one, other] = entries.map(({ parts }) => childrenOf(parts[0]).map(signatureOf).slice(0, 2).join());
+  if (entries.length !== 2 || one !== other) return false;
+  const [first, second] = linkedItems(entries).map(({ links }) => links?.[0].href.split(/[/?&]/) ?? []);
+  const isMoreThanLink = (/** @type {Entry} */ { parts }) => findAll(parts[0], (node) => node.tag === "a").every((link) => link.size < parts[0].size);
+  const differing = first.filter((part, at) => part !== second[at]);
+  return first.length === second.length && differing.length === 1 && (/\d/.test(differing[0]) || entries.every(isMoreThanLink));
+}
+
+/**
+ * A list of one entry or of one or two cards. So few are mostly layout, so names or links must show that they are records.
+ * `Collection::is_short` has the same numbers.
+ * @param {VisibleNode} box
+ * @returns {Run | null}
+ */
+function shortRun(box) {
+  if (!mayHoldItems(box) || box.live || box.rich || box.size > LONGEST_CARD * 2 || isTable(box)) return null;
+  if (isList(box) && box.role !== "group") {
+    const run = listRun(box);
+    return run?.entries.length === 1 && (LIST_ROLES.has(box.role) || box.el.querySelector(INTERACTIVE)) ? run : null;
+  }
+  const kids = childrenOf(box).filter((kid) => kid.size > 0);
+  const last = kids.at(-1);
+  if (!last?.spaced || !CARD_TAGS.test(last.tag) || kids.length > 3) return null;
+  // A heading may come before the cards.
+  const nodes = kids.filter((kid, at) => at > 0 || !isHeading(kid));
+  const signature = signatureOf(last);
+  if (nodes.length > 2 || nodes.some((node) => signatureOf(node) !== signature || node.size > LONGEST_CARD)) return null;
+  const run = runOfCards(nodes);
+  const named = LIST_NAME.test(namesOf(box.el)) && (last.tag === "article" || ITEM_NAME.test(namesOf(last.el)));
+  if (named && (nodes.length === 2 || last.el.matches(INTERACTIVE) || last.el.querySelector(INTERACTIVE))) return run;
+  return nodes.length === 2 && signature !== "div" && areSiblingRecords(run.entries) ? run : null;
+}
+
+/**
+ * @param {VisibleNode} container
+ * @param {Run} run
+ * @returns {boolean} Whether the run is a toolbar, a pager or a group of buttons, whose items are no records.
+ */
+function isToolbar(container, { nodes, entries }) {
+  if (isTable(container) || container.role === "tree" || entries.some(({ parts }) => parts[0].size > LONGEST_TOOL)) return false;
+  const isNamed = (/** @type {VisibleNode | null} */ at) => at && at.size < container.size * 3 && (TOOLBAR_ROLES.has(at.role) || TOOLBAR_NAME.test(namesOf(at.el)));
+  const isControl = (/** @type {VisibleNode} */ at) => at.el.matches(INTERACTIVE) || at.cursor === "pointer";
+  const isOnlyControl = (/** @type {VisibleNode} */ node) => isControl(node) || findAll(node, isControl).some((control) => control.size === node.size);
+  const share = nodes.filter(isOnlyControl).length / nodes.length;
+  if (share > 0.3 && (isNamed(container) || isNamed(container.parent))) return true;
+  if (share < 0.6) return false;
+  if (nodes.length === 1) return !nodes[0].el.matches("a[href]") && !nodes[0].el.querySelector("a[href]") && !LIST_ROLES.has(container.role);
+  // Tools stand side by side, and each is one line high.
+  const [first, second] = nodes.map((node, at) => (at < 2 ? node.el.getBoundingClientRect() : undefined));
+  return Boolean(first && second && second.top < first.bottom - first.height / 2 && first.height < 60);
+}
+
+/**
+ * @param {VisibleNode} container
+ * @param {Run} run
+ * @returns {string} Where the run's items sit in the page's structure, which does not depend on their number.
+ */
+function shapeOfRun(container, { kind, nodes }) {
+  return `${kind.startsWith("repeated:") ? signatureOf(nodes[0]).toWellFormed() : ""}<${shapeOf(container)}`;
 }
 
 /**
@@ -141,7 +187,9 @@ async function gatherRows(container, box, limit) {
     await nextFrame();
     await quiet({ patience: 300, idle: [] });
     const visible = see(container, null, 0);
-    for (const item of (visible && runOf(visible))?.items ?? []) rows.set(native.stringify(item), item);
+    const entries = (visible && runOf(visible))?.entries ?? [];
+    // Which link comes first depends on the other rows in view, so a row is known by its text.
+    linkedItems(entries).forEach((item, at) => rows.set(native.stringify(entries[at].item), item));
   }
   box.scrollTo({ top: start, behavior: "instant" });
   await nextFrame();

@@ -1,9 +1,11 @@
 // The page's text content: blocks of text, and the collections among them.
 
-/** @typedef {{text: string, navigation?: boolean, live?: boolean, typed?: boolean}} Block */
+/** @typedef {{text: string, navigation?: boolean, live?: boolean, typed?: boolean, listed?: boolean}} Block */
 
 /** The most text that is kept of one page, in characters. */
 const MAX_TEXT = 2000000;
+/** A list that takes less than this share of the window's width is a side list. */
+const SIDE_WIDTH = 0.35;
 
 /**
  * @param {VisibleNode} root
@@ -15,16 +17,20 @@ function readContent(root, cuts) {
   const blocks = [];
   /** @type {{node: VisibleNode, run: Run}[]} */
   const runs = [];
+  /** @type {Set<VisibleNode>} */
+  const shortItems = new Set();
   let line = "";
   let prose = false;
   let total = 0;
+  /** Whether the text is in a short list. */
+  let listed = false;
 
   /** @param {VisibleNode} node */
   function endLine({ navigation, live }) {
     const text = line && squash(line);
     // Skip a navigation line that has only links and buttons: they are already reported as controls.
     if (text && (prose || !navigation)) {
-      if (total < MAX_TEXT) blocks.push({ text: shorten(text, MAX_TEXT - total), navigation: navigation || undefined, live: live || undefined });
+      if (total < MAX_TEXT) blocks.push({ text: shorten(text, MAX_TEXT - total), navigation: navigation || undefined, live: live || undefined, listed: listed || undefined });
       total += text.length;
     }
     line = "";
@@ -41,13 +47,20 @@ function readContent(root, cuts) {
       return;
     }
     const run = runOf(node);
-    if (run) {
-      runs.push({ node, run });
-      for (const item of run.nodes) item.item = true;
-    }
+    const short = run || listed ? null : shortRun(node);
     const breaks = node.block || node.live !== node.parent?.live;
     if (breaks) endLine(node.parent ?? node);
     else if (node.spaced) line += " ";
+    if (run) {
+      if (isToolbar(node, run)) blocks.push(...run.entries.map(({ item }) => ({ text: item.text ?? "", live: node.live || undefined })));
+      else runs.push({ node, run });
+      for (const item of run.nodes) item.item = true;
+    } else if (short && !isToolbar(node, short)) {
+      runs.push({ node, run: short });
+      for (const item of short.nodes) shortItems.add(item);
+    }
+    const opensItem = !listed && node.block && shortItems.has(node);
+    listed ||= opensItem;
     const inLink = linked || node.tag === "a" || node.tag === "button";
     for (const kid of node.kids) {
       if (typeof kid !== "string") visit(kid, inLink);
@@ -58,6 +71,7 @@ function readContent(root, cuts) {
     }
     if (breaks) endLine(node);
     else if (node.spaced) line += " ";
+    if (opensItem) listed = false;
   }
 
   visit(root, false);
@@ -74,17 +88,25 @@ function readContent(root, cuts) {
  * @returns {Promise<Collection[]>}
  */
 async function readCollections(runs, { rows, scroll }, cuts) {
+  /** @type {Collection[]} */
   const collections = [];
   for (const { node, run } of runs) {
     const box = scroll ? virtualBox(node, run) : undefined;
-    const { items, whole } = box ? await gatherRows(node.el, box, rows) : { items: run.items, whole: true };
-    if (items.length === 0) continue;
-    const title = run.nodes[0].section;
-    if (items.length > rows || !whole) {
-      const of = whole ? items.length : "more";
-      cuts.push(`Only ${Math.min(rows, items.length)} of ${of} rows were kept${title && ` in “${title}”`}.`);
+    const { items, whole } = box ? await gatherRows(node.el, box, rows) : { items: linkedItems(run.entries.slice(0, rows)), whole: true };
+    const count = box ? items.length : run.entries.length;
+    let { columns } = run;
+    if (count === 0 && !columns.some(Boolean)) continue;
+    // A table with a fixed header is often drawn as two tables.
+    const before = collections.at(-1);
+    const width = run.entries[0]?.item.cells?.length ?? Infinity;
+    if (before?.count === 0 && columns.length === 0 && [0, 1].includes(before.columns.length - width)) {
+      columns = before.columns.slice(0, width);
+      collections.pop();
     }
-    collections.push({ kind: run.kind, title, columns: run.columns, count: items.length, items: items.slice(0, rows) });
+    const title = run.nodes[0].section;
+    if (count > rows || !whole) cuts.push(`Only ${Math.min(rows, count)} of ${whole ? count : "more"} rows were kept${title && ` in “${title}”`}.`);
+    const secondary = !isTable(node) && !node.layer?.dialog && node.el.offsetWidth < innerWidth * SIDE_WIDTH;
+    collections.push({ kind: run.kind, title, shape: shapeOfRun(node, run), secondary, columns, count, items: items.slice(0, rows) });
   }
   return collections;
 }

@@ -12,6 +12,7 @@
  * @property {string} [accept]
  * @property {string} selector
  * @property {string} placeholder
+ * @property {Record<string, unknown>} constraints As `model::Constraints` reads them.
  */
 
 const WIDGET_KINDS = new Map([
@@ -132,6 +133,24 @@ function optionsOf({ el, tag }) {
 }
 
 /**
+ * @param {HTMLElement} el
+ * @returns {Record<string, unknown>} What its attributes say about the values that it takes.
+ */
+function constraintsOf(el) {
+  const bound = (/** @type {string} */ name) => squash(el.getAttribute(name) ?? el.getAttribute(`aria-value${name}`)) || undefined;
+  const length = (/** @type {string} */ name) => (/^\s*\d{1,9}\s*$/.test(el.getAttribute(name) ?? "") && Number(el.getAttribute(name))) || undefined;
+  const pattern = el.getAttribute("pattern")?.toWellFormed();
+  return {
+    pattern: pattern && pattern.length <= MAX_VALUE ? pattern : undefined,
+    min: bound("min"),
+    max: bound("max"),
+    min_length: length("minlength"),
+    max_length: length("maxlength"),
+    multiple: el.matches("[multiple], [aria-multiselectable=true]") || undefined,
+  };
+}
+
+/**
  * @param {VisibleNode} node
  * @param {(el: Element) => string} selectorOf
  * @returns {Field}
@@ -152,6 +171,7 @@ function describeField(node, selectorOf) {
     accept: squash(el.getAttribute("accept")) || undefined,
     selector: selectorOf(el),
     placeholder: squash(el.getAttribute("placeholder")),
+    constraints: constraintsOf(el),
   };
 }
 

@@ -93,6 +93,15 @@ function describeFields(nodes, selectorOf, blocks, cuts) {
 }
 
 /**
+ * @param {HTMLElement} form
+ * @returns {string | undefined} The URL that it is sent to, unless that is the page's own.
+ */
+function targetOf(form) {
+  const url = linkedUrl(form.getAttribute("action")?.trim() || form.ownerDocument.URL, form)?.href.split("#")[0];
+  return url && /^https?:/.test(url) && url.length <= MAX_URL && url !== location.href.split("#")[0] ? url : undefined;
+}
+
+/**
  * @param {VisibleNode} root
  * @param {Candidate[]} candidates
  * @param {(el: Element) => string} selectorOf
@@ -126,6 +135,7 @@ function readForms(root, candidates, selectorOf, blocks, cuts) {
       is_dialog: dialog !== undefined,
       secondary: node.navigation || searches || (typed.length === 0 && inputs.length < all.length),
       method: real ? (node.el.getAttribute("method")?.toLowerCase() === "post" ? "POST" : "GET") : undefined,
+      target: real ? targetOf(node.el) : undefined,
       one_time_code: typed.some(({ el }) => el.matches("[autocomplete~=one-time-code]")),
       digit_boxes: typed.length > 1 && typed.every(({ el }) => el.matches("[maxlength='1'], [inputmode=numeric], [type=tel], [type=number]")),
       fields,

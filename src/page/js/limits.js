@@ -6,13 +6,13 @@ const MAX_URL = 8000;
 const MAX_IDENTIFIER = 200;
 /** The longest value of any other kind, such as an attribute, an option or a cell. */
 const MAX_VALUE = 3000;
-/** The most characters in all of a page's controls. Fields, rows and headings each have the same limit. */
+/** The most characters in all of a page's controls. Fields, rows, rows' links and headings each have the same limit. */
 const MAX_LIST = 8000000;
 /** Characters allowed per requested row, when that total exceeds `MAX_LIST`. */
 const ROW_ALLOWANCE = 800;
 
-/** Keys of URLs and selectors, which shortening would break. They are limited where they are built. */
-const EXACT_KEYS = new Set(["href", "css", "selector"]);
+/** Keys of URLs, selectors and patterns, which shortening would break. They are limited where they are built. */
+const EXACT_KEYS = new Set(["href", "css", "selector", "target", "pattern"]);
 
 /** Shortens long strings and drops entries that exceed their list's size limit, and counts both. */
 class Limiter {
@@ -36,7 +36,7 @@ class Limiter {
           this.shortened++;
         }
         size += holder[key].length;
-      } else if (value && typeof value === "object") {
+      } else if (value && typeof value === "object" && key !== "links") {
         size += this.shortenIn(value);
       }
     }
@@ -78,6 +78,7 @@ function limitObservation({ controls, forms, collections, headings, features, la
   limiter.fit([controls], "controls");
   limiter.fit(forms.map((form) => form.fields), "fields");
   limiter.fit(collections.flatMap(({ columns, items }) => [columns, items]), "rows", Math.max(MAX_LIST, rows * ROW_ALLOWANCE));
+  limiter.fit(collections.flatMap(({ items }) => items.map(({ links }) => links ?? [])), "links of rows", Math.max(MAX_LIST, rows * ROW_ALLOWANCE));
   limiter.fit([headings], "headings");
   limiter.fit([features], "class names");
   limiter.fit([layers], "dialogs");

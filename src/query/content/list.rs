@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::model::{Item, State, StateId};
+use crate::model::{Collection, Item, State, StateId};
 use crate::query::Routes;
 use crate::store::{Graph, Parts, StoreError, query_file};
 
@@ -69,7 +69,13 @@ pub fn list_content(graph: &Graph) -> Result<ContentList, StoreError> {
     });
     let view = |state: State| {
         let all = &state.collections;
-        let distinct = all.iter().enumerate().filter(|(at, one)| !all[..*at].contains(one));
+        let same = |a: &Collection, b: &Collection| {
+            (&a.kind, &a.title, &a.columns, &a.items) == (&b.kind, &b.title, &b.columns, &b.items)
+        };
+        let distinct = all
+            .iter()
+            .enumerate()
+            .filter(|(at, one)| !all[..*at].iter().any(|other| same(one, other)));
         let mut collections: Vec<_> = distinct
             .map(|(_, one)| ListedCollection {
                 kind: one.kind.clone(),

@@ -15,6 +15,10 @@ fn text() -> impl Strategy<Value = String> + Clone {
     "[a0 :%\"'<>{}\\\\\n\r\t␛neé日\0]{0,4}"
 }
 
+fn any_link() -> impl Strategy<Value = Link> {
+    (text(), text()).prop_map(|(text, href)| Link { text, href })
+}
+
 fn texts() -> impl Strategy<Value = Vec<String>> {
     vec(text(), 0..3)
 }
@@ -43,8 +47,11 @@ prop_compose! {
         (name, value, accept, selector) in (of(text()), of(text()), of(text()), of(text())),
         required in any::<bool>(),
         options in of(texts()),
+        (pattern, min, max) in (of(text()), of(text()), of(text())),
+        (min_length, max_length, multiple) in any::<(Option<u32>, Option<u32>, bool)>(),
     ) -> Field {
-        Field { label, kind, name, required, options, value, accept, selector, placeholder, ..Field::default() }
+        let constraints = Constraints { pattern, min, max, min_length, max_length, multiple };
+        Field { label, kind, name, required, options, value, accept, selector, placeholder, constraints }
     }
 }
 
@@ -52,19 +59,21 @@ prop_compose! {
     fn any_form()(
         (title, submit_buttons, submit_selector, method) in (text(), texts(), of(text()), of(text())),
         (is_dialog, secondary) in any::<(bool, bool)>(),
+        target in of(text()),
         fields in vec(any_field(), 0..3),
     ) -> Form {
-        Form { title, is_dialog, secondary, fields, submit_buttons, submit_selector, method, target: None }
+        Form { title, is_dialog, secondary, fields, submit_buttons, submit_selector, method, target }
     }
 }
 
 prop_compose! {
     fn any_collection()(
         (kind, title, columns, count) in (text(), text(), texts(), 0..99_usize),
-        items in vec((text(), texts(), of(0..3_u32)), 0..12),
+        (shape, secondary) in (text(), any::<bool>()),
+        items in vec((text(), texts(), of(0..3_u32), vec(any_link(), 0..3)), 0..12),
     ) -> Collection {
-        let items = items.into_iter().map(|(text, cells, level)| Item { text, cells, level, links: Vec::new() }).collect();
-        Collection { kind, title, columns, count, items }
+        let items = items.into_iter().map(|(text, cells, level, links)| Item { text, cells, level, links }).collect();
+        Collection { kind, title, columns, count, items, shape, secondary }
     }
 }
 
