@@ -1,6 +1,34 @@
 //! Errors that say what went wrong and what to do next, as two separate parts.
 
 use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// Whether this process's messages go to a tool's caller, and not to a person at the command line.
+static SERVES_TOOLS: AtomicBool = AtomicBool::new(false);
+
+/// The flags whose arguments have another name.
+const RENAMED: [(&str, &str); 2] = [("file", "upload_file"), ("set", "values")];
+
+/// Makes [`spell_flags`] name arguments, for the rest of this process.
+pub fn address_tool_callers() {
+    SERVES_TOOLS.store(true, Ordering::Relaxed);
+}
+
+/// A part of a message, with each flag as its reader gives it: `--allow-submit` for a person, and
+/// `allow_submit` for a tool's caller. It takes only a literal, so it cannot alter a page's or a
+/// user's text. A flag that only the operator can give does not go through it.
+pub fn spell_flags(text: &'static str) -> String {
+    if !SERVES_TOOLS.load(Ordering::Relaxed) {
+        return text.to_owned();
+    }
+    let spell = |word: &str| {
+        let Some(rest) = word.strip_prefix("--") else { return word.to_owned() };
+        let flag = rest.trim_end_matches(|c: char| c.is_ascii_punctuation());
+        let name = RENAMED.iter().find(|(own, _)| *own == flag).map_or(flag, |(_, name)| name);
+        format!("`{}`{}", name.replace('-', "_"), &rest[flag.len()..])
+    };
+    text.split(' ').map(spell).collect::<Vec<_>>().join(" ")
+}
 
 /// The text of an error. Both parts start in lower case and have no full stop.
 #[derive(Clone, Debug)]

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::advice::{Advice, advice, advise};
+use crate::advice::{Advice, advice, advise, spell_flags};
 use crate::browser::BrowserError;
 use crate::secrets::{KeyringTimeout, Redactor};
 use crate::store::StoreError;
@@ -54,7 +54,7 @@ advise!(AuthError {
     ),
     Self::SecondFactor { url, asked_at } => advice!(
         "the login is not complete: {asked_at} asks for a one-time code or another second factor, which pwg cannot give";
-        "run `pwg login --by-hand {url}`, and then leave out --login-config"
+        "run `pwg login --by-hand {url}`, and then leave out {}", spell_flags("--login-config")
     ),
     Self::NotSignedIn(text) => advice!(
         "the crawl was not signed in: {text}";
@@ -62,11 +62,11 @@ advise!(AuthError {
     ),
     Self::LoginLeftOut(text) => advice!(
         "{text} was last crawled signed in, and a crawl with no login would replace that graph";
-        "give a --login-config with an entry for it or run `pwg login`, or add --no-session to crawl as a visitor"
+        "{}", spell_flags("give a --login-config with an entry for it or run `pwg login`, or add --no-session to crawl as a visitor")
     ),
     Self::Session { path, cause } => advice!(
         "the session saved in {} {cause}", path.display();
-        "run `pwg login` again, or crawl with --no-session"
+        "run `pwg login` again, or crawl with {}", spell_flags("--no-session")
     ),
     Self::Browser(error) => error.advice(),
     Self::Store(error) => error.advice(),

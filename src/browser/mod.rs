@@ -28,7 +28,7 @@ pub use self::activity::{Activity, Blocked, Document, Effects, PageRequest};
 #[cfg(any(test, fuzzing))]
 pub use self::cdp::permits_paused;
 pub use self::cdp::{
-    Devtools, DownloadResult, DownloadTrigger, DownloadWatcher, LOGIN_PAGE, Opened, Tabs,
+    Devtools, DownloadResult, DownloadTrigger, DownloadWatcher, Opened, Tabs, sent_login_page,
 };
 pub use self::error::{BrowserError, explain};
 pub use self::events::{Event, Events, Resource, Response, SentRequest, Stage};

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::Ui;
 use super::tool_command::{Chosen, Style};
-use crate::tools::{Access, Context, Exit, Failure, Group, Parameter, Tool};
+use crate::tools::{Access, Context, Exit, Failure, Parameter, Tool};
 use crate::utcp;
 
 #[derive(clap::Args)]
@@ -42,13 +42,15 @@ impl Trust {
         self.allow_login.iter().map(real).collect()
     }
 
-    /// The UTCP manual of some groups of tools, whose commands carry this trust.
-    pub fn manual(&self, groups: &[Group]) -> Result<Value, Failure> {
-        utcp::manual(groups, &Access::folders(&self.allow_dir)?, &self.logins()?, self.allow_writes)
+    /// This trust, for the commands of a UTCP manual.
+    pub fn permissions(&self) -> Result<utcp::Permissions, Failure> {
+        let (folders, logins) = (Access::folders(&self.allow_dir)?, self.logins()?);
+        Ok(utcp::Permissions { folders, logins, allow_writes: self.allow_writes })
     }
 
-    /// The context of a tool caller's calls.
+    /// The context of a tool caller's calls. From here on, messages name arguments and not flags.
     pub fn context(&self) -> Result<Context, Failure> {
+        crate::advice::address_tool_callers();
         let context = Context::new(Access::Within(Access::folders(&self.allow_dir)?))?;
         Ok(Context { allow_writes: self.allow_writes, logins: self.logins()?, ..context })
     }

@@ -21,6 +21,12 @@ pub fn json(help: &'static str) -> Arg {
     common("json", 94, help).action(ArgAction::SetTrue)
 }
 
+/// `--brief`, for a command whose tool takes `brief`.
+pub fn brief() -> Arg {
+    let help = "Leave selectors, tours and nulls out of the JSON";
+    common("brief", 94, help).action(ArgAction::SetTrue).requires("json")
+}
+
 /// The flags of a command that answers from a stored graph.
 pub fn answering() -> [Arg; 2] {
     [profile(), json("Print the answer as JSON")]

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::Ui;
 use super::call::Trust;
-use crate::tools::{Exit, Failure, Group};
-use crate::utcp::ManualServer;
+use crate::tools::{Exit, Failure, Group, Tool};
+use crate::utcp::{self, ManualServer};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,25 +24,36 @@ pub struct Args {
     /// Offer only these groups of tools
     #[arg(long, value_name = "GROUPS", value_delimiter = ',')]
     tools: Vec<Group>,
+    /// No output schemas, short descriptions, and unless --tools is given, only the tools of `pwg mcp`
+    #[arg(long)]
+    compact: bool,
     #[command(flatten)]
     trust: Trust,
 }
 
 pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
-    let manual = args.trust.manual(&args.tools)?;
+    let is_offered = |tool: &Tool| match args.tools[..] {
+        [] if args.compact => tool.is_in(&Group::USUAL) && !tool.is_rare,
+        [] => true,
+        _ => tool.is_in(&args.tools),
+    };
+    let mut manual = utcp::manual(is_offered, &args.trust.permissions()?)?;
+    if args.compact {
+        utcp::make_compact(&mut manual);
+    }
+    let text = if args.compact { utcp::to_lines(&manual) } else { format!("{manual:#}\n") };
     if args.serve {
         let server = ManualServer::bind(&args.host, args.port)?;
         if !server.is_local() {
             ui.warn("other machines can reach this server, which is not hardened against them");
         }
         ui.line(format_args!("Serving the manual at {}", server.url()))?;
-        server.run(&manual);
+        server.run(&text);
     } else if let Some(path) = &args.out {
-        std::fs::write(path, format!("{manual:#}\n"))
-            .map_err(|cause| Failure::file("write", path, &cause))?;
+        std::fs::write(path, text).map_err(|cause| Failure::file("write", path, &cause))?;
         ui.notice(format_args!("Wrote {}", path.display()));
     } else {
-        ui.json(&manual)?;
+        ui.document(|out| Ok(out.write_all(text.as_bytes())))?;
     }
     Ok(Exit::Success)
 }

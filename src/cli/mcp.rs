@@ -22,7 +22,7 @@ pub struct Args {
 
 pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
     let is_brief = args.tools.is_empty();
-    let groups = if is_brief { vec![Group::Query, Group::Crawl, Group::Act] } else { args.tools };
+    let groups = if is_brief { Group::USUAL.to_vec() } else { args.tools };
     let service = Service::new(args.trust.context()?, groups);
     if std::io::stdin().is_terminal() {
         ui.notice("Waiting for an MCP client on stdin. Add `pwg mcp` to your assistant's servers.");

@@ -1,7 +1,7 @@
 //! The command line. A command parses an operation's arguments, runs it, and prints its result.
 //!
 //! A command has a file here only if it adds flags or shortcuts of its own. `runner` reads `--json`,
-//! `--quiet` and `--profile` for every command.
+//! `--brief`, `--quiet` and `--profile` for every command.
 
 mod ask;
 mod audit;
@@ -66,7 +66,7 @@ enum Command {
     #[command(arg(flags::profile()), args(compat::flags::login()))]
     Login(Box<login::Args>),
     /// Show the clicks that do something, and the form that they open
-    #[command(args(flags::answering()))]
+    #[command(args(flags::answering()), arg(flags::brief()))]
     Howto(howto::Args),
     /// Show which views hold some text, and the route to each
     #[command(args(flags::answering()))]
@@ -75,10 +75,10 @@ enum Command {
     #[command(args(flags::answering()))]
     Paths(paths::Args),
     /// Do a goal in a browser: walk its route, then fill, upload, download or submit
-    #[command(args(flags::answering()), args(compat::flags::visit()))]
+    #[command(args(flags::answering()), arg(flags::brief()), args(compat::flags::visit()))]
     Perform(Box<perform::Args>),
     /// Answer from the stored graph, and on a miss from the live site
-    #[command(args(flags::crawling()), args(compat::flags::ask()))]
+    #[command(args(flags::crawling()), arg(flags::brief()), args(compat::flags::ask()))]
     Ask(Box<ask::Args>),
     /// Look for a goal on the live site, and write the route to a file
     #[command(args(flags::crawling()), args(compat::flags::recipe()))]

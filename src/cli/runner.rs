@@ -28,6 +28,8 @@ pub fn run_cli(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode 
     let exit = match parsed {
         Ok((cli, matches)) => {
             let ui = Ui::new(always_json || is_set(&matches, "json"), is_set(&matches, "quiet"));
+            // The tools of `query` and `call` read their own `brief`.
+            let ui = ui.brief(!always_json && is_set(&matches, "brief"));
             let logging = crate::logging::start(cli.log_level).map_err(|error| {
                 Failure::usage(error).hint("Set it to off, error, warn, info, debug or trace.")
             });

@@ -48,7 +48,8 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
     groups.extend(args.tools);
     groups.extend(args.enable_crawl.then_some(Group::Crawl));
     groups.extend(args.enable_flows.then_some(Group::Act));
-    let extras = Extras { manual: args.trust.manual(&groups)?, tours: !args.disable_show };
+    let manual = crate::utcp::manual(|tool| tool.is_in(&groups), &args.trust.permissions()?)?;
+    let extras = Extras { manual, tours: !args.disable_show };
     let service = Service::new(args.trust.context()?, groups);
     let Args { host, port, token, allow_host: names, .. } = args;
     block_on(async {

@@ -8,7 +8,7 @@ use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::Serialize;
 
 use super::show::Shown;
-use crate::tools::{Exit, Failure, Progress, ProgressHandle, ProgressKind, Status};
+use crate::tools::{Exit, Failure, Progress, ProgressHandle, ProgressKind, Status, abridge};
 
 /// Writes to the user. Results go to stdout and all else to stderr.
 ///
@@ -17,6 +17,7 @@ use crate::tools::{Exit, Failure, Progress, ProgressHandle, ProgressKind, Status
 #[derive(Clone)]
 pub struct Ui {
     json: bool,
+    brief: bool,
     quiet: bool,
     bars: MultiProgress,
 }
@@ -27,7 +28,12 @@ impl Ui {
     pub fn new(json: bool, quiet: bool) -> Self {
         let target =
             if quiet { ProgressDrawTarget::hidden() } else { ProgressDrawTarget::stderr() };
-        Self { json, quiet, bars: MultiProgress::with_draw_target(target) }
+        Self { json, brief: false, quiet, bars: MultiProgress::with_draw_target(target) }
+    }
+
+    /// With `brief`, JSON is printed without selectors, tours and nulls.
+    pub fn brief(self, brief: bool) -> Self {
+        Self { brief, ..self }
     }
 
     /// Prints a line of the result.
@@ -42,8 +48,15 @@ impl Ui {
 
     /// Prints the result as JSON.
     pub fn json(&self, value: &impl Serialize) -> Result<(), Failure> {
-        let text = serde_json::to_string_pretty(value)
-            .map_err(|error| Failure::new(Status::InternalError, error))?;
+        let text = if self.brief {
+            serde_json::to_value(value).map(|mut value| {
+                abridge(&mut value);
+                format!("{value:#}")
+            })
+        } else {
+            serde_json::to_string_pretty(value)
+        };
+        let text = text.map_err(|error| Failure::new(Status::InternalError, error))?;
         self.write_result(&inert_json(&text))
     }
 

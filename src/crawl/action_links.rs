@@ -12,6 +12,7 @@ use url::Url;
 
 use super::action_signs::{LinkAction, url_creates};
 use super::url_parts::{UrlParts, is_id};
+use crate::advice::spell_flags;
 use crate::browser::lock;
 use crate::model::{Address, SiteKey, first_few};
 use crate::secrets::Redactor;
@@ -152,7 +153,8 @@ impl ActionLinks {
         let later = match &found.write_error {
             None => format!("Later crawls leave alone what is listed in {file}."),
             Some(error) => {
-                format!("Use --exclude next time, as {file} could not be written: {error}.")
+                let exclude = spell_flags("--exclude");
+                format!("Use {exclude} next time, as {file} could not be written: {error}.")
             }
         };
         let of =

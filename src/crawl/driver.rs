@@ -12,6 +12,7 @@ use super::pool::Pool;
 use super::prepare::prepare;
 use super::work::{FatalCrawlError, SharedSite};
 use super::{CrawlError, Settings};
+use crate::advice::spell_flags;
 use crate::auth::{AuthError, AuthMethod, StartPage, remember_login};
 use crate::browser::lock;
 use crate::model::{Change, Counts, CrawlReport, SiteKey, Stop};
@@ -329,7 +330,8 @@ impl Run<'_, Writer> {
             }
             Err(FatalCrawlError::SignedOut(why)) => {
                 self.fixed_report.warnings.push(format!(
-                    "The crawl was signed out: {why}. Sign in again, then add --resume."
+                    "The crawl was signed out: {why}. Sign in again, then add {}.",
+                    spell_flags("--resume")
                 ));
                 (Stop::SignedOut, None)
             }

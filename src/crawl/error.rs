@@ -1,6 +1,6 @@
 //! Why a crawl could not begin or go on.
 
-use crate::advice::{advice, advise};
+use crate::advice::{advice, advise, spell_flags};
 use crate::auth::AuthError;
 use crate::browser::BrowserError;
 use crate::secrets::Redactor;
@@ -32,7 +32,7 @@ pub enum CrawlError {
 advise!(CrawlError {
     Self::SiteDown { url, cause } => advice!(
         "{url} stopped answering: {cause}";
-        "when it is back, run the same command with --resume"
+        "when it is back, run the same command with {}", spell_flags("--resume")
     ),
     Self::Redirected { url, to } => advice!(
         "{url} redirects to {to}";
@@ -48,7 +48,7 @@ advise!(CrawlError {
     ),
     Self::CannotResume(text) => advice!(
         "the interrupted crawl cannot be resumed: {text}";
-        "repeat its command exactly, or crawl without --resume"
+        "repeat its command exactly, or crawl without {}", spell_flags("--resume")
     ),
     Self::Interrupted => advice!("stopped before the first page was read"),
     Self::Auth(error) => error.advice(),

@@ -12,6 +12,7 @@ use super::robots::Robots;
 use super::url_filter::CrawlFilter;
 use super::work::{SharedSite, learn_recent_links};
 use super::{CrawlError, Settings};
+use crate::advice::spell_flags;
 use crate::auth::{AuthMethod, StartPage};
 use crate::browser::launch;
 use crate::extract::SiteScope;
@@ -84,7 +85,7 @@ pub(super) async fn prepare(
     let mut warnings = auth.warnings();
     warnings.extend(browser.warning());
     if entered.start_page == StartPage::LoginForm && !auth.is_signed_in(&settings.site) {
-        warnings.push("The start page is a login form. To crawl what lies behind it, give --login-config or run `pwg login`.".to_owned());
+        warnings.push(spell_flags("The start page is a login form. To crawl what lies behind it, give --login-config or run `pwg login`."));
     }
     let listed = if settings.reach.sitemap && !settings.resume {
         let listing = robots.sitemap(&home).await;

@@ -12,7 +12,9 @@ use tokio::sync::mpsc;
 
 use super::Request;
 use crate::compat::tools::{current_arguments, mcp_name};
-use crate::tools::{Effect, Failure, Progress, ProgressHandle, Service, Status, Tool};
+use crate::tools::{
+    Effect, Failure, Progress, ProgressHandle, Service, Status, Tool, remove_nulls,
+};
 
 /// The longest time between two progress notifications. Many clients give up on a call
 /// that reports nothing for a minute.
@@ -35,29 +37,6 @@ pub fn describe(tool: &Tool) -> rmcp::model::Tool {
     rmcp::model::Tool::new(mcp_name(tool.name), tool.description(), object(input))
         .with_raw_output_schema(object(bare(tool.output_schema())))
         .with_annotations(hints)
-}
-
-/// Gives each optional argument one type, as some hosts reject `["string", "null"]`. An argument
-/// that is null is still accepted, as if it were left out.
-fn remove_nulls(schema: &mut Value) {
-    match schema {
-        Value::Object(keys) => {
-            keys.retain(|key, value| !(key == "default" && value.is_null()));
-            if let Some(Value::Array(types)) = keys.get_mut("type") {
-                types.retain(|name| name != "null");
-                if let [only] = &types[..] {
-                    keys["type"] = only.clone();
-                }
-            }
-            keys.values_mut().for_each(remove_nulls);
-        }
-        // The choices of an `enum` or an `anyOf`.
-        Value::Array(choices) => {
-            choices.retain(|choice| !choice.is_null() && choice["type"] != "null");
-            choices.iter_mut().for_each(remove_nulls);
-        }
-        _ => {}
-    }
 }
 
 /// A schema without its descriptions. They are most of its size, and a client only validates with it.

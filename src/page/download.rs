@@ -10,7 +10,7 @@ use url::Url;
 
 use super::{Gesture, Ref, Tab};
 use crate::browser::{
-    BrowserError, DownloadResult, DownloadTrigger, DownloadWatcher, LOGIN_PAGE, Phase,
+    BrowserError, DownloadResult, DownloadTrigger, DownloadWatcher, Phase, sent_login_page,
 };
 use crate::lexicon::pattern;
 use crate::secrets::Redactor;
@@ -148,7 +148,7 @@ impl Tab {
             && after.is_ok_and(|after| after != before)
         {
             caught = if self.asks_password().await? {
-                DownloadResult::Nothing(Some(LOGIN_PAGE.into()))
+                DownloadResult::Nothing(Some(sent_login_page()))
             } else {
                 watcher.wait(self.timeouts.answer, COUNTDOWN).await?
             };
@@ -202,7 +202,7 @@ fn land(
         "the browser saved it where pwg cannot see; use a browser on this machine".to_owned()
     })?;
     if !vouched && holds_login_form(&saved).unwrap_or(false) {
-        return Err(LOGIN_PAGE.to_owned());
+        return Err(sent_login_page());
     }
     let path = folder.join(format!("{id}.part"));
     fs::rename(&saved, &path).map_err(|cause| unwritable(folder, &cause))?;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use oxigraph::sparql::{QueryEvaluationError, SparqlSyntaxError};
 use oxigraph::store::StorageError;
 
-use crate::advice::{advice, advise};
+use crate::advice::{advice, advise, spell_flags};
 use crate::model::{Profile, Site, SiteKey};
 
 /// A failure to find, read or write a graph.
@@ -92,7 +92,7 @@ advise!(StoreError {
     ),
     Self::NothingToResume(site) => advice!(
         "{site} has no interrupted crawl to resume";
-        "crawl it without --resume"
+        "crawl it without {}", spell_flags("--resume")
     ),
     Self::Empty(site) => advice!(
         "the crawl of {site} stored no page";

@@ -20,6 +20,15 @@ pub fn read<A: DeserializeOwned>(given: Value, known: &[Parameter]) -> Result<A,
         let whole = value.to_string().strip_suffix(".0").and_then(|digits| digits.parse().ok());
         *value = whole.unwrap_or_else(|| value.take());
     }
+    // Some callers can send a list or an object only as JSON text.
+    for parameter in known.iter().filter(|it| matches!(it.kind, Kind::List | Kind::Map)) {
+        if let Some(value) = given.get_mut(&parameter.name)
+            && let Some(parsed) = value.as_str().and_then(|text| serde_json::from_str(text).ok())
+            && fits(&parsed, parameter.kind)
+        {
+            *value = parsed;
+        }
+    }
     let given = Value::Object(given);
     serde_path_to_error::deserialize(&given).map_err(|error| {
         // Serde loses the path of a flattened field.

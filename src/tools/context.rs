@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::jobs::Jobs;
 use super::{Access, Failure, FileArg, ProgressHandle, Status};
+use crate::advice::spell_flags;
 use crate::model::Profile;
 use crate::store::{Graph, Home};
 
@@ -33,7 +34,7 @@ impl Source {
         if self.host.is_some() || self.graph.is_some() {
             let name = file.display();
             return Err(Failure::usage(format!("\"{name}\" is taken as a graph file here"))
-                .hint("Leave it out, or leave out --host and --graph."));
+                .hint(spell_flags("Leave it out, or leave out --host and --graph.")));
         }
         self.graph = Some(file.into());
         Ok(())
@@ -137,7 +138,7 @@ impl Context {
         let failure = match self.home.sites()?.as_slice() {
             [only] => return Ok(only.to_string()),
             [] => Failure::new(Status::NoCacheForHost, "no site has been crawled"),
-            _ => Failure::usage("there are several sites, so --host must name one"),
+            _ => Failure::usage(spell_flags("there are several sites, so --host must name one")),
         };
         Err(failure.hint(self.site_advice()?))
     }

@@ -113,6 +113,12 @@ impl Failure {
         self
     }
 
+    /// Makes the added keys brief.
+    pub fn abridge(&mut self) {
+        self.details.retain(|(_, value)| !value.is_null());
+        self.details.iter_mut().for_each(|(_, value)| super::brief::abridge(value));
+    }
+
     /// One object with `status`, the added keys, `error` and any `hint`.
     pub fn to_json(&self) -> Value {
         let head = [("status", json!(self.status))];

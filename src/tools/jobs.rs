@@ -71,6 +71,9 @@ pub struct JobInput {
 impl JobInput {
     /// The context of the call that began the job. A signal stops the work.
     pub fn context(&self) -> Result<Context, Failure> {
+        if !self.access.is_trusted() {
+            crate::advice::address_tool_callers();
+        }
         Ok(Context {
             home: Home::locate()?.with_profile(self.profile.clone()),
             access: self.access.clone(),

@@ -9,6 +9,7 @@
 
 mod access;
 mod arguments;
+mod brief;
 pub mod catalogue;
 mod context;
 mod crawl_failure;
@@ -35,6 +36,7 @@ mod tool;
 mod tour;
 
 pub use access::{Access, FileArg};
+pub use brief::abridge;
 pub use catalogue::{all_tools, find_tool, run_job};
 pub use context::{Context, Source};
 pub use failure::{Exit, Failure};
@@ -43,6 +45,7 @@ pub use jobs::JOB_COMMAND;
 pub use parameter::{Kind, Parameter};
 pub use progress::{Progress, ProgressHandle, ProgressKind};
 pub use runtime::{block_on, stop_on_signal};
+pub use schema::remove_nulls;
 pub use service::Service;
 pub use sites::{GRAPH_SCHEME, PROFILE_QUERY, graph_uri, list_sites, site_history, site_uri};
 pub use status::Status;

@@ -23,9 +23,38 @@ pub fn output<T: JsonSchema>() -> Value {
         Value::Null => failed,
         own => json!({"type": "string", "anyOf": [own, failed]}),
     };
-    properties["error"] = text("Why the call failed.");
-    properties["hint"] = text("What to do next.");
+    for (key, description) in [("error", "Why the call failed."), ("hint", "What to do next.")] {
+        // A result that has the key itself may have null in it.
+        let own = properties[key]["type"].take();
+        properties[key] = text(description);
+        if own.is_array() {
+            properties[key]["type"] = own;
+        }
+    }
     schema
+}
+
+/// Gives each optional argument one type, as some hosts reject `["string", "null"]`. An argument
+/// that is null is still accepted, as if it were left out.
+pub fn remove_nulls(schema: &mut Value) {
+    match schema {
+        Value::Object(keys) => {
+            keys.retain(|key, value| !(key == "default" && value.is_null()));
+            if let Some(Value::Array(types)) = keys.get_mut("type") {
+                types.retain(|name| name != "null");
+                if let [only] = &types[..] {
+                    keys["type"] = only.clone();
+                }
+            }
+            keys.values_mut().for_each(remove_nulls);
+        }
+        // The choices of an `enum` or an `anyOf`.
+        Value::Array(choices) => {
+            choices.retain(|choice| !choice.is_null() && choice["type"] != "null");
+            choices.iter_mut().for_each(remove_nulls);
+        }
+        _ => {}
+    }
 }
 
 fn generate<T: JsonSchema>(mut settings: SchemaSettings) -> Value {

@@ -7,7 +7,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Context, Failure, Parameter, Status, arguments, schema};
+use super::brief::BRIEF;
+use super::{Context, Failure, Parameter, Status, arguments, brief, schema};
 
 /// Tools that an operator offers or withholds together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
@@ -24,6 +25,11 @@ pub enum Group {
     /// Operations that no surface offers to a tool caller
     #[value(skip)]
     Operator,
+}
+
+impl Group {
+    /// The groups of a short list of tools, which also leaves out the rare tools.
+    pub const USUAL: [Self; 3] = [Self::Query, Self::Crawl, Self::Act];
 }
 
 impl fmt::Display for Group {
@@ -60,6 +66,7 @@ pub struct Tool {
     /// Whether a short list of tools leaves it out.
     pub is_rare: bool,
     takes_profile: bool,
+    takes_brief: bool,
     page: &'static str,
     input_schema: fn() -> Value,
     output_schema: fn() -> Value,
@@ -98,6 +105,7 @@ impl Tool {
             handler: handler(name, run),
             job: None,
             takes_profile: true,
+            takes_brief: false,
         }
     }
 
@@ -113,6 +121,11 @@ impl Tool {
     /// Declares whether it works on a stored site, and so has the argument `profile`.
     pub(super) fn takes_profile(self, takes_profile: bool) -> Self {
         Self { takes_profile, ..self }
+    }
+
+    /// Declares whether its results can be long, and so it has the argument `brief`.
+    pub(super) fn takes_brief(self, takes_brief: bool) -> Self {
+        Self { takes_brief, ..self }
     }
 
     /// Declares the work that `run` hands to a job, with the same arguments.
@@ -151,6 +164,11 @@ impl Tool {
     /// The JSON Schema of the arguments.
     pub fn input_schema(&self) -> Value {
         let mut schema = (self.input_schema)();
+        if self.takes_brief {
+            let description = "Leave selectors, tours and nulls out of the result.";
+            schema["properties"][BRIEF] =
+                json!({"description": description, "type": "boolean", "default": false});
+        }
         if self.takes_profile {
             let description = "Whose login and graph to use, such as admin.";
             schema["properties"][PROFILE] =
@@ -161,7 +179,11 @@ impl Tool {
 
     /// The JSON Schema of the result, or of a failure in its place.
     pub fn output_schema(&self) -> Value {
-        (self.output_schema)()
+        let mut schema = (self.output_schema)();
+        if self.takes_brief {
+            brief::allow_in(&mut schema);
+        }
+        schema
     }
 
     /// The arguments, for surfaces that pass them one by one as text.
@@ -183,7 +205,7 @@ impl Tool {
         self.run(self.job.as_ref().unwrap_or(&self.handler), arguments, context)
     }
 
-    /// The one place where a tool's `profile` is read. A handler sees only that profile's context.
+    /// The one place where `profile` and `brief` are read. A handler sees only that profile's context.
     fn run(
         &self,
         handler: &Handler,
@@ -197,7 +219,15 @@ impl Tool {
         let profile = Option::<&str>::deserialize(&arguments[PROFILE])
             .map_err(|error| Failure::usage(format!("{PROFILE}: {error}")))?;
         let context = context.in_profile(profile)?;
-        let done = handler(arguments, &self.parameters(), &context);
+        let is_brief = Option::<bool>::deserialize(&arguments[BRIEF])
+            .map_err(|error| Failure::usage(format!("{BRIEF}: {error}")))?;
+        let mut done = handler(arguments, &self.parameters(), &context);
+        if is_brief == Some(true) {
+            match &mut done {
+                Ok(result) => brief::abridge(result),
+                Err(failure) => failure.abridge(),
+            }
+        }
         done.map_err(|failure| failure.in_profile(context.home.profile()))
     }
 }
@@ -210,8 +240,7 @@ where
     Box::new(move |given, known, context| {
         let arguments = arguments::read(given, known).map_err(|failure| {
             let names: Vec<_> = known.iter().map(|it| it.name.as_str()).collect();
-            failure
-                .hint(format!("{name} takes: {}. See `pwg call {name} --help`.", names.join(", ")))
+            failure.hint(format!("{name} takes: {}.", names.join(", ")))
         })?;
         serde_json::to_value(run(arguments, context)?)
             .map_err(|error| Failure::new(Status::InternalError, error))

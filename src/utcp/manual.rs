@@ -38,27 +38,51 @@ const INHERITED_BY_BROWSER: &[&str] = &[
 /// The variables that are needed to reach the keyring.
 const KEYRING: &[&str] = &["DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"];
 
-/// The manual of the tools in `groups`, or of all if none is named. Callers may name files in
-/// `folders` and login configs in `logins` only, and write to sites only with `allow_writes`.
+/// What the operator allows, which each command of a manual repeats as flags.
+#[derive(Clone)]
+pub struct Permissions {
+    /// The folders in which callers may name files.
+    pub folders: Vec<PathBuf>,
+    /// The login configs that callers may name.
+    pub logins: Vec<PathBuf>,
+    pub allow_writes: bool,
+}
+
+impl Permissions {
+    fn flags(&self) -> Result<String, Failure> {
+        let mut flags = if self.allow_writes { " --allow-writes" } else { "" }.to_owned();
+        for folder in &self.folders {
+            flags += &format!(" --allow-dir={}", quoted(folder)?);
+        }
+        for login in &self.logins {
+            flags += &format!(" --allow-login={}", quoted(login)?);
+        }
+        Ok(flags)
+    }
+}
+
+/// The manual of the catalogue's tools that `is_offered` accepts.
 pub fn manual(
-    groups: &[Group],
-    folders: &[PathBuf],
-    logins: &[PathBuf],
-    allow_writes: bool,
+    is_offered: impl Fn(&Tool) -> bool,
+    permissions: &Permissions,
 ) -> Result<Value, Failure> {
-    let mut program = if allow_writes { "pwg call --allow-writes" } else { "pwg call" }.to_owned();
-    for folder in folders {
-        program += &format!(" --allow-dir={}", quoted(folder)?);
-    }
-    for login in logins {
-        program += &format!(" --allow-login={}", quoted(login)?);
-    }
-    let offered = all_tools().iter().filter(|t| groups.is_empty() || t.is_in(groups));
-    Ok(json!({
-        "utcp_version": "1.1",
-        "manual_version": env!("CARGO_PKG_VERSION"),
-        "tools": offered.map(|tool| entry(tool, &program)).collect::<Vec<_>>(),
-    }))
+    let program = format!("pwg call{}", permissions.flags()?);
+    let offered = all_tools().iter().filter(|tool| is_offered(tool));
+    Ok(document(offered.map(|tool| entry(tool, &program)).collect()))
+}
+
+fn document(tools: Vec<Value>) -> Value {
+    json!({"utcp_version": "1.1", "manual_version": env!("CARGO_PKG_VERSION"), "tools": tools})
+}
+
+/// A manual as JSON with one tool to a line. Each `$` is written as an escape, because a client
+/// that is given the manual as text replaces `$name` anywhere in it.
+pub fn to_lines(manual: &Value) -> String {
+    let tools = manual["tools"].as_array().into_iter().flatten().map(Value::to_string);
+    let tools = tools.collect::<Vec<_>>().join(",\n");
+    let (utcp, own) = (&manual["utcp_version"], &manual["manual_version"]);
+    format!("{{\"utcp_version\":{utcp},\"manual_version\":{own},\"tools\":[\n{tools}\n]}}\n")
+        .replace('$', r"\u0024")
 }
 
 fn entry(tool: &Tool, program: &str) -> Value {

@@ -2,10 +2,12 @@
 //! the arguments that a client puts into them.
 
 mod arguments;
+mod compact;
 mod literal;
 mod manual;
 mod serve;
 
 pub use arguments::read_argument;
-pub use manual::manual;
+pub use compact::make_compact;
+pub use manual::{Permissions, manual, to_lines};
 pub use serve::ManualServer;

@@ -1,6 +1,6 @@
 //! The manual over HTTP. Only the manual is served: the tools still run on the client's machine.
 
-use serde_json::{Value, json};
+use serde_json::json;
 use tiny_http::{Header, Method, Response, Server};
 
 use crate::tools::Failure;
@@ -27,13 +27,12 @@ impl ManualServer {
     }
 
     /// Answers until the process ends.
-    pub fn run(self, manual: &Value) {
-        let manual = manual.to_string();
+    pub fn run(self, manual: &str) {
         for request in self.0.incoming_requests() {
             let path = request.url().split('?').next().unwrap_or_default();
             let (status, body) = match request.method() {
                 _ if !PATHS.contains(&path) => (404, refusal("not_found")),
-                Method::Get | Method::Head => (200, manual.clone()),
+                Method::Get | Method::Head => (200, manual.to_owned()),
                 _ => (405, refusal("method_not_allowed")),
             };
             let mut response = Response::from_data(body).with_status_code(status);

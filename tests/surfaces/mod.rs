@@ -3,6 +3,7 @@
 mod app;
 pub mod clients;
 mod http;
+mod lean;
 mod mcp;
 mod operator;
 mod parity;

@@ -10,7 +10,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
-use super::file_response::{LOGIN_PAGE, data_fault, is_html, not_a_file, own_name, refusal};
+use super::file_response::{data_fault, is_html, not_a_file, own_name, refusal, sent_login_page};
 use super::text;
 use crate::browser::Stage;
 use crate::lexicon::{is_html_path, url_says_sign_in};
@@ -140,7 +140,7 @@ impl ExpectedDownload {
             self.page = (redirected || !named).then(|| (url.to_owned(), not_a_file(url)));
             match (self.trigger, &self.page) {
                 (DownloadTrigger::Click, _) if redirected && url_says_sign_in(url) => {
-                    self.fault = Some(LOGIN_PAGE.to_owned());
+                    self.fault = Some(sent_login_page());
                     return go_on;
                 }
                 (DownloadTrigger::Click, _) => return go_on,

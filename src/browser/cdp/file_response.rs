@@ -3,13 +3,15 @@
 use percent_encoding::percent_decode_str;
 use url::Url;
 
+use crate::advice::spell_flags;
 use crate::browser::Response;
 use crate::http::answered;
 use crate::lexicon::url_says_sign_in;
 
 /// The reason given when the site sends its login page in place of a file.
-pub const LOGIN_PAGE: &str =
-    "the site sent its login page; sign in with `pwg login` or --login-config";
+pub fn sent_login_page() -> String {
+    spell_flags("the site sent its login page; sign in with `pwg login` or --login-config")
+}
 
 /// Extensions of server-side scripts, which say nothing about the type of the file served.
 const SCRIPTS: &[&str] = &["action", "ashx", "asp", "aspx", "cfm", "cgi", "do", "jsp", "php"];
@@ -31,7 +33,7 @@ pub(super) fn is_html(content_type: &str) -> bool {
 
 pub(super) fn not_a_file(url: &str) -> String {
     if url_says_sign_in(url) {
-        return LOGIN_PAGE.to_owned();
+        return sent_login_page();
     }
     "the site sent a page in its place, as it may when nobody is signed in".to_owned()
 }
@@ -45,7 +47,7 @@ pub(super) fn refusal(status: u64) -> String {
 pub(super) fn data_fault(response: &Response) -> Option<(String, Option<u64>)> {
     let cause = match response.status {
         status @ 400.. => refusal(status.into()),
-        _ if is_html(&response.mime_type) && url_says_sign_in(&response.url) => LOGIN_PAGE.into(),
+        _ if is_html(&response.mime_type) && url_says_sign_in(&response.url) => sent_login_page(),
         _ => return None,
     };
     let length = match response.header("content-encoding") {

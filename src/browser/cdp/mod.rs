@@ -22,7 +22,7 @@ use serde_json::json;
 pub use self::devtools::Devtools;
 pub use self::download::{DownloadResult, DownloadTrigger};
 pub use self::download_watcher::DownloadWatcher;
-pub use self::file_response::LOGIN_PAGE;
+pub use self::file_response::sent_login_page;
 #[cfg(any(test, fuzzing))]
 pub use self::intercept::permits_paused;
 use self::setup::auto_attach;

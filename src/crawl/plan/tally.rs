@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use crate::advice::spell_flags;
 use crate::browser::{Allowance, Blocked};
 use crate::crawl::Settings;
 use crate::crawl::url_parts::UrlParts;
@@ -106,7 +107,7 @@ impl Tally {
             && count >= settings.hot_path_min
             && count as f64 >= settings.hot_path_share * states as f64
         {
-            report.warnings.push(format!("{path} took {count} of the {states} states. If it is not what you are after, leave it out with --exclude."));
+            report.warnings.push(format!("{path} took {count} of the {states} states. If it is not what you are after, leave it out with {}.", spell_flags("--exclude")));
         }
         report.warnings.extend(self.cut.iter().take(MOST_CUT).cloned());
         if self.cut.len() > MOST_CUT {

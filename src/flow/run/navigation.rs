@@ -5,6 +5,7 @@ use url::Url;
 use super::controls::url_writes;
 use super::outcome::{OpResult, StepOutcome};
 use super::{Capability, Runner};
+use crate::advice::spell_flags;
 use crate::auth::is_login_page;
 use crate::flow::Status;
 use crate::flow::action::{DoStep, GoalQuery};
@@ -103,7 +104,8 @@ impl<'a> Runner<'a> {
         let page = page.map_err(StepOutcome::abort)?;
         if page.url != url.as_str() && is_login_page(&page) {
             self.warn(format!(
-                "{url} led to a login page; run `pwg login`, or give --login-config"
+                "{url} led to a login page; run `pwg login`, or give {}",
+                spell_flags("--login-config")
             ));
         }
         Ok(StepOutcome::ok(format!("at {}", page.url))
@@ -112,7 +114,8 @@ impl<'a> Runner<'a> {
     }
 
     pub(super) fn plan(&self, goal: &GoalQuery) -> OpResult<(&'a Graph, Plan)> {
-        let none = "a goal needs a graph; crawl the site, and name it with --host or --graph";
+        let none =
+            spell_flags("a goal needs a graph; crawl the site, and name it with --host or --graph");
         let graph = self.setup.graph.ok_or_else(|| StepOutcome::abort(none))?;
         let plan = resolve(graph, &goal.params(), goal.index);
         Ok((graph, plan.map_err(|error| StepOutcome::abort(unresolved(graph, error)))?))

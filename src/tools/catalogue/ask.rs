@@ -8,6 +8,7 @@ use url::Url;
 
 use super::crawl::start_of;
 use super::howto::GoalArgs;
+use crate::advice::spell_flags;
 use crate::replay::{Asked, MOST_DISCOVERED, Question, ask};
 use crate::tools::settings::{CrawlOptions, values};
 use crate::tools::{Context, Failure, FileArg, Source};
@@ -91,7 +92,7 @@ pub fn run(mut args: Args, context: &Context) -> Result<Asked, Failure> {
 /// Where the crawl of a graph file began, or else that of the only stored site.
 pub fn stored_start(graph: Option<FileArg>, context: &Context) -> Result<Url, Failure> {
     let missing = || {
-        Failure::usage("--start URL must name the site")
+        Failure::usage(spell_flags("--start URL must name the site"))
             .hint("It can be left out only when one site is stored.")
     };
     let mut source = Source { graph, ..Source::default() };

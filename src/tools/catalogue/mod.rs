@@ -53,17 +53,17 @@ macro_rules! tools {
 static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
     tools! {
         Query: [
-            howto, find_content, link_paths, list_forms, list_content, graph_summary,
+            howto.takes_brief(true), find_content, link_paths, list_forms, list_content, graph_summary,
             find_content_hosts, list_content_hosts, diff, sparql,
             cypher.rare(true).takes_profile(false), schema.takes_profile(false),
             emit.rare(true), propose_flow, flow_schema.takes_profile(false),
         ],
         Crawl: [
-            crawl.job(crawl::work), ask,
+            crawl.job(crawl::work), ask.takes_brief(true),
             job_status.effect(Reads).also_in(Group::Act).takes_profile(false),
             job_stop.also_in(Group::Act).takes_profile(false),
         ],
-        Act: [perform, flow_run.job(flow_run::work)],
+        Act: [perform.takes_brief(true), flow_run.job(flow_run::work)],
         Live: [
             // A running session keeps the profile that it was started with.
             session.effect(Looks), page_look.effect(Looks).takes_profile(false),

@@ -14,7 +14,8 @@ use crate::tools::Failure;
 #[command(next_help_heading = "Browser")]
 pub struct BrowserFlags {
     /// A Chromium or Firefox, by name or path [default: PWG_BROWSER, else a Chromium on PATH]
-    #[arg(long, value_name = "PROGRAM")]
+    // These abbreviations worked before `--brief` made them ambiguous.
+    #[arg(long, aliases = ["b", "br"], value_name = "PROGRAM")]
     browser: Option<PathBuf>,
     /// Get browsers from this Selenium Grid or other WebDriver server
     #[arg(long, value_name = "URL", value_parser = values::web_url)]
