@@ -1,37 +1,90 @@
 //! From the states of a site to its actions. `docs/actions.md` describes the rules.
+//!
+//! [`site`] keeps what is needed of each state, and [`patterns`] finds the parts of URLs that name a
+//! record. [`offers`] lists what each state lets a user do, and [`fold`] groups the offers that are
+//! the same. Each group then gets its [`records`], its [`names`] and its [`ids`].
 
-use crate::model::{Action, Change, Control, State};
+mod areas;
+mod fold;
+mod ids;
+mod inputs;
+mod lookup;
+mod names;
+mod offers;
+mod patterns;
+mod records;
+mod rows;
+mod site;
+mod wording;
+
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
+
+use self::fold::Group;
+use self::ids::Draft;
+pub use self::lookup::{Arrival, action_at};
+use self::patterns::Patterns;
+use self::records::Records;
+use self::site::{Site, StateSummary};
+use crate::model::{Action, ActionType, Change, State};
 
 /// Takes a site's states one at a time, and gives its actions.
-pub struct Deriver;
+pub struct Deriver {
+    /// The site's root and addresses.
+    outline: Change,
+    states: Vec<StateSummary>,
+}
 
 impl Deriver {
-    /// `site` has the root and the addresses.
-    pub fn new(_site: Change) -> Self {
-        Self
+    /// `outline` has the root and the addresses.
+    pub fn new(outline: Change) -> Self {
+        Self { outline, states: Vec::new() }
     }
 
-    pub fn add(&mut self, _state: State) {}
+    pub fn add(&mut self, state: State) {
+        if state.error.is_none() && state.status.is_none() {
+            self.states.extend(StateSummary::of(state));
+        }
+    }
 
     /// The actions, sorted by area. One that is among `earlier` keeps its id.
-    pub fn finish(self, _earlier: &[Action]) -> Vec<Action> {
-        Vec::new()
+    pub fn finish(self, earlier: &[Action]) -> Vec<Action> {
+        let Some(site) = Site::new(self.outline, self.states) else { return Vec::new() };
+        let patterns = Patterns::find(&site);
+        let records = Records::new(&site, &patterns);
+        let groups = fold::fold(offers::all(&site, &patterns), &records);
+        let drafts = groups.iter().map(|group| draft(group, &site, &patterns, &records));
+        let mut actions = ids::assign(drafts.collect(), earlier);
+        areas::assign(&mut actions, patterns.of_state(&site.root));
+        actions.sort_by(|a, b| (&a.area, a.kind, &a.id).cmp(&(&b.area, b.kind, &b.id)));
+        actions
     }
 }
 
-/// The end of a route.
-pub struct Arrival<'a> {
-    /// The state that the last control is on.
-    pub host: &'a State,
-    /// None if the route has no click.
-    pub control: Option<&'a Control>,
-    /// The state that the control opens.
-    pub opens: Option<&'a State>,
-    /// The position of the form of that state that is meant, and the name of its button if known.
-    pub form: Option<(usize, Option<&'a str>)>,
-}
-
-/// The action that a route's end stands for.
-pub fn action_at<'a>(_actions: &'a [Action], _end: &Arrival<'_>) -> Option<&'a Action> {
-    None
+fn draft(group: &Group<'_>, site: &Site, patterns: &Patterns, records: &Records<'_>) -> Draft {
+    let offer = group.sample();
+    let mut record = records.of(group);
+    let naming = names::name(group, record.as_ref(), site, patterns);
+    if let Some(record) = &mut record {
+        record.required |= naming.kind == ActionType::Delete;
+    }
+    let states: BTreeSet<_> = group.offers.iter().map(|offer| &offer.at.state.id).collect();
+    let action = Action {
+        id: naming.id,
+        name: naming.name,
+        kind: naming.kind,
+        area: String::new(),
+        pattern: patterns.to_reach(offer.page, record.is_some()),
+        state: offer.at.state.id.clone(),
+        states: states.into_iter().cloned().collect(),
+        trigger: offer.trigger(),
+        inputs: inputs::of(offer.form(), naming.kind),
+        record,
+        writes: offer.writes(),
+        request: offer.request(patterns),
+        secondary: group.offers.iter().all(|offer| offer.secondary),
+    };
+    Draft { action, qualifiers: naming.qualifiers }
 }

@@ -3,6 +3,7 @@
 //! A command has a file here only if it adds flags or shortcuts of its own. `runner` reads `--json`,
 //! `--brief`, `--quiet` and `--profile` for every command.
 
+mod actions;
 mod ask;
 mod audit;
 mod call;
@@ -37,7 +38,7 @@ use self::ui::Ui;
 use crate::compat::{self, linkcrawl, recipe};
 use crate::model::Profile;
 use crate::store::Home;
-use crate::tools::catalogue::{crawl, perform};
+use crate::tools::catalogue::{crawl, list_actions, perform};
 use crate::tools::operator::{cache, export, import, login, model, secret};
 use crate::tools::{Access, Context, Exit, Failure, block_on, run_job};
 
@@ -65,6 +66,9 @@ enum Command {
     /// Sign in to a site and save the session for later crawls
     #[command(arg(flags::profile()), args(compat::flags::login()))]
     Login(Box<login::Args>),
+    /// List what a crawled site can do
+    #[command(args(flags::answering()))]
+    Actions(list_actions::Args),
     /// Show the clicks that do something, and the form that they open
     #[command(args(flags::answering()), arg(flags::brief()))]
     Howto(howto::Args),
@@ -162,6 +166,7 @@ impl Command {
             Self::Crawl(args) => show::crawled(&crawl::work(*args, &context()?)?, ui),
             Self::Linkcrawl(args) => show::crawled(&linkcrawl::run(*args, &context()?)?, ui),
             Self::Login(args) => ui.answer(&login::run(*args, &context()?)?, operator::signed_in),
+            Self::Actions(args) => actions::run(args, &context()?, ui),
             Self::Howto(args) => howto::run(args, &context()?, ui),
             Self::Find(args) => find::run(args, &context()?, ui),
             Self::Paths(args) => paths::run(args, &context()?, ui),

@@ -36,7 +36,8 @@ impl<S: Style> Chosen<S> {
                 arguments.insert(parameter.name, value);
             }
         }
-        ui.json(&self.tool.call(arguments.into(), context)?)?;
+        let result = self.tool.call(arguments.into(), context)?;
+        if self.tool.is_one_line { ui.json_line(&result) } else { ui.json(&result) }?;
         Ok(Exit::Success)
     }
 }

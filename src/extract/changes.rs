@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use url::Url;
 
 use super::overlay::closes;
-use crate::model::{Address, Control, Field, StateKind, digest};
+use crate::model::{Address, Control, ControlKind, Field, StateKind, digest};
 use crate::page::{
     Observation, ObservedControl, ObservedField, Ref, mask_volatile, without_numbers,
 };
@@ -136,8 +136,10 @@ fn place_of(control: &Control) -> u64 {
     digest(control.context.iter().map(|part| without_numbers(part)).chain(control.href.clone()))
 }
 
+/// The button that sends a form often has the name and the place of the one that revealed the form.
 fn control_key(control: &Control) -> u64 {
-    digest([&control.role, &mask_volatile(&control.name), &place_of(control).to_string()])
+    let role = if control.kind == ControlKind::Submit { "submit" } else { &control.role };
+    digest([role, &mask_volatile(&control.name), &place_of(control).to_string()])
 }
 
 fn field_key(field: &Field) -> u64 {

@@ -9,6 +9,7 @@ mod risk;
 mod split;
 mod text_pattern;
 mod titles;
+mod tokens;
 
 pub use buttons::{ButtonRequest, choose_button, is_way_out};
 pub use cues::{Cue, Phrase, pattern, relative_time_pattern};
@@ -22,3 +23,4 @@ pub use risk::{
 pub use split::{is_unspaced, url_words, words};
 pub use text_pattern::TextPattern;
 pub use titles::{plain_name, site_names, title_parts};
+pub use tokens::{is_token, looks_random};

@@ -30,6 +30,9 @@ pub struct Action {
     pub writes: bool,
     /// The request that it sends, if that is known, as `POST /issues/{issue}/close`.
     pub request: Option<String>,
+    /// Whether it only changes what is shown, leaves the site, or has no known effect. Lists and
+    /// manuals leave such actions out unless they are asked for.
+    pub secondary: bool,
 }
 
 /// What an action does.
@@ -106,7 +109,8 @@ pub struct RecordType {
     pub pattern: Option<UrlTemplate>,
     /// The states whose lists hold such records, the best for finding one first.
     pub lists: Vec<StateId>,
-    /// Whether the action's trigger is in the record's row of a list, and not on the record's page.
+    /// Whether the record is chosen by a control in its row of a list: the trigger, or a click on the
+    /// way from the list to the action's state.
     pub in_row: bool,
     /// Whether a record must be named. If not, the app's own navigation leads to the one that is
     /// meant, such as the user's own profile.

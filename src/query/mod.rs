@@ -3,6 +3,7 @@
 //! Each query runs the files in `queries/verbs/`. The routes and word indexes that a crawl stores
 //! keep the cost of common queries from growing with the graph.
 
+mod actions;
 mod content;
 mod cypher;
 mod diff;
@@ -22,6 +23,7 @@ mod terms;
 #[cfg(test)]
 mod tests;
 
+pub use actions::{ActionFilter, ActionList, DEFAULT_LIST_BYTES, ListedAction, list_actions};
 pub use content::{
     ContentList, ContentListAcrossHosts, FindParams, FindStatus, Found, FoundAcrossHosts,
     FoundItem, ListedView, View, find_content, find_content_hosts, list_content,

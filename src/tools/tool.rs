@@ -65,6 +65,8 @@ pub struct Tool {
     pub effect: Effect,
     /// Whether a short list of tools leaves it out.
     pub is_rare: bool,
+    /// Whether its result has a limit in bytes, and so is printed without indentation.
+    pub is_one_line: bool,
     takes_profile: bool,
     takes_brief: bool,
     page: &'static str,
@@ -99,6 +101,7 @@ impl Tool {
             also_in: None,
             effect,
             is_rare: false,
+            is_one_line: false,
             page,
             input_schema,
             output_schema,
@@ -135,6 +138,10 @@ impl Tool {
         R: Serialize + 'static,
     {
         Self { job: Some(handler(self.name, work)), ..self }
+    }
+
+    pub(super) fn one_line(self, is_one_line: bool) -> Self {
+        Self { is_one_line, ..self }
     }
 
     pub(super) fn rare(self, is_rare: bool) -> Self {

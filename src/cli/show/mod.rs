@@ -1,5 +1,6 @@
 //! Results as a person reads them. A file for each kind.
 
+mod actions;
 mod content;
 mod crawl;
 mod howto;
@@ -7,6 +8,7 @@ pub mod live;
 mod paths;
 mod replay;
 
+pub use actions::actions;
 pub use content::{collections, collections_across_hosts, found, found_across_hosts};
 pub use crawl::crawled;
 pub use howto::{asked, forms, howto};

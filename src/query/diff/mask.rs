@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use crate::lexicon::{Cue, Phrase, pattern, relative_time_pattern};
+use crate::lexicon::{Cue, Phrase, is_token, looks_random, pattern, relative_time_pattern};
 use crate::model::cut_to;
 
 /// Stands for any id or value in a URL, and for the names of a list's rows.
@@ -42,26 +42,13 @@ pub fn label(text: &str) -> String {
 
 /// A segment of a path, or [`ANY`] if it looks random or like a timestamp.
 pub fn part(text: &str) -> &str {
-    let is_date = text.len() >= 10 && text.bytes().filter(u8::is_ascii_digit).count() >= 8;
-    let random = WORDS.find_iter(text).any(|word| is_token(word.as_str()));
-    if is_date || random { ANY } else { text }
+    if looks_random(text) { ANY } else { text }
 }
 
 /// The value of a parameter, or [`ANY`] if it varies or its name says that it signs the URL.
 pub fn value<'v>(name: &str, text: &'v str) -> &'v str {
     let is_short_hash = text.len() == 6 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
     if is_short_hash || SIGNATURES.is_match(name) { ANY } else { part(text) }
-}
-
-/// Short hashes have seven characters. A long token may by chance have no digit.
-fn is_token(word: &str) -> bool {
-    let count = |class: fn(&u8) -> bool| word.bytes().filter(class).count();
-    match word.len() {
-        0..7 => false,
-        _ if count(u8::is_ascii_digit) > 0 => true,
-        20.. => count(u8::is_ascii_uppercase) > 5 && count(u8::is_ascii_lowercase) > 0,
-        length => length >= 8 && count(u8::is_ascii_hexdigit) == length,
-    }
 }
 
 #[cfg(test)]

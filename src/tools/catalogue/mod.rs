@@ -15,6 +15,7 @@ pub mod howto;
 pub mod job_status;
 pub mod job_stop;
 pub mod link_paths;
+pub mod list_actions;
 pub mod list_content;
 pub mod list_content_hosts;
 pub mod list_forms;
@@ -53,7 +54,8 @@ macro_rules! tools {
 static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
     tools! {
         Query: [
-            howto.takes_brief(true), find_content, link_paths, list_forms, list_content, graph_summary,
+            list_actions.one_line(true), howto.takes_brief(true),
+            find_content, link_paths, list_forms, list_content, graph_summary,
             find_content_hosts, list_content_hosts, diff, sparql,
             cypher.rare(true).takes_profile(false), schema.takes_profile(false),
             emit.rare(true), propose_flow, flow_schema.takes_profile(false),

@@ -1,0 +1,155 @@
+//! Grouping the offers that are the same action.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::offers::{Effect, Means, Offer};
+use super::patterns::likeness::{field_names, mostly_shared};
+use super::records::Records;
+use super::wording::key;
+use crate::model::{UrlPart, UrlTemplate};
+
+/// A control on this many kinds of page below one is part of that page's header.
+const HEADER_PAGES: usize = 3;
+
+/// The offers of one action, the best sample first. There is at least one.
+pub struct Group<'s> {
+    pub offers: Vec<Offer<'s>>,
+}
+
+/// What the offers of one action have in common, apart from their pages and fields.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Key {
+    /// The name of the dialog, menu, tab or panel, which is empty for a page.
+    Look(String),
+    /// The names of what opens the form and of its button.
+    Form(String, String),
+    /// The control's name, and where it points.
+    Control(String, Effect, Option<UrlTemplate>),
+}
+
+impl Key {
+    fn of(offer: &Offer<'_>) -> Self {
+        let opener = offer.opener.map(|opener| key(&opener.control.name)).unwrap_or_default();
+        match &offer.means {
+            Means::List { .. } | Means::View if offer.at.is_page() => Self::Look(String::new()),
+            // The rows of a list that each open are named for their records.
+            Means::List { .. } | Means::View if offer.in_row => Self::Look(" ".to_owned()),
+            Means::List { .. } | Means::View => Self::Look(opener + " "),
+            Means::Form { button, .. } => Self::Form(opener, key(button.unwrap_or_default())),
+            Means::Control { control, effect, target } => {
+                let is_record = target.as_ref().is_some_and(|it| it.variables().next().is_some());
+                let by_target = *effect == Effect::Navigates
+                    || (*effect == Effect::Downloads && is_record && offer.in_row);
+                let name = if by_target { String::new() } else { key(&control.name) };
+                // What a row or a record downloads mostly has a name of its own in its URL.
+                let target = target.clone().filter(|_| by_target || *effect != Effect::Downloads);
+                Self::Control(name, *effect, target)
+            }
+        }
+    }
+}
+
+impl<'s> Group<'s> {
+    pub fn sample(&self) -> &Offer<'s> {
+        &self.offers[0]
+    }
+
+    /// Whether its record is a row. A state that offers it several times has rows, even if they were
+    /// not read as a list.
+    pub fn is_in_rows(&self) -> bool {
+        let sample = self.sample();
+        let place = |offer: &Offer<'s>| match offer.means {
+            Means::Control { control, effect: Effect::Writes | Effect::Unknown, target: None }
+                if !control.navigation =>
+            {
+                Some(&control.context)
+            }
+            _ => None,
+        };
+        let here = self.offers.iter().filter(|offer| offer.at.state.id == sample.at.state.id);
+        sample.in_row || here.filter_map(place).collect::<BTreeSet<_>>().len() > 1
+    }
+
+    fn takes_same_fields(&self, offer: &Offer<'_>) -> bool {
+        match (&self.sample().means, &offer.means) {
+            (Means::Form { form: own, .. }, Means::Form { form, .. }) => {
+                mostly_shared(&field_names(own), &field_names(form))
+            }
+            _ => true,
+        }
+    }
+
+    /// Whether it does the same wherever it is offered.
+    fn is_independent_of_page(&self) -> bool {
+        let sample = self.sample();
+        match &sample.means {
+            Means::Control { effect: Effect::Navigates, .. } => true,
+            Means::Control { target: Some(_), effect, .. } => {
+                *effect != Effect::Downloads && !sample.in_row
+            }
+            Means::List { .. } | Means::View if sample.at.is_page() => false,
+            _ => {
+                sample.site_wide
+                    && (sample.pattern.variables().next().is_none() || !sample.writes())
+            }
+        }
+    }
+}
+
+pub fn fold<'s>(mut offers: Vec<Offer<'s>>, records: &Records<'s>) -> Vec<Group<'s>> {
+    offers.sort_by_cached_key(|offer| (offer.secondary, records.rank(offer)));
+    let mut by_key = BTreeMap::<Key, Vec<Group<'s>>>::new();
+    for offer in offers {
+        let groups = by_key.entry(Key::of(&offer)).or_default();
+        let is_same = |group: &&mut Group<'s>| {
+            group.sample().pattern == offer.pattern && group.takes_same_fields(&offer)
+        };
+        match groups.iter_mut().find(is_same) {
+            Some(group) => group.offers.push(offer),
+            None => groups.push(Group { offers: vec![offer] }),
+        }
+    }
+    let is_page = |key: &Key| *key == Key::Look(String::new());
+    let folded = by_key
+        .into_iter()
+        .map(|(key, groups)| if is_page(&key) { groups } else { across_pages(groups) });
+    folded.flatten().collect()
+}
+
+/// Joins the groups of one key that several kinds of page share, as they do a menu or a header.
+fn across_pages(mut groups: Vec<Group<'_>>) -> Vec<Group<'_>> {
+    groups.sort_by_key(|group| {
+        let pattern = group.sample().pattern;
+        (pattern.variables().count(), pattern.parts.len())
+    });
+    let mut folded: Vec<Group<'_>> = Vec::new();
+    while !groups.is_empty() {
+        let mut first = groups.remove(0);
+        let is_below = |other: &Group<'_>| {
+            first.takes_same_fields(other.sample())
+                && !other.sample().in_row
+                && other.sample().pattern.parts.starts_with(&segments(first.sample().pattern))
+        };
+        let adds_no_record = |other: &&Group<'_>| {
+            other.sample().pattern.variables().count() == first.sample().pattern.variables().count()
+        };
+        let is_control = matches!(first.sample().means, Means::Control { .. })
+            || first.sample().opener.is_some();
+        let below = groups.iter().filter(|other| is_below(other)).filter(adds_no_record).count();
+        let is_header = is_control && !first.sample().in_row && below + 1 >= HEADER_PAGES;
+        let is_menu = first.is_independent_of_page();
+        let (same, rest) = groups.into_iter().partition(|other: &Group<'_>| {
+            let in_menu = is_menu && (other.sample().site_wide || other.is_independent_of_page());
+            (in_menu && first.takes_same_fields(other.sample())) || (is_header && is_below(other))
+        });
+        let same: Vec<Group<'_>> = same;
+        first.offers.extend(same.into_iter().flat_map(|group| group.offers));
+        folded.push(first);
+        groups = rest;
+    }
+    folded
+}
+
+fn segments(pattern: &UrlTemplate) -> Vec<UrlPart> {
+    pattern.segments().cloned().collect()
+}

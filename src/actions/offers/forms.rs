@@ -1,0 +1,126 @@
+//! The offers of a state's forms: one for each button that sends one.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::{Means, Offer};
+use crate::actions::patterns::Patterns;
+use crate::actions::patterns::likeness::field_names;
+use crate::actions::site::Site;
+use crate::lexicon::{Cue, Intent, Phrase, words};
+use crate::model::{Field, Form};
+
+/// The usual names of a search box.
+const SEARCH_NAMES: &[&str] =
+    &["filter", "keyword", "keywords", "q", "query", "s", "search", "term"];
+
+/// What makes a side form the same on several pages.
+type Signature = (BTreeSet<String>, Vec<String>, Option<String>);
+
+/// The side forms that belong to the whole site, such as the search box in its header.
+pub struct SiteWide(BTreeSet<Signature>);
+
+impl SiteWide {
+    /// Those are the forms that several kinds of page send to one URL, or that most kinds have.
+    pub fn find(site: &Site, patterns: &Patterns<'_>) -> Self {
+        let mut places = HashMap::<_, BTreeSet<_>>::new();
+        for page in site.pages() {
+            for form in page.state.forms.iter().filter(|form| form.secondary) {
+                places
+                    .entry(signature(form))
+                    .or_default()
+                    .insert(patterns.of_state(&page.state.id));
+            }
+        }
+        let all: BTreeSet<_> = site.pages().map(|page| patterns.of_state(&page.state.id)).collect();
+        places.retain(|(.., target), places| {
+            places.len() > 2 && (target.is_some() || 2 * places.len() > all.len())
+        });
+        Self(places.into_keys().collect())
+    }
+
+    pub fn has(&self, form: &Form) -> bool {
+        form.secondary && self.0.contains(&signature(form))
+    }
+}
+
+fn signature(form: &Form) -> Signature {
+    (field_names(form), form.submit_buttons.clone(), form.target.clone())
+}
+
+/// The field of a form that takes the text to search for.
+pub fn search_box(form: &Form) -> Option<&Field> {
+    let says =
+        |text: &str| words(text).first().is_some_and(|it| SEARCH_NAMES.contains(&it.as_str()));
+    let mut typed = form.fields.iter().filter(|it| matches!(it.kind.as_str(), "text" | "search"));
+    let named = typed.clone().find(|field| {
+        field.kind == "search"
+            || field.name.as_deref().is_some_and(says)
+            || says(&field.placeholder)
+    });
+    // The page script takes a form for a side form if its typed fields are all search boxes.
+    named.or_else(|| {
+        typed.next().filter(|_| form.secondary && form.method.as_deref() == Some("GET"))
+    })
+}
+
+pub fn offers<'s>(here: &Offer<'s>, site: &Site, everywhere: &SiteWide) -> Vec<Offer<'s>> {
+    let mut offers = Vec::new();
+    for (position, form) in here.at.state.forms.iter().enumerate() {
+        let is_way_out = |name: &&str| {
+            Phrase::new(name).commands(Cue::Close)
+                && !Phrase::new(name).is(Cue::Commit)
+                && words(name).len() == 1
+        };
+        let mut buttons: Vec<_> = form
+            .submit_buttons
+            .iter()
+            .map(String::as_str)
+            .filter(|it| !is_way_out(it))
+            .map(Some)
+            .collect();
+        if buttons.is_empty() {
+            buttons.push(None);
+        }
+        for button in buttons {
+            let writes = writes(form, button, site);
+            let is_real = form.method.is_some() || form.is_dialog;
+            let searches = !writes && search_box(form).is_some();
+            // A list's bulk form acts on the rows that are ticked, which no input can choose.
+            let is_bulk =
+                form.secondary && writes && form.fields.iter().all(|it| it.options.is_some());
+            let is_loose = button.is_none()
+                && !is_real
+                && !(searches && here.at.main_list().is_some() && !everywhere.has(form));
+            offers.push(Offer {
+                means: Means::Form { position, form, button, writes },
+                secondary: is_bulk || is_loose || (!writes && button.is_none() && !searches),
+                site_wide: everywhere.has(form),
+                ..here.clone()
+            });
+        }
+    }
+    offers
+}
+
+/// Whether sending a form by a button changes the site. A script may send a form whose method is GET.
+fn writes(form: &Form, button: Option<&str>, site: &Site) -> bool {
+    let intent = button.and_then(|button| site.wording.intent(button));
+    let only_searches =
+        intent == Some(Intent::Search) || (form.secondary && search_box(form).is_some());
+    match form.method.as_deref() {
+        Some("POST") => true,
+        _ if only_searches || intent == Some(Intent::Download) => false,
+        Some(_) => form.is_dialog || button.is_some_and(|button| says_it_writes(button, site)),
+        None => !form.secondary,
+    }
+}
+
+fn says_it_writes(button: &str, site: &Site) -> bool {
+    let phrase = Phrase::new(button);
+    phrase.commands(Cue::Destructive)
+        || phrase.commands(Cue::Write)
+        || matches!(
+            site.wording.intent(button),
+            Some(Intent::Create | Intent::Edit | Intent::Upload)
+        )
+}

@@ -1,0 +1,93 @@
+//! Which parameters of a URL choose a record or a page, and which only sort, filter or page a list.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::likeness::alike;
+use super::{ANY_RECORD, is_id};
+use crate::actions::site::{Site, StateSummary};
+use crate::lexicon::Phrase;
+use crate::model::{PartValue, UrlPart, UrlTemplate};
+
+/// The usual names of a parameter that chooses what a script does.
+const SELECTORS: &[&str] = &[
+    "act",
+    "action",
+    "cmd",
+    "controller",
+    "do",
+    "mode",
+    "module",
+    "op",
+    "option",
+    "page",
+    "route",
+    "screen",
+    "section",
+    "tab",
+    "task",
+    "view",
+];
+
+/// The usual last words in the name of a parameter that chooses a record.
+const IDS: &[&str] = &["guid", "id", "key", "pk", "slug", "title", "uid", "uuid"];
+
+/// A query with more parameters than this holds the settings of a view.
+const SHORT_QUERY: usize = 2;
+
+/// For each of the pages at one path, the parameters of its pattern.
+pub fn kept(site: &Site, pages: &[&StateSummary]) -> Vec<Vec<UrlPart>> {
+    let queries: Vec<Vec<UrlPart>> = pages
+        .iter()
+        .map(|page| UrlTemplate::of(&page.url, &site.start).parameters().cloned().collect())
+        .collect();
+    let mut values = BTreeMap::<_, BTreeSet<_>>::new();
+    for part in queries.iter().flatten() {
+        values.entry(&part.parameter).or_default().insert(part.literal());
+    }
+    let keep = |page: &StateSummary, query: &[UrlPart], part: &UrlPart| {
+        let lacks = |other: &[UrlPart]| other.iter().all(|own| own.parameter != part.parameter);
+        let mut without =
+            pages.iter().zip(&queries).filter(|(_, other)| lacks(other)).map(|it| it.0);
+        let same_text = |other: &StateSummary| {
+            other.state.title == page.state.title && other.heading() == page.heading()
+        };
+        match by_name(part) {
+            Some(named) if named.variable().is_some() => {
+                (!without.any(|it| same_text(it))).then_some(named)
+            }
+            Some(named) => (!without.any(|it| same_text(it) && alike(it, page))).then_some(named),
+            None if query.len() > SHORT_QUERY || part.literal() == Some("") => None,
+            None if without.any(|it| same_text(it) || alike(it, page)) => None,
+            None if values[&part.parameter].len() > 1 || part.literal().is_some_and(is_id) => {
+                Some(as_variable(part))
+            }
+            None => Some(part.clone()),
+        }
+    };
+    let of_page = |(page, query): (&&StateSummary, &Vec<UrlPart>)| {
+        let mut kept: Vec<_> = query.iter().filter_map(|part| keep(page, query, part)).collect();
+        kept.sort();
+        kept.dedup_by(|a, b| a.parameter == b.parameter);
+        kept
+    };
+    pages.iter().zip(&queries).map(of_page).collect()
+}
+
+/// The part of a pattern that a parameter is, if its name tells.
+pub fn by_name(part: &UrlPart) -> Option<UrlPart> {
+    let (name, value) = (part.parameter.as_deref()?, part.literal().filter(|it| !it.is_empty())?);
+    let words = Phrase::from_identifier(name);
+    let words: Vec<_> = words.words().collect();
+    match words[..] {
+        [name] if SELECTORS.contains(&name) && !is_id(value) => Some(part.clone()),
+        [last] | [_, last] if IDS.contains(&last) => Some(as_variable(part)),
+        _ => None,
+    }
+}
+
+/// A variable that is named for the parameter: `order` for `orderId`.
+fn as_variable(part: &UrlPart) -> UrlPart {
+    let words = Phrase::from_identifier(part.parameter.as_deref().unwrap_or_default());
+    let noun = words.words().find(|word| word.len() > 2 && word.is_ascii() && !IDS.contains(word));
+    UrlPart { value: PartValue::Variable(noun.unwrap_or(ANY_RECORD).to_owned()), ..part.clone() }
+}

@@ -1,0 +1,299 @@
+//! Which segments of a path name a record.
+//!
+//! A number or generated id always does. A word does if a list links to it beside others whose pages
+//! are alike, or if it is one of many such siblings.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use url::Url;
+
+use super::likeness::{alike, conflict};
+use super::{ANY_RECORD, is_id};
+use crate::actions::rows::List;
+use crate::actions::site::{Site, StateSummary};
+use crate::model::{PartValue, UrlPart, UrlTemplate};
+
+/// More siblings than this are records even if no list says so.
+const FEW: usize = 8;
+
+/// The only row of a list is a record if no more pages than this are below it. Else it is where the
+/// user works, such as their one project.
+const FEW_BELOW: usize = 3;
+
+/// How many of the pages below a segment are compared with those below its siblings.
+const COMPARED: usize = 30;
+
+/// The segments of a path, and then those of its hash route.
+type Path = Vec<String>;
+
+pub struct RecordSegments<'s> {
+    site: &'s Site,
+    /// The plainest page at each path.
+    pages: BTreeMap<Path, &'s StateSummary>,
+    /// The paths whose last segment is a word that names a record. If the same record is first named
+    /// at another path, that is the value.
+    records: HashMap<Path, Option<Path>>,
+    /// The number of segments that all pages have in common.
+    shared: usize,
+    /// The patterns whose last variable stands for all remaining segments.
+    nested: BTreeSet<Vec<UrlPart>>,
+}
+
+impl<'s> RecordSegments<'s> {
+    pub fn find(site: &'s Site) -> Self {
+        let mut pages = BTreeMap::<Path, &StateSummary>::new();
+        for page in site.pages() {
+            let known = pages.entry(path(&page.url, site)).or_insert(page);
+            if page.url.as_str().len() < known.url.as_str().len() {
+                *known = page;
+            }
+        }
+        let root = path(&site.start, site);
+        let in_all = |length: &usize| pages.keys().all(|path| path.starts_with(&root[..*length]));
+        let shared = (0..=root.len()).rfind(in_all).unwrap_or(0);
+        let mut found =
+            Self { site, pages, records: HashMap::new(), shared, nested: BTreeSet::new() };
+        for summary in site.states() {
+            summary.lists.iter().for_each(|list| found.mark_rows(list));
+            found.mark_articles(summary);
+        }
+        found.mark_crowds();
+        found.follow_links();
+        found.mark_similar();
+        found.find_nested();
+        found
+    }
+
+    /// The pattern of a URL, without its query.
+    pub fn path_of(&self, url: &Url) -> UrlTemplate {
+        let origin = UrlTemplate::of(url, &self.site.start).origin;
+        let mut parts = self.parts(&path(url, self.site));
+        let is_nested = |length: &usize| {
+            self.nested.contains(&parts[..*length])
+                && parts[*length..].iter().all(|part| part.variable().is_some())
+        };
+        if let Some(length) = (1..=parts.len()).find(is_nested) {
+            parts.truncate(length);
+            let name = parts[length - 1].variable().unwrap_or(ANY_RECORD).to_owned();
+            parts[length - 1].value = PartValue::Rest(name);
+        }
+        UrlTemplate { origin, parts, trailing_slash: false }
+    }
+
+    fn parts(&self, path: &[String]) -> Vec<UrlPart> {
+        let part = |length: usize| {
+            let value = if self.is_record(&path[..length]) {
+                PartValue::Variable(self.noun(&path[..length]))
+            } else {
+                PartValue::Literal(path[length - 1].clone())
+            };
+            UrlPart { parameter: None, value }
+        };
+        (1..=path.len()).map(part).collect()
+    }
+
+    fn is_record(&self, path: &[String]) -> bool {
+        path.len() > self.shared && path.last().is_some_and(|last| is_id(last))
+            || self.records.contains_key(path)
+    }
+
+    /// What the record that a path ends with is called: the noun before it, as in `/issues/1`.
+    fn noun(&self, path: &[String]) -> String {
+        let path = self.records.get(path).and_then(Option::as_deref).unwrap_or(path);
+        let wording = &self.site.wording;
+        let before = (1..path.len()).rev().take_while(|&length| !self.is_record(&path[..length]));
+        let noun = before.map(|length| &path[length - 1]).find(|segment| wording.is_noun(segment));
+        noun.map_or(ANY_RECORD.to_owned(), |noun| {
+            wording.singular(&wording.telling_words(noun).join("_"))
+        })
+    }
+
+    /// The pages at and below a path, by the rest of their paths, in which ids are left blank.
+    fn below(&self, path: &[String]) -> BTreeMap<Vec<&str>, &'s StateSummary> {
+        let pages = self.pages.range(path.to_vec()..).take_while(|(own, _)| own.starts_with(path));
+        let rest = pages.take(COMPARED).map(|(own, page)| {
+            let rest = own[path.len()..].iter().map(|it| if is_id(it) { "" } else { it.as_str() });
+            (rest.collect(), *page)
+        });
+        rest.collect()
+    }
+
+    /// Whether the pages below some paths agree: none conflict, and some are alike. None if fewer
+    /// than two of the paths were visited.
+    fn agree(&self, paths: &BTreeSet<Path>) -> Option<bool> {
+        let trees = paths.iter().map(|path| self.below(path)).filter(|tree| !tree.is_empty());
+        let trees: Vec<_> = trees.take(FEW).collect();
+        let mut any_alike = false;
+        for (index, tree) in trees.iter().enumerate() {
+            for other in &trees[..index] {
+                for (one, other) in tree.iter().filter_map(|(at, one)| Some((one, other.get(at)?)))
+                {
+                    if conflict(one, other) {
+                        return Some(false);
+                    }
+                    any_alike |= alike(one, other);
+                }
+            }
+        }
+        (trees.len() > 1).then_some(any_alike)
+    }
+
+    fn mark_rows(&mut self, list: &List) {
+        let links = list.rows.iter().filter_map(|row| row.links.first());
+        let own = links.filter(|url| url.origin() == self.site.start.origin());
+        let mut by_length = BTreeMap::<_, BTreeSet<_>>::new();
+        for path in own.map(|url| path(url, self.site)) {
+            by_length.entry(path.len()).or_default().insert(path);
+        }
+        let is_bare = list.rows.iter().all(|row| row.is_bare);
+        for paths in by_length.into_values() {
+            match paths.first() {
+                Some(only) if list.rows.len() == 1 && !is_bare => self.mark_only_row(only),
+                _ => self.mark_differences(&paths, is_bare),
+            }
+        }
+    }
+
+    fn mark_only_row(&mut self, path: &Path) {
+        let is_in_menu = self.pages.get(path).is_some_and(|page| self.site.is_in_menu(page));
+        let is_plain_noun = path.last().is_none_or(|last| {
+            !self.site.wording.is_noun(last) && !last.contains(|c: char| c.is_ascii_digit())
+        });
+        if path.len() > self.shared + 1
+            && !is_in_menu
+            && !is_plain_noun
+            && !(1..=path.len())
+                .any(|length| is_id(&path[length - 1]) && self.is_record(&path[..length]))
+            && self.below(path).len() <= FEW_BELOW
+        {
+            self.records.insert(path.clone(), None);
+        }
+    }
+
+    /// Marks the words in which paths of one length differ. `is_bare` says that their links may be a
+    /// menu.
+    fn mark_differences(&mut self, paths: &BTreeSet<Path>, is_bare: bool) {
+        let Some(first) = paths.first() else { return };
+        let differs = |at: &usize| paths.iter().any(|path| path[*at] != first[*at]);
+        let has_words = |at: &usize| paths.iter().any(|path| !is_id(&path[*at]));
+        let words: Vec<_> = (0..first.len()).filter(differs).filter(has_words).collect();
+        let (Some(&start), Some(&end)) = (words.first(), words.last()) else { return };
+        let heads: BTreeSet<Path> = paths.iter().map(|path| path[..=end].to_vec()).collect();
+        let in_menu =
+            |path: &&Path| self.pages.get(*path).is_some_and(|it| self.site.is_in_menu(it));
+        let is_menu = heads.len() <= FEW
+            && ((is_bare && start <= self.shared) || heads.iter().all(|path| in_menu(&path)));
+        let only_last = words.len() == 1 && end + 1 == first.len();
+        if is_menu || !self.agree(&heads).unwrap_or(only_last) {
+            return;
+        }
+        for path in heads {
+            self.records.extend(words.iter().map(|&at| (path[..=at].to_vec(), None)));
+        }
+    }
+
+    /// Takes the links in a page's running text that go to one folder as a list of articles.
+    fn mark_articles(&mut self, summary: &StateSummary) {
+        let links = summary.state.controls.iter().filter(|control| control.inline);
+        let pages = links.filter_map(|control| self.site.leads_to(control));
+        let articles = pages.filter(|page| page.state.main_form().is_none());
+        let folders = by_folder(articles.map(|page| path(&page.url, self.site)));
+        folders.values().for_each(|paths| self.mark_differences(paths, true));
+    }
+
+    /// Marks the pages of a folder that has many, if they have no form and no menu leads to them.
+    fn mark_crowds(&mut self) {
+        let is_article = |page: &StateSummary| {
+            let asks = page.state.main_form().is_some_and(|form| !form.submit_buttons.is_empty());
+            !asks && !self.site.is_in_menu(page)
+        };
+        let is_leaf = |path: &Path| self.below(path).len() == 1;
+        let articles = self.pages.iter().filter(|(path, page)| is_article(page) && is_leaf(path));
+        for paths in by_folder(articles.map(|(path, _)| path.clone())).into_values() {
+            let mut templates = HashMap::<_, usize>::new();
+            for page in paths.iter().filter_map(|path| self.pages.get(path)) {
+                *templates.entry(&page.state.template).or_default() += 1;
+            }
+            if templates.values().any(|&count| count > FEW) {
+                self.records.extend(paths.into_iter().map(|path| (path, None)));
+            }
+        }
+    }
+
+    /// A record's page, and its row, link to other pages of the same record, as `/files/a.txt` does to
+    /// `/edit/a.txt`.
+    fn follow_links(&mut self) {
+        let site = self.site;
+        let mut pairs = Vec::new();
+        for summary in site.states() {
+            let links = summary.state.controls.iter().filter(|control| !control.navigation);
+            let urls = links.filter_map(|control| Url::parse(control.href.as_ref()?).ok());
+            pairs.push((path(&summary.url, site), urls.map(|url| path(&url, site)).collect()));
+            for row in summary.lists.iter().flat_map(|list| &list.rows) {
+                let paths: Vec<_> = row.links.iter().map(|url| path(url, site)).collect();
+                pairs.extend(paths.first().cloned().map(|first| (first, paths)));
+            }
+        }
+        let known = self.records.clone();
+        for (from, targets) in pairs {
+            let named = (1..=from.len()).map(|length| &from[..length]);
+            for record in named.filter(|record| known.contains_key(*record)) {
+                for target in &targets {
+                    let at = target.iter().position(|segment| Some(segment) == record.last());
+                    if let Some(at) = at.filter(|&at| at >= self.shared) {
+                        self.records.entry(target[..=at].to_vec()).or_insert(Some(record.to_vec()));
+                    }
+                }
+            }
+        }
+    }
+
+    /// Marks a page that no list links to, if its siblings are records and one of them is alike.
+    fn mark_similar(&mut self) {
+        let mut siblings = HashMap::<_, Vec<_>>::new();
+        for (path, page) in self.pages.iter().filter(|(path, _)| self.is_record(path)) {
+            let known = siblings.entry(self.parts(&path[..path.len() - 1])).or_default();
+            if known.iter().all(|(_, other): &(_, &StateSummary)| !alike(page, other)) {
+                known.push((path, *page));
+            }
+        }
+        let mut similar = Vec::new();
+        for (path, page) in &self.pages {
+            let Some((last, folder)) = path.split_last() else { continue };
+            let is_verb = self.site.wording.intent(last).is_some();
+            if self.is_record(path) || is_verb || path.len() <= self.shared {
+                continue;
+            }
+            let mut known = siblings.get(&self.parts(folder)).into_iter().flatten();
+            let twin =
+                known.find(|(other, twin)| self.records.contains_key(*other) && alike(page, twin));
+            similar.extend(twin.map(|(other, _)| (path.clone(), self.records[*other].clone())));
+        }
+        self.records.extend(similar);
+    }
+
+    /// Finds the folders of records that hold more of the same, as those of a file tree do.
+    fn find_nested(&mut self) {
+        let is_nested = |(path, page): &(&Path, &&StateSummary)| {
+            let folder = &path[..path.len().saturating_sub(1)];
+            self.records.contains_key(*path)
+                && self.records.contains_key(folder)
+                && self.pages.get(folder).is_some_and(|parent| alike(page, parent))
+        };
+        let folders = self.pages.iter().filter(is_nested).map(|(path, _)| &path[..path.len() - 1]);
+        self.nested = folders.map(|folder| self.parts(folder)).collect();
+    }
+}
+
+fn path(url: &Url, site: &Site) -> Path {
+    let template = UrlTemplate::of(url, &site.start);
+    template.segments().filter_map(UrlPart::literal).map(str::to_owned).collect()
+}
+
+fn by_folder(paths: impl Iterator<Item = Path>) -> BTreeMap<Path, BTreeSet<Path>> {
+    let mut folders = BTreeMap::<_, BTreeSet<_>>::new();
+    for path in paths.filter(|path| !path.is_empty()) {
+        folders.entry(path[..path.len() - 1].to_vec()).or_default().insert(path);
+    }
+    folders
+}
