@@ -5,18 +5,26 @@
 
 mod back;
 mod click;
+mod download;
+mod list;
 mod load;
 mod matcher;
 mod overlay;
+mod pager;
 mod submit;
 mod wait;
 mod writes;
 
 pub use self::back::{WayBack, is_close_button};
 pub use self::click::{Click, OnCover};
+pub use self::download::{is_download, url_writes};
+pub use self::list::{
+    ListError, Search, has_next_page, next_page, says_search, search, search_box,
+};
 pub use self::load::{load, observe};
 pub use self::matcher::{Candidate, TextQuery};
 pub use self::overlay::dismiss_overlays;
+pub use self::pager::{NextPage, fingerprint};
 pub use self::submit::{SubmitEvidence, SubmitOutcome};
 pub use self::wait::{Condition, POLL};
 pub use self::writes::{WriteFault, Writes};

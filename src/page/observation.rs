@@ -105,6 +105,10 @@ pub struct ObservedForm {
     pub method: Option<String>,
     /// The URL that a real `<form>` is sent to, unless that is the page's own.
     pub target: Option<String>,
+    /// Whether it is in a header, footer, sidebar or menu bar.
+    pub navigation: bool,
+    /// Its first field to type in, if each such field is a search box.
+    pub search_box: Option<Ref>,
     /// Whether a field has `autocomplete="one-time-code"`.
     pub one_time_code: bool,
     /// Whether it has several typed fields, and each takes only digits or one character.

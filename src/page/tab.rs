@@ -272,10 +272,15 @@ impl Tab {
         self.watched(self.window.input(Input::Move(Point::default()))).await
     }
 
+    /// Gives a field the keyboard's focus, and selects what it holds.
+    pub async fn focus(&self, element: Ref) -> Result<(), BrowserError> {
+        self.call("selectContents", &element).await
+    }
+
     /// Replaces what a field holds.
     pub async fn fill(&mut self, element: Ref, text: &str) -> Result<(), BrowserError> {
         self.touched = true;
-        self.call::<()>("selectContents", &element).await?;
+        self.focus(element).await?;
         self.watched(self.window.input(Input::Type(text))).await
     }
 

@@ -3,24 +3,10 @@
 use serde_json::{Value, json};
 use url::Url;
 
-use crate::extract::is_file;
-use crate::interact::TextQuery;
-use crate::lexicon::{
-    Cue, Phrase, button_risk, fold, icon_risk, is_html_path, label_risk, page_risk,
-};
+use crate::interact::{TextQuery, is_download, url_writes};
+use crate::lexicon::{Cue, Phrase, button_risk, fold, icon_risk};
 use crate::model::ControlKind;
 use crate::page::{Observation, ObservedControl};
-
-/// Whether a URL's words suggest that loading it writes. A file name at its end is ignored.
-pub(super) fn url_writes(url: &Url) -> bool {
-    let mut judged = url.clone();
-    if is_file(url)
-        && let Ok(mut path) = judged.path_segments_mut()
-    {
-        path.pop();
-    }
-    page_risk(&judged).is_some()
-}
 
 fn target(seen: &ObservedControl) -> Option<Url> {
     Url::parse(seen.control.href.as_ref()?).ok()
@@ -45,26 +31,12 @@ pub(super) fn says_write(seen: &ObservedControl) -> bool {
 
 /// A control's kind in `for_each`: `download`, `link` or `button`.
 pub(super) fn kind_of(seen: &ObservedControl) -> Option<&'static str> {
-    let control = &seen.control;
-    let is_icon = |word| Phrase::new(&seen.icon).mentions(word);
-    let worded = Phrase::new(&control.name).commands(Cue::Download) || is_icon(Cue::Download);
-    let fetches = match target(seen) {
-        _ if matches!(control.kind, ControlKind::Upload | ControlKind::Frame) => return None,
-        _ if seen.sends || seen.toggles || control.kind == ControlKind::Tab => false,
-        Some(url) if matches!(url.scheme(), "blob" | "data") => true,
-        Some(url) => {
-            let is_page = is_html_path(url.path());
-            let named = is_file(&url) || (worded && !is_page && !control.navigation);
-            let warns = url_writes(&url) || (label_risk(&control.name).is_some() && !is_file(&url));
-            url.scheme().starts_with("http") && (seen.saves_file || named) && !warns
-        }
-        None => seen.saves_file || worded,
-    };
-    Some(match (fetches, &control.href) {
-        (true, _) => "download",
-        (false, Some(_)) => "link",
-        (false, None) => "button",
-    })
+    match seen.control.kind {
+        ControlKind::Upload | ControlKind::Frame => None,
+        _ if is_download(seen) => Some("download"),
+        _ if seen.control.href.is_some() => Some("link"),
+        _ => Some("button"),
+    }
 }
 
 /// A control as the variable of a loop.

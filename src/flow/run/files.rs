@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::Runner;
-use super::controls::url_writes;
 use super::navigation::root_of;
 use super::outcome::{OpResult, StepOutcome};
 use crate::browser::Phase;
@@ -12,6 +11,7 @@ use crate::flow::Status;
 use crate::flow::action::Download;
 use crate::flow::artifacts::{Artifacts, default_root};
 use crate::flow::inputs::file_to_send;
+use crate::interact::url_writes;
 use crate::interact::{POLL, Writes};
 use crate::page::{Downloaded, safe_file_name, split_extension};
 

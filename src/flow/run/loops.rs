@@ -6,12 +6,13 @@ use serde_json::{Map, Value};
 use url::Url;
 
 use super::outcome::{OpResult, StepOutcome};
-use super::{Runner, controls, pager};
+use super::{Runner, controls};
 use crate::flow::Status;
 use crate::flow::action::Filter;
 use crate::flow::size::MOST_ROWS;
 use crate::flow::steps::Step;
 use crate::flow::variables::references_in;
+use crate::interact::{NextPage, fingerprint};
 use crate::lexicon::TextPattern;
 use crate::model::{Control, count};
 use crate::page::{Observation, ObservedControl};
@@ -160,7 +161,7 @@ impl Runner<'_> {
         let (mut shown, mut pages) = (HashSet::new(), 0);
         let ended = loop {
             let page = self.look(MOST_ROWS).await?;
-            if !shown.insert(pager::fingerprint(&page)) {
+            if !shown.insert(fingerprint(&page)) {
                 break Ok("the content repeats");
             }
             if most == 0 {
@@ -194,24 +195,12 @@ impl Runner<'_> {
         at_cap: bool,
     ) -> OpResult<Option<&'static str>> {
         let page = self.look(0).await?;
-        let elements: Vec<_> = page.controls.iter().map(|seen| seen.element).collect();
-        let tab = self.tab().await?;
-        let markup = tab.pager(&elements).await?;
-        let next = match selector {
-            Some(selector) => {
-                let named = tab.within(selector, &elements).await?;
-                named.first().and_then(|element| page.control(*element))
-            }
-            None => pager::next_control(&page, &markup),
-        };
-        let turned = match (next, markup.link.as_deref().filter(|_| selector.is_none())) {
-            (Some(next), _) if next.disabled || markup.disabled.contains(&next.element) => {
-                return Ok(Some("the next page is disabled"));
-            }
-            (None, None) => return Ok(Some("there is no next page")),
+        let turned = match NextPage::find(self.tab().await?, &page, selector).await? {
+            NextPage::Disabled => return Ok(Some("the next page is disabled")),
+            NextPage::None => return Ok(Some("there is no next page")),
             _ if at_cap => return Ok(Some("max_pages was reached, and there are more")),
-            (Some(next), _) => self.press(&page, next.element).await?,
-            (None, Some(link)) => self.load(link).await?,
+            NextPage::Control(next) => self.press(&page, next).await?,
+            NextPage::Link(link) => self.load(&link).await?,
         };
         if turned.status == Status::Ok { Ok(None) } else { Err(turned) }
     }

@@ -7,7 +7,6 @@ mod input;
 mod loops;
 mod navigation;
 mod outcome;
-mod pager;
 mod permits;
 mod reading;
 

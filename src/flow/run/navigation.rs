@@ -2,7 +2,6 @@
 
 use url::Url;
 
-use super::controls::url_writes;
 use super::outcome::{OpResult, StepOutcome};
 use super::{Capability, Runner};
 use crate::advice::spell_flags;
@@ -11,6 +10,7 @@ use crate::flow::Status;
 use crate::flow::action::{DoStep, GoalQuery};
 use crate::flow::ops::as_text;
 use crate::flow::summary::unresolved;
+use crate::interact::url_writes;
 use crate::model::{SiteKey, hide_login, parse_url_with_login, refuse_login};
 use crate::page::{Downloaded, Observation, Tab};
 use crate::query::ActionKind;

@@ -136,6 +136,8 @@ function readForms(root, candidates, selectorOf, blocks, cuts) {
       secondary: node.navigation || searches || (typed.length === 0 && inputs.length < all.length),
       method: real ? (node.el.getAttribute("method")?.toLowerCase() === "post" ? "POST" : "GET") : undefined,
       target: real ? targetOf(node.el) : undefined,
+      navigation: node.navigation,
+      search_box: searches ? refOf(typed[0].el) : undefined,
       one_time_code: typed.some(({ el }) => el.matches("[autocomplete~=one-time-code]")),
       digit_boxes: typed.length > 1 && typed.every(({ el }) => el.matches("[maxlength='1'], [inputmode=numeric], [type=tel], [type=number]")),
       fields,

@@ -2,19 +2,54 @@
 
 use url::Url;
 
-use super::controls::kind_of;
+use super::download::is_download;
+use crate::browser::BrowserError;
 use crate::lexicon::{Cue, Phrase};
 use crate::model::digest;
-use crate::page::{Observation, ObservedControl, Pager, mask_volatile};
+use crate::page::{Observation, ObservedControl, Pager, Ref, Tab, mask_volatile};
 
 /// Arrows for the next page. A doubled arrow means the last page if there is a single one too.
 const ARROWS: [&[&str]; 2] = [&["›", ">", "→", "❯", "▶", "⟩"], &["»", ">>", "≫"]];
 
+/// How a page leads to the next one.
+pub enum NextPage {
+    None,
+    /// It has a control for that, which is disabled.
+    Disabled,
+    Control(Ref),
+    /// It has only a `<link rel=next>`, with this URL.
+    Link(String),
+}
+
+impl NextPage {
+    /// Finds the control by a selector if one is given, else by its markup, name and place.
+    pub async fn find(
+        tab: &Tab,
+        page: &Observation,
+        selector: Option<&str>,
+    ) -> Result<Self, BrowserError> {
+        let elements: Vec<_> = page.controls.iter().map(|seen| seen.element).collect();
+        let markup = tab.pager(&elements).await?;
+        let next = match selector {
+            Some(selector) => {
+                let named = tab.within(selector, &elements).await?;
+                named.first().and_then(|element| page.control(*element))
+            }
+            None => next_control(page, &markup),
+        };
+        Ok(match (next, markup.link.filter(|_| selector.is_none())) {
+            (Some(next), _) if next.disabled || markup.disabled.contains(&next.element) => {
+                Self::Disabled
+            }
+            (Some(next), _) => Self::Control(next.element),
+            (None, Some(link)) => Self::Link(link),
+            (None, None) => Self::None,
+        })
+    }
+}
+
 /// The likeliest next-page control, even if it is disabled, as it is on the last page.
-pub(super) fn next_control<'a>(
-    page: &'a Observation,
-    pager: &Pager,
-) -> Option<&'a ObservedControl> {
+fn next_control<'a>(page: &'a Observation, pager: &Pager) -> Option<&'a ObservedControl> {
     let ranked = page.controls.iter().filter_map(|seen| Some((rank(seen, page, pager)?, seen)));
     ranked.min_by_key(|(rank, _)| *rank).map(|(_, seen)| seen)
 }
@@ -48,11 +83,11 @@ fn rank(seen: &ObservedControl, page: &Observation, pager: &Pager) -> Option<u8>
             && namesakes().count() == 1,
     ];
     let rank = reasons.iter().position(|holds| *holds)?;
-    (!seen.toggles && kind_of(seen) != Some("download")).then_some(rank as u8)
+    (!seen.toggles && !is_download(seen)).then_some(rank as u8)
 }
 
 /// Whether two URLs differ only in their query, or in a page number at the end of their path.
-fn is_sibling(one: &str, other: &str) -> bool {
+pub(super) fn is_sibling(one: &str, other: &str) -> bool {
     let list = |url: &str| {
         let url = Url::parse(url).ok()?;
         let path = url.path().trim_end_matches(".html");
@@ -63,9 +98,9 @@ fn is_sibling(one: &str, other: &str) -> bool {
 }
 
 /// What a page shows, apart from clocks and the targets of its pager.
-pub(super) fn fingerprint(page: &Observation) -> String {
+pub fn fingerprint(page: &Observation) -> String {
     let text = page.blocks.iter().map(|block| mask_volatile(&block.text));
     let rows = page.rows();
-    let files = page.controls.iter().filter(|seen| kind_of(seen) == Some("download"));
+    let files = page.controls.iter().filter(|seen| is_download(seen));
     digest(text.chain(rows).chain(files.filter_map(|seen| seen.control.href.clone()))).to_string()
 }
