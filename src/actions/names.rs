@@ -7,7 +7,7 @@ use super::offers::{Effect, Means, Offer};
 use super::patterns::{ANY_RECORD, Patterns};
 use super::site::{Site, StateSummary};
 use super::wording::{Wording, steady};
-use crate::lexicon::{Cue, Intent, Phrase};
+use crate::lexicon::{Cue, Intent, Phrase, fold, words};
 use crate::model::{ActionType, Form, RecordType, UrlPart, UrlTemplate};
 
 /// The most words of a title that can serve as the subject of a page.
@@ -46,7 +46,9 @@ pub fn name(
 pub fn subject(pattern: &UrlTemplate, site: &Site, patterns: &Patterns<'_>) -> String {
     let (wording, pages) = (&site.wording, patterns.pages(pattern));
     let in_query = pattern.parameters().filter_map(UrlPart::literal).next_back();
-    let last = in_query.or_else(|| pattern.segments().next_back()?.literal());
+    let last = in_query.or_else(|| {
+        pattern.segments().filter_map(UrlPart::literal).rfind(|it| it.contains(char::is_alphabetic))
+    });
     let last =
         last.map(|last| wording.telling_words(last.split('.').next().unwrap_or(last)).join(" "));
     let last = last.unwrap_or_default();
@@ -58,7 +60,8 @@ pub fn subject(pattern: &UrlTemplate, site: &Site, patterns: &Patterns<'_>) -> S
     labels.sort_by_cached_key(|label| (label.split(' ').count(), label.clone()));
     let title = shared(pages, |page| wording.title(&page.state.title));
     let heading = shared(pages, |page| page.heading());
-    let is_short = |text: &&String| !text.is_empty() && text.split(' ').count() <= SHORT_TITLE;
+    let is_short =
+        |text: &&String| (1..=SHORT_TITLE).contains(&words(text).len()) && !text.contains('/');
     let titles = || title.iter().chain(&heading).filter(is_short);
     let mut texts = labels.iter().filter(is_short).chain(titles());
     let has_record = pattern.variables().next().is_some();
@@ -66,8 +69,11 @@ pub fn subject(pattern: &UrlTemplate, site: &Site, patterns: &Patterns<'_>) -> S
     let chosen = texts.find(|text| wording.share_a_word(text, &last));
     // The only page that was seen of a record may have the record's name for its title.
     let titled = || titles().next().filter(|_| !has_record || pages.len() > 1);
-    let fallback = if is_root || last.is_empty() { "home".to_owned() } else { last.clone() };
-    chosen.or_else(titled).cloned().unwrap_or(fallback)
+    match chosen.or_else(titled) {
+        Some(text) if !is_root => text.clone(),
+        _ if is_root || last.is_empty() => "home".to_owned(),
+        _ => last.clone(),
+    }
 }
 
 /// A text that all these pages have.
@@ -140,7 +146,10 @@ impl Namer<'_, '_> {
         let purpose = self.purpose(form);
         let takes_only_files = form.fields.iter().all(|field| field.kind == "file");
         let of_form = purpose.as_deref().and_then(|purpose| self.kind(purpose));
-        if !wording.only_sends(&label) {
+        let only_confirms = purpose.is_some()
+            && self.kind(&label).is_none()
+            && Phrase::new(&label).commands(Cue::Commit);
+        if !wording.only_sends(&label) && !only_confirms {
             // "Publish release" creates one on the page "New release", and "Close issue" is a command.
             let creates = of_form.filter(|kind| *kind == ActionType::Create);
             let kind = match self.kind(&label) {
@@ -162,13 +171,9 @@ impl Namer<'_, '_> {
             None => format!("Edit {}", self.form_subject(form)),
         };
         let kind = self.kind(&name).or(takes_only_files.then_some(ActionType::Upload));
-        let is_first =
-            form.submit_buttons.iter().find(|it| wording.only_sends(it)).map(String::as_str)
-                == button;
-        (
-            if is_first || button.is_none() { name } else { format!("{name}: {label}") },
-            kind.unwrap_or_default(),
-        )
+        let first = form.submit_buttons.iter().find(|it| wording.only_sends(it));
+        let is_first = first.is_none_or(|first| Some(first.as_str()) == button);
+        (if is_first { name } else { format!("{name}: {label}") }, kind.unwrap_or_default())
     }
 
     /// The label of what opens a form, or a title of it, that says what it does.
@@ -275,12 +280,14 @@ impl Namer<'_, '_> {
 
     /// The name in snake case. A name in another script gives way to the kind and the words of the URL.
     fn id(&self, name: &str, kind: ActionType) -> String {
-        let mut words = self.wording.telling_words(name);
+        let mut words = self.wording.id_words(name);
         if self.wording.says_new(name) && !words.is_empty() {
             words[0] = "create".to_owned();
+        } else if kind == ActionType::Create && words.len() > 2 && self.wording.says_new(&words[1])
+        {
+            words.remove(1);
         }
-        let is_latin =
-            |c: char| !c.is_alphabetic() || crate::lexicon::fold(&c.to_string()).is_ascii();
+        let is_latin = |c: char| !c.is_alphabetic() || fold(&c.to_string()).is_ascii();
         if words.is_empty() || !name.chars().all(is_latin) {
             let mut nouns = self.url_words();
             nouns.truncate(2);
@@ -310,9 +317,12 @@ impl Namer<'_, '_> {
             .flat_map(|it| [&it.control.name].into_iter().chain(it.control.context.first()));
         let mut texts: Vec<&String> =
             offer.form().map(|form| &form.title).into_iter().chain(opener).collect();
+        if self.record.is_some() {
+            texts.clear(); // They may name the sample.
+        }
         match offer.means {
             Means::Control { control, .. } => {
-                texts.extend(control.context.first().filter(|_| !offer.in_row))
+                texts.extend(control.context.first().filter(|_| self.record.is_none()))
             }
             Means::Form { form, .. } => texts.extend(form.fields.iter().map(|field| &field.label)),
             Means::List { .. } | Means::View => {}

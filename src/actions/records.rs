@@ -88,10 +88,7 @@ impl<'s> Records<'s> {
         });
         let sample = self.patterns.pages(pattern).first();
         Some(RecordType {
-            noun: noun
-                .replace('_', " ")
-                .trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ')
-                .to_owned(),
+            noun: spelled_out(noun),
             pattern: Some(
                 sample.map_or_else(|| pattern.clone(), |page| self.patterns.to_reach(page, true)),
             ),
@@ -128,7 +125,7 @@ impl<'s> Records<'s> {
         RecordType {
             noun: noun
                 .filter(|noun| *noun != super::patterns::ANY_RECORD)
-                .map_or_else(listed, |noun| noun.replace('_', " ")),
+                .map_or_else(listed, spelled_out),
             lists: lists.take(MOST_LISTS).map(|page| page.state.id.clone()).collect(),
             pattern,
             in_row: true,
@@ -189,6 +186,11 @@ impl<'s> Records<'s> {
     }
 }
 
+/// A variable's name as a noun, without the number that tells it from an earlier one.
+fn spelled_out(variable: &str) -> String {
+    variable.trim_end_matches(|c: char| c.is_ascii_digit()).replace('_', " ").trim_end().to_owned()
+}
+
 /// The records that a state links to, other than its own, by their pattern.
 fn listings<'s>(
     at: &'s StateSummary,
@@ -197,8 +199,12 @@ fn listings<'s>(
 ) -> BTreeMap<UrlTemplate, Listing<'s>> {
     let own = patterns.values(site.page_of(at));
     let rows = at.lists.iter().flat_map(|list| &list.rows).filter_map(|row| row.links.first());
-    let hrefs =
-        at.state.controls.iter().filter_map(|control| Url::parse(control.href.as_ref()?).ok());
+    let hrefs = at
+        .state
+        .controls
+        .iter()
+        .filter(|control| !control.inline || at.lists.is_empty())
+        .filter_map(|control| Url::parse(control.href.as_ref()?).ok());
     let (mut listings, mut counted) = (BTreeMap::new(), BTreeSet::new());
     for (url, in_row) in rows.map(|url| (url.clone(), true)).chain(hrefs.map(|url| (url, false))) {
         let pattern = patterns.of_url(&url);

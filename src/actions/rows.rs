@@ -37,11 +37,13 @@ impl List {
         state.collections.iter().map(list).collect()
     }
 
-    /// The row that a control's context says it is in.
+    /// The row that a control is in: the one that begins with its context. A row that is only a link
+    /// is an entry of a menu, and no record.
     pub fn row_of(&self, control: &Control) -> Option<&Row> {
-        let context = control.context.first().filter(|_| !control.navigation)?;
-        let start: String = context.trim_end_matches('…').chars().take(40).collect();
-        self.rows.iter().find(|row| !start.is_empty() && row.text.starts_with(&start))
+        let mut rows = self.rows.iter().filter(|row| !row.is_bare && !control.navigation);
+        let context = control.context.first()?.trim_end_matches('…');
+        let start: String = context.chars().take(40).collect();
+        rows.find(|row| !start.is_empty() && row.text.starts_with(&start))
     }
 }
 

@@ -52,7 +52,9 @@ impl Wording {
             Some(intent) => !matches!(intent, Intent::View | Intent::Search),
             None => {
                 [Cue::Destructive, Cue::Write].into_iter().any(|cue| phrase.commands(cue))
-                    || words.get(..1).is_some_and(|verb| self.lexicon.sense(verb).action)
+                    || words.get(..1).is_some_and(|verb| {
+                        self.lexicon.knows(&verb[0]) && self.lexicon.sense(verb).action
+                    })
             }
         }
     }
@@ -63,6 +65,7 @@ impl Wording {
         let is_plain = |text: &str| Phrase::new(text).is(Cue::Commit);
         let continues =
             words.len() > 2 && is_plain(&words[0]) && CONJUNCTIONS.contains(&words[1].as_str());
+
         words.is_empty() || is_plain(button) || continues || Phrase::new(button).is(Cue::NextStep)
     }
 
@@ -85,6 +88,15 @@ impl Wording {
         verb.is_some_and(|verb| verb.weak && verb.intent == Intent::Create && verb.at == (0..1))
     }
 
+    /// Whether a text says to copy something, which a button mostly does to the clipboard.
+    pub fn says_copy(&self, text: &str) -> bool {
+        let words = self.lexicon.words(text);
+        let synonyms = self.lexicon.sense(words.get(..1).unwrap_or_default()).synonyms;
+        !words.is_empty()
+            && synonyms.first().is_some_and(|usual| *usual == ["copy"])
+            && !matches!(words[0].as_str(), "clone" | "duplicate")
+    }
+
     /// Whether a segment of a URL can name a thing: it is made of words, and is no verb.
     pub fn is_noun(&self, segment: &str) -> bool {
         let words = self.telling_words(segment);
@@ -99,14 +111,20 @@ impl Wording {
         self.telling_words(one).iter().any(is_shared)
     }
 
-    /// The words of a text that can be part of an id.
+    /// The words of a text that say what it is about, and can be part of an id.
     pub fn telling_words(&self, text: &str) -> Vec<String> {
+        let mut words = self.id_words(text);
+        words.retain(|word| !self.lexicon.is_stop(word));
+        words
+    }
+
+    /// The words of a name that go into its id: those in ASCII, less the articles.
+    pub fn id_words(&self, text: &str) -> Vec<String> {
         let mut words = words(text);
-        let is_particle = |word: &str| matches!(word, "in" | "up" | "all" | "on");
         words.retain(|word| {
-            word.starts_with(|c: char| c.is_ascii_alphabetic())
-                && word.is_ascii()
-                && (!self.lexicon.is_stop(word) || is_particle(word))
+            word.is_ascii()
+                && word.starts_with(|c: char| c.is_alphabetic())
+                && !self.lexicon.is_article(word)
         });
         words
     }

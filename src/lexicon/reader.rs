@@ -223,8 +223,12 @@ impl Lexicon {
 
     /// Whether the second of some words is an article, so that the first must be a verb.
     pub fn is_command(&self, words: &[String]) -> bool {
-        let mut articles = self.languages.iter().flat_map(|language| &language.articles);
-        words.len() > 2 && articles.any(|article| *article == words[1])
+        words.len() > 2 && self.is_article(&words[1])
+    }
+
+    /// Whether a word is an article, or stands where one does, as "this" and "my" do.
+    pub fn is_article(&self, word: &str) -> bool {
+        self.languages.iter().flat_map(|language| &language.articles).any(|own| own == word)
     }
 
     /// The word that names the kind of a question's answer, as in "which weekday".

@@ -6,8 +6,8 @@ use super::{Effect, Means, Offer, is_in_row};
 use crate::actions::patterns::Patterns;
 use crate::actions::site::{Placed, Site};
 use crate::actions::wording::steady;
-use crate::lexicon::{Cue, Phrase, words};
-use crate::model::{Control, ControlKind, Skip, StateKind, UrlTemplate};
+use crate::lexicon::{Cue, Phrase, plain_name};
+use crate::model::{Control, ControlKind, Form, Skip, StateKind, UrlTemplate};
 
 pub fn offers<'s>(
     here: &Offer<'s>,
@@ -24,12 +24,15 @@ pub fn offers<'s>(
         let url = control.href.as_deref().and_then(|href| Url::parse(href).ok());
         let target = url.map(|url| patterns.of_url(&url));
         let effect = effect(control, target.as_ref(), site, patterns)?;
-        Some(Offer {
+        let here = Offer {
             in_row: here.in_row || is_in_row(Placed { host: here.at, control }, site),
-            site_wide: here.site_wide || control.navigation,
-            secondary: is_secondary(control, effect, here, site),
-            means: Means::Control { control, effect, target },
             ..here.clone()
+        };
+        Some(Offer {
+            site_wide: here.site_wide || control.navigation,
+            secondary: is_secondary(control, effect, &here, site),
+            means: Means::Control { control, effect, target },
+            ..here
         })
     };
     here.at.state.controls.iter().filter(|control| !sends_form(control)).filter_map(offer).collect()
@@ -70,36 +73,49 @@ fn effect(
 }
 
 fn is_secondary(control: &Control, effect: Effect, here: &Offer<'_>, site: &Site) -> bool {
-    let name = steady(&control.name);
-    let is_button = control.href.is_none() && control.outcome.sends.is_empty();
+    let (name, skipped) = (steady(&control.name), site.skipped(control));
+    let main_fields =
+        || here.at.state.forms.iter().filter(|it| !it.secondary).flat_map(|it| &it.fields);
     // "Remove all groups" beside the field "Groups" only fills that field in.
     let fills_field = || {
-        let fields =
-            here.at.state.forms.iter().filter(|form| !form.secondary).flat_map(|it| &it.fields);
-        let object = words(&name).pop();
-        is_button
-            && control.kind != ControlKind::Submit
-            && object.is_some()
-            && fields.filter(|it| it.options.is_some()).any(|it| words(&it.label).pop() == object)
+        let object = name.split(' ').skip(2).last().unwrap_or_default();
+        let mut choices = main_fields().filter(|field| field.options.is_some());
+        control.kind == ControlKind::Button
+            && control.href.is_none()
+            && control.outcome.sends.is_empty()
+            && choices.any(|field| site.wording.share_a_word(object, &field.label))
     };
+    // An entry of API documentation, such as "DELETE /users Delete a user", only opens its text.
+    let is_documentation = plain_name(&control.name) != control.name;
+    let only_copies =
+        control.outcome.sends.is_empty() && control.href.is_none() && site.wording.says_copy(&name);
     match effect {
-        Effect::Writes => {
-            fills_field() || (control.unnamed && site.skipped(control) == Some(Skip::Write))
+        Effect::Writes | Effect::Unknown if is_documentation || only_copies || fills_field() => {
+            true
         }
+        Effect::Writes => control.unnamed && skipped == Some(Skip::Write),
         Effect::Downloads => control.inline,
-        Effect::Uploads => here.at.state.forms.iter().any(|form| {
-            !form.submit_buttons.is_empty() && form.fields.iter().any(|it| it.kind == "file")
-        }),
+        Effect::Uploads => {
+            let sends_file = |form: &Form| {
+                !form.submit_buttons.is_empty() && form.fields.iter().any(|it| it.kind == "file")
+            };
+            here.at.state.forms.iter().any(sends_file)
+        }
         Effect::Navigates => {
             let in_menu = control.navigation || here.at.state.kind == StateKind::Menu;
-            site.skipped(control) == Some(Skip::External)
+            matches!(skipped, Some(Skip::External | Skip::Disabled))
                 || control.kind == ControlKind::Frame
                 || !(in_menu || site.wording.is_command(&name))
         }
         Effect::Unknown => {
-            let was_tried = site.skipped(control).is_none();
+            let was_left = matches!(
+                skipped,
+                Some(Skip::Budget | Skip::Covered | Skip::Missing | Skip::Excluded)
+            );
             let is_plain = control.kind == ControlKind::Button && !control.unnamed;
-            was_tried || !is_plain || !site.wording.is_command(&name) || fills_field()
+            let is_tab =
+                site.wording.lacks_object(&name) && !here.in_row && main_fields().next().is_some();
+            !was_left || !is_plain || is_tab || !site.wording.is_command(&name)
         }
     }
 }

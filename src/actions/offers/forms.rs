@@ -3,15 +3,11 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::{Means, Offer};
-use crate::actions::patterns::Patterns;
 use crate::actions::patterns::likeness::field_names;
+use crate::actions::patterns::{Patterns, SEARCH_NAMES};
 use crate::actions::site::Site;
 use crate::lexicon::{Cue, Intent, Phrase, words};
 use crate::model::{Field, Form};
-
-/// The usual names of a search box.
-const SEARCH_NAMES: &[&str] =
-    &["filter", "keyword", "keywords", "q", "query", "s", "search", "term"];
 
 /// What makes a side form the same on several pages.
 type Signature = (BTreeSet<String>, Vec<String>, Option<String>);

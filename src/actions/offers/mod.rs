@@ -3,10 +3,13 @@
 mod controls;
 pub mod forms;
 
+use std::collections::HashSet;
+
 use url::Url;
 
 use super::patterns::Patterns;
 use super::site::{Placed, Site, StateSummary};
+use super::wording::key;
 use crate::model::{Control, ControlKind, Form, Skip, StateKind, Trigger, UrlTemplate};
 
 /// The most clicks from a page to a dialog, menu, tab or panel that are traced back.
@@ -82,11 +85,30 @@ pub fn all<'s>(site: &'s Site, patterns: &'s Patterns<'s>) -> Vec<Offer<'s>> {
             secondary: false,
         };
         let forms = forms::offers(&here, site, &everywhere);
-        offers.extend(look(&here, &forms, &everywhere, patterns));
-        offers.extend(controls::offers(&here, &forms, site, patterns));
-        offers.extend(forms);
+        let mut found: Vec<_> = look(&here, &forms, &everywhere, patterns).into_iter().collect();
+        found.extend(controls::offers(&here, &forms, site, patterns));
+        found.extend(forms);
+        if patterns.is_filtered(page) {
+            // What is done to a filtered list would be done to the filter that the crawl came across.
+            found.retain(|offer| offer.in_row || !offer.writes() || offer.site_wide);
+            found.iter_mut().for_each(|offer| offer.secondary = true);
+        }
+        offers.extend(found);
     }
+    demote_untried_openers(&mut offers);
     offers
+}
+
+/// A button that was not tried on one record's page is no action of its own if it opens a form on
+/// another's.
+fn demote_untried_openers(offers: &mut [Offer<'_>]) {
+    let openers = offers.iter().filter_map(|it| Some((it.pattern, key(&it.opener?.control.name))));
+    let openers: HashSet<_> = openers.collect();
+    for offer in offers {
+        if let Means::Control { control, effect: Effect::Unknown, .. } = offer.means {
+            offer.secondary |= openers.contains(&(offer.pattern, key(&control.name)));
+        }
+    }
 }
 
 /// The offer to look at a state. One that is only a form to fill in has none.
@@ -138,16 +160,24 @@ fn way_to<'s>(mut at: &'s StateSummary, site: &'s Site) -> Vec<Placed<'s>> {
 
 /// Whether a control is in a row of a list, or is one of several with its name that open the same.
 fn is_in_row(Placed { host, control }: Placed<'_>, site: &Site) -> bool {
-    let twin = |other: &Control| {
-        other.name == control.name
-            && other.context != control.context
+    let name = key(&control.name);
+    let mut namesakes = host
+        .state
+        .controls
+        .iter()
+        .filter(|other| other.context != control.context && key(&other.name) == name);
+    let opens_same = |other: &Control| {
+        other.href.is_none()
             && other.outcome.target.is_some()
             && other.outcome.target == control.outcome.target
-            && other.href.is_none()
     };
     let mut lists = host.lists.iter().chain(&site.page_of(host).lists);
-    lists.any(|list| list.row_of(control).is_some())
-        || (!control.navigation && host.state.controls.iter().any(twin))
+    if !lists.any(|list| list.row_of(control).is_some()) {
+        return !control.navigation && namesakes.any(opens_same);
+    }
+    // A list of settings has a row "Archive this project" with the button "Archive".
+    let describes_it = site.wording.share_a_word(&name, &control.context[0]);
+    !describes_it || namesakes.next().is_some()
 }
 
 impl<'s> Offer<'s> {

@@ -7,13 +7,15 @@ pub mod likeness;
 mod parameters;
 mod segments;
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use url::Url;
+use url::{Position, Url};
 
+pub use self::parameters::SEARCH_NAMES;
 use self::segments::RecordSegments;
 use super::site::{Site, StateSummary};
-use crate::model::{PartValue, StateId, UrlPart, UrlTemplate, Variables};
+use crate::model::{PartValue, StateId, UrlPart, UrlTemplate, Variables, is_route_fragment};
 
 /// What a record is called if its URL does not say.
 pub const ANY_RECORD: &str = "item";
@@ -27,6 +29,8 @@ pub struct Patterns<'s> {
     /// The parameters that some pattern of a path has.
     parameters: HashMap<UrlTemplate, BTreeMap<String, Option<UrlPart>>>,
     linked_from_rows: BTreeSet<UrlTemplate>,
+    /// A cache, because most pages have the same links.
+    of_url: RefCell<HashMap<String, UrlTemplate>>,
 }
 
 impl<'s> Patterns<'s> {
@@ -57,8 +61,15 @@ impl<'s> Patterns<'s> {
                 (query_length(&page.url, site), page.depth, page.url.as_str())
             });
         }
-        let mut found =
-            Self { site, segments, of_page, pages, parameters, linked_from_rows: BTreeSet::new() };
+        let mut found = Self {
+            site,
+            segments,
+            of_page,
+            pages,
+            parameters,
+            linked_from_rows: BTreeSet::new(),
+            of_url: RefCell::default(),
+        };
         let rows = site.states().flat_map(|at| at.main_list()).flat_map(|list| &list.rows);
         let linked = rows.filter_map(|row| Some(found.of_url(row.links.first()?)));
         found.linked_from_rows = linked.filter(|it| it.variables().next().is_some()).collect();
@@ -71,6 +82,17 @@ impl<'s> Patterns<'s> {
 
     /// The pattern of any URL, visited or not.
     pub fn of_url(&self, url: &Url) -> UrlTemplate {
+        let is_anchor = url.fragment().is_some_and(|fragment| !is_route_fragment(fragment));
+        let page = if is_anchor { &url[..Position::AfterQuery] } else { url.as_str() };
+        if let Some(pattern) = self.of_url.borrow().get(page) {
+            return pattern.clone();
+        }
+        let pattern = self.generalise(url);
+        self.of_url.borrow_mut().insert(page.to_owned(), pattern.clone());
+        pattern
+    }
+
+    fn generalise(&self, url: &Url) -> UrlTemplate {
         if let Some(pattern) = self.site.page_at(url).and_then(|page| self.of_state(&page.state.id))
         {
             return pattern.clone();
@@ -100,6 +122,25 @@ impl<'s> Patterns<'s> {
         self.linked_from_rows.contains(pattern)
     }
 
+    /// Whether a page shows the results of a search, or a filtered form of a plainer page.
+    pub fn is_filtered(&self, page: &StateSummary) -> bool {
+        let Some(pattern) = self.of_state(&page.state.id) else { return false };
+        let own = UrlTemplate::of(&page.url, &self.site.start);
+        let is_extra = |part: &&UrlPart| {
+            part.literal() != Some("")
+                && pattern.parameters().all(|it| it.parameter != part.parameter)
+        };
+        let is_plainer = |plain: &&StateSummary| {
+            query_length(&plain.url, self.site) == pattern.parameters().count()
+                && (plain.state.template == page.state.template || plain.main_list().is_some())
+                && page.state.main_form().is_none_or(|form| form.submit_buttons.is_empty())
+        };
+        let mut extra = own.parameters().filter(is_extra).peekable();
+        extra.peek().is_some()
+            && (extra.any(parameters::is_search)
+                || self.pages(pattern).first().is_some_and(is_plainer))
+    }
+
     /// The values that a page has for the variables of its pattern.
     pub fn values(&self, page: &StateSummary) -> Variables {
         let pattern = self.of_state(&page.state.id);
@@ -111,7 +152,7 @@ impl<'s> Patterns<'s> {
     pub fn to_reach(&self, page: &StateSummary, takes_record: bool) -> UrlTemplate {
         let own = UrlTemplate::of(&page.url, &self.site.start);
         let Some(pattern) = self.of_state(&page.state.id) else { return own };
-        if !takes_record && pattern.variables().next().is_some() {
+        if !takes_record || pattern.variables().next().is_none() {
             return own;
         }
         let mut template = UrlTemplate { trailing_slash: own.trailing_slash, ..pattern.clone() };

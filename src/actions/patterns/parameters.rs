@@ -31,6 +31,10 @@ const SELECTORS: &[&str] = &[
 /// The usual last words in the name of a parameter that chooses a record.
 const IDS: &[&str] = &["guid", "id", "key", "pk", "slug", "title", "uid", "uuid"];
 
+/// The usual names of a search box.
+pub const SEARCH_NAMES: &[&str] =
+    &["filter", "keyword", "keywords", "q", "query", "s", "search", "term"];
+
 /// A query with more parameters than this holds the settings of a view.
 const SHORT_QUERY: usize = 2;
 
@@ -56,7 +60,9 @@ pub fn kept(site: &Site, pages: &[&StateSummary]) -> Vec<Vec<UrlPart>> {
                 (!without.any(|it| same_text(it))).then_some(named)
             }
             Some(named) => (!without.any(|it| same_text(it) && alike(it, page))).then_some(named),
-            None if query.len() > SHORT_QUERY || part.literal() == Some("") => None,
+            None if is_search(part) || query.len() > SHORT_QUERY || part.literal() == Some("") => {
+                None
+            }
             None if without.any(|it| same_text(it) || alike(it, page)) => None,
             None if values[&part.parameter].len() > 1 || part.literal().is_some_and(is_id) => {
                 Some(as_variable(part))
@@ -83,6 +89,11 @@ pub fn by_name(part: &UrlPart) -> Option<UrlPart> {
         [last] | [_, last] if IDS.contains(&last) => Some(as_variable(part)),
         _ => None,
     }
+}
+
+/// Whether a parameter holds the text of a search.
+pub fn is_search(part: &UrlPart) -> bool {
+    part.parameter.as_deref().is_some_and(|name| SEARCH_NAMES.contains(&name))
 }
 
 /// A variable that is named for the parameter: `order` for `orderId`.

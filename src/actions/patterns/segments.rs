@@ -23,6 +23,9 @@ const FEW_BELOW: usize = 3;
 /// How many of the pages below a segment are compared with those below its siblings.
 const COMPARED: usize = 30;
 
+/// What the first part of a record's name is called, as in `/{owner}/{project}`.
+const OWNER: &str = "owner";
+
 /// The segments of a path, and then those of its hash route.
 type Path = Vec<String>;
 
@@ -30,9 +33,8 @@ pub struct RecordSegments<'s> {
     site: &'s Site,
     /// The plainest page at each path.
     pages: BTreeMap<Path, &'s StateSummary>,
-    /// The paths whose last segment is a word that names a record. If the same record is first named
-    /// at another path, that is the value.
-    records: HashMap<Path, Option<Path>>,
+    /// The paths whose last segment is a word that names a record, each with what that is called.
+    records: HashMap<Path, String>,
     /// The number of segments that all pages have in common.
     shared: usize,
     /// The patterns whose last variable stands for all remaining segments.
@@ -53,8 +55,14 @@ impl<'s> RecordSegments<'s> {
         let shared = (0..=root.len()).rfind(in_all).unwrap_or(0);
         let mut found =
             Self { site, pages, records: HashMap::new(), shared, nested: BTreeSet::new() };
-        for summary in site.states() {
-            summary.lists.iter().for_each(|list| found.mark_rows(list));
+        // Pages that are about their list come first, as they have the best names for its records.
+        let mut states: Vec<_> =
+            site.states().map(|summary| (path(&summary.url, site), summary)).collect();
+        states.sort_by_key(|(path, _)| {
+            path.last().is_none_or(|last| site.wording.singular(last) == *last)
+        });
+        for (path, summary) in states {
+            summary.lists.iter().for_each(|list| found.mark_rows(list, &path));
             found.mark_articles(summary);
         }
         found.mark_crowds();
@@ -83,7 +91,7 @@ impl<'s> RecordSegments<'s> {
     fn parts(&self, path: &[String]) -> Vec<UrlPart> {
         let part = |length: usize| {
             let value = if self.is_record(&path[..length]) {
-                PartValue::Variable(self.noun(&path[..length]))
+                PartValue::Variable(self.noun(&path[..length]).unwrap_or(ANY_RECORD.to_owned()))
             } else {
                 PartValue::Literal(path[length - 1].clone())
             };
@@ -97,15 +105,32 @@ impl<'s> RecordSegments<'s> {
             || self.records.contains_key(path)
     }
 
-    /// What the record that a path ends with is called: the noun before it, as in `/issues/1`.
-    fn noun(&self, path: &[String]) -> String {
-        let path = self.records.get(path).and_then(Option::as_deref).unwrap_or(path);
+    /// What the record that a path ends with is called. Unless that is known, it is the noun before it,
+    /// as in `/issues/1`.
+    fn noun(&self, path: &[String]) -> Option<String> {
+        if let Some(noun) = self.records.get(path) {
+            return Some(noun.clone());
+        }
         let wording = &self.site.wording;
         let before = (1..path.len()).rev().take_while(|&length| !self.is_record(&path[..length]));
-        let noun = before.map(|length| &path[length - 1]).find(|segment| wording.is_noun(segment));
-        noun.map_or(ANY_RECORD.to_owned(), |noun| {
-            wording.singular(&wording.telling_words(noun).join("_"))
-        })
+        let noun =
+            before.map(|length| &path[length - 1]).find(|segment| wording.is_noun(segment))?;
+        Some(wording.singular(&wording.telling_words(noun).join("_")))
+    }
+
+    /// Notes that a path ends with a record, which the page at `listed_at` links to.
+    fn mark(&mut self, path: &[String], listed_at: &[String]) {
+        let as_folder = [listed_at, &[String::new()]].concat();
+        let is_plural =
+            |path: &[String]| path.last().is_some_and(|it| self.site.wording.singular(it) != *it);
+        let by_list = self.noun(&as_folder).filter(|_| is_plural(listed_at));
+        let by_path = self.noun(path);
+        let noun = if is_plural(&path[..path.len() - 1]) {
+            by_path.or(by_list)
+        } else {
+            by_list.or(by_path)
+        };
+        self.records.entry(path.to_vec()).or_insert(noun.unwrap_or(ANY_RECORD.to_owned()));
     }
 
     /// The pages at and below a path, by the rest of their paths, in which ids are left blank.
@@ -118,27 +143,23 @@ impl<'s> RecordSegments<'s> {
         rest.collect()
     }
 
-    /// Whether the pages below some paths agree: none conflict, and some are alike. None if fewer
-    /// than two of the paths were visited.
+    /// Whether the pages below some paths agree: none conflict, and a third or more are alike. None if
+    /// fewer than two of the paths were visited.
     fn agree(&self, paths: &BTreeSet<Path>) -> Option<bool> {
         let trees = paths.iter().map(|path| self.below(path)).filter(|tree| !tree.is_empty());
         let trees: Vec<_> = trees.take(FEW).collect();
-        let mut any_alike = false;
+        let mut pairs = Vec::new();
         for (index, tree) in trees.iter().enumerate() {
             for other in &trees[..index] {
-                for (one, other) in tree.iter().filter_map(|(at, one)| Some((one, other.get(at)?)))
-                {
-                    if conflict(one, other) {
-                        return Some(false);
-                    }
-                    any_alike |= alike(one, other);
-                }
+                pairs.extend(tree.iter().filter_map(|(at, one)| Some((*one, *other.get(at)?))));
             }
         }
-        (trees.len() > 1).then_some(any_alike)
+        let similar = pairs.iter().filter(|(one, other)| alike(one, other)).count();
+        let conflicts = pairs.iter().any(|(one, other)| conflict(one, other));
+        (trees.len() > 1).then_some(!conflicts && similar > 0 && 3 * similar >= pairs.len())
     }
 
-    fn mark_rows(&mut self, list: &List) {
+    fn mark_rows(&mut self, list: &List, listed_at: &[String]) {
         let links = list.rows.iter().filter_map(|row| row.links.first());
         let own = links.filter(|url| url.origin() == self.site.start.origin());
         let mut by_length = BTreeMap::<_, BTreeSet<_>>::new();
@@ -148,31 +169,29 @@ impl<'s> RecordSegments<'s> {
         let is_bare = list.rows.iter().all(|row| row.is_bare);
         for paths in by_length.into_values() {
             match paths.first() {
-                Some(only) if list.rows.len() == 1 && !is_bare => self.mark_only_row(only),
-                _ => self.mark_differences(&paths, is_bare),
+                Some(only) if list.rows.len() == 1 && !is_bare => {
+                    self.mark_only_row(only, listed_at)
+                }
+                _ => self.mark_differences(&paths, is_bare, listed_at),
             }
         }
     }
 
-    fn mark_only_row(&mut self, path: &Path) {
+    fn mark_only_row(&mut self, path: &Path, listed_at: &[String]) {
         let is_in_menu = self.pages.get(path).is_some_and(|page| self.site.is_in_menu(page));
-        let is_plain_noun = path.last().is_none_or(|last| {
-            !self.site.wording.is_noun(last) && !last.contains(|c: char| c.is_ascii_digit())
-        });
+        let is_verb = path.last().is_some_and(|last| self.site.wording.intent(last).is_some());
+        let has_id = path.iter().skip(listed_at.len()).any(|segment| is_id(segment));
         if path.len() > self.shared + 1
-            && !is_in_menu
-            && !is_plain_noun
-            && !(1..=path.len())
-                .any(|length| is_id(&path[length - 1]) && self.is_record(&path[..length]))
+            && !(is_in_menu || is_verb || has_id)
             && self.below(path).len() <= FEW_BELOW
         {
-            self.records.insert(path.clone(), None);
+            self.mark(path, listed_at);
         }
     }
 
     /// Marks the words in which paths of one length differ. `is_bare` says that their links may be a
     /// menu.
-    fn mark_differences(&mut self, paths: &BTreeSet<Path>, is_bare: bool) {
+    fn mark_differences(&mut self, paths: &BTreeSet<Path>, is_bare: bool, listed_at: &[String]) {
         let Some(first) = paths.first() else { return };
         let differs = |at: &usize| paths.iter().any(|path| path[*at] != first[*at]);
         let has_words = |at: &usize| paths.iter().any(|path| !is_id(&path[*at]));
@@ -184,11 +203,17 @@ impl<'s> RecordSegments<'s> {
         let is_menu = heads.len() <= FEW
             && ((is_bare && start <= self.shared) || heads.iter().all(|path| in_menu(&path)));
         let only_last = words.len() == 1 && end + 1 == first.len();
-        if is_menu || !self.agree(&heads).unwrap_or(only_last) {
+        // A feed links to several kinds of record, as in `/issues/1` and `/pulls/2`.
+        let is_feed = words.len() < end + 1 - start
+            || first[end + 1..].iter().any(|segment| self.site.wording.intent(segment).is_none());
+        if is_menu || is_feed || !self.agree(&heads).unwrap_or(only_last) {
             return;
         }
         for path in heads {
-            self.records.extend(words.iter().map(|&at| (path[..=at].to_vec(), None)));
+            self.mark(&path, listed_at);
+            for length in start + 1..=end {
+                self.records.entry(path[..length].to_vec()).or_insert(OWNER.to_owned());
+            }
         }
     }
 
@@ -198,7 +223,7 @@ impl<'s> RecordSegments<'s> {
         let pages = links.filter_map(|control| self.site.leads_to(control));
         let articles = pages.filter(|page| page.state.main_form().is_none());
         let folders = by_folder(articles.map(|page| path(&page.url, self.site)));
-        folders.values().for_each(|paths| self.mark_differences(paths, true));
+        folders.values().for_each(|paths| self.mark_differences(paths, true, &[]));
     }
 
     /// Marks the pages of a folder that has many, if they have no form and no menu leads to them.
@@ -215,7 +240,7 @@ impl<'s> RecordSegments<'s> {
                 *templates.entry(&page.state.template).or_default() += 1;
             }
             if templates.values().any(|&count| count > FEW) {
-                self.records.extend(paths.into_iter().map(|path| (path, None)));
+                paths.iter().for_each(|path| self.mark(path, &[]));
             }
         }
     }
@@ -227,6 +252,7 @@ impl<'s> RecordSegments<'s> {
         let mut pairs = Vec::new();
         for summary in site.states() {
             let links = summary.state.controls.iter().filter(|control| !control.navigation);
+            let links = links.filter(|control| !control.inline);
             let urls = links.filter_map(|control| Url::parse(control.href.as_ref()?).ok());
             pairs.push((path(&summary.url, site), urls.map(|url| path(&url, site)).collect()));
             for row in summary.lists.iter().flat_map(|list| &list.rows) {
@@ -241,7 +267,9 @@ impl<'s> RecordSegments<'s> {
                 for target in &targets {
                     let at = target.iter().position(|segment| Some(segment) == record.last());
                     if let Some(at) = at.filter(|&at| at >= self.shared) {
-                        self.records.entry(target[..=at].to_vec()).or_insert(Some(record.to_vec()));
+                        self.records
+                            .entry(target[..=at].to_vec())
+                            .or_insert_with(|| known[record].clone());
                     }
                 }
             }
