@@ -33,6 +33,7 @@ pub(super) enum StepAction {
     Collect {
         into: String,
         kind: Option<String>,
+        selector: Option<String>,
     },
     Wait {
         ms: Option<u64>,

@@ -11,6 +11,7 @@ mod messages;
 mod observation;
 mod picture;
 mod probes;
+mod reading;
 mod scripts;
 mod session;
 mod settle;
@@ -27,6 +28,7 @@ pub use self::observation::{
 };
 pub use self::picture::{decode_png, encode_png, fill};
 pub use self::probes::Pager;
+pub use self::reading::SeenRecord;
 pub use self::scripts::live_script;
 pub use self::session::Session;
 pub use self::tab::{Gesture, Tab, Timeouts};

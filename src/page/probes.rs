@@ -41,7 +41,7 @@ impl Tab {
     }
 
     /// Calls a page script that uses a selector. If it throws, checks whether the selector is why.
-    async fn call_with_selector<T: DeserializeOwned>(
+    pub(super) async fn call_with_selector<T: DeserializeOwned>(
         &self,
         name: &str,
         selector: &str,

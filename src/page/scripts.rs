@@ -28,6 +28,8 @@ const LIBRARY: &str = concat!(
     include_str!("js/shown.js"),
     include_str!("js/downloads.js"),
     include_str!("js/probes.js"),
+    include_str!("js/find_list.js"),
+    include_str!("js/record.js"),
     include_str!("js/main.js"),
 );
 

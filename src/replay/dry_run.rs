@@ -21,7 +21,9 @@ pub fn dry_run(plan: &Plan, task: &Task) -> Performed {
             StepResult::new(line, role, StepStatus::Skipped).because(why)
         }
     };
-    let submit = |button| gated(submit_line(button), Role::Submit, task.allow_submit, NO_SUBMIT);
+    let search = plan.search_form(task);
+    let may_send = task.allow_submit || search.is_some();
+    let submit = |button| gated(submit_line(button), Role::Submit, may_send, NO_SUBMIT);
     let mut steps = vec![planned(format!("Go to {}", plan.start.url), Role::Nav)];
     steps.extend(
         plan.steps
@@ -34,7 +36,8 @@ pub fn dry_run(plan: &Plan, task: &Task) -> Performed {
     let forms: Vec<_> = forms.iter().map(|form| form.fields.iter().collect()).collect();
     for (label, _) in task.given() {
         let unknown = format!("Fill “{label}”");
-        steps.push(match pick(&forms, label, |field| field).map(step_for) {
+        let field = plan.query_field(label).map_or_else(|| pick(&forms, label, |field| field), Ok);
+        steps.push(match field.map(step_for) {
             Ok((line, role)) => planned(line, role),
             Err(_) if plan.confirms(task) => planned(unknown, Role::Fill),
             Err(cause) => failed(unknown, Role::Fill, cause),
@@ -43,7 +46,7 @@ pub fn dry_run(plan: &Plan, task: &Task) -> Performed {
     steps.extend(
         task.upload_line().map(|line| gated(line, Role::Upload, task.allow_upload, NO_UPLOAD)),
     );
-    match (plan.answer.action_kind, plan.last_to_find(), plan.form()) {
+    match (plan.answer.action_kind, plan.last_to_find(), search.or(plan.form())) {
         (ActionKind::Download, Some(step), _) => steps.push(planned(step.line(), Role::Download)),
         (ActionKind::Action, Some(step), _) => {
             steps.push(if step.writes() {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Plan;
+use super::{Data, PageSummary, Plan};
 use crate::query::ActionKind;
 use crate::secrets::Redactor;
 
@@ -126,6 +126,12 @@ pub struct Performed {
     pub messages: Vec<String>,
     /// Where the browser ended.
     pub url: Option<String>,
+    /// What the page showed at the end.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub page: Option<PageSummary>,
+    /// The rows of a list or a search, or the fields of a record that was viewed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub data: Option<Data>,
     /// The file that was downloaded.
     pub file: Option<PathBuf>,
     /// Which step failed, and why.
@@ -154,6 +160,8 @@ impl Performed {
             validation_errors: Vec::new(),
             messages: Vec::new(),
             url: None,
+            page: None,
+            data: None,
             file: None,
             error: None,
             screenshot: None,

@@ -7,7 +7,10 @@ use tokio::sync::mpsc::UnboundedSender;
 
 use super::driving::load;
 use super::form_task::FormTask;
-use super::{Performed, Plan, ReplayError, StepResult, StepScreenshot, Task, WalkOptions, Walker};
+use super::{
+    PageSummary, Performed, Plan, ReplayError, StepResult, StepScreenshot, Task, WalkOptions,
+    Walker,
+};
 use crate::auth::AuthError;
 use crate::browser::{BrowserError, explain};
 use crate::crawl::{AuthenticatedBrowser, CrawlError, Settings};
@@ -110,6 +113,13 @@ impl Replayer {
                 done.warnings.push(format!("what the walk learnt was not stored: {error}"))
             }
             None => {}
+        }
+        // A page that hangs or has crashed cannot be read, which is no reason to lose the result.
+        if task.paging.is_some()
+            && walker.tab.is_responsive()
+            && let Ok(shown) = walker.tab.record().await
+        {
+            done.page = Some(PageSummary::of(&walker.seen.title, &shown, &walker.tab.redactor));
         }
         done.steps = walker.results;
         if let Err(error) = ended {

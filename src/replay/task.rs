@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::Paging;
 use crate::browser::Phase;
 
 pub const NO_SUBMIT: &str = "it needs --allow-submit";
@@ -23,6 +24,8 @@ pub struct Task {
     /// Whether to send the form, or use a control that writes.
     pub allow_submit: bool,
     pub allow_upload: bool,
+    /// Which rows of a list to return. Without it, no list, record or account of the page is returned.
+    pub paging: Option<Paging>,
 }
 
 impl Task {

@@ -12,7 +12,7 @@ use crate::flow::action::Filter;
 use crate::flow::size::MOST_ROWS;
 use crate::flow::steps::Step;
 use crate::flow::variables::references_in;
-use crate::interact::{NextPage, fingerprint};
+use crate::interact::{KnownList, NextPage, fingerprint, repeated_rows};
 use crate::lexicon::TextPattern;
 use crate::model::{Control, count};
 use crate::page::{Observation, ObservedControl};
@@ -31,6 +31,8 @@ pub(super) struct Loops {
 struct Paging {
     /// The rows or controls that each step of its body saw on the last page.
     met: HashMap<String, Vec<String>>,
+    /// The list that each `collect` of its body read on the first page.
+    lists: HashMap<String, KnownList>,
     /// How many `for_each` were running when it began.
     depth: usize,
     /// The selector of its next control, if the flow gives one.
@@ -59,13 +61,19 @@ impl Loops {
         self.pagers.last().is_some_and(|paging| paging.met.contains_key(key))
     }
 
+    /// The lists that the steps of the innermost `paginate` have read, by step. None inside a nested
+    /// `for_each`, where each iteration may be on another page.
+    pub fn known_lists(&mut self) -> Option<&mut HashMap<String, KnownList>> {
+        let paging = self.pagers.last_mut().filter(|paging| paging.depth == self.items.len());
+        paging.map(|paging| &mut paging.lists)
+    }
+
     /// How many leading items of `now` repeat the previous page, as when "Load more" adds rows.
     pub fn already_met(&mut self, key: String, now: Vec<String>) -> usize {
         // Pages are not compared inside a nested `for_each`: each iteration has another item.
         let paging = self.pagers.last_mut().filter(|paging| paging.depth == self.items.len());
         let Some(Paging { met, .. }) = paging else { return 0 };
-        let grown = |last: &&Vec<String>| now.len() > last.len() && now.starts_with(last);
-        let count = met.get(&key).filter(grown).map_or(0, Vec::len);
+        let count = met.get(&key).map_or(0, |last| repeated_rows(last, &now));
         met.insert(key, now);
         count
     }

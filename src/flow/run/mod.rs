@@ -307,7 +307,9 @@ impl<'a> Runner<'a> {
             StepAction::Fill { selector, label, value } => self.fill(selector, label, &value).await,
             StepAction::Upload { selector, file } => self.upload(&selector, &file).await,
             StepAction::Download(download) => self.download(download).await,
-            StepAction::Collect { into, kind } => self.collect(step, into, kind).await,
+            StepAction::Collect { into, kind, selector } => {
+                self.collect(step, into, kind, selector).await
+            }
             StepAction::Wait { ms, selector, text, timeout_ms } => {
                 self.wait(ms, selector, text, timeout_ms).await
             }

@@ -4,13 +4,16 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use url::Url;
 
 use super::Runner;
 use super::outcome::{OpResult, StepOutcome};
+use crate::extract::clean_links;
 use crate::flow::size::{MOST_ROWS, ROW_MEMORY, memory_of};
 use crate::flow::steps::Step;
-use crate::interact::Condition;
-use crate::model::{Item, count};
+use crate::interact::{Condition, KnownList};
+use crate::model::{Collection, Item, count, main_list};
+use crate::page::Observation;
 
 impl Runner<'_> {
     pub(super) async fn collect(
@@ -18,33 +21,43 @@ impl Runner<'_> {
         step: &Step,
         into: String,
         kind: Option<String>,
+        selector: Option<String>,
     ) -> OpResult {
         let page = self.tab().await?.observe(MOST_ROWS, true).await?;
+        let selector = selector.filter(|selector| !selector.is_empty());
+        let (mut lists, cuts) = match (&selector, &kind) {
+            (Some(selector), _) => {
+                let found = self.tab().await?.lists_at(selector, MOST_ROWS).await?;
+                (found.collections, found.cuts)
+            }
+            (None, Some(_)) => (page.collections.clone(), page.cuts.clone()),
+            (None, None) => (self.main_lists(step, &page).await?, page.cuts.clone()),
+        };
+        let kinds: BTreeSet<_> = lists.iter().map(|one| one.kind.clone()).collect();
+        lists.retain(|one| kind.as_ref().is_none_or(|kind| one.kind == *kind));
+        let origin = Url::parse(&page.url).and_then(|url| url.join("/"));
         let mut rows = Vec::new();
-        let wanted = page
-            .collections
-            .iter()
-            .filter(|one| kind.as_ref().is_none_or(|kind| one.kind == *kind));
-        let found = wanted.clone().count();
-        for (at, collection) in wanted.enumerate() {
-            let lines = collection.items.iter().map(Item::line).collect();
+        for (at, list) in lists.iter_mut().enumerate() {
+            if let Ok(origin) = &origin {
+                clean_links(list, origin);
+            }
+            let lines = list.items.iter().map(Item::line).collect();
             let met = self.loops.already_met(format!("{} {at}", step.path), lines);
-            rows.extend(collection.items[met..].iter().map(row));
+            rows.extend(list.items[met..].iter().map(row));
         }
-        let lost = self.loops.has_met(&format!("{} {found}", step.path));
-        if found == 0 || lost {
-            let kinds =
-                page.collections.iter().map(|one| one.kind.as_str()).collect::<BTreeSet<_>>();
-            let what = if lost {
-                "fewer lists than the page before; one or two cards make none".to_owned()
-            } else if kinds.is_empty() {
-                "no table or list".to_owned()
-            } else {
-                format!("no collection of that kind, only {}", Vec::from_iter(kinds).join(", "))
+        let lost = self.loops.has_met(&format!("{} {}", step.path, lists.len()));
+        if lists.is_empty() || lost {
+            let what = match selector {
+                _ if lost => "fewer lists than the page before".to_owned(),
+                Some(selector) if kinds.is_empty() => format!("no rows at “{selector}”"),
+                None if kinds.is_empty() => "no table or list".to_owned(),
+                _ => {
+                    format!("no collection of that kind, only {}", Vec::from_iter(kinds).join(", "))
+                }
             };
             self.warn(format!("{}: {} has {what}", step.path, page.url));
         }
-        for cut in &page.cuts {
+        for cut in &cuts {
             self.warn(format!("{}: {} is over a limit. {cut}", step.path, page.url));
         }
         // The record and the variable each hold the rows.
@@ -63,6 +76,23 @@ impl Runner<'_> {
         self.variables.global.insert(into.clone(), all.clone());
         let done = StepOutcome::ok(format!("collected {} into {into}", count(added, "row")));
         Ok(done.with("into", into).with("count", added))
+    }
+
+    /// The page's main list, and those that are built like it, as when its rows are in groups. On
+    /// later pages of a `paginate`, it is the list of the first page, however few rows it has.
+    async fn main_lists(&mut self, step: &Step, page: &Observation) -> OpResult<Vec<Collection>> {
+        let earlier = self.loops.known_lists().and_then(|lists| lists.get(&step.path).cloned());
+        let main = || KnownList::of(main_list(&page.collections)?, &[]);
+        let Some(known) = earlier.or_else(main) else { return Ok(Vec::new()) };
+        if let Some(lists) = self.loops.known_lists() {
+            lists.insert(step.path.clone(), known.clone());
+        }
+        let mut lists: Vec<_> =
+            page.collections.iter().filter(|it| known.is(it)).cloned().collect();
+        if lists.is_empty() {
+            lists.extend(known.read(self.tab().await?, MOST_ROWS).await?);
+        }
+        Ok(lists)
     }
 
     pub(super) async fn wait(
@@ -91,11 +121,14 @@ impl Runner<'_> {
     }
 }
 
-/// An item with the keys that graph files give it.
+/// An item with the keys that graph files give it, and its links.
 fn row(item: &Item) -> Value {
     let mut row = json!({ "t": item.line() });
     if !item.cells.is_empty() {
         row["cells"] = json!(item.cells);
+    }
+    if !item.links.is_empty() {
+        row["links"] = json!(item.links);
     }
     if let Some(level) = item.level {
         row["level"] = level.into();

@@ -60,7 +60,7 @@ function start(storage, more) {
   /** @type {Record<string, (argument: any) => unknown>} */
   const entries = {
     ...{ observe, quiet, aim, beginAction, dropTimers, select, isSelector, selectContents, readStorage, hasDatabase, endVisit },
-    ...{ saveUrl, saveBlobs, within, shows, readWording, readUrl, kindOfField, readPager, readRoute },
+    ...{ saveUrl, saveBlobs, within, shows, readWording, readUrl, kindOfField, readPager, readRoute, readLists, readRecord },
     ...{ planFill, typingTarget, findChoice, leaveField, checkFill, takesFiles, readMessages, outline, readShown },
     ...more,
   };

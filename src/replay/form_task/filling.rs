@@ -9,7 +9,10 @@ use crate::replay::task::NO_UPLOAD;
 use crate::replay::{ReplayError, Role, StepResult, StepStatus};
 
 impl FormTask<'_, '_> {
-    fn field(&self, label: &str) -> Result<ObservedField, String> {
+    pub(super) fn field(&self, label: &str) -> Result<ObservedField, String> {
+        if let Some(search_box) = self.query_field(label) {
+            return Ok(search_box.clone());
+        }
         let forms: Vec<_> =
             self.forms().into_iter().map(|form| form.fields.iter().collect()).collect();
         pick(&forms, label, |one: &ObservedField| &one.field).cloned()

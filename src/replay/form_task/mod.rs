@@ -2,6 +2,7 @@
 
 mod download;
 mod filling;
+mod reading;
 mod submit;
 
 use super::finder::find;
@@ -56,6 +57,10 @@ impl<'e, 'w> FormTask<'e, 'w> {
         self.walker.follow(plan.steps.clone()).await?;
         self.done.arrived = true;
         self.earlier_messages = self.walker.tab.messages(None).await?;
+        if let Some(reading) = plan.reading(task) {
+            self.look_up(reading).await?;
+            return Ok(self.walker.show("The result", None).await?);
+        }
         self.fill(plan.confirms(task)).await?;
         self.upload().await?;
         match (plan.answer.action_kind, plan.last_to_find()) {

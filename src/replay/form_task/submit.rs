@@ -71,7 +71,7 @@ impl FormTask<'_, '_> {
     }
 
     /// The form that was filled, else the one that the answer is about.
-    fn form(&self) -> Option<&ObservedForm> {
+    pub(super) fn form(&self) -> Option<&ObservedForm> {
         let forms = self.forms();
         let filled = forms
             .iter()
@@ -81,7 +81,7 @@ impl FormTask<'_, '_> {
 
     /// The button that sends the form. One that the task names may be any in view:
     /// the topmost dialog's first, then the form's.
-    fn button(&self) -> Result<Option<ObservedControl>, String> {
+    pub(super) fn button(&self) -> Result<Option<ObservedControl>, String> {
         let seen = &self.walker.seen;
         let mut buttons = self.form().map(|form| submit_buttons(form, seen)).unwrap_or_default();
         if self.task.button.is_some() {
@@ -198,7 +198,7 @@ impl FormTask<'_, '_> {
     }
 
     /// Adds validation errors to the result, and sums them up.
-    fn add_errors(&mut self, errors: Vec<PageMessage>) -> String {
+    pub(super) fn add_errors(&mut self, errors: Vec<PageMessage>) -> String {
         let summary = PageMessage::refusal(&errors).unwrap_or_default();
         self.done.messages.retain(|message| errors.iter().all(|one| one.text != *message));
         self.done.validation_errors.extend(

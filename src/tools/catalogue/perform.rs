@@ -1,5 +1,6 @@
 //! The `perform` tool.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
@@ -10,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 use super::howto::RouteArgs;
 use crate::crawl::{CrawlError, Settings};
 use crate::query::HowToParams;
-use crate::replay::{Performed, Plan, Replayer, Task, dry_run, resolve, start_url};
+use crate::replay::{Paging, Performed, Plan, Replayer, Task, dry_run, resolve, start_url};
 use crate::store::{Graph, Home};
 use crate::tools::settings::VisitFlags;
 use crate::tools::{Context, Failure, FileArg, Source};
@@ -50,6 +51,12 @@ pub struct Args {
     #[arg(long)]
     #[serde(default)]
     allow_upload: bool,
+    /// For a list or a search: the most rows to return. 50 if left out.
+    #[arg(long, value_name = "N", help = "The most rows of a list or a search [default: 50]")]
+    limit: Option<NonZeroUsize>,
+    /// For a list or a search: which page of `limit` rows to return, from 1.
+    #[arg(long, value_name = "N", help = "Which page of that many rows [default: 1]")]
+    page: Option<NonZeroUsize>,
     /// List the steps, and open no browser.
     #[arg(long)]
     #[serde(default)]
@@ -115,6 +122,7 @@ pub fn run(mut args: Args, context: &Context) -> Result<Performed, Failure> {
         }),
         allow_submit: args.allow_submit,
         allow_upload: args.allow_upload || args.allow_submit,
+        paging: Some(Paging::new(args.limit, args.page)),
     };
     if args.dry_run {
         return Ok(dry_run(&plan, &task));

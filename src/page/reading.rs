@@ -1,0 +1,40 @@
+//! Reading one list or one record of a page.
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{Observation, Tab};
+use crate::browser::BrowserError;
+
+/// What a page, or the dialog on it, shows outside its navigation.
+#[derive(Debug, Default, Deserialize)]
+pub struct SeenRecord {
+    pub headings: Vec<String>,
+    /// Labels, and their values that cannot be edited.
+    pub shown: Vec<(String, String)>,
+    /// The labels of form fields, and what those hold. Credentials are never read.
+    pub held: Vec<(String, String)>,
+    /// Its other text, a block to a line.
+    pub lines: Vec<String>,
+}
+
+impl Tab {
+    /// Reads only the lists that have a [shape](crate::model::Collection::shape).
+    pub async fn lists_with_shape(
+        &self,
+        shape: &str,
+        rows: usize,
+    ) -> Result<Observation, BrowserError> {
+        self.call("readLists", &json!({ "shape": shape, "rows": rows })).await
+    }
+
+    /// Reads only the lists of which a CSS selector finds the rows, the list or a box around it.
+    pub async fn lists_at(&self, selector: &str, rows: usize) -> Result<Observation, BrowserError> {
+        let wanted = json!({ "selector": selector, "rows": rows });
+        self.call_with_selector("readLists", selector, &wanted).await
+    }
+
+    pub async fn record(&self) -> Result<SeenRecord, BrowserError> {
+        self.call("readRecord", &()).await
+    }
+}
