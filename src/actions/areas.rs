@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::patterns::is_selector;
 use crate::lexicon::words;
 use crate::model::{Action, UrlPart, UrlTemplate};
 
@@ -47,9 +48,10 @@ pub fn assign(actions: &mut [Action], root: Option<&UrlTemplate>) {
     }
 }
 
-/// The fixed parts of a pattern that are words, without a script's extension.
+/// The fixed parts of a pattern that are words, less the names of files and scripts.
 fn folders(pattern: &UrlTemplate) -> Vec<String> {
-    let literals = pattern.parts.iter().filter_map(UrlPart::literal);
-    let names = literals.map(|text| words(text.split('.').next().unwrap_or(text)).join("-"));
+    let parts = pattern.parts.iter().filter(|part| part.parameter.is_none() || is_selector(part));
+    let literals = parts.filter_map(UrlPart::literal);
+    let names = literals.filter(|text| !text.contains('.')).map(|text| words(text).join("-"));
     names.filter(|name| name.contains(char::is_alphabetic)).collect()
 }

@@ -3,13 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::offers::{Effect, Means, Offer};
+use super::patterns::Patterns;
 use super::patterns::likeness::{field_names, mostly_shared};
 use super::records::Records;
 use super::wording::key;
-use crate::model::{UrlPart, UrlTemplate};
+use crate::model::{Skip, UrlPart, UrlTemplate};
 
 /// A control on this many kinds of page below one is part of that page's header.
 const HEADER_PAGES: usize = 3;
+
+/// What fewer than one in this many records have is rare.
+const MANY_RECORDS: usize = 5;
 
 /// The offers of one action, the best sample first. There is at least one.
 pub struct Group<'s> {
@@ -70,6 +74,30 @@ impl<'s> Group<'s> {
         sample.in_row || here.filter_map(place).collect::<BTreeSet<_>>().len() > 1
     }
 
+    /// Whether lists leave it out. A link or file that only one of many records has is part of that
+    /// record's content.
+    pub fn is_secondary(&self, patterns: &Patterns<'_>) -> bool {
+        let sample = self.sample();
+        let pages: BTreeSet<_> = self.offers.iter().map(|offer| &offer.page.state.id).collect();
+        let is_rare = pages.len() * MANY_RECORDS <= patterns.pages(sample.pattern).len();
+        let is_link =
+            matches!(sample.means, Means::Control { control, .. } if control.href.is_some());
+        let is_content =
+            is_rare && is_link && !sample.writes() && sample.pattern.variables().next().is_some();
+        is_content || self.offers.iter().all(|offer| offer.secondary)
+    }
+
+    /// Whether it does the same on the page of any record, as signing out and the site's search do.
+    pub fn ignores_page(&self) -> bool {
+        match self.sample().means {
+            Means::Control { control, .. } => control.outcome.skipped == Some(Skip::SignOut),
+            Means::Form { writes, .. } => {
+                !writes && self.sample().site_wide && self.sample().at.is_page()
+            }
+            Means::List { .. } | Means::View => false,
+        }
+    }
+
     fn takes_same_fields(&self, offer: &Offer<'_>) -> bool {
         match (&self.sample().means, &offer.means) {
             (Means::Form { form: own, .. }, Means::Form { form, .. }) => {
@@ -118,6 +146,7 @@ pub fn fold<'s>(mut offers: Vec<Offer<'s>>, records: &Records<'s>) -> Vec<Group<
 
 /// Joins the groups of one key that several kinds of page share, as they do a menu or a header.
 fn across_pages(mut groups: Vec<Group<'_>>) -> Vec<Group<'_>> {
+    join_start_pages(&mut groups);
     groups.sort_by_key(|group| {
         let pattern = group.sample().pattern;
         (pattern.variables().count(), pattern.parts.len())
@@ -148,6 +177,31 @@ fn across_pages(mut groups: Vec<Group<'_>>) -> Vec<Group<'_>> {
         groups = rest;
     }
     folded
+}
+
+/// A page with no id in its URL may show a record all the same, as a wiki's start page does. Its
+/// controls that write belong to the action of such records, so that one must be named.
+fn join_start_pages(groups: &mut Vec<Group<'_>>) {
+    let has_record = |group: &Group<'_>| group.sample().pattern.variables().next().is_some();
+    let (mut kept, others): (Vec<_>, Vec<_>) = groups.drain(..).partition(has_record);
+    let with_record = kept.len();
+    for group in others {
+        let sample = group.sample();
+        let may_join =
+            matches!(sample.means, Means::Control { .. }) && !sample.site_wide && !sample.in_row;
+        let shows_same = |other: &&mut Group<'_>| {
+            let (own, other) = (&sample.page.state, &other.sample().page.state);
+            may_join
+                && own.template.is_some()
+                && own.template == other.template
+                && own.main_form().is_none()
+        };
+        match kept[..with_record].iter_mut().find(shows_same) {
+            Some(other) => other.offers.extend(group.offers),
+            None => kept.push(group),
+        }
+    }
+    *groups = kept;
 }
 
 fn segments(pattern: &UrlTemplate) -> Vec<UrlPart> {

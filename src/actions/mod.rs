@@ -85,7 +85,7 @@ fn draft(group: &Group<'_>, site: &Site, patterns: &Patterns, records: &Records<
         record,
         writes: offer.writes(),
         request: offer.request(patterns),
-        secondary: group.offers.iter().all(|offer| offer.secondary),
+        secondary: group.is_secondary(patterns),
     };
     Draft { action, qualifiers: naming.qualifiers }
 }

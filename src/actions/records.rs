@@ -77,7 +77,7 @@ impl<'s> Records<'s> {
             return Some(self.rows(group));
         }
         let noun = offer.pattern.variables().next_back()?;
-        if self.ignores_record(offer.pattern) {
+        if group.ignores_page() || self.ignores_record(offer.pattern) {
             return None;
         }
         let pattern = self.listed_pattern(offer);

@@ -150,6 +150,8 @@ impl Site {
 
     /// Whether the site's menus link to a page.
     pub fn is_in_menu(&self, page: &StateSummary) -> bool {
-        self.openers(page).filter(|link| link.control.navigation).nth(MENU_PAGES - 1).is_some()
+        let links = self.openers(page).filter(|link| link.control.navigation);
+        let mut hosts = HashSet::new();
+        links.filter(|link| hosts.insert(&link.host.state.id)).nth(MENU_PAGES - 1).is_some()
     }
 }

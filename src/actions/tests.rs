@@ -1,1 +1,267 @@
+use super::{Arrival, Deriver, action_at};
+use crate::model::{
+    Action, ActionType, Change, Collection, Control, ControlKind, Form, Item, Link, Skip, State,
+    StateId, StateKind, Target, TemplateId, Trigger,
+};
+use crate::store::samples::{button, form, link, page, skipped, strings, url, visit};
 
+fn derive_after(states: &[State], earlier: &[Action]) -> Vec<Action> {
+    let visits = states.iter().cloned().map(visit);
+    let addresses = visits.flat_map(|visit| visit.addresses).collect();
+    let root = Some(StateId("/".into()));
+    let mut deriver = Deriver::new(Change { root, addresses, ..Change::default() });
+    states.iter().for_each(|state| deriver.add(state.clone()));
+    deriver.finish(earlier)
+}
+
+fn derive(states: &[State]) -> Vec<Action> {
+    derive_after(states, &[])
+}
+
+fn ids(actions: &[Action]) -> Vec<&str> {
+    let listed = actions.iter().filter(|action| !action.secondary);
+    let mut ids: Vec<_> = listed.map(|action| action.id.as_str()).collect();
+    ids.sort_unstable();
+    ids
+}
+
+fn get<'a>(actions: &'a [Action], id: &str) -> &'a Action {
+    let found = actions.iter().find(|action| action.id == id);
+    found.unwrap_or_else(|| panic!("no {id} among {:?}", ids(actions)))
+}
+
+fn menu(name: &str, path: &str) -> Control {
+    Control { navigation: true, ..link(name, path) }
+}
+
+fn posted(labels: &[&str], buttons: &[&str]) -> Form {
+    Form { method: Some("POST".into()), submit_buttons: strings(buttons), ..form(labels) }
+}
+
+fn shaped(template: &str, state: State) -> State {
+    State { template: Some(TemplateId(template.into())), ..state }
+}
+
+fn with_form(state: State, form: Form) -> State {
+    State { forms: vec![form], ..state }
+}
+
+/// A page whose table links each row's name to a path.
+fn list(path: &str, title: &str, rows: &[(&str, &str)], mut controls: Vec<Control>) -> State {
+    let item = |(name, path): &(&str, &str)| Item {
+        cells: strings(&[name, "open"]),
+        links: vec![Link { text: (*name).into(), href: url(path) }],
+        ..Item::default()
+    };
+    let items = rows.iter().map(item).collect();
+    let table = Collection { columns: strings(&[title, "State"]), items, ..Collection::default() };
+    controls.extend(rows.iter().map(|(name, path)| link(name, path)));
+    shaped(title, State { collections: vec![table], ..page(path, title, controls) })
+}
+
+fn tickets() -> Vec<State> {
+    let ticket = |number: u32, title| {
+        let delete = link("Delete", &format!("/tickets/{number}/delete"));
+        let state =
+            page(&format!("/tickets/{number}"), title, vec![skipped(delete, Skip::Destructive)]);
+        shaped("ticket", with_form(state, posted(&["Comment"], &["Close ticket", "Comment"])))
+    };
+    let rows = [("Leak", "/tickets/1"), ("Rust", "/tickets/2")];
+    let tools = vec![link("New ticket", "/tickets/new"), link("State", "/tickets?sort=state")];
+    let fields = posted(&["Title", "Due date:", "On"], &["Cancel", "Save", "Save and add another"]);
+    vec![
+        page("/", "Home", vec![menu("Tickets", "/tickets")]),
+        list("/tickets", "Tickets", &rows, tools),
+        list("/tickets?sort=state", "Tickets", &rows, Vec::new()),
+        with_form(page("/tickets/new", "New ticket", Vec::new()), fields),
+        ticket(1, "Leak"),
+        ticket(2, "Rust"),
+    ]
+}
+
+#[test]
+fn records_fold_and_each_submit_button_is_an_action() {
+    let actions = derive(&tickets());
+    assert_eq!(
+        ids(&actions),
+        [
+            "close_ticket",
+            "comment_ticket",
+            "create_ticket",
+            "create_ticket_save_and_add_another",
+            "delete_ticket",
+            "list_tickets",
+            "view_home",
+            "view_ticket",
+        ]
+    );
+    let close = get(&actions, "close_ticket");
+    let record = close.record.as_ref().unwrap();
+    assert_eq!(close.pattern.to_string(), "/tickets/{ticket}");
+    assert_eq!((close.kind, close.writes, close.states.len()), (ActionType::Command, true, 2));
+    assert_eq!(close.request.as_deref(), Some("POST /tickets/{ticket}"));
+    assert_eq!((record.noun.as_str(), record.required, record.in_row), ("ticket", true, false));
+    assert_eq!(record.lists, [StateId("/tickets".into())]);
+
+    let create = get(&actions, "create_ticket");
+    let inputs: Vec<_> = create.inputs.iter().map(|input| input.name.as_str()).collect();
+    assert_eq!(inputs, ["title", "due_date", "on_value"]);
+    assert_eq!((create.kind, create.trigger_name()), (ActionType::Create, Some("Save")));
+    assert_eq!(create.record, None);
+}
+
+#[test]
+fn the_order_of_the_states_does_not_matter() {
+    let mut reversed = tickets();
+    reversed.reverse();
+    assert_eq!(derive(&reversed), derive(&tickets()));
+}
+
+#[test]
+fn listed_names_are_records_only_if_their_pages_are_alike() {
+    let site = |second_form: &[&str]| {
+        let rows = [("Tern", "/fleet/tern"), ("Gull", "/fleet/gull")];
+        let boat = |path, title, fields| {
+            shaped("boat", with_form(page(path, title, Vec::new()), posted(fields, &["Launch"])))
+        };
+        derive(&[
+            list("/", "Boats", &rows, Vec::new()),
+            boat("/fleet/tern", "Tern", &["Crew"]),
+            boat("/fleet/gull", "Gull", second_form),
+        ])
+    };
+    assert_eq!(get(&site(&["Crew"]), "launch_fleet").pattern.to_string(), "/fleet/{fleet}");
+    let different = site(&["Price", "Colour"]);
+    assert!(different.iter().all(|action| action.record.is_none()), "{:?}", ids(&different));
+}
+
+#[test]
+fn a_name_of_two_segments_is_one_record() {
+    let rows = [("ada/tides", "/ada/tides"), ("bo/moon", "/bo/moon")];
+    let mut states = vec![page("/", "Home", vec![menu("Projects", "/projects")])];
+    states.push(list("/projects", "Projects", &rows, Vec::new()));
+    for (name, path) in rows {
+        let new = format!("{path}/notes/new");
+        states.push(shaped("project", page(path, name, vec![link("New note", &new)])));
+        let form = posted(&["Text"], &["Create note"]);
+        states.push(shaped("note", with_form(page(&new, "New note", Vec::new()), form)));
+    }
+    let actions = derive(&states);
+    let create = get(&actions, "create_note");
+    assert_eq!(create.pattern.to_string(), "/{owner}/{project}/notes/new");
+    let record = create.record.as_ref().unwrap();
+    assert_eq!(record.pattern.as_ref().unwrap().to_string(), "/{owner}/{project}");
+    assert!(record.required);
+}
+
+#[test]
+fn a_script_names_its_record_and_its_page_in_the_query() {
+    let mut states = vec![page("/", "Home", Vec::new())];
+    for name in ["buns", "rye"] {
+        let [view, edit] = ["", "&do=edit"].map(|rest| format!("/w.php?id={name}{rest}"));
+        states[0].controls.push(link(name, &view));
+        states.push(shaped("article", page(&view, name, vec![menu("Edit this page", &edit)])));
+        let editor = State { label: "Edit this page".into(), ..page(&edit, name, Vec::new()) };
+        states.push(shaped("editor", with_form(editor, posted(&["Text"], &["Save"]))));
+    }
+    let actions = derive(&states);
+    let edit = get(&actions, "edit_page");
+    assert_eq!(edit.pattern.to_string(), "/w.php?do=edit&id={item}");
+    assert!(edit.record.as_ref().unwrap().required);
+}
+
+#[test]
+fn a_button_in_each_row_is_one_action_on_a_row() {
+    let archive =
+        |row: &str| skipped(Control { context: strings(&[row]), ..button("Archive") }, Skip::Write);
+    let rows = [("Leak", "/tickets/1"), ("Rust", "/tickets/2")];
+    let actions = derive(&[list("/", "Tickets", &rows, vec![archive("Leak"), archive("Rust")])]);
+    let record = get(&actions, "archive_ticket").record.as_ref().unwrap();
+    assert!(record.in_row && record.required);
+    assert_eq!(record.pattern.as_ref().unwrap().to_string(), "/tickets/{ticket}");
+}
+
+#[test]
+fn the_users_own_page_needs_no_record_unless_it_is_deleted() {
+    let user = |number: u32, name| {
+        let state = page(&format!("/users/{number}"), name, Vec::new());
+        shaped("user", with_form(state, posted(&["Name"], &["Update profile", "Delete account"])))
+    };
+    let home = page("/", "Home", vec![link("Ada", "/users/1"), menu("My profile", "/users/2")]);
+    let actions = derive(&[home, user(1, "Ada"), user(2, "Bo")]);
+    let update = get(&actions, "update_profile");
+    assert_eq!(update.state, StateId("/users/2".into()));
+    assert!(!update.record.as_ref().unwrap().required);
+    assert!(get(&actions, "delete_account").record.as_ref().unwrap().required);
+}
+
+/// A page with a panel for each kind of key, whose buttons have one name.
+fn keys(kinds: &[&str]) -> Vec<State> {
+    let mut states = vec![page("/", "Keys", Vec::new())];
+    for kind in kinds {
+        let mut opener = Control { context: strings(&[kind]), ..button("Add key") };
+        opener.outcome.target = Some(Target::State(StateId((*kind).into())));
+        states[0].controls.push(opener);
+        let form = Form { title: format!("{kind} keys"), ..posted(&[kind], &["Add key"]) };
+        states.push(State {
+            id: StateId((*kind).into()),
+            kind: StateKind::Panel,
+            within: Some(StateId("/".into())),
+            ..with_form(page("/", "Add key", Vec::new()), form)
+        });
+    }
+    states
+}
+
+#[test]
+fn namesakes_are_told_apart_and_a_later_one_takes_no_id() {
+    assert_eq!(ids(&derive(&keys(&["SSH", "GPG"]))), ["add_key_gpg", "add_key_ssh", "view_home"]);
+    let again = derive_after(&keys(&["GPG", "SSH"]), &derive(&keys(&["SSH"])));
+    assert_eq!(get(&again, "add_key").state, StateId("SSH".into()));
+    assert_eq!(get(&again, "add_key_gpg").state, StateId("GPG".into()));
+}
+
+#[test]
+fn ids_are_ascii_whatever_the_site_says() {
+    let order =
+        with_form(page("/orders/new", "注文", Vec::new()), posted(&["名前"], &["注文を追加"]));
+    let hostile = skipped(button("$(reboot) `x` \"Ünpin\" ${HOME} all"), Skip::Write);
+    let actions = derive(&[page("/", "家", vec![link("注文", "/orders/new"), hostile]), order]);
+    let is_plain =
+        |text: &str| text.bytes().all(|it| matches!(it, b'a'..=b'z' | b'0'..=b'9' | b'_'));
+    for action in &actions {
+        assert!(!action.id.is_empty() && is_plain(&action.id), "{}", action.id);
+        assert!(action.inputs.iter().all(|input| is_plain(&input.name)));
+    }
+    assert!(
+        actions.iter().any(|action| action.name == "注文を追加" && action.id.contains("orders"))
+    );
+}
+
+#[test]
+fn a_toolbar_is_no_action_and_a_control_of_unknown_effect_is_secondary() {
+    let tools = vec![skipped(button("Add bold text"), Skip::Folded), button("Zoom in")];
+    let actions = derive(&[page("/", "Home", tools)]);
+    assert_eq!((actions.len(), ids(&actions)), (2, vec!["view_home"]));
+    assert!(get(&actions, "zoom_in").secondary);
+}
+
+#[test]
+fn a_route_ends_in_the_action_that_it_stands_for() {
+    let states = tickets();
+    let actions = derive(&states);
+    let at = |host: usize, control: &Control, opens: Option<usize>, form| {
+        let (host, opens) = (&states[host], opens.map(|index| &states[index]));
+        let end = Arrival { host, control: Some(control), opens, form };
+        action_at(&actions, &end).map(|action| action.id.as_str())
+    };
+    let [new, sort, _, rust] = &states[1].controls[..] else { panic!() };
+    assert_eq!(at(1, new, Some(3), Some((0, None))), Some("create_ticket"));
+    assert_eq!(at(1, sort, Some(2), None), Some("list_tickets"));
+    assert_eq!(at(1, rust, Some(5), Some((0, Some("Comment")))), Some("comment_ticket"));
+    assert_eq!(at(1, &link("Unseen", "/tickets/9"), None, None), Some("view_ticket"));
+    assert_eq!(at(5, &states[5].controls[0], None, None), Some("delete_ticket"));
+    assert!(
+        matches!(&get(&actions, "delete_ticket").trigger, Trigger::Control(it) if it.kind == ControlKind::Link)
+    );
+}

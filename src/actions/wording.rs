@@ -97,6 +97,11 @@ impl Wording {
             && !matches!(words[0].as_str(), "clone" | "duplicate")
     }
 
+    /// Whether a text is only the name of a file format, such as "CSV".
+    pub fn says_file_format(&self, text: &str) -> bool {
+        self.lexicon.sense(&self.lexicon.words(text)).file
+    }
+
     /// Whether a segment of a URL can name a thing: it is made of words, and is no verb.
     pub fn is_noun(&self, segment: &str) -> bool {
         let words = self.telling_words(segment);

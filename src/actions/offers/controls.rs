@@ -48,6 +48,9 @@ fn effect(
 ) -> Option<Effect> {
     let skipped = site.skipped(control);
     let is_known = target.is_some_and(|target| !patterns.pages(target).is_empty());
+    let is_record = target
+        .and_then(|it| it.parts.last())
+        .is_some_and(|part| part.variable().is_some() && part.parameter.is_none());
     Some(match (control.kind, skipped) {
         _ if control.outcome.wrote => Effect::Writes,
         (ControlKind::Download, _) | (_, Some(Skip::Download)) => Effect::Downloads,
@@ -56,6 +59,8 @@ fn effect(
         (ControlKind::Link, Some(Skip::Destructive)) if is_known && control.navigation => {
             return None;
         }
+        // A link to an article may be called anything.
+        (ControlKind::Link, _) if is_known && is_record => return None,
         (
             _,
             Some(Skip::SignOut | Skip::Destructive | Skip::Write | Skip::Action | Skip::Submit),
@@ -93,8 +98,21 @@ fn is_secondary(control: &Control, effect: Effect, here: &Offer<'_>, site: &Site
         Effect::Writes | Effect::Unknown if is_documentation || only_copies || fills_field() => {
             true
         }
+        // The crawl leaves every link that carries a token, though many only show something.
+        Effect::Writes if control.href.is_some() && skipped == Some(Skip::Write) => {
+            control.inline
+                || !(site.wording.is_command(&name) || Phrase::new(&name).commands(Cue::WeakWrite))
+        }
+        Effect::Writes if control.inline && control.href.is_some() => {
+            !site.wording.is_command(&name)
+        }
         Effect::Writes => control.unnamed && skipped == Some(Skip::Write),
-        Effect::Downloads => control.inline,
+        Effect::Downloads => {
+            let url = control.href.as_deref().and_then(|href| Url::parse(href).ok());
+            let is_foreign =
+                url.is_some_and(|url| url.has_host() && url.origin() != site.start.origin());
+            is_foreign || (control.inline && !site.wording.says_file_format(&name))
+        }
         Effect::Uploads => {
             let sends_file = |form: &Form| {
                 !form.submit_buttons.is_empty() && form.fields.iter().any(|it| it.kind == "file")

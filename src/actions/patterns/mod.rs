@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use url::{Position, Url};
 
-pub use self::parameters::SEARCH_NAMES;
+pub use self::parameters::{SEARCH_NAMES, is_selector};
 use self::segments::RecordSegments;
 use super::site::{Site, StateSummary};
 use crate::model::{PartValue, StateId, UrlPart, UrlTemplate, Variables, is_route_fragment};
@@ -132,8 +132,9 @@ impl<'s> Patterns<'s> {
         };
         let is_plainer = |plain: &&StateSummary| {
             query_length(&plain.url, self.site) == pattern.parameters().count()
-                && (plain.state.template == page.state.template || plain.main_list().is_some())
-                && page.state.main_form().is_none_or(|form| form.submit_buttons.is_empty())
+                && (likeness::alike(plain, page)
+                    || likeness::same_table(plain, page)
+                    || (plain.main_list().is_some() && plain.state.title == page.state.title))
         };
         let mut extra = own.parameters().filter(is_extra).peekable();
         extra.peek().is_some()

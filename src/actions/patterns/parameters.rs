@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::likeness::alike;
+use super::likeness::{alike, same_table};
 use super::{ANY_RECORD, is_id};
 use crate::actions::site::{Site, StateSummary};
 use crate::lexicon::Phrase;
@@ -51,19 +51,30 @@ pub fn kept(site: &Site, pages: &[&StateSummary]) -> Vec<Vec<UrlPart>> {
     let keep = |page: &StateSummary, query: &[UrlPart], part: &UrlPart| {
         let lacks = |other: &[UrlPart]| other.iter().all(|own| own.parameter != part.parameter);
         let mut without =
-            pages.iter().zip(&queries).filter(|(_, other)| lacks(other)).map(|it| it.0);
+            pages.iter().zip(&queries).filter(|(_, other)| lacks(other)).map(|it| *it.0);
         let same_text = |other: &StateSummary| {
             other.state.title == page.state.title && other.heading() == page.heading()
         };
+        let mut bare = pages.iter().zip(&queries).filter(|(_, other)| other.is_empty());
+        let is_filter = bare.any(|(bare, _)| same_table(bare, page) && bare.state.id != site.root);
         match by_name(part) {
             Some(named) if named.variable().is_some() => {
-                (!without.any(|it| same_text(it))).then_some(named)
+                (!is_filter && !without.any(same_text)).then_some(named)
             }
             Some(named) => (!without.any(|it| same_text(it) && alike(it, page))).then_some(named),
-            None if is_search(part) || query.len() > SHORT_QUERY || part.literal() == Some("") => {
+            None if is_filter
+                || is_search(part)
+                || query.len() > SHORT_QUERY
+                || part.literal() == Some("") =>
+            {
                 None
             }
-            None if without.any(|it| same_text(it) || alike(it, page)) => None,
+            None if without.any(|it| {
+                !part.literal().is_some_and(is_id) || same_text(it) || alike(it, page)
+            }) =>
+            {
+                None
+            }
             None if values[&part.parameter].len() > 1 || part.literal().is_some_and(is_id) => {
                 Some(as_variable(part))
             }
@@ -89,6 +100,11 @@ pub fn by_name(part: &UrlPart) -> Option<UrlPart> {
         [last] | [_, last] if IDS.contains(&last) => Some(as_variable(part)),
         _ => None,
     }
+}
+
+/// Whether a parameter chooses what a script does, as `action=edit` does.
+pub fn is_selector(part: &UrlPart) -> bool {
+    by_name(part).is_some_and(|named| named.variable().is_none())
 }
 
 /// Whether a parameter holds the text of a search.

@@ -11,6 +11,7 @@ use super::likeness::{alike, conflict};
 use super::{ANY_RECORD, is_id};
 use crate::actions::rows::List;
 use crate::actions::site::{Site, StateSummary};
+use crate::lexicon::words;
 use crate::model::{PartValue, UrlPart, UrlTemplate};
 
 /// More siblings than this are records even if no list says so.
@@ -35,6 +36,8 @@ pub struct RecordSegments<'s> {
     pages: BTreeMap<Path, &'s StateSummary>,
     /// The paths whose last segment is a word that names a record, each with what that is called.
     records: HashMap<Path, String>,
+    /// What the records at one place are called. A place is a path with its records left blank.
+    nouns: HashMap<Path, String>,
     /// The number of segments that all pages have in common.
     shared: usize,
     /// The patterns whose last variable stands for all remaining segments.
@@ -53,8 +56,14 @@ impl<'s> RecordSegments<'s> {
         let root = path(&site.start, site);
         let in_all = |length: &usize| pages.keys().all(|path| path.starts_with(&root[..*length]));
         let shared = (0..=root.len()).rfind(in_all).unwrap_or(0);
-        let mut found =
-            Self { site, pages, records: HashMap::new(), shared, nested: BTreeSet::new() };
+        let mut found = Self {
+            site,
+            pages,
+            records: HashMap::new(),
+            nouns: HashMap::new(),
+            shared,
+            nested: BTreeSet::new(),
+        };
         // Pages that are about their list come first, as they have the best names for its records.
         let mut states: Vec<_> =
             site.states().map(|summary| (path(&summary.url, site), summary)).collect();
@@ -66,8 +75,10 @@ impl<'s> RecordSegments<'s> {
             found.mark_articles(summary);
         }
         found.mark_crowds();
+        found.mark_titled();
         found.follow_links();
         found.mark_similar();
+        found.choose_nouns();
         found.find_nested();
         found
     }
@@ -91,13 +102,37 @@ impl<'s> RecordSegments<'s> {
     fn parts(&self, path: &[String]) -> Vec<UrlPart> {
         let part = |length: usize| {
             let value = if self.is_record(&path[..length]) {
-                PartValue::Variable(self.noun(&path[..length]).unwrap_or(ANY_RECORD.to_owned()))
+                let noun = self.nouns.get(&self.place(&path[..length])).cloned();
+                PartValue::Variable(
+                    noun.or_else(|| self.noun(&path[..length])).unwrap_or(ANY_RECORD.to_owned()),
+                )
             } else {
                 PartValue::Literal(path[length - 1].clone())
             };
             UrlPart { parameter: None, value }
         };
         (1..=path.len()).map(part).collect()
+    }
+
+    fn place(&self, path: &[String]) -> Path {
+        let fixed = |length: usize| !self.is_record(&path[..length]);
+        (1..=path.len())
+            .map(|at| if fixed(at) { path[at - 1].clone() } else { String::new() })
+            .collect()
+    }
+
+    /// Gives the records at each place the noun that most of them have.
+    fn choose_nouns(&mut self) {
+        let mut votes = HashMap::<_, BTreeMap<_, usize>>::new();
+        for (path, noun) in &self.records {
+            *votes.entry(self.place(path)).or_default().entry(noun).or_default() += 1;
+        }
+        let winner = |(place, votes): (Path, BTreeMap<&String, usize>)| {
+            let best =
+                votes.into_iter().max_by_key(|(noun, count)| (*noun != ANY_RECORD, *count))?;
+            Some((place, best.0.clone()))
+        };
+        self.nouns = votes.into_iter().filter_map(winner).collect();
     }
 
     fn is_record(&self, path: &[String]) -> bool {
@@ -195,16 +230,23 @@ impl<'s> RecordSegments<'s> {
         let Some(first) = paths.first() else { return };
         let differs = |at: &usize| paths.iter().any(|path| path[*at] != first[*at]);
         let has_words = |at: &usize| paths.iter().any(|path| !is_id(&path[*at]));
-        let words: Vec<_> = (0..first.len()).filter(differs).filter(has_words).collect();
-        let (Some(&start), Some(&end)) = (words.first(), words.last()) else { return };
+        let positions: Vec<_> = (0..first.len()).filter(differs).filter(has_words).collect();
+        let (Some(&start), Some(&end)) = (positions.first(), positions.last()) else { return };
         let heads: BTreeSet<Path> = paths.iter().map(|path| path[..=end].to_vec()).collect();
+        // A name of several segments is that of something with pages of its own, such as a project.
+        if start < end && heads.iter().all(|head| self.below(head).len() < 2) {
+            let folders = by_folder(paths.iter().cloned());
+            let smaller = folders.values().filter(|folder| folder.len() < paths.len());
+            return smaller.for_each(|folder| self.mark_differences(folder, is_bare, listed_at));
+        }
         let in_menu =
             |path: &&Path| self.pages.get(*path).is_some_and(|it| self.site.is_in_menu(it));
-        let is_menu = heads.len() <= FEW
-            && ((is_bare && start <= self.shared) || heads.iter().all(|path| in_menu(&path)));
-        let only_last = words.len() == 1 && end + 1 == first.len();
+        let is_top = is_bare && start <= self.shared;
+        let is_menu = (is_top && start < end)
+            || (heads.len() <= FEW && (is_top || heads.iter().all(|path| in_menu(&path))));
+        let only_last = positions.len() == 1 && end + 1 == first.len();
         // A feed links to several kinds of record, as in `/issues/1` and `/pulls/2`.
-        let is_feed = words.len() < end + 1 - start
+        let is_feed = positions.len() < end + 1 - start
             || first[end + 1..].iter().any(|segment| self.site.wording.intent(segment).is_none());
         if is_menu || is_feed || !self.agree(&heads).unwrap_or(only_last) {
             return;
@@ -245,6 +287,23 @@ impl<'s> RecordSegments<'s> {
         }
     }
 
+    /// Marks the pages of a folder if they all agree, and each has its segment in its title.
+    fn mark_titled(&mut self) {
+        let is_verb =
+            |path: &Path| path.last().is_some_and(|it| self.site.wording.intent(it).is_some());
+        let paths = self.pages.keys().filter(|path| path.len() > self.shared + 1 && !is_verb(path));
+        for paths in by_folder(paths.cloned()).into_values() {
+            let is_titled = |path: &Path| {
+                let (page, own) = (self.pages[path], words(&path[path.len() - 1]));
+                let title = words(&format!("{} {}", page.state.title, page.heading()));
+                own.iter().all(|word| title.contains(word)) && !self.site.is_in_menu(page)
+            };
+            if paths.iter().all(is_titled) && self.agree(&paths) == Some(true) {
+                paths.iter().for_each(|path| self.mark(path, &[]));
+            }
+        }
+    }
+
     /// A record's page, and its row, link to other pages of the same record, as `/files/a.txt` does to
     /// `/edit/a.txt`.
     fn follow_links(&mut self) {
@@ -280,7 +339,7 @@ impl<'s> RecordSegments<'s> {
     fn mark_similar(&mut self) {
         let mut siblings = HashMap::<_, Vec<_>>::new();
         for (path, page) in self.pages.iter().filter(|(path, _)| self.is_record(path)) {
-            let known = siblings.entry(self.parts(&path[..path.len() - 1])).or_default();
+            let known = siblings.entry(self.place(&path[..path.len() - 1])).or_default();
             if known.iter().all(|(_, other): &(_, &StateSummary)| !alike(page, other)) {
                 known.push((path, *page));
             }
@@ -292,7 +351,7 @@ impl<'s> RecordSegments<'s> {
             if self.is_record(path) || is_verb || path.len() <= self.shared {
                 continue;
             }
-            let mut known = siblings.get(&self.parts(folder)).into_iter().flatten();
+            let mut known = siblings.get(&self.place(folder)).into_iter().flatten();
             let twin =
                 known.find(|(other, twin)| self.records.contains_key(*other) && alike(page, twin));
             similar.extend(twin.map(|(other, _)| (path.clone(), self.records[*other].clone())));
