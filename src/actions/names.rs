@@ -258,8 +258,8 @@ impl Namer<'_, '_> {
     }
 
     fn with_object(&self, label: &str) -> String {
-        let is_site_wide = self.offer.site_wide && self.record.is_none();
-        if self.wording.lacks_object(label) && !is_site_wide {
+        let is_site_wide = self.offer.site_wide || self.offer.page.state.id == self.site.root;
+        if self.wording.lacks_object(label) && (self.record.is_some() || !is_site_wide) {
             format!("{label} {}", self.object()).trim().to_owned()
         } else {
             label.to_owned()

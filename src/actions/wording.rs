@@ -42,7 +42,9 @@ impl Wording {
         let words = self.lexicon.words(text);
         let verb = self.lexicon.verb(&words)?;
         let is_last = verb.at.end == words.len() && !self.lexicon.is_english();
-        (verb.at.start == 0 || is_last).then_some(verb.intent)
+        // In "New export" and "New ticket: Save", the first word says what is done.
+        let first = || Some(self.lexicon.verb(&words[..1])?.intent);
+        if verb.at.start == 0 || is_last { Some(verb.intent) } else { first() }
     }
 
     /// Whether a text tells the user to do something other than look.
@@ -79,13 +81,13 @@ impl Wording {
             && words
                 .iter()
                 .skip(verb.map_or(1, |verb| verb.at.len()))
-                .all(|word| self.lexicon.is_stop(word))
+                .all(|word| self.lexicon.is_article(word) || word == "all")
     }
 
     /// Whether a text says only that something is new, as "New label" does.
     pub fn says_new(&self, text: &str) -> bool {
-        let verb = self.lexicon.verb(&self.lexicon.words(text));
-        verb.is_some_and(|verb| verb.weak && verb.intent == Intent::Create && verb.at == (0..1))
+        let verb = self.lexicon.verb(self.lexicon.words(text).get(..1).unwrap_or_default());
+        verb.is_some_and(|verb| verb.weak && verb.intent == Intent::Create)
     }
 
     /// Whether a text says to copy something, which a button mostly does to the clipboard.
