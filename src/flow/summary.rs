@@ -65,8 +65,8 @@ fn fixed_goal(step: &Step) -> Option<GoalQuery> {
 /// Why a goal has no plan, with what it may have meant.
 pub(super) fn unresolved(graph: &Graph, error: ReplayError) -> String {
     let ReplayError::Unresolved(found) = error else { return error.to_string() };
-    if found.status == HowToStatus::UnknownAction {
-        return found.fault().to_string();
+    if let Some(error) = found.error {
+        return error;
     }
     let asked = found.match_pattern.unwrap_or_default();
     if found.status == HowToStatus::Unreachable {
@@ -80,7 +80,7 @@ pub(super) fn unresolved(graph: &Graph, error: ReplayError) -> String {
         [] => "try the words that the site uses, or crawl it again".to_owned(),
         near => format!("did you mean “{}”?", near.join("” or “")),
     };
-    found.error.unwrap_or(format!("nothing in the graph matches “{asked}”; {advice}"))
+    format!("nothing in the graph matches “{asked}”; {advice}")
 }
 
 /// The names of the forms and downloads that are spelt most like a goal.

@@ -12,6 +12,7 @@ mod observation;
 mod picture;
 mod probes;
 mod reading;
+mod rows;
 mod scripts;
 mod session;
 mod settle;
@@ -29,6 +30,7 @@ pub use self::observation::{
 pub use self::picture::{decode_png, encode_png, fill};
 pub use self::probes::Pager;
 pub use self::reading::SeenRecord;
+pub use self::rows::ObservedRow;
 pub use self::scripts::live_script;
 pub use self::session::Session;
 pub use self::tab::{Gesture, Tab, Timeouts};

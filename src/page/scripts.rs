@@ -22,6 +22,7 @@ const LIBRARY: &str = concat!(
     include_str!("js/controls.js"),
     include_str!("js/fields.js"),
     include_str!("js/forms.js"),
+    include_str!("js/row_controls.js"),
     include_str!("js/aim.js"),
     include_str!("js/filling.js"),
     include_str!("js/messages.js"),

@@ -14,6 +14,7 @@ mod network;
 mod paths;
 mod penalties;
 mod posting_masks;
+pub mod records;
 mod routes;
 mod sparql;
 mod states;

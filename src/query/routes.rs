@@ -21,6 +21,8 @@ pub struct Routes<'g> {
     pub start: Option<State>,
     /// Warnings about the start that the user gave.
     pub warnings: Vec<String>,
+    /// Whether that start is not in the graph, so that routes begin at the root.
+    pub start_is_unknown: bool,
     /// The result of a search, unless the stored routes apply.
     searched: Option<Searched>,
     /// A cache of stored last steps, since one question asks for many of them repeatedly.
@@ -38,6 +40,7 @@ impl<'g> Routes<'g> {
         };
         if let (Some(start), None) = (start, found) {
             let (start, root) = (hide_login(start), routes.start_url().unwrap_or_default());
+            routes.start_is_unknown = true;
             routes.warnings.push(format!("{start} is not in the graph, so routes begin at {root}"));
         }
         Ok(routes)
@@ -85,7 +88,14 @@ impl<'g> Routes<'g> {
     ) -> Result<Self, StoreError> {
         let start = graph.states(start, Parts::HEAD)?.into_values().next();
         let warnings = graph.warnings().to_vec();
-        Ok(Self { graph, start, warnings, searched, looked_up: Mutex::default() })
+        Ok(Self {
+            graph,
+            start,
+            warnings,
+            start_is_unknown: false,
+            searched,
+            looked_up: Mutex::default(),
+        })
     }
 
     pub fn start_url(&self) -> Option<String> {

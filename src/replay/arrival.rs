@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::auth::is_login_page;
-use crate::extract::{leaves_route, revealed};
+use crate::extract::{leaves_route, revealed, submit_buttons};
 use crate::model::{Address, Form, State};
 use crate::page::{Observation, ObservedForm, mask_volatile, without_numbers};
 
@@ -62,6 +62,13 @@ pub fn check(state: &State, seen: &Observation) -> Result<(), String> {
     }
 }
 
+/// Whether the page has a stored form.
+pub fn check_form(form: &Form, seen: &Observation) -> Result<(), String> {
+    let is_there =
+        best_form(form, seen).is_some_and(|(_, share)| share.is_none_or(|it| it >= ENOUGH));
+    is_there.then_some(()).ok_or_else(|| format!("it is not at {}", seen.url))
+}
+
 /// Whether a link has shown its page in a dialog, as some apps do in place of going there.
 pub fn opened_in_place(page: &State, before: &Observation, seen: &Observation) -> bool {
     let Some(new) = revealed(before, seen, true).filter(|_| page.within.is_none()) else {
@@ -93,6 +100,20 @@ pub fn best_form<'s>(
     form: &Form,
     seen: &'s Observation,
 ) -> Option<(&'s ObservedForm, Option<f64>)> {
+    best_of(form, seen.forms.iter().collect(), seen)
+}
+
+/// [`best_form`] among some forms. Of those with the same fields, it is the one with the same buttons.
+pub fn best_of<'s>(
+    form: &Form,
+    forms: Vec<&'s ObservedForm>,
+    seen: &Observation,
+) -> Option<(&'s ObservedForm, Option<f64>)> {
+    let resemblance = |live: &ObservedForm| {
+        let buttons = submit_buttons(live, seen);
+        let has_button = buttons.iter().any(|one| form.submit_buttons.contains(&one.control.name));
+        (live.is_dialog == form.is_dialog, has_button)
+    };
     let held = |live: &'s ObservedForm| {
         let has = |field: &crate::model::Field| {
             live.fields.iter().map(|live| &live.field).any(|live| {
@@ -105,11 +126,10 @@ pub fn best_form<'s>(
         };
         (live, share(form.fields.iter().map(has)))
     };
-    seen.forms
-        .iter()
-        .rev()
-        .map(held)
-        .max_by(|a, b| a.1.unwrap_or(0.0).total_cmp(&b.1.unwrap_or(0.0)))
+    forms.into_iter().rev().map(held).max_by(|a, b| {
+        let by_fields = a.1.unwrap_or(0.0).total_cmp(&b.1.unwrap_or(0.0));
+        by_fields.then_with(|| resemblance(a.0).cmp(&resemblance(b.0)))
+    })
 }
 
 /// Whether a live URL has every query parameter of the stored one. An app may add more.

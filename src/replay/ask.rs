@@ -29,6 +29,13 @@ pub struct Question {
     pub verify: bool,
 }
 
+impl Question {
+    /// The question with no part taken to name a record, since a search may find that very record.
+    fn literal(&self) -> HowToParams {
+        HowToParams { literal: true, ..self.params.clone() }
+    }
+}
+
 /// Where an answer came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -71,8 +78,7 @@ pub async fn ask(
     let Some(graph) = stored else { return recipe(home, question, stop).await };
     let is_root = graph.report().start == start.as_str()
         || state_at_url(&graph, start.as_str())?.as_ref() == graph.root();
-    let params =
-        HowToParams { start: (!is_root).then(|| start.to_string()), ..question.params.clone() };
+    let params = HowToParams { start: (!is_root).then(|| start.to_string()), ..question.literal() };
     let found = howto(&graph, &params)?;
     let mut hit = Asked { found, cache_state: CacheState::Hit, verified: None, graph };
     match hit.found.status {
@@ -126,7 +132,7 @@ async fn seek(
     question: &Question,
     stop: &CancellationToken,
 ) -> Result<Asked, ReplayError> {
-    let Question { params, settings, .. } = question;
+    let (params, settings) = (&question.literal(), &question.settings);
     let pattern = params.pattern.as_deref().and_then(|text| TextPattern::new(text, true).ok());
     let steering = Steering::new(params.goal.as_deref().unwrap_or_default(), pattern);
     let crawl = FocusedCrawl {

@@ -6,7 +6,7 @@ use super::walker::{Checked, Walker};
 use crate::browser::{BrowserError, Effects, Phase, explain};
 use crate::http::answered;
 use crate::interact::{self, Click, OnCover};
-use crate::page::{Gesture, Observation, Ref, Tab};
+use crate::page::{Gesture, Observation, ObservedControl, Ref, Tab};
 
 /// How many rows of a list are read. They only help to recognise a state by its text.
 const ROWS: usize = 200;
@@ -54,6 +54,13 @@ impl Walker<'_> {
     /// Loads a URL, and dismisses what lies over its page.
     pub(super) async fn load(&mut self, url: &str) -> Result<Checked, BrowserError> {
         load(self.tab, url, ROWS, &mut self.seen).await
+    }
+
+    /// Adds a control to what was seen, if that left it out as one of very many alike.
+    pub(super) fn keep_in_view(&mut self, one: &ObservedControl) {
+        if self.seen.control(one.element).is_none() {
+            self.seen.controls.push(one.clone());
+        }
     }
 
     pub async fn look(&mut self) -> Result<(), BrowserError> {

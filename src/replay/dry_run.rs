@@ -1,17 +1,49 @@
 //! Dry runs: the steps that a task or a walk would take, from the graph alone.
 
 use super::fields::{pick, step_for};
-use super::plan::{NO_ROUTE, NO_WRITES, RouteStep};
+use super::plan::{Confirmation, Ending, NO_ROUTE, NO_WRITES, RouteStep, find_line};
 use super::task::{NO_SUBMIT, NO_UPLOAD, submit_line};
-use super::{Performed, Plan, Role, StepResult, StepStatus, Task, WalkOptions};
-use crate::lexicon::choose_button;
+use super::{Performed, Plan, ReplayError, Role, StepResult, StepStatus, Task, WalkOptions};
 use crate::model::StateId;
-use crate::query::{ActionKind, state_at_url};
+use crate::query::records::Record;
+use crate::query::state_at_url;
 use crate::store::{Graph, Parts, StoreError};
 
 /// What [`Replayer::perform`](super::Replayer::perform) would do if the site has not changed.
-pub fn dry_run(plan: &Plan, task: &Task) -> Performed {
-    let planned = |line: String, role| StepResult::new(line, role, StepStatus::DryRun);
+pub fn dry_run(plan: &Plan, task: &Task) -> Result<Performed, ReplayError> {
+    let mut done = Performed::new(plan, true);
+    done.warnings.extend(plan.permit(task)?);
+    done.steps = route_steps(plan, task);
+    done.steps.extend(task_steps(plan, task));
+    let failed = done.steps.iter().find(|step| step.status == StepStatus::Error);
+    if let Some(cause) = failed.and_then(|step| step.reason.clone()) {
+        done.fail(&cause);
+    }
+    Ok(done)
+}
+
+fn planned(line: String, role: Role) -> StepResult {
+    StepResult::new(line, role, StepStatus::DryRun)
+}
+
+/// The steps that lead to the route's end.
+fn route_steps(plan: &Plan, task: &Task) -> Vec<StepResult> {
+    let sought = plan.record.as_ref().filter(|_| plan.looks_up(task));
+    let mut steps = Vec::from_iter(sought.map(|choice| planned(find_line(choice), Role::Nav)));
+    let (start, clicks) = match sought.filter(|choice| choice.record.is_none()) {
+        Some(choice) => {
+            ("the page that is found".to_owned(), plan.steps_for(choice, &Record::default()))
+        }
+        None => plan.shown_route(),
+    };
+    steps.push(planned(format!("Go to {start}"), Role::Nav));
+    let taken = clicks.iter().filter(|step| !step.only_find);
+    steps.extend(taken.map(|step| planned(step.line(), Role::Click)));
+    steps
+}
+
+/// The steps that are taken there.
+fn task_steps(plan: &Plan, task: &Task) -> Vec<StepResult> {
     let failed =
         |line: String, role, cause| StepResult::new(line, role, StepStatus::Error).because(cause);
     let gated = |line: String, role, allowed: bool, why| {
@@ -21,61 +53,50 @@ pub fn dry_run(plan: &Plan, task: &Task) -> Performed {
             StepResult::new(line, role, StepStatus::Skipped).because(why)
         }
     };
-    let search = plan.search_form(task);
-    let may_send = task.allow_submit || search.is_some();
-    let submit = |button| gated(submit_line(button), Role::Submit, may_send, NO_SUBMIT);
-    let mut steps = vec![planned(format!("Go to {}", plan.start.url), Role::Nav)];
-    steps.extend(
-        plan.steps
-            .iter()
-            .filter(|step| !step.only_find)
-            .map(|step| planned(step.line(), Role::Click)),
-    );
-
+    let write = |line| gated(line, Role::Submit, task.allow_submit, NO_SUBMIT);
+    let (mut steps, search) = (Vec::new(), plan.search_form(task));
     let forms = plan.form().map_or(&plan.last_state().forms[..], std::slice::from_ref);
     let forms: Vec<_> = forms.iter().map(|form| form.fields.iter().collect()).collect();
     for (label, _) in task.given() {
         let unknown = format!("Fill “{label}”");
-        let field = plan.query_field(label).map_or_else(|| pick(&forms, label, |field| field), Ok);
-        steps.push(match field.map(step_for) {
+        let named = || pick(&forms, plan.inputs(), label, |field| field);
+        steps.push(match plan.query_field(label).map_or_else(named, Ok).map(step_for) {
             Ok((line, role)) => planned(line, role),
-            Err(_) if plan.confirms(task) => planned(unknown, Role::Fill),
+            Err(_) if plan.may_ask_for_more(task) => planned(unknown, Role::Fill),
             Err(cause) => failed(unknown, Role::Fill, cause),
         });
     }
     steps.extend(
         task.upload_line().map(|line| gated(line, Role::Upload, task.allow_upload, NO_UPLOAD)),
     );
-    match (plan.answer.action_kind, plan.last_to_find(), search.or(plan.form())) {
-        (ActionKind::Download, Some(step), _) => steps.push(planned(step.line(), Role::Download)),
-        (ActionKind::Action, Some(step), _) => {
-            steps.push(if step.writes() {
-                gated(step.line(), Role::Submit, task.allow_submit, NO_SUBMIT)
-            } else {
-                planned(step.line(), Role::Click)
-            });
-            steps.extend(task.button.as_deref().map(|button| submit(Some(button))));
+    let own_line =
+        || match plan.record.as_ref().filter(|it| it.wanted.is_some() && it.record.is_none()) {
+            Some(choice) => plan.steps_for(choice, &Record::default()).pop(),
+            None => plan.shown_route().1.pop(),
+        };
+    let own_line = |step: &RouteStep| own_line().as_ref().unwrap_or(step).line();
+    steps.extend(match plan.ending(task) {
+        Ending::Download(step) => Some(planned(own_line(step), Role::Download)),
+        Ending::Click(step) if step.writes() => Some(write(own_line(step))),
+        Ending::Click(step) => Some(planned(own_line(step), Role::Click)),
+        Ending::Skip(step, role, why) => Some(gated(own_line(step), role, false, why)),
+        Ending::Submit if search.is_some() => {
+            let names = search.map_or(&[][..], |form| &form.submit_buttons);
+            let at = plan.choose_button(names).ok().flatten();
+            Some(planned(submit_line(at.map(|at| &*names[at])), Role::Submit))
         }
-        (_, _, Some(form)) => {
-            let names: Vec<_> = form.submit_buttons.iter().map(String::as_str).collect();
-            steps.push(match (choose_button(&names, &plan.answer.button), &task.button) {
-                (Ok(at), _) => submit(at.map(|at| names[at])),
-                (Err(_), Some(other)) => submit(Some(other)), // Not every button is stored with its form.
-                (Err(_), None) if !task.allow_submit => submit(None),
-                (Err(cause), None) => failed(submit_line(None), Role::Submit, cause),
-            });
-        }
-        _ => {}
-    }
-    let mut done = Performed::new(plan, true);
-    if let Some(cause) = steps
-        .iter()
-        .find(|step| step.status == StepStatus::Error)
-        .and_then(|step| step.reason.as_ref())
+        Ending::Submit => Some(match plan.stored_button() {
+            Err(cause) if task.allow_submit => failed(submit_line(None), Role::Submit, cause),
+            button => write(submit_line(button.ok().flatten().as_deref())),
+        }),
+        Ending::Nothing => None,
+    });
+    if let (Ending::Click(_), Some(Confirmation::Named(name))) =
+        (plan.ending(task), plan.confirmation(task))
     {
-        done.fail(cause);
+        steps.push(write(submit_line(Some(name))));
     }
-    Performed { steps, ..done }
+    steps
 }
 
 /// What [`Walker::go_to`](super::Walker::go_to) would do from the page at `url` if the site has not
@@ -127,7 +148,7 @@ impl Performed {
             };
             self.steps.iter().any(same)
         };
-        let mut left = dry_run(plan, task).steps;
+        let mut left = task_steps(plan, task);
         left.retain(|step| {
             !matches!(step.role, Role::Nav | Role::Click)
                 && step.status == StepStatus::DryRun

@@ -6,6 +6,7 @@ use crate::advice::{advice, advise};
 use crate::browser::BrowserError;
 use crate::crawl::CrawlError;
 use crate::query::HowTo;
+use crate::query::records::RecordError;
 use crate::store::StoreError;
 
 /// A failure to resolve a goal or to act on it.
@@ -17,6 +18,8 @@ pub enum ReplayError {
         index: usize,
         count: usize,
     },
+    /// No single record could be chosen, and nothing was sent.
+    Record(#[from] RecordError),
     NoStart,
     /// A step could not be taken, and there was no way round it.
     Stuck {
@@ -43,6 +46,7 @@ advise!(ReplayError {
     Self::NoStart => advice!("the graph has no web address to start from"; "crawl the site again"),
     Self::Stuck { step, cause } => advice!("stopped at the step [{step}]: {cause}"),
     Self::File { path, cause } => advice!("cannot use {}: {cause}", path.display()),
+    Self::Record(error) => error.advice(),
     Self::Crawl(error) => error.advice(),
     Self::Browser(error) => error.advice(),
     Self::Store(error) => error.advice(),

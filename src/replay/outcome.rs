@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::{Data, PageSummary, Plan};
 use crate::query::ActionKind;
+use crate::query::records::RecordView;
 use crate::secrets::Redactor;
 
 /// What a step does.
@@ -104,6 +105,8 @@ pub struct Performed {
     pub goal: String,
     /// The id of the action, if it is one of those that `list_actions` gives.
     pub action_id: Option<String>,
+    /// The record that was named. Null if none was, or if only a live list can tell which it is.
+    pub record: Option<RecordView>,
     /// The name of the answer's control.
     pub trigger: String,
     pub action_kind: ActionKind,
@@ -147,6 +150,7 @@ impl Performed {
             status: "ok",
             goal: plan.goal.clone(),
             action_id: plan.answer.action_id.clone(),
+            record: plan.record.as_ref().and_then(|choice| Some(choice.record.as_ref()?.view())),
             trigger: plan.answer.trigger_label.clone(),
             action_kind: plan.answer.action_kind,
             download_url: plan.answer.download_url.clone(),
@@ -173,6 +177,7 @@ impl Performed {
     pub(super) fn redact(&mut self, redactor: &Redactor) {
         let mut labels = vec![&mut self.goal, &mut self.trigger];
         let mut messages = Vec::new();
+        labels.extend(self.record.iter_mut().flat_map(|it| it.name.iter_mut().chain(&mut it.url)));
         labels.extend(self.download_url.iter_mut().chain(&mut self.sent).chain(&mut self.warnings));
         messages.extend(self.messages.iter_mut().chain(&mut self.url).chain(&mut self.error));
         for StepResult { line, reason, blocked, .. } in &mut self.steps {

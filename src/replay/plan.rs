@@ -2,8 +2,10 @@
 
 use url::Url;
 
-use super::{ReplayError, Task};
-use crate::model::{Change, Control, Form, Skip, State, StateId, Step};
+use super::{ReplayError, Role, Task};
+use crate::lexicon::{ButtonRequest, choose_button, fold};
+use crate::model::{ActionType, Change, Control, Form, Input, Skip, State, StateId, Step};
+use crate::query::records::{Record, RecordChoice, RecordError, Wanted};
 use crate::query::{ActionKind, Answer, HowTo, HowToParams, HowToStatus, Routes, howto, sentence};
 use crate::store::{Graph, Parts, StoreError};
 
@@ -32,6 +34,39 @@ pub struct Plan {
     /// The clicks, ending with the answer's own control. Empty if the start page is the answer.
     pub steps: Vec<RouteStep>,
     pub warnings: Vec<String>,
+    /// For an action that takes a record, which one. `start` and `steps` are those of the sample.
+    pub(super) record: Option<RecordChoice>,
+    /// What is wrong with the record that the goal names.
+    pub(super) record_error: Option<RecordError>,
+}
+
+/// What a task does last.
+pub(super) enum Ending<'p> {
+    Download(&'p RouteStep),
+    /// Clicking a control that acts at once.
+    Click(&'p RouteStep),
+    /// Leaving a control unused, for this reason.
+    Skip(&'p RouteStep, Role, &'static str),
+    Submit,
+    Nothing,
+}
+
+/// Which button gives a confirmation.
+#[derive(Clone, Copy)]
+pub(super) enum Confirmation<'t> {
+    Named(&'t str),
+    /// The only one that is no way out.
+    Only,
+}
+
+/// The step that looks for the named record in the live lists, in words.
+pub(super) fn find_line(choice: &RecordChoice) -> String {
+    match &choice.wanted {
+        Some(Wanted::Text(text)) => {
+            format!("Find the {} “{text}” in its list", choice.set.kind.noun)
+        }
+        _ => format!("Find the {} in its list", choice.set.kind.noun),
+    }
 }
 
 impl RouteStep {
@@ -98,10 +133,6 @@ impl RouteStep {
 
 /// The plan for one of a goal's confident answers, counting from 0.
 pub fn resolve(graph: &Graph, params: &HowToParams, index: usize) -> Result<Plan, ReplayError> {
-    if params.on.is_some() {
-        let cause = "a record cannot be chosen yet".to_owned();
-        return Err(ReplayError::Stuck { step: "Find the record".to_owned(), cause });
-    }
     Plan::of(graph, howto(graph, &HowToParams { all: index > 0, ..params.clone() })?, index)
 }
 
@@ -125,9 +156,107 @@ impl Plan {
         self.last_state().forms.get(self.answer.form_position?)
     }
 
-    /// Whether the task names a button to confirm the answer's action.
-    pub(super) fn confirms(&self, task: &Task) -> bool {
-        self.answer.action_kind == ActionKind::Action && task.button.is_some()
+    /// How a confirmation is given, if the answer's own click or form brings one up.
+    pub(super) fn confirmation<'t>(&self, task: &'t Task) -> Option<Confirmation<'t>> {
+        let answer = &self.answer;
+        let clicks = answer.action_kind == ActionKind::Action;
+        if let Some(name) = &task.button {
+            let has_own = answer.button.name.as_ref().is_some_and(|own| fold(own) != fold(name));
+            return (clicks || has_own).then_some(Confirmation::Named(name));
+        }
+        let deletes = answer.action.as_ref().is_some_and(|it| it.kind == ActionType::Delete);
+        let writes = deletes || (clicks && self.last_to_find().is_some_and(RouteStep::writes));
+        (answer.is_by_id && writes && task.allow_submit).then_some(Confirmation::Only)
+    }
+
+    /// Whether a field that is not there yet may come with a confirmation.
+    pub(super) fn may_ask_for_more(&self, task: &Task) -> bool {
+        self.answer.action_kind == ActionKind::Action && self.confirmation(task).is_some()
+    }
+
+    /// The fields that the answer's action has names for.
+    pub(super) fn inputs(&self) -> &[Input] {
+        self.answer.action.as_ref().map_or(&[], |action| &action.inputs)
+    }
+
+    /// What is done once the fields are set.
+    pub(super) fn ending(&self, task: &Task) -> Ending<'_> {
+        match (self.answer.action_kind, self.last_to_find()) {
+            (ActionKind::Download, Some(step)) => Ending::Download(step),
+            (ActionKind::Action, Some(step)) => Ending::Click(step),
+            (ActionKind::Upload, Some(step)) if task.file.is_none() => {
+                Ending::Skip(step, Role::Upload, "no file was given")
+            }
+            (ActionKind::Page, Some(step)) => {
+                Ending::Skip(step, Role::Click, "it leads out of the site")
+            }
+            (ActionKind::Form, _) => Ending::Submit,
+            // A form that the answer is not about is sent only if it was used.
+            _ if task.given().next().is_some() || task.button.is_some() => Ending::Submit,
+            _ => Ending::Nothing,
+        }
+    }
+
+    /// Where the walk begins and its clicks, as the graph alone can tell them for the named record.
+    pub(super) fn shown_route(&self) -> (String, Vec<RouteStep>) {
+        let named = self.record.as_ref().filter(|choice| choice.wanted.is_some());
+        let known = named.and_then(|choice| Some((choice, choice.record.as_ref()?)));
+        match known.filter(|(_, record)| !self.keeps_route(record)) {
+            Some((choice, record)) => {
+                (record.view().url.unwrap_or_default(), self.steps_for(choice, record))
+            }
+            None => (self.start.url.clone(), self.steps.clone()),
+        }
+    }
+
+    /// The clicks that remain at a record's page.
+    pub(super) fn steps_for(&self, choice: &RecordChoice, record: &Record) -> Vec<RouteStep> {
+        let moved = |state: &State| match choice.url_for(record, &state.url) {
+            Some(url) if !choice.set.kind.in_row || state.within.is_some() => {
+                Some(State { url: url.into(), ..state.clone() })
+            }
+            _ => state.within.is_some().then(|| state.clone()),
+        };
+        let rest = self.steps.iter().enumerate().skip(choice.route.clicks);
+        let for_record = |(at, step): (usize, &RouteStep)| RouteStep {
+            control: choice.control_for(record, at, &step.control),
+            to: step.to.as_ref().and_then(moved),
+            ..step.clone()
+        };
+        rest.map(for_record).collect()
+    }
+
+    /// The index of the button that sends the answer's form, among a live or stored form's.
+    pub(super) fn choose_button(&self, names: &[impl AsRef<str>]) -> Result<Option<usize>, String> {
+        let request = &self.answer.button;
+        choose_button(names, request).or_else(|cause| {
+            // The sample's button may have its number, as "Close ticket 2" does.
+            let choice = self.record.as_ref().ok_or(&cause)?;
+            let (record, name) = choice.record.as_ref().zip(request.name.as_ref()).ok_or(&cause)?;
+            let name = Some(choice.name_for(record, name, None));
+            choose_button(names, &ButtonRequest { name, goal: None }).map_err(|_| cause)
+        })
+    }
+
+    /// The name of the button that sends the stored form. None if Enter does.
+    pub(super) fn stored_button(&self) -> Result<Option<String>, String> {
+        let names = self.form().or(self.last_state().forms.first());
+        let names = names.map_or(&[][..], |form| &form.submit_buttons);
+        let name = match (self.choose_button(names), &self.answer.button.name) {
+            (Ok(at), _) => at.map(|at| &names[at]),
+            // Not every button is stored with its form.
+            (Err(_), Some(name)) => Some(name),
+            (Err(cause), None) => return Err(cause),
+        };
+        let named = self.record.as_ref().and_then(|choice| Some((choice, choice.record.as_ref()?)));
+        Ok(name
+            .map(|name| named.map_or(name.clone(), |(it, record)| it.name_for(record, name, None))))
+    }
+
+    /// Fails if the argument `on` is a text that only a live list could turn into a record.
+    pub fn require_stored_record(&self) -> Result<(), ReplayError> {
+        let choice = self.record.as_ref().filter(|_| self.answer.naming.is_argument);
+        choice.and_then(RecordChoice::not_stored).map_or(Ok(()), |error| Err(error.into()))
     }
 
     /// The plan for one of the answers that this graph gave.
@@ -149,6 +278,15 @@ impl Plan {
             Some(first) => Some(first.from.clone()),
             None => graph.states(&answer.ends, Parts::ALL)?.into_values().next(),
         };
+        let (record, record_error) = answer.choose_record(graph)?;
+        // A walk that may not write can go to the sample, but a read would give the wrong data.
+        let only_reads = answer.action_kind != ActionKind::Action
+            && answer.action.as_ref().is_some_and(|action| !action.writes);
+        if let Some(error) =
+            record_error.as_ref().filter(|_| only_reads && answer.naming.target.is_some())
+        {
+            return Err(error.clone().into());
+        }
         let goal = found.goal.or(found.match_pattern).unwrap_or_default();
         Ok(Self {
             goal,
@@ -156,6 +294,8 @@ impl Plan {
             start: start.ok_or(ReplayError::NoStart)?,
             steps,
             warnings: found.warnings,
+            record,
+            record_error,
         })
     }
 }

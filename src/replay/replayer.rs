@@ -99,6 +99,7 @@ impl Replayer {
         task: &Task,
     ) -> Result<Performed, ReplayError> {
         let mut done = Performed::new(plan, false);
+        done.warnings.extend(plan.permit(task)?);
         if graph.report().signed_in && !self.browser.is_signed_in() {
             done.warnings.push("the crawl was signed in and this browser is not; run `pwg login`, or give --login-config".to_owned());
         }
@@ -122,6 +123,12 @@ impl Replayer {
             done.page = Some(PageSummary::of(&walker.seen.title, &shown, &walker.tab.redactor));
         }
         done.steps = walker.results;
+        if let Err(ReplayError::Record(mut error)) = ended {
+            for text in error.candidates.iter_mut().chain([&mut error.cause]) {
+                *text = self.tab.redactor.text(text);
+            }
+            return Err(error.into());
+        }
         if let Err(error) = ended {
             done.fail(&error);
             done.abort_rest(plan, task);

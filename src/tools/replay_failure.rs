@@ -3,8 +3,10 @@
 use serde_json::json;
 
 use super::{Exit, Failure, Status};
+use crate::advice::{Advice, Advise};
 use crate::crawl::CrawlError;
 use crate::query::HowToStatus;
+use crate::query::records::RecordFault;
 use crate::replay::ReplayError;
 
 impl From<ReplayError> for Failure {
@@ -21,9 +23,13 @@ impl From<ReplayError> for Failure {
                         return Self::from_advice(Status::InvalidArgs, &advice).exit(Exit::Usage);
                     }
                     HowToStatus::UnknownAction => {
-                        return Self::from_advice(Status::UnknownAction, &advice)
-                            .with("candidates", found.candidates)
-                            .exit(Exit::NoAnswer);
+                        return not_identified(Status::UnknownAction, &advice, found.candidates);
+                    }
+                    HowToStatus::UnknownRecord => {
+                        return not_identified(Status::UnknownRecord, &advice, found.candidates);
+                    }
+                    HowToStatus::AmbiguousRecord => {
+                        return not_identified(Status::AmbiguousRecord, &advice, found.candidates);
                     }
                     HowToStatus::Unreachable => {
                         Self::new(Status::Unreachable, "no known route leads to what does that")
@@ -40,6 +46,14 @@ impl From<ReplayError> for Failure {
                     .with("low_confidence", json!(near))
                     .exit(Exit::NoAnswer)
             }
+            ReplayError::Record(error) => {
+                let status = match error.fault {
+                    RecordFault::Required => Status::RecordRequired,
+                    RecordFault::Unknown => Status::UnknownRecord,
+                    RecordFault::Ambiguous => Status::AmbiguousRecord,
+                };
+                not_identified(status, &error.advice(), error.candidates)
+            }
             ReplayError::NoSuchIndex { .. } => {
                 Self::new(Status::NoMatch, message).exit(Exit::NoAnswer)
             }
@@ -51,4 +65,9 @@ impl From<ReplayError> for Failure {
             ReplayError::Store(error) => error.into(),
         }
     }
+}
+
+/// The failure for an action or record that was not found, with those that may be meant.
+fn not_identified(status: Status, advice: &Advice, candidates: Vec<String>) -> Failure {
+    Failure::from_advice(status, advice).with("candidates", candidates).exit(Exit::NoAnswer)
 }

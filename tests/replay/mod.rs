@@ -2,10 +2,12 @@
 
 mod ask;
 mod changed;
+mod desk;
 mod django;
 mod emit;
 mod other_origin;
 mod perform;
+mod records;
 
 use std::sync::{Arc, Mutex};
 

@@ -4,7 +4,7 @@ use super::{Reading, Shown, paragraphs, route};
 use crate::cli::text::{clip, columns, table};
 use crate::model::count;
 use crate::query::{Answer, FormList, FormView, HowTo, HowToStatus};
-use crate::replay::{Asked, CacheState};
+use crate::replay::{Asked, CacheState, ReplayError};
 use crate::tools::{Exit, Failure, Status};
 
 /// How many of a field's options are named.
@@ -24,9 +24,8 @@ pub fn howto(result: &HowTo) -> Shown {
             lines.extend(result.candidates.iter().map(|label| format!("  {label}")));
             Reading::no_answer(lines)
         }
-        HowToStatus::UnknownAction => {
-            let failure = Failure::from_advice(Status::UnknownAction, &result.fault());
-            return Err(failure.exit(Exit::NoAnswer));
+        HowToStatus::UnknownAction | HowToStatus::UnknownRecord | HowToStatus::AmbiguousRecord => {
+            return Err(ReplayError::Unresolved(Box::new(result.clone())).into());
         }
         HowToStatus::InvalidArgs => {
             return Err(Failure::from_advice(Status::InvalidArgs, &result.fault()));

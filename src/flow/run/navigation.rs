@@ -162,7 +162,7 @@ impl<'a> Runner<'a> {
             }
         }
         let mut done = if self.record.dry_run {
-            dry_run(&plan, &task)
+            dry_run(&plan, &task).map_err(StepOutcome::abort)?
         } else {
             let replayer = self.replayer_at(&start_url(graph).map_err(StepOutcome::abort)?).await?;
             replayer.perform(graph, &plan, &task).await.map_err(StepOutcome::abort)?

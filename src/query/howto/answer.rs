@@ -2,11 +2,13 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use url::Url;
 
 use super::{HowToParams, Judged};
 use crate::actions::{Arrival, action_at};
 use crate::lexicon::{ButtonRequest, choose_button};
-use crate::model::{Action, ControlKind, Skip, StateId, Step};
+use crate::model::{Action, Control, ControlKind, Skip, StateId, Step};
+use crate::query::records::Naming;
 use crate::query::routes::sentence;
 use crate::query::{FormView, Routes};
 use crate::store::{Graph, StoreError};
@@ -67,6 +69,20 @@ pub struct Answer {
     pub(crate) button: ButtonRequest,
     #[serde(skip)]
     pub(crate) action: Option<Box<Action>>,
+    /// The action that says which records the answer can be for: its own, else one of its page.
+    #[serde(skip)]
+    pub(crate) record_action: Option<Box<Action>>,
+    #[serde(skip)]
+    pub(crate) naming: Naming,
+    /// Whether its action was asked for by its id.
+    #[serde(skip)]
+    pub(crate) is_by_id: bool,
+    /// Whether the question has named the record.
+    #[serde(skip)]
+    pub(crate) names_record: bool,
+    /// The goal's words that the answer lacks.
+    #[serde(skip)]
+    pub(crate) missing: Vec<String>,
 }
 
 /// What a route ends in.
@@ -134,9 +150,54 @@ pub fn answers(
         let action = action_at(actions, &end);
         answer.action_id = action.map(|action| action.id.clone());
         answer.action = action.cloned().map(Box::new);
+        let with_record = action.or_else(|| action_of_page(graph, actions, &answer));
+        answer.record_action = with_record.filter(|it| it.record.is_some()).cloned().map(Box::new);
         answer
     };
     Ok(routed.map(with_action).collect())
+}
+
+/// An action on the record whose page an answer ends at, for an answer that is no action itself.
+fn action_of_page<'a>(graph: &Graph, actions: &'a [Action], answer: &Answer) -> Option<&'a Action> {
+    let opened = answer.opens_at.as_ref().filter(|_| answer.action_kind != ActionKind::Action);
+    let is_everywhere = answer.route.last().is_some_and(|last| last.control.navigation);
+    let page = opened.or((!is_everywhere).then_some(&answer.state_url))?;
+    let (page, site) = (Url::parse(page).ok()?, Url::parse(&graph.report().start).ok()?);
+    let on_page = |action: &&Action| {
+        action.record.as_ref().is_none_or(|kind| !kind.in_row)
+            && action.pattern.captures(&page, &site).is_some()
+    };
+    actions
+        .iter()
+        .filter(on_page)
+        .min_by_key(|it| (it.pattern.variables().count(), it.record.is_none()))
+}
+
+impl Answer {
+    /// Writes the steps and the tour: going to a URL, and then these clicks.
+    pub(super) fn describe(&mut self, start: &str, clicks: &[Control]) {
+        let stop = |label: &str, selector: Option<&String>| TourControl {
+            label: label.to_owned(),
+            selector: selector.filter(|css| !css.is_empty()).cloned(),
+            href: None,
+        };
+        (self.steps, self.tour) = (vec![format!("Go to {start}")], Vec::new());
+        if let Some((last, on_the_way)) = clicks.split_last() {
+            for control in on_the_way {
+                self.tour.push(TourStep::Nav(stop(&control.name, Some(&control.locator.css))));
+                self.steps.push(sentence(control, "Click", ""));
+            }
+            self.tour.push(TourStep::Trigger(stop(&last.name, None)));
+            self.steps.push(match self.action_kind {
+                ActionKind::Download => sentence(last, "Download via", ""),
+                ActionKind::Upload => sentence(last, "Upload via", ""),
+                ActionKind::Form if !last.hover => sentence(last, "Click the", " button"),
+                _ => sentence(last, "Click", ""),
+            });
+        }
+        self.tour.push(TourStep::Form);
+        self.clicks = clicks.len();
+    }
 }
 
 /// The answer that takes a route to a candidate's state, and then its control.
@@ -151,32 +212,18 @@ pub fn answer(routes: &Routes<'_>, route: &[Step], (candidate, judgement): Judge
         _ if candidate.url().is_some() => ActionKind::Page,
         _ => ActionKind::Action,
     };
-    let stop = |label: &str, selector: Option<&String>| TourControl {
-        label: label.to_owned(),
-        selector: selector.filter(|css| !css.is_empty()).cloned(),
-        href: None,
-    };
-    let on_the_way =
-        route.iter().map(|step| stop(&step.control.name, Some(&step.control.locator.css)));
-    let mut tour: Vec<_> = on_the_way.map(TourStep::Nav).collect();
-    let mut steps = routes.sentences(route);
-    if candidate.control.is_some() {
-        tour.push(TourStep::Trigger(stop(&control.name, None)));
-        steps.push(match action_kind {
-            ActionKind::Download => sentence(&control, "Download via", ""),
-            ActionKind::Upload => sentence(&control, "Upload via", ""),
-            ActionKind::Form if !control.hover => sentence(&control, "Click the", " button"),
-            _ => sentence(&control, "Click", ""),
-        });
-    }
-    tour.push(TourStep::Form);
     let url = candidate.url().map(str::to_owned);
     let stays = candidate.opens.is_some_and(|state| state.within.is_some())
         && url.as_ref() == Some(&candidate.host.url);
     let last = candidate
         .control
         .map(|control| Step { state: candidate.host.id.clone(), control: control.clone() });
-    Answer {
+    let mut answer = Answer {
+        record_action: None,
+        naming: Naming { start_is_unknown: routes.start_is_unknown, ..Naming::default() },
+        is_by_id: false,
+        names_record: false,
+        missing: judgement.missing,
         route: route.iter().cloned().chain(last).collect(),
         ends: candidate.opens.map(|state| state.id.clone()),
         form_position: form.and(judgement.form),
@@ -186,20 +233,23 @@ pub fn answer(routes: &Routes<'_>, route: &[Step], (candidate, judgement): Judge
         trigger_label: candidate.label().to_owned(),
         state_id: candidate.host.id.0.clone(),
         state_url: candidate.host.url.clone(),
-        clicks: steps.len() - 1,
-        steps,
+        clicks: 0,
+        steps: Vec::new(),
         opens_at: url.clone().filter(|_| !stays && action_kind != ActionKind::Download),
         form: form.map(FormView::of),
         action_kind,
         download_url: url.filter(|_| action_kind == ActionKind::Download),
         commands: Vec::new(),
         confidence: if judgement.confident { "high" } else { "low" }.to_owned(),
-        tour,
+        tour: Vec::new(),
         score: judgement.score,
         why: judgement.why,
         context: control.context,
         skipped: control.outcome.skipped.map(Skip::name),
         sends: control.outcome.sends,
         note: control.outcome.note,
-    }
+    };
+    let clicks: Vec<_> = answer.route.iter().map(|step| step.control.clone()).collect();
+    answer.describe(&routes.start_url().unwrap_or_default(), &clicks);
+    answer
 }

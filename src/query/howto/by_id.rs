@@ -3,7 +3,7 @@
 use super::answer::answer;
 use super::gather::Candidate;
 use super::judge::Judgement;
-use super::{Answer, HowTo, HowToParams, HowToStatus, add_commands};
+use super::{Answer, HowTo, HowToParams, HowToStatus};
 use crate::advice::advice;
 use crate::lexicon::ButtonRequest;
 use crate::model::{Action, Trigger};
@@ -35,12 +35,15 @@ pub fn answer_for(
         return Ok(HowTo { status, candidates, error, fault: Some(fault), ..result });
     };
     result.results.extend(carry_out(graph, &routes, action, params)?);
+    // A start at a record's page names the record, and need not lead to the sample.
+    if result.results.is_empty() && action.record.is_some() && params.start.is_some() {
+        result.results.extend(carry_out(graph, &Routes::from(graph, None)?, action, params)?);
+    }
     if result.results.is_empty() {
         (result.status, result.candidates) = (HowToStatus::Unreachable, vec![action.name.clone()]);
     } else {
         result.status = HowToStatus::Ok;
     }
-    add_commands(&mut result.results, graph, params);
     result.start_url = routes.start_url();
     Ok(HowTo { low_confidence: Some(Vec::new()), warnings: routes.warnings, ..result })
 }
@@ -78,10 +81,12 @@ fn carry_out(
         Trigger::Read | Trigger::Control(_) => (None, None),
     };
     let why = vec!["it has the id that was asked for".to_owned()];
-    let judgement = Judgement { score: 1.0, confident: true, why, form };
+    let judgement = Judgement { score: 1.0, confident: true, why, missing: Vec::new(), form };
     Ok(Some(Answer {
+        is_by_id: true,
         action_id: Some(action.id.clone()),
         action: Some(Box::new(action.clone())),
+        record_action: action.record.is_some().then(|| Box::new(action.clone())),
         button: ButtonRequest { name: own.or(params.button.clone()), goal: None },
         ..answer(routes, &route, (candidate, judgement))
     }))

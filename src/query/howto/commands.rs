@@ -9,7 +9,7 @@ use crate::store::Graph;
 const OFFERED: usize = 5;
 
 /// Gives each answer its `pwg perform` line. If that line stops before a write, a commented-out
-/// copy with permission to write follows it.
+/// copy with permission to write follows it. An empty flag is for the user to fill in.
 pub fn add_commands(answers: &mut [Answer], graph: &Graph, params: &HowToParams) {
     let source = if graph.path().is_file() {
         flag("graph", &std::path::absolute(graph.path()).unwrap_or_default().to_string_lossy())
@@ -33,6 +33,10 @@ pub fn add_commands(answers: &mut [Answer], graph: &Graph, params: &HowToParams)
         let mut line = head.clone();
         if index > 0 {
             line += &flag("index", &index.to_string());
+        }
+        let is_named = answer.names_record || params.on.is_some();
+        if !is_named && answer.record_type().is_some_and(|kind| kind.required) {
+            line += &flag("on", "");
         }
         let fields = answer.form.as_ref().map_or(&[][..], |form| &form.fields);
         let (files, typed): (Vec<_>, Vec<_>) =

@@ -29,6 +29,8 @@ pub struct Judgement {
     /// Whether the candidate is an answer, not only near one.
     pub confident: bool,
     pub why: Vec<String>,
+    /// The goal's words that the candidate lacks.
+    pub missing: Vec<String>,
     /// Which of the forms of the state that it opens is meant.
     pub form: Option<usize>,
 }
@@ -152,6 +154,7 @@ pub fn by_goal(
             && verb >= ENOUGH_VERB
             && score >= ENOUGH_SCORE,
         why,
+        missing: missing(goal, &hits),
         form: candidate.opens.and_then(|state| meant_form(Some(goal), state)),
     })
 }
@@ -166,6 +169,7 @@ pub fn by_pattern(pattern: &TextPattern, candidate: &Candidate<'_>) -> Option<Ju
         score: rounded(if acts { 1.0 } else { 0.75 } * distance_factor(candidate, 1.0)),
         confident: true,
         why: vec!["its name matches the pattern".to_owned()],
+        missing: Vec::new(),
         form,
     })
 }
@@ -254,6 +258,12 @@ fn meant_form(goal: Option<&ParsedGoal>, state: &State) -> Option<usize> {
     };
     let forms = state.forms.iter().enumerate().filter(|(_, form)| searching || !form.secondary);
     greatest(forms, value).map(|(at, _)| at)
+}
+
+fn missing(goal: &ParsedGoal, hits: &[Option<Hit<'_>>]) -> Vec<String> {
+    let lacking = goal.terms.iter().zip(hits).filter(|(_, hit)| hit.is_none());
+    let words = lacking.map(|(term, _)| term.word.clone());
+    words.filter(|word| !goal.lexicon.is_filler(word)).collect()
 }
 
 fn reasons(goal: &ParsedGoal, hits: &[Option<Hit<'_>>]) -> Vec<String> {

@@ -11,6 +11,8 @@ mod embeddings;
 mod gather;
 mod goal;
 mod judge;
+mod mention;
+mod on_record;
 mod semantic;
 mod texts;
 mod verb;
@@ -53,6 +55,8 @@ pub struct HowToParams {
     pub on: Option<String>,
     /// The button that is to send the form, unless the action has its own.
     pub button: Option<String>,
+    /// Whether all of the goal is ranked, and no part of it is taken to name a record.
+    pub literal: bool,
     /// The URL where the route begins, if not the crawl's start.
     pub start: Option<String>,
     /// Whether to give every result, not only the best.
@@ -74,6 +78,10 @@ pub enum HowToStatus {
     InvalidArgs,
     /// The graph has no action with this id.
     UnknownAction,
+    /// What `on` names is no record of the action.
+    UnknownRecord,
+    /// What `on` names can be several records.
+    AmbiguousRecord,
 }
 
 /// The ways to reach a goal.
@@ -91,6 +99,7 @@ pub struct HowTo {
     /// The answers, best first.
     pub results: Vec<Answer>,
     /// For `unreachable`, the names of the controls that fit. For `unknown_action`, the nearest ids.
+    /// For `unknown_record` and `ambiguous_record`, the records that may be meant.
     pub candidates: Vec<String>,
     /// For `no_match`, what came nearest, best first. These are not answers.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -98,7 +107,7 @@ pub struct HowTo {
     /// What to know about the result, such as a start that is not in the graph.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
-    /// For `invalid_args` and `unknown_action`, what is wrong.
+    /// What is wrong with the question, or with the action or record that it names.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
     #[serde(skip)]
@@ -109,6 +118,17 @@ type Judged<'p> = (Candidate<'p>, Judgement);
 
 /// Finds the control that serves a goal, and the route to it.
 pub fn howto(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
+    let mut found = if params.literal {
+        rank(graph, params)?
+    } else {
+        on_record::answers(graph, params, &|params| rank(graph, params))?
+    };
+    add_commands(&mut found.results, graph, params);
+    Ok(found)
+}
+
+/// Answers a question as it is written, with the routes that the crawl took.
+fn rank(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
     let mut result = HowTo {
         status: HowToStatus::InvalidArgs,
         goal: params.goal.clone(),
@@ -162,7 +182,6 @@ pub fn howto(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
         let count = if params.all { usize::MAX } else { 1 };
         let chosen = ranked(sure).into_iter().take(count).collect();
         result.results = answer::answers(graph, &routes, chosen, params)?;
-        add_commands(&mut result.results, graph, params);
     } else if !lost.is_empty() {
         result.status = HowToStatus::Unreachable;
         result.candidates =

@@ -3,8 +3,10 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use url::Url;
 
+use crate::lexicon::is_way_out;
 use crate::model::markdown;
 use crate::replay::Plan;
+use crate::replay::fields::quoted;
 
 /// How many of a field's choices are named.
 const CHOICES: usize = 8;
@@ -19,8 +21,9 @@ pub fn markdown_guide(plan: &Plan, pictures: &[(String, String)]) -> String {
     };
     let mut lines = vec![format!("# How to: {}", markdown(&plan.goal)), String::new()];
     // A parsed URL holds no space and no angle bracket.
-    let start = Url::parse(&plan.start.url).ok().filter(|url| url.scheme().starts_with("http"));
-    let start = start.map_or_else(|| markdown(&plan.start.url), |url| format!("<{url}>"));
+    let (start, _) = plan.shown_route();
+    let url = Url::parse(&start).ok().filter(|url| url.scheme().starts_with("http"));
+    let start = url.map_or_else(|| markdown(&start), |url| format!("<{url}>"));
     let mut steps = vec![format!("Go to {start}")];
     match pictures.split_last() {
         Some((_, clicks)) => steps.extend(
@@ -50,9 +53,15 @@ pub fn markdown_guide(plan: &Plan, pictures: &[(String, String)]) -> String {
             );
         }
         steps.push(step);
-        steps.extend(
-            form.submit_buttons.first().map(|button| format!("Click “{}”", markdown(button))),
-        );
+        let mut buttons = form.submit_buttons.iter().filter(|name| !is_way_out(name)).peekable();
+        steps.extend(match plan.stored_button() {
+            Ok(button) => button.map(|name| format!("Click “{}”", markdown(&name))),
+            Err(_) if buttons.peek().is_none() => None,
+            Err(_) => Some(format!(
+                "Click the one that you need of {}",
+                quoted(buttons.map(|name| markdown(name)))
+            )),
+        });
     }
     lines.extend(
         (1..).zip(steps).map(|(number, step)| format!("{:<4}{step}", format!("{number}."))),

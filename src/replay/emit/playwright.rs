@@ -10,14 +10,21 @@ use crate::replay::Plan;
 /// A test that makes a plan's clicks, all in one tab, and checks where each leads. Steps that would
 /// write are commented out.
 pub fn playwright_test(plan: &Plan) -> String {
-    let mut body = vec![format!("await page.goto({});", string(&plan.start.url))];
+    let (start, steps) = plan.shown_route();
+    let mut body = vec![format!("await page.goto({});", string(&start))];
+    let row = row_locator(plan);
+    let skipped = plan.steps.len() - steps.len();
+    let row_click = plan.record.as_ref().and_then(|choice| choice.route.row_click);
     let mut around: Vec<&State> = Vec::new();
-    for step in &plan.steps {
+    for (at, step) in (skipped..).zip(&steps) {
         if step.from.within.is_none() {
             around.clear();
         }
         around.push(&step.from);
-        let control = locator(&step.control, &around);
+        let control = match row.as_ref().filter(|_| row_click == Some(at)) {
+            Some(row) => by_name(row, &step.control.role, &step.control.name),
+            None => locator(&step.control, &around),
+        };
         match (step.only_find, plan.answer.action_kind) {
             (false, _) if !step.writes() => {
                 if step.control.href.is_some() && step.control.tag == "a" {
@@ -42,7 +49,11 @@ pub fn playwright_test(plan: &Plan) -> String {
             ]),
         }
     }
-    body.extend(plan.form().into_iter().flat_map(form));
+    if let Some(stored) = plan.form() {
+        let row = row.filter(|_| row_click.is_none());
+        body.extend(form(stored, row.as_deref()));
+        body.extend(submit(plan, stored, row.as_deref()));
+    }
     format!(
         "import {{ expect, test }} from \"@playwright/test\";\n\ntest({}, async ({{ page }}) => {{\n  {}\n}});\n",
         string(&plan.goal),
@@ -69,10 +80,55 @@ fn arrival(state: &State, around: &[&State]) -> Option<String> {
     Some(format!("await expect(page).toHaveURL((url) => {test});"))
 }
 
-fn form(form: &Form) -> Vec<String> {
-    let fields = || {
-        form.fields.iter().filter_map(|field| Some((field, by_selector(field.selector.as_ref()?))))
+/// The locator of the named record's row, for an action that is carried out in it.
+fn row_locator(plan: &Plan) -> Option<String> {
+    let record = plan.record.as_ref().filter(|choice| choice.set.kind.in_row)?.record.as_ref()?;
+    let has = match record.names.first() {
+        Some(name) => format!("has: page.getByText({}, {{ exact: true }})", string(name)),
+        None => format!("hasText: {}", string(&record.line)),
     };
+    Some(format!(
+        "page.locator(\"tr, li, article, [role=row], [class*=item], [class*=card]\").filter({{ {has} }})"
+    ))
+}
+
+fn by_name(scope: &str, role: &str, name: &str) -> String {
+    match role {
+        "" | "generic" => format!("{scope}.getByText({}, {{ exact: true }})", string(name)),
+        _ => format!(
+            "{scope}.getByRole({}, {{ name: {}, exact: true }})",
+            string(role),
+            string(name)
+        ),
+    }
+}
+
+/// The comment that sends a form, by the button that a run would press.
+fn submit(plan: &Plan, form: &Form, row: Option<&str>) -> Option<String> {
+    let name = match plan.stored_button() {
+        Ok(name) => name?,
+        Err(_) => {
+            return Some(format!(
+                "// Send the form by one of {}.",
+                string(&form.submit_buttons.join(", "))
+            ));
+        }
+    };
+    let is_only = form.submit_buttons.len() == 1 && row.is_none();
+    let button = match form.submit_selector.as_ref().filter(|_| is_only) {
+        Some(css) => by_selector(css),
+        None => by_name(row.unwrap_or("page"), "button", &name),
+    };
+    Some(format!("// await {button}.click(); // Sends the form."))
+}
+
+/// The lines that check and fill a form's fields. `row` is the locator of the row that holds it.
+fn form(form: &Form, row: Option<&str>) -> Vec<String> {
+    let place = |field: &Field| match row {
+        Some(row) => Some(format!("{row}.getByLabel({})", string(&field.label))),
+        None => field.selector.as_deref().map(by_selector),
+    };
+    let fields = || form.fields.iter().filter_map(|field| Some((field, place(field)?)));
     let required = fields().any(|(field, _)| field.required);
     let checked = fields().filter(|(field, _)| field.required == required);
     let mut lines: Vec<_> = checked
@@ -82,11 +138,6 @@ fn form(form: &Form) -> Vec<String> {
         fields().map(|(field, at)| {
             format!("// await {at}.{}; // {}", input(field), string(&field.label))
         }),
-    );
-    lines.extend(
-        form.submit_selector
-            .iter()
-            .map(|css| format!("// await {}.click(); // Sends the form.", by_selector(css))),
     );
     lines
 }
@@ -109,12 +160,12 @@ fn locator(control: &Control, around: &[&State]) -> String {
     let rivals: Vec<_> =
         rivals.map(|other| fold(&other.name)).filter(|other| other.contains(&name)).collect();
     let css = &control.locator.css;
-    let by_name = !control.unnamed
+    let is_unique = !control.unnamed
         && !matches!(control.role.as_str(), "" | "generic")
         && !control.name.ends_with('…')
         && !css.contains(" >>> ")
         && rivals.iter().filter(|other| **other == name).count() <= 1;
-    match (by_name, css.is_empty()) {
+    match (is_unique, css.is_empty()) {
         (true, _) => {
             let exact = if rivals.len() > 1 { ", exact: true" } else { "" };
             format!(

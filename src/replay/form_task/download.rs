@@ -24,10 +24,15 @@ impl FormTask<'_, '_> {
             None => Ok(None),
         };
         // The stored URL would ignore any field that was set, so it is used only if none was.
-        if let (Ok(None), Some(url), None) = (&file, &self.done.download_url, self.filled) {
+        // For a named record, it is the sample's file.
+        let stored = self.done.download_url.as_ref().filter(|_| self.own_walk().is_none());
+        let live = element.and_then(|it| self.walker.seen.control(it)?.control.href.clone());
+        let url = stored.cloned().or(live.filter(|_| self.own_walk().is_some()));
+        self.done.download_url.clone_from(&url);
+        if let (Ok(None), Some(url), None) = (&file, &url, self.filled) {
             (file, matched) = (self.walker.tab.download_url(url, folder).await, Some(Matched::Url));
         }
-        let kept = self.keep(step.line(), file, folder).await;
+        let kept = self.keep(self.line(step), file, folder).await;
         self.last_step(|step| step.matched = matched);
         kept
     }

@@ -13,9 +13,13 @@ impl FormTask<'_, '_> {
         if let Some(search_box) = self.query_field(label) {
             return Ok(search_box.clone());
         }
-        let forms: Vec<_> =
-            self.forms().into_iter().map(|form| form.fields.iter().collect()).collect();
-        pick(&forms, label, |one: &ObservedField| &one.field).cloned()
+        let is_own = |one: &&ObservedField| !self.is_of_other_row(one.element);
+        let forms: Vec<_> = self
+            .forms()
+            .into_iter()
+            .map(|form| form.fields.iter().filter(is_own).collect())
+            .collect();
+        pick(&forms, self.plan.inputs(), label, |one: &ObservedField| &one.field).cloned()
     }
 
     /// Sets the fields in the order given. A missing field is retried later, as setting another may
@@ -98,7 +102,7 @@ impl FormTask<'_, '_> {
         let mut inputs: Vec<_> = forms
             .iter()
             .flat_map(|form| &form.fields)
-            .filter(|one| one.field.kind == "file")
+            .filter(|one| one.field.kind == "file" && !self.is_of_other_row(one.element))
             .collect();
         inputs.dedup_by_key(|one| &one.field.label);
         match inputs[..] {

@@ -1,14 +1,19 @@
 //! Making the write: sending a form, or clicking a control that acts.
 
+use url::Url;
+
 use super::FormTask;
 use crate::auth::is_login_page;
 use crate::browser::{Blocked, Key, Phase};
-use crate::extract::submit_buttons;
 use crate::interact::{SubmitEvidence, SubmitOutcome, Writes};
-use crate::lexicon::{Intent, Lexicon, choose_button};
-use crate::page::{Gesture, ObservedControl, ObservedForm, PageMessage, Ref};
+use crate::lexicon::{Intent, Lexicon, is_way_out, page_risk};
+use crate::model::Skip;
+use crate::page::{Gesture, ObservedControl, PageMessage, Ref};
+use crate::query::ActionKind;
 use crate::replay::fields::quoted;
 use crate::replay::outcome::ValidationError;
+use crate::replay::plan::Confirmation;
+use crate::replay::record::RecordVisit;
 use crate::replay::task::{NO_SUBMIT, submit_line};
 use crate::replay::{ReplayError, Role, StepResult, StepStatus};
 
@@ -17,6 +22,10 @@ impl FormTask<'_, '_> {
     pub(super) async fn submit(&mut self) -> Result<(), ReplayError> {
         if self.done.submitted {
             return Ok(());
+        }
+        let confirmation = self.plan.confirmation(self.task).filter(|_| self.confirming.is_none());
+        if self.confirming.is_none() {
+            self.check_record()?;
         }
         let button = self.button();
         let line = submit_line(
@@ -48,14 +57,23 @@ impl FormTask<'_, '_> {
         let is_typed = |kind: &str| {
             matches!(kind, "text" | "search" | "email" | "password" | "number" | "url" | "tel")
         };
-        let field =
-            self.form().and_then(|form| form.fields.iter().rfind(|one| is_typed(&one.field.kind)));
+        let field = self.form().and_then(|form| {
+            form.fields
+                .iter()
+                .rfind(|one| is_typed(&one.field.kind) && !self.is_of_other_row(one.element))
+        });
         match (button, field.map(|one| one.element), &self.task.out_dir) {
             (Some(button), _, Some(folder)) if fetches_file(&button.control.name) => {
                 self.export(line, button.element, folder).await
             }
             (Some(ObservedControl { element, .. }), ..) | (None, Some(element), _) => {
-                self.commit(line, element, true).await.map(drop)
+                let asked = self.commit(line, element, true, confirmation).await?;
+                if let (None, Some(Confirmation::Named(name))) = (&asked, confirmation) {
+                    self.done.warnings.push(format!(
+                        "“{name}” was not pressed, as the action has a button of its own"
+                    ));
+                }
+                self.confirm(asked).await
             }
             // The form has no button, and its fields were saved as they were set.
             (None, None, _) if self.saved_by_field => {
@@ -70,59 +88,39 @@ impl FormTask<'_, '_> {
         }
     }
 
-    /// The form that was filled, else the one that the answer is about.
-    pub(super) fn form(&self) -> Option<&ObservedForm> {
-        let forms = self.forms();
-        let filled = forms
-            .iter()
-            .find(|form| form.fields.iter().any(|one| Some(one.element) == self.filled));
-        filled.or(forms.first()).copied()
+    /// Gives the confirmation that the app has asked for, by the button with this name.
+    pub(super) async fn confirm(&mut self, button: Option<String>) -> Result<(), ReplayError> {
+        if button.is_none() {
+            let unused = self
+                .waiting
+                .iter()
+                .map(|(label, _)| format!("no field is called “{label}”, so it was not set"));
+            self.done.warnings.extend(unused);
+            return Ok(());
+        }
+        (self.confirming, self.button, self.filled) = (button, None, None);
+        self.visit.iter_mut().for_each(RecordVisit::forget_rows);
+        self.earlier_messages = self.walker.tab.messages(None).await?;
+        self.fill(false).await?;
+        Box::pin(self.submit()).await
     }
 
-    /// The button that sends the form. One that the task names may be any in view:
-    /// the topmost dialog's first, then the form's.
-    pub(super) fn button(&self) -> Result<Option<ObservedControl>, String> {
-        let seen = &self.walker.seen;
-        let mut buttons = self.form().map(|form| submit_buttons(form, seen)).unwrap_or_default();
-        if self.task.button.is_some() {
-            buttons.extend(
-                seen.controls
-                    .iter()
-                    .filter(|one| one.control.href.is_none() && !one.control.navigation),
-            );
-            if let Some(dialog) = seen.dialog() {
-                buttons.retain(|one| one.layer == Some(dialog.element));
-            }
-        }
-        let names: Vec<_> = buttons.iter().map(|one| one.control.name.as_str()).collect();
-        let Some(at) = choose_button(&names, &self.plan.answer.button)? else { return Ok(None) };
-        let mut namesakes = buttons.iter().filter(|one| one.control.name == names[at]);
-        if self.task.button.is_some()
-            && namesakes.any(|one| one.control.context != buttons[at].control.context)
-        {
-            return Err(format!(
-                "several buttons are called “{}”, and none is surely the one",
-                names[at]
-            ));
-        }
-        Ok(Some(buttons[at].clone()))
-    }
-
-    /// Clicks a control or presses Enter in a field. Fails if the app does not accept it. Gives true
-    /// if a confirmation may follow, for which the task names a button.
+    /// Clicks a control or presses Enter in a field. Fails if the app does not accept it. Gives the name
+    /// of the button to press next, if a `confirmation` is due.
     pub(super) async fn commit(
         &mut self,
         line: String,
         element: Ref,
         is_write: bool,
-    ) -> Result<bool, ReplayError> {
+        confirmation: Option<Confirmation<'_>>,
+    ) -> Result<Option<String>, ReplayError> {
         let (walker, phase) = (&mut *self.walker, self.task.phase());
         let role = if is_write { Role::Submit } else { Role::Click };
         let (before, writes) = (walker.seen.clone(), Writes::watch(walker.tab));
         walker.tab.activity().take_loads();
         let mut effects = match walker.act(element, Gesture::Click, phase.clone()).await? {
             Ok(effects) => effects,
-            Err(cause) => return walker.conclude(line, role, Err(cause)).map(|()| false),
+            Err(cause) => return walker.conclude(line, role, Err(cause)).map(|()| None),
         };
         if before.control(element).is_none() {
             walker.tab.press(Key::Enter, phase).await?;
@@ -153,10 +151,28 @@ impl FormTask<'_, '_> {
             is_login_page,
         };
         let outcome = evidence.judge();
-        let asks = matches!(outcome, SubmitOutcome::NeedsConfirmation(_));
-        let may_confirm = self.plan.confirms(self.task)
-            && self.walker.results.iter().all(|step| step.role != Role::Submit);
-        self.done.submitted = matches!(outcome, SubmitOutcome::Accepted) && self.task.allow_submit;
+        let is_accepted = matches!(outcome, SubmitOutcome::Accepted);
+        // A link may only have loaded a page about deleting, such as one that says why it cannot be done.
+        let only_loaded = is_accepted
+            && answers.accepted != Some(true)
+            && effects.sent.iter().all(|sent| sent.is_get())
+            && Url::parse(&self.walker.seen.url)
+                .is_ok_and(|url| page_risk(&url) == Some(Skip::Destructive));
+        self.done.submitted = is_accepted && !only_loaded && self.task.allow_submit;
+        let clicked = self.plan.answer.action_kind == ActionKind::Action;
+        let next = match (confirmation, &outcome) {
+            (Some(Confirmation::Named(name)), SubmitOutcome::NeedsConfirmation(_)) => Some(name),
+            (Some(Confirmation::Named(name)), _) if clicked && !self.done.submitted => Some(name),
+            (Some(Confirmation::Only), SubmitOutcome::NeedsConfirmation(names)) => {
+                match names.iter().filter(|name| !is_way_out(name)).collect::<Vec<_>>()[..] {
+                    [only] => Some(only.as_str()),
+                    _ => None,
+                }
+            }
+            _ => None,
+        };
+        let next = next.map(str::to_owned);
+        let may_confirm = next.is_some();
         // If no request went to the app, those sent may be analytics or an unrecognised API.
         let doubt = (!effects.sent.is_empty()).then(|| {
             format!("it is unknown whether the app took it, as only {} left the browser, which may be analytics", effects.sent_names().join(", "))
@@ -165,6 +181,10 @@ impl FormTask<'_, '_> {
             _ if !stopped.is_empty() && !self.task.allow_submit => {
                 Err(format!("it writes ({}), so {NO_SUBMIT}", stopped.join(", ")))
             }
+            _ if only_loaded && !may_confirm => Err(format!(
+                "it only loaded {}, which offers no confirmation, so it is unknown whether anything was deleted",
+                self.walker.seen.url
+            )),
             SubmitOutcome::Refused(errors) => Err(self.add_errors(errors)),
             SubmitOutcome::Failed(fault) => Err(fault.to_string()),
             SubmitOutcome::LoginRequired => {
@@ -194,7 +214,7 @@ impl FormTask<'_, '_> {
             | SubmitOutcome::Changed => Ok(()),
         };
         self.walker.conclude(line, role, taken)?;
-        Ok(may_confirm && (asks || !self.done.submitted))
+        Ok(next)
     }
 
     /// Adds validation errors to the result, and sums them up.

@@ -44,7 +44,7 @@ impl Plan {
             let fields = [form.fields.iter().collect::<Vec<_>>()];
             task.given().all(|(label, _)| match self.query_field(label) {
                 Some(field) => form.fields.contains(field),
-                None => pick(&fields, label, |field| field).is_ok(),
+                None => pick(&fields, self.inputs(), label, |field| field).is_ok(),
             })
         };
         let form = match self.form() {

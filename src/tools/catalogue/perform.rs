@@ -11,7 +11,9 @@ use tokio_util::sync::CancellationToken;
 use super::howto::RouteArgs;
 use crate::crawl::{CrawlError, Settings};
 use crate::query::HowToParams;
-use crate::replay::{Paging, Performed, Plan, Replayer, Task, dry_run, resolve, start_url};
+use crate::replay::{
+    Paging, Performed, Plan, ReplayError, Replayer, Task, dry_run, resolve, start_url,
+};
 use crate::store::{Graph, Home};
 use crate::tools::settings::VisitFlags;
 use crate::tools::{Context, Failure, FileArg, Source};
@@ -86,12 +88,14 @@ pub struct Choice {
 }
 
 impl Choice {
-    /// The graph, and the plan for the chosen answer.
+    /// The graph, and the plan for the chosen answer as a document can show it.
     pub fn resolve(self, context: &Context) -> Result<(Graph, Plan), Failure> {
-        self.resolve_with(None, context)
+        let (graph, plan) = self.resolve_with(None, context)?;
+        plan.require_stored_record()?;
+        Ok((graph, plan))
     }
 
-    /// [`Self::resolve`] for a form that is to be sent by this button.
+    /// The graph and the plan, for a form that is to be sent by this button.
     fn resolve_with(
         self,
         button: Option<String>,
@@ -125,8 +129,10 @@ pub fn run(mut args: Args, context: &Context) -> Result<Performed, Failure> {
         paging: Some(Paging::new(args.limit, args.page)),
     };
     if args.dry_run {
-        return Ok(dry_run(&plan, &task));
+        return Ok(dry_run(&plan, &task)?);
     }
+    // A refusal needs no browser.
+    plan.permit(&task).map_err(ReplayError::from)?;
     args.visit.admit_login(args.login_config.as_ref(), context)?;
     let settings = args.visit.settings(start_url(&graph)?)?;
     let stop = context.progress.stop.clone();

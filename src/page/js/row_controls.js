@@ -1,0 +1,27 @@
+// Which controls and fields are in which row of a list.
+
+const MAX_ROWS_WITH_CONTROLS = 2000;
+
+/**
+ * @returns {object[]} The rows of every collection, as `page::ObservedRow` reads them.
+ */
+function readRowControls() {
+  const root = document.body ? see(document.body, null, 0) : null;
+  if (!root) return [];
+  const selectorOf = selectorMaker();
+  const runs = readContent(root, []).runs.map(({ run }) => run.entries.slice(0, MAX_ROWS_WITH_CONTROLS));
+  const everyPart = new Set(runs.flat().flatMap(({ parts }) => parts));
+  return runs.flatMap((entries) =>
+    linkedItems(entries).map((item, at) => {
+      const { parts } = entries[at];
+      // The entries of a list inside an entry are rows of their own.
+      const isOwn = (/** @type {VisibleNode} */ node) => parts.some((part) => part === closest(node, (up) => everyPart.has(up)));
+      /** @type {Candidate[]} */
+      const found = [];
+      for (const part of parts) gatherCandidates(part, found);
+      const controls = found.filter(({ node, kind }) => kind !== "overlong" && isOwn(node));
+      const fields = parts.flatMap((part) => gatherFields(part, [])).filter(isOwn);
+      return { item, controls: controls.map((one) => describeControl(one, selectorOf)), fields: fields.map(({ el }) => refOf(el)) };
+    }),
+  );
+}

@@ -1,0 +1,192 @@
+//! The records of one action: which URLs are theirs, and reading them from lists.
+
+use url::Url;
+
+use super::{Record, is_number};
+use crate::lexicon::fold;
+use crate::model::{Action, Collection, Control, Item, RecordType, State, UrlTemplate, Variables};
+use crate::store::{Graph, Parts, StoreError};
+
+/// How many stored lists are read, and how many of the states that offer the action.
+const LISTS: usize = 12;
+const STATES: usize = 200;
+
+#[derive(Clone, Debug)]
+pub struct RecordSet {
+    pub site: Url,
+    /// The pages on which the action is carried out.
+    pub pattern: UrlTemplate,
+    pub kind: RecordType,
+    /// The records that the crawl saw.
+    pub stored: Vec<Record>,
+    /// The states that list them, the best first, without their contents.
+    pub lists: Vec<State>,
+    /// Patterns whose URLs fit a record's and are none, as `/issues/new` fits `/issues/{issue}`.
+    narrower: Vec<UrlTemplate>,
+}
+
+impl RecordSet {
+    /// None if the action takes no record.
+    pub fn load(graph: &Graph, action: &Action) -> Result<Option<Self>, StoreError> {
+        let (Some(kind), Ok(site)) = (&action.record, Url::parse(&graph.report().start)) else {
+            return Ok(None);
+        };
+        let is_narrower = |other: &&UrlTemplate| {
+            kind.pattern.iter().chain([&action.pattern]).any(|own| narrows(other, own))
+        };
+        let patterns = graph.actions()?.iter().map(|other| &other.pattern);
+        let mut narrower: Vec<_> = patterns.filter(is_narrower).cloned().collect();
+        narrower.sort();
+        narrower.dedup();
+        let (pattern, kind) = (action.pattern.clone(), kind.clone());
+        let mut set = Self { site, pattern, kind, stored: Vec::new(), lists: Vec::new(), narrower };
+
+        let mut ids = set.kind.lists.clone();
+        if set.kind.in_row {
+            ids.extend(action.states.iter().filter(|id| !set.kind.lists.contains(id)).cloned());
+        }
+        ids.truncate(LISTS);
+        for list in graph.each_state(&ids, Parts { forms: false, ..Parts::ALL }) {
+            let list = list?;
+            let records = match set.list_page(&list.url) {
+                _ if !set.kind.in_row => set.linked(&list.collections, &list.controls),
+                Some(page) => {
+                    let rows = list.collections.iter().flat_map(|rows| &rows.items);
+                    rows.map(|row| set.row(row, &page)).collect()
+                }
+                None => continue,
+            };
+            Record::merge(&mut set.stored, records);
+            let State { id, url, within, .. } = list;
+            set.lists.push(State { id, url, within, ..State::default() });
+        }
+        if !set.kind.in_row {
+            let pages = graph.states(action.states.iter().take(STATES), Parts::HEAD)?;
+            let seen = pages.values().filter_map(|page| set.at(&page.url)).collect();
+            Record::merge(&mut set.stored, seen);
+        }
+        Ok(Some(set))
+    }
+
+    /// The values of the record that a URL belongs to.
+    pub fn values_at(&self, url: &Url) -> Option<Variables> {
+        let own = (!self.kind.in_row).then_some(&self.pattern);
+        let fit = |pattern: &UrlTemplate| pattern.captures(url, &self.site);
+        let mut values = own.into_iter().chain(&self.kind.pattern).find_map(fit)?;
+        if self.narrower.iter().any(|other| fit(other).is_some()) {
+            return None;
+        }
+        values.retain(|name, _| self.variables().any(|own| own == name));
+        (!values.is_empty()).then_some(values)
+    }
+
+    /// The names of the variables that identify a record. The last is its own.
+    pub fn variables(&self) -> impl DoubleEndedIterator<Item = &str> {
+        let own = if self.kind.in_row { self.kind.pattern.as_ref() } else { Some(&self.pattern) };
+        own.into_iter().flat_map(UrlTemplate::variables)
+    }
+
+    /// A record's own id, without those of what it belongs to.
+    pub fn id_of<'r>(&self, record: &'r Record) -> Option<&'r String> {
+        record.values.get(self.variables().next_back()?)
+    }
+
+    /// The record with these values. None if they make no URL.
+    pub fn with(&self, values: &Variables) -> Option<Record> {
+        let known = self.stored.iter().find(|record| record.values == *values);
+        known.cloned().or_else(|| self.unnamed(values.clone()))
+    }
+
+    /// The URL of a list whose rows have the action, without its sorts and filters.
+    pub fn list_page(&self, url: &str) -> Option<Url> {
+        let values = self.pattern.captures(&Url::parse(url).ok()?, &self.site)?;
+        self.pattern.fill(&values, &self.site)
+    }
+
+    /// The records that a page links to.
+    pub fn linked<'c>(
+        &self,
+        lists: &[Collection],
+        controls: impl IntoIterator<Item = &'c Control>,
+    ) -> Vec<Record> {
+        let mut all = Vec::new();
+        for row in lists.iter().flat_map(|list| &list.items) {
+            let mut links = row.links.iter().enumerate();
+            let Some((at, mut record)) =
+                links.find_map(|(at, link)| Some((at, self.at(&link.href)?)))
+            else {
+                continue;
+            };
+            let text = &row.links[at].text;
+            if at == 0 || !is_number(text) {
+                record.names.insert(0, text.clone());
+            }
+            (record.cells, record.line) = (row.cells.clone(), row.line());
+            Record::merge(&mut all, vec![record]);
+        }
+        for control in controls {
+            let Some(mut record) = control.href.as_ref().and_then(|url| self.at(url)) else {
+                continue;
+            };
+            // A row's second link is often a count, such as that of its comments.
+            if !is_number(&control.name) || all.iter().all(|known| !known.is_same(&record)) {
+                record.names.insert(0, control.name.clone());
+            }
+            Record::merge(&mut all, vec![record]);
+        }
+        all
+    }
+
+    /// The record of a row that has the action, in the list at `page`.
+    pub fn row(&self, row: &Item, page: &Url) -> Record {
+        let values = |href: &str| self.values_at(&Url::parse(href).ok()?);
+        let link = row.links.iter().find_map(|link| values(&link.href));
+        let first = row.cells.iter().find(|cell| !cell.is_empty());
+        let names = first.into_iter().chain(row.links.first().map(|link| &link.text));
+        Record {
+            values: link.unwrap_or_default(),
+            page: Some(page.clone()),
+            names: names.cloned().collect(),
+            cells: row.cells.clone(),
+            line: row.line(),
+        }
+    }
+
+    /// Whether the number that a list shows for a record is the one in its URL, as far as is known.
+    pub fn numbers_are_ids(&self) -> bool {
+        let texts = |record: &Record| fold(&format!("{} {}", record.names.join(" "), record.line));
+        let shows_number = |record: &Record| {
+            texts(record)
+                .split('#')
+                .skip(1)
+                .any(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+        };
+        let shows_own = |record: &Record| {
+            self.id_of(record).is_some_and(|id| record.fit(&format!("#{id}")).is_some())
+        };
+        let numbered = self.stored.iter().filter(|record| shows_number(record)).count();
+        self.variables().next().is_some()
+            && self.stored.iter().filter_map(|record| self.id_of(record)).all(|id| is_number(id))
+            && (2 * numbered <= self.stored.len() || self.stored.iter().any(shows_own))
+    }
+
+    fn at(&self, url: &str) -> Option<Record> {
+        self.unnamed(self.values_at(&Url::parse(url).ok()?)?)
+    }
+
+    /// A record of which only the URL is known. A word in it, such as a user's name, names it.
+    fn unnamed(&self, values: Variables) -> Option<Record> {
+        let page = self.pattern.fill(&values, &self.site);
+        let mut record = Record { values, page, ..Record::default() };
+        record.names =
+            self.id_of(&record).filter(|id| !is_number(id)).into_iter().cloned().collect();
+        (record.page.is_some() || self.kind.in_row).then_some(record)
+    }
+}
+
+/// Whether one pattern is another with fixed text in place of its last variable.
+fn narrows(one: &UrlTemplate, other: &UrlTemplate) -> bool {
+    let last = other.parts.iter().rposition(|part| part.variable().is_some());
+    one.segments().count() == other.segments().count()
+        && last.and_then(|at| one.parts.get(at)).is_some_and(|part| part.literal().is_some())
+}
