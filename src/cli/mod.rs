@@ -7,6 +7,7 @@ mod actions;
 mod ask;
 mod audit;
 mod call;
+mod call_site;
 mod cypher;
 mod diff;
 mod doctor;
@@ -140,11 +141,16 @@ enum Command {
     /// Serve the web app, with the tools and SPARQL over HTTP
     Serve(serve::Args),
     /// Offer the tools to an assistant over MCP, on stdin and stdout
+    #[command(arg(flags::profile().requires("site")))]
     Mcp(mcp::Args),
-    /// Print or serve the UTCP manual, which describes pwg's tools to an agent
+    /// Print or serve the UTCP manual, which describes pwg's tools or a site's to an agent
+    #[command(arg(flags::profile().requires("site")))]
     Manual(manual::Args),
     /// Run a tool for a UTCP client, as the manual's commands do
     Call(call::Args),
+    /// Run a site's tool for a UTCP client, as the commands of `pwg manual --site` do
+    #[command(arg(flags::profile()))]
+    CallSite(call_site::Args),
     /// Check that the browser starts and the stored sites are undamaged
     Doctor(doctor::Args),
     /// Print a script that completes pwg's commands and flags in a shell
@@ -159,7 +165,8 @@ impl Command {
     fn run(self, profile: Profile, ui: &Ui) -> Result<Exit, Failure> {
         // Made on demand, because some commands work with no data folder.
         let context = || {
-            let context = Context::at(Home::locate()?.with_profile(profile), Access::Anywhere);
+            let context =
+                Context::at(Home::locate()?.with_profile(profile.clone()), Access::Anywhere);
             Ok::<_, Failure>(Context { progress: ui.progress_handle(), ..context })
         };
         match self {
@@ -199,9 +206,10 @@ impl Command {
             Self::Cache(args) => operator::cache(cache::run(args, &context()?)?, ui),
             Self::Model(args) => ui.answer(&model::run(args, &context()?)?, operator::model),
             Self::Serve(args) => serve::run(args, ui),
-            Self::Mcp(args) => mcp::run(args, ui),
-            Self::Manual(args) => manual::run(args, ui),
+            Self::Mcp(args) => mcp::run(args, &profile, ui),
+            Self::Manual(args) => manual::run(args, &profile, ui),
             Self::Call(args) => call::run(args, ui),
+            Self::CallSite(args) => call_site::run(args, &profile, ui),
             Self::Doctor(args) => doctor::run(args, ui),
             Self::Completions(args) => shell_help::completions(args, ui),
             Self::Man(args) => shell_help::man(args, ui),

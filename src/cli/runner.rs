@@ -12,7 +12,7 @@ use crate::model::{Profile, hide_login};
 use crate::tools::{Exit, Failure, JOB_COMMAND};
 
 /// The commands that print JSON without being asked.
-const JSON_COMMANDS: [&str; 3] = ["query", "call", JOB_COMMAND];
+const JSON_COMMANDS: [&str; 4] = ["query", "call", "call-site", JOB_COMMAND];
 
 /// Runs the `pwg` command line. The first argument is the program's name.
 pub fn run_cli(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {

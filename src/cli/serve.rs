@@ -22,7 +22,7 @@ pub struct Args {
     #[arg(long, env = "PINCHTAB_WEBGRAPH_ENABLE_CRAWL", hide_env = true)]
     #[arg(value_parser = FalseyValueParser::new())]
     enable_crawl: bool,
-    /// Let callers run flows and routes: adds act to --tools
+    /// Let callers run flows, routes and each site's own tools: adds act to --tools
     #[arg(long, env = "PINCHTAB_WEBGRAPH_ENABLE_FLOWS", hide_env = true)]
     #[arg(value_parser = FalseyValueParser::new())]
     enable_flows: bool,
@@ -48,8 +48,9 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
     groups.extend(args.tools);
     groups.extend(args.enable_crawl.then_some(Group::Crawl));
     groups.extend(args.enable_flows.then_some(Group::Act));
-    let manual = crate::utcp::manual(|tool| tool.is_in(&groups), &args.trust.permissions()?)?;
-    let extras = Extras { manual, tours: !args.disable_show };
+    let permissions = args.trust.permissions()?;
+    let manual = crate::utcp::manual(|tool| tool.is_in(&groups), &permissions)?;
+    let extras = Extras { manual, permissions, tours: !args.disable_show };
     let service = Service::new(args.trust.context()?, groups);
     let Args { host, port, token, allow_host: names, .. } = args;
     block_on(async {

@@ -2,6 +2,7 @@
 
 mod prompts;
 mod resources;
+mod site;
 mod tools;
 
 use std::sync::Arc;
@@ -17,7 +18,8 @@ use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use tokio_util::sync::CancellationToken;
 
-use crate::compat::tools::current_name;
+pub use self::site::OfferedSite;
+use crate::compat::tools::{current_arguments, current_name};
 use crate::tools::{Failure, Service, Status};
 
 type Request = RequestContext<RoleServer>;
@@ -28,13 +30,14 @@ type Reply<T> = Result<T, ErrorData>;
 /// `is_brief`, rare tools are not listed. A call that takes longer than `max_wait` becomes a job.
 pub async fn serve(
     service: Service,
+    site: Option<OfferedSite>,
     is_brief: bool,
     max_wait: Duration,
     stop: CancellationToken,
 ) -> Result<(), Failure> {
     let service = Arc::new(service);
     let session = async {
-        let server = Server { service: service.clone(), is_brief, max_wait };
+        let server = Server { service: service.clone(), site, is_brief, max_wait };
         match server.serve(rmcp::transport::stdio()).await {
             Ok(running) => running.waiting().await.map(drop).map_err(|error| error.to_string()),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
@@ -51,21 +54,52 @@ pub async fn serve(
 
 struct Server {
     service: Arc<Service>,
+    site: Option<OfferedSite>,
     is_brief: bool,
     max_wait: Duration,
 }
 
+impl Server {
+    /// Whether it offers the stored graphs, which a server of only one site's tools does not.
+    fn has_resources(&self) -> bool {
+        !self.service.groups().is_empty()
+    }
+
+    fn require_resources(&self) -> Reply<()> {
+        let none = || refusal(&Failure::new(Status::NotFound, "this server has only tools"));
+        self.has_resources().then_some(()).ok_or_else(none)
+    }
+
+    async fn site_tools(&self) -> Reply<Vec<rmcp::model::Tool>> {
+        let Some(site) = &self.site else { return Ok(Vec::new()) };
+        site.list(&self.service).await.map_err(|failure| refusal(&failure))
+    }
+}
+
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        let offers = ServerCapabilities::builder().enable_tools().enable_resources();
-        ServerConfig::new(offers.enable_prompts().build())
+        let offers = ServerCapabilities::builder().enable_tools();
+        let offers = if self.has_resources() {
+            offers.enable_resources().enable_prompts().build()
+        } else {
+            offers.build()
+        };
+        let instructions = match self.site {
+            Some(_) => include_str!("site_instructions.md"),
+            None => include_str!("instructions.md"),
+        };
+        ServerConfig::new(offers)
             .with_server_info(Implementation::new("pwg", env!("CARGO_PKG_VERSION")))
-            .with_instructions(include_str!("instructions.md").trim())
+            .with_instructions(instructions.trim())
     }
 
     async fn list_tools(&self, _: Page, _: Request) -> Reply<ListToolsResult> {
-        let listed = self.service.tools().filter(|tool| !(self.is_brief && tool.is_rare));
-        Ok(ListToolsResult::with_all_items(listed.map(tools::describe).collect()))
+        let mut listed = self.site_tools().await?;
+        let own = self.service.tools().filter(|tool| !(self.is_brief && tool.is_rare));
+        let mut own: Vec<_> = own.map(tools::describe).collect();
+        own.retain(|tool| listed.iter().all(|other| other.name != tool.name));
+        listed.append(&mut own);
+        Ok(ListToolsResult::with_all_items(listed))
     }
 
     async fn call_tool(
@@ -73,13 +107,23 @@ impl ServerHandler for Server {
         call: CallToolRequestParams,
         request: Request,
     ) -> Reply<CallToolResponse> {
-        let tool =
-            self.service.find(current_name(&call.name)).map_err(|failure| refusal(&failure))?;
+        let (service, name) = (self.service.clone(), call.name.into_owned());
         let arguments = call.arguments.unwrap_or_default().into();
-        Ok(tools::call(&self.service, tool, arguments, self.max_wait, &request).await.into())
+        let own = self.service.find(current_name(&name));
+        // A site's tool takes the place of pwg's own of the same name.
+        if let Some(site) = self.site.clone()
+            && (own.is_err() || self.site_tools().await?.iter().any(|tool| tool.name == name))
+        {
+            let start = |progress| site.call(service, name, arguments, progress);
+            return Ok(tools::call(&self.service, start, self.max_wait, &request).await.into());
+        }
+        let (tool, arguments) = (own.map_err(|it| refusal(&it))?, current_arguments(arguments));
+        let start = |progress| async move { service.call(tool, arguments, progress).await };
+        Ok(tools::call(&self.service, start, self.max_wait, &request).await.into())
     }
 
     async fn list_resources(&self, _: Page, _: Request) -> Reply<ListResourcesResult> {
+        self.require_resources()?;
         let found =
             self.service.query(resources::list).await.map_err(|failure| refusal(&failure))?;
         Ok(ListResourcesResult::with_all_items(found))
@@ -98,6 +142,7 @@ impl ServerHandler for Server {
         asked: ReadResourceRequestParams,
         _: Request,
     ) -> Reply<ReadResourceResponse> {
+        self.require_resources()?;
         let read = self.service.query(move |context| resources::read(&asked.uri, context)).await;
         read.map(Into::into).map_err(|failure| refusal(&failure))
     }

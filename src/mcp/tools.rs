@@ -11,7 +11,7 @@ use serde_json::Value;
 use tokio::sync::mpsc;
 
 use super::Request;
-use crate::compat::tools::{current_arguments, mcp_name};
+use crate::compat::tools::mcp_name;
 use crate::tools::{
     Effect, Failure, Progress, ProgressHandle, Service, Status, Tool, remove_nulls,
 };
@@ -23,20 +23,26 @@ const HEARTBEAT: Duration = Duration::from_secs(5);
 /// How long after its deadline a tool that waits for a job of its own may take to answer.
 const GRACE: Duration = Duration::from_secs(3);
 
-pub fn describe(tool: &Tool) -> rmcp::model::Tool {
-    let object = |schema| match schema {
+pub fn object(schema: Value) -> Arc<JsonObject> {
+    match schema {
         Value::Object(schema) => Arc::new(schema),
-        _ => Arc::<JsonObject>::default(),
-    };
-    let hints = ToolAnnotations::new()
-        .read_only(matches!(tool.effect, Effect::Reads | Effect::Looks))
-        .destructive(tool.effect == Effect::Writes)
-        .open_world(tool.effect != Effect::Reads);
+        _ => Arc::default(),
+    }
+}
+
+pub fn hints(effect: Effect) -> ToolAnnotations {
+    ToolAnnotations::new()
+        .read_only(matches!(effect, Effect::Reads | Effect::Looks))
+        .destructive(effect == Effect::Writes)
+        .open_world(effect != Effect::Reads)
+}
+
+pub fn describe(tool: &Tool) -> rmcp::model::Tool {
     let mut input = tool.input_schema();
     remove_nulls(&mut input);
     rmcp::model::Tool::new(mcp_name(tool.name), tool.description(), object(input))
         .with_raw_output_schema(object(bare(tool.output_schema())))
-        .with_annotations(hints)
+        .with_annotations(hints(tool.effect))
 }
 
 /// A schema without its descriptions. They are most of its size, and a client only validates with it.
@@ -54,13 +60,15 @@ fn bare(schema: Value) -> Value {
 
 /// Runs a tool, passing its progress on, unless the client cancels the request. A call that takes
 /// longer than `max_wait` answers `running` and goes on as a job, since clients time out.
-pub async fn call(
-    service: &Arc<Service>,
-    tool: &'static Tool,
-    arguments: Value,
+pub async fn call<F>(
+    service: &Service,
+    start: impl FnOnce(ProgressHandle) -> F,
     max_wait: Duration,
     request: &Request,
-) -> CallToolResult {
+) -> CallToolResult
+where
+    F: Future<Output = Result<Value, Failure>> + Send + 'static,
+{
     let (sender, mut messages) = mpsc::unbounded_channel();
     let mut progress =
         ProgressHandle::attended(move |progress: Progress| drop(sender.send(progress.message)));
@@ -78,9 +86,7 @@ pub async fn call(
             let _ = request.peer.notify_progress(note).await; // The result matters, not this.
         }
     };
-    let owner = service.clone();
-    let call =
-        async move { owner.call(tool, current_arguments(arguments), progress).await }.shared();
+    let call = start(progress).shared();
     // A job is of no use to a client that is not offered job_status.
     let limit = if service.find("job_status").is_ok() { max_wait + GRACE } else { Duration::MAX };
     let work = async move {

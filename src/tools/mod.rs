@@ -5,7 +5,7 @@
 //! only, and one marked `#[arg(skip)]` for tool callers only.
 //!
 //! The operations in `catalogue/` are offered as tools, and each has a page in `manual/`. Those in
-//! `operator/` are never offered.
+//! `operator/` are never offered. `site` makes more tools, from the actions of a crawled site.
 
 mod access;
 mod arguments;
@@ -29,6 +29,7 @@ mod runtime;
 mod schema;
 mod service;
 pub mod settings;
+pub mod site;
 mod sites;
 mod status;
 mod store_failure;

@@ -27,6 +27,12 @@ pub struct Parameter {
 }
 
 impl Parameter {
+    /// An optional text, of which only the name is known.
+    pub fn text(name: &str) -> Self {
+        let (name, flag, description) = (name.to_owned(), name.replace('_', "-"), String::new());
+        Self { name, flag, description, kind: Kind::Text, required: false, default: None }
+    }
+
     /// The properties of an object's schema, in their order.
     pub(super) fn all(schema: &Value) -> Vec<Self> {
         let one = |(name, property): (&String, &Value)| Self {

@@ -1,11 +1,12 @@
-//! The UTCP manual, made from the catalogue.
+//! The UTCP manual, made from the catalogue or from a site's tools.
 
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
 use crate::query::NEO4J_VARIABLES;
-use crate::tools::{Failure, Group, Tool, all_tools};
+use crate::tools::site::{SiteTool, SiteTools};
+use crate::tools::{Failure, Group, Parameter, Tool, all_tools};
 
 /// The environment variables that a client must pass on. Naming any variable replaces the client's own short list.
 const INHERITED: &[&str] = &[
@@ -71,6 +72,17 @@ pub fn manual(
     Ok(document(offered.map(|tool| entry(tool, &program)).collect()))
 }
 
+/// The manual of a site's own tools. Its commands hold no text from the site's pages: only the
+/// host, and the names of tools and arguments. It has no output schemas, which would all be the same.
+pub fn site_manual(site: &SiteTools, permissions: &Permissions) -> Result<Value, Failure> {
+    let host = quoted(site.site.as_str().as_ref())?;
+    let mut program = format!("pwg call-site{} --site={host}", permissions.flags()?);
+    if !site.profile.is_default() {
+        program += &format!(" --profile={}", site.profile);
+    }
+    Ok(document(site.tools.iter().map(|tool| site_entry(tool, &program)).collect()))
+}
+
 fn document(tools: Vec<Value>) -> Value {
     json!({"utcp_version": "1.1", "manual_version": env!("CARGO_PKG_VERSION"), "tools": tools})
 }
@@ -102,15 +114,34 @@ fn entry(tool: &Tool, program: &str) -> Value {
         "tags": ["pwg", tool.group],
         "inputs": tool.input_schema(),
         "outputs": tool.output_schema(),
-        "tool_call_template": {
-            "call_template_type": "cli",
-            "commands": [{"command": command, "append_to_final_output": true}],
-            "inherit_env_vars": inherited,
-        },
+        "tool_call_template": template(&command, &inherited),
     })
 }
 
-/// A folder as one shell word. The client replaces `$name` and placeholders even inside quotes.
+fn site_entry(tool: &SiteTool, program: &str) -> Value {
+    let mut command = format!("{program} {}", tool.name());
+    for Parameter { name, .. } in tool.parameters() {
+        // After its name, a value that starts with a dash cannot become a flag.
+        command += &format!(" {name}=UTCP_ARG_{name}_UTCP_END");
+    }
+    json!({
+        "name": tool.name(),
+        "description": tool.description(),
+        "tags": [tool.kind(), tool.area()],
+        "inputs": tool.input_schema(),
+        "tool_call_template": template(&command, &[INHERITED, INHERITED_BY_BROWSER, KEYRING].concat()),
+    })
+}
+
+fn template(command: &str, inherited: &[&str]) -> Value {
+    json!({
+        "call_template_type": "cli",
+        "commands": [{"command": command, "append_to_final_output": true}],
+        "inherit_env_vars": inherited,
+    })
+}
+
+/// A path or a host as one shell word. The client replaces `$name` and placeholders even inside quotes.
 fn quoted(folder: &std::path::Path) -> Result<String, Failure> {
     match folder.to_str().filter(|name| !name.contains('$') && !name.contains("UTCP_ARG_")) {
         Some(name) => Ok(format!("'{}'", name.replace('\'', r"'\''"))),

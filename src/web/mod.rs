@@ -9,6 +9,7 @@ mod reply;
 mod rest;
 mod router;
 mod server;
+mod sites;
 mod sparql;
 
 pub use self::router::Extras;

@@ -31,7 +31,9 @@ impl IntoResponse for Failure {
         let code = match self.status {
             Status::Unauthorized => StatusCode::UNAUTHORIZED,
             Status::Forbidden | Status::ReadOnly => StatusCode::FORBIDDEN,
-            Status::NotFound | Status::NoCacheForHost => StatusCode::NOT_FOUND,
+            Status::NotFound | Status::NoCacheForHost | Status::UnknownAction => {
+                StatusCode::NOT_FOUND
+            }
             Status::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
             Status::NotAcceptable => StatusCode::NOT_ACCEPTABLE,
             Status::SlowRequest => StatusCode::REQUEST_TIMEOUT,

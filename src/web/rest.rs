@@ -21,13 +21,22 @@ pub async fn post(
 ) -> Result<Response, Failure> {
     let (tool, arguments) =
         (service.find(current_name(&name))?, current_arguments(read_json(&body)?));
+    answer(&headers, |progress| async move { service.call(tool, arguments, progress).await }).await
+}
+
+/// Runs a call, and answers with its result, or with its progress too if the caller accepts lines.
+pub async fn answer<F>(
+    headers: &HeaderMap,
+    start: impl FnOnce(ProgressHandle) -> F,
+) -> Result<Response, Failure>
+where
+    F: Future<Output = Result<Value, Failure>> + Send + 'static,
+{
     let accept = headers.get(header::ACCEPT).and_then(|value| value.to_str().ok());
     if accept.is_some_and(|accept| accept.contains(LINES)) {
-        return Ok(streamed(
-            |progress| async move { service.call(tool, arguments, progress).await },
-        ));
+        return Ok(streamed(start));
     }
-    service.call(tool, arguments, ProgressHandle::default()).await.map(respond)
+    start(ProgressHandle::default()).await.map(respond)
 }
 
 /// Calls a tool that only reads, with the arguments in the URL.

@@ -10,17 +10,20 @@ use serde_json::Value;
 
 use super::gate::{self, Gate};
 use super::reply::{Shared, not_found};
-use super::{app_data, assets, flows, openapi, rest, sparql};
+use super::{app_data, assets, flows, openapi, rest, sites, sparql};
 use crate::tools::{Failure, Service, Status};
 
 /// What a server offers besides its tools.
 pub struct Extras {
     pub manual: Value,
+    /// What the commands of a site's manual allow.
+    pub permissions: crate::utcp::Permissions,
     /// Whether "Show me" may open a browser.
     pub tours: bool,
 }
 
-pub fn router(service: Arc<Service>, Extras { manual, tours }: Extras, gate: Gate) -> Router {
+pub fn router(service: Arc<Service>, extras: Extras, gate: Gate) -> Router {
+    let Extras { manual, permissions, tours } = extras;
     let gate = Arc::new(gate);
     let manual = get(move || async move { Json(manual) });
     let described = |State(service): Shared| async move { Json(openapi::describe(&service)) };
@@ -32,6 +35,7 @@ pub fn router(service: Arc<Service>, Extras { manual, tours }: Extras, gate: Gat
         .route("/api/{tool}", get(rest::get).post(rest::post))
         .route("/sparql", sparql.clone())
         .route("/sparql/{host}", sparql)
+        .merge(sites::routes(permissions))
         .nest("/app", app_data::routes(tours).merge(flows::routes()))
         .route_layer(middleware::from_fn_with_state(gate.clone(), gate::require_token));
     data.merge(assets::routes())
