@@ -25,6 +25,7 @@ mod profiles;
 mod replay;
 mod secrets;
 mod self_test;
+mod site_tools;
 mod sparql;
 mod stored;
 mod surfaces;

@@ -32,8 +32,11 @@ impl UtcpClient {
         Self { process, tools }
     }
 
+    #[track_caller]
     pub fn call(&mut self, tool: &str, arguments: Value) -> Value {
-        let call = json!([format!("pwg.{tool}"), arguments]);
+        let name = format!("pwg.{tool}");
+        assert!(self.tools.contains(&name), "{name} is not among {:?}", self.tools);
+        let call = json!([name, arguments]);
         writeln!(self.process.0.stdin.as_mut().unwrap(), "{call}").unwrap();
         serde_json::from_str(&self.process.read_line()).unwrap()
     }

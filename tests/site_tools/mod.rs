@@ -1,0 +1,4 @@
+//! A site's own tools, as the reference clients meet them.
+
+mod depot;
+mod surfaces;
