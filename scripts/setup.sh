@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs what is missing on Debian and Ubuntu. Elsewhere it says what to install.
 # Usage: setup.sh PART...    with the parts compiler, browser, backends, desktop, utcp, clients, model,
-# readers, neo4j, frameworks, servers, audit and linters
+# readers, neo4j, frameworks, servers, audit, apps and linters
 set -euo pipefail
 cd "$(dirname "$0")/.."
 . scripts/env.sh
@@ -250,6 +250,20 @@ setup_audit() {
   has ip || ! has apt-get || install_packages iproute2 iproute2
 }
 
+# The real apps in which the tests use a site's own tools.
+setup_apps() {
+  local app
+  setup_audit
+  if ! has micromamba && has apt-get; then
+    refresh_apt
+    [ -z "$(apt_version micromamba)" ] || install_packages micromamba micromamba
+  fi
+  has micromamba || give_up "Install micromamba, which fetches Gitea and Mailpit, then try again."
+  for app in django-admin gitea mailpit; do
+    audit/site.sh install "$app"
+  done
+}
+
 setup_linters() {
   has shellcheck || install_packages ShellCheck shellcheck
   if ! { cargo fmt --version && cargo clippy --version; } >/dev/null 2>&1; then
@@ -260,9 +274,9 @@ setup_linters() {
   setup_node_packages
 }
 
-for part in "${@:?name a part: compiler, browser, backends, desktop, utcp, clients, model, readers, neo4j, frameworks, servers, audit or linters}"; do
+for part in "${@:?name a part: compiler, browser, backends, desktop, utcp, clients, model, readers, neo4j, frameworks, servers, audit, apps or linters}"; do
   case $part in
-  compiler | browser | backends | desktop | utcp | clients | model | readers | audit | neo4j | frameworks | servers | linters) "setup_$part" ;;
+  compiler | browser | backends | desktop | utcp | clients | model | readers | audit | apps | neo4j | frameworks | servers | linters) "setup_$part" ;;
   *) give_up "Unknown part: $part" ;;
   esac
 done

@@ -1,5 +1,6 @@
 //! What the integration tests share.
 
+mod audit_app;
 mod django;
 mod neo4j;
 mod processes;
@@ -11,6 +12,7 @@ mod utcp;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+pub use audit_app::{APP_PASSWORD, AuditApp};
 pub use django::Django;
 pub use neo4j::Neo4j;
 pub use processes::{Process, processes};

@@ -17,7 +17,11 @@ pub struct UtcpClient {
 impl UtcpClient {
     /// A client that gets the manual by running a command.
     pub fn by_command(sandbox: &Sandbox, command: &str) -> Self {
-        let template = json!({"call_template_type": "cli", "commands": [{"command": command}]});
+        let template = json!({
+            "call_template_type": "cli",
+            "commands": [{"command": command}],
+            "inherit_env_vars": ["PATH", "HOME", "PWG_HOME"],
+        });
         Self::new(sandbox, template)
     }
 
