@@ -26,10 +26,11 @@ pub fn abridge(result: &mut Value) {
 /// Changes a result's schema so that it does not require what [`abridge`] may leave out.
 pub(super) fn allow_in(schema: &mut Value) {
     let properties = schema["properties"].as_object();
-    let may_go = properties.into_iter().flatten().filter_map(|(key, property)| {
-        (LEFT_OUT.contains(&key.as_str()) || is_nullable(property)).then(|| json!(key))
-    });
-    let may_go: Vec<_> = may_go.collect();
+    let may_go = properties
+        .into_iter()
+        .flatten()
+        .filter(|(key, property)| LEFT_OUT.contains(&key.as_str()) || is_nullable(property));
+    let may_go: Vec<_> = may_go.map(|(key, _)| json!(key)).collect();
     if let Some(Value::Array(required)) = schema.get_mut("required") {
         required.retain(|key| !may_go.contains(key));
     }

@@ -55,7 +55,7 @@ impl SiteTool {
     }
 
     pub fn name(&self) -> &str {
-        &self.action.id
+        self.action.id.as_str()
     }
 
     pub fn kind(&self) -> ActionType {
