@@ -38,8 +38,8 @@ impl Graph {
             packed => match self.actions_from_file() {
                 Some(actions) => actions,
                 None => {
-                    let earlier = packed.map(|packed| packed.actions).unwrap_or_default();
-                    let actions = self.derive_actions(&earlier)?;
+                    let earlier = packed.as_ref().map(|packed| packed.actions.as_slice());
+                    let actions = self.derive_actions(earlier.unwrap_or(&self.listed_actions))?;
                     self.save_actions(&actions);
                     actions
                 }
@@ -130,11 +130,10 @@ impl Builder {
 }
 
 /// Derives the actions of a sealed store, and stores them in place of any that it has. They keep
-/// the ids of `earlier` or, if that is empty, of those in the store.
+/// the ids of `earlier`.
 pub fn store_actions(store: &Store, earlier: &[Action]) -> Result<(), StoreError> {
     let graph = Graph::over(store.clone(), Path::new(""), None)?;
-    let own = graph.known_actions()?;
-    let actions = graph.derive_actions(if earlier.is_empty() { &own } else { earlier })?;
+    let actions = graph.derive_actions(earlier)?;
     let site = &graph.names.site;
     let outdated = quad(v::DERIVED, site, v::ACTIONS_OUTDATED, Literal::from(true));
     // Until the last transaction, readers ignore the nodes.

@@ -31,6 +31,8 @@ pub struct Graph {
     pub(super) replay: Arc<OnceLock<Store>>,
     /// The actions, read or derived on first use.
     pub(super) actions: Arc<OnceLock<Vec<Action>>>,
+    /// For a graph file, the actions that it lists, whose ids are kept.
+    pub(super) listed_actions: Arc<[Action]>,
     /// The actions as quads, built on first use. It holds `None` if they are in `store`.
     pub(super) derived_actions: Arc<OnceLock<Option<Store>>>,
     /// The site, if the graph was made in memory from its log, which is then at `path`.
@@ -59,6 +61,7 @@ impl Graph {
             tracks: Arc::default(),
             replay: Arc::default(),
             actions: Arc::default(),
+            listed_actions: Arc::default(),
             derived_actions: Arc::default(),
             store,
             names: Names { site },

@@ -295,11 +295,15 @@ impl Home {
         let _lock = self.lock(site)?;
         dir.create()?;
         import.report.host = site.to_string();
+        let mut earlier = dir.earlier_actions();
+        if earlier.is_empty() {
+            earlier = import.actions()?;
+        }
         let mut written = Instant::now();
         let snapshot = dir.publish_new(|store| {
             import.write(store.clone())?;
             written = Instant::now();
-            store_actions(store, &dir.earlier_actions())
+            store_actions(store, &earlier)
         })?;
         let publishing = written.elapsed();
         dir.clean(keep)?;

@@ -15,7 +15,7 @@ use oxigraph::store::Store;
 
 use super::builder::Builder;
 use super::{Graph, Origin, Parts, StoreError};
-use crate::model::{Change, CrawlReport, SiteKey};
+use crate::model::{Action, Change, CrawlReport, SiteKey};
 use crate::text_file;
 
 /// How much of a file is looked at to tell its format.
@@ -97,6 +97,11 @@ impl Import {
         start.filter(fits).or(host)
     }
 
+    /// The actions that the file lists. Only their ids are kept.
+    pub(super) fn actions(&self) -> Result<Vec<Action>, StoreError> {
+        self.statements.as_ref().map_or(Ok(Vec::new()), rdf::Statements::actions)
+    }
+
     /// Fills an empty store with the graph and what is derived from it.
     pub(super) fn write(mut self, store: Store) -> Result<(), StoreError> {
         let mut builder = Builder::in_bulk(store, &self.report.host);
@@ -110,7 +115,6 @@ impl Import {
         }
         if let Some(statements) = &self.statements {
             builder.edit.insert(statements.stamps(&builder.names)?);
-            builder.keep_action_ids(&statements.actions()?)?;
         }
         builder.add_adjacency()?;
         builder.seal(&self.report)
@@ -123,8 +127,10 @@ impl Graph {
     /// JSON of another kind opens too, so that its summary can say so, but refuses every query.
     pub fn from_file(path: &Path) -> Result<Self, StoreError> {
         let import = Import::read(path)?;
-        let store = Store::new()?;
+        let (store, listed_actions) = (Store::new()?, import.actions()?.into());
         import.write(store.clone())?;
-        Self::over(store, path, None)
+        let mut graph = Self::over(store, path, None)?;
+        graph.listed_actions = listed_actions;
+        Ok(graph)
     }
 }

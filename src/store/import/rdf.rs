@@ -44,7 +44,7 @@ impl Statements {
         Ok(stamps)
     }
 
-    /// The actions that the file lists. Only their ids are kept.
+    /// The actions that the file lists.
     pub fn actions(&self) -> Result<Vec<Action>, StoreError> {
         let json = self.graph.site_fact(v::CRAWL, v::PACKED_ACTIONS)?;
         Ok(json.as_deref().map(unpack_untrusted).unwrap_or_default())

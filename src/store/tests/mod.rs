@@ -1,3 +1,4 @@
+mod actions;
 mod files;
 mod life_cycle;
 mod round_trip;
