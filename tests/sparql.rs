@@ -68,9 +68,13 @@ fn named_queries_and_examples_find_what_a_crawled_site_has() {
     let templated = rows("SELECT (COUNT(*) AS ?n) { ?state pwg:template [] }");
     assert_eq!(templated[0]["n"], screens.sum::<u64>().max(5));
 
+    let actions = rows("actions");
+    let is_licence = |row: &Value| row["pattern"] == "/licence.html" && row["inputs"] != 0;
+    assert!(actions.as_array().unwrap().iter().any(is_licence), "{actions:#}");
+
     let schema = schema(&sandbox, "sparql");
     let names = each(&schema["named_queries"], "name");
-    assert_eq!(names.len(), expected.as_object().unwrap().len() + 1);
+    assert_eq!(names.len(), expected.as_object().unwrap().len() + 2);
     assert_eq!(names.len() * 2, std::fs::read_dir(repo("queries/named")).unwrap().count());
     for example in schema["examples"].as_array().unwrap() {
         assert_ne!(rows(example.as_str().unwrap()), json!([]), "{example}");
@@ -289,7 +293,7 @@ fn bad_queries_name_the_cause_and_the_next_step() {
         "SELECT ?s {\n  ?s a pwg:State\n  ?s schema:url ?url\n}",
         "SELECT ?s { ?s foaf:name ?name }",
         "SELECT ?url (COUNT(*) AS ?n) { ?s schema:url ?url }",
-        "SELECT ?s { ?s pwg:contol/pwg:depth/schema:name ?o }",
+        "SELECT ?s { ?s pwg:contol/pwg:depth/schema:sku ?o }",
     ];
     let told =
         queries.map(|query| format!("$ pwg sparql {query:?}\n{}\n", ask(&sandbox, query, &[])));

@@ -23,4 +23,4 @@ pub use risk::{
 pub use split::{is_unspaced, url_words, words};
 pub use text_pattern::TextPattern;
 pub use titles::{plain_name, site_names, title_parts};
-pub use tokens::{is_token, looks_random};
+pub use tokens::{is_id, is_token, looks_random};

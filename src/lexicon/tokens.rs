@@ -1,5 +1,12 @@
 //! Telling generated ids from words.
 
+/// Whether a segment or value looks like a number, a date, a hash or another generated id.
+pub fn is_id(text: &str) -> bool {
+    let is_number = text.contains(|c: char| c.is_ascii_digit())
+        && text.chars().all(|c| c.is_ascii_digit() || c == '-');
+    is_number || looks_random(text)
+}
+
 /// Whether a part of a URL has a hash or another token in it, or is a timestamp.
 pub fn looks_random(text: &str) -> bool {
     let is_date = text.len() >= 10 && text.bytes().filter(u8::is_ascii_digit).count() >= 8;

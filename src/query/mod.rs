@@ -4,6 +4,8 @@
 //! keep the cost of common queries from growing with the graph.
 
 mod actions;
+mod addresses;
+mod constrained;
 mod content;
 mod cypher;
 mod diff;
@@ -20,11 +22,13 @@ mod sparql;
 mod states;
 mod summary;
 mod terms;
+mod waypoints;
 
 #[cfg(test)]
 mod tests;
 
 pub use actions::{ActionFilter, ActionList, DEFAULT_LIST_BYTES, ListedAction, list_actions};
+pub use addresses::state_at_url;
 pub use content::{
     ContentList, ContentListAcrossHosts, FindParams, FindStatus, Found, FoundAcrossHosts,
     FoundItem, ListedView, View, find_content, find_content_hosts, list_content,
@@ -43,7 +47,7 @@ pub use howto::{
     ActionKind, Answer, HowTo, HowToParams, HowToStatus, add_commands, encode_site, howto,
 };
 pub use paths::{PathParams, PathStatus, Paths, link_paths};
-pub use routes::{Routes, sentence, state_at_url};
+pub use routes::{Routes, sentence};
 pub use sparql::{
     DEFAULT_MEGABYTES, SparqlAnswer, SparqlForm, WORKER_COMMAND, allow_more_open_files,
     serve_sparql, sparql,

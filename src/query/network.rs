@@ -5,8 +5,10 @@ use std::collections::{HashMap, HashSet};
 use petgraph::Incoming;
 use petgraph::graph::{DiGraph, NodeIndex};
 
+use super::constrained::ConstrainedRoutes;
 use super::penalties::EdgePenalties;
 use super::routes::Predecessor;
+use super::waypoints::Waypoints;
 use crate::model::StateId;
 use crate::store::{AdjacencyList, CLICK_COST, Edge, Graph, Slot, StoreError, search};
 
@@ -62,15 +64,34 @@ impl Network {
         }
     }
 
-    /// The last step of the best route from `start` to each state that it reaches.
+    /// The last step of the shortest route from `start` to each state that it reaches.
     pub fn predecessors(&self, start: &StateId) -> Searched {
+        self.search(start, |edge| edge)
+    }
+
+    /// The same for steady routes.
+    pub fn steady_predecessors(&self, start: &StateId) -> Searched {
+        let mut steady = self.search(start, Edge::steady);
+        for (state, (_, shortest)) in self.predecessors(start) {
+            steady.entry(state).and_modify(|(_, own)| own.fewest_clicks = shortest.depth);
+        }
+        steady
+    }
+
+    /// The steady routes from `start` that pass and avoid some waypoints.
+    pub fn constrained(self, start: &StateId, waypoints: Waypoints) -> ConstrainedRoutes {
+        ConstrainedRoutes::search(self.0, start, waypoints)
+    }
+
+    fn search(&self, start: &StateId, weigh: fn(Edge) -> Edge) -> Searched {
         let AdjacencyList { states, edges, .. } = &self.0;
         let state = |slot: Slot| states[slot as usize].clone();
-        let edges = |slot: Slot| edges[slot as usize].iter().copied();
+        let edges = |slot: Slot| edges[slot as usize].iter().copied().map(weigh);
         let found = self.slot(start).map(|start| search(states.len(), start as Slot, edges));
         let predecessors = found.into_iter().flatten().map(|(slot, rank, reached)| {
             let from = reached.from.map(|(before, by)| (state(before), self.0.control(by)));
-            (state(slot), (rank, Predecessor { depth: reached.depth, from }))
+            let depth = reached.depth;
+            (state(slot), (rank, Predecessor { depth, from, cost: rank.1, fewest_clicks: depth }))
         });
         predecessors.collect()
     }

@@ -3,8 +3,9 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::addresses::state_at_url;
 use super::network::Network;
-use super::routes::{Routes, state_at_url};
+use super::routes::Routes;
 use crate::model::{ControlKind, State, StateId};
 use crate::store::{Bind, Graph, Parts, Row, StoreError, query_file};
 

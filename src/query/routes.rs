@@ -1,22 +1,34 @@
-//! Shortest routes from a start: stored ones from the root, else found in the whole network.
+//! Routes from a start: stored ones from the root, else found in the whole network.
+//!
+//! A shortest route has the fewest clicks. A steady route takes a click more to avoid a link that
+//! may soon be gone, such as one in a feed.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Mutex, PoisonError};
 
-use url::Url;
-
+use super::addresses::state_at;
+use super::constrained::{ConstrainedRoutes, LastClick};
 use super::network::{Network, Searched};
 use super::penalties::EdgePenalties;
+use super::waypoints::Waypoints;
 use crate::lexicon::fold;
-use crate::model::{
-    Address, Control, ControlId, State, StateId, Step, cut_to, hide_login, parse_url_with_login,
-};
+use crate::model::{Control, ControlId, State, StateId, Step, cut_to, hide_login};
 pub use crate::store::Predecessor;
-use crate::store::{Bind, Graph, Node, Parts, Row, StoreError, query_file};
+use crate::store::{Graph, Node, Parts, Row, StoreError, query_file};
 
-/// The shortest routes from one state.
+/// Which routes are the best.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Preference {
+    Shortest,
+    Steady,
+}
+
+/// The best routes from one state.
 pub struct Routes<'g> {
     graph: &'g Graph,
+    preference: Preference,
+    /// The routes that pass and avoid the user's waypoints, if there are any.
+    constrained: Option<ConstrainedRoutes>,
     /// None only in a graph with no states.
     pub start: Option<State>,
     /// Warnings about the start that the user gave.
@@ -30,12 +42,25 @@ pub struct Routes<'g> {
 }
 
 impl<'g> Routes<'g> {
-    /// The routes from the state at a URL or a path, else from the root.
+    /// The shortest routes from the state at a URL or a path, else from the root.
     pub fn from(graph: &'g Graph, start: Option<&str>) -> Result<Self, StoreError> {
+        Self::from_url(graph, start, Preference::Shortest)
+    }
+
+    /// Like [`Self::from`], for steady routes.
+    pub fn steady(graph: &'g Graph, start: Option<&str>) -> Result<Self, StoreError> {
+        Self::from_url(graph, start, Preference::Steady)
+    }
+
+    fn from_url(
+        graph: &'g Graph,
+        start: Option<&str>,
+        preference: Preference,
+    ) -> Result<Self, StoreError> {
         let start = start.map(str::trim).filter(|start| !start.is_empty());
         let found = start.map(|start| state_at(graph, start)).transpose()?.flatten();
         let mut routes = match found.as_ref().or(graph.root()) {
-            Some(id) => Self::between(graph, id, &[])?,
+            Some(id) => Self::from_state(graph, id, &[], preference)?,
             None => Self::new(graph, None, None)?,
         };
         if let (Some(start), None) = (start, found) {
@@ -46,17 +71,35 @@ impl<'g> Routes<'g> {
         Ok(routes)
     }
 
-    /// The routes from a state that use none of the controls in `avoid`. Controls that failed
+    /// The shortest routes from a state that use none of the controls in `avoid`. Controls that failed
     /// recently are avoided too, where the detour is short.
     pub fn between(
         graph: &'g Graph,
         start: &StateId,
         avoid: &[(StateId, Control)],
     ) -> Result<Self, StoreError> {
+        Self::from_state(graph, start, avoid, Preference::Shortest)
+    }
+
+    /// Like [`Self::between`], for steady routes.
+    pub fn steady_between(
+        graph: &'g Graph,
+        start: &StateId,
+        avoid: &[(StateId, Control)],
+    ) -> Result<Self, StoreError> {
+        Self::from_state(graph, start, avoid, Preference::Steady)
+    }
+
+    fn from_state(
+        graph: &'g Graph,
+        start: &StateId,
+        avoid: &[(StateId, Control)],
+        preference: Preference,
+    ) -> Result<Self, StoreError> {
         let penalties = EdgePenalties::of(graph, avoid)?;
         if Some(start) == graph.root() {
             // Stored routes that use no penalised edge are still the best.
-            let stored = Self::new(graph, Some(start), None)?;
+            let stored = Self { preference, ..Self::new(graph, Some(start), None)? };
             let controls = graph.controls(penalties.controls())?;
             let beyond =
                 stored.predecessors(controls.values().filter_map(|it| it.leads_to.as_ref()))?;
@@ -70,7 +113,52 @@ impl<'g> Routes<'g> {
         }
         let mut network = Network::load(graph)?;
         network.apply_penalties(&penalties);
-        Self::through(graph, &network, start)
+        let searched = match preference {
+            Preference::Shortest => network.predecessors(start),
+            Preference::Steady => network.steady_predecessors(start),
+        };
+        Ok(Self { preference, ..Self::new(graph, Some(start), Some(searched))? })
+    }
+
+    /// Allows only the routes that pass and avoid some waypoints. A state that has no such route
+    /// keeps its last step, so that a question can still tell what it would have answered.
+    pub(super) fn constrain(&mut self, waypoints: Waypoints) -> Result<(), StoreError> {
+        let Some(start) = self.start.as_ref().filter(|_| !waypoints.is_empty()) else {
+            return Ok(());
+        };
+        let mut network = Network::load(self.graph)?;
+        network.apply_penalties(&EdgePenalties::of(self.graph, &[])?);
+        let mut searched = network.steady_predecessors(&start.id);
+        let constrained = network.constrained(&start.id, waypoints);
+        searched.values_mut().for_each(|(rank, _)| rank.0 = u32::MAX - 1);
+        for (state, rank, step) in constrained.arrivals() {
+            if let Some(known) = searched.get_mut(state) {
+                *known = (rank, Predecessor { fewest_clicks: known.1.fewest_clicks, ..step });
+            }
+        }
+        (self.searched, self.constrained) = (Some(searched), Some(constrained));
+        Ok(())
+    }
+
+    /// The cost of the route to a click's state, whose last step is `arrival`. None if no route that
+    /// ends with this click passes and avoids the waypoints.
+    pub(super) fn cost_before(&self, click: LastClick<'_>, arrival: &Predecessor) -> Option<u32> {
+        self.constrained.as_ref().map_or(Some(arrival.cost), |routes| routes.cost_before(click))
+    }
+
+    /// For each click, the route to its state, if there is one that the click may end.
+    pub(super) fn before(
+        &self,
+        clicks: &[LastClick<'_>],
+    ) -> Result<Vec<Option<Vec<Step>>>, StoreError> {
+        let Some(constrained) = &self.constrained else {
+            let found = self.to(clicks.iter().map(|click| click.host))?;
+            return Ok(clicks.iter().map(|click| found.get(click.host).cloned()).collect());
+        };
+        let routes: Vec<_> = clicks.iter().map(|&click| constrained.route_before(click)).collect();
+        let controls = self.graph.controls(routes.iter().flatten().flatten().map(|(_, id)| id))?;
+        let step = |(state, id)| Some(Step { state, control: controls.get(&id)?.control.clone() });
+        Ok(routes.into_iter().map(|route| route?.into_iter().map(step).collect()).collect())
     }
 
     pub(super) fn through(
@@ -90,6 +178,8 @@ impl<'g> Routes<'g> {
         let warnings = graph.warnings().to_vec();
         Ok(Self {
             graph,
+            preference: Preference::Shortest,
+            constrained: None,
             start,
             warnings,
             start_is_unknown: false,
@@ -115,7 +205,10 @@ impl<'g> Routes<'g> {
         let states = Vec::from_iter(states);
         let mut known = self.looked_up.lock().unwrap_or_else(PoisonError::into_inner);
         let new: Vec<_> = states.iter().copied().filter(|id| !known.contains_key(id)).collect();
-        let found = self.graph.predecessors(new.iter().copied())?;
+        let found = match self.preference {
+            Preference::Shortest => self.graph.predecessors(new.iter().copied())?,
+            Preference::Steady => self.graph.steady_predecessors(new.iter().copied())?,
+        };
         known.extend(new.into_iter().map(|id| (id.clone(), found.get(id).cloned())));
         Ok(states
             .into_iter()
@@ -129,6 +222,11 @@ impl<'g> Routes<'g> {
         states: impl IntoIterator<Item = &'a StateId>,
     ) -> Result<HashMap<StateId, Vec<Step>>, StoreError> {
         let wanted: HashSet<StateId> = states.into_iter().cloned().collect();
+        if self.constrained.is_some() {
+            let ends = wanted.iter().map(|host| LastClick { host, control: None, opens: None });
+            let routes = wanted.iter().cloned().zip(self.before(&ends.collect::<Vec<_>>())?);
+            return Ok(routes.filter_map(|(state, route)| Some((state, route?))).collect());
+        }
         let mut predecessors = HashMap::new();
         let mut level = wanted.clone();
         while !level.is_empty() {
@@ -190,6 +288,17 @@ impl<'g> Routes<'g> {
         Ok(hosts)
     }
 
+    /// For the controls whose stored steady route ends at another state than the nearest, that state.
+    pub(super) fn steady_hosts(
+        &self,
+        controls: &[ControlId],
+    ) -> Result<HashMap<ControlId, StateId>, StoreError> {
+        if self.searched.is_some() {
+            return Ok(HashMap::new());
+        }
+        self.graph.steady_hosts(controls)
+    }
+
     /// A route in words, beginning with the start's URL.
     pub(super) fn sentences(&self, route: &[Step]) -> Vec<String> {
         let go = format!("Go to {}", self.start_url().unwrap_or_default());
@@ -223,37 +332,4 @@ pub fn controls_of<'a>(
     let ids =
         |row: &Row| row.text("controls").split(' ').map(|id| ControlId(id.to_owned())).collect();
     Ok(rows.iter().map(|row| (StateId(row.text("state")), ids(row))).collect())
-}
-
-/// The state at exactly this URL, in any spelling.
-pub fn state_at_url(graph: &Graph, url: &str) -> Result<Option<StateId>, StoreError> {
-    let Some(address) = Address::parse(url) else { return Ok(None) };
-    let rows = graph.select(query_file!("state_at"), &[Bind::text("url", address.as_str())])?;
-    Ok(rows.first().map(|row| StateId(row.text("state"))))
-}
-
-/// The state at a URL, else the page with its path that has the shortest URL.
-fn state_at(graph: &Graph, start: &str) -> Result<Option<StateId>, StoreError> {
-    let start = start.trim();
-    let base = Url::parse(&graph.report().start).ok().filter(|_| start.starts_with(['/', '#']));
-    let url = base.and_then(|base| base.join(start).ok());
-    let Some(url) = url.or_else(|| parse_url_with_login(start).ok()) else {
-        return Ok(None);
-    };
-    if let Some(state) = state_at_url(graph, url.as_str())? {
-        return Ok(Some(state));
-    }
-    let route = |url: &Url| {
-        let (hash, _) = crate::model::hash_route(url).unwrap_or_default();
-        (
-            url.host_str().map(str::to_owned),
-            [url.path(), hash].map(|p| p.trim_end_matches('/').to_owned()),
-        )
-    };
-    let wanted = route(&url);
-    let binds = [Bind::text("text", &wanted.1[0].to_lowercase())];
-    let mut rows = graph.select(query_file!("states_named"), &binds)?;
-    rows.retain(|row| Url::parse(&row.text("url")).is_ok_and(|url| route(&url) == wanted));
-    let rank = |row: &&Row| (row.text("kind") != "page", row.text("url").len(), row.text("state"));
-    Ok(rows.iter().min_by_key(rank).map(|row| StateId(row.text("state"))))
 }

@@ -96,7 +96,7 @@ impl RouteStep {
         to: &StateId,
         avoid: &[(StateId, Control)],
     ) -> Result<Option<Vec<Self>>, StoreError> {
-        let route = Routes::between(graph, from, avoid)?.to([to])?.remove(to);
+        let route = Routes::steady_between(graph, from, avoid)?.to([to])?.remove(to);
         route.map(|route| Self::all(graph, &route, Some(to))).transpose()
     }
 

@@ -1,6 +1,8 @@
 //! A graph's edges as numbers, for the routes that are not stored.
 //!
-//! A finished graph has them as one literal: a line for each state, with its id and its edges.
+//! A finished graph has them as one literal: a line for each state, with its id and its edges. An
+//! edge is its control, a digit each for writing and for flaws, and its target. An unsteady one ends
+//! with `+` and its penalty.
 
 use std::fmt::Write;
 
@@ -31,9 +33,12 @@ impl AdjacencyList {
         let mut text = String::new();
         for (state, edges) in self.states.iter().zip(&self.edges) {
             text.push_str(&v::escape(&state.0));
-            for Edge { control, to, writes, flaws, .. } in edges {
+            for Edge { control, to, writes, flaws, unsteady, .. } in edges {
                 let (key, writes) = (self.controls[*control as usize], u8::from(*writes));
                 let _ = write!(text, " {key:016x}{writes}{flaws}{to}"); // A String takes anything.
+                if *unsteady > 0 {
+                    let _ = write!(text, "+{unsteady}");
+                }
             }
             text.push('\n');
         }
@@ -46,6 +51,7 @@ impl AdjacencyList {
             let mut words = line.split(' ');
             adjacency.states.push(StateId(v::unescape(words.next()?)));
             let edge = |word: &str| {
+                let (word, unsteady) = word.split_once('+').unwrap_or((word, "0"));
                 adjacency.controls.push(u64::from_str_radix(word.get(..16)?, 16).ok()?);
                 Some(Edge {
                     control: adjacency.controls.len() as Slot - 1,
@@ -53,6 +59,7 @@ impl AdjacencyList {
                     flaws: word.get(17..18)?.parse().ok()?,
                     to: word.get(18..)?.parse().ok().filter(|&to| (to as usize) < count)?,
                     cost: CLICK_COST,
+                    unsteady: unsteady.parse().ok()?,
                 })
             };
             let edges = words.map(edge).collect::<Option<_>>()?;

@@ -174,6 +174,7 @@ impl Builder {
         if !self.topology.add_state(&state.id, state.main_form().is_some()) {
             return;
         }
+        self.topology.mark_unsteady(state, &mut self.edit);
         let (names, edit, members) = (&self.names, &mut self.edit, Members::of(state));
         edit.insert_with(|out| names.put_state(state, &members, out));
         for (id, control) in members.controls.iter().zip(&state.controls) {

@@ -9,6 +9,9 @@ pub type Slot = u32;
 /// The cost of one click. It is large enough for a penalty to be a fraction of a click.
 pub const CLICK_COST: u32 = 100;
 
+/// What each point of an unsteady link's penalty adds to the cost of a steady route.
+pub const UNSTEADY_COST: u32 = 30;
+
 /// A control that leads from one state to another.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Edge {
@@ -20,6 +23,15 @@ pub struct Edge {
     /// How unreliable the control is. Between routes of equal cost, the one whose last edge has
     /// fewer flaws wins.
     pub flaws: u8,
+    /// Its penalty as an unsteady link, such as one in a feed.
+    pub unsteady: u8,
+}
+
+impl Edge {
+    /// The edge with the cost that it has in a steady route.
+    pub fn steady(self) -> Self {
+        Self { cost: self.cost + UNSTEADY_COST * u32::from(self.unsteady), ..self }
+    }
 }
 
 /// The last step of the best route to a state.

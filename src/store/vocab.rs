@@ -60,6 +60,7 @@ terms! {
         DEPTH "depth", PARENT "parent", VIA "via", NEAREST "nearest", SPEAKS "speaks",
         POSTINGS "postings", WORDS "words", JOURNAL_LENGTH "journalLength", PACKED "packed",
         ARRIVAL "arrival", WIRING "wiring",
+        UNSTEADY "unsteady", STEADY_ARRIVAL "steadyArrival", STEADY_NEAREST "steadyNearest",
         PACKED_ACTIONS "actions", ACTIONS_OUTDATED "actionsOutdated",
     }
 }

@@ -15,6 +15,7 @@ use url::{Position, Url};
 pub use self::parameters::{SEARCH_NAMES, is_selector};
 use self::segments::RecordSegments;
 use super::site::{Site, StateSummary};
+use crate::lexicon::is_id;
 use crate::model::{PartValue, StateId, UrlPart, UrlTemplate, Variables, is_route_fragment};
 
 /// What a record is called if its URL does not say.
@@ -183,11 +184,4 @@ fn with_distinct_names(mut pattern: UrlTemplate) -> UrlTemplate {
         }
     }
     pattern
-}
-
-/// Whether a segment or value looks like a number, a date, a hash or another generated id.
-fn is_id(text: &str) -> bool {
-    let is_number = text.contains(|c: char| c.is_ascii_digit())
-        && text.chars().all(|c| c.is_ascii_digit() || c == '-');
-    is_number || crate::lexicon::looks_random(text)
 }

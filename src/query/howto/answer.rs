@@ -133,8 +133,9 @@ pub fn answers(
     params: &HowToParams,
 ) -> Result<Vec<Answer>, StoreError> {
     let actions = graph.actions()?;
-    let found = routes.to(chosen.iter().map(|(candidate, _)| &candidate.host.id))?;
-    let routed = chosen.into_iter().filter_map(|one| Some((found.get(&one.0.host.id)?, one)));
+    let clicks: Vec<_> = chosen.iter().map(|(candidate, _)| candidate.last_click()).collect();
+    let found = routes.before(&clicks)?;
+    let routed = found.iter().zip(chosen).filter_map(|(route, one)| Some((route.as_ref()?, one)));
     let with_action = |(route, one): (&Vec<Step>, Judged<'_>)| {
         let candidate = one.0;
         let mut answer = answer(routes, route, one);

@@ -8,6 +8,7 @@ use crate::advice::advice;
 use crate::lexicon::ButtonRequest;
 use crate::model::{Action, Trigger};
 use crate::query::Routes;
+use crate::query::constrained::LastClick;
 use crate::store::{Graph, Parts, StoreError};
 
 /// How many similar ids are offered for an unknown one.
@@ -36,8 +37,10 @@ pub fn answer_for(
     };
     result.results.extend(carry_out(graph, &routes, action, params)?);
     // A start at a record's page names the record, and need not lead to the sample.
-    if result.results.is_empty() && action.record.is_some() && params.start.is_some() {
-        result.results.extend(carry_out(graph, &Routes::from(graph, None)?, action, params)?);
+    let is_steered = !(params.via.is_empty() && params.avoid.is_empty());
+    if result.results.is_empty() && action.record.is_some() && params.start.is_some() && !is_steered
+    {
+        result.results.extend(carry_out(graph, &Routes::steady(graph, None)?, action, params)?);
     }
     if result.results.is_empty() {
         (result.status, result.candidates) = (HowToStatus::Unreachable, vec![action.name.clone()]);
@@ -55,27 +58,43 @@ fn carry_out(
     action: &Action,
     params: &HowToParams,
 ) -> Result<Option<Answer>, StoreError> {
-    let Some(mut route) = routes.to([&action.state])?.remove(&action.state) else {
-        return Ok(None);
-    };
-    let (host, control, opens) = match &action.trigger {
+    let (route, host, control, opens) = match &action.trigger {
         Trigger::Control(control) => {
             let stored = graph.controls([&control.id()])?.into_values().next();
             let mut control = (**control).clone();
             let unvisited = stored.as_ref().and_then(|stored| stored.unvisited);
             control.outcome.skipped = control.outcome.skipped.or(unvisited);
-            (action.state.clone(), Some(control), stored.and_then(|stored| stored.leads_to))
+            let opens = stored.and_then(|stored| stored.leads_to);
+            let click =
+                LastClick { host: &action.state, control: Some(&control), opens: opens.as_ref() };
+            let Some(route) = routes.before(&[click])?.pop().flatten() else { return Ok(None) };
+            (route, action.state.clone(), Some(control), opens)
         }
         Trigger::Read | Trigger::Form { .. } => {
+            let Some(mut route) = routes.to([&action.state])?.remove(&action.state) else {
+                return Ok(None);
+            };
             let (host, control) = route.pop().map(|last| (last.state, last.control)).unzip();
-            (host.unwrap_or_else(|| action.state.clone()), control, Some(action.state.clone()))
+            (
+                route,
+                host.unwrap_or_else(|| action.state.clone()),
+                control,
+                Some(action.state.clone()),
+            )
         }
     };
     let states = graph.states(opens.iter().chain([&host]), Parts::FORMS)?;
     let Some(host) = states.get(&host) else { return Ok(None) };
     let opens = opens.and_then(|id| states.get(&id));
-    let candidate =
-        Candidate { control: control.as_ref(), host, page: None, opens, clicks: None, position: 0 };
+    let candidate = Candidate {
+        control: control.as_ref(),
+        host,
+        page: None,
+        opens,
+        clicks: None,
+        cost: None,
+        position: 0,
+    };
     let (form, own) = match &action.trigger {
         Trigger::Form { position, button } => (Some(*position), button.clone()),
         Trigger::Read | Trigger::Control(_) => (None, None),

@@ -25,6 +25,10 @@ pub fn add_commands(answers: &mut [Answer], graph: &Graph, params: &HowToParams)
         ("start", &start),
     ];
     let asked = asked.into_iter().filter_map(|(name, value)| Some(flag(name, value.as_ref()?)));
+    let waypoints = [("via", &params.via), ("avoid", &params.avoid)].into_iter();
+    let asked = asked.chain(waypoints.flat_map(|(name, values)| {
+        values.iter().map(move |value| flag(name, &crate::model::hide_login(value)))
+    }));
     let profile = graph.profile();
     let profile =
         if profile.is_default() { String::new() } else { flag("profile", profile.as_str()) };

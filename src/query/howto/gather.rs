@@ -5,8 +5,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use super::goal::ParsedGoal;
 use crate::lexicon::TextPattern;
 use crate::model::{Address, Control, ControlId, ControlKind, Skip, State, StateId};
+use crate::query::constrained::LastClick;
 use crate::query::routes::{Predecessor, Routes, controls_of};
-use crate::store::{Graph, Parts, Resolved, StoreError, TextSources, query_file};
+use crate::store::{
+    CLICK_COST, Graph, Parts, Resolved, StoreError, TextSources, UNSTEADY_COST, query_file,
+};
 
 /// How many states are taken for the goal's words in their titles and forms.
 const STATES: usize = 40;
@@ -24,8 +27,10 @@ pub struct Candidate<'p> {
     pub page: Option<&'p State>,
     /// The state that the control leads to.
     pub opens: Option<&'p State>,
-    /// The length of the route. None if the host cannot be reached.
+    /// The length of the shortest route. None if the host cannot be reached.
     pub clicks: Option<usize>,
+    /// The cost of the route that is given. None if no route passes and avoids the waypoints.
+    pub cost: Option<u32>,
     /// The control's position in the host state.
     pub position: usize,
 }
@@ -59,9 +64,20 @@ impl<'p> Candidate<'p> {
         }
     }
 
-    /// Breaks ties: the nearest first, then in document order.
+    /// Its control, as the last click of a route.
+    pub fn last_click(&self) -> LastClick<'p> {
+        let opens = self.opens.map(|state| &state.id);
+        LastClick { host: &self.host.id, control: self.control, opens }
+    }
+
+    /// Orders the ways to one destination, the best first.
+    pub fn route_rank(&self) -> u32 {
+        self.cost.unwrap_or(u32::MAX)
+    }
+
+    /// Breaks ties: the best route first, then in document order.
     pub fn order(&self) -> impl Ord + 'p {
-        (self.clicks, self.host.url.len(), &self.host.id, self.position)
+        (self.route_rank(), self.host.url.len(), &self.host.id, self.position)
     }
 }
 
@@ -73,6 +89,7 @@ pub struct Pool {
     states: BTreeMap<StateId, State>,
     orders: BTreeMap<StateId, Vec<ControlId>>,
     predecessors: HashMap<StateId, Predecessor>,
+    unsteady: HashMap<StateId, Vec<u8>>,
 }
 
 impl Pool {
@@ -96,7 +113,9 @@ impl Pool {
             let fitting = rows.iter().filter(|row| pattern.is_match(&row.text("name")));
             loose.extend(fitting.map(|row| ControlId(row.text("control"))));
         }
-        placed.extend(routes.hosts(&loose)?.into_iter().map(|(control, host)| (host, control)));
+        // A control is scored on its nearest state, and may then be reached through a steadier one.
+        let hosts = routes.hosts(&loose)?.into_iter().chain(routes.steady_hosts(&loose)?);
+        placed.extend(hosts.map(|(control, host)| (host, control)));
 
         let start = routes.start.as_ref().map(|start| start.id.clone());
         let mut controls = graph.controls(placed.iter().map(|(_, control)| control))?;
@@ -104,7 +123,7 @@ impl Pool {
         for Resolved { control, unvisited, .. } in controls.values_mut() {
             control.outcome.skipped = control.outcome.skipped.or(*unvisited);
         }
-        // An answer uses the shortest route to the state that its control opens.
+        // An answer uses the best route to the state that its control opens.
         let opened =
             routes.predecessors(controls.values().filter_map(|found| found.leads_to.as_ref()))?;
         // Drop a missing or recently failed control if its target state has a route.
@@ -128,11 +147,36 @@ impl Pool {
         let pages = states.values().filter_map(|state| state.within.as_ref());
         let pages = graph.states(pages.filter(|page| !states.contains_key(page)), Parts::HEAD)?;
         states.extend(pages);
-        let (orders, predecessors) = (controls_of(graph, hosts())?, routes.predecessors(hosts())?);
-        Ok(Self { start, placed, controls, states, orders, predecessors })
+        let (orders, unsteady) = (controls_of(graph, hosts())?, graph.unsteady_penalties(hosts())?);
+        let opened = controls.values().filter_map(|found| found.leads_to.as_ref());
+        let predecessors = routes.predecessors(hosts().chain(opened).chain(&start))?;
+        Ok(Self { start, placed, controls, states, orders, predecessors, unsteady })
     }
 
-    pub fn candidates(&self) -> impl Iterator<Item = Candidate<'_>> {
+    /// The candidates, each with the cost of its route.
+    pub fn candidates(&self, routes: &Routes<'_>) -> Vec<Candidate<'_>> {
+        let cost = |candidate: &Candidate<'_>| {
+            let host = &candidate.host.id;
+            let before =
+                routes.cost_before(candidate.last_click(), self.predecessors.get(host)?)?;
+            let penalty = self.unsteady.get(host).and_then(|all| all.get(candidate.position));
+            let click = CLICK_COST + UNSTEADY_COST * u32::from(penalty.copied().unwrap_or(0));
+            Some(before + candidate.control.map_or(0, |_| click))
+        };
+        self.without_costs().map(|one| Candidate { cost: cost(&one), ..one }).collect()
+    }
+
+    /// The fewest clicks that lead to what a control does. The best way into a state stands for all
+    /// ways into it, so that a steady route does not lower its score.
+    fn fewest_clicks(&self, host: &StateId, id: &ControlId, to: Option<&StateId>) -> Option<usize> {
+        let through_host = self.predecessors.get(host)?.fewest_clicks + 1;
+        let is_own =
+            |way: &&Predecessor| way.from.as_ref().is_some_and(|it| (&it.0, &it.1) == (host, id));
+        let way = to.and_then(|to| self.predecessors.get(to)).filter(is_own);
+        Some(way.map_or(through_host, |way| way.fewest_clicks.clamp(1, through_host)))
+    }
+
+    fn without_costs(&self) -> impl Iterator<Item = Candidate<'_>> {
         let start =
             self.start.as_ref().and_then(|start| self.states.get(start)).map(|host| Candidate {
                 control: None,
@@ -140,6 +184,7 @@ impl Pool {
                 page: None,
                 opens: Some(host),
                 clicks: Some(0),
+                cost: None,
                 position: 0,
             });
         let placed = self.placed.iter().filter_map(|(host, id)| {
@@ -161,7 +206,8 @@ impl Pool {
                 host,
                 page: host.within.as_ref().and_then(|page| self.states.get(page)),
                 opens,
-                clicks: self.predecessors.get(&host.id).map(|predecessor| predecessor.depth + 1),
+                clicks: self.fewest_clicks(&host.id, id, leads_to.as_ref()),
+                cost: None,
                 position: self.orders.get(&host.id)?.iter().position(|own| own == id)?,
             })
         });

@@ -34,6 +34,7 @@ use super::Routes;
 use crate::advice::{Advice, advice};
 use crate::lexicon::TextPattern;
 use crate::query::terms::overflow;
+use crate::query::waypoints::Waypoints;
 use crate::store::{Graph, StoreError, TextSources};
 
 /// How many near misses are listed.
@@ -59,6 +60,10 @@ pub struct HowToParams {
     pub literal: bool,
     /// The URL where the route begins, if not the crawl's start.
     pub start: Option<String>,
+    /// Pages and controls that the route must pass, in this order.
+    pub via: Vec<String>,
+    /// Pages and controls that the route must not use.
+    pub avoid: Vec<String>,
     /// Whether to give every result, not only the best.
     pub all: bool,
 }
@@ -72,9 +77,9 @@ pub enum HowToStatus {
     Ok,
     /// No control in the graph serves the goal.
     NoMatch,
-    /// A control does it, but no route leads there from the start.
+    /// A control does it, but no route leads there from the start, or none with `via` and `avoid`.
     Unreachable,
-    /// Nothing was asked, or the pattern is no regular expression.
+    /// Nothing was asked, the pattern is no regular expression, or a `via` or `avoid` matches nothing.
     InvalidArgs,
     /// The graph has no action with this id.
     UnknownAction,
@@ -147,7 +152,13 @@ fn rank(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
             return Ok(HowTo { error: Some(error.to_string()), fault: Some(error), ..result });
         }
     };
-    let mut routes = Routes::from(graph, params.start.as_deref())?;
+    let mut routes = Routes::steady(graph, params.start.as_deref())?;
+    match Waypoints::resolve(graph, &params.via, &params.avoid)? {
+        Ok(waypoints) => routes.constrain(waypoints)?,
+        Err(error) => {
+            return Ok(HowTo { error: Some(error.to_string()), fault: Some(error), ..result });
+        }
+    }
     if let Some(id) = params.action_id() {
         return by_id::answer_for(graph, routes, id, params, result);
     }
@@ -155,7 +166,7 @@ fn rank(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
     routes.warnings.extend(goal.as_ref().and_then(|goal| overflow(&goal.lexicon, &goal.text)));
     let (pool, wider);
     pool = Pool::gather(graph, &routes, goal.as_ref(), pattern.as_ref(), &TextSources::default())?;
-    let mut judged = judge_all(&pool, goal.as_ref(), pattern.as_ref(), None);
+    let mut judged = judge_all(&pool, &routes, goal.as_ref(), pattern.as_ref(), None);
     let sure = has_answer(&judged, pattern.is_some());
     if !sure && let Some(goal) = goal.as_mut() {
         match SemanticMatch::read(graph, goal) {
@@ -164,7 +175,7 @@ fn rank(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
                 goal.look_up(graph)?;
                 wider =
                     Pool::gather(graph, &routes, Some(goal), pattern.as_ref(), &semantic.nearest)?;
-                judged = judge_all(&wider, Some(goal), pattern.as_ref(), Some(&semantic));
+                judged = judge_all(&wider, &routes, Some(goal), pattern.as_ref(), Some(&semantic));
             }
             Err(error) => routes.warnings.push(format!("only words were matched: {error}")),
         }
@@ -174,13 +185,15 @@ fn rank(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
     let (reachable, lost): (Vec<_>, Vec<_>) =
         judged.into_iter().partition(|(candidate, _)| candidate.clicks.is_some());
     let (sure, near) = answers_and_misses(reachable, pattern.is_some());
+    let (sure, blocked) = allowed_and_blocked(ranked(sure));
     let lost = ranked(lost.into_iter().filter(|(_, found)| found.confident).collect());
+    let lost = if blocked.is_empty() { lost } else { blocked };
 
     let mut nearest = Vec::new();
     if !sure.is_empty() {
         result.status = HowToStatus::Ok;
         let count = if params.all { usize::MAX } else { 1 };
-        let chosen = ranked(sure).into_iter().take(count).collect();
+        let chosen = sure.into_iter().take(count).collect();
         result.results = answer::answers(graph, &routes, chosen, params)?;
     } else if !lost.is_empty() {
         result.status = HowToStatus::Unreachable;
@@ -199,11 +212,12 @@ fn rank(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
 
 fn judge_all<'p>(
     pool: &'p Pool,
+    routes: &Routes<'_>,
     goal: Option<&ParsedGoal>,
     pattern: Option<&TextPattern>,
     semantic: Option<&SemanticMatch>,
 ) -> Vec<Judged<'p>> {
-    let judged = pool.candidates().filter_map(|candidate| {
+    let judged = pool.candidates(routes).into_iter().filter_map(|candidate| {
         let by_goal = goal.and_then(|goal| judge::by_goal(goal, &candidate, semantic));
         let by_pattern = pattern.and_then(|pattern| judge::by_pattern(pattern, &candidate));
         let judgement =
@@ -230,6 +244,16 @@ fn answers_and_misses(
         all.iter_mut().for_each(|one| one.1.confident = false);
     }
     all.into_iter().partition(|one| one.1.confident)
+}
+
+/// Splits ranked answers by whether a route to them passes and avoids the waypoints. An answer that
+/// is clearly worse than a blocked one is dropped, so that waypoints never change what is done.
+fn allowed_and_blocked(all: Vec<Judged<'_>>) -> (Vec<Judged<'_>>, Vec<Judged<'_>>) {
+    let (mut allowed, blocked): (Vec<_>, Vec<_>) =
+        all.into_iter().partition(|(candidate, _)| candidate.cost.is_some());
+    let best_blocked = blocked.first().map_or(0.0, |(_, found)| found.score);
+    allowed.retain(|(_, found)| found.score >= STANDS_OUT * best_blocked);
+    (allowed, blocked)
 }
 
 impl HowToParams {
@@ -263,10 +287,12 @@ fn checked(params: &HowToParams) -> Result<(Option<&str>, Option<TextPattern>), 
     Ok((goal, compiled?))
 }
 
-/// For each destination, the candidate with the fewest clicks and its judgement.
+/// For each destination, the candidate with the best route and its judgement.
 fn nearest_by_destination<'p>(all: &[Judged<'p>]) -> HashMap<String, Judged<'p>> {
     let mut near: Vec<_> = all.iter().filter(|(candidate, _)| candidate.clicks.is_some()).collect();
-    near.sort_by(|(a, x), (b, y)| b.clicks.cmp(&a.clicks).then(x.score.total_cmp(&y.score)));
+    near.sort_by(|(a, x), (b, y)| {
+        b.route_rank().cmp(&a.route_rank()).then(x.score.total_cmp(&y.score))
+    });
     near.into_iter().map(|one| (one.0.destination(), one.clone())).collect()
 }
 
@@ -279,13 +305,16 @@ fn ranked<'p>(mut all: Vec<Judged<'p>>, ways: &HashMap<String, Judged<'p>>) -> V
     all.retain(|(candidate, _)| destinations.insert(candidate.destination()));
     for (candidate, judgement) in &mut all {
         let Some((way, own)) = ways.get(&candidate.destination()) else { continue };
-        if way.clicks < candidate.clicks {
+        // A button acts on its page, so a page that the goal names is not given up for a steadier.
+        let does_same =
+            candidate.url().is_some() || way.clicks < candidate.clicks || own.why == judgement.why;
+        if does_same && way.route_rank() < candidate.route_rank() {
             if own.confident {
                 judgement.why.clone_from(&own.why);
             } else if way.label() != candidate.label() {
-                judgement
-                    .why
-                    .push(format!("this is said of “{}”, a longer way there", candidate.label()));
+                let other = if way.clicks < candidate.clicks { "a longer" } else { "another" };
+                let label = candidate.label();
+                judgement.why.push(format!("this is said of “{label}”, {other} way there"));
             }
             *candidate = *way;
         }

@@ -3,6 +3,7 @@ mod goals;
 mod paraphrases;
 mod recorded;
 mod routes;
+mod steady;
 
 use crate::model::{Control, ControlKind, Form, Skip, State, StateId, StateKind, Target};
 use crate::store::Graph;

@@ -224,7 +224,8 @@ fn remove_node(
             let property = parts.iter().find(|&&property| fact.predicate == property);
             found.extend(property.map(|&property| (property, part.clone())));
         }
-        let is_route = fact.graph_name == v::DERIVED.into() && fact.predicate != v::PACKED;
+        let is_route = fact.graph_name == v::DERIVED.into()
+            && ![v::PACKED, v::UNSTEADY].contains(&fact.predicate.as_ref());
         builder.edit.remove((!is_route).then_some(fact));
     }
     Ok(found)

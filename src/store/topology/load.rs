@@ -7,7 +7,7 @@ use crate::model::{Skip, StateId};
 use crate::store::search::{Reached, Slot};
 use crate::store::sparql::term_text;
 use crate::store::vocab::{self as v, Name};
-use crate::store::{Graph, Predecessor, StoreError, query_file};
+use crate::store::{Graph, Predecessor, StoreError, query_file, unsteady};
 
 impl Topology {
     /// Loads only the states and the edges between them.
@@ -20,6 +20,10 @@ impl Topology {
             let controls = term_text(ids).split(' ').map(|id| this.add_stored_use(id)).collect();
             let state = this.state_at(state);
             this.states[state].controls = controls;
+        })?;
+        graph.scan(v::UNSTEADY, None, |state, text| {
+            let state = this.state_at(state);
+            this.states[state].unsteady = unsteady::parse(&term_text(text));
         })?;
         graph.scan(v::TARGET, None, |control, target| {
             let oxigraph::model::Term::NamedNode(target) = target else { return };
@@ -62,7 +66,9 @@ impl Topology {
             let state = this.state_slot(&StateId(row.text("state")));
             this.states[state as usize].has_form = true;
         }
-        for (state, Predecessor { depth, from }) in graph.predecessors(this.state_slots.keys())? {
+        for (state, Predecessor { depth, from, .. }) in
+            graph.predecessors(this.state_slots.keys())?
+        {
             let from = from.and_then(|(parent, via)| {
                 Some((this.state_slot(&parent), *this.control_slots.get(&key_of(&via.0))?))
             });
@@ -73,6 +79,16 @@ impl Topology {
             let state = this.state_slot(&StateId(term_text(state)));
             if let Some(control) = this.control_at(control) {
                 this.controls[control].written_nearest = Some(state);
+            }
+        })?;
+        graph.scan(v::STEADY_ARRIVAL, None, |state, text| {
+            let state = this.state_at(state);
+            this.states[state].written_steady = Some(term_text(text));
+        })?;
+        graph.scan(v::STEADY_NEAREST, None, |control, state| {
+            let state = this.state_slot(&StateId(term_text(state)));
+            if let Some(control) = this.control_at(control) {
+                this.controls[control].written_steady_nearest = Some(state);
             }
         })?;
         Ok(this)

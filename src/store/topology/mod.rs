@@ -1,18 +1,20 @@
 //! The shape of a growing graph, held in memory as numbers: which state has which control, and
-//! where that leads. Shortest routes are found here, and only those that changed are written.
+//! where that leads. Shortest and steady routes are found here, and only those that changed are
+//! written.
 
 mod load;
 mod routes;
 
 use std::collections::HashMap;
 
-use oxigraph::model::{NamedNode, Quad};
+use oxigraph::model::{Literal, NamedNode, Quad};
 
 use super::edit::Edit;
 use super::encode::{self, quad, variant};
 use super::search::{Reached, Slot};
+use super::unsteady;
 use super::vocab::{self as v, Names, Node};
-use crate::model::{Address, Control, ControlKind, Counts, Skip, StateId, Target, digest};
+use crate::model::{Address, Control, ControlKind, Counts, Skip, State, StateId, Target, digest};
 
 #[derive(Default)]
 struct StateVertex {
@@ -21,7 +23,10 @@ struct StateVertex {
     stored: bool,
     has_form: bool,
     controls: Vec<Slot>,
+    /// For each control, its penalty as an unsteady link. Empty if none has any.
+    unsteady: Vec<u8>,
     written: Option<Reached>,
+    written_steady: Option<String>,
 }
 
 #[derive(Default)]
@@ -36,6 +41,7 @@ struct ControlVertex {
     /// Breaks ties between routes of equal length: fewer is better. `None` if routes must avoid it.
     flaws: Option<u8>,
     written_nearest: Option<Slot>,
+    written_steady_nearest: Option<Slot>,
 }
 
 /// The target of controls: an address, or a state itself.
@@ -175,6 +181,16 @@ impl Topology {
         (state.stored, state.has_form) = (true, has_form);
         self.counts.states += 1;
         true
+    }
+
+    /// Notes which of a new state's controls steady routes should avoid.
+    pub fn mark_unsteady(&mut self, state: &State, edit: &mut Edit) {
+        let (slot, penalties) = (self.state_slot(&state.id), unsteady::penalties(state));
+        if !penalties.is_empty() {
+            let text = Literal::from(unsteady::to_text(&penalties));
+            edit.insert([quad(v::DERIVED, &self.state_node(slot), v::UNSTEADY, text)]);
+        }
+        self.states[slot as usize].unsteady = penalties;
     }
 
     /// Puts a control last on a state. Returns whether the control is new to the store.

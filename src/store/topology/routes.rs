@@ -10,13 +10,29 @@ use crate::store::search::{CLICK_COST, Edge, Reached, Slot, search};
 use crate::store::vocab as v;
 use crate::store::{AdjacencyList, Predecessor};
 
+/// The best routes from the root.
+struct Tree {
+    /// For each state, the last step of its route and the route's cost.
+    arrivals: Vec<Option<(Reached, u32)>>,
+    /// For each control, the state with the best route among those that have it.
+    nearest: Vec<Option<Slot>>,
+}
+
 impl Topology {
     /// The edges out of a state that a route may take, in document order.
     fn edges(&self, state: Slot) -> impl Iterator<Item = Edge> {
-        self.states[state as usize].controls.iter().filter_map(|&control| {
+        let state = &self.states[state as usize];
+        state.controls.iter().enumerate().filter_map(|(position, &control)| {
             let vertex = &self.controls[control as usize];
             let to = self.leads_to(control).filter(|&to| self.states[to as usize].stored)?;
-            Some(Edge { control, to, writes: vertex.wrote, cost: CLICK_COST, flaws: vertex.flaws? })
+            Some(Edge {
+                control,
+                to,
+                writes: vertex.wrote,
+                cost: CLICK_COST,
+                flaws: vertex.flaws?,
+                unsteady: state.unsteady.get(position).copied().unwrap_or(0),
+            })
         })
     }
 
@@ -38,25 +54,56 @@ impl Topology {
         }
     }
 
-    /// The last step to each state, and the nearest state that has each control. Neither depends on
-    /// the order in which states were added.
-    fn search(&self) -> (Vec<Option<Reached>>, Vec<Option<Slot>>) {
-        let mut predecessors = vec![None; self.states.len()];
+    /// The best routes, with each edge at the cost that `weigh` gives it. They do not depend on the
+    /// order in which states were added.
+    fn search(&self, weigh: fn(Edge) -> Edge) -> Tree {
+        let mut arrivals = vec![None; self.states.len()];
         let mut nearest = vec![None; self.controls.len()];
-        let found = self.root.map(|root| search(self.states.len(), root, |at| self.edges(at)));
-        for (state, _, reached) in found.into_iter().flatten() {
-            predecessors[state as usize] = Some(reached);
+        let edges = |at| self.edges(at).map(weigh);
+        let found = self.root.map(|root| search(self.states.len(), root, edges));
+        for (state, (_, cost), reached) in found.into_iter().flatten() {
+            arrivals[state as usize] = Some((reached, cost));
             for &control in &self.states[state as usize].controls {
                 nearest[control as usize].get_or_insert(state);
             }
         }
-        (predecessors, nearest)
+        Tree { arrivals, nearest }
     }
 
     /// Brings the stored routes up to date.
     pub fn write_routes(&mut self, edit: &mut Edit) {
-        let (predecessors, nearest) = self.search();
-        for (state, new) in (0..).zip(predecessors) {
+        let shortest = self.search(|edge| edge);
+        self.write_steady(&self.search(Edge::steady), &shortest, edit);
+        self.write_shortest(shortest, edit);
+    }
+
+    /// Writes only where steady routes differ from the shortest.
+    fn write_steady(&mut self, steady: &Tree, shortest: &Tree, edit: &mut Edit) {
+        for (state, (own, other)) in (0..).zip(steady.arrivals.iter().zip(&shortest.arrivals)) {
+            let differing = own.zip(*other).filter(|(own, other)| own != other);
+            let new = differing.map(|((reached, cost), (other, _))| {
+                let fewest_clicks = other.depth;
+                Predecessor { cost, fewest_clicks, ..self.predecessor(reached) }.to_steady_text()
+            });
+            if new != self.states[state as usize].written_steady {
+                let node = self.state_node(state);
+                let fact = |text| quad(v::DERIVED, &node, v::STEADY_ARRIVAL, Literal::from(text));
+                let written = &mut self.states[state as usize].written_steady;
+                edit.remove(std::mem::replace(written, new.clone()).map(fact));
+                edit.insert(new.map(fact));
+            }
+        }
+        for (slot, (own, other)) in (0..).zip(steady.nearest.iter().zip(&shortest.nearest)) {
+            let new = if own == other { None } else { *own };
+            let written = &mut self.controls[slot as usize].written_steady_nearest;
+            let old = std::mem::replace(written, new);
+            self.replace_nearest(slot, v::STEADY_NEAREST, [old, new], edit);
+        }
+    }
+
+    fn write_shortest(&mut self, Tree { arrivals, nearest }: Tree, edit: &mut Edit) {
+        for (state, new) in (0..).zip(arrivals) {
+            let new = new.map(|(reached, _)| reached);
             let old = std::mem::replace(&mut self.states[state as usize].written, new);
             if old != new {
                 edit.remove(old.into_iter().flat_map(|old| self.predecessor_facts(state, old)));
@@ -68,22 +115,35 @@ impl Topology {
             // A control on only one state needs no such quad: one look-up finds that state.
             let new = if control.uses > 1 { new } else { None };
             let old = std::mem::replace(&mut control.written_nearest, new);
-            if old != new {
-                let node = self.control_node(slot);
-                let fact = |state| quad(v::DERIVED, &node, v::NEAREST, self.state_node(state));
-                edit.remove(old.map(fact));
-                edit.insert(new.map(fact));
-            }
+            self.replace_nearest(slot, v::NEAREST, [old, new], edit);
         }
+    }
+
+    fn replace_nearest(
+        &self,
+        control: Slot,
+        property: v::Name,
+        [old, new]: [Option<Slot>; 2],
+        edit: &mut Edit,
+    ) {
+        if old != new {
+            let node = self.control_node(control);
+            let fact = |state| quad(v::DERIVED, &node, property, self.state_node(state));
+            edit.remove(old.map(fact));
+            edit.insert(new.map(fact));
+        }
+    }
+
+    fn predecessor(&self, reached: Reached) -> Predecessor {
+        let ids = |(parent, control)| {
+            (self.states[parent as usize].id.clone(), ControlId(self.control_id(control)))
+        };
+        Predecessor::shortest(reached.depth, reached.from.map(ids))
     }
 
     fn predecessor_facts(&self, state: Slot, predecessor: Reached) -> Vec<Quad> {
         let node = self.state_node(state);
-        let ids = |(parent, control)| {
-            (self.states[parent as usize].id.clone(), ControlId(self.control_id(control)))
-        };
-        let packed =
-            Predecessor { depth: predecessor.depth, from: predecessor.from.map(ids) }.to_text();
+        let packed = self.predecessor(predecessor).to_text();
         let mut facts = vec![
             quad(v::DERIVED, &node, v::DEPTH, number(predecessor.depth)),
             quad(v::DERIVED, &node, v::ARRIVAL, Literal::from(packed)),

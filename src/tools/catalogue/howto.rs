@@ -60,6 +60,15 @@ pub struct RouteArgs {
     /// The URL where the route begins. The crawl's start if left out.
     #[arg(long, value_name = "URL", help = "Begin the route here, not at the crawl's start")]
     pub start: Option<String>,
+    /// What the route must pass, in order: pages by URL, path or glob, or controls by label.
+    #[arg(long, value_name = "PAGE|LABEL")]
+    #[arg(help = "Pass this page (a URL, path or glob) or control (its label); repeats, in order")]
+    #[serde(default)]
+    pub via: Vec<String>,
+    /// What the route must not use: pages by URL, path or glob, or controls by label.
+    #[arg(long, value_name = "PAGE|LABEL", help = "Keep off this page or control; repeats")]
+    #[serde(default)]
+    pub avoid: Vec<String>,
 }
 
 impl GoalArgs {
@@ -74,8 +83,8 @@ impl GoalArgs {
 impl RouteArgs {
     /// The question for the best answer, or for `all`.
     pub fn params(self, all: bool) -> HowToParams {
-        let (action, on) = (self.action, self.on);
-        HowToParams { start: self.start, action, on, all, ..self.goal.params() }
+        let (action, on, via, avoid) = (self.action, self.on, self.via, self.avoid);
+        HowToParams { start: self.start, action, on, via, avoid, all, ..self.goal.params() }
     }
 }
 
