@@ -27,7 +27,7 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 }
 
 /// The Rust files at or below a path, less those of unit tests.
-fn sources(path: PathBuf) -> Vec<PathBuf> {
+pub fn sources(path: PathBuf) -> Vec<PathBuf> {
     if stem(&path) == "tests" {
         Vec::new()
     } else if path.is_dir() {

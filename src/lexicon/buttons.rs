@@ -1,6 +1,7 @@
 //! Choosing the button that sends a form. Runs, dry runs, guides and the crawl all use this choice.
 
 use super::{Cue, Intent, Lexicon, Phrase, button_risk, fold};
+use crate::advice::spell_flags;
 use crate::model::Skip;
 
 /// What is known about the button that a user wants.
@@ -46,7 +47,13 @@ pub fn choose_button(
         Some(goal) => goal.choose(&names),
         None => plain(&names),
     };
-    let unclear = || format!("name the button that sends it with --button, one of {}", listed());
+    let unclear = || {
+        format!(
+            "name the button that sends it with {}, one of {}",
+            spell_flags("--button"),
+            listed()
+        )
+    };
     chosen.map(Some).ok_or_else(unclear)
 }
 

@@ -2,7 +2,7 @@
 
 use super::fields::{pick, step_for};
 use super::plan::{Confirmation, Ending, NO_ROUTE, NO_WRITES, RouteStep, find_line};
-use super::task::{NO_SUBMIT, NO_UPLOAD, submit_line};
+use super::task::{no_submit, no_upload, submit_line};
 use super::{Performed, Plan, ReplayError, Role, StepResult, StepStatus, Task, WalkOptions};
 use crate::model::StateId;
 use crate::query::records::Record;
@@ -53,7 +53,7 @@ fn task_steps(plan: &Plan, task: &Task) -> Vec<StepResult> {
             StepResult::new(line, role, StepStatus::Skipped).because(why)
         }
     };
-    let write = |line| gated(line, Role::Submit, task.allow_submit, NO_SUBMIT);
+    let write = |line| gated(line, Role::Submit, task.allow_submit, no_submit());
     let (mut steps, search) = (Vec::new(), plan.search_form(task));
     let forms = plan.form().map_or(&plan.last_state().forms[..], std::slice::from_ref);
     let forms: Vec<_> = forms.iter().map(|form| form.fields.iter().collect()).collect();
@@ -67,7 +67,7 @@ fn task_steps(plan: &Plan, task: &Task) -> Vec<StepResult> {
         });
     }
     steps.extend(
-        task.upload_line().map(|line| gated(line, Role::Upload, task.allow_upload, NO_UPLOAD)),
+        task.upload_line().map(|line| gated(line, Role::Upload, task.allow_upload, no_upload())),
     );
     let own_line =
         || match plan.record.as_ref().filter(|it| it.wanted.is_some() && it.record.is_none()) {
@@ -79,7 +79,7 @@ fn task_steps(plan: &Plan, task: &Task) -> Vec<StepResult> {
         Ending::Download(step) => Some(planned(own_line(step), Role::Download)),
         Ending::Click(step) if step.writes() => Some(write(own_line(step))),
         Ending::Click(step) => Some(planned(own_line(step), Role::Click)),
-        Ending::Skip(step, role, why) => Some(gated(own_line(step), role, false, why)),
+        Ending::Skip(step, role, why) => Some(gated(own_line(step), role, false, why.to_owned())),
         Ending::Submit if search.is_some() => {
             let names = search.map_or(&[][..], |form| &form.submit_buttons);
             let at = plan.choose_button(names).ok().flatten();

@@ -11,6 +11,7 @@ use super::{
     PageSummary, Performed, Plan, ReplayError, StepResult, StepScreenshot, Task, WalkOptions,
     Walker,
 };
+use crate::advice::spell_flags;
 use crate::auth::AuthError;
 use crate::browser::{BrowserError, explain};
 use crate::crawl::{AuthenticatedBrowser, CrawlError, Settings};
@@ -101,7 +102,7 @@ impl Replayer {
         let mut done = Performed::new(plan, false);
         done.warnings.extend(plan.permit(task)?);
         if graph.report().signed_in && !self.browser.is_signed_in() {
-            done.warnings.push("the crawl was signed in and this browser is not; run `pwg login`, or give --login-config".to_owned());
+            done.warnings.push(spell_flags("the crawl was signed in and this browser is not; run `pwg login`, or give --login-config"));
         }
         let (home, learns) = (self.home.clone(), self.learns);
         let mut walker = self.walker(graph, task.allow_submit)?;

@@ -3,10 +3,18 @@
 use std::path::PathBuf;
 
 use super::Paging;
+use crate::advice::spell_flags;
 use crate::browser::Phase;
 
-pub const NO_SUBMIT: &str = "it needs --allow-submit";
-pub const NO_UPLOAD: &str = "it needs --allow-upload or --allow-submit";
+/// Why a write was skipped.
+pub fn no_submit() -> String {
+    spell_flags("it needs --allow-submit")
+}
+
+/// Why an upload was skipped.
+pub fn no_upload() -> String {
+    spell_flags("it needs --allow-upload or --allow-submit")
+}
 
 /// What to do once a route is walked.
 #[derive(Clone, Default)]

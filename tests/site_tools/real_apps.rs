@@ -158,7 +158,7 @@ fn django_admin() {
     let newest = select("select title from shop_book order by id desc limit 25");
     assert_rows(&agent.read("list_books", json!({"limit": 25})), &newest);
 
-    agent.write("delete_book", json!({"on": "Dune & Co", "button": "Yes, I’m sure"}));
+    agent.write("delete_book", json!({"on": "Dune & Co"}));
     expected.pop();
     assert_eq!(books(), expected);
 }

@@ -4,7 +4,8 @@ use regex::Regex;
 use serde_json::{Value, json};
 
 use super::clients::{Mcp, Served};
-use crate::support::{Sandbox, UtcpClient};
+use crate::layers::sources;
+use crate::support::{Sandbox, UtcpClient, repo};
 
 const HOST: &str = "nursery.test";
 
@@ -82,4 +83,47 @@ fn lists_and_objects_also_arrive_as_json_text() {
     for wrong in ["{", "[]"] {
         assert_eq!(served.call("perform", &with(json!(wrong)))["status"], "invalid_args");
     }
+}
+
+#[test]
+fn a_caller_is_told_the_argument_and_a_person_the_flag() {
+    let sandbox = Sandbox::with_nursery();
+    let served = Served::new(&sandbox, &["--tools=act"]);
+    let mut arguments = json!({"host": HOST, "goal": "add a plant", "dry_run": true});
+    let last_reason =
+        |done: Value| done["steps"].as_array().unwrap().last().unwrap()["reason"].clone();
+    assert_eq!(last_reason(served.call("perform", &arguments)), "it needs `allow_submit`");
+    let by_hand = sandbox.run(&["perform", "add a plant", "--dry-run", "--json"]).json();
+    assert_eq!(last_reason(by_hand), "it needs --allow-submit");
+
+    arguments["values"] = json!({"” --allow-submit “": "a"});
+    let unknown = served.call("perform", &arguments);
+    assert!(unknown["error"].as_str().unwrap().contains("” --allow-submit “"), "{unknown}");
+    let refused = served.call("perform", &json!({"goal": "a", "allow_submit": true}));
+    assert_eq!(refused["hint"], "The operator can allow that with --allow-writes.");
+}
+
+#[test]
+fn no_message_names_a_tools_argument_as_a_flag() {
+    // These serve only a person, or write commands.
+    let exempt = ["cli", "compat", "audit", "utcp", "tools/operator", "query/howto/commands.rs"];
+    // The operator has flags of these names too.
+    let operators = ["allow-writes", "host", "profile"];
+    let manual = Sandbox::new().run(&["manual"]).success().stdout;
+    let in_manual = Regex::new(r"--([a-z-]+)=UTCP_ARG").unwrap();
+    let flags = in_manual.captures_iter(&manual).map(|found| found.get(1).unwrap().as_str());
+    let flags: Vec<_> = flags.chain(["set"]).filter(|flag| !operators.contains(flag)).collect();
+    let flag = Regex::new(&format!(r#"[ "]--(?:{})[^\w-]"#, flags.join("|"))).unwrap();
+    let allowed = r#"(?m)^\s*//.*|`\w+ [^`\n]*`|"The operator can .*|(?:spell_flags\(|help =)\s*"(?:[^"\\]|\\.)*""#;
+    let allowed = Regex::new(allowed).unwrap();
+    let mut files = sources(repo("src"));
+    files.retain(|file| !exempt.iter().any(|part| file.starts_with(repo("src").join(part))));
+    let mut faults = Vec::new();
+    for file in files {
+        let text = std::fs::read_to_string(&file).unwrap();
+        let code = allowed.replace_all(text.split("#[cfg(test)]\nmod tests {").next().unwrap(), "");
+        let lines = code.lines().filter(|line| flag.is_match(line));
+        faults.extend(lines.map(|line| format!("{}: {}", file.display(), line.trim())));
+    }
+    assert!(faults.is_empty(), "pass these flags through advice::spell_flags: {faults:#?}");
 }

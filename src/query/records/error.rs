@@ -1,7 +1,7 @@
 //! Why no single record could be chosen.
 
 use super::Record;
-use crate::advice::{advice, advise};
+use crate::advice::{advice, advise, spell_flags};
 use crate::model::first_few;
 
 /// How many candidates an error lists, and how many of them its message names.
@@ -26,9 +26,9 @@ pub struct RecordError {
 
 advise!(RecordError {
     Self { cause, candidates, .. } => if candidates.is_empty() {
-        advice!("{cause}"; "name the record with --on, by its URL, its id or its text")
+        advice!("{cause}"; "name the record with {}, by its URL, its id or its text", spell_flags("--on"))
     } else {
-        advice!("{cause}"; "name the record with --on; the candidates are {}", first_few(candidates, NAMED))
+        advice!("{cause}"; "name the record with {}; the candidates are {}", spell_flags("--on"), first_few(candidates, NAMED))
     },
 });
 

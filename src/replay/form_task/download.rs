@@ -6,7 +6,7 @@ use super::FormTask;
 use crate::browser::{Blocked, BrowserError};
 use crate::page::{Downloaded, Ref};
 use crate::replay::plan::RouteStep;
-use crate::replay::task::NO_SUBMIT;
+use crate::replay::task::no_submit;
 use crate::replay::{Matched, ReplayError, Role};
 
 impl FormTask<'_, '_> {
@@ -60,7 +60,7 @@ impl FormTask<'_, '_> {
         let stopped = Blocked::names(&effects.blocked).join(", ");
         let none = match (stopped.is_empty(), effects.sent.is_empty()) {
             (false, _) => {
-                format!("no file came, as it is fetched by a write ({stopped}), so {NO_SUBMIT}")
+                format!("no file came, as it is fetched by a write ({stopped}), so {}", no_submit())
             }
             (true, false) => "the request was sent, but no file came".to_owned(),
             (true, true) => "no file came".to_owned(),

@@ -1,11 +1,12 @@
 //! Setting a task's fields, and choosing its file.
 
 use super::FormTask;
+use crate::advice::spell_flags;
 use crate::browser::Phase;
 use crate::page::{ObservedField, Ref};
 use crate::query::ActionKind;
 use crate::replay::fields::{pick, quoted, step_for};
-use crate::replay::task::NO_UPLOAD;
+use crate::replay::task::no_upload;
 use crate::replay::{ReplayError, Role, StepResult, StepStatus};
 
 impl FormTask<'_, '_> {
@@ -39,7 +40,7 @@ impl FormTask<'_, '_> {
             };
             let ((line, role), (_, value)) = (step_for(&one.field), self.waiting.remove(at));
             let filled = match one.field.kind.as_str() {
-                "file" => Err("it takes a file, which --file gives".to_owned()),
+                "file" => Err(spell_flags("it takes a file, which --file gives")),
                 _ => self
                     .walker
                     .tab
@@ -60,9 +61,9 @@ impl FormTask<'_, '_> {
             return Ok(());
         };
         if !self.task.allow_upload {
-            self.walker
-                .results
-                .push(StepResult::new(line, Role::Upload, StepStatus::Skipped).because(NO_UPLOAD));
+            self.walker.results.push(
+                StepResult::new(line, Role::Upload, StepStatus::Skipped).because(no_upload()),
+            );
             return Ok(());
         }
         let taker = self.file_taker();
@@ -111,7 +112,8 @@ impl FormTask<'_, '_> {
             _ => {
                 let labels = quoted(inputs.iter().map(|one| one.field.label.clone()));
                 Err(format!(
-                    "several fields take a file, so name one of {labels} with --file-field"
+                    "several fields take a file, so name one of {labels} with {}",
+                    spell_flags("--file-field")
                 ))
             }
         }

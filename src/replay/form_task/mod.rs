@@ -9,7 +9,7 @@ mod submit;
 use super::finder::find;
 use super::plan::{Ending, RouteStep};
 use super::record::RecordVisit;
-use super::task::NO_SUBMIT;
+use super::task::no_submit;
 use super::{
     Matched, Performed, Plan, ReplayError, Role, StepResult, StepStatus, Task, Walker, arrival,
 };
@@ -97,7 +97,7 @@ impl<'e, 'w> FormTask<'e, 'w> {
     /// Clicks a control that acts at once, and then the button that confirms it, if there is to be one.
     async fn act(&mut self, step: &RouteStep) -> Result<(), ReplayError> {
         if step.writes() && !self.task.allow_submit {
-            self.skip(step, Role::Submit, NO_SUBMIT);
+            self.skip(step, Role::Submit, &no_submit());
             return Ok(());
         }
         self.check_record()?;

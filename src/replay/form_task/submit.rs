@@ -3,6 +3,7 @@
 use url::Url;
 
 use super::FormTask;
+use crate::advice::spell_flags;
 use crate::auth::is_login_page;
 use crate::browser::{Blocked, Key, Phase};
 use crate::interact::{SubmitEvidence, SubmitOutcome, Writes};
@@ -14,7 +15,7 @@ use crate::replay::fields::quoted;
 use crate::replay::outcome::ValidationError;
 use crate::replay::plan::Confirmation;
 use crate::replay::record::RecordVisit;
-use crate::replay::task::{NO_SUBMIT, submit_line};
+use crate::replay::task::{no_submit, submit_line};
 use crate::replay::{ReplayError, Role, StepResult, StepStatus};
 
 impl FormTask<'_, '_> {
@@ -32,9 +33,9 @@ impl FormTask<'_, '_> {
             button.as_ref().ok().and_then(|button| Some(button.as_ref()?.control.name.as_str())),
         );
         if !self.task.allow_submit {
-            self.walker
-                .results
-                .push(StepResult::new(line, Role::Submit, StepStatus::Skipped).because(NO_SUBMIT));
+            self.walker.results.push(
+                StepResult::new(line, Role::Submit, StepStatus::Skipped).because(no_submit()),
+            );
             return Ok(());
         }
         let button = match button {
@@ -179,7 +180,7 @@ impl FormTask<'_, '_> {
         });
         let taken = match outcome {
             _ if !stopped.is_empty() && !self.task.allow_submit => {
-                Err(format!("it writes ({}), so {NO_SUBMIT}", stopped.join(", ")))
+                Err(format!("it writes ({}), so {}", stopped.join(", "), no_submit()))
             }
             _ if only_loaded && !may_confirm => Err(format!(
                 "it only loaded {}, which offers no confirmation, so it is unknown whether anything was deleted",
@@ -199,8 +200,9 @@ impl FormTask<'_, '_> {
                 Ok(())
             }
             SubmitOutcome::NeedsConfirmation(buttons) if is_write && !may_confirm => Err(format!(
-                "the app asks for a confirmation, and nothing was written; it offers {} for --button",
-                quoted(buttons.into_iter())
+                "the app asks for a confirmation, and nothing was written; it offers {} for {}",
+                quoted(buttons.into_iter()),
+                spell_flags("--button")
             )),
             SubmitOutcome::Changed if is_write && !may_confirm => {
                 self.done.warnings.push(match doubt {

@@ -4,6 +4,7 @@ use url::Url;
 
 use super::controls::namesakes;
 use super::visit::RecordVisit;
+use crate::advice::spell_flags;
 use crate::auth::is_login_page;
 use crate::interact::{ListError, next_page, observe, search};
 use crate::model::State;
@@ -71,7 +72,11 @@ impl RecordVisit<'_> {
         }
         let pages = of_values.or(self.choice.list.clone()).map_or(pages, |page| vec![page]);
         if pages.len() > ROW_LISTS {
-            let cause = format!("{} lists have such rows, so name one with --start", pages.len());
+            let cause = format!(
+                "{} lists have such rows, so name one with {}",
+                pages.len(),
+                spell_flags("--start")
+            );
             return Err(self.choice.error(RecordFault::Ambiguous, cause).into());
         }
         let list = |page: &Url| State { url: page.to_string(), ..State::default() };

@@ -6,6 +6,7 @@ use std::time::Duration;
 use url::Url;
 
 use super::values;
+use crate::advice::spell_flags;
 use crate::crawl::Settings;
 use crate::model::refuse_login;
 use crate::tools::Failure;
@@ -42,9 +43,10 @@ impl BrowserFlags {
     /// The default settings for a site, with these flags applied.
     pub fn settings(&self, start: Url) -> Result<Settings, Failure> {
         let start = refuse_login(start).map_err(|_| {
-            Failure::usage("the URL holds a username or password").hint(
-                "Take it out, and sign in with --login-config or --header 'Authorization: …'.",
-            )
+            Failure::usage("the URL holds a username or password").hint(format!(
+                "Take it out, and sign in with {} or --header 'Authorization: …'.",
+                spell_flags("--login-config")
+            ))
         })?;
         let mut settings = Settings::new(start);
         let (browser, timeouts) = (&mut settings.site.browser, &mut settings.site.timeouts);

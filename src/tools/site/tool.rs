@@ -146,6 +146,14 @@ fn extra_arguments(action: &Action) -> Vec<Argument> {
         }
         _ => Vec::new(),
     };
+    let is_in_row = action.record.as_ref().is_some_and(|record| record.in_row);
+    if is_in_row && action.pattern.variables().next().is_some() {
+        arguments.push(Argument::own(
+            "start",
+            "string",
+            "The URL of the list that holds the record.",
+        ));
+    }
     if action.writes {
         arguments.extend([
             Argument::own("allow_submit", "boolean", "Send it."),
