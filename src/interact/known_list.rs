@@ -30,6 +30,11 @@ impl KnownList {
         Some(known)
     }
 
+    /// Whether its page had another list that is built alike.
+    pub fn has_twin(&self) -> bool {
+        self.title.is_some()
+    }
+
     /// Whether a list is this one. A message such as "No results" in place of linked rows is not.
     pub fn is(&self, list: &Collection) -> bool {
         let (own, columns) = (named(&self.columns), named(&list.columns));

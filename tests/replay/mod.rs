@@ -7,6 +7,7 @@ mod django;
 mod emit;
 mod other_origin;
 mod perform;
+mod reading;
 mod records;
 
 use std::sync::{Arc, Mutex};

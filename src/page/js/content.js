@@ -7,6 +7,9 @@ const MAX_TEXT = 2000000;
 /** A list that takes less than this share of the window's width is a side list. */
 const SIDE_WIDTH = 0.35;
 
+/** @param {VisibleNode} container */
+const isSideList = (container) => !isTable(container) && !container.layer?.dialog && container.el.offsetWidth < innerWidth * SIDE_WIDTH;
+
 /**
  * @param {VisibleNode} root
  * @param {string[]} cuts Receives messages about what was left out.
@@ -105,8 +108,7 @@ async function readCollections(runs, { rows, scroll }, cuts) {
     }
     const title = run.nodes[0].section;
     if (count > rows || !whole) cuts.push(`Only ${Math.min(rows, count)} of ${whole ? count : "more"} rows were kept${title && ` in “${title}”`}.`);
-    const secondary = !isTable(node) && !node.layer?.dialog && node.el.offsetWidth < innerWidth * SIDE_WIDTH;
-    collections.push({ kind: run.kind, title, shape: shapeOfRun(node, run), secondary, columns, count, items: items.slice(0, rows) });
+    collections.push({ kind: run.kind, title, shape: shapeOfRun(node, run), secondary: isSideList(node), columns, count, items: items.slice(0, rows) });
   }
   return collections;
 }

@@ -3,7 +3,10 @@
 /** @typedef {[label: string, value: string]} Pair */
 
 const LONGEST_LABEL = 60;
-const LABEL_NAME = /\w[-_]+(label|key|term)(\s|$)/i;
+/** The names of a label, and of the value after it. A badge is often called a label too. */
+const LABEL_NAME = /(label|key|term|name)(\s|$)/i;
+const VALUE_NAME = /(value|content|data|val)(\s|$)/i;
+const PASSWORD_LABEL = /^(\w+ )?(password|passphrase)\W*$/i;
 /** The names of fields whose values are credentials, even if they are shown as plain text. */
 const CREDENTIAL_FIELD = /passw|passphrase|pwd|secret|token|(api|access|private).?key|cvc|cvv|(^|[^a-z])otp/i;
 /** The most pairs and lines that are reported, and the longest. The caller keeps less, after it has masked secrets. */
@@ -49,8 +52,9 @@ function labelledPair(node) {
     const [, label, value] = (node.size <= 120 && textOf(node).match(/^(\p{L}[\p{L}-]*(?: [\p{L}-]+){0,2})[:：] (.+)$/u)) || [];
     return label && first.includes(label) ? [[label, value]] : [];
   }
+  const isValue = typeof rest[0] === "object" && VALUE_NAME.test(namesOf(rest[0].el));
   const isLabel = (/** @type {VisibleNode | string} */ at) =>
-    typeof at !== "string" && at.size <= LONGEST_LABEL && (at.tag === "label" || /[:：]$/.test(textOf(at)) || LABEL_NAME.test(namesOf(at.el)));
+    typeof at !== "string" && at.size <= LONGEST_LABEL && ((at.tag === "label" && !Reflect.get(at.el, "control")) || (at.tag !== "label" && /[:：]$/.test(textOf(at))) || (isValue && LABEL_NAME.test(namesOf(at.el))));
   if (!first || rest.length === 0 || !isLabel(first) || rest.some(isLabel) || findAll(node, isField).length > 0) return [];
   const value = squash(rest.map((kid) => rawText(kid)).join(" ")) || squash(rest.map((kid) => (typeof kid === "string" ? "" : iconText(kid))).join(" "));
   return [[textOf(first), value]];
@@ -58,15 +62,15 @@ function labelledPair(node) {
 
 /**
  * @param {VisibleNode} node
- * @param {Set<VisibleNode>} used Receives the nodes that were read as pairs.
+ * @param {Set<VisibleNode>} used The nodes to leave out. It receives those that were read as pairs.
  * @returns {Pair[]} The labelled values in it that are not fields.
  */
 function shownPairs(node, used) {
-  if (node.navigation || node.size === 0 || node.tag === "pre") return [];
+  if (node.navigation || node.size === 0 || node.tag === "pre" || used.has(node)) return [];
   const pairs = node.tag === "dl" ? definitionPairs(node) : isTable(node) ? tablePairs(node) : labelledPair(node);
   if (pairs.length > 0 && pairs.every(([label]) => label.length <= LONGEST_LABEL)) {
     used.add(node);
-    return pairs;
+    return pairs.filter(([label]) => !PASSWORD_LABEL.test(label));
   }
   return isTable(node) && tableRun(node) ? [] : childrenOf(node).flatMap((kid) => shownPairs(kid, used));
 }
@@ -94,9 +98,12 @@ function fieldPairs(root) {
   return [...groups.values()].flatMap((group) => {
     const { label, kind, name } = group.length > 1 ? describeRadios(group, () => "") : describeField(group[0], () => "");
     if (label === kind || CREDENTIAL_FIELD.test(`${label} ${name} ${group[0].el.id}`)) return [];
+    const { el } = group[0];
+    // A dropdown with no form or label is a menu.
+    if (kind === "dropdown" && !el.closest("form") && !el.parentElement?.querySelector("label")) return [];
     const chosen = group.length > 1 && group.find((radio) => heldValue(radio) === "yes");
     const value = chosen ? fieldLabel(chosen, "radio") : group.length > 1 ? "" : heldValue(group[0]);
-    return value && value !== label ? [/** @type {Pair} */ ([label, value])] : [];
+    return value && value !== label ? [/** @type {Pair} */ ([columnHeader(group[0]) || label, value])] : [];
   });
 }
 
@@ -117,8 +124,10 @@ function readRecord() {
   const page = seePage();
   if (!page) return { headings: [], shown: [], held: [], lines: [] };
   const root = findEvery(page, (node) => node.dialog && node.size > 0).at(-1) ?? page;
-  /** @type {Set<VisibleNode>} */
-  const used = new Set();
+  // A narrow list of links is a menu, or lists other records.
+  const leadsAway = (/** @type {VisibleNode} */ item) => item.el.matches("a[href], button") || item.el.querySelector("a[href]");
+  const sideLists = readContent(root, []).runs.filter(({ node, run }) => isSideList(node) && run.nodes.length > 2 && run.nodes.every(leadsAway));
+  const used = new Set(sideLists.map(({ node }) => node));
   /** @type {(pairs: Pair[]) => Pair[]} */
   const limited = (pairs) => pairs.filter(([label]) => hasWords(label)).slice(0, MAX_PARTS).map(([label, value]) => [bareLabel(label), shorten(value, MAX_PART)]);
   const shown = limited(shownPairs(root, used));

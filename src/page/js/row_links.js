@@ -40,7 +40,9 @@ function linkedItems(entries) {
     // Rows share the targets of their authors and tags, and the texts of their commands.
     /** @param {Link & {titled: boolean}} link */
     const weight = ({ text, href, titled }) =>
-      4 * Number(byTarget.get(href)?.length === 1) + 3 * Number(titled) + 2 * Number(hasWords(text)) + Number(byText.get(text)?.length === 1);
+      4 * Number(byTarget.get(href)?.length === 1) + 3 * Number(titled) + 2 * Number(hasWords(text)) + Number(byText.get(text)?.length === 1) +
+      // A single row cannot be compared, so its record is told by an id at the end of a URL.
+      Number(entries.length === 1 && /[/=]\d+\/?($|[&#])/.test(href)) / 2;
     const best = rows[at].reduce((most, link) => {
       // A title such as "owner / project" names its last part.
       const isInside = link.titled && most.titled && link.href.startsWith(`${most.href}/`) && /\p{L}/u.test(link.text);

@@ -64,7 +64,10 @@ impl ChosenList {
         if let Some(known) = known.as_ref().filter(|_| !is_side)
             && let Some(list) = known.read(tab, MOST_ROWS).await?
         {
-            return Ok(Self { list: Some(list), known: Some(known.clone()), warning: None });
+            let warning = known
+                .has_twin()
+                .then(|| format!("the page has several lists, and only “{}” was read", list.title));
+            return Ok(Self { list: Some(list), known: Some(known.clone()), warning });
         }
         let all = tab.observe(MOST_ROWS, true).await?.collections;
         let others: Vec<_> = stored
@@ -92,33 +95,41 @@ impl ChosenList {
             Some(known) => known.read(tab, MOST_ROWS).await?,
             None => None,
         };
-        let fits = |list: &Collection| query.as_deref().is_none_or(|query| mentions(list, query));
+        let has_text = |item: &Item| query.as_deref().is_none_or(|query| mentions(item, query));
         let is_unchanged = |list: &Collection| own.list.as_ref().is_some_and(|old| same(old, list));
         if now.as_ref().is_some_and(|list| !is_unchanged(list)) {
-            return Ok(Self { list: now, ..own });
+            return Ok(Self { list: now, warning: None, ..own });
         }
         let all = tab.observe(MOST_ROWS, true).await?.collections;
-        let mut new = all.clone();
-        new.retain(|list| {
-            let is_own = own.known.as_ref().is_some_and(|known| known.is(list));
-            !list.secondary && !is_own && !lists.iter().any(|old| same(old, list))
-        });
-        let (results, others): (Vec<_>, Vec<_>) = new.into_iter().partition(fits);
+        let is_own = |list: &Collection| own.known.as_ref().is_some_and(|known| known.is(list));
+        let others = all.iter().filter(|list| !list.secondary && !is_own(list)).cloned();
+        let (old, new): (Vec<_>, Vec<_>) =
+            others.partition(|list| lists.iter().any(|old| same(old, list)));
+        let (results, unrelated): (Vec<_>, Vec<_>) =
+            new.into_iter().partition(|list| list.items.iter().any(has_text));
         if let Some(list) = main_list(&results) {
             return Ok(Self::of(list, &all));
         }
-        let warning = match now.as_ref().filter(|list| list.count > 0) {
-            Some(list) if fits(list) => return Ok(Self { list: now, ..own }),
-            Some(list) => Some(format!(
-                "the search left the list of {} as it was and no row has the text, so they are not given as results",
+        // A list that has not changed is the result only if every row was bound to be found.
+        let all_found = |list: &&Collection| list.items.iter().all(has_text);
+        if now.as_ref().filter(all_found).is_some() {
+            return Ok(Self { list: now, ..own });
+        }
+        if let Some(list) = old.iter().filter(|list| list.count > 0).find(all_found)
+            && query.is_some()
+        {
+            return Ok(Self::of(list, &all));
+        }
+        let warning = match (&now, main_list(&unrelated).filter(|list| list.count > 0)) {
+            (Some(list), _) => Some(format!(
+                "the search left a list of {} as it was, though not every row has the text, so it is not given as the result",
                 count(list.count, "row")
             )),
-            None => main_list(&others).filter(|list| list.count > 0).map(|list| {
-                format!(
-                    "the page shows a list of {} in which no row has the text, so they are not given as results",
-                    count(list.count, "row")
-                )
-            }),
+            (None, Some(list)) => Some(format!(
+                "the page shows a list of {} in which no row has the text, so it is not given as the result",
+                count(list.count, "row")
+            )),
+            (None, None) => None,
         };
         let empty = own.list.map(|list| Collection { items: Vec::new(), count: 0, ..list });
         Ok(Self { list: empty, known: None, warning })
@@ -183,10 +194,9 @@ fn same(one: &Collection, other: &Collection) -> bool {
 }
 
 /// Whether a row has a word of the query, or its beginning, as a search may ignore endings.
-fn mentions(list: &Collection, query: &str) -> bool {
+fn mentions(row: &Item, query: &str) -> bool {
     const STEM: usize = 5;
-    let stems: Vec<String> =
-        words(query).iter().map(|word| fold(word).chars().take(STEM).collect()).collect();
-    let has_stem = |row: String| stems.iter().any(|stem| row.contains(stem));
-    list.items.iter().map(|item| fold(&item.line())).any(has_stem)
+    let stem = |word: &str| fold(word).chars().take(STEM).collect::<String>();
+    let row = fold(&row.line());
+    words(query).iter().any(|word| row.contains(&stem(word)))
 }
