@@ -115,7 +115,7 @@ fn a_search_needs_no_permission_and_gives_only_its_results() {
 fn a_view_gives_a_records_fields_and_the_graph_keeps_targets_and_constraints() {
     let harbour = Harbour::crawled();
     let actions = harbour.sandbox.run(&["actions", "--kind=view", "--json"]).json();
-    let is_boat = |action: &&Value| action["id"].as_str().unwrap().contains("boat");
+    let is_boat = |action: &&Value| action["url"].as_str().unwrap().starts_with("/boat.html");
     let view = actions["actions"].as_array().unwrap().iter().find(is_boat);
     let id = view.unwrap_or_else(|| panic!("{actions:#}"))["id"].as_str().unwrap();
     let done = harbour.sandbox.run(&["perform", "--action", id, "--json"]).success().json();
