@@ -2,15 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::offers::{Effect, Means, Offer};
+use super::offers::{Effect, HEADER_PAGES, Means, Offer};
 use super::patterns::Patterns;
 use super::patterns::likeness::{field_names, mostly_shared};
 use super::records::Records;
 use super::wording::key;
 use crate::model::{Skip, UrlPart, UrlTemplate};
-
-/// A control on this many kinds of page below one is part of that page's header.
-const HEADER_PAGES: usize = 3;
 
 /// What fewer than one in this many records have is rare.
 const MANY_RECORDS: usize = 5;
@@ -107,6 +104,13 @@ impl<'s> Group<'s> {
         }
     }
 
+    fn href(&self) -> Option<&String> {
+        match self.sample().means {
+            Means::Control { control, .. } => control.href.as_ref(),
+            _ => None,
+        }
+    }
+
     /// Whether it does the same wherever it is offered.
     fn is_independent_of_page(&self) -> bool {
         let sample = self.sample();
@@ -157,7 +161,7 @@ fn across_pages(mut groups: Vec<Group<'_>>) -> Vec<Group<'_>> {
         let is_below = |other: &Group<'_>| {
             first.takes_same_fields(other.sample())
                 && !other.sample().in_row
-                && other.sample().pattern.parts.starts_with(&segments(first.sample().pattern))
+                && (other.sample().pattern.parts.starts_with(&segments(first.sample().pattern)))
         };
         let adds_no_record = |other: &&Group<'_>| {
             other.sample().pattern.variables().count() == first.sample().pattern.variables().count()
@@ -169,7 +173,11 @@ fn across_pages(mut groups: Vec<Group<'_>>) -> Vec<Group<'_>> {
         let is_menu = first.is_independent_of_page();
         let (same, rest) = groups.into_iter().partition(|other: &Group<'_>| {
             let in_menu = is_menu && (other.sample().site_wide || other.is_independent_of_page());
-            (in_menu && first.takes_same_fields(other.sample())) || (is_header && is_below(other))
+            let is_same_link =
+                first.href().is_some() && first.href() == other.href() && !first.sample().in_row;
+            (in_menu && first.takes_same_fields(other.sample()))
+                || (is_header && is_below(other))
+                || is_same_link
         });
         let same: Vec<Group<'_>> = same;
         first.offers.extend(same.into_iter().flat_map(|group| group.offers));

@@ -87,7 +87,9 @@ fn tell_apart(drafts: &mut [Draft], rivals: &[usize], one_is_plain: bool) {
         }
         if !words.is_empty() {
             let action = &mut drafts[at].action;
-            action.id = format!("{}_{}", action.id, words.join("_"));
+            let (verb, object) = action.id.split_once('_').unwrap_or((&action.id, ""));
+            action.id =
+                format!("{verb}_{}_{object}", words.join("_")).trim_end_matches('_').to_owned();
             action.name = format!("{} ({})", action.name, words.join(", ").replace('_', " "));
         }
     }

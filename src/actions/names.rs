@@ -1,6 +1,6 @@
 //! The name and the kind of an action, from the site's own labels.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::fold::Group;
 use super::offers::{Effect, Means, Offer};
@@ -31,7 +31,7 @@ pub fn name(
     let offer = group.sample();
     let namer = Namer { group, offer, record, site, patterns, wording: &site.wording };
     let (name, kind) = match offer.means {
-        Means::List { .. } => (format!("List {}", namer.page()), ActionType::List),
+        Means::List { .. } => (format!("List {}", namer.list()), ActionType::List),
         Means::View => (format!("View {}", namer.view()), ActionType::View),
         Means::Form { writes: false, button, .. } => namer.reading_form(button),
         Means::Form { form, button, .. } => namer.form(form, button),
@@ -74,6 +74,31 @@ pub fn subject(pattern: &UrlTemplate, site: &Site, patterns: &Patterns<'_>) -> S
         _ if is_root || last.is_empty() => "home".to_owned(),
         _ => last.clone(),
     }
+}
+
+/// What the record of a pattern's last variable is called. If the URL does not say, it is the word that
+/// most often ends the labels of its page, as in "Delete message" and "Next message".
+pub fn noun(pattern: &UrlTemplate, site: &Site, patterns: &Patterns<'_>) -> Option<String> {
+    let variable = pattern.variables().next_back()?;
+    let noun = variable.trim_end_matches(|c: char| c.is_ascii_digit()).replace('_', " ");
+    let page = patterns.pages(pattern).first().filter(|_| noun.trim_end() == ANY_RECORD);
+    let controls = page.into_iter().flat_map(|page| &page.state.controls).filter(|it| !it.inline);
+    let labels: BTreeSet<_> = controls
+        .flat_map(|it| [Some(&it.name), it.hint.as_ref()])
+        .flatten()
+        .map(|it| steady(it))
+        .collect();
+    let mut counts = BTreeMap::<_, usize>::new();
+    for label in labels.iter().filter(|label| site.wording.intent(label).is_some()) {
+        let object = site.wording.telling_words(label).into_iter().skip(1).next_back();
+        *counts.entry(object).or_default() += 1;
+    }
+    let usual = counts.into_iter().filter_map(|(word, count)| Some((count, word?))).max();
+    Some(
+        usual
+            .filter(|(count, _)| *count > 1)
+            .map_or_else(|| noun.trim_end().to_owned(), |(_, word)| word),
+    )
 }
 
 /// A text that all these pages have.
@@ -124,6 +149,19 @@ impl Namer<'_, '_> {
         }
     }
 
+    /// What a page lists. The start page has no name, and is known by its records.
+    fn list(&self) -> String {
+        let page = self.offer.page;
+        let rows =
+            page.main_list().filter(|_| page.state.id == self.site.root).map(|list| &list.rows);
+        let linked =
+            rows.into_iter().flatten().map(|row| Some(self.patterns.of_url(row.links.first()?)));
+        let mut linked: BTreeSet<_> = linked.collect();
+        let pattern = linked.pop_first().flatten().filter(|_| linked.is_empty());
+        let noun = pattern.and_then(|pattern| noun(&pattern, self.site, self.patterns));
+        noun.map_or_else(|| self.page(), |noun| self.wording.plural(&noun))
+    }
+
     fn view(&self) -> String {
         match self.offer.opener.map(|opener| steady(&opener.control.name)) {
             Some(_) if self.offer.in_row => self.object(),
@@ -134,7 +172,7 @@ impl Namer<'_, '_> {
 
     fn reading_form(&self, button: Option<&str>) -> (String, ActionType) {
         let label = steady(button.unwrap_or_default());
-        let place = if self.offer.site_wide { "site".to_owned() } else { self.page() };
+        let place = if self.offer.site_wide { "site".to_owned() } else { self.list() };
         match self.wording.intent(&label) {
             Some(Intent::Download) => (self.with_object(&label), ActionType::Download),
             _ => (format!("Search {place}"), ActionType::Search),
@@ -317,7 +355,8 @@ impl Namer<'_, '_> {
             .flat_map(|it| [&it.control.name].into_iter().chain(it.control.context.first()));
         let mut texts: Vec<&String> =
             offer.form().map(|form| &form.title).into_iter().chain(opener).collect();
-        if self.record.is_some() {
+        let has_several = offer.at.state.forms.iter().filter(|form| !form.secondary).count() > 1;
+        if self.record.is_some() && !has_several {
             texts.clear(); // They may name the sample.
         }
         match offer.means {

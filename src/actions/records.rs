@@ -6,9 +6,9 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use url::Url;
 
 use super::fold::Group;
-use super::names::subject;
+use super::names::{noun, subject};
 use super::offers::{Means, Offer};
-use super::patterns::{Patterns, query_length};
+use super::patterns::{ANY_RECORD, Patterns, query_length};
 use super::site::{Site, StateSummary};
 use crate::model::{RecordType, StateId, UrlTemplate};
 
@@ -76,7 +76,7 @@ impl<'s> Records<'s> {
         if group.is_in_rows() {
             return Some(self.rows(group));
         }
-        let noun = offer.pattern.variables().next_back()?;
+        offer.pattern.variables().next()?;
         if group.ignores_page() || self.ignores_record(offer.pattern) {
             return None;
         }
@@ -88,7 +88,7 @@ impl<'s> Records<'s> {
         });
         let sample = self.patterns.pages(pattern).first();
         Some(RecordType {
-            noun: spelled_out(noun),
+            noun: noun(pattern, self.site, self.patterns)?,
             pattern: Some(
                 sample.map_or_else(|| pattern.clone(), |page| self.patterns.to_reach(page, true)),
             ),
@@ -113,7 +113,7 @@ impl<'s> Records<'s> {
             linked.variables().count() > offer.pattern.variables().count()
                 && offer.pattern.variables().all(has)
         });
-        let noun = pattern.as_ref().and_then(|pattern| pattern.variables().next_back());
+        let noun = pattern.as_ref().and_then(|pattern| noun(pattern, self.site, self.patterns));
         let listed = || {
             self.site
                 .wording
@@ -123,9 +123,7 @@ impl<'s> Records<'s> {
         let pages = group.offers.iter().map(|offer| offer.page);
         let lists = pages.filter(|page| values.insert(self.patterns.values(page)));
         RecordType {
-            noun: noun
-                .filter(|noun| *noun != super::patterns::ANY_RECORD)
-                .map_or_else(listed, spelled_out),
+            noun: noun.filter(|noun| noun != ANY_RECORD).unwrap_or_else(listed),
             lists: lists.take(MOST_LISTS).map(|page| page.state.id.clone()).collect(),
             pattern,
             in_row: true,
@@ -184,11 +182,6 @@ impl<'s> Records<'s> {
         });
         best.map_or(own, |(pattern, _)| pattern)
     }
-}
-
-/// A variable's name as a noun, without the number that tells it from an earlier one.
-fn spelled_out(variable: &str) -> String {
-    variable.trim_end_matches(|c: char| c.is_ascii_digit()).replace('_', " ").trim_end().to_owned()
 }
 
 /// The records that a state links to, other than its own, by their pattern.

@@ -11,6 +11,8 @@ const LONGEST_ROW: usize = 300;
 pub struct List {
     /// Whether it is the list that its page is about.
     pub is_main: bool,
+    /// Whether it is in a side bar.
+    pub is_aside: bool,
     pub columns: Vec<String>,
     pub rows: Vec<Row>,
 }
@@ -31,6 +33,7 @@ impl List {
         let unplaced = if has_links { &[][..] } else { &state.controls };
         let list = |list: &Collection| Self {
             is_main: main.is_some_and(|main| std::ptr::eq(main, list)),
+            is_aside: list.secondary,
             columns: list.columns.clone(),
             rows: list.items.iter().take(MOST_ROWS).map(|item| Row::of(item, unplaced)).collect(),
         };

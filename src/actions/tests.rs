@@ -215,10 +215,10 @@ fn keys(kinds: &[&str]) -> Vec<State> {
 
 #[test]
 fn namesakes_are_told_apart_and_a_later_one_takes_no_id() {
-    assert_eq!(ids(&derive(&keys(&["SSH", "GPG"]))), ["add_key_gpg", "add_key_ssh", "view_home"]);
+    assert_eq!(ids(&derive(&keys(&["SSH", "GPG"]))), ["add_gpg_key", "add_ssh_key", "view_home"]);
     let again = derive_after(&keys(&["GPG", "SSH"]), &derive(&keys(&["SSH"])));
     assert_eq!(get(&again, "add_key").state, StateId("SSH".into()));
-    assert_eq!(get(&again, "add_key_gpg").state, StateId("GPG".into()));
+    assert_eq!(get(&again, "add_gpg_key").state, StateId("GPG".into()));
 }
 
 #[test]

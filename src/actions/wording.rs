@@ -11,6 +11,17 @@ const LONGEST_NAME: usize = 6;
 /// "And" in the languages whose buttons read like "Save and continue".
 const CONJUNCTIONS: &[&str] = &["and", "e", "en", "et", "und", "y", "и"];
 
+/// The endings of English plurals, each with that of the singular.
+const ENDINGS: [(&str, &str); 7] = [
+    ("eys", "ey"),
+    ("ies", "y"),
+    ("ches", "ch"),
+    ("shes", "sh"),
+    ("sses", "ss"),
+    ("xes", "x"),
+    ("s", ""),
+];
+
 /// The pairs of marks around a quoted record or an aside.
 const BRACKETS: [(char, char); 6] =
     [('"', '"'), ('“', '”'), ('«', '»'), ('「', '」'), ('(', ')'), ('[', ']')];
@@ -136,16 +147,23 @@ impl Wording {
         words
     }
 
+    /// The plural of an English noun. Any other text is left as it is.
+    pub fn plural(&self, noun: &str) -> String {
+        let mut plurals = ENDINGS
+            .iter()
+            .filter_map(|(many, one)| Some(format!("{}{many}", noun.strip_suffix(one)?)));
+        plurals.next().filter(|_| self.lexicon.is_english()).unwrap_or_else(|| noun.to_owned())
+    }
+
     /// The singular of an English noun. Any other text is left as it is.
     pub fn singular(&self, noun: &str) -> String {
         if !self.lexicon.is_english() || ["ss", "us", "is"].iter().any(|end| noun.ends_with(end)) {
             return noun.to_owned();
         }
-        let endings =
-            [("ies", "y"), ("ches", "ch"), ("shes", "sh"), ("sses", "ss"), ("xes", "x"), ("s", "")];
+
         let single =
             |(many, one): &(&str, &str)| Some(format!("{}{one}", noun.strip_suffix(many)?));
-        endings.iter().find_map(single).unwrap_or_else(|| noun.to_owned())
+        ENDINGS.iter().find_map(single).unwrap_or_else(|| noun.to_owned())
     }
 }
 

@@ -3,7 +3,7 @@
 mod controls;
 pub mod forms;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use url::Url;
 
@@ -14,6 +14,9 @@ use crate::model::{Control, ControlKind, Form, Skip, StateKind, Trigger, UrlTemp
 
 /// The most clicks from a page to a dialog, menu, tab or panel that are traced back.
 const DEEPEST_VIEW: usize = 5;
+
+/// A control on this many kinds of page is part of their header.
+pub const HEADER_PAGES: usize = 3;
 
 /// One thing that one state offers.
 #[derive(Clone)]
@@ -96,7 +99,31 @@ pub fn all<'s>(site: &'s Site, patterns: &'s Patterns<'s>) -> Vec<Offer<'s>> {
         offers.extend(found);
     }
     demote_untried_openers(&mut offers);
+    take_headers_out_of_rows(&mut offers);
     offers
+}
+
+/// The header of a page can pass for the first row of a list. It is known by being the only such
+/// row, on several kinds of page.
+fn take_headers_out_of_rows(offers: &mut [Offer<'_>]) {
+    let place = |offer: &Offer<'_>| match offer.means {
+        Means::Control { control, .. } => {
+            Some((control.name.clone(), control.href.clone(), control.context.first().cloned()))
+        }
+        _ => None,
+    };
+    let mut patterns = HashMap::<_, HashSet<_>>::new();
+    let mut counts = HashMap::<_, usize>::new();
+    for offer in offers.iter().filter(|offer| offer.in_row) {
+        let Some(place) = place(offer) else { continue };
+        *counts.entry((offer.at.state.id.clone(), place.0.clone())).or_default() += 1;
+        patterns.entry(place).or_default().insert(offer.pattern);
+    }
+    for offer in offers.iter_mut().filter(|offer| offer.in_row) {
+        let Some(place) = place(offer) else { continue };
+        let is_alone = counts[&(offer.at.state.id.clone(), place.0.clone())] == 1;
+        offer.in_row = !is_alone || patterns[&place].len() < HEADER_PAGES;
+    }
 }
 
 /// A button that was not tried on one record's page is no action of its own if it opens a form on

@@ -34,8 +34,8 @@ pub struct RecordSegments<'s> {
     site: &'s Site,
     /// The plainest page at each path.
     pages: BTreeMap<Path, &'s StateSummary>,
-    /// The paths whose last segment is a word that names a record, each with what that is called.
-    records: HashMap<Path, String>,
+    /// The paths whose last segment is a word that names a record, each with what lists call it.
+    records: HashMap<Path, Vec<String>>,
     /// What the records at one place are called. A place is a path with its records left blank.
     nouns: HashMap<Path, String>,
     /// The number of segments that all pages have in common.
@@ -64,13 +64,8 @@ impl<'s> RecordSegments<'s> {
             shared,
             nested: BTreeSet::new(),
         };
-        // Pages that are about their list come first, as they have the best names for its records.
-        let mut states: Vec<_> =
-            site.states().map(|summary| (path(&summary.url, site), summary)).collect();
-        states.sort_by_key(|(path, _)| {
-            path.last().is_none_or(|last| site.wording.singular(last) == *last)
-        });
-        for (path, summary) in states {
+        for summary in site.states() {
+            let path = path(&summary.url, site);
             summary.lists.iter().for_each(|list| found.mark_rows(list, &path));
             found.mark_articles(summary);
         }
@@ -121,16 +116,15 @@ impl<'s> RecordSegments<'s> {
             .collect()
     }
 
-    /// Gives the records at each place the noun that most of them have.
+    /// Gives the records at each place the noun that most lists have for them.
     fn choose_nouns(&mut self) {
         let mut votes = HashMap::<_, BTreeMap<_, usize>>::new();
-        for (path, noun) in &self.records {
-            *votes.entry(self.place(path)).or_default().entry(noun).or_default() += 1;
+        for (path, nouns) in &self.records {
+            let votes = votes.entry(self.place(path)).or_default();
+            nouns.iter().for_each(|noun| *votes.entry(noun).or_default() += 1);
         }
         let winner = |(place, votes): (Path, BTreeMap<&String, usize>)| {
-            let best =
-                votes.into_iter().max_by_key(|(noun, count)| (*noun != ANY_RECORD, *count))?;
-            Some((place, best.0.clone()))
+            Some((place, votes.into_iter().max_by_key(|(_, count)| *count)?.0.clone()))
         };
         self.nouns = votes.into_iter().filter_map(winner).collect();
     }
@@ -140,12 +134,8 @@ impl<'s> RecordSegments<'s> {
             || self.records.contains_key(path)
     }
 
-    /// What the record that a path ends with is called. Unless that is known, it is the noun before it,
-    /// as in `/issues/1`.
+    /// The noun before the record that a path ends with, as in `/issues/1`.
     fn noun(&self, path: &[String]) -> Option<String> {
-        if let Some(noun) = self.records.get(path) {
-            return Some(noun.clone());
-        }
         let wording = &self.site.wording;
         let before = (1..path.len()).rev().take_while(|&length| !self.is_record(&path[..length]));
         let noun =
@@ -155,17 +145,23 @@ impl<'s> RecordSegments<'s> {
 
     /// Notes that a path ends with a record, which the page at `listed_at` links to.
     fn mark(&mut self, path: &[String], listed_at: &[String]) {
-        let as_folder = [listed_at, &[String::new()]].concat();
-        let is_plural =
-            |path: &[String]| path.last().is_some_and(|it| self.site.wording.singular(it) != *it);
-        let by_list = self.noun(&as_folder).filter(|_| is_plural(listed_at));
-        let by_path = self.noun(path);
-        let noun = if is_plural(&path[..path.len() - 1]) {
-            by_path.or(by_list)
-        } else {
-            by_list.or(by_path)
+        let Some((last, folder)) = path.split_last().filter(|(last, _)| !is_id(last)) else {
+            return;
         };
-        self.records.entry(path.to_vec()).or_insert(noun.unwrap_or(ANY_RECORD.to_owned()));
+        let wording = &self.site.wording;
+        let plural = |path: &[String]| {
+            let noun = path.last().filter(|it| !self.is_record(path) && words(it).len() == 1)?;
+            Some(wording.singular(noun)).filter(|one| one != noun && one.is_ascii())
+        };
+        let by_extension = last.rsplit_once('.').and_then(|(_, extension)| match extension {
+            "htm" | "html" => Some("page".to_owned()),
+            _ => extension.chars().all(|c| c.is_ascii_alphabetic()).then(|| "file".to_owned()),
+        });
+        let noun = plural(folder)
+            .or(by_extension)
+            .or_else(|| plural(listed_at))
+            .or_else(|| self.noun(path));
+        self.records.entry(path.to_vec()).or_default().extend(noun);
     }
 
     /// The pages at and below a path, by the rest of their paths, in which ids are left blank.
@@ -204,7 +200,9 @@ impl<'s> RecordSegments<'s> {
         let is_bare = list.rows.iter().all(|row| row.is_bare);
         for paths in by_length.into_values() {
             match paths.first() {
-                Some(only) if list.rows.len() == 1 && !is_bare => {
+                // The sections of a page can pass for rows, but their links are of different kinds.
+                _ if 3 * paths.len() < 2 * list.rows.len() && paths.len() <= FEW_BELOW => {}
+                Some(only) if list.rows.len() == 1 && !is_bare && !list.is_aside => {
                     self.mark_only_row(only, listed_at)
                 }
                 _ => self.mark_differences(&paths, is_bare, listed_at),
@@ -215,9 +213,11 @@ impl<'s> RecordSegments<'s> {
     fn mark_only_row(&mut self, path: &Path, listed_at: &[String]) {
         let is_in_menu = self.pages.get(path).is_some_and(|page| self.site.is_in_menu(page));
         let is_verb = path.last().is_some_and(|last| self.site.wording.intent(last).is_some());
-        let has_id = path.iter().skip(listed_at.len()).any(|segment| is_id(segment));
+        let is_plural = path.last().is_some_and(|last| self.site.wording.singular(last) != *last);
+        let is_list =
+            is_plural && self.pages.get(path).is_some_and(|page| page.main_list().is_some());
         if path.len() > self.shared + 1
-            && !(is_in_menu || is_verb || has_id)
+            && !(is_in_menu || is_verb || is_list)
             && self.below(path).len() <= FEW_BELOW
         {
             self.mark(path, listed_at);
@@ -244,7 +244,8 @@ impl<'s> RecordSegments<'s> {
         let is_top = is_bare && start <= self.shared;
         let is_menu = (is_top && start < end)
             || (heads.len() <= FEW && (is_top || heads.iter().all(|path| in_menu(&path))));
-        let only_last = positions.len() == 1 && end + 1 == first.len();
+        // The crawl may have visited only a sample of the rows.
+        let only_last = positions.len() == 1 && end + 1 == first.len() && heads.len() > FEW_BELOW;
         // A feed links to several kinds of record, as in `/issues/1` and `/pulls/2`.
         let is_feed = positions.len() < end + 1 - start
             || first[end + 1..].iter().any(|segment| self.site.wording.intent(segment).is_none());
@@ -254,7 +255,7 @@ impl<'s> RecordSegments<'s> {
         for path in heads {
             self.mark(&path, listed_at);
             for length in start + 1..=end {
-                self.records.entry(path[..length].to_vec()).or_insert(OWNER.to_owned());
+                self.records.entry(path[..length].to_vec()).or_default().push(OWNER.to_owned());
             }
         }
     }
