@@ -150,7 +150,6 @@ pub fn fold<'s>(mut offers: Vec<Offer<'s>>, records: &Records<'s>) -> Vec<Group<
 
 /// Joins the groups of one key that several kinds of page share, as they do a menu or a header.
 fn across_pages(mut groups: Vec<Group<'_>>) -> Vec<Group<'_>> {
-    join_start_pages(&mut groups);
     groups.sort_by_key(|group| {
         let pattern = group.sample().pattern;
         (pattern.variables().count(), pattern.parts.len())
@@ -161,6 +160,7 @@ fn across_pages(mut groups: Vec<Group<'_>>) -> Vec<Group<'_>> {
         let is_below = |other: &Group<'_>| {
             first.takes_same_fields(other.sample())
                 && !other.sample().in_row
+                && (other.sample().writes() || other.href() == first.href())
                 && (other.sample().pattern.parts.starts_with(&segments(first.sample().pattern)))
         };
         let adds_no_record = |other: &&Group<'_>| {
@@ -184,19 +184,21 @@ fn across_pages(mut groups: Vec<Group<'_>>) -> Vec<Group<'_>> {
         folded.push(first);
         groups = rest;
     }
-    folded
+    join_start_pages(folded)
 }
 
 /// A page with no id in its URL may show a record all the same, as a wiki's start page does. Its
 /// controls that write belong to the action of such records, so that one must be named.
-fn join_start_pages(groups: &mut Vec<Group<'_>>) {
+fn join_start_pages(groups: Vec<Group<'_>>) -> Vec<Group<'_>> {
     let has_record = |group: &Group<'_>| group.sample().pattern.variables().next().is_some();
-    let (mut kept, others): (Vec<_>, Vec<_>) = groups.drain(..).partition(has_record);
+    let (mut kept, others): (Vec<_>, Vec<_>) = groups.into_iter().partition(has_record);
     let with_record = kept.len();
     for group in others {
         let sample = group.sample();
-        let may_join =
-            matches!(sample.means, Means::Control { .. }) && !sample.site_wide && !sample.in_row;
+        let may_join = matches!(sample.means, Means::Control { .. })
+            && sample.writes()
+            && !sample.site_wide
+            && !sample.in_row;
         let shows_same = |other: &&mut Group<'_>| {
             let (own, other) = (&sample.page.state, &other.sample().page.state);
             may_join
@@ -209,7 +211,7 @@ fn join_start_pages(groups: &mut Vec<Group<'_>>) {
             None => kept.push(group),
         }
     }
-    *groups = kept;
+    kept
 }
 
 fn segments(pattern: &UrlTemplate) -> Vec<UrlPart> {

@@ -15,6 +15,7 @@ mod patterns;
 mod records;
 mod rows;
 mod site;
+mod subjects;
 mod wording;
 
 #[cfg(test)]

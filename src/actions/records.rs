@@ -6,10 +6,10 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use url::Url;
 
 use super::fold::Group;
-use super::names::{noun, subject};
 use super::offers::{Means, Offer};
 use super::patterns::{ANY_RECORD, Patterns, query_length};
 use super::site::{Site, StateSummary};
+use super::subjects::{noun, subject};
 use crate::model::{RecordType, StateId, UrlTemplate};
 
 /// The most lists that are kept for finding a record.

@@ -155,6 +155,19 @@ fn a_name_of_two_segments_is_one_record() {
 }
 
 #[test]
+fn a_feed_of_several_kinds_of_page_is_no_list_of_owners() {
+    let rows = [("Guide", "/wiki/guide"), ("Spring", "/milestone/spring"), ("Leak", "/ticket/1")];
+    let mut states = vec![list("/", "Timeline", &rows, Vec::new())];
+    for (name, path) in rows {
+        states.push(shaped("same", page(path, name, Vec::new())));
+        states.push(shaped("same", page(&format!("{path}/files"), name, Vec::new())));
+    }
+    for action in derive(&states) {
+        assert_eq!(action.pattern.parts.first().and_then(|part| part.variable()), None);
+    }
+}
+
+#[test]
 fn a_script_names_its_record_and_its_page_in_the_query() {
     let mut states = vec![page("/", "Home", Vec::new())];
     for name in ["buns", "rye"] {

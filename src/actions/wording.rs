@@ -38,7 +38,13 @@ impl Wording {
             pages.clone().filter_map(|page| page.language.clone()).collect();
         languages.sort();
         languages.dedup();
-        let site_names = site_names(pages.map(|page| page.title.as_str()));
+        let titles: Vec<_> = pages.map(|page| page.title.as_str()).collect();
+        let site_names = match titles[..] {
+            [first, _, ..] if titles.iter().all(|title| *title == first) => {
+                title_parts(first).into_iter().map(str::to_owned).collect()
+            }
+            _ => site_names(titles),
+        };
         Self { lexicon: Lexicon::new(&languages, ""), site_names }
     }
 

@@ -6,8 +6,11 @@ use super::{Effect, Means, Offer, is_in_row};
 use crate::actions::patterns::Patterns;
 use crate::actions::site::{Placed, Site};
 use crate::actions::wording::steady;
-use crate::lexicon::{Cue, Phrase, plain_name};
+use crate::lexicon::{Cue, Phrase, plain_name, words};
 use crate::model::{Control, ControlKind, Form, Skip, StateKind, UrlTemplate};
+
+/// A control with more words than this is a row or a description that can be clicked.
+const LONGEST_LABEL: usize = 7;
 
 pub fn offers<'s>(
     here: &Offer<'s>,
@@ -92,10 +95,15 @@ fn is_secondary(control: &Control, effect: Effect, here: &Offer<'_>, site: &Site
     };
     // An entry of API documentation, such as "DELETE /users Delete a user", only opens its text.
     let is_documentation = plain_name(&control.name) != control.name;
+    let is_sentence = !here.in_row
+        && control.outcome.sends.is_empty()
+        && words(&control.name).len() > LONGEST_LABEL;
     let only_copies =
         control.outcome.sends.is_empty() && control.href.is_none() && site.wording.says_copy(&name);
     match effect {
-        Effect::Writes | Effect::Unknown if is_documentation || only_copies || fills_field() => {
+        Effect::Writes | Effect::Unknown
+            if is_documentation || is_sentence || only_copies || fills_field() =>
+        {
             true
         }
         // The crawl leaves every link that carries a token, though many only show something.

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::{Means, Offer};
 use crate::actions::patterns::likeness::field_names;
 use crate::actions::patterns::{Patterns, SEARCH_NAMES};
-use crate::actions::site::Site;
+use crate::actions::site::{Site, StateSummary};
 use crate::lexicon::{Cue, Intent, Phrase, words};
 use crate::model::{Field, Form};
 
@@ -60,42 +60,55 @@ pub fn search_box(form: &Form) -> Option<&Field> {
 }
 
 pub fn offers<'s>(here: &Offer<'s>, site: &Site, everywhere: &SiteWide) -> Vec<Offer<'s>> {
+    let list_search = list_search(here.at, everywhere).filter(|_| here.at.is_page());
     let mut offers = Vec::new();
     for (position, form) in here.at.state.forms.iter().enumerate() {
-        let is_way_out = |name: &&str| {
-            Phrase::new(name).commands(Cue::Close)
-                && !Phrase::new(name).is(Cue::Commit)
-                && words(name).len() == 1
-        };
-        let mut buttons: Vec<_> = form
-            .submit_buttons
-            .iter()
-            .map(String::as_str)
-            .filter(|it| !is_way_out(it))
-            .map(Some)
-            .collect();
+        let buttons = form.submit_buttons.iter().filter(|name| !is_way_out(name));
+        let mut buttons: Vec<_> = buttons.map(|name| Some(name.as_str())).collect();
         if buttons.is_empty() {
             buttons.push(None);
         }
         for button in buttons {
             let writes = writes(form, button, site);
-            let is_real = form.method.is_some() || form.is_dialog;
-            let searches = !writes && search_box(form).is_some();
-            // A list's bulk form acts on the rows that are ticked, which no input can choose.
-            let is_bulk =
-                form.secondary && writes && form.fields.iter().all(|it| it.options.is_some());
-            let is_loose = button.is_none()
-                && !is_real
-                && !(searches && here.at.main_list().is_some() && !everywhere.has(form));
+            let secondary = if writes {
+                // A list's bulk form acts on the rows that are ticked, which no input can choose.
+                let is_bulk = form.secondary && form.fields.iter().all(|it| it.options.is_some());
+                let turns_page = button.is_some_and(|it| Phrase::new(it).is(Cue::Next))
+                    && form.submit_buttons.len() > 2;
+                is_bulk
+                    || turns_page
+                    || (button.is_none() && form.method.is_none() && !form.is_dialog)
+            } else {
+                let searches_list = list_search.is_some_and(|own| std::ptr::eq(own, form));
+                let is_sent =
+                    button.is_some() || (form.method.is_some() && search_box(form).is_some());
+                !searches_list && !(is_sent && here.at.is_page())
+            };
             offers.push(Offer {
                 means: Means::Form { position, form, button, writes },
-                secondary: is_bulk || is_loose || (!writes && button.is_none() && !searches),
+                secondary,
                 site_wide: everywhere.has(form),
                 ..here.clone()
             });
         }
     }
     offers
+}
+
+/// The form that searches a state's own list.
+pub fn list_search<'s>(at: &'s StateSummary, everywhere: &SiteWide) -> Option<&'s Form> {
+    let searches = at.state.forms.iter().filter(|form| {
+        let can_be_sent = form.method.as_deref() == Some("GET")
+            || (form.method.is_none() && form.secondary && at.main_list().is_some());
+        can_be_sent && search_box(form).is_some() && !everywhere.has(form)
+    });
+    searches.min_by_key(|form| form.method.is_none())
+}
+
+/// Whether a button only leaves its form, as "Cancel" does. "Close issue" does more.
+fn is_way_out(name: &str) -> bool {
+    let phrase = Phrase::new(name);
+    phrase.is(Cue::Close) && !phrase.is(Cue::Commit)
 }
 
 /// Whether sending a form by a button changes the site. A script may send a form whose method is GET.

@@ -150,11 +150,7 @@ fn look<'s>(
         let secondary = here.at.state.kind != StateKind::Tab || here.in_row;
         return (!asks).then(|| Offer { secondary, ..here.clone() });
     }
-    let search = here.at.state.forms.iter().find(|form| {
-        forms::search_box(form).is_some()
-            && form.method.as_deref() != Some("POST")
-            && !everywhere.has(form)
-    });
+    let search = forms::list_search(here.at, everywhere);
     let names_record = here.pattern.parts.last().is_some_and(|part| part.variable().is_some());
     let lists_records = here.at.main_list().is_some_and(|list| {
         let is_record =

@@ -109,7 +109,8 @@ pub fn is_selector(part: &UrlPart) -> bool {
 
 /// Whether a parameter holds the text of a search.
 pub fn is_search(part: &UrlPart) -> bool {
-    part.parameter.as_deref().is_some_and(|name| SEARCH_NAMES.contains(&name))
+    let name = Phrase::from_identifier(part.parameter.as_deref().unwrap_or_default());
+    name.words().any(|word| SEARCH_NAMES.contains(&word))
 }
 
 /// A variable that is named for the parameter: `order` for `orderId`.

@@ -1,18 +1,18 @@
-//! Which segments of a path name a record.
+//! Finding the words of a path that name a record.
 //!
-//! A number or generated id always does. A word does if a list links to it beside others whose pages
-//! are alike, or if it is one of many such siblings.
+//! A word does if a list links to it beside others whose pages are alike, or if it is one of many such
+//! siblings.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use url::Url;
 
-use super::likeness::{alike, conflict};
-use super::{ANY_RECORD, is_id};
+use super::{Path, RecordSegments, path};
+use crate::actions::patterns::is_id;
+use crate::actions::patterns::likeness::{alike, conflict};
 use crate::actions::rows::List;
-use crate::actions::site::{Site, StateSummary};
+use crate::actions::site::StateSummary;
 use crate::lexicon::words;
-use crate::model::{PartValue, UrlPart, UrlTemplate};
 
 /// More siblings than this are records even if no list says so.
 const FEW: usize = 8;
@@ -27,120 +27,18 @@ const COMPARED: usize = 30;
 /// What the first part of a record's name is called, as in `/{owner}/{project}`.
 const OWNER: &str = "owner";
 
-/// The segments of a path, and then those of its hash route.
-type Path = Vec<String>;
-
-pub struct RecordSegments<'s> {
-    site: &'s Site,
-    /// The plainest page at each path.
-    pages: BTreeMap<Path, &'s StateSummary>,
-    /// The paths whose last segment is a word that names a record, each with what lists call it.
-    records: HashMap<Path, Vec<String>>,
-    /// What the records at one place are called. A place is a path with its records left blank.
-    nouns: HashMap<Path, String>,
-    /// The number of segments that all pages have in common.
-    shared: usize,
-    /// The patterns whose last variable stands for all remaining segments.
-    nested: BTreeSet<Vec<UrlPart>>,
-}
-
 impl<'s> RecordSegments<'s> {
-    pub fn find(site: &'s Site) -> Self {
-        let mut pages = BTreeMap::<Path, &StateSummary>::new();
-        for page in site.pages() {
-            let known = pages.entry(path(&page.url, site)).or_insert(page);
-            if page.url.as_str().len() < known.url.as_str().len() {
-                *known = page;
-            }
-        }
-        let root = path(&site.start, site);
-        let in_all = |length: &usize| pages.keys().all(|path| path.starts_with(&root[..*length]));
-        let shared = (0..=root.len()).rfind(in_all).unwrap_or(0);
-        let mut found = Self {
-            site,
-            pages,
-            records: HashMap::new(),
-            nouns: HashMap::new(),
-            shared,
-            nested: BTreeSet::new(),
-        };
+    pub(super) fn mark_all(&mut self) {
+        let site = self.site;
         for summary in site.states() {
             let path = path(&summary.url, site);
-            summary.lists.iter().for_each(|list| found.mark_rows(list, &path));
-            found.mark_articles(summary);
+            summary.lists.iter().for_each(|list| self.mark_rows(list, &path));
+            self.mark_articles(summary);
         }
-        found.mark_crowds();
-        found.mark_titled();
-        found.follow_links();
-        found.mark_similar();
-        found.choose_nouns();
-        found.find_nested();
-        found
-    }
-
-    /// The pattern of a URL, without its query.
-    pub fn path_of(&self, url: &Url) -> UrlTemplate {
-        let origin = UrlTemplate::of(url, &self.site.start).origin;
-        let mut parts = self.parts(&path(url, self.site));
-        let is_nested = |length: &usize| {
-            self.nested.contains(&parts[..*length])
-                && parts[*length..].iter().all(|part| part.variable().is_some())
-        };
-        if let Some(length) = (1..=parts.len()).find(is_nested) {
-            parts.truncate(length);
-            let name = parts[length - 1].variable().unwrap_or(ANY_RECORD).to_owned();
-            parts[length - 1].value = PartValue::Rest(name);
-        }
-        UrlTemplate { origin, parts, trailing_slash: false }
-    }
-
-    fn parts(&self, path: &[String]) -> Vec<UrlPart> {
-        let part = |length: usize| {
-            let value = if self.is_record(&path[..length]) {
-                let noun = self.nouns.get(&self.place(&path[..length])).cloned();
-                PartValue::Variable(
-                    noun.or_else(|| self.noun(&path[..length])).unwrap_or(ANY_RECORD.to_owned()),
-                )
-            } else {
-                PartValue::Literal(path[length - 1].clone())
-            };
-            UrlPart { parameter: None, value }
-        };
-        (1..=path.len()).map(part).collect()
-    }
-
-    fn place(&self, path: &[String]) -> Path {
-        let fixed = |length: usize| !self.is_record(&path[..length]);
-        (1..=path.len())
-            .map(|at| if fixed(at) { path[at - 1].clone() } else { String::new() })
-            .collect()
-    }
-
-    /// Gives the records at each place the noun that most lists have for them.
-    fn choose_nouns(&mut self) {
-        let mut votes = HashMap::<_, BTreeMap<_, usize>>::new();
-        for (path, nouns) in &self.records {
-            let votes = votes.entry(self.place(path)).or_default();
-            nouns.iter().for_each(|noun| *votes.entry(noun).or_default() += 1);
-        }
-        let winner = |(place, votes): (Path, BTreeMap<&String, usize>)| {
-            Some((place, votes.into_iter().max_by_key(|(_, count)| *count)?.0.clone()))
-        };
-        self.nouns = votes.into_iter().filter_map(winner).collect();
-    }
-
-    fn is_record(&self, path: &[String]) -> bool {
-        path.len() > self.shared && path.last().is_some_and(|last| is_id(last))
-            || self.records.contains_key(path)
-    }
-
-    /// The noun before the record that a path ends with, as in `/issues/1`.
-    fn noun(&self, path: &[String]) -> Option<String> {
-        let wording = &self.site.wording;
-        let before = (1..path.len()).rev().take_while(|&length| !self.is_record(&path[..length]));
-        let noun =
-            before.map(|length| &path[length - 1]).find(|segment| wording.is_noun(segment))?;
-        Some(wording.singular(&wording.telling_words(noun).join("_")))
+        self.mark_crowds();
+        self.mark_titled();
+        self.follow_links();
+        self.mark_similar();
     }
 
     /// Notes that a path ends with a record, which the page at `listed_at` links to.
@@ -190,6 +88,16 @@ impl<'s> RecordSegments<'s> {
         (trees.len() > 1).then_some(!conflicts && similar > 0 && 3 * similar >= pairs.len())
     }
 
+    /// Whether paths name records by an owner at one position and a name after it. That takes records
+    /// of several owners which have pages of their own, as projects do, and which agree.
+    fn are_owned(&self, paths: &BTreeSet<Path>, owner: usize) -> bool {
+        let with_pages = paths.iter().filter(|path| self.below(path).len() > 1);
+        let by_owner: BTreeMap<_, _> =
+            with_pages.map(|path| (&path[owner], path.clone())).collect();
+        paths.iter().flat_map(|path| path.last()).all(|name| !is_id(name))
+            && self.agree(&by_owner.into_values().collect()) == Some(true)
+    }
+
     fn mark_rows(&mut self, list: &List, listed_at: &[String]) {
         let links = list.rows.iter().filter_map(|row| row.links.first());
         let own = links.filter(|url| url.origin() == self.site.start.origin());
@@ -233,8 +141,7 @@ impl<'s> RecordSegments<'s> {
         let positions: Vec<_> = (0..first.len()).filter(differs).filter(has_words).collect();
         let (Some(&start), Some(&end)) = (positions.first(), positions.last()) else { return };
         let heads: BTreeSet<Path> = paths.iter().map(|path| path[..=end].to_vec()).collect();
-        // A name of several segments is that of something with pages of its own, such as a project.
-        if start < end && heads.iter().all(|head| self.below(head).len() < 2) {
+        if start < end && !self.are_owned(&heads, start) {
             let folders = by_folder(paths.iter().cloned());
             let smaller = folders.values().filter(|folder| folder.len() < paths.len());
             return smaller.for_each(|folder| self.mark_differences(folder, is_bare, listed_at));
@@ -359,23 +266,6 @@ impl<'s> RecordSegments<'s> {
         }
         self.records.extend(similar);
     }
-
-    /// Finds the folders of records that hold more of the same, as those of a file tree do.
-    fn find_nested(&mut self) {
-        let is_nested = |(path, page): &(&Path, &&StateSummary)| {
-            let folder = &path[..path.len().saturating_sub(1)];
-            self.records.contains_key(*path)
-                && self.records.contains_key(folder)
-                && self.pages.get(folder).is_some_and(|parent| alike(page, parent))
-        };
-        let folders = self.pages.iter().filter(is_nested).map(|(path, _)| &path[..path.len() - 1]);
-        self.nested = folders.map(|folder| self.parts(folder)).collect();
-    }
-}
-
-fn path(url: &Url, site: &Site) -> Path {
-    let template = UrlTemplate::of(url, &site.start);
-    template.segments().filter_map(UrlPart::literal).map(str::to_owned).collect()
 }
 
 fn by_folder(paths: impl Iterator<Item = Path>) -> BTreeMap<Path, BTreeSet<Path>> {
