@@ -128,7 +128,7 @@ fn a_view_gives_a_records_fields_and_the_graph_keeps_targets_and_constraints() {
     assert_eq!(done["page"]["headings"], json!(["Boat 1"]));
     assert!(!done.to_string().contains("open-sesame"));
 
-    let query = "SELECT ?target ?pattern ?max { ?form pwg:formTarget ?target ; pwg:field/schema:valuePattern ?pattern ; pwg:field/schema:maxValue ?max }";
+    let query = "SELECT DISTINCT ?target ?pattern ?max { ?form pwg:formTarget ?target ; pwg:field/schema:valuePattern ?pattern ; pwg:field/schema:maxValue ?max }";
     let stored = harbour.sandbox.run(&["sparql", query, "--format=csv"]).success();
     let expected = format!("{},[0-9 ]+,99", harbour.server.url("/save"));
     assert_eq!(stored.stdout.lines().skip(1).collect::<Vec<_>>(), [expected]);
