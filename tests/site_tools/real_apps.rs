@@ -131,7 +131,7 @@ fn gitea() {
 fn django_admin() {
     let app = Django::new();
     let _server = app.serve();
-    let scope = ["--login-config=login.json", "--include=/admin/shop/book/[^?]*$"];
+    let scope = ["--login-config=login.json", "--include=/admin/shop/[^?]*$"];
     let mut agent = Agent::after_crawling(&app, "/admin/", &scope);
     let select = |query: &str| {
         let mut sqlite = app.sandbox.program("sqlite3");
