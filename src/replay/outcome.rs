@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{Data, PageSummary, Plan};
 use crate::query::ActionKind;
-use crate::query::records::RecordView;
+use crate::query::records::{RecordChoice, RecordView};
 use crate::secrets::Redactor;
 
 /// What a step does.
@@ -146,6 +146,9 @@ pub struct Performed {
 
 impl Performed {
     pub(super) fn new(plan: &Plan, dry_run: bool) -> Self {
+        // A replay looks for the record, and does not go to the sample.
+        let for_documents = plan.record.as_ref().and_then(RecordChoice::sample_warning);
+        let warnings = plan.warnings.iter().filter(|own| Some(*own) != for_documents.as_ref());
         Self {
             status: "ok",
             goal: plan.goal.clone(),
@@ -169,7 +172,7 @@ impl Performed {
             file: None,
             error: None,
             screenshot: None,
-            warnings: plan.warnings.clone(),
+            warnings: warnings.cloned().collect(),
         }
     }
 

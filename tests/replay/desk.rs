@@ -13,6 +13,9 @@ pub const MISWIRED: &str = "92";
 pub const PROTECTED: &str = "93";
 pub const LINKED: &str = "94";
 
+/// The subject of a ticket that only the list of closed ones has.
+pub const CLOSED: &str = "Bell is mute";
+
 const PAGE: usize = 4;
 
 type Names = Arc<Mutex<Vec<String>>>;
@@ -128,12 +131,14 @@ fn ticket_list(tickets: &[String], query: &str) -> Vec<(&'static str, String)> {
         (value("q").unwrap_or_default(), value("page").map_or(1, |it| it.parse().unwrap()));
     // The search knows only how a subject begins, so the rest is found by turning pages.
     let found = (1..).zip(tickets).filter(|(_, title)| title.to_lowercase().starts_with(&text));
+    let found = found.filter(|(_, title)| (*title == CLOSED) == value("closed").is_some());
     let rows: Vec<_> = found
         .map(|(id, title)| format!("<tr><td><a href=/tickets/{id}>{title}</a><td>#{id}"))
         .collect();
     let next = format!("<a rel=next href='/tickets?q={text}&page={}'>Next</a>", page + 1);
     vec![
         ("$ROWS", rows.chunks(PAGE).nth(page - 1).unwrap_or_default().concat()),
+        ("$QUERY", text.clone()),
         ("$NEXT", if rows.len() > page * PAGE { next } else { String::new() }),
     ]
 }

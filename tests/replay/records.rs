@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::desk::{Desk, LINKED, MERGED, MISWIRED, PROTECTED};
+use super::desk::{CLOSED, Desk, LINKED, MERGED, MISWIRED, PROTECTED};
 
 const CLOSE: &str = "--action=close_ticket";
 const DELETE: &str = "--action=delete_ticket";
@@ -20,7 +20,10 @@ fn a_record_that_was_never_crawled_is_named_by_its_url_its_id_or_its_text() {
     assert_eq!(done["action_id"], "close_ticket");
     assert_eq!(done["record"]["url"], desk.server.url("/tickets/4"));
     desk.writes(&[CLOSE, "--on=tap drips"], &closing(5));
-    desk.writes(&[CLOSE, "--on=boiler"], &closing(6));
+    let by_part = desk.writes(&[CLOSE, "--on=boiler"], &closing(6));
+    assert!(by_part["warnings"][0].as_str().unwrap().contains("“The boiler hums”"), "{by_part:#}");
+    Desk::add(&desk.tickets, &[CLOSED, &format!("{CLOSED} again")]);
+    desk.writes(&[CLOSE, "--on", CLOSED], &closing(7));
     desk.writes(&[CLOSE, "--on=Door sticks"], &closing(2));
     desk.writes(&[CLOSE, "--start=/tickets/5"], &closing(5));
     // The button is renamed as the comment is typed.

@@ -258,12 +258,7 @@ fn show_records(graph: &Graph, mut found: HowTo) -> Result<HowTo, StoreError> {
                 if is_first && choice.start_fits && answer.naming.start_is_unknown {
                     found.warnings.retain(|warning| !warning.contains(" is not in the graph, so "));
                 }
-                found.warnings.extend(choice.not_stored().filter(|_| is_first).map(|error| {
-                    format!(
-                        "{}, so the stored route is a sample's; perform looks in the live list",
-                        error.cause
-                    )
-                }));
+                found.warnings.extend(choice.sample_warning().filter(|_| is_first));
                 answer.lead_to(&choice);
             }
             (_, error) => {

@@ -133,6 +133,12 @@ impl RecordChoice {
         })
     }
 
+    /// The warning for an answer whose steps cannot lead to the record that was named.
+    pub fn sample_warning(&self) -> Option<String> {
+        let cause = self.not_stored()?.cause;
+        Some(format!("{cause}, so the steps lead to a sample; perform looks in the live list"))
+    }
+
     /// An error whose candidates are the stored records.
     pub fn error(&self, fault: RecordFault, cause: String) -> RecordError {
         RecordError::new(fault, cause, &self.set.stored)

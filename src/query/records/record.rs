@@ -46,8 +46,10 @@ pub enum Fit {
 
 impl Record {
     pub fn name(&self) -> Option<&str> {
-        let texts = self.names.iter().chain([&self.line]).filter(|text| !text.is_empty());
-        texts.min_by_key(|text| !text.contains(char::is_alphabetic)).map(String::as_str)
+        // A title says more than a number or a reference such as "shop#7".
+        let rank = |text: &&String| (!text.contains(char::is_alphabetic), text.contains('#'));
+        let name = self.names.iter().filter(|text| !text.is_empty()).min_by_key(rank);
+        name.or(Some(&self.line).filter(|line| !line.is_empty())).map(String::as_str)
     }
 
     pub fn view(&self) -> RecordView {

@@ -41,7 +41,8 @@ impl FormTask<'_, '_> {
             }
         } else if name.is_some() {
             let own = self.form().into_iter().flat_map(|form| &form.buttons);
-            buttons.extend(own.filter_map(|element| seen.control(*element)));
+            let own = own.filter_map(|element| seen.control(*element));
+            buttons.extend(own.filter(|one| Some(&one.control.name) == name));
         }
         buttons.retain(|one| !self.is_of_other_row(one.element));
         let names: Vec<_> = buttons.iter().map(|one| one.control.name.as_str()).collect();

@@ -68,6 +68,7 @@ impl<'e, 'w> FormTask<'e, 'w> {
                 let walked = visit.walk(self.walker, plan, task).await;
                 self.done.record = visit.record.page.is_some().then(|| visit.record.view());
                 walked?;
+                self.done.warnings.extend(visit.warning());
             }
             None => {
                 self.walker.begin(&plan.start).await?;

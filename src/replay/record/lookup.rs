@@ -6,10 +6,12 @@ use super::controls::namesakes;
 use super::visit::RecordVisit;
 use crate::advice::spell_flags;
 use crate::auth::is_login_page;
+use crate::extract::leaves_route;
 use crate::interact::{ListError, next_page, observe, search};
-use crate::model::State;
-use crate::page::ObservedRow;
-use crate::query::records::{Fit, Record, RecordError, RecordFault, Wanted};
+use crate::lexicon::{label_risk, url_risk, words};
+use crate::model::{Address, Control, State};
+use crate::page::{Observation, ObservedRow};
+use crate::query::records::{Fit, Record, RecordError, RecordFault, Wanted, is_number};
 use crate::replay::plan::RouteStep;
 use crate::replay::{ReplayError, Walker};
 
@@ -17,6 +19,9 @@ use crate::replay::{ReplayError, Walker};
 const LISTS: usize = 3;
 const ROW_LISTS: usize = 6;
 const PAGES: usize = 10;
+
+/// How many other views of the lists are read, such as that of closed tickets.
+const VIEWS: usize = 4;
 
 /// How many rows of one page are read.
 const ROWS: usize = 1000;
@@ -105,33 +110,50 @@ impl RecordVisit<'_> {
         Err(RecordError::new(RecordFault::Unknown, cause, []).into())
     }
 
-    /// Searches each list. If that finds no whole name, reads their pages with no search too.
+    /// Searches each list. If that finds no whole name, reads their pages with no search too, and
+    /// then their other views.
     async fn scan(&self, walker: &mut Walker<'_>, lists: &[State]) -> Result<Scan, ReplayError> {
-        let (mut all, mut is_cut) = (Vec::new(), vec![true; lists.len()]);
+        let (mut all, mut is_cut, mut views) = (Vec::new(), vec![true; lists.len()], Vec::new());
+        let is_found = |all: &[Record]| matching(all, self.wanted).1 == Some(Fit::Whole);
         let steps = walker.results.len();
         for query in self.text().map(Some).into_iter().chain([None]) {
             for (list, is_cut) in lists.iter().zip(&mut is_cut) {
-                if !self.open_list(walker, list, query).await? {
-                    continue;
-                }
-                for _ in 0..PAGES {
-                    walker.seen = observe(walker.tab, ROWS).await?;
-                    Record::merge(&mut all, self.records(walker, list).await?);
-                    let has_more_rows =
-                        walker.seen.collections.iter().any(|rows| rows.count > ROWS);
-                    let turned = worked(next_page(walker.tab, &mut walker.seen).await)?;
-                    if turned != Some(true) {
-                        *is_cut &= has_more_rows || turned.is_none();
-                        break;
-                    }
+                if self.open_list(walker, list, query).await? {
+                    views.extend(other_views(&walker.seen).into_iter().map(|url| (list, url)));
+                    *is_cut &= !self.read_pages(walker, list, &mut all).await?;
                 }
             }
-            if matching(&all, self.wanted).1 == Some(Fit::Whole) {
+            if is_found(&all) {
                 break;
+            }
+        }
+        // "Door sticks" may be a closed ticket, and then does not mean the open "Door sticks again".
+        for (list, url) in views.into_iter().take(VIEWS) {
+            if !is_found(&all) && walker.load(&url).await?.is_ok() {
+                self.read_pages(walker, list, &mut all).await?;
             }
         }
         walker.results.truncate(steps);
         Ok(Scan { records: all, is_cut: is_cut.contains(&true) })
+    }
+
+    /// Adds the records of the open list to `all`, and says whether it was read to its end.
+    async fn read_pages(
+        &self,
+        walker: &mut Walker<'_>,
+        list: &State,
+        all: &mut Vec<Record>,
+    ) -> Result<bool, ReplayError> {
+        for _ in 0..PAGES {
+            walker.seen = observe(walker.tab, ROWS).await?;
+            Record::merge(all, self.records(walker, list).await?);
+            let has_more_rows = walker.seen.collections.iter().any(|rows| rows.count > ROWS);
+            let turned = worked(next_page(walker.tab, &mut walker.seen).await)?;
+            if turned != Some(true) {
+                return Ok(turned.is_some() && !has_more_rows);
+            }
+        }
+        Ok(false)
     }
 
     /// Shows the first page of a list, or of a search in it. False if that cannot be done.
@@ -227,6 +249,28 @@ impl RecordVisit<'_> {
         };
         Err(RecordError::new(RecordFault::Ambiguous, cause, found))
     }
+}
+
+/// The URLs of a list's other views: the links to its own path that have a word and a count, as
+/// "2 closed" does.
+fn other_views(seen: &Observation) -> Vec<String> {
+    let is_view = |control: &&Control| {
+        let words = words(&control.name);
+        words.iter().any(|word| is_number(word))
+            && words.iter().any(|word| !is_number(word))
+            && !control.navigation
+            && label_risk(&control.name).is_none()
+    };
+    let links =
+        seen.controls.iter().filter(|one| !one.sends).map(|one| &one.control).filter(is_view);
+    let is_safe = |url: &String| Url::parse(url).is_ok_and(|url| url_risk(&url).is_none());
+    let is_other = |url: &String| {
+        !leaves_route(&seen.url, url) && Address::parse(url) != Address::parse(&seen.url)
+    };
+    links
+        .filter_map(|control| control.href.clone())
+        .filter(|url| is_other(url) && is_safe(url))
+        .collect()
 }
 
 /// What a search or a turn of the page gave. None if the page or the guard did not let it work.

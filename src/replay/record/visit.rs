@@ -9,7 +9,7 @@ use crate::auth::is_login_page;
 use crate::browser::{Blocked, Phase};
 use crate::model::Form;
 use crate::page::{Gesture, Observation, ObservedControl, ObservedForm, ObservedRow, Ref};
-use crate::query::records::{Record, RecordChoice, RecordFault, Wanted};
+use crate::query::records::{Fit, Record, RecordChoice, RecordFault, Wanted};
 use crate::replay::driving::check_status;
 use crate::replay::plan::{NO_WRITES, RouteStep, find_line};
 use crate::replay::walker::Checked;
@@ -110,6 +110,14 @@ impl<'p> RecordVisit<'p> {
         let live = live.and_then(|form| form.target.as_deref());
         is_not_of_another(self.choice, &self.record, stored, live)
             .map_err(|cause| format!("the form is not this record's, as {cause}"))
+    }
+
+    /// The warning for a record that was named by only a part of its text.
+    pub fn warning(&self) -> Option<String> {
+        let text = self
+            .text()
+            .filter(|text| self.record.fit(text).is_some_and(|fit| fit != Fit::Whole))?;
+        Some(format!("“{text}” was taken for {}, the only one that has it", self.record))
     }
 
     /// Whether an element is in the row of another record.
