@@ -6,7 +6,7 @@ use crate::browser::Effects;
 use crate::extract::revealed;
 use crate::lexicon::{label_risk, page_risk};
 use crate::model::{ControlKind, Skip};
-use crate::page::{Observation, ObservedControl, PageMessage, Ref};
+use crate::page::{Layer, Observation, ObservedControl, PageMessage, Ref};
 
 /// All that was seen of one click.
 pub struct SubmitEvidence<'e> {
@@ -97,7 +97,10 @@ fn confirming_buttons<'s>(
     reloaded: bool,
 ) -> Vec<&'s ObservedControl> {
     let is_new = |element: Ref| reloaded || before.layers.iter().all(|old| old.element != element);
-    let dialog = after.layers.iter().rfind(|layer| layer.dialog && is_new(layer.element));
+    // Some apps mark no dialog, and only lay a box over the whole page.
+    let is_box =
+        |layer: &&Layer| layer.dialog || (layer.covers && !reloaded && before.url == after.url);
+    let dialog = after.layers.iter().filter(is_box).rfind(|layer| is_new(layer.element));
     let is_question = before.url != after.url
         && url::Url::parse(&after.url).is_ok_and(|url| page_risk(&url).is_some());
     let confirms = |one: &&ObservedControl| match dialog {

@@ -282,7 +282,11 @@ impl RecordRoute {
             let rest = || route.iter().enumerate().skip(clicks);
             let found = rest().find_map(|(at, step)| Some((at, row_of(step)?)));
             let page = set.list_page(&states[clicks].url)?;
-            let sample = set.row(found.map_or(&Default::default(), |(_, row)| row), &page);
+            let sample = set.row(
+                found.map_or(&Default::default(), |(_, row)| row),
+                &page,
+                route.iter().map(|step| &step.control),
+            );
             (sample, found.map(|(at, _)| at).or(rest().next().map(|(at, _)| at)))
         } else {
             (set.with(&values)?, None)

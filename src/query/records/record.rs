@@ -67,16 +67,29 @@ impl Record {
                     && mask_volatile(&self.line) == mask_volatile(&other.line)))
     }
 
+    /// The numbers that may be the one by which people know it: those that end its name or begin it,
+    /// and those with a `#` in its name or row.
+    pub fn numbers(&self) -> impl Iterator<Item = &str> {
+        let ends = self
+            .names
+            .iter()
+            .flat_map(|name| name.split(' ').take(1).chain(name.rsplit(' ').take(1)));
+        let signed = self.names.iter().chain([&self.line]).flat_map(|text| text.split('#').skip(1));
+        let signed = signed.filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric()).next());
+        ends.chain(signed).filter(|word| is_number(word))
+    }
+
     pub fn fit(&self, text: &str) -> Option<Fit> {
         let wanted = plain(text);
         let is_it = |own: &String| plain(own) == wanted;
-        // A number without its sign is a count or a date as often as an id.
-        let has_it = |own: &String| !is_number(&wanted) && has_phrase(own, text);
+        let has_it = |own: &String| has_phrase(own, text);
+        let number = Some(wanted.trim_start_matches('#')).filter(|number| is_number(number));
         if self.names.iter().any(is_it) {
             Some(Fit::Whole)
-        } else if self.names.iter().any(has_it)
-            || (!is_number(&wanted) && self.cells.iter().any(is_it))
-        {
+        } else if let Some(number) = number {
+            // Any other number in a row is a count or a date as often as an id.
+            self.numbers().any(|own| own == number).then_some(Fit::Part)
+        } else if self.names.iter().any(has_it) || self.cells.iter().any(is_it) {
             Some(Fit::Part)
         } else {
             has_it(&self.line).then_some(Fit::InRow)

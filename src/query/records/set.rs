@@ -3,7 +3,6 @@
 use url::Url;
 
 use super::{Record, is_number};
-use crate::lexicon::fold;
 use crate::model::{Action, Collection, Control, Item, RecordType, State, UrlTemplate, Variables};
 use crate::store::{Graph, Parts, StoreError};
 
@@ -52,7 +51,7 @@ impl RecordSet {
                 _ if !set.kind.in_row => set.linked(&list.collections, &list.controls),
                 Some(page) => {
                     let rows = list.collections.iter().flat_map(|rows| &rows.items);
-                    rows.map(|row| set.row(row, &page)).collect()
+                    rows.map(|row| set.row(row, &page, &list.controls)).collect()
                 }
                 None => continue,
             };
@@ -137,37 +136,43 @@ impl RecordSet {
         all
     }
 
-    /// The record of a row that has the action, in the list at `page`.
-    pub fn row(&self, row: &Item, page: &Url) -> Record {
+    /// The record of a row that has the action, in the list at `page`. `controls` include the row's.
+    pub fn row<'c>(
+        &self,
+        row: &Item,
+        page: &Url,
+        controls: impl IntoIterator<Item = &'c Control>,
+    ) -> Record {
         let values = |href: &str| self.values_at(&Url::parse(href).ok()?);
-        let link = row.links.iter().find_map(|link| values(&link.href));
-        let first = row.cells.iter().find(|cell| !cell.is_empty());
-        let names = first.into_iter().chain(row.links.first().map(|link| &link.text));
+        let (line, link) = (row.line(), row.links.iter().find_map(|link| values(&link.href)));
+        // A control's first context is its row's first words, which are all that names a card.
+        let leads = controls.into_iter().filter_map(|control| control.context.first());
+        let lead = leads.filter(|lead| line.starts_with(*lead)).max_by_key(|lead| lead.len());
+        let first = row.cells.iter().find(|cell| !cell.is_empty()).or(lead);
+        let title = row.links.first().map(|link| &link.text);
+        let title =
+            title.filter(|text| link.is_some() || first.is_none() || line.starts_with(*text));
         Record {
+            names: first.into_iter().chain(title).cloned().collect(),
             values: link.unwrap_or_default(),
             page: Some(page.clone()),
-            names: names.cloned().collect(),
             cells: row.cells.clone(),
-            line: row.line(),
+            line,
         }
     }
 
     /// Whether the number that a list shows for a record is the one in its URL, as far as is known.
+    /// "Order 1003" may be at `/orders/3`.
     pub fn numbers_are_ids(&self) -> bool {
-        let texts = |record: &Record| fold(&format!("{} {}", record.names.join(" "), record.line));
-        let shows_number = |record: &Record| {
-            texts(record)
-                .split('#')
-                .skip(1)
-                .any(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+        let listed = || self.stored.iter().filter(|record| record.name().is_some());
+        let numbered = listed().filter(|record| record.numbers().next().is_some()).count();
+        let shows_own = |record: &&Record| {
+            self.id_of(record).is_some_and(|id| record.numbers().any(|own| own == id))
         };
-        let shows_own = |record: &Record| {
-            self.id_of(record).is_some_and(|id| record.fit(&format!("#{id}")).is_some())
-        };
-        let numbered = self.stored.iter().filter(|record| shows_number(record)).count();
         self.variables().next().is_some()
             && self.stored.iter().filter_map(|record| self.id_of(record)).all(|id| is_number(id))
-            && (2 * numbered <= self.stored.len() || self.stored.iter().any(shows_own))
+            && (2 * numbered <= listed().count()
+                || 2 * listed().filter(shows_own).count() > numbered)
     }
 
     fn at(&self, url: &str) -> Option<Record> {
@@ -189,4 +194,39 @@ fn narrows(one: &UrlTemplate, other: &UrlTemplate) -> bool {
     let last = other.parts.iter().rposition(|part| part.variable().is_some());
     one.segments().count() == other.segments().count()
         && last.and_then(|at| one.parts.get(at)).is_some_and(|part| part.literal().is_some())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Link, PartValue};
+
+    /// The records at `/orders/1`, `/orders/2` and so on, with these names.
+    fn orders(names: &[&str]) -> RecordSet {
+        let site = Url::parse("http://h/").unwrap();
+        let mut pattern = UrlTemplate::of(&site.join("/orders/1").unwrap(), &site);
+        pattern.parts[1].value = PartValue::Variable("order".into());
+        let (kind, stored, lists, narrower) = Default::default();
+        let mut set = RecordSet { site, pattern, kind, stored, lists, narrower };
+        let row = |(id, name): (u32, &&str)| Item {
+            text: (*name).into(),
+            links: vec![Link { text: (*name).into(), href: format!("http://h/orders/{id}") }],
+            ..Item::default()
+        };
+        let list =
+            Collection { items: (1..).zip(names).map(row).collect(), ..Collection::default() };
+        set.stored = set.linked(&[list], []);
+        set
+    }
+
+    #[test]
+    fn a_number_is_no_id_where_the_list_shows_other_numbers() {
+        assert!(orders(&["Order 1", "Order 2"]).numbers_are_ids());
+        assert!(orders(&["Rope", "Oars", "Chart 12"]).numbers_are_ids());
+        let renumbered = orders(&["Order 1001", "Order 1002"]);
+        assert!(!renumbered.numbers_are_ids());
+        let (found, _) = Record::best(&renumbered.stored, "#1002");
+        assert_eq!(renumbered.id_of(found[0]).unwrap(), "2");
+        assert!(Record::best(&renumbered.stored, "2").0.is_empty());
+    }
 }

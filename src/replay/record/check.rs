@@ -33,7 +33,7 @@ pub fn keeps_values(choice: &RecordChoice, record: &Record, seen: &Observation) 
 
 /// Whether the page shows the text that named the record, or its URL says it.
 pub fn shows_text(text: &str, record: &Record, seen: &Observation) -> Checked {
-    let text = text.trim_end_matches('…');
+    let text = text.trim_start_matches('#').trim_end_matches('…');
     let in_url: Vec<_> = record.values.values().flat_map(|value| words(value)).collect();
     let blocks = seen.blocks.iter().filter(|block| !block.navigation).map(|block| &block.text);
     let mut own =

@@ -211,8 +211,12 @@ impl RecordVisit<'_> {
         let (set, route) = (&self.choice.set, &self.choice.route);
         let Some(page) = set.list_page(&list.url) else { return Ok(Vec::new()) };
         let rows = walker.tab.rows_with_controls().await?;
-        let mut rows: Vec<_> =
-            rows.into_iter().map(|row| (set.row(&row.item, &page), row)).collect();
+        let mut rows: Vec<_> = rows
+            .into_iter()
+            .map(|row| {
+                (set.row(&row.item, &page, row.controls.iter().map(|one| &one.control)), row)
+            })
+            .collect();
         let offers = |(record, row): &(Record, ObservedRow)| match route.row_click {
             Some(at) => {
                 !namesakes(&self.steps[at].control, &route.sample, record, &row.controls).is_empty()
