@@ -3,7 +3,7 @@
 use super::back::is_close_button;
 use super::writes::{Answers, WriteFault};
 use crate::browser::Effects;
-use crate::extract::revealed;
+use crate::extract::{revealed, submit_buttons};
 use crate::lexicon::{label_risk, page_risk};
 use crate::model::{ControlKind, Skip};
 use crate::page::{Layer, Observation, ObservedControl, PageMessage, Ref};
@@ -51,7 +51,14 @@ impl SubmitEvidence<'_> {
         };
         let posted = answers.accepted.unwrap_or_else(|| sent_to_app(false));
         let buttons = confirming_buttons(before, after, reloaded);
-        if !posted && answers.fault.is_none() && !buttons.is_empty() && !form_stays {
+        // Loose fields make one form with every button of their page, most of which do not send it.
+        let sends_form = form.is_some_and(|form| {
+            form.method.is_some()
+                || before.control(self.clicked).is_none()
+                || submit_buttons(form, before).iter().any(|one| one.element == self.clicked)
+        });
+        if !(posted || answers.fault.is_some() || buttons.is_empty() || (form_stays && sends_form))
+        {
             let names = buttons.iter().map(|one| one.control.name.clone());
             return SubmitOutcome::NeedsConfirmation(names.collect());
         }

@@ -144,7 +144,7 @@ impl RecordSet {
         controls: impl IntoIterator<Item = &'c Control>,
     ) -> Record {
         let values = |href: &str| self.values_at(&Url::parse(href).ok()?);
-        let (line, link) = (row.line(), row.links.iter().find_map(|link| values(&link.href)));
+        let (line, link) = (row.line(), row.links.first().and_then(|link| values(&link.href)));
         // A control's first context is its row's first words, which are all that names a card.
         let leads = controls.into_iter().filter_map(|control| control.context.first());
         let lead = leads.filter(|lead| line.starts_with(*lead)).max_by_key(|lead| lead.len());
