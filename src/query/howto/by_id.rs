@@ -1,14 +1,15 @@
-//! The answer for an action that is given by its id. Nothing is ranked.
+//! The answer for an action that is given by its id, or by the name of its button. Nothing is ranked.
 
 use super::answer::answer;
 use super::gather::Candidate;
 use super::judge::Judgement;
-use super::{Answer, HowTo, HowToParams, HowToStatus};
+use super::{ActionKind, Answer, HowTo, HowToParams, HowToStatus};
 use crate::advice::advice;
 use crate::lexicon::ButtonRequest;
 use crate::model::{Action, Trigger};
 use crate::query::Routes;
 use crate::query::constrained::LastClick;
+use crate::query::terms::lexicon_for;
 use crate::store::{Graph, Parts, StoreError};
 
 /// How many similar ids are offered for an unknown one.
@@ -49,6 +50,40 @@ pub fn answer_for(
     }
     result.start_url = routes.start_url();
     Ok(HowTo { low_confidence: Some(Vec::new()), warnings: routes.warnings, ..result })
+}
+
+/// Puts first the one action whose submit button is called just what the goal says, if the ranking
+/// found no answer or only a page: "close a ticket" is not the link "2 closed".
+pub fn prefer_button(
+    graph: &Graph,
+    params: &HowToParams,
+    found: &mut HowTo,
+) -> Result<(), StoreError> {
+    let is_weak = found.results.first().is_none_or(|best| best.action_kind == ActionKind::Page);
+    let Some(goal) = params.goal.as_ref().filter(|_| is_weak && params.pattern.is_none()) else {
+        return Ok(());
+    };
+    let lexicon = lexicon_for(graph, goal)?;
+    let telling = |text: &str| {
+        let mut words = lexicon.words(text);
+        words.retain(|word| !lexicon.is_stop(word));
+        words
+    };
+    let asked = telling(goal);
+    let is_named = |action: &&Action| matches!(&action.trigger, Trigger::Form { button: Some(name), .. } if action.writes && telling(name) == asked);
+    let named: Vec<_> = graph.actions()?.iter().filter(is_named).collect();
+    let (&[action], true) = (&named[..], asked.len() > 1) else { return Ok(()) };
+    let routes = Routes::from(graph, params.start.as_deref())?;
+    let Some(answer) = carry_out(graph, &routes, action, params)? else { return Ok(()) };
+    // As for any goal, a button that the user names comes first.
+    let button =
+        ButtonRequest { name: params.button.clone().or(answer.button.name.clone()), goal: None };
+    let why = vec!["the goal is the name of its form's button".to_owned()];
+    found.results.retain(|other| other.action_id != answer.action_id);
+    found.results.insert(0, Answer { is_by_id: false, button, why, ..answer });
+    (found.status, found.start_url) = (HowToStatus::Ok, routes.start_url());
+    (found.candidates, found.low_confidence) = (Vec::new(), Some(Vec::new()));
+    Ok(())
 }
 
 /// The route to an action's state, and then its trigger. None if no route leads there.

@@ -126,7 +126,13 @@ pub fn howto(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
     let mut found = if params.literal {
         rank(graph, params)?
     } else {
-        on_record::answers(graph, params, &|params| rank(graph, params))?
+        on_record::answers(graph, params, &|params| {
+            let mut found = rank(graph, params)?;
+            if found.error.is_none() {
+                by_id::prefer_button(graph, params, &mut found)?;
+            }
+            Ok(found)
+        })?
     };
     add_commands(&mut found.results, graph, params);
     Ok(found)
