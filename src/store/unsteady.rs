@@ -19,9 +19,6 @@ const SAMPLED_ROWS: usize = 8;
 /// The penalty that is worth one click more, but not two.
 const STRONG: u8 = 5;
 
-/// The penalty that only decides between routes of equal length.
-const WEAK: u8 = 1;
-
 /// A link, with the parts of its URL.
 struct Link<'s> {
     position: usize,
@@ -48,10 +45,8 @@ pub fn penalties(state: &State) -> Vec<u8> {
         let is_shortcut = control.inline || skips_list(&path(target), &own_path, &linked);
         let has = |id: &&str| target.parts.iter().any(|part| part.literal() == Some(id));
         let leaves_record = !own_ids.iter().all(has);
-        if is_content && is_shortcut {
+        if leaves_record || (is_content && (is_shortcut || in_feeds.contains(position))) {
             penalties[*position] = STRONG;
-        } else if leaves_record || (is_content && in_feeds.contains(position)) {
-            penalties[*position] = WEAK;
         }
     }
     if penalties.iter().all(|&penalty| penalty == 0) { Vec::new() } else { penalties }

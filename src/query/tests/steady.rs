@@ -66,10 +66,10 @@ fn office() -> Vec<State> {
 }
 
 const STEADY: [(&str, &str); 8] = [
-    ("/notes/tides", "Tides"),
+    ("/notes/tides", "Notes > Tides"),
     ("/invoices/7/edit", "Invoices > Invoice 7 > Edit invoice"),
     ("/help/rules", "Help > Rules"),
-    ("/tax/rates", "Order 3 > Tax rates"),
+    ("/tax/rates", "Help > Tax > Rates"),
     ("/notes/knots", "Notes > Knots"),
     ("/tax", "Help > Tax"),
     // An unsteady link is still taken if there is no other way, or only a much longer one.
@@ -93,7 +93,7 @@ fn a_steady_route_takes_a_click_more_and_the_shortest_stays_as_it_is() {
             assert_eq!([route(&stored, to), route(&searched, to)], [expected; 2]);
         }
         assert_eq!(route(&Routes::from(&graph, None).unwrap(), "/help/rules"), "our rules");
-        assert_eq!(clicks(&ask(&graph, "open Tides", &[], &[])), "Tides");
+        assert_eq!(clicks(&ask(&graph, "open Tides", &[], &[])), "Notes > Tides");
         assert_eq!(clicks(&ask(&graph, "open the rules", &[], &[])), "Help > Rules");
         assert_eq!(clicks(&ask(&graph, "edit an invoice", &[], &[])), STEADY[1].1);
     }
