@@ -168,8 +168,12 @@ fn across_pages(mut groups: Vec<Group<'_>>) -> Vec<Group<'_>> {
         };
         let is_control = matches!(first.sample().means, Means::Control { .. })
             || first.sample().opener.is_some();
-        let below = groups.iter().filter(|other| is_below(other)).filter(adds_no_record).count();
-        let is_header = is_control && !first.sample().in_row && below + 1 >= HEADER_PAGES;
+        // Pages with one structure may show records with no id in their URLs, and count as one kind.
+        let below = groups.iter().filter(|other| is_below(other)).filter(adds_no_record);
+        let kinds = below.chain([&first]).map(|group| &group.sample().page.state);
+        let kinds: BTreeSet<_> =
+            kinds.map(|page| page.template.as_ref().map_or(&page.id.0, |it| &it.0)).collect();
+        let is_header = is_control && !first.sample().in_row && kinds.len() >= HEADER_PAGES;
         let is_menu = first.is_independent_of_page();
         let (same, rest) = groups.into_iter().partition(|other: &Group<'_>| {
             let in_menu = is_menu && (other.sample().site_wide || other.is_independent_of_page());
@@ -200,8 +204,10 @@ fn join_start_pages(groups: Vec<Group<'_>>) -> Vec<Group<'_>> {
             && !sample.site_wide
             && !sample.in_row;
         let shows_same = |other: &&mut Group<'_>| {
+            let is_row = other.is_in_rows();
             let (own, other) = (&sample.page.state, &other.sample().page.state);
             may_join
+                && !is_row
                 && own.template.is_some()
                 && own.template == other.template
                 && own.main_form().is_none()

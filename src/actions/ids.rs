@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::patterns::likeness::mostly_shared;
 use super::wording::key;
-use crate::model::{Action, PartValue, Trigger};
+use crate::model::{Action, PartValue, Trigger, UrlPart};
 
 /// The longest id. MCP and most model providers take tool names of 64 characters.
 const LONGEST: usize = 56;
@@ -96,14 +96,13 @@ fn tell_apart(drafts: &mut [Draft], rivals: &[usize], one_is_plain: bool) {
 }
 
 /// Where an action is and what triggers it, in a form that does not depend on the host or the sample.
-fn place(action: &Action) -> (Vec<(Option<String>, Option<String>)>, String) {
+fn place(action: &Action) -> (Vec<UrlPart>, String) {
     let parts = action.pattern.parts.iter().map(|part| match &part.value {
-        PartValue::Literal(text) => (part.parameter.clone(), Some(text.clone())),
-        _ => (part.parameter.clone(), None),
+        PartValue::Literal(_) => part.clone(),
+        _ => UrlPart { value: PartValue::Variable(String::new()), ..part.clone() },
     });
     let trigger = match &action.trigger {
-        // A page's list may be empty in one crawl, which makes it a view.
-        Trigger::Read => format!("read {}", key(action.name.split_once(' ').unwrap_or_default().1)),
+        Trigger::Read => format!("read {}", key(&action.name)),
         Trigger::Control(control) => {
             format!("control {} {}", key(&control.name), key(&action.name))
         }

@@ -25,6 +25,9 @@ pub struct Answered {
     /// The URL where the route ends, or of the file.
     pub url: String,
     pub clicks: Option<usize>,
+    /// The length of the shortest known route. The answer's own may be longer, to avoid a feed.
+    #[serde(skip)]
+    fewest_clicks: Option<usize>,
     pub fields: Vec<String>,
     pub steps: Vec<String>,
     pub score: f64,
@@ -40,6 +43,7 @@ impl From<Answer> for Answered {
             url: answer.download_url.or(answer.opens_at).unwrap_or(answer.state_url.clone()),
             from: answer.state_url,
             clicks: Some(answer.clicks),
+            fewest_clicks: answer.fewest_clicks.into_iter().chain([answer.clicks]).min(),
             fields: fields.map(|field| field.label).collect(),
             steps: answer.steps,
             score: answer.score,
@@ -55,6 +59,7 @@ impl From<View> for Answered {
             from: view.view_url.clone(),
             url: view.view_url,
             clicks: view.distance_clicks,
+            fewest_clicks: view.distance_clicks,
             fields: Vec::new(),
             steps: view.steps.unwrap_or_default(),
             score: view.score,
@@ -148,7 +153,10 @@ fn faults(expect: &Expect, answer: &Answered) -> Vec<&'static str> {
         ("url", expect.fits_url(&answer.from, &answer.url)),
         ("label", expect.fits_label(&answer.label)),
         ("fields", enough && expect.fields.iter().all(shows)),
-        ("clicks", expect.clicks.is_none_or(|most| answer.clicks.is_some_and(|n| n <= most))),
+        (
+            "clicks",
+            expect.clicks.is_none_or(|most| answer.fewest_clicks.is_some_and(|n| n <= most)),
+        ),
     ];
     checks.into_iter().filter(|(_, met)| !met).map(|(part, _)| part).collect()
 }
@@ -165,6 +173,7 @@ mod tests {
             from: "http://h:1/shelf".into(),
             url: format!("http://h:1{path}"),
             clicks: Some(2),
+            fewest_clicks: Some(2),
             fields: vec!["Title:".into()],
             steps: Vec::new(),
             score: 1.0,

@@ -55,6 +55,9 @@ pub struct Answer {
     pub sends: Vec<String>,
     /// What the page said when the control was tried, or what covered it.
     pub note: Option<String>,
+    /// The length of the shortest route to the control, which may be less steady than this one.
+    #[serde(skip)]
+    pub(crate) fewest_clicks: Option<usize>,
     /// The clicks, with the last.
     #[serde(skip)]
     pub(crate) route: Vec<Step>,
@@ -235,6 +238,7 @@ pub fn answer(routes: &Routes<'_>, route: &[Step], (candidate, judgement): Judge
         state_id: candidate.host.id.0.clone(),
         state_url: candidate.host.url.clone(),
         clicks: 0,
+        fewest_clicks: candidate.clicks,
         steps: Vec::new(),
         opens_at: url.clone().filter(|_| !stays && action_kind != ActionKind::Download),
         form: form.map(FormView::of),
