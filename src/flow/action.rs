@@ -77,7 +77,7 @@ impl GoalQuery {
     pub fn params(&self) -> HowToParams {
         let (goal, pattern, start) = (self.goal.clone(), self.pattern.clone(), self.start.clone());
         let (action, on) = (self.action.clone(), self.on.clone());
-        HowToParams { goal, pattern, action, on, start, ..HowToParams::default() }
+        HowToParams { goal, pattern, action, on, start, live: true, ..HowToParams::default() }
     }
 }
 

@@ -7,6 +7,7 @@ use tokio::sync::mpsc::UnboundedSender;
 
 use super::driving::load;
 use super::form_task::FormTask;
+use super::record::RecordVisit;
 use super::{
     PageSummary, Performed, Plan, ReplayError, StepResult, StepScreenshot, Task, WalkOptions,
     Walker,
@@ -72,7 +73,8 @@ impl Replayer {
         self.tab.observe(0, false).await
     }
 
-    /// Walks to the state that holds a plan's last control, and leaves that unused.
+    /// Walks to the state that holds a plan's last control, and leaves that unused. For a named
+    /// record, that is on the record's own page.
     pub async fn walk_to(
         &mut self,
         graph: &Graph,
@@ -82,6 +84,12 @@ impl Replayer {
         let mut walker = self.walker(graph, false)?;
         let steps = plan.steps[..plan.steps.len().saturating_sub(1)].to_vec();
         let walked = async {
+            // The stored route would end at the sample.
+            if let Some(mut visit) =
+                RecordVisit::of(plan).filter(|it| !plan.keeps_route(&it.record))
+            {
+                return visit.walk(&mut walker, plan, &Task::default()).await;
+            }
             walker.begin(&plan.start).await?;
             walker.follow(steps).await
         };

@@ -151,6 +151,11 @@ fn every_surface_chooses_the_same_button_and_record() {
     desk.sandbox.finish(desk.sandbox.program("sh").args(["-ec", command])).success();
 
     let step = json!({"op": "do", "action": "close_ticket", "on": 3, "submit": true});
+    let goto = json!({"name": "go", "steps": [{"op": "goto", "goal": "close ticket #4"}]});
+    desk.sandbox.write("go.json", goto.to_string());
+    Desk::add(&desk.tickets, &["Roof leaks"]);
+    let went = run(&["flow", "run", "go.json", "--host", &desk.server.host()]);
+    assert!(went.to_string().contains("/tickets/4"), "{went}");
     let flow = json!({"name": "close", "capabilities": {"allow_submit": true}, "steps": [step]});
     desk.sandbox.write("close.json", flow.to_string());
     run(&["flow", "run", "close.json", "--host", &desk.server.host(), "--allow-submit"]);

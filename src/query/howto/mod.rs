@@ -58,6 +58,8 @@ pub struct HowToParams {
     pub button: Option<String>,
     /// Whether all of the goal is ranked, and no part of it is taken to name a record.
     pub literal: bool,
+    /// Whether the answer is for a browser, which can look for a record that the crawl did not see.
+    pub live: bool,
     /// The URL where the route begins, if not the crawl's start.
     pub start: Option<String>,
     /// Pages and controls that the route must pass, in this order.

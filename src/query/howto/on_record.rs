@@ -35,6 +35,7 @@ pub fn answers(graph: &Graph, params: &HowToParams, rank: Rank<'_>) -> Result<Ho
     if matches!(found.status, HowToStatus::InvalidArgs | HowToStatus::UnknownAction) {
         return Ok(found);
     }
+    let miss = (found.status != HowToStatus::Ok && !params.live).then(|| found.clone());
     let mut named = None;
     if let Some((mention, noun)) = mention(graph, &reader, &found)? {
         let noun = noun.filter(|noun| !reader.says_noun(&mention.replaced_by(""), noun));
@@ -94,6 +95,13 @@ pub fn answers(graph: &Graph, params: &HowToParams, rank: Rank<'_>) -> Result<Ho
             start_is_unknown: answer.naming.start_is_unknown,
             unexplained,
         };
+    }
+    // Without a browser, the route to a sample is no answer to a goal that names another record.
+    if let (Some(mut miss), Some(best), None) = (miss, found.results.first(), on)
+        && let Some(error) = best.choose_record(graph)?.0.and_then(|choice| choice.not_stored())
+    {
+        miss.warnings.push(format!("{}; perform looks in the live list", error.cause));
+        return Ok(miss);
     }
     show_records(graph, found)
 }

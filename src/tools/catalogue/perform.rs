@@ -90,20 +90,21 @@ pub struct Choice {
 impl Choice {
     /// The graph, and the plan for the chosen answer as a document can show it.
     pub fn resolve(self, context: &Context) -> Result<(Graph, Plan), Failure> {
-        let (graph, plan) = self.resolve_with(None, context)?;
+        let (graph, plan) = self.resolve_with(None, false, context)?;
         plan.require_stored_record()?;
         Ok((graph, plan))
     }
 
-    /// The graph and the plan, for a form that is to be sent by this button.
+    /// The graph and the plan, for a form that is to be sent by this button, and for a `live` browser.
     fn resolve_with(
         self,
         button: Option<String>,
+        live: bool,
         context: &Context,
     ) -> Result<(Graph, Plan), Failure> {
         let Self { route, index, source } = self;
         let graph = context.open(&source)?;
-        let plan = resolve(&graph, &HowToParams { button, ..route.params(false) }, index)?;
+        let plan = resolve(&graph, &HowToParams { button, live, ..route.params(false) }, index)?;
         Ok((graph, plan))
     }
 }
@@ -112,7 +113,7 @@ pub fn run(mut args: Args, context: &Context) -> Result<Performed, Failure> {
     if (args.allow_submit || args.allow_upload) && !args.dry_run {
         context.permit_writes()?;
     }
-    let (graph, plan) = args.choice.resolve_with(args.button.clone(), context)?;
+    let (graph, plan) = args.choice.resolve_with(args.button.clone(), true, context)?;
     let file = args.upload_file.map(|file| context.access.admit(&file)).transpose()?;
     let values = args.values.iter().map(|(label, value)| (label.clone(), as_typed(value)));
     let task = Task {
