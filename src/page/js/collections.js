@@ -11,7 +11,7 @@ const LIST_ROLES = new Set(["list", "tree", "listbox", "feed"]);
 const ITEM_ROLES = new Set(["listitem", "treeitem", "option", "article"]);
 const CARD_TAGS = /^(div|article|a|li|label|button|.+-.+)$/;
 const TOOLBAR_ROLES = new Set(["tablist", "menu", "toolbar"]);
-const TOOLBAR_NAME = /tool-?bar|(btn|button)s?[-_]?(group|bar|row)|pagina|pager|paging|breadcrumb|(^|[\s_-])(buttons|tools|actions|tabs|menu)(\s|$)/i;
+const TOOLBAR_NAME = /tool-?bar|(btn|button)s?[-_]?(group|bar|row)|pagina|pager|paging|breadcrumb|(^|[\s_-])(buttons|tools|actions|tabs|menu|filters)(\s|$)/i;
 const LIST_NAME = /list(ing)?(\s|$|[-_]group)|(results|items|feed|cards|entries|rows)(\s|$)/i;
 const ITEM_NAME = /(item|row|card|entry|result|record)(\s|$)/i;
 
@@ -20,6 +20,8 @@ const LONGEST_ITEM = 1500;
 const LONGEST_CARD = 600;
 /** The most text of one control in a toolbar. */
 const LONGEST_TOOL = 40;
+/** More siblings with one class than this are cards, however they are built. */
+const MOST_SECTIONS = 5;
 
 /** @param {VisibleNode} node */
 const isList = (node) => node.tag === "ul" || node.tag === "ol" || LIST_ROLES.has(node.role) || node.role === "group";
@@ -55,6 +57,18 @@ function runOfCards(nodes) {
 }
 
 /**
+ * Cards are built alike. The sections of a page, such as its header, its tabs and its content, share only a class.
+ * @param {VisibleNode[]} nodes Siblings with one signature.
+ * @returns {boolean} Whether each holds boxes, and no kind of box is in more than half of them.
+ */
+function areSections(nodes) {
+  if (nodes.length > MOST_SECTIONS || nodes[0].tag !== "div") return false;
+  const boxes = nodes.map((node) => [...new Set(childrenOf(node).filter((kid) => kid.spaced && kid.size > 0).map(signatureOf))]);
+  const kinds = Map.groupBy(boxes.flat(), (signature) => signature);
+  return boxes.every((own) => own.length > 0) && [...kinds.values()].every((same) => same.length * 2 <= nodes.length);
+}
+
+/**
  * @param {VisibleNode} box
  * @returns {Run | null}
  */
@@ -67,7 +81,7 @@ function cardRun(box) {
   const nodes = kids.filter((kid) => signatureOf(kid) === signature);
   const needed = signature === "div" ? 6 : 3; // Plain sibling divs are mostly layout.
   if (nodes.length < Math.max(needed, kids.length * 0.6)) return null;
-  return nodes.some((node) => node.rich || node.size > LONGEST_CARD) ? null : runOfCards(nodes);
+  return nodes.some((node) => node.rich || node.size > LONGEST_CARD) || areSections(nodes) ? null : runOfCards(nodes);
 }
 
 /**

@@ -86,12 +86,17 @@ function alignCells(cells, heads, above) {
 }
 
 /**
+ * @param {string[]} level One of several rows of headers.
+ * @returns {boolean} Whether it is one header over the whole table, and so the table's title.
+ */
+const isTableTitle = (level) => level.length > 1 && new Set(level).size === 1;
+
+/**
  * @param {string[][]} levels The rows of headers, from the top.
  * @returns {string[]} A name for each column, such as "Price Net" for "Net" under "Price".
  */
 function joinHeaders(levels) {
-  // One header over the whole table is its title.
-  const named = levels.filter((level) => levels.length === 1 || new Set(level).size > 1 || level.length === 1);
+  const named = levels.filter((level) => levels.length === 1 || !isTableTitle(level));
   const width = Math.max(0, ...named.map((level) => level.length));
   return Array.from({ length: width }, (_, at) => [...new Set(named.map((level) => level[at]).filter(Boolean))].join(" "));
 }
@@ -132,5 +137,7 @@ function tableRun(table) {
     }
     return true;
   });
-  return { kind: `aria:${table.role || "table"}`, nodes, columns: joinHeaders([...headers.values()]), entries: [...rows.values()] };
+  // A title names no column, so it stays text.
+  const listed = nodes.filter((row) => headers.size === 1 || !isTableTitle(headers.get(row) ?? []));
+  return { kind: `aria:${table.role || "table"}`, nodes: listed, columns: joinHeaders([...headers.values()]), entries: [...rows.values()] };
 }
