@@ -112,6 +112,27 @@ fn a_search_needs_no_permission_and_gives_only_its_results() {
 }
 
 #[test]
+fn a_form_that_looks_like_a_search_and_writes_is_not_sent() {
+    let harbour = Harbour::new();
+    harbour
+        .sandbox
+        .run(&["crawl", &harbour.server.url("/moorings-home.html"), "--quiet"])
+        .success();
+    for value in ["--set=View=Mine", "--set=Pier=North", "--set=Note=Ahoy"] {
+        let done = harbour.open("Moorings", &[value]);
+        assert_eq!(last_step(&done)["status"], "skipped", "{done:#}");
+    }
+    assert!(harbour.server.requests().iter().all(|request| !request.path.starts_with("/keep")));
+    let filtered = harbour.open("Moorings", &["--set=Pier=North", "--button=Filter"]);
+    assert_eq!(column(&filtered, "Berth"), ["N1"]);
+
+    // The header over the whole table names no column, and is still found.
+    let query = r#"ASK { ?state schema:text ?text FILTER(CONTAINS(?text, "Winter berths")) }"#;
+    let found = harbour.sandbox.run(&["sparql", query]).success();
+    assert!(found.stdout.contains("true"), "{found}");
+}
+
+#[test]
 fn a_view_gives_a_records_fields_and_the_graph_keeps_targets_and_constraints() {
     let harbour = Harbour::crawled();
     let actions = harbour.sandbox.run(&["actions", "--kind=view", "--json"]).json();
@@ -135,7 +156,7 @@ fn a_view_gives_a_records_fields_and_the_graph_keeps_targets_and_constraints() {
 }
 
 #[test]
-fn collect_reads_the_main_list_or_a_selectors() {
+fn collect_reads_every_list_or_a_selectors() {
     let harbour = Harbour::new();
     let goto = |path| json!({"op": "goto", "url": harbour.server.url(path)});
     let steps = json!([
@@ -146,7 +167,10 @@ fn collect_reads_the_main_list_or_a_selectors() {
         {"op": "collect", "into": "notices", "selector": "#notices"},
         {"op": "collect", "into": "boxed", "selector": "#results"},
         {"op": "collect", "into": "missing", "selector": "#nowhere"},
-        {"op": "paginate", "body": [{"op": "collect", "into": "boats"}]},
+        {"op": "collect", "into": "both"},
+        {"op": "paginate", "body": [{"op": "collect", "into": "boats", "selector": "#results"}]},
+        goto("/club.html"),
+        {"op": "collect", "into": "club"},
     ]);
     harbour.sandbox.write("flow.json", json!({"name": "rows", "steps": steps}).to_string());
     let record = harbour.sandbox.run(&["flow", "run", "flow.json", "--json"]).success().json();
@@ -154,6 +178,9 @@ fn collect_reads_the_main_list_or_a_selectors() {
     let sizes =
         ["tickets", "by_row", "notices", "boxed", "missing", "boats"].map(|it| rows(it).len());
     assert_eq!(sizes, [2, 1, 2, 3, 0, 7], "{record:#}");
+    assert_eq!(rows("both").len(), 5, "three boats and two notices: {record:#}");
+    let club: Vec<_> = rows("club").iter().map(|row| row["t"].as_str().unwrap()).collect();
+    assert_eq!(club, ["Regatta in May", "Supper in June", "Race in July"], "{record:#}");
     assert_eq!(rows("by_row")[0]["t"], "Dark lamp on pier B");
     assert_eq!(rows("boats")[6]["links"][0]["href"], harbour.server.url("/boat.html?id=7"));
     let [warning] = &record["warnings"].as_array().unwrap()[..] else { panic!("{record:#}") };

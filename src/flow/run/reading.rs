@@ -31,7 +31,7 @@ impl Runner<'_> {
                 (found.collections, found.cuts)
             }
             (None, Some(_)) => (page.collections.clone(), page.cuts.clone()),
-            (None, None) => (self.main_lists(step, &page).await?, page.cuts.clone()),
+            (None, None) => (self.usual_lists(step, &page).await?, page.cuts.clone()),
         };
         let kinds: BTreeSet<_> = lists.iter().map(|one| one.kind.clone()).collect();
         lists.retain(|one| kind.as_ref().is_none_or(|kind| one.kind == *kind));
@@ -78,18 +78,20 @@ impl Runner<'_> {
         Ok(done.with("into", into).with("count", added))
     }
 
-    /// The page's main list, and those that are built like it, as when its rows are in groups. On
-    /// later pages of a `paginate`, it is the list of the first page, however few rows it has.
-    async fn main_lists(&mut self, step: &Step, page: &Observation) -> OpResult<Vec<Collection>> {
+    /// The page's lists. A [short](Collection::is_short) one may be only layout, so it counts only if
+    /// it is built like the main list. In a `paginate`, that is the main list of the first page.
+    async fn usual_lists(&mut self, step: &Step, page: &Observation) -> OpResult<Vec<Collection>> {
         let earlier = self.loops.known_lists().and_then(|lists| lists.get(&step.path).cloned());
         let main = || KnownList::of(main_list(&page.collections)?, &[]);
-        let Some(known) = earlier.or_else(main) else { return Ok(Vec::new()) };
+        let Some(known) = earlier.or_else(main) else {
+            return Ok(page.long_lists().cloned().collect());
+        };
         if let Some(lists) = self.loops.known_lists() {
             lists.insert(step.path.clone(), known.clone());
         }
-        let mut lists: Vec<_> =
-            page.collections.iter().filter(|it| known.is(it)).cloned().collect();
-        if lists.is_empty() {
+        let mut lists = page.collections.clone();
+        lists.retain(|list| !list.is_short() || known.is(list));
+        if !lists.iter().any(|list| known.is(list)) {
             lists.extend(known.read(self.tab().await?, MOST_ROWS).await?);
         }
         Ok(lists)

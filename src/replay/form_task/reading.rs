@@ -5,11 +5,11 @@ use url::Url;
 use super::FormTask;
 use crate::auth::is_login_page;
 use crate::browser::Blocked;
-use crate::extract::clean_links;
+use crate::extract::{clean_links, submit_buttons};
 use crate::interact::{ListError, Search, search_box};
 use crate::page::{Observation, ObservedField, Ref};
-use crate::replay::read::{ChosenList, Data, ListData, Reading, RecordData, Searched};
-use crate::replay::task::submit_line;
+use crate::replay::read::{ChosenList, Data, ListData, Reading, RecordData, Searched, may_write};
+use crate::replay::task::{no_submit, submit_line};
 use crate::replay::{ReplayError, Role, StepStatus};
 
 impl FormTask<'_, '_> {
@@ -64,8 +64,8 @@ impl FormTask<'_, '_> {
             self.done.warnings.push(ListError::Blocked(step.blocked.clone()).to_string());
         }
         clean_links(&mut list, &without_query(&self.walker.home));
-        let (data, warning) = ListData::of(&list, paging, more, &self.walker.tab.redactor);
-        self.done.warnings.extend(warning);
+        let (data, warnings) = ListData::of(&list, paging, more, &self.walker.tab.redactor);
+        self.done.warnings.extend(warnings);
         self.done.data = Some(Data::List(data));
         Ok(())
     }
@@ -100,6 +100,14 @@ impl FormTask<'_, '_> {
         first_step: usize,
     ) -> Result<(), ReplayError> {
         let (line, trigger) = if is_sent { (submit_line(None), None) } else { self.sender() };
+        if !is_sent
+            && !self.task.allow_submit
+            && let Some(name) = self.pressed_by(trigger).filter(|name| may_write(name))
+        {
+            let cause =
+                format!("the form is now sent by “{name}”, which may write, so {}", no_submit());
+            return self.walker.conclude(line, Role::Submit, Err(cause));
+        }
         let filled = &self.walker.results[first_step..];
         let blocked = filled.iter().flat_map(|step| step.blocked.clone()).collect();
         let search = Search { before, trigger, phase: self.task.phase(), blocked };
@@ -132,6 +140,18 @@ impl FormTask<'_, '_> {
         }
     }
 
+    /// The name of the live button that a trigger presses. Enter in a field presses the first
+    /// button of a real `<form>`.
+    fn pressed_by(&self, trigger: Option<Ref>) -> Option<String> {
+        let seen = &self.walker.seen;
+        let form = self.form().filter(|form| form.method.is_some());
+        let first = form.and_then(|form| submit_buttons(form, seen).first().copied());
+        let trigger = trigger?;
+        let is_field = seen.fields().any(|one| one.element == trigger);
+        let button = if is_field { first } else { seen.control(trigger) };
+        button.map(|one| one.control.name.clone())
+    }
+
     /// Why the browser or the app refused a search that left the page where it was.
     async fn refusal(
         &mut self,
@@ -150,7 +170,8 @@ impl FormTask<'_, '_> {
         Ok((!errors.is_empty()).then(|| self.add_errors(errors)))
     }
 
-    /// Parts a failure of the browser from one of the step, which a login page in place of rows is too.
+    /// The outer error is the browser's. The inner one fails the step, as a login page in place of
+    /// the rows does.
     fn check<T>(&self, result: Result<T, ListError>) -> Result<Result<T, String>, ReplayError> {
         let seen = &self.walker.seen;
         let asked_before = self.plan.last_state().forms.iter().flat_map(|form| &form.fields);

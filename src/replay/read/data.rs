@@ -24,6 +24,7 @@ const MOST_ROW_BYTES: usize = 100_000;
 const MOST_FIELD_TEXT: usize = 12_000;
 const MOST_TEXT: usize = 6000;
 const MOST_HEADINGS: usize = 20;
+const MOST_COLUMNS: usize = 100;
 
 /// What a list, search or view action read from the live site.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -61,22 +62,27 @@ pub struct RecordData {
 }
 
 impl ListData {
-    /// Also gives a warning if rows were left out for their size.
+    /// Also gives warnings if rows or columns were left out.
     pub fn of(
         list: &Collection,
         paging: Paging,
         more: bool,
         redactor: &Redactor,
-    ) -> (Self, Option<String>) {
+    ) -> (Self, Vec<String>) {
         let clean = |text: &str, length| cut_to(&redactor.text(text), length);
-        let columns = name_columns(list, |header| clean(header, LONGEST_NAME));
+        let widths = list.items.iter().map(|item| item.cells.len());
+        let width = widths.fold(list.columns.len(), usize::max);
+        let too_wide = (width > MOST_COLUMNS)
+            .then(|| format!("only the first {MOST_COLUMNS} of the {width} columns are given"));
+        let columns =
+            name_columns(list, width.min(MOST_COLUMNS), |header| clean(header, LONGEST_NAME));
         let row = |item: &Item| {
             let cells = columns.iter().map(|(at, name)| {
                 let text = at.map_or(Some(&item.text), |at| item.cells.get(at));
                 (name.clone(), clean(text.map_or("", String::as_str), LONGEST_CELL).into())
             });
             let links = item.links.iter().map(
-                |link| json!({"text": redactor.text(&link.text), "href": redactor.text(&link.href)}),
+                |link| json!({"text": redactor.text(&link.text), "href": redactor.url(&link.href)}),
             );
             cells.chain([(LINKS.to_owned(), links.collect())]).collect::<Map<_, Value>>()
         };
@@ -103,14 +109,17 @@ impl ListData {
             page: paging.page,
             more: more || warning.is_some(),
         };
-        (data, warning)
+        (data, warning.into_iter().chain(too_wide).collect())
     }
 }
 
 /// The position of each column's cells and its unique name. A column with no header is named by its
 /// position, and left out if it has no text either.
-fn name_columns(list: &Collection, clean: impl Fn(&str) -> String) -> Vec<(Option<usize>, String)> {
-    let width = list.items.iter().map(|item| item.cells.len()).fold(list.columns.len(), usize::max);
+fn name_columns(
+    list: &Collection,
+    width: usize,
+    clean: impl Fn(&str) -> String,
+) -> Vec<(Option<usize>, String)> {
     if width == 0 {
         return vec![(None, TEXT.to_owned())];
     }
@@ -165,9 +174,10 @@ impl RecordData {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::Link;
     use crate::store::samples::table;
 
-    fn data(list: &Collection) -> (ListData, Option<String>) {
+    fn data(list: &Collection) -> (ListData, Vec<String>) {
         ListData::of(list, Paging::new(None, None), false, &Redactor::default())
     }
 
@@ -179,11 +189,28 @@ mod tests {
     }
 
     #[test]
+    fn a_very_wide_table_is_cut_with_a_warning() {
+        let cells = ["x"; 3000];
+        let (data, warnings) = data(&table(&cells, &[&cells]));
+        assert_eq!(data.columns.len(), MOST_COLUMNS);
+        assert_eq!(warnings, ["only the first 100 of the 3000 columns are given"]);
+    }
+
+    #[test]
+    fn a_credential_in_a_link_is_masked() {
+        let mut list = table(&["Feed"], &[&["News"]]);
+        let href = "https://a.test/feed?id=7&api_key=k3y".to_owned();
+        list.items[0].links.push(Link { text: "News".into(), href });
+        let rows = data(&list).0.rows;
+        assert_eq!(rows[0]["links"][0]["href"], "https://a.test/feed?id=7&api_key=[masked]");
+    }
+
+    #[test]
     fn rows_beyond_the_size_limit_are_left_out_and_said_to_follow() {
         let long = "x".repeat(9000);
         let row: &[&str] = &[&long];
-        let (data, warning) = data(&table(&["Note"], &[row; 400]));
+        let (data, warnings) = data(&table(&["Note"], &[row; 400]));
         assert!(data.more && json!(data.rows).to_string().len() <= MOST_ROW_BYTES + 400);
-        assert!(warning.unwrap().starts_with(&format!("only {} of the 400", data.rows.len())));
+        assert!(warnings[0].starts_with(&format!("only {} of the 400", data.rows.len())));
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::actions::search_box;
 use crate::interact::says_search;
-use crate::lexicon::{button_risk, fold, words};
+use crate::lexicon::{Cue, Intent, Lexicon, Phrase, button_risk, fold, label_risk, words};
 use crate::model::{Action, ActionType, Field, Form, Input, main_list};
 use crate::query::ActionKind;
 use crate::replay::fields::pick;
@@ -91,11 +91,12 @@ impl Plan {
         let filters = |name: &str| says_search(name) || words(name).iter().any(|it| it == "filter");
         let button = self.answer.button.name.as_ref().or(task.button.as_ref());
         let is_own = |name: &String| form.submit_buttons.iter().any(|own| fold(own) == fold(name));
-        // Enter sends a form by its first button.
-        let pressed = button.or(form.submit_buttons.first());
+        // If no button is chosen, Enter sends the form by its first.
+        let chosen = self.choose_button(&form.submit_buttons).ok().flatten();
+        let pressed = form.submit_buttons.get(chosen.unwrap_or(0));
         if form.method.as_deref() == Some("POST")
             || button.is_some_and(|name| !is_own(name))
-            || pressed.is_some_and(|name| button_risk(name).is_some() && !filters(name))
+            || pressed.is_some_and(|name| may_write(name))
         {
             return false;
         }
@@ -105,9 +106,45 @@ impl Plan {
                 || field.options.is_some()
                 || matches!(&*field.kind, "checkbox" | "toggle" | "dropdown" | "date" | "month")
         };
-        let only_narrows = form.fields.iter().all(narrows);
+        // A list's bulk form has only choices too, but they are commands such as "Delete selected".
+        let mut options = form.fields.iter().flat_map(|field| field.options.iter().flatten());
+        let only_narrows =
+            form.fields.iter().all(narrows) && options.all(|option| label_risk(option).is_none());
         pressed.is_some_and(|name| filters(name))
             || (only_narrows && form.secondary && query.is_some())
             || (only_narrows && form.method.is_some() && self.reading_action().is_some())
+    }
+}
+
+/// Whether a button's name says that it does more than send a search, as "Save filter" does.
+pub(in crate::replay) fn may_write(name: &str) -> bool {
+    /// The words that send a form, whatever the form does.
+    const NEUTRAL: [&str; 8] = ["apply", "execute", "go", "ok", "okay", "run", "start", "submit"];
+    let lexicon = Lexicon::new(&[], name);
+    let commands = |words: &[String], cue| Phrase::new(&words.join(" ")).commands(cue);
+    let mut words = lexicon.words(name);
+    words.retain(|word| !NEUTRAL.contains(&word.as_str()));
+    if button_risk(name).is_some() || commands(&words, Cue::WeakWrite) {
+        return true;
+    }
+    if let Some(search) = lexicon.verb(&words).filter(|verb| verb.intent == Intent::Search) {
+        words.drain(search.at);
+    }
+    let only_looks = |intent| matches!(intent, Intent::View | Intent::Search | Intent::Download);
+    commands(&words, Cue::Commit) || lexicon.verb(&words).is_some_and(|it| !only_looks(it.intent))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_button_that_names_a_search_may_still_write() {
+        for name in ["Search", "Search archive", "Start search", "Apply filter", "Go", "Suchen"] {
+            assert!(!may_write(name), "{name}");
+        }
+        for name in ["Delete filter", "Save search", "Search and replace", "Subscribe", "Add"] {
+            assert!(may_write(name), "{name}");
+        }
     }
 }

@@ -9,7 +9,7 @@ mod rows;
 mod summary;
 
 pub use self::data::{Data, ListData, RecordData};
-pub(super) use self::intent::Reading;
+pub(super) use self::intent::{Reading, may_write};
 pub use self::rows::Paging;
 pub(super) use self::rows::{ChosenList, Searched};
 pub use self::summary::PageSummary;

@@ -25,7 +25,8 @@ impl SiteTool {
         let is_held_back = self.action.writes && !is_set("allow_submit") && !is_set("dry_run");
         let mut result = Self::perform()?.call(request, context)?;
         let sent_nothing = result["sent"].as_array().is_none_or(Vec::is_empty);
-        if is_held_back && result["status"] == "ok" && sent_nothing {
+        // A result has `data` if the form turned out to be a filter, which is sent without permission.
+        if is_held_back && result["status"] == "ok" && sent_nothing && result["data"].is_null() {
             result["status"] = json!(NOT_SENT);
             result["hint"] =
                 json!("Nothing was sent. To send it, call again with `allow_submit` set to true.");
