@@ -103,7 +103,8 @@ pub fn best_form<'s>(
     best_of(form, seen.forms.iter().collect(), seen)
 }
 
-/// [`best_form`] among some forms. Of those with the same fields, it is the one with the same buttons.
+/// [`best_form`] among some forms. Of those with the same fields, it is the one with the same buttons,
+/// and then the same title.
 pub fn best_of<'s>(
     form: &Form,
     forms: Vec<&'s ObservedForm>,
@@ -112,7 +113,7 @@ pub fn best_of<'s>(
     let resemblance = |live: &ObservedForm| {
         let buttons = submit_buttons(live, seen);
         let has_button = buttons.iter().any(|one| form.submit_buttons.contains(&one.control.name));
-        (live.is_dialog == form.is_dialog, has_button)
+        (live.is_dialog == form.is_dialog, has_button, is_alike(&live.title, &form.title))
     };
     let held = |live: &'s ObservedForm| {
         let has = |field: &crate::model::Field| {
@@ -195,6 +196,15 @@ mod tests {
             ..Observation::default()
         };
         check(&state, &seen).is_ok()
+    }
+
+    #[test]
+    fn of_two_forms_with_the_same_fields_the_one_with_the_title_is_taken() {
+        let live = |title: &str| ObservedForm { title: title.into(), ..ObservedForm::default() };
+        let seen =
+            Observation { forms: vec![live("Owners"), live("Guests")], ..Observation::default() };
+        let stored = Form { title: "Guests".into(), ..Form::default() };
+        assert_eq!(best_form(&stored, &seen).unwrap().0.title, "Guests");
     }
 
     #[test]
