@@ -1,12 +1,14 @@
 //! Grouping the offers that are the same action.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use super::offers::forms::{button_label, section};
 use super::offers::{Effect, HEADER_PAGES, Means, Offer};
 use super::patterns::Patterns;
 use super::patterns::likeness::{field_names, mostly_shared};
 use super::records::Records;
 use super::wording::key;
+use crate::lexicon::fold as fold_text;
 use crate::model::{Skip, UrlPart, UrlTemplate};
 
 /// What fewer than one in this many records have is rare.
@@ -15,6 +17,8 @@ const MANY_RECORDS: usize = 5;
 /// The offers of one action, the best sample first. There is at least one.
 pub struct Group<'s> {
     pub offers: Vec<Offer<'s>>,
+    /// Where the sample writes to.
+    destination: Option<UrlTemplate>,
 }
 
 /// What the offers of one action have in common, apart from their pages and fields.
@@ -22,8 +26,8 @@ pub struct Group<'s> {
 enum Key {
     /// The name of the dialog, menu, tab or panel, which is empty for a page.
     Look(String),
-    /// The names of what opens the form and of its button.
-    Form(String, String),
+    /// The names of what opens the form and of its button, and its section if it needs one.
+    Form(String, String, Option<String>),
     /// The control's name, and where it points.
     Control(String, Effect, Option<UrlTemplate>),
 }
@@ -36,7 +40,9 @@ impl Key {
             // The rows of a list that each open are named for their records.
             Means::List { .. } | Means::View if offer.in_row => Self::Look(" ".to_owned()),
             Means::List { .. } | Means::View => Self::Look(opener + " "),
-            Means::Form { button, .. } => Self::Form(opener, key(button.unwrap_or_default())),
+            Means::Form { form, button, .. } => {
+                Self::Form(opener, fold_text(&button_label(form, *button)), section(offer))
+            }
             Means::Control { control, effect, target } => {
                 let is_record = target.as_ref().is_some_and(|it| it.variables().next().is_some());
                 let by_target = *effect == Effect::Navigates
@@ -55,20 +61,44 @@ impl<'s> Group<'s> {
         &self.offers[0]
     }
 
-    /// Whether its record is a row. A state that offers it several times has rows, even if they were
-    /// not read as a list.
+    /// Whether its record is a row.
     pub fn is_in_rows(&self) -> bool {
-        let sample = self.sample();
-        let place = |offer: &Offer<'s>| match offer.means {
-            Means::Control { control, effect: Effect::Writes | Effect::Unknown, target: None }
-                if !control.navigation =>
-            {
-                Some(&control.context)
-            }
-            _ => None,
-        };
-        let here = self.offers.iter().filter(|offer| offer.at.state.id == sample.at.state.id);
-        sample.in_row || here.filter_map(place).collect::<BTreeSet<_>>().len() > 1
+        self.sample().in_row
+    }
+
+    /// Whether the sample's state offers this write several times, and so has rows, even if they were
+    /// not read as a list. Two links to one URL count once.
+    fn is_repeated(&self) -> bool {
+        let here = self.offers.iter().filter(|it| it.at.state.id == self.sample().at.state.id);
+        let (mut forms, mut links, mut buttons) =
+            (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+        for offer in here.filter(|offer| offer.writes()) {
+            match offer.means {
+                Means::Form { position, .. } if !offer.site_wide => forms.insert(position),
+                Means::Control { control, effect: Effect::Writes | Effect::Unknown, .. }
+                    if !control.navigation =>
+                {
+                    match &control.href {
+                        Some(href) => links.insert(href),
+                        None => buttons.insert((&control.context, &control.name)),
+                    }
+                }
+                _ => false,
+            };
+        }
+        forms.len() > 1 || links.len() > 1 || buttons.len() > 1
+    }
+
+    /// Whether another group's write cannot be this one: it goes to another URL, or to a record that
+    /// its page names and this one's does not.
+    fn writes_elsewhere(&self, other: &Self) -> bool {
+        let Some(destination) = &other.destination else { return false };
+        let own = self.sample().pattern.variables().count();
+        let adds_record = |pattern: &UrlTemplate| pattern.variables().count() > own;
+        self.destination.as_ref().is_some_and(|own| own != destination)
+            || (!other.sample().site_wide
+                && adds_record(destination)
+                && adds_record(other.sample().pattern))
     }
 
     /// Whether lists leave it out. A link or file that only one of many records has is part of that
@@ -128,23 +158,34 @@ impl<'s> Group<'s> {
     }
 }
 
-pub fn fold<'s>(mut offers: Vec<Offer<'s>>, records: &Records<'s>) -> Vec<Group<'s>> {
+pub fn fold<'s>(
+    mut offers: Vec<Offer<'s>>,
+    records: &Records<'s>,
+    patterns: &Patterns<'s>,
+) -> Vec<Group<'s>> {
     offers.sort_by_cached_key(|offer| (offer.secondary, records.rank(offer)));
-    let mut by_key = BTreeMap::<Key, Vec<Group<'s>>>::new();
+    // Each key has its groups, and the positions of those at each pattern.
+    let mut by_key = BTreeMap::<Key, (Vec<Group<'s>>, HashMap<_, Vec<usize>>)>::new();
     for offer in offers {
-        let groups = by_key.entry(Key::of(&offer)).or_default();
-        let is_same = |group: &&mut Group<'s>| {
-            group.sample().pattern == offer.pattern && group.takes_same_fields(&offer)
-        };
-        match groups.iter_mut().find(is_same) {
-            Some(group) => group.offers.push(offer),
-            None => groups.push(Group { offers: vec![offer] }),
+        let (groups, by_pattern) = by_key.entry(Key::of(&offer)).or_default();
+        let here = by_pattern.entry(offer.pattern).or_default();
+        match here.iter().copied().find(|&at| groups[at].takes_same_fields(&offer)) {
+            Some(at) => groups[at].offers.push(offer),
+            None => {
+                here.push(groups.len());
+                groups
+                    .push(Group { destination: offer.destination(patterns), offers: vec![offer] });
+            }
         }
+    }
+    for group in by_key.values_mut().flat_map(|(groups, _)| groups) {
+        let is_repeated = group.is_repeated();
+        group.offers[0].in_row |= is_repeated;
     }
     let is_page = |key: &Key| *key == Key::Look(String::new());
     let folded = by_key
         .into_iter()
-        .map(|(key, groups)| if is_page(&key) { groups } else { across_pages(groups) });
+        .map(|(key, (groups, _))| if is_page(&key) { groups } else { across_pages(groups) });
     folded.flatten().collect()
 }
 
@@ -157,11 +198,13 @@ fn across_pages(mut groups: Vec<Group<'_>>) -> Vec<Group<'_>> {
     let mut folded: Vec<Group<'_>> = Vec::new();
     while !groups.is_empty() {
         let mut first = groups.remove(0);
+        let folder = segments(first.sample().pattern);
         let is_below = |other: &Group<'_>| {
-            first.takes_same_fields(other.sample())
+            other.sample().pattern.parts.starts_with(&folder)
                 && !other.sample().in_row
                 && (other.sample().writes() || other.href() == first.href())
-                && (other.sample().pattern.parts.starts_with(&segments(first.sample().pattern)))
+                && !first.writes_elsewhere(other)
+                && first.takes_same_fields(other.sample())
         };
         let adds_no_record = |other: &&Group<'_>| {
             other.sample().pattern.variables().count() == first.sample().pattern.variables().count()
@@ -179,9 +222,10 @@ fn across_pages(mut groups: Vec<Group<'_>>) -> Vec<Group<'_>> {
             let in_menu = is_menu && (other.sample().site_wide || other.is_independent_of_page());
             let is_same_link =
                 first.href().is_some() && first.href() == other.href() && !first.sample().in_row;
-            (in_menu && first.takes_same_fields(other.sample()))
+            ((in_menu && first.takes_same_fields(other.sample()))
                 || (is_header && is_below(other))
-                || is_same_link
+                || is_same_link)
+                && !first.writes_elsewhere(other)
         });
         let same: Vec<Group<'_>> = same;
         first.offers.extend(same.into_iter().flat_map(|group| group.offers));

@@ -1,10 +1,12 @@
 //! Giving each action an id of its own, which a re-crawl keeps.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::patterns::likeness::mostly_shared;
-use super::wording::key;
-use crate::model::{Action, PartValue, Trigger, UrlPart};
+use super::earlier::recognise;
+use crate::model::Action;
+
+/// More actions than this with one name are only numbered, because each is compared with all others.
+const MOST_RIVALS: usize = 200;
 
 /// The longest id. MCP and most model providers take tool names of 64 characters.
 const LONGEST: usize = 56;
@@ -30,25 +32,12 @@ pub fn assign(mut drafts: Vec<Draft>, earlier: &[Action]) -> Vec<Action> {
     let mut actions: Vec<_> = drafts.into_iter().map(|draft| draft.action).collect();
     actions.sort_by_key(|action| action.secondary);
 
-    let mut taken = HashSet::new();
-    let mut by_place = BTreeMap::<_, Vec<_>>::new();
-    for action in earlier {
-        by_place.entry(place(action)).or_default().push(action);
-    }
-    let kept: Vec<_> = actions
-        .iter()
-        .map(|action| {
-            let mut same =
-                by_place.get(&place(action))?.iter().filter(|old| takes_same(old, action));
-            let old = same
-                .clone()
-                .find(|old| old.id == action.id)
-                .or_else(|| same.find(|old| !taken.contains(&old.id)))?;
-            taken.insert(old.id.clone()).then(|| old.id.clone())
-        })
-        .collect();
+    let kept = recognise(&actions, earlier);
+    // The id of an action that has gone stays unused, so that a call of it fails.
+    let taken = earlier.iter().map(|old| old.id.clone()).collect();
+    let mut ids = TakenIds { taken, numbers: HashMap::new() };
     for (action, kept) in actions.iter_mut().zip(kept) {
-        action.id = kept.unwrap_or_else(|| unused(&action.id, &mut taken));
+        action.id = kept.map_or_else(|| ids.take(&action.id), |old| old.id.clone());
     }
     actions
 }
@@ -56,6 +45,9 @@ pub fn assign(mut drafts: Vec<Draft>, earlier: &[Action]) -> Vec<Action> {
 /// Adds to the ids of actions with one name the words that differ between them. If `one_is_plain`,
 /// the action at the shortest URL keeps its id, unless there are several.
 fn tell_apart(drafts: &mut [Draft], rivals: &[usize], one_is_plain: bool) {
+    if rivals.len() > MOST_RIVALS {
+        return;
+    }
     let depth = |at: usize| {
         let pattern = &drafts[at].action.pattern;
         (pattern.variables().count(), pattern.parts.len())
@@ -95,36 +87,22 @@ fn tell_apart(drafts: &mut [Draft], rivals: &[usize], one_is_plain: bool) {
     }
 }
 
-/// Where an action is and what triggers it, in a form that does not depend on the host or the sample.
-fn place(action: &Action) -> (Vec<UrlPart>, String) {
-    let parts = action.pattern.parts.iter().map(|part| match &part.value {
-        PartValue::Literal(_) => part.clone(),
-        _ => UrlPart { value: PartValue::Variable(String::new()), ..part.clone() },
-    });
-    let trigger = match &action.trigger {
-        Trigger::Read => format!("read {}", key(&action.name)),
-        Trigger::Control(control) => {
-            format!("control {} {}", key(&control.name), key(&action.name))
-        }
-        Trigger::Form { button, .. } => {
-            format!("form {}", key(button.as_deref().unwrap_or_default()))
-        }
-    };
-    (parts.collect(), trigger)
+struct TakenIds {
+    taken: HashSet<String>,
+    /// The last number that was added to each id.
+    numbers: HashMap<String, usize>,
 }
 
-fn takes_same(one: &Action, other: &Action) -> bool {
-    let inputs = |action: &Action| action.inputs.iter().map(|input| input.name.clone()).collect();
-    one.kind == other.kind
-        && (one.trigger == Trigger::Read || mostly_shared(&inputs(one), &inputs(other)))
-}
-
-/// The id, cut to size, and with a number if it is taken.
-fn unused(id: &str, taken: &mut HashSet<String>) -> String {
-    let id = id.get(..LONGEST).unwrap_or(id).trim_end_matches('_');
-    let numbered = (2..).map(|number: usize| format!("{id}_{number}"));
-    let free = std::iter::once(id.to_owned()).chain(numbered).find(|id| !taken.contains(id));
-    let free = free.unwrap_or_default();
-    taken.insert(free.clone());
-    free
+impl TakenIds {
+    /// The id, cut to size, and with a number if it is taken.
+    fn take(&mut self, id: &str) -> String {
+        let id = id.get(..LONGEST).unwrap_or(id).trim_end_matches('_');
+        let number = self.numbers.entry(id.to_owned()).or_insert(1);
+        let mut free = id.to_owned();
+        while !self.taken.insert(free.clone()) {
+            *number += 1;
+            free = format!("{id}_{number}");
+        }
+        free
+    }
 }

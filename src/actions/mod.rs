@@ -2,9 +2,11 @@
 //!
 //! [`site`] keeps what is needed of each state, and [`patterns`] finds the parts of URLs that name a
 //! record. [`offers`] lists what each state lets a user do, and [`fold`] groups the offers that are
-//! the same. Each group then gets its [`records`], its [`names`] and its [`ids`].
+//! the same. Each group then gets its [`records`], its [`names`] and its [`ids`], which are
+//! those of an [`earlier`] crawl where it had the same action.
 
 mod areas;
+mod earlier;
 mod fold;
 mod ids;
 mod inputs;
@@ -30,6 +32,7 @@ pub use self::offers::forms::search_box;
 use self::patterns::Patterns;
 use self::records::Records;
 use self::site::{Site, StateSummary};
+use self::subjects::Subjects;
 use crate::model::{Action, ActionType, Change, State};
 
 /// Takes a site's states one at a time, and gives its actions.
@@ -55,8 +58,8 @@ impl Deriver {
     pub fn finish(self, earlier: &[Action]) -> Vec<Action> {
         let Some(site) = Site::new(self.outline, self.states) else { return Vec::new() };
         let patterns = Patterns::find(&site);
-        let records = Records::new(&site, &patterns);
-        let groups = fold::fold(offers::all(&site, &patterns), &records);
+        let records = Records::new(&site, &patterns, Subjects::new(&site, &patterns));
+        let groups = fold::fold(offers::all(&site, &patterns), &records, &patterns);
         let drafts = groups.iter().map(|group| draft(group, &site, &patterns, &records));
         let mut actions = ids::assign(drafts.collect(), earlier);
         areas::assign(&mut actions, patterns.of_state(&site.root));
@@ -68,7 +71,7 @@ impl Deriver {
 fn draft(group: &Group<'_>, site: &Site, patterns: &Patterns, records: &Records<'_>) -> Draft {
     let offer = group.sample();
     let mut record = records.of(group);
-    let naming = names::name(group, record.as_ref(), site, patterns);
+    let naming = names::name(group, record.as_ref(), site, patterns, &records.subjects);
     if let Some(record) = &mut record {
         record.required |= naming.kind == ActionType::Delete;
     }

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::fold::Group;
+use super::offers::forms::{button_label, section};
 use super::offers::{Effect, Means, Offer};
 use super::patterns::{ANY_RECORD, Patterns};
 use super::site::Site;
-use super::subjects::{SHORT_TITLE, noun, subject};
+use super::subjects::{SHORT_TITLE, Subjects};
 use super::wording::{Wording, steady};
 use crate::lexicon::{Cue, Intent, Phrase, fold};
 use crate::model::{ActionType, Form, RecordType, UrlTemplate};
@@ -25,9 +26,10 @@ pub fn name(
     record: Option<&RecordType>,
     site: &Site,
     patterns: &Patterns<'_>,
+    subjects: &Subjects<'_>,
 ) -> Naming {
     let offer = group.sample();
-    let namer = Namer { group, offer, record, site, patterns, wording: &site.wording };
+    let namer = Namer { group, offer, record, site, patterns, subjects, wording: &site.wording };
     let (name, kind) = match offer.means {
         Means::List { .. } => (format!("List {}", namer.list()), ActionType::List),
         Means::View => (format!("View {}", namer.view()), ActionType::View),
@@ -37,6 +39,7 @@ pub fn name(
             namer.control(&steady(&control.name), effect, target.as_ref())
         }
     };
+    let name = section(offer).map_or(name.clone(), |section| format!("{name}: {section}"));
     Naming { id: namer.id(&name, kind), qualifiers: namer.qualifiers(), name, kind }
 }
 
@@ -46,12 +49,13 @@ struct Namer<'n, 's> {
     record: Option<&'n RecordType>,
     site: &'n Site,
     patterns: &'n Patterns<'s>,
+    subjects: &'n Subjects<'s>,
     wording: &'n Wording,
 }
 
 impl Namer<'_, '_> {
     fn subject(&self) -> String {
-        subject(self.offer.pattern, self.site, self.patterns)
+        self.subjects.subject(self.offer.pattern)
     }
 
     /// What the action is done to: its record, else what its page is about.
@@ -86,7 +90,7 @@ impl Namer<'_, '_> {
             rows.into_iter().flatten().map(|row| Some(self.patterns.of_url(row.links.first()?)));
         let mut linked: BTreeSet<_> = linked.collect();
         let pattern = linked.pop_first().flatten().filter(|_| linked.is_empty());
-        let noun = pattern.and_then(|pattern| noun(&pattern, self.site, self.patterns));
+        let noun = pattern.and_then(|pattern| self.subjects.noun(&pattern));
         noun.map_or_else(|| self.page(), |noun| self.wording.plural(&noun))
     }
 
@@ -108,7 +112,7 @@ impl Namer<'_, '_> {
     }
 
     fn form(&self, form: &Form, button: Option<&str>) -> (String, ActionType) {
-        let (wording, label) = (self.wording, steady(button.unwrap_or_default()));
+        let (wording, label) = (self.wording, button_label(form, button));
         let purpose = self.purpose(form);
         let takes_only_files = form.fields.iter().all(|field| field.kind == "file");
         let of_form = purpose.as_deref().and_then(|purpose| self.kind(purpose));

@@ -9,8 +9,8 @@ use super::fold::Group;
 use super::offers::{Means, Offer};
 use super::patterns::{ANY_RECORD, Patterns, query_length};
 use super::site::{Site, StateSummary};
-use super::subjects::{noun, subject};
-use crate::model::{RecordType, StateId, UrlTemplate};
+use super::subjects::Subjects;
+use crate::model::{RecordType, StateId, UrlPart, UrlTemplate, Variables};
 
 /// The most lists that are kept for finding a record.
 const MOST_LISTS: usize = 10;
@@ -18,10 +18,15 @@ const MOST_LISTS: usize = 10;
 pub struct Records<'s> {
     site: &'s Site,
     patterns: &'s Patterns<'s>,
+    pub subjects: Subjects<'s>,
     /// For each pattern with variables, the states that link to its pages, the best list first.
     lists: BTreeMap<UrlTemplate, Vec<Listing<'s>>>,
     /// The pages that the site's own menu leads to with no choice of a record.
     chosen_by_site: HashSet<&'s StateId>,
+    /// For each pattern of `lists`, the most records that one state links to in rows, and elsewhere.
+    longest: BTreeMap<UrlTemplate, (usize, usize)>,
+    /// The patterns whose variables name no record.
+    without_record: HashSet<&'s UrlTemplate>,
 }
 
 /// A state that links to records of one pattern.
@@ -33,7 +38,7 @@ struct Listing<'s> {
 }
 
 impl<'s> Records<'s> {
-    pub fn new(site: &'s Site, patterns: &'s Patterns<'s>) -> Self {
+    pub fn new(site: &'s Site, patterns: &'s Patterns<'s>, subjects: Subjects<'s>) -> Self {
         let mut lists = BTreeMap::<_, Vec<_>>::new();
         for at in site.states() {
             for (pattern, listing) in listings(at, site, patterns) {
@@ -51,7 +56,25 @@ impl<'s> Records<'s> {
                 )
             });
         }
-        Self { site, patterns, lists, chosen_by_site: chosen_by_site(site, patterns) }
+        let longest = lists.iter().map(|(pattern, listings)| {
+            let most =
+                |count: fn(&Listing<'_>) -> usize| listings.iter().map(count).max().unwrap_or(0);
+            (pattern.clone(), (most(|it| it.in_rows), most(|it| it.elsewhere)))
+        });
+        let mut records = Self {
+            site,
+            patterns,
+            subjects,
+            longest: longest.collect(),
+            lists,
+            chosen_by_site: chosen_by_site(site, patterns),
+            without_record: HashSet::new(),
+        };
+        let mut all: HashSet<_> =
+            site.pages().filter_map(|page| patterns.of_state(&page.state.id)).collect();
+        all.retain(|pattern| records.ignores_record(pattern));
+        records.without_record = all;
+        records
     }
 
     /// Orders the offers of one action, so that the first is the best sample.
@@ -77,7 +100,7 @@ impl<'s> Records<'s> {
             return Some(self.rows(group));
         }
         offer.pattern.variables().next()?;
-        if group.ignores_page() || self.ignores_record(offer.pattern) {
+        if group.ignores_page() || self.without_record.contains(offer.pattern) {
             return None;
         }
         let pattern = self.listed_pattern(offer);
@@ -88,7 +111,7 @@ impl<'s> Records<'s> {
         });
         let sample = self.patterns.pages(pattern).first();
         Some(RecordType {
-            noun: noun(pattern, self.site, self.patterns)?,
+            noun: self.subjects.noun(pattern)?,
             pattern: Some(
                 sample.map_or_else(|| pattern.clone(), |page| self.patterns.to_reach(page, true)),
             ),
@@ -113,12 +136,9 @@ impl<'s> Records<'s> {
             linked.variables().count() > offer.pattern.variables().count()
                 && offer.pattern.variables().all(has)
         });
-        let noun = pattern.as_ref().and_then(|pattern| noun(pattern, self.site, self.patterns));
-        let listed = || {
-            self.site
-                .wording
-                .singular(&subject(offer.pattern, self.site, self.patterns).to_lowercase())
-        };
+        let noun = pattern.as_ref().and_then(|pattern| self.subjects.noun(pattern));
+        let listed =
+            || self.site.wording.singular(&self.subjects.subject(offer.pattern).to_lowercase());
         let mut values = BTreeSet::new();
         let pages = group.offers.iter().map(|offer| offer.page);
         let lists = pages.filter(|page| values.insert(self.patterns.values(page)));
@@ -140,8 +160,10 @@ impl<'s> Records<'s> {
             pages.iter().map(|page| (&page.state.title, page.heading())).collect();
         let from_menu =
             pages.iter().any(|page| self.site.openers(page).any(|it| it.control.navigation));
-        let is_listed =
-            self.lists.get(pattern).is_some_and(|all| all.iter().any(|it| it.in_rows > 1));
+        let is_listed = self
+            .lists
+            .get(pattern)
+            .is_some_and(|all| all.iter().any(|it| it.in_rows + it.elsewhere > 1));
         pattern.segments().all(|part| part.variable().is_none())
             && values.len() > 1
             && texts.len() == 1
@@ -154,34 +176,41 @@ impl<'s> Records<'s> {
     fn listed_pattern(&self, offer: &Offer<'s>) -> &UrlTemplate {
         let own = offer.pattern;
         let values = self.patterns.values(offer.page);
-        let record_parts = |pattern: &UrlTemplate| {
-            let end = pattern
-                .segments()
-                .collect::<Vec<_>>()
-                .iter()
-                .rposition(|it| it.variable().is_some());
-            let in_query = pattern.parameters().filter(|part| part.variable().is_some());
-            let in_path = pattern.segments().take(end.map_or(usize::MAX, |end| end + 1));
-            in_path.chain(in_query).cloned().collect::<Vec<_>>()
-        };
+        let is_listed = self.patterns.is_linked_from_rows(own);
         let linking: BTreeSet<_> = self
             .site
             .openers(offer.page)
             .map(|opener| self.site.page_of(opener.host))
             .filter(|page| self.patterns.values(page) == values)
             .filter_map(|page| self.patterns.of_state(&page.state.id))
+            .filter(|pattern| !is_listed || name_same_records(pattern, own))
             .collect();
         let own_parts = record_parts(own);
         let fitting = self
-            .lists
+            .longest
             .iter()
             .filter(|(pattern, _)| linking.contains(pattern) || record_parts(pattern) == own_parts);
-        let best = fitting.min_by_key(|(pattern, listings)| {
-            let most = |count: fn(&Listing<'_>) -> usize| listings.iter().map(count).max();
-            (Reverse((most(|it| it.in_rows), most(|it| it.elsewhere))), pattern.parts.len())
-        });
+        let best =
+            fitting.min_by_key(|(pattern, longest)| (Reverse(**longest), pattern.parts.len()));
         best.map_or(own, |(pattern, _)| pattern)
     }
+}
+
+/// The parts of a pattern that name its record: the path up to its last variable, or all of a path
+/// with none, and the variables of the query.
+fn record_parts(pattern: &UrlTemplate) -> Vec<&UrlPart> {
+    let mut parts: Vec<_> = pattern.segments().collect();
+    if let Some(end) = parts.iter().rposition(|part| part.variable().is_some()) {
+        parts.truncate(end + 1);
+    }
+    parts.extend(pattern.parameters().filter(|part| part.variable().is_some()));
+    parts
+}
+
+/// Whether equal values in two patterns name one record. Those of `/user.php?id=1` and
+/// `/post.php?id=1` are equal only by chance.
+fn name_same_records(one: &UrlTemplate, other: &UrlTemplate) -> bool {
+    one.variables().all(|name| name != ANY_RECORD) || record_parts(one) == record_parts(other)
 }
 
 /// The records that a state links to, other than its own, by their pattern.
@@ -216,26 +245,38 @@ fn listings<'s>(
 /// profile", and the other pages of that record.
 fn chosen_by_site<'s>(site: &'s Site, patterns: &Patterns<'s>) -> HashSet<&'s StateId> {
     let at_root = site.states().filter(|at| site.page_of(at).state.id == site.root);
-    let links: Vec<_> = at_root
-        .flat_map(|at| &at.state.controls)
-        .filter(|control| control.navigation)
-        .filter_map(|control| Some((control, site.leads_to(control).filter(|to| to.is_page())?)))
-        .collect();
+    let menu: Vec<_> =
+        at_root.flat_map(|at| &at.state.controls).filter(|control| control.navigation).collect();
+    let links = menu
+        .iter()
+        .filter_map(|control| Some((control, site.leads_to(control).filter(|to| to.is_page())?)));
+    // The crawl may have followed only one of a menu's links to records.
+    let mut offered = BTreeMap::<_, BTreeSet<Variables>>::new();
+    for control in &menu {
+        let visited = site.leads_to(control).filter(|to| to.is_page()).map(|to| to.url.clone());
+        let Some(url) = visited.or_else(|| Url::parse(control.href.as_ref()?).ok()) else {
+            continue;
+        };
+        let pattern = patterns.of_url(&url);
+        let values = pattern.captures(&url, &site.start);
+        offered.entry(pattern).or_default().extend(values);
+    }
     let own_values =
         site.pages().find(|page| page.state.id == site.root).map(|root| patterns.values(root));
     let mut queue: Vec<&StateSummary> = Vec::new();
-    for (control, page) in &links {
+    for (control, page) in links {
         let (pattern, values) = (patterns.of_state(&page.state.id), patterns.values(page));
-        let is_rival = |other: &StateSummary| {
-            patterns.of_state(&other.state.id) == pattern && patterns.values(other) != values
-        };
+        let has_rival = pattern.and_then(|it| offered.get(it)).is_some_and(|all| all.len() > 1);
+        if values.is_empty() || Some(&values) == own_values.as_ref() || has_rival {
+            continue;
+        }
+        let lists = site.states().flat_map(|at| at.main_list());
+        let mut own_rows =
+            lists.flat_map(|list| &list.rows).filter(|row| row.links.first() == Some(&page.url));
         let names_record =
-            [page.heading(), &page.state.title].iter().any(|text| text.contains(&control.name));
-        if !values.is_empty()
-            && Some(&values) != own_values.as_ref()
-            && !names_record
-            && !links.iter().any(|(_, other)| is_rival(other))
-        {
+            [page.heading(), &page.state.title].iter().any(|text| text.contains(&control.name))
+                || own_rows.any(|row| !row.is_bare && row.text.starts_with(&control.name));
+        if !names_record {
             queue.push(page);
         }
     }
@@ -244,7 +285,11 @@ fn chosen_by_site<'s>(site: &'s Site, patterns: &Patterns<'s>) -> HashSet<&'s St
         if chosen.insert(&at.state.id) {
             let values = patterns.values(site.page_of(at));
             let next = at.state.controls.iter().filter_map(|control| site.leads_to(control));
-            queue.extend(next.filter(|next| patterns.values(site.page_of(next)) == values));
+            let pattern = |at: &'s StateSummary| patterns.of_state(&site.page_of(at).state.id);
+            queue.extend(next.filter(|&next| {
+                patterns.values(site.page_of(next)) == values
+                    && pattern(at).zip(pattern(next)).is_some_and(|(a, b)| name_same_records(a, b))
+            }));
         }
     }
     chosen

@@ -1,6 +1,7 @@
 //! What pages are about, and what their records are called.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::patterns::{ANY_RECORD, Patterns};
 use super::site::{Site, StateSummary};
@@ -11,8 +12,32 @@ use crate::model::{UrlPart, UrlTemplate};
 /// The most words of a title that can serve as the subject of a page.
 pub const SHORT_TITLE: usize = 3;
 
+/// The subjects and nouns of patterns. Each is found once, because that reads all of a pattern's pages.
+pub struct Subjects<'s> {
+    site: &'s Site,
+    patterns: &'s Patterns<'s>,
+    subjects: RefCell<HashMap<UrlTemplate, String>>,
+    nouns: RefCell<HashMap<UrlTemplate, Option<String>>>,
+}
+
+impl<'s> Subjects<'s> {
+    pub fn new(site: &'s Site, patterns: &'s Patterns<'s>) -> Self {
+        Self { site, patterns, subjects: RefCell::default(), nouns: RefCell::default() }
+    }
+
+    pub fn subject(&self, pattern: &UrlTemplate) -> String {
+        let find = || subject(pattern, self.site, self.patterns);
+        self.subjects.borrow_mut().entry(pattern.clone()).or_insert_with(find).clone()
+    }
+
+    pub fn noun(&self, pattern: &UrlTemplate) -> Option<String> {
+        let find = || noun(pattern, self.site, self.patterns);
+        self.nouns.borrow_mut().entry(pattern.clone()).or_insert_with(find).clone()
+    }
+}
+
 /// What the pages of a pattern are about, such as "Issues".
-pub fn subject(pattern: &UrlTemplate, site: &Site, patterns: &Patterns<'_>) -> String {
+fn subject(pattern: &UrlTemplate, site: &Site, patterns: &Patterns<'_>) -> String {
     let (wording, pages) = (&site.wording, patterns.pages(pattern));
     let in_query = pattern.parameters().filter_map(UrlPart::literal).next_back();
     let last = in_query.or_else(|| {
@@ -47,7 +72,7 @@ pub fn subject(pattern: &UrlTemplate, site: &Site, patterns: &Patterns<'_>) -> S
 
 /// What the record of a pattern's last variable is called. If the URL does not say, it is the word that
 /// most often ends the labels of its page, as in "Delete message" and "Next message".
-pub fn noun(pattern: &UrlTemplate, site: &Site, patterns: &Patterns<'_>) -> Option<String> {
+fn noun(pattern: &UrlTemplate, site: &Site, patterns: &Patterns<'_>) -> Option<String> {
     let variable = pattern.variables().next_back()?;
     let noun = variable.trim_end_matches(|c: char| c.is_ascii_digit()).replace('_', " ");
     let page = patterns.pages(pattern).first().filter(|_| noun.trim_end() == ANY_RECORD);

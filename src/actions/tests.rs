@@ -278,3 +278,207 @@ fn a_route_ends_in_the_action_that_it_stands_for() {
         matches!(&get(&actions, "delete_ticket").trigger, Trigger::Control(it) if it.kind == ControlKind::Link)
     );
 }
+
+/// The action with a name, which must be the only one.
+fn named<'a>(actions: &'a [Action], name: &str) -> &'a Action {
+    let found: Vec<_> = actions.iter().filter(|action| action.name.starts_with(name)).collect();
+    assert_eq!(found.len(), 1, "{name} among {:?}", ids(actions));
+    found[0]
+}
+
+fn needs_record(action: &Action) -> bool {
+    action.record.as_ref().is_some_and(|record| record.required)
+}
+
+#[test]
+fn the_id_of_a_write_that_has_gone_is_not_given_to_another() {
+    let again = derive_after(&keys(&["GPG"]), &derive(&keys(&["SSH"])));
+    assert_eq!(ids(&again), ["add_key_2", "view_home"]);
+}
+
+/// A page with a dialog for each command. They all have one field and one button.
+fn dialogs(commands: &[&str]) -> Vec<State> {
+    let mut states = keys(commands);
+    for (index, command) in commands.iter().enumerate() {
+        states[0].controls[index].name = (*command).into();
+        states[0].controls[index].context.clear();
+        (states[index + 1].title, states[index + 1].label) = Default::default();
+        states[index + 1].forms = vec![posted(&["Name"], &["Save"])];
+    }
+    states
+}
+
+#[test]
+fn dialogs_with_the_same_form_do_not_swap_ids() {
+    let first = derive(&dialogs(&["Add viewer"]));
+    for commands in [&["Add owner", "Add viewer"][..], &["Add owner"]] {
+        let again = derive_after(&dialogs(commands), &first);
+        assert_eq!(named(&again, "Add owner").id, "add_owner");
+    }
+}
+
+#[test]
+fn an_id_is_kept_when_a_part_of_its_url_turns_out_to_be_a_record() {
+    let site = |rows: &[(&str, &str)]| {
+        let mut states = vec![page("/", "Home", rows.iter().map(|it| link(it.0, it.1)).collect())];
+        states.extend((rows.len() > 1).then(|| list("/boats", "Boats", rows, Vec::new())));
+        let boat = |(name, path): &(&str, &str)| {
+            let form = posted(&["Crew"], &["Launch boat"]);
+            shaped("boat", with_form(page(path, name, Vec::new()), form))
+        };
+        states.extend(rows.iter().map(boat));
+        states
+    };
+    let rows = [("Tern", "/boats/tern"), ("Gull", "/boats/gull")];
+    let first = derive(&site(&rows[..1]));
+    assert!(!needs_record(get(&first, "launch_boat")));
+    assert!(needs_record(get(&derive_after(&site(&rows), &first), "launch_boat")));
+}
+
+#[test]
+fn an_unchanged_site_keeps_all_its_ids() {
+    for states in [tickets(), keys(&["SSH", "GPG"]), invitations(["管理者", "来客"])] {
+        let first = derive(&states);
+        assert_eq!(derive_after(&states, &first), first);
+    }
+}
+
+fn invitations(titles: [&str; 2]) -> Vec<State> {
+    let form = |title: &str| Form { title: title.into(), ..posted(&["Email"], &["Send invite"]) };
+    vec![State { forms: titles.map(form).into(), ..page("/", "Team", Vec::new()) }]
+}
+
+#[test]
+fn forms_that_differ_only_in_their_titles_are_two_actions() {
+    let actions = derive(&invitations(["Owners", "Guests"]));
+    assert_eq!(ids(&actions), ["send_invite_guests", "send_invite_owners"]);
+    assert!(actions.iter().all(|action| action.record.is_none()));
+}
+
+#[test]
+fn such_forms_keep_their_ids_in_any_order() {
+    let first = derive(&invitations(["管理者", "来客"]));
+    let again = derive_after(&invitations(["来客", "会員"]), &first);
+    assert_eq!(named(&again, "Send invite: 来客").id, named(&first, "Send invite: 来客").id);
+    assert!(!ids(&first).contains(&named(&again, "Send invite: 会員").id.as_str()));
+}
+
+#[test]
+fn buttons_that_differ_only_in_an_aside_are_two_actions() {
+    let form = posted(&["Text"], &["Send (to me)", "Send (to everyone)"]);
+    let actions = derive(&[with_form(page("/", "News", Vec::new()), form)]);
+    let mut buttons: Vec<_> = actions.iter().filter_map(Action::trigger_name).collect();
+    buttons.sort_unstable();
+    assert_eq!(buttons, ["Send (to everyone)", "Send (to me)"]);
+    assert_ne!(actions[0].name, actions[1].name);
+}
+
+#[test]
+fn a_write_that_a_page_repeats_needs_a_record_even_with_no_list() {
+    let delete = |path| skipped(link("Delete", path), Skip::Destructive);
+    let links = vec![delete("/notes/1/delete"), delete("/notes/2/delete")];
+    assert!(needs_record(named(&derive(&[page("/", "Notes", links)]), "Delete")));
+
+    let buttons = ["Delete “Leak”", "Delete “Rust”"].map(|it| skipped(button(it), Skip::Write));
+    assert!(needs_record(named(&derive(&[page("/", "Notes", buttons.into())]), "Delete")));
+
+    let top_and_bottom = vec![delete("/notes/1/delete"), delete("/notes/1/delete")];
+    assert_eq!(named(&derive(&[page("/", "Note", top_and_bottom)]), "Delete").record, None);
+}
+
+#[test]
+fn a_form_in_each_row_needs_a_record() {
+    let rows = [("Rope", "/goods/1"), ("Tar", "/goods/2")];
+    for titles in [["", ""], ["Rope", "Tar"]] {
+        let form = |title: &str| Form { title: title.into(), ..posted(&["Count"], &["Reorder"]) };
+        let cart = State { forms: titles.map(form).into(), ..list("/", "Cart", &rows, Vec::new()) };
+        let actions = derive(&[cart]);
+        assert!(named(&actions, "Reorder").record.as_ref().is_some_and(|it| it.in_row));
+    }
+}
+
+#[test]
+fn a_shortcut_to_one_record_leaves_the_action_of_all_records_alone() {
+    let mut states = tickets();
+    states[0].controls.push(skipped(link("Delete", "/tickets/1/delete"), Skip::Destructive));
+    assert!(needs_record(get(&derive(&states), "delete_ticket")));
+}
+
+#[test]
+fn buttons_with_one_name_that_send_different_requests_are_no_header() {
+    let settings = |path: &str| {
+        let mut reset = skipped(button("Reset all"), Skip::Write);
+        reset.outcome.sends = vec![format!("POST /api{path}/reset")];
+        shaped(path, page(path, path, vec![reset]))
+    };
+    let actions = derive(&["/settings", "/settings/mail", "/settings/theme"].map(settings));
+    assert_eq!(actions.iter().filter(|action| action.writes).count(), 3);
+}
+
+#[test]
+fn the_users_own_id_does_not_choose_another_record_with_that_id() {
+    let post = |number: u32, title| {
+        let state = page(&format!("/post.php?id={number}"), title, Vec::new());
+        shaped("post", with_form(state, posted(&["Text"], &["Publish post"])))
+    };
+    let users = [("Ada", "/user.php?id=1"), ("Bo", "/user.php?id=2"), ("Cy", "/user.php?id=3")];
+    let posts = [("Leak", "/post.php?id=1"), ("Rust", "/post.php?id=2")];
+    let actions = derive(&[
+        page("/", "Home", vec![menu("My profile", "/user.php?id=1"), menu("Posts", "/posts")]),
+        list("/users", "Users", &users, Vec::new()),
+        list("/posts", "Posts", &posts, Vec::new()),
+        page("/user.php?id=1", "Ada", vec![link("Leak", "/post.php?id=1")]),
+        post(1, "Leak"),
+        post(2, "Rust"),
+    ]);
+    let record = get(&actions, "publish_post").record.as_ref().unwrap();
+    assert_eq!((record.required, &record.lists[0]), (true, &StateId("/posts".into())));
+}
+
+/// A page of an app that has one title and one structure for all its routes.
+fn route(path: &str, controls: Vec<Control>) -> State {
+    shaped("app", page(path, "App", controls))
+}
+
+#[test]
+fn a_record_in_a_side_bar_is_not_the_users_own() {
+    let form = posted(&["Name"], &["Rename board"]);
+    let board = with_form(route("/boards/1", Vec::new()), form);
+    let (first, second) = (menu("Apollo", "/boards/1"), menu("Gemini", "/boards/2"));
+    let unvisited_rival = [route("/", vec![first.clone(), second]), board.clone()];
+    assert!(needs_record(get(&derive(&unvisited_rival), "rename_board")));
+
+    let rows = [("Apollo", "/boards/1"), ("Gemini", "/boards/2")];
+    let listed = [route("/", vec![first]), list("/boards", "App", &rows, Vec::new()), board];
+    assert!(needs_record(get(&derive(&listed), "rename_board")));
+}
+
+#[test]
+fn records_with_one_title_are_records_if_a_page_offers_a_choice_of_them() {
+    let paths = ["/app?view=order&id=1", "/app?view=order&id=2"];
+    let mut states = vec![route("/", paths.map(|path| link("Details", path)).into())];
+    let form = posted(&["Reason"], &["Refund order"]);
+    states.extend(paths.map(|path| with_form(route(path, Vec::new()), form.clone())));
+    assert!(needs_record(get(&derive(&states), "refund_order")));
+}
+
+/// Every page has a link of its own, and so an action of its own.
+#[test]
+fn the_time_does_not_grow_with_the_square_of_the_pages() {
+    let time = |count: usize| {
+        let paths: Vec<_> = (0..count).map(|at| format!("/w.php?do=show&id={at}")).collect();
+        let article = |(at, path): (usize, &String)| {
+            let mut source = link("Source", "/");
+            (source.href, source.outcome.target) = (Some(format!("http://s{at}.test/")), None);
+            shaped("article", page(path, &format!("Article {at}"), vec![source]))
+        };
+        let mut states = vec![page("/", "Home", paths.iter().map(|it| link("Read", it)).collect())];
+        states.extend(paths.iter().enumerate().map(article));
+        let start = std::time::Instant::now();
+        assert!(derive(&states).len() > count);
+        start.elapsed()
+    };
+    let (small, large) = (time(100), time(1600));
+    println!("{small:?} {large:?}");
+    assert!(large < 80 * small, "{small:?} for 100 pages, but {large:?} for 1600");
+}

@@ -3,9 +3,10 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::{Means, Offer};
-use crate::actions::patterns::likeness::field_names;
+use crate::actions::patterns::likeness::{field_names, mostly_shared};
 use crate::actions::patterns::{Patterns, SEARCH_NAMES};
 use crate::actions::site::{Site, StateSummary};
+use crate::actions::wording::{key, steady};
 use crate::lexicon::{Cue, Intent, Phrase, words};
 use crate::model::{Field, Form};
 
@@ -103,6 +104,33 @@ pub fn list_search<'s>(at: &'s StateSummary, everywhere: &SiteWide) -> Option<&'
         can_be_sent && search_box(form).is_some() && !everywhere.has(form)
     });
     searches.min_by_key(|form| form.method.is_none())
+}
+
+/// A button's label without what may change, unless only that tells it from another button of its
+/// form, as in "Send (to me)" and "Send (to everyone)".
+pub fn button_label(form: &Form, button: Option<&str>) -> String {
+    let button = button.unwrap_or_default();
+    let is_namesake = |other: &String| other != button && key(other) == key(button);
+    if form.submit_buttons.iter().any(is_namesake) { button.to_owned() } else { steady(button) }
+}
+
+/// The title of an offer's form, if only that tells it from another form of its state. A title that
+/// begins a row of a list names a record, and no section.
+pub fn section(offer: &Offer<'_>) -> Option<String> {
+    let Means::Form { form, writes: true, .. } = offer.means else { return None };
+    let is_twin = |other: &&Form| {
+        !std::ptr::eq(*other, form)
+            && other.submit_buttons == form.submit_buttons
+            && mostly_shared(&field_names(other), &field_names(form))
+    };
+    let mut twins = offer.at.state.forms.iter().filter(is_twin).peekable();
+    twins.peek()?;
+    let title = key(&form.title);
+    let mut rows = offer.at.lists.iter().flat_map(|list| &list.rows);
+    let is_section = !title.is_empty()
+        && twins.all(|other| key(&other.title) != title)
+        && !rows.any(|row| row.text.starts_with(&form.title));
+    is_section.then(|| steady(&form.title))
 }
 
 /// Whether a button only leaves its form, as "Cancel" does. "Close issue" does more.

@@ -184,11 +184,8 @@ fn way_to<'s>(mut at: &'s StateSummary, site: &'s Site) -> Vec<Placed<'s>> {
 /// Whether a control is in a row of a list, or is one of several with its name that open the same.
 fn is_in_row(Placed { host, control }: Placed<'_>, site: &Site) -> bool {
     let name = key(&control.name);
-    let mut namesakes = host
-        .state
-        .controls
-        .iter()
-        .filter(|other| other.context != control.context && key(&other.name) == name);
+    let is_namesake =
+        |other: &Control| other.context != control.context && key(&other.name) == name;
     let opens_same = |other: &Control| {
         other.href.is_none()
             && other.outcome.target.is_some()
@@ -196,11 +193,12 @@ fn is_in_row(Placed { host, control }: Placed<'_>, site: &Site) -> bool {
     };
     let mut lists = host.lists.iter().chain(&site.page_of(host).lists);
     if !lists.any(|list| list.row_of(control).is_some()) {
-        return !control.navigation && namesakes.any(opens_same);
+        let mut others = host.state.controls.iter();
+        return !control.navigation && others.any(|other| opens_same(other) && is_namesake(other));
     }
     // A list of settings has a row "Archive this project" with the button "Archive".
     let describes_it = site.wording.share_a_word(&name, &control.context[0]);
-    !describes_it || namesakes.next().is_some()
+    !describes_it || host.state.controls.iter().any(is_namesake)
 }
 
 impl<'s> Offer<'s> {
@@ -232,6 +230,20 @@ impl<'s> Offer<'s> {
                 !matches!(effect, Effect::Downloads | Effect::Navigates)
             }
         }
+    }
+
+    /// The pattern of the URL that it writes to, if that is known and has another path than its page.
+    pub fn destination(&self, patterns: &Patterns<'_>) -> Option<UrlTemplate> {
+        let place = match &self.means {
+            Means::Form { form, writes: true, .. } => form.target.clone(),
+            Means::Control { control, .. } if self.writes() => {
+                let sent = control.outcome.sends.first().cloned().map(crate::model::Request::from);
+                sent.map(|sent| sent.place).or_else(|| control.href.clone())
+            }
+            _ => None,
+        };
+        let url = self.page.url.join(&place?).ok()?;
+        (url.path() != self.page.url.path()).then(|| patterns.of_url(&url))
     }
 
     /// The request that it sends, with variables in place of the sample's ids.

@@ -48,15 +48,21 @@ pub fn kept(site: &Site, pages: &[&StateSummary]) -> Vec<Vec<UrlPart>> {
     for part in queries.iter().flatten() {
         values.entry(&part.parameter).or_default().insert(part.literal());
     }
+    let pages_whose_query = |fits: &dyn Fn(&[UrlPart]) -> bool| -> Vec<&StateSummary> {
+        pages.iter().zip(&queries).filter(|(_, query)| fits(query)).map(|it| *it.0).collect()
+    };
+    let bare = pages_whose_query(&|query| query.is_empty());
+    let lacking = values.keys().map(|&name| {
+        (name, pages_whose_query(&|query| query.iter().all(|own| own.parameter != *name)))
+    });
+    let lacking: BTreeMap<_, _> = lacking.collect();
     let keep = |page: &StateSummary, query: &[UrlPart], part: &UrlPart| {
-        let lacks = |other: &[UrlPart]| other.iter().all(|own| own.parameter != part.parameter);
-        let mut without =
-            pages.iter().zip(&queries).filter(|(_, other)| lacks(other)).map(|it| *it.0);
+        let mut without = lacking[&part.parameter].iter().copied();
         let same_text = |other: &StateSummary| {
             other.state.title == page.state.title && other.heading() == page.heading()
         };
-        let mut bare = pages.iter().zip(&queries).filter(|(_, other)| other.is_empty());
-        let is_filter = bare.any(|(bare, _)| same_table(bare, page) && bare.state.id != site.root);
+        let is_filter =
+            bare.iter().any(|bare| same_table(bare, page) && bare.state.id != site.root);
         match by_name(part) {
             Some(named) if named.variable().is_some() => {
                 (!is_filter && !without.any(same_text)).then_some(named)
