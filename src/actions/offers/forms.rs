@@ -83,7 +83,7 @@ pub fn offers<'s>(here: &Offer<'s>, site: &Site, everywhere: &SiteWide) -> Vec<O
                 let searches_list = list_search.is_some_and(|own| std::ptr::eq(own, form));
                 let is_sent =
                     button.is_some() || (form.method.is_some() && search_box(form).is_some());
-                !searches_list && !(is_sent && here.at.is_page())
+                !(searches_list || (is_sent && here.at.is_page()))
             };
             offers.push(Offer {
                 means: Means::Form { position, form, button, writes },
