@@ -47,7 +47,14 @@ pub fn answers(graph: &Graph, params: &HowToParams, rank: Rank<'_>) -> Result<Ho
         };
         // "Add a book called Dune" adds a book, and nothing to a book.
         let share = if reader.enters_values() { 1.0 } else { NEARLY_AS_GOOD };
-        if keep_fitting(&mut shorter.results, share, fits) {
+        // A link that has every word of the goal is that record's own. Without the record's name,
+        // "read the logging guide" would only ask for some page.
+        let is_own_link = mention.kind == MentionKind::Stored
+            && found
+                .results
+                .first()
+                .is_some_and(|own| own.action_kind == ActionKind::Page && own.missing.is_empty());
+        if !is_own_link && keep_fitting(&mut shorter.results, share, fits) {
             // The whole goal may have found the route to that very record.
             let action = shorter.results[0].action_id.clone();
             if let Some(own) =
