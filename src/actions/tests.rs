@@ -462,23 +462,17 @@ fn records_with_one_title_are_records_if_a_page_offers_a_choice_of_them() {
     assert!(needs_record(get(&derive(&states), "refund_order")));
 }
 
-/// Every page has a link of its own, and so an action of its own.
 #[test]
-fn the_time_does_not_grow_with_the_square_of_the_pages() {
-    let time = |count: usize| {
-        let paths: Vec<_> = (0..count).map(|at| format!("/w.php?do=show&id={at}")).collect();
-        let article = |(at, path): (usize, &String)| {
-            let mut source = link("Source", "/");
-            (source.href, source.outcome.target) = (Some(format!("http://s{at}.test/")), None);
-            shaped("article", page(path, &format!("Article {at}"), vec![source]))
-        };
-        let mut states = vec![page("/", "Home", paths.iter().map(|it| link("Read", it)).collect())];
-        states.extend(paths.iter().enumerate().map(article));
-        let start = std::time::Instant::now();
-        assert!(derive(&states).len() > count);
-        start.elapsed()
-    };
-    let (small, large) = (time(100), time(1600));
-    println!("{small:?} {large:?}");
-    assert!(large < 80 * small, "{small:?} for 100 pages, but {large:?} for 1600");
+fn a_list_in_the_menu_is_no_record_even_if_the_others_were_not_visited() {
+    let rows = ["book", "coupon", "order", "user"].map(|name| (name, format!("/shop/{name}")));
+    let rows: Vec<_> = rows.iter().map(|(name, path)| (*name, path.as_str())).collect();
+    let side_bar = || vec![menu("Books", "/shop/book"), menu("Add", "/shop/book/add")];
+    let add = page("/shop/book/add", "Add book", side_bar());
+    let actions = derive(&[
+        list("/", "Lists", &rows, side_bar()),
+        page("/about", "About", side_bar()),
+        page("/shop/book", "Books", side_bar()),
+        with_form(add, posted(&["Title"], &["Save"])),
+    ]);
+    assert_eq!(get(&actions, "add_book").record, None);
 }

@@ -38,12 +38,19 @@ pub fn answers(graph: &Graph, params: &HowToParams, rank: Rank<'_>) -> Result<Ho
     let miss = (found.status != HowToStatus::Ok && !params.live).then(|| found.clone());
     let mut named = None;
     if let Some((mention, noun)) = mention(graph, &reader, &found)? {
-        let noun = noun.filter(|noun| !reader.says_noun(&mention.replaced_by(""), noun));
-        let rest = mention.replaced_by(noun.as_deref().unwrap_or_default());
+        let unsaid = noun.as_ref().filter(|noun| !reader.says_noun(&mention.replaced_by(""), noun));
+        let rest = mention.replaced_by(unsaid.map_or("", String::as_str));
         let mut shorter =
             rank(&HowToParams { goal: Some(rest.clone()), all: true, ..params.clone() })?;
         let fits = |answer: &Answer| {
-            answer.record_type().is_some_and(|kind| is_about(&reader, &mention, kind))
+            // The name of a stored model does not name a run.
+            let is_other_kind = |kind: &RecordType| {
+                mention.kind == MentionKind::Stored
+                    && noun.as_ref().is_some_and(|noun| *noun != kind.noun)
+            };
+            answer
+                .record_type()
+                .is_some_and(|kind| is_about(&reader, &mention, kind) && !is_other_kind(kind))
         };
         // "Add a book called Dune" adds a book, and nothing to a book.
         let share = if reader.enters_values() { 1.0 } else { NEARLY_AS_GOOD };

@@ -152,7 +152,10 @@ impl<'s> RecordSegments<'s> {
         let is_menu = (is_top && start < end)
             || (heads.len() <= FEW && (is_top || heads.iter().all(|path| in_menu(&path))));
         // The crawl may have visited only a sample of the rows.
-        let only_last = positions.len() == 1 && end + 1 == first.len() && heads.len() > FEW_BELOW;
+        let only_last = positions.len() == 1
+            && end + 1 == first.len()
+            && heads.len() > FEW_BELOW
+            && !heads.iter().any(|path| in_menu(&path));
         // A feed links to several kinds of record, as in `/issues/1` and `/pulls/2`.
         let is_feed = positions.len() < end + 1 - start
             || first[end + 1..].iter().any(|segment| self.site.wording.intent(segment).is_none());
