@@ -47,6 +47,7 @@ pub use howto::{
     ActionKind, Answer, HowTo, HowToParams, HowToStatus, add_commands, encode_site, howto,
 };
 pub use paths::{PathParams, PathStatus, Paths, link_paths};
+pub(crate) use routes::with_row;
 pub use routes::{Routes, sentence};
 pub use sparql::{
     DEFAULT_MEGABYTES, SparqlAnswer, SparqlForm, WORKER_COMMAND, allow_more_open_files,

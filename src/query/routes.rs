@@ -322,6 +322,14 @@ pub fn sentence(control: &Control, verb: &str, noun: &str) -> String {
     format!("{verb} “{name}”{noun}{}", place.unwrap_or_default())
 }
 
+/// A step in words, with the row that it is taken in if it does not say that yet.
+pub(crate) fn with_row(step: String, row: Option<&str>) -> String {
+    match row.map(|row| format!("“{}”", cut_to(row, 60))) {
+        Some(row) if !step.contains(&row) => format!("{step} in {row}"),
+        _ => step,
+    }
+}
+
 /// The controls of some states, each state's in document order.
 pub fn controls_of<'a>(
     graph: &Graph,

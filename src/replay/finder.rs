@@ -158,6 +158,7 @@ mod tests {
             control: stored.clone(),
             to: Some(State::default()),
             only_find: false,
+            row: None,
             repair: None,
         };
         let controls = page.iter().map(|control| ObservedControl {

@@ -1,7 +1,8 @@
 //! Whether a task may go ahead on the record that its plan has. A run and a dry run both ask here.
 
 use super::{Plan, Task};
-use crate::model::hide_login;
+use crate::lexicon::words;
+use crate::model::{Form, hide_login};
 use crate::query::ActionKind;
 use crate::query::records::{Fit, Record, RecordError, RecordFault, Wanted, has_phrase};
 
@@ -58,6 +59,42 @@ impl Plan {
             || (downloads && self.answer.action.as_ref().is_none_or(|action| !action.writes))
     }
 
+    /// The stored forms that differ from the answer's in their titles, and not in fields or buttons.
+    pub(super) fn twin_forms(&self) -> Vec<&Form> {
+        let Some(own) = self.form() else { return Vec::new() };
+        let labels =
+            |form: &Form| form.fields.iter().map(|it| it.label.clone()).collect::<Vec<_>>();
+        let is_twin = |other: &&Form| {
+            other.title != own.title
+                && other.submit_buttons == own.submit_buttons
+                && labels(other) == labels(own)
+        };
+        self.last_state().forms.iter().filter(is_twin).collect()
+    }
+
+    /// The error for a goal that does not say which of several like forms it means. Cards with a
+    /// heading and a form each are records, though they look like the sections of a page.
+    fn unnamed_section(&self) -> Option<RecordError> {
+        let (own, twins) = (self.form()?, self.twin_forms());
+        let in_row = self.record.as_ref().is_some_and(|choice| choice.set.kind.in_row);
+        let said = |form: &Form| {
+            let title = words(&form.title);
+            let count = title.iter().filter(|word| has_phrase(&self.goal, word)).count();
+            (count, count > 0 && count == title.len())
+        };
+        if self.answer.is_by_id || in_row || twins.iter().all(|other| said(other) < said(own)) {
+            return None;
+        }
+        let titles = [own].into_iter().chain(twins).map(|form| format!("“{}”", form.title));
+        let cause = "the page has this form several times, and the goal does not say which";
+        Some(RecordError {
+            fault: RecordFault::Ambiguous,
+            cause: cause.to_owned(),
+            candidates: titles.collect(),
+            is_named_by_goal: true,
+        })
+    }
+
     /// Why the plan's record may not be the one that is meant.
     fn doubt(&self, task: &Task) -> Option<RecordError> {
         let (naming, choice) = (&self.answer.naming, self.record.as_ref());
@@ -95,7 +132,12 @@ impl Plan {
         if let Some(word) =
             naming.unexplained.iter().find(|word| !is_value(word) && !is_of_record(word))
         {
-            let cause = format!("“{word}” in the goal may name a record, and none is known by it");
+            let cause = match record {
+                Some(record) => {
+                    format!("“{word}” in the goal may name another record than {record}")
+                }
+                None => format!("“{word}” in the goal may name a record, and none is known by it"),
+            };
             return error(RecordFault::Unknown, cause);
         }
         if let Some(target) =
@@ -105,6 +147,9 @@ impl Plan {
                 RecordFault::Ambiguous,
                 format!("“{target}” in the goal may be the record or a value"),
             );
+        }
+        if let Some(error) = self.unnamed_section() {
+            return Some(error);
         }
         // An empty `on` is often a variable that was not set.
         let choice = choice.filter(|it| {

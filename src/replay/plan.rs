@@ -6,7 +6,9 @@ use super::{ReplayError, Role, Task};
 use crate::lexicon::{ButtonRequest, choose_button, fold};
 use crate::model::{ActionType, Change, Control, Form, Input, Skip, State, StateId, Step};
 use crate::query::records::{Record, RecordChoice, RecordError, Wanted};
-use crate::query::{ActionKind, Answer, HowTo, HowToParams, HowToStatus, Routes, howto, sentence};
+use crate::query::{
+    ActionKind, Answer, HowTo, HowToParams, HowToStatus, Routes, howto, sentence, with_row,
+};
 use crate::store::{Graph, Parts, StoreError};
 
 pub(super) const NO_ROUTE: &str = "no known route leads there";
@@ -21,6 +23,8 @@ pub struct RouteStep {
     pub to: Option<State>,
     /// Whether the walker only finds the control, and leaves using it to its caller.
     pub only_find: bool,
+    /// The name of the record in whose row the click is made, if one was named.
+    pub row: Option<String>,
     /// For a control that a focused crawl found in a new place, the change to store if it works.
     pub repair: Option<Box<Change>>,
 }
@@ -84,6 +88,7 @@ impl RouteStep {
             control: step.control.clone(),
             to: state(at + 1),
             only_find: false,
+            row: None,
             repair: None,
         };
         Ok(route.iter().enumerate().map(with_states).collect())
@@ -117,7 +122,7 @@ impl RouteStep {
 
     /// The click in words.
     pub fn line(&self) -> String {
-        sentence(&self.control, "Click", "")
+        with_row(sentence(&self.control, "Click", ""), self.row.as_deref())
     }
 
     /// Whether the control is known or said to change something.
@@ -220,6 +225,7 @@ impl Plan {
         let rest = self.steps.iter().enumerate().skip(choice.route.clicks);
         let for_record = |(at, step): (usize, &RouteStep)| RouteStep {
             control: choice.control_for(record, at, &step.control),
+            row: choice.row_at(record, at).map(str::to_owned),
             to: step.to.as_ref().and_then(moved),
             ..step.clone()
         };

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{Exit, Failure, Status};
-use crate::advice::{Advice, Advise};
+use crate::advice::{Advice, Advise, spell_flags};
 use crate::crawl::CrawlError;
 use crate::query::HowToStatus;
 use crate::query::records::RecordFault;
@@ -18,6 +18,12 @@ impl From<ReplayError> for Failure {
                 let near = found.low_confidence.unwrap_or_default();
                 let nearest =
                     near.first().map(|near| format!("The nearest is “{}”. ", near.trigger_label));
+                // The goal may name a record that the crawl did not see.
+                let by_id = near.first().and_then(|near| {
+                    let (id, noun) = (near.action_id.as_ref()?, &near.record_type()?.noun);
+                    let (action, on) = (spell_flags("--action"), spell_flags("--on"));
+                    Some(format!("For that, give {action} {id}, and name the {noun} with {on}. "))
+                });
                 let failure = match found.status {
                     HowToStatus::InvalidArgs => {
                         return Self::from_advice(Status::InvalidArgs, &advice).exit(Exit::Usage);
@@ -38,8 +44,9 @@ impl From<ReplayError> for Failure {
                 };
                 failure
                     .hint(format!(
-                        "{}To choose a control by its name, give a match pattern.",
-                        nearest.unwrap_or_default()
+                        "{}{}To choose a control by its name, give a match pattern.",
+                        nearest.unwrap_or_default(),
+                        by_id.unwrap_or_default()
                     ))
                     .with("goal", found.match_pattern)
                     .with("candidates", found.candidates)

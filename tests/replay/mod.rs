@@ -9,6 +9,7 @@ mod other_origin;
 mod perform;
 mod reading;
 mod records;
+mod rows;
 
 use std::sync::{Arc, Mutex};
 

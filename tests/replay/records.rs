@@ -52,6 +52,7 @@ fn a_goal_names_its_record() {
         "close the ticket Window rattles",
         "close the ticket Lamp flickers Upstairs",
         "close the ticket lamp flickers upstairs",
+        "close the ticket Lamp flickers and Door sticks",
     ] {
         let (done, writes) = desk.perform(&[goal, "--allow-submit"]);
         assert!(writes.is_empty() && done["status"] != "ok", "{goal}: {done:#}");

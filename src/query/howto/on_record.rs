@@ -13,6 +13,7 @@ use crate::query::records::{
     Naming, RecordChoice, RecordError, RecordFault, RecordSet, has_phrase,
 };
 use crate::query::terms::lexicon_for;
+use crate::query::with_row;
 use crate::store::{Graph, StoreError};
 
 /// An answer that takes the record may replace a better one that takes none, if it has this share of
@@ -96,6 +97,9 @@ pub fn answers(graph: &Graph, params: &HowToParams, rank: Rank<'_>) -> Result<Ho
         // The argument names the record, and the goal must not name another.
         let named = mention.map(|mention| mention.text.trim_start_matches('#').to_owned());
         unexplained.extend(named.filter(|_| on.is_some()));
+        if mention.is_some() && answer.action.as_ref().is_some_and(|action| action.writes) {
+            unexplained.extend(second_name(graph, &rest, answer)?);
+        }
         let follows_noun = |mention| {
             answer.record_type().is_some_and(|kind| reader.follows_noun(mention, &kind.noun))
         };
@@ -160,7 +164,7 @@ fn mention(
         let Some(set) = RecordSet::load(graph, action)? else { continue };
         is_part |=
             written.iter().any(|it| set.stored.iter().any(|own| own.fit(&it.text).is_some()));
-        let general = reader.lexicon.words(&format!("{} {} {}", action.id, action.area, kind.noun));
+        let general = general_words(reader, action, kind);
         let length = stored.as_ref().map_or(0, |(own, _)| own.text.len());
         if let Some(own) = reader.stored(&set, &general).filter(|own| own.text.len() > length) {
             stored = Some((own, Some(kind.noun.clone())));
@@ -197,6 +201,22 @@ fn mention(
         (MentionKind::Capitalised, stored) if is_explained && !is_part => stored,
         _ => Some((written, None)),
     })
+}
+
+/// The words that say what an action does, and so name none of its records.
+fn general_words(reader: &MentionReader<'_>, action: &Action, kind: &RecordType) -> Vec<String> {
+    reader.lexicon.words(&format!("{} {} {}", action.id, action.area, kind.noun))
+}
+
+/// The name of a stored record in what is left of a goal, as in "delete Dune and Emma".
+fn second_name(
+    graph: &Graph,
+    rest: &MentionReader<'_>,
+    answer: &Answer,
+) -> Result<Option<String>, StoreError> {
+    let Some(action) = &answer.record_action else { return Ok(None) };
+    let Some(set) = RecordSet::load(graph, action)? else { return Ok(None) };
+    Ok(rest.stored(&set, &general_words(rest, action, &set.kind)).map(|name| name.text))
 }
 
 /// What the records are called whose page is at a URL.
@@ -348,6 +368,9 @@ impl Answer {
         let controls: Vec<_> =
             rest.map(|(at, step)| choice.control_for(record, at, &step.control)).collect();
         self.describe(page.as_str(), &controls);
+        for (at, step) in (choice.route.clicks..).zip(self.steps.iter_mut().skip(1)) {
+            *step = with_row(std::mem::take(step), choice.row_at(record, at));
+        }
         let moved = |url: &Option<String>| Some(choice.url_for(record, url.as_ref()?)?.to_string());
         let is_row = choice.set.kind.in_row;
         self.opens_at = if controls.is_empty() {

@@ -163,11 +163,16 @@ impl RecordChoice {
         template.fill(&page, site)
     }
 
+    /// The record's name, if the click at a position of the route is made in its row.
+    pub fn row_at<'r>(&self, record: &'r Record, at: usize) -> Option<&'r str> {
+        record.name().filter(|_| self.route.row_click == Some(at))
+    }
+
     /// The control at a position of the route as a record's page would have it, for a person to read.
     pub fn control_for(&self, record: &Record, at: usize, sample: &Control) -> Control {
         let in_row = self.route.row_click == Some(at);
         let mut control = sample.clone();
-        control.context = record.name().filter(|_| in_row).map(str::to_owned).into_iter().collect();
+        control.context = self.row_at(record, at).map(str::to_owned).into_iter().collect();
         control.href = sample.href.as_ref().and_then(|url| Some(self.url_for(record, url)?.into()));
         let lead = sample.context.first().filter(|_| in_row).map(String::as_str);
         control.name = self.name_for(record, &sample.name, lead);

@@ -68,7 +68,7 @@ impl Record {
     }
 
     /// The numbers that may be the one by which people know it: those that end its name or begin it,
-    /// and those with a `#` in its name or row.
+    /// and those with a `#` in its name or row. That of a code such as "INV-0042" is 42.
     pub fn numbers(&self) -> impl Iterator<Item = &str> {
         let ends = self
             .names
@@ -76,7 +76,9 @@ impl Record {
             .flat_map(|name| name.split(' ').take(1).chain(name.rsplit(' ').take(1)));
         let signed = self.names.iter().chain([&self.line]).flat_map(|text| text.split('#').skip(1));
         let signed = signed.filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric()).next());
-        ends.chain(signed).filter(|word| is_number(word))
+        ends.map(|word| code_number(word).unwrap_or(word))
+            .chain(signed)
+            .filter(|word| is_number(word))
     }
 
     pub fn fit(&self, text: &str) -> Option<Fit> {
@@ -131,6 +133,13 @@ impl fmt::Display for Record {
             RecordView { name: None, url } => f.write_str(&url.unwrap_or_default()),
         }
     }
+}
+
+/// What follows the capitals, hyphen and zeros of a code such as "INV-0042".
+fn code_number(word: &str) -> Option<&str> {
+    let (prefix, number) = word.split_once('-')?;
+    (!prefix.is_empty() && prefix.chars().all(char::is_uppercase))
+        .then(|| number.trim_start_matches('0'))
 }
 
 pub fn is_number(text: &str) -> bool {

@@ -109,7 +109,7 @@ impl RecordSet {
         controls: impl IntoIterator<Item = &'c Control>,
     ) -> Vec<Record> {
         let mut all = Vec::new();
-        for row in lists.iter().flat_map(|list| &list.items) {
+        for (list, row) in lists.iter().flat_map(|it| it.items.iter().map(move |row| (it, row))) {
             let mut links = row.links.iter().enumerate();
             let Some((at, mut record)) =
                 links.find_map(|(at, link)| Some((at, self.at(&link.href)?)))
@@ -119,6 +119,11 @@ impl RecordSet {
             let text = &row.links[at].text;
             if at == 0 || !is_number(text) {
                 record.names.insert(0, text.clone());
+            }
+            // A link that every row has, such as "Edit", names none of them.
+            let has_it = |other: &Item| other.links.iter().any(|link| link.text == *text);
+            if list.items.len() > 1 && list.items.iter().all(has_it) {
+                record.names.splice(0..0, first_words(row).cloned());
             }
             (record.cells, record.line) = (row.cells.clone(), row.line());
             Record::merge(&mut all, vec![record]);
@@ -152,8 +157,13 @@ impl RecordSet {
         let title = row.links.first().map(|link| &link.text);
         let title =
             title.filter(|text| link.is_some() || first.is_none() || line.starts_with(*text));
+        // A row may begin with its number, and have links such as "Edit" only in its last cell.
+        let is_named = title.is_some_and(|text| {
+            row.cells.iter().rev().skip(1).any(|cell| cell.contains(text.as_str()))
+        });
+        let words = first_words(row).filter(|words| !is_named && Some(*words) != first);
         Record {
-            names: first.into_iter().chain(title).cloned().collect(),
+            names: first.into_iter().chain(words).chain(title).cloned().collect(),
             values: link.unwrap_or_default(),
             page: Some(page.clone()),
             cells: row.cells.clone(),
@@ -187,6 +197,11 @@ impl RecordSet {
             self.id_of(&record).filter(|id| !is_number(id)).into_iter().cloned().collect();
         (record.page.is_some() || self.kind.in_row).then_some(record)
     }
+}
+
+/// A row's first cell with a letter in it. The last cell is left out, since it often holds the buttons.
+fn first_words(row: &Item) -> Option<&String> {
+    row.cells.split_last()?.1.iter().find(|cell| cell.contains(char::is_alphabetic))
 }
 
 /// Whether one pattern is another with fixed text in place of its last variable.
@@ -228,5 +243,28 @@ mod tests {
         let (found, _) = Record::best(&renumbered.stored, "#1002");
         assert_eq!(renumbered.id_of(found[0]).unwrap(), "2");
         assert!(Record::best(&renumbered.stored, "2").0.is_empty());
+    }
+
+    #[test]
+    fn a_code_shows_a_number() {
+        assert!(orders(&["INV-0001", "INV-0002"]).numbers_are_ids());
+        let swapped = orders(&["INV-0002", "INV-0003"]);
+        assert!(!swapped.numbers_are_ids());
+        let (found, _) = Record::best(&swapped.stored, "2");
+        assert_eq!(swapped.id_of(found[0]).unwrap(), "1");
+    }
+
+    #[test]
+    fn a_row_whose_only_links_are_its_buttons_is_named_by_its_first_words() {
+        let set = orders(&[]);
+        let row = |id: &str, name: &str| Item {
+            cells: [id, name, "Bonn", "View Edit"].map(String::from).into(),
+            links: vec![Link { text: "View".into(), href: format!("http://h/orders/{id}") }],
+            ..Item::default()
+        };
+        let items = vec![row("1", "Ada"), row("2", "Grace")];
+        assert_eq!(set.row(&items[1], &set.site, []).name(), Some("Grace"));
+        let linked = set.linked(&[Collection { items, ..Collection::default() }], []);
+        assert_eq!(linked[1].name(), Some("Grace"));
     }
 }

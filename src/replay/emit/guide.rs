@@ -5,6 +5,7 @@ use url::Url;
 
 use crate::lexicon::is_way_out;
 use crate::model::markdown;
+use crate::query::with_row;
 use crate::replay::Plan;
 use crate::replay::fields::quoted;
 
@@ -19,7 +20,9 @@ pub fn markdown_guide(plan: &Plan, pictures: &[(String, String)]) -> String {
     let picture = |(caption, path): &(String, String)| {
         format!("![{}]({})", markdown(caption), utf8_percent_encode(path, IN_PATH))
     };
-    let mut lines = vec![format!("# How to: {}", markdown(&plan.goal)), String::new()];
+    let by_id = plan.answer.action.as_ref().filter(|_| plan.answer.is_by_id);
+    let title = by_id.map_or(&plan.goal, |action| &action.name);
+    let mut lines = vec![format!("# How to: {}", markdown(title)), String::new()];
     // A parsed URL holds no space and no angle bracket.
     let (start, _) = plan.shown_route();
     let url = Url::parse(&start).ok().filter(|url| url.scheme().starts_with("http"));
@@ -34,7 +37,11 @@ pub fn markdown_guide(plan: &Plan, pictures: &[(String, String)]) -> String {
         None => steps.extend(plan.answer.steps.iter().skip(1).map(|step| markdown(step))),
     }
     if let Some(form) = &plan.answer.form {
-        let mut step = "Fill in the form.\n\n    | Field | Type | Required | Choices |\n    | --- | --- | --- | --- |\n".to_owned();
+        let choice =
+            plan.record.as_ref().filter(|it| it.set.kind.in_row && it.route.row_click.is_none());
+        let row = choice.and_then(|choice| choice.record.as_ref()?.name());
+        let mut step = markdown(&with_row("Fill in the form".to_owned(), row))
+            + ".\n\n    | Field | Type | Required | Choices |\n    | --- | --- | --- | --- |\n";
         for field in &form.fields {
             let options = field.options.as_deref().unwrap_or_default();
             let mut choices: Vec<_> = options

@@ -4,6 +4,7 @@ mod button;
 mod download;
 mod filling;
 mod reading;
+mod rows;
 mod submit;
 
 use super::finder::find;
@@ -82,6 +83,7 @@ impl<'e, 'w> FormTask<'e, 'w> {
             self.look_up(reading).await?;
             return Ok(self.walker.show("The result", None).await?);
         }
+        self.check_row_form().await?;
         self.keep_button();
         self.fill(plan.may_ask_for_more(task)).await?;
         self.upload().await?;

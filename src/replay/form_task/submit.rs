@@ -27,6 +27,7 @@ impl FormTask<'_, '_> {
         let confirmation = self.plan.confirmation(self.task).filter(|_| self.confirming.is_none());
         if self.confirming.is_none() {
             self.check_record()?;
+            self.check_row_form().await?;
         }
         let button = self.button();
         let line = submit_line(

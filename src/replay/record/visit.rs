@@ -133,7 +133,8 @@ impl<'p> RecordVisit<'p> {
     /// The click at a position of the route, in words.
     pub fn line(&self, at: usize) -> String {
         let control = self.choice.control_for(&self.record, at, &self.steps[at].control);
-        RouteStep { control, ..self.steps[at].clone() }.line()
+        let row = self.choice.row_at(&self.record, at).map(str::to_owned);
+        RouteStep { control, row, ..self.steps[at].clone() }.line()
     }
 
     /// The record's own control for the click at a position of the route.
