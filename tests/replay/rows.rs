@@ -44,6 +44,7 @@ fn a_form_that_more_rows_have_than_at_the_crawl_is_not_sent_for_the_first() {
 fn guides_and_errors_say_which_row_they_mean() {
     let (server, sandbox) = (stock(Arc::new(AtomicUsize::new(4))), Sandbox::new());
     sandbox.run(&["crawl", &server.url("/"), "--quiet"]).success();
+    assert!(sandbox.run(&["actions", "--kind=list"]).success().stdout.contains("list_stock"));
     let guide = |action| {
         sandbox.run(&["howto", action, "--on=Washers", "--emit=markdown"]).success().stdout
     };
@@ -93,4 +94,41 @@ fn of_cards_with_the_same_form_only_the_named_one_is_changed() {
     removed.store(2, Ordering::Relaxed);
     assert_eq!(rename("rename the board Support")["status"], "error");
     assert_eq!(server.writes(), ["POST /boards/2/rename"]);
+}
+
+#[test]
+fn a_blank_form_or_a_message_in_place_of_a_record_is_no_record() {
+    let server = Server::new(|request| {
+        let names = ["Ada", "Bo", "Cy"];
+        let (place, id) = request.path.rsplit_once('/')?;
+        let name = id.parse::<usize>().ok().and_then(|id| names.get(id.checked_sub(1)?));
+        Some(Reply::html(match (request.method.as_str(), place, name) {
+            ("GET", "", _) => {
+                "<h1>Contacts</h1><a href=/contacts/1>Ada</a> <a href=/contacts/2>Bo</a>".into()
+            }
+            ("GET", "/contacts", Some(name)) => {
+                format!("<h1>{name}</h1><a href=/edit/contacts/{id}>Edit contact</a>")
+            }
+            ("GET", "/contacts", None) => format!("<h1>Oh dear</h1><p>There is no contact {id}."),
+            ("GET", _, name) => format!(
+                "<h1>Edit contact</h1><form method=post><label>Name <input name=name value='{}'></label><button>Save</button></form>",
+                name.unwrap_or(&"")
+            ),
+            _ => "<h1>Saved</h1>".into(),
+        }))
+    });
+    let sandbox = Sandbox::new();
+    sandbox.run(&["crawl", &server.url("/"), "--quiet"]).success();
+    let view = |on| sandbox.run(&["perform", "--action=view_contact", on, "--json"]).json();
+    let edit = |on| {
+        let flags = ["--action=edit_contact", "--set=Name=Di", "--allow-submit", "--json"];
+        sandbox.run(&[&["perform", on], &flags[..]].concat()).json()
+    };
+    for missing in [view("--on=99"), edit("--on=99")] {
+        assert_eq!(missing["status"], "unknown_record", "{missing:#}");
+    }
+    assert_eq!(server.writes(), [""; 0]);
+    assert_eq!(view("--on=3")["status"], "ok");
+    assert_eq!(edit("--on=3")["submitted"], true);
+    assert_eq!(server.writes(), ["POST /edit/contacts/3"]);
 }

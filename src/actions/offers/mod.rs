@@ -8,6 +8,7 @@ use std::collections::{HashMap, HashSet};
 use url::Url;
 
 use super::patterns::Patterns;
+use super::patterns::likeness::field_names;
 use super::site::{Placed, Site, StateSummary};
 use super::wording::key;
 use crate::model::{Control, ControlKind, Form, Skip, StateKind, Trigger, UrlTemplate};
@@ -145,7 +146,15 @@ fn look<'s>(
     everywhere: &forms::SiteWide,
     patterns: &Patterns<'s>,
 ) -> Option<Offer<'s>> {
-    let asks = forms.iter().any(|offer| offer.writes() && !offer.secondary);
+    // A form that each row of a list has is not what the page is for.
+    let is_repeated = |form: &Form| {
+        let same =
+            here.at.state.forms.iter().filter(|other| field_names(other) == field_names(form));
+        here.at.main_list().is_some() && same.count() > 1
+    };
+    let asks = forms
+        .iter()
+        .any(|offer| offer.writes() && !offer.secondary && !offer.form().is_some_and(is_repeated));
     if !here.at.is_page() {
         let secondary = here.at.state.kind != StateKind::Tab || here.in_row;
         return (!asks).then(|| Offer { secondary, ..here.clone() });

@@ -3,10 +3,13 @@
 use url::Url;
 
 use crate::lexicon::words;
-use crate::model::{UrlPart, UrlTemplate};
-use crate::page::Observation;
+use crate::model::{Control, State, UrlPart, UrlTemplate};
+use crate::page::{Observation, without_numbers};
 use crate::query::records::{Record, RecordChoice, has_phrase, is_number};
 use crate::replay::walker::Checked;
+
+/// The most paragraphs of a page that only says that there is no such record.
+const MESSAGE_BLOCKS: usize = 2;
 
 /// Whether the browser is at the record's page, and was not sent on to another.
 pub fn is_at_page(choice: &RecordChoice, record: &Record, seen: &Observation) -> Checked {
@@ -44,6 +47,31 @@ pub fn shows_text(text: &str, record: &Record, seen: &Observation) -> Checked {
     } else {
         Err(format!("the page does not show “{text}”"))
     }
+}
+
+/// Fails if a page that loaded without an error shows no record all the same. Some apps answer an
+/// unknown id with their usual form left blank, and some with only a message.
+pub fn shows_a_record(sample: &State, seen: &Observation) -> Checked {
+    let fields =
+        || sample.forms.iter().filter(|form| !form.secondary).flat_map(|form| &form.fields);
+    let was_filled = fields().any(|field| {
+        sample.text.iter().any(|text| text.starts_with(&format!("{}: ", field.label)))
+    });
+    let reads_the_same = seen.title == sample.title && seen.headings == sample.headings;
+    if was_filled && reads_the_same && !seen.blocks.iter().any(|block| block.typed) {
+        return Err("its form is blank".to_owned());
+    }
+    let mut own = sample.controls.iter().filter(|it| !it.navigation && !it.inline).peekable();
+    let is_there = |stored: &Control| {
+        let name = without_numbers(&stored.name);
+        seen.controls.iter().any(|live| without_numbers(&live.control.name) == name)
+    };
+    let has_content = !seen.collections.is_empty() || seen.forms.iter().any(|it| !it.secondary);
+    let is_short = seen.blocks.iter().filter(|block| !block.navigation).count() <= MESSAGE_BLOCKS;
+    if own.peek().is_some() && !own.any(is_there) && !has_content && is_short {
+        return Err("the page has only a message".to_owned());
+    }
+    Ok(())
 }
 
 /// Fails if a form's target or a link's URL is another record's. `stored` is that URL for the sample.

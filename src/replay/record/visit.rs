@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use super::check::{is_at_page, is_not_of_another, keeps_values, shows_text};
+use super::check::{is_at_page, is_not_of_another, keeps_values, shows_a_record, shows_text};
 use super::controls::{is_in_same_place, namesakes, single};
 use crate::auth::is_login_page;
 use crate::browser::{Blocked, Phase};
@@ -77,6 +77,13 @@ impl<'p> RecordVisit<'p> {
             }
             let cause = format!("the site asks for a login at {}", walker.seen.url);
             return walker.conclude(line, Role::Nav, Err(cause));
+        }
+        // A record that was named by its id or URL may be in no list, and so may not exist.
+        let is_stored = self.choice.set.stored.iter().any(|known| known.is_same(&self.record));
+        if !in_row && !is_stored && self.text().is_none() {
+            let sample = self.steps.get(route.clicks).map_or(plan.last_state(), |step| &step.from);
+            let shown = walker.until(|walker| shows_a_record(sample, &walker.seen)).await?;
+            shown.map_err(|cause| self.not_found(cause))?;
         }
         walker.conclude(line, Role::Nav, Ok(()))?;
         for at in route.clicks..route.row_click.unwrap_or(route.clicks) {
