@@ -132,3 +132,20 @@ fn a_blank_form_or_a_message_in_place_of_a_record_is_no_record() {
     assert_eq!(edit("--on=3")["submitted"], true);
     assert_eq!(server.writes(), ["POST /edit/contacts/3"]);
 }
+
+#[test]
+fn a_goal_reaches_a_record_whose_link_the_crawl_did_not_follow() {
+    let server = Server::new(|request| {
+        let notes = ["Mooring fees", "Winter storage", "Crane bookings", "Slipway rules"];
+        let row = |(id, name)| format!("<tr><td><a href=/notes/{id}>{name}</a><td>Harbour");
+        let rows: String = (1..).zip(notes).map(row).collect();
+        Some(Reply::html(match request.path.as_str() {
+            "/" => format!("<h1>Notes</h1><table><tr><th>Note<th>By{rows}</table>"),
+            path => format!("<h1>A note</h1><p>This is {path}."),
+        }))
+    });
+    let sandbox = Sandbox::new();
+    sandbox.run(&["crawl", &server.url("/"), "--quiet", "--max-states=2"]).success();
+    let done = sandbox.run(&["perform", "read the slipway rules", "--json"]).json();
+    assert_eq!((&done["status"], &done["url"]), (&"ok".into(), &server.url("/notes/4").into()));
+}

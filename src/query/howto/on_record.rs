@@ -338,6 +338,15 @@ impl Answer {
             None => None,
         };
         let Some(mut choice) = choice else {
+            // The link to a page that was not crawled leads to its own record, and to no sample.
+            let only_reads = self.record_action.as_ref().is_some_and(|action| !action.writes);
+            if self.action_kind == ActionKind::Page
+                && only_reads
+                && !self.naming.is_argument
+                && self.missing.is_empty()
+            {
+                return Ok((None, None));
+            }
             let name = self.action_id.as_ref().unwrap_or(&self.trigger_label);
             let target = self.naming.target.as_ref().filter(|target| !target.trim().is_empty());
             let cause = match (target, self.record_type()) {
