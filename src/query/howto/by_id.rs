@@ -3,7 +3,7 @@
 use super::answer::answer;
 use super::gather::Candidate;
 use super::judge::Judgement;
-use super::{ActionKind, Answer, HowTo, HowToParams, HowToStatus};
+use super::{ActionKind, Answer, HowTo, HowToParams, HowToStatus, routes_for};
 use crate::advice::advice;
 use crate::lexicon::ButtonRequest;
 use crate::model::{Action, Trigger};
@@ -73,7 +73,7 @@ pub fn prefer_button(
     let is_named = |action: &&Action| matches!(&action.trigger, Trigger::Form { button: Some(name), .. } if action.writes && telling(name) == asked);
     let named: Vec<_> = graph.actions()?.iter().filter(is_named).collect();
     let (&[action], true) = (&named[..], asked.len() > 1) else { return Ok(()) };
-    let routes = Routes::from(graph, params.start.as_deref())?;
+    let Ok(routes) = routes_for(graph, params)? else { return Ok(()) };
     let Some(answer) = carry_out(graph, &routes, action, params)? else { return Ok(()) };
     // As for any goal, a button that the user names comes first.
     let button =

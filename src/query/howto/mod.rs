@@ -160,13 +160,12 @@ fn rank(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
             return Ok(HowTo { error: Some(error.to_string()), fault: Some(error), ..result });
         }
     };
-    let mut routes = Routes::steady(graph, params.start.as_deref())?;
-    match Waypoints::resolve(graph, &params.via, &params.avoid)? {
-        Ok(waypoints) => routes.constrain(waypoints)?,
+    let mut routes = match routes_for(graph, params)? {
+        Ok(routes) => routes,
         Err(error) => {
             return Ok(HowTo { error: Some(error.to_string()), fault: Some(error), ..result });
         }
-    }
+    };
     if let Some(id) = params.action_id() {
         return by_id::answer_for(graph, routes, id, params, result);
     }
@@ -216,6 +215,19 @@ fn rank(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
         result.start_url = routes.start_url();
     }
     Ok(HowTo { low_confidence: Some(nearest), warnings: routes.warnings, ..result })
+}
+
+/// The steady routes from a question's start that obey its `via` and `avoid`. The inner error names one
+/// of those that matches nothing.
+fn routes_for<'g>(
+    graph: &'g Graph,
+    params: &HowToParams,
+) -> Result<Result<Routes<'g>, Advice>, StoreError> {
+    let mut routes = Routes::steady(graph, params.start.as_deref())?;
+    match Waypoints::resolve(graph, &params.via, &params.avoid)? {
+        Ok(waypoints) => routes.constrain(waypoints).map(|()| Ok(routes)),
+        Err(error) => Ok(Err(error)),
+    }
 }
 
 fn judge_all<'p>(

@@ -1,7 +1,7 @@
 //! Steady routes, and routes that pass or avoid waypoints.
 
 use super::{club, with_form};
-use crate::model::{Collection, Control, Item, Provenance, State, StateId};
+use crate::model::{Collection, Control, Form, Item, Provenance, State, StateId};
 use crate::query::{HowTo, HowToParams, HowToStatus, Routes, howto};
 use crate::store::Graph;
 use crate::store::samples::*;
@@ -119,6 +119,17 @@ fn a_route_passes_and_avoids_pages_and_controls() {
     assert_eq!(clicks(&deleting), "Boats > Tern > Delete");
     let command = &ask(&graph, "add a boat", &["/boats"], &["*/moorings"]).results[0].commands[0];
     assert!(command.contains(" --via=/boats --avoid='*/moorings'"), "{command}");
+}
+
+#[test]
+fn a_goal_that_is_the_name_of_a_button_obeys_waypoints_too() {
+    let (method, submit_buttons) = (Some("POST".into()), strings(&["Launch boat"]));
+    let forms = vec![Form { method, submit_buttons, ..form(&["Crew"]) }];
+    let slip = State { forms, ..page("/slip", "Slipway", Vec::new()) };
+    let sandbox = Sandbox::new();
+    let graph = sandbox.crawled(vec![page("/", "Home", vec![link("Slipway", "/slip")]), slip]);
+    assert_eq!(clicks(&ask(&graph, "launch a boat", &[], &[])), "Slipway");
+    assert!(ask(&graph, "launch a boat", &[], &["/slip"]).results.is_empty());
 }
 
 #[test]
