@@ -1,14 +1,18 @@
 #!/usr/bin/env bash
 # Installs one of the audit sites if need be, then serves it on loopback until it is stopped.
-# Usage: site.sh install NAME | site.sh serve NAME PORT | site.sh folder NAME
+# Usage: site.sh install NAME | site.sh serve NAME PORT | site.sh dump NAME | site.sh folder NAME
 set -euo pipefail
 cd "$(dirname "$0")/.."
 . scripts/env.sh
 
-verb=${1:?install, serve or folder}
+verb=${1:?install, serve, dump or folder}
 name=${2:?the name of a folder in audit/}
-if [[ $name == */* || ! -f audit/$name/goals.json ]]; then
-  echo "There is no audit site called $name. The sites are the folders in audit/." >&2
+recipe=
+for group in audit audit/wide audit/sealed; do
+  [[ $name == */* || ! -f $group/$name/site.sh ]] || recipe=$group/$name
+done
+if [[ -z $recipe || $name == .* ]]; then
+  echo "There is no audit site called $name. The sites are the folders under audit/." >&2
   exit 2
 fi
 
@@ -24,11 +28,11 @@ folder=$sites/$name
 
 # Installs again only when the site's script or its pinned packages have changed.
 install_site() {
-  local recipe
-  recipe=$(find "audit/$name" -name site.sh -o -name requirements.txt | sort | xargs cat | cksum)
-  [ "$(cat "$folder/.installed" 2>/dev/null)" = "$recipe" ] && return
-  "audit/$name/site.sh" install "$folder" >&2
-  echo "$recipe" >"$folder/.installed"
+  local checksum
+  checksum=$(find "$recipe" -name site.sh -o -name requirements.txt -o -name package.json | sort | xargs cat | cksum)
+  [ "$(cat "$folder/.installed" 2>/dev/null)" = "$checksum" ] && return
+  "$recipe/site.sh" install "$folder" >&2
+  echo "$checksum" >"$folder/.installed"
 }
 
 case $verb in
@@ -36,8 +40,9 @@ install) install_site ;;
 serve)
   port=${3:?PORT}
   install_site
-  exec "audit/$name/site.sh" serve "$folder" "$port"
+  exec "$recipe/site.sh" serve "$folder" "$port"
   ;;
+dump) exec "$recipe/site.sh" dump "$folder" ;;
 folder) echo "$folder" ;;
 *)
   echo "unknown verb: $verb" >&2
