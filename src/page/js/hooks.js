@@ -182,6 +182,20 @@ function hookMessages() {
   });
 }
 
+/** Waits for IndexedDB, which is in no network log. Every request but `open` belongs to a transaction. */
+function hookDatabases() {
+  /** @type {(target: EventTarget, database: unknown, endings: string[]) => EventTarget} */
+  const awaited = (target, database, endings) => {
+    const end = beginWait(`database ${String(database)}`, 0);
+    for (const type of endings) target.addEventListener(type, end);
+    return target;
+  };
+  for (const name of ["open", "deleteDatabase"]) {
+    intercept(IDBFactory.prototype, name, (original, self, args) => awaited(Reflect.apply(original, self, args), args[0], ["success", "error", "blocked"]));
+  }
+  intercept(IDBDatabase.prototype, "transaction", (original, self, args) => awaited(Reflect.apply(original, self, args), self.name, ["complete", "abort"]));
+}
+
 function hookElements() {
   /** @type {Map<string, symbol>} */
   const marks = new Map();
@@ -231,6 +245,7 @@ function installHooks() {
   hookPictures();
   hookTimers();
   hookMessages();
+  hookDatabases();
   hookElements();
   // Printing opens a system dialog that no script can close.
   window.print = () => {};
