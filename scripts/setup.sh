@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs what is missing on Debian and Ubuntu. Elsewhere it says what to install.
 # Usage: setup.sh PART...    with the parts compiler, browser, backends, desktop, utcp, clients, model,
-# readers, neo4j, frameworks, servers, audit, apps and linters
+# readers, neo4j, frameworks, servers, widgets, audit, apps and linters
 set -euo pipefail
 cd "$(dirname "$0")/.."
 . scripts/env.sh
@@ -242,6 +242,18 @@ setup_servers() {
   echo "$sources" >"$folder/sources"
 }
 
+# The form widgets that fixtures/widgets uses.
+setup_widgets() {
+  local folder=$cache/widgets
+  cmp -s fixtures/widgets/package.json "$folder/sources" && return
+  setup_node
+  echo "Installing TinyMCE, flatpickr and other form widgets in $folder"
+  mkdir -p "$folder"
+  cp fixtures/widgets/package.json "$folder/"
+  (cd "$folder" && npm install --silent --ignore-scripts --no-audit)
+  cp fixtures/widgets/package.json "$folder/sources"
+}
+
 setup_audit() {
   setup_python
   setup_node
@@ -274,9 +286,9 @@ setup_linters() {
   setup_node_packages
 }
 
-for part in "${@:?name a part: compiler, browser, backends, desktop, utcp, clients, model, readers, neo4j, frameworks, servers, audit, apps or linters}"; do
+for part in "${@:?name a part: compiler, browser, backends, desktop, utcp, clients, model, readers, neo4j, frameworks, servers, widgets, audit, apps or linters}"; do
   case $part in
-  compiler | browser | backends | desktop | utcp | clients | model | readers | audit | apps | neo4j | frameworks | servers | linters) "setup_$part" ;;
+  compiler | browser | backends | desktop | utcp | clients | model | readers | audit | apps | neo4j | frameworks | servers | widgets | linters) "setup_$part" ;;
   *) give_up "Unknown part: $part" ;;
   esac
 done

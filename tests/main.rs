@@ -30,6 +30,7 @@ mod sparql;
 mod stored;
 mod surfaces;
 mod utcp;
+mod widgets;
 
 #[test]
 fn no_test_file_is_left_out() {

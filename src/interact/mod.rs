@@ -6,6 +6,7 @@
 mod back;
 mod click;
 mod download;
+mod filled;
 mod known_list;
 mod list;
 mod load;
@@ -19,6 +20,7 @@ mod writes;
 pub use self::back::{WayBack, is_close_button};
 pub use self::click::{Click, OnCover};
 pub use self::download::{is_download, url_writes};
+pub use self::filled::{FilledFields, LostValue};
 pub use self::known_list::{KnownList, repeated_rows};
 pub use self::list::{
     ListError, Search, has_next_page, next_page, says_search, search, search_box,

@@ -7,98 +7,120 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{ActFailure, Acted, Gesture, ObservedField, Ref, Tab};
-use crate::browser::{BrowserError, Phase};
+use crate::browser::{BrowserError, Input, Key, Phase};
 
 /// How long a button may take to ask for a file.
 const CHOOSER_TIME: Duration = Duration::from_secs(3);
 
-/// The input that a field needs.
+/// What the page's script needs next in order to fill a field. `js/fill_steps.js` has the same list.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum FillStep {
+    /// The field holds the value.
     Done,
-    Type,
-    /// Open its list, and click a choice.
-    Open,
     Click(Ref),
+    /// Enter a text at once.
+    Insert(String),
+    /// Enter a text key by key.
+    Keys(String),
+    Delete,
+    Escape,
+    /// Wait for the page to react to what the script did.
+    Settle,
+    /// Wait longer, for a list that typing may bring up.
+    AwaitList,
+    /// The input that follows completes the value, so the page may answer by loading another.
+    LastInput,
     #[serde(untagged)]
     Refused(ActFailure),
 }
 
 impl Tab {
-    /// Gives a field of any kind but a file its value. A choice is named by its text, and a box is
-    /// cleared by an empty value, `0`, `false`, `no`, `off`, `none`, `null` or `unchecked`.
+    /// Gives a field of any kind but a file its value, and reads it back. A choice is named by its
+    /// text, and a box is cleared by an empty value, `0`, `false`, `no`, `off`, `none`, `null` or
+    /// `unchecked`.
     pub async fn set_field(
         &mut self,
         field: &ObservedField,
         value: &str,
         phase: Phase,
     ) -> Result<Acted, BrowserError> {
-        if field.field.kind == "password" {
+        let kind = &field.field.kind;
+        if kind == "password" {
             self.redactor.add_credential(value);
         }
-        let request = json!({ "ref": field.element, "kind": field.field.kind, "value": value });
+        // A part of a secret, as typing key by key may send it, would not be masked.
+        let secret = kind == "password" || self.redactor.finds(value);
+        let mut request =
+            Some(json!({ "ref": field.element, "kind": kind, "value": value, "secret": secret }));
         self.begin_input(&phase).await;
         self.activity().begin(phase.clone());
         self.activity().note_typed(value);
-        let documents = self.activity().documents();
-        let filled = match self.call("planFill", &request).await? {
-            FillStep::Done => Ok(()),
-            FillStep::Refused(why) => Err(why),
-            FillStep::Type => self.fill(field.element, value).await.map(Ok)?,
-            FillStep::Open => self.choose(field.element, value, &phase).await?,
-            FillStep::Click(element) => {
-                let clicked = self.click_part(element, &phase).await?;
-                if field.field.kind == "textarea" {
-                    self.type_at_focus(value).await?;
+        let mut is_complete = false;
+        loop {
+            let is_first = request.is_some();
+            let step = match self.call("nextFillStep", &request.take()).await {
+                Err(BrowserError::Replaced) if !is_first => {
+                    self.settle(self.timeouts.render).await?;
+                    FillStep::Refused(ActFailure::Gone)
                 }
-                clicked
+                step => step?,
+            };
+            match step {
+                FillStep::Done => return Ok(Ok(())),
+                // Some fields load a new page when they change, in which no filling is under way.
+                FillStep::Refused(ActFailure::Gone) if is_complete => return Ok(Ok(())),
+                FillStep::Refused(why) => return Ok(Err(why)),
+                FillStep::LastInput => is_complete = true,
+                FillStep::Click(element) => {
+                    if let Err(why) = self.click_part(element, &phase).await? {
+                        return Ok(Err(why));
+                    }
+                }
+                FillStep::Insert(text) => self.enter([Input::Type(&text)]).await?,
+                FillStep::Keys(text) => {
+                    let keys: Vec<_> = text.chars().map(|c| Input::Press(Key::Char(c))).collect();
+                    self.enter(keys).await?;
+                }
+                FillStep::Delete => self.enter([Input::Press(Key::Delete)]).await?,
+                FillStep::Escape => self.enter([Input::Press(Key::Escape)]).await?,
+                FillStep::Settle => self.settle(self.timeouts.render / 3).await?,
+                FillStep::AwaitList => {
+                    // The timer that delays a look-up may have been learnt as one that brings nothing.
+                    let learnt = std::mem::take(&mut self.waits);
+                    let settled = self.settle(self.timeouts.render).await;
+                    self.waits = learnt;
+                    settled?;
+                }
             }
-        };
-        if filled.is_err() {
-            return Ok(filled);
         }
-        let left = self.call::<()>("leaveField", &()).await;
-        self.settle(self.timeouts.render / 3).await?;
-        // Some fields load a new page when they change, which makes the ref invalid.
-        let fault = match left {
-            Err(BrowserError::Replaced) => None,
-            _ if self.activity().documents() != documents => None,
-            left => left.and(self.call::<Option<String>>("checkFill", &request).await)?,
-        };
-        Ok(fault.map(ActFailure::Rejected).map_or(Ok(()), Err))
     }
 
-    /// Picks a choice of a combobox: from its list, else from what typing the choice brings up.
-    async fn choose(
-        &mut self,
-        combobox: Ref,
+    /// Checks that a field still holds the value that [`Self::set_field`] gave it. With `is_redrawn`,
+    /// the field has taken the place of that one.
+    pub async fn read_back(
+        &self,
+        field: &ObservedField,
         value: &str,
-        phase: &Phase,
+        is_redrawn: bool,
     ) -> Result<Acted, BrowserError> {
-        if let Err(why) = self.click_part(combobox, phase).await? {
-            return Ok(Err(why));
-        }
-        let listed = self.call("findChoice", &value).await?;
-        let searched = match listed {
-            FillStep::Refused(_) if self.type_at_focus(value).await? => {
-                self.settle(self.timeouts.render).await?;
-                Some(self.call("findChoice", &value).await?)
-            }
-            _ => None,
-        };
-        match (listed, searched) {
-            (FillStep::Click(choice), _) | (_, Some(FillStep::Click(choice))) => {
-                self.click_part(choice, phase).await
-            }
-            (FillStep::Refused(why), _) => Ok(Err(why)),
-            _ => Ok(Ok(())),
-        }
+        let request = json!({
+            "ref": field.element, "kind": field.field.kind, "value": value, "redrawn": is_redrawn,
+        });
+        Ok(match self.call("readBack", &request).await? {
+            FillStep::Refused(why) => Err(why),
+            _ => Ok(()),
+        })
     }
 
-    async fn type_at_focus(&mut self, text: &str) -> Result<bool, BrowserError> {
-        let Some(target) = self.call("typingTarget", &()).await? else { return Ok(false) };
-        self.fill(target, text).await.map(|()| true)
+    async fn enter(
+        &mut self,
+        inputs: impl IntoIterator<Item = Input<'_>>,
+    ) -> Result<(), BrowserError> {
+        for input in inputs {
+            self.input(input).await?;
+        }
+        self.settle(self.timeouts.render / 3).await
     }
 
     async fn click_part(&mut self, element: Ref, phase: &Phase) -> Result<Acted, BrowserError> {

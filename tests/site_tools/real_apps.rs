@@ -93,10 +93,16 @@ fn gitea() {
 
     agent.write(
         "create_issue",
-        json!({"title": "Add neap tides", "leave_a_comment": "Twice a month."}),
+        json!({
+            "title": "Add neap tides", "leave_a_comment": "Twice a month.",
+            "labels": ["bug"], "milestone": "Spring tides", "assignees": ["maintainer"],
+        }),
     );
     let filed = get("issues/3");
     assert_eq!([&filed["title"], &filed["body"]], ["Add neap tides", "Twice a month."]);
+    assert_eq!(column(&filed["labels"], "name"), ["bug"]);
+    assert_eq!(column(&filed["assignees"], "login"), ["maintainer"]);
+    assert_eq!(filed["milestone"]["title"], "Spring tides");
 
     for title in ["Chart datum is wrong", "Print a tide clock"] {
         api(&app, "repos/harbour/tide-tables/issues", Some(json!({"title": title})));

@@ -34,7 +34,7 @@ impl Runner<'_> {
             (None, selector) => {
                 let (page, element) =
                     self.element_at(selector.as_deref().unwrap_or_default()).await?;
-                self.refuse_unfinished_form(page.control(element))?;
+                self.refuse_unfinished_form(&page, element).await?;
                 self.unconfirmed = None;
                 let phase = self.phase();
                 let tab = self.tab().await?;

@@ -14,7 +14,8 @@ use crate::interact::{Click, OnCover, SubmitEvidence, SubmitOutcome, WriteFault,
 use crate::lexicon::{Cue, Phrase, fold};
 use crate::model::{ControlKind, Field};
 use crate::page::{
-    Gesture, Observation, ObservedControl, ObservedField, PageMessage, Ref, is_same_record,
+    ActFailure, Gesture, Observation, ObservedControl, ObservedField, PageMessage, Ref,
+    is_same_record,
 };
 use crate::replay::field_named;
 
@@ -69,8 +70,25 @@ impl Runner<'_> {
         Ok(control.element)
     }
 
-    /// Keeps a form from being sent after one of its fields has failed.
-    pub(super) fn refuse_unfinished_form(&self, clicked: Option<&ObservedControl>) -> OpResult<()> {
+    /// The names of the fields that have lost their values since this was last asked.
+    async fn take_lost_fields(&mut self, page: &Observation) -> OpResult<Vec<String>> {
+        let mut filled = std::mem::take(&mut self.filled);
+        let lost = filled.take_lost(self.tab().await?, page).await?;
+        self.filled = filled;
+        Ok(lost.into_iter().filter(|one| one.why != ActFailure::Gone).map(|one| one.name).collect())
+    }
+
+    /// Keeps a form from being sent after one of its fields has failed, or has lost its value.
+    pub(super) async fn refuse_unfinished_form(
+        &mut self,
+        page: &Observation,
+        element: Ref,
+    ) -> OpResult<()> {
+        for name in self.take_lost_fields(page).await? {
+            self.warn(format!("{}: “{name}” has lost the value that it was given", self.running));
+            self.unset.push(name);
+        }
+        let clicked = page.control(element);
         match (clicked.filter(|seen| controls::sends_form(seen)), self.phase(), self.unset.first())
         {
             (Some(seen), Phase::Writing, Some(field)) => Err(StepOutcome::error(format!(
@@ -90,7 +108,7 @@ impl Runner<'_> {
         }
         let phase = self.phase();
         let sends_form = seen.is_some_and(controls::sends_form);
-        self.refuse_unfinished_form(seen)?;
+        self.refuse_unfinished_form(page, element).await?;
         let tab = self.tab().await?;
         let earlier = tab.messages(None).await?;
         let invalid = if sends_form { tab.messages(Some(element)).await? } else { Vec::new() };
@@ -126,6 +144,8 @@ impl Runner<'_> {
             is_login_page,
         };
         let judged = evidence.judge();
+        // A click may change fields on purpose, as when it clears or sends a form.
+        self.take_lost_fields(&after).await?;
         let url = after.url;
 
         if loaded || leaves_route(&page.url, &url) {
@@ -225,6 +245,7 @@ impl Runner<'_> {
         let is_box = matches!(kind, "checkbox" | "toggle" | "radio" | "radiogroup");
         let (phase, tab) = (self.phase(), self.tab().await?);
         tab.effects().await;
+        let url: String = tab.call("readUrl", &()).await?;
         let (writes, may_write) = (Writes::watch(tab), matches!(phase, Phase::Writing));
         let filled = match kind {
             "file" => Err("it takes a file, which the op upload gives".to_owned()),
@@ -236,6 +257,9 @@ impl Runner<'_> {
         let effects = tab.effects().await;
         self.unset.retain(|other| *other != name);
         self.unset.extend(filled.is_err().then(|| name.clone()));
+        if filled.is_ok() {
+            self.filled.add(&name, &field, &text, &url);
+        }
         // The value may be a password, so no event holds it.
         let outcome = match filled {
             Ok(()) => StepOutcome::ok(format!("set “{name}”")),

@@ -29,6 +29,7 @@ use super::steps::Step;
 use super::variables::Variables;
 use super::{Capabilities, Event, Flow, FlowError, Library, RunRecord, RunStatus, Status};
 use crate::crawl::Settings;
+use crate::interact::FilledFields;
 use crate::model::count;
 use crate::replay::Replayer;
 use crate::secrets::Redactor;
@@ -66,6 +67,8 @@ struct Runner<'a> {
     artifacts: Option<Artifacts>,
     /// The fields of the current page that a step failed to set.
     unset: Vec<String>,
+    /// The fields of the current page that were set.
+    filled: FilledFields,
     /// The warning to give if the flow leaves the confirmation that its last click opened.
     unconfirmed: Option<String>,
     /// Masks the registered secrets until there is a browser.
@@ -138,6 +141,7 @@ impl<'a> Runner<'a> {
             replayer: None,
             artifacts: None,
             unset: Vec::new(),
+            filled: FilledFields::default(),
             unconfirmed: None,
             running: String::new(),
             memory: MemoryUse::default(),
@@ -160,6 +164,7 @@ impl<'a> Runner<'a> {
     /// Forgets what was unfinished on the page, and warns of a confirmation that was not answered.
     fn leave_page(&mut self) {
         self.unset.clear();
+        self.filled = FilledFields::default();
         if let Some(warning) = self.unconfirmed.take() {
             self.warn(warning);
         }

@@ -52,6 +52,8 @@ impl Actor<'_> {
         if element.private {
             self.secrets.learn_passwords(std::slice::from_ref(&text));
         }
+        let is_read_back = element.typable && !is_secret && !element.private;
+        let typed = json!({ "ref": element.element, "append": typing.append, "value": text });
         let focus = json!({ "ref": element.element, "append": typing.append, "secret": is_secret });
         if !element.typable && !is_secret {
             self.set(&element, &text).await?;
@@ -72,6 +74,13 @@ impl Actor<'_> {
             for c in text.chars() {
                 self.input(Input::Press(Key::Char(c))).await?;
             }
+        }
+        if is_read_back {
+            self.page.settle().await?;
+            // A field that loads another page as it is typed into cannot be read.
+            let fault: Option<String> =
+                self.page.tab.call("checkTyped", &typed).await.unwrap_or(None);
+            fault.map_or(Ok(()), |why| Err(rejected(&why)))?;
         }
         if typing.submit {
             if let Some(signing_in) = self.typed_password.sign_in_phase(self.page)

@@ -9,6 +9,21 @@ function holderOf(node) {
 }
 
 /**
+ * @param {Element} hit
+ * @param {HTMLElement} el
+ * @returns {boolean} Whether `hit` is a file input that is laid over this button, to take its clicks.
+ */
+function isOwnFileInput(hit, el) {
+  if (!hit.matches("input[type=file]")) return false;
+  const own = el.getBoundingClientRect();
+  // Such an input is often far larger than the button, and is clipped by its parent.
+  return [hit, hit.parentElement].some((box) => {
+    const { width = Infinity, height = Infinity } = box?.getBoundingClientRect() ?? {};
+    return width <= own.width * 1.5 + 20 && height <= own.height * 1.5 + 20;
+  });
+}
+
+/**
  * @param {HTMLElement} el
  * @param {number} x
  * @param {number} y
@@ -25,6 +40,7 @@ function coverAt(el, x, y) {
   for (let at = /** @type {Node | null} */ (hit); at; at = holderOf(at)) if (at === el) return null;
   // For slotted text, `elementFromPoint` returns the shadow host.
   if (hit && hit === Reflect.get(el.getRootNode(), "host")) return null;
+  if (hit && isOwnFileInput(hit, el)) return null;
   return hit?.closest("label")?.control === el ? null : (hit ?? el.ownerDocument.documentElement);
 }
 
@@ -57,8 +73,9 @@ function pointOn(el) {
     const inner = el.ownerDocument.elementFromPoint(x, y)?.closest(INTERACTIVE);
     return inner && inner !== el && el.contains(inner) ? inner : null;
   };
-  // A CSS-only menu is opened by a transparent checkbox that covers its trigger.
-  const isLatch = (/** @type {Element | null} */ inner) => inner?.matches("[type=checkbox]") && getComputedStyle(inner).opacity === "0";
+  // A CSS-only menu is opened by a transparent checkbox that covers its trigger, and a file
+  // is asked for by a transparent file input that covers its button.
+  const isLatch = (/** @type {Element | null} */ inner) => inner?.matches("[type=checkbox], [type=file]") && getComputedStyle(inner).opacity === "0";
   const point = open.find((at) => !innerAt(at)) ?? open.find((at) => isLatch(innerAt(at)));
   if (!point) return { cover: coverAt(el, points[0].x, points[0].y) ?? el.querySelector(INTERACTIVE) ?? el };
   for (let frame = view.frameElement; frame; frame = frame.ownerDocument.defaultView?.frameElement ?? null) {

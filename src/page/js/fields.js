@@ -32,13 +32,16 @@ const MAX_OPTIONS = 10000;
  * @param {VisibleNode} node
  * @returns {string} What kind of field it is, if it is one.
  */
-function fieldKind({ el, tag, role }) {
+function fieldKind(node) {
+  const { el, tag, role } = node;
   if (tag === "input") {
     const { type } = /** @type {HTMLInputElement} */ (el);
     if (type === "hidden" || BUTTON_INPUTS.has(type)) return "";
     return role === "combobox" ? "dropdown" : role === "switch" ? "toggle" : type;
   }
   if (FIELD_TAGS.has(tag)) return tag;
+  if (tag === "body" && node.parent && el.isContentEditable) return "textarea";
+  if (node.spaced && !WIDGET_KINDS.has(role) && isPicker(node)) return "dropdown";
   if (role) return WIDGET_KINDS.get(role) ?? "";
   return tag === "div" && el.hasAttribute("contenteditable") && el.isContentEditable ? "textarea" : "";
 }
@@ -54,8 +57,8 @@ const isField = (node) => fieldKind(node) !== "";
  * @returns {string}
  */
 function nearbyText(node, after, isOther) {
-  const skips = (/** @type {VisibleNode} */ at) => at.tag === "button" || isField(at);
-  for (let at = node, climbed = 0; at.parent && at.tag !== "form" && climbed < 7; at = at.parent, climbed++) {
+  const skips = (/** @type {VisibleNode} */ at) => at.tag === "button" || isField(at) || (node.role === "combobox" && at.el.matches(KEYED));
+  for (let at = node.standIn ?? node, climbed = 0; at.parent && at.tag !== "form" && climbed < 7; at = at.parent, climbed++) {
     const { kids } = at.parent;
     const index = kids.indexOf(at);
     // A hidden input is not in `kids`. If it is a file input, its parent's text is the label.
@@ -84,6 +87,32 @@ function columnHeader({ el }) {
 
 /**
  * @param {VisibleNode} node
+ * @returns {string} The text that a dropdown shows, without that of its open list.
+ */
+const ownText = (node) => squash(rawText(node, (kid) => kid.floats));
+
+/**
+ * @param {VisibleNode} node A dropdown.
+ * @returns {string} Its own text, if that is its caption: its box begins with it, and shows its choices below it.
+ */
+function captionOf(node) {
+  const box = node.parent;
+  if (!box || hiddenValueOf(node.el)?.parentElement !== box.el || leadingText(box, node)) return "";
+  const hasRest = box.size > node.size && findAll(box, isField).length === 1;
+  return hasRest && !optionsOf(node)?.includes(ownText(node)) ? ownText(node) : "";
+}
+
+/**
+ * @param {VisibleNode} node A file input.
+ * @returns {string} The text of the button that it lies over.
+ */
+function coveredButtonText({ el, parent }) {
+  const button = parent && [parent, ...childrenOf(parent)].findLast((near) => near.size > 0 && near.size <= 60 && near.el.matches("button, a, [role=button]"));
+  return button && getComputedStyle(el).opacity === "0" ? textOf(button) : "";
+}
+
+/**
+ * @param {VisibleNode} node
  * @param {string} kind
  * @returns {string} The label as written, with its colon or asterisk.
  */
@@ -91,15 +120,20 @@ function writtenLabel(node, kind) {
   const { el } = node;
   const label = /** @type {HTMLInputElement} */ (el).labels?.[0];
   const named = label || el.hasAttribute("aria-label") || el.hasAttribute("aria-labelledby");
+  const placeholder = squash(el.getAttribute("placeholder"));
   const other = (/** @type {VisibleNode} */ at) => isField(at) && (kind === "radio" || fieldKind(at) !== "radio");
   const tick = kind === "checkbox" || kind === "radio" || kind === "toggle";
   const sources = [
     () => (named ? accessibleName(el) : ""),
     () => (label && !label.contains(el) ? squash(label.textContent) : ""),
     () => (tick ? textOf(node) || nearbyText(node, true, other) : ""),
+    () => (kind === "dropdown" ? captionOf(node) : ""),
     () => nearbyText(node, false, other),
-    () => squash(el.getAttribute("placeholder")) || tooltipOf(el) || columnHeader(node),
-    () => spellOut(el.getAttribute("name") ?? el.getAttribute("id") ?? "") || kind,
+    () => (kind === "file" ? coveredButtonText(node) : ""),
+    () => (kind === "dropdown" && !el.closest("form") && optionsOf(node)?.includes(ownText(node)) === false ? shorten(ownText(node), 80) : ""),
+    () => (DATE_FORMAT.test(placeholder) && el.hasAttribute("name") ? "" : placeholder) || tooltipOf(el) || columnHeader(node),
+    () => spellOut(el.getAttribute("name") ?? el.getAttribute("id") ?? ""),
+    () => (kind === "dropdown" ? spellOut(hiddenValueOf(el)?.name ?? "") || shorten(ownText(node.tag === "input" && node.parent && node.parent.size <= 80 ? node.parent : node), 80) : ""),
   ];
   for (const source of sources) {
     const text = source();
@@ -125,18 +159,18 @@ function fieldLabel(node, kind) {
  * @returns {string[] | undefined}
  */
 function optionsOf({ el, tag }) {
-  const root = /** @type {Document} */ (el.getRootNode());
-  const owned = ["list", "aria-controls", "aria-owns"].map((name) => root.getElementById(el.getAttribute(name) ?? ""));
-  const options = (owned.find(Boolean) ?? el).querySelectorAll("option, [role=option]");
-  const choices = [...options].map((option) => squash(option.textContent || option.getAttribute("value"))).filter(hasWords);
+  const declared = [...(ownedList(el) ?? el).querySelectorAll("option, [role=option]")];
+  const options = declared.length === 0 && hiddenValueOf(el) ? keyedChoices(el) : declared;
+  const choices = options.map((option) => squash(option.textContent || option.getAttribute("value"))).filter(hasWords);
   return choices.length > 0 || tag === "select" ? choices : undefined;
 }
 
 /**
  * @param {HTMLElement} el
+ * @param {string} kind
  * @returns {Record<string, unknown>} What its attributes say about the values that it takes.
  */
-function constraintsOf(el) {
+function constraintsOf(el, kind) {
   const bound = (/** @type {string} */ name) => squash(el.getAttribute(name) ?? el.getAttribute(`aria-value${name}`)) || undefined;
   const length = (/** @type {string} */ name) => (/^\s*\d{1,9}\s*$/.test(el.getAttribute(name) ?? "") && Number(el.getAttribute(name))) || undefined;
   const pattern = el.getAttribute("pattern")?.toWellFormed();
@@ -146,7 +180,7 @@ function constraintsOf(el) {
     max: bound("max"),
     min_length: length("minlength"),
     max_length: length("maxlength"),
-    multiple: el.matches("[multiple], [aria-multiselectable=true]") || undefined,
+    multiple: el.matches("[multiple], [aria-multiselectable=true]") || (kind === "dropdown" && takesSeveral(el)) || undefined,
   };
 }
 
@@ -164,14 +198,14 @@ function describeField(node, selectorOf) {
     ref: refOf(el),
     label: bareLabel(written),
     kind,
-    name: squash(el.getAttribute("name")) || undefined,
+    name: squash(el.getAttribute("name") ?? (kind === "dropdown" ? hiddenValueOf(el)?.name : "")) || undefined,
     required: el.matches("[required], [aria-required=true]") || Boolean(marked),
     options: optionsOf(node),
-    value: (kind === "dropdown" && shorten(textOf(node), 160)) || undefined,
+    value: (kind === "dropdown" && !captionOf(node) && shorten(textOf(node), 160)) || undefined,
     accept: squash(el.getAttribute("accept")) || undefined,
     selector: selectorOf(el),
     placeholder: squash(el.getAttribute("placeholder")),
-    constraints: constraintsOf(el),
+    constraints: constraintsOf(el, kind),
   };
 }
 

@@ -1,186 +1,157 @@
-// Filling a field: choosing the clicks or typing needed, and setting the few kinds that need a script.
+// Filling a field: choosing the way that its kind needs, and reading it back.
 
-/** @typedef {"done" | "type" | "open" | "gone" | "disabled" | {click: number} | {rejected: string}} FillStep As `page::filling::FillStep` reads it. */
+/** @typedef {{ref: number, kind: string, value: string, secret: boolean}} FillRequest A `secret` is never typed in parts. */
 
 const SET_BY_SCRIPT = /^(date|time|datetime-local|month|week|range|color)$/;
-const MEANS_OFF = /^(|0|false|no|off|none|null|unchecked)$/i;
 
-/**
- * @param {string | null | undefined} text
- * @param {string} wanted
- */
-const readsAs = (text, wanted) => squash(text).localeCompare(squash(wanted), undefined, { sensitivity: "base" }) === 0;
-
-/**
- * @param {string} value
- * @param {string[]} choices
- * @returns {FillStep}
- */
-function noSuchChoice(value, choices) {
-  const offered = choices.filter(hasWords).slice(0, 25).map((choice) => `“${choice}”`);
-  return { rejected: `it has no single choice “${value}”${offered.length > 0 ? `; it offers ${offered.join(", ")}` : ""}` };
-}
-
-/**
- * Tells the page that a field has changed, as the browser does after a person's input.
- * @param {HTMLElement} el
- */
-function announceChange(el) {
-  for (const type of ["input", "change"]) el.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
-}
+/** @type {Steps<FillStep> | undefined} The filling that is under way. */
+let filling;
 
 /**
  * @param {HTMLInputElement} el
  * @param {string} value
- * @returns {FillStep}
+ * @returns {Steps<Check>}
  */
-function setByScript(el, value) {
+function* setByScript(el, value) {
   const before = el.value;
   // Use the prototype's setter: frameworks track the element's own, and would ignore the event as no change.
   const set = (/** @type {string} */ text) => Reflect.set(Object.getPrototypeOf(el), "value", text, el);
+  yield "last_input";
   set(el.type === "datetime-local" ? value.replace(" ", "T") : value);
   const clamped = el.type === "range" && el.valueAsNumber !== Number(value);
-  if (clamped || (value && !el.value)) {
+  if (clamped || (value && !el.value) || (el.type === "color" && el.value !== value.toLowerCase())) {
     set(before);
-    return { rejected: clamped ? `“${value}” is not on its scale` : `“${value}” is no ${el.type} in the ISO form, as in 2030-01-31 or 14:30` };
+    if (el.type === "color") throw new Rejection(`“${value}” is no colour in the form #rrggbb`);
+    throw new Rejection(clamped ? `“${value}” is not on its scale` : `“${value}” is no ${el.type} in the ISO form, as in 2030-01-31 or 14:30`);
   }
+  const held = el.value;
   announceChange(el);
-  return "done";
+  yield* leaveField(el);
+  return () => (el.value === held ? null : NOT_KEPT);
 }
 
 /**
- * @param {HTMLSelectElement} el
- * @param {string} value One option, or for a multiple select several between commas.
- * @returns {(HTMLOptionElement | undefined)[]}
- */
-function optionsNamed(el, value) {
-  const options = [...el.options].filter((option) => !option.disabled);
-  const named = (/** @type {string} */ name) =>
-    options.find((option) => squash(option.text) === squash(name)) ??
-    options.find((option) => readsAs(option.text, name)) ??
-    options.find((option) => option.value === name.trim());
-  return (el.multiple && !named(value) ? value.split(",").filter(hasWords) : [value]).map(named);
-}
-
-/**
- * @param {HTMLSelectElement} el
- * @param {string} value
- * @returns {FillStep}
- */
-function chooseOptions(el, value) {
-  const chosen = optionsNamed(el, value);
-  if (chosen.includes(undefined)) return noSuchChoice(value, [...el.options].map((option) => squash(option.text)));
-  for (const option of el.options) option.selected = chosen.includes(option);
-  announceChange(el);
-  return "done";
-}
-
-/** @param {HTMLElement} el */
-const isTicked = (el) => el.matches(":checked, [aria-checked=true]");
-
-/**
+ * Clicks a checkbox or radio button, or the label that is drawn in its place.
  * @param {HTMLElement} el
  * @param {boolean} wanted
- * @returns {FillStep} A click on the checkbox or radio button, or on the label that is drawn in its place.
+ * @returns {Steps}
  */
-function tick(el, wanted) {
-  if (isTicked(el) === wanted) return "done";
+function* tick(el, wanted) {
+  if (isTicked(el) === wanted) return;
   const label = /** @type {HTMLInputElement} */ (el).labels?.[0];
   const reachable = el.checkVisibility() && el.offsetWidth > 1;
-  return { click: refOf(reachable || !label ? el : label) };
+  yield "last_input";
+  yield clickOn(reachable || !label ? el : label);
+  yield* leaveField(el);
 }
 
 /**
  * @param {HTMLElement} first
  * @param {string} value
- * @returns {FillStep}
+ * @returns {{named: HTMLElement[], labels: string[]}} The buttons of a group with this label or value, and all its labels.
  */
-function pickRadio(first, value) {
-  const root = see(document.body, null, 0);
+function radiosNamed(first, value) {
+  const root = seePage();
   const groupOf = (/** @type {HTMLElement} */ el) => el.getAttribute("name") ?? el.closest("[role=radiogroup]");
   const together = (/** @type {HTMLElement} */ el) => groupOf(el) === groupOf(first) && el.closest("form") === first.closest("form");
   const radios = (root ? gatherFields(root, []) : []).filter((node) => fieldKind(node) === "radio" && together(node.el));
   const labels = radios.map((radio) => fieldLabel(radio, "radio"));
-  const radio = radios.find((_, at) => readsAs(labels[at], value)) ?? radios.find(({ el }) => el.getAttribute("value") === value);
-  return radio ? tick(radio.el, true) : noSuchChoice(value, labels);
+  const labelled = radios.filter((_, at) => readsAs(labels[at], value));
+  const named = labelled.length > 0 ? labelled : radios.filter(({ el }) => el.getAttribute("value") === value);
+  return { named: named.map(({ el }) => el), labels };
 }
 
 /**
- * Returns the user input needed to fill a field, or sets the value directly if no input can.
- * @param {{ref: number, kind: string, value: string}} request
- * @returns {FillStep}
+ * @param {HTMLElement} first
+ * @param {string} value
+ * @returns {Steps<Check>}
  */
-function planFill({ ref, kind, value }) {
+function* pickRadio(first, value) {
+  const { named, labels } = radiosNamed(first, value);
+  if (named.length === 0) throw noSuchChoice(value, labels);
+  const [radio] = named;
+  yield* tick(radio, true);
+  return () => ((radio.isConnected ? isTicked(radio) : holdsValue(first, "radiogroup", value)) ? null : NOT_KEPT);
+}
+
+/**
+ * Gives a field its value, in the way that its kind needs.
+ * @param {HTMLElement} el
+ * @param {FillRequest} request
+ * @returns {Steps<Check | void>} A check of its own, where `holdsValue` is not enough.
+ */
+function* giveValue(el, request) {
+  const { kind, value, secret } = request;
+  const input = /** @type {HTMLInputElement} */ (el);
+  if (el.localName === "select") return yield* chooseOptions(/** @type {HTMLSelectElement} */ (el), value);
+  if (kind === "radiogroup") return yield* pickRadio(el, value);
+  if (TICK_KIND.test(kind)) return yield* tick(el, !MEANS_OFF.test(value.trim()));
+  const isNative = el.localName === "input" && SET_BY_SCRIPT.test(kind);
+  if (isNative && !input.readOnly) return yield* setByScript(input, value);
+  const day = el.localName === "input" && !secret ? parseDay(value) : null;
+  const picked = day && (yield* chooseDay(input, day));
+  if (picked) return picked;
+  if (kind === "dropdown" && !el.hasAttribute("list")) return yield* chooseInDropdown(el, value);
+  if (el.matches("input[readonly]") && !day && !secret) return yield* chooseReadOnly(input, value);
+  if (el.matches("[readonly]")) throw new Rejection("it is read-only");
+  if (el.isContentEditable || standInOf(el)) return yield* typeInEditor(el, value);
+  if (!FIELD_TAGS.has(el.localName)) throw new Rejection(NO_TYPING);
+  return yield* typeInField(input, request);
+}
+
+/**
+ * Chooses in the list that a click on a read-only input opens.
+ * @param {HTMLInputElement} el
+ * @param {string} value
+ * @returns {Steps<Check>}
+ */
+function* chooseReadOnly(el, value) {
+  const before = visibleElements();
+  try {
+    return yield* chooseInDropdown(el, value);
+  } catch (error) {
+    throw error instanceof Rejection && readCalendar(before) ? new Rejection("it takes a date in the ISO form, as in 2030-01-31") : error;
+  }
+}
+
+/**
+ * @param {FillRequest} request
+ * @returns {Steps<FillStep>}
+ */
+function* fillField(request) {
+  const { ref, kind, value } = request;
   const el = referred[ref]?.deref();
   if (!el?.isConnected) return "gone";
   if (el.matches(":disabled, [aria-disabled=true]")) return "disabled";
   isPrivate(el); // Notes a password field, before a "Show" button can make it a text field.
-  beginAction();
-  if (el.localName === "select") return chooseOptions(/** @type {HTMLSelectElement} */ (el), value);
-  if (kind === "radiogroup") return pickRadio(el, value);
-  if (/^(checkbox|toggle|radio)$/.test(kind)) return tick(el, !MEANS_OFF.test(value.trim()));
-  if (kind === "dropdown") return el.hasAttribute("list") ? "type" : "open";
-  if (el.matches("[readonly]")) return { rejected: "it is read-only" };
-  if (el.localName === "input" && SET_BY_SCRIPT.test(kind)) return setByScript(/** @type {HTMLInputElement} */ (el), value);
-  // A code editor hides the text area that it replaces, and takes the typing itself.
-  const editor = el.checkVisibility() ? null : el.nextElementSibling;
-  if (editor) return { click: refOf(/** @type {HTMLElement} */ (editor)) };
-  // Typing goes to the last caret, which may be in another field.
-  el.focus();
-  return focused() === el && el.matches(":read-write") ? "type" : { rejected: "it takes no typing, and pwg knows no other way to set it" };
-}
-
-/** @returns {HTMLElement | null} The element that has the focus, through shadow roots and frames. */
-function focused() {
-  let el = document.activeElement;
-  for (;;) {
-    const inner = el && (el.shadowRoot ?? Reflect.get(el, SHADOW) ?? Reflect.get(el, "contentDocument"))?.activeElement;
-    if (!inner) return /** @type {HTMLElement | null} */ (el);
-    el = inner;
-  }
-}
-
-/** @returns {number | null} The element that typing would go into, if any. */
-function typingTarget() {
-  const el = focused();
-  return el?.matches(":read-write") ? refOf(el) : null;
+  givenValues.delete(el);
+  const selector = selectorMaker()(el);
+  const check = (yield* giveValue(el, request)) ?? (() => (holdsValue(el, kind, value) ? null : NOT_KEPT));
+  givenValues.set(el, { value, check });
+  // A page may draw the field anew. One that it removes, as after an edit in place, cannot be read.
+  const redrawn = el.isConnected ? undefined : referred[select(selector) ?? -1]?.deref();
+  const isSame = redrawn && ["name", "type", "role"].every((name) => redrawn.getAttribute(name) === el.getAttribute(name)) && redrawn.hasAttribute("name");
+  const fault = el.isConnected ? check() : isSame && !holdsValue(redrawn, kind, value) ? NOT_KEPT : null;
+  return fault ? { rejected: fault } : "done";
 }
 
 /**
- * Looks for a choice among those that an open combobox shows.
- * @param {string} value
+ * @param {FillRequest | null} request A field to begin with, or null to go on with the last.
  * @returns {FillStep}
  */
-function findChoice(value) {
-  const all = [...new Set([document, ...pulse.roots])].flatMap((root) => [...root.querySelectorAll("[role=option], [role=listbox] li")]);
-  const shown = /** @type {HTMLElement[]} */ (all).filter((el) => el.localName !== "option" && el.checkVisibility() && !el.matches("[aria-disabled=true]"));
-  const options = shown.filter((el) => !shown.some((other) => other !== el && el.contains(other)));
-  const named = options.filter((el) => readsAs(el.innerText, value) || readsAs(el.innerText.split("\n")[0], value));
-  return named.length === 1 ? { click: refOf(named[0]) } : noSuchChoice(value, options.map((el) => squash(el.innerText)));
-}
-
-/** Blurs the focused field, because pages validate and save a field on blur. */
-const leaveField = () => focused()?.blur();
-
-/**
- * Checks that a field kept its value. A page may reformat the text, or turn it into a tag beside the field.
- * @param {{ref: number, kind: string, value: string}} request
- * @returns {string | null} What is wrong.
- */
-function checkFill({ ref, kind, value }) {
-  const el = referred[ref]?.deref();
-  const undone = "the page did not keep the value";
-  if (!el?.isConnected || kind === "dropdown") return null;
-  if (el.localName === "select") return optionsNamed(/** @type {HTMLSelectElement} */ (el), value).every((option) => option?.selected) ? null : undone;
-  if (kind === "radiogroup") return pickRadio(el, value) === "done" ? null : undone;
-  if (/^(checkbox|toggle|radio)$/.test(kind)) return isTicked(el) === MEANS_OFF.test(value.trim()) ? undone : null;
-  if (!el.matches("input, textarea") || !el.checkVisibility()) return null;
-  const field = /** @type {HTMLInputElement} */ (el);
-  if (!value && field.value) setByScript(field, "");
-  if (field.maxLength >= 0 && value.length > field.maxLength) return `it takes at most ${field.maxLength} characters`;
-  const bare = (/** @type {string} */ text) => text.toLowerCase().replace(/[^\p{L}\d]/gu, "");
-  const shown = field.value || (el.parentElement?.parentElement?.innerText ?? "");
-  return bare(shown).includes(bare(value)) || (field.value !== "" && Number(field.value) === Number(value)) ? null : undone;
+function nextFillStep(request) {
+  if (request) {
+    filling = fillField(request);
+    beginAction();
+  }
+  // Timers that the step starts are waited for, even if they have run before.
+  pulse.acting = true;
+  try {
+    return filling?.next().value ?? "gone";
+  } catch (error) {
+    if (error instanceof Rejection) return { rejected: error.message };
+    throw error;
+  }
 }
 
 /** @param {number} ref */

@@ -17,35 +17,35 @@ function isSearchBox({ el }) {
 
 /**
  * @param {VisibleNode} node
- * @param {VisibleNode | undefined} field The last field before it.
- * @returns {boolean} Whether it is the widget that is shown in place of a select just before it.
+ * @returns {Map<Element, HTMLElement>} Its children that are shown in place of a select or text area, with that field.
  */
-function dressesUp({ el, tag }, field) {
-  if (field?.tag !== "select" || FIELD_TAGS.has(tag) || field.el.nextElementSibling !== el) return false;
-  return field.el.offsetWidth <= 2 && el.querySelector("[role=combobox]") !== null;
+function standInsOf(node) {
+  const selects = node.rich ? childrenOf(node).filter((kid) => kid.tag === "select").map((kid) => kid.el) : [];
+  const pairs = [...(node.hidden ?? []), ...selects].map((el) => /** @type {const} */ ([standInOf(el), el]));
+  return new Map(pairs.flatMap(([widget, el]) => (widget ? [[widget, el]] : [])));
 }
 
 /**
- * The visible fields, and the hidden inputs that a styled label, editor or drop zone stands for.
+ * The visible fields, and the hidden ones that a styled label, widget, editor or drop zone stands for.
  * @param {VisibleNode} node
  * @param {VisibleNode[]} found
  * @returns {VisibleNode[]}
  */
 function gatherFields(node, found) {
+  const unseen = (/** @type {HTMLElement} */ el) => ({ ...node, el, tag: el.localName, role: "", parent: node, kids: [], size: 0, text: "" });
   for (const el of node.hidden ?? []) {
-    const input = /** @type {HTMLInputElement} */ (el);
-    const isStyled = el.matches("[type=checkbox], [type=radio]") && input.labels?.[0]?.checkVisibility();
-    // A code editor hides the text area that it replaces, and may show none of its own.
-    const editor = el.localName === "textarea" && childrenOf(node).find((kid) => kid.el === el.nextElementSibling);
-    const isReplaced = editor && editor.el.querySelector(EDITOR) && findAll(editor, isField).length === 0;
-    if (el.matches("input[type=file]") || isStyled || isReplaced) {
-      found.push({ ...node, el, tag: el.localName, role: "", parent: node, kids: [], size: 0, text: "" });
-    }
+    const isStyled = el.matches("[type=checkbox], [type=radio]") && /** @type {HTMLInputElement} */ (el).labels?.[0]?.checkVisibility();
+    if (el.matches("input[type=file]") || isStyled) found.push(unseen(el));
   }
+  const standIns = node.hidden || node.rich ? standInsOf(node) : undefined;
   for (const kid of childrenOf(node)) {
-    if (dressesUp(kid, found.at(-1))) continue;
+    const replaced = standIns?.get(kid.el);
+    // An editor's own field is the better one, unless only the text area has a label.
+    const isNamed = replaced && (replaced.localName === "select" || Reflect.get(replaced, "labels").length > 0 || findAll(kid, (at) => isField(at) && at.tag !== "body").length === 0);
     const wraps = !FIELD_TAGS.has(kid.tag) && kid.rich && fieldKind(kid) !== "dropdown";
-    if (isField(kid) && !wraps) found.push(kid);
+    if (isNamed) {
+      if (node.hidden?.includes(replaced)) found.push({ ...unseen(replaced), section: kid.section, standIn: kid });
+    } else if (isField(kid) && !wraps) found.push(kid);
     else gatherFields(kid, found);
   }
   return found;
@@ -113,7 +113,7 @@ function readForms(root, candidates, selectorOf, blocks, cuts) {
   const forms = [];
   const every = gatherFields(root, []);
   // Drop zones keep their input at the end of the body, away from their form.
-  const isAdrift = (/** @type {VisibleNode} */ field) => field.parent === root && !root.kids.includes(field);
+  const isAdrift = (/** @type {VisibleNode} */ field) => field.parent === root && !root.kids.includes(field.standIn ?? field);
   const placed = every.filter((field) => !isAdrift(field));
   const host = placed.find((field) => !field.navigation && !isSearchBox(field));
   const groups = Map.groupBy([...placed, ...every.filter(isAdrift)], (field) => formNodeOf(isAdrift(field) ? (host ?? field) : field, root));

@@ -12,6 +12,7 @@ const native = {
 // Registered symbols, so that the top document can read the marks made in its frames.
 const CLICKS = Symbol.for("pwg.clicks");
 const HOVERS = Symbol.for("pwg.hovers");
+const KEYS = Symbol.for("pwg.keys");
 const SHADOW = Symbol.for("pwg.shadow");
 const PULSE = Symbol.for("pwg.pulse");
 
@@ -201,6 +202,7 @@ function hookElements() {
   const marks = new Map();
   for (const type of ["click", "mousedown", "mouseup", "pointerdown", "pointerup"]) marks.set(type, CLICKS);
   for (const type of ["mouseenter", "mouseover", "pointerenter"]) marks.set(type, HOVERS);
+  for (const type of ["keydown", "keypress", "keyup"]) marks.set(type, KEYS);
   intercept(EventTarget.prototype, "addEventListener", (original, self, args) => {
     const mark = marks.get(args[0]);
     if (mark && self instanceof Element) Reflect.set(self, mark, true);

@@ -61,7 +61,7 @@ function start(storage, more) {
   const entries = {
     ...{ observe, quiet, aim, beginAction, dropTimers, select, isSelector, selectContents, readStorage, hasDatabase, endVisit },
     ...{ saveUrl, saveBlobs, within, shows, readWording, readUrl, kindOfField, readPager, readRoute, readLists, readRecord },
-    ...{ planFill, typingTarget, findChoice, leaveField, checkFill, takesFiles, readMessages, readRowControls, outline, readShown },
+    ...{ nextFillStep, readBack, takesFiles, readMessages, readRowControls, outline, readShown },
     ...more,
   };
   /** @type {(name: string, argument: unknown) => Promise<string>} */

@@ -84,6 +84,7 @@ function heldValue(node) {
   const kind = fieldKind(node);
   if (/^(checkbox|toggle|radio)$/.test(kind)) return input.checked || input.getAttribute("aria-checked") === "true" ? "yes" : "no";
   if (node.tag === "select") return [.../** @type {HTMLSelectElement} */ (node.el).selectedOptions].map((option) => squash(option.textContent)).filter(hasWords).join(", ");
+  if (node.standIn && editorIn(node.standIn.el)?.isContentEditable) return squash(editorIn(node.standIn.el)?.innerText);
   return kind === "file" ? "" : FIELD_TAGS.has(node.tag) ? input.value.trim().toWellFormed() : textOf(node);
 }
 

@@ -23,6 +23,7 @@
  * @property {boolean} item Whether it is an item of a collection.
  * @property {string | null} text
  * @property {string} section The heading above it.
+ * @property {VisibleNode} [standIn] For a hidden field, the widget that is shown in its place.
  */
 
 const UNSEEN = new Set(["script", "style", "template", "noscript", "head", "title", "desc", "defs", "datalist"]);
@@ -61,6 +62,7 @@ function namesOf(el) {
 function isTuckedAway(el, style, floats, clips) {
   if (!floats && !clips) return false;
   if (style.opacity === "0" && style.pointerEvents === "none") return true;
+  if (floats && style.clip === "rect(0px, 0px, 0px, 0px)") return true;
   const box = el.getBoundingClientRect();
   if (clips && (box.width <= 1 || box.height <= 1)) {
     // An element with no size can still contain a visible positioned element.

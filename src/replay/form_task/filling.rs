@@ -3,7 +3,8 @@
 use super::FormTask;
 use crate::advice::spell_flags;
 use crate::browser::Phase;
-use crate::page::{ObservedField, Ref};
+use crate::interact::{LostValue, Writes};
+use crate::page::{ActFailure, ObservedField, Ref};
 use crate::query::ActionKind;
 use crate::replay::fields::{pick, quoted, step_for};
 use crate::replay::task::no_upload;
@@ -32,13 +33,14 @@ impl FormTask<'_, '_> {
                 known.find_map(|(at, (label, _))| Some((at, self.field(label).ok()?)))
             else {
                 let unknown = self.field(first).map(drop);
-                return if more_to_come {
-                    Ok(())
-                } else {
-                    self.walker.conclude(format!("Fill “{first}”"), Role::Fill, unknown)
-                };
+                if more_to_come {
+                    break;
+                }
+                return self.walker.conclude(format!("Fill “{first}”"), Role::Fill, unknown);
             };
             let ((line, role), (_, value)) = (step_for(&one.field), self.waiting.remove(at));
+            let documents = self.walker.tab.activity().documents();
+            let writes = Writes::watch(self.walker.tab);
             let filled = match one.field.kind.as_str() {
                 "file" => Err(spell_flags("it takes a file, which --file gives")),
                 _ => self
@@ -48,10 +50,36 @@ impl FormTask<'_, '_> {
                     .await?
                     .map_err(|failure| failure.to_string()),
             };
+            // A field that saves itself has not taken its value if the app refuses that.
+            let refused = writes.finish(self.walker.tab).await?.fault;
+            let refused = refused.filter(|_| matches!(self.task.phase(), Phase::Writing));
+            let filled = filled.and(refused.map_or(Ok(()), |fault| Err(fault.to_string())));
             self.filled = Some(one.element);
             self.walker.conclude(line, role, filled)?;
+            // A filter that loads its results has done its work, whatever it shows on their page.
+            let has_loaded = self.walker.tab.activity().documents() != documents;
+            if !(has_loaded && self.plan.reading(self.task).is_some()) {
+                self.values.add(&one.field.label, &one, value, &self.walker.seen.url);
+            }
             self.note_effects().await;
             self.walker.look().await?;
+        }
+        self.check_values().await
+    }
+
+    /// Fails if a field has lost the value that it was given.
+    pub(super) async fn check_values(&mut self) -> Result<(), ReplayError> {
+        let lost = self.values.take_lost(self.walker.tab, &self.walker.seen).await?;
+        for LostValue { name, why } in lost {
+            if why != ActFailure::Gone {
+                let cause =
+                    format!("it was set, but then {why}; a later field may have changed it");
+                return self.walker.conclude(format!("Check “{name}”"), Role::Fill, Err(cause));
+            }
+            if !self.saved_by_field {
+                let doubt = format!("“{name}” has gone from the page, so it was not read back");
+                self.done.warnings.push(doubt);
+            }
         }
         Ok(())
     }
@@ -69,7 +97,7 @@ impl FormTask<'_, '_> {
         let taker = self.file_taker();
         let tab = &mut *self.walker.tab;
         tab.activity().take_loads();
-        let writes = crate::interact::Writes::watch(tab);
+        let writes = Writes::watch(tab);
         let chosen = match taker {
             Ok(element) => tab
                 .choose_files(element, std::slice::from_ref(file), Phase::Writing)

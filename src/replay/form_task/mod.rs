@@ -15,6 +15,7 @@ use super::{
     Matched, Performed, Plan, ReplayError, Role, StepResult, StepStatus, Task, Walker, arrival,
 };
 use crate::browser::Blocked;
+use crate::interact::FilledFields;
 use crate::page::{ObservedForm, PageMessage, Ref};
 
 /// A [`Task`] in progress, with the walker that it uses and the report that it fills.
@@ -35,6 +36,8 @@ pub struct FormTask<'e, 'w> {
     earlier_messages: Vec<PageMessage>,
     /// The field that was last set.
     filled: Option<Ref>,
+    /// The fields that were set, to be read back before they are sent.
+    values: FilledFields,
     /// Whether setting a field has sent a write to the app.
     saved_by_field: bool,
 }
@@ -57,6 +60,7 @@ impl<'e, 'w> FormTask<'e, 'w> {
             waiting: task.given().collect(),
             earlier_messages: Vec::new(),
             filled: None,
+            values: FilledFields::default(),
             saved_by_field: false,
         }
     }
@@ -87,6 +91,9 @@ impl<'e, 'w> FormTask<'e, 'w> {
         self.keep_button();
         self.fill(plan.may_ask_for_more(task)).await?;
         self.upload().await?;
+        if task.file.is_some() && !self.done.submitted {
+            self.check_values().await?;
+        }
         match plan.ending(task) {
             Ending::Download(step) => self.download(step).await?,
             Ending::Click(step) => self.act(step).await?,

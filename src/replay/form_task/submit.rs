@@ -6,7 +6,7 @@ use super::FormTask;
 use crate::advice::spell_flags;
 use crate::auth::is_login_page;
 use crate::browser::{Blocked, Key, Phase};
-use crate::interact::{SubmitEvidence, SubmitOutcome, Writes};
+use crate::interact::{FilledFields, SubmitEvidence, SubmitOutcome, Writes};
 use crate::lexicon::{Intent, Lexicon, is_way_out, page_risk};
 use crate::model::Skip;
 use crate::page::{Gesture, ObservedControl, PageMessage, Ref};
@@ -103,6 +103,7 @@ impl FormTask<'_, '_> {
         (self.confirming, self.button, self.filled) = (button, None, None);
         self.visit.iter_mut().for_each(RecordVisit::forget_rows);
         self.earlier_messages = self.walker.tab.messages(None).await?;
+        self.values = FilledFields::default();
         self.fill(false).await?;
         Box::pin(self.submit()).await
     }

@@ -39,7 +39,7 @@ function describeElement(ref) {
     handle: refOf(handleOf(found)),
     path: path.filter((known) => known !== undefined),
     origin: String(el.ownerDocument.defaultView?.origin),
-    typable: (el.matches(TYPABLE) || el.isContentEditable) && !el.matches(":disabled, [readonly]"),
+    typable: (el.matches(TYPABLE) || el.isContentEditable) && !el.matches(":disabled, [readonly]") && !standInOf(el),
     private: isPrivate(el),
     disabled: el.matches(":disabled, [aria-disabled=true]"),
     ticked: el.matches("[type=checkbox], [type=radio], [role=checkbox], [role=radio], [role=switch], [role=menuitemcheckbox], [aria-pressed]") ? isOn(el) : undefined,
@@ -53,7 +53,25 @@ function describeElement(ref) {
 function fieldAt(ref) {
   const [el, root] = [elementOf(ref), seePage()];
   const usable = el && root && findUsable(root).get(el);
-  return usable?.field ? describeField(usable.node, selectorMaker()) : null;
+  const node = usable?.field ? usable.node : root && gatherFields(root, []).find((field) => field.el === el);
+  return node ? describeField(node, selectorMaker()) : null;
+}
+
+/**
+ * Reads back a field that was typed into and still has the focus.
+ * @param {{ref: number, value: string, append: boolean}} typed
+ * @returns {string | null} What is wrong.
+ */
+function checkTyped({ ref, value, append }) {
+  const el = /** @type {HTMLInputElement | undefined} */ (elementOf(ref));
+  // A terminal passes its keys on from an unseen field, and the boxes of a code pass the focus on.
+  if (!el || focused() !== el || !isDrawn(el) || getComputedStyle(el).opacity === "0" || isPrivate(el)) return null;
+  const shown = el.isContentEditable ? el.innerText : el.value;
+  if (showsValue(shown, value) || (hasWords(value) ? lettersOf(shown).includes(lettersOf(value)) && (append || el.isContentEditable) : append || !value)) return null;
+  // The field may complete the text and select what it added, or turn the text into tags.
+  if (!el.isContentEditable && showsValue(shown.slice(0, el.selectionStart ?? undefined), value)) return null;
+  if (hasWords(value) && splitNames(value).every((name) => countPhrase(`${textAround(el)} ${readsAs(shown, name) ? shown : ""}`, name) > 0)) return null;
+  return `${NOT_KEPT}: it shows “${shorten(squash(shown), 100)}”`;
 }
 
 /**

@@ -94,6 +94,6 @@ function startLive() {
   if (window.top === window) watchVitals();
   start(null, {
     ...{ glance, stampNow, readOutline, readTexts, readSpots, readViewport, readElement, readVitals, readFrameworks },
-    ...{ refAt, describeElement, describeFocused, fieldAt, takeKeys, bringIntoView, wheelPoint, seedStorage, listDatabases },
+    ...{ refAt, describeElement, describeFocused, fieldAt, takeKeys, checkTyped, bringIntoView, wheelPoint, seedStorage, listDatabases },
   });
 }

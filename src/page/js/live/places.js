@@ -2,9 +2,11 @@
 
 /**
  * @param {HTMLElement} el
- * @returns {HTMLElement} The element, or the label that is drawn in place of a hidden input.
+ * @returns {HTMLElement} The element, or the label or widget that is drawn in place of a hidden field.
  */
 function handleOf(el) {
+  const widget = standInOf(el);
+  if (widget) return widget;
   const label = /** @type {HTMLInputElement} */ (el).labels?.[0];
   if (!label?.checkVisibility()) return el;
   const { width, height } = el.getBoundingClientRect();

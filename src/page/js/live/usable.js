@@ -24,7 +24,7 @@ const hoverHeads = new WeakSet();
 function usableField(node) {
   const kind = fieldKind(node) || "textarea";
   // Outside a form, a dropdown that shows text is a menu, and is named by that text.
-  const isMenu = kind === "dropdown" && node.size > 0 && !node.el.matches("form *, [aria-labelledby]");
+  const isMenu = kind === "dropdown" && node.size > 0 && !captionOf(node) && !node.el.matches("form *, [aria-labelledby]");
   const { name, hint } = isMenu ? nameControl(node, undefined) : { name: fieldLabel(node, kind), hint: undefined };
   return { node, role: kind === "text" ? "textbox" : kind, name, hint, field: true };
 }
@@ -67,6 +67,14 @@ function findUsable(root) {
   }
   visit(root);
   for (const node of gatherFields(root, [])) {
+    const parts = allNodes(node.standIn ?? null).filter((part) => found.get(part.el)?.field);
+    const editor = node.tag === "textarea" ? parts.find((part) => part.el.isContentEditable) : undefined;
+    if (editor) {
+      found.set(editor.el, { ...usableField(editor), name: fieldLabel(node, "textarea") });
+      continue;
+    }
+    // A select is listed once, and not again as the parts of its widget.
+    if (node.tag === "select") for (const part of parts) found.delete(part.el);
     const label = /** @type {HTMLInputElement} */ (node.el).labels?.[0];
     if (!found.has(node.el) && !(label && found.has(label))) found.set(node.el, usableField(node));
   }
