@@ -28,6 +28,8 @@ pub enum AuthError {
     LoginLeftOut(String),
     /// A saved session is damaged or no longer signs the user in.
     Session { path: PathBuf, cause: String },
+    /// A session cannot be imported or exported.
+    Exchange(Advice),
     /// The browser failed.
     Browser(#[from] BrowserError),
     /// The store failed.
@@ -68,6 +70,7 @@ advise!(AuthError {
         "the session saved in {} {cause}", path.display();
         "run `pwg login` again, or crawl with {}", spell_flags("--no-session")
     ),
+    Self::Exchange(fault) => fault.clone(),
     Self::Browser(error) => error.advice(),
     Self::Store(error) => error.advice(),
 });

@@ -7,12 +7,12 @@ use url::Url;
 
 use super::config::Login;
 use super::form::{self, open};
-use super::saved::{self, last_config};
+use super::saved::{self, SessionFile, last_config};
 use super::{AuthError, SiteSettings, StartPage, second_factor};
 use crate::browser::Browser;
 use crate::lexicon::url_says_sign_in;
 use crate::model::{SiteKey, url_contains};
-use crate::page::{Observation, Session, Tab};
+use crate::page::{Observation, SharedSession, Tab};
 use crate::secrets::Redactor;
 use crate::store::Home;
 
@@ -30,7 +30,7 @@ pub enum AuthMethod {
 
 /// The start page and the session after signing in.
 pub struct LoginResult {
-    pub session: Session,
+    pub session: Arc<SharedSession>,
     /// Where the start URL led.
     pub url: String,
     pub start_page: StartPage,
@@ -154,13 +154,17 @@ impl AuthMethod {
         browser: &dyn Browser,
         settings: &SiteSettings,
     ) -> Result<LoginResult, AuthError> {
-        let session = match self {
-            Self::Saved(file) => Some(Arc::new(saved::load(file)?)),
-            _ => None,
+        let (mut tab, store) = if let Self::Saved(file) = self {
+            let saved = SessionFile::open(file)?.share();
+            (Tab::open_shared(browser, &saved, settings.timeouts).await?, saved.store.clone())
+        } else {
+            (Tab::open(browser, None, settings.timeouts).await?, None)
         };
-        let mut tab = Tab::open(browser, session, settings.timeouts).await?;
         if let Self::Password { login, password } = self {
             form::sign_in(&mut tab, login, password).await?;
+        }
+        if matches!(self, Self::Password { .. }) {
+            tab.learn_session_id().await;
         }
         let start = settings.start.as_str();
         let seen = open(&mut tab, start).await;
@@ -184,9 +188,10 @@ impl AuthMethod {
             Self::Saved(file) if shut_out => Err(saved::expired(file)),
             _ => {
                 let seen = seen?;
+                tab.activity().until_refreshed(settings.timeouts.answer).await;
                 let (session, page_loads) = (tab.session().await?, tab.activity().take_loads());
                 Ok(LoginResult {
-                    session,
+                    session: SharedSession::new(session, store),
                     start_page: StartPage::of(&seen),
                     url: seen.url,
                     page_loads,
@@ -201,10 +206,10 @@ impl AuthMethod {
         &self,
         browser: &dyn Browser,
         settings: &SiteSettings,
-        old: &Arc<Session>,
-    ) -> Result<Option<Session>, AuthError> {
+        old: &Arc<SharedSession>,
+    ) -> Result<Option<Arc<SharedSession>>, AuthError> {
         if !matches!(self, Self::Password { .. }) {
-            let mut tab = Tab::open(browser, Some(old.clone()), settings.timeouts).await?;
+            let mut tab = Tab::open_shared(browser, old, settings.timeouts).await?;
             let start = settings.start.as_str();
             if open(&mut tab, start).await.is_ok_and(|seen| {
                 !self.is_shut_out(settings, start, &seen) && !form::offers_login(&seen)

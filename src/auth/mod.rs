@@ -3,6 +3,7 @@
 mod by_hand;
 mod config;
 mod error;
+mod exchange;
 mod form;
 mod method;
 mod saved;
@@ -19,14 +20,16 @@ pub use self::by_hand::sign_in_by_hand;
 use self::config::Login;
 pub use self::config::login_url;
 pub use self::error::AuthError;
+pub use self::exchange::{Transferred, export_session, import_session};
 pub use self::form::is_login_page;
 pub use self::method::AuthMethod;
+use self::saved::SessionFile;
 pub use self::saved::last_config;
 pub use self::settings::{Access, SiteSettings};
 pub use self::start_page::StartPage;
 use crate::browser::launch;
 use crate::model::SiteKey;
-use crate::page::{Session, Tab};
+use crate::page::{SharedSession, Tab};
 use crate::store::Home;
 
 /// Signs in with a config's entry for the start URL, and saves the session for later crawls of the
@@ -55,16 +58,18 @@ pub async fn sign_in_tab(
     home: &Home,
     mut settings: SiteSettings,
     tab: &mut Tab,
-) -> Result<Option<Session>, AuthError> {
+) -> Result<Option<Arc<SharedSession>>, AuthError> {
     match AuthMethod::choose_again(home, &mut settings).await? {
         AuthMethod::Open(_) => Ok(None),
         AuthMethod::Password { login, password } => {
-            form::sign_in(tab, &login, &password).await.map(|_| None)
+            form::sign_in(tab, &login, &password).await?;
+            tab.learn_session_id().await;
+            Ok(None)
         }
         AuthMethod::Saved(file) => {
-            let session = saved::load(&file)?;
-            tab.set_cookies(&session).await?;
-            Ok(Some(session))
+            let shared = SessionFile::open(&file)?.share();
+            tab.set_login(&shared.current()).await?;
+            Ok(Some(shared))
         }
     }
 }
@@ -72,7 +77,7 @@ pub async fn sign_in_tab(
 /// Whether the session that was saved for a site still signs its user in.
 pub async fn is_session_alive(home: &Home, settings: &SiteSettings) -> Result<bool, AuthError> {
     let file = saved::path(home, &SiteKey::of(&settings.start));
-    let session = Arc::new(saved::load(&file)?);
+    let session = SessionFile::open(&file)?.share();
     let browser = launch(&settings.browser).await?;
     let renewed = AuthMethod::Saved(file).renew(&*browser, settings, &session).await;
     browser.close().await;

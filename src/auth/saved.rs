@@ -3,17 +3,19 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
+use std::sync::{Arc, Mutex};
 
 use super::AuthError;
+use crate::browser::lock;
 use crate::model::SiteKey;
-use crate::page::Session;
+use crate::page::{Session, SessionStore, SharedSession, Stored};
 use crate::store::{Home, StoreError};
 use crate::{disk, text_file};
 
 const FOLDER: &str = "sessions";
 
 /// Several times what browsers let a site keep in cookies and web storage.
-const SESSION_MIB: u64 = 128;
+pub(super) const SESSION_MIB: u64 = 128;
 
 pub(super) fn path(home: &Home, site: &SiteKey) -> PathBuf {
     home.profile_path()
@@ -24,18 +26,72 @@ pub(super) fn path(home: &Home, site: &SiteKey) -> PathBuf {
 pub(super) fn save(home: &Home, site: &SiteKey, session: &Session) -> Result<PathBuf, AuthError> {
     home.private_profile_dir(FOLDER)?;
     let path = path(home, site);
-    let write = || disk::replace(&path, &serde_json::to_vec(session)?);
+    let mut session = session.clone();
+    session.storage.iter_mut().for_each(Stored::keep_login);
+    let write = || disk::replace(&path, &serde_json::to_vec(&session)?);
     write().map_err(|cause| StoreError::Io { path: path.clone(), cause })?;
     Ok(path)
 }
 
-pub(super) fn load(path: &Path) -> Result<Session, AuthError> {
-    let unusable =
-        |cause: &str| AuthError::Session { path: path.to_owned(), cause: cause.to_owned() };
-    let text = File::open(path).and_then(|file| text_file::read_up_to(file, SESSION_MIB));
-    let text = text.map_err(|error| unusable(&format!("cannot be read ({error})")))?;
-    // The parser's own message could quote a cookie.
-    serde_json::from_str(&text).map_err(|_| unusable("is damaged"))
+fn read(path: &Path) -> std::io::Result<String> {
+    File::open(path).and_then(|file| text_file::read_up_to(file, SESSION_MIB))
+}
+
+/// A saved session that is in use, to which renewed credentials are written back.
+pub(super) struct SessionFile {
+    path: PathBuf,
+    /// The file's text and its session, as last read or written.
+    content: Mutex<(String, Session)>,
+    warning: Mutex<Option<String>>,
+}
+
+impl SessionFile {
+    pub fn open(path: &Path) -> Result<Self, AuthError> {
+        let unusable =
+            |cause: &str| AuthError::Session { path: path.to_owned(), cause: cause.to_owned() };
+        let text = read(path).map_err(|error| unusable(&format!("cannot be read ({error})")))?;
+        // The parser's own message could quote a cookie.
+        let session = serde_json::from_str(&text).map_err(|_| unusable("is damaged"))?;
+        Ok(Self { path: path.to_owned(), content: (text, session).into(), warning: None.into() })
+    }
+
+    pub fn session(&self) -> Session {
+        lock(&self.content).1.clone()
+    }
+
+    /// The session for windows to share, whose renewals are saved in this file.
+    pub fn share(self) -> Arc<SharedSession> {
+        SharedSession::new(self.session(), Some(Arc::new(self)))
+    }
+
+    fn write_back(&self, later: &Session) -> std::io::Result<()> {
+        let mut content = lock(&self.content);
+        let Some(renewed) = content.1.renewed(later) else { return Ok(()) };
+        // The user may have signed in anew, or deleted the file to forget the login.
+        if read(&self.path).is_ok_and(|text| text == content.0) {
+            let text = serde_json::to_string(&renewed)?;
+            disk::replace(&self.path, text.as_bytes())?;
+            *content = (text, renewed);
+        }
+        Ok(())
+    }
+}
+
+impl SessionStore for SessionFile {
+    fn save_renewed(&self, session: &Session) {
+        let warning = self.write_back(session).err().map(|error| {
+            let path = self.path.display();
+            format!("The renewed login could not be saved in {path} ({error}), so you may have to sign in again.")
+        });
+        if let Some(warning) = &warning {
+            tracing::warn!("{warning}");
+        }
+        *lock(&self.warning) = warning;
+    }
+
+    fn warning(&self) -> Option<String> {
+        lock(&self.warning).clone()
+    }
 }
 
 /// Keeps a link to a site's login config, which holds no secret, or removes it.

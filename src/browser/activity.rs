@@ -10,7 +10,9 @@ use url::Url;
 
 use super::api_writes::ApiWrites;
 use super::guard::{Allowance, Decision, Guard, PausedRequest, Purpose, Situation, Verdict};
+use super::refreshes::Refreshes;
 use super::{Phase, lock};
+use crate::lexicon::url_risk;
 use crate::model::{Request, Skip};
 
 /// How often a URL may be asked for, between two actions, before it counts as polled.
@@ -120,6 +122,7 @@ struct Log {
     /// The requests that were sent or blocked as writes.
     writes: HashSet<Request>,
     api_writes: ApiWrites,
+    refreshes: Refreshes,
 }
 
 impl Log {
@@ -149,6 +152,7 @@ impl Activity {
         let now = Situation {
             judges_redirects,
             filters_urls: true,
+            has_window: true,
             is_loading: true,
             ..Situation::default()
         };
@@ -159,6 +163,7 @@ impl Activity {
     pub fn begin(&self, phase: Phase) {
         let mut log = lock(&self.log);
         log.submit_due = matches!(phase, Phase::SigningIn { .. });
+        log.refreshes.login_changed |= matches!(phase, Phase::SigningIn { .. });
         log.now.is_loading &= matches!(phase, Phase::Loading);
         log.now.phase = phase;
         log.now.page_asked = false;
@@ -207,6 +212,22 @@ impl Activity {
             };
             let Some(until) = until else { return };
             let _ = tokio::time::timeout_at(until.into(), changed).await; // Either way, look again.
+        }
+    }
+
+    /// Reads or changes the state of the window's token refreshes.
+    pub fn refreshes<T>(&self, with: impl FnOnce(&mut Refreshes) -> T) -> T {
+        with(&mut lock(&self.log).refreshes)
+    }
+
+    /// Waits until no token refresh is running. One that takes longer than `limit` is given up.
+    pub async fn until_refreshed(&self, limit: Duration) {
+        let began = Instant::now();
+        while self.refreshes(|it| it.is_running()) {
+            if began.elapsed() > limit || self.has_crashed() {
+                return self.refreshes(Refreshes::forget_requests);
+            }
+            tokio::time::sleep(Duration::from_millis(10)).await;
         }
     }
 
@@ -320,6 +341,14 @@ impl Activity {
             _ => false,
         };
         let decision = if signs_in { Decision::Pass } else { self.guard.decide(request, &log.now) };
+        if matches!(decision, Decision::Pass | Decision::Send)
+            && self.guard.is_token_refresh(request, &log.now)
+            && !log.refreshes.admit(request.url.as_str())
+        {
+            return Verdict::Block;
+        }
+        log.refreshes.login_changed |=
+            decision == Decision::Send && url_risk(&request.url) == Some(Skip::SignOut);
         let is_page = request.purpose == Purpose::Page;
         // A service worker that passes a navigation on makes a request of its own for it.
         let is_refused_page = request.accepts_page() && matches!(decision, Decision::Block { .. });
@@ -358,6 +387,7 @@ impl Activity {
     /// Notes a request that the page will wait for.
     pub(super) fn request_began(&self, id: &str, url: &str, is_page: bool) {
         let log = &mut *lock(&self.log);
+        log.refreshes.request_began(id, url);
         let endpoint = url.split('?').next().unwrap_or(url);
         // Polls differ only in a counter or a time in their query.
         let query = url[endpoint.len()..].replace(|c: char| c.is_ascii_digit(), "");
@@ -371,7 +401,10 @@ impl Activity {
     }
 
     pub(super) fn request_ended(&self, id: &str) {
-        self.update(|log| drop(log.running.remove(id)));
+        self.update(|log| {
+            log.running.remove(id);
+            log.refreshes.request_ended(id);
+        });
     }
 
     /// Notes that the page is about to navigate or open a window, or with `false` that it has.
@@ -393,6 +426,7 @@ impl Activity {
     pub(super) fn document_replaced(&self, own_request: &str) {
         self.update(|log| {
             log.running.retain(|id, _| id == own_request);
+            log.refreshes.forget_requests();
             log.effects.blocked.clear(); // These are what the last document sent as it unloaded.
             log.asked.clear();
             log.now.is_loading |= std::mem::take(&mut log.page_due);

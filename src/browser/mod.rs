@@ -16,6 +16,7 @@ mod input;
 mod lock;
 mod phase;
 mod process;
+mod refreshes;
 mod rpc;
 mod settings;
 mod webdriver;

@@ -75,7 +75,7 @@ pub trait Window: Send + Sync {
 }
 
 /// A cookie, with the names that CDP and a saved session use.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Cookie {
     pub name: String,
@@ -89,4 +89,15 @@ pub struct Cookie {
     pub secure: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub same_site: Option<String>,
+    /// For a partitioned cookie, the top-level site under which it is sent, as CDP gives it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub partition_key: Option<Value>,
+}
+
+impl Cookie {
+    /// Whether setting one of the two cookies replaces the other.
+    pub fn is_same(&self, other: &Self) -> bool {
+        (&self.name, &self.domain, &self.path, &self.partition_key)
+            == (&other.name, &other.domain, &other.path, &other.partition_key)
+    }
 }

@@ -5,7 +5,8 @@ use std::io::{self, IsTerminal};
 use super::Ui;
 use super::show::{Reading, Shown, document};
 use super::text::columns;
-use crate::model::count;
+use crate::auth::Transferred;
+use crate::model::{count, first_few};
 use crate::text_file;
 use crate::tools::operator::cache::{CacheResult, Cleared, Listed};
 use crate::tools::operator::export::{self, Destination};
@@ -15,11 +16,35 @@ use crate::tools::operator::model::ModelStatus;
 use crate::tools::operator::secret;
 use crate::tools::{Context, Exit, Failure};
 
-pub fn signed_in(SignedIn { session_path }: &SignedIn) -> Shown {
-    let file = session_path.display();
-    Ok(Reading::answer(vec![format!(
-        "Signed in. Crawls of this site will use the session in {file}"
-    )]))
+pub fn signed_in(SignedIn { session_path, imported, exported }: &SignedIn) -> Shown {
+    let later = format!("Crawls of this site will use the session in {}", session_path.display());
+    let mut lines = Vec::new();
+    if let Some(taken) = imported {
+        lines.extend(transferred("Imported", taken));
+        lines.push(format!("pwg has not checked that this signs you in. {later}"));
+    } else if let Some(written) = exported {
+        lines.extend(transferred("Exported", written));
+        lines.push("The file gives access to the account, so keep it private.".to_owned());
+    } else {
+        lines.push(format!("Signed in. {later}"));
+    }
+    if imported.iter().chain(exported).any(|it| it.has_refresh_token) {
+        lines.push("It has a refresh token. If the app rotates that, only one copy of this session can be used.".to_owned());
+    }
+    Ok(Reading::answer(lines))
+}
+
+fn transferred(verb: &str, what: &Transferred) -> Vec<String> {
+    let names = first_few(&what.cookies, 5);
+    let parts = [
+        (what.cookies.len(), format!("{} ({names})", count(what.cookies.len(), "cookie"))),
+        (what.local_storage, count(what.local_storage, "local storage item")),
+        (what.indexed_db, count(what.indexed_db, "IndexedDB record")),
+    ];
+    let parts: Vec<_> = parts.into_iter().filter(|part| part.0 > 0).map(|part| part.1).collect();
+    let all = if parts.is_empty() { "nothing".to_owned() } else { parts.join(", ") };
+    let left_out = what.left_out.iter().map(|part| format!("Left out: {part}."));
+    std::iter::once(format!("{verb} {all}.")).chain(left_out).collect()
 }
 
 pub fn imported(imported: &Imported) -> Shown {

@@ -180,6 +180,18 @@ impl<'a, K: ChangeSink> Run<'a, K> {
     pub async fn until_done(
         &mut self,
         stop: &CancellationToken,
+        on_progress: impl FnMut(&Progress),
+    ) -> Result<Stop, FatalCrawlError> {
+        let ended = self.run_jobs(stop, on_progress).await;
+        self.pool.stop().await;
+        let store = self.site.session().await.store.clone();
+        self.fixed_report.warnings.extend(store.and_then(|store| store.warning()));
+        ended
+    }
+
+    async fn run_jobs(
+        &mut self,
+        stop: &CancellationToken,
         mut on_progress: impl FnMut(&Progress),
     ) -> Result<Stop, FatalCrawlError> {
         let mut next = self.planner.next(&mut self.change);

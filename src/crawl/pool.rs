@@ -65,6 +65,12 @@ impl Pool {
         self.ready.remove(index).map(|(_, finding)| finding)
     }
 
+    /// Ends the running jobs, and waits until their windows have passed on any renewed token.
+    pub async fn stop(&mut self) {
+        self.busy.shutdown().await;
+        self.idle.clear();
+    }
+
     /// Waits until a job ends. It can be cancelled without loss.
     pub async fn wait(&mut self) -> Result<(), FatalCrawlError> {
         let Some(ended) = self.busy.join_next().await else { return Ok(()) };

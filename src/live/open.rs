@@ -1,5 +1,7 @@
 //! Opening a URL for a caller, and signing in on the first visit to its site.
 
+use std::sync::Arc;
+
 use url::Url;
 
 use super::notes::Notes;
@@ -8,7 +10,7 @@ use super::{Fault, LiveError, Options};
 use crate::auth::{AuthError, SiteSettings, sign_in_tab};
 use crate::browser::{BrowserError, Phase, explain};
 use crate::model::{hide_login, parse_typed_url};
-use crate::page::Session as Login;
+use crate::page::{Session as Login, SharedSession};
 use crate::store::Home;
 
 /// Parses a URL, or a path on the site that a tab shows.
@@ -52,7 +54,7 @@ pub async fn sign_in(
     options: &Options,
     url: &Url,
     notes: &Notes,
-) -> Result<Option<Login>, LiveError> {
+) -> Result<Option<Arc<SharedSession>>, LiveError> {
     let mut settings = SiteSettings::new(url.clone());
     settings.access.login_config.clone_from(&options.login_config);
     settings.access.no_session = options.no_session;

@@ -307,7 +307,10 @@ impl Session {
         let page = self.tabs.current_mut();
         let login = open::sign_in(page, &self.home, &self.options, url, &self.notes).await;
         Recording::restart(page, &mut self.secrets);
-        login.inspect(|_| _ = self.entered.insert(site))
+        let login = login?;
+        self.entered.insert(site);
+        self.tabs.saved_sessions.extend(login.clone());
+        Ok(login.map(|saved| page::Session::clone(&saved.current())))
     }
 
     async fn catch_up(&mut self, by: Provenance, fresh: bool) -> Result<(), LiveError> {

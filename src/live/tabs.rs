@@ -1,6 +1,7 @@
 //! A session's browser and tabs: opening, switching and closing them, sharing them with a person,
 //! and bringing them back after a crash.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::json;
@@ -11,7 +12,7 @@ use super::notes::Notes;
 use super::page::Page;
 use super::{Fault, LiveError, Options};
 use crate::browser::{Phase, Tabs};
-use crate::page::{self, live_script};
+use crate::page::{self, SharedSession, live_script};
 use crate::secrets::Redactor;
 
 /// The most tabs in a session. Further windows that pages open are closed.
@@ -31,6 +32,8 @@ pub struct TabSet {
     last_number: usize,
     /// The cookies and storage to put back after a crash.
     saved_login: Option<page::Session>,
+    /// The saved sessions that it has signed in with, which get the tokens that an app renews.
+    pub saved_sessions: Vec<Arc<SharedSession>>,
     /// Whether a call has taken control since the last [`Self::release`].
     is_controlled: bool,
     notes: Notes,
@@ -51,6 +54,7 @@ impl TabSet {
             others: Vec::new(),
             last_number: 1,
             saved_login: None,
+            saved_sessions: Vec::new(),
             is_controlled: true,
             notes,
         })
@@ -199,11 +203,20 @@ impl TabSet {
         self.save_login().await;
     }
 
-    /// Keeps the current tab's cookies and storage in memory, in case the browser crashes.
+    /// Keeps the current tab's cookies and storage in memory, in case the browser crashes, and
+    /// writes renewed tokens back to the saved sessions.
     pub async fn save_login(&mut self) {
+        self.current.tab.activity().until_refreshed(BRIEFLY).await;
         if self.options.attach.is_none()
             && let Ok(Ok(login)) = timeout(BRIEFLY, self.current.tab.session()).await
         {
+            if self.all().any(|page| page.tab.activity().refreshes(|it| it.login_changed)) {
+                self.saved_sessions.clear();
+            }
+            let refreshed = self.current.tab.activity().refreshes(|it| it.sent > 0);
+            for saved in &self.saved_sessions {
+                saved.renew(&saved.current(), &login, refreshed);
+            }
             self.saved_login = Some(login);
         }
     }
@@ -236,7 +249,7 @@ impl TabSet {
         lost.close();
         let login = self.saved_login.clone().unwrap_or_default();
         if relaunches {
-            self.current.tab.set_cookies(&login).await?;
+            self.current.tab.set_login(&login).await?;
         }
         let url = Url::parse(&lost.now.url).ok().filter(|url| reloads && url.has_host());
         self.take_control(&Phase::Walking).await?;

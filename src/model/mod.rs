@@ -36,7 +36,7 @@ pub use record::{Provenance, RecordedChange, TrackRecord, TrackRecords, Walked};
 pub use report::{BlockedRequest, Counts, CrawlReport, Stop};
 pub use request::Request;
 pub use route::Step;
-pub use session_id::without_session_ids;
+pub use session_id::{session_ids, with_session_ids, without_session_ids};
 pub use site::SiteKey;
 pub use state::{State, StateKind};
 pub use typed_url::{

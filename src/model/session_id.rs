@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
+use url::Url;
 
 /// Names of parameters that always carry a session id.
 const NAMES: &str = "aspsessionid[a-z]*|cfid|cftoken|jsessionid|oscsid|phpsessid|sessid|zenid";
@@ -45,9 +46,63 @@ pub fn without_session_ids(text: &str) -> Cow<'_, str> {
     text
 }
 
+/// The session ids in a URL, each as `;name=value`, `name=value` or `/(S(value))`. Those of a URL
+/// within a parameter do not count.
+pub fn session_ids(url: &str) -> Vec<&str> {
+    let (mut ids, mut from) = (Vec::new(), 0);
+    while let Some(found) = SESSION_ID.find_at(url, from) {
+        let id = found.as_str().trim_end_matches(['&', '/']);
+        from = found.start() + id.len();
+        if !id.starts_with('%') {
+            ids.push(id.trim_start_matches(['?', '&']));
+        }
+    }
+    ids
+}
+
+/// A URL with the session ids of `sample` in place of its own, if both have the same origin.
+pub fn with_session_ids(url: &str, sample: &Url) -> String {
+    let plain = Url::parse(&without_session_ids(url)).ok();
+    let Some(mut target) = plain.filter(|plain| plain.origin() == sample.origin()) else {
+        return url.to_owned();
+    };
+    for id in session_ids(sample.as_str()) {
+        let path = target.path().to_owned();
+        if id.starts_with(';') {
+            target.set_path(&(path + id));
+        } else if id.starts_with('/') {
+            // The segment follows the folder of the application.
+            let folder = sample.path().split(id).next().unwrap_or_default();
+            if let Some(rest) = path.strip_prefix(folder).filter(|rest| rest.starts_with('/')) {
+                target.set_path(&format!("{folder}{id}{rest}"));
+            }
+        } else {
+            let query = target.query().map_or(id.to_owned(), |query| format!("{query}&{id}"));
+            target.set_query(Some(&query));
+        }
+    }
+    target.into()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_url_gets_the_session_ids_of_another_on_its_origin() {
+        for (sample, url, expected) in [
+            ("/;jsessionid=NEW.n1", "/a;jsessionid=OLD?b=2#c", "/a;jsessionid=NEW.n1?b=2#c"),
+            ("/x?CFID=1&CFTOKEN=2&y=3", "/a?b=2", "/a?b=2&CFID=1&CFTOKEN=2"),
+            ("/x?PHPSESSID=k9", "/a", "/a?PHPSESSID=k9"),
+            ("/app/(S(k9))/x.aspx", "/app/a/b.aspx", "/app/(S(k9))/a/b.aspx"),
+            ("/app/(S(k9))/x.aspx", "/apple/b.aspx", "/apple/b.aspx"),
+            ("/;jsessionid=NEW", ":81/a", ":81/a"),
+        ] {
+            let sample = Url::parse(&format!("http://h{sample}")).unwrap();
+            let with = with_session_ids(&format!("http://h{url}"), &sample);
+            assert_eq!(with, format!("http://h{expected}"));
+        }
+    }
 
     #[test]
     fn session_ids_go_and_the_rest_of_a_url_stays() {

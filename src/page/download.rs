@@ -117,7 +117,10 @@ impl Tab {
             let page = self.call::<String>("saveBlobs", &false).await.ok();
             let referrer = page.as_deref().filter(|page| page.starts_with("http"));
             self.activity().begin(Phase::Loading);
-            match self.watched(self.window.navigate(target.as_str(), referrer)).await {
+            match self
+                .watched(self.window.navigate(&self.with_session_id(target.as_str()), referrer))
+                .await
+            {
                 // Going to a file counts as a navigation that failed.
                 Ok(()) | Err(BrowserError::Navigation(_)) => {}
                 Err(error) => return Err(error),

@@ -3,6 +3,8 @@
 //! The reading is done in the page, by the scripts in `js/`.
 
 mod bounds;
+mod credentials;
+mod databases;
 mod download;
 mod failure;
 mod filling;
@@ -16,10 +18,12 @@ mod rows;
 mod scripts;
 mod session;
 mod settle;
+mod shared_session;
 mod tab;
 mod volatile;
 
 pub use self::bounds::Bounds;
+pub use self::databases::Database;
 pub use self::download::{Downloaded, safe_file_name, split_extension};
 pub use self::failure::{ActFailure, Acted};
 pub use self::locate::is_same_record;
@@ -32,6 +36,7 @@ pub use self::probes::Pager;
 pub use self::reading::SeenRecord;
 pub use self::rows::ObservedRow;
 pub use self::scripts::live_script;
-pub use self::session::Session;
+pub use self::session::{Session, Stored};
+pub use self::shared_session::{SessionStore, SharedSession};
 pub use self::tab::{Gesture, Tab, Timeouts};
 pub use self::volatile::{mask_volatile, without_numbers};

@@ -10,6 +10,7 @@ const LIBRARY: &str = concat!(
     include_str!("js/hooks.js"),
     include_str!("js/quiet.js"),
     include_str!("js/storage.js"),
+    include_str!("js/databases.js"),
     include_str!("js/limits.js"),
     include_str!("js/visible.js"),
     include_str!("js/structure.js"),

@@ -83,6 +83,7 @@ impl Tab {
             let more =
                 replaced || self.activity().requests_begun() != begun || self.activity().is_busy();
             if !more || start.elapsed() > requests.max(longest_timer * TOTAL_FACTOR) {
+                self.share_renewal().await;
                 return Ok(());
             }
         }

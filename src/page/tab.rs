@@ -7,14 +7,16 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use url::Url;
 
 use super::settle::Waits;
+use super::shared_session::Membership;
 use super::{ActFailure, Acted, Observation, Ref, Session, scripts};
 use crate::browser::{
     Activity, Browser, BrowserError, Devtools, Effects, Events, Input, Key, Phase, Point, Window,
     lock,
 };
-use crate::model::is_route_fragment;
+use crate::model::{is_route_fragment, with_session_ids};
 use crate::secrets::Redactor;
 
 /// How long to wait for a page.
@@ -50,13 +52,16 @@ enum Aim {
 
 /// A window with pwg's scripts in it.
 pub struct Tab {
-    pub(super) window: Box<dyn Window>,
+    pub(super) window: Arc<dyn Window>,
+    pub(super) membership: Option<Membership>,
+    /// A URL with the session id that each load must carry, for an app that keeps it in no cookie.
+    url_with_id: Option<Url>,
     /// The session that each visit starts from. Without one, a visit starts where the last ended.
-    session: Option<Arc<Session>>,
+    pub(super) session: Option<Arc<Session>>,
     pub(super) timeouts: Timeouts,
     pub(super) waits: Waits,
     /// The URL that was last loaded.
-    loaded: String,
+    pub(super) loaded: String,
     /// Whether the page has had input since it was loaded.
     touched: bool,
     hung: AtomicBool,
@@ -84,13 +89,16 @@ impl Tab {
         let limit = timeouts.answer.max(Timeouts::default().answer);
         let window =
             tokio::time::timeout(limit, opening).await.unwrap_or(Err(BrowserError::Closed))?;
-        Ok(Self { session, ..Self::over(window, timeouts) })
+        let url_with_id = session.as_ref().and_then(|session| session.url_with_id.clone());
+        Ok(Self { session, url_with_id, ..Self::over(window, timeouts) })
     }
 
     /// Drives a window that has pwg's scripts already.
     pub fn over(window: Box<dyn Window>, timeouts: Timeouts) -> Self {
         Self {
-            window,
+            window: window.into(),
+            membership: None,
+            url_with_id: None,
             session: None,
             timeouts,
             waits: Waits::default(),
@@ -143,8 +151,12 @@ impl Tab {
         if !cookies.is_empty() {
             fresh.watched(fresh.window.set_cookies(&cookies)).await?;
         }
+        let held = self.activity().refreshes(|it| it.held);
+        fresh.activity().refreshes(|it| it.held = held);
         fresh.activity().add_loads(self.activity().take_loads());
-        *self = Self { waits: std::mem::take(&mut self.waits), ..fresh };
+        self.take_effects();
+        let (sent, redactor) = (std::mem::take(&mut self.sent), std::mem::take(&mut self.redactor));
+        *self = Self { waits: std::mem::take(&mut self.waits), sent, redactor, ..fresh };
         Ok(())
     }
 
@@ -186,7 +198,7 @@ impl Tab {
         self.touched = false;
         self.activity().begin(Phase::Loading);
         self.take_effects();
-        self.watched(self.window.navigate(url, referrer)).await?;
+        self.watched(self.window.navigate(&self.with_session_id(url), referrer)).await?;
         self.settle(self.timeouts.render).await
     }
 
@@ -194,7 +206,7 @@ impl Tab {
     pub async fn navigate(&mut self, url: &str, phase: Phase) -> Result<(), BrowserError> {
         self.touched = true;
         self.activity().begin(phase);
-        self.watched(self.window.navigate(url, None)).await?;
+        self.watched(self.window.navigate(&self.with_session_id(url), None)).await?;
         self.settle(self.timeouts.render).await
     }
 
@@ -314,14 +326,24 @@ impl Tab {
         lock(&self.sent).clone()
     }
 
-    /// The window's cookies, and the web storage of the page's origin.
+    /// The window's cookies, and what the page's origin has stored.
     pub async fn session(&self) -> Result<Session, BrowserError> {
-        let storage = vec![self.call("readStorage", &()).await?];
-        Ok(Session { cookies: self.watched(self.window.cookies()).await?, storage })
+        self.watched(Session::read(&*self.window)).await
     }
 
-    /// Gives the window a login's cookies.
-    pub async fn set_cookies(&self, session: &Session) -> Result<(), BrowserError> {
+    /// Has later loads carry the session id in the page's URLs, if no cookie has it.
+    pub async fn learn_session_id(&mut self) {
+        self.url_with_id = self.session().await.ok().and_then(|session| session.url_with_id);
+    }
+
+    /// A URL with the window's session id, if the app keeps that in URLs.
+    pub(super) fn with_session_id(&self, url: &str) -> String {
+        self.url_with_id.as_ref().map_or(url.to_owned(), |sample| with_session_ids(url, sample))
+    }
+
+    /// Gives the window a login's cookies and its session id.
+    pub async fn set_login(&mut self, session: &Session) -> Result<(), BrowserError> {
+        self.url_with_id = session.url_with_id.clone().or(self.url_with_id.take());
         self.watched(self.window.set_cookies(&session.cookies)).await
     }
 

@@ -38,6 +38,8 @@ pub struct Plan {
     /// The clicks, ending with the answer's own control. Empty if the start page is the answer.
     pub steps: Vec<RouteStep>,
     pub warnings: Vec<String>,
+    /// Whether the graph was crawled signed in.
+    pub(super) signed_in: bool,
     /// For an action that takes a record, which one. `start` and `steps` are those of the sample.
     pub(super) record: Option<RecordChoice>,
     /// What is wrong with the record that the goal names.
@@ -300,6 +302,7 @@ impl Plan {
             start: start.ok_or(ReplayError::NoStart)?,
             steps,
             warnings: found.warnings,
+            signed_in: graph.report().signed_in,
             record,
             record_error,
         })

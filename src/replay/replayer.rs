@@ -187,6 +187,8 @@ impl Replayer {
 
     /// Ends the browser, and waits until it is gone.
     pub async fn close(&self) {
+        self.tab.activity().refreshes(|it| it.held = true);
+        self.tab.share_renewal().await;
         self.browser.close().await;
     }
 

@@ -104,14 +104,27 @@ impl Walker<'_> {
         let crawl = FocusedCrawl { start: start.clone(), limits: NEARBY, steering };
         let failed = &self.failed;
         let is_there = |graph: &Graph| Ok(replacement(graph, steps, failed)?.is_some());
-        let found = browser.seek(crawl, &CancellationToken::new(), is_there).await?;
-        let Some((index, host, control)) = replacement(&found.graph, steps, failed)? else {
+        // The crawl's windows use the same login, and may renew its token.
+        self.tab.activity().refreshes(|it| it.held = true);
+        self.tab.share_renewal().await;
+        let found = browser.seek(crawl, &CancellationToken::new(), is_there).await;
+        let was_blocked = self.tab.activity().refreshes(|it| it.was_blocked);
+        let is_outdated = !self.tab.catch_up().await || was_blocked;
+        self.tab.activity().refreshes(|it| it.held = false);
+        let found = found?;
+        if is_outdated {
+            self.tab.move_to(browser.tab().await?).await?;
+            if self.load(start.as_str()).await?.is_err() {
+                return Ok(None);
+            }
+        }
+        let Some((index, host, control)) = replacement(&found.graph, steps, &self.failed)? else {
             return Ok(None);
         };
         let Some(route) = Routes::from(&found.graph, None)?.to([&host.id])?.remove(&host.id) else {
             return Ok(None);
         };
-        if lost.from.within.is_some() && self.load(start.as_str()).await?.is_err() {
+        if !is_outdated && lost.from.within.is_some() && self.load(start.as_str()).await?.is_err() {
             return Ok(None);
         }
         let mut way = RouteStep::all(&found.graph, &route, Some(&host.id))?;

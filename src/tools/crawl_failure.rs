@@ -36,6 +36,7 @@ impl From<AuthError> for Failure {
             AuthError::Browser(error) => return CrawlError::Browser(error).into(),
             AuthError::Unreachable { .. } => Status::SiteUnreachable,
             AuthError::LoginConfig { .. } => Status::InvalidLoginConfig,
+            AuthError::Exchange(_) => Status::Unusable,
             AuthError::LoginLeftOut(_) => Status::LoginNeeded,
             AuthError::NoPassword { .. } | AuthError::Keyring(_) => Status::NoPassword,
             AuthError::LoginFailed { .. }

@@ -13,6 +13,7 @@ mod outside;
 mod real_frameworks;
 mod relay;
 pub mod running;
+mod sessions;
 mod signed_in;
 mod trouble;
 mod widgets;

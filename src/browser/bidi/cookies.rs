@@ -24,6 +24,7 @@ pub(super) fn read(cookie: &Value) -> Cookie {
         same_site: same_site
             .filter(|name| **name != "None" || cookie["secure"] == true)
             .map(|&name| name.to_owned()),
+        partition_key: None,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use graphql_parser::query::{Definition, OperationDefinition, parse_query};
+use graphql_parser::query::{Definition, OperationDefinition, Selection, parse_query};
 use regex::Regex;
 use serde_json::Value;
 
@@ -35,6 +35,26 @@ pub(super) fn operation(request: &PausedRequest<'_>, body: &Body) -> Option<Oper
         (None, in_body) => in_body,
         (in_url, None) if request.body.as_ref().is_some_and(Vec::is_empty) => in_url,
         (in_url, in_body) => Operation::of_batch([in_url, in_body]),
+    }
+}
+
+/// The field that a request calls, if it is one mutation with one field and names no record.
+pub(super) fn only_mutation(request: &PausedRequest<'_>, body: &Body) -> Option<String> {
+    if call(&as_object(request.query())).is_some() {
+        return None;
+    }
+    let document = parse_query::<&str>(body.json.as_ref()?["query"].as_str()?).ok()?;
+    let mut operations = document.definitions.iter().filter(|it| name_and_kind(it).is_some());
+    let (Some(Definition::Operation(OperationDefinition::Mutation(mutation))), None) =
+        (operations.next(), operations.next())
+    else {
+        return None;
+    };
+    match &mutation.selection_set.items[..] {
+        [Selection::Field(field)] if field.arguments.iter().all(|(name, _)| *name != "id") => {
+            Some(field.name.to_owned())
+        }
+        _ => None,
     }
 }
 

@@ -3,6 +3,7 @@
 use url::Url;
 
 use super::operation::{Kind, Operation};
+use super::refresh::Refresh;
 use super::{Allowance, Guard, PausedRequest, Purpose, is_named_for_sign_in};
 use crate::browser::{Phase, lock};
 use crate::lexicon::{is_static_file, page_risk, resource_risk, url_risk};
@@ -25,6 +26,8 @@ pub struct Situation {
     pub judges_redirects: bool,
     /// Whether [`Guard::url_filter`] applies.
     pub filters_urls: bool,
+    /// Whether the window is known. A token that a refresh brings to any other would be lost.
+    pub has_window: bool,
 }
 
 /// The guard's decision on a request.
@@ -63,7 +66,9 @@ impl Guard {
                 Kind::SocketMessage => {
                     !self.strict && (now.is_loading || matches!(now.phase, Phase::SigningIn { .. }))
                 }
-                Kind::Unknown | Kind::Mutation => false,
+                Kind::Unknown | Kind::Mutation => {
+                    !self.strict && now.has_window && self.is_token_refresh(request, now)
+                }
             };
         let is_probing = matches!(now.phase, Phase::Probing);
         let leaves =
@@ -87,6 +92,24 @@ impl Guard {
             let allowance =
                 if reason.is_none() { Allowance::of(&operation, now.is_loading) } else { None };
             Decision::Block { reason, allowance }
+        }
+    }
+
+    /// Whether a request is the app's own token refresh.
+    pub fn is_token_refresh(&self, request: &PausedRequest<'_>, now: &Situation) -> bool {
+        let has_passed_before = || {
+            let name: String = self.describe(request.method, request.url.as_str()).into();
+            // The URL of a GraphQL endpoint says nothing about its operations.
+            Operation::of(request, None).kind != Kind::Mutation
+                && lock(&self.inferred_reads).contains(&name)
+        };
+        match Refresh::of(request) {
+            Some(Refresh::Certain) => true,
+            // What a page sends before any input is not the work of a button.
+            Some(Refresh::Ambiguous) => {
+                now.is_loading || request.is_safe_method() || has_passed_before()
+            }
+            None => false,
         }
     }
 

@@ -8,6 +8,7 @@ mod judge;
 mod names;
 mod operation;
 mod pattern;
+mod refresh;
 mod request;
 mod sockets;
 

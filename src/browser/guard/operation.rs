@@ -128,7 +128,7 @@ pub(super) fn read_if(reads: bool) -> Kind {
 }
 
 /// Whether a request asks the server to treat it as one of another method.
-fn overrides_method(request: &PausedRequest<'_>, fields: &[(String, String)]) -> bool {
+pub(super) fn overrides_method(request: &PausedRequest<'_>, fields: &[(String, String)]) -> bool {
     let fields = fields.iter().map(|(name, value)| (name.as_str(), value.as_str()));
     request.headers.iter().copied().chain(fields).any(|(name, value)| {
         let name = name.to_ascii_lowercase();

@@ -309,3 +309,60 @@ proptest! {
         prop_assert!(!guard().permits(&request(&line, &body)));
     }
 }
+
+#[test]
+fn only_an_apps_own_token_refresh_passes() {
+    let passes = |guard: &Guard, line: &str, body: &str, is_loading| {
+        let now = Situation { has_window: true, ..on("/", is_loading) };
+        guard.decide(&request(line, body), &now) == Decision::Pass
+    };
+    let mutation = |fields: &str| {
+        format!(r#"{{"query":"mutation {{ {fields} }}","variables":{{"refreshToken":"abc"}}}}"#)
+    };
+    for (line, body) in [
+        ("POST /auth/refresh", r#"{"mode":"session"}"#),
+        ("POST /shop/api/v2/auth/refresh-token", ""),
+        ("POST /api/token/refresh/", r#"{"refresh":"abc"}"#),
+        ("POST /api/refresh", r#"{"refreshToken":"abc"}"#),
+        ("POST http://id.test/realms/7/token", "grant_type=refresh_token&refresh_token=abc"),
+        ("POST /auth/v1/token?grant_type=refresh_token", "{}"),
+        ("POST /graphql", &mutation("tokenRefresh { token }")),
+    ] {
+        let (usual, strict) = (guard(), Guard { strict: true, ..guard() });
+        assert!(passes(&usual, line, body, false), "{line}");
+        assert_eq!(usual.inferred_reads.lock().unwrap().len(), 1, "{line}");
+        assert!(!passes(&strict, line, body, true), "{line}");
+        assert!(!usual.permits(&request(line, body)), "{line} from no window");
+    }
+    for (line, body) in [
+        ("POST /api/tokens", "{}"),
+        ("POST /api/auth/token", "{}"),
+        ("POST /api/refresh", "{}"),
+        ("POST /api/feeds/7/refresh", ""),
+        ("POST /api/tokens/7/refresh", ""),
+        ("POST /api/token/rotate", ""),
+        ("POST /api/auth/users/refresh", ""),
+        ("POST /api/connections/7/auth/refresh", r#"{"refresh_token":"abc"}"#),
+        ("POST /auth/refresh-tokens", r#"{"name":"For CI"}"#),
+        ("POST /auth/token/refresh", r#"{"id":7}"#),
+        ("POST /auth/refresh/revoke", ""),
+        ("POST /auth/refresh?_method=DELETE", ""),
+        ("DELETE /auth/refresh", ""),
+        ("POST /oauth/token", "grant_type=client_credentials"),
+        ("POST /oauth/clients", "grant_type=refresh_token"),
+        ("POST /graphql", &mutation("refreshFeed { id }")),
+        ("POST /graphql", &mutation("refreshToken(id: 7) { token }")),
+        ("POST /graphql", &mutation("refreshToken { token } wipe")),
+        ("POST /auth/refresh", &mutation("wipe")),
+    ] {
+        assert!(!passes(&guard(), line, body, true), "{line} {body}");
+    }
+    // A button may replace an API token under these names, unless pages send the same as they load.
+    for line in ["POST /api/user/refresh-token", "POST /auth/api-token/refresh"] {
+        let guard = guard();
+        assert_eq!(
+            [false, true, false].map(|loads| passes(&guard, line, "", loads)),
+            [false, true, true]
+        );
+    }
+}

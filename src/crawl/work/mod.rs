@@ -5,6 +5,7 @@ mod probe;
 mod recent_links;
 mod site;
 mod stage;
+mod turns;
 mod visit;
 
 use std::sync::Arc;
@@ -13,6 +14,7 @@ pub(super) use self::error::FatalCrawlError;
 use self::error::JobError;
 pub(super) use self::recent_links::learn_recent_links;
 pub(super) use self::site::SharedSite;
+use self::turns::TokenUse;
 use super::job::{Finding, Job, NEEDS_LOGIN};
 use crate::browser::{BrowserError, explain};
 use crate::http::answered;
@@ -52,17 +54,7 @@ impl Worker {
         let mut renewed = false;
         loop {
             attempt += 1;
-            let (mut tab, session) = match self.tab.take() {
-                Some((tab, session)) if session == site.session_number().await => (tab, session),
-                _ => site.open_tab().await?,
-            };
-            let result = match job {
-                Job::Visit(visit) => visit::visit(&mut tab, &site, visit).await,
-                Job::Probe { click_path, controls } => {
-                    probe::probe(&mut tab, &site, click_path, controls).await
-                }
-            };
-            self.loads += tab.activity().take_loads();
+            let (tab, session, result) = self.try_in_turn(job).await?;
             let (status, cause) = match result {
                 Ok(finding) => {
                     self.tab = tab.is_responsive().then_some((tab, session));
@@ -101,6 +93,62 @@ impl Worker {
                 return Ok(failure(job, status, &cause));
             }
         }
+    }
+
+    /// Tries a job beside the others, and again alone if its page needs to refresh its token. Returns
+    /// the tab, the number of its session and the result.
+    async fn try_in_turn(
+        &mut self,
+        job: &Job,
+    ) -> Result<(Tab, u64, Result<Finding, JobError>), BrowserError> {
+        let site = self.site.clone();
+        let mut turn = site.turns.next().await;
+        loop {
+            let (mut tab, number) = self.newest_tab().await?;
+            let session = site.session().await;
+            let renewals = session.renewals();
+            tab.activity().refreshes(|it| it.held = !turn.may_refresh);
+            let sent = tab.activity().refreshes(|it| it.sent);
+            let result = match job {
+                Job::Visit(visit) => visit::visit(&mut tab, &site, visit).await,
+                Job::Probe { click_path, controls } => {
+                    probe::probe(&mut tab, &site, click_path, controls).await
+                }
+            };
+            let was_blocked = tab.activity().refreshes(|it| {
+                it.held = true;
+                it.was_blocked
+            });
+            tab.share_renewal().await;
+            let loads = tab.activity().take_loads();
+            self.loads += loads;
+            site.turns.learn(TokenUse {
+                loaded_page: loads > 0,
+                refreshed: tab.activity().refreshes(|it| it.sent) > sent,
+                renewed: session.renewals() > renewals,
+                rotates: session.renewals() > 0,
+            });
+            if !was_blocked || turn.may_refresh {
+                return Ok((tab, number, result));
+            }
+            drop((tab, turn));
+            turn = site.turns.alone().await;
+        }
+    }
+
+    /// The worker's tab or a new one, with the newest credentials, and the number of its session.
+    async fn newest_tab(&mut self) -> Result<(Tab, u64), BrowserError> {
+        let number = self.site.session_number().await;
+        let is_usable = |(tab, own): &(Tab, u64)| {
+            *own == number && !tab.activity().refreshes(|it| it.was_blocked)
+        };
+        let Some((mut tab, _)) = self.tab.take().filter(is_usable) else {
+            return self.site.open_tab().await;
+        };
+        if !tab.catch_up().await && tab.move_to(self.site.open_tab().await?.0).await.is_err() {
+            return self.site.open_tab().await;
+        }
+        Ok((tab, number))
     }
 }
 

@@ -8,6 +8,7 @@ use tokio::time::Instant;
 use url::Url;
 
 use super::FatalCrawlError;
+use super::turns::Turns;
 use crate::auth::{AuthError, AuthMethod};
 use crate::browser::{Browser, BrowserError, explain, launch, lock};
 use crate::crawl::action_links::ActionLinks;
@@ -15,7 +16,7 @@ use crate::crawl::robots::Robots;
 use crate::crawl::{CrawlError, Settings};
 use crate::extract::{ExtractedState, SiteScope, extract_state};
 use crate::http::answered;
-use crate::page::{Observation, ObservedControl, Session, Tab};
+use crate::page::{Observation, ObservedControl, SharedSession, Tab};
 
 /// The pauses before each look at a site that seems to be down, in seconds.
 const DOWN_PAUSES: [u64; 4] = [0, 1, 3, 6];
@@ -30,8 +31,9 @@ pub(in crate::crawl) struct SharedSite {
     /// The starts of the selectors of the site's "recently viewed" links.
     pub recent_links: Vec<String>,
     browser: Mutex<Option<Arc<dyn Browser>>>,
-    /// The session, and how often it has been renewed.
-    session: Mutex<(Arc<Session>, u64)>,
+    /// The session, and how often the user has been signed in again.
+    session: Mutex<(Arc<SharedSession>, u64)>,
+    pub(super) turns: Turns,
     next_load: std::sync::Mutex<Instant>,
 }
 
@@ -41,12 +43,12 @@ impl SharedSite {
         scope: SiteScope,
         browser: Arc<dyn Browser>,
         auth: AuthMethod,
-        session: Session,
+        session: Arc<SharedSession>,
         robots: Option<Arc<Robots>>,
         actions: Arc<ActionLinks>,
     ) -> Self {
         let next_load = (Instant::now() + settings.delay).into();
-        let (browser, session) = (Mutex::new(Some(browser)), Mutex::new((Arc::new(session), 0)));
+        let (browser, session) = (Mutex::new(Some(browser)), Mutex::new((session, 0)));
         Self {
             settings,
             scope,
@@ -56,13 +58,14 @@ impl SharedSite {
             recent_links: Vec::new(),
             browser,
             session,
+            turns: Turns::default(),
             next_load,
         }
     }
 
     /// Whether the site has set a cookie.
     pub(super) async fn has_cookies(&self) -> bool {
-        !self.session.lock().await.0.cookies.is_empty()
+        !self.session().await.current().cookies.is_empty()
     }
 
     /// The state of a page, without its "recently viewed" links and the lines that they stand in.
@@ -112,6 +115,10 @@ impl SharedSite {
         Ok(browser.clone())
     }
 
+    pub async fn session(&self) -> Arc<SharedSession> {
+        self.session.lock().await.0.clone()
+    }
+
     pub(super) async fn session_number(&self) -> u64 {
         self.session.lock().await.1
     }
@@ -119,8 +126,7 @@ impl SharedSite {
     pub async fn open_tab(&self) -> Result<(Tab, u64), BrowserError> {
         let (session, number) = self.session.lock().await.clone();
         let open = async || {
-            Tab::open(&*self.browser().await?, Some(session.clone()), self.settings.site.timeouts)
-                .await
+            Tab::open_shared(&*self.browser().await?, &session, self.settings.site.timeouts).await
         };
         // The browser may have died a moment ago, too late to be noticed.
         let tab = match open().await {
@@ -133,11 +139,12 @@ impl SharedSite {
     /// Called when a page asked for a login under session `number`. Says whether there is a newer
     /// session to try with; if not, the user is still signed in and that page needs another login.
     pub(super) async fn renew_session(&self, number: u64) -> Result<bool, FatalCrawlError> {
+        let _turn = self.turns.alone().await;
         let mut current = self.session.lock().await;
         if current.1 == number {
             tracing::info!("a page asked for a login, so the session is checked");
             match self.auth.renew(&*self.browser().await?, &self.settings.site, &current.0).await {
-                Ok(Some(session)) => *current = (Arc::new(session), number + 1),
+                Ok(Some(session)) => *current = (session, number + 1),
                 Ok(None) => return Ok(false),
                 Err(AuthError::LoginFailed { cause, .. }) => {
                     return Err(FatalCrawlError::SignedOut(format!(
@@ -187,6 +194,7 @@ impl SharedSite {
         for pause in DOWN_PAUSES {
             tokio::time::sleep(Duration::from_secs(pause)).await;
             let (mut tab, _) = self.open_tab().await?;
+            tab.activity().refreshes(|it| it.held = true);
             self.take_turn().await;
             cause = match (tab.load(url, None).await, tab.activity().document()) {
                 (_, Some(answer)) if answer.status >= 500 => answered(answer.status),

@@ -135,13 +135,15 @@ pub(super) async fn load(
 ) -> Result<LoadResult, JobError> {
     let mut retries = 0;
     while to_read || retries > 0 || !tab.is_fresh_at(url) {
-        if tab.may_hold_write().await {
+        check_refresh(tab)?;
+        if !tab.catch_up().await || tab.may_hold_write().await {
             tab.move_to(site.open_tab().await?.0).await?;
         }
         site.take_turn().await;
         // The user chose the start URL, wherever it leads.
         tab.activity().judge_redirects(url != site.settings.site.start.as_str());
         let loaded = tab.load(url, referrer).await;
+        check_refresh(tab)?;
         if let Some(PageRequest { url: to, refused: Some(reason) }) = tab.activity().pages().pop()
             && tab.activity().document().is_none()
         {
@@ -184,6 +186,15 @@ pub(super) async fn load(
     let mut seen = dismiss_overlays(tab, seen, site.scope.reach.max_rows, false).await?;
     seen.notes.extend(effects.dialogs.iter().map(|text| format!("The page said: {text}")));
     Ok(LoadResult::Page(Box::new(Loaded { seen, blocked: effects.blocked })))
+}
+
+/// Ends a job whose page was kept from refreshing its token. The worker then does it again, alone.
+fn check_refresh(tab: &Tab) -> Result<(), JobError> {
+    if tab.activity().refreshes(|it| it.was_blocked) {
+        Err(JobError::AskedToSignIn)
+    } else {
+        Ok(())
+    }
 }
 
 /// What a redirect that the guard stopped means. Apps send a user whose login has expired to their

@@ -55,11 +55,14 @@ async function observe(options) {
  * @param {Record<string, (argument: any) => unknown>} [more] Further entry points.
  */
 function start(storage, more) {
-  if (storage) restoreStorage(storage);
+  if (storage) {
+    restoreStorage(storage);
+    restoreDatabases(storage);
+  }
   installHooks();
   /** @type {Record<string, (argument: any) => unknown>} */
   const entries = {
-    ...{ observe, quiet, aim, beginAction, dropTimers, select, isSelector, selectContents, readStorage, hasDatabase, endVisit },
+    ...{ observe, quiet, aim, beginAction, dropTimers, select, isSelector, selectContents, readStorage, readSession, hasDatabase, endVisit },
     ...{ saveUrl, saveBlobs, within, shows, readWording, readUrl, kindOfField, readPager, readRoute, readLists, readRecord },
     ...{ nextFillStep, readBack, takesFiles, readMessages, readRowControls, outline, readShown },
     ...more,

@@ -1,6 +1,6 @@
 // Web storage: saving it with a login, and putting it back before each visit.
 
-/** @typedef {{origin: string, local: Record<string, string>, session: Record<string, string>}} Stored */
+/** @typedef {{origin: string, local: Record<string, string>, session: Record<string, string>, databases?: SavedDatabase[]}} Stored */
 
 /** A session storage key that is set once storage has been restored for the current visit. */
 const VISIT_MARK = "pwg:visit";
@@ -12,12 +12,22 @@ const CREDENTIAL_KEY = /token|auth|jwt|session|oidc|credential/i;
 function readStorage() {
   const copy = (/** @type {() => Storage} */ area) => {
     try {
-      return Object.fromEntries(Object.entries(area()).filter(([key]) => key !== VISIT_MARK));
+      return Object.fromEntries(Object.entries(area()).filter(([key]) => !key.startsWith("pwg:")));
     } catch {
       return {}; // The document may not use storage.
     }
   };
   return { origin: location.origin, local: copy(() => localStorage), session: copy(() => sessionStorage) };
+}
+
+/** How many of a page's links are searched for a session id. */
+const SAMPLED_LINKS = 50;
+
+/** @returns {Promise<object>} As `PageSession` in `page/session.rs` reads it. */
+async function readSession() {
+  const databases = await readDatabases();
+  const links = Array.from(document.links, (link) => link.href).filter((href) => href.startsWith(`${location.origin}/`));
+  return { stored: { ...readStorage(), databases }, url: location.href, links: links.slice(0, SAMPLED_LINKS) };
 }
 
 /**

@@ -7,6 +7,13 @@ use crate::model::{Control, Field, Form, State};
 use crate::query::ActionKind;
 use crate::replay::Plan;
 
+/// The lines by which a test starts signed in. Without the file, the user's Playwright configuration applies.
+const USE_SESSION: &str = r#"import { existsSync } from "node:fs";
+
+// To sign in, run `pwg login --export storage-state.json URL` in the folder where you run Playwright.
+if (existsSync("storage-state.json")) test.use({ storageState: "storage-state.json" });
+"#;
+
 /// A test that makes a plan's clicks, all in one tab, and checks where each leads. Steps that would
 /// write are commented out.
 pub fn playwright_test(plan: &Plan) -> String {
@@ -55,7 +62,8 @@ pub fn playwright_test(plan: &Plan) -> String {
         body.extend(submit(plan, stored, row.as_deref()));
     }
     format!(
-        "import {{ expect, test }} from \"@playwright/test\";\n\ntest({}, async ({{ page }}) => {{\n  {}\n}});\n",
+        "import {{ expect, test }} from \"@playwright/test\";\n{}\ntest({}, async ({{ page }}) => {{\n  {}\n}});\n",
+        if plan.signed_in { USE_SESSION } else { "" },
         string(&plan.goal),
         body.join("\n  ")
     )

@@ -6,7 +6,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::auth::{login_url, sign_in_by_config, sign_in_by_hand};
+use crate::auth::{
+    Transferred, export_session, import_session, login_url, sign_in_by_config, sign_in_by_hand,
+};
 use crate::crawl::CrawlError;
 use crate::tools::settings::BrowserFlags;
 use crate::tools::settings::values::web_url;
@@ -29,6 +31,12 @@ pub struct Args {
     #[arg(long, alias = "manual")]
     #[serde(default)]
     by_hand: bool,
+    /// Take the site's session from a Playwright storageState file or a Netscape cookies.txt
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["by_hand", "config", "export"])]
+    import: Option<PathBuf>,
+    /// Write the site's saved session as a Playwright storageState file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["by_hand", "config"])]
+    export: Option<PathBuf>,
     #[command(flatten)]
     #[serde(skip)]
     browser: BrowserFlags,
@@ -38,10 +46,29 @@ pub struct Args {
 pub struct SignedIn {
     /// The file that holds the saved session.
     pub session_path: PathBuf,
+    /// What an import took. Whether that signs anyone in has not been checked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub imported: Option<Transferred>,
+    /// What an export wrote.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exported: Option<Transferred>,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<SignedIn, Failure> {
-    let start = match args.site.or(args.host) {
+    let site = args.site.or(args.host);
+    let named_site = || {
+        let missing = Failure::usage("no site is named");
+        site.as_ref().ok_or(missing.hint("Give its URL after the file."))
+    };
+    if let Some(file) = &args.import {
+        let (session_path, taken) = import_session(&context.home, file, named_site()?)?;
+        return Ok(SignedIn { session_path, imported: Some(taken), exported: None });
+    }
+    if let Some(file) = &args.export {
+        let (session_path, written) = export_session(&context.home, file, named_site()?)?;
+        return Ok(SignedIn { session_path, imported: None, exported: Some(written) });
+    }
+    let start = match site {
         Some(site) if args.by_hand => site,
         site => login_url(&args.config, site.as_ref())?,
     };
@@ -58,7 +85,8 @@ pub fn run(args: Args, context: &Context) -> Result<SignedIn, Failure> {
         }
     };
     let signed_in = progress.block_on(progress.stop.run_until_cancelled(sign_in))?;
-    Ok(SignedIn { session_path: signed_in.ok_or(CrawlError::Interrupted)?? })
+    let session_path = signed_in.ok_or(CrawlError::Interrupted)??;
+    Ok(SignedIn { session_path, imported: None, exported: None })
 }
 
 /// With no input to read, only closing the window ends the login.

@@ -145,6 +145,7 @@ function seedStorage(saved) {
   const own = saved.find((stored) => stored.origin === location.origin);
   for (const [key, value] of Object.entries(own?.local ?? {})) localStorage.setItem(key, value);
   for (const [key, value] of Object.entries(own?.session ?? {})) sessionStorage.setItem(key, value);
+  restoreDatabases(saved);
 }
 
 /** @returns {Promise<string[]>} */
