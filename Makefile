@@ -31,7 +31,7 @@ build:
 	@bash -c '. scripts/env.sh && echo "Built $$pwg"'
 
 test:
-	@scripts/setup.sh compiler browser backends desktop utcp clients model readers neo4j frameworks servers widgets audit apps
+	@scripts/setup.sh compiler browser backends desktop utcp clients model readers neo4j frameworks servers widgets provider audit apps
 	@scripts/cargo.sh test
 	@PWG_MODEL=none audit/run.sh rapidoc django-admin datasette -- --out out/audit-quick
 

@@ -3,10 +3,10 @@ import globals from "globals";
 
 export default [
   // Fixtures other than the sample app misbehave on purpose.
-  { ignores: ["**/vendor/", "target/", "audit/", "fixtures/*", "!fixtures/demo/", "!fixtures/servers/"] },
+  { ignores: ["**/vendor/", "target/", "audit/", "fixtures/*", "!fixtures/demo/", "!fixtures/provider/", "!fixtures/servers/"] },
   js.configs.recommended,
   {
-    files: ["fixtures/servers/**/*.js"],
+    files: ["fixtures/provider/*.js", "fixtures/servers/**/*.js"],
     languageOptions: { globals: globals.node, parserOptions: { ecmaFeatures: { jsx: true } } },
     // ESLint does not see that JSX uses a component.
     rules: { "no-unused-vars": ["error", { varsIgnorePattern: "^[A-Z]" }] },

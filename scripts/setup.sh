@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs what is missing on Debian and Ubuntu. Elsewhere it says what to install.
 # Usage: setup.sh PART...    with the parts compiler, browser, backends, desktop, utcp, clients, model,
-# readers, neo4j, frameworks, servers, widgets, audit, apps and linters
+# readers, neo4j, frameworks, servers, widgets, provider, audit, apps and linters
 set -euo pipefail
 cd "$(dirname "$0")/.."
 . scripts/env.sh
@@ -254,6 +254,18 @@ setup_widgets() {
   cp fixtures/widgets/package.json "$folder/sources"
 }
 
+# The OpenID provider and the app in fixtures/provider.
+setup_provider() {
+  local folder=$cache/provider
+  cat fixtures/provider/* | cmp -s - "$folder/sources" && return
+  setup_node
+  echo "Installing an OpenID provider in $folder"
+  mkdir -p "$folder"
+  cp fixtures/provider/* "$folder/"
+  (cd "$folder" && npm install --silent --ignore-scripts --no-audit)
+  cat fixtures/provider/* >"$folder/sources"
+}
+
 setup_audit() {
   setup_python
   setup_node
@@ -286,9 +298,9 @@ setup_linters() {
   setup_node_packages
 }
 
-for part in "${@:?name a part: compiler, browser, backends, desktop, utcp, clients, model, readers, neo4j, frameworks, servers, widgets, audit, apps or linters}"; do
+for part in "${@:?name a part: compiler, browser, backends, desktop, utcp, clients, model, readers, neo4j, frameworks, servers, widgets, provider, audit, apps or linters}"; do
   case $part in
-  compiler | browser | backends | desktop | utcp | clients | model | readers | audit | apps | neo4j | frameworks | servers | widgets | linters) "setup_$part" ;;
+  compiler | browser | backends | desktop | utcp | clients | model | readers | audit | apps | neo4j | frameworks | servers | widgets | provider | linters) "setup_$part" ;;
   *) give_up "Unknown part: $part" ;;
   esac
 done

@@ -1,4 +1,4 @@
-//! A login that a person makes in a visible browser, as single sign-on and second factors need.
+//! A login that a person makes in a visible browser, as security keys and captchas need.
 
 use std::path::PathBuf;
 use std::time::Duration;

@@ -4,20 +4,38 @@ use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use unicode_normalization::UnicodeNormalization;
 use url::Url;
 
 use super::AuthError;
 use crate::advice::{Advice, advice};
 use crate::model::{SiteKey, hide_login, parse_typed_url};
-use crate::secrets::KeyringEntry;
 use crate::text_file::{json, spelling};
 
 const DEFAULT_SERVICE: &str = "pinchtab-webgraph";
 
 const EXAMPLE: &str = r#"{"example.com": {"url": "https://example.com/login", "username": "ada"}}"#;
 
-const KEYS: &[&str] =
-    &["url", "username", "userField", "passField", "submit", "successUrl", "keyringService"];
+const KEYS: &[&str] = &[
+    "url",
+    "username",
+    "userField",
+    "passField",
+    "submit",
+    "successUrl",
+    "keyringService",
+    "click",
+    "httpUsername",
+];
+
+/// Keys under which a secret has been put in the config by mistake, each with what it is and where it belongs.
+const SECRET_KEYS: &[(&str, &str, &str)] = &[
+    ("password", "a password", "PWG_PASSWORD"),
+    ("httpPassword", "a password", "PWG_HTTP_PASSWORD"),
+    ("totp", "a seed", "PWG_TOTP_SEED"),
+    ("totpSeed", "a seed", "PWG_TOTP_SEED"),
+    ("totpSecret", "a seed", "PWG_TOTP_SEED"),
+];
 
 /// One host's entry. The selectors are detected where they are not given.
 #[derive(Deserialize)]
@@ -25,13 +43,51 @@ const KEYS: &[&str] =
 pub struct Login {
     #[serde(deserialize_with = "web_url")]
     pub url: Url,
+    #[serde(default, deserialize_with = "account")]
     pub username: Option<String>,
+    #[serde(default, deserialize_with = "text")]
     pub user_field: Option<String>,
+    #[serde(default, deserialize_with = "text")]
     pub pass_field: Option<String>,
+    #[serde(default, deserialize_with = "text")]
     pub submit: Option<String>,
     /// Text that the URL holds after a good login.
+    #[serde(default, deserialize_with = "text")]
     pub success_url: Option<String>,
+    /// The texts of the controls to click, in order, before the form is looked for.
+    #[serde(default, deserialize_with = "texts")]
+    pub click: Vec<String>,
+    /// The account for HTTP authentication that stands in front of the form.
+    #[serde(default, deserialize_with = "account")]
+    pub http_username: Option<String>,
+    #[serde(default, deserialize_with = "text")]
     keyring_service: Option<String>,
+}
+
+/// A text without the white space around it. A blank one counts as absent.
+fn text<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
+    let given = Option::<String>::deserialize(from)?;
+    Ok(given.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty()))
+}
+
+/// A username, with its accents composed as a keyboard types them.
+fn account<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
+    match text(from)? {
+        Some(name) if name.contains(char::is_control) => {
+            Err(serde::de::Error::custom("it holds a line break or another control character"))
+        }
+        name => Ok(name.map(|name| name.nfc().collect())),
+    }
+}
+
+/// One text or a list of them.
+fn texts<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
+    let items = match Value::deserialize(from)? {
+        Value::Array(items) => items,
+        one => vec![one],
+    };
+    let read = items.into_iter().filter_map(|item| text(item).transpose());
+    read.collect::<Result<_, _>>().map_err(serde::de::Error::custom)
 }
 
 fn web_url<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Url, D::Error> {
@@ -70,10 +126,14 @@ impl Login {
     fn read(path: &Path, (host, entry): (&String, &Value)) -> Result<Self, AuthError> {
         let (host, mut keys) =
             (hide_login(host), entry.as_object().into_iter().flat_map(Map::keys));
-        if keys.any(|key| spelling::nearest(key, ["password"]).is_some()) {
+        let secret = keys.find_map(|key| {
+            let near = spelling::nearest(key, SECRET_KEYS.iter().map(|secret| secret.0))?;
+            SECRET_KEYS.iter().find(|secret| secret.0 == near)
+        });
+        if let Some((_, what, variable)) = secret {
             let cause = advice!(
-                "the entry for {host} holds a password";
-                "move it to the system keyring or PWG_PASSWORD"
+                "the entry for {host} holds {what}";
+                "move it to the system keyring or {variable}"
             );
             return Err(invalid(path, cause));
         }
@@ -87,15 +147,8 @@ impl Login {
         serde_path_to_error::deserialize(entry).map_err(|error| fault(error.to_string()))
     }
 
-    /// The password, from `PWG_PASSWORD` or else the keyring.
-    pub async fn password(&self) -> Result<String, AuthError> {
-        if let Some(given) = std::env::var("PWG_PASSWORD").ok().filter(|text| !text.is_empty()) {
-            return Ok(given);
-        }
-        let service = self.keyring_service.clone().unwrap_or_else(|| DEFAULT_SERVICE.to_owned());
-        let username = self.username.clone().unwrap_or_default();
-        let stored = KeyringEntry::new(&service, &username).get_async().await?;
-        stored.ok_or(AuthError::NoPassword { username, service })
+    pub fn keyring_service(&self) -> &str {
+        self.keyring_service.as_deref().unwrap_or(DEFAULT_SERVICE)
     }
 
     pub fn failed(&self, cause: impl Into<String>) -> AuthError {
@@ -139,4 +192,30 @@ fn entry_for<'a>(entries: &'a Map<String, Value>, site: &Url) -> Option<(&'a Str
 
 fn invalid(path: &Path, fault: Advice) -> AuthError {
     AuthError::LoginConfig { path: path.to_owned(), fault }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn parse(key: &str, value: Value) -> Result<Login, String> {
+        let entry = json!({ "url": "http://a.test/", key: value });
+        Login::read(Path::new("login.json"), (&"a.test".to_owned(), &entry))
+            .map_err(|it| it.to_string())
+    }
+
+    #[test]
+    fn texts_are_read_as_they_would_be_typed() {
+        let name = parse("username", json!(" Jose\u{301}\n")).unwrap().username;
+        assert_eq!(name.as_deref(), Some("Jos\u{e9}"));
+        assert_eq!(parse("passField", json!(" ")).unwrap().pass_field, None);
+        assert_eq!(
+            parse("click", json!(["Staff ", "", "Log in"])).unwrap().click,
+            ["Staff", "Log in"]
+        );
+        assert!(parse("username", json!("a\tda")).err().unwrap().contains("username: it holds"));
+        assert!(parse("click", json!(7)).err().unwrap().contains("click"));
+    }
 }

@@ -15,7 +15,15 @@ pub enum AuthError {
     /// The login config cannot be used.
     LoginConfig { path: PathBuf, fault: Advice },
     /// Neither the keyring nor the environment holds the password.
-    NoPassword { username: String, service: String },
+    NoPassword { username: String, service: String, variable: &'static str },
+    /// The seed for one-time codes in this place cannot be used.
+    BadSeed { place: &'static str, fault: &'static str },
+    /// This origin asks for HTTP authentication, and no login config is for it.
+    HttpAuthNeeded(String),
+    /// The server asks for HTTP authentication of this scheme, which is neither Basic nor Digest.
+    HttpAuthScheme(String),
+    /// The login at this URL uses HTTP authentication, which no saved session can hold.
+    HttpAuthUnsaved(String),
     /// The keyring was asked for the password, and did not answer.
     Keyring(#[from] KeyringTimeout),
     /// The site did not accept the login.
@@ -45,9 +53,25 @@ advise!(AuthError {
         cause: format!("cannot use the login config {}: {}", path.display(), fault.cause),
         next_step: fault.next_step.clone(),
     },
-    Self::NoPassword { username, service } => advice!(
+    Self::NoPassword { username, service, variable } => advice!(
         "there is no password for {username:?}";
-        "put it in the system keyring under the service {service:?}, or set PWG_PASSWORD"
+        "put it in the system keyring under the service {service:?}, or set {variable}"
+    ),
+    Self::BadSeed { place, fault } => advice!(
+        "the seed for one-time codes in {place} cannot be used: {fault}";
+        "give the key or the otpauth:// URI that the site shows when an authenticator app is set up"
+    ),
+    Self::HttpAuthNeeded(origin) => advice!(
+        "{origin} asks for HTTP authentication";
+        "give {} with a username and a url on that origin", spell_flags("a --login-config")
+    ),
+    Self::HttpAuthScheme(scheme) => advice!(
+        "the server asks for HTTP authentication by {scheme}, and pwg has only Basic and Digest";
+        "give an Authorization header with --header, or run `pwg login --by-hand URL`"
+    ),
+    Self::HttpAuthUnsaved(url) => advice!(
+        "the password for {url} is right, but a saved session cannot hold its HTTP authentication";
+        "crawl with {}", spell_flags("--login-config")
     ),
     Self::Keyring(error) => advice!("{error}"; "unlock or restart it, or set PWG_PASSWORD"),
     Self::LoginFailed { url, cause } => advice!(
@@ -56,7 +80,7 @@ advise!(AuthError {
     ),
     Self::SecondFactor { url, asked_at } => advice!(
         "the login is not complete: {asked_at} asks for a one-time code or another second factor, which pwg cannot give";
-        "run `pwg login --by-hand {url}`, and then leave out {}", spell_flags("--login-config")
+        "for an authenticator app, put its seed in PWG_TOTP_SEED; else run `pwg login --by-hand {url}`, and then leave out {}", spell_flags("--login-config")
     ),
     Self::NotSignedIn(text) => advice!(
         "the crawl was not signed in: {text}";

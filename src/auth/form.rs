@@ -1,14 +1,11 @@
-//! Recognising a login form, and filling it in.
+//! Recognising a login form.
 
-use super::AuthError;
-use super::config::Login;
-use super::second_factor;
-use crate::browser::{BrowserError, Key, Phase, explain};
+use super::{AuthError, second_factor};
+use crate::browser::{ChallengeOutcome, explain};
 use crate::http::answered;
-use crate::interact::{self, Click, OnCover};
+use crate::interact;
 use crate::lexicon::{Cue, Phrase, url_says_sign_in};
-use crate::model::url_contains;
-use crate::page::{Gesture, Observation, ObservedControl, ObservedField, ObservedForm, Ref, Tab};
+use crate::page::{Observation, ObservedControl, ObservedField, ObservedForm, Tab};
 
 fn is_password(field: &&ObservedField) -> bool {
     field.field.kind == "password"
@@ -41,7 +38,8 @@ pub fn is_login_page(seen: &Observation) -> bool {
     seen.forms.iter().filter(|form| !form.secondary).take(2).any(is_login)
 }
 
-fn offers(seen: &Observation, cue: Cue) -> bool {
+/// Whether a page has a control whose label is one of a cue's phrases.
+pub(super) fn offers(seen: &Observation, cue: Cue) -> bool {
     seen.controls.iter().any(|one| Phrase::new(&one.control.name).is(cue))
 }
 
@@ -55,116 +53,27 @@ pub(super) fn asks_to_sign_in(seen: &Observation) -> bool {
     is_login_page(seen) && !offers(seen, Cue::SignOut)
 }
 
-/// Fills in and sends a login form, in one step or with the password on a second screen. Gives
-/// the URL that it ends on.
-pub(super) async fn sign_in(
-    tab: &mut Tab,
-    login: &Login,
-    password: &str,
-) -> Result<String, AuthError> {
-    let mut seen = open(tab, login.url.as_str()).await?;
-    let phase = || Phase::SigningIn { secret: password.to_owned() };
-    let mut username = login.username.as_deref();
-    for _ in 0..2 {
-        let has_password =
-            |form: &&ObservedForm| form.fields.iter().any(|field| is_password(&field));
-        let is_login = |form: &&ObservedForm| {
-            buttons(form, &seen).any(|button| says_sign_in(&button.control.name))
-        };
-        let mut forms = seen.forms.iter().filter(has_password);
-        let form = forms
-            .clone()
-            .find(is_login)
-            .or(forms.next())
-            .or(seen.forms.iter().find(|form| !form.secondary));
-        let fields = || form.into_iter().flat_map(|form| &form.fields);
-        let secret = fields().find(is_password).map(|field| field.element);
-        let named = fields()
-            .take_while(|field| !is_password(field))
-            .filter(is_typed)
-            .last()
-            .map(|field| field.element);
-        let secret = pick(tab, login, &login.pass_field, secret).await?;
-        if let Some(name) = username.take() {
-            let field = pick(tab, login, &login.user_field, named).await?;
-            tab.fill(
-                field.ok_or_else(|| {
-                    login.failed("no field for the username was found; name it with userField")
-                })?,
-                name,
-            )
-            .await?;
-        } else if secret.is_none() {
-            break;
-        }
-        if let Some(field) = secret {
-            tab.fill(field, password).await?;
-        }
-        let says_go = |button: &&ObservedControl| {
-            let label = Phrase::new(&button.control.name);
-            label.is(Cue::SignIn) || label.is(Cue::NextStep)
-        };
-        let own = form.and_then(|form| {
-            buttons(form, &seen)
-                .find(says_go)
-                .map(|button| button.element)
-                .or(form.submits.first().copied())
-        });
-        let button = pick(tab, login, &login.submit, own).await?;
-        let click = Click { gesture: Gesture::Click, phase: phase(), on_cover: OnCover::Fail };
-        if click.on(tab, &mut seen, |_| button).await?.is_err() {
-            tab.press(Key::Enter, phase()).await?;
-        }
-        let before = std::mem::replace(&mut seen, tab.observe(0, false).await?);
-        if secret.is_some() {
-            return confirm(tab, login, password, &before, &seen).map(|()| seen.url);
-        }
-    }
-    Err(login.failed("no password field was found; name it with passField"))
+/// Whether a page is an early screen of a login, which asks for the name alone or only offers ways in.
+pub(super) fn starts_login(seen: &Observation) -> bool {
+    let leads_on = |one: &ObservedControl| {
+        let label = Phrase::new(&one.control.name);
+        let asks = seen.forms.iter().any(|form| !form.secondary);
+        let signs_in = label.is(Cue::SignIn) || label.mentions(Cue::UsePassword);
+        !one.control.navigation && (signs_in || (asks && label.is(Cue::NextStep)))
+    };
+    seen.headings.first().into_iter().chain([&seen.title]).any(|title| says_sign_in(title))
+        && second_factor::is_sparse(seen)
+        && seen.controls.iter().any(leads_on)
+        && !offers(seen, Cue::SignOut)
 }
 
-/// The element that the config names, else the one that was detected.
-async fn pick(
-    tab: &Tab,
-    login: &Login,
-    selector: &Option<String>,
-    detected: Option<Ref>,
-) -> Result<Option<Ref>, AuthError> {
-    match selector.as_deref().filter(|selector| !selector.trim().is_empty()) {
-        Some(selector) => match tab.select(selector).await {
-            Err(error @ BrowserError::BadSelector(_)) => Err(login.failed(error.to_string())),
-            found => Ok(found?),
-        },
-        None => Ok(detected),
+/// The error for an HTTP challenge that pwg had no answer to.
+pub(super) fn unmet_challenge(outcome: &ChallengeOutcome) -> Option<AuthError> {
+    match outcome {
+        ChallengeOutcome::NoAccount(origin) => Some(AuthError::HttpAuthNeeded(origin.clone())),
+        ChallengeOutcome::Unsupported(scheme) => Some(AuthError::HttpAuthScheme(scheme.clone())),
+        _ => None,
     }
-}
-
-fn confirm(
-    tab: &Tab,
-    login: &Login,
-    password: &str,
-    before: &Observation,
-    after: &Observation,
-) -> Result<(), AuthError> {
-    if second_factor::holds_up_login(after) {
-        return Err(second_factor::error(&login.url, after));
-    }
-    let still_asks =
-        after.forms.iter().any(|form| form.fields.iter().filter(is_password).count() == 1);
-    let refused = tab.activity().error_status();
-    let cause = match (&login.success_url, refused) {
-        (Some(part), _) if url_contains(&after.url, part) && !is_login_page(after) => return Ok(()),
-        _ if still_asks => "the page still asks for a password".to_owned(),
-        (Some(part), _) => format!("the URL afterwards does not contain {part:?}"),
-        (None, Some(status)) => answered(status),
-        (None, _) => return Ok(()),
-    };
-    let is_new = |text: &&String| {
-        !before.blocks.iter().any(|block| block.text == **text) && !text.contains(password)
-    };
-    let said =
-        after.blocks.iter().map(|block| &block.text).find(is_new).filter(|text| text.len() < 300);
-    Err(login.failed(said.map_or(cause.clone(), |said| format!("{cause}, and says “{said}”"))))
 }
 
 /// Loads a page that a crawl cannot do without.
@@ -174,6 +83,10 @@ pub(super) async fn open(tab: &mut Tab, url: &str) -> Result<Observation, AuthEr
     match (tab.activity().document(), seen) {
         // Some login pages come with 401 or 403.
         (_, Ok(seen)) if is_login_page(&seen) => Ok(seen),
+        (Some(answer), _) if answer.status == 401 => {
+            let unmet = tab.activity().challenge().as_ref().and_then(unmet_challenge);
+            Err(unmet.unwrap_or_else(|| unreachable(answered(answer.status))))
+        }
         (Some(answer), _) if answer.status >= 400 => Err(unreachable(answered(answer.status))),
         (Some(answer), _) if !answer.is_html => {
             Err(unreachable("it is a file, not a page".to_owned()))

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use url::Url;
 
 use super::config::Login;
+use super::credentials::Credentials;
 use super::form::{self, open};
 use super::saved::{self, SessionFile, last_config};
-use super::{AuthError, SiteSettings, StartPage, second_factor};
+use super::{AuthError, SiteSettings, StartPage, second_factor, steps};
 use crate::browser::Browser;
 use crate::lexicon::url_says_sign_in;
 use crate::model::{SiteKey, url_contains};
@@ -22,7 +23,7 @@ pub enum AuthMethod {
     Open(Option<String>),
     Password {
         login: Box<Login>,
-        password: String,
+        credentials: Box<Credentials>,
     },
     /// With the session in this file.
     Saved(PathBuf),
@@ -73,7 +74,7 @@ impl AuthMethod {
             match Login::for_site(path, &settings.start)? {
                 Some(login) => {
                     return Ok(Self::Password {
-                        password: login.password().await?,
+                        credentials: Credentials::read(&login, home).await?.into(),
                         login: login.into(),
                     });
                 }
@@ -110,13 +111,15 @@ impl AuthMethod {
         }
     }
 
-    /// Has the login's password masked wherever a page repeats it. A password that is part of the
+    /// Has the login's secrets masked wherever a page repeats them. A password that is part of the
     /// user name or of the start URL is left alone: masking it would spoil the site's own URLs.
     pub fn mask_password(&self, settings: &SiteSettings, redactor: &mut Redactor) {
-        if let Self::Password { login, password } = self {
+        if let Self::Password { login, credentials } = self {
             let public = [settings.start.as_str(), login.username.as_deref().unwrap_or_default()];
-            if !public.iter().any(|text| text.to_lowercase().contains(&password.to_lowercase())) {
-                redactor.add_if_distinctive(password);
+            for secret in credentials.secrets(login) {
+                if !public.iter().any(|text| text.to_lowercase().contains(&secret.to_lowercase())) {
+                    redactor.add_if_distinctive(&secret);
+                }
             }
         }
     }
@@ -141,10 +144,12 @@ impl AuthMethod {
             || url_says_sign_in(&path)
             || matches!(self, Self::Password { login, .. } if login.url.as_str() == url && login.url != settings.start);
         // The settings of a second factor have a form for a code too, and are a page like any other.
-        let was_sent_to_code = (seen.url != url || url == settings.start.as_str())
+        let was_sent = seen.url != url || url == settings.start.as_str();
+        let was_sent_to_code = was_sent
             && !second_factor::mentions_second_factor(&path)
             && second_factor::asks_for_code(seen);
-        let asks = form::is_login_page(seen) || was_sent_to_code;
+        let asks =
+            form::is_login_page(seen) || was_sent_to_code || (was_sent && form::starts_login(seen));
         !is_login_page && (marked(&seen.url) || (self.is_signed_in(settings) && asks))
     }
 
@@ -160,16 +165,15 @@ impl AuthMethod {
         } else {
             (Tab::open(browser, None, settings.timeouts).await?, None)
         };
-        if let Self::Password { login, password } = self {
-            form::sign_in(&mut tab, login, password).await?;
-        }
-        if matches!(self, Self::Password { .. }) {
+        if let Self::Password { login, credentials } = self {
+            steps::sign_in(&mut tab, login, credentials, &settings.start).await?;
             tab.learn_session_id().await;
         }
         let start = settings.start.as_str();
         let seen = open(&mut tab, start).await;
         let shut_out = match &seen {
             Ok(seen) => self.is_shut_out(settings, start, seen),
+            Err(AuthError::HttpAuthNeeded(_) | AuthError::HttpAuthScheme(_)) => false,
             Err(_) => tab
                 .activity()
                 .document()
@@ -179,7 +183,7 @@ impl AuthMethod {
             && shut_out
             && second_factor::asks_for_code(seen)
         {
-            return Err(second_factor::error(&settings.start, seen));
+            return Err(second_factor::error(&settings.start, &seen.url));
         }
         match self {
             Self::Password { login, .. } if shut_out => {

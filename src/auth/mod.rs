@@ -2,6 +2,7 @@
 
 mod by_hand;
 mod config;
+mod credentials;
 mod error;
 mod exchange;
 mod form;
@@ -10,6 +11,8 @@ mod saved;
 mod second_factor;
 mod settings;
 mod start_page;
+mod steps;
+mod totp;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -19,6 +22,7 @@ use url::Url;
 pub use self::by_hand::sign_in_by_hand;
 use self::config::Login;
 pub use self::config::login_url;
+use self::credentials::Credentials;
 pub use self::error::AuthError;
 pub use self::exchange::{Transferred, export_session, import_session};
 pub use self::form::is_login_page;
@@ -40,13 +44,15 @@ pub async fn sign_in_by_config(
     config: &Path,
 ) -> Result<PathBuf, AuthError> {
     let login = Login::required(config, Some(&settings.start))?;
-    let password = login.password().await?;
+    let credentials = Credentials::read(&login, home).await?;
     let browser = launch(&settings.browser).await?;
     let mut tab = Tab::open(&*browser, None, settings.timeouts).await?;
-    let mut redactor = home.redactor()?;
-    redactor.add_credential(&password);
-    let landed = form::sign_in(&mut tab, &login, &password).await;
-    let landed = landed.map_err(|error| error.masked(&redactor))?;
+    tab.redactor = home.redactor()?;
+    let landed = steps::sign_in(&mut tab, &login, &credentials, &settings.start).await?;
+    if tab.activity().http_auth().is_in_use() {
+        browser.close().await;
+        return Err(AuthError::HttpAuthUnsaved(login.url.to_string()));
+    }
     let session = tab.session().await?;
     browser.close().await;
     saved::save(home, &SiteKey::of(&Url::parse(&landed).unwrap_or(login.url)), &session)
@@ -61,8 +67,8 @@ pub async fn sign_in_tab(
 ) -> Result<Option<Arc<SharedSession>>, AuthError> {
     match AuthMethod::choose_again(home, &mut settings).await? {
         AuthMethod::Open(_) => Ok(None),
-        AuthMethod::Password { login, password } => {
-            form::sign_in(tab, &login, &password).await?;
+        AuthMethod::Password { login, credentials } => {
+            steps::sign_in(tab, &login, &credentials, &settings.start).await?;
             tab.learn_session_id().await;
             Ok(None)
         }

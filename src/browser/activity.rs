@@ -10,8 +10,9 @@ use url::Url;
 
 use super::api_writes::ApiWrites;
 use super::guard::{Allowance, Decision, Guard, PausedRequest, Purpose, Situation, Verdict};
+use super::http_auth::{Challenge, Challenges};
 use super::refreshes::Refreshes;
-use super::{Phase, lock};
+use super::{ChallengeOutcome, HttpAccount, HttpAuth, Phase, lock};
 use crate::lexicon::url_risk;
 use crate::model::{Request, Skip};
 
@@ -102,6 +103,9 @@ struct Log {
     now: Situation,
     /// Whether the sign-in has yet to make its first write.
     submit_due: bool,
+    /// Whether this step of a sign-in has been seen to send its secret.
+    secret_sent: bool,
+    challenges: Challenges,
     /// The pages that this action has asked for, redirects included.
     pages: Vec<PageRequest>,
     /// Whether a page has been let through that has not yet replaced the document.
@@ -164,12 +168,51 @@ impl Activity {
         let mut log = lock(&self.log);
         log.submit_due = matches!(phase, Phase::SigningIn { .. });
         log.refreshes.login_changed |= matches!(phase, Phase::SigningIn { .. });
+        log.secret_sent = false;
         log.now.is_loading &= matches!(phase, Phase::Loading);
         log.now.phase = phase;
         log.now.page_asked = false;
         log.pages.clear();
         log.running.clear();
         log.asked.clear();
+    }
+
+    /// Ends the permission that a step of a sign-in has for one write of any name.
+    pub fn end_submit(&self) {
+        lock(&self.log).submit_due = false;
+    }
+
+    /// Whether the present step of a sign-in has been seen to send its secret.
+    pub fn has_sent_secret(&self) -> bool {
+        lock(&self.log).secret_sent
+    }
+
+    /// Notes a WebSocket's message. One that signs in takes the place of the sign-in's first write.
+    pub(super) fn socket_sent(&self, message: &str) {
+        let log = &mut *lock(&self.log);
+        if let Phase::SigningIn { secret } = &log.now.phase {
+            let quoted = serde_json::to_string(secret).unwrap_or_default();
+            if message.contains(secret) || message.contains(&quoted) {
+                (log.submit_due, log.secret_sent) = (false, true);
+            }
+        }
+    }
+
+    /// The browser's accounts for HTTP authentication.
+    pub fn http_auth(&self) -> &HttpAuth {
+        &self.guard.http_auth
+    }
+
+    /// What became of the last HTTP challenge since [`Self::forget_document`]. The page's own counts
+    /// before one to a frame or a script.
+    pub fn challenge(&self) -> Option<ChallengeOutcome> {
+        let challenges = &lock(&self.log).challenges;
+        challenges.to_page.clone().or(challenges.to_part.clone())
+    }
+
+    /// The account to answer an HTTP challenge with, if it is to be answered.
+    pub(super) fn answer_challenge(&self, challenge: &Challenge<'_>) -> Option<HttpAccount> {
+        self.guard.http_auth.answer(challenge, &mut lock(&self.log).challenges)
     }
 
     /// Sets whether the redirects of the pages that pwg loads are judged like links.
@@ -272,7 +315,8 @@ impl Activity {
 
     /// Forgets the last document's response, so that it is not mistaken for the next one's.
     pub fn forget_document(&self) {
-        lock(&self.log).document = None;
+        let log = &mut *lock(&self.log);
+        (log.document, log.challenges.to_page, log.challenges.to_part) = (None, None, None);
     }
 
     /// A number that grows with each document, until [`Self::take_loads`].
@@ -336,7 +380,9 @@ impl Activity {
         let log = &mut *lock(&self.log);
         let signs_in = match &log.now.phase {
             Phase::SigningIn { secret } if !request.is_safe_method() => {
-                self.guard.is_sign_in(request, secret, &mut log.submit_due)
+                let body = String::from_utf8_lossy(request.body.as_deref().unwrap_or_default());
+                log.secret_sent |= body.contains(secret);
+                self.guard.is_sign_in(request, log.now.page.as_ref(), secret, &mut log.submit_due)
             }
             _ => false,
         };
@@ -429,6 +475,7 @@ impl Activity {
             log.refreshes.forget_requests();
             log.effects.blocked.clear(); // These are what the last document sent as it unloaded.
             log.asked.clear();
+            log.submit_due = false;
             log.now.is_loading |= std::mem::take(&mut log.page_due);
         });
     }

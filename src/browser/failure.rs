@@ -18,7 +18,7 @@ const DESCRIPTIONS: &[(&str, &str)] = &[
     ("CERT", "its certificate is not trusted"),
     ("SSL", "it does not speak HTTPS"),
     ("UNSAFE_PORT", "browsers refuse this port"),
-    ("AUTH", "it asks for HTTP authentication, which --header can give"),
+    ("AUTH", "it asks for HTTP authentication, which a login config can give"),
 ];
 
 /// Why a request got no complete response.

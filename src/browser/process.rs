@@ -46,7 +46,9 @@ impl Supervised {
         let log = std::fs::File::create(folder.path().join("stderr"))?;
         let mut command = make(folder.path())?;
         command.process_group(0).stdin(Stdio::null()).stdout(Stdio::null()).stderr(log);
-        command.env_remove("PWG_PASSWORD").env_remove("NEO4J_PASSWORD");
+        for secret in ["PWG_PASSWORD", "PWG_HTTP_PASSWORD", "PWG_TOTP_SEED", "NEO4J_PASSWORD"] {
+            command.env_remove(secret);
+        }
         let program = command.spawn().inspect_err(|_| drop(watchdog.wait()))?;
         if let Some(input) = &mut watchdog.stdin {
             io::Write::write_all(input, format!("{}\n", program.id()).as_bytes())?;

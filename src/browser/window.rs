@@ -6,6 +6,7 @@ use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::guard::RELEASE_SOCKETS;
 use super::{Activity, BrowserError, Devtools, Events, Input};
 
 /// A running browser. Dropping it ends it, if pwg started it.
@@ -48,6 +49,15 @@ pub trait Window: Send + Sync {
     /// Stops the sockets of the window's documents and workers from sending, until the next
     /// document, and returns the URLs of those that tried since the last call.
     async fn hold_sockets(&self) -> Vec<String>;
+
+    /// Lets the sockets that [`Self::hold_sockets`] has stopped send again.
+    async fn release_sockets(&self) {
+        match self.devtools() {
+            Some(devtools) => devtools.release_sockets().await,
+            // It fails only if the document has gone, and its sockets with it.
+            None => drop(self.evaluate(RELEASE_SOCKETS).await),
+        }
+    }
 
     /// Closes the windows that this one opened.
     async fn close_popups(&self);

@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind};
 use std::time::Duration;
 
 use encoding_rs::{Encoding, UTF_8};
-use reqwest::header::{CONTENT_TYPE, HeaderName, LOCATION};
+use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderName, LOCATION, WWW_AUTHENTICATE};
 use reqwest::{Client, ClientBuilder, NoProxy, Proxy, Response};
 use tokio::sync::OnceCell;
 use url::Url;
@@ -71,11 +71,7 @@ impl Fetcher {
     async fn follow_redirects(&self, url: &Url) -> Result<Response, FetchError> {
         let mut url = url.clone();
         for _ in 0..=MAX_REDIRECTS {
-            let mut request = self.client_for(&url).await?.get(url.clone());
-            for (name, value) in self.guard.headers_for(&url) {
-                request = request.header(name, value);
-            }
-            let response = request.send().await?;
+            let response = self.send(&url).await?;
             let next = header(&response, LOCATION).and_then(|location| url.join(&location).ok());
             match (response.status().as_u16(), next) {
                 (200..300, _) => return Ok(response),
@@ -84,6 +80,24 @@ impl Fetcher {
             }
         }
         Err(FetchError::TooManyRedirects)
+    }
+
+    /// Sends a GET, and once more with the login's account if the server asks for one.
+    async fn send(&self, url: &Url) -> reqwest::Result<Response> {
+        let client = self.client_for(url).await?;
+        let get = || {
+            let headers = self.guard.headers_for(url).iter();
+            headers.fold(client.get(url.clone()), |get, (name, value)| get.header(name, value))
+        };
+        let response = get().send().await?;
+        let challenges = response.headers().get_all(WWW_AUTHENTICATE).into_iter();
+        let challenges = challenges.filter_map(|header| header.to_str().ok());
+        match self.guard.http_auth.authorization(url, challenges) {
+            Some(answer) if response.status() == 401 => {
+                get().header(AUTHORIZATION, answer).send().await
+            }
+            _ => Ok(response),
+        }
     }
 
     /// A client with the proxy that the browser uses: the named one, else that of the environment,

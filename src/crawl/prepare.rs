@@ -14,7 +14,7 @@ use super::work::{SharedSite, learn_recent_links};
 use super::{CrawlError, Settings};
 use crate::advice::spell_flags;
 use crate::auth::{AuthMethod, StartPage};
-use crate::browser::launch;
+use crate::browser::{HttpAuth, launch};
 use crate::extract::SiteScope;
 use crate::model::SiteKey;
 use crate::store::Home;
@@ -36,6 +36,9 @@ pub(super) async fn prepare(
     auth: AuthMethod,
     whole: bool,
 ) -> Result<Prepared, CrawlError> {
+    let mut settings = settings.clone();
+    // Settings may serve several crawls, and one's password is not the next one's.
+    settings.site.browser.guard.http_auth = HttpAuth::default();
     let robots = Arc::new(Robots::new(&settings.site.browser));
     let obeys_robots = !settings.site.access.ignore_robots && !auth.is_signed_in(&settings.site);
     let mut redactor = data_folder.redactor()?;
@@ -46,7 +49,6 @@ pub(super) async fn prepare(
         auth.user(&settings.site),
         redactor,
     )?);
-    let mut settings = settings.clone();
     settings.site.browser.guard.inferred_reads = Arc::default();
     settings.site.browser.guard.url_filter = Some(Arc::new(CrawlFilter {
         exclude: settings.reach.exclude.clone(),

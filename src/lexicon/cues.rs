@@ -52,6 +52,38 @@ pub enum Cue {
     Next,
     /// Names a second factor of a login, or its one-time code.
     SecondFactor,
+    /// Makes an account.
+    SignUp,
+    /// Sets, changes or resets a password.
+    NewPassword,
+    /// Chooses to sign in by password.
+    UsePassword,
+    /// Names a way to sign in that does not take the app's password, or a public identity provider.
+    OtherLogin,
+    SingleSignOn,
+    /// Labels the field for the name of an account.
+    Username,
+    /// Sends a step of a login, without saying so.
+    Proceed,
+    /// Declines an offer and goes on.
+    NotNow,
+    StaySignedIn,
+    /// Asks to let an app use an account.
+    Authorize,
+    /// Answers such a question with yes.
+    Grant,
+    /// Names terms or a policy to agree to.
+    Terms,
+    /// Labels a field for a code of any kind.
+    Code,
+    /// Names an app that makes one-time codes.
+    Authenticator,
+    /// Says that a code was sent by mail or phone.
+    SentCode,
+    /// Sets a second factor up.
+    SetUp,
+    /// Says that a login was refused.
+    LoginRefused,
     /// The next step of a form.
     NextStep,
     /// Names a month or weekday.
@@ -208,7 +240,7 @@ mod tests {
         assert_eq!(LANGUAGES.len(), FILES.len());
         // The names of all languages are in one file.
         let own = |file: &Language| file.cues.keys().filter(|cue| **cue != Cue::Language).count();
-        assert!(LANGUAGES.iter().all(|language| own(language) == 18));
+        assert!(LANGUAGES.iter().all(|language| own(language) == 35));
         assert!(pattern(&relative_time_pattern()).is_match("vor 3 minuten"));
     }
 

@@ -306,6 +306,7 @@ impl Session {
         }
         let page = self.tabs.current_mut();
         let login = open::sign_in(page, &self.home, &self.options, url, &self.notes).await;
+        self.secrets.learn_passwords(&page.tab.redactor.credentials());
         Recording::restart(page, &mut self.secrets);
         let login = login?;
         self.entered.insert(site);

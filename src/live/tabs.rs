@@ -11,7 +11,7 @@ use url::Url;
 use super::notes::Notes;
 use super::page::Page;
 use super::{Fault, LiveError, Options};
-use crate::browser::{Phase, Tabs};
+use crate::browser::{Launch, Phase, Tabs};
 use crate::page::{self, SharedSession, live_script};
 use crate::secrets::Redactor;
 
@@ -25,6 +25,8 @@ pub const BRIEFLY: Duration = Duration::from_secs(2);
 /// The tabs of a session, one of which is the current one.
 pub struct TabSet {
     options: Options,
+    /// Kept for a browser that is started again, so that it has the accounts for HTTP authentication.
+    launch: Launch,
     browser: Tabs,
     current: Page,
     others: Vec<Page>,
@@ -39,17 +41,19 @@ pub struct TabSet {
     notes: Notes,
 }
 
-async fn launch(options: &Options) -> Result<Tabs, LiveError> {
-    Ok(Tabs::start(&options.launch(), options.attach.as_deref(), live_script()).await?)
+async fn start_browser(options: &Options, launch: &Launch) -> Result<Tabs, LiveError> {
+    Ok(Tabs::start(launch, options.attach.as_deref(), live_script()).await?)
 }
 
 impl TabSet {
     /// Starts or attaches to a browser, and opens an empty tab.
     pub async fn start(options: &Options, notes: Notes) -> Result<Self, LiveError> {
-        let mut browser = launch(options).await?;
+        let launch = options.launch();
+        let mut browser = start_browser(options, &launch).await?;
         Ok(Self {
             options: options.clone(),
             current: Page::new(browser.open().await?, 1, 1),
+            launch,
             browser,
             others: Vec::new(),
             last_number: 1,
@@ -240,7 +244,7 @@ impl TabSet {
             return Ok(());
         };
         if relaunches {
-            self.browser = launch(&self.options).await?;
+            self.browser = start_browser(&self.options, &self.launch).await?;
             self.others.clear();
         }
         let fresh =

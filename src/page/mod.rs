@@ -9,6 +9,7 @@ mod download;
 mod failure;
 mod filling;
 mod locate;
+mod login;
 mod messages;
 mod observation;
 mod picture;
@@ -27,6 +28,7 @@ pub use self::databases::Database;
 pub use self::download::{Downloaded, safe_file_name, split_extension};
 pub use self::failure::{ActFailure, Acted};
 pub use self::locate::is_same_record;
+pub use self::login::LoginField;
 pub use self::messages::PageMessage;
 pub use self::observation::{
     Layer, MAX_URL, Observation, ObservedControl, ObservedField, ObservedForm, Ref,

@@ -33,6 +33,7 @@ const LIBRARY: &str = concat!(
     include_str!("js/typing.js"),
     include_str!("js/calendars.js"),
     include_str!("js/filling.js"),
+    include_str!("js/login.js"),
     include_str!("js/messages.js"),
     include_str!("js/shown.js"),
     include_str!("js/downloads.js"),

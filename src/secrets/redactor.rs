@@ -70,6 +70,12 @@ impl Redactor {
         }
     }
 
+    /// The passwords and cookies that it has learnt.
+    pub fn credentials(&self) -> Vec<String> {
+        let learnt = self.known.iter().filter(|known| known.kind != Kind::Registered);
+        learnt.map(|known| known.value.clone()).collect()
+    }
+
     fn add(&mut self, value: &str, kind: Kind, mask: &str) {
         if !value.trim().is_empty() && self.known.iter().all(|known| known.value != value) {
             self.known.push(Known::new(value, kind, mask));

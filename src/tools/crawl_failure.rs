@@ -35,12 +35,14 @@ impl From<AuthError> for Failure {
             AuthError::Store(error) => return error.into(),
             AuthError::Browser(error) => return CrawlError::Browser(error).into(),
             AuthError::Unreachable { .. } => Status::SiteUnreachable,
-            AuthError::LoginConfig { .. } => Status::InvalidLoginConfig,
+            AuthError::LoginConfig { .. } | AuthError::BadSeed { .. } => Status::InvalidLoginConfig,
             AuthError::Exchange(_) => Status::Unusable,
-            AuthError::LoginLeftOut(_) => Status::LoginNeeded,
+            AuthError::LoginLeftOut(_) | AuthError::HttpAuthNeeded(_) => Status::LoginNeeded,
             AuthError::NoPassword { .. } | AuthError::Keyring(_) => Status::NoPassword,
             AuthError::LoginFailed { .. }
             | AuthError::SecondFactor { .. }
+            | AuthError::HttpAuthScheme(_)
+            | AuthError::HttpAuthUnsaved(_)
             | AuthError::NotSignedIn(_)
             | AuthError::Session { .. } => Status::LoginFailed,
         };

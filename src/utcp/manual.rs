@@ -28,6 +28,8 @@ const INHERITED_BY_BROWSER: &[&str] = &[
     "PWG_BROWSER",
     "PWG_KEEP",
     "PWG_PASSWORD",
+    "PWG_HTTP_PASSWORD",
+    "PWG_TOTP_SEED",
     "HTTP_PROXY",
     "HTTPS_PROXY",
     "NO_PROXY",

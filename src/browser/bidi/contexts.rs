@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::intercept::{self, header};
 use crate::browser::guard::Purpose;
@@ -170,8 +170,7 @@ impl Listener for Contexts {
                 }
             }
             "network.authRequired" if paused => {
-                let reply = json!({ "request": params["request"]["request"], "action": "cancel" });
-                connection.tell("", "network.continueWithAuth", reply);
+                intercept::answer_challenge(connection, context.as_deref(), params);
             }
             _ => {}
         }

@@ -9,6 +9,7 @@ use url::Url;
 
 use super::contexts::Context;
 use crate::browser::guard::{PausedRequest, Purpose, Verdict};
+use crate::browser::http_auth::Challenge;
 use crate::browser::rpc::Connection;
 use crate::browser::{Guard, lock, text};
 
@@ -77,6 +78,27 @@ fn decide(
         reply["headers"] = request.headers_with(&added).map(pair).collect();
     }
     connection.tell("", "network.continueRequest", reply);
+}
+
+/// Answers a server's demand for a password, or turns it down so that its 401 arrives.
+pub(super) fn answer_challenge(connection: &Connection, context: Option<&Context>, params: &Value) {
+    let (request, response) = (&params["request"], &params["response"]);
+    let asked = &response["authChallenges"][0];
+    let account = context.filter(|_| response["status"] != 407).and_then(|context| {
+        context.activity.answer_challenge(&Challenge {
+            request: text(&request["request"]),
+            url: Url::parse(text(&request["url"])).ok()?,
+            scheme: asked["scheme"].as_str().unwrap_or("basic"),
+            realm: text(&asked["realm"]),
+            is_page: context.purpose(params) == Purpose::Page,
+        })
+    });
+    let mut reply = json!({ "request": request["request"], "action": "cancel" });
+    if let Some(account) = account {
+        reply["action"] = "provideCredentials".into();
+        reply["credentials"] = json!({ "type": "password", "username": account.username, "password": account.password });
+    }
+    connection.tell("", "network.continueWithAuth", reply);
 }
 
 /// A header of a request or a response.

@@ -6,9 +6,10 @@ use url::Url;
 
 use super::context::Context;
 use super::text;
-use crate::browser::Guard;
 use crate::browser::guard::{PausedRequest, Purpose, Verdict};
+use crate::browser::http_auth::Challenge;
 use crate::browser::rpc::Connection;
+use crate::browser::{Guard, Phase};
 
 /// Lets a paused request go on or fails it. One from no known window is guarded all the same.
 pub(super) fn answer(
@@ -56,6 +57,43 @@ pub(super) fn answer(
             connection.tell("", "Fetch.failRequest", reply);
         }
     }
+}
+
+/// Answers a server's demand for a password, or turns it down so that its 401 arrives. One that may
+/// be a person's to answer, or that comes from a proxy, is left to the browser.
+pub(super) fn answer_challenge(
+    connection: &Connection,
+    guard: &Guard,
+    context: Option<&Context>,
+    params: &Value,
+) {
+    let (asked, url) = (&params["authChallenge"], Url::parse(text(&params["request"]["url"])));
+    let response = match (context, url) {
+        (Some(context), Ok(url)) if asked["source"] != "Proxy" && !guard.is_off() => {
+            let challenge = Challenge {
+                request: text(&params["requestId"]),
+                url,
+                scheme: text(&asked["scheme"]),
+                realm: text(&asked["realm"]),
+                is_page: params["resourceType"] == "Document"
+                    && context.is_main(text(&params["frameId"])),
+            };
+            match context.activity.answer_challenge(&challenge) {
+                Some(account) => json!({
+                    "response": "ProvideCredentials",
+                    "username": account.username,
+                    "password": account.password,
+                }),
+                None if matches!(context.activity.phase(), Phase::ByHand) => {
+                    json!({ "response": "Default" })
+                }
+                None => json!({ "response": "CancelAuth" }),
+            }
+        }
+        _ => json!({ "response": "Default" }),
+    };
+    let reply = json!({ "requestId": params["requestId"], "authChallengeResponse": response });
+    connection.tell("", "Fetch.continueWithAuth", reply);
 }
 
 /// Whether a guard lets a paused request of no known window go on.

@@ -48,7 +48,8 @@ impl Cdp {
         targets: Arc<Targets>,
     ) -> Result<Self, BrowserError> {
         // Intercept on the browser: intercepting on a page would miss workers, popups and beacons.
-        connection.call("", "Fetch.enable", json!({ "patterns": [{ "urlPattern": "*" }] })).await?;
+        let every = json!({ "patterns": [{ "urlPattern": "*" }], "handleAuthRequests": true });
+        connection.call("", "Fetch.enable", every).await?;
         connection.call("", "Target.setAutoAttach", auto_attach()).await?;
         let version = connection.call("", "Browser.getVersion", json!({})).await?;
         let version = text(&version["product"]).to_owned();

@@ -134,6 +134,9 @@ impl Targets {
                     activity.announce_navigation(false);
                 }
             }
+            "Network.webSocketFrameSent" => {
+                activity.socket_sent(text(&params["response"]["payloadData"]))
+            }
             "Page.fileChooserOpened" => activity.note(|effects| effects.file_chooser = true),
             "Page.javascriptDialogOpening" if !matches!(activity.phase(), Phase::ByHand) => {
                 // A confirmation may guard a deletion, so accept it only in a requested write.
@@ -171,6 +174,12 @@ impl Listener for Targets {
                 }
                 owner => intercept::answer(connection, &self.guard, owner.as_deref(), params),
             },
+            "Fetch.authRequired" => intercept::answer_challenge(
+                connection,
+                &self.guard,
+                frame_owner().as_deref(),
+                params,
+            ),
             "Target.attachedToTarget" => self.attached(connection, event.session, params),
             "Target.detachedFromTarget" => self.detached(&event),
             "Browser.downloadProgress" => {

@@ -22,6 +22,7 @@ pub(super) use self::judge::{Decision, Situation};
 pub use self::pattern::{Allowance, RequestPattern};
 pub(super) use self::request::{Body, PausedRequest, Purpose};
 pub(super) use self::sockets::{HOLD_SOCKETS, HOLD_TIME, RELEASE_SOCKETS, is_control_frame};
+use crate::browser::HttpAuth;
 use crate::lexicon::Phrase;
 use crate::model::{Request, Skip};
 
@@ -33,6 +34,7 @@ const SIGN_IN_WORDS: &[&str] = &[
     "authn",
     "authorize",
     "callback",
+    "idp",
     "login",
     "logon",
     "oauth",
@@ -44,6 +46,9 @@ const SIGN_IN_WORDS: &[&str] = &[
     "sso",
     "token",
 ];
+
+/// The fields in which SAML, OpenID Connect and WS-Federation post a login from one site to another.
+const HANDOVER_FIELDS: &[&str] = &["SAMLRequest", "SAMLResponse", "id_token", "wresult"];
 
 /// What may leave the browser. The default lets through only reads.
 #[derive(Clone, Debug, Default)]
@@ -61,6 +66,8 @@ pub struct Guard {
     pub judge_redirects: bool,
     /// Added to each request to the site.
     pub headers: Vec<(String, String)>,
+    /// The accounts that answer HTTP Basic and Digest challenges.
+    pub http_auth: HttpAuth,
     /// Whether a person drives the browser, so that nothing is stopped.
     pub by_hand: bool,
     pub url_filter: Option<Arc<dyn UrlFilter>>,
@@ -91,27 +98,34 @@ impl Guard {
     }
 
     /// Whether a write is part of signing in: it carries the secret, goes to an endpoint named for
-    /// that, or is the first that the site gets after the form was sent. What the app writes once
-    /// it has started is not.
+    /// that, hands the login from one site to another, or is the first that the site or the origin of
+    /// the `page` gets after a step. What the app writes once it has started is not.
     pub(super) fn is_sign_in(
         &self,
         request: &PausedRequest<'_>,
+        page: Option<&Url>,
         secret: &str,
         first_due: &mut bool,
     ) -> bool {
         let body = request.body.as_deref().unwrap_or_default();
         let quoted = serde_json::to_string(secret).unwrap_or_default();
-        let carries_secret = url::form_urlencoded::parse(body).any(|(_, value)| value == secret)
+        let mut fields = url::form_urlencoded::parse(body);
+        let carries_secret = fields.clone().any(|(_, value)| value == secret)
             || String::from_utf8_lossy(body).contains(&quoted);
-        let plausible = match self.site {
-            Some(_) => {
-                !matches!(request.purpose, Purpose::Code | Purpose::Other)
-                    && self.is_site(&request.url)
-            }
-            None => request.purpose == Purpose::Page, // A live session is on no one site.
+        let is_page = request.purpose == Purpose::Page;
+        let is_own_origin = page.is_some_and(|page| page.origin() == request.url.origin());
+        let returns = self.is_site(&request.url) && page.is_some_and(|page| !self.is_site(page));
+        let hands_over =
+            is_page && (returns || fields.any(|(name, _)| HANDOVER_FIELDS.contains(&&*name)));
+        let plausible = match request.purpose {
+            Purpose::Code | Purpose::Other => false,
+            Purpose::Page => true,
+            Purpose::Data | Purpose::Popup => is_own_origin || self.is_site(&request.url),
         };
-        let passes =
-            carries_secret || is_named_for_sign_in(&request.url) || (*first_due && plausible);
+        let passes = carries_secret
+            || hands_over
+            || is_named_for_sign_in(&request.url)
+            || (*first_due && plausible);
         *first_due &= !passes;
         passes
     }

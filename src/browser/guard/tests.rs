@@ -284,12 +284,29 @@ fn a_pattern_allows_its_method_and_place_only() {
 #[test]
 fn a_sign_in_covers_its_submit_and_nothing_after() {
     let mut first_due = true;
-    let mut passes = |line, body| guard().is_sign_in(&request(line, body), "p&ss", &mut first_due);
+    let mut passes =
+        |line, body| guard().is_sign_in(&request(line, body), None, "p&ss", &mut first_due);
     assert!(!passes("POST http://stats.test/collect", ""));
     assert!(passes("POST /", "hash=1f"));
     assert!(passes("POST /enter", "pw=p%26ss"));
     assert!(passes("POST /oauth/token", ""));
     assert!(!passes("POST /settings/user", "{}"));
+}
+
+#[test]
+fn a_sign_in_covers_one_write_to_a_provider_and_the_way_back() {
+    let provider = Url::parse("http://id.test/step").unwrap();
+    let mut first_due = true;
+    let mut passes = |line, body, purpose| {
+        let request = PausedRequest { purpose, ..request(line, body) };
+        guard().is_sign_in(&request, Some(&provider), "p&ss", &mut first_due)
+    };
+    assert!(!passes("POST http://stats.test/collect", "", Purpose::Data));
+    assert!(passes("POST http://id.test/step", "", Purpose::Data));
+    assert!(!passes("POST http://id.test/profile", "", Purpose::Page));
+    assert!(passes("POST http://broker.test/in", "SAMLResponse=x", Purpose::Page));
+    assert!(!passes("POST /back", "ticket=x", Purpose::Data));
+    assert!(passes("POST /back", "ticket=x", Purpose::Page));
 }
 
 #[test]

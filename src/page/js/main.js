@@ -65,6 +65,7 @@ function start(storage, more) {
     ...{ observe, quiet, aim, beginAction, dropTimers, select, isSelector, selectContents, readStorage, readSession, hasDatabase, endVisit },
     ...{ saveUrl, saveBlobs, within, shows, readWording, readUrl, kindOfField, readPager, readRoute, readLists, readRecord },
     ...{ nextFillStep, readBack, takesFiles, readMessages, readRowControls, outline, readShown },
+    readLoginFields,
     ...more,
   };
   /** @type {(name: string, argument: unknown) => Promise<string>} */

@@ -27,7 +27,7 @@ pub struct Args {
     /// The login config; the password comes from the keyring or PWG_PASSWORD
     #[arg(long, alias = "login-config", value_name = "FILE", default_value = "login-config.json")]
     config: PathBuf,
-    /// Sign in yourself in a visible browser, as single sign-on and second factors need
+    /// Sign in yourself in a visible browser, as security keys and captchas need
     #[arg(long, alias = "manual")]
     #[serde(default)]
     by_hand: bool,
