@@ -200,6 +200,14 @@ fn a_live_session_fills_widgets_and_says_why_a_value_did_not_take() {
         yard.assert_refused(verb, label, value, cause);
     }
 
+    yard.act("type", "Town", "Visby");
+    let reply = yard.act("select", "Country", "Sweden");
+    assert!(reply.to_string().contains("“Town” has lost the value"), "{reply:#}");
+    yard.act("type", "Town", "Kalmar");
+    yard.act("type", "Ticket", "5");
+    let save = yard.sandbox.run(&["page", "click", "--text", "Save repair", "--json"]).json();
+    assert_eq!(save["error"], "the form was not sent, as “Ticket” has lost its value");
+
     yard.sandbox.run(&["page", "open", &yard.server.url("/libraries.html")]).success();
     for (label, value, cause) in [
         ("Owner", "Zed", "no single choice “Zed”"),

@@ -43,7 +43,7 @@ pub struct Actor<'a> {
     pub(super) secrets: &'a mut SessionSecrets,
     pub(super) typed_password: &'a mut TypedPassword,
     pub(super) phase: Phase,
-    notes: &'a Notes,
+    pub(super) notes: &'a Notes,
     options: &'a Options,
 }
 
@@ -173,7 +173,7 @@ impl<'a> Actor<'a> {
         }
     }
 
-    async fn click(&self, target: &Target, right: bool, double: bool) -> Result<(), LiveError> {
+    async fn click(&mut self, target: &Target, right: bool, double: bool) -> Result<(), LiveError> {
         let element = self.viewer().locate(target).await?;
         if !right {
             self.refuse_risky_link(&element)?;
@@ -181,6 +181,9 @@ impl<'a> Actor<'a> {
         if element.disabled {
             let error = Fault::Unusable.because("that control is disabled");
             return Err(error.hint("See what it depends on with find."));
+        }
+        if !right {
+            self.check_before_submit(element.element).await?;
         }
         let at = self.aim(target, &element, Gesture::Click).await?;
         let button = if right { Button::Right } else { Button::Left };

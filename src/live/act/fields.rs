@@ -8,7 +8,7 @@ use super::Actor;
 use crate::browser::{Input, Key, Phase};
 use crate::live::see::Element;
 use crate::live::{Fault, LiveError, Target};
-use crate::page::{ActFailure, Gesture, ObservedField};
+use crate::page::{ActFailure, Gesture, ObservedField, Ref};
 
 /// The longest text that is typed key by key. A longer one is inserted at once, as if pasted.
 const LONGEST_KEYED: usize = 200;
@@ -52,6 +52,7 @@ impl Actor<'_> {
         if element.private {
             self.secrets.learn_passwords(std::slice::from_ref(&text));
         }
+        self.page.tab.call::<()>("watchValues", &()).await?;
         let is_read_back = element.typable && !is_secret && !element.private;
         let typed = json!({ "ref": element.element, "append": typing.append, "value": text });
         let focus = json!({ "ref": element.element, "append": typing.append, "secret": is_secret });
@@ -82,7 +83,9 @@ impl Actor<'_> {
                 self.page.tab.call("checkTyped", &typed).await.unwrap_or(None);
             fault.map_or(Ok(()), |why| Err(rejected(&why)))?;
         }
+        self.note_lost_values().await;
         if typing.submit {
+            self.refuse_lost_values(element.element).await?;
             if let Some(signing_in) = self.typed_password.sign_in_phase(self.page)
                 && !matches!(self.phase, Phase::Writing)
             {
@@ -100,7 +103,39 @@ impl Actor<'_> {
     ) -> Result<(), LiveError> {
         let value = value.ok_or_else(|| Fault::Usage.because("no option was given"))?;
         let element = self.viewer().locate_field(target).await?;
-        self.set(&element, &value).await
+        self.page.tab.call::<()>("watchValues", &()).await?;
+        self.set(&element, &value).await?;
+        self.note_lost_values().await;
+        Ok(())
+    }
+
+    /// Says which fields this action has reset. A page that it has replaced has none.
+    async fn note_lost_values(&self) {
+        let lost: Vec<String> =
+            self.page.tab.call("newlyLostValues", &()).await.unwrap_or_default();
+        for label in lost {
+            self.notes.push(format!("“{label}” has lost the value that it was given."));
+        }
+    }
+
+    /// Refuses, once, to send the form around an element if one of its fields has lost its value.
+    async fn refuse_lost_values(&self, element: Ref) -> Result<(), LiveError> {
+        let lost: Vec<String> =
+            self.page.tab.call("takeLostValues", &element).await.unwrap_or_default();
+        let Some(label) = lost.first() else { return Ok(()) };
+        Err(Fault::Unusable
+            .because(format!("the form was not sent, as “{label}” has lost its value"))
+            .hint("Set it again, or repeat this call to send the form as it is."))
+    }
+
+    /// Checks the values of the form that a click on an element would send, if it would send one.
+    pub(super) async fn check_before_submit(&mut self, element: Ref) -> Result<(), LiveError> {
+        if self.page.tab.call("leaveBeforeSubmit", &element).await? {
+            self.page.settle().await?;
+            self.note_lost_values().await;
+            self.refuse_lost_values(element).await?;
+        }
+        Ok(())
     }
 
     /// Gives a field of any kind its value.

@@ -1,6 +1,7 @@
 // Reading a field back: whether it holds the value that it was given.
 
 /** @typedef {() => string | null} Check Says what is wrong with a field, if anything. */
+/** @typedef {{value: string, check: Check}} GivenValue */
 
 const NOT_KEPT = "the page did not keep the value";
 const MEANS_OFF = /^(|0|false|no|off|none|null|unchecked)$/i;
@@ -10,8 +11,8 @@ const LONGEST_AFFIX = 8;
 /** A number with its sign, the marks between its digits, and perhaps a currency or unit. */
 const AMOUNT = /^[^\d-]{0,4}(-?)[^\d]{0,2}(\d+(?:[.,]\d+)?|\d{1,3}(?:([.,\s'])\d{3})+(?:(?!\3)[.,]\d+)?)[^\d]{0,4}$/;
 
-/** @type {WeakMap<Element, {value: string, check: Check}>} The value that each field was last given. */
-const givenValues = new WeakMap();
+/** @type {Map<HTMLElement, GivenValue>} The value that each field was last given. */
+const givenValues = new Map();
 
 /**
  * @param {string | null | undefined} text
@@ -57,6 +58,8 @@ function showsValue(shown, value) {
   const amounts = amountsIn(shown);
   if (amounts.length > 0 && /^-?\d+(\.\d+)?$/.test(value.trim())) return amounts.includes(Number(value));
   const [words, wanted] = [wordsOf(shown), lettersOf(value)];
+  const unpadded = (/** @type {string[]} */ parts) => parts.map((part) => part.replace(/^0+(?=\d$)/, "")).join(" ");
+  if (words.length > 1 && amounts.length === 0 && unpadded(words) === unpadded(wordsOf(value))) return true;
   if (!wanted || words.join("").length > wanted.length + LONGEST_AFFIX) return !wanted && !value.trim() && words.length === 0;
   const firstWords = words.slice(0, LONGEST_AFFIX + 1);
   return firstWords.some((_, from) => [0, 1, 2].some((cut) => words.slice(from, words.length - cut).join("") === wanted));

@@ -66,12 +66,15 @@ function checkTyped({ ref, value, append }) {
   const el = /** @type {HTMLInputElement | undefined} */ (elementOf(ref));
   // A terminal passes its keys on from an unseen field, and the boxes of a code pass the focus on.
   if (!el || focused() !== el || !isDrawn(el) || getComputedStyle(el).opacity === "0" || isPrivate(el)) return null;
-  const shown = el.isContentEditable ? el.innerText : el.value;
-  if (showsValue(shown, value) || (hasWords(value) ? lettersOf(shown).includes(lettersOf(value)) && (append || el.isContentEditable) : append || !value)) return null;
+  const text = () => (el.isContentEditable ? el.innerText : el.value);
+  const shown = text();
+  const isPart = (append || el.isContentEditable) && lettersOf(shown).includes(lettersOf(value));
   // The field may complete the text and select what it added, or turn the text into tags.
-  if (!el.isContentEditable && showsValue(shown.slice(0, el.selectionStart ?? undefined), value)) return null;
-  if (hasWords(value) && splitNames(value).every((name) => countPhrase(`${textAround(el)} ${readsAs(shown, name) ? shown : ""}`, name) > 0)) return null;
-  return `${NOT_KEPT}: it shows “${shorten(squash(shown), 100)}”`;
+  const isCompleted = !el.isContentEditable && showsValue(shown.slice(0, el.selectionStart ?? undefined), value);
+  const areTags = () => hasWords(value) && splitNames(value).every((name) => readsAs(text(), name) || countPhrase(textAround(el), name) > 0);
+  if (!(showsValue(shown, value) || isPart || isCompleted || areTags())) return `${NOT_KEPT}: it shows “${shorten(squash(shown), 100)}”`;
+  givenValues.set(el, { value, check: () => (showsValue(text(), shown) || showsValue(text(), value) || areTags() ? null : NOT_KEPT) });
+  return null;
 }
 
 /**
@@ -82,6 +85,7 @@ function checkTyped({ ref, value, append }) {
 function takeKeys({ ref, append, secret }) {
   const el = /** @type {HTMLInputElement | undefined} */ (elementOf(ref));
   if (!el) return false;
+  givenValues.delete(el);
   if (secret) {
     // Masking would not recognise part of a secret, so never reveal this field, and block copy, cut and drag.
     privateFields.add(el);

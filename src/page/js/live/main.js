@@ -95,5 +95,6 @@ function startLive() {
   start(null, {
     ...{ glance, stampNow, readOutline, readTexts, readSpots, readViewport, readElement, readVitals, readFrameworks },
     ...{ refAt, describeElement, describeFocused, fieldAt, takeKeys, checkTyped, bringIntoView, wheelPoint, seedStorage, listDatabases },
+    ...{ watchValues, newlyLostValues, leaveBeforeSubmit, takeLostValues },
   });
 }
