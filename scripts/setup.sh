@@ -245,13 +245,13 @@ setup_servers() {
 # The form widgets that fixtures/widgets uses.
 setup_widgets() {
   local folder=$cache/widgets
-  cmp -s fixtures/widgets/package.json "$folder/sources" && return
+  cat fixtures/widgets/{package.json,bundle.sh} | cmp -s - "$folder/sources" && return
   setup_node
   echo "Installing TinyMCE, flatpickr and other form widgets in $folder"
   mkdir -p "$folder"
-  cp fixtures/widgets/package.json "$folder/"
-  (cd "$folder" && npm install --silent --ignore-scripts --no-audit)
-  cp fixtures/widgets/package.json "$folder/sources"
+  cp fixtures/widgets/{package.json,bundle.sh} "$folder/"
+  (cd "$folder" && npm install --silent --ignore-scripts --no-audit && bash bundle.sh)
+  cat fixtures/widgets/{package.json,bundle.sh} >"$folder/sources"
 }
 
 # The OpenID provider and the app in fixtures/provider.

@@ -95,6 +95,8 @@ class ChoiceList {
     this.before = visibleElements();
     /** @type {HTMLElement[]} The choices that it last showed. */
     this.items = [];
+    /** Whether it was opened and nothing was chosen yet. It may then be open and still have no choices. */
+    this.isFresh = false;
   }
 
   /** @returns {VisibleNode[]} */
@@ -113,9 +115,10 @@ class ChoiceList {
   /** @returns {Steps<VisibleNode[]>} */
   *open() {
     const opener = openerIn(this.widget);
-    if (!this.isOpen() && !(opener.matches("[aria-expanded=true]") && this.choices().length > 0)) {
+    if (!this.isFresh && !this.isOpen() && !(opener.matches("[aria-expanded=true]") && this.choices().length > 0)) {
       if (this.items.length > 0) this.before = visibleElements();
       yield clickOn(opener);
+      this.isFresh = true;
     }
     return this.choices();
   }
@@ -137,6 +140,7 @@ class ChoiceList {
       if (offered.length === 0) offered = found;
     }
     if (named.length !== 1) throw noSuchChoice(name, (named.length > 1 ? named : offered).map(textOf));
+    this.isFresh = false;
     return named[0];
   }
 

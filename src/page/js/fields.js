@@ -120,6 +120,8 @@ function writtenLabel(node, kind) {
   const { el } = node;
   const label = /** @type {HTMLInputElement} */ (el).labels?.[0];
   const named = label || el.hasAttribute("aria-label") || el.hasAttribute("aria-labelledby");
+  // Outside a form, a dropdown that sets no value is a menu, whose text is its name.
+  const isMenu = kind === "dropdown" && !el.closest("form") && !hiddenValueOf(el);
   const placeholder = squash(el.getAttribute("placeholder"));
   const other = (/** @type {VisibleNode} */ at) => isField(at) && (kind === "radio" || fieldKind(at) !== "radio");
   const tick = kind === "checkbox" || kind === "radio" || kind === "toggle";
@@ -128,9 +130,10 @@ function writtenLabel(node, kind) {
     () => (label && !label.contains(el) ? squash(label.textContent) : ""),
     () => (tick ? textOf(node) || nearbyText(node, true, other) : ""),
     () => (kind === "dropdown" ? captionOf(node) : ""),
+    () => (isMenu && el.querySelector("a[href], [role=menuitem]") ? shorten(ownText(node), 80) : ""),
     () => nearbyText(node, false, other),
     () => (kind === "file" ? coveredButtonText(node) : ""),
-    () => (kind === "dropdown" && !el.closest("form") && optionsOf(node)?.includes(ownText(node)) === false ? shorten(ownText(node), 80) : ""),
+    () => (isMenu && optionsOf(node)?.includes(ownText(node)) === false ? shorten(ownText(node), 80) : ""),
     () => (DATE_FORMAT.test(placeholder) && el.hasAttribute("name") ? "" : placeholder) || tooltipOf(el) || columnHeader(node),
     () => spellOut(el.getAttribute("name") ?? el.getAttribute("id") ?? ""),
     () => (kind === "dropdown" ? spellOut(hiddenValueOf(el)?.name ?? "") || shorten(ownText(node.tag === "input" && node.parent && node.parent.size <= 80 ? node.parent : node), 80) : ""),
