@@ -43,6 +43,8 @@ fn view(path: &str) -> Option<String> {
     })
 }
 
+const VIEWS_PER_TOKEN: usize = 2;
+
 #[derive(Default)]
 struct Tokens {
     /// Only the token with this number is good.
@@ -51,6 +53,8 @@ struct Tokens {
     reused: Vec<String>,
     /// The token whose answer is slow to come.
     slow_at: Option<usize>,
+    /// How many views the current token has been used for. It expires after [`VIEWS_PER_TOKEN`].
+    views: usize,
 }
 
 /// The app of `fixtures/sessions`, whose refresh tokens work only once.
@@ -86,12 +90,16 @@ impl Rotating {
                 }
             }
             (_, "/view") if request.header("Authorization") != Some(&good) => return refused,
-            (_, "/view") => return view(&parameter(request, "of")?).map(Reply::html),
+            (_, "/view") if tokens.views == VIEWS_PER_TOKEN => return refused,
+            (_, "/view") => {
+                tokens.views += 1;
+                return view(&parameter(request, "of")?).map(Reply::html);
+            }
             (_, "/login") => return Some(page("Sign in", LOGIN.to_owned() + &script)),
             (_, "/flushed") => return Some(Reply::html("")),
             (_, path) => return view(path).map(|_| page(path, script)),
         }
-        tokens.current += 1;
+        (tokens.current, tokens.views) = (tokens.current + 1, 0);
         let (token, is_slow) =
             (format!("r{}", tokens.current), tokens.slow_at == Some(tokens.current));
         drop(tokens);
@@ -143,6 +151,18 @@ fn a_rotating_token_is_spent_once_and_lasts_for_crawls_replays_and_live_sessions
         assert_eq!(hits(&app.server, "/flushed"), flushed, "a queued write was in another window");
         assert!(!sandbox.read(&session_file(&app.server)).contains("held-back"));
     }
+}
+
+#[test]
+fn workers_that_meet_an_expired_token_together_refresh_it_in_turn() {
+    let app = Rotating::new("lasting");
+    app.sandbox.run(&["login"]).success();
+    let [many, one] = ["4", "1"]
+        .map(|workers| crawl(&app.sandbox, &app.server.url("/"), &["--workers", workers]));
+    app.assert_login_lasts();
+    assert!(hits(&app.server, "/auth/refresh") >= 4 && one.holds("Iron oxide"));
+    many.assert_complete();
+    many.assert_same_graph(&one);
 }
 
 #[test]

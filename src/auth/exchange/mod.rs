@@ -254,6 +254,7 @@ mod tests {
                 r#"{"cookies": [{"name": "a", "value": "b", "domain": "h", "expires": "hush"}]}"#,
                 "cookies[0].expires",
             ),
+            (r#"{"cookies": [{"sameSite": "hush"}]}"#, "sameSite is not Strict, Lax or None"),
             (r#"{"cookies": "hush"#, "line 1"),
             (r#"{"token": "hush"}"#, "neither"),
         ] {

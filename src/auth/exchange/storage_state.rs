@@ -28,11 +28,21 @@ struct StateCookie {
     http_only: bool,
     #[serde(default)]
     secure: bool,
-    same_site: Option<String>,
+    same_site: Option<SameSite>,
     #[serde(skip_serializing_if = "Option::is_none")]
     partition_key: Option<String>,
     #[serde(rename = "_crHasCrossSiteAncestor", skip_serializing_if = "Option::is_none")]
     has_cross_site_ancestor: Option<bool>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+enum SameSite {
+    #[serde(alias = "strict", alias = "STRICT")]
+    Strict,
+    #[serde(alias = "lax", alias = "LAX")]
+    Lax,
+    #[serde(alias = "none", alias = "NONE")]
+    None,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -60,6 +70,9 @@ pub(super) fn parse(text: &str) -> Result<Session, String> {
         let cause = error.inner().to_string();
         match cause.strip_prefix("missing field ") {
             Some(field) => format!("{} has no {field}", error.path()),
+            None if cause.starts_with("unknown variant") => {
+                format!("{} is not Strict, Lax or None", error.path())
+            }
             None => format!("{} has a value of the wrong type", error.path()),
         }
     })?;
@@ -79,11 +92,13 @@ pub(super) fn of(session: &Session) -> StorageState {
 
 impl From<StateCookie> for Cookie {
     fn from(cookie: StateCookie) -> Self {
-        let given = cookie.same_site.unwrap_or_default();
-        // Firefox and WebKit report "None" for a cookie with no SameSite, which needs `secure` to be set.
-        let same_site = ["Strict", "Lax", "None"]
-            .into_iter()
-            .find(|name| name.eq_ignore_ascii_case(&given) && (cookie.secure || *name != "None"));
+        let same_site = match cookie.same_site {
+            Some(SameSite::Strict) => Some("Strict"),
+            Some(SameSite::Lax) => Some("Lax"),
+            Some(SameSite::None) if cookie.secure => Some("None"),
+            // Firefox and WebKit report "None" for a cookie with no SameSite. Only a secure one may have it.
+            Some(SameSite::None) | None => None,
+        };
         let is_cross_site = cookie.has_cross_site_ancestor.unwrap_or(true);
         Self {
             name: cookie.name,
@@ -112,7 +127,11 @@ impl From<Cookie> for StateCookie {
             expires: Some(if cookie.expires < 0.0 { -1.0 } else { cookie.expires }),
             http_only: cookie.http_only,
             secure: cookie.secure,
-            same_site: cookie.same_site.or(Some("Lax".to_owned())),
+            same_site: Some(match cookie.same_site.as_deref() {
+                Some("Strict") => SameSite::Strict,
+                Some("None") => SameSite::None,
+                _ => SameSite::Lax,
+            }),
             partition_key: partition["topLevelSite"].as_str().map(str::to_owned),
             has_cross_site_ancestor: partition["hasCrossSiteAncestor"].as_bool(),
         }
