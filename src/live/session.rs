@@ -166,6 +166,9 @@ impl Session {
         if self.options.is_shared() && is_open {
             self.follow_person().await;
         }
+        if is_open && !self.tabs.saved_sessions.is_empty() {
+            self.tabs.save_login().await; // A timer may have renewed a token since the last call.
+        }
         self.tabs.browser().close().await;
     }
 
