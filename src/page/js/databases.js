@@ -148,6 +148,8 @@ async function readDatabase(name) {
 
 /** @returns {Promise<SavedDatabase[]>} The origin's databases that can be read. */
 async function readDatabases() {
+  // In an empty tab, Chromium logs the refusal in the console even if it is caught.
+  if (window.origin === "null") return [];
   try {
     const read = (/** @type {IDBDatabaseInfo} */ { name = "" }) => Promise.race([readDatabase(name).catch(() => {}), pause(DATABASE_WAIT)]);
     return (await Promise.all((await indexedDB.databases()).map(read))).flatMap((database) => database ?? []);
