@@ -13,7 +13,7 @@ use super::guard::{Allowance, Decision, Guard, PausedRequest, Purpose, Situation
 use super::http_auth::{Challenge, Challenges};
 use super::refreshes::Refreshes;
 use super::{ChallengeOutcome, HttpAccount, HttpAuth, Phase, lock};
-use crate::lexicon::url_risk;
+use crate::lexicon::{is_static_file, url_risk};
 use crate::model::{Request, Skip};
 
 /// How often a URL may be asked for, between two actions, before it counts as polled.
@@ -64,6 +64,8 @@ impl Blocked {
 #[derive(Debug, Default)]
 pub struct Effects {
     pub blocked: Vec<Blocked>,
+    /// How many reads of data were stopped because the window is sealed.
+    pub held_reads: usize,
     /// The writes that were sent in [`Phase::Writing`].
     pub sent: Vec<Request>,
     /// The URLs that the window or a popup would have gone to.
@@ -220,6 +222,16 @@ impl Activity {
         lock(&self.log).now.judges_redirects = judged;
     }
 
+    /// Stops every request of the window from now on, reads and allowed ones too. It cannot be undone.
+    pub fn seal(&self) {
+        lock(&self.log).now.is_sealed = true;
+    }
+
+    /// Whether [`Self::seal`] was called.
+    pub fn is_sealed(&self) -> bool {
+        lock(&self.log).now.is_sealed
+    }
+
     /// Turns off the crawl's URL filter for this window.
     pub fn ignore_url_filter(&self) {
         lock(&self.log).now.filters_urls = false;
@@ -329,9 +341,12 @@ impl Activity {
         std::mem::take(&mut lock(&self.log).loads)
     }
 
-    /// Carries over the document count of a window that this one replaces.
-    pub fn add_loads(&self, loads: usize) {
-        lock(&self.log).loads += loads;
+    /// Carries over the document count and the known long polls of a window that this one replaces.
+    pub fn take_over(&self, old: &Self) {
+        let (loads, endless) = (old.take_loads(), lock(&old.log).endless.clone());
+        let log = &mut *lock(&self.log);
+        log.loads += loads;
+        log.endless.extend(endless);
     }
 
     /// Takes what the pages have tried since the last call.
@@ -387,6 +402,12 @@ impl Activity {
             _ => false,
         };
         let decision = if signs_in { Decision::Pass } else { self.guard.decide(request, &log.now) };
+        let is_page = request.purpose == Purpose::Page;
+        if log.now.is_sealed && matches!(decision, Decision::Pass | Decision::Send) {
+            let is_file = request.purpose == Purpose::Code || is_static_file(&request.url);
+            log.effects.held_reads += usize::from(!is_file);
+            return if is_page { Verdict::Hold } else { Verdict::Block };
+        }
         if matches!(decision, Decision::Pass | Decision::Send)
             && self.guard.is_token_refresh(request, &log.now)
             && !log.refreshes.admit(request.url.as_str())
@@ -395,7 +416,6 @@ impl Activity {
         }
         log.refreshes.login_changed |=
             decision == Decision::Send && url_risk(&request.url) == Some(Skip::SignOut);
-        let is_page = request.purpose == Purpose::Page;
         // A service worker that passes a navigation on makes a request of its own for it.
         let is_refused_page = request.accepts_page() && matches!(decision, Decision::Block { .. });
         if is_page || (is_refused_page && request.purpose == Purpose::Data) {

@@ -25,7 +25,7 @@ const NAMED_KEYS: &[(Key, &str, u8, char)] = &[
 ];
 
 /// What the mouse or keyboard does. Pages cannot tell it from a person's input.
-/// `ClickWith`, `Wheel`, `Drag` and `Chord` need CDP.
+/// `Wheel`, `Drag` and `Chord` need CDP.
 #[derive(Clone, Copy, Debug)]
 pub enum Input<'a> {
     Move(Point),

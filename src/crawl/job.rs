@@ -22,6 +22,15 @@ pub(super) struct Seeds {
     pub listed: Vec<Url>,
     /// A hash of the settings that decide the graph.
     pub settings: u64,
+    /// The revision of the planner's rules. A resumed crawl keeps the one that it began with, or it
+    /// would ask for other jobs than its journal holds.
+    #[serde(default)]
+    pub revision: u32,
+}
+
+impl Seeds {
+    /// Revision 1 looks into menus again on other pages, and folds repeated views.
+    pub const REVISION: u32 = 1;
 }
 
 /// A piece of work. It starts from a fresh page, so any worker can do it at any time.
@@ -100,6 +109,12 @@ pub(super) enum Finding {
 pub(super) struct Tried {
     pub effect: Effect,
     pub hover: bool,
+    /// How many times it was used, if that loaded more rows.
+    #[serde(default)]
+    pub times: Option<u16>,
+    /// Whether still more rows were loading when the limit was reached.
+    #[serde(default)]
+    pub has_more_rows: bool,
     /// What appeared when it was pointed at, if it has no name of its own.
     pub tooltip: Option<String>,
     pub sends: Vec<String>,

@@ -102,7 +102,8 @@ pub(super) async fn prepare(
     let delay =
         if obeys_robots { settings.delay.max(robots.delay(&home).await) } else { settings.delay };
     let settings = Settings { delay, ..settings.clone() };
-    let seeds = Seeds { home, listed, settings: hash_settings(&settings) };
+    let seeds =
+        Seeds { home, listed, settings: hash_settings(&settings), revision: Seeds::REVISION };
     let mut site = SharedSite::new(
         settings,
         scope,

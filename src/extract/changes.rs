@@ -39,6 +39,7 @@ impl Baseline {
             self.names.insert(one.element, one.control.name.clone());
             self.keys.insert(control_key(&one.control));
         }
+        self.keys.extend(seen.gesture_targets.iter().map(target_key));
         for field in seen.fields() {
             self.places.insert(field.element, digest([&field.field.label]));
             self.keys.insert(field_key(&field.field));
@@ -70,6 +71,7 @@ impl Baseline {
                 && self.places.get(&one.element) != Some(&place_of(&one.control))
                 && !self.keys.contains(&control_key(&one.control))
         });
+        new.gesture_targets.retain(|one| !self.keys.contains(&target_key(one)));
         new.forms.retain_mut(|form| {
             let moved = |field: &ObservedField| {
                 self.places.get(&field.element) != Some(&digest([&field.field.label]))
@@ -140,6 +142,11 @@ fn place_of(control: &Control) -> u64 {
 fn control_key(control: &Control) -> u64 {
     let role = if control.kind == ControlKind::Submit { "submit" } else { &control.role };
     digest([role, &mask_volatile(&control.name), &place_of(control).to_string()])
+}
+
+/// Equal for the options of one select, and for the rows of one kind.
+fn target_key(target: &ObservedControl) -> u64 {
+    digest([&format!("{:?}", target.control.gesture), &target.shape])
 }
 
 fn field_key(field: &Field) -> u64 {

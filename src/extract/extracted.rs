@@ -1,5 +1,7 @@
 //! A state before it has an id, with the hashes by which the planner compares it to others.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -11,11 +13,17 @@ use crate::page::{Observation, mask_volatile, without_numbers};
 /// A state with less text than this, and no collection or form, is empty.
 const LEAST_TEXT: usize = 200;
 
+/// The size of a sample of words, and the most texts, and words of each, that it is drawn from.
+const WORD_SAMPLE: usize = 64;
+const MOST_SAMPLED: usize = 100;
+
 #[derive(Default, Serialize, Deserialize)]
 pub struct ExtractedState {
     pub state: State,
     /// The controls that are to be tried.
     pub buttons: Vec<Button>,
+    #[serde(default)]
+    pub trials: Vec<super::Trial>,
     /// How many of its controls were not even read.
     pub folded: usize,
     /// What the limits on a page left out of it.
@@ -60,6 +68,9 @@ pub struct Hashes {
     pub blocks: Vec<(u64, u64, usize)>,
     /// The rows of each collection, the largest first. Short lists count as text.
     pub rows: Vec<Vec<u64>>,
+    /// The smallest hashes of its words, sorted: a sample by which to tell how similar two texts are.
+    #[serde(default)]
+    pub words: Vec<u64>,
 }
 
 impl Hashes {
@@ -121,8 +132,19 @@ impl Hashes {
             fields: digest(fields),
             blocks,
             rows,
+            words: sample_words(seen),
         }
     }
+}
+
+fn sample_words(seen: &Observation) -> Vec<u64> {
+    let mut hashes = BTreeSet::new();
+    let texts = seen.blocks.iter().map(|block| block.text.clone()).chain(seen.rows());
+    for text in texts.take(MOST_SAMPLED) {
+        let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        hashes.extend(words.take(MOST_SAMPLED).map(|word| digest([word])));
+    }
+    hashes.into_iter().take(WORD_SAMPLE).collect()
 }
 
 impl ExtractedState {

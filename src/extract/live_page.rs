@@ -3,7 +3,7 @@
 use url::Url;
 
 use super::{Baseline, CrawlScope, SiteScope, extract_state};
-use crate::model::{Address, Control, ControlKind, State, StateId, StateKind};
+use crate::model::{Address, Control, ControlKind, State, StateId, StateKind, variant_name};
 use crate::page::{Observation, without_numbers};
 
 /// The state of a page of the site at `home`. Its controls are the observation's, in their order,
@@ -26,7 +26,8 @@ pub fn revealed(before: &Observation, now: &Observation, declared: bool) -> Opti
 /// The id of the dialog, menu, tab or panel that a control of a state opens.
 pub fn view_id(above: &StateId, opener: &Control) -> StateId {
     let names = [&opener.role, &opener.name].into_iter().chain(&opener.context);
-    StateId::of(names.map(|text| without_numbers(text)).chain([above.0.clone()]))
+    let gesture = opener.gesture.map(variant_name);
+    StateId::of(names.map(|text| without_numbers(text)).chain(gesture).chain([above.0.clone()]))
 }
 
 /// The state of what a control has revealed. It is the caller's to give it an id and its page.

@@ -10,6 +10,7 @@ mod overlay;
 mod pickers;
 mod scope;
 mod state;
+mod trials;
 mod url_pattern;
 
 pub use self::changes::{Baseline, leaves_page, leaves_route};
@@ -20,6 +21,7 @@ pub use self::overlay::{asks_consent, closes, way_out};
 pub use self::pickers::fold_date_picker;
 pub use self::scope::{CrawlScope, SiteScope};
 pub use self::state::{extract_state, forbidden, submit_buttons};
+pub use self::trials::Trial;
 pub use self::url_pattern::UrlPattern;
 
 #[cfg(test)]

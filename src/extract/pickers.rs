@@ -39,7 +39,7 @@ pub fn language_switches(seen: &Observation) -> HashSet<Ref> {
 }
 
 /// Whether a button's label is a language name. A region may follow, in brackets.
-fn names_language(button: &ObservedControl) -> bool {
+pub(super) fn names_language(button: &ObservedControl) -> bool {
     let name = Phrase::new(button.control.name.split('(').next().unwrap_or_default());
     button.switches_language || name.names_language() || name.is(Cue::Language)
 }

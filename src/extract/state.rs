@@ -7,6 +7,7 @@ use url::Url;
 use super::links::{clean_links, judge_link, without_secrets};
 use super::overlay::{asks_consent, closes};
 use super::pickers::language_switches;
+use super::trials::trials;
 use super::{Button, CrawlScope, ExtractedState, Hashes, SiteScope};
 use crate::lexicon::{
     ButtonRequest, Cue, Phrase, button_risk, choose_button, icon_risk, is_way_out, label_risk,
@@ -64,6 +65,8 @@ pub fn extract_state(seen: Observation, scope: &SiteScope) -> ExtractedState {
     let forms = seen.forms.iter().zip(&submits).filter(|_| scope.reach.read_forms);
     let forms = forms.map(|(form, submits)| read_form(form, submits, &seen, &scope.home)).collect();
 
+    let trials = trials(&seen, &controls, scope);
+
     let mut state = State {
         url: without_secrets(&seen.url, &scope.home),
         title: seen.title,
@@ -83,6 +86,7 @@ pub fn extract_state(seen: Observation, scope: &SiteScope) -> ExtractedState {
     ExtractedState {
         state,
         buttons,
+        trials,
         folded: seen.folded,
         cuts: seen.cuts,
         hashes,
@@ -139,7 +143,7 @@ pub fn forbidden(risk: Option<Skip>, opens: bool, reach: &CrawlScope) -> Option<
 }
 
 /// Whether a label submits even outside a form: "Save" does, but "Add" and "Create" open a form.
-fn only_commits(label: &Phrase) -> bool {
+pub(super) fn only_commits(label: &Phrase) -> bool {
     label.is(Cue::Commit) && !label.is(Cue::Opens) && !label.is(Cue::SignIn)
 }
 

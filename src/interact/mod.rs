@@ -29,6 +29,6 @@ pub use self::load::{load, observe};
 pub use self::matcher::{Candidate, TextQuery};
 pub use self::overlay::dismiss_overlays;
 pub use self::pager::{NextPage, fingerprint};
-pub use self::submit::{SubmitEvidence, SubmitOutcome};
+pub use self::submit::{SubmitEvidence, SubmitOutcome, confirming_buttons};
 pub use self::wait::{Condition, POLL};
 pub use self::writes::{WriteFault, Writes};

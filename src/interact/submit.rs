@@ -98,7 +98,7 @@ impl SubmitEvidence<'_> {
 }
 
 /// The buttons of a dialog that has just opened, or of a page whose own URL says that it writes.
-fn confirming_buttons<'s>(
+pub fn confirming_buttons<'s>(
     before: &Observation,
     after: &'s Observation,
     reloaded: bool,

@@ -18,7 +18,7 @@ pub use language::Intent;
 pub use reader::{FoundVerb, Lexicon, Sense};
 pub use risk::{
     button_risk, icon_risk, is_chapter, is_html_path, is_static_file, label_risk, link_risk,
-    page_risk, query_verbs, resource_risk, url_risk, url_says_sign_in,
+    page_risk, query_verbs, resource_risk, url_risk, url_says_sign_in, url_sets_value,
 };
 pub use split::{is_unspaced, url_words, words};
 pub use text_pattern::TextPattern;

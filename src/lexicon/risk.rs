@@ -28,6 +28,27 @@ const OWN_LISTS: &[&str] =
 /// Names in URLs for lists that a user can also create.
 const OTHER_LISTS: &[&str] = &["bookmark", "collection", "list", "playlist", "queue", "wishlist"];
 
+/// Words in a path that say that the next segment is the value of a setting.
+const SETTINGS: &[&str] = &[
+    "currency",
+    "lang",
+    "language",
+    "locale",
+    "mode",
+    "pref",
+    "preference",
+    "prefs",
+    "set",
+    "skin",
+    "status",
+    "switch",
+    "theme",
+    "timezone",
+    "tz",
+    "unit",
+    "units",
+];
+
 fn risk_of(phrase: &Phrase, says: impl Fn(&Phrase, Cue) -> bool) -> Option<Skip> {
     if phrase.length() > LONGEST_COMMAND || phrase.is_page_name() {
         None
@@ -114,6 +135,13 @@ pub fn url_risk(url: &Url) -> Option<Skip> {
     };
     let writes = acts_on_record || adds_to_list(url, &segments);
     in_path.or(query_risk(url)).or(writes.then_some(Skip::Write))
+}
+
+/// Whether a URL's path gives a setting a value, as `/theme/dark` and `/set-currency/eur` do.
+pub fn url_sets_value(url: &Url) -> bool {
+    let names_setting =
+        |segment: &&str| segment_name(segment).words().any(|word| SETTINGS.contains(&word));
+    segments(url).iter().rev().nth(1).is_some_and(names_setting)
 }
 
 /// The risk that a part of a URL indicates. A slug of many words is an article's title.

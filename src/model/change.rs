@@ -39,7 +39,7 @@ impl Change {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Probed {
     pub state: StateId,
-    /// The control as it was stored.
+    /// The control as it was stored. For one that the state did not have, it equals `after`.
     pub before: Control,
     pub after: Control,
 }

@@ -40,7 +40,8 @@ impl Control {
         let own = members!(
             self, kind, role, tag, name, unnamed, hint, context, navigation, inline, hover, href,
             accept
-        );
+        ) + &while_set("gesture", &self.gesture)
+            + &while_set("times", &self.times);
         let locator = members!(self.locator, test_id, css);
         let outcome = members!(self.outcome, target, predicted, skipped, sends, note);
         let wrote = while_set("wrote", &self.outcome.wrote);

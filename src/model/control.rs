@@ -27,6 +27,12 @@ pub struct Control {
     pub inline: bool,
     /// Whether it opens by hovering rather than by a click.
     pub hover: bool,
+    /// How it is used, if neither by a click nor by hovering.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gesture: Option<Gesture>,
+    /// How many times in a row it was used, if that loaded more rows of a list.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub times: Option<u16>,
     /// The absolute URL that it points at.
     pub href: Option<String>,
     /// The file types that an upload takes.
@@ -35,11 +41,41 @@ pub struct Control {
     pub outcome: Outcome,
 }
 
+/// What a person does to a control.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Gesture {
+    Click,
+    Hover,
+    RightClick,
+    /// Choosing an option of a select. The control's locator is the select's.
+    Choose,
+    /// Scrolling to the end of a list.
+    Scroll,
+}
+
 impl Control {
+    /// How it is used.
+    pub fn gesture(&self) -> Gesture {
+        self.gesture.unwrap_or(if self.hover { Gesture::Hover } else { Gesture::Click })
+    }
+
+    /// Whether it is a row or tree item that is right-clicked, and so stands for the others too.
+    pub fn is_row_menu(&self) -> bool {
+        self.gesture == Some(Gesture::RightClick) && self.context.first() == Some(&self.name)
+    }
+
+    /// Whether it says that it writes, and its target is the dialog that asks for a confirmation.
+    pub fn opens_confirmation(&self) -> bool {
+        matches!(self.outcome.skipped, Some(Skip::Destructive | Skip::Write))
+            && matches!(self.outcome.target, Some(Target::State(_)))
+    }
+
     /// Whether two controls have the same role, name and context, so that a person would take them
     /// for one.
     pub fn is_like(&self, other: &Self) -> bool {
         (&self.role, &self.name, &self.context) == (&other.role, &other.name, &other.context)
+            && self.gesture == other.gesture
     }
 
     /// The position of this control in a list that was read at another time. Of several with its

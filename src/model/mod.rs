@@ -27,7 +27,7 @@ pub use address::{Address, drop_parameters, hash_route, is_route_fragment, param
 pub use apply::{Precedence, Subgraph};
 pub use change::{Change, Probed};
 pub use content::{Collection, Item, Link, is_formula, main_list};
-pub use control::{Control, ControlKind, Locator, Outcome, Skip, Target};
+pub use control::{Control, ControlKind, Gesture, Locator, Outcome, Skip, Target};
 pub use form::{Constraints, Field, Form};
 pub use id::{ControlId, StateId, TemplateId, digest};
 pub use profile::{Profile, Site};

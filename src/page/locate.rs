@@ -37,7 +37,7 @@ impl Observation {
             // A tab belongs to no row, and its dialog's title may hold an id that is new each time.
             let is_tab = found.kind == ControlKind::Tab;
             let placed = same_context || (same_place && (same_row || is_tab)) || same_test_id;
-            (found.role == wanted.role && named && placed).then_some((
+            (found.gesture == wanted.gesture && named && placed).then_some((
                 same_name,
                 same_context,
                 same_test_id,
@@ -45,7 +45,7 @@ impl Observation {
             ))
         };
         let mut fits: Vec<_> = self
-            .controls
+            .candidates_for(wanted)
             .iter()
             .filter(|seen| seen.control.role == wanted.role)
             .filter_map(|seen| Some((fit(seen)?, seen)))

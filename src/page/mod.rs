@@ -40,5 +40,6 @@ pub use self::rows::ObservedRow;
 pub use self::scripts::live_script;
 pub use self::session::{Session, Stored};
 pub use self::shared_session::{SessionStore, SharedSession};
-pub use self::tab::{Gesture, Tab, Timeouts};
+pub use self::tab::{Tab, Timeouts};
 pub use self::volatile::{mask_volatile, without_numbers};
+pub use crate::model::Gesture;

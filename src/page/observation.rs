@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::mask_volatile;
 use crate::model::{Collection, Control, Field};
 
 /// The longest URL that a crawl follows or stores. `js/limits.js` has the same value.
@@ -35,8 +36,13 @@ pub struct Observation {
     pub blocks: Vec<Block>,
     pub collections: Vec<Collection>,
     pub controls: Vec<ObservedControl>,
+    /// What may respond to another gesture than a click: options, lists that may load more rows, and
+    /// what may have a right-click menu. Only trying one tells whether it is a control.
+    pub gesture_targets: Vec<ObservedControl>,
     /// How many more controls there are, which repeat these or are past the limit.
     pub folded: usize,
+    /// How many links are only in the rows of a virtual list that are out of view.
+    pub undrawn_links: usize,
     /// The page's forms, the main one first.
     pub forms: Vec<ObservedForm>,
     pub layers: Vec<Layer>,
@@ -147,6 +153,22 @@ impl Observation {
     /// The control that is this element.
     pub fn control(&self, element: Ref) -> Option<&ObservedControl> {
         self.controls.iter().find(|seen| seen.element == element)
+    }
+
+    /// The controls among which a stored one is to be found.
+    pub fn candidates_for(&self, stored: &Control) -> &[ObservedControl] {
+        if stored.gesture.is_some() { &self.gesture_targets } else { &self.controls }
+    }
+
+    /// Whether a list has kept its first row and got more rows since an earlier observation.
+    pub fn has_more_rows_than(&self, before: &Self) -> bool {
+        let first = |list: &Collection| list.items.first().map(|row| mask_volatile(&row.line()));
+        let extends = |now: &Collection, old: &Collection| {
+            now.count > old.count && now.shape == old.shape && first(now) == first(old)
+        };
+        let is_new = |now: &&Collection| !before.collections.contains(now);
+        let mut changed = self.collections.iter().filter(is_new);
+        changed.any(|now| before.collections.iter().any(|old| extends(now, old)))
     }
 
     /// The fields of all its forms.

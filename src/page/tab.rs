@@ -13,10 +13,10 @@ use super::settle::Waits;
 use super::shared_session::Membership;
 use super::{ActFailure, Acted, Observation, Ref, Session, scripts};
 use crate::browser::{
-    Activity, Browser, BrowserError, Devtools, Effects, Events, Input, Key, Phase, Point, Window,
-    lock,
+    Activity, Browser, BrowserError, Button, Cookie, Devtools, Effects, Events, Input, Key, Phase,
+    Point, Window, lock,
 };
-use crate::model::{is_route_fragment, with_session_ids};
+use crate::model::{Gesture, is_route_fragment, with_session_ids};
 use crate::secrets::Redactor;
 
 /// How long to wait for a page.
@@ -32,13 +32,6 @@ impl Default for Timeouts {
     fn default() -> Self {
         Self { render: Duration::from_secs(3), answer: Duration::from_secs(30) }
     }
-}
-
-/// What the pointer does to a control.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Gesture {
-    Click,
-    Hover,
 }
 
 /// What `aim` in `js/aim.js` answers.
@@ -65,6 +58,7 @@ pub struct Tab {
     /// Whether the page has had input since it was loaded.
     touched: bool,
     hung: AtomicBool,
+    cookies_before_seal: Option<Vec<Cookie>>,
     /// Masks its screenshots, and learns each password that is set in a field.
     pub redactor: Redactor,
     /// The writes that the tab has sent, each named once.
@@ -105,6 +99,7 @@ impl Tab {
             loaded: String::new(),
             touched: false,
             hung: AtomicBool::new(false),
+            cookies_before_seal: None,
             redactor: Redactor::default(),
             sent: Mutex::default(),
         }
@@ -147,16 +142,31 @@ impl Tab {
 
     /// Discards the window with all that it has stored, and goes on in a new one with its cookies.
     pub async fn move_to(&mut self, fresh: Self) -> Result<(), BrowserError> {
-        let cookies = self.watched(self.window.cookies()).await?;
+        let cookies = match self.cookies_before_seal.take() {
+            Some(cookies) => cookies,
+            None => self.watched(self.window.cookies()).await?,
+        };
         if !cookies.is_empty() {
             fresh.watched(fresh.window.set_cookies(&cookies)).await?;
         }
-        let held = self.activity().refreshes(|it| it.held);
-        fresh.activity().refreshes(|it| it.held = held);
-        fresh.activity().add_loads(self.activity().take_loads());
+        let (held, was_blocked) = self.activity().refreshes(|it| (it.held, it.was_blocked));
+        let was_blocked = was_blocked && self.activity().is_sealed();
+        fresh.activity().refreshes(|it| (it.held, it.was_blocked) = (held, was_blocked));
+        fresh.activity().take_over(self.activity());
         self.take_effects();
         let (sent, redactor) = (std::mem::take(&mut self.sent), std::mem::take(&mut self.redactor));
         *self = Self { waits: std::mem::take(&mut self.waits), sent, redactor, ..fresh };
+        Ok(())
+    }
+
+    /// Lets nothing leave the window any more. The only way on is [`Self::move_to`], which then
+    /// takes the cookies as they are now.
+    pub async fn seal(&mut self) -> Result<(), BrowserError> {
+        self.share_renewal().await;
+        self.cookies_before_seal = Some(self.watched(self.window.cookies()).await?);
+        self.activity().seal();
+        self.begin_input(&Phase::Probing).await;
+        self.take_effects();
         Ok(())
     }
 
@@ -235,17 +245,42 @@ impl Tab {
         phase: Phase,
     ) -> Result<Acted, BrowserError> {
         self.begin_input(&phase).await;
+        if gesture == Gesture::Scroll {
+            return self.act_by_script("scrollToEnd", element, phase).await;
+        }
         let input = match (self.aim(element, gesture).await?, gesture) {
-            (Ok(point), Gesture::Click) => Input::Click(point),
+            (Ok(_), Gesture::Choose) => {
+                return self.act_by_script("chooseOption", element, phase).await;
+            }
+            (Ok(at), Gesture::RightClick) => {
+                Input::ClickWith { at, button: Button::Right, times: 1 }
+            }
             (Ok(point), Gesture::Hover) => Input::Move(point),
+            (Ok(point), Gesture::Click | Gesture::Scroll) => Input::Click(point),
             (Err(failure), _) => return Ok(Err(failure)),
         };
         self.send(input, phase).await.map(Ok)
     }
 
+    /// Does what real input cannot do in every browser, by an entry point of `js/gestures.js`.
+    async fn act_by_script(
+        &mut self,
+        entry: &str,
+        element: Ref,
+        phase: Phase,
+    ) -> Result<Acted, BrowserError> {
+        let longest_timer = self.longest_timer(&phase);
+        self.activity().begin(phase);
+        match self.call(entry, &element).await {
+            Ok(false) => Ok(Err(ActFailure::Gone)),
+            Ok(true) | Err(BrowserError::Replaced) => self.settle(longest_timer).await.map(Ok),
+            Err(error) => Err(error),
+        }
+    }
+
     /// Scrolls an element into view, and gives the point at which input reaches it.
     pub async fn aim(&self, element: Ref, gesture: Gesture) -> Result<Acted<Point>, BrowserError> {
-        let target = json!({ "ref": element, "hover": gesture == Gesture::Hover });
+        let target = json!({ "ref": element, "gesture": gesture });
         Ok(match self.call("aim", &target).await? {
             Aim::At(point) => Ok(point),
             Aim::Failed(failure) => Err(failure),
@@ -355,9 +390,12 @@ impl Tab {
         }
     }
 
+    fn longest_timer(&self, phase: &Phase) -> Duration {
+        self.timeouts.render / if matches!(phase, Phase::Probing) { 3 } else { 1 }
+    }
+
     async fn send(&mut self, input: Input<'_>, phase: Phase) -> Result<(), BrowserError> {
-        let longest_timer =
-            self.timeouts.render / if matches!(phase, Phase::Probing) { 3 } else { 1 };
+        let longest_timer = self.longest_timer(&phase);
         self.activity().begin(phase);
         self.watched(self.window.input(input)).await?;
         self.settle(longest_timer).await

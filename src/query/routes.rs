@@ -12,7 +12,7 @@ use super::network::{Network, Searched};
 use super::penalties::EdgePenalties;
 use super::waypoints::Waypoints;
 use crate::lexicon::fold;
-use crate::model::{Control, ControlId, State, StateId, Step, cut_to, hide_login};
+use crate::model::{Control, ControlId, Gesture, State, StateId, Step, cut_to, hide_login};
 pub use crate::store::Predecessor;
 use crate::store::{Graph, Node, Parts, Row, StoreError, query_file};
 
@@ -310,16 +310,24 @@ impl<'g> Routes<'g> {
 /// One click in words. A short name gets its context, as a page can have many called "Add".
 pub fn sentence(control: &Control, verb: &str, noun: &str) -> String {
     let name = &control.name;
-    let (verb, noun) = if control.hover { ("Hover over", "") } else { (verb, noun) };
-    let telling = |context: &&String| {
-        name.split_whitespace().count() < 2 && !context.is_empty() && fold(context) != fold(name)
+    let (verb, noun) = match control.gesture() {
+        Gesture::Click => (verb, noun),
+        Gesture::Hover => ("Hover over", ""),
+        Gesture::RightClick => ("Right-click", ""),
+        Gesture::Choose => ("Choose", ""),
+        Gesture::Scroll => ("Scroll to the end of", ""),
     };
+    let is_short = name.split_whitespace().count() < 2 || control.gesture() == Gesture::Choose;
+    let telling =
+        |context: &&String| is_short && !context.is_empty() && fold(context) != fold(name);
     let place = control
         .context
         .first()
         .filter(telling)
         .map(|context| format!(" in “{}”", cut_to(context, 60)));
-    format!("{verb} “{name}”{noun}{}", place.unwrap_or_default())
+    let times =
+        control.times.filter(|times| *times > 1).map(|times| format!(" up to {times} times"));
+    format!("{verb} “{name}”{noun}{}{}", place.unwrap_or_default(), times.unwrap_or_default())
 }
 
 /// A step in words, with the row that it is taken in if it does not say that yet.

@@ -6,12 +6,39 @@ use super::walker::{Checked, Walker};
 use crate::browser::{BrowserError, Effects, Phase, explain};
 use crate::http::answered;
 use crate::interact::{self, Click, OnCover};
+use crate::model::Control;
 use crate::page::{Gesture, Observation, ObservedControl, Ref, Tab};
 
 /// How many rows of a list are read. They only help to recognise a state by its text.
 const ROWS: usize = 200;
 
 impl Walker<'_> {
+    /// Uses the live control that was found for a stored one, again and again if it loads more rows.
+    pub(super) async fn use_control(
+        &mut self,
+        live: &ObservedControl,
+        stored: &Control,
+        phase: Phase,
+    ) -> Result<Checked<Effects>, BrowserError> {
+        // A link may stand in for an option that leads to the same page.
+        let gesture =
+            if live.control.gesture == stored.gesture { stored.gesture() } else { Gesture::Click };
+        let mut before = stored.times.map(|_| self.seen.clone()).unwrap_or_default();
+        let acted = self.act(live.element, gesture, phase.clone()).await?;
+        for _ in 1..stored.times.unwrap_or(1) {
+            let again = self.seen.locate(stored).filter(|one| !one.disabled);
+            let Some(element) = again.map(|one| one.element) else { break };
+            if acted.is_err() || !self.seen.has_more_rows_than(&before) {
+                break;
+            }
+            before = self.seen.clone();
+            if self.act(element, gesture, phase.clone()).await?.is_err() {
+                break;
+            }
+        }
+        Ok(acted)
+    }
+
     /// Uses an element, dismissing what covers it, and reads the page. A popup's page is loaded in
     /// this window.
     pub(super) async fn act(
@@ -22,7 +49,8 @@ impl Walker<'_> {
     ) -> Result<Checked<Effects>, BrowserError> {
         self.tab.effects().await;
         // The dialog that holds the control must not be dismissed.
-        let keep_dialogs = self.seen.control(element).is_some_and(|one| one.layer.is_some());
+        let mut all = self.seen.controls.iter().chain(&self.seen.gesture_targets);
+        let keep_dialogs = all.any(|one| one.element == element && one.layer.is_some());
         let click =
             Click { gesture, phase, on_cover: OnCover::Dismiss { rows: ROWS, keep_dialogs } };
         let reached = click.on(self.tab, &mut self.seen, |_| Some(element)).await?;

@@ -91,9 +91,12 @@ fn task_steps(plan: &Plan, task: &Task) -> Vec<StepResult> {
         }),
         Ending::Nothing => None,
     });
-    if let (Ending::Click(_), Some(Confirmation::Named(name))) =
-        (plan.ending(task), plan.confirmation(task))
-    {
+    let confirming = match plan.confirmation(task) {
+        Some(Confirmation::Named(name)) => Some(name),
+        Some(Confirmation::Only) => plan.confirming_button(),
+        None => None,
+    };
+    if let (Ending::Click(_), Some(name)) = (plan.ending(task), confirming) {
         steps.push(write(submit_line(Some(name))));
     }
     steps

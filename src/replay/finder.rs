@@ -48,6 +48,9 @@ pub fn find<'s>(
         return Ok((found, Matched::Href));
     }
 
+    if wanted.gesture.is_some() {
+        return Err("it is not on the page".to_owned()); // A namesake that is clicked is another control.
+    }
     let was_alone = step.from.controls.iter().filter(|other| same_name(other)).count() <= 1;
     let same_place = |control: &Control| control.locator.css == wanted.locator.css;
     let is_new = |control: &Control| step.from.controls.iter().all(|old| old.name != control.name);

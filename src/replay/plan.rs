@@ -173,12 +173,22 @@ impl Plan {
         }
         let deletes = answer.action.as_ref().is_some_and(|it| it.kind == ActionType::Delete);
         let writes = deletes || (clicks && self.last_to_find().is_some_and(RouteStep::writes));
-        (answer.is_by_id && writes && task.allow_submit).then_some(Confirmation::Only)
+        let is_expected = answer.is_by_id || answer.confirmation().is_some();
+        (is_expected && writes && task.allow_submit).then_some(Confirmation::Only)
+    }
+
+    /// The one button of the confirmation that the crawl has read.
+    pub(super) fn confirming_button(&self) -> Option<&str> {
+        match &self.answer.confirmation()?.submit_buttons[..] {
+            [only] => Some(only),
+            _ => None,
+        }
     }
 
     /// Whether a field that is not there yet may come with a confirmation.
     pub(super) fn may_ask_for_more(&self, task: &Task) -> bool {
-        self.answer.action_kind == ActionKind::Action && self.confirmation(task).is_some()
+        self.answer.action_kind == ActionKind::Action
+            && (self.confirmation(task).is_some() || self.answer.confirmation().is_some())
     }
 
     /// The fields that the answer's action has names for.

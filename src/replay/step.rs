@@ -9,7 +9,7 @@ use crate::auth::is_login_page;
 use crate::browser::{Blocked, BrowserError, Phase};
 use crate::extract::{leaves_route, read_page, revealed};
 use crate::model::{Address, Change, Probed, State};
-use crate::page::{Gesture, Observation, Ref};
+use crate::page::{Observation, Ref};
 
 impl Walker<'_> {
     pub(super) async fn take(&mut self, step: &RouteStep) -> Result<Checked, BrowserError> {
@@ -37,9 +37,8 @@ impl Walker<'_> {
         {
             self.results.push(result.because("it was open already"));
         } else {
-            let gesture = if step.control.hover { Gesture::Hover } else { Gesture::Click };
             let phase = if step.control.outcome.wrote { Phase::Writing } else { Phase::Walking };
-            let effects = match self.act(one.element, gesture, phase).await? {
+            let effects = match self.use_control(&one, &step.control, phase).await? {
                 Ok(effects) => effects,
                 Err(cause) => return Ok(Err(cause)),
             };
@@ -111,7 +110,8 @@ impl Walker<'_> {
             && live.is_some_and(|live| live.href.is_some() && !same_link(live, &step.control));
         let moved =
             relinked && step.to.as_ref().is_some_and(|to| leaves_route(&to.url, &self.seen.url));
-        let Some(at) = position.filter(|_| moved || matched != Matched::Exact) else { return };
+        let has_changed = step.control.gesture.is_none() && (moved || matched != Matched::Exact);
+        let Some(at) = position.filter(|_| has_changed) else { return };
         let mut after = read_page(before, &self.home).controls.swap_remove(at);
         let mut repair = Change::default();
         if moved {
@@ -122,6 +122,7 @@ impl Walker<'_> {
             repair.states.push(page);
         } else {
             (after.kind, after.hover) = (step.control.kind, step.control.hover);
+            after.times = step.control.times;
             after.outcome = step.control.outcome.clone();
             after.href = after.href.or(step.control.href.clone());
         }

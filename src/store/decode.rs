@@ -182,6 +182,8 @@ fn control(facts: &NodeFacts, target: Option<Target>) -> Control {
         navigation: facts.flag(v::NAVIGATION),
         inline: facts.flag(v::INLINE),
         hover: facts.flag(v::HOVER),
+        gesture: facts.typed(v::GESTURE),
+        times: facts.optional(v::TIMES).and_then(|times| times.parse().ok()),
         href: facts.optional(v::HREF),
         accept: facts.optional(v::ACCEPT),
         locator: Locator { test_id: facts.optional(v::TEST_ID), css: facts.text(v::SELECTOR) },

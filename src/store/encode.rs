@@ -187,6 +187,8 @@ impl Names {
             .flag(v::NAVIGATION, control.navigation)
             .flag(v::INLINE, control.inline)
             .flag(v::HOVER, control.hover)
+            .maybe(v::GESTURE, control.gesture.map(variant))
+            .maybe(v::TIMES, control.times.map(|times| Literal::from(i64::from(times))))
             .optional(v::HREF, &control.href)
             .optional(v::ACCEPT, &control.accept)
             .optional(v::TEST_ID, &control.locator.test_id)

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::Depot;
 use crate::crawl::harness::browsers;
-use crate::support::repo;
+use crate::support::{Output, Sandbox, repo};
 
 #[test]
 fn commands_run_in_a_shell_and_only_the_commented_one_writes() {
@@ -23,6 +23,19 @@ fn commands_run_in_a_shell_and_only_the_commented_one_writes() {
     assert!(depot.last_body().contains("Rope"));
 }
 
+/// Sets Playwright up for the tests in a sandbox's `specs`, and gives the function that runs it.
+pub(super) fn playwright(sandbox: &Sandbox) -> impl Fn(&[&str]) -> Output {
+    let modules = repo("node_modules");
+    assert!(modules.join("@playwright/test").exists(), "run `scripts/setup.sh linters`");
+    std::os::unix::fs::symlink(&modules, sandbox.path("node_modules")).unwrap();
+    let config = json!({"testDir": "specs", "workers": 1, "use": {"launchOptions": {"executablePath": browsers().pop()}}});
+    sandbox.write("playwright.config.mjs", format!("export default {config};"));
+    move |flags| {
+        let mut node = sandbox.program("node");
+        sandbox.finish(node.arg(modules.join("@playwright/test/cli.js")).arg("test").args(flags))
+    }
+}
+
 #[test]
 fn an_emitted_test_passes_in_playwright_until_the_app_breaks() {
     let depot = Depot::crawled();
@@ -34,17 +47,7 @@ fn an_emitted_test_passes_in_playwright_until_the_app_breaks() {
         let test = depot.sandbox.run(&["howto", goal, "--emit=playwright"]).success().stdout;
         depot.sandbox.write(&format!("specs/{at}.spec.mjs"), test);
     }
-    let modules = repo("node_modules");
-    assert!(modules.join("@playwright/test").exists(), "run `scripts/setup.sh linters`");
-    std::os::unix::fs::symlink(&modules, depot.sandbox.path("node_modules")).unwrap();
-    let config = json!({"testDir": "specs", "workers": 1, "use": {"launchOptions": {"executablePath": browsers().pop()}}});
-    depot.sandbox.write("playwright.config.mjs", format!("export default {config};"));
-    let playwright = |flags: &[&str]| {
-        let mut node = depot.sandbox.program("node");
-        depot
-            .sandbox
-            .finish(node.arg(modules.join("@playwright/test/cli.js")).arg("test").args(flags))
-    };
+    let playwright = playwright(&depot.sandbox);
     assert!(playwright(&[]).success().stdout.contains("4 passed"));
     assert_eq!(depot.server.writes(), [""; 0]);
 

@@ -2,9 +2,11 @@
 
 mod ask;
 mod changed;
+mod confirmations;
 mod desk;
 mod django;
 mod emit;
+mod gestures;
 mod other_origin;
 mod perform;
 mod reading;

@@ -74,7 +74,9 @@ pub enum Effect {
 pub fn all<'s>(site: &'s Site, patterns: &'s Patterns<'s>) -> Vec<Offer<'s>> {
     let everywhere = forms::SiteWide::find(site, patterns);
     let mut offers = Vec::new();
-    for at in site.states() {
+    // A confirmation is a part of the action of the button that opens it.
+    let is_confirmation = |at| site.openers(at).any(|it| it.control.opens_confirmation());
+    for at in site.states().filter(|at| !is_confirmation(*at)) {
         let page = site.page_of(at);
         let Some(pattern) = patterns.of_state(&page.state.id) else { continue };
         let way = way_to(at, site);
@@ -192,6 +194,9 @@ fn way_to<'s>(mut at: &'s StateSummary, site: &'s Site) -> Vec<Placed<'s>> {
 
 /// Whether a control is in a row of a list, or is one of several with its name that open the same.
 fn is_in_row(Placed { host, control }: Placed<'_>, site: &Site) -> bool {
+    if control.is_row_menu() {
+        return true;
+    }
     let name = key(&control.name);
     let is_namesake =
         |other: &Control| other.context != control.context && key(&other.name) == name;

@@ -7,7 +7,7 @@ use futures_util::future::{join_all, try_join_all};
 use serde_json::{Value, json};
 
 use super::context::Context;
-use crate::browser::guard::{HOLD_SOCKETS, HOLD_TIME, RELEASE_SOCKETS};
+use crate::browser::guard::{HOLD_SOCKETS, HOLD_TIME, RELEASE_SOCKETS, SEAL_SOCKETS};
 use crate::browser::rpc::Connection;
 use crate::browser::{BrowserError, Events, lock};
 
@@ -67,7 +67,13 @@ impl Devtools {
         self.context.sockets_held.store(held, Ordering::SeqCst);
         let sessions: Vec<_> =
             lock(&self.context.others).keys().chain([&self.session]).cloned().collect();
-        let expression = if held { HOLD_SOCKETS } else { RELEASE_SOCKETS };
+        let expression = if self.context.activity.is_sealed() {
+            SEAL_SOCKETS
+        } else if held {
+            HOLD_SOCKETS
+        } else {
+            RELEASE_SOCKETS
+        };
         let calls = sessions.iter().map(|session| {
             let hold = json!({ "expression": expression, "returnByValue": true });
             tokio::time::timeout(HOLD_TIME, self.connection.call(session, "Runtime.evaluate", hold))

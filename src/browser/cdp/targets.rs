@@ -10,6 +10,7 @@ use super::context::{Context, Target};
 use super::group::Group;
 use super::setup::{auto_attach, network_settings};
 use super::{intercept, text};
+use crate::browser::guard::SEAL_SOCKETS;
 use crate::browser::rpc::{Connection, Listener, Notification};
 use crate::browser::{Guard, Phase, lock};
 
@@ -69,7 +70,10 @@ impl Targets {
                 context.page.send_replace(Some(target));
             } else {
                 let held = target.is_page || context.sockets_held.load(Ordering::SeqCst);
-                if let Some(script) = self.guard.socket_script(held) {
+                if let Some(mut script) = self.guard.socket_script(held) {
+                    if context.activity.is_sealed() {
+                        script += SEAL_SOCKETS;
+                    }
                     if kind.ends_with("worker") {
                         tell("Runtime.evaluate", json!({ "expression": script }));
                     } else {

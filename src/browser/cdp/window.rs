@@ -144,9 +144,21 @@ impl Window for CdpWindow {
 
 impl Drop for CdpWindow {
     fn drop(&mut self) {
+        let context = json!({ "browserContextId": self.cdp.context_id });
+        // The reads of a forgotten window would pass, so a sealed one is followed until it is gone.
+        if self.activity().is_sealed()
+            && let Ok(runtime) = tokio::runtime::Handle::try_current()
+        {
+            let (cdp, targets) = (self.cdp.clone(), self.targets.clone());
+            runtime.spawn(async move {
+                if cdp.connection.call("", "Target.disposeBrowserContext", context).await.is_ok() {
+                    targets.forget(&cdp.context);
+                }
+            });
+            return;
+        }
         self.targets.forget(&self.cdp.context);
         if self.owns_context {
-            let context = json!({ "browserContextId": self.cdp.context_id });
             self.cdp.connection.tell("", "Target.disposeBrowserContext", context);
         }
     }

@@ -21,7 +21,9 @@ use url::Url;
 pub(super) use self::judge::{Decision, Situation};
 pub use self::pattern::{Allowance, RequestPattern};
 pub(super) use self::request::{Body, PausedRequest, Purpose};
-pub(super) use self::sockets::{HOLD_SOCKETS, HOLD_TIME, RELEASE_SOCKETS, is_control_frame};
+pub(super) use self::sockets::{
+    HOLD_SOCKETS, HOLD_TIME, RELEASE_SOCKETS, SEAL_SOCKETS, is_control_frame,
+};
 use crate::browser::HttpAuth;
 use crate::lexicon::Phrase;
 use crate::model::{Request, Skip};

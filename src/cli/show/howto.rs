@@ -40,7 +40,9 @@ fn answer(answer: &Answer) -> Vec<String> {
     lines.extend(answer.opens_at.iter().map(|url| format!("Opens {url}")));
     lines.extend(answer.download_url.iter().map(|url| format!("Downloads {url}")));
     lines.extend(answer.sends.iter().map(|request| format!("Sends {request}")));
-    if let Some(reason) = &answer.skipped
+    if answer.confirmation().is_some() {
+        lines.push("The last click asks for a confirmation, which the crawl did not give.".into());
+    } else if let Some(reason) = &answer.skipped
         && answer.download_url.is_none()
     {
         let reason = reason.replace('_', " ");

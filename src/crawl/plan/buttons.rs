@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 
+use super::menus::{Look, SeenMenu};
 use super::predictions::PendingButton;
 use super::same_state::{content_hash, record_hash};
 use super::tier::{Decision, Tier};
+use super::trials::TrialPlan;
 use super::{FrontierEntry, Planner, StateSummary};
 use crate::crawl::job::{Attempt, ClickPath, Effect, Job, Tried};
-use crate::extract::{Button, ExtractedState, combine, view_id};
+use crate::extract::{Button, ExtractedState, Trial, combine, view_id};
 use crate::model::{
     Change, Control, ControlKind, Outcome, Probed, Skip, StateId, StateKind, Stop, Target,
 };
@@ -31,6 +33,8 @@ enum Plan {
     /// The control with an outcome that needs no click.
     Settled(Box<Control>),
     Cut(Stop),
+    /// A trial that is not worth making.
+    Drop,
     Try(Tier),
 }
 
@@ -54,7 +58,65 @@ impl Planner {
         }
     }
 
+    pub(super) fn add_trials(&mut self, state: usize, trials: Vec<Trial>) {
+        let priority = trials.iter().map(|trial| self.priority(state, &trial.control)).max();
+        let Some(priority) = priority else { return };
+        let pending = trials.into_iter().map(PendingButton::for_trial).collect();
+        let entry = FrontierEntry::Buttons(Buttons { state, pending, tried: 0 });
+        self.enqueue(Tier::Sample, priority.depth(self.states[state].depth + 1), entry);
+    }
+
     fn plan_button(&self, buttons: &Buttons, button: &PendingButton) -> Plan {
+        if button.is_trial {
+            return self.plan_trial(buttons, button);
+        }
+        match self.plan_by_history(buttons, button) {
+            Plan::Settled(_) if self.is_menu_due(buttons, button) => Plan::Try(Tier::Sample),
+            plan => plan,
+        }
+    }
+
+    /// A limit only drops a trial, since nothing is known to be behind it.
+    fn plan_trial(&self, buttons: &Buttons, trial: &PendingButton) -> Plan {
+        let state = &self.states[buttons.state];
+        match self.trials.plan(trial, state.page_kind(), &self.scope) {
+            TrialPlan::Predicted(control) => Plan::Settled(control),
+            _ if (state.is_variant && state.adds_nothing) || self.limit(buttons).is_some() => {
+                Plan::Drop
+            }
+            TrialPlan::Try(tier) => Plan::Try(tier),
+            TrialPlan::Folded if trial.attempt.control.gesture.is_some() => {
+                Plan::Settled(Box::new(skipped(trial, Skip::Folded)))
+            }
+            TrialPlan::Folded | TrialPlan::Drop => Plan::Drop,
+        }
+    }
+
+    /// Whether a button's menu is to be looked into, even if its items seem known.
+    fn is_menu_due(&self, buttons: &Buttons, button: &PendingButton) -> bool {
+        let state = &self.states[buttons.state];
+        self.menus.is_due(button.key, &button.attempt.control, state.page_kind())
+            && !(state.is_variant && state.adds_nothing)
+            && !state.is_nested_without_text
+            && self.limit(buttons).is_none()
+    }
+
+    /// The limit that keeps any more buttons of a state from being tried.
+    fn limit(&self, buttons: &Buttons) -> Option<Stop> {
+        let (state, reach) = (&self.states[buttons.state], &self.scope.reach);
+        let per_state = reach.max_actions_per_state.filter(|most| buttons.tried >= *most);
+        let in_all = reach.max_actions.filter(|most| self.clicks >= *most);
+        if state.click_path.steps.len() >= reach.interaction_depth {
+            Some(Stop::Cap("interaction-depth", reach.interaction_depth))
+        } else if state.depth >= reach.max_depth {
+            Some(Stop::MaxDepth(reach.max_depth))
+        } else {
+            let per_state = per_state.map(|most| Stop::Cap("max-actions-per-state", most));
+            per_state.or(in_all.map(|most| Stop::Cap("max-actions", most)))
+        }
+    }
+
+    fn plan_by_history(&self, buttons: &Buttons, button: &PendingButton) -> Plan {
         let (state, reach) = (&self.states[buttons.state], &self.scope.reach);
         if let Some(control) = self.predictions.predict(
             button,
@@ -64,26 +126,14 @@ impl Planner {
         ) {
             return Plan::Settled(Box::new(control));
         }
-        let per_state = reach.max_actions_per_state.filter(|most| buttons.tried >= *most);
-        let in_all = reach.max_actions.filter(|most| self.clicks >= *most);
-        let priority = self.priority(buttons.state, &button.attempt.control);
-        match (
-            priority.weigh(self.predictions.judge(
-                button,
-                state.adds_nothing,
-                state.is_nested_without_text,
-            )),
-            per_state,
-            in_all,
-        ) {
-            (Decision::Leave(reason), ..) => Plan::Settled(Box::new(skipped(button, reason))),
-            _ if state.click_path.steps.len() >= reach.interaction_depth => {
-                Plan::Cut(Stop::Cap("interaction-depth", reach.interaction_depth))
-            }
-            _ if state.depth >= reach.max_depth => Plan::Cut(Stop::MaxDepth(reach.max_depth)),
-            (_, Some(most), _) => Plan::Cut(Stop::Cap("max-actions-per-state", most)),
-            (_, _, Some(most)) => Plan::Cut(Stop::Cap("max-actions", most)),
-            (Decision::Go(tier), ..) => Plan::Try(tier),
+        let decision = if self.repeats.kind_of(button, state.is_nested()).is_some() {
+            Decision::Leave(Skip::Folded)
+        } else {
+            self.predictions.judge(button, state.adds_nothing, state.is_nested_without_text)
+        };
+        match self.priority(buttons.state, &button.attempt.control).weigh(decision) {
+            Decision::Leave(reason) => Plan::Settled(Box::new(skipped(button, reason))),
+            Decision::Go(tier) => self.limit(buttons).map_or(Plan::Try(tier), Plan::Cut),
         }
     }
 
@@ -95,7 +145,16 @@ impl Planner {
         for button in std::mem::take(&mut buttons.pending) {
             match self.plan_button(buttons, &button) {
                 Plan::Try(_) => buttons.pending.push(button),
-                Plan::Settled(after) => self.set_outcome(buttons.state, &button, *after, change),
+                Plan::Drop => {}
+                Plan::Settled(after) => {
+                    let is_nested = self.states[buttons.state].is_nested();
+                    if after.outcome.skipped == Some(Skip::Folded)
+                        && let Some(kind) = self.repeats.kind_of(&button, is_nested)
+                    {
+                        self.repeats.note_folded(kind, &after.name);
+                    }
+                    self.set_outcome(buttons.state, &button, *after, change);
+                }
                 Plan::Cut(limit) => {
                     self.cut.get_or_insert(limit);
                     self.set_outcome(
@@ -117,7 +176,7 @@ impl Planner {
     }
 
     pub(super) fn leave_buttons(&mut self, buttons: Buttons, change: &mut Change) {
-        for button in buttons.pending {
+        for button in buttons.pending.into_iter().filter(|button| !button.is_trial) {
             self.set_outcome(buttons.state, &button, skipped(&button, Skip::Budget), change);
         }
     }
@@ -146,6 +205,11 @@ impl Planner {
         ];
         let batch = wanted.into_iter().filter(|(tier, _)| *tier == best).map(|(_, button)| button);
         let batch = batch.filter(|button| {
+            if button.is_trial {
+                return within(button.trial_kind(), 1);
+            } else if self.is_menu_due(buttons, button) {
+                return within(button.key, 1);
+            }
             within(
                 button.key,
                 if self.predictions.is_fruitful(button) { MOST_OF_A_LIST } else { MOST_OF_A_NAME },
@@ -177,10 +241,35 @@ impl Planner {
                 continue;
             }
             let button = buttons.pending.remove(at);
+            let is_second_look = self.is_menu_due(buttons, &button)
+                && matches!(self.plan_by_history(buttons, &button), Plan::Settled(_));
             (buttons.tried, self.clicks, self.visits) =
                 (buttons.tried + 1, self.clicks + 1, self.visits + 1);
-            self.take_probe(buttons.state, &button, tried, change);
+            if !(is_second_look && self.take_known_menu(buttons.state, &button, &tried, change)) {
+                self.take_probe(buttons.state, &button, tried, change);
+            }
+            self.menus.note_page(button.key, self.states[buttons.state].page_kind());
         }
+    }
+
+    /// Settles a second look into a menu without a new state, and says whether it could.
+    fn take_known_menu(
+        &mut self,
+        state: usize,
+        button: &PendingButton,
+        tried: &Tried,
+        change: &mut Change,
+    ) -> bool {
+        let Effect::Reveals(view) = &tried.effect else { return false };
+        let mut after = button.attempt.control.clone();
+        match self.menus.compare(button.key, view) {
+            Look::New => return false,
+            Look::Same(menu) => after.outcome.target = Some(Target::State(menu)),
+            Look::Similar => after.outcome.skipped = Some(Skip::Folded),
+        }
+        after.hover |= tried.hover;
+        self.set_outcome(state, button, after, change);
+        true
     }
 
     fn take_probe(
@@ -192,12 +281,15 @@ impl Planner {
     ) {
         let mut after = button.attempt.control.clone();
         after.hover |= tried.hover;
+        after.times = tried.times;
+        self.tally.unfinished_lists += usize::from(tried.has_more_rows);
         if let Some(tooltip) = tried.tooltip {
             after.hint = Some(std::mem::replace(&mut after.name, tooltip));
         }
         let (mut shown, mut fruitful) = (Some(0), false);
         match tried.effect {
             Effect::Nothing => {}
+            Effect::Failed(_) if button.is_trial && after.outcome.skipped.is_some() => {}
             Effect::Failed(reason) => after.outcome.skipped = Some(reason),
             Effect::Upload => {
                 (after.kind, after.outcome.skipped) = (ControlKind::Upload, Some(Skip::Upload))
@@ -211,8 +303,15 @@ impl Planner {
                 shown = record_hash(&extracted.state, &after)
                     .is_none()
                     .then(|| content_hash(&extracted));
+                let learns = self.revision >= 1 && !button.is_trial && after.times.is_none();
+                let menu = SeenMenu::of(&extracted).filter(|_| learns);
+                if learns {
+                    let host = &self.states[state];
+                    self.repeats.learn(button, host.is_nested(), host.page, &extracted);
+                }
                 let (target, is_fruitful) =
                     self.add_view(state, &after, button.in_long_list, *extracted, change);
+                self.menus.learn(button.key, menu, &target);
                 (after.outcome.target, fruitful) = (Some(Target::State(target)), is_fruitful);
             }
         }
@@ -220,7 +319,13 @@ impl Planner {
         self.tally.blocked(&tried.sends, &tried.missed, &self.states[state].click_path.url);
 
         (after.outcome.sends, after.outcome.note) = (tried.sends, tried.note);
-        self.predictions.learn(button, &self.states[state].click_path.url, &after, shown, fruitful);
+        let host = &self.states[state];
+        if button.is_trial {
+            let fruitful = fruitful && after.outcome.target.is_some();
+            self.trials.learn(button, host.page_kind(), &after, fruitful);
+        } else {
+            self.predictions.learn(button, &host.click_path.url, &after, shown, fruitful);
+        }
         self.set_outcome(state, button, after, change);
     }
 
@@ -242,6 +347,8 @@ impl Planner {
             content_hash(&extracted),
             record_hash(&extracted.state, opener).unwrap_or(owner),
         ]);
+        // A confirmation is stored without its controls, so it cannot stand for another dialog.
+        let look = if opener.outcome.skipped.is_some() { !look } else { look };
         if let Some(known) = self.by_content.get(&look) {
             return (self.states[*known].id.clone(), false);
         }
@@ -283,7 +390,14 @@ impl Planner {
         mut after: Control,
         change: &mut Change,
     ) {
-        self.tally.skipped(&after);
+        // A gesture becomes a control of its state only once it has led somewhere.
+        let is_gesture = after.gesture.is_some();
+        if !is_gesture || !matches!(after.outcome.skipped, Some(Skip::Missing | Skip::Covered)) {
+            self.tally.skipped(&after);
+        }
+        if is_gesture && (after.outcome.target.is_none() || after.outcome.skipped.is_some()) {
+            return;
+        }
         if after.href.is_some() {
             self.add_links(state, std::slice::from_ref(&after), change);
         }
@@ -293,7 +407,7 @@ impl Planner {
         if after != button.attempt.control {
             change.probed.push(Probed {
                 state: self.states[state].id.clone(),
-                before: button.attempt.control.clone(),
+                before: if is_gesture { after.clone() } else { button.attempt.control.clone() },
                 after,
             });
         }

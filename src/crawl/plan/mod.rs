@@ -2,38 +2,48 @@
 //!
 //! It is a function of the findings that it was given, in order. It does no I/O and reads no clock.
 
+#[cfg(test)]
+mod button_tests;
 mod buttons;
 mod families;
 mod link_class;
 mod links;
+mod menus;
 mod novelty;
 mod pages;
 mod parameters;
 mod predictions;
+mod repeats;
 mod same_state;
 mod steering;
 mod tally;
 #[cfg(test)]
 mod tests;
 mod tier;
+mod trials;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use self::buttons::Buttons;
 use self::families::Families;
 use self::links::FrontierLink;
+use self::menus::Menus;
 use self::novelty::Novelty;
 use self::parameters::Parameters;
 use self::predictions::Predictions;
+use self::repeats::Repeats;
 use self::steering::Priority;
 pub use self::steering::Steering;
 use self::tally::Tally;
 use self::tier::Tier;
+use self::trials::Trials;
 use super::Settings;
 use super::job::{ClickPath, Finding, Job, Seeds};
 use crate::crawl::url_parts::UrlParts;
-use crate::extract::SiteScope;
-use crate::model::{Address, Change, Control, CrawlReport, Skip, StateId, Stop, TemplateId};
+use crate::extract::{SiteScope, combine};
+use crate::model::{
+    Address, Change, Control, CrawlReport, Skip, StateId, Stop, TemplateId, digest,
+};
 
 /// How many frontier entries are searched for jobs that can be started early.
 const HORIZON: usize = 300;
@@ -79,6 +89,19 @@ struct StateSummary {
     growth: usize,
 }
 
+impl StateSummary {
+    /// A hash that is equal for the pages of one kind of record. Where a query may pick the page, its
+    /// heading counts too.
+    fn page_kind(&self) -> u64 {
+        let heading = if self.place.query.is_empty() { 0 } else { self.heading };
+        combine([digest(self.place.shape()), heading])
+    }
+
+    fn is_nested(&self) -> bool {
+        !self.click_path.steps.is_empty()
+    }
+}
+
 pub(super) struct Planner {
     scope: SiteScope,
     max_states: usize,
@@ -104,6 +127,11 @@ pub(super) struct Planner {
     novelty: Novelty,
     parameters: Parameters,
     predictions: Predictions,
+    trials: Trials,
+    menus: Menus,
+    repeats: Repeats,
+    /// See [`Seeds::revision`].
+    revision: u32,
     tally: Tally,
     visits: usize,
     clicks: usize,
@@ -133,6 +161,10 @@ impl Planner {
             novelty: Novelty::default(),
             parameters: Parameters::default(),
             predictions: Predictions::default(),
+            trials: Trials::default(),
+            menus: Menus::default(),
+            repeats: Repeats::default(),
+            revision: seeds.revision,
             tally: Tally::default(),
             visits: 0,
             clicks: 0,
@@ -257,6 +289,7 @@ impl Planner {
             _ => None, // The others are counted by their links.
         });
         self.tally.add_to(report, unvisited, settings);
+        report.warnings.extend(self.repeats.warning());
     }
 
     /// Settles the part of an entry that needs no browser, and returns the job for the rest.

@@ -90,7 +90,7 @@ impl Novelty {
 }
 
 /// The share of two sorted sets that is in both.
-fn similarity(a: &[u64], b: &[u64]) -> f64 {
+pub(super) fn similarity(a: &[u64], b: &[u64]) -> f64 {
     let common = a.iter().filter(|feature| b.binary_search(feature).is_ok()).count();
     match a.len() + b.len() - common {
         0 => 1.0,

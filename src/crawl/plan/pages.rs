@@ -161,7 +161,7 @@ impl Planner {
         extracted: ExtractedState,
         change: &mut Change,
     ) -> (NewContent, bool) {
-        let ExtractedState { mut state, buttons, folded, cuts, hashes, missed } = extracted;
+        let ExtractedState { mut state, buttons, trials, folded, cuts, hashes, missed } = extracted;
         self.tally.cut(&state.url, &cuts);
         self.tally.unread += folded;
         while !self.ids.insert(self.states[index].id.clone()) {
@@ -174,6 +174,7 @@ impl Planner {
         state.controls.iter().for_each(|control| self.tally.skipped(control));
         self.tally.blocked(&state.sends, &missed, &state.url);
         self.add_buttons(index, &state.controls, &buttons);
+        self.add_trials(index, trials);
         let leads_elsewhere = self.add_links(index, &state.controls, change);
         change.states.push(state);
         (self.novelty.take_in(&hashes), leads_elsewhere)

@@ -31,6 +31,8 @@ pub(super) struct PendingButton {
     pub shape: u64,
     pub in_long_list: bool,
     pub is_tool: bool,
+    /// Whether it is a [`Trial`](crate::extract::Trial), which has rules of its own.
+    pub is_trial: bool,
 }
 
 impl PendingButton {
@@ -49,6 +51,7 @@ impl PendingButton {
                 shape: button.shape,
                 in_long_list,
                 is_tool: button.is_tool && !opens_something(&controls[button.index]),
+                is_trial: false,
             })
         };
         buttons.iter().filter_map(pending).collect()
@@ -119,7 +122,8 @@ impl Predictions {
         if !history.agree || history.tries < needed {
             return None;
         }
-        let Control { kind, hover, mut href, mut outcome, name, hint, .. } = history.sample.clone();
+        let Control { kind, hover, times, mut href, mut outcome, name, hint, .. } =
+            history.sample.clone();
         outcome.predicted = true;
         if let Some(suffix) = &history.suffix {
             href = Some(suffix.added_to(self.base_of(page))?);
@@ -129,7 +133,7 @@ impl Predictions {
         {
             *address = href;
         }
-        let predicted = Control { kind, hover, href, outcome, ..control.clone() };
+        let predicted = Control { kind, hover, times, href, outcome, ..control.clone() };
         Some(if control.unnamed { Control { name, hint, ..predicted } } else { predicted })
     }
 

@@ -24,6 +24,8 @@ pub(super) struct Tally {
     /// How many controls were not read, because their page had too many.
     pub unread: usize,
     pub failed: usize,
+    /// How many lists had more rows to load than were loaded.
+    pub unfinished_lists: usize,
     /// A warning for each state of which only a part was kept.
     cut: Vec<String>,
 }
@@ -89,6 +91,9 @@ impl Tally {
             .chain(unvisited)
             .for_each(|reason| *counts.entry(reason).or_default() += 1);
         report.skipped = counts.into_iter().map(|(reason, count)| (reason.name(), count)).collect();
+        if self.unfinished_lists > 0 {
+            report.skipped.insert("more_rows".to_owned(), self.unfinished_lists);
+        }
 
         let entry = |(request, attempts): (&String, &Attempts)| BlockedRequest {
             request: request.clone(),

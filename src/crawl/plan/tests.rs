@@ -18,7 +18,10 @@ fn plan(max_depth: usize, site: impl Fn(&str) -> Page) -> Planned {
     let home = Url::parse("http://h/").unwrap();
     let mut settings = Settings::new(home.clone());
     settings.reach.max_depth = max_depth;
-    let mut planner = Planner::new(&settings, Seeds { home, listed: Vec::new(), settings: 0 });
+    let mut planner = Planner::new(
+        &settings,
+        Seeds { home, listed: Vec::new(), settings: 0, revision: Seeds::REVISION },
+    );
     let (mut visited, mut change) = (Vec::new(), Change::default());
     while let Some(Job::Visit(visit)) = planner.next(&mut change) {
         let path = visit.url.trim_start_matches("http://h");

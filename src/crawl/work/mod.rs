@@ -1,8 +1,10 @@
 //! Doing jobs in a browser.
 
 mod error;
+mod more_rows;
 mod probe;
 mod recent_links;
+mod sealed;
 mod site;
 mod stage;
 mod turns;
@@ -57,7 +59,8 @@ impl Worker {
             let (tab, session, result) = self.try_in_turn(job).await?;
             let (status, cause) = match result {
                 Ok(finding) => {
-                    self.tab = tab.is_responsive().then_some((tab, session));
+                    self.tab = (tab.is_responsive() && !tab.activity().is_sealed())
+                        .then_some((tab, session));
                     return Ok(finding);
                 }
                 Err(JobError::AskedToSignIn | JobError::SentToSignOut)

@@ -1,15 +1,17 @@
 //! Trying the controls of one state, and reading what each does.
 
+use super::more_rows::{load_rest, may_load_rows};
+use super::sealed::{needs_seal, try_sealed};
 use super::stage::Stage;
 use super::visit::sort_blocked;
 use super::{JobError, SharedSite};
 use crate::browser::{Blocked, BrowserError, Effects, explain};
 use crate::crawl::job::{Attempt, ClickPath, Effect, Finding, Tried};
 use crate::extract::{
-    closes, fold_date_picker, forbidden, judge_link, kind_of, leaves_page, title_of,
+    closes, fold_date_picker, forbidden, judge_link, kind_of, leaves_page, leaves_route, title_of,
 };
 use crate::lexicon::button_risk;
-use crate::model::{Control, ControlKind, Skip};
+use crate::model::{Control, ControlKind, Skip, StateKind};
 use crate::page::{ActFailure, Acted, Gesture, MAX_URL, Tab};
 
 /// The longest tooltip that is used as a control's name. A longer one is a description.
@@ -47,6 +49,9 @@ async fn try_control(
     site: &SharedSite,
     attempt: &Attempt,
 ) -> Result<Tried, JobError> {
+    if needs_seal(&attempt.control) {
+        return try_sealed(stage, site, &attempt.control).await;
+    }
     let mut retried = false;
     loop {
         let result = if stage.show(&attempt.control).await? {
@@ -93,14 +98,28 @@ async fn use_control(
         || stage.now.locate(control).is_some_and(|found| found.toggles);
     let before = stage.now.url.clone();
     let mut tried = Tried::default();
-    for (gesture, wanted) in [(Gesture::Hover, attempt.may_hover), (Gesture::Click, !control.hover)]
-    {
+    let list = may_load_rows(control).then(|| stage.now.clone());
+    let own = control.gesture.unwrap_or(Gesture::Click);
+    for (gesture, wanted) in [(Gesture::Hover, attempt.may_hover), (own, !control.hover)] {
         if wanted && matches!(tried.effect, Effect::Nothing) {
             let element = match stage.act(control, gesture).await? {
                 Ok(element) => element,
                 Err(miss) => return Ok(Err(miss)),
             };
             let effects = stage.effects().await?;
+            if let Some(before) = list.as_ref().filter(|before| {
+                gesture == own
+                    && !leaves_route(&before.url, &stage.now.url)
+                    && stage.now.has_more_rows_than(before)
+            }) {
+                return Ok(Ok(Tried { tooltip, ..load_rest(stage, site, control, before).await? }));
+            }
+            if gesture == Gesture::Scroll {
+                // A blocked request may be what would have brought the rows.
+                let (sends, missed) = sort_blocked(&effects.blocked, true);
+                stage.reset();
+                return Ok(Ok(Tried { sends, missed, ..Tried::default() }));
+            }
             let action = UsedControl {
                 control,
                 hover: gesture == Gesture::Hover,
@@ -159,7 +178,9 @@ impl UsedControl<'_> {
         // Text alone is a tooltip after a hover, and an error message after a blocked write.
         let is_mere_text = new.forms.is_empty() && new.controls.iter().all(closes);
         let is_message = is_mere_text
-            && (self.hover || (!self.declared && effects.blocked.iter().any(Blocked::may_write)));
+            && (self.hover
+                || self.control.gesture.is_some()
+                || (!self.declared && effects.blocked.iter().any(Blocked::may_write)));
 
         let effect = if let Some(file) = effects.downloads.first() {
             self.link(ControlKind::Download, file)
@@ -176,6 +197,9 @@ impl UsedControl<'_> {
             let mut extracted = self.site.extract(new);
             extracted.state.kind = kind;
             fold_date_picker(&mut extracted);
+            if kind == StateKind::Menu {
+                extracted.trials.retain(|trial| trial.control.gesture.is_none());
+            }
             Effect::Reveals(Box::new(extracted))
         } else {
             Effect::Nothing
@@ -188,7 +212,7 @@ impl UsedControl<'_> {
         // What a page says after a blocked write is about the guard, not about the control.
         let note = effects.dialogs.into_iter().next().or(message.filter(|_| sends.is_empty()));
         let hover = self.hover && !matches!(effect, Effect::Nothing);
-        Tried { effect, hover, sends, missed, note, tooltip: None }
+        Tried { effect, hover, sends, missed, note, ..Tried::default() }
     }
 
     fn link(&self, kind: ControlKind, href: &str) -> Effect {

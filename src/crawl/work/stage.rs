@@ -122,9 +122,13 @@ impl<'a> Stage<'a> {
             self.add_checkpoint();
         }
         while let Some(step) = self.click_path.steps.get(self.checkpoints.len() - 1) {
-            let gesture = if step.hover { Gesture::Hover } else { Gesture::Click };
-            if self.act(step, gesture).await?.is_err() {
+            if self.act(step, step.gesture()).await?.is_err() {
                 return Ok(false);
+            }
+            for _ in 1..step.times.unwrap_or(1) {
+                if self.act(step, step.gesture()).await?.is_err() {
+                    break;
+                }
             }
             self.tab.effects().await;
             self.add_checkpoint();
@@ -167,9 +171,26 @@ impl<'a> Stage<'a> {
         Ok(effects)
     }
 
+    /// Whether all that a window could send can be stopped. Only CDP reaches every worker.
+    pub fn can_seal(&self) -> bool {
+        self.tab.devtools().is_some() && !self.site.settings.site.browser.guard.allow_websocket
+    }
+
+    /// Uses a control while nothing can leave the window, which is then discarded with all that it
+    /// has stored. The page as it was last seen stays in `now`, and [`Self::reset`] is due.
+    pub async fn act_sealed(&mut self, control: &Control) -> Result<Acted<Effects>, BrowserError> {
+        self.tab.seal().await?;
+        let acted = self.act(control, control.gesture()).await?;
+        let mut effects = self.tab.effects().await;
+        self.tab.move_to(self.site.open_tab().await?.0).await?;
+        effects.blocked.retain(|blocked| !self.background.contains(&blocked.request.to_string()));
+        Ok(acted.map(|_| effects))
+    }
+
     /// Notes that a control was used and what it opened, if anything.
     pub fn used(&mut self, control: &Control, element: Ref, opened: Option<StateKind>) {
         self.undo = Some(match opened {
+            _ if control.gesture.is_some() => Undo::Otherwise,
             Some(StateKind::Tab) => Undo::Sibling(bar_of(control)),
             Some(StateKind::Menu) => Undo::Toggle(element),
             _ if control.kind == ControlKind::Tab => Undo::Otherwise,

@@ -82,6 +82,13 @@ pub(super) async fn visit(
             "It moved to a URL of more than {MAX_URL} characters, which was not kept."
         ));
     }
+    if seen.undrawn_links > 0 {
+        seen.folded += seen.undrawn_links;
+        seen.cuts.push(format!(
+            "A list draws only the rows in view, and {} links in the others were not followed.",
+            seen.undrawn_links
+        ));
+    }
     let mut extracted = site.extract(seen);
     (extracted.state.sends, extracted.missed) = sort_blocked(&blocked, extracted.is_empty());
 

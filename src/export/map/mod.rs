@@ -83,6 +83,8 @@ pub struct MapControl {
     /// Whether it is part of the navigation that most states repeat.
     pub site_wide: bool,
     hover: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gesture: Option<crate::model::Gesture>,
     context: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     skipped: Option<Skip>,
@@ -202,6 +204,7 @@ impl MapControl {
             to,
             site_wide: control.navigation,
             hover: control.hover,
+            gesture: control.gesture,
             context: control.context.first().cloned(),
             skipped: outcome.skipped.filter(|_| kind == Kind::Skipped),
             href: control.href.clone().filter(|_| kind == Kind::Download),

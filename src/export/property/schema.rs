@@ -78,7 +78,8 @@ labels! {
         "name" Text LABEL, "kind" Text KIND, "role" Text ROLE, "tag" Text TAG, "hint" Text COMMENT,
         "context" Texts CONTEXT, "href" Text HREF, "accept" Text ACCEPT, "testId" Text TEST_ID,
         "selector" Text SELECTOR, "unnamed" Flag UNNAMED, "navigation" Flag NAVIGATION,
-        "inline" Flag INLINE, "hover" Flag HOVER, "predicted" Flag PREDICTED,
+        "inline" Flag INLINE, "hover" Flag HOVER, "gesture" Text GESTURE, "times" Integer TIMES,
+        "predicted" Flag PREDICTED,
         "skipped" Text SKIPPED, "sends" Texts SENDS, "note" Text NOTES, "wrote" Flag WROTE,
         "recordedBy" Text RECORDED_BY, "recordedAt" Text RECORDED_AT,
     }

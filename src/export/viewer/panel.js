@@ -109,11 +109,12 @@ class Panel {
     const steps = line.map((step) => {
       const { control } = step;
       const name = control ? control.name || step.name : pathOf(step.screen.url);
+      const verbs = { click: "Click ", hover: "Hover over ", right_click: "Right-click ", choose: "Choose ", scroll: "Scroll to the end of " };
       const isVague = control?.context && control.context !== name && !name.includes(" ");
       return element(
         "li",
         {},
-        control ? (control.hover ? "Hover over " : "Click ") : "Go to ",
+        control ? verbs[control.gesture ?? (control.hover ? "hover" : "click")] : "Go to ",
         element("button", { onclick: () => this.choose(step) }, name),
         isVague && element("span", { className: "note" }, `in ${control.context}`),
       );

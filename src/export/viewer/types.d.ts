@@ -34,6 +34,7 @@ interface MapControl {
   to: number | null;
   siteWide: boolean;
   hover: boolean;
+  gesture?: "right_click" | "choose" | "scroll";
   context: string | null;
   skipped?: string;
   href?: string;

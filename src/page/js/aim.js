@@ -59,11 +59,12 @@ function cornerOf(frame) {
  * @returns {{x: number, y: number} | {cover: Element}} A point of the top document.
  */
 function pointOn(el) {
-  const box = [...el.getClientRects()].find((rect) => rect.width > 0 && rect.height > 0) ?? el.firstElementChild?.getBoundingClientRect() ?? el.getBoundingClientRect();
+  const box = boxOfArea(el) ?? [...el.getClientRects()].find((rect) => rect.width > 0 && rect.height > 0) ?? el.firstElementChild?.getBoundingClientRect() ?? el.getBoundingClientRect();
   const view = el.ownerDocument.defaultView ?? window;
   const [left, right] = [Math.max(box.left, 0), Math.min(box.right, view.innerWidth)];
   const [top, bottom] = [Math.max(box.top, 0), Math.min(box.bottom, view.innerHeight)];
-  const points = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15]].map(([across, down]) => ({
+  const shares = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], ...(el.localName === "area" ? AREA_GRID : [])];
+  const points = shares.map(([across, down]) => ({
     x: left + (right - left) * across,
     y: top + (bottom - top) * down,
   }));
@@ -88,17 +89,23 @@ function pointOn(el) {
   return point;
 }
 
+/** @param {Event} event */
+const preventBrowserMenu = (event) => event.preventDefault();
+
 /**
  * Scrolls an element into view if need be, and says where to point, or what is in the way.
- * @param {{ref: number, hover: boolean}} target
+ * @param {{ref: number, gesture: string}} target `gesture` is a `model::Gesture`.
  * @returns {Promise<{at: {x: number, y: number}} | {covered: string} | "gone">}
  */
-async function aim({ ref, hover }) {
-  const el = referred[ref]?.deref();
-  if (!el?.isConnected || el.getClientRects().length === 0) return "gone";
+async function aim({ ref, gesture }) {
+  const target = referred[ref]?.deref();
+  const el = gesture === "choose" ? target?.closest("select") : target;
+  const drawn = el && (pictureOf(el) ?? el);
+  if (!el?.isConnected || !drawn?.getClientRects().length) return "gone";
   let found = pointOn(el);
   if ("cover" in found) {
-    el.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+    drawn.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+    if (drawn !== el) scrollToArea(el);
     // The browser hit-tests input against the last painted frame, so wait for a new one.
     await nextFrame();
     await nextFrame();
@@ -110,7 +117,9 @@ async function aim({ ref, hover }) {
     return { covered: shorten(text || squash(cover.getAttribute("aria-label")) || `<${squash(`${cover.localName} ${namesOf(cover)}`)}>`, 80) };
   }
   beginAction();
-  pulse.tooltips = hover ? "now" : "never";
+  pulse.tooltips = gesture === "hover" ? "now" : "never";
+  // The browser's own menu would swallow the input that follows.
+  if (gesture === "right_click") el.ownerDocument.defaultView?.addEventListener("contextmenu", preventBrowserMenu, { once: true });
   return { at: found };
 }
 

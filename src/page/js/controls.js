@@ -30,7 +30,16 @@ const LIKE_BUTTONS = 100;
  * @returns {boolean}
  */
 function listens(el, mark, handler) {
-  if (Reflect.get(el, mark) || Reflect.get(el, handler.toLowerCase())) return true;
+  return Boolean(Reflect.get(el, mark)) || hasHandler(el, handler);
+}
+
+/**
+ * @param {object} el
+ * @param {string} handler The name of the handler, as React spells it.
+ * @returns {boolean} Whether the handler is set as a property, or by React.
+ */
+function hasHandler(el, handler) {
+  if (Reflect.get(el, handler.toLowerCase())) return true;
   // React listens at the root, and keeps each element's handlers among its props.
   const props = Object.keys(el).find((key) => key.startsWith("__reactProps") || key.startsWith("__reactEventHandlers"));
   return Boolean(props && Reflect.get(el, props)?.[handler]);
@@ -174,6 +183,7 @@ function mayOpenOnHover(node) {
  * @param {Candidate[]} found
  */
 function gatherCandidates(node, found) {
+  if (node.tag === "img") found.push(...areaCandidates(node));
   const own = withoutLongUrl(nativeCandidate(node));
   if (own) found.push(own);
   if (own && !own.href) {
@@ -239,7 +249,7 @@ function describeControl({ node, kind, href, mayHover, hoverOnly }, selectorOf) 
   const input = tag === "label" ? /** @type {HTMLLabelElement} */ (el).control : el;
   const naming = kind === "upload" && tag === "input" ? { name: fieldLabel(node, "file") } : nameControl(node, href);
   const inline = kind === "link" && isInline(node);
-  const role = node.role || (tag === "a" && href ? "link" : domAccessibility.getRole(el)) || "generic";
+  const role = node.role || ((tag === "a" || tag === "area") && href ? "link" : domAccessibility.getRole(el)) || "generic";
   const language = (el.getAttribute("hreflang") ?? el.getAttribute("lang"))?.slice(0, 2);
   const tab = role === "tab" || el.matches("[data-toggle=tab], [data-bs-toggle=tab]");
   const flag = (/** @type {unknown} */ value) => (value ? true : undefined);

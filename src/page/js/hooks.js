@@ -13,6 +13,7 @@ const native = {
 const CLICKS = Symbol.for("pwg.clicks");
 const HOVERS = Symbol.for("pwg.hovers");
 const KEYS = Symbol.for("pwg.keys");
+const LISTENERS = Symbol.for("pwg.listeners");
 const SHADOW = Symbol.for("pwg.shadow");
 const PULSE = Symbol.for("pwg.pulse");
 
@@ -197,7 +198,24 @@ function hookDatabases() {
   intercept(IDBDatabase.prototype, "transaction", (original, self, args) => awaited(Reflect.apply(original, self, args), self.name, ["complete", "abort"]));
 }
 
+/** The events whose listeners are counted. Only a library that listens for every event asks for `encrypted`. */
+const COUNTED_EVENTS = new Set(["contextmenu", "scroll", "change", "encrypted"]);
+
+/**
+ * @param {object} target
+ * @param {string} type
+ */
+function countListener(target, type) {
+  const counts = Reflect.get(target, LISTENERS) ?? {};
+  counts[type] = (counts[type] ?? 0) + 1;
+  Reflect.set(target, LISTENERS, counts);
+}
+
 function hookElements() {
+  intercept(IntersectionObserver.prototype, "observe", (original, self, args) => {
+    countListener(window, "scroll");
+    return Reflect.apply(original, self, args);
+  });
   /** @type {Map<string, symbol>} */
   const marks = new Map();
   for (const type of ["click", "mousedown", "mouseup", "pointerdown", "pointerup"]) marks.set(type, CLICKS);
@@ -206,6 +224,7 @@ function hookElements() {
   intercept(EventTarget.prototype, "addEventListener", (original, self, args) => {
     const mark = marks.get(args[0]);
     if (mark && self instanceof Element) Reflect.set(self, mark, true);
+    if (COUNTED_EVENTS.has(args[0]) && args[1] !== preventBrowserMenu) countListener(self ?? window, args[0]);
     return Reflect.apply(original, self, args);
   });
   intercept(Element.prototype, "attachShadow", (original, self, args) => {

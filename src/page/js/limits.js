@@ -70,12 +70,12 @@ class Limiter {
 
 /**
  * Brings an observation within the limits, in place, and adds what was cut to its `cuts`.
- * @param {{controls: Control[], forms: Form[], collections: Collection[], headings: string[], features: string[], layers: object[], cuts: string[]}} seen
+ * @param {{controls: Control[], gesture_targets?: Control[], forms: Form[], collections: Collection[], headings: string[], features: string[], layers: object[], cuts: string[]}} seen
  * @param {number} rows The most rows of a collection that were asked for.
  */
-function limitObservation({ controls, forms, collections, headings, features, layers, cuts }, rows) {
+function limitObservation({ controls, gesture_targets = [], forms, collections, headings, features, layers, cuts }, rows) {
   const limiter = new Limiter(cuts);
-  limiter.fit([controls], "controls");
+  limiter.fit([controls, gesture_targets], "controls");
   limiter.fit(forms.map((form) => form.fields), "fields");
   limiter.fit(collections.flatMap(({ columns, items }) => [columns, items]), "rows", Math.max(MAX_LIST, rows * ROW_ALLOWANCE));
   limiter.fit(collections.flatMap(({ items }) => items.map(({ links }) => links ?? [])), "links of rows", Math.max(MAX_LIST, rows * ROW_ALLOWANCE));

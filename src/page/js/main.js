@@ -20,6 +20,18 @@ function readLayers(root) {
 }
 
 /**
+ * @param {Collection[]} collections
+ * @param {Candidate[]} candidates
+ * @returns {number} How many pages the rows link to that no drawn link leads to.
+ */
+function countUndrawnLinks(collections, candidates) {
+  const pageOf = (/** @type {{href?: string}} */ { href }) => href?.replace(/#(?![/!]).*/, "");
+  const drawn = new Set(candidates.map(pageOf));
+  const linked = collections.flatMap(({ items }) => items.flatMap(({ links }) => links ?? [])).map(pageOf);
+  return new Set(linked.filter((page) => !drawn.has(page))).size;
+}
+
+/**
  * Reads the page.
  * @param {{rows: number, scroll: boolean}} options
  * @returns {Promise<object>} As `page::Observation` reads it.
@@ -43,8 +55,10 @@ async function observe(options) {
   const { candidates, folded, controls, notes } = readControls(root, selectorOf, cuts);
   const forms = readForms(root, candidates, selectorOf, blocks, cuts);
   const layers = readLayers(root);
+  const gesture_targets = readGestureTargets(root, runs, candidates, selectorOf);
   const collections = await readCollections(runs, options, cuts);
-  const seen = { ...page, ...structure, blocks, collections, controls, folded, forms, layers, cuts, notes };
+  const undrawn_links = options.scroll && runs.some(({ node, run }) => virtualBox(node, run)) ? countUndrawnLinks(collections, candidates) : 0;
+  const seen = { ...page, undrawn_links, ...structure, blocks, collections, controls, gesture_targets, folded, forms, layers, cuts, notes };
   limitObservation(seen, options.rows);
   return seen;
 }
@@ -66,6 +80,7 @@ function start(storage, more) {
     ...{ saveUrl, saveBlobs, within, shows, readWording, readUrl, kindOfField, readPager, readRoute, readLists, readRecord },
     ...{ nextFillStep, readBack, takesFiles, readMessages, readRowControls, outline, readShown },
     readLoginFields,
+    ...{ chooseOption, scrollToEnd },
     ...more,
   };
   /** @type {(name: string, argument: unknown) => Promise<string>} */

@@ -11,7 +11,14 @@ function readRowControls() {
   const selectorOf = selectorMaker();
   const runs = readContent(root, []).runs.map(({ run }) => run.entries.slice(0, MAX_ROWS_WITH_CONTROLS));
   const everyPart = new Set(runs.flat().flatMap(({ parts }) => parts));
-  return runs.flatMap((entries) =>
+  /** @type {Candidate[]} */
+  const candidates = [];
+  gatherCandidates(root, candidates);
+  const withMenu = new Set(withRightClickMenu(root, candidates).flatMap(({ node, isEntry }) => (isEntry ? [node] : [])));
+  const menuOf = (/** @type {VisibleNode} */ node) => [withMenu.has(node) ? rightClickTarget(node, true, selectorOf) : undefined].filter((menu) => menu !== undefined);
+  // The items of a tree in a sidebar are in no collection, but their right-click menus act on them.
+  const loose = [...withMenu].filter((node) => !everyPart.has(node)).slice(0, MAX_ROWS_WITH_CONTROLS).flatMap(menuOf);
+  const rows = runs.flatMap((entries) =>
     linkedItems(entries).map((item, at) => {
       const { parts } = entries[at];
       // The entries of a list inside an entry are rows of their own.
@@ -21,7 +28,8 @@ function readRowControls() {
       for (const part of parts) gatherCandidates(part, found);
       const controls = found.filter(({ node, kind }) => kind !== "overlong" && isOwn(node));
       const fields = parts.flatMap((part) => gatherFields(part, [])).filter(isOwn);
-      return { item, controls: controls.map((one) => describeControl(one, selectorOf)), fields: fields.map(({ el }) => refOf(el)) };
+      return { item, controls: [...controls.map((one) => describeControl(one, selectorOf)), ...parts.flatMap(menuOf).slice(0, 1)], fields: fields.map(({ el }) => refOf(el)) };
     }),
   );
+  return [...rows, ...loose.map((menu) => ({ item: { text: menu.name }, controls: [menu], fields: [] }))];
 }

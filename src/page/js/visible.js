@@ -26,7 +26,7 @@
  * @property {VisibleNode} [standIn] For a hidden field, the widget that is shown in its place.
  */
 
-const UNSEEN = new Set(["script", "style", "template", "noscript", "head", "title", "desc", "defs", "datalist"]);
+const UNSEEN = new Set(["script", "style", "template", "noscript", "head", "title", "desc", "defs", "datalist", "area"]);
 const FIELD_TAGS = new Set(["input", "select", "textarea"]);
 const LANDMARK_ROLES = new Set(["navigation", "banner", "contentinfo", "complementary", "menubar"]);
 const LANDMARK_NAME = /(^|\s)(\S*(side-?bar|nav-?bar|top-?bar|breadcrumbs?)|(\S*(site|main|top|global|app)[-_]*|\S+__)?(nav|header|footer))(\s|$)/i;

@@ -7,7 +7,7 @@ use url::Url;
 use super::{HowToParams, Judged};
 use crate::actions::{Arrival, action_at};
 use crate::lexicon::{ButtonRequest, choose_button};
-use crate::model::{Action, Control, ControlKind, Skip, StateId, Step};
+use crate::model::{Action, Control, ControlKind, Skip, State, StateId, Step};
 use crate::query::records::Naming;
 use crate::query::routes::sentence;
 use crate::query::{FormView, Routes};
@@ -31,7 +31,7 @@ pub struct Answer {
     pub steps: Vec<String>,
     /// The URL that the control leads to. Null if it stays on its page, or fetches a file.
     pub opens_at: Option<String>,
-    /// The form that the route ends at.
+    /// The form that the route ends at, or the confirmation that its last click asks for.
     pub form: Option<FormView>,
     /// What the route ends in.
     pub action_kind: ActionKind,
@@ -178,6 +178,11 @@ fn action_of_page<'a>(graph: &Graph, actions: &'a [Action], answer: &Answer) -> 
 }
 
 impl Answer {
+    /// The dialog in which the last click asked for a confirmation, if the crawl has read one.
+    pub(crate) fn confirmation(&self) -> Option<&FormView> {
+        self.form.as_ref().filter(|_| self.action_kind == ActionKind::Action)
+    }
+
     /// Writes the steps and the tour: going to a URL, and then these clicks.
     pub(super) fn describe(&mut self, start: &str, clicks: &[Control]) {
         let stop = |label: &str, selector: Option<&String>| TourControl {
@@ -208,6 +213,10 @@ impl Answer {
 pub fn answer(routes: &Routes<'_>, route: &[Step], (candidate, judgement): Judged<'_>) -> Answer {
     let control = candidate.control.cloned().unwrap_or_default();
     let form = candidate.opens.zip(judgement.form).and_then(|(state, at)| state.forms.get(at));
+    // The click that opens a confirmation may act at once another time, so it stays a write.
+    let form = form.filter(|_| !control.opens_confirmation());
+    let confirmation =
+        candidate.opens.filter(|_| control.opens_confirmation()).and_then(State::main_form);
     let action_kind = match (control.kind, control.outcome.skipped) {
         (ControlKind::Download, _) | (_, Some(Skip::Download)) => ActionKind::Download,
         (ControlKind::Upload, _) => ActionKind::Upload,
@@ -241,7 +250,7 @@ pub fn answer(routes: &Routes<'_>, route: &[Step], (candidate, judgement): Judge
         fewest_clicks: candidate.clicks,
         steps: Vec::new(),
         opens_at: url.clone().filter(|_| !stays && action_kind != ActionKind::Download),
-        form: form.map(FormView::of),
+        form: form.or(confirmation).map(FormView::of),
         action_kind,
         download_url: url.filter(|_| action_kind == ActionKind::Download),
         commands: Vec::new(),

@@ -4,7 +4,7 @@ use url::Url;
 
 use super::{Fit, Record, RecordError, RecordFault, RecordSet, has_phrase, is_number};
 use crate::model::{
-    Action, Control, PartValue, State, StateId, Step, UrlTemplate, Variables, hide_login,
+    Action, Control, Item, PartValue, State, StateId, Step, UrlTemplate, Variables, hide_login,
     parse_url_with_login,
 };
 use crate::store::{Graph, Parts, StoreError};
@@ -175,7 +175,10 @@ impl RecordChoice {
         control.context = self.row_at(record, at).map(str::to_owned).into_iter().collect();
         control.href = sample.href.as_ref().and_then(|url| Some(self.url_for(record, url)?.into()));
         let lead = sample.context.first().filter(|_| in_row).map(String::as_str);
-        control.name = self.name_for(record, &sample.name, lead);
+        control.name = match self.row_at(record, at).filter(|_| sample.is_row_menu()) {
+            Some(row) => row.to_owned(),
+            None => self.name_for(record, &sample.name, lead),
+        };
         control
     }
 
@@ -285,10 +288,14 @@ impl RecordRoute {
         };
         let (sample, row_click) = if set.kind.in_row {
             let rest = || route.iter().enumerate().skip(clicks);
-            let found = rest().find_map(|(at, step)| Some((at, row_of(step)?)));
+            let found = rest().find_map(|(at, step)| {
+                let loose = || Item { text: step.control.name.clone(), ..Item::default() };
+                let row = row_of(step).cloned().or_else(|| step.control.is_row_menu().then(loose));
+                Some((at, row?))
+            });
             let page = set.list_page(&states[clicks].url)?;
             let sample = set.row(
-                found.map_or(&Default::default(), |(_, row)| row),
+                found.as_ref().map_or(&Item::default(), |(_, row)| row),
                 &page,
                 route.iter().map(|step| &step.control),
             );

@@ -59,9 +59,15 @@ pub fn markdown_guide(plan: &Plan, pictures: &[(String, String)]) -> String {
                 choices.join(", ")
             );
         }
-        steps.push(step);
+        steps.extend((!form.fields.is_empty()).then_some(step));
         let mut buttons = form.submit_buttons.iter().filter(|name| !is_way_out(name)).peekable();
-        steps.extend(match plan.stored_button() {
+        let button = match plan.answer.confirmation() {
+            Some(_) => {
+                plan.confirming_button().map(|name| Some(name.to_owned())).ok_or_else(String::new)
+            }
+            None => plan.stored_button(),
+        };
+        steps.extend(match button {
             Ok(button) => button.map(|name| format!("Click “{}”", markdown(&name))),
             Err(_) if buttons.peek().is_none() => None,
             Err(_) => Some(format!(

@@ -3,7 +3,7 @@
 use url::Url;
 
 use crate::lexicon::fold;
-use crate::model::{Control, Field, Form, State};
+use crate::model::{Control, Field, Form, Gesture, State};
 use crate::query::ActionKind;
 use crate::replay::Plan;
 
@@ -13,6 +13,9 @@ const USE_SESSION: &str = r#"import { existsSync } from "node:fs";
 // To sign in, run `pwg login --export storage-state.json URL` in the folder where you run Playwright.
 if (existsSync("storage-state.json")) test.use({ storageState: "storage-state.json" });
 "#;
+
+/// Scrolls a list's own scroll box, else its page, to the end.
+const SCROLL_TO_END: &str = "evaluate((box) => { for (box.scrollIntoView(false); box; box = box.parentElement) { box.scrollTop = box.scrollHeight; if (box.scrollTop) break; } })";
 
 /// A test that makes a plan's clicks, all in one tab, and checks where each leads. Steps that would
 /// write are commented out.
@@ -32,30 +35,41 @@ pub fn playwright_test(plan: &Plan) -> String {
             Some(row) => by_name(row, &step.control.role, &step.control.name),
             None => locator(&step.control, &around),
         };
+        let action = action(&step.control);
         match (step.only_find, plan.answer.action_kind) {
+            (false, _) if step.control.times.is_some() => {
+                let next = steps.get(at - skipped + 1).map(|next| &next.control);
+                let around = [&around[..], step.to.as_ref().as_slice()].concat();
+                let next =
+                    next.map(|next| match row.as_ref().filter(|_| row_click == Some(at + 1)) {
+                        Some(row) => row.clone(),
+                        None => locator(next, &around),
+                    });
+                body.extend(load_rows(&format!("await {control}.{action};"), next));
+            }
             (false, _) if !step.writes() => {
-                if step.control.href.is_some() && step.control.tag == "a" {
+                if step.control.href.is_some() && matches!(&*step.control.tag, "a" | "area") {
                     body.push(format!(
                         "await {control}.evaluate((link) => link.removeAttribute(\"target\"));"
                     ));
                 }
-                body.push(format!(
-                    "await {control}.{}();",
-                    if step.control.hover { "hover" } else { "click" }
-                ));
+                body.push(format!("await {control}.{action};"));
                 body.extend(step.to.as_ref().and_then(|to| arrival(to, &around)));
             }
             (true, ActionKind::Download) => body.extend([
                 "const download = page.waitForEvent(\"download\");".to_owned(),
-                format!("await {control}.click();"),
+                format!("await {control}.{action};"),
                 "expect(await (await download).failure()).toBeNull();".to_owned(),
             ]),
             _ => body.extend([
-                format!("await expect({control}).toBeVisible();"),
-                format!("// await {control}.click();"),
+                expect_shown(&control, &step.control),
+                format!("// await {control}.{action};"),
             ]),
         }
     }
+    body.extend(plan.confirming_button().map(|name| {
+        format!("// await {}.last().click(); // Confirms.", by_name("page", "button", name))
+    }));
     if let Some(stored) = plan.form() {
         let row = row.filter(|_| row_click.is_none());
         body.extend(form(stored, row.as_deref()));
@@ -69,12 +83,41 @@ pub fn playwright_test(plan: &Plan) -> String {
     )
 }
 
+/// The call that uses a control.
+fn action(control: &Control) -> String {
+    match control.gesture() {
+        // Playwright cannot aim at the area of an image map, which has no box.
+        Gesture::Click if control.tag == "area" => "dispatchEvent(\"click\")".to_owned(),
+        Gesture::Click => "click()".to_owned(),
+        Gesture::Hover => "hover()".to_owned(),
+        Gesture::RightClick => "click({ button: \"right\" })".to_owned(),
+        Gesture::Choose => format!("selectOption({{ label: {} }})", string(&control.name)),
+        Gesture::Scroll => SCROLL_TO_END.to_owned(),
+    }
+}
+
+/// The lines that load more rows, until the element with the locator `wanted` is among them.
+fn load_rows(load: &str, wanted: Option<String>) -> Vec<String> {
+    let Some(wanted) = wanted else { return vec![load.to_owned()] };
+    vec![
+        "await expect(async () => {".to_owned(),
+        format!("  if (!(await {wanted}.isVisible())) {load}"),
+        format!("  await expect({wanted}).toBeVisible({{ timeout: 1000 }});"),
+        "}).toPass({ intervals: [0] });".to_owned(),
+    ]
+}
+
+fn expect_shown(locator: &str, control: &Control) -> String {
+    let check = if control.tag == "area" { "toBeAttached" } else { "toBeVisible" };
+    format!("await expect({locator}).{check}();")
+}
+
 /// The check that a state is shown.
 fn arrival(state: &State, around: &[&State]) -> Option<String> {
     if state.within.is_some() {
         let around = [around, &[state]].concat();
         let first = state.controls.iter().find(|control| !control.unnamed)?;
-        return Some(format!("await expect({}).toBeVisible();", locator(first, &around)));
+        return Some(expect_shown(&locator(first, &around), first));
     }
     let url = Url::parse(&state.url).ok()?;
     let mut test = format!("url.pathname === {}", string(url.path()));
@@ -170,6 +213,8 @@ fn locator(control: &Control, around: &[&State]) -> String {
     let css = &control.locator.css;
     let is_unique = !control.unnamed
         && !matches!(control.role.as_str(), "" | "generic")
+        && control.gesture.is_none()
+        && control.tag != "area"
         && !control.name.ends_with('…')
         && !css.contains(" >>> ")
         && rivals.iter().filter(|other| **other == name).count() <= 1;

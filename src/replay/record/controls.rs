@@ -22,7 +22,13 @@ pub fn namesakes<'s>(
     live: impl IntoIterator<Item = &'s ObservedControl>,
 ) -> Vec<&'s ObservedControl> {
     let (exact, general) = (mask_volatile(&stored.name), general_name(stored, sample));
-    let live: Vec<_> = live.into_iter().filter(|one| one.control.role == stored.role).collect();
+    let is_alike = |one: &&ObservedControl| {
+        one.control.role == stored.role && one.control.gesture == stored.gesture
+    };
+    let live: Vec<_> = live.into_iter().filter(is_alike).collect();
+    if stored.is_row_menu() {
+        return live; // It is named for its row, so the caller gives only that row's controls.
+    }
     let those = |fits: &dyn Fn(&Control) -> bool| {
         live.iter().copied().filter(|one| fits(&one.control)).collect::<Vec<_>>()
     };

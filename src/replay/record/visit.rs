@@ -8,7 +8,7 @@ use super::controls::{is_in_same_place, namesakes, single};
 use crate::auth::is_login_page;
 use crate::browser::{Blocked, Phase};
 use crate::model::Form;
-use crate::page::{Gesture, Observation, ObservedControl, ObservedForm, ObservedRow, Ref};
+use crate::page::{Observation, ObservedControl, ObservedForm, ObservedRow, Ref};
 use crate::query::records::{Fit, Record, RecordChoice, RecordFault, Wanted};
 use crate::replay::driving::check_status;
 use crate::replay::plan::{NO_WRITES, RouteStep, find_line};
@@ -150,8 +150,9 @@ impl<'p> RecordVisit<'p> {
         let stored = &step.control;
         let named = |live| namesakes(stored, &route.sample, &self.record, live);
         let mut found = match self.row.as_ref().filter(|_| route.row_click == Some(at)) {
-            Some(row) => named(&row.controls),
-            None => named(&seen.controls),
+            Some(row) => named(row.controls.as_slice()),
+            None if stored.is_row_menu() => seen.locate(stored).into_iter().collect(),
+            None => named(seen.candidates_for(stored)),
         };
         found.retain(|one| !self.is_of_other_row(one.element));
         let is_new = |one: &&ObservedControl| !self.earlier.contains(&one.element);
@@ -243,8 +244,7 @@ impl<'p> RecordVisit<'p> {
         let mut result = StepResult::new(&line, Role::Click, StepStatus::Ok);
         result.matched = Some(Matched::Name);
         if !one.selected {
-            let gesture = if step.control.hover { Gesture::Hover } else { Gesture::Click };
-            let acted = walker.act(one.element, gesture, Phase::Walking).await?;
+            let acted = walker.use_control(&one, &step.control, Phase::Walking).await?;
             match acted.and_then(|effects| check_status(walker.tab).map(|()| effects)) {
                 Ok(effects) => result.blocked = Blocked::names(&effects.blocked),
                 Err(cause) => return walker.conclude(line, Role::Click, Err(cause)),

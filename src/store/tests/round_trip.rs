@@ -30,14 +30,14 @@ prop_compose! {
         (context, sends) in (texts(), texts()),
         [unnamed, navigation, inline, hover, predicted, wrote] in any::<[bool; 6]>(),
         kind in prop_oneof![Just(ControlKind::Link), Just(ControlKind::Download)],
-        skipped in of(Just(Skip::SignOut)),
+        (skipped, gesture, times) in (of(Just(Skip::SignOut)), of(Just(crate::model::Gesture::RightClick)), of(1..9_u16)),
         target in of(prop_oneof![
             text().prop_map(|id| Target::State(StateId(id))),
             text().prop_map(|path| Target::Address(address(&format!("/{path}")))),
         ]),
     ) -> Control {
         let (locator, outcome) = (Locator { test_id, css }, Outcome { target, predicted, skipped, sends, note, wrote });
-        Control { kind, role, tag, name, unnamed, hint, context, navigation, inline, hover, href, accept, locator, outcome }
+        Control { kind, role, tag, name, unnamed, hint, context, navigation, inline, hover, gesture, times, href, accept, locator, outcome }
     }
 }
 

@@ -80,7 +80,8 @@ fn target_key(node: &NamedNode) -> u64 {
 fn flaws(control: &Control) -> Option<u8> {
     let outcome = &control.outcome;
     let passable = outcome.skipped.is_none_or(Skip::is_passable);
-    let flaws = [outcome.predicted, control.unnamed, control.hover, control.inline];
+    let is_unusual = control.hover || control.gesture.is_some();
+    let flaws = [outcome.predicted, control.unnamed, is_unusual, control.inline];
     passable.then(|| flaws.into_iter().map(u8::from).sum())
 }
 
@@ -255,7 +256,8 @@ impl Topology {
         }
     }
 
-    /// Swaps a control of a state for another. Returns whether that one is new to the store.
+    /// Swaps a control of a state for another, or adds it if the two are equal and the state lacks it.
+    /// Returns whether the control is new to the store.
     pub fn replace(
         &mut self,
         state: &StateId,
@@ -266,7 +268,10 @@ impl Topology {
         let state = self.state_slot(state) as usize;
         let old = self.control_slots.get(&key_of(&before.id().0)).copied();
         let position = self.states[state].controls.iter().position(|&control| Some(control) == old);
-        let (Some(old), Some(position)) = (old, position) else { return false };
+        let old = old.zip(position);
+        if old.is_none() && (before != after || !self.states[state].stored) {
+            return false;
+        }
         let node = self.state_node(state as Slot);
         let order = |this: &Self| {
             let ids: Vec<_> =
@@ -275,14 +280,18 @@ impl Topology {
         };
         edit.remove([order(self)]);
         let (control, new) = self.add_use(&after.id().0, after, edit);
-        self.states[state].controls[position] = control;
-        if self.remove_use(old) {
-            let mut facts = Vec::from_iter(self.leads_to_quad(old));
-            self.names.put_control(&self.control_id(old), before, &mut facts);
-            edit.remove(facts);
-        }
-        if !self.states[state].controls.contains(&old) {
-            edit.remove([quad(v::CRAWL, &node, v::CONTROL, self.control_node(old))]);
+        if let Some((old, position)) = old {
+            self.states[state].controls[position] = control;
+            if self.remove_use(old) {
+                let mut facts = Vec::from_iter(self.leads_to_quad(old));
+                self.names.put_control(&self.control_id(old), before, &mut facts);
+                edit.remove(facts);
+            }
+            if !self.states[state].controls.contains(&old) {
+                edit.remove([quad(v::CRAWL, &node, v::CONTROL, self.control_node(old))]);
+            }
+        } else {
+            self.states[state].controls.push(control);
         }
         edit.insert([order(self), quad(v::CRAWL, &node, v::CONTROL, self.control_node(control))]);
         new

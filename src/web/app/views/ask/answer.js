@@ -20,9 +20,11 @@ export function answerTitle({ form, trigger_label }) {
  * and any message that the page showed.
  * @param {Answer} answer
  */
-function cautions({ skipped, sends, note, action_kind }) {
-  const isUntried = skipped && action_kind === "action";
+function cautions({ skipped, sends, note, action_kind, form }) {
+  const asks = form && action_kind === "action";
+  const isUntried = skipped && action_kind === "action" && !asks;
   return [
+    asks && notice("warn", "This asks for a confirmation, which the crawl did not give."),
     isUntried &&
       notice(
         "warn",
