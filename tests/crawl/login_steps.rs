@@ -93,6 +93,11 @@ fn the_form_is_found_behind_a_click_among_decoys_and_when_it_comes_late() {
             json!({}),
             &format!("/in u=ada&trap=&fake=&p={PASSWORD}"),
         ),
+        (
+            "<h2>Asset register</h2>".to_owned() + &form("/in", &format!("{NAME}{WORD}"), "Open"),
+            json!({"passField": "[name=p]", "submit": "button"}),
+            &sent,
+        ),
         (form("/in", WORD, "Unlock"), json!({}), &format!("/in p={PASSWORD}")),
     ] {
         let server =
@@ -132,6 +137,7 @@ fn a_login_that_does_not_end_signed_in_names_its_last_step_and_agrees_to_nothing
             "<p>Wrong password.</p>".to_owned() + &link("/door", "Back"),
             "“Wrong password.”",
         ),
+        ("Nope", link("/door", "Once more"), "no page of the app followed"),
         ("Sign in", form("/next", NAME, "Next"), "username again"),
         ("Welcome", link("/door", "Sign in"), "still offers to sign in"),
         ("Choose a new password", form("/in", WORD, "Save"), "asks for a new password"),

@@ -2,7 +2,7 @@
 
 use super::forms::{self, is_forbidden};
 use super::reading::{Reader, Reading};
-use crate::auth::form::{is_login_page, offers};
+use crate::auth::form::{is_login_page, offers, offers_login};
 use crate::auth::second_factor::{self, is_sparse};
 use crate::extract::asks_consent;
 use crate::lexicon::{Cue, Phrase};
@@ -11,6 +11,9 @@ use crate::page::ObservedControl;
 
 /// The most words in the label of an answer, as in "Allow access for Acme Books".
 const LONGEST_ANSWER: usize = 6;
+
+/// A page with more controls than this, those of its navigation included, is a page of the app.
+const MOST_CONTROLS: usize = 12;
 
 impl Reader<'_> {
     pub fn after_password(&self) -> Reading {
@@ -49,7 +52,8 @@ impl Reader<'_> {
 
     /// Whether the screen has little on it and no way to sign out, unlike a page of an app.
     fn is_interstitial(&self) -> bool {
-        is_sparse(&self.screen.page) && !offers(&self.screen.page, Cue::SignOut)
+        let page = &self.screen.page;
+        is_sparse(page) && page.controls.len() <= MOST_CONTROLS && !offers(page, Cue::SignOut)
     }
 
     /// Whether a control can answer the screen's question, as that of a cookie banner cannot.
@@ -177,7 +181,7 @@ impl Reader<'_> {
             || (is_dead_end && screen.says(Cue::LoginRefused));
         match &self.login.success_url {
             _ if self.is_at_success_url() => Reading::SignedIn,
-            _ if is_refused && self.is_interstitial() => {
+            _ if is_refused && (self.is_interstitial() || offers_login(&screen.page)) => {
                 Reading::Failed("the site refused it".to_owned())
             }
             _ if self.is_at_provider() => Reading::Unknown(

@@ -199,19 +199,21 @@ impl<'a> Candidate<'a> {
     /// Whether the form signs in with this password field, and does nothing else with it.
     fn signs_in(&self, password: &ObservedField, is_named: bool) -> bool {
         let labels = [&password.field.label, &password.field.placeholder];
-        if labels.iter().any(|label| Phrase::new(label).commands(Cue::NewPassword)) {
-            return false;
-        }
+        let is_new = labels.iter().any(|label| Phrase::new(label).commands(Cue::NewPassword));
+        let is_alone = self.passwords().len() <= 1;
         let says_sign_in = |button| {
             let control = self.screen.page.control(button);
             control.is_some_and(|one| Phrase::new(&one.control.name).mentions(Cue::SignIn))
         };
         let mut buttons = self.controls(&self.form.buttons);
-        let has_other = buttons.any(|one| is_forbidden(&Phrase::new(&one.control.name)));
+        let signs_up = buttons.any(|one| Phrase::new(&one.control.name).mentions(Cue::SignUp));
         match (self.chosen_button(), self.is_titled_sign_in()) {
-            _ if !is_named && self.passwords().len() > 1 => false,
+            _ if !is_named && !is_alone => false,
             (Some((_, Fit::Never)), _) => false,
-            (Some((button, _)), _) if says_sign_in(button) && !has_other => true,
+            (Some((button, _)), _) if says_sign_in(button) && !signs_up => true,
+            _ if is_new => false,
+            // The config overrules a title, which may only be the app's name, as in "Asset register".
+            _ if is_named && is_alone && self.screen.submit.is_some() => true,
             (_, Some(signs_in)) => signs_in,
             (Some((button, _)), None) if says_sign_in(button) => true,
             (Some((_, Fit::Doubtful)), None) => false,

@@ -27,7 +27,7 @@ use super::form::offers_login;
 use crate::browser::{Blocked, BrowserError, ChallengeOutcome, HttpAccount, Phase, explain};
 use crate::lexicon::{Cue, Phrase};
 use crate::model::SiteKey;
-use crate::page::{Session, Tab};
+use crate::page::{ObservedControl, Session, Tab};
 
 /// More steps than this go in a circle.
 const MOST_STEPS: usize = 12;
@@ -284,15 +284,21 @@ impl Attempt<'_> {
         {
             return Err(Stop::Challenge(ChallengeOutcome::Refused));
         }
-        let (is_offered, is_bare) = (offers_login(&screen.page), screen.page.controls.is_empty());
-        if self.progress.password_at.is_none() || !(is_offered || is_bare) {
+        let controls = &screen.page.controls;
+        let leads_back = |one: &ObservedControl| {
+            let places = [Some(self.login.url.as_str()), self.before.as_ref().map(Screen::place)];
+            one.control.href.is_some() && places.contains(&one.control.href.as_deref())
+        };
+        let (is_offered, is_dead_end) =
+            (offers_login(&screen.page), controls.iter().all(leads_back));
+        if self.progress.password_at.is_none() || !(is_offered || is_dead_end) {
             return Ok(None);
         }
         let is_unchanged = self.tab.session().await.ok() == self.session_before;
-        let is_back = screen.page.controls.iter().any(|one| self.progress.has_clicked(screen, one));
+        let is_back = controls.iter().any(|one| self.progress.has_clicked(screen, one));
         Ok(if is_offered && (is_unchanged || is_back) {
             Some("the page still offers to sign in".to_owned())
-        } else if is_bare && (is_unchanged && !self.has_new_document() || !self.has_waited()) {
+        } else if is_dead_end && (is_unchanged || (controls.is_empty() && !self.has_waited())) {
             // A form may give way to "Signing in…" and come back with an error.
             Some("no page of the app followed".to_owned())
         } else {
