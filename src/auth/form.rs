@@ -67,11 +67,11 @@ pub(super) fn starts_login(seen: &Observation) -> bool {
         && !offers(seen, Cue::SignOut)
 }
 
-/// The error for an HTTP challenge that pwg had no answer to.
-pub(super) fn unmet_challenge(outcome: &ChallengeOutcome) -> Option<AuthError> {
-    match outcome {
-        ChallengeOutcome::NoAccount(origin) => Some(AuthError::HttpAuthNeeded(origin.clone())),
-        ChallengeOutcome::Unsupported(scheme) => Some(AuthError::HttpAuthScheme(scheme.clone())),
+/// The error for a tab whose page is the 401 of an HTTP challenge that pwg had no answer to.
+pub fn unmet_challenge(tab: &Tab) -> Option<AuthError> {
+    match (tab.activity().error_status()?, tab.activity().challenge()?) {
+        (401, ChallengeOutcome::NoAccount(origin)) => Some(AuthError::HttpAuthNeeded(origin)),
+        (401, ChallengeOutcome::Unsupported(scheme)) => Some(AuthError::HttpAuthScheme(scheme)),
         _ => None,
     }
 }
@@ -83,11 +83,9 @@ pub(super) async fn open(tab: &mut Tab, url: &str) -> Result<Observation, AuthEr
     match (tab.activity().document(), seen) {
         // Some login pages come with 401 or 403.
         (_, Ok(seen)) if is_login_page(&seen) => Ok(seen),
-        (Some(answer), _) if answer.status == 401 => {
-            let unmet = tab.activity().challenge().as_ref().and_then(unmet_challenge);
-            Err(unmet.unwrap_or_else(|| unreachable(answered(answer.status))))
+        (Some(answer), _) if answer.status >= 400 => {
+            Err(unmet_challenge(tab).unwrap_or_else(|| unreachable(answered(answer.status))))
         }
-        (Some(answer), _) if answer.status >= 400 => Err(unreachable(answered(answer.status))),
         (Some(answer), _) if !answer.is_html => {
             Err(unreachable("it is a file, not a page".to_owned()))
         }

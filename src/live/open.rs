@@ -7,7 +7,7 @@ use url::Url;
 use super::notes::Notes;
 use super::page::Page;
 use super::{Fault, LiveError, Options};
-use crate::auth::{AuthError, SiteSettings, sign_in_tab};
+use crate::auth::{AuthError, SiteSettings, sign_in_tab, unmet_challenge};
 use crate::browser::{BrowserError, Phase, explain};
 use crate::model::{hide_login, parse_typed_url};
 use crate::page::{Session as Login, SharedSession};
@@ -34,7 +34,14 @@ pub async fn load(
     phase: Phase,
     login: Option<&Login>,
 ) -> Result<(), LiveError> {
-    let Err(error) = page.go(url.as_str(), phase, login).await else { return Ok(()) };
+    let documents = page.tab.activity().documents();
+    let loaded = page.go(url.as_str(), phase, login).await;
+    if page.tab.activity().documents() != documents
+        && let Some(unmet) = unmet_challenge(&page.tab)
+    {
+        return Err(unmet.into());
+    }
+    let Err(error) = loaded else { return Ok(()) };
     if !matches!(error, BrowserError::Navigation(_)) {
         return Err(error.into());
     }

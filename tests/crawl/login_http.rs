@@ -95,6 +95,9 @@ fn a_challenge_without_a_config_gets_a_hint_and_a_live_session_answers_one() {
     let server = studio(DIGEST, String::new());
     let (start, sandbox) = (server.url("/"), configured(&server.url("/"), json!({})));
     assert_refused(&sandbox.run(&["crawl", &start]), &["HTTP authentication", "--login-config"]);
+    let refused = sandbox.run(&["page", "open", &start]);
+    sandbox.run(&["session", "stop"]);
+    assert_refused(&refused, &["HTTP authentication"]);
     sandbox.run(&[&["session", "start"], CONFIG].concat()).success();
     let opened = sandbox.run(&["page", "open", &server.url("/unlinked")]);
     let shown = sandbox.run(&["page", "look"]);

@@ -2,7 +2,7 @@
 
 use super::Attempt;
 use crate::auth::{AuthError, form, second_factor};
-use crate::browser::{Blocked, BrowserError, ChallengeOutcome};
+use crate::browser::{Blocked, BrowserError};
 use crate::http::answered;
 use crate::lexicon::{Cue, Phrase};
 use crate::page::ActFailure;
@@ -23,7 +23,8 @@ pub enum Stop {
     Unreachable(String),
     /// A page came with this error status, and is no step.
     Status(u16),
-    Challenge(ChallengeOutcome),
+    /// The server did not take the password in HTTP authentication.
+    ChallengeRefused,
     Browser(BrowserError),
     Store(StoreError),
 }
@@ -66,18 +67,18 @@ impl Attempt<'_> {
         let mut cause = match stop {
             Stop::Failed(cause) => cause,
             Stop::Unclickable(why) => format!("the button could not be clicked, as {why}"),
-            Stop::Status(status) if self.steps == 0 => return unreachable(answered(status)),
-            Stop::Status(status) => answered(status),
+            Stop::Status(status) => match form::unmet_challenge(self.tab) {
+                Some(error) => return error,
+                None if self.steps == 0 => return unreachable(answered(status)),
+                None => answered(status),
+            },
             Stop::Unreachable(cause) => return unreachable(cause),
-            Stop::Challenge(ChallengeOutcome::Refused) if self.login.http_username.is_some() => {
+            Stop::ChallengeRefused if self.login.http_username.is_some() => {
                 "the server refused the HTTP authentication of httpUsername".to_owned()
             }
-            Stop::Challenge(outcome) => match form::unmet_challenge(&outcome) {
-                Some(error) => return error,
-                None => {
-                    "the server refused the username and password in HTTP authentication".to_owned()
-                }
-            },
+            Stop::ChallengeRefused => {
+                "the server refused the username and password in HTTP authentication".to_owned()
+            }
             Stop::SecondFactor => {
                 let at = self.screen.as_ref().or(self.before.as_ref());
                 let at = at.map_or(url.as_str(), |screen| &screen.page.url);

@@ -241,7 +241,7 @@ impl Attempt<'_> {
         let activity = self.tab.activity();
         match activity.challenge() {
             Some(ChallengeOutcome::Refused) if activity.error_status() == Some(401) => {
-                return Err(Stop::Challenge(ChallengeOutcome::Refused));
+                return Err(Stop::ChallengeRefused);
             }
             Some(ChallengeOutcome::Answered) if self.login.http_username.is_none() => {
                 self.progress.answered_challenge = true;
@@ -264,15 +264,7 @@ impl Attempt<'_> {
         if self.steps > 0 && !self.has_new_document() {
             return Ok(());
         }
-        let activity = self.tab.activity();
-        match (activity.error_status(), activity.challenge()) {
-            (
-                Some(401),
-                Some(outcome @ (ChallengeOutcome::NoAccount(_) | ChallengeOutcome::Unsupported(_))),
-            ) => Err(Stop::Challenge(outcome)),
-            (Some(status), _) => Err(Stop::Status(status)),
-            (None, _) => Ok(()),
-        }
+        self.tab.activity().error_status().map_or(Ok(()), |status| Err(Stop::Status(status)))
     }
 
     /// Why a screen that asks for nothing more does not yet show that the login has succeeded.
@@ -282,7 +274,7 @@ impl Attempt<'_> {
         if self.tab.activity().challenge() == Some(ChallengeOutcome::Refused)
             && self.progress.password_at.is_none()
         {
-            return Err(Stop::Challenge(ChallengeOutcome::Refused));
+            return Err(Stop::ChallengeRefused);
         }
         let controls = &screen.page.controls;
         let leads_back = |one: &ObservedControl| {
