@@ -270,6 +270,7 @@ setup_audit() {
   setup_python
   setup_node
   has sqlite3 || install_packages SQLite sqlite3
+  has openssl || install_packages OpenSSL openssl
   has curl || install_packages curl curl ca-certificates
   has ip || ! has apt-get || install_packages iproute2 iproute2
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::advice::{Advice, advice, advise, spell_flags};
-use crate::browser::BrowserError;
+use crate::browser::{BrowserError, certificate_advice};
 use crate::secrets::{KeyringTimeout, Redactor};
 use crate::store::StoreError;
 
@@ -47,7 +47,7 @@ pub enum AuthError {
 advise!(AuthError {
     Self::Unreachable { url, cause } => advice!(
         "cannot open {url}: {cause}";
-        "check the URL, and that the site is up"
+        "{}", certificate_advice(cause).unwrap_or("check the URL, and that the site is up")
     ),
     Self::LoginConfig { path, fault } => Advice {
         cause: format!("cannot use the login config {}: {}", path.display(), fault.cause),

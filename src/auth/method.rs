@@ -87,7 +87,8 @@ impl AuthMethod {
             }
         }
         let file = saved::path(home, &site);
-        Ok(if !settings.access.no_session && file.exists() {
+        let is_replaced = || saved::has_any_of(&file, &settings.browser.guard.header_cookies());
+        Ok(if !settings.access.no_session && file.exists() && !is_replaced() {
             Self::Saved(file)
         } else {
             Self::Open(warning)

@@ -6,7 +6,7 @@ use std::process::Stdio;
 use std::sync::{Arc, Mutex};
 
 use super::AuthError;
-use crate::browser::lock;
+use crate::browser::{Cookie, lock};
 use crate::model::SiteKey;
 use crate::page::{Session, SessionStore, SharedSession, Stored};
 use crate::store::{Home, StoreError};
@@ -35,6 +35,13 @@ pub(super) fn save(home: &Home, site: &SiteKey, session: &Session) -> Result<Pat
 
 fn read(path: &Path) -> std::io::Result<String> {
     File::open(path).and_then(|file| text_file::read_up_to(file, SESSION_MIB))
+}
+
+/// Whether a saved session has one of these cookies, with whatever value.
+pub(super) fn has_any_of(path: &Path, cookies: &[Cookie]) -> bool {
+    let is_given = |saved: &Cookie| cookies.iter().any(|given| given.name == saved.name);
+    !cookies.is_empty()
+        && SessionFile::open(path).is_ok_and(|file| file.session().cookies.iter().any(is_given))
 }
 
 /// A saved session that is in use, to which renewed credentials are written back.

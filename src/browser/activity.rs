@@ -11,6 +11,7 @@ use url::Url;
 use super::api_writes::ApiWrites;
 use super::guard::{Allowance, Decision, Guard, PausedRequest, Purpose, Situation, Verdict};
 use super::http_auth::{Challenge, Challenges};
+use super::rate_limits::{RateLimit, RateLimits};
 use super::refreshes::Refreshes;
 use super::{ChallengeOutcome, HttpAccount, HttpAuth, Phase, lock};
 use crate::lexicon::{is_static_file, url_risk};
@@ -128,6 +129,7 @@ struct Log {
     /// The requests that were sent or blocked as writes.
     writes: HashSet<Request>,
     api_writes: ApiWrites,
+    rate_limits: RateLimits,
     refreshes: Refreshes,
 }
 
@@ -163,6 +165,10 @@ impl Activity {
             ..Situation::default()
         };
         Self { guard, log: Mutex::new(Log { now, ..Log::default() }), changed: Notify::new() }
+    }
+
+    pub fn guard(&self) -> &Guard {
+        &self.guard
     }
 
     /// Starts a new action: requests that are already running are no longer waited for.
@@ -325,6 +331,11 @@ impl Activity {
         self.document().map(|document| document.status).filter(|status| *status >= 400)
     }
 
+    /// A request of the document that has been answered with 429 since the last call.
+    pub fn take_rate_limit(&self) -> Option<RateLimit> {
+        lock(&self.log).rate_limits.take()
+    }
+
     /// Forgets the last document's response, so that it is not mistaken for the next one's.
     pub fn forget_document(&self) {
         let log = &mut *lock(&self.log);
@@ -358,6 +369,11 @@ impl Activity {
     /// Notes a value that is put into a field. A write that carries it is for the app.
     pub fn note_typed(&self, value: &str) {
         lock(&self.log).api_writes.note_typed(value);
+    }
+
+    /// Notes that a frame at this URL gets input. Writes to its origin are then for the app.
+    pub fn note_used_frame(&self, url: &Url) {
+        lock(&self.log).api_writes.frames.insert(url.origin());
     }
 
     /// Whether the guard has taken a request with this method and URL for a write.
@@ -402,6 +418,7 @@ impl Activity {
             _ => false,
         };
         let decision = if signs_in { Decision::Pass } else { self.guard.decide(request, &log.now) };
+        log.rate_limits.note_request(request);
         let is_page = request.purpose == Purpose::Page;
         if log.now.is_sealed && matches!(decision, Decision::Pass | Decision::Send) {
             let is_file = request.purpose == Purpose::Code || is_static_file(&request.url);
@@ -488,6 +505,11 @@ impl Activity {
         });
     }
 
+    /// Notes the response for a script, a style sheet, a frame or a script's data.
+    pub(super) fn part_answered(&self, url: &str, status: u16, retry_after: Option<&str>) {
+        lock(&self.log).rate_limits.note_answer(&self.guard, url, status, retry_after);
+    }
+
     /// Notes that a new document has replaced the last, whose requests no longer matter.
     pub(super) fn document_replaced(&self, own_request: &str) {
         self.update(|log| {
@@ -496,6 +518,7 @@ impl Activity {
             log.effects.blocked.clear(); // These are what the last document sent as it unloaded.
             log.asked.clear();
             log.submit_due = false;
+            log.rate_limits.take();
             log.now.is_loading |= std::mem::take(&mut log.page_due);
         });
     }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use serde_json::Value;
+use url::Origin;
 
 use super::guard::{Body, Guard, PausedRequest, Purpose};
 use crate::lexicon::Phrase;
@@ -35,6 +36,8 @@ const SHORTEST_VALUE: usize = 3;
 pub(super) struct ApiWrites {
     /// The values that pwg has put into fields.
     typed: HashSet<String>,
+    /// The origins of the frames that pwg has given input.
+    pub frames: HashSet<Origin>,
     pub requests: HashSet<Request>,
 }
 
@@ -66,6 +69,9 @@ impl ApiWrites {
             let name = name.to_ascii_lowercase();
             name == "authorization" || name.contains("csrf") || name.contains("xsrf")
         });
+        if self.frames.contains(&url.origin()) && !is_analytics {
+            return true;
+        }
         request.purpose == Purpose::Data
             && (matches!(request.method, "PUT" | "PATCH" | "DELETE")
                 || (!is_analytics && (has_credential || self.carries_typed_value(request))))

@@ -73,10 +73,19 @@ fn candidates(settings: &Launch) -> Result<Vec<PathBuf>, BrowserError> {
     let shells = if settings.headed { &[] } else { SHELLS };
     let mut found: Vec<_> =
         shells.iter().chain(BROWSERS).map(Path::new).filter_map(on_path).collect();
+    if settings.certificate_preferences().is_some() {
+        found.sort_by_key(|program| is_shell(program));
+    }
     // Packages install one browser under several names.
     let mut seen = HashSet::new();
     found.retain(|path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())));
     Ok(found)
+}
+
+/// Whether a program is a headless shell, which reads no preferences.
+fn is_shell(program: &Path) -> bool {
+    let real = program.canonicalize().unwrap_or_else(|_| program.to_owned());
+    real.file_name().is_some_and(|name| name.to_string_lossy().contains("headless"))
 }
 
 /// Calls `start` with each candidate until one starts. The error names every browser that failed.
@@ -109,6 +118,9 @@ pub(super) async fn start(settings: &Launch) -> Result<Cdp, BrowserError> {
 
 async fn start_program(program: PathBuf, settings: &Launch) -> Result<Cdp, BrowserError> {
     let failed = |cause| BrowserError::Start { program: program.display().to_string(), cause };
+    if is_shell(&program) {
+        settings.refuse_ca_cert("Chromium's headless shell")?;
+    }
     let targets = Arc::new(Targets::new(settings.guard.clone()));
     let (process, connection) =
         spawn(&program, settings, targets.clone()).map_err(|error| failed(error.to_string()))?;
@@ -128,6 +140,9 @@ pub(super) fn arguments(settings: &Launch) -> Vec<String> {
     }
     // Without a mouse, pages would hide what they show only to devices that can hover.
     flags.push("--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4".to_owned());
+    if settings.trust.is_insecure() {
+        flags.push("--ignore-certificate-errors".to_owned());
+    }
     if let Some((scheme, address)) = settings.proxy_parts() {
         flags.push(format!("--proxy-server={scheme}://{address}"));
         flags.push("--proxy-bypass-list=<-loopback>".to_owned());
@@ -147,6 +162,11 @@ fn spawn(
         let mut command = Command::new(program);
         command.args(["--remote-debugging-pipe", "--no-startup-window"]).args(arguments(settings));
         command.arg(format!("--user-data-dir={}", folder.join("profile").display()));
+        if let Some(preferences) = settings.certificate_preferences() {
+            let profile = folder.join("profile/Default");
+            std::fs::create_dir_all(&profile)?;
+            std::fs::write(profile.join("Preferences"), preferences.to_string())?;
+        }
         if rustix::process::geteuid().is_root() {
             command.arg("--no-sandbox"); // Chromium's sandbox refuses to run as root.
         }

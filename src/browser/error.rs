@@ -16,6 +16,8 @@ pub enum BrowserError {
     Start { program: String, cause: String },
     /// Firefox was asked for, and the program that drives it is missing.
     NoGeckodriver,
+    /// This browser cannot be given certificates to trust.
+    CannotTrust(String),
     /// A WebDriver server gave no browser.
     NoSession { server: String, cause: String },
     /// No browser answers at the debugging address that the user gave.
@@ -56,6 +58,10 @@ advise!(BrowserError {
     Self::NoGeckodriver => advice!(
         "Firefox needs geckodriver";
         "put it on PATH, or name it with PWG_GECKODRIVER"
+    ),
+    Self::CannotTrust(browser) => advice!(
+        "{browser} cannot be given the certificates of --ca-cert";
+        "use a full Chromium or Chrome, or accept any certificate with --insecure"
     ),
     Self::NoSession { server, cause } => advice!(
         "{server} gave no browser: {cause}";

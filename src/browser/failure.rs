@@ -15,11 +15,25 @@ const DESCRIPTIONS: &[(&str, &str)] = &[
     ("PROXY", "the proxy failed"),
     ("TUNNEL", "the proxy failed"),
     ("REDIRECT", "it redirects in a loop"),
+    ("CERT_COMMON_NAME", "its certificate is for another host"),
+    ("BAD_CERT_DOMAIN", "its certificate is for another host"),
+    ("CERT_DATE", "its certificate has expired, or is not valid yet"),
+    ("EXPIRED_CERT", "its certificate has expired, or is not valid yet"),
     ("CERT", "its certificate is not trusted"),
+    ("PKIX", "its certificate is not trusted"),
+    ("SEC_ERROR", "its certificate is not trusted"),
     ("SSL", "it does not speak HTTPS"),
     ("UNSAFE_PORT", "browsers refuse this port"),
     ("AUTH", "it asks for HTTP authentication, which a login config can give"),
 ];
+
+/// What to do about a failure that is described in these words, if it is a certificate's.
+pub fn certificate_advice(description: &str) -> Option<&'static str> {
+    description.starts_with("its certificate").then_some(
+        "to trust a private CA or a self-signed certificate in a full Chromium, name its PEM file with \
+         --ca-cert or SSL_CERT_FILE; to accept any certificate, use --insecure or PWG_INSECURE=1",
+    )
+}
 
 /// Why a request got no complete response.
 #[derive(Clone, Debug)]
@@ -41,10 +55,13 @@ pub enum FailureKind {
 }
 
 impl NetworkFailure {
-    /// Parses a browser's message. The code in it is the first word like `ERR_ABORTED`.
+    /// Parses a browser's message. The code in it is the first word like `ERR_ABORTED`, but for
+    /// those in which Firefox wraps the code of a TLS error.
     pub(super) fn parse(message: &str) -> Self {
         let mut words = message.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-        let code = words.find(|word| word.contains('_') && !word.contains(char::is_lowercase));
+        let is_code = |word: &&str| word.contains('_') && !word.contains(char::is_lowercase);
+        let wrappers = ["NS_ERROR_GENERATE_FAILURE", "NS_ERROR_MODULE_SECURITY"];
+        let code = words.find(|word| is_code(word) && !wrappers.contains(word));
         let code = code.unwrap_or_default();
         let kind = match code {
             "ERR_ABORTED" | "NS_BINDING_ABORTED" => FailureKind::Cancelled,

@@ -1,6 +1,6 @@
 //! A browser that pwg starts and drives, behind the write guard.
 //!
-//! [`launch`] gives a [`Browser`], which opens [`Window`]s. A back end implements those two traits
+//! [`launch`] gives a [`Browser`], which opens [`Window`]s. A back end implements those traits
 //! and reports what each window does to its [`Activity`], which also judges every request.
 
 mod activity;
@@ -17,6 +17,7 @@ mod input;
 mod lock;
 mod phase;
 mod process;
+mod rate_limits;
 mod refreshes;
 mod rpc;
 mod settings;
@@ -34,16 +35,17 @@ pub use self::cdp::{
 };
 pub use self::error::{BrowserError, explain};
 pub use self::events::{Event, Events, Resource, Response, SentRequest, Stage};
-pub use self::failure::{FailureKind, NetworkFailure};
+pub use self::failure::{FailureKind, NetworkFailure, certificate_advice};
 pub use self::guard::{Allowance, Guard, RequestPattern, UrlFilter};
 pub use self::http_auth::{ChallengeOutcome, HttpAccount, HttpAuth};
 pub use self::input::{Button, Input, Key, Point};
 pub(crate) use self::lock::lock;
 pub use self::phase::Phase;
+pub use self::rate_limits::RateLimit;
 pub use self::rpc::{picture, text};
 pub use self::settings::Launch;
 use self::settings::{VIEWPORT, chosen_program};
-pub use self::window::{Browser, Cookie, Window};
+pub use self::window::{Browser, Cookie, Frame, Window};
 
 /// Starts a browser, with the guard in place before it opens any page.
 pub async fn launch(settings: &Launch) -> Result<Arc<dyn Browser>, BrowserError> {

@@ -2,9 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::{Value, json};
 use url::Url;
 
-use super::Guard;
+use super::{BrowserError, Guard};
+use crate::http::Trust;
+use crate::model::SiteKey;
 
 /// The size of every window's viewport, in CSS pixels: a laptop's, so that apps show their desktop
 /// layout.
@@ -20,9 +24,32 @@ pub struct Launch {
     pub guard: Guard,
     /// A WebDriver server to ask for browsers. `program` is then only a browser's name.
     pub webdriver: Option<Url>,
+    pub trust: Trust,
+    /// The page that is opened first, if the guard has no site.
+    pub first_url: Option<Url>,
 }
 
 impl Launch {
+    /// The preferences that make a Chromium trust private certificates, if there are any. They need
+    /// the slower full browser, so `SSL_CERT_FILE` is ignored for plain HTTP on this machine.
+    pub(super) fn certificate_preferences(&self) -> Option<Value> {
+        let start = self.guard.site.as_ref().or(self.first_url.as_ref());
+        let is_plain = start.is_some_and(|url| url.scheme() == "http" && SiteKey::is_local(url));
+        let certificates = if is_plain { self.trust.named() } else { self.trust.all() };
+        let anchors: Vec<_> =
+            certificates.anchors().map(|der| BASE64_STANDARD.encode(der)).collect();
+        (!anchors.is_empty() && !self.trust.is_insecure())
+            .then(|| json!({ "certificates": { "ca_certificates": anchors } }))
+    }
+
+    /// Fails if `--ca-cert` was given for this browser, which cannot be told what to trust.
+    pub(super) fn refuse_ca_cert(&self, browser: &str) -> Result<(), BrowserError> {
+        if self.trust.is_insecure() || self.trust.named().anchors().next().is_none() {
+            return Ok(());
+        }
+        Err(BrowserError::CannotTrust(browser.to_owned()))
+    }
+
     /// The proxy's scheme, and its host and port.
     pub(super) fn proxy_parts(&self) -> Option<(&str, String)> {
         let proxy = self.proxy.as_ref()?;

@@ -1,6 +1,7 @@
-//! The two traits that a back end implements.
+//! The traits that a back end implements.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
@@ -40,8 +41,13 @@ pub trait Window: Send + Sync {
     /// Goes to a URL, and returns once its document has replaced the last one.
     async fn navigate(&self, url: &str, referrer: Option<&str>) -> Result<(), BrowserError>;
 
+    /// The top frame, whichever document it shows.
+    fn top_frame(&self) -> Arc<dyn Frame>;
+
     /// Evaluates an expression in the top document, and waits if it gives a promise.
-    async fn evaluate(&self, expression: &str) -> Result<Value, BrowserError>;
+    async fn evaluate(&self, expression: &str) -> Result<Value, BrowserError> {
+        self.top_frame().evaluate(expression).await
+    }
 
     /// Sends input as a person's devices would.
     async fn input(&self, input: Input<'_>) -> Result<(), BrowserError>;
@@ -67,9 +73,6 @@ pub trait Window: Send + Sync {
     /// Sets cookies. One whose time has passed is removed.
     async fn set_cookies(&self, cookies: &[Cookie]) -> Result<(), BrowserError>;
 
-    /// Chooses files in the input that an expression gives.
-    async fn set_files(&self, input: &str, files: &[PathBuf]) -> Result<(), BrowserError>;
-
     /// The viewport as a PNG.
     async fn screenshot(&self) -> Result<Vec<u8>, BrowserError>;
 
@@ -79,6 +82,35 @@ pub trait Window: Send + Sync {
     }
 
     /// Raw CDP on the window, if the browser speaks it.
+    fn devtools(&self) -> Option<Devtools> {
+        None
+    }
+}
+
+/// Where scripts run: a window's top frame, or one document of a frame from another origin.
+#[async_trait]
+pub trait Frame: Send + Sync {
+    /// Evaluates an expression, and waits if it gives a promise.
+    async fn evaluate(&self, expression: &str) -> Result<Value, BrowserError>;
+
+    /// The document in the frame element that an expression gives. Once that document is gone, each
+    /// call to it fails with [`BrowserError::Replaced`], so none reaches a page that was not meant.
+    async fn content_of(&self, element: &str) -> Result<Arc<dyn Frame>, BrowserError>;
+
+    /// Chooses files in the input that an expression gives.
+    async fn set_files(&self, input: &str, files: &[PathBuf]) -> Result<(), BrowserError>;
+
+    /// Calls a function on each closed shadow root of the document that an expression gives, if the
+    /// back end can find them. No script can find one that the markup declares.
+    async fn on_closed_shadow_roots(
+        &self,
+        _document: &str,
+        _function: &str,
+    ) -> Result<(), BrowserError> {
+        Ok(())
+    }
+
+    /// Raw CDP on the frame's process, if the browser speaks it.
     fn devtools(&self) -> Option<Devtools> {
         None
     }

@@ -66,7 +66,8 @@ struct Run {
     #[command(flatten)]
     graph: GraphFlags,
     /// Give an input its value; repeats
-    #[arg(long, value_name = "NAME=VALUE")]
+    // These abbreviations worked before `--insecure` made them ambiguous.
+    #[arg(long, aliases = ["i", "in"], value_name = "NAME=VALUE")]
     input: Vec<String>,
     /// Let clicks and forms write, if the flow declares that too
     #[arg(long)]

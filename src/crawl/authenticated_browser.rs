@@ -47,6 +47,10 @@ impl AuthenticatedBrowser {
     pub async fn enter(home: &Home, settings: &Settings) -> Result<Self, CrawlError> {
         let mut settings = settings.clone();
         settings.reach.sitemap = false;
+        // The stored routes may lead through the frames that the crawl read.
+        if let Ok(Some(graph)) = home.open_current(&SiteKey::of(&settings.site.start)) {
+            settings.frame_origins.clone_from(&graph.report().frame_origins);
+        }
         let auth = AuthMethod::choose_again(home, &mut settings.site).await?;
         let mut redactor = home.redactor()?;
         auth.mask_password(&settings.site, &mut redactor);

@@ -10,7 +10,7 @@ use tokio::sync::OnceCell;
 use url::Url;
 
 use crate::browser::{Guard, Launch};
-use crate::http::{self, answered};
+use crate::http::{self, Trust, answered};
 use crate::model::SiteKey;
 
 const TIME_LIMIT: Duration = Duration::from_secs(15);
@@ -21,6 +21,9 @@ const MAX_REDIRECTS: usize = 5;
 pub(super) struct Fetcher {
     /// The client for the URLs that may need a proxy. It is made when first used.
     proxied: OnceCell<Client>,
+    /// The client for HTTPS on this machine.
+    local: OnceCell<Client>,
+    trust: Trust,
     guard: Guard,
     /// The proxy that the user named.
     proxy: Option<Url>,
@@ -54,7 +57,13 @@ pub(super) enum FetchError {
 
 impl Fetcher {
     pub fn new(launch: &Launch) -> Self {
-        Self { proxied: OnceCell::new(), guard: launch.guard.clone(), proxy: launch.proxy.clone() }
+        Self {
+            proxied: OnceCell::new(),
+            local: OnceCell::new(),
+            trust: launch.trust.clone(),
+            guard: launch.guard.clone(),
+            proxy: launch.proxy.clone(),
+        }
     }
 
     pub fn is_site(&self, url: &Url) -> bool {
@@ -104,7 +113,11 @@ impl Fetcher {
     /// which is never used to reach this machine.
     async fn client_for(&self, url: &Url) -> reqwest::Result<Client> {
         if self.proxy.is_none() && SiteKey::is_local(url) {
-            return http::direct();
+            if url.scheme() == "http" {
+                return http::direct();
+            }
+            let make = async || http::client(|it| self.trust.configure(it.no_proxy()));
+            return self.local.get_or_try_init(make).await.cloned();
         }
         let make = async || {
             let proxies = match &self.proxy {
@@ -112,7 +125,10 @@ impl Fetcher {
                 Some(url) => vec![Proxy::all(url.as_str().replace("socks5:", "socks5h:"))?],
                 None => environment_proxies(|name| std::env::var(name).ok()),
             };
-            http::client(|it| proxies.iter().cloned().fold(it.no_proxy(), ClientBuilder::proxy))
+            http::client(|it| {
+                let trusting = self.trust.configure(it.no_proxy());
+                proxies.iter().cloned().fold(trusting, ClientBuilder::proxy)
+            })
         };
         self.proxied.get_or_try_init(make).await.cloned()
     }

@@ -14,6 +14,8 @@ pub struct Settings {
     pub site: SiteSettings,
     pub limits: Limits,
     pub reach: CrawlScope,
+    /// Origins whose frames are read although `reach` leaves them out.
+    pub frame_origins: Vec<String>,
     /// How many windows work at once.
     pub workers: usize,
     /// The least time between two page loads, over all workers.
@@ -53,6 +55,7 @@ impl Settings {
             site: SiteSettings::new(start),
             limits: Limits::up_to(500),
             reach: CrawlScope::default(),
+            frame_origins: Vec::new(),
             workers: if local { (cores + 1).min(6) } else { 2 },
             delay: Duration::from_millis(if local { 0 } else { 500 }),
             resume: false,

@@ -1,10 +1,10 @@
-//! The pages that a site's sitemaps list.
+//! The pages that a site's sitemaps list, as XML, as an RSS or Atom feed, or one to a line.
 
 use std::borrow::Cow;
 use std::io::Read;
 
 use flate2::read::GzDecoder;
-use roxmltree::{Document, Error, ParsingOptions};
+use roxmltree::{Document, Error, Node, ParsingOptions};
 use url::Url;
 
 use super::fetch::{Fetched, Fetcher};
@@ -79,6 +79,9 @@ impl Listing {
         if is_malformed {
             return Err("it is not UTF-8 and its Content-Type names no other charset".to_owned());
         }
+        if !text.trim_start().starts_with('<') {
+            return self.add_lines(map, &text);
+        }
         let options = ParsingOptions { nodes_limit: MAX_NODES, ..ParsingOptions::default() };
         let xml = Document::parse_with_options(text.trim_start(), options);
         let xml = xml.map_err(|error| match error {
@@ -89,14 +92,49 @@ impl Listing {
         // A query that is not escaped is sent as a link on one of the site's pages would send it.
         let encode: &dyn Fn(&str) -> Cow<'_, [u8]> = &|query| encoding.encode(query).0;
         let parser = Url::options().base_url(Some(map)).encoding_override(Some(encode));
-        for place in xml.descendants().filter(|node| node.tag_name().name() == "loc") {
-            let url = place.text().and_then(|text| parser.parse(text.trim()).ok());
-            match place.parent_element().map(|entry| entry.tag_name().name()) {
-                Some("sitemap") => self.maps.extend(url),
-                Some("url") if self.pages.len() <= MAX_PAGES => self.pages.extend(url),
-                _ => {}
+        for (entry, place) in xml.descendants().filter_map(place_of) {
+            let url = parser.parse(place.trim()).ok();
+            if entry == "sitemap" {
+                self.maps.extend(url);
+            } else if self.pages.len() <= MAX_PAGES {
+                self.pages.extend(url);
             }
         }
         Ok(())
     }
+
+    /// Reads a text file that has one absolute URL on each line.
+    fn add_lines(&mut self, map: &Url, text: &str) -> Result<(), String> {
+        let (known, mut others) = (self.pages.len(), 0);
+        for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
+            match Url::parse(line).ok().filter(|url| matches!(url.scheme(), "http" | "https")) {
+                Some(_) if self.pages.len() > MAX_PAGES => break,
+                Some(url) => self.pages.push(url),
+                None => others += 1,
+            }
+        }
+        if self.pages.len() == known {
+            return Err("it is not XML, and no line of it is a URL".to_owned());
+        }
+        if others > 0 {
+            self.warnings.push(format!(
+                "In the sitemap {map}, lines that are no URL were left out: {others}."
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// If a node gives the URL of an entry, the entry's tag and that URL.
+fn place_of<'a>(node: Node<'a, '_>) -> Option<(&'a str, &'a str)> {
+    let entry = node.parent_element()?.tag_name().name();
+    let place = match (entry, node.tag_name().name()) {
+        ("sitemap" | "url", "loc") | ("item", "link") => node.text(),
+        // An Atom entry's other links are for files, comments and editing.
+        ("entry", "link") if matches!(node.attribute("rel"), None | Some("alternate")) => {
+            node.attribute("href")
+        }
+        _ => None,
+    };
+    Some((entry, place?))
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+use super::FrameOutcome;
 use crate::browser::Blocked;
 use crate::lexicon::{Cue, Phrase};
 use crate::model::{State, digest, hash_route};
@@ -34,6 +35,8 @@ pub struct ExtractedState {
     /// The blocked requests that it was waiting for, if it stayed empty.
     #[serde(default)]
     pub missed: Vec<Blocked>,
+    #[serde(default)]
+    pub frames: Vec<FrameOutcome>,
 }
 
 /// A control whose effect only a click can tell.

@@ -4,6 +4,7 @@
 
 mod changes;
 mod extracted;
+mod frames;
 mod links;
 mod live_page;
 mod overlay;
@@ -15,6 +16,7 @@ mod url_pattern;
 
 pub use self::changes::{Baseline, leaves_page, leaves_route};
 pub use self::extracted::{Button, ExtractedState, Hashes, combine, timeless};
+pub use self::frames::FrameOutcome;
 pub use self::links::{clean_links, is_file, judge_link};
 pub use self::live_page::{kind_of, read_page, read_view, revealed, title_of, view_id};
 pub use self::overlay::{asks_consent, closes, way_out};

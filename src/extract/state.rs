@@ -8,7 +8,7 @@ use super::links::{clean_links, judge_link, without_secrets};
 use super::overlay::{asks_consent, closes};
 use super::pickers::language_switches;
 use super::trials::trials;
-use super::{Button, CrawlScope, ExtractedState, Hashes, SiteScope};
+use super::{Button, CrawlScope, ExtractedState, FrameOutcome, Hashes, SiteScope};
 use crate::lexicon::{
     ButtonRequest, Cue, Phrase, button_risk, choose_button, icon_risk, is_way_out, label_risk,
 };
@@ -91,6 +91,7 @@ pub fn extract_state(seen: Observation, scope: &SiteScope) -> ExtractedState {
         cuts: seen.cuts,
         hashes,
         missed: Vec::new(),
+        frames: seen.frames.iter().map(|frame| FrameOutcome::of(frame, scope)).collect(),
     }
 }
 

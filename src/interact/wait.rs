@@ -59,6 +59,7 @@ impl Condition<'_> {
         }
         let Some(text) = self.text else { return Ok(true) };
         let wanted = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        Ok(fold(&tab.call::<String>("readWording", &()).await?).contains(&fold(&wanted)))
+        let merge = |all: &mut String, frame: String| all.extend(["\n", &frame]);
+        Ok(fold(&tab.call_everywhere("readWording", &(), merge).await?).contains(&fold(&wanted)))
     }
 }

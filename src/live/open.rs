@@ -8,7 +8,7 @@ use super::notes::Notes;
 use super::page::Page;
 use super::{Fault, LiveError, Options};
 use crate::auth::{AuthError, SiteSettings, sign_in_tab, unmet_challenge};
-use crate::browser::{BrowserError, Phase, explain};
+use crate::browser::{BrowserError, Phase, certificate_advice, explain};
 use crate::model::{hide_login, parse_typed_url};
 use crate::page::{Session as Login, SharedSession};
 use crate::store::Home;
@@ -50,7 +50,12 @@ pub async fn load(
     } else if error.is_aborted_navigation() {
         Fault::Unreachable.because(format!("{url} is a file or an empty answer, not a page"))
     } else {
-        Fault::Unreachable.because(format!("{url} did not load: {}", explain(&error)))
+        let cause = explain(&error);
+        let failure = Fault::Unreachable.because(format!("{url} did not load: {cause}"));
+        match certificate_advice(&cause) {
+            Some(advice) => failure.hint(format!("Start the session again: {advice}.")),
+            None => failure,
+        }
     })
 }
 
@@ -65,7 +70,11 @@ pub async fn sign_in(
     let mut settings = SiteSettings::new(url.clone());
     settings.access.login_config.clone_from(&options.login_config);
     settings.access.no_session = options.no_session;
-    match sign_in_tab(home, settings, &mut page.tab).await {
+    // A form in a third party's frame must not be taken for the login form.
+    page.tab.read_frames(|_| false);
+    let signed_in = sign_in_tab(home, settings, &mut page.tab).await;
+    page.tab.read_frames(|_| true);
+    match signed_in {
         // In a session, its user can enter the code.
         Err(AuthError::SecondFactor { asked_at, .. }) => {
             notes.push(format!(

@@ -8,7 +8,8 @@ use url::Url;
 
 use super::{Fault, LiveError};
 use crate::browser::{Guard, Launch};
-use crate::model::Provenance;
+use crate::http::Trust;
+use crate::model::{Provenance, parse_typed_url};
 
 /// The session that is meant when none is named.
 pub const DEFAULT_NAME: &str = "default";
@@ -29,6 +30,8 @@ pub struct Options {
     pub attach: Option<String>,
     pub program: Option<PathBuf>,
     pub proxy: Option<Url>,
+    #[serde(default)]
+    pub trust: Trust,
     pub allow_writes: bool,
     pub allow_eval: bool,
     /// The idle timeout in seconds. With 0 the session never ends by itself.
@@ -80,6 +83,8 @@ impl Options {
             // A socket that was held during a read-only call could not send for a later call that may write.
             guard: Guard { allow_websocket: self.allow_writes, ..Guard::default() },
             webdriver: None,
+            trust: self.trust.clone(),
+            first_url: self.url.as_deref().and_then(|url| parse_typed_url(url).ok()),
         }
     }
 }

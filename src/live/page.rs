@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::LiveError;
 use super::journal::Journal;
-use super::see::Line;
+use super::see::{Line, with_frames};
 use crate::browser::{BrowserError, Cookie, Devtools, Opened, Phase};
 use crate::page::{Observation, Session, Tab, Timeouts, live_script};
 use crate::record::Position;
@@ -37,6 +37,8 @@ pub struct Page {
     pub cdp: Devtools,
     pub journal: Journal,
     pub now: PageSnapshot,
+    /// The outline in `now`, without the frames from other origins.
+    own_lines: Vec<Line>,
     pub position: Position,
     pub next_ref: u32,
     /// When the page began to differ from `now`, and its stamp at the last tick.
@@ -72,9 +74,12 @@ pub struct PagePoll {
 
 impl Page {
     pub fn new(opened: Opened, number: usize, next_ref: u32) -> Self {
+        let mut tab = Tab::over(opened.window, Timeouts::default());
+        tab.read_frames(|_| true); // A session may go to any site.
         Self {
             number,
-            tab: Tab::over(opened.window, Timeouts::default()),
+            tab,
+            own_lines: Vec::new(),
             cdp: opened.cdp,
             journal: Journal::new(opened.events),
             now: PageSnapshot::default(),
@@ -107,11 +112,17 @@ impl Page {
             poll => poll,
         }?;
         let PagePoll { document, stamp, url, title, lines, .. } = &mut poll;
-        let lines = lines.take().unwrap_or_else(|| std::mem::take(&mut self.now.lines));
+        if let Some(lines) = lines.take() {
+            self.own_lines = lines;
+        }
+        let lines = with_frames(&self.tab, self.own_lines.clone(), &json!({})).await;
         let [document, stamp, url, title] = [document, stamp, url, title].map(std::mem::take);
         self.now = PageSnapshot { document, stamp, url, title, lines };
         if self.now.url.starts_with("http") {
             self.next_ref = poll.next_ref + REF_GAP;
+        }
+        for (_, passwords) in self.tab.call_in_frames::<Vec<String>>("passwords", &()).await {
+            poll.passwords.extend(passwords);
         }
         self.changing = None;
         Ok(poll)

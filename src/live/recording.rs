@@ -103,7 +103,8 @@ impl Recording {
         for (method, url) in page.journal.writes_until(count, page.tab.activity().take_sent()) {
             self.feed(page, secrets, by, Event::Wrote { method, url });
         }
-        let failed = page.tab.activity().error_status().is_some();
+        let activity = page.tab.activity();
+        let failed = activity.take_rate_limit().is_some() || activity.error_status().is_some();
         self.feed(page, secrets, by, Event::Observed { page: seen.map(Box::new), failed });
     }
 

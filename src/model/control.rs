@@ -167,6 +167,10 @@ pub enum Skip {
     Covered,
     /// It was gone when the crawl came back to use it.
     Missing,
+    /// The app kept answering its requests with 429.
+    RateLimited,
+    /// A frame from another origin, whose content was not read as a part of its page.
+    Frame,
     /// It leads out of the crawl's scope.
     External,
     /// The crawl's settings leave it out.

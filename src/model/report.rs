@@ -42,6 +42,9 @@ pub struct CrawlReport {
     /// there were none.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub inferred_reads: Vec<String>,
+    /// The other origins whose frames were read as parts of pages. Left out if there were none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub frame_origins: Vec<String>,
     /// What the user should know about the result.
     pub warnings: Vec<String>,
 }

@@ -142,6 +142,7 @@ impl Tab {
     ) -> Result<Option<Downloaded>, BrowserError> {
         let failed = BrowserError::Download;
         let (staging, watcher) = self.watch_downloads(folder, DownloadTrigger::Click).await?;
+        let _frame = self.select_frame_of(element);
         let before: String = self.call("saveBlobs", &true).await?;
         let clicked = self.act(element, Gesture::Click, phase).await?;
         clicked.map_err(|why| failed(format!("its control cannot be clicked, as {why}")))?;

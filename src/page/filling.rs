@@ -45,6 +45,7 @@ impl Tab {
         value: &str,
         phase: Phase,
     ) -> Result<Acted, BrowserError> {
+        let _frame = self.select_frame_of(field.element);
         let kind = &field.field.kind;
         if kind == "password" {
             self.redactor.add_credential(value);
@@ -137,11 +138,13 @@ impl Tab {
     ) -> Result<Acted, BrowserError> {
         self.begin_input(&phase).await;
         self.activity().begin(phase.clone());
+        let _frame = self.select_frame_of(element);
+        let handle = self.handle(self.frame_of(element).as_ref());
         self.call::<()>("beginAction", &()).await?;
         if self.call("takesFiles", &element).await? {
-            self.watched(self.window.set_files(&element.expression(), files)).await?;
+            self.watched(handle.set_files(&element.expression(), files)).await?;
         } else {
-            let Some(devtools) = self.devtools() else {
+            let Some(devtools) = handle.devtools() else {
                 return Ok(Err(ActFailure::Rejected(
                     "only Chromium can answer a button's file dialog".to_owned(),
                 )));

@@ -54,6 +54,6 @@ impl Observation {
 impl Tab {
     /// The page's messages. With a submit button, also what the browser refuses in its form.
     pub async fn messages(&self, button: Option<Ref>) -> Result<Vec<PageMessage>, BrowserError> {
-        self.call("readMessages", &button).await
+        self.call_everywhere("readMessages", &button, Vec::extend).await
     }
 }

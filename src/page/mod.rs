@@ -3,11 +3,13 @@
 //! The reading is done in the page, by the scripts in `js/`.
 
 mod bounds;
+mod calls;
 mod credentials;
 mod databases;
 mod download;
 mod failure;
 mod filling;
+mod frames;
 mod locate;
 mod login;
 mod messages;
@@ -27,11 +29,12 @@ pub use self::bounds::Bounds;
 pub use self::databases::Database;
 pub use self::download::{Downloaded, safe_file_name, split_extension};
 pub use self::failure::{ActFailure, Acted};
+pub use self::frames::OpenFrame;
 pub use self::locate::is_same_record;
 pub use self::login::LoginField;
 pub use self::messages::PageMessage;
 pub use self::observation::{
-    Layer, MAX_URL, Observation, ObservedControl, ObservedField, ObservedForm, Ref,
+    Layer, MAX_URL, Observation, ObservedControl, ObservedField, ObservedForm, Ref, SeenFrame,
 };
 pub use self::picture::{decode_png, encode_png, fill};
 pub use self::probes::Pager;

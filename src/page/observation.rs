@@ -1,8 +1,10 @@
 //! A page as it was at one moment.
 
 use serde::{Deserialize, Serialize};
+use url::Url;
 
 use super::mask_volatile;
+use crate::browser::Point;
 use crate::model::{Collection, Control, Field};
 
 /// The longest URL that a crawl follows or stores. `js/limits.js` has the same value.
@@ -10,7 +12,7 @@ pub const MAX_URL: usize = 8000;
 
 /// Names an element for as long as its document lives.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Ref(u32);
+pub struct Ref(pub(super) u32);
 
 impl std::fmt::Display for Ref {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -25,7 +27,7 @@ impl Ref {
     }
 }
 
-/// All that a person can see of a page, through shadow roots and same-origin frames.
+/// All that a person can see of a page, through shadow roots and the frames that are in scope.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Observation {
@@ -46,6 +48,7 @@ pub struct Observation {
     /// The page's forms, the main one first.
     pub forms: Vec<ObservedForm>,
     pub layers: Vec<Layer>,
+    pub frames: Vec<SeenFrame>,
     /// The distinct ways in which its boxes nest, outside navigation.
     pub features: Vec<String>,
     /// What a limit left out.
@@ -149,7 +152,69 @@ pub struct Layer {
     pub asks: bool,
 }
 
+/// A visible frame from another origin.
+#[derive(Clone, Debug, Deserialize)]
+pub struct SeenFrame {
+    #[serde(rename = "ref")]
+    pub element: Ref,
+    /// Its `src`, if it has one.
+    pub url: String,
+    /// The URL of its document, if that is a part of the observation.
+    #[serde(skip)]
+    pub read_at: Option<Url>,
+    pub(super) selector: String,
+    /// The corner of its content, in the top viewport.
+    pub(super) corner: Point,
+    /// Whether it runs scripts and is not scaled.
+    pub(super) readable: bool,
+    layer: Option<Ref>,
+    /// The title of the dialog that it is in.
+    dialog: Option<String>,
+    navigation: bool,
+}
+
 impl Observation {
+    /// Adds what one of its frames shows. That inherits the frame's place in a dialog or a sidebar.
+    pub(super) fn add_frame(&mut self, element: Ref, url: Url, mut inner: Self) {
+        let Some(frame) = self.frames.iter_mut().find(|it| it.element == element) else { return };
+        frame.read_at = Some(url);
+        for one in &mut inner.controls {
+            one.layer = one.layer.or(frame.layer);
+            one.control.navigation |= frame.navigation;
+        }
+        for form in &mut inner.forms {
+            form.navigation |= frame.navigation;
+            form.secondary |= frame.navigation;
+            if let (Some(title), false) = (&frame.dialog, form.is_dialog) {
+                form.is_dialog = true;
+                if !title.is_empty() {
+                    form.title.clone_from(title);
+                }
+            }
+        }
+        inner.blocks.iter_mut().for_each(|block| block.navigation |= frame.navigation);
+        if let Some(layer) = self.layers.iter_mut().find(|it| Some(it.element) == frame.layer) {
+            layer.asks |= !inner.forms.is_empty();
+        }
+        if !frame.navigation {
+            self.headings.extend(inner.headings);
+            inner.features.retain(|feature| !self.features.contains(feature));
+            self.features.extend(inner.features);
+        }
+        self.blocks.extend(inner.blocks);
+        self.collections.extend(inner.collections);
+        self.controls.extend(inner.controls);
+        self.gesture_targets.extend(inner.gesture_targets);
+        self.folded += inner.folded;
+        self.undrawn_links += inner.undrawn_links;
+        self.forms.extend(inner.forms);
+        self.forms.sort_by_key(|form| (form.secondary, std::cmp::Reverse(form.fields.len())));
+        self.layers.extend(inner.layers);
+        self.frames.extend(inner.frames);
+        self.cuts.extend(inner.cuts);
+        self.notes.extend(inner.notes);
+    }
+
     /// The control that is this element.
     pub fn control(&self, element: Ref) -> Option<&ObservedControl> {
         self.controls.iter().find(|seen| seen.element == element)

@@ -20,7 +20,7 @@ struct Shown {
     runs: Vec<ShownText>,
     /// The values of fields, and other text that is not in the runs.
     drawn: Vec<ShownText>,
-    /// What cannot be read, such as a frame of another origin.
+    /// What cannot be read, such as a frame that is out of scope.
     unread: Vec<Bounds>,
     /// The fields that show a password, a one-time code or a card in the clear.
     private_fields: Vec<Bounds>,
@@ -36,6 +36,13 @@ struct ShownText {
 }
 
 impl Shown {
+    fn add_frame(&mut self, frame: Self) {
+        self.runs.extend(frame.runs);
+        self.drawn.extend(frame.drawn);
+        self.unread.extend(frame.unread);
+        self.private_fields.extend(frame.private_fields);
+    }
+
     /// The boxes that show a secret, or may.
     fn secret_boxes(&self, redactor: &Redactor) -> Vec<Bounds> {
         let mut boxes = self.private_fields.clone();
@@ -58,6 +65,8 @@ impl Tab {
 
     /// The viewport as a PNG, with a ring around an element.
     pub async fn screenshot_marking(&self, element: Ref) -> Result<Vec<u8>, BrowserError> {
+        let _frame = self.select_frame_of(element);
+        self.centre_in_frame(element).await?;
         self.call::<()>("outline", &element).await?;
         let picture = self.screenshot().await;
         self.call::<()>("outline", &()).await.and(picture)
@@ -96,10 +105,20 @@ impl Tab {
     /// A page without pwg's scripts, such as the browser's error page, cannot be read. It may be
     /// pictured only while there is nothing to hide.
     async fn shown(&self, redactor: &Redactor) -> Result<Shown, BrowserError> {
-        match self.call("readShown", &()).await {
-            Err(BrowserError::Script(_)) if !redactor.has_secrets() => Ok(Shown::default()),
-            shown => shown,
+        // Inner frames go first, so that each document is told which of its frames were read.
+        let (mut read, mut frames) = (Vec::new(), Vec::new());
+        for frame in self.open_frames().await.into_iter().rev() {
+            if let Ok(shown) = self.call_in(Some(&frame), "readShown", &read).await {
+                read.push(frame.element);
+                frames.push(shown);
+            }
         }
+        let mut all = match self.call_in(None, "readShown", &read).await {
+            Err(BrowserError::Script(_)) if !redactor.has_secrets() => Shown::default(),
+            shown => shown?,
+        };
+        frames.into_iter().for_each(|frame| all.add_frame(frame));
+        Ok(all)
     }
 }
 

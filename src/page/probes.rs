@@ -4,8 +4,11 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Ref, Tab};
+use super::{OpenFrame, Ref, Tab};
 use crate::browser::BrowserError;
+
+/// In a selector, steps into a frame or a shadow root.
+const STEP: &str = " >>> ";
 
 /// What a page's markup says of its paging.
 #[derive(Debug, Default, Deserialize)]
@@ -40,14 +43,42 @@ impl Tab {
         self.call_with_selector("shows", selector, &selector).await
     }
 
-    /// Calls a page script that uses a selector. If it throws, checks whether the selector is why.
+    /// The innermost frame from another origin that a selector steps into, and the rest of the selector.
+    async fn frame_of_selector<'s>(
+        &self,
+        selector: &'s str,
+    ) -> Result<(Option<OpenFrame>, &'s str), BrowserError> {
+        let (mut frame, mut start) = (None, 0);
+        if selector.contains(STEP) && !self.open_frames().await.is_empty() {
+            for (end, _) in selector.match_indices(STEP) {
+                let found: Option<Ref> =
+                    self.call_in(frame.as_ref(), "select", &&selector[start..end]).await?;
+                if let Some(inner) = found.and_then(|element| self.content_of(element)) {
+                    (frame, start) = (Some(inner), end + STEP.len());
+                }
+            }
+        }
+        Ok((frame, &selector[start..]))
+    }
+
+    /// Calls a page script whose argument is a selector, or has one as `selector`. If it throws, checks
+    /// whether the selector is why.
     pub(super) async fn call_with_selector<T: DeserializeOwned>(
         &self,
         name: &str,
         selector: &str,
         argument: &impl Serialize,
     ) -> Result<T, BrowserError> {
-        let error = match self.call(name, argument).await {
+        let calling = async {
+            let (frame, rest) = self.frame_of_selector(selector).await?;
+            let mut argument = json!(argument);
+            match argument.get_mut("selector") {
+                Some(inner) => *inner = rest.into(),
+                None => argument = rest.into(),
+            }
+            self.call_in(frame.as_ref(), name, &argument).await
+        };
+        let error = match calling.await {
             Err(error @ BrowserError::Script(_)) => error,
             result => return result,
         };
@@ -64,6 +95,12 @@ impl Tab {
 
     /// What the markup says of these controls' part in paging.
     pub async fn pager(&self, controls: &[Ref]) -> Result<Pager, BrowserError> {
-        self.call("readPager", &controls).await
+        let merge = |all: &mut Pager, frame: Pager| {
+            all.marked.extend(frame.marked);
+            all.inside.extend(frame.inside);
+            all.disabled.extend(frame.disabled);
+            all.page = all.page.or(frame.page);
+        };
+        self.call_everywhere("readPager", &controls, merge).await
     }
 }

@@ -25,7 +25,11 @@ impl Tab {
         shape: &str,
         rows: usize,
     ) -> Result<Observation, BrowserError> {
-        self.call("readLists", &json!({ "shape": shape, "rows": rows })).await
+        let merge = |all: &mut Observation, frame: Observation| {
+            all.collections.extend(frame.collections);
+            all.cuts.extend(frame.cuts);
+        };
+        self.call_everywhere("readLists", &json!({ "shape": shape, "rows": rows }), merge).await
     }
 
     /// Reads only the lists of which a CSS selector finds the rows, the list or a box around it.
@@ -35,6 +39,12 @@ impl Tab {
     }
 
     pub async fn record(&self) -> Result<SeenRecord, BrowserError> {
-        self.call("readRecord", &()).await
+        let merge = |all: &mut SeenRecord, frame: SeenRecord| {
+            all.headings.extend(frame.headings);
+            all.shown.extend(frame.shown);
+            all.held.extend(frame.held);
+            all.lines.extend(frame.lines);
+        };
+        self.call_everywhere("readRecord", &(), merge).await
     }
 }

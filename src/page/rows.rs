@@ -23,6 +23,6 @@ impl ObservedRow {
 impl Tab {
     /// The rows of all the page's collections.
     pub async fn rows_with_controls(&self) -> Result<Vec<ObservedRow>, BrowserError> {
-        self.call("readRowControls", &()).await
+        self.call_everywhere("readRowControls", &(), Vec::extend).await
     }
 }

@@ -38,6 +38,8 @@ const LIBRARY: &str = concat!(
     include_str!("js/login.js"),
     include_str!("js/messages.js"),
     include_str!("js/shown.js"),
+    include_str!("js/frames.js"),
+    include_str!("js/shadow_roots.js"),
     include_str!("js/downloads.js"),
     include_str!("js/probes.js"),
     include_str!("js/find_list.js"),

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
+use futures_util::future::join_all;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::Tab;
+use super::{OpenFrame, Tab};
 use crate::browser::BrowserError;
 
 /// How much longer than a timer a request is waited for: a slow server is likelier than a long poll.
@@ -14,6 +15,9 @@ const REQUEST_FACTOR: u32 = 3;
 
 /// How much longer than a timer the whole wait may take.
 const TOTAL_FACTOR: u32 = 7;
+
+/// The most documents that are searched for closed shadow roots in one wait.
+const MOST_SEARCHED: usize = 50;
 
 /// The site's long timers and spinners, and how often each was waited for in vain. Learning this
 /// avoids waiting for a clock or a poll on every page.
@@ -24,6 +28,8 @@ pub(super) struct Waits(HashMap<String, Option<u32>>);
 struct TimerStats {
     idle: Vec<String>,
     useful: Vec<String>,
+    /// How many documents may have closed shadow roots that the scripts do not know.
+    unsearched: usize,
 }
 
 impl Waits {
@@ -46,7 +52,8 @@ impl Tab {
     /// Keeps the page's timers that are too slow to be waited for from running at all. What they
     /// bring, such as a carousel's next tip, would pass for the effect of whichever click came last.
     pub async fn drop_slow_timers(&self) -> Result<(), BrowserError> {
-        match self.call("dropTimers", &(self.timeouts.render.as_millis() as u64)).await {
+        let longest = self.timeouts.render.as_millis() as u64;
+        match self.call_everywhere("dropTimers", &longest, |(), ()| ()).await {
             Err(BrowserError::Replaced) => Ok(()),
             done => done,
         }
@@ -68,14 +75,23 @@ impl Tab {
             self.activity().idle(requests).await;
             let (begun, quiet_from) = (self.activity().requests_begun(), Instant::now());
             let options = json!({ "patience": left.as_millis() as u64, "idle": self.waits.idle() });
-            let replaced = match self.call::<TimerStats>("quiet", &options).await {
-                Ok(stats) => {
-                    self.waits.learn(stats);
-                    false
+            let mut results = vec![self.quiet(None, &options).await];
+            if results[0].is_ok() {
+                let frames = self.open_frames().await;
+                let waits: Vec<_> =
+                    frames.iter().map(|it| self.quiet(Some(it), &options)).collect();
+                // A frame whose scripts fail cannot be waited for, and does not fail its page.
+                let answers = join_all(waits).await.into_iter();
+                results.extend(answers.filter(|it| !matches!(it, Err(BrowserError::Script(_)))));
+            }
+            let mut replaced = false;
+            for result in results {
+                match result {
+                    Ok(stats) => self.waits.learn(stats),
+                    Err(BrowserError::Replaced) => replaced = true,
+                    Err(error) => return Err(error),
                 }
-                Err(BrowserError::Replaced) => true,
-                Err(error) => return Err(error),
-            };
+            }
             // A page that never settles gets the full wait once, not once for each request.
             if quiet_from.elapsed() >= left {
                 left = left.min(Duration::from_millis(100));
@@ -87,5 +103,25 @@ impl Tab {
                 return Ok(());
             }
         }
+    }
+
+    /// Waits until a document is still, then hands its scripts the closed shadow roots that it declares.
+    async fn quiet(
+        &self,
+        frame: Option<&OpenFrame>,
+        options: &Value,
+    ) -> Result<TimerStats, BrowserError> {
+        let stats: TimerStats = self.call_in(frame, "quiet", options).await?;
+        let handle = self.handle(frame);
+        let adopt = "function () { globalThis.__pwg?.adoptRoot(this); }";
+        for _ in 0..stats.unsearched.min(MOST_SEARCHED) {
+            match self.watched(handle.on_closed_shadow_roots("__pwg.takeUnsearched()", adopt)).await
+            {
+                // The document or one of its nodes has gone meanwhile.
+                Ok(()) | Err(BrowserError::Refused { .. } | BrowserError::Script(_)) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(stats)
     }
 }

@@ -4,11 +4,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::json;
 use url::Url;
 
+use super::frames::{Frames, MOST_FRAMES};
 use super::settle::Waits;
 use super::shared_session::Membership;
 use super::{ActFailure, Acted, Observation, Ref, Session, scripts};
@@ -53,6 +53,7 @@ pub struct Tab {
     pub(super) session: Option<Arc<Session>>,
     pub(super) timeouts: Timeouts,
     pub(super) waits: Waits,
+    pub(super) frames: Frames,
     /// The URL that was last loaded.
     pub(super) loaded: String,
     /// Whether the page has had input since it was loaded.
@@ -75,6 +76,10 @@ impl Tab {
         let script = scripts::on_new_document(session.as_ref().map(|session| &session.storage[..]));
         let opening = async {
             let window = browser.open(&script).await?;
+            let given = window.activity().guard().header_cookies();
+            if !given.is_empty() {
+                window.set_cookies(&given).await?;
+            }
             if let Some(session) = session.as_ref().filter(|session| !session.cookies.is_empty()) {
                 window.set_cookies(&session.cookies).await?;
             }
@@ -96,6 +101,7 @@ impl Tab {
             session: None,
             timeouts,
             waits: Waits::default(),
+            frames: Frames::default(),
             loaded: String::new(),
             touched: false,
             hung: AtomicBool::new(false),
@@ -228,13 +234,19 @@ impl Tab {
         scroll: bool,
     ) -> Result<Observation, BrowserError> {
         let options = json!({ "rows": rows, "scroll": scroll });
-        match self.call("observe", &options).await {
+        let mut seen: Observation = match self.call_in(None, "observe", &options).await {
             Err(BrowserError::Replaced) => {
                 self.settle(self.timeouts.render).await?;
-                self.call("observe", &options).await
+                self.call_in(None, "observe", &options).await
             }
             other => other,
+        }?;
+        if !seen.frames.is_empty() {
+            for (frame, inner) in self.call_in_frames("observe", &options).await {
+                seen.add_frame(frame.element, frame.url, inner);
+            }
         }
+        Ok(seen)
     }
 
     /// Points at or clicks an element with real input, and waits for what follows.
@@ -280,8 +292,29 @@ impl Tab {
 
     /// Scrolls an element into view, and gives the point at which input reaches it.
     pub async fn aim(&self, element: Ref, gesture: Gesture) -> Result<Acted<Point>, BrowserError> {
+        match self.aim_once(element, gesture).await? {
+            // An element that is in view in its frame may be out of view in the page.
+            Err(ActFailure::Covered(_)) if self.frame_of(element).is_some() => {
+                self.centre_in_frame(element).await?;
+                self.aim_once(element, gesture).await
+            }
+            aimed => Ok(aimed),
+        }
+    }
+
+    async fn aim_once(&self, element: Ref, gesture: Gesture) -> Result<Acted<Point>, BrowserError> {
         let target = json!({ "ref": element, "gesture": gesture });
-        Ok(match self.call("aim", &target).await? {
+        let (mut aim, mut inner) = (self.call("aim", &target).await?, element);
+        for _ in 0..MOST_FRAMES {
+            let (Aim::At(Point { x, y }), Some(frame)) = (&aim, self.frame_of(inner)) else {
+                break;
+            };
+            self.activity().note_used_frame(&frame.url);
+            inner = frame.element;
+            let target = json!({ "ref": inner, "at": { "x": x, "y": y } });
+            aim = self.call("aimThroughFrame", &target).await?;
+        }
+        Ok(match aim {
             Aim::At(point) => Ok(point),
             Aim::Failed(failure) => Err(failure),
         })
@@ -414,17 +447,6 @@ impl Tab {
         }
         let undo = session.undo_preferences(self.watched(self.window.cookies()).await?);
         if undo.is_empty() { Ok(()) } else { self.watched(self.window.set_cookies(&undo)).await }
-    }
-
-    /// Calls an entry point of the page's scripts.
-    pub async fn call<T: DeserializeOwned>(
-        &self,
-        name: &str,
-        argument: &impl Serialize,
-    ) -> Result<T, BrowserError> {
-        let answer = self.watched(self.window.evaluate(&scripts::call(name, argument))).await?;
-        serde_json::from_str(answer.as_str().unwrap_or_default())
-            .map_err(|error| BrowserError::Script(error.to_string()))
     }
 
     /// Ends a wait for the browser if the page hangs or crashes.

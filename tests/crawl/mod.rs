@@ -1,8 +1,10 @@
 //! Crawls of small sites, through the binary and a real browser.
 
+mod certificates;
 mod controls;
 #[cfg(target_os = "linux")]
 pub mod desktop;
+mod embedded;
 mod flags;
 mod guard;
 pub mod harness;
@@ -15,6 +17,7 @@ mod no_loss;
 mod outside;
 mod real_frameworks;
 mod relay;
+mod requests;
 pub mod running;
 mod sessions;
 mod signed_in;

@@ -136,7 +136,13 @@ fn is_secondary(control: &Control, effect: Effect, here: &Offer<'_>, site: &Site
         Effect::Unknown => {
             let was_left = matches!(
                 skipped,
-                Some(Skip::Budget | Skip::Covered | Skip::Missing | Skip::Excluded)
+                Some(
+                    Skip::Budget
+                        | Skip::Covered
+                        | Skip::Missing
+                        | Skip::RateLimited
+                        | Skip::Excluded
+                )
             );
             let is_plain = control.kind == ControlKind::Button && !control.unnamed;
             let is_tab =

@@ -54,6 +54,13 @@ impl Context {
         let (request, response) = (&params["request"], &params["response"]);
         let (id, url) = (text(&request["request"]), text(&request["url"]));
         let is_page = || self.purpose(params) == Purpose::Page;
+        if method == "network.responseStarted"
+            && AWAITED.contains(&text(&request["destination"]))
+            && !is_page()
+        {
+            let Document { status, retry_after, .. } = document(response);
+            activity.part_answered(url, status, retry_after.as_deref());
+        }
         match method {
             "network.beforeRequestSent" => {
                 if is_page() {

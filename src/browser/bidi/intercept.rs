@@ -66,16 +66,15 @@ fn decide(
         context.inspect(|context| context.activity.request_ended(text(&paused["request"])));
         return connection.tell("", "network.failRequest", reply);
     };
-    let mut added = guard.headers_for(&request.url).to_vec();
-    if let Some(context) = context
-        && purpose == Purpose::Page
+    let referrer = match context {
+        Some(context) if purpose == Purpose::Page => lock(&context.referrer).take(),
+        _ => None,
+    };
+    if let Some(all) = guard.outgoing_headers(&request, referrer.map(|url| ("Referer".into(), url)))
     {
-        added.extend(lock(&context.referrer).take().map(|url| ("Referer".to_owned(), url)));
-    }
-    if !added.is_empty() {
         let pair =
             |(name, value)| json!({ "name": name, "value": { "type": "string", "value": value } });
-        reply["headers"] = request.headers_with(&added).map(pair).collect();
+        reply["headers"] = all.into_iter().map(pair).collect();
     }
     connection.tell("", "network.continueRequest", reply);
 }

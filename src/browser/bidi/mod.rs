@@ -2,6 +2,7 @@
 
 mod contexts;
 mod cookies;
+mod frame;
 mod input;
 mod intercept;
 mod window;

@@ -1,6 +1,5 @@
 //! One window, in a user context of its own.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use async_trait::async_trait;
@@ -8,11 +7,13 @@ use futures_util::future::join_all;
 use serde_json::{Value, json};
 
 use super::contexts::{Context, Contexts};
+use super::frame::BidiFrame;
 use super::{cookies, input};
 use crate::browser::guard::{HOLD_SOCKETS, HOLD_TIME};
 use crate::browser::rpc::Connection;
 use crate::browser::{
-    Activity, BrowserError, Cookie, Input, NetworkFailure, VIEWPORT, Window, lock, picture, text,
+    Activity, BrowserError, Cookie, Frame, Input, NetworkFailure, VIEWPORT, Window, lock, picture,
+    text,
 };
 
 /// Keeps pages from sending in the ways that BiDi does not see.
@@ -81,17 +82,8 @@ impl BidiWindow {
         self.call(method, params).await
     }
 
-    async fn evaluate_in(&self, frame: &str, expression: &str) -> Result<Value, BrowserError> {
-        let call = json!({ "expression": expression, "target": { "context": frame }, "awaitPromise": true });
-        let answer = self.call("script.evaluate", call).await.map_err(|error| match error {
-            // The command is well formed, so a refusal means that the document is gone.
-            BrowserError::Refused { .. } => BrowserError::Replaced,
-            other => other,
-        })?;
-        match answer["exceptionDetails"]["text"].as_str() {
-            Some(thrown) => Err(BrowserError::Script(thrown.chars().take(300).collect())),
-            None => Ok(plain(&answer["result"])),
-        }
+    fn frame(&self, id: &str) -> BidiFrame {
+        BidiFrame { connection: self.connection.clone(), context: id.to_owned(), realm: None }
     }
 }
 
@@ -115,8 +107,8 @@ impl Window for BidiWindow {
         if has_arrived { Ok(()) } else { Err(error) }
     }
 
-    async fn evaluate(&self, expression: &str) -> Result<Value, BrowserError> {
-        self.evaluate_in(&self.page, expression).await
+    fn top_frame(&self) -> Arc<dyn Frame> {
+        Arc::new(self.frame(&self.page))
     }
 
     async fn input(&self, input: Input<'_>) -> Result<(), BrowserError> {
@@ -124,11 +116,14 @@ impl Window for BidiWindow {
     }
 
     async fn hold_sockets(&self) -> Vec<String> {
-        let frames: Vec<_> =
-            lock(&self.context.others).keys().chain([&self.page]).cloned().collect();
-        let hold = |frame| tokio::time::timeout(HOLD_TIME, self.evaluate_in(frame, HOLD_SOCKETS));
-        let answers =
-            join_all(frames.iter().map(String::as_str).map(hold).collect::<Vec<_>>()).await;
+        let frames: Vec<_> = lock(&self.context.others)
+            .keys()
+            .chain([&self.page])
+            .map(|id| self.frame(id))
+            .collect();
+        let calls =
+            frames.iter().map(|it| tokio::time::timeout(HOLD_TIME, it.evaluate(HOLD_SOCKETS)));
+        let answers = join_all(calls.collect::<Vec<_>>()).await;
         let answers = answers.into_iter().flatten().flatten();
         answers.flat_map(serde_json::from_value::<Vec<String>>).flatten().collect()
     }
@@ -152,14 +147,6 @@ impl Window for BidiWindow {
         Ok(())
     }
 
-    async fn set_files(&self, input: &str, files: &[PathBuf]) -> Result<(), BrowserError> {
-        let call = json!({ "expression": input, "target": { "context": self.page }, "awaitPromise": false });
-        let found = self.call("script.evaluate", call).await?;
-        let choice =
-            json!({ "element": { "sharedId": found["result"]["sharedId"] }, "files": files });
-        self.in_page("input.setFiles", choice).await.map(drop)
-    }
-
     async fn screenshot(&self) -> Result<Vec<u8>, BrowserError> {
         picture(&self.in_page("browsingContext.captureScreenshot", json!({})).await?)
     }
@@ -171,15 +158,5 @@ impl Drop for BidiWindow {
         let context = json!({ "userContext": self.context.id });
         self.connection.tell("", "browser.removeUserContext", context);
         self.connection.tell("", "script.removePreloadScript", self.preload.take());
-    }
-}
-
-/// A script's value as JSON.
-fn plain(remote: &Value) -> Value {
-    let items = || remote["value"].as_array().into_iter().flatten();
-    match text(&remote["type"]) {
-        "array" => items().map(plain).collect(),
-        "object" => items().map(|entry| (text(&entry[0]), plain(&entry[1]))).collect(),
-        _ => remote["value"].clone(),
     }
 }

@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
+use serde_json::Value;
 use tokio::sync::{broadcast, watch};
 
 use super::download::ExpectedDownload;
 use super::events;
+use super::handshakes::Turns;
 use crate::browser::rpc::Notification;
 use crate::browser::{Activity, Document, Event, Guard, Resource, Stage, lock};
 
@@ -21,7 +23,13 @@ pub(super) struct Context {
     pub page: watch::Sender<Option<Target>>,
     /// Its frames, workers and popups, by CDP session.
     pub others: Mutex<HashMap<String, Target>>,
+    /// The script that runs in each of its documents.
+    pub script: OnceLock<String>,
+    /// The frames from other origins that pwg has entered and that have no session of their own. By
+    /// frame id, the session and the object id of each one's document.
+    pub inner_frames: Mutex<HashMap<String, (String, Value)>>,
     pub sockets_held: AtomicBool,
+    pub turns: Turns,
     pub events: broadcast::Sender<Arc<Event>>,
     /// Set while the window is to save a file.
     pub download: watch::Sender<Option<ExpectedDownload>>,
@@ -40,7 +48,10 @@ impl Context {
             activity: Activity::new(guard),
             page: watch::Sender::new(None),
             others: Mutex::default(),
+            script: OnceLock::new(),
+            inner_frames: Mutex::default(),
             sockets_held: AtomicBool::new(false),
+            turns: Turns::default(),
             events: broadcast::Sender::new(UNREAD_EVENTS),
             download: watch::Sender::new(None),
         }
@@ -74,6 +85,13 @@ impl Context {
     /// Tells the activity which requests the page is waiting for.
     fn track_request(&self, id: &str, stage: &Stage) {
         let is_page = |resource: &Resource| resource.is_document() && self.is_main(&resource.frame);
+        if let Stage::Answered(response) = stage
+            && response.resource.is_awaited()
+            && !is_page(&response.resource)
+        {
+            let retry_after = response.header("retry-after");
+            self.activity.part_answered(&response.url, response.status, retry_after);
+        }
         match stage {
             Stage::Began(sent) if sent.resource.is_awaited() && sent.url.starts_with("http") => {
                 self.activity.request_began(id, &sent.url, is_page(&sent.resource));

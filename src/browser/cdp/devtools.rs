@@ -65,8 +65,13 @@ impl Devtools {
     /// Holds or releases sockets, and gives the URLs of those that have tried to send.
     pub(super) async fn hold_sockets(&self, held: bool) -> Vec<String> {
         self.context.sockets_held.store(held, Ordering::SeqCst);
-        let sessions: Vec<_> =
-            lock(&self.context.others).keys().chain([&self.session]).cloned().collect();
+        let mut places: Vec<_> = lock(&self.context.others)
+            .keys()
+            .chain([&self.session])
+            .map(|it| (it.clone(), None))
+            .collect();
+        let inner = lock(&self.context.inner_frames).clone().into_values();
+        places.extend(inner.map(|(session, document)| (session, Some(document))));
         let expression = if self.context.activity.is_sealed() {
             SEAL_SOCKETS
         } else if held {
@@ -74,9 +79,9 @@ impl Devtools {
         } else {
             RELEASE_SOCKETS
         };
-        let calls = sessions.iter().map(|session| {
-            let hold = json!({ "expression": expression, "returnByValue": true });
-            tokio::time::timeout(HOLD_TIME, self.connection.call(session, "Runtime.evaluate", hold))
+        let calls = places.iter().map(|(session, document)| {
+            let (method, hold) = evaluation(document.as_ref(), expression, true);
+            tokio::time::timeout(HOLD_TIME, self.connection.call(session, method, hold))
         });
         let answers = join_all(calls.collect::<Vec<_>>()).await.into_iter().flatten().flatten();
         let urls = |mut answer: Value| {
@@ -89,4 +94,21 @@ impl Devtools {
     pub fn events(&self) -> Events {
         Events(self.context.events.subscribe())
     }
+}
+
+/// The command that evaluates an expression in the document with this object id, else in the top
+/// document of a session. It gives a JSON value, or without `by_value` an object id.
+pub(super) fn evaluation(
+    document: Option<&Value>,
+    expression: &str,
+    by_value: bool,
+) -> (&'static str, Value) {
+    let mut params = json!({ "awaitPromise": true, "returnByValue": by_value });
+    let Some(document) = document else {
+        params["expression"] = expression.into();
+        return ("Runtime.evaluate", params);
+    };
+    params["objectId"] = document.clone();
+    params["functionDeclaration"] = format!("() => ({expression})").into();
+    ("Runtime.callFunctionOn", params)
 }

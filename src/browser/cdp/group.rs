@@ -45,6 +45,7 @@ impl Group {
             return false;
         }
         let context = targets.follow(id);
+        context.script.get_or_init(|| self.script.clone());
         // Service workers belong to no page, and are judged with the newest tab.
         let shared_workers = is_own.then_some(self.context_id.as_str());
         targets.assign([session].into_iter().chain(shared_workers), &context);

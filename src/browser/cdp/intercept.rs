@@ -43,11 +43,11 @@ pub(super) fn answer(
     }
     match (verdict, request) {
         (Verdict::Pass, Some(request)) => {
-            let added = guard.headers_for(&request.url);
-            if !added.is_empty() {
-                let all = request.headers_with(added);
-                reply["headers"] =
-                    all.map(|(name, value)| json!({ "name": name, "value": value })).collect();
+            if let Some(all) = guard.outgoing_headers(&request, None) {
+                reply["headers"] = all
+                    .iter()
+                    .map(|(name, value)| json!({ "name": name, "value": value }))
+                    .collect();
             }
             connection.tell("", "Fetch.continueRequest", reply);
         }

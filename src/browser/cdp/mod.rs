@@ -6,7 +6,9 @@ mod download;
 mod download_watcher;
 mod events;
 mod file_response;
+mod frame;
 mod group;
+mod handshakes;
 mod input;
 mod intercept;
 mod setup;
@@ -47,6 +49,7 @@ impl Cdp {
         connection: Arc<Connection>,
         targets: Arc<Targets>,
     ) -> Result<Self, BrowserError> {
+        targets.connection.get_or_init(|| Arc::downgrade(&connection));
         // Intercept on the browser: intercepting on a page would miss workers, popups and beacons.
         let every = json!({ "patterns": [{ "urlPattern": "*" }], "handleAuthRequests": true });
         connection.call("", "Fetch.enable", every).await?;

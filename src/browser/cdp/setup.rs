@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::handshakes;
 use crate::browser::{Guard, VIEWPORT};
 
 /// Makes each new target wait until it has been guarded.
@@ -30,7 +31,8 @@ pub(super) fn page_setup(
     script: &str,
     unattended: bool,
 ) -> Vec<(&'static str, Value)> {
-    let source = guard.socket_script(false).unwrap_or_default() + script;
+    let source =
+        handshakes::script(guard) + &guard.socket_script(false).unwrap_or_default() + script;
     let mut steps = vec![
         ("Page.enable", json!({})),
         ("Inspector.enable", json!({})),
@@ -49,4 +51,16 @@ pub(super) fn page_setup(
         steps.push(("Page.setInterceptFileChooserDialog", json!({ "enabled": true })));
     }
     steps
+}
+
+/// The commands that a frame gets if it has a process of its own.
+pub(super) fn frame_setup(script: &str, unattended: bool) -> [(&'static str, Value); 3] {
+    [
+        ("Page.enable", json!({})),
+        (
+            "Page.addScriptToEvaluateOnNewDocument",
+            json!({ "source": script, "runImmediately": true }),
+        ),
+        ("Page.setInterceptFileChooserDialog", json!({ "enabled": unattended })),
+    ]
 }

@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use serde_json::{Value, json};
 
 use super::context::{Context, Target};
 use super::group::Group;
-use super::setup::{auto_attach, network_settings};
-use super::{intercept, text};
+use super::setup::{auto_attach, frame_setup, network_settings};
+use super::{handshakes, intercept, text};
 use crate::browser::guard::SEAL_SOCKETS;
 use crate::browser::rpc::{Connection, Listener, Notification};
 use crate::browser::{Guard, Phase, lock};
@@ -21,11 +21,18 @@ pub struct Targets {
     owners: Mutex<HashMap<String, Arc<Context>>>,
     /// Set if each page is a tab of its own, and not its opener's popup.
     pub(super) group: OnceLock<Arc<Group>>,
+    /// The connection, for answers that must wait.
+    pub(super) connection: OnceLock<Weak<Connection>>,
 }
 
 impl Targets {
     pub fn new(guard: Guard) -> Self {
-        Self { guard, owners: Mutex::default(), group: OnceLock::new() }
+        Self {
+            guard,
+            owners: Mutex::default(),
+            group: OnceLock::new(),
+            connection: OnceLock::new(),
+        }
     }
 
     /// Starts to follow a browser context.
@@ -82,6 +89,19 @@ impl Targets {
                         tell("Page.addScriptToEvaluateOnNewDocument", script);
                     }
                 }
+                if let Some(script) = context.script.get()
+                    && kind == "iframe"
+                    && !self.guard.is_off()
+                {
+                    let unattended = !self.group.get().is_some_and(|group| group.shared);
+                    frame_setup(script, unattended)
+                        .into_iter()
+                        .for_each(|(method, params)| tell(method, params));
+                }
+                let turns = handshakes::script(&self.guard);
+                if kind == "worker" && !turns.is_empty() {
+                    tell("Runtime.evaluate", json!({ "expression": turns }));
+                }
                 tell("Network.enable", network_settings());
                 if target.is_page && matches!(context.activity.phase(), Phase::Probing) {
                     tell("Network.setBypassServiceWorker", json!({ "bypass": true }));
@@ -124,6 +144,7 @@ impl Targets {
             }
             "Page.frameNavigated" if context.is_main(text(&params["frame"]["id"])) => {
                 context.sockets_held.store(false, Ordering::SeqCst);
+                lock(&context.inner_frames).clear();
                 activity.document_replaced(text(&params["frame"]["loaderId"]));
             }
             "Page.frameRequestedNavigation" | "Page.windowOpen" => {
@@ -167,6 +188,13 @@ impl Listener for Targets {
     fn event(&self, connection: &Connection, event: Notification<'_>) {
         let params = event.params;
         let frame_owner = || self.owner(text(&params["frameId"]));
+        if event.method == "Fetch.requestPaused"
+            && let Some(socket) = handshakes::turn_of(params)
+            && let Some(connection) = self.connection.get().and_then(Weak::upgrade)
+        {
+            let request = params["requestId"].clone();
+            return handshakes::answer(connection, frame_owner(), socket, request);
+        }
         match event.method {
             "Fetch.requestPaused" => match frame_owner() {
                 None if self.group.get().is_some_and(|group| group.shared) => {

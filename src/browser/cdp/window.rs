@@ -1,18 +1,18 @@
 //! One window, in a browser context of its own.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use async_trait::async_trait;
-use serde_json::{Value, json};
+use serde_json::json;
 
+use super::frame::CdpFrame;
 use super::setup::{blank_window, deny_downloads, page_setup};
 use super::targets::Targets;
 use super::{Devtools, input, text};
 use crate::browser::rpc::Connection;
 use crate::browser::{
-    Activity, BrowserError, Cookie, Input, NetworkFailure, Phase, Window, lock, picture,
+    Activity, BrowserError, Cookie, Frame, Input, NetworkFailure, Phase, Window, lock, picture,
 };
 
 pub(super) struct CdpWindow {
@@ -33,6 +33,7 @@ impl CdpWindow {
             .await?;
         let context_id = text(&made["browserContextId"]).to_owned();
         let context = targets.follow(&context_id);
+        context.script.get_or_init(|| script.to_owned());
         let cdp = Devtools { connection, context, context_id, session: String::new() };
         let mut window = Self { cdp, targets, owns_context: true, bypasses_workers: false.into() };
         window.cdp.call_in_context("Browser.setDownloadBehavior", deny_downloads()).await?;
@@ -79,25 +80,8 @@ impl Window for CdpWindow {
         }
     }
 
-    async fn evaluate(&self, expression: &str) -> Result<Value, BrowserError> {
-        let call = json!({ "expression": expression, "awaitPromise": true, "returnByValue": true });
-        let mut answer =
-            self.cdp.call("Runtime.evaluate", call).await.map_err(|error| match error {
-                BrowserError::Refused { cause, .. }
-                    if ["context", "navigated", "collected"]
-                        .iter()
-                        .any(|word| cause.contains(word)) =>
-                {
-                    BrowserError::Replaced
-                }
-                other => other,
-            })?;
-        match answer.get("exceptionDetails") {
-            Some(details) => Err(BrowserError::Script(
-                text(&details["exception"]["description"]).chars().take(300).collect(),
-            )),
-            None => Ok(answer["result"]["value"].take()),
-        }
+    fn top_frame(&self) -> Arc<dyn Frame> {
+        Arc::new(CdpFrame { cdp: self.cdp.clone(), document: None })
     }
 
     async fn input(&self, input: Input<'_>) -> Result<(), BrowserError> {
@@ -125,12 +109,6 @@ impl Window for CdpWindow {
             .call_in_context("Storage.setCookies", json!({ "cookies": cookies }))
             .await
             .map(drop)
-    }
-
-    async fn set_files(&self, input: &str, files: &[PathBuf]) -> Result<(), BrowserError> {
-        let found = self.cdp.call("Runtime.evaluate", json!({ "expression": input })).await?;
-        let choice = json!({ "files": files, "objectId": found["result"]["objectId"] });
-        self.cdp.call("DOM.setFileInputFiles", choice).await.map(drop)
     }
 
     async fn screenshot(&self) -> Result<Vec<u8>, BrowserError> {

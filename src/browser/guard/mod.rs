@@ -4,6 +4,7 @@
 //! A GET is stopped only if its URL says that it writes. [`judge`] has the rules in order.
 
 mod graphql;
+mod headers;
 mod judge;
 mod names;
 mod operation;
@@ -20,7 +21,7 @@ use url::Url;
 
 pub(super) use self::judge::{Decision, Situation};
 pub use self::pattern::{Allowance, RequestPattern};
-pub(super) use self::request::{Body, PausedRequest, Purpose};
+pub(super) use self::request::{ADDED_MARK, Body, PausedRequest, Purpose};
 pub(super) use self::sockets::{
     HOLD_SOCKETS, HOLD_TIME, RELEASE_SOCKETS, SEAL_SOCKETS, is_control_frame,
 };
@@ -136,13 +137,6 @@ impl Guard {
     pub(super) fn describe(&self, method: &str, url: &str) -> Request {
         let place = Url::parse(url).map_or_else(|_| url.to_owned(), |url| self.place(&url));
         Request { method: method.to_owned(), place }
-    }
-
-    /// The user's headers, if this URL is to get them.
-    pub fn headers_for(&self, url: &Url) -> &[(String, String)] {
-        let downgraded = self.site.as_ref().is_some_and(|site| site.scheme() == "https")
-            && url.scheme() != "https";
-        if self.is_site(url) && !downgraded { &self.headers } else { &[] }
     }
 
     /// The script that guards sockets in a new document or worker, if they are guarded.

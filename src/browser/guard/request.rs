@@ -11,6 +11,9 @@ use crate::lexicon::pattern;
 /// The headers with which browsers and routers mark a request as a prefetch.
 const PURPOSE_HEADERS: &[&str] = &["purpose", "sec-purpose", "x-moz", "x-purpose", "x-sec-purpose"];
 
+/// Marks a request to which the browser has added the user's headers, whatever its URL.
+pub const ADDED_MARK: &str = "X-Pwg-Handshake";
+
 /// The name of a part of a multipart body, and its value up to the next boundary.
 static PART: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -52,16 +55,6 @@ pub struct Body {
 }
 
 impl PausedRequest<'_> {
-    /// Its headers, with these in place of any that have the same names.
-    pub fn headers_with<'a>(
-        &'a self,
-        added: &'a [(String, String)],
-    ) -> impl Iterator<Item = (&'a str, &'a str)> {
-        let replaced = |name: &str| added.iter().any(|(own, _)| own.eq_ignore_ascii_case(name));
-        let kept = self.headers.iter().copied().filter(move |(name, _)| !replaced(name));
-        kept.chain(added.iter().map(|(name, value)| (name.as_str(), value.as_str())))
-    }
-
     /// The value of a header, whatever the case of its name.
     pub fn header(&self, wanted: &str) -> Option<&str> {
         let found = self.headers.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted));

@@ -11,6 +11,7 @@ pub(super) fn of(name: &str, settings: &Launch, local: bool) -> Capabilities {
     let mut want = |key: &str, value| wanted.insert(key.to_owned(), value);
     want("browserName", name.into());
     want("unhandledPromptBehavior", "ignore".into());
+    want("acceptInsecureCerts", settings.trust.is_insecure().into());
     match name {
         "chrome" => want("goog:chromeOptions", chromium_options(settings, local)),
         "MicrosoftEdge" => want("ms:edgeOptions", chromium_options(settings, local)),
@@ -32,7 +33,11 @@ fn chromium_options(settings: &Launch, local: bool) -> Value {
     if local && rustix::process::geteuid().is_root() {
         args.push("--no-sandbox".to_owned());
     }
-    json!({ "args": args, "excludeSwitches": ["disable-popup-blocking"] })
+    let mut options = json!({ "args": args, "excludeSwitches": ["disable-popup-blocking"] });
+    if let Some(preferences) = settings.certificate_preferences() {
+        options["prefs"] = preferences;
+    }
+    options
 }
 
 fn firefox_options(settings: &Launch) -> Value {

@@ -28,6 +28,7 @@ pub fn is_firefox(program: &Path) -> bool {
 
 /// Starts one Firefox, which all windows share.
 pub async fn start_firefox(name: &Path, settings: &Launch) -> Result<Sessions, BrowserError> {
+    settings.refuse_ca_cert("Firefox")?;
     let others = OTHER_NAMES.iter().filter(|_| name == Path::new("firefox")).map(Path::new);
     let firefox = std::iter::once(name).chain(others).find_map(on_path);
     let firefox = firefox.ok_or_else(|| BrowserError::NoSuchProgram(name.to_owned()))?;

@@ -1,14 +1,12 @@
 //! Counting the windows of a session, so that the next goes to the least busy one.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use async_trait::async_trait;
-use serde_json::Value;
 
 use super::Session;
-use crate::browser::{Activity, BrowserError, Cookie, Devtools, Input, Window};
+use crate::browser::{Activity, BrowserError, Cookie, Devtools, Frame, Input, Window};
 
 /// One window's place in a session.
 pub(super) struct Lease(Arc<Session>);
@@ -50,8 +48,8 @@ impl Window for Leased {
         self.window.navigate(url, referrer).await
     }
 
-    async fn evaluate(&self, expression: &str) -> Result<Value, BrowserError> {
-        self.window.evaluate(expression).await
+    fn top_frame(&self) -> Arc<dyn Frame> {
+        self.window.top_frame()
     }
 
     async fn input(&self, input: Input<'_>) -> Result<(), BrowserError> {
@@ -72,10 +70,6 @@ impl Window for Leased {
 
     async fn set_cookies(&self, cookies: &[Cookie]) -> Result<(), BrowserError> {
         self.window.set_cookies(cookies).await
-    }
-
-    async fn set_files(&self, input: &str, files: &[PathBuf]) -> Result<(), BrowserError> {
-        self.window.set_files(input, files).await
     }
 
     async fn screenshot(&self) -> Result<Vec<u8>, BrowserError> {

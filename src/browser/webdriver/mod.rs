@@ -25,7 +25,7 @@ use self::server::Server;
 pub(super) use self::server::debugging_socket;
 use self::session::Session;
 use super::process::Supervised;
-use super::{Browser, BrowserError, Launch, Window, lock};
+use super::{Browser, BrowserError, Launch, Window, lock, text};
 
 /// How long the first session may take, waiting in a Grid's queue included.
 const START_TIME: Duration = Duration::from_secs(60);
@@ -63,6 +63,10 @@ pub(super) async fn connect(url: &Url, settings: &Launch) -> Result<Sessions, Br
     let _ = (shown.set_username(""), shown.set_password(None)); // Web URLs allow both.
     let failed = |cause| BrowserError::NoSession { server: shown.to_string(), cause };
     let server = Server::at(url, settings).await.map_err(failed)?;
+    let name = text(&server.capabilities["browserName"]);
+    if !matches!(name, "chrome" | "MicrosoftEdge") {
+        settings.refuse_ca_cert(name)?;
+    }
     Sessions::start(server, None).await.map_err(failed)
 }
 

@@ -7,6 +7,7 @@ use url::Url;
 
 use crate::cli::show::live as show;
 use crate::cli::{Ui, block_on};
+use crate::http::Trust;
 use crate::live::{
     Client, DEFAULT_IDLE, DEFAULT_NAME, LiveError, News, Options, Request, Running, serve,
 };
@@ -56,7 +57,8 @@ struct Start {
     #[arg(long)]
     allow_eval: bool,
     /// End after this long without use, or with 0 never [default: 30m]
-    #[arg(long, value_name = "TIME", value_parser = values::duration)]
+    // This abbreviation worked before `--insecure` made it ambiguous.
+    #[arg(long, alias = "i", value_name = "TIME", value_parser = values::duration)]
     idle: Option<Duration>,
     /// Leave the graph as it is
     #[arg(long)]
@@ -69,7 +71,7 @@ struct Start {
 #[derive(clap::Args)]
 pub struct Setup {
     /// Use the Chromium that runs with this --remote-debugging-port, as PORT, HOST:PORT or a URL
-    #[arg(long, value_name = "ADDRESS", conflicts_with_all = ["browser", "proxy", "login_config"])]
+    #[arg(long, value_name = "ADDRESS", conflicts_with_all = ["browser", "proxy", "ca_cert", "insecure", "login_config"])]
     attach: Option<String>,
     /// A Chromium, by name or path [default: PWG_BROWSER, else one on PATH]
     #[arg(long, value_name = "PROGRAM")]
@@ -77,6 +79,8 @@ pub struct Setup {
     /// Send all requests through this proxy
     #[arg(long, value_name = "URL", value_parser = values::proxy)]
     proxy: Option<Url>,
+    #[command(flatten)]
+    trust: Trust,
     /// Sign in with this config [default: the site's saved login, else its last crawl's config]
     #[arg(long, value_name = "FILE")]
     login_config: Option<PathBuf>,
@@ -88,11 +92,12 @@ pub struct Setup {
 impl Setup {
     pub fn options(self, name: &str, home: &Home) -> Options {
         let profile = home.profile().clone();
-        let Self { attach, browser: program, proxy, login_config, no_session } = self;
+        let Self { attach, browser: program, proxy, trust, login_config, no_session } = self;
         Options {
             attach,
             program,
             proxy,
+            trust,
             login_config,
             no_session,
             profile,

@@ -107,6 +107,7 @@ impl Planner {
         self.shown.insert(digest(&place.path));
         self.tally.page(&place);
         self.tally.failed += usize::from(failed);
+        self.tally.rate_limited += usize::from(extracted.state.status == Some(429));
         self.foreign_pages += usize::from(link.source.is_some() && !self.scope.is_site(&link.url));
         *self.sections.entry(place.section()).or_default() += 1;
         self.by_content.entry(extracted.hashes.fingerprint).or_insert(index);
@@ -161,7 +162,9 @@ impl Planner {
         extracted: ExtractedState,
         change: &mut Change,
     ) -> (NewContent, bool) {
-        let ExtractedState { mut state, buttons, trials, folded, cuts, hashes, missed } = extracted;
+        let ExtractedState { mut state, buttons, trials, folded, cuts, hashes, missed, frames } =
+            extracted;
+        self.tally.frames(frames);
         self.tally.cut(&state.url, &cuts);
         self.tally.unread += folded;
         while !self.ids.insert(self.states[index].id.clone()) {

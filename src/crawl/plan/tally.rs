@@ -1,11 +1,12 @@
 //! Counting what a crawl left alone and what the guard stopped.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use crate::advice::spell_flags;
 use crate::browser::{Allowance, Blocked};
 use crate::crawl::Settings;
 use crate::crawl::url_parts::UrlParts;
+use crate::extract::FrameOutcome;
 use crate::model::{BlockedRequest, Control, CrawlReport, Skip, digest};
 
 /// The most kinds of blocked request that a report lists.
@@ -26,8 +27,13 @@ pub(super) struct Tally {
     pub failed: usize,
     /// How many lists had more rows to load than were loaded.
     pub unfinished_lists: usize,
+    /// How many of the failed pages were refused with 429.
+    pub rate_limited: usize,
     /// A warning for each state of which only a part was kept.
     cut: Vec<String>,
+    /// The origins of the frames that were read, and of those that are out of scope.
+    frame_origins: BTreeSet<String>,
+    foreign_frames: BTreeSet<String>,
 }
 
 /// What is known of one blocked request.
@@ -69,6 +75,18 @@ impl Tally {
         }
     }
 
+    pub fn frames(&mut self, frames: Vec<FrameOutcome>) {
+        for frame in frames {
+            match frame {
+                FrameOutcome::Read(origin) => drop(self.frame_origins.insert(origin)),
+                FrameOutcome::LeftOut { key, foreign } => {
+                    self.controls.insert((Skip::Frame, key));
+                    self.foreign_frames.extend(foreign);
+                }
+            }
+        }
+    }
+
     pub fn page(&mut self, place: &UrlParts) {
         let shape = place.shape();
         *self
@@ -90,6 +108,14 @@ impl Tally {
             .map(|(reason, _)| *reason)
             .chain(unvisited)
             .for_each(|reason| *counts.entry(reason).or_default() += 1);
+        if self.rate_limited > 0 {
+            *counts.entry(Skip::RateLimited).or_default() += self.rate_limited;
+        }
+        if let Some(count) = counts.get(&Skip::RateLimited) {
+            report.warnings.push(format!(
+                "The site kept answering 429 (too many requests), so {count} of its pages and controls were not read. Crawl more slowly, with --workers 1 and a --delay."
+            ));
+        }
         report.skipped = counts.into_iter().map(|(reason, count)| (reason.name(), count)).collect();
         if self.unfinished_lists > 0 {
             report.skipped.insert("more_rows".to_owned(), self.unfinished_lists);
@@ -113,6 +139,15 @@ impl Tally {
             && count as f64 >= settings.hot_path_share * states as f64
         {
             report.warnings.push(format!("{path} took {count} of the {states} states. If it is not what you are after, leave it out with {}.", spell_flags("--exclude")));
+        }
+        report.frame_origins = self.frame_origins.iter().cloned().collect();
+        if !self.foreign_frames.is_empty() {
+            let named: Vec<_> = self.foreign_frames.iter().take(MOST_CUT).cloned().collect();
+            let more = if self.foreign_frames.len() > MOST_CUT { " and others" } else { "" };
+            report.warnings.push(format!(
+                "Frames from {}{more} were not read. If they are a part of the app, add --include-subdomains or --cross-host.",
+                named.join(", "),
+            ));
         }
         report.warnings.extend(self.cut.iter().take(MOST_CUT).cloned());
         if self.cut.len() > MOST_CUT {

@@ -1,6 +1,6 @@
 //! Why a job, or the whole crawl, was broken off.
 
-use crate::browser::BrowserError;
+use crate::browser::{BrowserError, RateLimit};
 use crate::crawl::CrawlError;
 
 /// Why a crawl cannot go on.
@@ -25,6 +25,8 @@ pub(super) enum JobError {
     SentToSignOut,
     /// A proxy answered with this status because the app behind it did not respond.
     Gateway(u16),
+    /// The app kept refusing a request of the page, which may therefore show only an error.
+    RateLimited(RateLimit),
 }
 
 impl From<BrowserError> for JobError {

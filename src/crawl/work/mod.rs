@@ -4,6 +4,7 @@ mod error;
 mod more_rows;
 mod probe;
 mod recent_links;
+mod retry;
 mod sealed;
 mod site;
 mod stage;
@@ -74,6 +75,9 @@ impl Worker {
                 }
                 Err(JobError::AskedToSignIn | JobError::SentToSignOut) => {
                     return Ok(failure(job, None, NEEDS_LOGIN));
+                }
+                Err(JobError::RateLimited(limit)) => {
+                    return Ok(failure(job, Some(429), &retry::cause(&limit)));
                 }
                 Err(JobError::Gateway(status)) => (Some(status), answered(status)),
                 Err(JobError::Browser(error)) => match error {
@@ -158,8 +162,10 @@ impl Worker {
 fn failure(job: &Job, status: Option<u16>, cause: &str) -> Finding {
     match job {
         Job::Visit(visit) => visit::failed(&visit.url, status, cause.to_owned()),
-        Job::Probe { controls, .. } => Finding::Tried(
-            controls.iter().map(|_| probe::failed(Skip::Missing, Some(cause.to_owned()))).collect(),
-        ),
+        Job::Probe { controls, .. } => {
+            let reason = if status == Some(429) { Skip::RateLimited } else { Skip::Missing };
+            let failed = |_| probe::failed(reason, Some(cause.to_owned()));
+            Finding::Tried(controls.iter().map(failed).collect())
+        }
     }
 }

@@ -4,7 +4,7 @@ use super::more_rows::{load_rest, may_load_rows};
 use super::sealed::{needs_seal, try_sealed};
 use super::stage::Stage;
 use super::visit::sort_blocked;
-use super::{JobError, SharedSite};
+use super::{JobError, SharedSite, retry};
 use crate::browser::{Blocked, BrowserError, Effects, explain};
 use crate::crawl::job::{Attempt, ClickPath, Effect, Finding, Tried};
 use crate::extract::{
@@ -52,13 +52,22 @@ async fn try_control(
     if needs_seal(&attempt.control) {
         return try_sealed(stage, site, &attempt.control).await;
     }
-    let mut retried = false;
+    let (mut retried, mut repeats) = (false, 0);
     loop {
         let result = if stage.show(&attempt.control).await? {
             use_control(stage, site, attempt).await?
         } else {
             Err(ActFailure::Gone)
         };
+        // What the click has opened may be an error in place of its content.
+        if let Some(limit) = stage.take_rate_limit().filter(|limit| limit.is_to_app) {
+            stage.reset();
+            if !site.waits_out(&limit, repeats) {
+                return Ok(failed(Skip::RateLimited, Some(retry::cause(&limit))));
+            }
+            repeats += 1;
+            continue;
+        }
         match result {
             Ok(tried) => return Ok(tried),
             // A failure on a page that earlier clicks have touched gets another try on a fresh one.

@@ -1,5 +1,6 @@
 //! What the workers of a crawl share: the browser, the session and the pace.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -16,6 +17,7 @@ use crate::crawl::robots::Robots;
 use crate::crawl::{CrawlError, Settings};
 use crate::extract::{ExtractedState, SiteScope, extract_state};
 use crate::http::answered;
+use crate::model::Skip;
 use crate::page::{Observation, ObservedControl, SharedSession, Tab};
 
 /// The pauses before each look at a site that seems to be down, in seconds.
@@ -35,6 +37,8 @@ pub(in crate::crawl) struct SharedSite {
     session: Mutex<(Arc<SharedSession>, u64)>,
     pub(super) turns: Turns,
     next_load: std::sync::Mutex<Instant>,
+    /// The endpoints of third parties that have kept answering 429.
+    pub(super) refusing_third_parties: std::sync::Mutex<HashSet<String>>,
 }
 
 impl SharedSite {
@@ -60,6 +64,7 @@ impl SharedSite {
             session,
             turns: Turns::default(),
             next_load,
+            refusing_third_parties: Default::default(),
         }
     }
 
@@ -129,11 +134,24 @@ impl SharedSite {
             Tab::open_shared(&*self.browser().await?, &session, self.settings.site.timeouts).await
         };
         // The browser may have died a moment ago, too late to be noticed.
-        let tab = match open().await {
+        let mut tab = match open().await {
             Ok(tab) => tab,
             Err(_) => open().await?,
         };
+        self.read_frames_in(&mut tab);
         Ok((tab, number))
+    }
+
+    /// Has a tab read the frames from other origins that are in scope, if any origin is.
+    fn read_frames_in(&self, tab: &mut Tab) {
+        let (scope, origins) = (self.scope.clone(), self.settings.frame_origins.clone());
+        if scope.reach.subdomains || scope.reach.cross_host.is_some() || !origins.is_empty() {
+            // `--include` chooses pages, not their parts, and the guard enforces `--exclude`.
+            tab.read_frames(move |url| {
+                scope.refusal(url) != Some(Skip::External)
+                    || origins.contains(&url.origin().ascii_serialization())
+            });
+        }
     }
 
     /// Called when a page asked for a login under session `number`. Says whether there is a newer

@@ -6,7 +6,7 @@ use tokio::time::Instant;
 
 use super::visit::{LoadResult, load, sort_blocked};
 use super::{JobError, SharedSite};
-use crate::browser::{BrowserError, Effects, Phase};
+use crate::browser::{BrowserError, Effects, Phase, RateLimit};
 use crate::crawl::job::ClickPath;
 use crate::extract::{Baseline, leaves_route};
 use crate::interact::{Click, OnCover, WayBack, dismiss_overlays, is_close_button};
@@ -185,6 +185,11 @@ impl<'a> Stage<'a> {
         self.tab.move_to(self.site.open_tab().await?.0).await?;
         effects.blocked.retain(|blocked| !self.background.contains(&blocked.request.to_string()));
         Ok(acted.map(|_| effects))
+    }
+
+    /// A request that has been answered with 429 since the page loaded, or since the last call.
+    pub fn take_rate_limit(&self) -> Option<RateLimit> {
+        self.tab.activity().take_rate_limit()
     }
 
     /// Notes that a control was used and what it opened, if anything.

@@ -1,11 +1,10 @@
 //! Loading a URL and reading its page.
 
-use std::time::{Duration, SystemTime};
-
 use url::Url;
 
+use super::retry::{self, pause_for};
 use super::{JobError, SharedSite};
-use crate::browser::{Blocked, BrowserError, Document, PageRequest};
+use crate::browser::{Blocked, BrowserError, PageRequest};
 use crate::crawl::action_signs::{Landing, LinkAction, may_create};
 use crate::crawl::job::{Finding, Visit};
 use crate::extract::ExtractedState;
@@ -14,12 +13,6 @@ use crate::interact::dismiss_overlays;
 use crate::lexicon::url_says_sign_in;
 use crate::model::{Skip, State, url_contains};
 use crate::page::{MAX_URL, Observation, Tab};
-
-/// How often a page is asked for again when the server says that it is busy.
-const RETRIES: u32 = 3;
-
-/// The longest `Retry-After` that is waited for. Past it, the page is recorded as failed.
-const LONGEST_PAUSE: Duration = Duration::from_secs(120);
 
 /// The most blocked requests that are kept for one empty state, which may retry without end.
 const MOST_MISSED: usize = 50;
@@ -140,7 +133,7 @@ pub(super) async fn load(
     referrer: Option<&str>,
     to_read: bool,
 ) -> Result<LoadResult, JobError> {
-    let mut retries = 0;
+    let (mut retries, mut cut) = (0, None);
     while to_read || retries > 0 || !tab.is_fresh_at(url) {
         check_refresh(tab)?;
         if !tab.catch_up().await || tab.may_hold_write().await {
@@ -149,6 +142,7 @@ pub(super) async fn load(
         site.take_turn().await;
         // The user chose the start URL, wherever it leads.
         tab.activity().judge_redirects(url != site.settings.site.start.as_str());
+        tab.activity().take_rate_limit();
         let loaded = tab.load(url, referrer).await;
         check_refresh(tab)?;
         if let Some(PageRequest { url: to, refused: Some(reason) }) = tab.activity().pages().pop()
@@ -174,7 +168,15 @@ pub(super) async fn load(
                 return Ok(LoadResult::File);
             }
             (_, Err(error)) => return Err(error.into()),
-            (_, Ok(())) => break,
+            (_, Ok(())) => match tab.activity().take_rate_limit() {
+                Some(limit) if site.waits_out(&limit, retries) => {}
+                Some(limit) if limit.is_to_app => return Err(JobError::RateLimited(limit)),
+                limit => {
+                    cut =
+                        limit.map(|it| format!("{}, so a part may be missing.", retry::cause(&it)));
+                    break;
+                }
+            },
         }
         retries += 1;
     }
@@ -191,6 +193,7 @@ pub(super) async fn load(
     }
     let effects = tab.effects().await;
     let mut seen = dismiss_overlays(tab, seen, site.scope.reach.max_rows, false).await?;
+    seen.cuts.extend(cut);
     seen.notes.extend(effects.dialogs.iter().map(|text| format!("The page said: {text}")));
     Ok(LoadResult::Page(Box::new(Loaded { seen, blocked: effects.blocked })))
 }
@@ -219,24 +222,6 @@ fn refused(site: &SharedSite, to: &Url, reason: Skip) -> Result<LoadResult, JobE
     } else {
         Ok(LoadResult::Refused(reason))
     }
-}
-
-/// How long to wait before asking again, if that is worth it.
-fn pause_for(document: &Document, retries: u32) -> Option<Duration> {
-    let asked = document.retry_after.as_deref().map(str::trim).and_then(|value| {
-        let until = || {
-            httpdate::parse_http_date(value)
-                .ok()
-                .map(|date| date.duration_since(SystemTime::now()).unwrap_or_default())
-        };
-        value.parse().ok().map(Duration::from_secs).or_else(until)
-    });
-    let pause = match document.status {
-        429 => asked.unwrap_or(Duration::from_secs(1 << retries)),
-        503 => asked?,
-        _ => return None,
-    };
-    (retries < RETRIES && pause <= LONGEST_PAUSE).then_some(pause)
 }
 
 /// The finding for a page that could not be read.

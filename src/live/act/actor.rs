@@ -17,7 +17,7 @@ use crate::live::see::{Element, Viewer, Viewport};
 use crate::live::target::parse_point;
 use crate::live::{Fault, LiveError, Options, Target};
 use crate::model::{Skip, cut_to};
-use crate::page::{ActFailure, Gesture, Ref};
+use crate::page::{ActFailure, Gesture, Observation, Ref};
 use crate::record::classify_control;
 
 /// How long `wait` waits for a condition unless told otherwise, and at most, in seconds.
@@ -154,11 +154,18 @@ impl<'a> Actor<'a> {
 
     /// Refuses a link that says that it writes, unless the call may write. Some apps write on a plain
     /// GET, which the guard cannot tell from a read.
-    fn refuse_risky_link(&self, element: &Element) -> Result<(), LiveError> {
+    async fn refuse_risky_link(&self, element: &Element) -> Result<(), LiveError> {
         if matches!(self.phase, Phase::Writing) {
             return Ok(());
         }
-        let page = self.page.position.page();
+        let framed: Option<Observation> = match self.page.tab.frame_of(element.element) {
+            Some(frame) => {
+                let options = json!({ "rows": 0, "scroll": false });
+                self.page.tab.call_in(Some(&frame), "observe", &options).await?
+            }
+            None => None,
+        };
+        let page = framed.as_ref().unwrap_or(self.page.position.page());
         let link = element.path.iter().find_map(|element| classify_control(page, *element));
         match link.map(|link| (link.href, link.outcome.skipped)) {
             Some((Some(href), Some(Skip::SignOut | Skip::Destructive | Skip::Write))) => {
@@ -176,7 +183,7 @@ impl<'a> Actor<'a> {
     async fn click(&mut self, target: &Target, right: bool, double: bool) -> Result<(), LiveError> {
         let element = self.viewer().locate(target).await?;
         if !right {
-            self.refuse_risky_link(&element)?;
+            self.refuse_risky_link(&element).await?;
         }
         if element.disabled {
             let error = Fault::Unusable.because("that control is disabled");
@@ -197,8 +204,13 @@ impl<'a> Actor<'a> {
                         .hint("Give a character or a name such as Enter, Escape, Tab, ArrowDown or F2, and join held keys as in Control+a.")
                 })?;
         if keys.last() == Some(&Key::Enter) && !matches!(self.phase, Phase::Writing) {
-            let focused: Option<Element> = self.page.tab.call("describeFocused", &()).await?;
-            focused.iter().try_for_each(|element| self.refuse_risky_link(element))?;
+            let tab = &self.page.tab;
+            if let Some(focused) = tab.find_through_frames("focusedRef", &()).await?
+                && let Some(element) =
+                    tab.call::<Option<Element>>("describeElement", &focused).await?
+            {
+                self.refuse_risky_link(&element).await?;
+            }
         }
         self.page.tab.call::<()>("beginAction", &()).await?;
         self.input(Input::Chord(&keys)).await
@@ -240,7 +252,7 @@ impl<'a> Actor<'a> {
         };
         let (source, goal) = (self.viewer().locate(from).await?, self.viewer().locate(&to).await?);
         // A drag that ends where it began is a click.
-        self.refuse_risky_link(&source)?;
+        self.refuse_risky_link(&source).await?;
         // Scrolling to one end of the drag may move the other out of view.
         self.aim(&to, &goal, Gesture::Click).await?;
         let start = self.aim(from, &source, Gesture::Click).await?;

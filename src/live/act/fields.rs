@@ -52,7 +52,7 @@ impl Actor<'_> {
         if element.private {
             self.secrets.learn_passwords(std::slice::from_ref(&text));
         }
-        self.page.tab.call::<()>("watchValues", &()).await?;
+        self.page.tab.call_everywhere("watchValues", &(), |_: &mut (), ()| ()).await?;
         let is_read_back = element.typable && !is_secret && !element.private;
         let typed = json!({ "ref": element.element, "append": typing.append, "value": text });
         let focus = json!({ "ref": element.element, "append": typing.append, "secret": is_secret });
@@ -103,7 +103,7 @@ impl Actor<'_> {
     ) -> Result<(), LiveError> {
         let value = value.ok_or_else(|| Fault::Usage.because("no option was given"))?;
         let element = self.viewer().locate_field(target).await?;
-        self.page.tab.call::<()>("watchValues", &()).await?;
+        self.page.tab.call_everywhere("watchValues", &(), |_: &mut (), ()| ()).await?;
         self.set(&element, &value).await?;
         self.note_lost_values().await;
         Ok(())
@@ -111,8 +111,12 @@ impl Actor<'_> {
 
     /// Says which fields this action has reset. A page that it has replaced has none.
     async fn note_lost_values(&self) {
-        let lost: Vec<String> =
-            self.page.tab.call("newlyLostValues", &()).await.unwrap_or_default();
+        let lost: Vec<String> = self
+            .page
+            .tab
+            .call_everywhere("newlyLostValues", &(), Vec::extend)
+            .await
+            .unwrap_or_default();
         for label in lost {
             self.notes.push(format!("“{label}” has lost the value that it was given."));
         }

@@ -84,12 +84,12 @@ impl Page {
     /// The controls and fields, with secrets as the page shows them. Only with `covers` does each
     /// say whether something lies over it.
     pub async fn boxes(&self, covers: bool) -> Result<Vec<ElementBox>, BrowserError> {
-        self.tab.call("readSpots", &json!({ "covers": covers })).await
+        self.tab.call_everywhere("readSpots", &json!({ "covers": covers }), Vec::extend).await
     }
 
     /// The runs of text, with secrets as the page shows them.
     pub async fn texts(&self) -> Result<Vec<TextRun>, BrowserError> {
-        self.tab.call("readTexts", &()).await
+        self.tab.call_everywhere("readTexts", &(), Vec::extend).await
     }
 
     pub async fn viewport(&self) -> Result<Viewport, BrowserError> {

@@ -67,7 +67,7 @@ impl Viewer<'_> {
                 let Point { x, y } = parse_point(at).ok_or_else(|| {
                     Fault::Usage.because(format!("\"{at}\" is not a point")).hint("Give it as X,Y.")
                 })?;
-                let found: Option<Ref> = tab.call("refAt", &json!({ "x": x, "y": y })).await?;
+                let found = tab.find_through_frames("refAt", &json!({ "x": x, "y": y })).await?;
                 found.ok_or_else(|| missing(format!("at {at} in the viewport")))?
             }
             _ => {
@@ -77,7 +77,12 @@ impl Viewer<'_> {
             }
         };
         let described: Option<Element> = tab.call("describeElement", &element).await?;
-        described.ok_or_else(gone)
+        let mut described = described.ok_or_else(gone)?;
+        // A secret is typed only on its own origin, so a third party's frame must not name that itself.
+        if let Some(frame) = tab.frame_of(element) {
+            described.origin = frame.url.origin().ascii_serialization();
+        }
+        Ok(described)
     }
 
     /// The one control that matches a text best, else the one run of text. Several are an error,
@@ -131,6 +136,7 @@ impl Viewer<'_> {
     /// Scrolls a target into view, and gives its box.
     pub async fn scroll_to(&self, target: &Target) -> Result<Bounds, LiveError> {
         let element = self.locate(target).await?.element;
+        self.page.tab.centre_in_frame(element).await?;
         let bounds: Option<Bounds> = self.page.tab.call("bringIntoView", &element).await?;
         bounds.ok_or_else(gone)
     }

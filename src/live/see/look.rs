@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::Viewer;
 use super::fit::{Fitted, Line, fit};
+use super::frames::with_frames;
 use super::layout;
 use super::view::Portion;
 use crate::live::error::gone;
@@ -69,7 +70,7 @@ impl Viewer<'_> {
         } else {
             let options = json!({ "within": within, "controls": controls, "urls": urls });
             let lines: Option<Vec<Line>> = self.page.tab.call("readOutline", &options).await?;
-            fitted(&lines.ok_or_else(gone)?)
+            fitted(&with_frames(&self.page.tab, lines.ok_or_else(gone)?, &options).await)
         };
         Ok(Looked {
             status: ok(),

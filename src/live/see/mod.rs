@@ -3,6 +3,7 @@
 mod boxes;
 mod find;
 mod fit;
+mod frames;
 mod inspect;
 mod layout;
 mod locate;
@@ -18,6 +19,7 @@ mod viewer;
 pub(super) use self::boxes::Viewport;
 use self::boxes::{ElementBox, TextRun};
 pub(super) use self::fit::{Line, only_in, take};
+pub(super) use self::frames::with_frames;
 pub use self::inspect::Inspected;
 pub(super) use self::locate::Element;
 pub use self::look::{Look, Looked};

@@ -44,6 +44,12 @@ impl Viewer<'_> {
             .await?;
 
         let page = &self.page;
+        if page.tab.frame_of(element).is_some() {
+            self.notes
+                .push("The CSS rules of a frame from another origin are not read.".to_owned());
+            facts["items"] = json!([]);
+            return Ok(facts);
+        }
         let mut events = page.cdp.events();
         page.send("DOM.getDocument", json!({ "depth": 0 })).await?;
         page.send("CSS.enable", json!({})).await?;

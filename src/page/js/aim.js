@@ -79,7 +79,16 @@ function pointOn(el) {
   const isLatch = (/** @type {Element | null} */ inner) => inner?.matches("[type=checkbox], [type=file]") && getComputedStyle(inner).opacity === "0";
   const point = open.find((at) => !innerAt(at)) ?? open.find((at) => isLatch(innerAt(at)));
   if (!point) return { cover: coverAt(el, points[0].x, points[0].y) ?? el.querySelector(INTERACTIVE) ?? el };
-  for (let frame = view.frameElement; frame; frame = frame.ownerDocument.defaultView?.frameElement ?? null) {
+  return outOfFrames(point, view.frameElement);
+}
+
+/**
+ * @param {{x: number, y: number}} point A point of a frame's viewport. It is changed.
+ * @param {Element | null} inner That frame.
+ * @returns {{x: number, y: number} | {cover: Element}} The point in the outermost document of this origin.
+ */
+function outOfFrames(point, inner) {
+  for (let frame = inner; frame; frame = frame.ownerDocument.defaultView?.frameElement ?? null) {
     const corner = cornerOf(frame);
     point.x += corner.x;
     point.y += corner.y;
@@ -91,6 +100,15 @@ function pointOn(el) {
 
 /** @param {Event} event */
 const preventBrowserMenu = (event) => event.preventDefault();
+
+/**
+ * @param {Element} cover
+ * @returns {string}
+ */
+function nameOfCover(cover) {
+  const text = cover.matches("html, body") ? "" : squash(/** @type {HTMLElement} */ (cover).innerText);
+  return shorten(text || squash(cover.getAttribute("aria-label")) || `<${squash(`${cover.localName} ${namesOf(cover)}`)}>`, 80);
+}
 
 /**
  * Scrolls an element into view if need be, and says where to point, or what is in the way.
@@ -111,11 +129,7 @@ async function aim({ ref, gesture }) {
     await nextFrame();
     found = pointOn(el);
   }
-  if ("cover" in found) {
-    const { cover } = found;
-    const text = cover.matches("html, body") ? "" : squash(/** @type {HTMLElement} */ (cover).innerText);
-    return { covered: shorten(text || squash(cover.getAttribute("aria-label")) || `<${squash(`${cover.localName} ${namesOf(cover)}`)}>`, 80) };
-  }
+  if ("cover" in found) return { covered: nameOfCover(found.cover) };
   beginAction();
   pulse.tooltips = gesture === "hover" ? "now" : "never";
   // The browser's own menu would swallow the input that follows.

@@ -29,6 +29,7 @@ const PULSE = Symbol.for("pwg.pulse");
  * @property {Set<Wait>} waits
  * @property {Map<string, number>} ended For each long wait that ended, `reshapes` at that moment.
  * @property {Set<Document | ShadowRoot>} roots
+ * @property {Set<Document>} unsearched The documents that may have closed shadow roots that are not in `roots`.
  * @property {boolean} acting Whether pwg's input is being handled.
  * @property {"natural" | "now" | "never"} tooltips When delayed tooltips appear.
  * @property {number} longest Timers with a longer delay than this, in ms, do not run.
@@ -37,12 +38,12 @@ const PULSE = Symbol.for("pwg.pulse");
 /** @returns {Pulse} */
 function sharedPulse() {
   try {
-    const above = window.top !== window && Reflect.get(window.top ?? window, PULSE);
+    const above = window.parent !== window && Reflect.get(window.parent, PULSE);
     if (above) return above;
   } catch {
     // A frame from another origin keeps its own.
   }
-  return { changes: 0, reshapes: 0, faults: 0, waits: new Set(), ended: new Map(), roots: new Set(), acting: false, tooltips: "natural", longest: Infinity };
+  return { changes: 0, reshapes: 0, faults: 0, waits: new Set(), ended: new Map(), roots: new Set(), unsearched: new Set(), acting: false, tooltips: "natural", longest: Infinity };
 }
 
 const pulse = sharedPulse();
@@ -268,6 +269,7 @@ function installHooks() {
   hookMessages();
   hookDatabases();
   hookElements();
+  hookDeclaredRoots();
   // Printing opens a system dialog that no script can close.
   window.print = () => {};
   // Watch the DOM only after parsing: recording the parser's mutations would only cost time.

@@ -74,7 +74,7 @@ function selectorMaker() {
       const inShadow = root.nodeType === Node.DOCUMENT_FRAGMENT_NODE;
       const host = inShadow ? /** @type {ShadowRoot} */ (root).host : el.ownerDocument.defaultView?.frameElement;
       const own = named ? `#${CSS.escape(id)}` : inShadow ? `:host > ${stepTo(el)}` : el.localName;
-      path = host ? `${pathTo(host)} >>> ${own}` : own;
+      path = host ? `${pathTo(host)} >>> ${own}` : placement.selector + own;
     }
     paths.set(el, path.toWellFormed());
     return path;

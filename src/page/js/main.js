@@ -58,7 +58,7 @@ async function observe(options) {
   const gesture_targets = readGestureTargets(root, runs, candidates, selectorOf);
   const collections = await readCollections(runs, options, cuts);
   const undrawn_links = options.scroll && runs.some(({ node, run }) => virtualBox(node, run)) ? countUndrawnLinks(collections, candidates) : 0;
-  const seen = { ...page, undrawn_links, ...structure, blocks, collections, controls, gesture_targets, folded, forms, layers, cuts, notes };
+  const seen = { ...page, undrawn_links, ...structure, blocks, collections, controls, gesture_targets, folded, forms, layers, frames: readFrames(root), cuts, notes };
   limitObservation(seen, options.rows);
   return seen;
 }
@@ -81,10 +81,11 @@ function start(storage, more) {
     ...{ nextFillStep, readBack, takesFiles, readMessages, readRowControls, outline, readShown },
     readLoginFields,
     ...{ chooseOption, scrollToEnd },
+    ...{ listFrames, enterFrame, aimThroughFrame, centre },
     ...more,
   };
   /** @type {(name: string, argument: unknown) => Promise<string>} */
   const call = async (name, argument) => native.stringify((await entries[name](argument)) ?? null);
   const element = (/** @type {number} */ ref) => referred[ref]?.deref();
-  Object.defineProperty(window, "__pwg", { value: Object.assign(call, { element }) });
+  Object.defineProperty(window, "__pwg", { value: Object.assign(call, { element, takeUnsearched, adoptRoot }) });
 }

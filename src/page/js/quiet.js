@@ -58,7 +58,8 @@ function dropTimers(longest) {
  * Waits until the DOM is still and no timer or spinner is pending.
  * @param {{patience: number, idle: string[]}} options The longest wait, in ms, and the waits that
  *   are known not to change the page.
- * @returns {Promise<{idle: string[], useful: string[]}>} The long waits, by whether the page then changed.
+ * @returns {Promise<{idle: string[], useful: string[], unsearched: number}>} The long waits, by whether the page then
+ *   changed, and how many documents are still to be searched for closed shadow roots.
  */
 async function quiet({ patience, idle }) {
   // A blank popup filled by `document.write` may never be closed, so DOMContentLoaded may never fire.
@@ -86,6 +87,7 @@ async function quiet({ patience, idle }) {
   return {
     idle: [...awaited, ...ended.filter(([, at]) => at === pulse.reshapes).map(([key]) => key)],
     useful: ended.filter(([, at]) => at !== pulse.reshapes).map(([key]) => key),
+    unsearched: pulse.unsearched.size,
   };
 }
 

@@ -40,7 +40,7 @@ function boxAround(rects, owner) {
     const corner = cornerOf(frame);
     [left, top] = [left + corner.x, top + corner.y];
   }
-  return [Math.round(left), Math.round(top), Math.round(width), Math.round(height)];
+  return [Math.round(left + placement.x), Math.round(top + placement.y), Math.round(width), Math.round(height)];
 }
 
 /** @param {HTMLElement} el */
@@ -114,9 +114,10 @@ function drawnText({ el, tag }) {
 
 /**
  * Reads everything that might show a secret. Rust does the matching, so no secret is sent to the page.
+ * @param {number[]} read The frames from other origins that have been read by themselves.
  * @returns {object} As `page::picture::Shown` reads it.
  */
-function readShown() {
+function readShown(read) {
   const runs = readTexts();
   /** @type {{text: string, box: Box}[]} */
   const drawn = [];
@@ -127,12 +128,12 @@ function readShown() {
 
   /** @param {VisibleNode} node */
   function visit(node) {
-    const { el, tag } = node;
+    const { el } = node;
     const { value, type } = /** @type {HTMLInputElement} */ (el);
     const text = drawnText(node);
     if (text) drawn.push({ text, box: boxOf(el) });
     if (isPrivate(el) && type !== "password" && value) private_fields.push(boxOf(el));
-    if ((tag === "iframe" || tag === "frame") && !Reflect.get(el, "contentDocument")) unread.push(boxOf(el));
+    if (isForeignFrame(el) && !read.includes(refOf(el))) unread.push(boxOf(el));
     childrenOf(node).forEach(visit);
   }
 

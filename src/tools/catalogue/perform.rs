@@ -78,7 +78,8 @@ pub struct Choice {
     #[serde(flatten)]
     pub route: RouteArgs,
     /// Which of the answers to take, counting from 0.
-    #[arg(long, value_name = "N", default_value_t = 0)]
+    // These abbreviations worked before `--insecure` made them ambiguous.
+    #[arg(long, aliases = ["i", "in"], value_name = "N", default_value_t = 0)]
     #[arg(help = "Take this of the answers that `pwg howto --all` lists, counting from 0")]
     #[serde(default)]
     pub index: usize,

@@ -25,7 +25,8 @@ pub struct Args {
     #[schemars(with = "Option<String>")]
     host: Option<Url>,
     /// The login config; the password comes from the keyring or PWG_PASSWORD
-    #[arg(long, alias = "login-config", value_name = "FILE", default_value = "login-config.json")]
+    // `--c` worked before `--ca-cert` made it ambiguous.
+    #[arg(long, aliases = ["login-config", "c"], value_name = "FILE", default_value = "login-config.json")]
     config: PathBuf,
     /// Sign in yourself in a visible browser, as security keys and captchas need
     #[arg(long, alias = "manual")]

@@ -8,6 +8,7 @@ use url::Url;
 use super::values;
 use crate::advice::spell_flags;
 use crate::crawl::Settings;
+use crate::http::Trust;
 use crate::model::refuse_login;
 use crate::tools::Failure;
 
@@ -28,6 +29,8 @@ pub struct BrowserFlags {
     // These abbreviations worked before `--profile` made them ambiguous.
     #[arg(long, aliases = ["pr", "pro"], value_name = "URL", value_parser = values::proxy)]
     proxy: Option<Url>,
+    #[command(flatten)]
+    trust: Trust,
     /// Add a header to each request to the site, as 'Name: value'; repeats
     #[arg(long, value_name = "HEADER", value_parser = values::header)]
     header: Vec<(String, String)>,
@@ -54,6 +57,7 @@ impl BrowserFlags {
         browser.webdriver = self.webdriver.clone();
         browser.headed = self.headed;
         browser.proxy = self.proxy.clone();
+        browser.trust = self.trust.clone();
         browser.guard.headers = self.header.clone();
         timeouts.render =
             self.render_ms.map_or(timeouts.render, |ms| Duration::from_millis(ms.max(100).into()));

@@ -14,6 +14,8 @@ const REASONS = new Map([
   ["disabled", ["Disabled", "The control was disabled."]],
   ["covered", ["Covered", "Something lay over the control."]],
   ["missing", ["Gone", "The control was gone when the crawl came back to use it."]],
+  ["rate_limited", ["Too many requests", "The app kept answering 429."]],
+  ["frame", ["Frame", "A frame from another origin was not read as a part of its page."]],
   ["external", ["Other site", "The link leads out of the site."]],
   ["excluded", ["Excluded", "The crawl's settings leave the address out."]],
   ["robots", ["robots.txt", "The site's robots.txt forbids the address."]],

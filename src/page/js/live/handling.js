@@ -8,8 +8,9 @@ const TYPABLE = "textarea, input:not([type=checkbox], [type=radio], [type=file],
  * @returns {number | null} The element there, through shadow roots and same-origin frames.
  */
 function refAt({ x, y }, within = document) {
+  if (within === document) [x, y] = [x - placement.x, y - placement.y];
   let el = within.elementFromPoint(x, y);
-  for (let inner; (inner = el?.shadowRoot?.elementFromPoint(x, y)) && inner !== el; ) el = inner;
+  for (let inner; (inner = el && (el.shadowRoot ?? Reflect.get(el, SHADOW))?.elementFromPoint(x, y)) && inner !== el; ) el = inner;
   const frame = /** @type {HTMLIFrameElement | null} */ (el);
   if (frame?.contentDocument) {
     const box = frame.getBoundingClientRect();
@@ -18,10 +19,10 @@ function refAt({ x, y }, within = document) {
   return el && refOf(/** @type {HTMLElement} */ (el));
 }
 
-/** @returns {object | null} A description of the element that has keyboard focus. */
-function describeFocused() {
+/** @returns {number | null} The element that has keyboard focus. */
+function focusedRef() {
   const el = focused();
-  return el && describeElement(refOf(el));
+  return el && refOf(el);
 }
 
 /**

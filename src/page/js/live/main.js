@@ -81,10 +81,10 @@ function watchPresses(tell) {
   }
   const PRESSED = Symbol.for("pwg.pressed");
   Object.defineProperty(window, PRESSED, { value: pressed });
-  // A frame from another origin is not read, and cannot access the top document.
+  window.addEventListener("input", (event) => isPrivate(/** @type {Element} */ (event.composedPath()[0])), true);
+  // A frame from another origin is not recorded, and cannot access the top document.
   if (window.top !== window && !window.frameElement) return;
   for (const type of /** @type {const} */ (["pointerdown", "click"])) window.addEventListener(type, report, true);
-  window.addEventListener("input", (event) => isPrivate(/** @type {Element} */ (event.composedPath()[0])), true);
 }
 
 /** Sets pwg up in a new document of a live session. */
@@ -94,7 +94,7 @@ function startLive() {
   if (window.top === window) watchVitals();
   start(null, {
     ...{ glance, stampNow, readOutline, readTexts, readSpots, readViewport, readElement, readVitals, readFrameworks },
-    ...{ refAt, describeElement, describeFocused, fieldAt, takeKeys, checkTyped, bringIntoView, wheelPoint, seedStorage, listDatabases },
+    ...{ refAt, focusedRef, passwords, describeElement, fieldAt, takeKeys, checkTyped, bringIntoView, wheelPoint, seedStorage, listDatabases },
     ...{ watchValues, newlyLostValues, leaveBeforeSubmit, takeLostValues },
   });
 }

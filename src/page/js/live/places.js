@@ -38,7 +38,8 @@ function inputsOf({ node, field, href }, fields, root) {
  * @param {Box} box
  * @returns {boolean} Whether it is in the viewport, and something lies over it.
  */
-function isCovered(el, [left, top, width, height]) {
+function isCovered(el, [x, y, width, height]) {
+  const [left, top] = [x - placement.x, y - placement.y];
   const inView = left + width > 0 && top + height > 0 && left < innerWidth && top < innerHeight;
   return inView && "cover" in pointOn(el);
 }

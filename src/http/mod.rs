@@ -1,4 +1,8 @@
-//! HTTP without a browser.
+//! HTTP without a browser, and the certificates that both it and a browser trust.
+
+mod certificates;
+mod trust;
+mod verifier;
 
 use std::error::Error;
 use std::fmt::Display;
@@ -7,6 +11,9 @@ use std::sync::OnceLock;
 
 use reqwest::redirect::Policy;
 use reqwest::{Client, ClientBuilder, Response};
+
+pub use self::certificates::Certificates;
+pub use self::trust::Trust;
 
 /// The settings of a client that names pwg and trusts the platform's certificates. It keeps no
 /// connection open, so any runtime may use it.
