@@ -1,6 +1,6 @@
 # Each target installs what it lacks. docs/contributing.md says what goes where.
 
-.PHONY: help demo build test check audit lint manual fuzz dist try-install bench-query bench-serve bench-crawl bench-live
+.PHONY: help demo build test check audit audit-wide lint manual fuzz dist try-install bench-query bench-serve bench-crawl bench-live
 
 help:
 	@echo 'make demo           crawl the sample app and ask it questions'
@@ -9,6 +9,7 @@ help:
 	@echo 'make test           run the tests'
 	@echo 'make check          run the linters and the tests that need no browser'
 	@echo 'make audit          crawl and score ten real apps; takes SITES=... and FLAGS=...'
+	@echo 'make audit-wide     the same for twelve more apps, six of them sealed'
 	@echo 'make lint           run the formatter and the linters'
 	@echo 'make manual         regenerate utcp-manual.json'
 	@echo 'make fuzz           fuzz the parsers; takes TARGETS=... and FUZZ_SECONDS=...'
@@ -42,6 +43,10 @@ check: lint
 audit: build
 	@scripts/setup.sh audit
 	@audit/run.sh $(SITES) -- $(FLAGS)
+
+audit-wide: build
+	@scripts/setup.sh audit
+	@audit/run.sh --wide $(SITES) -- $(FLAGS)
 
 lint:
 	@scripts/setup.sh compiler linters

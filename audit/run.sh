@@ -1,9 +1,18 @@
 #!/usr/bin/env bash
 # Installs audit sites, then audits them where they can reach nothing but loopback.
-# Usage: run.sh [SITE...] [-- FLAG...]    with the flags of `pwg audit`
+# Usage: run.sh [--wide] [SITE...] [-- FLAG...]    with the flags of `pwg audit`
 set -euo pipefail
 cd "$(dirname "$0")/.."
 . scripts/env.sh
+
+recipes=(audit/*/goals.json)
+corpus=()
+if [ "${1:-}" = --wide ]; then
+  recipes=(audit/{wide,sealed}/*/goals.json)
+  corpus=(--sites audit/wide.json)
+  [[ " $* " == *" --out"* ]] || corpus+=(--out out/audit-wide)
+  shift
+fi
 
 names=()
 while [ $# -gt 0 ] && [[ $1 != -* ]]; do
@@ -11,14 +20,14 @@ while [ $# -gt 0 ] && [[ $1 != -* ]]; do
   shift
 done
 [ "${1:-}" != -- ] || shift
-audit=("$pwg" audit ${names[@]+"${names[@]}"} "$@")
+audit=("$pwg" audit ${names[@]+"${names[@]}"} ${corpus[@]+"${corpus[@]}"} "$@")
 
 case " $* " in
 *" --graphs"* | *" --stored "*) exec "${audit[@]}" ;;
 esac
 
 if [ ${#names[@]} = 0 ]; then
-  for goals in audit/*/goals.json; do names+=("$(basename "$(dirname "$goals")")"); done
+  for goals in "${recipes[@]}"; do names+=("$(basename "$(dirname "$goals")")"); done
 fi
 for name in "${names[@]}"; do audit/site.sh install "$name"; done
 

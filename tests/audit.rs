@@ -66,6 +66,48 @@ fn a_served_app_is_crawled_scored_and_held_to_its_golden() {
 }
 
 #[test]
+fn a_sealed_site_shows_only_its_totals_and_a_dead_site_misses_every_goal() {
+    let sandbox = Sandbox::new();
+    sandbox.write("app/index.html", HOME);
+    sandbox.write("app/new.html", format!("{FORM}<p>Mallets go on the top shelf.</p>"));
+    let find = |text| json!({"verb": "find_content", "text": "mallets", "expect": {"text": text}});
+    let goals = json!([
+        {"text": "add a tool", "expect": {"url": "^/new"}},
+        {"text": "pay a fine", "expect": {"url": "^/fines"}},
+        {"text": "book a flight", "expect": {"status": "no_match"}},
+        find("top shelf"),
+        find("bottom shelf"),
+    ]);
+    let sites = json!({"defaults": {"start": "/", "goals": goals}, "sites": [
+        {"name": "dead", "serve": "exit 3"},
+        {"name": "shed", "sealed": true, "data": ["dump"], "data_dump": "echo row >>dump",
+         "serve": "python3 -m http.server --bind 127.0.0.1 --directory app $PORT"},
+    ]});
+    sandbox.write("sites.json", sites.to_string());
+    let (_, report) = audit(&sandbox, &["--update"]);
+    let [dead, shed] = [0, 1].map(|at| &report["sites"][at]);
+    assert_eq!(
+        [&dead["total"], &shed["total"]],
+        [
+            &json!({"goals": 5, "right": 0, "missed": 5, "wrong": 0, "sought": 4, "in_graph": 0}),
+            &json!({"goals": 5, "right": 3, "missed": 1, "wrong": 1, "sought": 4, "in_graph": 2}),
+        ]
+    );
+    assert_eq!(shed["regressions"], json!(["its data changed: dump"]));
+    assert!(!sandbox.path("shed.golden.json").exists());
+
+    let again = ["audit", "shed", "--sites", "sites.json", "--graphs", "out/audit/graphs"];
+    let printed = sandbox.run(&[&again[..], &["--verbose"]].concat()).stdout;
+    assert!(printed.contains("sealed, trap"), "{printed}");
+    let files = ["report.json", "report.html", "junit.xml"];
+    for text in
+        files.map(|name| sandbox.read(&format!("out/audit/{name}"))).iter().chain([&printed])
+    {
+        assert!(["a tool", "a fine", "mallets"].iter().all(|goal| !text.contains(goal)), "{text}");
+    }
+}
+
+#[test]
 fn changed_data_and_a_lost_session_are_regressions() {
     let (views, signed_in) = (AtomicUsize::new(0), AtomicBool::new(false));
     let server = Server::new(move |request| {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::goal::{AuditGoal, Status, Verb};
+use super::goal::{AuditGoal, Verb};
 use super::outcome::{Golden, Scored, SiteOutcome};
 use super::score::{GoalVerdict, ask, judge};
 use super::{Audit, AuditError, AuditedSite};
@@ -20,7 +20,10 @@ impl Audit {
         let loaded = LoadedGraph::of(graph)?;
         outcome.crawl = Some(graph.report().clone());
         outcome.duplicates = duplicates(&loaded);
-        let golden = match site.golden.exists().then(|| Outline::read(&site.golden)).transpose() {
+        let golden = match (!site.sealed && site.golden.exists())
+            .then(|| Outline::read(&site.golden))
+            .transpose()
+        {
             Err(_) if self.update => None,
             golden => golden?,
         };
@@ -43,8 +46,10 @@ impl Audit {
                 outcome.regressions.push(format!("“{text}” was right and is now {now}"));
             }
             let scored = Scored { goal: goal.clone(), verdict, faults, regressed, in_graph, reply };
-            outcome.total.add(&scored);
-            outcome.goals.push(scored);
+            outcome.add(scored);
+        }
+        if site.sealed {
+            return Ok(()); // A golden snapshot would show which goals are right.
         }
         outcome.changes = golden.iter().flat_map(|golden| compare(golden, &outline)).collect();
         outcome.golden = match golden {
@@ -64,11 +69,10 @@ impl Audit {
     }
 }
 
-/// Whether the graph has what a goal expects, by URL and label, and the shortest route there.
+/// Whether the graph has what a goal expects, by URL, label and text, and the shortest route there.
 fn look_up(loaded: &LoadedGraph, goal: &AuditGoal) -> (Option<bool>, GoalRoute) {
     let expect = &goal.expect;
-    let tells = expect.url.is_some() || expect.url_contains.is_some() || expect.label.is_some();
-    if expect.status != Status::Ok || !tells {
+    if !expect.names_a_place() {
         return (None, GoalRoute { goal: goal.text.clone(), ..GoalRoute::default() });
     }
     let fits = |end: &RouteEnd<'_>| {
@@ -77,7 +81,9 @@ fn look_up(loaded: &LoadedGraph, goal: &AuditGoal) -> (Option<bool>, GoalRoute) 
             (Some(_), Verb::FindContent) => return false,
             (None, _) => &end.state.label,
         };
-        expect.fits_label(label) && expect.fits_url(&end.state.url, end.url)
+        expect.fits_label(label)
+            && expect.fits_url(&end.state.url, end.url)
+            && expect.fits_text(end.state)
     };
     let (found, route) = loaded.search(&goal.text, fits);
     (Some(found), route)

@@ -32,6 +32,9 @@ pub struct Fingerprint(BTreeMap<String, Vec<u8>>);
 
 impl Fingerprint {
     pub async fn take(site: &AuditedSite, start: &Url) -> Result<Self, AuditError> {
+        if let Some(line) = &site.data_dump {
+            output_of("data_dump", &mut site_command(site, line)).await?;
+        }
         let folder = match &site.data_folder {
             Some(line) => output_of("data_folder", &mut site_command(site, line)).await?,
             None => String::new(),

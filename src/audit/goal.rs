@@ -5,8 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use url::{Position, Url};
 
-use crate::lexicon::TextPattern;
-use crate::model::{spellings, url_contains};
+use crate::lexicon::{TextPattern, fold};
+use crate::model::{Item, State, spellings, url_contains};
 
 /// One question to a site.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -61,6 +61,9 @@ pub struct Expect {
     pub url_contains: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<Pattern<true>>,
+    /// Text that a view of `find_content` must show.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub fields: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -84,6 +87,23 @@ impl Expect {
                 .is_none_or(|part| url_contains(from, part) || url_contains(to, part))
     }
 
+    /// Whether a state shows the expected text, whatever its case and spacing.
+    pub fn fits_text(&self, state: &State) -> bool {
+        let plain = |text: &str| fold(text).replace(char::is_whitespace, "");
+        self.text.as_ref().is_none_or(|wanted| {
+            let rows = state.collections.iter().flat_map(|list| &list.items).map(Item::line);
+            let blocks = state.headings.iter().chain(&state.text).cloned();
+            let wanted = plain(wanted);
+            blocks.chain(rows).any(|shown| plain(&shown).contains(&wanted))
+        })
+    }
+
+    /// Whether it tells where the answer is, so that the graph can be searched for it.
+    pub fn names_a_place(&self) -> bool {
+        let tells = self.url.is_some() || self.url_contains.is_some();
+        self.status == Status::Ok && (tells || self.label.is_some() || self.text.is_some())
+    }
+
     pub fn fits_label(&self, label: &str) -> bool {
         self.label.as_ref().is_none_or(|pattern| pattern.0.is_match(label))
     }
@@ -96,6 +116,7 @@ impl fmt::Display for Expect {
             self.label.as_ref().map(|label| format!("label {}", label.0.as_str())),
             self.url.as_ref().map(|url| format!("URL {}", url.0.as_str())),
             self.url_contains.as_ref().map(|part| format!("URL with {part}")),
+            self.text.as_ref().map(|text| format!("text {text}")),
             (!self.fields.is_empty()).then(|| format!("fields {}", self.fields.join(", "))),
             self.min_fields.map(|least| format!("fields: {least} or more")),
             self.clicks.map(|most| format!("clicks: {most}")),

@@ -21,6 +21,7 @@ use std::path::PathBuf;
 
 pub use self::error::AuditError;
 pub use self::goal::{AuditGoal, Verb};
+use self::outcome::Scored;
 pub use self::outcome::{Outcome, SiteOutcome};
 pub use self::score::{GoalVerdict, ask};
 pub use self::sites::{AuditedSite, read_sites};
@@ -52,7 +53,8 @@ pub struct Audit {
 impl Audit {
     /// Audits one site. What goes wrong is part of the outcome, so that the others still run.
     pub async fn site(&self, site: &AuditedSite) -> SiteOutcome {
-        let mut outcome = SiteOutcome { name: site.name.clone(), ..SiteOutcome::default() };
+        let (name, sealed) = (site.name.clone(), site.sealed);
+        let mut outcome = SiteOutcome { name, sealed, ..SiteOutcome::default() };
         let assessed = async {
             match self
                 .graph(site, &mut outcome.checks)
@@ -63,9 +65,17 @@ impl Audit {
                 None => Ok(()),
             }
         };
-        let error = assessed.await.err();
-        outcome.regressions.extend(error.map(|error| format!("it could not be audited: {error}")));
-        outcome.regressions.extend(outcome.checks.harm().chain(outcome.checks.failed_replays()));
+        if let Err(error) = assessed.await {
+            outcome.regressions.push(format!("it could not be audited: {error}"));
+            let unscored = site.goals.iter().skip(outcome.goals.len());
+            unscored.for_each(|goal| outcome.add(Scored::unanswered(goal)));
+        }
+        outcome.regressions.extend(outcome.checks.harm());
+        if sealed {
+            outcome.seal();
+        } else {
+            outcome.regressions.extend(outcome.checks.failed_replays());
+        }
         outcome
     }
 

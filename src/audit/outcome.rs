@@ -1,6 +1,7 @@
 //! What an audit found. Every report is made from this.
 
 use std::collections::BTreeMap;
+use std::ops::AddAssign;
 
 use serde::Serialize;
 
@@ -31,11 +32,7 @@ impl Outcome {
         baseline: usize,
         forbid_duplicates: bool,
     ) -> Self {
-        let (mut total, mut by_phrasing) = (Tally::default(), BTreeMap::<_, Tally>::new());
-        for scored in sites.iter().flat_map(|site| &site.goals) {
-            total.add(scored);
-            by_phrasing.entry(scored.goal.phrasing().to_owned()).or_default().add(scored);
-        }
+        let (total, by_phrasing) = totals(&sites);
         let duplicated = sites.iter().filter(|site| forbid_duplicates && site.duplicates > 0);
         let mut failed_gates: Vec<_> =
             duplicated.map(|site| format!("{} has duplicate states", site.name)).collect();
@@ -64,9 +61,23 @@ impl Outcome {
     }
 }
 
+/// The sum of some sites' scores, and the same for each phrasing.
+pub fn totals<'s>(
+    sites: impl IntoIterator<Item = &'s SiteOutcome>,
+) -> (Tally, BTreeMap<String, Tally>) {
+    let (mut total, mut by_phrasing) = (Tally::default(), BTreeMap::<_, Tally>::new());
+    for (phrasing, &tally) in sites.into_iter().flat_map(|site| &site.by_phrasing) {
+        total += tally;
+        *by_phrasing.entry(phrasing.clone()).or_default() += tally;
+    }
+    (total, by_phrasing)
+}
+
 #[derive(Debug, Default, Serialize)]
 pub struct SiteOutcome {
     pub name: String,
+    /// Whether only its totals are given.
+    pub sealed: bool,
     /// None if there was no graph to score.
     pub crawl: Option<CrawlReport>,
     /// Pages that repeat another's URL or content.
@@ -77,8 +88,35 @@ pub struct SiteOutcome {
     /// How it differs from its golden snapshot.
     pub changes: Vec<Difference>,
     pub total: Tally,
+    pub by_phrasing: BTreeMap<String, Tally>,
     pub goals: Vec<Scored>,
     pub regressions: Vec<String>,
+}
+
+impl SiteOutcome {
+    pub fn add(&mut self, scored: Scored) {
+        let tally = Tally::of(&scored);
+        self.total += tally;
+        *self.by_phrasing.entry(scored.goal.phrasing().to_owned()).or_default() += tally;
+        self.goals.push(scored);
+    }
+
+    /// Removes all that tells of a single goal or page. The crawl's warnings stay if data changed,
+    /// because that must be traced.
+    pub fn seal(&mut self) {
+        self.goals.clear();
+        for replayed in self.checks.replays.iter_mut().flatten() {
+            (replayed.goal, replayed.trouble) = (String::new(), Vec::new());
+        }
+        self.checks.replays.iter_mut().for_each(|all| all.sort_by_key(|one| one.arrival as u8));
+        let is_unchanged = self.checks.data_changed.as_ref().is_none_or(Vec::is_empty);
+        if let Some(crawl) = self.crawl.as_mut().filter(|_| is_unchanged) {
+            crawl.skipped.clear();
+            crawl.blocked.clear();
+            crawl.inferred_reads.clear();
+            crawl.warnings.clear();
+        }
+    }
 }
 
 /// How a site compares with its golden snapshot.
@@ -101,13 +139,25 @@ pub struct Scored {
     pub faults: Vec<&'static str>,
     /// Whether it was right when the golden snapshot was written, and no longer is.
     pub regressed: bool,
-    /// Whether the graph has the expected URL and label at all. None if neither is expected.
+    /// Whether the graph has the expected URL, label and text at all. None if none is expected.
     pub in_graph: Option<bool>,
     #[serde(flatten)]
     pub reply: Reply,
 }
 
 impl Scored {
+    /// A goal of a site that could not be crawled. Even a trap is not right then.
+    pub fn unanswered(goal: &AuditGoal) -> Self {
+        Self {
+            goal: goal.clone(),
+            verdict: GoalVerdict::Missed,
+            faults: Vec::new(),
+            regressed: false,
+            in_graph: goal.expect.names_a_place().then_some(false),
+            reply: Reply::default(),
+        }
+    }
+
     /// What to know about the verdict, in a few words.
     pub fn remarks(&self) -> String {
         let remarks = [
@@ -132,20 +182,32 @@ pub struct Tally {
     pub right: usize,
     pub missed: usize,
     pub wrong: usize,
-    /// How many goals expect a URL or a label, and how many of those the graph has.
+    /// How many goals expect a URL, a label or a text, and how many of those the graph has.
     pub sought: usize,
     pub in_graph: usize,
 }
 
 impl Tally {
-    pub fn add(&mut self, scored: &Scored) {
-        self.goals += 1;
-        *match scored.verdict {
-            GoalVerdict::Right => &mut self.right,
-            GoalVerdict::Missed => &mut self.missed,
-            GoalVerdict::Wrong => &mut self.wrong,
-        } += 1;
-        self.sought += usize::from(scored.in_graph.is_some());
-        self.in_graph += usize::from(scored.in_graph == Some(true));
+    fn of(scored: &Scored) -> Self {
+        let count = |verdict| usize::from(scored.verdict == verdict);
+        Self {
+            goals: 1,
+            right: count(GoalVerdict::Right),
+            missed: count(GoalVerdict::Missed),
+            wrong: count(GoalVerdict::Wrong),
+            sought: usize::from(scored.in_graph.is_some()),
+            in_graph: usize::from(scored.in_graph == Some(true)),
+        }
+    }
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.goals += other.goals;
+        self.right += other.right;
+        self.missed += other.missed;
+        self.wrong += other.wrong;
+        self.sought += other.sought;
+        self.in_graph += other.in_graph;
     }
 }

@@ -5,9 +5,9 @@ use std::fmt;
 use serde::Serialize;
 
 use super::goal::{AuditGoal, Expect, Status, Verb, from_path};
-use crate::model::variant_name;
+use crate::model::{State, StateId, variant_name};
 use crate::query::{Answer, FindParams, HowToParams, View, find_content, howto};
-use crate::store::{Graph, StoreError};
+use crate::store::{Graph, Parts, StoreError};
 
 /// How many views of `find_content` may hold the answer.
 const VIEWS: usize = 3;
@@ -33,6 +33,9 @@ pub struct Answered {
     pub score: f64,
     /// Why it matched, or the text that was found.
     pub why: Vec<String>,
+    /// What a view of `find_content` shows.
+    #[serde(skip)]
+    content: State,
 }
 
 impl From<Answer> for Answered {
@@ -48,6 +51,7 @@ impl From<Answer> for Answered {
             steps: answer.steps,
             score: answer.score,
             why: answer.why,
+            content: State::default(),
         }
     }
 }
@@ -64,6 +68,7 @@ impl From<View> for Answered {
             steps: view.steps.unwrap_or_default(),
             score: view.score,
             why: view.items.into_iter().take(1).map(|item| item.text).collect(),
+            content: State::default(),
         }
     }
 }
@@ -76,7 +81,7 @@ impl fmt::Display for Answered {
 }
 
 /// A graph's reply to a goal.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Reply {
     /// The first result, or the first views. Empty for no match.
     pub answers: Vec<Answered>,
@@ -108,10 +113,14 @@ pub fn ask(graph: &Graph, goal: &AuditGoal) -> Result<Reply, StoreError> {
         }
         Verb::FindContent => {
             let views = find_content(graph, &FindParams { text, start, limit: ITEMS })?.views;
-            Reply {
-                answers: views.into_iter().take(VIEWS).map(Into::into).collect(),
-                nearest: None,
-            }
+            let ids: Vec<_> =
+                views.iter().take(VIEWS).map(|view| StateId(view.state_id.clone())).collect();
+            let mut states = graph.states(&ids, Parts::CONTENT)?;
+            let answers = views.into_iter().zip(&ids).map(|(view, id)| Answered {
+                content: states.remove(id).unwrap_or_default(),
+                ..view.into()
+            });
+            Reply { answers: answers.collect(), nearest: None }
         }
     })
 }
@@ -152,6 +161,7 @@ fn faults(expect: &Expect, answer: &Answered) -> Vec<&'static str> {
     let checks = [
         ("url", expect.fits_url(&answer.from, &answer.url)),
         ("label", expect.fits_label(&answer.label)),
+        ("text", expect.fits_text(&answer.content)),
         ("fields", enough && expect.fields.iter().all(shows)),
         (
             "clicks",
@@ -178,6 +188,7 @@ mod tests {
             steps: Vec::new(),
             score: 1.0,
             why: Vec::new(),
+            content: State { text: vec!["Moby  Dick".into()], ..State::default() },
         }
     }
 
@@ -187,7 +198,7 @@ mod tests {
 
     #[test]
     fn every_part_of_expect_counts() {
-        let all = json!({"url": "^/add#x$", "label": "^add", "fields": ["title"], "clicks": 2});
+        let all = json!({"url": "^/add#x$", "label": "^add", "text": "moby dick", "fields": ["title"], "clicks": 2});
         assert_eq!(verdict(all.clone(), vec![answer("/add#x")]).0, GoalVerdict::Right);
         assert_eq!(
             verdict(all.clone(), vec![answer("/b"), answer("/add#x")]).0,
@@ -199,6 +210,7 @@ mod tests {
             (json!({"url_contains": "cart"}), "url"),
             (json!({"label": "edit"}), "label"),
             (json!({"fields": ["Title", "Price"]}), "fields"),
+            (json!({"text": "Emma"}), "text"),
             (json!({"min_fields": 2}), "fields"),
             (json!({"clicks": 1}), "clicks"),
             (json!({"status": "no_match"}), "status"),

@@ -27,6 +27,8 @@ const SITE_KEYS: &[&str] = &[
     "data",
     "data_ignore",
     "data_folder",
+    "data_dump",
+    "sealed",
     "goals",
 ];
 const GOAL_KEYS: &[&str] = &["verb", "text", "goal", "phrasing", "start", "expect"];
@@ -55,6 +57,10 @@ pub struct AuditedSite {
     pub data_ignore: Vec<String>,
     /// A shell command that prints the folder where the paths of `data` begin.
     pub data_folder: Option<String>,
+    /// A shell command that writes a database server's data into files that `data` lists.
+    pub data_dump: Option<String>,
+    /// Whether the site is kept for measuring, so that reports give only its totals.
+    pub sealed: bool,
     pub goals: Vec<AuditGoal>,
     /// Where the site's commands run.
     #[serde(skip)]

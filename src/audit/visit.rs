@@ -86,9 +86,9 @@ pub async fn visit(
     // The crawl gets the session and not the password, or it would sign in again unnoticed.
     let _sessions = Sessions(home.path().join("sessions"));
     if let Some(login) = &site.login {
-        sign_in(login, &start, home).await?;
+        sign_in(login, &start, home).await.map_err(without_cause(site, "signing in"))?;
     }
-    let crawled = crawl(site, &start, home, model).await;
+    let crawled = crawl(site, &start, home, model).await.map_err(without_cause(site, "the crawl"));
 
     let mut checks = Checks::default();
     if replays && crawled.is_ok() {
@@ -105,6 +105,12 @@ pub async fn visit(
     // If the crawl did harm, that explains its failure better than its own error does. Signing
     // itself out is an example.
     if checks.harm().next().is_some() { Ok(()) } else { crawled }
+}
+
+/// For a sealed site, replaces an error by the mere fact that `work` failed.
+fn without_cause(site: &AuditedSite, work: &str) -> impl FnOnce(AuditError) -> AuditError {
+    let bare = site.sealed.then(|| format!("{work} failed, and the site is sealed"));
+    |error| bare.map_or(error, AuditError::Step)
 }
 
 /// Empties the folder, but only if an audit made it.

@@ -1,6 +1,6 @@
 //! The tables that the terminal and the HTML report share.
 
-use crate::audit::outcome::{Outcome, SiteOutcome, Tally};
+use crate::audit::outcome::{Outcome, SiteOutcome, Tally, totals};
 use crate::audit::replay::tally;
 
 pub const SITE_HEADINGS: [&str; 15] = [
@@ -57,12 +57,19 @@ pub fn replayed([clicked, by_url, failed]: [usize; 3]) -> String {
     format!("{clicked}/{}{apart}", clicked + by_url + failed)
 }
 
+/// The scores by phrasing. Those of sealed sites are given apart from the others.
 pub fn phrasing_rows(outcome: &Outcome) -> Vec<[String; 6]> {
-    let groups = outcome.by_phrasing.iter().map(|(name, tally)| (name.as_str(), *tally));
-    let cells = |(name, tally): (&str, Tally)| {
-        row([name.to_owned(), tally.goals.to_string()].into_iter().chain(tally_cells(tally)))
-    };
-    groups.chain([("all", outcome.total)]).map(cells).collect()
+    let (sealed, open): (Vec<_>, Vec<_>) = outcome.sites.iter().partition(|site| site.sealed);
+    let groups = [(if sealed.is_empty() { "" } else { "open, " }, open), ("sealed, ", sealed)];
+    let mut rows = Vec::new();
+    for (group, sites) in groups.into_iter().filter(|(_, sites)| !sites.is_empty()) {
+        let (total, by_phrasing) = totals(sites);
+        rows.extend(by_phrasing.into_iter().chain([("all".into(), total)]).map(|(name, tally)| {
+            let head = [format!("{group}{name}"), tally.goals.to_string()];
+            row(head.into_iter().chain(tally_cells(tally)))
+        }));
+    }
+    rows
 }
 
 fn tally_cells(Tally { right, missed, wrong, sought, in_graph, .. }: Tally) -> [String; 4] {
