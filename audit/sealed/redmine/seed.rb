@@ -90,3 +90,6 @@ Attachment.create!(container: museum, author: admin, filename: 'sign-schedule.cs
 query = IssueQuery.new(name: 'Open faults', user: admin, visibility: Query::VISIBILITY_PUBLIC)
 query.add_filter('tracker_id', '=', [Tracker.find_by!(name: 'Bug').id.to_s])
 query.save!
+
+# Redmine stores a user's default preferences when it first shows that user.
+User.logged.each(&:pref)
