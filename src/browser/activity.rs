@@ -65,7 +65,7 @@ impl Blocked {
 #[derive(Debug, Default)]
 pub struct Effects {
     pub blocked: Vec<Blocked>,
-    /// How many reads of data were stopped because the window is sealed.
+    /// How many reads of data were stopped because the window is isolated.
     pub held_reads: usize,
     /// The writes that were sent in [`Phase::Writing`].
     pub sent: Vec<Request>,
@@ -229,13 +229,13 @@ impl Activity {
     }
 
     /// Stops every request of the window from now on, reads and allowed ones too. It cannot be undone.
-    pub fn seal(&self) {
-        lock(&self.log).now.is_sealed = true;
+    pub fn isolate(&self) {
+        lock(&self.log).now.is_isolated = true;
     }
 
-    /// Whether [`Self::seal`] was called.
-    pub fn is_sealed(&self) -> bool {
-        lock(&self.log).now.is_sealed
+    /// Whether [`Self::isolate`] was called.
+    pub fn is_isolated(&self) -> bool {
+        lock(&self.log).now.is_isolated
     }
 
     /// Turns off the crawl's URL filter for this window.
@@ -420,7 +420,7 @@ impl Activity {
         let decision = if signs_in { Decision::Pass } else { self.guard.decide(request, &log.now) };
         log.rate_limits.note_request(request);
         let is_page = request.purpose == Purpose::Page;
-        if log.now.is_sealed && matches!(decision, Decision::Pass | Decision::Send) {
+        if log.now.is_isolated && matches!(decision, Decision::Pass | Decision::Send) {
             let is_file = request.purpose == Purpose::Code || is_static_file(&request.url);
             log.effects.held_reads += usize::from(!is_file);
             return if is_page { Verdict::Hold } else { Verdict::Block };

@@ -85,9 +85,9 @@ impl Member {
     fn may_have_renewed(&self) -> bool {
         let (sent, login_changed) =
             self.window.activity().refreshes(|it| (it.sent, it.login_changed));
-        // What a sealed window has stored must not outlive it.
-        let is_sealed = self.window.activity().is_sealed();
-        (sent > 0 || self.shared.has_refresh_token) && !login_changed && !is_sealed
+        // What an isolated window has stored must not outlive it.
+        let is_isolated = self.window.activity().is_isolated();
+        (sent > 0 || self.shared.has_refresh_token) && !login_changed && !is_isolated
     }
 
     /// Passes the credentials that the app has renewed in this window to the shared session.

@@ -59,7 +59,7 @@ pub struct Tab {
     /// Whether the page has had input since it was loaded.
     touched: bool,
     hung: AtomicBool,
-    cookies_before_seal: Option<Vec<Cookie>>,
+    cookies_before_isolation: Option<Vec<Cookie>>,
     /// Masks its screenshots, and learns each password that is set in a field.
     pub redactor: Redactor,
     /// The writes that the tab has sent, each named once.
@@ -105,7 +105,7 @@ impl Tab {
             loaded: String::new(),
             touched: false,
             hung: AtomicBool::new(false),
-            cookies_before_seal: None,
+            cookies_before_isolation: None,
             redactor: Redactor::default(),
             sent: Mutex::default(),
         }
@@ -148,7 +148,7 @@ impl Tab {
 
     /// Discards the window with all that it has stored, and goes on in a new one with its cookies.
     pub async fn move_to(&mut self, fresh: Self) -> Result<(), BrowserError> {
-        let cookies = match self.cookies_before_seal.take() {
+        let cookies = match self.cookies_before_isolation.take() {
             Some(cookies) => cookies,
             None => self.watched(self.window.cookies()).await?,
         };
@@ -156,7 +156,7 @@ impl Tab {
             fresh.watched(fresh.window.set_cookies(&cookies)).await?;
         }
         let (held, was_blocked) = self.activity().refreshes(|it| (it.held, it.was_blocked));
-        let was_blocked = was_blocked && self.activity().is_sealed();
+        let was_blocked = was_blocked && self.activity().is_isolated();
         fresh.activity().refreshes(|it| (it.held, it.was_blocked) = (held, was_blocked));
         fresh.activity().take_over(self.activity());
         self.take_effects();
@@ -167,10 +167,10 @@ impl Tab {
 
     /// Lets nothing leave the window any more. The only way on is [`Self::move_to`], which then
     /// takes the cookies as they are now.
-    pub async fn seal(&mut self) -> Result<(), BrowserError> {
+    pub async fn isolate(&mut self) -> Result<(), BrowserError> {
         self.share_renewal().await;
-        self.cookies_before_seal = Some(self.watched(self.window.cookies()).await?);
-        self.activity().seal();
+        self.cookies_before_isolation = Some(self.watched(self.window.cookies()).await?);
+        self.activity().isolate();
         self.begin_input(&Phase::Probing).await;
         self.take_effects();
         Ok(())

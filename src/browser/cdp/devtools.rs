@@ -7,7 +7,7 @@ use futures_util::future::{join_all, try_join_all};
 use serde_json::{Value, json};
 
 use super::context::Context;
-use crate::browser::guard::{HOLD_SOCKETS, HOLD_TIME, RELEASE_SOCKETS, SEAL_SOCKETS};
+use crate::browser::guard::{HOLD_SOCKETS, HOLD_TIME, ISOLATE_SOCKETS, RELEASE_SOCKETS};
 use crate::browser::rpc::Connection;
 use crate::browser::{BrowserError, Events, lock};
 
@@ -72,8 +72,8 @@ impl Devtools {
             .collect();
         let inner = lock(&self.context.inner_frames).clone().into_values();
         places.extend(inner.map(|(session, document)| (session, Some(document))));
-        let expression = if self.context.activity.is_sealed() {
-            SEAL_SOCKETS
+        let expression = if self.context.activity.is_isolated() {
+            ISOLATE_SOCKETS
         } else if held {
             HOLD_SOCKETS
         } else {

@@ -10,7 +10,7 @@ use super::context::{Context, Target};
 use super::group::Group;
 use super::setup::{auto_attach, frame_setup, network_settings};
 use super::{handshakes, intercept, text};
-use crate::browser::guard::SEAL_SOCKETS;
+use crate::browser::guard::ISOLATE_SOCKETS;
 use crate::browser::rpc::{Connection, Listener, Notification};
 use crate::browser::{Guard, Phase, lock};
 
@@ -78,8 +78,8 @@ impl Targets {
             } else {
                 let held = target.is_page || context.sockets_held.load(Ordering::SeqCst);
                 if let Some(mut script) = self.guard.socket_script(held) {
-                    if context.activity.is_sealed() {
-                        script += SEAL_SOCKETS;
+                    if context.activity.is_isolated() {
+                        script += ISOLATE_SOCKETS;
                     }
                     if kind.ends_with("worker") {
                         tell("Runtime.evaluate", json!({ "expression": script }));

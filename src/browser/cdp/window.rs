@@ -123,8 +123,8 @@ impl Window for CdpWindow {
 impl Drop for CdpWindow {
     fn drop(&mut self) {
         let context = json!({ "browserContextId": self.cdp.context_id });
-        // The reads of a forgotten window would pass, so a sealed one is followed until it is gone.
-        if self.activity().is_sealed()
+        // The reads of a forgotten window would pass, so an isolated one is followed until it is gone.
+        if self.activity().is_isolated()
             && let Ok(runtime) = tokio::runtime::Handle::try_current()
         {
             let (cdp, targets) = (self.cdp.clone(), self.targets.clone());

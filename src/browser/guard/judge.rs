@@ -29,7 +29,7 @@ pub struct Situation {
     /// Whether the window is known. A token that a refresh brings to any other would be lost.
     pub has_window: bool,
     /// Whether nothing may leave the window any more, not even a read.
-    pub is_sealed: bool,
+    pub is_isolated: bool,
 }
 
 /// The guard's decision on a request.
@@ -84,7 +84,7 @@ impl Guard {
         } else if is_allowed && !may_be_the_write {
             Decision::Pass
         } else if reads && !leaves && !may_be_the_write {
-            if operation.kind != Kind::Read && !now.is_sealed {
+            if operation.kind != Kind::Read && !now.is_isolated {
                 self.note_inferred(request);
             }
             Decision::Pass

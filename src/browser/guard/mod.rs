@@ -23,7 +23,7 @@ pub(super) use self::judge::{Decision, Situation};
 pub use self::pattern::{Allowance, RequestPattern};
 pub(super) use self::request::{ADDED_MARK, Body, PausedRequest, Purpose};
 pub(super) use self::sockets::{
-    HOLD_SOCKETS, HOLD_TIME, RELEASE_SOCKETS, SEAL_SOCKETS, is_control_frame,
+    HOLD_SOCKETS, HOLD_TIME, ISOLATE_SOCKETS, RELEASE_SOCKETS, is_control_frame,
 };
 use crate::browser::HttpAuth;
 use crate::lexicon::Phrase;

@@ -20,7 +20,7 @@ function guardSockets(held, control) {
       return null; // The document may not use storage.
     }
   };
-  /** @type {{held: boolean, tried: Set<string>, stored: boolean, dropped: boolean, sealed?: boolean}} */
+  /** @type {{held: boolean, tried: Set<string>, stored: boolean, dropped: boolean, isolated?: boolean}} */
   let state = { held: held || Boolean(tabStorage()?.getItem(OUTBOX)), tried: new Set(), stored: false, dropped: false };
   /** @param {"stored" | "dropped"} event */
   const note = (event) => {
@@ -34,8 +34,8 @@ function guardSockets(held, control) {
   }
   Object.defineProperty(globalThis, STATE, { value: state });
   Object.defineProperty(globalThis, "__pwgHoldSockets", {
-    value(hold = true, seal = false) {
-      state.sealed ||= seal;
+    value(hold = true, isolate = false) {
+      state.isolated ||= isolate;
       const tried = [...state.tried];
       state.held = hold;
       state.tried.clear();
@@ -61,7 +61,7 @@ function guardSockets(held, control) {
     kind.prototype.send = new Proxy(kind.prototype.send, {
       apply(send, socket, args) {
         const url = socket.url ?? "data channel";
-        if (!state.sealed && (!state.held || isControl(url, args[0]))) return Reflect.apply(send, socket, args);
+        if (!state.isolated && (!state.held || isControl(url, args[0]))) return Reflect.apply(send, socket, args);
         state.tried.add(url);
         note("dropped");
         return undefined;
@@ -72,7 +72,7 @@ function guardSockets(held, control) {
   if (globalThis.WebSocket) {
     globalThis.WebSocket = new Proxy(WebSocket, {
       construct(original, args, target) {
-        if (!state.sealed) return Reflect.construct(original, args, target);
+        if (!state.isolated) return Reflect.construct(original, args, target);
         state.tried.add(String(args[0]));
         throw new DOMException("The connection was blocked.", "SecurityError");
       },

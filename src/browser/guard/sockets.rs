@@ -19,7 +19,7 @@ pub const HOLD_TIME: Duration = Duration::from_secs(1);
 pub const HOLD_SOCKETS: &str = "globalThis.__pwgHoldSockets?.() ?? []";
 
 /// Like [`HOLD_SOCKETS`], and no socket can be opened from then on.
-pub const SEAL_SOCKETS: &str = "globalThis.__pwgHoldSockets?.(true, true) ?? []";
+pub const ISOLATE_SOCKETS: &str = "globalThis.__pwgHoldSockets?.(true, true) ?? []";
 
 /// An expression that lets sockets send again, and gives the URLs of those that tried to send.
 pub const RELEASE_SOCKETS: &str = "globalThis.__pwgHoldSockets?.(false) ?? []";

@@ -1,11 +1,11 @@
 //! Doing jobs in a browser.
 
 mod error;
+mod isolated;
 mod more_rows;
 mod probe;
 mod recent_links;
 mod retry;
-mod sealed;
 mod site;
 mod stage;
 mod turns;
@@ -60,7 +60,7 @@ impl Worker {
             let (tab, session, result) = self.try_in_turn(job).await?;
             let (status, cause) = match result {
                 Ok(finding) => {
-                    self.tab = (tab.is_responsive() && !tab.activity().is_sealed())
+                    self.tab = (tab.is_responsive() && !tab.activity().is_isolated())
                         .then_some((tab, session));
                     return Ok(finding);
                 }

@@ -1,7 +1,7 @@
 //! Trying the controls of one state, and reading what each does.
 
+use super::isolated::{needs_isolation, try_isolated};
 use super::more_rows::{load_rest, may_load_rows};
-use super::sealed::{needs_seal, try_sealed};
 use super::stage::Stage;
 use super::visit::sort_blocked;
 use super::{JobError, SharedSite, retry};
@@ -49,8 +49,8 @@ async fn try_control(
     site: &SharedSite,
     attempt: &Attempt,
 ) -> Result<Tried, JobError> {
-    if needs_seal(&attempt.control) {
-        return try_sealed(stage, site, &attempt.control).await;
+    if needs_isolation(&attempt.control) {
+        return try_isolated(stage, site, &attempt.control).await;
     }
     let (mut retried, mut repeats) = (false, 0);
     loop {

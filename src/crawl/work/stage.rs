@@ -172,14 +172,17 @@ impl<'a> Stage<'a> {
     }
 
     /// Whether all that a window could send can be stopped. Only CDP reaches every worker.
-    pub fn can_seal(&self) -> bool {
+    pub fn can_isolate(&self) -> bool {
         self.tab.devtools().is_some() && !self.site.settings.site.browser.guard.allow_websocket
     }
 
     /// Uses a control while nothing can leave the window, which is then discarded with all that it
     /// has stored. The page as it was last seen stays in `now`, and [`Self::reset`] is due.
-    pub async fn act_sealed(&mut self, control: &Control) -> Result<Acted<Effects>, BrowserError> {
-        self.tab.seal().await?;
+    pub async fn act_isolated(
+        &mut self,
+        control: &Control,
+    ) -> Result<Acted<Effects>, BrowserError> {
+        self.tab.isolate().await?;
         let acted = self.act(control, control.gesture()).await?;
         let mut effects = self.tab.effects().await;
         self.tab.move_to(self.site.open_tab().await?.0).await?;

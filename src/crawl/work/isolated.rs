@@ -14,17 +14,17 @@ use crate::lexicon::{button_risk, is_way_out, url_sets_value};
 use crate::model::{Address, Control, ControlKind, Form, Gesture, Skip, StateKind};
 use crate::page::{MAX_URL, Observation};
 
-/// Whether a control may be used only in a sealed window.
-pub(super) fn needs_seal(control: &Control) -> bool {
+/// Whether a control may be used only in an isolated window.
+pub(super) fn needs_isolation(control: &Control) -> bool {
     control.outcome.skipped.is_some() || control.gesture() == Gesture::Choose
 }
 
-pub(super) async fn try_sealed(
+pub(super) async fn try_isolated(
     stage: &mut Stage<'_>,
     site: &SharedSite,
     control: &Control,
 ) -> Result<Tried, JobError> {
-    if !stage.can_seal() {
+    if !stage.can_isolate() {
         return Ok(failed(Skip::Excluded, None));
     }
     if !stage.show(control).await? {
@@ -32,7 +32,7 @@ pub(super) async fn try_sealed(
         return Ok(Tried::default());
     }
     let before = stage.now.clone();
-    let acted = stage.act_sealed(control).await?;
+    let acted = stage.act_isolated(control).await?;
     stage.reset();
     let Ok(effects) = acted else { return Ok(Tried::default()) };
     let is_write = |blocked: &Blocked| blocked.may_write() && effects.is_to_app(&blocked.request);
