@@ -30,6 +30,7 @@ pub(super) fn trials(seen: &Observation, controls: &[Control], scope: &SiteScope
     let gestures = seen.gesture_targets.iter().filter(|one| !one.selected).filter_map(|one| {
         let control = match one.control.gesture() {
             Gesture::Choose => option(one, seen, scope)?,
+            Gesture::RightClick if is_on_write_button(&one.control, controls) => return None,
             _ => sampled.insert((one.control.gesture, &one.shape)).then(|| one.control.clone())?,
         };
         Some((one, control))
@@ -38,6 +39,16 @@ pub(super) fn trials(seen: &Observation, controls: &[Control], scope: &SiteScope
     let buttons = buttons.filter(|(one, control)| may_ask_first(one, control, seen));
     let all = gestures.chain(buttons.map(|(one, control)| (one, control.clone())));
     all.map(|(one, control)| Trial { control, shape: digest([&one.shape]) }).collect()
+}
+
+/// Whether a right click would land on a button that says that it writes. Many buttons act on
+/// `mousedown` or `pointerup`, whichever mouse button it is.
+fn is_on_write_button(target: &Control, controls: &[Control]) -> bool {
+    controls.iter().any(|one| {
+        matches!(one.outcome.skipped, Some(Skip::Destructive | Skip::Write | Skip::SignOut))
+            && one.href.is_none()
+            && one.name == target.name
+    })
 }
 
 /// Whether a button that says that it writes may only open a confirmation. One in a dialog or a
@@ -69,4 +80,27 @@ fn option(seen: &ObservedControl, page: &Observation, scope: &SiteScope) -> Opti
     let is_setting = url_sets_value(&url) || (shares_path && href.contains('?'));
     (link.outcome.skipped.is_none() && !is_setting)
         .then(|| Control { href: link.href, ..seen.control.clone() })
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::extract::{CrawlScope, extract_state};
+
+    #[test]
+    fn a_button_that_says_it_writes_is_not_right_clicked() {
+        let target = |name| json!({"gesture": "right_click", "name": name, "shape": name});
+        let seen = json!({
+            "url": "http://h/",
+            "controls": [{"kind": "button", "role": "button", "name": "Delete"}],
+            "gesture_targets": [target("Delete"), target("Bramley")],
+        });
+        let scope =
+            SiteScope { home: Url::parse("http://h/").unwrap(), reach: CrawlScope::default() };
+        let trials = extract_state(serde_json::from_value(seen).unwrap(), &scope).trials;
+        let right_clicked = trials.iter().filter(|trial| trial.control.gesture.is_some());
+        assert_eq!(Vec::from_iter(right_clicked.map(|trial| &trial.control.name)), ["Bramley"]);
+    }
 }

@@ -97,6 +97,9 @@ fn is_surely(step: &RouteStep, control: &Control) -> bool {
     }
     let same_name = mask_volatile(&control.name) == mask_volatile(&wanted.name)
         || wanted.hint.as_ref() == Some(&control.name);
+    if wanted.is_row_menu() {
+        return same_name; // The items of its menu act on this row.
+    }
     let is_frame = wanted.navigation || matches!(wanted.kind, ControlKind::Tab | ControlKind::Menu);
     same_link(control, wanted) || ((same_name || is_frame) && is_same_row(step, control))
 }
@@ -145,7 +148,7 @@ fn is_same_row(step: &RouteStep, control: &Control) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{Locator, State};
+    use crate::model::{Gesture, Locator, State};
 
     fn button(name: &str, context: &str, css: &str) -> Control {
         let locator = Locator { css: css.into(), test_id: None };
@@ -168,7 +171,8 @@ mod tests {
             control: control.clone(),
             ..ObservedControl::default()
         });
-        let seen = Observation { controls: controls.collect(), ..Observation::default() };
+        let (controls, gesture_targets) = controls.partition(|one| one.control.gesture.is_none());
+        let seen = Observation { controls, gesture_targets, ..Observation::default() };
         find(&seen, &step, &Url::parse("http://h/").unwrap()).map(|(_, matched)| matched)
     }
 
@@ -194,6 +198,18 @@ mod tests {
         ] {
             assert!(matched(&stored, &[live]).is_err(), "{stored:?}");
         }
+    }
+
+    #[test]
+    fn the_next_item_of_a_sidebar_is_not_right_clicked_for_one_that_has_gone() {
+        let item = |name| Control {
+            kind: ControlKind::Menu,
+            gesture: Some(Gesture::RightClick),
+            navigation: true,
+            ..button(name, name, "#a")
+        };
+        assert_eq!(matched(&item("Bed 1"), &[item("Bed 1")]), Ok(Matched::Exact));
+        assert!(matched(&item("Bed 1"), &[item("Bed 2")]).is_err());
     }
 
     #[test]

@@ -8,7 +8,7 @@ use super::controls::{is_in_same_place, namesakes, single};
 use crate::auth::is_login_page;
 use crate::browser::{Blocked, Phase};
 use crate::model::Form;
-use crate::page::{Observation, ObservedControl, ObservedForm, ObservedRow, Ref};
+use crate::page::{Observation, ObservedControl, ObservedForm, ObservedRow, Ref, is_same_record};
 use crate::query::records::{Fit, Record, RecordChoice, RecordFault, Wanted};
 use crate::replay::driving::check_status;
 use crate::replay::plan::{NO_WRITES, RouteStep, find_line};
@@ -151,7 +151,10 @@ impl<'p> RecordVisit<'p> {
         let named = |live| namesakes(stored, &route.sample, &self.record, live);
         let mut found = match self.row.as_ref().filter(|_| route.row_click == Some(at)) {
             Some(row) => named(row.controls.as_slice()),
-            None if stored.is_row_menu() => seen.locate(stored).into_iter().collect(),
+            None if stored.is_row_menu() => {
+                let is_that_row = |one: &&ObservedControl| is_same_record(stored, &one.control);
+                seen.locate(stored).filter(is_that_row).into_iter().collect()
+            }
             None => named(seen.candidates_for(stored)),
         };
         found.retain(|one| !self.is_of_other_row(one.element));
