@@ -235,3 +235,31 @@ fn a_live_session_fills_widgets_and_says_why_a_value_did_not_take() {
         ("survey", "24.12.2029"),
     ]);
 }
+
+#[test]
+fn a_section_title_is_no_label_and_a_label_of_two_radio_buttons_is_refused() {
+    let yard = Boatyard::crawled("misleading.html");
+    assert_eq!(yard.labels("add a survey")[..3], ["findings", "sql", "Skipper"]);
+    let done = yard.perform("add a survey", &["Surveyor=Bo Lind"]);
+    assert!(done["error"].as_str().unwrap().contains("no single choice"), "{done:#}");
+}
+
+#[test]
+fn a_near_miss_is_refused_and_a_guessed_click_writes_nothing() {
+    let yard = Boatyard::new();
+    let url = yard.server.url("/misleading.html");
+    yard.sandbox.run(&["session", "start", &url, "--allow-writes"]).success();
+    for (label, value, cause) in [
+        ("Fee", "12,50", "it shows “1250”"),
+        ("Hull", "Started", "did not keep"),
+        ("Mast", "Not started", "did not keep"),
+        ("Due", "2030-02-03", "could not be turned"),
+    ] {
+        yard.assert_refused("select", label, value, cause);
+    }
+    for (label, value) in [("Fee", "1,250"), ("Hull", "Done"), ("Next survey", "2030-02-03")] {
+        let reply = yard.act("select", label, value);
+        assert_eq!(reply["status"], "ok", "{reply:#}");
+    }
+    assert_eq!(yard.server.writes(), Vec::<String>::new());
+}

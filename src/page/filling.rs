@@ -19,6 +19,8 @@ enum FillStep {
     /// The field holds the value.
     Done,
     Click(Ref),
+    /// Click something that only may be a part of the field, with its writes blocked.
+    TryClick(Ref),
     /// Enter a text at once.
     Insert(String),
     /// Enter a text key by key.
@@ -78,6 +80,7 @@ impl Tab {
                         return Ok(Err(why));
                     }
                 }
+                FillStep::TryClick(element) => self.try_click(element, &phase).await?,
                 FillStep::Insert(text) => self.enter([Input::Type(&text)]).await?,
                 FillStep::Keys(text) => {
                     let keys: Vec<_> = text.chars().map(|c| Input::Press(Key::Char(c))).collect();
@@ -122,6 +125,17 @@ impl Tab {
             self.input(input).await?;
         }
         self.settle(self.timeouts.render / 3).await
+    }
+
+    /// Sockets are not held, since they would stay so for the rest of the filling.
+    async fn try_click(&mut self, element: Ref, phase: &Phase) -> Result<(), BrowserError> {
+        let Ok(point) = self.aim(element, Gesture::Click).await? else { return Ok(()) };
+        let may_write = matches!(phase, Phase::Writing);
+        self.activity().begin(if may_write { Phase::Walking } else { phase.clone() });
+        self.input(Input::Click(point)).await?;
+        self.settle(self.timeouts.render).await?;
+        self.activity().begin(phase.clone());
+        Ok(())
     }
 
     async fn click_part(&mut self, element: Ref, phase: &Phase) -> Result<Acted, BrowserError> {

@@ -80,7 +80,8 @@ function readCalendar(before) {
 function arrowsOf({ header }) {
   const isClickable = (/** @type {VisibleNode} */ node) => node.el.matches("a, button, [role=button]") || node.cursor === "pointer" || listens(node.el, CLICKS, "onClick");
   const isArrow = (/** @type {VisibleNode} */ node) => isClickable(node) && !node.rich && !/\d/.test(textOf(node)) && !monthNamedIn(textOf(node)) && !NO_ARROW.test(describedAs(node));
-  const arrows = header.filter(isArrow);
+  // A button with other words, such as "Remove date", does something else.
+  const arrows = header.filter((node) => isArrow(node) && (directionOf(node) !== 0 || !/\p{L}+\s+\p{L}/u.test(textOf(node))));
   // Arrows beside a field for the year only step that field.
   const isSpinner = (/** @type {VisibleNode} */ node) => node.parent?.kids.some((kid) => typeof kid !== "string" && kid.el.matches("[type=number]"));
   return arrows.filter((node) => !isSpinner(node) && !closest(node.parent, (at) => arrows.includes(at)));
@@ -135,7 +136,7 @@ function* turnToMonth(look, month) {
     // Far from the month, another arrow that points there may move by years.
     const arrow = untried && (!best || (Math.abs(distance) > 12 && untried.way === direction)) ? untried : best;
     if (!arrow || !canBeClicked(arrow.el)) break;
-    yield clickOn(arrow.el);
+    yield arrow.way === 0 ? tryClickOn(arrow.el) : clickOn(arrow.el);
     moves.set(arrow.key, look().first - calendar.first);
   }
   throw new Rejection("its calendar could not be turned to that month");
@@ -179,7 +180,7 @@ function* chooseDay(el, wanted) {
   const before = visibleElements();
   if (canBeClicked(el)) yield clickOn(el);
   const button = readCalendar(before) ? undefined : calendarButtonOf(el);
-  if (button && (el.readOnly || !writeDay(wanted, el.placeholder))) yield clickOn(button);
+  if (button && (el.readOnly || !writeDay(wanted, el.placeholder))) yield tryClickOn(button);
   if (!readCalendar(before)) return null;
   const look = () => {
     const calendar = readCalendar(before);

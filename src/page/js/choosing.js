@@ -95,6 +95,8 @@ class ChoiceList {
     this.before = visibleElements();
     /** @type {HTMLElement[]} The choices that it last showed. */
     this.items = [];
+    /** @type {Set<string>} The texts of all the choices that it has shown. */
+    this.texts = new Set();
     /** Whether it was opened and nothing was chosen yet. It may then be open and still have no choices. */
     this.isFresh = false;
   }
@@ -103,6 +105,7 @@ class ChoiceList {
   choices() {
     const choices = shownChoices(this.field.localName === "select" ? openerIn(this.widget) : this.field, this.before);
     if (choices.length > 0) this.items = choices.map((node) => node.el);
+    for (const choice of choices) this.texts.add(textOf(choice));
     return choices;
   }
 
@@ -246,15 +249,17 @@ function* chooseOptions(el, value) {
  * @param {HTMLElement} el
  * @param {string} name
  * @param {{text: string, item: HTMLElement}} choice
+ * @param {ChoiceList} list
  * @param {Set<Element>} before
  * @returns {() => boolean}
  */
-function watchShownChoice(el, name, { text, item }, before) {
-  if (dropdownHolds(el, name)) return () => dropdownHolds(el, name);
+function watchShownChoice(el, name, { text, item }, list, before) {
+  const others = [...list.texts].filter((other) => other !== text);
+  if (dropdownHolds(el, name, others)) return () => dropdownHolds(el, name, others);
   // The field may show only a part of the choice's text, or the page may show the choice elsewhere.
   const shown = () => squash(Reflect.get(el, "value") ?? el.innerText);
   const part = shown();
-  if (hasWords(part) && countPhrase(text, part) > 0) return () => shown() === part;
+  if (hasWords(part) && countPhrase(text, part) > 0 && !others.some((other) => readsAs(other, part))) return () => shown() === part;
   const tag = appearedSince(before).flatMap((node) => allNodes(node)).find((node) => !node.live && !node.el.contains(item) && !item.contains(node.el) && readsAs(textOf(node), name));
   if (tag) return () => allNodes(seePage()).some((node) => readsAs(textOf(node), name));
   return () => item.matches("[aria-checked=true], [aria-multiselectable=true] [aria-selected=true]");
@@ -308,7 +313,7 @@ function* chooseInDropdown(el, value) {
   }
   // An input that was empty, and that the choice left empty, shows that a choice with a key did not take.
   const lacksKey = input && keys.some((key) => keysIn(key ?? "").length > 0) && heldKeys().join() === hadValue && (hadValue === "" || listsKey(el, hadValue));
-  const checks = made.map((choice) => watchShownChoice(el, choice.name, choice, before));
+  const checks = made.map((choice) => watchShownChoice(el, choice.name, choice, list, before));
   const id = input && input.value !== hadValue ? input.value : null;
   return () => (!lacksKey && checks.every((check) => check()) && (id === null || input?.value === id) ? null : NOT_KEPT);
 }

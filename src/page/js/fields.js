@@ -50,6 +50,19 @@ function fieldKind(node) {
 const isField = (node) => fieldKind(node) !== "";
 
 /**
+ * @param {VisibleNode} heading
+ * @param {VisibleNode} field
+ * @param {number} climbed How many ancestors of the field lie between the two.
+ * @returns {boolean} Whether a heading is the title of a section, and not the field's label.
+ */
+function titlesSection(heading, field, climbed) {
+  const isLink = (/** @type {VisibleNode} */ at) => at.tag === "a" && hasWords(textOf(at));
+  // A link after a heading's own words, such as "hide", acts on its section.
+  const hasTool = findAll(heading, isLink).length > 0 && hasWords(rawText(heading, isLink));
+  return hasTool || (Boolean(field.standIn) && climbed > 0);
+}
+
+/**
  * The text beside a field: before it, or after a checkbox, in the nearest ancestor that has any.
  * @param {VisibleNode} node
  * @param {boolean} after
@@ -67,6 +80,7 @@ function nearbyText(node, after, isOther) {
     for (const kid of side) {
       if (typeof kid !== "string" && (isOther(kid) || findAll(kid, isOther).length > 0)) return "";
       if (typeof kid !== "string" && (skips(kid) || (isHeading(kid) && climbed > 1))) continue;
+      if (typeof kid !== "string" && isHeading(kid) && titlesSection(kid, node, climbed)) return "";
       const lines = typeof kid === "string" || kid.size < 40 ? [] : childrenOf(kid).filter((line) => line.block && line.size > 0);
       const text = squash(rawText(lines[0] ?? kid, skips));
       if (hasWords(text)) return text.length <= 120 ? text : "";

@@ -3,7 +3,7 @@
 
 /**
  * @typedef {"done" | "gone" | "disabled" | "settle" | "await_list" | "last_input" | "delete" | "escape"
- *   | {click: number} | {insert: string} | {keys: string} | {rejected: string}} FillStep As `page::filling::FillStep` reads it.
+ *   | {click: number} | {try_click: number} | {insert: string} | {keys: string} | {rejected: string}} FillStep As `page::filling::FillStep` reads it.
  */
 
 /**
@@ -19,6 +19,12 @@ class Rejection extends Error {}
  * @returns {FillStep}
  */
 const clickOn = (el) => ({ click: refOf(el) });
+
+/**
+ * @param {HTMLElement} el Something that only may be a part of the field.
+ * @returns {FillStep} A click whose writes are blocked.
+ */
+const tryClickOn = (el) => ({ try_click: refOf(el) });
 
 /**
  * @param {HTMLElement} el

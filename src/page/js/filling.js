@@ -56,7 +56,8 @@ function radiosNamed(first, value) {
   const together = (/** @type {HTMLElement} */ el) => groupOf(el) === groupOf(first) && el.closest("form") === first.closest("form");
   const radios = (root ? gatherFields(root, []) : []).filter((node) => fieldKind(node) === "radio" && together(node.el));
   const labels = radios.map((radio) => fieldLabel(radio, "radio"));
-  const labelled = radios.filter((_, at) => readsAs(labels[at], value));
+  const exact = radios.filter((_, at) => labels[at] === squash(value));
+  const labelled = exact.length > 0 ? exact : radios.filter((_, at) => readsAs(labels[at], value));
   const named = labelled.length > 0 ? labelled : radios.filter(({ el }) => el.getAttribute("value") === value);
   return { named: named.map(({ el }) => el), labels };
 }
@@ -68,8 +69,8 @@ function radiosNamed(first, value) {
  */
 function* pickRadio(first, value) {
   const { named, labels } = radiosNamed(first, value);
-  if (named.length === 0) throw noSuchChoice(value, labels);
   const [radio] = named;
+  if (!radio || named.some((other) => other.getAttribute("value") !== radio.getAttribute("value"))) throw noSuchChoice(value, labels);
   yield* tick(radio, true);
   return () => ((radio.isConnected ? isTicked(radio) : holdsValue(first, "radiogroup", value)) ? null : NOT_KEPT);
 }

@@ -57,6 +57,9 @@ function showsValue(shown, value) {
   if (day) return showsDay(shown, day);
   const amounts = amountsIn(shown);
   if (amounts.length > 0 && /^-?\d+(\.\d+)?$/.test(value.trim())) return amounts.includes(Number(value));
+  // The words compared below have neither a sign nor a decimal mark, by which `12,50` differs from `1250`.
+  const given = /\d[.,]\d|^\s*[-−]/.test(value) ? amountsIn(value) : [];
+  if (amounts.length > 0 && given.length > 0 && !given.some((amount) => amounts.includes(amount))) return false;
   const [words, wanted] = [wordsOf(shown), lettersOf(value)];
   const unpadded = (/** @type {string[]} */ parts) => parts.map((part) => part.replace(/^0+(?=\d$)/, "")).join(" ");
   if (words.length > 1 && amounts.length === 0 && unpadded(words) === unpadded(wordsOf(value))) return true;
@@ -109,12 +112,15 @@ function editorHolds(el, value) {
 /**
  * @param {HTMLElement} el A dropdown.
  * @param {string} name
+ * @param {string[]} [others] The texts of its other choices, which may hold the name, as "Not started" holds "Started".
  * @returns {boolean} Whether it holds the key of the choice with this name, or shows the name.
  */
-function dropdownHolds(el, name) {
+function dropdownHolds(el, name, others = []) {
   const [input, item] = [hiddenValueOf(el), keyedChoices(el).find((one) => readsAs(one.textContent, name))];
   if (input && item) return input.value.split(",").includes(keyOf(item) ?? "");
-  return readsAs(Reflect.get(el, "value"), name) || countPhrase(textAround(el), name) > 0;
+  const text = textAround(el);
+  const longer = others.filter((other) => countPhrase(other, name) > 0 && lettersOf(other) !== lettersOf(name));
+  return readsAs(Reflect.get(el, "value"), name) || countPhrase(text, name) > Math.max(0, ...longer.map((other) => countPhrase(text, other)));
 }
 
 /**
