@@ -2,7 +2,9 @@
 
 use std::sync::LazyLock;
 
-use graphql_parser::query::{Definition, OperationDefinition, Selection, parse_query};
+use graphql_parser::query::{
+    Definition, OperationDefinition, Selection, Value as Argument, parse_query,
+};
 use regex::Regex;
 use serde_json::Value;
 
@@ -38,8 +40,12 @@ pub(super) fn operation(request: &PausedRequest<'_>, body: &Body) -> Option<Oper
     }
 }
 
-/// The field that a request calls, if it is one mutation with one field and names no record.
-pub(super) fn only_mutation(request: &PausedRequest<'_>, body: &Body) -> Option<String> {
+/// If a request is one mutation with one field: that field, and the names of its arguments and of
+/// the fields of its input objects.
+pub(super) fn only_mutation(
+    request: &PausedRequest<'_>,
+    body: &Body,
+) -> Option<(String, Vec<String>)> {
     if call(&as_object(request.query())).is_some() {
         return None;
     }
@@ -50,12 +56,15 @@ pub(super) fn only_mutation(request: &PausedRequest<'_>, body: &Body) -> Option<
     else {
         return None;
     };
-    match &mutation.selection_set.items[..] {
-        [Selection::Field(field)] if field.arguments.iter().all(|(name, _)| *name != "id") => {
-            Some(field.name.to_owned())
+    let [Selection::Field(field)] = &mutation.selection_set.items[..] else { return None };
+    let mut names = Vec::new();
+    for (name, value) in &field.arguments {
+        names.push((*name).to_owned());
+        if let Argument::Object(input) = value {
+            names.extend(input.keys().map(|key| (*key).to_owned()));
         }
-        _ => None,
     }
+    Some((field.name.to_owned(), names))
 }
 
 fn is_endpoint(request: &PausedRequest<'_>) -> bool {

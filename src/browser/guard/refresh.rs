@@ -37,6 +37,12 @@ const FILLER_WORDS: &[&str] = &[
 const RECORD_FIELDS: &[&str] =
     &["description", "id", "ids", "label", "name", "permissions", "scopes", "title"];
 
+/// The things whose ids say who is asking, and name no record.
+const CALLERS: &[&str] = &["app", "client", "device", "request", "tenant"];
+
+/// A field named only `refresh` with a shorter value is a switch, as in `refresh=all`.
+const SHORTEST_TOKEN: usize = 16;
+
 /// How sure it is that a request is a token refresh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Refresh {
@@ -61,18 +67,38 @@ impl Refresh {
             return Some(Self::Certain);
         }
         let is_graphql = graphql::operation(request, &body).is_some();
-        let (name, variables) = if is_graphql {
+        let ((name, mut keys), variables) = if is_graphql {
             (graphql::only_mutation(request, &body)?, body.json.as_ref().map(|it| &it["variables"]))
         } else {
-            (request.url.path().to_owned(), body.json.as_ref())
+            ((request.url.path().to_owned(), Vec::new()), body.json.as_ref())
         };
-        let keys = variables.and_then(Value::as_object).into_iter().flat_map(|map| map.keys());
-        let mut keys = keys.chain(fields.iter().map(|(key, _)| key));
-        if keys.any(|key| RECORD_FIELDS.contains(&key.to_ascii_lowercase().as_str())) {
+        keys.extend(variables.into_iter().flat_map(keys_in));
+        keys.extend(fields.iter().map(|(key, _)| key.clone()));
+        if keys.iter().any(|key| RECORD_FIELDS.contains(&key.to_ascii_lowercase().as_str())) {
             return None;
         }
-        by_name(&name, fields.iter().any(is_refresh_token))
+        let carries_token = fields.iter().any(is_refresh_token);
+        let refresh = by_name(&name, carries_token)?;
+        let names_record = !carries_token && keys.iter().any(|key| is_record_id(key));
+        Some(if names_record { Self::Ambiguous } else { refresh })
     }
+}
+
+/// The keys of a JSON value, at any depth.
+fn keys_in(value: &Value) -> Vec<String> {
+    match value {
+        Value::Array(items) => items.iter().flat_map(keys_in).collect(),
+        Value::Object(map) => map.keys().cloned().chain(map.values().flat_map(keys_in)).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// Whether a field is named as `tokenId` and `user_ids` are.
+fn is_record_id(key: &str) -> bool {
+    let name = Phrase::from_identifier(key);
+    let mut words = name.words().rev();
+    words.next().is_some_and(|last| matches!(last, "id" | "ids" | "uuid"))
+        && words.next().is_none_or(|owner| !CALLERS.contains(&owner))
 }
 
 /// Whether a request is the refresh grant of OAuth 2.0, which may go to any origin.
@@ -84,9 +110,11 @@ fn is_refresh_grant(request: &PausedRequest<'_>, fields: &[(String, String)]) ->
 }
 
 fn is_refresh_token((key, value): &(String, String)) -> bool {
-    let key = key.to_ascii_lowercase().replace(['_', '-'], "");
-    matches!(key.as_str(), "refresh" | "refreshtoken")
-        && !matches!(value.as_str(), "" | "0" | "1" | "true" | "false")
+    match key.to_ascii_lowercase().replace(['_', '-'], "").as_str() {
+        "refresh" => value.len() >= SHORTEST_TOKEN,
+        "refreshtoken" => !matches!(value.as_str(), "" | "0" | "1" | "true" | "false"),
+        _ => false,
+    }
 }
 
 /// Judges a path, or the name of a mutation. It must say nothing but "refresh" and "the login".

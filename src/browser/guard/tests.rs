@@ -339,7 +339,9 @@ fn only_an_apps_own_token_refresh_passes() {
     for (line, body) in [
         ("POST /auth/refresh", r#"{"mode":"session"}"#),
         ("POST /shop/api/v2/auth/refresh-token", ""),
-        ("POST /api/token/refresh/", r#"{"refresh":"abc"}"#),
+        ("POST /api/token/refresh/", r#"{"refresh":"eyJ0eXAiOiJKV1Qi.e30.c2ln"}"#),
+        ("POST /auth/refresh", r#"{"deviceId":"7"}"#),
+        ("POST /auth/refresh", r#"{"userId":7,"refreshToken":"abc"}"#),
         ("POST /api/refresh", r#"{"refreshToken":"abc"}"#),
         ("POST http://id.test/realms/7/token", "grant_type=refresh_token&refresh_token=abc"),
         ("POST /auth/v1/token?grant_type=refresh_token", "{}"),
@@ -362,6 +364,10 @@ fn only_an_apps_own_token_refresh_passes() {
         ("POST /api/connections/7/auth/refresh", r#"{"refresh_token":"abc"}"#),
         ("POST /auth/refresh-tokens", r#"{"name":"For CI"}"#),
         ("POST /auth/token/refresh", r#"{"id":7}"#),
+        ("POST /auth/token/refresh", r#"{"token":{"id":7}}"#),
+        ("POST /admin/users/refresh", "refresh=on"),
+        ("POST /api/refresh?refresh=all", ""),
+        ("POST /graphql", &mutation("refreshToken(input: {id: 7}) { token }")),
         ("POST /auth/refresh/revoke", ""),
         ("POST /auth/refresh?_method=DELETE", ""),
         ("DELETE /auth/refresh", ""),
@@ -375,11 +381,17 @@ fn only_an_apps_own_token_refresh_passes() {
         assert!(!passes(&guard(), line, body, true), "{line} {body}");
     }
     // A button may replace an API token under these names, unless pages send the same as they load.
-    for line in ["POST /api/user/refresh-token", "POST /auth/api-token/refresh"] {
+    for (line, body) in [
+        ("POST /api/user/refresh-token", ""),
+        ("POST /auth/api-token/refresh", ""),
+        ("POST /api/auth/tokens/refresh", r#"{"token_id":7}"#),
+    ] {
         let guard = guard();
         assert_eq!(
-            [false, true, false].map(|loads| passes(&guard, line, "", loads)),
+            [false, true, false].map(|loads| passes(&guard, line, body, loads)),
             [false, true, true]
         );
     }
+    let of_record = r#"{"query":"mutation { refreshAuthToken(tokenId: 7) { token } }"}"#;
+    assert!(!passes(&guard(), "POST /graphql", of_record, false));
 }
