@@ -507,7 +507,9 @@ impl Activity {
 
     /// Notes the response for a script, a style sheet, a frame or a script's data.
     pub(super) fn part_answered(&self, url: &str, status: u16, retry_after: Option<&str>) {
-        lock(&self.log).rate_limits.note_answer(&self.guard, url, status, retry_after);
+        let log = &mut *lock(&self.log);
+        log.rate_limits.note_answer(&self.guard, url, status, retry_after);
+        log.refreshes.request_answered(url, status);
     }
 
     /// Notes that a new document has replaced the last, whose requests no longer matter.

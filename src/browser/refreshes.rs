@@ -15,6 +15,8 @@ pub struct Refreshes {
     pub was_blocked: bool,
     /// How many were sent.
     pub sent: usize,
+    /// How many the server has granted or refused. A server that is busy or broken does neither.
+    pub decided: usize,
     /// Whether the window has signed in or out, so that its tokens may be another user's.
     pub login_changed: bool,
     /// The URLs that they were sent to, without their queries.
@@ -42,6 +44,11 @@ impl Refreshes {
         self.unanswered.insert(id.to_owned(), endpoint(url));
     }
 
+    pub(super) fn request_answered(&mut self, url: &str, status: u16) {
+        let is_decision = status != 429 && status < 500;
+        self.decided += usize::from(is_decision && self.endpoints.contains(&endpoint(url)));
+    }
+
     pub(super) fn request_ended(&mut self, id: &str) {
         if self.unanswered.remove(id).is_some_and(|url| self.endpoints.contains(&url)) {
             self.last_event = Some(Instant::now());
@@ -62,4 +69,20 @@ impl Refreshes {
 
 fn endpoint(url: &str) -> String {
     url.split(['?', '#']).next().unwrap_or_default().to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_busy_or_broken_server_decides_nothing() {
+        for (status, decided) in [(200, 1), (401, 1), (429, 0), (503, 0)] {
+            let mut refreshes = Refreshes::default();
+            refreshes.admit("http://h/auth/refresh?at=1");
+            refreshes.request_answered("http://h/orders", 200);
+            refreshes.request_answered("http://h/auth/refresh?at=1", status);
+            assert_eq!(refreshes.decided, decided, "{status}");
+        }
+    }
 }

@@ -307,8 +307,11 @@ impl Session {
         if self.entered.contains(&site) || self.options.attach.is_some() {
             return Ok(None);
         }
+        self.tabs.drop_changed_logins();
         let page = self.tabs.current_mut();
         let login = open::sign_in(page, &self.home, &self.options, url, &self.notes).await;
+        // The saved sessions so far are for other sites, whose users have not changed.
+        page.tab.activity().refreshes(|it| it.login_changed = false);
         self.secrets.learn_passwords(&page.tab.redactor.credentials());
         Recording::restart(page, &mut self.secrets);
         let login = login?;

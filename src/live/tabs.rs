@@ -207,6 +207,16 @@ impl TabSet {
         self.save_login().await;
     }
 
+    /// Stops writing to the saved sessions so far if a tab has signed out since the last call.
+    pub fn drop_changed_logins(&mut self) {
+        let take = |page: &&Page| {
+            page.tab.activity().refreshes(|it| std::mem::take(&mut it.login_changed))
+        };
+        if self.all().filter(take).count() > 0 {
+            self.saved_sessions.clear();
+        }
+    }
+
     /// Keeps the current tab's cookies and storage in memory, in case the browser crashes, and
     /// writes renewed tokens back to the saved sessions.
     pub async fn save_login(&mut self) {
@@ -214,9 +224,7 @@ impl TabSet {
         if self.options.attach.is_none()
             && let Ok(Ok(login)) = timeout(BRIEFLY, self.current.tab.session()).await
         {
-            if self.all().any(|page| page.tab.activity().refreshes(|it| it.login_changed)) {
-                self.saved_sessions.clear();
-            }
+            self.drop_changed_logins();
             let refreshed = self.current.tab.activity().refreshes(|it| it.sent > 0);
             for saved in &self.saved_sessions {
                 saved.renew(&saved.current(), &login, refreshed);

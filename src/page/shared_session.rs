@@ -162,6 +162,12 @@ impl Tab {
         }
     }
 
+    /// Blocks the window's token refreshes and shares its last one, so that others may use the login.
+    pub async fn hold_refreshes(&self) {
+        self.activity().refreshes(|it| it.held = true);
+        self.share_renewal().await;
+    }
+
     /// Brings the window and its shared session up to date with each other. Returns false if only
     /// a new window can start from the newest session.
     pub async fn catch_up(&mut self) -> bool {

@@ -99,6 +99,7 @@ pub async fn ask(
         }
         hit
     } else {
+        replayer.tab.hold_refreshes().await;
         match seek(home, &replayer.browser, question, stop).await? {
             live if live.cache_state == CacheState::Updated => live,
             _ => {

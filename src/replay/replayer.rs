@@ -187,8 +187,7 @@ impl Replayer {
 
     /// Ends the browser, and waits until it is gone.
     pub async fn close(&self) {
-        self.tab.activity().refreshes(|it| it.held = true);
-        self.tab.share_renewal().await;
+        self.tab.hold_refreshes().await;
         self.browser.close().await;
     }
 

@@ -105,8 +105,7 @@ impl Walker<'_> {
         let failed = &self.failed;
         let is_there = |graph: &Graph| Ok(replacement(graph, steps, failed)?.is_some());
         // The crawl's windows use the same login, and may renew its token.
-        self.tab.activity().refreshes(|it| it.held = true);
-        self.tab.share_renewal().await;
+        self.tab.hold_refreshes().await;
         let found = browser.seek(crawl, &CancellationToken::new(), is_there).await;
         let was_blocked = self.tab.activity().refreshes(|it| it.was_blocked);
         let is_outdated = !self.tab.catch_up().await || was_blocked;

@@ -154,6 +154,29 @@ fn a_rotating_token_is_spent_once_and_lasts_for_crawls_replays_and_live_sessions
 }
 
 #[test]
+fn a_live_session_saves_a_renewed_token_after_signing_in_to_another_site() {
+    let app = Rotating::new("storage");
+    let sandbox = &app.sandbox;
+    sandbox.run(&["login"]).success();
+    let other = Server::new(|request| {
+        Some(match (request.method.as_str(), request.path.as_str()) {
+            ("POST", _) => Reply::redirect("/").header("Set-Cookie", "sid=1"),
+            (_, "/login") => page("Sign in", LOGIN),
+            _ => page("Shop", link("/logout", "Sign out")),
+        })
+    });
+    let config = json!({ other.host(): {"url": other.url("/login"), "username": "ada"} });
+    sandbox.write("other.json", config.to_string());
+    sandbox.run(&["session", "start", "--login-config", "other.json"]).success();
+    let urls = [app.server.url("/clays"), other.url("/"), app.server.url("/kilns")];
+    let [.., last] = urls.map(|url| sandbox.run(&["page", "open", &url]));
+    sandbox.run(&["session", "stop"]).success();
+    assert!(last.stdout.contains("Kilns"), "{last}");
+    assert_eq!(other.writes(), ["POST /login"]);
+    app.assert_login_lasts();
+}
+
+#[test]
 fn workers_that_meet_an_expired_token_together_refresh_it_in_turn() {
     let app = Rotating::new("lasting");
     app.sandbox.run(&["login"]).success();

@@ -37,6 +37,8 @@ pub(super) struct Turn<'a> {
 pub(super) struct TokenUse {
     pub loaded_page: bool,
     pub refreshed: bool,
+    /// Whether the server granted or refused a refresh. Only that shows whether tokens rotate.
+    pub decided: bool,
     /// Whether a credential changed.
     pub renewed: bool,
     /// Whether one has ever changed.
@@ -65,10 +67,25 @@ impl Turns {
         let mut mode = lock(&self.mode);
         if used.renewed {
             *mode = Mode::Alone;
-        } else if used.refreshed && !used.rotates {
+        } else if used.refreshed && used.decided && !used.rotates {
             *mode = Mode::Free;
         } else if used.loaded_page && !used.refreshed && *mode == Mode::Alone {
             *mode = Mode::Held;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn jobs_refresh_side_by_side_only_once_the_server_has_left_a_token_unchanged() {
+        let turns = Turns::default();
+        for decided in [false, true] {
+            let (renewed, rotates) = (false, false);
+            turns.learn(TokenUse { loaded_page: true, refreshed: true, decided, renewed, rotates });
+            assert_eq!(turns.next().await.may_refresh, decided);
         }
     }
 }

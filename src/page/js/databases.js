@@ -186,9 +186,10 @@ async function restoreDatabase({ name, version, stores }) {
  * @param {Stored[]} saved
  */
 async function restoreDatabases(saved) {
+  if (window.top !== window) return;
   const databases = saved.find((stored) => stored.origin === location.origin)?.databases;
   try {
-    if (!databases || window.top !== window || sessionStorage.getItem(DATABASES_MARK)) return;
+    if (!databases || sessionStorage.getItem(DATABASES_MARK)) return;
     await Promise.all(databases.map(restoreDatabase));
     sessionStorage.setItem(DATABASES_MARK, "1");
   } catch {
