@@ -153,6 +153,20 @@ fn a_login_that_does_not_end_signed_in_names_its_last_step_and_agrees_to_nothing
 }
 
 #[test]
+fn an_error_beside_an_offer_to_sign_in_is_a_failure_though_a_cookie_was_set() {
+    let server = Server::new(|request| {
+        let error = "<p class=alert-danger>That did not work.</p>".to_owned();
+        Some(match request.path.as_str() {
+            "/door" => page("Sign in", form("/in", &format!("{NAME}{WORD}"), "Sign in")),
+            "/in" => Reply::redirect("/").header("Set-Cookie", "flash=1"),
+            "/" => page("Studio", error + &link("/shop", "Shop") + &link("/door", "Sign in")),
+            _ => return None,
+        })
+    });
+    assert_refused(&login(&server, json!({})), &["still offers to sign in", "That did not work."]);
+}
+
+#[test]
 fn a_provider_asks_for_the_name_the_password_and_whether_to_stay_signed_in() {
     let provider_origin = Arc::new(Mutex::new(String::new()));
     let origin = provider_origin.clone();

@@ -288,7 +288,7 @@ impl Attempt<'_> {
         }
         let is_unchanged = self.tab.session().await.ok() == self.session_before;
         let is_back = controls.iter().any(|one| self.progress.has_clicked(screen, one));
-        Ok(if is_offered && (is_unchanged || is_back) {
+        Ok(if is_offered && (is_unchanged || is_back || self.new_error().is_some()) {
             Some("the page still offers to sign in".to_owned())
         } else if is_dead_end && (is_unchanged || (controls.is_empty() && !self.has_waited())) {
             // A form may give way to "Signing in…" and come back with an error.
