@@ -1,11 +1,16 @@
 //! The certificates in a PEM file.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use rustls::RootCertStore;
 use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
 use serde::{Deserialize, Serialize};
+
+/// The largest file that is read. The bundle of every public CA has a quarter of a MiB.
+const MOST_MIB: u64 = 16;
 
 /// The DER tags of a sequence, and of a certificate's version and extensions.
 const SEQUENCE: u8 = 0x30;
@@ -23,7 +28,11 @@ pub struct Certificates(pub(super) Vec<Vec<u8>>);
 impl Certificates {
     /// Reads a file that has at least one valid certificate. Keys in it are ignored.
     pub fn read(path: &Path) -> Result<Self, String> {
-        let text = std::fs::read(path).map_err(|error| format!("it cannot be read: {error}"))?;
+        let mut text = Vec::new();
+        let read = File::open(path).and_then(|it| it.take(MOST_MIB << 20).read_to_end(&mut text));
+        if read.map_err(|error| format!("it cannot be read: {error}"))? as u64 == MOST_MIB << 20 {
+            return Err(format!("it is over the limit of {MOST_MIB} MiB"));
+        }
         let is_valid = |der: &CertificateDer<'_>| RootCertStore::empty().add(der.clone()).is_ok();
         let valid = CertificateDer::pem_slice_iter(&text).map_while(Result::ok).filter(is_valid);
         let all: Vec<_> = valid.map(|der| der.to_vec()).collect();

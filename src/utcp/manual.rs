@@ -23,13 +23,15 @@ const INHERITED: &[&str] = &[
     "PINCHTAB_WEBGRAPH_HOME",
 ];
 
-/// The further variables for a tool that opens a browser: its program, password and proxies.
+/// The further variables for a tool that opens a browser: its program, secrets, certificates and proxies.
 const INHERITED_BY_BROWSER: &[&str] = &[
     "PWG_BROWSER",
     "PWG_KEEP",
     "PWG_PASSWORD",
     "PWG_HTTP_PASSWORD",
     "PWG_TOTP_SEED",
+    "PWG_INSECURE",
+    "SSL_CERT_FILE",
     "HTTP_PROXY",
     "HTTPS_PROXY",
     "NO_PROXY",
@@ -108,6 +110,7 @@ fn entry(tool: &Tool, program: &str) -> Value {
     let inherited = match (tool.group, tool.name) {
         (Group::Query, "cypher") => [INHERITED, &NEO4J_VARIABLES, KEYRING].concat(),
         (Group::Query, _) => INHERITED.to_vec(),
+        (_, "job_status" | "job_stop") => [INHERITED, KEYRING].concat(),
         _ => [INHERITED, INHERITED_BY_BROWSER, KEYRING].concat(),
     };
     json!({

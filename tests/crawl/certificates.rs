@@ -100,6 +100,7 @@ fn a_certificate_that_cannot_be_used_is_refused_with_the_reason() {
     let url = serve(&sandbox, "site");
     for (flags, cause) in [
         (&["--ca-cert", "missing.pem"][..], "cannot be read"),
+        (&["--ca-cert", "/dev/zero"], "over the limit"),
         (&["--ca-cert", "site.key"], "no valid certificate"),
         (&["--ca-cert", "site.pem", "--browser", "firefox"], "Firefox cannot be given"),
     ] {

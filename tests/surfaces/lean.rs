@@ -19,6 +19,7 @@ fn a_compact_manual_is_under_25_kb_and_takes_the_same_arguments() {
     let printed = sandbox.run(&["manual", "--compact"]);
     assert!(printed.stdout.len() < 25_000, "{} bytes", printed.stdout.len());
     let (compact, whole) = (printed.json(), sandbox.run(&["manual"]).json());
+    assert!(["SSL_CERT_FILE", "PWG_INSECURE"].iter().all(|name| printed.stdout.contains(name)));
     let usual = json!(Mcp::new(&sandbox, &[]).tools());
     assert_eq!(names(&compact["tools"]).join(" "), names(&usual).join(" ").replace("_howto", ""));
 
