@@ -184,6 +184,20 @@ fn a_script_names_its_record_and_its_page_in_the_query() {
 }
 
 #[test]
+fn an_id_that_repeats_in_each_folder_keeps_its_folder() {
+    let mut states = vec![page("/", "Home", Vec::new())];
+    for (folder, subject) in [("Inbox", "Leak"), ("Sent", "Rust")] {
+        let path = format!("/m.php?action=show&box={folder}&uid=1");
+        states[0].controls.push(link(subject, &path));
+        let delete = skipped(button("Delete"), Skip::Destructive);
+        let message = State { headings: strings(&[subject]), ..page(&path, subject, vec![delete]) };
+        states.push(shaped("message", message));
+    }
+    let patterns: Vec<_> = derive(&states).iter().map(|one| one.pattern.to_string()).collect();
+    assert!(patterns.contains(&"/m.php?action=show&box={box}&uid={item}".into()), "{patterns:?}");
+}
+
+#[test]
 fn a_button_in_each_row_is_one_action_on_a_row() {
     let archive =
         |row: &str| skipped(Control { context: strings(&[row]), ..button("Archive") }, Skip::Write);

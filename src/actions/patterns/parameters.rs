@@ -56,6 +56,7 @@ pub fn kept(site: &Site, pages: &[&StateSummary]) -> Vec<Vec<UrlPart>> {
         (name, pages_whose_query(&|query| query.iter().all(|own| own.parameter != *name)))
     });
     let lacking: BTreeMap<_, _> = lacking.collect();
+    let scopes = scopes_of_ids(pages, &queries);
     let keep = |page: &StateSummary, query: &[UrlPart], part: &UrlPart| {
         let mut without = lacking[&part.parameter].iter().copied();
         let same_text = |other: &StateSummary| {
@@ -68,6 +69,9 @@ pub fn kept(site: &Site, pages: &[&StateSummary]) -> Vec<Vec<UrlPart>> {
                 (!is_filter && !without.any(same_text)).then_some(named)
             }
             Some(named) => (!without.any(|it| same_text(it) && alike(it, page))).then_some(named),
+            None if scopes.contains(&part.parameter) && query.iter().any(is_record_id) => {
+                Some(as_variable(part))
+            }
             None if is_filter
                 || is_search(part)
                 || query.len() > SHORT_QUERY
@@ -94,6 +98,30 @@ pub fn kept(site: &Site, pages: &[&StateSummary]) -> Vec<Vec<UrlPart>> {
         kept
     };
     pages.iter().zip(&queries).map(of_page).collect()
+}
+
+/// The parameters without which an id names no one record, as the folder in `?folder=Sent&uid=1`.
+/// Two pages that differ only in such a parameter are built alike and differ in title and heading.
+fn scopes_of_ids(pages: &[&StateSummary], queries: &[Vec<UrlPart>]) -> BTreeSet<Option<String>> {
+    let mut first_with = BTreeMap::new();
+    let mut scopes = BTreeSet::new();
+    for (page, query) in pages.iter().zip(queries).filter(|it| it.1.iter().any(is_record_id)) {
+        for part in query.iter().filter(|part| by_name(part).is_none() && !is_search(part)) {
+            let others: BTreeSet<_> = query.iter().filter(|other| *other != part).collect();
+            let first: &StateSummary = first_with.entry((&part.parameter, others)).or_insert(*page);
+            if first.state.title != page.state.title
+                && first.heading() != page.heading()
+                && alike(first, page)
+            {
+                scopes.insert(part.parameter.clone());
+            }
+        }
+    }
+    scopes
+}
+
+fn is_record_id(part: &UrlPart) -> bool {
+    by_name(part).is_some_and(|named| named.variable().is_some())
 }
 
 /// The part of a pattern that a parameter is, if its name tells.
