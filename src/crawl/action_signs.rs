@@ -80,12 +80,16 @@ impl Landing<'_> {
     }
 
     /// Whether a URL that led back to its own page is only another name for that page: `/` or `/home`
-    /// for the dashboard, `/login` for a user who is signed in, and `?page=1` for the plain list.
+    /// for the dashboard, `/login` for a user who is signed in, `?page=1` for the plain list, and the
+    /// page's URL without its empty parameters.
     fn is_alias(&self, from: &UrlParts, to: &UrlParts, link: &Link) -> bool {
         let is_front_page = from.query.is_empty()
             && matches!(&from.path[..], [_, name]
                 if words_of(name).words().all(|word| FRONT_PAGES.contains(&word)));
         is_front_page
+            || (from.path == to.path
+                && from.query == to.query
+                && self.landed.query_pairs().count() > self.asked.query_pairs().count())
             || url_says_sign_in(self.asked.path())
             || (to.path.starts_with(&from.path) && (to.path != from.path || link.is_paging))
     }
@@ -117,6 +121,22 @@ fn ids(place: &UrlParts) -> impl Iterator<Item = &String> {
 mod tests {
     use super::LinkAction::{Created, Redirected};
     use super::*;
+
+    #[test]
+    fn a_page_that_only_adds_an_empty_parameter_is_no_action() {
+        let url = |query| Url::parse(&format!("http://h/people?{query}")).unwrap();
+        let landed = &url("book=0&group=");
+        let link = Link { from: vec![Address::of(landed)], says_create: false, is_paging: false };
+        for (asked, expected) in [("book=0", None), ("book=0&tidy", Some(Redirected))] {
+            let landing = Landing {
+                asked: &url(asked),
+                redirects: Vec::new(),
+                landed,
+                has_form: Some(false),
+            };
+            assert_eq!(landing.action(&link, Address::of), expected, "{asked}");
+        }
+    }
 
     #[test]
     fn an_action_is_told_from_a_page_that_has_moved() {

@@ -118,3 +118,36 @@ fn a_control_that_hides_from_the_pointer_is_given_up() {
     let crawl = crawl(&sandbox, &server.url("/"), &[]);
     assert_eq!(crawl.report["skipped"]["missing"], 1);
 }
+
+#[test]
+fn rows_are_controls_if_their_list_listens_or_is_a_standing_listbox() {
+    let lists = "<ul id=sheds><li>Potting shed<li>Tool shed</ul>
+        <table role=listbox id=beds><tr role=option><td>North bed<tr role=option><td>South bed</table>
+        <ul><li>Plain rake<li>Plain hoe</ul>
+        <form><div role=listbox><div role=option>Clay soil</div></div></form><div id=out></div>
+        <script>const notes = {P: 'Seedlings wait here', T: 'Spades hang inside', N: 'Rhubarb grows thickly', S: 'Tomatoes ripen early'};
+        for (const list of [sheds, beds]) list.addEventListener('click', ({target}) => out.textContent = notes[target.textContent[0]])</script>";
+    let server = Server::new(move |request| (request.path == "/").then(|| page("Garden", lists)));
+    let sandbox = Sandbox::new();
+    let crawl = crawl(&sandbox, &server.url("/"), &[]);
+    for text in ["Seedlings wait here", "Spades hang inside", "Tomatoes ripen early"] {
+        assert!(crawl.holds(text), "{text}");
+    }
+    for name in ["Plain rake", "Clay soil"] {
+        assert!(crawl.control(name).is_null(), "{name}");
+    }
+}
+
+#[test]
+fn a_disabled_link_does_not_keep_an_enabled_one_from_being_followed() {
+    let server = Server::new(|request| match request.path.as_str() {
+        "/" => {
+            Some(page("Shed", "<a class=disabled href=/rakes>Rakes</a> <a href=/tools>Tools</a>"))
+        }
+        "/tools" => Some(page("Tools", "<a href=/rakes>All rakes</a>")),
+        "/rakes" => Some(page("Rakes", "<p>Three with wooden teeth</p>")),
+        _ => None,
+    });
+    let sandbox = Sandbox::new();
+    assert!(crawl(&sandbox, &server.url("/"), &[]).holds("Three with wooden teeth"));
+}

@@ -88,7 +88,9 @@ impl Planner {
                 (Some(VisitStatus::Shows(state)), _) => {
                     self.states[*state].depth = self.states[*state].depth.min(from.depth + 1)
                 }
-                (None, Some(reason)) if !self.queued.contains_key(address) => {
+                (None | Some(VisitStatus::Left(Skip::Disabled)), Some(reason))
+                    if !self.queued.contains_key(address) =>
+                {
                     self.leave(address, reason, change)
                 }
                 (_, Some(_)) => {}
@@ -178,7 +180,7 @@ impl Planner {
 
     fn plan(&self, link: &FrontierLink) -> Plan {
         match self.visit_statuses.get(&link.address) {
-            None | Some(VisitStatus::Left(Skip::Folded | Skip::Budget)) => {}
+            None | Some(VisitStatus::Left(Skip::Folded | Skip::Budget | Skip::Disabled)) => {}
             // If one link to this address looked like a write, the others are no safer.
             Some(_) => return Plan::Done,
         }

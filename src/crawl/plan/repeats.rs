@@ -126,7 +126,10 @@ impl Repeats {
 fn is_entry(button: &PendingButton) -> bool {
     let control = &button.attempt.control;
     control.kind == ControlKind::Button
-        && matches!(control.role.as_str(), "link" | "treeitem" | "listitem" | "row" | "generic")
+        && matches!(
+            control.role.as_str(),
+            "link" | "treeitem" | "listitem" | "option" | "row" | "generic"
+        )
         && control.tag != "summary"
         && !Phrase::new(&control.name).commands(Cue::Opens)
 }

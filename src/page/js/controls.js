@@ -151,6 +151,7 @@ function actsAsButton(node, inside) {
   const ownWords = node.size > inside.reduce((size, control) => size + control.node.size, 0);
   if (BUTTON_ROLES.has(role)) return inside.length === 0 || ownWords;
   if (role === "combobox") return inside.length === 0 && !el.closest("form");
+  if (inside.length === 0 && isClickableRow(node)) return true;
   if (fieldKind(node) || role === "option" || node.rich || node.dialog || DRAG_CURSOR.test(node.cursor)) return false;
   const handStarts = node.cursor === "pointer" && node.parent?.cursor !== "pointer";
   if (inside.length > 0) {
