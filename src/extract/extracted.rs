@@ -14,6 +14,10 @@ use crate::page::{Observation, mask_volatile, without_numbers};
 /// A state with less text than this, and no collection or form, is empty.
 const LEAST_TEXT: usize = 200;
 
+/// The most text and controls of a loading screen or an error screen.
+const MOST_NOTICE_TEXT: usize = 1000;
+const MOST_NOTICE_CONTROLS: usize = 5;
+
 /// The size of a sample of words, and the most texts, and words of each, that it is drawn from.
 const WORD_SAMPLE: usize = 64;
 const MOST_SAMPLED: usize = 100;
@@ -153,8 +157,18 @@ fn sample_words(seen: &Observation) -> Vec<u64> {
 impl ExtractedState {
     /// Whether the state has no real content.
     pub fn is_empty(&self) -> bool {
+        self.has_less_than(LEAST_TEXT)
+    }
+
+    /// Whether the state has no more than a loading screen or an error screen has.
+    pub fn is_bare(&self) -> bool {
+        self.has_less_than(MOST_NOTICE_TEXT) && self.state.controls.len() <= MOST_NOTICE_CONTROLS
+    }
+
+    /// Whether the state has no collection, no form and less text than this.
+    fn has_less_than(&self, text: usize) -> bool {
         self.hashes.rows.is_empty()
-            && self.hashes.blocks.iter().map(|block| block.2).sum::<usize>() < LEAST_TEXT
+            && self.hashes.blocks.iter().map(|block| block.2).sum::<usize>() < text
             && self.state.forms.iter().all(|form| form.secondary)
     }
 }

@@ -15,6 +15,9 @@ const VERB_PARAMETERS: &[&str] = &[
     "a", "act", "action", "cmd", "command", "do", "event", "func", "method", "mode", "op", "task",
 ];
 
+/// Words in the value of such a parameter that say that the script only reads.
+const READ_VERBS: &[&str] = &["get", "list", "search", "show", "view"];
+
 /// The extensions of scripts, styles, pictures, fonts, audio and video.
 const STATIC_FILES: &[&str] = &[
     "avif", "css", "eot", "gif", "ico", "jpeg", "jpg", "js", "map", "mjs", "mp3", "mp4", "ogg",
@@ -116,7 +119,8 @@ fn is_id(segment: &&str) -> bool {
 /// The values of the parameters that pick what a script does.
 pub fn query_verbs(url: &Url) -> impl Iterator<Item = Phrase> {
     let pairs = url.query_pairs();
-    let verbs = pairs.filter(|(key, _)| VERB_PARAMETERS.contains(&key.to_lowercase().as_str()));
+    let verbs = pairs
+        .filter(|(key, _)| VERB_PARAMETERS.contains(&key.to_lowercase().trim_start_matches('_')));
     verbs.map(|(_, value)| Phrase::from_identifier(&value))
 }
 
@@ -155,7 +159,13 @@ fn query_risk(url: &Url) -> Option<Skip> {
     });
     let by_key =
         |key: Phrase| risk_of(&key, Phrase::is).or(key.adds_to_list().then_some(Skip::Write));
-    by_verb.or_else(|| url.query_pairs().find_map(|(key, _)| by_key(Phrase::from_identifier(&key))))
+    // In `?_action=list&_unlock=0` the command is to list, and the rest is the framework's own.
+    let reads = query_verbs(url).any(|verb| verb.words().any(|word| READ_VERBS.contains(&word)));
+    let by_keys = url.query_pairs().filter_map(|(key, _)| {
+        let risk = by_key(Phrase::from_identifier(&key))?;
+        (!(reads && risk == Skip::Write && key.starts_with('_'))).then_some(risk)
+    });
+    by_verb.into_iter().chain(by_keys).next()
 }
 
 /// Whether a path puts a record on a list, as `/cart/add?id=7` and `/lists/3/add/7` do. With no
@@ -252,6 +262,17 @@ mod tests {
             "/books/3/change/",
         ] {
             assert_eq!(risk(path), None, "{path}");
+        }
+    }
+
+    #[test]
+    fn a_frameworks_own_parameter_does_not_turn_a_read_into_a_write() {
+        assert_eq!(risk("/?_action=list&_unlock=7"), None);
+        for path in ["/?_action=list&unlock=7", "/?_unlock=7", "/?_action=move&_unlock=7"] {
+            assert_eq!(risk(path), Some(Skip::Write), "{path}");
+        }
+        for path in ["/?_action=list&_delete=7", "/?_action=purge"] {
+            assert_eq!(risk(path), Some(Skip::Destructive), "{path}");
         }
     }
 

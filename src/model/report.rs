@@ -19,7 +19,7 @@ pub struct CrawlReport {
     pub complete: bool,
     /// Why it stopped: `frontier-exhausted`, `hit-max-states(N)`, `hit-max-visits(N)`,
     /// `hit-max-depth(N)`, the same form for other limits, `signed-out`, `pages-need-login`,
-    /// `only-login-form`, `stopped` or `in-progress`.
+    /// `only-login-form`, `start-page-empty`, `stopped` or `in-progress`.
     pub stopped: String,
     /// What the graph holds.
     #[serde(flatten)]
@@ -110,6 +110,8 @@ pub enum Stop {
     PagesNeedLogin,
     /// It had no login, and found nothing but a login form and the forms around that.
     OnlyLoginForm,
+    /// It ran out of work, but the start page showed next to nothing after a request was blocked.
+    StartPageEmpty,
     /// The user stopped it.
     Interrupted,
 }
@@ -137,6 +139,7 @@ impl Stop {
             Self::SignedOut,
             Self::PagesNeedLogin,
             Self::OnlyLoginForm,
+            Self::StartPageEmpty,
             Self::Interrupted,
         ];
         others.into_iter().chain(CAP_FLAGS.map(|flag| Self::Cap(flag, limit)))
@@ -173,6 +176,7 @@ impl fmt::Display for Stop {
             Self::SignedOut => f.write_str("signed-out"),
             Self::PagesNeedLogin => f.write_str("pages-need-login"),
             Self::OnlyLoginForm => f.write_str("only-login-form"),
+            Self::StartPageEmpty => f.write_str("start-page-empty"),
             Self::Interrupted => f.write_str("stopped"),
         }
     }

@@ -120,3 +120,28 @@ fn a_sitemap_may_be_text_or_a_feed() {
     assert_eq!(paths, ["/", "/apples", "/beets", "/chard", "/dill"]);
     assert!(crawl.warns(&["/text.map", "left out: 1"]) && crawl.warns(&["/prose.map", "not read"]));
 }
+
+#[test]
+fn an_app_starts_after_its_login_check_and_one_that_cannot_start_is_incomplete() {
+    let server = Server::new(|request| match request.path.as_str() {
+        "/" => {
+            let sorry = "The app could not start, so look at the logs. ".repeat(8);
+            let script = format!(
+                "<p id=out>Loading</p><script>fetch('/api/login', {{method: 'POST', body: '{{\"passive\":true}}'}})
+                .then(() => 'The kiln is warm', () => '{sorry}').then((text) => out.textContent = text)</script>"
+            );
+            Some(page("Kiln", script))
+        }
+        "/api/login" => Some(Reply::html("")),
+        _ => None,
+    });
+    let sandbox = Sandbox::new();
+    let started = crawl(&sandbox, &server.url("/"), &[]);
+    started.assert_complete();
+    assert!(started.holds("The kiln is warm"));
+
+    let stuck = crawl(&sandbox, &server.url("/"), &["--strict"]);
+    assert_eq!(stuck.report["stopped"], "start-page-empty");
+    assert_eq!(stuck.report["complete"], false);
+    assert_eq!(stuck.report["blocked"][0]["allow"], "--allow-on-load 'POST /api/login'");
+}

@@ -2,6 +2,7 @@
 
 use url::Url;
 
+use super::login_check::is_login_check;
 use super::operation::{Kind, Operation};
 use super::refresh::Refresh;
 use super::{Allowance, Guard, PausedRequest, Purpose, is_named_for_sign_in};
@@ -68,6 +69,7 @@ impl Guard {
                 Kind::SocketMessage => {
                     !self.strict && (now.is_loading || matches!(now.phase, Phase::SigningIn { .. }))
                 }
+                Kind::Unknown if now.is_loading && is_login_check(request) => !self.strict,
                 Kind::Unknown | Kind::Mutation => {
                     !self.strict && now.has_window && self.is_token_refresh(request, now)
                 }

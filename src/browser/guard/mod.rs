@@ -6,6 +6,7 @@
 mod graphql;
 mod headers;
 mod judge;
+mod login_check;
 mod names;
 mod operation;
 mod pattern;

@@ -395,3 +395,35 @@ fn only_an_apps_own_token_refresh_passes() {
     let of_record = r#"{"query":"mutation { refreshAuthToken(tokenId: 7) { token } }"}"#;
     assert!(!passes(&guard(), "POST /graphql", of_record, false));
 }
+
+#[test]
+fn a_loading_page_may_ask_who_is_signed_in() {
+    let passes = |guard: &Guard, line: &str, body: &str, is_loading| {
+        guard.decide(&request(line, body), &on("/", is_loading)) == Decision::Pass
+    };
+    for (line, body) in [
+        ("POST /api/login", r#"{"passive":true}"#),
+        ("POST /api/v2/auth/me", ""),
+        ("POST /session/check", "{}"),
+        ("POST /whoami.php", ""),
+    ] {
+        assert!(passes(&guard(), line, body, true), "{line}");
+        assert!(!passes(&guard(), line, body, false), "{line} after a click");
+        assert!(!passes(&Guard { strict: true, ..guard() }, line, body, true), "{line}");
+    }
+    for (line, body) in [
+        ("POST /api/login", r#"{"user":"ann","password":"x"}"#),
+        ("POST /api/login", "user=ann"),
+        ("POST /api/login?user=ann", ""),
+        ("POST /api/users/me", r#"{"onboarded":true}"#),
+        ("DELETE /api/users/me", ""),
+        ("POST /api/auth/logout", "{}"),
+        ("POST /api/auth/token", "{}"),
+        ("POST /api/auth/verify", "{}"),
+        ("POST /api/users/7/login", "{}"),
+        ("POST /api/session", "{}"),
+        ("POST /api/status", "{}"),
+    ] {
+        assert!(!passes(&guard(), line, body, true), "{line} {body}");
+    }
+}

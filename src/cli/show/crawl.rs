@@ -88,6 +88,9 @@ fn why_stopped(report: &CrawlReport) -> String {
         Some(Stop::OnlyLoginForm) => {
             "incomplete: nothing behind the login form was reached; sign in to see more".into()
         }
+        Some(Stop::StartPageEmpty) => {
+            "incomplete: the start page stayed empty after a request was blocked".into()
+        }
         Some(Stop::Interrupted) => "incomplete: interrupted; go on with --resume".into(),
         _ => format!("incomplete: {}; go on with --resume", report.stopped.replace('-', " ")),
     }

@@ -7,10 +7,11 @@ use super::link_class::{LinkClass, Relation};
 use super::links::FrontierLink;
 use super::novelty::NewContent;
 use super::{Planner, StateSummary, VisitStatus};
+use crate::browser::Blocked;
 use crate::crawl::job::{ClickPath, Finding, Visit};
 use crate::crawl::url_parts::UrlParts;
 use crate::extract::ExtractedState;
-use crate::model::{Address, Change, Skip, StateId, digest};
+use crate::model::{Address, Change, Skip, StateId, Stop, digest};
 
 /// A page on a path that keeps growing needs this much new text to count as content.
 const LEAST_WORDS: usize = 80;
@@ -162,6 +163,7 @@ impl Planner {
         extracted: ExtractedState,
         change: &mut Change,
     ) -> (NewContent, bool) {
+        let is_bare = extracted.is_bare();
         let ExtractedState { mut state, buttons, trials, folded, cuts, hashes, missed, frames } =
             extracted;
         self.tally.frames(frames);
@@ -173,6 +175,10 @@ impl Planner {
         state.id = self.states[index].id.clone();
         if index == 0 {
             change.root = Some(state.id.clone());
+            let may_read = |one: &Blocked| one.request.is_to_site() && one.allowance.is_some();
+            if is_bare && missed.iter().any(may_read) {
+                self.cut.get_or_insert(Stop::StartPageEmpty);
+            }
         }
         state.controls.iter().for_each(|control| self.tally.skipped(control));
         self.tally.blocked(&state.sends, &missed, &state.url);

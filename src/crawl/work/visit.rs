@@ -83,7 +83,10 @@ pub(super) async fn visit(
         ));
     }
     let mut extracted = site.extract(seen);
-    (extracted.state.sends, extracted.missed) = sort_blocked(&blocked, extracted.is_empty());
+    // An app that cannot start may say so at some length.
+    let asked_site = blocked.iter().any(|one| one.awaited && one.request.is_to_site());
+    let empty = extracted.is_empty() || (is_start && asked_site && extracted.is_bare());
+    (extracted.state.sends, extracted.missed) = sort_blocked(&blocked, empty);
 
     let mut needless = false;
     if let Some(suspect) = &job.suspect
