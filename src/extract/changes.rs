@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use url::Url;
 
 use super::overlay::closes;
-use crate::model::{Address, Control, ControlKind, Field, StateKind, digest};
+use crate::model::{Address, Control, ControlKind, Field, Gesture, StateKind, digest};
 use crate::page::{
     Observation, ObservedControl, ObservedField, Ref, mask_volatile, without_numbers,
 };
@@ -144,9 +144,23 @@ fn control_key(control: &Control) -> u64 {
     digest([role, &mask_volatile(&control.name), &place_of(control).to_string()])
 }
 
-/// Equal for the options of one select, and for the rows of one kind.
+/// Equal for the options of one select, and for the rows of one kind. Each branch of a tree has its own.
 fn target_key(target: &ObservedControl) -> u64 {
-    digest([&format!("{:?}", target.control.gesture), &target.shape])
+    let control = &target.control;
+    let name = if control.gesture() == Gesture::Expand { control.name.as_str() } else { "" };
+    digest([format!("{:?}", control.gesture).as_str(), &target.shape, name])
+}
+
+/// The controls that can be used `now`, and were disabled `before`.
+pub fn enabled_since<'s>(before: &Observation, now: &'s Observation) -> Vec<&'s ObservedControl> {
+    let disabled: Vec<_> = before.controls.iter().filter(|one| one.disabled).collect();
+    let was_disabled = |one: &ObservedControl| {
+        disabled.iter().any(|old| {
+            old.element == one.element
+                || (old.control.is_like(&one.control) && old.control.locator == one.control.locator)
+        })
+    };
+    now.controls.iter().filter(|one| !one.disabled && was_disabled(one)).collect()
 }
 
 fn field_key(field: &Field) -> u64 {

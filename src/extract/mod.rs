@@ -14,7 +14,7 @@ mod state;
 mod trials;
 mod url_pattern;
 
-pub use self::changes::{Baseline, leaves_page, leaves_route};
+pub use self::changes::{Baseline, enabled_since, leaves_page, leaves_route};
 pub use self::extracted::{Button, ExtractedState, Hashes, combine, timeless};
 pub use self::frames::FrameOutcome;
 pub use self::links::{clean_links, is_file, judge_link};

@@ -12,7 +12,7 @@ use super::{Button, CrawlScope, ExtractedState, FrameOutcome, Hashes, SiteScope}
 use crate::lexicon::{
     ButtonRequest, Cue, Phrase, button_risk, choose_button, icon_risk, is_way_out, label_risk,
 };
-use crate::model::{Control, ControlKind, Form, Skip, State, digest};
+use crate::model::{Control, ControlKind, Form, Gesture, Skip, State, digest};
 use crate::page::{Observation, ObservedControl, ObservedForm, Ref};
 
 /// The most submit buttons that are listed for a form.
@@ -30,6 +30,8 @@ pub fn extract_state(seen: Observation, scope: &SiteScope) -> ExtractedState {
         .map(|layer| layer.element)
         .collect();
     let languages = language_switches(&seen);
+    let has_selection =
+        seen.gesture_targets.iter().any(|one| one.control.gesture() == Gesture::Select);
 
     let (mut controls, mut buttons) = (Vec::new(), Vec::new());
     for one in &seen.controls {
@@ -59,6 +61,9 @@ pub fn extract_state(seen: Observation, scope: &SiteScope) -> ExtractedState {
                 may_hover: one.may_hover,
                 is_tool: one.wordless && !one.toggles,
             });
+        }
+        if has_selection && may_await_selection(one, &control) {
+            control.outcome.skipped = Some(Skip::Disabled);
         }
         controls.push(control);
     }
@@ -93,6 +98,14 @@ pub fn extract_state(seen: Observation, scope: &SiteScope) -> ExtractedState {
         missed: Vec::new(),
         frames: seen.frames.iter().map(|frame| FrameOutcome::of(frame, scope)).collect(),
     }
+}
+
+/// Whether a button that writes is disabled, as one is that acts on the selected rows. It is a write
+/// only in the state where a row is selected, so that its route leads through that state.
+fn may_await_selection(seen: &ObservedControl, control: &Control) -> bool {
+    seen.disabled
+        && control.kind == ControlKind::Button
+        && matches!(control.outcome.skipped, Some(Skip::Write | Skip::Destructive))
 }
 
 /// Says whether a control that is no link is to be tried, and notes why if not.

@@ -31,6 +31,7 @@ pub(super) fn trials(seen: &Observation, controls: &[Control], scope: &SiteScope
         let control = match one.control.gesture() {
             Gesture::Choose => option(one, seen, scope)?,
             Gesture::RightClick if is_on_write_button(&one.control, controls) => return None,
+            Gesture::Expand => one.control.clone(),
             _ => sampled.insert((one.control.gesture, &one.shape)).then(|| one.control.clone())?,
         };
         Some((one, control))

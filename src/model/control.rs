@@ -52,6 +52,10 @@ pub enum Gesture {
     Choose,
     /// Scrolling to the end of a list.
     Scroll,
+    /// Opening a branch of a tree. The control has the branch's name and its arrow's locator.
+    Expand,
+    /// Ticking a row of a list. The control has the row's name and its checkbox's locator.
+    Select,
 }
 
 impl Control {
@@ -60,9 +64,10 @@ impl Control {
         self.gesture.unwrap_or(if self.hover { Gesture::Hover } else { Gesture::Click })
     }
 
-    /// Whether it is a row or tree item that is right-clicked, and so stands for the others too.
-    pub fn is_row_menu(&self) -> bool {
-        self.gesture == Some(Gesture::RightClick) && self.context.first() == Some(&self.name)
+    /// Whether it is a row or tree item that is right-clicked or selected, and so stands for the others too.
+    pub fn stands_for_row(&self) -> bool {
+        matches!(self.gesture(), Gesture::RightClick | Gesture::Select)
+            && self.context.first() == Some(&self.name)
     }
 
     /// Whether it says that it writes, and its target is the dialog that asks for a confirmation.

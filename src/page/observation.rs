@@ -38,8 +38,9 @@ pub struct Observation {
     pub blocks: Vec<Block>,
     pub collections: Vec<Collection>,
     pub controls: Vec<ObservedControl>,
-    /// What may respond to another gesture than a click: options, lists that may load more rows, and
-    /// what may have a right-click menu. Only trying one tells whether it is a control.
+    /// What may respond to another gesture than a click: options, lists that may load more rows, the
+    /// branches of trees, rows that can be selected, and what may have a right-click menu.
+    /// Only trying one tells whether it is a control.
     pub gesture_targets: Vec<ObservedControl>,
     /// How many more controls there are, which repeat these or are past the limit.
     pub folded: usize,

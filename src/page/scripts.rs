@@ -27,6 +27,8 @@ const LIBRARY: &str = concat!(
     include_str!("js/image_maps.js"),
     include_str!("js/gestures.js"),
     include_str!("js/clickable_rows.js"),
+    include_str!("js/trees.js"),
+    include_str!("js/row_selection.js"),
     include_str!("js/row_controls.js"),
     include_str!("js/aim.js"),
     include_str!("js/dates.js"),

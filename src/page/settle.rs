@@ -16,6 +16,9 @@ const REQUEST_FACTOR: u32 = 3;
 /// How much longer than a timer the whole wait may take.
 const TOTAL_FACTOR: u32 = 7;
 
+/// A timer up to this long may only be holding back a request. `js/hooks.js` has the same value.
+const DEBOUNCE: Duration = Duration::from_millis(400);
+
 /// The most documents that are searched for closed shadow roots in one wait.
 const MOST_SEARCHED: usize = 50;
 
@@ -94,7 +97,7 @@ impl Tab {
             }
             // A page that never settles gets the full wait once, not once for each request.
             if quiet_from.elapsed() >= left {
-                left = left.min(Duration::from_millis(100));
+                left = left.min(DEBOUNCE);
             }
             let more =
                 replaced || self.activity().requests_begun() != begun || self.activity().is_busy();

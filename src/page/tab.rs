@@ -268,7 +268,7 @@ impl Tab {
                 Input::ClickWith { at, button: Button::Right, times: 1 }
             }
             (Ok(point), Gesture::Hover) => Input::Move(point),
-            (Ok(point), Gesture::Click | Gesture::Scroll) => Input::Click(point),
+            (Ok(point), _) => Input::Click(point),
             (Err(failure), _) => return Ok(Err(failure)),
         };
         self.send(input, phase).await.map(Ok)

@@ -316,6 +316,8 @@ pub fn sentence(control: &Control, verb: &str, noun: &str) -> String {
         Gesture::RightClick => ("Right-click", ""),
         Gesture::Choose => ("Choose", ""),
         Gesture::Scroll => ("Scroll to the end of", ""),
+        Gesture::Expand => ("Expand", ""),
+        Gesture::Select => ("Select the row", ""),
     };
     let is_short = name.split_whitespace().count() < 2 || control.gesture() == Gesture::Choose;
     let telling =

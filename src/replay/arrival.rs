@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::auth::is_login_page;
 use crate::extract::{leaves_route, revealed, submit_buttons};
-use crate::model::{Address, Form, State};
+use crate::model::{Address, Control, Form, State};
 use crate::page::{Observation, ObservedForm, mask_volatile, without_numbers};
 
 /// The share of a state's fields, controls or texts that must still be there.
@@ -147,10 +147,11 @@ fn keeps_query(stored: &str, live: &str) -> bool {
 
 /// The share of a state's controls still on the page. Navigation counts only if there is no other.
 fn own_controls(state: &State, seen: &Observation) -> Option<f64> {
-    let live: HashSet<_> =
-        seen.controls.iter().map(|one| without_numbers(&one.control.name)).collect();
+    let key = |control: &Control| (control.gesture, without_numbers(&control.name));
+    let live = seen.controls.iter().chain(&seen.gesture_targets);
+    let live: HashSet<_> = live.map(|one| key(&one.control)).collect();
     let named = || state.controls.iter().filter(|control| !control.unnamed);
-    let is_there = |control: &crate::model::Control| live.contains(&without_numbers(&control.name));
+    let is_there = |control: &Control| live.contains(&key(control));
     share(named().filter(|control| !control.navigation).map(is_there))
         .or_else(|| share(named().map(is_there)))
 }

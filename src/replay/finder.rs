@@ -7,7 +7,7 @@ use super::arrival::own_title;
 use super::plan::RouteStep;
 use crate::extract::read_page;
 use crate::lexicon::fold;
-use crate::model::{Address, Control, ControlKind, Skip};
+use crate::model::{Address, Control, ControlKind, Gesture, Skip};
 use crate::page::{Observation, ObservedControl, is_same_record, mask_volatile};
 
 type Test<'t> = &'t dyn Fn(&Control) -> bool;
@@ -97,8 +97,8 @@ fn is_surely(step: &RouteStep, control: &Control) -> bool {
     }
     let same_name = mask_volatile(&control.name) == mask_volatile(&wanted.name)
         || wanted.hint.as_ref() == Some(&control.name);
-    if wanted.is_row_menu() {
-        return same_name; // The items of its menu act on this row.
+    if wanted.stands_for_row() || wanted.gesture() == Gesture::Expand {
+        return same_name; // What follows acts on this row.
     }
     let is_frame = wanted.navigation || matches!(wanted.kind, ControlKind::Tab | ControlKind::Menu);
     same_link(control, wanted) || ((same_name || is_frame) && is_same_row(step, control))
@@ -148,7 +148,7 @@ fn is_same_row(step: &RouteStep, control: &Control) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{Gesture, Locator, State};
+    use crate::model::{Locator, State};
 
     fn button(name: &str, context: &str, css: &str) -> Control {
         let locator = Locator { css: css.into(), test_id: None };

@@ -7,8 +7,8 @@ use super::walker::{Checked, Walker};
 use super::{Matched, Role, StepResult, StepStatus, arrival};
 use crate::auth::is_login_page;
 use crate::browser::{Blocked, BrowserError, Phase};
-use crate::extract::{leaves_route, read_page, revealed};
-use crate::model::{Address, Change, Probed, State};
+use crate::extract::{enabled_since, leaves_route, read_page, revealed};
+use crate::model::{Address, Change, Gesture, Probed, State};
 use crate::page::{Observation, Ref};
 
 impl Walker<'_> {
@@ -76,7 +76,9 @@ impl Walker<'_> {
     fn has_arrived(&self, step: &RouteStep, before: &Observation) -> Checked {
         check_status(self.tab)?;
         let moved = Address::parse(&before.url) != Address::parse(&self.seen.url);
-        let changed = || moved || revealed(before, &self.seen, true).is_some();
+        let enables = step.control.gesture() == Gesture::Select
+            && !enabled_since(before, &self.seen).is_empty();
+        let changed = || moved || enables || revealed(before, &self.seen, true).is_some();
         let href = step.control.href.clone();
         let expected = step.to.clone().or(href.map(|url| State { url, ..State::default() }));
         match (&step.to, expected) {

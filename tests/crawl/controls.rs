@@ -117,6 +117,7 @@ fn a_control_that_hides_from_the_pointer_is_given_up() {
     let sandbox = Sandbox::new();
     let crawl = crawl(&sandbox, &server.url("/"), &[]);
     assert_eq!(crawl.report["skipped"]["missing"], 1);
+    assert!(crawl.warns(&["could not be used", "1 had gone"]), "{}", crawl.report);
 }
 
 #[test]

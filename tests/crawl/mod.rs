@@ -9,6 +9,7 @@ mod flags;
 mod guard;
 pub mod harness;
 mod identity;
+mod late_controls;
 mod login;
 mod login_codes;
 mod login_http;

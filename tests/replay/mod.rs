@@ -12,6 +12,7 @@ mod perform;
 mod reading;
 mod records;
 mod rows;
+mod trees_and_selection;
 
 use std::sync::{Arc, Mutex};
 

@@ -14,7 +14,7 @@ use super::wording::key;
 use crate::model::{Control, ControlKind, Form, Skip, StateKind, Trigger, UrlTemplate};
 
 /// The most clicks from a page to a dialog, menu, tab or panel that are traced back.
-const DEEPEST_VIEW: usize = 5;
+const DEEPEST_VIEW: usize = 20;
 
 /// A control on this many kinds of page is part of their header.
 pub const HEADER_PAGES: usize = 3;
@@ -194,7 +194,7 @@ fn way_to<'s>(mut at: &'s StateSummary, site: &'s Site) -> Vec<Placed<'s>> {
 
 /// Whether a control is in a row of a list, or is one of several with its name that open the same.
 fn is_in_row(Placed { host, control }: Placed<'_>, site: &Site) -> bool {
-    if control.is_row_menu() {
+    if control.stands_for_row() {
         return true;
     }
     let name = key(&control.name);

@@ -6,12 +6,13 @@ use super::menus::{Look, SeenMenu};
 use super::predictions::PendingButton;
 use super::same_state::{content_hash, record_hash};
 use super::tier::{Decision, Tier};
+use super::trees::expanded;
 use super::trials::TrialPlan;
 use super::{FrontierEntry, Planner, StateSummary};
 use crate::crawl::job::{Attempt, ClickPath, Effect, Job, Tried};
 use crate::extract::{Button, ExtractedState, Trial, combine, view_id};
 use crate::model::{
-    Change, Control, ControlKind, Outcome, Probed, Skip, StateId, StateKind, Stop, Target,
+    Change, Control, ControlKind, Gesture, Outcome, Probed, Skip, StateId, StateKind, Stop, Target,
 };
 
 /// The most controls in one job. A larger job saves page loads, but clicks buttons whose result
@@ -79,7 +80,12 @@ impl Planner {
     /// A limit only drops a trial, since nothing is known to be behind it.
     fn plan_trial(&self, buttons: &Buttons, trial: &PendingButton) -> Plan {
         let state = &self.states[buttons.state];
-        match self.trials.plan(trial, state.page_kind(), &self.scope) {
+        let plan = if trial.attempt.control.gesture() == Gesture::Expand {
+            self.trees.plan(trial, &state.click_path)
+        } else {
+            self.trials.plan(trial, state.page_kind(), &self.scope)
+        };
+        match plan {
             TrialPlan::Predicted(control) => Plan::Settled(control),
             _ if (state.is_variant && state.adds_nothing) || self.limit(buttons).is_some() => {
                 Plan::Drop
@@ -106,7 +112,9 @@ impl Planner {
         let (state, reach) = (&self.states[buttons.state], &self.scope.reach);
         let per_state = reach.max_actions_per_state.filter(|most| buttons.tried >= *most);
         let in_all = reach.max_actions.filter(|most| self.clicks >= *most);
-        if state.click_path.steps.len() >= reach.interaction_depth {
+        if state.click_path.steps.len() - expanded(&state.click_path).count()
+            >= reach.interaction_depth
+        {
             Some(Stop::Cap("interaction-depth", reach.interaction_depth))
         } else if state.depth >= reach.max_depth {
             Some(Stop::MaxDepth(reach.max_depth))
@@ -153,6 +161,7 @@ impl Planner {
                     {
                         self.repeats.note_folded(kind, &after.name);
                     }
+                    self.trees.folded += usize::from(after.gesture() == Gesture::Expand);
                     self.set_outcome(buttons.state, &button, *after, change);
                 }
                 Plan::Cut(limit) => {
@@ -285,6 +294,10 @@ impl Planner {
         self.tally.unfinished_lists += usize::from(tried.has_more_rows);
         if let Some(tooltip) = tried.tooltip {
             after.hint = Some(std::mem::replace(&mut after.name, tooltip));
+        }
+        if after.gesture() == Gesture::Expand {
+            let view = if let Effect::Reveals(view) = &tried.effect { Some(&**view) } else { None };
+            self.trees.learn(button, &self.states[state].click_path, view);
         }
         let (mut shown, mut fruitful) = (Some(0), false);
         match tried.effect {

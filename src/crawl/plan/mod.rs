@@ -20,6 +20,7 @@ mod tally;
 #[cfg(test)]
 mod tests;
 mod tier;
+mod trees;
 mod trials;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -36,6 +37,7 @@ use self::steering::Priority;
 pub use self::steering::Steering;
 use self::tally::Tally;
 use self::tier::Tier;
+use self::trees::Trees;
 use self::trials::Trials;
 use super::Settings;
 use super::job::{ClickPath, Finding, Job, Seeds};
@@ -128,6 +130,7 @@ pub(super) struct Planner {
     parameters: Parameters,
     predictions: Predictions,
     trials: Trials,
+    trees: Trees,
     menus: Menus,
     repeats: Repeats,
     /// See [`Seeds::revision`].
@@ -162,6 +165,7 @@ impl Planner {
             parameters: Parameters::default(),
             predictions: Predictions::default(),
             trials: Trials::default(),
+            trees: Trees::default(),
             menus: Menus::default(),
             repeats: Repeats::default(),
             revision: seeds.revision,
@@ -290,6 +294,7 @@ impl Planner {
         });
         self.tally.add_to(report, unvisited, settings);
         report.warnings.extend(self.repeats.warning());
+        report.warnings.extend(self.trees.warning());
     }
 
     /// Settles the part of an entry that needs no browser, and returns the job for the rest.

@@ -116,6 +116,7 @@ impl Tally {
                 "The site kept answering 429 (too many requests), so {count} of its pages and controls were not read. Crawl more slowly, with --workers 1 and a --delay."
             ));
         }
+        report.warnings.extend(unusable_warning(&counts));
         report.skipped = counts.into_iter().map(|(reason, count)| (reason.name(), count)).collect();
         if self.unfinished_lists > 0 {
             report.skipped.insert("more_rows".to_owned(), self.unfinished_lists);
@@ -163,4 +164,14 @@ impl Tally {
             ));
         }
     }
+}
+
+/// Says how many controls were seen and then could not be used.
+fn unusable_warning(counts: &BTreeMap<Skip, usize>) -> Option<String> {
+    let [missing, covered] = [Skip::Missing, Skip::Covered].map(|it| counts.get(&it).unwrap_or(&0));
+    (missing + covered > 0).then(|| {
+        format!(
+            "Some controls could not be used, so what they open is not in the graph: {missing} had gone when the crawl came back, and {covered} lay under something else."
+        )
+    })
 }

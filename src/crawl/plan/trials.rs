@@ -53,8 +53,8 @@ impl PendingButton {
     pub fn for_trial(Trial { control, shape }: Trial) -> Self {
         let shape = combine([shape, control.gesture() as u64 + 1]);
         let name = match (control.gesture(), control.context.first()) {
-            (Gesture::RightClick | Gesture::Scroll, _) => String::new(),
-            (Gesture::Choose, _) => control.name.clone(),
+            (Gesture::RightClick | Gesture::Scroll | Gesture::Select, _) => String::new(),
+            (Gesture::Choose | Gesture::Expand, _) => control.name.clone(),
             // "Delete Tern" and "Delete Petrel" are one button in two rows.
             (_, row) => without_numbers(&control.name.replace(row.map_or("", String::as_str), "")),
         };
@@ -68,9 +68,12 @@ impl PendingButton {
         }
     }
 
-    /// What a trial shares its history with: the options of its select, else the same trial elsewhere.
+    /// What a trial shares its history with: the options of its select or the branches of its kind,
+    /// else the same trial elsewhere.
     pub fn trial_kind(&self) -> u64 {
-        if self.attempt.control.gesture() == Gesture::Choose { self.shape } else { self.key }
+        let is_one_of_many =
+            matches!(self.attempt.control.gesture(), Gesture::Choose | Gesture::Expand);
+        if is_one_of_many { self.shape } else { self.key }
     }
 }
 
@@ -102,7 +105,9 @@ impl Trials {
                 true
             }
             (Gesture::Scroll, _) => !is_spent && (here.len() < 2 || worked_here),
-            (Gesture::Choose | Gesture::RightClick, _) => !is_spent && here.is_empty(),
+            (Gesture::Choose | Gesture::RightClick | Gesture::Select, _) => {
+                !is_spent && here.is_empty()
+            }
             (_, [first, second]) if worked_here && first == second => {
                 let outcome = Outcome { predicted: true, ..first.clone() };
                 return TrialPlan::Predicted(Box::new(Control { outcome, ..control.clone() }));

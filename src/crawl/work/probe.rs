@@ -8,7 +8,8 @@ use super::{JobError, SharedSite, retry};
 use crate::browser::{Blocked, BrowserError, Effects, explain};
 use crate::crawl::job::{Attempt, ClickPath, Effect, Finding, Tried};
 use crate::extract::{
-    closes, fold_date_picker, forbidden, judge_link, kind_of, leaves_page, leaves_route, title_of,
+    closes, enabled_since, fold_date_picker, forbidden, judge_link, kind_of, leaves_page,
+    leaves_route, title_of,
 };
 use crate::lexicon::button_risk;
 use crate::model::{Control, ControlKind, Skip, StateKind};
@@ -54,11 +55,9 @@ async fn try_control(
     }
     let (mut retried, mut repeats) = (false, 0);
     loop {
-        let result = if stage.show(&attempt.control).await? {
-            use_control(stage, site, attempt).await?
-        } else {
-            Err(ActFailure::Gone)
-        };
+        let is_shown = stage.show(&attempt.control).await?;
+        let result =
+            if is_shown { use_control(stage, site, attempt).await? } else { Err(ActFailure::Gone) };
         // What the click has opened may be an error in place of its content.
         if let Some(limit) = stage.take_rate_limit().filter(|limit| limit.is_to_app) {
             stage.reset();
@@ -71,11 +70,15 @@ async fn try_control(
         match result {
             Ok(tried) => return Ok(tried),
             // A failure on a page that earlier clicks have touched gets another try on a fresh one.
-            Err(_) if stage.reset() && !retried => retried = true,
+            // So does a failure on the way to the state, where a click may have come too early.
+            Err(_) if (stage.reset() || !is_shown) && !retried => retried = true,
             Err(ActFailure::Covered(by)) => {
                 return Ok(failed(Skip::Covered, Some(format!("It is covered by: {by}"))));
             }
-            Err(_) => return Ok(failed(Skip::Missing, None)),
+            Err(_) => {
+                let note = (!is_shown).then(|| "The way to it did not work again".to_owned());
+                return Ok(failed(Skip::Missing, note));
+            }
         }
     }
 }
@@ -86,6 +89,9 @@ async fn use_control(
     attempt: &Attempt,
 ) -> Result<Acted<Tried>, BrowserError> {
     let control = &attempt.control;
+    if stage.is_expanded(control) {
+        return Ok(Err(ActFailure::Gone)); // Something else has opened it, and a click would close it.
+    }
     let mut tooltip = None;
     stage.accept_leftovers();
     let said = stage
@@ -143,6 +149,9 @@ async fn use_control(
                 None
             };
             stage.used(control, element, opened);
+            if gesture == Gesture::Select {
+                stage.reset(); // A selected row need not show, and must not stay for the next control.
+            }
         }
     }
     Ok(Ok(Tried { tooltip, ..tried }))
@@ -181,6 +190,14 @@ impl UsedControl<'_> {
         let on_other_tab = stage.is_on_other_tab();
         let Some((checkpoint, now)) = stage.views() else { return Tried::default() };
         let mut new = checkpoint.all.new_in(now);
+        let gesture = self.control.gesture();
+        if gesture == Gesture::Select {
+            let mut enabled = enabled_since(&checkpoint.observation, now);
+            enabled.retain(|one| new.control(one.element).is_none());
+            new.controls.extend(enabled.into_iter().cloned());
+            // A checkbox whose label has changed with its tick is no new form.
+            new.forms.retain(|form| form.fields.iter().any(|one| one.field.kind != "checkbox"));
+        }
         let message = new.blocks.iter().find(|block| block.live).map(|block| block.text.clone());
         let kind = kind_of(&new, self.control.kind, self.hover);
         let moved = leaves_page(self.before, &now.url, Some(kind));
@@ -188,7 +205,7 @@ impl UsedControl<'_> {
         let is_mere_text = new.forms.is_empty() && new.controls.iter().all(closes);
         let is_message = is_mere_text
             && (self.hover
-                || self.control.gesture.is_some()
+                || (self.control.gesture.is_some() && gesture != Gesture::Expand)
                 || (!self.declared && effects.blocked.iter().any(Blocked::may_write)));
 
         let effect = if let Some(file) = effects.downloads.first() {
@@ -215,7 +232,7 @@ impl UsedControl<'_> {
         };
         let empty = match &effect {
             Effect::Reveals(extracted) => extracted.is_empty() && self.declared,
-            _ => self.control.kind == ControlKind::Tab,
+            _ => self.control.kind == ControlKind::Tab || gesture == Gesture::Expand,
         };
         let (sends, missed) = sort_blocked(&effects.blocked, empty);
         // What a page says after a blocked write is about the guard, not about the control.

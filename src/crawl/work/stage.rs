@@ -8,7 +8,7 @@ use super::visit::{LoadResult, load, sort_blocked};
 use super::{JobError, SharedSite};
 use crate::browser::{BrowserError, Effects, Phase, RateLimit};
 use crate::crawl::job::ClickPath;
-use crate::extract::{Baseline, leaves_route};
+use crate::extract::{Baseline, enabled_since, leaves_route};
 use crate::interact::{Click, OnCover, WayBack, dismiss_overlays, is_close_button};
 use crate::model::{Control, ControlKind, StateKind};
 use crate::page::{Acted, Gesture, Observation, Ref, Tab};
@@ -36,6 +36,7 @@ impl Checkpoint {
         !leaves_route(&self.observation.url, &now.url)
             && !self.own.is_screen(&self.own.new_in(now), false)
             && gone().controls.iter().all(|one| one.live || one.control.unnamed)
+            && enabled_since(now, &self.observation).is_empty()
     }
 }
 
@@ -119,10 +120,11 @@ impl<'a> Stage<'a> {
             self.background = sort_blocked(&loaded.blocked, false).0;
             self.tab.drop_slow_timers().await?;
             self.now = loaded.seen;
+            self.wait_for(self.click_path.steps.first().unwrap_or(next)).await?;
             self.add_checkpoint();
         }
         while let Some(step) = self.click_path.steps.get(self.checkpoints.len() - 1) {
-            if self.act(step, step.gesture()).await?.is_err() {
+            if !self.is_expanded(step) && self.act(step, step.gesture()).await?.is_err() {
                 return Ok(false);
             }
             for _ in 1..step.times.unwrap_or(1) {
@@ -131,9 +133,28 @@ impl<'a> Stage<'a> {
                 }
             }
             self.tab.effects().await;
+            self.wait_for(self.click_path.steps.get(self.checkpoints.len()).unwrap_or(next))
+                .await?;
             self.add_checkpoint();
         }
         Ok(true)
+    }
+
+    /// Whether a control expands a branch of a tree that is open now.
+    pub fn is_expanded(&self, control: &Control) -> bool {
+        control.gesture() == Gesture::Expand
+            && self.now.locate(control).is_some_and(|branch| branch.selected)
+    }
+
+    /// Gives a control some time to appear, since a page can seem settled before it is whole.
+    async fn wait_for(&mut self, control: &Control) -> Result<(), BrowserError> {
+        let began = Instant::now();
+        while self.now.locate(control).is_none() && began.elapsed() < self.tab.timeouts().render {
+            self.tab.wait_for_idle().await?;
+            self.look().await?;
+            self.background.extend(sort_blocked(&self.tab.effects().await.blocked, false).0);
+        }
+        Ok(())
     }
 
     /// Uses a control, and looks at the page.
@@ -198,6 +219,7 @@ impl<'a> Stage<'a> {
     /// Notes that a control was used and what it opened, if anything.
     pub fn used(&mut self, control: &Control, element: Ref, opened: Option<StateKind>) {
         self.undo = Some(match opened {
+            _ if control.gesture() == Gesture::Expand => Undo::Toggle(element),
             _ if control.gesture.is_some() => Undo::Otherwise,
             Some(StateKind::Tab) => Undo::Sibling(bar_of(control)),
             Some(StateKind::Menu) => Undo::Toggle(element),

@@ -109,7 +109,7 @@ class Panel {
     const steps = line.map((step) => {
       const { control } = step;
       const name = control ? control.name || step.name : pathOf(step.screen.url);
-      const verbs = { click: "Click ", hover: "Hover over ", right_click: "Right-click ", choose: "Choose ", scroll: "Scroll to the end of " };
+      const verbs = { click: "Click ", hover: "Hover over ", right_click: "Right-click ", choose: "Choose ", scroll: "Scroll to the end of ", expand: "Expand ", select: "Select the row " };
       const isVague = control?.context && control.context !== name && !name.includes(" ");
       return element(
         "li",

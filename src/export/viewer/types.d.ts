@@ -34,7 +34,7 @@ interface MapControl {
   to: number | null;
   siteWide: boolean;
   hover: boolean;
-  gesture?: "right_click" | "choose" | "scroll";
+  gesture?: "right_click" | "choose" | "scroll" | "expand" | "select";
   context: string | null;
   skipped?: string;
   href?: string;

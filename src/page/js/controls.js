@@ -241,6 +241,16 @@ function formatsText(node) {
 }
 
 /**
+ * @param {VisibleNode} node
+ * @returns {boolean} Whether a style shows it but keeps clicks from it, and not from what is around it or in it.
+ */
+function ignoresPointer(node) {
+  const takesClicks = (/** @type {VisibleNode} */ { el }) => getComputedStyle(el).pointerEvents !== "none";
+  if (takesClicks(node) || !node.parent || !takesClicks(node.parent)) return false;
+  return node.el.checkVisibility({ opacityProperty: true }) && findAll(node, takesClicks).length === 0;
+}
+
+/**
  * @param {Candidate} candidate
  * @param {(el: Element) => string} selectorOf
  * @returns {Control}
@@ -275,7 +285,7 @@ function describeControl({ node, kind, href, mayHover, hoverOnly }, selectorOf) 
     may_hover: flag(mayHover),
     toggles: flag(tag === "summary" || (!href && el.matches(TOGGLES))),
     selected: flag(!href && el.matches(SELECTED)),
-    disabled: flag(el.matches(":disabled, [aria-disabled=true], .disabled")),
+    disabled: flag(el.matches(":disabled, [aria-disabled=true], .disabled") || (!href && ignoresPointer(node))),
     saves_file: flag(kind === "download" || el.hasAttribute("download")),
     sends: flag(el.matches(SENDS)),
     switches_language: flag(language && node.size < 30 && language !== document.documentElement.lang.slice(0, 2)),

@@ -1,4 +1,5 @@
 // What may respond to another gesture than a click: a right click, a chosen option or scrolling.
+// Trees and row selection have their own files.
 
 /** The most options that are reported of a select, and the most right-click targets of one kind. */
 const MAX_TARGETS = 100;
@@ -55,6 +56,12 @@ function leadNode(node) {
 }
 
 /**
+ * @param {VisibleNode} lead As `leadNode` gives it.
+ * @returns {string} The name of its row.
+ */
+const leadName = (lead) => shorten(squash(rawText(lead, (kid) => isList(kid) || kid.tag === "button")), 80);
+
+/**
  * The right click lands on the first words of a row, from where it reaches every listener around them.
  * @param {VisibleNode} node
  * @param {boolean} isEntry Whether it is one of several rows or items.
@@ -64,7 +71,7 @@ function leadNode(node) {
 function rightClickTarget(node, isEntry, selectorOf) {
   const lead = leadNode(node);
   if (!lead) return undefined;
-  const name = shorten(squash(rawText(lead, (kid) => isList(kid) || kid.tag === "button")), 80);
+  const name = leadName(lead);
   const context = [...(isEntry ? [name] : []), ...(node.section && node.section !== name ? [node.section] : [])];
   // A folder and a file are two kinds of item, though they are built alike.
   const isBranch = node.el.hasAttribute("aria-expanded") || node.el.querySelector("ul, ol, [role=group]") !== null;
@@ -167,7 +174,8 @@ function scrollTarget({ node, run }, selectorOf) {
  */
 function readGestureTargets(root, runs, candidates, selectorOf) {
   const options = findAll(root, (node) => node.tag === "select").slice(0, MAX_TARGETS).flatMap((node) => optionTargets(node, selectorOf));
-  return [...rightClickTargets(root, candidates, selectorOf), ...options, ...runs.flatMap((list) => scrollTarget(list, selectorOf))];
+  const ofLists = runs.flatMap((list) => [...scrollTarget(list, selectorOf), ...selectTargets(list, selectorOf)]);
+  return [...rightClickTargets(root, candidates, selectorOf), ...options, ...ofLists, ...expandTargets(root, candidates, selectorOf)];
 }
 
 /**

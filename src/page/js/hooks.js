@@ -27,7 +27,8 @@ const PULSE = Symbol.for("pwg.pulse");
  * @property {number} reshapes How many of those changes were more than new text.
  * @property {number} faults How many errors the page's scripts have thrown or logged.
  * @property {Set<Wait>} waits
- * @property {Map<string, number>} ended For each long wait that ended, `reshapes` at that moment.
+ * @property {Map<string, {reshapes: number, delay: number, isReported?: boolean}>} ended The long waits that have ended,
+ *   each with `reshapes` at that moment.
  * @property {Set<Document | ShadowRoot>} roots
  * @property {Set<Document>} unsearched The documents that may have closed shadow roots that are not in `roots`.
  * @property {boolean} acting Whether pwg's input is being handled.
@@ -51,6 +52,9 @@ Object.defineProperty(window, PULSE, { value: pulse });
 
 /** A wait up to this long, in ms, is part of rendering; a longer one may be a poll or a timeout. */
 const SHORT_WAIT = 120;
+
+/** A timer up to this long, in ms, may only be holding back a request. `page/settle.rs` has the same value. */
+const DEBOUNCE = 400;
 
 /** How long, in ms, a task that a page posts to itself is given to run. */
 const SLICE_WAIT = 10;
@@ -100,7 +104,7 @@ function beginWait(key, delay) {
   const wait = { key, delay };
   pulse.waits.add(wait);
   return () => {
-    if (pulse.waits.delete(wait) && delay > SHORT_WAIT) pulse.ended.set(key, pulse.reshapes);
+    if (pulse.waits.delete(wait) && delay > SHORT_WAIT) pulse.ended.set(key, { reshapes: pulse.reshapes, delay });
   };
 }
 

@@ -83,10 +83,13 @@ async function quiet({ patience, idle }) {
     if (calm >= (before > 0 ? 2 : 1)) break;
   }
   const ended = [...pulse.ended];
+  const unchanged = ended.filter(([, end]) => end.reshapes === pulse.reshapes && !end.isReported);
   pulse.ended.clear();
+  // A short timer may have sent a request, so it is judged once more after that is answered.
+  for (const [key, end] of unchanged) if (end.delay <= DEBOUNCE) pulse.ended.set(key, { ...end, isReported: true });
   return {
-    idle: [...awaited, ...ended.filter(([, at]) => at === pulse.reshapes).map(([key]) => key)],
-    useful: ended.filter(([, at]) => at !== pulse.reshapes).map(([key]) => key),
+    idle: [...awaited, ...unchanged.map(([key]) => key)],
+    useful: ended.filter(([, end]) => end.reshapes !== pulse.reshapes).map(([key]) => key),
     unsearched: pulse.unsearched.size,
   };
 }

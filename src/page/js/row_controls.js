@@ -9,7 +9,9 @@ function readRowControls() {
   const root = document.body ? see(document.body, null, 0) : null;
   if (!root) return [];
   const selectorOf = selectorMaker();
-  const runs = readContent(root, []).runs.map(({ run }) => run.entries.slice(0, MAX_ROWS_WITH_CONTROLS));
+  const lists = readContent(root, []).runs;
+  const checkboxes = new Map(lists.flatMap((list) => [...rowCheckboxes(list)]));
+  const runs = lists.map(({ run }) => run.entries.slice(0, MAX_ROWS_WITH_CONTROLS));
   const everyPart = new Set(runs.flat().flatMap(({ parts }) => parts));
   /** @type {Candidate[]} */
   const candidates = [];
@@ -28,7 +30,8 @@ function readRowControls() {
       for (const part of parts) gatherCandidates(part, found);
       const controls = found.filter(({ node, kind }) => kind !== "overlong" && isOwn(node));
       const fields = parts.flatMap((part) => gatherFields(part, [])).filter(isOwn);
-      return { item, controls: [...controls.map((one) => describeControl(one, selectorOf)), ...parts.flatMap(menuOf).slice(0, 1)], fields: fields.map(({ el }) => refOf(el)) };
+      const gestures = [...parts.flatMap(menuOf).slice(0, 1), ...selectTarget(parts[0], checkboxes.get(parts[0]), selectorOf)];
+      return { item, controls: [...controls.map((one) => describeControl(one, selectorOf)), ...gestures], fields: fields.map(({ el }) => refOf(el)) };
     }),
   );
   return [...rows, ...loose.map((menu) => ({ item: { text: menu.name }, controls: [menu], fields: [] }))];

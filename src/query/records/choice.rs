@@ -175,7 +175,7 @@ impl RecordChoice {
         control.context = self.row_at(record, at).map(str::to_owned).into_iter().collect();
         control.href = sample.href.as_ref().and_then(|url| Some(self.url_for(record, url)?.into()));
         let lead = sample.context.first().filter(|_| in_row).map(String::as_str);
-        control.name = match self.row_at(record, at).filter(|_| sample.is_row_menu()) {
+        control.name = match self.row_at(record, at).filter(|_| sample.stands_for_row()) {
             Some(row) => row.to_owned(),
             None => self.name_for(record, &sample.name, lead),
         };
@@ -290,7 +290,8 @@ impl RecordRoute {
             let rest = || route.iter().enumerate().skip(clicks);
             let found = rest().find_map(|(at, step)| {
                 let loose = || Item { text: step.control.name.clone(), ..Item::default() };
-                let row = row_of(step).cloned().or_else(|| step.control.is_row_menu().then(loose));
+                let row =
+                    row_of(step).cloned().or_else(|| step.control.stands_for_row().then(loose));
                 Some((at, row?))
             });
             let page = set.list_page(&states[clicks].url)?;

@@ -32,6 +32,9 @@ pub fn playwright_test(plan: &Plan) -> String {
         }
         around.push(&step.from);
         let control = match row.as_ref().filter(|_| row_click == Some(at)) {
+            Some(row) if step.control.gesture() == Gesture::Select => {
+                format!("{row}.getByRole(\"checkbox\").first()")
+            }
             Some(row) => by_name(row, &step.control.role, &step.control.name),
             None => locator(&step.control, &around),
         };
@@ -88,7 +91,7 @@ fn action(control: &Control) -> String {
     match control.gesture() {
         // Playwright cannot aim at the area of an image map, which has no box.
         Gesture::Click if control.tag == "area" => "dispatchEvent(\"click\")".to_owned(),
-        Gesture::Click => "click()".to_owned(),
+        Gesture::Click | Gesture::Expand | Gesture::Select => "click()".to_owned(),
         Gesture::Hover => "hover()".to_owned(),
         Gesture::RightClick => "click({ button: \"right\" })".to_owned(),
         Gesture::Choose => format!("selectOption({{ label: {} }})", string(&control.name)),

@@ -26,7 +26,7 @@ pub fn namesakes<'s>(
         one.control.role == stored.role && one.control.gesture == stored.gesture
     };
     let live: Vec<_> = live.into_iter().filter(is_alike).collect();
-    if stored.is_row_menu() {
+    if stored.stands_for_row() {
         return live; // It is named for its row, so the caller gives only that row's controls.
     }
     let those = |fits: &dyn Fn(&Control) -> bool| {

@@ -7,7 +7,7 @@ use super::check::{is_at_page, is_not_of_another, keeps_values, shows_a_record, 
 use super::controls::{is_in_same_place, namesakes, single};
 use crate::auth::is_login_page;
 use crate::browser::{Blocked, Phase};
-use crate::model::Form;
+use crate::model::{Form, Gesture};
 use crate::page::{Observation, ObservedControl, ObservedForm, ObservedRow, Ref, is_same_record};
 use crate::query::records::{Fit, Record, RecordChoice, RecordFault, Wanted};
 use crate::replay::driving::check_status;
@@ -90,7 +90,10 @@ impl<'p> RecordVisit<'p> {
             walker.conclude(self.line(at), Role::Click, Ok(()))?;
         }
         for at in route.row_click.unwrap_or(route.clicks)..self.steps.len() {
-            let before = walker.seen.controls.iter().map(|one| one.element).collect();
+            // What selecting a row enables is as new as what it reveals.
+            let selects = self.steps[at].control.gesture() == Gesture::Select;
+            let shown = walker.seen.controls.iter().filter(|one| !(selects && one.disabled));
+            let before = shown.map(|one| one.element).collect();
             self.take(walker, at).await?;
             if !self.steps[at].only_find {
                 self.earlier = before;
@@ -151,7 +154,7 @@ impl<'p> RecordVisit<'p> {
         let named = |live| namesakes(stored, &route.sample, &self.record, live);
         let mut found = match self.row.as_ref().filter(|_| route.row_click == Some(at)) {
             Some(row) => named(row.controls.as_slice()),
-            None if stored.is_row_menu() => {
+            None if stored.stands_for_row() => {
                 let is_that_row = |one: &&ObservedControl| is_same_record(stored, &one.control);
                 seen.locate(stored).filter(is_that_row).into_iter().collect()
             }
