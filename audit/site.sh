@@ -26,10 +26,10 @@ if [ ! -O "$sites" ]; then
 fi
 folder=$sites/$name
 
-# Installs again only when the site's script or its pinned packages have changed.
+# Installs again only when the site's scripts, pinned packages or seed data have changed.
 install_site() {
   local checksum
-  checksum=$(find "$recipe" -name site.sh -o -name requirements.txt -o -name package.json | sort | xargs cat | cksum)
+  checksum=$(find "$recipe" -type f ! -name goals.json ! -name '*.golden.json' ! -name '*.pyc' | sort | xargs cat | cksum)
   [ "$(cat "$folder/.installed" 2>/dev/null)" = "$checksum" ] && return
   "$recipe/site.sh" install "$folder" >&2
   echo "$checksum" >"$folder/.installed"
