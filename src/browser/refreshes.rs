@@ -15,8 +15,10 @@ pub struct Refreshes {
     pub was_blocked: bool,
     /// How many were sent.
     pub sent: usize,
-    /// How many the server has granted or refused. A server that is busy or broken does neither.
+    /// How many answers from their URLs have granted or refused something.
     pub decided: usize,
+    /// How many said that the server is busy or broken. One URL may serve other requests too, as with GraphQL.
+    pub undecided: usize,
     /// Whether the window has signed in or out, so that its tokens may be another user's.
     pub login_changed: bool,
     /// The URLs that they were sent to, without their queries.
@@ -45,8 +47,10 @@ impl Refreshes {
     }
 
     pub(super) fn request_answered(&mut self, url: &str, status: u16) {
-        let is_decision = status != 429 && status < 500;
-        self.decided += usize::from(is_decision && self.endpoints.contains(&endpoint(url)));
+        if self.endpoints.contains(&endpoint(url)) {
+            let is_decision = status != 429 && status < 500;
+            *if is_decision { &mut self.decided } else { &mut self.undecided } += 1;
+        }
     }
 
     pub(super) fn request_ended(&mut self, id: &str) {
@@ -82,7 +86,11 @@ mod tests {
             refreshes.admit("http://h/auth/refresh?at=1");
             refreshes.request_answered("http://h/orders", 200);
             refreshes.request_answered("http://h/auth/refresh?at=1", status);
-            assert_eq!(refreshes.decided, decided, "{status}");
+            assert_eq!(
+                (refreshes.decided, refreshes.undecided),
+                (decided, 1 - decided),
+                "{status}"
+            );
         }
     }
 }

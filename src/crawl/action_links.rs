@@ -110,7 +110,7 @@ impl ActionLinks {
         let (exact, pattern) = self.lines_for(url);
         let found = &mut *lock(&self.found);
         let line = if found.pages.contains(&pattern) { exact.clone() } else { pattern };
-        let end = if action == LinkAction::Created { "" } else { &self.for_user };
+        let end = if action == LinkAction::Redirected { &self.for_user } else { "" };
         if let Err(error) = self.append(&format!("{line}{end}")) {
             found.write_error = Some(error);
         }
@@ -167,10 +167,13 @@ impl ActionLinks {
                 "Loading {links} gave no page of its own, so it may have changed something. {later}"
             )
         });
+        let reordered = of(LinkAction::Reordered).map(|links| {
+            format!("Loading {links} sorted a list, and the app has kept that order. {later}")
+        });
         let used = named(found.used.iter()).map(|links| {
             format!("Left alone, as an earlier crawl found it to be an action: {links}. To visit one, remove its line from {file}.")
         });
-        [created, redirected, used].into_iter().flatten().collect()
+        [created, redirected, reordered, used].into_iter().flatten().collect()
     }
 }
 

@@ -4,6 +4,7 @@ use url::Url;
 
 use super::job::Link;
 use super::url_parts::{UrlParts, looks_random};
+use crate::extract::{Hashes, combine};
 use crate::lexicon::{Cue, Phrase, query_verbs, url_says_sign_in};
 use crate::model::Address;
 
@@ -18,6 +19,30 @@ pub(super) enum LinkAction {
     /// It led back to the page that it is on, or it says "new" and led to the list above it. A link
     /// that the user has no permission for may do the same.
     Redirected,
+    /// It sorted the list of its page, and the page has kept that order.
+    Reordered,
+}
+
+/// The rows of a page's largest list, as hashes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct RowOrder {
+    rows: u64,
+    order: u64,
+}
+
+impl RowOrder {
+    /// None if the page has no list.
+    pub fn of(page: &Hashes) -> Option<Self> {
+        let mut rows = page.rows.first()?.clone();
+        let order = combine(rows.iter().copied());
+        rows.sort_unstable();
+        Some(Self { rows: combine(rows), order })
+    }
+
+    /// Whether it has the rows of another list, in another order.
+    pub fn reorders(self, other: Self) -> bool {
+        self.rows == other.rows && self.order != other.order
+    }
 }
 
 /// Where loading a link led.
@@ -126,7 +151,7 @@ mod tests {
     fn a_page_that_only_adds_an_empty_parameter_is_no_action() {
         let url = |query| Url::parse(&format!("http://h/people?{query}")).unwrap();
         let landed = &url("book=0&group=");
-        let link = Link { from: vec![Address::of(landed)], says_create: false, is_paging: false };
+        let link = Link { from: vec![Address::of(landed)], ..Link::default() };
         for (asked, expected) in [("book=0", None), ("book=0&tidy", Some(Redirected))] {
             let landing = Landing {
                 asked: &url(asked),
@@ -163,7 +188,7 @@ mod tests {
             ("Sign in", "/login", "/", false, None),
         ] {
             let says_create = says_create(&Phrase::new(label));
-            let link = Link { from: vec![Address::of(&url("/"))], says_create, is_paging: false };
+            let link = Link { from: vec![Address::of(&url("/"))], says_create, ..Link::default() };
             let (asked, landed, has_form) = (&url(asked), &url(landed), Some(has_form));
             let landing = Landing { asked, redirects: Vec::new(), landed, has_form };
             assert_eq!(landing.action(&link, Address::of), expected, "{asked} to {landed}");

@@ -5,6 +5,7 @@
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+use super::action_signs::RowOrder;
 use crate::browser::Blocked;
 use crate::extract::ExtractedState;
 use crate::model::{Address, Control, Skip};
@@ -29,7 +30,8 @@ pub(super) struct Seeds {
 }
 
 impl Seeds {
-    /// Revision 1 looks into menus again on other pages, and folds repeated views.
+    /// Revision 1 looks into menus again on other pages, folds repeated views, and follows a link
+    /// whose address a disabled one has too.
     pub const REVISION: u32 = 1;
 }
 
@@ -63,6 +65,8 @@ pub(super) struct Link {
     pub says_create: bool,
     /// Whether it leads to another page of a list.
     pub is_paging: bool,
+    /// The list of the page that it is on.
+    pub list: Option<RowOrder>,
 }
 
 /// A parameter of a URL that may change nothing. The worker also loads the URL without it, and compares.

@@ -70,7 +70,9 @@ pub fn judge_link(link: &mut Control, warned: Option<Skip>, scope: &SiteScope) {
         || switches_language(&url, &scope.home, &label);
     link.outcome.target = Some(Target::Address(scope.address(&url)));
     link.outcome.skipped = risk
+        .filter(|risk| *risk != Skip::Disabled)
         .or(acts.then_some(Skip::Write))
+        .or(risk)
         .or(switches.then_some(Skip::Folded))
         .or_else(|| scope.refusal(&url));
 }

@@ -30,7 +30,9 @@ pub(super) fn trials(seen: &Observation, controls: &[Control], scope: &SiteScope
     let gestures = seen.gesture_targets.iter().filter(|one| !one.selected).filter_map(|one| {
         let control = match one.control.gesture() {
             Gesture::Choose => option(one, seen, scope)?,
-            Gesture::RightClick if is_on_write_button(&one.control, controls) => return None,
+            Gesture::RightClick | Gesture::Expand if is_on_write_button(&one.control, controls) => {
+                return None;
+            }
             Gesture::Expand => one.control.clone(),
             _ => sampled.insert((one.control.gesture, &one.shape)).then(|| one.control.clone())?,
         };
@@ -42,8 +44,8 @@ pub(super) fn trials(seen: &Observation, controls: &[Control], scope: &SiteScope
     all.map(|(one, control)| Trial { control, shape: digest([&one.shape]) }).collect()
 }
 
-/// Whether a right click would land on a button that says that it writes. Many buttons act on
-/// `mousedown` or `pointerup`, whichever mouse button it is.
+/// Whether a gesture would land on a button that says that it writes. A click on an arrow reaches the
+/// button around it, and many buttons act on `mousedown` or `pointerup`, whichever mouse button it is.
 fn is_on_write_button(target: &Control, controls: &[Control]) -> bool {
     controls.iter().any(|one| {
         matches!(one.outcome.skipped, Some(Skip::Destructive | Skip::Write | Skip::SignOut))
@@ -91,17 +93,21 @@ mod tests {
     use crate::extract::{CrawlScope, extract_state};
 
     #[test]
-    fn a_button_that_says_it_writes_is_not_right_clicked() {
-        let target = |name| json!({"gesture": "right_click", "name": name, "shape": name});
+    fn a_button_that_says_it_writes_is_not_right_clicked_or_expanded() {
+        let target = |gesture, name| json!({"gesture": gesture, "name": name, "shape": name});
         let seen = json!({
             "url": "http://h/",
             "controls": [{"kind": "button", "role": "button", "name": "Delete"}],
-            "gesture_targets": [target("Delete"), target("Bramley")],
+            "gesture_targets": [
+                target("right_click", "Delete"),
+                target("expand", "Delete"),
+                target("right_click", "Bramley"),
+            ],
         });
         let scope =
             SiteScope { home: Url::parse("http://h/").unwrap(), reach: CrawlScope::default() };
         let trials = extract_state(serde_json::from_value(seen).unwrap(), &scope).trials;
-        let right_clicked = trials.iter().filter(|trial| trial.control.gesture.is_some());
-        assert_eq!(Vec::from_iter(right_clicked.map(|trial| &trial.control.name)), ["Bramley"]);
+        let gestures = trials.iter().filter(|trial| trial.control.gesture.is_some());
+        assert_eq!(Vec::from_iter(gestures.map(|trial| &trial.control.name)), ["Bramley"]);
     }
 }

@@ -9,6 +9,8 @@ use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
 use serde::{Deserialize, Serialize};
 
+use crate::text_file::check_size;
+
 /// The largest file that is read. The bundle of every public CA has a quarter of a MiB.
 const MOST_MIB: u64 = 16;
 
@@ -29,10 +31,10 @@ impl Certificates {
     /// Reads a file that has at least one valid certificate. Keys in it are ignored.
     pub fn read(path: &Path) -> Result<Self, String> {
         let mut text = Vec::new();
-        let read = File::open(path).and_then(|it| it.take(MOST_MIB << 20).read_to_end(&mut text));
-        if read.map_err(|error| format!("it cannot be read: {error}"))? as u64 == MOST_MIB << 20 {
-            return Err(format!("it is over the limit of {MOST_MIB} MiB"));
-        }
+        let read =
+            File::open(path).and_then(|it| it.take((MOST_MIB << 20) + 1).read_to_end(&mut text));
+        let size = read.map_err(|error| format!("it cannot be read: {error}"))?;
+        check_size(size as u64, MOST_MIB).map_err(|error| error.to_string())?;
         let is_valid = |der: &CertificateDer<'_>| RootCertStore::empty().add(der.clone()).is_ok();
         let valid = CertificateDer::pem_slice_iter(&text).map_while(Result::ok).filter(is_valid);
         let all: Vec<_> = valid.map(|der| der.to_vec()).collect();

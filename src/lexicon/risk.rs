@@ -15,7 +15,7 @@ const VERB_PARAMETERS: &[&str] = &[
     "a", "act", "action", "cmd", "command", "do", "event", "func", "method", "mode", "op", "task",
 ];
 
-/// Words in the value of such a parameter that say that the script only reads.
+/// The values of such a parameter that say that the script only reads.
 const READ_VERBS: &[&str] = &["get", "list", "search", "show", "view"];
 
 /// The extensions of scripts, styles, pictures, fonts, audio and video.
@@ -160,7 +160,10 @@ fn query_risk(url: &Url) -> Option<Skip> {
     let by_key =
         |key: Phrase| risk_of(&key, Phrase::is).or(key.adds_to_list().then_some(Skip::Write));
     // In `?_action=list&_unlock=0` the command is to list, and the rest is the framework's own.
-    let reads = query_verbs(url).any(|verb| verb.words().any(|word| READ_VERBS.contains(&word)));
+    let reads = url.query_pairs().any(|(key, value)| {
+        let is_verb = key.strip_prefix('_').is_some_and(|key| VERB_PARAMETERS.contains(&key));
+        is_verb && READ_VERBS.contains(&&*value)
+    });
     let by_keys = url.query_pairs().filter_map(|(key, _)| {
         let risk = by_key(Phrase::from_identifier(&key))?;
         (!(reads && risk == Skip::Write && key.starts_with('_'))).then_some(risk)
@@ -268,7 +271,13 @@ mod tests {
     #[test]
     fn a_frameworks_own_parameter_does_not_turn_a_read_into_a_write() {
         assert_eq!(risk("/?_action=list&_unlock=7"), None);
-        for path in ["/?_action=list&unlock=7", "/?_unlock=7", "/?_action=move&_unlock=7"] {
+        for path in [
+            "/?_action=list&unlock=7",
+            "/?_unlock=7",
+            "/?_action=move&_unlock=7",
+            "/?mode=list&_approve=7",
+            "/?_action=edit-list&_publish=7",
+        ] {
             assert_eq!(risk(path), Some(Skip::Write), "{path}");
         }
         for path in ["/?_action=list&_delete=7", "/?_action=purge"] {

@@ -13,7 +13,7 @@ use super::notes::Notes;
 use super::recording::Recording;
 use super::secrets::SessionSecrets;
 use super::see::Viewer;
-use super::tabs::{BRIEFLY, TabSet};
+use super::tabs::{BRIEFLY, SavedSession, TabSet};
 use super::{Action, Changed, LiveError, Options, Request, Running, open};
 use crate::browser::Phase;
 use crate::model::{Provenance, SiteKey};
@@ -309,14 +309,19 @@ impl Session {
         }
         self.tabs.drop_changed_logins();
         let page = self.tabs.current_mut();
+        let before = page.tab.cookies().await?;
         let login = open::sign_in(page, &self.home, &self.options, url, &self.notes).await;
         // The saved sessions so far are for other sites, whose users have not changed.
         page.tab.activity().refreshes(|it| it.login_changed = false);
         self.secrets.learn_passwords(&page.tab.redactor.credentials());
         Recording::restart(page, &mut self.secrets);
         let login = login?;
+        let mut set = page.tab.cookies().await?;
+        set.retain(|cookie| !before.contains(cookie));
         self.entered.insert(site);
-        self.tabs.saved_sessions.extend(login.clone());
+        let saved = &mut self.tabs.saved_sessions;
+        saved.iter_mut().for_each(|earlier| earlier.foreign.extend(set.iter().cloned()));
+        saved.extend(login.clone().map(|shared| SavedSession { shared, foreign: Vec::new() }));
         Ok(login.map(|saved| page::Session::clone(&saved.current())))
     }
 

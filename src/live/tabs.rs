@@ -11,7 +11,7 @@ use url::Url;
 use super::notes::Notes;
 use super::page::Page;
 use super::{Fault, LiveError, Options};
-use crate::browser::{Launch, Phase, Tabs};
+use crate::browser::{Cookie, Launch, Phase, Tabs};
 use crate::page::{self, SharedSession, live_script};
 use crate::secrets::Redactor;
 
@@ -21,6 +21,13 @@ const MOST_TABS: usize = 20;
 /// The timeout for browser work between calls. A page does not respond while its dialog waits for a
 /// person.
 pub const BRIEFLY: Duration = Duration::from_secs(2);
+
+/// A saved session that is in use.
+pub struct SavedSession {
+    pub shared: Arc<SharedSession>,
+    /// The cookies that later logins have set. Sites on one host share their cookies, whatever their ports.
+    pub foreign: Vec<Cookie>,
+}
 
 /// The tabs of a session, one of which is the current one.
 pub struct TabSet {
@@ -35,7 +42,7 @@ pub struct TabSet {
     /// The cookies and storage to put back after a crash.
     saved_login: Option<page::Session>,
     /// The saved sessions that it has signed in with, which get the tokens that an app renews.
-    pub saved_sessions: Vec<Arc<SharedSession>>,
+    pub saved_sessions: Vec<SavedSession>,
     /// Whether a call has taken control since the last [`Self::release`].
     is_controlled: bool,
     notes: Notes,
@@ -226,8 +233,10 @@ impl TabSet {
         {
             self.drop_changed_logins();
             let refreshed = self.current.tab.activity().refreshes(|it| it.sent > 0);
-            for saved in &self.saved_sessions {
-                saved.renew(&saved.current(), &login, refreshed);
+            for SavedSession { shared, foreign } in &self.saved_sessions {
+                let mut own = login.clone();
+                own.cookies.retain(|cookie| !foreign.iter().any(|other| other.is_same(cookie)));
+                shared.renew(&shared.current(), &own, refreshed);
             }
             self.saved_login = Some(login);
         }

@@ -394,6 +394,10 @@ impl Tab {
         lock(&self.sent).clone()
     }
 
+    pub async fn cookies(&self) -> Result<Vec<Cookie>, BrowserError> {
+        self.watched(self.window.cookies()).await
+    }
+
     /// The window's cookies, and what the page's origin has stored.
     pub async fn session(&self) -> Result<Session, BrowserError> {
         self.watched(Session::read(&*self.window)).await

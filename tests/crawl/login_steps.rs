@@ -54,6 +54,21 @@ fn login(server: &Server, keys: Value) -> Output {
 }
 
 #[test]
+fn an_error_page_is_no_login_though_its_url_has_the_success_url() {
+    for (action, status) in [("/studio", 500), ("/door?next=/studio", 200)] {
+        let server = Server::new(move |request| {
+            Some(if request.method == "POST" {
+                Reply::new(status, "text/html", "<h1>Too many attempts</h1>")
+            } else {
+                page("Sign in", form(action, &format!("{NAME}{WORD}"), "Sign in"))
+            })
+        });
+        assert_refused(&login(&server, json!({"successUrl": "/studio"})), &[]);
+        assert_eq!(posts(&server).len(), 1);
+    }
+}
+
+#[test]
 fn the_form_is_found_behind_a_click_among_decoys_and_when_it_comes_late() {
     let whole = form("/in", &format!("{NAME}{WORD}"), "Sign in");
     let sign_up = form("/join", &format!("{NAME}{WORD}"), "Create account");

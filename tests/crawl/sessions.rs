@@ -173,6 +173,9 @@ fn a_live_session_saves_a_renewed_token_after_signing_in_to_another_site() {
     sandbox.run(&["session", "stop"]).success();
     assert!(last.stdout.contains("Kilns"), "{last}");
     assert_eq!(other.writes(), ["POST /login"]);
+    sandbox.run(&["login", "--export", "state.json", &app.server.url("/")]).success();
+    let saved = std::fs::read_to_string(sandbox.path("state.json")).unwrap();
+    assert!(!saved.contains("\"sid\""), "it has the other site's login: {saved}");
     app.assert_login_lasts();
 }
 

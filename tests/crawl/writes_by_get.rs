@@ -98,6 +98,38 @@ fn a_link_that_adds_to_a_list_is_an_answer_and_a_settings_link_is_a_page() {
     );
 }
 
+#[test]
+fn a_sort_link_is_an_action_only_if_the_app_keeps_the_order() {
+    let shelf = Mutex::new(["Bowl", "Jug", "Vase"]);
+    let server = Server::new(move |request| {
+        let list = |title, rows: [&str; 3], links: String| {
+            let rows = rows.map(|row| format!("<tr><td>{row}<td>Glazed"));
+            Some(page(
+                title,
+                format!("{links}<table><tr><th>Pot<th>State{}</table>", rows.concat()),
+            ))
+        };
+        let mut shelf = shelf.lock().unwrap();
+        let backwards = |path| link(path, "Last first");
+        match request.path.as_str() {
+            "/" => list("Shelf", *shelf, backwards("/backwards") + &link("/kiln", "Kiln")),
+            "/backwards" => {
+                *shelf = ["Vase", "Jug", "Bowl"];
+                list("Shelf", *shelf, String::new())
+            }
+            "/kiln" => list("Kiln", ["Cup", "Mug", "Urn"], backwards("/kiln/backwards")),
+            "/kiln/backwards" => list("Kiln", ["Urn", "Mug", "Cup"], String::new()),
+            _ => None,
+        }
+    });
+    let sandbox = Sandbox::new();
+    let first = crawl(&sandbox, &server.url("/"), &[]);
+    assert!(first.warns(&[&server.url("/backwards"), "kept that order"]), "{}", first.report);
+    assert_eq!(set(first.paths()), set(["/", "/kiln", "/kiln/backwards"]));
+    crawl(&sandbox, &server.url("/"), &[]);
+    assert_eq!(hits(&server, "/backwards"), 1);
+}
+
 /// A site with a cookie, so that the crawl also looks for trails, and with links that act.
 fn acting_links() -> Server {
     Server::new(|request| {

@@ -40,9 +40,12 @@ impl Reader<'_> {
     }
 
     fn is_at_success_url(&self) -> bool {
-        let part = self.login.success_url.as_ref();
-        part.is_some_and(|part| url_contains(&self.screen.page.url, part))
-            && !self.is_held_by_provider()
+        let Some(part) = &self.login.success_url else { return false };
+        let (url, login) = (&self.screen.url, &self.login.url);
+        // A login page may hold the path that is to follow, as in `/login?next=/home`.
+        let is_only_wanted = url.path() == login.path()
+            && url.query_pairs().any(|(_, value)| value.contains('/') && value.contains(part));
+        url_contains(&self.screen.page.url, part) && !is_only_wanted && !self.is_held_by_provider()
     }
 
     /// Whether an OAuth or OpenID provider has yet to send the browser back to the app's origin.

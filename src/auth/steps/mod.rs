@@ -269,8 +269,8 @@ impl Attempt<'_> {
 
     /// Why a screen that asks for nothing more does not yet show that the login has succeeded.
     async fn doubt(&self) -> Result<Option<String>, Stop> {
-        let (Some(screen), None) = (&self.screen, &self.login.success_url) else { return Ok(None) };
         self.check_status()?;
+        let (Some(screen), None) = (&self.screen, &self.login.success_url) else { return Ok(None) };
         if self.tab.activity().challenge() == Some(ChallengeOutcome::Refused)
             && self.progress.password_at.is_none()
         {

@@ -422,6 +422,10 @@ fn a_loading_page_may_ask_who_is_signed_in() {
         ("POST /api/auth/verify", "{}"),
         ("POST /api/users/7/login", "{}"),
         ("POST /api/session", "{}"),
+        ("POST /api/auth", ""),
+        ("POST /api/auth/session", "{}"),
+        ("POST /api/auth/users", "{}"),
+        ("POST /api/users/me/login", ""),
         ("POST /api/status", "{}"),
     ] {
         assert!(!passes(&guard(), line, body, true), "{line} {body}");

@@ -295,7 +295,7 @@ impl Planner {
         if let Some(tooltip) = tried.tooltip {
             after.hint = Some(std::mem::replace(&mut after.name, tooltip));
         }
-        if after.gesture() == Gesture::Expand {
+        if after.gesture() == Gesture::Expand && !matches!(tried.effect, Effect::Failed(_)) {
             let view = if let Effect::Reveals(view) = &tried.effect { Some(&**view) } else { None };
             self.trees.learn(button, &self.states[state].click_path, view);
         }
@@ -405,7 +405,9 @@ impl Planner {
     ) {
         // A gesture becomes a control of its state only once it has led somewhere.
         let is_gesture = after.gesture.is_some();
-        if !is_gesture || !matches!(after.outcome.skipped, Some(Skip::Missing | Skip::Covered)) {
+        // Only a branch is known to have something behind it.
+        let may_be_idle = is_gesture && after.gesture() != Gesture::Expand;
+        if !may_be_idle || !matches!(after.outcome.skipped, Some(Skip::Missing | Skip::Covered)) {
             self.tally.skipped(&after);
         }
         if is_gesture && (after.outcome.target.is_none() || after.outcome.skipped.is_some()) {

@@ -88,8 +88,9 @@ impl Planner {
                 (Some(VisitStatus::Shows(state)), _) => {
                     self.states[*state].depth = self.states[*state].depth.min(from.depth + 1)
                 }
-                (None | Some(VisitStatus::Left(Skip::Disabled)), Some(reason))
-                    if !self.queued.contains_key(address) =>
+                (status, Some(reason))
+                    if status.is_none_or(|status| self.was_only_disabled(status))
+                        && !self.queued.contains_key(address) =>
                 {
                     self.leave(address, reason, change)
                 }
@@ -178,9 +179,15 @@ impl Planner {
         Some((tier, Job::Visit(visit), dependencies.into_iter().flatten().collect()))
     }
 
+    /// Whether an address was left only for a disabled link, which says nothing of other links to it.
+    fn was_only_disabled(&self, status: &VisitStatus) -> bool {
+        self.revision >= 1 && matches!(status, VisitStatus::Left(Skip::Disabled))
+    }
+
     fn plan(&self, link: &FrontierLink) -> Plan {
         match self.visit_statuses.get(&link.address) {
-            None | Some(VisitStatus::Left(Skip::Folded | Skip::Budget | Skip::Disabled)) => {}
+            None | Some(VisitStatus::Left(Skip::Folded | Skip::Budget)) => {}
+            Some(status) if self.was_only_disabled(status) => {}
             // If one link to this address looked like a write, the others are no safer.
             Some(_) => return Plan::Done,
         }
@@ -237,6 +244,7 @@ impl Planner {
             from: source.map(|source| source.addresses.clone()).unwrap_or_default(),
             says_create: says_create(&Phrase::new(&link.label)),
             is_paging: link.class.relation == Relation::Paging,
+            list: source.and_then(|source| source.list),
         };
         let referrer = source.map(|source| source.click_path.url.clone());
         Plan::Visit(tier, Visit { url: url.into(), referrer, suspect, link: source_link })

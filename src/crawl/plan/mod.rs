@@ -40,6 +40,7 @@ use self::tier::Tier;
 use self::trees::Trees;
 use self::trials::Trials;
 use super::Settings;
+use super::action_signs::RowOrder;
 use super::job::{ClickPath, Finding, Job, Seeds};
 use crate::crawl::url_parts::UrlParts;
 use crate::extract::{SiteScope, combine};
@@ -49,6 +50,9 @@ use crate::model::{
 
 /// How many frontier entries are searched for jobs that can be started early.
 const HORIZON: usize = 300;
+
+/// A crawl with more pages than this has got past its start page, however little that showed.
+const MOST_PAGES_OF_EMPTY: usize = 3;
 
 /// A position in the frontier: the tier, the depth, then the order of discovery.
 type Rank = (Tier, usize, u64);
@@ -79,6 +83,8 @@ struct StateSummary {
     depth: usize,
     template: Option<TemplateId>,
     heading: u64,
+    /// The largest list of its page.
+    list: Option<RowOrder>,
     /// Whether it is only a sort, filter or other variant of the page that led to it.
     is_variant: bool,
     /// Whether it is the same state on whichever page it opens.
@@ -140,6 +146,8 @@ pub(super) struct Planner {
     clicks: usize,
     /// The first limit that left something out.
     cut: Option<Stop>,
+    /// Whether the start page showed next to nothing after a request of its own was blocked.
+    start_is_empty: bool,
 }
 
 impl Planner {
@@ -173,6 +181,7 @@ impl Planner {
             visits: 0,
             clicks: 0,
             cut: None,
+            start_is_empty: false,
         };
         planner.add_seeds(&settings.site.start, seeds.listed);
         planner
@@ -207,7 +216,8 @@ impl Planner {
 
     /// The first limit that left a link or button out without ending the crawl.
     pub fn cut(&self) -> Option<Stop> {
-        self.cut
+        self.cut.or((self.start_is_empty && self.pages() <= MOST_PAGES_OF_EMPTY)
+            .then_some(Stop::StartPageEmpty))
     }
 
     /// The next job. What can be settled on the way without a browser goes into `change`.

@@ -8,10 +8,11 @@ use super::links::FrontierLink;
 use super::novelty::NewContent;
 use super::{Planner, StateSummary, VisitStatus};
 use crate::browser::Blocked;
+use crate::crawl::action_signs::RowOrder;
 use crate::crawl::job::{ClickPath, Finding, Visit};
 use crate::crawl::url_parts::UrlParts;
 use crate::extract::ExtractedState;
-use crate::model::{Address, Change, Skip, StateId, Stop, digest};
+use crate::model::{Address, Change, Skip, StateId, digest};
 
 /// A page on a path that keeps growing needs this much new text to count as content.
 const LEAST_WORDS: usize = 80;
@@ -126,6 +127,7 @@ impl Planner {
             depth: source.map_or(usize::from(index > 0), |source| source.depth + 1),
             template: template.clone(),
             heading: extracted.hashes.heading.1,
+            list: RowOrder::of(&extracted.hashes),
             is_variant,
             site_wide: false,
             adds_nothing: false,
@@ -175,10 +177,10 @@ impl Planner {
         state.id = self.states[index].id.clone();
         if index == 0 {
             change.root = Some(state.id.clone());
-            let may_read = |one: &Blocked| one.request.is_to_site() && one.allowance.is_some();
-            if is_bare && missed.iter().any(may_read) {
-                self.cut.get_or_insert(Stop::StartPageEmpty);
-            }
+            // A page that only links on may well send its statistics elsewhere.
+            let is_needed = |one: &Blocked| one.request.is_to_site() || state.controls.is_empty();
+            self.start_is_empty =
+                is_bare && missed.iter().any(|one| is_needed(one) && one.allowance.is_some());
         }
         state.controls.iter().for_each(|control| self.tally.skipped(control));
         self.tally.blocked(&state.sends, &missed, &state.url);

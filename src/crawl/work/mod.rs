@@ -115,7 +115,8 @@ impl Worker {
             let session = site.session().await;
             let renewals = session.renewals();
             tab.activity().refreshes(|it| it.held = !turn.may_refresh);
-            let (sent, decided) = tab.activity().refreshes(|it| (it.sent, it.decided));
+            let (sent, decided, undecided) =
+                tab.activity().refreshes(|it| (it.sent, it.decided, it.undecided));
             let result = match job {
                 Job::Visit(visit) => visit::visit(&mut tab, &site, visit).await,
                 Job::Probe { click_path, controls } => {
@@ -132,7 +133,9 @@ impl Worker {
             site.turns.learn(TokenUse {
                 loaded_page: loads > 0,
                 refreshed: tab.activity().refreshes(|it| it.sent) > sent,
-                decided: tab.activity().refreshes(|it| it.decided) > decided,
+                decided: tab
+                    .activity()
+                    .refreshes(|it| it.decided > decided && it.undecided == undecided),
                 renewed: session.renewals() > renewals,
                 rotates: session.renewals() > 0,
             });

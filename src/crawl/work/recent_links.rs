@@ -56,7 +56,8 @@ async fn find_recent_links(tab: &mut Tab, site: &SharedSite) -> Option<Vec<Strin
             let says_create = says_create(&Phrase::new(&link.name));
             // A link with a query may lead to the first page of a list, which is the page itself.
             let is_paging = url.query().is_some() && !link.name.contains(char::is_alphabetic);
-            controls_of(href, Link { from: from.clone(), says_create, is_paging }).await;
+            controls_of(href, Link { from: from.clone(), says_create, is_paging, list: None })
+                .await;
             visited.push(to);
         }
         if visited.len() == SAMPLE_PAGES {

@@ -5,7 +5,7 @@ use url::Url;
 use super::retry::{self, pause_for};
 use super::{JobError, SharedSite};
 use crate::browser::{Blocked, BrowserError, PageRequest};
-use crate::crawl::action_signs::{Landing, LinkAction, may_create};
+use crate::crawl::action_signs::{Landing, LinkAction, RowOrder, may_create};
 use crate::crawl::job::{Finding, Visit};
 use crate::extract::ExtractedState;
 use crate::http::answered;
@@ -88,6 +88,11 @@ pub(super) async fn visit(
     let empty = extracted.is_empty() || (is_start && asked_site && extracted.is_bare());
     (extracted.state.sends, extracted.missed) = sort_blocked(&blocked, empty);
 
+    if has_stored_order(tab, site, job, &extracted).await {
+        site.actions.remember(&url, LinkAction::Reordered);
+        return Ok(Finding::Left(Skip::Action));
+    }
+
     let mut needless = false;
     if let Some(suspect) = &job.suspect
         && let Ok(LoadResult::Page(bare)) =
@@ -102,6 +107,20 @@ pub(super) async fn visit(
         }
     }
     Ok(Finding::Page { extracted: Box::new(extracted), needless })
+}
+
+/// Whether a link has sorted the list of its page, and that page now has the new order too.
+async fn has_stored_order(
+    tab: &mut Tab,
+    site: &SharedSite,
+    job: &Visit,
+    shown: &ExtractedState,
+) -> bool {
+    let lists = RowOrder::of(&shown.hashes).zip(job.link.list);
+    let sorted = lists.filter(|(now, before)| now.reorders(*before));
+    let (Some((sorted, _)), Some(page)) = (sorted, &job.referrer) else { return false };
+    let Ok(LoadResult::Page(again)) = load(tab, site, page, None, true).await else { return false };
+    RowOrder::of(&site.extract(again.seen).hashes) == Some(sorted)
 }
 
 /// Judges a visit by the `pages` that it asked for, and by the page that it ended on if that was read.

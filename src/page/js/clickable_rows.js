@@ -16,7 +16,7 @@ function isStandingList(list) {
   const id = CSS.escape(el.id);
   const opener = id && root.querySelector(`:is(input, [role=combobox], [aria-haspopup]):is([aria-controls~=${id}], [aria-owns~=${id}])`);
   const popup = closest(list, (at) => at.floats && at.size <= list.size + POPUP_EXTRA_TEXT);
-  return !opener && !popup && !el.closest("form, [role=combobox]");
+  return !opener && !popup && !el.closest("form, [role=combobox], [aria-required]");
 }
 
 /**

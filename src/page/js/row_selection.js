@@ -1,9 +1,17 @@
 // The checkboxes that select the rows of a list, and so reveal or enable what can be done to those rows.
 
 const SELECTION_NAME = /select|bulk|batch/i;
+/** Classes that only say whether text can be selected. */
+const TEXT_SELECTION = /(user|no|un|text)-?select\w*|select-(none|text|auto)/gi;
 
 /** @param {VisibleNode} node */
 const isCheckbox = ({ el, role }) => role === "checkbox" || el.matches("input[type=checkbox]:not([role=switch])");
+
+/** @param {VisibleNode} box */
+function isNamedForSelecting({ el }) {
+  const markup = [el.getAttribute("name"), namesOf(el), namesOf(el.parentElement ?? el)].join(" ");
+  return SELECTION_NAME.test(`${accessibleName(el)} ${markup.replace(TEXT_SELECTION, "")}`);
+}
 
 /**
  * A checkbox that starts a row may also save something, as in a to-do list. So the list must have one more
@@ -22,11 +30,9 @@ function rowCheckboxes({ node, run }) {
     if (box && leadingText(row, box) === null) boxes.set(row, box);
   }
   const own = [...boxes.values()];
-  if (own.length === 0 || own.some(({ el }) => el.matches(":checked, [aria-checked=true]"))) return new Map();
+  if (own.length === 0 || own.some(({ el }) => el.matches(":checked, [aria-checked=true]") || el.matches(SENDS))) return new Map();
   const hasHeader = !closest(all[0], (at) => rows.includes(at));
-  const { el } = own[0];
-  const names = [accessibleName(el), el.getAttribute("name"), namesOf(el), namesOf(el.parentElement ?? el)];
-  return hasHeader || SELECTION_NAME.test(names.join(" ")) ? boxes : new Map();
+  return hasHeader || own.every(isNamedForSelecting) ? boxes : new Map();
 }
 
 /**

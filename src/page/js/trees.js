@@ -3,6 +3,7 @@
 const TREE_NAME = /(?<!s)tree/i;
 const LEVEL_ATTRIBUTES = ["aria-level", "data-depth", "data-level"];
 const ARROW_NAME = /toggle|expand|collaps|caret|chevron|arrow|switcher|twist|hitarea|-ocl(\s|$)/i;
+const SWITCH_NAME = /toggle-(on|off)|vote/i;
 const LEAF_NAME = /(^|[\s_-])(leaf|noop|spacer|placeholder)(\s|$)/i;
 const OPEN_NAME = /(^|[\s_-])(open|opened|expanded)(\s|$)/i;
 /** The most width and height of an arrow, in pixels. */
@@ -22,6 +23,7 @@ function marksTree({ el, tag, role }) {
  */
 function isArrow(node) {
   if (node.size > 1 || FIELD_TAGS.has(node.tag) || !ARROW_NAME.test(namesOf(node.el)) || !closest(node, marksTree)) return false;
+  if (SWITCH_NAME.test(namesOf(node.el)) || node.el.matches(`[role=switch], [role=checkbox], ${SENDS}`)) return false;
   const { width, height } = node.el.getBoundingClientRect();
   return Math.min(width, height) > 0 && Math.max(width, height) <= LARGEST_ARROW;
 }
