@@ -30,8 +30,8 @@ pub(super) struct Seeds {
 }
 
 impl Seeds {
-    /// Revision 1 looks into menus again on other pages, folds repeated views, and follows a link
-    /// whose address a disabled one has too.
+    /// Revision 1 looks into menus again on other pages, folds repeated views, makes a page with many
+    /// views wait, and follows a link whose address a disabled one has too.
     pub const REVISION: u32 = 1;
 }
 

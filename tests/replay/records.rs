@@ -3,6 +3,8 @@
 use serde_json::json;
 
 use super::desk::{CLOSED, Desk, LINKED, MERGED, MISWIRED, PROTECTED};
+use crate::crawl::harness::{crawl, hits, page};
+use crate::support::{Sandbox, Server};
 
 const CLOSE: &str = "--action=close_ticket";
 const DELETE: &str = "--action=delete_ticket";
@@ -36,6 +38,30 @@ fn a_record_that_was_never_crawled_is_named_by_its_url_its_id_or_its_text() {
         &["rename a ticket", "--on=4", "--set=new_subject=Dry"],
         "POST /tickets/4/subject subject=Dry",
     );
+}
+
+#[test]
+fn a_record_that_its_list_shows_in_a_pane_is_acted_on_at_its_own_page() {
+    const NOTES: [&str; 3] = ["Glaze recipes", "Kiln repairs", "Clay orders"];
+    let server = Server::new(|request| {
+        let row = |(id, name)| format!("<tr><td><a href=/notes/{id}>{name}</a><td>Draft");
+        let rows: String = (1..).zip(NOTES).map(row).collect();
+        let in_pane = "event.preventDefault(); pane.src = event.target.href";
+        let Some(id) = request.path.strip_prefix("/notes/") else {
+            let list = format!("<table onclick='{in_pane}'><tr><th>Note<th>State{rows}</table>");
+            return (request.path == "/")
+                .then(|| page("Notes", list + "<iframe id=pane></iframe>"));
+        };
+        let name = NOTES.get(id.split('/').next()?.parse::<usize>().ok()? - 1)?;
+        Some(page(name, format!("<a download href=/notes/{id}/files.zip>Download files</a>")))
+    });
+    let sandbox = Sandbox::new();
+    crawl(&sandbox, &server.url("/"), &[]);
+    for (id, name) in (1..).zip(NOTES) {
+        let on = format!("--on={name}");
+        sandbox.run(&["perform", "download files", &on, "--render-ms=500"]).success();
+        assert_eq!(hits(&server, &format!("/notes/{id}/files.zip")), 1, "{name}");
+    }
 }
 
 #[test]

@@ -99,6 +99,23 @@ fn a_crawl_that_an_earlier_release_began_keeps_its_rules() {
     assert!(!menus(0).has_control("Delete all"));
 }
 
+#[test]
+fn an_editor_with_many_menus_lets_the_other_pages_go_first() {
+    let items = |of: &str| {
+        let names = if of.split(' ').count() < 3 { &NAMES[..12] } else { &[] };
+        json!(Vec::from_iter(names.iter().map(|it| control("menuitem", &format!("{of} {it}")))))
+    };
+    let planned = plan(
+        Seeds::REVISION,
+        |page| if page == "alder" { items("Tools") } else { json!([]) },
+        |_, name| (StateKind::Menu, json!({"blocks": [{"text": name}], "controls": items(name)})),
+    );
+    let states = &planned.change.states;
+    let last_page = states.iter().rposition(|state| state.within.is_none()).unwrap();
+    assert_eq!(states.len(), 17 + 12 + 12 * 12);
+    assert!(last_page < 17 + 70, "{last_page}");
+}
+
 /// Each page has a dialog with a tab, whose text `text` gives.
 fn tabs(text: impl Fn(&str) -> String) -> Planned {
     plan(

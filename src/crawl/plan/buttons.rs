@@ -23,6 +23,9 @@ const BATCH: usize = 20;
 const MOST_OF_A_NAME: usize = 2;
 const MOST_OF_A_LIST: usize = 6;
 
+/// A page's buttons drop by a tier each time that it has opened this many dialogs, menus and panels.
+const VIEWS_PER_TIER: usize = 25;
+
 /// The buttons of one state that have no outcome yet.
 pub(super) struct Buttons {
     state: usize,
@@ -224,7 +227,15 @@ impl Planner {
                 if self.predictions.is_fruitful(button) { MOST_OF_A_LIST } else { MOST_OF_A_NAME },
             ) && (!(button.in_long_list || button.is_tool) || within(button.shape, MOST_OF_A_LIST))
         });
-        Some((best, batch.take(allowed.into_iter().flatten().fold(BATCH, usize::min)).collect()))
+        let batch = batch.take(allowed.into_iter().flatten().fold(BATCH, usize::min)).collect();
+        Some((best.lowered_by(self.tiers_lost(buttons)), batch))
+    }
+
+    /// By how many tiers some buttons give way to links, so that one editor cannot take the whole budget.
+    fn tiers_lost(&self, buttons: &Buttons) -> usize {
+        let gives_way = self.revision >= 1 && self.steering.is_none() && self.waiting() > 0;
+        let page = &self.states[self.states[buttons.state].page];
+        if gives_way { page.views / VIEWS_PER_TIER } else { 0 }
     }
 
     fn job_for(&self, buttons: &Buttons, batch: &[&PendingButton]) -> Job {
@@ -367,6 +378,7 @@ impl Planner {
         }
         let index = self.states.len();
         self.by_content.insert(look, index);
+        self.states[above.page].views += 1;
         let id = view_id(&above.id, opener);
         let steps = above.click_path.steps.iter().chain([opener]).cloned().collect();
         (extracted.state.label, extracted.state.within) =

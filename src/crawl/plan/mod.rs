@@ -95,6 +95,8 @@ struct StateSummary {
     is_nested_without_text: bool,
     /// How many pages in a row led to it by extending the path.
     growth: usize,
+    /// For a page, how many dialogs, menus, tabs and panels were found on it.
+    views: usize,
 }
 
 impl StateSummary {

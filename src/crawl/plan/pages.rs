@@ -133,6 +133,7 @@ impl Planner {
             adds_nothing: false,
             is_nested_without_text: false,
             growth: if class.extends && same_template { page.growth + 1 } else { 0 },
+            views: 0,
         };
         (extracted.state.label, extracted.state.template) = (link.label.clone(), template);
         // The state is registered before its links are read, so that links to itself are not queued.

@@ -14,6 +14,14 @@ pub(super) enum Tier {
     Variant,
 }
 
+impl Tier {
+    /// The tier that comes this many after it, or the last.
+    pub fn lowered_by(self, count: usize) -> Self {
+        let all = [Self::Template, Self::Sample, Self::Content, Self::Variant];
+        all.get(self as usize + count).copied().unwrap_or(Self::Variant)
+    }
+}
+
 /// What to do about a link or a button.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Decision {

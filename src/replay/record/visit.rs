@@ -64,11 +64,16 @@ impl<'p> RecordVisit<'p> {
             walker.conclude(find_line(self.choice), Role::Nav, Ok(()))?;
         }
         if plan.keeps_route(&self.record) {
+            let steps = walker.results.len();
             walker.begin(&plan.start).await?;
             walker.follow(plan.steps.clone()).await?;
             let checked =
                 walker.until(|walker| self.check_page(&self.record, &walker.seen)).await?;
-            return checked.map_err(|cause| self.not_found(cause));
+            if checked.is_ok() || in_row {
+                return checked.map_err(|cause| self.not_found(cause));
+            }
+            // A list may show a record in a pane and keep its own URL, so the record's page is loaded.
+            walker.results.truncate(steps);
         }
         let line = format!("Go to {}", self.record.view().url.unwrap_or_default());
         if !in_row && let Err(cause) = self.load_page(walker, &self.record).await? {
