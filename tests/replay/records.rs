@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::desk::{CLOSED, Desk, LINKED, MERGED, MISWIRED, PROTECTED};
 use crate::crawl::harness::{crawl, hits, page};
-use crate::support::{Sandbox, Server};
+use crate::support::{Reply, Sandbox, Server};
 
 const CLOSE: &str = "--action=close_ticket";
 const DELETE: &str = "--action=delete_ticket";
@@ -52,7 +52,10 @@ fn a_record_that_its_list_shows_in_a_pane_is_acted_on_at_its_own_page() {
             return (request.path == "/")
                 .then(|| page("Notes", list + "<iframe id=pane></iframe>"));
         };
-        let name = NOTES.get(id.split('/').next()?.parse::<usize>().ok()? - 1)?;
+        if id.ends_with(".zip") {
+            return Some(Reply::new(200, "application/zip", id));
+        }
+        let name = NOTES.get(id.parse::<usize>().ok()? - 1)?;
         Some(page(name, format!("<a download href=/notes/{id}/files.zip>Download files</a>")))
     });
     let sandbox = Sandbox::new();

@@ -51,9 +51,6 @@ use crate::model::{
 /// How many frontier entries are searched for jobs that can be started early.
 const HORIZON: usize = 300;
 
-/// A crawl with more pages than this has got past its start page, however little that showed.
-const MOST_PAGES_OF_EMPTY: usize = 3;
-
 /// A position in the frontier: the tier, the depth, then the order of discovery.
 type Rank = (Tier, usize, u64);
 
@@ -218,8 +215,7 @@ impl Planner {
 
     /// The first limit that left a link or button out without ending the crawl.
     pub fn cut(&self) -> Option<Stop> {
-        self.cut.or((self.start_is_empty && self.pages() <= MOST_PAGES_OF_EMPTY)
-            .then_some(Stop::StartPageEmpty))
+        self.cut.or((self.start_is_empty && self.pages() == 1).then_some(Stop::StartPageEmpty))
     }
 
     /// The next job. What can be settled on the way without a browser goes into `change`.

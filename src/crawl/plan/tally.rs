@@ -113,7 +113,8 @@ impl Tally {
         }
         if let Some(count) = counts.get(&Skip::RateLimited) {
             report.warnings.push(format!(
-                "The site kept answering 429 (too many requests), so {count} of its pages and controls were not read. Crawl more slowly, with --workers 1 and a --delay."
+                "The site kept answering 429 (too many requests), so {count} of its pages and controls were not read. Crawl more slowly, with {} 1 and a --delay.",
+                spell_flags("--workers")
             ));
         }
         report.warnings.extend(unusable_warning(&counts));
@@ -146,8 +147,9 @@ impl Tally {
             let named: Vec<_> = self.foreign_frames.iter().take(MOST_CUT).cloned().collect();
             let more = if self.foreign_frames.len() > MOST_CUT { " and others" } else { "" };
             report.warnings.push(format!(
-                "Frames from {}{more} were not read. If they are a part of the app, add --include-subdomains or --cross-host.",
+                "Frames from {}{more} were not read. If they are a part of the app, add --include-subdomains or {}.",
                 named.join(", "),
+                spell_flags("--cross-host")
             ));
         }
         report.warnings.extend(self.cut.iter().take(MOST_CUT).cloned());
