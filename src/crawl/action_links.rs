@@ -10,7 +10,7 @@ use std::sync::Mutex;
 
 use url::Url;
 
-use super::action_signs::{LinkAction, url_creates};
+use super::action_signs::{LinkAction, RowOrder, url_creates};
 use super::url_parts::{UrlParts, is_id};
 use crate::advice::spell_flags;
 use crate::browser::lock;
@@ -50,6 +50,8 @@ struct Found {
     creators: HashSet<String>,
     /// The patterns of the URLs that gave a page.
     pages: HashSet<String>,
+    /// The orders that links have stored.
+    orders: HashSet<RowOrder>,
     /// The lines of the file that have kept this crawl from a link.
     used: BTreeSet<String>,
     write_error: Option<io::Error>,
@@ -102,6 +104,11 @@ impl ActionLinks {
     /// Notes that a URL gave a page.
     pub fn note_page(&self, url: &Url) {
         lock(&self.found).pages.insert(self.lines_for(url).1);
+    }
+
+    /// Notes an order that the app has stored, and says whether it is new. Later links only show it.
+    pub fn note_order(&self, order: RowOrder) -> bool {
+        lock(&self.found).orders.insert(order)
     }
 
     /// Notes that a URL was an action. Later crawls also leave alone those that differ from it only

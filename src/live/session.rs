@@ -321,7 +321,11 @@ impl Session {
         self.entered.insert(site);
         let saved = &mut self.tabs.saved_sessions;
         saved.iter_mut().for_each(|earlier| earlier.foreign.extend(set.iter().cloned()));
-        saved.extend(login.clone().map(|shared| SavedSession { shared, foreign: Vec::new() }));
+        if let Some(shared) = login.clone() {
+            let (own, mut foreign) = (shared.current(), before);
+            foreign.retain(|cookie| !own.cookies.iter().any(|it| it.is_same(cookie)));
+            saved.push(SavedSession { shared, foreign });
+        }
         Ok(login.map(|saved| page::Session::clone(&saved.current())))
     }
 

@@ -25,7 +25,7 @@ pub const BRIEFLY: Duration = Duration::from_secs(2);
 /// A saved session that is in use.
 pub struct SavedSession {
     pub shared: Arc<SharedSession>,
-    /// The cookies that later logins have set. Sites on one host share their cookies, whatever their ports.
+    /// The cookies of other logins. Sites on one host share their cookies, whatever their ports.
     pub foreign: Vec<Cookie>,
 }
 

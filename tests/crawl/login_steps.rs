@@ -55,7 +55,7 @@ fn login(server: &Server, keys: Value) -> Output {
 
 #[test]
 fn an_error_page_is_no_login_though_its_url_has_the_success_url() {
-    for (action, status) in [("/studio", 500), ("/door?next=/studio", 200)] {
+    for (action, status) in [("/studio", 500), ("/session?next=/studio", 200)] {
         let server = Server::new(move |request| {
             Some(if request.method == "POST" {
                 Reply::new(status, "text/html", "<h1>Too many attempts</h1>")

@@ -15,6 +15,10 @@ const LONGEST_ANSWER: usize = 6;
 /// A page with more controls than this, those of its navigation included, is a page of the app.
 const MOST_CONTROLS: usize = 12;
 
+/// Words in the name of a parameter that holds the page that is to follow, as in `/login?next=/home`.
+const RETURN_PARAMETERS: &[&str] =
+    &["back", "continue", "destination", "goto", "next", "redirect", "return"];
+
 impl Reader<'_> {
     pub fn after_password(&self) -> Reading {
         let (screen, login) = (self.screen, self.login);
@@ -41,10 +45,12 @@ impl Reader<'_> {
 
     fn is_at_success_url(&self) -> bool {
         let Some(part) = &self.login.success_url else { return false };
-        let (url, login) = (&self.screen.url, &self.login.url);
-        // A login page may hold the path that is to follow, as in `/login?next=/home`.
-        let is_only_wanted = url.path() == login.path()
-            && url.query_pairs().any(|(_, value)| value.contains('/') && value.contains(part));
+        let url = &self.screen.url;
+        let is_return = |key: &str| {
+            Phrase::from_identifier(key).words().any(|word| RETURN_PARAMETERS.contains(&word))
+        };
+        let is_only_wanted = !url.path().contains(part)
+            && url.query_pairs().any(|(key, value)| is_return(&key) && value.contains(part));
         url_contains(&self.screen.page.url, part) && !is_only_wanted && !self.is_held_by_provider()
     }
 

@@ -51,12 +51,14 @@ fn asks_about_login(path: &str, has_switch: bool) -> bool {
             || (ends_with(LOGIN_WORDS) && has_switch))
 }
 
-/// None if a body has anything but switches.
+/// How many switches are on. None if a body has anything but switches.
 fn count_switches(body: &Body) -> Option<usize> {
     let is_switch =
         |(key, value): (&String, &Value)| value.is_boolean() && SWITCHES.contains(&key.as_str());
     match &body.json {
-        Some(Value::Object(fields)) => fields.iter().all(is_switch).then_some(fields.len()),
+        Some(Value::Object(fields)) => {
+            fields.iter().all(is_switch).then(|| fields.values().filter(|it| **it == true).count())
+        }
         _ => body.text.is_empty().then_some(0),
     }
 }

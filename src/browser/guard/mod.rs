@@ -3,6 +3,7 @@
 //! A request that could write is stopped unless it shows that it only reads, or the user allows it.
 //! A GET is stopped only if its URL says that it writes. [`judge`] has the rules in order.
 
+mod form_command;
 mod graphql;
 mod headers;
 mod judge;

@@ -76,7 +76,7 @@ fn split(name: &str) -> (Phrase, Phrase) {
     (Phrase::from_identifier(owner), Phrase::from_identifier(own))
 }
 
-fn has_write_word(phrase: &Phrase) -> bool {
+pub(super) fn has_write_word(phrase: &Phrase) -> bool {
     phrase.words().any(|word| WRITE_WORDS.contains(&word))
         || [Cue::Destructive, Cue::Write, Cue::SignOut].iter().any(|cue| phrase.mentions(*cue))
 }

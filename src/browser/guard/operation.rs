@@ -7,7 +7,7 @@ use serde_json::Value;
 use url::Url;
 
 use super::request::{Body, PausedRequest};
-use super::{graphql, names, sockets};
+use super::{form_command, graphql, names, sockets};
 use crate::lexicon::{pattern, url_risk};
 
 /// Frameworks send every action of a page by POST, whatever it is called, and mark it in one of
@@ -36,7 +36,7 @@ const STATEMENT_FIELDS: &[&str] = &["command", "q", "query", "script", "statemen
 const DISPATCHERS: &[&str] = &["call", "execute", "invoke"];
 
 /// The start of a statement in SQL or a language like it, after any comments and brackets.
-static STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
+pub(super) static STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?is)^(\s|[(;]|(--|#)[^\n]*\n|/\*.*?\*/)*(alter|attach|begin|call|copy|create|declare|delete|do|drop|exec|execute|explain|grant|insert|load|match|merge|pragma|rename|replace|revoke|select|set|truncate|update|upsert|use|vacuum|with)\b\s*[^\w\s]*\s*\w",
     )
@@ -92,6 +92,7 @@ impl Operation {
                 .or_else(|| framework_action(request, &fields))
                 .or_else(|| json_rpc(request, &body))
                 .or_else(|| odata_batch(request, &body))
+                .or_else(|| form_command::operation(request, &body, &fields, page))
                 .unwrap_or_else(|| by_endpoint(request, &body, page))
         };
         let method_writes = !request.is_safe_method() && request.method != "POST";
@@ -208,14 +209,14 @@ fn by_endpoint(request: &PausedRequest<'_>, body: &Body, page: Option<&Url>) -> 
 
 /// Whether a request goes to the page that sends it. The name of a page says nothing about what its
 /// forms and buttons do. The referrer gives the URL of a frame.
-fn is_to_own_page(request: &PausedRequest<'_>, page: Option<&Url>) -> bool {
+pub(super) fn is_to_own_page(request: &PausedRequest<'_>, page: Option<&Url>) -> bool {
     let referrer = request.header("referer").and_then(|url| Url::parse(url).ok());
     let place = |url: &Url| (url.origin(), url.path().trim_end_matches('/').to_lowercase());
     page.into_iter().chain(&referrer).any(|page| place(page) == place(&request.url))
 }
 
 /// Whether an endpoint that is named for queries is sent a statement. Even a `SELECT` can write.
-fn runs_statement(name: &str, body: &Body) -> bool {
+pub(super) fn runs_statement(name: &str, body: &Body) -> bool {
     let mut texts = body.fields.iter().map(|(_, value)| value).chain([&body.text]);
     let has_field = body
         .fields

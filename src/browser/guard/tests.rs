@@ -176,6 +176,34 @@ fn json_rpc_is_judged_by_its_method() {
 }
 
 #[test]
+fn a_shared_endpoint_is_judged_by_the_command_in_its_form_data() {
+    let line = "POST /admin-ajax.php";
+    assert!(passes(line, "action=query-pictures&query%5Bpage%5D=2"));
+    assert!(passes("POST /api?op=getOrders", "page=2"));
+    for (line, body) in [
+        (line, "action=save-widget"),
+        (line, "action=get-or-create-draft"),
+        (line, "action=get-orders&do=archive"),
+        (line, "action=query-rows&q=DROP+TABLE+pots"),
+        (line, r#"{"action":"get-orders"}"#),
+        ("POST /admin-ajax.php?action=save-widget", "action=get-orders"),
+        (line, "action=get-orders&task=delete&id=7"),
+        (line, "action=search&sub_action=remove"),
+        (line, "action=search&delete=7"),
+        (line, "action=list_rename"),
+        ("POST /rules/save/ajax", "action=search"),
+        ("POST /api?op=getOrders", "<order id='7'/>"),
+        ("POST /api?op=get-rows&q=DROP+TABLE+pots", ""),
+        ("POST /api/rules", "name=Nightly&action=search"),
+    ] {
+        assert!(!passes(line, body), "{line} {body}");
+    }
+    let flag = "--allow-on-load 'POST /admin-ajax.php media-details'";
+    assert_eq!(suggested(line, "action=media-details", true).as_deref(), Some(flag));
+    assert_eq!(suggested(line, "action=delete-post", true), None);
+}
+
+#[test]
 fn grpc_web_is_judged_by_its_path_whatever_its_body() {
     for body in [None, Some(vec![0, 0, 0, 0, 0xc8, 0xff])] {
         for (line, reads) in [("POST /pkg.Shop/ListOrders", true), ("POST /pkg.Shop/Pay", false)] {
@@ -423,6 +451,7 @@ fn a_loading_page_may_ask_who_is_signed_in() {
         ("POST /api/users/7/login", "{}"),
         ("POST /api/session", "{}"),
         ("POST /api/auth", ""),
+        ("POST /api/login", r#"{"passive":false}"#),
         ("POST /api/auth/session", "{}"),
         ("POST /api/auth/users", "{}"),
         ("POST /api/users/me/login", ""),

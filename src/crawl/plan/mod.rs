@@ -145,7 +145,8 @@ pub(super) struct Planner {
     clicks: usize,
     /// The first limit that left something out.
     cut: Option<Stop>,
-    /// Whether the start page showed next to nothing after a request of its own was blocked.
+    /// Whether the start page showed next to nothing after a request of its own was blocked, and has
+    /// led to no other page.
     start_is_empty: bool,
 }
 
@@ -215,7 +216,7 @@ impl Planner {
 
     /// The first limit that left a link or button out without ending the crawl.
     pub fn cut(&self) -> Option<Stop> {
-        self.cut.or((self.start_is_empty && self.pages() == 1).then_some(Stop::StartPageEmpty))
+        self.cut.or(self.start_is_empty.then_some(Stop::StartPageEmpty))
     }
 
     /// The next job. What can be settled on the way without a browser goes into `change`.

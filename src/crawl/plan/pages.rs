@@ -106,6 +106,7 @@ impl Planner {
         let is_variant = class.relation != Relation::Elsewhere
             && (same_template || (class.same_path && extracted.hashes.heading.1 == page.heading));
         let (place, has_rows) = (UrlParts::of(address), !extracted.hashes.rows.is_empty());
+        self.start_is_empty &= failed || source.as_ref().is_none_or(|from| from.page != 0);
         self.shown.insert(digest(&place.path));
         self.tally.page(&place);
         self.tally.failed += usize::from(failed);

@@ -65,8 +65,8 @@ pub(super) async fn visit(
         LoadResult::Refused(reason) => return Ok(Finding::Left(reason)),
         LoadResult::Error(status) => return Ok(failed(&job.url, Some(status), answered(status))),
     };
-    site.actions.note_page(&url);
     if Url::parse(&seen.url).is_ok_and(|url| site.scope.refusal(&url) == Some(Skip::External)) {
+        site.actions.note_page(&url);
         return Ok(Finding::Left(Skip::External));
     }
     if seen.url.len() > MAX_URL.max(job.url.len()) {
@@ -92,6 +92,7 @@ pub(super) async fn visit(
         site.actions.remember(&url, LinkAction::Reordered);
         return Ok(Finding::Left(Skip::Action));
     }
+    site.actions.note_page(&url);
 
     let mut needless = false;
     if let Some(suspect) = &job.suspect
@@ -121,6 +122,7 @@ async fn has_stored_order(
     let (Some((sorted, _)), Some(page)) = (sorted, &job.referrer) else { return false };
     let Ok(LoadResult::Page(again)) = load(tab, site, page, None, true).await else { return false };
     RowOrder::of(&site.extract(again.seen).hashes) == Some(sorted)
+        && site.actions.note_order(sorted)
 }
 
 /// Judges a visit by the `pages` that it asked for, and by the page that it ended on if that was read.

@@ -1,0 +1,71 @@
+//! Reading the command that a script's form data gives to an endpoint such as `admin-ajax.php`.
+//!
+//! At any other endpoint, and in JSON, a field called `action` may be a part of the record that is saved.
+
+use url::Url;
+
+use super::names::{has_write_word, is_read_endpoint, is_write};
+use super::operation::{Operation, STATEMENT, is_to_own_page, read_if, runs_statement};
+use super::request::{Body, PausedRequest, Purpose};
+use crate::lexicon::{Cue, Phrase, url_risk};
+
+/// The last word in the name of an endpoint that serves all of an app's scripts.
+const SHARED_ENDPOINTS: &[&str] = &["ajax", "api"];
+
+/// The fields by which such an endpoint is told what to do.
+const COMMAND_FIELDS: &[&str] = &["action", "call", "cmd", "do", "op"];
+
+/// Other words in the name of a field that may hold a second command.
+const SECOND_COMMANDS: &[&str] = &["act", "func", "method", "mode", "task"];
+
+/// Verbs of reading that may be the noun of a command, as in `list_rename`.
+const NOUNS: &[&str] = &["count", "list"];
+
+/// None if the request is not of this kind. `fields` are those of its query and its body.
+pub(super) fn operation(
+    request: &PausedRequest<'_>,
+    body: &Body,
+    fields: &[(String, String)],
+    page: Option<&Url>,
+) -> Option<Operation> {
+    let endpoint = request.url.path().trim_end_matches('/').rsplit('/').next()?;
+    let endpoint = Phrase::from_identifier(endpoint.split('.').next()?);
+    let is_shared = endpoint.words().next_back().is_some_and(|it| SHARED_ENDPOINTS.contains(&it));
+    if !is_shared || body.json.is_some() {
+        return None;
+    }
+    let may_read = request.purpose == Purpose::Data
+        && request.body.as_deref().is_some_and(|bytes| str::from_utf8(bytes).is_ok())
+        && !body.text.trim_start().starts_with(['<', '{', '['])
+        && !is_to_own_page(request, page)
+        && !says_write(request, body, fields);
+    let is_command = |key: &str| COMMAND_FIELDS.iter().any(|it| key.eq_ignore_ascii_case(it));
+    Operation::of_batch(fields.iter().filter(|(key, _)| is_command(key)).map(|(_, name)| {
+        let reads = may_read && is_read(name) && !runs_statement(name, body);
+        Some(Operation::named(read_if(reads), name))
+    }))
+}
+
+fn is_read(command: &str) -> bool {
+    let phrase = Phrase::from_identifier(command);
+    is_read_endpoint(command)
+        && phrase.words().next().is_some_and(|verb| !NOUNS.contains(&verb))
+        && !phrase.mentions(Cue::WeakWrite)
+}
+
+/// Whether the path or any field speaks of a write, whatever the command is.
+fn says_write(request: &PausedRequest<'_>, body: &Body, fields: &[(String, String)]) -> bool {
+    let mut as_link = request.url.clone();
+    as_link.query_pairs_mut().extend_pairs(&body.fields);
+    let holds_command = |key: &str| {
+        let is_command = |word| COMMAND_FIELDS.contains(&word) || SECOND_COMMANDS.contains(&word);
+        Phrase::from_identifier(key).words().any(is_command)
+    };
+    let writes = |(key, value): &(String, String)| {
+        STATEMENT.is_match(value) || (holds_command(key) && is_write(value))
+    };
+    url_risk(&as_link).is_some()
+        || request.url.path().split('/').any(|part| has_write_word(&Phrase::from_identifier(part)))
+        || runs_statement(request.url.path(), body)
+        || fields.iter().any(writes)
+}
