@@ -2,11 +2,9 @@
 //!
 //! At any other endpoint, and in JSON, a field called `action` may be a part of the record that is saved.
 
-use url::Url;
-
 use super::names::{has_write_word, is_read_endpoint, is_write};
-use super::operation::{Operation, STATEMENT, is_to_own_page, read_if, runs_statement};
 use super::request::{Body, PausedRequest, Purpose};
+use super::statement::{STATEMENT, runs_statement};
 use crate::lexicon::{Cue, Phrase, url_risk};
 
 /// The last word in the name of an endpoint that serves all of an app's scripts.
@@ -21,13 +19,13 @@ const SECOND_COMMANDS: &[&str] = &["act", "func", "method", "mode", "task"];
 /// Verbs of reading that may be the noun of a command, as in `list_rename`.
 const NOUNS: &[&str] = &["count", "list"];
 
-/// None if the request is not of this kind. `fields` are those of its query and its body.
-pub(super) fn operation(
+/// Each command and whether it only reads, or None at another kind of endpoint. `fields` are those of
+/// the request's query and body.
+pub(super) fn commands<'f>(
     request: &PausedRequest<'_>,
     body: &Body,
-    fields: &[(String, String)],
-    page: Option<&Url>,
-) -> Option<Operation> {
+    fields: &'f [(String, String)],
+) -> Option<Vec<(&'f str, bool)>> {
     let endpoint = request.url.path().trim_end_matches('/').rsplit('/').next()?;
     let endpoint = Phrase::from_identifier(endpoint.split('.').next()?);
     let is_shared = endpoint.words().next_back().is_some_and(|it| SHARED_ENDPOINTS.contains(&it));
@@ -37,13 +35,14 @@ pub(super) fn operation(
     let may_read = request.purpose == Purpose::Data
         && request.body.as_deref().is_some_and(|bytes| str::from_utf8(bytes).is_ok())
         && !body.text.trim_start().starts_with(['<', '{', '['])
-        && !is_to_own_page(request, page)
         && !says_write(request, body, fields);
     let is_command = |key: &str| COMMAND_FIELDS.iter().any(|it| key.eq_ignore_ascii_case(it));
-    Operation::of_batch(fields.iter().filter(|(key, _)| is_command(key)).map(|(_, name)| {
-        let reads = may_read && is_read(name) && !runs_statement(name, body);
-        Some(Operation::named(read_if(reads), name))
-    }))
+    let names = fields.iter().filter(|(key, _)| is_command(key)).map(|(_, name)| name.as_str());
+    Some(
+        names
+            .map(|name| (name, may_read && is_read(name) && !runs_statement(name, body)))
+            .collect(),
+    )
 }
 
 fn is_read(command: &str) -> bool {

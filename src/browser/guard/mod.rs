@@ -14,6 +14,7 @@ mod pattern;
 mod refresh;
 mod request;
 mod sockets;
+mod statement;
 
 use std::collections::BTreeSet;
 use std::fmt::Debug;

@@ -7,6 +7,7 @@ use serde_json::Value;
 use url::Url;
 
 use super::request::{Body, PausedRequest};
+use super::statement::runs_statement;
 use super::{form_command, graphql, names, sockets};
 use crate::lexicon::{pattern, url_risk};
 
@@ -29,18 +30,8 @@ const ACTION_FIELDS: &[&str] = &[
 /// The keys of a JSON-RPC call. With any other, the body only happens to name a method.
 const RPC_KEYS: &[&str] = &["auth", "id", "jsonrpc", "method", "params"];
 
-/// The fields in which an endpoint that is named for queries takes a statement in any language.
-const STATEMENT_FIELDS: &[&str] = &["command", "q", "query", "script", "statement", "statements"];
-
 /// JSON-RPC methods that only pass the call on to the one in their parameters or their URL.
 const DISPATCHERS: &[&str] = &["call", "execute", "invoke"];
-
-/// The start of a statement in SQL or a language like it, after any comments and brackets.
-pub(super) static STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?is)^(\s|[(;]|(--|#)[^\n]*\n|/\*.*?\*/)*(alter|attach|begin|call|copy|create|declare|delete|do|drop|exec|execute|explain|grant|insert|load|match|merge|pragma|rename|replace|revoke|select|set|truncate|update|upsert|use|vacuum|with)\b\s*[^\w\s]*\s*\w",
-    )
-});
 
 /// The first line of a request inside a multipart batch.
 static BATCH_LINE: LazyLock<Regex> =
@@ -92,7 +83,7 @@ impl Operation {
                 .or_else(|| framework_action(request, &fields))
                 .or_else(|| json_rpc(request, &body))
                 .or_else(|| odata_batch(request, &body))
-                .or_else(|| form_command::operation(request, &body, &fields, page))
+                .or_else(|| by_command(request, &body, &fields, page))
                 .unwrap_or_else(|| by_endpoint(request, &body, page))
         };
         let method_writes = !request.is_safe_method() && request.method != "POST";
@@ -190,6 +181,19 @@ fn odata_batch(request: &PausedRequest<'_>, body: &Body) -> Option<Operation> {
     Some(Operation::unnamed(read_if(reads)))
 }
 
+fn by_command(
+    request: &PausedRequest<'_>,
+    body: &Body,
+    fields: &[(String, String)],
+    page: Option<&Url>,
+) -> Option<Operation> {
+    let may_read = !is_to_own_page(request, page);
+    let commands = form_command::commands(request, body, fields)?.into_iter();
+    Operation::of_batch(
+        commands.map(|(name, reads)| Some(Operation::named(read_if(may_read && reads), name))),
+    )
+}
+
 fn by_endpoint(request: &PausedRequest<'_>, body: &Body, page: Option<&Url>) -> Operation {
     let path = request.url.path();
     // The path of a gRPC call names its operation, so a body that cannot be read hides nothing.
@@ -209,19 +213,8 @@ fn by_endpoint(request: &PausedRequest<'_>, body: &Body, page: Option<&Url>) -> 
 
 /// Whether a request goes to the page that sends it. The name of a page says nothing about what its
 /// forms and buttons do. The referrer gives the URL of a frame.
-pub(super) fn is_to_own_page(request: &PausedRequest<'_>, page: Option<&Url>) -> bool {
+fn is_to_own_page(request: &PausedRequest<'_>, page: Option<&Url>) -> bool {
     let referrer = request.header("referer").and_then(|url| Url::parse(url).ok());
     let place = |url: &Url| (url.origin(), url.path().trim_end_matches('/').to_lowercase());
     page.into_iter().chain(&referrer).any(|page| place(page) == place(&request.url))
-}
-
-/// Whether an endpoint that is named for queries is sent a statement. Even a `SELECT` can write.
-pub(super) fn runs_statement(name: &str, body: &Body) -> bool {
-    let mut texts = body.fields.iter().map(|(_, value)| value).chain([&body.text]);
-    let has_field = body
-        .fields
-        .iter()
-        .any(|(key, text)| !text.is_empty() && STATEMENT_FIELDS.contains(&key.as_str()));
-    name.to_ascii_lowercase().contains("query")
-        && (has_field || texts.any(|text| STATEMENT.is_match(text)))
 }
