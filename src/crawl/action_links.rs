@@ -25,8 +25,8 @@ const FOLDER: &str = "action-links";
 /// Room for about 100,000 links.
 const FILE_MIB: u64 = 16;
 
-/// The most links that one warning names.
-const MOST_NAMED: usize = 10;
+/// The most links that one warning names. Each may have changed data, so there is room for many.
+const MOST_NAMED: usize = 50;
 
 /// One site's action links. The file has one to a line: a URL, or a pattern with `*` for its ids.
 /// A link that only redirected may be a page for another user, so its line ends with `for USER`.

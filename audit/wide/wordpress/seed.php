@@ -107,6 +107,7 @@ foreach (['Shop front' => 0x2a6f97, 'Cargo bike' => 0xc8553d, 'Heron Lock' => 0x
 
 update_option('widget_block', [2 => ['content' => '<!-- wp:search /-->'], 3 => ['content' => '<!-- wp:latest-posts /-->'], '_multiwidget' => 1]);
 // WordPress would otherwise rewrite these on the first request.
+wp_get_custom_css_post();
 foreach (['categories', 'text', 'rss'] as $widget) {
     update_option("widget_$widget", ['_multiwidget' => 1]);
 }
