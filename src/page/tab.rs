@@ -150,7 +150,7 @@ impl Tab {
     pub async fn move_to(&mut self, fresh: Self) -> Result<(), BrowserError> {
         let cookies = match self.cookies_before_isolation.take() {
             Some(cookies) => cookies,
-            None => self.watched(self.window.cookies()).await?,
+            None => self.cookies().await?,
         };
         if !cookies.is_empty() {
             fresh.watched(fresh.window.set_cookies(&cookies)).await?;
@@ -169,7 +169,7 @@ impl Tab {
     /// takes the cookies as they are now.
     pub async fn isolate(&mut self) -> Result<(), BrowserError> {
         self.share_renewal().await;
-        self.cookies_before_isolation = Some(self.watched(self.window.cookies()).await?);
+        self.cookies_before_isolation = Some(self.cookies().await?);
         self.activity().isolate();
         self.begin_input(&Phase::Probing).await;
         self.take_effects();
@@ -449,7 +449,7 @@ impl Tab {
         if self.touched {
             self.point_away().await?;
         }
-        let undo = session.undo_preferences(self.watched(self.window.cookies()).await?);
+        let undo = session.undo_preferences(self.cookies().await?);
         if undo.is_empty() { Ok(()) } else { self.watched(self.window.set_cookies(&undo)).await }
     }
 

@@ -33,7 +33,7 @@ pub(super) fn commands<'f>(
         return None;
     }
     let may_read = request.purpose == Purpose::Data
-        && request.body.as_deref().is_some_and(|bytes| str::from_utf8(bytes).is_ok())
+        && request.has_readable_body()
         && !body.text.trim_start().starts_with(['<', '{', '['])
         && !says_write(request, body, fields);
     let is_command = |key: &str| COMMAND_FIELDS.iter().any(|it| key.eq_ignore_ascii_case(it));

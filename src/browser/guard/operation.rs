@@ -202,9 +202,8 @@ fn by_endpoint(request: &PausedRequest<'_>, body: &Body, page: Option<&Url>) -> 
             .iter()
             .any(|start| kind.starts_with(start))
     });
-    let is_readable = request.body.as_deref().is_some_and(|body| str::from_utf8(body).is_ok());
     let endpoint = path.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
-    let reads = (is_grpc || is_readable)
+    let reads = (is_grpc || request.has_readable_body())
         && names::is_read_endpoint(path)
         && !is_to_own_page(request, page)
         && !runs_statement(endpoint, body);

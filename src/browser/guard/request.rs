@@ -69,6 +69,11 @@ impl PausedRequest<'_> {
         )
     }
 
+    /// Whether its body is known and is text.
+    pub(super) fn has_readable_body(&self) -> bool {
+        self.body.as_deref().is_some_and(|body| str::from_utf8(body).is_ok())
+    }
+
     /// Whether it fetches something in case the user goes there later.
     pub(super) fn is_prefetch(&self) -> bool {
         let says_so = |name: &&str| self.header(name).is_some_and(|it| it.contains("prefetch"));
