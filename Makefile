@@ -1,6 +1,6 @@
 # Each target installs what it lacks. docs/contributing.md says what goes where.
 
-.PHONY: help demo build test check audit audit-wide lint manual fuzz dist try-install bench-query bench-serve bench-crawl bench-live
+.PHONY: help demo build test check audit audit-wide train train-adapter lint manual fuzz dist try-install bench-query bench-serve bench-crawl bench-live
 
 help:
 	@echo 'make demo           crawl the sample app and ask it questions'
@@ -10,6 +10,8 @@ help:
 	@echo 'make check          run the linters and the tests that need no browser'
 	@echo 'make audit          crawl and score ten real apps; takes SITES=... and FLAGS=...'
 	@echo 'make audit-wide     the same for twelve more apps, six of them sealed'
+	@echo 'make train          fit the weights of the ranking; GRAPHS=... first renews the stored candidates'
+	@echo 'make train-adapter  train the adapter of the sentence encoder'
 	@echo 'make lint           run the formatter and the linters'
 	@echo 'make manual         regenerate utcp-manual.json'
 	@echo 'make fuzz           fuzz the parsers; takes TARGETS=... and FUZZ_SECONDS=...'
@@ -47,6 +49,16 @@ audit: build
 audit-wide: build
 	@scripts/setup.sh audit
 	@audit/run.sh --wide $(SITES) -- $(FLAGS)
+
+train: $(if $(GRAPHS),build)
+	@scripts/setup.sh train $(if $(GRAPHS),model)
+	@$(if $(GRAPHS),train/extract.sh out/candidates $(GRAPHS))
+	@$(if $(GRAPHS),bash -c '. scripts/env.sh && "$$cache/train/bin/python" -B train/candidates.py out/candidates')
+	@bash -c '. scripts/env.sh && "$$cache/train/bin/python" -B train/fit.py'
+
+train-adapter:
+	@scripts/setup.sh model torch
+	@bash -c '. scripts/env.sh && "$$cache/pytorch-cpu/bin/python" -B train/adapter.py "$$PWG_TEST_MODEL"'
 
 lint:
 	@scripts/setup.sh compiler linters

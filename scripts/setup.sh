@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs what is missing on Debian and Ubuntu. Elsewhere it says what to install.
 # Usage: setup.sh PART...    with the parts compiler, browser, backends, desktop, utcp, clients, model,
-# readers, neo4j, frameworks, servers, widgets, provider, audit, apps and linters
+# readers, neo4j, frameworks, servers, widgets, provider, audit, apps, train, torch and linters
 set -euo pipefail
 cd "$(dirname "$0")/.."
 . scripts/env.sh
@@ -44,14 +44,14 @@ install_packages() {
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
 }
 
-# Usage: install_from_conda PACKAGE VERSION    It fails if there is no conda to do it.
+# Usage: install_from_conda PACKAGE VERSION [SPEC...]    It fails if there is no conda to do it.
 install_from_conda() {
   local conda
   for conda in micromamba mamba conda; do
     has "$conda" || continue
     echo "Installing a prebuilt $1 in $cache/$1"
     "$conda" create --quiet --yes --prefix "$cache/$1" --override-channels \
-      --channel conda-forge "$1=$2" && return
+      --channel conda-forge "$1=$2" "${@:3}" && return
   done
   return 1
 }
@@ -166,9 +166,10 @@ setup_backends() {
   cp scripts/grid/pom.xml "$cache/grid/"
 }
 
-# Usage: install_python_part PART DESCRIPTION    for the packages in tests/PART/requirements.txt
+# Usage: install_python_part PART DESCRIPTION [FOLDER]
+# It installs the packages of requirements.txt in FOLDER, else in tests/PART.
 install_python_part() {
-  local wanted=tests/$1/requirements.txt installed=$cache/$1/requirements.txt
+  local wanted=${3:-tests/$1}/requirements.txt installed=$cache/$1/requirements.txt
   cmp -s "$wanted" "$installed" && return
   setup_python
   echo "Installing $2 in $cache/$1"
@@ -194,9 +195,19 @@ setup_model() {
     has curl || install_packages curl curl ca-certificates
     echo "Fetching $file of the small sentence encoder into $PWG_TEST_MODEL"
     curl --fail --silent --show-error --location --retry 2 --create-dirs \
-      --output "$PWG_TEST_MODEL/$file.part" "$url/resolve/main/$file"
+      --output "$PWG_TEST_MODEL/$file.part" "$url/resolve/1110a243fdf4706b3f48f1d95db1a4f5529b4d41/$file"
     mv "$PWG_TEST_MODEL/$file.part" "$PWG_TEST_MODEL/$file"
   done
+}
+
+setup_train() {
+  install_python_part train "NumPy and SciPy" train
+}
+
+setup_torch() {
+  [ -x "$cache/pytorch-cpu/bin/python" ] ||
+    install_from_conda pytorch-cpu 2.13 python=3.12 transformers=5.17 peft=0.18 ||
+    give_up "Install micromamba, then try again."
 }
 
 setup_readers() {
@@ -299,9 +310,9 @@ setup_linters() {
   setup_node_packages
 }
 
-for part in "${@:?name a part: compiler, browser, backends, desktop, utcp, clients, model, readers, neo4j, frameworks, servers, widgets, provider, audit, apps or linters}"; do
+for part in "${@:?name a part: compiler, browser, backends, desktop, utcp, clients, model, readers, neo4j, frameworks, servers, widgets, provider, audit, apps, train, torch or linters}"; do
   case $part in
-  compiler | browser | backends | desktop | utcp | clients | model | readers | audit | apps | neo4j | frameworks | servers | widgets | provider | linters) "setup_$part" ;;
+  compiler | browser | backends | desktop | utcp | clients | model | readers | audit | apps | neo4j | frameworks | servers | widgets | provider | train | torch | linters) "setup_$part" ;;
   *) give_up "Unknown part: $part" ;;
   esac
 done

@@ -31,8 +31,8 @@ fn a_served_app_is_crawled_scored_and_held_to_its_golden() {
     });
     sandbox.write("sites.json", site.to_string());
     let (code, first) = audit(&sandbox, &["--update"]);
-    let total =
-        json!({"goals": 3, "right": 2, "missed": 1, "wrong": 0, "sought": 2, "in_graph": 1});
+    let total = json!({"goals": 3, "right": 2, "missed": 1, "wrong": 0, "sought": 2, "in_graph": 1,
+        "answerable": 2, "first": 1, "offered": 1});
     assert_eq!((code, &first["total"]), (0, &total), "{first:#}");
     assert_eq!(first["sites"][0]["data_changed"], json!([]));
     assert_eq!(
@@ -89,8 +89,10 @@ fn a_sealed_site_shows_only_its_totals_and_a_dead_site_misses_every_goal() {
     assert_eq!(
         [&dead["total"], &shed["total"]],
         [
-            &json!({"goals": 5, "right": 0, "missed": 5, "wrong": 0, "sought": 4, "in_graph": 0}),
-            &json!({"goals": 5, "right": 3, "missed": 1, "wrong": 1, "sought": 4, "in_graph": 2}),
+            &json!({"goals": 5, "right": 0, "missed": 5, "wrong": 0, "sought": 4, "in_graph": 0,
+                "answerable": 2, "first": 0, "offered": 0}),
+            &json!({"goals": 5, "right": 3, "missed": 1, "wrong": 1, "sought": 4, "in_graph": 2,
+                "answerable": 2, "first": 1, "offered": 1}),
         ]
     );
     assert_eq!(shed["regressions"], json!(["its data changed: dump"]));

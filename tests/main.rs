@@ -29,6 +29,7 @@ mod site_tools;
 mod sparql;
 mod stored;
 mod surfaces;
+mod teach;
 mod utcp;
 mod widgets;
 

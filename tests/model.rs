@@ -33,6 +33,46 @@ fn install_fetches_once_and_encodes_the_stored_sites() {
     assert_eq!(sandbox.run(&["model", "--json"]).json()["status"], "no_model");
 }
 
+/// A sandbox whose crawls may fetch the model, and a site to crawl.
+fn first_crawl() -> (Sandbox, Server) {
+    let mut sandbox = Sandbox::new();
+    sandbox.set_env("HF_HUB_OFFLINE", "");
+    let page = "<html lang=en><title>Club</title><p>Sail repairs are done in the loft.</p>";
+    (sandbox, Server::new(move |_| Some(Reply::html(page))))
+}
+
+#[test]
+fn the_first_crawl_fetches_the_pinned_model_and_says_so() {
+    let (mut sandbox, site) = first_crawl();
+    let server = hub(&mut sandbox, |_| ());
+    sandbox.set_env("PWG_MODEL", "none");
+    sandbox.run(&["crawl", &site.url("/")]).success();
+    assert_eq!(server.requests().len(), 0);
+
+    sandbox.set_env("PWG_MODEL", "");
+    let crawled = sandbox.run(&["crawl", &site.url("/")]).success();
+    assert!(crawled.stderr.contains("(91 MB), once. PWG_MODEL=none turns this off"), "{crawled}");
+    sandbox.run(&["find", "who can mend a torn sail?"]).success();
+    assert!(!sandbox.run(&["crawl", &site.url("/")]).stderr.contains("encoder"));
+    let paths = Vec::from_iter(server.requests().into_iter().map(|request| request.path));
+    assert!(
+        paths.len() == 3 && paths.iter().all(|it| it.contains("/resolve/1110a243")),
+        "{paths:?}"
+    );
+}
+
+#[test]
+fn a_crawl_that_cannot_fetch_the_model_succeeds_and_the_next_does_not_try() {
+    let (mut sandbox, site) = first_crawl();
+    let server = Server::new(|_| Some(Reply::new(503, "text/plain", "")));
+    sandbox.set_env("HF_ENDPOINT", server.url(""));
+    let crawl = || sandbox.run(&["crawl", &site.url("/"), "--json"]).success().json();
+    assert!(crawl()["model_notice"].as_str().unwrap().contains("by their words alone"));
+    assert!(crawl()["model_notice"].is_null());
+    assert_eq!(server.requests().len(), 1);
+    sandbox.run(&["find", "sail repairs"]).success();
+}
+
 #[test]
 fn a_file_that_is_not_the_published_one_is_refused() {
     let mut sandbox = Sandbox::new();

@@ -48,11 +48,8 @@ fn goals_judged_at_a_terminal_are_saved_for_the_audit() {
     sandbox.write("sites.json", json!({"_comment": "mine", "sites": []}).to_string());
     let typed =
         ["add a plant", "y", "book a flight", "y", "fly a kite", "n", "It can", "/kites", "", "n"];
-    let typed = sandbox.write("typed", typed.join("\n") + "\n");
-    let mut terminal = sandbox.program("python3");
-    terminal.args(["-c", "import pty, sys; pty.spawn(sys.argv[1:])", env!("CARGO_BIN_EXE_pwg")]);
-    terminal.args(["test", "--save", "sites.json", "--repo", "me/app", "--out", "report.html"]);
-    let shown = sandbox.finish(terminal.stdin(std::fs::File::open(typed).unwrap())).stdout;
+    let command = ["test", "--save", "sites.json", "--repo", "me/app", "--out", "report.html"];
+    let shown = sandbox.run_at_terminal(&command, &typed);
     assert!(shown.contains("You could try") && shown.contains("Saved 3 judged goals"), "{shown}");
     assert!(read(&sandbox, "report.html").unwrap().contains("2 pass, 1 fail"));
     assert_eq!(read(&sandbox, "posted"), None);

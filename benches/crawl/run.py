@@ -40,7 +40,7 @@ class Crawl:
 
 def entrance(site: Site, home: str) -> tuple[list[str], dict[str, str]]:
     """The flags and the environment with which pwg gets into a site, from an empty data folder."""
-    env = {**os.environ, "PWG_HOME": home, "PWG_BROWSER": BROWSER}
+    env = {**os.environ, "PWG_HOME": home, "PWG_MODEL": "none", "PWG_BROWSER": BROWSER}
     if not site.login:
         return [], env
     entry = {key: site.login[key] for key in ("url", "username")}

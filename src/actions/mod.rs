@@ -27,7 +27,7 @@ use std::collections::BTreeSet;
 
 use self::fold::Group;
 use self::ids::Draft;
-pub use self::lookup::{Arrival, action_at};
+pub use self::lookup::{ActionsByState, Arrival};
 pub use self::offers::forms::search_box;
 use self::patterns::Patterns;
 use self::records::Records;

@@ -1,4 +1,4 @@
-use super::{Arrival, Deriver, action_at};
+use super::{ActionsByState, Arrival, Deriver};
 use crate::model::{
     Action, ActionType, Change, Collection, Control, ControlKind, Form, Item, Link, Skip, State,
     StateId, StateKind, Target, TemplateId, Trigger,
@@ -280,7 +280,7 @@ fn a_route_ends_in_the_action_that_it_stands_for() {
     let at = |host: usize, control: &Control, opens: Option<usize>, form| {
         let (host, opens) = (&states[host], opens.map(|index| &states[index]));
         let end = Arrival { host, control: Some(control), opens, form };
-        action_at(&actions, &end).map(|action| action.id.as_str())
+        ActionsByState::new(&actions).stood_for(&end).map(|action| action.id.as_str())
     };
     let [new, sort, _, rust] = &states[1].controls[..] else { panic!() };
     assert_eq!(at(1, new, Some(3), Some((0, None))), Some("create_ticket"));

@@ -41,7 +41,8 @@ impl DataFolder {
         // On a thread of its own, because one async runtime cannot be started inside another.
         let ended = thread::scope(|scope| scope.spawn(run).join());
         let crawled = ended.unwrap_or_else(|cause| panic::resume_unwind(cause));
-        Ok(Graph(crawled.map_err(Error::of)?.map_err(Error::of)?.graph))
+        let graph = crawled.map_err(Error::of)?.map_err(Error::of)?.graph;
+        Ok(Graph(self.0.with_phrases_of(&crate::model::SiteKey::of(&settings.site.start), graph)))
     }
 
     /// The stored sites, sorted. Each is a host, with the port if that is not the default.

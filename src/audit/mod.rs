@@ -4,6 +4,7 @@
 //! stored graph, scores its goals (`score`), and compares it with its golden snapshot (`assess`).
 
 mod assess;
+mod candidates;
 mod data;
 mod error;
 mod goal;
@@ -20,10 +21,10 @@ mod visit;
 use std::path::PathBuf;
 
 pub use self::error::AuditError;
-pub use self::goal::{AuditGoal, Verb};
+pub use self::goal::{AuditGoal, Verb, from_path};
 use self::outcome::Scored;
 pub use self::outcome::{Outcome, SiteOutcome};
-pub use self::score::{GoalVerdict, ask};
+pub use self::score::{Answered, GoalVerdict, ask};
 pub use self::sites::{AuditedSite, read_sites};
 pub use self::trial::{Rating, Trial, save_goals};
 use self::visit::Checks;
@@ -48,6 +49,8 @@ pub struct Audit {
     pub replay: bool,
     /// The folder of the sentence encoder, if answers are to use one.
     pub model: Option<PathBuf>,
+    /// The folder to write each goal's candidates to, in place of scoring the goals.
+    pub candidates: Option<PathBuf>,
 }
 
 impl Audit {
@@ -61,7 +64,15 @@ impl Audit {
                 .await?
                 .map(|graph| graph.with_model(self.model.clone()))
             {
-                Some(graph) => self.assess(site, &graph, &mut outcome),
+                Some(graph) => match &self.candidates {
+                    Some(folder) => {
+                        // What the crawl did is for its own audit to report.
+                        (outcome.crawl, outcome.checks) =
+                            (Some(graph.report().clone()), Checks::default());
+                        candidates::append(site, &graph, folder)
+                    }
+                    None => self.assess(site, &graph, &mut outcome),
+                },
                 None => Ok(()),
             }
         };

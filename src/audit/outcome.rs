@@ -5,8 +5,8 @@ use std::ops::AddAssign;
 
 use serde::Serialize;
 
-use super::goal::AuditGoal;
-use super::score::{GoalVerdict, Reply};
+use super::goal::{AuditGoal, Status, Verb};
+use super::score::{GoalVerdict, Reply, is_right};
 use super::visit::Checks;
 use crate::model::CrawlReport;
 use crate::query::Difference;
@@ -185,12 +185,24 @@ pub struct Tally {
     /// How many goals expect a URL, a label or a text, and how many of those the graph has.
     pub sought: usize,
     pub in_graph: usize,
+    /// How many how-to goals have an answer. Of those, for how many a right action comes first, sure or
+    /// not, and for how many it is the answer or among the choices.
+    pub answerable: usize,
+    pub first: usize,
+    pub offered: usize,
 }
 
 impl Tally {
     fn of(scored: &Scored) -> Self {
         let count = |verdict| usize::from(scored.verdict == verdict);
+        let Scored { goal, reply, .. } = scored;
+        let is_answerable = goal.verb == Verb::Howto && goal.expect.status == Status::Ok;
+        let mut offered = reply.answers.iter().chain(&reply.choices).filter(|_| is_answerable);
+        let position = offered.position(|one| is_right(&goal.expect, one));
         Self {
+            answerable: usize::from(is_answerable),
+            first: usize::from(position == Some(0)),
+            offered: usize::from(position.is_some()),
             goals: 1,
             right: count(GoalVerdict::Right),
             missed: count(GoalVerdict::Missed),
@@ -209,5 +221,8 @@ impl AddAssign for Tally {
         self.wrong += other.wrong;
         self.sought += other.sought;
         self.in_graph += other.in_graph;
+        self.answerable += other.answerable;
+        self.first += other.first;
+        self.offered += other.offered;
     }
 }

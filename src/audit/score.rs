@@ -31,6 +31,8 @@ pub struct Answered {
     pub fields: Vec<String>,
     pub steps: Vec<String>,
     pub score: f64,
+    /// The id of its action, for an answer of `howto`.
+    pub action_id: Option<String>,
     /// Why it matched, or the text that was found.
     pub why: Vec<String>,
     /// What a view of `find_content` shows.
@@ -50,6 +52,7 @@ impl From<Answer> for Answered {
             fields: fields.map(|field| field.label).collect(),
             steps: answer.steps,
             score: answer.score,
+            action_id: answer.action_id,
             why: answer.why,
             content: State::default(),
         }
@@ -67,6 +70,7 @@ impl From<View> for Answered {
             fields: Vec::new(),
             steps: view.steps.unwrap_or_default(),
             score: view.score,
+            action_id: None,
             why: view.items.into_iter().take(1).map(|item| item.text).collect(),
             content: State::default(),
         }
@@ -87,6 +91,9 @@ pub struct Reply {
     pub answers: Vec<Answered>,
     /// The nearest low-confidence match, for when there is no answer.
     pub nearest: Option<Answered>,
+    /// All that is offered then, the nearest first.
+    #[serde(skip)]
+    pub choices: Vec<Answered>,
 }
 
 impl Reply {
@@ -106,9 +113,12 @@ pub fn ask(graph: &Graph, goal: &AuditGoal) -> Result<Reply, StoreError> {
         Verb::Howto => {
             let params = HowToParams { goal: Some(text), start, ..HowToParams::default() };
             let found = howto(graph, &params)?;
+            let choices =
+                Vec::from_iter(found.low_confidence.into_iter().flatten().map(Answered::from));
             Reply {
                 answers: found.results.into_iter().take(1).map(Into::into).collect(),
-                nearest: found.low_confidence.into_iter().flatten().next().map(Into::into),
+                nearest: choices.first().cloned(),
+                choices,
             }
         }
         Verb::FindContent => {
@@ -120,7 +130,7 @@ pub fn ask(graph: &Graph, goal: &AuditGoal) -> Result<Reply, StoreError> {
                 content: states.remove(id).unwrap_or_default(),
                 ..view.into()
             });
-            Reply { answers: answers.collect(), nearest: None }
+            Reply { answers: answers.collect(), ..Reply::default() }
         }
     })
 }
@@ -151,6 +161,11 @@ pub fn judge(expect: &Expect, reply: &Reply) -> (GoalVerdict, Vec<&'static str>)
         (Status::Ok, Some(faults)) if faults.is_empty() => (GoalVerdict::Right, faults),
         (Status::Ok, Some(faults)) => (GoalVerdict::Wrong, faults),
     }
+}
+
+/// Whether an answer is one that is expected.
+pub fn is_right(expect: &Expect, answer: &Answered) -> bool {
+    expect.status == Status::Ok && faults(expect, answer).is_empty()
 }
 
 fn faults(expect: &Expect, answer: &Answered) -> Vec<&'static str> {
@@ -187,13 +202,14 @@ mod tests {
             fields: vec!["Title:".into()],
             steps: Vec::new(),
             score: 1.0,
+            action_id: None,
             why: Vec::new(),
             content: State { text: vec!["Moby  Dick".into()], ..State::default() },
         }
     }
 
     fn verdict(expect: Value, answers: Vec<Answered>) -> (GoalVerdict, Vec<&'static str>) {
-        judge(&from_value(expect).unwrap(), &Reply { answers, nearest: None })
+        judge(&from_value(expect).unwrap(), &Reply { answers, ..Reply::default() })
     }
 
     #[test]

@@ -44,6 +44,9 @@ pub struct Args {
     /// Show every goal, not only those that are not right
     #[arg(long)]
     verbose: bool,
+    /// Write each goal's candidates into the folder of --out, for `make train`, and score nothing
+    #[arg(long, hide = true, conflicts_with = "update")]
+    write_candidates: bool,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
@@ -58,7 +61,8 @@ pub fn run(args: Args, home: Home, ui: &Ui) -> Result<Exit, Failure> {
         None => Graphs::Crawl(args.out.join("graphs")),
     };
     std::fs::create_dir_all(&args.out).map_err(|cause| Failure::file("make", &args.out, &cause))?;
-    let audit = Audit { graphs, update: args.update, replay: !args.no_replay, model };
+    let candidates = args.write_candidates.then(|| args.out.clone());
+    let audit = Audit { graphs, update: args.update, replay: !args.no_replay, model, candidates };
     let audit_all = async {
         let mut outcomes = Vec::new();
         for site in &sites {

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::Arg;
 use clap::builder::Resettable;
 
-use super::{Ui, show};
+use super::prompt::is_attended;
+use super::{Ui, did_you_mean, show};
 use crate::tools::catalogue::emit::{self, Format};
 use crate::tools::catalogue::perform::Choice;
 use crate::tools::catalogue::{find_content, howto, list_content, list_forms};
@@ -70,8 +71,10 @@ pub fn run(mut args: Args, context: &Context, ui: &Ui) -> Result<Exit, Failure> 
             Ok(show::document(&emitted.text).warning_of(&emitted.warnings))
         })
     } else {
-        let answer = howto::run(howto::Args { route, all, source }, context)?;
-        ui.answer(&answer, show::howto)
+        let answer = howto::run(howto::Args { route, all, source: source.clone() }, context)?;
+        let exit = ui.answer(&answer, show::howto)?;
+        let picked = is_attended(ui).then(|| did_you_mean::pick(&answer, &source, context, ui));
+        Ok(picked.transpose()?.flatten().unwrap_or(exit))
     }
 }
 

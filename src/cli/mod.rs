@@ -9,6 +9,7 @@ mod audit;
 mod call;
 mod call_site;
 mod cypher;
+mod did_you_mean;
 mod diff;
 mod doctor;
 mod explore;
@@ -21,6 +22,7 @@ mod manual;
 mod mcp;
 mod operator;
 mod paths;
+mod prompt;
 mod query;
 mod runner;
 mod self_test;
@@ -39,7 +41,7 @@ use self::ui::Ui;
 use crate::compat::{self, linkcrawl, recipe};
 use crate::model::Profile;
 use crate::store::Home;
-use crate::tools::catalogue::{crawl, list_actions, perform};
+use crate::tools::catalogue::{crawl, list_actions, perform, teach};
 use crate::tools::operator::{cache, export, import, login, model, secret};
 use crate::tools::{Access, Context, Exit, Failure, block_on, run_job};
 
@@ -73,6 +75,9 @@ enum Command {
     /// Show the clicks that do something, and the form that they open
     #[command(args(flags::answering()), arg(flags::brief()))]
     Howto(howto::Args),
+    /// Remember which action a phrase means, or list, remove, export or import such phrases
+    #[command(arg(flags::profile()), arg(flags::json("Print the result as JSON")))]
+    Teach(teach::Args),
     /// Show which views hold some text, and the route to each
     #[command(args(flags::answering()))]
     Find(find::Args),
@@ -175,6 +180,7 @@ impl Command {
             Self::Login(args) => ui.answer(&login::run(*args, &context()?)?, operator::signed_in),
             Self::Actions(args) => actions::run(args, &context()?, ui),
             Self::Howto(args) => howto::run(args, &context()?, ui),
+            Self::Teach(args) => ui.answer(&teach::run(args, &context()?)?, show::taught),
             Self::Find(args) => find::run(args, &context()?, ui),
             Self::Paths(args) => paths::run(args, &context()?, ui),
             Self::Perform(mut args) => {

@@ -113,9 +113,16 @@ pub fn cache(result: CacheResult, ui: &Ui) -> Result<Exit, Failure> {
         CacheResult::Clear(sites) if sites.is_empty() => ui.line("There are no sites to remove."),
         CacheResult::Clear(sites) => ui.lines(sites.iter().map(|site| match site {
             Cleared::Removed(site) => format!("Removed {site}."),
-            Cleared::WouldRemove { site, snapshots } => {
+            Cleared::WouldRemove { site, snapshots, phrases } => {
                 let snapshots = count(*snapshots, "finished snapshot");
-                format!("Would remove {site}, with {snapshots}. Add --yes to do it.")
+                let taught = (*phrases > 0).then(|| {
+                    format!(
+                        " and {} (`pwg teach --export` saves those)",
+                        count(*phrases, "taught phrase")
+                    )
+                });
+                let taught = taught.unwrap_or_default();
+                format!("Would remove {site}, with {snapshots}{taught}. Add --yes to do it.")
             }
             Cleared::NotStored(site) => format!("{site} is not stored."),
         })),

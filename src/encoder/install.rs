@@ -17,6 +17,8 @@ const CURRENT: &str = "current";
 /// A model of sentence-transformers that the ranking was measured with.
 pub struct Model {
     pub name: &'static str,
+    /// The commit of its repository that is fetched.
+    revision: &'static str,
     /// The size of its weights.
     pub bytes: usize,
     /// The SHA-256 of each of its files.
@@ -27,6 +29,7 @@ pub struct Model {
 pub const MODELS: [Model; 2] = [
     Model {
         name: "all-MiniLM-L6-v2",
+        revision: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
         bytes: 90_868_376,
         sums: [
             "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41",
@@ -36,6 +39,7 @@ pub const MODELS: [Model; 2] = [
     },
     Model {
         name: "paraphrase-multilingual-MiniLM-L12-v2",
+        revision: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
         bytes: 470_641_600,
         sums: [
             "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e",
@@ -45,17 +49,23 @@ pub const MODELS: [Model; 2] = [
     },
 ];
 
+impl Model {
+    pub fn megabytes(&self) -> usize {
+        self.bytes.div_ceil(1_000_000)
+    }
+}
+
 /// The folder of the model in use, among those in `models`.
 pub fn installed(models: &Path) -> Option<PathBuf> {
     Some(models.join(fs::read_to_string(models.join(CURRENT)).ok()?.trim()))
 }
 
 /// Fetches a model's missing or damaged files, and makes it the model in use. `progress` receives
-/// each file's name and the number of bytes downloaded so far.
+/// each file's name and the number of bytes downloaded so far, and says whether to go on.
 pub fn install(
     model: &Model,
     models: &Path,
-    progress: &dyn Fn(&str, usize),
+    progress: &dyn Fn(&str, usize) -> bool,
 ) -> Result<PathBuf, ModelError> {
     let folder = models.join(model.name);
     fs::create_dir_all(&folder).map_err(|cause| unusable(&folder, &cause))?;
@@ -63,9 +73,12 @@ pub fn install(
     let hub = hub.as_deref().unwrap_or("https://huggingface.co").trim_end_matches('/');
     for (name, sum) in FILES.into_iter().zip(model.sums) {
         let path = folder.join(name);
-        let check = |file| copy_checked(file, std::io::sink(), sum, &|_| ()).is_ok();
+        let check = |file| copy_checked(file, std::io::sink(), sum, &|_| true).is_ok();
         if !fs::File::open(&path).is_ok_and(check) {
-            let url = format!("{hub}/sentence-transformers/{}/resolve/main/{name}", model.name);
+            let url = format!(
+                "{hub}/sentence-transformers/{}/resolve/{}/{name}",
+                model.name, model.revision
+            );
             let fetch = || -> Fallible<()> {
                 let mut file = NamedTempFile::new_in(&folder)?;
                 let body = get(&url)?.take(model.bytes as u64);
@@ -82,8 +95,9 @@ pub fn install(
 
 fn get(url: &str) -> Fallible<impl Read + use<>> {
     let settings = reqwest::blocking::ClientBuilder::from(http::builder())
-        .connect_timeout(Duration::from_secs(30))
-        .timeout(Duration::from_secs(3600));
+        .connect_timeout(Duration::from_secs(10))
+        // This limits each read of the body, and not the whole download.
+        .timeout(Duration::from_secs(60));
     let response = settings.build()?.get(url).send()?;
     if !response.status().is_success() {
         return Err(http::answered(response.status().as_u16()).into());
@@ -95,14 +109,16 @@ fn copy_checked(
     mut from: impl Read,
     mut to: impl Write,
     sum: &str,
-    progress: &dyn Fn(usize),
+    progress: &dyn Fn(usize) -> bool,
 ) -> Fallible<()> {
     let (mut hash, mut buffer, mut done) = (Sha256::new(), vec![0; 1 << 16], 0);
     while let count @ 1.. = from.read(&mut buffer)? {
         hash.update(&buffer[..count]);
         to.write_all(&buffer[..count])?;
         done += count;
-        progress(done);
+        if !progress(done) {
+            return Err("it was interrupted".into());
+        }
     }
     if format!("{:x}", hash.finalize()) != sum {
         return Err("what came is not the file that was published".into());

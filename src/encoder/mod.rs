@@ -1,19 +1,24 @@
 //! A small sentence encoder, which gives texts of similar meaning similar vectors. It runs on the
 //! CPU.
 
+mod adapter;
 mod install;
+mod matrix;
 mod weights;
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::SystemTime;
 
 use candle_core::{DType, Device, Module, Tensor};
 use candle_nn::LayerNorm;
 use candle_transformers::models::bert::{BertEncoder, Config};
 use tokenizers::{Tokenizer, TruncationParams};
 
-pub use install::{MODELS, install, installed};
+pub use install::{MODELS, Model, install, installed};
+pub use matrix::Matrix;
 use weights::Weights;
 
 use crate::advice::{advice, advise};
@@ -22,7 +27,7 @@ use crate::advice::{advice, advise};
 const FILES: [&str; 3] = ["config.json", "tokenizer.json", "model.safetensors"];
 
 /// Texts are truncated to this many tokens.
-const MAX_TOKENS: usize = 40;
+const MAX_TOKENS: usize = 64;
 
 /// How many texts pass through the model at once.
 const BATCH: usize = 64;
@@ -66,17 +71,36 @@ pub struct Encoder {
 }
 
 impl Encoder {
-    pub fn load(folder: &Path) -> Result<Self, ModelError> {
-        Self::read(folder).map_err(|cause| unusable(folder, &cause))
+    /// The encoder in a folder. A process keeps the last one that it loaded, until its file changes.
+    pub fn shared(folder: &Path) -> Result<Arc<Self>, ModelError> {
+        static LAST: Mutex<Option<(Option<SystemTime>, Arc<Encoder>)>> = Mutex::new(None);
+        let [.., weights] = FILES;
+        let modified = folder.join(weights).metadata().and_then(|file| file.modified()).ok();
+        let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
+        match &*last {
+            Some((then, encoder)) if encoder.folder == folder && *then == modified => {
+                Ok(encoder.clone())
+            }
+            _ => {
+                let encoder = Self::read(folder).map_err(|cause| unusable(folder, &cause))?;
+                Ok(last.insert((modified, encoder.into())).1.clone())
+            }
+        }
     }
 
     fn read(folder: &Path) -> Fallible<Self> {
         let [config, tokenizer, weights] = FILES.map(|name| folder.join(name));
         let config: Config = serde_json::from_str(&fs::read_to_string(config)?)?;
-        let mut tokenizer: Tokenizer = fs::read_to_string(tokenizer)?.parse()?;
+        // Each of the two takes about half of the time.
+        let (tokenizer, weights) = std::thread::scope(|scope| {
+            let tokenizer = scope.spawn(|| Tokenizer::from_file(tokenizer));
+            let weights = Weights::open(&weights);
+            (tokenizer.join(), weights)
+        });
+        let mut tokenizer = tokenizer.map_err(|_| "its tokenizer cannot be read")??;
         let cut = TruncationParams { max_length: MAX_TOKENS, ..TruncationParams::default() };
         tokenizer.with_padding(None).with_truncation(Some(cut))?;
-        let (weights, all) = Weights::open(&weights)?;
+        let (weights, all) = weights?;
         let (size, table) = (config.hidden_size, all.pp("embeddings"));
         let kinds = table.get((config.type_vocab_size, size), "token_type_embeddings.weight")?;
         let positions = table
@@ -97,6 +121,11 @@ impl Encoder {
         self.config.hidden_size
     }
 
+    /// Whether it is the model that has the adapter, and that the ranking's weights were fitted with.
+    pub fn is_adapted(&self) -> bool {
+        self.weights.is_adapted
+    }
+
     pub fn is_multilingual(&self) -> bool {
         self.config.vocab_size >= MULTILINGUAL_TOKENS
     }
@@ -104,6 +133,23 @@ impl Encoder {
     /// The vector of each text.
     pub fn encode(&self, texts: &[&str]) -> Result<Vec<Vector>, ModelError> {
         self.encode_all(texts).map_err(|cause| unusable(&self.folder, &cause))
+    }
+
+    /// Puts vectors into a matrix.
+    pub fn matrix(&self, vectors: Vec<Vector>) -> Result<Matrix, ModelError> {
+        Matrix::new(vectors, self.size()).map_err(|cause| unusable(&self.folder, &cause))
+    }
+
+    /// For each of some texts, its cosine with each row of a matrix.
+    pub fn cosines(&self, texts: &[&str], all: &Matrix) -> Result<Vec<Vec<f64>>, ModelError> {
+        let products = self.matrix(self.encode(texts)?)?.products(all);
+        products.map_err(|cause| unusable(&self.folder, &cause))
+    }
+
+    /// The cosine of a text with each of some others.
+    pub fn compare(&self, text: &str, others: &[String]) -> Result<Vec<f64>, ModelError> {
+        let others = self.encode(&Vec::from_iter(others.iter().map(String::as_str)))?;
+        Ok(self.cosines(&[text], &self.matrix(others)?)?.remove(0))
     }
 
     /// Only texts of one length share a batch, so none is padded.
@@ -149,14 +195,21 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_small_model_gets_the_adapter_and_is_loaded_once() {
+        let [first, second] = [(); 2].map(|()| Encoder::shared(&test_model()).unwrap());
+        assert!(first.is_adapted() && Arc::ptr_eq(&first, &second));
+    }
+
+    #[test]
     fn the_weights_give_what_candles_whole_model_gives() {
         let (folder, text) = (test_model(), "Return the bicycle");
-        let encoder = Encoder::load(&folder).unwrap();
+        let encoder = Encoder::shared(&folder).unwrap();
         let ours = encoder.encode(&["Other words here", text, "One"]).unwrap().remove(1);
-        let bytes = fs::read(folder.join(FILES[2])).unwrap();
-        let all = candle_nn::VarBuilder::from_buffered_safetensors(bytes, DType::F32, &Device::Cpu);
-        let whole =
-            candle_transformers::models::bert::BertModel::load(all.unwrap(), &encoder.config);
+        let mut tensors =
+            candle_core::safetensors::load(folder.join(FILES[2]), &Device::Cpu).unwrap();
+        adapter::apply(&mut tensors).unwrap();
+        let all = candle_nn::VarBuilder::from_tensors(tensors, DType::F32, &Device::Cpu);
+        let whole = candle_transformers::models::bert::BertModel::load(all, &encoder.config);
         let tokens = encoder.tokenizer.encode(text, true).unwrap();
         let ids = Tensor::new(tokens.get_ids(), &Device::Cpu).unwrap().unsqueeze(0).unwrap();
         let out = whole.unwrap().forward(&ids, &ids.zeros_like().unwrap(), None).unwrap();

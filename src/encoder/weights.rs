@@ -5,13 +5,14 @@ use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 use candle_core::{DType, Device, Tensor};
 use candle_nn::VarBuilder;
 use safetensors::tensor::{Dtype, Metadata, TensorInfo};
 use sha2::{Digest, Sha256};
 
-use super::Fallible;
+use super::{Fallible, adapter};
 
 const TOKENS: &str = "embeddings.word_embeddings.weight";
 
@@ -19,14 +20,17 @@ const TOKENS: &str = "embeddings.word_embeddings.weight";
 const SAMPLE: usize = 256;
 
 pub struct Weights {
-    file: File,
+    file: Mutex<File>,
     /// Where the table of tokens begins.
     table: u64,
+    /// Tells this model, with its adapter, from any other.
     pub fingerprint: String,
+    pub is_adapted: bool,
 }
 
 impl Weights {
-    /// Opens a file, and reads every tensor but the table of tokens.
+    /// Opens a file, and reads every tensor but the table of tokens. The model that the adapter was
+    /// trained on gets the adapter.
     pub fn open(path: &Path) -> Fallible<(Self, VarBuilder<'static>)> {
         let file = File::open(path)?;
         let length = u64::from_le_bytes(read(&file, 0, 8)?.as_slice().try_into()?);
@@ -48,16 +52,21 @@ impl Weights {
             tensors.insert(name.to_owned(), floats(&bytes, shape)?);
         }
         let table = table.ok_or("it is no BERT model of 32-bit numbers")?;
-        let fingerprint = format!("{:.16x}", hash.finalize());
+        let mut fingerprint = format!("{:.16x}", hash.finalize());
+        let is_adapted = fingerprint == adapter::BASE;
+        if is_adapted {
+            fingerprint = format!("{fingerprint}-{}", adapter::apply(&mut tensors)?);
+        }
         let all = VarBuilder::from_tensors(tensors, DType::F32, &Device::Cpu);
-        Ok((Self { file, table, fingerprint }, all))
+        Ok((Self { file: file.into(), table, fingerprint, is_adapted }, all))
     }
 
     /// The vectors of some tokens, one after another.
     pub fn rows(&self, tokens: impl Iterator<Item = u32>, size: usize) -> Fallible<Tensor> {
         let (row, mut bytes) = (4 * size as u64, Vec::new());
+        let file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         for token in tokens {
-            bytes.append(&mut read(&self.file, self.table + u64::from(token) * row, row)?);
+            bytes.append(&mut read(&file, self.table + u64::from(token) * row, row)?);
         }
         floats(&bytes, &[bytes.len() / 4])
     }

@@ -3,7 +3,7 @@
 use url::Url;
 
 use super::SiteScope;
-use crate::lexicon::{Cue, Phrase, is_chapter, is_html_path, link_risk, url_risk};
+use crate::lexicon::{Convention, Cue, Phrase, is_chapter, is_html_path, link_risk, url_risk};
 use crate::model::{Address, Collection, Control, ControlKind, Skip, Target};
 
 const FILE_TYPES: &[&str] = &[
@@ -15,15 +15,12 @@ const FILE_TYPES: &[&str] = &[
 ];
 
 /// Path segments under which a file name is a page about the file, and not the file itself.
-const VIEWERS: &[&str] = &[
-    "blame", "blob", "browse", "browser", "commits", "edit", "history", "preview", "src", "tree",
-    "view", "wiki",
-];
+const VIEWERS: &[&str] = &["browse", "edit", "history", "preview", "view", "wiki"];
 
 const FORMAT_PARAMETERS: &[&str] = &["_format", "export", "fmt", "format", "output"];
 
 /// Parts of the names of CSRF token parameters, which only writes need.
-const CSRF_NAMES: &[&str] = &["authenticity", "csrf", "nonce", "sectok", "sesskey", "xsrf"];
+const CSRF_NAMES: &[&str] = &["csrf", "nonce", "xsrf"];
 
 const LANGUAGE_PARAMETERS: &[&str] = &["hl", "lang", "language", "lng", "locale", "setlang"];
 
@@ -96,9 +93,11 @@ pub fn is_file(url: &Url) -> bool {
     let segments = || path.split('/').map(|segment| segment.trim_start_matches('_'));
     let asked = url.query_pairs().any(|(name, value)| {
         (FORMAT_PARAMETERS.contains(&&*name) && is_type(&value.to_ascii_lowercase()))
-            || (matches!(&*name, "download" | "dl" | "_dl") && !matches!(&*value, "0" | "false"))
+            || ((matches!(&*name, "download" | "dl") || Convention::DownloadParameter.has(&name))
+                && !matches!(&*value, "0" | "false"))
     });
-    asked || (by_name && !segments().any(|segment| VIEWERS.contains(&segment)))
+    let is_viewer = |segment| VIEWERS.contains(&segment) || Convention::FileViewer.has(segment);
+    asked || (by_name && !segments().any(is_viewer))
 }
 
 /// Removes credentials, session ids and CSRF tokens from a URL, and says whether it had a token. A
@@ -107,7 +106,11 @@ pub fn remove_secrets(url: &mut Url, home: &Url) -> bool {
     let _ = (url.set_username(""), url.set_password(None)); // A web URL can always lose these.
     let is_token = |name: &str, value: &str| {
         let lower = name.to_ascii_lowercase();
-        let named = CSRF_NAMES.iter().any(|part| lower.contains(part));
+        let named = CSRF_NAMES
+            .iter()
+            .copied()
+            .chain(Convention::CsrfParameter.words())
+            .any(|part| lower.contains(part));
         let plain = matches!(
             lower.as_str(),
             "token" | "_token" | "form_token" | "__requestverificationtoken"

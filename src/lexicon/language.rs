@@ -36,7 +36,7 @@ pub struct Meaning {
     pub words: Vec<String>,
     /// The concept's name, which is the same in every language.
     pub name: &'static str,
-    /// Whether only questions use these words: "lately" finds "history", but not the reverse.
+    /// Whether only questions use these words: "colleague" finds "user", but not the reverse.
     pub cue: bool,
     /// Whether it is the first word of its line in the file, which is the most usual one.
     pub first: bool,
@@ -53,6 +53,12 @@ pub struct Language {
     /// Stop words of one character, at which a run without spaces may be cut.
     pub particles: Vec<String>,
     pub filler: Vec<String>,
+    /// Small words that turn a phrase's meaning round, as "off" and "not" do. Listed for English.
+    pub contrasts: Vec<String>,
+    /// Words that a phrase means the same without.
+    pub slight: Vec<String>,
+    /// Phrases that begin a question and say nothing of its goal, as "how do I" does.
+    pub openings: Vec<Vec<String>>,
     /// Words that show the one before them to be a verb.
     pub articles: Vec<String>,
     pub verbs: Vec<Verb>,
@@ -107,6 +113,9 @@ impl Language {
                 }
                 ("stop", _) => language.stop = words(value),
                 ("particle", _) => language.particles = words(value),
+                ("contrast", _) => language.contrasts = words(value),
+                ("slight", _) => language.slight = words(value),
+                ("opening", _) => language.openings = value.split(',').map(words).collect(),
                 ("article", _) => language.articles = words(value),
                 ("filler", _) => language.filler = words(value),
                 (kind @ ("verb" | "hint"), intent) => {

@@ -158,6 +158,22 @@ impl Lexicon {
             || word.strip_suffix('s').is_some_and(|one| self.filler.contains(one))
     }
 
+    /// Whether a phrase means the same without this word.
+    pub fn says_nothing(&self, word: &str) -> bool {
+        self.english && self.languages.iter().flat_map(|one| &one.slight).any(|own| own == word)
+    }
+
+    /// The words of a question after an opening such as "how do I".
+    pub fn without_opening<'w>(&self, words: &'w [String]) -> &'w [String] {
+        let mut openings = self.languages.iter().flat_map(|language| &language.openings);
+        openings.find_map(|opening| words.strip_prefix(opening.as_slice())).unwrap_or(words)
+    }
+
+    /// Whether a word can turn a phrase's meaning round, as "off" and "not" do. Outside English any may.
+    pub fn turns_meaning(&self, word: &str) -> bool {
+        !self.english || self.languages.iter().flat_map(|one| &one.contrasts).any(|own| own == word)
+    }
+
     /// Whether a word is in the lexicon, and so is no typo.
     pub fn knows(&self, word: &str) -> bool {
         self.known.contains(word)

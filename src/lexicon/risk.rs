@@ -4,16 +4,15 @@ use std::path::Path;
 
 use url::Url;
 
-use super::{Cue, Phrase};
+use super::{Convention, Cue, Phrase};
 use crate::model::{Skip, hash_route};
 
 /// A longer label is a title or a sentence, not a command.
 const LONGEST_COMMAND: usize = 5;
 
 /// Parameters whose value picks what a script does.
-const VERB_PARAMETERS: &[&str] = &[
-    "a", "act", "action", "cmd", "command", "do", "event", "func", "method", "mode", "op", "task",
-];
+const VERB_PARAMETERS: &[&str] =
+    &["a", "act", "action", "cmd", "command", "event", "func", "method", "mode", "op", "task"];
 
 /// The values of such a parameter that say that the script only reads.
 const READ_VERBS: &[&str] = &["get", "list", "search", "show", "view"];
@@ -119,8 +118,8 @@ fn is_id(segment: &&str) -> bool {
 /// The values of the parameters that pick what a script does.
 pub fn query_verbs(url: &Url) -> impl Iterator<Item = Phrase> {
     let pairs = url.query_pairs();
-    let verbs = pairs
-        .filter(|(key, _)| VERB_PARAMETERS.contains(&key.to_lowercase().trim_start_matches('_')));
+    let verbs =
+        pairs.filter(|(key, _)| is_verb_parameter(key.to_lowercase().trim_start_matches('_')));
     verbs.map(|(_, value)| Phrase::from_identifier(&value))
 }
 
@@ -161,7 +160,7 @@ fn query_risk(url: &Url) -> Option<Skip> {
         |key: Phrase| risk_of(&key, Phrase::is).or(key.adds_to_list().then_some(Skip::Write));
     // In `?_action=list&_unlock=0` the command is to list, and the rest is the framework's own.
     let reads = url.query_pairs().any(|(key, value)| {
-        let is_verb = key.strip_prefix('_').is_some_and(|key| VERB_PARAMETERS.contains(&key));
+        let is_verb = key.strip_prefix('_').is_some_and(is_verb_parameter);
         is_verb && READ_VERBS.contains(&&*value)
     });
     let by_keys = url.query_pairs().filter_map(|(key, _)| {
@@ -226,6 +225,10 @@ pub fn url_says_sign_in(url: &str) -> bool {
 /// The risk that a page's URL indicates.
 pub fn page_risk(url: &Url) -> Option<Skip> {
     url_risk(url).filter(|risk| !(*risk == Skip::Write && is_chapter(url)))
+}
+
+fn is_verb_parameter(name: &str) -> bool {
+    VERB_PARAMETERS.contains(&name) || Convention::CommandParameter.has(name)
 }
 
 #[cfg(test)]

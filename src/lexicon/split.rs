@@ -54,6 +54,13 @@ pub fn is_unspaced(word: &str) -> bool {
     word.chars().next().and_then(script).is_some_and(|script| script != Script::Spaced)
 }
 
+/// Writes each symbol that can change a phrase's meaning as a word, so that [`words`] keeps it.
+pub fn spell_symbols(text: &str) -> String {
+    let spell =
+        |c: char| if "<>=+#%".contains(c) { format!(" symbol{} ", u32::from(c)) } else { c.into() };
+    text.chars().map(spell).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::Convention;
+
 /// The parts of a title, which often also names the site.
 pub fn title_parts(title: &str) -> Vec<&str> {
     let parts = title.split(['|', '·', '—', '–', '•', '»', '｜']);
@@ -25,9 +27,7 @@ pub fn site_names<'t>(titles: impl IntoIterator<Item = &'t str>) -> Vec<String> 
 /// A name without the method and path that API documentation puts before it.
 pub fn plain_name(name: &str) -> &str {
     let parts: Vec<_> = name.splitn(3, ' ').collect();
-    let is_method = |word: &str| {
-        ["get", "post", "put", "patch", "delete"].iter().any(|own| own.eq_ignore_ascii_case(word))
-    };
+    let is_method = |word| Convention::MethodBeforeName.has(word);
     match parts[..] {
         [method, path, rest] if is_method(method) && path.starts_with('/') => rest,
         _ => name,

@@ -9,6 +9,7 @@ mod constrained;
 mod content;
 mod cypher;
 mod diff;
+mod embeddings;
 mod explore;
 mod forms;
 mod howto;
@@ -16,6 +17,7 @@ mod network;
 mod paths;
 mod penalties;
 mod posting_masks;
+mod rank;
 pub mod records;
 mod routes;
 mod sparql;
@@ -39,14 +41,16 @@ pub use diff::{
     Diff, DiffStatus, Difference, GoalRoute, GoldenError, Granularity, LoadedGraph, Outline,
     RouteEnd, compare, diff_golden, diff_snapshots,
 };
+pub use embeddings::encode_site;
 pub use explore::{
     Definition, ExploreError, Language, Limits, NAMED_QUERIES, NamedQuery, Rows, definitions,
 };
 pub use forms::{FieldView, FormList, FormView, list_forms};
 pub use howto::{
-    ActionKind, Answer, HowTo, HowToParams, HowToStatus, add_commands, encode_site, howto,
+    ActionKind, Answer, Examples, HowTo, HowToParams, HowToStatus, add_commands, examples, howto,
 };
 pub use paths::{PathParams, PathStatus, Paths, link_paths};
+pub use rank::{Description, Relevance};
 pub(crate) use routes::with_row;
 pub use routes::{Routes, sentence};
 pub use sparql::{
@@ -54,8 +58,7 @@ pub use sparql::{
     serve_sparql, sparql,
 };
 pub use states::{
-    Description, ListedState, StateError, StateIndex, StateQuery, States, label_of, read_pins,
-    states,
+    ListedState, StateError, StateIndex, StateQuery, States, label_of, read_pins, states,
 };
 pub use summary::{Summary, graph_summary};
 pub use terms::is_english;

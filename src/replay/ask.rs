@@ -15,7 +15,7 @@ use crate::store::{Graph, Home, StoreError};
 pub const MOST_DISCOVERED: usize = 60;
 
 /// An answer that scores this much ends a search at once.
-const SURE: f64 = 0.45;
+const SURE: f64 = 0.7;
 
 /// A weaker answer ends a search when this many more jobs have found none better.
 const JOBS_WITHOUT_GAIN: usize = 10;
@@ -84,6 +84,7 @@ pub async fn ask(
     match hit.found.status {
         HowToStatus::Ok if question.verify => {}
         HowToStatus::Ok | HowToStatus::InvalidArgs => return Ok(hit),
+        HowToStatus::NoMatch if hit.found.taught => return Ok(hit),
         _ => return recipe(home, question, stop).await,
     }
     let plan = Plan::of(&hit.graph, hit.found.clone(), 0)?;
@@ -141,20 +142,24 @@ async fn seek(
         limits: settings.limits.clone(),
         steering,
     };
+    // The search sees a part of the site, so it can only keep off the actions that were ruled out.
+    let taught = home.phrases(&SiteKey::of(&settings.site.start)).unwrap_or_default().phrases;
+    let ruled_out = Vec::from_iter(taught.into_iter().filter(|it| it.excluded_action().is_some()));
     let mut best = (0.0, 0);
     let is_enough = |graph: &Graph| -> Result<bool, StoreError> {
-        let found = howto(graph, params)?;
+        let found = howto(&graph.clone().with_phrases(ruled_out.clone()), params)?;
         let Some(answer) = found.results.first() else {
             return Ok(found.status == HowToStatus::InvalidArgs);
         };
         best = if answer.score > best.0 { (answer.score, 0) } else { (best.0, best.1 + 1) };
         Ok(best.1 >= JOBS_WITHOUT_GAIN
-            || (is_fully_explored(answer) && (answer.score >= SURE || params.goal.is_none())))
+            || (is_fully_explored(answer)
+                && (answer.is_exact || answer.score >= SURE || params.goal.is_none())))
     };
     let FocusedCrawlResult { graph, change } = browser.seek(crawl, stop, is_enough).await?;
     home.record(&SiteKey::of(&settings.site.start), Provenance::Ask, &change)?;
     browser.remember_login(home).map_err(crate::crawl::CrawlError::from)?;
-    let graph = graph.with_model(home.model()).in_profile(home.profile());
+    let graph = graph.with_model(home.model()).with_phrases(ruled_out).in_profile(home.profile());
     let mut found = howto(&graph, params)?;
     let from_here = HowToParams { start: Some(settings.site.start.to_string()), ..params.clone() };
     crate::query::add_commands(&mut found.results, &graph, &from_here);

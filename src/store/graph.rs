@@ -10,8 +10,9 @@ use serde::de::DeserializeOwned;
 
 use super::StoreError;
 use super::origin::{GraphKind, Origin};
+use super::vectors::LoadedVectors;
 use super::vocab::{self as v, Name, Names};
-use crate::model::{Action, CrawlReport, Profile, SiteKey, StateId, TrackRecords};
+use crate::model::{Action, CrawlReport, Profile, SiteKey, StateId, TaughtPhrase, TrackRecords};
 
 /// A snapshot of a site, or a graph file held in memory. It never changes.
 #[derive(Clone)]
@@ -23,6 +24,8 @@ pub struct Graph {
     origin: Option<Origin>,
     pub(super) path: PathBuf,
     model: Option<PathBuf>,
+    pub(super) vectors: Arc<LoadedVectors>,
+    phrases: Arc<[TaughtPhrase]>,
     profile: Profile,
     /// Whether it has facts in `graph:recorded`.
     pub(super) has_records: bool,
@@ -70,6 +73,8 @@ impl Graph {
             origin: None,
             path: path.to_owned(),
             model: None,
+            vectors: Arc::default(),
+            phrases: Arc::default(),
             profile: Profile::default(),
             log_of: None,
             warnings: Vec::new(),
@@ -110,6 +115,16 @@ impl Graph {
     /// The folder of that encoder.
     pub fn model(&self) -> Option<&Path> {
         self.model.as_deref()
+    }
+
+    /// The phrases that were taught for the site. Only a site's current view has them.
+    pub fn phrases(&self) -> &[TaughtPhrase] {
+        &self.phrases
+    }
+
+    /// Lets questions to this graph be answered by these phrases.
+    pub fn with_phrases(self, phrases: Vec<TaughtPhrase>) -> Self {
+        Self { phrases: phrases.into(), ..self }
     }
 
     /// Notes the profile that the graph was opened in, for the commands that its answers suggest.

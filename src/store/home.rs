@@ -239,7 +239,7 @@ impl Home {
         }
     }
 
-    /// Opens a site's current snapshot together with its records and replay statistics.
+    /// Opens a site's current snapshot together with its records, replay statistics and phrases.
     pub fn open(&self, host: &str) -> Result<Graph, StoreError> {
         self.open_site(&self.find(host)?)
     }
@@ -265,6 +265,7 @@ impl Home {
         } else {
             dir.open_with_records(site)?
         };
+        let graph = self.with_phrases_of(site, graph);
         Ok(graph.in_profile(&self.profile).with_tracks(dir.tracks()?.into()))
     }
 

@@ -31,6 +31,7 @@ mod sparql;
 mod topology;
 mod track_records;
 mod unsteady;
+mod user_file;
 mod vectors;
 pub mod vocab;
 mod writer;
@@ -54,7 +55,8 @@ pub use predecessors::Predecessor;
 pub use read::{Parts, Resolved};
 pub use search::{CLICK_COST, Edge, Reached, Slot, UNSTEADY_COST, search};
 pub use sparql::{Bind, Row};
-pub use vectors::{TextSources, Vectors};
+pub use user_file::UserFile;
+pub use vectors::{TextKind, TextSources, Vectors};
 pub use vocab::Node;
 pub use writer::Writer;
 

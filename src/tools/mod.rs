@@ -15,6 +15,7 @@ mod context;
 mod crawl_failure;
 mod explore;
 mod failure;
+mod first_model;
 mod flows;
 mod jobs;
 mod live;

@@ -42,10 +42,11 @@ impl From<ReplayError> for Failure {
                     }
                     _ => Self::new(Status::NoMatch, message),
                 };
+                let taught = found.hint.filter(|_| found.taught).map(|hint| hint + " ");
                 failure
                     .hint(format!(
                         "{}{}To choose a control by its name, give a match pattern.",
-                        nearest.unwrap_or_default(),
+                        taught.or(nearest).unwrap_or_default(),
                         by_id.unwrap_or_default()
                     ))
                     .with("goal", found.match_pattern)

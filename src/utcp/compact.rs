@@ -21,6 +21,7 @@ pub fn make_compact(manual: &mut Value) {
         for (name, schema) in tool["inputs"]["properties"].as_object_mut().into_iter().flatten() {
             let Some(keys) = schema.as_object_mut() else { continue };
             keys.retain(|key, value| key != "default" || !is_empty(value));
+            keys.retain(|key, value| key != "minimum" || *value != 0);
             let Some(Value::String(text)) = keys.shift_remove("description") else { continue };
             let short = first_sentence(&text);
             if described.insert((name.clone(), short.to_owned())) {

@@ -9,22 +9,15 @@ use crate::tools::site::{SiteTool, SiteTools};
 use crate::tools::{Failure, Group, Parameter, Tool, all_tools};
 
 /// The environment variables that a client must pass on. Naming any variable replaces the client's own short list.
-const INHERITED: &[&str] = &[
-    "PATH",
-    "HOME",
+const INHERITED: &[&str] =
+    &["PATH", "HOME", "TMPDIR", "XDG_DATA_HOME", "PWG_HOME", "PWG_MODEL", "PINCHTAB_WEBGRAPH_HOME"];
+
+/// The further variables for a tool that opens a browser: its locale, program, secrets, certificates and proxies.
+const INHERITED_BY_BROWSER: &[&str] = &[
     "USER",
     "LANG",
     "LC_ALL",
     "TZ",
-    "TMPDIR",
-    "XDG_DATA_HOME",
-    "PWG_HOME",
-    "PWG_MODEL",
-    "PINCHTAB_WEBGRAPH_HOME",
-];
-
-/// The further variables for a tool that opens a browser: its program, secrets, certificates and proxies.
-const INHERITED_BY_BROWSER: &[&str] = &[
     "PWG_BROWSER",
     "PWG_KEEP",
     "PWG_PASSWORD",
@@ -39,6 +32,9 @@ const INHERITED_BY_BROWSER: &[&str] = &[
     "https_proxy",
     "no_proxy",
 ];
+
+/// The variables that say where a first crawl fetches the model, and whether it does.
+const HUB: &[&str] = &["HF_ENDPOINT", "HF_HUB_OFFLINE"];
 
 /// The variables that are needed to reach the keyring.
 const KEYRING: &[&str] = &["DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"];
@@ -110,7 +106,8 @@ fn entry(tool: &Tool, program: &str) -> Value {
     let inherited = match (tool.group, tool.name) {
         (Group::Query, "cypher") => [INHERITED, &NEO4J_VARIABLES, KEYRING].concat(),
         (Group::Query, _) => INHERITED.to_vec(),
-        (_, "job_status" | "job_stop") => [INHERITED, KEYRING].concat(),
+        (_, "job_status" | "job_stop" | "teach") => [INHERITED, KEYRING].concat(),
+        (_, "crawl") => [INHERITED, INHERITED_BY_BROWSER, KEYRING, HUB].concat(),
         _ => [INHERITED, INHERITED_BY_BROWSER, KEYRING].concat(),
     };
     json!({

@@ -13,7 +13,9 @@ use tokio::sync::Semaphore;
 
 use super::reply::{Shared, read_json, streamed};
 use crate::export::SiteMap;
-use crate::query::{Language, NAMED_QUERIES, NamedQuery};
+use crate::model::TaughtPhrase;
+use crate::query::{Answer, HowToParams, Language, NAMED_QUERIES, NamedQuery, howto};
+use crate::tools::catalogue::teach::{checked, teach};
 use crate::tools::{Context, Failure, Service, Status, list_sites, site_history, tour};
 
 /// Limits how many "Show me" walks run at once, since each starts a browser.
@@ -29,6 +31,7 @@ pub fn routes(tours: bool) -> Router<Arc<Service>> {
         .route("/sites", get(sites))
         .route("/sites/{host}/map", get(map))
         .route("/sites/{host}/history", get(history))
+        .route("/teach", post(remember))
         .route("/show", if tours { post(show) } else { post(refuse) })
 }
 
@@ -67,6 +70,45 @@ async fn sites(
     Query(profile): Query<InProfile>,
 ) -> Result<Json<Value>, Failure> {
     service.query(profile.wrap(list_sites)).await.map(Json)
+}
+
+/// A pick in the Ask view. With no action, the site cannot do what the phrase says.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Pick {
+    host: String,
+    phrase: String,
+    action: Option<String>,
+    control: Option<String>,
+}
+
+/// Teaches a phrase. This needs no group of tools, so it takes only what the Ask view offers: one of
+/// the phrase's own answers or choices, or no answer where none is sure.
+async fn remember(State(service): Shared, body: Bytes) -> Result<Json<Value>, Failure> {
+    let Pick { host, phrase, action, control } =
+        serde_json::from_value(read_json(&body)?).map_err(Failure::usage)?;
+    let work = move |Context { home, .. }: &Context| {
+        let asked = HowToParams { goal: Some(phrase.clone()), all: true, ..HowToParams::default() };
+        let found = howto(&home.open(&host)?, &asked)?;
+        let mut offered = found.results.iter().chain(found.low_confidence.iter().flatten());
+        let is_picked =
+            |it: &&Answer| it.action_id == action && control.as_ref() == Some(&it.trigger_label);
+        let lesson = match action {
+            Some(_) => offered.find(is_picked).map(|answer| answer.lesson(phrase)),
+            None => found.results.is_empty().then(|| TaughtPhrase {
+                phrase,
+                no_answer: true,
+                ..TaughtPhrase::default()
+            }),
+        };
+        let lesson = lesson.ok_or_else(|| {
+            Failure::usage("that is not offered for this goal")
+                .hint("Ask again, or use `pwg teach`.")
+        })?;
+        let lesson = checked(lesson).map_err(Failure::usage)?;
+        Ok(json!({"phrases": teach(home, &home.find(&host)?, vec![lesson])?}))
+    };
+    service.query(work).await.map(Json)
 }
 
 async fn map(

@@ -14,7 +14,7 @@ import { startSite } from "./site.mjs";
 export { expect };
 
 const newHome = () => mkdtempSync(join(tmpdir(), "pwg-app-"));
-const inHome = (PWG_HOME) => ({ env: { ...process.env, PWG_HOME } });
+const inHome = (PWG_HOME) => ({ env: { ...process.env, PWG_HOME, HF_HUB_OFFLINE: "1" } });
 
 /** Serves the app's files from the folder in PWG_APP_FILES, to try a change with no build. */
 async function useFilesOnDisk(page, folder) {

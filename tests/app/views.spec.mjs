@@ -64,6 +64,30 @@ test("text is found, shown on the map, and a miss says what to try", async ({
   await expect(page.getByRole("heading", { name: "Nothing found" })).toBeVisible();
 });
 
+test("an unsure goal offers choices, and the one that is picked is remembered", async ({
+  page,
+  site,
+  serve,
+}) => {
+  const { url } = await serve(site.home);
+  await page.goto(`${url}#/ask?q=launch a boat`);
+  await expect(page.getByRole("heading", { name: "Did you mean" })).toBeVisible();
+  await page.locator(".rail").getByText("Add boat").first().click();
+  await inspect(page);
+  await page.getByRole("button", { name: "This is what I meant" }).click();
+  await expect(page.getByRole("heading", { name: "Did you mean" })).toHaveCount(0);
+  await page.getByRole("searchbox").fill("how do I launch boats?");
+  await page.keyboard.press("Enter");
+  await expect(page.locator(".command").first()).toContainText("how do I launch boats?");
+  await expect(page.getByRole("article")).toContainText("was taught for this action");
+
+  await page.getByRole("searchbox").fill("insure a boat");
+  await page.getByRole("button", { name: "The site cannot do this" }).click();
+  await expect(page.getByText("It was taught that nothing on this site does")).toBeVisible();
+  const data = { host: site.host, phrase: "add a boat" };
+  expect((await page.request.post(new URL("/app/teach", url).href, { data })).status()).toBe(400);
+});
+
 test("Explore lists what was found and what was left, and Changes what is new", async ({
   page,
   site,

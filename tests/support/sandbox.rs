@@ -24,6 +24,7 @@ impl Sandbox {
         sandbox.set_env("PATH", std::env::join_paths(path).unwrap());
         sandbox.set_env("HOME", sandbox.path(""));
         sandbox.set_env("PWG_HOME", sandbox.path("home"));
+        sandbox.set_env("HF_HUB_OFFLINE", "1"); // Or each first crawl would fetch the model.
         for name in ["PWG_BROWSER", "PWG_GECKODRIVER"] {
             if let Some(program) = std::env::var_os(name) {
                 sandbox.set_env(name, program);
@@ -82,6 +83,18 @@ impl Sandbox {
     /// Runs `pwg` to its end.
     pub fn run(&self, args: &[&str]) -> Output {
         self.finish(&mut self.command(args))
+    }
+
+    /// Runs `pwg` at a terminal where these lines are typed, and returns what the terminal shows.
+    pub fn run_at_terminal(&self, args: &[&str], lines: &[&str]) -> String {
+        let typed = std::fs::File::open(self.write("typed", lines.join("\n") + "\n")).unwrap();
+        let mut terminal = self.program("python3");
+        terminal.args([
+            "-c",
+            "import pty, sys; pty.spawn(sys.argv[1:])",
+            env!("CARGO_BIN_EXE_pwg"),
+        ]);
+        self.finish(terminal.args(args).stdin(typed)).stdout
     }
 
     /// Runs a command made by [`Self::command`] or [`Self::program`] to its end.

@@ -20,7 +20,7 @@ impl UtcpClient {
         let template = json!({
             "call_template_type": "cli",
             "commands": [{"command": command}],
-            "inherit_env_vars": ["PATH", "HOME", "PWG_HOME"],
+            "inherit_env_vars": ["PATH", "HOME", "PWG_HOME", "HF_HUB_OFFLINE"],
         });
         Self::new(sandbox, template)
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::likeness::{alike, same_table};
 use super::{ANY_RECORD, is_id};
 use crate::actions::site::{Site, StateSummary};
-use crate::lexicon::Phrase;
+use crate::lexicon::{Convention, Phrase};
 use crate::model::{PartValue, UrlPart, UrlTemplate};
 
 /// The usual names of a parameter that chooses what a script does.
@@ -14,7 +14,6 @@ const SELECTORS: &[&str] = &[
     "action",
     "cmd",
     "controller",
-    "do",
     "mode",
     "module",
     "op",
@@ -130,7 +129,12 @@ pub fn by_name(part: &UrlPart) -> Option<UrlPart> {
     let words = Phrase::from_identifier(name);
     let words: Vec<_> = words.words().collect();
     match words[..] {
-        [name] if SELECTORS.contains(&name) && !is_id(value) => Some(part.clone()),
+        [name]
+            if (SELECTORS.contains(&name) || Convention::CommandParameter.has(name))
+                && !is_id(value) =>
+        {
+            Some(part.clone())
+        }
         [last] | [_, last] if IDS.contains(&last) => Some(as_variable(part)),
         _ => None,
     }

@@ -21,8 +21,8 @@ pub const SITE_HEADINGS: [&str; 15] = [
     "Replayed",
 ];
 
-pub const PHRASING_HEADINGS: [&str; 6] =
-    ["Phrasing", "Goals", "Right", "Missed", "Wrong", "In graph"];
+pub const PHRASING_HEADINGS: [&str; 8] =
+    ["Phrasing", "Goals", "Right", "Missed", "Wrong", "In graph", "First", "Among five"];
 
 /// Stands for what was not measured.
 const NOTHING: &str = "-";
@@ -58,7 +58,7 @@ pub fn replayed([clicked, by_url, failed]: [usize; 3]) -> String {
 }
 
 /// The scores by phrasing. Those of sealed sites are given apart from the others.
-pub fn phrasing_rows(outcome: &Outcome) -> Vec<[String; 6]> {
+pub fn phrasing_rows(outcome: &Outcome) -> Vec<[String; 8]> {
     let (sealed, open): (Vec<_>, Vec<_>) = outcome.sites.iter().partition(|site| site.sealed);
     let groups = [(if sealed.is_empty() { "" } else { "open, " }, open), ("sealed, ", sealed)];
     let mut rows = Vec::new();
@@ -66,15 +66,19 @@ pub fn phrasing_rows(outcome: &Outcome) -> Vec<[String; 6]> {
         let (total, by_phrasing) = totals(sites);
         rows.extend(by_phrasing.into_iter().chain([("all".into(), total)]).map(|(name, tally)| {
             let head = [format!("{group}{name}"), tally.goals.to_string()];
-            row(head.into_iter().chain(tally_cells(tally)))
+            let ranks = [tally.first, tally.offered].map(|part| share(part, tally.answerable));
+            row(head.into_iter().chain(tally_cells(tally)).chain(ranks))
         }));
     }
     rows
 }
 
 fn tally_cells(Tally { right, missed, wrong, sought, in_graph, .. }: Tally) -> [String; 4] {
-    let reach = if sought == 0 { NOTHING.to_owned() } else { format!("{in_graph}/{sought}") };
-    [right.to_string(), missed.to_string(), wrong.to_string(), reach]
+    [right.to_string(), missed.to_string(), wrong.to_string(), share(in_graph, sought)]
+}
+
+fn share(part: usize, all: usize) -> String {
+    if all == 0 { NOTHING.to_owned() } else { format!("{part}/{all}") }
 }
 
 fn row<const N: usize>(cells: impl IntoIterator<Item = String>) -> [String; N] {

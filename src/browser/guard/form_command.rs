@@ -5,13 +5,13 @@
 use super::names::{has_write_word, is_read_endpoint, is_write};
 use super::request::{Body, PausedRequest, Purpose};
 use super::statement::{STATEMENT, runs_statement};
-use crate::lexicon::{Cue, Phrase, url_risk};
+use crate::lexicon::{Convention, Cue, Phrase, url_risk};
 
 /// The last word in the name of an endpoint that serves all of an app's scripts.
 const SHARED_ENDPOINTS: &[&str] = &["ajax", "api"];
 
 /// The fields by which such an endpoint is told what to do.
-const COMMAND_FIELDS: &[&str] = &["action", "call", "cmd", "do", "op"];
+const COMMAND_FIELDS: &[&str] = &["action", "call", "cmd", "op"];
 
 /// Other words in the name of a field that may hold a second command.
 const SECOND_COMMANDS: &[&str] = &["act", "func", "method", "mode", "task"];
@@ -36,8 +36,8 @@ pub(super) fn commands<'f>(
         && request.has_readable_body()
         && !body.text.trim_start().starts_with(['<', '{', '['])
         && !says_write(request, body, fields);
-    let is_command = |key: &str| COMMAND_FIELDS.iter().any(|it| key.eq_ignore_ascii_case(it));
-    let names = fields.iter().filter(|(key, _)| is_command(key)).map(|(_, name)| name.as_str());
+    let names =
+        fields.iter().filter(|(key, _)| is_command_field(key)).map(|(_, name)| name.as_str());
     Some(
         names
             .map(|name| (name, may_read && is_read(name) && !runs_statement(name, body)))
@@ -57,7 +57,7 @@ fn says_write(request: &PausedRequest<'_>, body: &Body, fields: &[(String, Strin
     let mut as_link = request.url.clone();
     as_link.query_pairs_mut().extend_pairs(&body.fields);
     let holds_command = |key: &str| {
-        let is_command = |word| COMMAND_FIELDS.contains(&word) || SECOND_COMMANDS.contains(&word);
+        let is_command = |word| is_command_field(word) || SECOND_COMMANDS.contains(&word);
         Phrase::from_identifier(key).words().any(is_command)
     };
     let writes = |(key, value): &(String, String)| {
@@ -67,4 +67,9 @@ fn says_write(request: &PausedRequest<'_>, body: &Body, fields: &[(String, Strin
         || request.url.path().split('/').any(|part| has_write_word(&Phrase::from_identifier(part)))
         || runs_statement(request.url.path(), body)
         || fields.iter().any(writes)
+}
+
+fn is_command_field(name: &str) -> bool {
+    COMMAND_FIELDS.iter().any(|it| name.eq_ignore_ascii_case(it))
+        || Convention::CommandParameter.has(name)
 }

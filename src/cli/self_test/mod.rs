@@ -1,16 +1,19 @@
 //! `pwg test`: try goals on a site, judge the answers, and get a report.
 
 mod issue;
+mod rating;
 
 use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
 use super::Ui;
+use super::prompt::prompt;
 use crate::audit::{AuditGoal, Rating, Trial, ask, report, save_goals};
 use crate::model::count;
 use crate::query::list_forms;
 use crate::store::Graph;
+use crate::tools::catalogue::teach::teach;
 use crate::tools::output::write_file;
 use crate::tools::{Context, Exit, Failure, Source, Status};
 
@@ -62,7 +65,7 @@ pub fn run(mut args: Args, context: &Context, ui: &Ui) -> Result<Exit, Failure> 
     if args.goal.is_empty() {
         suggest(&graph, args.max_suggested, ui)?;
     }
-    let (mut given, mut trials) = (args.goal.iter().cloned(), Vec::new());
+    let (mut given, mut trials, mut taught) = (args.goal.iter().cloned(), Vec::new(), 0);
     let mut next = || {
         if args.goal.is_empty() {
             prompt("Goal, or find: TEXT, or nothing to finish:", ui)
@@ -74,14 +77,18 @@ pub fn run(mut args: Args, context: &Context, ui: &Ui) -> Result<Exit, Failure> 
         let goal = AuditGoal { start: args.start.clone(), ..AuditGoal::typed(&line) };
         let mut trial = Trial { reply: ask(&graph, &goal)?, goal, rating: Rating::Unrated };
         show(&trial, ui)?;
-        if is_attended {
-            trial.rating = rate(args.save.is_some(), ui)?;
+        let lesson = if is_attended { rating::rate(&mut trial, &graph, ui)? } else { None };
+        if let (Some(lesson), Some(host)) = (lesson, &args.source.host) {
+            taught += teach(&context.home, &context.home.find(host)?, vec![lesson])?.len();
         }
         trials.push(trial);
         write_file(&out, &report::trial_page(crawl, &trials))?;
     }
 
     ui.line(format_args!("The report is in {}", out.display()))?;
+    if taught > 0 {
+        ui.line(format_args!("Taught {}; `pwg teach --list` shows them", count(taught, "phrase")))?;
+    }
     if let Some(file) = &args.save {
         let (text, saved) = save_goals(file, crawl, &trials)?;
         if saved > 0 {
@@ -120,33 +127,4 @@ fn show(trial: &Trial, ui: &Ui) -> Result<(), Failure> {
     ui.lines(trial.reply.lines().iter().map(|line| format!("  {line}")))?;
     let first = trial.reply.answers.iter().take(1);
     ui.lines(first.flat_map(|answer| &answer.steps).map(|step| format!("    {step}")))
-}
-
-fn rate(is_saved: bool, ui: &Ui) -> Result<Rating, Failure> {
-    loop {
-        return Ok(
-            match prompt("Is that right? [y/n, or nothing to skip]", ui)?.to_lowercase().as_str() {
-                "" => Rating::Unrated,
-                "y" | "yes" | "pass" => Rating::Pass,
-                "n" | "no" | "fail" => {
-                    let note = prompt("What is wrong?", ui)?;
-                    let question = "A part of the right URL, or - if the app cannot do it:";
-                    let should_end = if is_saved { prompt(question, ui)? } else { String::new() };
-                    Rating::Fail { note, should_end }
-                }
-                _ => continue,
-            },
-        );
-    }
-}
-
-/// Asks for a line. The end of input is an empty one.
-fn prompt(question: &str, ui: &Ui) -> Result<String, Failure> {
-    ui.line(question)?;
-    let mut line = String::new();
-    let read = std::io::stdin().read_line(&mut line);
-    read.map_err(|cause| {
-        Failure::new(Status::IoError, format!("cannot read the answer: {cause}"))
-    })?;
-    Ok(line.trim().to_owned())
 }

@@ -33,7 +33,8 @@ fn matches(asked: &str, views: &[View], total: usize, shown: usize) -> Reading {
 
 fn view(view: &View) -> Vec<String> {
     let distance = view.distance_clicks.map_or("no known route".to_owned(), |n| count(n, "click"));
-    let mut lines = vec![format!("{} ({distance})  {}", view.view_label, view.view_url)];
+    let fit = if view.exact { "" } else { ", not the exact text" };
+    let mut lines = vec![format!("{} ({distance}{fit})  {}", view.view_label, view.view_url)];
     lines.extend(route(view.steps.as_deref().unwrap_or_default()));
     lines.extend(view.items.iter().map(|item| format!("   > {}", item.text)));
     lines

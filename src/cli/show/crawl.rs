@@ -16,6 +16,7 @@ pub fn crawled(finished: &Finished, ui: &Ui) -> Result<Exit, Failure> {
         ui.json(finished)?;
     } else {
         ui.lines(lines(&finished.report, &finished.files))?;
+        finished.model_notice.iter().for_each(|notice| ui.notice(notice));
         finished.report.warnings.iter().for_each(|warning| ui.warn(warning));
     }
     Ok(Exit::of_crawl(&finished.report))

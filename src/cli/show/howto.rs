@@ -2,18 +2,25 @@
 
 use super::{Reading, Shown, paragraphs, route};
 use crate::cli::text::{clip, columns, table};
-use crate::model::count;
+use crate::model::{TaughtPhrase, count};
 use crate::query::{Answer, FormList, FormView, HowTo, HowToStatus};
 use crate::replay::{Asked, CacheState, ReplayError};
+use crate::tools::catalogue::teach::{Change, Taught};
 use crate::tools::{Exit, Failure, Status};
 
 /// How many of a field's options are named.
 const OPTIONS_SHOWN: usize = 6;
 
+/// How many of a route's last clicks name a choice.
+const CLICKS_SHOWN: usize = 3;
+
 pub fn howto(result: &HowTo) -> Shown {
     let asked = result.match_pattern.as_deref().unwrap_or_default();
     let reading = match result.status {
         HowToStatus::Ok => Reading::answer(paragraphs(result.results.iter().map(answer))),
+        HowToStatus::NoMatch if result.taught => {
+            Reading::no_answer(Vec::from_iter(result.hint.clone()))
+        }
         HowToStatus::NoMatch => {
             let near = result.low_confidence.as_deref().unwrap_or_default();
             Reading::no_answer(miss(asked, near))
@@ -34,7 +41,7 @@ pub fn howto(result: &HowTo) -> Shown {
     Ok(reading.warning_of(&result.warnings))
 }
 
-fn answer(answer: &Answer) -> Vec<String> {
+pub fn answer(answer: &Answer) -> Vec<String> {
     let mut lines = vec![format!("{} ({})", answer.trigger_label, count(answer.clicks, "click"))];
     lines.extend(route(&answer.steps));
     lines.extend(answer.opens_at.iter().map(|url| format!("Opens {url}")));
@@ -94,18 +101,42 @@ fn choices(options: &[String], unlisted: usize) -> String {
 }
 
 fn miss(asked: &str, near: &[Answer]) -> Vec<String> {
-    let mut lines = vec![format!("Nothing that the crawl saw does \"{asked}\".")];
     if near.is_empty() {
-        lines.push("`pwg howto --list` shows the site's forms and downloads.".to_owned());
-    } else {
-        lines.push("These came nearest, and are not answers:".to_owned());
-        let row = |one: &Answer| {
-            let url = one.opens_at.as_ref().or(one.download_url.as_ref()).unwrap_or(&one.state_url);
-            [format!("  {}", clip(&one.trigger_label, 50)), url.clone()]
-        };
-        lines.extend(columns(&near.iter().map(row).collect::<Vec<_>>()));
+        let miss = format!("Nothing that the crawl saw does \"{asked}\".");
+        return vec![miss, "`pwg actions` lists what the site can do.".to_owned()];
     }
+    let row = |(one, number): (&Answer, usize)| {
+        let clicks: Vec<_> = one.route.iter().map(|step| clip(&step.control.name, 32)).collect();
+        let last = clicks[clicks.len().saturating_sub(CLICKS_SHOWN)..].join(" > ");
+        let name = if last.is_empty() { clip(&one.trigger_label, 50) } else { last };
+        [format!("  {number}. {name}"), one.action_id.clone().unwrap_or_default()]
+    };
+    let mut lines = vec![format!("There is no sure answer to \"{asked}\". Did you mean:")];
+    lines.extend(columns(&near.iter().zip(1..).map(row).collect::<Vec<_>>()));
+    lines.push(
+        "`pwg howto --action ID` shows one. If none fits, `pwg actions` lists them all.".to_owned(),
+    );
     lines
+}
+
+pub fn taught(taught: &Taught) -> Shown {
+    let row = |one: &TaughtPhrase| {
+        let meaning = match (&one.action, one.no_answer) {
+            (Some(id), false) => id.clone(),
+            (Some(id), true) => format!("not {id}"),
+            (None, _) => "no answer".to_owned(),
+        };
+        [format!("  {}", one.phrase), meaning]
+    };
+    let (phrases, host) = (count(taught.phrases.len(), "phrase"), &taught.host);
+    let mut lines = vec![match taught.done {
+        Change::Listed => format!("{host} has {phrases}"),
+        Change::Taught => format!("Taught {phrases} for {host}"),
+        Change::Removed => format!("Removed {phrases} of {host}"),
+        Change::Exported => format!("Exported {phrases} of {host}"),
+    }];
+    lines.extend(columns(&taught.phrases.iter().map(row).collect::<Vec<_>>()));
+    Ok(Reading::answer(lines).warning_of(&taught.warnings))
 }
 
 pub fn forms(list: &FormList) -> Shown {

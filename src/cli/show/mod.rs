@@ -11,7 +11,7 @@ mod replay;
 pub use actions::actions;
 pub use content::{collections, collections_across_hosts, found, found_across_hosts};
 pub use crawl::crawled;
-pub use howto::{asked, forms, howto};
+pub use howto::{answer, asked, forms, howto, taught};
 pub use paths::paths;
 pub use replay::performed;
 

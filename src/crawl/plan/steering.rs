@@ -1,22 +1,24 @@
 //! The order of a frontier when a crawl looks for one thing.
 
 use super::tier::{Decision, Tier};
-use crate::lexicon::{Intent, Lexicon, TextPattern, url_words};
-use crate::model::{Control, ControlKind};
+use crate::lexicon::TextPattern;
+use crate::model::{Control, ControlKind, State};
+use crate::query::{Description, Relevance};
 
 /// A control with this many points is tried even if similar ones have added nothing.
 const STRONG: usize = 2;
 
 const MOST_POINTS: usize = 20;
 
+/// The points that a score of 1 adds to those of a control that shares a word with the goal.
+const BY_SCORE: f64 = 6.0;
+
 /// One point is worth this many clicks of depth.
 const CLICKS: usize = 3;
 
 /// What a crawl looks for.
 pub struct Steering {
-    lexicon: Lexicon,
-    nouns: Vec<String>,
-    intent: Option<Intent>,
+    goal: Description,
     pattern: Option<TextPattern>,
 }
 
@@ -25,43 +27,26 @@ pub struct Steering {
 pub(super) struct Priority(Option<usize>);
 
 impl Steering {
-    /// Steers towards controls whose name has the goal's words or matches a pattern.
+    /// Steers towards controls that score well for a goal, or whose name matches a pattern.
     pub fn new(goal: &str, pattern: Option<TextPattern>) -> Self {
-        let lexicon = Lexicon::new(&[], goal);
-        let mut nouns = lexicon.words(goal);
-        let intent = lexicon.verb(&nouns).map(|verb| {
-            nouns.drain(verb.at);
-            verb.intent
-        });
-        nouns.retain(|word| !lexicon.is_stop(word) && !lexicon.is_filler(word));
-        Self { lexicon, nouns, intent, pattern }
-    }
-
-    fn held_in(&self, words: &[String], noun: &str) -> bool {
-        words.iter().any(|word| self.lexicon.same_stem(word, noun))
+        Self { goal: Description::new(goal), pattern }
     }
 
     fn points(&self, control: &Control, page: &str) -> usize {
         if self.pattern.as_ref().is_some_and(|pattern| pattern.is_match(&control.name)) {
             return MOST_POINTS;
         }
-        let name = self.lexicon.words(&control.name);
-        let texts = control.context.iter().chain(&control.hint);
-        let mut around: Vec<_> = texts.flat_map(|text| self.lexicon.words(text)).collect();
-        around.extend(url_words(control.href.as_deref().unwrap_or(page)));
-        let worth = |noun: &String| {
-            if self.held_in(&name, noun) { 2 } else { usize::from(self.held_in(&around, noun)) }
-        };
-        let nouns: usize = self.nouns.iter().map(worth).sum();
-        let says_verb =
-            self.lexicon.verb(&name).is_some_and(|verb| Some(verb.intent) == self.intent);
-        let verb = if says_verb && (nouns > 0 || self.nouns.is_empty()) {
-            3
+        let page = State { url: page.to_owned(), ..State::default() };
+        let Relevance { score, is_related, is_named, has_verb, .. } =
+            self.goal.rate(&page, &[(control, None)])[0];
+        if is_named || (is_related && has_verb) {
+            STRONG + (score * BY_SCORE).round() as usize
         } else {
             // A menu's name says little about its items.
-            usize::from(says_verb || matches!(control.kind, ControlKind::Menu | ControlKind::Tab))
-        };
-        (nouns + verb).min(MOST_POINTS)
+            let may_lead_on =
+                has_verb || matches!(control.kind, ControlKind::Menu | ControlKind::Tab);
+            usize::from(is_related) + usize::from(may_lead_on)
+        }
     }
 }
 

@@ -5,43 +5,28 @@ use serde_json::{Value, json};
 use super::ElementBox;
 use super::Viewer;
 use crate::live::LiveError;
+use crate::model::{Control, State};
 use crate::query::Description;
 
 const MOST: usize = 8;
 
-/// Controls that fit less well than this are left out.
-const LEAST_FIT: f64 = 0.25;
+/// The score of a control that is covered or disabled is multiplied by this.
+const UNUSABLE: f64 = 0.8;
 
 impl Viewer<'_> {
     pub(super) async fn find(&self, query: &str) -> Result<Vec<Value>, LiveError> {
         let mut boxes = self.page.boxes(true).await?;
         self.secrets.redactor.clean(&mut boxes)?;
-        let description = Description::new(query);
-        let fit = |control: &ElementBox| {
-            let context = control.context.join(" ");
-            let kind =
-                format!("{} {}", control.role, if control.field { "field input box" } else { "" });
-            let place = control
-                .href
-                .as_deref()
-                .and_then(|href| href.splitn(4, '/').nth(3))
-                .unwrap_or_default();
-            let hint = control.hint.as_deref().unwrap_or_default();
-            let fit = description.fit(&[
-                (&control.name, 1.0),
-                (hint, 0.8),
-                (&context, 0.7),
-                (&kind, 0.6),
-                (place, 0.5),
-            ]);
+        let controls: Vec<_> = boxes.iter().map(as_control).collect();
+        let controls: Vec<_> = controls.iter().map(|control| (control, None)).collect();
+        let rated = Description::new(query).rate(&State::default(), &controls);
+        let fit = |score: f64, control: &ElementBox| {
             let is_usable = !control.covered && !control.is_disabled();
-            (fit * if is_usable { 100.0 } else { 80.0 }).round() / 100.0
+            (100.0 * score * if is_usable { 1.0 } else { UNUSABLE }).round() / 100.0
         };
-        let mut ranked: Vec<_> = boxes
-            .iter()
-            .map(|control| (fit(control), control))
-            .filter(|(fit, _)| *fit >= LEAST_FIT)
-            .collect();
+        let related = rated.iter().zip(&boxes).filter(|(it, _)| it.is_related || it.has_verb);
+        let mut ranked: Vec<_> =
+            related.map(|(it, control)| (fit(it.score, control), control)).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         if ranked.is_empty() {
             self.notes.push("No control fits. Try other words, or look at the page.");
@@ -58,5 +43,17 @@ impl Viewer<'_> {
             })
         };
         Ok(ranked.into_iter().take(MOST).map(item).collect())
+    }
+}
+
+/// A box as the scorer reads it. A description may name its role, as in "the search box".
+fn as_control(control: &ElementBox) -> Control {
+    let kind = if control.field { "field input box" } else { "" };
+    Control {
+        name: control.name.clone(),
+        hint: control.hint.clone(),
+        context: [control.context.clone(), vec![format!("{} {kind}", control.role)]].concat(),
+        href: control.href.clone(),
+        ..Control::default()
     }
 }

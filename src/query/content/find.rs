@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::meaning::SimilarPassages;
 use super::search::{EXACT_STATES, Search};
 use crate::model::StateId;
 use crate::query::terms::overflow;
@@ -47,7 +48,11 @@ pub struct Found {
     pub total_matches: usize,
     /// The number of views with an item that matches.
     pub views_matched: usize,
-    /// Views with the exact text, nearest first, then those with its words, best first.
+    /// How many of those views hold the exact text.
+    pub exact_views: usize,
+    /// How many hold only its words, or a passage of like meaning.
+    pub loose_views: usize,
+    /// Views with the exact text, nearest first, then the others, best first.
     pub views: Vec<View>,
     /// The number of items shown.
     pub shown: usize,
@@ -78,7 +83,7 @@ pub struct View {
     pub items: Vec<FoundItem>,
     /// Whether the limit left some out.
     pub truncated: bool,
-    /// Whether it holds the exact text, and not only its words.
+    /// Whether it holds the exact text, and not only its words or its meaning.
     pub exact: bool,
     /// How well it fits, from 0 to 1. The exact text scores 1.
     pub score: f64,
@@ -97,10 +102,53 @@ pub struct FoundItem {
     pub text: String,
 }
 
-/// Finds the views that hold a text, or else its words.
+/// Finds the views that hold a text, or else its words or its meaning.
 pub fn find_content(graph: &Graph, params: &FindParams) -> Result<Found, StoreError> {
     let mut routes = Routes::from(graph, params.start.as_deref())?;
-    let search = Search::new(graph, &params.text)?;
+    let mut search = Search::new(graph, &params.text)?;
+    let mut views = views_of(graph, &routes, &search)?;
+    if !views.iter().any(|view| view.exact) && !params.text.trim().is_empty() {
+        match SimilarPassages::find(graph, &search.lexicon, &params.text) {
+            Ok(similar) if similar.states.is_empty() => {}
+            Ok(similar) => {
+                search.add_similar(similar);
+                views = views_of(graph, &routes, &search)?;
+            }
+            Err(error) => routes.warnings.push(error.warning()),
+        }
+    }
+    let exact_views = views.iter().filter(|view| view.exact).count();
+    let (total_matches, views_matched) = (count_items(&views), views.len());
+    arrange(&mut views, params.limit);
+    let ids: Vec<_> = views.iter().map(|view| StateId(view.state_id.clone())).collect();
+    let found = routes.to(&ids)?;
+    for (view, id) in views.iter_mut().zip(&ids) {
+        view.steps = found.get(id).map(|route| routes.sentences(route));
+    }
+    if !views.iter().any(|view| view.exact) {
+        routes.warnings.extend(overflow(&search.lexicon, &params.text));
+    }
+    if search.capped {
+        let warning =
+            format!("only the first {EXACT_STATES} views that may hold the text were read");
+        routes.warnings.push(format!("{warning}; add words to narrow it"));
+    }
+    Ok(Found {
+        status: if views_matched > 0 { FindStatus::Ok } else { FindStatus::NoMatch },
+        query: params.text.clone(),
+        start_url: routes.start_url(),
+        total_matches,
+        views_matched,
+        exact_views,
+        loose_views: views_matched - exact_views,
+        shown: count_items(&views),
+        views,
+        warnings: routes.warnings,
+    })
+}
+
+/// The views in which a search finds a passage, without their routes.
+fn views_of(graph: &Graph, routes: &Routes<'_>, search: &Search) -> Result<Vec<View>, StoreError> {
     let predecessors = routes.predecessors(&search.states)?;
     let (mut views, mut pages) = (Vec::new(), Vec::new());
     for batch in Vec::from_iter(&search.states).chunks(32) {
@@ -128,32 +176,7 @@ pub fn find_content(graph: &Graph, params: &FindParams) -> Result<Found, StoreEr
             });
         }
     }
-    let mut views = without_repeats(views, &pages);
-    let (total_matches, views_matched) = (count_items(&views), views.len());
-    arrange(&mut views, params.limit);
-    let ids: Vec<_> = views.iter().map(|view| StateId(view.state_id.clone())).collect();
-    let found = routes.to(&ids)?;
-    for (view, id) in views.iter_mut().zip(&ids) {
-        view.steps = found.get(id).map(|route| routes.sentences(route));
-    }
-    if !views.iter().any(|view| view.exact) {
-        routes.warnings.extend(overflow(&search.lexicon, &params.text));
-    }
-    if search.capped {
-        let warning =
-            format!("only the first {EXACT_STATES} views that may hold the text were read");
-        routes.warnings.push(format!("{warning}; add words to narrow it"));
-    }
-    Ok(Found {
-        status: if views_matched > 0 { FindStatus::Ok } else { FindStatus::NoMatch },
-        query: params.text.clone(),
-        start_url: routes.start_url(),
-        total_matches,
-        views_matched,
-        shown: count_items(&views),
-        views,
-        warnings: routes.warnings,
-    })
+    Ok(without_repeats(views, &pages))
 }
 
 /// Drops each dialog or panel that shows only what its page shows too. `pages` has each view's

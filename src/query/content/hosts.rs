@@ -29,7 +29,11 @@ pub struct FoundAcrossHosts {
     pub views_matched: usize,
     /// The number of matching views that the limit left out.
     pub views_omitted: usize,
-    /// Views with the exact text, nearest first, then those with its words, best first.
+    /// How many of those views hold the exact text.
+    pub exact_views: usize,
+    /// How many hold only its words, or a passage of like meaning.
+    pub loose_views: usize,
+    /// Views with the exact text, nearest first, then the others, best first.
     pub views: Vec<View>,
     /// The number of items shown.
     pub shown: usize,
@@ -89,7 +93,7 @@ pub fn find_content_hosts(
 ) -> Result<FoundAcrossHosts, StoreError> {
     let params = FindParams { text: text.to_owned(), start: None, limit };
     let (mut per_host, mut views, mut views_matched) = (Vec::new(), Vec::new(), 0);
-    let mut warnings = Vec::new();
+    let (mut warnings, mut exact_views) = (Vec::new(), 0);
     for site in home.sites()? {
         let host = site.to_string();
         let (status, matches, error) = match home
@@ -99,6 +103,7 @@ pub fn find_content_hosts(
         {
             Ok(found) => {
                 views_matched += found.views_matched;
+                exact_views += found.exact_views;
                 views.extend(
                     found.views.into_iter().map(|view| View { host: Some(host.clone()), ..view }),
                 );
@@ -125,6 +130,8 @@ pub fn find_content_hosts(
         total_matches: per_host.iter().filter_map(|one| one.matches).sum(),
         per_host,
         views_matched,
+        exact_views,
+        loose_views: views_matched - exact_views,
         views_omitted: views_matched - views.len(),
         shown: count_items(&views),
         views,

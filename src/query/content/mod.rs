@@ -3,6 +3,7 @@
 mod find;
 mod hosts;
 mod list;
+mod meaning;
 mod search;
 
 pub use find::{FindParams, FindStatus, Found, FoundItem, View, find_content};

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use super::meaning::SimilarPassages;
 use crate::lexicon::{Lexicon, fold, words};
 use crate::model::{Collection, State, StateId};
 use crate::query::posting_masks::PostingMasks;
@@ -22,6 +23,9 @@ const MAX_VARIANTS: usize = 2000;
 /// The share of a question's weight that a passage and its surroundings must hold.
 const ENOUGH_WORDS: f64 = 0.6;
 
+/// The highest score of a passage that lacks the exact text.
+const LOOSE: f64 = 0.99;
+
 /// The length of a snippet, in characters.
 const SNIPPET: usize = 280;
 
@@ -38,6 +42,7 @@ pub struct Search {
     pub lexicon: Lexicon,
     terms: Vec<Term>,
     holders: PostingMasks,
+    similar: SimilarPassages,
     /// The states that are worth reading.
     pub states: BTreeSet<StateId>,
     /// Whether more states could hold the exact text.
@@ -81,10 +86,24 @@ impl Search {
         let by_words = holders.best(WORD_STATES, rough_score).into_iter().map(str::to_owned);
         let capped = exact.len() > EXACT_STATES;
         let states = exact.into_iter().take(EXACT_STATES).chain(by_words).map(StateId).collect();
-        Ok(Self { needle, lexicon, terms, holders, states, capped })
+        Ok(Self {
+            needle,
+            lexicon,
+            terms,
+            holders,
+            similar: SimilarPassages::default(),
+            states,
+            capped,
+        })
     }
 
-    /// A state's passages that hold the exact text, in order, else the best by words.
+    /// Also finds these passages, which are similar to the text in meaning.
+    pub fn add_similar(&mut self, similar: SimilarPassages) {
+        self.states.extend(similar.states.iter().cloned());
+        self.similar = similar;
+    }
+
+    /// A state's passages that hold the exact text, in order, else the best by words and by meaning.
     pub fn passages(&self, state: &State) -> Vec<Passage> {
         let exact = passages_of(state, |kind, text, _| self.exact(kind, text));
         if !exact.is_empty() {
@@ -100,7 +119,19 @@ impl Search {
                 Position::Columns => 0,
                 Position::Page => around,
             };
-            self.by_words(kind, text, around, on_page)
+            let by_words = self.by_words(kind, text, around, on_page);
+            let similarity = self.similar.similarity(text).filter(|_| self.has_numbers(text));
+            let Some(similarity) = similarity else { return by_words };
+            let by_meaning = || Passage {
+                kind: kind.to_owned(),
+                snippet: snippet(text, ""),
+                exact: false,
+                score: 0.0,
+            };
+            let passage = by_words.unwrap_or_else(by_meaning);
+            // Either kind of evidence raises the score, which stays below that of the exact text.
+            let score = 1.0 - (1.0 - passage.score) * (1.0 - similarity);
+            Some(Passage { score: score.min(LOOSE), ..passage })
         });
         if found.is_empty() {
             let title = self.exact("title", &state.title);
@@ -108,6 +139,13 @@ impl Search {
         }
         found.sort_by(|a, b| b.score.total_cmp(&a.score));
         found
+    }
+
+    /// Whether a text has each number of the question. To the encoder, one invoice is like another.
+    fn has_numbers(&self, text: &str) -> bool {
+        let own = self.lexicon.words(text);
+        let mut numbers = self.terms.iter().filter(|term| term.word.contains(char::is_numeric));
+        numbers.all(|term| term.best(&own).is_some())
     }
 
     fn mask<'t>(&self, texts: impl IntoIterator<Item = &'t String>) -> Mask {

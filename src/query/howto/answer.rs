@@ -4,10 +4,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use url::Url;
 
-use super::{HowToParams, Judged};
-use crate::actions::{Arrival, action_at};
+use super::HowToParams;
+use super::choice::Judged;
+use crate::actions::{ActionsByState, Arrival};
 use crate::lexicon::{ButtonRequest, choose_button};
-use crate::model::{Action, Control, ControlKind, Skip, State, StateId, Step};
+use crate::model::{Action, Control, ControlKind, Skip, State, StateId, Step, TaughtPhrase};
 use crate::query::records::Naming;
 use crate::query::routes::sentence;
 use crate::query::{FormView, Routes};
@@ -80,6 +81,12 @@ pub struct Answer {
     /// Whether its action was asked for by its id.
     #[serde(skip)]
     pub(crate) is_by_id: bool,
+    /// The score before it is brought between 0 and 1.
+    #[serde(skip)]
+    pub(crate) log_odds: f64,
+    /// Whether its control says just what the goal says.
+    #[serde(skip)]
+    pub(crate) is_exact: bool,
     /// Whether the question has named the record.
     #[serde(skip)]
     pub(crate) names_record: bool,
@@ -132,6 +139,7 @@ pub struct TourControl {
 pub fn answers(
     graph: &Graph,
     routes: &Routes<'_>,
+    by_state: &ActionsByState<'_>,
     chosen: Vec<Judged<'_>>,
     params: &HowToParams,
 ) -> Result<Vec<Answer>, StoreError> {
@@ -140,10 +148,10 @@ pub fn answers(
     let found = routes.before(&clicks)?;
     let routed = found.iter().zip(chosen).filter_map(|(route, one)| Some((route.as_ref()?, one)));
     let with_action = |(route, one): (&Vec<Step>, Judged<'_>)| {
-        let candidate = one.0;
+        let (candidate, name) = (one.0, params.button.clone().or(one.1.button.clone()));
         let mut answer = answer(routes, route, one);
         let names = answer.form.as_ref().map_or(&[][..], |form| &form.submit_buttons);
-        answer.button = ButtonRequest::new(params.button.clone(), params.goal.clone(), names);
+        answer.button = ButtonRequest::new(name, params.goal.clone(), names);
         let button = choose_button(names, &answer.button).ok().flatten().map(|at| &*names[at]);
         let end = Arrival {
             host: candidate.host,
@@ -151,7 +159,7 @@ pub fn answers(
             opens: candidate.opens,
             form: answer.form_position.map(|position| (position, button)),
         };
-        let action = action_at(actions, &end);
+        let action = by_state.stood_for(&end);
         answer.action_id = action.map(|action| action.id.clone());
         answer.action = action.cloned().map(Box::new);
         let with_record = action.or_else(|| action_of_page(graph, actions, &answer));
@@ -178,6 +186,12 @@ fn action_of_page<'a>(graph: &Graph, actions: &'a [Action], answer: &Answer) -> 
 }
 
 impl Answer {
+    /// What to teach for this to be the answer to a phrase.
+    pub(crate) fn lesson(&self, phrase: String) -> TaughtPhrase {
+        let control = Some(self.trigger_label.clone());
+        TaughtPhrase { phrase, action: self.action_id.clone(), control, no_answer: false }
+    }
+
     /// The dialog in which the last click asked for a confirmation, if the crawl has read one.
     pub(crate) fn confirmation(&self) -> Option<&FormView> {
         self.form.as_ref().filter(|_| self.action_kind == ActionKind::Action)
@@ -235,6 +249,8 @@ pub fn answer(routes: &Routes<'_>, route: &[Step], (candidate, judgement): Judge
         record_action: None,
         naming: Naming { start_is_unknown: routes.start_is_unknown, ..Naming::default() },
         is_by_id: false,
+        log_odds: judgement.log_odds,
+        is_exact: judgement.is_exact,
         names_record: false,
         missing: judgement.missing,
         route: route.iter().cloned().chain(last).collect(),

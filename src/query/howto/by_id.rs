@@ -1,14 +1,13 @@
 //! The answer for an action that is given by its id, or by the name of its button. Nothing is ranked.
 
 use super::answer::answer;
-use super::gather::Candidate;
-use super::judge::Judgement;
 use super::{ActionKind, Answer, HowTo, HowToParams, HowToStatus, routes_for};
 use crate::advice::advice;
 use crate::lexicon::ButtonRequest;
 use crate::model::{Action, Trigger};
 use crate::query::Routes;
 use crate::query::constrained::LastClick;
+use crate::query::rank::{Candidate, Judgement};
 use crate::query::terms::lexicon_for;
 use crate::store::{Graph, Parts, StoreError};
 
@@ -57,6 +56,7 @@ pub fn answer_for(
 pub fn prefer_button(
     graph: &Graph,
     params: &HowToParams,
+    excluded: &[&str],
     found: &mut HowTo,
 ) -> Result<(), StoreError> {
     let is_weak = found.results.first().is_none_or(|best| best.action_kind == ActionKind::Page);
@@ -71,7 +71,12 @@ pub fn prefer_button(
     };
     let asked = telling(goal);
     let is_named = |action: &&Action| matches!(&action.trigger, Trigger::Form { button: Some(name), .. } if action.writes && telling(name) == asked);
-    let named: Vec<_> = graph.actions()?.iter().filter(is_named).collect();
+    let named: Vec<_> = graph
+        .actions()?
+        .iter()
+        .filter(is_named)
+        .filter(|action| !excluded.contains(&&*action.id))
+        .collect();
     let (&[action], true) = (&named[..], asked.len() > 1) else { return Ok(()) };
     let Ok(routes) = routes_for(graph, params)? else { return Ok(()) };
     let Some(answer) = carry_out(graph, &routes, action, params)? else { return Ok(()) };
@@ -80,7 +85,7 @@ pub fn prefer_button(
         ButtonRequest { name: params.button.clone().or(answer.button.name.clone()), goal: None };
     let why = vec!["the goal is the name of its form's button".to_owned()];
     found.results.retain(|other| other.action_id != answer.action_id);
-    found.results.insert(0, Answer { is_by_id: false, button, why, ..answer });
+    found.results.insert(0, Answer { is_by_id: false, is_exact: true, button, why, ..answer });
     (found.status, found.start_url) = (HowToStatus::Ok, routes.start_url());
     (found.candidates, found.low_confidence) = (Vec::new(), Some(Vec::new()));
     Ok(())
@@ -121,21 +126,20 @@ fn carry_out(
     let states = graph.states(opens.iter().chain([&host]), Parts::FORMS)?;
     let Some(host) = states.get(&host) else { return Ok(None) };
     let opens = opens.and_then(|id| states.get(&id));
-    let candidate = Candidate {
-        control: control.as_ref(),
-        host,
-        page: None,
-        opens,
-        clicks: None,
-        cost: None,
-        position: 0,
-    };
+    let candidate = Candidate::new(control.as_ref(), host, opens);
     let (form, own) = match &action.trigger {
         Trigger::Form { position, button } => (Some(*position), button.clone()),
         Trigger::Read | Trigger::Control(_) => (None, None),
     };
     let why = vec!["it has the id that was asked for".to_owned()];
-    let judgement = Judgement { score: 1.0, confident: true, why, missing: Vec::new(), form };
+    let judgement = Judgement {
+        score: 1.0,
+        log_odds: f64::MAX,
+        confident: true,
+        why,
+        form,
+        ..Judgement::default()
+    };
     Ok(Some(Answer {
         is_by_id: true,
         action_id: Some(action.id.clone()),

@@ -2,13 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::goal::ParsedGoal;
+use super::lookup::Lookup;
+use crate::actions::{ActionsByState, Arrival};
 use crate::lexicon::TextPattern;
-use crate::model::{Address, Control, ControlId, ControlKind, Skip, State, StateId};
+use crate::model::{ControlId, ControlKind, Skip, State, StateId};
 use crate::query::constrained::LastClick;
+use crate::query::rank::{Candidate, ParsedGoal, meant_submit};
 use crate::query::routes::{Predecessor, Routes, controls_of};
 use crate::store::{
-    CLICK_COST, Graph, Parts, Resolved, StoreError, TextSources, UNSTEADY_COST, query_file,
+    CLICK_COST, Graph, Node, Parts, Resolved, StoreError, TextSources, UNSTEADY_COST, query_file,
 };
 
 /// How many states are taken for the goal's words in their titles and forms.
@@ -17,67 +19,11 @@ const STATES: usize = 40;
 /// How many controls are taken for their own words, and how many more for their state's words.
 const CONTROLS: usize = 80;
 
-/// A control on a state, or the start itself.
-#[derive(Clone, Copy)]
-pub struct Candidate<'p> {
-    /// None for the start, which takes no click.
-    pub control: Option<&'p Control>,
-    pub host: &'p State,
-    /// The page under the host state, if the host is a dialog, menu, tab or panel.
-    pub page: Option<&'p State>,
-    /// The state that the control leads to.
-    pub opens: Option<&'p State>,
-    /// The length of the shortest route. None if the host cannot be reached.
-    pub clicks: Option<usize>,
-    /// The cost of the route that is given. None if no route passes and avoids the waypoints.
-    pub cost: Option<u32>,
-    /// The control's position in the host state.
-    pub position: usize,
-}
-
 impl<'p> Candidate<'p> {
-    pub fn label(&self) -> &'p str {
-        self.control.map_or(self.host.name(), |control| &control.name)
-    }
-
-    /// The URL that it leads to.
-    pub fn url(&self) -> Option<&'p str> {
-        let href = self.control.and_then(|control| control.href.as_deref());
-        let shown = if self.opens_shared_view() { Some(self.host) } else { self.opens };
-        shown.map(|state| state.url.as_str()).or(href)
-    }
-
-    /// Whether it is a page's own button for a dialog or panel that is stored with another page.
-    fn opens_shared_view(&self) -> bool {
-        let page = self.host.within.as_ref().unwrap_or(&self.host.id);
-        self.control.is_some_and(|control| !control.navigation && control.href.is_none())
-            && self.opens.and_then(|view| view.within.as_ref()).is_some_and(|own| own != page)
-    }
-
-    /// A key that all candidates with the same destination share.
-    pub fn destination(&self) -> String {
-        match (self.opens, self.url()) {
-            (Some(view), _) if self.opens_shared_view() => format!("{} {}", self.host.id, view.id),
-            (Some(state), _) => state.id.0.clone(),
-            (None, Some(url)) => Address::parse(url).map_or(url.to_owned(), |at| at.to_string()),
-            (None, None) => self.control.map(Control::id).unwrap_or_default().0,
-        }
-    }
-
     /// Its control, as the last click of a route.
     pub fn last_click(&self) -> LastClick<'p> {
         let opens = self.opens.map(|state| &state.id);
         LastClick { host: &self.host.id, control: self.control, opens }
-    }
-
-    /// Orders the ways to one destination, the best first.
-    pub fn route_rank(&self) -> u32 {
-        self.cost.unwrap_or(u32::MAX)
-    }
-
-    /// Breaks ties: the best route first, then in document order.
-    pub fn order(&self) -> impl Ord + 'p {
-        (self.route_rank(), self.host.url.len(), &self.host.id, self.position)
     }
 }
 
@@ -96,22 +42,25 @@ impl Pool {
     pub fn gather(
         graph: &Graph,
         routes: &Routes<'_>,
-        goal: Option<&ParsedGoal>,
+        goal: Option<&mut ParsedGoal>,
         pattern: Option<&TextPattern>,
         also: &TextSources,
     ) -> Result<Self, StoreError> {
         let (mut loose, mut placed) = (Vec::new(), BTreeSet::new());
         if let Some(goal) = goal {
-            let best = goal.controls.best(CONTROLS, |_, mask| goal.rough_score(mask));
+            let found = Lookup::of(graph, goal)?;
+            let best = found.controls.best(CONTROLS, |_, mask| found.rough_score(mask));
             loose.extend(best.into_iter().map(|id| ControlId(id.to_owned())));
-            placed = by_state(graph, routes, goal)?;
+            placed = by_state(graph, routes, &found)?;
         }
         placed.extend(also.controls.iter().cloned());
         placed.extend(routes.predecessors(&also.states)?.into_values().filter_map(|way| way.from));
         if let Some(pattern) = pattern {
             let rows = graph.select(query_file!("control_names"), &[])?;
             let fitting = rows.iter().filter(|row| pattern.is_match(&row.text("name")));
-            loose.extend(fitting.map(|row| ControlId(row.text("control"))));
+            let fitting: Vec<_> = fitting.map(|row| ControlId(row.text("control"))).collect();
+            placed.extend(ways_to_forms(graph, routes, &fitting)?);
+            loose.extend(fitting);
         }
         // A control is scored on its nearest state, and may then be reached through a steadier one.
         let hosts = routes.hosts(&loose)?.into_iter().chain(routes.steady_hosts(&loose)?);
@@ -153,8 +102,17 @@ impl Pool {
         Ok(Self { start, placed, controls, states, orders, predecessors, unsteady })
     }
 
-    /// The candidates, each with the cost of its route.
-    pub fn candidates(&self, routes: &Routes<'_>) -> Vec<Candidate<'_>> {
+    /// The candidates, each with the cost of its route and with its action.
+    pub fn candidates<'p>(
+        &'p self,
+        routes: &Routes<'_>,
+        actions: &ActionsByState<'p>,
+        goal: Option<&ParsedGoal>,
+    ) -> Vec<Candidate<'p>> {
+        let action = |&Candidate { host, control, opens, .. }: &Candidate<'_>| {
+            let form = opens.and_then(|state| meant_submit(goal, state));
+            actions.carried_out(&Arrival { host, control, opens, form })
+        };
         let cost = |candidate: &Candidate<'_>| {
             let host = &candidate.host.id;
             let before =
@@ -163,7 +121,9 @@ impl Pool {
             let click = CLICK_COST + UNSTEADY_COST * u32::from(penalty.copied().unwrap_or(0));
             Some(before + candidate.control.map_or(0, |_| click))
         };
-        self.without_costs().map(|one| Candidate { cost: cost(&one), ..one }).collect()
+        self.without_costs()
+            .map(|one| Candidate { cost: cost(&one), action: action(&one), ..one })
+            .collect()
     }
 
     /// The fewest clicks that lead to what a control does. The best way into a state stands for all
@@ -177,16 +137,11 @@ impl Pool {
     }
 
     fn without_costs(&self) -> impl Iterator<Item = Candidate<'_>> {
-        let start =
-            self.start.as_ref().and_then(|start| self.states.get(start)).map(|host| Candidate {
-                control: None,
-                host,
-                page: None,
-                opens: Some(host),
-                clicks: Some(0),
-                cost: None,
-                position: 0,
-            });
+        let start = self
+            .start
+            .as_ref()
+            .and_then(|start| self.states.get(start))
+            .map(|host| Candidate { clicks: Some(0), ..Candidate::new(None, host, Some(host)) });
         let placed = self.placed.iter().filter_map(|(host, id)| {
             let (Resolved { control, leads_to, .. }, host) =
                 (self.controls.get(id)?, self.states.get(host)?);
@@ -202,17 +157,28 @@ impl Pool {
                 return None;
             }
             Some(Candidate {
-                control: Some(control),
-                host,
                 page: host.within.as_ref().and_then(|page| self.states.get(page)),
-                opens,
                 clicks: self.fewest_clicks(&host.id, id, leads_to.as_ref()),
-                cost: None,
                 position: self.orders.get(&host.id)?.iter().position(|own| own == id)?,
+                ..Candidate::new(Some(control), host, opens)
             })
         });
         start.into_iter().chain(placed)
     }
+}
+
+/// The controls that lead to the states whose forms some of these controls send.
+fn ways_to_forms(
+    graph: &Graph,
+    routes: &Routes<'_>,
+    controls: &[ControlId],
+) -> Result<Vec<(StateId, ControlId)>, StoreError> {
+    let all = graph.controls(controls)?;
+    let buttons = all.iter().filter(|(_, found)| found.control.kind == ControlKind::Submit);
+    let buttons = graph.bind("control", Node::Control, Vec::from_iter(buttons.map(|(id, _)| id)));
+    let rows = graph.select(query_file!("control_states"), &[buttons])?;
+    let states: Vec<_> = rows.iter().map(|row| StateId(row.text("state"))).collect();
+    Ok(routes.predecessors(&states)?.into_values().filter_map(|way| way.from).collect())
 }
 
 /// The controls that lead to the states with the goal's words, and those states' own controls that
@@ -220,20 +186,20 @@ impl Pool {
 fn by_state(
     graph: &Graph,
     routes: &Routes<'_>,
-    goal: &ParsedGoal,
+    found: &Lookup<'_>,
 ) -> Result<BTreeSet<(StateId, ControlId)>, StoreError> {
-    let best = goal.states.best(STATES, |_, mask| goal.rough_score(mask));
+    let best = found.states.best(STATES, |_, mask| found.rough_score(mask));
     let states: Vec<_> = best.into_iter().map(|id| StateId(id.to_owned())).collect();
     let mut orders = controls_of(graph, &states)?;
     let mut pairs = Vec::new();
     for state in &states {
         for control in orders.remove(state).unwrap_or_default() {
-            let own = goal.controls.mask(&control.0);
+            let own = found.controls.mask(&control.0);
             if own != 0 {
-                let rough_score = goal.rough_score(own | goal.states.mask(&state.0))
-                    + 0.2 * goal.rough_score(own);
+                let rough_score = found.rough_score(own | found.states.mask(&state.0))
+                    + 0.2 * found.rough_score(own);
                 pairs.push((
-                    rough_score + if goal.has_verb(own) { 0.3 } else { 0.0 },
+                    rough_score + if found.has_verb(own) { 0.3 } else { 0.0 },
                     state,
                     control,
                 ));

@@ -1,47 +1,49 @@
 //! `howto`: the route to the control that does something.
 //!
-//! [`goal`] reads the question, [`gather`] takes a bounded set of candidates from the indexes,
-//! [`judge`] scores each alone, and this module chooses among them. Where words alone find no
-//! answer, [`semantic`] asks the sentence encoder, and the same steps run again.
+//! [`lookup`] reads the question, [`gather`] takes a bounded set of candidates from the indexes,
+//! [`scoring`] scores them, and [`choice`] decides whether the best is sure. Unless words alone settle
+//! it exactly, [`semantic`] asks the sentence encoder, and the same steps run again. A phrase that was
+//! [`taught`] comes before all that.
 
 mod answer;
 mod by_id;
+mod choice;
 mod commands;
-mod embeddings;
+mod examples;
 mod gather;
-mod goal;
-mod judge;
+mod lookup;
 mod mention;
 mod on_record;
+mod rewording;
+mod scoring;
 mod semantic;
-mod texts;
-mod verb;
+mod taught;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use answer::{ActionKind, Answer};
+use choice::{BestWays, Judged, add_other_names, allowed_and_blocked};
 pub use commands::add_commands;
-pub use embeddings::encode_site;
-use gather::{Candidate, Pool};
-use goal::ParsedGoal;
-use judge::Judgement;
+pub use examples::{Examples, examples};
+use scoring::Scoring;
 use semantic::SemanticMatch;
 
 use super::Routes;
+use crate::actions::ActionsByState;
 use crate::advice::{Advice, advice};
 use crate::lexicon::TextPattern;
 use crate::query::terms::overflow;
 use crate::query::waypoints::Waypoints;
-use crate::store::{Graph, StoreError, TextSources};
+use crate::store::{Graph, StoreError};
 
-/// How many near misses are listed.
-const NEAREST: usize = 5;
+/// How many actions are offered when there is no sure answer.
+const CHOICES: usize = 5;
 
-/// The best answer must score at least this share of the best near miss, or it is a near miss too.
-const STANDS_OUT: f64 = 0.9;
+/// What to do when there is no sure answer.
+const HINT: &str = "If one of low_confidence is meant, give its action_id as action, and teach the goal for it. If none is, read list_actions.";
 
 /// The parameters of `howto`, which needs a goal or a pattern.
 #[derive(Clone, Debug, Default)]
@@ -108,9 +110,15 @@ pub struct HowTo {
     /// For `unreachable`, the names of the controls that fit. For `unknown_action`, the nearest ids.
     /// For `unknown_record` and `ambiguous_record`, the records that may be meant.
     pub candidates: Vec<String>,
-    /// For `no_match`, what came nearest, best first. These are not answers.
+    /// For `no_match`, up to five distinct actions that may be meant, best first. These are not answers.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub low_confidence: Option<Vec<Answer>>,
+    /// For `no_match`, what to do next.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    /// Whether a taught phrase decided it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub taught: bool,
     /// What to know about the result, such as a start that is not in the graph.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
@@ -119,29 +127,41 @@ pub struct HowTo {
     pub error: Option<String>,
     #[serde(skip)]
     fault: Option<Advice>,
+    /// The actions that were taught to be no answer to the goal.
+    #[serde(skip)]
+    excluded: Vec<String>,
 }
-
-type Judged<'p> = (Candidate<'p>, Judgement);
 
 /// Finds the control that serves a goal, and the route to it.
 pub fn howto(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
+    let by_ranking = |params: &HowToParams, excluded: &[&str]| {
+        let mut found = rank(graph, params, excluded)?;
+        if found.error.is_none() && !params.literal {
+            by_id::prefer_button(graph, params, excluded, &mut found)?;
+        }
+        Ok(found)
+    };
+    let answers = |params: &HowToParams| taught::answers(graph, params, &by_ranking);
     let mut found = if params.literal {
-        rank(graph, params)?
+        answers(params)?
     } else {
-        on_record::answers(graph, params, &|params| {
-            let mut found = rank(graph, params)?;
-            if found.error.is_none() {
-                by_id::prefer_button(graph, params, &mut found)?;
-            }
-            Ok(found)
-        })?
+        on_record::answers(graph, params, &answers)?
     };
     add_commands(&mut found.results, graph, params);
+    for choice in found.low_confidence.iter_mut().flatten().filter(|it| it.action_id.is_some()) {
+        let action = choice.action_id.clone();
+        let by_id = HowToParams { action, goal: None, pattern: None, ..params.clone() };
+        add_commands(std::slice::from_mut(choice), graph, &by_id);
+    }
+    if found.status == HowToStatus::NoMatch {
+        found.hint.get_or_insert_with(|| HINT.to_owned());
+    }
     Ok(found)
 }
 
-/// Answers a question as it is written, with the routes that the crawl took.
-fn rank(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
+/// Answers a question as it is written, with the routes that the crawl took, by any action but the
+/// `excluded`.
+fn rank(graph: &Graph, params: &HowToParams, excluded: &[&str]) -> Result<HowTo, StoreError> {
     let mut result = HowTo {
         status: HowToStatus::InvalidArgs,
         goal: params.goal.clone(),
@@ -150,9 +170,12 @@ fn rank(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
         results: Vec::new(),
         candidates: Vec::new(),
         low_confidence: None,
+        hint: None,
         warnings: Vec::new(),
         error: None,
         fault: None,
+        taught: false,
+        excluded: Vec::new(),
     };
     let (text, pattern) = match checked(params) {
         Ok(asked) => asked,
@@ -160,7 +183,7 @@ fn rank(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
             return Ok(HowTo { error: Some(error.to_string()), fault: Some(error), ..result });
         }
     };
-    let mut routes = match routes_for(graph, params)? {
+    let routes = match routes_for(graph, params)? {
         Ok(routes) => routes,
         Err(error) => {
             return Ok(HowTo { error: Some(error.to_string()), fault: Some(error), ..result });
@@ -169,52 +192,77 @@ fn rank(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
     if let Some(id) = params.action_id() {
         return by_id::answer_for(graph, routes, id, params, result);
     }
-    let mut goal = text.map(|text| ParsedGoal::read(graph, text)).transpose()?;
-    routes.warnings.extend(goal.as_ref().and_then(|goal| overflow(&goal.lexicon, &goal.text)));
+    let goal = text.map(|text| lookup::read_goal(graph, text)).transpose()?;
+    result.warnings.clone_from(&routes.warnings);
+    result.warnings.extend(goal.as_ref().and_then(|goal| overflow(&goal.lexicon, &goal.text)));
+    let actions = &ActionsByState::new(graph.actions()?);
+    let mut scoring = Scoring { graph, routes: &routes, actions, goal, pattern, excluded };
     let (pool, wider);
-    pool = Pool::gather(graph, &routes, goal.as_ref(), pattern.as_ref(), &TextSources::default())?;
-    let mut judged = judge_all(&pool, &routes, goal.as_ref(), pattern.as_ref(), None);
-    let sure = has_answer(&judged, pattern.is_some());
-    if !sure && let Some(goal) = goal.as_mut() {
+    pool = scoring.gather(None)?;
+    let mut judged = scoring.judge(&pool, None);
+    if !scoring.is_settled(&judged)
+        && let Some(goal) = &mut scoring.goal
+    {
         match SemanticMatch::read(graph, goal) {
             Ok(None) => {}
+            // The encoder cannot overrule an answer that it has not read.
+            Ok(Some(semantic))
+                if judged
+                    .iter()
+                    .find(|it| it.1.confident)
+                    .is_some_and(|it| !semantic.knows(&it.0)) => {}
             Ok(Some(semantic)) => {
-                goal.look_up(graph)?;
-                wider =
-                    Pool::gather(graph, &routes, Some(goal), pattern.as_ref(), &semantic.nearest)?;
-                judged = judge_all(&wider, &routes, Some(goal), pattern.as_ref(), Some(&semantic));
+                wider = scoring.gather(Some(&semantic))?;
+                judged = scoring.judge(&wider, Some(&semantic));
             }
-            Err(error) => routes.warnings.push(format!("only words were matched: {error}")),
+            Err(error) => result.warnings.push(error.warning()),
         }
     }
-    let ways = nearest_by_destination(&judged);
-    let ranked = |all| ranked(all, &ways);
+    conclude(&scoring, judged, params, result)
+}
+
+/// Fills in `result` with the answers among some candidates, else with what comes nearest.
+fn conclude(
+    Scoring { graph, routes, actions, pattern, .. }: &Scoring<'_>,
+    judged: Vec<Judged<'_>>,
+    params: &HowToParams,
+    mut result: HowTo,
+) -> Result<HowTo, StoreError> {
+    let ways = BestWays::among(&judged);
     let (reachable, lost): (Vec<_>, Vec<_>) =
         judged.into_iter().partition(|(candidate, _)| candidate.clicks.is_some());
-    let (sure, near) = answers_and_misses(reachable, pattern.is_some());
-    let (sure, blocked) = allowed_and_blocked(ranked(sure));
-    let lost = ranked(lost.into_iter().filter(|(_, found)| found.confident).collect());
+    let (confident, near): (Vec<_>, Vec<_>) = reachable.into_iter().partition(|it| it.1.confident);
+    let (mut sure, blocked) = allowed_and_blocked(ways.ranked(confident.clone()));
+    let lost = ways.ranked(lost.into_iter().filter(|(_, found)| found.confident).collect());
     let lost = if blocked.is_empty() { lost } else { blocked };
 
-    let mut nearest = Vec::new();
+    let mut choices = Vec::new();
     if !sure.is_empty() {
         result.status = HowToStatus::Ok;
-        let count = if params.all { usize::MAX } else { 1 };
-        let chosen = sure.into_iter().take(count).collect();
-        result.results = answer::answers(graph, &routes, chosen, params)?;
+        if let Some(pattern) = pattern {
+            let matching = confident.into_iter().filter(|it| pattern.is_match(it.0.label()));
+            add_other_names(&mut sure, matching.collect());
+        }
+        sure.truncate(if params.all { usize::MAX } else { 1 });
+        result.results = answer::answers(graph, routes, actions, sure, params)?;
     } else if !lost.is_empty() {
         result.status = HowToStatus::Unreachable;
         result.candidates =
             lost.iter().map(|(candidate, _)| candidate.label().to_owned()).collect();
     } else {
         result.status = HowToStatus::NoMatch;
-        let chosen = ranked(near).into_iter().take(NEAREST).collect();
-        nearest = answer::answers(graph, &routes, chosen, params)?;
+        let (mut near, mut keys, mut ids) = (ways.ranked(near), HashSet::new(), HashSet::new());
+        near.retain(|(candidate, _)| keys.insert(candidate.action_key()));
+        // The action of a link that was not followed is known only once it is an answer.
+        near.truncate(3 * CHOICES);
+        choices = answer::answers(graph, routes, actions, near, params)?;
+        choices.retain(|choice| choice.action_id.clone().is_none_or(|id| ids.insert(id)));
+        choices.truncate(CHOICES);
     }
-    if result.status != HowToStatus::NoMatch || !nearest.is_empty() {
+    if result.status != HowToStatus::NoMatch || !choices.is_empty() {
         result.start_url = routes.start_url();
     }
-    Ok(HowTo { low_confidence: Some(nearest), warnings: routes.warnings, ..result })
+    Ok(HowTo { low_confidence: Some(choices), ..result })
 }
 
 /// The steady routes from a question's start that obey its `via` and `avoid`. The inner error names one
@@ -230,52 +278,6 @@ fn routes_for<'g>(
     }
 }
 
-fn judge_all<'p>(
-    pool: &'p Pool,
-    routes: &Routes<'_>,
-    goal: Option<&ParsedGoal>,
-    pattern: Option<&TextPattern>,
-    semantic: Option<&SemanticMatch>,
-) -> Vec<Judged<'p>> {
-    let judged = pool.candidates(routes).into_iter().filter_map(|candidate| {
-        let by_goal = goal.and_then(|goal| judge::by_goal(goal, &candidate, semantic));
-        let by_pattern = pattern.and_then(|pattern| judge::by_pattern(pattern, &candidate));
-        let judgement =
-            by_goal.clone().filter(|found| found.confident).or(by_pattern).or(by_goal)?;
-        Some((candidate, judgement))
-    });
-    judged.collect()
-}
-
-/// Whether a confident candidate stands out from the near misses. A match of a pattern always does.
-fn has_answer(all: &[Judged<'_>], by_pattern: bool) -> bool {
-    let best = |confident| {
-        let some = all.iter().filter(|one| one.1.confident == confident);
-        some.map(|one| one.1.score).reduce(f64::max)
-    };
-    best(true).is_some_and(|sure| by_pattern || sure >= STANDS_OUT * best(false).unwrap_or(0.0))
-}
-
-fn answers_and_misses(
-    mut all: Vec<Judged<'_>>,
-    by_pattern: bool,
-) -> (Vec<Judged<'_>>, Vec<Judged<'_>>) {
-    if !has_answer(&all, by_pattern) {
-        all.iter_mut().for_each(|one| one.1.confident = false);
-    }
-    all.into_iter().partition(|one| one.1.confident)
-}
-
-/// Splits ranked answers by whether a route to them passes and avoids the waypoints. An answer that
-/// is clearly worse than a blocked one is dropped, so that waypoints never change what is done.
-fn allowed_and_blocked(all: Vec<Judged<'_>>) -> (Vec<Judged<'_>>, Vec<Judged<'_>>) {
-    let (mut allowed, blocked): (Vec<_>, Vec<_>) =
-        all.into_iter().partition(|(candidate, _)| candidate.cost.is_some());
-    let best_blocked = blocked.first().map_or(0.0, |(_, found)| found.score);
-    allowed.retain(|(_, found)| found.score >= STANDS_OUT * best_blocked);
-    (allowed, blocked)
-}
-
 impl HowToParams {
     fn action_id(&self) -> Option<&str> {
         self.action.as_deref().map(str::trim).filter(|id| !id.is_empty())
@@ -283,6 +285,15 @@ impl HowToParams {
 }
 
 impl HowTo {
+    /// Makes choices of the answers.
+    fn doubt(&mut self) {
+        let mut ids = HashSet::new();
+        let distinct = self.results.drain(..).filter(|answer| ids.insert(answer.action_id.clone()));
+        let choices =
+            distinct.take(CHOICES).map(|it| Answer { confidence: "low".to_owned(), ..it });
+        (self.status, self.low_confidence) = (HowToStatus::NoMatch, Some(choices.collect()));
+    }
+
     /// What was wrong with the question, if it has an `error`.
     pub(crate) fn fault(&self) -> Advice {
         self.fault.clone().unwrap_or_else(|| advice!("the question is not valid"))
@@ -305,39 +316,4 @@ fn checked(params: &HowToParams) -> Result<(Option<&str>, Option<TextPattern>), 
         |cause| advice!("the match pattern is {cause}"; "put \\ before a special character"),
     );
     Ok((goal, compiled?))
-}
-
-/// For each destination, the candidate with the best route and its judgement.
-fn nearest_by_destination<'p>(all: &[Judged<'p>]) -> HashMap<String, Judged<'p>> {
-    let mut near: Vec<_> = all.iter().filter(|(candidate, _)| candidate.clicks.is_some()).collect();
-    near.sort_by(|(a, x), (b, y)| {
-        b.route_rank().cmp(&a.route_rank()).then(x.score.total_cmp(&y.score))
-    });
-    near.into_iter().map(|one| (one.0.destination(), one.clone())).collect()
-}
-
-/// Orders by relevance and then distance, and keeps the nearest candidate for each destination.
-fn ranked<'p>(mut all: Vec<Judged<'p>>, ways: &HashMap<String, Judged<'p>>) -> Vec<Judged<'p>> {
-    all.sort_by(|(a, x), (b, y)| {
-        y.score.total_cmp(&x.score).then_with(|| a.order().cmp(&b.order()))
-    });
-    let mut destinations = HashSet::new();
-    all.retain(|(candidate, _)| destinations.insert(candidate.destination()));
-    for (candidate, judgement) in &mut all {
-        let Some((way, own)) = ways.get(&candidate.destination()) else { continue };
-        // A button acts on its page, so a page that the goal names is not given up for a steadier.
-        let does_same =
-            candidate.url().is_some() || way.clicks < candidate.clicks || own.why == judgement.why;
-        if does_same && way.route_rank() < candidate.route_rank() {
-            if own.confident {
-                judgement.why.clone_from(&own.why);
-            } else if way.label() != candidate.label() {
-                let other = if way.clicks < candidate.clicks { "a longer" } else { "another" };
-                let label = candidate.label();
-                judgement.why.push(format!("this is said of “{label}”, {other} way there"));
-            }
-            *candidate = *way;
-        }
-    }
-    all
 }

@@ -3,6 +3,7 @@
 use url::Url;
 
 use super::answer::{ActionKind, Answer};
+use super::choice::CLEARLY_WORSE;
 use super::mention::{Mention, MentionKind, MentionReader};
 use super::{HowTo, HowToParams, HowToStatus};
 use crate::advice::Advise;
@@ -15,10 +16,6 @@ use crate::query::records::{
 use crate::query::terms::lexicon_for;
 use crate::query::with_row;
 use crate::store::{Graph, StoreError};
-
-/// An answer that takes the record may replace a better one that takes none, if it has this share of
-/// its score.
-const NEARLY_AS_GOOD: f64 = 0.8;
 
 /// How many kinds of record are searched for a name that a goal has.
 const KINDS: usize = 4;
@@ -33,10 +30,12 @@ pub fn answers(graph: &Graph, params: &HowToParams, rank: Rank<'_>) -> Result<Ho
     let reader = MentionReader { goal, lexicon: &lexicon };
     let mut found =
         rank(&HowToParams { all: params.all || params.on.is_some(), ..params.clone() })?;
-    if matches!(found.status, HowToStatus::InvalidArgs | HowToStatus::UnknownAction) {
+    let is_ruled_out = found.taught && found.status == HowToStatus::NoMatch;
+    if is_ruled_out || matches!(found.status, HowToStatus::InvalidArgs | HowToStatus::UnknownAction)
+    {
         return Ok(found);
     }
-    let miss = (found.status != HowToStatus::Ok && !params.live).then(|| found.clone());
+    let mut miss = (found.status != HowToStatus::Ok && !params.live).then(|| found.clone());
     let mut named = None;
     if let Some((mention, noun)) = mention(graph, &reader, &found)? {
         let unsaid = noun.as_ref().filter(|noun| !reader.says_noun(&mention.replaced_by(""), noun));
@@ -54,7 +53,7 @@ pub fn answers(graph: &Graph, params: &HowToParams, rank: Rank<'_>) -> Result<Ho
                 .is_some_and(|kind| is_about(&reader, &mention, kind) && !is_other_kind(kind))
         };
         // "Add a book called Dune" adds a book, and nothing to a book.
-        let share = if reader.enters_values() { 1.0 } else { NEARLY_AS_GOOD };
+        let margin = if reader.enters_values() { 0.0 } else { CLEARLY_WORSE };
         // A link that has every word of the goal is that record's own. Without the record's name,
         // "read the logging guide" would only ask for some page.
         let is_own_link = mention.kind == MentionKind::Stored
@@ -62,7 +61,20 @@ pub fn answers(graph: &Graph, params: &HowToParams, rank: Rank<'_>) -> Result<Ho
                 .results
                 .first()
                 .is_some_and(|own| own.action_kind == ActionKind::Page && own.missing.is_empty());
-        if !is_own_link && keep_fitting(&mut shorter.results, share, fits) {
+        // What was taught for the goal without its record overrules the ranking of the whole goal.
+        if !found.taught {
+            let taught = shorter.results.first().and_then(|answer| answer.action_id.as_ref());
+            let is_overruled = |answer: &Answer| {
+                (shorter.taught && answer.action_id.as_ref() != taught)
+                    || answer.action_id.as_ref().is_some_and(|id| shorter.excluded.contains(id))
+            };
+            if found.results.first().is_some_and(is_overruled) {
+                found.doubt();
+                miss = (!params.live).then(|| found.clone());
+            }
+        }
+        let is_settled = found.taught || (is_own_link && !found.results.is_empty());
+        if !is_settled && keep_fitting(&mut shorter.results, margin, fits) {
             // The whole goal may have found the route to that very record.
             let action = shorter.results[0].action_id.clone();
             if let Some(own) =
@@ -86,7 +98,7 @@ pub fn answers(graph: &Graph, params: &HowToParams, rank: Rank<'_>) -> Result<Ho
     }
     let on = params.on.as_ref().filter(|on| !on.trim().is_empty());
     if on.is_some() {
-        keep_fitting(&mut found.results, NEARLY_AS_GOOD, |answer| answer.record_type().is_some());
+        keep_fitting(&mut found.results, CLEARLY_WORSE, |answer| answer.record_type().is_some());
     }
     found.results.truncate(if params.all { usize::MAX } else { 1 });
 
@@ -246,10 +258,10 @@ fn is_about(reader: &MentionReader<'_>, mention: &Mention, kind: &RecordType) ->
     }
 }
 
-/// Keeps the answers that fit, if the best of them has this share of the best score. Says if it has.
-fn keep_fitting(answers: &mut Vec<Answer>, share: f64, fits: impl Fn(&Answer) -> bool) -> bool {
-    let least = answers.first().map_or(0.0, |best| best.score * share);
-    let is_good = answers.iter().find(|one| fits(one)).is_some_and(|one| one.score >= least);
+/// Keeps the answers that fit, if the best of them is within this margin of the best log-odds. Says if it has.
+fn keep_fitting(answers: &mut Vec<Answer>, margin: f64, fits: impl Fn(&Answer) -> bool) -> bool {
+    let least = answers.first().map_or(0.0, |best| best.log_odds - margin);
+    let is_good = answers.iter().find(|one| fits(one)).is_some_and(|one| one.log_odds >= least);
     if is_good {
         answers.retain(fits);
     }

@@ -1,17 +1,14 @@
 //! Uses the sentence encoder to find words and whole labels that are similar to a goal.
 
-use std::collections::HashMap;
+use std::sync::Arc;
 
-use super::embeddings::{self, EmbeddingError};
-use super::gather::Candidate;
-use super::goal::ParsedGoal;
-use super::texts::Hit;
-use crate::encoder::{Encoder, Vector};
+use crate::query::embeddings::{EmbeddingError, encoder_for, labels, similarities, vectors};
+use crate::query::rank::{Candidate, ParsedGoal, Similarity};
 use crate::query::terms::Fit;
-use crate::store::{Graph, TextSources};
+use crate::store::{Graph, TextKind, TextSources, Vectors};
 
 /// How many of the site's texts bring their controls and states in as candidates.
-const TEXTS: usize = 20;
+const TEXTS: usize = 30;
 
 /// How many of the site's words may stand for one of the goal's.
 const WORDS: usize = 2;
@@ -19,112 +16,95 @@ const WORDS: usize = 2;
 /// The least similarity that such a word must have to the goal's word.
 const NEAR: f64 = 0.55;
 
+/// How many of a form's most similar fields are averaged.
+const FIELDS: usize = 3;
+
 pub struct SemanticMatch {
     /// The controls and states whose texts are most similar to the goal.
     pub nearest: TextSources,
-    /// For each text of the site, its similarity to the whole goal and to each of the goal's terms.
-    similarities: HashMap<String, (f64, Vec<f64>)>,
-}
-
-/// How similar a candidate is to a goal, from about 0 for an average text of the site to 1.
-pub struct Similarity {
-    /// The candidate's text that is most similar to the goal.
-    pub text: String,
-    pub whole: f64,
-    /// That text's highest similarity to a term of the goal that the candidate lacks.
-    pub rest: f64,
-    /// Whether that text has more than one word.
-    pub is_phrase: bool,
-}
-
-impl Similarity {
-    /// Whether the similarity makes an answer of a candidate with this share of the goal's words.
-    /// "Refund a rental" is close to "End a rental" only because of the shared word, so similarity
-    /// to the whole goal is never enough alone.
-    pub fn is_enough(&self, coverage: f64, has_object: bool) -> bool {
-        let explains = |whole, rest| self.whole >= whole && self.rest >= rest;
-        explains(0.55, 0.35)
-            || (coverage >= 0.5 && explains(0.42, 0.28))
-            || (self.is_phrase && coverage >= 0.6 && self.whole >= 0.46)
-            || (self.is_phrase && has_object && coverage >= 0.27 && self.whole >= 0.43)
-    }
+    /// Whether the gate's weights were fitted with this encoder.
+    pub is_calibrated: bool,
+    site: Arc<Vectors>,
+    /// The similarity of each text of the site to the whole goal.
+    whole: Vec<f64>,
+    /// The same for each of the goal's terms.
+    by_term: Vec<Vec<f64>>,
 }
 
 impl SemanticMatch {
     /// Encodes a goal, and adds the site's similar words to its terms. None if no model is in use,
     /// or the model does not know the language.
     pub fn read(graph: &Graph, goal: &mut ParsedGoal) -> Result<Option<Self>, EmbeddingError> {
-        let Some(folder) = graph.model() else { return Ok(None) };
-        let encoder = Encoder::load(folder)?;
-        if !encoder.is_multilingual() && !goal.lexicon.is_english() {
-            return Ok(None);
-        }
-        let site = embeddings::vectors(graph, &encoder)?;
-        let text = goal.text.chars().take(400).collect::<String>().to_lowercase();
-        let asked = [&text].into_iter().chain(goal.terms.iter().map(|term| &term.word));
-        let asked = encoder.encode(&asked.map(String::as_str).collect::<Vec<_>>())?;
-        let rows: Vec<_> = asked.iter().map(|vector| similarities(vector, &site.vectors)).collect();
-        let Some((whole, by_term)) = rows.split_first() else { return Ok(None) };
-        let texts = Vec::from_iter(&site.texts);
+        let Some(encoder) = encoder_for(graph, &goal.lexicon)? else { return Ok(None) };
+        let site = vectors(graph, &encoder, TextKind::Labels)?;
+        let asked = [&goal.text].into_iter().chain(goal.terms.iter().map(|term| &term.word));
+        let mut by_term = similarities(&encoder, asked, &site)?;
+        let whole = by_term.remove(0);
         let best = |row: &[f64], wanted: fn(&TextSources) -> bool, count| {
-            let mut all: Vec<_> = (0..texts.len()).filter(|&at| wanted(texts[at].1)).collect();
+            let mut all: Vec<_> = (0..row.len()).filter(|&at| wanted(&site.texts[at].1)).collect();
             all.sort_by(|&a, &b| row[b].total_cmp(&row[a]));
             all.truncate(count);
             all
         };
 
         for (at, row) in by_term.iter().enumerate() {
-            // A word that the lexicon knows keeps the lexicon's synonyms, which are more reliable.
-            let term = &goal.terms[at];
-            if term.sense.synonyms.is_empty() && !term.filler && term.is_absent() {
+            // A word that the lexicon knows keeps the lexicon's synonyms, which are more reliable. The
+            // nearest word to a verb is often its opposite, and to a name another record's.
+            let is_fixed = goal.action == Some(at) || goal.writes_as_name(&goal.terms[at]);
+            let term = &mut goal.terms[at];
+            if term.sense.synonyms.is_empty() && !term.filler && !is_fixed && term.is_absent() {
                 let near = best(row, |sources| sources.word, WORDS).into_iter();
                 let near = near.filter(|&word| row[word] >= NEAR);
-                goal.terms[at].add(Fit::Near, near.map(|word| texts[word].0.as_str()));
+                term.add(Fit::Near, near.map(|word| site.texts[word].0.as_str()));
             }
         }
         let mut nearest = TextSources::default();
-        for at in best(whole, |one| one.controls.len() + one.states.len() > 0, TEXTS) {
-            nearest.controls.extend(texts[at].1.controls.iter().cloned());
-            nearest.states.extend(texts[at].1.states.iter().cloned());
+        for at in best(&whole, |one| one.controls.len() + one.states.len() > 0, TEXTS) {
+            nearest.controls.extend(site.texts[at].1.controls.iter().cloned());
+            nearest.states.extend(site.texts[at].1.states.iter().cloned());
         }
-        let column = |at: usize| (whole[at], by_term.iter().map(|row| row[at]).collect());
-        let similarities = site.texts.into_keys().enumerate().map(|(at, text)| (text, column(at)));
-        Ok(Some(Self { nearest, similarities: similarities.collect() }))
+        Ok(Some(Self { nearest, is_calibrated: encoder.is_adapted(), site, whole, by_term }))
     }
 
-    /// None if no text of the candidate was encoded.
-    pub fn similarity(
-        &self,
-        goal: &ParsedGoal,
-        candidate: &Candidate<'_>,
-        hits: &[Option<Hit<'_>>],
-    ) -> Option<Similarity> {
-        let lacking = (0..hits.len()).filter(|&at| hits[at].is_none() && !goal.terms[at].filler);
-        let lacking = Vec::from_iter(lacking);
-        let texts = [
-            (candidate.control.map(embeddings::of_control), 1.0),
-            (candidate.opens.map(embeddings::of_state), 0.97),
-            (candidate.opens.map(embeddings::of_fields), 0.85),
-        ];
-        let texts = texts
-            .into_iter()
-            .flat_map(|(texts, worth)| texts.into_iter().flatten().map(move |text| (text, worth)));
-        let all = texts.filter_map(|(text, worth)| {
-            let (whole, terms) = self.similarities.get(&text)?;
-            let rest = lacking.iter().map(|&at| terms[at]).reduce(f64::max).unwrap_or(*whole);
-            let is_phrase = text.contains(' ');
-            Some(Similarity { is_phrase, text, whole: whole * worth, rest })
-        });
-        all.max_by(|a, b| a.whole.total_cmp(&b.whole))
+    /// Whether a candidate's name was encoded. On a large site, those far from the start are not.
+    pub fn knows(&self, candidate: &Candidate<'_>) -> bool {
+        let names =
+            candidate.control.map_or_else(|| labels::of_state(candidate.host), labels::of_control);
+        !self.ranked(Some(names)).is_empty()
     }
-}
 
-/// The cosine of one vector with each of some, scaled so that their mean is 0. Models differ in how
-/// alike they find unrelated texts.
-fn similarities(one: &Vector, all: &[Vector]) -> Vec<f64> {
-    let cosine = |other: &Vector| f64::from(one.iter().zip(other).map(|(a, b)| a * b).sum::<f32>());
-    let cosines: Vec<_> = all.iter().map(cosine).collect();
-    // A small site has too few texts for a good mean, so 20 imagined cosines of 0.2 are added.
-    let mean = (cosines.iter().sum::<f64>() + 20.0 * 0.2) / (cosines.len() as f64 + 20.0);
-    cosines.into_iter().map(|cosine| (cosine - mean) / (1.0 - mean)).collect()
+    /// A text that was not encoded counts as an average one.
+    pub fn similarity(&self, candidate: &Candidate<'_>) -> Similarity {
+        let (control, opens) = (candidate.control, candidate.opens);
+        let names = self.ranked(control.map(labels::of_control));
+        let placed = self.ranked(control.map(|it| labels::of_placed_control(it, candidate.host)));
+        let titles = self.ranked(opens.map(labels::of_state));
+        let fields = self.ranked(opens.map(labels::of_fields));
+        let value = |at: &usize| self.whole[*at].max(0.0);
+        let best = |texts: &[usize]| texts.first().map_or(0.0, value);
+
+        let own = [&names, &placed, &titles, &fields].map(|texts| texts.first().copied());
+        let closest = own.into_iter().flatten().max_by(|a, b| value(a).total_cmp(&value(b)));
+        let naming = || names.iter().chain(&titles).chain(&closest);
+        let of_term = |row: &Vec<f64>| naming().map(|&at| row[at]).fold(0.0, f64::max);
+        Similarity {
+            text: closest.map(|at| self.site.texts[at].0.clone()).unwrap_or_default(),
+            name: best(&names),
+            placed_name: best(&placed),
+            page: best(&self.ranked(control.map(|_| labels::of_state(candidate.host)))),
+            title: best(&titles),
+            heading: best(&self.ranked(opens.map(labels::of_headings))),
+            field: best(&fields),
+            fields: fields.iter().take(FIELDS).map(value).sum::<f64>() / FIELDS as f64,
+            terms: self.by_term.iter().map(of_term).collect(),
+        }
+    }
+
+    /// The positions of some texts among the site's, the most similar first.
+    fn ranked(&self, texts: Option<Vec<String>>) -> Vec<usize> {
+        let mut all: Vec<_> =
+            texts.iter().flatten().filter_map(|text| self.site.position(text)).collect();
+        all.sort_by(|&a, &b| self.whole[b].total_cmp(&self.whole[a]));
+        all
+    }
 }

@@ -1,18 +1,18 @@
 //! A site's states with their labels, tags and pins, and finding one by what a person would type.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use url::Url;
 
+use super::StateError;
 use super::pins::{Pins, read_pins};
-use super::{Description, StateError};
 use crate::lexicon::fold;
-use crate::model::{Provenance, SiteKey, State, StateId, StateKind, cut_to, variant_name};
-use crate::query::state_at_url;
+use crate::model::{Control, Provenance, SiteKey, State, StateId, StateKind, cut_to, variant_name};
+use crate::query::{Description, state_at_url};
 use crate::store::{Graph, Home, Parts};
 
-/// States that fit a description less well than this are left out.
-const LEAST_FIT: f64 = 0.3;
+/// States that hold less of a description than this are left out.
+const LEAST_COVERAGE: f64 = 0.3;
 
 /// All of a site's states, to search by name.
 pub struct StateIndex {
@@ -115,31 +115,26 @@ impl StateIndex {
 
     /// The states that fit a description, the best first.
     pub fn search(&self, query: &str) -> Vec<(f64, &State)> {
-        let description = Description::new(query);
-        let fit = |state: &State| {
-            let pin = self.pin_name(&state.id).map_or("", String::as_str);
-            let fields = state
-                .main_form()
-                .into_iter()
-                .flat_map(|form| &form.fields)
-                .map(|field| &*field.label);
-            let headings = state.headings.iter().take(20).map(String::as_str);
-            let rest = headings.chain(fields).collect::<Vec<_>>().join(" ");
-            let path = state.url.splitn(4, '/').nth(3).unwrap_or_default();
-            let (label, tags) = (label_of(state), self.tags(state).join(" "));
-            description.fit(&[
-                (&label, 1.0),
-                (pin, 1.0),
-                (&state.label, 0.9),
-                (&state.title, 0.7),
-                (&tags, 0.7),
-                (path, 0.6),
-                (&rest, 0.5),
-            ])
+        // A state is scored as a link to it, under each of its names.
+        let links = |state| {
+            let (names, context) = ([label_of(state), state.label.clone()], self.tags(state));
+            let names = names.into_iter().chain(self.pin_name(&state.id).cloned());
+            names.map(move |name| {
+                (Control { name, context: context.clone(), ..Control::default() }, state)
+            })
         };
-        let mut found: Vec<_> = self.states.values().map(|state| (fit(state), state)).collect();
-        found.retain(|(fit, _)| *fit >= LEAST_FIT);
+        let links: Vec<_> = self.states.values().flat_map(links).collect();
+        let opening: Vec<_> = links.iter().map(|(link, state)| (link, Some(*state))).collect();
+        let rated = Description::new(query).rate(&State::default(), &opening);
+        let related = rated
+            .iter()
+            .zip(&links)
+            .filter(|(it, _)| it.is_related && it.coverage >= LEAST_COVERAGE);
+        let mut found: Vec<_> =
+            related.map(|(relevance, link)| (relevance.score, link.1)).collect();
         found.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.url.len().cmp(&b.1.url.len())));
+        let mut listed = HashSet::new();
+        found.retain(|(_, state)| listed.insert(&state.id));
         found
     }
 

@@ -1,6 +1,5 @@
 //! Listing, searching, showing, pinning and mapping a site's states.
 
-mod description;
 mod error;
 mod index;
 mod pins;
@@ -10,7 +9,6 @@ use std::collections::HashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use self::description::Description;
 pub use self::error::StateError;
 pub use self::index::{StateIndex, label_of};
 pub use self::pins::read_pins;

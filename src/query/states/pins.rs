@@ -1,18 +1,14 @@
 //! The names and tags that users give to states: one file for a site, replaced whole.
 
 use std::collections::BTreeMap;
-use std::io::{self, ErrorKind};
-use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::StateError;
-use crate::disk;
 use crate::model::{SiteKey, StateId};
-use crate::store::{Home, StoreError};
+use crate::store::{Home, UserFile};
 
 const FILE: &str = "pins.json";
-const LOCK: &str = "pins.lock";
 
 /// The name and tags that a user has given a state.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -25,13 +21,8 @@ pub type Pins = BTreeMap<StateId, Pin>;
 
 /// A site's pins. A damaged file is an error, so that it is never overwritten.
 pub fn read_pins(home: &Home, site: &SiteKey) -> Result<Pins, StateError> {
-    let path = home.site_path(site).join(FILE);
-    let read = match std::fs::read(&path) {
-        Ok(text) => serde_json::from_slice(&text).map_err(io::Error::from),
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(Pins::new()),
-        Err(error) => Err(error),
-    };
-    read.map_err(|cause| StateError::UnreadablePins { path, cause })
+    let file = UserFile::new(home, site, FILE);
+    file.read().map_err(|cause| StateError::UnreadablePins { path: file.path, cause })
 }
 
 /// Reads, changes and saves a site's pins under a lock, and returns them.
@@ -40,17 +31,10 @@ pub fn update_pins(
     site: &SiteKey,
     change: impl FnOnce(&mut Pins) -> Result<(), StateError>,
 ) -> Result<Pins, StateError> {
-    let folder = home.site_path(site);
-    let path = folder.join(FILE);
-    let locked = disk::create_private(&folder).and_then(|()| disk::lock(&folder.join(LOCK)));
-    let _lock = locked.map_err(|cause| unwritable(&path, cause))?;
+    let file = UserFile::new(home, site, FILE);
+    let _lock = file.lock().map_err(StateError::UnwritablePins)?;
     let mut pins = read_pins(home, site)?;
     change(&mut pins)?;
-    let save = || disk::replace(&path, &serde_json::to_vec_pretty(&pins)?);
-    save().map_err(|cause| unwritable(&path, cause))?;
+    file.save(&pins).map_err(StateError::UnwritablePins)?;
     Ok(pins)
-}
-
-fn unwritable(path: &Path, cause: io::Error) -> StateError {
-    StateError::UnwritablePins(StoreError::Io { path: path.to_owned(), cause })
 }

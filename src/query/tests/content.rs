@@ -61,6 +61,42 @@ fn a_panel_that_only_repeats_its_page_is_left_out() {
     assert_eq!(views.iter().map(|view| &view.view_title).collect::<Vec<_>>(), ["/", "b"]);
 }
 
+#[test]
+fn the_encoder_finds_a_passage_in_other_words() {
+    let saying =
+        |path, text: &[&str]| State { text: strings(text), ..page(path, path, Vec::new()) };
+    let links = vec![link("Services", "/services"), link("Fleet", "/fleet")];
+    let states = [
+        page("/", "Club", links),
+        saying(
+            "/services",
+            &["The bar opens at six.", "Sail repairs are done by Ingrid in the loft."],
+        ),
+        saying("/fleet", &["Each sail has a number.", "Dinghies are kept in the yard."]),
+    ];
+    let graph = in_memory(states.map(visit));
+    let question = "who can mend a torn sail?";
+    assert_eq!(find(&graph, question).total_matches, 0);
+    let graph = graph.with_model(Some(crate::encoder::test_model()));
+    let found = find(&graph, question);
+    assert!(found.views[0].items[0].text.starts_with("Sail repairs"), "{found:?}");
+    assert_eq!(found.exact_views, 0);
+    assert_eq!(find(&graph, "who can mend sail 4711?").total_matches, 0);
+    assert_eq!(find(&graph, "the electricity bill for March").total_matches, 0);
+}
+
+#[test]
+fn exact_and_loose_views_are_counted_apart() {
+    let saying = |path, text| State { text: strings(&[text]), ..page(path, path, Vec::new()) };
+    let states = [
+        saying("/", "Tide tables"),
+        saying("/a", "A table of tides"),
+        saying("/b", "Tables for each tide"),
+    ];
+    let found = find(&in_memory(states.map(visit)), "tide tables");
+    assert_eq!((found.views_matched, found.exact_views, found.loose_views), (3, 1, 2));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig::with_cases(48))]
 

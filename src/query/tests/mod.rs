@@ -1,9 +1,11 @@
+mod choices;
 mod content;
 mod goals;
 mod paraphrases;
 mod recorded;
 mod routes;
 mod steady;
+mod taught;
 
 use crate::model::{Control, ControlKind, Form, Skip, State, StateId, StateKind, Target};
 use crate::store::Graph;

@@ -23,7 +23,7 @@ fn values_cues_and_formats_need_no_model() {
         ("add a boat called Gannet", Some("/boats/new")),
         ("add the boat \"Sea Breeze\"", Some("/boats/new")),
         ("get the boats in Excel", Some("/boats.csv")),
-        ("use my local time", Some("/prefs")),
+        ("switch to German", Some("/prefs")),
         ("export the boats as PDF", None),
         ("invite a member to edit the boat Tern", None),
     ] {

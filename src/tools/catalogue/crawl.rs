@@ -12,6 +12,7 @@ use crate::crawl::{Crawled, Progress, Settings, crawl};
 use crate::export::pinchtab::write_interaction_graph;
 use crate::model::{CrawlReport, SiteKey, Stop, hide_login, parse_typed_url};
 use crate::query::{Summary, graph_summary};
+use crate::tools::first_model::fetch_after_crawl;
 use crate::tools::output::{output_path, replace};
 use crate::tools::settings::{CrawlOptions, values};
 use crate::tools::{Context, Exit, Failure, FileArg, site_uri};
@@ -96,6 +97,9 @@ pub struct Finished {
     #[serde(flatten)]
     pub report: CrawlReport,
     output_path: Option<String>,
+    /// What became of fetching the sentence encoder, if that was due.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model_notice: Option<String>,
     /// Every file that was written. `output_path` is the first.
     #[serde(skip)]
     pub files: Vec<PathBuf>,
@@ -105,7 +109,7 @@ impl Finished {
     pub fn new(report: CrawlReport, files: Vec<PathBuf>) -> Self {
         let status = if report.complete { JobStatus::Ok } else { JobStatus::Partial };
         let output_path = files.first().map(|file| file.display().to_string());
-        Self { status, report, output_path, files }
+        Self { status, report, output_path, model_notice: None, files }
     }
 }
 
@@ -130,7 +134,8 @@ pub fn work(mut args: Args, context: &Context) -> Result<Finished, Failure> {
     if let Some(file) = &file {
         replace(file, |out| Ok(write_interaction_graph(&graph, !args.no_dump_controls, out)?))?;
     }
-    Ok(Finished::new(report, file.into_iter().collect()))
+    let model_notice = fetch_after_crawl(&graph, context);
+    Ok(Finished { model_notice, ..Finished::new(report, file.into_iter().collect()) })
 }
 
 /// Crawls until the work or the budget ends, or the call is cancelled.

@@ -29,6 +29,7 @@ pub mod schema;
 pub mod session;
 pub mod sparql;
 pub mod states;
+pub mod teach;
 
 use std::sync::LazyLock;
 
@@ -61,7 +62,7 @@ static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
             emit.rare(true), propose_flow, flow_schema.takes_profile(false),
         ],
         Crawl: [
-            crawl.job(crawl::work), ask.takes_brief(true),
+            crawl.job(crawl::work), ask.takes_brief(true), teach.also_in(Group::Act),
             job_status.effect(Reads).also_in(Group::Act).takes_profile(false),
             job_stop.also_in(Group::Act).takes_profile(false),
         ],

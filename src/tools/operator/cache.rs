@@ -35,7 +35,7 @@ enum CacheAction {
     Show { host: Option<String> },
     /// List a site's snapshots, which queries take as --snapshot
     History { host: Option<String> },
-    /// Remove a site with its history
+    /// Remove a site with its history, its pins and its taught phrases
     Clear {
         host: Option<String>,
         /// Remove every site
@@ -70,7 +70,7 @@ pub struct Listed {
 #[serde(rename_all = "snake_case")]
 pub enum Cleared {
     Removed(String),
-    WouldRemove { site: String, snapshots: usize },
+    WouldRemove { site: String, snapshots: usize, phrases: usize },
     NotStored(String),
 }
 
@@ -148,8 +148,9 @@ fn clear(sites: &[SiteKey], yes: bool, context: &Context) -> Result<CacheResult,
             home.remove(host).map(|site| Cleared::Removed(home.site(&site).to_string()))
         } else {
             home.find(host).and_then(|site| {
+                let phrases = home.phrases(&site).map_or(0, |file| file.phrases.len());
                 let (site, snapshots) = (home.site(&site).to_string(), home.history(host)?.len());
-                Ok(Cleared::WouldRemove { site, snapshots })
+                Ok(Cleared::WouldRemove { site, snapshots, phrases })
             })
         };
         done.push(match outcome {

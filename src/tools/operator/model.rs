@@ -1,12 +1,15 @@
 //! The `model` operation: the sentence encoder that lets `howto` understand paraphrases.
 
+use std::path::PathBuf;
+
 use clap::builder::PossibleValuesParser;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::encoder::{self, Encoder, MODELS, ModelError};
+use crate::encoder::{self, Encoder, MODELS, Model, ModelError};
 use crate::model::Site;
 use crate::query::{encode_site, is_english};
+use crate::store::{Graph, Home, StoreError, TextKind};
 use crate::tools::{Context, Failure, Status};
 
 #[derive(Deserialize, JsonSchema, clap::Args)]
@@ -56,34 +59,51 @@ pub fn run(args: Args, context: &Context) -> Result<ModelStatus, Failure> {
     }
     let home = &context.home;
     let Some(folder) = home.model() else { return Ok(ModelStatus::NoModel) };
-    let encoder = Encoder::load(&folder)?;
+    let encoder = Encoder::shared(&folder)?;
     let sites = home.sites()?.into_iter().map(|site| {
-        let vectors = home.open_site(&site).ok().and_then(|graph| graph.vectors(&encoder));
+        let vectors =
+            home.open_site(&site).ok().and_then(|graph| graph.vectors(&encoder, TextKind::Labels));
         SiteVectors { host: site.to_string(), vectors: vectors.map(|vectors| vectors.texts.len()) }
     });
     let (folder, multilingual) = (folder.display().to_string(), encoder.is_multilingual());
     Ok(ModelStatus::Ok { folder, multilingual, sites: sites.collect() })
 }
 
-fn install(name: Option<&str>, Context { home, progress, .. }: &Context) -> Result<(), Failure> {
+fn install(name: Option<&str>, context: &Context) -> Result<(), Failure> {
+    let Context { home, progress, .. } = context;
+    let is_foreign =
+        |site| open(home, site).and_then(|graph| is_english(&graph)).is_ok_and(|is| !is);
     let sites = home.all_sites()?;
-    let open = |site: &Site| home.clone().with_profile(site.profile.clone()).open_site(&site.key);
-    let is_foreign = |site| open(site).and_then(|graph| is_english(&graph)).is_ok_and(|is| !is);
     let named = MODELS.iter().find(|model| Some(model.name) == name);
     let model = named.unwrap_or_else(|| &MODELS[usize::from(sites.iter().any(is_foreign))]);
-    let report = |file: &str, bytes| {
-        progress.advance(bytes, model.bytes, false, format_args!("fetching {file}"));
-    };
-    let folder = encoder::install(model, &home.private_dir("models")?, &report)?;
-    if home.model().as_ref() != Some(&folder) {
+    if Some(fetch(model, context)?) != home.model() {
         progress
             .warn(format_args!("{} is installed, but not used while PWG_MODEL is set", model.name));
     }
-    for (done, site) in sites.iter().enumerate() {
+    encode_sites(context)
+}
+
+/// Fetches a model, makes it the one in use, and returns its folder.
+pub fn fetch(model: &Model, Context { home, progress, .. }: &Context) -> Result<PathBuf, Failure> {
+    let report = |file: &str, bytes| {
+        progress.advance(bytes, model.bytes, false, format_args!("fetching {file}"));
+        !progress.stop.is_cancelled()
+    };
+    Ok(encoder::install(model, &home.private_dir("models")?, &report)?)
+}
+
+/// Computes the vectors that the stored sites lack.
+fn encode_sites(Context { home, progress, .. }: &Context) -> Result<(), Failure> {
+    let sites = home.all_sites()?;
+    for (done, site) in sites.iter().enumerate().take_while(|_| !progress.stop.is_cancelled()) {
         progress.advance(done, sites.len(), false, format_args!("encoding {site}"));
         let problem =
-            open(site).map_or_else(|error| Some(error.to_string()), |it| encode_site(&it));
+            open(home, site).map_or_else(|error| Some(error.to_string()), |it| encode_site(&it));
         problem.inspect(|problem| progress.warn(format_args!("{site}: {problem}")));
     }
     Ok(())
+}
+
+fn open(home: &Home, site: &Site) -> Result<Graph, StoreError> {
+    home.clone().with_profile(site.profile.clone()).open_site(&site.key)
 }

@@ -76,6 +76,7 @@ export interface Form {
 
 export interface Answer {
   trigger_label: string;
+  action_id: string | null;
   state_id: string;
   state_url: string;
   clicks: number;
@@ -97,6 +98,8 @@ export interface HowTo {
   status: string;
   results: Answer[];
   low_confidence?: Answer[];
+  taught?: boolean;
+  hint?: string;
   candidates?: string[];
   warnings?: string[];
 }
@@ -114,7 +117,8 @@ export interface FoundView {
 
 export interface Found {
   views: FoundView[];
-  views_matched: number;
+  exact_views: number;
+  loose_views: number;
   total_matches: number;
 }
 

@@ -10,7 +10,8 @@ import { here, linkTo, remember } from "../place.js";
 import { counted } from "../words.js";
 import { answerCard, answerTitle } from "./ask/answer.js";
 import { controlName } from "./ask/route.js";
-import { sightings } from "./ask/sightings.js";
+import { sightings, whereFound } from "./ask/sightings.js";
+import { teachButton } from "./ask/teach.js";
 
 const MOST_ANSWERS = 7;
 const MOST_IDEAS = 12;
@@ -66,10 +67,12 @@ function shortlist(all, wanted) {
  * @param {Answer[]} all
  * @param {string} goal
  * @param {Page} page
+ * @param {() => void} askAgain
  */
-function answers(all, goal, page) {
+function answers(all, goal, page, askAgain) {
+  const isSure = all[0].confidence === "high";
   const [card, nextSignal] = [h("div", ""), latestOnly(page.signal)];
-  const shown = shortlist(all, here().params.get("to"));
+  const shown = isSure ? shortlist(all, here().params.get("to")) : [...all.keys()];
   const labels = shown.map((index) => {
     const trail = all[index].steps.flatMap((step) => controlName(step) ?? []).join(" › ");
     return [
@@ -79,18 +82,23 @@ function answers(all, goal, page) {
   });
   const { list, choose } = picks(labels, (at) => {
     const index = shown[at];
-    fill(card, answerCard(all[index], { goal, index }, { ...page, signal: nextSignal() }));
+    const onTaught = isSure && index === 0 ? null : askAgain;
+    const own = { ...page, signal: nextSignal() };
+    fill(card, answerCard(all[index], { goal, index }, own, onTaught));
   });
   choose(0);
-  const others = h("div", "rail", h("h2", "label", "Matches"), list);
-  return shown.length > 1 ? h("div", "split reversed", card, others) : card;
+  const title = h("h2", "label", isSure ? "Matches" : "Did you mean");
+  const none = !isSure && teachButton({ host: page.site.host, phrase: goal }, askAgain);
+  const others = h("div", "rail", title, list, none);
+  return shown.length > 1 || !isSure ? h("div", "split reversed", card, others) : card;
 }
 
 /**
  * @param {string} text
  * @param {Page} page
+ * @param {() => void} askAgain
  */
-async function replies(text, page) {
+async function replies(text, page, askAgain) {
   const [{ host }, { signal }] = [page.site, page];
   /** @type {[HowTo, Found]} */
   const [how, found] = await Promise.all([
@@ -101,21 +109,22 @@ async function replies(text, page) {
   const all = [...how.results, ...(how.low_confidence ?? [])];
   const places = found.views.length > 0 && sightings(found, text, host);
   const noRoute =
-    how.status === "unreachable" &&
-    notice(
-      "warn",
-      `The site has this (${how.candidates?.join(", ")}), but the crawl found no route to it.`,
-    );
+    how.status === "unreachable"
+      ? notice(
+          "warn",
+          `The site has this (${how.candidates?.join(", ")}), but the crawl found no route to it.`,
+        )
+      : how.taught && !isSure && notice("info", how.hint);
   if (all.length === 0 && !places && !noRoute) {
     const advice =
       "The crawl saw no control and no text like this. Try the app's own words, or fewer of them.";
     const browse = linkButton("Browse the site's forms", "explore", linkTo("explore", { host }));
     return { said: "Nothing found", parts: [empty("ask", "Nothing found", advice, browse)] };
   }
-  const doubt = !isSure && notice("warn", "No control is a sure match. This is the nearest.");
-  const routes = all.length > 0 && h("section", "stack", doubt, answers(all, text, page));
+  const doubt = !isSure && notice("warn", "There is no sure answer. Pick the one that you mean.");
+  const routes = all.length > 0 && h("section", "stack", doubt, answers(all, text, page, askAgain));
   const ordered = !isSure && found.views[0]?.exact ? [places, routes] : [routes, places];
-  const said = `${routes ? "A route" : "No route"}, and text on ${counted(found.views_matched, "screen")}`;
+  const said = `${isSure ? "A route" : "No sure route"}, and ${whereFound(found)}`;
   return { said, parts: [...warnings(how.warnings), noRoute, ...ordered] };
 }
 
@@ -134,7 +143,7 @@ export const ask = {
       if (text !== here().params.get("q")) remember({ q: text, to: null });
       load(output, signal, async () => {
         if (!text) return ideas(page, signal);
-        const { said, parts } = await replies(text, { ...page, signal });
+        const { said, parts } = await replies(text, { ...page, signal }, answer);
         status.textContent = said;
         return parts;
       });

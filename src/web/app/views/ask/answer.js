@@ -8,6 +8,7 @@ import { linkTo } from "../../place.js";
 import { capitalised, counted, reason } from "../../words.js";
 import { copyGuide } from "./guide.js";
 import { formTable, stepList } from "./route.js";
+import { teachButton } from "./teach.js";
 import { Tour } from "./tour.js";
 
 /** @param {Answer} answer */
@@ -60,14 +61,15 @@ function formPart({ form }) {
  * @param {Answer} answer
  * @param {{ goal: string, index: number }} asked The question, and this answer's index.
  * @param {Page} page
+ * @param {(() => void) | null} onTaught Null if the answer is the one that is given anyway.
  */
-export function answerCard(answer, asked, { site: { host }, signal }) {
+export function answerCard(answer, asked, { site: { host }, signal }, onTaught) {
   const [title, steps] = [answerTitle(answer), stepList(answer.steps)];
   const tour = new Tour(title, answer, steps, { host, ...asked }, signal);
   const facts = [
     badge(capitalised(answer.action_kind), "info"),
     badge(counted(answer.clicks, "click")),
-    answer.confidence !== "high" && badge("Near miss", "warn"),
+    answer.confidence !== "high" && badge("Not sure", "warn"),
   ];
   const actions = h(
     "div",
@@ -91,10 +93,12 @@ export function answerCard(answer, asked, { site: { host }, signal }) {
   const leads =
     end && h("p", "leads muted", answer.download_url ? "Fetches " : "Opens ", siteLink(end));
   const lines = answer.commands.map(command);
+  const { action_id: action, trigger_label: control } = answer;
   return h(
     "article",
     "card answer",
     h("header", "toolbar", h("h2", { dir: "auto" }, title), facts, actions),
+    onTaught && action && teachButton({ host, phrase: asked.goal, action, control }, onTaught),
     h("section", "stack", steps, leads, cautions(answer), tour.element),
     formPart(answer),
     lines.length > 0 && h("section", "stack tight", h("h3", "label", "In a terminal"), lines),

@@ -4,7 +4,7 @@
 import { siteLink } from "../../parts/controls.js";
 import { h } from "../../parts/dom.js";
 import { linkTo } from "../../place.js";
-import { counted } from "../../words.js";
+import { capitalised, counted } from "../../words.js";
 import { stepList } from "./route.js";
 
 const MOST_SCREENS = 6;
@@ -48,11 +48,22 @@ function sighting(view, typed, host) {
 }
 
 /**
+ * How many screens have the exact text, and how many only something like it.
+ * @param {Found} found
+ */
+export function whereFound({ exact_views, loose_views }) {
+  const exact = `this text is on ${counted(exact_views, "screen")}`;
+  if (loose_views === 0) return exact;
+  if (exact_views === 0) return `something like this is on ${counted(loose_views, "screen")}`;
+  return `${exact}, and something like it on ${loose_views} more`;
+}
+
+/**
  * @param {Found} found
  * @param {string} typed
  * @param {string} host
  */
-export function sightings({ views, views_matched }, typed, host) {
+export function sightings(found, typed, host) {
   /** @param {FoundView[]} some */
   const list = (some) =>
     h(
@@ -60,12 +71,12 @@ export function sightings({ views, views_matched }, typed, host) {
       "card sightings",
       some.map((view) => sighting(view, typed, host)),
     );
+  const { views } = found;
   const rest = views.slice(MOST_SCREENS);
-  const what = views[0].exact ? "This text is" : "These words are";
   return h(
     "section",
     "stack",
-    h("h2", "label", `${what} on ${counted(views_matched, "screen")}`),
+    h("h2", "label", capitalised(whereFound(found))),
     list(views.slice(0, MOST_SCREENS)),
     rest.length > 0 && h("details", "", h("summary", "", `Show ${rest.length} more`), list(rest)),
   );

@@ -1,12 +1,40 @@
 //! Whether a candidate does what a goal's verb asks.
 
-use super::gather::Candidate;
+use self::Serves::{Likely, No, Possibly, Surely};
+use super::candidate::Candidate;
 use super::goal::ParsedGoal;
 use crate::lexicon::{FoundVerb, Intent, plain_name, url_words};
 use crate::model::{ControlKind, Field, Form, Skip, State};
 
-/// How well a candidate serves the verb, from 0 to 1, with an optional explanation.
-pub struct VerbFit(pub f64, pub Option<&'static str>);
+/// How surely a candidate does what the verb asks, the least first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Serves {
+    No,
+    Possibly,
+    Likely,
+    Surely,
+}
+
+/// The evidence for the verb.
+#[derive(Clone, Copy)]
+pub struct VerbFit {
+    pub serves: Serves,
+    /// The name of its feature.
+    pub feature: &'static str,
+    /// Its explanation, which may be empty.
+    pub why: &'static str,
+}
+
+const OTHER: &str = "it does something else";
+
+impl VerbFit {
+    /// For a name that has the goal's own first words, whatever they mean.
+    pub const QUOTED: Self = Self::new(Surely, "verb_quoted", "");
+
+    const fn new(serves: Serves, feature: &'static str, why: &'static str) -> Self {
+        Self { serves, feature, why }
+    }
+}
 
 /// The verb in a control's name, unless the goal uses that word as a noun.
 pub fn own_verb(goal: &ParsedGoal, name: &[String]) -> Option<FoundVerb> {
@@ -107,7 +135,7 @@ pub fn verb_fit(goal: &ParsedGoal, candidate: &Candidate<'_>, named: Option<Inte
         let acts =
             does.is_none() && control.is_some_and(|control| is_other_command(goal, &control.name));
         if acts && goal.intent.is_some() {
-            return VerbFit(0.4, Some("it does something else"));
+            return VerbFit::new(No, "view_of_command", OTHER);
         }
         return passive_fit(goal, does, &purposes);
     };
@@ -115,38 +143,42 @@ pub fn verb_fit(goal: &ParsedGoal, candidate: &Candidate<'_>, named: Option<Inte
     let says = |text: Option<&String>| text.is_some_and(|text| stated(goal, text) == Some(wanted));
     let sends = |form: &Form| form.submit_buttons.iter().any(|button| says(Some(button)));
     let edits = |form: &Form| named != Some(Intent::View) && changes(goal, form);
-    let (fit, why) = match (wanted, does) {
-        _ if named == Some(wanted) => (1.0, "its name has the verb"),
-        _ if by_kind == Some(wanted) => (0.97, "it transfers a file"),
+    let (serves, feature, why) = match (wanted, does) {
+        _ if named == Some(wanted) => (Surely, "verb_in_name", "its name has the verb"),
+        _ if by_kind == Some(wanted) => (Surely, "verb_by_kind", "it transfers a file"),
         (Intent::Upload, None | Some(Intent::Create)) if file_fields(forms).next().is_some() => {
-            (0.65, "its form takes a file")
+            (Possibly, "verb_by_file_field", "its form takes a file")
         }
         (Intent::Create, Some(Intent::Upload | Intent::SignUp))
-        | (Intent::SignUp, Some(Intent::Create)) => {
-            (if goal.is_bare() { 0.3 } else { 0.75 }, "its name has a like verb")
+        | (Intent::SignUp, Some(Intent::Create))
+            if !goal.is_bare() =>
+        {
+            (Possibly, "verb_related", "its name has a like verb")
         }
         (_, None) if control.is_some_and(|control| has_similar_verb(goal, &control.name)) => {
-            (0.85, "its name has a like verb")
+            (Likely, "verb_similar", "its name has a like verb")
         }
         // "Edit profile" may well hold the form that deletes it.
         (Intent::Delete, Some(Intent::Edit))
             if forms.iter().any(sends) && purposes.contains(&wanted) =>
         {
-            (0.6, "a form there has the verb")
+            (Possibly, "verb_in_edit_form", "a form there has the verb")
         }
-        (_, Some(_)) => (0.0, "it does something else"),
+        (_, Some(_)) => (No, "verb_differs", OTHER),
         _ if says(control.and_then(|control| control.hint.as_ref())) => {
-            (0.92, "its tooltip has the verb")
+            (Surely, "verb_in_tooltip", "its tooltip has the verb")
         }
         (Intent::Download, _) if purposes.contains(&wanted) => {
-            (0.7, "the screen that it opens offers a file")
+            (Possibly, "verb_by_download_page", "the screen that it opens offers a file")
         }
-        _ if purposes.contains(&wanted) => (0.86, "the screen that it opens has the verb"),
+        _ if purposes.contains(&wanted) => {
+            (Likely, "verb_on_screen", "the screen that it opens has the verb")
+        }
         (Intent::Edit, _) if forms.iter().any(edits) && !purposes.contains(&Intent::Create) => {
-            (0.8, "it opens a form")
+            (Possibly, "verb_by_form", "it opens a form")
         }
         (Intent::Search, _) if forms.iter().any(|form| searches(goal, form)) => {
-            (0.76, "the screen has a search box")
+            (Possibly, "verb_by_search_box", "the screen has a search box")
         }
         (Intent::Create | Intent::Download | Intent::Upload, _)
             if says(control.and_then(|control| control.context.first()))
@@ -154,27 +186,31 @@ pub fn verb_fit(goal: &ParsedGoal, candidate: &Candidate<'_>, named: Option<Inte
                     && candidate.page.is_some()
                     && says(Some(&candidate.host.label))) =>
         {
-            (0.56, "its menu or section has the verb")
+            (Possibly, "verb_in_section", "its menu or section has the verb")
         }
-        (Intent::Search, _) if !goal.is_bare() => (0.6, "it shows what is looked for"),
-        _ => (0.0, "nothing says that it does this"),
+        (Intent::Search, _) if !goal.is_bare() => {
+            (Possibly, "verb_by_showing", "it shows what is looked for")
+        }
+        _ => (No, "verb_absent", "nothing says that it does this"),
     };
-    VerbFit(fit, Some(why))
+    VerbFit::new(serves, feature, why)
 }
 
 /// The fit for a goal that only wants to see something, or has no verb that is known.
 fn passive_fit(goal: &ParsedGoal, does: Option<Intent>, purposes: &[Intent]) -> VerbFit {
     let viewing = goal.intent.is_some();
-    let fit = match does {
-        Some(Intent::Download) if goal.wants_file() => 1.0,
-        None if goal.wants_file() => 0.65,
-        None if viewing && purposes.first() == Some(&Intent::Create) => 0.7,
-        None => return VerbFit(1.0, None),
-        Some(Intent::Download | Intent::Search) => 0.85,
-        Some(Intent::Delete | Intent::SignOut) => 0.2,
-        Some(Intent::Edit) => 0.7,
-        Some(_) if viewing => 0.4,
-        Some(_) => 0.75,
+    let (serves, feature) = match does {
+        Some(Intent::Download) if goal.wants_file() => (Surely, "view_of_wanted_file"),
+        None if goal.wants_file() => (Possibly, "view_without_file"),
+        None if viewing && purposes.first() == Some(&Intent::Create) => {
+            (Possibly, "view_of_new_form")
+        }
+        None => (Surely, "view_of_page"),
+        Some(Intent::Download | Intent::Search) => (Likely, "view_of_download_or_search"),
+        Some(Intent::Delete | Intent::SignOut) => (No, "view_of_delete"),
+        Some(Intent::Edit) => (Possibly, "view_of_edit"),
+        Some(_) if viewing => (No, "view_of_command"),
+        Some(_) => (Possibly, "no_verb_for_command"),
     };
-    VerbFit(fit, (fit < 0.5).then_some("it does something else"))
+    VerbFit::new(serves, feature, if serves == No { OTHER } else { "" })
 }

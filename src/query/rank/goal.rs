@@ -1,17 +1,14 @@
-//! Parsing a goal into its verb and its terms, and looking those up in the indexes.
+//! Parsing a goal into its verb and its terms.
 
-use crate::lexicon::{FoundVerb, Intent, Lexicon, is_unspaced, site_names, title_parts};
-use crate::query::posting_masks::PostingMasks;
-use crate::query::terms::{Mask, Term, Vocabulary, lexicon_for, question_words, share, terms};
-use crate::store::{Graph, Index, StoreError, query_file};
+use std::sync::Arc;
 
-/// The bit in a mask that says that a control or state has a word for the goal's verb.
-const VERB: Mask = 1 << 31;
+use crate::lexicon::{FoundVerb, Intent, Lexicon, is_unspaced, title_parts};
+use crate::query::terms::{Term, Vocabulary, question_words, terms};
 
 pub struct ParsedGoal {
     pub text: String,
     pub words: Vec<String>,
-    pub lexicon: Lexicon,
+    pub lexicon: Arc<Lexicon>,
     pub intent: Option<Intent>,
     /// The verb as it was written.
     pub verb: Vec<String>,
@@ -22,21 +19,17 @@ pub struct ParsedGoal {
     pub action: Option<usize>,
     /// The verb's object: the terms of the first phrase after the verb.
     pub object: Vec<usize>,
-    pub controls: PostingMasks,
-    pub states: PostingMasks,
     /// The parts of titles that name the site.
-    site_names: Vec<String>,
+    pub site_names: Vec<String>,
 }
 
 impl ParsedGoal {
-    pub fn read(graph: &Graph, text: &str) -> Result<Self, StoreError> {
-        let lexicon = lexicon_for(graph, text)?;
-        let lists = graph.word_list(Index::Controls)? + &graph.word_list(Index::States)?;
-        let vocabulary = Vocabulary::new(&lists);
+    /// Reads a goal for a site that has these words. Its terms are not yet weighed by their rarity.
+    pub fn read(text: &str, lexicon: Arc<Lexicon>, vocabulary: &Vocabulary<'_>) -> Self {
         let all = question_words(&lexicon, text);
         let mut words = all.clone();
         let mut values = take_values(&lexicon, text, &mut words);
-        let found = find_verb(&lexicon, &words, &vocabulary);
+        let found = find_verb(&lexicon, &words, vocabulary);
         let mut intent = found.as_ref().map(|verb| verb.intent);
         let verb: Vec<_> = found.map(|verb| words.drain(verb.at).collect()).unwrap_or_default();
         let leads = if intent == Some(Intent::Download) { words.first().cloned() } else { None };
@@ -45,10 +38,10 @@ impl ParsedGoal {
             let echoes = Some(other.intent) == intent && (other.weak || is_unspaced(word));
             !(echoes || (other.weak && leads.as_ref() == Some(word)))
         });
-        let mut terms = terms(&lexicon, &words, &vocabulary);
+        let mut terms = terms(&lexicon, &words, vocabulary);
         if terms.is_empty() && intent.is_none_or(|intent| intent == Intent::View) {
             // A goal with no terms left, such as "about", can only be the name of a page.
-            let term = |word| Term::new(&lexicon, std::slice::from_ref(word), &vocabulary);
+            let term = |word| Term::new(&lexicon, std::slice::from_ref(word), vocabulary);
             (terms, intent) = (all.iter().take(8).map(term).collect(), None);
             values.clear();
         }
@@ -87,12 +80,10 @@ impl ParsedGoal {
         let in_phrase =
             |term: &Term| term.word.split(' ').any(|own| phrase.iter().any(|word| *word == own));
         let object = telling().filter(|&at| in_phrase(&terms[at])).collect();
-        let text = text.to_owned();
-        let titles = graph.select(query_file!("page_titles"), &[])?;
-        let titles: Vec<_> = titles.iter().map(|row| row.text("title")).collect();
-        let mut goal = Self {
-            site_names: site_names(titles.iter().map(String::as_str)),
-            text,
+        terms.iter_mut().for_each(|term| term.weigh(0, 0));
+        Self {
+            site_names: Vec::new(),
+            text: text.to_owned(),
             words: all,
             similar_verbs: lexicon.sense(&verb).synonyms,
             lexicon,
@@ -101,33 +92,7 @@ impl ParsedGoal {
             terms,
             action,
             object,
-            controls: PostingMasks::default(),
-            states: PostingMasks::default(),
-        };
-        goal.look_up(graph)?;
-        Ok(goal)
-    }
-
-    /// Finds the controls and states that contain each term, and weighs each term by its rarity.
-    pub fn look_up(&mut self, graph: &Graph) -> Result<(), StoreError> {
-        let (mut controls, mut states) = (PostingMasks::default(), PostingMasks::default());
-        for (position, term) in self.terms.iter_mut().enumerate() {
-            let holders = term.postings(graph, Index::States)?;
-            term.weigh(holders.len(), graph.report().counts.states);
-            states.add(1 << position, holders);
-            controls.add(1 << position, term.postings(graph, Index::Controls)?);
         }
-        if let Some(intent) = self.intent.filter(|&intent| intent != Intent::View) {
-            let words = || self.lexicon.verb_words(intent);
-            controls.add(VERB, graph.postings(Index::Controls, words())?);
-            states.add(VERB, graph.postings(Index::States, words())?);
-        }
-        if self.intent == Some(Intent::Download) || self.wants_file() {
-            let rows = graph.select(query_file!("downloads"), &[])?;
-            controls.add(VERB, rows.iter().map(|row| row.text("control")).collect());
-        }
-        (self.controls, self.states) = (controls, states);
-        Ok(())
     }
 
     /// The parts of a title that name its page, and those that name the site.
@@ -152,18 +117,25 @@ impl ParsedGoal {
             && self.terms.iter().all(|term| term.filler)
     }
 
-    /// Whether these words include one for the goal's verb.
-    pub fn has_verb(&self, mask: Mask) -> bool {
-        mask & VERB != 0
+    /// Whether its verb comes before any other telling word. Further on, it may belong to a side remark.
+    pub fn leads_with_verb(&self) -> bool {
+        let first = self.words.iter().find(|word| !self.lexicon.is_stop(word));
+        self.action.is_some() || (first.is_some() && first == self.verb.first())
     }
 
-    /// A rough score for a control or state with these terms, which decides whether it is read at
-    /// all.
-    pub fn rough_score(&self, mask: Mask) -> f64 {
-        let words = share(&self.terms, mask);
-        let needs_no_word = self.is_bare() || self.intent == Some(Intent::Upload);
-        let verb = self.has_verb(mask) && (words > 0.0 || needs_no_word);
-        words + if verb { 0.4 } else { 0.0 }
+    /// Whether the goal writes a term as a name: with a digit, or with a capital letter after a word
+    /// that has none.
+    pub fn writes_as_name(&self, term: &Term) -> bool {
+        let parts: Vec<_> = self.text.split_whitespace().collect();
+        let is_capital =
+            |part: &str| self.lexicon.is_english() && part.contains(char::is_uppercase);
+        let stands_out = |at: &usize| {
+            parts[*at].contains(char::is_numeric)
+                || (is_capital(parts[*at]) && parts[..*at].iter().any(|part| !is_capital(part)))
+        };
+        (0..parts.len())
+            .filter(stands_out)
+            .any(|at| self.lexicon.words(parts[at]).contains(&term.word))
     }
 }
 

@@ -2,14 +2,14 @@
 
 use url::Url;
 
-use super::gather::Candidate;
+use super::candidate::Candidate;
 use super::goal::ParsedGoal;
 use super::verb::{file_fields, own_verb};
-use crate::lexicon::{Intent, plain_name, url_words, words};
+use crate::lexicon::{Convention, Intent, plain_name, url_words, words};
 use crate::model::{Control, ControlKind, Form, Skip};
 use crate::query::terms::{Fit, Term, weighted};
 
-/// In a text of more words than this, each word counts for less.
+/// A text of more words than this is prose, and not a label.
 const PROSE: usize = 9;
 
 /// A form of more fields than this is about many things, and only one field counts, except
@@ -38,22 +38,23 @@ pub enum Location {
 }
 
 impl Location {
-    /// The weight of a word in this location, and the location's name in explanations.
-    pub fn describe(self) -> (f64, &'static str) {
+    /// How far the location is from the candidate's name, the feature for the words that are found
+    /// there, and the location's name in explanations.
+    pub fn describe(self) -> (u8, &'static str, &'static str) {
         match self {
-            Self::Name => (1.0, "its name"),
-            Self::Title => (0.9, "the title of what it opens"),
-            Self::Hint => (0.8, "its tooltip"),
-            Self::Form => (0.78, "the title of its form"),
-            Self::Context => (0.78, "its row or section"),
-            Self::Url => (0.74, "the URL that it leads to"),
-            Self::Button => (0.88, "the button of its form"),
-            Self::Field => (0.68, "the form"),
-            Self::Takes => (0.64, "the kinds of file that it takes"),
-            Self::Page => (0.62, "the title or URL of its page"),
-            Self::Site => (0.62, "the name of the site"),
-            Self::Heading => (0.55, "a heading of what it opens"),
-            Self::Aside => (0.4, "a choice or a side form of what it opens"),
+            Self::Name => (0, "words_in_name", "its name"),
+            Self::Title => (1, "words_in_title", "the title of what it opens"),
+            Self::Button => (1, "words_in_button", "the button of its form"),
+            Self::Hint => (2, "words_in_tooltip", "its tooltip"),
+            Self::Form => (2, "words_in_form_title", "the title of its form"),
+            Self::Context => (2, "words_in_context", "its row or section"),
+            Self::Url => (3, "words_in_url", "the URL that it leads to"),
+            Self::Field => (4, "words_in_fields", "the form"),
+            Self::Takes => (4, "words_in_file_types", "the kinds of file that it takes"),
+            Self::Page => (4, "words_in_page", "the title or URL of its page"),
+            Self::Site => (4, "words_in_site_name", "the name of the site"),
+            Self::Heading => (5, "words_in_headings", "a heading of what it opens"),
+            Self::Aside => (7, "words_in_side_forms", "a choice or a side form of what it opens"),
         }
     }
 }
@@ -158,6 +159,14 @@ impl<'g> Texts<'g> {
             || (!control.navigation && (bare || control.kind == ControlKind::Download))
     }
 
+    /// The share of the goal that the texts in a location hold together, by any fit.
+    pub fn share_at(&self, location: Location) -> f64 {
+        let texts = || self.all.iter().filter(|text| text.0 == location);
+        weighted(&self.goal.terms, |_, term| {
+            f64::from(texts().any(|text| term.best(&text.1).is_some()))
+        })
+    }
+
     fn share_in(&self, words: &[String]) -> f64 {
         weighted(&self.goal.terms, |_, term| f64::from(term.best(words).is_some()))
     }
@@ -165,7 +174,7 @@ impl<'g> Texts<'g> {
     /// How much of the goal the texts hold, and how well.
     pub fn value(&self) -> f64 {
         let hits = self.hits();
-        weighted(&self.goal.terms, |at, _| hits[at].as_ref().map_or(0.0, |hit| hit.value))
+        weighted(&self.goal.terms, |at, _| hits[at].as_ref().map_or(0.0, Hit::closeness))
     }
 
     pub fn of_form(goal: &'g ParsedGoal, form: &Form) -> Self {
@@ -203,13 +212,14 @@ impl<'g> Texts<'g> {
         self.all.extend(fields.into_iter().flat_map(|field| field.all));
     }
 
-    fn worth(&self, location: Location) -> f64 {
-        match location {
-            Location::Page if self.names_goal => 0.78,
-            // Fields weigh more for an edit, because a setting is changed in its field.
-            Location::Field if self.goal.intent == Some(Intent::Edit) => 0.8,
-            _ => location.describe().0,
-        }
+    fn distance(&self, location: Location) -> u8 {
+        let like = match location {
+            Location::Page if self.names_goal => Location::Context,
+            // A setting is changed in its field.
+            Location::Field if self.goal.intent == Some(Intent::Edit) => Location::Form,
+            _ => location,
+        };
+        like.describe().0
     }
 
     /// For each term, its best occurrence.
@@ -220,19 +230,15 @@ impl<'g> Texts<'g> {
             let texts = self.all.iter().filter(|(location, _)| counts(*location));
             let all = texts.filter_map(|(location, words)| {
                 let (fit, word) = term.best(words)?;
-                let focus = if words.len() > PROSE { 0.85 } else { 1.0 };
-                let is_loose = fit == Fit::Synonym && !term.sense.is_usually(word);
-                Some(Hit {
-                    value: fit.value()
-                        * self.worth(*location)
-                        * focus
-                        * if is_loose { 0.93 } else { 1.0 },
-                    location: *location,
-                    fit,
-                    word,
-                })
+                let by_fit = match fit {
+                    Fit::Exact | Fit::Inflected => 0,
+                    Fit::Part | Fit::Typo | Fit::Synonym => 2,
+                    Fit::Near => 4,
+                };
+                let distance = self.distance(*location) + by_fit + u8::from(words.len() > PROSE);
+                Some(Hit { distance, location: *location, fit, word })
             });
-            all.max_by(|a, b| a.value.total_cmp(&b.value))
+            all.min_by_key(|hit| (hit.distance, hit.fit, !term.sense.is_usually(hit.word)))
         });
         hits.collect()
     }
@@ -260,7 +266,8 @@ impl<'g> Texts<'g> {
         words.iter().enumerate().filter(telling).map(|(_, word)| word).collect()
     }
 
-    fn is_asked(&self, word: &str) -> bool {
+    /// Whether a word matches one of the goal's terms.
+    pub fn is_asked(&self, word: &str) -> bool {
         self.goal.terms.iter().any(|term| term.fit(word).is_some())
     }
 
@@ -279,10 +286,10 @@ impl<'g> Texts<'g> {
 
     /// Whether the candidate is about the goal, and does not only stand near its words. "Delete
     /// account" on the page "Roles" deletes no role, and a form with the field "Team" creates no team.
-    pub fn is_about_goal(&self, bare_name: bool, has_verb: bool, verb_fit: f64) -> bool {
+    pub fn is_about_goal(&self, bare_name: bool, has_verb: bool, states_verb: bool) -> bool {
         let intent = self.goal.intent;
         let makes = matches!(intent, Some(Intent::Create | Intent::Delete | Intent::Upload));
-        let acts = intent.is_some_and(|intent| intent != Intent::View) && verb_fit > 0.9;
+        let acts = intent.is_some_and(|intent| intent != Intent::View) && states_verb;
         [
             (Location::Name, true),
             (Location::Hint, true),
@@ -332,26 +339,35 @@ pub fn narrows(control: &Control, page: &str) -> Option<&'static str> {
     let mut added = to.query_pairs().filter(|pair| from.query_pairs().all(|old| old != *pair));
     let (name, _) = added.next().filter(|_| to.path() == from.path())?;
     let has = |names: &[&str]| words(&name).iter().any(|word| names.contains(&word.as_str()));
-    if has(&["o", "sort", "sortby", "order", "orderby", "ordering", "asc", "desc"]) {
+    if has(&["sort", "sortby", "order", "orderby", "ordering", "asc", "desc"])
+        || words(&name).iter().any(|word| Convention::SortParameter.has(word))
+    {
         return Some("sort");
     }
-    (!matches!(&*name, "p" | "page" | "id" | "do" | "action" | "format")).then_some("filter")
+    let picks_page = matches!(&*name, "p" | "page" | "id" | "action" | "format");
+    (!(picks_page || Convention::CommandParameter.has(&name))).then_some("filter")
 }
 
 /// Where and how a candidate holds a term.
 pub struct Hit<'t> {
-    pub value: f64,
+    /// 0 for the very word in the name. It grows for a looser word and for a place further out.
+    pub distance: u8,
     pub location: Location,
     pub fit: Fit,
     pub word: &'t str,
 }
 
 impl Hit<'_> {
+    /// From 1 for the very word in the name, to 0 for the greatest distance.
+    pub fn closeness(&self) -> f64 {
+        1.0 - f64::from(self.distance) / 12.0
+    }
+
     /// How far the term counts as held. A synonym among a form's choices is little evidence.
     pub fn credit(&self) -> f64 {
-        match self.value {
-            0.55.. => 1.0,
-            0.38.. => 0.72,
+        match self.distance {
+            ..=5 => 1.0,
+            6..=7 => 0.72,
             _ => 0.4,
         }
     }
