@@ -120,7 +120,12 @@ impl Search {
                 Position::Page => around,
             };
             let by_words = self.by_words(kind, text, around, on_page);
-            let similarity = self.similar.similarity(text).filter(|_| self.has_numbers(text));
+            let shares_word = || {
+                let own = self.lexicon.words(text);
+                self.terms.iter().any(|term| !term.filler && term.best(&own).is_some())
+            };
+            let similarity =
+                self.similar.similarity(text, shares_word).filter(|_| self.has_numbers(text));
             let Some(similarity) = similarity else { return by_words };
             let by_meaning = || Passage {
                 kind: kind.to_owned(),

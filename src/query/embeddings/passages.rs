@@ -13,8 +13,8 @@ const OF_STATE: usize = 30;
 /// How many states are kept for a passage.
 const SOURCES: usize = 3;
 
-/// A text of fewer words says too little to be found by its meaning.
-const FEWEST_WORDS: usize = 2;
+/// A text of fewer words is similar to too many questions.
+const FEWEST_WORDS: usize = 5;
 
 pub(super) fn choose(graph: &Graph) -> Result<Chosen, StoreError> {
     let (mut all, mut bytes) = (Chosen::new(), 0);

@@ -81,8 +81,13 @@ impl Features {
             let Some(hit) = hit else { continue };
             let share = term.weight / total;
             self.add(hit.location.describe().1, share);
-            self.add("words_inflected", share * f64::from(hit.fit == Fit::Inflected));
-            self.add("words_misspelt", share * f64::from(matches!(hit.fit, Fit::Part | Fit::Typo)));
+            // The weights are fitted to English, where few words are inflected or joined.
+            let fit = match hit.fit {
+                Fit::Inflected | Fit::Part if !goal.lexicon.is_english() => Fit::Exact,
+                fit => fit,
+            };
+            self.add("words_inflected", share * f64::from(fit == Fit::Inflected));
+            self.add("words_misspelt", share * f64::from(matches!(fit, Fit::Part | Fit::Typo)));
             self.add("words_by_synonym", share * f64::from(hit.fit == Fit::Synonym));
             self.add(
                 "words_by_loose_synonym",

@@ -151,9 +151,11 @@ impl<'g> Texts<'g> {
     }
 
     /// Whether a control is about the page that it is on. A link does the same on every page,
-    /// unless its URL names the page, or its name is only a verb and it is not in the navigation.
+    /// unless its URL names the page, or its name is only a verb and it is not in the navigation. So
+    /// does a menu of the navigation.
     fn belongs_to_page(&self, control: &Control, page: &str) -> bool {
-        let Some(own) = control.href.as_deref().map(url_words) else { return true };
+        let is_main_menu = control.navigation && control.kind == ControlKind::Menu;
+        let Some(own) = control.href.as_deref().map(url_words) else { return !is_main_menu };
         let bare = self.subject(&self.goal.lexicon.words(&control.name)).is_empty();
         url_words(page).iter().all(|word| own.contains(word))
             || (!control.navigation && (bare || control.kind == ControlKind::Download))

@@ -18,10 +18,10 @@ fn both_ways(graph: Graph) -> [Graph; 2] {
 #[test]
 fn what_only_shares_words_with_a_goal_is_no_sure_answer() {
     let remove = skipped(button("Remove all user permissions"), Skip::Destructive);
-    let menu = within("Collaborators", Control { kind: ControlKind::Menu, ..button("Create…") });
+    let menu = Control { kind: ControlKind::Menu, navigation: true, ..button("Create…") };
     let in_stock = within("By in stock", link("Yes", "/books?in_stock=1"));
     let states = [
-        page("/", "Shop", vec![link("Ada", "/users/1"), link("Books", "/books"), menu]),
+        page("/", "Members", vec![link("Ada", "/users/1"), link("Books", "/books"), menu]),
         with_form(page("/users/1", "Change user", vec![remove]), &["Name"]),
         page("/books", "Books", vec![in_stock]),
         page("/books?in_stock=1", "Books", Vec::new()),
