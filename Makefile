@@ -83,6 +83,7 @@ try-install:
 # PWG_BINARY names a binary to measure in place of a release build.
 bench-query bench-serve:
 	@[ -n "$$PWG_BINARY" ] || { scripts/setup.sh compiler && scripts/cargo.sh build --release; }
+	@scripts/setup.sh model
 	@bash -c '. scripts/env.sh && PWG_BINARY=$${PWG_BINARY:-$$CARGO_TARGET_DIR/release/pwg} python3 -B benches/$(@:bench-%=%).py "$$@"' - $(ARGS)
 
 bench-crawl:

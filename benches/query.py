@@ -21,7 +21,7 @@ import generated_graph as generated
 
 SITE = ["--host", generated.HOST]
 FORMATS = ["turtle", "json", "html", "graphml"]
-PARTS = ["import", "queries", "lists", "exports", "turtle", "neo4j"]
+PARTS = ["import", "queries", "encoder", "lists", "exports", "turtle", "neo4j"]
 
 # The most that a verb may take, in floors, by the number of states.
 TARGETS = {
@@ -90,6 +90,18 @@ def time_queries(pwg: Pwg, size: int, repeats: int) -> Column:
         column[f"`{verb}`, target"] = f"{targets[size]}×" if size in targets else ""
     peak = max(run.megabytes for runs in rounds for run in runs.values())
     return column | {"Peak memory of a query": f"{peak:,.0f} MB"}
+
+
+def time_encoder(pwg: Pwg, repeats: int) -> Column:
+    """A goal in other words than the app's, beside the floor. The first call encodes the site."""
+    model = os.environ.get("PWG_TEST_MODEL") or sys.exit("PWG_TEST_MODEL must name the model's folder")
+    with_model = Pwg(pwg.program, pwg.env | {"PWG_MODEL": model})
+    calls = [["graph_summary"], ["howto", "--goal", "start charging a client for our work"]]
+    if with_model.run("query", *calls[1], *SITE).result().get("warnings"):
+        sys.exit(f"the model in {model} was not used")
+    rounds = [[with_model.run("query", *call, *SITE).seconds for call in calls] for _ in range(repeats)]
+    floor, goal = (1000 * median(times) for times in zip(*rounds))
+    return {"`howto` with the model, target 10×": f"{goal / floor:.1f}× ({goal:.0f} ms over {floor:.0f} ms)"}
 
 
 def time_lists(pwg: Pwg, size: int) -> Column:
@@ -177,6 +189,8 @@ def main() -> None:
                 costs |= imported if "import" in options.parts else {}
             if "queries" in options.parts:
                 queries[size] = time_queries(pwg, size, options.repeats)
+            if "encoder" in options.parts:
+                queries[size] = queries.get(size, {}) | time_encoder(pwg, options.repeats)
             if "lists" in options.parts:
                 costs |= time_lists(pwg, size)
             if "exports" in options.parts:

@@ -36,7 +36,7 @@ fn the_manual_holds_nothing_that_a_client_takes_for_a_variable() {
 fn groups_narrow_the_manual() {
     let manual = Sandbox::new().run(&["manual", "--tools", "crawl"]).json();
     let names: Vec<_> = manual["tools"].as_array().unwrap().iter().map(|t| &t["name"]).collect();
-    assert_eq!(names, ["crawl", "ask", "job_status", "job_stop"]);
+    assert_eq!(names, ["crawl", "ask", "teach", "job_status", "job_stop"]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Taking candidates for a goal from the indexes. Their number is bounded, whatever the graph's size.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::lookup::Lookup;
 use crate::actions::{ActionsByState, Arrival};
@@ -121,9 +121,18 @@ impl Pool {
             let click = CLICK_COST + UNSTEADY_COST * u32::from(penalty.copied().unwrap_or(0));
             Some(before + candidate.control.map_or(0, |_| click))
         };
-        self.without_costs()
-            .map(|one| Candidate { cost: cost(&one), action: action(&one), ..one })
-            .collect()
+        // A button that is disabled until a row is selected counts only where it is enabled.
+        let is_disabled = |one: &Candidate<'_>| {
+            one.control.is_some_and(|it| it.outcome.skipped == Some(Skip::Disabled))
+        };
+        let button =
+            |one: &Candidate<'p>| (one.host.within.as_ref().unwrap_or(&one.host.id), one.label());
+        let enabled: HashSet<_> =
+            self.without_costs().filter(|one| !is_disabled(one)).map(|one| button(&one)).collect();
+        let usable = self
+            .without_costs()
+            .filter(|one| !(is_disabled(one) && enabled.contains(&button(one))));
+        usable.map(|one| Candidate { cost: cost(&one), action: action(&one), ..one }).collect()
     }
 
     /// The fewest clicks that lead to what a control does. The best way into a state stands for all

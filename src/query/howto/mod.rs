@@ -35,6 +35,7 @@ use super::Routes;
 use crate::actions::ActionsByState;
 use crate::advice::{Advice, advice};
 use crate::lexicon::TextPattern;
+use crate::query::rank::Candidate;
 use crate::query::terms::overflow;
 use crate::query::waypoints::Waypoints;
 use crate::store::{Graph, StoreError};
@@ -252,7 +253,13 @@ fn conclude(
     } else {
         result.status = HowToStatus::NoMatch;
         let (mut near, mut keys, mut ids) = (ways.ranked(near), HashSet::new(), HashSet::new());
-        near.retain(|(candidate, _)| keys.insert(candidate.action_key()));
+        // A control that is no action, such as "Cancel", would get the id of its dialog's form.
+        let has_other_id = |it: &Candidate<'_>| {
+            it.action.is_none() && it.url().is_none() && it.host.main_form().is_some()
+        };
+        near.retain(|(candidate, _)| {
+            !has_other_id(candidate) && keys.insert(candidate.action_key())
+        });
         // The action of a link that was not followed is known only once it is an answer.
         near.truncate(3 * CHOICES);
         choices = answer::answers(graph, routes, actions, near, params)?;
