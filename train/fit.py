@@ -11,8 +11,19 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from candidates import HERE, RANKINGS, STORED, WEIGHTS, Candidates, Corpus, Flags, Floats, Integers, load
-from scipy.optimize import minimize  # type: ignore[import-not-found]
+from candidates import (
+    HERE,
+    RANKINGS,
+    STORED,
+    WEIGHTS,
+    Candidates,
+    Corpus,
+    Flags,
+    Floats,
+    Integers,
+    load,
+)
+from scipy.optimize import minimize  # type: ignore[import-untyped]
 
 # How strongly the weights are pulled towards 0.
 SCORE_PENALTY = 0.3

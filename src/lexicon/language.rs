@@ -59,6 +59,10 @@ pub struct Language {
     pub slight: Vec<String>,
     /// Phrases that begin a question and say nothing of its goal, as "how do I" does.
     pub openings: Vec<Vec<String>>,
+    /// Verbs that mean just the same.
+    pub interchangeable: Vec<String>,
+    /// The adverbs of commands that do not end in "ly".
+    pub adverbs: Vec<String>,
     /// Words that show the one before them to be a verb.
     pub articles: Vec<String>,
     pub verbs: Vec<Verb>,
@@ -116,6 +120,8 @@ impl Language {
                 ("contrast", _) => language.contrasts = words(value),
                 ("slight", _) => language.slight = words(value),
                 ("opening", _) => language.openings = value.split(',').map(words).collect(),
+                ("interchangeable", _) => language.interchangeable = words(value),
+                ("adverb", _) => language.adverbs = words(value),
                 ("article", _) => language.articles = words(value),
                 ("filler", _) => language.filler = words(value),
                 (kind @ ("verb" | "hint"), intent) => {

@@ -169,6 +169,17 @@ impl Lexicon {
         openings.find_map(|opening| words.strip_prefix(opening.as_slice())).unwrap_or(words)
     }
 
+    /// Whether a word says which things a command is for, as "all" and "from" do. Only English is known.
+    pub fn is_scope(&self, word: &str) -> bool {
+        self.english && self.is_stop(word) && self.turns_meaning(word) && !self.is_article(word)
+    }
+
+    /// Whether a word says only when or how something is done, as "now" and "permanently" do.
+    pub fn is_adverb(&self, word: &str) -> bool {
+        word.ends_with("ly")
+            || self.languages.iter().flat_map(|one| &one.adverbs).any(|own| own == word)
+    }
+
     /// Whether a word can turn a phrase's meaning round, as "off" and "not" do. Outside English any may.
     pub fn turns_meaning(&self, word: &str) -> bool {
         !self.english || self.languages.iter().flat_map(|one| &one.contrasts).any(|own| own == word)
@@ -214,16 +225,27 @@ impl Lexicon {
         if a == b || a.len().min(b.len()) < 3 || a.as_bytes()[..2] != b.as_bytes()[..2] {
             return a == b;
         }
-        self.languages.iter().any(|language| {
-            let plural = |many: &str, one: &str| {
-                let fits = |(end, single): &(&str, &str)| {
-                    many.strip_suffix(end)
-                        .is_some_and(|base| one.strip_suffix(single) == Some(base))
-                };
-                language.plurals.iter().any(fits)
+        let mut stemmers = self.languages.iter().filter_map(|language| language.stemmer);
+        self.differ_in_number(a, b) || stemmers.any(|stemmer| stemmer.stem(a) == stemmer.stem(b))
+    }
+
+    /// Whether one of two words is the plural of the other.
+    pub fn differ_in_number(&self, a: &str, b: &str) -> bool {
+        let mut endings = self.languages.iter().flat_map(|language| &language.plurals);
+        endings.any(|(end, single)| {
+            let is_plural = |many: &str, one: &str| {
+                many.strip_suffix(end).is_some_and(|base| one.strip_suffix(single) == Some(base))
             };
-            plural(a, b) || plural(b, a) || language.stemmer.is_some_and(|s| s.stem(a) == s.stem(b))
+            is_plural(a, b) || is_plural(b, a)
         })
+    }
+
+    /// Whether two verbs mean just the same, as "add" and "create" do.
+    pub fn are_interchangeable(&self, a: &str, b: &str) -> bool {
+        let has = |verbs: &Vec<String>, verb| verbs.iter().any(|own| own == verb);
+        self.languages
+            .iter()
+            .any(|one| has(&one.interchangeable, a) && has(&one.interchangeable, b))
     }
 
     /// Whether the site and the question are in English, as far as can be told.

@@ -84,7 +84,7 @@ pub async fn ask(
     match hit.found.status {
         HowToStatus::Ok if question.verify => {}
         HowToStatus::Ok | HowToStatus::InvalidArgs => return Ok(hit),
-        HowToStatus::NoMatch if hit.found.taught => return Ok(hit),
+        HowToStatus::NoMatch if hit.found.taught || hit.found.is_in_doubt => return Ok(hit),
         _ => return recipe(home, question, stop).await,
     }
     let plan = Plan::of(&hit.graph, hit.found.clone(), 0)?;

@@ -29,7 +29,7 @@ pub struct FoundAcrossHosts {
     pub views_matched: usize,
     /// The number of matching views that the limit left out.
     pub views_omitted: usize,
-    /// How many of those views hold the exact text.
+    /// How many of the matching views hold the exact text.
     pub exact_views: usize,
     /// How many hold only its words, or a passage of like meaning.
     pub loose_views: usize,

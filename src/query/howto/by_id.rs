@@ -66,7 +66,7 @@ pub fn prefer_button(
     let lexicon = lexicon_for(graph, goal)?;
     let telling = |text: &str| {
         let mut words = lexicon.words(text);
-        words.retain(|word| !lexicon.is_stop(word));
+        words.retain(|word| !lexicon.is_stop(word) || lexicon.is_scope(word));
         words
     };
     let asked = telling(goal);

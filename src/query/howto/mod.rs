@@ -44,7 +44,7 @@ use crate::store::{Graph, StoreError};
 const CHOICES: usize = 5;
 
 /// What to do when there is no sure answer.
-const HINT: &str = "If one of low_confidence is meant, give its action_id as action, and teach the goal for it. If none is, read list_actions.";
+const HINT: &str = "If one of low_confidence is meant, give its action_id as action, and teach the goal once the user confirms it. If none is, read list_actions.";
 
 /// The parameters of `howto`, which needs a goal or a pattern.
 #[derive(Clone, Debug, Default)]
@@ -128,6 +128,9 @@ pub struct HowTo {
     pub error: Option<String>,
     #[serde(skip)]
     fault: Option<Advice>,
+    /// Whether a taught phrase is close to the goal, and could not decide it.
+    #[serde(skip)]
+    pub(crate) is_in_doubt: bool,
     /// The actions that were taught to be no answer to the goal.
     #[serde(skip)]
     excluded: Vec<String>,
@@ -176,6 +179,7 @@ fn rank(graph: &Graph, params: &HowToParams, excluded: &[&str]) -> Result<HowTo,
         error: None,
         fault: None,
         taught: false,
+        is_in_doubt: false,
         excluded: Vec::new(),
     };
     let (text, pattern) = match checked(params) {

@@ -65,7 +65,8 @@ pub fn answers(graph: &Graph, params: &HowToParams, rank: Rank<'_>) -> Result<Ho
         if !found.taught {
             let taught = shorter.results.first().and_then(|answer| answer.action_id.as_ref());
             let is_overruled = |answer: &Answer| {
-                (shorter.taught && answer.action_id.as_ref() != taught)
+                (shorter.is_in_doubt && taught.is_none())
+                    || (shorter.taught && answer.action_id.as_ref() != taught)
                     || answer.action_id.as_ref().is_some_and(|id| shorter.excluded.contains(id))
             };
             if found.results.first().is_some_and(is_overruled) {

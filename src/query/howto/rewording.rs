@@ -14,11 +14,13 @@ const SHARED_WORDS: usize = 3;
 pub enum Agreement {
     /// One has a word more. Only the encoder can tell whether that matters.
     OneWordMore,
-    /// They differ in a verb that edits or deletes. "Reset" is not quite "edit", nor "empty" "delete".
-    SameIntent,
-    /// They differ in synonyms, typos, or another verb of the same intent.
+    /// They differ in synonyms, or in verbs of the same intent. "Empty" is not quite "delete".
     Synonyms,
-    /// They differ in inflections, and in words that say nothing.
+    /// They differ in a typo, or in verbs that mean just the same.
+    Spelling,
+    /// A noun is singular in one and plural in the other.
+    Number,
+    /// They differ in words that say nothing, or in an "-ing" of the first word.
     SameWords,
     /// They differ in case and punctuation at most.
     Verbatim,
@@ -62,40 +64,38 @@ impl Wording {
         if self.all == taught.all {
             return Some(Agreement::Verbatim);
         }
-        let same = |a: &[String], b: &[String]| {
-            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_inflection(lexicon, a, b))
+        let of_words = |asked: &[String], taught: &[String]| {
+            let each = asked
+                .iter()
+                .zip(taught)
+                .map(|(asked, taught)| of_word(asked, taught, lexicon, site));
+            each.chain([(asked.len() == taught.len()).then_some(Agreement::SameWords)]).min()?
         };
-        // "Order a book" does something, and "orders" is a list.
-        let (own, other) = (self.words.first()?, taught.words.first()?);
-        let begins_alike = own == other || [own, other].iter().any(|word| word.ends_with("ing"));
-        let has_same_verb = !self.verb.is_empty() && self.verb == taught.verb;
-        if (begins_alike && same(&self.words, &taught.words))
-            || (has_same_verb && same(&self.rest, &taught.rest))
-        {
-            return Some(Agreement::SameWords);
-        }
-        if self.intent != taught.intent {
-            return None;
-        }
-        let is_alike = |(asked, taught): (&String, &String)| {
-            let term = Term::new(lexicon, std::slice::from_ref(asked), &Vocabulary::new(taught));
-            match term.fit(taught) {
-                Some(Fit::Exact | Fit::Inflected) => is_inflection(lexicon, asked, taught),
-                Some(Fit::Typo) => !site.has(asked),
-                // "German" finds the language setting, and is not the same as "language".
-                Some(Fit::Synonym) => {
-                    !term.sense.is_cue() && is_participle(asked) == is_participle(taught)
-                }
-                _ => false,
+        let ((own, rest), (other, others)) =
+            (self.words.split_first()?, taught.words.split_first()?);
+        let is_gerund =
+            [own, other].iter().any(|word| word.ends_with("ing")) && lexicon.same_stem(own, other);
+        let of_first = match of_word(own, other, lexicon, site) {
+            None if is_gerund
+                && !(rest.is_empty() || own.ends_with("ed") || other.ends_with("ed")) =>
+            {
+                Some(Agreement::SameWords)
             }
+            // "Order a book" does something, and "orders" is a list.
+            Some(Agreement::Number) => None,
+            agreement => agreement,
         };
-        let is_plural = self.verb.is_empty() && !begins_alike && lexicon.same_stem(own, other);
-        let has_rest = !self.rest.is_empty() && self.rest.len() == taught.rest.len();
-        if has_rest && !is_plural && self.rest.iter().zip(&taught.rest).all(is_alike) {
-            let is_loose =
-                !has_same_verb && matches!(self.intent, Some(Intent::Edit | Intent::Delete));
-            return Some(if is_loose { Agreement::SameIntent } else { Agreement::Synonyms });
-        }
+        let of_verb = match (self.verb.join(" "), taught.verb.join(" ")) {
+            _ if self.intent.is_none() || self.intent != taught.intent || self.rest.is_empty() => {
+                None
+            }
+            (own, other) if own == other => Some(Agreement::SameWords),
+            (own, other) if lexicon.are_interchangeable(&own, &other) => Some(Agreement::Spelling),
+            _ => Some(Agreement::Synonyms),
+        };
+        let in_order = of_first.min(of_words(rest, others));
+        let by_verb = of_verb.min(of_words(&self.rest, &taught.rest));
+
         let [mut short, mut long] = [&self.words, &taught.words];
         if short.len() > long.len() {
             (short, long) = (long, short);
@@ -103,21 +103,35 @@ impl Wording {
         let is_extra = |at: usize| {
             let may_matter =
                 lexicon.turns_meaning(&long[at]) || long[at].contains(char::is_numeric);
-            !may_matter && same(short, &[&long[..at], &long[at + 1..]].concat())
+            !may_matter
+                && of_words(short, &[&long[..at], &long[at + 1..]].concat())
+                    >= Some(Agreement::Number)
         };
-        (short.len() >= SHARED_WORDS && (0..long.len()).any(is_extra))
-            .then_some(Agreement::OneWordMore)
+        let has_one_more = short.len() >= SHARED_WORDS && (0..long.len()).any(is_extra);
+        in_order.max(by_verb).max(has_one_more.then_some(Agreement::OneWordMore))
     }
 }
 
-/// "Deleted posts" is a list, so a participle does not stand for its verb.
-fn is_inflection(lexicon: &Lexicon, a: &str, b: &str) -> bool {
-    a == b
-        || (lexicon.is_english() && lexicon.same_stem(a, b) && is_participle(a) == is_participle(b))
-}
-
-fn is_participle(word: &str) -> bool {
-    word.ends_with("ed")
+/// A shared stem is not enough: "booking" is no book, and "deleted posts" is a list.
+fn of_word(
+    asked: &String,
+    taught: &str,
+    lexicon: &Lexicon,
+    site: &Vocabulary<'_>,
+) -> Option<Agreement> {
+    if asked == taught {
+        return Some(Agreement::SameWords);
+    }
+    if lexicon.is_english() && lexicon.differ_in_number(asked, taught) {
+        return Some(Agreement::Number);
+    }
+    let term = Term::new(lexicon, std::slice::from_ref(asked), &Vocabulary::new(taught));
+    match term.fit(taught)? {
+        Fit::Typo if !site.has(asked) => Some(Agreement::Spelling),
+        // "German" finds the language setting, and "ascending" the sort, but neither is the same as it.
+        Fit::Synonym if !(term.sense.is_cue() || term.sense.action) => Some(Agreement::Synonyms),
+        _ => None,
+    }
 }
 
 #[cfg(test)]
@@ -129,12 +143,16 @@ mod tests {
     fn only_what_keeps_the_meaning_agrees() {
         for (taught, asked, expected) in [
             ("kick a member out", "Kick a member out!", Some(Verbatim)),
-            ("kick a member out", "How do I kick members out, please?", Some(SameWords)),
-            ("bin the old post", "binning old posts", Some(SameWords)),
+            ("kick a member out", "How do I kick the member out, please?", Some(SameWords)),
+            ("bin the old post", "binning an old post", Some(SameWords)),
             ("reset a password", "password reset", Some(SameWords)),
+            ("kick a member out", "kick members out", Some(Number)),
+            ("add a berth", "create a berth", Some(Spelling)),
+            ("chase a borrower", "chase a borower", Some(Spelling)),
             ("add a picture", "create a photo", Some(Synonyms)),
-            ("chase a borrower", "chase a borower", Some(Synonyms)),
-            ("empty a mailbox", "delete a mailbox", Some(SameIntent)),
+            ("empty a mailbox", "delete a mailbox", Some(Synonyms)),
+            ("delete a book", "delete a booking", None),
+            ("sort by price ascending", "sort by price descending", None),
             ("chase late borrowers", "chase late borrowers today", Some(OneWordMore)),
             ("renew a contact", "renew a contract", None),
             ("turn alerts on", "turn alerts off", None),

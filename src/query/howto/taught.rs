@@ -34,12 +34,16 @@ impl Likeness<'_> {
 
     /// The more that an action can harm, the closer the goal must be.
     fn is_enough_for(&self, action: Option<&Action>) -> bool {
-        let deletes = action.is_some_and(|action| action.kind == ActionType::Delete);
-        let writes = action.is_some_and(|action| action.writes);
+        let Some(action) = action else { return self.agrees(Agreement::Synonyms) };
+        let (deletes, writes) = (action.kind == ActionType::Delete, action.writes);
+        // With no record to name, "delete the drafts" may do far more than "delete a draft".
+        let may_be_bulk =
+            action.record.is_none() && writes && (deletes || action.kind == ActionType::Command);
         match self.agreement {
             Some(Agreement::Verbatim | Agreement::SameWords) => true,
-            Some(Agreement::Synonyms) => !deletes,
-            Some(Agreement::SameIntent) => !writes,
+            Some(Agreement::Number) => !may_be_bulk,
+            Some(Agreement::Spelling) => !deletes && !may_be_bulk,
+            Some(Agreement::Synonyms) => !writes,
             Some(Agreement::OneWordMore) => !writes && self.cosine >= SAME_MEANING,
             None => false,
         }
@@ -63,7 +67,7 @@ pub fn answers(
     });
     let (ruling_out, mut all): (Vec<_>, Vec<_>) =
         compared.partition(|it| it.taught.excluded_action().is_some());
-    let ruling_out = ruling_out.iter().filter(|it| it.agrees(Agreement::SameIntent));
+    let ruling_out = ruling_out.iter().filter(|it| it.agrees(Agreement::Spelling));
     let excluded: Vec<_> = ruling_out.filter_map(|it| it.taught.excluded_action()).collect();
     let mut found = rank(params, &excluded)?;
     found.excluded = excluded.iter().map(ToString::to_string).collect();
@@ -72,7 +76,7 @@ pub fn answers(
     all.retain(|it| {
         let is_excluded = it.taught.action.as_deref().is_some_and(|id| excluded.contains(&id));
         it.agrees(Agreement::Verbatim)
-            || (!is_excluded && (!is_exact || it.agrees(Agreement::SameWords)))
+            || (!is_excluded && (!is_exact || it.agrees(Agreement::Number)))
     });
     let all = closest_first(graph, &lexicon, goal, all);
     let Some(&best) = all.first().filter(|_| found.error.is_none()) else { return Ok(found) };
@@ -87,11 +91,20 @@ pub fn answers(
             "“{phrase}” was taught for the action {id}, which is not in the latest crawl"
         ));
     } else if best.is_enough_for(action) && !is_contested {
-        return answer_by(taught, params, found, rank);
+        if let Some(answered) = answer_by(taught, action, params, &found, rank)? {
+            return Ok(answered);
+        }
+        let (phrase, control) = (&taught.phrase, taught.control.as_deref().unwrap_or_default());
+        found.warnings.push(format!(
+            "“{phrase}” was taught for “{control}”, which is not in the latest crawl"
+        ));
+    } else if is_exact {
+        return Ok(found);
     }
+    found.is_in_doubt = best.agrees(Agreement::Synonyms);
     // The ranking's answer may be the very one that the phrase was taught to replace.
     let is_other = found.results.first().is_some_and(|own| own.action_id != taught.action);
-    if is_other && best.agrees(Agreement::SameIntent) {
+    if is_other && found.is_in_doubt {
         found.doubt();
     }
     if let (HowToStatus::NoMatch, Some(choices), Some(action)) =
@@ -116,7 +129,7 @@ fn closest_first<'g>(
 ) -> Vec<Likeness<'g>> {
     let phrases = Vec::from_iter(all.iter().map(|it| spelling(&it.taught.phrase)));
     // A model that cannot be used has given its warning in the ranking.
-    if !(all.is_empty() || all.iter().any(|it| it.agrees(Agreement::SameIntent)))
+    if !(all.is_empty() || all.iter().any(|it| it.agrees(Agreement::Synonyms)))
         && let Ok(Some(encoder)) = encoder_for(graph, lexicon)
         && let Ok(cosines) = encoder.compare(&spelling(goal), &phrases)
     {
@@ -127,24 +140,25 @@ fn closest_first<'g>(
     all
 }
 
-/// Replaces what the ranking found by what a phrase says.
+/// What a phrase says in place of what the ranking found. None if it was taught for a link that is gone.
 fn answer_by(
     taught: &TaughtPhrase,
+    action: Option<&Action>,
     params: &HowToParams,
-    found: HowTo,
+    found: &HowTo,
     rank: RankWithout<'_>,
-) -> Result<HowTo, StoreError> {
+) -> Result<Option<HowTo>, StoreError> {
     let phrase = &taught.phrase;
-    let Some(id) = &taught.action else {
-        return Ok(HowTo {
+    let Some(action) = action else {
+        return Ok(Some(HowTo {
             status: HowToStatus::NoMatch,
             results: Vec::new(),
             candidates: Vec::new(),
             low_confidence: Some(Vec::new()),
             hint: Some(format!("It was taught that nothing on this site does “{phrase}”.")),
             taught: true,
-            ..found
-        });
+            ..found.clone()
+        }));
     };
     // An action has only a sample. The ranking's answer, or the control that was picked when the
     // phrase was taught, may be one record or filter.
@@ -152,34 +166,31 @@ fn answer_by(
         it.action_id == taught.action
             && taught.control.as_ref().is_none_or(|name| *name == it.trigger_label)
     };
-    let choices = found.low_confidence.into_iter().flatten().filter(|_| taught.control.is_some());
-    let mut meant = found.results.into_iter().chain(choices).find(is_meant);
+    let choices = found.low_confidence.iter().flatten().filter(|_| taught.control.is_some());
+    let mut meant = found.results.iter().chain(choices).find(|it| is_meant(it)).cloned();
     if let (None, Some(name)) = (&meant, &taught.control) {
         let pattern = Some(format!("^{}$", regex::escape(name)));
         let by_name = HowToParams { goal: None, pattern, all: true, ..params.clone() };
         meant = rank(&by_name, &[])?.results.into_iter().find(is_meant);
     }
-    let mut by_id = rank(&by_id(id, params), &[])?;
+    let mut by_id = rank(&by_id(&action.id, params), &[])?;
     if let Some(sample) = by_id.results.pop() {
-        let button = ButtonRequest {
-            name: params.button.clone().or(sample.button.name.clone()),
-            goal: None,
-        };
-        let why = vec![format!("“{phrase}” was taught for this action")];
-        let (confidence, score) = (sample.confidence.clone(), sample.score);
-        let answer = meant.unwrap_or(sample);
-        let missing = Vec::new();
+        if meant.is_none() && !is_meant(&sample) && action.returns_data() {
+            return Ok(None);
+        }
+        let name = params.button.clone().or(sample.button.name.clone());
         by_id.results.push(Answer {
             is_by_id: false,
-            button,
-            why,
-            confidence,
-            score,
-            missing,
-            ..answer
+            button: ButtonRequest { name, goal: None },
+            why: vec![format!("“{phrase}” was taught for this action")],
+            confidence: sample.confidence.clone(),
+            score: sample.score,
+            missing: Vec::new(),
+            ..meant.unwrap_or(sample)
         });
     }
-    Ok(HowTo { goal: found.goal, match_pattern: found.match_pattern, taught: true, ..by_id })
+    let (goal, match_pattern) = (found.goal.clone(), found.match_pattern.clone());
+    Ok(Some(HowTo { goal, match_pattern, taught: true, ..by_id }))
 }
 
 fn by_id(id: &str, params: &HowToParams) -> HowToParams {

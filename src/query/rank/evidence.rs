@@ -136,7 +136,13 @@ impl<'e> Evidence<'e> {
         let is_plain = |hit: &Hit<'_>| {
             hit.fit <= Fit::Inflected && hit.distance <= Location::Context.describe().0
         };
-        self.verb.serves == Serves::Surely
+        // In "keep the site out of search results" the verb is a noun, and the fillers say the most.
+        let goal = self.goal;
+        let is_plain_goal =
+            goal.intent.is_none() || goal.leads_with_verb() || !goal.lexicon.is_english();
+        is_plain_goal
+            && self.hits.iter().filter(|hit| hit.is_none()).count() <= 1
+            && self.verb.serves == Serves::Surely
             && (self.is_bare_name || self.name_precision == 1.0)
             && !self.has_unasked_scope()
             && self.telling().all(|(at, _)| self.hits[at].as_ref().is_some_and(is_plain))
@@ -162,7 +168,9 @@ impl<'e> Evidence<'e> {
             return false;
         };
         let is_state = action.best(&self.name).is_some_and(|(fit, _)| fit == Fit::Inflected);
-        self.goal.lexicon.is_command(&self.goal.words) && (does == "sort" || is_state)
+        let lexicon = &self.goal.lexicon;
+        lexicon.is_command(lexicon.without_opening(&self.goal.words))
+            && (does == "sort" || is_state)
     }
 
     /// "sort" or "filter", if that is all that the control does.
@@ -180,13 +188,15 @@ impl<'e> Evidence<'e> {
             |word: &str| self.candidate.control.is_some_and(|control| control.role == word);
         let is_other_noun = |word: &str| {
             word.chars().all(char::is_alphabetic)
-                && !word.ends_with("ly")
+                && !lexicon.is_adverb(word)
                 && !(lexicon.is_stop(word) || is_role(word) || self.texts.is_asked(word))
         };
         // A record's name may follow its noun, as in "Delete user ada".
         let is_record = |word: &String| {
             let row = self.candidate.control.and_then(|control| control.context.first());
-            row.is_some_and(|row| lexicon.words(row).first() == Some(word))
+            let takes_record = self.candidate.action.is_some_and(|action| action.record.is_some());
+            let row = row.map(|row| lexicon.words(row)).unwrap_or_default();
+            row.iter().take(if takes_record { usize::MAX } else { 1 }).any(|own| own == word)
         };
         // The "s" of "user's" is a word of its own.
         let name = Vec::from_iter(self.name.iter().filter(|word| *word != "s"));
@@ -197,12 +207,9 @@ impl<'e> Evidence<'e> {
 
     /// Whether the name has a word like "all" or "from" that the goal lacks.
     pub fn has_unasked_scope(&self) -> bool {
-        let lexicon = &self.goal.lexicon;
-        let is_scope = |word: &str| {
-            lexicon.is_stop(word) && lexicon.turns_meaning(word) && !lexicon.is_article(word)
-        };
-        lexicon.is_english()
-            && self.name.iter().any(|word| is_scope(word) && !self.goal.words.contains(word))
+        self.name
+            .iter()
+            .any(|word| self.goal.lexicon.is_scope(word) && !self.goal.words.contains(word))
     }
 
     /// Whether the goal's object is only a field or a heading of what the candidate opens.
@@ -222,11 +229,11 @@ impl<'e> Evidence<'e> {
                 some.iter().filter(|word| !others.iter().any(|it| lexicon.same_stem(it, word)));
             let mut undone =
                 own.filter_map(|word| UNDOING.iter().find_map(|prefix| word.strip_prefix(prefix)));
-            undone.any(|word| {
-                word.len() > 2 && others.iter().any(|other| lexicon.same_stem(other, word))
-            })
+            let has = |words: &[String], word| words.iter().any(|it| lexicon.same_stem(it, word));
+            undone.any(|word| word.len() > 2 && has(others, word) && !has(some, word))
         };
-        lexicon.is_english() && (undoes(words, &self.name) || undoes(&self.name, words))
+        let acts = self.goal.intent != Some(Intent::View);
+        acts && lexicon.is_english() && (undoes(words, &self.name) || undoes(&self.name, words))
     }
 
     /// Whether the goal writes a name that the candidate lacks.

@@ -72,7 +72,8 @@ impl ParsedGoal {
         let mut ends = telling().next().into_iter().chain(last);
         // A verb that the lexicon lacks is recognised by its position: "email a customer" is no
         // customer's email.
-        let is_verb = |at: usize| lexicon.is_command(&all) && all.first() == Some(&terms[at].word);
+        let said = lexicon.without_opening(&all);
+        let is_verb = |at: usize| lexicon.is_command(said) && said.first() == Some(&terms[at].word);
         let action = ends.find(|&at| intent.is_none() && (terms[at].sense.action || is_verb(at)));
         let phrase =
             words.iter().skip_while(|word| lexicon.is_stop(word) || lexicon.is_filler(word));

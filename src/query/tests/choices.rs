@@ -44,6 +44,7 @@ fn a_command_with_another_scope_or_the_opposite_effect_is_no_sure_answer() {
         ("delete a user", "Delete user's sessions"),
         ("delete a user", "Remove user from group"),
         ("unblock a user", "Block user"),
+        ("how do I enable a user?", "Disable user"),
         ("unpin notes", "Pin notes"),
         ("pin notes", "Unpin notes"),
     ] {
@@ -52,6 +53,19 @@ fn a_command_with_another_scope_or_the_opposite_effect_is_no_sure_answer() {
             assert_eq!(ask(&graph, goal).status, HowToStatus::NoMatch, "{goal}: {name}");
             assert_eq!(ask(&graph, name).status, HowToStatus::Ok, "{name}");
         }
+    }
+}
+
+#[test]
+fn an_adverb_or_a_like_word_in_a_name_refuses_nothing() {
+    for (goal, name) in
+        [("delete a post", "Delete post forever"), ("sign in", "Sign in to Design Hub")]
+    {
+        let start = page("/", "Blog", vec![skipped(button(name), Skip::Destructive)]);
+        let found = ask(&in_memory([visit(start)]), goal);
+        let best =
+            found.results.iter().chain(found.low_confidence.iter().flatten()).next().unwrap();
+        assert!(best.why.iter().all(|why| why.contains("its name")), "{:?}", best.why);
     }
 }
 

@@ -107,3 +107,12 @@ fn a_picked_control_stays_the_answer_and_not_its_actions_sample() {
         Some("/boats/2")
     );
 }
+
+#[test]
+fn a_picked_link_that_is_gone_is_not_replaced_by_its_list() {
+    let list = ask(&club(), "list all boats").results[0].lesson("late ones".into());
+    let graph =
+        club().with_phrases(vec![TaughtPhrase { control: Some("Overdue (3)".into()), ..list }]);
+    let found = ask(&graph, "late ones");
+    assert!(found.status == HowToStatus::NoMatch && found.warnings[0].contains("Overdue (3)"));
+}

@@ -90,7 +90,8 @@ function answers(all, goal, page, askAgain) {
   const title = h("h2", "label", isSure ? "Matches" : "Did you mean");
   const none = !isSure && teachButton({ host: page.site.host, phrase: goal }, askAgain);
   const others = h("div", "rail", title, list, none);
-  return shown.length > 1 || !isSure ? h("div", "split reversed", card, others) : card;
+  if (!isSure) return h("div", "split", others, card);
+  return shown.length > 1 ? h("div", "split reversed", card, others) : card;
 }
 
 /**
