@@ -63,6 +63,8 @@ pub struct Language {
     pub interchangeable: Vec<String>,
     /// The adverbs of commands that do not end in "ly".
     pub adverbs: Vec<String>,
+    /// Words that say that a thing is the user's own.
+    pub own: Vec<String>,
     /// Words that show the one before them to be a verb.
     pub articles: Vec<String>,
     pub verbs: Vec<Verb>,
@@ -122,6 +124,7 @@ impl Language {
                 ("opening", _) => language.openings = value.split(',').map(words).collect(),
                 ("interchangeable", _) => language.interchangeable = words(value),
                 ("adverb", _) => language.adverbs = words(value),
+                ("own", _) => language.own = words(value),
                 ("article", _) => language.articles = words(value),
                 ("filler", _) => language.filler = words(value),
                 (kind @ ("verb" | "hint"), intent) => {

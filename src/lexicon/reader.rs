@@ -174,6 +174,11 @@ impl Lexicon {
         self.english && self.is_stop(word) && self.turns_meaning(word) && !self.is_article(word)
     }
 
+    /// Whether a word says that a thing is the user's own, as "my" does.
+    pub fn is_own(&self, word: &str) -> bool {
+        self.languages.iter().flat_map(|one| &one.own).any(|own| own == word)
+    }
+
     /// Whether a word says only when or how something is done, as "now" and "permanently" do.
     pub fn is_adverb(&self, word: &str) -> bool {
         word.ends_with("ly")

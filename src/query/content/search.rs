@@ -134,9 +134,7 @@ impl Search {
                 score: 0.0,
             };
             let passage = by_words.unwrap_or_else(by_meaning);
-            // Either kind of evidence raises the score, which stays below that of the exact text.
-            let score = 1.0 - (1.0 - passage.score) * (1.0 - similarity);
-            Some(Passage { score: score.min(LOOSE), ..passage })
+            Some(Passage { score: passage.score.max(similarity.min(LOOSE)), ..passage })
         });
         if found.is_empty() {
             let title = self.exact("title", &state.title);

@@ -5,10 +5,10 @@ use serde::{Serialize, Serializer};
 
 use super::evidence::Evidence;
 use super::texts::Location;
-use super::verb::Serves;
+use super::verb::{Serves, stated};
 use crate::lexicon::Intent;
 use crate::model::{ActionType, ControlKind, Skip, State};
-use crate::query::terms::{Fit, weighted};
+use crate::query::terms::{Fit, Term, weighted};
 
 /// Clicks beyond this many make a candidate no less likely.
 const FARTHEST: usize = 6;
@@ -167,6 +167,15 @@ impl Features {
             _ => !goal.verb.is_empty() && name.starts_with(&goal.verb),
         };
         self.add("same_verb", has_same_verb);
+        let says_goal = |text: &String| {
+            let words = goal.lexicon.words(text);
+            (goal.intent.is_none() || stated(goal, text) == goal.intent)
+                && evidence.telling().next().is_some()
+                && evidence.telling().all(|(_, term)| term.best(&words).is_some())
+        };
+        let forms =
+            candidate.opens.iter().flat_map(|state| &state.forms).filter(|form| !form.secondary);
+        self.add("button_says_goal", forms.flat_map(|form| &form.submit_buttons).any(says_goal));
         for term in evidence.lacking() {
             let is_known = term.sense.action || term.sense.format;
             self.add(if is_known { "lacks_action_or_format" } else { "lacks_unknown_verb" }, 1.0);
@@ -196,13 +205,20 @@ impl Features {
         self.add("secondary_action", candidate.action.is_some_and(|action| action.secondary));
         self.add("action_writes", candidate.action.is_some_and(|action| action.writes));
         self.add("action_takes_record", candidate.action.is_some_and(|it| it.record.is_some()));
+        // "Change my password" is about no record that must be chosen.
+        let needs_record =
+            candidate.action.and_then(|it| it.record.as_ref()).is_some_and(|it| it.required);
+        self.add(
+            "own_but_needs_record",
+            needs_record && goal.words.iter().any(|word| goal.lexicon.is_own(word)),
+        );
         let Some(control) = candidate.control else {
             let offers = form.is_some() || goal.intent == Some(Intent::View);
             return self.add(if offers { "start_page" } else { "start_page_offers_nothing" }, 1.0);
         };
         let is_untried = control.outcome.skipped.is_none_or(Skip::is_passable);
         let has_no_effect = candidate.url().is_none() && control.outcome.sends.is_empty();
-        let asks_action = goal.terms.iter().any(|term| term.sense.action);
+        let sorts = |term: &Term| term.sense.synonyms.iter().any(|words| *words == ["sort"]);
         self.add("opens_no_form_to_fill", fills && candidate.opens.is_some() && form.is_none());
         self.add("in_running_text", control.inline);
         self.add("in_navigation", control.navigation);
@@ -211,7 +227,10 @@ impl Features {
         self.add("target_unseen", candidate.opens.is_none());
         self.add("effect_unknown", has_no_effect && is_untried);
         self.add("stays_on_page", candidate.opens.is_some_and(|it| it.url == candidate.host.url));
-        self.add("sorts_unasked", evidence.narrows() == Some("sort") && !asks_action);
+        self.add(
+            "sorts_unasked",
+            evidence.narrows() == Some("sort") && !goal.terms.iter().any(sorts),
+        );
         self.add("filters", evidence.narrows() == Some("filter"));
         self.add("menu", control.kind == ControlKind::Menu);
         self.add("gesture", control.gesture.is_some());
