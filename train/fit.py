@@ -36,7 +36,7 @@ LEAD_TO_DESTROY = 0.5
 # A crawl misses some answers. So the gate also sees each goal without its right candidates, at this weight.
 NOT_CRAWLED = 0.15
 # The least chance of being right that a sure answer has, and a sure answer that destroys something.
-SURE = {"words": (0.5, 0.7), "model": (0.6, 0.77)}
+SURE = {"words": (0.5, 0.7), "model": (0.7, 0.84)}
 CHOICES = 5
 GATE_FEATURES = ["bias", "all_words", "coverage", "exact", "lacks_unknown_verb", "name_precision", "similar_best"]
 
