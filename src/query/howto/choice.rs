@@ -14,6 +14,8 @@ pub struct Gate {
     pub weights: &'static Weights,
     /// Whether an answer must hold enough of the goal's words.
     pub needs_words: bool,
+    /// Whether each candidate that serves the goal is as right as another, so that none is a rival.
+    pub takes_any: bool,
 }
 
 impl Gate {
@@ -34,7 +36,8 @@ impl Gate {
             return;
         };
         let action = best.action_key();
-        let mut others = counted.filter(|(other, _)| other.action_key() != action);
+        let mut others =
+            counted.filter(|(other, _)| !self.takes_any && other.action_key() != action);
         // One command on two records may count as two actions. A bare "Add" can add anything.
         let differs = |other: &Candidate<'_>| {
             found.is_bare_name || other.label().to_lowercase() != best.label().to_lowercase()
@@ -47,6 +50,7 @@ impl Gate {
         if !self.weights.is_sure(&found.features, rivals, best.is_destructive()) {
             return;
         }
+        let score = found.score;
         let (is_reachable, highest, destroys) =
             (best.clicks.is_some(), found.log_odds, best.is_destructive());
         for (candidate, found) in all.iter_mut().filter(|it| it.0.clicks.is_some() == is_reachable)
@@ -57,6 +61,10 @@ impl Gate {
                 && highest - found.log_odds < 2.0 * CLEARLY_WORSE
                 && (destroys || !candidate.is_destructive());
             found.confident |= may_answer(found) && (is_same || is_good);
+            // Equal answers come by their routes, and then in the page's order.
+            if self.takes_any && found.confident {
+                (found.log_odds, found.score) = (highest, score);
+            }
         }
     }
 }

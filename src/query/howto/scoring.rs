@@ -6,7 +6,7 @@ use super::choice::{Gate, Judged};
 use super::gather::Pool;
 use super::semantic::SemanticMatch;
 use crate::actions::{ActionsByState, Arrival};
-use crate::lexicon::TextPattern;
+use crate::lexicon::{Intent, TextPattern};
 use crate::query::Routes;
 use crate::query::rank::{Candidate, ParsedGoal, Weights, by_goal, by_pattern};
 use crate::store::{Graph, StoreError, TextSources};
@@ -46,7 +46,12 @@ impl<'s> Scoring<'s> {
         };
         let mut all: Vec<_> = candidates.iter().filter_map(judge).collect();
         let needs_words = semantic.is_none_or(|semantic| !semantic.is_calibrated);
-        Gate { weights: Weights::get(semantic.is_some()), needs_words }.mark(&mut all);
+        // "Download" alone asks for any file.
+        let takes_any = self
+            .goal
+            .iter()
+            .any(|goal| goal.terms.is_empty() && goal.intent == Some(Intent::Download));
+        Gate { weights: Weights::get(semantic.is_some()), needs_words, takes_any }.mark(&mut all);
         if let Some(pattern) = &self.pattern {
             // An answer to the goal keeps its own form and its own reasons.
             let answers: HashSet<_> =

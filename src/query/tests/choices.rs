@@ -118,3 +118,14 @@ fn a_pattern_finds_every_name_and_the_buttons_of_forms() {
     let by_button = found.iter().find(|one| one.trigger_label == "Visit").unwrap();
     assert_eq!(by_button.button.name.as_deref(), Some("Book berth"));
 }
+
+#[test]
+fn download_alone_is_answered_by_every_file() {
+    let file =
+        |name, path| Control { kind: ControlKind::Download, href: Some(url(path)), ..button(name) };
+    let files = vec![file("Download report", "/a.pdf"), file("Download invoice", "/b.pdf")];
+    let params = HowToParams { goal: Some("download".into()), all: true, ..HowToParams::default() };
+    let found = howto(&in_memory([visit(page("/", "Files", files))]), &params).unwrap();
+    let labels = Vec::from_iter(found.results.iter().map(|one| one.trigger_label.as_str()));
+    assert_eq!(labels, ["Download report", "Download invoice"]);
+}
