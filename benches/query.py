@@ -14,19 +14,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from typing import Any
 
 import generated_graph as generated
+import recorded
 
 SITE = ["--host", generated.HOST]
 FORMATS = ["turtle", "json", "html", "graphml"]
-PARTS = ["import", "queries", "encoder", "lists", "exports", "turtle", "neo4j"]
+PARTS = ["import", "queries", "encoder", "records", "lists", "exports", "turtle", "neo4j"]
 
 # The most that a verb may take, in floors, by the number of states.
 TARGETS = {
-    "howto": {200: 1.5, 2000: 2, 20000: 4},
-    "find_content": {200: 2, 2000: 3, 20000: 15},
+    "howto": {200: 1.5, 2000: 1.5, 20000: 4},
+    "find_content": {200: 2, 2000: 1.8, 20000: 15},
 }
 
 Column = dict[str, str]
@@ -104,6 +105,30 @@ def time_encoder(pwg: Pwg, repeats: int) -> Column:
     return {"`howto` with the model, target 10×": f"{goal / floor:.1f}× ({goal:.0f} ms over {floor:.0f} ms)"}
 
 
+def time_records(pwg: Pwg, folder: Path) -> Column:
+    """The first query after a recorded click, in copies of the store that have few and many records. The
+    clicks are enough for one to make a new base, and the time is their mean."""
+    copies = {count: Pwg(pwg.program, pwg.env | {"PWG_HOME": str(folder / str(count))}) for count in (10, 1000)}
+    for count, copy in copies.items():
+        shutil.copytree(pwg.env["PWG_HOME"], copy.env["PWG_HOME"], copy_function=os.link)
+        recorded.append(Path(copy.env["PWG_HOME"]), range(count))
+        copy.run("query", "graph_summary", *SITE)
+    column, clicks = {}, 12
+    for turn, verb in enumerate(["find_content", "howto"]):
+        times: dict[int, list[float]] = {count: [] for count in copies}
+        for click in range(turn * clicks, (turn + 1) * clicks):
+            for count, copy in copies.items():
+                recorded.append(Path(copy.env["PWG_HOME"]), range(count + click, count + click + 1))
+                question = ["--goal", "add an invoice"] if verb == "howto" else ["--text", recorded.text(count + click)]
+                run = copy.run("query", verb, *question, *SITE)
+                if run.result()["status"] != "ok":
+                    sys.exit(f"{verb} found nothing after a recorded click: {run.output}")
+                times[count].append(1000 * run.seconds)
+        few, many = map(mean, times.values())
+        column[f"`{verb}` after a click, 1,000 records over 10, target 1.5×"] = f"{many / few:.2f}× ({many:.0f} ms over {few:.0f} ms)"
+    return column
+
+
 def time_lists(pwg: Pwg, size: int) -> Column:
     """The queries that read a whole graph."""
     start = ["howto", "--goal", "add an invoice", "--start", generated.url(77)]
@@ -120,8 +145,9 @@ def time_import(pwg: Pwg, size: int, folder: Path) -> Column:
     share = imported.result()["publish_seconds"] / imported.seconds
     return {
         "Import of JSON": imported.cost(size),
+        "Its wall time a state, target 1.3× that of 200": f"{1000 * imported.seconds / size:.1f} ms",
         "Publishing, as a share of the import's wall time": f"{share:.0%}",
-        "Disk": f"{sum(path.stat().st_size for path in files) / 1e6:,.0f} MB",
+        "Disk, target 1,000 MB for 20,000": f"{sum(path.stat().st_size for path in files) / 1e6:,.0f} MB",
     }
 
 
@@ -156,7 +182,7 @@ def time_neo4j(pwg: Pwg, uri: str) -> Column:
 def print_table(columns: dict[int, Column]) -> None:
     names = next(iter(columns.values()))
     rows = [["States", *(f"{size:,}" for size in columns)], ["---"] * (len(columns) + 1)]
-    rows += [[name, *(column[name] for column in columns.values())] for name in names]
+    rows += [[name, *(column.get(name, "") for column in columns.values())] for name in names]
     print("\n".join(f"| {' | '.join(row)} |" for row in rows), end="\n\n")
 
 
@@ -191,6 +217,9 @@ def main() -> None:
                 queries[size] = time_queries(pwg, size, options.repeats)
             if "encoder" in options.parts:
                 queries[size] = queries.get(size, {}) | time_encoder(pwg, options.repeats)
+            if "records" in options.parts and size == min(options.sizes):
+                with tempfile.TemporaryDirectory(dir=folder) as copies:
+                    queries[size] = queries.get(size, {}) | time_records(pwg, Path(copies))
             if "lists" in options.parts:
                 costs |= time_lists(pwg, size)
             if "exports" in options.parts:

@@ -54,7 +54,7 @@ mod web;
 
 pub use api::{Crawl, DataFolder, Error, Graph};
 pub use cli::run_cli;
-pub use model::{BlockedRequest, Constraints, Counts, CrawlReport};
+pub use model::{BlockedRequest, Constraints, Counts, CrawlReport, TimeSpent};
 pub use query::{
     ActionKind, Answer, FieldView, FindStatus, FormView, Found, FoundItem, HowTo, HowToStatus, View,
 };

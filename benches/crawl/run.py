@@ -6,7 +6,6 @@ import functools
 import json
 import os
 import re
-import shutil
 import statistics
 import subprocess
 import tempfile
@@ -16,14 +15,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from sites import Site, audit_site, generated_site
+from sites import BROWSER, Site, audit_site, entrance, generated_site
 
 WORKERS = 2
 SERVER_RENDERED = ["python-docs", "django-admin", "dokuwiki", "trac", "datasette", "gitea"]
 COLD_GOAL = "edit the publisher Heron Press"
 ORIGINAL_ASK = 7.5  # Seconds, as pinchtab-webgraph publishes them.
 PWG = os.environ["PWG_BINARY"]
-BROWSER = shutil.which(os.environ.get("PWG_BROWSER") or "chromium-headless-shell") or shutil.which("chromium")
 
 # What was measured, its figures, the result, the target, and whether that is met.
 Row = tuple[str, str, str, str, bool]
@@ -36,16 +34,6 @@ class Crawl:
     urls: list[str]
     # By a number of states: the seconds until then, and pwg's peak resident MB until then.
     marks: dict[int, tuple[float, float]]
-
-
-def entrance(site: Site, home: str) -> tuple[list[str], dict[str, str]]:
-    """The flags and the environment with which pwg gets into a site, from an empty data folder."""
-    env = {**os.environ, "PWG_HOME": home, "PWG_MODEL": "none", "PWG_BROWSER": BROWSER}
-    if not site.login:
-        return [], env
-    entry = {key: site.login[key] for key in ("url", "username")}
-    Path(home, "login.json").write_text(json.dumps({site.start.split("/")[2]: entry}))
-    return [f"--login-config={home}/login.json"], {**env, "PWG_PASSWORD": site.login["password"]}
 
 
 def cold_ask(site: Site, goal: str) -> tuple[float, list[str]]:
@@ -111,10 +99,10 @@ class Bench:
         return site, crawl(site, 4 if self.tiny else 150, export=True)
 
     def floor(self) -> Iterator[Row]:
-        for name, most in [("python-docs", 1.5), ("django-admin", 3)]:
+        for name, most in [("python-docs", 1.5), ("django-admin", 1.3)]:
             site, run = self._crawled(name)
             least = rival("floor", site, run.urls)["seconds"]
-            figures = f"{run.seconds:.1f} s against {least:.1f} s, {len(run.urls)} URLs"
+            figures = f"{run.seconds:.1f} s against {least:.1f} s, {len(run.urls)} URLs; {run.report['time']}"
             ratio = run.seconds / least
             yield f"Time over the floor, {name}", figures, f"{ratio:.2f}", f"at most {most}", ratio <= most
 
@@ -130,7 +118,7 @@ class Bench:
         other = rival("crawlee", site, run.urls)
         ours, theirs = len(run.urls) / run.seconds, other["pages"] / other["seconds"]
         figures = f"{ours:.2f} against {theirs:.2f} pages a second"
-        yield "Speed over Crawlee's, python-docs", figures, f"{ours / theirs:.2f}", "over 1", ours > theirs
+        yield "Speed over Crawlee's, python-docs", figures, f"{ours / theirs:.2f}", "at least 2.5", ours / theirs >= 2.5
 
     def ask(self) -> Iterator[Row]:
         with audit_site("django-admin") as site:

@@ -1,10 +1,12 @@
 """The sites that the benchmark crawls, each served on loopback for the length of a `with`."""
 
 import contextlib
+import http.client
 import http.server
 import json
 import os
 import random
+import shutil
 import signal
 import socket
 import subprocess
@@ -15,6 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 REPO = Path(__file__).resolve().parents[2]
+BROWSER = shutil.which(os.environ.get("PWG_BROWSER") or "chromium-headless-shell") or shutil.which("chromium") or ""
 
 
 @dataclass
@@ -23,18 +26,25 @@ class Site:
     login: dict[str, str] | None = None
 
 
+def answers(port: int) -> bool:
+    """Some servers listen long before they can answer."""
+    with contextlib.suppress(OSError), contextlib.closing(http.client.HTTPConnection("127.0.0.1", port, timeout=120)) as link:
+        link.request("GET", "/")
+        return link.getresponse().status < 500
+    return False
+
+
 @contextlib.contextmanager
 def audit_site(name: str) -> Iterator[Site]:
-    goals = json.loads((REPO / "audit" / name / "goals.json").read_text())
+    folder = REPO / "audit" / name
+    goals = json.loads(((folder if folder.exists() else REPO / "audit/wide" / name) / "goals.json").read_text())
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     command = [REPO / "audit/site.sh", "serve", name, str(port)]
     quiet = subprocess.DEVNULL
     server = subprocess.Popen(command, stdout=quiet, stderr=quiet, start_new_session=True)
     try:
-        while True:
-            with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-                break
+        while not answers(port):
             if server.poll() is not None:
                 raise SystemExit(f"{name} did not start; try audit/site.sh serve {name} {port}")
             time.sleep(0.2)
@@ -44,6 +54,16 @@ def audit_site(name: str) -> Iterator[Site]:
         with contextlib.suppress(ProcessLookupError):
             os.killpg(server.pid, signal.SIGTERM)
         server.wait()
+
+
+def entrance(site: Site, home: str) -> tuple[list[str], dict[str, str]]:
+    """The flags and the environment with which pwg gets into a site, from an empty data folder."""
+    env = {**os.environ, "PWG_HOME": home, "PWG_MODEL": "none", "PWG_BROWSER": BROWSER}
+    if not site.login:
+        return [], env
+    entry = {key: site.login[key] for key in ("url", "username")}
+    Path(home, "login.json").write_text(json.dumps({site.start.split("/")[2]: entry}))
+    return [f"--login-config={home}/login.json"], {**env, "PWG_PASSWORD": site.login["password"]}
 
 
 def article(number: int, pages: int) -> str:

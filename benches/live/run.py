@@ -96,7 +96,7 @@ def measure(app: str, rounds: int) -> Iterator[str]:
         missing = [unlisted(names[0], theirs) for theirs in names[1:]]
         cells = [f"{ms[at]:.0f} ms, {kb[at]:.1f} kB" for at in range(len(tools))]
         listed = ", ".join(f"{len(theirs) - len(lost)}/{len(theirs)}" for theirs, lost in zip(names[1:], missing))
-        yield f"| {app} | {step} | {' | '.join(cells)} | {ms[0] / min(ms[1:]):.2f} | {kb[0] / min(kb[1:]):.2f} | {listed} |"
+        yield f"| {app} | {step} | {' | '.join(cells)} | {ms[0] / ms[1]:.2f} | {ms[0] / min(ms[1:]):.2f} | {kb[0] / min(kb[1:]):.2f} | {listed} |"
         if any(missing):
             print(f"Not listed by pwg on {app} after {step}: {missing}", file=sys.stderr)
 
@@ -106,8 +106,8 @@ def main() -> None:
     parser.add_argument("--app", action="append", choices=STEPS, help="only this app; repeats")
     parser.add_argument("--rounds", type=int, default=9, help="how many timings each median is of")
     args = parser.parse_args()
-    print("| App | Step | pwg | agent-browser | Playwright MCP | Time over the faster | Size over the smaller | Their controls listed |")
-    print("| --- | --- | --- | --- | --- | --- | --- | --- |")
+    print("| App | Step | pwg | agent-browser | Playwright MCP | Time over agent-browser's | Over the faster | Size over the smaller | Their controls listed |")
+    print("| --- | --- | --- | --- | --- | --- | --- | --- | --- |")
     for app in args.app or STEPS:
         for row in measure(app, args.rounds):
             print(row, flush=True)

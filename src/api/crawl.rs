@@ -35,6 +35,12 @@ impl Crawl {
         self
     }
 
+    /// Clicks again only where a page, or what it loads, has changed since the last crawl.
+    pub fn refresh(mut self) -> Self {
+        self.0.refresh = true;
+        self
+    }
+
     /// Signs in first, as a login config file says.
     pub fn login_config(mut self, file: impl Into<PathBuf>) -> Self {
         self.0.site.access.login_config = Some(file.into());

@@ -292,7 +292,8 @@ impl Activity {
         }
     }
 
-    pub(super) fn phase(&self) -> Phase {
+    /// What pwg is doing with the window.
+    pub fn phase(&self) -> Phase {
         lock(&self.log).now.phase.clone()
     }
 

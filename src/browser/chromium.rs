@@ -138,6 +138,9 @@ pub(super) fn arguments(settings: &Launch) -> Vec<String> {
     if !settings.headed {
         flags.extend(["--headless", "--disable-gpu", "--hide-scrollbars"].map(str::to_owned));
     }
+    if settings.saves_processor {
+        flags.push("--js-flags=--max-optimized-bytecode-size=0 --no-flush-bytecode".to_owned());
+    }
     // Without a mouse, pages would hide what they show only to devices that can hover.
     flags.push("--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4".to_owned());
     if settings.trust.is_insecure() {

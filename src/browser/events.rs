@@ -34,7 +34,7 @@ pub enum Stage {
 }
 
 /// A request that a page has made. The guard may not have judged it yet.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct SentRequest {
     pub method: String,
     pub url: String,
@@ -48,7 +48,7 @@ pub struct SentRequest {
 }
 
 /// The head of a response.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Response {
     pub url: String,
     pub resource: Resource,
@@ -102,6 +102,11 @@ impl Response {
     pub(super) fn header(&self, wanted: &str) -> Option<&str> {
         let mut headers = self.headers.as_object()?.iter();
         headers.find(|(name, _)| name.eq_ignore_ascii_case(wanted))?.1.as_str()
+    }
+
+    /// Whether its head says that no body follows.
+    pub(super) fn is_empty(&self) -> bool {
+        matches!(self.status, 204 | 205) || self.header("content-length") == Some("0")
     }
 
     /// Whether it is a stream of server-sent events, which never ends.

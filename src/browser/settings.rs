@@ -20,6 +20,9 @@ pub struct Launch {
     /// The program, by name or path. Without one, `PWG_BROWSER` and then PATH are searched.
     pub program: Option<PathBuf>,
     pub headed: bool,
+    /// Whether to leave scripts unoptimised. That work has threads of its own, and does not pay for a
+    /// page that lives for a second while every core is busy.
+    pub saves_processor: bool,
     pub proxy: Option<Url>,
     pub guard: Guard,
     /// A WebDriver server to ask for browsers. `program` is then only a browser's name.

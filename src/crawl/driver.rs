@@ -10,12 +10,14 @@ use super::journal::{self, Spent};
 use super::plan::Planner;
 use super::pool::Pool;
 use super::prepare::prepare;
+use super::refresh::Refresh;
 use super::work::{FatalCrawlError, SharedSite};
 use super::{CrawlError, Settings};
 use crate::advice::spell_flags;
 use crate::auth::{AuthError, AuthMethod, StartPage, remember_login};
 use crate::browser::lock;
-use crate::model::{Change, Counts, CrawlReport, SiteKey, Stop};
+use crate::model::{Change, Counts, CrawlReport, SiteKey, Stop, TimeSpent};
+use crate::page::Work;
 use crate::store::{Graph, Home, StoreError, Writer};
 
 /// How long new states may stay unpublished.
@@ -151,6 +153,8 @@ pub(super) struct Run<'a, K> {
     /// What was spent before this run's first job.
     earlier: Spent,
     began: Instant,
+    /// When the browser was ready for the first job.
+    work_began: Instant,
     /// When the last snapshot was published, and how many states it had.
     published: (Instant, usize),
     unpublished: bool,
@@ -161,6 +165,7 @@ pub(super) struct Run<'a, K> {
 impl<'a, K: ChangeSink> Run<'a, K> {
     pub fn new(settings: &'a Settings, site: &Arc<SharedSite>, planner: Planner, sink: K) -> Self {
         let began = Instant::now();
+        site.times.clear();
         Self {
             settings,
             site: site.clone(),
@@ -171,6 +176,7 @@ impl<'a, K: ChangeSink> Run<'a, K> {
             seeds: None,
             earlier: Spent::default(),
             began,
+            work_began: began,
             published: (began, 0),
             unpublished: false,
             fixed_report: CrawlReport::default(),
@@ -237,6 +243,7 @@ impl<'a, K: ChangeSink> Run<'a, K> {
             if let Some(job) = next.as_ref().filter(|_| self.limit_reached().is_none()) {
                 self.dispatch(job);
             }
+            let _timing = self.site.times.start(Work::Storing);
             self.sink.commit(&change).map_err(CrawlError::from)?;
             self.unpublished = true;
         }
@@ -270,6 +277,7 @@ impl<'a, K: ChangeSink> Run<'a, K> {
             .checkpoint_every
             .is_some_and(|every| self.planner.states() >= states + every);
         if self.unpublished && (states == 0 || counted || when.elapsed() >= PUBLISH_EVERY) {
+            let _timing = self.site.times.start(Work::Storing);
             self.sink.publish(&self.report(Stop::InProgress))?;
             (self.published, self.unpublished) = ((Instant::now(), self.planner.states()), false);
         }
@@ -284,15 +292,30 @@ impl<'a, K: ChangeSink> Run<'a, K> {
     }
 
     fn progress(&self, job: &Job) -> Progress {
-        let url = match job {
-            Job::Visit(visit) => visit.url.clone(),
-            Job::Probe { click_path, .. } => click_path.url.clone(),
-        };
         Progress {
             states: self.planner.states(),
             visits: self.planner.visits(),
             waiting: self.planner.waiting(),
-            url,
+            url: job.url().to_owned(),
+        }
+    }
+
+    fn time_spent(&self) -> TimeSpent {
+        let (times, workers) = (&self.site.times, self.settings.workers.max(1) as f64);
+        let of = |work| times.seconds(work) / workers;
+        let parts =
+            [Work::Opening, Work::Loading, Work::Clicking, Work::Reading, Work::Pausing].map(of);
+        let [opening_windows, loading, clicking, reading, pausing] = parts.map(to_tenths);
+        TimeSpent {
+            starting: to_tenths((self.work_began - self.began).as_secs_f64()),
+            opening_windows,
+            loading,
+            clicking,
+            reading,
+            pausing,
+            other: to_tenths(of(Work::Job) - parts.iter().sum::<f64>()),
+            idle: to_tenths(self.work_began.elapsed().as_secs_f64() - of(Work::Job)),
+            storing: to_tenths(times.seconds(Work::Storing)),
         }
     }
 
@@ -307,7 +330,14 @@ impl<'a, K: ChangeSink> Run<'a, K> {
             max_depth: self.settings.reach.max_depth,
             visits: self.planner.visits(),
             page_loads: spent.page_loads,
-            seconds: (spent.seconds * 10.0).round() / 10.0,
+            seconds: to_tenths(spent.seconds),
+            time: Some(self.time_spent()),
+            reused: self
+                .site
+                .refresh
+                .as_ref()
+                .filter(|_| self.settings.refresh)
+                .map(Refresh::reused),
             ..self.fixed_report.clone()
         };
         let inferred = &self.site.settings.site.browser.guard.inferred_reads;
@@ -316,6 +346,10 @@ impl<'a, K: ChangeSink> Run<'a, K> {
         self.planner.add_to_report(&mut report, self.settings);
         report
     }
+}
+
+fn to_tenths(seconds: f64) -> f64 {
+    (seconds.max(0.0) * 10.0).round() / 10.0
 }
 
 impl Run<'_, Writer> {
@@ -361,6 +395,7 @@ impl Run<'_, Writer> {
         let mut report = self.report(stop);
         let graph = self.sink.finish(&report, stop)?;
         if stop.is_finished() {
+            self.site.refresh.iter().for_each(Refresh::finish);
             report.warnings.extend(crate::query::encode_site(&graph));
         }
         failure.map_or(Ok(Crawled { report, graph }), Err)

@@ -27,6 +27,9 @@ pub(super) struct Seeds {
     /// would ask for other jobs than its journal holds.
     #[serde(default)]
     pub revision: u32,
+    /// Whether the crawl began with a short time budget, and so spends it on breadth.
+    #[serde(default)]
+    pub breadth_first: bool,
 }
 
 impl Seeds {
@@ -138,6 +141,16 @@ pub(super) enum Effect {
     Reveals(Box<ExtractedState>),
     /// The control could not be used.
     Failed(Skip),
+}
+
+impl Job {
+    /// The URL that the job loads.
+    pub fn url(&self) -> &str {
+        match self {
+            Self::Visit(visit) => &visit.url,
+            Self::Probe { click_path, .. } => &click_path.url,
+        }
+    }
 }
 
 impl Finding {

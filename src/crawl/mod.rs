@@ -16,6 +16,7 @@ mod journal;
 mod plan;
 mod pool;
 mod prepare;
+mod refresh;
 mod robots;
 mod settings;
 mod sitemap;

@@ -8,6 +8,7 @@ use super::action_links::ActionLinks;
 use super::fetch::FetchError;
 use super::job::Seeds;
 use super::journal::hash_settings;
+use super::refresh::Refresh;
 use super::robots::Robots;
 use super::url_filter::CrawlFilter;
 use super::work::{SharedSite, learn_recent_links};
@@ -29,7 +30,7 @@ pub(super) struct Prepared {
 }
 
 /// Starts a browser, signs in and reads robots.txt. Only for a `whole` crawl is it worth finding
-/// the site's "recently viewed" links.
+/// the site's "recently viewed" links, and keeping findings for a refresh.
 pub(super) async fn prepare(
     data_folder: &Home,
     settings: &Settings,
@@ -39,10 +40,14 @@ pub(super) async fn prepare(
     let mut settings = settings.clone();
     // Settings may serve several crawls, and one's password is not the next one's.
     settings.site.browser.guard.http_auth = HttpAuth::default();
+    let cores = std::thread::available_parallelism().map_or(2, usize::from);
+    settings.site.browser.saves_processor = whole && settings.workers >= cores;
     let robots = Arc::new(Robots::new(&settings.site.browser));
     let obeys_robots = !settings.site.access.ignore_robots && !auth.is_signed_in(&settings.site);
     let mut redactor = data_folder.redactor()?;
     auth.mask_password(&settings.site, &mut redactor);
+    let refresh = whole
+        .then(|| Refresh::new(data_folder, &settings, auth.user(&settings.site), redactor.clone()));
     let actions = Arc::new(ActionLinks::open(
         data_folder,
         &SiteKey::of(&settings.site.start),
@@ -102,8 +107,13 @@ pub(super) async fn prepare(
     let delay =
         if obeys_robots { settings.delay.max(robots.delay(&home).await) } else { settings.delay };
     let settings = Settings { delay, ..settings.clone() };
-    let seeds =
-        Seeds { home, listed, settings: hash_settings(&settings), revision: Seeds::REVISION };
+    let seeds = Seeds {
+        home,
+        listed,
+        settings: hash_settings(&settings),
+        revision: Seeds::REVISION,
+        breadth_first: whole && settings.limits.is_short_of_time(),
+    };
     let mut site = SharedSite::new(
         settings,
         scope,
@@ -113,6 +123,7 @@ pub(super) async fn prepare(
         obeys_robots.then_some(robots),
         actions,
     );
+    site.refresh = refresh;
     let page_loads =
         entered.page_loads + if whole { learn_recent_links(&mut site).await? } else { 0 };
     Ok(Prepared {

@@ -22,6 +22,8 @@ pub struct Settings {
     pub delay: Duration,
     /// Whether to go on with an interrupted crawl.
     pub resume: bool,
+    /// Whether to take the results of clicks from the last crawl where nothing has changed.
+    pub refresh: bool,
     /// Publish after this many new states, as well as on a timer.
     pub checkpoint_every: Option<usize>,
     /// Warn when one path has this share of the states, and at least `hot_path_min` of them.
@@ -38,7 +40,14 @@ pub struct Limits {
     pub time: Option<Duration>,
 }
 
+/// A time budget up to this long is spent on breadth. A longer one is taken for a timeout.
+const SHORT_BUDGET: Duration = Duration::from_secs(300);
+
 impl Limits {
+    pub(super) fn is_short_of_time(&self) -> bool {
+        self.time.is_some_and(|time| time <= SHORT_BUDGET)
+    }
+
     /// Limits for this many states, with enough visits to find them.
     pub fn up_to(max_states: usize) -> Self {
         Self { max_states, max_visits: max_states.saturating_mul(10).max(5000), time: None }
@@ -59,6 +68,7 @@ impl Settings {
             workers: if local { (cores + 1).min(6) } else { 2 },
             delay: Duration::from_millis(if local { 0 } else { 500 }),
             resume: false,
+            refresh: false,
             checkpoint_every: None,
             hot_path_share: 0.5,
             hot_path_min: 25,

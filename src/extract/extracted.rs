@@ -81,6 +81,12 @@ pub struct Hashes {
 }
 
 impl Hashes {
+    pub fn features_of(seen: &Observation) -> Vec<u64> {
+        let mut features: Vec<_> = seen.features.iter().map(|feature| digest([feature])).collect();
+        features.sort_unstable();
+        features
+    }
+
     pub fn of(seen: &Observation) -> Self {
         let only_navigation =
             seen.blocks.iter().all(|block| block.navigation) && seen.long_lists().next().is_none();
@@ -116,8 +122,6 @@ impl Hashes {
         };
 
         let heading = seen.headings.first().unwrap_or(&seen.title);
-        let mut features: Vec<_> = seen.features.iter().map(|feature| digest([feature])).collect();
-        features.sort_unstable();
         let fields = forms().take(1).flat_map(|form| &form.fields).map(|field| &field.field);
         let mut fields: Vec<_> = fields
             .map(|field| without_numbers(field.name.as_ref().unwrap_or(&field.label)))
@@ -135,7 +139,7 @@ impl Hashes {
                     .chain(row_words),
             ),
             heading: (exact(heading), timeless(heading)),
-            features,
+            features: Self::features_of(seen),
             fields: digest(fields),
             blocks,
             rows,

@@ -77,6 +77,7 @@ impl Options {
 
     pub(super) fn launch(&self) -> Launch {
         Launch {
+            saves_processor: false,
             program: self.program.clone(),
             headed: self.headed,
             proxy: self.proxy.clone(),

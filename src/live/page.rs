@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::LiveError;
 use super::journal::Journal;
 use super::see::{Line, with_frames};
+use super::{LiveError, Options};
 use crate::browser::{BrowserError, Cookie, Devtools, Opened, Phase};
 use crate::page::{Observation, Session, Tab, Timeouts, live_script};
 use crate::record::Position;
@@ -73,9 +73,10 @@ pub struct PagePoll {
 }
 
 impl Page {
-    pub fn new(opened: Opened, number: usize, next_ref: u32) -> Self {
+    pub fn new(opened: Opened, number: usize, next_ref: u32, options: &Options) -> Self {
         let mut tab = Tab::over(opened.window, Timeouts::default());
         tab.read_frames(|_| true); // A session may go to any site.
+        tab.skips_time = !options.is_shared(); // A person's page keeps its own pace.
         Self {
             number,
             tab,
@@ -106,7 +107,7 @@ impl Page {
             }
             // An empty tab and the browser's error page have none of pwg's scripts yet.
             Err(BrowserError::Script(_)) => {
-                self.send("Runtime.evaluate", json!({ "expression": live_script() })).await?;
+                self.send("Runtime.evaluate", json!({ "expression": live_script(false) })).await?;
                 self.tab.call("glance", &options).await
             }
             poll => poll,

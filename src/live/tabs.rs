@@ -49,7 +49,7 @@ pub struct TabSet {
 }
 
 async fn start_browser(options: &Options, launch: &Launch) -> Result<Tabs, LiveError> {
-    Ok(Tabs::start(launch, options.attach.as_deref(), live_script()).await?)
+    Ok(Tabs::start(launch, options.attach.as_deref(), live_script(!options.is_shared())).await?)
 }
 
 impl TabSet {
@@ -59,7 +59,7 @@ impl TabSet {
         let mut browser = start_browser(options, &launch).await?;
         Ok(Self {
             options: options.clone(),
-            current: Page::new(browser.open().await?, 1, 1),
+            current: Page::new(browser.open().await?, 1, 1, options),
             launch,
             browser,
             others: Vec::new(),
@@ -102,7 +102,8 @@ impl TabSet {
     /// `record_presses` is called on the tab that was current, which is taken to be the opener.
     pub fn adopt_new(&mut self, mut record_presses: impl FnMut(&mut Page)) {
         while let Some(opened) = self.browser.next_opened() {
-            let mut page = Page::new(opened, self.next_number(), self.current.next_ref);
+            let mut page =
+                Page::new(opened, self.next_number(), self.current.next_ref, &self.options);
             if self.others.len() + 1 >= MOST_TABS && !self.options.is_shared() {
                 page.close();
                 self.notes.push(format!("A new tab was closed, as {MOST_TABS} are open."));
@@ -137,7 +138,12 @@ impl TabSet {
 
     /// Opens an empty tab, and makes it the current one.
     pub async fn open(&mut self) -> Result<(), LiveError> {
-        let page = Page::new(self.browser.open().await?, self.next_number(), self.current.next_ref);
+        let page = Page::new(
+            self.browser.open().await?,
+            self.next_number(),
+            self.current.next_ref,
+            &self.options,
+        );
         self.others.push(std::mem::replace(&mut self.current, page));
         Ok(())
     }
@@ -264,8 +270,12 @@ impl TabSet {
             self.browser = start_browser(&self.options, &self.launch).await?;
             self.others.clear();
         }
-        let fresh =
-            Page::new(self.browser.open().await?, self.current.number, self.current.next_ref);
+        let fresh = Page::new(
+            self.browser.open().await?,
+            self.current.number,
+            self.current.next_ref,
+            &self.options,
+        );
         let mut lost = std::mem::replace(&mut self.current, fresh);
         lost.close();
         let login = self.saved_login.clone().unwrap_or_default();

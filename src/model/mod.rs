@@ -35,7 +35,7 @@ pub use phrase::{PhraseFile, TaughtPhrase};
 pub use profile::{Profile, Site};
 pub use quoting::{markdown, shell_word};
 pub use record::{Provenance, RecordedChange, TrackRecord, TrackRecords, Walked};
-pub use report::{BlockedRequest, Counts, CrawlReport, Stop};
+pub use report::{BlockedRequest, Counts, CrawlReport, Stop, TimeSpent};
 pub use request::Request;
 pub use route::Step;
 pub use session_id::{session_ids, with_session_ids, without_session_ids};

@@ -32,6 +32,12 @@ pub struct CrawlReport {
     pub page_loads: usize,
     /// How long the crawl took.
     pub seconds: f64,
+    /// Where that time went. After a resume, it covers only the last run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time: Option<TimeSpent>,
+    /// For a refresh, how many controls were not tried again, because nothing had changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reused: Option<usize>,
     /// Whether the crawl was signed in.
     pub signed_in: bool,
     /// How many addresses and controls were left alone, by reason.
@@ -55,6 +61,32 @@ impl CrawlReport {
         let limit = self.stopped.split(['(', ')']).nth(1).and_then(|limit| limit.parse().ok());
         Stop::all(limit.unwrap_or(0)).find(|stop| stop.to_string() == self.stopped)
     }
+}
+
+/// Where a crawl's time went, in seconds. The workers' times are averages, so that all but `storing`
+/// add up to the time of the crawl.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct TimeSpent {
+    /// Starting the browser and signing in.
+    pub starting: f64,
+    /// Opening windows.
+    pub opening_windows: f64,
+    /// Loading pages, or having the app's router show them, until they had settled.
+    pub loading: f64,
+    /// Using controls, until the page had settled.
+    pub clicking: f64,
+    /// Reading pages.
+    pub reading: f64,
+    /// Keeping to the delay, a rate limit, or another worker's turn at a token refresh.
+    pub pausing: f64,
+    /// The rest of the workers' jobs, such as comparing pages and checking responses.
+    pub other: f64,
+    /// Waiting for a job that depended on another worker's result.
+    pub idle: f64,
+    /// Writing the graph, which goes on beside the workers.
+    pub storing: f64,
 }
 
 /// The size of a graph.

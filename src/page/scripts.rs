@@ -8,7 +8,9 @@ use super::session::Stored;
 const LIBRARY: &str = concat!(
     include_str!("js/vendor/dom-accessibility-api.js"),
     include_str!("js/hooks.js"),
+    include_str!("js/timers.js"),
     include_str!("js/quiet.js"),
+    include_str!("js/routes.js"),
     include_str!("js/storage.js"),
     include_str!("js/databases.js"),
     include_str!("js/limits.js"),
@@ -63,9 +65,9 @@ const LIVE: &str = concat!(
     include_str!("js/live/main.js"),
 );
 
-/// The script for the tabs of a live session.
-pub fn live_script() -> String {
-    once(&format!("{LIBRARY}{LIVE}\nstartLive();"))
+/// The script for the tabs of a live session. Only with `skips_time` does it take over their clocks.
+pub fn live_script(skips_time: bool) -> String {
+    once(&format!("{LIBRARY}{LIVE}\nstartLive({skips_time});"))
 }
 
 /// A script that puts this web storage in place in a new document of its origin.
@@ -75,7 +77,7 @@ pub(super) fn restoring(storage: &[Stored]) -> String {
 
 /// The script for a window whose visits start from this web storage, if from any.
 pub(super) fn on_new_document(storage: Option<&[Stored]>) -> String {
-    once(&format!("{LIBRARY}\nstart({});", literal(&storage)))
+    once(&format!("{LIBRARY}\nstart({}, true);", literal(&storage)))
 }
 
 /// Wraps a script so that it runs once per document. A new tab's first one may get it twice.

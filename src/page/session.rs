@@ -112,6 +112,17 @@ impl Session {
 
     /// The values that are named as refresh tokens.
     pub fn refresh_tokens(&self) -> Vec<String> {
+        self.values_named(credentials::is_refresh_token)
+    }
+
+    /// The tokens that are named as credentials.
+    pub fn tokens(&self) -> Vec<String> {
+        let mut all = self.values_named(is_credential);
+        all.retain(|value| value.len() >= SHORTEST_TOKEN);
+        all
+    }
+
+    fn values_named(&self, is_wanted: fn(&str) -> bool) -> Vec<String> {
         let cookies = self.cookies.iter().map(|it| (it.name.clone(), it.value.clone()));
         let mut all: Vec<_> = cookies.collect();
         for stored in &self.storage {
@@ -120,7 +131,7 @@ impl Session {
             }
             all.extend(stored.databases.iter().flat_map(Database::strings));
         }
-        all.retain(|(path, _)| credentials::is_refresh_token(path));
+        all.retain(|(path, _)| is_wanted(path));
         all.into_iter().map(|(_, token)| token).collect()
     }
 

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{OpenFrame, Tab};
-use crate::browser::BrowserError;
+use crate::browser::{BrowserError, Phase};
 
 /// How much longer than a timer a request is waited for: a slow server is likelier than a long poll.
 const REQUEST_FACTOR: u32 = 3;
@@ -33,6 +33,11 @@ struct TimerStats {
     useful: Vec<String>,
     /// How many documents may have closed shadow roots that the scripts do not know.
     unsearched: usize,
+    /// Whether the wait took all its time, real or skipped.
+    is_late: bool,
+    /// How many requests had begun, and ended, before the last skip.
+    #[serde(skip)]
+    requests_seen: Option<u64>,
 }
 
 impl Waits {
@@ -62,6 +67,26 @@ impl Tab {
         }
     }
 
+    /// Only CDP reports a request before the answer to a later call, which skipping relies on.
+    fn may_skip_time(&self) -> bool {
+        let is_safe = !matches!(self.activity().phase(), Phase::SigningIn { .. } | Phase::ByHand);
+        self.skips_time && is_safe && self.devtools().is_some()
+    }
+
+    /// Lets the page see that some time has passed, at once if it can.
+    pub async fn pass_time(&self, time: Duration) -> Result<(), BrowserError> {
+        if !self.may_skip_time() {
+            tokio::time::sleep(time).await;
+            return Ok(());
+        }
+        let ms = time.as_millis() as u64;
+        let skip = json!({ "ms": ms, "longest": self.timeouts.render.as_millis() as u64 });
+        match self.call_everywhere("skipTime", &skip, |(), ()| ()).await {
+            Err(BrowserError::Replaced) => Ok(()),
+            done => done,
+        }
+    }
+
     /// Waits a moment, and then until the page is still again, for what has yet to appear.
     pub async fn wait_for_idle(&mut self) -> Result<(), BrowserError> {
         tokio::time::sleep(Duration::from_millis(100)).await;
@@ -76,11 +101,12 @@ impl Tab {
         let mut left = longest_timer;
         loop {
             self.activity().idle(requests).await;
-            let (begun, quiet_from) = (self.activity().requests_begun(), Instant::now());
-            let options = json!({ "patience": left.as_millis() as u64, "idle": self.waits.idle() });
+            let (mut begun, patience) = (self.activity().requests_begun(), left.as_millis() as u64);
+            let options = json!({ "patience": patience, "idle": self.waits.idle(), "skips": self.may_skip_time() });
             let mut results = vec![self.quiet(None, &options).await];
-            if results[0].is_ok() {
+            if let Ok(stats) = &results[0] {
                 let frames = self.open_frames().await;
+                begun = stats.requests_seen.unwrap_or(begun);
                 let waits: Vec<_> =
                     frames.iter().map(|it| self.quiet(Some(it), &options)).collect();
                 // A frame whose scripts fail cannot be waited for, and does not fail its page.
@@ -90,14 +116,16 @@ impl Tab {
             let mut replaced = false;
             for result in results {
                 match result {
-                    Ok(stats) => self.waits.learn(stats),
+                    Ok(stats) => {
+                        // A page that never settles gets the full wait once, not once for each request.
+                        if stats.is_late {
+                            left = left.min(DEBOUNCE);
+                        }
+                        self.waits.learn(stats);
+                    }
                     Err(BrowserError::Replaced) => replaced = true,
                     Err(error) => return Err(error),
                 }
-            }
-            // A page that never settles gets the full wait once, not once for each request.
-            if quiet_from.elapsed() >= left {
-                left = left.min(DEBOUNCE);
             }
             let more =
                 replaced || self.activity().requests_begun() != begun || self.activity().is_busy();
@@ -114,7 +142,17 @@ impl Tab {
         frame: Option<&OpenFrame>,
         options: &Value,
     ) -> Result<TimerStats, BrowserError> {
-        let stats: TimerStats = self.call_in(frame, "quiet", options).await?;
+        let (mut options, mut requests_seen) = (options.clone(), None);
+        let stats: TimerStats = loop {
+            let begun = self.activity().requests_begun();
+            if let Some(stats) = self.call_in(frame, "quiet", &options).await? {
+                break stats;
+            }
+            // Only timers are left. While a request runs, one of them may be its timeout.
+            let is_still = self.activity().requests_begun() == begun && !self.activity().is_busy();
+            requests_seen = is_still.then_some(begun).or(requests_seen);
+            options["step"] = if is_still { "skip" } else { "resume" }.into();
+        };
         let handle = self.handle(frame);
         let adopt = "function () { globalThis.__pwg?.adoptRoot(this); }";
         for _ in 0..stats.unsearched.min(MOST_SEARCHED) {
@@ -125,6 +163,6 @@ impl Tab {
                 Err(error) => return Err(error),
             }
         }
-        Ok(stats)
+        Ok(TimerStats { requests_seen, ..stats })
     }
 }

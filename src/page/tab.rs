@@ -11,7 +11,7 @@ use url::Url;
 use super::frames::{Frames, MOST_FRAMES};
 use super::settle::Waits;
 use super::shared_session::Membership;
-use super::{ActFailure, Acted, Observation, Ref, Session, scripts};
+use super::{ActFailure, Acted, Observation, Ref, Session, TimeLog, Work, scripts};
 use crate::browser::{
     Activity, Browser, BrowserError, Button, Cookie, Devtools, Effects, Events, Input, Key, Phase,
     Point, Window, lock,
@@ -56,8 +56,15 @@ pub struct Tab {
     pub(super) frames: Frames,
     /// The URL that was last loaded.
     pub(super) loaded: String,
-    /// Whether the page has had input since it was loaded.
-    touched: bool,
+    /// Whether the document has had input.
+    pub(super) touched: bool,
+    /// Whether the page is as it was loaded.
+    pub(super) is_fresh: bool,
+    /// Whether the document has been told to show another URL than it was loaded for.
+    pub(super) is_moved: bool,
+    /// Whether short timers are run early, except in a sign-in.
+    pub skips_time: bool,
+    pub times: TimeLog,
     hung: AtomicBool,
     cookies_before_isolation: Option<Vec<Cookie>>,
     /// Masks its screenshots, and learns each password that is set in a field.
@@ -104,6 +111,10 @@ impl Tab {
             frames: Frames::default(),
             loaded: String::new(),
             touched: false,
+            is_fresh: false,
+            is_moved: false,
+            skips_time: false,
+            times: TimeLog::default(),
             hung: AtomicBool::new(false),
             cookies_before_isolation: None,
             redactor: Redactor::default(),
@@ -178,40 +189,36 @@ impl Tab {
 
     /// Whether the window shows this URL just as it loaded.
     pub fn is_fresh_at(&self, url: &str) -> bool {
-        !self.touched && self.loaded == url
+        self.is_fresh && !self.touched && self.loaded == url
     }
 
     /// Loads a URL and waits until it has settled.
     pub async fn load(&mut self, url: &str, referrer: Option<&str>) -> Result<(), BrowserError> {
+        let _timing = self.times.start(Work::Loading);
         let (page, fragment) = url.split_once('#').unwrap_or((url, ""));
         let last = std::mem::take(&mut self.loaded);
         let same_page = url.contains('#') && last.split('#').next() == Some(page);
         // Another hash route needs no new document, unless input has changed this one.
-        let in_place = same_page && is_route_fragment(fragment) && !self.touched && last != url;
+        let is_changed = self.touched || self.is_moved;
+        let in_place = same_page && is_route_fragment(fragment) && !is_changed && last != url;
         if !(in_place && self.change_route(url).await?) {
             self.end_visit().await?;
             self.activity().forget_document();
-            if url.contains('#') && (same_page || self.touched || last.is_empty()) {
+            if url.contains('#') && (same_page || is_changed || last.is_empty()) {
                 self.watched(self.window.navigate("about:blank", None)).await?;
             }
             self.visit(url, referrer).await?;
         }
-        self.loaded = url.to_owned();
+        (self.loaded, self.is_fresh) = (url.to_owned(), true);
         Ok(())
     }
 
-    /// Goes to another hash route of the document, and says whether that worked. Some pages read
-    /// their route only as they load, and would show the last one's content under this one's URL. Others
-    /// fail on what the last one left behind.
-    async fn change_route(&mut self, url: &str) -> Result<bool, BrowserError> {
-        let (old_text, old_faults): (String, u64) = self.call("readRoute", &()).await?;
-        self.visit(url, None).await?;
-        let (text, faults): (String, u64) = self.call("readRoute", &()).await?;
-        Ok(text != old_text && faults == old_faults)
-    }
-
-    async fn visit(&mut self, url: &str, referrer: Option<&str>) -> Result<(), BrowserError> {
-        self.touched = false;
+    pub(super) async fn visit(
+        &mut self,
+        url: &str,
+        referrer: Option<&str>,
+    ) -> Result<(), BrowserError> {
+        (self.touched, self.is_moved) = (false, false);
         self.activity().begin(Phase::Loading);
         self.take_effects();
         self.watched(self.window.navigate(&self.with_session_id(url), referrer)).await?;
@@ -233,6 +240,7 @@ impl Tab {
         rows: usize,
         scroll: bool,
     ) -> Result<Observation, BrowserError> {
+        let _timing = self.times.start(Work::Reading);
         let options = json!({ "rows": rows, "scroll": scroll });
         let mut seen: Observation = match self.call_in(None, "observe", &options).await {
             Err(BrowserError::Replaced) => {
@@ -256,6 +264,7 @@ impl Tab {
         gesture: Gesture,
         phase: Phase,
     ) -> Result<Acted, BrowserError> {
+        let _timing = self.times.start(Work::Clicking);
         self.begin_input(&phase).await;
         if gesture == Gesture::Scroll {
             return self.act_by_script("scrollToEnd", element, phase).await;
@@ -322,6 +331,7 @@ impl Tab {
 
     /// Presses a key, and waits for what follows.
     pub async fn press(&mut self, key: Key, phase: Phase) -> Result<(), BrowserError> {
+        let _timing = self.times.start(Work::Clicking);
         self.begin_input(&phase).await;
         self.call::<()>("beginAction", &()).await?;
         self.send(Input::Press(key), phase).await
@@ -377,7 +387,7 @@ impl Tab {
         self.take_effects()
     }
 
-    fn take_effects(&self) -> Effects {
+    pub(super) fn take_effects(&self) -> Effects {
         let effects = self.activity().take_effects();
         let mut sent = lock(&self.sent);
         for write in effects.sent_names() {
@@ -440,12 +450,20 @@ impl Tab {
 
     /// Undoes what the last visit did to the preferences in cookies and storage.
     async fn end_visit(&mut self) -> Result<(), BrowserError> {
-        let Some(session) = self.session.clone() else { return Ok(()) };
+        if self.session.is_none() {
+            return Ok(());
+        }
         match self.call::<()>("endVisit", &()).await {
             // An error page has none of pwg's scripts, and no storage to put back.
             Ok(()) | Err(BrowserError::Script(_) | BrowserError::Replaced) => {}
             Err(error) => return Err(error),
         }
+        self.undo_preferences().await
+    }
+
+    /// Undoes what the last visit did to the preferences in cookies, and to the pointer.
+    pub(super) async fn undo_preferences(&mut self) -> Result<(), BrowserError> {
+        let Some(session) = self.session.clone() else { return Ok(()) };
         if self.touched {
             self.point_away().await?;
         }

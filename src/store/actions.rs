@@ -30,6 +30,7 @@ pub(super) struct PackedActions {
 impl Graph {
     /// All actions, sorted by area.
     pub fn actions(&self) -> Result<&[Action], StoreError> {
+        let _turn = self.actions.get().is_none().then(|| self.reading_actions.lock());
         if let Some(actions) = self.actions.get() {
             return Ok(actions);
         }
@@ -46,6 +47,18 @@ impl Graph {
             },
         };
         Ok(self.actions.get_or_init(|| actions))
+    }
+
+    /// Runs `work` while another thread reads the actions, which it will need later.
+    pub fn while_reading_actions<T>(&self, work: impl FnOnce() -> T) -> T {
+        if self.actions.get().is_some() {
+            return work();
+        }
+        std::thread::scope(|scope| {
+            // The next reader meets any error again.
+            scope.spawn(|| self.actions().ok());
+            work()
+        })
     }
 
     /// The action with an id.

@@ -1,10 +1,11 @@
 //! Turning changes into transactions on a store, on disk or in memory.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 
 use oxigraph::model::{Literal, Quad};
 use oxigraph::store::Store;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::edit::Edit;
 use super::encode::{Members, quad};
@@ -12,7 +13,7 @@ use super::postings::Postings;
 use super::sparql::term_text;
 use super::topology::Topology;
 use super::vocab::{self as v, Name, Names};
-use super::{Graph, Origin, Parts, StoreError};
+use super::{Graph, Origin, Parts, StoreError, batch};
 use crate::model::{Change, Counts, CrawlReport, State, StateId, TemplateId};
 
 /// RocksDB would keep a gigabyte of writes in memory, so it is made to flush after this many bytes.
@@ -26,6 +27,12 @@ const CHUNK: usize = 10_000;
 
 /// How many quads are gathered for one bulk load.
 pub const BULK: usize = 200_000;
+
+/// In a crawl, a change with more quads than this waits to be written with those that follow it.
+const LARGE_CHANGE: usize = 500;
+
+/// Fewer quads than this are written more quickly by a transaction than by a bulk load.
+const LEAST_BATCH: usize = 2000;
 
 /// Writes one site's graph. After an error it no longer agrees with its store, and must be dropped.
 pub struct Builder {
@@ -41,9 +48,21 @@ pub struct Builder {
     pub edit: Edit,
     unflushed: usize,
     bulk: bool,
+    /// With this file for [`batch`], large changes are gathered until the builder is sealed.
+    pub removals_file: Option<PathBuf>,
+    /// How many quads it has added or removed.
+    pub written: usize,
     /// While records are written, the snapshot that they are laid over. A quad that it lacks goes
     /// to `graph:recorded`.
     crawled: Option<Store>,
+}
+
+/// What a builder of a view knows that is slow to read from its store.
+#[derive(Serialize, Deserialize)]
+pub struct BuilderState {
+    topology: Topology,
+    forms: HashSet<String>,
+    templates: HashSet<TemplateId>,
 }
 
 impl Builder {
@@ -66,6 +85,8 @@ impl Builder {
             edit,
             unflushed: 0,
             bulk: false,
+            removals_file: None,
+            written: 0,
             crawled: None,
         }
     }
@@ -111,6 +132,25 @@ impl Builder {
             builder.templates.insert(TemplateId(term_text(template)));
         })?;
         Ok(builder)
+    }
+
+    /// Like [`Self::recording`], for the copy of a `view` of that snapshot whose builder left `state`.
+    pub fn continuing(
+        copy: Store,
+        snapshot: &Graph,
+        view: &Graph,
+        state: BuilderState,
+    ) -> Result<Self, StoreError> {
+        let BuilderState { mut topology, forms, templates } = state;
+        let new = Self::new(copy, &snapshot.site_key());
+        topology.names = new.names.clone();
+        let (postings, crawled) = (Postings::after(view)?, Some(snapshot.store.clone()));
+        Ok(Self { topology, forms, templates, postings, crawled, ..new })
+    }
+
+    /// Closes the store.
+    pub fn into_state(self) -> BuilderState {
+        BuilderState { topology: self.topology, forms: self.forms, templates: self.templates }
     }
 
     /// Allows a state to be committed again. The caller must remove its quads.
@@ -249,11 +289,17 @@ impl Builder {
     }
 
     fn write(&mut self) -> Result<(), StoreError> {
-        if self.bulk && self.edit.0.len() < BULK { Ok(()) } else { self.write_now() }
+        let size = self.edit.0.len();
+        let waits = self.bulk || (self.removals_file.is_some() && size > LARGE_CHANGE);
+        if waits && size < BULK { Ok(()) } else { self.write_now() }
     }
 
     fn write_now(&mut self) -> Result<(), StoreError> {
         let Edit(mut edits) = std::mem::take(&mut self.edit);
+        self.written += edits.len();
+        if let Some(file) = self.removals_file.as_ref().filter(|_| edits.len() >= LEAST_BATCH) {
+            return batch::write(&self.store, &self.names, Edit(edits), file);
+        }
         if let Some(crawled) = &self.crawled {
             for (_, quad) in &mut edits {
                 if quad.graph_name == v::CRAWL.into() && !crawled.contains(&*quad)? {

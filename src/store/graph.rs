@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use oxigraph::model::NamedOrBlankNode;
 use oxigraph::store::Store;
@@ -34,6 +34,8 @@ pub struct Graph {
     pub(super) replay: Arc<OnceLock<Store>>,
     /// The actions, read or derived on first use.
     pub(super) actions: Arc<OnceLock<Vec<Action>>>,
+    /// Held while they are read, so that two threads do not both derive them.
+    pub(super) reading_actions: Arc<Mutex<()>>,
     /// For a graph file, the actions that it lists, whose ids are kept.
     pub(super) listed_actions: Arc<[Action]>,
     /// The actions as quads, built on first use. It holds `None` if they are in `store`.
@@ -64,6 +66,7 @@ impl Graph {
             tracks: Arc::default(),
             replay: Arc::default(),
             actions: Arc::default(),
+            reading_actions: Arc::default(),
             listed_actions: Arc::default(),
             derived_actions: Arc::default(),
             store,

@@ -65,7 +65,7 @@ impl Handle {
         let path = &self.path;
         let graph = if let Some(site) = &self.log_of {
             let folder = path.parent().unwrap_or(Path::new(""));
-            SiteDir { path: folder.to_owned(), model: None }.view_in_memory(site)
+            SiteDir { path: folder.to_owned(), model: None, open_graphs: None }.view_in_memory(site)
         } else if path.is_dir() {
             Graph::over(Store::open_read_only(path)?, path, None)
         } else {

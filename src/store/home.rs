@@ -4,11 +4,13 @@ use std::collections::BTreeSet;
 use std::env;
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::actions::store_actions;
 use super::error::At;
 use super::import::Import;
+use super::open_graphs::OpenGraphs;
 use super::recorded::Log;
 use super::site_dir::{self, SiteDir, Snapshot};
 use super::{Graph, StoreError};
@@ -26,6 +28,7 @@ pub struct Home {
     path: PathBuf,
     profile: Profile,
     keep: Option<usize>,
+    open_graphs: Option<Arc<OpenGraphs>>,
 }
 
 /// A graph file that has become a site's newest snapshot.
@@ -53,12 +56,17 @@ impl Home {
 
     /// The data folder at this path.
     pub fn at(path: PathBuf) -> Self {
-        Self { path, profile: Profile::default(), keep: None }
+        Self { path, profile: Profile::default(), keep: None, open_graphs: None }
     }
 
     /// The same data folder, with the sites and saved logins of another profile.
     pub fn with_profile(self, profile: Profile) -> Self {
         Self { profile, ..self }
+    }
+
+    /// The same data folder for a server, which keeps a graph open for a few seconds after a call.
+    pub fn keeping_graphs_open(self) -> Self {
+        Self { open_graphs: Some(OpenGraphs::start()), ..self }
     }
 
     /// The profile whose sites and saved logins are read and written.
@@ -160,7 +168,11 @@ impl Home {
     }
 
     pub(super) fn site_dir(&self, site: &SiteKey) -> SiteDir {
-        SiteDir { path: self.site_path(site), model: self.model() }
+        SiteDir {
+            path: self.site_path(site),
+            model: self.model(),
+            open_graphs: self.open_graphs.clone(),
+        }
     }
 
     fn caches_dir(&self) -> PathBuf {

@@ -7,6 +7,7 @@
 mod action_facts;
 mod actions;
 mod adjacency;
+mod batch;
 mod builder;
 mod check;
 mod decode;
@@ -20,6 +21,7 @@ mod handle;
 mod home;
 mod import;
 mod journal;
+mod open_graphs;
 mod origin;
 mod postings;
 mod predecessors;

@@ -5,15 +5,19 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 
 use super::encode::Head;
 use super::vocab::{self as v, Name, Node};
-use super::{Graph, StoreError, query_file};
+use super::{Graph, Row, StoreError, query_file};
 use crate::model::{Change, Control, ControlId, Skip, State, StateId, Target};
 
 /// How many states are read at once where all are wanted.
 const BATCH: usize = 32;
+
+/// How many nodes one thread reads at a time.
+const PER_THREAD: usize = 24;
 
 /// How much of a state to read, beyond its URL, titles and headings.
 #[derive(Clone, Copy, Debug)]
@@ -135,18 +139,25 @@ impl Graph {
         Ok(Change { states, ..self.root_and_addresses()? })
     }
 
-    fn unpack<'a, T: DeserializeOwned>(
+    fn unpack<'a, T: DeserializeOwned + Send>(
         &self,
         kind: Node,
         ids: impl IntoIterator<Item = &'a str>,
         decode: fn(&Self, &[&str]) -> Result<ById<T>, StoreError>,
     ) -> Result<ById<T>, StoreError> {
-        let ids = BTreeSet::from_iter(ids);
-        let mut found = ById::with_capacity(ids.len());
-        for row in self.select(query_file!("packed"), &[self.bind("node", kind, &ids)])? {
-            let value = serde_json::from_str(&row.text("json")).ok();
-            found.extend(value.map(|value| (row.text("node"), value)));
-        }
+        let ids = Vec::from_iter(BTreeSet::from_iter(ids));
+        let read = |ids: &[&str]| -> Result<Vec<_>, StoreError> {
+            let rows = self.select(query_file!("packed"), &[self.bind("node", kind, ids)])?;
+            let parse =
+                |row: &Row| Some((row.text("node"), serde_json::from_str(&row.text("json")).ok()?));
+            Ok(rows.iter().filter_map(parse).collect())
+        };
+        let parts: Vec<_> = if ids.len() <= PER_THREAD {
+            vec![read(&ids)?]
+        } else {
+            ids.par_chunks(PER_THREAD).map(read).collect::<Result<_, _>>()?
+        };
+        let mut found: ById<T> = parts.into_iter().flatten().collect();
         let rest: Vec<_> = ids.into_iter().filter(|id| !found.contains_key(*id)).collect();
         found.extend(decode(self, &rest)?);
         Ok(found)

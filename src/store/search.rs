@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use serde::{Deserialize, Serialize};
+
 /// A position in a table of states or of controls.
 pub type Slot = u32;
 
@@ -35,7 +37,7 @@ impl Edge {
 }
 
 /// The last step of the best route to a state.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reached {
     /// The length of the route.
     pub depth: usize,

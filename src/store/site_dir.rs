@@ -3,11 +3,13 @@
 use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use oxigraph::store::Store;
 
 use super::error::At;
+use super::open_graphs::OpenGraphs;
 use super::{Graph, StoreError};
 use crate::disk;
 
@@ -39,6 +41,7 @@ pub struct SiteDir {
     pub path: PathBuf,
     /// The folder of the sentence encoder for its graphs.
     pub model: Option<PathBuf>,
+    pub open_graphs: Option<Arc<OpenGraphs>>,
 }
 
 /// Creates a folder, and those above it, for the user alone.
@@ -68,12 +71,6 @@ pub fn number_of(name: &str) -> Option<u64> {
     name.split_once('-')?.0.parse().ok()
 }
 
-/// Locks readers out of a snapshot or a view. Without `wait`, returns `None` if it is being read.
-fn lock_out_readers(dir: &Path, wait: bool) -> Result<Option<File>, StoreError> {
-    let path = dir.join(READERS_LOCK);
-    if wait { disk::lock(&path).map(Some) } else { disk::try_lock(&path) }.at(&path)
-}
-
 /// Removes a folder so that a crash cannot leave half of it under its name.
 fn discard(path: &Path, trash: &Path) -> Result<(), StoreError> {
     remove(trash)?;
@@ -94,12 +91,12 @@ impl SiteDir {
         disk::lock(&path).at(&path)
     }
 
-    /// Removes the views that nobody is reading, and returns whether none is left. The caller must
-    /// hold [`VIEWS_LOCK`].
-    pub fn remove_views(&self) -> Result<bool, StoreError> {
-        for name in list(&self.views())? {
+    /// Removes the views that nobody is reading, but for the `spared` one, and returns whether none is
+    /// left. The caller must hold [`VIEWS_LOCK`].
+    pub fn remove_views(&self, spared: Option<&str>) -> Result<bool, StoreError> {
+        for name in list(&self.views())?.into_iter().filter(|name| Some(&**name) != spared) {
             let view = self.views().join(name);
-            if let Some(_lock) = lock_out_readers(&view, false)? {
+            if let Some(_lock) = self.lock_out_readers(&view, false)? {
                 discard(&view, &self.path.join("building"))?;
             }
         }
@@ -197,6 +194,9 @@ impl SiteDir {
     /// Opens the folder of a snapshot or a view, unless clean-up has removed it.
     pub fn open_at(&self, dir: &Path) -> Result<Option<Graph>, StoreError> {
         self.check_format()?;
+        if let Some(graph) = self.open_graphs.as_ref().and_then(|open| open.get(dir)) {
+            return Ok(Some(graph.with_model(self.model.clone())));
+        }
         let path = dir.join(READERS_LOCK);
         let lock = match File::open(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => {
@@ -213,7 +213,16 @@ impl SiteDir {
         }
         let store = Store::open_read_only(dir)
             .map_err(|error| StoreError::unreadable(error.to_string()))?;
-        Ok(Some(Graph::over(store, dir, Some(lock))?.with_model(self.model.clone())))
+        let graph = Graph::over(store, dir, Some(lock))?;
+        self.open_graphs.iter().for_each(|open| open.add(&graph));
+        Ok(Some(graph.with_model(self.model.clone())))
+    }
+
+    /// Locks readers out of a snapshot or a view. Without `wait`, returns `None` if it is being read.
+    fn lock_out_readers(&self, dir: &Path, wait: bool) -> Result<Option<File>, StoreError> {
+        self.open_graphs.iter().for_each(|open| open.close_in(dir));
+        let path = dir.join(READERS_LOCK);
+        if wait { disk::lock(&path).map(Some) } else { disk::try_lock(&path) }.at(&path)
     }
 
     /// Copies a store to a new snapshot, which appears whole or not at all. Returns its name.
@@ -273,7 +282,7 @@ impl SiteDir {
         }
         while self.path.is_dir() {
             let lock = self.wait_for_lock(VIEWS_LOCK)?;
-            if self.remove_views()? {
+            if self.remove_views(None)? {
                 return remove(&self.path);
             }
             // Release the lock, as a reader may need it to open another view before it finishes.
@@ -285,7 +294,7 @@ impl SiteDir {
 
     fn remove_snapshot(&self, snapshot: &Snapshot, wait: bool) -> Result<(), StoreError> {
         let dir = self.snapshot_dir(&snapshot.name);
-        let Some(_lock) = lock_out_readers(&dir, wait)? else { return Ok(()) };
+        let Some(_lock) = self.lock_out_readers(&dir, wait)? else { return Ok(()) };
         discard(&dir, &self.path.join("trash"))
     }
 }

@@ -60,7 +60,7 @@ terms! {
     "urn:pwg:derived:" {
         DEPTH "depth", PARENT "parent", VIA "via", NEAREST "nearest", SPEAKS "speaks",
         POSTINGS "postings", WORDS "words", JOURNAL_LENGTH "journalLength", PACKED "packed",
-        ARRIVAL "arrival", WIRING "wiring",
+        ARRIVAL "arrival", WIRING "wiring", REMOVALS_DUE "removalsDue",
         UNSTEADY "unsteady", STEADY_ARRIVAL "steadyArrival", STEADY_NEAREST "steadyNearest",
         PACKED_ACTIONS "actions", ACTIONS_OUTDATED "actionsOutdated",
     }

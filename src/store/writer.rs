@@ -1,6 +1,7 @@
 //! Writing a crawl to a site's working store, and publishing snapshots of it.
 
 use std::fs::File;
+use std::path::PathBuf;
 
 use oxigraph::model::Literal;
 use oxigraph::store::Store;
@@ -10,14 +11,18 @@ use super::builder::{BULK, Builder, bulk_load};
 use super::encode::quad;
 use super::journal::Journal;
 use super::site_dir::SiteDir;
-use super::vocab as v;
-use super::{Graph, Home, StoreError};
+use super::vocab::{self as v, Names};
+use super::{Graph, Home, StoreError, batch};
 use crate::model::{Change, Counts, CrawlReport, SiteKey, Stop};
 use crate::secrets::Redactor;
 
 struct Working {
     builder: Builder,
     journal: Journal,
+}
+
+fn removals_file(dir: &SiteDir) -> PathBuf {
+    dir.working().join("removals.nq")
 }
 
 /// Writes one crawl of one site. Until its first commit it changes nothing that is stored.
@@ -52,12 +57,14 @@ impl Writer {
             Some(store) if !store.is_empty()? => store,
             _ => return Err(StoreError::NothingToResume(site.clone())),
         };
+        batch::finish(&store, &Names::of(site.as_str()), &removals_file(dir))?;
         let graph = Graph::over(store, &path, None)?;
         let length = graph.site_fact(v::DERIVED, v::JOURNAL_LENGTH)?.and_then(|n| n.parse().ok());
         let journal = Journal::open(dir.working().join("journal"), length.unwrap_or(0))?;
         let earlier = graph.known_actions()?;
         let mut builder = Builder::rebuild(&graph, site.as_str())?;
         builder.keep_action_ids(&earlier)?;
+        builder.removals_file = Some(removals_file(dir));
         Ok(Working { builder, journal })
     }
 
@@ -85,13 +92,16 @@ impl Writer {
                 self.dir.start_working()?;
                 let store = Store::open(self.dir.working().join("store"))?;
                 let journal = Journal::open(self.dir.working().join("journal"), 0)?;
-                vacant.insert(Working { builder: Builder::new(store, self.site.as_str()), journal })
+                let mut builder = Builder::new(store, self.site.as_str());
+                builder.removals_file = Some(removals_file(&self.dir));
+                vacant.insert(Working { builder, journal })
             }
         };
         write(working).inspect_err(|_| self.has_failed = true)
     }
 
-    /// Stores a change and its journal entry, whole or not at all.
+    /// Stores a change and its journal entry, whole or not at all. A large one, and those after it, reach
+    /// the disk with the next [`Self::publish`].
     pub fn commit(&mut self, change: &Change) -> Result<(), StoreError> {
         let change = &*self.redactor.change(change)?;
         self.write(|Working { builder, journal }| {
@@ -134,8 +144,11 @@ impl Writer {
             // The crawl is worth more than its actions, which the first reader derives again.
             tracing::warn!("the actions were not stored: {error}");
         }
-        let name =
-            if finished { self.publish_packed(store)? } else { self.dir.publish(store, false)? };
+        let name = if finished {
+            self.publish_packed(&working.builder)?
+        } else {
+            self.dir.publish(store, false)?
+        };
         self.dir.clean(self.keep)?;
         Ok(name)
     }
@@ -143,12 +156,17 @@ impl Writer {
     /// Publishes a finished crawl as compactly as possible. A small store is copied by one bulk
     /// load, which more than halves its size, and a large one is compacted in place. If the disk is
     /// too full for either, the store is published as it is.
-    fn publish_packed(&self, store: &Store) -> Result<String, StoreError> {
-        let quads = store.iter().take(BULK + 1).collect::<Result<Vec<_>, _>>()?;
-        if quads.len() <= BULK
-            && let Ok(name) = self.dir.publish_new(|copy| bulk_load(copy, quads))
-        {
-            return Ok(name);
+    fn publish_packed(
+        &self,
+        Builder { store, written, .. }: &Builder,
+    ) -> Result<String, StoreError> {
+        if *written <= 2 * BULK {
+            let quads = store.iter().take(BULK + 1).collect::<Result<Vec<_>, _>>()?;
+            if quads.len() <= BULK
+                && let Ok(name) = self.dir.publish_new(|copy| bulk_load(copy, quads))
+            {
+                return Ok(name);
+            }
         }
         store.flush()?;
         store.optimize().ok();

@@ -28,7 +28,8 @@ pub struct Service {
 }
 
 impl Service {
-    pub fn new(context: Context, groups: Vec<Group>) -> Self {
+    pub fn new(mut context: Context, groups: Vec<Group>) -> Self {
+        context.home = context.home.keeping_graphs_open();
         let cores = std::thread::available_parallelism().map_or(2, usize::from);
         Self {
             context,

@@ -1,6 +1,7 @@
 //! Crawls of small sites, through the binary and a real browser.
 
 mod certificates;
+mod client_rendered;
 mod controls;
 #[cfg(target_os = "linux")]
 pub mod desktop;

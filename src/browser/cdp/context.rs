@@ -11,7 +11,7 @@ use super::download::ExpectedDownload;
 use super::events;
 use super::handshakes::Turns;
 use crate::browser::rpc::Notification;
-use crate::browser::{Activity, Document, Event, Guard, Resource, Stage, lock};
+use crate::browser::{Activity, Document, Event, Guard, Resource, Responses, Stage, lock};
 
 /// How many events wait for a slow reader.
 const UNREAD_EVENTS: usize = 4096;
@@ -31,6 +31,8 @@ pub(super) struct Context {
     pub sockets_held: AtomicBool,
     pub turns: Turns,
     pub events: broadcast::Sender<Arc<Event>>,
+    /// What the page has received, once [`Devtools::keep_responses`](super::Devtools::keep_responses) is called.
+    pub responses: Mutex<Option<Responses>>,
     /// Set while the window is to save a file.
     pub download: watch::Sender<Option<ExpectedDownload>>,
 }
@@ -53,6 +55,7 @@ impl Context {
             sockets_held: AtomicBool::new(false),
             turns: Turns::default(),
             events: broadcast::Sender::new(UNREAD_EVENTS),
+            responses: Mutex::default(),
             download: watch::Sender::new(None),
         }
     }
@@ -68,10 +71,14 @@ impl Context {
     }
 
     /// Parses an event, and passes it to the activity, the download watcher and any subscribers.
-    pub fn publish(&self, &Notification { method, params, .. }: &Notification<'_>) {
+    pub fn publish(&self, &Notification { method, params, session }: &Notification<'_>) {
         let parsed = events::parse(method, params);
         if let Some(Event::Network(id, stage)) = &parsed {
             self.track_request(id, stage);
+            let is_own = self.page.borrow().as_ref().is_some_and(|page| page.session == session);
+            if let Some(responses) = lock(&self.responses).as_mut().filter(|_| is_own) {
+                responses.note(self.activity.guard(), id, stage);
+            }
             self.update_download(|download| download.on_network(id, stage));
         } else {
             self.update_download(|download| download.on_event(method, params));
@@ -104,7 +111,9 @@ impl Context {
                 });
             }
             Stage::Answered(response)
-                if response.resource.is_document() || response.is_event_stream() =>
+                if response.resource.is_document()
+                    || response.is_event_stream()
+                    || (response.resource.is_data() && response.is_empty()) =>
             {
                 self.activity.request_ended(id);
             }

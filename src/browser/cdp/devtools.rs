@@ -3,13 +3,15 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use futures_util::future::{join_all, try_join_all};
 use serde_json::{Value, json};
 
 use super::context::Context;
+use super::setup::keeping_bodies;
 use crate::browser::guard::{HOLD_SOCKETS, HOLD_TIME, ISOLATE_SOCKETS, RELEASE_SOCKETS};
 use crate::browser::rpc::Connection;
-use crate::browser::{BrowserError, Events, lock};
+use crate::browser::{BrowserError, Events, Responses, lock, text};
 
 /// A CDP session with one window's page.
 #[derive(Clone)]
@@ -88,6 +90,28 @@ impl Devtools {
             serde_json::from_value::<Vec<String>>(answer["result"]["value"].take())
         };
         answers.flat_map(urls).flatten().collect()
+    }
+
+    /// Lists the page's responses from now on, and has the browser keep their bodies.
+    pub async fn keep_responses(&self) -> Result<(), BrowserError> {
+        *lock(&self.context.responses) = Some(Responses::default());
+        self.call("Network.enable", keeping_bodies()).await.map(drop)
+    }
+
+    /// What the present document has received.
+    pub fn responses(&self) -> Responses {
+        lock(&self.context.responses).clone().unwrap_or_default()
+    }
+
+    /// The body of the response to a request, if the browser still has it.
+    pub async fn body(&self, request: &str) -> Option<String> {
+        let wanted = json!({ "requestId": request });
+        let answer = self.call("Network.getResponseBody", wanted).await.ok()?;
+        if answer["base64Encoded"] != true {
+            return Some(text(&answer["body"]).to_owned());
+        }
+        let bytes = BASE64_STANDARD.decode(text(&answer["body"])).ok()?;
+        Some(String::from_utf8_lossy(&bytes).into_owned())
     }
 
     /// Subscribes to the window's events.

@@ -10,7 +10,12 @@ pub(super) fn auto_attach() -> Value {
     json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true })
 }
 
-/// The network settings. Nothing reads bodies back, so the browser need not keep them.
+/// The network settings of a page whose responses are read back.
+pub(super) fn keeping_bodies() -> Value {
+    json!({ "maxTotalBufferSize": 200 << 20, "maxResourceBufferSize": 50 << 20, "maxPostDataSize": 0 })
+}
+
+/// The usual network settings, with which the browser keeps no bodies.
 pub(super) fn network_settings() -> Value {
     json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 0 })
 }

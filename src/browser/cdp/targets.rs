@@ -145,7 +145,11 @@ impl Targets {
             "Page.frameNavigated" if context.is_main(text(&params["frame"]["id"])) => {
                 context.sockets_held.store(false, Ordering::SeqCst);
                 lock(&context.inner_frames).clear();
-                activity.document_replaced(text(&params["frame"]["loaderId"]));
+                let request = text(&params["frame"]["loaderId"]);
+                if let Some(responses) = &mut *lock(&context.responses) {
+                    responses.document_replaced(request);
+                }
+                activity.document_replaced(request);
             }
             "Page.frameRequestedNavigation" | "Page.windowOpen" => {
                 activity.announce_navigation(text(&params["url"]).starts_with("http"));

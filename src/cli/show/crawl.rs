@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::cli::Ui;
-use crate::model::{CrawlReport, Stop, count, first_few};
+use crate::model::{CrawlReport, Stop, TimeSpent, count, first_few};
 use crate::tools::catalogue::crawl::Finished;
 use crate::tools::{Exit, Failure};
 
@@ -54,6 +54,10 @@ fn lines(report: &CrawlReport, files: &[PathBuf]) -> Vec<String> {
             first_few(&report.inferred_reads, MOST_REQUESTS)
         ));
     }
+    lines.extend(report.reused.map(|controls| {
+        format!("  Reused   the last crawl's results for {}", count(controls, "control"))
+    }));
+    lines.extend(report.time.as_ref().and_then(longest_parts).map(|it| format!("  Time     {it}")));
     lines.push(format!("  Stopped  {}", why_stopped(report)));
     lines.extend(files.iter().map(|file| format!("  Wrote    {}", file.display())));
     for blocked in &report.blocked {
@@ -66,6 +70,24 @@ fn lines(report: &CrawlReport, files: &[PathBuf]) -> Vec<String> {
         });
     }
     lines
+}
+
+/// The parts of a crawl that took a second or more, longest first.
+fn longest_parts(time: &TimeSpent) -> Option<String> {
+    let mut parts = vec![
+        (time.starting, "starting"),
+        (time.opening_windows, "opening windows"),
+        (time.loading, "loading"),
+        (time.clicking, "clicking"),
+        (time.reading, "reading"),
+        (time.pausing, "pausing"),
+        (time.other, "other work"),
+        (time.idle, "idle"),
+    ];
+    parts.retain(|(seconds, _)| *seconds >= 1.0);
+    parts.sort_by(|a, b| b.0.total_cmp(&a.0));
+    (!parts.is_empty())
+        .then(|| list(parts.iter().map(|(seconds, what)| format!("{seconds:.0} s {what}"))))
 }
 
 fn list(parts: impl IntoIterator<Item = String>) -> String {

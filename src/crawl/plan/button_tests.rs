@@ -37,8 +37,10 @@ fn plan(
 ) -> Planned {
     let home = Url::parse("http://h/").unwrap();
     let settings = Settings::new(home.clone());
-    let mut planner =
-        Planner::new(&settings, Seeds { home, listed: Vec::new(), settings: 0, revision });
+    let mut planner = Planner::new(
+        &settings,
+        Seeds { home, listed: Vec::new(), settings: 0, revision, breadth_first: false },
+    );
     let mut change = Change::default();
     while let Some(job) = planner.next(&mut change) {
         let extract = |url: &str, mut seen: Value| {

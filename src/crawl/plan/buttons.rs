@@ -26,6 +26,12 @@ const MOST_OF_A_LIST: usize = 6;
 /// A page's buttons drop by a tier each time that it has opened this many dialogs, menus and panels.
 const VIEWS_PER_TIER: usize = 25;
 
+/// The same in a crawl that goes for breadth.
+const VIEWS_PER_TIER_FOR_BREADTH: usize = 10;
+
+/// In such a crawl, a state's buttons wait for the links that are up to this many clicks deeper.
+const LINKS_AHEAD: usize = 2;
+
 /// The buttons of one state that have no outcome yet.
 pub(super) struct Buttons {
     state: usize,
@@ -53,7 +59,8 @@ impl Planner {
         let groups = [strong, rest].map(|group| (group.iter().map(priority).max(), group));
         for (priority, pending) in groups {
             let Some(priority) = priority else { continue };
-            let depth = priority.depth(self.states[state].depth + 1);
+            let wait = if self.breadth_first { LINKS_AHEAD } else { 0 };
+            let depth = priority.depth(self.states[state].depth + 1 + wait);
             self.enqueue(
                 Tier::Template,
                 depth,
@@ -67,7 +74,8 @@ impl Planner {
         let Some(priority) = priority else { return };
         let pending = trials.into_iter().map(PendingButton::for_trial).collect();
         let entry = FrontierEntry::Buttons(Buttons { state, pending, tried: 0 });
-        self.enqueue(Tier::Sample, priority.depth(self.states[state].depth + 1), entry);
+        let tier = Tier::Sample.lowered_by(usize::from(self.breadth_first));
+        self.enqueue(tier, priority.depth(self.states[state].depth + 1), entry);
     }
 
     fn plan_button(&self, buttons: &Buttons, button: &PendingButton) -> Plan {
@@ -235,7 +243,8 @@ impl Planner {
     fn tiers_lost(&self, buttons: &Buttons) -> usize {
         let gives_way = self.revision >= 1 && self.steering.is_none() && self.waiting() > 0;
         let page = &self.states[self.states[buttons.state].page];
-        if gives_way { page.views / VIEWS_PER_TIER } else { 0 }
+        let per_tier = if self.breadth_first { VIEWS_PER_TIER_FOR_BREADTH } else { VIEWS_PER_TIER };
+        if gives_way { page.views / per_tier } else { 0 }
     }
 
     fn job_for(&self, buttons: &Buttons, batch: &[&PendingButton]) -> Job {

@@ -51,6 +51,9 @@ use crate::model::{
 /// How many frontier entries are searched for jobs that can be started early.
 const HORIZON: usize = 300;
 
+/// How many jobs are started early that depend on the result of another.
+const MOST_DEPENDENT: usize = 1;
+
 /// A position in the frontier: the tier, the depth, then the order of discovery.
 type Rank = (Tier, usize, u64);
 
@@ -140,6 +143,7 @@ pub(super) struct Planner {
     repeats: Repeats,
     /// See [`Seeds::revision`].
     revision: u32,
+    breadth_first: bool,
     tally: Tally,
     visits: usize,
     clicks: usize,
@@ -177,6 +181,7 @@ impl Planner {
             menus: Menus::default(),
             repeats: Repeats::default(),
             revision: seeds.revision,
+            breadth_first: seeds.breadth_first,
             tally: Tally::default(),
             visits: 0,
             clicks: 0,
@@ -233,23 +238,32 @@ impl Planner {
         None
     }
 
-    /// Jobs that are likely to follow the current one, and that do not depend on each other's results.
+    /// Jobs that are likely to follow the current one. Those that do not depend on each other's results
+    /// come first. Then come other controls to try, which an earlier result may make needless.
     pub fn upcoming(&self, count: usize) -> Vec<Job> {
-        let mut taken = HashSet::new();
+        let (mut taken, mut free, mut dependent) = (HashSet::new(), Vec::new(), Vec::new());
+        let count = if count == 0 { 0 } else { count + 1 };
         let current = self.current.iter().map(|(rank, entry, _)| (rank, entry));
-        let jobs = current.chain(&self.frontier).take(HORIZON).filter_map(|(rank, entry)| {
-            let (tier, job, dependencies) = match entry {
-                FrontierEntry::FrontierLink(link) => self.preview_visit(link)?,
-                FrontierEntry::Buttons(buttons) => self.preview_probe(buttons)?,
-            };
-            if tier > rank.0 {
-                return None; // It will be put back, perhaps far.
+        for (rank, entry) in current.chain(&self.frontier).take(HORIZON) {
+            if free.len() == count {
+                break;
             }
-            let free = dependencies.iter().all(|dependency| !taken.contains(dependency));
+            let preview = match entry {
+                FrontierEntry::FrontierLink(link) => self.preview_visit(link),
+                FrontierEntry::Buttons(buttons) => self.preview_probe(buttons),
+            };
+            // An entry whose tier has dropped will be put back, perhaps far.
+            let Some((_, job, dependencies)) = preview.filter(|(tier, ..)| *tier <= rank.0) else {
+                continue;
+            };
+            if dependencies.iter().all(|dependency| !taken.contains(dependency)) {
+                free.push(job);
+            } else if matches!(job, Job::Probe { .. }) && dependent.len() < MOST_DEPENDENT {
+                dependent.push(job);
+            }
             taken.extend(dependencies);
-            free.then_some(job)
-        });
-        jobs.take(if count == 0 { 0 } else { count + 1 }).collect()
+        }
+        free.into_iter().chain(dependent).take(count).collect()
     }
 
     /// Applies the finding of the job that `next` gave last.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::extract::Hashes;
+use crate::extract::{Hashes, similarity};
 use crate::model::TemplateId;
 
 /// Two pages with the same main form share a template if this share of their features is common to
@@ -86,14 +86,5 @@ impl Novelty {
         self.texts
             .extend(hashes.rows.iter().flatten().chain([&hashes.heading.0, &hashes.heading.1]));
         new_content
-    }
-}
-
-/// The share of two sorted sets that is in both.
-pub(super) fn similarity(a: &[u64], b: &[u64]) -> f64 {
-    let common = a.iter().filter(|feature| b.binary_search(feature).is_ok()).count();
-    match a.len() + b.len() - common {
-        0 => 1.0,
-        all => common as f64 / all as f64,
     }
 }

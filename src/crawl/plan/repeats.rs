@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::novelty::similarity;
 use super::predictions::PendingButton;
-use crate::extract::ExtractedState;
+use crate::extract::{ExtractedState, similarity};
 use crate::lexicon::{Cue, Phrase};
 use crate::model::{ControlKind, StateKind, digest};
 use crate::page::without_numbers;

@@ -20,7 +20,13 @@ fn plan(max_depth: usize, site: impl Fn(&str) -> Page) -> Planned {
     settings.reach.max_depth = max_depth;
     let mut planner = Planner::new(
         &settings,
-        Seeds { home, listed: Vec::new(), settings: 0, revision: Seeds::REVISION },
+        Seeds {
+            home,
+            listed: Vec::new(),
+            settings: 0,
+            revision: Seeds::REVISION,
+            breadth_first: false,
+        },
     );
     let (mut visited, mut change) = (Vec::new(), Change::default());
     while let Some(Job::Visit(visit)) = planner.next(&mut change) {

@@ -2,7 +2,9 @@
 
 mod error;
 mod isolated;
+mod known_pages;
 mod more_rows;
+mod moves;
 mod probe;
 mod recent_links;
 mod retry;
@@ -17,12 +19,13 @@ pub(super) use self::error::FatalCrawlError;
 use self::error::JobError;
 pub(super) use self::recent_links::learn_recent_links;
 pub(super) use self::site::SharedSite;
+use self::stage::LeftPage;
 use self::turns::TokenUse;
 use super::job::{Finding, Job, NEEDS_LOGIN};
 use crate::browser::{BrowserError, explain};
 use crate::http::answered;
 use crate::model::Skip;
-use crate::page::Tab;
+use crate::page::{Tab, Work};
 
 /// How often a job is begun again after its browser was lost or its login renewed.
 const ATTEMPTS: usize = 4;
@@ -32,17 +35,20 @@ pub(super) struct Worker {
     site: Arc<SharedSite>,
     /// The tab, and the number of the session that it was opened with.
     tab: Option<(Tab, u64)>,
+    /// What the last job left in that tab, if the next may go on from it.
+    left: Option<LeftPage>,
     loads: usize,
 }
 
 impl Worker {
     pub fn new(site: Arc<SharedSite>) -> Self {
-        Self { site, tab: None, loads: 0 }
+        Self { site, tab: None, left: None, loads: 0 }
     }
 
     /// Whether it shows the job's page already, which saves loading it.
     pub fn is_ready_for(&self, job: &Job) -> bool {
-        matches!((job, &self.tab), (Job::Probe { click_path, .. }, Some((tab, _))) if tab.is_fresh_at(&click_path.url))
+        let shown = self.tab.as_ref().and_then(|(tab, _)| tab.visited());
+        matches!(job, Job::Probe { .. }) && shown.is_some_and(|url| url.as_str() == job.url())
     }
 
     /// How many documents it has loaded since the last call.
@@ -53,6 +59,11 @@ impl Worker {
     /// Does a job. What is wrong with one page is a finding; only what ends the crawl is an error.
     pub async fn run(&mut self, job: &Job) -> Result<Finding, FatalCrawlError> {
         let site = self.site.clone();
+        let _timing = site.times.start(Work::Job);
+        if let Some(finding) = probe::earlier_finding(&site, job).and_then(|earlier| earlier.take())
+        {
+            return Ok(finding);
+        }
         let mut attempt = 0;
         let mut renewed = false;
         loop {
@@ -109,7 +120,9 @@ impl Worker {
         job: &Job,
     ) -> Result<(Tab, u64, Result<Finding, JobError>), BrowserError> {
         let site = self.site.clone();
+        let pause = site.times.start(Work::Pausing);
         let mut turn = site.turns.next().await;
+        drop(pause);
         loop {
             let (mut tab, number) = self.newest_tab().await?;
             let session = site.session().await;
@@ -117,12 +130,12 @@ impl Worker {
             tab.activity().refreshes(|it| it.held = !turn.may_refresh);
             let (sent, decided, undecided) =
                 tab.activity().refreshes(|it| (it.sent, it.decided, it.undecided));
+            let mut left = self.left.take();
             let result = match job {
                 Job::Visit(visit) => visit::visit(&mut tab, &site, visit).await,
-                Job::Probe { click_path, controls } => {
-                    probe::probe(&mut tab, &site, click_path, controls).await
-                }
+                Job::Probe { .. } => probe::probe(&mut tab, &site, job, &mut left).await,
             };
+            self.left = left.filter(|_| matches!(job, Job::Probe { .. }));
             let was_blocked = tab.activity().refreshes(|it| {
                 it.held = true;
                 it.was_blocked
@@ -143,6 +156,7 @@ impl Worker {
                 return Ok((tab, number, result));
             }
             drop((tab, turn));
+            let _pause = site.times.start(Work::Pausing);
             turn = site.turns.alone().await;
         }
     }

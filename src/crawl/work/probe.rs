@@ -2,11 +2,12 @@
 
 use super::isolated::{needs_isolation, try_isolated};
 use super::more_rows::{load_rest, may_load_rows};
-use super::stage::Stage;
-use super::visit::sort_blocked;
+use super::stage::{LeftPage, Stage};
+use super::visit::{load, sort_blocked};
 use super::{JobError, SharedSite, retry};
-use crate::browser::{Blocked, BrowserError, Effects, explain};
-use crate::crawl::job::{Attempt, ClickPath, Effect, Finding, Tried};
+use crate::browser::{Blocked, BrowserError, Effects, explain, lock};
+use crate::crawl::job::{Attempt, Effect, Finding, Job, Tried};
+use crate::crawl::refresh::Candidate;
 use crate::extract::{
     closes, enabled_since, fold_date_picker, forbidden, judge_link, kind_of, leaves_page,
     leaves_route, title_of,
@@ -18,13 +19,33 @@ use crate::page::{ActFailure, Acted, Gesture, MAX_URL, Tab};
 /// The longest tooltip that is used as a control's name. A longer one is a description.
 const LONGEST_TOOLTIP: usize = 80;
 
+/// Tries a job's controls. `left` is what the last job left in the tab, and becomes what this one leaves.
 pub(super) async fn probe(
     tab: &mut Tab,
     site: &SharedSite,
-    click_path: &ClickPath,
-    controls: &[Attempt],
+    job: &Job,
+    left: &mut Option<LeftPage>,
 ) -> Result<Finding, JobError> {
-    let mut stage = Stage::new(tab, site, click_path);
+    let Job::Probe { click_path, controls } = job else { return Ok(Finding::Tried(Vec::new())) };
+    if let Some(earlier) = earlier_finding(site, job) {
+        // A request that fails here may need a header that only the job's own page sends.
+        for loads in [tab.is_touched() || tab.visited().is_none(), true] {
+            if loads {
+                *left = None;
+                load(tab, site, job.url(), None, false).await?;
+            } else {
+                site.take_turn().await;
+            }
+            earlier.check(tab).await;
+            if let Some(finding) = earlier.take() {
+                return Ok(finding);
+            }
+            if loads {
+                break;
+            }
+        }
+    }
+    let mut stage = Stage::new(tab, site, click_path, left.take());
     let mut results = Vec::new();
     for attempt in controls {
         match try_control(&mut stage, site, attempt).await {
@@ -37,7 +58,21 @@ pub(super) async fn probe(
             Err(error) => return Err(error),
         }
     }
-    Ok(Finding::Tried(results))
+    let (finding, dependencies);
+    (finding, (*left, dependencies)) = (Finding::Tried(results), stage.end().await);
+    let layout = lock(&site.pages).layout(job.url());
+    if let (Some(refresh), Some(layout)) = (&site.refresh, layout)
+        && !tab.activity().refreshes(|it| it.was_blocked)
+    {
+        refresh.keep(job, layout, dependencies, &finding);
+    }
+    Ok(finding)
+}
+
+/// What a job found in the last crawl, if this is a refresh and that may still hold.
+pub(super) fn earlier_finding<'s>(site: &'s SharedSite, job: &Job) -> Option<Candidate<'s>> {
+    let layout = lock(&site.pages).layout(job.url());
+    site.refresh.as_ref().filter(|_| site.settings.refresh)?.candidate(job, layout?)
 }
 
 /// The result for a control that could not be used.

@@ -9,16 +9,18 @@ use tokio::time::Instant;
 use url::Url;
 
 use super::FatalCrawlError;
+use super::known_pages::KnownPages;
 use super::turns::Turns;
 use crate::auth::{AuthError, AuthMethod};
 use crate::browser::{Browser, BrowserError, explain, launch, lock};
 use crate::crawl::action_links::ActionLinks;
+use crate::crawl::refresh::Refresh;
 use crate::crawl::robots::Robots;
 use crate::crawl::{CrawlError, Settings};
 use crate::extract::{ExtractedState, SiteScope, extract_state};
 use crate::http::answered;
 use crate::model::Skip;
-use crate::page::{Observation, ObservedControl, SharedSession, Tab};
+use crate::page::{Observation, ObservedControl, SharedSession, Tab, TimeLog, Work};
 
 /// The pauses before each look at a site that seems to be down, in seconds.
 const DOWN_PAUSES: [u64; 4] = [0, 1, 3, 6];
@@ -32,6 +34,9 @@ pub(in crate::crawl) struct SharedSite {
     robots: Option<Arc<Robots>>,
     /// The starts of the selectors of the site's "recently viewed" links.
     pub recent_links: Vec<String>,
+    pub refresh: Option<Refresh>,
+    pub times: TimeLog,
+    pub(super) pages: std::sync::Mutex<KnownPages>,
     browser: Mutex<Option<Arc<dyn Browser>>>,
     /// The session, and how often the user has been signed in again.
     session: Mutex<(Arc<SharedSession>, u64)>,
@@ -60,6 +65,9 @@ impl SharedSite {
             actions,
             robots,
             recent_links: Vec::new(),
+            refresh: None,
+            times: TimeLog::default(),
+            pages: Default::default(),
             browser,
             session,
             turns: Turns::default(),
@@ -130,14 +138,21 @@ impl SharedSite {
 
     pub async fn open_tab(&self) -> Result<(Tab, u64), BrowserError> {
         let (session, number) = self.session.lock().await.clone();
+        let _timing = self.times.start(Work::Opening);
         let open = async || {
-            Tab::open_shared(&*self.browser().await?, &session, self.settings.site.timeouts).await
+            let timeouts = self.settings.site.timeouts;
+            let tab = Tab::open_shared(&*self.browser().await?, &session, timeouts).await?;
+            if let Some(cdp) = tab.devtools() {
+                tab.watched(cdp.keep_responses()).await?;
+            }
+            Ok::<_, BrowserError>(tab)
         };
         // The browser may have died a moment ago, too late to be noticed.
         let mut tab = match open().await {
             Ok(tab) => tab,
             Err(_) => open().await?,
         };
+        (tab.skips_time, tab.times) = (true, self.times.clone());
         self.read_frames_in(&mut tab);
         Ok((tab, number))
     }
@@ -185,6 +200,7 @@ impl SharedSite {
 
     /// Waits until this worker may load a page.
     pub(super) async fn take_turn(&self) {
+        let _timing = self.times.start(Work::Pausing);
         loop {
             let turn = {
                 let mut next = lock(&self.next_load);

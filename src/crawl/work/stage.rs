@@ -3,15 +3,17 @@
 use std::time::Duration;
 
 use tokio::time::Instant;
+use url::Url;
 
 use super::visit::{LoadResult, load, sort_blocked};
-use super::{JobError, SharedSite};
-use crate::browser::{BrowserError, Effects, Phase, RateLimit};
+use super::{JobError, SharedSite, moves};
+use crate::browser::{BrowserError, Effects, Phase, RateLimit, lock};
 use crate::crawl::job::ClickPath;
-use crate::extract::{Baseline, enabled_since, leaves_route};
+use crate::crawl::refresh::Dependencies;
+use crate::extract::{Baseline, enabled_since, layout_of, leaves_route};
 use crate::interact::{Click, OnCover, WayBack, dismiss_overlays, is_close_button};
 use crate::model::{Control, ControlKind, StateKind};
-use crate::page::{Acted, Gesture, Observation, Ref, Tab};
+use crate::page::{Acted, Gesture, Observation, Ref, Stored, Tab};
 
 /// Two clicks closer in time than this can count as a double click.
 const DOUBLE_CLICK: Duration = Duration::from_millis(550);
@@ -22,6 +24,8 @@ pub(super) struct Checkpoint {
     own: Baseline,
     /// Everything that this checkpoint and the earlier ones showed.
     pub all: Baseline,
+    /// The element whose click led to it, if a second click may lead back.
+    toggle: Option<Ref>,
 }
 
 impl Checkpoint {
@@ -49,6 +53,16 @@ enum Undo {
     Sibling(String),
 }
 
+/// The page that a job has left, from which the next job on that page may go on without a load.
+pub(super) struct LeftPage {
+    click_path: ClickPath,
+    /// The page at each step of that path, and the step's toggle.
+    checkpoints: Vec<(Observation, Option<Ref>)>,
+    background: Vec<String>,
+    storage: Stored,
+    undo: Option<Undo>,
+}
+
 pub(super) struct Stage<'a> {
     tab: &'a mut Tab,
     site: &'a SharedSite,
@@ -62,10 +76,23 @@ pub(super) struct Stage<'a> {
     undo: Option<Undo>,
     /// The bar in which a tab was last clicked, and when.
     tab_clicked: Option<(String, Instant)>,
+    left: Option<LeftPage>,
+    /// Web storage as it was before the first click on the page.
+    storage: Stored,
+    /// Whether the document has served an earlier visit.
+    is_reused: bool,
+    /// Whether the page must be loaded, and not reached by the router.
+    needs_load: bool,
+    dependencies: Dependencies,
 }
 
 impl<'a> Stage<'a> {
-    pub fn new(tab: &'a mut Tab, site: &'a SharedSite, click_path: &'a ClickPath) -> Self {
+    pub fn new(
+        tab: &'a mut Tab,
+        site: &'a SharedSite,
+        click_path: &'a ClickPath,
+        left: Option<LeftPage>,
+    ) -> Self {
         let now = Observation::default();
         Self {
             tab,
@@ -76,6 +103,35 @@ impl<'a> Stage<'a> {
             background: Vec::new(),
             undo: None,
             tab_clicked: None,
+            left,
+            storage: Stored::default(),
+            is_reused: false,
+            needs_load: false,
+            dependencies: Dependencies::default(),
+        }
+    }
+
+    /// Gives the page for the next job, and the responses that the results depend on.
+    pub async fn end(mut self) -> (Option<LeftPage>, Dependencies) {
+        self.note_responses().await;
+        let Self { checkpoints, background, storage, undo, .. } = self;
+        let left = (!checkpoints.is_empty()).then(|| LeftPage {
+            click_path: self.click_path.clone(),
+            checkpoints: checkpoints.into_iter().map(|it| (it.observation, it.toggle)).collect(),
+            background,
+            storage,
+            undo,
+        });
+        (left, self.dependencies)
+    }
+
+    /// The browser forgets a document's responses when it leaves it, so this comes before every load.
+    async fn note_responses(&mut self) {
+        if let Some(refresh) = self.site.refresh.as_ref().filter(|_| !self.now.url.is_empty())
+            && self.tab.is_responsive()
+        {
+            let session = self.site.session().await.current();
+            refresh.note_responses(self.tab, &session, &mut self.dependencies).await;
         }
     }
 
@@ -97,7 +153,8 @@ impl<'a> Stage<'a> {
     /// Makes the next [`Self::show`] start from a fresh page, and says whether the last one did not.
     pub fn reset(&mut self) -> bool {
         self.checkpoints.clear();
-        self.undo.take().is_some()
+        self.needs_load = true;
+        self.undo.take().is_some() | std::mem::take(&mut self.is_reused)
     }
 
     /// Shows the state, ready for a control: by undoing the last click, else by following the click
@@ -110,22 +167,102 @@ impl<'a> Stage<'a> {
             Some(_) => self.go_back().await?,
             None => {}
         }
+        if let Some(left) = self.left.take() {
+            self.go_on_from(left).await?;
+        }
+        let is_shown = self.follow_path(next).await?;
+        // The app may remember an earlier visit, and have opened or hidden the control.
+        let is_as_stored = self.now.locate(next).is_some_and(|one| !one.selected);
+        if self.is_reused && !(is_shown && is_as_stored) {
+            self.reset();
+            return self.follow_path(next).await;
+        }
+        Ok(is_shown)
+    }
+
+    /// Goes back to the last step that an earlier job's path shares with this one, and keeps the page if
+    /// it is then just as that job found it.
+    async fn go_on_from(&mut self, mut left: LeftPage) -> Result<(), BrowserError> {
+        let is_on_page = self.tab.visited().is_some_and(|url| url.as_str() == self.click_path.url);
+        if left.click_path.url != self.click_path.url || !is_on_page || !self.tab.can_stay().await {
+            return Ok(());
+        }
+        let steps = left.click_path.steps.iter().zip(&self.click_path.steps);
+        let kept = steps.take_while(|(one, other)| one == other).count() + 1;
+        self.undo = match left.checkpoints.get(kept) {
+            Some((_, toggle)) => toggle.map(Undo::Toggle),
+            None => left.undo,
+        };
+        left.checkpoints.truncate(kept);
+        for (observation, toggle) in left.checkpoints {
+            self.now = observation;
+            self.add_checkpoint(toggle);
+        }
+        self.tab.stay().await?;
+        self.look().await?;
+        self.go_back().await?;
+        self.undo = None;
+        let Some(top) = self.checkpoints.pop() else { return Ok(()) };
+        if layout_of(&top.observation) == layout_of(&self.now)
+            && self.tab.can_stay().await
+            && self.tab.web_storage().await? == left.storage
+        {
+            (self.background, self.storage, self.is_reused) = (left.background, left.storage, true);
+            self.add_checkpoint(top.toggle);
+        } else {
+            self.checkpoints.clear();
+        }
+        Ok(())
+    }
+
+    /// Shows the click path's page as it loads, and says whether it could.
+    async fn show_page(&mut self) -> Result<bool, JobError> {
+        self.note_responses().await;
+        let url = &self.click_path.url;
+        let may_move = !std::mem::take(&mut self.needs_load) && !self.tab.is_fresh_at(url);
+        let mut moved = None;
+        if let Some(url) = Url::parse(url).ok().filter(|_| may_move) {
+            moved = moves::return_to(self.tab, self.site, &url).await;
+            // Some writes come only once for each document, or by a timer.
+            self.background = lock(&self.site.pages).background(&url);
+        }
+        self.is_reused = moved.is_some();
+        let page = match moved {
+            Some(page) => page,
+            None => match load(self.tab, self.site, url, None, false).await? {
+                LoadResult::Page(page) => *page,
+                _ => return Ok(false),
+            },
+        };
+        if !self.is_reused {
+            self.background.clear();
+        }
+        self.background.extend(sort_blocked(&page.blocked, false).0);
+        self.now = page.seen;
+        self.tab.drop_slow_timers().await?;
+        self.storage = self.tab.web_storage().await.unwrap_or_default();
+        Ok(true)
+    }
+
+    /// Takes the steps of the click path that have no checkpoint, and says whether it got to the end.
+    async fn follow_path(&mut self, next: &Control) -> Result<bool, JobError> {
         if self.checkpoints.is_empty() {
             self.undo = None;
-            let LoadResult::Page(loaded) =
-                load(self.tab, self.site, &self.click_path.url, None, false).await?
-            else {
+            if !self.show_page().await? {
                 return Ok(false);
-            };
-            self.background = sort_blocked(&loaded.blocked, false).0;
-            self.tab.drop_slow_timers().await?;
-            self.now = loaded.seen;
+            }
             self.wait_for(self.click_path.steps.first().unwrap_or(next)).await?;
-            self.add_checkpoint();
+            self.add_checkpoint(None);
         }
         while let Some(step) = self.click_path.steps.get(self.checkpoints.len() - 1) {
-            if !self.is_expanded(step) && self.act(step, step.gesture()).await?.is_err() {
-                return Ok(false);
+            let mut toggle = None;
+            if !self.is_expanded(step) {
+                let Ok(element) = self.act(step, step.gesture()).await? else { return Ok(false) };
+                toggle =
+                    matches!(step.gesture(), Gesture::Click | Gesture::Expand).then_some(element);
+            }
+            if step.kind == ControlKind::Tab {
+                self.note_selected_tab();
             }
             for _ in 1..step.times.unwrap_or(1) {
                 if self.act(step, step.gesture()).await?.is_err() {
@@ -135,7 +272,7 @@ impl<'a> Stage<'a> {
             self.tab.effects().await;
             self.wait_for(self.click_path.steps.get(self.checkpoints.len()).unwrap_or(next))
                 .await?;
-            self.add_checkpoint();
+            self.add_checkpoint(toggle);
         }
         Ok(true)
     }
@@ -146,10 +283,14 @@ impl<'a> Stage<'a> {
             && self.now.locate(control).is_some_and(|branch| branch.selected)
     }
 
-    /// Gives a control some time to appear, since a page can seem settled before it is whole.
+    /// Gives a control some time to appear, since a page can seem settled before it is whole. A reused
+    /// page that lacks it is loaded instead.
     async fn wait_for(&mut self, control: &Control) -> Result<(), BrowserError> {
         let began = Instant::now();
-        while self.now.locate(control).is_none() && began.elapsed() < self.tab.timeouts().render {
+        while !self.is_reused
+            && self.now.locate(control).is_none()
+            && began.elapsed() < self.tab.timeouts().render
+        {
             self.tab.wait_for_idle().await?;
             self.look().await?;
             self.background.extend(sort_blocked(&self.tab.effects().await.blocked, false).0);
@@ -166,7 +307,7 @@ impl<'a> Stage<'a> {
         let rows = self.site.scope.reach.max_rows;
         let on_cover = OnCover::Dismiss { rows, keep_dialogs: self.checkpoints.len() > 1 };
         let click = Click { gesture, phase: Phase::Probing, on_cover };
-        let bar = self.avoid_double_click(control, gesture).await;
+        let bar = self.avoid_double_click(control, gesture).await?;
         let find = |page: &Observation| {
             let element = page.locate(control)?.element;
             if let Some(bar) = &bar {
@@ -203,6 +344,7 @@ impl<'a> Stage<'a> {
         &mut self,
         control: &Control,
     ) -> Result<Acted<Effects>, BrowserError> {
+        self.note_responses().await;
         self.tab.isolate().await?;
         let acted = self.act(control, control.gesture()).await?;
         let mut effects = self.tab.effects().await;
@@ -218,6 +360,9 @@ impl<'a> Stage<'a> {
 
     /// Notes that a control was used and what it opened, if anything.
     pub fn used(&mut self, control: &Control, element: Ref, opened: Option<StateKind>) {
+        if control.kind == ControlKind::Tab || opened == Some(StateKind::Tab) {
+            self.note_selected_tab();
+        }
         self.undo = Some(match opened {
             _ if control.gesture() == Gesture::Expand => Undo::Toggle(element),
             _ if control.gesture.is_some() => Undo::Otherwise,
@@ -226,6 +371,16 @@ impl<'a> Stage<'a> {
             _ if control.kind == ControlKind::Tab => Undo::Otherwise,
             _ => Undo::Toggle(element),
         });
+    }
+
+    /// An app may remember the tab of a dialog or panel after that has closed, and no look at the
+    /// page would tell. So the document then serves no other visit.
+    fn note_selected_tab(&mut self) {
+        if self.checkpoints.len() > 1
+            && self.click_path.steps.iter().any(|step| step.kind != ControlKind::Tab)
+        {
+            self.tab.retire_document();
+        }
     }
 
     /// Whether the last click selected a tab that is still selected.
@@ -266,7 +421,7 @@ impl<'a> Stage<'a> {
         Ok(())
     }
 
-    fn add_checkpoint(&mut self) {
+    fn add_checkpoint(&mut self, toggle: Option<Ref>) {
         let mut all =
             self.checkpoints.last().map(|previous| previous.all.clone()).unwrap_or_default();
         all.add(&self.now);
@@ -274,6 +429,7 @@ impl<'a> Stage<'a> {
             observation: self.now.clone(),
             own: Baseline::of(&self.now),
             all,
+            toggle,
         });
     }
 
@@ -292,13 +448,20 @@ impl<'a> Stage<'a> {
 
     /// Waits if this click and the last could count as a double click, as two quick clicks in one tab
     /// bar often do. Gives the control's bar, if it may be a tab. Older tabs are links to nowhere.
-    async fn avoid_double_click(&mut self, control: &Control, gesture: Gesture) -> Option<String> {
+    async fn avoid_double_click(
+        &mut self,
+        control: &Control,
+        gesture: Gesture,
+    ) -> Result<Option<String>, BrowserError> {
         let may_be_tab = control.kind == ControlKind::Tab || control.role == "link";
-        let bar = (gesture == Gesture::Click && may_be_tab).then(|| bar_of(control))?;
-        if let Some((_, when)) = self.tab_clicked.as_ref().filter(|(last, _)| *last == bar) {
-            tokio::time::sleep_until(*when + DOUBLE_CLICK).await;
+        let bar = (gesture == Gesture::Click && may_be_tab).then(|| bar_of(control));
+        if let Some((_, when)) =
+            self.tab_clicked.as_ref().filter(|(last, _)| Some(last) == bar.as_ref())
+            && let Some(left) = DOUBLE_CLICK.checked_sub(when.elapsed())
+        {
+            self.tab.pass_time(left).await?;
         }
-        Some(bar)
+        Ok(bar)
     }
 }
 

@@ -3,11 +3,11 @@
 use url::Url;
 
 use super::retry::{self, pause_for};
-use super::{JobError, SharedSite};
-use crate::browser::{Blocked, BrowserError, PageRequest};
+use super::{JobError, SharedSite, moves};
+use crate::browser::{Blocked, BrowserError, PageRequest, lock};
 use crate::crawl::action_signs::{Landing, LinkAction, RowOrder, may_create};
 use crate::crawl::job::{Finding, Visit};
-use crate::extract::ExtractedState;
+use crate::extract::{ExtractedState, Look};
 use crate::http::answered;
 use crate::interact::dismiss_overlays;
 use crate::lexicon::url_says_sign_in;
@@ -21,6 +21,15 @@ const MOST_MISSED: usize = 50;
 pub(super) struct Loaded {
     pub seen: Observation,
     pub blocked: Vec<Blocked>,
+}
+
+impl Loaded {
+    /// Notes that this is what a URL shows.
+    fn known_as(self, url: &str, site: &SharedSite) -> LoadResult {
+        let (look, size) = (Look::of(&self.seen), self.seen.controls.len());
+        lock(&site.pages).note(url, look, size, Blocked::names(&self.blocked));
+        LoadResult::Page(Box::new(self))
+    }
 }
 
 /// What a URL gave.
@@ -48,7 +57,13 @@ pub(super) async fn visit(
     if !is_start && site.actions.leaves_alone(&url) {
         return Ok(Finding::Left(Skip::Action));
     }
-    let answer = load(tab, site, &job.url, job.referrer.as_deref(), true).await;
+    // What a link does on the server, and whether a parameter matters there, only a load shows.
+    let is_plain = !is_start && turn.is_none() && job.suspect.is_none();
+    let moved = if is_plain { moves::visit_sibling(tab, site, &url).await } else { None };
+    let answer = match moved {
+        Some(page) => Ok(page.known_as(&job.url, site)),
+        None => load(tab, site, &job.url, job.referrer.as_deref(), true).await,
+    };
     let seen = if let Ok(LoadResult::Page(loaded)) = &answer { Some(&loaded.seen) } else { None };
     let is_signed_out = matches!(answer, Err(JobError::AskedToSignIn | JobError::SentToSignOut));
     if !is_start
@@ -106,6 +121,9 @@ pub(super) async fn visit(
         if needless && bare.state.url.len() <= MAX_URL {
             extracted.state.url = bare.state.url;
         }
+    }
+    if is_plain && extracted.state.url == job.url {
+        moves::test_router(tab, site, &url).await;
     }
     Ok(Finding::Page { extracted: Box::new(extracted), needless })
 }
@@ -219,7 +237,7 @@ pub(super) async fn load(
     let mut seen = dismiss_overlays(tab, seen, site.scope.reach.max_rows, false).await?;
     seen.cuts.extend(cut);
     seen.notes.extend(effects.dialogs.iter().map(|text| format!("The page said: {text}")));
-    Ok(LoadResult::Page(Box::new(Loaded { seen, blocked: effects.blocked })))
+    Ok(Loaded { seen, blocked: effects.blocked }.known_as(url, site))
 }
 
 /// Ends a job whose page was kept from refreshing its token. The worker then does it again, alone.

@@ -4,8 +4,11 @@
 /** The built-ins that pwg relies on, taken before the page can replace them. */
 const native = {
   setTimeout: window.setTimeout.bind(window),
+  clearTimeout: window.clearTimeout.bind(window),
   requestAnimationFrame: window.requestAnimationFrame.bind(window),
   now: performance.now.bind(performance),
+  date: Date.now,
+  fetch: window.fetch.bind(window),
   stringify: JSON.stringify,
 };
 
@@ -19,7 +22,7 @@ const PULSE = Symbol.for("pwg.pulse");
 
 /**
  * Something that the page waits for. `key` names it across pages.
- * @typedef {{key: string, delay: number}} Wait
+ * @typedef {{key: string, delay: number, timer?: Timer}} Wait
  *
  * The activity of a document and its same-origin frames.
  * @typedef {object} Pulse
@@ -34,6 +37,10 @@ const PULSE = Symbol.for("pwg.pulse");
  * @property {boolean} acting Whether pwg's input is being handled.
  * @property {"natural" | "now" | "never"} tooltips When delayed tooltips appear.
  * @property {number} longest Timers with a longer delay than this, in ms, do not run.
+ * @property {Set<Timer>} timers
+ * @property {Map<string, number>} fired How often the timer with each key has fired.
+ * @property {{ms: number, since: number}} lead How far the last skip put the clocks ahead, and when that was.
+ * @property {number} lastMessage When a message last went to a socket or a worker.
  */
 
 /** @returns {Pulse} */
@@ -44,7 +51,11 @@ function sharedPulse() {
   } catch {
     // A frame from another origin keeps its own.
   }
-  return { changes: 0, reshapes: 0, faults: 0, waits: new Set(), ended: new Map(), roots: new Set(), unsearched: new Set(), acting: false, tooltips: "natural", longest: Infinity };
+  return {
+    ...{ changes: 0, reshapes: 0, faults: 0, waits: new Set(), ended: new Map(), roots: new Set(), unsearched: new Set(), acting: false },
+    ...{ longest: Infinity, timers: new Set(), fired: new Map(), lead: { ms: 0, since: 0 }, lastMessage: 0 },
+    tooltips: "natural",
+  };
 }
 
 const pulse = sharedPulse();
@@ -58,10 +69,6 @@ const DEBOUNCE = 400;
 
 /** How long, in ms, a task that a page posts to itself is given to run. */
 const SLICE_WAIT = 10;
-
-/** A timer set by a hover event with a longer delay than this, in ms, is assumed to show a tooltip. */
-const TOOLTIP_DELAY = 250;
-const ENTERS = /^(mouse|pointer)(enter|over|move)$/;
 
 /** @type {WeakMap<Node, {count: number, since: number}>} */
 const churn = new WeakMap();
@@ -98,10 +105,11 @@ function watch(root) {
  * Notes that the page waits for something, and returns the function that ends the wait.
  * @param {string} key
  * @param {number} delay
+ * @param {Timer} [timer] The timer that ends it, if it is one.
  * @returns {() => void}
  */
-function beginWait(key, delay) {
-  const wait = { key, delay };
+function beginWait(key, delay, timer) {
+  const wait = { key, delay, timer };
   pulse.waits.add(wait);
   return () => {
     if (pulse.waits.delete(wait) && delay > SHORT_WAIT) pulse.ended.set(key, { reshapes: pulse.reshapes, delay });
@@ -118,55 +126,16 @@ function intercept(owner, name, apply) {
   Reflect.set(owner, name, new Proxy(Reflect.get(owner, name), { apply }));
 }
 
-function hookTimers() {
-  /** @type {Map<string, number>} */
-  const fired = new Map();
-  /** @type {Map<number, () => void>} */
-  const pending = new Map();
-  intercept(window, "setTimeout", (original, self, [callback, after, ...rest]) => {
-    if (typeof callback !== "function") return Reflect.apply(original, self, [callback, after, ...rest]);
-    let delay = Number(after) || 0;
-    if (delay > TOOLTIP_DELAY && ENTERS.test(window.event?.type ?? "") && pulse.tooltips !== "natural") {
-      // With its real delay, whether the tooltip is seen would depend on the machine's speed.
-      if (pulse.tooltips === "never") return Reflect.apply(original, self, [() => {}, 0]);
-      delay = 0;
-    }
-    const key = `${delay} ${Function.prototype.toString.call(callback).slice(0, 100)}`;
-    const run = (/** @type {unknown[]} */ ...args) => {
-      fired.set(key, (fired.get(key) ?? 0) + 1);
-      pending.get(id)?.();
-      pending.delete(id);
-      return delay > pulse.longest ? undefined : callback.apply(window, args);
-    };
-    /** @type {number} */
-    const id = Reflect.apply(original, self, [run, delay, ...rest]);
-    const repeats = (fired.get(key) ?? 0) >= (delay > SHORT_WAIT ? 1 : 12);
-    if (pulse.acting || !repeats) pending.set(id, beginWait(key, delay));
-    return id;
-  });
-  intercept(window, "setInterval", (original, self, args) => {
-    // Wait for the first tick of a short interval, because the content that it writes is missing until then.
-    const period = Number(args[1]) || 0;
-    const [callback, ...rest] = args;
-    const tick = (/** @type {unknown[]} */ ...given) => period > pulse.longest || callback.apply(window, given);
-    const id = Reflect.apply(original, self, typeof callback === "function" ? [tick, ...rest] : args);
-    if (period <= 2 * SHORT_WAIT) native.setTimeout(beginWait("tick", Math.min(period, SHORT_WAIT)), period + 1);
-    return id;
-  });
-  for (const name of ["clearTimeout", "clearInterval"]) {
-    intercept(window, name, (original, self, args) => {
-      pending.get(args[0])?.();
-      pending.delete(args[0]);
-      return Reflect.apply(original, self, args);
-    });
-  }
-}
-
 /** Replies from sockets and workers are not in the network log, so this adds a short wait for them. */
 function hookMessages() {
   const expectAnswer = () => native.setTimeout(beginWait("answer", SHORT_WAIT), SHORT_WAIT);
   intercept(Worker.prototype, "postMessage", (original, self, args) => {
     if (pulse.acting) expectAnswer();
+    noteMessage();
+    return Reflect.apply(original, self, args);
+  });
+  intercept(WebSocket.prototype, "send", (original, self, args) => {
+    noteMessage();
     return Reflect.apply(original, self, args);
   });
   // React renders in slices that it posts to itself, and hydrates a page with no change to the DOM.
@@ -189,6 +158,34 @@ function hookMessages() {
   });
 }
 
+/** A response that the page has not begun to read after this many ms is read for it, up to `MOST_DRAINED` bytes. */
+const UNREAD_AFTER = 20;
+const MOST_DRAINED = 4 << 20;
+
+/** @param {Response} response */
+async function drain(response) {
+  const reader = response.bodyUsed || response.body?.locked ? undefined : response.clone().body?.getReader();
+  for (let bytes = 0; reader && bytes < MOST_DRAINED; ) {
+    const { value } = await reader.read();
+    if (!value) return;
+    bytes += value.length;
+  }
+  await reader?.cancel();
+}
+
+/** The browser reports the end of a response that it may not cache only once its body has been read. */
+function hookFetch() {
+  intercept(window, "fetch", (original, self, args) =>
+    Reflect.apply(original, self, args).then((/** @type {Response} */ response) => {
+      if (!response.headers.get("content-type")?.includes("event-stream")) {
+        // The page's own copy reports a failure.
+        native.setTimeout(() => drain(response).catch(() => {}), UNREAD_AFTER);
+      }
+      return response;
+    }),
+  );
+}
+
 /** Waits for IndexedDB, which is in no network log. Every request but `open` belongs to a transaction. */
 function hookDatabases() {
   /** @type {(target: EventTarget, database: unknown, endings: string[]) => EventTarget} */
@@ -204,7 +201,7 @@ function hookDatabases() {
 }
 
 /** The events whose listeners are counted. Only a library that listens for every event asks for `encrypted`. */
-const COUNTED_EVENTS = new Set(["contextmenu", "scroll", "change", "encrypted"]);
+const COUNTED_EVENTS = new Set(["contextmenu", "scroll", "change", "encrypted", "popstate"]);
 
 /**
  * @param {object} target
@@ -266,7 +263,10 @@ function hookFaults() {
   });
 }
 
-function installHooks() {
+/** @param {boolean} skipsTime Whether time may be skipped in this document. */
+function installHooks(skipsTime) {
+  if (skipsTime) hookClocks();
+  hookFetch();
   hookFaults();
   hookPictures();
   hookTimers();

@@ -66,19 +66,21 @@ async function observe(options) {
 /**
  * Sets pwg up in a new document.
  * @param {Stored[] | null} storage What web storage holds when a visit starts; null leaves it alone.
+ * @param {boolean} skipsTime Whether time may be skipped.
  * @param {Record<string, (argument: any) => unknown>} [more] Further entry points.
  */
-function start(storage, more) {
+function start(storage, skipsTime, more) {
   if (storage) {
     restoreStorage(storage);
     restoreDatabases(storage);
   }
-  installHooks();
+  installHooks(skipsTime);
   /** @type {Record<string, (argument: any) => unknown>} */
   const entries = {
     ...{ observe, quiet, aim, beginAction, dropTimers, select, isSelector, selectContents, readStorage, readSession, hasDatabase, endVisit },
     ...{ saveUrl, saveBlobs, within, shows, readWording, readUrl, kindOfField, readPager, readRoute, readLists, readRecord },
     ...{ nextFillStep, readBack, takesFiles, readMessages, readRowControls, outline, readShown },
+    ...{ skipTime, readDocumentUse, beginVisit, moveTo, fetchText },
     readLoginFields,
     ...{ chooseOption, scrollToEnd },
     ...{ listFrames, enterFrame, aimThroughFrame, centre },

@@ -59,10 +59,16 @@ function restoreStorage(saved) {
   }
 }
 
-/** @returns {Promise<boolean>} Whether the origin has IndexedDB, a cache or an origin private file system. */
+/** @returns {Promise<boolean>} Whether the origin has IndexedDB, something in a cache, or an origin private file system. */
 async function hasDatabase() {
   try {
-    return (await indexedDB.databases()).length > 0 || Boolean((await navigator.storage?.estimate())?.usage);
+    if ((await indexedDB.databases()).length > 0) return true;
+    const estimate = (await navigator.storage?.estimate()) ?? {};
+    // Only Chromium says what takes the space. A service worker's script and an empty cache hold no write.
+    const details = Reflect.get(estimate, "usageDetails");
+    if (!estimate.usage || !details || details.fileSystem) return Boolean(estimate.usage);
+    const entries = await Promise.all((await caches.keys()).map(async (name) => (await caches.open(name)).keys()));
+    return entries.some((keys) => keys.length > 0);
   } catch {
     return false; // The document may not use storage.
   }

@@ -108,18 +108,27 @@ impl MentionReader<'_> {
         })
     }
 
+    /// Whether a word can be what tells a record's name. `general` are words that name none.
+    fn may_name(&self, word: &String, general: &[String]) -> bool {
+        let lexicon = self.lexicon;
+        let is_general = general.iter().any(|own| lexicon.same_stem(own, word));
+        let is_verb = lexicon.verb(std::slice::from_ref(word)).is_some();
+        !(is_general
+            || is_verb
+            || is_number(word)
+            || lexicon.is_stop(word)
+            || lexicon.is_filler(word))
+    }
+
+    /// Whether the goal has any such word. If not, [`Self::stored`] finds nothing.
+    pub fn may_name_record(&self, general: &[String]) -> bool {
+        self.lexicon.words(self.goal).iter().any(|word| self.may_name(word, general))
+    }
+
     /// The longest name of a stored record that the goal has. `general` are words that name none.
     pub fn stored(&self, set: &RecordSet, general: &[String]) -> Option<Mention> {
         let (lexicon, goal) = (self.lexicon, fold(self.goal));
-        let tells = |word: &String| {
-            let is_general = general.iter().any(|own| lexicon.same_stem(own, word));
-            let is_verb = lexicon.verb(std::slice::from_ref(word)).is_some();
-            !(is_general
-                || is_verb
-                || is_number(word)
-                || lexicon.is_stop(word)
-                || lexicon.is_filler(word))
-        };
+        let tells = |word: &String| self.may_name(word, general);
         // The name "tide" is not in "tide-tables".
         let stands_alone = |at: &Range<usize>| {
             let joiners = ['-', '_', '/', '@'];

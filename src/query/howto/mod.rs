@@ -28,6 +28,7 @@ pub use answer::{ActionKind, Answer};
 use choice::{BestWays, Judged, add_other_names, allowed_and_blocked};
 pub use commands::add_commands;
 pub use examples::{Examples, examples};
+use gather::Pool;
 use scoring::Scoring;
 use semantic::SemanticMatch;
 
@@ -38,7 +39,7 @@ use crate::lexicon::TextPattern;
 use crate::query::rank::Candidate;
 use crate::query::terms::overflow;
 use crate::query::waypoints::Waypoints;
-use crate::store::{Graph, StoreError};
+use crate::store::{Graph, StoreError, TextSources};
 
 /// How many actions are offered when there is no sure answer.
 const CHOICES: usize = 5;
@@ -146,11 +147,9 @@ pub fn howto(graph: &Graph, params: &HowToParams) -> Result<HowTo, StoreError> {
         Ok(found)
     };
     let answers = |params: &HowToParams| taught::answers(graph, params, &by_ranking);
-    let mut found = if params.literal {
-        answers(params)?
-    } else {
-        on_record::answers(graph, params, &answers)?
-    };
+    let mut found = graph.while_reading_actions(|| {
+        if params.literal { answers(params) } else { on_record::answers(graph, params, &answers) }
+    })?;
     add_commands(&mut found.results, graph, params);
     for choice in found.low_confidence.iter_mut().flatten().filter(|it| it.action_id.is_some()) {
         let action = choice.action_id.clone();
@@ -197,13 +196,14 @@ fn rank(graph: &Graph, params: &HowToParams, excluded: &[&str]) -> Result<HowTo,
     if let Some(id) = params.action_id() {
         return by_id::answer_for(graph, routes, id, params, result);
     }
-    let goal = text.map(|text| lookup::read_goal(graph, text)).transpose()?;
+    let mut goal = text.map(|text| lookup::read_goal(graph, text)).transpose()?;
     result.warnings.clone_from(&routes.warnings);
     result.warnings.extend(goal.as_ref().and_then(|goal| overflow(&goal.lexicon, &goal.text)));
+    let (pool, wider);
+    // This needs no actions, which another thread may still be reading.
+    pool = Pool::gather(graph, &routes, goal.as_mut(), pattern.as_ref(), &TextSources::default())?;
     let actions = &ActionsByState::new(graph.actions()?);
     let mut scoring = Scoring { graph, routes: &routes, actions, goal, pattern, excluded };
-    let (pool, wider);
-    pool = scoring.gather(None)?;
     let mut judged = scoring.judge(&pool, None);
     if !scoring.is_settled(&judged)
         && let Some(goal) = &mut scoring.goal

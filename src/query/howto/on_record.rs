@@ -174,10 +174,13 @@ fn mention(
             continue;
         }
         kinds.push(kind);
+        let general = general_words(reader, action, kind);
+        if written.is_none() && !reader.may_name_record(&general) {
+            continue;
+        }
         let Some(set) = RecordSet::load(graph, action)? else { continue };
         is_part |=
             written.iter().any(|it| set.stored.iter().any(|own| own.fit(&it.text).is_some()));
-        let general = general_words(reader, action, kind);
         let length = stored.as_ref().map_or(0, |(own, _)| own.text.len());
         if let Some(own) = reader.stored(&set, &general).filter(|own| own.text.len() > length) {
             stored = Some((own, Some(kind.noun.clone())));

@@ -1,6 +1,7 @@
 mod choices;
 mod content;
 mod goals;
+mod layers;
 mod paraphrases;
 mod recorded;
 mod routes;

@@ -1,13 +1,22 @@
-//! A site's records, as a file that only grows: one line of JSON for each.
+//! A site's records, as a file with one line of JSON for each. It only grows, until it is compacted.
 
 use std::fs::{File, OpenOptions};
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
-use crate::model::RecordedChange;
+use super::compact::compact;
+use crate::disk;
+use crate::model::{RecordedChange, digest};
 use crate::store::StoreError;
 use crate::store::error::At;
 use crate::store::site_dir::SiteDir;
+
+/// A log is compacted only if it has this many bytes, and would lose a quarter of them.
+const WORTH_COMPACTING: u64 = 256 << 10;
+
+/// How many bytes [`Log::digest_before`] covers.
+const DIGESTED: u64 = 4096;
 
 pub struct Log(PathBuf);
 
@@ -36,8 +45,7 @@ impl Log {
         let append = || -> io::Result<()> {
             let mut line = serde_json::to_vec(record)?;
             line.push(b'\n');
-            let mut file = OpenOptions::new().create(true).read(true).append(true).open(&self.0)?;
-            file.lock()?;
+            let mut file = self.open_locked()?;
             let length = file.metadata()?.len();
             // A crash may have left half a line, which must not corrupt this record.
             let mut last = [b'\n'];
@@ -58,6 +66,57 @@ impl Log {
         append().at(&self.0)
     }
 
+    /// Opens the file for writing. The one that was waited for may have been replaced meanwhile.
+    fn open_locked(&self) -> io::Result<File> {
+        loop {
+            let file = OpenOptions::new().create(true).read(true).append(true).open(&self.0)?;
+            file.lock()?;
+            let opened = file.metadata()?.ino();
+            if self.0.metadata().is_ok_and(|there| there.ino() == opened) {
+                return Ok(file);
+            }
+        }
+    }
+
+    /// Replaces the log by a shorter one that means the same, and returns its contents. It does nothing
+    /// if that saves little, if the log has bad lines or has grown since it was `read`, or unless
+    /// `prepare` returns true.
+    pub fn compact(&self, read: Contents, prepare: impl FnOnce() -> bool) -> Contents {
+        if read.length < WORTH_COMPACTING || !read.bad_lines.is_empty() {
+            return read;
+        }
+        let records = compact(read.records.clone());
+        let replace = || -> io::Result<Option<u64>> {
+            let mut bytes = Vec::new();
+            for record in &records {
+                serde_json::to_writer(&mut bytes, record)?;
+                bytes.push(b'\n');
+            }
+            let length = bytes.len() as u64;
+            if length > read.length / 4 * 3 || !prepare() {
+                return Ok(None);
+            }
+            let old = self.open_locked()?;
+            if old.metadata()?.len() != read.length {
+                return Ok(None);
+            }
+            disk::replace(&self.0, &bytes).map(|()| Some(length))
+        };
+        match replace() {
+            Ok(Some(length)) => Contents { records, bad_lines: Vec::new(), length },
+            // The log is whole as it is.
+            Ok(None) | Err(_) => read,
+        }
+    }
+
+    /// A hash of the bytes just before a position.
+    pub fn digest_before(&self, end: u64) -> io::Result<u64> {
+        let mut bytes = vec![0; end.min(DIGESTED) as usize];
+        let start = end - bytes.len() as u64;
+        File::open(&self.0)?.read_exact_at(&mut bytes, start)?;
+        Ok(digest([String::from_utf8_lossy(&bytes)]))
+    }
+
     /// The log's size in bytes, which also serves as its version.
     pub fn length(&self) -> Result<u64, StoreError> {
         match self.0.metadata() {
@@ -67,7 +126,12 @@ impl Log {
     }
 
     pub fn read(&self) -> Result<Contents, StoreError> {
-        let file = match File::open(&self.0) {
+        self.read_from(0)
+    }
+
+    /// Reads the lines after a position, and counts them from there.
+    pub fn read_from(&self, start: u64) -> Result<Contents, StoreError> {
+        let mut file = match File::open(&self.0) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Contents::default()),
             file => file.at(&self.0)?,
         };
@@ -76,7 +140,10 @@ impl Log {
         let length = file.metadata().at(&self.0)?.len();
         file.unlock().at(&self.0)?;
         let mut contents = Contents { length, ..Contents::default() };
-        for (index, line) in BufReader::new(file.take(length)).split(b'\n').enumerate() {
+        file.seek(SeekFrom::Start(start)).at(&self.0)?;
+        for (index, line) in
+            BufReader::new(file.take(length.saturating_sub(start))).split(b'\n').enumerate()
+        {
             let line = line.at(&self.0)?;
             match serde_json::from_slice(&line) {
                 Ok(record) => contents.records.push(record),

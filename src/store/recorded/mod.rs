@@ -1,8 +1,12 @@
 //! Facts that are learnt between crawls, and outlive them.
 //!
 //! Records are appended to a site's [`log`]. When a reader finds that the log has grown, [`merge`]
-//! applies the records to the current snapshot, and [`view`] stores the result.
+//! applies the new records to a [`base`], or all to the current snapshot. [`layer`] writes the result, and
+//! [`view`] gives it its place.
 
+mod base;
+mod compact;
+mod layer;
 mod log;
 mod merge;
 mod view;

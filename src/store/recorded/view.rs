@@ -6,18 +6,23 @@
 use std::fs::{self, File};
 use std::path::Path;
 
-use oxigraph::model::{NamedNode, Term};
 use oxigraph::store::Store;
 
+use super::base::Base;
+use super::layer;
 use super::log::{Contents, Log};
-use super::merge::{Merged, Stamp, merge};
-use crate::model::{Change, CrawlReport, RecordedChange, SiteKey, Subgraph};
+use super::merge::merge;
+use crate::model::{CrawlReport, RecordedChange, SiteKey};
 use crate::store::builder::Builder;
-use crate::store::encode::{quad, time, variant};
 use crate::store::error::At;
 use crate::store::site_dir::{self, READERS_LOCK, SiteDir, VIEWS_LOCK};
-use crate::store::vocab::{self as v, Name, Node};
 use crate::store::{Graph, StoreError};
+
+/// A view becomes the next base once it has this many records that its own base lacks.
+const RECORDS_PER_BASE: usize = 12;
+
+/// Reading more bytes of a write-ahead log than this takes longer than being rid of it.
+const LONGEST_WRITE_LOG: u64 = 4 << 20;
 
 /// The stop reason in the report of a site that has records but was never crawled.
 const NOT_CRAWLED: &str = "not-crawled";
@@ -32,6 +37,10 @@ impl SiteDir {
         if let Ok(Some(view)) = self.open_at(&usual) {
             return Ok(view);
         }
+        // Whatever has kept this from working, the whole log is read next, and tells of it.
+        if let Ok(Some(view)) = self.extend_base(site) {
+            return Ok(view);
+        }
         let contents = log.read()?;
         let damage = log.damage(&contents);
         let mut graph = match self.open_view(site, contents) {
@@ -42,39 +51,107 @@ impl SiteDir {
         Ok(graph)
     }
 
+    /// Makes the current view from a base and the records that have come since, if there is one.
+    fn extend_base(&self, site: &SiteKey) -> Result<Option<Graph>, StoreError> {
+        let (_lock, log) = (self.wait_for_lock(VIEWS_LOCK)?, Log::of(self));
+        let snapshot = self.open_current()?;
+        let name = snapshot.as_ref().map(Graph::name).unwrap_or_default();
+        let Some(folder) = self.newest_base(&name).map(|base| self.views().join(base)) else {
+            return Ok(None);
+        };
+        let Some((base, original)) = Base::read(&folder, &log).zip(self.open_at(&folder)?) else {
+            return Ok(None);
+        };
+        let Contents { records, bad_lines, length } = log.read_from(base.covered)?;
+        let number = site_dir::number_of(&name).unwrap_or(0);
+        // A record from before the snapshot is judged against the crawled facts alone.
+        if !bad_lines.is_empty() || records.iter().any(|record| record.snapshot < number) {
+            return Ok(None);
+        }
+        let path = self.views().join(format!("{name}+{length}"));
+        if path.exists() {
+            return self.open_at(&path);
+        }
+        let is_base = records.len() >= RECORDS_PER_BASE;
+        let view = self.make_view(&path, |building| {
+            share_files(&folder, building)?;
+            let (copy, snapshot) =
+                (Store::open(building)?, snapshot.map_or_else(|| blank(site), Ok)?);
+            let mut builder = Builder::continuing(copy, &snapshot, &original, base.builder)?;
+            layer::write(&mut builder, &original, merge(&original, number, records)?)?;
+            if is_base {
+                Base::save(builder, &log, length, base.layers + 1, building);
+            }
+            Ok(())
+        })?;
+        drop(original);
+        // A view that could not become a base leaves none, so that the next is built from the snapshot.
+        let spared = folder.file_name().filter(|_| !is_base).and_then(|name| name.to_str());
+        self.remove_views(spared).ok(); // The next new view tries again.
+        Ok(Some(view))
+    }
+
     /// Opens the view of these contents of the log, and makes it if it is missing or damaged.
     fn open_view(&self, site: &SiteKey, contents: Contents) -> Result<Graph, StoreError> {
-        let skipped = match contents.bad_lines.len() {
-            0 => String::new(),
-            count => format!("+{count}"),
-        };
-        let place = |snapshot: Option<String>| {
+        let place = |snapshot: Option<String>, contents: &Contents| {
+            let skipped = match contents.bad_lines.len() {
+                0 => String::new(),
+                count => format!("+{count}"),
+            };
             let snapshot = snapshot.unwrap_or_default();
             self.views().join(format!("{snapshot}+{}{skipped}", contents.length))
         };
-        if let Ok(Some(view)) = self.open_at(&place(self.current()?.map(|current| current.name))) {
+        let current = self.current()?.map(|current| current.name);
+        if let Ok(Some(view)) = self.open_at(&place(current, &contents)) {
             return Ok(view);
         }
         let _lock = self.wait_for_lock(VIEWS_LOCK)?;
         let snapshot = self.open_current()?;
-        let path = place(snapshot.as_ref().map(Graph::name));
+        let path = place(snapshot.as_ref().map(Graph::name), &contents);
         if path.exists() {
             if let Ok(Some(view)) = self.open_at(&path) {
                 return Ok(view);
             }
-            self.remove_views()?;
+            self.remove_views(None)?;
         }
+        // Views are named for lengths, so none of the old log may outlast it.
+        let contents = Log::of(self).compact(contents, || self.remove_views(None).unwrap_or(false));
+        let path = place(snapshot.as_ref().map(Graph::name), &contents);
+        let view = self.make_view(&path, |building| {
+            let snapshot = match snapshot {
+                Some(snapshot) => share_files(snapshot.path(), building).map(|()| snapshot)?,
+                None => blank(site)?,
+            };
+            let builder = build(&snapshot, contents.records, Store::open(building)?)?;
+            if contents.bad_lines.is_empty() {
+                Base::save(builder, &Log::of(self), contents.length, 0, building);
+            }
+            Ok(())
+        })?;
+        self.remove_views(None).ok(); // The next new view tries again.
+        Ok(view)
+    }
+
+    /// Has `fill` make a store in a folder, and opens that as the view at `path`. The caller must hold
+    /// [`VIEWS_LOCK`].
+    fn make_view(
+        &self,
+        path: &Path,
+        fill: impl FnOnce(&Path) -> Result<(), StoreError>,
+    ) -> Result<Graph, StoreError> {
         let building = self.path.join("building");
         site_dir::remove(&building)?;
-        let built = build(site, snapshot, contents.records, &building).and_then(|()| {
+        site_dir::create_private(&building)?;
+        let built = fill(&building).and_then(|()| {
+            drop_write_log(&building)?;
+            File::create(building.join(READERS_LOCK)).at(&building)?;
             site_dir::create_private(&self.views())?;
-            fs::rename(&building, &path).at(&building)
+            fs::rename(&building, path).at(&building)
         });
         // A partial view only wastes space. If removing it fails, the next build removes it.
         site_dir::remove(&building).ok();
         built?;
-        let view = self.open_at(&path)?;
-        self.remove_views().ok(); // The next new view tries again.
+        let view = self.open_at(path)?;
         view.ok_or_else(|| StoreError::Damaged(format!("{} has lost files", path.display())))
     }
 
@@ -107,28 +184,24 @@ impl SiteDir {
     /// The graph of a site that has records and no snapshot, without writing to the disk.
     pub fn view_in_memory(&self, site: &SiteKey) -> Result<Graph, StoreError> {
         let (log, snapshot, store) = (Log::of(self), blank(site)?, Store::new()?);
-        write(&snapshot, merge(&snapshot, 0, log.read()?.records)?, store.clone())?;
+        build(&snapshot, log.read()?.records, store.clone())?;
         let mut graph = Graph::over(store, log.path(), None)?.with_model(self.model.clone());
         graph.log_of = Some(site.clone());
         Ok(graph)
     }
 }
 
-/// Stores a view in a new folder.
+/// Lays all records over the copy of a snapshot.
 fn build(
-    site: &SiteKey,
-    snapshot: Option<Graph>,
+    snapshot: &Graph,
     records: Vec<RecordedChange>,
-    folder: &Path,
-) -> Result<(), StoreError> {
-    site_dir::create_private(folder)?;
-    let number = snapshot.as_ref().and_then(|graph| site_dir::number_of(&graph.name()));
-    let snapshot = match snapshot {
-        Some(snapshot) => share_files(snapshot.path(), folder).map(|()| snapshot)?,
-        None => blank(site)?,
-    };
-    write(&snapshot, merge(&snapshot, number.unwrap_or(0), records)?, Store::open(folder)?)?;
-    File::create(folder.join(READERS_LOCK)).map(drop).at(folder)
+    copy: Store,
+) -> Result<Builder, StoreError> {
+    let number = site_dir::number_of(&snapshot.name()).unwrap_or(0);
+    let mut builder = Builder::recording(copy, snapshot)?;
+    builder.keep_action_ids_of(snapshot)?;
+    layer::write(&mut builder, snapshot, merge(snapshot, number, records)?)?;
+    Ok(builder)
 }
 
 /// Copies a store. Its table files never change, so they can be linked instead of copied.
@@ -145,6 +218,16 @@ fn share_files(from: &Path, to: &Path) -> Result<(), StoreError> {
     Ok(())
 }
 
+/// RocksDB keeps its write-ahead log even after a flush, and each reader would go through it.
+fn drop_write_log(store: &Path) -> Result<(), StoreError> {
+    let logs = site_dir::list(store)?.into_iter().filter(|name| name.ends_with(".log"));
+    let bytes: u64 = logs.flat_map(|name| store.join(name).metadata()).map(|it| it.len()).sum();
+    if bytes > LONGEST_WRITE_LOG {
+        Store::open(store)?; // Recovery removes it.
+    }
+    Ok(())
+}
+
 /// An empty graph for a site.
 fn blank(site: &SiteKey) -> Result<Graph, StoreError> {
     let store = Store::new()?;
@@ -152,81 +235,4 @@ fn blank(site: &SiteKey) -> Result<Graph, StoreError> {
     let report = CrawlReport { host, stopped, ..CrawlReport::default() };
     Builder::new(store.clone(), site.as_str()).seal(&report)?;
     Graph::over(store, Path::new(""), None)
-}
-
-/// Writes the merged records into a copy of the snapshot.
-fn write(snapshot: &Graph, merged: Merged, store: Store) -> Result<(), StoreError> {
-    let Merged { graph, state_stamps, control_stamps } = merged;
-    let Subgraph { root, states, addresses, unvisited } = graph;
-    let mut builder = Builder::recording(store.clone(), snapshot)?;
-    let names = builder.names.clone();
-    let root = root.or_else(|| state_stamps.iter().min_by_key(|it| it.1.1).map(|it| it.0.clone()));
-    let mut report = snapshot.report().clone();
-    if let Some(first) = root.as_ref().and_then(|id| states.get(id))
-        && report.start.is_empty()
-    {
-        report.start.clone_from(&first.url);
-    }
-    let (addresses, unvisited) = (Vec::from_iter(addresses), Vec::from_iter(unvisited));
-    builder.commit(&Change { root, addresses, unvisited, ..Change::default() })?;
-
-    let mut members = Vec::new();
-    for (id, state) in states {
-        let node = names.node(Node::State, &id.0);
-        members.extend(remove_node(&mut builder, &node, &[v::CONTROL, v::FORM, v::COLLECTION])?);
-        builder.forget_state(&id);
-        let controls = state.controls.iter().map(|control| control.id());
-        let controls = controls
-            .filter_map(|id| Some((names.node(Node::Control, &id.0), control_stamps.get(&id)?)));
-        for (node, stamp) in controls.chain(state_stamps.get(&id).map(|stamp| (node, stamp))) {
-            if names.id_if(Node::State, &node).is_some()
-                || snapshot.value(v::CRAWL, &node, v::TYPE)?.is_none()
-            {
-                add_stamp(&mut builder, &node, *stamp);
-            }
-        }
-        builder.commit(&Change { states: vec![state], ..Change::default() })?;
-    }
-    for (property, member) in members {
-        let mut holders =
-            store.quads_for_pattern(None, Some(property), Some(member.as_ref().into()), None);
-        if holders.next().transpose()?.is_none() {
-            builder.forget_form(&v::id_of(&member));
-            for (_, part) in remove_node(&mut builder, &member, &[v::FIELD, v::ITEM])? {
-                remove_node(&mut builder, &part, &[])?;
-            }
-        }
-    }
-    builder.add_adjacency()?;
-    builder.keep_action_ids_of(snapshot)?;
-    builder.seal(&report)?;
-    Ok(store.flush()?)
-}
-
-fn add_stamp(builder: &mut Builder, node: &NamedNode, (by, at): Stamp) {
-    builder.edit.insert([
-        quad(v::RECORDED, node, v::RECORDED_BY, variant(by)),
-        quad(v::RECORDED, node, v::RECORDED_AT, time(at)),
-    ]);
-}
-
-/// Removes a node's quads, except its stored route. Returns the nodes that it had under the
-/// properties `parts`.
-fn remove_node(
-    builder: &mut Builder,
-    node: &NamedNode,
-    parts: &[Name],
-) -> Result<Vec<(Name, NamedNode)>, StoreError> {
-    let mut found = Vec::new();
-    for fact in builder.store.quads_for_pattern(Some(node.into()), None, None, None) {
-        let fact = fact?;
-        if let Term::NamedNode(part) = &fact.object {
-            let property = parts.iter().find(|&&property| fact.predicate == property);
-            found.extend(property.map(|&property| (property, part.clone())));
-        }
-        let is_route = fact.graph_name == v::DERIVED.into()
-            && ![v::PACKED, v::UNSTEADY].contains(&fact.predicate.as_ref());
-        builder.edit.remove((!is_route).then_some(fact));
-    }
-    Ok(found)
 }

@@ -8,6 +8,7 @@ mod routes;
 use std::collections::HashMap;
 
 use oxigraph::model::{Literal, NamedNode, Quad};
+use serde::{Deserialize, Serialize};
 
 use super::edit::Edit;
 use super::encode::{self, quad, variant};
@@ -16,7 +17,7 @@ use super::unsteady;
 use super::vocab::{self as v, Names, Node};
 use crate::model::{Address, Control, ControlKind, Counts, Skip, State, StateId, Target, digest};
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 struct StateVertex {
     id: StateId,
     /// False while the state has only been named, as a target.
@@ -29,7 +30,7 @@ struct StateVertex {
     written_steady: Option<String>,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 struct ControlVertex {
     /// The number in the control's id.
     key: u64,
@@ -45,15 +46,17 @@ struct ControlVertex {
 }
 
 /// The target of controls: an address, or a state itself.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 struct TargetVertex {
     shows: Option<Slot>,
     skipped: Option<Skip>,
     controls: Vec<Slot>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Topology {
-    names: Names,
+    #[serde(skip, default = "no_names")]
+    pub names: Names,
     root: Option<Slot>,
     states: Vec<StateVertex>,
     controls: Vec<ControlVertex>,
@@ -62,6 +65,10 @@ pub struct Topology {
     control_slots: HashMap<u64, Slot>,
     target_slots: HashMap<u64, Slot>,
     counts: Counts,
+}
+
+fn no_names() -> Names {
+    Names::of("")
 }
 
 fn key_of(control_id: &str) -> u64 {

@@ -25,6 +25,11 @@ pub struct CrawlOptions {
     #[schemars(description = "Go on with the site's unfinished crawl.")]
     #[serde(default)]
     resume: bool,
+    /// Visit every page, and click again only where a page or what it loads has changed
+    #[arg(long, display_order = 96)]
+    #[schemars(description = "Click again only where the app has changed.")]
+    #[serde(default)]
+    refresh: bool,
     #[command(flatten)]
     #[serde(flatten)]
     budget: Budget,
@@ -252,6 +257,7 @@ impl CrawlOptions {
             workers: budget.workers.unwrap_or(settings.workers).min(MOST_WORKERS),
             delay: budget.delay.unwrap_or(settings.delay),
             resume: self.resume,
+            refresh: self.refresh,
             checkpoint_every: budget.checkpoint_every,
             hot_path_share: budget.hot_path_share.unwrap_or(settings.hot_path_share),
             hot_path_min: budget.hot_path_min.unwrap_or(settings.hot_path_min),

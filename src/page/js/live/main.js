@@ -87,12 +87,15 @@ function watchPresses(tell) {
   for (const type of /** @type {const} */ (["pointerdown", "click"])) window.addEventListener(type, report, true);
 }
 
-/** Sets pwg up in a new document of a live session. */
-function startLive() {
+/**
+ * Sets pwg up in a new document of a live session.
+ * @param {boolean} skipsTime Whether time may be skipped.
+ */
+function startLive(skipsTime) {
   // The browser adds the binding to each document, but not always before this runs.
   watchPresses((message) => Reflect.get(window, "__pwgTell")?.(message));
   if (window.top === window) watchVitals();
-  start(null, {
+  start(null, skipsTime, {
     ...{ glance, stampNow, readOutline, readTexts, readSpots, readViewport, readElement, readVitals, readFrameworks },
     ...{ refAt, focusedRef, passwords, describeElement, fieldAt, takeKeys, checkTyped, bringIntoView, wheelPoint, seedStorage, listDatabases },
     ...{ watchValues, newlyLostValues, leaveBeforeSubmit, takeLostValues },
