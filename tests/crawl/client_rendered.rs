@@ -21,7 +21,7 @@ const show = (title, body) => {
   box.innerHTML = `<h2>${title}</h2>${body}<button onclick="box.close()">Close</button>`;
   if (!box.open) box.showModal();
 };
-const form = (title, labels) => show(title, `<form>${labels.map(field).join('')}<button>Save</button></form>`);
+const ask = (title, labels) => show(title, `<form>${labels.map(field).join('')}<button>Save</button></form>`);
 let tab = 'Units';
 const settings = () => show('Settings', `<div role=tablist>${['Units', 'Alarms'].map((name) =>
   `<button role=tab aria-selected=${name === tab} onclick="tab = '${name}'; settings()">${name}</button>`).join('')}</div>
@@ -32,10 +32,10 @@ async function draw() {
   document.title = name ?? 'Fleet';
   view.innerHTML = !name
     ? `<h1>Fleet</h1>${(await api('/boats')).map((it) => `<p><a href="/boats/${it}">${it}</a></p>`).join('')}
-       <button onclick="form('New boat', ['Boat name'])">Add boat</button>
+       <button onclick="ask('New boat', ['Boat name'])">Add boat</button>
        <button onclick="show('Help', document.querySelector('template').innerHTML)">Help</button>`
     : `<h1>${name}</h1><p>${boat.log}</p>
-       <button onclick="api('/crew-fields').then((labels) => form('New crew member', labels))">Add crew member</button>`;
+       <button onclick="api('/crew-fields').then((labels) => ask('New crew member', labels))">Add crew member</button>`;
 }
 addEventListener('popstate', draw);
 draw();
