@@ -107,7 +107,7 @@ def time_encoder(pwg: Pwg, repeats: int) -> Column:
 
 def time_records(pwg: Pwg, folder: Path) -> Column:
     """The first query after a recorded click, in copies of the store that have few and many records. The
-    clicks are enough for one to make a new base, and the time is their mean."""
+    time is the mean of 12 clicks, of which one makes a new base. None builds its view from the snapshot."""
     copies = {count: Pwg(pwg.program, pwg.env | {"PWG_HOME": str(folder / str(count))}) for count in (10, 1000)}
     for count, copy in copies.items():
         shutil.copytree(pwg.env["PWG_HOME"], copy.env["PWG_HOME"], copy_function=os.link)

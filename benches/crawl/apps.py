@@ -45,6 +45,7 @@ def goals_in(home: Path) -> dict[str, bool]:
     name, out = home.name, home.with_name("scores")
     corpus = "sites.json" if (REPO / "audit" / name).exists() else "wide.json"
     command = [PWG, "audit", name, f"--sites={REPO}/audit/{corpus}", f"--graphs={home.parent}", f"--out={out}"]
+    shutil.rmtree(out, ignore_errors=True)
     # It exits with 1 for a graph that differs from the golden one, as a shorter crawl's does.
     subprocess.run(command, env={**os.environ, "PWG_MODEL": "none"}, capture_output=True, check=False)
     goals = json.loads((out / "report.json").read_text())["sites"][0]["goals"]
@@ -92,9 +93,9 @@ def speed(apps: list[str], states: int, folder: Path) -> Iterator[str]:
 
 
 def copy_snapshot(home: Path, copy: Path) -> None:
-    """Copies what a running crawl has published. If that is replaced meanwhile, it takes the next."""
-    while True:
-        with contextlib.suppress(OSError):
+    """Copies what a running crawl has published, if anything. If that is replaced meanwhile, it takes the next."""
+    while any(home.glob("sites/*/snapshots/*")):
+        with contextlib.suppress(OSError, ValueError):
             shutil.rmtree(copy, ignore_errors=True)
             newest = max(home.glob("sites/*/snapshots/*"), key=lambda it: int(it.name.split("-")[0]))
             shutil.copytree(newest, copy / newest.relative_to(home), copy_function=os.link)
@@ -116,8 +117,8 @@ def early(apps: list[str], folder: Path) -> Iterator[str]:
                 copy_snapshot(homes[-1], copy)
             if running.wait():
                 raise SystemExit(f"pwg failed on {site.start}")
-        scores = [goals_in(home) for home in homes]
-        yield f"| {name} | {' | '.join(f'{sum(it.values())} of {len(it)}' for it in scores)} |"
+        scores = [goals_in(home) if home.exists() else {} for home in homes]
+        yield f"| {name} | {' | '.join(f'{sum(it.values())} of {len(scores[-1])}' for it in scores)} |"
 
 
 @contextlib.contextmanager

@@ -60,7 +60,7 @@ class Pwg(Command):
 
     def __init__(self, folder: str) -> None:
         super().__init__(os.environ["PWG_BINARY"], {"PWG_HOME": folder, "PWG_BROWSER": BROWSER})
-        self.run("session", "start", "--allow-writes")  # As the others may.
+        self.run("session", "start")
 
     def open(self, url: str) -> None:
         self.run("page", "open", url)

@@ -117,6 +117,8 @@ struct Log {
     held_write: bool,
     /// The running requests by id: each one's URL without its query, and when it began.
     running: HashMap<String, (String, Instant)>,
+    /// The ids of the running requests that are not waited for, because they seem to be polls.
+    polls: HashSet<String>,
     announced: Option<Instant>,
     asked: HashMap<String, u32>,
     /// URLs that once outlasted a wait, as long polls and streams do.
@@ -182,7 +184,15 @@ impl Activity {
         log.now.page_asked = false;
         log.pages.clear();
         log.running.clear();
+        log.polls.clear();
         log.asked.clear();
+    }
+
+    /// Like [`Self::begin`], for an action in which pwg asks for no page. Any that the app asks for is judged.
+    pub fn begin_move(&self, phase: Phase) {
+        self.begin(phase);
+        let now = &mut lock(&self.log).now;
+        (now.page_asked, now.judges_redirects) = (true, true);
     }
 
     /// Ends the permission that a step of a sign-in has for one write of any name.
@@ -315,6 +325,11 @@ impl Activity {
     /// Whether a request runs that is worth waiting for.
     pub fn is_busy(&self) -> bool {
         !lock(&self.log).running.is_empty()
+    }
+
+    /// Whether a request of the present action runs that seems to be a poll.
+    pub fn is_polling(&self) -> bool {
+        !lock(&self.log).polls.is_empty()
     }
 
     /// A number that grows with each request that is worth waiting for.
@@ -481,12 +496,15 @@ impl Activity {
         if is_page || !(polled || log.endless.contains(endpoint)) {
             log.running.insert(id.to_owned(), (endpoint.to_owned(), Instant::now()));
             log.begun += 1;
+        } else if !log.endless.contains(endpoint) {
+            log.polls.insert(id.to_owned());
         }
     }
 
     pub(super) fn request_ended(&self, id: &str) {
         self.update(|log| {
             log.running.remove(id);
+            log.polls.remove(id);
             log.refreshes.request_ended(id);
         });
     }
@@ -520,6 +538,7 @@ impl Activity {
             log.refreshes.forget_requests();
             log.effects.blocked.clear(); // These are what the last document sent as it unloaded.
             log.asked.clear();
+            log.polls.clear();
             log.submit_due = false;
             log.rate_limits.take();
             log.now.is_loading |= std::mem::take(&mut log.page_due);

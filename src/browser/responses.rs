@@ -1,10 +1,9 @@
 //! The documents, scripts, style sheets and data that a window's present document has received.
 
-use serde_json::Value;
 use url::Url;
 
 use super::guard::{PausedRequest, Purpose, Situation};
-use super::{Guard, SentRequest, Stage, text};
+use super::{FailureKind, Guard, SentRequest, Stage, text};
 
 /// The most responses that are listed for one document.
 const MOST_RESPONSES: usize = 2000;
@@ -18,6 +17,10 @@ pub struct Exchange {
     pub status: Option<u16>,
     /// Whether the whole body has arrived.
     pub is_complete: bool,
+    /// Whether the network failed it, and not the guard or the page.
+    pub has_failed: bool,
+    /// Whether the user had to allow it, so that it may be a write.
+    pub is_allowed_write: bool,
 }
 
 #[derive(Clone, Default)]
@@ -36,19 +39,33 @@ impl Responses {
                 // A redirect keeps its id.
                 at.map(|at| self.exchanges.remove(at));
                 let resource = &request.resource;
-                if !resource.is_awaited() || resource.is_beacon() || is_left_out(guard, request) {
+                let Some(paused) = as_paused(request) else { return };
+                let loading = Situation { is_loading: true, ..Situation::default() };
+                let is_refresh = resource.is_data() && guard.is_token_refresh(&paused, &loading);
+                if !resource.is_awaited() || resource.is_beacon() || is_refresh {
                     return;
                 }
                 self.is_cut |= self.exchanges.len() == MOST_RESPONSES;
                 if !self.is_cut {
-                    let (id, request) = (id.to_owned(), SentRequest::clone(request));
-                    self.exchanges.push(Exchange { id, request, status: None, is_complete: false });
+                    self.exchanges.push(Exchange {
+                        id: id.to_owned(),
+                        request: SentRequest::clone(request),
+                        status: None,
+                        is_complete: false,
+                        has_failed: false,
+                        is_allowed_write: guard.has_allowance_for(&paused, &loading),
+                    });
                 }
             }
             (Stage::Answered(response), Some(at)) => {
                 self.exchanges[at].status = Some(response.status);
             }
-            (Stage::Ended { failure: None, .. }, Some(at)) => self.exchanges[at].is_complete = true,
+            (Stage::Ended { failure, .. }, Some(at)) => {
+                let exchange = &mut self.exchanges[at];
+                exchange.is_complete = failure.is_none();
+                exchange.has_failed =
+                    failure.as_ref().is_some_and(|it| it.kind == FailureKind::Other);
+            }
             _ => {}
         }
     }
@@ -60,19 +77,14 @@ impl Responses {
     }
 }
 
-fn is_left_out(guard: &Guard, sent: &SentRequest) -> bool {
-    let Some(url) = Url::parse(&sent.url).ok().filter(|url| url.scheme().starts_with("http"))
-    else {
-        return true;
-    };
+/// A request as the guard sees it. None if it is not for HTTP.
+fn as_paused(sent: &SentRequest) -> Option<PausedRequest<'_>> {
     let headers = sent.headers.as_object().into_iter().flatten();
-    let request = PausedRequest {
+    Some(PausedRequest {
         method: &sent.method,
-        url,
-        headers: headers.map(|(name, value): (_, &Value)| (name.as_str(), text(value))).collect(),
+        url: Url::parse(&sent.url).ok().filter(|url| url.scheme().starts_with("http"))?,
+        headers: headers.map(|(name, value)| (name.as_str(), text(value))).collect(),
         body: Some(sent.body.clone().unwrap_or_default().into_bytes()),
         purpose: Purpose::Data,
-    };
-    sent.resource.is_data()
-        && guard.is_token_refresh(&request, &Situation { is_loading: true, ..Situation::default() })
+    })
 }

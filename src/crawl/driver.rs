@@ -10,7 +10,7 @@ use super::journal::{self, Spent};
 use super::plan::Planner;
 use super::pool::Pool;
 use super::prepare::prepare;
-use super::refresh::Refresh;
+use super::refresh::Findings;
 use super::work::{FatalCrawlError, SharedSite};
 use super::{CrawlError, Settings};
 use crate::advice::spell_flags;
@@ -334,10 +334,10 @@ impl<'a, K: ChangeSink> Run<'a, K> {
             time: Some(self.time_spent()),
             reused: self
                 .site
-                .refresh
+                .findings
                 .as_ref()
                 .filter(|_| self.settings.refresh)
-                .map(Refresh::reused),
+                .map(Findings::reused),
             ..self.fixed_report.clone()
         };
         let inferred = &self.site.settings.site.browser.guard.inferred_reads;
@@ -395,7 +395,7 @@ impl Run<'_, Writer> {
         let mut report = self.report(stop);
         let graph = self.sink.finish(&report, stop)?;
         if stop.is_finished() {
-            self.site.refresh.iter().for_each(Refresh::finish);
+            self.site.findings.iter().for_each(Findings::finish);
             report.warnings.extend(crate::query::encode_site(&graph));
         }
         failure.map_or(Ok(Crawled { report, graph }), Err)

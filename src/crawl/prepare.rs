@@ -8,7 +8,7 @@ use super::action_links::ActionLinks;
 use super::fetch::FetchError;
 use super::job::Seeds;
 use super::journal::hash_settings;
-use super::refresh::Refresh;
+use super::refresh::Findings;
 use super::robots::Robots;
 use super::url_filter::CrawlFilter;
 use super::work::{SharedSite, learn_recent_links};
@@ -46,8 +46,9 @@ pub(super) async fn prepare(
     let obeys_robots = !settings.site.access.ignore_robots && !auth.is_signed_in(&settings.site);
     let mut redactor = data_folder.redactor()?;
     auth.mask_password(&settings.site, &mut redactor);
-    let refresh = whole
-        .then(|| Refresh::new(data_folder, &settings, auth.user(&settings.site), redactor.clone()));
+    let findings = whole.then(|| {
+        Findings::new(data_folder, &settings, auth.user(&settings.site), redactor.clone())
+    });
     let actions = Arc::new(ActionLinks::open(
         data_folder,
         &SiteKey::of(&settings.site.start),
@@ -123,7 +124,7 @@ pub(super) async fn prepare(
         obeys_robots.then_some(robots),
         actions,
     );
-    site.refresh = refresh;
+    site.findings = findings;
     let page_loads =
         entered.page_loads + if whole { learn_recent_links(&mut site).await? } else { 0 };
     Ok(Prepared {

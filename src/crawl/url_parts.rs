@@ -37,7 +37,7 @@ impl UrlParts {
             .collect()
     }
 
-    /// Hashes of the shape with each segment blanked in turn. Pages that share one are siblings.
+    /// Hashes of the shape with each segment blanked in turn. Pages that share one are of a kind.
     pub fn patterns(&self) -> Vec<u64> {
         let shape = self.shape();
         let blanked = |blank| {

@@ -4,6 +4,10 @@ use super::combine;
 use crate::model::digest;
 use crate::page::{Observation, mask_volatile};
 
+/// Two pages with the same main form share a template if this share of their features is common to
+/// both. Equality would give each article its own, by the tags that its prose happens to use.
+pub const SAME_TEMPLATE: f64 = 0.7;
+
 /// Hashes of all that a page shows, its navigation included. Clocks and relative times do not count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Look {

@@ -20,7 +20,7 @@ pub use self::extracted::{Button, ExtractedState, Hashes, combine, timeless};
 pub use self::frames::FrameOutcome;
 pub use self::links::{clean_links, is_file, judge_link};
 pub use self::live_page::{kind_of, read_page, read_view, revealed, title_of, view_id};
-pub use self::look::{Look, layout_of, similarity};
+pub use self::look::{Look, SAME_TEMPLATE, layout_of, similarity};
 pub use self::overlay::{asks_consent, closes, way_out};
 pub use self::pickers::fold_date_picker;
 pub use self::scope::{CrawlScope, SiteScope};

@@ -49,6 +49,12 @@ impl Options {
         Self { name: name.to_owned(), idle: DEFAULT_IDLE, ..Self::default() }
     }
 
+    /// Whether pages' timers are run early. A person's page keeps its own pace, and a write must not
+    /// carry the time of a clock that is ahead.
+    pub(super) fn skips_time(&self) -> bool {
+        !self.is_shared() && !self.allow_writes
+    }
+
     /// Whether a person can use the browser too.
     pub(super) fn is_shared(&self) -> bool {
         self.headed || self.attach.is_some()

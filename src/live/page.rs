@@ -76,7 +76,7 @@ impl Page {
     pub fn new(opened: Opened, number: usize, next_ref: u32, options: &Options) -> Self {
         let mut tab = Tab::over(opened.window, Timeouts::default());
         tab.read_frames(|_| true); // A session may go to any site.
-        tab.skips_time = !options.is_shared(); // A person's page keeps its own pace.
+        tab.skips_time = options.skips_time();
         Self {
             number,
             tab,

@@ -49,7 +49,7 @@ pub struct TabSet {
 }
 
 async fn start_browser(options: &Options, launch: &Launch) -> Result<Tabs, LiveError> {
-    Ok(Tabs::start(launch, options.attach.as_deref(), live_script(!options.is_shared())).await?)
+    Ok(Tabs::start(launch, options.attach.as_deref(), live_script(options.skips_time())).await?)
 }
 
 impl TabSet {

@@ -54,7 +54,7 @@ pub(super) fn may_be_queue(path: &str) -> bool {
 }
 
 /// Whether a text is one long word of letters and digits, as tokens are.
-pub(super) fn looks_like_token(text: &str) -> bool {
+pub fn looks_like_token(text: &str) -> bool {
     let text = text.trim_matches('"');
     text.len() >= SHORTEST_TOKEN
         && text.chars().all(|c| c.is_ascii_alphanumeric() || "._~+/=-%|".contains(c))

@@ -28,6 +28,7 @@ mod timing;
 mod volatile;
 
 pub use self::bounds::Bounds;
+pub use self::credentials::looks_like_token;
 pub use self::databases::Database;
 pub use self::download::{Downloaded, safe_file_name, split_extension};
 pub use self::failure::{ActFailure, Acted};

@@ -74,25 +74,32 @@ impl Tab {
     pub async fn move_in_place(&mut self, url: &Url) -> Result<bool, BrowserError> {
         let _timing = self.times.start(Work::Loading);
         self.undo_preferences().await?;
-        let (old_text, old_faults) = self.read_route().await?;
+        let before = self.read_route().await?;
         let documents = self.activity().documents();
         // Until the caller has checked the page, a load must not take it for that of the URL.
         (self.is_fresh, self.loaded) = (false, url.to_string());
         self.is_moved = true;
-        self.activity().begin(Phase::Loading);
+        // What follows in a document that has had input may be the late effect of that input.
+        self.activity().begin_move(if self.touched { Phase::Probing } else { Phase::Loading });
         self.take_effects();
         self.call_in::<()>(None, "moveTo", &url.as_str()).await?;
         self.settle(self.timeouts.render).await?;
-        let (text, faults) = self.read_route().await?;
-        Ok(text != old_text && faults == old_faults && self.activity().documents() == documents)
+        Ok(self.has_routed_since(before).await? && self.activity().documents() == documents)
     }
 
     /// Goes to another hash route of the document, and says whether that worked. Some pages read
     /// their route only as they load, and would show the last one's content under this one's URL. Others
     /// fail on what the last one left behind.
     pub(super) async fn change_route(&mut self, url: &str) -> Result<bool, BrowserError> {
-        let (old_text, old_faults) = self.read_route().await?;
+        let before = self.read_route().await?;
         self.visit(url, None).await?;
+        self.has_routed_since(before).await
+    }
+
+    async fn has_routed_since(
+        &self,
+        (old_text, old_faults): (String, u64),
+    ) -> Result<bool, BrowserError> {
         let (text, faults) = self.read_route().await?;
         Ok(text != old_text && faults == old_faults)
     }

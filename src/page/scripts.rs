@@ -9,6 +9,7 @@ const LIBRARY: &str = concat!(
     include_str!("js/vendor/dom-accessibility-api.js"),
     include_str!("js/hooks.js"),
     include_str!("js/timers.js"),
+    include_str!("js/fetching.js"),
     include_str!("js/quiet.js"),
     include_str!("js/routes.js"),
     include_str!("js/storage.js"),

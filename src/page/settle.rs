@@ -149,7 +149,9 @@ impl Tab {
                 break stats;
             }
             // Only timers are left. While a request runs, one of them may be its timeout.
-            let is_still = self.activity().requests_begun() == begun && !self.activity().is_busy();
+            let activity = self.activity();
+            let is_still =
+                activity.requests_begun() == begun && !activity.is_busy() && !activity.is_polling();
             requests_seen = is_still.then_some(begun).or(requests_seen);
             options["step"] = if is_still { "skip" } else { "resume" }.into();
         };

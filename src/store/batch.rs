@@ -1,7 +1,7 @@
 //! Writing a large edit whole or not at all, several times as fast as a transaction does.
 //!
 //! Its additions are one bulk load, which is atomic and cannot remove anything. Its removals are first
-//! put in a file, and the bulk load adds a mark that they are due. After a crash, [`finish`] makes up for them.
+//! put in a file, and the bulk load adds a marker quad. If that is there after a crash, [`finish`] applies them.
 
 use std::collections::HashSet;
 use std::fs;

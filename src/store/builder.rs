@@ -148,7 +148,7 @@ impl Builder {
         Ok(Self { topology, forms, templates, postings, crawled, ..new })
     }
 
-    /// Closes the store.
+    /// Closes the store, and gives what [`Self::continuing`] needs.
     pub fn into_state(self) -> BuilderState {
         BuilderState { topology: self.topology, forms: self.forms, templates: self.templates }
     }

@@ -361,7 +361,10 @@ impl Home {
         let all: BTreeSet<_> = self.sites()?.into_iter().chain(self.folders()?).collect();
         let site = self.find_among(host, all.into_iter().collect())?;
         let _lock = self.lock(&site)?;
-        self.site_dir(&site).remove_all()?;
+        let dir = self.site_dir(&site);
+        // While readers are waited for, the records would make a graph without their snapshot.
+        site_dir::remove(Log::of(&dir).path())?;
+        dir.remove_all()?;
         for (_, path) in self.cache_files()?.iter().filter(|(key, _)| *key == site) {
             site_dir::remove(path)?;
         }

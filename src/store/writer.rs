@@ -160,6 +160,7 @@ impl Writer {
         &self,
         Builder { store, written, .. }: &Builder,
     ) -> Result<String, StoreError> {
+        // Reading the quads is slow, and in vain after so many writes that too many must be left.
         if *written <= 2 * BULK {
             let quads = store.iter().take(BULK + 1).collect::<Result<Vec<_>, _>>()?;
             if quads.len() <= BULK

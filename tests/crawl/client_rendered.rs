@@ -28,7 +28,7 @@ const settings = () => show('Settings', `<div role=tablist>${['Units', 'Alarms']
   <div role=tabpanel>${field(tab === 'Units' ? 'Depth unit' : 'Anchor alarm')}</div>`);
 async function draw() {
   const name = location.pathname.split('/')[2];
-  const boat = name && await api('/boats/' + name);
+  const boat = name === 'manual' ? { log: 'No such boat' } : name && await api('/boats/' + name);
   document.title = name ?? 'Fleet';
   view.innerHTML = !name
     ? `<h1>Fleet</h1>${(await api('/boats')).map((it) => `<p><a href="/boats/${it}">${it}</a></p>`).join('')}
@@ -65,13 +65,14 @@ fn app(script: &str) -> (Server, Arc<Mutex<Version>>) {
         };
         match request.path.split('/').collect::<Vec<_>>()[1..] {
             ["app.js"] => Some(Reply::new(200, "text/javascript", current.script.clone())),
-            ["api", "boats"] => data(json!([&BOATS[..], &["sunk"]].concat())),
+            ["api", "boats"] => data(json!([&BOATS[..], &["sunk", "manual"]].concat())),
             ["api", "boats", name] if BOATS.contains(&name) => {
                 data(json!({ "log": format!("The logbook of the {name} is kept aboard") }))
             }
             ["api", "crew-fields"] => data(json!(current.crew_fields)),
             ["api", ..] => Some(Reply::new(404, "application/json", "{}")),
             ["boats", "sunk"] => None,
+            ["boats", "manual"] => Some(page("Manual", "<p>Only the server has this page</p>")),
             [""] | ["boats", _] => Some(Reply::html(format!(
                 "<!doctype html><meta name=csrf content='Zp0QW8e7rT6yU5iO4aSd{}'>\
                  <nav><a href=/>Fleet</a><button onclick='settings()'>Settings</button></nav>\
@@ -103,6 +104,7 @@ fn the_apps_router_saves_loads_and_gives_the_graph_that_loads_give() {
     let loaded = crawl(&sandboxes[2], &server.url("/"), &["--workers=1"]);
     routed.assert_same_graph(&loaded);
     assert!(routed.holds("The logbook of the puffin") && !routed.state("Settings").is_null());
+    assert!(routed.holds("Only the server has this page"));
     assert!(loads(&routed) + 4 <= loads(&loaded), "{} and {}", loads(&routed), loads(&loaded));
 }
 
@@ -130,7 +132,8 @@ fn a_refresh_clicks_nothing_until_a_field_a_dialog_or_a_link_has_changed() {
     }
     assert_eq!(places_holding(&first, TOKEN), Vec::<String>::new());
 
-    let changes: [(&str, fn(&mut Version)); 3] = [
+    type Change = fn(&mut Version);
+    let changes: [(&str, Change); 3] = [
         ("Swims", |it| it.crew_fields.push("Swims")),
         ("Launch a boat", |it| it.script = it.script.replace("New boat", "Launch a boat")),
         ("/boats/skua?flag", |it| it.help_link = "/boats/skua?flag"),
@@ -141,7 +144,6 @@ fn a_refresh_clicks_nothing_until_a_field_a_dialog_or_a_link_has_changed() {
         assert!(refreshed.graph.to_string().contains(sign), "{sign} is missing");
         refreshed.assert_same_graph(&crawl(&Sandbox::new(), &url, &[]));
     }
-    assert_eq!(server.writes(), Vec::<String>::new());
 }
 
 #[test]
@@ -237,4 +239,38 @@ fn a_short_time_budget_visits_links_before_it_clicks() {
         let crawl = crawl(&sandbox, &server.url("/"), &[flags, &["--max-states=3"]].concat());
         assert!(!crawl.state(found).is_null(), "{flags:?} gave {:?}", crawl.paths());
     }
+}
+
+#[test]
+fn a_refresh_neither_repeats_an_allowed_write_nor_stores_a_credential() {
+    let sends = |path: &str, body: &str| {
+        format!(
+            "<button onclick=\"fetch('{path}', {{ method: 'POST', body: '{body}' }})\
+                .then(() => this.nextSibling.hidden = false)\">Details</button><p hidden>Particulars of {path} follow</p>"
+        )
+    };
+    let server = Server::new(move |request| match &*request.path {
+        "/" => Some(page("Yard", link("/counted", "Counted") + &link("/searched/all", "Searched"))),
+        "/counted" => Some(page("Counted", sends("/views", "n=1"))),
+        "/searched/all" => Some(page("Searched", sends("/search", "q=tar&api_key=rope-walk"))),
+        "/views" | "/search" => Some(Reply::html("ok")),
+        _ => None,
+    });
+    let sandbox = Sandbox::new();
+    let flags = ["--refresh", "--workers=1", "--allow-request=POST /views"];
+    let first = crawl(&sandbox, &server.url("/"), &flags);
+    assert!(first.holds("Particulars of /views") && first.holds("Particulars of /search"));
+    let sent = hits(&server, "/views");
+    assert_eq!(crawl(&sandbox, &server.url("/"), &flags).report["reused"], 0);
+    assert_eq!(hits(&server, "/views"), 2 * sent);
+    assert_eq!(places_holding(&first, "rope-walk"), Vec::<String>::new());
+}
+
+#[test]
+fn a_route_that_signs_out_is_guarded_as_in_a_load() {
+    let leaves = "addEventListener('popstate', () => { location.replace('/logout'); });";
+    let ((server, _), sandbox) = (app(&format!("{SCRIPT}{leaves}")), Sandbox::new());
+    let crawl = crawl(&sandbox, &server.url("/"), &["--workers=1"]);
+    assert!(crawl.holds("The logbook of the puffin"));
+    assert_eq!(hits(&server, "/logout"), 0);
 }

@@ -123,6 +123,12 @@ impl Guard {
             == Decision::Pass
     }
 
+    /// Whether one of the user's allowances covers a request.
+    pub fn has_allowance_for(&self, request: &PausedRequest<'_>, now: &Situation) -> bool {
+        let has_any = self.allow_websocket || self.allowed.len() + self.allowed_on_load.len() > 0;
+        has_any && self.allows(request, &Operation::of(request, None), now)
+    }
+
     fn allows(&self, request: &PausedRequest<'_>, operation: &Operation, now: &Situation) -> bool {
         let place = self.place(&request.url);
         let on_load = if now.is_loading { &self.allowed_on_load[..] } else { &[] };

@@ -2,12 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::extract::{Hashes, similarity};
+use crate::extract::{Hashes, SAME_TEMPLATE, similarity};
 use crate::model::TemplateId;
-
-/// Two pages with the same main form share a template if this share of their features is common to
-/// both. Equality would give each article its own, by the tags that its prose happens to use.
-const SIMILAR: f64 = 0.7;
 
 struct Template {
     id: TemplateId,
@@ -47,7 +43,7 @@ impl Novelty {
         let scored =
             alike.map(|template| (similarity(&template.features, &hashes.features), template));
         if let Some((_, template)) =
-            scored.filter(|(score, _)| *score >= SIMILAR).max_by(|a, b| a.0.total_cmp(&b.0))
+            scored.filter(|(score, _)| *score >= SAME_TEMPLATE).max_by(|a, b| a.0.total_cmp(&b.0))
         {
             return (template.id.clone(), false);
         }

@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use super::requests::StoredRequest;
 use crate::disk;
+use crate::model::digest;
+use crate::secrets::Redactor;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -29,6 +31,8 @@ pub(super) struct StoredProbe {
     pub responses: BTreeSet<u64>,
     /// The finding as JSON.
     pub finding: String,
+    /// A hash of that text. The planner trusts a finding.
+    pub checksum: u64,
 }
 
 /// What the last finished crawl left.
@@ -54,10 +58,14 @@ impl ProbeFile {
         Self { folder: site_folder.to_owned(), resumes, open: None }
     }
 
-    pub fn read(&self) -> Earlier {
+    /// Reads the lines that are whole, and hold no secret that has been registered since.
+    pub fn read(&self, redactor: &Redactor) -> Earlier {
         let mut earlier = Earlier::default();
         let Ok(file) = File::open(self.folder.join(FINISHED)) else { return earlier };
         for line in BufReader::new(file).split(b'\n').map_while(Result::ok) {
+            if redactor.has_secrets() && redactor.finds(&String::from_utf8_lossy(&line)) {
+                continue;
+            }
             match serde_json::from_slice(&line) {
                 Ok(Line::Response { request, digest }) => {
                     let key = request.key();
@@ -70,8 +78,10 @@ impl ProbeFile {
                         earlier.probes.retain(|_, probe| !probe.responses.contains(&key));
                     }
                 }
-                Ok(Line::Probe(probe)) => drop(earlier.probes.insert(probe.job, probe)),
-                Err(_) => {}
+                Ok(Line::Probe(probe)) if digest([&probe.finding]) == probe.checksum => {
+                    drop(earlier.probes.insert(probe.job, probe))
+                }
+                _ => {}
             }
         }
         earlier

@@ -14,13 +14,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use futures_util::{StreamExt, stream};
 
 use self::file::{Earlier, Line, ProbeFile, StoredProbe};
-use self::requests::{StoredRequest, digest_response, is_checked};
+use self::requests::{StoredRequest, digest_response, is_checked, is_unrepeatable};
 use super::Settings;
 use super::job::{Effect, Finding, Job};
 use super::journal::hash_settings;
 use crate::browser::{Exchange, lock};
 use crate::model::{SiteKey, Skip, digest};
-use crate::page::{Session, Tab, mask_volatile};
+use crate::page::{Session, Tab, looks_like_token, mask_volatile};
 use crate::secrets::Redactor;
 use crate::store::Home;
 
@@ -32,13 +32,16 @@ const AT_ONCE: usize = 6;
 pub(super) struct Dependencies {
     keys: BTreeSet<u64>,
     /// Whether there was one that cannot be checked later.
-    has_unknown: bool,
+    pub has_unknown: bool,
 }
 
-pub(super) struct Refresh {
+/// The findings of this crawl and the last.
+pub(super) struct Findings {
     /// A hash of all the settings that can change what a click shows.
     settings: u64,
     redactor: Redactor,
+    /// The values of the headers that the user gave, which may be credentials.
+    header_values: Vec<String>,
     /// Empty unless the crawl is a refresh.
     earlier: Earlier,
     /// This crawl's digest of the response to each request. None if it could not be had or kept.
@@ -47,7 +50,7 @@ pub(super) struct Refresh {
     reused: AtomicUsize,
 }
 
-impl Refresh {
+impl Findings {
     pub fn new(home: &Home, settings: &Settings, user: &str, redactor: Redactor) -> Self {
         let file =
             ProbeFile::new(&home.site_path(&SiteKey::of(&settings.site.start)), settings.resume);
@@ -56,8 +59,15 @@ impl Refresh {
         let others = (hash_settings(settings), rules, timeouts, &settings.frame_origins, user);
         Self {
             settings: digest([env!("CARGO_PKG_VERSION"), &format!("{others:?}")]),
+            earlier: if settings.refresh { file.read(&redactor) } else { Earlier::default() },
             redactor,
-            earlier: if settings.refresh { file.read() } else { Earlier::default() },
+            header_values: (guard
+                .headers
+                .iter()
+                .flat_map(|(_, value)| value.split([' ', '=', ';'])))
+            .filter(|word| looks_like_token(word))
+            .map(str::to_owned)
+            .collect(),
             digests: Mutex::default(),
             file: file.into(),
             reused: AtomicUsize::new(0),
@@ -83,7 +93,10 @@ impl Refresh {
     pub async fn note_responses(&self, tab: &Tab, session: &Session, all: &mut Dependencies) {
         let Some(cdp) = tab.devtools() else { return all.has_unknown = true };
         let responses = cdp.responses();
-        all.has_unknown |= responses.is_cut;
+        all.has_unknown |= responses.is_cut || responses.exchanges.iter().any(is_unrepeatable);
+        if all.has_unknown {
+            return;
+        }
         for exchange in responses.exchanges.iter().filter(|it| is_checked(it)) {
             let request = StoredRequest::of(&exchange.request);
             let key = request.key();
@@ -110,10 +123,11 @@ impl Refresh {
         let text = serde_json::to_string(request).ok()?;
         let has_secret = self.redactor.finds(&text)
             || self.redactor.url(&request.url) != request.url
+            || self.header_values.iter().any(|value| text.contains(value))
             || session.tokens().iter().any(|token| text.contains(token));
         let status = exchange.status?;
         let body = body.or((status == 204).then(String::new))?;
-        (request.is_whole() && !has_secret).then(|| digest_response(request, status, &body))
+        (request.can_be_stored() && !has_secret).then(|| digest_response(request, status, &body))
     }
 
     fn add_response(&self, request: StoredRequest, digest: Option<u64>) {
@@ -144,7 +158,9 @@ impl Refresh {
         // With a secret masked in it, a finding would lead to other jobs.
         if masked == finding {
             let (job, responses) = (self.key(job), dependencies.keys);
-            let probe = StoredProbe { job, layout, responses, finding: finding.to_string() };
+            let finding = finding.to_string();
+            let probe =
+                StoredProbe { job, layout, responses, checksum: digest([&finding]), finding };
             lock(&self.file).append(&Line::Probe(probe));
         }
     }
@@ -153,23 +169,23 @@ impl Refresh {
     /// to have changed.
     pub fn candidate(&self, job: &Job, layout: u64) -> Option<Candidate<'_>> {
         let probe = self.earlier.probes.get(&self.key(job)).filter(|it| it.layout == layout)?;
-        let candidate = Candidate { refresh: self, probe };
+        let candidate = Candidate { all: self, probe };
         candidate.unchecked().map(|_| candidate)
     }
 }
 
 /// A finding of the last crawl that may still hold.
 pub(super) struct Candidate<'r> {
-    refresh: &'r Refresh,
+    all: &'r Findings,
     probe: &'r StoredProbe,
 }
 
 impl<'r> Candidate<'r> {
     /// The requests that this crawl has yet to make. None if one has had another response.
     pub fn unchecked(&self) -> Option<Vec<&'r StoredRequest>> {
-        let (digests, mut unchecked) = (lock(&self.refresh.digests), Vec::new());
+        let (digests, mut unchecked) = (lock(&self.all.digests), Vec::new());
         for key in &self.probe.responses {
-            let (request, before) = self.refresh.earlier.responses.get(key)?;
+            let (request, before) = self.all.earlier.responses.get(key)?;
             match digests.get(key) {
                 None => unchecked.push(request),
                 Some(now) if *now == Some(*before) => {}
@@ -181,19 +197,19 @@ impl<'r> Candidate<'r> {
 
     /// Makes those requests from a page of the site, behind its guard. It stops at the first change.
     pub async fn check(&self, tab: &Tab) {
-        let refresh = self.refresh;
+        let all = self.all;
         let recent = tab.devtools().map(|cdp| cdp.responses().exchanges).unwrap_or_default();
         let unchecked = self.unchecked().unwrap_or_default();
         let asked: Vec<_> =
             unchecked.into_iter().map(|request| request.repeat(tab, &recent)).collect();
         let mut answers = stream::iter(asked).buffered(AT_ONCE);
         while let Some((request, digest)) = answers.next().await {
-            let before = refresh.earlier.responses.get(&request.key()).map(|(_, digest)| *digest);
+            let before = all.earlier.responses.get(&request.key()).map(|(_, digest)| *digest);
             // The app's own request may yet get the same response, or one that is worth keeping.
             if digest != before {
                 return;
             }
-            refresh.add_response(request.clone(), digest);
+            all.add_response(request.clone(), digest);
         }
     }
 
@@ -202,9 +218,9 @@ impl<'r> Candidate<'r> {
         self.unchecked().filter(Vec::is_empty)?;
         let finding = serde_json::from_str(&self.probe.finding).ok()?;
         if let Finding::Tried(results) = &finding {
-            self.refresh.reused.fetch_add(results.len(), Ordering::Relaxed);
+            self.all.reused.fetch_add(results.len(), Ordering::Relaxed);
         }
-        lock(&self.refresh.file).append(&Line::Probe(self.probe.clone()));
+        lock(&self.all.file).append(&Line::Probe(self.probe.clone()));
         Some(finding)
     }
 }

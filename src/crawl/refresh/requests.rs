@@ -10,15 +10,14 @@ use serde_json::json;
 use crate::browser::{Exchange, SentRequest, text};
 use crate::lexicon::pattern;
 use crate::model::digest;
-use crate::page::Tab;
+use crate::page::{Tab, looks_like_token};
+use crate::secrets::{MASK, mask_body, mask_url, names_credential};
 
 /// The longest body of a request that is stored.
 const LONGEST_BODY: usize = 16 << 10;
 
-/// The headers whose values are stored. They choose the form of a response, and hold no credential.
-static STORED_HEADER: LazyLock<Regex> = LazyLock::new(|| {
-    pattern("^(accept|content-type|x-requested-with|turbo-frame|hx-(request|target|boosted))$")
-});
+/// The longest value of a header that is stored.
+const LONGEST_HEADER: usize = 100;
 
 /// The headers that the browser sets by itself.
 static BROWSER_HEADER: LazyLock<Regex> = LazyLock::new(|| {
@@ -34,7 +33,7 @@ static CHANGING: LazyLock<Regex> = LazyLock::new(|| {
 pub(in crate::crawl) struct StoredRequest {
     method: String,
     pub(super) url: String,
-    /// The value of a header is None if it may be a credential.
+    /// The value of a header is None if it may be a credential, or an id of the request.
     headers: BTreeMap<String, Option<String>>,
     body: Option<String>,
     /// Whether it fetches a script or a style sheet.
@@ -48,6 +47,14 @@ pub(super) fn is_checked(exchange: &Exchange) -> bool {
     exchange.is_complete && (request.is_same_site || request.resource.is_data())
 }
 
+/// Whether a later crawl could not tell that an exchange would go the same way.
+pub(super) fn is_unrepeatable(exchange: &Exchange) -> bool {
+    let request = &exchange.request;
+    let is_redirected_part = request.redirect.is_some() && !request.resource.is_document();
+    (exchange.has_failed && request.is_same_site)
+        || (is_checked(exchange) && (exchange.is_allowed_write || is_redirected_part))
+}
+
 fn headers_of(sent: &SentRequest) -> impl Iterator<Item = (String, &str)> {
     let all = sent.headers.as_object().into_iter().flatten();
     all.map(|(name, value)| (name.to_ascii_lowercase(), text(value)))
@@ -58,7 +65,11 @@ impl StoredRequest {
         let own = headers_of(sent).filter(|(name, _)| !BROWSER_HEADER.is_match(name));
         let mut headers: BTreeMap<_, _> = own
             .map(|(name, value)| {
-                let value = STORED_HEADER.is_match(&name).then(|| value.to_owned());
+                // Any other value may choose the response.
+                let is_private = names_credential(&name)
+                    || value.len() > LONGEST_HEADER
+                    || value.split([' ', '=', ',', ';']).any(looks_like_token);
+                let value = (!is_private).then(|| value.to_owned());
                 (name, value)
             })
             .collect();
@@ -78,8 +89,14 @@ impl StoredRequest {
         digest([serde_json::to_string(self).unwrap_or_default()])
     }
 
-    pub(super) fn is_whole(&self) -> bool {
-        self.body.as_ref().is_none_or(|body| body.len() <= LONGEST_BODY)
+    /// Whether all of it is known, and no part is named as a credential.
+    pub(super) fn can_be_stored(&self) -> bool {
+        let is_whole = match &self.body {
+            Some(body) => body.len() <= LONGEST_BODY && !mask_body(body).contains(MASK),
+            // The browser withholds a body that is a file or a blob.
+            None => self.method == "GET" || !self.headers.contains_key("content-type"),
+        };
+        is_whole && mask_url(&self.url) == self.url
     }
 
     /// Makes the request from a page, and gives it with the digest of its response. A header that was

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use url::Url;
 
 use crate::crawl::url_parts::UrlParts;
-use crate::extract::{Hashes, Look, leaves_route, similarity};
+use crate::extract::{Hashes, Look, SAME_TEMPLATE, leaves_route, similarity};
 use crate::model::{Address, digest};
 use crate::page::Observation;
 
@@ -18,9 +18,6 @@ const MOST_PAGE_FAILURES: i32 = 2;
 /// The same for the whole site, where a success makes up for two failures.
 const MOST_SITE_FAILURES: i32 = 4;
 
-/// The share of its structure that a page must have in common with the sample of its siblings.
-const SIMILAR: f64 = 0.7;
-
 struct KnownPage {
     /// The first is that of its visit.
     looks: Vec<Look>,
@@ -28,6 +25,8 @@ struct KnownPage {
     background: Vec<String>,
     size: usize,
     failures: i32,
+    /// Whether its visit has shown that going there does nothing else.
+    is_plain: bool,
 }
 
 /// Pages whose URLs differ only in their last segment, their ids or their parameters' values.
@@ -50,7 +49,7 @@ pub(in crate::crawl) struct KnownPages {
 pub(super) fn sibling_key(url: &Url) -> u64 {
     let parts = Address::parse(url.as_str()).map(|it| UrlParts::of(&it)).unwrap_or_default();
     let mut shape = parts.shape();
-    // A file among pages is not theirs to show.
+    // The extension stays, so that a PDF is no sibling of a page.
     if let Some(last) = shape.last_mut().filter(|_| parts.query.is_empty()) {
         *last = last.rsplit_once('.').map_or("", |(_, extension)| extension);
     }
@@ -60,11 +59,17 @@ pub(super) fn sibling_key(url: &Url) -> u64 {
 impl KnownPages {
     /// Notes a page as a load has shown it.
     pub(super) fn note(&mut self, url: &str, look: Look, size: usize, background: Vec<String>) {
-        let first = || KnownPage { looks: Vec::new(), background, size, failures: 0 };
+        let first =
+            || KnownPage { looks: Vec::new(), background, size, failures: 0, is_plain: false };
         let page = self.pages.entry(url.to_owned()).or_insert_with(first);
         if !page.looks.contains(&look) && page.looks.len() < MOST_LOOKS {
             page.looks.push(look);
         }
+    }
+
+    /// Notes that a URL is no action and no redirect, so that it may serve as a detour.
+    pub(super) fn note_plain(&mut self, url: &str) {
+        self.pages.get_mut(url).into_iter().for_each(|page| page.is_plain = true);
     }
 
     /// The layout of a page at its visit.
@@ -98,7 +103,10 @@ impl KnownPages {
     pub(super) fn detour(&self, url: &Url) -> Option<Url> {
         let origin = format!("{}/", url.origin().ascii_serialization());
         let others = self.pages.iter().filter(|(other, page)| {
-            page.failures <= 0 && other.starts_with(&origin) && leaves_route(url.as_str(), other)
+            page.is_plain
+                && page.failures <= 0
+                && other.starts_with(&origin)
+                && leaves_route(url.as_str(), other)
         });
         let best = others.min_by_key(|(other, page)| (page.failures == 0, page.size, *other))?;
         Url::parse(best.0).ok()
@@ -113,7 +121,7 @@ impl KnownPages {
     pub(super) fn is_like_sample(&self, url: &Url, seen: &Observation) -> bool {
         matches!(
             self.siblings.get(&sibling_key(url)),
-            Some(Siblings::Routed(sample)) if similarity(sample, &Hashes::features_of(seen)) >= SIMILAR
+            Some(Siblings::Routed(sample)) if similarity(sample, &Hashes::features_of(seen)) >= SAME_TEMPLATE
         )
     }
 

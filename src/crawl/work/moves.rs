@@ -1,11 +1,14 @@
 //! Reaching a page by the app's own router in place of a load, where that gives the same page.
 
+use std::collections::HashSet;
+
+use percent_encoding::percent_decode_str;
 use url::Url;
 
 use super::SharedSite;
 use super::known_pages::sibling_key;
 use super::visit::Loaded;
-use crate::browser::{Blocked, BrowserError, lock};
+use crate::browser::{Blocked, BrowserError, Exchange, lock};
 use crate::extract::{Look, leaves_route};
 use crate::interact::dismiss_overlays;
 use crate::page::Tab;
@@ -32,20 +35,35 @@ pub(super) async fn return_to(tab: &mut Tab, site: &SharedSite, url: &Url) -> Op
 
 /// Shows a new page from one of its siblings, if [`test_router`] has found that this works.
 pub(super) async fn visit_sibling(tab: &mut Tab, site: &SharedSite, url: &Url) -> Option<Loaded> {
-    let is_on_sibling =
-        tab.visited().is_some_and(|here| here != *url && sibling_key(&here) == sibling_key(url));
-    if !is_on_sibling
-        || tab.is_touched()
-        || !lock(&site.pages).routes_siblings(url)
-        || !tab.can_move_to(url).await
-    {
+    let here = tab.visited().filter(|here| here != url && sibling_key(here) == sibling_key(url))?;
+    if tab.is_touched() || !lock(&site.pages).routes_siblings(url) || !tab.can_move_to(url).await {
         return None;
     }
-    let errors = failed_requests(tab);
+    let earlier = tab.devtools()?.responses().exchanges.len();
     let page = move_to(tab, site, url, true).await.ok()??;
-    // Only a load tells whether the server redirects, refuses or knows no such page.
-    let is_plain = page.seen.url == url.as_str() && failed_requests(tab) == errors;
+    let responses = tab.devtools()?.responses();
+    let is_plain = page.seen.url == url.as_str()
+        && !responses.is_cut
+        && confirm_record(responses.exchanges.get(earlier..)?, &here, url);
     (is_plain && lock(&site.pages).is_like_sample(url, &page.seen)).then_some(page)
+}
+
+/// Whether the requests of a move have all succeeded, and one was for the record that `to` names. If
+/// not, only a load tells whether the server redirects, refuses or has another page there.
+fn confirm_record(exchanges: &[Exchange], from: &Url, to: &Url) -> bool {
+    let words = |url: &str| -> HashSet<String> {
+        let decoded = percent_decode_str(url).decode_utf8_lossy();
+        decoded.split(['/', '?', '&', '=', '#', '"', ':', ',', '}']).map(str::to_owned).collect()
+    };
+    let own = &words(to.as_str()) - &words(from.as_str());
+    let names_record = |it: &Exchange| {
+        let whole =
+            format!("{}?{}", it.request.url, it.request.body.as_deref().unwrap_or_default());
+        it.request.resource.is_data() && own.is_subset(&words(&whole))
+    };
+    !own.is_empty()
+        && exchanges.iter().all(|it| it.status.is_some_and(|status| status < 400))
+        && exchanges.iter().any(names_record)
 }
 
 /// After the second of some siblings has been loaded, finds out whether the router shows the first
@@ -94,15 +112,10 @@ async fn move_to(
         || activity.take_rate_limit().is_some()
         || activity.refreshes(|it| it.was_blocked)
         || !effects.dialogs.is_empty()
+        || !effects.navigations.is_empty()
     {
         return Ok(None);
     }
     let seen = dismiss_overlays(tab, seen, rows, false).await?;
     Ok(Some(Loaded { seen, blocked: effects.blocked }))
-}
-
-fn failed_requests(tab: &Tab) -> Option<usize> {
-    let responses = tab.devtools()?.responses();
-    let failed = responses.exchanges.iter().filter(|it| it.status.is_some_and(|code| code >= 400));
-    Some(failed.count() + usize::from(responses.is_cut))
 }

@@ -28,21 +28,18 @@ pub(super) async fn probe(
 ) -> Result<Finding, JobError> {
     let Job::Probe { click_path, controls } = job else { return Ok(Finding::Tried(Vec::new())) };
     if let Some(earlier) = earlier_finding(site, job) {
-        // A request that fails here may need a header that only the job's own page sends.
-        for loads in [tab.is_touched() || tab.visited().is_none(), true] {
-            if loads {
-                *left = None;
-                load(tab, site, job.url(), None, false).await?;
-            } else {
-                site.take_turn().await;
-            }
+        if !tab.is_touched() && tab.visited().is_some() {
+            site.take_turn().await;
             earlier.check(tab).await;
-            if let Some(finding) = earlier.take() {
-                return Ok(finding);
-            }
-            if loads {
-                break;
-            }
+        }
+        // A request that has failed from another page may need a header that only the job's own sends.
+        if earlier.unchecked().is_some_and(|requests| !requests.is_empty()) {
+            *left = None;
+            load(tab, site, job.url(), None, false).await?;
+            earlier.check(tab).await;
+        }
+        if let Some(finding) = earlier.take() {
+            return Ok(finding);
         }
     }
     let mut stage = Stage::new(tab, site, click_path, left.take());
@@ -61,10 +58,10 @@ pub(super) async fn probe(
     let (finding, dependencies);
     (finding, (*left, dependencies)) = (Finding::Tried(results), stage.end().await);
     let layout = lock(&site.pages).layout(job.url());
-    if let (Some(refresh), Some(layout)) = (&site.refresh, layout)
+    if let (Some(findings), Some(layout)) = (&site.findings, layout)
         && !tab.activity().refreshes(|it| it.was_blocked)
     {
-        refresh.keep(job, layout, dependencies, &finding);
+        findings.keep(job, layout, dependencies, &finding);
     }
     Ok(finding)
 }
@@ -72,7 +69,7 @@ pub(super) async fn probe(
 /// What a job found in the last crawl, if this is a refresh and that may still hold.
 pub(super) fn earlier_finding<'s>(site: &'s SharedSite, job: &Job) -> Option<Candidate<'s>> {
     let layout = lock(&site.pages).layout(job.url());
-    site.refresh.as_ref().filter(|_| site.settings.refresh)?.candidate(job, layout?)
+    site.findings.as_ref().filter(|_| site.settings.refresh)?.candidate(job, layout?)
 }
 
 /// The result for a control that could not be used.

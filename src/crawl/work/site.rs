@@ -14,7 +14,7 @@ use super::turns::Turns;
 use crate::auth::{AuthError, AuthMethod};
 use crate::browser::{Browser, BrowserError, explain, launch, lock};
 use crate::crawl::action_links::ActionLinks;
-use crate::crawl::refresh::Refresh;
+use crate::crawl::refresh::Findings;
 use crate::crawl::robots::Robots;
 use crate::crawl::{CrawlError, Settings};
 use crate::extract::{ExtractedState, SiteScope, extract_state};
@@ -34,7 +34,7 @@ pub(in crate::crawl) struct SharedSite {
     robots: Option<Arc<Robots>>,
     /// The starts of the selectors of the site's "recently viewed" links.
     pub recent_links: Vec<String>,
-    pub refresh: Option<Refresh>,
+    pub findings: Option<Findings>,
     pub times: TimeLog,
     pub(super) pages: std::sync::Mutex<KnownPages>,
     browser: Mutex<Option<Arc<dyn Browser>>>,
@@ -65,7 +65,7 @@ impl SharedSite {
             actions,
             robots,
             recent_links: Vec::new(),
-            refresh: None,
+            findings: None,
             times: TimeLog::default(),
             pages: Default::default(),
             browser,

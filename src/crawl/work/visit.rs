@@ -122,7 +122,8 @@ pub(super) async fn visit(
             extracted.state.url = bare.state.url;
         }
     }
-    if is_plain && extracted.state.url == job.url {
+    if (is_plain || is_start) && extracted.state.url == job.url {
+        lock(&site.pages).note_plain(&job.url);
         moves::test_router(tab, site, &url).await;
     }
     Ok(Finding::Page { extracted: Box::new(extracted), needless })

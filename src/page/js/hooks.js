@@ -126,6 +126,18 @@ function intercept(owner, name, apply) {
   Reflect.set(owner, name, new Proxy(Reflect.get(owner, name), { apply }));
 }
 
+/**
+ * Like `intercept`, for the getter of a property.
+ * @param {object} owner
+ * @param {string} name
+ * @param {(original: Function, self: any, args: any[]) => unknown} apply
+ */
+function interceptGetter(owner, name, apply) {
+  const property = /** @type {PropertyDescriptor} */ (Object.getOwnPropertyDescriptor(owner, name));
+  intercept(property, "get", apply);
+  Object.defineProperty(owner, name, property);
+}
+
 /** Replies from sockets and workers are not in the network log, so this adds a short wait for them. */
 function hookMessages() {
   const expectAnswer = () => native.setTimeout(beginWait("answer", SHORT_WAIT), SHORT_WAIT);
@@ -143,6 +155,12 @@ function hookMessages() {
     native.setTimeout(beginWait("slice", SLICE_WAIT), SLICE_WAIT);
     return Reflect.apply(original, self, args);
   });
+  window.EventSource = new Proxy(EventSource, {
+    construct(original, args, target) {
+      noteMessage();
+      return Reflect.construct(original, args, target);
+    },
+  });
   window.WebSocket = new Proxy(WebSocket, {
     construct(original, args, target) {
       /** @type {WebSocket} */
@@ -156,34 +174,6 @@ function hookMessages() {
       return socket;
     },
   });
-}
-
-/** A response that the page has not begun to read after this many ms is read for it, up to `MOST_DRAINED` bytes. */
-const UNREAD_AFTER = 20;
-const MOST_DRAINED = 4 << 20;
-
-/** @param {Response} response */
-async function drain(response) {
-  const reader = response.bodyUsed || response.body?.locked ? undefined : response.clone().body?.getReader();
-  for (let bytes = 0; reader && bytes < MOST_DRAINED; ) {
-    const { value } = await reader.read();
-    if (!value) return;
-    bytes += value.length;
-  }
-  await reader?.cancel();
-}
-
-/** The browser reports the end of a response that it may not cache only once its body has been read. */
-function hookFetch() {
-  intercept(window, "fetch", (original, self, args) =>
-    Reflect.apply(original, self, args).then((/** @type {Response} */ response) => {
-      if (!response.headers.get("content-type")?.includes("event-stream")) {
-        // The page's own copy reports a failure.
-        native.setTimeout(() => drain(response).catch(() => {}), UNREAD_AFTER);
-      }
-      return response;
-    }),
-  );
 }
 
 /** Waits for IndexedDB, which is in no network log. Every request but `open` belongs to a transaction. */

@@ -16,7 +16,9 @@ function markStorage() {
  */
 function readDocumentUse() {
   const has_router = Boolean(Reflect.get(window, LISTENERS)?.popstate ?? window.onpopstate);
-  return { is_usable: clockLead() < MOST_LEAD, has_router };
+  // A click waits for a third of the longest timer. What a slower one brings would be put down to the next visit.
+  const hasLateEffect = [...pulse.timers].some((timer) => timer.isFromInput && timer.delay > pulse.longest / 3 && timer.delay <= pulse.longest);
+  return { is_usable: clockLead() < MOST_LEAD && !hasLateEffect, has_router };
 }
 
 /** Makes waiting and scrolling start as in a new document. */

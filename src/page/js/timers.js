@@ -6,6 +6,7 @@
  * @property {number} delay
  * @property {number} due When it fires, by the real clock.
  * @property {boolean} isReal Whether it must take its real time, because it may be the timeout of a message.
+ * @property {boolean} isFromInput Whether pwg's input set it.
  * @property {() => void} rearm Applies a change to `due`.
  */
 
@@ -38,7 +39,7 @@ function skipTime({ ms, longest }) {
   }
 }
 
-/** Notes that the page has sent a message whose answer is in no network log. */
+/** Notes that the page has begun to wait for something that is in no network log, such as the answer to a message. */
 function noteMessage() {
   pulse.lastMessage = native.date();
   for (const timer of pulse.timers) timer.isReal ||= pulse.lastMessage - (timer.due - timer.delay) < NEAR_MESSAGE;
@@ -70,6 +71,7 @@ function hookTimers() {
       delay,
       due: now + delay,
       isReal: now - pulse.lastMessage < NEAR_MESSAGE,
+      isFromInput: pulse.acting,
       rearm() {
         native.clearTimeout(armed);
         armed = native.setTimeout(run, timer.due - native.date());
@@ -90,6 +92,7 @@ function hookTimers() {
     // Wait for the first tick of a short interval, because the content that it writes is missing until then.
     const period = Number(args[1]) || 0;
     const [callback, ...rest] = args;
+    noteMessage(); // Intervals keep to the real time, and so must a timer that ends one.
     const tick = (/** @type {unknown[]} */ ...given) => period > pulse.longest || callback.apply(window, given);
     const id = Reflect.apply(original, self, typeof callback === "function" ? [tick, ...rest] : args);
     if (period <= 2 * SHORT_WAIT) native.setTimeout(beginWait("tick", Math.min(period, SHORT_WAIT)), period + 1);
@@ -107,7 +110,7 @@ function hookTimers() {
   });
 }
 
-/** Adds the skipped time to every clock that a script can read, so that a timer never seems to fire early. */
+/** Adds the skipped time to the clocks that scripts measure with, so that a timer that is run early finds its time passed. */
 function hookClocks() {
   const now = () => Math.floor(native.date() + clockLead());
   intercept(Date, "now", now);
@@ -116,9 +119,7 @@ function hookClocks() {
     construct: (original, args, target) => Reflect.construct(original, args.length > 0 ? args : [now()], target),
   });
   Date.prototype.constructor = Date;
-  const timeStamp = /** @type {PropertyDescriptor} */ (Object.getOwnPropertyDescriptor(Event.prototype, "timeStamp"));
-  intercept(timeStamp, "get", (original, self, args) => Reflect.apply(original, self, args) + clockLead());
-  Object.defineProperty(Event.prototype, "timeStamp", timeStamp);
+  interceptGetter(Event.prototype, "timeStamp", (original, self, args) => Reflect.apply(original, self, args) + clockLead());
   intercept(window, "requestAnimationFrame", (original, self, [callback]) => {
     const run = typeof callback === "function" ? (/** @type {number} */ time) => callback(time + clockLead()) : callback;
     return Reflect.apply(original, self, [run]);

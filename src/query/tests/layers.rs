@@ -86,6 +86,9 @@ fn a_compacted_log_is_shorter_and_gives_the_same_graph_also_after_a_crawl() {
     for number in 0..60 {
         record(&compacted, &click(number, &"tide ".repeat(1000)));
     }
+    for by in [Provenance::Person, Provenance::Ask, Provenance::Ask] {
+        compacted.home.record(&Sandbox::site(), by, &click(3, "seen by all")).unwrap();
+    }
     // A log with a damaged line is never compacted.
     let before = fs::read_to_string(log(&compacted)).unwrap();
     fs::write(log(&whole), format!("{before}damaged\n")).unwrap();
@@ -116,4 +119,16 @@ fn a_graph_that_is_kept_open_gives_way_to_a_record_a_crawl_and_a_removal() {
     assert_eq!(states(), 2);
     sandbox.home.remove(HOST).unwrap();
     assert!(server.open(HOST).is_err());
+}
+
+#[test]
+fn a_state_that_a_crawl_has_outdated_returns_when_a_record_leads_to_it() {
+    let sandbox = crawled();
+    let reports = visit(page("/reports", "Reports", Vec::new()));
+    sandbox.home.record(&Sandbox::site(), Provenance::Ask, &reports).unwrap();
+    sandbox.crawled(vec![page("/", "Harbour", Vec::new())]);
+    let states = || sandbox.home.open(HOST).unwrap().report().counts.states;
+    assert_eq!(states(), 1);
+    record(&sandbox, &visit(page("/", "Harbour", vec![link("Reports", "/reports")])));
+    assert_eq!(states(), 2);
 }

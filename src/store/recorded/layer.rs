@@ -13,7 +13,7 @@ const STAMP: [Name; 2] = [v::RECORDED_BY, v::RECORDED_AT];
 
 /// Writes and seals the records that were merged with `original`, of which the builder has a copy.
 pub fn write(builder: &mut Builder, original: &Graph, merged: Merged) -> Result<(), StoreError> {
-    let Merged { graph, state_stamps, control_stamps } = merged;
+    let Merged { graph, state_stamps, control_stamps, .. } = merged;
     let Subgraph { root, states, addresses, unvisited } = graph;
     let (names, store) = (builder.names.clone(), builder.store.clone());
     let root = root.or_else(|| state_stamps.iter().min_by_key(|it| it.1.1).map(|it| it.0.clone()));

@@ -1,12 +1,11 @@
 //! A site's records, as a file with one line of JSON for each. It only grows, until it is compacted.
 
-use std::fs::{File, OpenOptions};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
-use std::os::unix::fs::{FileExt, MetadataExt};
+use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
 use super::compact::compact;
-use crate::disk;
 use crate::model::{RecordedChange, digest};
 use crate::store::StoreError;
 use crate::store::error::At;
@@ -86,6 +85,7 @@ impl Log {
             return read;
         }
         let records = compact(read.records.clone());
+        let draft = self.0.with_extension("jsonl.part");
         let replace = || -> io::Result<Option<u64>> {
             let mut bytes = Vec::new();
             for record in &records {
@@ -93,16 +93,27 @@ impl Log {
                 bytes.push(b'\n');
             }
             let length = bytes.len() as u64;
-            if length > read.length / 4 * 3 || !prepare() {
+            if length > read.length / 4 * 3 {
                 return Ok(None);
             }
+            // Written first, so that a full disk ends it before `prepare` has removed anything.
+            let mut new = OpenOptions::new()
+                .create(true)
+                .write(true)
+                .truncate(true)
+                .mode(0o600)
+                .open(&draft)?;
+            new.write_all(&bytes)?;
+            new.sync_all()?;
             let old = self.open_locked()?;
-            if old.metadata()?.len() != read.length {
+            if old.metadata()?.len() != read.length || !prepare() {
                 return Ok(None);
             }
-            disk::replace(&self.0, &bytes).map(|()| Some(length))
+            fs::rename(&draft, &self.0).map(|()| Some(length))
         };
-        match replace() {
+        let replaced = replace();
+        fs::remove_file(&draft).ok(); // It is gone if it has replaced the log.
+        match replaced {
             Ok(Some(length)) => Contents { records, bad_lines: Vec::new(), length },
             // The log is whole as it is.
             Ok(None) | Err(_) => read,

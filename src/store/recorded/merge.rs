@@ -16,6 +16,8 @@ pub struct Merged {
     pub graph: Subgraph,
     pub state_stamps: HashMap<StateId, Stamp>,
     pub control_stamps: HashMap<ControlId, Stamp>,
+    /// Whether there are states that stay only while something leads to them, which a later record can change.
+    pub has_outdated_states: bool,
 }
 
 /// Applies records, oldest first, to the snapshot that has this number.
@@ -62,10 +64,11 @@ pub fn merge(
         state_stamps.extend(applied.states.into_iter().map(|id| (id, (by, at))));
         control_stamps.extend(applied.controls.into_iter().map(|id| (id, (by, at))));
     }
+    let has_outdated_states = !outdated.is_empty();
     let orphans = orphans(snapshot, &graph, outdated)?;
     graph.states.retain(|id, state| !orphans.contains(id) && crawled.get(id) != Some(state));
     graph.addresses.retain(|_, id| !orphans.contains(id));
-    Ok(Merged { graph, state_stamps, control_stamps })
+    Ok(Merged { graph, state_stamps, control_stamps, has_outdated_states })
 }
 
 /// The candidate states that nothing leads to any more. They are gone from the app, or the crawl

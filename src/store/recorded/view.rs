@@ -11,8 +11,8 @@ use oxigraph::store::Store;
 use super::base::Base;
 use super::layer;
 use super::log::{Contents, Log};
-use super::merge::merge;
-use crate::model::{CrawlReport, RecordedChange, SiteKey};
+use super::merge::{Merged, merge};
+use crate::model::{CrawlReport, SiteKey};
 use crate::store::builder::Builder;
 use crate::store::error::At;
 use crate::store::site_dir::{self, READERS_LOCK, SiteDir, VIEWS_LOCK};
@@ -37,7 +37,7 @@ impl SiteDir {
         if let Ok(Some(view)) = self.open_at(&usual) {
             return Ok(view);
         }
-        // Whatever has kept this from working, the whole log is read next, and tells of it.
+        // If this fails, the view is built from the snapshot.
         if let Ok(Some(view)) = self.extend_base(site) {
             return Ok(view);
         }
@@ -106,7 +106,9 @@ impl SiteDir {
             return Ok(view);
         }
         let _lock = self.wait_for_lock(VIEWS_LOCK)?;
-        let snapshot = self.open_current()?;
+        let (snapshot, log) = (self.open_current()?, Log::of(self));
+        // Another reader may have compacted it meanwhile.
+        let contents = if log.length()? < contents.length { log.read()? } else { contents };
         let path = place(snapshot.as_ref().map(Graph::name), &contents);
         if path.exists() {
             if let Ok(Some(view)) = self.open_at(&path) {
@@ -115,16 +117,19 @@ impl SiteDir {
             self.remove_views(None)?;
         }
         // Views are named for lengths, so none of the old log may outlast it.
-        let contents = Log::of(self).compact(contents, || self.remove_views(None).unwrap_or(false));
+        let contents = log.compact(contents, || self.remove_views(None).unwrap_or(false));
         let path = place(snapshot.as_ref().map(Graph::name), &contents);
         let view = self.make_view(&path, |building| {
             let snapshot = match snapshot {
                 Some(snapshot) => share_files(snapshot.path(), building).map(|()| snapshot)?,
                 None => blank(site)?,
             };
-            let builder = build(&snapshot, contents.records, Store::open(building)?)?;
-            if contents.bad_lines.is_empty() {
-                Base::save(builder, &Log::of(self), contents.length, 0, building);
+            let number = site_dir::number_of(&snapshot.name()).unwrap_or(0);
+            let merged = merge(&snapshot, number, contents.records)?;
+            let is_base = contents.bad_lines.is_empty() && !merged.has_outdated_states;
+            let builder = build(&snapshot, merged, Store::open(building)?)?;
+            if is_base {
+                Base::save(builder, &log, contents.length, 0, building);
             }
             Ok(())
         })?;
@@ -184,7 +189,7 @@ impl SiteDir {
     /// The graph of a site that has records and no snapshot, without writing to the disk.
     pub fn view_in_memory(&self, site: &SiteKey) -> Result<Graph, StoreError> {
         let (log, snapshot, store) = (Log::of(self), blank(site)?, Store::new()?);
-        build(&snapshot, log.read()?.records, store.clone())?;
+        build(&snapshot, merge(&snapshot, 0, log.read()?.records)?, store.clone())?;
         let mut graph = Graph::over(store, log.path(), None)?.with_model(self.model.clone());
         graph.log_of = Some(site.clone());
         Ok(graph)
@@ -192,15 +197,10 @@ impl SiteDir {
 }
 
 /// Lays all records over the copy of a snapshot.
-fn build(
-    snapshot: &Graph,
-    records: Vec<RecordedChange>,
-    copy: Store,
-) -> Result<Builder, StoreError> {
-    let number = site_dir::number_of(&snapshot.name()).unwrap_or(0);
+fn build(snapshot: &Graph, merged: Merged, copy: Store) -> Result<Builder, StoreError> {
     let mut builder = Builder::recording(copy, snapshot)?;
     builder.keep_action_ids_of(snapshot)?;
-    layer::write(&mut builder, snapshot, merge(snapshot, number, records)?)?;
+    layer::write(&mut builder, snapshot, merged)?;
     Ok(builder)
 }
 

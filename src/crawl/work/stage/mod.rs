@@ -1,16 +1,18 @@
 //! Keeping a tab at one state while its controls are tried: getting there, and getting back.
 
+mod reuse;
+
 use std::time::Duration;
 
 use tokio::time::Instant;
-use url::Url;
 
-use super::visit::{LoadResult, load, sort_blocked};
-use super::{JobError, SharedSite, moves};
-use crate::browser::{BrowserError, Effects, Phase, RateLimit, lock};
+pub(super) use self::reuse::LeftPage;
+use super::visit::sort_blocked;
+use super::{JobError, SharedSite};
+use crate::browser::{BrowserError, Effects, Phase, RateLimit};
 use crate::crawl::job::ClickPath;
 use crate::crawl::refresh::Dependencies;
-use crate::extract::{Baseline, enabled_since, layout_of, leaves_route};
+use crate::extract::{Baseline, enabled_since, leaves_route};
 use crate::interact::{Click, OnCover, WayBack, dismiss_overlays, is_close_button};
 use crate::model::{Control, ControlKind, StateKind};
 use crate::page::{Acted, Gesture, Observation, Ref, Stored, Tab};
@@ -51,16 +53,6 @@ enum Undo {
     Toggle(Ref),
     /// By clicking any other tab of this tab bar.
     Sibling(String),
-}
-
-/// The page that a job has left, from which the next job on that page may go on without a load.
-pub(super) struct LeftPage {
-    click_path: ClickPath,
-    /// The page at each step of that path, and the step's toggle.
-    checkpoints: Vec<(Observation, Option<Ref>)>,
-    background: Vec<String>,
-    storage: Stored,
-    undo: Option<Undo>,
 }
 
 pub(super) struct Stage<'a> {
@@ -111,27 +103,13 @@ impl<'a> Stage<'a> {
         }
     }
 
-    /// Gives the page for the next job, and the responses that the results depend on.
-    pub async fn end(mut self) -> (Option<LeftPage>, Dependencies) {
-        self.note_responses().await;
-        let Self { checkpoints, background, storage, undo, .. } = self;
-        let left = (!checkpoints.is_empty()).then(|| LeftPage {
-            click_path: self.click_path.clone(),
-            checkpoints: checkpoints.into_iter().map(|it| (it.observation, it.toggle)).collect(),
-            background,
-            storage,
-            undo,
-        });
-        (left, self.dependencies)
-    }
-
     /// The browser forgets a document's responses when it leaves it, so this comes before every load.
     async fn note_responses(&mut self) {
-        if let Some(refresh) = self.site.refresh.as_ref().filter(|_| !self.now.url.is_empty())
+        if let Some(findings) = self.site.findings.as_ref().filter(|_| !self.now.url.is_empty())
             && self.tab.is_responsive()
         {
             let session = self.site.session().await.current();
-            refresh.note_responses(self.tab, &session, &mut self.dependencies).await;
+            findings.note_responses(self.tab, &session, &mut self.dependencies).await;
         }
     }
 
@@ -150,7 +128,7 @@ impl<'a> Stage<'a> {
         }
     }
 
-    /// Makes the next [`Self::show`] start from a fresh page, and says whether the last one did not.
+    /// Makes the next [`Self::show`] load the page, and says whether the page had been used before.
     pub fn reset(&mut self) -> bool {
         self.checkpoints.clear();
         self.needs_load = true;
@@ -170,78 +148,15 @@ impl<'a> Stage<'a> {
         if let Some(left) = self.left.take() {
             self.go_on_from(left).await?;
         }
-        let is_shown = self.follow_path(next).await?;
+        let mut is_shown = self.follow_path(next).await?;
         // The app may remember an earlier visit, and have opened or hidden the control.
         let is_as_stored = self.now.locate(next).is_some_and(|one| !one.selected);
         if self.is_reused && !(is_shown && is_as_stored) {
             self.reset();
-            return self.follow_path(next).await;
+            is_shown = self.follow_path(next).await?;
         }
+        self.dependencies.has_unknown |= !is_shown;
         Ok(is_shown)
-    }
-
-    /// Goes back to the last step that an earlier job's path shares with this one, and keeps the page if
-    /// it is then just as that job found it.
-    async fn go_on_from(&mut self, mut left: LeftPage) -> Result<(), BrowserError> {
-        let is_on_page = self.tab.visited().is_some_and(|url| url.as_str() == self.click_path.url);
-        if left.click_path.url != self.click_path.url || !is_on_page || !self.tab.can_stay().await {
-            return Ok(());
-        }
-        let steps = left.click_path.steps.iter().zip(&self.click_path.steps);
-        let kept = steps.take_while(|(one, other)| one == other).count() + 1;
-        self.undo = match left.checkpoints.get(kept) {
-            Some((_, toggle)) => toggle.map(Undo::Toggle),
-            None => left.undo,
-        };
-        left.checkpoints.truncate(kept);
-        for (observation, toggle) in left.checkpoints {
-            self.now = observation;
-            self.add_checkpoint(toggle);
-        }
-        self.tab.stay().await?;
-        self.look().await?;
-        self.go_back().await?;
-        self.undo = None;
-        let Some(top) = self.checkpoints.pop() else { return Ok(()) };
-        if layout_of(&top.observation) == layout_of(&self.now)
-            && self.tab.can_stay().await
-            && self.tab.web_storage().await? == left.storage
-        {
-            (self.background, self.storage, self.is_reused) = (left.background, left.storage, true);
-            self.add_checkpoint(top.toggle);
-        } else {
-            self.checkpoints.clear();
-        }
-        Ok(())
-    }
-
-    /// Shows the click path's page as it loads, and says whether it could.
-    async fn show_page(&mut self) -> Result<bool, JobError> {
-        self.note_responses().await;
-        let url = &self.click_path.url;
-        let may_move = !std::mem::take(&mut self.needs_load) && !self.tab.is_fresh_at(url);
-        let mut moved = None;
-        if let Some(url) = Url::parse(url).ok().filter(|_| may_move) {
-            moved = moves::return_to(self.tab, self.site, &url).await;
-            // Some writes come only once for each document, or by a timer.
-            self.background = lock(&self.site.pages).background(&url);
-        }
-        self.is_reused = moved.is_some();
-        let page = match moved {
-            Some(page) => page,
-            None => match load(self.tab, self.site, url, None, false).await? {
-                LoadResult::Page(page) => *page,
-                _ => return Ok(false),
-            },
-        };
-        if !self.is_reused {
-            self.background.clear();
-        }
-        self.background.extend(sort_blocked(&page.blocked, false).0);
-        self.now = page.seen;
-        self.tab.drop_slow_timers().await?;
-        self.storage = self.tab.web_storage().await.unwrap_or_default();
-        Ok(true)
     }
 
     /// Takes the steps of the click path that have no checkpoint, and says whether it got to the end.
@@ -261,9 +176,7 @@ impl<'a> Stage<'a> {
                 toggle =
                     matches!(step.gesture(), Gesture::Click | Gesture::Expand).then_some(element);
             }
-            if step.kind == ControlKind::Tab {
-                self.note_selected_tab();
-            }
+            self.note_opened(step.kind == ControlKind::Tab);
             for _ in 1..step.times.unwrap_or(1) {
                 if self.act(step, step.gesture()).await?.is_err() {
                     break;
@@ -360,8 +273,9 @@ impl<'a> Stage<'a> {
 
     /// Notes that a control was used and what it opened, if anything.
     pub fn used(&mut self, control: &Control, element: Ref, opened: Option<StateKind>) {
-        if control.kind == ControlKind::Tab || opened == Some(StateKind::Tab) {
-            self.note_selected_tab();
+        let is_tab = control.kind == ControlKind::Tab || opened == Some(StateKind::Tab);
+        if is_tab || opened.is_some() {
+            self.note_opened(is_tab);
         }
         self.undo = Some(match opened {
             _ if control.gesture() == Gesture::Expand => Undo::Toggle(element),
@@ -371,16 +285,6 @@ impl<'a> Stage<'a> {
             _ if control.kind == ControlKind::Tab => Undo::Otherwise,
             _ => Undo::Toggle(element),
         });
-    }
-
-    /// An app may remember the tab of a dialog or panel after that has closed, and no look at the
-    /// page would tell. So the document then serves no other visit.
-    fn note_selected_tab(&mut self) {
-        if self.checkpoints.len() > 1
-            && self.click_path.steps.iter().any(|step| step.kind != ControlKind::Tab)
-        {
-            self.tab.retire_document();
-        }
     }
 
     /// Whether the last click selected a tab that is still selected.
