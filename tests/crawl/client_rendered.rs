@@ -246,7 +246,7 @@ fn a_refresh_neither_repeats_an_allowed_write_nor_stores_a_credential() {
     let sends = |path: &str, body: &str| {
         format!(
             "<button onclick=\"fetch('{path}', {{ method: 'POST', body: '{body}' }})\
-                .then(() => this.nextSibling.hidden = false)\">Details</button><p hidden>Particulars of {path} follow</p>"
+                .then(() => this.nextSibling.hidden = false)\">Open {path}</button><p hidden>Particulars of {path} follow</p>"
         )
     };
     let server = Server::new(move |request| match &*request.path {
@@ -259,7 +259,11 @@ fn a_refresh_neither_repeats_an_allowed_write_nor_stores_a_credential() {
     let sandbox = Sandbox::new();
     let flags = ["--refresh", "--workers=1", "--allow-request=POST /views"];
     let first = crawl(&sandbox, &server.url("/"), &flags);
-    assert!(first.holds("Particulars of /views") && first.holds("Particulars of /search"));
+    assert!(
+        first.holds("Particulars of /views") && first.holds("Particulars of /search"),
+        "{}",
+        first.report
+    );
     let sent = hits(&server, "/views");
     assert_eq!(crawl(&sandbox, &server.url("/"), &flags).report["reused"], 0);
     assert_eq!(hits(&server, "/views"), 2 * sent);

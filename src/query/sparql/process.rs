@@ -44,8 +44,6 @@ fn ask_child(request: &Request) -> io::Result<Result<SparqlAnswer, ExploreError>
     let mut child = Command::new(std::env::current_exe()?)
         .arg(WORKER_COMMAND)
         .env_remove("RUST_BACKTRACE")
-        // The allocator would reserve a gigabyte at once, which the memory limit takes for used already.
-        .env("MIMALLOC_ARENA_RESERVE", "32MiB")
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())

@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(value_parser = values::web_url, required_unless_present = "start", conflicts_with = "start")]
     #[serde(skip)]
     url: Option<Url>,
-    /// The URL where the crawl begins.
+    /// The URL to begin at.
     #[arg(long, value_name = "URL", value_parser = values::web_url_text)]
     #[arg(help = "Where to begin, as a flag")]
     #[schemars(with = "String")]

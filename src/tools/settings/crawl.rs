@@ -22,12 +22,12 @@ const MAX_CROSS_HOST: usize = 25;
 pub struct CrawlOptions {
     /// Go on with the site's interrupted crawl
     #[arg(long, display_order = 96)]
-    #[schemars(description = "Go on with the site's unfinished crawl.")]
+    #[schemars(description = "Go on with the unfinished crawl.")]
     #[serde(default)]
     resume: bool,
     /// Visit every page, and click again only where a page or what it loads has changed
     #[arg(long, display_order = 96)]
-    #[schemars(description = "Click again only where the app has changed.")]
+    #[schemars(description = "Click only where the app changed.")]
     #[serde(default)]
     refresh: bool,
     #[command(flatten)]
@@ -66,20 +66,20 @@ impl From<Seconds> for u64 {
 struct Budget {
     /// Stop at this many states [default: 500]
     #[arg(long, visible_alias = "max-pages", value_name = "N", value_parser = at_least_one)]
-    #[schemars(description = "Stop after finding this many screens.")]
+    #[schemars(description = "Stop at this many screens.")]
     max_states: Option<usize>,
     /// Stop after this many pages visited and controls tried [default: 5000, or 10 a state]
     #[arg(long, value_name = "N", value_parser = at_least_one)]
-    #[schemars(description = "Stop after visiting this many pages and controls.")]
+    #[schemars(description = "Stop at this many pages and controls.")]
     max_visits: Option<usize>,
     /// Stop after this time; 0 is no limit
     #[arg(long, value_name = "SECONDS", value_parser = |text: &str| values::duration(text).map(Seconds))]
-    #[schemars(description = "Stop after this many seconds.")]
+    #[schemars(description = "Stop after so many seconds.")]
     #[schemars(with = "Option<u64>")]
     time_budget: Option<Seconds>,
     /// Go at most this many clicks from the start [default: 1000]
     #[arg(long, value_name = "N")]
-    #[schemars(description = "Go no further than this many clicks from the start.")]
+    #[schemars(description = "Go at most this many clicks deep.")]
     max_depth: Option<usize>,
     /// Open dialogs, menus and tabs this many clicks deep; 0 follows links only [default: 5]
     #[arg(long, value_name = "N")]
@@ -107,7 +107,7 @@ struct Budget {
     data_list_min: Option<usize>,
     /// How many windows work at once [default: by the cores for a local site, else 2]
     #[arg(long, value_name = "N", value_parser = at_least_one)]
-    #[schemars(description = "How many browser windows work at once.")]
+    #[schemars(description = "How many windows work at once.")]
     workers: Option<usize>,
     /// The least time between two page loads [default: 0 for a local site, else 0.5]
     #[arg(long, value_name = "SECONDS", value_parser = values::duration)]
@@ -132,16 +132,12 @@ struct Budget {
 struct ScopeFlags {
     /// Visit only URLs that match this glob or regular expression; repeats
     #[arg(long, value_name = "PATTERN", value_parser = values::url_pattern)]
-    #[schemars(
-        description = "Visit only URLs that match one of these globs or regular expressions."
-    )]
+    #[schemars(description = "Visit only URLs that match one of these globs or regexes.")]
     #[serde(default)]
     include: Vec<String>,
     /// Visit no URL that matches this glob or regular expression; repeats
     #[arg(long, value_name = "PATTERN", value_parser = values::url_pattern)]
-    #[schemars(
-        description = "Visit no URL that matches one of these globs or regular expressions."
-    )]
+    #[schemars(description = "Visit no URL that matches one of these globs or regexes.")]
     #[serde(default)]
     exclude: Vec<String>,
     /// Treat the site's subdomains as part of it
@@ -150,12 +146,12 @@ struct ScopeFlags {
     include_subdomains: bool,
     /// Follow links and frames to other hosts too
     #[arg(long)]
-    #[schemars(description = "Follow links to other hosts too.")]
+    #[schemars(description = "Follow links to other hosts.")]
     #[serde(default)]
     cross_host: bool,
     /// Visit at most this many pages on other hosts [default: 25]
     #[arg(long, value_name = "N")]
-    #[schemars(description = "Visit at most this many pages on other hosts.")]
+    #[schemars(description = "The most pages on other hosts.")]
     max_cross_host: Option<usize>,
     /// Take no pages from the site's sitemaps
     #[arg(long)]
