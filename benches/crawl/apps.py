@@ -36,8 +36,11 @@ class Crawl:
 def start(program: str, site: Site, home: Path, *flags: str) -> subprocess.Popen[bytes]:
     home.mkdir(parents=True, exist_ok=True)
     login, env = entrance(site, str(home))
+    if login and not (home / "sessions").exists():
+        # The baseline cannot sign in through a dialog, so every crawl starts from a saved session.
+        subprocess.run([PWG, "login", site.start, *login], env=env, capture_output=True, check=True)
     with (home / "report.json").open("w") as out:
-        return subprocess.Popen([program, "crawl", site.start, "--json", *login, *flags], env=env, stdout=out)
+        return subprocess.Popen([program, "crawl", site.start, "--json", *flags], env=env, stdout=out)
 
 
 def goals_in(home: Path) -> dict[str, bool]:
@@ -71,9 +74,9 @@ def speed(apps: list[str], states: int, folder: Path) -> Iterator[str]:
     limit, gains = f"--max-states={states}", []
     for name in apps:
         home = folder / "now" / name
-        with served(name) as site:
+        with audit_site(name) as site:
             old = crawl(os.environ["PWG_BASELINE"], site, folder / "baseline" / name, limit)
-        with served(name) as site:
+        with audit_site(name) as site:
             new = crawl(PWG, site, home, limit)
             again = crawl(PWG, site, home, limit, "--refresh")
             changes = differences(home, site)
@@ -109,7 +112,7 @@ def early(apps: list[str], folder: Path) -> Iterator[str]:
     yield "| --- " * (len(MOMENTS) + 1) + "|"
     for name in apps:
         homes = [folder / f"after-{moment}" / name for moment in MOMENTS]
-        with served(name) as site:
+        with audit_site(name) as site:
             began, running = time.monotonic(), start(PWG, site, homes[-1], f"--time-budget={MOMENTS[-1]}")
             for moment, copy in zip(MOMENTS, homes[:-1]):
                 with contextlib.suppress(subprocess.TimeoutExpired):
@@ -121,18 +124,11 @@ def early(apps: list[str], folder: Path) -> Iterator[str]:
         yield f"| {name} | {' | '.join(f'{sum(it.values())} of {len(scores[-1])}' for it in scores)} |"
 
 
-@contextlib.contextmanager
-def served(name: str) -> Iterator[Site]:
-    """The baseline cannot sign in through Verdaccio's dialog, so that app is crawled as a visitor."""
-    with audit_site(name) as site:
-        yield Site(site.start) if name == "verdaccio" else site
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--part", action="append", choices=PARTS, help="run only this; repeats")
     parser.add_argument("--app", action="append", choices=APPS, help="only this app; repeats")
-    parser.add_argument("--states", type=int, default=80, help="the most states of a timed crawl (80)")
+    parser.add_argument("--states", type=int, default=60, help="the most states of a timed crawl (60)")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="work in this new folder, and keep the graphs")
     args = parser.parse_args()
     print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f} at the start.\n")
