@@ -120,7 +120,8 @@ impl StoredRequest {
 /// A hash of a response. In a document or in data, clocks and tokens do not count.
 pub(super) fn digest_response(request: &StoredRequest, status: u16, body: &str) -> u64 {
     let body = body.trim_start_matches('\u{feff}');
-    let status = status.to_string();
+    // With a 304, the browser has taken the body from its cache.
+    let status = if status == 304 { 200 } else { status }.to_string();
     if request.is_code {
         return digest([&status, body]);
     }
@@ -155,6 +156,7 @@ mod tests {
             "value='k3J9xQ7LmP2vZ8RTb4Yc' 10:42:07",
             "value='Zp0QW8e7rT6yU5iO4aSd' 11:00:01"
         ));
+        assert_eq!(digest_response(&page, 304, "ok"), digest_response(&page, 200, "ok"));
         assert!(!same("name='shipping_address_line_2'", "name='shipping_address_line_3'"));
         assert!(!same("href='/a/k3J9xQ7LmP2vZ8RTb4Yc'", "href='/a/Zp0QW8e7rT6yU5iO4aSd'"));
         assert!(!same("src='k3J9xQ7LmP2vZ8RTb4Yc.js'", "src='Zp0QW8e7rT6yU5iO4aSd.js'"));
