@@ -40,7 +40,7 @@ def audit_site(name: str) -> Iterator[Site]:
     goals = json.loads(((folder if folder.exists() else REPO / "audit/wide" / name) / "goals.json").read_text())
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    command = [REPO / "audit/site.sh", "serve", name, str(port)]
+    command = [str(REPO / "audit/site.sh"), "serve", name, str(port)]
     quiet = subprocess.DEVNULL
     server = subprocess.Popen(command, stdout=quiet, stderr=quiet, start_new_session=True)
     try:

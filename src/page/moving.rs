@@ -82,7 +82,7 @@ impl Tab {
         // What follows in a document that has had input may be the late effect of that input.
         self.activity().begin_move(if self.touched { Phase::Probing } else { Phase::Loading });
         self.take_effects();
-        self.call_in::<()>(None, "moveTo", &url.as_str()).await?;
+        self.call_in::<()>(None, "showRoute", &url.as_str()).await?;
         self.settle(self.timeouts.render).await?;
         Ok(self.has_routed_since(before).await? && self.activity().documents() == documents)
     }

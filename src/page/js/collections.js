@@ -199,7 +199,7 @@ async function gatherRows(container, box, limit) {
   for (; top < box.scrollHeight && rows.size <= limit && native.now() < deadline; top += Math.max(box.clientHeight, 20)) {
     box.scrollTo({ top, behavior: "instant" });
     await nextFrame();
-    await quiet({ patience: 300, idle: [] });
+    await quiet({ patience: 300, idle: [], skips: false });
     const visible = see(container, null, 0);
     const entries = (visible && runOf(visible))?.entries ?? [];
     // Which link comes first depends on the other rows in view, so a row is known by its text.

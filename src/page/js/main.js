@@ -80,7 +80,7 @@ function start(storage, skipsTime, more) {
     ...{ observe, quiet, aim, beginAction, dropTimers, select, isSelector, selectContents, readStorage, readSession, hasDatabase, endVisit },
     ...{ saveUrl, saveBlobs, within, shows, readWording, readUrl, kindOfField, readPager, readRoute, readLists, readRecord },
     ...{ nextFillStep, readBack, takesFiles, readMessages, readRowControls, outline, readShown },
-    ...{ skipTime, readDocumentUse, beginVisit, moveTo, fetchText },
+    ...{ skipTime, readDocumentUse, beginVisit, showRoute, fetchText },
     readLoginFields,
     ...{ chooseOption, scrollToEnd },
     ...{ listFrames, enterFrame, aimThroughFrame, centre },

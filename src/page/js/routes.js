@@ -31,7 +31,7 @@ function beginVisit() {
  * Puts web storage back, and shows a URL as if the user had gone back to it.
  * @param {string} url
  */
-function moveTo(url) {
+function showRoute(url) {
   beginAction();
   beginVisit();
   try {
