@@ -122,10 +122,12 @@ fn a_router_that_leaves_the_last_records_text_is_not_trusted() {
 fn a_refresh_clicks_nothing_until_a_field_a_dialog_or_a_link_has_changed() {
     let ((server, version), sandbox) = (app(SCRIPT), Sandbox::new());
     let (url, refresh) = (server.url("/"), ["--refresh"]);
-    let first = crawl(&sandbox, &url, &refresh);
+    // Further workers also start jobs that the planner may never ask for, and that the last crawl may lack.
+    let alone = ["--refresh", "--workers=1"];
+    let first = crawl(&sandbox, &url, &alone);
     assert_eq!(first.report["reused"], 0);
     for _ in 0..2 {
-        let again = crawl(&sandbox, &url, &refresh);
+        let again = crawl(&sandbox, &url, &alone);
         again.assert_same_graph(&first);
         assert_eq!(again.report["time"]["clicking"], 0.0, "{}", again.report);
         assert!(again.report["reused"].as_u64().unwrap() >= 5, "{}", again.report);
