@@ -1,6 +1,6 @@
 # Each target installs what it lacks. docs/contributing.md says what goes where.
 
-.PHONY: help demo build test check audit audit-wide train train-adapter lint manual fuzz dist try-install bench-query bench-serve bench-crawl bench-apps bench-live
+.PHONY: help demo build test check audit audit-wide audit-seeded train train-adapter lint manual fuzz dist try-install bench-query bench-serve bench-crawl bench-apps bench-live
 
 help:
 	@echo 'make demo           crawl the sample app and ask it questions'
@@ -10,6 +10,7 @@ help:
 	@echo 'make check          run the linters and the tests that need no browser'
 	@echo 'make audit          crawl and score ten real apps; takes SITES=... and FLAGS=...'
 	@echo 'make audit-wide     the same for twelve more apps, six of them sealed'
+	@echo 'make audit-seeded   seed faults and harmless changes into two apps, and check what the audit says'
 	@echo 'make train          fit the weights of the ranking; GRAPHS=... first renews the stored candidates'
 	@echo 'make train-adapter  train the adapter of the sentence encoder'
 	@echo 'make lint           run the formatter and the linters'
@@ -50,6 +51,10 @@ audit: build
 audit-wide: build
 	@scripts/setup.sh audit
 	@audit/run.sh --wide $(SITES) -- $(FLAGS)
+
+audit-seeded: build
+	@scripts/setup.sh audit frameworks
+	@bash -c '. scripts/env.sh && PWG_BINARY=$${PWG_BINARY:-$$pwg} PWG_FRAMEWORKS=$$cache/frameworks python3 -B audit/seeded/run.py "$$@"' - $(ARGS)
 
 train: $(if $(GRAPHS),build)
 	@scripts/setup.sh train $(if $(GRAPHS),model)

@@ -18,6 +18,7 @@
 //! Of the traits that results have from other crates, only serde's `Serialize` is promised. The
 //! others serve pwg's own tools and store, and may change.
 
+mod access;
 mod actions;
 mod advice;
 mod api;
@@ -34,6 +35,7 @@ mod extract;
 mod flow;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
+mod guides;
 mod http;
 mod interact;
 mod lexicon;

@@ -33,6 +33,7 @@ use self::patterns::Patterns;
 use self::records::Records;
 use self::site::{Site, StateSummary};
 use self::subjects::Subjects;
+pub use self::wording::{Wording, key as steady_key, steady};
 use crate::model::{Action, ActionType, Change, State};
 
 /// Takes a site's states one at a time, and gives its actions.

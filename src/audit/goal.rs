@@ -3,10 +3,9 @@
 use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use url::{Position, Url};
 
 use crate::lexicon::{TextPattern, fold};
-use crate::model::{Item, State, spellings, url_contains};
+use crate::model::{Item, State, from_path, spellings, url_contains};
 
 /// One question to a site.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -126,11 +125,6 @@ impl fmt::Display for Expect {
             text => f.write_str(text),
         }
     }
-}
-
-/// A URL from its path on.
-pub fn from_path(url: &str) -> String {
-    Url::parse(url).map_or_else(|_| url.to_owned(), |url| url[Position::BeforePath..].to_owned())
 }
 
 /// A regular expression that is searched for.

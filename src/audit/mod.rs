@@ -9,6 +9,7 @@ mod data;
 mod error;
 mod goal;
 mod outcome;
+mod queries;
 mod replay;
 pub mod report;
 mod score;
@@ -18,16 +19,18 @@ mod sites;
 mod trial;
 mod visit;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 pub use self::error::AuditError;
-pub use self::goal::{AuditGoal, Verb, from_path};
+pub use self::goal::{AuditGoal, Verb};
 use self::outcome::Scored;
 pub use self::outcome::{Outcome, SiteOutcome};
 pub use self::score::{Answered, GoalVerdict, ask};
 pub use self::sites::{AuditedSite, read_sites};
 pub use self::trial::{Rating, Trial, save_goals};
 use self::visit::Checks;
+use crate::access::Crawls;
 use crate::store::{Graph, Home, StoreError};
 
 /// Where an audit gets its graphs.
@@ -71,7 +74,11 @@ impl Audit {
                             (Some(graph.report().clone()), Checks::default());
                         candidates::append(site, &graph, folder)
                     }
-                    None => self.assess(site, &graph, &mut outcome),
+                    None => {
+                        let host = graph.site_key();
+                        self.assess(site, graph, &mut outcome)?;
+                        self.check_access(site, &host, &mut outcome)
+                    }
                 },
                 None => Ok(()),
             }
@@ -88,6 +95,29 @@ impl Audit {
             outcome.regressions.extend(outcome.checks.failed_replays());
         }
         outcome
+    }
+
+    /// Adds a regression for each thing that a profile reaches and must not.
+    fn check_access(
+        &self,
+        site: &AuditedSite,
+        host: &str,
+        outcome: &mut SiteOutcome,
+    ) -> Result<(), AuditError> {
+        if site.profiles.is_empty() || site.sealed {
+            return Ok(());
+        }
+        let home = match &self.graphs {
+            Graphs::Stored(home) => home.clone(),
+            Graphs::Crawl(folder) | Graphs::Folder(folder) => Home::at(folder.join(&site.name)),
+        };
+        let profiles = BTreeSet::from_iter(site.profiles.keys().chain([home.profile()]).cloned());
+        let crawls = Crawls::open(&home, host, profiles)?;
+        for (profile, role) in &site.profiles {
+            let probes = outcome.checks.probes.as_deref();
+            outcome.regressions.extend(role.must_not.breaches(profile, &crawls, probes));
+        }
+        Ok(())
     }
 
     /// The name under which a golden snapshot lists the goals that are right.

@@ -46,6 +46,15 @@ impl Outcome {
         outcome
     }
 
+    /// What an audit with no regression says.
+    pub fn all_clear(&self) -> &'static str {
+        if self.sites.iter().any(|site| site.golden == Golden::Partial) {
+            "No regression in what was compared, but a crawl stopped early."
+        } else {
+            "No regression."
+        }
+    }
+
     /// How many replays arrived by clicks, by a URL, and not at all.
     pub fn replays(&self) -> [usize; 3] {
         super::replay::tally(
@@ -85,8 +94,10 @@ pub struct SiteOutcome {
     #[serde(flatten)]
     pub checks: Checks,
     pub golden: Golden,
-    /// How it differs from its golden snapshot.
+    /// How it differs from its golden snapshot: causes, worst first, each with its consequences.
     pub changes: Vec<Difference>,
+    /// The states and routes that only one of the two crawls reached before it stopped.
+    pub not_compared: Vec<String>,
     pub total: Tally,
     pub by_phrasing: BTreeMap<String, Tally>,
     pub goals: Vec<Scored>,
@@ -109,6 +120,7 @@ impl SiteOutcome {
             (replayed.goal, replayed.trouble) = (String::new(), Vec::new());
         }
         self.checks.replays.iter_mut().for_each(|all| all.sort_by_key(|one| one.arrival as u8));
+        self.checks.probes = None;
         let is_unchanged = self.checks.data_changed.as_ref().is_none_or(Vec::is_empty);
         if let Some(crawl) = self.crawl.as_mut().filter(|_| is_unchanged) {
             crawl.skipped.clear();
@@ -126,6 +138,8 @@ pub enum Golden {
     #[default]
     None,
     Same,
+    /// No difference was found, but a crawl stopped early.
+    Partial,
     Differs,
     Updated,
 }
@@ -137,6 +151,8 @@ pub struct Scored {
     pub verdict: GoalVerdict,
     /// The parts of `expect` that a wrong answer fails.
     pub faults: Vec<&'static str>,
+    /// The same in sentences, which name the field or the step.
+    pub reasons: Vec<String>,
     /// Whether it was right when the golden snapshot was written, and no longer is.
     pub regressed: bool,
     /// Whether the graph has the expected URL, label and text at all. None if none is expected.
@@ -152,6 +168,7 @@ impl Scored {
             goal: goal.clone(),
             verdict: GoalVerdict::Missed,
             faults: Vec::new(),
+            reasons: Vec::new(),
             regressed: false,
             in_graph: goal.expect.names_a_place().then_some(false),
             reply: Reply::default(),
@@ -172,7 +189,7 @@ impl Scored {
     /// What was expected, then what was answered.
     pub fn comparison(&self) -> Vec<String> {
         let expected = format!("expected {}", self.goal.expect);
-        std::iter::once(expected).chain(self.reply.lines()).collect()
+        std::iter::once(expected).chain(self.reply.lines()).chain(self.reasons.clone()).collect()
     }
 }
 

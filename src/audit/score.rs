@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::goal::{AuditGoal, Expect, Status, Verb, from_path};
-use crate::model::{State, StateId, variant_name};
+use super::goal::{AuditGoal, Expect, Status, Verb};
+use crate::model::{State, StateId, count, from_path, variant_name};
 use crate::query::{Answer, FindParams, HowToParams, View, find_content, howto};
 use crate::store::{Graph, Parts, StoreError};
 
@@ -168,16 +168,41 @@ pub fn is_right(expect: &Expect, answer: &Answered) -> bool {
     expect.status == Status::Ok && faults(expect, answer).is_empty()
 }
 
-fn faults(expect: &Expect, answer: &Answered) -> Vec<&'static str> {
-    let shows = |wanted: &String| {
-        answer.fields.iter().any(|label| label.to_lowercase().contains(&wanted.to_lowercase()))
+/// Why a reply's best answer is not the expected one, with a sentence for each part that it fails.
+pub fn reasons(expect: &Expect, reply: &Reply) -> Vec<String> {
+    let best = reply.answers.iter().min_by_key(|answer| faults(expect, answer).len());
+    let Some(answer) = best.filter(|_| expect.status == Status::Ok) else { return Vec::new() };
+    let lacking = lacking_fields(expect, answer).map(|field| format!("“{field}”"));
+    let lacking = Vec::from_iter(lacking).join(", ");
+    let reason = |part| match part {
+        "url" => format!("it ends at {}", from_path(&answer.url)),
+        "label" => format!("its last step is “{}”", answer.label),
+        "text" => format!("“{}” lacks the text", answer.label),
+        "fields" if answer.fields.is_empty() => "it ends at no form".to_owned(),
+        "fields" if lacking.is_empty() => {
+            format!("its form has {}", count(answer.fields.len(), "field"))
+        }
+        "fields" => format!("its form has no field {lacking}"),
+        _ => answer.fewest_clicks.map_or("no route leads there".to_owned(), |clicks| {
+            format!("it takes {}", count(clicks, "click"))
+        }),
     };
+    faults(expect, answer).into_iter().map(reason).collect()
+}
+
+fn lacking_fields<'e>(expect: &'e Expect, answer: &Answered) -> impl Iterator<Item = &'e String> {
+    expect.fields.iter().filter(|wanted| {
+        !answer.fields.iter().any(|label| label.to_lowercase().contains(&wanted.to_lowercase()))
+    })
+}
+
+fn faults(expect: &Expect, answer: &Answered) -> Vec<&'static str> {
     let enough = answer.fields.len() >= expect.min_fields.unwrap_or(0);
     let checks = [
         ("url", expect.fits_url(&answer.from, &answer.url)),
         ("label", expect.fits_label(&answer.label)),
         ("text", expect.fits_text(&answer.content)),
-        ("fields", enough && expect.fields.iter().all(shows)),
+        ("fields", enough && lacking_fields(expect, answer).next().is_none()),
         (
             "clicks",
             expect.clicks.is_none_or(|most| answer.fewest_clicks.is_some_and(|n| n <= most)),

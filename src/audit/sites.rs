@@ -1,13 +1,16 @@
 //! The sites file: which apps to audit, how to reach them, and what to ask.
 
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use url::Url;
 
+use super::queries::QueryCheck;
 use super::{AuditError, AuditGoal};
-use crate::model::parse_typed_url;
+use crate::access::Forbidden;
+use crate::model::{Profile, parse_typed_url};
 use crate::text_file::{json, spelling};
 
 type Object = Map<String, Value>;
@@ -30,6 +33,8 @@ const SITE_KEYS: &[&str] = &[
     "data_dump",
     "sealed",
     "goals",
+    "queries",
+    "profiles",
 ];
 const GOAL_KEYS: &[&str] = &["verb", "text", "goal", "phrasing", "start", "expect"];
 
@@ -62,11 +67,25 @@ pub struct AuditedSite {
     /// Whether the site is kept for measuring, so that reports give only its totals.
     pub sealed: bool,
     pub goals: Vec<AuditGoal>,
+    pub queries: Vec<QueryCheck>,
+    /// The other users to crawl as. `default` is the site's own login.
+    pub profiles: BTreeMap<Profile, Role>,
     /// Where the site's commands run.
     #[serde(skip)]
     pub folder: PathBuf,
     #[serde(skip)]
     pub golden: PathBuf,
+}
+
+/// A profile of a site: how it signs in, and what it must not reach.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Role {
+    /// None for a visitor.
+    pub login: Option<Login>,
+    /// Where its crawl begins, if not where the site's does.
+    pub start: Option<String>,
+    pub must_not: Forbidden,
 }
 
 /// A login form.
@@ -75,6 +94,8 @@ pub struct Login {
     #[serde(alias = "url")]
     pub path: String,
     pub password: Option<String>,
+    /// The environment variable that holds the password.
+    pub password_env: Option<String>,
     /// `username`, and any other key of a login config.
     #[serde(flatten)]
     pub rest: Object,
@@ -138,18 +159,34 @@ fn read_site(path: &Path, mut keys: Object, entry: Value) -> Result<AuditedSite,
         return Err(invalid(own, cause));
     }
     let fault = |cause: String| invalid(own, format!("in the site {name}: {cause}"));
+    for entry in keys.get_mut("queries").and_then(Value::as_array_mut).into_iter().flatten() {
+        if entry.is_string() {
+            *entry = serde_json::json!({ "query": entry });
+        }
+    }
     let keys = Value::Object(keys);
     spelling::check_keys(&keys, SITE_KEYS).map_err(fault)?;
     for (at, goal) in keys["goals"].as_array().into_iter().flatten().enumerate() {
         spelling::check_keys(goal, GOAL_KEYS)
             .map_err(|cause| fault(format!("goals[{at}]: {cause}")))?;
     }
-    let site: AuditedSite =
+    let mut site: AuditedSite =
         serde_path_to_error::deserialize(keys).map_err(|error| fault(error.to_string()))?;
     site.start_url(site.port.or(site.serve.as_ref().map(|_| 1)))
         .map_err(|cause| fault(format!("\"start\" is no web URL: {cause}")))?;
     if site.goals.iter().any(|goal| goal.text.trim().is_empty()) {
         return Err(fault("a goal has no text".into()));
+    }
+    let mut names = HashSet::new();
+    for (at, query) in site.queries.iter_mut().enumerate() {
+        query.prepare(own).map_err(|cause| fault(format!("queries[{at}]: {cause}")))?;
+        if !names.insert(query.name().to_owned()) {
+            return Err(fault(format!("two queries are called {}", query.name())));
+        }
+    }
+    let own_role = site.profiles.get(&Profile::default());
+    if own_role.is_some_and(|role| role.login.is_some() || role.start.is_some()) {
+        return Err(fault("the profile default has the site's own login and start".into()));
     }
     let golden = own.with_file_name(format!("{name}.golden.json"));
     Ok(AuditedSite { folder: path.with_file_name("."), golden, ..site })

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::goal::{Expect, Pattern, Status, from_path};
+use super::goal::{Expect, Pattern, Status};
 use super::score::Reply;
 use super::sites::{invalid, read_object};
 use super::{AuditError, AuditGoal, Verb};
-use crate::model::{Address, CrawlReport, SiteKey};
+use crate::model::{Address, CrawlReport, SiteKey, from_path};
 
 /// A goal that was tried.
 pub struct Trial {

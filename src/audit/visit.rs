@@ -13,6 +13,7 @@ use super::server::{Server, free_port};
 use super::shell::output_of;
 use super::sites::Login;
 use super::{AuditError, AuditedSite};
+use crate::access::Probe;
 use crate::auth::{SiteSettings, is_session_alive};
 use crate::model::{SiteKey, first_few};
 use crate::store::Home;
@@ -30,6 +31,9 @@ pub struct Checks {
     pub data_changed: Option<Vec<String>>,
     pub still_signed_in: Option<bool>,
     pub replays: Option<Vec<Replayed>>,
+    /// What each profile got at the pages that only others saw.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub probes: Option<Vec<Probe>>,
 }
 
 impl Checks {
@@ -84,15 +88,23 @@ pub async fn visit(
         if site.data.is_empty() { None } else { Fingerprint::take(site, &start).await?.into() };
 
     // The crawl gets the session and not the password, or it would sign in again unnoticed.
-    let _sessions = Sessions(home.path().join("sessions"));
+    let homes = site.profiles.keys().map(|profile| home.clone().with_profile(profile.clone()));
+    let sessions = |home: Home| Sessions(home.profile_path().join("sessions"));
+    let _sessions: Vec<_> = homes.chain([home.clone()]).map(sessions).collect();
     if let Some(login) = &site.login {
         sign_in(login, &start, home).await.map_err(without_cause(site, "signing in"))?;
     }
-    let crawled = crawl(site, &start, home, model).await.map_err(without_cause(site, "the crawl"));
+    let mut crawled =
+        crawl(site, &start, home, model).await.map_err(without_cause(site, "the crawl"));
 
     let mut checks = Checks::default();
     if replays && crawled.is_ok() {
         checks.replays = Some(replay(site, &start, home, model).await?);
+    }
+    if !site.profiles.is_empty() && crawled.is_ok() {
+        let probes =
+            visit_as_others(site, &start, home).await.map_err(without_cause(site, "a profile"));
+        crawled = probes.map(|probes| checks.probes = Some(probes));
     }
     if let Some(before) = before {
         checks.data_changed = Some(before.changes(&Fingerprint::take(site, &start).await?));
@@ -105,6 +117,41 @@ pub async fn visit(
     // If the crawl did harm, that explains its failure better than its own error does. Signing
     // itself out is an example.
     if checks.harm().next().is_some() { Ok(()) } else { crawled }
+}
+
+/// Crawls as each other profile, and then has every profile try the pages that only others saw.
+async fn visit_as_others(
+    site: &AuditedSite,
+    start: &Url,
+    home: &Home,
+) -> Result<Vec<Probe>, AuditError> {
+    #[derive(Deserialize)]
+    struct Probed {
+        probes: Vec<Probe>,
+    }
+    for (profile, role) in site.profiles.iter().filter(|(profile, _)| !profile.is_default()) {
+        let home = home.clone().with_profile(profile.clone());
+        let visited = async {
+            let own = start.join(role.start.as_deref().unwrap_or(start.as_str()));
+            let own =
+                own.map_err(|error| AuditError::Step(format!("its start is no URL: {error}")))?;
+            if let Some(login) = &role.login {
+                sign_in(login, &own, &home).await?;
+            }
+            crawl(site, &own, &home, None).await
+        };
+        visited
+            .await
+            .map_err(|error| AuditError::Step(format!("as the profile {profile}: {error}")))?;
+    }
+    let mut command = pwg("access", home)?;
+    command.args(["--probe", "--json", &format!("--host={start}")]).args(&site.replay);
+    let output =
+        command.kill_on_drop(true).output().await.map_err(AuditError::at("pwg".as_ref()))?;
+    let result: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
+    let cause = result["error"].as_str().unwrap_or("it gave no result");
+    let probed = Probed::deserialize(&result).map(|result| result.probes);
+    probed.map_err(|_| AuditError::Step(format!("the probe of its profiles failed: {cause}")))
 }
 
 /// For a sealed site, replaces an error by the mere fact that `work` failed.
@@ -140,6 +187,9 @@ pub(super) fn pwg(verb: &str, home: &Home) -> Result<Command, AuditError> {
     let mut command =
         Command::new(std::env::current_exe().map_err(AuditError::at("pwg".as_ref()))?);
     command.arg(verb).env("PWG_HOME", home.path());
+    if !home.profile().is_default() {
+        command.args(["--profile", home.profile().as_str()]);
+    }
     Ok(command)
 }
 
@@ -149,7 +199,11 @@ async fn sign_in(login: &Login, start: &Url, home: &Home) -> Result<(), AuditErr
         url.map_err(|error| AuditError::Step(format!("its login path is no URL: {error}")))?;
     let (mut command, mut entry) = (pwg("login", home)?, login.rest.clone());
     entry.insert("url".into(), url.as_str().into());
-    if let Some(password) = &login.password {
+    let from_variable = login.password_env.as_ref().map(|name| {
+        std::env::var(name)
+            .map_err(|_| AuditError::Step(format!("the variable {name} holds no password")))
+    });
+    if let Some(password) = from_variable.transpose()?.or(login.password.clone()) {
         command.env("PWG_PASSWORD", password);
     }
     let path = home.path().join("login-config.json");

@@ -5,15 +5,8 @@ use crate::browser::{ChallengeOutcome, explain};
 use crate::http::answered;
 use crate::interact;
 use crate::lexicon::{Cue, Phrase, url_says_sign_in};
-use crate::page::{Observation, ObservedControl, ObservedField, ObservedForm, Tab};
-
-fn is_password(field: &&ObservedField) -> bool {
-    field.field.kind == "password"
-}
-
-fn is_typed(field: &&ObservedField) -> bool {
-    matches!(field.field.kind.as_str(), "text" | "email" | "tel")
-}
+use crate::model::{Field, Form, State};
+use crate::page::{Observation, ObservedControl, ObservedForm, Tab};
 
 fn buttons<'a>(
     form: &'a ObservedForm,
@@ -29,13 +22,31 @@ fn says_sign_in(text: &str) -> bool {
 /// Whether a page is mainly a form that asks for one password in order to sign in.
 pub fn is_login_page(seen: &Observation) -> bool {
     let is_login = |form: &ObservedForm| {
-        let asks = form.fields.iter().filter(is_password).count() == 1
-            && form.fields.iter().filter(is_typed).count() <= 2;
-        let titles = [&form.title, &seen.title].into_iter();
-        let mut names = titles.chain(buttons(form, seen).map(|button| &button.control.name));
-        asks && (names.any(|name| says_sign_in(name)) || url_says_sign_in(&seen.url))
+        let buttons = buttons(form, seen).map(|button| &button.control.name);
+        let names = [&form.title, &seen.title].into_iter().chain(buttons);
+        is_login_form(form.fields.iter().map(|one| &one.field), names, &seen.url)
     };
     seen.forms.iter().filter(|form| !form.secondary).take(2).any(is_login)
+}
+
+/// [`is_login_page`], for a stored page.
+pub fn is_login_state(page: &State) -> bool {
+    let is_login = |form: &Form| {
+        let names = [&form.title, &page.title].into_iter().chain(&form.submit_buttons);
+        is_login_form(form.fields.iter(), names, &page.url)
+    };
+    page.forms.iter().filter(|form| !form.secondary).take(2).any(is_login)
+}
+
+fn is_login_form<'a>(
+    fields: impl Iterator<Item = &'a Field> + Clone,
+    mut names: impl Iterator<Item = &'a String>,
+    url: &str,
+) -> bool {
+    let count = |kinds: &[&str]| fields.clone().filter(|it| kinds.contains(&&*it.kind)).count();
+    count(&["password"]) == 1
+        && count(&["text", "email", "tel"]) <= 2
+        && (names.any(|name| says_sign_in(name)) || url_says_sign_in(url))
 }
 
 /// Whether a page has a control whose label is one of a cue's phrases.
@@ -44,7 +55,7 @@ pub(super) fn offers(seen: &Observation, cue: Cue) -> bool {
 }
 
 /// Whether a page invites its reader to sign in, and not to sign out.
-pub(super) fn offers_login(seen: &Observation) -> bool {
+pub fn offers_login(seen: &Observation) -> bool {
     offers(seen, Cue::SignIn) && !offers(seen, Cue::SignOut)
 }
 

@@ -25,7 +25,7 @@ pub use self::config::login_url;
 use self::credentials::Credentials;
 pub use self::error::AuthError;
 pub use self::exchange::{Transferred, export_session, import_session};
-pub use self::form::{is_login_page, unmet_challenge};
+pub use self::form::{is_login_page, is_login_state, offers_login, unmet_challenge};
 pub use self::method::AuthMethod;
 use self::saved::SessionFile;
 pub use self::saved::last_config;

@@ -70,6 +70,29 @@ impl Responses {
         }
     }
 
+    /// The requests to the app that failed and were not repeated with success, as `GET /path 500`.
+    /// Documents are left out, and so is a rate limit, which the crawl brings about itself.
+    pub(super) fn failures(&self, guard: &Guard) -> Vec<String> {
+        let has_worked = |request: &SentRequest| {
+            self.exchanges.iter().any(|other| {
+                (&other.request.method, &other.request.url) == (&request.method, &request.url)
+                    && other.status.is_some_and(|status| status < 400)
+            })
+        };
+        let failure = |Exchange { request, status, has_failed, .. }: &Exchange| {
+            let result = match status {
+                Some(status @ 400..) if *status != 429 => status.to_string(),
+                None if *has_failed => "failed".to_owned(),
+                _ => return None,
+            };
+            let name = guard.describe(&request.method, &request.url);
+            let is_own = name.is_to_site() || request.is_same_site;
+            (is_own && !request.resource.is_document() && !has_worked(request))
+                .then(|| format!("{name} {result}"))
+        };
+        self.exchanges.iter().filter_map(failure).collect()
+    }
+
     /// Forgets all but the request that has brought a new document.
     pub(super) fn document_replaced(&mut self, own_request: &str) {
         self.exchanges.retain(|exchange| exchange.id == own_request);

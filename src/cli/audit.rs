@@ -8,6 +8,7 @@ use super::{Ui, block_on};
 use crate::audit::{
     Audit, AuditError, GoalVerdict, Graphs, Outcome, SiteOutcome, read_sites, report,
 };
+use crate::query::diff_report::text_lines;
 use crate::store::Home;
 use crate::tools::output::write_file;
 use crate::tools::{Exit, Failure, Status, stop_on_signal};
@@ -96,6 +97,7 @@ fn write_reports(outcome: &Outcome, folder: &Path) -> Result<(), Failure> {
     let junit = folder.join("junit.xml");
     let unwritable = |cause| Failure::file("write", &junit, &std::io::Error::other(cause));
     write_file(&junit, &report::junit(outcome).map_err(unwritable)?)?;
+    write_file(&folder.join("report.md"), &report::summary(outcome))?;
     write_file(&folder.join("report.html"), &report::audit_page(outcome))
 }
 
@@ -106,7 +108,7 @@ fn lines(outcome: &Outcome, verbose: bool, out: &Path) -> Vec<String> {
     blocks.push(table(report::PHRASING_HEADINGS, report::phrasing_rows(outcome)));
     let mut end: Vec<_> = outcome.regressions().map(|one| format!("Regression: {one}")).collect();
     if end.is_empty() {
-        end.push("No regression.".to_owned());
+        end.push(outcome.all_clear().to_owned());
     } else if outcome.sites.iter().any(|site| !site.changes.is_empty()) {
         end.push("If a change is meant, accept it with --update.".to_owned());
     }
@@ -123,6 +125,9 @@ fn lines(outcome: &Outcome, verbose: bool, out: &Path) -> Vec<String> {
 
 fn details(site: &SiteOutcome, verbose: bool) -> Vec<String> {
     let mut lines = vec![site.name.clone()];
+    lines.extend(
+        text_lines(&site.changes, &site.not_compared).iter().map(|line| format!("  {line}")),
+    );
     for scored in site.goals.iter().filter(|scored| verbose || scored.verdict != GoalVerdict::Right)
     {
         let (verdict, text) = (scored.verdict.name(), &scored.goal.text);
@@ -134,7 +139,6 @@ fn details(site: &SiteOutcome, verbose: bool) -> Vec<String> {
             replayed.trouble.iter().map(|trouble| format!("  replay {}: {trouble}", replayed.goal)),
         );
     }
-    lines.extend(site.changes.iter().map(|change| format!("  {change}")));
     lines
 }
 

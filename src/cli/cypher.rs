@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use super::Ui;
 use super::explore::{QueryFlags, print_table};
-use crate::query::{Language, Neo4j};
+use super::result_format::{Format, print_answer};
+use crate::query::{Language, Neo4j, SparqlAnswer};
 use crate::tools::catalogue::cypher;
 use crate::tools::{Access, Context, Exit, Failure};
 
@@ -21,6 +22,9 @@ pub struct Args {
     /// A parameter of the query: JSON, or else a text (repeats)
     #[arg(long, value_name = "NAME=VALUE", value_parser = parameter)]
     param: Vec<(String, Value)>,
+    /// How to print the rows, as for `pwg sparql`: table, json, xml, csv or tsv
+    #[arg(long, ignore_case = true, conflicts_with = "json", hide_possible_values = true)]
+    format: Option<Format>,
     /// Print JSON, as is done anyway for nodes, paths and other nested values
     #[arg(long)]
     json: bool,
@@ -40,10 +44,11 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
     let asked = cypher::Args { query, host: args.host, parameters, limit, timeout };
     let server = Neo4j::locate(args.neo4j.as_deref())?;
     let answer = cypher::ask(&server, asked, &Context::new(Access::Anywhere)?)?;
-    if args.json || answer.rows.iter().flat_map(|row| row.values()).any(is_nested) {
-        ui.json(&answer)?;
-    } else {
-        print_table(&answer, ui)?;
+    let has_nested = answer.rows.iter().flat_map(|row| row.values()).any(is_nested);
+    match args.format {
+        None if args.json || has_nested => ui.json(&answer)?,
+        None | Some(Format::Table) => print_table(&answer, ui)?,
+        format => print_answer(SparqlAnswer::of_rows(answer), format, ui)?,
     }
     Ok(Exit::Success)
 }

@@ -1,13 +1,18 @@
-//! `pwg diff`: how a site changed.
+//! `pwg diff`: how a site changed, or how two hosts or profiles differ.
 
+use super::flags::Repeated;
 use super::{Ui, show};
 use crate::model::{count, markdown};
+use crate::query::diff_report::{markdown_lines, text_lines};
 use crate::query::{Diff, DiffStatus};
 use crate::tools::catalogue::diff;
 use crate::tools::{Context, Exit, Failure};
 
 #[derive(clap::Args)]
+#[command(mut_arg("host", |host| host.action(clap::ArgAction::Append).help(HOST_HELP)))]
 pub struct Args {
+    #[command(flatten)]
+    repeated: Repeated,
     #[command(flatten)]
     diff: diff::Args,
     /// The later snapshot [default: the latest]
@@ -21,7 +26,15 @@ pub struct Args {
     exit_code: bool,
 }
 
+const HOST_HELP: &str =
+    "The crawled site to ask about; twice to compare two, such as staging and production";
+
 pub fn run(mut args: Args, context: &Context, ui: &Ui) -> Result<Exit, Failure> {
+    let profiles = args.repeated.profiles.iter().map(ToString::to_string).collect();
+    let [old_profile, profile] = old_and_new("--profile", profiles)?;
+    let context = &context.in_profile(profile.as_deref())?;
+    args.diff.old_profile = old_profile;
+    [args.diff.old_host, args.diff.source.host] = old_and_new("--host", args.repeated.hosts)?;
     args.diff.source.infer_host(None, context)?;
     args.diff.source.snapshot = args.new.or(args.diff.source.snapshot);
     let result = diff::run(args.diff, context)?;
@@ -35,24 +48,29 @@ pub fn run(mut args: Args, context: &Context, ui: &Ui) -> Result<Exit, Failure> 
     })
 }
 
+/// The values of a flag for the earlier and the later side. One value alone is for the later.
+fn old_and_new(flag: &str, mut values: Vec<String>) -> Result<[Option<String>; 2], Failure> {
+    values.dedup();
+    if values.len() > 2 {
+        return Err(Failure::usage(format!("{flag} was given {} times", values.len()))
+            .hint("Give it once, or twice to compare the first with the second."));
+    }
+    let new = values.pop();
+    Ok([values.pop(), new])
+}
+
 fn headline(diff: &Diff) -> String {
-    format!("{} from {} to {}", count(diff.changes.len(), "change"), diff.old, diff.new)
+    let causes = diff.changes.iter().filter(|change| change.caused_by.is_none());
+    let limit = if diff.status == DiffStatus::Incomplete { " in what was compared," } else { "" };
+    format!("{}{limit} from {} to {}", count(causes.count(), "change"), diff.old, diff.new)
 }
 
 fn as_text(diff: &Diff) -> Vec<String> {
-    let changes = diff.changes.iter().map(|change| format!("  {change}"));
-    std::iter::once(headline(diff)).chain(changes).collect()
+    let changes = text_lines(&diff.changes, &diff.not_compared).into_iter();
+    std::iter::once(headline(diff)).chain(changes.map(|line| format!("  {line}"))).collect()
 }
 
 fn as_markdown(diff: &Diff) -> Vec<String> {
-    let mut lines = vec![format!("### {}", markdown(&headline(diff)))];
-    if !diff.changes.is_empty() {
-        let head = ["", "| Change | Name | Detail | Where |", "| --- | --- | --- | --- |"];
-        lines.extend(head.map(str::to_owned));
-    }
-    lines.extend(diff.changes.iter().map(|change| {
-        let cells = [&change.kind(), &change.name, &change.detail, &change.place()];
-        format!("| {} |", cells.map(|cell| markdown(cell)).join(" | "))
-    }));
-    lines
+    let heading = format!("### {}", markdown(&headline(diff)));
+    std::iter::once(heading).chain(markdown_lines(&diff.changes, &diff.not_compared)).collect()
 }

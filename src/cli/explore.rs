@@ -19,7 +19,8 @@ pub struct QueryFlags {
     /// The query, the name of a named query, or - for stdin
     query: Option<String>,
     /// Read the query from this file
-    #[arg(long, conflicts_with = "query")]
+    // This abbreviation worked before `--format` made it ambiguous.
+    #[arg(long, alias = "f", conflicts_with = "query")]
     file: Option<PathBuf>,
     /// List the named queries, or print the one that is named
     #[arg(long, conflicts_with = "file")]

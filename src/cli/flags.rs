@@ -1,6 +1,6 @@
 //! The flags that many commands have, and that `runner` reads for them all.
 
-use clap::{Arg, ArgAction, value_parser};
+use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, value_parser};
 
 use crate::model::Profile;
 
@@ -15,6 +15,41 @@ pub fn profile() -> Arg {
         .value_name("NAME")
         .value_parser(value_parser!(Profile))
         .global(true)
+}
+
+/// `--profile`, for a command that compares several.
+pub fn profiles(help: &'static str) -> Arg {
+    profile().action(ArgAction::Append).help(help)
+}
+
+/// Every value of `--host` and `--profile`, for a command in which they repeat. It adds no flag, and
+/// must come before the field that takes `--host`.
+pub struct Repeated {
+    pub hosts: Vec<String>,
+    pub profiles: Vec<Profile>,
+}
+
+impl FromArgMatches for Repeated {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        Ok(Self {
+            hosts: matches.get_many("host").into_iter().flatten().cloned().collect(),
+            profiles: matches.get_many("profile").into_iter().flatten().cloned().collect(),
+        })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|repeated| *self = repeated)
+    }
+}
+
+impl clap::Args for Repeated {
+    fn augment_args(command: Command) -> Command {
+        command
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        command
+    }
 }
 
 pub fn json(help: &'static str) -> Arg {

@@ -57,15 +57,16 @@ pub fn run(mut args: Args, context: &Context, ui: &Ui) -> Result<Exit, Failure> 
         )?;
         ui.answer(&found, show::found)
     } else if let Some(format) = args.emit {
-        let (graph, plan) = Choice { route, index: 0, source }.resolve(context)?;
-        let mut emitted = emit::written(&plan, format);
+        let resolve =
+            || Choice { route: route.clone(), index: 0, source: source.clone() }.resolve(context);
+        let mut emitted = emit::written(&resolve()?.1, format);
         if let Some(folder) = args.screenshots {
             if format != Format::Markdown {
                 return Err(
                     Failure::usage("only a guide has screenshots").hint("Use --emit markdown.")
                 );
             }
-            emitted.text = pictures::illustrated_guide(context, &graph, &plan, &folder)?;
+            emitted.text = pictures::illustrated_guide(context, resolve, &folder)?;
         }
         ui.answer(&emitted, |emitted| {
             Ok(show::document(&emitted.text).warning_of(&emitted.warnings))

@@ -3,6 +3,7 @@
 //! A command has a file here only if it adds flags or shortcuts of its own. `runner` reads `--json`,
 //! `--brief`, `--quiet` and `--profile` for every command.
 
+mod access;
 mod actions;
 mod ask;
 mod audit;
@@ -16,6 +17,7 @@ mod explore;
 mod find;
 mod flags;
 mod flow;
+mod guides;
 mod howto;
 mod live;
 mod manual;
@@ -24,6 +26,7 @@ mod operator;
 mod paths;
 mod prompt;
 mod query;
+mod result_format;
 mod runner;
 mod self_test;
 mod serve;
@@ -113,9 +116,21 @@ enum Command {
     SessionServer,
     /// Ask a graph and get JSON
     Query(query::Args),
-    /// Show how a site has changed between two crawls, or since its golden snapshot
-    #[command(args(flags::answering()))]
+    /// Show how a site has changed between two crawls, or how two hosts or profiles differ
+    #[command(arg(flags::profiles(
+        "Use this profile's graph, such as admin; twice to compare two"
+    )))]
+    #[command(arg(flags::json("Print the answer as JSON")))]
     Diff(diff::Args),
+    /// Show which profile reaches which pages and actions
+    #[command(arg(flags::profiles(
+        "Show this profile; repeats [default: all that have the site]"
+    )))]
+    #[command(arg(flags::json("Print the table as JSON")))]
+    Access(Box<access::Args>),
+    /// Write a help centre of illustrated articles, or check that its articles are still true
+    #[command(args(flags::answering()))]
+    Guides(Box<guides::Args>),
     /// Try goals on a site, judge the answers, and get a report
     #[command(arg(flags::profile()), arg(flags::json("").hide(true)))]
     Test(self_test::Args),
@@ -201,6 +216,8 @@ impl Command {
             Self::SessionServer => live::session::run_server(ui),
             Self::Query(args) => query::run(args, ui),
             Self::Diff(args) => diff::run(args, &context()?, ui),
+            Self::Access(args) => access::run(*args, &context()?, ui),
+            Self::Guides(args) => guides::run(*args, &context()?, ui),
             Self::Test(args) => self_test::run(args, &context()?, ui),
             Self::Audit(args) => audit::run(args, context()?.home, ui),
             Self::Export(args) => operator::export(args, &context()?, ui),

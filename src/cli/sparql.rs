@@ -1,11 +1,9 @@
 //! `pwg sparql`: a person's own query, in the format that they choose.
 
-use oxigraph::io::RdfFormat;
-use oxigraph::sparql::results::QueryResultsFormat;
-
 use super::Ui;
-use super::explore::{QueryFlags, print_table, warn};
-use crate::query::{DEFAULT_MEGABYTES, Language, SparqlForm, serve_sparql};
+use super::explore::QueryFlags;
+use super::result_format::{Format, print_answer};
+use crate::query::{DEFAULT_MEGABYTES, Language, serve_sparql};
 use crate::tools::catalogue::sparql;
 use crate::tools::{Context, Exit, Failure, Source};
 
@@ -16,6 +14,9 @@ pub struct Args {
     /// How to print the answer; a table, or Turtle for CONSTRUCT and DESCRIBE, if left out
     #[arg(long, ignore_case = true, conflicts_with = "json")]
     format: Option<Format>,
+    /// Exit with 1 if there are rows, an ASK is true, or the query names an unknown term
+    #[arg(long)]
+    fail_on_rows: bool,
     /// Stop the query when it needs more memory than this
     #[arg(long, value_name = "MB", default_value_t = DEFAULT_MEGABYTES)]
     #[arg(value_parser = clap::value_parser!(u64).range(64..))]
@@ -25,45 +26,6 @@ pub struct Args {
     all_hosts: bool,
     #[command(flatten)]
     source: Source,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Table,
-    Json,
-    Xml,
-    Csv,
-    Tsv,
-    Turtle,
-    Ntriples,
-    Nquads,
-    Trig,
-    Jsonld,
-    Rdfxml,
-}
-
-impl Format {
-    fn for_results(self) -> Option<QueryResultsFormat> {
-        match self {
-            Self::Json => Some(QueryResultsFormat::Json),
-            Self::Xml => Some(QueryResultsFormat::Xml),
-            Self::Csv => Some(QueryResultsFormat::Csv),
-            Self::Tsv => Some(QueryResultsFormat::Tsv),
-            _ => None,
-        }
-    }
-
-    fn for_triples(self) -> Option<RdfFormat> {
-        match self {
-            Self::Turtle => Some(RdfFormat::Turtle),
-            Self::Ntriples => Some(RdfFormat::NTriples),
-            Self::Nquads => Some(RdfFormat::NQuads),
-            Self::Trig => Some(RdfFormat::TriG),
-            Self::Jsonld => RdfFormat::from_extension("jsonld"),
-            Self::Rdfxml => Some(RdfFormat::RdfXml),
-            _ => None,
-        }
-    }
 }
 
 pub fn run(args: Args, context: &Context, ui: &Ui) -> Result<Exit, Failure> {
@@ -77,22 +39,13 @@ pub fn run(args: Args, context: &Context, ui: &Ui) -> Result<Exit, Failure> {
     let QueryFlags { limit, timeout, .. } = args.query;
     let asked = sparql::Args { query, all_hosts, limit, timeout, source };
     let answer = sparql::answer(&asked, args.memory, context)?;
+    let (has_rows, is_in_doubt) = (answer.has_rows(), answer.has_unknown_term);
     if ui.is_json() {
-        return ui.json(&answer.into_rows()).map(|()| Exit::Success);
+        ui.json(&answer.into_rows())?;
+    } else {
+        print_answer(answer, args.format, ui)?;
     }
-    let is_graph = answer.form == SparqlForm::Graph;
-    let format = args.format.unwrap_or(if is_graph { Format::Turtle } else { Format::Table });
-    match (format.for_results(), format.for_triples()) {
-        (Some(format), _) => ui.document(|out| Ok(answer.write_results(format, out)))?,
-        (_, Some(format)) if is_graph => ui.document(|out| Ok(answer.write_rdf(format, out)))?,
-        (_, Some(_)) => {
-            return Err(Failure::usage("only CONSTRUCT and DESCRIBE give RDF")
-                .hint("Use --format table, json, xml, csv or tsv."));
-        }
-        (None, None) => return print_table(&answer.into_rows(), ui).map(|()| Exit::Success),
-    }
-    warn(&answer.warnings, answer.truncated.then(|| answer.count()), ui);
-    Ok(Exit::Success)
+    Ok(if args.fail_on_rows && (has_rows || is_in_doubt) { Exit::Failed } else { Exit::Success })
 }
 
 /// The child process that runs a query.

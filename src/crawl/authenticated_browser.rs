@@ -76,7 +76,7 @@ impl AuthenticatedBrowser {
 
     /// A new window that starts from the session, and keeps what is done in it.
     pub async fn tab(&self) -> Result<Tab, BrowserError> {
-        let (mut tab, _) = self.site.open_tab().await?;
+        let mut tab = self.site.open_plain_tab().await?;
         tab.keep_changes();
         tab.redactor = self.redactor.clone();
         Ok(tab)

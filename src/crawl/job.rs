@@ -34,8 +34,9 @@ pub(super) struct Seeds {
 
 impl Seeds {
     /// Revision 1 looks into menus again on other pages, folds repeated views, makes a page with many
-    /// views wait, and follows a link whose address a disabled one has too.
-    pub const REVISION: u32 = 1;
+    /// views wait, and follows a link whose address a disabled one has too. From revision 2 on, states
+    /// have their script errors and failed requests.
+    pub const REVISION: u32 = 2;
 }
 
 /// A piece of work. It starts from a fresh page, so any worker can do it at any time.

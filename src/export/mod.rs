@@ -5,6 +5,7 @@ mod cypher;
 mod drawing;
 mod format;
 mod graphml;
+pub mod html;
 mod map;
 mod neo4j;
 pub mod pinchtab;

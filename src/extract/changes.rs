@@ -24,6 +24,8 @@ pub struct Baseline {
     keys: HashSet<u64>,
     texts: HashSet<String>,
     words: HashSet<String>,
+    /// How many script errors and failed requests the document has had.
+    errors: [usize; 2],
 }
 
 impl Baseline {
@@ -33,7 +35,15 @@ impl Baseline {
         baseline
     }
 
+    /// Makes a page's errors so far count as old.
+    pub fn add_errors(&mut self, seen: &Observation) {
+        let [thrown, failed] = self.errors;
+        self.errors =
+            [thrown.max(seen.script_errors.len()), failed.max(seen.failed_requests.len())];
+    }
+
     pub fn add(&mut self, seen: &Observation) {
+        self.add_errors(seen);
         for one in &seen.controls {
             self.places.insert(one.element, place_of(&one.control));
             self.names.insert(one.element, one.control.name.clone());
@@ -104,6 +114,9 @@ impl Baseline {
         new.features.clear();
         new.cuts.retain(|cut| !self.keys.contains(&digest([cut])));
         new.notes.clear();
+        let [thrown, failed] = self.errors;
+        new.script_errors = seen.script_errors.get(thrown..).unwrap_or_default().to_vec();
+        new.failed_requests = seen.failed_requests.get(failed..).unwrap_or_default().to_vec();
         new.folded = 0;
         new
     }

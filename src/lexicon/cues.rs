@@ -86,6 +86,8 @@ pub enum Cue {
     LoginRefused,
     /// The next step of a form.
     NextStep,
+    /// Begins the message that stands in an empty table.
+    NoRows,
     /// Names a month or weekday.
     Date,
     /// Names a language, as a menu of them may.

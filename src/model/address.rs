@@ -5,7 +5,7 @@ use std::fmt;
 
 use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
-use url::Url;
+use url::{Position, Url};
 
 use super::without_session_ids;
 
@@ -133,6 +133,11 @@ fn push_route(text: &mut String, path: &str, query: Option<&str>, noise: &impl F
             text.push_str(&pair.append_pair(name, value).finish());
         }
     }
+}
+
+/// A URL from its path on.
+pub fn from_path(url: &str) -> String {
+    Url::parse(url).map_or_else(|_| url.to_owned(), |url| url[Position::BeforePath..].to_owned())
 }
 
 #[cfg(test)]

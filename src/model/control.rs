@@ -58,6 +58,21 @@ pub enum Gesture {
     Select,
 }
 
+impl Gesture {
+    /// The words with which an instruction to do it begins.
+    pub fn verb(self) -> &'static str {
+        match self {
+            Self::Click => "Click",
+            Self::Hover => "Hover over",
+            Self::RightClick => "Right-click",
+            Self::Choose => "Choose",
+            Self::Scroll => "Scroll to the end of",
+            Self::Expand => "Expand",
+            Self::Select => "Select",
+        }
+    }
+}
+
 impl Control {
     /// How it is used.
     pub fn gesture(&self) -> Gesture {

@@ -24,7 +24,7 @@ mod url_template;
 mod wording;
 
 pub use action::{Action, ActionType, Input, RecordType, Trigger};
-pub use address::{Address, drop_parameters, hash_route, is_route_fragment, parameters};
+pub use address::{Address, drop_parameters, from_path, hash_route, is_route_fragment, parameters};
 pub use apply::{Precedence, Subgraph};
 pub use change::{Change, Probed};
 pub use content::{Collection, Item, Link, is_formula, main_list};

@@ -40,6 +40,9 @@ pub struct CrawlReport {
     pub reused: Option<usize>,
     /// Whether the crawl was signed in.
     pub signed_in: bool,
+    /// Whether script errors and failed requests were recorded.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub errors_recorded: bool,
     /// How many addresses and controls were left alone, by reason.
     pub skipped: BTreeMap<String, usize>,
     /// The writes that the guard stopped.
@@ -56,6 +59,11 @@ pub struct CrawlReport {
 }
 
 impl CrawlReport {
+    /// Why the crawl stopped, if it is known to be incomplete.
+    pub(crate) fn cut(&self) -> Option<&str> {
+        (!self.complete && !self.stopped.is_empty()).then_some(&self.stopped)
+    }
+
     /// Why the crawl ended. A graph that no crawl of pwg's made may give no known reason.
     pub(crate) fn stop(&self) -> Option<Stop> {
         let limit = self.stopped.split(['(', ')']).nth(1).and_then(|limit| limit.parse().ok());

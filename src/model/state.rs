@@ -39,6 +39,12 @@ pub struct State {
     pub sends: Vec<String>,
     /// One sentence for each thing that a limit left out, and for each alert that the page raised.
     pub notes: Vec<String>,
+    /// The errors that its scripts threw and did not catch while it loaded or opened.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub script_errors: Vec<String>,
+    /// Its requests to the app that failed meanwhile, as `GET /path 500` or `GET /path failed`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub failed_requests: Vec<String>,
 }
 
 /// The kind of a state.

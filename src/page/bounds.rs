@@ -32,6 +32,20 @@ impl Bounds {
         (self.0..=self.0 + self.2).contains(&x) && (self.1..=self.1 + self.3).contains(&y)
     }
 
+    /// This box with enough around it to tell where it is, moved to lie in the viewport if it fits.
+    pub fn with_surroundings(self, viewport: Self) -> Self {
+        const MARGIN: i32 = 96;
+        const SMALLEST: (i32, i32) = (680, 260);
+        let widen = |start: i32, length: i32, least: i32, room: i32| {
+            let grown = length.saturating_add(2 * MARGIN).max(least);
+            let kept = grown.min(room);
+            (start.saturating_sub((grown - length) / 2).clamp(0, room - kept), kept)
+        };
+        let (left, width) = widen(self.0, self.2, SMALLEST.0, viewport.2);
+        let (top, height) = widen(self.1, self.3, SMALLEST.1, viewport.3);
+        Self(left, top, width, height)
+    }
+
     /// What two boxes have in common, if anything.
     pub fn within(self, other: Self) -> Option<Self> {
         let (left, top) = (self.0.max(other.0), self.1.max(other.1));

@@ -5,6 +5,7 @@ use url::Url;
 
 use super::mask_volatile;
 use crate::browser::Point;
+use crate::lexicon::{Cue, Phrase};
 use crate::model::{Collection, Control, Field};
 
 /// The longest URL that a crawl follows or stores. `js/limits.js` has the same value.
@@ -56,6 +57,11 @@ pub struct Observation {
     pub cuts: Vec<String>,
     /// What else a reader should know, such as what the page said in an alert.
     pub notes: Vec<String>,
+    /// The document's uncaught errors so far, oldest first.
+    pub script_errors: Vec<String>,
+    /// The document's requests to the app that have failed so far, if its responses are listed.
+    #[serde(skip)]
+    pub failed_requests: Vec<String>,
 }
 
 /// A paragraph or other run of text.
@@ -175,6 +181,25 @@ pub struct SeenFrame {
 }
 
 impl Observation {
+    /// Whether a script has thrown or a request has failed.
+    pub fn has_errors(&self) -> bool {
+        !(self.script_errors.is_empty() && self.failed_requests.is_empty())
+    }
+
+    /// Makes text of a table's only row if that is a dash, or says that there are no rows.
+    pub(super) fn drop_placeholder_rows(&mut self) {
+        for list in self.collections.iter_mut().filter(|list| !list.columns.is_empty()) {
+            let [row] = &list.items[..] else { continue };
+            let (text, filled) = (row.line(), row.cells.iter().filter(|cell| !cell.is_empty()));
+            let says_none =
+                ["-", "–", "—"].contains(&&*text) || Phrase::new(&text).commands(Cue::NoRows);
+            if list.count == 1 && filled.count() == 1 && says_none {
+                (list.count, list.items) = (0, Vec::new());
+                self.blocks.push(Block { text, ..Block::default() });
+            }
+        }
+    }
+
     /// Adds what one of its frames shows. That inherits the frame's place in a dialog or a sidebar.
     pub(super) fn add_frame(&mut self, element: Ref, url: Url, mut inner: Self) {
         let Some(frame) = self.frames.iter_mut().find(|it| it.element == element) else { return };

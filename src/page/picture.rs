@@ -72,6 +72,43 @@ impl Tab {
         self.call::<()>("outline", &()).await.and(picture)
     }
 
+    /// A PNG of some elements with a little of what is around them, or of the viewport if they have no
+    /// box in it. The `marked` element gets a ring if it is in view.
+    pub async fn screenshot_around(
+        &self,
+        elements: &[Ref],
+        marked: Option<Ref>,
+        whole_width: bool,
+    ) -> Result<Vec<u8>, BrowserError> {
+        #[derive(Deserialize)]
+        struct View {
+            #[serde(rename = "box")]
+            bounds: Bounds,
+            width: f64,
+        }
+        let in_page = elements.iter().all(|element| self.frame_of(*element).is_none());
+        let refs = serde_json::json!({ "refs": if in_page { elements } else { &[] } });
+        let view: Option<View> = self.call_in(None, "frameView", &refs).await?;
+        let Some(View { bounds, width }) = view else {
+            return match marked {
+                Some(element) => self.screenshot_marking(element).await,
+                None => self.screenshot().await,
+            };
+        };
+        self.call_in::<()>(None, "ring", &marked).await?;
+        let png = self.screenshot().await;
+        self.call_in::<()>(None, "ring", &()).await?;
+        let picture = decode_png(&png?)?;
+        let scale = f64::from(picture.width()) / width;
+        let viewport = Bounds::of(&picture).in_picture(Bounds::default(), 1.0 / scale);
+        let bounds = if whole_width { Bounds(0, bounds.1, viewport.2, bounds.3) } else { bounds };
+        let area = bounds.with_surroundings(viewport).in_picture(Bounds::default(), scale);
+        let Bounds(left, top, width, height) =
+            area.within(Bounds::of(&picture)).unwrap_or(Bounds::of(&picture));
+        let [left, top, width, height] = [left, top, width, height].map(i32::unsigned_abs);
+        encode_png(&image::imageops::crop_imm(&picture, left, top, width, height).to_image())
+    }
+
     /// The PNG that `capture` takes of `area`, or else of the viewport, with secrets blacked out.
     pub async fn masked_picture(
         &self,

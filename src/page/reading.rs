@@ -29,13 +29,18 @@ impl Tab {
             all.collections.extend(frame.collections);
             all.cuts.extend(frame.cuts);
         };
-        self.call_everywhere("readLists", &json!({ "shape": shape, "rows": rows }), merge).await
+        let wanted = json!({ "shape": shape, "rows": rows });
+        let mut seen = self.call_everywhere("readLists", &wanted, merge).await?;
+        seen.drop_placeholder_rows();
+        Ok(seen)
     }
 
     /// Reads only the lists of which a CSS selector finds the rows, the list or a box around it.
     pub async fn lists_at(&self, selector: &str, rows: usize) -> Result<Observation, BrowserError> {
         let wanted = json!({ "selector": selector, "rows": rows });
-        self.call_with_selector("readLists", selector, &wanted).await
+        let mut seen: Observation = self.call_with_selector("readLists", selector, &wanted).await?;
+        seen.drop_placeholder_rows();
+        Ok(seen)
     }
 
     pub async fn record(&self) -> Result<SeenRecord, BrowserError> {

@@ -10,6 +10,7 @@ const LIBRARY: &str = concat!(
     include_str!("js/hooks.js"),
     include_str!("js/timers.js"),
     include_str!("js/fetching.js"),
+    include_str!("js/faults.js"),
     include_str!("js/quiet.js"),
     include_str!("js/routes.js"),
     include_str!("js/storage.js"),

@@ -62,6 +62,8 @@ pub struct Tab {
     pub(super) is_fresh: bool,
     /// Whether the document has been told to show another URL than it was loaded for.
     pub(super) is_moved: bool,
+    /// Whether the document had errors when it was last read.
+    pub has_errors: bool,
     /// Whether short timers are run early, except in a sign-in.
     pub skips_time: bool,
     pub times: TimeLog,
@@ -113,6 +115,7 @@ impl Tab {
             touched: false,
             is_fresh: false,
             is_moved: false,
+            has_errors: false,
             skips_time: false,
             times: TimeLog::default(),
             hung: AtomicBool::new(false),
@@ -254,6 +257,11 @@ impl Tab {
                 seen.add_frame(frame.element, frame.url, inner);
             }
         }
+        seen.drop_placeholder_rows();
+        if let Some(cdp) = self.devtools() {
+            seen.failed_requests = cdp.failed_requests(self.activity().guard());
+        }
+        self.has_errors = seen.has_errors();
         Ok(seen)
     }
 

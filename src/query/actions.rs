@@ -147,9 +147,7 @@ pub fn list_actions(
         more: None,
         warnings: graph.warnings().to_vec(),
     };
-    let report = graph.report();
-    if !report.complete && !report.stopped.is_empty() {
-        let stopped = &report.stopped;
+    if let Some(stopped) = graph.report().cut() {
         list.warnings
             .push(format!("the crawl is incomplete ({stopped}), so actions may be missing"));
     }

@@ -38,8 +38,9 @@ pub use content::{
 };
 pub use cypher::{CypherParams, NEO4J_VARIABLES, Neo4j, Session, cypher, to_bolt, to_json};
 pub use diff::{
-    Diff, DiffStatus, Difference, GoalRoute, GoldenError, Granularity, LoadedGraph, Outline,
-    RouteEnd, compare, diff_golden, diff_snapshots,
+    Comparison, Diff, DiffStatus, Difference, GoalRoute, GoldenError, Granularity, LoadedGraph,
+    Outline, RouteEnd, Thing, compare_with_golden, diff_golden, diff_sites, diff_snapshots,
+    is_refusal, report as diff_report,
 };
 pub use embeddings::encode_site;
 pub use explore::{

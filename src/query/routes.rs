@@ -312,12 +312,8 @@ pub fn sentence(control: &Control, verb: &str, noun: &str) -> String {
     let name = &control.name;
     let (verb, noun) = match control.gesture() {
         Gesture::Click => (verb, noun),
-        Gesture::Hover => ("Hover over", ""),
-        Gesture::RightClick => ("Right-click", ""),
-        Gesture::Choose => ("Choose", ""),
-        Gesture::Scroll => ("Scroll to the end of", ""),
-        Gesture::Expand => ("Expand", ""),
         Gesture::Select => ("Select the row", ""),
+        other => (other.verb(), ""),
     };
     let is_short = name.split_whitespace().count() < 2 || control.gesture() == Gesture::Choose;
     let telling =

@@ -14,7 +14,7 @@ const ROWS: usize = 200;
 
 impl Walker<'_> {
     /// Uses the live control that was found for a stored one, again and again if it loads more rows.
-    pub(super) async fn use_control(
+    pub async fn use_control(
         &mut self,
         live: &ObservedControl,
         stored: &Control,
@@ -64,7 +64,7 @@ impl Walker<'_> {
     }
 
     /// Looks again until a test passes, for as long as a page may take to render.
-    pub(super) async fn until<T>(
+    pub async fn until<T>(
         &mut self,
         test: impl Fn(&Self) -> Checked<T>,
     ) -> Result<Checked<T>, BrowserError> {
@@ -80,12 +80,12 @@ impl Walker<'_> {
     }
 
     /// Loads a URL, and dismisses what lies over its page.
-    pub(super) async fn load(&mut self, url: &str) -> Result<Checked, BrowserError> {
+    pub async fn load(&mut self, url: &str) -> Result<Checked, BrowserError> {
         load(self.tab, url, ROWS, &mut self.seen).await
     }
 
     /// Adds a control to what was seen, if that left it out as one of very many alike.
-    pub(super) fn keep_in_view(&mut self, one: &ObservedControl) {
+    pub fn keep_in_view(&mut self, one: &ObservedControl) {
         if self.seen.control(one.element).is_none() {
             self.seen.controls.push(one.clone());
         }
@@ -116,6 +116,6 @@ pub(super) async fn load(
 }
 
 /// Fails if the server answered the last request for a page with an error.
-pub(super) fn check_status(tab: &Tab) -> Checked {
+pub fn check_status(tab: &Tab) -> Checked {
     tab.activity().error_status().map_or(Ok(()), |status| Err(answered(status)))
 }

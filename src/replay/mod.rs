@@ -3,7 +3,7 @@
 //! [`resolve`] turns a goal into a [`Plan`]. A [`Replayer`] holds a signed-in browser, in which the one
 //! [`Walker`] takes the plan's clicks, and then fills, uploads, downloads or submits.
 
-mod arrival;
+pub mod arrival;
 mod ask;
 mod driving;
 mod dry_run;
@@ -25,13 +25,14 @@ mod task;
 mod walker;
 
 pub use self::ask::{Asked, CacheState, MOST_DISCOVERED, Question, ask, recipe};
+pub use self::driving::check_status;
 pub use self::dry_run::{dry_run, dry_run_to};
 pub use self::emit::{markdown_guide, playwright_test};
 pub use self::error::ReplayError;
 pub use self::fields::field_named;
 pub use self::outcome::{Matched, Performed, Role, StepResult, StepScreenshot, StepStatus};
-pub use self::plan::{Plan, resolve, start_url};
+pub use self::plan::{Plan, RouteStep, resolve, start_url};
 pub use self::read::{Data, ListData, PageSummary, Paging, RecordData};
 pub use self::replayer::Replayer;
 pub use self::task::Task;
-pub use self::walker::{WalkOptions, Walker};
+pub use self::walker::{Checked, WalkOptions, Walker};

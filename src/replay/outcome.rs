@@ -78,6 +78,11 @@ impl StepResult {
         Self { line: line.into(), role, status, reason: None, matched: None, blocked: Vec::new() }
     }
 
+    /// Whether it is a click that failed, and that another way made up for.
+    pub fn is_detour(&self) -> bool {
+        (self.role, self.status, self.matched) == (Role::Click, StepStatus::Skipped, None)
+    }
+
     pub(super) fn because(self, reason: impl Into<String>) -> Self {
         Self { reason: Some(reason.into()), ..self }
     }

@@ -150,7 +150,7 @@ impl Plan {
     }
 
     /// The last stored state that the walk shows.
-    pub(super) fn last_state(&self) -> &State {
+    pub fn last_state(&self) -> &State {
         let shown = self
             .steps
             .last()
@@ -159,7 +159,7 @@ impl Plan {
     }
 
     /// The answer's form, as the graph has it.
-    pub(super) fn form(&self) -> Option<&Form> {
+    pub fn form(&self) -> Option<&Form> {
         self.last_state().forms.get(self.answer.form_position?)
     }
 
@@ -178,7 +178,7 @@ impl Plan {
     }
 
     /// The one button of the confirmation that the crawl has read.
-    pub(super) fn confirming_button(&self) -> Option<&str> {
+    pub fn confirming_button(&self) -> Option<&str> {
         match &self.answer.confirmation()?.submit_buttons[..] {
             [only] => Some(only),
             _ => None,
@@ -257,7 +257,7 @@ impl Plan {
     }
 
     /// The name of the button that sends the stored form. None if Enter does.
-    pub(super) fn stored_button(&self) -> Result<Option<String>, String> {
+    pub fn stored_button(&self) -> Result<Option<String>, String> {
         let names = self.form().or(self.last_state().forms.first());
         let names = names.map_or(&[][..], |form| &form.submit_buttons);
         let name = match (self.choose_button(names), &self.answer.button.name) {

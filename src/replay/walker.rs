@@ -52,7 +52,7 @@ pub struct Walker<'a> {
 }
 
 /// A success, or the reason for a failure as the report gives it.
-pub(super) type Checked<T = ()> = Result<T, String>;
+pub type Checked<T = ()> = Result<T, String>;
 
 impl<'a> Walker<'a> {
     pub fn new(

@@ -13,13 +13,14 @@ use crate::model::{Action, Input, State, Trigger};
 
 const CLASSES: [Name; 2] = [v::ACTION_CLASS, v::INPUT_CLASS];
 
-const PROPERTIES: [Name; 21] = [
+const PROPERTIES: [Name; 22] = [
     v::ACTION_ID,
     v::NAME,
     v::ACTION_KIND,
     v::AREA,
     v::URL_PATTERN,
     v::WRITES,
+    v::SECONDARY_ACTION,
     v::REQUEST,
     v::RECORD_NOUN,
     v::RECORD_PATTERN,
@@ -132,6 +133,7 @@ fn describe_action(names: &Names, action: &Action, state: Option<&State>) -> Fac
         (v::AREA, text(&action.area)),
         (v::URL_PATTERN, text(&action.pattern.to_string())),
         (v::WRITES, flag(action.writes)),
+        (v::SECONDARY_ACTION, flag(action.secondary)),
         (v::REQUEST, action.request.as_deref().and_then(text)),
         (v::PERFORMED_ON, node(Node::State, &action.state.0)),
         (v::TRIGGER, trigger),

@@ -17,7 +17,7 @@ use crate::model::{
 };
 
 /// The properties that a [`Head`] is decoded from.
-const HEAD: [Name; 14] = [
+const HEAD: [Name; 16] = [
     v::KIND,
     v::URL,
     v::LABEL,
@@ -30,6 +30,8 @@ const HEAD: [Name; 14] = [
     v::ERROR,
     v::SENDS,
     v::NOTES,
+    v::SCRIPT_ERRORS,
+    v::FAILED_REQUESTS,
     v::FORM_ORDER,
     v::COLLECTION_ORDER,
 ];
@@ -165,6 +167,8 @@ fn head(id: StateId, facts: &NodeFacts) -> Head {
         error: facts.optional(v::ERROR),
         sends: facts.lines(v::SENDS),
         notes: facts.lines(v::NOTES),
+        script_errors: facts.lines(v::SCRIPT_ERRORS),
+        failed_requests: facts.lines(v::FAILED_REQUESTS),
         ..State::default()
     };
     Head { state, forms: facts.ids(v::FORM_ORDER), collections: facts.ids(v::COLLECTION_ORDER) }

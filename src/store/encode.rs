@@ -117,6 +117,8 @@ impl Head {
             error: state.error.clone(),
             sends: state.sends.clone(),
             notes: state.notes.clone(),
+            script_errors: state.script_errors.clone(),
+            failed_requests: state.failed_requests.clone(),
             ..*state
         };
         Self { state, forms: members.forms.clone(), collections: members.collections.clone() }
@@ -158,7 +160,9 @@ impl Names {
             .maybe(v::STATUS, state.status.map(Literal::from))
             .optional(v::ERROR, &state.error)
             .lines(v::SENDS, &state.sends)
-            .lines(v::NOTES, &state.notes);
+            .lines(v::NOTES, &state.notes)
+            .lines(v::SCRIPT_ERRORS, &state.script_errors)
+            .lines(v::FAILED_REQUESTS, &state.failed_requests);
         for (kind, member, sequence, ids) in [
             (Node::Control, v::CONTROL, v::CONTROL_ORDER, &members.controls),
             (Node::Form, v::FORM, v::FORM_ORDER, &members.forms),

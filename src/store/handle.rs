@@ -14,7 +14,7 @@ use crate::model::{SiteKey, TrackRecords};
 
 /// A reference with which another process can open a graph. It protects the graph's files from
 /// clean-up, but does not keep them open.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Handle {
     path: PathBuf,
     log_of: Option<SiteKey>,

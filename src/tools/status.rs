@@ -24,6 +24,7 @@ pub enum Status {
     InvalidArgs,
     InvalidGolden,
     InvalidGraph,
+    InvalidGuides,
     InvalidHost,
     InvalidLoginConfig,
     InvalidScope,

@@ -1,11 +1,12 @@
 //! The two HTML reports. Each is one file, with no script and nothing to fetch.
 
-use super::markup::{Markup, element, leaf};
 use super::tables::{PHRASING_HEADINGS, SITE_HEADINGS, phrasing_rows, site_rows};
 use crate::audit::outcome::{Outcome, SiteOutcome};
 use crate::audit::score::{Answered, Reply};
 use crate::audit::{GoalVerdict, Trial};
+use crate::export::html::{self, Markup, element, leaf, list, page};
 use crate::model::CrawlReport;
+use crate::query::diff_report::{Folded, action_summary, fold, not_compared_line};
 
 pub fn audit_page(outcome: &Outcome) -> String {
     let (total, regressions) = (outcome.total, Vec::from_iter(outcome.regressions()));
@@ -13,7 +14,7 @@ pub fn audit_page(outcome: &Outcome) -> String {
     let score = format!("{} of {} goals are right, {with} the model.", total.right, total.goals);
     let mut body = vec![
         match regressions.len() {
-            0 => leaf("p", "banner right", format!("No regression. {score}")),
+            0 => leaf("p", "banner right", format!("{} {score}", outcome.all_clear())),
             _ => leaf("p", "banner wrong", format!("Regression. {score}")),
         },
         list("ul", &regressions),
@@ -32,11 +33,17 @@ fn site_section(site: &SiteOutcome) -> Markup {
     let mut parts = vec![leaf("h2", "", &site.name)];
     parts.extend(site.crawl.as_ref().map(about));
     if !site.changes.is_empty() {
-        parts.extend([
-            leaf("h3", "", "Changes since the golden snapshot"),
-            list("ul", &site.changes),
-        ]);
+        let item = |Folded { cause, shown, hidden }| {
+            let lines = shown.iter().map(ToString::to_string);
+            let lines = lines.chain((hidden > 0).then(|| format!("and {hidden} more")));
+            element("li", &[], [html::text(cause), list("ul", &Vec::from_iter(lines))])
+        };
+        parts.push(leaf("h3", "", "Changes since the golden snapshot"));
+        parts.push(element("ul", &[], fold(&site.changes).map(item)));
     }
+    let notes =
+        action_summary(&site.changes).into_iter().chain(not_compared_line(&site.not_compared));
+    parts.extend(notes.map(|note| leaf("p", "", note)));
     parts.extend(site.goals.iter().map(|scored| {
         let (name, expected) = (scored.verdict.name(), format!("Expected {}", scored.goal.expect));
         let head = [name.as_str(), &scored.goal.text, &scored.remarks()];
@@ -98,26 +105,6 @@ fn route(role: &str, answer: &Answered) -> Markup {
     element("div", &[], parts)
 }
 
-fn list(name: &'static str, items: &[impl std::fmt::Display]) -> Markup {
-    match items {
-        [] => Markup::default(),
-        _ => element(name, &[], items.iter().map(|item| leaf("li", "", item))),
-    }
-}
-
 fn table<const N: usize>(headings: [&str; N], rows: Vec<[String; N]>) -> Markup {
-    let head = element("tr", &[], headings.map(|heading| leaf("th", "", heading)));
-    let rows = rows.into_iter().map(|row| element("tr", &[], row.map(|cell| leaf("td", "", cell))));
-    let table = element("table", &[], std::iter::once(head).chain(rows));
-    element("div", &[("class", "scroll")], [table])
-}
-
-fn page(title: &str, body: Vec<Markup>) -> String {
-    let body = element("body", &[], std::iter::once(leaf("h1", "", title)).chain(body));
-    format!(
-        include_str!("page.html"),
-        title = leaf("title", "", title).0,
-        style = include_str!("page.css"),
-        body = body.0
-    )
+    html::table(headings, rows.into_iter().map(|row| row.map(|cell| leaf("td", "", cell)).into()))
 }

@@ -8,6 +8,7 @@ use quick_junit::{NonSuccessKind, Report, SerializeError, TestCase, TestCaseStat
 use crate::audit::outcome::{Outcome, SiteOutcome};
 use crate::audit::score::GoalVerdict;
 use crate::model::printable;
+use crate::query::diff_report::text_lines;
 
 pub fn junit(outcome: &Outcome) -> Result<String, SerializeError> {
     let mut report = Report::new("pwg audit");
@@ -21,7 +22,7 @@ pub fn junit(outcome: &Outcome) -> Result<String, SerializeError> {
 
 /// One case for the site, and one for each goal. A goal that never was right is skipped.
 fn site_suite(site: &SiteOutcome) -> TestSuite {
-    let changes: Vec<_> = site.changes.iter().map(ToString::to_string).collect();
+    let changes = text_lines(&site.changes, &site.not_compared);
     let whole = if !site.regressions.is_empty() {
         fault(true, &site.regressions.join("; "), &changes)
     } else if site.crawl.is_none() {

@@ -11,7 +11,7 @@ use super::context::Context;
 use super::setup::keeping_bodies;
 use crate::browser::guard::{HOLD_SOCKETS, HOLD_TIME, ISOLATE_SOCKETS, RELEASE_SOCKETS};
 use crate::browser::rpc::Connection;
-use crate::browser::{BrowserError, Events, Responses, lock, text};
+use crate::browser::{BrowserError, Events, Guard, Responses, lock, text};
 
 /// A CDP session with one window's page.
 #[derive(Clone)]
@@ -101,6 +101,11 @@ impl Devtools {
     /// What the present document has received.
     pub fn responses(&self) -> Responses {
         lock(&self.context.responses).clone().unwrap_or_default()
+    }
+
+    /// The present document's failed requests to the app, oldest first.
+    pub fn failed_requests(&self, guard: &Guard) -> Vec<String> {
+        lock(&self.context.responses).as_ref().map(|all| all.failures(guard)).unwrap_or_default()
     }
 
     /// The body of the response to a request, if the browser still has it.

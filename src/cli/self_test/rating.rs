@@ -1,9 +1,10 @@
 //! Asking a person to judge an answer, and what their judgement teaches.
 
-use crate::audit::{Answered, Rating, Trial, Verb, from_path};
+use crate::audit::{Answered, Rating, Trial, Verb};
 use crate::cli::Ui;
 use crate::cli::prompt::{numbered, prompt};
 use crate::model::TaughtPhrase;
+use crate::model::from_path;
 use crate::query::{HowToParams, howto};
 use crate::store::Graph;
 use crate::tools::Failure;

@@ -315,6 +315,7 @@ impl Planner {
             ) => Some(*reason),
             _ => None, // The others are counted by their links.
         });
+        report.errors_recorded = self.revision >= 2;
         self.tally.add_to(report, unvisited, settings);
         report.warnings.extend(self.repeats.warning());
         report.warnings.extend(self.trees.warning());

@@ -5,6 +5,7 @@ mod isolated;
 mod known_pages;
 mod more_rows;
 mod moves;
+mod page_errors;
 mod probe;
 mod recent_links;
 mod retry;

@@ -2,6 +2,7 @@
 
 use super::isolated::{needs_isolation, try_isolated};
 use super::more_rows::{load_rest, may_load_rows};
+use super::page_errors::PageErrors;
 use super::stage::{LeftPage, Stage};
 use super::visit::{load, sort_blocked};
 use super::{JobError, SharedSite, retry};
@@ -149,6 +150,9 @@ async fn use_control(
     let own = control.gesture.unwrap_or(Gesture::Click);
     for (gesture, wanted) in [(Gesture::Hover, attempt.may_hover), (own, !control.hover)] {
         if wanted && matches!(tried.effect, Effect::Nothing) {
+            if let Some((checkpoint, now)) = stage.views() {
+                checkpoint.all.add_errors(now);
+            }
             let element = match stage.act(control, gesture).await? {
                 Ok(element) => element,
                 Err(miss) => return Ok(Err(miss)),
@@ -230,6 +234,8 @@ impl UsedControl<'_> {
             // A checkbox whose label has changed with its tick is no new form.
             new.forms.retain(|form| form.fields.iter().any(|one| one.field.kind != "checkbox"));
         }
+        // What fails after a blocked request is the guard's doing.
+        let mut errors = effects.blocked.is_empty().then(|| PageErrors::of(&new));
         let message = new.blocks.iter().find(|block| block.live).map(|block| block.text.clone());
         let kind = kind_of(&new, self.control.kind, self.hover);
         let moved = leaves_page(self.before, &now.url, Some(kind));
@@ -254,6 +260,9 @@ impl UsedControl<'_> {
             new.title = title_of(&new).unwrap_or(&self.control.name).clone();
             let mut extracted = self.site.extract(new);
             extracted.state.kind = kind;
+            if let Some(errors) = errors.take() {
+                errors.store_in(&mut extracted.state);
+            }
             fold_date_picker(&mut extracted);
             if kind == StateKind::Menu {
                 extracted.trials.retain(|trial| trial.control.gesture.is_none());
@@ -266,10 +275,12 @@ impl UsedControl<'_> {
             Effect::Reveals(extracted) => extracted.is_empty() && self.declared,
             _ => self.control.kind == ControlKind::Tab || gesture == Gesture::Expand,
         };
+        let has_effect = !matches!(effect, Effect::Nothing);
         let (sends, missed) = sort_blocked(&effects.blocked, empty);
         // What a page says after a blocked write is about the guard, not about the control.
         let note = effects.dialogs.into_iter().next().or(message.filter(|_| sends.is_empty()));
-        let hover = self.hover && !matches!(effect, Effect::Nothing);
+        let note = note.or(errors.filter(|_| !has_effect).and_then(|errors| errors.note()));
+        let hover = self.hover && has_effect;
         Tried { effect, hover, sends, missed, note, ..Tried::default() }
     }
 

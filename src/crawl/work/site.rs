@@ -136,13 +136,25 @@ impl SharedSite {
         self.session.lock().await.1
     }
 
+    /// A worker's tab, and the number of its session. It skips time and keeps its responses.
     pub async fn open_tab(&self) -> Result<(Tab, u64), BrowserError> {
+        let (mut tab, number) = self.open_window(true).await?;
+        tab.skips_time = true;
+        Ok((tab, number))
+    }
+
+    /// A tab whose clocks are true, for what may be sent to the site.
+    pub async fn open_plain_tab(&self) -> Result<Tab, BrowserError> {
+        Ok(self.open_window(false).await?.0)
+    }
+
+    async fn open_window(&self, lists_responses: bool) -> Result<(Tab, u64), BrowserError> {
         let (session, number) = self.session.lock().await.clone();
         let _timing = self.times.start(Work::Opening);
         let open = async || {
             let timeouts = self.settings.site.timeouts;
             let tab = Tab::open_shared(&*self.browser().await?, &session, timeouts).await?;
-            if let Some(cdp) = tab.devtools() {
+            if lists_responses && let Some(cdp) = tab.devtools() {
                 tab.watched(cdp.keep_responses()).await?;
             }
             Ok::<_, BrowserError>(tab)
@@ -152,7 +164,7 @@ impl SharedSite {
             Ok(tab) => tab,
             Err(_) => open().await?,
         };
-        (tab.skips_time, tab.times) = (true, self.times.clone());
+        tab.times = self.times.clone();
         self.read_frames_in(&mut tab);
         Ok((tab, number))
     }

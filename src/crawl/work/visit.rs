@@ -2,6 +2,7 @@
 
 use url::Url;
 
+use super::page_errors::PageErrors;
 use super::retry::{self, pause_for};
 use super::{JobError, SharedSite, moves};
 use crate::browser::{Blocked, BrowserError, PageRequest, lock};
@@ -59,11 +60,21 @@ pub(super) async fn visit(
     }
     // What a link does on the server, and whether a parameter matters there, only a load shows.
     let is_plain = !is_start && turn.is_none() && job.suspect.is_none();
+    // A document's errors are a page's own only if it was loaded for that page.
+    if tab.has_errors {
+        tab.retire_document();
+    }
+    let documents = tab.activity().documents();
     let moved = if is_plain { moves::visit_sibling(tab, site, &url).await } else { None };
-    let answer = match moved {
+    let mut answer = match moved {
         Some(page) => Ok(page.known_as(&job.url, site)),
         None => load(tab, site, &job.url, job.referrer.as_deref(), true).await,
     };
+    if tab.has_errors && turn.is_none() && answer.is_ok() && tab.activity().documents() == documents
+    {
+        tab.retire_document();
+        answer = load(tab, site, &job.url, job.referrer.as_deref(), true).await;
+    }
     let seen = if let Ok(LoadResult::Page(loaded)) = &answer { Some(&loaded.seen) } else { None };
     let is_signed_out = matches!(answer, Err(JobError::AskedToSignIn | JobError::SentToSignOut));
     if !is_start
@@ -97,7 +108,9 @@ pub(super) async fn visit(
             seen.undrawn_links
         ));
     }
+    let errors = PageErrors::of(&seen);
     let mut extracted = site.extract(seen);
+    errors.store_in(&mut extracted.state);
     // An app that cannot start may say so at some length.
     let asked_site = blocked.iter().any(|one| one.awaited && one.request.is_to_site());
     let empty = extracted.is_empty() || (is_start && asked_site && extracted.is_bare());

@@ -71,6 +71,7 @@ labels! {
         "title" Text TITLE, "name" Text LABEL, "url" Text URL, "kind" Text KIND, "depth" Integer DEPTH,
         "language" Text LANGUAGE, "headings" Texts HEADINGS, "text" Texts TEXT,
         "status" Integer STATUS, "error" Text ERROR, "sends" Texts SENDS, "notes" Texts NOTES,
+        "scriptErrors" Texts SCRIPT_ERRORS, "failedRequests" Texts FAILED_REQUESTS,
         "recordedBy" Text RECORDED_BY, "recordedAt" Text RECORDED_AT,
     }
     Template "template" {}
@@ -108,7 +109,7 @@ labels! {
         "name" Text NAME, "kind" Text ACTION_KIND, "area" Text AREA, "pattern" Text URL_PATTERN,
         "writes" Flag WRITES, "request" Text REQUEST, "button" Text BUTTON,
         "recordNoun" Text RECORD_NOUN, "recordPattern" Text RECORD_PATTERN,
-        "recordRequired" Flag RECORD_REQUIRED,
+        "recordRequired" Flag RECORD_REQUIRED, "secondary" Flag SECONDARY_ACTION,
     }
     Input "input" {
         "name" Text NAME, "label" Text INPUT_LABEL, "kind" Text INPUT_KIND,

@@ -29,6 +29,7 @@ const PULSE = Symbol.for("pwg.pulse");
  * @property {number} changes How often the DOM has changed.
  * @property {number} reshapes How many of those changes were more than new text.
  * @property {number} faults How many errors the page's scripts have thrown or logged.
+ * @property {string[]} uncaught The messages of the errors that no script caught, oldest first.
  * @property {Set<Wait>} waits
  * @property {Map<string, {reshapes: number, delay: number, isReported?: boolean}>} ended The long waits that have ended,
  *   each with `reshapes` at that moment.
@@ -55,6 +56,7 @@ function sharedPulse() {
     ...{ changes: 0, reshapes: 0, faults: 0, waits: new Set(), ended: new Map(), roots: new Set(), unsearched: new Set(), acting: false },
     ...{ longest: Infinity, timers: new Set(), fired: new Map(), lead: { ms: 0, since: 0 }, lastMessage: 0 },
     tooltips: "natural",
+    uncaught: [],
   };
 }
 
@@ -241,15 +243,6 @@ function hookPictures() {
       });
       return picture;
     },
-  });
-}
-
-/** Counts thrown and logged errors. Frameworks catch a view's error, log it and render an error view. */
-function hookFaults() {
-  window.addEventListener("error", () => pulse.faults++);
-  intercept(console, "error", (original, self, args) => {
-    if (args.some((one) => one instanceof Error)) pulse.faults++;
-    return Reflect.apply(original, self, args);
   });
 }
 

@@ -42,6 +42,7 @@ async function observe(options) {
     title: shorten(squash(document.title), 300),
     language: shorten(squash(document.documentElement?.lang), MAX_IDENTIFIER) || undefined,
     is_html: /html/.test(document.contentType),
+    script_errors: [...pulse.uncaught],
   };
   const root = document.body && page.is_html ? see(document.body, null, 0) : null;
   if (!root) return page;
@@ -79,7 +80,7 @@ function start(storage, skipsTime, more) {
   const entries = {
     ...{ observe, quiet, aim, beginAction, dropTimers, select, isSelector, selectContents, readStorage, readSession, hasDatabase, endVisit },
     ...{ saveUrl, saveBlobs, within, shows, readWording, readUrl, kindOfField, readPager, readRoute, readLists, readRecord },
-    ...{ nextFillStep, readBack, takesFiles, readMessages, readRowControls, outline, readShown },
+    ...{ nextFillStep, readBack, takesFiles, readMessages, readRowControls, outline, ring, frameView, readShown },
     ...{ skipTime, readDocumentUse, beginVisit, showRoute, fetchText },
     readLoginFields,
     ...{ chooseOption, scrollToEnd },

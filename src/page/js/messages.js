@@ -56,16 +56,45 @@ function readMessages(button) {
 let marking;
 
 /**
+ * The box of some fields and buttons with their labels, and their dialog's if they are in one. It scrolls the box into view.
+ * @param {{refs: number[]}} wanted
+ * @returns {{box: number[], width: number} | null} The box in the viewport, and the viewport's width. Null for what is in a frame.
+ */
+function frameView({ refs }) {
+  const elements = refs.flatMap((ref) => referred[ref]?.deref() ?? []);
+  if (elements.length === 0 || elements.some((el) => el.ownerDocument !== document)) return null;
+  const dialog = elements.length > 1 ? elements[0].closest("dialog, [role=dialog], [role=alertdialog]") : null;
+  /** @type {Element[]} */
+  const parts = [...elements, ...elements.flatMap((el) => [...(Reflect.get(el, "labels") ?? [])]), ...(dialog ? [dialog] : [])];
+  const boxes = () => parts.map((el) => el.getBoundingClientRect()).filter((box) => box.width > 0 && box.height > 0 && box.right > 0);
+  const edge = (/** @type {"left" | "top" | "right" | "bottom"} */ side) => (/left|top/.test(side) ? Math.min : Math.max)(...boxes().map((box) => box[side]));
+  if (boxes().length === 0) return null;
+  if (edge("top") < 0 || edge("bottom") > innerHeight) {
+    elements[0].scrollIntoView({ block: "center", behavior: "instant" });
+    if (elements.length > 1) scrollBy({ top: edge("top") - innerHeight / 6, behavior: "instant" });
+  }
+  const [left, top] = [edge("left"), edge("top")];
+  return { box: [left, top, edge("right") - left, edge("bottom") - top].map(Math.round), width: innerWidth };
+}
+
+/**
  * Outlines an element, or with null removes the outline. Uses an animation so that the DOM is unchanged.
  * @param {number | null} ref
  */
-async function outline(ref) {
+async function ring(ref) {
   marking?.cancel();
-  const el = ref === null ? undefined : referred[ref]?.deref();
-  if (!el) return;
-  const box = el.getBoundingClientRect();
-  if (box.top < 0 || box.bottom > innerHeight) el.scrollIntoView({ block: "center", behavior: "instant" });
-  const ring = { outline: "3px solid #e11d48", outlineOffset: "1px", boxShadow: "0 0 0 8px #e11d4855" };
-  marking = el.animate([ring, ring], { fill: "both" });
+  const style = { outline: "3px solid #e11d48", outlineOffset: "1px", boxShadow: "0 0 0 8px #e11d4855" };
+  marking = (ref === null ? undefined : referred[ref]?.deref())?.animate([style, style], { fill: "both" });
   await nextFrame();
+}
+
+/**
+ * Like `ring`, and scrolls the element into view.
+ * @param {number | null} ref
+ */
+function outline(ref) {
+  const el = ref === null ? undefined : referred[ref]?.deref();
+  const box = el?.getBoundingClientRect();
+  if (box && (box.top < 0 || box.bottom > innerHeight)) el?.scrollIntoView({ block: "center", behavior: "instant" });
+  return ring(ref);
 }

@@ -1,15 +1,22 @@
-//! One difference between two outlines, and the list that collects them.
+//! One difference between two outlines.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::model::variant_name;
+
 /// What changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Thing {
+    /// Something that a user can do. It always follows from another change.
+    Action,
+    /// An error that no script caught.
+    ScriptError,
+    /// A request to the app that failed.
+    FailedRequest,
     /// A page, dialog, menu or tab.
     State,
     /// A link or button.
@@ -18,6 +25,8 @@ pub enum Thing {
     Form,
     /// An input of a form.
     Field,
+    /// A column of a table.
+    Column,
     /// The way to a state or a goal.
     Route,
 }
@@ -34,9 +43,9 @@ pub enum How {
     Renamed,
     /// It is somewhere else.
     Moved,
-    /// It has another type, destination or set of steps.
+    /// It has another type, destination, set of steps or other property.
     Changed,
-    /// No route is left.
+    /// No route is left, or the state now fails.
     Broke,
     /// The route takes more clicks.
     Longer,
@@ -57,12 +66,15 @@ pub struct Difference {
     pub detail: String,
     /// The states that it is on.
     pub at: Vec<String>,
+    /// The position in the list of the change that this one follows from. Left out for a cause.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caused_by: Option<usize>,
 }
 
 impl Difference {
     /// The thing and the change, as in `field renamed`.
     pub fn kind(&self) -> String {
-        format!("{:?} {:?}", self.thing, self.change).to_lowercase()
+        format!("{} {}", variant_name(self.thing).replace('_', " "), variant_name(self.change))
     }
 
     /// The first place, and how many others there are.
@@ -73,10 +85,28 @@ impl Difference {
             [first, rest @ ..] => format!("{first} and {} more", rest.len()),
         }
     }
+
+    /// Where it comes in a report: failures, then losses, other changes, and additions.
+    pub(super) fn rank(&self) -> u8 {
+        let is_error = matches!(self.thing, Thing::ScriptError | Thing::FailedRequest);
+        match (self.thing, self.change) {
+            (Thing::State, How::Broke) => 0,
+            (_, How::Added) if is_error => 1,
+            _ if is_error => 7,
+            (_, How::Removed | How::Broke) => 2,
+            (_, How::Changed) => 3,
+            (_, How::Renamed | How::Moved) => 4,
+            (_, How::Longer) => 5,
+            (_, How::Added | How::Shorter) => 6,
+        }
+    }
 }
 
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.thing == Thing::State && matches!(self.change, How::Broke | How::Changed) {
+            return write!(f, "{} {}", self.name, self.detail);
+        }
         write!(f, "{}: {}", self.kind(), self.name)?;
         if !self.detail.is_empty() {
             write!(f, " ({})", self.detail)?;
@@ -86,79 +116,4 @@ impl fmt::Display for Difference {
         }
         Ok(())
     }
-}
-
-/// An item that only one outline has. It is reported as added or removed, unless it moved.
-pub struct Unmatched {
-    pub thing: Thing,
-    pub name: String,
-    pub detail: String,
-    pub at: String,
-    /// Two items count as one that moved only if their scopes are equal.
-    pub scope: String,
-}
-
-#[derive(Default)]
-pub struct Changes {
-    found: BTreeMap<(Thing, How, String, String), Vec<String>>,
-    pub gone: Vec<Unmatched>,
-    pub new: Vec<Unmatched>,
-}
-
-impl Changes {
-    pub fn note(&mut self, thing: Thing, how: How, name: &str, detail: String, at: Option<&str>) {
-        let places = self.found.entry((thing, how, name.to_owned(), detail)).or_default();
-        places.extend(at.map(str::to_owned));
-    }
-
-    pub fn finish(mut self) -> Vec<Difference> {
-        let (gone, new) = (std::mem::take(&mut self.gone), std::mem::take(&mut self.new));
-        let mut sides = Sides::of(&gone, &new);
-        for (old, new) in sides.pair(|a, b| {
-            (a.thing, &a.name, &a.detail, &a.scope) == (b.thing, &b.name, &b.detail, &b.scope)
-        }) {
-            self.note(old.thing, How::Moved, &old.name, format!("from {}", old.at), Some(&new.at));
-        }
-        for (how, side) in [(How::Removed, sides.old), (How::Added, sides.new)] {
-            for one in side {
-                self.note(one.thing, how, &one.name, one.detail.clone(), Some(&one.at));
-            }
-        }
-        let whole =
-            |((thing, change, name, detail), at)| Difference { thing, change, name, detail, at };
-        self.found.into_iter().map(whole).collect()
-    }
-}
-
-/// The items of two lists that have no partner yet.
-pub struct Sides<'a, T> {
-    pub old: Vec<&'a T>,
-    pub new: Vec<&'a T>,
-}
-
-impl<'a, T> Sides<'a, T> {
-    pub fn of(old: &'a [T], new: &'a [T]) -> Self {
-        Self { old: old.iter().collect(), new: new.iter().collect() }
-    }
-
-    /// Removes and returns pairs: each old item with the first new item that fits it.
-    pub fn pair(&mut self, fits: impl Fn(&T, &T) -> bool) -> Vec<(&'a T, &'a T)> {
-        let mut pairs = Vec::new();
-        self.old.retain(|&old| {
-            let at = self.new.iter().position(|new| fits(old, new));
-            pairs.extend(at.map(|at| (old, self.new.remove(at))));
-            at.is_none()
-        });
-        pairs
-    }
-}
-
-/// The share of two lists' items that both have.
-pub fn overlap<T: PartialEq>(a: &[T], b: &[T]) -> f64 {
-    let both = a.iter().filter(|item| b.contains(item)).count();
-    both as f64 / a.len().max(b.len()).max(1) as f64
-}
-
-pub fn became(old: impl fmt::Display, new: impl fmt::Display) -> String {
-    format!("{old} → {new}")
 }

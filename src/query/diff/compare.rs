@@ -1,39 +1,95 @@
-//! Comparing two outlines: their states, controls and routes.
+//! Comparing two outlines: which states are the same, and how those and their routes differ.
 
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 
-use super::change::{Changes, Difference, How, Sides, Thing, Unmatched, became, overlap};
+use super::causes::explain;
+use super::change::{Difference, How, Thing};
+use super::controls::compare_controls;
+use super::cut::{beyond_cut, is_sample_cut};
+use super::findings::{Finding, Sides, became, join_moves, overlap};
 use super::forms::compare_forms;
-use super::outline::{ControlOutline, GoalRoute, Outline, StateOutline};
+use super::outline::{Detail, GoalRoute, Outline, StateOutline, paths_overlap};
 
 /// The overlap from which states at different URLs count as one state that moved.
 const SAME_STATE: f64 = 0.75;
 
-/// The name similarity from which two buttons count as one that was renamed.
-const SAME_NAME: f64 = 0.4;
+/// How two outlines differ.
+#[derive(Clone, Debug, Default)]
+pub struct Comparison {
+    /// The causes, worst first, each followed by its consequences.
+    pub changes: Vec<Difference>,
+    /// The states and routes that lie beyond the point where one of the crawls stopped.
+    pub not_compared: Vec<String>,
+}
 
-pub fn compare(old: &Outline, new: &Outline) -> Vec<Difference> {
-    let mut changes = Changes::default();
+/// Compares a graph's outline with a golden file's, which lists what many states have only once.
+pub fn compare_with_golden(golden: &Outline, mut new: Outline) -> Comparison {
+    let mut old = golden.clone();
+    // A file of an earlier format does not say whether its crawl was complete.
+    if old.detail == Detail::Basic && old.states.iter().all(|state| state.samples == 0) {
+        old.stopped = old.stopped.or(new.stopped.clone());
+    }
+    let mut listed = golden.repeated.clone();
+    let is_new = |one: &_| golden.states.iter().all(|state| !state.controls.contains(one));
+    listed.controls.extend(new.repeated.controls.drain(..).filter(is_new));
+    new.repeated = StateOutline { at: listed.at.clone(), ..StateOutline::default() };
+    new.states.iter_mut().for_each(|state| state.move_repeated(&listed, &mut new.repeated));
+    compare_all(&old, &new)
+}
+
+/// Compares the outlines of two graphs.
+pub fn compare(mut old: Outline, mut new: Outline) -> Comparison {
+    (old.repeated, new.repeated) = Default::default();
+    compare_all(&old, &new)
+}
+
+fn compare_all(old: &Outline, new: &Outline) -> Comparison {
+    let (mut found, mut not_compared) = (Vec::new(), BTreeSet::new());
     let mut states = Sides::of(&old.states, &new.states);
     let mut pairs = states.pair(|a, b| a.at == b.at);
+    // How much of a URL is masked depends on how many records there are.
+    let (gone, added) = (states.old.clone(), states.new.clone());
+    pairs.extend(states.pair(is_same_template));
+    states.old.retain(|a| !added.iter().any(|b| is_same_template(a, b) && a.failure.is_none()));
+    states.new.retain(|b| !gone.iter().any(|a| is_same_template(a, b) && b.failure.is_none()));
+    for (side, has, lacks) in [(&mut states.old, old, new), (&mut states.new, new, old)] {
+        let beyond = beyond_cut(side, has, lacks);
+        side.retain(|state| !beyond.contains(&*state.at));
+        not_compared.extend(beyond.into_iter().map(str::to_owned));
+    }
     let titled = |a: &StateOutline, b: &StateOutline| !a.title.is_empty() && a.title == b.title;
     let alike = |a: &StateOutline, b: &StateOutline| overlap(&words(a), &words(b)) >= SAME_STATE;
     pairs.extend(states.pair(|a, b| titled(a, b) && (alike(a, b) || words(a) == words(b))));
     pairs.extend(states.pair(|a, b| a.opener().is_some() == b.opener().is_some() && alike(a, b)));
-    for (how, side) in [(How::Removed, states.old), (How::Added, states.new)] {
-        for state in side {
-            changes.note(Thing::State, how, &state.at, state.title.clone(), None);
+    for (how, state) in states.rest() {
+        let finding = Finding::new(Thing::State, how, &state.at, &state.at);
+        found.push(finding.detail(&state.title).actions(state.all_actions()));
+        if how == How::Added {
+            compare_errors(&StateOutline::default(), state, Detail::Full, &mut found);
         }
     }
-    for (old, new) in pairs {
-        compare_states(old, new, &mut changes);
-        compare_controls(old, new, &mut changes);
-        compare_forms(old, new, &mut changes);
+    for (a, b) in pairs.into_iter().chain([(&old.repeated, &new.repeated)]) {
+        compare_errors(a, b, old.detail, &mut found);
+        if b.failure.is_none() && is_sample_cut([a, b], [old, new]) {
+            not_compared.insert(b.at.clone());
+            continue;
+        }
+        compare_states(a, b, &mut found);
+        compare_controls([a, b], [old, new], &mut found);
+        compare_forms(a, b, &mut found);
     }
-    for (old, new) in Sides::of(&old.goals, &new.goals).pair(|a, b| a.goal == b.goal) {
-        compare_goals(old, new, &mut changes);
+    for (a, b) in Sides::of(&old.goals, &new.goals).pair(|a, b| a.goal == b.goal) {
+        found.extend(compare_goals(a, b));
     }
-    changes.finish()
+    let (changes, routes) = explain(join_moves(found), old, new);
+    Comparison { changes, not_compared: not_compared.into_iter().chain(routes).collect() }
+}
+
+/// Whether the names of two states differ only in how much of their paths is masked.
+fn is_same_template(a: &StateOutline, b: &StateOutline) -> bool {
+    let query = |state: &StateOutline| state.page().split_once('?').map(|it| it.1.to_owned());
+    a.opener() == b.opener() && query(a) == query(b) && paths_overlap(a.page(), b.page())
 }
 
 /// The names of a state's controls and fields.
@@ -42,23 +98,57 @@ fn words(state: &StateOutline) -> Vec<&str> {
     state.controls.iter().map(|control| &control.name).chain(fields).map(String::as_str).collect()
 }
 
-fn compare_states(old: &StateOutline, new: &StateOutline, changes: &mut Changes) {
-    let mut note = |thing, how, detail| changes.note(thing, how, &old.at, detail, None);
-    if old.at != new.at {
+fn compare_errors(
+    old: &StateOutline,
+    new: &StateOutline,
+    detail: Detail,
+    found: &mut Vec<Finding>,
+) {
+    let about_state = |how| Finding::new(Thing::State, how, &new.at, &new.at);
+    // A golden file of an earlier format shows a page that failed only by its being empty.
+    let may_have_failed = detail == Detail::Basic && old.title.is_empty() && words(old).is_empty();
+    found.extend(match (&old.failure, &new.failure) {
+        (None, Some(_)) if may_have_failed && old.samples == 0 => None,
+        (before, Some(now)) if before.as_ref() != Some(now) => {
+            Some(about_state(How::Broke).detail(format!("now {now}")))
+        }
+        (Some(before), None) => {
+            Some(about_state(How::Changed).detail(format!("works again ({before} before)")))
+        }
+        _ => None,
+    });
+    for (thing, old, now) in [
+        (Thing::ScriptError, &old.script_errors, &new.script_errors),
+        (Thing::FailedRequest, &old.failed_requests, &new.failed_requests),
+    ] {
+        let added = now.difference(old).map(|error| (How::Added, error));
+        for (how, error) in added.chain(old.difference(now).map(|error| (How::Removed, error))) {
+            found.push(Finding::new(thing, how, error, &new.at));
+        }
+    }
+}
+
+fn compare_states(old: &StateOutline, new: &StateOutline, found: &mut Vec<Finding>) {
+    let finding = |thing, how| Finding::new(thing, how, &old.at, &new.at);
+    if old.at != new.at && !is_same_template(old, new) {
         let how = if old.page() == new.page() { How::Renamed } else { How::Moved };
-        note(Thing::State, how, format!("to {}", new.at));
+        let moved = finding(Thing::State, how).link(old.opener().unwrap_or_default());
+        found.push(moved.detail(format!("to {}", new.at)));
     }
     // A template has no title when its pages' titles differ, which one more record can cause.
     if old.title != new.title && !old.title.is_empty() && !new.title.is_empty() {
-        note(Thing::State, How::Renamed, became(&old.title, &new.title));
+        let renamed = finding(Thing::State, How::Renamed).link(&old.title);
+        found.push(renamed.detail(became(&old.title, &new.title)));
     }
     if let Some(how) = route_change(old.clicks, new.clicks) {
-        let clicks = |clicks: Option<usize>| clicks.map_or("none".into(), |n| n.to_string());
-        note(
-            Thing::Route,
-            how,
-            format!("clicks: {}", became(clicks(old.clicks), clicks(new.clicks))),
-        );
+        let [old, new] = [old, new].map(|it| it.clicks.map_or("none".into(), |n| n.to_string()));
+        found.push(finding(Thing::Route, how).detail(format!("clicks: {}", became(old, new))));
+    }
+    // A list with no rows may have no table.
+    if !old.columns.is_empty() && !new.columns.is_empty() {
+        let mut columns = Sides::of(&old.columns, &new.columns);
+        columns.pair(String::eq);
+        found.extend(columns.rest().map(|(how, it)| Finding::new(Thing::Column, how, it, &new.at)));
     }
 }
 
@@ -72,7 +162,7 @@ fn route_change(old: Option<usize>, new: Option<usize>) -> Option<How> {
     }
 }
 
-fn compare_goals(old: &GoalRoute, new: &GoalRoute, changes: &mut Changes) {
+fn compare_goals(old: &GoalRoute, new: &GoalRoute) -> Option<Finding> {
     let clicks = |goal: &GoalRoute| goal.route.as_ref().map(Vec::len);
     let steps = |goal: &GoalRoute| match goal.route.as_deref() {
         None => "none".to_owned(),
@@ -80,45 +170,6 @@ fn compare_goals(old: &GoalRoute, new: &GoalRoute, changes: &mut Changes) {
         Some(names) => names.join(StateOutline::OPENS),
     };
     let other = (old.route != new.route).then_some(How::Changed);
-    if let Some(how) = route_change(clicks(old), clicks(new)).or(other) {
-        changes.note(Thing::Route, how, &old.goal, became(steps(old), steps(new)), None);
-    }
-}
-
-fn compare_controls(old: &StateOutline, new: &StateOutline, changes: &mut Changes) {
-    let mut sides = Sides::of(&old.controls, &new.controls);
-    sides.pair(ControlOutline::eq);
-    let mut renamed = sides.pair(|a, b| a.kind == b.kind && a.to == b.to && !a.to.is_empty());
-    for (a, b) in sides.pair(|a, b| a.name == b.name) {
-        let detail = became(describe(a), describe(b));
-        changes.note(Thing::Control, How::Changed, &a.name, detail, Some(&new.at));
-    }
-    renamed.extend(sides.pair(|a, b| {
-        (&a.kind, &a.to) == (&b.kind, &b.to) && strsim::sorensen_dice(&a.name, &b.name) >= SAME_NAME
-    }));
-    for (a, b) in renamed {
-        changes.note(
-            Thing::Control,
-            How::Renamed,
-            &a.name,
-            format!("to {}", b.name),
-            Some(&new.at),
-        );
-    }
-    let unmatched = |control: &ControlOutline| Unmatched {
-        thing: Thing::Control,
-        name: control.name.clone(),
-        detail: describe(control),
-        at: new.at.clone(),
-        scope: String::new(),
-    };
-    changes.gone.extend(sides.old.into_iter().map(unmatched));
-    changes.new.extend(sides.new.into_iter().map(unmatched));
-}
-
-fn describe(control: &ControlOutline) -> String {
-    match control.to.as_str() {
-        "" => control.kind.clone(),
-        to => format!("{} to {to}", control.kind),
-    }
+    let how = route_change(clicks(old), clicks(new)).or(other)?;
+    Some(Finding::new(Thing::Route, how, &old.goal, "").detail(became(steps(old), steps(new))))
 }

@@ -1,20 +1,25 @@
 //! A whole graph in memory, with every possible end of a route.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use url::Url;
 
-use super::url_patterns::UrlPattern;
-use super::{GoalRoute, mask};
-use crate::model::{Address, Control, State, StateId, Step, Target};
+use super::url_patterns::{Granularity, UrlPattern, UrlPatterns};
+use super::{Detail, GoalRoute, Outline, mask};
+use crate::auth::is_login_state;
+use crate::model::{Action, Address, Control, CrawlReport, State, StateId, Step, Target};
 use crate::query::Routes;
+use crate::query::records::KnownRecords;
 use crate::store::{Graph, StoreError};
 
 pub struct LoadedGraph {
     pub states: BTreeMap<StateId, State>,
     pub(super) routes: HashMap<StateId, Vec<Step>>,
     shows: HashMap<Address, StateId>,
-    start: Option<Url>,
+    pub(super) start: Option<Url>,
+    pub actions: Vec<Action>,
+    pub(super) records: KnownRecords,
+    pub(super) report: CrawlReport,
 }
 
 /// A state, or a control on it, as the end of a route.
@@ -36,11 +41,44 @@ impl LoadedGraph {
             states,
             shows: contents.addresses.into_iter().collect(),
             start: Url::parse(&graph.report().start).ok(),
+            actions: graph.actions()?.to_vec(),
+            records: KnownRecords::of(graph)?,
+            report: graph.report().clone(),
         })
     }
 
+    /// The most that an outline of it can hold.
+    pub fn detail(&self) -> Detail {
+        if self.report.errors_recorded { Detail::Full } else { Detail::Basic }
+    }
+
+    /// Whether its crawl stopped early.
+    pub fn is_cut(&self) -> bool {
+        self.report.cut().is_some()
+    }
+
+    /// The warning for comparing it with a golden snapshot that holds more than its crawl recorded.
+    pub fn warning_for(&self, golden: &Outline) -> Option<String> {
+        let warning = "this crawl is from an earlier release, which recorded less than the golden snapshot holds; crawl again";
+        (self.detail() < golden.detail).then(|| warning.to_owned())
+    }
+
+    /// The state that an address is known to show.
+    pub fn state_at(&self, address: &Address) -> Option<&State> {
+        self.states.get(self.shows.get(address)?)
+    }
+
+    /// Leaves out the pages that refused the crawl, and all that is on them.
+    pub fn without_refusals(mut self) -> Self {
+        let refused = self.states.values().filter(|state| is_refusal(state));
+        let refused: HashSet<_> = refused.map(|state| state.id.clone()).collect();
+        self.states.retain(|id, state| !refused.contains(state.within.as_ref().unwrap_or(id)));
+        self.actions.retain(|action| self.states.contains_key(&action.state));
+        self
+    }
+
     /// The state that a control is known to lead to.
-    pub(super) fn target(&self, control: &Control) -> Option<&State> {
+    pub fn target(&self, control: &Control) -> Option<&State> {
         self.states.get(match control.outcome.target.as_ref()? {
             Target::State(id) => id,
             Target::Address(address) => self.shows.get(address)?,
@@ -49,6 +87,13 @@ impl LoadedGraph {
 
     pub(super) fn pattern(&self, url: &str) -> UrlPattern {
         UrlPattern::of(url, self.start.as_ref())
+    }
+
+    /// The pattern of each page, as a golden snapshot names it.
+    pub fn page_patterns(&self) -> Vec<(&State, String)> {
+        let patterns = UrlPatterns::new(self, Granularity::Template, Detail::Full);
+        let pages = self.states.values().filter(|state| state.within.is_none());
+        pages.map(|page| (page, patterns.of_state(page))).collect()
     }
 
     /// Every end. A link that redirects gives two: the URL that it names and the one that it reaches.
@@ -98,4 +143,9 @@ impl LoadedGraph {
         };
         self.search(&old.goal, fits).1
     }
+}
+
+/// Whether a page refused its visitor: by its status, or by asking for a login.
+pub fn is_refusal(state: &State) -> bool {
+    matches!(state.status, Some(401 | 403)) || (state.within.is_none() && is_login_state(state))
 }

@@ -17,6 +17,7 @@ static AGES: LazyLock<Regex> =
     LazyLock::new(|| pattern(&format!("(?i){}", relative_time_pattern())));
 static WORDS: LazyLock<Regex> = LazyLock::new(|| pattern("[A-Za-z0-9]+"));
 static NUMBERS: LazyLock<Regex> = LazyLock::new(|| pattern(r"\d+"));
+static AMOUNTS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\d{1,3}([.,]\d+)?[^\d()]{0,12}$"));
 static RUNS: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"#([\s.,:/+-]*#)*( ?(?i:[ap]\.m\.|[ap]m\b))?"));
 static UUIDS: LazyLock<Regex> =
@@ -27,6 +28,21 @@ static SIGNATURES: LazyLock<Regex> = LazyLock::new(|| {
 
 /// A label with `#` for each number, token, date and age.
 pub fn label(text: &str) -> String {
+    cut_to(&numbers(text), LONGEST)
+}
+
+/// Like [`label`], for an error's message, of which more is needed.
+pub fn message(text: &str) -> String {
+    cut_to(&numbers(text), 3 * LONGEST)
+}
+
+/// A field's option or limit. An amount, such as "19%", is no count or date, and is kept.
+pub fn choice(text: &str) -> String {
+    let is_amount = AMOUNTS.is_match(text) && !Phrase::new(text).mentions(Cue::Date);
+    if is_amount { text.to_owned() } else { label(text) }
+}
+
+fn numbers(text: &str) -> String {
     let text = UUIDS.replace_all(text, "#");
     let text = AGES.replace_all(&text, "#");
     let has_number = text.contains(char::is_numeric);
@@ -36,8 +52,7 @@ pub fn label(text: &str) -> String {
         if varies { "#" } else { word }.to_owned()
     });
     let text = NUMBERS.replace_all(&text, "#");
-    let text = RUNS.replace_all(&text, "#").split_whitespace().collect::<Vec<_>>().join(" ");
-    cut_to(&text, LONGEST)
+    RUNS.replace_all(&text, "#").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// A segment of a path, or [`ANY`] if it looks random or like a timestamp.

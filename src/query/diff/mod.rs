@@ -1,19 +1,26 @@
 //! `diff`: how a site changed between two crawls, or since its golden snapshot.
 //!
 //! A graph is read into a [`LoadedGraph`] and reduced to an [`Outline`], which holds nothing that
-//! differs between two crawls of an unchanged site. Two outlines are then compared. A golden
-//! snapshot is an outline with a state for each template; between snapshots there is one for each
-//! state.
+//! differs between two crawls of an unchanged site. Two outlines are then compared, less what lies
+//! beyond a [`cut`], and the findings are sorted into [`causes`] and consequences. A golden snapshot
+//! is an outline with a state for each template; between snapshots there is one for each state.
 
+mod builder;
+mod causes;
 mod change;
 mod compare;
+mod controls;
+mod cut;
+mod findings;
+mod form_details;
 mod forms;
 mod golden;
 mod layout;
 mod loaded_graph;
 mod mask;
 mod outline;
-mod outline_builder;
+mod record_names;
+pub mod report;
 mod url_patterns;
 
 #[cfg(test)]
@@ -22,11 +29,12 @@ mod tests;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub use change::Difference;
-pub use compare::compare;
+pub use change::{Difference, Thing};
+use compare::compare;
+pub use compare::{Comparison, compare_with_golden};
 pub use golden::GoldenError;
-pub use loaded_graph::{LoadedGraph, RouteEnd};
-pub use outline::{GoalRoute, Outline};
+pub use loaded_graph::{LoadedGraph, RouteEnd, is_refusal};
+pub use outline::{Detail, GoalRoute, Outline};
 pub use url_patterns::Granularity;
 
 use crate::store::{Graph, StoreError};
@@ -39,6 +47,8 @@ pub enum DiffStatus {
     Same,
     /// Something changed.
     Changed,
+    /// No change was found, but a crawl stopped early.
+    Incomplete,
 }
 
 /// How a site changed.
@@ -50,41 +60,63 @@ pub struct Diff {
     pub old: String,
     /// The later snapshot.
     pub new: String,
-    /// States first, then controls, forms, fields and routes.
+    /// The causes, worst first, each followed by its consequences.
     pub changes: Vec<Difference>,
+    /// The states and routes that only one side reached before its crawl stopped.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub not_compared: Vec<String>,
     /// What to know about the result, such as a crawl that was cut short.
     pub warnings: Vec<String>,
 }
 
-/// Compares two crawls, state by state.
+/// Compares two crawls of one site, state by state.
 pub fn diff_snapshots(old: &Graph, new: &Graph) -> Result<Diff, StoreError> {
-    let outline = |graph| LoadedGraph::of(graph).map(|loaded| loaded.outline(Granularity::State));
-    Ok(Diff::new(old.name(), new, compare(&outline(old)?, &outline(new)?), &[old, new]))
+    let loaded = [LoadedGraph::of(old)?, LoadedGraph::of(new)?];
+    Ok(diff_graphs([old.name(), new.name()], loaded, Granularity::State))
+}
+
+/// Compares the crawls of two hosts or profiles by path. They have other records, so they are
+/// compared template by template. A page that refuses its visitor counts as missing.
+pub fn diff_sites(names: [String; 2], old: &Graph, new: &Graph) -> Result<Diff, StoreError> {
+    let loaded = [LoadedGraph::of(old)?, LoadedGraph::of(new)?];
+    Ok(diff_graphs(names, loaded.map(LoadedGraph::without_refusals), Granularity::Template))
+}
+
+fn diff_graphs(names: [String; 2], graphs: [LoadedGraph; 2], granularity: Granularity) -> Diff {
+    let detail = graphs[0].detail().min(graphs[1].detail());
+    let [old, new] = graphs.map(|graph| graph.outline(granularity, detail));
+    let cuts = [old.stopped.clone(), new.stopped.clone()];
+    Diff::new(names, cuts, compare(old, new))
 }
 
 /// Compares a crawl with a golden snapshot, template by template.
 pub fn diff_golden(file: String, golden: &Outline, new: &Graph) -> Result<Diff, StoreError> {
     let loaded = LoadedGraph::of(new)?;
     let goals = golden.goals.iter().map(|goal| loaded.retrace(goal)).collect();
-    let outline = Outline { goals, ..loaded.outline(Granularity::Template) };
-    Ok(Diff::new(file, new, compare(golden, &outline), &[new]))
+    let outline = Outline { goals, ..loaded.outline(Granularity::Template, golden.detail) };
+    let cuts = [golden.stopped.clone(), outline.stopped.clone()];
+    let mut diff = Diff::new([file, new.name()], cuts, compare_with_golden(golden, outline));
+    diff.warnings.extend(loaded.warning_for(golden));
+    Ok(diff)
 }
 
 impl Diff {
-    fn new(old: String, new: &Graph, changes: Vec<Difference>, graphs: &[&Graph]) -> Self {
-        let cut = graphs.iter().filter(|graph| !graph.report().complete && !changes.is_empty());
-        let warning = |graph: &&Graph| {
-            format!(
-                "the crawl of {} is not complete, so it may lack what the site has",
-                graph.name()
-            )
+    /// `cuts` say why each side's crawl stopped, if it is incomplete.
+    fn new(names: [String; 2], cuts: [Option<String>; 2], comparison: Comparison) -> Self {
+        let Comparison { changes, not_compared } = comparison;
+        let warning = |(name, cut): (&String, Option<String>)| {
+            Some(format!(
+                "the crawl of {name} is not complete ({}), so what it did not reach is not compared",
+                cut?
+            ))
         };
-        Self {
-            status: if changes.is_empty() { DiffStatus::Same } else { DiffStatus::Changed },
-            warnings: cut.map(warning).collect(),
-            old,
-            new: new.name(),
-            changes,
-        }
+        let warnings: Vec<_> = names.iter().zip(cuts).filter_map(warning).collect();
+        let status = match (changes.is_empty(), warnings.is_empty()) {
+            (false, _) => DiffStatus::Changed,
+            (true, false) => DiffStatus::Incomplete,
+            (true, true) => DiffStatus::Same,
+        };
+        let [old, new] = names;
+        Self { status, old, new, changes, not_compared, warnings }
     }
 }

@@ -1,12 +1,66 @@
 //! A site's structure.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::{Deserialize, Serialize};
 
+use super::mask::ANY;
+
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
 pub struct Outline {
     pub goals: Vec<GoalRoute>,
     #[serde(rename = "screens")]
     pub states: Vec<StateOutline>,
+    #[serde(skip)]
+    pub detail: Detail,
+    /// Why its crawl stopped, if that was incomplete.
+    #[serde(skip)]
+    pub stopped: Option<String>,
+    /// The controls and the errors that many states have. A golden file has them only here.
+    #[serde(skip)]
+    pub repeated: StateOutline,
+    /// The rows that each of an audit's queries is known to give.
+    #[serde(skip)]
+    pub rows: BTreeMap<String, BTreeSet<String>>,
+}
+
+/// What an outline holds. Two outlines can be compared only if they have the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Detail {
+    /// Controls, forms and fields, as golden formats 1 and 2 have them.
+    #[default]
+    Basic,
+    /// Also errors, columns, what fields take and where forms go. Records' names are masked.
+    Full,
+}
+
+impl Outline {
+    pub fn state(&self, at: &str) -> Option<&StateOutline> {
+        let found = self.states.iter().find(|state| state.at == at);
+        found.or((at == StateOutline::REPEATED).then_some(&self.repeated))
+    }
+
+    /// The states with a control that leads to this one, each with that control.
+    pub fn ways_to<'o>(
+        &'o self,
+        state: &'o StateOutline,
+    ) -> impl Iterator<Item = (&'o StateOutline, &'o ControlOutline)> {
+        let others = self.states.iter().chain([&self.repeated]).filter(|from| from.at != state.at);
+        let all = others.flat_map(|from| from.controls.iter().map(move |control| (from, control)));
+        all.filter(|(from, control)| match state.opener() {
+            Some(opener) => {
+                control.name == opener
+                    && [state.page(), StateOutline::REPEATED].contains(&from.page())
+            }
+            None => control.to == state.at,
+        })
+    }
+
+    /// Whether any state has an action of this name.
+    pub fn has_action(&self, name: &str) -> bool {
+        self.states.iter().flat_map(StateOutline::all_actions).any(|own| own == name)
+    }
 }
 
 /// The shortest route to a goal's expected destination, regardless of how the goal is ranked.
@@ -23,6 +77,10 @@ pub struct GoalRoute {
     pub ends: Option<String>,
 }
 
+/// The names of actions, by the name of the control or button that carries each out. They are never
+/// compared, and only say what a change affects.
+pub type Actions = BTreeMap<String, String>;
+
 /// A state, or what the states of a template share.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
@@ -34,19 +92,78 @@ pub struct StateOutline {
     pub clicks: Option<usize>,
     pub controls: Vec<ControlOutline>,
     pub forms: Vec<FormOutline>,
+    /// How many states it stands for. 0 if that is not known.
+    pub samples: usize,
+    /// How a page failed, as in "answers 500".
+    pub failure: Option<String>,
+    pub script_errors: BTreeSet<String>,
+    pub failed_requests: BTreeSet<String>,
+    /// The headers of its main table.
+    pub columns: Vec<String>,
+    pub actions: Actions,
+    /// The buttons that the crawl used, each with its note if it had no effect. No golden file has them.
+    #[serde(skip)]
+    pub tried: BTreeMap<String, Option<String>>,
 }
 
 impl StateOutline {
     /// The separator between a page and an opener in `at`.
     pub const OPENS: &str = " › ";
 
+    /// The `at` of [`Outline::repeated`].
+    pub const REPEATED: &str = "many pages";
+
     pub fn opener(&self) -> Option<&str> {
         self.at.split_once(Self::OPENS).map(|(_, opener)| opener)
     }
 
     pub fn page(&self) -> &str {
-        self.at.split_once(Self::OPENS).map_or(&self.at, |(page, _)| page)
+        page_of(&self.at)
     }
+
+    /// The action that a control of this name carries out.
+    pub fn action_of(&self, control: &str) -> Option<&String> {
+        let forms = self.forms.iter().map(|form| &form.actions);
+        forms.chain([&self.actions]).find_map(|actions| actions.get(control))
+    }
+
+    pub fn all_actions(&self) -> impl Iterator<Item = &String> {
+        self.forms.iter().flat_map(|form| form.actions.values()).chain(self.actions.values())
+    }
+
+    /// Takes out the controls and errors that `repeated` has, and adds them to `into`.
+    pub fn move_repeated(&mut self, repeated: &Self, into: &mut Self) {
+        for control in self.controls.extract_if(.., |one| repeated.controls.contains(one)) {
+            if let Err(at) = into.controls.binary_search(&control) {
+                into.controls.insert(at, control);
+            }
+        }
+        for (own, repeated, into) in [
+            (&mut self.script_errors, &repeated.script_errors, &mut into.script_errors),
+            (&mut self.failed_requests, &repeated.failed_requests, &mut into.failed_requests),
+        ] {
+            into.extend(&*own & repeated);
+            *own = &*own - repeated;
+        }
+    }
+}
+
+/// The page in the `at` of a state.
+pub fn page_of(at: &str) -> &str {
+    at.split_once(StateOutline::OPENS).map_or(at, |(page, _)| page)
+}
+
+/// The segments of a pattern's path.
+pub fn segments(pattern: &str) -> impl Iterator<Item = &str> + Clone {
+    pattern.split('?').next().unwrap_or_default().trim_end_matches('/').split('/')
+}
+
+/// Whether two patterns can stand for the same path.
+pub fn paths_overlap(one: &str, other: &str) -> bool {
+    let fits = |(a, b): (&str, &str)| a == b || a == ANY || b == ANY;
+    one.is_empty() == other.is_empty()
+        && segments(one).count() == segments(other).count()
+        && segments(one).zip(segments(other)).all(fits)
 }
 
 /// A control, as an outline lists it.
@@ -65,6 +182,9 @@ pub struct ControlOutline {
 pub struct FormOutline {
     pub title: String,
     pub fields: Vec<FieldOutline>,
+    /// Its method, and its target unless that is its own page. `*` if its pages differ in that.
+    pub sends: String,
+    pub actions: Actions,
 }
 
 /// A field, as an outline lists it.
@@ -75,4 +195,6 @@ pub struct FieldOutline {
     #[serde(rename = "type")]
     pub kind: String,
     pub required: bool,
+    /// Its options, accepted files and constraints, by name. `*` stands for what depends on the data.
+    pub takes: BTreeMap<String, String>,
 }

@@ -5,9 +5,9 @@ use std::fmt;
 
 use url::Url;
 
-use super::LoadedGraph;
 use super::mask::{self, ANY};
-use crate::model::{State, StateId, hash_route};
+use super::{Detail, LoadedGraph};
+use crate::model::{PartValue, State, StateId, hash_route};
 
 /// A path segment with more distinct values than this in one template becomes a wildcard.
 const FEW: usize = 8;
@@ -60,6 +60,21 @@ impl UrlPattern {
         self
     }
 
+    /// Masks the segments that name a record, as the actions on a page know them.
+    fn mask_record(&mut self, page: &State, loaded: &LoadedGraph) {
+        let (Ok(url), Some(site)) = (Url::parse(&page.url), &loaded.start) else { return };
+        let offered = loaded.actions.iter().filter(|action| action.states.contains(&page.id));
+        let fitting = offered.map(|it| &it.pattern).filter(|it| it.captures(&url, site).is_some());
+        let Some(template) = fitting.max_by_key(|it| it.variables().count()) else { return };
+        for (at, part) in template.segments().enumerate().filter(|(_, it)| it.variable().is_some())
+        {
+            self.path.iter_mut().skip(at).take(1).for_each(|segment| *segment = ANY.into());
+            if matches!(part.value, PartValue::Rest(_)) {
+                self.path.truncate(at + 1);
+            }
+        }
+    }
+
     fn with_any_at(&self, at: usize) -> (String, Vec<String>) {
         let mut path = self.path.clone();
         path.iter_mut().skip(at).take(1).for_each(|segment| *segment = ANY.into());
@@ -91,13 +106,14 @@ pub struct UrlPatterns<'s> {
 }
 
 impl<'s> UrlPatterns<'s> {
-    pub fn new(loaded: &'s LoadedGraph, granularity: Granularity) -> Self {
+    pub fn new(loaded: &'s LoadedGraph, granularity: Granularity, detail: Detail) -> Self {
         let mut templates: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for page in loaded.states.values().filter(|state| state.within.is_none()) {
-            templates
-                .entry(&page.template)
-                .or_default()
-                .push((&page.id, loaded.pattern(&page.url)));
+            let mut pattern = loaded.pattern(&page.url);
+            if (granularity, detail) == (Granularity::Template, Detail::Full) {
+                pattern.mask_record(page, loaded);
+            }
+            templates.entry(&page.template).or_default().push((&page.id, pattern));
         }
         if granularity == Granularity::Template {
             templates.values_mut().for_each(|pages| generalise_paths(pages));
@@ -118,6 +134,19 @@ impl<'s> UrlPatterns<'s> {
     pub fn same_path(&self, one: &str, other: &str) -> bool {
         let [one, other] = [one, other].map(|url| self.loaded.pattern(url));
         (one.host, one.path) == (other.host, other.path)
+    }
+
+    /// The path that a state sends a request to, with `*` for numbers and for the state's own record.
+    pub fn of_request(&self, url: &str, from: &State) -> String {
+        let mut pattern = self.loaded.pattern(url).without_numbers();
+        pattern.query.clear();
+        let own = self.loaded.pattern(&from.url).path;
+        let masked = self.pages.get(from.within.as_ref().unwrap_or(&from.id));
+        let pairs = own.iter().zip(masked.iter().flat_map(|page| &page.path));
+        let record: Vec<_> = pairs.filter(|(_, masked)| *masked == ANY).map(|it| it.0).collect();
+        let named = pattern.path.iter_mut().filter(|segment| record.contains(&&**segment));
+        named.for_each(|segment| *segment = ANY.into());
+        pattern.to_string()
     }
 
     /// The pattern of a URL that was not visited.

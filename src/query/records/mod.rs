@@ -3,10 +3,12 @@
 
 mod choice;
 mod error;
+mod known;
 mod record;
 mod set;
 
 pub use self::choice::{Naming, RecordChoice, Wanted};
 pub use self::error::{RecordError, RecordFault};
+pub use self::known::KnownRecords;
 pub use self::record::{Fit, Record, RecordView, find_phrase, has_phrase, is_number};
 pub use self::set::RecordSet;

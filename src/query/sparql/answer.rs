@@ -7,7 +7,7 @@ use oxigraph::model::vocab::xsd;
 use oxigraph::model::{Literal, Term, Triple, Variable};
 use oxigraph::sparql::results::{QueryResultsFormat, QueryResultsSerializer};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::model::{is_formula, printable};
 use crate::query::Rows;
@@ -31,12 +31,44 @@ pub struct SparqlAnswer {
     pub(super) rows: Vec<Vec<Option<Term>>>,
     pub truncated: bool,
     pub warnings: Vec<String>,
+    /// Whether the query names a term that no graph has, so that having no rows proves nothing.
+    pub has_unknown_term: bool,
 }
 
 impl SparqlAnswer {
     /// How many rows or triples it has.
     pub fn count(&self) -> usize {
         self.rows.len()
+    }
+
+    /// Whether it has a row, or is an `ASK` that is true.
+    pub fn has_rows(&self) -> bool {
+        match self.form {
+            SparqlForm::Ask => self.rows == [[Some(Literal::from(true).into())]],
+            _ => self.truncated || !self.rows.is_empty(),
+        }
+    }
+
+    /// Another language's rows as solutions. A nested value becomes its JSON, and a column's name
+    /// gets `_` for each character that a variable cannot have.
+    pub fn of_rows(rows: Rows) -> Self {
+        let mut columns = Vec::new();
+        for name in &rows.columns {
+            let mut name = name.replace(|c: char| !c.is_alphanumeric(), "_");
+            while columns.contains(&name) {
+                name.push('_');
+            }
+            columns.push(name);
+        }
+        let values = |row: Map<_, _>| row.into_values().map(term).collect();
+        Self {
+            form: SparqlForm::Select,
+            columns,
+            rows: rows.rows.into_iter().map(values).collect(),
+            truncated: rows.truncated,
+            warnings: rows.warnings,
+            has_unknown_term: false,
+        }
     }
 
     /// The answer with plain values: texts, numbers and booleans.
@@ -52,8 +84,7 @@ impl SparqlAnswer {
         let serializer = QueryResultsSerializer::from_format(format);
         let is_table = matches!(format, QueryResultsFormat::Csv | QueryResultsFormat::Tsv);
         if self.form == SparqlForm::Ask {
-            let yes = self.rows == [[Some(Literal::from(true).into())]];
-            return writeln!(serializer.serialize_boolean_to_writer(out, yes)?);
+            return writeln!(serializer.serialize_boolean_to_writer(out, self.has_rows())?);
         }
         let variables: Vec<_> = self.columns.iter().map(Variable::new_unchecked).collect();
         let mut writer = serializer.serialize_solutions_to_writer(out, variables.clone())?;
@@ -101,6 +132,21 @@ fn plain(term: Option<Term>) -> Value {
         }
         Some(other) => other.to_string().into(),
     }
+}
+
+/// Undoes [`plain`].
+fn term(value: Value) -> Option<Term> {
+    let literal = match value {
+        Value::Null => return None,
+        Value::String(text) => Literal::from(text),
+        Value::Bool(flag) => Literal::from(flag),
+        Value::Number(number) => {
+            let datatype = if number.is_f64() { xsd::DOUBLE } else { xsd::INTEGER };
+            Literal::new_typed_literal(number.to_string(), datatype)
+        }
+        nested => Literal::from(nested.to_string()),
+    };
+    Some(literal.into())
 }
 
 /// Keeps a spreadsheet from running a page's text as a formula.

@@ -84,6 +84,7 @@ pub fn evaluate(
         }
     };
     answer.warnings = dataset.warnings();
+    answer.has_unknown_term = !answer.warnings.is_empty();
     Ok(answer)
 }
 
@@ -93,8 +94,14 @@ fn collect(
     rows: impl IntoIterator<Item = Result<Vec<Option<Term>>, QueryEvaluationError>>,
     limits: Limits,
 ) -> Result<SparqlAnswer, ExploreError> {
-    let mut answer =
-        SparqlAnswer { form, columns, rows: Vec::new(), truncated: false, warnings: Vec::new() };
+    let mut answer = SparqlAnswer {
+        form,
+        columns,
+        rows: Vec::new(),
+        truncated: false,
+        warnings: Vec::new(),
+        has_unknown_term: false,
+    };
     // Every row repeats the names of the columns, once it is JSON.
     let (mut bytes, overhead) =
         (0, answer.columns.iter().map(|name| name.len() + 8).sum::<usize>());

@@ -15,7 +15,7 @@ const CHOICES: usize = 8;
 const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 /// The guide for a plan. `pictures` are the captions and paths of a walk's screenshots, which stand for
-/// the steps if there are any, since the walk may have had to take another route.
+/// the steps if there are any.
 pub fn markdown_guide(plan: &Plan, pictures: &[(String, String)]) -> String {
     let picture = |(caption, path): &(String, String)| {
         format!("![{}]({})", markdown(caption), utf8_percent_encode(path, IN_PATH))

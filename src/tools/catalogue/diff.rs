@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::query::{Diff, GoldenError, Outline, diff_golden, diff_snapshots};
-use crate::store::Graph;
+use crate::query::{Diff, GoldenError, Outline, diff_golden, diff_sites, diff_snapshots};
+use crate::store::{Graph, Home};
 use crate::tools::{Context, Failure, FileArg, Source, Status};
 
 #[derive(Deserialize, JsonSchema, clap::Args)]
@@ -20,6 +20,12 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     #[arg(help = "Compare with this golden file, which `pwg audit --update` wrote")]
     pub golden: Option<FileArg>,
+    /// Another crawled site to compare with, by path.
+    #[arg(skip)]
+    pub old_host: Option<String>,
+    /// Another profile to compare with.
+    #[arg(skip)]
+    pub old_profile: Option<String>,
     #[command(flatten)]
     #[serde(flatten)]
     pub source: Source,
@@ -27,6 +33,9 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<Diff, Failure> {
     let new = context.open_crawled(&args.source)?;
+    if args.old_host.is_some() || args.old_profile.is_some() {
+        return between_sites(args, &new, context);
+    }
     match (args.golden, args.old, &args.source.host) {
         (Some(file), None, _) => {
             let path = context.access.admit(&file)?;
@@ -39,6 +48,27 @@ pub fn run(args: Args, context: &Context) -> Result<Diff, Failure> {
         _ => Err(Failure::usage("a graph is compared with a golden file or with a snapshot")
             .hint("Give golden alone, or a host and at most old.")),
     }
+}
+
+/// Compares a graph with that of another host or profile.
+fn between_sites(args: Args, new: &Graph, context: &Context) -> Result<Diff, Failure> {
+    let (None, Some(host)) = (args.golden, args.old_host.or(args.source.host)) else {
+        return Err(Failure::usage(
+            "two hosts or profiles are compared with no golden or graph file",
+        )
+        .hint("Leave the file out."));
+    };
+    let other = context.in_profile(args.old_profile.as_deref())?;
+    let old = other.open_crawled(&Source { host: Some(host), graph: None, snapshot: args.old })?;
+    let name = |graph: &Graph, context: &Context| {
+        Home::key(&graph.site_key()).map(|key| context.home.site(&key).to_string())
+    };
+    let names = [name(&old, &other)?, name(new, context)?];
+    if names[0] == names[1] {
+        return Err(Failure::usage(format!("{} was named twice", names[0]))
+            .hint("Name it once to compare its last two crawls."));
+    }
+    Ok(diff_sites(names, &old, new)?)
 }
 
 fn snapshot_before(new: &Graph, host: &str, context: &Context) -> Result<String, Failure> {

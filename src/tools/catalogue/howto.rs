@@ -23,7 +23,7 @@ pub struct Args {
 }
 
 /// The arguments that say what is to be done.
-#[derive(Default, Deserialize, JsonSchema, clap::Args)]
+#[derive(Clone, Default, Deserialize, JsonSchema, clap::Args)]
 pub struct GoalArgs {
     /// What you want to do
     #[arg(value_name = "GOAL", conflicts_with = "goal")]
@@ -39,7 +39,7 @@ pub struct GoalArgs {
 }
 
 /// A goal on a stored graph, whose route may begin anywhere.
-#[derive(Deserialize, JsonSchema, clap::Args)]
+#[derive(Clone, Deserialize, JsonSchema, clap::Args)]
 pub struct RouteArgs {
     #[command(flatten)]
     #[serde(flatten)]

@@ -36,6 +36,10 @@ pub fn answer(args: &Args, megabytes: u64, context: &Context) -> Result<SparqlAn
     let mut add = |graph: Graph, warnings: &mut Vec<String>| {
         graph.require_graph()?;
         warnings.extend_from_slice(graph.warnings());
+        warnings.extend(graph.report().cut().map(|stopped| {
+            let site = graph.site_key();
+            format!("the crawl of {site} is incomplete ({stopped}), so rows may be missing")
+        }));
         graphs.push(graph.into_handle());
         Ok::<_, Failure>(())
     };

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::{Number, Value, json};
 
-use super::records::KnownRecords;
 use crate::model::{Field, cut_to, printable};
+use crate::query::records::KnownRecords;
 
 /// The most options that an enum has.
 const MOST_OPTIONS: usize = 30;

@@ -5,13 +5,12 @@
 
 mod call;
 mod inputs;
-mod records;
 mod tool;
 
-use self::records::KnownRecords;
 pub use self::tool::SiteTool;
 use super::{Context, Failure, Status};
 use crate::model::{Action, ActionType, Profile, SiteKey};
+use crate::query::records::KnownRecords;
 use crate::query::{ActionFilter, HowToParams, howto};
 use crate::replay::ReplayError;
 

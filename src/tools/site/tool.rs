@@ -3,8 +3,8 @@
 use serde_json::{Map, Value, json};
 
 use super::inputs::{self, quoted};
-use super::records::KnownRecords;
 use crate::model::{Action, ActionType, Input, SiteKey};
+use crate::query::records::KnownRecords;
 use crate::tools::{Effect, Parameter};
 
 /// The file of an upload that has no field for it.

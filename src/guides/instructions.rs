@@ -1,0 +1,96 @@
+//! What an article tells its reader to do. A help centre's folder stores these types.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde::{Deserialize, Serialize};
+
+use crate::lexicon::pattern;
+use crate::model::{Control, Field};
+
+static QUOTED: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\s["“«「][^"”»」]*["”»」]"#));
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Instructions {
+    /// The path of the page where they begin.
+    pub start: String,
+    pub steps: Vec<Step>,
+    /// The form that the steps lead to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub form: Option<FormStep>,
+    /// The button of a confirmation that the last step brings up.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub confirm: Option<String>,
+    /// Where there is no form, the headings and controls by which the end is known.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub signs: Vec<String>,
+}
+
+/// One click or other gesture.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Step {
+    /// The control as the crawl saw it, on a sample record if it is a record's. Its `href` is a path.
+    pub control: Control,
+    /// What the reader chooses here, such as "issue".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub record: Option<RecordChoice>,
+    /// The heading that tells it from another control of its name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub under: Option<String>,
+    /// Whether it writes or leaves the app, and so is found but never used.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub only_find: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RecordChoice {
+    pub noun: String,
+    /// Whether the control is the record itself, and not a button in its row.
+    pub is_itself: bool,
+    /// The [shape](crate::model::Collection::shape) of its list.
+    pub list: String,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FormStep {
+    pub title: String,
+    pub is_dialog: bool,
+    /// Options are kept only if they are few, and no records.
+    pub fields: Vec<Field>,
+    /// The button that sends it, or the buttons to choose from. Enter sends one with none.
+    pub buttons: Vec<String>,
+}
+
+/// A label without the counts at its ends and the record that it quotes, as in `Issues 2`.
+pub fn general_name(label: &str) -> String {
+    let unquoted = QUOTED.replace_all(label, "");
+    let is_count = |word: &&str| {
+        word.contains(char::is_numeric)
+            && word.chars().all(|c| c.is_numeric() || "(),.+k".contains(c))
+    };
+    let mut words: Vec<_> = unquoted.split_whitespace().collect();
+    words.pop_if(|word| is_count(word));
+    let words = Vec::from_iter(words.into_iter().skip_while(is_count));
+    if words.is_empty() { label.to_owned() } else { words.join(" ") }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn counts_and_quoted_records_are_no_part_of_a_name() {
+        for (label, name) in [
+            ("Issues 2", "Issues"),
+            ("1.2k Branches", "Branches"),
+            ("Inbox (14)", "Inbox"),
+            ("Rename \"metric-units\" to", "Rename to"),
+            ("Enable 2FA", "Enable 2FA"),
+            ("2", "2"),
+        ] {
+            assert_eq!(super::general_name(label), name);
+        }
+    }
+}

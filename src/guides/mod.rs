@@ -1,0 +1,156 @@
+//! A help centre: illustrated articles that are known to work. `docs/guides.md` describes it.
+//!
+//! A [`GuideList`] names the articles. `planning` turns each into [`Instructions`] for a reader, with
+//! no sample record in them, and a `Reader` follows those in a browser. It takes the pictures, and
+//! later tells whether an article is stale. `markdown` and `html` give the files.
+
+mod error;
+mod folder;
+mod html;
+mod instructions;
+mod list;
+mod markdown;
+mod planning;
+mod reader;
+mod records;
+
+use serde::Serialize;
+use url::Url;
+
+pub use self::error::GuideError;
+use self::folder::Article;
+pub use self::folder::{FileChange, Folder};
+use self::instructions::Instructions;
+use self::list::Entry;
+pub use self::list::GuideList;
+use self::planning::Planner;
+use self::reader::{Reader, Stuck};
+use crate::crawl::AuthenticatedBrowser;
+use crate::replay::{ReplayError, resolve, start_url};
+use crate::store::Graph;
+
+/// How many routes are tried for one article.
+const MOST_ROUTES: usize = 3;
+
+/// What became of one article.
+#[derive(Debug, Serialize)]
+pub struct ArticleResult {
+    pub slug: String,
+    pub status: ArticleStatus,
+    /// Why it failed or is stale.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ArticleStatus {
+    Written,
+    /// No route worked. An earlier version of the article stays.
+    Failed,
+    /// Its steps work as they are written.
+    Current,
+    Stale,
+}
+
+impl ArticleResult {
+    fn new(slug: &str, outcome: Result<(), String>, [good, bad]: [ArticleStatus; 2]) -> Self {
+        let status = if outcome.is_ok() { good } else { bad };
+        Self { slug: slug.to_owned(), status, reason: outcome.err() }
+    }
+}
+
+/// Walks each article of a list, and gives `save` the files of each as soon as it has worked.
+pub async fn write<E: From<GuideError>>(
+    browser: &AuthenticatedBrowser,
+    graph: &Graph,
+    list: &GuideList,
+    folder: &mut Folder,
+    mut save: impl FnMut(usize, Vec<FileChange>) -> Result<(), E>,
+) -> Result<Vec<ArticleResult>, E> {
+    let start = start_url(graph).map_err(GuideError::from)?;
+    let planner = Planner::new(graph, &list.records).map_err(GuideError::from)?;
+    let mut reader = Reader::new(browser, start.clone()).await.map_err(GuideError::from)?;
+    let mut results = Vec::new();
+    for (done, entry) in list.articles.iter().enumerate() {
+        let outcome = match illustrate(&mut reader, &planner, entry).await {
+            Ok(Ok((instructions, pictures))) => {
+                let article = Article { title: planner.title(entry), instructions };
+                save(done, folder.put(list, entry, article, pictures, &start)?)?;
+                Ok(())
+            }
+            Ok(Err(reason)) => Err(reason),
+            Err(error @ (ReplayError::Unresolved(_) | ReplayError::Record(_))) => {
+                Err(no_answer(&error))
+            }
+            Err(error) => return Err(GuideError::from(error).into()),
+        };
+        results.push(ArticleResult::new(
+            &entry.slug,
+            outcome,
+            [ArticleStatus::Written, ArticleStatus::Failed],
+        ));
+    }
+    reader.finish().await;
+    save(list.articles.len(), folder.publish(list)?)?;
+    Ok(results)
+}
+
+/// Why a goal has no article, with the actions that it may mean.
+fn no_answer(error: &ReplayError) -> String {
+    let ReplayError::Unresolved(found) = error else { return error.to_string() };
+    let near = found.low_confidence.iter().flatten().filter_map(|near| near.action_id.as_deref());
+    match Vec::from_iter(near).join(", ").as_str() {
+        "" => found.error.clone().unwrap_or_else(|| error.to_string()),
+        ids => format!("{error}; give its \"action\", perhaps one of {ids}"),
+    }
+}
+
+/// The instructions that worked from the start to the end, with a picture for each step.
+async fn illustrate(
+    reader: &mut Reader<'_>,
+    planner: &Planner<'_>,
+    entry: &Entry,
+) -> Result<Result<(Instructions, Vec<Vec<u8>>), String>, ReplayError> {
+    let plan = resolve(planner.graph, &entry.question(), 0)?;
+    let (mut failed, mut first_reason) = (Vec::new(), None);
+    for _ in 0..MOST_ROUTES {
+        let Some(route) = planner.route(&plan, &failed)? else { break };
+        let mut instructions = planner.instructions(&plan, &route);
+        match reader.illustrate(&mut instructions).await? {
+            Ok(pictures) => return Ok(Ok((instructions, pictures))),
+            Err(Stuck { step, reason }) => {
+                first_reason.get_or_insert(reason);
+                let Some(step) = step.and_then(|at| route.get(at)) else { break };
+                failed.push((step.from.id.clone(), step.control.clone()));
+            }
+        }
+    }
+    let reason = first_reason.unwrap_or_else(|| "no known route leads there".to_owned());
+    Ok(Err(format!("{reason}; if the app has changed, crawl it again")))
+}
+
+/// Follows each article of a folder as it is written, in the app that starts at `start`.
+pub async fn check(
+    browser: &AuthenticatedBrowser,
+    folder: &Folder,
+    list: Option<&GuideList>,
+    start: Url,
+    on_article: impl Fn(usize),
+) -> Result<Vec<ArticleResult>, GuideError> {
+    const STATUSES: [ArticleStatus; 2] = [ArticleStatus::Current, ArticleStatus::Stale];
+    let (mut reader, mut results) = (Reader::new(browser, start).await?, Vec::new());
+    for (done, (slug, article)) in folder.articles().enumerate() {
+        on_article(done);
+        let followed = reader.check(&article.instructions).await?;
+        results.push(ArticleResult::new(slug, followed.map_err(|stuck| stuck.reason), STATUSES));
+    }
+    reader.finish().await;
+    let listed = list.iter().flat_map(|list| &list.articles).map(|entry| &entry.slug);
+    let missing = listed.filter(|slug| folder.articles().all(|(own, _)| own != *slug));
+    results.extend(
+        missing
+            .map(|slug| ArticleResult::new(slug, Err("it has not been written".into()), STATUSES)),
+    );
+    Ok(results)
+}
