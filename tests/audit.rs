@@ -50,8 +50,10 @@ fn a_served_app_is_crawled_scored_and_held_to_its_golden() {
 
     sandbox.write("app/new.html", FORM.replace("Weight", "Mass"));
     let (code, changed) = audit(&sandbox, &[]);
-    let regressions =
-        json!(["“add a tool” was right and is now wrong", "it differs from its golden snapshot"]);
+    let regressions = json!([
+        "it differs from its golden snapshot: field renamed: Weight (to Mass) at /new.html",
+        "“add a tool” was right and is now wrong: its form has no field “weight”",
+    ]);
     assert_eq!((code, &changed["sites"][0]["regressions"]), (1, &regressions));
     let xml = sandbox.read("out/audit/junit.xml");
     let junit = roxmltree::Document::parse(&xml).unwrap();

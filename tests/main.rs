@@ -3,6 +3,7 @@
 
 mod support;
 
+mod access;
 mod audit;
 mod backends;
 mod cli;
@@ -12,8 +13,10 @@ mod diff;
 mod doctor;
 mod export;
 mod flow;
+mod gate;
 mod guides;
 mod help;
+mod help_centre;
 mod input;
 mod layers;
 mod library;

@@ -373,3 +373,20 @@ fn a_tool_caller_can_ask_but_not_name_files_or_lift_the_limits() {
         assert_eq!(client.call("sparql", arguments)["status"], status);
     }
 }
+
+#[test]
+fn a_row_that_says_there_are_none_is_not_counted() {
+    let server = Server::new(|request| {
+        let table = |column: &str, row: &str| {
+            format!("<table><thead><tr><th>{column}<th>Owner<tbody><tr>{row}</table>")
+        };
+        let tables = table("Boat", "<td colspan=2>No results found.")
+            + &table("Song", "<td>No items for sale<td>Ada");
+        (request.path == "/").then(|| crate::crawl::harness::page("Lists", tables))
+    });
+    let sandbox = Sandbox::new();
+    sandbox.run(&["crawl", &server.url("/")]).success();
+    let rows = ask(&sandbox, "tables", &["--json"]).success().json()["rows"].take();
+    let filled = rows.as_array().unwrap().iter().filter(|table| table["rows"] != 0);
+    assert_eq!(Vec::from_iter(filled.map(|table| &table["columns"])), ["Song | Owner"]);
+}

@@ -14,7 +14,7 @@ pub struct Crawl {
     pub profile: Profile,
     pub graph: LoadedGraph,
     pub report: CrawlReport,
-    pub root: Option<StateId>,
+    root: Option<StateId>,
     /// The pattern of each page, which is the same for every profile that has the page.
     patterns: HashMap<StateId, String>,
 }
@@ -56,6 +56,10 @@ impl Crawl {
             let mut all = state.controls.iter().flat_map(|control| &control.href).chain(in_rows);
             all.any(|href| Address::parse(href) == address)
         })
+    }
+
+    pub fn start_page(&self) -> Option<&State> {
+        self.graph.states.get(self.root.as_ref()?)
     }
 
     pub fn start(&self) -> Option<Url> {

@@ -4,6 +4,7 @@
 //! profiles saw, [`AccessTable`] puts both into rows, and [`Forbidden`] checks a sites file's rules.
 
 mod crawls;
+mod judging;
 mod probe;
 mod render;
 mod rules;

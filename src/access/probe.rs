@@ -1,27 +1,24 @@
 //! Loading, as one profile, the pages that only other profiles saw.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
 use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::crawls::{Crawl, Crawls, is_screen};
+use super::judging::{ProbeResult, judge, shared_texts, texts};
 use crate::auth::{AuthError, is_login_page, offers_login};
 use crate::browser::explain;
 use crate::crawl::{AuthenticatedBrowser, CrawlError, Settings};
-use crate::extract::{leaves_route, read_page};
+use crate::extract::read_page;
 use crate::interact;
 use crate::lexicon::{Cue, Phrase};
-use crate::model::{Item, Profile, State, from_path};
-use crate::page::{Observation, Tab, without_numbers};
+use crate::model::{Profile, State};
+use crate::page::{Observation, Tab};
 use crate::store::Home;
 
 /// How many rows of a list are read.
 const ROWS: usize = 200;
-
-/// A page opens if it shows this share of its own texts, and is another page below the second.
-const OPENS: f64 = 0.5;
-const ANOTHER_PAGE: f64 = 0.2;
 
 /// What a profile got at a page that only others saw.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -36,23 +33,17 @@ pub struct Probe {
     pub reason: String,
     /// Whether a page of the profile's crawl links to it.
     pub linked: bool,
+    /// Whether the profile has other pages of the pattern, as it does for other records and sorts.
+    pub has_similar: bool,
     /// The names of the controls on a page that opened, less its navigation.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub controls: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum ProbeResult {
-    Opens,
-    Refused,
-    Unsure,
-}
-
 impl Probe {
-    /// Whether the page opens although nothing links to it.
+    /// Whether the page opens although nothing links to it or to any like it.
     pub fn is_unlinked(&self) -> bool {
-        self.result == ProbeResult::Opens && !self.linked
+        self.result == ProbeResult::Opens && !self.linked && !self.has_similar
     }
 }
 
@@ -90,7 +81,13 @@ pub async fn probe(
                     (ProbeResult::Refused, format!("it answers {status}"))
                 }
                 (Some(status), _) => (ProbeResult::Unsure, format!("it answers {status}")),
-                (None, Ok(seen)) => judge(page, texts, seen, start),
+                (None, Ok(seen)) => {
+                    let shown = State {
+                        failed_requests: seen.failed_requests.clone(),
+                        ..read_page(seen, start)
+                    };
+                    judge(page, texts, &shown, crawl.start_page())
+                }
                 (None, Err(error)) => (ProbeResult::Unsure, explain(error)),
             };
             let seen = seen.unwrap_or_default();
@@ -104,6 +101,7 @@ pub async fn probe(
                 result,
                 reason: tab.redactor.text(&reason),
                 linked: crawl.links_to(&page.url),
+                has_similar: crawl.pages().any(|(own, other)| other == *pattern && is_screen(own)),
                 controls: BTreeSet::from_iter(own).into_iter().collect(),
             });
         }
@@ -128,7 +126,7 @@ async fn require_login(
     }
     tab.activity().judge_redirects(false);
     let seen = interact::load(tab, start.as_str(), 0).await?;
-    let root = crawl.root.as_ref().and_then(|root| crawl.graph.states.get(root));
+    let root = crawl.start_page();
     let is_refused = tab.activity().error_status().is_some() || is_login_page(&seen);
     if has_login && !(is_refused && root.is_some_and(is_screen)) && !is_new_visitor(root, &seen) {
         return Ok(());
@@ -154,94 +152,18 @@ struct Target<'c> {
     texts: HashSet<String>,
 }
 
-/// The other profiles' pages whose URLs a profile did not try. Of a page's sorts and filters, one will do.
+/// The other profiles' pages whose URLs a profile did not try.
 fn pages_to_probe<'c>(crawl: &Crawl, crawls: &'c Crawls) -> Vec<Target<'c>> {
-    let key = |page: &State, pattern: &str| {
-        (
-            page.url.split('?').next().unwrap_or_default().to_owned(),
-            pattern.to_owned(),
-            record_of(page),
-        )
-    };
-    let mut known: HashSet<_> = crawl.pages().map(|(page, pattern)| key(page, pattern)).collect();
-    let mut targets = Vec::new();
+    let (mut targets, mut urls) = (Vec::new(), HashSet::new());
     for other in crawls.all.iter().filter(|other| other.profile != crawl.profile) {
         let mut pages: Vec<_> = other.pages().filter(|(page, _)| is_screen(page)).collect();
-        pages.sort_by_key(|(page, _)| (page.url.len(), &page.url));
+        pages.sort_by_key(|(page, _)| &page.url);
         let frame = shared_texts(&pages);
         for (page, pattern) in pages {
-            if crawl.page_at(&page.url).is_none() && known.insert(key(page, pattern)) {
+            if crawl.page_at(&page.url).is_none() && urls.insert(&page.url) {
                 targets.push(Target { page, pattern, texts: &texts(page) - &frame });
             }
         }
     }
     targets
-}
-
-/// The heading, which tells apart the records of an app that names them in the query.
-fn record_of(page: &State) -> Vec<String> {
-    page.headings.iter().take(2).cloned().collect()
-}
-
-/// The texts that are on more than half of the kinds of page, and on at least two.
-fn shared_texts(pages: &[(&State, &str)]) -> HashSet<String> {
-    let mut patterns = HashMap::<String, HashSet<&str>>::new();
-    for (page, pattern) in pages {
-        for text in texts(page) {
-            patterns.entry(text).or_default().insert(pattern);
-        }
-    }
-    let all = pages.iter().map(|(_, pattern)| pattern).collect::<HashSet<_>>().len();
-    patterns
-        .into_iter()
-        .filter(|(_, on)| on.len() > 1 && 2 * on.len() > all)
-        .map(|it| it.0)
-        .collect()
-}
-
-fn rows(page: &State) -> impl Iterator<Item = String> {
-    page.collections.iter().flat_map(|list| &list.items).map(Item::line)
-}
-
-fn texts(page: &State) -> HashSet<String> {
-    let own = page.controls.iter().filter(|control| !control.navigation).map(|it| &it.name);
-    let fields = page.forms.iter().flat_map(|form| &form.fields).map(|field| &field.label);
-    let all = page.headings.iter().chain(&page.text).chain(own).chain(fields).cloned();
-    all.chain(rows(page))
-        .map(|text| without_numbers(&text))
-        .filter(|text| !text.is_empty())
-        .collect()
-}
-
-/// Whether what came with no error status is the page that has these `own` texts.
-fn judge(
-    page: &State,
-    own: &HashSet<String>,
-    seen: &Observation,
-    home: &Url,
-) -> (ProbeResult, String) {
-    if is_login_page(seen) {
-        return (ProbeResult::Refused, "it asks for a login".to_owned());
-    }
-    let shown = texts(&read_page(seen, home));
-    let share = own.intersection(&shown).count() as f64 / own.len().max(1) as f64;
-    let shows_data = rows(page)
-        .map(|row| without_numbers(&row))
-        .any(|row| own.contains(&row) && shown.contains(&row));
-    let refusal = seen.failed_requests.iter().find(|request| {
-        (request.ends_with(" 401") || request.ends_with(" 403"))
-            && !page.failed_requests.contains(request)
-    });
-    let title = seen.headings.last().unwrap_or(&seen.title);
-    match refusal.filter(|_| !shows_data && share < 1.0) {
-        Some(request) => (ProbeResult::Refused, format!("its request fails: {request}")),
-        None if leaves_route(&page.url, &seen.url) && share < OPENS => {
-            (ProbeResult::Refused, format!("it leads to {}", from_path(&seen.url)))
-        }
-        None if share >= OPENS || shows_data => (ProbeResult::Opens, String::new()),
-        None if share < ANOTHER_PAGE && !own.is_empty() && !shown.is_empty() => {
-            (ProbeResult::Refused, format!("it shows “{title}” instead"))
-        }
-        None => (ProbeResult::Unsure, format!("it shows “{title}”, with little of the page")),
-    }
 }

@@ -2,15 +2,19 @@
 
 use std::io::{self, Write};
 
-use super::probe::{Probe, ProbeResult};
+use super::judging::ProbeResult;
+use super::probe::Probe;
 use super::table::{AccessTable, Row, RowKind};
 use crate::export::html::{self, element, leaf};
-use crate::model::{from_path, is_formula, variant_name};
+use crate::model::{first_few, from_path, is_formula, variant_name};
 
-const LEGEND: &str = "yes: offered. no: not offered. refused: tried, and turned away. unlinked: opens by its \
-    URL, with no link. unknown: the crawl stopped early. unsure: it failed, or showed only a part.";
+/// How many of the records that a profile opens with no link are named.
+const NAMED_RECORDS: usize = 5;
 
 impl AccessTable {
+    pub const LEGEND: &str = "yes: offered. no: not offered. refused: tried, and turned away. unlinked: opens by its \
+        URL, with no link. unknown: the crawl stopped early. unsure: it failed, or showed only a part.";
+
     pub fn headings(&self) -> Vec<String> {
         let profiles = self.profiles.iter().map(ToString::to_string);
         ["Page", "Action"].map(str::to_owned).into_iter().chain(profiles).collect()
@@ -34,7 +38,19 @@ impl AccessTable {
             ProbeResult::Unsure => Some(format!("{profile} may open {}: {reason}", from_path(url))),
             _ => None,
         };
-        self.probes.iter().flatten().filter_map(sentence).collect()
+        let probes = || self.probes.iter().flatten();
+        let mut findings: Vec<_> = probes().filter_map(sentence).collect();
+        for profile in &self.profiles {
+            let opened =
+                probes().filter(|it| it.profile == *profile && it.result == ProbeResult::Opens);
+            let records = opened.filter(|it| it.has_similar && !it.linked && it.page.contains('*'));
+            let paths: Vec<_> = records.map(|probe| from_path(&probe.url)).collect();
+            if !paths.is_empty() {
+                let paths = first_few(&paths, NAMED_RECORDS);
+                findings.push(format!("{profile} opens other records of its own kinds of page, to which its crawl saw no link: {paths}"));
+            }
+        }
+        findings
     }
 
     pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -54,7 +70,7 @@ impl AccessTable {
         };
         let body = vec![
             html::list("ul", &[self.findings(), self.warnings.clone()].concat()),
-            leaf("p", "aside", LEGEND),
+            leaf("p", "aside", Self::LEGEND),
             element(
                 "div",
                 &[("class", "access")],

@@ -5,8 +5,8 @@ use wildmatch::WildMatch;
 
 use super::crawls::{Crawl, Crawls, is_screen};
 use super::probe::Probe;
-use super::table::{AccessTable, Reach, Row, RowKind, reach_of};
-use crate::model::{Profile, first_few, from_path};
+use super::table::{Reach, Row, action_rows, reach_of};
+use crate::model::{Profile, Skip, first_few, from_path};
 
 /// How many pages or actions a breach names.
 const NAMED: usize = 3;
@@ -41,29 +41,30 @@ impl Forbidden {
                 pages.filter(|page| is_screen(page) && is_at(&pattern, &from_path(&page.url)));
             let reach = pages.map(|page| {
                 let reach = reach_of(crawl, std::iter::once(page), probes.unwrap_or_default());
-                // With probes, only a sort or filter of another page has no result of its own.
-                let reach = match (reach, probes) {
-                    (Reach::No | Reach::Unknown, Some(_)) => Reach::No,
-                    (Reach::No, None) => Reach::Unknown,
-                    _ => reach,
-                };
-                (reach, from_path(&page.url))
+                (if reach == Reach::No { Reach::Unknown } else { reach }, from_path(&page.url))
             });
-            breaches.extend(breach(profile, rule, "a page", reach.collect()));
+            // A download or a link that writes is never loaded, so only its being offered counts.
+            let controls = crawl.graph.states.values().flat_map(|state| &state.controls);
+            let unfollowed = controls.filter(|one| {
+                matches!(
+                    one.outcome.skipped,
+                    Some(Skip::Download | Skip::Destructive | Skip::Write | Skip::Action)
+                )
+            });
+            let paths = unfollowed.filter_map(|one| one.href.as_deref().map(from_path));
+            let offered = paths.filter(|path| is_at(&pattern, path)).map(|path| (Reach::Yes, path));
+            breaches.extend(breach(profile, rule, "a page", reach.chain(offered).collect()));
         }
-        let table = AccessTable::new(crawls, probes.map(<[_]>::to_vec));
+        let rows = action_rows(crawls, probes.unwrap_or_default(), true);
         for rule in &self.actions {
             let pattern = WildMatch::new_case_insensitive(rule);
-            let fits = |row: &&Row| {
-                row.kind == RowKind::Action
-                    && row.ids.iter().chain([&row.name]).any(|it| pattern.matches(it))
-            };
+            let fits = |row: &&Row| row.ids.iter().chain([&row.name]).any(|it| pattern.matches(it));
             let reach = |row: &Row| Some((*row.access.get(profile)?, format!("“{}”", row.name)));
             breaches.extend(breach(
                 profile,
                 rule,
                 "an action",
-                table.rows.iter().filter(fits).filter_map(reach).collect(),
+                rows.iter().filter(fits).filter_map(reach).collect(),
             ));
         }
         breaches

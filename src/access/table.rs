@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::crawls::{Crawl, Crawls, is_screen};
-use super::probe::{Probe, ProbeResult};
+use super::judging::ProbeResult;
+use super::probe::Probe;
 use crate::actions::steady_key;
 use crate::extract::leaves_route;
-use crate::model::{Action, ActionType, Profile, State};
+use crate::model::{Action, ActionType, Address, Profile, State};
 
-/// Whether a profile reaches a page or an action. Where there are several signs, the first counts.
+/// Whether a profile reaches a page or an action. Of several, the least in this order counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reach {
@@ -48,7 +49,7 @@ pub struct Row {
 
 #[derive(Debug, Serialize)]
 pub struct AccessTable {
-    /// `ok`, or `unlinked` if a probe opened a page that nothing links to.
+    /// `unlinked` if a probe opened a page that nothing links to, `unsure` if one could not tell, else `ok`.
     pub status: &'static str,
     pub host: String,
     pub profiles: Vec<Profile>,
@@ -63,7 +64,7 @@ impl AccessTable {
     pub fn new(crawls: &Crawls, probes: Option<Vec<Probe>>) -> Self {
         let probed = probes.as_deref().unwrap_or_default();
         let mut rows = page_rows(crawls, probed);
-        rows.extend(action_rows(crawls, probed));
+        rows.extend(action_rows(crawls, probed, false));
         rows.sort_by(|a, b| (&a.page, a.kind, &a.name).cmp(&(&b.page, b.kind, &b.name)));
         let warning = |crawl: &Crawl| {
             let (profile, stopped) = (&crawl.profile, crawl.report.cut()?);
@@ -71,8 +72,15 @@ impl AccessTable {
                 "the crawl of the profile {profile} is incomplete ({stopped}), so it may have missed links"
             ))
         };
+        let status = if probed.iter().any(Probe::is_unlinked) {
+            "unlinked"
+        } else if probed.iter().any(|probe| probe.result == ProbeResult::Unsure) {
+            "unsure"
+        } else {
+            "ok"
+        };
         Self {
-            status: if probed.iter().any(Probe::is_unlinked) { "unlinked" } else { "ok" },
+            status,
             host: crawls.host.clone(),
             profiles: crawls.all.iter().map(|crawl| crawl.profile.clone()).collect(),
             warnings: crawls.all.iter().filter_map(warning).collect(),
@@ -107,6 +115,8 @@ pub fn reach_of<'s>(
 /// Whether a profile was sent to another page than the one that it asked for.
 fn is_elsewhere(got: &State, wanted: &State) -> bool {
     leaves_route(&got.url, &wanted.url)
+        || (Address::parse(&got.url) != Address::parse(&wanted.url)
+            && got.headings != wanted.headings)
 }
 
 fn probe_of<'p>(crawl: &Crawl, page: &State, probes: &'p [Probe]) -> Option<&'p Probe> {
@@ -186,8 +196,10 @@ impl<'c> Offered<'c> {
         ) {
             (Some(true), _) => Reach::Yes,
             (Some(false), _) => Reach::Unlinked,
-            (None, Reach::Yes | Reach::Unlinked) if is_on_page => Reach::No,
-            // A probe opens no dialog.
+            (None, Reach::Yes | Reach::Unlinked) if is_on_page && !self.button.is_empty() => {
+                Reach::No
+            }
+            // A probe opens no dialog, and notes no form that has no button.
             (None, Reach::Unlinked) => Reach::Unsure,
             (None, Reach::Yes) => unseen(crawl),
             (None, reach) => reach,
@@ -195,7 +207,8 @@ impl<'c> Offered<'c> {
     }
 }
 
-fn action_rows(crawls: &Crawls, probes: &[Probe]) -> Vec<Row> {
+/// With `all`, secondary actions have rows too.
+pub fn action_rows(crawls: &Crawls, probes: &[Probe], all: bool) -> Vec<Row> {
     let mut groups = Vec::<Vec<Offered<'_>>>::new();
     for one in crawls.all.iter().flat_map(Offered::all) {
         let fits = |group: &&mut Vec<Offered<'_>>| {
@@ -211,7 +224,7 @@ fn action_rows(crawls: &Crawls, probes: &[Probe]) -> Vec<Row> {
         }
     }
     let row = |group: &Vec<Offered<'_>>| {
-        let first = group.iter().find(|it| !it.action.secondary)?;
+        let first = group.iter().find(|it| all || !it.action.secondary)?;
         let reach = |crawl: &Crawl| {
             let has = group.iter().any(|it| it.crawl.profile == crawl.profile);
             (crawl.profile.clone(), if has { Reach::Yes } else { first.reach_of(crawl, probes) })

@@ -50,7 +50,7 @@ impl Audit {
                 return Err(AuditError::Step(cause));
             }
             let Comparison { changes, not_compared } =
-                compare_with_golden(golden, outline(golden.detail));
+                compare_with_golden(golden, &outline(golden.detail));
             (outcome.changes, outcome.not_compared) = (changes, not_compared);
         }
         let known = golden.as_ref().map(|golden| &golden.rows);

@@ -104,7 +104,7 @@ impl Audit {
         host: &str,
         outcome: &mut SiteOutcome,
     ) -> Result<(), AuditError> {
-        if site.profiles.is_empty() || site.sealed {
+        if site.profiles.is_empty() {
             return Ok(());
         }
         let home = match &self.graphs {

@@ -48,7 +48,8 @@ impl Outcome {
 
     /// What an audit with no regression says.
     pub fn all_clear(&self) -> &'static str {
-        if self.sites.iter().any(|site| site.golden == Golden::Partial) {
+        let is_cut = |site: &SiteOutcome| site.crawl.as_ref().is_some_and(|it| it.cut().is_some());
+        if self.sites.iter().any(|site| site.golden == Golden::Partial || is_cut(site)) {
             "No regression in what was compared, but a crawl stopped early."
         } else {
             "No regression."
@@ -120,7 +121,6 @@ impl SiteOutcome {
             (replayed.goal, replayed.trouble) = (String::new(), Vec::new());
         }
         self.checks.replays.iter_mut().for_each(|all| all.sort_by_key(|one| one.arrival as u8));
-        self.checks.probes = None;
         let is_unchanged = self.checks.data_changed.as_ref().is_none_or(Vec::is_empty);
         if let Some(crawl) = self.crawl.as_mut().filter(|_| is_unchanged) {
             crawl.skipped.clear();

@@ -106,7 +106,7 @@ impl QueryCheck {
 }
 
 /// The rows that a golden snapshot is to hold, and a regression for each query that fails. With
-/// `accept`, new rows are none.
+/// `accept`, new rows are accepted.
 pub fn check_queries(
     queries: &[QueryCheck],
     graph: Graph,

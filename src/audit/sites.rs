@@ -184,6 +184,18 @@ fn read_site(path: &Path, mut keys: Object, entry: Value) -> Result<AuditedSite,
             return Err(fault(format!("two queries are called {}", query.name())));
         }
     }
+    if site.sealed && !(site.queries.is_empty() && site.profiles.is_empty()) {
+        return Err(fault(
+            "a sealed site gives only its totals, so it has no queries or profiles".into(),
+        ));
+    }
+    let signs_in =
+        |flag: &String| flag.starts_with("--login-config") || flag.starts_with("--relogin-cmd");
+    if !site.profiles.is_empty() && site.crawl.iter().any(signs_in) {
+        return Err(fault(
+            "every profile would use the login in \"crawl\"; give it as \"login\"".into(),
+        ));
+    }
     let own_role = site.profiles.get(&Profile::default());
     if own_role.is_some_and(|role| role.login.is_some() || role.start.is_some()) {
         return Err(fault("the profile default has the site's own login and start".into()));

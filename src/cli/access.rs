@@ -22,7 +22,7 @@ pub struct Args {
     /// The crawled site; not needed when there is only one
     #[arg(long)]
     host: Option<String>,
-    /// As each profile, load the pages that only others saw; exit with 1 if one opens with no link to it
+    /// As each profile, load the pages that only others saw; exit with 1 if one opens, or may, with no link
     #[arg(long)]
     probe: bool,
     /// How to print the table
@@ -114,6 +114,7 @@ fn lines(table: &AccessTable) -> Vec<String> {
     let rows: Vec<_> =
         std::iter::once(table.headings()).chain(table.cells().map(clipped)).collect();
     let mut lines = text::columns(&rows);
+    lines.extend([String::new(), AccessTable::LEGEND.to_owned()]);
     if let Some(probes) = &table.probes {
         let unlinked = probes.iter().filter(|probe| probe.is_unlinked()).count();
         lines.push(String::new());

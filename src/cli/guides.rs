@@ -8,7 +8,9 @@ use url::Url;
 use super::Ui;
 use super::show::Reading;
 use crate::crawl::{AuthenticatedBrowser, CrawlError};
-use crate::guides::{self, ArticleResult, FileChange, Folder, GuideError, GuideList};
+use crate::guides::{
+    self, ArticleResult, ArticleStatus, FileChange, Folder, GuideError, GuideList,
+};
 use crate::model::{count, parse_typed_url, variant_name};
 use crate::replay::start_url;
 use crate::tools::output::replace;
@@ -64,11 +66,13 @@ pub fn run(args: Args, context: &Context, ui: &Ui) -> Result<Exit, Failure> {
             format!("{:8} {slug}{reason}", variant_name(status))
         };
         let mut lines: Vec<_> = report.articles.iter().map(line).collect();
-        let (all, out) = (count(lines.len(), "article"), args.out.display());
+        let listed =
+            report.articles.iter().filter(|it| it.status != ArticleStatus::Dropped).count();
+        let (all, out) = (count(listed, "article"), args.out.display());
         lines.push(if args.check {
             format!("{faults} of {all} stale.")
         } else {
-            format!("{} of {all} written to {out}/markdown and {out}/html.", lines.len() - faults)
+            format!("{} of {all} written to {out}/markdown and {out}/html.", listed - faults)
         });
         Ok(Reading {
             exit: if faults == 0 { Exit::Success } else { Exit::Failed },
@@ -88,7 +92,7 @@ fn write(
     mut folder: Folder,
     context: &Context,
 ) -> Result<Vec<ArticleResult>, Failure> {
-    list.base_url = args.base_url.clone().or(list.base_url);
+    list.base_url = args.base_url.clone().or(list.base_url).or(folder.base_url().cloned());
     list.base_url.as_deref().map(web_url).transpose()?;
     let mut source = args.source.clone();
     source.infer_host(None, context)?;
@@ -99,6 +103,11 @@ fn write(
             .hint("List some goals in the file, or give --all."));
     }
     folder.check_marks(&list)?;
+    if list.base_url.is_none() {
+        context.progress.warn(
+            "the articles send readers to the crawled address; --base-url gives a public one",
+        );
+    }
     let save = |done, changes: Vec<FileChange>| {
         context.progress.advance(done, list.len(), false, "Writing the articles");
         changes.iter().try_for_each(apply)

@@ -24,8 +24,8 @@ pub struct Baseline {
     keys: HashSet<u64>,
     texts: HashSet<String>,
     words: HashSet<String>,
-    /// How many script errors and failed requests the document has had.
-    errors: [usize; 2],
+    /// How often the document has had each script error and failed request.
+    errors: HashMap<String, usize>,
 }
 
 impl Baseline {
@@ -37,9 +37,11 @@ impl Baseline {
 
     /// Makes a page's errors so far count as old.
     pub fn add_errors(&mut self, seen: &Observation) {
-        let [thrown, failed] = self.errors;
-        self.errors =
-            [thrown.max(seen.script_errors.len()), failed.max(seen.failed_requests.len())];
+        let all = || seen.script_errors.iter().chain(&seen.failed_requests);
+        for error in all() {
+            let times = self.errors.entry(error.clone()).or_default();
+            *times = all().filter(|other| *other == error).count().max(*times);
+        }
     }
 
     pub fn add(&mut self, seen: &Observation) {
@@ -114,9 +116,13 @@ impl Baseline {
         new.features.clear();
         new.cuts.retain(|cut| !self.keys.contains(&digest([cut])));
         new.notes.clear();
-        let [thrown, failed] = self.errors;
-        new.script_errors = seen.script_errors.get(thrown..).unwrap_or_default().to_vec();
-        new.failed_requests = seen.failed_requests.get(failed..).unwrap_or_default().to_vec();
+        let mut old_errors = self.errors.clone();
+        for errors in [&mut new.script_errors, &mut new.failed_requests] {
+            errors.retain(|error| {
+                let times = old_errors.get_mut(error).filter(|times| **times > 0);
+                times.map(|times| *times -= 1).is_none()
+            });
+        }
         new.folded = 0;
         new
     }

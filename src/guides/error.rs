@@ -20,6 +20,8 @@ pub enum GuideError {
     },
     /// A Markdown file lacks the comments between which pwg writes.
     Unmarked(PathBuf),
+    /// A static site is there that pwg did not write.
+    Foreign(PathBuf),
     Replay(#[from] ReplayError),
 }
 
@@ -35,6 +37,10 @@ advise!(GuideError {
     Self::Unmarked(path) => advice!(
         "{} lacks the two comments between which pwg writes, and so was left alone", path.display();
         "put them back, move the file away, or give the article another slug"
+    ),
+    Self::Foreign(path) => advice!(
+        "{} is not from a help centre, and so was left alone", path.display();
+        "choose another --out"
     ),
     Self::Replay(error) => error.advice(),
 });

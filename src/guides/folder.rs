@@ -13,7 +13,7 @@ use super::{GuideError, html, markdown};
 use crate::model::parse_typed_url;
 use crate::text_file::{self, json};
 
-const RECORD: &str = "routes.json";
+const ROUTES: &str = "routes.json";
 const FORMAT: u32 = 1;
 const DEFAULT_TITLE: &str = "Help";
 
@@ -23,66 +23,105 @@ pub struct FileChange {
     pub content: Option<Vec<u8>>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Article {
     /// Its title where the writer gives none.
     pub title: String,
+    /// The goal or action that it was written for.
+    pub question: String,
+    /// A hash of its steps' words, and how many pictures they have.
+    pub digest: String,
+    pub pictures: usize,
     #[serde(flatten)]
     pub instructions: Instructions,
 }
 
-/// The content of [`RECORD`].
+/// The content of [`ROUTES`].
 #[derive(Default, Serialize, Deserialize)]
-struct Record {
+struct Routes {
     guides: u32,
     /// The start URL of the app that was walked.
     app: String,
+    /// The public URL that was last given.
+    base_url: Option<String>,
     articles: BTreeMap<String, Article>,
 }
 
 pub struct Folder {
     path: PathBuf,
-    record: Record,
+    routes: Routes,
 }
 
 impl Folder {
     /// Opens a folder, which need not exist yet unless it `must_exist`.
     pub fn open(path: &Path, must_exist: bool) -> Result<Self, GuideError> {
-        let file = path.join(RECORD);
-        let mut record = Record { guides: FORMAT, ..Record::default() };
+        let file = path.join(ROUTES);
+        let mut routes = Routes { guides: FORMAT, ..Routes::default() };
         if must_exist || file.exists() {
-            record = json::read(&file).map_err(|cause| GuideError::folder(&file, cause))?;
+            routes = json::read(&file).map_err(|cause| GuideError::folder(&file, cause))?;
         }
-        if record.guides != FORMAT {
-            let cause = format!("it has format {}, and this pwg reads {FORMAT}", record.guides);
+        if routes.guides != FORMAT {
+            let cause = format!("it has format {}, and this pwg reads {FORMAT}", routes.guides);
             return Err(GuideError::folder(&file, cause));
         }
-        if let Some(slug) = record.articles.keys().find(|slug| !is_slug(slug)) {
+        if let Some(slug) = routes.articles.keys().find(|slug| !is_slug(slug)) {
             return Err(GuideError::folder(&file, format!("{slug:?} is no slug")));
         }
-        if must_exist && record.articles.is_empty() {
+        if must_exist && routes.articles.is_empty() {
             return Err(GuideError::folder(&file, "it has no article"));
         }
-        Ok(Self { path: path.to_owned(), record })
+        Ok(Self { path: path.to_owned(), routes })
     }
 
     /// The start URL of the app that its articles were made from.
     pub fn app(&self) -> &str {
-        &self.record.app
+        &self.routes.app
+    }
+
+    pub fn base_url(&self) -> Option<&String> {
+        self.routes.base_url.as_ref()
     }
 
     pub fn len(&self) -> usize {
-        self.record.articles.len()
+        self.routes.articles.len()
     }
 
     pub(super) fn articles(&self) -> impl Iterator<Item = (&String, &Article)> {
-        self.record.articles.iter()
+        self.routes.articles.iter()
     }
 
     /// Fails if a file that is to be written is wholly somebody's own.
     pub fn check_marks(&self, list: &GuideList) -> Result<(), GuideError> {
+        let index = self.path.join("html/index.html");
+        if index.exists() && !self.path.join(ROUTES).exists() {
+            return Err(GuideError::Foreign(index));
+        }
         let mut slugs = list.articles.iter().map(|entry| entry.slug.as_str()).chain(["index"]);
         slugs.try_for_each(|slug| self.merged(slug, None, "", "").map(drop))
+    }
+
+    /// Why an article's files are not those that its instructions were written as.
+    pub(super) fn mismatch(
+        &self,
+        slug: &str,
+        article: &Article,
+    ) -> Result<Option<String>, GuideError> {
+        let mut pictures =
+            (1..=article.pictures).map(|number| markdown::picture_path(slug, number));
+        let missing = pictures.find(|name| !self.path.join("markdown").join(name).exists());
+        Ok(match self.read(slug)? {
+            None => Some(format!("{slug}.md is missing")),
+            Some(text) if markdown::digest_of_part(&text).as_ref() != Some(&article.digest) => {
+                Some("its steps were edited by hand, and so cannot be checked".to_owned())
+            }
+            Some(_) => missing.map(|name| format!("{name} is missing")),
+        })
+    }
+
+    /// The articles that a list no longer has.
+    pub(super) fn dropped(&self, list: &GuideList) -> Vec<String> {
+        let slugs = self.routes.articles.keys();
+        slugs.filter(|slug| list.articles.iter().all(|it| it.slug != **slug)).cloned().collect()
     }
 
     /// The files of an article that was walked in the app at `start`.
@@ -90,14 +129,21 @@ impl Folder {
         &mut self,
         list: &GuideList,
         entry: &Entry,
-        article: Article,
+        mut article: Article,
         pictures: Vec<Vec<u8>>,
         start: &Url,
     ) -> Result<Vec<FileChange>, GuideError> {
         let (slug, instructions) = (&entry.slug, &article.instructions);
         let steps =
             markdown::steps(entry, instructions, &public_url(list, start, &instructions.start));
-        let text = self.merged(slug, entry.title.as_deref(), &article.title, &steps)?;
+        // A title that pwg chose for another goal is not the writer's.
+        let earlier = self.routes.articles.get(slug).map(|earlier| markdown::text(&earlier.title));
+        let has_default = earlier.is_some()
+            && self.read(slug)?.as_deref().and_then(markdown::title) == earlier.as_deref();
+        let title = entry.title.as_ref().or(has_default.then_some(&article.title));
+        let text = self.merged(slug, title.map(String::as_str), &article.title, &steps)?;
+        (article.digest, article.pictures) =
+            (markdown::digest_of_part(&text).unwrap_or_default(), pictures.len());
         let mut changes = vec![self.change(&format!("markdown/{slug}.md"), text)];
         let picture = |number| format!("markdown/{}", markdown::picture_path(slug, number));
         let surplus = (pictures.len() + 1..).map(|number| self.path.join(picture(number)));
@@ -105,18 +151,17 @@ impl Folder {
             surplus.take_while(|path| path.exists()).map(|path| FileChange { path, content: None }),
         );
         changes.extend((1..).zip(pictures).map(|(number, png)| self.change(&picture(number), png)));
-        self.record.app = start.to_string();
-        self.record.articles.insert(slug.clone(), article);
-        changes.push(self.record_file());
+        (self.routes.app, self.routes.base_url) = (start.to_string(), list.base_url.clone());
+        self.routes.articles.insert(slug.clone(), article);
+        changes.push(self.routes_file());
         Ok(changes)
     }
 
     /// The index and the static site, for the list's articles that have ever been written. The
     /// Markdown of any other stays, since it may hold a writer's text.
     pub(super) fn publish(&mut self, list: &GuideList) -> Result<Vec<FileChange>, GuideError> {
-        let is_dropped = |slug: &String, _: &mut _| list.articles.iter().all(|it| it.slug != *slug);
-        let dropped: Vec<_> =
-            self.record.articles.extract_if(.., is_dropped).map(|it| it.0).collect();
+        let dropped = self.dropped(list);
+        self.routes.articles.retain(|slug, _| !dropped.contains(slug));
         let page = |slug: &str| format!("html/{slug}.html");
         let removal =
             |slug: &String| FileChange { path: self.path.join(page(slug)), content: None };
@@ -124,7 +169,7 @@ impl Folder {
         let mut written = Vec::new();
         for entry in &list.articles {
             if let (Some(article), Some(text)) =
-                (self.record.articles.get(&entry.slug), self.read(&entry.slug)?)
+                (self.routes.articles.get(&entry.slug), self.read(&entry.slug)?)
             {
                 let title = markdown::title(&text)
                     .map_or_else(|| markdown::text(&article.title), Into::into);
@@ -146,10 +191,13 @@ impl Folder {
             self.change(&page("index"), html::page(&centre, &centre, &index)),
             self.change("html/articles.js", html::search_data(&searched)),
             self.change("html/search.js", html::SCRIPT),
-            self.change("html/style.css", html::STYLE),
             self.change("markdown/index.md", index),
-            self.record_file(),
+            self.routes_file(),
         ]);
+        // The style sheet is the writer's to change.
+        changes.extend(
+            Some(self.change("html/style.css", html::STYLE)).filter(|it| !it.path.exists()),
+        );
         self.copy_pictures(Path::new("images"), &mut changes)?;
         Ok(changes)
     }
@@ -181,8 +229,8 @@ impl Folder {
         FileChange { path: self.path.join(name), content: Some(content.into()) }
     }
 
-    fn record_file(&self) -> FileChange {
-        self.change(RECORD, format!("{:#}\n", serde_json::json!(self.record)))
+    fn routes_file(&self) -> FileChange {
+        self.change(ROUTES, format!("{:#}\n", serde_json::json!(self.routes)))
     }
 
     fn markdown_file(&self, slug: &str) -> PathBuf {

@@ -6,7 +6,8 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use crate::lexicon::pattern;
-use crate::model::{Control, Field};
+use crate::model::{Collection, Control, Field};
+use crate::query::records::has_phrase;
 
 static QUOTED: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\s["“«「][^"”»」]*["”»」]"#));
 
@@ -31,6 +32,8 @@ pub struct Instructions {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Step {
+    /// What the article calls the control.
+    pub name: String,
     /// The control as the crawl saw it, on a sample record if it is a record's. Its `href` is a path.
     pub control: Control,
     /// What the reader chooses here, such as "issue".
@@ -63,11 +66,42 @@ pub struct FormStep {
     pub fields: Vec<Field>,
     /// The button that sends it, or the buttons to choose from. Enter sends one with none.
     pub buttons: Vec<String>,
+    /// Whether those buttons stand in the form or its dialog.
+    pub has_own_buttons: bool,
+    /// Whether it is taller than the window, so that its button has a picture of its own.
+    pub is_long: bool,
+}
+
+/// A label without the record that it quotes.
+pub fn unquoted(label: &str) -> String {
+    QUOTED.replace_all(label, "").into_owned()
+}
+
+/// The list in one of whose rows a control stands.
+pub fn row_of<'s>(control: &Control, lists: &'s [Collection]) -> Option<&'s Collection> {
+    let lead = control.context.first().filter(|_| !control.navigation)?.trim_end_matches('…');
+    lists.iter().find(|list| list.items.iter().any(|row| has_phrase(&row.line(), lead)))
+}
+
+/// The heading above a control, given the page's controls of its name in their order.
+pub fn heading_of(
+    control: &Control,
+    namesakes: &[&Control],
+    headings: &[String],
+) -> Option<String> {
+    // A control that stands in a heading has the one before as its context.
+    let around: Vec<_> = headings.iter().filter_map(|it| it.strip_suffix(&control.name)).collect();
+    let heading = if around.len() == namesakes.len() {
+        around[namesakes.iter().position(|other| *other == control)?]
+    } else {
+        control.context.first().filter(|it| headings.contains(it))?
+    };
+    Some(general_name(heading.trim())).filter(|heading| !heading.is_empty())
 }
 
 /// A label without the counts at its ends and the record that it quotes, as in `Issues 2`.
 pub fn general_name(label: &str) -> String {
-    let unquoted = QUOTED.replace_all(label, "");
+    let unquoted = unquoted(label);
     let is_count = |word: &&str| {
         word.contains(char::is_numeric)
             && word.chars().all(|c| c.is_numeric() || "(),.+k".contains(c))

@@ -43,6 +43,11 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// Its action, else its goal.
+    pub fn subject(&self) -> String {
+        self.action.clone().or(self.goal.clone()).unwrap_or_default()
+    }
+
     pub fn question(&self) -> HowToParams {
         let goal = self.goal.clone().filter(|_| self.action.is_none());
         HowToParams { goal, action: self.action.clone(), ..HowToParams::default() }

@@ -3,20 +3,26 @@
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use url::Url;
 
-use super::instructions::{FormStep, Instructions, Step, general_name};
+use super::instructions::{FormStep, Instructions, Step};
 use super::list::Entry;
 use crate::lexicon::Phrase;
-use crate::model::{self, Field};
+use crate::model::{Field, digest};
 
 const BEGIN: &str = "<!-- pwg:begin";
 const NOTE: &str = " (pwg writes this part anew; your own text goes above or below it) -->";
 const END: &str = "<!-- pwg:end -->";
 
-const IN_LINK: &AsciiSet = CONTROLS;
+const IN_LINK: &AsciiSet = &CONTROLS.add(b'(').add(b')').add(b'{').add(b'}');
 
-/// A page's text as it is. A brace would begin a tag in the templates of many docs sites.
+/// A page's text as it is. Every dialect of Markdown reads a character reference, and none takes one
+/// for a part of a link or of a template's tag.
 pub fn text(text: &str) -> String {
-    model::markdown(text).replace('{', "&#123;")
+    let escaped = |c: char| match c {
+        c if r"\`*_[]<>|&~${}#@".contains(c) => format!("&#{};", u32::from(c)),
+        c if c.is_control() => " ".to_owned(),
+        c => c.to_string(),
+    };
+    text.chars().map(escaped).collect::<String>().replace("://", "&#58;//")
 }
 
 fn bold(name: &str) -> String {
@@ -25,7 +31,7 @@ fn bold(name: &str) -> String {
 
 /// A step as a sentence with no full stop, with each label as `label` writes it.
 fn sentence(step: &Step, label: fn(&str) -> String, plain: fn(&str) -> String) -> String {
-    let (verb, name) = (step.control.gesture().verb(), label(&general_name(&step.control.name)));
+    let (verb, name) = (step.control.gesture().verb(), label(&step.name));
     match (&step.record, &step.under) {
         (Some(record), _) if record.is_itself => {
             format!("{verb} the {} that you want", plain(&record.noun))
@@ -53,14 +59,19 @@ pub fn steps(entry: &Entry, instructions: &Instructions, app: &Url) -> String {
         let path = picture_path(&entry.slug, number);
         format!("![{}]({})", text(caption), utf8_percent_encode(&path, IN_LINK))
     };
-    // A parsed URL holds no space and no angle bracket.
-    let mut items = vec![vec![format!("Go to <{}>.", app.as_str().replace('{', "%7B"))]];
+    let link = format!(
+        "[{}]({})",
+        text(app.as_str()).replace("&#58;", ":"),
+        utf8_percent_encode(app.as_str(), IN_LINK)
+    );
+    let mut items = vec![vec![format!("Go to {link}.")]];
     for (number, step) in (1..).zip(&instructions.steps) {
         items.push(vec![sentence(step, bold, text) + ".", picture(number, &plain_sentence(step))]);
     }
     let (end, mut after) = (instructions.steps.len() + 1, Vec::new());
     match &instructions.form {
-        Some(form) => items.extend(form_steps(form, picture(end, "The form"))),
+        Some(form) => items
+            .extend(form_steps(form, [picture(end, "The form"), picture(end + 1, "Its button")])),
         None if instructions.steps.last().is_some_and(|last| last.only_find) => {}
         None => {
             after.extend(["You then see this:".to_owned(), picture(end, "Where the steps end")])
@@ -78,8 +89,8 @@ pub fn steps(entry: &Entry, instructions: &Instructions, app: &Url) -> String {
     blocks.filter(|block| !block.is_empty()).collect::<Vec<_>>().join("\n\n")
 }
 
-/// The steps that fill in and send a form. The last has the form's picture.
-fn form_steps(form: &FormStep, picture: String) -> Vec<Vec<String>> {
+/// The steps that fill in and send a form. The last has the form's picture, or for a long form its button's.
+fn form_steps(form: &FormStep, [whole, button]: [String; 2]) -> Vec<Vec<String>> {
     let line = |field @ Field { label, required, options, .. }: &Field| {
         let options: Vec<_> = options.iter().flatten().map(|option| text(option)).collect();
         let choices =
@@ -104,7 +115,14 @@ fn form_steps(form: &FormStep, picture: String) -> Vec<Vec<String>> {
         )),
     };
     let mut steps: Vec<_> = fill.into_iter().chain(send.map(|line| vec![line])).collect();
-    steps.iter_mut().last().into_iter().for_each(|last| last.push(picture.clone()));
+    match &mut steps[..] {
+        [fill, send] if form.is_long => {
+            fill.push(whole);
+            send.push(button);
+        }
+        [.., last] => last.push(whole),
+        [] => {}
+    }
     steps
 }
 
@@ -155,6 +173,15 @@ pub fn merge(
     Some(format!("{before}{BEGIN}{NOTE}\n\n{part}\n\n{END}{after}"))
 }
 
+/// A hash of the words of pwg's part of a file, which a formatter does not change.
+pub fn digest_of_part(file: &str) -> Option<String> {
+    let part = file.split_once(BEGIN)?.1.split_once(END)?.0;
+    Some(format!(
+        "{:016x}",
+        digest([String::from_iter(part.chars().filter(|c| c.is_alphabetic()))])
+    ))
+}
+
 /// A file's first heading, as Markdown.
 pub fn title(file: &str) -> Option<&str> {
     let body =
@@ -176,7 +203,7 @@ mod tests {
         let second = merge(Some(&edited), None, "Add a kiln", "1. New").unwrap();
         assert_eq!(second, edited.replace("Old", "New"));
         let retitled = merge(Some(&second), Some("{{ Ovens }}"), "", "1. New").unwrap();
-        assert_eq!(retitled, second.replace("# Kilns", "# &#123;&#123; Ovens }}"));
+        assert_eq!(retitled, second.replace("# Kilns", "# &#123;&#123; Ovens &#125;&#125;"));
         assert_eq!(merge(Some("# Mine"), None, "", ""), None);
     }
 }

@@ -48,6 +48,8 @@ pub enum ArticleStatus {
     Written,
     /// No route worked. An earlier version of the article stays.
     Failed,
+    /// The list no longer has it. Its Markdown stays, and is no longer listed or checked.
+    Dropped,
     /// Its steps work as they are written.
     Current,
     Stale,
@@ -75,7 +77,8 @@ pub async fn write<E: From<GuideError>>(
     for (done, entry) in list.articles.iter().enumerate() {
         let outcome = match illustrate(&mut reader, &planner, entry).await {
             Ok(Ok((instructions, pictures))) => {
-                let article = Article { title: planner.title(entry), instructions };
+                let (title, question) = (planner.title(entry), entry.subject());
+                let article = Article { title, question, instructions, ..Article::default() };
                 save(done, folder.put(list, entry, article, pictures, &start)?)?;
                 Ok(())
             }
@@ -92,6 +95,8 @@ pub async fn write<E: From<GuideError>>(
         ));
     }
     reader.finish().await;
+    let dropped = |slug| ArticleResult { slug, status: ArticleStatus::Dropped, reason: None };
+    results.extend(folder.dropped(list).into_iter().map(dropped));
     save(list.articles.len(), folder.publish(list)?)?;
     Ok(results)
 }
@@ -142,8 +147,15 @@ pub async fn check(
     let (mut reader, mut results) = (Reader::new(browser, start).await?, Vec::new());
     for (done, (slug, article)) in folder.articles().enumerate() {
         on_article(done);
-        let followed = reader.check(&article.instructions).await?;
-        results.push(ArticleResult::new(slug, followed.map_err(|stuck| stuck.reason), STATUSES));
+        let mut entries = list.iter().flat_map(|list| &list.articles);
+        let is_for_another =
+            entries.any(|entry| entry.slug == *slug && entry.subject() != article.question);
+        let outcome = match folder.mismatch(slug, article)? {
+            Some(reason) => Err(reason),
+            None if is_for_another => Err(format!("it was written for “{}”", article.question)),
+            None => reader.check(&article.instructions).await?.map_err(|stuck| stuck.reason),
+        };
+        results.push(ArticleResult::new(slug, outcome, STATUSES));
     }
     reader.finish().await;
     let listed = list.iter().flat_map(|list| &list.articles).map(|entry| &entry.slug);

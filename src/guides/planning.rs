@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::instructions::{FormStep, Instructions, RecordChoice, Step, general_name};
+use super::instructions::{
+    FormStep, Instructions, RecordChoice, Step, general_name, heading_of, row_of, unquoted,
+};
 use super::list::{Entry, capitalised};
 use super::records::{SampleRecords, list_of};
-use crate::lexicon::{fold, is_way_out};
+use crate::lexicon::is_way_out;
 use crate::model::{Collection, Control, Field, Outcome, State, StateId, from_path};
 use crate::query::LoadedGraph;
-use crate::query::records::{KnownRecords, has_phrase};
+use crate::query::records::KnownRecords;
 use crate::replay::{Plan, ReplayError, RouteStep, start_url};
 use crate::store::{Graph, StoreError};
 
@@ -88,7 +90,7 @@ impl<'a> Planner<'a> {
                 is_itself,
                 list: list.map(|it| it.shape.clone()).unwrap_or_default(),
             };
-            let row = row_of(control, from).filter(|_| at >= last_page);
+            let row = row_of(control, &from.collections).filter(|_| at >= last_page);
             let record = match (self.samples.noun_of(control, from), row) {
                 (Some(noun), _) => Some(choice(noun, true, list_of(control, from))),
                 _ if control.stands_for_row() => {
@@ -98,7 +100,8 @@ impl<'a> Planner<'a> {
                 _ => None,
             };
             steps.push(Step {
-                under: heading_of(control, from).filter(|_| record.is_none()),
+                name: name_of(control, from),
+                under: telling_heading(control, from).filter(|_| record.is_none()),
                 control: Control {
                     href: control.href.as_deref().map(from_path),
                     outcome: Outcome::default(),
@@ -143,6 +146,7 @@ impl<'a> Planner<'a> {
             is_dialog: form.is_dialog,
             fields: form.fields.iter().map(field).collect(),
             buttons: buttons.iter().map(|name| general_name(name)).collect(),
+            ..FormStep::default()
         })
     }
 
@@ -150,7 +154,7 @@ impl<'a> Planner<'a> {
     fn signs(&self, end: &State, has_record: bool) -> Vec<String> {
         let is_own = |one: &&Control| {
             !(one.navigation || one.inline || one.unnamed)
-                && row_of(one, end).is_none()
+                && row_of(one, &end.collections).is_none()
                 && list_of(one, end).is_none()
                 && self.samples.noun_of(one, end).is_none()
         };
@@ -160,30 +164,23 @@ impl<'a> Planner<'a> {
     }
 }
 
-/// The list in one of whose rows a control stands.
-fn row_of<'s>(control: &Control, from: &'s State) -> Option<&'s Collection> {
-    let lead = control.context.first().filter(|_| !control.navigation)?.trim_end_matches('…');
-    from.collections.iter().find(|list| list.items.iter().any(|row| has_phrase(&row.line(), lead)))
+/// What an article calls a control. A number stays if it tells the control from another, as in "Tier 2".
+fn name_of(control: &Control, from: &State) -> String {
+    let name = general_name(&control.name);
+    let is_other_number = |other: &Control| {
+        general_name(&other.name) == name
+            && ![&name, &unquoted(&control.name)].contains(&&unquoted(&other.name))
+    };
+    if from.controls.iter().any(is_other_number) { unquoted(&control.name) } else { name }
 }
 
-/// The heading that tells a control from the others of its name.
-fn heading_of(control: &Control, from: &State) -> Option<String> {
-    let is_namesake =
-        |other: &&Control| fold(&other.name) == fold(&control.name) && !other.navigation;
+/// The heading that tells a control from the others of its name, if it has any.
+fn telling_heading(control: &Control, from: &State) -> Option<String> {
+    let is_namesake = |other: &&Control| other.name == control.name && !other.navigation;
     let namesakes: Vec<_> = from.controls.iter().filter(is_namesake).collect();
-    if !namesakes
-        .iter()
-        .any(|other| *other != control && (other.href.is_none() || other.href != control.href))
-    {
-        return None;
-    }
-    // A control that stands in a heading has the one before as its context.
-    let around: Vec<_> =
-        from.headings.iter().filter_map(|it| it.strip_suffix(&control.name)).collect();
-    let heading = if around.len() == namesakes.len() {
-        around[namesakes.iter().position(|other| *other == control)?]
-    } else {
-        control.context.first().filter(|it| from.headings.contains(it))?
+    let is_rival = |other: &&Control| {
+        *other != control && (other.href.is_none() || other.href != control.href)
     };
-    Some(general_name(heading.trim())).filter(|heading| !heading.is_empty())
+    heading_of(control, &namesakes, &from.headings)
+        .filter(|_| !control.navigation && namesakes.iter().any(is_rival))
 }

@@ -86,6 +86,8 @@ pub enum Cue {
     LoginRefused,
     /// The next step of a form.
     NextStep,
+    /// Says that a page is not for this user, or does not exist.
+    Denied,
     /// Begins the message that stands in an empty table.
     NoRows,
     /// Names a month or weekday.
@@ -242,7 +244,7 @@ mod tests {
         assert_eq!(LANGUAGES.len(), FILES.len());
         // The names of all languages are in one file.
         let own = |file: &Language| file.cues.keys().filter(|cue| **cue != Cue::Language).count();
-        assert!(LANGUAGES.iter().all(|language| own(language) == 35));
+        assert!(LANGUAGES.iter().all(|language| own(language) == 37));
         assert!(pattern(&relative_time_pattern()).is_match("vor 3 minuten"));
     }
 

@@ -150,11 +150,17 @@ pub struct Outcome {
     pub skipped: Option<Skip>,
     /// Writes that it tried and the guard stopped, as `POST /path`.
     pub sends: Vec<String>,
-    /// The text of an alert or confirmation that it raised, or what covered it.
+    /// The text of an alert or confirmation that it raised, what covered it, or its error.
     pub note: Option<String>,
     /// Whether it really changed the site when it was recorded. Format 1 has it only while true.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub wrote: bool,
+}
+
+impl Outcome {
+    /// How a note begins if the click brought only a script error, or a failed request.
+    pub const THREW: &str = "its script threw ";
+    pub const FAILED: &str = "its request failed: ";
 }
 
 /// Where a control leads.

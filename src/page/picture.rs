@@ -35,6 +35,16 @@ struct ShownText {
     bounds: Bounds,
 }
 
+/// Where some elements are, as `bringIntoView` in `js/messages.js` reports it.
+#[derive(Deserialize)]
+struct View {
+    #[serde(rename = "box")]
+    bounds: Bounds,
+    /// The viewport's, in CSS pixels.
+    width: f64,
+    is_whole: bool,
+}
+
 impl Shown {
     fn add_frame(&mut self, frame: Self) {
         self.runs.extend(frame.runs);
@@ -80,16 +90,7 @@ impl Tab {
         marked: Option<Ref>,
         whole_width: bool,
     ) -> Result<Vec<u8>, BrowserError> {
-        #[derive(Deserialize)]
-        struct View {
-            #[serde(rename = "box")]
-            bounds: Bounds,
-            width: f64,
-        }
-        let in_page = elements.iter().all(|element| self.frame_of(*element).is_none());
-        let refs = serde_json::json!({ "refs": if in_page { elements } else { &[] } });
-        let view: Option<View> = self.call_in(None, "frameView", &refs).await?;
-        let Some(View { bounds, width }) = view else {
+        let Some(View { bounds, width, .. }) = self.bring_into_view(elements).await? else {
             return match marked {
                 Some(element) => self.screenshot_marking(element).await,
                 None => self.screenshot().await,
@@ -107,6 +108,17 @@ impl Tab {
             area.within(Bounds::of(&picture)).unwrap_or(Bounds::of(&picture));
         let [left, top, width, height] = [left, top, width, height].map(i32::unsigned_abs);
         encode_png(&image::imageops::crop_imm(&picture, left, top, width, height).to_image())
+    }
+
+    /// Whether some elements can all be in the viewport at once.
+    pub async fn fit_in_view(&self, elements: &[Ref]) -> Result<bool, BrowserError> {
+        Ok(self.bring_into_view(elements).await?.is_none_or(|view| view.is_whole))
+    }
+
+    async fn bring_into_view(&self, elements: &[Ref]) -> Result<Option<View>, BrowserError> {
+        let in_page = elements.iter().all(|element| self.frame_of(*element).is_none());
+        let refs = serde_json::json!({ "refs": if in_page { elements } else { &[] } });
+        self.call_in(None, "bringIntoView", &refs).await
     }
 
     /// The PNG that `capture` takes of `area`, or else of the viewport, with secrets blacked out.

@@ -79,6 +79,13 @@ pub fn values_keep_their_kinds(database: &Database, host: &str) {
     let expected = json!([{"all": ["2020-01-02", "P1M2DT3.5S", 1.5, null, [7], {"a": true}]}]);
     assert_eq!(database.rows(others, &["--param", "n=[7]"]), expected);
 
+    let as_csv =
+        ["cypher", "--format=csv", "RETURN '=1,2' AS z, 2.5 AS y, [1] AS x, null AS w, size('a')"];
+    assert_eq!(
+        database.sandbox.run(&as_csv).stdout,
+        "z,y,x,w,size__a__\r\n\"'=1,2\",2.5,[1],,1\r\n"
+    );
+
     let cut = database.ask("UNWIND range(1, 100000000) AS n RETURN n", &["--limit=2"]);
     assert_eq!([&cut["rows"], &cut["truncated"]], [&json!([{"n": 1}, {"n": 2}]), &json!(true)]);
     assert_eq!(database.sandbox.run(&["cypher", "RETURN 'a' AS z, 2 AS y"]).stdout, "z  y\na  2\n");

@@ -173,3 +173,15 @@ fn a_stop_after_the_form_went_out_says_so() {
     assert_eq!(code, Some(130));
     assert!(printed.contains("it was stopped after POST /slow had been sent"), "{printed}");
 }
+
+#[test]
+fn what_is_submitted_has_the_true_time() {
+    let depot = Depot::crawled();
+    // A new file has the browser's own time, whatever the page's clock says.
+    let script = "<script>setTimeout(() => document.body.append('Ready'), 1500);
+        document.forms[0].onsubmit = (event) => { event.target.note.value = `ahead ${Date.now() - new File([], '').lastModified > 500}` }</script>";
+    depot.edit("</form>", &format!("</form>{script}"));
+    let fill = ["--set=Item=Rope", "--allow-submit", "--render-ms=2000"];
+    depot.sandbox.run(&[&["perform", "new order"], &fill[..]].concat()).success();
+    assert!(depot.last_body().contains("ahead false"), "{}", depot.last_body());
+}

@@ -131,6 +131,21 @@ fn gitea() {
     for (at, url) in column(&open, "html_url").iter().enumerate() {
         assert!(listed["rows"][at]["links"].to_string().contains(url), "{listed:#}");
     }
+
+    let writing = app.sandbox.run(&["sparql", "writing_controls", "--json"]).json();
+    let names = column(&writing["rows"], "name");
+    assert_eq!(
+        ["Star", "Unwatch", "copy"].map(|name| names.iter().any(|it| it == name)),
+        [true, true, false]
+    );
+    crate::help_centre::check_gitea(&app, || {
+        let url = app.url("/api/v1/repos/harbour/tide-tables");
+        let login = format!("Basic {}", STANDARD.encode(format!("maintainer:{APP_PASSWORD}")));
+        let agent = ureq::Agent::config_builder().proxy(None).build().new_agent();
+        let request =
+            agent.patch(url).header("Authorization", login).content_type("application/json");
+        request.send(r#"{"has_issues": false}"#).unwrap();
+    });
 }
 
 #[test]

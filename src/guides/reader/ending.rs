@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::guides::instructions::{FormStep, general_name};
+use crate::auth::is_login_page;
+use crate::guides::instructions::{FormStep, general_name, unquoted};
 use crate::model::{Field, Form, from_path};
 use crate::page::{Observation, Ref};
 use crate::replay::{Checked, arrival};
@@ -13,27 +14,27 @@ pub struct FoundForm {
     /// Its fields and its button.
     pub elements: Vec<Ref>,
     pub button: Option<Ref>,
+    pub has_own_buttons: bool,
 }
 
 pub fn find_form(written: &FormStep, seen: &Observation) -> Checked<FoundForm> {
-    let FormStep { title, is_dialog, fields, buttons } = written.clone();
+    let FormStep { title, is_dialog, fields, buttons, has_own_buttons, .. } = written.clone();
     let form = Form { title, is_dialog, fields, submit_buttons: buttons, ..Form::default() };
     let missing = || format!("its form is not at {}", from_path(&seen.url));
     arrival::check_form(&form, seen).map_err(|_| missing())?;
     let (live, _) = arrival::best_form(&form, seen).ok_or_else(missing)?;
+    let is_own = |element: &Ref| live.submits.contains(element) || live.buttons.contains(element);
     let button = |name: &String| {
         let named = seen.controls.iter().filter(|one| general_name(&one.control.name) == *name);
-        let is_own = |element| live.submits.contains(element) || live.buttons.contains(element);
         let found = named.min_by_key(|one| !is_own(&one.element));
+        let found = found.filter(|one| !has_own_buttons || is_own(&one.element));
         found.map(|one| one.element).ok_or_else(|| format!("its form has no button “{name}”"))
     };
     let buttons = form.submit_buttons.iter().map(button).collect::<Checked<Vec<_>>>()?;
     let field = |field: &Field| {
-        let label = general_name(&field.label);
-        let is_fixed = form
-            .fields
-            .iter()
-            .any(|old| general_name(&old.label) == label && old.options.is_some());
+        let label = unquoted(&field.label);
+        let is_fixed =
+            form.fields.iter().any(|old| unquoted(&old.label) == label && old.options.is_some());
         Field {
             options: field.options.clone().filter(|_| is_fixed),
             name: field.name.clone(),
@@ -55,6 +56,7 @@ pub fn find_form(written: &FormStep, seen: &Observation) -> Checked<FoundForm> {
             .map(|one| one.element)
             .chain(buttons.iter().copied())
             .collect(),
+        has_own_buttons: buttons.iter().all(is_own),
         button: buttons.first().copied().filter(|_| buttons.len() == 1),
     })
 }
@@ -83,6 +85,9 @@ pub fn form_changes(written: &FormStep, now: &FormStep) -> Vec<String> {
 
 /// Whether a page shows at least half of the headings and controls that it is known by.
 pub fn has_signs(signs: &[String], seen: &Observation) -> Checked {
+    if is_login_page(seen) && signs.is_empty() {
+        return Err("it ends at a login form".to_owned());
+    }
     let names = seen.headings.iter().chain(seen.controls.iter().map(|one| &one.control.name));
     let shown: BTreeSet<_> = names.map(|name| general_name(name)).collect();
     let lacking: Vec<_> = signs.iter().filter(|sign| !shown.contains(*sign)).collect();

@@ -1,6 +1,6 @@
 //! Finding the control of an article's step on a live page.
 
-use crate::guides::instructions::{RecordChoice, Step, general_name};
+use crate::guides::instructions::{RecordChoice, Step, general_name, heading_of, row_of, unquoted};
 use crate::model::{Control, from_path};
 use crate::page::{Observation, ObservedControl, ObservedRow};
 use crate::replay::Checked;
@@ -14,14 +14,18 @@ pub fn find_control(step: &Step, seen: &Observation) -> Checked<ObservedControl>
     };
     let path = |control: &Control| control.href.as_deref().map(from_path);
     let Some(record) = step.record.as_ref().filter(|record| record.is_itself) else {
-        if let Some(under) = &step.under
-            && !seen.headings.iter().any(|heading| general_name(heading).contains(under))
-        {
-            return Err("that heading is not on the page".to_owned());
-        }
-        let name = general_name(&wanted.name);
-        let is_named = |Control { name: own, unnamed, .. }: &Control| {
-            general_name(own) == name || (*unnamed && wanted.hint.as_ref() == Some(own))
+        let is_named = |one: &&ObservedControl| {
+            let Control { name, unnamed, .. } = &one.control;
+            [general_name(name), unquoted(name)].contains(&step.name)
+                || (*unnamed && wanted.hint.as_ref() == Some(name))
+        };
+        let namesakes: Vec<_> =
+            all().filter(is_named).map(|it| &it.control).filter(|it| !it.navigation).collect();
+        // What is never used cannot show by its effect that it is the right control.
+        let is_in_place = |control: &Control| {
+            (step.under.is_none() || heading_of(control, &namesakes, &seen.headings) == step.under)
+                && (step.record.is_none() || row_of(control, &seen.collections).is_some())
+                && (!step.only_find || control.navigation == wanted.navigation)
         };
         let difference = |Control { role, context, locator, navigation, .. }: &Control| {
             (
@@ -31,7 +35,7 @@ pub fn find_control(step: &Step, seen: &Observation) -> Checked<ObservedControl>
                 *locator != wanted.locator,
             )
         };
-        let named = all().filter(|one| is_named(&one.control));
+        let named = all().filter(is_named).filter(|one| is_in_place(&one.control));
         let found =
             named.min_by_key(|one| (path(&one.control) != wanted.href, difference(&one.control)));
         return found.cloned().ok_or_else(|| {

@@ -8,12 +8,12 @@ use url::Url;
 
 use self::ending::{find_form, form_changes, has_signs};
 use self::finding::{find_control, find_record};
-use super::instructions::{Instructions, Step};
+use super::instructions::{FormStep, Instructions, Step, general_name};
 use super::markdown::plain_sentence;
 use crate::auth::is_login_page;
 use crate::browser::{BrowserError, Phase, explain};
 use crate::crawl::AuthenticatedBrowser;
-use crate::model::{CrawlReport, SiteKey};
+use crate::model::{CrawlReport, Field, SiteKey};
 use crate::page::{ObservedControl, Tab};
 use crate::replay::{Checked, ReplayError, WalkOptions, Walker, check_status};
 use crate::store::{Draft, Graph};
@@ -87,8 +87,8 @@ impl<'b> Reader<'b> {
         }
         self.tab.retire_document();
         let walker = Walker::new(&mut self.tab, &self.graph, WalkOptions::default())?;
-        let start =
-            self.site.join(&instructions.start).ok().filter(|it| it.origin() == self.site.origin());
+        let path = if self.site.path() == "/" { &instructions.start } else { self.site.as_str() };
+        let start = self.site.join(path).ok().filter(|it| it.origin() == self.site.origin());
         let mut walk = Walk { walker, pictures };
         let followed = walk.all(start.ok_or(ReplayError::NoStart)?, instructions).await;
         let followed =
@@ -162,28 +162,49 @@ impl Walk<'_> {
 
     /// Checks where the steps have led, and pictures that.
     async fn end(&mut self, instructions: &mut Instructions) -> Result<Checked, BrowserError> {
-        let (parts, button) = match &mut instructions.form {
-            Some(form) => match self.walker.until(|walker| find_form(form, &walker.seen)).await? {
-                Ok(found) => {
-                    form.fields = found.fields;
-                    (found.elements, found.button)
-                }
-                Err(cause) => return Ok(Err(cause)),
-            },
-            None if instructions.steps.last().is_some_and(|last| last.only_find) => {
-                return Ok(Ok(()));
-            }
-            None => match self
-                .walker
-                .until(|walker| has_signs(&instructions.signs, &walker.seen))
-                .await?
-            {
-                Ok(()) => (Vec::new(), None),
-                failed => return Ok(failed),
-            },
-        };
+        if let Some(form) = &mut instructions.form {
+            return self.end_at_form(form).await;
+        }
+        if instructions.steps.last().is_some_and(|last| last.only_find) {
+            return Ok(Ok(()));
+        }
+        let shown =
+            self.walker.until(|walker| has_signs(&instructions.signs, &walker.seen)).await?;
+        let Walker { tab, seen, .. } = &self.walker;
+        if instructions.signs.is_empty() && instructions.steps.iter().all(|it| it.record.is_none())
+        {
+            instructions
+                .signs
+                .extend(seen.headings.last().map(|it| tab.redactor.text(&general_name(it))));
+        }
         if let Some(pictures) = &mut self.pictures {
-            pictures.push(self.walker.tab.screenshot_around(&parts, button, false).await?);
+            pictures.push(tab.screenshot().await?);
+        }
+        Ok(shown)
+    }
+
+    async fn end_at_form(&mut self, form: &mut FormStep) -> Result<Checked, BrowserError> {
+        let mut found = match self.walker.until(|walker| find_form(form, &walker.seen)).await? {
+            Ok(found) => found,
+            Err(cause) => return Ok(Err(cause)),
+        };
+        let tab = &self.walker.tab;
+        for Field { label, options, .. } in &mut found.fields {
+            options
+                .iter_mut()
+                .flatten()
+                .chain([label])
+                .for_each(|text| *text = tab.redactor.text(text));
+        }
+        (form.fields, form.has_own_buttons) = (found.fields, found.has_own_buttons);
+        if let Some(pictures) = &mut self.pictures {
+            pictures.push(tab.screenshot_around(&found.elements, found.button, false).await?);
+            if let Some(button) = found.button
+                && !tab.fit_in_view(&found.elements).await?
+            {
+                pictures.push(tab.screenshot_around(&[button], Some(button), false).await?);
+                form.is_long = true;
+            }
         }
         Ok(Ok(()))
     }

@@ -3,7 +3,7 @@
 const MOST_UNCAUGHT = 100;
 
 /** What the browser raises for a failed or cancelled request, another origin's script or a late layout. None is a fault of a script. */
-const BROWSER_ERROR = /Failed to fetch(?! dynamically)|Network ?Error|Load failed|^AbortError|^Script error|ResizeObserver loop/;
+const BROWSER_ERROR = /^TypeError: (Failed to fetch|Load failed|NetworkError when.*)$|Error: Network Error$|^AbortError|^Script error|ResizeObserver loop/;
 
 /** @param {unknown} thrown */
 function noteUncaught(thrown) {

@@ -58,9 +58,9 @@ let marking;
 /**
  * The box of some fields and buttons with their labels, and their dialog's if they are in one. It scrolls the box into view.
  * @param {{refs: number[]}} wanted
- * @returns {{box: number[], width: number} | null} The box in the viewport, and the viewport's width. Null for what is in a frame.
+ * @returns {object | null} As `View` in `page/picture.rs` reads it. Null for what is in a frame.
  */
-function frameView({ refs }) {
+function bringIntoView({ refs }) {
   const elements = refs.flatMap((ref) => referred[ref]?.deref() ?? []);
   if (elements.length === 0 || elements.some((el) => el.ownerDocument !== document)) return null;
   const dialog = elements.length > 1 ? elements[0].closest("dialog, [role=dialog], [role=alertdialog]") : null;
@@ -74,7 +74,7 @@ function frameView({ refs }) {
     if (elements.length > 1) scrollBy({ top: edge("top") - innerHeight / 6, behavior: "instant" });
   }
   const [left, top] = [edge("left"), edge("top")];
-  return { box: [left, top, edge("right") - left, edge("bottom") - top].map(Math.round), width: innerWidth };
+  return { box: [left, top, edge("right") - left, edge("bottom") - top].map(Math.round), width: innerWidth, is_whole: edge("bottom") <= innerHeight };
 }
 
 /**

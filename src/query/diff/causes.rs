@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::change::{Difference, How, Thing};
 use super::findings::Finding;
 use super::outline::{Outline, StateOutline, page_of, paths_overlap, segments};
+use crate::model::Outcome;
 
 /// The differences, with each cause followed by its consequences. Then the routes that may differ
 /// only because a crawl stopped early.
@@ -71,8 +72,14 @@ fn add_notes(found: &mut [Finding], new: &Outline) {
     for finding in found.iter_mut().filter(|one| one.is(Thing::State, How::Removed)) {
         let Some((page, opener)) = finding.state.split_once(StateOutline::OPENS) else { continue };
         let on_page = new.states.iter().filter(|state| state.page() == page);
-        if let Some(note) = on_page.filter_map(|state| state.tried.get(opener)).max() {
-            let note = note.as_ref().map(|note| format!(": {note}")).unwrap_or_default();
+        if let Some(note) = on_page.filter_map(|state| state.idle_buttons.get(opener)).max() {
+            let is_error =
+                |it: &&String| it.starts_with(Outcome::THREW) || it.starts_with(Outcome::FAILED);
+            let note = note
+                .as_ref()
+                .filter(|it| !is_error(it))
+                .map(|note| format!(": {note}"))
+                .unwrap_or_default();
             finding.detail = format!("“{opener}” no longer opens it{note}");
         }
     }
@@ -89,7 +96,7 @@ fn is_cut_route(finding: &Finding, old: &Outline, new: &Outline) -> bool {
         }
 }
 
-/// What a finding means for the actions that it affects. A new name or place changes none.
+/// What a finding means for the actions that it affects. A control's new name or place changes none.
 fn affected_actions(finding: &Finding, old: &Outline, new: &Outline) -> Vec<Finding> {
     let effect = |name: &String| {
         let how = match (finding.thing, finding.how) {
@@ -128,8 +135,8 @@ impl Search<'_> {
         broke.or_else(|| error(Thing::FailedRequest)).or_else(|| error(Thing::ScriptError))
     }
 
-    /// The finding that explains why a state has lost or gained something.
-    fn upheaval(&self, at: &str, how: How) -> Option<usize> {
+    /// The failure that explains why a state has lost something, or the repair that explains a gain.
+    fn failure_or_repair(&self, at: &str, how: How) -> Option<usize> {
         match how {
             How::Added => self.state(page_of(at), How::Changed),
             _ => self.fault(at),
@@ -151,20 +158,17 @@ impl Search<'_> {
             }
             (Thing::State, How::Broke | How::Changed) | (Thing::FailedRequest, _) => None,
             (Thing::State, How::Removed | How::Added) => self.cause_of_state(finding),
-            (Thing::State, How::Moved) if page_of(state) != state => {
-                self.state(page_of(state), How::Moved)
-            }
             (Thing::State | Thing::Form, How::Renamed) => {
                 self.renamed_control(link).or_else(|| self.fault(state))
             }
             (Thing::Route, _) if state.is_empty() => self.cause_of_goal(finding),
             (Thing::Route, _) => self.cause_of_route(finding),
             (Thing::Control, How::Removed | How::Added) => {
-                self.upheaval(state, *how).or_else(|| self.state(link, *how))
+                self.failure_or_repair(state, *how).or_else(|| self.state(link, *how))
             }
             (Thing::Control, How::Changed) => self.state(link, How::Moved),
             (Thing::Form, How::Changed) => self.state(state, How::Moved),
-            (_, How::Removed | How::Added) => self.upheaval(state, *how),
+            (_, How::Removed | How::Added) => self.failure_or_repair(state, *how),
             _ => None,
         }
     }
@@ -183,7 +187,9 @@ impl Search<'_> {
                     && one.name == opener
                     && page_of(&one.state) == state.page()
             };
-            let page = self.state(state.page(), *how).or_else(|| self.upheaval(state.page(), *how));
+            let page = self
+                .state(state.page(), *how)
+                .or_else(|| self.failure_or_repair(state.page(), *how));
             let ways = || outline.ways_to(state).find_map(|(from, _)| of_parent(from));
             return page.or_else(|| self.find(of_opener)).or_else(ways);
         }
@@ -196,7 +202,7 @@ impl Search<'_> {
         let mut ways = outline.ways_to(state).map(|(from, _)| from);
         let lost = self.state(at, How::Broke).or_else(|| self.find(is_above));
         lost.or_else(|| {
-            ways.find_map(|from| self.upheaval(&from.at, *how).or_else(|| of_parent(from)))
+            ways.find_map(|from| self.failure_or_repair(&from.at, *how).or_else(|| of_parent(from)))
         })
     }
 

@@ -9,7 +9,7 @@ use super::controls::compare_controls;
 use super::cut::{beyond_cut, is_sample_cut};
 use super::findings::{Finding, Sides, became, join_moves, overlap};
 use super::forms::compare_forms;
-use super::outline::{Detail, GoalRoute, Outline, StateOutline, paths_overlap};
+use super::outline::{Detail, GoalRoute, ON_CLICK, Outline, StateOutline, paths_overlap};
 
 /// The overlap from which states at different URLs count as one state that moved.
 const SAME_STATE: f64 = 0.75;
@@ -23,36 +23,30 @@ pub struct Comparison {
     pub not_compared: Vec<String>,
 }
 
-/// Compares a graph's outline with a golden file's, which lists what many states have only once.
-pub fn compare_with_golden(golden: &Outline, mut new: Outline) -> Comparison {
-    let mut old = golden.clone();
+/// Compares a graph's outline with a golden file's.
+pub fn compare_with_golden(golden: &Outline, new: &Outline) -> Comparison {
     // A file of an earlier format does not say whether its crawl was complete.
-    if old.detail == Detail::Basic && old.states.iter().all(|state| state.samples == 0) {
-        old.stopped = old.stopped.or(new.stopped.clone());
-    }
-    let mut listed = golden.repeated.clone();
-    let is_new = |one: &_| golden.states.iter().all(|state| !state.controls.contains(one));
-    listed.controls.extend(new.repeated.controls.drain(..).filter(is_new));
-    new.repeated = StateOutline { at: listed.at.clone(), ..StateOutline::default() };
-    new.states.iter_mut().for_each(|state| state.move_repeated(&listed, &mut new.repeated));
-    compare_all(&old, &new)
+    let stopped = if golden.detail == Detail::Basic { &new.stopped } else { &golden.stopped };
+    compare(&Outline { stopped: stopped.clone(), ..golden.clone() }, new)
 }
 
-/// Compares the outlines of two graphs.
-pub fn compare(mut old: Outline, mut new: Outline) -> Comparison {
-    (old.repeated, new.repeated) = Default::default();
-    compare_all(&old, &new)
-}
-
-fn compare_all(old: &Outline, new: &Outline) -> Comparison {
+pub fn compare(old: &Outline, new: &Outline) -> Comparison {
     let (mut found, mut not_compared) = (Vec::new(), BTreeSet::new());
     let mut states = Sides::of(&old.states, &new.states);
     let mut pairs = states.pair(|a, b| a.at == b.at);
     // How much of a URL is masked depends on how many records there are.
     let (gone, added) = (states.old.clone(), states.new.clone());
     pairs.extend(states.pair(is_same_template));
-    states.old.retain(|a| !added.iter().any(|b| is_same_template(a, b) && a.failure.is_none()));
-    states.new.retain(|b| !gone.iter().any(|a| is_same_template(a, b) && b.failure.is_none()));
+    states.old.retain(|a| !added.iter().any(|b| is_same_template(a, b)));
+    // A page that fails has no actions, which would show that its URL names a record.
+    let is_failing_record = |b: &&StateOutline| {
+        !b.failures.is_empty()
+            && old.states.iter().any(|a| is_same_template(a, b) && a.failures.is_empty())
+    };
+    for state in states.new.extract_if(.., |b| is_failing_record(b)) {
+        found.extend(compare_errors(&StateOutline::default(), state));
+    }
+    states.new.retain(|b| !gone.iter().any(|a| is_same_template(a, b)));
     for (side, has, lacks) in [(&mut states.old, old, new), (&mut states.new, new, old)] {
         let beyond = beyond_cut(side, has, lacks);
         side.retain(|state| !beyond.contains(&*state.at));
@@ -66,12 +60,21 @@ fn compare_all(old: &Outline, new: &Outline) -> Comparison {
         let finding = Finding::new(Thing::State, how, &state.at, &state.at);
         found.push(finding.detail(&state.title).actions(state.all_actions()));
         if how == How::Added {
-            compare_errors(&StateOutline::default(), state, Detail::Full, &mut found);
+            found.extend(compare_errors(&StateOutline::default(), state));
         }
     }
-    for (a, b) in pairs.into_iter().chain([(&old.repeated, &new.repeated)]) {
-        compare_errors(a, b, old.detail, &mut found);
-        if b.failure.is_none() && is_sample_cut([a, b], [old, new]) {
+    for (a, b) in pairs {
+        for error in compare_errors(a, b).filter(|_| !may_have_failed_before(a, b)) {
+            // The record or the button that had the error may be beyond the cut.
+            let is_gone = matches!(error.how, How::Removed | How::Changed);
+            let is_untried = b.samples < a.samples || error.name.contains(ON_CLICK);
+            if is_gone && is_untried && new.stopped.is_some() {
+                not_compared.insert(b.at.clone());
+            } else {
+                found.push(error);
+            }
+        }
+        if b.failures.is_empty() && is_sample_cut([a, b], [old, new]) {
             not_compared.insert(b.at.clone());
             continue;
         }
@@ -98,39 +101,39 @@ fn words(state: &StateOutline) -> Vec<&str> {
     state.controls.iter().map(|control| &control.name).chain(fields).map(String::as_str).collect()
 }
 
-fn compare_errors(
-    old: &StateOutline,
-    new: &StateOutline,
-    detail: Detail,
-    found: &mut Vec<Finding>,
-) {
+/// A golden file of an earlier format has no samples and no errors. It shows that a state used to
+/// work only if that had content then, and has none now.
+fn may_have_failed_before(old: &StateOutline, new: &StateOutline) -> bool {
+    old.samples == 0 && ((old.title.is_empty() && words(old).is_empty()) || !words(new).is_empty())
+}
+
+fn compare_errors<'o>(
+    old: &'o StateOutline,
+    new: &'o StateOutline,
+) -> impl Iterator<Item = Finding> {
     let about_state = |how| Finding::new(Thing::State, how, &new.at, &new.at);
-    // A golden file of an earlier format shows a page that failed only by its being empty.
-    let may_have_failed = detail == Detail::Basic && old.title.is_empty() && words(old).is_empty();
-    found.extend(match (&old.failure, &new.failure) {
-        (None, Some(_)) if may_have_failed && old.samples == 0 => None,
-        (before, Some(now)) if before.as_ref() != Some(now) => {
-            Some(about_state(How::Broke).detail(format!("now {now}")))
-        }
-        (Some(before), None) => {
-            Some(about_state(How::Changed).detail(format!("works again ({before} before)")))
-        }
-        _ => None,
-    });
-    for (thing, old, now) in [
+    let broke = new.failures.difference(&old.failures);
+    let broke = broke.map(move |now| about_state(How::Broke).detail(format!("now {now}")));
+    let mended = old.failures.first().filter(|_| new.failures.is_empty());
+    let mended = mended
+        .map(|before| about_state(How::Changed).detail(format!("works again ({before} before)")));
+    let kinds = [
         (Thing::ScriptError, &old.script_errors, &new.script_errors),
         (Thing::FailedRequest, &old.failed_requests, &new.failed_requests),
-    ] {
-        let added = now.difference(old).map(|error| (How::Added, error));
-        for (how, error) in added.chain(old.difference(now).map(|error| (How::Removed, error))) {
-            found.push(Finding::new(thing, how, error, &new.at));
-        }
-    }
+    ];
+    let errors = kinds.into_iter().flat_map(move |(thing, before, now)| {
+        let added = now.difference(before).map(|error| (How::Added, error));
+        let all = added.chain(before.difference(now).map(|error| (How::Removed, error)));
+        all.map(move |(how, error)| Finding::new(thing, how, error, &new.at))
+    });
+    broke.chain(mended).chain(errors)
 }
 
 fn compare_states(old: &StateOutline, new: &StateOutline, found: &mut Vec<Finding>) {
     let finding = |thing, how| Finding::new(thing, how, &old.at, &new.at);
-    if old.at != new.at && !is_same_template(old, new) {
+    // A dialog that many pages open is listed on whichever the crawl came to first.
+    let is_elsewhere = old.opener().is_some() && old.opener() == new.opener() && old.at != new.at;
+    if old.at != new.at && !is_elsewhere && !is_same_template(old, new) {
         let how = if old.page() == new.page() { How::Renamed } else { How::Moved };
         let moved = finding(Thing::State, how).link(old.opener().unwrap_or_default());
         found.push(moved.detail(format!("to {}", new.at)));
@@ -140,7 +143,7 @@ fn compare_states(old: &StateOutline, new: &StateOutline, found: &mut Vec<Findin
         let renamed = finding(Thing::State, How::Renamed).link(&old.title);
         found.push(renamed.detail(became(&old.title, &new.title)));
     }
-    if let Some(how) = route_change(old.clicks, new.clicks) {
+    if let Some(how) = route_change(old.clicks, new.clicks).filter(|_| !is_elsewhere) {
         let [old, new] = [old, new].map(|it| it.clicks.map_or("none".into(), |n| n.to_string()));
         found.push(finding(Thing::Route, how).detail(format!("clicks: {}", became(old, new))));
     }

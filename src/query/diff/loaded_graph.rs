@@ -7,6 +7,7 @@ use url::Url;
 use super::url_patterns::{Granularity, UrlPattern, UrlPatterns};
 use super::{Detail, GoalRoute, Outline, mask};
 use crate::auth::is_login_state;
+use crate::lexicon::{Cue, Phrase};
 use crate::model::{Action, Address, Control, CrawlReport, State, StateId, Step, Target};
 use crate::query::Routes;
 use crate::query::records::KnownRecords;
@@ -145,7 +146,17 @@ impl LoadedGraph {
     }
 }
 
-/// Whether a page refused its visitor: by its status, or by asking for a login.
+/// Whether a page refused its visitor: by its status, by asking for a login, or by saying so and
+/// showing little else.
 pub fn is_refusal(state: &State) -> bool {
-    matches!(state.status, Some(401 | 403)) || (state.within.is_none() && is_login_state(state))
+    /// The most characters of a page that only turns its visitor away.
+    const SHORT: usize = 600;
+    let mut texts = state.headings.iter().chain(&state.text);
+    let is_bare = state.main_form().is_none()
+        && state.collections.iter().all(|list| list.secondary || list.is_short())
+        && texts.clone().map(String::len).sum::<usize>() < SHORT;
+    matches!(state.status, Some(401 | 403))
+        || (state.within.is_none()
+            && (is_login_state(state)
+                || (is_bare && texts.any(|it| Phrase::new(it).mentions(Cue::Denied)))))
 }

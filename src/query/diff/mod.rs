@@ -15,7 +15,6 @@ mod findings;
 mod form_details;
 mod forms;
 mod golden;
-mod layout;
 mod loaded_graph;
 mod mask;
 mod outline;
@@ -86,7 +85,7 @@ fn diff_graphs(names: [String; 2], graphs: [LoadedGraph; 2], granularity: Granul
     let detail = graphs[0].detail().min(graphs[1].detail());
     let [old, new] = graphs.map(|graph| graph.outline(granularity, detail));
     let cuts = [old.stopped.clone(), new.stopped.clone()];
-    Diff::new(names, cuts, compare(old, new))
+    Diff::new(names, cuts, compare(&old, &new))
 }
 
 /// Compares a crawl with a golden snapshot, template by template.
@@ -95,7 +94,7 @@ pub fn diff_golden(file: String, golden: &Outline, new: &Graph) -> Result<Diff, 
     let goals = golden.goals.iter().map(|goal| loaded.retrace(goal)).collect();
     let outline = Outline { goals, ..loaded.outline(Granularity::Template, golden.detail) };
     let cuts = [golden.stopped.clone(), outline.stopped.clone()];
-    let mut diff = Diff::new([file, new.name()], cuts, compare_with_golden(golden, outline));
+    let mut diff = Diff::new([file, new.name()], cuts, compare_with_golden(golden, &outline));
     diff.warnings.extend(loaded.warning_for(golden));
     Ok(diff)
 }

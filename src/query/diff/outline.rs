@@ -10,6 +10,7 @@ use super::mask::ANY;
 #[serde(default)]
 pub struct Outline {
     pub goals: Vec<GoalRoute>,
+    /// Sorted by `at`.
     #[serde(rename = "screens")]
     pub states: Vec<StateOutline>,
     #[serde(skip)]
@@ -17,13 +18,13 @@ pub struct Outline {
     /// Why its crawl stopped, if that was incomplete.
     #[serde(skip)]
     pub stopped: Option<String>,
-    /// The controls and the errors that many states have. A golden file has them only here.
-    #[serde(skip)]
-    pub repeated: StateOutline,
     /// The rows that each of an audit's queries is known to give.
     #[serde(skip)]
     pub rows: BTreeMap<String, BTreeSet<String>>,
 }
+
+/// Stands between an error and the button whose click brought it.
+pub const ON_CLICK: &str = ", on a click on ";
 
 /// What an outline holds. Two outlines can be compared only if they have the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,8 +38,8 @@ pub enum Detail {
 
 impl Outline {
     pub fn state(&self, at: &str) -> Option<&StateOutline> {
-        let found = self.states.iter().find(|state| state.at == at);
-        found.or((at == StateOutline::REPEATED).then_some(&self.repeated))
+        let found = self.states.binary_search_by(|state| state.at.as_str().cmp(at));
+        self.states.get(found.ok()?)
     }
 
     /// The states with a control that leads to this one, each with that control.
@@ -46,14 +47,13 @@ impl Outline {
         &'o self,
         state: &'o StateOutline,
     ) -> impl Iterator<Item = (&'o StateOutline, &'o ControlOutline)> {
-        let others = self.states.iter().chain([&self.repeated]).filter(|from| from.at != state.at);
+        let opener = state.opener();
+        let others = self.states.iter().filter(move |from| {
+            from.at != state.at && (opener.is_none() || from.page() == state.page())
+        });
         let all = others.flat_map(|from| from.controls.iter().map(move |control| (from, control)));
-        all.filter(|(from, control)| match state.opener() {
-            Some(opener) => {
-                control.name == opener
-                    && [state.page(), StateOutline::REPEATED].contains(&from.page())
-            }
-            None => control.to == state.at,
+        all.filter(move |(_, control)| {
+            opener.map_or(control.to == state.at, |it| control.name == it)
         })
     }
 
@@ -94,24 +94,21 @@ pub struct StateOutline {
     pub forms: Vec<FormOutline>,
     /// How many states it stands for. 0 if that is not known.
     pub samples: usize,
-    /// How a page failed, as in "answers 500".
-    pub failure: Option<String>,
+    /// How its pages failed, as in "answers 500".
+    pub failures: BTreeSet<String>,
     pub script_errors: BTreeSet<String>,
     pub failed_requests: BTreeSet<String>,
     /// The headers of its main table.
     pub columns: Vec<String>,
     pub actions: Actions,
-    /// The buttons that the crawl used, each with its note if it had no effect. No golden file has them.
+    /// The buttons that the crawl used and that led nowhere, each with its note. No golden file has them.
     #[serde(skip)]
-    pub tried: BTreeMap<String, Option<String>>,
+    pub idle_buttons: BTreeMap<String, Option<String>>,
 }
 
 impl StateOutline {
     /// The separator between a page and an opener in `at`.
     pub const OPENS: &str = " › ";
-
-    /// The `at` of [`Outline::repeated`].
-    pub const REPEATED: &str = "many pages";
 
     pub fn opener(&self) -> Option<&str> {
         self.at.split_once(Self::OPENS).map(|(_, opener)| opener)
@@ -129,22 +126,6 @@ impl StateOutline {
 
     pub fn all_actions(&self) -> impl Iterator<Item = &String> {
         self.forms.iter().flat_map(|form| form.actions.values()).chain(self.actions.values())
-    }
-
-    /// Takes out the controls and errors that `repeated` has, and adds them to `into`.
-    pub fn move_repeated(&mut self, repeated: &Self, into: &mut Self) {
-        for control in self.controls.extract_if(.., |one| repeated.controls.contains(one)) {
-            if let Err(at) = into.controls.binary_search(&control) {
-                into.controls.insert(at, control);
-            }
-        }
-        for (own, repeated, into) in [
-            (&mut self.script_errors, &repeated.script_errors, &mut into.script_errors),
-            (&mut self.failed_requests, &repeated.failed_requests, &mut into.failed_requests),
-        ] {
-            into.extend(&*own & repeated);
-            *own = &*own - repeated;
-        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Masking the names of records, so that a new or renamed row changes no outline.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
@@ -36,11 +36,14 @@ impl RecordNames {
                 text.split_whitespace().count() <= LONGEST_COMMAND && wording.is_command(text);
             to.contains(ANY) && !to.starts_with("//") && !is_command
         };
+        // One title for each template, or many records would make their list's name the site's.
+        let titles: BTreeMap<_, _> =
+            pages().map(|page| (&page.template, page.title.as_str())).collect();
         let lists = loaded.states.values().flat_map(|state| &state.collections);
         let links = lists.flat_map(|list| &list.items).filter_map(|row| row.links.first());
         Self {
             records: links.filter(names_record).map(|link| link.text.clone()).collect(),
-            site: site_names(pages().map(|page| page.title.as_str())),
+            site: site_names(titles.into_values()),
         }
     }
 
@@ -72,7 +75,9 @@ impl RecordNames {
                 && (*index == 0 || !at.contains(&format!("/{part}/")))
         };
         let own = title_parts(title).into_iter().enumerate().filter(is_own).map(|it| it.1);
-        let masked = own.map(|part| if self.has(part) { ANY.into() } else { self.in_label(part) });
+        let masked = own.map(|part| {
+            if at.contains(ANY) && self.has(part) { ANY.into() } else { self.in_label(part) }
+        });
         masked.collect::<Vec<_>>().join(" - ")
     }
 }

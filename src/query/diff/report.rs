@@ -16,12 +16,12 @@ pub struct Folded<'d> {
     pub hidden: usize,
 }
 
-/// What follows from a control's new name only repeats that name, and is left out.
+/// What follows from a control's new name only repeats that name, and is left out unless it is a loss.
 pub fn fold(changes: &[Difference]) -> impl Iterator<Item = Folded<'_>> {
     changes.chunk_by(|_, next| next.caused_by.is_some()).map(|group| {
         let (cause, mut shown) = (&group[0], Vec::from_iter(&group[1..]));
         if (cause.thing, cause.change) == (Thing::Control, How::Renamed) {
-            shown.clear();
+            shown.retain(|one| matches!(one.change, How::Removed | How::Broke));
         }
         let hidden = shown.split_off(shown.len().min(CONSEQUENCES)).len();
         Folded { cause, shown, hidden }

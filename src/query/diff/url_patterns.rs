@@ -7,7 +7,7 @@ use url::Url;
 
 use super::mask::{self, ANY};
 use super::{Detail, LoadedGraph};
-use crate::model::{PartValue, State, StateId, hash_route};
+use crate::model::{PartValue, State, StateId, UrlTemplate, hash_route, main_list};
 
 /// A path segment with more distinct values than this in one template becomes a wildcard.
 const FEW: usize = 8;
@@ -60,11 +60,10 @@ impl UrlPattern {
         self
     }
 
-    /// Masks the segments that name a record, as the actions on a page know them.
-    fn mask_record(&mut self, page: &State, loaded: &LoadedGraph) {
-        let (Ok(url), Some(site)) = (Url::parse(&page.url), &loaded.start) else { return };
-        let offered = loaded.actions.iter().filter(|action| action.states.contains(&page.id));
-        let fitting = offered.map(|it| &it.pattern).filter(|it| it.captures(&url, site).is_some());
+    /// Masks the segments that name a record, by the URL templates of the actions on its page.
+    fn mask_record(&mut self, page: &State, templates: &[&UrlTemplate], site: Option<&Url>) {
+        let (Ok(url), Some(site)) = (Url::parse(&page.url), site) else { return };
+        let fitting = templates.iter().filter(|template| template.captures(&url, site).is_some());
         let Some(template) = fitting.max_by_key(|it| it.variables().count()) else { return };
         for (at, part) in template.segments().enumerate().filter(|(_, it)| it.variable().is_some())
         {
@@ -107,11 +106,21 @@ pub struct UrlPatterns<'s> {
 
 impl<'s> UrlPatterns<'s> {
     pub fn new(loaded: &'s LoadedGraph, granularity: Granularity, detail: Detail) -> Self {
+        let mut offered: HashMap<_, Vec<_>> = HashMap::new();
+        if (granularity, detail) == (Granularity::Template, Detail::Full) {
+            for action in loaded.actions.iter().filter(|it| it.pattern.variables().next().is_some())
+            {
+                action
+                    .states
+                    .iter()
+                    .for_each(|id| offered.entry(id).or_default().push(&action.pattern));
+            }
+        }
         let mut templates: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for page in loaded.states.values().filter(|state| state.within.is_none()) {
             let mut pattern = loaded.pattern(&page.url);
-            if (granularity, detail) == (Granularity::Template, Detail::Full) {
-                pattern.mask_record(page, loaded);
+            if let Some(templates) = offered.get(&page.id) {
+                pattern.mask_record(page, templates, loaded.start.as_ref());
             }
             templates.entry(&page.template).or_default().push((&page.id, pattern));
         }
@@ -120,7 +129,10 @@ impl<'s> UrlPatterns<'s> {
             let usual = usual_parameters(templates.values().flatten().map(|(_, pattern)| pattern));
             templates.values_mut().for_each(|pages| generalise_queries(pages, &usual));
         }
-        let pages: HashMap<_, _> = templates.into_values().flatten().collect();
+        let mut pages: HashMap<_, _> = templates.into_values().flatten().collect();
+        if (granularity, detail) == (Granularity::Template, Detail::Full) {
+            merge_list_views(&mut pages, loaded);
+        }
         Self { loaded, granularity, patterns: pages.values().cloned().collect(), pages }
     }
 
@@ -162,6 +174,24 @@ impl<'s> UrlPatterns<'s> {
             }
         }
         pattern.to_string()
+    }
+}
+
+/// Gives a sorted or filtered table the pattern of the plain one. Whether it has a template of its
+/// own depends on which pages were crawled before it.
+fn merge_list_views(pages: &mut HashMap<&StateId, UrlPattern>, loaded: &LoadedGraph) {
+    let table = |id: &StateId, pattern: &UrlPattern| {
+        let page = loaded.states.get(id)?;
+        let columns =
+            &main_list(&page.collections).filter(|list| !list.columns.is_empty())?.columns;
+        Some((pattern.path.clone(), &page.title, columns))
+    };
+    let plain = pages.iter().filter(|(_, pattern)| pattern.query.is_empty());
+    let plain: HashSet<_> = plain.filter_map(|(id, pattern)| table(id, pattern)).collect();
+    for (id, pattern) in pages {
+        if table(id, pattern).is_some_and(|table| plain.contains(&table)) {
+            pattern.query.clear();
+        }
     }
 }
 

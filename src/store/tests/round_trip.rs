@@ -82,6 +82,7 @@ prop_compose! {
         (id, url, label, title) in (text(), text(), text(), text()),
         (within, template, language, error) in (of(text()), of(text()), of(text()), of(text())),
         (headings, text, sends, notes) in (texts(), texts(), texts(), texts()),
+        (script_errors, failed_requests) in (texts(), texts()),
         kind in prop_oneof![Just(StateKind::Page), Just(StateKind::Dialog)],
         status in of(400..600_u16),
         controls in vec(any_control(), 0..4),
@@ -92,7 +93,7 @@ prop_compose! {
         let controls = [&controls[..], &controls[..controls.len() / 2]].concat();
         State {
             id, kind, url, label, title, within, template, language, headings, text, controls, forms,
-            collections, status, error, sends, notes,
+            collections, status, error, script_errors, failed_requests, sends, notes,
         }
     }
 }

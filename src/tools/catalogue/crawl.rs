@@ -54,7 +54,7 @@ pub struct Args {
     #[command(flatten)]
     #[serde(flatten)]
     options: CrawlOptions,
-    /// Also write the graph to this .json file, in a folder that the operator allows.
+    /// Also write the graph to this .json file. The operator must allow its folder.
     #[arg(skip)]
     out_path: Option<FileArg>,
     /// Store text, tables and lists. True if left out.
@@ -63,13 +63,13 @@ pub struct Args {
     /// Store forms. True if left out.
     #[arg(skip)]
     read_forms: Option<bool>,
-    /// No effect: each screen is told apart by its own route and content.
+    /// No effect. Each screen is told apart by its own route and content.
     #[arg(skip)]
     single_url: Option<bool>,
     /// As time_budget, but the status is then "timeout". Over MCP, 1800 without wait_seconds.
     #[arg(skip)]
     timeout_seconds: Option<u64>,
-    /// Answer "running" if the crawl has not ended after this long, at most 100. If left out, 30,
+    /// Answer "running" if the crawl has not ended after this long. At most 100. If left out, 30,
     /// or over MCP 50, which is also the most there.
     #[arg(skip)]
     wait_seconds: Option<u64>,

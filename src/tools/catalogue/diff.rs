@@ -16,11 +16,11 @@ pub struct Args {
         help = "The earlier snapshot, from `pwg cache history` [default: the one before the later]"
     )]
     pub old: Option<String>,
-    /// A golden file to compare with, in place of an earlier snapshot.
+    /// A golden file to compare with. It takes the place of an earlier snapshot.
     #[arg(long, value_name = "FILE")]
     #[arg(help = "Compare with this golden file, which `pwg audit --update` wrote")]
     pub golden: Option<FileArg>,
-    /// Another crawled site to compare with, by path.
+    /// Another crawled site to compare with. Pages are matched by path.
     #[arg(skip)]
     pub old_host: Option<String>,
     /// Another profile to compare with.

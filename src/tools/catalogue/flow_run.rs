@@ -14,7 +14,7 @@ use crate::tools::{Context, Failure, FileArg, FlowRequest, Source};
 pub struct Args {
     /// The flow document. Give this, file or flow.
     doc: Option<Map<String, Value>>,
-    /// A file that holds the document, in a folder that the operator allows.
+    /// A file that holds the document. The operator must allow its folder.
     file: Option<FileArg>,
     /// The name of a flow that was saved in the web app.
     flow: Option<String>,
@@ -38,7 +38,7 @@ pub struct Args {
     dry_run: bool,
     /// A login config file that the operator allows. The crawl's login if left out.
     login_config: Option<FileArg>,
-    /// Answer "running" if the run has not ended after this long, at most 100. If left out, 60, or
+    /// Answer "running" if the run has not ended after this long. At most 100. If left out, 60, or
     /// over MCP 50, which is also the most there.
     wait_seconds: Option<u64>,
 }

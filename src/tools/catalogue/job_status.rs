@@ -13,7 +13,7 @@ use crate::tools::{Context, Failure, Status};
 pub struct Args {
     /// The job that another tool returned. The latest job if left out.
     job: Option<String>,
-    /// How long to wait for the job's end before answering, at most 100.
+    /// How long to wait for the job's end before answering. At most 100.
     #[serde(default)]
     wait_seconds: u64,
 }

@@ -34,7 +34,7 @@ pub struct Args {
     /// A file to upload, in a folder that the operator allows.
     #[arg(long = "file", value_name = "PATH", help = "Upload this file")]
     upload_file: Option<FileArg>,
-    /// The label of the field that takes the file, where there are several.
+    /// The label of the field that takes the file. It is needed where there are several.
     #[arg(long, value_name = "LABEL", requires = "upload_file")]
     #[arg(help = "The field that takes the file, where there are several")]
     file_field: Option<String>,

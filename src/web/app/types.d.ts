@@ -144,6 +144,7 @@ export interface Difference {
   name: string;
   detail: string;
   at: string[];
+  caused_by?: number;
 }
 
 export interface Job {

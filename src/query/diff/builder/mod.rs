@@ -3,19 +3,18 @@
 mod forms;
 mod repeats;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use url::Url;
 
-use self::repeats::{bare, drop_repeated_overlays, find_repeated, list_once};
+use self::repeats::{bare, drop_repeated_overlays, list_once};
 use super::mask::{self, ANY};
-use super::outline::{ControlOutline, FormOutline, StateOutline};
+use super::outline::{ControlOutline, FormOutline, ON_CLICK, StateOutline};
 use super::record_names::RecordNames;
 use super::url_patterns::{Granularity, UrlPatterns};
 use super::{Detail, LoadedGraph, Outline};
-use crate::lexicon::is_way_out;
 use crate::model::{
-    Action, ActionType, Control, ControlKind, Skip, State, Trigger, main_list, variant_name,
+    ActionType, Control, ControlKind, Outcome, Skip, State, Trigger, main_list, variant_name,
 };
 
 /// This many links that differ only in name are the rows of a list.
@@ -52,7 +51,6 @@ impl LoadedGraph {
         let mut states: Vec<_> = states.collect();
         states.sort_by_key(|state| state.clicks.unwrap_or(usize::MAX));
         drop_repeated_overlays(&mut states);
-        let mut repeated = StateOutline::default();
         if granularity == Granularity::Template {
             states.retain(|one| {
                 let errors = one.script_errors.len() + one.failed_requests.len();
@@ -77,12 +75,9 @@ impl LoadedGraph {
                 is_aside,
             );
         }
-        if masks_records {
-            repeated = find_repeated(&states, &builder.own_controls());
-        }
         states.sort_by(|a, b| a.at.cmp(&b.at));
         let stopped = self.report.cut().map(str::to_owned);
-        Outline { states, detail, stopped, repeated, ..Outline::default() }
+        Outline { states, detail, stopped, ..Outline::default() }
     }
 
     /// The kinds of the buttons that send or fetch a file, by name. Often only a click shows that.
@@ -151,8 +146,8 @@ impl OutlineBuilder<'_> {
             controls: self.fold_rows(controls).into_iter().collect(),
             forms: forms.map(|fields| self.form_outline(fields, &all)).collect(),
             samples: all.len(),
-            failure: all.iter().filter_map(|state| failure(state)).max(),
-            tried: self.tried(&all),
+            failures: all.iter().filter_map(|state| failure(state)).collect(),
+            idle_buttons: self.idle_buttons(&all),
             at,
             ..StateOutline::default()
         };
@@ -178,6 +173,17 @@ impl OutlineBuilder<'_> {
             outline.script_errors.extend(state.script_errors.iter().map(|it| mask::message(it)));
             let requests = state.failed_requests.iter();
             outline.failed_requests.extend(requests.map(|it| self.failed_request(it, state)));
+            for Control { name, outcome, .. } in &state.controls {
+                let Some(note) = outcome.note.as_ref().filter(|_| !outcome.predicted) else {
+                    continue;
+                };
+                let on_click = |error| format!("{error}{ON_CLICK}“{}”", self.label(name));
+                let thrown = note.strip_prefix(Outcome::THREW).map(mask::message);
+                outline.script_errors.extend(thrown.map(on_click));
+                let failed =
+                    note.strip_prefix(Outcome::FAILED).map(|it| self.failed_request(it, state));
+                outline.failed_requests.extend(failed.map(on_click));
+            }
         }
         let tables = states.iter().filter_map(|state| main_list(&state.collections));
         let headers = tables.filter(|table| !table.columns.is_empty()).map(|table| {
@@ -207,24 +213,7 @@ impl OutlineBuilder<'_> {
         listed.map(|action| (&action.trigger, action.name.clone()))
     }
 
-    /// The names of the controls that matter on each page that has them: the buttons of main forms, and
-    /// what carries out different actions on different pages.
-    fn own_controls(&self) -> HashSet<String> {
-        let forms = self.loaded.states.values().flat_map(|state| &state.forms);
-        let buttons = forms.filter(|form| !form.secondary).flat_map(|form| &form.submit_buttons);
-        let writing =
-            self.loaded.actions.iter().filter(|action| action.writes && !action.secondary);
-        let mut seen = HashSet::new();
-        let triggers = writing.filter_map(Action::trigger_name).filter(|name| !seen.insert(*name));
-        buttons
-            .map(String::as_str)
-            .filter(|name| !is_way_out(name))
-            .chain(triggers)
-            .map(|name| self.label(name))
-            .collect()
-    }
-
-    fn tried(&self, states: &[&State]) -> BTreeMap<String, Option<String>> {
+    fn idle_buttons(&self, states: &[&State]) -> BTreeMap<String, Option<String>> {
         let controls = states.iter().flat_map(|state| &state.controls);
         let used = controls.filter(|Control { href, outcome, .. }| {
             href.is_none() && outcome.skipped.is_none() && !outcome.predicted
@@ -283,8 +272,11 @@ impl OutlineBuilder<'_> {
     }
 }
 
-/// How a page failed.
+/// How a page failed, unless the crawl itself ran into a rate limit.
 fn failure(state: &State) -> Option<String> {
+    if state.status == Some(429) {
+        return None;
+    }
     let unreadable =
         state.error.as_ref().map(|it| format!("cannot be read: {}", mask::message(it)));
     state.status.map(|status| format!("answers {status}")).or(unreadable)

@@ -4,34 +4,11 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use crate::query::diff::outline::{FieldOutline, FormOutline, StateOutline};
 
-/// What this many states have is listed once in a golden file.
-const MANY: usize = 3;
-
 /// A form as its title and its fields' names and types alone.
 pub fn bare(form: &FormOutline) -> FormOutline {
     let field = |field: &FieldOutline| FieldOutline { takes: BTreeMap::new(), ..field.clone() };
     let fields = form.fields.iter().map(field).collect();
     FormOutline { title: form.title.clone(), fields, ..FormOutline::default() }
-}
-
-/// The errors and controls that many states have, less the controls with the names in `own`.
-pub fn find_repeated(states: &[StateOutline], own: &HashSet<String>) -> StateOutline {
-    fn many<'s, T: Ord + Clone + 's>(all: impl Iterator<Item = &'s T>) -> BTreeSet<T> {
-        let mut counts = BTreeMap::<_, usize>::new();
-        all.for_each(|item| *counts.entry(item).or_default() += 1);
-        counts.into_iter().filter(|(_, count)| *count >= MANY).map(|it| it.0.clone()).collect()
-    }
-    let controls = many(states.iter().flat_map(|state| &state.controls));
-    StateOutline {
-        at: StateOutline::REPEATED.into(),
-        controls: controls
-            .into_iter()
-            .filter(|one| one.kind == "menu" || !own.contains(&one.name))
-            .collect(),
-        script_errors: many(states.iter().flat_map(|state| &state.script_errors)),
-        failed_requests: many(states.iter().flat_map(|state| &state.failed_requests)),
-        ..StateOutline::default()
-    }
 }
 
 /// Keeps one copy of each navigation dialog, which a crawl opens on whichever pages come first.

@@ -15,6 +15,15 @@ import { commandLine, duration, ending, moment, titled } from "../words.js";
 /** @type {Record<string, Tone | undefined>} */
 const TONES = { added: "good", shorter: "good", removed: "bad", broke: "bad", longer: "warn" };
 
+/**
+ * @param {Difference} difference
+ * @returns {Tone}
+ */
+function toneOf({ thing, change }) {
+  if (["script_error", "failed_request"].includes(thing)) return change === "added" ? "bad" : "good";
+  return TONES[change] ?? "info";
+}
+
 /** @param {string[]} places */
 function where([first = "", ...others]) {
   if (others.length === 0) return h("span", "url", first);
@@ -27,15 +36,35 @@ function where([first = "", ...others]) {
   );
 }
 
-/** @param {{ changes: Difference[], warnings: string[] }} diff */
-function differences({ changes, warnings: given }) {
+/** @param {Difference[]} following */
+function consequences(following) {
+  if (following.length === 0) return "";
+  const line = (/** @type {Difference} */ { thing, change, name }) =>
+    h("div", "help", `${thingName(thing)} ${change}: ${name}`);
+  return h("details", "", h("summary", "", `${following.length} following from it`), following.map(line));
+}
+
+/** @param {string} thing */
+const thingName = (thing) => (thing === "state" ? "Screen" : titled(thing.replace("_", " ")));
+
+/** @param {{ status: string, changes: Difference[], not_compared?: string[], warnings: string[] }} diff */
+function differences({ status, changes: all, not_compared: unseen = [], warnings: given }) {
   const said = given.map((text) => text.replace(/\d+-\d{8}T\d{6}Z/g, moment));
-  if (changes.length === 0) {
+  const notCompared =
+    unseen.length > 0 ? [h("h2", "", "Not compared"), h("div", "", where(unseen))] : [];
+  if (status === "incomplete") {
+    const text = "A crawl stopped early, so the rest of the site may have changed.";
+    return [...warnings(said), empty("changes", "No change in what was compared", text), ...notCompared];
+  }
+  if (status === "same") {
     const text = "The two crawls found the same screens, controls, forms and routes.";
     return [...warnings(said), empty("check", "Nothing changed", text)];
   }
-  // Additions go last, because the other changes can make existing instructions wrong.
-  changes.sort((a, b) => Number(a.change === "added") - Number(b.change === "added"));
+  const changes = all.flatMap((change, at) =>
+    change.caused_by === undefined
+      ? [{ ...change, following: all.filter(({ caused_by }) => caused_by === at) }]
+      : [],
+  );
   const counts = [...Map.groupBy(changes, ({ change }) => change)].map(([change, { length }]) =>
     badge(`${length} ${change}`, TONES[change] ?? "info"),
   );
@@ -47,19 +76,24 @@ function differences({ changes, warnings: given }) {
         {
           name: "Change",
           value: (row) => row.change,
-          cell: ({ change }) => badge(titled(change), TONES[change] ?? "info"),
+          cell: (row) => badge(titled(row.change), toneOf(row)),
         },
-        { name: "What", value: ({ thing }) => (thing === "state" ? "Screen" : titled(thing)) },
+        { name: "What", value: ({ thing }) => thingName(thing) },
         {
           name: "Name",
           value: (row) => `${row.name} ${row.detail}`,
-          cell: (row) => [h("div", "clamp", row.name), h("div", "help", row.detail)],
+          cell: (row) => [
+            h("div", "clamp", row.name),
+            h("div", "help", row.detail),
+            consequences(row.following),
+          ],
         },
         { name: "Where", value: (row) => row.at.join(" "), cell: (row) => where(row.at) },
       ],
       changes,
       counts,
     ),
+    ...notCompared,
   ];
 }
 

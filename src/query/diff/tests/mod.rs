@@ -1,3 +1,5 @@
+mod gate;
+
 use super::*;
 use crate::model::{Control, ControlKind, Skip, State, TemplateId};
 use crate::store::samples::{button, form, in_memory, link, page, skipped, url, visit};
@@ -7,7 +9,8 @@ fn graph(states: Vec<State>) -> Graph {
 }
 
 fn lines(diff: Diff) -> Vec<String> {
-    diff.changes.iter().map(Difference::to_string).collect()
+    let indent = |one: &Difference| if one.caused_by.is_some() { "  " } else { "" };
+    diff.changes.iter().map(|one| format!("{}{one}", indent(one))).collect()
 }
 
 fn with_form(path: &str, title: &str, labels: &[&str]) -> State {
@@ -39,22 +42,22 @@ fn each_kind_of_change_is_named() {
     assert_eq!(
         lines(diff_snapshots(&old, &new).unwrap()),
         [
-            "state added: /news (News)",
+            "control removed: Help (link to /help) at /pots",
+            "  route broke: /help (clicks: 2 → none)",
+            "form removed: (untitled) (Rate) at /tax",
+            "field removed: Fax (text) at /join",
+            "field changed: Phone (text → required text) at /join",
             "state renamed: /join (Join → Sign up)",
             "state moved: /old (to /seeds)",
-            "control removed: Help (link to /help) at /pots",
             "control renamed: Pots (to Planters) at /",
             "control renamed: Print list (to Print the list) at /pots",
             "control moved: Sort (from /pots) at /",
             "control moved: Tax (from /) at /pots",
-            "form removed: (untitled) (Rate) at /tax",
-            "field removed: Fax (text) at /join",
-            "field added: Age (number) at /join",
+            "  route longer: /tax (clicks: 1 → 2)",
             "field renamed: Town (to City) at /join",
             "field moved: Zip (to position 3) at /join",
-            "field changed: Phone (text → required text) at /join",
-            "route broke: /help (clicks: 2 → none)",
-            "route longer: /tax (clicks: 1 → 2)",
+            "state added: /news (News)",
+            "field added: Age (number) at /join",
         ]
     );
     assert_eq!(diff_snapshots(&old, &old).unwrap().status, DiffStatus::Same);
@@ -80,7 +83,8 @@ fn a_golden_ignores_records_and_notices_a_broken_goal() {
     let (_, goal) = loaded.search("answer", |end| end.control.is_some_and(|c| c.name == "Reply"));
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("golden.json");
-    let outline = Outline { goals: vec![goal], ..loaded.outline(Granularity::Template) };
+    let outline =
+        Outline { goals: vec![goal], ..loaded.outline(Granularity::Template, Detail::Basic) };
     std::fs::write(&file, outline.to_golden()).unwrap();
     let golden = Outline::read(&file).unwrap();
     let against = |graph| lines(diff_golden(String::new(), &golden, &graph).unwrap());
@@ -89,12 +93,15 @@ fn a_golden_ignores_records_and_notices_a_broken_goal() {
     assert_eq!(against(inbox("t2", &later, &reply)), [""; 0]);
     assert_eq!(
         against(inbox("t2", &later, &[])),
-        ["control removed: Reply (button) at /view/*", "route broke: answer (Fw › Reply → none)"]
+        ["control removed: Reply (button) at /view/*", "  route broke: answer (Fw › Reply → none)"]
     );
 }
 
 fn golden(states: Vec<State>) -> String {
-    LoadedGraph::of(&graph(states)).unwrap().outline(Granularity::Template).to_golden()
+    LoadedGraph::of(&graph(states))
+        .unwrap()
+        .outline(Granularity::Template, Detail::Basic)
+        .to_golden()
 }
 
 fn of_template(template: &str, state: State) -> State {
@@ -114,10 +121,12 @@ fn a_golden_is_read_as_it_was_written_and_says_each_thing_once() {
         State { id: crate::model::StateId("w".into()), url: url("/org/shed/wiki"), ..tags.clone() },
         tags,
     ];
-    let outline = LoadedGraph::of(&graph(states)).unwrap().outline(Granularity::Template);
+    let outline =
+        LoadedGraph::of(&graph(states)).unwrap().outline(Granularity::Template, Detail::Basic);
     let (file, text) = (tempfile::NamedTempFile::new().unwrap(), outline.to_golden());
     std::fs::write(&file, &text).unwrap();
-    assert_eq!(Outline::read(file.path()).unwrap(), outline);
+    assert_eq!(Outline::read(file.path()).unwrap().to_golden(), text);
+    assert_eq!(compare_with_golden(&Outline::read(file.path()).unwrap(), &outline).changes, []);
     assert_eq!(text.matches("runs → ../runs").count(), 1, "{text}");
 
     let first =

@@ -23,8 +23,11 @@ fn write(value: &Value, depth: usize, text: &mut String) {
         text.extend((index > 0).then_some(','));
         // Goals and states each begin a line, and so does what follows a part of several lines.
         let is_entry = depth <= 2 && (part.is_array() || part.is_object());
-        if is_entry || after_break || (index > 0 && !fits(text, &format!(" {key}{}", inline(part))))
-        {
+        // A list of texts that needs several lines anyway may begin on a line that is still short.
+        let is_long_list = part[0].is_string() && !fits(&"  ".repeat(depth), &inline(part));
+        let needed =
+            if is_long_list { " ".repeat(WIDTH / 2) } else { format!(" {key}{}", inline(part)) };
+        if is_entry || after_break || (index > 0 && !fits(text, &needed)) {
             text.push('\n');
             text.push_str(&"  ".repeat(depth));
         } else {
