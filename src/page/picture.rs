@@ -35,7 +35,7 @@ struct ShownText {
     bounds: Bounds,
 }
 
-/// Where some elements are, as `bringIntoView` in `js/messages.js` reports it.
+/// Where some elements are, as `showTogether` in `js/messages.js` reports it.
 #[derive(Deserialize)]
 struct View {
     #[serde(rename = "box")]
@@ -118,7 +118,7 @@ impl Tab {
     async fn bring_into_view(&self, elements: &[Ref]) -> Result<Option<View>, BrowserError> {
         let in_page = elements.iter().all(|element| self.frame_of(*element).is_none());
         let refs = serde_json::json!({ "refs": if in_page { elements } else { &[] } });
-        self.call_in(None, "bringIntoView", &refs).await
+        self.call_in(None, "showTogether", &refs).await
     }
 
     /// The PNG that `capture` takes of `area`, or else of the viewport, with secrets blacked out.

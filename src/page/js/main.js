@@ -80,7 +80,7 @@ function start(storage, skipsTime, more) {
   const entries = {
     ...{ observe, quiet, aim, beginAction, dropTimers, select, isSelector, selectContents, readStorage, readSession, hasDatabase, endVisit },
     ...{ saveUrl, saveBlobs, within, shows, readWording, readUrl, kindOfField, readPager, readRoute, readLists, readRecord },
-    ...{ nextFillStep, readBack, takesFiles, readMessages, readRowControls, outline, ring, bringIntoView, readShown },
+    ...{ nextFillStep, readBack, takesFiles, readMessages, readRowControls, outline, ring, showTogether, readShown },
     ...{ skipTime, readDocumentUse, beginVisit, showRoute, fetchText },
     readLoginFields,
     ...{ chooseOption, scrollToEnd },

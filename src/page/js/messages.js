@@ -60,7 +60,7 @@ let marking;
  * @param {{refs: number[]}} wanted
  * @returns {object | null} As `View` in `page/picture.rs` reads it. Null for what is in a frame.
  */
-function bringIntoView({ refs }) {
+function showTogether({ refs }) {
   const elements = refs.flatMap((ref) => referred[ref]?.deref() ?? []);
   if (elements.length === 0 || elements.some((el) => el.ownerDocument !== document)) return null;
   const dialog = elements.length > 1 ? elements[0].closest("dialog, [role=dialog], [role=alertdialog]") : null;

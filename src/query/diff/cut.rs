@@ -26,6 +26,7 @@ pub fn beyond_cut<'o>(
     let is_untried =
         |(from, control): &(&StateOutline, &ControlOutline)| match lacks.state(&from.at) {
             None => !missing_names.contains(&*from.at),
+            Some(other) if is_sample_cut([from, other], [has, lacks]) => true,
             Some(from) => {
                 let mut namesakes = from.controls.iter().filter(|one| one.name == control.name);
                 namesakes.any(|one| is_unvisited(one, lacks))
@@ -67,14 +68,16 @@ fn is_unvisited(control: &ControlOutline, outline: &Outline) -> bool {
     outline.state(&control.to).is_none()
 }
 
-/// Whether an incomplete crawl saw so few pages of a template, and so many fewer than the other
+/// Whether an incomplete crawl saw so few pages of a template, and saw them so unlike the other
 /// crawl, that they may share other controls by chance.
 pub fn is_sample_cut(states: [&StateOutline; 2], outlines: [&Outline; 2]) -> bool {
     let is_cut = |own: usize, other: usize| {
         let samples = states[own].samples;
+        // Links that were not followed get no pattern, and so differ from one sample to the next.
+        let has_other_limit = samples > 1 && outlines[own].stopped != outlines[other].stopped;
         outlines[own].stopped.is_some()
             && (1..STEADY_SAMPLE).contains(&samples)
-            && samples < states[other].samples
+            && (samples < states[other].samples || has_other_limit)
     };
     is_cut(0, 1) || is_cut(1, 0)
 }
