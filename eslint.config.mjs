@@ -18,9 +18,10 @@ export default [
   {
     // These files are joined into one scope. Only tsc sees all of them, so it checks the names.
     files: ["src/**/*.js"],
-    ignores: ["src/web/app/**"],
+    ignores: ["src/web/app/**", "src/extension/app/**"],
     languageOptions: { sourceType: "script" },
     rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
   },
+  { files: ["src/extension/app/**"], languageOptions: { globals: globals.webextensions } },
   { files: ["tests/**/*.mjs"], languageOptions: { globals: globals.node } },
 ];

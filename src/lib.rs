@@ -31,6 +31,7 @@ mod crawl;
 mod disk;
 mod encoder;
 mod export;
+mod extension;
 mod extract;
 mod flow;
 #[cfg(any(test, fuzzing))]

@@ -12,6 +12,7 @@ mod damage;
 mod diff;
 mod doctor;
 mod export;
+mod extension;
 mod flow;
 mod gate;
 mod guides;

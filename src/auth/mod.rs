@@ -24,7 +24,7 @@ use self::config::Login;
 pub use self::config::login_url;
 use self::credentials::Credentials;
 pub use self::error::AuthError;
-pub use self::exchange::{Transferred, export_session, import_session};
+pub use self::exchange::{Transferred, export_session, import_session, save_for_site};
 pub use self::form::{is_login_page, is_login_state, offers_login, unmet_challenge};
 pub use self::method::AuthMethod;
 use self::saved::SessionFile;

@@ -29,10 +29,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use self::activity::{Activity, Blocked, Document, Effects, PageRequest};
-#[cfg(any(test, fuzzing))]
-pub use self::cdp::permits_paused;
 pub use self::cdp::{
-    Devtools, DownloadResult, DownloadTrigger, DownloadWatcher, Opened, Tabs, sent_login_page,
+    Devtools, DownloadResult, DownloadTrigger, DownloadWatcher, Opened, Source, Tabs,
+    permits_paused, sent_login_page,
 };
 pub use self::error::{BrowserError, explain};
 pub use self::events::{Event, Events, Resource, Response, SentRequest, Stage};

@@ -7,8 +7,7 @@ use std::sync::{Arc, Mutex};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use futures_util::{SinkExt, StreamExt};
 use serde_json::{Value, json};
-use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
-use tokio::net::unix::pipe;
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio::sync::{mpsc, oneshot};
 use tokio_tungstenite::tungstenite::handshake::client::Request;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
@@ -47,10 +46,10 @@ impl Connection {
         (Arc::new(Self { outgoing, waiting, next_id: AtomicU64::new(1) }), to_send)
     }
 
-    /// Talks over a pair of pipes, with a zero byte after each message.
+    /// Talks over a pair of pipes or the halves of a socket, with a zero byte after each message.
     pub fn over_pipes(
-        mut to: pipe::Sender,
-        from: pipe::Receiver,
+        mut to: impl AsyncWrite + Unpin + Send + 'static,
+        from: impl AsyncRead + Unpin + Send + 'static,
         listener: Arc<dyn Listener>,
     ) -> Arc<Self> {
         let (connection, mut to_send) = Self::new();

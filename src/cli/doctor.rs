@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use super::{Ui, block_on};
-use crate::browser;
 use crate::crawl::CrawlError;
 use crate::model::count;
 use crate::query::read_pins;
 use crate::secrets::Vault;
 use crate::store::{Home, StoreError};
-use crate::tools::{Exit, Failure};
+use crate::tools::{Exit, Failure, Status};
+use crate::{browser, extension};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,6 +33,8 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
         ("data", check_data().map_err(|failure| vec![failure])),
         ("sites", check_sites()),
     ];
+    let checks: Vec<_> =
+        checks.into_iter().chain(check_extension().map(|it| ("extension", it))).collect();
     let healthy = checks.iter().all(|(_, finding)| finding.is_ok());
     if args.json {
         let checks: Value =
@@ -110,4 +112,15 @@ fn check_sites() -> Finding {
         return Err(failures);
     }
     Ok(format!("{} stored, none damaged", count(sites.len(), "site")))
+}
+
+/// None if it has not been installed.
+fn check_extension() -> Option<Finding> {
+    let status = extension::Status::of(&Home::locate().ok()?);
+    let version = status.installed.as_ref()?;
+    if !status.problems.is_empty() {
+        let failure = |problem| Failure::new(Status::Error, problem);
+        return Some(Err(status.problems.into_iter().map(failure).collect()));
+    }
+    Some(Ok(format!("{version}, registered for {}", status.registered.join(", "))))
 }

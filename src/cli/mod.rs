@@ -14,6 +14,7 @@ mod did_you_mean;
 mod diff;
 mod doctor;
 mod explore;
+mod extension;
 mod find;
 mod flags;
 mod flow;
@@ -110,6 +111,9 @@ enum Command {
     States(live::states::Args),
     /// Walk a session to a state
     Goto(live::goto::Args),
+    /// Set up the browser extension, which records, guides and lends tabs in your own browser
+    #[command(arg(flags::json("Print the result as JSON").global(true)))]
+    Extension(extension::Args),
     /// Register secrets that are typed by name and masked everywhere
     Secret(secret::Args),
     #[command(name = crate::live::SERVER_COMMAND, hide = true)]
@@ -212,6 +216,7 @@ impl Command {
             Self::Record(args) => live::record::run(args, &context()?.home, ui),
             Self::States(args) => live::states::run(args, &context()?.home, ui),
             Self::Goto(args) => live::goto::run(args, ui),
+            Self::Extension(args) => extension::run(args, &context()?.home, ui),
             Self::Secret(args) => operator::secret(args, &context()?, ui),
             Self::SessionServer => live::session::run_server(ui),
             Self::Query(args) => query::run(args, ui),

@@ -32,12 +32,12 @@ pub enum Fault {
 
 impl Fault {
     /// A failure of this kind.
-    pub(super) fn because(self, message: impl Display) -> LiveError {
+    pub fn because(self, message: impl Display) -> LiveError {
         LiveError { fault: self, message: message.to_string(), hint: None }
     }
 
     /// A failure of this kind, with an error's cause and next step.
-    pub(super) fn of(self, error: &impl Advise) -> LiveError {
+    pub fn of(self, error: &impl Advise) -> LiveError {
         let advice = error.advice();
         LiveError { fault: self, hint: advice.hint(), message: advice.cause }
     }
@@ -53,7 +53,7 @@ pub struct LiveError {
 }
 
 impl LiveError {
-    pub(super) fn hint(self, hint: impl Display) -> Self {
+    pub fn hint(self, hint: impl Display) -> Self {
         Self { hint: Some(hint.to_string()), ..self }
     }
 }

@@ -9,10 +9,12 @@ mod client;
 mod error;
 mod goto;
 mod journal;
+mod lender;
 mod notes;
 mod open;
 mod options;
 mod page;
+mod perform;
 mod recording;
 mod request;
 mod secrets;
@@ -27,10 +29,14 @@ pub use self::act::{Action, Changed};
 pub use self::client::{Client, SERVER_COMMAND};
 pub use self::error::{Fault, LiveError};
 pub use self::goto::{Arrived, Goto};
+pub use self::lender::Lender;
 pub use self::options::{DEFAULT_IDLE, DEFAULT_NAME, Options, Running};
+pub use self::perform::Perform;
 pub use self::request::Request;
+pub use self::secrets::SessionSecrets;
 pub use self::see::{Inspected, Look, Looked, Pictured, Portion, Shot, View};
 pub use self::server::{News, serve};
+pub use self::socket::accept_own;
 pub use self::target::Target;
 
 /// The status of every reply that is not a failure.

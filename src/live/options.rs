@@ -28,6 +28,9 @@ pub struct Options {
     pub headed: bool,
     /// The debugging address of a running Chromium, to use in place of starting one.
     pub attach: Option<String>,
+    /// Whether to use the tabs that a person shares through the browser extension.
+    #[serde(default)]
+    pub extension: bool,
     pub program: Option<PathBuf>,
     pub proxy: Option<Url>,
     #[serde(default)]
@@ -57,7 +60,12 @@ impl Options {
 
     /// Whether a person can use the browser too.
     pub(super) fn is_shared(&self) -> bool {
-        self.headed || self.attach.is_some()
+        self.headed || self.is_attached()
+    }
+
+    /// Whether the browser is a person's own, with their logins.
+    pub(super) fn is_attached(&self) -> bool {
+        self.attach.is_some() || self.extension
     }
 
     /// Who is credited with what happens in the browser between calls.
@@ -104,7 +112,7 @@ pub struct Running {
     pub process: u32,
     /// The browser's name and version.
     pub browser: String,
-    /// headless, headed or attached.
+    /// headless, headed, attached or extension.
     pub mode: String,
     pub allow_writes: bool,
     pub allow_eval: bool,

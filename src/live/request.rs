@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Goto, Look, Shot, View};
+use super::{Action, Goto, Look, Perform, Shot, View};
 
 /// One call. It travels as a line of JSON, and so does its reply.
 #[derive(Clone, Serialize, Deserialize)]
@@ -18,4 +18,5 @@ pub enum Request {
         may_write: bool,
     },
     Goto(Goto),
+    Perform(Box<Perform>),
 }

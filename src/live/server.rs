@@ -1,6 +1,5 @@
 //! The process that holds a session: it answers calls in turn, and watches the browser in between.
 
-use std::os::unix::fs::PermissionsExt;
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -11,7 +10,7 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use super::session::Session;
-use super::socket::Socket;
+use super::socket::{Socket, accept_own};
 use super::{Fault, LiveError, Options, Request, Running};
 use crate::record::StateRef;
 use crate::store::Home;
@@ -44,10 +43,7 @@ pub async fn serve(
     mut tell: impl FnMut(News<'_>),
 ) -> Result<Running, LiveError> {
     let socket = Socket::of(home, &options.name)?;
-    let claim = socket.claim()?;
-    let _ = std::fs::remove_file(&socket.path); // Only a session that was killed leaves one.
-    let listener = UnixListener::bind(&socket.path)?;
-    std::fs::set_permissions(&socket.path, std::fs::Permissions::from_mode(0o600))?;
+    let (listener, claim) = socket.listen()?;
     let idle = Duration::from_secs(options.idle);
     let mut session = Session::start(home, options).await.inspect_err(|_| {
         let _ = std::fs::remove_file(&socket.path); // The first error is the one to report.
@@ -100,15 +96,8 @@ struct Acceptor {
 
 impl Acceptor {
     async fn accept(self, listener: UnixListener) {
-        let user = rustix::process::geteuid().as_raw();
         loop {
-            match listener.accept().await {
-                Ok((stream, _)) if stream.peer_cred().is_ok_and(|peer| peer.uid() == user) => {
-                    tokio::spawn(self.clone().receive(stream));
-                }
-                Ok(_) => {}
-                Err(_) => tokio::time::sleep(TICK).await, // Out of descriptors, for now.
-            }
+            tokio::spawn(self.clone().receive(accept_own(&listener).await));
         }
     }
 

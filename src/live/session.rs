@@ -14,12 +14,16 @@ use super::recording::Recording;
 use super::secrets::SessionSecrets;
 use super::see::Viewer;
 use super::tabs::{BRIEFLY, SavedSession, TabSet};
-use super::{Action, Changed, LiveError, Options, Request, Running, open};
+use super::{Action, Changed, Fault, LiveError, Options, Perform, Request, Running, View, open};
 use crate::browser::Phase;
 use crate::model::{Provenance, SiteKey};
 use crate::page;
 use crate::record::StateRef;
+use crate::replay::Performed;
 use crate::store::Home;
+
+const SYNTHETIC_INPUT: &str =
+    "In Firefox pwg's input is synthetic: a page may ignore it, and it opens no CSS hover menu.";
 
 pub struct Session {
     options: Options,
@@ -40,7 +44,7 @@ impl Session {
         let notes = Notes::default();
         let mut session = Self {
             secrets: SessionSecrets::new(home)?,
-            tabs: TabSet::start(&options, notes.clone()).await?,
+            tabs: TabSet::start(home, &options, notes.clone()).await?,
             recording: Recording::new(home, !options.forgetful, notes.clone()),
             home: home.clone(),
             notes,
@@ -55,6 +59,10 @@ impl Session {
             let opened: Changed = serde_json::from_value(opened)?;
             opened.notes.into_iter().for_each(|note| session.notes.push(note));
         }
+        if session.options.extension {
+            session.adopt_new_tabs();
+            session.read_all_tabs().await;
+        }
         session.end_call().await;
         Ok(session)
     }
@@ -62,6 +70,7 @@ impl Session {
     pub fn status(&self) -> Running {
         let Options { name, allow_writes, allow_eval, idle, .. } = self.options.clone();
         let mode = match (&self.options.attach, self.options.headed) {
+            _ if self.options.extension => "extension",
             (Some(_), _) => "attached",
             (None, true) => "headed",
             (None, false) => "headless",
@@ -75,7 +84,7 @@ impl Session {
             allow_eval,
             idle_seconds: idle,
             url: self.viewer().masked_url(),
-            tabs: self.tabs.all().count(),
+            tabs: self.tabs.all().filter(|page| !page.journal.is_closed).count(),
             new_states: self.recording.count_added(),
         }
     }
@@ -140,10 +149,10 @@ impl Session {
             return true;
         }
         if self.tabs.browser().is_alive() && !self.tabs.drop_closed() {
-            return false;
+            return self.options.extension; // The person may share another tab.
         }
         if !self.tabs.browser().is_alive() || self.secrets.refresh().is_err() {
-            return self.options.attach.is_none() && !self.tabs.current().journal.is_closed;
+            return !self.options.is_attached() && !self.tabs.current().journal.is_closed;
         }
         if let Some(number) = self.tabs.pressed_elsewhere() {
             self.follow_person().await;
@@ -184,8 +193,17 @@ impl Session {
                 json!(self.viewer().look(look).await?)
             }
             Request::Inspect(view) => {
+                if self.tabs.lacks_devtools() && view.needs_devtools() {
+                    return Err(Fault::Unusable
+                        .because("Firefox does not give that view to an extension")
+                        .hint("Share the page in Chrome, or open it in a session of pwg's own."));
+                }
+                if matches!(view, View::Search { .. }) {
+                    self.read_all_tabs().await;
+                }
                 self.catch_up(by, false).await?;
-                json!(self.viewer().inspect(view).await?)
+                let tabs: Vec<_> = self.tabs.all().collect();
+                json!(self.viewer().inspect(view, &tabs).await?)
             }
             Request::Screenshot(shot) => {
                 self.catch_up(by, false).await?;
@@ -196,6 +214,7 @@ impl Session {
                 json!(self.act(action, may_write && self.options.allow_writes).await?)
             }
             Request::Goto(goto) => json!(self.goto(goto).await?),
+            Request::Perform(perform) => json!(self.perform_goal(&perform).await?),
         })
     }
 
@@ -220,6 +239,9 @@ impl Session {
 
         let lists_tabs = matches!(action, Action::Tabs { .. });
         let settles = !lists_tabs && !matches!(action, Action::Open { .. });
+        if settles && self.tabs.lacks_devtools() {
+            self.notes.push(SYNTHETIC_INPUT);
+        }
         let mut done = self.perform(action, phase.clone()).await;
         let page = self.tabs.current_mut();
         if settles && done.is_ok() {
@@ -244,6 +266,9 @@ impl Session {
         self.tabs.current_mut().mark_stale();
         self.catch_up(Provenance::Agent, false).await?;
 
+        if lists_tabs && self.options.is_shared() {
+            self.read_all_tabs().await;
+        }
         let acted = self.tabs.all().find(|page| page.number == before.tab);
         let changed = report(self.viewer(), &self.options, acted, &before, writes, value).await?;
         let tabs = if lists_tabs { self.tabs.list(&self.secrets.redactor) } else { Vec::new() };
@@ -300,11 +325,43 @@ impl Session {
         Ok(destination.report(self.viewer()))
     }
 
+    async fn perform_goal(&mut self, perform: &Perform) -> Result<Performed, LiveError> {
+        if perform.writes() && !self.options.allow_writes {
+            return Err(self.options.refuse_write("this session may not write"));
+        }
+        self.catch_up(self.options.actor_between_calls(), false).await?;
+        // The walker sets the phase of each step. This one only prepares a shared tab.
+        let phase = if perform.writes() { Phase::Writing } else { Phase::Walking };
+        self.tabs.take_control(&phase).await?;
+        self.tabs.current().tab.activity().begin(Phase::Walking);
+        self.tabs.browser().hold_popups(true);
+        let (page, learns) = (self.tabs.current_mut(), !self.options.forgetful);
+        let done = perform.run(&self.home, page, &self.secrets.redactor, learns).await;
+        page.tab.activity().begin(Phase::Walking);
+        self.secrets.learn_passwords(&page.tab.redactor.credentials());
+        Recording::restart(page, &mut self.secrets);
+        self.recording.recorder().close_graphs();
+        let mut done = done?;
+        done.warnings.extend(self.tabs.lacks_devtools().then(|| SYNTHETIC_INPUT.to_owned()));
+        Ok(done)
+    }
+
+    /// Reads every tab that answers, so that their titles and passwords are known.
+    async fn read_all_tabs(&mut self) {
+        let by = self.options.actor_between_calls();
+        for page in self.tabs.all_mut() {
+            let read = self.recording.catch_up(page, &mut self.secrets, by, false);
+            if !matches!(timeout(BRIEFLY, read).await, Ok(Ok(()))) {
+                self.notes.push(format!("Tab {} could not be read.", page.number));
+            }
+        }
+    }
+
     /// Signs in on the first visit to a site. Returns a login whose web storage the next page needs.
     async fn enter(&mut self, url: &Url) -> Result<Option<page::Session>, LiveError> {
         let site = SiteKey::of(url);
         self.recording.recorder().admit(&site);
-        if self.entered.contains(&site) || self.options.attach.is_some() {
+        if self.entered.contains(&site) || self.options.is_attached() {
             return Ok(None);
         }
         self.tabs.drop_changed_logins();

@@ -1,8 +1,10 @@
 //! Where sessions listen: in a folder that only the user can enter.
 
 use std::fs::File;
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+
+use tokio::net::{UnixListener, UnixStream};
 
 use super::{Fault, LiveError};
 use crate::disk;
@@ -23,13 +25,18 @@ pub struct Socket {
 
 impl Socket {
     pub fn of(home: &Home, name: &str) -> Result<Self, LiveError> {
+        Self::within(home, FOLDER, name)
+    }
+
+    /// A socket in another part of the data folder than the sessions'.
+    pub(super) fn within(home: &Home, folder: &str, name: &str) -> Result<Self, LiveError> {
         let is_plain = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
         if name.is_empty() || name.len() > 40 || !name.chars().all(is_plain) {
             return Err(Fault::Usage
                 .because(format!("\"{name}\" cannot name a session"))
                 .hint("Use up to 40 letters, digits, - and _."));
         }
-        let folder = private(std::path::absolute(home.private_dir(FOLDER)?)?)?;
+        let folder = private(std::path::absolute(home.private_dir(folder)?)?)?;
         let (mut path, lock) =
             (folder.join(format!("{name}.sock")), folder.join(format!("{name}.lock")));
         if path.as_os_str().len() > LONGEST_PATH {
@@ -42,12 +49,32 @@ impl Socket {
 
     /// The names of the sessions that have run in a data folder, sorted.
     pub fn names(home: &Home) -> Vec<String> {
-        let files = std::fs::read_dir(home.path().join(FOLDER)).into_iter().flatten().flatten();
+        Self::names_within(home, FOLDER)
+    }
+
+    pub(super) fn names_within(home: &Home, folder: &str) -> Vec<String> {
+        let files = std::fs::read_dir(home.path().join(folder)).into_iter().flatten().flatten();
         let name =
             |file: &Path| Some(file.file_name()?.to_str()?.strip_suffix(".lock")?.to_owned());
         let mut names: Vec<_> = files.filter_map(|file| name(&file.path())).collect();
         names.sort();
         names
+    }
+
+    /// Listens, for as long as the lock that comes with the listener is held.
+    pub fn listen(&self) -> Result<(UnixListener, File), LiveError> {
+        let claim = self.claim()?;
+        let _ = std::fs::remove_file(&self.path); // Only a process that was killed leaves one.
+        let listener = UnixListener::bind(&self.path)?;
+        std::fs::set_permissions(&self.path, std::fs::Permissions::from_mode(0o600))?;
+        Ok((listener, claim))
+    }
+
+    /// Removes its files, for a name that is not used again.
+    pub fn remove(&self) {
+        for file in [&self.path, &self.lock] {
+            let _ = std::fs::remove_file(file); // Another process may have been first.
+        }
     }
 
     /// Locks the session's name until the result is dropped or the process ends in any way.
@@ -57,6 +84,21 @@ impl Socket {
                 .because(format!("the session {} is running already", self.name))
                 .hint("Use it, stop it with `pwg session stop`, or give the new one another name.")
         })
+    }
+}
+
+/// The next connection from a process of this user.
+pub async fn accept_own(listener: &UnixListener) -> UnixStream {
+    let user = rustix::process::geteuid().as_raw();
+    loop {
+        match listener.accept().await {
+            Ok((stream, _)) if stream.peer_cred().is_ok_and(|it| it.uid() == user) => {
+                return stream;
+            }
+            Ok(_) => {}
+            // Out of descriptors, for now.
+            Err(_) => tokio::time::sleep(std::time::Duration::from_millis(200)).await,
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! A session's browser and tabs: opening, switching and closing them, sharing them with a person,
 //! and bringing them back after a crash.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,12 +9,14 @@ use serde_json::json;
 use tokio::time::timeout;
 use url::Url;
 
+use super::lender::{Lender, no_shared_tab};
 use super::notes::Notes;
 use super::page::Page;
 use super::{Fault, LiveError, Options};
-use crate::browser::{Cookie, Launch, Phase, Tabs};
+use crate::browser::{Cookie, Launch, Phase, Source, Tabs};
 use crate::page::{self, SharedSession, live_script};
 use crate::secrets::Redactor;
+use crate::store::Home;
 
 /// The most tabs in a session. Further windows that pages open are closed.
 const MOST_TABS: usize = 20;
@@ -48,18 +51,29 @@ pub struct TabSet {
     notes: Notes,
 }
 
-async fn start_browser(options: &Options, launch: &Launch) -> Result<Tabs, LiveError> {
-    Ok(Tabs::start(launch, options.attach.as_deref(), live_script(options.skips_time())).await?)
+async fn start_browser(
+    options: &Options,
+    launch: &Launch,
+    lender: Option<&Path>,
+) -> Result<Tabs, LiveError> {
+    let source = options.attach.as_deref().map(Source::Debugging).or(lender.map(Source::Extension));
+    let script = live_script(options.skips_time());
+    Ok(Tabs::start(launch, source.unwrap_or(Source::Own), script).await?)
 }
 
 impl TabSet {
-    /// Starts or attaches to a browser, and opens an empty tab.
-    pub async fn start(options: &Options, notes: Notes) -> Result<Self, LiveError> {
+    /// Starts or attaches to a browser and opens an empty tab, or takes the first shared one.
+    pub async fn start(home: &Home, options: &Options, notes: Notes) -> Result<Self, LiveError> {
         let launch = options.launch();
-        let mut browser = start_browser(options, &launch).await?;
+        let lender = options.extension.then(|| Lender::choose(home)).transpose()?;
+        let mut browser = start_browser(options, &launch, lender.as_deref()).await?;
+        let first = match lender {
+            Some(_) => browser.next_opened().ok_or_else(no_shared_tab)?,
+            None => browser.open().await?,
+        };
         Ok(Self {
             options: options.clone(),
-            current: Page::new(browser.open().await?, 1, 1, options),
+            current: Page::new(first, 1, 1, options),
             launch,
             browser,
             others: Vec::new(),
@@ -87,6 +101,15 @@ impl TabSet {
         std::iter::once(&self.current).chain(&self.others)
     }
 
+    pub fn all_mut(&mut self) -> impl Iterator<Item = &mut Page> {
+        std::iter::once(&mut self.current).chain(&mut self.others)
+    }
+
+    /// Whether the extension stands in for DevTools, as in Firefox. Input is then synthetic.
+    pub fn lacks_devtools(&self) -> bool {
+        self.browser.version().starts_with("Firefox")
+    }
+
     /// A line for each tab, with a star before the current one.
     pub fn list(&self, redactor: &Redactor) -> Vec<String> {
         let mut pages: Vec<_> = self.all().collect();
@@ -110,7 +133,9 @@ impl TabSet {
                 continue;
             }
             record_presses(&mut self.current);
-            page.position.continue_from(&mut self.current.position);
+            if !self.options.extension {
+                page.position.continue_from(&mut self.current.position);
+            }
             page.journal.last_use = self.current.journal.last_use;
             self.notes.push(format!("Tab {} opened, and is the current one.", page.number));
             self.others.push(std::mem::replace(&mut self.current, page));
@@ -119,7 +144,7 @@ impl TabSet {
 
     /// Brings every tab's journal up to date.
     pub fn drain_journals(&mut self) {
-        self.others.iter_mut().chain([&mut self.current]).for_each(|page| page.journal.drain());
+        self.all_mut().for_each(|page| page.journal.drain());
     }
 
     /// Forgets the tabs that have been closed, and says whether any is left.
@@ -234,7 +259,7 @@ impl TabSet {
     /// writes renewed tokens back to the saved sessions.
     pub async fn save_login(&mut self) {
         self.current.tab.activity().until_refreshed(BRIEFLY).await;
-        if self.options.attach.is_none()
+        if !self.options.is_attached()
             && let Ok(Ok(login)) = timeout(BRIEFLY, self.current.tab.session()).await
         {
             self.drop_changed_logins();
@@ -266,8 +291,14 @@ impl TabSet {
         } else {
             return Ok(());
         };
+        if self.options.extension {
+            return Err(match has_tab && !relaunches {
+                true => Fault::Browser.because("the shared tab has crashed"),
+                false => no_shared_tab(),
+            });
+        }
         if relaunches {
-            self.browser = start_browser(&self.options, &self.launch).await?;
+            self.browser = start_browser(&self.options, &self.launch, None).await?;
             self.others.clear();
         }
         let fresh = Page::new(

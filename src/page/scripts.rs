@@ -67,9 +67,23 @@ const LIVE: &str = concat!(
     include_str!("js/live/main.js"),
 );
 
+/// What only the browser extension needs, in the same scope.
+const EXTENSION: &str = concat!(
+    include_str!("js/extension/typed.js"),
+    include_str!("js/extension/recording.js"),
+    include_str!("js/extension/marking.js"),
+    include_str!("js/extension/input.js"),
+    include_str!("js/extension/main.js"),
+);
+
 /// The script for the tabs of a live session. Only with `skips_time` does it take over their clocks.
 pub fn live_script(skips_time: bool) -> String {
     once(&format!("{LIBRARY}{LIVE}\nstartLive({skips_time});"))
+}
+
+/// The browser extension's content script.
+pub fn content_script() -> String {
+    once(&format!("{LIBRARY}{LIVE}{EXTENSION}\nstartInExtension();"))
 }
 
 /// A script that puts this web storage in place in a new document of its origin.

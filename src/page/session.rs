@@ -34,7 +34,7 @@ pub struct Stored {
 
 /// What `readSession` in `js/storage.js` answers.
 #[derive(Deserialize)]
-struct PageSession {
+pub struct PageSession {
     stored: Stored,
     url: String,
     /// The page's first links to its own origin.
@@ -98,11 +98,15 @@ impl Session {
     pub(super) async fn read(window: &dyn Window) -> Result<Self, BrowserError> {
         let answer = window.evaluate(&scripts::call("readSession", &())).await?;
         // The parser's own message could quote a token.
-        let mut page: PageSession = serde_json::from_str(answer.as_str().unwrap_or_default())
+        let page: PageSession = serde_json::from_str(answer.as_str().unwrap_or_default())
             .map_err(|_| BrowserError::Script("the page's storage cannot be read".to_owned()))?;
+        Ok(Self::of_page(page, window.cookies().await?))
+    }
+
+    /// The session that a page's storage and these cookies make.
+    pub fn of_page(mut page: PageSession, cookies: Vec<Cookie>) -> Self {
         page.stored.databases.retain_mut(Database::keep_login);
-        let cookies = window.cookies().await?;
-        Ok(Self { url_with_id: page.url_with_id(&cookies), cookies, storage: vec![page.stored] })
+        Self { url_with_id: page.url_with_id(&cookies), cookies, storage: vec![page.stored] }
     }
 
     /// A script by which a live session's next document starts from this storage.

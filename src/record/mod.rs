@@ -13,5 +13,5 @@ mod step;
 mod tests;
 
 pub use self::error::RecordError;
-pub use self::position::{Position, StateRef, classify_control};
+pub use self::position::{EFFECT_TIME, Position, StateRef, classify_control};
 pub use self::recorder::{Event, Recorder};

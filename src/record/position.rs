@@ -13,7 +13,7 @@ use crate::page::{Observation, ObservedControl, Ref};
 use crate::query::label_of;
 
 /// How long after a control was used a change of the page is still attributed to it.
-const EFFECT_TIME: Duration = Duration::from_secs(5);
+pub const EFFECT_TIME: Duration = Duration::from_secs(5);
 
 /// A state of the graph.
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]

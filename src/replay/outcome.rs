@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Data, PageSummary, Plan};
 use crate::query::ActionKind;
@@ -11,7 +11,7 @@ use crate::query::records::{RecordChoice, RecordView};
 use crate::secrets::Redactor;
 
 /// What a step does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
     /// Loads a URL.
@@ -26,7 +26,7 @@ pub enum Role {
 }
 
 /// How a step went.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum StepStatus {
     Ok,
@@ -39,7 +39,7 @@ pub enum StepStatus {
 }
 
 /// The way in which a control was found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Matched {
     /// Its role, name and context, as they were stored.
@@ -56,7 +56,7 @@ pub enum Matched {
 }
 
 /// One step of a replay.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct StepResult {
     /// The step in words. It never holds a value that was typed.
     pub line: String,
@@ -69,7 +69,7 @@ pub struct StepResult {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub matched: Option<Matched>,
     /// The writes that the page tried and the guard stopped, as `POST /path`.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub blocked: Vec<String>,
 }
 
@@ -95,7 +95,7 @@ pub struct StepScreenshot {
 }
 
 /// Something that the app or the browser refused in a form.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ValidationError {
     /// The label of the field, where that can be told.
     pub field: Option<String>,
@@ -103,10 +103,10 @@ pub struct ValidationError {
 }
 
 /// What was done for a goal.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Performed {
     /// `ok`, or `error` if a step failed.
-    pub status: &'static str,
+    pub status: String,
     pub goal: String,
     /// The id of the action, if it is one of those that `list_actions` gives.
     pub action_id: Option<String>,
@@ -155,7 +155,7 @@ impl Performed {
         let for_documents = plan.record.as_ref().and_then(RecordChoice::sample_warning);
         let warnings = plan.warnings.iter().filter(|own| Some(*own) != for_documents.as_ref());
         Self {
-            status: "ok",
+            status: "ok".to_owned(),
             goal: plan.goal.clone(),
             action_id: plan.answer.action_id.clone(),
             record: plan.record.as_ref().and_then(|choice| Some(choice.record.as_ref()?.view())),
@@ -202,6 +202,6 @@ impl Performed {
     }
 
     pub(super) fn fail(&mut self, error: &dyn std::fmt::Display) {
-        (self.status, self.error) = ("error", Some(error.to_string()));
+        (self.status, self.error) = ("error".to_owned(), Some(error.to_string()));
     }
 }

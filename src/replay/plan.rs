@@ -215,7 +215,7 @@ impl Plan {
     }
 
     /// Where the walk begins and its clicks, as the graph alone can tell them for the named record.
-    pub(super) fn shown_route(&self) -> (String, Vec<RouteStep>) {
+    pub fn shown_route(&self) -> (String, Vec<RouteStep>) {
         let named = self.record.as_ref().filter(|choice| choice.wanted.is_some());
         let known = named.and_then(|choice| Some((choice, choice.record.as_ref()?)));
         match known.filter(|(_, record)| !self.keeps_route(record)) {

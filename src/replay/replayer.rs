@@ -6,12 +6,8 @@ use std::time::SystemTime;
 use tokio::sync::mpsc::UnboundedSender;
 
 use super::driving::load;
-use super::form_task::FormTask;
 use super::record::RecordVisit;
-use super::{
-    PageSummary, Performed, Plan, ReplayError, StepResult, StepScreenshot, Task, WalkOptions,
-    Walker,
-};
+use super::{Performed, Plan, ReplayError, StepResult, StepScreenshot, Task, WalkOptions, Walker};
 use crate::advice::spell_flags;
 use crate::auth::AuthError;
 use crate::browser::{BrowserError, explain};
@@ -107,43 +103,16 @@ impl Replayer {
         plan: &Plan,
         task: &Task,
     ) -> Result<Performed, ReplayError> {
-        let mut done = Performed::new(plan, false);
-        done.warnings.extend(plan.permit(task)?);
-        if graph.report().signed_in && !self.browser.is_signed_in() {
+        let is_signed_out = graph.report().signed_in && !self.browser.is_signed_in();
+        let store = self.learns.then(|| self.home.clone());
+        let mut done =
+            self.walker(graph, task.allow_submit)?.perform(plan, task, store.as_ref()).await?;
+        if is_signed_out {
             done.warnings.push(spell_flags("the crawl was signed in and this browser is not; run `pwg login`, or give --login-config"));
         }
-        let (home, learns) = (self.home.clone(), self.learns);
-        let mut walker = self.walker(graph, task.allow_submit)?;
-        let ended = FormTask::new(&mut walker, plan, task, &mut done).run().await;
-        (done.url_fallback, done.url) = (walker.fell_back(), Some(walker.seen.url.clone()));
-        // The site may have been written to, so a failure here must not lose the result.
-        match learns.then(|| walker.remember(&home)) {
-            Some(Ok(repaired)) => done.repaired = repaired,
-            Some(Err(error)) => {
-                done.warnings.push(format!("what the walk learnt was not stored: {error}"))
-            }
-            None => {}
-        }
-        // A page that hangs or has crashed cannot be read, which is no reason to lose the result.
-        if task.paging.is_some()
-            && walker.tab.is_responsive()
-            && let Ok(shown) = walker.tab.record().await
-        {
-            done.page = Some(PageSummary::of(&walker.seen.title, &shown, &walker.tab.redactor));
-        }
-        done.steps = walker.results;
-        if let Err(ReplayError::Record(mut error)) = ended {
-            for text in error.candidates.iter_mut().chain([&mut error.cause]) {
-                *text = self.tab.redactor.text(text);
-            }
-            return Err(error.into());
-        }
-        if let Err(error) = ended {
-            done.fail(&error);
-            done.abort_rest(plan, task);
+        if done.error.is_some() {
             done.screenshot = self.save_screenshot().await.ok();
         }
-        done.redact(&self.tab.redactor);
         Ok(done)
     }
 

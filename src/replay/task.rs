@@ -1,5 +1,6 @@
 //! What a user wants done at a route's end.
 
+use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
 use super::Paging;
@@ -17,7 +18,7 @@ pub fn no_upload() -> String {
 }
 
 /// What to do once a route is walked.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Task {
     /// Fields by their labels, and their values. A field with an empty value is left alone.
     pub values: Vec<(String, String)>,

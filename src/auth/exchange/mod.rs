@@ -75,7 +75,16 @@ pub fn import_session(
     };
     let text = File::open(file).and_then(|file| text_file::read_up_to(file, SESSION_MIB));
     let text = text.map_err(|error| unusable(error.to_string()))?;
-    let mut session = parse(&text).map_err(unusable)?;
+    save_for_site(home, parse(&text).map_err(unusable)?, site, unusable)
+}
+
+/// Saves a site's part of a session, and returns where. `unusable` makes the error if it has none.
+pub fn save_for_site(
+    home: &Home,
+    mut session: Session,
+    site: &Url,
+    unusable: impl Fn(String) -> AuthError,
+) -> Result<(PathBuf, Transferred), AuthError> {
     let left_out = keep_site(&mut session, site);
     let taken = Transferred::of(&session, left_out);
     if taken.is_empty() {

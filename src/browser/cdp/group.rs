@@ -20,6 +20,8 @@ pub(super) struct Group {
     pub context_id: String,
     /// Whether a person uses the browser too. Requests from other tabs are then theirs, and pass.
     pub shared: bool,
+    /// Whether the browser extension stands for the browser. It reports only the tabs that a person shares.
+    pub is_borrowed: bool,
     pub script: String,
     /// Whether a window that a page opens is a mere popup for now, as in a crawl.
     pub holds_popups: AtomicBool,
@@ -39,7 +41,7 @@ impl Group {
     ) -> bool {
         let (id, opener) = (text(&info["targetId"]), targets.owner(text(&info["openerId"])));
         let is_own = !self.context_id.is_empty() && info["browserContextId"] == *self.context_id;
-        let is_ours = is_own || opener.is_some() || *lock(&self.expected) == id;
+        let is_ours = is_own || self.is_borrowed || opener.is_some() || *lock(&self.expected) == id;
         let is_held = opener.is_some() && self.holds_popups.load(Ordering::SeqCst);
         if info["type"] != "page" || !is_ours || is_held || targets.owner(id).is_some() {
             return false;
@@ -53,6 +55,9 @@ impl Group {
         context.page.send_replace(Some(target.clone()));
         let unasked = if self.shared { Phase::ByHand } else { Phase::Walking };
         context.activity.begin(opener.as_ref().map_or(unasked, |opener| opener.activity.phase()));
+        if self.is_borrowed {
+            context.activity.document_moved(text(&info["url"]));
+        }
         if let Some(opener) = opener {
             opener.activity.announce_navigation(false);
             context.activity.announce_navigation(true);

@@ -97,7 +97,6 @@ pub(super) fn answer_challenge(
 }
 
 /// Whether a guard lets a paused request of no known window go on.
-#[cfg(any(test, fuzzing))]
 pub fn permits_paused(guard: &Guard, params: &Value) -> bool {
     read(None, params).is_some_and(|request| guard.permits(&request))
 }

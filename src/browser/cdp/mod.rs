@@ -25,10 +25,9 @@ pub use self::devtools::Devtools;
 pub use self::download::{DownloadResult, DownloadTrigger};
 pub use self::download_watcher::DownloadWatcher;
 pub use self::file_response::sent_login_page;
-#[cfg(any(test, fuzzing))]
 pub use self::intercept::permits_paused;
 use self::setup::auto_attach;
-pub use self::tabs::{Opened, Tabs};
+pub use self::tabs::{Opened, Source, Tabs};
 pub(super) use self::targets::Targets;
 use self::window::CdpWindow;
 use super::process::Supervised;

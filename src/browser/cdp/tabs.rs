@@ -1,10 +1,13 @@
 //! Tabs that share their cookies and keep the windows that they open, as a live session needs.
 
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use serde_json::json;
+use tokio::net::UnixStream;
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
@@ -28,7 +31,18 @@ pub struct Opened {
     pub events: Events,
 }
 
-/// A Chromium whose tabs pwg follows. Dropping it ends it, if pwg started it.
+/// Where a session's browser comes from.
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    /// pwg starts it.
+    Own,
+    /// It runs with this debugging address.
+    Debugging(&'a str),
+    /// The browser extension lends its shared tabs, through the native host at this socket.
+    Extension(&'a Path),
+}
+
+/// A browser whose tabs pwg follows. Dropping it ends it, if pwg started it.
 pub struct Tabs {
     browser: Cdp,
     group: Arc<Group>,
@@ -38,20 +52,21 @@ pub struct Tabs {
 }
 
 impl Tabs {
-    /// Starts a browser, or attaches to the one at a debugging address. `script` runs in each
-    /// document of each tab before the document's own.
+    /// Starts a browser, or attaches to one. `script` runs in each document of each tab before the
+    /// document's own.
     pub async fn start(
         settings: &Launch,
-        address: Option<&str>,
+        source: Source<'_>,
         script: String,
     ) -> Result<Self, BrowserError> {
         let targets = Arc::new(Targets::new(settings.guard.clone()));
         let (sender, new_tabs) = mpsc::unbounded_channel();
-        let shared = settings.headed || address.is_some();
+        let shared = settings.headed || !matches!(source, Source::Own);
         let group = |context_id| {
             let group = Group {
                 context_id,
                 shared,
+                is_borrowed: matches!(source, Source::Extension(_)),
                 script,
                 holds_popups: AtomicBool::new(false),
                 expected: Mutex::default(),
@@ -59,12 +74,19 @@ impl Tabs {
             };
             Arc::new(group)
         };
-        if let Some(address) = address {
+        let attaching = match source {
+            Source::Own => None,
+            Source::Debugging(address) => Some((address, attach(address, targets.clone()).boxed())),
+            Source::Extension(socket) => {
+                Some(("the extension", borrow(socket, targets.clone()).boxed()))
+            }
+        };
+        if let Some((address, attaching)) = attaching {
             // Before the guard is in place, or it would stop what the person's tabs send.
             let group = targets.group.get_or_init(|| group(String::new())).clone();
             let failed = |cause| BrowserError::Attach { address: address.to_owned(), cause };
-            let attached = timeout(ANSWER_TIME, attach(address, targets)).await;
-            let browser = attached
+            let browser = timeout(ANSWER_TIME, attaching)
+                .await
                 .unwrap_or_else(|_| Err("it does not answer".to_owned()))
                 .map_err(failed)?;
             return Ok(Self { browser, group, new_tabs, early: Vec::new() });
@@ -163,5 +185,13 @@ async fn attach(address: &str, targets: Arc<Targets>) -> Result<Cdp, String> {
     let connection = Connection::over_websocket(request, targets.clone())
         .await
         .map_err(|error| error.to_string())?;
+    Cdp::take_over(connection, targets).await.map_err(|error| error.to_string())
+}
+
+/// Connects to the extension's native host, which passes CDP on to the extension.
+async fn borrow(socket: &Path, targets: Arc<Targets>) -> Result<Cdp, String> {
+    let stream = UnixStream::connect(socket).await.map_err(|error| error.to_string())?;
+    let (from, to) = stream.into_split();
+    let connection = Connection::over_pipes(to, from, targets.clone());
     Cdp::take_over(connection, targets).await.map_err(|error| error.to_string())
 }

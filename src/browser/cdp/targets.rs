@@ -58,6 +58,10 @@ impl Targets {
         lock(&self.owners).get(id).cloned()
     }
 
+    fn is_borrowed(&self) -> bool {
+        self.group.get().is_some_and(|group| group.is_borrowed)
+    }
+
     /// Guards a new target, then lets it run.
     fn attached(&self, connection: &Connection, parent: &str, params: &Value) {
         let (info, session) = (&params["targetInfo"], text(&params["sessionId"]));
@@ -122,6 +126,9 @@ impl Targets {
             None if context.page.borrow().as_ref().is_some_and(|page| page.session == session) => {
                 context.publish(event);
                 context.activity.note_crash();
+                if self.is_borrowed() {
+                    self.forget(&context); // The person may share the tab again.
+                }
             }
             None => {}
         }
@@ -150,6 +157,12 @@ impl Targets {
                     responses.document_replaced(request);
                 }
                 activity.document_replaced(request);
+            }
+            // The extension blocks it, since a new tab cannot be guarded from its start.
+            "Page.windowOpen" if self.is_borrowed() => {
+                if !matches!(activity.phase(), Phase::ByHand | Phase::Writing) {
+                    activity.note(|it| it.navigations.push(text(&params["url"]).to_owned()));
+                }
             }
             "Page.frameRequestedNavigation" | "Page.windowOpen" => {
                 activity.announce_navigation(text(&params["url"]).starts_with("http"));
@@ -191,7 +204,9 @@ impl Targets {
 impl Listener for Targets {
     fn event(&self, connection: &Connection, event: Notification<'_>) {
         let params = event.params;
-        let frame_owner = || self.owner(text(&params["frameId"]));
+        // A borrowed tab has frames from before pwg came, but its requests name its session.
+        let frame_owner =
+            || self.owner(text(&params["frameId"])).or_else(|| self.owner(event.session));
         if event.method == "Fetch.requestPaused"
             && let Some(socket) = handshakes::turn_of(params)
             && let Some(connection) = self.connection.get().and_then(Weak::upgrade)

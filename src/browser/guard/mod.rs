@@ -143,7 +143,7 @@ impl Guard {
     }
 
     /// The script that guards sockets in a new document or worker, if they are guarded.
-    pub(super) fn socket_script(&self, held: bool) -> Option<String> {
+    pub fn socket_script(&self, held: bool) -> Option<String> {
         let guarded = !self.allow_websocket && !self.by_hand;
         guarded.then(|| sockets::script(held))
     }

@@ -50,6 +50,9 @@ struct Start {
     /// Show the browser, so that you can use it too
     #[arg(long, conflicts_with = "attach")]
     headed: bool,
+    /// Use the tabs that you have shared through the browser extension
+    #[arg(long, conflicts_with_all = ["headed", "attach", "browser", "proxy", "ca_cert", "insecure", "login_config"])]
+    extension: bool,
     /// Let actions send forms and other writes
     #[arg(long)]
     allow_writes: bool,
@@ -111,12 +114,22 @@ pub fn run(args: Args, home: &Home, ui: &Ui) -> Result<Exit, Failure> {
     let call = |name, request| Client::new(home, name)?.call::<Running>(&request);
     let (sessions, verb) = match args.op {
         Op::Start(start) => {
-            let Start { url, headed, allow_writes, allow_eval, idle, no_remember, setup } = *start;
+            let Start {
+                url,
+                headed,
+                extension,
+                allow_writes,
+                allow_eval,
+                idle,
+                no_remember,
+                setup,
+            } = *start;
             let idle = idle.map_or(DEFAULT_IDLE, |idle| idle.as_secs_f64().ceil() as u64);
             let options = setup.options(name.unwrap_or(DEFAULT_NAME), home);
             let options = Options {
                 url,
                 headed,
+                extension,
                 allow_writes,
                 allow_eval,
                 idle,

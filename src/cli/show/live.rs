@@ -105,6 +105,7 @@ fn item(value: &Value) -> String {
         (_, Value::Null | Value::Bool(false)) | ("level", Value::Number(_)) => None,
         (_, Value::Array(all)) if all.is_empty() => None,
         (_, Value::Bool(true)) => Some(name.clone()),
+        ("tab", _) => Some(format!("tab {part}")),
         ("ref", _) => Some(format!("[{part}]")),
         ("box", _) => Some(format!("at {},{} {}x{}", part[0], part[1], part[2], part[3])),
         ("bytes" | "ms", _) => Some(format!("{part} {name}")),

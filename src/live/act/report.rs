@@ -129,6 +129,10 @@ pub async fn report(
             cut_to(&secrets.redactor.url(url), 200)
         ));
     }
+    for url in effects.navigations.iter().filter(|_| options.extension) {
+        let url = cut_to(&secrets.redactor.url(url), 200);
+        notes.push(format!("A new tab for {url} was blocked. Open that URL in this tab."));
+    }
     if !blocked.is_empty() {
         notes.push(options.write_advice());
     }

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use tokio::time::timeout;
 
 use super::View;
 use super::Viewer;
@@ -10,6 +11,8 @@ use super::view::Portion;
 use crate::browser::{Cookie, text};
 use crate::lexicon::fold;
 use crate::live::error::gone;
+use crate::live::page::Page;
+use crate::live::tabs::BRIEFLY;
 use crate::live::{LiveError, ok};
 use crate::model::cut_to;
 use crate::secrets::MASK;
@@ -45,10 +48,14 @@ pub(super) fn holds(text: &str, query: Option<&String>) -> bool {
 }
 
 impl Viewer<'_> {
-    pub async fn inspect(&self, view: View) -> Result<Inspected, LiveError> {
+    /// Gives a view of the current tab, or searches `tabs`.
+    pub async fn inspect(&self, view: View, tabs: &[&Page]) -> Result<Inspected, LiveError> {
         let list = |items: Vec<Value>| json!({ "items": items });
         // What the page displays is masked as its outline is. Other data is masked more strictly.
-        let is_shown = matches!(view, View::Text { .. } | View::Find { .. } | View::Tree { .. });
+        let is_shown = matches!(
+            view,
+            View::Text { .. } | View::Search { .. } | View::Find { .. } | View::Tree { .. }
+        );
         let is_log = matches!(view, View::Network { .. } | View::Console { .. });
         let (mut found, portion) = match view {
             View::Text { query, portion } => {
@@ -57,6 +64,7 @@ impl Viewer<'_> {
                 texts.retain(|run| holds(&run.text, query.as_ref()));
                 (json!({ "items": texts }), portion)
             }
+            View::Search { query, portion } => (list(self.search(tabs, &query).await?), portion),
             View::Find { query } => (list(self.find(&query).await?), Portion::default()),
             View::Tree { portion } => (json!({ "items": self.tree().await? }), portion),
             View::Element { target, properties } => {
@@ -93,6 +101,22 @@ impl Viewer<'_> {
         let (items, cut) = take_items(items, room, portion.from.unwrap_or(0), is_log);
         let (url, notes) = (self.masked_url(), self.notes.take());
         Ok(Inspected { status: ok(), url, facts, items, cut: cut.into_iter().collect(), notes })
+    }
+
+    async fn search(&self, tabs: &[&Page], query: &String) -> Result<Vec<Value>, LiveError> {
+        let mut items = Vec::new();
+        for page in tabs {
+            let Ok(Ok(mut texts)) = timeout(BRIEFLY, page.texts()).await else {
+                self.notes.push(format!("Tab {} was not searched.", page.number));
+                continue;
+            };
+            self.secrets.redactor.clean(&mut texts)?;
+            let found = texts.iter().filter(|run| holds(&run.text, Some(query)));
+            let (tab, title) = (page.number, &page.now.title);
+            items.extend(found.map(|run| json!({ "tab": tab, "title": title, "text": run.text })));
+        }
+        items.sort_by_key(|item| item["tab"].as_u64());
+        Ok(items)
     }
 
     async fn storage(&self, query: Option<&String>) -> Result<Vec<Value>, LiveError> {

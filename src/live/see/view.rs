@@ -37,6 +37,14 @@ pub enum View {
         #[serde(flatten)]
         portion: Portion,
     },
+    /// Search the text of every tab
+    Search {
+        /// What a run of text must hold
+        query: String,
+        #[command(flatten)]
+        #[serde(flatten)]
+        portion: Portion,
+    },
     /// Rank the controls that fit a description, with the fields that each sends
     Find {
         /// A few words, such as "save the customer"
@@ -109,4 +117,18 @@ pub enum View {
         #[serde(flatten)]
         portion: Portion,
     },
+}
+
+impl View {
+    /// Whether a content script cannot give it.
+    pub(in crate::live) fn needs_devtools(&self) -> bool {
+        matches!(
+            self,
+            Self::Tree { .. }
+                | Self::Element { .. }
+                | Self::Console { .. }
+                | Self::Vitals
+                | Self::Framework { .. }
+        )
+    }
 }

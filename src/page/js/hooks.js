@@ -257,8 +257,12 @@ function installHooks(skipsTime) {
   hookDatabases();
   hookElements();
   hookDeclaredRoots();
-  // Printing opens a system dialog that no script can close.
-  window.print = () => {};
+  // Printing opens a system dialog that no script can close, so only a person's own click may.
+  intercept(window, "print", (original, self, args) => {
+    if (!pulse.acting && !navigator.webdriver && navigator.userActivation?.isActive) Reflect.apply(original, self, args);
+  });
   // Watch the DOM only after parsing: recording the parser's mutations would only cost time.
   document.addEventListener("DOMContentLoaded", () => watch(document));
+  // A tab that a person shares has been parsed already.
+  if (document.readyState !== "loading" && location.protocol.startsWith("http")) watch(document);
 }

@@ -76,6 +76,14 @@ function start(storage, skipsTime, more) {
     restoreDatabases(storage);
   }
   installHooks(skipsTime);
+  offerEntries(more);
+}
+
+/**
+ * Defines `__pwg`, through which Rust calls the entry points.
+ * @param {Record<string, (argument: any) => unknown>} [more] Further entry points.
+ */
+function offerEntries(more) {
   /** @type {Record<string, (argument: any) => unknown>} */
   const entries = {
     ...{ observe, quiet, aim, beginAction, dropTimers, select, isSelector, selectContents, readStorage, readSession, hasDatabase, endVisit },

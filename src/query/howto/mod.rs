@@ -22,7 +22,7 @@ mod taught;
 use std::collections::HashSet;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use answer::{ActionKind, Answer};
 use choice::{BestWays, Judged, add_other_names, allowed_and_blocked};
@@ -48,7 +48,7 @@ const CHOICES: usize = 5;
 const HINT: &str = "If one of low_confidence is meant, give its action_id as action, and teach the goal once the user confirms it. If none is, read list_actions.";
 
 /// The parameters of `howto`, which needs a goal or a pattern.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct HowToParams {
     /// What to do, in words.
     pub goal: Option<String>,

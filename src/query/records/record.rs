@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::lexicon::{fold, is_unspaced};
@@ -26,7 +26,7 @@ pub struct Record {
 }
 
 /// The record that an action was carried out on.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct RecordView {
     /// Its name in a list, if that is known.
     pub name: Option<String>,

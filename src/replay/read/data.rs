@@ -1,7 +1,7 @@
 //! A live list or record as a result gives it: named, masked and bounded.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::Paging;
@@ -27,7 +27,7 @@ const MOST_HEADINGS: usize = 20;
 const MOST_COLUMNS: usize = 100;
 
 /// What a list, search or view action read from the live site.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Data {
     List(ListData),
@@ -35,7 +35,7 @@ pub enum Data {
 }
 
 /// Rows of a list.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ListData {
     /// The list's caption, or the heading above it.
     pub title: String,
@@ -50,7 +50,7 @@ pub struct ListData {
 }
 
 /// What a page shows of one record.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct RecordData {
     /// Labelled values, and what the page's form fields hold, by label. Passwords are left out.
     pub fields: Map<String, Value>,

@@ -1,5 +1,6 @@
 //! Choosing the live list that a task is about, and gathering its rows across the app's pages.
 
+use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 use std::num::NonZeroUsize;
 
@@ -15,7 +16,7 @@ const MOST_ROWS: usize = 10_000;
 const MOST_PAGES: usize = 100;
 
 /// Which rows of a list to return.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Paging {
     pub limit: usize,
     /// The page of `limit` rows, from 1. It need not be a page of the app.

@@ -1,7 +1,7 @@
 //! A short account of what a page showed.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::model::cut_to;
 use crate::page::SeenRecord;
@@ -12,7 +12,7 @@ const LONGEST_HEADING: usize = 120;
 const LONGEST_TEXT: usize = 600;
 
 /// What the page showed at the end. If a dialog was open, `headings` and `text` are the dialog's.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct PageSummary {
     /// The document's title.
     pub title: String,

@@ -12,6 +12,7 @@ use crate::tools::{Context, Failure};
 enum View {
     Find,
     Text,
+    Search,
     Tree,
     Element,
     Network,
@@ -25,7 +26,7 @@ enum View {
 pub struct Args {
     /// What to show.
     view: View,
-    /// For find: a description of the control. For the other lists: a text that items must hold.
+    /// For find: a description of the control. For search, which reads every tab, and the other lists: a text that items must hold.
     query: Option<String>,
     #[serde(flatten)]
     element: Element,

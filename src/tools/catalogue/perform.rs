@@ -10,6 +10,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::howto::RouteArgs;
 use crate::crawl::{CrawlError, Settings};
+use crate::live::{Client, Perform, Request};
 use crate::query::HowToParams;
 use crate::replay::{
     Paging, Performed, Plan, ReplayError, Replayer, Task, dry_run, resolve, start_url,
@@ -66,6 +67,10 @@ pub struct Args {
     /// A login config file that the operator allows. The crawl's login if left out.
     #[arg(skip)]
     login_config: Option<FileArg>,
+    /// A live session to use. It takes the place of a new browser, and its tab is left at the end.
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["graph", "snapshot"])]
+    #[arg(help = "Use the current tab of this live session, and not a new browser")]
+    session: Option<String>,
     #[command(flatten)]
     #[serde(skip)]
     visit: VisitFlags,
@@ -91,22 +96,15 @@ pub struct Choice {
 impl Choice {
     /// The graph, and the plan for the chosen answer as a document can show it.
     pub fn resolve(self, context: &Context) -> Result<(Graph, Plan), Failure> {
-        let (graph, plan) = self.resolve_with(None, false, context)?;
+        let graph = context.open(&self.source)?;
+        let plan = resolve(&graph, &self.question(None, false), self.index)?;
         plan.require_stored_record()?;
         Ok((graph, plan))
     }
 
-    /// The graph and the plan, for a form that is to be sent by this button, and for a `live` browser.
-    fn resolve_with(
-        self,
-        button: Option<String>,
-        live: bool,
-        context: &Context,
-    ) -> Result<(Graph, Plan), Failure> {
-        let Self { route, index, source } = self;
-        let graph = context.open(&source)?;
-        let plan = resolve(&graph, &HowToParams { button, live, ..route.params(false) }, index)?;
-        Ok((graph, plan))
+    /// The question, for a form that is to be sent by this button, and for a `live` browser.
+    fn question(&self, button: Option<String>, live: bool) -> HowToParams {
+        HowToParams { button, live, ..self.route.clone().params(false) }
     }
 }
 
@@ -114,7 +112,10 @@ pub fn run(mut args: Args, context: &Context) -> Result<Performed, Failure> {
     if (args.allow_submit || args.allow_upload) && !args.dry_run {
         context.permit_writes()?;
     }
-    let (graph, plan) = args.choice.resolve_with(args.button.clone(), true, context)?;
+    let question = args.choice.question(args.button.clone(), true);
+    let Choice { index, source, .. } = args.choice;
+    let graph = context.open(&source)?;
+    let plan = resolve(&graph, &question, index)?;
     let file = args.upload_file.map(|file| context.access.admit(&file)).transpose()?;
     let values = args.values.iter().map(|(label, value)| (label.clone(), as_typed(value)));
     let task = Task {
@@ -135,6 +136,16 @@ pub fn run(mut args: Args, context: &Context) -> Result<Performed, Failure> {
     }
     // A refusal needs no browser.
     plan.permit(&task).map_err(ReplayError::from)?;
+    if let Some(name) = &args.session {
+        if source.graph.is_some() || source.snapshot.is_some() {
+            return Err(Failure::usage("a session performs only on a site's latest graph"));
+        }
+        // The session has another working folder.
+        let out_dir = task.out_dir.as_ref().and_then(|folder| std::path::absolute(folder).ok());
+        let (host, profile) = (graph.site_key(), context.home.profile().clone());
+        let perform = Perform { host, profile, question, index, task: Task { out_dir, ..task } };
+        return Ok(Client::new(&context.home, Some(name))?.call(&Request::Perform(perform.into()))?);
+    }
     args.visit.admit_login(args.login_config.as_ref(), context)?;
     let settings = args.visit.settings(start_url(&graph)?)?;
     let stop = context.progress.stop.clone();

@@ -3,6 +3,9 @@
 /** The most rows of a collection that a session remembers. */
 const REMEMBERED_ROWS = 200;
 
+/** The window's function that reports a press on some nested elements. */
+const PRESSED = Symbol.for("pwg.pressed");
+
 /** What this document has told the session. */
 const told = {
   document: Math.random().toString(36).slice(2),
@@ -63,8 +66,9 @@ async function glance(options) {
 /**
  * Reports each press on the page before the page can react, since it may then navigate away.
  * @param {(message: string) => void} tell
+ * @param {() => boolean} [isWanted] Whether presses are reported now.
  */
-function watchPresses(tell) {
+function watchPresses(tell, isWanted = () => true) {
   /** @param {MouseEvent} event */
   async function report(event) {
     // A click that no pointer made came from the keyboard, as when Enter sends a form.
@@ -74,12 +78,12 @@ function watchPresses(tell) {
   }
   /** @param {HTMLElement[]} under */
   async function pressed(under) {
+    if (!isWanted()) return;
     const isKnown = told.stamp === stampNow() && under.some((el) => told.controls.has(refs.get(el) ?? -1));
     const seen = isKnown ? undefined : await observeAndNote();
     const path = under.map((el) => refs.get(el)).filter((ref) => ref !== undefined);
     tell(native.stringify({ path, seen, passwords: passwords() }));
   }
-  const PRESSED = Symbol.for("pwg.pressed");
   Object.defineProperty(window, PRESSED, { value: pressed });
   window.addEventListener("input", (event) => isPrivate(/** @type {Element} */ (event.composedPath()[0])), true);
   // A frame from another origin is not recorded, and cannot access the top document.
@@ -95,9 +99,14 @@ function startLive(skipsTime) {
   // The browser adds the binding to each document, but not always before this runs.
   watchPresses((message) => Reflect.get(window, "__pwgTell")?.(message));
   if (window.top === window) watchVitals();
-  start(null, skipsTime, {
+  start(null, skipsTime, liveEntries());
+}
+
+/** @returns {Record<string, (argument: any) => unknown>} */
+function liveEntries() {
+  return {
     ...{ glance, stampNow, readOutline, readTexts, readSpots, readViewport, readElement, readVitals, readFrameworks },
     ...{ refAt, focusedRef, passwords, describeElement, fieldAt, takeKeys, checkTyped, bringIntoView, wheelPoint, seedStorage, listDatabases },
     ...{ watchValues, newlyLostValues, leaveBeforeSubmit, takeLostValues },
-  });
+  };
 }

@@ -121,6 +121,12 @@ impl OutlineBuilder<'_> {
         let (mut controls, mut forms) = (BTreeSet::new(), BTreeSet::new());
         for states in templates {
             controls.extend(shared(states.iter().map(|state| self.control_outlines(state))));
+            // A variant of a form's page, such as its popup, may have fewer buttons.
+            let is_plain =
+                |state: &&&State| self.detail == Detail::Full && !state.url.contains('?');
+            let plain: Vec<_> = states.iter().filter(is_plain).collect();
+            let of_plain = shared(plain.into_iter().map(|state| self.control_outlines(state)));
+            controls.extend(of_plain.filter(|control| control.kind == "submit"));
             let fields =
                 |state: &&State| state.forms.iter().map(|it| self.field_outlines(it)).collect();
             forms.extend(shared(states.iter().map(fields)));

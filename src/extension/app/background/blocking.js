@@ -1,0 +1,57 @@
+// Blocking, during a guarded action, the requests that pwg's guard cannot see.
+
+import { IS_FIREFOX, originOf } from "../sites.js";
+
+/** @type {Map<number, string>} The origin of each tab in which a guarded action runs. */
+const guarded = new Map();
+
+let updated = Promise.resolve();
+
+/**
+ * @param {number} tabId
+ * @returns {boolean}
+ */
+export function isGuarded(tabId) {
+  return guarded.has(tabId);
+}
+
+/**
+ * @param {number} tabId
+ * @param {string} origin
+ * @param {number[]} openTabs
+ * @returns {object[]} The rules for one tab, without their ids.
+ */
+function rulesFor(tabId, origin, openTabs) {
+  const initiatorDomains = [new URL(origin).hostname];
+  const writes = { excludedRequestMethods: ["get", "head", "options"], excludedResourceTypes: ["font"] };
+  const block = (/** @type {object} */ condition) => ({ action: { type: "block" }, condition });
+  const newTabs = block({ initiatorDomains, resourceTypes: ["main_frame"], excludedTabIds: openTabs });
+  const workers = block({ initiatorDomains, tabIds: [chrome.tabs.TAB_ID_NONE], ...writes });
+  if (!IS_FIREFOX) return [newTabs, workers];
+  // Firefox shows the extension only the site's requests to itself.
+  const own = { priority: 2, action: { type: "allow" }, condition: { initiatorDomains, tabIds: [tabId], urlFilter: `|${origin}/`, ...writes } };
+  return [newTabs, workers, block({ tabIds: [tabId], ...writes }), own];
+}
+
+/** @returns {Promise<void>} Resolves once the browser has the rules of the guarded tabs, and no others. */
+export function updateRules() {
+  const update = async () => {
+    const openTabs = (await chrome.tabs.query({})).flatMap(({ id }) => id ?? []);
+    const rules = [...guarded].flatMap(([tabId, origin]) => rulesFor(tabId, origin, openTabs));
+    const addRules = /** @type {chrome.declarativeNetRequest.Rule[]} */ (rules.map((rule, at) => ({ ...rule, id: at + 1 })));
+    const removeRuleIds = (await chrome.declarativeNetRequest.getSessionRules()).map(({ id }) => id);
+    await chrome.declarativeNetRequest.updateSessionRules({ addRules, removeRuleIds });
+  };
+  return (updated = updated.then(update, update));
+}
+
+/**
+ * Begins or ends a guarded action in a tab.
+ * @param {number} tabId
+ * @param {boolean} isOn
+ */
+export async function setGuarded(tabId, isOn) {
+  if (isOn) guarded.set(tabId, originOf((await chrome.tabs.get(tabId)).url));
+  else if (!guarded.delete(tabId)) return;
+  await updateRules();
+}

@@ -1,0 +1,121 @@
+// Passing each tab's events to pwg, in order.
+//
+// A tab's events since its page came are kept in memory that outlasts this script. A new host gets them
+// first, so that it knows where the tab is. Recording an event twice changes nothing.
+
+import { originOf } from "../sites.js";
+import { Disconnected, connect, host, request, setProblem } from "./host.js";
+import { asPaused, bodyOf, cookiesOf } from "./requests.js";
+import { isRecorded, restored, state } from "./state.js";
+
+/**
+ * @typedef {{kind: string, seen?: {url: string}, is_left_out?: boolean}} TabEvent
+ * @typedef {{origin: string, events: TabEvent[], typed: string[]}} TabLog
+ */
+
+const MOST_EVENTS = 12;
+const MOST_TYPED = 20;
+
+/** A request that runs for longer than this, in ms, is not waited for. */
+const LONGEST_REQUEST = 3000;
+
+/** @type {Map<number, number>} For each tab, the connection that has had its events. */
+const toldOn = new Map();
+
+/** @type {Map<string, {tabId: number, began: number, body: object}>} The running requests, by id. */
+const running = new Map();
+
+let queue = Promise.resolve();
+
+/**
+ * @param {string} url
+ * @param {string[]} typed
+ * @returns {boolean} Whether a URL's query or fragment has a value that was typed, as that of a search does.
+ */
+function holdsTyped(url, typed) {
+  const { search, hash } = new URL(url);
+  const values = [search, hash.replace(/^[^?]*/, "")].flatMap((part) => [...new URLSearchParams(part).values()]);
+  return values.some((value) => typed.some((text) => value.replace(/\s+/g, " ").includes(text)));
+}
+
+/**
+ * @param {TabEvent[]} events
+ * @returns {TabEvent[]} Those that say where the tab is: the page's first observation, and the latest events.
+ */
+function trimmed(events) {
+  const url = events.findLast(({ seen }) => seen)?.seen?.url;
+  const earlier = events.findLastIndex(({ seen }) => seen && seen.url !== url);
+  const own = events.slice(Math.max(0, events.findIndex(({ seen }, at) => seen && at > earlier)));
+  const next = own.findIndex(({ seen }, at) => seen && at > 0 && own.length - at < MOST_EVENTS);
+  return own.length <= MOST_EVENTS ? own : [own[0], ...(next < 0 ? own.slice(1, MOST_EVENTS) : own.slice(next))];
+}
+
+/**
+ * @param {number} tabId
+ * @param {string} origin The origin that the browser names as the sender.
+ * @param {{events: TabEvent[], typed?: string[], passwords?: string[]}} report
+ */
+async function pass(tabId, origin, { events, typed = [], passwords = [] }) {
+  await restored;
+  if (!isRecorded(tabId, origin)) return;
+  const key = `tab ${tabId}`;
+  const stored = /** @type {TabLog | undefined} */ ((await chrome.storage.session.get(key))[key]);
+  const log = stored?.origin === origin ? stored : { origin, events: [], typed: [] };
+  log.typed = [...new Set([...log.typed, ...typed])].slice(-MOST_TYPED);
+  for (const event of events) {
+    if (event.seen && holdsTyped(event.seen.url, log.typed)) Object.assign(event, { seen: { url: origin }, is_left_out: true });
+  }
+  const all = [...log.events, ...events];
+  // If that memory is full, only a restart would lose a step.
+  await chrome.storage.session.set({ [key]: { ...log, events: trimmed(all) } }).catch(() => chrome.storage.session.remove(key));
+  if (events.length === 0) return;
+  const cookies = await chrome.tabs.get(tabId).then((tab) => cookiesOf({ ...tab, url: `${origin}/` }), () => []);
+  const send = async () => {
+    connect();
+    const connection = host.connections;
+    await request({ op: "record", tab: tabId, origin, profile: state.sites[origin], passwords, cookies, events: toldOn.get(tabId) === connection ? events : all });
+    toldOn.set(tabId, connection);
+    setProblem("");
+  };
+  await send().catch((error) => (error instanceof Disconnected ? send() : Promise.reject(error)));
+}
+
+/**
+ * Queues what a tab reports.
+ * @param {Parameters<typeof pass>} report
+ */
+export function record(...report) {
+  queue = queue.then(() => pass(...report)).catch((error) => setProblem(error.message));
+}
+
+/**
+ * @param {number} tabId
+ * @returns {boolean} Whether its page waits for data.
+ */
+export function isBusy(tabId) {
+  return [...running.values()].some((one) => one.tabId === tabId && Date.now() - one.began < LONGEST_REQUEST);
+}
+
+/** @param {number} tabId */
+export function forgetTab(tabId) {
+  chrome.storage.session.remove(`tab ${tabId}`);
+  if (toldOn.delete(tabId)) request({ op: "tab_closed", tab: tabId }).catch(() => {}); // A new host does not know the tab.
+}
+
+/** Watches pages and data requests. The browser reports only those of the sites that the user has permitted. */
+export function watchRequests() {
+  /** @type {chrome.webRequest.RequestFilter} */
+  const filter = { urls: ["*://*/*"], types: ["main_frame", "xmlhttprequest"] };
+  chrome.webRequest.onBeforeRequest.addListener((details) => void running.set(details.requestId, { tabId: details.tabId, began: Date.now(), body: bodyOf(details) }), filter, ["requestBody"]);
+  const noteWrite = (/** @type {chrome.webRequest.OnSendHeadersDetails} */ details) => {
+    const origin = originOf(details.url);
+    const sender = originOf(details.initiator ?? Reflect.get(details, "originUrl"));
+    if (details.method === "GET" || details.tabId < 0 || sender !== origin) return;
+    const sent = { kind: "sent", paused: asPaused(details, running.get(details.requestId)?.body) };
+    record(details.tabId, origin, { events: [sent] });
+  };
+  chrome.webRequest.onSendHeaders.addListener(noteWrite, filter, ["requestHeaders"]);
+  for (const ended of [chrome.webRequest.onCompleted, chrome.webRequest.onErrorOccurred]) {
+    ended.addListener((/** @type {{requestId: string}} */ { requestId }) => void running.delete(requestId), filter);
+  }
+}

@@ -1,0 +1,2 @@
+// `pwg extension install` writes the real version here.
+export const VERSION = "";
