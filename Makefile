@@ -1,6 +1,6 @@
 # Each target installs what it lacks. docs/contributing.md says what goes where.
 
-.PHONY: help demo build test check audit audit-wide audit-seeded train train-adapter lint manual fuzz dist try-install bench-query bench-serve bench-crawl bench-apps bench-live
+.PHONY: help demo build test check audit audit-wide audit-seeded train train-adapter lint manual fuzz dist try-install bench-query bench-serve bench-crawl bench-apps bench-live bench-extension
 
 help:
 	@echo 'make demo           crawl the sample app and ask it questions'
@@ -21,6 +21,7 @@ help:
 	@echo 'make bench-crawl    measure the crawler; ARGS=--help lists the parts'
 	@echo 'make bench-apps     time five client-rendered apps beside the last release, as a refresh and on a budget'
 	@echo 'make bench-live     measure a live session beside agent-browser and Playwright MCP'
+	@echo 'make bench-extension   measure what the browser extension adds to a page load'
 	@echo 'make bench-query    time queries, import and export; ARGS=--help lists the options'
 	@echo 'make bench-serve    load the HTTP server with 50 clients during a crawl'
 
@@ -100,6 +101,10 @@ bench-apps:
 	@scripts/setup.sh audit
 	@bash -c 'set -e; . scripts/env.sh; PWG_BASELINE=$$(scripts/baseline.sh); export PWG_BASELINE; \
 		PWG_BINARY=$${PWG_BINARY:-$$CARGO_TARGET_DIR/release/pwg} python3 -B benches/crawl/apps.py "$$@"' - $(ARGS)
+
+bench-extension:
+	@scripts/setup.sh clients audit
+	@scripts/bench.sh extension $(ARGS)
 
 bench-live:
 	@scripts/bench.sh live $(ARGS)

@@ -23,5 +23,5 @@ export default [
     rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
   },
   { files: ["src/extension/app/**"], languageOptions: { globals: globals.webextensions } },
-  { files: ["tests/**/*.mjs"], languageOptions: { globals: globals.node } },
+  { files: ["tests/**/*.mjs", "benches/*.mjs"], languageOptions: { globals: globals.node } },
 ];

@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # Runs the benchmark in benches/NAME on PWG_BINARY, else on a release build.
-# Usage: bench.sh crawl|live [--help]
+# Usage: bench.sh crawl|live|extension [--help]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 . scripts/env.sh
-name=${1:?crawl or live}
+name=${1:?crawl, live or extension}
 shift
 
 if [ -z "${PWG_BINARY:-}" ]; then
@@ -12,6 +12,8 @@ if [ -z "${PWG_BINARY:-}" ]; then
   scripts/cargo.sh build --release
   export PWG_BINARY=$CARGO_TARGET_DIR/release/pwg
 fi
+
+[ "$name" != extension ] || exec node benches/extension.mjs "$@"
 
 export PWG_BENCH_MODULES=$cache/bench-$name
 if ! cmp -s "benches/$name/package.json" "$PWG_BENCH_MODULES/installed.json"; then

@@ -27,6 +27,19 @@ PWG_BINARY=$PWD/$folder/bin/pwg scripts/demo.sh >/dev/null
 cp README.md LICENSE "$folder/share/doc/pwg/"
 python3 -B scripts/notices.py "$target" >"$folder/share/doc/pwg/THIRD-PARTY.txt"
 
+# The extension, for each store. A home of its own keeps this user's browsers as they are.
+scratch=$(mktemp -d)
+HOME=$scratch XDG_CONFIG_HOME=$scratch PWG_HOME=$scratch "$pwg" extension install >/dev/null
+for browser in chrome firefox; do
+  files=$scratch/extension/$browser
+  # The Chrome Web Store refuses a key, which is on a line of its own.
+  sed -i.old '/^  "key":/d' "$files/manifest.json" && rm "$files/manifest.json.old"
+  zip=out/dist/${name%-"$target"}-$browser.zip
+  python3 -m zipfile -c "$zip" "$files"/*
+  echo "Wrote $zip"
+done
+rm -r "$scratch"
+
 cd out/dist
 tar -czf "$name.tar.gz" "$name"
 shasum -a 256 "$name.tar.gz" >"$name.tar.gz.sha256"

@@ -13,6 +13,7 @@ npx --no-install tsc
 npx --no-install tsc --project src/export/viewer # Its scripts have a scope of their own.
 npx --no-install tsc --project src/web/app
 npx --no-install tsc --project src/extension/app
+npx --no-install tsc --project benches
 find .ci/run audit fixtures scripts tests train \( -name '*.sh' -o -path .ci/run \) \
   -exec shellcheck --external-sources {} +
 

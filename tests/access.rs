@@ -12,7 +12,7 @@ fn office() -> Server {
         let user = form.into_owned().find(|(name, _)| name == "user").unwrap_or_default().1;
         let is_admin = request.header("Cookie") == Some("user=admin");
         let links = |names: &[&str]| {
-            String::from_iter(names.iter().map(|it| link(&format!("/{}", it.to_lowercase()), it)))
+            String::from_iter(names.iter().map(|it| link(format!("/{}", it.to_lowercase()), it)))
         };
         let wages = "<p>Nine guineas</p><form method=post><label>Sum <input name=s></label><button>=Pay wages</button></form>";
         Some(match (request.path.as_str(), is_admin) {

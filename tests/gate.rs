@@ -16,7 +16,7 @@ fn pottery() -> (Server, Arc<AtomicBool>) {
     let server = Server::new(move |request| {
         let is_broken = is_broken.load(SeqCst);
         let links = ["Orders", "Kilns", "Stock", "Lost"]
-            .map(|name| link(&format!("/{}", name.to_lowercase()), name));
+            .map(|name| link(format!("/{}", name.to_lowercase()), name));
         Some(match request.path.as_str() {
             "/" => page("Pottery", links.concat()),
             "/orders" | "/api/stock" | "/api/count" if is_broken => {

@@ -39,6 +39,6 @@ jobs:
           persist-credentials: false
       - run: rustup default stable
       - run: make dist
-      - run: gh release upload "$GITHUB_REF_NAME" out/dist/*.tar.gz*
+      - run: gh release upload "$GITHUB_REF_NAME" out/dist/*.tar.gz* out/dist/*.zip --clobber
         env:
           GH_TOKEN: ${{ github.token }}

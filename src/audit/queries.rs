@@ -96,7 +96,7 @@ impl QueryCheck {
     fn line(&self, row: &Map<String, Value>) -> String {
         let has_text = row.values().any(Value::is_string);
         let tells = |(column, value): &(&String, &Value)| match &self.by[..] {
-            [] => !value.is_null() && !(value.is_number() && has_text),
+            [] => !(value.is_null() || value.is_number() && has_text),
             by => by.contains(column),
         };
         let cell =

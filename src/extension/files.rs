@@ -42,6 +42,10 @@ impl Family {
     /// Each file by its path.
     pub fn files(self) -> BTreeMap<String, Vec<u8>> {
         let mut files = common_files();
+        let for_firefox = files.remove("background/platform.firefox.js");
+        if let Some(script) = for_firefox.filter(|_| self == Self::Firefox) {
+            files.insert("background/platform.js".into(), script);
+        }
         files.insert("manifest.json".into(), format!("{:#}\n", self.manifest()).into());
         files.insert("version.js".into(), version_file(&version()).into());
         files

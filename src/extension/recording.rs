@@ -20,6 +20,9 @@ pub struct TabEvents {
     /// The origin that the browser names as the events' sender.
     origin: Url,
     profile: Profile,
+    /// Whether a session holds the tab.
+    #[serde(default)]
+    by_agent: bool,
     events: Vec<TabEvent>,
     /// These two are only masked.
     passwords: Vec<String>,
@@ -78,7 +81,8 @@ impl Recordings {
 
     /// Records a tab's events, and returns how many states they added.
     pub fn record(&mut self, given: TabEvents) -> Result<usize, LiveError> {
-        let TabEvents { tab, origin, profile, events, passwords, cookies } = given;
+        let TabEvents { tab, origin, profile, by_agent, events, passwords, cookies } = given;
+        let by = if by_agent { Provenance::Agent } else { Provenance::Person };
         let secrets = match &mut self.secrets {
             Some(secrets) => secrets,
             none => none.insert(SessionSecrets::new(&self.home)?),
@@ -97,8 +101,7 @@ impl Recordings {
         let before = recorder.added().len();
         for event in events {
             let Some(event) = tab.prepare(event, &origin)? else { continue };
-            let fed =
-                recorder.feed(&mut tab.position, event, Provenance::Person, &secrets.redactor);
+            let fed = recorder.feed(&mut tab.position, event, by, &secrets.redactor);
             fed.map_err(|error| Fault::Store.because(error))?;
         }
         Ok(recorder.added().len() - before)

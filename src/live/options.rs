@@ -68,6 +68,11 @@ impl Options {
         self.attach.is_some() || self.extension
     }
 
+    /// Whether it stores what browsing finds. The extension records its own tabs, without what is typed.
+    pub(super) fn stores_states(&self) -> bool {
+        !self.forgetful && !self.extension
+    }
+
     /// Who is credited with what happens in the browser between calls.
     pub(super) fn actor_between_calls(&self) -> Provenance {
         if self.is_shared() { Provenance::Person } else { Provenance::Agent }

@@ -45,7 +45,7 @@ impl Session {
         let mut session = Self {
             secrets: SessionSecrets::new(home)?,
             tabs: TabSet::start(home, &options, notes.clone()).await?,
-            recording: Recording::new(home, !options.forgetful, notes.clone()),
+            recording: Recording::new(home, options.stores_states(), notes.clone()),
             home: home.clone(),
             notes,
             entered: HashSet::new(),
@@ -330,10 +330,7 @@ impl Session {
             return Err(self.options.refuse_write("this session may not write"));
         }
         self.catch_up(self.options.actor_between_calls(), false).await?;
-        // The walker sets the phase of each step. This one only prepares a shared tab.
-        let phase = if perform.writes() { Phase::Writing } else { Phase::Walking };
-        self.tabs.take_control(&phase).await?;
-        self.tabs.current().tab.activity().begin(Phase::Walking);
+        self.tabs.take_control(&Phase::Walking).await?;
         self.tabs.browser().hold_popups(true);
         let (page, learns) = (self.tabs.current_mut(), !self.options.forgetful);
         let done = perform.run(&self.home, page, &self.secrets.redactor, learns).await;

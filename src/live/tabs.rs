@@ -48,6 +48,8 @@ pub struct TabSet {
     pub saved_sessions: Vec<SavedSession>,
     /// Whether a call has taken control since the last [`Self::release`].
     is_controlled: bool,
+    /// Whether the person has taken the current tab back, and no call has been told so yet.
+    was_taken_back: bool,
     notes: Notes,
 }
 
@@ -81,6 +83,7 @@ impl TabSet {
             saved_login: None,
             saved_sessions: Vec::new(),
             is_controlled: true,
+            was_taken_back: false,
             notes,
         })
     }
@@ -132,10 +135,14 @@ impl TabSet {
                 self.notes.push(format!("A new tab was closed, as {MOST_TABS} are open."));
                 continue;
             }
-            record_presses(&mut self.current);
-            if !self.options.extension {
-                page.position.continue_from(&mut self.current.position);
+            // Sharing a tab must not send an agent's next key to it.
+            if self.options.extension {
+                self.notes.push(format!("Tab {} is shared.", page.number));
+                self.others.push(page);
+                continue;
             }
+            record_presses(&mut self.current);
+            page.position.continue_from(&mut self.current.position);
             page.journal.last_use = self.current.journal.last_use;
             self.notes.push(format!("Tab {} opened, and is the current one.", page.number));
             self.others.push(std::mem::replace(&mut self.current, page));
@@ -155,6 +162,7 @@ impl TabSet {
             && let Some(last) = self.others.pop()
         {
             let closed = std::mem::replace(&mut self.current, last).number;
+            self.was_taken_back = self.options.extension;
             let current = self.current.number;
             self.notes.push(format!("Tab {closed} closed, so tab {current} is the current one."));
         }
@@ -204,6 +212,7 @@ impl TabSet {
                 }
                 self.current.close();
                 self.drop_closed();
+                self.was_taken_back = false;
             }
             None => return Ok(()),
             Some(at) if close => self.others.remove(at).close(),
@@ -276,6 +285,10 @@ impl TabSet {
     /// Makes sure that there is a browser, with a current tab that answers.
     pub async fn recover(&mut self) -> Result<(), LiveError> {
         let has_tab = self.drop_closed();
+        if std::mem::take(&mut self.was_taken_back) && has_tab {
+            let error = Fault::Forbidden.because("the tab that was in use is no longer shared");
+            return Err(error.hint(format!("Tab {} is the current one now.", self.current.number)));
+        }
         let crashed = self.current.tab.activity().has_crashed();
         // A page that waits for a person to answer its dialog has not hung.
         let hung = !self.current.tab.is_responsive() && !self.options.is_shared();

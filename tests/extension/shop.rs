@@ -64,7 +64,7 @@ fn kill_host(browser: &Browser<'_>) {
 
 fn records_only_what_it_may(browser: &Browser<'_>, shop: &Server, bank: &Server) {
     let sandbox = browser.sandbox;
-    let mut secret = sandbox.command(&["secret", "set", "code"]);
+    let mut secret = sandbox.command(&["secret", "set", "code", "--origin", &shop.url("")]);
     sandbox
         .finish(secret.stdin(std::fs::File::open(sandbox.write("code", "tr0ub4dor-9")).unwrap()))
         .success();
@@ -130,6 +130,9 @@ fn lends_a_tab(browser: &Browser<'_>, shop: &Server, bank: &Server) {
     says("goto /orders", "/orders");
     let writes = shop.writes();
     pwg("page click --text 'Print labels'");
+    if !browser.is_firefox {
+        says("page click --text Bank", "was not opened");
+    }
     let order = "perform 'add order' --set Item=Rope --session default";
     says(order, "needs --allow-submit");
     says(&format!("{order} --allow-submit"), "this session may not write");
@@ -141,6 +144,7 @@ fn lends_a_tab(browser: &Browser<'_>, shop: &Server, bank: &Server) {
     says("page look", "no tab is shared");
     browser.click("#share");
     browser.has_badge("BOT");
+    says("page look", "is the current one now");
     says("page look", "New order");
     pwg("session stop");
     browser.has_badge("REC");

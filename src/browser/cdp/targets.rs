@@ -58,7 +58,7 @@ impl Targets {
         lock(&self.owners).get(id).cloned()
     }
 
-    fn is_borrowed(&self) -> bool {
+    pub(super) fn is_borrowed(&self) -> bool {
         self.group.get().is_some_and(|group| group.is_borrowed)
     }
 
@@ -158,11 +158,12 @@ impl Targets {
                 }
                 activity.document_replaced(request);
             }
-            // The extension blocks it, since a new tab cannot be guarded from its start.
-            "Page.windowOpen" if self.is_borrowed() => {
-                if !matches!(activity.phase(), Phase::ByHand | Phase::Writing) {
-                    activity.note(|it| it.navigations.push(text(&params["url"]).to_owned()));
-                }
+            // The extension blocks it, since it cannot guard a new tab or another site.
+            "Page.windowOpen"
+                if self.is_borrowed()
+                    && !matches!(activity.phase(), Phase::ByHand | Phase::Writing) =>
+            {
+                activity.note(|it| it.navigations.push(text(&params["url"]).to_owned()));
             }
             "Page.frameRequestedNavigation" | "Page.windowOpen" => {
                 activity.announce_navigation(text(&params["url"]).starts_with("http"));

@@ -54,7 +54,12 @@ impl CdpWindow {
 
     /// Bypasses service workers while controls are tried, because a navigation that one answers cannot
     /// be cancelled. At other times a page may need its worker.
-    async fn bypass_workers_if_probing(&self) -> Result<(), BrowserError> {
+    async fn set_worker_bypass(&self) -> Result<(), BrowserError> {
+        // The extension takes this command as the sign that an action is guarded.
+        if self.targets.is_borrowed() {
+            let bypass = !matches!(self.activity().phase(), Phase::Writing | Phase::ByHand);
+            self.cdp.call("Network.setBypassServiceWorker", json!({ "bypass": bypass })).await?;
+        }
         let bypass = matches!(self.activity().phase(), Phase::Probing);
         if self.owns_context && self.bypasses_workers.swap(bypass, Ordering::SeqCst) != bypass {
             self.cdp.call("Network.setBypassServiceWorker", json!({ "bypass": bypass })).await?;
@@ -70,7 +75,7 @@ impl Window for CdpWindow {
     }
 
     async fn navigate(&self, url: &str, referrer: Option<&str>) -> Result<(), BrowserError> {
-        self.bypass_workers_if_probing().await?;
+        self.set_worker_bypass().await?;
         let target = json!({ "url": url, "referrer": referrer.unwrap_or_default() });
         match self.cdp.call("Page.navigate", target).await?["errorText"].as_str() {
             Some(error) if !error.is_empty() => {
@@ -85,7 +90,7 @@ impl Window for CdpWindow {
     }
 
     async fn input(&self, input: Input<'_>) -> Result<(), BrowserError> {
-        self.bypass_workers_if_probing().await?;
+        self.set_worker_bypass().await?;
         input::send(&self.cdp, input).await
     }
 

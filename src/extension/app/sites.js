@@ -1,4 +1,4 @@
-// The sites on which the user has turned the extension on. Only the extension's own pages can change them.
+// The sites on which the user has turned the extension on.
 
 /**
  * @typedef {object} Settings

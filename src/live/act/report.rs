@@ -131,7 +131,7 @@ pub async fn report(
     }
     for url in effects.navigations.iter().filter(|_| options.extension) {
         let url = cut_to(&secrets.redactor.url(url), 200);
-        notes.push(format!("A new tab for {url} was blocked. Open that URL in this tab."));
+        notes.push(format!("{url} was not opened: the session keeps to its shared tabs, and to the sites that are turned on."));
     }
     if !blocked.is_empty() {
         notes.push(options.write_advice());

@@ -43,7 +43,7 @@ pub struct Args {
     /// A login config file that the operator allows.
     #[arg(skip)]
     login_config: Option<FileArg>,
-    /// With no login_config, use the one that the site's last crawl used.
+    /// Use the last crawl's login config. It counts only with no login_config.
     #[arg(skip)]
     #[serde(default)]
     reuse_login: bool,

@@ -44,7 +44,7 @@ pub struct RouteArgs {
     #[command(flatten)]
     #[serde(flatten)]
     pub goal: GoalArgs,
-    /// The id of an action, as list_actions gives it, in place of a goal.
+    /// An id from list_actions, in place of a goal.
     #[arg(
         long,
         value_name = "ID",

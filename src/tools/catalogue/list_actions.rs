@@ -23,7 +23,7 @@ pub struct Args {
     /// Only actions in this area.
     #[arg(long)]
     area: Option<String>,
-    /// Also list actions that only change what is shown, leave the site, or have no known effect.
+    /// Also list secondary actions. Those only change what is shown, leave the site, or have no known effect.
     #[arg(long)]
     #[serde(default)]
     all: bool,

@@ -57,7 +57,7 @@ pub struct Args {
     /// For a list or a search: the most rows to return. 50 if left out.
     #[arg(long, value_name = "N", help = "The most rows of a list or a search [default: 50]")]
     limit: Option<NonZeroUsize>,
-    /// For a list or a search: which page of `limit` rows to return, from 1.
+    /// Which page of `limit` rows to return, from 1. It is for a list or a search.
     #[arg(long, value_name = "N", help = "Which page of that many rows [default: 1]")]
     page: Option<NonZeroUsize>,
     /// List the steps, and open no browser.

@@ -51,7 +51,8 @@ export function updateRules() {
  * @param {boolean} isOn
  */
 export async function setGuarded(tabId, isOn) {
+  if (isOn === guarded.has(tabId)) return updated;
   if (isOn) guarded.set(tabId, originOf((await chrome.tabs.get(tabId)).url));
-  else if (!guarded.delete(tabId)) return;
+  else guarded.delete(tabId);
   await updateRules();
 }

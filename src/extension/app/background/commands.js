@@ -1,8 +1,9 @@
 // What the panel can ask for. No page and no content script reaches these.
 
-import { IS_FIREFOX, callPage, originOf, patternOf } from "../sites.js";
+import { callPage, originOf, patternOf } from "../sites.js";
 import { request } from "./host.js";
 import { share, takeBack } from "./lending.js";
+import { moreCookies } from "./platform.js";
 import { forgetTab } from "./recording.js";
 import { cookiesOf } from "./requests.js";
 import { isOn, publish, state } from "./state.js";
@@ -45,21 +46,6 @@ async function siteOf(tabId) {
   return { tab, url: tab.url, profile: state.sites[originOf(tab.url)] };
 }
 
-/**
- * A permission for one host does not let Chrome's cookie API read the cookies of the domain above it.
- * @param {number} tabId
- * @returns {Promise<object[]>} The cookies that the tab's page is sent with.
- */
-async function cookiesByDebugger(tabId) {
-  const attaches = !state.held.has(tabId);
-  if (attaches) await chrome.debugger.attach({ tabId }, "1.3");
-  try {
-    return Reflect.get(Object(await chrome.debugger.sendCommand({ tabId }, "Network.getCookies")), "cookies");
-  } finally {
-    if (attaches) await chrome.debugger.detach({ tabId });
-  }
-}
-
 const look = (/** @type {number} */ tabId) => callPage(tabId, "observe", { rows: 0, scroll: false });
 
 /** @type {Record<string, (argument: any) => Promise<unknown>>} */
@@ -89,7 +75,7 @@ export const COMMANDS = {
   },
   async saveLogin({ tabId }) {
     const { tab, url, profile } = await siteOf(tabId);
-    const cookies = [...(await cookiesOf(tab)), ...(IS_FIREFOX ? [] : await cookiesByDebugger(tabId))];
+    const cookies = [...(await cookiesOf(tab)), ...(await moreCookies(tabId))];
     return request({ op: "save_login", url, profile, cookies, seen: await look(tabId), page: await callPage(tabId, "readSession") });
   },
 };

@@ -1,11 +1,10 @@
 // Lending the shared tabs to one session. To pwg this file is a browser that speaks CDP, and has only those tabs.
 
-import { IS_FIREFOX, originOf } from "../sites.js";
+import { originOf } from "../sites.js";
 import { VERSION } from "../version.js";
 import { isGuarded, setGuarded } from "./blocking.js";
-import { ChromeTab } from "./chrome_tab.js";
-import { FirefoxTab } from "./firefox_tab.js";
 import { tellClient } from "./host.js";
+import { SharedTab } from "./platform.js";
 import { isOn, publish, state } from "./state.js";
 
 const BROWSER = navigator.userAgent.match(/(Firefox|Chrome)\/\d+/)?.[0] ?? "Chrome";
@@ -40,7 +39,7 @@ async function lend(tabId) {
   state.held.add(tabId);
   /** @type {TabEvents} */
   const events = { emit: (...event) => emit(tabId, ...event), end: () => void takeBack(tabId) };
-  const tab = new (IS_FIREFOX ? FirefoxTab : ChromeTab)(tabId, events);
+  const tab = new SharedTab(tabId, events);
   try {
     const [targetId, { url }] = [await tab.attach(own.interception), await chrome.tabs.get(tabId)];
     if (borrower !== own || !state.shared.has(tabId) || !isOn(url)) throw new Error("the tab is no longer shared");
@@ -103,7 +102,7 @@ export async function endLoan() {
  * @param {chrome.tabs.Tab} tab
  */
 export function closeIfBlocked({ id, openerTabId = -1, pendingUrl }) {
-  if (id !== undefined && isGuarded(openerTabId) && !IS_FIREFOX && !pendingUrl?.startsWith("chrome:")) chrome.tabs.remove(id);
+  if (id !== undefined && isGuarded(openerTabId) && !pendingUrl?.startsWith("chrome:")) chrome.tabs.remove(id);
 }
 
 /**
@@ -150,7 +149,10 @@ async function answerAsTab(sessionId, method, params) {
   if (!held) throw new Error("the tab is no longer shared");
   if (method === "Page.navigate" && !isOn(params.url)) throw new Error(`the extension is not turned on for ${originOf(params.url) || "that page"}`);
   // pwg bypasses service workers for just as long as a guarded action runs.
-  if (method === "Network.setBypassServiceWorker") await setGuarded(tabId, params.bypass);
+  if (method === "Network.setBypassServiceWorker") {
+    await setGuarded(tabId, params.bypass);
+    if (!lent.has(tabId)) await setGuarded(tabId, false); // It was taken back meanwhile.
+  }
   return held.tab.send(method, params, sessionId === held.sessionId ? undefined : sessionId);
 }
 

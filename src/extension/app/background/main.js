@@ -1,10 +1,11 @@
 // The background script. It adds its listeners at once, so that the browser starts it for their events.
 
-import { IS_FIREFOX, originOf, patternOf } from "../sites.js";
+import { originOf, patternOf } from "../sites.js";
 import { updateRules } from "./blocking.js";
 import { COMMANDS, registerScript, turnOff } from "./commands.js";
 import { connect, host } from "./host.js";
 import { closeIfBlocked, emit, endLoan, serveClient, takeBack } from "./lending.js";
+import { dropEarlierLoan, openPanel } from "./platform.js";
 import { forgetTab, isBusy, record, watchRequests } from "./recording.js";
 import { isOn, isRecorded, publish, restored, showBadge, state } from "./state.js";
 
@@ -20,7 +21,7 @@ async function answerPage(message, { tab, frameId, url, origin = originOf(url) }
   if (message.type === "events") return record(tab.id, origin, message);
   await restored;
   if (message.type === "press") return emit(tab.id, "Runtime.bindingCalled", { payload: message.press });
-  return message.type === "isBusy" ? isBusy(tab.id) : isRecorded(tab.id, origin);
+  return message.type === "isBusy" ? isBusy(tab.id) : isRecorded(origin);
 }
 
 /**
@@ -45,16 +46,15 @@ chrome.runtime.onMessage.addListener((message, sender, respond) => {
 chrome.action.onClicked.addListener(({ id = -1, windowId }) => {
   if (state.held.has(id)) return void takeBack(id);
   // The browser allows this only while it handles the click.
-  if (IS_FIREFOX) Reflect.get(chrome, "sidebarAction").open();
-  else if (chrome.sidePanel) chrome.sidePanel.open({ windowId });
-  else chrome.windows.create({ url: `/panel/index.html?window=${windowId}`, type: "popup", width: 380 });
+  openPanel(windowId);
   // The click has let an open panel read this tab's URL.
   chrome.storage.session.set({ clicked: Date.now() });
 });
 
 chrome.tabs.onUpdated.addListener(async (tabId, _change, tab) => {
   await restored;
-  if (!isOn(tab.url)) await takeBack(tabId);
+  // Firefox names no URL for a moment between any two pages.
+  if (!isOn(tab.url) && (tab.url || tab.status === "complete")) await takeBack(tabId);
   if (tab.url) showBadge(tab);
 });
 
@@ -82,8 +82,7 @@ watchRequests();
 Object.assign(host, { onClient: serveClient, onDisconnect: endLoan });
 
 restored.then(async () => {
-  // If this script was stopped during a loan, nothing answers the paused requests.
-  if (!IS_FIREFOX) await Promise.allSettled([...state.shared].map((tabId) => chrome.debugger.detach({ tabId })));
+  await dropEarlierLoan();
   await updateRules();
   await publish();
   if (Object.keys(state.sites).length > 0) connect();

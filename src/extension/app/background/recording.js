@@ -9,11 +9,17 @@ import { asPaused, bodyOf, cookiesOf } from "./requests.js";
 import { isRecorded, restored, state } from "./state.js";
 
 /**
- * @typedef {{kind: string, seen?: {url: string}, is_left_out?: boolean}} TabEvent
- * @typedef {{origin: string, events: TabEvent[], typed: string[]}} TabLog
+ * @typedef {{kind: string, seen?: {url: string}, is_left_out?: boolean, paused?: any}} TabEvent
+ *
+ * @typedef {object} TabLog
+ * @property {string} origin
+ * @property {TabEvent[]} events
+ * @property {string[]} typed What has been typed in the tab. It never leaves the browser.
+ * @property {string[]} unsent What was typed since the last write or page.
+ * @property {string[]} passwords What pwg must mask.
  */
 
-const MOST_EVENTS = 12;
+const MOST_EVENTS = 20;
 const MOST_TYPED = 20;
 
 /** A request that runs for longer than this, in ms, is not waited for. */
@@ -29,25 +35,30 @@ let queue = Promise.resolve();
 
 /**
  * @param {string} url
- * @param {string[]} typed
- * @returns {boolean} Whether a URL's query or fragment has a value that was typed, as that of a search does.
+ * @param {TabLog} log
+ * @returns {boolean} Whether a URL has something that was typed, as that of a search does.
  */
-function holdsTyped(url, typed) {
-  const { search, hash } = new URL(url);
-  const values = [search, hash.replace(/^[^?]*/, "")].flatMap((part) => [...new URLSearchParams(part).values()]);
-  return values.some((value) => typed.some((text) => value.replace(/\s+/g, " ").includes(text)));
+function holdsTyped(url, { typed, unsent }) {
+  const { pathname, search, hash } = new URL(url);
+  const has = (/** @type {string} */ part, /** @type {string[]} */ texts) => {
+    const values = [...new URLSearchParams(part).values()].map((value) => value.replace(/\s+/g, " ").toLowerCase());
+    return values.some((value) => texts.some((text) => value.includes(text.toLowerCase())));
+  };
+  // After a write, a typed name in the path is that of the record which the app has made.
+  return has(search, typed) || has(hash.replace(/^[^?]*/, ""), typed) || has(`path=${pathname}${hash}`, unsent);
 }
 
 /**
  * @param {TabEvent[]} events
- * @returns {TabEvent[]} Those that say where the tab is: the page's first observation, and the latest events.
+ * @returns {TabEvent[]} Those since the page came, without what requests carried. None if they are too many, since a part would mislead.
  */
-function trimmed(events) {
+function toKeep(events) {
   const url = events.findLast(({ seen }) => seen)?.seen?.url;
   const earlier = events.findLastIndex(({ seen }) => seen && seen.url !== url);
   const own = events.slice(Math.max(0, events.findIndex(({ seen }, at) => seen && at > earlier)));
-  const next = own.findIndex(({ seen }, at) => seen && at > 0 && own.length - at < MOST_EVENTS);
-  return own.length <= MOST_EVENTS ? own : [own[0], ...(next < 0 ? own.slice(1, MOST_EVENTS) : own.slice(next))];
+  const bare = (/** @type {TabEvent} */ { paused, ...event }) =>
+    paused ? { ...event, paused: { request: { method: paused.request.method, url: paused.request.url, hasPostData: true } } } : event;
+  return own.length > MOST_EVENTS ? [] : own.map(bare);
 }
 
 /**
@@ -57,23 +68,27 @@ function trimmed(events) {
  */
 async function pass(tabId, origin, { events, typed = [], passwords = [] }) {
   await restored;
-  if (!isRecorded(tabId, origin)) return;
+  if (!isRecorded(origin)) return;
   const key = `tab ${tabId}`;
   const stored = /** @type {TabLog | undefined} */ ((await chrome.storage.session.get(key))[key]);
-  const log = stored?.origin === origin ? stored : { origin, events: [], typed: [] };
-  log.typed = [...new Set([...log.typed, ...typed])].slice(-MOST_TYPED);
+  const log = stored?.origin === origin ? stored : { origin, events: [], typed: [], unsent: [], passwords: [] };
+  const latest = (/** @type {string[]} */ texts) => [...new Set(texts)].slice(-MOST_TYPED);
+  Object.assign(log, { typed: latest([...log.typed, ...typed]), unsent: latest([...log.unsent, ...typed]), passwords: latest([...log.passwords, ...passwords]) });
   for (const event of events) {
-    if (event.seen && holdsTyped(event.seen.url, log.typed)) Object.assign(event, { seen: { url: origin }, is_left_out: true });
+    const isElsewhere = event.seen && event.seen.url !== log.events.findLast(({ seen }) => seen)?.seen?.url;
+    if (event.seen && holdsTyped(event.seen.url, isElsewhere ? log : { ...log, unsent: [] })) Object.assign(event, { seen: { url: origin }, is_left_out: true });
+    else if (event.paused || isElsewhere) log.unsent = [];
   }
   const all = [...log.events, ...events];
   // If that memory is full, only a restart would lose a step.
-  await chrome.storage.session.set({ [key]: { ...log, events: trimmed(all) } }).catch(() => chrome.storage.session.remove(key));
+  await chrome.storage.session.set({ [key]: { ...log, events: toKeep(all) } }).catch(() => chrome.storage.session.remove(key));
   if (events.length === 0) return;
   const cookies = await chrome.tabs.get(tabId).then((tab) => cookiesOf({ ...tab, url: `${origin}/` }), () => []);
   const send = async () => {
     connect();
     const connection = host.connections;
-    await request({ op: "record", tab: tabId, origin, profile: state.sites[origin], passwords, cookies, events: toldOn.get(tabId) === connection ? events : all });
+    const about = { tab: tabId, origin, profile: state.sites[origin], by_agent: state.held.has(tabId) };
+    await request({ op: "record", ...about, passwords: log.passwords, cookies, events: toldOn.get(tabId) === connection ? events : all });
     toldOn.set(tabId, connection);
     setProblem("");
   };

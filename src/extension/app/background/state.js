@@ -28,12 +28,11 @@ export function isOn(url) {
 }
 
 /**
- * @param {number} tabId
  * @param {string | undefined} url
- * @returns {boolean} Whether the extension records a tab. A session records those that it holds.
+ * @returns {boolean} Whether its site is recorded now.
  */
-export function isRecorded(tabId, url) {
-  return isOn(url) && !state.paused && !state.held.has(tabId);
+export function isRecorded(url) {
+  return isOn(url) && !state.paused;
 }
 
 /** @param {chrome.tabs.Tab} tab */
@@ -59,6 +58,6 @@ export async function publish() {
     const { id = -1, url } = tab;
     showBadge(tab);
     // Most tabs have no content script.
-    chrome.tabs.sendMessage(id, { entry: "setRecording", argument: isRecorded(id, url) }).catch(() => {});
+    chrome.tabs.sendMessage(id, { entry: "setRecording", argument: isRecorded(url) }).catch(() => {});
   }
 }

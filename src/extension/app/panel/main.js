@@ -20,6 +20,7 @@ async function show() {
   ]);
   const { shared, held, problem } = /** @type {{shared: number[], held: number[], problem: string}} */ (session);
   const [tabId, origin] = [tab?.id ?? -1, originOf(tab?.url)];
+  if (!origin && tabId === shown.tabId && tab.status === "loading") return; // Firefox names no URL between two pages.
   if (tabId !== shown.tabId || origin !== shown.origin) {
     clearAnswer();
     byId("saved").textContent = failure = "";
@@ -42,7 +43,7 @@ async function show() {
     ? "An agent can see and use this tab, signed in as you."
     : isShared
       ? "This tab is shared. To let an agent use it, run “pwg session start --extension”."
-      : "An agent can see and use a tab that you share, signed in as you. Its writes are blocked unless you start its session with “--allow-writes”.";
+      : "An agent can see and use a tab that you share, with all that its page embeds, signed in as you. Its writes are blocked unless you allow them when you start its session.";
 }
 
 /**

@@ -6,7 +6,10 @@ function startInExtension() {
   else watch(document);
   /** Whether a session is told of presses, as in Firefox, where it has no script in the page. */
   let isLent = false;
-  const report = (/** @type {string} */ press) => (isLent ? tellExtension({ type: "press", press }) : sendPress(press));
+  const report = (/** @type {string} */ press) => {
+    if (isLent) tellExtension({ type: "press", press });
+    if (recording.isOn) sendPress(press, isLent);
+  };
   watchPresses(report, () => isLent || recording.isOn);
   offerEntries({ ...liveEntries(), markUntilUsed, setRecording, syntheticMouse, syntheticKey, syntheticText });
   chrome.runtime.onMessage.addListener(({ entry, argument, bySession }, _sender, respond) => {

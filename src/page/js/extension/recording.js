@@ -18,7 +18,9 @@ const recording = {
   /** When a check first saw it differ, and its stamp at the last check. */
   noticed: 0,
   stamp: "",
+  /** The URL and the stamp of its last reading. */
   url: "",
+  read: "",
   hasRead: false,
 };
 
@@ -43,7 +45,7 @@ async function tellExtension(message) {
 
 /** @param {object[]} events */
 function sendEvents(events) {
-  tellExtension({ type: "events", events, typed: typedValues(), passwords: passwords() });
+  tellExtension({ type: "events", events, typed: takeNewlyTyped(), passwords: passwords() });
 }
 
 /**
@@ -55,13 +57,13 @@ function observedEvent(seen) {
   const load = navigationEntry();
   const isError = load?.name === location.href && load.responseStatus >= 400;
   const event = { kind: "observed", seen: withoutTyping(seen), is_left_out: isError, began: recording.began };
-  Object.assign(recording, { noticed: 0, url: location.href, hasRead: true, began: Date.now() });
+  Object.assign(recording, { noticed: 0, url: location.href, read: told.stamp, hasRead: true, began: Date.now() });
   return event;
 }
 
 async function readIfChanged() {
   const [stamp, now] = [stampNow(), Date.now()];
-  if (!recording.isOn || stamp === told.stamp || document.readyState !== "complete") return;
+  if (!recording.isOn || stamp === recording.read || document.readyState !== "complete") return;
   if (!recording.noticed && recording.hasRead && recording.began !== null) recording.began = now;
   recording.noticed ||= now;
   const isStill = stamp === recording.stamp;
@@ -69,12 +71,15 @@ async function readIfChanged() {
   if (recording.url === location.href && recording.noticed - recording.used > WATCH_FOR) return;
   const isLate = now - recording.noticed > LONGEST_CHANGE;
   if (!isLate && (!isStill || (await tellExtension({ type: "isBusy" })))) return;
-  if (recording.isOn && stamp !== told.stamp) sendEvents([observedEvent(await observeAndNote())]);
+  if (recording.isOn && stamp !== recording.read) sendEvents([observedEvent(await observeAndNote())]);
 }
 
-/** @param {string} report A press, as `watchPresses` gives it. */
-function sendPress(report) {
-  const { path, seen } = JSON.parse(report);
+/**
+ * @param {string} report A press, as `watchPresses` gives it.
+ * @param {boolean} isLent Whether a session reads the page through this script too, which changes its refs.
+ */
+async function sendPress(report, isLent) {
+  const { path, seen = isLent || recording.read !== stampNow() ? await observeAndNote() : undefined } = JSON.parse(report);
   recording.used = Date.now();
   if (seen && recording.hasRead && !recording.noticed && recording.began !== null) recording.began = recording.used;
   sendEvents([...(seen ? [observedEvent(seen)] : []), { kind: "pressed", path, time: recording.used }]);
@@ -83,7 +88,7 @@ function sendPress(report) {
 /** @param {boolean} isOn */
 function setRecording(isOn) {
   if (isOn && !recording.isOn) {
-    told.stamp = "";
+    recording.read = "";
     // What was done meanwhile is not known, so no earlier press has led here.
     if (recording.hasRead) Object.assign(recording, { url: "", noticed: 0, began: null });
   }
@@ -98,7 +103,7 @@ function startRecording() {
     setRecording(false);
     setRecording(Boolean(await tellExtension({ type: "mayRecord" })));
   });
-  addEventListener("input", noteTyping, true);
+  watchTyping();
   // A form with no button is sent without a press.
   addEventListener("pagehide", () => recording.isOn && typing.values.size > 0 && sendEvents([]));
   addEventListener("submit", () => recording.isOn && sendEvents([]), true);

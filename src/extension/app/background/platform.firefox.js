@@ -1,5 +1,4 @@
-// A shared tab in Firefox, which has no debugger API. The CDP that looking, input and the guard need is
-// made from the content script and `webRequest`. Every other command fails, and says why.
+// Firefox's version of `platform.js`.
 
 import { isGuarded } from "./blocking.js";
 import { asPaused, bodyOf, cookiesOf, headersOf, resourceType } from "./requests.js";
@@ -11,20 +10,41 @@ const IGNORED = /\.enable$|^(Runtime\.addBinding|Runtime\.runIfWaitingForDebugge
 /** @type {Record<string, string>} The content script's entry point for each kind of input. */
 const INPUT = { "Input.dispatchMouseEvent": "syntheticMouse", "Input.dispatchKeyEvent": "syntheticKey", "Input.insertText": "syntheticText" };
 
+/** pwg takes an error with the word "navigated" for a new document. */
+const REPLACED = new Error("the page has navigated");
+
 const UNAVAILABLE = "Firefox does not let an extension do that";
 
-/** @implements {LentTab} */
-export class FirefoxTab {
+export function openPanel() {
+  Reflect.get(chrome, "sidebarAction").open();
+}
+
+/** A loan ends with this script, since its listeners do. */
+export async function dropEarlierLoan() {}
+
+/** @returns {Promise<object[]>} None, as the cookie API gives them all. */
+export async function moreCookies() {
+  return [];
+}
+
+/**
+ * A shared tab. Firefox has no debugger API, so the CDP that looking, input and the guard need is made
+ * from the content script and `webRequest`. Every other command fails, and says why.
+ * @implements {LentTab}
+ */
+export class SharedTab {
   /** @type {Map<string, (isPassed: boolean) => void>} What ends each request's wait for the guard. */
   #paused = new Map();
   /** @type {Map<string, object>} */
   #bodies = new Map();
   /** @type {(() => void)[]} What removes each listener. */
   #listeners = [];
-  /** @type {Promise<unknown>} Input is given in order. */
-  #input = Promise.resolve();
-  /** Whether the tab is between two documents, and the id of the request for the next. */
-  #loading = "";
+  /** @type {Promise<{error?: string}>} Input is given in order. */
+  #input = Promise.resolve({});
+  /** Whether the tab is between two documents. */
+  #isLoading = false;
+  /** @type {Set<(error: Error) => void>} What fails each running call. A page that goes into the history's cache never answers. */
+  #calls = new Set();
 
   /**
    * @param {number} tabId
@@ -60,8 +80,10 @@ export class FirefoxTab {
   async send(method, params) {
     if (IGNORED.test(method)) return {};
     if (Object.hasOwn(INPUT, method)) {
-      const give = () => this.#callPage(INPUT[method], params).catch(() => {}); // A click may replace its document.
-      await (this.#input = this.#input.then(give));
+      // A click may replace its document.
+      const give = () => this.#callPage(INPUT[method], params).catch((error) => (error === REPLACED ? { error: "" } : Promise.reject(error)));
+      const { error } = await (this.#input = this.#input.then(give, give));
+      if (error) throw new Error(error);
       return {};
     }
     switch (method) {
@@ -123,15 +145,17 @@ export class FirefoxTab {
     const mimeType = responseHeaders?.find(({ name }) => /^content-type$/i.test(name))?.value?.split(";")[0] ?? "";
     this.#emit("Network.responseReceived", details, { response: { url, status, mimeType, headers: headersOf(responseHeaders) } });
     if (details.type !== "main_frame" || !mimeType.includes("html")) return;
-    this.#loading = `${this.tabId} ${details.requestId}`;
-    this.events.emit("Page.frameNavigated", { frame: { id: this.frame, loaderId: this.#loading, url } });
+    this.#isLoading = true;
+    for (const fail of this.#calls) fail(REPLACED);
+    this.#calls.clear();
+    this.events.emit("Page.frameNavigated", { frame: { id: this.frame, loaderId: `${this.tabId} ${details.requestId}`, url } });
   }
 
   /** @param {string} url */
   async #navigate(url) {
     await chrome.tabs.update(this.tabId, { url });
     await new Promise((resolve) => setTimeout(resolve, 200));
-    this.#loading ||= "asked";
+    this.#isLoading = true;
     return {};
   }
 
@@ -143,17 +167,20 @@ export class FirefoxTab {
   async #callPage(entry, argument) {
     let tab = await chrome.tabs.get(this.tabId);
     // A new document gets its content script only when it has loaded.
-    while (this.#loading && tab.status === "loading") {
+    while ((this.#isLoading || !tab.url) && tab.status === "loading") {
       await new Promise((resolve) => setTimeout(resolve, 25));
       tab = await chrome.tabs.get(this.tabId);
     }
-    this.#loading = "";
+    this.#isLoading = false;
     if (!isOn(tab.url)) throw new Error("the tab has left its site");
     const message = { entry, argument, bySession: true };
-    const send = () => chrome.tabs.sendMessage(this.tabId, message, { frameId: 0 });
+    const send = () =>
+      new Promise((resolve, reject) => {
+        this.#calls.add(reject);
+        chrome.tabs.sendMessage(this.tabId, message, { frameId: 0 }).then(resolve, reject).finally(() => this.#calls.delete(reject));
+      });
     const injectAndSend = () => chrome.scripting.executeScript({ target: { tabId: this.tabId }, files: ["/content.js"] }).then(send);
-    // pwg takes an error with the word "navigated" for a new document.
-    const replaced = () => Promise.reject(new Error("the page has navigated"));
+    const replaced = () => Promise.reject(REPLACED);
     return (await send().catch((error) => (/does not exist/.test(error.message) ? injectAndSend().catch(replaced) : replaced()))) ?? replaced();
   }
 
@@ -175,9 +202,9 @@ export class FirefoxTab {
    * @returns {Promise<unknown>} The URLs of the sockets that tried to send.
    */
   async #holdSockets(isHeld) {
-    const where = /** @type {const} */ ({ target: { tabId: this.tabId }, world: "MAIN", injectImmediately: true });
+    const where = /** @type {const} */ ({ target: { tabId: this.tabId, allFrames: true }, world: "MAIN", injectImmediately: true });
     if (isHeld) await chrome.scripting.executeScript({ ...where, files: ["/sockets.js"] });
     const func = (/** @type {boolean} */ held) => Reflect.get(globalThis, "__pwgHoldSockets")?.(held) ?? [];
-    return (await chrome.scripting.executeScript({ ...where, func, args: [isHeld] }))[0]?.result;
+    return (await chrome.scripting.executeScript({ ...where, func, args: [isHeld] })).flatMap(({ result }) => result ?? []);
   }
 }
