@@ -44,6 +44,8 @@ enum TabEvent {
         path: Vec<Ref>,
         time: f64,
     },
+    /// What follows is not the effect of the last press.
+    Interrupted,
     /// A request that may be a write, in the form of CDP's `Fetch.requestPaused`.
     Sent {
         paused: Value,
@@ -79,8 +81,8 @@ impl Recordings {
         self.recorders.values_mut().for_each(Recorder::close_stale_graphs);
     }
 
-    /// Records a tab's events, and returns how many states they added.
-    pub fn record(&mut self, given: TabEvents) -> Result<usize, LiveError> {
+    /// Records a tab's events, and returns whether one of them was a write.
+    pub fn record(&mut self, given: TabEvents) -> Result<bool, LiveError> {
         let TabEvents { tab, origin, profile, by_agent, events, passwords, cookies } = given;
         let by = if by_agent { Provenance::Agent } else { Provenance::Person };
         let secrets = match &mut self.secrets {
@@ -98,13 +100,14 @@ impl Recordings {
         if tab.profile != profile {
             *tab = Tab { profile, ..Tab::default() };
         }
-        let before = recorder.added().len();
+        let mut wrote = false;
         for event in events {
             let Some(event) = tab.prepare(event, &origin)? else { continue };
+            wrote |= matches!(event, Event::Wrote { .. });
             let fed = recorder.feed(&mut tab.position, event, by, &secrets.redactor);
             fed.map_err(|error| Fault::Store.because(error))?;
         }
-        Ok(recorder.added().len() - before)
+        Ok(wrote)
     }
 }
 
@@ -125,6 +128,10 @@ impl Tab {
             TabEvent::Pressed { path, time } => {
                 self.pressed = time;
                 Some(Event::Pressed(path))
+            }
+            TabEvent::Interrupted => {
+                self.position.forget_used_control();
+                None
             }
             TabEvent::Sent { paused } => {
                 let [method, url] = ["method", "url"].map(|key| text(&paused["request"][key]));

@@ -40,7 +40,7 @@ advise!(GuideError {
     ),
     Self::Foreign(path) => advice!(
         "{} is not from a help centre, and so was left alone", path.display();
-        "choose another --out"
+        "choose another folder"
     ),
     Self::Replay(error) => error.advice(),
 });

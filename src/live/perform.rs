@@ -6,9 +6,9 @@ use super::page::Page;
 use super::{Fault, LiveError};
 use crate::model::Profile;
 use crate::query::HowToParams;
-use crate::replay::{Performed, ReplayError, Task, WalkOptions, Walker, resolve};
+use crate::replay::{Performed, Plan, ReplayError, Task, WalkOptions, Walker, resolve};
 use crate::secrets::Redactor;
-use crate::store::Home;
+use crate::store::{Graph, Home};
 
 /// A goal on a stored site, and what to do at the end of its route.
 #[derive(Clone, Serialize, Deserialize)]
@@ -27,27 +27,33 @@ impl Perform {
         self.task.allow_submit || self.task.allow_upload
     }
 
+    pub(super) fn resolve(&self, home: &Home) -> Result<(Graph, Plan), LiveError> {
+        let graph = home.clone().with_profile(self.profile.clone()).open(&self.host)?;
+        let plan = resolve(&graph, &self.question, self.index).map_err(failure)?;
+        Ok((graph, plan))
+    }
+
     /// Does it in a tab. With `learns`, what the walk learns of the route is stored.
     pub(super) async fn run(
         &self,
         home: &Home,
+        (graph, plan): (&Graph, &Plan),
         page: &mut Page,
         redactor: &Redactor,
         learns: bool,
     ) -> Result<Performed, LiveError> {
-        let home = home.clone().with_profile(self.profile.clone());
-        let graph = home.open(&self.host)?;
+        let store = learns.then(|| home.clone().with_profile(self.profile.clone()));
         page.tab.redactor = redactor.clone();
         let options =
             WalkOptions { allow_writes: self.task.allow_submit, ..WalkOptions::default() };
-        let performed = async {
-            let plan = resolve(&graph, &self.question, self.index)?;
-            let walker = Walker::new(&mut page.tab, &graph, options)?;
-            walker.perform(&plan, &self.task, learns.then_some(&home)).await
-        };
-        performed.await.map_err(|error| match error {
-            ReplayError::Record(_) => Fault::NotFound.of(&error),
-            _ => Fault::Unreachable.of(&error),
-        })
+        let walker = Walker::new(&mut page.tab, graph, options).map_err(failure)?;
+        walker.perform(plan, &self.task, store.as_ref()).await.map_err(failure)
+    }
+}
+
+fn failure(error: ReplayError) -> LiveError {
+    match error {
+        ReplayError::Record(_) => Fault::NotFound.of(&error),
+        _ => Fault::Unreachable.of(&error),
     }
 }

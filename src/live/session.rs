@@ -19,7 +19,7 @@ use crate::browser::Phase;
 use crate::model::{Provenance, SiteKey};
 use crate::page;
 use crate::record::StateRef;
-use crate::replay::Performed;
+use crate::replay::{Performed, start_url};
 use crate::store::Home;
 
 const SYNTHETIC_INPUT: &str =
@@ -154,7 +154,8 @@ impl Session {
         if !self.tabs.browser().is_alive() || self.secrets.refresh().is_err() {
             return !self.options.is_attached() && !self.tabs.current().journal.is_closed;
         }
-        if let Some(number) = self.tabs.pressed_elsewhere() {
+        // A person who lends several tabs must not send an agent's next key to another by a click.
+        if let Some(number) = self.tabs.pressed_elsewhere().filter(|_| !self.options.extension) {
             self.follow_person().await;
             self.tabs.make_current(number);
         }
@@ -251,6 +252,15 @@ impl Session {
         if done.is_err() && !writes {
             page.tab.activity().begin(Phase::Walking);
         }
+        if page.journal.is_closed && self.options.extension && !lists_tabs {
+            let sent = page.tab.activity().take_effects().sent_names();
+            let sent = if sent.is_empty() { "no write".to_owned() } else { sent.join(", ") };
+            let cause =
+                format!("the tab stopped being shared during the action, after it had sent {sent}");
+            return Err(Fault::Forbidden
+                .because(cause)
+                .hint("Ask the person before you repeat it."));
+        }
         // A button may close its own tab, which is not a failure.
         let value = if page.journal.is_closed { done.unwrap_or(None) } else { done? };
         self.recover().await?;
@@ -307,14 +317,7 @@ impl Session {
         self.catch_up(self.options.actor_between_calls(), false).await?;
         let mut destination = Destination::find(&self.home, self.tabs.current(), goto)?;
         if destination.needs_walk(self.tabs.current())? {
-            self.tabs.take_control(&Phase::Walking).await?;
-            let start = destination.start_url()?;
-            if let Some(login) = self.enter(&start).await? {
-                self.tabs.current_mut().go(start.as_str(), Phase::Walking, Some(&login)).await?;
-            }
-            self.catch_up(Provenance::Agent, false).await?;
-            // The walker stays in one tab, and loads a popup's page there.
-            self.tabs.browser().hold_popups(true);
+            self.begin_walk(&destination.start_url()?).await?;
             let store = (!self.options.forgetful).then_some(&self.home);
             destination.walk(self.tabs.current_mut(), &self.secrets.redactor, store).await?;
             self.recording.recorder().close_graphs();
@@ -325,20 +328,34 @@ impl Session {
         Ok(destination.report(self.viewer()))
     }
 
+    /// Readies the current tab for the route walker, on the site that has this start page.
+    async fn begin_walk(&mut self, start: &Url) -> Result<(), LiveError> {
+        self.tabs.take_control(&Phase::Walking).await?;
+        if let Some(login) = self.enter(start).await? {
+            self.tabs.current_mut().go(start.as_str(), Phase::Walking, Some(&login)).await?;
+        }
+        self.catch_up(Provenance::Agent, false).await?;
+        // The walker stays in one tab, and loads a popup's page there.
+        self.tabs.browser().hold_popups(true);
+        Ok(())
+    }
+
     async fn perform_goal(&mut self, perform: &Perform) -> Result<Performed, LiveError> {
         if perform.writes() && !self.options.allow_writes {
             return Err(self.options.refuse_write("this session may not write"));
         }
         self.catch_up(self.options.actor_between_calls(), false).await?;
-        self.tabs.take_control(&Phase::Walking).await?;
-        self.tabs.browser().hold_popups(true);
+        let (graph, plan) = perform.resolve(&self.home)?;
+        self.begin_walk(&start_url(&graph).map_err(|error| Fault::Unreachable.of(&error))?).await?;
         let (page, learns) = (self.tabs.current_mut(), !self.options.forgetful);
-        let done = perform.run(&self.home, page, &self.secrets.redactor, learns).await;
+        let done =
+            perform.run(&self.home, (&graph, &plan), page, &self.secrets.redactor, learns).await;
         page.tab.activity().begin(Phase::Walking);
         self.secrets.learn_passwords(&page.tab.redactor.credentials());
         Recording::restart(page, &mut self.secrets);
         self.recording.recorder().close_graphs();
         let mut done = done?;
+        done.warnings.extend(self.notes.take());
         done.warnings.extend(self.tabs.lacks_devtools().then(|| SYNTHETIC_INPUT.to_owned()));
         Ok(done)
     }

@@ -38,6 +38,11 @@ pub fn use_it(browser: &Browser<'_>) {
     lends_a_tab(browser, &shop, &bank);
 
     let sandbox = browser.sandbox;
+    let ends = "SELECT DISTINCT ?url { ?save rdfs:label 'Save' ; pwg:leadsTo/schema:url ?url }";
+    assert_eq!(
+        sandbox.run(&["sparql", ends, "--json"]).json()["rows"],
+        json!([{"url": shop.url("/thanks")}])
+    );
     let sites = sandbox.run(&["cache", "list"]).success().stdout;
     assert!(sites.contains(&shop.host()) && !sites.contains(&bank.host()), "{sites}");
     let stored = browser.in_panel().run(
@@ -87,7 +92,11 @@ fn records_only_what_it_may(browser: &Browser<'_>, shop: &Server, bank: &Server)
     recorded(sandbox, "default", "/new");
     browser.fill("[name=item]", "typed-item");
     browser.click("#peek");
+    wait_for("the dialog", || {
+        sandbox.run(&["states", "list"]).stdout.contains("Preview").then_some(())
+    });
     browser.stop_background();
+    browser.in_panel().run("await chrome.runtime.sendMessage({command: 'profiles'})");
     browser.in_tab().click("#save");
     recorded(sandbox, "default", "/thanks");
 
@@ -133,11 +142,14 @@ fn lends_a_tab(browser: &Browser<'_>, shop: &Server, bank: &Server) {
     if !browser.is_firefox {
         says("page click --text Bank", "was not opened");
     }
+    says("perform 'add order' --session default --strict", "cannot be used with");
     let order = "perform 'add order' --set Item=Rope --session default";
     says(order, "needs --allow-submit");
     says(&format!("{order} --allow-submit"), "this session may not write");
     says("page click --text Save", "blocked: POST /new");
     assert_eq!(shop.writes(), writes);
+    says("page open /orders", "Orders");
+    says("page open /new", "New order");
 
     browser.in_panel().click("#share");
     browser.has_badge("REC");

@@ -19,6 +19,29 @@ use crate::store::{Graph, Home};
 use crate::tools::settings::VisitFlags;
 use crate::tools::{Context, Failure, FileArg, Source};
 
+/// The flags that a session has no use for, since it has its browser, login and guard already.
+const NOT_IN_SESSION: [&str; 19] = [
+    "graph",
+    "snapshot",
+    "login_config",
+    "no_session",
+    "auth_path",
+    "relogin_cmd",
+    "allow_request",
+    "allow_on_load",
+    "allow_websocket",
+    "strict",
+    "browser",
+    "webdriver",
+    "headed",
+    "proxy",
+    "ca_cert",
+    "insecure",
+    "header",
+    "render_ms",
+    "nav_timeout",
+];
+
 #[derive(Deserialize, JsonSchema, clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -29,7 +52,8 @@ pub struct Args {
     #[serde(default)]
     values: Map<String, Value>,
     /// Give a field a value; repeats
-    #[arg(long, value_name = "LABEL=VALUE", value_parser = assignment)]
+    // `--se` worked before `--session` made it ambiguous.
+    #[arg(long, alias = "se", value_name = "LABEL=VALUE", value_parser = assignment)]
     #[serde(skip)]
     set: Vec<(String, String)>,
     /// A file to upload, in a folder that the operator allows.
@@ -68,7 +92,7 @@ pub struct Args {
     #[arg(skip)]
     login_config: Option<FileArg>,
     /// A live session to use. It takes the place of a new browser, and its tab is left at the end.
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["graph", "snapshot"])]
+    #[arg(long, value_name = "NAME", conflicts_with_all = NOT_IN_SESSION)]
     #[arg(help = "Use the current tab of this live session, and not a new browser")]
     session: Option<String>,
     #[command(flatten)]
@@ -137,8 +161,8 @@ pub fn run(mut args: Args, context: &Context) -> Result<Performed, Failure> {
     // A refusal needs no browser.
     plan.permit(&task).map_err(ReplayError::from)?;
     if let Some(name) = &args.session {
-        if source.graph.is_some() || source.snapshot.is_some() {
-            return Err(Failure::usage("a session performs only on a site's latest graph"));
+        if source.graph.is_some() || source.snapshot.is_some() || args.login_config.is_some() {
+            return Err(Failure::usage("a session takes no graph, snapshot or login_config"));
         }
         // The session has another working folder.
         let out_dir = task.out_dir.as_ref().and_then(|folder| std::path::absolute(folder).ok());

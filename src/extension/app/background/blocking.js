@@ -7,6 +7,9 @@ const guarded = new Map();
 
 let updated = Promise.resolve();
 
+/** @type {Promise<unknown>} The rules stay until the blocked tabs have gone. */
+let closing = Promise.resolve();
+
 /**
  * @param {number} tabId
  * @returns {boolean}
@@ -27,10 +30,12 @@ function rulesFor(tabId, origin, openTabs) {
   const block = (/** @type {object} */ condition) => ({ action: { type: "block" }, condition });
   const newTabs = block({ initiatorDomains, resourceTypes: ["main_frame"], excludedTabIds: openTabs });
   const workers = block({ initiatorDomains, tabIds: [chrome.tabs.TAB_ID_NONE], ...writes });
-  if (!IS_FIREFOX) return [newTabs, workers];
+  // A form may be sent to a named window that is open already.
+  const otherTabs = block({ initiatorDomains, resourceTypes: ["main_frame"], excludedRequestMethods: ["get"], excludedTabIds: [...guarded.keys()] });
+  if (!IS_FIREFOX) return [newTabs, otherTabs, workers];
   // Firefox shows the extension only the site's requests to itself.
   const own = { priority: 2, action: { type: "allow" }, condition: { initiatorDomains, tabIds: [tabId], urlFilter: `|${origin}/`, ...writes } };
-  return [newTabs, workers, block({ tabIds: [tabId], ...writes }), own];
+  return [newTabs, otherTabs, workers, block({ tabIds: [tabId], ...writes }), own];
 }
 
 /** @returns {Promise<void>} Resolves once the browser has the rules of the guarded tabs, and no others. */
@@ -51,8 +56,19 @@ export function updateRules() {
  * @param {boolean} isOn
  */
 export async function setGuarded(tabId, isOn) {
-  if (isOn === guarded.has(tabId)) return updated;
-  if (isOn) guarded.set(tabId, originOf((await chrome.tabs.get(tabId)).url));
-  else guarded.delete(tabId);
+  const origin = isOn ? originOf((await chrome.tabs.get(tabId)).url) || guarded.get(tabId) || "" : undefined;
+  if (origin === guarded.get(tabId)) return updated;
+  if (origin === undefined) {
+    await closing;
+    guarded.delete(tabId);
+  } else guarded.set(tabId, origin);
   await updateRules();
+}
+
+/**
+ * Closes a tab that a guarded action has opened, whose page is blocked.
+ * @param {chrome.tabs.Tab} tab
+ */
+export function closeIfBlocked({ id, openerTabId = -1, pendingUrl }) {
+  if (id !== undefined && isGuarded(openerTabId) && !pendingUrl?.startsWith("chrome:")) closing = Promise.allSettled([closing, chrome.tabs.remove(id)]);
 }

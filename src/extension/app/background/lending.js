@@ -2,9 +2,10 @@
 
 import { originOf } from "../sites.js";
 import { VERSION } from "../version.js";
-import { isGuarded, setGuarded } from "./blocking.js";
+import { setGuarded } from "./blocking.js";
 import { tellClient } from "./host.js";
 import { SharedTab } from "./platform.js";
+import { record } from "./recording.js";
 import { isOn, publish, state } from "./state.js";
 
 const BROWSER = navigator.userAgent.match(/(Firefox|Chrome)\/\d+/)?.[0] ?? "Chrome";
@@ -98,14 +99,6 @@ export async function endLoan() {
 }
 
 /**
- * Closes a tab that a guarded action has opened. Its page was blocked.
- * @param {chrome.tabs.Tab} tab
- */
-export function closeIfBlocked({ id, openerTabId = -1, pendingUrl }) {
-  if (id !== undefined && isGuarded(openerTabId) && !pendingUrl?.startsWith("chrome:")) chrome.tabs.remove(id);
-}
-
-/**
  * @param {number} client
  * @param {string} method
  * @param {any} params
@@ -120,7 +113,12 @@ async function answerAsBrowser(client, method, params) {
   if (method === "Fetch.enable" && !borrower) return void (borrower = { client, interception: params });
   if (borrower?.client !== client) throw new Error("another session has the shared tabs");
   // The id of a paused request begins with that of its tab.
-  if (method.startsWith("Fetch.")) return lent.get(parseInt(params.requestId))?.tab.send(method, params);
+  if (method.startsWith("Fetch.")) {
+    const tabId = parseInt(params.requestId);
+    // A blocked click has neither written nor led anywhere.
+    if (method === "Fetch.failRequest") chrome.tabs.get(tabId).then(({ url }) => record(tabId, originOf(url), { events: [{ kind: "interrupted" }] }), () => {});
+    return lent.get(tabId)?.tab.send(method, params);
+  }
   switch (method) {
     case "Browser.getVersion":
       return { product: BROWSER };

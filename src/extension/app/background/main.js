@@ -1,10 +1,10 @@
 // The background script. It adds its listeners at once, so that the browser starts it for their events.
 
 import { originOf, patternOf } from "../sites.js";
-import { updateRules } from "./blocking.js";
+import { closeIfBlocked, updateRules } from "./blocking.js";
 import { COMMANDS, registerScript, turnOff } from "./commands.js";
 import { connect, host } from "./host.js";
-import { closeIfBlocked, emit, endLoan, serveClient, takeBack } from "./lending.js";
+import { emit, endLoan, serveClient, takeBack } from "./lending.js";
 import { dropEarlierLoan, openPanel } from "./platform.js";
 import { forgetTab, isBusy, record, watchRequests } from "./recording.js";
 import { isOn, isRecorded, publish, restored, showBadge, state } from "./state.js";

@@ -16,6 +16,7 @@ import { isRecorded, restored, state } from "./state.js";
  * @property {TabEvent[]} events
  * @property {string[]} typed What has been typed in the tab. It never leaves the browser.
  * @property {string[]} unsent What was typed since the last write or page.
+ * @property {string[]} leftOut The URLs that had something typed.
  * @property {string[]} passwords What pwg must mask.
  */
 
@@ -38,7 +39,8 @@ let queue = Promise.resolve();
  * @param {TabLog} log
  * @returns {boolean} Whether a URL has something that was typed, as that of a search does.
  */
-function holdsTyped(url, { typed, unsent }) {
+function holdsTyped(url, { typed, unsent, leftOut }) {
+  if (leftOut.includes(url)) return true;
   const { pathname, search, hash } = new URL(url);
   const has = (/** @type {string} */ part, /** @type {string[]} */ texts) => {
     const values = [...new URLSearchParams(part).values()].map((value) => value.replace(/\s+/g, " ").toLowerCase());
@@ -71,26 +73,32 @@ async function pass(tabId, origin, { events, typed = [], passwords = [] }) {
   if (!isRecorded(origin)) return;
   const key = `tab ${tabId}`;
   const stored = /** @type {TabLog | undefined} */ ((await chrome.storage.session.get(key))[key]);
-  const log = stored?.origin === origin ? stored : { origin, events: [], typed: [], unsent: [], passwords: [] };
+  const log = stored?.origin === origin ? stored : { origin, events: [], typed: [], unsent: [], leftOut: [], passwords: [] };
   const latest = (/** @type {string[]} */ texts) => [...new Set(texts)].slice(-MOST_TYPED);
   Object.assign(log, { typed: latest([...log.typed, ...typed]), unsent: latest([...log.unsent, ...typed]), passwords: latest([...log.passwords, ...passwords]) });
   for (const event of events) {
     const isElsewhere = event.seen && event.seen.url !== log.events.findLast(({ seen }) => seen)?.seen?.url;
-    if (event.seen && holdsTyped(event.seen.url, isElsewhere ? log : { ...log, unsent: [] })) Object.assign(event, { seen: { url: origin }, is_left_out: true });
-    else if (event.paused || isElsewhere) log.unsent = [];
+    if (event.seen && holdsTyped(event.seen.url, isElsewhere ? log : { ...log, unsent: [] })) {
+      log.leftOut = latest([...log.leftOut, event.seen.url]);
+      Object.assign(event, { seen: { url: origin }, is_left_out: true });
+    } else if (isElsewhere) log.unsent = [];
   }
   const all = [...log.events, ...events];
   // If that memory is full, only a restart would lose a step.
-  await chrome.storage.session.set({ [key]: { ...log, events: toKeep(all) } }).catch(() => chrome.storage.session.remove(key));
+  const store = () => chrome.storage.session.set({ [key]: { ...log, events: toKeep(all) } }).catch(() => chrome.storage.session.remove(key));
+  await store();
   if (events.length === 0) return;
   const cookies = await chrome.tabs.get(tabId).then((tab) => cookiesOf({ ...tab, url: `${origin}/` }), () => []);
   const send = async () => {
     connect();
     const connection = host.connections;
     const about = { tab: tabId, origin, profile: state.sites[origin], by_agent: state.held.has(tabId) };
-    await request({ op: "record", ...about, passwords: log.passwords, cookies, events: toldOn.get(tabId) === connection ? events : all });
+    const wrote = await request({ op: "record", ...about, passwords: log.passwords, cookies, events: toldOn.get(tabId) === connection ? events : all });
     toldOn.set(tabId, connection);
     setProblem("");
+    if (!wrote || !events.some(({ paused }) => paused)) return;
+    log.unsent = [];
+    await store();
   };
   await send().catch((error) => (error instanceof Disconnected ? send() : Promise.reject(error)));
 }
@@ -122,14 +130,16 @@ export function watchRequests() {
   /** @type {chrome.webRequest.RequestFilter} */
   const filter = { urls: ["*://*/*"], types: ["main_frame", "xmlhttprequest"] };
   chrome.webRequest.onBeforeRequest.addListener((details) => void running.set(details.requestId, { tabId: details.tabId, began: Date.now(), body: bodyOf(details) }), filter, ["requestBody"]);
-  const noteWrite = (/** @type {chrome.webRequest.OnSendHeadersDetails} */ details) => {
+  const noteRequest = (/** @type {chrome.webRequest.OnSendHeadersDetails} */ details) => {
     const origin = originOf(details.url);
     const sender = originOf(details.initiator ?? Reflect.get(details, "originUrl"));
+    // The page came from the address bar, a bookmark, a session or another site, and so from no press.
+    if (details.type === "main_frame" && details.tabId >= 0 && sender !== origin) record(details.tabId, origin, { events: [{ kind: "interrupted" }] });
     if (details.method === "GET" || details.tabId < 0 || sender !== origin) return;
     const sent = { kind: "sent", paused: asPaused(details, running.get(details.requestId)?.body) };
     record(details.tabId, origin, { events: [sent] });
   };
-  chrome.webRequest.onSendHeaders.addListener(noteWrite, filter, ["requestHeaders"]);
+  chrome.webRequest.onSendHeaders.addListener(noteRequest, filter, ["requestHeaders"]);
   for (const ended of [chrome.webRequest.onCompleted, chrome.webRequest.onErrorOccurred]) {
     ended.addListener((/** @type {{requestId: string}} */ { requestId }) => void running.delete(requestId), filter);
   }

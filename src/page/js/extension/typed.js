@@ -47,11 +47,15 @@ function takeNewlyTyped() {
  */
 function withoutTyping(seen) {
   const values = [...typing.values.values(), ...typing.earlier].sort((one, other) => other.length - one.length);
-  const masked = (/** @type {string} */ text) => values.reduce((rest, value) => rest.replaceAll(value, "…").replaceAll(encodeURIComponent(value), "…"), text);
+  const masked = (/** @type {string} */ text) => values.reduce((rest, value) => rest.replaceAll(value, "…"), text);
+  const isInUrl = (/** @type {string} */ url) => {
+    const decoded = [...new URLSearchParams(url.replace(location.origin, ""))].flat().join(" ").toLowerCase();
+    return values.some((value) => decoded.includes(value.toLowerCase()));
+  };
   const hide = (/** @type {string} */ key, /** @type {unknown} */ text) => {
     if (typeof text !== "string" || STRUCTURAL_KEYS.has(key) || typing.known.has(text)) return text;
     if (values.length === 0) typing.known.add(text);
-    if (key === "href") return text.replace(/\?.*/, masked);
+    if (key === "href") return isInUrl(text) ? "about:blank" : text;
     // A long text is cut, or shown a paragraph at a time.
     return text.length > 15 && values.some((value) => value.includes(text.replace(/…$/, ""))) ? "…" : masked(text);
   };
