@@ -99,6 +99,7 @@ function startLive(skipsTime) {
   // The browser adds the binding to each document, but not always before this runs.
   watchPresses((message) => Reflect.get(window, "__pwgTell")?.(message));
   if (window.top === window) watchVitals();
+  watchFrameworks();
   start(null, skipsTime, liveEntries());
 }
 
@@ -108,5 +109,6 @@ function liveEntries() {
     ...{ glance, stampNow, readOutline, readTexts, readSpots, readViewport, readElement, readVitals, readFrameworks },
     ...{ refAt, focusedRef, passwords, describeElement, fieldAt, takeKeys, checkTyped, bringIntoView, wheelPoint, seedStorage, listDatabases },
     ...{ watchValues, newlyLostValues, leaveBeforeSubmit, takeLostValues },
+    readKeyValues,
   };
 }
