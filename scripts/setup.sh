@@ -227,7 +227,7 @@ setup_neo4j() {
   cat scripts/neo4j/* >"$installed"
 }
 
-# Production builds of the apps in fixtures/frameworks.
+# Development and production builds of the apps in fixtures/frameworks.
 setup_frameworks() {
   local folder=$cache/frameworks
   cat fixtures/frameworks/* | cmp -s - "$folder/sources" && return

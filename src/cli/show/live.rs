@@ -36,6 +36,9 @@ fn marked<'a>(mark: &'a str, lines: &'a [String]) -> impl Iterator<Item = String
 
 pub fn looked(page: &Looked) -> Shown {
     let mut lines = place(&page.title, &page.url, page.state.as_ref());
+    if !page.key_values.is_empty() {
+        lines.push(format!("key values: {}", Value::Object(page.key_values.clone())));
+    }
     lines.extend(marked("note: ", &page.notes).chain(page.outline.lines().map(str::to_owned)));
     lines.extend(marked("cut: ", &page.cut));
     Ok(Reading::answer(lines))
@@ -110,7 +113,7 @@ fn item(value: &Value) -> String {
         ("box", _) => Some(format!("at {},{} {}x{}", part[0], part[1], part[2], part[3])),
         ("bytes" | "ms", _) => Some(format!("{part} {name}")),
         ("context", _) => Some(format!("in {}", plain(part))),
-        ("fit" | "inputs" | "props" | "state" | "media", _) => {
+        ("fit" | "inputs" | "props" | "state" | "media" | "params" | "routes", _) => {
             Some(format!("{name}: {}", plain(part)))
         }
         _ => Some(plain(part)),

@@ -10,16 +10,11 @@ use super::Viewer;
 use super::view::Portion;
 use crate::browser::{Cookie, text};
 use crate::lexicon::fold;
-use crate::live::error::gone;
 use crate::live::page::Page;
 use crate::live::tabs::BRIEFLY;
 use crate::live::{LiveError, ok};
 use crate::model::cut_to;
 use crate::secrets::MASK;
-
-/// How deep props and state are read.
-const USUAL_DEPTH: u8 = 2;
-const DEEPEST: u8 = 6;
 
 /// The most characters that are shown of a stored value.
 const LONGEST_STORED: usize = 500;
@@ -29,7 +24,7 @@ const LONGEST_STORED: usize = 500;
 pub struct Inspected {
     pub status: String,
     pub url: String,
-    /// Facts about the whole: an element's, a request's, the vitals, or the frameworks and stores.
+    /// Facts about the whole: an element's, a request's, the vitals, or the frameworks, stores and routers.
     #[serde(default, skip_serializing_if = "serde_json::Map::is_empty")]
     pub facts: serde_json::Map<String, Value>,
     /// What the view lists. A box is left, top, width and height in the viewport.
@@ -141,32 +136,6 @@ impl Viewer<'_> {
         items.extend(databases.iter().map(|name| json!({ "area": "indexeddb", "name": name })));
         items.retain(|item| holds(text(&item["name"]), query));
         Ok(items)
-    }
-
-    async fn frameworks(
-        &self,
-        query: Option<String>,
-        around: Option<u32>,
-        depth: Option<u8>,
-        portion: Portion,
-    ) -> Result<Value, LiveError> {
-        let depth = depth.unwrap_or(USUAL_DEPTH).min(DEEPEST);
-        let options = json!({ "depth": depth, "component": query, "around": around, "room": portion.bytes() / 2 });
-        let found: Option<Value> = self.page.tab.call("readFrameworks", &options).await?;
-        let found = found.ok_or_else(gone)?;
-        let frameworks = found["frameworks"].as_array().map_or(&[][..], Vec::as_slice);
-        for framework in frameworks {
-            self.notes.push(match text(&framework["name"]) {
-                "react" => "A minified build has lost its components' names. A Zustand store is reached only from version 5, through a component that uses it.".to_owned(),
-                "vue" => "A production build does not expose the state of a <script setup> component.".to_owned(),
-                other => format!("The components, props and stores of {other} are not read."),
-            });
-        }
-        if frameworks.is_empty() {
-            self.notes
-                .push("No sign of React, Vue, Angular, Svelte, Preact, Alpine or Solid was found.");
-        }
-        Ok(found)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Map, Value, json};
 
 use super::Viewer;
 use super::fit::{Fitted, Line, fit};
@@ -49,6 +49,9 @@ pub struct Looked {
     pub title: String,
     /// The state of the site's graph that this is.
     pub state: Option<StateRef>,
+    /// A few values from the app's stores, such as how many items a list has.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub key_values: Map<String, Value>,
     /// Lines of text, in which a control is written as [ref role "name" conditions].
     pub outline: String,
     /// What was left out, and how to get it.
@@ -77,6 +80,7 @@ impl Viewer<'_> {
             url: self.masked_url(),
             title: self.page.now.title.clone(),
             state: self.page.position.state(),
+            key_values: self.key_values().await?,
             outline: lines.join("\n"),
             cut,
             notes: self.notes.take(),

@@ -4,6 +4,7 @@ mod boxes;
 mod find;
 mod fit;
 mod frames;
+mod frameworks;
 mod inspect;
 mod layout;
 mod locate;

@@ -103,7 +103,7 @@ pub enum View {
     },
     /// Show how fast the page loaded and answers
     Vitals,
-    /// Name the page's frameworks, and show the components and stores of React and Vue 3
+    /// Name the page's frameworks, and show their components, stores and routers
     Framework {
         /// Only the components whose name holds this
         query: Option<String>,

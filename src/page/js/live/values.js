@@ -70,7 +70,7 @@ function fieldValue(owner, key) {
   const property = Object.getOwnPropertyDescriptor(owner, key);
   if (!property?.get) return unboxed(property?.value);
   // Vue 2 and MobX turn plain fields into getters.
-  if (Object.hasOwn(owner, "__ob__")) return unboxed(owner[key]);
+  if (dataProperty(owner, "__ob__")) return unboxed(owner[key]);
   const observable = mobxFields(owner)?.get(key);
   return observable ? unboxed(observable) : UNCALLED_GETTER;
 }
@@ -81,7 +81,7 @@ function fieldValue(owner, key) {
  */
 function collectionItems(value) {
   if (Array.isArray(value)) return value;
-  const isCollection = value instanceof Set || value instanceof Map || dataProperty(value, "isMobXObservableMap") || dataProperty(value, "isMobXObservableSet");
+  const isCollection = value instanceof Set || value instanceof Map || (mobxAdministration(value) && hasMethods(value, "has", "entries", "replace"));
   return isCollection ? [...value] : undefined;
 }
 

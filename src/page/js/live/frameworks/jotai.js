@@ -23,7 +23,10 @@ function noteJotaiAtom([, identity, atom], value, { stores }) {
   // Jotai's `toString` gives a key such as "atom3".
   atoms.set(String(atom.debugLabel ?? atom), value);
   if (known) return;
-  const store = { kind: "jotai", identity, state: () => Object.fromEntries([...atoms].map(([name, read]) => [name, read()])) };
+  const entries = () => [...atoms].map(([name, read]) => [name, read()]);
+  // A value without a label would say nothing, and might be a secret.
+  const summary = () => Object.fromEntries(entries().filter(([name]) => !/^atom\d+$/.test(name)));
+  const store = { kind: "jotai", identity, state: () => Object.fromEntries(entries()), summary };
   jotaiAtoms.set(store, atoms);
   stores.set(identity, store);
 }

@@ -6,7 +6,7 @@
  * @returns {boolean}
  */
 function isPreactNode(value) {
-  return isObject(value) && Object.hasOwn(value, "__k") && Object.hasOwn(value, "props") && Object.hasOwn(value, "type");
+  return isObject(value) && Object.hasOwn(value, "__k") && Boolean(dataProperty(value, "props") && dataProperty(value, "type"));
 }
 
 /**
@@ -49,7 +49,7 @@ function visitPreact(el, survey) {
       notePreactRoute(vnode, survey);
       for (const hook of instance.__H?.__ ?? []) if (Array.isArray(hook.__H)) hook.__H.forEach((/** @type {unknown} */ one) => noteHeldValue(one, survey));
       // The root is a Fragment. Fragments, context providers and signals shown as text are not the app's components.
-      const isOwn = type !== root.type && !instance.sub && !(preactSignalContent(props.data) && !(vnode.__e instanceof Element));
+      const isOwn = type !== root.type && !instance.sub && !/^(ReactiveTextNode|_st)$/.test(type.displayName);
       const name = componentName(type.displayName, type.name);
       if (isOwn) owner = addComponent({ name, parent, definition: type, element: () => vnode.__e, props: () => props, state: () => preactState(instance) }, survey);
     }

@@ -63,6 +63,7 @@ function visitSolid(el, survey) {
   const isDevelopment = el === document && Reflect.get(window, "Solid$$");
   if (el !== document || !(isDevelopment || Reflect.get(window, "_$HY") || el._$DX_DELEGATE)) return;
   survey.frameworks.set("solid", { build: isDevelopment ? "development" : "production" });
+  if (isDevelopment && solidComputations.size === 0) survey.failed.add("solid");
   const mounted = [...solidComputations].map((reference) => reference.deref()).filter((one) => one?.fn && isSolidMounted(one));
   for (const computation of mounted.filter((one) => one.component).slice(0, MAX_COMPONENTS)) {
     let above = computation.owner;

@@ -17,7 +17,7 @@
  * @property {string} [name]
  * @property {object} identity The same object in every survey.
  * @property {() => unknown} state Gives the current state, which may be the app's own object.
- * @property {() => unknown} [summary] Gives the state as named values, if `state` does not.
+ * @property {() => unknown} [summary] Gives the values that have names, if those of `state` may not.
  * @property {(listener: (action?: string) => void) => () => void} [subscribe] Returns the function that unsubscribes.
  *
  * @typedef {{kind: string, route?: string, name?: string, params?: unknown, routes: string[]}} Router

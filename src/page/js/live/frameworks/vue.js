@@ -1,5 +1,7 @@
 // Vue 3, read from the app and the tree of virtual nodes that it attaches to its container.
 
+const VUE_BUILT_INS = /^(Router(View|Link)|KeepAlive|(Base)?Transition(Group)?|AsyncComponentWrapper)$/;
+
 /**
  * @param {any} ref
  * @returns {{value: unknown} | undefined} What a ref of Vue 3 or Vue 2.7 holds.
@@ -8,14 +10,12 @@ function vueRefContent(ref) {
   if (dataProperty(ref, "__v_isRef") !== true) return undefined;
   if (Object.hasOwn(ref, "_rawValue")) return { value: dataProperty(ref, "_rawValue") };
   if (Object.hasOwn(ref, "_object")) return { value: fieldValue(ref._object, ref._key) };
-  if (Object.hasOwn(ref, "effect")) return { value: dataProperty(ref, "_value") ?? dataProperty(ref.effect, "value") ?? (hasRun(ref.effect) ? null : NOT_COMPUTED) };
+  if (Object.hasOwn(ref, "effect")) {
+    const last = dataProperty(ref, "_value") === undefined ? dataProperty(ref.effect, "value") : ref._value;
+    return { value: last === undefined ? NOT_COMPUTED : last };
+  }
   // In Vue 2.7 a plain ref has Vue's own getter. Any other getter is the app's.
   return { value: Object.hasOwn(ref, "dep") && Object.hasOwn(ref, "value") ? ref.value : UNCALLED_GETTER };
-
-  /** @param {any} effect */
-  function hasRun(effect) {
-    return Array.isArray(effect?.deps) ? effect.deps.length > 0 : Boolean(effect?.deps);
-  }
 }
 
 /**
@@ -76,9 +76,10 @@ function visitVue(el, survey) {
     if (!vnode?.__v_isVNode) continue;
     const { component, suspense, children } = vnode;
     if (component) {
-      // A `setup` that returns the render function keeps its state in a closure. Vue's own components have a `name`.
-      const { setup, render, name } = component.type;
-      if (setup && !render && !name && Object.keys(component.setupState).length === 0) facts.unread_components = (facts.unread_components ?? 0) + 1;
+      // A `setup` that returns the render function keeps its state in a closure. Vue's and its router's own are not counted.
+      const { setup, render, template, name } = component.type;
+      const isClosed = setup && !render && !template && Object.keys(component.setupState).length === 0;
+      if (isClosed && !VUE_BUILT_INS.test(name ?? "")) facts.unread_components = (facts.unread_components ?? 0) + 1;
       pending.push({ vnode: component.subTree, parent: addComponent(vueComponent(component, parent), survey) });
     } else if (suspense) pending.push({ vnode: suspense.activeBranch, parent });
     else {
