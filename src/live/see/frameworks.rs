@@ -32,6 +32,8 @@ struct Survey {
     /// Whether the page has more components than are walked.
     #[serde(skip_serializing)]
     is_cut: bool,
+    #[serde(skip_serializing)]
+    stores_left_out: usize,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -109,6 +111,10 @@ impl Survey {
         if self.is_cut {
             let note = "The page has too many components. Only the first were read, with the stores that they hold.";
             notes.push(note.to_owned());
+        }
+        if self.stores_left_out > 0 {
+            let count = self.stores_left_out;
+            notes.push(format!("{count} more stores did not fit. Ask for more bytes to see them."));
         }
         if self.frameworks.is_empty() {
             let note = "No sign of React, Vue, Angular, Svelte, Preact, Alpine or Solid was found.";

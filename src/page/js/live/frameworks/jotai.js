@@ -9,7 +9,7 @@ const jotaiAtoms = new WeakMap();
  * @returns {held is [unknown, object, any]} Whether a hook holds an atom's value, its store and the atom.
  */
 function isJotaiHookState(held) {
-  return Array.isArray(held) && held.length === 3 && hasMethods(held[1], "get", "set", "sub") && hasMethods(held[2], "read");
+  return Array.isArray(held) && held.length >= 3 && hasMethods(held[1], "get", "set", "sub") && hasMethods(held[2], "read");
 }
 
 /**

@@ -30,7 +30,8 @@ function keyValuesIn(boxed, path, depth) {
 
 /**
  * @returns {object[]} As `live::see::frameworks` reads them. First come those that the page's address, title or
- *   heading names, then lists that have items, then the rest, with the least nested first.
+ *   heading names, then lists that have items, then the rest, with the least nested first. An empty list or a
+ *   flag that is off is given only if it is so named.
  */
 function readKeyValues() {
   const found = findStores().flatMap(({ name, kind, state, summary }) => {
@@ -44,6 +45,8 @@ function readKeyValues() {
   });
   if (found.length === 0) return [];
   const words = new Set(`${location.pathname} ${location.hash} ${document.title} ${document.querySelector("h1")?.textContent ?? ""}`.toLowerCase().split(/[^\p{L}]+/u));
-  const rank = (/** @type {(typeof found)[0]} */ { path, count }) => (path.some((key) => words.has(key.toLowerCase())) ? 0 : 20) + (count ? 0 : 10) + path.length;
-  return found.sort((one, other) => rank(one) - rank(other)).slice(0, MOST_KEY_VALUES);
+  const isNamed = (/** @type {string[]} */ path) => path.some((key) => words.has(key.toLowerCase()));
+  const rank = (/** @type {(typeof found)[0]} */ { path, count }) => (isNamed(path) ? 0 : 20) + (count ? 0 : 10) + path.length;
+  const telling = found.filter(({ path, count, value }) => isNamed(path) || (count !== 0 && value !== false));
+  return telling.sort((one, other) => rank(one) - rank(other)).slice(0, MOST_KEY_VALUES);
 }

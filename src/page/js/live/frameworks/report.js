@@ -1,8 +1,5 @@
 // The result of `pwg page framework`.
 
-/** The most known routes that are listed for a router. */
-const MOST_ROUTES = 50;
-
 /**
  * @param {Component} component
  * @param {number} depth
@@ -47,7 +44,7 @@ function describeRouters({ routers, failed }, room) {
       if (known.length > most) kept.push(`… ${known.length - most} more`);
       return { kind, route: route && plainData(route, 0), name: name && plainData(name, 0), params: plainData(params ?? {}, 2), routes: kept };
     });
-  let most = Math.max(MOST_ROUTES, Math.floor(room / 40));
+  let most = Math.max(0, ...found.map(({ routes }) => routes.length));
   while (most > 0 && native.stringify(describe(most)).length > room) most = Math.floor(most * 0.8);
   return describe(most);
 }
@@ -55,8 +52,8 @@ function describeRouters({ routers, failed }, room) {
 /**
  * @param {Survey} survey
  * @param {number} depth
- * @param {number} room How many characters the stores may take. Fewer levels are read until they fit.
- * @returns {object[]}
+ * @param {number} room How many characters the stores may take. Fewer levels are read until they fit, and then fewer stores.
+ * @returns {{stores: object[], stores_left_out: number}}
  */
 function describeStores({ stores, failed }, depth, room) {
   const states = [...stores.values()].flatMap(({ kind, name, state }) => {
@@ -70,7 +67,9 @@ function describeStores({ stores, failed }, depth, room) {
   const describe = (/** @type {number} */ levels) => states.map((store) => ({ ...store, state: plainData(store.state, levels) }));
   let levels = depth + 1;
   while (levels > 0 && native.stringify(describe(levels)).length > room) levels--;
-  return describe(levels);
+  let left = room;
+  const kept = describe(levels).filter((store, at) => (left -= native.stringify(store).length) >= 0 || at < MOST_ITEMS);
+  return { stores: kept, stores_left_out: states.length - kept.length };
 }
 
 /**
@@ -88,7 +87,7 @@ function readFrameworks({ depth, component, around, room }) {
   const routers = describeRouters(survey, room / 3);
   return {
     frameworks: [...survey.frameworks].map(([name, facts]) => ({ name, ...facts, version: typeof facts.version === "string" ? plainData(facts.version, 0) : undefined })),
-    stores: describeStores(survey, depth, room - native.stringify(routers).length),
+    ...describeStores(survey, depth, room - native.stringify(routers).length),
     routers,
     items: components.map((one) => describeComponent(one, depth)),
     failed: [...survey.failed],

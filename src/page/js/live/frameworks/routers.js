@@ -77,7 +77,8 @@ function noteReactRoute(fiber, survey) {
   const kind = "react-router";
   const matched = dataProperty(fiber.memoizedProps, "computedMatch");
   if (matched) {
-    const routes = routePatterns(fiber.return.memoizedProps.children?.map?.((/** @type {any} */ child) => ({ path: child?.props?.path })));
+    // A context's consumer stands between `<Switch>` and the route. Its routes do not nest.
+    const routes = routePatterns([fiber.return.return?.memoizedProps?.children].flat(DEEPEST_ROUTE).map((child) => ({ path: child?.props?.path })));
     addRoutes({ kind, route: matched.path, params: matched.params, routes: [...routes, matched.path] }, survey);
   }
   const context = dataProperty(fiber.memoizedProps, "value");

@@ -111,7 +111,8 @@ function fileStem(path) {
  * @returns {Generator<any>} The node and those around it, through shadow roots.
  */
 function* nodeAndAncestors(node) {
-  for (let at = node; at; at = at instanceof ShadowRoot ? at.host : at.parentNode) yield at;
+  // A form's own `parentNode` may be one of its fields.
+  for (let at = node; at; at = at instanceof ShadowRoot ? at.host : Reflect.get(Node.prototype, "parentNode", at)) yield at;
 }
 
 /**
