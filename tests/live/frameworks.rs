@@ -110,7 +110,7 @@ fn react_gives_its_components_stores_and_routers() {
 
     let developed = read(&yard, "react-libraries-dev");
     assert_build(&developed, "react", DEVELOPMENT, Some("through a mounted component"));
-    let observed = json!({"kind": "mobx", "name": "observed", "state": {"weather.wind": "north"}});
+    let observed = json!({"kind": "mobx", "name": "observed", "state": {"weather.wind": "west"}});
     assert_eq!(developed["facts"]["stores"], json!([seeds(), shed, observed, jotai]));
     assert_router(&developed, "react-router", "/beds/:bed");
 
