@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Django, Sandbox};
+use crate::support::{Django, Sandbox, Server};
 
 fn edit(sandbox: &Sandbox, file: &str, change: impl Fn(&str) -> String) {
     let path = sandbox.path("django-admin/shop").join(file);
@@ -49,4 +49,45 @@ fn an_altered_field_and_a_removed_model_are_found() {
     assert!(table.contains("| field renamed | City"), "{table}");
     assert_eq!(sandbox.run(&["query", "diff", "--host", "127.0.0.1"]).json()["status"], "changed");
     insta::assert_snapshot!(format!("snapshots:\n{}golden:\n{}", between.1, against.1));
+}
+
+#[test]
+fn changed_scripts_and_styles_are_named_and_leave_the_status_alone() {
+    let sandbox = Sandbox::new();
+    let publish = |script: &str, colour: &str| {
+        let page = format!(
+            "<title>Shed</title><link rel=stylesheet href=shed.css><script src={script}></script>
+             <button onclick=\"import('./help.js')\">Help</button><a href=tools.html>Tools</a>"
+        );
+        sandbox.write("site/index.html", page);
+        sandbox.write(&format!("site/{script}"), format!("window.colour = '{colour}'"));
+        sandbox.write("site/shed.css", format!("a {{ color: {colour} }}"));
+    };
+    sandbox.write("site/tools.html", "<title>Tools</title><script src=tools.js></script>");
+    for script in ["site/help.js", "site/tools.js"] {
+        sandbox.write(script, "window.loaded = true");
+    }
+    let site = Server::folder(sandbox.path("site"));
+    let crawl =
+        |flags: &[&str]| sandbox.run(&[&["crawl", &site.url("/")], flags].concat()).success();
+    publish("app-1f3a9c07.js", "red");
+    crawl(&[]);
+    publish("app-77b0e2d4.js", "blue");
+    crawl(&[]);
+    let changed = sandbox.run(&["diff", "--exit-code"]).success().stdout;
+    let expected = [
+        "Scripts and styles:",
+        "changed: /app-77b0e2d4.js (was /app-1f3a9c07.js)",
+        "changed: /shed.css",
+    ];
+    assert_eq!(Vec::from_iter(changed.lines().skip(1).map(str::trim)), expected);
+
+    // A refresh does not click the button that loads help.js.
+    let refreshed = crawl(&["--refresh", "--json"]).stdout;
+    let same = sandbox.run(&["diff", "--json"]).json();
+    assert_eq!((&same["status"], &same["assets"]), (&json!("same"), &json!(null)), "{refreshed}");
+    sandbox.write("site/help.js", "window.loaded = 2");
+    crawl(&["--refresh"]);
+    let assets = sandbox.run(&["diff", "--json"]).json()["assets"].take();
+    assert_eq!(assets, json!([{"change": "changed", "url": "/help.js"}]));
 }

@@ -26,6 +26,9 @@ pub struct Args {
     exit_code: bool,
 }
 
+/// How many scripts and styles are listed as text.
+const LISTED_ASSETS: usize = 20;
+
 const HOST_HELP: &str =
     "The crawled site to ask about; twice to compare two, such as staging and production";
 
@@ -67,10 +70,29 @@ fn headline(diff: &Diff) -> String {
 
 fn as_text(diff: &Diff) -> Vec<String> {
     let changes = text_lines(&diff.changes, &diff.not_compared).into_iter();
+    let changes = changes.chain(asset_lines(diff, |asset| format!("    {asset}")));
     std::iter::once(headline(diff)).chain(changes.map(|line| format!("  {line}"))).collect()
 }
 
 fn as_markdown(diff: &Diff) -> Vec<String> {
     let heading = format!("### {}", markdown(&headline(diff)));
-    std::iter::once(heading).chain(markdown_lines(&diff.changes, &diff.not_compared)).collect()
+    let mut lines = vec![heading];
+    lines.extend(markdown_lines(&diff.changes, &diff.not_compared));
+    if let [first, rest @ ..] = &asset_lines(diff, |asset| format!("- {}", markdown(asset)))[..] {
+        lines.extend([String::new(), markdown(first)]);
+        lines.extend_from_slice(rest);
+    }
+    lines
+}
+
+/// A heading and a list of the scripts and styles that differ, or why they were not compared.
+fn asset_lines(diff: &Diff, item: impl Fn(&str) -> String) -> Vec<String> {
+    if let Some(why) = &diff.assets_not_compared {
+        return vec![format!("Scripts and styles were not compared: {why}")];
+    }
+    let more = diff.assets.len().saturating_sub(LISTED_ASSETS);
+    let listed = diff.assets.iter().take(LISTED_ASSETS).map(ToString::to_string);
+    let listed = listed.chain((more > 0).then(|| format!("and {more} more, which --json lists")));
+    let heading = (!diff.assets.is_empty()).then(|| "Scripts and styles:".to_owned());
+    heading.into_iter().chain(listed.map(|asset| item(&asset))).collect()
 }

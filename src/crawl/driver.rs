@@ -16,7 +16,7 @@ use super::{CrawlError, Settings};
 use crate::advice::spell_flags;
 use crate::auth::{AuthError, AuthMethod, StartPage, remember_login};
 use crate::browser::lock;
-use crate::model::{Change, Counts, CrawlReport, SiteKey, Stop, TimeSpent};
+use crate::model::{AssetHashes, Change, Counts, CrawlReport, SiteKey, Stop, TimeSpent};
 use crate::page::Work;
 use crate::store::{Graph, Home, StoreError, Writer};
 
@@ -84,6 +84,7 @@ pub async fn crawl(
     {
         let inferred = &prepared.site.settings.site.browser.guard.inferred_reads;
         lock(inferred).extend(unfinished.report().inferred_reads.iter().cloned());
+        unfinished.assets()?.into_iter().for_each(|earlier| prepared.site.assets.resume(earlier));
     }
     let fixed_report =
         CrawlReport { signed_in, warnings: prepared.warnings, ..CrawlReport::default() };
@@ -116,7 +117,11 @@ pub(super) trait ChangeSink {
     fn counts(&self) -> Counts;
 
     /// Lets readers see the crawl so far.
-    fn publish(&mut self, _report: &CrawlReport) -> Result<(), StoreError> {
+    fn publish(
+        &mut self,
+        _report: &CrawlReport,
+        _assets: Option<AssetHashes>,
+    ) -> Result<(), StoreError> {
         Ok(())
     }
 
@@ -135,7 +140,12 @@ impl ChangeSink for Writer {
         self.counts()
     }
 
-    fn publish(&mut self, report: &CrawlReport) -> Result<(), StoreError> {
+    fn publish(
+        &mut self,
+        report: &CrawlReport,
+        assets: Option<AssetHashes>,
+    ) -> Result<(), StoreError> {
+        self.assets = assets;
         self.publish(report)
     }
 }
@@ -278,10 +288,18 @@ impl<'a, K: ChangeSink> Run<'a, K> {
             .is_some_and(|every| self.planner.states() >= states + every);
         if self.unpublished && (states == 0 || counted || when.elapsed() >= PUBLISH_EVERY) {
             let _timing = self.site.times.start(Work::Storing);
-            self.sink.publish(&self.report(Stop::InProgress))?;
+            self.sink.publish(&self.report(Stop::InProgress), self.assets())?;
             (self.published, self.unpublished) = ((Instant::now(), self.planner.states()), false);
         }
         Ok(())
+    }
+
+    /// The scripts and style sheets that the site's pages have loaded, or would have without a refresh.
+    fn assets(&self) -> Option<AssetHashes> {
+        for (url, digest) in self.site.findings.iter().flat_map(Findings::unchanged_code) {
+            self.site.assets.add(url, Some(digest));
+        }
+        self.site.assets.hashes()
     }
 
     fn spent(&self) -> Spent {
@@ -393,6 +411,7 @@ impl Run<'_, Writer> {
             self.sink.commit(&self.change)?;
         }
         let mut report = self.report(stop);
+        self.sink.assets = self.assets();
         let graph = self.sink.finish(&report, stop)?;
         if stop.is_finished() {
             self.site.findings.iter().for_each(Findings::finish);

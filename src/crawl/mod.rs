@@ -7,6 +7,7 @@
 
 mod action_links;
 mod action_signs;
+mod assets;
 mod authenticated_browser;
 mod driver;
 mod error;

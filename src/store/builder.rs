@@ -14,7 +14,7 @@ use super::sparql::term_text;
 use super::topology::Topology;
 use super::vocab::{self as v, Name, Names};
 use super::{Graph, Origin, Parts, StoreError, batch};
-use crate::model::{Change, Counts, CrawlReport, State, StateId, TemplateId};
+use crate::model::{AssetHashes, Change, Counts, CrawlReport, State, StateId, TemplateId};
 
 /// RocksDB would keep a gigabyte of writes in memory, so it is made to flush after this many bytes.
 const FLUSH_BYTES: usize = 48 << 20;
@@ -261,6 +261,11 @@ impl Builder {
     /// Notes, with the next transaction, which file the graph came from.
     pub fn set_origin(&mut self, origin: &Origin) -> Result<(), StoreError> {
         self.set(v::REPORTS, v::ORIGIN, Some(json(origin)))
+    }
+
+    /// Notes, with the next transaction, which scripts and style sheets the crawl has loaded.
+    pub fn set_assets(&mut self, assets: &AssetHashes) -> Result<(), StoreError> {
+        self.set(v::REPORTS, v::ASSETS, Some(json(assets)))
     }
 
     /// Replaces a fact about the site with the next transaction.

@@ -37,7 +37,7 @@ impl Graph {
         let routes = ROUTES.into_iter().filter(wanted).map(|name| (v::DERIVED, Some(name)));
         // Each look-up is a seek, so a graph that cannot have the property is not asked.
         let derived = property.is_some_and(|property| ROUTES.contains(&property));
-        let report = [v::COMPLETE, v::STOPPED, v::REPORT, v::ORIGIN].iter().any(wanted);
+        let report = [v::COMPLETE, v::STOPPED, v::REPORT, v::ORIGIN, v::ASSETS].iter().any(wanted);
         let others = self.fact_graphs().iter().map(|&graph| (graph, !derived));
         let others = others.chain([(v::REPORTS, report)]).filter(|(_, asked)| *asked);
         let sources = others.map(|(graph, _)| (graph, property)).chain(routes);

@@ -12,7 +12,9 @@ use super::StoreError;
 use super::origin::{GraphKind, Origin};
 use super::vectors::LoadedVectors;
 use super::vocab::{self as v, Name, Names};
-use crate::model::{Action, CrawlReport, Profile, SiteKey, StateId, TaughtPhrase, TrackRecords};
+use crate::model::{
+    Action, AssetHashes, CrawlReport, Profile, SiteKey, StateId, TaughtPhrase, TrackRecords,
+};
 
 /// A snapshot of a site, or a graph file held in memory. It never changes.
 #[derive(Clone)]
@@ -103,6 +105,11 @@ impl Graph {
         let json = self.site_fact(v::REPORTS, property)?;
         let value = json.map(|json| serde_json::from_str(&json)).transpose();
         value.map_err(|error| StoreError::Damaged(error.to_string()))
+    }
+
+    /// The scripts and style sheets that the crawl loaded, if it recorded them.
+    pub fn assets(&self) -> Result<Option<AssetHashes>, StoreError> {
+        self.site_json(v::ASSETS)
     }
 
     /// Refuses JSON that was not a graph.

@@ -32,7 +32,7 @@ terms! {
         FORM_CLASS "Form", FIELD_CLASS "Field", COLLECTION_CLASS "Collection",
         ROOT "root", REPORT "report", ORIGIN "origin", COMPLETE "complete", STOPPED "stopped",
         KIND "kind", WITHIN "within", TEMPLATE "template", HEADINGS "headings", STATUS "status",
-        ERROR "error", SENDS "sends", NOTES "notes",
+        ERROR "error", SENDS "sends", NOTES "notes", ASSETS "assets",
         SCRIPT_ERRORS "scriptErrors", FAILED_REQUESTS "failedRequests",
         CONTROL "control", FORM "form", COLLECTION "collection",
         CONTROL_ORDER "controlOrder", FORM_ORDER "formOrder", COLLECTION_ORDER "collectionOrder",

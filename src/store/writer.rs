@@ -13,7 +13,7 @@ use super::journal::Journal;
 use super::site_dir::SiteDir;
 use super::vocab::{self as v, Names};
 use super::{Graph, Home, StoreError, batch};
-use crate::model::{Change, Counts, CrawlReport, SiteKey, Stop};
+use crate::model::{AssetHashes, Change, Counts, CrawlReport, SiteKey, Stop};
 use crate::secrets::Redactor;
 
 struct Working {
@@ -32,6 +32,8 @@ pub struct Writer {
     keep: usize,
     /// Masks secrets in everything that is stored.
     pub redactor: Redactor,
+    /// The hashes that the next snapshot is to have.
+    pub assets: Option<AssetHashes>,
     working: Option<Working>,
     /// After a failed write, the working store can be resumed but this writer cannot go on.
     has_failed: bool,
@@ -47,7 +49,16 @@ impl Writer {
         let _lock = home.lock(site)?;
         let working = if resume { Some(Self::reopen(&dir, site)?) } else { None };
         let redactor = home.redactor()?;
-        Ok(Self { site: site.clone(), dir, keep, redactor, working, has_failed: false, _lock })
+        Ok(Self {
+            site: site.clone(),
+            dir,
+            keep,
+            redactor,
+            assets: None,
+            working,
+            has_failed: false,
+            _lock,
+        })
     }
 
     fn reopen(dir: &SiteDir, site: &SiteKey) -> Result<Working, StoreError> {
@@ -130,7 +141,13 @@ impl Writer {
         let finished = stop.is_some_and(|stop| stop.is_finished());
         let mut report = report.clone();
         self.redactor.clean(&mut report)?;
+        let masked = |(url, hash): (String, _)| (self.redactor.url(&url), hash);
+        let assets: Option<AssetHashes> =
+            self.assets.take().map(|assets| assets.into_iter().map(masked).collect());
         self.write(|Working { builder, .. }| {
+            if let Some(assets) = &assets {
+                builder.set_assets(assets)?;
+            }
             if finished {
                 builder.add_adjacency()?;
             }

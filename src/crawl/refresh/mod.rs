@@ -79,6 +79,16 @@ impl Findings {
         self.reused.load(Ordering::Relaxed)
     }
 
+    /// The URL and digest of each script and style sheet that a refresh has found unchanged. The
+    /// controls that load some of them are not tried again.
+    pub fn unchanged_code(&self) -> Vec<(&str, u64)> {
+        let digests = lock(&self.digests);
+        let same = (self.earlier.responses.iter()).filter(|(key, (request, before))| {
+            request.is_code && digests.get(*key) == Some(&Some(*before))
+        });
+        same.map(|(_, (request, digest))| (request.url.as_str(), *digest)).collect()
+    }
+
     /// Makes this crawl the one that the next refresh starts from.
     pub fn finish(&self) {
         lock(&self.file).finish();

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::browser::{Exchange, SentRequest, text};
+use crate::crawl::assets::digest_code;
 use crate::lexicon::pattern;
 use crate::model::digest;
 use crate::page::{Tab, looks_like_token};
@@ -37,7 +38,7 @@ pub(in crate::crawl) struct StoredRequest {
     headers: BTreeMap<String, Option<String>>,
     body: Option<String>,
     /// Whether it fetches a script or a style sheet.
-    is_code: bool,
+    pub(super) is_code: bool,
 }
 
 /// Whether a refresh checks a response. Another site's scripts and frames cannot be read, and their
@@ -123,7 +124,7 @@ pub(super) fn digest_response(request: &StoredRequest, status: u16, body: &str) 
     // With a 304, the browser has taken the body from its cache.
     let status = if status == 304 { 200 } else { status }.to_string();
     if request.is_code {
-        return digest([&status, body]);
+        return digest_code(&status, body);
     }
     // A long name seldom has a letter after a digit, or two capitals in a row.
     let is_token = |word: &str| {

@@ -142,6 +142,7 @@ impl Worker {
                 it.was_blocked
             });
             tab.share_renewal().await;
+            site.assets.note(&tab).await;
             let loads = tab.activity().take_loads();
             self.loads += loads;
             site.turns.learn(TokenUse {

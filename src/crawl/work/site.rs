@@ -14,6 +14,7 @@ use super::turns::Turns;
 use crate::auth::{AuthError, AuthMethod};
 use crate::browser::{Browser, BrowserError, explain, launch, lock};
 use crate::crawl::action_links::ActionLinks;
+use crate::crawl::assets::Assets;
 use crate::crawl::refresh::Findings;
 use crate::crawl::robots::Robots;
 use crate::crawl::{CrawlError, Settings};
@@ -35,6 +36,7 @@ pub(in crate::crawl) struct SharedSite {
     /// The starts of the selectors of the site's "recently viewed" links.
     pub recent_links: Vec<String>,
     pub findings: Option<Findings>,
+    pub assets: Assets,
     pub times: TimeLog,
     pub(super) pages: std::sync::Mutex<KnownPages>,
     browser: Mutex<Option<Arc<dyn Browser>>>,
@@ -59,6 +61,7 @@ impl SharedSite {
         let next_load = (Instant::now() + settings.delay).into();
         let (browser, session) = (Mutex::new(Some(browser)), Mutex::new((session, 0)));
         Self {
+            assets: Assets::new(&settings.site.start),
             settings,
             scope,
             auth,

@@ -5,6 +5,7 @@
 //! beyond a [`cut`], and the findings are sorted into [`causes`] and consequences. A golden snapshot
 //! is an outline with a state for each template; between snapshots there is one for each state.
 
+mod assets;
 mod builder;
 mod causes;
 mod change;
@@ -28,6 +29,7 @@ mod tests;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use assets::{AssetChange, compare_assets};
 pub use change::{Difference, Thing};
 use compare::compare;
 pub use compare::{Comparison, compare_with_golden};
@@ -64,6 +66,12 @@ pub struct Diff {
     /// The states and routes that only one side reached before its crawl stopped.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub not_compared: Vec<String>,
+    /// The scripts and style sheets that differ. They do not affect the status.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub assets: Vec<AssetChange>,
+    /// Why scripts and style sheets were not compared, if they were not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub assets_not_compared: Option<String>,
     /// What to know about the result, such as a crawl that was cut short.
     pub warnings: Vec<String>,
 }
@@ -71,14 +79,15 @@ pub struct Diff {
 /// Compares two crawls of one site, state by state.
 pub fn diff_snapshots(old: &Graph, new: &Graph) -> Result<Diff, StoreError> {
     let loaded = [LoadedGraph::of(old)?, LoadedGraph::of(new)?];
-    Ok(diff_graphs([old.name(), new.name()], loaded, Granularity::State))
+    diff_graphs([old.name(), new.name()], loaded, Granularity::State).with_assets(old, new)
 }
 
 /// Compares the crawls of two hosts or profiles by path. They have other records, so they are
 /// compared template by template. A page that refuses its visitor counts as missing.
 pub fn diff_sites(names: [String; 2], old: &Graph, new: &Graph) -> Result<Diff, StoreError> {
     let loaded = [LoadedGraph::of(old)?, LoadedGraph::of(new)?];
-    Ok(diff_graphs(names, loaded.map(LoadedGraph::without_refusals), Granularity::Template))
+    diff_graphs(names, loaded.map(LoadedGraph::without_refusals), Granularity::Template)
+        .with_assets(old, new)
 }
 
 fn diff_graphs(names: [String; 2], graphs: [LoadedGraph; 2], granularity: Granularity) -> Diff {
@@ -116,6 +125,21 @@ impl Diff {
             (true, true) => DiffStatus::Same,
         };
         let [old, new] = names;
-        Self { status, old, new, changes, not_compared, warnings }
+        let (assets, assets_not_compared) = (Vec::new(), None);
+        Self { status, old, new, changes, not_compared, assets, assets_not_compared, warnings }
+    }
+
+    fn with_assets(mut self, old: &Graph, new: &Graph) -> Result<Self, StoreError> {
+        match (old.assets()?, new.assets()?) {
+            (Some(before), Some(after)) => {
+                let complete = [old, new].map(|graph| graph.report().complete);
+                self.assets = compare_assets([&before, &after], complete);
+            }
+            (before, _) => {
+                let name = if before.is_none() { &self.old } else { &self.new };
+                self.assets_not_compared = Some(format!("{name} has no hashes of them"));
+            }
+        }
+        Ok(self)
     }
 }

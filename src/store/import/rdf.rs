@@ -151,7 +151,7 @@ pub fn parse(
 fn place(quad: Quad) -> Option<Quad> {
     let is_ours = matches!(&quad.subject, NamedOrBlankNode::NamedNode(node) if node.as_str().starts_with(v::SITE_PREFIX));
     let property = quad.predicate.as_ref();
-    let is_report = [v::REPORT, v::ORIGIN, v::COMPLETE, v::STOPPED].contains(&property);
+    let is_report = [v::REPORT, v::ORIGIN, v::ASSETS, v::COMPLETE, v::STOPPED].contains(&property);
     let graph_name = if is_report { v::REPORTS } else { v::CRAWL }.into();
     (is_ours && v::ALL.contains(&property)).then_some(Quad { graph_name, ..quad })
 }

@@ -105,6 +105,7 @@ impl<'a> Stage<'a> {
 
     /// The browser forgets a document's responses when it leaves it, so this comes before every load.
     async fn note_responses(&mut self) {
+        self.site.assets.note(self.tab).await;
         if let Some(findings) = self.site.findings.as_ref().filter(|_| !self.now.url.is_empty())
             && self.tab.is_responsive()
         {
