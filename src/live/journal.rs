@@ -1,13 +1,17 @@
 //! What a tab has reported: its latest requests and messages, and what was pressed in it.
 
 use std::collections::VecDeque;
+use std::sync::Mutex;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use url::Url;
 
-use crate::browser::{Event, Events, FailureKind, Resource, Response, SentRequest, Stage, text};
+use super::see::CodePlace;
+use crate::browser::{
+    Event, Events, FailureKind, Resource, Response, SentRequest, Stage, lock, text,
+};
 use crate::model::{Request, cut_to};
 use crate::page::{Observation, Ref};
 use crate::secrets::{mask_body, mask_url};
@@ -19,6 +23,9 @@ pub const KEPT: usize = 500;
 const LONGEST_TEXT: usize = 1000;
 /// The most that is kept of a request's body, in characters.
 const LONGEST_BODY: usize = 8000;
+
+/// How many frames are kept of the stack of an error or a warning.
+const MOST_FRAMES: usize = 8;
 
 /// How many of the writes that the guard let through are kept.
 const MOST_WRITES: usize = 100;
@@ -73,6 +80,9 @@ pub struct ConsoleMessage {
     pub text: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
+    /// Where it came from, the innermost place first. Only errors, warnings and traces keep several.
+    #[serde(skip)]
+    pub stack: Vec<CodePlace>,
 }
 
 /// A press of the pointer, or a click by the keyboard, as `js/live/main.js` reports it.
@@ -102,6 +112,10 @@ pub struct Journal {
     pub writes: Vec<Request>,
     /// The `count` at the time when a control was last used.
     pub last_use: u64,
+    /// The `count` at the time when the present document came.
+    pub document_start: u64,
+    /// The URLs that pwg itself has had the page fetch since the last drain.
+    own_fetches: Mutex<Vec<String>>,
 }
 
 impl Journal {
@@ -115,6 +129,8 @@ impl Journal {
             is_closed: false,
             writes: Vec::new(),
             last_use: 0,
+            document_start: 0,
+            own_fetches: Mutex::default(),
         }
     }
 
@@ -128,11 +144,18 @@ impl Journal {
                         request.failure.get_or_insert("FAILED".to_owned());
                     }
                 }
+                Event::Navigated { is_top_frame: true, .. } => self.document_start = self.count,
                 Event::Closed => self.is_closed = true,
                 Event::Cdp { method, params } => self.on_cdp(method, params),
                 _ => {}
             }
         }
+        lock(&self.own_fetches).clear();
+    }
+
+    /// Keeps a fetch of pwg's own, and the browser's complaints about it, out of the journal.
+    pub fn leave_out(&self, url: &str) {
+        lock(&self.own_fetches).push(url.to_owned());
     }
 
     /// The requests that began after the journal had this count.
@@ -178,18 +201,25 @@ impl Journal {
             "Runtime.consoleAPICalled" => {
                 let said = params["args"].as_array().into_iter().flatten().map(describe);
                 let said = said.collect::<Vec<_>>().join(" ");
-                self.log(text(&params["type"]), &said, &params["stackTrace"]["callFrames"][0]);
+                // An error that is logged was thrown elsewhere, and that place matters more.
+                let mut args = params["args"].as_array().into_iter().flatten();
+                let error = args.find(|one| one["subtype"] == "error").unwrap_or(&Value::Null);
+                self.log(text(&params["type"]), &said, stack_of(error, params));
             }
             "Runtime.exceptionThrown" => {
                 let details = &params["exceptionDetails"];
                 let thrown = describe(&details["exception"]);
                 let first = thrown.lines().next().unwrap_or_default();
-                self.log("error", &format!("{} {first}", text(&details["text"])), details);
+                let stack = stack_of(&details["exception"], details);
+                self.log("error", &format!("{} {first}", text(&details["text"])), stack);
             }
             // A request that fails is in the list of requests.
             "Log.entryAdded" if params["entry"]["source"] != "network" => {
                 let entry = &params["entry"];
-                self.log(text(&entry["level"]), text(&entry["text"]), entry);
+                let said = text(&entry["text"]);
+                if !lock(&self.own_fetches).iter().any(|url| said.contains(url.as_str())) {
+                    self.log(text(&entry["level"]), said, stack_of(&Value::Null, entry));
+                }
             }
             "Runtime.bindingCalled" if self.presses.len() < MOST_PRESSES => {
                 let press = serde_json::from_str(text(&params["payload"]));
@@ -203,7 +233,8 @@ impl Journal {
         if let Some(redirect) = &sent.redirect {
             self.answered(id, redirect);
         }
-        if !sent.url.starts_with("http") {
+        let is_own = sent.method == "GET" && lock(&self.own_fetches).contains(&sent.url);
+        if is_own || !sent.url.starts_with("http") {
             return;
         }
         self.count += 1;
@@ -236,17 +267,32 @@ impl Journal {
         self.requests.iter_mut().rfind(|request| request.detail.id == id)
     }
 
-    fn log(&mut self, level: &str, said: &str, place: &Value) {
+    fn log(&mut self, level: &str, said: &str, mut stack: Vec<CodePlace>) {
         self.count += 1;
-        let line = place["lineNumber"].as_u64().unwrap_or_default() + 1;
-        let url = place["url"].as_str().filter(|url| !url.is_empty());
-        let source = url.map(|url| format!("{}:{line}", cut_to(&mask_url(url), LONGEST_TEXT)));
         let level = if level == "assert" { "error" } else { level }.to_owned();
-        push(
-            &mut self.messages,
-            ConsoleMessage { number: self.count, level, text: cut_to(said, LONGEST_TEXT), source },
-        );
+        let keeps_stack = matches!(level.as_str(), "error" | "warning" | "trace");
+        stack.truncate(if keeps_stack { MOST_FRAMES } else { 1 });
+        for place in &mut stack {
+            place.url = cut_to(&mask_url(&place.url), LONGEST_TEXT);
+            place.function = place.function.as_ref().map(|name| cut_to(name, LONGEST_TEXT));
+        }
+        let source = stack.first().map(|place| format!("{}:{}", place.url, place.line));
+        let text = cut_to(said, LONGEST_TEXT);
+        push(&mut self.messages, ConsoleMessage { number: self.count, level, text, source, stack });
     }
+}
+
+/// The stack of an error, else that of the event which reports it, else the event's own place.
+fn stack_of(error: &Value, event: &Value) -> Vec<CodePlace> {
+    let mut stack = CodePlace::in_stack(text(&error["description"]));
+    if stack.is_empty() {
+        let frames = event["stackTrace"]["callFrames"].as_array().into_iter().flatten();
+        stack.extend(frames.filter_map(CodePlace::of_frame));
+    }
+    if stack.is_empty() {
+        stack.extend(CodePlace::of_frame(event));
+    }
+    stack
 }
 
 fn push<T>(buffer: &mut VecDeque<T>, item: T) {

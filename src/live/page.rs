@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::journal::Journal;
-use super::see::{Line, with_frames};
+use super::see::{Line, SourceCache, with_frames};
 use super::{LiveError, Options};
 use crate::browser::{BrowserError, Cookie, Devtools, Opened, Phase};
 use crate::page::{Observation, Session, Tab, Timeouts, live_script};
@@ -36,6 +36,7 @@ pub struct Page {
     pub tab: Tab,
     pub cdp: Devtools,
     pub journal: Journal,
+    pub sources: SourceCache,
     pub now: PageSnapshot,
     /// The outline in `now`, without the frames from other origins.
     own_lines: Vec<Line>,
@@ -83,6 +84,7 @@ impl Page {
             own_lines: Vec::new(),
             cdp: opened.cdp,
             journal: Journal::new(opened.events),
+            sources: SourceCache::default(),
             now: PageSnapshot::default(),
             position: Position::default(),
             next_ref,

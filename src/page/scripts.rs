@@ -60,6 +60,7 @@ const LIVE: &str = concat!(
     include_str!("js/live/outline.js"),
     include_str!("js/live/places.js"),
     include_str!("js/live/handling.js"),
+    include_str!("js/live/clicks.js"),
     include_str!("js/live/lost_values.js"),
     include_str!("js/live/vitals.js"),
     include_str!("js/live/values.js"),

@@ -1,5 +1,7 @@
 //! Masking values whose names say that they are credentials: headers, keys and parameters.
 
+use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
@@ -31,6 +33,22 @@ static SCHEME: LazyLock<Regex> =
 
 /// A field of a multipart body.
 static PART: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(; name="([^"]+)"\r\n\r\n)[^\r]+"#));
+
+/// In code, a name and the quote that opens the string that it is given or compared with.
+static NAMED_STRING: LazyLock<Regex> = LazyLock::new(|| {
+    let name = r#"(\? *["'])?([\w$-]+)(?:\\?["']\]?)?"#;
+    pattern(&format!(r#"(?-u:{name}(?: *: *string)?\s*(?::|[=!]=?=|=)\s*(\\?["'`]))"#))
+});
+
+/// In code, a parameter of a URL.
+static URL_PARAMETER: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?-u:[\w/][?&]([\w-]+)=([\w.~%+/-]{8,}))"));
+
+/// The values of `fetch`'s `credentials` and of `typeof`, and the code between two strings.
+static NO_CREDENTIAL: LazyLock<Regex> = LazyLock::new(|| {
+    let words = "include|omit|same-origin|string|undefined|function|object|number";
+    pattern(&format!(r"^({words}| *\+.*\+ *| *[),;.+].*[(){{}};,].*|)$"))
+});
 
 /// Whether a name says that its value is a credential.
 pub fn names_credential(name: &str) -> bool {
@@ -85,6 +103,33 @@ pub fn mask_body(body: &str) -> String {
         }
     };
     mask_url(&PART.replace_all(body, mask))
+}
+
+/// Where source code has credentials: strings under a credential's name, and the same in URLs.
+pub(super) fn find_in_code<'a>(code: &'a str) -> Vec<Range<usize>> {
+    let mut names = HashMap::new();
+    let mut is_credential =
+        |name: &'a str| *names.entry(name).or_insert_with(|| names_credential(name));
+    let mut found: Vec<_> = SCHEME.find_iter(code).map(|it| it.range()).collect();
+    for parts in NAMED_STRING.captures_iter(code) {
+        let (Some(name), Some(quote)) = (parts.get(2), parts.get(3)) else { continue };
+        // In `hidden ? "password" : "text"` the first string is no name.
+        if parts.get(1).is_some() || !is_credential(name.as_str()) {
+            continue;
+        }
+        let rest = &code[quote.end()..];
+        let mut ends = rest.match_indices(quote.as_str()).map(|(at, _)| &rest[..at]);
+        let value = ends.find(|value| !value.ends_with('\\')).unwrap_or_default();
+        if (quote.as_str() == "`" || !value.contains('\n')) && !NO_CREDENTIAL.is_match(value) {
+            found.push(quote.end()..quote.end() + value.len());
+        }
+    }
+    for parts in URL_PARAMETER.captures_iter(code) {
+        if parts.get(1).is_some_and(|name| is_credential(name.as_str())) {
+            found.extend(parts.get(2).map(|value| value.range()));
+        }
+    }
+    found
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::credentials::mask_named;
+use super::credentials::{find_in_code, mask_named};
 use super::known::{Kind, Known};
 use super::{MASK, Pattern, SecretError, mask_url};
 use crate::lexicon::pattern;
@@ -92,6 +92,21 @@ impl Redactor {
     pub fn text(&self, text: &str) -> String {
         let text = without_session_ids(text);
         replace(&text, 0..text.len(), &self.find(&text))
+    }
+
+    /// Source code without secrets, well-known tokens and strings that are named as credentials.
+    /// Every line keeps its number.
+    pub fn code(&self, code: &str) -> String {
+        let mut found = self.find(code);
+        found.extend(Pattern::Tokens.find(code).map(|at| (at, Pattern::Tokens.mask())));
+        found.extend(find_in_code(code).into_iter().map(|at| (at, MASK)));
+        let (mut masked, mut done) = (String::with_capacity(code.len()), 0);
+        for (at, mask) in in_order(code, found) {
+            masked.extend([&code[done..at.start], mask]);
+            masked.extend(code[at.clone()].matches('\n'));
+            done = at.end;
+        }
+        without_session_ids(&(masked + &code[done..])).into_owned()
     }
 
     /// A URL without secrets, and without the values of parameters that are named as credentials.
@@ -317,6 +332,21 @@ mod tests {
             redactor.pieces(&pieces, &["Key rope-walk.", "Mail", "ada@example.test", "Next"]),
             ["Key [secret:a]", "[secret:a].", "Mail", "[email]", "[email]", "Next"]
         );
+    }
+
+    #[test]
+    fn code_loses_its_credentials_and_keeps_its_lines() {
+        let redactor = Redactor::default();
+        for (code, expected) in [
+            (r#"{apiKey:"k1",name:"a"}"#, r#"{apiKey:"[masked]",name:"a"}"#),
+            (r#"eval("x={\"secret\": \"k1\"}")"#, r#"eval("x={\"secret\": \"[masked]\"}")"#),
+            ("const token: string = `a\nb`;", "const token: string = `[masked]\n`;"),
+            ("get('/a?access_token=abcd1234')", "get('/a?access_token=[masked]')"),
+        ] {
+            assert_eq!(redactor.code(code), expected);
+        }
+        let harmless = r#"f({credentials:"include"},h?"password":"text","?token="+t+"&a")"#;
+        assert_eq!(redactor.code(harmless), harmless);
     }
 
     #[test]

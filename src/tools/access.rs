@@ -70,6 +70,19 @@ impl Access {
         folder.map_or_else(|| self.admit(named), Ok)
     }
 
+    /// As [`Self::admit_folder`], but a tool caller cannot name one that is hidden, or is in a hidden one.
+    pub fn admit_visible_folder(&self, named: &FileArg) -> Result<PathBuf, Failure> {
+        let path = self.admit_folder(named)?;
+        let Self::Within(folders) = self else { return Ok(path) };
+        let is_visible =
+            |below: &Path| below.iter().all(|it| !it.to_string_lossy().starts_with('.'));
+        if folders.iter().any(|folder| path.strip_prefix(folder).is_ok_and(is_visible)) {
+            return Ok(path);
+        }
+        Err(Failure::new(Status::Forbidden, format!("{} is hidden", named.0.display()))
+            .hint("The operator can allow that very folder with --allow-dir."))
+    }
+
     /// The path of a file that the caller may read or write. It need not exist yet.
     pub fn admit(&self, FileArg(named): &FileArg) -> Result<PathBuf, Failure> {
         let Self::Within(folders) = self else { return Ok(named.clone()) };

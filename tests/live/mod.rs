@@ -7,6 +7,7 @@ mod remembering;
 mod secrets;
 mod seeing;
 mod shared;
+mod sources;
 
 use serde_json::Value;
 

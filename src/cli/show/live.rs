@@ -111,7 +111,16 @@ fn item(value: &Value) -> String {
         ("tab", _) => Some(format!("tab {part}")),
         ("ref", _) => Some(format!("[{part}]")),
         ("box", _) => Some(format!("at {},{} {}x{}", part[0], part[1], part[2], part[3])),
-        ("bytes" | "ms", _) => Some(format!("{part} {name}")),
+        ("bytes" | "ms" | "lines", _) => Some(format!("{part} {name}")),
+        ("line", _) if parts.contains_key("file") => Some(format!("line {part}")),
+        ("column", _) => Some(format!("col {part}")),
+        ("first_line", _) => Some(format!("from line {part}")),
+        ("not_read", _) => Some(format!("not read: {}", plain(part))),
+        ("on", _) => Some(format!("on {}", plain(part))),
+        ("original", _) => Some(format!("from {}", plain(part))),
+        ("stack" | "code", Value::Array(rows)) => {
+            Some(rows.iter().map(|row| format!("\n    {}", plain(row))).collect())
+        }
         ("context", _) => Some(format!("in {}", plain(part))),
         ("fit" | "inputs" | "props" | "state" | "media" | "params" | "routes", _) => {
             Some(format!("{name}: {}", plain(part)))
@@ -119,7 +128,8 @@ fn item(value: &Value) -> String {
         _ => Some(plain(part)),
     };
     let indent = value["level"].as_u64().unwrap_or(0).min(40) as usize;
-    " ".repeat(indent) + &parts.iter().filter_map(part).collect::<Vec<_>>().join("  ")
+    " ".repeat(indent)
+        + &parts.iter().filter_map(part).collect::<Vec<_>>().join("  ").replace("  \n", "\n")
 }
 
 pub fn pictured(picture: &Pictured) -> Shown {

@@ -72,8 +72,10 @@ impl Viewer<'_> {
                 (list(self.requests(query.as_ref(), errors)), portion)
             }
             View::Console { query, errors, portion } => {
-                (list(self.messages(query.as_ref(), errors)), portion)
+                (list(self.messages(query.as_ref(), errors).await), portion)
             }
+            View::Sources(asked) => return self.sources(asked).await,
+            View::Code(asked) => return self.project_code(asked).await,
             View::Storage { query, portion } => {
                 (list(self.storage(query.as_ref()).await?), portion)
             }

@@ -1,17 +1,21 @@
 //! Reading the page for a caller: its outline, its requests, storage and styles, and pictures of it.
 
 mod boxes;
+mod click;
 mod find;
 mod fit;
 mod frames;
 mod frameworks;
+mod handlers;
 mod inspect;
 mod layout;
 mod locate;
 mod look;
 mod paint;
 mod picture;
+mod project;
 mod rules;
+mod sources;
 mod traffic;
 mod tree;
 mod view;
@@ -25,6 +29,7 @@ pub use self::inspect::Inspected;
 pub(super) use self::locate::Element;
 pub use self::look::{Look, Looked};
 pub use self::picture::{Pictured, Shot};
+pub(super) use self::sources::{CodePlace, SourceCache};
 pub use self::view::{Portion, View};
 pub(super) use self::viewer::Viewer;
 use crate::page::Bounds;

@@ -1,6 +1,6 @@
 //! An element's styles, and the CSS rules that they come from.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use serde_json::{Value, json};
 
@@ -43,6 +43,10 @@ impl Viewer<'_> {
             .call("readElement", &json!({ "ref": element, "properties": properties }))
             .await?;
 
+        if asked.is_empty() {
+            self.add_click(element, &mut facts).await?;
+        }
+
         let page = &self.page;
         if page.tab.frame_of(element).is_some() {
             self.notes
@@ -69,23 +73,46 @@ impl Viewer<'_> {
             .collect();
 
         let matched = matched?;
-        let mut items = rules_of(&matched, &asked, &sheets, false);
+        let mut rules = rules_of(&matched, &asked, &sheets, false);
         // CDP does not say which properties are inherited, so only those that were asked for are traced.
-        if !asked.is_empty() && items.is_empty() {
+        if !asked.is_empty() && rules.is_empty() {
             let ancestors = matched["inherited"].as_array().into_iter().flatten();
-            items.extend(ancestors.flat_map(|ancestor| rules_of(ancestor, &asked, &sheets, true)));
+            rules.extend(ancestors.flat_map(|ancestor| rules_of(ancestor, &asked, &sheets, true)));
         }
+        let (mut items, mut failures) = (Vec::new(), BTreeSet::new());
+        for (mut item, rule) in rules {
+            if let Some((sheet, start)) =
+                sheets.get(text(&rule["styleSheetId"])).zip(start_of(&rule))
+            {
+                match self.original_rule(sheet, start).await {
+                    Ok(Some(place)) => {
+                        item["original"] = format!("{}:{}", place.url, place.line).into()
+                    }
+                    Ok(None) => {}
+                    Err(failure) => failures.extend([failure]),
+                }
+            }
+            items.push(item);
+        }
+        failures.into_iter().for_each(|failure| self.notes.push(failure));
         facts["items"] = items.into();
         Ok(facts)
     }
 }
 
+/// The line and column in its style sheet at which a rule begins, counted from 0.
+fn start_of(rule: &Value) -> Option<(u32, u32)> {
+    let range = &rule["selectorList"]["selectors"][0]["range"];
+    Some((range["startLine"].as_u64()? as u32, range["startColumn"].as_u64()? as u32))
+}
+
+/// The rules that bear on the properties that were asked for, each as an item and as CDP gave it.
 fn rules_of(
     matched: &Value,
     asked: &[String],
     sheets: &HashMap<String, Value>,
     inherited: bool,
-) -> Vec<Value> {
+) -> Vec<(Value, Value)> {
     let inline =
         json!({ "style": matched["inlineStyle"], "selectorList": { "text": "style attribute" } });
     let rules =
@@ -121,5 +148,8 @@ fn rules_of(
             json!({ "selector": rule["selectorList"]["text"], "sets": sets.join("; "), "media": media, "inherited": inherited, "source": source })
         })
     };
-    std::iter::once(&inline).chain(rules).filter_map(item).collect()
+    std::iter::once(&inline)
+        .chain(rules)
+        .filter_map(|rule| Some((item(rule)?, rule.clone())))
+        .collect()
 }

@@ -6,7 +6,7 @@ use super::Viewer;
 use super::inspect::holds;
 use super::view::Portion;
 use crate::browser::text;
-use crate::live::journal::{Exchange, KEPT};
+use crate::live::journal::{ConsoleMessage, Exchange, KEPT};
 use crate::live::{Fault, LiveError};
 use crate::model::cut_to;
 use crate::secrets::mask_body;
@@ -23,13 +23,33 @@ impl Viewer<'_> {
         self.page.journal.requests.iter().filter(wanted).map(|one| json!(one)).collect()
     }
 
-    pub(super) fn messages(&self, query: Option<&String>, errors: bool) -> Vec<Value> {
-        let messages =
-            self.page.journal.messages.iter().filter(|one| !errors || one.level == "error");
-        messages
-            .filter(|one| holds(&self.secrets.redactor.text(&one.text), query))
-            .map(|one| json!(one))
-            .collect()
+    /// The console's messages, with their places followed through source maps.
+    pub(super) async fn messages(&self, query: Option<&String>, errors: bool) -> Vec<Value> {
+        let journal = &self.page.journal;
+        let messages = journal.messages.iter().filter(|one| !errors || one.level == "error");
+        let messages: Vec<_> =
+            messages.filter(|one| holds(&self.secrets.redactor.text(&one.text), query)).collect();
+        // An earlier document may have had another build of a script at the same URL.
+        let is_current = |one: &ConsoleMessage| one.number > journal.document_start;
+        let places =
+            messages.iter().filter(|one| is_current(one)).flat_map(|one| one.stack.clone());
+        let mut originals = self.original_places(places.collect()).await.into_iter();
+        let item = |one: &ConsoleMessage| {
+            let stack: Vec<_> = if is_current(one) {
+                originals.by_ref().take(one.stack.len()).collect()
+            } else {
+                one.stack.clone()
+            };
+            let mut item = json!(one);
+            if stack.first() != one.stack.first() {
+                item["original"] = json!(stack.first().map(ToString::to_string));
+            }
+            if stack.len() > 1 {
+                item["stack"] = stack.iter().map(ToString::to_string).collect();
+            }
+            item
+        };
+        messages.into_iter().map(item).collect()
     }
 
     /// One request with its headers, its body, and the answer's if that is text.

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::sources::{CodeQuery, SourcesQuery};
 use crate::live::Target;
 
 const DEFAULT_BYTES: usize = 16_000;
@@ -56,7 +57,7 @@ pub enum View {
         #[serde(flatten)]
         portion: Portion,
     },
-    /// Show an element's box, attributes and styles, and the CSS rules behind them
+    /// Show an element's box, attributes and styles, the CSS rules behind them, and what a click would run
     Element {
         #[command(flatten)]
         #[serde(flatten)]
@@ -101,6 +102,10 @@ pub enum View {
         #[serde(flatten)]
         portion: Portion,
     },
+    /// List, read, search or save the page's scripts and styles, and the files that they were built from
+    Sources(SourcesQuery),
+    /// Show the lines of your project that define a symbol, or an element's handlers and component
+    Code(CodeQuery),
     /// Show how fast the page loaded and answers
     Vitals,
     /// Name the page's frameworks, and show their components, stores and routers
@@ -127,6 +132,8 @@ impl View {
             Self::Tree { .. }
                 | Self::Element { .. }
                 | Self::Console { .. }
+                | Self::Sources(_)
+                | Self::Code(_)
                 | Self::Vitals
                 | Self::Framework { .. }
         )

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::live::{Inspected, Portion, Request};
 use crate::tools::live::{Element, InSession, narrowed};
-use crate::tools::{Context, Failure};
+use crate::tools::{Context, Failure, FileArg};
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -17,6 +17,8 @@ enum View {
     Element,
     Network,
     Console,
+    Sources,
+    Code,
     Storage,
     Vitals,
     Framework,
@@ -26,7 +28,7 @@ enum View {
 pub struct Args {
     /// What to show.
     view: View,
-    /// For find: a description of the control. For search, which reads every tab, and the other lists: a text that items must hold.
+    /// For find: a description of the control. For search, which reads every tab, and the other lists: a text that items must hold. For code: the name of a symbol.
     query: Option<String>,
     #[serde(flatten)]
     element: Element,
@@ -36,6 +38,18 @@ pub struct Args {
     request: Option<u64>,
     /// For network and console: only failures.
     errors: Option<bool>,
+    /// For sources: the file to read, by its id or a part of its URL, perhaps with :LINE or :LINE:COLUMN.
+    file: Option<String>,
+    /// For sources: only these lines of the file, as in "10-40".
+    lines: Option<String>,
+    /// For sources: include the answers to the page's API requests.
+    answers: Option<bool>,
+    /// For sources: a new folder or .zip file to save them in, in a folder that the operator allows.
+    #[serde(skip_serializing)]
+    save: Option<FileArg>,
+    /// For code: the folder with the app's source, which the operator must allow.
+    #[serde(skip_serializing)]
+    project: Option<FileArg>,
     /// For framework: only the components around the element with this ref, the nearest first.
     around: Option<u32>,
     /// For framework: how many levels of props and state to read. 2 if left out.
@@ -47,5 +61,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Inspected, Failure> {
-    args.session.call(&Request::Inspect(narrowed(&args)?), context)
+    let mut given: serde_json::Value = narrowed(&args)?;
+    for (name, named) in [("save", &args.save), ("project", &args.project)] {
+        if let Some(named) = named {
+            // A session has another working folder than its caller.
+            let path = context.access.admit_visible_folder(named)?;
+            let path = std::path::absolute(path).map_err(Failure::usage)?;
+            let path = path.to_str().ok_or_else(|| Failure::usage("the path is not UTF-8"))?;
+            given[name] = path.into();
+        }
+    }
+    args.session.call(&Request::Inspect(narrowed(&given)?), context)
 }

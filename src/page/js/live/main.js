@@ -108,6 +108,7 @@ function liveEntries() {
   return {
     ...{ glance, stampNow, readOutline, readTexts, readSpots, readViewport, readElement, readVitals, readFrameworks },
     ...{ refAt, focusedRef, passwords, describeElement, fieldAt, takeKeys, checkTyped, bringIntoView, wheelPoint, seedStorage, listDatabases },
+    ...{ readClick, readClickFields },
     ...{ watchValues, newlyLostValues, leaveBeforeSubmit, takeLostValues },
     readKeyValues,
   };
