@@ -137,6 +137,8 @@ fn source_maps_lead_from_an_element_to_the_lines_of_the_project() {
         assert!(error["stack"][frame].as_str().unwrap().starts_with(&expected), "{error:#}");
     }
 
+    yard.says("page console --errors", &format!("\n    addPlank ({original}:13:"));
+
     let code = |asked: &str| {
         let found = yard.json(&format!("page code --project project {asked}"));
         let place = |it: &Value| json!([it["what"], it["file"], it["line"], it["confidence"]]);
@@ -154,7 +156,7 @@ fn source_maps_lead_from_an_element_to_the_lines_of_the_project() {
         json!([[handler, file, 12, "certain"], ["component OrderForm", file, 10, "certain"]])
     );
     assert_eq!(code("--name checkLength"), json!([["checkLength", file, 5, "certain"]]));
-    assert_eq!(code("--text Count"), json!([[handler, "index.html", 2, "likely"]]));
+    assert_eq!(code("--text Count"), json!([[handler, "index.html", 2, "possible"]]));
     yard.says("page code --project project --name settings", r#"apiKey: "[masked]""#);
     yard.sandbox.write(FORM, format!("// Edited.\n{}", yard.sandbox.read(FORM)));
     assert_eq!(code("--text 'Add plank'")[0], json!([handler, file, 13, "likely"]));

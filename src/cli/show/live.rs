@@ -75,7 +75,8 @@ pub fn inspected(found: &Inspected) -> Shown {
                 lines.extend(parts.iter().map(|(name, part)| format!("  {name}: {}", plain(part))));
             }
             Value::Array(parts) if parts.iter().all(Value::is_object) => {
-                lines.extend(parts.iter().map(|part| format!("{name}: {}", item(part))));
+                let entry = |part| with_blocks(format!("{name}: {}", item(part)), part);
+                lines.extend(parts.iter().flat_map(entry));
             }
             fact => lines.push(format!("{name}: {}", plain(fact))),
         }
@@ -84,11 +85,20 @@ pub fn inspected(found: &Inspected) -> Shown {
         found
             .items
             .iter()
-            .map(item)
+            .flat_map(|one| with_blocks(item(one), one))
             .chain(marked("cut: ", &found.cut))
             .chain(marked("note: ", &found.notes)),
     );
     Ok(Reading::answer(lines))
+}
+
+/// The parts of an item that are lines of their own.
+const BLOCKS: [&str; 2] = ["stack", "code"];
+
+/// An item's line, and below it the lines of its stack or code.
+fn with_blocks(line: String, item: &Value) -> Vec<String> {
+    let below = BLOCKS.iter().filter_map(|name| item[*name].as_array()).flatten();
+    [line].into_iter().chain(below.map(|row| format!("    {}", plain(row)))).collect()
 }
 
 fn plain(value: &Value) -> String {
@@ -118,9 +128,7 @@ fn item(value: &Value) -> String {
         ("not_read", _) => Some(format!("not read: {}", plain(part))),
         ("on", _) => Some(format!("on {}", plain(part))),
         ("original", _) => Some(format!("from {}", plain(part))),
-        ("stack" | "code", Value::Array(rows)) => {
-            Some(rows.iter().map(|row| format!("\n    {}", plain(row))).collect())
-        }
+        (name, Value::Array(_)) if BLOCKS.contains(&name) => None,
         ("context", _) => Some(format!("in {}", plain(part))),
         ("fit" | "inputs" | "props" | "state" | "media" | "params" | "routes", _) => {
             Some(format!("{name}: {}", plain(part)))
@@ -128,8 +136,7 @@ fn item(value: &Value) -> String {
         _ => Some(plain(part)),
     };
     let indent = value["level"].as_u64().unwrap_or(0).min(40) as usize;
-    " ".repeat(indent)
-        + &parts.iter().filter_map(part).collect::<Vec<_>>().join("  ").replace("  \n", "\n")
+    " ".repeat(indent) + &parts.iter().filter_map(part).collect::<Vec<_>>().join("  ")
 }
 
 pub fn pictured(picture: &Pictured) -> Shown {

@@ -145,7 +145,11 @@ impl Viewer<'_> {
         let functions = handlers.iter_mut().map(|handler| &mut handler.function);
         self.place_all(functions.chain(around.iter_mut().map(|it| &mut it.function)).collect())
             .await?;
-        handlers.sort_by_key(|it| (it.function.is_library(), it.framework.is_none(), !it.is_own));
+        handlers.sort_by_key(|it| {
+            let is_press = |event: &String| event.ends_with("down") || event.ends_with("up");
+            let only_presses = it.events.iter().all(is_press);
+            (it.function.is_library(), !it.is_own, only_presses, it.framework.is_none())
+        });
         Ok(ClickCode { default_action, handlers, components: around })
     }
 
@@ -178,6 +182,7 @@ impl Viewer<'_> {
             |index: Option<usize>| index.and_then(|it| held.get(&it)).unwrap_or(&Value::Null);
         let mut handlers = Vec::new();
         for EventTarget { name, held, is_own, events, handlers: kept } in targets {
+            let has_vue = kept.iter().any(|handler| handler.framework == "vue");
             for FrameworkHandler { event, framework, held, source, selector } in kept {
                 let mut function = self.function(object(held)).await?;
                 function.code = source.unwrap_or(function.code);
@@ -193,7 +198,9 @@ impl Viewer<'_> {
             for listener in found["listeners"].as_array().into_iter().flatten() {
                 let event = text(&listener["type"]).to_owned();
                 let is_pwgs = listener["scriptId"].as_str() == own_script.as_deref();
-                let is_plumbing = PLUMBING.is_match(text(&listener["handler"]["description"]));
+                let code = text(&listener["handler"]["description"]);
+                // Vue's listener only calls the handlers that were just listed.
+                let is_plumbing = PLUMBING.is_match(code) || (has_vue && code.contains("._vts"));
                 if is_pwgs || is_plumbing || !events.contains(&event) {
                     continue;
                 }

@@ -82,7 +82,9 @@ impl Project {
                 return rated(anywhere, best, "this line has the same code as the page");
             }
         }
-        let line = function.place().map_or(1, |place| place.line as usize);
+        // Without a source map, the line is that of a build, which may share only its name with a source.
+        let Some(original) = &function.original else { return Vec::new() };
+        let line = original.line as usize;
         let named = named.into_iter().filter(|file| line <= file.text.lines().count());
         let why = "only the path fits, so the line may be wrong";
         rated(named.map(|file| (file, line)), Confidence::Possible, why)

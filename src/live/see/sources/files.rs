@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::{Value, json};
+use url::Url;
 
 use super::cache::MOST_BYTES;
 use super::place::CodePlace;
@@ -19,7 +20,7 @@ use crate::secrets::{MASK, mask_body, mask_url};
 const LARGEST_FILE: usize = 20 << 20;
 
 /// The name of a style sheet that has no URL.
-const UNNAMED_SHEET: &str = "(added by a script)";
+const UNNAMED_SHEET: &str = "(no URL)";
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -256,7 +257,11 @@ impl Viewer<'_> {
     pub(super) async fn fetch(&self, url: &str) -> Result<String, String> {
         self.page.journal.leave_out(url);
         let request = json!({ "url": url, "method": "GET", "headers": {}, "body": null });
-        match self.page.tab.call_in::<Option<(u16, String)>>(None, "fetchText", &request).await {
+        // A frame from another origin may read that origin's files, where its page may not.
+        let origin = Url::parse(url).ok().map(|url| url.origin());
+        let frames = self.page.tab.open_frames().await;
+        let frame = frames.iter().find(|frame| Some(frame.url.origin()) == origin);
+        match self.page.tab.call_in::<Option<(u16, String)>>(frame, "fetchText", &request).await {
             Ok(Some((200, body))) => Ok(body),
             Ok(Some((status, _))) => Err(format!("its server answered {status}")),
             _ => Err("the page could not fetch it".to_owned()),

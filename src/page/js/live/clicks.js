@@ -79,7 +79,12 @@ function targetName(target) {
  */
 function jQueryHandlers(target, type, below) {
   const stores = Object.keys(target).filter((key) => /^jQuery\d+$/.test(key));
-  const fits = (/** @type {string} */ selector) => !isSelector(selector) || below.some((at) => at.matches?.(selector));
+  /** @param {string} selector */
+  function fits(selector) {
+    if (!isSelector(`:scope ${selector}`)) return true; // jQuery has selectors of its own.
+    const chosen = selector.trim().startsWith(">") ? [...(target.querySelectorAll?.(`:scope ${selector}`) ?? [])] : null;
+    return below.some((at) => (chosen ? chosen.includes(at) : at.matches?.(selector)));
+  }
   return stores
     .flatMap((key) => target[key]?.events?.[type] ?? [])
     .filter(({ handler, selector }) => typeof handler === "function" && (!selector || fits(selector)))
