@@ -92,14 +92,17 @@ impl Viewer<'_> {
         target: &Target,
     ) -> Result<Found<'p>, LiveError> {
         let click = self.click_code(self.locate(target).await?.element).await?;
-        let mut found = Vec::new();
+        let (mut found, mut missing) = (Vec::new(), 0);
         for handler in click.handlers.iter().filter(|it| !it.function.is_library()) {
             let what = format!("handler of {} on {}", handler.events.join(", "), handler.on);
             let matches = project.function(&handler.function);
-            if matches.is_empty() && handler.is_own {
-                self.notes.push(format!("The {what} was not found in the project."));
-            }
+            missing += usize::from(matches.is_empty() && handler.is_own);
             found.extend(self.first_of(&what, matches, PLACES_OF_FUNCTION));
+        }
+        if missing > 0 {
+            let handlers = count(missing, "handler");
+            self.notes
+                .push(format!("{handlers} of the element could not be found in the project."));
         }
         let components = click.components.iter().filter(|it| !it.function.is_library());
         let components = components.map(|component| (component, project.component(component)));
