@@ -29,6 +29,7 @@ mod profiles;
 mod replay;
 mod secrets;
 mod self_test;
+mod shell;
 mod site_tools;
 mod sparql;
 mod stored;

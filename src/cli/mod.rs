@@ -31,6 +31,7 @@ mod result_format;
 mod runner;
 mod self_test;
 mod serve;
+mod shell;
 mod shell_help;
 mod show;
 mod sparql;
@@ -162,6 +163,9 @@ enum Command {
     /// Install the sentence encoder that understands paraphrases, or see which is in use
     #[command(arg(flags::json("Print the status as JSON").global(true)))]
     Model(model::Args),
+    /// Type commands at a prompt, with completion, history, and a current site and session
+    #[command(arg(flags::profile()))]
+    Shell(shell::Args),
     /// Serve the web app, with the tools and SPARQL over HTTP
     Serve(serve::Args),
     /// Offer the tools to an assistant over MCP, on stdin and stdout
@@ -233,6 +237,7 @@ impl Command {
             Self::Job => ui.json(&run_job(std::io::stdin().lock())?).map(|()| Exit::Success),
             Self::Cache(args) => operator::cache(cache::run(args, &context()?)?, ui),
             Self::Model(args) => ui.answer(&model::run(args, &context()?)?, operator::model),
+            Self::Shell(args) => shell::run(args, Home::locate()?.with_profile(profile), ui),
             Self::Serve(args) => serve::run(args, ui),
             Self::Mcp(args) => mcp::run(args, &profile, ui),
             Self::Manual(args) => manual::run(args, &profile, ui),

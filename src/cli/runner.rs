@@ -58,7 +58,7 @@ fn is_set(matches: &ArgMatches, switch: &str) -> bool {
 }
 
 /// Prints what the parser has to say: help, the version or a usage error.
-fn refuse(mut error: clap::Error, json: bool) -> Exit {
+pub(super) fn refuse(mut error: clap::Error, json: bool) -> Exit {
     for kind in [ContextKind::InvalidValue, ContextKind::InvalidArg, ContextKind::InvalidSubcommand]
     {
         if let Some(ContextValue::String(typed)) = error.get(kind) {

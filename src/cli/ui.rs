@@ -184,7 +184,8 @@ fn is_command(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-fn inert(text: &str) -> String {
+/// A text in which no character can act on a terminal.
+pub(super) fn inert(text: &str) -> String {
     let shown = |c: char| match c {
         c if !is_command(c) => c,
         c if c.is_whitespace() => ' ',

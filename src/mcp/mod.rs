@@ -1,43 +1,48 @@
 //! The tool catalogue as an MCP server on stdin and stdout. `docs/mcp.md` describes it.
 
+mod groups;
 mod prompts;
 mod resources;
 mod site;
+mod tool_search;
 mod tools;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, GetPromptRequestParams, GetPromptResponse,
-    Implementation, ListPromptsResult, ListResourceTemplatesResult, ListResourcesResult,
-    ListToolsResult, PaginatedRequestParams, ReadResourceRequestParams, ReadResourceResponse,
-    ServerCapabilities, ServerConfig,
+    CallToolRequestParams, CallToolResponse, CallToolResult, GetPromptRequestParams,
+    GetPromptResponse, Implementation, ListPromptsResult, ListResourceTemplatesResult,
+    ListResourcesResult, ListToolsResult, PaginatedRequestParams, ReadResourceRequestParams,
+    ReadResourceResponse, ServerCapabilities, ServerConfig, SubscriptionFilter,
 };
-use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::service::{RequestContext, ServerInitializeError, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use tokio_util::sync::CancellationToken;
 
+pub use self::groups::OnDemand;
 pub use self::site::OfferedSite;
 use crate::compat::tools::{current_arguments, current_name};
-use crate::tools::{Failure, Service, Status};
+use crate::tools::{Failure, Service, Status, Tool};
 
 type Request = RequestContext<RoleServer>;
 type Page = Option<PaginatedRequestParams>;
 type Reply<T> = Result<T, ErrorData>;
 
 /// Serves one client until it disconnects or `stop` is cancelled, and then stops its work. With
-/// `is_brief`, rare tools are not listed. A call that takes longer than `max_wait` becomes a job.
+/// `is_brief`, rare tools are not listed. With `on_demand`, some groups are listed only once the client
+/// loads them. A call that takes longer than `max_wait` becomes a job.
 pub async fn serve(
     service: Service,
     site: Option<OfferedSite>,
     is_brief: bool,
+    on_demand: Option<OnDemand>,
     max_wait: Duration,
     stop: CancellationToken,
 ) -> Result<(), Failure> {
     let service = Arc::new(service);
     let session = async {
-        let server = Server { service: service.clone(), site, is_brief, max_wait };
+        let server = Server { service: service.clone(), site, is_brief, on_demand, max_wait };
         match server.serve(rmcp::transport::stdio()).await {
             Ok(running) => running.waiting().await.map(drop).map_err(|error| error.to_string()),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
@@ -56,6 +61,7 @@ struct Server {
     service: Arc<Service>,
     site: Option<OfferedSite>,
     is_brief: bool,
+    on_demand: Option<OnDemand>,
     max_wait: Duration,
 }
 
@@ -70,6 +76,11 @@ impl Server {
         self.has_resources().then_some(()).ok_or_else(none)
     }
 
+    fn lists(&self, tool: &Tool) -> bool {
+        !(self.is_brief && tool.is_rare)
+            && self.on_demand.as_ref().is_none_or(|groups| groups.lists(tool))
+    }
+
     async fn site_tools(&self) -> Reply<Vec<rmcp::model::Tool>> {
         let Some(site) = &self.site else { return Ok(Vec::new()) };
         site.list(&self.service).await.map_err(|failure| refusal(&failure))
@@ -79,6 +90,8 @@ impl Server {
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         let offers = ServerCapabilities::builder().enable_tools();
+        let offers =
+            if self.on_demand.is_some() { offers.enable_tool_list_changed() } else { offers };
         let offers = if self.has_resources() {
             offers.enable_resources().enable_prompts().build()
         } else {
@@ -88,15 +101,34 @@ impl ServerHandler for Server {
             Some(_) => include_str!("site_instructions.md"),
             None => include_str!("instructions.md"),
         };
+        let mut instructions = instructions.trim().to_owned();
+        if self.on_demand.is_some() {
+            instructions += &format!(
+                " Some tools are listed only after {} has loaded their group.",
+                groups::TOOL_NAME
+            );
+        }
         ServerConfig::new(offers)
             .with_server_info(Implementation::new("pwg", env!("CARGO_PKG_VERSION")))
-            .with_instructions(instructions.trim())
+            .with_instructions(instructions)
+    }
+
+    fn accepted_subscription_filter(&self, _: &SubscriptionFilter) -> Option<SubscriptionFilter> {
+        self.on_demand.as_ref().map(|_| SubscriptionFilter::builder().tools_list_changed().build())
+    }
+
+    async fn listen(&self, subscription: SubscriptionContext) -> Reply<()> {
+        if let Some(groups) = &self.on_demand {
+            groups.notify(&subscription).await;
+        }
+        Ok(())
     }
 
     async fn list_tools(&self, _: Page, _: Request) -> Reply<ListToolsResult> {
         let mut listed = self.site_tools().await?;
-        let own = self.service.tools().filter(|tool| !(self.is_brief && tool.is_rare));
+        let own = self.service.tools().filter(|tool| self.lists(tool));
         let mut own: Vec<_> = own.map(tools::describe).collect();
+        own.extend(self.on_demand.as_ref().map(|groups| groups.describe(&self.service)));
         own.retain(|tool| listed.iter().all(|other| other.name != tool.name));
         listed.append(&mut own);
         Ok(ListToolsResult::with_all_items(listed))
@@ -108,16 +140,26 @@ impl ServerHandler for Server {
         request: Request,
     ) -> Reply<CallToolResponse> {
         let (service, name) = (self.service.clone(), call.name.into_owned());
-        let arguments = call.arguments.unwrap_or_default().into();
+        let arguments = call.arguments.unwrap_or_default();
         let own = self.service.find(current_name(&name));
+        let groups = self.on_demand.as_ref().filter(|_| name == groups::TOOL_NAME);
+        let is_own = own.is_ok() || groups.is_some();
         // A site's tool takes the place of pwg's own of the same name.
         if let Some(site) = self.site.clone()
-            && (own.is_err() || self.site_tools().await?.iter().any(|tool| tool.name == name))
+            && (!is_own || self.site_tools().await?.iter().any(|tool| tool.name == name))
         {
-            let start = |progress| site.call(service, name, arguments, progress);
+            let start = |progress| site.call(service, name, arguments.into(), progress);
             return Ok(tools::call(&self.service, start, self.max_wait, &request).await.into());
         }
-        let (tool, arguments) = (own.map_err(|it| refusal(&it))?, current_arguments(arguments));
+        if let Some(groups) = groups {
+            let result = match groups.call(&service, arguments, &request).await {
+                Ok(result) => CallToolResult::structured(result),
+                Err(failure) => CallToolResult::structured_error(failure.to_json()),
+            };
+            return Ok(result.into());
+        }
+        let (tool, arguments) =
+            (own.map_err(|it| refusal(&it))?, current_arguments(arguments.into()));
         let start = |progress| async move { service.call(tool, arguments, progress).await };
         Ok(tools::call(&self.service, start, self.max_wait, &request).await.into())
     }

@@ -57,6 +57,11 @@ impl Redactor {
         self.add(value, Kind::Registered, &format!("[secret:{name}]"));
     }
 
+    /// Masks a kind of text from now on.
+    pub fn add_pattern(&mut self, pattern: Pattern) {
+        self.patterns.push(pattern);
+    }
+
     /// Masks a password or cookie from now on. One that may be an ordinary word is masked only by
     /// [`Self::strict`].
     pub fn add_credential(&mut self, value: &str) {

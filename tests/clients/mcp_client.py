@@ -2,12 +2,14 @@
 
 The arguments are the client's mode and those of `pwg mcp`. Each line read is [method, arguments],
 and is answered by a line with the result, or with {"error": …}. The client checks each structured
-result against the tool's schema.
+result against the tool's schema. The method list_changes counts the notifications that the list of
+tools has changed. With the newest protocol they come only after the method listen.
 """
 
 import json
 import os
 import sys
+from contextlib import AsyncExitStack
 
 import anyio
 from mcp import Client, MCPError, StdioServerParameters
@@ -32,12 +34,23 @@ async def call_tool(client, name, arguments, cancel_when_progress_lacks=None):
 
 async def main(mode, *flags):
     server = StdioServerParameters(command="pwg", args=["mcp", *flags], env=dict(os.environ))
-    async with Client(server, mode=mode) as client:
+    changes = []
+
+    async def note(message):
+        if getattr(message, "method", None) == "notifications/tools/list_changed":
+            changes.append(message)
+
+    async with Client(server, mode=mode, message_handler=note) as client, AsyncExitStack() as subscriptions:
         while line := await anyio.to_thread.run_sync(sys.stdin.readline):
             method, arguments = json.loads(line)
             try:
                 if method == "call_tool":
                     answer = await call_tool(client, **arguments)
+                elif method == "listen":
+                    subscription = await subscriptions.enter_async_context(client.listen(**arguments))
+                    answer = plain(subscription.honored)
+                elif method == "list_changes":
+                    answer = len(changes)
                 else:
                     answer = plain(await getattr(client, method)(**arguments))
             except MCPError as error:

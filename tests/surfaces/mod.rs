@@ -5,5 +5,6 @@ pub mod clients;
 mod http;
 mod lean;
 mod mcp;
+mod on_demand;
 mod operator;
 mod parity;
