@@ -21,6 +21,9 @@ pub const TOOL_NAME: &str = "tool_groups";
 /// Any slow call can answer with a job, so these are listed whenever they are allowed.
 const JOB_TOOLS: [&str; 2] = ["job_status", "job_stop"];
 
+/// How many tools a search shows.
+const MOST_SHOWN: usize = 5;
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Args {
@@ -173,7 +176,6 @@ impl OnDemand {
 
     /// The allowed tools that best fit some words, and how many fit in all.
     fn find(&self, service: &Service, words: &str) -> (Vec<Value>, usize) {
-        const MOST_SHOWN: usize = 5;
         let describe = |tool: &&Tool| {
             json!({
                 "name": mcp_name(tool.name),

@@ -1,6 +1,7 @@
 //! The tool catalogue as an MCP server on stdin and stdout. `docs/mcp.md` describes it.
 
 mod groups;
+mod input;
 mod prompts;
 mod resources;
 mod site;
@@ -42,8 +43,11 @@ pub async fn serve(
 ) -> Result<(), Failure> {
     let service = Arc::new(service);
     let session = async {
-        let server = Server { service: service.clone(), site, is_brief, on_demand, max_wait };
-        match server.serve(rmcp::transport::stdio()).await {
+        let input_ended = CancellationToken::new();
+        let transport = (input::stdin(input_ended.clone()), tokio::io::stdout());
+        let server =
+            Server { service: service.clone(), site, is_brief, on_demand, max_wait, input_ended };
+        match server.serve(transport).await {
             Ok(running) => running.waiting().await.map(drop).map_err(|error| error.to_string()),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(error.to_string()),
@@ -63,6 +67,7 @@ struct Server {
     is_brief: bool,
     on_demand: Option<OnDemand>,
     max_wait: Duration,
+    input_ended: CancellationToken,
 }
 
 impl Server {
@@ -119,7 +124,7 @@ impl ServerHandler for Server {
 
     async fn listen(&self, subscription: SubscriptionContext) -> Reply<()> {
         if let Some(groups) = &self.on_demand {
-            groups.notify(&subscription).await;
+            self.input_ended.run_until_cancelled(groups.notify(&subscription)).await;
         }
         Ok(())
     }

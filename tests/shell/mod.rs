@@ -3,9 +3,11 @@
 mod terminal;
 
 use std::os::unix::fs::PermissionsExt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use self::terminal::Terminal;
-use crate::support::{Output, Reply, Sandbox, Server};
+use crate::support::{Output, Reply, Sandbox, Server, wait_for};
 
 const HISTORY: &str = "home/shell/history";
 
@@ -100,7 +102,7 @@ fn the_terminal_completes_searches_and_outlives_errors_and_ctrl_c() {
     assert!(terminal.shows("perform --action \t").contains(action));
 
     // The first stops by itself on the signal, and the second is ended by it.
-    for (command, started) in [("serve --port 0", "http://127.0.0.1:"), ("test", "goal")] {
+    for (command, started) in [("serve --port 0", "http://127.0.0.1:"), ("test", "Goal, or")] {
         terminal.press(&format!("{command}\r"));
         terminal.until(started);
         terminal.shows("");
@@ -149,8 +151,8 @@ fn the_history_is_private_and_keeps_no_secret() {
         ),
         ("flow run absent --input pin=12", Some("flow run absent --input pin=[masked]")),
         ("goto http://ada:pw@127.0.0.1/", Some("goto [masked]")),
-        ("goto /in?access_token=abc", Some("goto [masked]")),
-        ("goto /reset/9f86d081884c7d659a2f", Some("goto [masked]")),
+        ("states show /in?access_token=abc", Some("states show [masked]")),
+        ("states map /reset/9f86d081884c7d659a2f", Some("states map [masked]")),
         ("find ghp_0123456789abcdefABCD", Some("find [masked]")),
         ("find 'rope walk 9' --limit 2", Some("find [masked] --limit 2")),
         ("find rope walk 9", None),
@@ -178,7 +180,15 @@ fn refs_come_from_the_current_session_and_their_names_cannot_act_on_the_terminal
     let page = "<title>Shed</title><meta charset=utf-8><h1>Shed</h1><input aria-label=Name>
         <button onclick='this.after(`Watered`)'>Water plants</button>
         <button>Evil \u{1b}]0;owned\u{7} \u{9b}2J \u{202e}x</button> <p>[77 button \"Fake\"]";
-    let site = Server::new(move |_| Some(Reply::html(page)));
+    let is_loading = Arc::new(AtomicBool::new(false));
+    let is_held = is_loading.clone();
+    let site = Server::new(move |request| {
+        if request.path == "/slow" {
+            is_held.store(true, Ordering::SeqCst);
+            wait_for("Ctrl-C", || (!is_held.load(Ordering::SeqCst)).then_some(()));
+        }
+        Some(Reply::html(page))
+    });
     let sandbox = Sandbox::new();
     let _sessions = Sessions(&sandbox);
     let mut terminal = Terminal::open(&sandbox, &["--session", "work", "--profile", "admin"]);
@@ -197,10 +207,11 @@ fn refs_come_from_the_current_session_and_their_names_cannot_act_on_the_terminal
     assert!(terminal.shows("use session \t").contains("use session work"));
 
     // Ctrl-C ends the command, and leaves both the shell and the session.
-    terminal.press("page wait --seconds 1\r");
-    terminal.until("\r\n");
+    terminal.press("page open /slow\r");
+    wait_for("the request", || is_loading.load(Ordering::SeqCst).then_some(()));
     terminal.shows("");
-    terminal.says("page look", "Watered");
+    is_loading.store(false, Ordering::SeqCst);
+    terminal.says("page look", "/slow");
     terminal.run("unset session");
     terminal.says("page look", "no session called default");
     terminal.says("session stop --name work", "Stopped");

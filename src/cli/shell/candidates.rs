@@ -117,6 +117,9 @@ fn refs(home: &Home, session: Option<&str>, notes: &mut Vec<String>) -> Option<V
         serde_json::from_value(json!({"controls": true, "max_bytes": OUTLINE_BYTES})).ok()?;
     let looked: Looked = in_time(move || client.call(&Request::Look(look)).ok())?;
     notes.extend(looked.notes);
+    if !looked.cut.is_empty() {
+        notes.push("The page is so long that Tab did not offer all of its controls.".to_owned());
+    }
     let controls = CONTROL.captures_iter(&looked.outline);
     Some(
         controls

@@ -75,7 +75,9 @@ impl<'a> Line<'a> {
         self.flags.extend(arg);
         if let Some(value) = value {
             self.values.push(Value { arg, text: value, word, prefix: &text[..=name.len()] });
-        } else if let Some(arg) = arg.filter(|arg| most_values(arg) > 0) {
+        } else if let Some(arg) =
+            arg.filter(|arg| most_values(arg) > 0 && !arg.is_require_equals_set())
+        {
             self.open_flag = Some((arg, most_values(arg)));
         }
     }
