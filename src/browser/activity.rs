@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::Notify;
 use url::Url;
 
-use super::api_writes::ApiWrites;
+use super::api_writes::{ApiWrites, is_analytics};
 use super::guard::{Allowance, Decision, Guard, PausedRequest, Purpose, Situation, Verdict};
 use super::http_auth::{Challenge, Challenges};
 use super::rate_limits::{RateLimit, RateLimits};
@@ -25,6 +25,9 @@ const ANNOUNCED: Duration = Duration::from_millis(1000);
 
 /// The most pages of one action that are remembered. Browsers follow 20 redirects.
 const MOST_PAGES: usize = 50;
+
+/// The most writes to the app that wait to be taken.
+const MOST_APP_WRITES: usize = 50;
 
 /// The response that brought the window's document.
 #[derive(Clone, Debug, Default)]
@@ -131,11 +134,20 @@ struct Log {
     /// The requests that were sent or blocked as writes.
     writes: HashSet<Request>,
     api_writes: ApiWrites,
+    /// The writes to the app since they were last taken, each with whether it was sent.
+    app_writes: Vec<(Request, bool)>,
     rate_limits: RateLimits,
     refreshes: Refreshes,
 }
 
 impl Log {
+    fn note_app_write(&mut self, request: Request, is_sent: bool) {
+        let write = (request, is_sent);
+        if self.app_writes.len() < MOST_APP_WRITES && !self.app_writes.contains(&write) {
+            self.app_writes.push(write);
+        }
+    }
+
     fn note_page(&mut self, url: &Url, decision: &Decision) {
         self.now.page_asked = true;
         let refused = if let Decision::Block { reason, .. } = decision { *reason } else { None };
@@ -312,6 +324,12 @@ impl Activity {
         std::mem::take(&mut lock(&self.log).effects.sent)
     }
 
+    /// The writes to the app since the last call, each with whether it was sent or stopped.
+    /// Taking the effects leaves them alone.
+    pub fn take_app_writes(&self) -> Vec<(Request, bool)> {
+        std::mem::take(&mut lock(&self.log).app_writes)
+    }
+
     /// Whether the page's process has ended.
     pub fn has_crashed(&self) -> bool {
         lock(&self.log).crashed
@@ -408,6 +426,7 @@ impl Activity {
         let allowance = Some(Allowance::WebSocket);
         let log = &mut *lock(&self.log);
         log.held_write = true;
+        log.note_app_write(Request { method: "WS".into(), place: "message".into() }, false);
         log.effects.blocked.push(Blocked { request, awaited: true, reason: None, allowance });
     }
 
@@ -457,6 +476,12 @@ impl Activity {
         if matches!(decision, Decision::Send | Decision::Block { .. }) {
             log.writes.insert(self.guard.describe(request.method, request.url.as_str()));
             log.api_writes.note(&self.guard, request);
+            let write = self.guard.describe(request.method, request.url.as_str());
+            let is_own = log.now.page.as_ref().is_some_and(|it| it.host() == request.url.host());
+            let is_statistics = request.purpose == Purpose::Other && is_analytics(&request.url);
+            if (is_own && !is_statistics) || log.api_writes.requests.contains(&write) {
+                log.note_app_write(write, decision == Decision::Send);
+            }
         }
         let label = || self.guard.describe(request.method, request.url.as_str());
         match decision {

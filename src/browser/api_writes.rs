@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use serde_json::Value;
-use url::Origin;
+use url::{Origin, Url};
 
 use super::guard::{Body, Guard, PausedRequest, Purpose};
 use crate::lexicon::Phrase;
@@ -41,6 +41,12 @@ pub(super) struct ApiWrites {
     pub requests: HashSet<Request>,
 }
 
+/// Whether a URL's host or path says that it collects statistics.
+pub(super) fn is_analytics(url: &Url) -> bool {
+    let place = format!("{} {}", url.host_str().unwrap_or_default(), url.path());
+    Phrase::from_identifier(&place).words().any(|word| ANALYTICS_WORDS.contains(&word))
+}
+
 impl ApiWrites {
     pub fn note_typed(&mut self, value: &str) {
         if value.trim().chars().count() >= SHORTEST_VALUE {
@@ -61,9 +67,7 @@ impl ApiWrites {
             return true;
         }
         let url = &request.url;
-        let place = format!("{} {}", url.host_str().unwrap_or_default(), url.path());
-        let is_analytics =
-            Phrase::from_identifier(&place).words().any(|word| ANALYTICS_WORDS.contains(&word));
+        let is_analytics = is_analytics(url);
         // Third parties have cookies and API keys too.
         let has_credential = request.headers.iter().any(|(name, _)| {
             let name = name.to_ascii_lowercase();

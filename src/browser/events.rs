@@ -43,6 +43,8 @@ pub struct SentRequest {
     pub headers: Value,
     pub body: Option<String>,
     pub time: f64,
+    /// The same moment, in seconds since 1970.
+    pub wall_time: f64,
     /// The response that redirected to this URL.
     pub redirect: Option<Response>,
 }

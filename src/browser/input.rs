@@ -119,7 +119,7 @@ impl Key {
     }
 
     /// The `key` of its DOM events.
-    pub(super) fn name(self) -> String {
+    pub fn name(self) -> String {
         match self {
             Self::Char(c) => c.into(),
             Self::Function(number) => format!("F{number}"),

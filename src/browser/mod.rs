@@ -30,7 +30,7 @@ use std::sync::Arc;
 
 pub use self::activity::{Activity, Blocked, Document, Effects, PageRequest};
 pub use self::cdp::{
-    Devtools, DownloadResult, DownloadTrigger, DownloadWatcher, Opened, Source, Tabs,
+    Devtools, DownloadResult, DownloadTrigger, DownloadWatcher, Opened, Source, Tabs, Transfer, TransferState, Transfers,
     permits_paused, sent_login_page,
 };
 pub use self::error::{BrowserError, explain};
@@ -44,8 +44,8 @@ pub use self::phase::Phase;
 pub use self::rate_limits::RateLimit;
 pub use self::responses::{Exchange, Responses};
 pub use self::rpc::{picture, text};
-pub use self::settings::Launch;
-use self::settings::{VIEWPORT, chosen_program};
+use self::settings::chosen_program;
+pub use self::settings::{Launch, VIEWPORT};
 pub use self::window::{Browser, Cookie, Frame, Window};
 
 /// Starts a browser, with the guard in place before it opens any page.

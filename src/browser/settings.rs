@@ -12,7 +12,7 @@ use crate::model::SiteKey;
 
 /// The size of every window's viewport, in CSS pixels: a laptop's, so that apps show their desktop
 /// layout.
-pub(super) const VIEWPORT: (u32, u32) = (1366, 900);
+pub const VIEWPORT: (u32, u32) = (1366, 900);
 
 /// Which browser to start, and how.
 #[derive(Clone, Debug, Default)]

@@ -45,15 +45,21 @@ impl Client {
         exchange(to, options, from)
     }
 
+    /// Starts a guarded session of this client's name, unless another process has just done so.
+    pub(super) fn start_guarded(&self) -> Result<(), LiveError> {
+        match Self::start(&Options::named(&self.0.name)) {
+            Err(error) if error.fault != Fault::Running => Err(error),
+            _ => Ok(()),
+        }
+    }
+
     /// Makes a call and waits for its reply. Opening a page starts a guarded session if none runs.
     pub fn call<T: DeserializeOwned>(&self, request: &Request) -> Result<T, LiveError> {
         let mut connected = UnixStream::connect(&self.0.path);
         if connected.is_err() && matches!(request, Request::Act { action: Action::Open { .. }, .. })
         {
-            match Self::start(&Options::named(&self.0.name)) {
-                Err(error) if error.fault != Fault::Running => return Err(error),
-                _ => connected = UnixStream::connect(&self.0.path),
-            }
+            self.start_guarded()?;
+            connected = UnixStream::connect(&self.0.path);
         }
         let stream = connected.map_err(|_| {
             Fault::NoSession

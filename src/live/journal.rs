@@ -69,6 +69,8 @@ pub struct ExchangeDetail {
     pub resource: Resource,
     /// Whether the guard or the page itself stopped the request.
     pub is_stopped: bool,
+    /// When it began, in seconds since 1970.
+    pub wall_time: f64,
     began: f64,
 }
 
@@ -249,6 +251,7 @@ impl Journal {
                 body: sent.body.as_ref().map(|body| cut_to(&mask_body(body), LONGEST_BODY)),
                 resource: sent.resource.clone(),
                 began: sent.time,
+                wall_time: sent.wall_time,
                 ..ExchangeDetail::default()
             },
             ..Exchange::default()

@@ -2,10 +2,12 @@
 //!
 //! [`serve`] holds the browser and answers on a private socket, and a [`Client`] in any other process
 //! sends it one [`Request`] at a time. `session` passes each to the other parts: `tabs` holds the
-//! browser, `see` reads a page, `act` uses it, and `recording` feeds what happened to `record`.
+//! browser, `see` reads a page, `act` uses it, `recording` feeds what happened to `record`, and
+//! `timeline` keeps the actions.
 
 mod act;
 mod client;
+mod downloads;
 mod error;
 mod goto;
 mod journal;
@@ -24,6 +26,7 @@ mod session;
 mod socket;
 mod tabs;
 mod target;
+pub mod timeline;
 
 pub use self::act::{Action, Changed};
 pub use self::client::{Client, SERVER_COMMAND};

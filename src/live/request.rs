@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::timeline::ReplayStep;
 use super::{Action, Goto, Look, Perform, Shot, View};
 
 /// One call. It travels as a line of JSON, and so does its reply.
@@ -19,4 +20,11 @@ pub enum Request {
     },
     Goto(Goto),
     Perform(Box<Perform>),
+    /// The timeline. With `clear`, a new one begins.
+    Timeline {
+        clear: bool,
+    },
+    ReplayStep(Box<ReplayStep>),
+    /// The requests of every tab, as the entries of a HAR file.
+    NetworkLog,
 }

@@ -1,5 +1,8 @@
 //! A running session. It puts the steps of each call in order, and masks every reply.
 
+mod replaying;
+mod steps;
+
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
@@ -7,13 +10,15 @@ use serde_json::{Value, json};
 use tokio::time::timeout;
 use url::Url;
 
-use super::act::{Actor, Before, TypedPassword, report};
+use super::act::{Actor, Before, Trace, TypedPassword, report};
+use super::downloads::Downloads;
 use super::goto::{Arrived, Destination, Goto};
 use super::notes::Notes;
 use super::recording::Recording;
 use super::secrets::SessionSecrets;
 use super::see::Viewer;
 use super::tabs::{BRIEFLY, SavedSession, TabSet};
+use super::timeline::TimelineRecorder;
 use super::{Action, Changed, Fault, LiveError, Options, Perform, Request, Running, View, open};
 use crate::browser::Phase;
 use crate::model::{Provenance, SiteKey};
@@ -31,6 +36,11 @@ pub struct Session {
     tabs: TabSet,
     secrets: SessionSecrets,
     recording: Recording,
+    timeline: TimelineRecorder,
+    /// What the present action has used.
+    trace: Trace,
+    /// Set in a headless session. A person's browser saves files as it always does.
+    downloads: Option<Downloads>,
     notes: Notes,
     /// The sites on which it has tried to sign in.
     entered: HashSet<SiteKey>,
@@ -46,6 +56,9 @@ impl Session {
             secrets: SessionSecrets::new(home)?,
             tabs: TabSet::start(home, &options, notes.clone()).await?,
             recording: Recording::new(home, options.stores_states(), notes.clone()),
+            timeline: TimelineRecorder::new(notes.clone()),
+            trace: Trace::default(),
+            downloads: None,
             home: home.clone(),
             notes,
             entered: HashSet::new(),
@@ -53,6 +66,11 @@ impl Session {
             used: Instant::now(),
             options,
         };
+        if !session.options.is_shared() {
+            let downloads = Downloads::new(home, &session.options.name, session.notes.clone())?;
+            session.tabs.save_downloads(downloads.transfers());
+            session.downloads = Some(downloads);
+        }
         if let Some(url) = session.options.url.clone() {
             let action = Action::Open { url, new_tab: false };
             let opened = session.answer(Request::Act { action, may_write: true }).await?;
@@ -180,6 +198,7 @@ impl Session {
             self.tabs.save_login().await; // A timer may have renewed a token since the last call.
         }
         self.tabs.browser().close().await;
+        self.downloads.iter().for_each(|downloads| downloads.finish(&self.secrets.redactor));
     }
 
     async fn dispatch(&mut self, request: Request) -> Result<Value, LiveError> {
@@ -212,10 +231,23 @@ impl Session {
             }
             Request::Act { action, may_write } => {
                 self.catch_up(by, false).await?;
-                json!(self.act(action, may_write && self.options.allow_writes).await?)
+                json!(self.act_and_record(action, may_write && self.options.allow_writes).await?)
             }
             Request::Goto(goto) => json!(self.goto(goto).await?),
             Request::Perform(perform) => json!(self.perform_goal(&perform).await?),
+            Request::Timeline { clear } => {
+                self.record_late_writes();
+                let timeline = self.timeline.timeline(&self.secrets.redactor);
+                if clear {
+                    self.timeline.clear();
+                }
+                json!(timeline)
+            }
+            Request::ReplayStep(step) => {
+                self.catch_up(by, false).await?;
+                json!(self.replay_step(*step).await?)
+            }
+            Request::NetworkLog => json!(self.network_log().await?),
         })
     }
 
@@ -269,6 +301,8 @@ impl Session {
             self.tabs.current_mut().settle().await?;
         }
         if !writes {
+            let phase = self.tabs.current().tab.activity().phase();
+            self.trace.signed_in = matches!(phase, Phase::SigningIn { .. });
             // This ends the permission that a login had for its one write.
             self.tabs.current().tab.activity().begin(Phase::Walking);
         }
@@ -279,10 +313,19 @@ impl Session {
         if lists_tabs && self.options.is_shared() {
             self.read_all_tabs().await;
         }
+        let (downloads, begun) = match &mut self.downloads {
+            Some(downloads) => downloads.collect(&self.secrets.redactor).await,
+            None => (Vec::new(), 0),
+        };
         let acted = self.tabs.all().find(|page| page.number == before.tab);
-        let changed = report(self.viewer(), &self.options, acted, &before, writes, value).await?;
+        let viewer = Viewer { page: self.tabs.current(), secrets: &self.secrets, notes: &self.notes };
+        let trace = &mut self.trace;
+        let changed = report(viewer, &self.options, acted, &before, writes, value, trace).await?;
+        if self.downloads.is_some() {
+            trace.downloads = begun;
+        }
         let tabs = if lists_tabs { self.tabs.list(&self.secrets.redactor) } else { Vec::new() };
-        Ok(Changed { tabs, ..changed })
+        Ok(Changed { tabs, downloads, ..changed })
     }
 
     /// Passes an action to the part that performs it. Only a script has a result.
@@ -295,8 +338,14 @@ impl Session {
                     self.tabs.take_control(&phase).await?;
                 }
                 let login = self.enter(&url).await?;
-                open::load(self.tabs.current_mut(), &self.options, &url, phase, login.as_ref())
-                    .await?;
+                let page = self.tabs.current_mut();
+                let loaded = open::load(page, &self.options, &url, phase, login.as_ref()).await;
+                // Going to a file counts as a navigation that failed.
+                match (&loaded, &self.downloads) {
+                    (Err(error), Some(downloads))
+                        if error.fault == Fault::Unreachable && downloads.has_begun().await => {}
+                    _ => loaded?,
+                }
             }
             Action::Tabs { tab, close } => self.tabs.switch_or_close(tab, close).await?,
             Action::Hover { target } => {
@@ -323,6 +372,7 @@ impl Session {
             self.recording.recorder().close_graphs();
             Recording::restart(self.tabs.current_mut(), &mut self.secrets);
             self.catch_up(Provenance::Agent, true).await?;
+            self.record_walk();
             destination.note_arrival(self.tabs.current_mut())?;
         }
         Ok(destination.report(self.viewer()))
@@ -330,6 +380,8 @@ impl Session {
 
     /// Readies the current tab for the route walker, on the site that has this start page.
     async fn begin_walk(&mut self, start: &Url) -> Result<(), LiveError> {
+        self.record_late_writes();
+        self.timeline.is_displaced = true;
         self.tabs.take_control(&Phase::Walking).await?;
         if let Some(login) = self.enter(start).await? {
             self.tabs.current_mut().go(start.as_str(), Phase::Walking, Some(&login)).await?;
@@ -347,6 +399,7 @@ impl Session {
         self.catch_up(self.options.actor_between_calls(), false).await?;
         let (graph, plan) = perform.resolve(&self.home)?;
         self.begin_walk(&start_url(&graph).map_err(|error| Fault::Unreachable.of(&error))?).await?;
+        self.timeline.push_gap("a goal that perform did");
         let (page, learns) = (self.tabs.current_mut(), !self.options.forgetful);
         let done =
             perform.run(&self.home, (&graph, &plan), page, &self.secrets.redactor, learns).await;
@@ -401,6 +454,10 @@ impl Session {
     }
 
     async fn catch_up(&mut self, by: Provenance, fresh: bool) -> Result<(), LiveError> {
+        self.tabs.drain_journals();
+        if by == Provenance::Person && !self.tabs.current().journal.presses.is_empty() {
+            self.timeline.push_gap("what a person did");
+        }
         self.recording.catch_up(self.tabs.current_mut(), &mut self.secrets, by, fresh).await
     }
 
@@ -428,6 +485,6 @@ impl Session {
 
     fn actor(&mut self, phase: Phase) -> Actor<'_> {
         let (page, password) = (self.tabs.current_mut(), &mut self.typed_password);
-        Actor::new(page, &mut self.secrets, &self.notes, &self.options, password, phase)
+        Actor::new(page, &mut self.secrets, &self.notes, &self.options, password, &mut self.trace, phase)
     }
 }

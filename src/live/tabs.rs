@@ -13,7 +13,7 @@ use super::lender::{Lender, no_shared_tab};
 use super::notes::Notes;
 use super::page::Page;
 use super::{Fault, LiveError, Options};
-use crate::browser::{Cookie, Launch, Phase, Source, Tabs};
+use crate::browser::{Cookie, Launch, Phase, Source, Tabs, Transfers};
 use crate::page::{self, SharedSession, live_script};
 use crate::secrets::Redactor;
 use crate::store::Home;
@@ -50,6 +50,8 @@ pub struct TabSet {
     is_controlled: bool,
     /// Whether the person has taken the current tab back, and no call has been told so yet.
     was_taken_back: bool,
+    /// Where the browser saves downloads, if pwg has it save them.
+    transfers: Option<Arc<Transfers>>,
     notes: Notes,
 }
 
@@ -84,8 +86,19 @@ impl TabSet {
             saved_sessions: Vec::new(),
             is_controlled: true,
             was_taken_back: false,
+            transfers: None,
             notes,
         })
+    }
+
+    /// Has the browser save its downloads, from the next call on.
+    pub fn save_downloads(&mut self, transfers: Arc<Transfers>) {
+        self.transfers = Some(transfers);
+    }
+
+    /// Whether a tab has been closed since the session began.
+    pub fn has_closed_any(&self) -> bool {
+        self.all().count() < self.last_number
     }
 
     pub fn browser(&self) -> &Tabs {
@@ -229,6 +242,8 @@ impl TabSet {
     /// Puts the current tab in a phase for a call, until [`Self::release`].
     pub async fn take_control(&mut self, phase: &Phase) -> Result<(), LiveError> {
         self.is_controlled = true;
+        // The browser may be a new one, and a download of `perform` forbids further ones.
+        self.transfers.iter().for_each(|transfers| self.browser.save_downloads(transfers));
         self.current.tab.activity().begin(phase.clone());
         if self.options.is_shared() {
             self.current.seize(true, !matches!(phase, Phase::Writing)).await?;
@@ -313,6 +328,7 @@ impl TabSet {
         if relaunches {
             self.browser = start_browser(&self.options, &self.launch, None).await?;
             self.others.clear();
+            self.transfers.iter().for_each(|transfers| transfers.abandon());
         }
         let fresh = Page::new(
             self.browser.open().await?,

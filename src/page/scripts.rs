@@ -62,6 +62,7 @@ const LIVE: &str = concat!(
     include_str!("js/live/handling.js"),
     include_str!("js/live/clicks.js"),
     include_str!("js/live/lost_values.js"),
+    include_str!("js/live/targets.js"),
     include_str!("js/live/vitals.js"),
     include_str!("js/live/values.js"),
     include_str!("js/live/frameworks/survey.js"),

@@ -28,7 +28,7 @@ mod walker;
 pub use self::ask::{Asked, CacheState, MOST_DISCOVERED, Question, ask, recipe};
 pub use self::driving::check_status;
 pub use self::dry_run::{dry_run, dry_run_to};
-pub use self::emit::{markdown_guide, playwright_test};
+pub use self::emit::{USE_SESSION, by_selector, js_string, markdown_guide, playwright_test};
 pub use self::error::ReplayError;
 pub use self::fields::field_named;
 pub use self::finder::find as find_control;

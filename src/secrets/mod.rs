@@ -12,6 +12,6 @@ mod vault;
 
 pub use self::credentials::{MASK, mask_body, mask_named, mask_url, names_credential};
 pub use self::patterns::Pattern;
-pub use self::redactor::Redactor;
+pub use self::redactor::{Redactor, holds_mask};
 pub use self::system_keyring::{KeyringEntry, KeyringTimeout};
 pub use self::vault::{SecretError, Vault};

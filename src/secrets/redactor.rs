@@ -24,6 +24,11 @@ const OWN_KEYS: &[&str] =
 static MASKS: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"\[(secret:[A-Za-z0-9_-]+|masked|token|card|email)\]"));
 
+/// Whether a text has had a secret replaced.
+pub fn holds_mask(text: &str) -> bool {
+    MASKS.is_match(text)
+}
+
 /// Masks known values and the kinds of text that are turned on, and removes session ids from URLs.
 /// It holds secrets, so it has no `Debug`.
 #[derive(Clone, Default)]

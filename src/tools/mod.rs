@@ -34,6 +34,7 @@ pub mod site;
 mod sites;
 mod status;
 mod store_failure;
+pub mod timeline;
 mod tool;
 mod tour;
 

@@ -8,6 +8,7 @@ mod secrets;
 mod seeing;
 mod shared;
 mod sources;
+mod timeline;
 
 use serde_json::Value;
 

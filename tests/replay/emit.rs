@@ -24,7 +24,7 @@ fn commands_run_in_a_shell_and_only_the_commented_one_writes() {
 }
 
 /// Sets Playwright up for the tests in a sandbox's `specs`, and gives the function that runs it.
-pub(super) fn playwright(sandbox: &Sandbox) -> impl Fn(&[&str]) -> Output {
+pub fn playwright(sandbox: &Sandbox) -> impl Fn(&[&str]) -> Output {
     let modules = repo("node_modules");
     assert!(modules.join("@playwright/test").exists(), "run `scripts/setup.sh linters`");
     std::os::unix::fs::symlink(&modules, sandbox.path("node_modules")).unwrap();

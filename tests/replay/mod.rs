@@ -5,7 +5,7 @@ mod changed;
 mod confirmations;
 mod desk;
 mod django;
-mod emit;
+pub mod emit;
 mod gestures;
 mod other_origin;
 mod perform;

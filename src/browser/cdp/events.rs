@@ -20,6 +20,7 @@ pub(super) fn parse(method: &str, params: &Value) -> Option<Event> {
                 headers: request["headers"].clone(),
                 body: request["postData"].as_str().map(str::to_owned),
                 time,
+                wall_time: params["wallTime"].as_f64().unwrap_or_default(),
                 redirect: params.get("redirectResponse").map(|head| response(params, head)),
             }))
         }

@@ -1,12 +1,13 @@
 //! Deciding which of a browser's pages are the tabs of a live session.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
 use super::context::{Context, Target};
+use super::saving::Transfers;
 use super::setup::{auto_attach, page_setup};
 use super::targets::Targets;
 use crate::browser::rpc::Connection;
@@ -27,6 +28,8 @@ pub(super) struct Group {
     pub holds_popups: AtomicBool,
     /// A page of an attached browser that pwg has opened, and is about to attach to.
     pub expected: Mutex<String>,
+    /// Set if the browser saves what its pages download.
+    pub transfers: OnceLock<Arc<Transfers>>,
     pub new_tabs: mpsc::UnboundedSender<NewTab>,
 }
 

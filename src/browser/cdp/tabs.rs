@@ -2,7 +2,7 @@
 
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use futures_util::FutureExt;
@@ -13,6 +13,7 @@ use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 
 use super::group::{Group, NewTab};
+use super::saving::Transfers;
 use super::setup::{blank_window, deny_downloads};
 use super::targets::Targets;
 use super::window::CdpWindow;
@@ -70,6 +71,7 @@ impl Tabs {
                 script,
                 holds_popups: AtomicBool::new(false),
                 expected: Mutex::default(),
+                transfers: OnceLock::new(),
                 new_tabs: sender,
             };
             Arc::new(group)
@@ -150,6 +152,14 @@ impl Tabs {
     /// Sets whether windows that pages open are popups, whose URLs are only noted, or tabs.
     pub fn hold_popups(&self, held: bool) {
         self.group.holds_popups.store(held, Ordering::SeqCst);
+    }
+
+    /// Has the browser save every download, also after a [`DownloadWatcher`](super::DownloadWatcher)
+    /// has forbidden that again.
+    pub fn save_downloads(&self, transfers: &Arc<Transfers>) {
+        let transfers = self.group.transfers.get_or_init(|| transfers.clone());
+        let behavior = transfers.behavior(&self.group.context_id);
+        self.browser.connection.tell("", "Browser.setDownloadBehavior", behavior);
     }
 
     /// The browser's name and version.

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::context::{Context, Target};
 use super::group::Group;
+use super::saving::Transfers;
 use super::setup::{auto_attach, frame_setup, network_settings};
 use super::{handshakes, intercept, text};
 use crate::browser::guard::ISOLATE_SOCKETS;
@@ -134,6 +135,21 @@ impl Targets {
         }
     }
 
+    /// Passes a download's event to the session's transfers, and cancels the download if they say so.
+    fn follow_transfer(
+        &self,
+        connection: &Connection,
+        params: &Value,
+        note: fn(&Transfers, &Value) -> bool,
+    ) {
+        if let Some(group) = self.group.get()
+            && group.transfers.get().is_some_and(|transfers| note(transfers, params))
+        {
+            let download = json!({ "guid": params["guid"], "browserContextId": group.context_id });
+            connection.tell("", "Browser.cancelDownload", download);
+        }
+    }
+
     fn page_event(
         &self,
         connection: &Connection,
@@ -235,6 +251,7 @@ impl Listener for Targets {
             "Target.attachedToTarget" => self.attached(connection, event.session, params),
             "Target.detachedFromTarget" => self.detached(&event),
             "Browser.downloadProgress" => {
+                self.follow_transfer(connection, params, Transfers::progress);
                 let guid = text(&params["guid"]);
                 self.owner(guid).inspect(|context| context.publish(&event));
                 if params["state"] != "inProgress" {
@@ -242,6 +259,10 @@ impl Listener for Targets {
                 }
             }
             "Browser.downloadWillBegin" => {
+                // A file that a watcher waits for is the watcher's.
+                if frame_owner().is_none_or(|context| context.download.borrow().is_none()) {
+                    self.follow_transfer(connection, params, Transfers::begin);
+                }
                 if let Some(context) = frame_owner() {
                     lock(&self.owners).insert(text(&params["guid"]).to_owned(), context.clone());
                     context.publish(&event);

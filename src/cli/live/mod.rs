@@ -5,6 +5,7 @@ pub mod page;
 pub mod record;
 pub mod session;
 pub mod states;
+mod timeline;
 
 use serde::de::DeserializeOwned;
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use url::Url;
 
+use super::timeline;
 use crate::cli::show::live as show;
 use crate::cli::{Ui, block_on};
 use crate::http::Trust;
@@ -12,7 +13,7 @@ use crate::live::{
     Client, DEFAULT_IDLE, DEFAULT_NAME, LiveError, News, Options, Request, Running, serve,
 };
 use crate::store::Home;
-use crate::tools::catalogue::session::Sessions;
+use crate::tools::catalogue::session::Answer;
 use crate::tools::settings::values;
 use crate::tools::{Exit, Failure, stop_on_signal};
 
@@ -41,6 +42,8 @@ enum Op {
         #[arg(long)]
         all: bool,
     },
+    #[command(flatten)]
+    Timeline(timeline::Op),
 }
 
 #[derive(clap::Args)]
@@ -138,6 +141,7 @@ pub fn run(args: Args, home: &Home, ui: &Ui) -> Result<Exit, Failure> {
             };
             (vec![Client::start(&options)?], "Started")
         }
+        Op::Timeline(op) => return timeline::run(op, name, args.json, home, ui),
         Op::Status if name.is_none() => (Client::all(home), "Running"),
         Op::Status => (vec![call(name, Request::Status)?], "Running"),
         Op::Stop { all: false } => (vec![call(name, Request::Stop)?], "Stopped"),
@@ -146,7 +150,7 @@ pub fn run(args: Args, home: &Home, ui: &Ui) -> Result<Exit, Failure> {
             (Client::all(home).iter().flat_map(stop).collect(), "Stopped")
         }
     };
-    ui.answer(&Sessions::from(sessions), |all| show::sessions(&all.sessions, verb))
+    ui.answer(&Answer::from(sessions.clone()), |_| show::sessions(&sessions, verb))
 }
 
 /// The process that [`Client::start`] starts. It answers once, and then only on its socket.

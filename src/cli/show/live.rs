@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::{Reading, Shown};
+use crate::live::timeline::TimelineReport;
 use crate::live::{Arrived, Changed, Inspected, Looked, Pictured, Running};
 use crate::query::{ListedState, States};
 use crate::record::StateRef;
@@ -21,6 +22,34 @@ pub fn sessions(all: &[Running], verb: &str) -> Shown {
         [] => Reading::answer(vec!["No session is running.".to_owned()]),
         all => Reading::answer(all.iter().flat_map(lines).collect()),
     })
+}
+
+pub fn timeline(report: &TimelineReport) -> Shown {
+    let mut lines = report.steps.clone();
+    if lines.is_empty() {
+        lines.push("The timeline has no steps.".to_owned());
+    }
+    lines.extend(marked("cut: ", &report.cut).chain(marked("note: ", &report.notes)));
+    Ok(Reading::answer(lines))
+}
+
+pub fn replayed(report: &TimelineReport) -> Shown {
+    let mut lines: Vec<_> = marked("ok ", &report.steps).chain(marked("sent: ", &report.sent)).collect();
+    lines.extend(report.downloads.iter().map(|file| format!("saved: {file}")));
+    lines.extend(marked("cut: ", &report.cut).chain(marked("note: ", &report.notes)));
+    let (Some(step), Some(reason)) = (report.at_step, &report.reason) else {
+        lines.push("Every step went as recorded.".to_owned());
+        return Ok(Reading::answer(lines));
+    };
+    let verb = if report.status == "diverged" { "Diverged" } else { "Stopped" };
+    lines.push(format!("{verb} at step {step}, {reason}."));
+    Ok(Reading { exit: Exit::Failed, ..Reading::answer(lines) })
+}
+
+pub fn exported(report: &TimelineReport) -> Shown {
+    let saved = marked("Saved ", report.path.as_slice());
+    let lines = saved.chain(marked("cut: ", &report.cut)).chain(marked("note: ", &report.notes));
+    Ok(Reading::answer(lines.collect()).warning_of(&report.omitted))
 }
 
 fn place(title: &str, url: &str, state: Option<&StateRef>) -> Vec<String> {
@@ -50,11 +79,13 @@ pub fn changed(change: &Changed) -> Shown {
     }
     let mut lines = place(&change.title, &change.url, change.state.as_ref());
     let Changed { appeared, went, requests, blocked, errors, tabs, notes, .. } = change;
+    let saved: Vec<_> = change.downloads.iter().map(ToString::to_string).collect();
     let lists = [
         ("- ", went),
         ("+ ", appeared),
         ("request: ", requests),
         ("blocked: ", blocked),
+        ("saved: ", &saved),
         ("error: ", errors),
         ("tab ", tabs),
         ("note: ", notes),

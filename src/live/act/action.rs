@@ -153,6 +153,32 @@ pub enum Action {
 }
 
 impl Action {
+    /// How it names its element, if it has one.
+    pub fn target_mut(&mut self) -> Option<&mut Target> {
+        match self {
+            Self::Click { target, .. }
+            | Self::Type { target, .. }
+            | Self::Hover { target }
+            | Self::Scroll { target, .. }
+            | Self::Drag { target, .. }
+            | Self::Select { target, .. }
+            | Self::Check { target, .. }
+            | Self::Upload { target, .. } => Some(target),
+            _ => None,
+        }
+    }
+
+    /// The text that it types, selects or waits for, or the URL that it opens.
+    pub fn text_mut(&mut self) -> Option<&mut String> {
+        match self {
+            Self::Open { url, .. } => Some(url),
+            Self::Type { value: text, .. }
+            | Self::Select { value: text, .. }
+            | Self::Wait { text, .. } => text.as_mut(),
+            _ => None,
+        }
+    }
+
     /// Puts a command line's positional words in the right fields. In `type --text Name Ada`, the parser took
     /// "Ada" for a ref. File paths are made absolute for the session's process.
     pub fn with_words_placed(mut self) -> std::io::Result<Self> {

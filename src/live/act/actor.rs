@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::Action;
+use super::{Action, Trace};
 use super::fields::Typing;
 use crate::auth::is_login_page;
 use crate::browser::{Button, Input, Key, Phase, Point, text};
@@ -15,6 +15,7 @@ use crate::live::page::Page;
 use crate::live::secrets::SessionSecrets;
 use crate::live::see::{Element, Viewer, Viewport};
 use crate::live::target::parse_point;
+use crate::live::timeline::Found;
 use crate::live::{Fault, LiveError, Options, Target};
 use crate::model::{Skip, cut_to};
 use crate::page::{ActFailure, Gesture, Observation, Ref};
@@ -44,6 +45,7 @@ pub struct Actor<'a> {
     pub(super) typed_password: &'a mut TypedPassword,
     pub(super) phase: Phase,
     pub(super) notes: &'a Notes,
+    pub(super) trace: &'a mut Trace,
     options: &'a Options,
 }
 
@@ -54,9 +56,10 @@ impl<'a> Actor<'a> {
         notes: &'a Notes,
         options: &'a Options,
         typed_password: &'a mut TypedPassword,
+        trace: &'a mut Trace,
         phase: Phase,
     ) -> Self {
-        Self { page, secrets, typed_password, phase, notes, options }
+        Self { page, secrets, typed_password, phase, notes, trace, options }
     }
 
     /// Performs an action that has no result and needs nothing but the tab.
@@ -91,9 +94,11 @@ impl<'a> Actor<'a> {
     }
 
     /// Moves the pointer onto an element, and returns it with its ancestors.
-    pub async fn hover(&self, target: &Target) -> Result<Vec<Ref>, LiveError> {
+    pub async fn hover(&mut self, target: &Target) -> Result<Vec<Ref>, LiveError> {
         let element = self.viewer().locate(target).await?;
-        self.input(Input::Move(self.aim(target, &element, Gesture::Hover).await?)).await?;
+        let at = self.aim(target, &element, Gesture::Hover).await?;
+        self.trace_pointer(target, &element, at).await?;
+        self.input(Input::Move(at)).await?;
         Ok(element.path)
     }
 
@@ -133,6 +138,28 @@ impl<'a> Actor<'a> {
         Ok(self.page.tab.input(input).await?)
     }
 
+    /// Notes the element that is about to get input.
+    pub(super) async fn trace_element(&mut self, element: &Element) -> Result<(), LiveError> {
+        self.trace.is_private |= element.private;
+        self.trace.elements.push(Found::describe(self.page, element.element).await?.stored);
+        Ok(())
+    }
+
+    /// Notes the element that the pointer is about to reach, and the point if that matters.
+    async fn trace_pointer(
+        &mut self,
+        target: &Target,
+        element: &Element,
+        at: Point,
+    ) -> Result<(), LiveError> {
+        let mut found = Found::describe(self.page, element.element).await?;
+        if (target.at.is_some() && found.stored.is_surface()) || found.stored.tag == "canvas" {
+            found.keep_point(self.page, at).await?;
+        }
+        self.trace.elements.push(found.stored);
+        Ok(())
+    }
+
     /// The point at which input reaches an element. A point that the caller gave is used as it is.
     pub(super) async fn aim(
         &self,
@@ -154,10 +181,7 @@ impl<'a> Actor<'a> {
 
     /// Refuses a link that says that it writes, unless the call may write. Some apps write on a plain
     /// GET, which the guard cannot tell from a read.
-    async fn refuse_risky_link(&self, element: &Element) -> Result<(), LiveError> {
-        if matches!(self.phase, Phase::Writing) {
-            return Ok(());
-        }
+    async fn refuse_risky_link(&mut self, element: &Element) -> Result<(), LiveError> {
         let framed: Option<Observation> = match self.page.tab.frame_of(element.element) {
             Some(frame) => {
                 let options = json!({ "rows": 0, "scroll": false });
@@ -169,6 +193,10 @@ impl<'a> Actor<'a> {
         let link = element.path.iter().find_map(|element| classify_control(page, *element));
         match link.map(|link| (link.href, link.outcome.skipped)) {
             Some((Some(href), Some(Skip::SignOut | Skip::Destructive | Skip::Write))) => {
+                self.trace.risky_link = true;
+                if matches!(self.phase, Phase::Writing) {
+                    return Ok(());
+                }
                 let hint = format!(
                     "If it only shows a page, open {href}. {}",
                     self.options.write_advice()
@@ -193,24 +221,26 @@ impl<'a> Actor<'a> {
             self.check_before_submit(element.element).await?;
         }
         let at = self.aim(target, &element, Gesture::Click).await?;
+        self.trace_pointer(target, &element, at).await?;
         let button = if right { Button::Right } else { Button::Left };
         self.input(Input::ClickWith { at, button, times: 1 + u8::from(double) }).await
     }
 
-    async fn press(&self, key: &str) -> Result<(), LiveError> {
+    async fn press(&mut self, key: &str) -> Result<(), LiveError> {
         let keys = Key::parse_chord(key).ok_or_else(|| {
                     Fault::Usage
                         .because(format!("\"{key}\" is not a key"))
                         .hint("Give a character or a name such as Enter, Escape, Tab, ArrowDown or F2, and join held keys as in Control+a.")
                 })?;
-        if keys.last() == Some(&Key::Enter) && !matches!(self.phase, Phase::Writing) {
-            let tab = &self.page.tab;
-            if let Some(focused) = tab.find_through_frames("focusedRef", &()).await?
-                && let Some(element) =
-                    tab.call::<Option<Element>>("describeElement", &focused).await?
-            {
+        if let Some(focused) = self.page.tab.find_through_frames("focusedRef", &()).await?
+            && let Some(element) =
+                self.page.tab.call::<Option<Element>>("describeElement", &focused).await?
+        {
+            if keys.last() == Some(&Key::Enter) {
                 self.refuse_risky_link(&element).await?;
             }
+            self.trace_element(&element).await?;
+            self.trace.elements.retain(|focused| focused.tag != "body");
         }
         self.page.tab.call::<()>("beginAction", &()).await?;
         self.input(Input::Chord(&keys)).await
@@ -222,6 +252,10 @@ impl<'a> Actor<'a> {
         down: Option<i32>,
         across: Option<i32>,
     ) -> Result<(), LiveError> {
+        if target.ways() > 0 {
+            let element = self.viewer().locate(target).await?;
+            self.trace_element(&element).await?;
+        }
         let tab = &self.page.tab;
         let at: Point = if target.ways() > 0 {
             self.viewer().scroll_to(target).await?.middle()
@@ -244,7 +278,7 @@ impl<'a> Actor<'a> {
         Ok(())
     }
 
-    async fn drag(&self, from: &Target, to: String) -> Result<(), LiveError> {
+    async fn drag(&mut self, from: &Target, to: String) -> Result<(), LiveError> {
         let to = match (parse_point(&to), to.parse::<u32>()) {
             (Some(_), _) => Target { at: Some(to), ..Target::default() },
             (_, Ok(_)) => Target { element: Some(to), ..Target::default() },
@@ -262,6 +296,8 @@ impl<'a> Actor<'a> {
             let error = Fault::Unusable.because("the two elements are not in view together");
             return Err(error.hint("Drag in several steps, to points."));
         }
+        self.trace_pointer(from, &source, start).await?;
+        self.trace_pointer(&to, &goal, end).await?;
         self.input(Input::Drag { from: start, to: end }).await
     }
 

@@ -37,12 +37,19 @@ fn can_be_keyed(text: &str) -> bool {
 }
 
 impl Actor<'_> {
+    /// The field that a target names, which is noted for the timeline.
+    async fn field(&mut self, target: &Target) -> Result<Element, LiveError> {
+        let element = self.viewer().locate_field(target).await?;
+        self.trace_element(&element).await?;
+        Ok(element)
+    }
+
     pub(super) async fn type_into(
         &mut self,
         target: &Target,
         typing: Typing,
     ) -> Result<(), LiveError> {
-        let element = self.viewer().locate_field(target).await?;
+        let element = self.field(target).await?;
         let is_secret = typing.secret.is_some();
         let text = match (typing.value, &typing.secret) {
             (Some(value), None) => value,
@@ -102,7 +109,7 @@ impl Actor<'_> {
         value: Option<String>,
     ) -> Result<(), LiveError> {
         let value = value.ok_or_else(|| Fault::Usage.because("no option was given"))?;
-        let element = self.viewer().locate_field(target).await?;
+        let element = self.field(target).await?;
         self.page.tab.call_everywhere("watchValues", &(), |_: &mut (), ()| ()).await?;
         self.set(&element, &value).await?;
         self.note_lost_values().await;
@@ -146,11 +153,15 @@ impl Actor<'_> {
     async fn set(&mut self, element: &Element, value: &str) -> Result<(), LiveError> {
         let field: Option<ObservedField> = self.page.tab.call("fieldAt", &element.element).await?;
         let field = field.ok_or_else(|| rejected("that element is no field"))?;
-        self.page.tab.set_field(&field, value, self.phase.clone()).await?.map_err(failed)
+        self.page.tab.set_field(&field, value, self.phase.clone()).await?.map_err(failed)?;
+        // A field that loads another page when it is set cannot be read.
+        let values = self.page.tab.call("nativeValues", &element.element).await;
+        self.trace.values = values.unwrap_or_default();
+        Ok(())
     }
 
     pub(super) async fn check(&mut self, target: &Target, wanted: bool) -> Result<(), LiveError> {
-        let element = self.viewer().locate_field(target).await?;
+        let element = self.field(target).await?;
         if element.ticked.ok_or_else(|| rejected("that element cannot be ticked"))? == wanted {
             return Ok(());
         }
@@ -175,7 +186,7 @@ impl Actor<'_> {
         if let Some(missing) = files.iter().find(|file| !file.is_file()) {
             return Err(Fault::Usage.because(format!("{} is not a file", missing.display())));
         }
-        let element = self.viewer().locate_field(target).await?.element;
+        let element = self.field(target).await?.element;
         self.page.tab.choose_files(element, files, self.phase.clone()).await?.map_err(failed)
     }
 }

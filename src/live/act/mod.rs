@@ -8,8 +8,10 @@ mod action;
 mod actor;
 mod fields;
 mod report;
+mod trace;
 
 pub use self::action::Action;
 pub(super) use self::actor::{Actor, TypedPassword};
 pub use self::report::Changed;
 pub(super) use self::report::{Before, report};
+pub(super) use self::trace::Trace;

@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use url::Url;
 
+use super::Trace;
+use crate::live::downloads::SavedFile;
 use crate::live::journal::Exchange;
 use crate::live::page::{Page, PageSnapshot};
 use crate::live::see::{Viewer, only_in, take};
@@ -43,6 +45,9 @@ pub struct Changed {
     /// The writes that the guard stopped.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub blocked: Vec<String>,
+    /// The files that a headless session has saved since the last action.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub downloads: Vec<SavedFile>,
     /// What the page threw, or logged as an error.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub errors: Vec<String>,
@@ -80,6 +85,7 @@ pub async fn report(
     before: &Before,
     wrote: bool,
     mut value: Option<Value>,
+    trace: &mut Trace,
 ) -> Result<Changed, LiveError> {
     let Viewer { page, secrets, notes } = viewer;
     let (acted, now) = (acted.unwrap_or(page), &page.now);
@@ -123,7 +129,8 @@ pub async fn report(
     for said in &effects.dialogs {
         notes.push(format!("A dialog said {:?}, and was {answered}.", cut_to(said, 300)));
     }
-    for url in &effects.downloads {
+    (trace.dialogs, trace.downloads) = (effects.dialogs.len(), effects.downloads.len());
+    for url in effects.downloads.iter().filter(|_| options.is_shared()) {
         notes.push(format!(
             "The page offered the file {}.",
             cut_to(&secrets.redactor.url(url), 200)
@@ -157,6 +164,7 @@ pub async fn report(
         requests: bounded(requests, LIST_BYTES, "; see the network view"),
         blocked: bounded(blocked, LIST_BYTES, ""),
         errors: bounded(errors, LIST_BYTES, "; see the console view"),
+        downloads: Vec::new(),
         tabs: Vec::new(),
         value,
         notes: notes.take(),

@@ -4,4 +4,4 @@ mod guide;
 mod playwright;
 
 pub use self::guide::markdown_guide;
-pub use self::playwright::playwright_test;
+pub use self::playwright::{USE_SESSION, by_selector, playwright_test, string as js_string};

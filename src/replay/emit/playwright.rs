@@ -8,7 +8,7 @@ use crate::query::ActionKind;
 use crate::replay::Plan;
 
 /// The lines by which a test starts signed in. Without the file, the user's Playwright configuration applies.
-const USE_SESSION: &str = r#"import { existsSync } from "node:fs";
+pub const USE_SESSION: &str = r#"import { existsSync } from "node:fs";
 
 // To sign in, run `pwg login --export storage-state.json URL` in the folder where you run Playwright.
 if (existsSync("storage-state.json")) test.use({ storageState: "storage-state.json" });
@@ -236,7 +236,7 @@ fn locator(control: &Control, around: &[&State]) -> String {
 }
 
 /// Playwright looks into shadow roots by itself, and into frames when it is told to.
-fn by_selector(css: &str) -> String {
+pub fn by_selector(css: &str) -> String {
     let mut code = "page".to_owned();
     let mut outer = "";
     for part in css.split(" >>> ") {
@@ -252,7 +252,7 @@ fn by_selector(css: &str) -> String {
 }
 
 /// A JavaScript string that cannot end a line, and so is safe in a comment too.
-fn string(text: &str) -> String {
+pub fn string(text: &str) -> String {
     serde_json::Value::from(text)
         .to_string()
         .replace('\u{2028}', "\\u2028")

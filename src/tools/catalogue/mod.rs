@@ -69,7 +69,7 @@ static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
         Act: [perform.takes_brief(true), flow_run.job(flow_run::work)],
         Live: [
             // A running session keeps the profile that it was started with.
-            session.effect(Looks), page_look.effect(Looks).takes_profile(false),
+            session, page_look.effect(Looks).takes_profile(false),
             page_act.takes_profile(false), page_inspect.effect(Looks).takes_profile(false),
             page_screenshot.effect(Looks).takes_profile(false), states.effect(Stores),
             goto.takes_profile(false),

@@ -111,5 +111,6 @@ function liveEntries() {
     ...{ readClick, readClickFields },
     ...{ watchValues, newlyLostValues, leaveBeforeSubmit, takeLostValues },
     readKeyValues,
+    ...{ describeTarget, listTargets, targetBox, nativeValues, firstPageText },
   };
 }
