@@ -30,8 +30,8 @@ use std::sync::Arc;
 
 pub use self::activity::{Activity, Blocked, Document, Effects, PageRequest};
 pub use self::cdp::{
-    Devtools, DownloadResult, DownloadTrigger, DownloadWatcher, Opened, Source, Tabs, Transfer, TransferState, Transfers,
-    permits_paused, sent_login_page,
+    Devtools, DownloadResult, DownloadTrigger, DownloadWatcher, Opened, Source, Tabs, Transfer,
+    TransferState, Transfers, permits_paused, sent_login_page,
 };
 pub use self::error::{BrowserError, explain};
 pub use self::events::{Event, Events, Resource, Response, SentRequest, Stage};

@@ -318,7 +318,8 @@ impl Session {
             None => (Vec::new(), 0),
         };
         let acted = self.tabs.all().find(|page| page.number == before.tab);
-        let viewer = Viewer { page: self.tabs.current(), secrets: &self.secrets, notes: &self.notes };
+        let viewer =
+            Viewer { page: self.tabs.current(), secrets: &self.secrets, notes: &self.notes };
         let trace = &mut self.trace;
         let changed = report(viewer, &self.options, acted, &before, writes, value, trace).await?;
         if self.downloads.is_some() {
@@ -485,6 +486,14 @@ impl Session {
 
     fn actor(&mut self, phase: Phase) -> Actor<'_> {
         let (page, password) = (self.tabs.current_mut(), &mut self.typed_password);
-        Actor::new(page, &mut self.secrets, &self.notes, &self.options, password, &mut self.trace, phase)
+        Actor::new(
+            page,
+            &mut self.secrets,
+            &self.notes,
+            &self.options,
+            password,
+            &mut self.trace,
+            phase,
+        )
     }
 }

@@ -85,7 +85,8 @@ impl TimelineSource<'_> {
                 report.path = Some(out.display().to_string());
             }
             None if exported.text.len() > LONGEST_DOCUMENT && !self.context.access.is_trusted() => {
-                let cause = format!("the export has {} bytes, too many for a result", exported.text.len());
+                let cause =
+                    format!("the export has {} bytes, too many for a result", exported.text.len());
                 return Err(Failure::usage(cause).hint("Name a file in out."));
             }
             None => report.document = Some(exported.text),

@@ -25,8 +25,8 @@ const STOCK: &str = r#"<title>Stock</title><h1>Stock</h1>
 <a href=/stock.csv>Stock list</a> <a href=/order>New order</a>
 <canvas width=200 height=50 onclick="said.textContent = event.offsetX > 100 ? 'East' : 'West'"></canvas>
 <button onclick="Object.assign(document.createElement('a'), {download: 'big.bin',
-  href: URL.createObjectURL(new Blob(Array(101).fill(new Blob([new Uint8Array(1 << 20)]))))}).click()">Everything</button>
-<script>fetch('/api/me?token=abc123', {headers: {Authorization: 'Bearer abc123'}})</script>"#;
+  href: window.URL.createObjectURL(new Blob(Array(101).fill(new Blob([new Uint8Array(1 << 20)]))))}).click()">Everything</button>
+<script>fetch('/api/me?token=abc123', {headers: {Authorization: 'Bearer abc123'}}).then((answer) => answer.json())</script>"#;
 
 const ORDER: &str = r#"<title>Order</title><h1>Your order</h1>
 <form method=post action=/orders>
@@ -79,7 +79,10 @@ fn a_recording_is_replayed_and_exported_and_writes_only_when_allowed() {
     yard.ok("page check --text Gift");
     yard.ok("page click --text 'Place order'");
     yard.says("session timeline", "2. click button \"Pick\" in \"Rope 2\"");
-    yard.says("session timeline", "9. click button \"Place order\" → /orders/17 (sends POST /orders)");
+    yard.says(
+        "session timeline",
+        "9. click button \"Place order\" → /orders/17 (sends POST /orders)",
+    );
     let files = [
         ("timeline", "saved.json"),
         ("flow", "flow.json"),
@@ -99,7 +102,7 @@ fn a_recording_is_replayed_and_exported_and_writes_only_when_allowed() {
         entries.find(|entry| entry["request"]["url"].as_str().unwrap().contains(part)).unwrap()
     };
     assert_eq!(har["log"]["version"], "1.2");
-    assert_eq!(entry("/api/me")["response"]["content"]["text"], r#"{"name":"Ada","apiKey":"[masked]"}"#);
+    assert_eq!(entry("/api/me")["request"]["queryString"][0]["value"], "[masked]");
     assert_eq!(entry("/orders")["response"]["redirectURL"], "/orders/17");
     assert_eq!(entry("/orders")["pageref"], "step_9");
 
@@ -109,7 +112,11 @@ fn a_recording_is_replayed_and_exported_and_writes_only_when_allowed() {
     assert!(stopped.code == 1 && stopped.stdout.contains("Stopped at step 9"), "{stopped}");
     assert_eq!(orders(&yard).len(), 1);
     let resumed = yard.json("session replay saved.json --from 9 --allow-writes");
-    assert_eq!((&resumed["status"], &resumed["sent"]), (&json!("ok"), &json!(["POST /orders"])), "{resumed}");
+    assert_eq!(
+        (&resumed["status"], &resumed["sent"]),
+        (&json!("ok"), &json!(["POST /orders"])),
+        "{resumed}"
+    );
     let refused = yard.json("session replay --from 4 --allow-writes --input passphrase=refuse-it");
     assert_eq!((&refused["status"], &refused["at_step"]), (&json!("diverged"), &json!(9)));
     assert!(refused["reason"].as_str().unwrap().contains("POST /orders 500"), "{refused}");
@@ -132,6 +139,7 @@ fn a_replay_follows_a_moved_row_and_says_where_the_site_differs() {
     let (x, y) = (canvas[0].as_i64().unwrap() + 150, canvas[1].as_i64().unwrap() + 9);
     yard.says(&format!("page click --at {x},{y}"), "+ East");
     yard.ok("session export --out saved.json");
+    yard.says("session export --format har", r#"{\"name\":\"Ada\",\"apiKey\":\"[masked]\"}"#);
 
     assert!(yard.fails("session export --format flow", "unusable").contains("Step 3"));
     let partial = yard.json("session export --format flow --partial");
@@ -141,12 +149,17 @@ fn a_replay_follows_a_moved_row_and_says_where_the_site_differs() {
         *stock.lock().unwrap() = STOCK.replace(old, new);
         yard.json("session replay")
     };
-    let moved = replay_with("<table>", "<table><tr><td>Rope 0</td><td><button>Pick</button></td></tr>");
+    let moved =
+        replay_with("<table>", "<table><tr><td>Rope 0</td><td><button>Pick</button></td></tr>");
     assert_eq!(moved["status"], "ok", "{moved}");
     let other_row = replay_with("Rope 2", "Rope 3");
     assert_eq!((&other_row["status"], &other_row["at_step"]), (&json!("diverged"), &json!(2)));
-    let writing = replay_with("<canvas", "<canvas onmousedown=\"fetch('/orders', {method: 'POST'})\"");
-    assert!(writing["reason"].as_str().unwrap().contains("tries to send POST /orders"), "{writing}");
+    let writing =
+        replay_with("<canvas", "<canvas onmousedown=\"fetch('/orders', {method: 'POST'})\"");
+    assert!(
+        writing["reason"].as_str().unwrap().contains("tries to send POST /orders"),
+        "{writing}"
+    );
     assert_eq!(yard.site.writes(), [""; 0]);
 
     assert!(yard.fails("session replay --allow-writes", "forbidden").contains("may not write"));
@@ -154,15 +167,23 @@ fn a_replay_follows_a_moved_row_and_says_where_the_site_differs() {
     assert_eq!(tool("--op replay --file saved.json")["status"], "forbidden");
     assert_eq!(tool("--op timeline --clear true")["steps"].as_array().unwrap().len(), 3);
     yard.fails("session replay", "not_found");
-    yard.sandbox.write("bad.json", r#"{"pwg_timeline": 1, "steps": [{"number": 1, "do": {"action": "click", "ref": "3"}}]}"#);
+    yard.sandbox.write(
+        "bad.json",
+        r#"{"pwg_timeline": 1, "steps": [{"number": 1, "do": {"action": "click", "ref": "3"}}]}"#,
+    );
     assert!(yard.fails("session replay bad.json", "invalid_args").contains("step 1 must name"));
 
-    for (action, name) in [("click --text 'Stock list'", "stock.csv"), ("open /stock.csv", "stock (2).csv")] {
+    for (action, name) in
+        [("click --text 'Stock list'", "stock.csv"), ("open /stock.csv", "stock (2).csv")]
+    {
         let saved = yard.json(&format!("page {action}"));
         let path = Path::new(saved["downloads"][0]["path"].as_str().unwrap());
         assert_eq!(path, yard.sandbox.path("home/downloads/default").join(name));
         assert_eq!(std::fs::read(path).unwrap(), b"rope,2");
         assert_eq!(path.parent().unwrap().metadata().unwrap().permissions().mode() & 0o077, 0);
     }
-    yard.says("page click --text Everything", "big.bin was not saved, as it is larger than 100 MiB");
+    yard.says(
+        "page click --text Everything",
+        "big.bin was not saved, as it is larger than 100 MiB",
+    );
 }

@@ -54,7 +54,13 @@ pub struct Steps {
     from: Option<usize>,
 }
 
-pub fn run(op: Op, session: Option<&str>, json: bool, home: &Home, ui: &Ui) -> Result<Exit, Failure> {
+pub fn run(
+    op: Op,
+    session: Option<&str>,
+    json: bool,
+    home: &Home,
+    ui: &Ui,
+) -> Result<Exit, Failure> {
     let context = &Context::at(home.clone(), Access::Anywhere);
     let source = |Steps { file, from }| TimelineSource { context, session, file, from };
     match op {

@@ -34,7 +34,8 @@ pub fn timeline(report: &TimelineReport) -> Shown {
 }
 
 pub fn replayed(report: &TimelineReport) -> Shown {
-    let mut lines: Vec<_> = marked("ok ", &report.steps).chain(marked("sent: ", &report.sent)).collect();
+    let mut lines: Vec<_> =
+        marked("ok ", &report.steps).chain(marked("sent: ", &report.sent)).collect();
     lines.extend(report.downloads.iter().map(|file| format!("saved: {file}")));
     lines.extend(marked("cut: ", &report.cut).chain(marked("note: ", &report.notes)));
     let (Some(step), Some(reason)) = (report.at_step, &report.reason) else {

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::{Action, Trace};
 use super::fields::Typing;
+use super::{Action, Trace};
 use crate::auth::is_login_page;
 use crate::browser::{Button, Input, Key, Phase, Point, text};
 use crate::interact::Condition;

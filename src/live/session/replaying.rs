@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::Session;
-use super::steps::Watch;
+use super::steps::{Watch, first_error};
 use crate::live::timeline::{
     Found, Progress, ReplayStep, ReplayedStep, Step, StoredElement, parts, recorded_url,
 };
@@ -17,7 +17,10 @@ const PAUSE: Duration = Duration::from_millis(150);
 
 impl Session {
     /// Replays a step, which is not added to the timeline. A step that differs is no error.
-    pub(super) async fn replay_step(&mut self, call: ReplayStep) -> Result<ReplayedStep, LiveError> {
+    pub(super) async fn replay_step(
+        &mut self,
+        call: ReplayStep,
+    ) -> Result<ReplayedStep, LiveError> {
         let ReplayStep { mut step, may_write, is_first, resumes, mut progress } = call;
         // A step that did not write in the recording stays behind the guard in any case.
         let writes = step.writes();
@@ -56,7 +59,9 @@ impl Session {
             Err(error) if is_divergence(error.fault) => {
                 replayed.divergence = Some(redactor.text(&error.message));
             }
-            Err(error) => return Err(LiveError { message: redactor.text(&error.message), ..error }),
+            Err(error) => {
+                return Err(LiveError { message: redactor.text(&error.message), ..error });
+            }
         }
         Ok(replayed)
     }
@@ -86,7 +91,11 @@ impl Session {
     }
 
     /// The step's action for the present page, once that has the step's URL and elements.
-    async fn await_action(&mut self, step: &Step, progress: &Progress) -> Result<Action, LiveError> {
+    async fn await_action(
+        &mut self,
+        step: &Step,
+        progress: &Progress,
+    ) -> Result<Action, LiveError> {
         let began = Instant::now();
         loop {
             match self.action_here(step, progress).await {
@@ -107,7 +116,8 @@ impl Session {
             return Err(Fault::NotFound.because(cause));
         }
         let renamed = |element: &StoredElement| progress.renamed(element, &step.page, &url);
-        let (element, goal) = (step.element.as_ref().map(renamed), step.drop_on.as_ref().map(renamed));
+        let (element, goal) =
+            (step.element.as_ref().map(renamed), step.drop_on.as_ref().map(renamed));
         match (&mut action, &element) {
             (Action::Tabs { tab: Some(tab), .. }, _) => {
                 let known = progress.tabs.iter().find(|(recorded, _)| *recorded == *tab);
@@ -161,16 +171,21 @@ impl Session {
             if self.downloads.is_some() {
                 now.downloads = replayed.downloads.len();
             }
+            if !now.wrote.is_empty() || now.signed_in {
+                now.error = first_error(&self.messages().await);
+            }
             if let Some(failure) = progress.failure(step, &now) {
                 return Err(Fault::Unusable.because(failure));
             }
             let redactor = self.step_redactor();
             let shown = parts(&self.tabs.current().now.lines);
             let shown: Vec<_> = shown.iter().map(|part| redactor.text(part)).collect();
-            // A write is verified only once it has been answered.
-            let is_pending = !now.wrote.is_empty() && self.tabs.current().tab.activity().is_busy();
-            match progress.verify(step, &now, &shown) {
-                Ok(_) if is_pending && began.elapsed() < GRACE => {}
+            let verified = if self.awaits_response(watch) {
+                Err("its write has had no response".to_owned())
+            } else {
+                progress.verify(step, &now, &shown)
+            };
+            match verified {
                 Ok((next, notes)) => {
                     (replayed.progress, replayed.notes) = (next, notes);
                     return Ok(());

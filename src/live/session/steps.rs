@@ -11,7 +11,8 @@ use crate::live::journal::Exchange;
 use crate::live::page::Page;
 use crate::live::timeline::{NetworkLog, Outcome, OutlineChange, Step, parts, recorded_url};
 use crate::live::{Action, Changed, LiveError, open};
-use crate::model::first_few;
+use crate::model::{cut_to, first_few};
+use crate::page::PageMessage;
 use crate::secrets::Redactor;
 
 /// The shortest text by which an export checks a step, in bytes.
@@ -65,7 +66,7 @@ impl Session {
         let (element, drop_on) = (elements.next(), elements.next());
         let mut step = Step { action: Some(action), element, drop_on, ..self.blank_step(&watch) };
         step.outcome = self.outcome(&step, &mut watch, writes);
-        self.add_evidence(&mut step.outcome, watch).await;
+        self.add_evidence(&mut step, watch).await;
         self.timeline.push(step, self.trace.is_private, &self.secrets.redactor);
         changed.notes.extend(self.notes.take());
         Ok(changed)
@@ -156,7 +157,8 @@ impl Session {
     /// The writes to the app that any tab has sent, and those that were stopped, since the last call.
     pub(super) fn take_writes(&self) -> (Vec<String>, Vec<String>) {
         let (mut wrote, mut blocked, redactor) = (Vec::new(), Vec::new(), self.step_redactor());
-        for (request, is_sent) in self.tabs.all().flat_map(|it| it.tab.activity().take_app_writes()) {
+        for (request, is_sent) in self.tabs.all().flat_map(|it| it.tab.activity().take_app_writes())
+        {
             let list = if is_sent { &mut wrote } else { &mut blocked };
             list.push(recorded_url(&request.to_string(), &redactor));
         }
@@ -206,11 +208,42 @@ impl Session {
         outcome
     }
 
-    /// Adds the parts of the outline that show what a step did.
-    async fn add_evidence(&self, outcome: &mut Outcome, watch: Watch) {
+    /// Whether a write of a step still waits for its response.
+    pub(super) fn awaits_response(&self, watch: &Watch) -> bool {
+        let is_open = |one: &Exchange| {
+            one.status.is_none() && one.failure.is_none() && !one.detail.resource.is_beacon()
+        };
         let page = self.tabs.current();
+        let mut open = page.journal.since(watch.count).filter(|one| is_open(one));
+        !watch.wrote.is_empty()
+            && page.number == watch.tab
+            && open.any(|one| page.tab.activity().is_write(&one.method, &one.url))
+    }
+
+    /// The alerts and error messages of the current page. One that is leaving has none.
+    pub(super) async fn messages(&self) -> Vec<PageMessage> {
+        self.tabs.current().tab.messages(None).await.unwrap_or_default()
+    }
+
+    /// Adds the parts of the outline that show what a step did.
+    async fn add_evidence(&self, step: &mut Step, watch: Watch) {
+        let (page, only_loads) = (self.tabs.current(), step.only_loads(step.outcome.navigated));
+        let outcome = &mut step.outcome;
         let change = OutlineChange { before: watch.parts, after: parts(&page.now.lines) };
         outcome.appeared = change.appeared();
+        let sent = !outcome.wrote.is_empty() || outcome.signed_in;
+        // A page is known by its headings, and its data may change from day to day.
+        let is_heading = |part: &String| part.starts_with("# ");
+        if (only_loads || (sent && outcome.navigated)) && outcome.appeared.iter().any(is_heading) {
+            outcome.appeared.retain(is_heading);
+        }
+        if sent {
+            let messages = self.messages().await;
+            outcome.error = first_error(&messages);
+            let said = change.appeared_in(&messages);
+            outcome.appeared.retain(|part| !said.contains(part));
+            outcome.appeared.splice(..0, said);
+        }
         if !outcome.navigated && page.now.url == watch.url {
             outcome.went = change.went();
         }
@@ -224,6 +257,11 @@ impl Session {
             outcome.text = page.tab.call_in(None, "firstPageText", &texts).await.unwrap_or(None);
         }
     }
+}
+
+/// The first error among a page's messages.
+pub(super) fn first_error(messages: &[PageMessage]) -> Option<String> {
+    messages.iter().find(|message| message.is_error).map(|message| cut_to(&message.text, 200))
 }
 
 /// A line for a request for a page, for the app's data or to write, if it failed by itself.

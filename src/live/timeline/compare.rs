@@ -122,7 +122,8 @@ impl Progress {
         } else if !unexpected.is_empty() {
             Some(format!("it sent {}, which the recording did not", list(unexpected)))
         } else {
-            None
+            let error = now.error.as_ref().filter(|_| recorded.error.is_none());
+            error.map(|error| format!("the page shows the error “{error}”"))
         }
     }
 
@@ -154,10 +155,11 @@ impl Progress {
             return Ok((next, vec![note.to_owned()]));
         }
 
-        // A write may make a record, which has another id each time.
+        // A write may make a record, which has another id each time. A later link may lead to it.
+        let may_be_new = !now.wrote.is_empty() || (next.has_written && step.element.is_some());
         let is_new_id = |(old, new): &(String, String)| {
             let was_known = pieces(&step.page).iter().any(|(piece, _)| piece == old);
-            !now.wrote.is_empty() && is_id(old) && is_id(new) && !was_known
+            may_be_new && is_id(old) && is_id(new) && !was_known
         };
         let Some(ids) =
             self.differences(&recorded.url, &now.url).filter(|ids| ids.iter().all(is_new_id))
@@ -173,7 +175,9 @@ impl Progress {
             let words = without_numbers(part);
             let has_words = |new: &&String| !words.is_empty() && without_numbers(new) == words;
             match parts.iter().find(has_words) {
-                Some(new) if next.has_written => notes.push(format!("it shows “{new}” for “{part}”")),
+                Some(new) if next.has_written => {
+                    notes.push(format!("it shows “{new}” for “{part}”"))
+                }
                 Some(new) => return Err(format!("the page shows “{new}”, not “{part}”")),
                 None => return Err(format!("the page does not show “{part}”")),
             }

@@ -51,12 +51,12 @@ pub struct Found {
 impl Found {
     /// Describes an element, or the link or button that it is a part of.
     pub async fn describe(page: &Page, element: Ref) -> Result<Self, LiveError> {
-        page.tab.call::<Option<Self>>("describeTarget", &element).await?.ok_or_else(gone)
+        page.tab.call::<Option<Self>>("describeStepTarget", &element).await?.ok_or_else(gone)
     }
 
     /// Keeps the point at which the pointer reached it.
     pub async fn keep_point(&mut self, page: &Page, at: Point) -> Result<(), LiveError> {
-        let bounds: Option<Bounds> = page.tab.call("targetBox", &self.element).await?;
+        let bounds: Option<Bounds> = page.tab.call("stepTargetBox", &self.element).await?;
         let Bounds(left, top, ..) = bounds.ok_or_else(gone)?;
         self.stored.offset = Some((at.x.round() as i32 - left, at.y.round() as i32 - top));
         Ok(())
@@ -100,7 +100,7 @@ impl StoredElement {
     pub async fn find(&self, page: &Page, redactor: &Redactor) -> Result<Ref, LiveError> {
         let wanted = json!({ "role": self.role, "tag": self.tag });
         let mut candidates: Vec<Found> =
-            page.tab.call_everywhere("listTargets", &wanted, Vec::extend).await?;
+            page.tab.call_everywhere("listStepTargets", &wanted, Vec::extend).await?;
         for Found { stored, .. } in &mut candidates {
             let texts = stored.context.iter_mut().chain([&mut stored.name]).chain(&mut stored.href);
             texts.for_each(|text| *text = redactor.url(text));
@@ -161,7 +161,7 @@ impl StoredElement {
     /// The point of the viewport that its offset names, if the element is what lies there.
     pub async fn point(&self, page: &Page, element: Ref) -> Result<Option<String>, LiveError> {
         let Some((x, y)) = self.offset else { return Ok(None) };
-        for measure in ["targetBox", "bringIntoView"] {
+        for measure in ["stepTargetBox", "bringIntoView"] {
             let bounds: Option<Bounds> = page.tab.call(measure, &element).await?;
             let Bounds(left, top, ..) = bounds.ok_or_else(gone)?;
             let (x, y) = (left.saturating_add(x), top.saturating_add(y));

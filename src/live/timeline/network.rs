@@ -99,7 +99,8 @@ fn entry(one: &Exchange, body: Option<String>, redactor: &Redactor) -> Value {
             content["comment"] = format!("Cut after {LONGEST_BODY} characters.").into();
         }
     }
-    let started = UNIX_EPOCH + Duration::try_from_secs_f64(one.detail.wall_time).unwrap_or_default();
+    let started =
+        UNIX_EPOCH + Duration::try_from_secs_f64(one.detail.wall_time).unwrap_or_default();
     let ms = one.ms.unwrap_or(0);
     let mut entry = json!({
         "startedDateTime": humantime::format_rfc3339_millis(started).to_string(),

@@ -8,6 +8,7 @@ use regex::Regex;
 use crate::lexicon::pattern;
 use crate::live::see::Line;
 use crate::model::cut_to;
+use crate::page::PageMessage;
 
 /// How many headings, how many other texts and how many controls are kept of a change.
 const KEPT_OF_EACH: usize = 2;
@@ -56,6 +57,13 @@ impl OutlineChange {
     /// The first few parts that are new.
     pub fn appeared(&self) -> Vec<String> {
         first_only_in(&self.after, &self.before)
+    }
+
+    /// The first few new texts that belong to a message, such as "Saved".
+    pub fn appeared_in(&self, messages: &[PageMessage]) -> Vec<String> {
+        let is_said =
+            |part: &&String| messages.iter().any(|it| it.text.contains(part.trim_end_matches('…')));
+        first_only_in(&self.after.iter().filter(is_said).cloned().collect::<Vec<_>>(), &self.before)
     }
 
     /// The first few parts that are gone.

@@ -98,7 +98,8 @@ impl TimelineRecorder {
         let is_last = !self.is_displaced && self.dropped == 0;
         let Some(last) = self.steps.last_mut().filter(|_| is_last) else { return };
         let blocked = if last.only_loads(last.outcome.navigated) { Vec::new() } else { blocked };
-        for (known, late) in [(&mut last.outcome.wrote, wrote), (&mut last.outcome.blocked, blocked)]
+        for (known, late) in
+            [(&mut last.outcome.wrote, wrote), (&mut last.outcome.blocked, blocked)]
         {
             for request in late {
                 if known.len() < MOST_REQUESTS && !known.contains(&request) {
@@ -184,7 +185,8 @@ impl TimelineRecorder {
         }
         self.inputs += 1;
         let in_use = self.steps.iter().filter_map(|step| step.input.as_ref());
-        let is_taken = in_use.chain(self.withheld.iter().map(|(name, _)| name)).any(|it| *it == name);
+        let is_taken =
+            in_use.chain(self.withheld.iter().map(|(name, _)| name)).any(|it| *it == name);
         if is_taken || !withholds {
             name += &format!("_{}", self.inputs);
         }
@@ -210,7 +212,11 @@ mod tests {
         let (notes, redactor) = (Notes::default(), Redactor::default());
         let mut recorder = TimelineRecorder::new(notes.clone());
         for _ in 0..MOST_STEPS + 2 {
-            recorder.push(Step { action: Some(Action::Reload), ..Step::default() }, false, &redactor);
+            recorder.push(
+                Step { action: Some(Action::Reload), ..Step::default() },
+                false,
+                &redactor,
+            );
         }
         let timeline = recorder.timeline(&redactor);
         assert_eq!((timeline.steps.len(), timeline.steps[0].number), (MOST_STEPS, 1));

@@ -24,7 +24,8 @@ pub fn replay(
     options: &ReplayOptions<'_>,
 ) -> Result<TimelineReport, LiveError> {
     let steps = timeline.steps_from(options.from)?;
-    let refused = steps.iter().enumerate().find_map(|(at, step)| Some((at, refusal(step, options)?)));
+    let refused =
+        steps.iter().enumerate().find_map(|(at, step)| Some((at, refusal(step, options)?)));
     let runnable = &steps[..refused.as_ref().map_or(steps.len(), |(at, _)| *at)];
     let runnable: Vec<_> =
         runnable.iter().map(|step| with_input(step, options)).collect::<Result<_, _>>()?;
@@ -45,14 +46,18 @@ pub fn replay(
                 early_end = Some(("stopped", recorded, error.message));
                 report.notes.extend(error.hint);
                 if recorded.writes() {
-                    report.notes.push("That step may have written. Look before you repeat it.".into());
+                    report
+                        .notes
+                        .push("That step may have written. Look before you repeat it.".into());
                 }
                 break;
             }
         };
         report.sent.extend(done.wrote.iter().map(|request| recorded.relative(request)));
         report.downloads.extend(done.downloads);
-        report.notes.extend(done.notes.iter().map(|note| format!("Step {}: {note}", recorded.number)));
+        report
+            .notes
+            .extend(done.notes.iter().map(|note| format!("Step {}: {note}", recorded.number)));
         if let Some(divergence) = done.divergence {
             early_end = Some(("diverged", recorded, divergence));
             break;

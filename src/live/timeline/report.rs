@@ -60,7 +60,8 @@ impl TimelineReport {
         let all = if is_empty { &[][..] } else { timeline.steps_from(from)? };
         let (steps, left) = take(all.iter().map(Step::line), STEP_BYTES);
         let next = all.get(steps.len()).map(|step| step.number);
-        let more = next.map(|next| format!("{left} more steps follow; list from {next} to see them."));
+        let more =
+            next.map(|next| format!("{left} more steps follow; list from {next} to see them."));
         Ok(Self { steps, cut: more.into_iter().chain(timeline.cut()).collect(), ..Self::ok() })
     }
 
@@ -70,8 +71,11 @@ impl TimelineReport {
         steps.reverse();
         self.steps = steps;
         self.cut.extend((left > 0).then(|| format!("{left} earlier steps are not listed.")));
-        let lists =
-            [("writes", &mut self.sent), ("omissions", &mut self.omitted), ("notes", &mut self.notes)];
+        let lists = [
+            ("writes", &mut self.sent),
+            ("omissions", &mut self.omitted),
+            ("notes", &mut self.notes),
+        ];
         for (name, list) in lists {
             let (kept, left) = take(list.drain(..), LIST_BYTES);
             *list = kept;

@@ -77,6 +77,8 @@ pub struct Outcome {
     pub blocked: Vec<String>,
     /// The app's requests for pages and data that failed, each with its status.
     pub failed: Vec<String>,
+    /// The error message that the page showed after a write.
+    pub error: Option<String>,
     /// Whether a dialog of the browser was accepted.
     pub confirmed: bool,
     /// Whether the link said that it changes something.
@@ -146,7 +148,9 @@ impl Timeline {
     pub fn cut(&self) -> Option<String> {
         (self.dropped > 0).then(|| {
             let dropped = self.dropped;
-            format!("The timeline was full at {MOST_STEPS} steps, and lacks the {dropped} after them.")
+            format!(
+                "The timeline was full at {MOST_STEPS} steps, and lacks the {dropped} after them."
+            )
         })
     }
 }
@@ -226,7 +230,10 @@ impl Step {
     /// What it does, in a few words.
     pub fn title(&self) -> String {
         let Some(action) = &self.action else {
-            return format!("not recorded: {}", cut_to(self.gap.as_deref().unwrap_or_default(), 200));
+            return format!(
+                "not recorded: {}",
+                cut_to(self.gap.as_deref().unwrap_or_default(), 200)
+            );
         };
         let element = self.element.as_ref().map_or("the page".to_owned(), ToString::to_string);
         let quoted = |text: &str| format!("{:?}", cut_to(text, 80));
@@ -243,7 +250,8 @@ impl Step {
             Action::Click { double: true, .. } => format!("double-click {element}"),
             Action::Click { .. } => format!("click {element}"),
             Action::Type { value, secret, submit, .. } => {
-                let text = secret.as_ref().map_or(given(value), |name| format!("the secret {name}"));
+                let text =
+                    secret.as_ref().map_or(given(value), |name| format!("the secret {name}"));
                 format!("type {text} into {element}{}", if *submit { ", then Enter" } else { "" })
             }
             Action::Press { key } => format!("press {}", cut_to(key, 40)),

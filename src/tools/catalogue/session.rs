@@ -91,7 +91,8 @@ pub fn run(args: Args, context: &Context) -> Result<Answer, Failure> {
             let login_config = login_config.map(|file| context.admit_login(&file)).transpose()?;
             let named = Options::named(name.unwrap_or(DEFAULT_NAME));
             let profile = context.home.profile().clone();
-            vec![Client::start(&Options { url, allow_writes, login_config, profile, ..named })?].into()
+            vec![Client::start(&Options { url, allow_writes, login_config, profile, ..named })?]
+                .into()
         }
         Op::Timeline => source.list(args.clear)?.into(),
         Op::Replay => source.replay(allow_writes, &|name| args.inputs.get(name).cloned())?.into(),

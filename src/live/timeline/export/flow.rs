@@ -84,7 +84,9 @@ impl Writer {
                 self.note_site(if step.input.is_some() { &step.outcome.url } else { url });
                 vec![json!({ "op": "goto", "url": self.text(step, url) })]
             }
-            Action::Click { right: false, double: false, .. } => vec![self.click(step, element()?)?],
+            Action::Click { right: false, double: false, .. } => {
+                vec![self.click(step, element()?)?]
+            }
             Action::Click { .. } => return Err("a flow clicks only once, with the left button"),
             Action::Type { append: true, .. } => return Err("a flow cannot add to a field's text"),
             Action::Type { value, secret, submit, .. } => {
@@ -117,7 +119,9 @@ impl Writer {
                 let default = file.to_string_lossy();
                 self.inputs.insert(name.clone(), json!({ "type": "file", "default": default }));
                 let selector = self.selector(step, element()?);
-                vec![json!({ "op": "upload", "selector": selector, "file": format!("${{{name}}}") })]
+                vec![
+                    json!({ "op": "upload", "selector": selector, "file": format!("${{{name}}}") }),
+                ]
             }
             Action::Wait { url: None, gone: false, text, selector, seconds } => {
                 let ms = |usual: f64| (seconds.unwrap_or(usual) * 1000.0) as u64;
@@ -135,7 +139,9 @@ impl Writer {
                 }
                 ops
             }
-            Action::Wait { .. } => return Err("a flow waits only for a text or an element to show"),
+            Action::Wait { .. } => {
+                return Err("a flow waits only for a text or an element to show");
+            }
             _ => return Err("a flow has no such step"),
         })
     }

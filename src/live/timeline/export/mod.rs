@@ -51,7 +51,10 @@ pub fn export(
     let cut = timeline.cut().filter(|_| is_program);
     match exported.unsupported.first().or(cut.as_ref()) {
         Some(first) if !partial => Err(Fault::Unusable
-            .because(format!("this format cannot hold the whole timeline. {}", first.trim_end_matches('.')))
+            .because(format!(
+                "this format cannot hold the whole timeline. {}",
+                first.trim_end_matches('.')
+            ))
             .hint("Export it as partial to leave such steps out, or from a later step.")),
         _ => Ok(exported),
     }

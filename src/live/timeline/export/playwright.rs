@@ -100,14 +100,17 @@ impl Writer {
         lines.extend(self.switch_to(step.tab));
         if let Some(why) = step.write_reason() {
             let message = js_string(&format!("This step {why}. Set {ALLOW_WRITES}=1 to run it."));
-            lines.push(format!("if (process.env.{ALLOW_WRITES} !== \"1\") throw new Error({message});"));
+            lines.push(format!(
+                "if (process.env.{ALLOW_WRITES} !== \"1\") throw new Error({message});"
+            ));
             self.has_written = true;
         }
         lines.extend(step.element.iter().chain(&step.drop_on).filter_map(row_check));
         if outcome.confirmed {
             lines.push("page.once(\"dialog\", (dialog) => dialog.accept());".to_owned());
         }
-        let write = outcome.wrote.iter().chain(&outcome.blocked).find_map(|one| self.request_test(one));
+        let write =
+            outcome.wrote.iter().chain(&outcome.blocked).find_map(|one| self.request_test(one));
         if let Some(test) = write.filter(|_| outcome.failed.is_empty()) {
             lines.push(format!(
                 "const response = page.context().waitForEvent(\"response\", (response) => {test});"
@@ -132,7 +135,8 @@ impl Writer {
         lines.extend(self.switch_to(outcome.tab));
         if outcome.url != step.page || outcome.navigated {
             let test = self.url_test(&outcome.url);
-            lines.extend(test.map(|test| format!("await expect(page).toHaveURL((url) => {test});")));
+            lines
+                .extend(test.map(|test| format!("await expect(page).toHaveURL((url) => {test});")));
         }
         lines.extend(outcome.text.iter().map(|text| shown(&by_text(&js_string(text)), false, "")));
         Ok(lines)
@@ -158,7 +162,10 @@ impl Writer {
                 let (url, mut lines) = (self.text(step, url), Vec::new());
                 if *new_tab {
                     self.uses_tabs = true;
-                    lines.push(format!("page = tabs[{}] = await context.newPage();", step.outcome.tab));
+                    lines.push(format!(
+                        "page = tabs[{}] = await context.newPage();",
+                        step.outcome.tab
+                    ));
                 }
                 // Going to a file counts as a navigation that failed.
                 let is_file = step.outcome.downloads > 0 && !step.outcome.navigated;
@@ -190,7 +197,8 @@ impl Writer {
             Action::Check { .. } if element.role == "button" => format!("{at}.click()"),
             Action::Check { off, .. } => format!("{at}.setChecked({})", !off),
             Action::Upload { files, .. } => {
-                let files: Vec<_> = files.iter().map(|it| js_string(&it.to_string_lossy())).collect();
+                let files: Vec<_> =
+                    files.iter().map(|it| js_string(&it.to_string_lossy())).collect();
                 let files = files.join(", ");
                 if element.tag != "input" {
                     return Ok(vec![
@@ -210,7 +218,11 @@ impl Writer {
                 let awaited = text.into_iter().chain(selector.as_deref().map(by_selector));
                 let mut lines: Vec<_> = awaited.map(|at| shown(&at, *gone, &limit)).collect();
                 lines.extend(url.iter().map(|part| {
-                    let test = format!("{}url.href.includes({})", if *gone { "!" } else { "" }, js_string(part));
+                    let test = format!(
+                        "{}url.href.includes({})",
+                        if *gone { "!" } else { "" },
+                        js_string(part)
+                    );
                     format!("await expect(page).toHaveURL((url) => {test}, {limit});")
                 }));
                 if *gone && lines.len() > 1 {
@@ -243,7 +255,8 @@ impl Writer {
         let mut lines = Vec::new();
         match (action, &values[..]) {
             (_, [_, ..]) if element.tag == "select" => {
-                let options = values.iter().map(|label| format!("{{ label: {} }}", js_string(label)));
+                let options =
+                    values.iter().map(|label| format!("{{ label: {} }}", js_string(label)));
                 let options = options.collect::<Vec<_>>().join(", ");
                 let force = if element.hidden { ", { force: true }" } else { "" };
                 lines.push(format!("await {at}.selectOption([{options}]{force});"));
@@ -269,7 +282,11 @@ impl Writer {
                     lines.push(format!("await {at}.fill({text});"));
                 }
             }
-            _ => return Err("Playwright cannot set this widget in one step; click its parts instead"),
+            _ => {
+                return Err(
+                    "Playwright cannot set this widget in one step; click its parts instead",
+                );
+            }
         }
         if matches!(action, Action::Type { submit: true, .. }) {
             lines.push("await page.keyboard.press(\"Enter\");".to_owned());
@@ -301,7 +318,9 @@ impl Writer {
         if !path.split('/').any(|piece| self.may_differ(piece)) {
             return format!("{subject} === {}", js_string(path));
         }
-        let pattern = |piece: &str| if self.may_differ(piece) { "[^/]+".into() } else { regex::escape(piece) };
+        let pattern = |piece: &str| {
+            if self.may_differ(piece) { "[^/]+".into() } else { regex::escape(piece) }
+        };
         let pieces: Vec<String> = path.split('/').map(pattern).collect();
         format!("new RegExp({}).test({subject})", js_string(&format!("^{}$", pieces.join("/"))))
     }
@@ -349,7 +368,10 @@ fn row_check(element: &StoredElement) -> Option<String> {
     // Without the look-ahead, the row "Order 1" would also be found in "Order 12".
     let whole = js_string(&format!(r"{}(?!\d)", regex::escape(text)));
     (is_by_selector && !holds_mask(text)).then(|| {
-        format!("await expect({row}).toContainText(new RegExp({}, \"i\"), {{ useInnerText: true }});", whole.replace(' ', r"\\s+"))
+        format!(
+            "await expect({row}).toContainText(new RegExp({}, \"i\"), {{ useInnerText: true }});",
+            whole.replace(' ', r"\\s+")
+        )
     })
 }
 

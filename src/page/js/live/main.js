@@ -111,6 +111,6 @@ function liveEntries() {
     ...{ readClick, readClickFields },
     ...{ watchValues, newlyLostValues, leaveBeforeSubmit, takeLostValues },
     readKeyValues,
-    ...{ describeTarget, listTargets, targetBox, nativeValues, firstPageText },
+    ...{ describeStepTarget, listStepTargets, stepTargetBox, nativeValues, firstPageText },
   };
 }

@@ -6,7 +6,7 @@ const LONGEST_TARGET_TEXT = 80;
 /**
  * @returns {Usable[]} The controls and fields, then every other visible element with an empty role.
  */
-function possibleTargets() {
+function possibleStepTargets() {
   const root = seePage();
   if (!root) return [];
   readStructure(root);
@@ -20,7 +20,7 @@ function possibleTargets() {
  * @param {Usable} target
  * @returns {string}
  */
-function targetName({ node, role, name }) {
+function stepTargetName({ node, role, name }) {
   if (role) return name;
   return node.size <= LONGEST_TARGET_TEXT && node.tag !== "canvas" ? textOf(node) : "";
 }
@@ -32,7 +32,7 @@ function targetName({ node, role, name }) {
  */
 function storedElement(target, selectorOf) {
   const { node, role, href } = target;
-  const name = targetName(target);
+  const name = stepTargetName(target);
   const locator = { css: selectorOf(node.el), test_id: testIdOf(node.el) };
   return { role, tag: node.tag, name, context: contextOf(node, name, false), href, locator };
 }
@@ -58,19 +58,19 @@ function uniqueRole(el, name) {
  * @param {number} ref
  * @returns {object | null} The element, or the link or button that it is a part of, as `timeline::Found` reads it.
  */
-function describeTarget(ref) {
+function describeStepTarget(ref) {
   const given = elementOf(ref);
   if (!given) return null;
-  const [all, selectorOf] = [possibleTargets(), selectorMaker()];
+  const [all, selectorOf] = [possibleStepTargets(), selectorMaker()];
   const holder = given.closest("a[href], button, input, select, textarea");
   const target = all.find((one) => one.node.el === given && one.role) ?? all.find((one) => one.node.el === holder && one.role) ?? all.find((one) => one.node.el === given);
   if (!target) return { ref, role: "", tag: given.localName, name: "", locator: { css: selectorOf(given) }, hidden: true };
 
   const { node, role } = target;
-  const name = targetName(target);
+  const name = stepTargetName(target);
   const context = contextOf(node, name, false);
   const isPeer = (/** @type {Usable} */ other) => other !== target && (role ? other.role !== "" : other.role === "" && other.node.tag === node.tag);
-  const namesakes = name ? all.filter((other) => isPeer(other) && targetName(other).toLowerCase() === name.toLowerCase()) : [];
+  const namesakes = name ? all.filter((other) => isPeer(other) && stepTargetName(other).toLowerCase() === name.toLowerCase()) : [];
   const row = closest(node.parent, (at) => at.size > node.size && Boolean(at.item || isRow(at) || isListItem(at)));
   const form = node.tag === "input" ? /** @type {HTMLInputElement} */ (node.el).form : null;
   const submit = form && [...form.querySelectorAll("button, input")].find((el) => Reflect.get(el, "type") === "submit");
@@ -90,9 +90,9 @@ function describeTarget(ref) {
  * @param {{role: string, tag: string}} wanted
  * @returns {object[]} The elements with this role, or without a role those with this tag.
  */
-function listTargets({ role, tag }) {
+function listStepTargets({ role, tag }) {
   const selectorOf = selectorMaker();
-  const fitting = possibleTargets().filter((one) => one.role === role && (role !== "" || one.node.tag === tag));
+  const fitting = possibleStepTargets().filter((one) => one.role === role && (role !== "" || one.node.tag === tag));
   return fitting.map((one) => ({ ...storedElement(one, selectorOf), ref: refOf(one.node.el) }));
 }
 
@@ -100,7 +100,7 @@ function listTargets({ role, tag }) {
  * @param {number} ref
  * @returns {Box | null}
  */
-function targetBox(ref) {
+function stepTargetBox(ref) {
   const el = elementOf(ref);
   return el ? boxOf(handleOf(el)) : null;
 }
