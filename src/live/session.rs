@@ -317,6 +317,12 @@ impl Session {
             Some(downloads) => downloads.collect(&self.secrets.redactor).await,
             None => (Vec::new(), 0),
         };
+        // A browser with windows closes a tab that was opened only for a download.
+        let page = self.tabs.current();
+        if settles && begun > 0 && page.number > before.tab && !page.now.url.starts_with("http") {
+            self.tabs.switch_or_close(None, true).await?;
+            self.catch_up(Provenance::Agent, false).await?;
+        }
         let acted = self.tabs.all().find(|page| page.number == before.tab);
         let viewer =
             Viewer { page: self.tabs.current(), secrets: &self.secrets, notes: &self.notes };

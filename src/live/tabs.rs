@@ -14,6 +14,7 @@ use super::notes::Notes;
 use super::page::Page;
 use super::{Fault, LiveError, Options};
 use crate::browser::{Cookie, Launch, Phase, Source, Tabs, Transfers};
+use crate::model::Request;
 use crate::page::{self, SharedSession, live_script};
 use crate::secrets::Redactor;
 use crate::store::Home;
@@ -52,6 +53,8 @@ pub struct TabSet {
     was_taken_back: bool,
     /// Where the browser saves downloads, if pwg has it save them.
     transfers: Option<Arc<Transfers>>,
+    /// The writes of closed tabs that have not been taken yet.
+    closed_writes: Vec<(Request, bool)>,
     notes: Notes,
 }
 
@@ -87,6 +90,7 @@ impl TabSet {
             is_controlled: true,
             was_taken_back: false,
             transfers: None,
+            closed_writes: Vec::new(),
             notes,
         })
     }
@@ -94,6 +98,14 @@ impl TabSet {
     /// Has the browser save its downloads, from the next call on.
     pub fn save_downloads(&mut self, transfers: Arc<Transfers>) {
         self.transfers = Some(transfers);
+    }
+
+    /// The writes to the app since the last call, each with whether it was sent or stopped. A button
+    /// may write and then close its own tab.
+    pub fn take_app_writes(&mut self) -> Vec<(Request, bool)> {
+        let mut writes = std::mem::take(&mut self.closed_writes);
+        writes.extend(self.all().flat_map(|page| page.tab.activity().take_app_writes()));
+        writes
     }
 
     /// Whether a tab has been closed since the session began.
@@ -170,6 +182,10 @@ impl TabSet {
     /// Forgets the tabs that have been closed, and says whether any is left.
     pub fn drop_closed(&mut self) -> bool {
         self.drain_journals();
+        let closed = self.all().filter(|page| page.journal.is_closed);
+        let writes: Vec<_> =
+            closed.flat_map(|page| page.tab.activity().take_app_writes()).collect();
+        self.closed_writes.extend(writes);
         self.others.retain(|page| !page.journal.is_closed);
         if self.current.journal.is_closed
             && let Some(last) = self.others.pop()

@@ -22,7 +22,7 @@ const STOCK: &str = r#"<title>Stock</title><h1>Stock</h1>
 <tr><td>Rope 2</td><td><button onclick="said.textContent = 'Picked &quot;*/ ${x}'">Pick</button></td></tr>
 </table>
 <p id=said></p>
-<a href=/stock.csv>Stock list</a> <a href=/order>New order</a>
+<a href=/stock.csv>Stock list</a> <a href=/stock.csv target=_blank>Copy</a> <a href=/order>New order</a>
 <canvas width=200 height=50 onclick="said.textContent = event.offsetX > 100 ? 'East' : 'West'"></canvas>
 <button onclick="Object.assign(document.createElement('a'), {download: 'big.bin',
   href: window.URL.createObjectURL(new Blob(Array(101).fill(new Blob([new Uint8Array(1 << 20)]))))}).click()">Everything</button>
@@ -173,9 +173,11 @@ fn a_replay_follows_a_moved_row_and_says_where_the_site_differs() {
     );
     assert!(yard.fails("session replay bad.json", "invalid_args").contains("step 1 must name"));
 
-    for (action, name) in
-        [("click --text 'Stock list'", "stock.csv"), ("open /stock.csv", "stock (2).csv")]
-    {
+    for (action, name) in [
+        ("click --text 'Stock list'", "stock.csv"),
+        ("open /stock.csv", "stock (2).csv"),
+        ("click --text Copy", "stock (3).csv"),
+    ] {
         let saved = yard.json(&format!("page {action}"));
         let path = Path::new(saved["downloads"][0]["path"].as_str().unwrap());
         assert_eq!(path, yard.sandbox.path("home/downloads/default").join(name));

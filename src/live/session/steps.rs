@@ -155,17 +155,16 @@ impl Session {
     }
 
     /// The writes to the app that any tab has sent, and those that were stopped, since the last call.
-    pub(super) fn take_writes(&self) -> (Vec<String>, Vec<String>) {
+    pub(super) fn take_writes(&mut self) -> (Vec<String>, Vec<String>) {
         let (mut wrote, mut blocked, redactor) = (Vec::new(), Vec::new(), self.step_redactor());
-        for (request, is_sent) in self.tabs.all().flat_map(|it| it.tab.activity().take_app_writes())
-        {
+        for (request, is_sent) in self.tabs.take_app_writes() {
             let list = if is_sent { &mut wrote } else { &mut blocked };
             list.push(recorded_url(&request.to_string(), &redactor));
         }
         (wrote, blocked)
     }
 
-    pub(super) fn note_writes(&self, watch: &mut Watch) {
+    pub(super) fn note_writes(&mut self, watch: &mut Watch) {
         let (wrote, blocked) = self.take_writes();
         for (known, new) in [(&mut watch.wrote, wrote), (&mut watch.blocked, blocked)] {
             for request in new {
@@ -177,7 +176,7 @@ impl Session {
     }
 
     /// What has followed a step so far, but for the changes to the outline.
-    pub(super) fn outcome(&self, step: &Step, watch: &mut Watch, writes: bool) -> Outcome {
+    pub(super) fn outcome(&mut self, step: &Step, watch: &mut Watch, writes: bool) -> Outcome {
         self.note_writes(watch);
         let (page, redactor) = (self.tabs.current(), self.step_redactor());
         let navigated = page.now.document != watch.document;
