@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::Yard;
 use crate::replay::emit::playwright;
-use crate::support::{Reply, Server};
+use crate::support::{Reply, Server, UtcpClient};
 
 const PASSWORD: &str = "tide-Table-8841";
 
@@ -141,7 +141,7 @@ fn a_replay_follows_a_moved_row_and_says_where_the_site_differs() {
     yard.ok("session export --out saved.json");
     yard.says("session export --format har", r#"{\"name\":\"Ada\",\"apiKey\":\"[masked]\"}"#);
 
-    assert!(yard.fails("session export --format flow", "unusable").contains("Step 3"));
+    assert!(yard.fails("session export --format flow", "unusable").contains("step 3"));
     let partial = yard.json("session export --format flow --partial");
     assert!(partial["omitted"][0].as_str().unwrap().contains("cannot click at a point"));
 
@@ -163,9 +163,11 @@ fn a_replay_follows_a_moved_row_and_says_where_the_site_differs() {
     assert_eq!(yard.site.writes(), [""; 0]);
 
     assert!(yard.fails("session replay --allow-writes", "forbidden").contains("may not write"));
-    let tool = |arguments: &str| yard.run(&format!("call session {arguments}")).json();
-    assert_eq!(tool("--op replay --file saved.json")["status"], "forbidden");
-    assert_eq!(tool("--op timeline --clear true")["steps"].as_array().unwrap().len(), 3);
+    let mut client = UtcpClient::by_command(&yard.sandbox, "pwg manual --tools live");
+    let mut tool = |arguments| client.call("session", arguments);
+    assert_eq!(tool(json!({"op": "replay", "file": "saved.json"}))["status"], "forbidden");
+    let listed = tool(json!({"op": "timeline", "clear": true}));
+    assert_eq!(listed["steps"].as_array().unwrap().len(), 3);
     yard.fails("session replay", "not_found");
     yard.sandbox.write(
         "bad.json",

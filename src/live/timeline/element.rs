@@ -33,6 +33,8 @@ pub struct StoredElement {
     pub aria_role: Option<String>,
     /// Whether a label or widget is drawn in its place.
     pub hidden: bool,
+    /// Whether it is in a frame from another origin.
+    pub in_foreign_frame: bool,
     /// The selector of its row, whose text holds the first part of `context`.
     pub row: Option<String>,
     /// For a field, the selector of the button that Enter presses.
@@ -51,7 +53,10 @@ pub struct Found {
 impl Found {
     /// Describes an element, or the link or button that it is a part of.
     pub async fn describe(page: &Page, element: Ref) -> Result<Self, LiveError> {
-        page.tab.call::<Option<Self>>("describeStepTarget", &element).await?.ok_or_else(gone)
+        let found: Option<Self> = page.tab.call("describeStepTarget", &element).await?;
+        let mut found = found.ok_or_else(gone)?;
+        found.stored.in_foreign_frame = page.tab.frame_of(element).is_some();
+        Ok(found)
     }
 
     /// Keeps the point at which the pointer reached it.

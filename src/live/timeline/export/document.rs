@@ -17,9 +17,10 @@ pub struct Exported {
 impl Exported {
     /// Notes that a step is left out, and gives the sentence that says so.
     pub(super) fn omit(&mut self, step: &Step, why: &str, matters: bool) -> String {
-        let sentence = format!("Step {} ({}) is left out: {why}.", step.number, step.title());
+        let (number, title) = (step.number, step.title());
+        let sentence = format!("Step {number} ({title}) is left out: {why}.");
         self.omitted.push(sentence.clone());
-        self.unsupported.extend(matters.then(|| sentence.clone()));
+        self.unsupported.extend(matters.then(|| format!("step {number} ({title}), as {why}")));
         sentence
     }
 }

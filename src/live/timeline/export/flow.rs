@@ -75,6 +75,9 @@ pub fn write(steps: &[Step]) -> Result<Exported, LiveError> {
 impl Writer {
     fn translate(&mut self, step: &Step) -> Translated {
         let action = step.action.as_ref().ok_or("there is nothing to repeat")?;
+        if step.element.as_ref().is_some_and(|element| element.in_foreign_frame) {
+            return Err("a flow does not enter every frame from another origin");
+        }
         let element = || step.element.as_ref().ok_or("a flow has no such step");
         Ok(match action {
             Action::Open { url, .. } if step.outcome.downloads > 0 && !step.outcome.navigated => {

@@ -48,16 +48,17 @@ pub fn export(
     };
     exported.cut.extend(timeline.cut());
     let is_program = matches!(format, Format::Flow | Format::Playwright);
-    let cut = timeline.cut().filter(|_| is_program);
-    match exported.unsupported.first().or(cut.as_ref()) {
-        Some(first) if !partial => Err(Fault::Unusable
-            .because(format!(
-                "this format cannot hold the whole timeline. {}",
-                first.trim_end_matches('.')
-            ))
-            .hint("Export it as partial to leave such steps out, or from a later step.")),
-        _ => Ok(exported),
+    if !partial && let Some(step) = exported.unsupported.first() {
+        return Err(Fault::Unusable
+            .because(format!("this format cannot express {step}"))
+            .hint("Export it as partial to leave such steps out, or from a later step."));
     }
+    if !partial && is_program && timeline.dropped > 0 {
+        return Err(Fault::Unusable
+            .because("the timeline was full, so it lacks its last actions")
+            .hint("Export it as partial to get the steps that it has."));
+    }
+    Ok(exported)
 }
 
 /// Removes the keys whose values a reader takes as the default. Empty texts stay: one may be typed.
