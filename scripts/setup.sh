@@ -253,12 +253,13 @@ setup_servers() {
   echo "$sources" >"$folder/sources"
 }
 
-# The form widgets that fixtures/widgets uses.
+# The form widgets and drawing libraries that fixtures/widgets uses.
 setup_widgets() {
   local folder=$cache/widgets
+  has tesseract || install_packages Tesseract tesseract-ocr
   cat fixtures/widgets/{package.json,bundle.sh} | cmp -s - "$folder/sources" && return
   setup_node
-  echo "Installing TinyMCE, flatpickr and other form widgets in $folder"
+  echo "Installing TinyMCE, Chart.js and other widgets in $folder"
   mkdir -p "$folder"
   cp fixtures/widgets/{package.json,bundle.sh} "$folder/"
   (cd "$folder" && npm install --silent --ignore-scripts --no-audit && bash bundle.sh)

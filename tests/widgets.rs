@@ -3,7 +3,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Reply, Sandbox, Server, installed, repo};
+use crate::support::{Reply, Sandbox, Server, widget_file};
 
 struct Boatyard {
     sandbox: Sandbox,
@@ -12,17 +12,11 @@ struct Boatyard {
 
 impl Boatyard {
     fn new() -> Self {
-        let (pages, libraries) = (repo("fixtures/widgets"), installed("widgets", "node_modules"));
-        let server = Server::new(move |request| {
+        let server = Server::new(|request| {
             if request.method == "POST" {
                 return Some(Reply::html("<title>Saved</title><h1>Saved</h1>"));
             }
-            let Some(path) = request.path.strip_prefix("/lib/") else {
-                return Reply::file(&pages, request);
-            };
-            let mut request = request.clone();
-            request.path = path.to_owned();
-            Reply::file(&libraries, &request)
+            widget_file(request)
         });
         Self { sandbox: Sandbox::new(), server }
     }

@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = find_content::default_limit())]
     limit: usize,
     /// Also write the answer to BASE.json, as `pwg recipe` does
-    #[arg(long, value_name = "BASE")]
+    #[arg(long, value_name = "BASE", alias = "o")]
     out: Option<PathBuf>,
     /// Also save a picture of the route's end to BASE.png
     #[arg(long, display_order = 90)]

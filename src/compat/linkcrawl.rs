@@ -19,7 +19,7 @@ pub struct Args {
     #[arg(value_parser = web_url)]
     url: Url,
     /// Write the link graph to BASE.json, and a page to explore it in to BASE.html
-    #[arg(long, value_name = "BASE", default_value = "out/webgraph")]
+    #[arg(long, value_name = "BASE", alias = "o", default_value = "out/webgraph")]
     out: PathBuf,
     #[command(flatten)]
     options: CrawlOptions,

@@ -1,5 +1,6 @@
 //! A crawl's settings.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use url::Url;
@@ -7,6 +8,7 @@ use url::Url;
 use crate::auth::SiteSettings;
 use crate::extract::CrawlScope;
 use crate::model::SiteKey;
+use crate::page::PictureReader;
 
 /// How to crawl one site.
 #[derive(Clone, Debug)]
@@ -16,6 +18,8 @@ pub struct Settings {
     pub reach: CrawlScope,
     /// Origins whose frames are read although `reach` leaves them out.
     pub frame_origins: Vec<String>,
+    /// Reads the text of pictures, if that is wanted.
+    pub picture_reader: Option<Arc<PictureReader>>,
     /// How many windows work at once.
     pub workers: usize,
     /// The least time between two page loads, over all workers.
@@ -65,6 +69,7 @@ impl Settings {
             limits: Limits::up_to(500),
             reach: CrawlScope::default(),
             frame_origins: Vec::new(),
+            picture_reader: None,
             workers: if local { (cores + 1).min(6) } else { 2 },
             delay: Duration::from_millis(if local { 0 } else { 500 }),
             resume: false,

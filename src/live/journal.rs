@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use url::Url;
 
+use super::async_stack::{AsyncStack, STACK_MARK};
 use super::see::CodePlace;
 use crate::browser::{
     Event, Events, FailureKind, Resource, Response, SentRequest, Stage, lock, text,
@@ -54,6 +55,17 @@ pub struct Exchange {
 }
 
 impl Exchange {
+    pub fn is_for(&self, method: &str, url: &str) -> bool {
+        self.method == method && self.url == cut_to(&mask_url(url), LONGEST_TEXT)
+    }
+
+    /// Its method, URL and outcome.
+    pub fn summary(&self) -> String {
+        let outcome = self.status.map(|status| status.to_string()).or(self.failure.clone());
+        let outcome = outcome.as_deref().unwrap_or("pending");
+        format!("{} {} {outcome}", self.method, cut_to(&self.url, 200))
+    }
+
     pub fn has_failed(&self) -> bool {
         self.failure.is_some() || self.status.is_some_and(|status| status >= 400)
     }
@@ -107,6 +119,8 @@ pub struct Journal {
     pub requests: VecDeque<Exchange>,
     pub messages: VecDeque<ConsoleMessage>,
     pub presses: Vec<Press>,
+    /// The stacks of the latest changes to the DOM.
+    pub stacks: VecDeque<AsyncStack>,
     /// The number of the last request or message.
     pub count: u64,
     pub is_closed: bool,
@@ -127,6 +141,7 @@ impl Journal {
             requests: VecDeque::new(),
             messages: VecDeque::new(),
             presses: Vec::new(),
+            stacks: VecDeque::new(),
             count: 0,
             is_closed: false,
             writes: Vec::new(),
@@ -200,6 +215,9 @@ impl Journal {
 
     fn on_cdp(&mut self, method: &str, params: &Value) {
         match method {
+            "Runtime.consoleAPICalled" if params["args"][0]["value"] == STACK_MARK => {
+                push(&mut self.stacks, AsyncStack::read(params));
+            }
             "Runtime.consoleAPICalled" => {
                 let said = params["args"].as_array().into_iter().flatten().map(describe);
                 let said = said.collect::<Vec<_>>().join(" ");

@@ -6,6 +6,7 @@
 //! `timeline` keeps the actions.
 
 mod act;
+mod async_stack;
 mod client;
 mod downloads;
 mod error;

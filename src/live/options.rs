@@ -68,6 +68,11 @@ impl Options {
         self.attach.is_some() || self.extension
     }
 
+    /// Whether each change's async stack is asked for. That goes through the console, so not in a person's own browser.
+    pub(super) fn traces_stacks(&self) -> bool {
+        !self.is_attached()
+    }
+
     /// Whether it stores what browsing finds. The extension records its own tabs, without what is typed.
     pub(super) fn stores_states(&self) -> bool {
         !self.forgetful && !self.extension

@@ -1,5 +1,6 @@
 //! One tab of a session, and the page as it was last read.
 
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use serde::Deserialize;
@@ -30,6 +31,9 @@ const LONGEST_BUSY: Duration = Duration::from_secs(3);
 /// The longest timer that an action waits for. A one-second timer is nearly always a clock.
 const LONGEST_TIMER: Duration = Duration::from_millis(900);
 
+/// How many timers, promises and events a stack is followed back through.
+const ASYNC_STACK_DEPTH: u8 = 6;
+
 /// One tab of a session.
 pub struct Page {
     pub number: usize,
@@ -42,6 +46,9 @@ pub struct Page {
     own_lines: Vec<Line>,
     pub position: Position,
     pub next_ref: u32,
+    pub looks: Mutex<Looks>,
+    /// Whether the browser is asked for async stacks.
+    has_async_stacks: bool,
     /// When the page began to differ from `now`, and its stamp at the last tick.
     changing: Option<(Instant, String)>,
 }
@@ -57,6 +64,17 @@ pub struct PageSnapshot {
     pub title: String,
     /// Its whole outline.
     pub lines: Vec<Line>,
+}
+
+/// What a caller has been shown of a tab.
+#[derive(Default)]
+pub struct Looks {
+    /// The page at the last look.
+    pub last: Option<PageSnapshot>,
+    /// The last view of what had changed.
+    pub changes: Value,
+    /// Each kind of toast or spinner, with its first text. Its position gives its reference.
+    pub patterns: Vec<(String, String)>,
 }
 
 /// What `glance` in `js/live/main.js` gives.
@@ -88,6 +106,8 @@ impl Page {
             now: PageSnapshot::default(),
             position: Position::default(),
             next_ref,
+            looks: Mutex::default(),
+            has_async_stacks: options.traces_stacks(),
             changing: None,
         }
     }
@@ -109,11 +129,15 @@ impl Page {
             }
             // An empty tab and the browser's error page have none of pwg's scripts yet.
             Err(BrowserError::Script(_)) => {
-                self.send("Runtime.evaluate", json!({ "expression": live_script(false) })).await?;
+                self.send("Runtime.evaluate", json!({ "expression": live_script(false, false) }))
+                    .await?;
                 self.tab.call("glance", &options).await
             }
             poll => poll,
         }?;
+        if poll.document != self.now.document {
+            self.keep_async_stacks().await?;
+        }
         let PagePoll { document, stamp, url, title, lines, .. } = &mut poll;
         if let Some(lines) = lines.take() {
             self.own_lines = lines;
@@ -129,6 +153,15 @@ impl Page {
         }
         self.changing = None;
         Ok(poll)
+    }
+
+    /// Has the browser keep async stacks. It stops when the debugger is turned off, or the page gets another process.
+    pub async fn keep_async_stacks(&self) -> Result<(), BrowserError> {
+        if self.has_async_stacks {
+            let depth = json!({ "maxDepth": ASYNC_STACK_DEPTH });
+            self.send("Runtime.setAsyncCallStackDepth", depth).await?;
+        }
+        Ok(())
     }
 
     /// Whether the page has changed since the last reading, and has stopped changing.

@@ -64,7 +64,7 @@ async fn start_browser(
     lender: Option<&Path>,
 ) -> Result<Tabs, LiveError> {
     let source = options.attach.as_deref().map(Source::Debugging).or(lender.map(Source::Extension));
-    let script = live_script(options.skips_time());
+    let script = live_script(options.skips_time(), options.traces_stacks());
     Ok(Tabs::start(launch, source.unwrap_or(Source::Own), script).await?)
 }
 

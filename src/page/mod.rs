@@ -15,7 +15,9 @@ mod login;
 mod messages;
 mod moving;
 mod observation;
+mod ocr;
 mod picture;
+mod picture_text;
 mod probes;
 mod reading;
 mod rows;
@@ -39,7 +41,9 @@ pub use self::messages::PageMessage;
 pub use self::observation::{
     Layer, MAX_URL, Observation, ObservedControl, ObservedField, ObservedForm, Ref, SeenFrame,
 };
+pub use self::ocr::{OcrError, Tesseract};
 pub use self::picture::{decode_png, encode_png, fill};
+pub use self::picture_text::PictureReader;
 pub use self::probes::Pager;
 pub use self::reading::SeenRecord;
 pub use self::rows::ObservedRow;

@@ -104,10 +104,7 @@ impl Tab {
         let viewport = Bounds::of(&picture).in_picture(Bounds::default(), 1.0 / scale);
         let bounds = if whole_width { Bounds(0, bounds.1, viewport.2, bounds.3) } else { bounds };
         let area = bounds.with_surroundings(viewport).in_picture(Bounds::default(), scale);
-        let Bounds(left, top, width, height) =
-            area.within(Bounds::of(&picture)).unwrap_or(Bounds::of(&picture));
-        let [left, top, width, height] = [left, top, width, height].map(i32::unsigned_abs);
-        encode_png(&image::imageops::crop_imm(&picture, left, top, width, height).to_image())
+        encode_png(&crop(&picture, area).unwrap_or(picture))
     }
 
     /// Whether some elements can all be in the viewport at once.
@@ -169,6 +166,13 @@ impl Tab {
         frames.into_iter().for_each(|frame| all.add_frame(frame));
         Ok(all)
     }
+}
+
+/// The part of a picture that is in a box, if any is.
+pub(super) fn crop(picture: &RgbImage, area: Bounds) -> Option<RgbImage> {
+    let Bounds(left, top, width, height) = area.within(Bounds::of(picture))?;
+    let [left, top, width, height] = [left, top, width, height].map(i32::unsigned_abs);
+    Some(image::imageops::crop_imm(picture, left, top, width, height).to_image())
 }
 
 /// Paints the part of a box that is in the picture.

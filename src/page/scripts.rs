@@ -45,6 +45,8 @@ const LIBRARY: &str = concat!(
     include_str!("js/login.js"),
     include_str!("js/messages.js"),
     include_str!("js/shown.js"),
+    include_str!("js/canvas.js"),
+    include_str!("js/pictures.js"),
     include_str!("js/frames.js"),
     include_str!("js/shadow_roots.js"),
     include_str!("js/downloads.js"),
@@ -63,6 +65,10 @@ const LIVE: &str = concat!(
     include_str!("js/live/clicks.js"),
     include_str!("js/live/lost_values.js"),
     include_str!("js/live/targets.js"),
+    include_str!("js/live/canvas_objects.js"),
+    include_str!("js/live/causes.js"),
+    include_str!("js/live/why.js"),
+    include_str!("js/live/changes.js"),
     include_str!("js/live/vitals.js"),
     include_str!("js/live/values.js"),
     include_str!("js/live/frameworks/survey.js"),
@@ -97,8 +103,9 @@ const EXTENSION: &str = concat!(
 );
 
 /// The script for the tabs of a live session. Only with `skips_time` does it take over their clocks.
-pub fn live_script(skips_time: bool) -> String {
-    once(&format!("{LIBRARY}{LIVE}\nstartLive({skips_time});"))
+/// With `logs_stacks` it writes to their consoles, to get the async stack of each change.
+pub fn live_script(skips_time: bool, logs_stacks: bool) -> String {
+    once(&format!("{LIBRARY}{LIVE}\nstartLive({skips_time}, {logs_stacks});"))
 }
 
 /// The browser extension's content script.
@@ -128,4 +135,22 @@ pub(super) fn call(name: &str, argument: &impl Serialize) -> String {
 
 fn literal(value: &impl Serialize) -> String {
     serde_json::to_string(value).unwrap_or_else(|_| "null".to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    /// A second function of the same name would replace the first, and no linter sees all the files.
+    #[test]
+    fn no_two_functions_have_one_name() {
+        let declared = regex::Regex::new(r"(?m)^(?:async )?function\*? (\w+)").unwrap();
+        let mut names = HashSet::new();
+        for found in declared.captures_iter(&content_script()) {
+            assert!(names.insert(found[1].to_owned()), "{} is declared twice", &found[1]);
+        }
+        assert!(names.contains("observe"));
+    }
 }

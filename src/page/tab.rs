@@ -11,7 +11,7 @@ use url::Url;
 use super::frames::{Frames, MOST_FRAMES};
 use super::settle::Waits;
 use super::shared_session::Membership;
-use super::{ActFailure, Acted, Observation, Ref, Session, TimeLog, Work, scripts};
+use super::{ActFailure, Acted, Observation, PictureReader, Ref, Session, TimeLog, Work, scripts};
 use crate::browser::{
     Activity, Browser, BrowserError, Button, Cookie, Devtools, Effects, Events, Input, Key, Phase,
     Point, Window, lock,
@@ -66,6 +66,8 @@ pub struct Tab {
     pub has_errors: bool,
     /// Whether short timers are run early, except in a sign-in.
     pub skips_time: bool,
+    /// With it, observations have the text of pictures too.
+    pub picture_reader: Option<Arc<PictureReader>>,
     pub times: TimeLog,
     hung: AtomicBool,
     cookies_before_isolation: Option<Vec<Cookie>>,
@@ -117,6 +119,7 @@ impl Tab {
             is_moved: false,
             has_errors: false,
             skips_time: false,
+            picture_reader: None,
             times: TimeLog::default(),
             hung: AtomicBool::new(false),
             cookies_before_isolation: None,
@@ -258,6 +261,9 @@ impl Tab {
             }
         }
         seen.drop_placeholder_rows();
+        if let Some(reader) = &self.picture_reader {
+            reader.add_texts(self, &mut seen).await?;
+        }
         if let Some(cdp) = self.devtools() {
             seen.failed_requests = cdp.failed_requests(self.activity().guard());
         }

@@ -1,8 +1,10 @@
 //! Live sessions, each call a fresh process, in a real browser.
 
 mod acting;
+mod causes;
 mod frameworks;
 mod life_cycle;
+mod pixels;
 mod remembering;
 mod secrets;
 mod seeing;

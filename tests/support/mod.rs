@@ -51,3 +51,13 @@ pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
         std::thread::sleep(Duration::from_millis(100));
     }
 }
+
+/// A page of `fixtures/widgets`, or under `/lib/` a file of the libraries that they use.
+pub fn widget_file(request: &Request) -> Option<Reply> {
+    let Some(path) = request.path.strip_prefix("/lib/") else {
+        return Reply::file(&repo("fixtures/widgets"), request);
+    };
+    let mut request = request.clone();
+    request.path = path.to_owned();
+    Reply::file(&installed("widgets", "node_modules"), &request)
+}

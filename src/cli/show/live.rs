@@ -110,6 +110,10 @@ pub fn inspected(found: &Inspected) -> Shown {
                 let entry = |part| with_blocks(format!("{name}: {}", item(part)), part);
                 lines.extend(parts.iter().flat_map(entry));
             }
+            Value::String(text) if text.contains('\n') => {
+                lines.push(format!("{name}:"));
+                lines.extend(text.lines().map(|line| format!("  {line}")));
+            }
             fact => lines.push(format!("{name}: {}", plain(fact))),
         }
     }
@@ -153,7 +157,13 @@ fn item(value: &Value) -> String {
         ("tab", _) => Some(format!("tab {part}")),
         ("ref", _) => Some(format!("[{part}]")),
         ("box", _) => Some(format!("at {},{} {}x{}", part[0], part[1], part[2], part[3])),
-        ("bytes" | "ms" | "lines", _) => Some(format!("{part} {name}")),
+        ("ms_before", _) => Some(format!("{part} ms before")),
+        ("started_at", _) => Some(format!("started at {}", plain(part))),
+        ("evidence", _) => Some(format!("({})", plain(part))),
+        ("x" | "y" | "width" | "height" | "near" | "confidence" | "request", _) => {
+            Some(format!("{name} {}", plain(part)))
+        }
+        ("bytes" | "ms" | "lines" | "times" | "texts", _) => Some(format!("{part} {name}")),
         ("line", _) if parts.contains_key("file") => Some(format!("line {part}")),
         ("column", _) => Some(format!("col {part}")),
         ("first_line", _) => Some(format!("from line {part}")),

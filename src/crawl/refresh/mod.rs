@@ -56,7 +56,8 @@ impl Findings {
             ProbeFile::new(&home.site_path(&SiteKey::of(&settings.site.start)), settings.resume);
         let (guard, timeouts) = (&settings.site.browser.guard, settings.site.timeouts);
         let rules = (&guard.allowed, &guard.allowed_on_load, guard.strict, guard.allow_websocket);
-        let others = (hash_settings(settings), rules, timeouts, &settings.frame_origins, user);
+        let reading = (&settings.frame_origins, settings.picture_reader.is_some());
+        let others = (hash_settings(settings), rules, timeouts, reading, user);
         Self {
             settings: digest([env!("CARGO_PKG_VERSION"), &format!("{others:?}")]),
             earlier: if settings.refresh { file.read(&redactor) } else { Earlier::default() },

@@ -143,6 +143,7 @@ impl SharedSite {
     pub async fn open_tab(&self) -> Result<(Tab, u64), BrowserError> {
         let (mut tab, number) = self.open_window(true).await?;
         tab.skips_time = true;
+        tab.picture_reader.clone_from(&self.settings.picture_reader);
         Ok((tab, number))
     }
 

@@ -176,9 +176,7 @@ fn request_line(one: &Exchange) -> Option<String> {
     let resource = &one.detail.resource;
     let matters = resource.is_document() || resource.is_data() || one.has_failed();
     let is_stopped = one.detail.is_stopped && one.status.is_none();
-    let outcome = one.status.map(|status| status.to_string()).or(one.failure.clone());
-    let outcome = outcome.as_deref().unwrap_or("pending");
-    (matters && !is_stopped).then(|| format!("{} {} {outcome}", one.method, cut_to(&one.url, 200)))
+    (matters && !is_stopped).then(|| one.summary())
 }
 
 /// The lines that fit in `room` bytes, then one that counts the others and ends with `rest`.

@@ -59,8 +59,14 @@ pub struct TextRun {
     pub element: Ref,
 }
 
+impl From<TextRun> for ElementBox {
+    fn from(TextRun { text, bounds, element }: TextRun) -> Self {
+        Self { element, role: "text".into(), name: text, bounds, ..Self::default() }
+    }
+}
+
 /// The part of the document that is in view.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Viewport {
     pub x: i32,
     pub y: i32,
@@ -73,6 +79,11 @@ pub struct Viewport {
 impl Viewport {
     pub fn bounds(&self) -> Bounds {
         Bounds(0, 0, self.width, self.height)
+    }
+
+    /// The whole document, from the corner of the viewport.
+    pub fn page_bounds(&self) -> Bounds {
+        Bounds(-self.x, -self.y, self.page_width.max(self.width), self.page_height.max(self.height))
     }
 
     pub fn shows(&self, bounds: Bounds) -> bool {
@@ -90,6 +101,11 @@ impl Page {
     /// The runs of text, with secrets as the page shows them.
     pub async fn texts(&self) -> Result<Vec<TextRun>, BrowserError> {
         self.tab.call_everywhere("readTexts", &(), Vec::extend).await
+    }
+
+    /// Those runs of text that are drawn on canvases.
+    pub async fn canvas_texts(&self) -> Result<Vec<TextRun>, BrowserError> {
+        self.tab.call_everywhere("readCanvasTexts", &(), Vec::extend).await
     }
 
     pub async fn viewport(&self) -> Result<Viewport, BrowserError> {

@@ -16,6 +16,7 @@ const UNUSABLE: f64 = 0.8;
 impl Viewer<'_> {
     pub(super) async fn find(&self, query: &str) -> Result<Vec<Value>, LiveError> {
         let mut boxes = self.page.boxes(true).await?;
+        boxes.extend(self.page.canvas_texts().await?.into_iter().map(ElementBox::from));
         self.secrets.redactor.clean(&mut boxes)?;
         let controls: Vec<_> = boxes.iter().map(as_control).collect();
         let controls: Vec<_> = controls.iter().map(|control| (control, None)).collect();

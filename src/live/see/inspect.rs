@@ -49,7 +49,12 @@ impl Viewer<'_> {
         // What the page displays is masked as its outline is. Other data is masked more strictly.
         let is_shown = matches!(
             view,
-            View::Text { .. } | View::Search { .. } | View::Find { .. } | View::Tree { .. }
+            View::Text { .. }
+                | View::Search { .. }
+                | View::Find { .. }
+                | View::Tree { .. }
+                | View::Changes { .. }
+                | View::Ocr { .. }
         );
         let is_log = matches!(view, View::Network { .. } | View::Console { .. });
         let (mut found, portion) = match view {
@@ -61,6 +66,12 @@ impl Viewer<'_> {
             }
             View::Search { query, portion } => (list(self.search(tabs, &query).await?), portion),
             View::Find { query } => (list(self.find(&query).await?), Portion::default()),
+            View::Changes { portion } => (self.changes(portion).await?, portion),
+            View::Why { target } => (self.why(&target).await?, Portion::default()),
+            View::Canvas { query, portion } => (self.canvas(query.as_ref()).await?, portion),
+            View::Ocr { target, rect, language, portion } => {
+                (list(self.ocr(&target, rect.as_deref(), language.as_deref()).await?), portion)
+            }
             View::Tree { portion } => (json!({ "items": self.tree().await? }), portion),
             View::Element { target, properties } => {
                 (self.element(&target, properties).await?, Portion::default())

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Bounds, ElementBox, Viewer};
+use super::{Bounds, ElementBox, TextRun, Viewer};
 use crate::browser::Point;
 use crate::interact::{Candidate, TextQuery};
 use crate::live::error::gone;
@@ -103,12 +103,8 @@ impl Viewer<'_> {
             self.secrets.redactor.clean(&mut texts)?;
             let runs = query
                 .best_matches(texts, |run| Candidate { name: &run.text, ..Candidate::default() });
-            boxes.extend(runs.into_iter().map(|run| ElementBox {
-                element: run.element,
-                role: "text".into(),
-                name: cut_to(&run.text, 80),
-                ..ElementBox::default()
-            }));
+            let shortened = |run: TextRun| TextRun { text: cut_to(&run.text, 80), ..run };
+            boxes.extend(runs.into_iter().map(shortened).map(ElementBox::from));
         }
         match &boxes[..] {
             [] => Err(Fault::NotFound

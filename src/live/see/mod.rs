@@ -1,6 +1,8 @@
 //! Reading the page for a caller: its outline, its requests, storage and styles, and pictures of it.
 
 mod boxes;
+mod canvas;
+mod changes;
 mod click;
 mod find;
 mod fit;
@@ -11,6 +13,7 @@ mod inspect;
 mod layout;
 mod locate;
 mod look;
+mod ocr;
 mod paint;
 mod picture;
 mod project;
@@ -20,6 +23,7 @@ mod traffic;
 mod tree;
 mod view;
 mod viewer;
+mod why;
 
 pub(super) use self::boxes::Viewport;
 use self::boxes::{ElementBox, TextRun};

@@ -1,6 +1,7 @@
 //! Screenshots, with secrets blacked out.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use image::RgbImage;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -77,26 +78,9 @@ impl Viewer<'_> {
         let element =
             if shot.target.ways() > 0 { Some(self.scroll_to(&shot.target).await?) } else { None };
         let viewport = self.page.viewport().await?;
-        let page = Bounds(
-            -viewport.x,
-            -viewport.y,
-            viewport.page_width.max(viewport.width),
-            viewport.page_height.max(viewport.height),
-        );
-        let wanted = element.unwrap_or(if shot.full { page } else { viewport.bounds() });
-        let clip = wanted
-            .within(page)
-            .and_then(|on| on.within(Bounds(on.0, on.1, LONGEST_SIDE, LONGEST_SIDE)));
-        let clip = clip
-            .ok_or_else(|| Fault::Unusable.because("that element takes up no room on the page"))?;
-        if wanted.2.max(wanted.3) > LONGEST_SIDE {
-            self.notes.push(format!("The picture stops after {LONGEST_SIDE} pixels."));
-        }
-
+        let whole = if shot.full { viewport.page_bounds() } else { viewport.bounds() };
         let mut boxes = self.page.boxes(shot.marks || shot.packed).await?;
-        let capture = self.capture(clip, &viewport);
-        let png = self.page.tab.masked_picture(&self.secrets.redactor, Some(clip), capture).await?;
-        let mut picture = decode_png(&png)?;
+        let (mut picture, clip) = self.picture_of(element.unwrap_or(whole)).await?;
         let scale = f64::from(picture.width()) / f64::from(clip.2);
         let placed = |bounds: Bounds| bounds.in_picture(clip, scale);
 
@@ -135,6 +119,22 @@ impl Viewer<'_> {
             }),
             notes: self.notes.take(),
         })
+    }
+
+    /// A picture of the part of a box that is on the page, with secrets blacked out, and that part.
+    pub(super) async fn picture_of(&self, wanted: Bounds) -> Result<(RgbImage, Bounds), LiveError> {
+        let viewport = self.page.viewport().await?;
+        let clip = wanted
+            .within(viewport.page_bounds())
+            .and_then(|on| on.within(Bounds(on.0, on.1, LONGEST_SIDE, LONGEST_SIDE)));
+        let clip =
+            clip.ok_or_else(|| Fault::Unusable.because("that takes up no room on the page"))?;
+        if wanted.2.max(wanted.3) > LONGEST_SIDE {
+            self.notes.push(format!("The picture stops after {LONGEST_SIDE} pixels."));
+        }
+        let capture = self.capture(clip, &viewport);
+        let png = self.page.tab.masked_picture(&self.secrets.redactor, Some(clip), capture).await?;
+        Ok((decode_png(&png)?, clip))
     }
 
     async fn capture(&self, clip: Bounds, viewport: &Viewport) -> Result<Vec<u8>, BrowserError> {

@@ -51,6 +51,41 @@ pub enum View {
         /// A few words, such as "save the customer"
         query: String,
     },
+    /// Say what appeared, went, moved or scrolled since the last look
+    Changes {
+        #[command(flatten)]
+        #[serde(flatten)]
+        portion: Portion,
+    },
+    /// Give the likely causes of the last change to the page, or to one element
+    Why {
+        #[command(flatten)]
+        #[serde(flatten)]
+        target: Target,
+    },
+    /// List the page's canvases, and map the objects in its stores that have coordinates
+    Canvas {
+        /// Only the objects whose label holds this
+        query: Option<String>,
+        #[command(flatten)]
+        #[serde(flatten)]
+        portion: Portion,
+    },
+    /// Read the words in the pixels of the viewport, an element or a rectangle, with Tesseract
+    Ocr {
+        #[command(flatten)]
+        #[serde(flatten)]
+        target: Target,
+        /// A rectangle of the viewport
+        #[arg(long, value_name = "LEFT,TOP,WIDTH,HEIGHT")]
+        rect: Option<String>,
+        /// Tesseract's languages, such as eng+deu [default: eng]
+        #[arg(long)]
+        language: Option<String>,
+        #[command(flatten)]
+        #[serde(flatten)]
+        portion: Portion,
+    },
     /// Show the browser's accessibility tree
     Tree {
         #[command(flatten)]
@@ -130,6 +165,8 @@ impl View {
         matches!(
             self,
             Self::Tree { .. }
+                | Self::Why { .. }
+                | Self::Canvas { .. }
                 | Self::Element { .. }
                 | Self::Console { .. }
                 | Self::Sources(_)

@@ -41,6 +41,8 @@ function coverAt(el, x, y) {
   // For slotted text, `elementFromPoint` returns the shadow host.
   if (hit && hit === Reflect.get(el.getRootNode(), "host")) return null;
   if (hit && isOwnFileInput(hit, el)) return null;
+  // A drawing may be a stack of canvases, of which the top one or their holder takes the input.
+  if (el.localName === "canvas" && (hit === el.parentNode || (hit?.localName === "canvas" && hit.parentNode === el.parentNode))) return null;
   return hit?.closest("label")?.control === el ? null : (hit ?? el.ownerDocument.documentElement);
 }
 
@@ -56,10 +58,11 @@ function cornerOf(frame) {
 
 /**
  * @param {HTMLElement} el
+ * @param {DOMRect} [part] The part of it to point at.
  * @returns {{x: number, y: number} | {cover: Element}} A point of the top document.
  */
-function pointOn(el) {
-  const box = boxOfArea(el) ?? [...el.getClientRects()].find((rect) => rect.width > 0 && rect.height > 0) ?? el.firstElementChild?.getBoundingClientRect() ?? el.getBoundingClientRect();
+function pointOn(el, part) {
+  const box = part ?? boxOfArea(el) ?? [...el.getClientRects()].find((rect) => rect.width > 0 && rect.height > 0) ?? el.firstElementChild?.getBoundingClientRect() ?? el.getBoundingClientRect();
   const view = el.ownerDocument.defaultView ?? window;
   const [left, right] = [Math.max(box.left, 0), Math.min(box.right, view.innerWidth)];
   const [top, bottom] = [Math.max(box.top, 0), Math.min(box.bottom, view.innerHeight)];
@@ -111,6 +114,17 @@ function nameOfCover(cover) {
 }
 
 /**
+ * Brings a part of a picture or canvas into view, as that may be larger than the window.
+ * @param {HTMLElement} el
+ * @param {DOMRect | undefined} box
+ */
+function scrollToPart(el, box) {
+  const view = el.ownerDocument.defaultView;
+  if (!box || !view) return;
+  view.scrollBy({ left: box.left + (box.width - view.innerWidth) / 2, top: box.top + (box.height - view.innerHeight) / 2, behavior: "instant" });
+}
+
+/**
  * Scrolls an element into view if need be, and says where to point, or what is in the way.
  * @param {{ref: number, gesture: string}} target `gesture` is a `model::Gesture`.
  * @returns {Promise<{at: {x: number, y: number}} | {covered: string} | "gone">}
@@ -120,14 +134,17 @@ async function aim({ ref, gesture }) {
   const el = gesture === "choose" ? target?.closest("select") : target;
   const drawn = el && (pictureOf(el) ?? el);
   if (!el?.isConnected || !drawn?.getClientRects().length) return "gone";
-  let found = pointOn(el);
+  const part = () => partBoxes.get(ref)?.(el);
+  if (partBoxes.has(ref) && !part()) return "gone";
+  let found = pointOn(el, part());
   if ("cover" in found) {
     drawn.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
-    if (drawn !== el) scrollToArea(el);
+    scrollToPart(el, part() ?? boxOfArea(el));
     // The browser hit-tests input against the last painted frame, so wait for a new one.
     await nextFrame();
     await nextFrame();
-    found = pointOn(el);
+    if (partBoxes.has(ref) && !part()) return "gone";
+    found = pointOn(el, part());
   }
   if ("cover" in found) return { covered: nameOfCover(found.cover) };
   beginAction();

@@ -20,7 +20,7 @@ async function drain(response) {
 
 /** The browser reports the end of a response that it may not cache only once its body has been read. */
 function hookFetch() {
-  interceptGetter(Response.prototype, "body", (original, self, args) => {
+  interceptAccessor(Response.prototype, "body", "get", (original, self, args) => {
     streamed.add(self);
     return Reflect.apply(original, self, args);
   });

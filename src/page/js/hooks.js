@@ -10,6 +10,7 @@ const native = {
   date: Date.now,
   fetch: window.fetch.bind(window),
   stringify: JSON.stringify,
+  trace: console.trace.bind(console),
 };
 
 // Registered symbols, so that the top document can read the marks made in its frames.
@@ -42,6 +43,7 @@ const PULSE = Symbol.for("pwg.pulse");
  * @property {Map<string, number>} fired How often the timer with each key has fired.
  * @property {{ms: number, since: number}} lead How far the last skip put the clocks ahead, and when that was.
  * @property {number} lastMessage When a message last went to a socket or a worker.
+ * @property {boolean} [hasCanvasText] Whether any text has been drawn on a canvas.
  */
 
 /** @returns {Pulse} */
@@ -62,6 +64,24 @@ function sharedPulse() {
 
 const pulse = sharedPulse();
 Object.defineProperty(window, PULSE, { value: pulse });
+
+/**
+ * @template {object} T
+ * @param {string} name
+ * @param {T} initial
+ * @returns {T} The one object of this name that a document and its same-origin frames have.
+ */
+function sharedWithFrames(name, initial) {
+  const key = Symbol.for(`pwg.shared.${name}`);
+  if (!(key in pulse)) Reflect.set(pulse, key, initial);
+  return Reflect.get(pulse, key);
+}
+
+/**
+ * What a live session adds to these hooks.
+ * @type {{onChanges?: (records: MutationRecord[]) => void, wrapTimer?: (callback: Function, timer: {delay: number, repeats: boolean}) => Function}}
+ */
+const liveHooks = {};
 
 /** A wait up to this long, in ms, is part of rendering; a longer one may be a poll or a timeout. */
 const SHORT_WAIT = 120;
@@ -88,6 +108,7 @@ function isTicking(node, now) {
 }
 
 const mutations = new MutationObserver((records) => {
+  liveHooks.onChanges?.(records);
   const now = native.now();
   const real = records.filter((record) => !isTicking(record.target, now));
   if (real.length === 0) return;
@@ -129,14 +150,15 @@ function intercept(owner, name, apply) {
 }
 
 /**
- * Like `intercept`, for the getter of a property.
+ * Like `intercept`, for the getter or setter of a property.
  * @param {object} owner
  * @param {string} name
+ * @param {"get" | "set"} accessor
  * @param {(original: Function, self: any, args: any[]) => unknown} apply
  */
-function interceptGetter(owner, name, apply) {
+function interceptAccessor(owner, name, accessor, apply) {
   const property = /** @type {PropertyDescriptor} */ (Object.getOwnPropertyDescriptor(owner, name));
-  intercept(property, "get", apply);
+  intercept(property, accessor, apply);
   Object.defineProperty(owner, name, property);
 }
 
@@ -257,6 +279,7 @@ function installHooks(skipsTime) {
   hookDatabases();
   hookElements();
   hookDeclaredRoots();
+  hookCanvases();
   // Printing opens a system dialog that no script can close, so only a person's own click may.
   intercept(window, "print", (original, self, args) => {
     if (!pulse.acting && !navigator.webdriver && navigator.userActivation?.isActive) Reflect.apply(original, self, args);

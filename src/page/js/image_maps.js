@@ -53,14 +53,3 @@ function boxOfArea(el) {
   const [left, top] = [Math.min(...xs), Math.min(...ys)];
   return new DOMRect(picture.left + left, picture.top + top, Math.max(...xs) - left, Math.max(...ys) - top);
 }
-
-/**
- * Brings an area into view, as its picture may be larger than the window.
- * @param {HTMLElement} area
- */
-function scrollToArea(area) {
-  const box = boxOfArea(area);
-  const view = area.ownerDocument.defaultView;
-  if (!box || !view) return;
-  view.scrollBy({ left: box.left + (box.width - view.innerWidth) / 2, top: box.top + (box.height - view.innerHeight) / 2, behavior: "instant" });
-}

@@ -1,5 +1,8 @@
 // Ways to point at an element: a ref within this document, and a selector that survives a reload.
 
+/** Differs for each document. */
+const DOCUMENT_ID = Math.random().toString(36).slice(2);
+
 /** @type {WeakMap<Element, number>} */
 const refs = new WeakMap();
 /** @type {WeakRef<HTMLElement>[]} */
@@ -18,6 +21,28 @@ function refOf(el) {
   let ref = refs.get(el);
   if (ref === undefined) refs.set(el, (ref = referred.push(new WeakRef(el)) - 1));
   return ref;
+}
+
+/** @type {WeakMap<Element, Map<string, number>>} The refs of each element's parts, by their keys. */
+const partRefs = new WeakMap();
+/** @type {Map<number, (el: HTMLElement) => DOMRect | undefined>} What finds the box of each part now. */
+const partBoxes = new Map();
+
+/**
+ * A ref for a part of an element that has no element of its own, such as a text on a canvas.
+ * @param {HTMLElement} el
+ * @param {string} key
+ * @param {(el: HTMLElement) => DOMRect | undefined} findBox
+ * @returns {number}
+ */
+function refOfPart(el, key, findBox) {
+  const known = partRefs.get(el) ?? new Map();
+  partRefs.set(el, known);
+  if (!known.has(key)) {
+    known.set(key, referred.push(new WeakRef(el)) - 1);
+    partBoxes.set(known.get(key), findBox);
+  }
+  return known.get(key);
 }
 
 /**

@@ -59,7 +59,7 @@ async function observe(options) {
   const gesture_targets = readGestureTargets(root, runs, candidates, selectorOf);
   const collections = await readCollections(runs, options, cuts);
   const undrawn_links = options.scroll && runs.some(({ node, run }) => virtualBox(node, run)) ? countUndrawnLinks(collections, candidates) : 0;
-  const seen = { ...page, undrawn_links, ...structure, blocks, collections, controls, gesture_targets, folded, forms, layers, frames: readFrames(root), cuts, notes };
+  const seen = { ...page, undrawn_links, ...structure, blocks: blocks.concat(readCanvasBlocks(root, cuts)), collections, controls, gesture_targets, folded, forms, layers, frames: readFrames(root), cuts, notes };
   limitObservation(seen, options.rows);
   return seen;
 }
@@ -92,6 +92,7 @@ function offerEntries(more) {
     ...{ skipTime, readDocumentUse, beginVisit, showRoute, fetchText },
     readLoginFields,
     ...{ chooseOption, scrollToEnd },
+    ...{ listPictures, showPicture, restoreScroll },
     ...{ listFrames, enterFrame, aimThroughFrame, centre },
     ...more,
   };

@@ -32,7 +32,7 @@ function readWording() {
   const root = seePage();
   if (!root) return "";
   const controls = findAll(root, (node) => node.el.matches(INTERACTIVE) && (node.el.hasAttribute("aria-label") || !textOf(node)));
-  return [textOf(root), ...controls.map((node) => accessibleName(node.el))].join("\n");
+  return [textOf(root), ...readCanvasBlocks(root, []).map(({ text }) => text), ...controls.map((node) => accessibleName(node.el))].join("\n");
 }
 
 const readUrl = () => location.href;

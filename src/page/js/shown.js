@@ -88,9 +88,10 @@ function readTexts() {
   }
 
   const root = seePage();
-  if (root) visit(root);
+  if (!root) return texts;
+  visit(root);
   endLine();
-  return texts;
+  return texts.concat(canvasesWithText(root).flatMap(({ el }) => textsWithRefs(el)));
 }
 
 /**

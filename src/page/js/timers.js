@@ -57,10 +57,11 @@ function hookTimers() {
       delay = 0;
     }
     const key = `${delay} ${Function.prototype.toString.call(callback).slice(0, 100)}`;
+    const wrapped = liveHooks.wrapTimer?.(callback, { delay, repeats: false }) ?? callback;
     const run = () => {
       pulse.fired.set(key, (pulse.fired.get(key) ?? 0) + 1);
       pending.get(id)?.();
-      return delay > pulse.longest ? undefined : callback.apply(window, rest);
+      return delay > pulse.longest ? undefined : wrapped.apply(window, rest);
     };
     /** @type {number} */
     const id = Reflect.apply(original, self, [run, delay]);
@@ -93,7 +94,8 @@ function hookTimers() {
     const period = Number(args[1]) || 0;
     const [callback, ...rest] = args;
     noteMessage(); // Intervals keep to the real time, and so must a timer that ends one.
-    const tick = (/** @type {unknown[]} */ ...given) => period > pulse.longest || callback.apply(window, given);
+    const wrapped = (typeof callback === "function" && liveHooks.wrapTimer?.(callback, { delay: period, repeats: true })) || callback;
+    const tick = (/** @type {unknown[]} */ ...given) => period > pulse.longest || wrapped.apply(window, given);
     const id = Reflect.apply(original, self, typeof callback === "function" ? [tick, ...rest] : args);
     if (period <= 2 * SHORT_WAIT) native.setTimeout(beginWait("tick", Math.min(period, SHORT_WAIT)), period + 1);
     return id;
@@ -119,7 +121,7 @@ function hookClocks() {
     construct: (original, args, target) => Reflect.construct(original, args.length > 0 ? args : [now()], target),
   });
   Date.prototype.constructor = Date;
-  interceptGetter(Event.prototype, "timeStamp", (original, self, args) => Reflect.apply(original, self, args) + clockLead());
+  interceptAccessor(Event.prototype, "timeStamp", "get", (original, self, args) => Reflect.apply(original, self, args) + clockLead());
   intercept(window, "requestAnimationFrame", (original, self, [callback]) => {
     const run = typeof callback === "function" ? (/** @type {number} */ time) => callback(time + clockLead()) : callback;
     return Reflect.apply(original, self, [run]);

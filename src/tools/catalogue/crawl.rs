@@ -33,7 +33,7 @@ pub struct Args {
     #[serde(deserialize_with = "Option::deserialize")] // Makes it required.
     start: Option<String>,
     /// Also write the graph to BASE.json, as pinchtab-webgraph does
-    #[arg(long, value_name = "BASE")]
+    #[arg(long, value_name = "BASE", alias = "o")]
     #[serde(skip)]
     out: Option<PathBuf>,
     /// Leave each state's list of controls out of that file

@@ -13,6 +13,10 @@ enum View {
     Find,
     Text,
     Search,
+    Changes,
+    Why,
+    Canvas,
+    Ocr,
     Tree,
     Element,
     Network,
@@ -34,6 +38,10 @@ pub struct Args {
     element: Element,
     /// For element: the CSS properties to trace.
     properties: Option<Vec<String>>,
+    /// For ocr: a rectangle of the viewport, as "LEFT,TOP,WIDTH,HEIGHT".
+    rect: Option<String>,
+    /// For ocr: Tesseract's languages, such as "eng+deu". English if left out.
+    language: Option<String>,
     /// For network: the number of one request, to see its headers and bodies.
     request: Option<u64>,
     /// For network and console: only failures.

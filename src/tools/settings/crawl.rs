@@ -1,5 +1,6 @@
 //! How far a crawl goes and what it keeps. Tool callers can set the fields that serde does not skip.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -10,7 +11,8 @@ use super::VisitFlags;
 use super::values::{self, at_least_one};
 use crate::crawl::{Limits, Settings};
 use crate::extract::{CrawlScope, UrlPattern};
-use crate::tools::Failure;
+use crate::page::{PictureReader, Tesseract};
+use crate::tools::{Failure, Status};
 
 /// More windows than this would only exhaust the machine.
 const MOST_WORKERS: usize = 64;
@@ -180,6 +182,10 @@ struct ReadingFlags {
     /// Store no text and no collections
     #[arg(long)]
     no_capture_content: bool,
+    /// Read the text of pictures and canvases with Tesseract, in English or in languages such as eng+deu
+    #[arg(long, value_name = "LANGUAGES", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = Tesseract::ENGLISH, conflicts_with = "no_capture_content")]
+    ocr: Option<String>,
     /// Store no forms
     #[arg(long)]
     no_read_forms: bool,
@@ -220,7 +226,10 @@ impl CrawlOptions {
 
         let limits = Limits::up_to(budget.max_states.unwrap_or(settings.limits.max_states));
         let reach = &settings.reach;
+        let tesseract = reading.ocr.as_deref().map(Tesseract::find).transpose();
+        let tesseract = tesseract.map_err(|error| Failure::from_advice(Status::Error, &error))?;
         Ok(Settings {
+            picture_reader: tesseract.map(|found| Arc::new(PictureReader::new(found))),
             limits: Limits {
                 max_visits: budget.max_visits.unwrap_or(limits.max_visits),
                 time: self.time_budget(),

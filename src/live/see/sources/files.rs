@@ -137,7 +137,7 @@ impl Viewer<'_> {
     /// Turns the debugger off, as it slows the page's scripts.
     async fn stop_debugger(&self) -> Result<(), LiveError> {
         self.page.send("Debugger.disable", json!({})).await?;
-        Ok(())
+        Ok(self.page.keep_async_stacks().await?)
     }
 
     async fn script_text(&self, header: &Value) -> Option<Arc<str>> {

@@ -37,7 +37,7 @@ function describeElement(ref) {
   for (let at = /** @type {Node | null} */ (found); at; at = holderOf(at)) path.push(refs.get(/** @type {Element} */ (at)));
   return {
     ref: refOf(el),
-    handle: refOf(handleOf(found)),
+    handle: partBoxes.has(ref) ? ref : refOf(handleOf(found)),
     path: path.filter((known) => known !== undefined),
     origin: String(el.ownerDocument.defaultView?.origin),
     typable: (el.matches(TYPABLE) || el.isContentEditable) && !el.matches(":disabled, [readonly]") && !standInOf(el),

@@ -8,7 +8,6 @@ const PRESSED = Symbol.for("pwg.pressed");
 
 /** What this document has told the session. */
 const told = {
-  document: Math.random().toString(36).slice(2),
   numbered: false,
   /** `stampNow()` when it was last observed. */
   stamp: "",
@@ -18,7 +17,7 @@ const told = {
 
 /** @returns {string} A stamp that changes whenever the page changes. */
 function stampNow() {
-  return `${told.document} ${pulse.changes} ${document.readyState} ${location.href}`;
+  return `${DOCUMENT_ID} ${pulse.changes} ${document.readyState} ${location.href}`;
 }
 
 /** @returns {Promise<object>} */
@@ -44,7 +43,7 @@ function passwords() {
 async function glance(options) {
   if (!told.numbered) {
     // Continue the previous document's ref numbering, so that a stale ref matches no element here.
-    for (const known of referred) refs.delete(/** @type {Element} */ (known.deref()));
+    for (const known of referred) for (const all of [refs, partRefs]) all.delete(/** @type {Element} */ (known.deref()));
     referred.length = Math.max(referred.length, options.first_ref);
     told.numbered = true;
   }
@@ -52,7 +51,7 @@ async function glance(options) {
   const stamp = stampNow();
   const changed = stamp !== options.since;
   return {
-    document: told.document,
+    document: DOCUMENT_ID,
     stamp,
     url: location.href,
     title: shorten(squash(document.title), 300),
@@ -94,13 +93,15 @@ function watchPresses(tell, isWanted = () => true) {
 /**
  * Sets pwg up in a new document of a live session.
  * @param {boolean} skipsTime Whether time may be skipped.
+ * @param {boolean} logsStacks Whether the stack of each change is written to the console.
  */
-function startLive(skipsTime) {
+function startLive(skipsTime, logsStacks) {
   // The browser adds the binding to each document, but not always before this runs.
   watchPresses((message) => Reflect.get(window, "__pwgTell")?.(message));
   if (window.top === window) watchVitals();
   watchFrameworks();
   start(null, skipsTime, liveEntries());
+  traceChanges(logsStacks);
 }
 
 /** @returns {Record<string, (argument: any) => unknown>} */
@@ -108,6 +109,7 @@ function liveEntries() {
   return {
     ...{ glance, stampNow, readOutline, readTexts, readSpots, readViewport, readElement, readVitals, readFrameworks },
     ...{ refAt, focusedRef, passwords, describeElement, fieldAt, takeKeys, checkTyped, bringIntoView, wheelPoint, seedStorage, listDatabases },
+    ...{ readCanvasTexts, readCanvases, refsOfBoxes, readCauses, markLook, readChanges },
     ...{ readClick, readClickFields },
     ...{ watchValues, newlyLostValues, leaveBeforeSubmit, takeLostValues },
     readKeyValues,

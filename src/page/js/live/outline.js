@@ -8,6 +8,7 @@
 
 const SHOWN_OPTIONS = 12;
 const SHOWN_VALUE = 120;
+const SHOWN_CANVAS_TEXTS = 60;
 /** A line is broken before the first control that comes after this many characters. */
 const LONG_LINE = 400;
 /** At least this many similar siblings form a list that can be folded. */
@@ -100,6 +101,17 @@ function readOutline({ within, urls, controls }) {
     line += ` ${tokenOf(one, urls)} `;
   }
 
+  /** @param {HTMLElement} canvas */
+  function putCanvasTexts(canvas) {
+    const texts = textsWithRefs(canvas);
+    if (texts.length > 0) line += " canvas: ";
+    for (const { ref, text } of texts.slice(0, SHOWN_CANVAS_TEXTS)) {
+      if (line.length > LONG_LINE) endLine();
+      line += ` [${ref} text ${quoted(text)}] `;
+    }
+    if (texts.length > SHOWN_CANVAS_TEXTS) line += ` … ${texts.length - SHOWN_CANVAS_TEXTS} more in the text view `;
+  }
+
   /**
    * @param {VisibleNode} node
    * @param {boolean} mute Whether to omit the node's text, because a control's name already includes it.
@@ -119,6 +131,7 @@ function readOutline({ within, urls, controls }) {
     hidden.get(node)?.forEach(put);
     const alt = tag === "img" && !mute && !controls && squash(el.getAttribute("alt"));
     if (alt) line += ` (image ${quoted(shorten(alt, 80))}) `;
+    if (tag === "canvas" && !controls) putCanvasTexts(el);
     const labelled = tag === "label" && /** @type {HTMLLabelElement} */ (el).control;
     const named = own ? (own.field ? own.role !== "dropdown" || node.size <= SHOWN_VALUE : node.size <= 160) : labelled && usable.get(labelled)?.name === bareLabel(textOf(node));
     const silent = mute || Boolean(named);
