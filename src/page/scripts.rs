@@ -56,19 +56,24 @@ const LIBRARY: &str = concat!(
     include_str!("js/main.js"),
 );
 
-/// What only a live session needs, in the same scope.
+/// What a live session and the extension need, in the same scope.
 const LIVE: &str = concat!(
     include_str!("js/live/usable.js"),
     include_str!("js/live/outline.js"),
     include_str!("js/live/places.js"),
     include_str!("js/live/handling.js"),
-    include_str!("js/live/clicks.js"),
     include_str!("js/live/lost_values.js"),
     include_str!("js/live/targets.js"),
+    include_str!("js/live/changes.js"),
+    include_str!("js/live/main.js"),
+);
+
+/// What reads the page's own functions and objects, which the extension's content script cannot reach.
+const PAGE_WORLD: &str = concat!(
+    include_str!("js/live/clicks.js"),
     include_str!("js/live/canvas_objects.js"),
     include_str!("js/live/causes.js"),
     include_str!("js/live/why.js"),
-    include_str!("js/live/changes.js"),
     include_str!("js/live/vitals.js"),
     include_str!("js/live/values.js"),
     include_str!("js/live/frameworks/survey.js"),
@@ -90,7 +95,7 @@ const LIVE: &str = concat!(
     include_str!("js/live/frameworks/tanstack_query.js"),
     include_str!("js/live/frameworks/ngrx.js"),
     include_str!("js/live/frameworks/routers.js"),
-    include_str!("js/live/main.js"),
+    include_str!("js/live/start.js"),
 );
 
 /// What only the browser extension needs, in the same scope.
@@ -105,7 +110,7 @@ const EXTENSION: &str = concat!(
 /// The script for the tabs of a live session. Only with `skips_time` does it take over their clocks.
 /// With `logs_stacks` it writes to their consoles, to get the async stack of each change.
 pub fn live_script(skips_time: bool, logs_stacks: bool) -> String {
-    once(&format!("{LIBRARY}{LIVE}\nstartLive({skips_time}, {logs_stacks});"))
+    once(&format!("{LIBRARY}{LIVE}{PAGE_WORLD}\nstartLive({skips_time}, {logs_stacks});"))
 }
 
 /// The browser extension's content script.
@@ -148,7 +153,7 @@ mod tests {
     fn no_two_functions_have_one_name() {
         let declared = regex::Regex::new(r"(?m)^(?:async )?function\*? (\w+)").unwrap();
         let mut names = HashSet::new();
-        for found in declared.captures_iter(&content_script()) {
+        for found in declared.captures_iter(&[LIBRARY, LIVE, PAGE_WORLD, EXTENSION].concat()) {
             assert!(names.insert(found[1].to_owned()), "{} is declared twice", &found[1]);
         }
         assert!(names.contains("observe"));

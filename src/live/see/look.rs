@@ -75,7 +75,9 @@ impl Viewer<'_> {
             let lines: Option<Vec<Line>> = self.page.tab.call("readOutline", &options).await?;
             fitted(&with_frames(&self.page.tab, lines.ok_or_else(gone)?, &options).await)
         };
-        self.mark_look(self.page.now.lines.clone()).await?;
+        if whole {
+            self.mark_look(self.page.now.lines.clone()).await?;
+        }
         Ok(Looked {
             status: ok(),
             url: self.masked_url(),

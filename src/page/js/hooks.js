@@ -79,7 +79,8 @@ function sharedWithFrames(name, initial) {
 
 /**
  * What a live session adds to these hooks.
- * @type {{onChanges?: (records: MutationRecord[]) => void, wrapTimer?: (callback: Function, timer: {delay: number, repeats: boolean}) => Function}}
+ * @type {{onChanges?: (records: MutationRecord[]) => void, onLook?: () => void,
+ *   wrapTimer?: (callback: Function, timer: {delay: number, repeats: boolean}) => Function}}
  */
 const liveHooks = {};
 

@@ -104,7 +104,7 @@ function measureLayout() {
 function markLook() {
   examineChanged();
   Object.assign(sinceLook, { layout: measureLayout(), notices: [] });
-  watchStores();
+  liveHooks.onLook?.();
 }
 
 /** @type {(now: Point | undefined, before: Point | undefined) => [number, number]} */
@@ -112,6 +112,16 @@ const shiftBetween = (now, before) => [Math.round((now?.x ?? 0) - (before?.x ?? 
 
 /** @param {[number, number]} shift */
 const isMove = (shift) => shift.some((length) => Math.abs(length) >= LEAST_MOVE);
+
+/**
+ * @param {Element | undefined} el
+ * @returns {{ref?: number, tag?: string, text?: string}} Its text is whole, so that Rust finds any secret in it.
+ */
+function describeChanged(el) {
+  const node = el?.isConnected ? see(/** @type {HTMLElement} */ (el), null, 0) : null;
+  const name = node && (textOf(node) || accessibleName(node.el));
+  return { ref: el?.isConnected ? refOf(/** @type {HTMLElement} */ (el)) : undefined, tag: el?.localName, text: shorten(name ?? "", 5000) };
+}
 
 /**
  * @param {Layout} before

@@ -90,29 +90,13 @@ function watchPresses(tell, isWanted = () => true) {
   for (const type of /** @type {const} */ (["pointerdown", "click"])) window.addEventListener(type, report, true);
 }
 
-/**
- * Sets pwg up in a new document of a live session.
- * @param {boolean} skipsTime Whether time may be skipped.
- * @param {boolean} logsStacks Whether the stack of each change is written to the console.
- */
-function startLive(skipsTime, logsStacks) {
-  // The browser adds the binding to each document, but not always before this runs.
-  watchPresses((message) => Reflect.get(window, "__pwgTell")?.(message));
-  if (window.top === window) watchVitals();
-  watchFrameworks();
-  start(null, skipsTime, liveEntries());
-  traceChanges(logsStacks);
-}
-
 /** @returns {Record<string, (argument: any) => unknown>} */
 function liveEntries() {
   return {
-    ...{ glance, stampNow, readOutline, readTexts, readSpots, readViewport, readElement, readVitals, readFrameworks },
+    ...{ glance, stampNow, readOutline, readTexts, readSpots, readViewport, readElement },
     ...{ refAt, focusedRef, passwords, describeElement, fieldAt, takeKeys, checkTyped, bringIntoView, wheelPoint, seedStorage, listDatabases },
-    ...{ readCanvasTexts, readCanvases, refsOfBoxes, readCauses, markLook, readChanges },
-    ...{ readClick, readClickFields },
+    ...{ readCanvasTexts, refsOfBoxes, markLook, readChanges },
     ...{ watchValues, newlyLostValues, leaveBeforeSubmit, takeLostValues },
-    readKeyValues,
     ...{ describeStepTarget, listStepTargets, stepTargetBox, nativeValues, firstPageText },
   };
 }

@@ -83,3 +83,22 @@ function readViewport() {
   const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
   return { x: Math.round(scrollX), y: Math.round(scrollY), width: innerWidth, height: innerHeight, page_width: scrollWidth, page_height: scrollHeight };
 }
+
+/**
+ * @param {Box[]} boxes The boxes of words that were read from pixels.
+ * @returns {(number | null)[]} A ref for each, by which it can be clicked. There is none in a frame from another origin.
+ */
+function refsOfBoxes(boxes) {
+  return boxes.map(([left, top, width, height]) => {
+    const ref = refAt({ x: left + width / 2, y: top + height / 2 });
+    const el = ref === null ? undefined : elementOf(ref);
+    if (!el || isForeignFrame(el)) return null;
+    const [outerLeft, outerTop] = boxOf(el);
+    const [x, y] = [left - outerLeft, top - outerTop];
+    const find = (/** @type {HTMLElement} */ holder) => {
+      const outer = holder.getBoundingClientRect();
+      return new DOMRect(outer.left + x, outer.top + y, width, height);
+    };
+    return refOfPart(el, String([x, y, width, height]), find);
+  });
+}

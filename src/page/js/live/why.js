@@ -134,6 +134,7 @@ function traceChanges(logsStacks) {
     if (batch && logsStacks) logStack(batch);
     lookForNotices(records);
   };
+  liveHooks.onLook = watchStores;
   for (const type of ["pointerdown", "keydown"]) window.addEventListener(type, watchStores, true);
 }
 
@@ -148,16 +149,6 @@ function lastChangeOf(el) {
   /** @type {(changes: (DomChange | undefined)[]) => DomChange | undefined} */
   const latest = (changes) => changes.reduce((last, change) => (change && change.batch.order > (last?.batch.order ?? 0) ? change : last), undefined);
   return latest([changeLog.within.get(el), ...around.map((up) => changeLog.added.get(up))]) ?? latest(around.map((up) => changeLog.styled.get(up)));
-}
-
-/**
- * @param {Element | undefined} el
- * @returns {{ref?: number, tag?: string, text?: string}} Its text is whole, so that Rust finds any secret in it.
- */
-function describeChanged(el) {
-  const node = el?.isConnected ? see(/** @type {HTMLElement} */ (el), null, 0) : null;
-  const name = node && (textOf(node) || accessibleName(node.el));
-  return { ref: el?.isConnected ? refOf(/** @type {HTMLElement} */ (el)) : undefined, tag: el?.localName, text: shorten(name ?? "", 5000) };
 }
 
 /**
