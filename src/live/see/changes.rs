@@ -74,7 +74,9 @@ impl Viewer<'_> {
 
     async fn changes_since_look(&self) -> Result<Value, LiveError> {
         let before = lock(&self.page.looks).last.clone().ok_or_else(|| {
-            Fault::NotFound.because("this tab has not been looked at yet").hint("Look at the whole page first.")
+            Fault::NotFound
+                .because("this tab has not been looked at yet")
+                .hint("Look at the whole page first.")
         })?;
         let (tab, whole) = (&self.page.tab, json!({}));
         let lines = with_frames(tab, tab.call_in(None, "readOutline", &whole).await?, &whole).await;
