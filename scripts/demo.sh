@@ -42,7 +42,7 @@ read -r address <&3
 
 show crawl "$address"
 show howto "add a tool"
-show howto "download the loans"
+show howto "download the loans as CSV"
 show find "Okafor"
 show howto "book a flight" || [ $? = 2 ]
 printf '\nAsk your own questions:\n  PWG_HOME=%q %q howto "change my password"\n' "$PWG_HOME" "$pwg"

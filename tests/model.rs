@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::support::{Reply, Sandbox, Server};
+use crate::support::{Reply, Sandbox, Server, repo};
 
 fn model() -> PathBuf {
     let folder = std::env::var_os("PWG_TEST_MODEL");
@@ -93,4 +93,14 @@ fn a_broken_model_is_not_loaded_for_a_sure_answer_and_only_warns_otherwise() {
     let unsure = ask("fly to the moon");
     assert_eq!(unsure["status"], "no_match");
     assert!(unsure["warnings"][0].as_str().unwrap().contains("pwg model install"));
+}
+
+/// `make demo` and `make dist` fail if the model is unsure of one of the demo's goals.
+#[test]
+fn the_demo_runs_with_the_model() {
+    let mut sandbox = Sandbox::new();
+    sandbox.set_env("PWG_MODEL", model());
+    sandbox.set_env("PWG_BINARY", env!("CARGO_BIN_EXE_pwg"));
+    let shown = sandbox.finish(&mut sandbox.program(repo("scripts/demo.sh"))).success().stdout;
+    assert!(shown.contains("Export loans as CSV (2 clicks)"), "{shown}");
 }

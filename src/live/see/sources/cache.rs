@@ -14,7 +14,7 @@ pub(super) const MOST_BYTES: usize = 64 << 20;
 const ENTRY_BYTES: usize = 4096;
 
 #[derive(Default)]
-pub(in crate::live) struct SourceCache {
+pub struct SourceCache {
     pub(super) texts: Cache<Arc<str>>,
     /// Each map, or why it could not be read.
     pub(super) maps: Cache<Result<Arc<SourceMap>, String>>,

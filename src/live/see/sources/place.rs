@@ -16,7 +16,7 @@ static FRAME: LazyLock<Regex> = LazyLock::new(|| {
 
 /// A place in a file. Lines and columns count from 1.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-pub(in crate::live) struct CodePlace {
+pub struct CodePlace {
     pub url: String,
     pub line: u32,
     pub column: u32,
