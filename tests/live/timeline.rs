@@ -22,7 +22,7 @@ const STOCK: &str = r#"<title>Stock</title><h1>Stock</h1>
 <tr><td>Rope 2</td><td><button onclick="said.textContent = 'Picked &quot;*/ ${x}'">Pick</button></td></tr>
 </table>
 <p id=said></p>
-<a href=/stock.csv>Stock list</a> <a href=/stock.csv target=_blank>Copy</a> <a href=/order>New order</a>
+<a href=/stock.csv>Stock list</a> <a href=/stock.csv target=_blank>Copy</a> <style>.icon::before { content: "\f101" }</style><a href=/order><i class=icon></i> New order</a>
 <canvas width=200 height=50 onclick="said.textContent = event.offsetX > 100 ? 'East' : 'West'"></canvas>
 <button onclick="Object.assign(document.createElement('a'), {download: 'big.bin',
   href: window.URL.createObjectURL(new Blob(Array(101).fill(new Blob([new Uint8Array(1 << 20)]))))}).click()">Everything</button>

@@ -231,10 +231,13 @@ impl Session {
         let change = OutlineChange { before: watch.parts, after: parts(&page.now.lines) };
         outcome.appeared = change.appeared();
         let sent = !outcome.wrote.is_empty() || outcome.signed_in;
-        // A page is known by its headings, and its data may change from day to day.
+        // A page is known by its headings, else by its first controls. Its data may change daily.
         let is_heading = |part: &String| part.starts_with("# ");
+        let is_control = |part: &String| part.starts_with('[');
         if (only_loads || (sent && outcome.navigated)) && outcome.appeared.iter().any(is_heading) {
             outcome.appeared.retain(is_heading);
+        } else if only_loads && outcome.appeared.iter().any(is_control) {
+            outcome.appeared.retain(is_control);
         }
         if sent {
             let messages = self.messages().await;

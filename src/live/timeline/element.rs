@@ -11,6 +11,9 @@ use crate::model::{Control, Locator, cut_to};
 use crate::page::{Bounds, Observation, ObservedControl, Ref, is_same_record, without_numbers};
 use crate::secrets::{Redactor, holds_mask};
 
+/// How many characters of a long name identify a link whose address is unchanged.
+const NAME_START: usize = 60;
+
 /// An element as a step stores it. The first fields are those of a stored [`Control`].
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -31,6 +34,8 @@ pub struct StoredElement {
     pub has_twin: bool,
     /// Its ARIA role, if that and its name identify it in the accessibility tree.
     pub aria_role: Option<String>,
+    /// Whether its accessible name also holds characters of an icon font.
+    pub icon_in_name: bool,
     /// Whether a label or widget is drawn in its place.
     pub hidden: bool,
     /// Whether it is in a frame from another origin.
@@ -124,12 +129,13 @@ impl StoredElement {
     /// The one candidate that is surely this element. A neighbour in its place is never taken.
     fn choose(&self, candidates: &[Found]) -> Result<Ref, String> {
         let wanted = self.control();
-        // A link's name may hold a count, and its address says what it is.
+        // A link's name may hold a count or end in a time, and its address says what it is.
+        let start_of = |name: &str| cut_to(&without_numbers(name), NAME_START);
         let is_same_link = |other: &Self| {
             self.href.as_ref().is_some_and(|href| !href.ends_with('#') && !holds_mask(href))
                 && other.href == self.href
                 && self.namesakes == 0
-                && without_numbers(&other.name) == without_numbers(&self.name)
+                && start_of(&other.name) == start_of(&self.name)
         };
         let fitting: Vec<_> = (candidates.iter())
             .filter(|one| {

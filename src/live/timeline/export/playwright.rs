@@ -19,6 +19,9 @@ const ALLOW_WRITES: &str = "PWG_ALLOW_WRITES";
 const STEP_MS: usize = 10_000;
 const USUAL_MS: usize = 30_000;
 
+/// Matches spaces and the characters of icon fonts.
+const ICONS: &str = r"[\s\ue000-\uf8ff]*";
+
 const INPUT_HELPER: &str = r#"
 function input(name) {
   if (process.env[name] === undefined) throw new Error(`Set the environment variable ${name}.`);
@@ -353,6 +356,11 @@ impl Writer {
 /// An element's role and name if those identify it, else its selector.
 fn locator(element: &StoredElement) -> String {
     match element.aria_role.as_ref().filter(|_| !element.is_masked() && !element.hidden) {
+        Some(role) if element.icon_in_name => {
+            let words: Vec<_> = element.name.split(' ').map(regex::escape).collect();
+            let name = js_string(&format!("^{ICONS}{}{ICONS}$", words.join(ICONS)));
+            format!("page.getByRole({}, {{ name: new RegExp({name}) }})", js_string(role))
+        }
         Some(role) => {
             let (role, name) = (js_string(role), js_string(&element.name));
             format!("page.getByRole({role}, {{ name: {name}, exact: true }})")

@@ -55,6 +55,16 @@ function uniqueRole(el, name) {
 }
 
 /**
+ * @param {HTMLElement} el
+ * @returns {boolean} Whether its accessible name may hold a character of an icon font, which pwg's names leave out.
+ */
+function hasIconInName(el) {
+  const drawn = (/** @type {Element} */ part) => getComputedStyle(part, "::before").content + getComputedStyle(part, "::after").content;
+  const parts = [el, ...Array.prototype.slice.call(el.querySelectorAll("*"), 0, 20)];
+  return /[\ue000-\uf8ff]/.test(el.textContent + parts.map(drawn).join(""));
+}
+
+/**
  * @param {number} ref
  * @returns {object | null} The element, or the link or button that it is a part of, as `timeline::Found` reads it.
  */
@@ -80,6 +90,7 @@ function describeStepTarget(ref) {
     namesakes: namesakes.length,
     has_twin: namesakes.some((other) => other.role === role && contextOf(other.node, name, false).join("\n") === context.join("\n")),
     aria_role: role ? uniqueRole(node.el, name) : undefined,
+    icon_in_name: role !== "" && hasIconInName(node.el),
     hidden: handleOf(node.el) !== node.el || !node.el.checkVisibility(),
     row: row && context[0] && squash(row.el.textContent).includes(context[0]) ? selectorOf(row.el) : undefined,
     submit: submit?.checkVisibility() ? selectorOf(submit) : undefined,
