@@ -1,30 +1,27 @@
 //! A running session. It puts the steps of each call in order, and masks every reply.
 
+mod acting;
 mod replaying;
 mod steps;
+mod walking;
 
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tokio::time::timeout;
-use url::Url;
 
-use super::act::{Actor, Before, Trace, TypedPassword, report};
+use super::act::{Trace, TypedPassword};
 use super::downloads::Downloads;
-use super::goto::{Arrived, Destination, Goto};
 use super::notes::Notes;
 use super::recording::Recording;
 use super::secrets::SessionSecrets;
 use super::see::Viewer;
-use super::tabs::{BRIEFLY, SavedSession, TabSet};
+use super::tabs::{BRIEFLY, TabSet};
 use super::timeline::TimelineRecorder;
-use super::{Action, Changed, Fault, LiveError, Options, Perform, Request, Running, View, open};
-use crate::browser::Phase;
+use super::{Action, Changed, Fault, LiveError, Options, Request, Running, View};
 use crate::model::{Provenance, SiteKey};
-use crate::page;
 use crate::record::StateRef;
-use crate::replay::{Performed, start_url};
 use crate::store::Home;
 
 const SYNTHETIC_INPUT: &str =
@@ -251,175 +248,6 @@ impl Session {
         })
     }
 
-    /// Performs an action, waits for what follows, and reports what changed.
-    async fn act(&mut self, action: Action, writes: bool) -> Result<Changed, LiveError> {
-        let page = self.tabs.current_mut();
-        page.position.clear_new_marks();
-        if !matches!(action, Action::Wait { .. }) {
-            page.position.forget_used_control();
-        }
-        let phase = match action {
-            _ if writes => Phase::Writing,
-            Action::Click { .. } | Action::Press { .. } => {
-                self.typed_password.sign_in_phase(page).unwrap_or(Phase::Walking)
-            }
-            _ => Phase::Walking,
-        };
-        let before = Before::of(page);
-        page.tab.activity().take_effects();
-        self.tabs.take_control(&phase).await?;
-        self.tabs.current_mut().tab.begin_input(&phase).await;
-
-        let lists_tabs = matches!(action, Action::Tabs { .. });
-        let settles = !lists_tabs && !matches!(action, Action::Open { .. });
-        if settles && self.tabs.lacks_devtools() {
-            self.notes.push(SYNTHETIC_INPUT);
-        }
-        let mut done = self.perform(action, phase.clone()).await;
-        let page = self.tabs.current_mut();
-        if settles && done.is_ok() {
-            done = page.settle().await.map_err(LiveError::from).and(done);
-        }
-        page.journal.drain();
-        if done.is_err() && !writes {
-            page.tab.activity().begin(Phase::Walking);
-        }
-        if page.journal.is_closed && self.options.extension && !lists_tabs {
-            let sent = page.tab.activity().take_effects().sent_names();
-            let sent = if sent.is_empty() { "no write".to_owned() } else { sent.join(", ") };
-            let cause =
-                format!("the tab stopped being shared during the action, after it had sent {sent}");
-            return Err(Fault::Forbidden
-                .because(cause)
-                .hint("Ask the person before you repeat it."));
-        }
-        // A button may close its own tab, which is not a failure.
-        let value = if page.journal.is_closed { done.unwrap_or(None) } else { done? };
-        self.recover().await?;
-        if self.tabs.current().number != before.tab && settles {
-            self.tabs.take_control(&phase).await?;
-            self.tabs.current_mut().settle().await?;
-        }
-        if !writes {
-            let phase = self.tabs.current().tab.activity().phase();
-            self.trace.signed_in = matches!(phase, Phase::SigningIn { .. });
-            // This ends the permission that a login had for its one write.
-            self.tabs.current().tab.activity().begin(Phase::Walking);
-        }
-        // A menu that CSS opens or closes changes nothing in the DOM.
-        self.tabs.current_mut().mark_stale();
-        self.catch_up(Provenance::Agent, false).await?;
-
-        if lists_tabs && self.options.is_shared() {
-            self.read_all_tabs().await;
-        }
-        let (downloads, begun) = match &mut self.downloads {
-            Some(downloads) => downloads.collect(&self.secrets.redactor).await,
-            None => (Vec::new(), 0),
-        };
-        // A browser with windows closes a tab that was opened only for a download.
-        let page = self.tabs.current();
-        if settles && begun > 0 && page.number > before.tab && !page.now.url.starts_with("http") {
-            self.tabs.switch_or_close(None, true).await?;
-            self.catch_up(Provenance::Agent, false).await?;
-        }
-        let acted = self.tabs.all().find(|page| page.number == before.tab);
-        let viewer =
-            Viewer { page: self.tabs.current(), secrets: &self.secrets, notes: &self.notes };
-        let trace = &mut self.trace;
-        let changed = report(viewer, &self.options, acted, &before, writes, value, trace).await?;
-        if self.downloads.is_some() {
-            trace.downloads = begun;
-        }
-        let tabs = if lists_tabs { self.tabs.list(&self.secrets.redactor) } else { Vec::new() };
-        Ok(Changed { tabs, downloads, ..changed })
-    }
-
-    /// Passes an action to the part that performs it. Only a script has a result.
-    async fn perform(&mut self, action: Action, phase: Phase) -> Result<Option<Value>, LiveError> {
-        match action {
-            Action::Open { url, new_tab } => {
-                let url = open::parse_url(self.tabs.current(), &url)?;
-                if new_tab {
-                    self.tabs.open().await?;
-                    self.tabs.take_control(&phase).await?;
-                }
-                let login = self.enter(&url).await?;
-                let page = self.tabs.current_mut();
-                let loaded = open::load(page, &self.options, &url, phase, login.as_ref()).await;
-                // Going to a file counts as a navigation that failed.
-                match (&loaded, &self.downloads) {
-                    (Err(error), Some(downloads))
-                        if error.fault == Fault::Unreachable && downloads.has_begun().await => {}
-                    _ => loaded?,
-                }
-            }
-            Action::Tabs { tab, close } => self.tabs.switch_or_close(tab, close).await?,
-            Action::Hover { target } => {
-                let path = self.actor(phase).hover(&target).await?;
-                self.recording.hovered(self.tabs.current_mut(), &self.secrets, path);
-            }
-            Action::Eval { script } => return self.actor(phase).eval(&script).await.map(Some),
-            action => self.actor(phase).perform(action).await?,
-        }
-        Ok(None)
-    }
-
-    async fn goto(&mut self, goto: Goto) -> Result<Arrived, LiveError> {
-        if goto.allow_writes && !self.options.allow_writes {
-            return Err(self.options.refuse_write("this session may not write"));
-        }
-        self.recording.recorder().close_graphs();
-        self.catch_up(self.options.actor_between_calls(), false).await?;
-        let mut destination = Destination::find(&self.home, self.tabs.current(), goto)?;
-        if destination.needs_walk(self.tabs.current())? {
-            self.begin_walk(&destination.start_url()?).await?;
-            let store = (!self.options.forgetful).then_some(&self.home);
-            destination.walk(self.tabs.current_mut(), &self.secrets.redactor, store).await?;
-            self.recording.recorder().close_graphs();
-            Recording::restart(self.tabs.current_mut(), &mut self.secrets);
-            self.catch_up(Provenance::Agent, true).await?;
-            self.record_walk();
-            destination.note_arrival(self.tabs.current_mut())?;
-        }
-        Ok(destination.report(self.viewer()))
-    }
-
-    /// Readies the current tab for the route walker, on the site that has this start page.
-    async fn begin_walk(&mut self, start: &Url) -> Result<(), LiveError> {
-        self.record_late_writes();
-        self.timeline.is_displaced = true;
-        self.tabs.take_control(&Phase::Walking).await?;
-        if let Some(login) = self.enter(start).await? {
-            self.tabs.current_mut().go(start.as_str(), Phase::Walking, Some(&login)).await?;
-        }
-        self.catch_up(Provenance::Agent, false).await?;
-        // The walker stays in one tab, and loads a popup's page there.
-        self.tabs.browser().hold_popups(true);
-        Ok(())
-    }
-
-    async fn perform_goal(&mut self, perform: &Perform) -> Result<Performed, LiveError> {
-        if perform.writes() && !self.options.allow_writes {
-            return Err(self.options.refuse_write("this session may not write"));
-        }
-        self.catch_up(self.options.actor_between_calls(), false).await?;
-        let (graph, plan) = perform.resolve(&self.home)?;
-        self.begin_walk(&start_url(&graph).map_err(|error| Fault::Unreachable.of(&error))?).await?;
-        self.timeline.push_gap("a goal that perform did");
-        let (page, learns) = (self.tabs.current_mut(), !self.options.forgetful);
-        let done =
-            perform.run(&self.home, (&graph, &plan), page, &self.secrets.redactor, learns).await;
-        page.tab.activity().begin(Phase::Walking);
-        self.secrets.learn_passwords(&page.tab.redactor.credentials());
-        Recording::restart(page, &mut self.secrets);
-        self.recording.recorder().close_graphs();
-        let mut done = done?;
-        done.warnings.extend(self.notes.take());
-        done.warnings.extend(self.tabs.lacks_devtools().then(|| SYNTHETIC_INPUT.to_owned()));
-        Ok(done)
-    }
-
     /// Reads every tab that answers, so that their titles and passwords are known.
     async fn read_all_tabs(&mut self) {
         let by = self.options.actor_between_calls();
@@ -429,35 +257,6 @@ impl Session {
                 self.notes.push(format!("Tab {} could not be read.", page.number));
             }
         }
-    }
-
-    /// Signs in on the first visit to a site. Returns a login whose web storage the next page needs.
-    async fn enter(&mut self, url: &Url) -> Result<Option<page::Session>, LiveError> {
-        let site = SiteKey::of(url);
-        self.recording.recorder().admit(&site);
-        if self.entered.contains(&site) || self.options.is_attached() {
-            return Ok(None);
-        }
-        self.tabs.drop_changed_logins();
-        let page = self.tabs.current_mut();
-        let before = page.tab.cookies().await?;
-        let login = open::sign_in(page, &self.home, &self.options, url, &self.notes).await;
-        // The saved sessions so far are for other sites, whose users have not changed.
-        page.tab.activity().refreshes(|it| it.login_changed = false);
-        self.secrets.learn_passwords(&page.tab.redactor.credentials());
-        Recording::restart(page, &mut self.secrets);
-        let login = login?;
-        let mut set = page.tab.cookies().await?;
-        set.retain(|cookie| !before.contains(cookie));
-        self.entered.insert(site);
-        let saved = &mut self.tabs.saved_sessions;
-        saved.iter_mut().for_each(|earlier| earlier.foreign.extend(set.iter().cloned()));
-        if let Some(shared) = login.clone() {
-            let (own, mut foreign) = (shared.current(), before);
-            foreign.retain(|cookie| !own.cookies.iter().any(|it| it.is_same(cookie)));
-            saved.push(SavedSession { shared, foreign });
-        }
-        Ok(login.map(|saved| page::Session::clone(&saved.current())))
     }
 
     async fn catch_up(&mut self, by: Provenance, fresh: bool) -> Result<(), LiveError> {
@@ -488,18 +287,5 @@ impl Session {
 
     fn viewer(&self) -> Viewer<'_> {
         Viewer { page: self.tabs.current(), secrets: &self.secrets, notes: &self.notes }
-    }
-
-    fn actor(&mut self, phase: Phase) -> Actor<'_> {
-        let (page, password) = (self.tabs.current_mut(), &mut self.typed_password);
-        Actor::new(
-            page,
-            &mut self.secrets,
-            &self.notes,
-            &self.options,
-            password,
-            &mut self.trace,
-            phase,
-        )
     }
 }
