@@ -44,6 +44,8 @@ fn what_charts_and_diagrams_draw_is_read_found_and_clicked() {
     let [left, top] = [0, 1].map(|side| at[side].as_i64().unwrap() - 5);
     assert_eq!(texts(&yard.json(&format!("page ocr --rect {left},{top},130,40"))), ["Monday"]);
     yard.says(&format!("page click {}", monday["ref"]), "+ The right of the sign");
+    let replayed = yard.json("session replay");
+    assert_eq!(replayed["status"], "ok", "{replayed}");
     assert!(yard.fails("page ocr --rect 1,2,3", "invalid_args").contains("LEFT,TOP,WIDTH,HEIGHT"));
     assert!(yard.fails("page ocr --language ../eng", "unusable").contains("has no language"));
 }

@@ -19,11 +19,12 @@ const ODD_NAME: &str = r#"Ada "*/ `${run.name}` \"#;
 const STOCK: &str = r#"<title>Stock</title><h1>Stock</h1>
 <table>
 <tr><td>Rope 1</td><td><button onclick="said.textContent = 'Picked rope'">Pick</button></td></tr>
-<tr><td>Rope 2</td><td><button onclick="said.textContent = 'Picked &quot;*/ ${x}'">Pick</button></td></tr>
+<tr><td>Rope 2</td><td><svg width=20 height=20 onclick="said.textContent = 'Marked'"><rect width=20 height=20 /></svg><button onclick="said.textContent = 'Picked &quot;*/ ${x}'">Pick</button></td></tr>
 </table>
 <p id=said></p>
 <a href=/stock.csv>Stock list</a> <a href=/stock.csv target=_blank>Copy</a> <style>.icon::before { content: "\f101" }</style><a href=/order><i class=icon></i> New order</a>
 <canvas width=200 height=50 onclick="said.textContent = event.offsetX > 100 ? 'East' : 'West'"></canvas>
+<script>document.querySelector('canvas').getContext('2d').fillText('Quay', 140, 12)</script>
 <button onclick="Object.assign(document.createElement('a'), {download: 'big.bin',
   href: window.URL.createObjectURL(new Blob(Array(101).fill(new Blob([new Uint8Array(1 << 20)]))))}).click()">Everything</button>
 <script>fetch('/api/me?token=abc123', {headers: {Authorization: 'Bearer abc123'}}).then((answer) => answer.json())</script>"#;
@@ -161,6 +162,8 @@ fn a_replay_follows_a_moved_row_and_says_where_the_site_differs() {
         "{writing}"
     );
     assert_eq!(yard.site.writes(), [""; 0]);
+    let redrawn = replay_with("Quay", "Pier");
+    assert!(redrawn["reason"].as_str().unwrap().contains("now shows “Pier”"), "{redrawn}");
 
     assert!(yard.fails("session replay --allow-writes", "forbidden").contains("may not write"));
     let mut client = UtcpClient::by_command(&yard.sandbox, "pwg manual --tools live");
@@ -174,6 +177,20 @@ fn a_replay_follows_a_moved_row_and_says_where_the_site_differs() {
         r#"{"pwg_timeline": 1, "steps": [{"number": 1, "do": {"action": "click", "ref": "3"}}]}"#,
     );
     assert!(yard.fails("session replay bad.json", "invalid_args").contains("step 1 must name"));
+    yard.sandbox.write("bad.json", yard.sandbox.read("saved.json").replace("appeared", "apeared"));
+    assert!(yard.fails("session replay bad.json", "invalid_args").contains("outcome.apeared"));
+
+    // A shape is known by its drawing's row, and a URL with a mask is not loaded.
+    yard.ok("page open /?token=abc123");
+    yard.says("page click --selector rect", "+ Marked");
+    let shape = &yard.json("session export")["document"];
+    assert!(shape.as_str().unwrap().contains("Rope 2"), "{shape}");
+    assert!(
+        yard.fails("session export --from 2 --format playwright", "unusable").contains("not kept")
+    );
+    yard.ok("page open /");
+    let masked = yard.json("session replay --from 2");
+    assert!(masked["reason"].as_str().unwrap().contains("URL was not kept"), "{masked}");
 
     for (action, name) in [
         ("click --text 'Stock list'", "stock.csv"),

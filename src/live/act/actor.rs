@@ -153,7 +153,9 @@ impl<'a> Actor<'a> {
         at: Point,
     ) -> Result<(), LiveError> {
         let mut found = Found::describe(self.page, element.element).await?;
-        if (target.at.is_some() && found.stored.is_surface()) || found.stored.tag == "canvas" {
+        let names_point =
+            target.at.is_some() || element.is_part || found.element != element.element;
+        if (names_point && found.stored.is_surface()) || found.stored.tag == "canvas" {
             found.keep_point(self.page, at).await?;
         }
         self.trace.elements.push(found.stored);

@@ -23,6 +23,8 @@ pub struct Element {
     pub element: Ref,
     /// The element that the pointer aims at. For a hidden input, this is its label.
     pub handle: Ref,
+    /// Whether `handle` names a part of the element, such as a word in a picture.
+    pub is_part: bool,
     /// The element and its ancestors, the innermost first.
     pub path: Vec<Ref>,
     pub origin: String,

@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 use super::Session;
 use super::steps::{Watch, first_error};
 use crate::live::timeline::{
-    Found, Progress, ReplayStep, ReplayedStep, Step, StoredElement, parts, recorded_url,
+    Found, Progress, ReplayStep, ReplayedStep, Step, StoredElement, can_be_loaded, parts,
+    recorded_url,
 };
-use crate::live::{Action, Fault, LiveError, Target};
+use crate::live::{Action, Fault, LiveError};
 use crate::model::{Provenance, cut_to};
 use crate::page::Ref;
 
@@ -39,8 +40,10 @@ impl Session {
 
         let (mut replayed, mut watch) = (ReplayedStep::default(), None);
         let verified = async {
-            if is_first {
-                self.load_first_page(&step, resumes, &progress).await?;
+            if is_first && self.load_first_page(&step, resumes, &progress).await? && resumes {
+                replayed.notes.push(
+                    "its page was loaded anew, without what earlier steps did there".to_owned(),
+                );
             }
             let action = self.await_action(&step, &progress).await?;
             self.take_writes();
@@ -67,17 +70,24 @@ impl Session {
     }
 
     /// Loads the page of a replay's first step, unless the step opens one or the replay resumes there.
+    /// Says whether it did.
     async fn load_first_page(
         &mut self,
         step: &Step,
         resumes: bool,
         progress: &Progress,
-    ) -> Result<(), LiveError> {
+    ) -> Result<bool, LiveError> {
         let stays = resumes && progress.is_same_url(&step.page, &self.shown_url());
-        if !stays && !matches!(step.action, Some(Action::Open { .. })) {
-            self.act(Action::Open { url: step.page.clone(), new_tab: false }, false).await?;
+        if stays || matches!(step.action, Some(Action::Open { .. })) {
+            return Ok(false);
         }
-        Ok(())
+        if !can_be_loaded(&step.page) {
+            return Err(Fault::Usage
+                .because("its page's URL was not kept")
+                .hint("Open that page yourself, then replay from this step."));
+        }
+        self.act(Action::Open { url: step.page.clone(), new_tab: false }, false).await?;
+        Ok(true)
     }
 
     fn shown_url(&self) -> String {
@@ -126,24 +136,20 @@ impl Session {
             }
             (Action::Press { .. }, Some(element)) => self.check_focus(element).await?,
             (Action::Drag { to, .. }, _) => {
-                let goal = self.target_for(goal.as_ref().ok_or_else(none)?).await?;
-                *to = goal.at.or(goal.element).unwrap_or_default();
+                *to = self.ref_for(goal.as_ref().ok_or_else(none)?).await?;
             }
             _ => {}
         }
         if let (Some(target), Some(element)) = (action.target_mut(), &element) {
-            *target = self.target_for(element).await?;
+            target.element = Some(self.ref_for(element).await?);
         }
         Ok(action)
     }
 
-    async fn target_for(&self, stored: &StoredElement) -> Result<Target, LiveError> {
-        let page = self.tabs.current();
-        let element = stored.find(page, &self.step_redactor()).await?;
-        Ok(match stored.point(page, element).await? {
-            Some(point) => Target { at: Some(point), ..Target::default() },
-            None => Target { element: Some(element.to_string()), ..Target::default() },
-        })
+    async fn ref_for(&self, stored: &StoredElement) -> Result<String, LiveError> {
+        let (page, redactor) = (self.tabs.current(), self.step_redactor());
+        let element = stored.find(page, &redactor).await?;
+        Ok(stored.point(page, element, &redactor).await?.to_string())
     }
 
     /// Makes sure that a key goes to the element that it went to in the recording.
@@ -177,9 +183,7 @@ impl Session {
             if let Some(failure) = progress.failure(step, &now) {
                 return Err(Fault::Unusable.because(failure));
             }
-            let redactor = self.step_redactor();
-            let shown = parts(&self.tabs.current().now.lines);
-            let shown: Vec<_> = shown.iter().map(|part| redactor.text(part)).collect();
+            let shown = parts(&self.tabs.current().now.lines, &self.step_redactor());
             let verified = if self.awaits_response(watch) {
                 Err("its write has had no response".to_owned())
             } else {
@@ -187,7 +191,8 @@ impl Session {
             };
             match verified {
                 Ok((next, notes)) => {
-                    (replayed.progress, replayed.notes) = (next, notes);
+                    replayed.progress = next;
+                    replayed.notes.extend(notes);
                     return Ok(());
                 }
                 Err(why) if began.elapsed() >= GRACE => return Err(Fault::Unusable.because(why)),

@@ -136,7 +136,7 @@ impl Session {
             tab: page.number,
             url: page.now.url.clone(),
             document: page.now.document.clone(),
-            parts: parts(&page.now.lines),
+            parts: parts(&page.now.lines, &self.step_redactor()),
             count: page.journal.count,
             socket_events: writes.then(|| page.cdp.events()),
             wrote: Vec::new(),
@@ -219,16 +219,20 @@ impl Session {
             && open.any(|one| page.tab.activity().is_write(&one.method, &one.url))
     }
 
-    /// The alerts and error messages of the current page. One that is leaving has none.
+    /// The alerts and error messages of the current page, masked. One that is leaving has none.
     pub(super) async fn messages(&self) -> Vec<PageMessage> {
-        self.tabs.current().tab.messages(None).await.unwrap_or_default()
+        let mut messages = self.tabs.current().tab.messages(None).await.unwrap_or_default();
+        let redactor = self.step_redactor();
+        messages.iter_mut().for_each(|message| message.text = redactor.text(&message.text));
+        messages
     }
 
     /// Adds the parts of the outline that show what a step did.
     async fn add_evidence(&self, step: &mut Step, watch: Watch) {
         let (page, only_loads) = (self.tabs.current(), step.only_loads(step.outcome.navigated));
         let outcome = &mut step.outcome;
-        let change = OutlineChange { before: watch.parts, after: parts(&page.now.lines) };
+        let after = parts(&page.now.lines, &self.step_redactor());
+        let change = OutlineChange { before: watch.parts, after };
         outcome.appeared = change.appeared();
         let sent = !outcome.wrote.is_empty() || outcome.signed_in;
         // A page is known by its headings, else by its first controls. Its data may change daily.

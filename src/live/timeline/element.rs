@@ -8,7 +8,10 @@ use crate::live::error::gone;
 use crate::live::page::Page;
 use crate::live::{Fault, LiveError};
 use crate::model::{Control, Locator, cut_to};
-use crate::page::{Bounds, Observation, ObservedControl, Ref, is_same_record, without_numbers};
+use crate::page::{
+    Bounds, Gesture, Observation, ObservedControl, Ref, is_same_record, mask_volatile,
+    without_numbers,
+};
 use crate::secrets::{Redactor, holds_mask};
 
 /// How many characters of a long name identify a link whose address is unchanged.
@@ -28,6 +31,8 @@ pub struct StoredElement {
     pub locator: Locator,
     /// Where the pointer went, from the element's top left corner, if that matters.
     pub offset: Option<(i32, i32)>,
+    /// The text that a canvas showed at that point.
+    pub drawn_text: Option<String>,
     /// How many other elements had its name.
     pub namesakes: usize,
     /// Whether one of those had its role and context too, so that only its place identifies it.
@@ -56,7 +61,7 @@ pub struct Found {
 }
 
 impl Found {
-    /// Describes an element, or the link or button that it is a part of.
+    /// Describes an element, or the link, button or SVG drawing that it is a part of.
     pub async fn describe(page: &Page, element: Ref) -> Result<Self, LiveError> {
         let found: Option<Self> = page.tab.call("describeStepTarget", &element).await?;
         let mut found = found.ok_or_else(gone)?;
@@ -68,7 +73,10 @@ impl Found {
     pub async fn keep_point(&mut self, page: &Page, at: Point) -> Result<(), LiveError> {
         let bounds: Option<Bounds> = page.tab.call("stepTargetBox", &self.element).await?;
         let Bounds(left, top, ..) = bounds.ok_or_else(gone)?;
-        self.stored.offset = Some((at.x.round() as i32 - left, at.y.round() as i32 - top));
+        let offset = (at.x.round() as i32 - left, at.y.round() as i32 - top);
+        let point = json!({ "ref": self.element, "offset": offset });
+        self.stored.drawn_text = page.tab.call("drawnTextAt", &point).await?;
+        self.stored.offset = Some(offset);
         Ok(())
     }
 }
@@ -81,6 +89,9 @@ impl std::fmt::Display for StoredElement {
         if let Some(context) = self.context.first().filter(|_| self.namesakes > 0) {
             write!(f, " in {:?}", cut_to(context, 80))?;
         }
+        if let Some(text) = &self.drawn_text {
+            write!(f, " on {:?}", cut_to(text, 80))?;
+        }
         self.offset.map_or(Ok(()), |(x, y)| write!(f, " at {x},{y}"))
     }
 }
@@ -88,7 +99,8 @@ impl std::fmt::Display for StoredElement {
 impl StoredElement {
     /// Whether different points of it may do different things, as on a canvas or a slider.
     pub fn is_surface(&self) -> bool {
-        matches!(&*self.role, "" | "clickable" | "slider" | "range") || self.tag == "canvas"
+        matches!(&*self.role, "" | "clickable" | "slider" | "range")
+            || matches!(&*self.tag, "canvas" | "img" | "svg")
     }
 
     /// Whether its name or context has had a secret masked.
@@ -118,7 +130,12 @@ impl StoredElement {
         match self.choose(&candidates) {
             Ok(element) => Ok(element),
             // Such an element, like a hidden file input, is not among the visible ones.
-            Err(why) if self.hidden && self.role.is_empty() => {
+            Err(why)
+                if self.hidden
+                    && self.role.is_empty()
+                    && self.name.is_empty()
+                    && self.context.is_empty() =>
+            {
                 let selected = page.tab.select(&self.locator.css).await?;
                 selected.ok_or_else(|| Fault::NotFound.because(why))
             }
@@ -169,20 +186,36 @@ impl StoredElement {
         chosen.map(|one| one.element).ok_or_else(unsure)
     }
 
-    /// The point of the viewport that its offset names, if the element is what lies there.
-    pub async fn point(&self, page: &Page, element: Ref) -> Result<Option<String>, LiveError> {
-        let Some((x, y)) = self.offset else { return Ok(None) };
-        for measure in ["stepTargetBox", "bringIntoView"] {
-            let bounds: Option<Bounds> = page.tab.call(measure, &element).await?;
-            let Bounds(left, top, ..) = bounds.ok_or_else(gone)?;
-            let (x, y) = (left.saturating_add(x), top.saturating_add(y));
-            let under = page.tab.find_through_frames("refAt", &json!({ "x": x, "y": y })).await?;
-            if let Some(under) = under
-                && Found::describe(page, under).await?.element == element
-            {
-                return Ok(Some(format!("{x},{y}")));
+    /// A ref for the recorded point of the element, if that point still shows the same thing.
+    /// Without an offset, it is the element's own ref.
+    pub async fn point(
+        &self,
+        page: &Page,
+        element: Ref,
+        redactor: &Redactor,
+    ) -> Result<Ref, LiveError> {
+        let Some(offset) = self.offset else { return Ok(element) };
+        let point = json!({ "ref": element, "offset": offset });
+        if let Some(recorded) = &self.drawn_text {
+            let drawn: Option<String> = page.tab.call("drawnTextAt", &point).await?;
+            let drawn = drawn.map(|text| redactor.url(&text));
+            if drawn.as_deref().map(mask_volatile) != Some(mask_volatile(recorded)) {
+                let now = drawn.map_or("no text".to_owned(), |text| format!("“{text}”"));
+                return Err(Fault::NotFound.because(format!("the canvas now shows {now} there")));
             }
         }
-        Err(Fault::Covered.because(format!("another element lies over {self}")))
+        let part: Option<Ref> = page.tab.call("refOfOffset", &point).await?;
+        let part = part.ok_or_else(gone)?;
+        let covered =
+            || Fault::Covered.because(format!("another element is at the point of {self}"));
+        let Point { x, y } = page.tab.aim(part, Gesture::Hover).await?.map_err(|_| covered())?;
+        // Aiming accepts a child of the element, which was not there in the recording. A canvas has none.
+        if self.tag != "canvas" {
+            let under = page.tab.find_through_frames("refAt", &json!({ "x": x, "y": y })).await?;
+            if Found::describe(page, under.ok_or_else(covered)?).await?.element != element {
+                return Err(covered());
+            }
+        }
+        Ok(part)
     }
 }

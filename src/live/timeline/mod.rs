@@ -22,4 +22,4 @@ pub use self::outline::{OutlineChange, parts};
 pub use self::recorder::TimelineRecorder;
 pub use self::replay::{ReplayOptions, replay};
 pub use self::report::TimelineReport;
-pub use self::step::{Outcome, Step, Timeline, input_variable, recorded_url};
+pub use self::step::{Outcome, Step, Timeline, can_be_loaded, input_variable, recorded_url};

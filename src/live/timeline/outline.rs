@@ -9,6 +9,7 @@ use crate::lexicon::pattern;
 use crate::live::see::Line;
 use crate::model::cut_to;
 use crate::page::PageMessage;
+use crate::secrets::Redactor;
 
 /// How many headings, how many other texts and how many controls are kept of a change.
 const KEPT_OF_EACH: usize = 2;
@@ -25,14 +26,15 @@ static CONTROL: LazyLock<Regex> = LazyLock::new(|| {
 static REGION: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(nav|alert|menu|frame):$"));
 
 /// The headings, texts and controls of an outline, without refs and without what fields hold.
-/// A heading begins with `# `, and a control is in brackets.
-pub fn parts(lines: &[Line]) -> Vec<String> {
+/// A heading begins with `# `, and a control is in brackets. They are masked before they are cut.
+pub fn parts(lines: &[Line], redactor: &Redactor) -> Vec<String> {
     let mut parts = Vec::new();
     for line in lines.iter().map(|line| line.0.trim()).filter(|line| !REGION.is_match(line)) {
+        let line = redactor.text(line);
         let body = line.trim_start_matches('#');
         let (mark, body) = match body.strip_prefix(' ') {
             Some(body) => ("# ", body),
-            None => ("", line),
+            None => ("", line.as_str()),
         };
         let texts = CONTROL.split(body).flat_map(|text| text.split(" | ")).map(str::trim);
         let texts = texts.filter(|text| text.chars().any(char::is_alphanumeric));

@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use super::StoredElement;
 use crate::lexicon::pattern;
 use crate::live::{Action, Fault, LiveError};
 use crate::model::{cut_to, first_few};
-use crate::secrets::Redactor;
+use crate::secrets::{Redactor, holds_mask};
 use crate::text_file;
 
 /// The version of the saved format.
@@ -99,12 +100,33 @@ pub fn recorded_url(url: &str, redactor: &Redactor) -> String {
     cut_to(&redactor.url(url), LONGEST_URL)
 }
 
+/// Whether a recorded URL is a whole web URL, with nothing masked or cut.
+pub fn can_be_loaded(url: &str) -> bool {
+    url.starts_with("http") && !holds_mask(url) && !url.ends_with('…')
+}
+
+/// The path of the first key of a file that was not read, as `.steps[0].name`.
+/// Serde cannot refuse such keys in an action, whose fields are flattened.
+fn unknown_key(written: &Value, read: &Value) -> Option<String> {
+    match written {
+        Value::Object(fields) => fields.iter().find_map(|(key, value)| match read.get(key) {
+            Some(known) => Some(format!(".{key}{}", unknown_key(value, known)?)),
+            None => (!text_file::json::is_comment(key)).then(|| format!(".{}", cut_to(key, 80))),
+        }),
+        Value::Array(items) => (items.iter().enumerate())
+            .find_map(|(at, item)| Some(format!("[{at}]{}", unknown_key(item, &read[at])?))),
+        _ => None,
+    }
+}
+
 impl Timeline {
     /// Reads and checks a saved timeline.
     pub fn read(path: &Path) -> Result<Self, LiveError> {
         let read = || {
-            let timeline: Self = text_file::json::read(path)?;
-            timeline.check().map(|()| timeline)
+            let text = text_file::read(path).map_err(|error| error.to_string())?;
+            let timeline: Self = text_file::json::parse(&text)?;
+            let written = text_file::json::parse(&text)?;
+            timeline.check(&written).map(|()| timeline)
         };
         read().map_err(|cause: String| {
             Fault::Usage
@@ -113,9 +135,12 @@ impl Timeline {
         })
     }
 
-    fn check(&self) -> Result<(), String> {
+    fn check(&self, written: &Value) -> Result<(), String> {
         if self.pwg_timeline != VERSION {
             return Err(format!("it has version {}, and pwg reads {VERSION}", self.pwg_timeline));
+        }
+        if let Some(path) = unknown_key(written, &json!(self)) {
+            return Err(format!("{} is an unknown key", path.trim_start_matches('.')));
         }
         if self.steps.len() > MOST_STEPS {
             return Err(format!("it has more than {MOST_STEPS} steps"));
@@ -168,6 +193,11 @@ impl Step {
             Err("must name its element in \"element\", not in \"do\"")
         } else if ways.is_some() && self.element.is_none() && !is_scroll {
             Err("has no \"element\"")
+        } else if matches!(
+            action,
+            Action::Type { value: None, secret: None, .. } | Action::Select { value: None, .. }
+        ) {
+            Err("has no \"value\" in its \"do\"")
         } else if is_drag && self.drop_on.is_none() {
             Err("has no \"drop_on\"")
         } else if !self.input.iter().all(is_name) {

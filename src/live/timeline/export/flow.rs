@@ -8,10 +8,9 @@ use url::Url;
 use super::Exported;
 use crate::browser::Key;
 use crate::flow::Flow;
-use crate::live::timeline::{Step, StoredElement};
+use crate::live::timeline::{Step, StoredElement, can_be_loaded};
 use crate::live::{Action, Fault, LiveError};
 use crate::model::SiteKey;
-use crate::secrets::holds_mask;
 
 /// How long the flow waits for a text that followed a step.
 const CHECK_MS: u64 = 5000;
@@ -166,7 +165,7 @@ impl Writer {
     }
 
     fn goto(&mut self, url: &str) -> Translated {
-        if holds_mask(url) || url.ends_with('…') || !url.starts_with("http") {
+        if !can_be_loaded(url) {
             return Err("its page's URL was not kept");
         }
         self.note_site(url);

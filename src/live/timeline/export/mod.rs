@@ -43,7 +43,7 @@ pub fn export(
             Exported { text: format!("{document:#}\n"), ..Exported::default() }
         }
         Format::Flow => flow::write(steps)?,
-        Format::Playwright => playwright::write(steps),
+        Format::Playwright => playwright::write(steps)?,
         Format::Har => har::write(steps, client.call(&Request::NetworkLog)?, from.is_some()),
     };
     exported.cut.extend(timeline.cut());

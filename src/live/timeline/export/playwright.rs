@@ -4,9 +4,9 @@ use url::Url;
 
 use super::Exported;
 use crate::browser::{Key, VIEWPORT};
-use crate::live::Action;
 use crate::live::timeline::compare::is_id;
-use crate::live::timeline::{Step, StoredElement, input_variable};
+use crate::live::timeline::{Step, StoredElement, can_be_loaded, input_variable};
+use crate::live::{Action, Fault, LiveError};
 use crate::model::hash_route;
 use crate::page::looks_like_token;
 use crate::replay::{USE_SESSION, by_selector, js_string};
@@ -52,11 +52,17 @@ struct Writer {
     exported: Exported,
 }
 
-pub fn write(steps: &[Step]) -> Exported {
+pub fn write(steps: &[Step]) -> Result<Exported, LiveError> {
     let first = steps.iter().find(|step| step.action.is_some());
     let first_tab = first.map_or(1, |step| step.tab);
     let (mut writer, mut body) = (Writer { tab: first_tab, ..Writer::default() }, Vec::new());
     if let Some(first) = first.filter(|step| !matches!(step.action, Some(Action::Open { .. }))) {
+        if !can_be_loaded(&first.page) {
+            let number = first.number;
+            let cause =
+                format!("a test cannot begin at step {number}: its page's URL was not kept");
+            return Err(Fault::Unusable.because(cause));
+        }
         body.push(format!("await page.goto({});", js_string(&first.page)));
     }
     for step in steps {
@@ -92,7 +98,7 @@ pub fn write(steps: &[Step]) -> Exported {
         if uses_tabs { ", context" } else { "" },
         [head, body].concat().join("\n  "),
     );
-    exported
+    Ok(exported)
 }
 
 impl Writer {

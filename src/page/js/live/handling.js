@@ -38,9 +38,10 @@ function describeElement(ref) {
   return {
     ref: refOf(el),
     handle: partBoxes.has(ref) ? ref : refOf(handleOf(found)),
+    is_part: partBoxes.has(ref),
     path: path.filter((known) => known !== undefined),
     origin: String(el.ownerDocument.defaultView?.origin),
-    typable: (el.matches(TYPABLE) || el.isContentEditable) && !el.matches(":disabled, [readonly]") && !standInOf(el),
+    typable: (el.matches(TYPABLE) || el.isContentEditable === true) && !el.matches(":disabled, [readonly]") && !standInOf(el),
     private: isPrivate(el),
     disabled: el.matches(":disabled, [aria-disabled=true]"),
     ticked: el.matches("[type=checkbox], [type=radio], [role=checkbox], [role=radio], [role=switch], [role=menuitemcheckbox], [aria-pressed]") ? isOn(el) : undefined,

@@ -97,6 +97,6 @@ function liveEntries() {
     ...{ refAt, focusedRef, passwords, describeElement, fieldAt, takeKeys, checkTyped, bringIntoView, wheelPoint, seedStorage, listDatabases },
     ...{ readCanvasTexts, refsOfBoxes, markLook, readChanges },
     ...{ watchValues, newlyLostValues, leaveBeforeSubmit, takeLostValues },
-    ...{ describeStepTarget, listStepTargets, stepTargetBox, nativeValues, firstPageText },
+    ...{ describeStepTarget, listStepTargets, stepTargetBox, refOfOffset, drawnTextAt, nativeValues, firstPageText },
   };
 }

@@ -66,14 +66,15 @@ function hasIconInName(el) {
 
 /**
  * @param {number} ref
- * @returns {object | null} The element, or the link or button that it is a part of, as `timeline::Found` reads it.
+ * @returns {object | null} The element, or the link, button or SVG drawing that it is a part of, as `timeline::Found` reads it.
  */
 function describeStepTarget(ref) {
   const given = elementOf(ref);
   if (!given) return null;
   const [all, selectorOf] = [possibleStepTargets(), selectorMaker()];
   const holder = given.closest("a[href], button, input, select, textarea");
-  const target = all.find((one) => one.node.el === given && one.role) ?? all.find((one) => one.node.el === holder && one.role) ?? all.find((one) => one.node.el === given);
+  const listed = (/** @type {Element | null} */ el) => all.find((one) => one.node.el === el);
+  const target = [given, holder].map(listed).find((one) => one?.role) ?? listed(given) ?? listed(given.closest("svg"));
   if (!target) return { ref, role: "", tag: given.localName, name: "", locator: { css: selectorOf(given) }, hidden: true };
 
   const { node, role } = target;
@@ -114,6 +115,37 @@ function listStepTargets({ role, tag }) {
 function stepTargetBox(ref) {
   const el = elementOf(ref);
   return el ? boxOf(handleOf(el)) : null;
+}
+
+/**
+ * @param {HTMLElement} el
+ * @param {[number, number]} offset From its top left corner.
+ * @returns {[number, number]} That point in the viewport of its document.
+ */
+function pointAtOffset(el, [x, y]) {
+  const { left, top } = el.getBoundingClientRect();
+  return [Math.round(left) + x, Math.round(top) + y];
+}
+
+/**
+ * @param {{ref: number, offset: [number, number]}} point
+ * @returns {number | null} A ref for that point of the element.
+ */
+function refOfOffset({ ref, offset }) {
+  const el = elementOf(ref);
+  return el ? refOfPart(handleOf(el), `at ${offset}`, (handle) => new DOMRect(...pointAtOffset(handle, offset))) : null;
+}
+
+/**
+ * @param {{ref: number, offset: [number, number]}} point
+ * @returns {string | undefined} The text that is drawn at that point of a canvas, or of one that is stacked with it.
+ */
+function drawnTextAt({ ref, offset }) {
+  const el = elementOf(ref);
+  if (el?.localName !== "canvas") return undefined;
+  const layers = /** @type {HTMLElement[]} */ ([...(el.parentNode?.children ?? [])]);
+  const point = pointAtOffset(el, offset);
+  return layers.flatMap(textsOnCanvas).find(({ rect }) => encloses(rect, point))?.text;
 }
 
 /**
