@@ -54,10 +54,13 @@ fn an_altered_field_and_a_removed_model_are_found() {
 #[test]
 fn changed_scripts_and_styles_are_named_and_leave_the_status_alone() {
     let sandbox = Sandbox::new();
+    let other = Server::folder(sandbox.path("site"));
+    let chart = other.url("/tools.js").replace("127.0.0.1", "localhost");
     let publish = |script: &str, colour: &str| {
         let page = format!(
             "<title>Shed</title><link rel=stylesheet href=shed.css><script src={script}></script>
-             <button onclick=\"import('./help.js')\">Help</button><a href=tools.html>Tools</a>"
+             <button onclick=\"import('./help.js')\">Help</button><a href=tools.html>Tools</a>
+             <button onclick=\"document.head.appendChild(document.createElement('script')).src = '{chart}'\">Chart</button>"
         );
         sandbox.write("site/index.html", page);
         sandbox.write(&format!("site/{script}"), format!("window.colour = '{colour}'"));
@@ -82,12 +85,15 @@ fn changed_scripts_and_styles_are_named_and_leave_the_status_alone() {
     ];
     assert_eq!(Vec::from_iter(changed.lines().skip(1).map(str::trim)), expected);
 
-    // A refresh does not click the button that loads help.js.
+    // A refresh does not click the buttons, and can check only the site's own file.
     let refreshed = crawl(&["--refresh", "--json"]).stdout;
     let same = sandbox.run(&["diff", "--json"]).json();
-    assert_eq!((&same["status"], &same["assets"]), (&json!("same"), &json!(null)), "{refreshed}");
+    assert_eq!(same["status"], "same");
+    assert_eq!(same["assets"], json!([{"change": "not_compared", "url": chart}]), "{refreshed}");
     sandbox.write("site/help.js", "window.loaded = 2");
     crawl(&["--refresh"]);
     let assets = sandbox.run(&["diff", "--json"]).json()["assets"].take();
-    assert_eq!(assets, json!([{"change": "changed", "url": "/help.js"}]));
+    assert_eq!(assets[0], json!({"change": "changed", "url": "/help.js"}));
+    // Whether the other button is tried again depends on which window tried it before.
+    assert!(assets.as_array().unwrap()[1..].iter().all(|it| it["change"] == "not_compared"));
 }

@@ -5,12 +5,11 @@ use std::sync::Mutex;
 use url::{Position, Url};
 
 use crate::browser::{Exchange, lock};
-use crate::model::{AssetHashes, digest};
+use crate::model::{AssetHashes, MOST_ASSETS, digest};
 use crate::page::Tab;
 use crate::secrets::mask_url;
 
-/// The most files that are recorded, and the longest URL.
-const MOST_ASSETS: usize = 5000;
+/// The longest URL that is recorded.
 const LONGEST_URL: usize = 2000;
 
 /// The assets that all workers have seen so far.

@@ -94,7 +94,10 @@ pub struct ConsoleMessage {
     pub text: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
-    /// Where it came from, the innermost place first. Only errors, warnings and traces keep several.
+    /// The place of `source`, if its column is known.
+    #[serde(skip)]
+    pub place: Option<CodePlace>,
+    /// The stack of an error, a warning or a trace, the innermost place first.
     #[serde(skip)]
     pub stack: Vec<CodePlace>,
 }
@@ -221,24 +224,24 @@ impl Journal {
             "Runtime.consoleAPICalled" => {
                 let said = params["args"].as_array().into_iter().flatten().map(describe);
                 let said = said.collect::<Vec<_>>().join(" ");
-                // An error that is logged was thrown elsewhere, and that place matters more.
                 let mut args = params["args"].as_array().into_iter().flatten();
                 let error = args.find(|one| one["subtype"] == "error").unwrap_or(&Value::Null);
-                self.log(text(&params["type"]), &said, stack_of(error, params));
+                let place = &params["stackTrace"]["callFrames"][0];
+                self.log(text(&params["type"]), &said, place, stack_of(error, params));
             }
             "Runtime.exceptionThrown" => {
                 let details = &params["exceptionDetails"];
                 let thrown = describe(&details["exception"]);
                 let first = thrown.lines().next().unwrap_or_default();
                 let stack = stack_of(&details["exception"], details);
-                self.log("error", &format!("{} {first}", text(&details["text"])), stack);
+                self.log("error", &format!("{} {first}", text(&details["text"])), details, stack);
             }
             // A request that fails is in the list of requests.
             "Log.entryAdded" if params["entry"]["source"] != "network" => {
                 let entry = &params["entry"];
                 let said = text(&entry["text"]);
                 if !lock(&self.own_fetches).iter().any(|url| said.contains(url.as_str())) {
-                    self.log(text(&entry["level"]), said, stack_of(&Value::Null, entry));
+                    self.log(text(&entry["level"]), said, entry, stack_of(&Value::Null, entry));
                 }
             }
             "Runtime.bindingCalled" if self.presses.len() < MOST_PRESSES => {
@@ -288,30 +291,29 @@ impl Journal {
         self.requests.iter_mut().rfind(|request| request.detail.id == id)
     }
 
-    fn log(&mut self, level: &str, said: &str, mut stack: Vec<CodePlace>) {
+    fn log(&mut self, level: &str, said: &str, frame: &Value, mut stack: Vec<CodePlace>) {
         self.count += 1;
         let level = if level == "assert" { "error" } else { level }.to_owned();
         let keeps_stack = matches!(level.as_str(), "error" | "warning" | "trace");
-        stack.truncate(if keeps_stack { MOST_FRAMES } else { 1 });
-        for place in &mut stack {
+        stack.truncate(if keeps_stack { MOST_FRAMES } else { 0 });
+        let mut place = CodePlace::of_frame(frame);
+        for place in stack.iter_mut().chain(&mut place) {
             place.url = cut_to(&mask_url(&place.url), LONGEST_TEXT);
             place.function = place.function.as_ref().map(|name| cut_to(name, LONGEST_TEXT));
         }
-        let source = stack.first().map(|place| format!("{}:{}", place.url, place.line));
-        let text = cut_to(said, LONGEST_TEXT);
-        push(&mut self.messages, ConsoleMessage { number: self.count, level, text, source, stack });
+        let source = place.as_ref().map(|place| format!("{}:{}", place.url, place.line));
+        let place = place.filter(|_| frame["columnNumber"].is_number());
+        let (number, text) = (self.count, cut_to(said, LONGEST_TEXT));
+        push(&mut self.messages, ConsoleMessage { number, level, text, source, place, stack });
     }
 }
 
-/// The stack of an error, else that of the event which reports it, else the event's own place.
+/// The stack of an error, else that of the event which reports it.
 fn stack_of(error: &Value, event: &Value) -> Vec<CodePlace> {
     let mut stack = CodePlace::in_stack(text(&error["description"]));
     if stack.is_empty() {
         let frames = event["stackTrace"]["callFrames"].as_array().into_iter().flatten();
         stack.extend(frames.filter_map(CodePlace::of_frame));
-    }
-    if stack.is_empty() {
-        stack.extend(CodePlace::of_frame(event));
     }
     stack
 }

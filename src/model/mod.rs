@@ -27,7 +27,7 @@ mod wording;
 pub use action::{Action, ActionType, Input, RecordType, Trigger};
 pub use address::{Address, drop_parameters, from_path, hash_route, is_route_fragment, parameters};
 pub use apply::{Precedence, Subgraph};
-pub use assets::AssetHashes;
+pub use assets::{AssetHashes, MOST_ASSETS};
 pub use change::{Change, Probed};
 pub use content::{Collection, Item, Link, is_formula, main_list};
 pub use control::{Control, ControlKind, Gesture, Locator, Outcome, Skip, Target};

@@ -34,11 +34,20 @@ static SCHEME: LazyLock<Regex> =
 /// A field of a multipart body.
 static PART: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(; name="([^"]+)"\r\n\r\n)[^\r]+"#));
 
-/// In code, a name and the quote that opens the string that it is given or compared with.
-static NAMED_STRING: LazyLock<Regex> = LazyLock::new(|| {
-    let name = r#"(\? *["'])?([\w$-]+)(?:\\?["']\]?)?"#;
-    pattern(&format!(r#"(?-u:{name}(?: *: *string)?\s*(?::|[=!]=?=|=)\s*(\\?["'`]))"#))
+/// In code, a name and the quote that opens its string. The name is given the string, is compared
+/// with it or falls back on it, or the two are the first arguments of a call.
+static NAMED_STRINGS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
+    let (name, quote) = (r"(?<name>[\w$-]+)", r#"\s*[br]?(?<quote>"""|'''|\\?["'`])"#);
+    let (type_name, operator) =
+        (r"(?: *: *&?(?:[sS]tring|str))?", r"(?::=?|[=!]=?=|=>?|\|\||\?\?)");
+    let given = format!(r#"(?<choice>\? *["'])?{name}(?:\\?["']\]?)?{type_name}\s*{operator}"#);
+    let passed = format!(r#"\(\s*["']{name}["'],"#);
+    [given, passed].map(|start| pattern(&format!("(?-u:{start}{quote})")))
 });
+
+/// In code, the password of a URL's login.
+static URL_PASSWORD: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"://[^\s/:@"'`]*:([^\s/@"'`]+)@"#));
 
 /// In code, a parameter of a URL.
 static URL_PARAMETER: LazyLock<Regex> =
@@ -111,16 +120,18 @@ pub(super) fn find_in_code<'a>(code: &'a str) -> Vec<Range<usize>> {
     let mut is_credential =
         |name: &'a str| *names.entry(name).or_insert_with(|| names_credential(name));
     let mut found: Vec<_> = SCHEME.find_iter(code).map(|it| it.range()).collect();
-    for parts in NAMED_STRING.captures_iter(code) {
-        let (Some(name), Some(quote)) = (parts.get(2), parts.get(3)) else { continue };
+    found.extend(URL_PASSWORD.captures_iter(code).filter_map(|it| Some(it.get(1)?.range())));
+    for parts in NAMED_STRINGS.iter().flat_map(|form| form.captures_iter(code)) {
+        let (Some(name), Some(quote)) = (parts.name("name"), parts.name("quote")) else { continue };
         // In `hidden ? "password" : "text"` the first string is no name.
-        if parts.get(1).is_some() || !is_credential(name.as_str()) {
+        if parts.name("choice").is_some() || !is_credential(name.as_str()) {
             continue;
         }
         let rest = &code[quote.end()..];
         let mut ends = rest.match_indices(quote.as_str()).map(|(at, _)| &rest[..at]);
         let value = ends.find(|value| !value.ends_with('\\')).unwrap_or_default();
-        if (quote.as_str() == "`" || !value.contains('\n')) && !NO_CREDENTIAL.is_match(value) {
+        let spans_lines = matches!(quote.as_str(), "`" | r#"""""# | "'''");
+        if (spans_lines || !value.contains('\n')) && !NO_CREDENTIAL.is_match(value) {
             found.push(quote.end()..quote.end() + value.len());
         }
     }

@@ -351,6 +351,14 @@ mod tests {
             (r#"{apiKey:"k1",name:"a"}"#, r#"{apiKey:"[masked]",name:"a"}"#),
             (r#"eval("x={\"secret\": \"k1\"}")"#, r#"eval("x={\"secret\": \"[masked]\"}")"#),
             ("const token: string = `a\nb`;", "const token: string = `[masked]\n`;"),
+            (
+                "['password' => 'k1']; token := `k2`",
+                "['password' => '[masked]']; token := `[masked]`",
+            ),
+            ("SECRET: str = '''a\nb'''", "SECRET: str = '''[masked]\n'''"),
+            ("env.API_KEY || 'k1'", "env.API_KEY || '[masked]'"),
+            ("getenv('SECRET_KEY', 'k1')", "getenv('SECRET_KEY', '[masked]')"),
+            ("db = 'postgres://ada:k1@db/shop'", "db = 'postgres://ada:[masked]@db/shop'"),
             ("get('/a?access_token=abcd1234')", "get('/a?access_token=[masked]')"),
         ] {
             assert_eq!(redactor.code(code), expected);

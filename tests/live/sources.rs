@@ -46,6 +46,9 @@ fn yard(source_map: &str) -> (Yard, Server) {
 <script>
 function countStock() {{}}
 fetch('/stock').then((answer) => answer.json());
+const late = new Error('late');
+console.warn(late);
+//# sourceMappingURL=data:application/json,%7B%22x%22%3A%22apiKey%3A'{KEY}'%22%7D
 </script>",
         other.url("/widget.js")
     );
@@ -77,6 +80,9 @@ fn files_are_listed_read_searched_and_saved_without_their_secrets() {
     }
     assert!(!listed.contains("/stock"), "{listed}");
     assert!(!yard.ok("page network").contains(".map") && !yard.ok("page console").contains(".map"));
+    let warning = yard.json("page console late")["items"][0].take();
+    assert_eq!(warning["source"], yard.site.url("/:7"), "{warning:#}");
+    assert!(warning["stack"][0].as_str().unwrap().starts_with(&yard.site.url("/:6:")));
     yard.says("page sources stock --answers", "\"oak\": 12,\n3    \"token\": \"[masked]\"");
 
     let lines = yard.json("page sources order_form.jsx --lines 3-5")["items"].take();
@@ -146,6 +152,7 @@ fn source_maps_lead_from_an_element_to_the_lines_of_the_project() {
     };
     let (file, handler) = ("src/order_form.jsx", "handler of click on this element");
     yard.sandbox.write("project/.gitignore", "dist\nlocal.js\n!.env.js");
+    yard.sandbox.write("project/src/notes.js", "// The function checkLength is elsewhere.");
     let outside = yard.sandbox.write("outside.js", "function checkLength() {}");
     std::os::unix::fs::symlink(&outside, yard.sandbox.path("project/link.js")).unwrap();
     for hidden in ["project/local.js", "project/.env.js"] {

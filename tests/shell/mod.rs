@@ -150,6 +150,10 @@ fn the_history_is_private_and_keeps_no_secret() {
             Some("call page_act --action type --value [masked]"),
         ),
         ("flow run absent --input pin=12", Some("flow run absent --input pin=[masked]")),
+        (
+            "session replay --input Pin=12 --input=Code=3=4 --input 56",
+            Some("session replay --input Pin=[masked] --input=Code=[masked] --input [masked]"),
+        ),
         ("goto http://ada:pw@127.0.0.1/", Some("goto [masked]")),
         ("states show /in?access_token=abc", Some("states show [masked]")),
         ("states map /reset/9f86d081884c7d659a2f", Some("states map [masked]")),

@@ -13,20 +13,22 @@ use crate::secrets::Redactor;
 const SHOWN_HANDLERS: usize = 8;
 const SHOWN_FIELDS: usize = 40;
 
-/// How many characters are shown of a handler's code, and of any name or place.
+/// How many characters are shown of a handler's code, of any name or place, and of a default action.
 const SHOWN_CODE: usize = 200;
 const LONGEST_NAME: usize = 300;
+const LONGEST_ACTION: usize = 500;
 
 impl Viewer<'_> {
     /// Adds a click's default action, handlers and fields to an element's facts.
-    pub(super) async fn add_click(&self, element: Ref, facts: &mut Value) -> Result<(), LiveError> {
-        let click = match self.click_code(element).await {
-            Ok(click) => click,
-            Err(error) => {
-                self.notes.push(format!("What a click would run could not be read: {error}."));
-                return Ok(());
-            }
-        };
+    /// A failure is only noted, so that the other facts are still given.
+    pub(super) async fn add_click(&self, element: Ref, facts: &mut Value) {
+        if let Err(error) = self.read_click(element, facts).await {
+            self.notes.push(format!("What a click would run could not be read: {error}."));
+        }
+    }
+
+    async fn read_click(&self, element: Ref, facts: &mut Value) -> Result<(), LiveError> {
+        let click = self.click_code(element).await?;
         let own = click.handlers.iter().filter(|it| it.is_own && !it.function.is_library());
         let code: String = own.map(|handler| handler.function.code.as_str()).collect();
         let mut fields: Vec<Value> =
@@ -49,7 +51,7 @@ impl Viewer<'_> {
         }
         let handlers = click.handlers.iter().take(SHOWN_HANDLERS);
         if let Some(action) = &click.default_action {
-            facts["default_action"] = redactor.url(action).into();
+            facts["default_action"] = cut_to(&redactor.url(action), LONGEST_ACTION).into();
         }
         facts["handlers"] = handlers.map(|handler| describe(handler, &redactor)).collect();
         facts["fields"] = fields.into();

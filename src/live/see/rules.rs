@@ -44,7 +44,7 @@ impl Viewer<'_> {
             .await?;
 
         if asked.is_empty() {
-            self.add_click(element, &mut facts).await?;
+            self.add_click(element, &mut facts).await;
         }
 
         let page = &self.page;

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::Viewer;
 use super::inspect::holds;
+use super::sources::CodePlace;
 use super::view::Portion;
 use crate::browser::text;
 use crate::live::journal::{ConsoleMessage, Exchange, KEPT};
@@ -31,21 +32,27 @@ impl Viewer<'_> {
             messages.filter(|one| holds(&self.secrets.redactor.text(&one.text), query)).collect();
         // An earlier document may have had another build of a script at the same URL.
         let is_current = |one: &ConsoleMessage| one.number > journal.document_start;
-        let places =
-            messages.iter().filter(|one| is_current(one)).flat_map(|one| one.stack.clone());
+        let places_of =
+            |one: &ConsoleMessage| Vec::from_iter(one.place.iter().chain(&one.stack).cloned());
+        let places = messages.iter().filter(|one| is_current(one)).flat_map(|one| places_of(one));
         let mut originals = self.original_places(places.collect()).await.into_iter();
         let item = |one: &ConsoleMessage| {
-            let stack: Vec<_> = if is_current(one) {
-                originals.by_ref().take(one.stack.len()).collect()
-            } else {
-                one.stack.clone()
-            };
-            let mut item = json!(one);
-            if stack.first() != one.stack.first() {
-                item["original"] = json!(stack.first().map(ToString::to_string));
+            let mut stack = places_of(one);
+            if is_current(one) {
+                stack = originals.by_ref().take(stack.len()).collect();
             }
-            if stack.len() > 1 {
-                item["stack"] = stack.iter().map(ToString::to_string).collect();
+            let mut stack = stack.into_iter();
+            let place = one.place.as_ref().and_then(|_| stack.next());
+            let mut item = json!(one);
+            if place != one.place {
+                item["original"] = json!(place.as_ref().map(ToString::to_string));
+            }
+            // A stack that is only the message's own place adds nothing.
+            let is_own = |only: &CodePlace| {
+                place.as_ref().is_some_and(|it| (&it.url, it.line) == (&only.url, only.line))
+            };
+            if stack.len() > 1 || !stack.as_slice().iter().all(is_own) {
+                item["stack"] = stack.map(|place| place.to_string()).collect();
             }
             item
         };

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::lexicon::pattern;
-use crate::model::AssetHashes;
+use crate::model::{AssetHashes, CrawlReport, MOST_ASSETS};
 
 /// A part of a path that may name one build: a bundler's hash before the ending, a long word, or a version.
 static BUILD_PART: LazyLock<Regex> = LazyLock::new(|| {
@@ -38,7 +38,7 @@ pub enum AssetHow {
     Added,
     /// Only the earlier crawl loaded it.
     Removed,
-    /// A crawl could not read it, or stopped early and did not load it.
+    /// A crawl could not read it, or may have missed it.
     NotCompared,
 }
 
@@ -67,8 +67,15 @@ fn without_build(url: &str) -> String {
     BUILD_PART.replace_all(url.split('?').next().unwrap_or(url), blank).into_owned()
 }
 
-/// Compares the assets of two crawls. `complete` says of each whether it ran to its end.
-pub fn compare_assets(sides: [&AssetHashes; 2], complete: [bool; 2]) -> Vec<AssetChange> {
+/// Whether a crawl would have recorded a file if the site loaded it.
+fn would_record(report: &CrawlReport, recorded: &AssetHashes, url: &str) -> bool {
+    // A refresh does not learn what the controls that it skips would load from elsewhere.
+    let may_be_skipped = report.reused.is_some_and(|reused| reused > 0) && !url.starts_with('/');
+    report.complete && recorded.len() < MOST_ASSETS && !may_be_skipped
+}
+
+/// Compares the assets of two crawls, the earlier first.
+pub fn compare_assets(sides: [&AssetHashes; 2], reports: [&CrawlReport; 2]) -> Vec<AssetChange> {
     let [old, new] = sides;
     let mut changes = Vec::new();
     let mut push = |change, url: &String, was: Option<&String>| {
@@ -99,11 +106,11 @@ pub fn compare_assets(sides: [&AssetHashes; 2], complete: [bool; 2]) -> Vec<Asse
             how(before, after).into_iter().for_each(|change| push(change, after, Some(before)));
             continue;
         }
-        for (urls, change, is_known) in
-            [(gone, AssetHow::Removed, complete[1]), (come, AssetHow::Added, complete[0])]
-        {
-            let change = if is_known { change } else { AssetHow::NotCompared };
-            urls.into_iter().for_each(|url| push(change, url, None));
+        for (urls, change, other) in [(gone, AssetHow::Removed, 1), (come, AssetHow::Added, 0)] {
+            for url in urls {
+                let is_known = would_record(reports[other], sides[other], url);
+                push(if is_known { change } else { AssetHow::NotCompared }, url, None);
+            }
         }
     }
     changes.sort();
@@ -119,7 +126,8 @@ mod tests {
             let hash = |hash: &str| (!hash.is_empty()).then(|| hash.to_owned());
             side.iter().map(|(url, own)| ((*url).to_owned(), hash(own))).collect()
         });
-        compare_assets([&old, &new], complete).iter().map(ToString::to_string).collect()
+        let reports = complete.map(|complete| CrawlReport { complete, ..CrawlReport::default() });
+        compare_assets([&old, &new], reports.each_ref()).iter().map(ToString::to_string).collect()
     }
 
     #[test]

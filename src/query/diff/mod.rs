@@ -132,8 +132,7 @@ impl Diff {
     fn with_assets(mut self, old: &Graph, new: &Graph) -> Result<Self, StoreError> {
         match (old.assets()?, new.assets()?) {
             (Some(before), Some(after)) => {
-                let complete = [old, new].map(|graph| graph.report().complete);
-                self.assets = compare_assets([&before, &after], complete);
+                self.assets = compare_assets([&before, &after], [old.report(), new.report()]);
             }
             (before, _) => {
                 let name = if before.is_none() { &self.old } else { &self.new };

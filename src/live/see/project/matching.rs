@@ -112,7 +112,9 @@ impl Project {
     pub fn symbol(&self, name: &str) -> Vec<Match<'_>> {
         let Some(definition) = definition_of(name) else { return Vec::new() };
         let files = self.files.iter().filter(|file| file.text.contains(name));
-        let found = lines_with(files, |line| line.contains(name) && definition.is_match(line));
+        let defines =
+            |line: &str| line.contains(name) && !is_comment(line) && definition.is_match(line);
+        let found = lines_with(files, defines);
         if !found.is_empty() {
             return rated(found, Confidence::Likely, "this line defines that name");
         }
@@ -144,6 +146,11 @@ fn lines_with<'a>(
     let lines = files.flat_map(|file| file.text.lines().zip(1..).map(move |line| (file, line)));
     let found = lines.filter(|(_, (text, _))| fits(text)).map(|(file, (_, line))| (file, line));
     found.take(MOST_MATCHES).collect()
+}
+
+/// Whether a line begins as a comment does. Prose such as "let users know" looks like a definition.
+fn is_comment(line: &str) -> bool {
+    ["//", "/*", "* ", "# ", "<!--"].iter().any(|mark| line.trim_start().starts_with(mark))
 }
 
 /// A pattern for a line that defines a name, in the usual languages of web apps.

@@ -29,8 +29,11 @@ const LONGEST_URL: usize = 1000;
 static PLACE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(.+?):([0-9]+)(?::([0-9]+))?$"));
 
 /// A source map within a file. Its encoding would hide the secrets in it from the redactor.
-static INLINE_MAP: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"sourceMappingURL=data:[a-z]+/json[^\s"'`\\*]*"#));
+static INLINE_MAP: LazyLock<Regex> = LazyLock::new(|| {
+    // Percent-encoding leaves apostrophes and asterisks as they are.
+    let content = r#"[\w;=-]*,%7[Bb][^\s"`\\]*|[^\s"'`\\*]*"#;
+    pattern(&format!("sourceMappingURL=data:[a-z]+/json(?:{content})"))
+});
 
 #[derive(Serialize)]
 struct Match<'a> {

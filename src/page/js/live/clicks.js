@@ -39,7 +39,7 @@ function submittedBy(control) {
 function defaultActionOf(control) {
   if (!control) return undefined;
   if (control.matches(":disabled")) return "none: it is disabled, so its click handlers do not run";
-  const resolved = (/** @type {string} */ url) => shorten(URL.parse(url, control.baseURI)?.href ?? url, 500);
+  const resolved = (/** @type {string} */ url) => URL.parse(url, control.baseURI)?.href ?? url;
   const form = submittedBy(control);
   if (form) {
     // A field called "action" or "method" hides the form's property of that name.
@@ -61,13 +61,13 @@ function defaultActionOf(control) {
 
 /**
  * @param {any} target
- * @returns {string} A short name such as `form#order`, `document` or `window`.
+ * @returns {string} A name such as `form#order`, `document` or `window`.
  */
 function targetName(target) {
   if (target.window === target) return "window";
   if (target.nodeType !== Node.ELEMENT_NODE) return target.nodeType === Node.DOCUMENT_NODE ? "document" : "a shadow root";
   const id = target.getAttribute("id");
-  return shorten(target.localName + (id ? `#${id}` : target.classList[0] ? `.${target.classList[0]}` : ""), 80);
+  return target.localName + (id ? `#${id}` : target.classList[0] ? `.${target.classList[0]}` : "");
 }
 
 /**
@@ -139,7 +139,8 @@ function readClickFields({ ref, code }) {
   const all = /** @type {HTMLInputElement[]} */ ([.../** @type {Document} */ (el.getRootNode()).querySelectorAll("input, select, textarea")]);
   for (const field of all.filter((one) => !/^(submit|image|button|reset)$/.test(one.type))) {
     const isQuoted = (/** @type {string} */ name) => name && [`"${name}"`, `'${name}'`, `"#${name}"`, `'#${name}'`].some((quoted) => code.includes(quoted));
-    if (form && field.form === form && !field.matches(":disabled")) found.set(field, field.name ? "sent with the form" : "in the form, with no name to send");
+    const sent = /^(checkbox|radio)$/.test(field.type) ? "sent with the form if it is chosen" : "sent with the form";
+    if (form && field.form === form && !field.matches(":disabled")) found.set(field, field.name ? sent : "in the form, with no name to send");
     else if (field !== el && [field.id, field.name].some(isQuoted)) found.set(field, "named in a handler's code");
   }
   const button = usable.get(control ?? el) ?? usable.get(el);
