@@ -167,7 +167,7 @@ fn source_maps_lead_from_an_element_to_the_lines_of_the_project() {
     yard.says("page code --project project --name settings", r#"apiKey: "[masked]""#);
     yard.sandbox.write(FORM, format!("// Edited.\n{}", yard.sandbox.read(FORM)));
     assert_eq!(code("--text 'Add plank'")[0], json!([handler, file, 13, "likely"]));
-    yard.sandbox.write("project/src/old.js", "const checkLength = () => true;");
+    yard.sandbox.write("project/src/old.js", "form.check=function checkLength() {};");
     assert_eq!(code("--name checkLength")[1], json!(["checkLength", file, 6, "possible"]));
 
     let call = |flags: &str| yard.run(&format!("call {flags}")).json()["status"].take();

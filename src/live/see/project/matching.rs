@@ -159,7 +159,7 @@ fn definition_of(name: &str) -> Option<Regex> {
     let keywords = r"function\*?|class|const|let|var|interface|type|enum|struct|def|fn|func|fun";
     let forms = [
         // `function save`, and Go's `func (s *Shop) save`.
-        format!(r"(^|[\s;(])({keywords})\s+(\([^)]*\)\s*)?{name}([^\w$]|$)"),
+        format!(r"(^|[\s;(=])({keywords})\s+(\([^)]*\)\s*)?{name}([^\w$]|$)"),
         // `save: function`, and `this.save = () =>`.
         format!(r"(^|[^\w$]){name}\s*[:=]\s*(async\s*)?(function\b|\([^)]*\)[^=;]*=>|[\w$]+\s*=>)"),
         // A method.
