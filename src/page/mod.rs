@@ -41,7 +41,7 @@ pub use self::messages::PageMessage;
 pub use self::observation::{
     Layer, MAX_URL, Observation, ObservedControl, ObservedField, ObservedForm, Ref, SeenFrame,
 };
-pub use self::ocr::{OcrError, Tesseract};
+pub use self::ocr::{OcrError, Tesseract, Word};
 pub use self::picture::{decode_png, encode_png, fill};
 pub use self::picture_text::PictureReader;
 pub use self::probes::Pager;

@@ -31,7 +31,8 @@ pub struct PictureReader {
 struct Picture {
     #[serde(rename = "ref")]
     element: Ref,
-    source: String,
+    /// None if only its pixels tell whether it has changed.
+    source: Option<String>,
     navigation: bool,
 }
 
@@ -73,8 +74,8 @@ impl PictureReader {
         picture: &Picture,
         cuts: &mut Vec<String>,
     ) -> Result<Vec<String>, BrowserError> {
-        let by_source = Sha256::digest(&picture.source).into();
-        if let Some(lines) = self.remembered(&by_source) {
+        let by_source = picture.source.as_ref().map(|source| Sha256::digest(source).into());
+        if let Some(lines) = by_source.and_then(|hash| self.remembered(&hash)) {
             return Ok(lines);
         }
         let shown: Option<InView> = tab.call_in(None, "showPicture", &picture.element).await?;
@@ -85,8 +86,9 @@ impl PictureReader {
         let screen = decode_png(&png)?;
         let area = bounds.in_picture(Bounds::default(), f64::from(screen.width()) / width);
         let Some(pixels) = crop(&screen, area) else { return Ok(Vec::new()) };
-        if pixels.height() + 1 < area.3.unsigned_abs() {
-            cuts.push("Only a part of a picture that is taller than the window was read.".into());
+        if pixels.width() + 1 < area.2.unsigned_abs() || pixels.height() + 1 < area.3.unsigned_abs()
+        {
+            cuts.push("Only a part of a picture that is larger than the window was read.".into());
         }
         let by_pixels = Sha256::digest(pixels.as_raw()).into();
         let lines = match self.remembered(&by_pixels) {
@@ -99,7 +101,8 @@ impl PictureReader {
                 }
             },
         };
-        lock(&self.known).extend([(by_source, lines.clone()), (by_pixels, lines.clone())]);
+        let hashes = by_source.into_iter().chain([by_pixels]);
+        lock(&self.known).extend(hashes.map(|hash| (hash, lines.clone())));
         Ok(lines)
     }
 

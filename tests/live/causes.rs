@@ -48,7 +48,7 @@ fn kinds(why: &Value) -> Vec<&str> {
 
 #[test]
 fn why_names_the_right_request_or_timer_first_on_a_page_that_polls() {
-    let yard = Yard::on(office()).start("/causes.html", "--no-remember");
+    let yard = Yard::on(office()).start("/causes.html?token=k7Qz", "--no-remember");
     yard.ok("page wait --seconds 1.5"); // A poll is known by its second turn.
     let requests = REQUESTS.map(|name| (name, format!("/{name} ")));
     let timers = TIMERS.map(|(name, delay)| (name, format!("setTimeout of {delay} ms")));
@@ -72,6 +72,14 @@ fn why_names_the_right_request_or_timer_first_on_a_page_that_polls() {
     }
     println!("{} of 20 were named first", 20 - wrong.len());
     assert!(wrong.len() <= 2, "{}", wrong.join("\n"));
+
+    // Two methods on one URL are not the turns of a poll.
+    yard.ok("page look");
+    yard.ok("page click --selector '#twice'");
+    let twice = yard.json("page why");
+    assert_eq!(kinds(&twice)[..3], ["request", "request", "input"], "{twice:#}");
+    assert!(twice["items"][0]["started_at"].as_str().unwrap().contains("?token=[masked]:"));
+    assert!(!twice.to_string().contains("k7Qz"), "{twice:#}");
 
     let tide = yard.json("page why --selector '#tide'");
     assert_eq!(kinds(&tide)[..2], ["request", "timer"], "{tide:#}");

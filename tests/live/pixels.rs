@@ -1,5 +1,8 @@
 //! Text on canvases and in pictures. The libraries of `drawings.html` are the real ones from npm.
 
+use std::io::Write;
+use std::process::Stdio;
+
 use serde_json::{Value, json};
 
 use super::Yard;
@@ -48,6 +51,15 @@ fn what_charts_and_diagrams_draw_is_read_found_and_clicked() {
     assert_eq!(replayed["status"], "ok", "{replayed}");
     assert!(yard.fails("page ocr --rect 1,2,3", "invalid_args").contains("LEFT,TOP,WIDTH,HEIGHT"));
     assert!(yard.fails("page ocr --language ../eng", "unusable").contains("has no language"));
+
+    // A secret of several words is in the picture's pixels only, so it cannot be blacked out.
+    let origin = yard.site.url("/");
+    let mut set = yard.sandbox.command(&["secret", "set", "word", "--origin", &origin]);
+    let mut set = set.stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    writeln!(set.stdin.take().unwrap(), "closed until").unwrap();
+    assert!(set.wait().unwrap().success());
+    let words = yard.json("page ocr --selector '#sign'");
+    assert_eq!(texts(&words), ["Slipway", "[secret:word]", "[secret:word]", "Monday"]);
 }
 
 #[test]

@@ -12,6 +12,7 @@ use crate::model::cut_to;
 const MAP: (i32, i32) = (1600, 400);
 const MAP_USED: f64 = 0.5;
 const LONGEST_LABEL: usize = 16;
+const MOST_CANVASES: usize = 20;
 
 /// How far a label may be from where its object is expected, as a share of the labels' spread.
 const LARGEST_ERROR: f64 = 0.05;
@@ -81,7 +82,13 @@ impl Viewer<'_> {
         let redactor = self.secrets.redactor_with(&self.page.cookies().await?);
         redactor.clean(&mut found)?;
         redactor.clean(&mut texts)?;
-        let Canvases { canvases, objects, is_cut } = found;
+        let Canvases { mut canvases, objects, is_cut } = found;
+        if canvases.len() > MOST_CANVASES {
+            let all = canvases.len();
+            self.notes
+                .push(format!("Only the first {MOST_CANVASES} of {all} canvases are listed."));
+            canvases.truncate(MOST_CANVASES);
+        }
         if canvases.is_empty() {
             self.notes.push("The page shows no canvas.");
         } else if objects.is_empty() {

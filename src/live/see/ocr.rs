@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Bounds, Viewer};
 use crate::live::{Fault, LiveError, Target};
-use crate::page::{OcrError, Ref, Tesseract};
+use crate::page::{OcrError, Ref, Tesseract, Word};
 
 impl From<OcrError> for LiveError {
     fn from(error: OcrError) -> Self {
@@ -46,16 +46,17 @@ impl Viewer<'_> {
         let boxes: Vec<_> = words.iter().map(|word| in_viewport(word.bounds)).collect();
         let refs: Vec<Option<Ref>> = self.page.tab.call_in(None, "refsOfBoxes", &boxes).await?;
         // A secret may be read as several words.
-        let texts: Vec<_> = words.iter().map(|word| word.text.as_str()).collect();
+        let spaced = |word: &Word| format!("{} ", word.text);
+        let texts: Vec<_> = words.iter().map(spaced).collect();
+        let texts: Vec<_> = texts.iter().map(String::as_str).collect();
         let lines = words.chunk_by(|word, next| word.line == next.line);
-        let lines: Vec<String> =
-            lines.map(|line| line.iter().map(|word| word.text.as_str()).collect()).collect();
+        let lines: Vec<String> = lines.map(|line| line.iter().map(spaced).collect()).collect();
         let lines: Vec<_> = lines.iter().map(String::as_str).collect();
         let texts = self.secrets.redactor.pieces(&texts, &lines);
         let placed = words.iter().zip(texts).zip(boxes).zip(refs);
         Ok(placed
             .map(|(((word, text), bounds), element)| {
-                json!({ "text": text, "box": bounds, "ref": element, "confidence": word.confidence })
+                json!({ "text": text.trim_end(), "box": bounds, "ref": element, "confidence": word.confidence })
             })
             .collect())
     }

@@ -14,6 +14,7 @@ use crate::page::Ref;
 use crate::secrets::mask_url;
 
 const LONGEST_TEXT: usize = 80;
+const LONGEST_CAUSE: usize = 200;
 
 /// How many of the latest responses are searched for the new text.
 const SEARCHED_RESPONSES: usize = 10;
@@ -24,7 +25,7 @@ const SHORTEST_WORD: usize = 4;
 /// The page's clock and the browser's may give a request's start this many ms apart.
 const CLOCK_SLACK: f64 = 1000.0;
 
-/// An element, as `describeChanged` in `js/live/why.js` gives it. One that is gone has no ref.
+/// An element, as `describeChanged` in `js/live/changes.js` gives it. One that is gone has no ref.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Described {
@@ -171,7 +172,7 @@ impl Viewer<'_> {
         let what = match (exchange, &cause.on) {
             (Some(exchange), _) => exchange.summary(),
             (None, Some(on)) => format!("{} on {on}", cause.what),
-            (None, None) => cause.what.split(' ').map(mask_url).collect::<Vec<_>>().join(" "),
+            (None, None) => cut_to(&self.secrets.redactor.url(&cause.what), LONGEST_CAUSE),
         };
         json!({
             "kind": cause.kind, "what": what, "request": exchange.map(|it| it.number),
@@ -196,7 +197,9 @@ impl Viewer<'_> {
     async fn own_code(&self, stack: Vec<CodePlace>) -> Option<String> {
         let places = self.original_places(stack).await;
         let is_own = |place: &&CodePlace| !is_library(&place.url) && !place.url.contains(".min.js");
-        places.iter().find(is_own).or(places.first()).map(CodePlace::to_string)
+        let place = places.iter().find(is_own).or(places.first())?;
+        // A script in the page itself has the page's URL, with any token in it.
+        Some(CodePlace { url: mask_url(&place.url), ..place.clone() }.to_string())
     }
 
     fn number_of(&self, cause: &Cause) -> Option<u64> {

@@ -5,7 +5,9 @@
  * @returns {Node | null} The node's parent in the rendered tree, through slots and shadow roots.
  */
 function holderOf(node) {
-  return Reflect.get(node, "assignedSlot") ?? node.parentNode ?? (node.nodeType === Node.DOCUMENT_FRAGMENT_NODE ? Reflect.get(node, "host") : null);
+  // A form's own `parentNode` may be one of its fields.
+  const parent = Reflect.get(Object.getPrototypeOf(node), "parentNode", node);
+  return Reflect.get(node, "assignedSlot") ?? parent ?? (node.nodeType === Node.DOCUMENT_FRAGMENT_NODE ? Reflect.get(node, "host") : null);
 }
 
 /**

@@ -2,10 +2,12 @@
 
 /**
  * @typedef {{left: number, top: number, right: number, bottom: number}} Edges
- * @typedef {Edges & {text: string, start: DOMPointReadOnly, end: DOMPointReadOnly}} DrawnText In the canvas's own pixels. `start`
- *   and `end` are the ends of its baseline.
- * @typedef {{texts: Map<string, DrawnText>, isCut: boolean, wording: string, isDue: boolean}} Drawing `wording` is all of its text
- *   when that was last compared.
+ * @typedef {{x: number, y: number}} Point
+ * @typedef {Pick<DOMMatrix, "a" | "b" | "c" | "d" | "e" | "f">} Transform
+ * @typedef {Edges & {text: string, start: Point, end: Point}} DrawnText In the canvas's own pixels. `start` and `end` are the ends
+ *   of its baseline.
+ * @typedef {{texts: Map<string, DrawnText>, rows: Map<number, Map<string, DrawnText>>, isCut: boolean, wording: string, isDue: boolean}} Drawing
+ *   `rows` has the same texts by height, so that erasing a small box is quick. `wording` is all of its text when that was last compared.
  * @typedef {CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D} Context2D
  */
 
@@ -14,30 +16,47 @@ const DRAWING = Symbol.for("pwg.drawing");
 /** The most texts that are kept of one canvas. */
 const MOST_DRAWN = 2000;
 
+/** An outline or a shadow draws the same text again, a little away. So places are rounded to this many pixels. */
+const PLACE_STEP = 4;
+
+/** @type {(pixels: number) => number} */
+const stepAt = (pixels) => Math.round(pixels / PLACE_STEP);
+
 /** A filled rectangle that is thinner than this, in pixels, is a line and hides no text. */
 const THINNEST_COVER = 6;
 
 /** @type {(canvas: object) => Drawing | undefined} */
 const drawingOf = (canvas) => Reflect.get(canvas, DRAWING);
 
-/** @type {(edges: Edges) => [number, number]} */
-const middleOf = ({ left, top, right, bottom }) => [(left + right) / 2, (top + bottom) / 2];
+/**
+ * @param {Edges} outer
+ * @param {Edges} inner
+ * @returns {boolean} Whether the middle of `inner` lies in `outer`.
+ */
+function holdsMiddle(outer, inner) {
+  const x = (inner.left + inner.right) / 2;
+  const y = (inner.top + inner.bottom) / 2;
+  return x >= outer.left && x <= outer.right && y >= outer.top && y <= outer.bottom;
+}
 
-/** @type {(edges: Edges, point: [number, number]) => boolean} */
-const encloses = ({ left, top, right, bottom }, [x, y]) => x >= left && x <= right && y >= top && y <= bottom;
+/** @type {(point: Point, transform: Transform) => Point} */
+const transformPoint = ({ x, y }, { a, b, c, d, e, f }) => ({ x: a * x + c * y + e, y: b * x + d * y + f });
 
 /** @type {(rectangle: number[]) => Edges} A width or height may be negative. */
 const edgesOf = ([x, y, width, height]) => ({ left: Math.min(x, x + width), top: Math.min(y, y + height), right: Math.max(x, x + width), bottom: Math.max(y, y + height) });
 
 /**
  * @param {Edges} edges
- * @param {DOMMatrix} matrix
+ * @param {Transform} transform
  * @returns {Edges} The upright box around the transformed one.
  */
 function transformEdges({ left, top, right, bottom }, { a, b, c, d, e, f }) {
-  const corners = [[left, top], [right, top], [left, bottom], [right, bottom]];
-  const [xs, ys] = [corners.map(([x, y]) => a * x + c * y + e), corners.map(([x, y]) => b * x + d * y + f)];
-  return { left: Math.min(...xs), top: Math.min(...ys), right: Math.max(...xs), bottom: Math.max(...ys) };
+  return {
+    left: Math.min(a * left, a * right) + Math.min(c * top, c * bottom) + e,
+    top: Math.min(b * left, b * right) + Math.min(d * top, d * bottom) + f,
+    right: Math.max(a * left, a * right) + Math.max(c * top, c * bottom) + e,
+    bottom: Math.max(b * left, b * right) + Math.max(d * top, d * bottom) + f,
+  };
 }
 
 /**
@@ -48,7 +67,7 @@ function transformEdges({ left, top, right, bottom }, { a, b, c, d, e, f }) {
 function noteRedrawn(canvas, drawing) {
   if (drawing.isDue || !("isConnected" in canvas)) return;
   drawing.isDue = true;
-  queueMicrotask(() => {
+  native.queueMicrotask(() => {
     drawing.isDue = false;
     const wording = Array.from(drawing.texts.values(), ({ text }) => text).join("\n");
     if (wording !== drawing.wording && canvas.isConnected && !isTicking(canvas, native.now())) pulse.changes++;
@@ -61,15 +80,19 @@ function noteRedrawn(canvas, drawing) {
  * @param {DrawnText} drawn
  * @param {DOMMatrix} matrix From the coordinates of `drawn` to the canvas's pixels.
  */
-function addDrawnText({ canvas }, drawn, matrix) {
-  const placed = { text: drawn.text, ...transformEdges(drawn, matrix), start: drawn.start.matrixTransform(matrix), end: drawn.end.matrixTransform(matrix) };
-  if (!encloses(edgesOf([0, 0, canvas.width, canvas.height]), middleOf(placed))) return;
-  if (!drawingOf(canvas)) Object.defineProperty(canvas, DRAWING, { value: { texts: new Map(), isCut: false, wording: "", isDue: false } });
+function addDrawnText({ canvas }, drawn, { a, b, c, d, e, f }) {
+  const transform = { a, b, c, d, e, f }; // Each property of a matrix is slow to read.
+  const { left, top, right, bottom } = transformEdges(drawn, transform);
+  const placed = { text: drawn.text, left, top, right, bottom, start: transformPoint(drawn.start, transform), end: transformPoint(drawn.end, transform) };
+  if (!holdsMiddle({ left: 0, top: 0, right: canvas.width, bottom: canvas.height }, placed)) return;
+  if (!drawingOf(canvas)) Object.defineProperty(canvas, DRAWING, { value: { texts: new Map(), rows: new Map(), isCut: false, wording: "", isDue: false } });
   const drawing = /** @type {Drawing} */ (drawingOf(canvas));
-  // An outline or a shadow draws the same text again, a pixel or so away.
-  const [x, y] = middleOf(placed).map((at) => Math.round(at / 4));
-  if (drawing.texts.size < MOST_DRAWN) drawing.texts.set(`${x} ${y} ${placed.text}`, placed);
-  else drawing.isCut = true;
+  const row = stepAt((top + bottom) / 2);
+  const key = `${stepAt((left + right) / 2)} ${row} ${placed.text}`;
+  if (drawing.texts.size < MOST_DRAWN) {
+    drawing.texts.set(key, placed);
+    drawing.rows.set(row, (drawing.rows.get(row) ?? new Map()).set(key, placed));
+  } else drawing.isCut = true;
   pulse.hasCanvasText = true;
   noteRedrawn(canvas, drawing);
 }
@@ -79,7 +102,8 @@ function addDrawnText({ canvas }, drawn, matrix) {
  * @param {any[]} args Those of `fillText`.
  */
 function noteDrawnText(context, [given, x, y, widest]) {
-  if (context.globalAlpha === 0 || drawingOf(context.canvas)?.isCut) return;
+  const drawing = drawingOf(context.canvas);
+  if (context.globalAlpha === 0 || (drawing?.isCut && drawing.texts.size === MOST_DRAWN)) return;
   const text = String(given);
   const measured = context.measureText(text);
   const squeezed = widest < measured.width ? widest / measured.width : 1;
@@ -87,7 +111,7 @@ function noteDrawnText(context, [given, x, y, widest]) {
   const before = { left: 0, center: 0.5, right: 1, start: Number(isRtl), end: Number(!isRtl) }[context.textAlign] * measured.width * squeezed;
   const [left, right] = [x - before, x - before + measured.width * squeezed];
   const [top, bottom] = [y - measured.fontBoundingBoxAscent, Number(y) + measured.fontBoundingBoxDescent];
-  addDrawnText(context, { text, left, top, right, bottom, start: new DOMPoint(left, y), end: new DOMPoint(right, y) }, context.getTransform());
+  addDrawnText(context, { text, left, top, right, bottom, start: { x: left, y }, end: { x: right, y } }, context.getTransform());
 }
 
 /**
@@ -98,8 +122,13 @@ function noteDrawnText(context, [given, x, y, widest]) {
 function eraseTexts(canvas, box) {
   const drawing = drawingOf(canvas);
   if (!drawing?.texts.size) return;
-  const edges = box?.();
-  for (const [key, drawn] of drawing.texts) if (!edges || encloses(edges, middleOf(drawn))) drawing.texts.delete(key);
+  const edges = box?.() ?? { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
+  const [first, last] = [stepAt(edges.top), stepAt(edges.bottom)];
+  drawing.rows.forEach((texts, row) => {
+    if (row < first || row > last) return;
+    texts.forEach((drawn, key) => holdsMiddle(edges, drawn) && texts.delete(key) && drawing.texts.delete(key));
+    if (texts.size === 0) drawing.rows.delete(row);
+  });
   drawing.isCut &&= drawing.texts.size > 0;
   noteRedrawn(canvas, drawing);
 }
@@ -124,7 +153,7 @@ function copyTexts(context, [source, ...numbers]) {
   const [from, to] = numbers.length === 8 ? [numbers.slice(0, 4), numbers.slice(4)] : [whole, [...numbers, ...whole.slice(numbers.length)]];
   const matrix = context.getTransform().translate(to[0], to[1]).scale(to[2] / from[2], to[3] / from[3]).translate(-from[0], -from[1]);
   const part = edgesOf(from);
-  for (const drawn of [...texts.values()]) if (encloses(part, middleOf(drawn))) addDrawnText(context, drawn, matrix);
+  for (const drawn of [...texts.values()]) if (holdsMiddle(part, drawn)) addDrawnText(context, drawn, matrix);
 }
 
 function hookCanvases() {
@@ -221,10 +250,11 @@ function canvasesWithText(root) {
  * @returns {Block[]} A block for each text on a canvas.
  */
 function readCanvasBlocks(root, cuts) {
-  return canvasesWithText(root).flatMap(({ el, navigation }) => {
-    if (drawingOf(el)?.isCut) cuts.push(`Only the first ${MOST_DRAWN} texts of a canvas were kept.`);
-    return textsOnCanvas(el).map(({ text }) => ({ text, navigation: navigation || undefined }));
-  });
+  const canvases = canvasesWithText(root);
+  if (canvases.some(({ el }) => drawingOf(el)?.isCut)) cuts.push(`Only the first ${MOST_DRAWN} texts of a canvas were kept.`);
+  const blocks = canvases.flatMap(({ el, navigation }) => textsOnCanvas(el).map(({ text }) => ({ text, navigation: navigation || undefined })));
+  new Limiter(cuts).fit([blocks], "texts on canvases", MAX_TEXT);
+  return blocks;
 }
 
 /**

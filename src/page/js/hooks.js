@@ -6,11 +6,13 @@ const native = {
   setTimeout: window.setTimeout.bind(window),
   clearTimeout: window.clearTimeout.bind(window),
   requestAnimationFrame: window.requestAnimationFrame.bind(window),
+  queueMicrotask: window.queueMicrotask.bind(window),
   now: performance.now.bind(performance),
   date: Date.now,
   fetch: window.fetch.bind(window),
   stringify: JSON.stringify,
   trace: console.trace.bind(console),
+  ...{ URL, Request, Response, Element, MessageEvent, WebSocket, EventSource, BroadcastChannel },
 };
 
 // Registered symbols, so that the top document can read the marks made in its frames.

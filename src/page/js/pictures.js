@@ -1,4 +1,4 @@
-// Pictures and canvases whose text can be read only from their pixels, which `page/ocr.rs` does.
+// Pictures and canvases whose text can be read only from their pixels, which `page/picture_text.rs` does.
 
 /** A smaller picture, in pixels, is an icon or a portrait. */
 const SMALLEST_PICTURE = { width: 64, height: 14 };
@@ -6,7 +6,7 @@ const SMALLEST_PICTURE = { width: 64, height: 14 };
 /** @type {[Element, number, number][]} The scroll positions that `showPicture` has changed. */
 let scrolledForPicture = [];
 
-/** @returns {{ref: number, source: string, navigation: boolean}[]} `source` is the same wherever the picture is. */
+/** @returns {{ref: number, source?: string, navigation: boolean}[]} `source` is the same wherever the picture is. A canvas has none. */
 function listPictures() {
   const root = seePage();
   const isUnread = (/** @type {VisibleNode} */ { el, tag }) =>
@@ -15,8 +15,8 @@ function listPictures() {
     el.offsetHeight >= SMALLEST_PICTURE.height;
   return (root ? findAll(root, isUnread) : []).map(({ el, navigation }) => {
     const url = /** @type {HTMLImageElement} */ (el).currentSrc;
-    const source = url && url.length <= MAX_URL ? url.toWellFormed() : `${DOCUMENT_ID} ${refOf(el)}`;
-    return { ref: refOf(el), source: `${el.offsetWidth} ${source}`, navigation };
+    const source = url && url.length <= MAX_URL ? `${el.offsetWidth} ${url.toWellFormed()}` : undefined;
+    return { ref: refOf(el), source, navigation };
   });
 }
 

@@ -106,7 +106,7 @@ function deferTask() {
 /** @param {Event} event */
 function beginInput(event) {
   const [first] = event.composedPath();
-  const target = first instanceof Element ? first : document.documentElement;
+  const target = first instanceof native.Element ? first : document.documentElement;
   const last = tracing.input;
   const isSame = last?.target?.deref() === target && native.date() - (last.at ?? 0) < ONE_INPUT;
   // Which key it was could give a password away.
@@ -120,9 +120,9 @@ function beginInput(event) {
  * @returns {string}
  */
 function senderOf({ target, origin }) {
-  if (target instanceof WebSocket) return `WebSocket ${target.url}`;
-  if (target instanceof EventSource) return `event stream ${target.url}`;
-  if (target instanceof BroadcastChannel) return `broadcast channel ${target.name}`;
+  if (target instanceof native.WebSocket) return `WebSocket ${target.url}`;
+  if (target instanceof native.EventSource) return `event stream ${target.url}`;
+  if (target instanceof native.BroadcastChannel) return `broadcast channel ${target.name}`;
   return target === window ? `window of ${origin}` : "worker or port";
 }
 
@@ -132,7 +132,7 @@ function taskNow() {
   if (!event?.isTrusted || event === tracing.event) return tracing.task;
   const request = event.target && requestOf.get(event.target);
   if (request) beginCause(request, event);
-  else if (event instanceof MessageEvent) beginCause({ kind: "message", what: senderOf(event), key: senderOf(event), id: ++tracing.count }, event);
+  else if (event instanceof native.MessageEvent) beginCause({ kind: "message", what: senderOf(event), key: senderOf(event), id: ++tracing.count }, event);
   else if (INPUT_EVENTS.test(event.type) || (FOLLOWING_EVENTS.test(event.type) && !tracing.task)) beginInput(event);
   return tracing.task;
 }
@@ -143,9 +143,10 @@ function taskNow() {
  * @returns {Cause}
  */
 function startRequest(method, address) {
-  const url = (URL.parse(String(address), document.baseURI)?.href ?? "").split("#")[0];
+  const url = (native.URL.parse(String(address), document.baseURI)?.href ?? "").split("#")[0];
   const request = { method: String(method).toUpperCase(), url, began: native.date() };
-  return startCause({ kind: "request", what: `${request.method} ${url}`, key: url.split("?")[0], request });
+  const what = `${request.method} ${url}`;
+  return startCause({ kind: "request", what, key: what.split("?")[0], request });
 }
 
 /**
@@ -157,7 +158,7 @@ function settleAs(promise, cause) {
   if (!cause) return promise;
   const fulfil = (/** @type {unknown} */ value) => {
     beginCause(cause);
-    if (value instanceof Response) requestOf.set(value, cause);
+    if (value instanceof native.Response) requestOf.set(value, cause);
     return value;
   };
   return promise.then(fulfil, (error) => {
@@ -169,7 +170,7 @@ function settleAs(promise, cause) {
 function traceRequests() {
   intercept(window, "fetch", (original, self, args) => {
     const [wanted, options] = args;
-    const cause = wanted instanceof Request ? startRequest(options?.method ?? wanted.method, wanted.url) : startRequest(options?.method ?? "GET", wanted);
+    const cause = wanted instanceof native.Request ? startRequest(options?.method ?? wanted.method, wanted.url) : startRequest(options?.method ?? "GET", wanted);
     return settleAs(Reflect.apply(original, self, args), cause);
   });
   /** @type {Parameters<typeof intercept>[2]} */

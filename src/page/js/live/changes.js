@@ -15,7 +15,6 @@ const ANNOUNCED = "[role=alert], [role=status], [aria-live=polite], [aria-live=a
 const BUSY = "[role=progressbar], [aria-busy=true], progress:not([value])";
 
 /**
- * @typedef {{x: number, y: number}} Point
  * @typedef {{places: Map<HTMLElement, {inView: Point, inPage: Point}>, scrolls: Map<Element, Point>}} Layout `inPage` leaves scrolling out.
  */
 

@@ -110,6 +110,7 @@ function readOutline({ within, urls, controls }) {
       line += ` [${ref} text ${quoted(text)}] `;
     }
     if (texts.length > SHOWN_CANVAS_TEXTS) line += ` … ${texts.length - SHOWN_CANVAS_TEXTS} more in the text view `;
+    if (drawingOf(canvas)?.isCut) line += ` (only its first ${MOST_DRAWN} texts were kept) `;
   }
 
   /**

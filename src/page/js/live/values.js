@@ -3,6 +3,8 @@
 const MOST_KEYS = 30;
 const MOST_ITEMS = 10;
 const LONGEST_STRING = 200;
+/** The most values that are read within one. Objects that refer to each other would give millions. */
+const MOST_NESTED = 10000;
 
 /** Stands for a value that only the app's own code could give. */
 const UNCALLED_GETTER = "(getter)";
@@ -88,9 +90,11 @@ function collectionItems(value) {
 /**
  * @param {any} boxed
  * @param {number} depth How many more levels are read.
+ * @param {{left: number}} [budget] How many more values are read.
  * @returns {unknown} What is left out is marked with "…".
  */
-function plainData(boxed, depth) {
+function plainData(boxed, depth, budget = { left: MOST_NESTED }) {
+  const goesDeeper = budget.left-- > 0 && depth > 0;
   try {
     const value = unboxed(boxed);
     if (typeof value === "string") return shorten(value.toWellFormed(), LONGEST_STRING);
@@ -102,11 +106,11 @@ function plainData(boxed, depth) {
     if (dataProperty(value, "$$typeof") || dataProperty(value, "__v_isVNode") || isPreactNode(value)) return "<element>";
     const items = collectionItems(value);
     if (items) {
-      const kept = depth > 0 ? items.slice(0, MOST_ITEMS).map((item) => plainData(item, depth - 1)) : [];
+      const kept = goesDeeper ? items.slice(0, MOST_ITEMS).map((item) => plainData(item, depth - 1, budget)) : [];
       return items.length > kept.length ? [...kept, `… ${items.length - kept.length} more`] : kept;
     }
     const keys = Object.keys(value);
-    const kept = keys.slice(0, depth > 0 ? MOST_KEYS : 0).map((key) => [key.toWellFormed(), plainData(fieldValue(value, key), depth - 1)]);
+    const kept = keys.slice(0, goesDeeper ? MOST_KEYS : 0).map((key) => [key.toWellFormed(), plainData(fieldValue(value, key), depth - 1, budget)]);
     return Object.fromEntries(keys.length > kept.length ? [...kept, ["…", `${keys.length - kept.length} more`]] : kept);
   } catch {
     return "(unreadable)"; // A proxy threw, or the object is cross-origin.

@@ -118,11 +118,15 @@ function watchStores() {
   for (const { kind, name, identity, subscribe } of findStores()) {
     if (changeLog.stores.has(identity)) continue;
     changeLog.stores.add(identity);
-    subscribe?.((action) => {
-      const stores = taskNow()?.stores ?? [];
-      const update = shorten(squash([kind, name, action].filter(Boolean).join(" ")), MAX_IDENTIFIER);
-      if (stores.length < MOST_RIVALS && !stores.includes(update)) stores.push(update);
-    });
+    try {
+      subscribe?.((action) => {
+        const stores = taskNow()?.stores ?? [];
+        const update = shorten(squash([kind, name, action].filter(Boolean).map(String).join(" ")), MAX_IDENTIFIER);
+        if (stores.length < MOST_RIVALS && !stores.includes(update)) stores.push(update);
+      });
+    } catch {
+      // It only has the same methods as a store.
+    }
   }
 }
 
