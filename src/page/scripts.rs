@@ -129,8 +129,11 @@ pub(super) fn on_new_document(storage: Option<&[Stored]>) -> String {
 }
 
 /// Wraps a script so that it runs once per document. A new tab's first one may get it twice.
+/// It keeps the built-in `URL`, a name that pages often give to a variable of their own.
 fn once(script: &str) -> String {
-    format!("(() => {{\"use strict\";if (window.__pwg) return;{script}}})();")
+    format!(
+        "(() => {{\"use strict\";if (window.__pwg) return;const {{URL}} = globalThis;{script}}})();"
+    )
 }
 
 /// An expression that calls an entry point of `main.js` and gives its result as JSON text.

@@ -55,7 +55,8 @@ fn what_charts_and_diagrams_draw_is_read_found_and_clicked() {
     // A secret of several words is in the picture's pixels only, so it cannot be blacked out.
     let origin = yard.site.url("/");
     let mut set = yard.sandbox.command(&["secret", "set", "word", "--origin", &origin]);
-    let mut set = set.stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut set =
+        set.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     writeln!(set.stdin.take().unwrap(), "closed until").unwrap();
     assert!(set.wait().unwrap().success());
     let words = yard.json("page ocr --selector '#sign'");

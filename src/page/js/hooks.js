@@ -12,7 +12,7 @@ const native = {
   fetch: window.fetch.bind(window),
   stringify: JSON.stringify,
   trace: console.trace.bind(console),
-  ...{ URL, Request, Response, Element, MessageEvent, WebSocket, EventSource, BroadcastChannel },
+  ...{ Request, Response, Element, MessageEvent, WebSocket, EventSource, BroadcastChannel },
 };
 
 // Registered symbols, so that the top document can read the marks made in its frames.

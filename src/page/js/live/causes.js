@@ -143,7 +143,7 @@ function taskNow() {
  * @returns {Cause}
  */
 function startRequest(method, address) {
-  const url = (native.URL.parse(String(address), document.baseURI)?.href ?? "").split("#")[0];
+  const url = (URL.parse(String(address), document.baseURI)?.href ?? "").split("#")[0];
   const request = { method: String(method).toUpperCase(), url, began: native.date() };
   const what = `${request.method} ${url}`;
   return startCause({ kind: "request", what, key: what.split("?")[0], request });
