@@ -1,5 +1,6 @@
 //! The likely causes of a change of the page.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -37,11 +38,11 @@ pub(super) struct Described {
 
 impl fmt::Display for Described {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (tag, text) = (&self.tag, cut_to(&self.text, LONGEST_TEXT));
         match self.element {
-            Some(element) => {
-                write!(f, "[{element} {} {:?}]", self.tag, cut_to(&self.text, LONGEST_TEXT))
-            }
-            None => f.write_str("an element that is gone"),
+            Some(element) => write!(f, "[{element} {tag} {text:?}]"),
+            None if text.is_empty() => f.write_str("an element that is gone"),
+            None => write!(f, "{tag} {text:?}, which is gone"),
         }
     }
 }
@@ -81,6 +82,7 @@ enum Link {
 
 #[derive(Deserialize)]
 struct Cause {
+    id: u64,
     kind: String,
     what: String,
     ms_before: u64,
@@ -131,11 +133,14 @@ impl Viewer<'_> {
         traced
             .chains
             .sort_by_key(|chain| (!brought_text(chain), chain.iter().any(|it| it.repeats)));
-        let mut items = Vec::new();
+        let (mut items, mut given) = (Vec::new(), HashSet::new());
         for (rank, chain) in traced.chains.iter().enumerate() {
             let mut evidence = Evidence::of_link(traced.link);
             // Of the other guesses, only the nearest cause is given.
             for cause in chain.iter().take(if rank == 0 { usize::MAX } else { 1 }) {
+                if !given.insert(cause.id) {
+                    continue;
+                }
                 let is_in_stack = CodePlace::in_stack(&cause.stack).first().is_some_and(|start| {
                     parts.iter().skip(1).flatten().any(|frame| is_same_place(frame, start))
                 });

@@ -14,6 +14,7 @@
  * @property {Error} [origin] Holds the stack that started it.
  * @property {{method: string, url: string, began: number}} [request] `began` is in ms since 1970.
  * @property {WeakRef<Element>} [target] The element that got the input.
+ * @property {{tag: string, text: string}} [clicked] That element as it was, since a click often removes it.
  *
  * @typedef {object} Task
  * @property {Cause} [cause]
@@ -112,6 +113,7 @@ function beginInput(event) {
   // Which key it was could give a password away.
   const what = event.type.startsWith("key") ? "key" : isSame && FOLLOWING_EVENTS.test(event.type) ? last.what : event.type;
   tracing.input = { kind: "input", what, key: "input", id: isSame ? last.id : ++tracing.count, at: native.date(), target: new WeakRef(target) };
+  if (event.type === "click") tracing.input.clicked = { tag: target.localName, text: shorten(squash(Reflect.get(target, "innerText")), LONGEST_DESCRIBED) };
   beginCause(tracing.input, event);
 }
 

@@ -7,6 +7,8 @@ const MOST_NOTICES = 200;
 /** How many changed elements are examined in one frame. */
 const MOST_EXAMINED = 30;
 const LONGEST_NOTICE = 300;
+/** Far more of an element's text than is shown, so that Rust can mask a secret before it cuts. */
+const LONGEST_DESCRIBED = 5000;
 /** A smaller move, in pixels, is rounding. */
 const LEAST_MOVE = 2;
 
@@ -114,12 +116,12 @@ const isMove = (shift) => shift.some((length) => Math.abs(length) >= LEAST_MOVE)
 
 /**
  * @param {Element | undefined} el
- * @returns {{ref?: number, tag?: string, text?: string}} Its text is whole, so that Rust finds any secret in it.
+ * @returns {{ref?: number, tag?: string, text?: string}}
  */
 function describeChanged(el) {
   const node = el?.isConnected ? see(/** @type {HTMLElement} */ (el), null, 0) : null;
   const name = node && (textOf(node) || accessibleName(node.el));
-  return { ref: el?.isConnected ? refOf(/** @type {HTMLElement} */ (el)) : undefined, tag: el?.localName, text: shorten(name ?? "", 5000) };
+  return { ref: el?.isConnected ? refOf(/** @type {HTMLElement} */ (el)) : undefined, tag: el?.localName, text: shorten(name ?? "", LONGEST_DESCRIBED) };
 }
 
 /**

@@ -144,8 +144,8 @@ function drawnTextAt({ ref, offset }) {
   const el = elementOf(ref);
   if (el?.localName !== "canvas") return undefined;
   const layers = /** @type {HTMLElement[]} */ ([...(el.parentNode?.children ?? [])]);
-  const point = pointAtOffset(el, offset);
-  return layers.flatMap(textsOnCanvas).find(({ rect }) => encloses(rect, point))?.text;
+  const point = new DOMRect(...pointAtOffset(el, offset));
+  return layers.flatMap(textsOnCanvas).find(({ rect }) => holdsMiddle(rect, point))?.text;
 }
 
 /**

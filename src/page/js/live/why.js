@@ -160,10 +160,10 @@ function lastChangeOf(el) {
  * @param {number} changed When the change was made.
  * @returns {object} As `live::see::why::Cause` reads it.
  */
-function reportCause({ kind, what, at = 0, repeats, isParentGuess, origin, request, target }, changed) {
+function reportCause({ id, kind, what, at = 0, repeats, isParentGuess, origin, request, target, clicked }, changed) {
   const stack = String(origin?.stack).toWellFormed();
-  const on = target && describeChanged(target.deref());
-  return { kind, what: what.toWellFormed(), ms_before: Math.max(0, changed - at), repeats, is_parent_guess: isParentGuess, stack, request, on };
+  const on = target && { ...describeChanged(target.deref()), ...(target.deref()?.isConnected ? {} : clicked) };
+  return { id, kind, what: what.toWellFormed(), ms_before: Math.max(0, changed - at), repeats, is_parent_guess: isParentGuess, stack, request, on };
 }
 
 /**
