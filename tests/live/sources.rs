@@ -170,6 +170,11 @@ fn source_maps_lead_from_an_element_to_the_lines_of_the_project() {
     yard.sandbox.write("project/src/old.js", "form.check=function checkLength() {};");
     assert_eq!(code("--name checkLength")[1], json!(["checkLength", file, 6, "possible"]));
 
+    yard.ok("page reload");
+    let built = "project/dist/main.js";
+    yard.sandbox.write(built, format!("void 0;{}", yard.sandbox.read(built)));
+    yard.says("page element --text 'Add plank'", "has changed since the page loaded it");
+
     let call = |flags: &str| yard.run(&format!("call {flags}")).json()["status"].take();
     let asked = "--view=code --query=addPlank --project";
     yard.sandbox.write("project/.private/a.js", "function addPlank() {}");

@@ -150,7 +150,7 @@ impl Viewer<'_> {
             return Ok(None);
         }
         let length = sheet["length"].as_f64().unwrap_or(0.0) as usize;
-        Ok(self.map(url, map, length).await?.at(line, column).map(|found| found.place))
+        Ok(self.map(url, map, length, None).await?.at(line, column).map(|found| found.place))
     }
 
     /// The map of each file that has one. The notes name those that could not be read.
@@ -179,11 +179,37 @@ impl Viewer<'_> {
         if is_late {
             return Err(not_read(&file.url, "time ran out; ask again to go on"));
         }
-        self.map(&file.url, map, file.text.as_deref().map_or(0, str::len)).await.map(Some)
+        let text = file.text.as_deref().ok();
+        let script = text.filter(|_| file.kind == Kind::Script && file.start == (0, 0));
+        self.map(&file.url, map, text.map_or(0, str::len), script).await.map(Some)
+    }
+
+    /// Fetches a map, unless the server no longer has the `script` at `file` that the page runs.
+    async fn fetch_map(
+        &self,
+        map: &Url,
+        file: &str,
+        script: Option<&str>,
+    ) -> Result<Vec<u8>, String> {
+        let fetched = self.fetch(map.as_str()).await?;
+        // The browser may have decoded the script in another encoding than UTF-8.
+        let ascii = |text: &str| text.bytes().filter(u8::is_ascii).collect::<Vec<_>>();
+        if let Some(script) = script
+            && self.fetch(file).await.is_ok_and(|served| ascii(&served) != ascii(script))
+        {
+            return Err("the script has changed since the page loaded it; reload the page".into());
+        }
+        Ok(fetched.into_bytes())
     }
 
     /// Reads the map that a file names, once for each document. `length` tells two builds apart.
-    async fn map(&self, file: &str, named: &str, length: usize) -> Result<Map, String> {
+    async fn map(
+        &self,
+        file: &str,
+        named: &str,
+        length: usize,
+        script: Option<&str>,
+    ) -> Result<Map, String> {
         let now = &self.page.now;
         let own = Url::parse(file).or_else(|_| Url::parse(&now.url)).ok();
         let inline = named.strip_prefix("data:");
@@ -196,7 +222,7 @@ impl Viewer<'_> {
             let bytes = match (inline, &base) {
                 (Some(data), _) => decode_data(data).ok_or("it is damaged".to_owned()),
                 (None, Some(url)) if url.scheme().starts_with("http") => {
-                    self.fetch(url.as_str()).await.map(String::into_bytes)
+                    self.fetch_map(url, file, script).await
                 }
                 _ => Err("it has no HTTP URL".to_owned()),
             };
