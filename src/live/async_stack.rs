@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::see::CodePlace;
+use super::code_place::CodePlace;
 use crate::browser::text;
 
 /// The first argument of the `console.trace` by which `js/live/why.js` asks for a stack.

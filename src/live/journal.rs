@@ -9,7 +9,7 @@ use serde_json::Value;
 use url::Url;
 
 use super::async_stack::{AsyncStack, STACK_MARK};
-use super::see::CodePlace;
+use super::code_place::CodePlace;
 use crate::browser::{
     Event, Events, FailureKind, Resource, Response, SentRequest, Stage, lock, text,
 };

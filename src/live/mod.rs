@@ -7,6 +7,7 @@
 
 mod act;
 mod async_stack;
+mod code_place;
 mod client;
 mod downloads;
 mod error;

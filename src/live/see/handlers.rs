@@ -8,7 +8,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Viewer;
-use super::sources::{CodePlace, is_library};
+use super::sources::is_library;
+use crate::live::code_place::CodePlace;
 use crate::browser::text;
 use crate::lexicon::pattern;
 use crate::live::LiveError;

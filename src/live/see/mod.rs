@@ -33,7 +33,7 @@ pub use self::inspect::Inspected;
 pub(super) use self::locate::Element;
 pub use self::look::{Look, Looked};
 pub use self::picture::{Pictured, Shot};
-pub(super) use self::sources::{CodePlace, SourceCache};
+pub(super) use self::sources::SourceCache;
 pub use self::view::{Portion, View};
 pub(super) use self::viewer::Viewer;
 use crate::page::Bounds;

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::Viewer;
 use super::inspect::holds;
-use super::sources::CodePlace;
+use crate::live::code_place::CodePlace;
 use super::view::Portion;
 use crate::browser::text;
 use crate::live::journal::{ConsoleMessage, Exchange, KEPT};

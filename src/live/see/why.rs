@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::sources::is_library;
-use super::{CodePlace, Viewer};
+use super::Viewer;
+use crate::live::code_place::CodePlace;
 use crate::live::journal::Exchange;
 use crate::live::{LiveError, Target};
 use crate::model::cut_to;

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::cache::MOST_BYTES;
-use super::place::CodePlace;
+use crate::live::code_place::CodePlace;
 use crate::browser::text;
 use crate::live::LiveError;
 use crate::live::journal::Exchange;

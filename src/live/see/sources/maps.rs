@@ -14,7 +14,7 @@ use url::Url;
 
 use super::cache::MOST_BYTES;
 use super::files::{Budget, File, Kind};
-use super::place::CodePlace;
+use crate::live::code_place::CodePlace;
 use crate::browser::text;
 use crate::lexicon::pattern;
 use crate::live::see::Viewer;
