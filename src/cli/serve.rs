@@ -32,7 +32,7 @@ pub struct Args {
     /// Offer these groups of tools, as well as query
     #[arg(long, value_name = "GROUPS", value_delimiter = ',')]
     tools: Vec<Group>,
-    /// The secret that callers must send [default: none on loopback, else a random one]
+    /// The secret that callers must send [default: a random one, which loopback needs only for logins, sessions and a chat model]
     #[arg(long, env = "PWG_TOKEN", hide_env_values = true)]
     #[arg(value_parser = NonEmptyStringValueParser::new())]
     token: Option<String>,
@@ -59,10 +59,13 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
         if !server.is_local() {
             ui.warn("other machines can reach this server, and it does not encrypt its traffic");
         }
-        let url = server.url();
+        let (url, with_token) = (server.url(), server.url_with_token());
         ui.line(format_args!("Serving at {url}"))?;
+        if url != with_token {
+            ui.notice(format_args!("To manage logins and watch sessions, open {with_token}"));
+        }
         if args.open
-            && let Err(cause) = open::that_detached(&url)
+            && let Err(cause) = open::that_detached(&with_token)
         {
             ui.warn(format_args!("cannot open a browser: {cause}"));
         }

@@ -7,8 +7,8 @@
 
 mod act;
 mod async_stack;
-mod code_place;
 mod client;
+mod code_place;
 mod downloads;
 mod error;
 mod goto;

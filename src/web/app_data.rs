@@ -1,17 +1,19 @@
 //! What the web app needs besides the tools. These routes change with the app.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use axum::body::Bytes;
 use axum::extract::{Path, Query, State};
 use axum::response::Response;
 use axum::routing::{get, post};
-use axum::{Json, Router};
+use axum::{Extension, Json, Router};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
-use super::reply::{Shared, read_json, streamed};
+use super::gate::Caller;
+use super::reply::{InProfile, Shared, read_json, streamed};
 use crate::export::SiteMap;
 use crate::model::TaughtPhrase;
 use crate::query::{Answer, HowToParams, Language, NAMED_QUERIES, NamedQuery, howto};
@@ -36,7 +38,7 @@ pub fn routes(tours: bool) -> Router<Arc<Service>> {
 }
 
 /// The server's version, permissions and named queries, which do not change while it runs.
-async fn setting(State(service): Shared) -> Json<Value> {
+async fn setting(State(service): Shared, Extension(caller): Extension<Caller>) -> Json<Value> {
     let query = |query: &NamedQuery| {
         let text = query.text(Language::Sparql);
         json!({"name": query.name, "description": query.description(), "text": text})
@@ -45,31 +47,23 @@ async fn setting(State(service): Shared) -> Json<Value> {
         "version": env!("CARGO_PKG_VERSION"),
         "groups": service.groups(),
         "writes": service.context().permit_writes().is_ok(),
+        "has_token": caller.has_token,
         "queries": NAMED_QUERIES.iter().map(query).collect::<Value>(),
     }))
 }
 
-/// The `?profile=` of a route that names a site.
-#[derive(Deserialize)]
-struct InProfile {
-    profile: Option<String>,
-}
-
-impl InProfile {
-    /// Makes `work` run in this profile.
-    fn wrap<T>(
-        self,
-        work: impl FnOnce(&Context) -> Result<T, Failure>,
-    ) -> impl FnOnce(&Context) -> Result<T, Failure> {
-        move |context| work(&context.in_profile(self.profile.as_deref())?)
-    }
-}
-
+/// The sites of a profile, and the names of all profiles that have a site.
 async fn sites(
     State(service): Shared,
     Query(profile): Query<InProfile>,
 ) -> Result<Json<Value>, Failure> {
-    service.query(profile.wrap(list_sites)).await.map(Json)
+    let work = profile.wrap(|context| {
+        let (mut listed, all) = (list_sites(context)?, context.home.all_sites()?);
+        listed["profiles"] =
+            json!(BTreeSet::from_iter(all.iter().map(|it| it.profile.to_string())));
+        Ok(listed)
+    });
+    service.query(work).await.map(Json)
 }
 
 /// A pick in the Ask view. With no action, the site cannot do what the phrase says.
@@ -84,7 +78,11 @@ struct Pick {
 
 /// Teaches a phrase. This needs no group of tools, so it takes only what the Ask view offers: one of
 /// the phrase's own answers or choices, or no answer where none is sure.
-async fn remember(State(service): Shared, body: Bytes) -> Result<Json<Value>, Failure> {
+async fn remember(
+    State(service): Shared,
+    Query(profile): Query<InProfile>,
+    body: Bytes,
+) -> Result<Json<Value>, Failure> {
     let Pick { host, phrase, action, control } =
         serde_json::from_value(read_json(&body)?).map_err(Failure::usage)?;
     let work = move |Context { home, .. }: &Context| {
@@ -108,7 +106,7 @@ async fn remember(State(service): Shared, body: Bytes) -> Result<Json<Value>, Fa
         let lesson = checked(lesson).map_err(Failure::usage)?;
         Ok(json!({"phrases": teach(home, &home.find(&host)?, vec![lesson])?}))
     };
-    service.query(work).await.map(Json)
+    service.query(profile.wrap(work)).await.map(Json)
 }
 
 async fn map(

@@ -4,6 +4,7 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::Extension;
 use axum::body::{Body, to_bytes};
 use axum::extract::{Request, State};
 use axum::http::{HeaderMap, HeaderValue, header};
@@ -40,24 +41,43 @@ const SAFEGUARDS: [(&str, &str); 5] = [
 /// The rules for which requests a server accepts.
 pub struct Gate {
     is_local: bool,
-    token: Option<String>,
+    token: String,
+    /// Whether every route needs the token, and not only the private ones.
+    is_locked: bool,
     names: Vec<String>,
 }
 
+/// Who sent a request. A handler takes it as an `Extension`.
+#[derive(Clone, Copy)]
+pub struct Caller {
+    pub has_token: bool,
+}
+
+impl Caller {
+    pub fn require_token(self) -> Result<(), Failure> {
+        self.has_token.then_some(()).ok_or_else(|| {
+            Failure::new(Status::Unauthorized, "the token is missing or wrong").hint(
+                "Open the URL that `pwg serve` printed, or send `Authorization: Bearer TOKEN`.",
+            )
+        })
+    }
+}
+
 impl Gate {
-    /// A server that other machines can reach, directly or by another name through a proxy, always
-    /// has a token: a random one if need be.
+    /// Every server has a token: a random one if none is given. All routes need it if it was given,
+    /// or if other machines can reach the server, directly or by another name through a proxy.
     pub fn new(bound: IpAddr, token: Option<String>, names: Vec<String>) -> Result<Self, Failure> {
         let is_local = bound.is_loopback();
+        let is_locked = token.is_some() || !is_local || !names.is_empty();
         let token = match token {
-            None if !is_local || !names.is_empty() => Some(random_token()?),
+            None => random_token()?,
             Some(token) if !token.bytes().all(|byte| byte.is_ascii_graphic()) => {
                 return Err(Failure::usage("the token cannot be sent in a header")
                     .hint("Use only ASCII letters, digits and punctuation."));
             }
-            token => token,
+            Some(token) => token,
         };
-        Ok(Self { is_local, token, names })
+        Ok(Self { is_local, token, is_locked, names })
     }
 
     /// Also answers under the name that the server was bound by.
@@ -66,8 +86,21 @@ impl Gate {
         self
     }
 
-    pub fn token(&self) -> Option<&str> {
-        self.token.as_deref()
+    pub fn token(&self) -> &str {
+        &self.token
+    }
+
+    pub fn is_locked(&self) -> bool {
+        self.is_locked
+    }
+
+    fn caller(&self, headers: &HeaderMap) -> Caller {
+        let sent = headers.get(header::AUTHORIZATION).and_then(|value| {
+            let (scheme, token) = value.to_str().ok()?.split_once(' ')?;
+            scheme.eq_ignore_ascii_case("bearer").then_some(token.trim())
+        });
+        // Digests are compared so that the time taken reveals nothing about the token.
+        Caller { has_token: sent.map(Sha256::digest) == Some(Sha256::digest(&self.token)) }
     }
 
     /// Whether a Host header names this server. Any other name may be DNS rebinding: a web page
@@ -111,7 +144,8 @@ impl Gate {
     async fn pass(&self, request: Request, next: Next) -> Result<Response, Failure> {
         self.check(request.headers(), request.uri().path())?;
         let late = |what: &str, limit: Duration| format!("{what} took over {} s", limit.as_secs());
-        let (head, body) = request.into_parts();
+        let (mut head, body) = request.into_parts();
+        head.extensions.insert(self.caller(&head.headers));
         let body = timeout(BODY_TIME, to_bytes(body, BODY_BYTES))
             .await
             .map_err(|_| Failure::new(Status::SlowRequest, late("sending the body", BODY_TIME)))?
@@ -142,22 +176,25 @@ pub async fn admit(State(gate): State<Arc<Gate>>, request: Request, next: Next) 
 }
 
 /// The layer around every route but those of the app's own files, which hold no data.
-pub async fn require_token(
+pub async fn check_token(
     State(gate): State<Arc<Gate>>,
+    caller: Extension<Caller>,
     request: Request,
     next: Next,
 ) -> Response {
-    let sent = request.headers().get(header::AUTHORIZATION).and_then(|value| {
-        let (scheme, token) = value.to_str().ok()?.split_once(' ')?;
-        scheme.eq_ignore_ascii_case("bearer").then_some(token.trim())
-    });
-    // Digests are compared so that the time taken reveals nothing about the token.
-    if gate.token().is_none_or(|token| sent.map(Sha256::digest) == Some(Sha256::digest(token))) {
-        return next.run(request).await;
+    if gate.is_locked { private(caller, request, next).await } else { next.run(request).await }
+}
+
+/// The layer around the routes that need the token on loopback too.
+pub async fn private(
+    Extension(caller): Extension<Caller>,
+    request: Request,
+    next: Next,
+) -> Response {
+    match caller.require_token() {
+        Ok(()) => next.run(request).await,
+        Err(failure) => ([(header::WWW_AUTHENTICATE, "Bearer")], failure).into_response(),
     }
-    let failure = Failure::new(Status::Unauthorized, "the token is missing or wrong")
-        .hint("Open the URL that `pwg serve` printed, or send `Authorization: Bearer TOKEN`.");
-    ([(header::WWW_AUTHENTICATE, "Bearer")], failure).into_response()
 }
 
 #[cfg(test)]
@@ -166,11 +203,12 @@ mod tests {
 
     #[test]
     fn only_loopback_goes_without_a_token() {
-        let token = |bound: &str| Gate::new(bound.parse().unwrap(), None, vec![]).unwrap().token;
-        assert_eq!((token("127.0.0.1"), token("::1")), (None, None));
+        let gate = |bound: &str| Gate::new(bound.parse().unwrap(), None, vec![]).unwrap();
+        assert!(!gate("127.0.0.1").is_locked && !gate("::1").is_locked);
         for bound in ["0.0.0.0", "::", "192.0.2.7"] {
-            assert_eq!(token(bound).unwrap().len(), 32);
-            assert_ne!(token(bound), token(bound));
+            assert!(gate(bound).is_locked);
+            assert_eq!(gate(bound).token.len(), 32);
+            assert_ne!(gate(bound).token, gate(bound).token);
         }
     }
 }

@@ -9,17 +9,34 @@ use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
+use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
 use crate::text_file;
-use crate::tools::{Exit, Failure, ProgressHandle, Service, Status};
+use crate::tools::{Context, Exit, Failure, ProgressHandle, Service, Status};
 
 /// One JSON value to a line.
 pub const LINES: &str = "application/x-ndjson";
 
 /// The state that every handler is given.
 pub type Shared = State<Arc<Service>>;
+
+/// The `?profile=` of a route that names a site.
+#[derive(Deserialize)]
+pub struct InProfile {
+    profile: Option<String>,
+}
+
+impl InProfile {
+    /// Makes `work` run in this profile.
+    pub fn wrap<T>(
+        self,
+        work: impl FnOnce(&Context) -> Result<T, Failure>,
+    ) -> impl FnOnce(&Context) -> Result<T, Failure> {
+        move |context| work(&context.in_profile(self.profile.as_deref())?)
+    }
+}
 
 pub fn not_found(path: &str) -> Failure {
     Failure::new(Status::NotFound, format!("there is nothing at {path}"))

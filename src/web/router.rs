@@ -28,6 +28,7 @@ pub fn router(service: Arc<Service>, extras: Extras, gate: Gate) -> Router {
     let manual = get(move || async move { Json(manual) });
     let described = |State(service): Shared| async move { Json(openapi::describe(&service)) };
     let sparql = get(sparql::answer).post(sparql::answer);
+    let app = app_data::routes(tours).merge(flows::routes());
     let data = Router::new()
         .route("/utcp", manual.clone())
         .route("/.well-known/utcp", manual)
@@ -36,8 +37,8 @@ pub fn router(service: Arc<Service>, extras: Extras, gate: Gate) -> Router {
         .route("/sparql", sparql.clone())
         .route("/sparql/{host}", sparql)
         .merge(sites::routes(permissions))
-        .nest("/app", app_data::routes(tours).merge(flows::routes()))
-        .route_layer(middleware::from_fn_with_state(gate.clone(), gate::require_token));
+        .nest("/app", app)
+        .route_layer(middleware::from_fn_with_state(gate.clone(), gate::check_token));
     data.merge(assets::routes())
         .fallback(|uri: Uri| async move { not_found(uri.path()) })
         .method_not_allowed_fallback(|| async {

@@ -49,17 +49,23 @@ impl Server {
         self.address.ip().is_loopback()
     }
 
-    /// The web app's URL. A token goes in the fragment, which a browser sends to no server.
+    /// The web app's URL, with the token if every route needs it.
     pub fn url(&self) -> String {
+        if self.gate.is_locked() { self.url_with_token() } else { self.plain_url() }
+    }
+
+    /// The token goes in the fragment, which a browser sends to no server.
+    pub fn url_with_token(&self) -> String {
+        let token = url::form_urlencoded::byte_serialize(self.gate.token().as_bytes());
+        format!("{}#token={}", self.plain_url(), String::from_iter(token))
+    }
+
+    fn plain_url(&self) -> String {
         let mut address = self.address;
         if address.ip().is_unspecified() {
             address.set_ip(IpAddr::V4(Ipv4Addr::LOCALHOST));
         }
-        let encode = |token: &str| {
-            url::form_urlencoded::byte_serialize(token.as_bytes()).collect::<String>()
-        };
-        let fragment = self.gate.token().map(|token| format!("#token={}", encode(token)));
-        format!("http://{address}/{}", fragment.unwrap_or_default())
+        format!("http://{address}/")
     }
 
     /// Answers until `stop` is cancelled, and then stops the calls that are running.

@@ -40,14 +40,15 @@ export const test = base.extend({
     { scope: "worker", timeout: 240_000 },
   ],
 
-  /** Starts a server on a data folder, or on an empty one, and gives its URL and its process. */
+  /** Starts a server on a data folder, or on an empty one, and gives its URLs and its process. */
   serve: async ({}, use) => {
     const [servers, unused] = [[], newHome()];
     await use(async (home, ...flags) => {
       const server = spawn("pwg", ["serve", "--port=0", ...flags], inHome(home ?? unused));
       servers.push({ server, ended: once(server, "exit") });
-      const [line] = await once(server.stdout, "data");
-      return { url: String(line).trim().split(" ").pop(), server };
+      const printed = async (stream) => String(await once(stream, "data")).match(/http\S+/)[0];
+      const url = await printed(server.stdout);
+      return { url, server, urlWithToken: url.includes("#") ? url : await printed(server.stderr) };
     });
     await Promise.all(servers.map(({ server, ended }) => (server.kill(), ended)));
     rmSync(unused, { recursive: true });

@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 
 use super::Viewer;
 use super::sources::is_library;
-use crate::live::code_place::CodePlace;
 use crate::browser::text;
 use crate::lexicon::pattern;
 use crate::live::LiveError;
+use crate::live::code_place::CodePlace;
 use crate::live::error::gone;
 use crate::page::Ref;
 

@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use super::Viewer;
 use super::inspect::holds;
-use crate::live::code_place::CodePlace;
 use super::view::Portion;
 use crate::browser::text;
+use crate::live::code_place::CodePlace;
 use crate::live::journal::{ConsoleMessage, Exchange, KEPT};
 use crate::live::{Fault, LiveError};
 use crate::model::cut_to;

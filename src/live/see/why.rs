@@ -6,8 +6,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::sources::is_library;
 use super::Viewer;
+use super::sources::is_library;
 use crate::live::code_place::CodePlace;
 use crate::live::journal::Exchange;
 use crate::live::{LiveError, Target};

@@ -1,5 +1,7 @@
 // Calls to the server. Each rejects with a `Failure`, or with an AbortError if its signal fires.
 
+import { currentProfile } from "./place.js";
+
 const TOKEN = "pwg-token";
 
 /** An error that the server reported, or a failure to reach the server. */
@@ -29,13 +31,24 @@ function unreachable() {
 }
 
 /**
+ * Adds the current profile to a route of the app that names none.
+ * @param {string} path
+ */
+function inProfile(path) {
+  const [url, profile] = [new URL(path, location.origin), currentProfile()];
+  const takesOne = path.startsWith("/app/") && !url.searchParams.has("profile");
+  if (profile && takesOne) url.searchParams.set("profile", profile);
+  return url;
+}
+
+/**
  * @param {string} path
  * @param {RequestInit & { headers?: Record<string, string> }} options
  */
 export async function request(path, options) {
   const token = sessionStorage.getItem(TOKEN);
   const headers = { ...options.headers, ...(token && { authorization: `Bearer ${token}` }) };
-  const response = await fetch(path, { ...options, headers }).catch((error) => {
+  const response = await fetch(inProfile(path), { ...options, headers }).catch((error) => {
     throw wasAborted(error) ? error : unreachable();
   });
   if (response.ok) return response;
@@ -63,13 +76,14 @@ export async function post(path, args, signal) {
 }
 
 /**
- * Calls a tool of the catalogue.
+ * Calls a tool of the catalogue. A call that names a host is made in the current profile.
  * @param {string} name
  * @param {object} args
  * @param {AbortSignal} [signal]
  */
 export function tool(name, args, signal) {
-  return post(`/api/${name}`, args, signal);
+  const profile = "host" in args && currentProfile();
+  return post(`/api/${name}`, { ...(profile && { profile }), ...args }, signal);
 }
 
 /**

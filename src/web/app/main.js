@@ -2,21 +2,33 @@
 
 /** @import { Page, Setting, Site, View } from "./types" */
 import { Failure, get, latestOnly, useToken, wasAborted } from "./api.js";
-import { button, command, field, linkButton } from "./parts/controls.js";
+import { command, linkButton } from "./parts/controls.js";
 import { fill, h } from "./parts/dom.js";
 import { empty, failed, heading, prose } from "./parts/messages.js";
-import { here, linkTo } from "./place.js";
+import { tokenForm } from "./parts/token.js";
+import { currentProfile, here, linkTo } from "./place.js";
 import { Shell } from "./shell.js";
+import { access } from "./views/access.js";
+import { actions } from "./views/actions.js";
 import { ask } from "./views/ask.js";
 import { changes } from "./views/changes.js";
+import { chat } from "./views/chat.js";
 import { crawl } from "./views/crawl.js";
 import { explore } from "./views/explore.js";
 import { flows } from "./views/flows.js";
 import { graph } from "./views/graph.js";
+import { guides } from "./views/guides.js";
+import { live } from "./views/live.js";
+import { logins } from "./views/logins.js";
 import { query } from "./views/query.js";
 import { capitalised } from "./words.js";
 
-const VIEWS = [ask, graph, explore, query, changes, crawl, flows];
+const GROUPS = {
+  Use: [ask, chat, actions, flows, guides],
+  Study: [graph, explore, query, changes, access],
+  Capture: [crawl, logins, live],
+};
+const VIEWS = Object.values(GROUPS).flat();
 const LAST_SITE = "pwg-site";
 
 /**
@@ -81,10 +93,16 @@ async function run(setting) {
   const show = async () => {
     const { view, params, site } = locate();
     const root = h("div", `view ${view.name}`);
-    const page = { root, params, site, sites, setting, signal: nextSignal(), reloadSites };
+    const [signal, profile] = [nextSignal(), currentProfile()];
+    const page = { root, params, site, sites, profile, setting, signal, reloadSites };
     fill(shell.main, root);
     shell.main.scrollTop = 0;
     if (document.activeElement !== shell.chooser) shell.main.focus();
+    if (view.needsToken && !setting.has_token) {
+      root.className = "view";
+      const why = h("p", "muted", "This view needs the server's token.");
+      return fill(root, heading(view.title, view.about), why, tokenForm());
+    }
     if (view.needsSite && !site.summary) {
       root.className = "view";
       return fill(root, noSite(view, page));
@@ -110,25 +128,12 @@ async function run(setting) {
 
 /** @param {unknown} error */
 function showDoor(error) {
-  const input = h("input", { type: "password", required: true, pattern: "\\s*[!-~]+\\s*" });
-  const help = "It ends the URL that pwg serve printed.";
-  const form = h(
-    "form",
-    "card pad stack",
-    field("Token", input, help),
-    button("Open", null, null, "primary"),
-  );
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    useToken(input.value.trim());
-    start();
-  };
   const isLocked = error instanceof Failure && error.status === "unauthorized";
   const content = isLocked
-    ? [h("p", "muted", "This server needs its token."), form]
+    ? [h("p", "muted", "This server needs its token."), tokenForm()]
     : failed(error, start);
   fill(document.body, h("main", "door stack", h("h1", "", "pwg"), content));
-  input.focus();
+  document.querySelector("input")?.focus();
 }
 
 function start() {

@@ -8,12 +8,19 @@ export function here() {
   return { view, params: new URLSearchParams(query) };
 }
 
+/** The profile that the URL names, or null for the default one. */
+export function currentProfile() {
+  return here().params.get("profile") || null;
+}
+
 /**
+ * A link to a view, in the current profile unless `params` has a `profile`.
  * @param {string} view
  * @param {Params} params Empty values are omitted.
  */
 export function linkTo(view, params) {
-  const given = Object.entries(params).filter(([, value]) => value != null && value !== "");
+  const all = "profile" in params ? params : { ...params, profile: currentProfile() };
+  const given = Object.entries(all).filter(([, value]) => value != null && value !== "");
   const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
   return `#/${view}${given.length > 0 ? "?" : ""}${query}`;
 }

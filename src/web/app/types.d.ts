@@ -4,6 +4,7 @@ export interface Setting {
   version: string;
   groups: string[];
   writes: boolean;
+  has_token: boolean;
   queries: { name: string; description: string; text: string }[];
 }
 
@@ -44,6 +45,8 @@ export interface Page {
   /** The chosen site. Its host is empty if there is none, which only some views are shown with. */
   site: Site;
   sites: Site[];
+  /** The chosen profile, or null for the default one. `sites` are its own. */
+  profile: string | null;
   setting: Setting;
   /** Aborted when the user leaves the view. */
   signal: AbortSignal;
@@ -55,6 +58,8 @@ export interface View {
   title: string;
   about: string;
   needsSite: boolean;
+  /** Whether the view asks for the server's token first, on loopback too. */
+  needsToken?: boolean;
   show(page: Page): void | Promise<void>;
 }
 

@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::cache::MOST_BYTES;
-use crate::live::code_place::CodePlace;
 use crate::browser::text;
 use crate::live::LiveError;
+use crate::live::code_place::CodePlace;
 use crate::live::journal::Exchange;
 use crate::live::see::Viewer;
 use crate::model::digest;

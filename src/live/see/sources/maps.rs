@@ -14,9 +14,9 @@ use url::Url;
 
 use super::cache::MOST_BYTES;
 use super::files::{Budget, File, Kind};
-use crate::live::code_place::CodePlace;
 use crate::browser::text;
 use crate::lexicon::pattern;
+use crate::live::code_place::CodePlace;
 use crate::live::see::Viewer;
 use crate::model::{cut_to, digest};
 use crate::secrets::mask_url;
