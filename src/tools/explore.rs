@@ -50,6 +50,7 @@ impl From<ExploreError> for Failure {
             ExploreError::ReadOnly => Status::ReadOnly,
             ExploreError::Forbidden(_) => Status::Forbidden,
             ExploreError::Timeout(_) => Status::Timeout,
+            ExploreError::Stopped => Status::Stopped,
             ExploreError::Memory(_) => Status::MemoryLimit,
             ExploreError::TooDeep => Status::TooDeep,
             ExploreError::Failed(_) => Status::QueryFailed,

@@ -6,8 +6,12 @@ import { delimiter, join } from "node:path";
 
 const BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
 const folders = process.env.PATH.split(delimiter);
-const installed = BROWSERS.flatMap((name) => folders.map((folder) => join(folder, name)));
-const executablePath = process.env.PWG_BROWSER ?? installed.find(existsSync);
+
+/** The path of the first of these programs that is on the PATH. */
+export const installed = (...names) =>
+  names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+
+const executablePath = process.env.PWG_BROWSER ?? installed(...BROWSERS);
 
 export default {
   workers: 1,

@@ -21,6 +21,7 @@ pub enum ExploreError {
     ReadOnly,
     Forbidden(String),
     Timeout(u64),
+    Stopped,
     Memory(u64),
     TooDeep,
     Failed(String),
@@ -54,6 +55,7 @@ advise!(ExploreError {
         "the query ran for more than {count} s";
         "narrow it, or raise the timeout"
     ),
+    Self::Stopped => advice!("the query was stopped"; "run it again"),
     Self::Memory(count) => advice!(
         "the query needed more than {count} MB";
         "narrow it, or sort and group fewer rows"

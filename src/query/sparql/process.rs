@@ -4,11 +4,13 @@ use std::io::{self, BufRead, Read, Write};
 use std::os::unix::process::ExitStatusExt;
 
 use std::process::{Command, ExitStatus, Stdio};
-use std::sync::mpsc;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use rustix::process::Signal;
 use serde::{Deserialize, Serialize};
+use tokio_util::sync::CancellationToken;
 
 use super::SparqlAnswer;
 use super::evaluate::evaluate;
@@ -19,6 +21,9 @@ use crate::store::Handle;
 /// The hidden command of this program that calls [`serve_sparql`].
 pub const WORKER_COMMAND: &str = "sparql-worker";
 
+/// How often a running query looks whether its caller has stopped it.
+const STOP_CHECK: Duration = Duration::from_millis(50);
+
 #[derive(Serialize, Deserialize)]
 struct Request {
     graphs: Vec<Handle>,
@@ -27,19 +32,21 @@ struct Request {
     megabytes: u64,
 }
 
-/// Runs a query, given as text or by name, over all of these graphs.
+/// Runs a query, given as text or by name, over all of these graphs, until it ends or `stop` is
+/// cancelled.
 pub fn sparql(
     graphs: Vec<Handle>,
     query: &str,
     limits: Limits,
     megabytes: u64,
+    stop: &CancellationToken,
 ) -> Result<SparqlAnswer, ExploreError> {
     let query = NamedQuery::called(query)?.map_or(query, |named| named.text(Language::Sparql));
-    ask_child(&Request { graphs, query: query.to_owned(), limits, megabytes })
+    ask_child(&Request { graphs, query: query.to_owned(), limits, megabytes }, stop)
         .unwrap_or_else(|cause| Err(ExploreError::Failed(format!("its process broke: {cause}"))))
 }
 
-fn ask_child(request: &Request) -> io::Result<Result<SparqlAnswer, ExploreError>> {
+fn ask_child(request: &Request, stop: &CancellationToken) -> io::Result<Result<SparqlAnswer, ExploreError>> {
     let line = serde_json::to_string(request)? + "\n";
     let mut child = Command::new(std::env::current_exe()?)
         .arg(WORKER_COMMAND)
@@ -57,13 +64,21 @@ fn ask_child(request: &Request) -> io::Result<Result<SparqlAnswer, ExploreError>
         let _ = input.as_mut().map(|input| input.write_all(line.as_bytes()));
         sender.send((read_all(output), input))
     });
-    let reply = receiver.recv_timeout(request.limits.time);
+    let began = Instant::now();
+    let reply = loop {
+        let reply = receiver.recv_timeout(STOP_CHECK);
+        let may_go_on = !stop.is_cancelled() && began.elapsed() < request.limits.time;
+        if !(may_go_on && matches!(reply, Err(RecvTimeoutError::Timeout))) {
+            break reply;
+        }
+    };
     if reply.is_err() {
         child.kill()?;
     }
     let exit = child.wait()?;
     let Ok((reply, _input)) = reply else {
-        return Ok(Err(ExploreError::Timeout(request.limits.time.as_secs())));
+        let timeout = ExploreError::Timeout(request.limits.time.as_secs());
+        return Ok(Err(if stop.is_cancelled() { ExploreError::Stopped } else { timeout }));
     };
     if exit.success() {
         return Ok(serde_json::from_str(&reply)?);

@@ -63,7 +63,7 @@ pub fn answer(args: &Args, megabytes: u64, context: &Context) -> Result<SparqlAn
             return Err(failure.hint("Leave out one or the other."));
         }
     }
-    let mut answer = query::sparql(graphs, &args.query, limits, megabytes)?;
+    let mut answer = query::sparql(graphs, &args.query, limits, megabytes, &context.progress.stop)?;
     answer.warnings.extend(warnings);
     Ok(answer)
 }

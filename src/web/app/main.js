@@ -31,6 +31,9 @@ const GROUPS = {
 const VIEWS = Object.values(GROUPS).flat();
 const LAST_SITE = "pwg-site";
 
+/** How often the sites are listed while a view waits for one. Otherwise it is a tenth as often. */
+const SITE_CHECK_MS = 1500;
+
 /**
  * The site that the URL names, else the one that was last used.
  * @param {string | null} named
@@ -50,7 +53,7 @@ function chooseSite(named, sites) {
  * @param {View} view
  * @param {Page} page
  */
-function noSite(view, { site, setting }) {
+function noSite(view, { site, profile, setting }) {
   const start = setting.groups.includes("crawl")
     ? linkButton("Crawl a site", "crawl", linkTo("crawl", {}), "primary")
     : command("pwg crawl https://app.example/");
@@ -60,50 +63,75 @@ function noSite(view, { site, setting }) {
         prose(`${capitalised(site.error)}. Choose another site, or crawl it.`),
       ]
     : [
-        "No site has been crawled yet",
+        profile ? `No site has been crawled as ${profile}` : "No site has been crawled yet",
         "pwg opens every page, menu and form of an app once, and saves nothing in it. After that, answers are instant.",
       ];
   return [heading(view.title, view.about), empty("crawl", title, text, start)];
 }
 
+/** @returns {Promise<{ profile: string | null, hosts: Site[], profiles: string[] }>} */
+async function listSites() {
+  const profile = currentProfile();
+  return { profile, ...(await get("/app/sites")) };
+}
+
+/** Takes the token out of the URL, and says whether there was one. */
+function takeToken() {
+  const token = new URLSearchParams(location.hash.slice(1)).get("token");
+  if (token) {
+    useToken(token);
+    history.replaceState(null, "", "#/");
+  }
+  return Boolean(token);
+}
+
 /** @param {Setting} setting */
 async function run(setting) {
-  /** @returns {Promise<Site[]>} */
-  const fetchSites = async () => (await get("/app/sites")).hosts;
-  let sites = await fetchSites();
-  const [shell, nextSignal] = [new Shell(VIEWS, setting), latestOnly(new AbortController().signal)];
+  const [shell, nextSignal] = [new Shell(GROUPS, setting), latestOnly(new AbortController().signal)];
+  let listed = await listSites();
+  /** Whether the view is replaced by the message that it has no site. */
+  let lacksSite = false;
 
   const locate = () => {
     const { view: name, params } = here();
     const view = VIEWS.find((view) => view.name === name) ?? ask;
-    const site = chooseSite(params.get("host"), sites);
+    const site = chooseSite(params.get("host"), listed.hosts);
     history.replaceState(
       null,
       "",
       linkTo(view.name, { host: site.host, ...Object.fromEntries(params) }),
     );
-    shell.point(view, site, sites);
+    shell.point(view, site, listed.hosts, listed.profiles);
     return { view, params, site };
   };
   const reloadSites = async () => {
-    sites = await fetchSites();
-    locate();
-    return sites;
+    const found = await listSites();
+    if (found.profile !== currentProfile()) return found.hosts;
+    listed = found;
+    if (locate().site.summary && lacksSite) show();
+    return listed.hosts;
   };
   const show = async () => {
-    const { view, params, site } = locate();
-    const root = h("div", `view ${view.name}`);
     const [signal, profile] = [nextSignal(), currentProfile()];
+    lacksSite = false;
+    if (listed.profile !== profile) {
+      // The view's own call says what is wrong.
+      await reloadSites().catch(() => (listed = { ...listed, profile, hosts: [] }));
+      if (signal.aborted) return;
+    }
+    const [{ view, params, site }, sites] = [locate(), listed.hosts];
+    const root = h("div", `view ${view.name}`);
     const page = { root, params, site, sites, profile, setting, signal, reloadSites };
     fill(shell.main, root);
     shell.main.scrollTop = 0;
-    if (document.activeElement !== shell.chooser) shell.main.focus();
+    if (!(document.activeElement instanceof HTMLSelectElement)) shell.main.focus();
     if (view.needsToken && !setting.has_token) {
       root.className = "view";
       const why = h("p", "muted", "This view needs the server's token.");
       return fill(root, heading(view.title, view.about), why, tokenForm());
     }
     if (view.needsSite && !site.summary) {
+      lacksSite = true;
       root.className = "view";
       return fill(root, noSite(view, page));
     }
@@ -116,13 +144,15 @@ async function run(setting) {
       fill(root, heading(view.title, view.about), failed(error, show));
     }
   };
-  addEventListener("hashchange", show);
-  // A crawl in a terminal may have ended while the user was away.
-  addEventListener("focus", async () => {
-    const hadNone = sites.length === 0;
-    const found = await reloadSites().catch(() => []);
-    if (hadNone && found.length > 0 && locate().view.needsSite) show();
-  });
+  addEventListener("hashchange", () => (takeToken() ? location.reload() : show()));
+  // A crawl may end at any time, here or in a terminal.
+  const refresh = () => reloadSites().catch(() => {});
+  addEventListener("focus", refresh);
+  const watch = async (turn = 1) => {
+    if (!document.hidden && (lacksSite || turn % 10 === 0)) await refresh();
+    setTimeout(watch, SITE_CHECK_MS, turn + 1);
+  };
+  watch();
   await show();
 }
 
@@ -137,11 +167,7 @@ function showDoor(error) {
 }
 
 function start() {
-  const token = new URLSearchParams(location.hash.slice(1)).get("token");
-  if (token) {
-    useToken(token);
-    history.replaceState(null, "", "#/");
-  }
+  takeToken();
   get("/app/setting").then(run).catch(showDoor);
 }
 

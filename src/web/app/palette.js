@@ -1,6 +1,8 @@
-// The command palette: go to a view, a site or a named query, or ask what was typed.
+// The command palette: go to a view, a site, a named query, a flow or an action, or ask what was
+// typed.
 
-/** @import { Setting, Site, View } from "./types" */
+/** @import { SavedFlow, Setting, Site, View } from "./types" */
+import { get, tool } from "./api.js";
 import { fill, h } from "./parts/dom.js";
 import { icon } from "./parts/icons.js";
 import { here, linkTo } from "./place.js";
@@ -8,16 +10,17 @@ import { fits, titled } from "./words.js";
 
 /** @typedef {{ glyph: string, text: string, note: string, href: string }} Choice */
 
-/**
- * @param {string} typed
- * @param {{ views: View[], sites: Site[], host: string, setting: Setting }} known
- * @returns {Choice[]}
- */
-function choices(typed, { views, sites, host, setting }) {
-  /** @type {(glyph: string, text: string, note: string, href: string) => Choice} */
-  const choice = (glyph, text, note, href) => ({ glyph, text, note, href });
+/** @typedef {{ views: View[], sites: Site[], host: string, setting: Setting }} Known */
+
+const MOST_SHOWN = 50;
+
+/** @type {(glyph: string, text: string, note: string, href: string) => Choice} */
+const choice = (glyph, text, note, href) => ({ glyph, text, note, href });
+
+/** @param {Known} known */
+function fixedChoices({ views, sites, host, setting }) {
   const others = sites.filter((site) => site.host !== host);
-  const all = [
+  return [
     ...views.map(({ name, title, about }) => choice(name, title, about, linkTo(name, { host }))),
     ...others.map(({ host }) =>
       choice("crawl", host, "Switch to this site", linkTo(here().view, { host })),
@@ -26,13 +29,31 @@ function choices(typed, { views, sites, host, setting }) {
       choice("query", titled(name), "Run this query", linkTo("query", { host, name })),
     ),
   ];
-  const question = choice("ask", typed, `Ask ${host}`, linkTo("ask", { host, q: typed }));
-  return [...all.filter(({ text }) => fits(text, typed)), ...(typed && host ? [question] : [])];
 }
 
-/** @param {Parameters<typeof choices>[1]} known */
+/** @param {string} host */
+async function flowChoices(host) {
+  /** @type {SavedFlow[]} */
+  const saved = (await get("/app/flows")).saved;
+  return saved.map(({ id, name }) =>
+    choice("flows", name ?? id, "Open this flow", linkTo("flows", { host, flow: id })),
+  );
+}
+
+/** @param {string} host */
+async function actionChoices(host) {
+  /** @type {{ id: string, name: string, area: string }[]} */
+  const all = (await tool("list_actions", { host, max_bytes: 4_000_000 })).actions;
+  return all.map(({ id, name, area }) =>
+    choice("actions", name, `Action in ${area}`, linkTo("actions", { host, action: id })),
+  );
+}
+
+/** @param {Known} known */
 export function openPalette(known) {
   if (document.querySelector(".palette")) return;
+  const { host } = known;
+  const all = fixedChoices(known);
   /** @type {Choice[]} */
   let shown = [];
   let active = 0;
@@ -51,7 +72,10 @@ export function openPalette(known) {
     location.hash = choice.href;
   };
   const draw = () => {
-    shown = choices(input.value.trim(), known);
+    const typed = input.value.trim();
+    const question = choice("ask", typed, `Ask ${host}`, linkTo("ask", { host, q: typed }));
+    shown = all.filter(({ text }) => fits(text, typed)).slice(0, MOST_SHOWN);
+    if (typed && host) shown.push(question);
     const items = shown.map((choice, at) =>
       h(
         "li",
@@ -85,4 +109,14 @@ export function openPalette(known) {
   document.body.append(dialog);
   dialog.showModal();
   draw();
+
+  // If these cannot be had, their own views say why.
+  list.ariaBusy = "true";
+  Promise.allSettled([flowChoices(host), host ? actionChoices(host) : []]).then((found) => {
+    const picked = active > 0 && shown[active].href;
+    all.push(...found.flatMap((it) => (it.status === "fulfilled" ? it.value : [])));
+    list.ariaBusy = null;
+    draw();
+    if (picked) activate(shown.findIndex(({ href }) => href === picked));
+  });
 }

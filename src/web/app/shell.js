@@ -1,30 +1,69 @@
-// The frame around every view: the site selector, the navigation and the palette's shortcut.
+// The frame around every view: the site and profile selectors, the navigation and the palette's shortcut.
 
 /** @import { Setting, Site, View } from "./types" */
 import { openPalette } from "./palette.js";
-import { field, select } from "./parts/controls.js";
+import { field, iconButton, select } from "./parts/controls.js";
 import { fill, h } from "./parts/dom.js";
 import { icon } from "./parts/icons.js";
 import { toasts } from "./parts/messages.js";
-import { linkTo } from "./place.js";
+import { currentProfile, here, linkTo } from "./place.js";
 import { counted } from "./words.js";
 
 const MODIFIER = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl";
+const DEFAULT_PROFILE = "default";
+
+/**
+ * Makes a selector lead to a link for each value.
+ * @param {HTMLSelectElement} chooser
+ * @param {string[]} values
+ * @param {string} current
+ * @param {(value: string) => string} link
+ */
+function offer(chooser, values, current, link) {
+  // New options would close the selector while it is open.
+  if (String([...chooser.options].map(({ value }) => value)) !== String(values)) {
+    const options = values.map((value) => h("option", { value }, value));
+    fill(chooser, options);
+  }
+  chooser.value = current;
+  chooser.onchange = () => (location.hash = link(chooser.value));
+}
 
 export class Shell {
   /**
-   * @param {View[]} views
+   * @param {Record<string, View[]>} groups The views, under their headings.
    * @param {Setting} setting
    */
-  constructor(views, setting) {
+  constructor(groups, setting) {
+    const views = Object.values(groups).flat();
     this.known = { views, setting, host: "", sites: /** @type {Site[]} */ ([]) };
     this.main = h("main", { tabIndex: -1 });
     this.chooser = select([], "");
     this.about = h("span", "");
     this.site = field("Site", this.chooser, this.about);
+    this.profileChooser = select([], "");
+    this.profile = field("Profile", this.profileChooser);
     this.links = views.map(({ name, title }) => h("a", "", icon(name), h("span", "", title)));
+    const sections = Object.entries(groups).map(([name, own]) =>
+      h(
+        "div",
+        { role: "group", ariaLabel: name },
+        h("span", { className: "label", ariaHidden: "true" }, name),
+        own.map((view) => this.links[views.indexOf(view)]),
+      ),
+    );
+    // On a phone, this shows and hides the navigation.
+    this.menu = iconButton("Menu", "menu", () => {
+      this.menu.ariaExpanded = String(this.menu.ariaExpanded !== "true");
+    });
+    this.menu.classList.add("menu");
+    const closeMenu = () => (this.menu.ariaExpanded = "false");
+    closeMenu();
 
-    const open = () => openPalette(this.known);
+    const open = () => {
+      closeMenu();
+      openPalette(this.known);
+    };
     const key = h("kbd", "", `${MODIFIER} K`);
     const skip = h(
       "button",
@@ -38,7 +77,9 @@ export class Shell {
       skip,
       h("div", "brand", logo, "pwg", h("span", "muted", setting.version)),
       this.site,
-      h("nav", { ariaLabel: "Views" }, this.links),
+      this.menu,
+      this.profile,
+      h("nav", { ariaLabel: "Views", onclick: closeMenu }, sections),
       h("button", { className: "button commands", onclick: open }, "Commands", key),
     );
     fill(document.body, side, this.main, toasts);
@@ -53,17 +94,22 @@ export class Shell {
    * @param {View} view
    * @param {Site} site
    * @param {Site[]} sites
+   * @param {string[]} profiles Those that have a site.
    */
-  point(view, { host, summary }, sites) {
+  point(view, { host, summary }, sites, profiles) {
     Object.assign(this.known, { host, sites });
     document.title = [view.title, host, "pwg"].filter(Boolean).join(" · ");
     this.site.hidden = sites.length === 0;
-    fill(
-      this.chooser,
-      sites.map(({ host }) => h("option", { value: host }, host)),
+    const kept = () =>
+      Object.fromEntries([...here().params].filter(([name]) => view.keeps?.includes(name)));
+    const hosts = sites.map(({ host }) => host);
+    offer(this.chooser, hosts, host, (host) => linkTo(view.name, { host, ...kept() }));
+    const current = currentProfile() ?? DEFAULT_PROFILE;
+    const names = [...new Set([DEFAULT_PROFILE, ...profiles, current])];
+    this.profile.hidden = names.length === 1;
+    offer(this.profileChooser, names, current, (name) =>
+      linkTo(view.name, { ...kept(), profile: name === DEFAULT_PROFILE ? null : name }),
     );
-    this.chooser.value = host;
-    this.chooser.onchange = () => (location.hash = linkTo(view.name, { host: this.chooser.value }));
     const screens = counted(summary?.states ?? summary?.nodes ?? 0, "screen");
     fill(this.about, summary && screens + (summary.meta.complete === false ? ", incomplete" : ""));
     this.known.views.forEach(({ name }, at) => {

@@ -60,6 +60,8 @@ export interface View {
   needsSite: boolean;
   /** Whether the view asks for the server's token first, on loopback too. */
   needsToken?: boolean;
+  /** The parameters that stay when another site or profile is chosen. */
+  keeps?: string[];
   show(page: Page): void | Promise<void>;
 }
 

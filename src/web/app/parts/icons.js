@@ -23,6 +23,7 @@ const PATHS = {
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
   save: "M12 4v11M7.5 11l4.5 4.5 4.5-4.5M5 20h14",
   check: "M5 12.5l4.5 4.5L19 7.5",
+  menu: "M4 7h16M4 12h16M4 17h16",
   close: "M6 6l12 12M18 6L6 18",
   add: "M12 5v14M5 12h14",
   up: "M6 14.5l6-6 6 6",

@@ -16,7 +16,19 @@ const PART = 100;
  * @property {(row: Row) => Child} [cell] What is shown, if not the value.
  */
 
-const order = new Intl.Collator(undefined, { numeric: true }).compare;
+const byText = new Intl.Collator(undefined, { numeric: true }).compare;
+const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+
+/**
+ * Numbers come first, by their value, also those that are given as text.
+ * @param {string} one
+ * @param {string} other
+ */
+function order(one, other) {
+  const [first, second] = [one, other].map((text) => NUMBER.test(text));
+  if (first !== second) return first ? -1 : 1;
+  return (first && Number(one) - Number(other)) || byText(one, other);
+}
 
 /**
  * @template Row

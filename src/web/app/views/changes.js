@@ -5,7 +5,7 @@
 import { get, latestOnly, tool } from "../api.js";
 import { command, field, linkButton, select } from "../parts/controls.js";
 import { fill, h } from "../parts/dom.js";
-import { badge, empty, heading, load, warnings } from "../parts/messages.js";
+import { badge, empty, heading, load, notice, warnings } from "../parts/messages.js";
 import { table } from "../parts/table.js";
 import { linkTo, remember } from "../place.js";
 import { commandLine, duration, ending, moment, titled } from "../words.js";
@@ -120,6 +120,19 @@ function pastCrawls(snapshots) {
   );
 }
 
+/**
+ * @param {string[]} names
+ * @param {string} host
+ */
+function noLongerKept(names, host) {
+  const which = [...new Set(names)].map(moment).join(" and of ");
+  return notice(
+    "warn",
+    h("p", "", `This link compares the crawl of ${which}, which pwg no longer has.`),
+    linkButton("Compare the latest crawls", null, linkTo("changes", { host })),
+  );
+}
+
 /** @type {View} */
 export const changes = {
   name: "changes",
@@ -137,6 +150,9 @@ export const changes = {
     const { snapshots } = stored;
     root.append(...warnings(stored.warnings));
     const past = snapshots.length > 0 ? [h("h2", "", "History"), pastCrawls(snapshots)] : [];
+    const named = [params.get("old"), params.get("new")].filter((name) => name !== null);
+    const gone = named.filter((wanted) => !snapshots.some(({ name }) => name === wanted));
+    if (gone.length > 0) return root.append(noLongerKept(gone, host), ...past);
     if (snapshots.length < 2) {
       const text =
         "Crawl the site again after a release, and this page lists the screens, controls, fields and routes that changed.";

@@ -1,14 +1,15 @@
 // A SPARQL editor, with the named queries and the graph's terms beside it.
 
-/** @import { Page, Rows, View } from "../types" */
-import { Failure, latestOnly, request, tool } from "../api.js";
-import { button, field, picks, siteLink } from "../parts/controls.js";
-import { fill, h, saveFile } from "../parts/dom.js";
+/** @import { Page, View } from "../types" */
+import { Failure, latestOnly, tool } from "../api.js";
+import { button, field, picks } from "../parts/controls.js";
+import { debounced, fill, h } from "../parts/dom.js";
 import { Editor } from "../parts/editor.js";
-import { empty, heading, load, notice, toast, warnings } from "../parts/messages.js";
-import { table } from "../parts/table.js";
+import { heading, load, notice } from "../parts/messages.js";
 import { remember } from "../place.js";
 import { titled } from "../words.js";
+import { OwnQueries } from "./query/own.js";
+import { results } from "./query/results.js";
 
 const MOST_ROWS = 2000;
 
@@ -17,48 +18,6 @@ SELECT ?title ?url {
   ?screen a pwg:State ; dcterms:title ?title ; schema:url ?url .
 }
 ORDER BY ?url`;
-
-/**
- * @param {string} query
- * @param {string | undefined} host
- */
-async function saveCsv(query, host) {
-  const headers = { "content-type": "application/sparql-query", accept: "text/csv" };
-  const path = host ? `/sparql/${encodeURIComponent(host)}` : "/sparql";
-  await request(path, { method: "POST", headers, body: query })
-    .then(async (response) => saveFile(`${host ?? "sites"}.csv`, await response.blob()))
-    .catch((error) => toast(`Not saved: ${error.message}`));
-}
-
-/**
- * @param {Rows} answer
- * @param {string} query
- * @param {string | undefined} host
- */
-function results({ columns, rows, truncated, warnings: said }, query, host) {
-  const shown = columns.map((name) => {
-    /** @param {Rows["rows"][number]} row */
-    const value = (row) => (typeof row[name] === "boolean" ? String(row[name]) : row[name]);
-    /** @param {Rows["rows"][number]} row */
-    const cell = (row) => {
-      const text = value(row);
-      if (typeof text !== "string") return text;
-      return /^https?:\/\/\S+$/.test(text) ? siteLink(text, host) : h("span", "clamp", text);
-    };
-    return { name, value, cell };
-  });
-  const body =
-    rows.length === 0
-      ? empty("query", "No rows", "The query ran, and nothing in the graph fits it.")
-      : table(
-          "results",
-          shown,
-          rows,
-          button("Save as CSV", "save", () => saveCsv(query, host)),
-        );
-  const cut = truncated && notice("info", `These are the first ${rows.length} rows.`);
-  return [...warnings(said), cut, body];
-}
 
 /**
  * The graph's classes and properties. Clicking one inserts it in the editor.
@@ -88,30 +47,35 @@ export const query = {
   title: "Query",
   about: "Ask the graph anything, in SPARQL",
   needsSite: true,
+  keeps: ["name", "text", "all"],
   show(page) {
-    const { root, params, site, sites, setting } = page;
+    const { root, params, site, sites, profile, setting } = page;
     const nextSignal = latestOnly(page.signal);
     const output = h("div", "stack");
     const everywhere = h("input", { type: "checkbox", checked: params.has("all") });
-    const editor = new Editor("SPARQL query", "sparql", () => point());
 
-    /** Highlights the named query that matches the editor's text, and returns its name. */
+    /** Highlights the named query that the editor shows, and puts the editor's text in the URL. */
     const point = () => {
-      const at = setting.queries.findIndex(({ text }) => text.trim() === editor.text);
+      const { text } = editor;
+      const at = setting.queries.findIndex((named) => named.text.trim() === text);
+      const [name, all] = [setting.queries[at]?.name, everywhere.checked ? 1 : null];
       library.mark(at);
-      return setting.queries[at]?.name;
+      remember({ name, text: name || text === FIRST ? null : text, all });
     };
-    const run = () => {
-      const [signal, query, name, all_hosts] = [
-        nextSignal(),
-        editor.text,
-        point(),
-        everywhere.checked,
-      ];
+    const pointSoon = debounced(point, page.signal);
+    const editor = new Editor("SPARQL query", "sparql", () => {
+      own.edited(editor.text);
+      pointSoon();
+    });
+    editor.area.onchange = () => page.signal.aborted || point();
+
+    const run = async () => {
+      const [signal, query, all_hosts] = [nextSignal(), editor.text, everywhere.checked];
       const host = all_hosts ? undefined : site.host;
-      remember({ name, text: name || query === FIRST ? null : query, all: all_hosts ? 1 : null });
-      load(output, signal, () =>
-        tool("sparql", { query, host, all_hosts, limit: MOST_ROWS }, signal).then(
+      point();
+      canceller.hidden = false;
+      await load(output, signal, () =>
+        tool("sparql", { query, host, all_hosts, profile, limit: MOST_ROWS }, signal).then(
           (answer) => results(answer, query, host),
           (error) => {
             if (error instanceof Failure) editor.markLineOf(error.message);
@@ -119,27 +83,41 @@ export const query = {
           },
         ),
       );
+      if (!signal.aborted) canceller.hidden = true;
     };
+    const cancel = () => {
+      nextSignal();
+      runner.focus();
+      [canceller.hidden, output.ariaBusy] = [true, null];
+      fill(output, notice("info", "The query was cancelled."));
+    };
+    /** @param {string} text */
+    const open = (text) => {
+      editor.text = text;
+      own.opened(text);
+      run();
+    };
+    const own = new OwnQueries(open);
     const library = picks(
       setting.queries.map(({ name }) => titled(name)),
-      (at) => {
-        editor.text = setting.queries[at].text.trim();
-        run();
-      },
+      (at) => open(setting.queries[at].text.trim()),
     );
 
     const runner = button("Run", "play", run, "primary");
+    const canceller = button("Cancel", "stop", cancel);
     const keys = h("span", "help", "Ctrl-Enter runs it. The usual prefixes are declared.");
     const bar = h(
       "div",
       "toolbar",
       runner,
       sites.length > 1 && field("All sites", everywhere),
+      canceller,
       h("div", "actions", keys),
     );
     const aside = h(
       "div",
       "rail",
+      own.element,
       h("h2", "label", "Named queries"),
       library.list,
       terms(editor, page),
@@ -154,7 +132,6 @@ export const query = {
     };
     everywhere.onchange = run;
     const named = setting.queries.find(({ name }) => name === params.get("name"));
-    editor.text = named?.text.trim() ?? params.get("text") ?? FIRST;
-    run();
+    open(named?.text.trim() ?? params.get("text") ?? FIRST);
   },
 };
