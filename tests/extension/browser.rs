@@ -45,7 +45,9 @@ impl<'a> Browser<'a> {
                 "extensions.webextensions.uuids": json!({firefox_id(sandbox): FIREFOX_HOST}).to_string(),
             }}}),
             false => {
-                json!({"goog:chromeOptions": {"binary": installed(&["chromium", "chromium-browser"]), "args": [
+                // The usual new tab page now and then never loads, and ChromeDriver waits for it.
+                let prefs = json!({"session.restore_on_startup": 4, "session.startup_urls": ["about:blank"]});
+                json!({"goog:chromeOptions": {"binary": installed(&["chromium", "chromium-browser"]), "prefs": prefs, "args": [
                     "--headless", "--no-sandbox", "--window-size=1280,900", format!("--user-data-dir={}", profile.display()),
                     format!("--load-extension={}", folders["chrome"].as_str().unwrap()),
                 ]}})
