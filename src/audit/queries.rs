@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
-use url::Url;
 use tokio_util::sync::CancellationToken;
+use url::Url;
 
 use crate::model::{count, first_few};
 use crate::query::{DEFAULT_MEGABYTES, Limits, NamedQuery, SparqlForm, sparql};
@@ -73,8 +73,9 @@ impl QueryCheck {
     }
 
     fn rows(&self, graph: Handle, host: &str, origin: &str) -> Result<BTreeSet<String>, String> {
-        let answer = sparql(vec![graph], &self.query, LIMITS, DEFAULT_MEGABYTES, &CancellationToken::new())
-            .map_err(|error| error.to_string())?;
+        let answer =
+            sparql(vec![graph], &self.query, LIMITS, DEFAULT_MEGABYTES, &CancellationToken::new())
+                .map_err(|error| error.to_string())?;
         if answer.has_unknown_term {
             return Err(answer.warnings.join("; "));
         }

@@ -17,6 +17,7 @@ mod moving;
 mod observation;
 mod ocr;
 mod picture;
+mod picture_reader;
 mod picture_text;
 mod probes;
 mod reading;
@@ -43,7 +44,7 @@ pub use self::observation::{
 };
 pub use self::ocr::{OcrError, Tesseract, Word};
 pub use self::picture::{decode_png, encode_png, fill};
-pub use self::picture_text::PictureReader;
+pub use self::picture_reader::PictureReader;
 pub use self::probes::Pager;
 pub use self::reading::SeenRecord;
 pub use self::rows::ObservedRow;

@@ -262,7 +262,7 @@ impl Tab {
         }
         seen.drop_placeholder_rows();
         if let Some(reader) = &self.picture_reader {
-            reader.add_texts(self, &mut seen).await?;
+            self.add_picture_texts(reader, &mut seen).await?;
         }
         if let Some(cdp) = self.devtools() {
             seen.failed_requests = cdp.failed_requests(self.activity().guard());

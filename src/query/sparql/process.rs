@@ -46,7 +46,10 @@ pub fn sparql(
         .unwrap_or_else(|cause| Err(ExploreError::Failed(format!("its process broke: {cause}"))))
 }
 
-fn ask_child(request: &Request, stop: &CancellationToken) -> io::Result<Result<SparqlAnswer, ExploreError>> {
+fn ask_child(
+    request: &Request,
+    stop: &CancellationToken,
+) -> io::Result<Result<SparqlAnswer, ExploreError>> {
     let line = serde_json::to_string(request)? + "\n";
     let mut child = Command::new(std::env::current_exe()?)
         .arg(WORKER_COMMAND)
