@@ -198,6 +198,7 @@ impl Run {
                 allow_upload: self.allow_upload,
                 allow_download: !self.no_allow_download,
             },
+            id: None,
             scope: self.scope,
             artifacts_root: self.artifacts_root,
             dry_run: self.dry_run,

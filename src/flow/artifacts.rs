@@ -4,7 +4,7 @@
 //! line is, and both are written under the ledger's lock. So neither a crash nor a second run leaves
 //! a line without its file, or calls one file new twice.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -21,6 +21,9 @@ use crate::disk;
 use crate::page::{Downloaded, split_extension};
 use crate::store::Home;
 
+/// The folder of all scopes, in the data folder.
+pub(super) const ARTIFACTS: &str = "artifacts";
+
 const LEDGER: &str = "ledger.jsonl";
 
 /// The name prefix of a run's staging folder.
@@ -30,7 +33,7 @@ const STAGING: &str = "run-";
 const LONGEST_SCOPE: usize = 200;
 
 /// A name that is safe for a folder or a file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Scope(String);
 
 impl Scope {
@@ -41,7 +44,7 @@ impl Scope {
         scope.ok_or_else(|| FlowError::BadName(name.to_owned()))
     }
 
-    /// The default scope, made from the flow's name. A name with nothing usable is hashed.
+    /// A flow's name as a scope, which other names may also give. A name with nothing usable is hashed.
     pub fn of_flow(name: &str) -> Self {
         let plain = name.replace(|c| !is_plain(c), "-");
         Self::parse(plain.trim_matches(['-', '.']))
@@ -88,7 +91,7 @@ pub struct Artifact {
 
 /// The folder of all scopes, unless a run names another.
 pub(super) fn default_root(home: &Home) -> PathBuf {
-    home.path().join("artifacts")
+    home.path().join(ARTIFACTS)
 }
 
 /// The scopes in the data folder that have a ledger, sorted.
@@ -97,13 +100,17 @@ pub fn scopes(home: &Home) -> Vec<Scope> {
     let folders = folders.filter(|folder| folder.path().join(LEDGER).exists());
     let mut scopes: Vec<_> =
         folders.filter_map(|folder| Scope::parse(folder.file_name().to_str()?).ok()).collect();
-    scopes.sort_by(|a, b| a.0.cmp(&b.0));
+    scopes.sort();
     scopes
 }
 
 /// The readable lines of a scope's ledger in the data folder, oldest first.
 pub fn ledger(home: &Home, scope: &Scope) -> Result<Vec<LedgerEntry>, FlowError> {
-    let path = default_root(home).join(&scope.0).join(LEDGER);
+    read_ledger(&default_root(home).join(&scope.0))
+}
+
+fn read_ledger(folder: &Path) -> Result<Vec<LedgerEntry>, FlowError> {
+    let path = folder.join(LEDGER);
     match fs::read(&path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
         read => Ok(entries(&read.map_err(at(&path))?).collect()),
@@ -112,9 +119,43 @@ pub fn ledger(home: &Home, scope: &Scope) -> Result<Vec<LedgerEntry>, FlowError>
 
 /// Where the file with this hash is, if a scope's ledger has it. It is always in the scope's folder.
 pub fn stored_file(home: &Home, scope: &Scope, sha256: &str) -> Result<Option<PathBuf>, FlowError> {
-    let folder = default_root(home).join(&scope.0).join("files");
+    let folder = default_root(home).join(&scope.0);
     let entry = ledger(home, scope)?.into_iter().rfind(|entry| entry.sha256 == sha256);
-    Ok(entry.and_then(|entry| Some(folder.join(entry.path?.file_name()?))))
+    Ok(entry.and_then(|entry| stored_at(&folder, &entry)))
+}
+
+/// Where an entry's file is in the folder of its scope, even if the data folder has been moved.
+pub(super) fn stored_at(folder: &Path, entry: &LedgerEntry) -> Option<PathBuf> {
+    Some(folder.join("files").join(entry.path.as_ref()?.file_name()?))
+}
+
+/// Gives one scope the files and ledger lines of another that it lacks.
+pub(super) fn copy_ledger(root: &Path, from: &Scope, to: &Scope) -> Result<(), FlowError> {
+    let source = root.join(&from.0);
+    let copied = read_ledger(&source)?;
+    if from == to || copied.is_empty() {
+        return Ok(());
+    }
+    let target = std::path::absolute(root.join(&to.0)).map_err(at(root))?;
+    disk::create_private(&target.join("files")).map_err(at(&target))?;
+    let mut ledger = lock_ledger(&target)?;
+    let copy = || -> io::Result<()> {
+        let lines = fs::read(target.join(LEDGER))?;
+        let known: HashSet<_> = entries(&lines).map(|entry| entry.sha256).collect();
+        let mut torn = lines.last().is_some_and(|byte| *byte != b'\n');
+        for entry in copied.into_iter().filter(|entry| !known.contains(&entry.sha256)) {
+            let (old, path) = (stored_at(&source, &entry), stored_at(&target, &entry));
+            if let (Some(old), Some(new)) = (&old, &path)
+                && old.is_file()
+                && !new.exists()
+            {
+                fs::hard_link(old, new).or_else(|_| fs::copy(old, new).map(drop))?;
+            }
+            append(&mut ledger, &LedgerEntry { path, ..entry }, std::mem::take(&mut torn))?;
+        }
+        Ok(())
+    };
+    copy().map_err(at(&target))
 }
 
 fn entries(lines: &[u8]) -> impl Iterator<Item = LedgerEntry> {
@@ -173,7 +214,7 @@ impl Artifacts {
         let torn = self.catch_up(&mut ledger).map_err(at(&ledger_path))?;
         let first = self.known.get(&sha256);
         let files = self.folder.join("files");
-        let earlier = first.and_then(|first| Some(files.join(first.path.as_ref()?.file_name()?)));
+        let earlier = first.and_then(|first| stored_at(&self.folder, first));
         let path = earlier.filter(|path| path.is_file()).unwrap_or_else(|| {
             files.join(format!("{sha256}{}", split_extension(&file.name).1.to_ascii_lowercase()))
         });

@@ -30,8 +30,10 @@ pub enum FlowError {
     Invalid(#[from] Invalid),
     #[error("\"{0}\" cannot name a folder")]
     BadName(String),
-    #[error("a flow is already saved as {0}")]
+    #[error("a flow is already saved as “{0}”")]
     NameTaken(String),
+    #[error("the flow has been saved or deleted elsewhere since it was opened")]
+    Changed,
     #[error("there is no {kind} called \"{name}\"")]
     Unknown { kind: &'static str, name: String },
     #[error("cannot use {}: {cause}", path.display())]

@@ -1,15 +1,18 @@
 //! Saved flows and the records of past runs, in the data folder.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde_json::Value;
+use sha2::{Digest, Sha256};
 
-use super::artifacts::Scope;
+use super::artifacts::{ARTIFACTS, Scope, copy_ledger};
 use super::document::{Flow, read_document};
-use super::error::{FlowError, Invalid, at};
+use super::error::{FlowError, at};
+use super::ids::is_same_name;
 use super::record::RunRecord;
 use crate::disk;
 use crate::store::Home;
@@ -17,8 +20,15 @@ use crate::store::Home;
 /// How many runs of one flow are remembered.
 const KEPT_RUNS: usize = 50;
 
-/// `flows/ID.json`, and `runs/ID/RUN.json`. A flow's id is [`Scope::of_flow`] of its name.
+/// `flows/ID.json`, and `runs/ID/RUN.json`. `ids.rs` says which id a name has.
 pub struct Library(PathBuf);
+
+/// A flow that has runs or files and is not saved: a draft, a deleted flow, or one run from a file.
+#[derive(Debug, Serialize)]
+pub struct Unsaved {
+    pub id: String,
+    pub name: Option<String>,
+}
 
 /// A saved flow, as a list shows it.
 #[derive(Debug, Serialize)]
@@ -49,43 +59,93 @@ impl Library {
         json_files(&self.0.join("flows")).into_iter().map(saved).collect()
     }
 
-    /// The document of a saved flow, by its id or its name.
-    pub fn load(&self, flow: &str) -> Result<Value, FlowError> {
-        Ok(read_document(&self.saved_file(flow)?)?)
+    /// The flows that are not saved, and have runs or are among `ledgers`.
+    pub fn unsaved(&self, ledgers: &[Scope]) -> Vec<Unsaved> {
+        let folders = fs::read_dir(self.0.join("runs")).into_iter().flatten().flatten();
+        let with_runs = folders.filter_map(|it| Scope::parse(it.file_name().to_str()?).ok());
+        let ids: BTreeSet<_> = with_runs.chain(ledgers.iter().cloned()).collect();
+        let unsaved = |id: Scope| {
+            let last_run = || read_record(&json_files(&self.runs_folder(&id)).pop()?.1).ok();
+            let name = self.listed_name(&id).or_else(|| last_run().map(|run| run.flow));
+            Unsaved { id: id.as_str().to_owned(), name }
+        };
+        ids.into_iter().filter(|id| !self.is_saved(id)).map(unsaved).collect()
     }
 
-    /// Saves a valid document and gives its id. It overwrites only the flow whose id is `replaces`.
-    pub fn save(&self, document: &Value, replaces: Option<&str>) -> Result<String, FlowError> {
+    /// The document of a saved flow, by its name, a name that it has had, or its id.
+    pub fn load(&self, flow: &str) -> Result<Value, FlowError> {
+        let mut ids = self.given_id(flow).into_iter().chain(Scope::parse(flow).ok());
+        let id = ids.find(|id| self.is_saved(id));
+        self.document(&id.ok_or_else(|| not_saved(flow))?)
+    }
+
+    /// The document that is saved under an id.
+    pub fn document(&self, id: &Scope) -> Result<Value, FlowError> {
+        if !self.is_saved(id) {
+            return Err(not_saved(id.as_str()));
+        }
+        Ok(read_document(&self.saved_file(id))?)
+    }
+
+    /// A text that changes whenever a document does.
+    pub fn revision(document: &Value) -> String {
+        format!("{:.16x}", Sha256::digest(document.to_string()))
+    }
+
+    /// Saves a valid document and gives its id, which is `replaces` if that is given. With a
+    /// `revision`, it fails unless that is the [revision](Self::revision) of what it would
+    /// overwrite, or is empty and nothing would be overwritten.
+    pub fn save(
+        &self,
+        document: &Value,
+        replaces: Option<Scope>,
+        revision: Option<&str>,
+    ) -> Result<Scope, FlowError> {
         let name = Flow::read(document)?.name;
-        let id = Scope::of_flow(&name);
         let _lock = self.lock()?;
-        if replaces != Some(id.as_str()) && self.saved_file(id.as_str()).is_ok() {
-            return Err(FlowError::NameTaken(id.as_str().to_owned()));
+        let old = replaces.as_ref().and_then(|id| self.document(id).ok());
+        let old_revision = old.as_ref().map(Self::revision).unwrap_or_default();
+        if revision.is_some_and(|revision| revision != old_revision) {
+            return Err(FlowError::Changed);
         }
-        let saved = self.load(id.as_str()).unwrap_or_default();
-        if let Some(other) = saved["name"].as_str().filter(|other| other.trim() != name) {
-            let error =
-                format!("it is too like that of the saved flow \"{other}\"; choose another");
-            return Err(Invalid::at("name", error).into());
+        let old_name = old.as_ref().and_then(|old| old["name"].as_str());
+        let keeps_name = old_name.is_some_and(|old| is_same_name(old, &name));
+        let id = match replaces {
+            Some(id) if keeps_name => id,
+            _ if self.saved_id(&name).is_some() => return Err(FlowError::NameTaken(name)),
+            None => self.unsaved_id(&name)?,
+            Some(id) => {
+                // Runs under this name come here from now on, and must not find their files new.
+                copy_ledger(&self.artifacts_root(), &self.unsaved_id(&name)?, &id)?;
+                id
+            }
+        };
+        for name in old_name.into_iter().chain([name.as_str()]) {
+            self.list_name(name, &id)?;
         }
-        write(&self.0.join("flows"), id.as_str(), document)?;
-        Ok(id.as_str().to_owned())
+        write(&self.0.join("flows"), id.as_str(), document).map(|()| id)
     }
 
     /// Removes a saved flow. Its runs and its files stay.
-    pub fn delete(&self, flow: &str) -> Result<(), FlowError> {
+    pub fn delete(&self, id: &Scope) -> Result<(), FlowError> {
         let _lock = self.lock()?;
-        let file = self.saved_file(flow)?;
+        if !self.is_saved(id) {
+            return Err(not_saved(id.as_str()));
+        }
+        if let Some(name) = self.document(id).unwrap_or_default()["name"].as_str() {
+            self.list_name(name, id)?;
+        }
+        let file = self.saved_file(id);
         fs::remove_file(&file).map_err(at(&file))
     }
 
-    /// The runs of one flow or of all, newest first, without their events, files and rows.
-    pub fn runs(&self, flow: Option<&str>) -> Vec<RunRecord> {
+    /// A flow's runs, newest first, without their events, files and rows.
+    pub fn runs(&self, id: &Scope) -> Vec<RunRecord> {
         let read = |(_, file): (String, PathBuf)| {
             let (steps, artifacts, collected) = Default::default();
             Some(RunRecord { steps, artifacts, collected, ..read_record(&file).ok()? })
         };
-        self.run_files(flow).into_iter().rev().filter_map(read).collect()
+        json_files(&self.runs_folder(id)).into_iter().rev().filter_map(read).collect()
     }
 
     /// The whole record of a run.
@@ -95,12 +155,12 @@ impl Library {
     }
 
     /// Gives a record its id and saves it. Beyond `KEPT_RUNS`, the flow's oldest run is removed.
-    pub(super) fn remember(&self, record: &mut RunRecord) -> Result<(), FlowError> {
+    pub(super) fn remember(&self, flow: &Scope, record: &mut RunRecord) -> Result<(), FlowError> {
         // Ids come from the clock, so the lock also keeps those of two threads apart.
         let _lock = self.lock()?;
         let id = disk::new_name('r');
         record.id = Some(id.clone());
-        let folder = self.0.join("runs").join(Scope::of_flow(&record.flow).as_str());
+        let folder = self.runs_folder(flow);
         write(&folder, &id, record).inspect_err(|_| record.id = None)?;
         for (_, old) in json_files(&folder).into_iter().rev().skip(KEPT_RUNS) {
             let _ = fs::remove_file(old); // The next run tries again.
@@ -109,38 +169,55 @@ impl Library {
     }
 
     /// Keeps other writers of flows and runs out until the result is dropped.
-    fn lock(&self) -> Result<File, FlowError> {
+    pub(super) fn lock(&self) -> Result<File, FlowError> {
         let path = self.0.join("flows.lock");
         disk::create_private(&self.0).and_then(|()| disk::lock(&path)).map_err(at(&path))
     }
 
-    fn saved_file(&self, flow: &str) -> Result<PathBuf, FlowError> {
-        let id = Scope::parse(flow).unwrap_or_else(|_| Scope::of_flow(flow));
-        let file = self.0.join("flows").join(format!("{}.json", id.as_str()));
-        let unknown = || FlowError::Unknown { kind: "saved flow", name: flow.to_owned() };
-        Some(file).filter(|file| file.is_file()).ok_or_else(unknown)
+    pub(super) fn folder(&self) -> &Path {
+        &self.0
+    }
+
+    pub(super) fn artifacts_root(&self) -> PathBuf {
+        self.0.join(ARTIFACTS)
+    }
+
+    pub(super) fn runs_folder(&self, id: &Scope) -> PathBuf {
+        self.0.join("runs").join(id.as_str())
+    }
+
+    pub(super) fn is_saved(&self, id: &Scope) -> bool {
+        self.saved_file(id).is_file()
+    }
+
+    /// The id of the saved flow that has a name.
+    pub(super) fn saved_id(&self, name: &str) -> Option<Scope> {
+        let has_name = |(_, file): &(String, PathBuf)| {
+            let document = read_document(file).unwrap_or_default();
+            document["name"].as_str().is_some_and(|own| is_same_name(own, name))
+        };
+        let named = json_files(&self.0.join("flows")).into_iter().filter(has_name);
+        named.map(|(id, _)| Scope::parse(&id)).find_map(Result::ok)
+    }
+
+    fn saved_file(&self, id: &Scope) -> PathBuf {
+        self.0.join("flows").join(format!("{}.json", id.as_str()))
     }
 
     fn run_file(&self, id: &str) -> Result<PathBuf, FlowError> {
-        let found = self.run_files(None).into_iter().find(|(name, _)| name == id);
-        let unknown = || FlowError::Unknown { kind: "run", name: id.to_owned() };
-        found.map(|(_, file)| file).ok_or_else(unknown)
-    }
-
-    /// The record files of one flow's runs or of all runs, oldest first.
-    fn run_files(&self, flow: Option<&str>) -> Vec<(String, PathBuf)> {
-        let only = flow.map(Scope::of_flow);
         let folders = fs::read_dir(self.0.join("runs")).into_iter().flatten().flatten();
-        let folders =
-            folders.filter(|one| only.as_ref().is_none_or(|id| one.file_name() == id.as_str()));
-        let mut files: Vec<_> = folders.flat_map(|folder| json_files(&folder.path())).collect();
-        files.sort();
-        files
+        let mut files = folders.flat_map(|folder| json_files(&folder.path()));
+        let unknown = || FlowError::Unknown { kind: "run", name: id.to_owned() };
+        files.find(|(name, _)| name == id).map(|(_, file)| file).ok_or_else(unknown)
     }
 }
 
+fn not_saved(flow: &str) -> FlowError {
+    FlowError::Unknown { kind: "saved flow", name: flow.to_owned() }
+}
+
 /// A folder's JSON files with their stems, sorted.
-fn json_files(folder: &Path) -> Vec<(String, PathBuf)> {
+pub(super) fn json_files(folder: &Path) -> Vec<(String, PathBuf)> {
     let named = |file: fs::DirEntry| {
         Some((file.file_name().to_str()?.strip_suffix(".json")?.to_owned(), file.path()))
     };
@@ -150,12 +227,14 @@ fn json_files(folder: &Path) -> Vec<(String, PathBuf)> {
     files
 }
 
-fn read_record(file: &Path) -> io::Result<RunRecord> {
-    Ok(serde_json::from_slice(&fs::read(file)?)?)
+pub(super) fn read_record(file: &Path) -> io::Result<RunRecord> {
+    let mut record: RunRecord = serde_json::from_slice(&fs::read(file)?)?;
+    record.warn_of_unread_pages(); // An older record lacks that warning.
+    Ok(record)
 }
 
 /// Writes `STEM.json` whole or not at all.
-fn write(folder: &Path, stem: &str, value: &impl Serialize) -> Result<(), FlowError> {
+pub(super) fn write(folder: &Path, stem: &str, value: &impl Serialize) -> Result<(), FlowError> {
     disk::create_private(folder).map_err(at(folder))?;
     let path = folder.join(format!("{stem}.json"));
     let write = || disk::replace(&path, (serde_json::to_string_pretty(value)? + "\n").as_bytes());
@@ -169,19 +248,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_saved_flow_replaces_only_its_namesake() {
+    fn a_saved_flow_replaces_only_itself() {
         let folder = tempfile::tempdir().unwrap();
         let library = Library(folder.path().to_owned());
         let flow =
             |name, message| json!({"name": name, "steps": [{"op": "log", "message": message}]});
-        let save = |document| library.save(&document, Some("Tax-returns"));
-        for message in ["old", "new"] {
-            assert_eq!(save(flow("../Tax returns", message)).unwrap(), "Tax-returns");
-        }
-        assert!(matches!(save(flow("Tax/returns", "other")), Err(FlowError::Invalid(_))));
+        let id = library.save(&flow("../Tax returns", "old"), None, None).unwrap();
+        assert_eq!(id.as_str(), "Tax-returns");
+        library.save(&flow("../Tax returns", "new"), Some(id.clone()), None).unwrap();
+        let other = library.save(&flow("Tax/returns", "other"), None, None).unwrap();
+        assert_eq!(other.as_str(), "Tax-returns-2");
         assert_eq!(library.load("Tax-returns").unwrap(), flow("../Tax returns", "new"));
-        library.delete("../Tax returns").unwrap();
-        assert!(library.list().is_empty());
+        library.delete(&id).unwrap();
+        assert_eq!(library.list().len(), 1);
     }
 
     #[test]
@@ -191,8 +270,9 @@ mod tests {
         let flow =
             |number: usize| json!({"name": "a", "steps": [{"op": "log", "message": number}]});
         let write = |number| {
-            let saved = library.save(&flow(number), None).ok().map(|_| number);
-            library.remember(&mut RunRecord { flow: "a".into(), ..RunRecord::default() }).unwrap();
+            let saved = library.save(&flow(number), None, None).ok().map(|_| number);
+            let mut record = RunRecord { flow: "a".into(), ..RunRecord::default() };
+            library.remember(&library.reserve("a", None).unwrap(), &mut record).unwrap();
             saved
         };
         let saved: Vec<_> = std::thread::scope(|scope| {
@@ -202,7 +282,7 @@ mod tests {
         });
         assert_eq!(saved.len(), 1);
         assert_eq!(library.load("a").unwrap(), flow(saved[0]));
-        assert_eq!(library.runs(None).len(), 16);
+        assert_eq!(library.runs(&library.find("a")).len(), 16);
     }
 
     #[test]
@@ -210,9 +290,10 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let library = Library(folder.path().to_owned());
         let mut record = RunRecord { flow: "請求書".into(), ..RunRecord::default() };
-        (0..=KEPT_RUNS).for_each(|_| library.remember(&mut record).unwrap());
-        let runs = library.runs(Some("請求書"));
+        let id = library.reserve(&record.flow, None).unwrap();
+        (0..=KEPT_RUNS).for_each(|_| library.remember(&id, &mut record).unwrap());
+        let runs = library.runs(&library.find("請求書"));
         assert_eq!((runs.len(), &runs[0].id), (KEPT_RUNS, &record.id));
-        assert!(library.runs(Some("領収書")).is_empty());
+        assert!(library.runs(&library.find("領収書")).is_empty());
     }
 }

@@ -5,10 +5,12 @@
 //! [`Library`] keeps saved flows and the records of past runs.
 
 mod action;
+mod archive;
 mod artifacts;
 mod document;
 mod error;
 mod format;
+mod ids;
 mod inputs;
 mod library;
 mod ops;
@@ -19,6 +21,7 @@ mod steps;
 mod summary;
 mod variables;
 
+pub use self::archive::archive;
 pub use self::artifacts::{Scope, ledger, scopes, stored_file};
 pub use self::document::{Capabilities, Flow, read_document};
 pub use self::error::{FlowError, Invalid};

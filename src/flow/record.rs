@@ -5,6 +5,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::artifacts::Artifact;
+use crate::model::count;
+
+/// Why a `paginate` ended, if it left pages unread.
+pub(super) const PAGES_LEFT: &str = "max_pages was reached, and there are more";
 
 /// How a step went.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -77,6 +81,23 @@ pub struct RunRecord {
     pub stats: Stats,
     /// What may not be as the user expects.
     pub warnings: Vec<String>,
+}
+
+impl RunRecord {
+    /// Adds a warning for each `paginate` that ended at its limit, unless it is there already.
+    pub(super) fn warn_of_unread_pages(&mut self) {
+        for Event { step, details, .. } in &self.steps {
+            let is_cut = details.get("reason").is_some_and(|reason| reason == PAGES_LEFT);
+            let (true, Some(pages)) = (is_cut, details.get("pages").and_then(Value::as_u64)) else {
+                continue;
+            };
+            let pages = count(pages as usize, "page");
+            let warning = format!("{step}: the list goes on after {pages}; raise max_pages");
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+        }
+    }
 }
 
 /// The counts of a run.

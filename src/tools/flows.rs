@@ -27,6 +27,7 @@ impl From<FlowError> for Failure {
             FlowError::NameTaken(_) => {
                 Self::new(Status::NameTaken, error).hint("Choose another name.")
             }
+            FlowError::Changed => Self::new(Status::Conflict, error).hint("Load it again."),
             FlowError::Store(error) => error.into(),
             FlowError::Unknown { .. } => Self::new(Status::NotFound, error),
             FlowError::Io { path, cause } => Self::file("use", &path, &cause),
@@ -59,6 +60,8 @@ pub struct FlowRequest {
     pub source: Source,
     pub inputs: Map<String, Value>,
     pub granted: Capabilities,
+    /// The id to keep the run under, if not that of the flow's name.
+    pub id: Option<Scope>,
     pub scope: Option<String>,
     pub artifacts_root: Option<PathBuf>,
     pub dry_run: bool,
@@ -80,14 +83,14 @@ impl FlowRequest {
         context: &Context,
         mut listener: impl FnMut(&Event),
     ) -> Result<RunRecord, Failure> {
-        let Self { document, source, inputs, granted, scope, artifacts_root, dry_run } = self;
+        let Self { document, source, inputs, granted, id, scope, artifacts_root, dry_run } = self;
         let flow = Flow::read(&document)?;
         let graph = graph_for(&flow, &source, context)?;
         let admit = |file: &Path| admit(file, context);
         let aim: SettingsFor<'_> = Box::new(|start| visit.settings(start).map_err(|it| it.message));
         let (home, graph, admit, aim) = (&context.home, graph.as_ref(), &admit, Some(aim));
         let setup =
-            Setup { home, graph, inputs, granted, scope, artifacts_root, dry_run, admit, aim };
+            Setup { home, graph, inputs, granted, id, scope, artifacts_root, dry_run, admit, aim };
         let progress = &context.progress;
         Ok(progress.block_on(flow::run(&flow, setup, &progress.stop, &mut listener))??)
     }

@@ -14,6 +14,7 @@ pub enum Status {
     BrowserFailed,
     CannotResume,
     ClosedPipe,
+    Conflict,
     Covered,
     Error,
     Failed,

@@ -54,7 +54,7 @@ impl IntoResponse for Failure {
             Status::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
             Status::NotAcceptable => StatusCode::NOT_ACCEPTABLE,
             Status::SlowRequest => StatusCode::REQUEST_TIMEOUT,
-            Status::AlreadyCrawling => StatusCode::CONFLICT,
+            Status::AlreadyCrawling | Status::Conflict => StatusCode::CONFLICT,
             Status::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             Status::UnsupportedMediaType => StatusCode::UNSUPPORTED_MEDIA_TYPE,
             Status::InternalError | Status::IoError | Status::StoreError => {

@@ -9,6 +9,7 @@ use super::outcome::{OpResult, StepOutcome};
 use super::{Runner, controls};
 use crate::flow::Status;
 use crate::flow::action::Filter;
+use crate::flow::record::PAGES_LEFT;
 use crate::flow::size::MOST_ROWS;
 use crate::flow::steps::Step;
 use crate::flow::variables::references_in;
@@ -173,6 +174,7 @@ impl Runner<'_> {
                 break Ok("the content repeats");
             }
             if most == 0 {
+                self.warn(format!("{}: no page was read; raise max_pages", step.path));
                 break Ok("max_pages was reached");
             }
             pages += 1;
@@ -206,7 +208,7 @@ impl Runner<'_> {
         let turned = match NextPage::find(self.tab().await?, &page, selector).await? {
             NextPage::Disabled => return Ok(Some("the next page is disabled")),
             NextPage::None => return Ok(Some("there is no next page")),
-            _ if at_cap => return Ok(Some("max_pages was reached, and there are more")),
+            _ if at_cap => return Ok(Some(PAGES_LEFT)),
             NextPage::Control(next) => self.press(&page, next).await?,
             NextPage::Link(link) => self.load(&link).await?,
         };

@@ -46,6 +46,8 @@ pub struct Setup<'a> {
     /// The inputs' values, as their types or as text.
     pub inputs: Map<String, Value>,
     pub granted: Capabilities,
+    /// The id to keep the run under, if not that of the flow's name.
+    pub id: Option<Scope>,
     /// The part of the artifact store to use, if not the flow's own.
     pub scope: Option<String>,
     /// The artifact store, if not the data folder's.
@@ -58,6 +60,7 @@ pub struct Setup<'a> {
 struct Runner<'a> {
     flow: &'a Flow,
     setup: Setup<'a>,
+    id: Scope,
     scope: Scope,
     listener: &'a mut dyn FnMut(&Event),
     record: RunRecord,
@@ -109,6 +112,15 @@ pub async fn run<'a>(
     Ok(runner.conclude())
 }
 
+/// The id of a flow's name. A dry run reserves none, and a data folder that cannot be written does
+/// not stop a run, which then warns that it is not in the history.
+fn id_for_run(flow: &Flow, setup: &Setup<'_>) -> Scope {
+    let library = Library::new(setup.home);
+    let reserve = || library.reserve(&flow.name, setup.artifacts_root.as_deref()).ok();
+    let reserved = if setup.dry_run { None } else { reserve() };
+    reserved.unwrap_or_else(|| library.id_of(&flow.name))
+}
+
 impl<'a> Runner<'a> {
     fn new(
         flow: &'a Flow,
@@ -116,11 +128,12 @@ impl<'a> Runner<'a> {
         listener: &'a mut dyn FnMut(&Event),
     ) -> Result<Self, FlowError> {
         let named = setup.scope.as_deref().map(Scope::parse).transpose()?;
-        let scope = named.unwrap_or_else(|| Scope::of_flow(&flow.name));
         let mut warnings = flow.warnings.clone();
         let mut global = flow.inputs.bind(&setup.inputs, setup.admit, &mut warnings)?;
         let host = flow.host.clone().or(setup.graph.map(|graph| graph.report().host.clone()));
         global.entry("run").or_insert(json!({ "name": flow.name, "host": host }));
+        let id = setup.id.clone().unwrap_or_else(|| id_for_run(flow, &setup));
+        let scope = named.unwrap_or_else(|| id.clone());
         let record = RunRecord {
             flow: flow.name.clone(),
             started_at: now(),
@@ -133,6 +146,7 @@ impl<'a> Runner<'a> {
             flow,
             registered: setup.home.redactor()?,
             setup,
+            id,
             scope,
             listener,
             record,
@@ -172,6 +186,7 @@ impl<'a> Runner<'a> {
 
     fn conclude(mut self) -> RunRecord {
         self.leave_page();
+        self.record.warn_of_unread_pages();
         // The variables keep the rows as the page showed them, for the steps that use them.
         let mut collected = std::mem::take(&mut self.record.collected);
         collected.values_mut().for_each(|rows| self.redactor().texts(rows));
@@ -197,7 +212,7 @@ impl<'a> Runner<'a> {
         let sent = self.replayer.as_ref().map(|replayer| replayer.tab.all_sent());
         self.emit(None, StepOutcome::new(shown, message).with("stats", stats).with("sent", sent));
         if !self.record.dry_run
-            && let Err(error) = Library::new(self.setup.home).remember(&mut self.record)
+            && let Err(error) = Library::new(self.setup.home).remember(&self.id, &mut self.record)
         {
             self.record.warnings.push(format!("the run is not in the history: {error}"));
         }

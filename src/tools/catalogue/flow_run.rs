@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::job_status::state;
-use crate::flow::{Capabilities, Event, Library, RunRecord, read_document};
+use crate::flow::{Capabilities, Event, Library, RunRecord, Scope, read_document};
 use crate::model::{SiteKey, variant_name};
 use crate::tools::settings::VisitFlags;
 use crate::tools::{Context, Failure, FileArg, FlowRequest, Source};
@@ -76,6 +76,7 @@ impl Args {
             source: self.source.clone(),
             inputs: self.inputs.clone(),
             granted: Capabilities { allow_submit, allow_upload, allow_download },
+            id: None,
             scope: self.scope.clone(),
             artifacts_root: None,
             dry_run,
@@ -91,8 +92,13 @@ impl Args {
 
 /// Runs the flow in this process.
 pub fn work(args: Args, context: &Context) -> Result<RunRecord, Failure> {
+    work_as(None, &args, context)
+}
+
+/// The same, but the run and its files are kept under `id`, whatever the document's name is.
+pub fn work_as(id: Option<Scope>, args: &Args, context: &Context) -> Result<RunRecord, Failure> {
     let report = |event: &Event| context.progress.report(&event.message, event);
-    args.request(context)?.run(&args.visit_flags(context)?, context, report)
+    FlowRequest { id, ..args.request(context)? }.run(&args.visit_flags(context)?, context, report)
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Ran, Failure> {
