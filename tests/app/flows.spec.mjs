@@ -18,8 +18,8 @@ test("the outline and the JSON are one document, which is checked as it is typed
   await page.goto(`${(await serve(site.home)).url}#/flows?draft=1`);
   await page.getByLabel("Kind of step").selectOption("log");
   await button("Add step").click();
-  await expect(verdict).toContainText("steps[1]");
-  await expect(page.locator(".step.wrong")).toContainText("message");
+  await expect(verdict).toContainText("Step 2: Log needs “Message”");
+  await expect(page.locator(".step.wrong")).toContainText("Message");
   await expect(button("Save")).toBeDisabled();
   await inspect(page);
   await page.getByLabel("Message (required)").fill(MARKUP);
@@ -86,7 +86,7 @@ test("a saved flow fetches new files once, and keeps its runs and its ledger", a
   await button("Save").click();
   await expect(page.getByRole("alert")).toContainText("already");
   await page.getByRole("link", { name: "All flows" }).click();
-  await page.getByRole("link", { name: "invoices" }).click();
+  await page.getByRole("table").getByRole("link", { name: "invoices" }).click();
   page.once("dialog", (dialog) => dialog.accept());
   await button("Delete").click();
   await expect(page.getByRole("heading", { name: "No flows yet" })).toBeVisible();

@@ -217,12 +217,13 @@ export interface RunEvent {
 export interface Run {
   id: string | null;
   status: string;
+  aborted: string | null;
   dry_run: boolean;
   started_at: string;
   duration_s: number;
   steps: RunEvent[];
   collected: Record<string, unknown>;
-  stats: { steps_executed: number; artifacts_new: number; artifacts_dupe: number };
+  stats: { steps_skipped: number; artifacts_new: number; artifacts_dupe: number };
   warnings: string[];
 }
 

@@ -4,20 +4,15 @@
 import { field, select } from "../../parts/controls.js";
 import { h } from "../../parts/dom.js";
 import { titled } from "../../words.js";
-import { argumentField, asText, fromText, isObject, namedRows, put } from "./arguments.js";
+import { argumentField, asText, fromText, namedRows, put } from "./arguments.js";
+import { isObject } from "./document.js";
+import { CAPABILITIES } from "./wording.js";
 
 const NAMING = [
   { name: "name", type: "text", description: "" },
   { name: "host", type: "text", description: "" },
   { name: "description", type: "text", description: "" },
 ];
-
-/** @type {Record<string, string | undefined>} */
-const POWERS = {
-  allow_submit: "Submit forms",
-  allow_upload: "Upload files",
-  allow_download: "Download files",
-};
 
 /**
  * @param {Doc} doc
@@ -78,7 +73,7 @@ function capabilities(doc, format, changed) {
       put(doc, "capabilities", declared);
       changed();
     };
-    return field(POWERS[name] ?? titled(name), box);
+    return field(CAPABILITIES[name] ?? titled(name), box);
   });
 }
 

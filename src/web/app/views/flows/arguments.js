@@ -3,24 +3,8 @@
 /** @import { Argument, Doc } from "../../types" */
 import { button, field, iconButton, select } from "../../parts/controls.js";
 import { h } from "../../parts/dom.js";
-import { titled } from "../../words.js";
-
-/** @type {Record<string, string | undefined>} */
-const NAMES = {
-  url: "URL",
-  href: "URL",
-  ms: "Milliseconds",
-  timeout_ms: "Timeout",
-  var: "Variable",
-};
-
-/**
- * @param {unknown} value
- * @returns {value is Doc}
- */
-export function isObject(value) {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
+import { isObject, parseExactly } from "./document.js";
+import { choiceName, labelOf, reworded } from "./wording.js";
 
 /** @param {unknown} value */
 export function asText(value) {
@@ -28,15 +12,37 @@ export function asText(value) {
 }
 
 /**
- * Parses typed text as JSON, such as a number. Returns the text unchanged if `type` is a string
- * type or the text is not valid JSON.
+ * A one-line summary of a step's arguments.
+ * @param {Doc} step
+ * @returns {string}
+ */
+export function gist(step) {
+  const given = Object.entries(step).filter(
+    ([key, value]) => key !== "op" && !Array.isArray(value),
+  );
+  return given
+    .map(([key, value], at) => {
+      if (key === "set" && isObject(value)) return Object.keys(value).join(", ");
+      if (isObject(value)) return gist(value);
+      const label = labelOf(key).toLowerCase();
+      if (value === true) return label;
+      if (key === "dedupe") return `${label} ${choiceName(String(value)).toLowerCase()}`;
+      return at === 0 && typeof value === "string" ? value : `${label} ${asText(value)}`;
+    })
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/**
+ * The value of a typed text. It stays a text, unless `type` is one that JSON has a value for and
+ * the text is such a value.
  * @param {string} text
  * @param {string} type
  */
 export function fromText(text, type) {
-  if (["text", "regex", "file", "name", "string"].includes(type)) return text;
+  if (!["count", "switch", "number", "integer", "boolean", "json"].includes(type)) return text;
   try {
-    return JSON.parse(text);
+    return parseExactly(text);
   } catch {
     return text;
   }
@@ -153,9 +159,9 @@ function control(holder, { name, type, default: usual, enum: choices }, changed)
     return box;
   }
   if (choices?.length && (value === undefined || choices.includes(value))) {
-    const none = usual == null ? "Any" : `Default (${usual})`;
+    const none = usual == null ? "Any" : `Default (${choiceName(String(usual))})`;
     return select(
-      [["", none], ...choices.map((it) => /** @type {[string, string]} */ ([it, it]))],
+      ["", ...choices].map((it) => [it, it ? choiceName(it) : none]),
       value ?? "",
       set,
     );
@@ -165,7 +171,9 @@ function control(holder, { name, type, default: usual, enum: choices }, changed)
     placeholder: asText(usual ?? undefined),
     spellcheck: false,
   });
-  input.oninput = () => set(fromText(input.value, type));
+  // A list or an object that was written in the JSON is edited as JSON here too.
+  const isStructure = typeof value === "object" && value !== null;
+  input.oninput = () => set(fromText(input.value, isStructure ? "json" : type));
   return input;
 }
 
@@ -176,8 +184,8 @@ function control(holder, { name, type, default: usual, enum: choices }, changed)
  * @returns {HTMLElement}
  */
 export function argumentField(holder, argument, changed) {
-  const { name, type, description, required, fields } = argument;
-  const title = NAMES[name] ?? titled(name);
+  const { name, type, required, fields } = argument;
+  const [title, description] = [labelOf(name), reworded(argument.description)];
   /** @param {HTMLElement} content */
   const group = (content) =>
     h("fieldset", "", h("legend", "", title), h("p", "help", description), content);

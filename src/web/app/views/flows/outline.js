@@ -3,30 +3,12 @@
 /** @import { Doc, FlowFormat, Op } from "../../types" */
 import { button, iconButton, select } from "../../parts/controls.js";
 import { fill, h } from "../../parts/dom.js";
-import { capitalised, titled } from "../../words.js";
+import { titled } from "../../words.js";
 import { about } from "./about.js";
-import { argumentField, asText, isObject } from "./arguments.js";
-
-/**
- * A one-line summary of a step's arguments.
- * @param {Doc} step
- * @returns {string}
- */
-function gist(step) {
-  const given = Object.entries(step).filter(
-    ([key, value]) => key !== "op" && !Array.isArray(value),
-  );
-  return given
-    .map(([key, value], at) => {
-      if (isObject(value)) return gist(value);
-      if (value === true) return key;
-      return at === 0 && typeof value === "string"
-        ? value
-        : `${key.replaceAll("_", " ")} ${asText(value)}`;
-    })
-    .filter(Boolean)
-    .join(" · ");
-}
+import { argumentField, gist } from "./arguments.js";
+import { isObject } from "./document.js";
+import { inserters, newStep } from "./variables.js";
+import { labelOf, reworded, stepNumber } from "./wording.js";
 
 export class Outline {
   /** @type {Doc} */
@@ -37,24 +19,41 @@ export class Outline {
   #cards = new Map();
   /** @type {Map<unknown, HTMLElement>} The element to focus for each step or list of steps. */
   #handles = new Map();
+  /** @type {Map<string, Doc>} The steps by path. */
+  #steps = new Map();
+  /** @type {(() => void)[]} Each updates the values that a step's form offers. */
+  #refreshers = [];
+  /** The offer to bring back the step that has just been removed. */
+  #removal = h("li", "removal");
 
   /**
    * @param {FlowFormat} format
    * @param {(doc: Doc) => void} onedit
+   * @param {() => void} onundo
    */
-  constructor(format, onedit) {
+  constructor(format, onedit, onundo) {
     this.format = format;
-    this.changed = () => onedit(this.#doc);
+    this.onundo = onundo;
+    this.changed = () => {
+      this.#removal.remove();
+      this.#refreshers.forEach((refresh) => refresh());
+      onedit(this.#doc);
+    };
     this.element = h("section", "stack outline");
   }
 
   /** @param {Doc} doc The flow, which the outline edits in place. */
   show(doc) {
+    // In another document, the forms at the same places stay open.
+    const opened = [...this.#steps].filter(([, step]) => this.#opened.has(step));
+    const paths = doc === this.#doc ? [] : opened.map(([path]) => path);
     this.#doc = doc;
     this.#cards.clear();
     this.#handles.clear();
+    this.#steps.clear();
+    this.#refreshers = [];
     this.element.inert = false;
-    const steps = this.#list(doc, "steps", "steps");
+    const steps = this.#list(doc, "steps", "steps", []);
     fill(
       this.element,
       h("h2", "label", "Flow"),
@@ -62,6 +61,7 @@ export class Outline {
       h("h2", "label", "Steps"),
       steps,
     );
+    for (const path of paths) this.#handles.get(this.#steps.get(path))?.click();
   }
 
   /**
@@ -74,7 +74,7 @@ export class Outline {
     for (const [own, card] of this.#cards) {
       card.classList.toggle("wrong", own === place);
       const fault = card.querySelector(".fault");
-      if (fault) fault.textContent = own === place ? capitalised(message) : "";
+      if (fault) fault.textContent = own === place ? reworded(message) : "";
     }
   }
 
@@ -94,12 +94,32 @@ export class Outline {
   }
 
   /**
+   * Removes a step, and offers Undo in its place.
+   * @param {unknown[]} steps
+   * @param {number} at
+   * @param {string} path
+   * @param {string} name
+   */
+  #remove(steps, at, path, name) {
+    steps.splice(at, 1);
+    this.#reshape(steps[at] ?? steps);
+    const undo = () => {
+      this.onundo();
+      this.#handles.get(this.#steps.get(path))?.focus();
+    };
+    fill(this.#removal, `${name} was removed.`, button("Bring it back", null, undo, "quiet"));
+    const list = this.#handles.get(steps)?.parentElement?.previousElementSibling;
+    list?.insertBefore(this.#removal, list.children[at] ?? null);
+  }
+
+  /**
    * @param {Doc} holder
    * @param {string} key
    * @param {string} path
+   * @param {Doc[]} loops The loops that the list is in, the innermost last.
    * @returns {HTMLElement}
    */
-  #list(holder, key, path) {
+  #list(holder, key, path, loops) {
     const steps = Array.isArray(holder[key]) ? holder[key] : [];
     const chooser = select(
       this.format.ops.map(({ op }) => [op, titled(op)]),
@@ -107,17 +127,17 @@ export class Outline {
     );
     chooser.ariaLabel = "Kind of step";
     const add = () => {
-      const step = { op: chooser.value };
+      const step = newStep(chooser.value, loops);
       holder[key] = [...steps, step];
       this.#opened.add(step);
       this.#reshape(step);
     };
     this.#handles.set(steps, chooser);
-    const cards = steps.map((_, at) => this.#card(steps, at, `${path}[${at}]`));
+    const cards = steps.map((_, at) => this.#card(steps, at, `${path}[${at}]`, loops));
     return h(
       "div",
       "stack tight",
-      cards.length > 0 && h("ol", "stack tight", cards),
+      h("ol", "stack tight", cards),
       h("div", "adder", chooser, button("Add step", "add", add)),
     );
   }
@@ -126,14 +146,18 @@ export class Outline {
    * @param {unknown[]} steps
    * @param {number} at
    * @param {string} path
+   * @param {Doc[]} loops
    */
-  #card(steps, at, path) {
+  #card(steps, at, path, loops) {
     const given = steps[at];
     const step = isObject(given) ? given : {};
     const op = this.format.ops.find(({ op }) => op === step.op);
     const [name, line] = [op ? titled(op.op) : "Unknown", h("span", "gist", gist(step))];
-    const form = op ? this.#form(step, op, line) : h("p", "help", "Correct this step in the JSON.");
-    const toggle = h("button", "toggle", h("span", "op", name), line);
+    const form = op
+      ? this.#form(step, op, line, loops)
+      : h("p", "help form", "Correct this step in the JSON.");
+    const number = h("span", "number", stepNumber(path));
+    const toggle = h("button", "toggle", number, h("span", "op", name), line);
     /** @param {boolean} open */
     const setOpen = (open) => {
       this.#opened[open ? "add" : "delete"](step);
@@ -152,10 +176,9 @@ export class Outline {
       });
       return Object.assign(mover, { disabled: !(at + by in steps) });
     });
-    const remover = iconButton(`Remove ${name}`, "remove", () => {
-      steps.splice(at, 1);
-      this.#reshape(steps[at] ?? steps);
-    });
+    const remover = iconButton(`Remove ${name}`, "remove", () =>
+      this.#remove(steps, at, path, name),
+    );
     const loop = op?.arguments.find(({ type }) => type === "steps")?.name;
     const card = h(
       "li",
@@ -166,7 +189,10 @@ export class Outline {
     );
     this.#cards.set(path, card);
     this.#handles.set(step, toggle);
-    if (loop) card.append(h("div", "loop", this.#list(step, loop, `${path}.${loop}`)));
+    this.#steps.set(path, step);
+    if (loop) {
+      card.append(h("div", "loop", this.#list(step, loop, `${path}.${loop}`, [...loops, step])));
+    }
     return card;
   }
 
@@ -174,15 +200,19 @@ export class Outline {
    * @param {Doc} step
    * @param {Op} op
    * @param {HTMLElement} line The element that shows the step's one-line summary.
+   * @param {Doc[]} loops
    */
-  #form(step, op, line) {
+  #form(step, op, line, loops) {
     const changed = () => {
       line.textContent = gist(step);
       this.changed();
     };
     const own = op.arguments.filter(({ type }) => type !== "steps");
-    const needs = op.one_of?.length ? ` Give one of: ${op.one_of.join(", ")}.` : "";
+    const needs = op.one_of?.length ? ` Give one of: ${op.one_of.map(labelOf).join(", ")}.` : "";
     const fields = own.map((argument) => argumentField(step, argument, changed));
-    return h("div", "stack form", h("p", "muted", op.summary, needs), h("div", "fields", fields));
+    const grid = h("div", "fields", fields);
+    const { element, refresh } = inserters(grid, this.#doc, loops, step);
+    this.#refreshers.push(refresh);
+    return h("div", "stack form", h("p", "muted", reworded(op.summary), needs), grid, element);
   }
 }

@@ -1,49 +1,104 @@
 // What a flow has done: its runs, and the ledger of the files that it fetched.
 
-/** @import { LedgerEntry, Run } from "../../types" */
+/** @import { LedgerEntry, Page, Run } from "../../types" */
+/** @import { FlowRun } from "./running.js" */
 import { get, latestOnly, request } from "../../api.js";
-import { siteLink } from "../../parts/controls.js";
-import { h, saveFile } from "../../parts/dom.js";
-import { empty, load, toast } from "../../parts/messages.js";
+import { button, siteLink } from "../../parts/controls.js";
+import { fill, h, saveFile } from "../../parts/dom.js";
+import { badge, empty, failed, load, notice, warnings } from "../../parts/messages.js";
 import { table } from "../../parts/table.js";
-import { moment } from "../../words.js";
-import { Log, statusBadge } from "./log.js";
+import { here, linkTo, remember } from "../../place.js";
+import { counted, moment } from "../../words.js";
+import { flowPath } from "./document.js";
+import { Log, outcomeOf } from "./log.js";
+
+/**
+ * A table whose filter is kept in the URL.
+ * @type {typeof table}
+ */
+export function filteredTable(name, columns, rows, ...tools) {
+  const made = table(name, columns, rows, ...tools);
+  const filter = made.querySelector("input");
+  if (!filter) return made;
+  filter.value = here().params.get("filter") ?? "";
+  filter.dispatchEvent(new Event("input"));
+  filter.addEventListener("input", () => remember({ filter: filter.value }));
+  return made;
+}
+
+/**
+ * Shows a flow's runs or its files, and again when the run that is going has ended.
+ * @param {{ id: string, part: string, run?: FlowRun | null, body: HTMLElement }} flow
+ * @param {Page} page
+ */
+export function showPast({ id, part, run, body }, page) {
+  const [content, nextSignal] = [h("div", "stack"), latestOnly(page.signal)];
+  const show = () => {
+    const signal = nextSignal();
+    const stop = button("Stop", "stop", () => run?.stop());
+    const going = notice("info", "This flow is running. The list is renewed when it ends.", stop);
+    fill(body, run?.isGoing && going, content);
+    return load(content, signal, () => (part === "runs" ? pastRuns : ledger)(id, signal));
+  };
+  run?.addEventListener("end", show, { signal: page.signal });
+  return show();
+}
 
 /**
  * @param {string} flow
  * @param {AbortSignal} leaving
  */
-export async function pastRuns(flow, leaving) {
+async function pastRuns(flow, leaving) {
   /** @type {Run[]} */
-  const runs = await get(`/app/flows/${encodeURIComponent(flow)}/runs`, leaving);
-  if (runs.length === 0)
+  const runs = await get(`${flowPath(flow)}/runs`, leaving);
+  const named = here().params.get("run");
+  if (runs.length === 0 && !named)
     return empty("changes", "No runs yet", "Real runs are listed here. Dry runs are not kept.");
   const [output, nextSignal] = [h("section", "card pad stack pinned"), latestOnly(leaving)];
-  /** @param {Run} run */
-  const open = ({ id, started_at }) => {
+  /** @type {Map<string | null, HTMLElement>} */
+  const openers = new Map();
+  /** @param {string | null} id */
+  const open = (id) => {
     const signal = nextSignal();
-    load(output, signal, async () => {
+    openers.forEach((opener, own) => (opener.ariaCurrent = own === id ? "true" : null));
+    return load(output, signal, async () => {
+      if (!runs.some((run) => run.id === id)) {
+        return notice("warn", "The run that this link names is no longer kept.");
+      }
       /** @type {[Run, Log]} */
       const [run, log] = [await get(`/app/runs/${id}`, signal), new Log()];
       run.steps.forEach((event) => log.add(event));
       log.finish(run);
-      return [h("h2", "", `Run of ${moment(started_at)}`), log.element];
+      return [h("h2", "", `Run of ${moment(run.started_at)}`), log.element];
     });
   };
-  open(runs[0]);
+  /** @param {string | null} id */
+  const choose = async (id) => {
+    const link = linkTo("flows", { ...Object.fromEntries(here().params), run: id });
+    if (link !== location.hash) history.pushState(null, "", link);
+    await open(id);
+    output.scrollIntoView({ block: "nearest" });
+  };
+  for (const { id, started_at } of runs) {
+    openers.set(
+      id,
+      h("button", { className: "link", onclick: () => choose(id) }, moment(started_at)),
+    );
+  }
+  if (!named) remember({ run: runs[0].id });
+  open(named ?? runs[0].id);
   return h(
     "div",
     "halves",
-    table(
+    filteredTable(
       "runs",
       [
+        { name: "Started", value: (run) => run.started_at, cell: (run) => openers.get(run.id) },
         {
-          name: "Started",
-          value: (run) => run.started_at,
-          cell: (run) =>
-            h("button", { className: "link", onclick: () => open(run) }, moment(run.started_at)),
+          name: "Result",
+          value: (run) => outcomeOf(run)[0],
+          cell: (run) => badge(...outcomeOf(run)),
         },
-        { name: "Result", value: (run) => run.status, cell: (run) => statusBadge(run.status) },
         { name: "New", value: (run) => run.stats.artifacts_new },
         { name: "Duplicate", value: (run) => run.stats.artifacts_dupe },
       ],
@@ -64,8 +119,8 @@ function size(bytes) {
  * @param {string} flow
  * @param {AbortSignal} signal
  */
-export async function ledger(flow, signal) {
-  const path = `/app/flows/${encodeURIComponent(flow)}/files`;
+async function ledger(flow, signal) {
+  const path = `${flowPath(flow)}/files`;
   /** @type {LedgerEntry[]} */
   const entries = await get(path, signal);
   if (entries.length === 0) {
@@ -75,15 +130,39 @@ export async function ledger(flow, signal) {
       "The ledger lists each file that this flow has fetched, once.",
     );
   }
+  const trouble = h("div", "stack");
+  /**
+   * @param {string} from
+   * @param {string} name
+   */
+  const save = async (from, name) => {
+    try {
+      const response = await request(from, {});
+      saveFile(name, await response.blob());
+      const missing = Number(response.headers.get("pwg-missing"));
+      const lack = `The archive lacks ${counted(missing, "file")} that the data folder no longer has.`;
+      fill(trouble, warnings(missing > 0 ? [lack] : []));
+    } catch (error) {
+      fill(trouble, failed(error));
+    }
+    trouble.scrollIntoView({ block: "nearest" });
+  };
+  const saveAll = async () => {
+    allSaver.disabled = true;
+    await save(`${path}.zip`, `${flow}.zip`);
+    allSaver.disabled = false;
+  };
+  const allSaver = button("Save all", "save", saveAll);
   /** @param {LedgerEntry} entry */
-  const save = ({ sha256, name }) =>
-    request(`${path}/${encodeURIComponent(sha256)}`, {})
-      .then(async (response) => saveFile(name ?? sha256, await response.blob()))
-      .catch((error) => toast(`Not saved: ${error.message}`));
-  return table(
+  const saver = ({ sha256, name }) => {
+    const onclick = () => save(`${path}/${encodeURIComponent(sha256)}`, name ?? sha256);
+    return h("button", { className: "link", onclick }, "Save");
+  };
+  const files = filteredTable(
     "files",
     [
       { name: "File", value: (entry) => entry.name },
+      { name: "Action", value: () => "", cell: saver },
       { name: "From", value: (entry) => entry.source, cell: (entry) => siteLink(entry.source) },
       {
         name: "First seen",
@@ -96,12 +175,9 @@ export async function ledger(flow, signal) {
         cell: (entry) => h("code", { title: entry.sha256 }, entry.sha256.slice(0, 10)),
       },
       { name: "Size", value: (entry) => entry.size, cell: (entry) => size(entry.size) },
-      {
-        name: "Action",
-        value: () => "",
-        cell: (entry) => h("button", { className: "link", onclick: () => save(entry) }, "Save"),
-      },
     ],
     entries.reverse(),
+    allSaver,
   );
+  return [trouble, files];
 }

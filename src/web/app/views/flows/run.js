@@ -1,41 +1,44 @@
 // Running the flow that is being edited: its inputs, the run's permissions, and its log.
 
 /** @import { Doc, Page } from "../../types" */
-import { attend, wasAborted } from "../../api.js";
+/** @import { Draft } from "./draft.js" */
 import { button, field, select } from "../../parts/controls.js";
 import { fill, h } from "../../parts/dom.js";
-import { failed, prose } from "../../parts/messages.js";
+import { prose, toast } from "../../parts/messages.js";
 import { asText } from "./arguments.js";
-import { Log } from "./log.js";
+import { drafts } from "./draft.js";
+import { FlowRun } from "./running.js";
+import { CAPABILITIES, PERMISSIONS } from "./wording.js";
 
-const WRITES = { allow_submit: "Allow submitting", allow_upload: "Allow uploading" };
+/** Each run holds one of the six connections that a browser opens to a server. */
+const MOST_RUNS = 3;
 
 export class RunPanel {
   /** @type {{ doc: Doc, host?: string } | null} The flow, while it is known to be valid. */
   #source = null;
-  /** @type {AbortController | null} */
-  #running = null;
-  /** @type {Map<string, string>} What the user has given for each input. */
-  #values = new Map();
   #shownInputs = "";
   #inputs = h("div", "fields");
   #output = h("div", "stack");
-  #dry = h("input", { type: "checkbox", checked: true, onchange: () => this.#refresh() });
+  #dry = h("input", { type: "checkbox", onchange: () => this.#refresh() });
   #start = button("Dry run", "play", null, "primary");
-  #stop = button("Stop", "stop", () => this.#running?.abort());
-  #switches = Object.entries(WRITES).map(([name, title]) => {
+  #stop = button("Stop", "stop", () => this.#halt());
+  #switches = Object.entries(PERMISSIONS).map(([name, title]) => {
     const [box, why] = [h("input", { type: "checkbox" }), h("span", "")];
     return { name, box, why, element: field(title, box, why) };
   });
 
   /**
+   * @param {Draft} draft
    * @param {Page} page
    * @param {(path: string | undefined) => void} onstep
    */
-  constructor(page, onstep) {
+  constructor(draft, page, onstep) {
+    this.draft = draft;
     this.page = page;
     this.onstep = onstep;
     this.#dry.disabled = !page.setting.groups.includes("act");
+    this.#dry.checked = draft.choices.isDry;
+    const profile = page.profile && h("span", "muted", `As the profile ${page.profile}`);
     const help = this.#dry.disabled
       ? "Real runs need `pwg serve --enable-flows`."
       : "Opens no browser.";
@@ -50,7 +53,7 @@ export class RunPanel {
       "card pad stack",
       this.#inputs,
       switches,
-      h("div", "toolbar", this.#start, this.#stop),
+      h("div", "toolbar", this.#start, this.#stop, profile),
       this.#output,
     );
     form.onsubmit = (event) => {
@@ -58,7 +61,7 @@ export class RunPanel {
       this.#run();
     };
     this.element = h("section", "stack", h("h2", "label", "Run"), form);
-    this.#refresh();
+    this.#follow();
   }
 
   /** Disables running until the edited flow has been validated. */
@@ -86,7 +89,8 @@ export class RunPanel {
    * @param {Doc} input
    */
   #input(name, { type, required, default: usual, description, enum: given }) {
-    const [value, placeholder] = [this.#values.get(name) ?? "", asText(usual ?? undefined)];
+    const values = this.draft.choices.inputs;
+    const [value, placeholder] = [values.get(name) ?? "", asText(usual ?? undefined)];
     /** @type {string[] | undefined} */
     const choices = type === "boolean" ? ["true", "false"] : given?.map(asText);
     const control = choices
@@ -96,14 +100,15 @@ export class RunPanel {
         )
       : h("input", { value, placeholder });
     control.required = Boolean(required) && usual == null;
-    control.oninput = () => this.#values.set(name, control.value);
+    control.oninput = () => values.set(name, control.value);
     const help =
-      description ?? (type === "file" && prose("A file in a folder that `--allow-dir` names."));
+      description ?? (type === "file" && "A file's path, in a folder that the server allows.");
     return field(name, control, help);
   }
 
   #refresh() {
-    const isBusy = this.#running !== null;
+    const isBusy = this.draft.run?.isGoing === true;
+    this.draft.choices.isDry = this.#dry.checked;
     this.#start.disabled = isBusy || !this.#source;
     this.#start.lastChild?.replaceWith(this.#dry.checked ? "Dry run" : "Run");
     this.#stop.hidden = !isBusy;
@@ -113,48 +118,46 @@ export class RunPanel {
       box.checked &&= !box.disabled;
       const reason = isDeclared
         ? "Needs `pwg serve --allow-writes`."
-        : "The flow does not declare it.";
+        : `Tick “${CAPABILITIES[name]}” first.`;
       fill(why, prose(box.disabled ? reason : "This changes the site."));
     }
   }
 
-  async #run() {
-    if (!this.#source || this.#running) return;
+  /** Shows the flow's last run, which may have begun before this panel was made. */
+  #follow() {
+    const [{ run }, { signal }] = [this.draft, this.page];
+    fill(this.#output, run?.log.element);
+    run?.addEventListener("change", () => this.onstep(run.step), { signal });
+    run?.addEventListener("end", () => this.#refresh(), { signal });
+    this.#refresh();
+  }
+
+  #halt() {
+    this.draft.run?.log.focus();
+    this.draft.run?.stop();
+  }
+
+  #run() {
+    const { draft, page } = this;
+    if (!this.#source || draft.run?.isGoing) return;
+    if ([...drafts.values()].filter(({ run }) => run?.isGoing).length >= MOST_RUNS) {
+      return toast(`${MOST_RUNS} flows are running. Wait for one to end.`);
+    }
     const declared = this.#source.doc.inputs ?? {};
     const args = {
       ...this.#source,
       ...Object.fromEntries(this.#switches.map(({ name, box }) => [name, box.checked])),
       inputs: Object.fromEntries(
-        [...this.#values].filter(([name, text]) => text && name in declared),
+        [...draft.choices.inputs].filter(([name, text]) => text && name in declared),
       ),
       dry_run: this.#dry.checked,
+      profile: page.profile,
     };
-    const log = new Log();
-    this.#running = new AbortController();
-    const signal = AbortSignal.any([this.page.signal, this.#running.signal]);
-    this.#refresh();
-    this.#stop.focus();
-    fill(this.#output, log.element);
+    // Permission to write is for one run, so that no stray key or click sends a form again.
+    if (!args.dry_run) this.#switches.forEach(({ box }) => (box.checked = false));
+    draft.run = new FlowRun(draft, args);
+    this.#follow();
+    draft.run.log.focus();
     this.#output.scrollIntoView({ block: "nearest" });
-    try {
-      const run = await attend(
-        "/app/run",
-        args,
-        (event) => {
-          log.add(event);
-          this.onstep(event.step);
-        },
-        signal,
-      );
-      log.finish(run);
-    } catch (error) {
-      log.cut(wasAborted(error) ? "Stopped" : "Failed");
-      if (!wasAborted(error)) this.#output.append(failed(error));
-    }
-    const hadFocus = document.activeElement === this.#stop;
-    this.#running = null;
-    this.onstep(undefined);
-    this.#refresh();
-    if (hadFocus) this.#start.focus();
   }
 }

@@ -1,26 +1,22 @@
 // Edits one flow in two synchronised editors, outline and JSON, and validates it on each edit.
 
 /** @import { Doc, FlowFormat, Page } from "../../types" */
-import { Failure, latestOnly, post, request, tool } from "../../api.js";
+/** @import { Draft } from "./draft.js" */
+import { Failure, latestOnly, request, tool } from "../../api.js";
 import { button } from "../../parts/controls.js";
 import { debounced, fill, h } from "../../parts/dom.js";
 import { Editor } from "../../parts/editor.js";
 import { badge, failed, notice, toast, warnings } from "../../parts/messages.js";
 import { linkTo } from "../../place.js";
 import { capitalised } from "../../words.js";
-import { isObject } from "./arguments.js";
+import { conflict } from "./conflict.js";
+import { flowPath, parse, printed } from "./document.js";
 import { Outline } from "./outline.js";
 import { RunPanel } from "./run.js";
+import { placedMessage, reworded } from "./wording.js";
 
-/** @param {Doc} doc */
-const printed = (doc) => JSON.stringify(doc, null, 2);
-
-/** @param {string} text */
-function parse(text) {
-  const doc = JSON.parse(text);
-  if (!isObject(doc)) throw new SyntaxError("a flow is one object, in braces");
-  return doc;
-}
+/** The text field that has the focus, if one has. */
+const typedField = () => document.activeElement?.closest("textarea, input:not([type=checkbox])");
 
 /**
  * The host whose graph resolves the flow's goals: the selected site, if it has been crawled and the
@@ -34,13 +30,18 @@ function graphHost(doc, { site: { host, summary } }) {
 }
 
 /**
- * @param {{ id: string | null, doc: Doc, format: FlowFormat, actions: HTMLElement, body: HTMLElement }} flow
+ * @param {object} flow
+ * @param {Draft} flow.draft
+ * @param {boolean} flow.isStale Whether the saved flow has changed since the edits began.
+ * @param {FlowFormat} flow.format
+ * @param {HTMLElement} flow.actions
+ * @param {HTMLElement} flow.body
+ * @param {() => void} flow.onidentified Called when the flow may have been given its id.
  * @param {Page} page
  */
-export function workbench({ id, doc: saved, format, actions, body }, page) {
-  // Unsaved edits are kept in session storage, so that switching to another view loses nothing.
-  const [draftKey, savedText] = [`pwg-draft:${id ?? printed(saved)}`, printed(saved)];
+export function workbench({ draft, isStale, format, actions, body, onidentified }, page) {
   const [nextSignal, { host }] = [latestOnly(page.signal), page.site];
+  const [isSaved, trouble] = [draft.base.revision !== "", h("div", "stack")];
   const verdict = h("div", { className: "stack verdict", role: "status" });
 
   /** @param {unknown} error */
@@ -53,15 +54,10 @@ export function workbench({ id, doc: saved, format, actions, body }, page) {
     saver.disabled = true;
     const what = error instanceof SyntaxError ? "This is not JSON" : "This flow is not valid";
     const isVerdict = error instanceof SyntaxError || path !== undefined;
+    const why = error instanceof Failure ? placedMessage(error) : capitalised(message);
     fill(
       verdict,
-      isVerdict
-        ? notice(
-            "bad",
-            h("strong", "", what),
-            h("p", "", path && [h("code", "", path), " "], capitalised(message)),
-          )
-        : failed(error, check),
+      isVerdict ? notice("bad", h("strong", "", what), h("p", "", why)) : failed(error, check),
     );
   };
   const check = async () => {
@@ -73,69 +69,110 @@ export function workbench({ id, doc: saved, format, actions, body }, page) {
       outline.mark(undefined, "");
       runner.update(source);
       saver.disabled = false;
-      fill(
-        verdict,
-        said.warnings.length > 0 ? warnings(said.warnings) : notice("good", "This flow is valid."),
-      );
+      const doubts = warnings(said.warnings.map(reworded));
+      fill(verdict, doubts.length > 0 ? doubts : notice("good", "This flow is valid."));
     } catch (error) {
       if (!signal.aborted) reject(error);
     }
   };
   const soon = debounced(check, page.signal, 150);
   const changed = () => {
-    const isSaved = editor.text === savedText;
-    if (isSaved) sessionStorage.removeItem(draftKey);
-    else sessionStorage.setItem(draftKey, editor.text);
-    unsaved.hidden = reverter.hidden = isSaved;
+    unsaved.hidden = !draft.isUnsaved;
+    discarder.hidden = isSaved ? !draft.isEdited : !draft.isUnsaved;
+    [undoer.disabled, redoer.disabled] = [!draft.canUndo, !draft.canRedo];
     nextSignal();
     runner.wait();
     soon();
   };
-  const fromText = () => {
+  const showDraft = () => {
+    if (editor.text !== draft.text) editor.text = draft.text;
     try {
-      outline.show(parse(editor.text));
+      outline.show(parse(draft.text));
     } catch {
       outline.element.inert = true; // `check` reports the parse error.
     }
     changed();
   };
-  /** @param {string} text */
+  /**
+   * Replaces the whole document, as one step that Undo takes back.
+   * @param {string} text
+   */
   const replaceText = (text) => {
-    editor.text = text;
-    fromText();
+    draft.edit(text);
+    showDraft();
+  };
+  /** @param {"undo" | "redo"} way */
+  const travel = (way) => {
+    draft[way]();
+    showDraft();
   };
   /** @param {string | null} flow */
   const leaveFor = (flow) => {
-    sessionStorage.removeItem(draftKey);
-    location.replace(linkTo("flows", { host, flow }));
-    if (flow === id) dispatchEvent(new HashChangeEvent("hashchange"));
+    if (page.signal.aborted) return;
+    history.replaceState(null, "", linkTo("flows", { host, flow }));
+    dispatchEvent(new HashChangeEvent("hashchange"));
   };
+  const showConflict = () => fill(trouble, conflict(draft, page, { save, leaveFor }));
   const save = async () => {
+    saver.disabled = true;
     try {
-      const answer = await post("/app/flows", { doc: parse(editor.text), replaces: id });
+      await draft.save();
       toast("Saved");
-      leaveFor(answer.id);
+      leaveFor(draft.id);
     } catch (error) {
-      fill(verdict, failed(error));
+      saver.disabled = false;
+      if (page.signal.aborted) toast(`“${draft.name}” was not saved`);
+      else if (error instanceof Failure && error.status === "conflict") showConflict();
+      else if (error instanceof SyntaxError || (error instanceof Failure && error.path)) check();
+      else fill(trouble, failed(error));
     }
   };
+  /** Deletes a saved flow, or discards a draft. */
   const remove = async () => {
-    if (!id || !confirm(`Delete “${saved.name}”? Its runs and files stay.`)) return;
-    await request(`/app/flows/${encodeURIComponent(id)}`, { method: "DELETE" }).then(
-      () => leaveFor(null),
-      (error) => fill(verdict, failed(error)),
-    );
+    const { id, name, run } = draft;
+    const stops = run?.isGoing ? " This stops its run." : "";
+    const stays = id ? " Its runs and files stay, under All flows." : "";
+    if (!confirm(`${isSaved ? "Delete" : "Discard"} “${name}”?${stops}${stays}`)) return;
+    try {
+      if (id && isSaved) await request(flowPath(id), { method: "DELETE" });
+    } catch (error) {
+      const isGone = error instanceof Failure && error.status === "not_found";
+      if (!isGone) return fill(trouble, failed(error));
+    }
+    draft.discard();
+    leaveFor(null);
+  };
+  /** @param {KeyboardEvent} event */
+  const onkeydown = (event) => {
+    const isUndo = event.key?.toLowerCase() === "z" && (event.ctrlKey || event.metaKey);
+    if (!isUndo || typedField()) return;
+    event.preventDefault();
+    travel(event.shiftKey ? "redo" : "undo");
   };
 
-  const editor = new Editor("The flow as JSON", "json", fromText);
-  const outline = new Outline(format, (doc) => {
-    editor.text = printed(doc);
-    changed();
+  const editor = new Editor("The flow as JSON", "json", () => {
+    draft.edit(editor.text, editor);
+    showDraft();
   });
-  const runner = new RunPanel(page, (path) => outline.point(path));
+  const onedit = (/** @type {Doc} */ doc) => {
+    draft.edit(printed(doc), typedField());
+    editor.text = draft.text;
+    changed();
+  };
+  const outline = new Outline(format, onedit, () => travel("undo"));
+  const runner = new RunPanel(draft, page, (path) => {
+    outline.point(path);
+    onidentified();
+  });
   const [unsaved, saver] = [badge("Not saved", "warn"), button("Save", "check", save, "primary")];
-  const reverter = button("Undo changes", null, () => replaceText(savedText), "quiet");
-  fill(actions, unsaved, reverter, id && button("Delete", "remove", remove, "danger"), saver);
+  const undoer = button("Undo", null, () => travel("undo"), "quiet");
+  const redoer = button("Redo", null, () => travel("redo"), "quiet");
+  const discarder = isSaved
+    ? button("Discard changes", null, () => replaceText(draft.base.text), "quiet")
+    : button("Discard", "remove", remove, "danger");
+  const deleter = isSaved && button("Delete", "remove", remove, "danger");
+  fill(actions, unsaved, undoer, redoer, discarder, deleter, saver);
+  addEventListener("keydown", onkeydown, { signal: page.signal });
   const side = h(
     "div",
     "stack pinned",
@@ -144,6 +181,7 @@ export function workbench({ id, doc: saved, format, actions, body }, page) {
     verdict,
     runner.element,
   );
-  fill(body, h("div", "halves", outline.element, side));
-  replaceText(sessionStorage.getItem(draftKey) ?? savedText);
+  fill(body, trouble, h("div", "halves", outline.element, side));
+  showDraft();
+  if (isStale) showConflict();
 }
