@@ -254,6 +254,23 @@ test("a run has the chosen profile, and says how it was stopped", async ({ page,
   await expect(page.locator(".callout.warn")).toContainText("It was stopped");
 });
 
+test("messages name fields, and leave what they quote alone", async ({ page, app }) => {
+  const said = {
+    'for_each needs "match"': "For each needs “Match”",
+    '"max_pages" must be a whole number, 0 or more, not "text"':
+      '“Most pages” must be a whole number, 0 or more, not "text"',
+    'this step writes, so "capabilities" must declare "allow_upload": true':
+      "This step writes, so tick “Upload files” under “This flow may”",
+    "steps[0].body[2]: no link on http://a/max_pages says “allow_submit”":
+      "Step 1.3: no link on http://a/max_pages says “allow_submit”",
+    "http://a/ led to a login page; run `pwg login`, or give `login_config`; 2 steps":
+      "The page http://a/ led to a login page; set up the login under Logins; 2 steps",
+  };
+  await page.goto(app.url);
+  const reword = async (all) => all.map((await import("/assets/views/flows/wording.js")).reworded);
+  expect(await page.evaluate(reword, Object.keys(said))).toEqual(Object.values(said));
+});
+
 test("a save never overwrites another unnoticed", async ({ page, app }) => {
   const id = await app.save({ name: "Shared", steps: LOG });
   const elsewhere = (description) =>

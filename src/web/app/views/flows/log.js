@@ -96,7 +96,7 @@ export class Log {
   add(event) {
     const [lines, { status, step }] = [this.#lines, event];
     const wasAtEnd = lines.scrollTop + lines.clientHeight >= lines.scrollHeight - 8;
-    const number = step && h("span", "number", stepNumber(step));
+    const number = step && h("span", "number", `${stepNumber(step)} `);
     lines.append(h("li", "", badge(...markOf(event)), h("span", "", number, lineOf(event))));
     if (wasAtEnd) lines.scrollTop = lines.scrollHeight;
     if (status === "new" || status === "dupe") this.#counts[status] += 1;

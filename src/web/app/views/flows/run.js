@@ -119,7 +119,7 @@ export class RunPanel {
       const reason = isDeclared
         ? "Needs `pwg serve --allow-writes`."
         : `Tick “${CAPABILITIES[name]}” first.`;
-      fill(why, prose(box.disabled ? reason : "This changes the site."));
+      fill(why, this.#source && prose(box.disabled ? reason : "This changes the site."));
     }
   }
 

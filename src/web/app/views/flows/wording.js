@@ -71,14 +71,17 @@ const REWORDINGS = [
   [/^With none,/, () => `With “${choiceName("none")}”,`],
   [/, as howto takes it/, () => ", as you would ask it"],
   [/the artifact store/, () => "the flow's files"],
-  [/run `pwg login`, or give \S*login.config\S*/, () => "sign in on the Logins page"],
-  [/, and name it with \S*host\S* or \S*graph\S*/, () => ", and choose it as the site"],
+  [/, and name it with [`-]+host`? or [`-]+graph`?/, () => ", and choose it as the site"],
   [/^as "default",/, () => "as its default,"],
   [
     /(?<!(?:not|be|mean|no op) )["`]([a-z_]+)["`](?! is (?:not (?:a |one of)|ignored|taken))/g,
     (all, key) => (LABELS.has(key) ? `“${labelOf(key)}”` : all),
   ],
 ];
+
+/** Advice on signing in from a terminal, up to the counts that end a run's last message. */
+const LOGIN_ADVICE =
+  /; [^;“”]*(?:the system keyring|`pwg login|login[-_]config|PWG_[A-Z]).*?(?=; \d+ steps?\b|$)/;
 
 /** What a message quotes from a page or from the user. */
 const QUOTED = /(“[^”]*”|\b[a-z]+:\/\/\S+|\$\{[^}]*\})/;
@@ -90,8 +93,9 @@ const QUOTED = /(“[^”]*”|\b[a-z]+:\/\/\S+|\$\{[^}]*\})/;
 export function reworded(text) {
   /** @param {string} part */
   const reword = (part) => REWORDINGS.reduce((text, [old, say]) => text.replace(old, say), part);
-  const parts = text.split(QUOTED).map((part, at) => (at % 2 ? part : reword(part)));
-  return capitalised(parts.join(""));
+  const parts = text.replace(LOGIN_ADVICE, "; set up the login under Logins").split(QUOTED);
+  const whole = parts.map((part, at) => (at % 2 ? part : reword(part))).join("");
+  return capitalised(whole.replace(/^(?=https?:)/, "the page "));
 }
 
 /**
