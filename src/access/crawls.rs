@@ -68,6 +68,17 @@ impl Crawl {
 }
 
 impl Crawls {
+    /// The crawls of every profile that has the site with exactly this key.
+    pub fn of_site(home: &Home, host: &str) -> Result<Self, StoreError> {
+        let key = Home::key(host)?;
+        let sites = home.all_sites()?.into_iter().filter(|site| site.key == key);
+        let mut profiles: Vec<_> = sites.map(|site| site.profile).collect();
+        if profiles.is_empty() {
+            profiles.push(home.profile().clone()); // Opening it gives the usual error.
+        }
+        Self::open(home, host, profiles)
+    }
+
     pub fn open(
         home: &Home,
         host: &str,

@@ -4,13 +4,11 @@ use std::collections::BTreeSet;
 
 use super::flags::Repeated;
 use super::{Ui, text};
-use crate::access::{AccessTable, Crawls, Probe, probe};
-use crate::crawl::CrawlError;
+use crate::access::{AccessTable, Crawls};
 use crate::model::count;
-use crate::replay::ReplayError;
 use crate::store::Home;
 use crate::tools::settings::VisitFlags;
-use crate::tools::{Context, Exit, Failure, Status};
+use crate::tools::{Context, Exit, Failure, Status, probe_all};
 
 /// The most characters of a page's pattern or an action's name in the text table.
 const WIDEST_CELL: usize = 70;
@@ -85,28 +83,6 @@ fn only_site(home: &Home) -> Result<String, Failure> {
         all => Err(Failure::usage("there are several sites, so --host must name one")
             .hint(format!("The crawled hosts are: {}.", all.join(", ")))),
     }
-}
-
-fn probe_all(
-    crawls: &Crawls,
-    flags: &VisitFlags,
-    context: &Context,
-) -> Result<Vec<Probe>, Failure> {
-    let (mut probes, progress) = (Vec::new(), &context.progress);
-    for crawl in &crawls.all {
-        let settings = flags.settings(crawl.start().ok_or(ReplayError::NoStart)?)?;
-        if settings.site.access.login_config.is_some() || settings.site.access.no_session {
-            return Err(Failure::usage("each profile is probed with the login of its own crawl")
-                .hint("Leave out --login-config and --no-session."));
-        }
-        let on_page =
-            |done, all| progress.advance(done, all, false, format!("Probing as {}", crawl.profile));
-        let probed = probe(&context.home, settings, crawl, crawls, on_page);
-        let probed = progress.block_on(progress.stop.run_until_cancelled(probed))?;
-        let probed = probed.ok_or(CrawlError::Interrupted)?;
-        probes.extend(probed.map_err(|error| Failure::from(error).in_profile(&crawl.profile))?);
-    }
-    Ok(probes)
 }
 
 fn lines(table: &AccessTable) -> Vec<String> {

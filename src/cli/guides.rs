@@ -3,17 +3,12 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use url::Url;
 
 use super::Ui;
 use super::show::Reading;
-use crate::crawl::{AuthenticatedBrowser, CrawlError};
-use crate::guides::{
-    self, ArticleResult, ArticleStatus, FileChange, Folder, GuideError, GuideList,
-};
-use crate::model::{count, parse_typed_url, variant_name};
-use crate::replay::start_url;
-use crate::tools::output::replace;
+use crate::guides::{ArticleResult, ArticleStatus, Folder, GuideList};
+use crate::model::{count, variant_name};
+use crate::tools::guides::{GuideBrowser, web_url};
 use crate::tools::settings::VisitFlags;
 use crate::tools::{Context, Exit, Failure, Source, Status};
 
@@ -61,7 +56,7 @@ pub fn run(args: Args, context: &Context, ui: &Ui) -> Result<Exit, Failure> {
     let faults = articles.iter().filter(|article| article.reason.is_some()).count();
     let report = Report { status: if faults == 0 { "ok" } else { fault }, articles };
     ui.answer(&report, |report| {
-        let line = |ArticleResult { slug, status, reason }: &ArticleResult| {
+        let line = |ArticleResult { slug, status, reason, .. }: &ArticleResult| {
             let reason = reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
             format!("{:8} {slug}{reason}", variant_name(status))
         };
@@ -79,11 +74,6 @@ pub fn run(args: Args, context: &Context, ui: &Ui) -> Result<Exit, Failure> {
             ..Reading::answer(lines)
         })
     })
-}
-
-fn web_url(text: &str) -> Result<Url, Failure> {
-    parse_typed_url(text)
-        .map_err(|cause| Failure::usage(format!("the URL cannot be used: {cause}")))
 }
 
 fn write(
@@ -108,21 +98,7 @@ fn write(
             "the articles send readers to the crawled address; --base-url gives a public one",
         );
     }
-    let save = |done, changes: Vec<FileChange>| {
-        context.progress.advance(done, list.len(), false, "Writing the articles");
-        changes.iter().try_for_each(apply)
-    };
-    in_browser(args, start_url(&graph)?, context, async |browser| {
-        guides::write(browser, &graph, &list, &mut folder, save).await
-    })
-}
-
-fn apply(FileChange { path, content }: &FileChange) -> Result<(), Failure> {
-    match content {
-        Some(bytes) => replace(path, |out| Ok(out.write_all(bytes))),
-        None if !path.exists() => Ok(()),
-        None => std::fs::remove_file(path).map_err(|cause| Failure::file("remove", path, &cause)),
-    }
+    GuideBrowser { visit: &args.visit, context }.write(&graph, &list, None, &mut folder, |_| Ok(()))
 }
 
 fn check(
@@ -132,37 +108,5 @@ fn check(
     context: &Context,
 ) -> Result<Vec<ArticleResult>, Failure> {
     let start = web_url(args.app.as_deref().unwrap_or(folder.app()))?;
-    let on_article =
-        |done| context.progress.advance(done, folder.len(), false, "Checking the articles");
-    in_browser(args, start.clone(), context, async |browser| {
-        Ok(guides::check(browser, folder, list.as_ref(), start, on_article).await?)
-    })
-}
-
-/// Does some work in a guarded browser that is signed in to a site, and then ends the browser.
-fn in_browser<T>(
-    args: &Args,
-    start: Url,
-    context: &Context,
-    work: impl AsyncFnOnce(&AuthenticatedBrowser) -> Result<T, Failure>,
-) -> Result<T, Failure> {
-    let mut settings = args.visit.settings(start)?;
-    settings.site.access.ignore_robots = true;
-    let all = async {
-        let browser = AuthenticatedBrowser::enter(&context.home, &settings).await?;
-        let done = work(&browser).await;
-        browser.close().await;
-        done
-    };
-    let progress = &context.progress;
-    progress.block_on(progress.stop.run_until_cancelled(all))?.ok_or(CrawlError::Interrupted)?
-}
-
-impl From<GuideError> for Failure {
-    fn from(error: GuideError) -> Self {
-        match error {
-            GuideError::Replay(error) => error.into(),
-            error => Self::from_advice(Status::InvalidGuides, &error),
-        }
-    }
+    GuideBrowser { visit: &args.visit, context }.check(folder, list.as_ref(), start)
 }

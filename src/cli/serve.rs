@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(long, env = "PINCHTAB_WEBGRAPH_ENABLE_FLOWS", hide_env = true)]
     #[arg(value_parser = FalseyValueParser::new())]
     enable_flows: bool,
-    /// Keep "Show me" from opening a browser, which signs in as the crawl did
+    /// Keep "Show me", guides and probes from opening a signed-in browser
     #[arg(long)]
     disable_show: bool,
     /// Offer these groups of tools, as well as query

@@ -86,6 +86,14 @@ impl Folder {
         self.routes.articles.len()
     }
 
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(super) fn article(&self, slug: &str) -> Option<&Article> {
+        self.routes.articles.get(slug)
+    }
+
     pub(super) fn articles(&self) -> impl Iterator<Item = (&String, &Article)> {
         self.routes.articles.iter()
     }
@@ -159,7 +167,7 @@ impl Folder {
 
     /// The index and the static site, for the list's articles that have ever been written. The
     /// Markdown of any other stays, since it may hold a writer's text.
-    pub(super) fn publish(&mut self, list: &GuideList) -> Result<Vec<FileChange>, GuideError> {
+    pub fn publish(&mut self, list: &GuideList) -> Result<Vec<FileChange>, GuideError> {
         let dropped = self.dropped(list);
         self.routes.articles.retain(|slug, _| !dropped.contains(slug));
         let page = |slug: &str| format!("html/{slug}.html");
@@ -233,11 +241,11 @@ impl Folder {
         self.change(ROUTES, format!("{:#}\n", serde_json::json!(self.routes)))
     }
 
-    fn markdown_file(&self, slug: &str) -> PathBuf {
+    pub(super) fn markdown_file(&self, slug: &str) -> PathBuf {
         self.path.join(format!("markdown/{slug}.md"))
     }
 
-    fn read(&self, slug: &str) -> Result<Option<String>, GuideError> {
+    pub(super) fn read(&self, slug: &str) -> Result<Option<String>, GuideError> {
         match text_file::read(&self.markdown_file(slug)) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
             read => {

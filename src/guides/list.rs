@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::GuideError;
@@ -15,10 +15,10 @@ use crate::text_file::{self, json};
 /// The most characters of a slug that is made from a goal.
 const LONGEST_SLUG: usize = 60;
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct GuideList {
-    pub(super) title: Option<String>,
+    pub title: Option<String>,
     /// Where readers find the app.
     pub base_url: Option<String>,
     /// What each sample record is, by the name that the app shows for it.
@@ -27,7 +27,7 @@ pub struct GuideList {
 }
 
 /// One article.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Entry {
     pub goal: Option<String>,
@@ -40,6 +40,20 @@ pub struct Entry {
     /// Markdown for before the steps, and for after them.
     pub intro: String,
     pub outro: String,
+}
+
+/// What an article is about. With both, the action decides and the goal is the title.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Topic {
+    goal: Option<String>,
+    action: Option<String>,
+}
+
+impl Topic {
+    pub fn is_blank(&self) -> bool {
+        self.action.as_ref().or(self.goal.as_ref()).is_none_or(|text| text.trim().is_empty())
+    }
 }
 
 impl Entry {
@@ -101,6 +115,54 @@ impl GuideList {
 
     pub fn len(&self) -> usize {
         self.articles.len()
+    }
+
+    /// Adds an article for each topic that has none, and gives the slugs of all the topics' articles.
+    /// A goal keeps the action that was once chosen for it.
+    pub fn include(
+        &mut self,
+        topics: Vec<Topic>,
+        graph: &Graph,
+    ) -> Result<Vec<String>, StoreError> {
+        let mut slugs = Vec::new();
+        for Topic { mut goal, mut action } in topics {
+            if action.is_none() && graph.action(goal.as_deref().unwrap_or_default())?.is_some() {
+                action = goal.take();
+            }
+            let is_same = |it: &Entry| it.goal == goal && (goal.is_some() || it.action == action);
+            let at = self.articles.iter().position(is_same).unwrap_or(self.articles.len());
+            if at == self.articles.len() {
+                let slug =
+                    self.free_slug(goal.as_deref().or(action.as_deref()).unwrap_or_default());
+                self.articles.push(Entry { goal, slug, ..Entry::default() });
+            }
+            let entry = &mut self.articles[at];
+            if let Some(id) = action {
+                let area = graph.action(&id)?.map(|action| capitalised(&action.area));
+                if entry.section.is_empty() {
+                    entry.section = area.unwrap_or_default();
+                }
+                entry.action = Some(id);
+            }
+            slugs.push(entry.slug.clone());
+        }
+        Ok(slugs)
+    }
+
+    /// Whether there was an article with this slug.
+    pub fn remove(&mut self, slug: &str) -> bool {
+        let before = self.articles.len();
+        self.articles.retain(|entry| entry.slug != slug);
+        self.articles.len() < before
+    }
+
+    fn free_slug(&self, text: &str) -> String {
+        let own = Some(slug_of(text)).filter(|slug| is_slug(slug)).unwrap_or("article".to_owned());
+        let is_free = |slug: &String| {
+            slug != "index" && self.articles.iter().all(|it| it.slug.to_lowercase() != *slug)
+        };
+        let numbered = (2..usize::MAX).map(|number| format!("{own}-{number}"));
+        std::iter::once(own.clone()).chain(numbered).find(is_free).unwrap_or_default()
     }
 
     /// Takes a goal that is an action's id for that action. With `all`, adds each listed action that

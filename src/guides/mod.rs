@@ -4,12 +4,14 @@
 //! no sample record in them, and a `Reader` follows those in a browser. It takes the pictures, and
 //! later tells whether an article is stale. `markdown` and `html` give the files.
 
+mod contents;
 mod error;
 mod folder;
 mod html;
 mod instructions;
 mod list;
 mod markdown;
+mod pieces;
 mod planning;
 mod reader;
 mod records;
@@ -22,7 +24,7 @@ use self::folder::Article;
 pub use self::folder::{FileChange, Folder};
 use self::instructions::Instructions;
 use self::list::Entry;
-pub use self::list::GuideList;
+pub use self::list::{GuideList, Topic};
 use self::planning::Planner;
 use self::reader::{Reader, Stuck};
 use crate::crawl::AuthenticatedBrowser;
@@ -40,6 +42,9 @@ pub struct ArticleResult {
     /// Why it failed or is stale.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// The actions that its goal may mean, if it has no sure answer. The reason names them too.
+    #[serde(skip)]
+    pub may_mean: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -58,54 +63,78 @@ pub enum ArticleStatus {
 impl ArticleResult {
     fn new(slug: &str, outcome: Result<(), String>, [good, bad]: [ArticleStatus; 2]) -> Self {
         let status = if outcome.is_ok() { good } else { bad };
-        Self { slug: slug.to_owned(), status, reason: outcome.err() }
+        Self { slug: slug.to_owned(), status, reason: outcome.err(), may_mean: Vec::new() }
     }
 }
 
-/// Walks each article of a list, and gives `save` the files of each as soon as it has worked.
+/// What happens while articles are written.
+pub enum Event<'a> {
+    Begins {
+        done: usize,
+        total: usize,
+        title: &'a str,
+    },
+    /// These must be saved before the work goes on.
+    Files(Vec<FileChange>),
+    Ends(&'a ArticleResult),
+}
+
+/// Walks each article of a list, or `only` those with these slugs, and reports the files of each as
+/// soon as it has worked.
 pub async fn write<E: From<GuideError>>(
     browser: &AuthenticatedBrowser,
     graph: &Graph,
     list: &GuideList,
+    only: Option<&[String]>,
     folder: &mut Folder,
-    mut save: impl FnMut(usize, Vec<FileChange>) -> Result<(), E>,
+    mut report: impl FnMut(Event<'_>) -> Result<(), E>,
 ) -> Result<Vec<ArticleResult>, E> {
+    const STATUSES: [ArticleStatus; 2] = [ArticleStatus::Written, ArticleStatus::Failed];
     let start = start_url(graph).map_err(GuideError::from)?;
     let planner = Planner::new(graph, &list.records).map_err(GuideError::from)?;
     let mut reader = Reader::new(browser, start.clone()).await.map_err(GuideError::from)?;
+    let is_wanted = |entry: &&Entry| only.is_none_or(|slugs| slugs.contains(&entry.slug));
+    let entries: Vec<_> = list.articles.iter().filter(is_wanted).collect();
     let mut results = Vec::new();
-    for (done, entry) in list.articles.iter().enumerate() {
+    for (done, entry) in entries.iter().enumerate() {
+        let (title, mut may_mean) = (planner.title(entry), Vec::new());
+        report(Event::Begins { done, total: entries.len(), title: &title })?;
         let outcome = match illustrate(&mut reader, &planner, entry).await {
             Ok(Ok((instructions, pictures))) => {
-                let (title, question) = (planner.title(entry), entry.subject());
+                let question = entry.subject();
                 let article = Article { title, question, instructions, ..Article::default() };
-                save(done, folder.put(list, entry, article, pictures, &start)?)?;
+                report(Event::Files(folder.put(list, entry, article, pictures, &start)?))?;
                 Ok(())
             }
             Ok(Err(reason)) => Err(reason),
             Err(error @ (ReplayError::Unresolved(_) | ReplayError::Record(_))) => {
-                Err(no_answer(&error))
+                may_mean = near_actions(&error);
+                Err(no_answer(&error, &may_mean))
             }
             Err(error) => return Err(GuideError::from(error).into()),
         };
-        results.push(ArticleResult::new(
-            &entry.slug,
-            outcome,
-            [ArticleStatus::Written, ArticleStatus::Failed],
-        ));
+        let result =
+            ArticleResult { may_mean, ..ArticleResult::new(&entry.slug, outcome, STATUSES) };
+        report(Event::Ends(&result))?;
+        results.push(result);
     }
     reader.finish().await;
-    let dropped = |slug| ArticleResult { slug, status: ArticleStatus::Dropped, reason: None };
-    results.extend(folder.dropped(list).into_iter().map(dropped));
-    save(list.articles.len(), folder.publish(list)?)?;
+    let dropped = |slug: &String| ArticleResult::new(slug, Ok(()), [ArticleStatus::Dropped; 2]);
+    results.extend(folder.dropped(list).iter().map(dropped));
+    report(Event::Files(folder.publish(list)?))?;
     Ok(results)
 }
 
+/// The ids of the actions that a goal with no sure answer may mean.
+fn near_actions(error: &ReplayError) -> Vec<String> {
+    let ReplayError::Unresolved(found) = error else { return Vec::new() };
+    found.low_confidence.iter().flatten().filter_map(|near| near.action_id.clone()).collect()
+}
+
 /// Why a goal has no article, with the actions that it may mean.
-fn no_answer(error: &ReplayError) -> String {
+fn no_answer(error: &ReplayError, may_mean: &[String]) -> String {
     let ReplayError::Unresolved(found) = error else { return error.to_string() };
-    let near = found.low_confidence.iter().flatten().filter_map(|near| near.action_id.as_deref());
-    match Vec::from_iter(near).join(", ").as_str() {
+    match may_mean.join(", ").as_str() {
         "" => found.error.clone().unwrap_or_else(|| error.to_string()),
         ids => format!("{error}; give its \"action\", perhaps one of {ids}"),
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
 use super::Failure;
@@ -90,7 +90,8 @@ impl ProgressHandle {
 
     /// Reports that `done` of `total` steps are over.
     pub fn advance(&self, done: usize, total: usize, is_milestone: bool, message: impl ToString) {
-        self.send(ProgressKind::Bar { done, total, is_milestone }, message, &());
+        let detail = json!({"done": done, "total": total});
+        self.send(ProgressKind::Bar { done, total, is_milestone }, message, &detail);
     }
 
     fn send(&self, kind: ProgressKind, message: impl ToString, detail: &impl Serialize) {

@@ -20,8 +20,8 @@ use crate::query::{Answer, HowToParams, Language, NAMED_QUERIES, NamedQuery, how
 use crate::tools::catalogue::teach::{checked, teach};
 use crate::tools::{Context, Failure, Service, Status, list_sites, site_history, tour};
 
-/// Limits how many "Show me" walks run at once, since each starts a browser.
-static TOURS: Semaphore = Semaphore::const_new(2);
+/// Limits how many "Show me" walks, builds of guides and probes run at once, since each starts a browser.
+pub(super) static TOURS: Semaphore = Semaphore::const_new(2);
 
 pub fn routes(tours: bool) -> Router<Arc<Service>> {
     let refuse = || async {

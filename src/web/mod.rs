@@ -1,9 +1,13 @@
 //! The tool catalogue over HTTP, and the web app that is built on it. `docs/web.md` describes them.
 
+mod access;
+mod actions;
 mod app_data;
 mod assets;
+mod browsers;
 mod flows;
 mod gate;
+mod guides;
 mod openapi;
 mod reply;
 mod rest;

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use axum::extract::State;
 use axum::http::Uri;
 use axum::routing::get;
-use axum::{Json, Router, middleware};
+use axum::{Extension, Json, Router, middleware};
 use serde_json::Value;
 
+use super::browsers::Browsers;
 use super::gate::{self, Gate};
 use super::reply::{Shared, not_found};
-use super::{app_data, assets, flows, openapi, rest, sites, sparql};
+use super::{access, actions, app_data, assets, flows, guides, openapi, rest, sites, sparql};
 use crate::tools::{Failure, Service, Status};
 
 /// What a server offers besides its tools.
@@ -29,6 +30,9 @@ pub fn router(service: Arc<Service>, extras: Extras, gate: Gate) -> Router {
     let described = |State(service): Shared| async move { Json(openapi::describe(&service)) };
     let sparql = get(sparql::answer).post(sparql::answer);
     let app = app_data::routes(tours).merge(flows::routes());
+    let browsing = access::routes().merge(guides::routes());
+    let browsing = browsing.layer(Extension(Browsers { are_allowed: tours }));
+    let app = app.merge(actions::routes()).merge(browsing);
     let data = Router::new()
         .route("/utcp", manual.clone())
         .route("/.well-known/utcp", manual)

@@ -7,7 +7,7 @@ use crate::export::html::{self, element, leaf};
 pub const STYLE: &str = include_str!("style.css");
 pub const SCRIPT: &str = include_str!("search.js");
 
-fn events(markdown: &str) -> impl Iterator<Item = Event<'_>> {
+pub fn events(markdown: &str) -> impl Iterator<Item = Event<'_>> {
     let options = Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
     Parser::new_ext(markdown, options).map(|mut event| {
         if let Event::Start(Tag::Link { dest_url, .. }) = &mut event

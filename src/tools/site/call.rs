@@ -39,12 +39,12 @@ impl SiteTool {
         Ok(Self::perform()?.output_schema())
     }
 
-    fn perform() -> Result<&'static crate::tools::Tool, Failure> {
+    pub(super) fn perform() -> Result<&'static crate::tools::Tool, Failure> {
         find_tool("perform").ok_or_else(|| Failure::new(Status::InternalError, "no perform tool"))
     }
 
     /// The arguments of `perform`.
-    fn request(&self, given: &Map<String, Value>) -> Result<Value, Failure> {
+    pub(super) fn request(&self, given: &Map<String, Value>) -> Result<Value, Failure> {
         let is_unknown = |name: &&String| self.arguments.iter().all(|it| it.name != **name);
         if let Some(name) = given.keys().find(is_unknown) {
             return Err(Failure::usage(format!("there is no argument called {name}")));

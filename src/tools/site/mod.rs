@@ -4,9 +4,11 @@
 //! the latest crawl each time.
 
 mod call;
+mod form;
 mod inputs;
 mod tool;
 
+pub use self::form::{FilledForm, Mode, describe_form, list_actions, run_form};
 pub use self::tool::SiteTool;
 use super::{Context, Failure, Status};
 use crate::model::{Action, ActionType, Profile, SiteKey};
