@@ -22,10 +22,12 @@ const pages = (extraField) => ({
     <a download href="/june.csv">June</a>`,
 });
 
-/** `/chapter-1` begins a chain of pages that has no end. */
+/** `/chapter-1` begins a chain of pages that has no end. A spec may set `answer` to take requests. */
 export async function startSite() {
   const site = { extraField: false, isDown: false, writes: [] };
-  const server = createServer(({ method, url }, response) => {
+  const server = createServer((request, response) => {
+    if (site.answer?.(request, response)) return;
+    const { method, url } = request;
     if (method !== "GET") site.writes.push(`${method} ${url}`);
     if (site.isDown) return response.writeHead(503).end("Closed");
     const [, chapter] = /^\/chapter-(\d+)$/.exec(url) ?? [];

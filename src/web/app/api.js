@@ -76,6 +76,15 @@ export async function post(path, args, signal) {
 }
 
 /**
+ * The path of one of a site's routes under `/app`.
+ * @param {string} host
+ * @param {string[]} rest
+ */
+export function sitePath(host, ...rest) {
+  return `/app/sites/${[host, ...rest].map(encodeURIComponent).join("/")}`;
+}
+
+/**
  * Calls a tool of the catalogue. A call that names a host is made in the current profile.
  * @param {string} name
  * @param {object} args
