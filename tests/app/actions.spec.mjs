@@ -272,6 +272,8 @@ test("guides are built, read, checked and saved, for each profile", async ({
   await button(page, "Build 3 articles").click();
   await expect(page.getByRole("alert")).toContainText("The address for readers cannot be used");
   await page.getByLabel("Address for readers").fill("https://boats.example");
+  const hasLeft = page.getByRole("heading", { name: "Explore" });
+  await page.route("**/guides/build", (route) => hasLeft.waitFor().then(() => route.continue()));
   await button(page, "Build 3 articles").click();
   await page.getByRole("link", { name: "Explore" }).click();
   await expect(page.locator(".work-notices")).toContainText("Built 2 of 3 articles");
