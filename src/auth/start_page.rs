@@ -9,6 +9,7 @@ use crate::store::{Home, Parts};
 /// What the start page shows of a login.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum StartPage {
+    /// It is the form, or an earlier screen of a login.
     LoginForm,
     /// It has a control to sign in, and none to sign out.
     OffersLogin,
@@ -17,7 +18,7 @@ pub enum StartPage {
 
 impl StartPage {
     pub(super) fn of(seen: &Observation) -> Self {
-        if form::asks_to_sign_in(seen) {
+        if form::asks_to_sign_in(seen) || form::starts_login(seen) {
             Self::LoginForm
         } else if form::offers_login(seen) {
             Self::OffersLogin

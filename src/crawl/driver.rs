@@ -86,8 +86,13 @@ pub async fn crawl(
         lock(inferred).extend(unfinished.report().inferred_reads.iter().cloned());
         unfinished.assets()?.into_iter().for_each(|earlier| prepared.site.assets.resume(earlier));
     }
-    let fixed_report =
-        CrawlReport { signed_in, warnings: prepared.warnings, ..CrawlReport::default() };
+    let needs_login = !signed_in && prepared.start_page == StartPage::LoginForm;
+    let fixed_report = CrawlReport {
+        signed_in,
+        needs_login,
+        warnings: prepared.warnings,
+        ..CrawlReport::default()
+    };
     let mut run = Run {
         seeds,
         earlier,
@@ -371,14 +376,27 @@ fn to_tenths(seconds: f64) -> f64 {
 }
 
 impl Run<'_, Writer> {
+    /// Whether the crawl has found nothing but a login and the pages around it.
+    fn found_only_login(&self, start_page: StartPage) -> bool {
+        let (pages, signed_in) = (self.planner.pages(), self.fixed_report.signed_in);
+        match start_page {
+            // This fails the crawl, so each page must have a form, as to register or to reset a password.
+            StartPage::LoginForm if signed_in => {
+                pages <= self.sink.counts().forms.clamp(1, MOST_LOGIN_PAGES)
+            }
+            StartPage::LoginForm => pages <= MOST_LOGIN_PAGES,
+            // The offer, and the form that it opens.
+            StartPage::OffersLogin => !signed_in && self.planner.states() <= 2,
+            StartPage::Other => false,
+        }
+    }
+
     fn finish(
         mut self,
         ended: Result<Stop, FatalCrawlError>,
         start_page: StartPage,
     ) -> Result<Crawled, CrawlError> {
-        // Around a login form there are often others, to register or to reset a password.
-        let only_login = start_page == StartPage::LoginForm
-            && self.planner.pages() <= self.sink.counts().forms.clamp(1, MOST_LOGIN_PAGES);
+        let only_login = self.found_only_login(start_page);
         let (stop, failure) = match ended {
             Ok(Stop::Exhausted | Stop::PagesNeedLogin)
                 if only_login && self.fixed_report.signed_in =>
@@ -387,7 +405,13 @@ impl Run<'_, Writer> {
                 self.fixed_report.signed_in = false;
                 (Stop::SignedOut, Some(AuthError::NotSignedIn(cause).into()))
             }
-            Ok(Stop::Exhausted) if only_login => (Stop::OnlyLoginForm, None),
+            Ok(Stop::Exhausted) if only_login => {
+                if !std::mem::replace(&mut self.fixed_report.needs_login, true) {
+                    let warning = "The start page leads only to a login. To crawl what lies behind it, give --login-config or run `pwg login`.";
+                    self.fixed_report.warnings.push(spell_flags(warning));
+                }
+                (Stop::OnlyLoginForm, None)
+            }
             Ok(stop) => (stop, None),
             Err(FatalCrawlError::SignedOut(why)) if self.planner.states() == 0 => {
                 return Err(AuthError::NotSignedIn(self.sink.redactor.text(&why)).into());

@@ -40,6 +40,9 @@ pub struct CrawlReport {
     pub reused: Option<usize>,
     /// Whether the crawl was signed in.
     pub signed_in: bool,
+    /// Whether the crawl had no login, and its start page asked for one or led to nothing else.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub needs_login: bool,
     /// Whether script errors and failed requests were recorded.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub errors_recorded: bool,
