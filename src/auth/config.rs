@@ -62,6 +62,9 @@ pub struct Login {
     pub http_username: Option<String>,
     #[serde(default, deserialize_with = "text")]
     keyring_service: Option<String>,
+    /// Whether pwg stores it, so that messages cannot point to a config.
+    #[serde(skip)]
+    pub is_stored: bool,
 }
 
 /// A text without the white space around it. A blank one counts as absent.
@@ -102,6 +105,27 @@ pub fn login_url(path: &Path, host: Option<&Url>) -> Result<Url, AuthError> {
 }
 
 impl Login {
+    /// A login that pwg stores. An empty text counts as absent.
+    pub fn stored(url: Url, username: &str, click: &str) -> Self {
+        Self {
+            url,
+            username: (!username.is_empty()).then(|| username.nfc().collect()),
+            user_field: None,
+            pass_field: None,
+            submit: None,
+            success_url: None,
+            click: (!click.is_empty()).then(|| click.to_owned()).into_iter().collect(),
+            http_username: None,
+            keyring_service: None,
+            is_stored: true,
+        }
+    }
+
+    /// What messages call the place that it came from.
+    pub fn source(&self) -> &'static str {
+        if self.is_stored { "the saved login" } else { "the config" }
+    }
+
     /// The entry for a host, or the only one.
     pub fn required(path: &Path, host: Option<&Url>) -> Result<Self, AuthError> {
         let entries = read(path)?;
@@ -152,7 +176,12 @@ impl Login {
     }
 
     pub fn failed(&self, cause: impl Into<String>) -> AuthError {
-        AuthError::LoginFailed { url: self.url.to_string(), cause: cause.into() }
+        let (url, cause) = (self.url.to_string(), cause.into());
+        if self.is_stored {
+            AuthError::StoredLoginFailed { url, cause }
+        } else {
+            AuthError::LoginFailed { url, cause }
+        }
     }
 }
 

@@ -26,6 +26,10 @@ fn variable(name: &str) -> Option<String> {
 }
 
 impl Credentials {
+    pub fn new(password: String, totp: Option<Totp>) -> Self {
+        Self { password, totp, http_password: None }
+    }
+
     /// Reads each secret from its environment variable, or else from the keyring.
     pub async fn read(login: &Login, home: &Home) -> Result<Self, AuthError> {
         let username = login.username.as_deref().unwrap_or_default();

@@ -28,6 +28,10 @@ pub enum AuthError {
     Keyring(#[from] KeyringTimeout),
     /// The site did not accept the login.
     LoginFailed { url: String, cause: String },
+    /// The same, for a login that pwg stores.
+    StoredLoginFailed { url: String, cause: String },
+    /// A login cannot be stored, or the stored one cannot be read.
+    StoredLogin(Advice),
     /// The site asks for a second factor, so the password alone did not sign in.
     SecondFactor { url: String, asked_at: String },
     /// A crawl that has a login did not get past the login form, for this reason.
@@ -78,6 +82,10 @@ advise!(AuthError {
         "the login at {url} failed: {cause}";
         "check the username, the password and the config, or run `pwg login --by-hand {url}`"
     ),
+    Self::StoredLoginFailed { url, cause } => advice!(
+        "the login at {url} failed: {cause}";
+        "change it under Logins in the web app, or sign in by hand there"
+    ),
     Self::SecondFactor { url, asked_at } => advice!(
         "the login is not complete: {asked_at} asks for a one-time code or another second factor, which pwg cannot give";
         "for an authenticator app, put its seed in PWG_TOTP_SEED; else run `pwg login --by-hand {url}`, and then leave out {}", spell_flags("--login-config")
@@ -94,7 +102,7 @@ advise!(AuthError {
         "the session saved in {} {cause}", path.display();
         "run `pwg login` again, or crawl with {}", spell_flags("--no-session")
     ),
-    Self::Exchange(fault) => fault.clone(),
+    Self::Exchange(fault) | Self::StoredLogin(fault) => fault.clone(),
     Self::Browser(error) => error.advice(),
     Self::Store(error) => error.advice(),
 });
@@ -103,6 +111,7 @@ impl AuthError {
     /// The same error, with no secret in what it quotes from a login page.
     pub fn masked(mut self, redactor: &Redactor) -> Self {
         if let Self::LoginFailed { cause: quoted, .. }
+        | Self::StoredLoginFailed { cause: quoted, .. }
         | Self::SecondFactor { asked_at: quoted, .. } = &mut self
         {
             *quoted = redactor.text(quoted);

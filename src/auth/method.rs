@@ -8,7 +8,8 @@ use url::Url;
 use super::config::Login;
 use super::credentials::Credentials;
 use super::form::{self, open};
-use super::saved::{self, SessionFile, last_config};
+use super::saved::{self, LoginKind, SessionFile, last_config};
+use super::stored_login::StoredLogin;
 use super::{AuthError, SiteSettings, StartPage, second_factor, steps};
 use crate::browser::Browser;
 use crate::lexicon::url_says_sign_in;
@@ -36,6 +37,13 @@ pub struct LoginResult {
     pub url: String,
     pub start_page: StartPage,
     pub page_loads: usize,
+}
+
+fn has_credential_header(settings: &SiteSettings) -> bool {
+    let is_credential = |name: &str| {
+        ["authorization", "cookie"].iter().any(|known| name.eq_ignore_ascii_case(known))
+    };
+    settings.browser.guard.headers.iter().any(|(name, _)| is_credential(name))
 }
 
 impl AuthMethod {
@@ -86,6 +94,12 @@ impl AuthMethod {
                 }
             }
         }
+        let may_use_stored = !settings.access.no_session && !has_credential_header(settings);
+        if may_use_stored && LoginKind::Password.is_newer_than(LoginKind::Session, home, &site) {
+            let stored = StoredLogin::open(&LoginKind::Password.path(home, &site))?;
+            let (login, credentials) = stored.unlock(home).await?;
+            return Ok(Self::Password { login: login.into(), credentials: credentials.into() });
+        }
         let file = saved::path(home, &site);
         let is_replaced = || saved::has_any_of(&file, &settings.browser.guard.header_cookies());
         Ok(if !settings.access.no_session && file.exists() && !is_replaced() {
@@ -96,11 +110,7 @@ impl AuthMethod {
     }
 
     pub fn is_signed_in(&self, settings: &SiteSettings) -> bool {
-        let is_credential = |name: &str| {
-            ["authorization", "cookie"].iter().any(|known| name.eq_ignore_ascii_case(known))
-        };
-        !matches!(self, Self::Open(_))
-            || settings.browser.guard.headers.iter().any(|(name, _)| is_credential(name))
+        !matches!(self, Self::Open(_)) || has_credential_header(settings)
     }
 
     /// Who is signed in, as far as that is known.

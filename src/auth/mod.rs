@@ -1,4 +1,4 @@
-//! Signing in: by a config and a password, or with a session that was saved before.
+//! Signing in: by a config and a password, by a stored login, or with a session that was saved before.
 
 mod by_hand;
 mod config;
@@ -7,12 +7,15 @@ mod error;
 mod exchange;
 mod form;
 mod method;
+mod overview;
 mod saved;
 mod second_factor;
 mod settings;
 mod start_page;
 mod steps;
+mod stored_login;
 mod totp;
+mod verdict;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -24,13 +27,16 @@ use self::config::Login;
 pub use self::config::login_url;
 use self::credentials::Credentials;
 pub use self::error::AuthError;
-pub use self::exchange::{Transferred, export_session, import_session, save_for_site};
+pub use self::exchange::{Transferred, export_session, import_session, import_text, save_for_site};
 pub use self::form::{is_login_page, is_login_state, offers_login, unmet_challenge};
 pub use self::method::AuthMethod;
+pub use self::overview::{list_logins, note_start, start_address};
 use self::saved::SessionFile;
-pub use self::saved::last_config;
+pub use self::saved::{LoginKind, last_config};
 pub use self::settings::{Access, SiteSettings};
 pub use self::start_page::StartPage;
+pub use self::stored_login::{Account, NewLogin, forget_login, store_login};
+pub use self::verdict::try_login;
 use crate::browser::launch;
 use crate::model::SiteKey;
 use crate::page::{SharedSession, Tab};
@@ -99,7 +105,7 @@ pub fn remember_login(
     settings: &SiteSettings,
     auth: &AuthMethod,
 ) -> Result<(), AuthError> {
-    let used = matches!(auth, AuthMethod::Password { .. });
+    let used = matches!(auth, AuthMethod::Password { login, .. } if !login.is_stored);
     let config = settings.access.login_config.as_deref().filter(|_| used);
     saved::note_config(home, &SiteKey::of(&settings.start), config)
 }

@@ -1,9 +1,12 @@
-//! Sessions on disk, readable by their user alone.
+//! Sessions and the other files of a site's logins, readable by their user alone.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::{Arc, Mutex};
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
 
 use super::AuthError;
 use crate::browser::{Cookie, lock};
@@ -21,6 +24,74 @@ pub(super) fn path(home: &Home, site: &SiteKey) -> PathBuf {
     home.profile_path()
         .join(FOLDER)
         .join(format!("{}.json", site.as_str().trim_start_matches("www.").replace(':', "_")))
+}
+
+/// The ways to sign in that can be saved for a site. Each has one file.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LoginKind {
+    /// A login that pwg stores, with its password.
+    Password,
+    Session,
+    /// A link to the login config of the last crawl.
+    Config,
+}
+
+impl LoginKind {
+    pub(super) const ALL: [Self; 3] = [Self::Password, Self::Session, Self::Config];
+
+    fn extension(self) -> &'static str {
+        match self {
+            Self::Password => "login",
+            Self::Session => "json",
+            Self::Config => "config",
+        }
+    }
+
+    pub(super) fn path(self, home: &Home, site: &SiteKey) -> PathBuf {
+        path(home, site).with_extension(self.extension())
+    }
+
+    pub(super) fn saved_at(self, home: &Home, site: &SiteKey) -> Option<SystemTime> {
+        self.path(home, site).symlink_metadata().and_then(|file| file.modified()).ok()
+    }
+
+    /// Whether a site has this kind, and has not had `other` saved since.
+    pub(super) fn is_newer_than(self, other: Self, home: &Home, site: &SiteKey) -> bool {
+        self.saved_at(home, site) > other.saved_at(home, site)
+    }
+
+    /// The kind that a replay of a site signs in by.
+    pub(super) fn in_use(home: &Home, site: &SiteKey) -> Option<Self> {
+        if last_config(home, site).is_some() {
+            Some(Self::Config)
+        } else if Self::Password.is_newer_than(Self::Session, home, site) {
+            Some(Self::Password)
+        } else {
+            path(home, site).exists().then_some(Self::Session)
+        }
+    }
+}
+
+/// The sites that have a login of any kind, some more than once.
+pub(super) fn sites(home: &Home) -> Result<Vec<SiteKey>, StoreError> {
+    let site = |name: &String| {
+        let (stem, extension) = name.rsplit_once('.')?;
+        LoginKind::ALL.iter().find(|kind| kind.extension() == extension)?;
+        // A host name may have an underscore of its own.
+        SiteKey::parse(&match stem.rsplit_once('_') {
+            _ if stem.starts_with('[') => stem.replace('_', ":"),
+            Some((host, port)) if port.parse::<u16>().is_ok() => format!("{host}:{port}"),
+            _ => stem.to_owned(),
+        })
+    };
+    Ok(home.profile_files(FOLDER)?.iter().filter_map(site).collect())
+}
+
+/// Creates the folder, and makes others who change a login wait until the result is dropped.
+pub(super) fn lock_folder(home: &Home) -> Result<File, StoreError> {
+    let path = home.private_profile_dir(FOLDER)?.join("lock");
+    disk::lock(&path).map_err(|cause| StoreError::Io { path, cause })
 }
 
 pub(super) fn save(home: &Home, site: &SiteKey, session: &Session) -> Result<PathBuf, AuthError> {
@@ -107,7 +178,7 @@ pub(super) fn note_config(
     site: &SiteKey,
     config: Option<&Path>,
 ) -> Result<(), AuthError> {
-    let link = path(home, site).with_extension("config");
+    let link = LoginKind::Config.path(home, site);
     let _ = std::fs::remove_file(&link); // Mostly there is none.
     let Some(config) = config else { return Ok(()) };
     home.private_profile_dir(FOLDER)?;
@@ -126,8 +197,10 @@ pub(super) async fn run_relogin(command: &str) -> bool {
     shell.status().await.is_ok_and(|status| status.success())
 }
 
-/// The login config of a site's last crawl, unless a saved session stands in for it.
+/// The login config of a site's last crawl, unless a saved session or a later stored login stands in
+/// for it.
 pub fn last_config(home: &Home, site: &SiteKey) -> Option<PathBuf> {
-    let session = path(home, site);
-    if session.exists() { None } else { session.with_extension("config").canonicalize().ok() }
+    let is_replaced = path(home, site).exists()
+        || LoginKind::Password.is_newer_than(LoginKind::Config, home, site);
+    if is_replaced { None } else { LoginKind::Config.path(home, site).canonicalize().ok() }
 }

@@ -89,17 +89,20 @@ impl Home {
         Site { key: key.clone(), profile: self.profile.clone() }
     }
 
-    /// The stored sites of every profile, sorted by key and then by profile.
-    pub fn all_sites(&self) -> Result<Vec<Site>, StoreError> {
+    /// The same data folder for each profile that has a folder.
+    pub fn in_each_profile(&self) -> Result<Vec<Self>, StoreError> {
         let names = site_dir::list(&self.path.join("profiles"))?;
         let mut profiles: BTreeSet<_> = names.iter().filter_map(|name| name.parse().ok()).collect();
         profiles.insert(Profile::default());
+        let homes = profiles.into_iter().map(|profile| self.clone().with_profile(profile));
+        Ok(homes.filter(|home| home.profile_path().is_dir()).collect())
+    }
+
+    /// The stored sites of every profile, sorted by key and then by profile.
+    pub fn all_sites(&self) -> Result<Vec<Site>, StoreError> {
         let mut all = Vec::new();
-        for profile in profiles {
-            let home = self.clone().with_profile(profile);
-            if home.profile_path().is_dir() {
-                all.extend(home.sites()?.iter().map(|key| home.site(key)));
-            }
+        for home in self.in_each_profile()? {
+            all.extend(home.sites()?.iter().map(|key| home.site(key)));
         }
         all.sort();
         Ok(all)
@@ -160,6 +163,11 @@ impl Home {
         let path = self.profile_path().join(name);
         site_dir::create_private(&path)?;
         Ok(path)
+    }
+
+    /// The names in a subfolder of [`Self::profile_path`], which need not exist.
+    pub fn profile_files(&self, folder: &str) -> Result<Vec<String>, StoreError> {
+        site_dir::list(&self.profile_path().join(folder))
     }
 
     /// The folder of a site, whether or not it exists.

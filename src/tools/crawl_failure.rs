@@ -36,10 +36,11 @@ impl From<AuthError> for Failure {
             AuthError::Browser(error) => return CrawlError::Browser(error).into(),
             AuthError::Unreachable { .. } => Status::SiteUnreachable,
             AuthError::LoginConfig { .. } | AuthError::BadSeed { .. } => Status::InvalidLoginConfig,
-            AuthError::Exchange(_) => Status::Unusable,
+            AuthError::Exchange(_) | AuthError::StoredLogin(_) => Status::Unusable,
             AuthError::LoginLeftOut(_) | AuthError::HttpAuthNeeded(_) => Status::LoginNeeded,
             AuthError::NoPassword { .. } | AuthError::Keyring(_) => Status::NoPassword,
             AuthError::LoginFailed { .. }
+            | AuthError::StoredLoginFailed { .. }
             | AuthError::SecondFactor { .. }
             | AuthError::HttpAuthScheme(_)
             | AuthError::HttpAuthUnsaved(_)

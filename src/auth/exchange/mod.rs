@@ -66,16 +66,24 @@ pub fn import_session(
     file: &Path,
     site: &Url,
 ) -> Result<(PathBuf, Transferred), AuthError> {
+    let text = File::open(file).and_then(|file| text_file::read_up_to(file, SESSION_MIB));
+    import_text(home, &file.display().to_string(), text.map_err(|error| error.to_string()), site)
+}
+
+/// The same for a file's text, or for the reason why it has none. Errors call it `file`.
+pub fn import_text(
+    home: &Home,
+    file: &str,
+    text: Result<String, String>,
+    site: &Url,
+) -> Result<(PathBuf, Transferred), AuthError> {
     let unusable = |cause: String| {
-        let file = file.display();
         AuthError::Exchange(advice!(
             "cannot import {file}: {cause}";
             "give a Playwright storageState file or a Netscape cookies.txt that was saved while signed in to {}", SiteKey::of(site)
         ))
     };
-    let text = File::open(file).and_then(|file| text_file::read_up_to(file, SESSION_MIB));
-    let text = text.map_err(|error| unusable(error.to_string()))?;
-    save_for_site(home, parse(&text).map_err(unusable)?, site, unusable)
+    save_for_site(home, text.and_then(|text| parse(&text)).map_err(unusable)?, site, unusable)
 }
 
 /// Saves a site's part of a session, and returns where. `unusable` makes the error if it has none.

@@ -121,15 +121,22 @@ impl Reader<'_> {
         }
         let ways: Vec<_> =
             self.ways_in().iter().map(|(one, _)| format!("“{}”", one.control.name)).collect();
+        // A stored login has no selectors.
+        let by_selector = |advice: &'static str| if login.is_stored { "" } else { advice };
         Reading::Unknown(if forms::has_password_field(screen) && login.pass_field.is_none() {
-            "the form with a password field seems to sign up, set a password or do something else, so the password was not typed; if it does sign in, name its parts with passField and submit".to_owned()
+            let advice =
+                by_selector("; if it does sign in, name its parts with passField and submit");
+            format!(
+                "the form with a password field seems to sign up, set a password or do something else, so the password was not typed{advice}"
+            )
         } else if screen.pass_field.is_some() {
             "the form that passField names does not seem to sign in, so the password was not typed"
                 .to_owned()
         } else if ways.is_empty() {
-            "no password field was found; name it with passField".to_owned()
+            format!("no password field was found{}", by_selector("; name it with passField"))
         } else {
-            format!("no password field was found; with click, choose among {}", ways.join(", "))
+            let key = if login.is_stored { "“Click first”" } else { "click" };
+            format!("no password field was found; with {key}, choose among {}", ways.join(", "))
         })
     }
 }

@@ -92,7 +92,8 @@ impl Attempt<'_> {
             cause = format!("{cause}, and says “{}”", self.tab.redactor.strict().text(said));
         }
         if self.progress.left_name_empty {
-            cause += "; the form has a field for a username, and the config has none";
+            let source = self.login.source();
+            cause = format!("{cause}; the form has a field for a username, and {source} has none");
         }
         cause = format!("{cause} (the last step was {}", self.last_step);
         let blocked = Blocked::names(self.blocked.iter().rev().take(MOST_BLOCKED));

@@ -131,7 +131,7 @@ impl Attempt<'_> {
         let cause = if login.url.scheme() == "https" && is_plain {
             "the login left HTTPS, so nothing was typed"
         } else if form.name.is_some_and(lacks_name) {
-            "the page asks for a username, and the config has none"
+            &format!("the page asks for a username, and {} has none", login.source())
         } else if form.name.is_none()
             && login.user_field.is_some()
             && login.username.is_some()

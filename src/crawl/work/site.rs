@@ -195,7 +195,10 @@ impl SharedSite {
             match self.auth.renew(&*self.browser().await?, &self.settings.site, &current.0).await {
                 Ok(Some(session)) => *current = (session, number + 1),
                 Ok(None) => return Ok(false),
-                Err(AuthError::LoginFailed { cause, .. }) => {
+                Err(
+                    AuthError::LoginFailed { cause, .. }
+                    | AuthError::StoredLoginFailed { cause, .. },
+                ) => {
                     return Err(FatalCrawlError::SignedOut(format!(
                         "a new login failed, as {cause}"
                     )));
