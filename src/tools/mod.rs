@@ -22,6 +22,7 @@ mod help_centre;
 mod jobs;
 mod live;
 mod live_failure;
+pub mod logins;
 pub mod operator;
 pub mod output;
 mod parameter;

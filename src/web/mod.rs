@@ -8,6 +8,7 @@ mod browsers;
 mod flows;
 mod gate;
 mod guides;
+mod logins;
 mod openapi;
 mod reply;
 mod rest;

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::browsers::Browsers;
 use super::gate::{self, Gate};
 use super::reply::{Shared, not_found};
-use super::{access, actions, app_data, assets, flows, guides, openapi, rest, sites, sparql};
+use super::{access, actions, app_data, assets, flows, guides, logins, openapi, rest, sites, sparql};
 use crate::tools::{Failure, Service, Status};
 
 /// What a server offers besides its tools.
@@ -32,7 +32,7 @@ pub fn router(service: Arc<Service>, extras: Extras, gate: Gate) -> Router {
     let app = app_data::routes(tours).merge(flows::routes());
     let browsing = access::routes().merge(guides::routes());
     let browsing = browsing.layer(Extension(Browsers { are_allowed: tours }));
-    let app = app.merge(actions::routes()).merge(browsing);
+    let app = app.merge(actions::routes()).merge(logins::routes()).merge(browsing);
     let data = Router::new()
         .route("/utcp", manual.clone())
         .route("/.well-known/utcp", manual)
