@@ -19,6 +19,7 @@ export interface Report {
   visits?: number;
   seconds?: number;
   signed_in?: boolean;
+  needs_login?: boolean;
   skipped?: Record<string, number> | number;
   blocked?: Blocked[];
   warnings?: string[];
@@ -162,13 +163,17 @@ export interface Job {
 }
 
 export interface Viewer {
-  select(id: string): void;
+  restore(params: URLSearchParams): void;
   destroy(): void;
 }
 
 declare global {
   const pwgViewer: {
-    mount(element: HTMLElement, map: unknown, onSelect: (id: string | null) => void): Viewer;
+    mount(
+      element: HTMLElement,
+      map: unknown,
+      onSelect: (id: string | null, state: Record<string, string | null>) => void,
+    ): Viewer;
   };
 }
 

@@ -37,8 +37,9 @@ export function counted(count, noun, plural = `${noun}s`) {
   return `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
 }
 
-/** @param {string} text */
+/** @param {string} text It is left as it is if it begins with a URL or a host. */
 export function capitalised(text) {
+  if (/^[\w-]+(:\/\/|\.\w)/.test(text)) return text;
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
@@ -47,14 +48,38 @@ export function titled(code) {
   return capitalised(code.replaceAll("_", " "));
 }
 
+/** How a crawl ended, by its report's code. */
+const ENDINGS = new Map([
+  ["in-progress", "Not finished"],
+  ["signed-out", "Signed out"],
+  ["only-login-form", "Needs a login"],
+  ["pages-need-login", "Some pages need a login"],
+  ["start-page-empty", "The start page stayed empty"],
+]);
+
+/**
+ * How a limit cut a crawl, by the limit's flag.
+ * @type {Record<string, ((limit: number) => string) | undefined>}
+ */
+const CUTS = {
+  "max-states": (limit) => `at ${counted(limit, "screen")}`,
+  "time-budget": (limit) => `after ${duration(limit)}`,
+  "max-visits": (limit) => `at ${counted(limit, "page or control", "pages and controls")}`,
+  "max-depth": (limit) => `${counted(limit, "click")} from the start`,
+  "interaction-depth": (limit) => `${counted(limit, "click")} into a page`,
+  "max-actions": (limit) => `at ${counted(limit, "control")}`,
+  "max-actions-per-state": (limit) => `at ${counted(limit, "control")} a screen`,
+  "max-cross-host": (limit) => `at ${counted(limit, "page")} on other sites`,
+  "max-per-section": (limit) => `at ${counted(limit, "page")} a section`,
+  "rows-per-list": (limit) => `at ${counted(limit, "row")} a list`,
+};
+
 /** @param {Report} report */
-export function ending({ complete, stopped = "" }) {
+export function ending({ complete, stopped = "", needs_login }) {
   const [, limit, value] = /^hit-(.+)\((\d+)\)$/.exec(stopped) ?? [];
-  if (complete) return "Complete";
-  if (limit === "max-states") return `Cut at ${counted(Number(value), "screen")}`;
-  if (limit === "time-budget") return `Cut after ${duration(Number(value))}`;
-  if (limit) return `Cut by --${limit} ${value}`;
-  return capitalised(stopped.replaceAll("-", " ")) || "Imported";
+  if (limit) return `Cut ${CUTS[limit]?.(Number(value)) ?? "by a limit"}`;
+  if (complete) return needs_login ? "Needs a login" : "Complete";
+  return ENDINGS.get(stopped) ?? (capitalised(stopped.replaceAll("-", " ")) || "Imported");
 }
 
 /** @param {number} seconds */

@@ -1,6 +1,7 @@
 // The app's messages: headings, notices, and the empty, error and loading states.
 
 /** @import { Child } from "./dom.js" */
+import { inAppTerms } from "../advice.js";
 import { Failure, wasAborted } from "../api.js";
 import { capitalised } from "../words.js";
 import { fill, h } from "./dom.js";
@@ -54,7 +55,7 @@ export function notice(tone, ...content) {
 
 /** @param {string[]} [all] */
 export function warnings(all = []) {
-  const lines = all.map((text) => h("p", "", prose(capitalised(text))));
+  const lines = all.map((text) => h("p", "", prose(capitalised(inAppTerms(text)))));
   return lines.length > 0 ? [notice("warn", lines)] : [];
 }
 
@@ -73,10 +74,11 @@ export function empty(glyph, title, text, ...actions) {
  * @param {() => unknown} [retry]
  */
 export function failed(error, retry) {
-  const cause = capitalised(error instanceof Error ? error.message : String(error));
-  const hint = error instanceof Failure && error.hint && h("p", "", prose(error.hint));
+  const cause = capitalised(inAppTerms(error instanceof Error ? error.message : String(error)));
+  const hint = error instanceof Failure && error.hint && h("p", "", prose(inAppTerms(error.hint)));
   const again = retry && h("button", { className: "button", onclick: retry }, "Try again");
-  return Object.assign(notice("bad", h("strong", "", cause), hint, again), { role: "alert" });
+  const title = h("strong", "", prose(cause));
+  return Object.assign(notice("bad", title, hint, again), { role: "alert" });
 }
 
 /**
