@@ -60,6 +60,7 @@ pub async fn crawl(
     let signed_in = auth.is_signed_in(&settings.site);
     let mut writer = Writer::begin(home, &SiteKey::of(&settings.site.start), settings.resume)?;
     auth.mask_password(&settings.site, &mut writer.redactor);
+    writer.setup = Some(settings.setup());
     let resumed = settings.resume.then(|| journal::replay(&writer, settings)).transpose()?;
     let mut prepared = stop
         .run_until_cancelled(prepare(home, settings, auth, true))

@@ -20,6 +20,7 @@ mod prepare;
 mod refresh;
 mod robots;
 mod settings;
+mod setup;
 mod sitemap;
 mod url_filter;
 mod url_parts;

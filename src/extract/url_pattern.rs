@@ -13,11 +13,17 @@ use crate::model::spellings;
 /// whole URL and on its part from the path on, with its escapes and without.
 #[derive(Clone)]
 pub struct UrlPattern {
+    text: String,
     glob: WildMatchPattern<'*', '\0'>,
     regex: Option<TextPattern>,
 }
 
 impl UrlPattern {
+    /// The text that it was made from.
+    pub fn text(&self) -> String {
+        self.text.clone()
+    }
+
     pub fn matches(&self, url: &Url) -> bool {
         [url.as_str(), &url[Position::BeforePath..]].into_iter().flat_map(spellings).any(|text| {
             self.glob.matches(&text)
@@ -35,7 +41,7 @@ impl FromStr for UrlPattern {
         let regex = (!is_glob).then(|| TextPattern::new(text, false)).transpose();
         let regex =
             regex.map_err(|_| "it is neither a glob nor a regular expression".to_owned())?;
-        Ok(Self { glob: WildMatchPattern::new(text), regex })
+        Ok(Self { text: text.to_owned(), glob: WildMatchPattern::new(text), regex })
     }
 }
 

@@ -21,6 +21,7 @@ mod handle;
 mod home;
 mod import;
 mod journal;
+mod last_crawl;
 mod open_graphs;
 mod origin;
 mod postings;

@@ -13,7 +13,7 @@ use super::journal::Journal;
 use super::site_dir::SiteDir;
 use super::vocab::{self as v, Names};
 use super::{Graph, Home, StoreError, batch};
-use crate::model::{AssetHashes, Change, Counts, CrawlReport, SiteKey, Stop};
+use crate::model::{AssetHashes, Change, Counts, CrawlReport, CrawlSetup, SiteKey, Stop};
 use crate::secrets::Redactor;
 
 struct Working {
@@ -34,6 +34,8 @@ pub struct Writer {
     pub redactor: Redactor,
     /// The hashes that the next snapshot is to have.
     pub assets: Option<AssetHashes>,
+    /// The crawl's settings, until the first commit has stored them.
+    pub setup: Option<CrawlSetup>,
     working: Option<Working>,
     /// After a failed write, the working store can be resumed but this writer cannot go on.
     has_failed: bool,
@@ -55,6 +57,7 @@ impl Writer {
             keep,
             redactor,
             assets: None,
+            setup: None,
             working,
             has_failed: false,
             _lock,
@@ -125,7 +128,12 @@ impl Writer {
                 builder.edit.insert([fact(journal.length())]);
             }
             builder.commit(change)
-        })
+        })?;
+        if let Some(mut setup) = self.setup.take() {
+            self.redactor.clean(&mut setup)?;
+            self.dir.save_setup(&setup)?;
+        }
+        Ok(())
     }
 
     /// Lets readers see the crawl so far, unless the site has a finished snapshot.

@@ -151,6 +151,11 @@ impl Jobs {
         })
     }
 
+    /// The crawls that have not ended, newest first. A job with no site is no crawl.
+    pub fn running_crawls(&self) -> impl Iterator<Item = Job> {
+        self.newest_first().filter(|job| *job.site() != SiteKey::default() && job.is_running())
+    }
+
     fn newest_first(&self) -> impl Iterator<Item = Job> {
         let entries = fs::read_dir(&self.0).into_iter().flatten().flatten();
         let mut folders: Vec<_> = entries.map(|entry| entry.path()).collect();
@@ -203,6 +208,10 @@ impl Job {
     /// The site that it works on.
     pub fn site(&self) -> &SiteKey {
         &self.record.site
+    }
+
+    pub fn profile(&self) -> &Profile {
+        &self.record.profile
     }
 
     fn is_running(&self) -> bool {

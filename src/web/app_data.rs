@@ -19,6 +19,7 @@ use crate::model::TaughtPhrase;
 use crate::query::{Answer, HowToParams, Language, NAMED_QUERIES, NamedQuery, howto};
 use crate::tools::catalogue::teach::{checked, teach};
 use crate::tools::{Context, Failure, Service, Status, list_sites, site_history, tour};
+use crate::tools::{Group, LatestCrawl, latest_crawls};
 
 /// Limits how many "Show me" walks, builds of guides and probes run at once, since each starts a browser.
 pub(super) static TOURS: Semaphore = Semaphore::const_new(2);
@@ -33,6 +34,7 @@ pub fn routes(tours: bool) -> Router<Arc<Service>> {
         .route("/sites", get(sites))
         .route("/sites/{host}/map", get(map))
         .route("/sites/{host}/history", get(history))
+        .route("/crawls", get(crawls))
         .route("/teach", post(remember))
         .route("/show", if tours { post(show) } else { post(refuse) })
 }
@@ -64,6 +66,11 @@ async fn sites(
         Ok(listed)
     });
     service.query(work).await.map(Json)
+}
+
+async fn crawls(State(service): Shared) -> Result<Json<Vec<LatestCrawl>>, Failure> {
+    service.require(Group::Crawl)?;
+    service.query(latest_crawls).await.map(Json)
 }
 
 /// A pick in the Ask view. With no action, the site cannot do what the phrase says.
