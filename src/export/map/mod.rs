@@ -11,7 +11,9 @@ use std::hash::Hash;
 use serde::Serialize;
 
 use super::site::SiteIndex;
-use crate::model::{Control, ControlKind, Form, Skip, State, StateId, StateKind, TemplateId};
+use crate::model::{
+    Control, ControlKind, Form, Skip, State, StateId, StateKind, TemplateId, digest,
+};
 use crate::store::{Graph, Parts, StoreError};
 
 /// The most headings of a state that are kept.
@@ -77,6 +79,9 @@ struct List {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct MapControl {
+    /// Names a control that ends a route, and stays the same from one crawl to the next.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    key: Option<String>,
     pub kind: Kind,
     pub name: String,
     pub to: Option<usize>,
@@ -198,7 +203,10 @@ impl MapControl {
             _ if !outcome.sends.is_empty() => Kind::Skipped,
             _ => return None,
         };
+        let identity = [&control.role, &control.name].into_iter().chain(&control.context);
+        let key = || format!("c{:016x}", digest(identity.chain(&control.href)));
         Some(Self {
+            key: (kind != Kind::Link).then(key),
             kind,
             name: control.name.clone(),
             to,

@@ -27,6 +27,7 @@ pub const SCRIPT: &str = concat!(
     include_str!("canvas.js"),
     include_str!("search.js"),
     include_str!("panel.js"),
+    include_str!("links.js"),
     include_str!("viewer.js"),
     "return { mount };\n})();\n",
 );

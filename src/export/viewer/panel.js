@@ -140,6 +140,7 @@ class Panel {
       figure(templates, "template"),
       figure(levels, "level"),
     ];
+    const cut = stopped.startsWith("hit-") ? "reached one of its limits" : "is not complete";
     const tips = [
       "Click a node for its route and form. Click it again to fold it.",
       "+12 means that twelve more lie behind a node.",
@@ -151,16 +152,22 @@ class Panel {
       element("div", { className: "figures" }, ...figures),
       !complete &&
         stopped &&
-        element(
-          "p",
-          { className: "notice" },
-          `The crawl ended early, so the app may have more: ${stopped}`,
-        ),
+        element("p", { className: "notice" }, `The crawl ${cut}, so the app may have more.`),
       element("ul", { className: "tips" }, ...tips.map((tip) => element("li", {}, tip))),
       this.#list(
         "From the start",
         this.places[0].children.toSorted((a, b) => b.children.length - a.children.length),
       ),
+    );
+  }
+
+  /**
+   * Puts a notice above what the panel shows.
+   * @param {string} text
+   */
+  warn(text) {
+    this.element.firstElementChild?.prepend(
+      element("p", { className: "notice first", role: "alert" }, text),
     );
   }
 
@@ -200,7 +207,7 @@ class Panel {
     if (!place.isScreen) {
       const why =
         control?.skipped &&
-        `Not clicked, because ${WHY_SKIPPED[control.skipped] ?? `of its kind: ${control.skipped}`}.`;
+        `Not clicked, because ${WHY_SKIPPED[control.skipped] ?? "a crawl leaves its kind alone"}.`;
       return this.#show(
         kicker,
         name,

@@ -112,7 +112,7 @@ async fn a_person_can_explore_the_page_and_its_texts_stay_text() {
     assert_eq!(page.texts(".route li").await, json!(["Go to /", "Click Books", "Click Book 17"]));
     assert_eq!(page.texts(".fields .name").await, json!(["Title", "Price of 17"]));
     assert_eq!(page.labels(".on-route").await, json!(["Books", "Edit book ×40", "Home"]));
-    assert_eq!(page.get("location.hash").await, "#at=%2Fbooks%2F17");
+    assert_eq!(page.get("location.hash").await, "#at=%2Fbooks%2F17&navigation=1");
     page.click_text("Group look-alikes").await;
     assert_eq!(page.labels(".chosen").await, json!(["Book 17"]));
 

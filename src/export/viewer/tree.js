@@ -37,7 +37,8 @@ function readPlaces(map) {
       const key = siteWide ? `${kind} ${name}` : index;
       if (kind === "link" || seen.has(key)) continue;
       seen.add(key);
-      const place = { id: `${screen.id}/${index}`, kind, name, screen, control, isScreen: false };
+      const id = `${screen.id}/${control.key}`;
+      const place = { id, kind, name, screen, control, isScreen: false };
       places.push({ ...place, parent: places[at], children: [] });
     }
   });

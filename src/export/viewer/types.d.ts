@@ -29,6 +29,8 @@ interface MapScreen {
 }
 
 interface MapControl {
+  /** Every control but a link has one. */
+  key?: string;
   kind: Kind | "link";
   name: string;
   to: number | null;
@@ -93,5 +95,11 @@ interface Tree {
   all: Branch[];
   branchOf: Map<Place, Branch>;
 }
+
+/** What is selected and turned on, as the parameters of a URL. A default is null. */
+type ViewerState = Record<
+  "at" | "group" | "kind" | "apart" | "cross" | "navigation" | "unfolded",
+  string | null
+>;
 
 declare const pwgViewer: { mount: typeof mount };

@@ -41,21 +41,38 @@ function toggle(name, checked, onchange) {
  * Fills an element, which must have a height, with a viewer.
  * @param {HTMLElement} host
  * @param {SiteMap} map
- * @param {(id: string | null) => void} [onSelect] Called with the selected place's id, or null.
+ * @param {(id: string | null, state: ViewerState) => void} [onSelect] Called after each change, with
+ *   the selected place's id or null, and with all that `restore` needs to show the same again.
  */
 function mount(host, map, onSelect) {
   host.classList.add("pwg-viewer");
   if (map.screens.length === 0) {
     host.replaceChildren(element("p", { className: "notice" }, "This graph has no screens."));
-    return { select() {}, destroy: () => host.replaceChildren() };
+    return { select() {}, restore() {}, destroy: () => host.replaceChildren() };
   }
   const places = readPlaces(map);
   /** @type {Tree} */
   let tree;
   /** @type {Map<Branch, number>} */
   let sides;
-  /** @type {{ branch?: Branch, place?: Place }} */
+  /** @type {{ branch?: Branch, place?: Place, kind?: Kind }} */
   let chosen = {};
+  let isUnfolded = false;
+
+  const report = () => {
+    const { branch, place, kind } = chosen;
+    /** @param {boolean} isOn */
+    const flag = (isOn) => (isOn ? "1" : null);
+    onSelect?.(place?.id ?? null, {
+      at: place?.id ?? null,
+      group: branch && !place ? groupId(branch) : null,
+      kind: kind ?? null,
+      apart: flag(!grouped.input.checked),
+      cross: flag(cross.input.checked),
+      navigation: flag(navigation.input.checked),
+      unfolded: flag(isUnfolded),
+    });
+  };
 
   const draw = () => {
     const shown = shownBranches(tree.root);
@@ -76,7 +93,14 @@ function mount(host, map, onSelect) {
     else panel.showSite();
     draw();
     if (branch) canvas.bringIntoView(branch);
-    onSelect?.(place?.id ?? null);
+    report();
+  };
+  /** @param {Kind} kind */
+  const listKind = (kind) => {
+    chosen = { kind };
+    panel.showKind(kind);
+    draw();
+    report();
   };
   /** @param {Place} [place] */
   const choose = (place) => select(place && tree.branchOf.get(place), place);
@@ -87,7 +111,7 @@ function mount(host, map, onSelect) {
     draw();
   };
   const overview = () => {
-    chosen = {};
+    [chosen, isUnfolded] = [{}, false];
     tree = growTree(places, grouped.input.checked);
     const { rows, fits } = canvas.room();
     showOverview(tree, rows, fits);
@@ -101,31 +125,60 @@ function mount(host, map, onSelect) {
     overview();
     choose(place);
   };
-  const reset = () => {
-    overview();
-    onSelect?.(null);
-  };
   const unfold = () => {
+    isUnfolded = true;
     for (const branch of tree.all) branch.shown = true;
     sides = chooseSides(tree.root);
     draw();
     canvas.fit();
   };
+  /**
+   * Makes a change, and then reports it.
+   * @param {() => void} change
+   */
+  const reported = (change) => () => {
+    change();
+    report();
+  };
+  // Nothing is reported, so that a link keeps its notice when it is loaded again.
+  const showMissing = () => {
+    chosen = {};
+    panel.showSite();
+    panel.warn("What this link names is not on the map. The site may have changed since.");
+    draw();
+  };
+  /** @param {Place} [place] */
+  const chooseLinked = (place) => (place ? choose(place) : showMissing());
+  /** @param {URLSearchParams} params */
+  const restore = (params) => {
+    const needsOverview = isUnfolded || grouped.input.checked === params.has("apart");
+    grouped.input.checked = !params.has("apart");
+    cross.input.checked = params.has("cross");
+    navigation.input.checked = params.has("navigation");
+    if (needsOverview) overview();
+    if (params.has("unfolded")) unfold();
+    const [group, kind] = [params.get("group"), KIND_ORDER.find((it) => it === params.get("kind"))];
+    if (params.has("at")) return chooseLinked(linkedPlace(params, places, map));
+    if (kind) return listKind(kind);
+    if (group === null) return select();
+    const branch = linkedGroup(group, tree);
+    return branch ? select(branch) : showMissing();
+  };
 
   const panel = new Panel(map, places, choose);
   const search = searchBox(makeFinder(places, map), choose);
   const grouped = toggle("Group look-alikes", true, regroup);
-  const cross = toggle("Cross links", false, draw);
-  const navigation = toggle("Site-wide navigation", false, draw);
+  const cross = toggle("Cross links", false, reported(draw));
+  const navigation = toggle("Site-wide navigation", false, reported(draw));
   const legend = KIND_ORDER.map((kind) => {
     const count = places.filter((place) => place.kind === kind).length;
-    const onclick = () => panel.showKind(kind);
+    const onclick = () => listKind(kind);
     const number = element("span", { className: "note" }, String(count));
     return count > 0 && element("button", { onclick }, icon(kind), KINDS[kind].plural, number);
   });
   const tools = [
-    element("button", { onclick: reset }, "Overview"),
-    element("button", { onclick: unfold }, "Unfold all"),
+    element("button", { onclick: reported(overview) }, "Overview"),
+    element("button", { onclick: reported(unfold) }, "Unfold all"),
     element("button", { onclick: () => canvas.zoom(1 / 1.3), ariaLabel: "Zoom out" }, "−"),
     element("button", { onclick: () => canvas.zoom(1.3), ariaLabel: "Zoom in" }, "+"),
   ];
@@ -175,7 +228,8 @@ function mount(host, map, onSelect) {
   document.addEventListener("keydown", onKey, { signal });
   return {
     /** @param {string} id A state's id, or an id that was passed to `onSelect`. */
-    select: (id) => choose(places.find((place) => place.id === id)),
+    select: (id) => chooseLinked(placeWithId(id, places, map)),
+    restore,
     destroy() {
       mounted.abort();
       canvas.cy.destroy();

@@ -17,11 +17,12 @@ export const graph = {
     const data = get(`/app/sites/${encodeURIComponent(site.host)}/map`, signal);
     const [map] = await Promise.all([data, import(script)]).finally(() => (root.ariaBusy = null));
     signal.throwIfAborted();
-    const viewer = pwgViewer.mount(root.appendChild(document.createElement("div")), map, (at) =>
-      remember({ at }),
+    const element = root.appendChild(document.createElement("div"));
+    // A link may name a control by its words. What that selects then takes its place in the URL.
+    const viewer = pwgViewer.mount(element, map, (_, state) =>
+      remember({ ...state, control: null, to: null, in: null }),
     );
     signal.addEventListener("abort", () => viewer.destroy());
-    const at = params.get("at");
-    if (at) viewer.select(at);
+    viewer.restore(params);
   },
 };
