@@ -1,6 +1,7 @@
 // A table that can be sorted and filtered, and that shows long lists in batches.
 
 /** @import { Child } from "./dom.js" */
+import { here, remember } from "../place.js";
 import { counted, fits } from "../words.js";
 import { button } from "./controls.js";
 import { fill, h } from "./dom.js";
@@ -38,7 +39,33 @@ function order(one, other) {
  * @param {Child[]} tools Controls to show beside the filter.
  */
 export function table(name, columns, rows, ...tools) {
-  let [limit, sorted, direction] = [PART, -1, 1];
+  return tableFrom(new URLSearchParams(), () => {}, name, columns, rows, tools);
+}
+
+/**
+ * A table whose filter and order are kept in the URL. A view can have one.
+ * @template Row
+ * @param {string} name
+ * @param {Column<Row>[]} columns
+ * @param {Row[]} rows
+ */
+export function rememberedTable(name, columns, rows) {
+  return tableFrom(here().params, remember, name, columns, rows, []);
+}
+
+/**
+ * @template Row
+ * @param {URLSearchParams} state The `filter`, `sort`, `descending` and `rows` to begin with.
+ * @param {(changes: import("../place.js").Params) => void} onchange
+ * @param {string} name
+ * @param {Column<Row>[]} columns
+ * @param {Row[]} rows
+ * @param {Child[]} tools
+ */
+function tableFrom(state, onchange, name, columns, rows, tools) {
+  let limit = Math.max(PART, Number(state.get("rows")) || 0);
+  let sorted = columns.findIndex((column) => column.name === state.get("sort"));
+  let direction = state.has("descending") ? -1 : 1;
   const looks = columns.map(({ value }) =>
     rows.some((row) => typeof value(row) === "number") ? "number" : "",
   );
@@ -62,12 +89,13 @@ export function table(name, columns, rows, ...tools) {
     fill(body, kept.length > 0 ? kept.slice(0, limit).map(line) : h("tr", "", none));
     count.textContent = (typed ? `${kept.length} of ` : "") + counted(rows.length, "row");
     more.hidden = kept.length <= limit;
+    for (const head of heads) head.ariaSort = null;
+    if (sorted >= 0) heads[sorted].ariaSort = direction > 0 ? "ascending" : "descending";
   };
   /** @param {number} at */
   const sort = (at) => {
     [sorted, direction] = [at, sorted === at ? -direction : 1];
-    for (const head of heads) head.ariaSort = null;
-    heads[at].ariaSort = direction > 0 ? "ascending" : "descending";
+    onchange({ sort: columns[at].name, descending: direction < 0 ? 1 : null });
     draw();
   };
 
@@ -76,15 +104,18 @@ export function table(name, columns, rows, ...tools) {
     return h("th", { scope: "col", className: looks[at] }, sorter);
   });
   const filter = h("input", { type: "search", placeholder: "Filter", oninput: draw });
+  filter.value = state.get("filter") ?? "";
+  filter.addEventListener("input", () => onchange({ filter: filter.value }));
   filter.ariaLabel = `Filter ${name}`;
   const [body, count] = [h("tbody", ""), h("span", { className: "muted", role: "status" })];
   const more = button("Show more", "down", () => {
     limit += 2 * PART;
+    onchange({ rows: limit });
     draw();
   });
   draw();
   const grid = h("table", { ariaLabel: name }, h("thead", "", h("tr", "", heads)), body);
-  const hasBar = rows.length > 8 || tools.length > 0;
+  const hasBar = rows.length > 8 || tools.length > 0 || filter.value !== "";
   const bar = hasBar && h("div", "toolbar", filter, count, h("div", "actions", ...tools));
   return h("div", "stack", bar, h("div", "card scroller", grid), more);
 }
