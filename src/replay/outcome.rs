@@ -91,6 +91,8 @@ impl StepResult {
 /// A picture of the browser, with the control of the next step marked.
 pub struct StepScreenshot {
     pub caption: String,
+    /// The name that the marked control has on the live page.
+    pub label: Option<String>,
     pub png: Vec<u8>,
 }
 

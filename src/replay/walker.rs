@@ -142,7 +142,10 @@ impl<'a> Walker<'a> {
             None => self.tab.screenshot().await?,
         };
         let caption = self.tab.redactor.text(caption);
-        let _ = screenshots.send(StepScreenshot { caption, png }); // The watcher may have left.
+        let control = marked.and_then(|element| self.seen.control(element));
+        let label = control.map(|one| self.tab.redactor.text(&one.control.name));
+        // The watcher may have left.
+        let _ = screenshots.send(StepScreenshot { caption, label, png });
         Ok(())
     }
 

@@ -2,26 +2,35 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
 use super::catalogue::perform::Choice;
-use super::{Context, Failure};
+use super::{Context, Failure, Status};
 use crate::crawl::{CrawlError, Settings};
-use crate::query::{HowToStatus, howto};
-use crate::replay::{Plan, Replayer, StepScreenshot, Task, start_url};
+use crate::lexicon::fold;
+use crate::page::mask_volatile;
+use crate::query::{Answer, HowToStatus, howto};
+use crate::replay::{Performed, Plan, Replayer, StepScreenshot, Task, start_url};
 
 #[derive(Deserialize)]
 pub struct TourRequest {
     /// Its index counts the answers, and then the near misses.
     #[serde(flatten)]
     choice: Choice,
-    /// The answer's steps. They are preferred to the index, which a crawl or a replay can shift.
+    /// The answer's steps. If given, they decide, since a crawl or a replay can shift the index.
     steps: Vec<String>,
 }
 
-/// Walks the chosen answer. The result is that of `perform`.
+/// A step that the live site does not offer as the graph has it.
+#[derive(Serialize)]
+struct Mismatch {
+    step: String,
+    problem: String,
+}
+
+/// Walks the chosen answer. The result is that of `perform`, with the `mismatches`.
 pub fn tour(
     TourRequest { choice, steps }: TourRequest,
     context: &Context,
@@ -33,7 +42,7 @@ pub fn tour(
     if !found.results.is_empty() {
         found.status = HowToStatus::Ok;
     }
-    let index = found.results.iter().position(|answer| answer.steps == steps).unwrap_or(index);
+    let index = index_of(&found.results, &steps, index)?;
     let plan = Plan::of(&graph, found, index)?;
     let settings = Settings::new(start_url(&graph)?);
 
@@ -43,12 +52,51 @@ pub fn tour(
         (replayer.screenshots, replayer.learns) = (Some(sender), false);
         replayer.perform_and_close(&graph, &plan, &Task::default()).await
     };
+    let mut mismatches = Vec::new();
     let relay = async {
-        while let Some(StepScreenshot { caption, png }) = scenes.recv().await {
+        while let Some(StepScreenshot { caption, label, png }) = scenes.recv().await {
+            mismatches.extend(label.and_then(|label| renamed(&plan, &caption, &label)));
             let image = json!({"mime_type": "image/png", "data": STANDARD.encode(png)});
             context.progress.report(caption, &image);
         }
     };
     let both = context.progress.stop.run_until_cancelled(async { tokio::join!(walk, relay).0 });
-    Ok(json!(context.progress.block_on(both)?.ok_or(CrawlError::Interrupted)??))
+    let done = context.progress.block_on(both)?.ok_or(CrawlError::Interrupted)??;
+    mismatches.extend(detours(&done));
+    let mut result = json!(done);
+    result["mismatches"] = json!(mismatches);
+    Ok(result)
+}
+
+/// The position of the answer that has these steps. Of several, the one at `index` is taken.
+fn index_of(answers: &[Answer], steps: &[String], index: usize) -> Result<usize, Failure> {
+    let has_steps = |answer: &Answer| answer.steps == steps;
+    if steps.is_empty() || answers.get(index).is_some_and(has_steps) {
+        return Ok(index);
+    }
+    answers.iter().position(has_steps).ok_or_else(|| {
+        Failure::new(Status::NoMatch, "the site's graph has changed, and no longer has this answer")
+            .hint("Ask again.")
+    })
+}
+
+/// The mismatch of a step whose control was found under another name. A count in a name may change.
+fn renamed(plan: &Plan, line: &str, label: &str) -> Option<Mismatch> {
+    let stored = &plan.steps.iter().find(|step| step.line() == line)?.control;
+    let is_label = |name: &String| fold(&mask_volatile(name)) == fold(&mask_volatile(label));
+    // These are stored under a name that is not their element's.
+    let has_other_name = stored.unnamed || stored.gesture.is_some();
+    let is_same = has_other_name || is_label(&stored.name) || stored.hint.iter().any(is_label);
+    (!is_same)
+        .then(|| Mismatch {
+            step: line.to_owned(), problem: format!("it is now called “{label}”")
+        })
+}
+
+/// The mismatches of the clicks that failed, and that the walk got round.
+fn detours(done: &Performed) -> impl Iterator<Item = Mismatch> {
+    done.steps.iter().filter(|step| step.is_detour()).map(|step| Mismatch {
+        step: step.line.clone(),
+        problem: step.reason.clone().unwrap_or_default(),
+    })
 }

@@ -1,20 +1,20 @@
 // One search box for "how do I…?" and "where is…?". Both run, and the better answer comes first.
 
-/** @import { Answer, FormEntry, Found, HowTo, Page, View } from "../types" */
+/** @import { FormEntry, Found, HowTo, Page, View } from "../types" */
 import { latestOnly, tool } from "../api.js";
-import { linkButton, picks } from "../parts/controls.js";
+import { linkButton } from "../parts/controls.js";
 import { debounced, fill, h } from "../parts/dom.js";
 import { icon } from "../parts/icons.js";
 import { empty, heading, load, notice, warnings } from "../parts/messages.js";
 import { here, linkTo, remember } from "../place.js";
 import { counted } from "../words.js";
-import { answerCard, answerTitle } from "./ask/answer.js";
-import { controlName } from "./ask/route.js";
+import { matches } from "./ask/matches.js";
 import { sightings, whereFound } from "./ask/sightings.js";
-import { teachButton } from "./ask/teach.js";
 
-const MOST_ANSWERS = 7;
 const MOST_IDEAS = 12;
+
+/** The URL's parameters that hold for one question only. */
+const NO_CHOICE = { to: null, match: null, more: null };
 
 /**
  * Suggested questions: the site's forms, those with the fewest clicks first.
@@ -46,55 +46,6 @@ async function ideas({ site: { host } }, signal) {
 }
 
 /**
- * The indices of the answers to show. An answer that ends at the `wanted` URL comes first. Of those
- * with the same title and destination only the first is kept, which drops the longer routes.
- * @param {Answer[]} all
- * @param {string | null} wanted
- */
-function shortlist(all, wanted) {
-  /** @param {Answer} answer */
-  const end = (answer) => answer.download_url ?? answer.opens_at ?? answer.state_url;
-  const tests = [end, (/** @type {Answer} */ answer) => answer.state_url];
-  const first = tests.flatMap((url) => [...all.keys()].filter((at) => url(all[at]) === wanted));
-  const alike = Map.groupBy([...first.slice(0, 1), ...all.keys()], (at) =>
-    [answerTitle(all[at]), end(all[at]).replace(/\?[^#]*/, "")].join("\n"),
-  );
-  return [...alike.values()].slice(0, MOST_ANSWERS).map(([at]) => at);
-}
-
-/**
- * The chosen answer, and the others to choose from.
- * @param {Answer[]} all
- * @param {string} goal
- * @param {Page} page
- * @param {() => void} askAgain
- */
-function answers(all, goal, page, askAgain) {
-  const isSure = all[0].confidence === "high";
-  const [card, nextSignal] = [h("div", ""), latestOnly(page.signal)];
-  const shown = isSure ? shortlist(all, here().params.get("to")) : [...all.keys()];
-  const labels = shown.map((index) => {
-    const trail = all[index].steps.flatMap((step) => controlName(step) ?? []).join(" › ");
-    return [
-      h("strong", "clamp", answerTitle(all[index])),
-      h("span", "help clamp", trail || "The start page"),
-    ];
-  });
-  const { list, choose } = picks(labels, (at) => {
-    const index = shown[at];
-    const onTaught = isSure && index === 0 ? null : askAgain;
-    const own = { ...page, signal: nextSignal() };
-    fill(card, answerCard(all[index], { goal, index }, own, onTaught));
-  });
-  choose(0);
-  const title = h("h2", "label", isSure ? "Matches" : "Did you mean");
-  const none = !isSure && teachButton({ host: page.site.host, phrase: goal }, askAgain);
-  const others = h("div", "rail", title, list, none);
-  if (!isSure) return h("div", "split", others, card);
-  return shown.length > 1 ? h("div", "split reversed", card, others) : card;
-}
-
-/**
  * @param {string} text
  * @param {Page} page
  * @param {() => void} askAgain
@@ -123,7 +74,7 @@ async function replies(text, page, askAgain) {
     return { said: "Nothing found", parts: [empty("ask", "Nothing found", advice, browse)] };
   }
   const doubt = !isSure && notice("warn", "There is no sure answer. Pick the one that you mean.");
-  const routes = all.length > 0 && h("section", "stack", doubt, answers(all, text, page, askAgain));
+  const routes = all.length > 0 && h("section", "stack", doubt, matches(all, text, page, askAgain));
   const ordered = !isSure && found.views[0]?.exact ? [places, routes] : [routes, places];
   const said = `${isSure ? "A route" : "No sure route"}, and ${whereFound(found)}`;
   return { said, parts: [...warnings(how.warnings), noRoute, ...ordered] };
@@ -141,13 +92,17 @@ export const ask = {
     const answer = () => {
       const [text, signal] = [input.value.trim(), nextSignal()];
       soon.cancel();
-      if (text !== here().params.get("q")) remember({ q: text, to: null });
+      if (text !== here().params.get("q")?.trim()) remember({ q: text, ...NO_CHOICE });
       load(output, signal, async () => {
         if (!text) return ideas(page, signal);
-        const { said, parts } = await replies(text, { ...page, signal }, answer);
+        const { said, parts } = await replies(text, { ...page, signal }, askAgain);
         status.textContent = said;
         return parts;
       });
+    };
+    const askAgain = () => {
+      remember(NO_CHOICE);
+      answer();
     };
     const soon = debounced(answer, page.signal);
     const input = h("input", {

@@ -1,12 +1,12 @@
 // One answer: its route, its form, and what can be done with it.
 
 /** @import { Answer, Page } from "../../types" */
-import { button, command, linkButton, siteLink } from "../../parts/controls.js";
+import { linkButton, siteLink } from "../../parts/controls.js";
 import { h } from "../../parts/dom.js";
 import { badge, notice } from "../../parts/messages.js";
 import { linkTo } from "../../place.js";
 import { capitalised, counted, reason } from "../../words.js";
-import { copyGuide } from "./guide.js";
+import { terminalPart } from "./commands.js";
 import { formTable, stepList } from "./route.js";
 import { teachButton } from "./teach.js";
 import { Tour } from "./tour.js";
@@ -58,6 +58,24 @@ function formPart({ form }) {
 }
 
 /**
+ * The URL at which an answer ends.
+ * @param {Answer} answer
+ */
+export function answerEnd({ download_url, opens_at, state_url }) {
+  return download_url ?? opens_at ?? state_url;
+}
+
+/**
+ * A link to what the answer's last control opens, or to that control if it opens nothing.
+ * @param {Answer} answer
+ * @param {string} host
+ */
+function mapLink({ state_id, clicks, trigger_label, download_url, opens_at, context }, host) {
+  const last = { control: trigger_label, to: download_url ?? opens_at, in: context[0] };
+  return linkTo("graph", { host, at: state_id, ...(clicks > 0 && last) });
+}
+
+/**
  * @param {Answer} answer
  * @param {{ goal: string, index: number }} asked The question, and this answer's index.
  * @param {Page} page
@@ -71,12 +89,7 @@ export function answerCard(answer, asked, { site: { host }, signal }, onTaught) 
     badge(counted(answer.clicks, "click")),
     answer.confidence !== "high" && badge("Not sure", "warn"),
   ];
-  const actions = h(
-    "div",
-    "actions",
-    button("Copy steps", "copy", () => copyGuide(title, answer)),
-    tour.starter,
-  );
+  const actions = h("div", "actions", tour.copier, tour.starter);
   const why = h(
     "ul",
     "muted",
@@ -85,14 +98,13 @@ export function answerCard(answer, asked, { site: { host }, signal }, onTaught) 
   const links = h(
     "div",
     "actions",
-    linkButton("On the map", "graph", linkTo("graph", { host, at: answer.state_id }), "quiet"),
+    linkButton("On the map", "graph", mapLink(answer, host), "quiet"),
     answer.confidence === "high" &&
       linkButton("Make a flow", "flows", linkTo("flows", { host, draft: 1, ...asked }), "quiet"),
   );
   const end = answer.download_url ?? answer.opens_at;
   const leads =
     end && h("p", "leads muted", answer.download_url ? "Fetches " : "Opens ", siteLink(end));
-  const lines = answer.commands.map(command);
   const { action_id: action, trigger_label: control } = answer;
   return h(
     "article",
@@ -101,7 +113,7 @@ export function answerCard(answer, asked, { site: { host }, signal }, onTaught) 
     onTaught && action && teachButton({ host, phrase: asked.goal, action, control }, onTaught),
     h("section", "stack", steps, leads, cautions(answer), tour.element),
     formPart(answer),
-    lines.length > 0 && h("section", "stack tight", h("h3", "label", "In a terminal"), lines),
+    terminalPart(answer),
     h("footer", "", h("details", "", h("summary", "", "Why this answer"), why), links),
   );
 }

@@ -3,7 +3,7 @@
 /** @import { Found, FoundView } from "../../types" */
 import { siteLink } from "../../parts/controls.js";
 import { h } from "../../parts/dom.js";
-import { linkTo } from "../../place.js";
+import { here, linkTo, remember } from "../../place.js";
 import { capitalised, counted } from "../../words.js";
 import { stepList } from "./route.js";
 
@@ -73,11 +73,14 @@ export function sightings(found, typed, host) {
     );
   const { views } = found;
   const rest = views.slice(MOST_SCREENS);
+  const more = h("details", "", h("summary", "", `Show ${rest.length} more`), list(rest));
+  more.open = here().params.has("more");
+  more.ontoggle = () => more.isConnected && remember({ more: more.open ? 1 : null });
   return h(
     "section",
     "stack",
     h("h2", "label", capitalised(whereFound(found))),
     list(views.slice(0, MOST_SCREENS)),
-    rest.length > 0 && h("details", "", h("summary", "", `Show ${rest.length} more`), list(rest)),
+    rest.length > 0 && more,
   );
 }

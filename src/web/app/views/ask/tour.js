@@ -1,18 +1,44 @@
 // "Show me": the server replays the route in a browser, and sends a marked screenshot of each step.
 
 /** @import { Answer } from "../../types" */
+import { inAppTerms } from "../../advice.js";
 import { attend, wasAborted } from "../../api.js";
 import { button, iconButton } from "../../parts/controls.js";
 import { fill, h } from "../../parts/dom.js";
 import { failed, notice, prose, warnings } from "../../parts/messages.js";
+import { linkTo } from "../../place.js";
 import { capitalised } from "../../words.js";
-import { saveGuide } from "./guide.js";
+import { copyGuide, saveGuide } from "./guide.js";
 import { controlName, sentence } from "./route.js";
 
 /** How long each screenshot is shown. The replay itself is too fast to follow. */
 const DWELL_MS = 1300;
 
 /** @typedef {{ step: number, caption: string, picture: string }} Frame */
+
+/** @typedef {{ step: string, problem: string }} Mismatch */
+
+/**
+ * Warns that the live site does not have the answer's steps.
+ * @param {Mismatch[]} mismatches
+ * @param {string} host
+ */
+function outOfDate(mismatches, host) {
+  return notice(
+    "warn",
+    h("strong", "", "These steps do not match the site"),
+    mismatches.map(({ step, problem }) =>
+      h("p", "", sentence(step), ": ", prose(inAppTerms(problem)), "."),
+    ),
+    h(
+      "p",
+      "",
+      "No guide is made from them. If the site has changed, ",
+      h("a", { href: linkTo("crawl", { host, url: host }) }, "crawl it again"),
+      ".",
+    ),
+  );
+}
 
 export class Tour {
   /** @type {Frame[]} */
@@ -22,6 +48,8 @@ export class Tour {
   #shown = -1;
   #timer = 0;
   #isPlaying = true;
+  /** Whether the last walk got to its end by the answer's own steps. */
+  #isConfirmed = false;
   #screen = h("div", "screen");
   #caption = h("p", { role: "status" });
   #strip = h("div", "strip");
@@ -44,6 +72,7 @@ export class Tour {
       () => this.#walk({ ...asked, steps: answer.steps }, signal),
       "primary",
     );
+    this.copier = button("Copy steps", "copy", () => copyGuide(title, answer));
     this.saver = button("Save as a guide", "save", () => {
       /** @type {string[]} */
       const pictures = [];
@@ -69,13 +98,14 @@ export class Tour {
   }
 
   /**
-   * @param {object} asked
+   * @param {{ host: string, steps: string[] }} asked
    * @param {AbortSignal} leaving
    */
   async #walk(asked, leaving) {
     this.#running = new AbortController();
     clearTimeout(this.#timer);
     [this.#frames, this.#shown, this.#timer, this.#isPlaying] = [[], -1, 0, true];
+    this.#isConfirmed = false;
     [this.#screen, this.#strip, this.#ending].forEach((part) => fill(part));
     fill(this.#caption, "Opening a browser…");
     this.#setBusy(true);
@@ -89,7 +119,11 @@ export class Tour {
         (image, said) => this.#add(image, said),
         signal,
       );
-      const problem = walked.error && capitalised(walked.error);
+      const problem = walked.error && capitalised(inAppTerms(walked.error));
+      /** @type {Mismatch[]} */
+      const mismatches = walked.mismatches;
+      this.#isConfirmed = !problem && mismatches.length === 0;
+      this.copier.disabled = mismatches.length > 0;
       fill(
         this.#ending,
         problem &&
@@ -98,6 +132,7 @@ export class Tour {
             h("strong", "", "The walk did not get to its end"),
             h("p", "", prose(problem)),
           ),
+        mismatches.length > 0 && outOfDate(mismatches, asked.host),
         warnings(walked.warnings),
       );
     } catch (error) {
@@ -114,7 +149,7 @@ export class Tour {
     this.element.hidden = false;
     this.starter.disabled = isBusy;
     this.#stop.hidden = !isBusy;
-    this.saver.hidden = isBusy || isEmpty;
+    this.saver.hidden = isBusy || !this.#isConfirmed;
     this.#screen.hidden = !isBusy && isEmpty;
     if (this.#screen.hidden) fill(this.#caption);
   }
