@@ -11,7 +11,9 @@ use serde_json::Value;
 use super::browsers::Browsers;
 use super::gate::{self, Gate};
 use super::reply::{Shared, not_found};
-use super::{access, actions, app_data, assets, flows, guides, logins, openapi, rest, sites, sparql};
+use super::{
+    access, actions, app_data, assets, flows, guides, logins, openapi, rest, sites, sparql,
+};
 use crate::tools::{Failure, Service, Status};
 
 /// What a server offers besides its tools.

@@ -48,9 +48,10 @@ export function table(name, columns, rows, ...tools) {
  * @param {string} name
  * @param {Column<Row>[]} columns
  * @param {Row[]} rows
+ * @param {Child[]} tools
  */
-export function rememberedTable(name, columns, rows) {
-  return tableFrom(here().params, remember, name, columns, rows, []);
+export function rememberedTable(name, columns, rows, ...tools) {
+  return tableFrom(here().params, remember, name, columns, rows, tools);
 }
 
 /**

@@ -6,7 +6,7 @@ import { get, latestOnly, tool } from "../api.js";
 import { command, field, linkButton, select } from "../parts/controls.js";
 import { fill, h } from "../parts/dom.js";
 import { badge, empty, heading, load, notice, warnings } from "../parts/messages.js";
-import { table } from "../parts/table.js";
+import { rememberedTable, table } from "../parts/table.js";
 import { linkTo, remember } from "../place.js";
 import { commandLine, duration, ending, moment, titled } from "../words.js";
 
@@ -70,7 +70,7 @@ function differences({ status, changes: all, not_compared: unseen = [], warnings
   );
   return [
     ...warnings(said),
-    table(
+    rememberedTable(
       "changes",
       [
         {

@@ -69,9 +69,12 @@ export const query = {
     });
     editor.area.onchange = () => page.signal.aborted || point();
 
+    let ran = "";
     const run = async () => {
       const [signal, query, all_hosts] = [nextSignal(), editor.text, everywhere.checked];
       const host = all_hosts ? undefined : site.host;
+      if (ran && ran !== query) remember({ filter: null, sort: null, descending: null });
+      ran = query;
       point();
       canceller.hidden = false;
       await load(output, signal, () =>

@@ -6,9 +6,10 @@
 import { linkButton } from "../../parts/controls.js";
 import { h } from "../../parts/dom.js";
 import { badge, empty } from "../../parts/messages.js";
+import { rememberedTable } from "../../parts/table.js";
 import { linkTo } from "../../place.js";
 import { drafts, keyOf } from "./draft.js";
-import { filteredTable } from "./past.js";
+
 import { reworded } from "./wording.js";
 
 /**
@@ -50,7 +51,7 @@ function savedTable(saved, { site: { host }, signal }) {
     ),
     error && h("div", "help", reworded(error)),
   ];
-  return filteredTable(
+  return rememberedTable(
     "flows",
     [
       { name: "Flow", value: (flow) => flow.name ?? flow.id, cell: link },

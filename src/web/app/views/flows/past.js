@@ -6,25 +6,11 @@ import { get, latestOnly, request } from "../../api.js";
 import { button, siteLink } from "../../parts/controls.js";
 import { fill, h, saveFile } from "../../parts/dom.js";
 import { badge, empty, failed, load, notice, warnings } from "../../parts/messages.js";
-import { table } from "../../parts/table.js";
+import { rememberedTable } from "../../parts/table.js";
 import { here, linkTo, remember } from "../../place.js";
 import { counted, moment } from "../../words.js";
 import { flowPath } from "./document.js";
 import { Log, outcomeOf } from "./log.js";
-
-/**
- * A table whose filter is kept in the URL.
- * @type {typeof table}
- */
-export function filteredTable(name, columns, rows, ...tools) {
-  const made = table(name, columns, rows, ...tools);
-  const filter = made.querySelector("input");
-  if (!filter) return made;
-  filter.value = here().params.get("filter") ?? "";
-  filter.dispatchEvent(new Event("input"));
-  filter.addEventListener("input", () => remember({ filter: filter.value }));
-  return made;
-}
 
 /**
  * Shows a flow's runs or its files, and again when the run that is going has ended.
@@ -90,7 +76,7 @@ async function pastRuns(flow, leaving) {
   return h(
     "div",
     "halves",
-    filteredTable(
+    rememberedTable(
       "runs",
       [
         { name: "Started", value: (run) => run.started_at, cell: (run) => openers.get(run.id) },
@@ -158,7 +144,7 @@ async function ledger(flow, signal) {
     const onclick = () => save(`${path}/${encodeURIComponent(sha256)}`, name ?? sha256);
     return h("button", { className: "link", onclick }, "Save");
   };
-  const files = filteredTable(
+  const files = rememberedTable(
     "files",
     [
       { name: "File", value: (entry) => entry.name },

@@ -5,7 +5,7 @@ import { request } from "../../api.js";
 import { button, siteLink } from "../../parts/controls.js";
 import { h, saveFile } from "../../parts/dom.js";
 import { empty, notice, toast, warnings } from "../../parts/messages.js";
-import { table } from "../../parts/table.js";
+import { rememberedTable } from "../../parts/table.js";
 import { currentProfile } from "../../place.js";
 
 /** A query that gives triples: CONSTRUCT or DESCRIBE, after any comments and declarations. */
@@ -50,7 +50,7 @@ export function results({ columns, rows, truncated, warnings: said }, query, hos
   const body =
     rows.length === 0
       ? empty("query", "No rows", "The query ran, and nothing in the graph fits it.")
-      : table("results", shown, rows, saveButton(query, host));
+      : rememberedTable("results", shown, rows, saveButton(query, host));
   const cut = truncated && notice("info", `These are the first ${rows.length} rows.`);
   return [...warnings(said), cut, body];
 }
