@@ -25,6 +25,7 @@ mod api;
 mod audit;
 mod auth;
 mod browser;
+mod chat;
 mod cli;
 mod compat;
 mod crawl;

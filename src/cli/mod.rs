@@ -9,6 +9,7 @@ mod ask;
 mod audit;
 mod call;
 mod call_site;
+mod chat;
 mod cypher;
 mod did_you_mean;
 mod diff;
@@ -148,6 +149,8 @@ enum Command {
     SparqlWorker,
     #[command(name = crate::tools::JOB_COMMAND, hide = true)]
     Job,
+    #[command(name = crate::chat::RELAY_COMMAND, hide = true)]
+    ChatTools { socket: std::path::PathBuf },
     /// Crawl apps, score their goals and compare them with golden snapshots
     #[command(arg(flags::profile().requires("stored")))]
     Audit(audit::Args),
@@ -235,6 +238,7 @@ impl Command {
             Self::Cypher(args) => cypher::run(args, ui),
             Self::SparqlWorker => sparql::serve(ui),
             Self::Job => ui.json(&run_job(std::io::stdin().lock())?).map(|()| Exit::Success),
+            Self::ChatTools { socket } => crate::chat::relay(&socket).map(|()| Exit::Success),
             Self::Cache(args) => operator::cache(cache::run(args, &context()?)?, ui),
             Self::Model(args) => ui.answer(&model::run(args, &context()?)?, operator::model),
             Self::Shell(args) => shell::run(args, Home::locate()?.with_profile(profile), ui),

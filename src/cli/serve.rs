@@ -3,6 +3,7 @@
 use clap::builder::{FalseyValueParser, NonEmptyStringValueParser};
 
 use super::call::Trust;
+use super::chat::ChatFlags;
 use super::{Ui, block_on};
 use crate::tools::{Exit, Failure, Group, Service, stop_on_signal};
 use crate::web::{Extras, Listening, Server};
@@ -40,6 +41,8 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     allow_host: Vec<String>,
     #[command(flatten)]
+    chat: ChatFlags,
+    #[command(flatten)]
     trust: Trust,
 }
 
@@ -50,7 +53,8 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
     groups.extend(args.enable_flows.then_some(Group::Act));
     let permissions = args.trust.permissions()?;
     let manual = crate::utcp::manual(|tool| tool.is_in(&groups), &permissions)?;
-    let extras = Extras { manual, permissions, tours: !args.disable_show };
+    let (model, chat_warning) = args.chat.model()?;
+    let extras = Extras { manual, permissions, tours: !args.disable_show, model };
     let service = Service::new(args.trust.context()?, groups);
     let Args { host, port, token, allow_host: names, .. } = args;
     block_on(async {
@@ -63,6 +67,9 @@ pub fn run(args: Args, ui: &Ui) -> Result<Exit, Failure> {
         ui.line(format_args!("Serving at {url}"))?;
         if url != with_token {
             ui.notice(format_args!("To manage logins and watch sessions, open {with_token}"));
+        }
+        if let Some(warning) = chat_warning {
+            ui.warn(warning);
         }
         if args.open
             && let Err(cause) = open::that_detached(&with_token)

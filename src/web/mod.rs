@@ -5,6 +5,7 @@ mod actions;
 mod app_data;
 mod assets;
 mod browsers;
+mod chat;
 mod flows;
 mod gate;
 mod guides;

@@ -12,7 +12,7 @@ use super::browsers::Browsers;
 use super::gate::{self, Gate};
 use super::reply::{Shared, not_found};
 use super::{
-    access, actions, app_data, assets, flows, guides, logins, openapi, rest, sites, sparql,
+    access, actions, app_data, assets, chat, flows, guides, logins, openapi, rest, sites, sparql,
 };
 use crate::tools::{Failure, Service, Status};
 
@@ -23,15 +23,17 @@ pub struct Extras {
     pub permissions: crate::utcp::Permissions,
     /// Whether "Show me" may open a browser.
     pub tours: bool,
+    /// The model that answers in chats, if the operator has set one.
+    pub model: Option<crate::chat::Model>,
 }
 
 pub fn router(service: Arc<Service>, extras: Extras, gate: Gate) -> Router {
-    let Extras { manual, permissions, tours } = extras;
+    let Extras { manual, permissions, tours, model } = extras;
     let gate = Arc::new(gate);
     let manual = get(move || async move { Json(manual) });
     let described = |State(service): Shared| async move { Json(openapi::describe(&service)) };
     let sparql = get(sparql::answer).post(sparql::answer);
-    let app = app_data::routes(tours).merge(flows::routes());
+    let app = app_data::routes(tours).merge(flows::routes()).merge(chat::routes(model));
     let browsing = access::routes().merge(guides::routes());
     let browsing = browsing.layer(Extension(Browsers { are_allowed: tours }));
     let app = app.merge(actions::routes()).merge(logins::routes()).merge(browsing);
