@@ -14,7 +14,9 @@ import { startSite } from "./site.mjs";
 export { expect };
 
 const newHome = () => mkdtempSync(join(tmpdir(), "pwg-app-"));
-const inHome = (PWG_HOME) => ({ env: { ...process.env, PWG_HOME, HF_HUB_OFFLINE: "1" } });
+const inHome = (PWG_HOME) => ({
+  env: { ...process.env, PWG_HOME, HF_HUB_OFFLINE: "1", PINCHTAB_UI_CHAT_BACKEND: "none" },
+});
 
 /** Serves the app's files from the folder in PWG_APP_FILES, to try a change with no build. */
 async function useFilesOnDisk(page, folder) {

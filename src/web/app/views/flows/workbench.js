@@ -9,6 +9,7 @@ import { Editor } from "../../parts/editor.js";
 import { badge, failed, notice, toast, warnings } from "../../parts/messages.js";
 import { linkTo } from "../../place.js";
 import { capitalised } from "../../words.js";
+import { drafter } from "../chat/drafter.js";
 import { conflict } from "./conflict.js";
 import { flowPath, parse, printed } from "./document.js";
 import { Outline } from "./outline.js";
@@ -182,6 +183,7 @@ export function workbench({ draft, isStale, format, actions, body, onidentified 
     runner.element,
   );
   fill(body, trouble, h("div", "halves", outline.element, side));
+  body.prepend(drafter(page, { read: () => editor.text, write: replaceText }));
   showDraft();
   if (isStale) showConflict();
 }
