@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Mutex;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
@@ -484,10 +485,12 @@ impl Activity {
             }
         }
         let label = || self.guard.describe(request.method, request.url.as_str());
+        let hides_path = self.guard.hides_paths.load(Ordering::SeqCst);
+        let logged = || if hides_path { request.method.to_owned() } else { label().to_string() };
         match decision {
             Decision::Pass => return Verdict::Pass,
             Decision::Send => {
-                tracing::info!(request = %label(), "sent a write");
+                tracing::info!(request = %logged(), "sent a write");
                 log.effects.sent.push(label());
                 return Verdict::Pass;
             }
@@ -497,7 +500,7 @@ impl Activity {
             }
             Decision::Prefetch => {}
             Decision::Block { reason, allowance } => {
-                tracing::info!(request = %label(), ?reason, "blocked");
+                tracing::info!(request = %logged(), ?reason, "blocked");
                 let awaited = request.purpose == Purpose::Data;
                 let blocked = Blocked { request: label(), awaited, reason, allowance };
                 let follows_input = !log.now.is_loading && !matches!(log.now.phase, Phase::Loading);

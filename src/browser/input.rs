@@ -1,6 +1,6 @@
 //! Mouse and keyboard input, in the same form for every back end.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// Each named key with its other spelling, its Windows key code and its WebDriver code.
 const NAMED_KEYS: &[(Key, &str, u8, char)] = &[
@@ -25,7 +25,7 @@ const NAMED_KEYS: &[(Key, &str, u8, char)] = &[
 ];
 
 /// What the mouse or keyboard does. Pages cannot tell it from a person's input.
-/// `Wheel`, `Drag` and `Chord` need CDP.
+/// `Pointer`, `Wheel`, `Drag` and `Chord` need CDP.
 #[derive(Clone, Copy, Debug)]
 pub enum Input<'a> {
     Move(Point),
@@ -36,6 +36,7 @@ pub enum Input<'a> {
         button: Button,
         times: u8,
     },
+    Pointer(Pointer),
     /// Turns the wheel by some pixels.
     Wheel {
         at: Point,
@@ -53,15 +54,40 @@ pub enum Input<'a> {
     Type(&'a str),
 }
 
+/// One change of a mouse that a person moves.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Pointer {
+    pub change: PointerChange,
+    pub at: Point,
+    /// The button that is pressed or released, or held during a move.
+    pub button: Option<Button>,
+    /// Which click of a series this is part of, from 1.
+    #[serde(default)]
+    pub clicks: u8,
+    /// The keys that are held, as the sum of 1 for Alt, 2 for Control, 4 for Meta and 8 for Shift.
+    #[serde(default)]
+    pub modifiers: u8,
+}
+
+/// What a mouse does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PointerChange {
+    Move,
+    Press,
+    Release,
+}
+
 /// A mouse button.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Button {
     Left,
     Right,
 }
 
 /// A place in the viewport, in CSS pixels.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Point {
     pub x: f64,
     pub y: f64,

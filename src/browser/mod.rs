@@ -30,15 +30,16 @@ use std::sync::Arc;
 
 pub use self::activity::{Activity, Blocked, Document, Effects, PageRequest};
 pub use self::cdp::{
-    Devtools, DownloadResult, DownloadTrigger, DownloadWatcher, Opened, Source, Tabs, Transfer,
-    TransferState, Transfers, permits_paused, sent_login_page,
+    Devtools, DownloadResult, DownloadTrigger, DownloadWatcher, Opened, Screencast,
+    ScreencastFrame, Source, Tabs, Transfer, TransferState, Transfers, permits_paused,
+    sent_login_page,
 };
 pub use self::error::{BrowserError, explain};
 pub use self::events::{Event, Events, Resource, Response, SentRequest, Stage};
 pub use self::failure::{FailureKind, NetworkFailure, certificate_advice};
 pub use self::guard::{Allowance, Guard, RequestPattern, UrlFilter};
 pub use self::http_auth::{ChallengeOutcome, HttpAccount, HttpAuth};
-pub use self::input::{Button, Input, Key, Point};
+pub use self::input::{Button, Input, Key, Point, Pointer, PointerChange};
 pub(crate) use self::lock::lock;
 pub use self::phase::Phase;
 pub use self::rate_limits::RateLimit;

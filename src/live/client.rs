@@ -1,10 +1,11 @@
-//! Starting and calling a session from another process. None of this needs a runtime.
+//! Starting and calling a session from another process. Only `call_async` needs a runtime.
 
 use std::io::{self, BufRead, BufReader, Write};
 use std::os::unix::net::UnixStream;
 use std::process::{Command, Stdio};
 
 use serde::de::DeserializeOwned;
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt};
 
 use super::socket::Socket;
 use super::{Action, DEFAULT_NAME, Fault, LiveError, Options, Request, Running};
@@ -61,12 +62,27 @@ impl Client {
             self.start_guarded()?;
             connected = UnixStream::connect(&self.0.path);
         }
-        let stream = connected.map_err(|_| {
-            Fault::NoSession
-                .because(format!("no session called {} is running", self.0.name))
-                .hint("Open a URL, which starts one, or run `pwg session start`.")
-        })?;
+        let stream = connected.map_err(|_| self.not_running())?;
         exchange(&stream, request, &stream)
+    }
+
+    /// Makes a call to a running session. Dropping the future gives up waiting, not the call.
+    pub async fn call_async<T: DeserializeOwned>(&self, request: &Request) -> Result<T, LiveError> {
+        let connected = tokio::net::UnixStream::connect(&self.0.path).await;
+        let mut stream = tokio::io::BufReader::new(connected.map_err(|_| self.not_running())?);
+        let (message, mut reply) = (serde_json::to_string(request)? + "\n", String::new());
+        let read = async {
+            stream.write_all(message.as_bytes()).await?;
+            stream.read_line(&mut reply).await
+        };
+        let read = read.await;
+        parse_reply(read, &reply)
+    }
+
+    fn not_running(&self) -> LiveError {
+        Fault::NoSession
+            .because(format!("no session called {} is running", self.0.name))
+            .hint("Open a URL, which starts one, or run `pwg session start`.")
     }
 }
 
@@ -77,8 +93,13 @@ fn exchange<T: DeserializeOwned>(
 ) -> Result<T, LiveError> {
     let (message, mut reply) = (serde_json::to_string(message)? + "\n", String::new());
     let sent = to.write_all(message.as_bytes());
-    match sent.and_then(|()| BufReader::new(from).read_line(&mut reply)) {
-        Ok(1..) => serde_json::from_str::<Result<T, LiveError>>(&reply)?,
+    let read = sent.and_then(|()| BufReader::new(from).read_line(&mut reply));
+    parse_reply(read, &reply)
+}
+
+fn parse_reply<T: DeserializeOwned>(read: io::Result<usize>, reply: &str) -> Result<T, LiveError> {
+    match read {
+        Ok(1..) => serde_json::from_str::<Result<T, LiveError>>(reply)?,
         _ => Err(Fault::NoSession
             .because("the session ended before it answered")
             .hint("Start it again with `pwg session start`.")),

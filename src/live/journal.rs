@@ -15,7 +15,7 @@ use crate::browser::{
 };
 use crate::model::{Request, cut_to};
 use crate::page::{Observation, Ref};
-use crate::secrets::{mask_body, mask_url};
+use crate::secrets::{MASK, mask_body, mask_url};
 
 /// How many requests, and how many messages, a tab keeps.
 pub const KEPT: usize = 500;
@@ -81,6 +81,8 @@ pub struct ExchangeDetail {
     pub resource: Resource,
     /// Whether the guard or the page itself stopped the request.
     pub is_stopped: bool,
+    /// Whether its headers and bodies are not kept, as they may hold what a person typed.
+    pub is_withheld: bool,
     /// When it began, in seconds since 1970.
     pub wall_time: f64,
     began: f64,
@@ -100,6 +102,15 @@ pub struct ConsoleMessage {
     /// The stack of an error, a warning or a trace, the innermost place first.
     #[serde(skip)]
     pub stack: Vec<CodePlace>,
+}
+
+/// An alert, confirmation or prompt that a page has opened.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Dialog {
+    /// `alert`, `confirm`, `prompt` or `beforeunload`.
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub message: String,
 }
 
 /// A press of the pointer, or a click by the keyboard, as `js/live/main.js` reports it.
@@ -127,6 +138,9 @@ pub struct Journal {
     /// The number of the last request or message.
     pub count: u64,
     pub is_closed: bool,
+    pub dialog: Option<Dialog>,
+    /// Whether requests are kept without their parameters' values, their headers and their bodies.
+    pub hides_values: bool,
     /// The latest writes that the guard has let through.
     pub writes: Vec<Request>,
     /// The `count` at the time when a control was last used.
@@ -147,6 +161,8 @@ impl Journal {
             stacks: VecDeque::new(),
             count: 0,
             is_closed: false,
+            dialog: None,
+            hides_values: false,
             writes: Vec::new(),
             last_use: 0,
             document_start: 0,
@@ -183,11 +199,24 @@ impl Journal {
         self.requests.iter().filter(move |request| request.number > count)
     }
 
+    /// Whether the present document is the answer to a form that was posted.
+    pub fn came_by_write(&self) -> bool {
+        let mut earlier = self.requests.iter().filter(|one| one.number <= self.document_start);
+        earlier
+            .rfind(|one| one.detail.resource.is_document())
+            .is_some_and(|one| one.method != "GET")
+    }
+
+    /// Adds to the requests that are known to be writes.
+    pub fn note_writes(&mut self, sent: Vec<Request>) {
+        self.writes.extend(sent);
+        self.writes.drain(..self.writes.len().saturating_sub(MOST_WRITES));
+    }
+
     /// The method and URL of each write between the last use of a control and the count `until`.
     /// `sent` adds to the requests that are known to be writes.
     pub fn writes_until(&mut self, until: u64, sent: Vec<Request>) -> Vec<(String, Url)> {
-        self.writes.extend(sent);
-        self.writes.drain(..self.writes.len().saturating_sub(MOST_WRITES));
+        self.note_writes(sent);
         let as_write = |one: &Exchange| {
             let url = Url::parse(&one.url).ok()?;
             let place = url.origin().ascii_serialization() + url.path();
@@ -244,6 +273,8 @@ impl Journal {
                     self.log(text(&entry["level"]), said, entry, stack_of(&Value::Null, entry));
                 }
             }
+            "Page.javascriptDialogOpening" => self.dialog = Dialog::deserialize(params).ok(),
+            "Page.javascriptDialogClosed" => self.dialog = None,
             "Runtime.bindingCalled" if self.presses.len() < MOST_PRESSES => {
                 let press = serde_json::from_str(text(&params["payload"]));
                 self.presses.extend(press.map(|press| Press { count: self.count, ..press }));
@@ -261,7 +292,7 @@ impl Journal {
             return;
         }
         self.count += 1;
-        let request = Exchange {
+        let mut request = Exchange {
             number: self.count,
             method: sent.method.clone(),
             url: cut_to(&mask_url(&sent.url), LONGEST_TEXT),
@@ -277,13 +308,20 @@ impl Journal {
             },
             ..Exchange::default()
         };
+        if self.hides_values {
+            request.url = cut_to(&without_values(&sent.url), LONGEST_TEXT);
+            let detail = &mut request.detail;
+            (detail.is_withheld, detail.request_headers, detail.body) = (true, Value::Null, None);
+        }
         push(&mut self.requests, request);
     }
 
     fn answered(&mut self, id: &str, response: &Response) {
         if let Some(request) = self.request(id) {
             request.status = Some(response.status);
-            request.detail.response_headers = response.headers.clone();
+            if !request.detail.is_withheld {
+                request.detail.response_headers = response.headers.clone();
+            }
         }
     }
 
@@ -306,6 +344,15 @@ impl Journal {
         let (number, text) = (self.count, cut_to(said, LONGEST_TEXT));
         push(&mut self.messages, ConsoleMessage { number, level, text, source, place, stack });
     }
+}
+
+/// A URL with only the names of its parameters.
+fn without_values(url: &str) -> String {
+    let url = url.split('#').next().unwrap_or(url);
+    let Some((page, query)) = url.split_once('?') else { return mask_url(url) };
+    let names =
+        query.split('&').filter_map(|pair| Some(format!("{}={MASK}", pair.split_once('=')?.0)));
+    format!("{}?{}", mask_url(page), names.collect::<Vec<_>>().join("&"))
 }
 
 /// The stack of an error, else that of the event which reports it.

@@ -13,6 +13,15 @@ use crate::model::{hide_login, parse_typed_url};
 use crate::page::{Session as Login, SharedSession};
 use crate::store::Home;
 
+/// How the notes on a login begin.
+const NOT_YET: &str = "The session is not signed in yet";
+const NOT_SIGNED_IN: &str = "The session did not sign in";
+
+/// Whether a note says that [`sign_in`] did not sign in.
+pub fn is_login_note(note: &str) -> bool {
+    note.starts_with(NOT_YET) || note.starts_with(NOT_SIGNED_IN)
+}
+
 /// Parses a URL, or a path on the site that a tab shows.
 pub fn parse_url(page: &Page, typed: &str) -> Result<Url, LiveError> {
     let joined = match Url::parse(&page.now.url) {
@@ -77,12 +86,10 @@ pub async fn sign_in(
     match signed_in {
         // In a session, its user can enter the code.
         Err(AuthError::SecondFactor { asked_at, .. }) => {
-            notes.push(format!(
-                "The session is not signed in yet: {asked_at} asks for a second factor."
-            ));
+            notes.push(format!("{NOT_YET}: {asked_at} asks for a second factor."));
         }
         Err(error) if options.login_config.is_none() => {
-            notes.push(format!("The session did not sign in: {error}."));
+            notes.push(format!("{NOT_SIGNED_IN}: {error}."));
         }
         saved => return Ok(saved?),
     }

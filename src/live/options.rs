@@ -44,6 +44,9 @@ pub struct Options {
     pub login_config: Option<PathBuf>,
     /// Whether logins that `pwg login` saved stay unused.
     pub no_session: bool,
+    /// Where a person is to sign in, in a session that is only for that.
+    #[serde(default)]
+    pub sign_in_at: Option<Url>,
 }
 
 impl Options {
@@ -55,7 +58,7 @@ impl Options {
     /// Whether pages' timers are run early. A person's page keeps its own pace, and a write must not
     /// carry the time of a clock that is ahead.
     pub(super) fn skips_time(&self) -> bool {
-        !self.is_shared() && !self.allow_writes
+        !self.is_shared() && !self.allow_writes && self.sign_in_at.is_none()
     }
 
     /// Whether a person can use the browser too.
@@ -106,12 +109,26 @@ impl Options {
             headed: self.headed,
             proxy: self.proxy.clone(),
             // A socket that was held during a read-only call could not send for a later call that may write.
-            guard: Guard { allow_websocket: self.allow_writes, ..Guard::default() },
+            guard: Guard {
+                allow_websocket: self.allow_writes || self.sign_in_at.is_some(),
+                ..Guard::default()
+            },
             webdriver: None,
             trust: self.trust.clone(),
-            first_url: self.url.as_deref().and_then(|url| parse_typed_url(url).ok()),
+            first_url: self
+                .url
+                .as_deref()
+                .and_then(|url| parse_typed_url(url).ok())
+                .or(self.sign_in_at.clone()),
         }
     }
+}
+
+/// What the web app needs to know of a session besides its status.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct About {
+    pub profile: crate::model::Profile,
+    pub sign_in_at: Option<Url>,
 }
 
 /// A running session.

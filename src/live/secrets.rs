@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use super::LiveError;
+use super::typed::Typed;
 use crate::browser::Cookie;
 use crate::secrets::{Redactor, Vault, names_credential};
 use crate::store::Home;
@@ -26,6 +27,8 @@ pub struct SessionSecrets {
     passwords: Vec<String>,
     /// The values of the current page's cookies that may be credentials.
     cookies: Vec<String>,
+    /// What a person has typed through the web app.
+    pub(super) typed: Typed,
 }
 
 impl SessionSecrets {
@@ -41,6 +44,7 @@ impl SessionSecrets {
             redactor,
             passwords: Vec::new(),
             cookies: Vec::new(),
+            typed: Typed::default(),
         })
     }
 
@@ -48,7 +52,8 @@ impl SessionSecrets {
     pub fn refresh(&mut self) -> Result<(), LiveError> {
         if Vault::changed(&self.home) != self.changed {
             let passwords = self.passwords.clone();
-            *self = Self::new(&Home::at(self.home.clone()))?;
+            let fresh = Self::new(&Home::at(self.home.clone()))?;
+            *self = Self { typed: std::mem::take(&mut self.typed), ..fresh };
             self.learn_passwords(&passwords);
         }
         Ok(())
@@ -88,9 +93,14 @@ impl SessionSecrets {
         }
     }
 
-    /// A redactor that also knows cookies whose names do not mark them as credentials.
+    /// The redactor for the timeline, which also masks what a person has typed.
+    pub fn redactor_for_records(&self) -> Redactor {
+        self.typed.added_to(self.redactor.clone())
+    }
+
+    /// The same, which also knows cookies whose names do not mark them as credentials.
     pub fn redactor_with(&self, cookies: &[Cookie]) -> Redactor {
-        let mut redactor = self.redactor.clone();
+        let mut redactor = self.redactor_for_records();
         for cookie in cookies.iter().filter(|cookie| cookie.value.len() >= SHORTEST_COOKIE) {
             redactor.add_credential(&cookie.value);
         }

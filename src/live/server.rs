@@ -9,9 +9,10 @@ use tokio::sync::{mpsc, watch};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
+use super::screen::Screen;
 use super::session::Session;
 use super::socket::{Socket, accept_own};
-use super::{Fault, LiveError, Options, Request, Running};
+use super::{About, Fault, LiveError, Options, Request, Running};
 use crate::record::StateRef;
 use crate::store::Home;
 
@@ -45,28 +46,45 @@ pub async fn serve(
     let socket = Socket::of(home, &options.name)?;
     let (listener, claim) = socket.listen()?;
     let idle = Duration::from_secs(options.idle);
-    let mut session = Session::start(home, options).await.inspect_err(|_| {
+    let about = About { profile: options.profile.clone(), sign_in_at: options.sign_in_at.clone() };
+    let screen = Screen::start();
+    let mut session = Session::start(home, options, screen.clone()).await.inspect_err(|_| {
         let _ = std::fs::remove_file(&socket.path); // The first error is the one to report.
     })?;
+    session.update_screen();
     let status = watch::Sender::new(session.status());
     tell(News::Ready(&status.borrow()));
 
     let (calls, mut waiting) = mpsc::unbounded_channel();
     let (stoppers, mut stopping) = mpsc::unbounded_channel();
-    let acceptor = Acceptor { calls, stoppers, status: status.subscribe(), stop: stop.clone() };
+    let acceptor = Acceptor {
+        calls,
+        stoppers,
+        status: status.subscribe(),
+        stop: stop.clone(),
+        about,
+        screen: screen.clone(),
+    };
     let accepting = tokio::spawn(acceptor.accept(listener));
     stop.run_until_cancelled(async {
         while idle.is_zero() || session.idle_time() < idle {
             if let Ok(Some((request, stream))) = timeout(TICK, waiting.recv()).await {
                 let late = || Fault::Timeout.because("the call took too long and was given up");
+                let (acts, only_watches) = (request.acts(), matches!(request, Request::Logs));
                 let reply = timeout(LONGEST_CALL, session.answer(request)).await;
                 status.send_replace(session.status());
+                if acts {
+                    screen.update(|state| state.working_calls -= 1);
+                }
                 tokio::spawn(deliver(stream, reply.unwrap_or_else(|_| Err(late()))));
-                session.end_call().await;
+                if !only_watches {
+                    session.end_call().await;
+                }
             } else if !session.watch().await {
                 break;
             }
             status.send_replace(session.status());
+            session.update_screen();
             session.take_added().iter().for_each(|state| tell(News::Learnt(state)));
         }
     })
@@ -92,6 +110,8 @@ struct Acceptor {
     stoppers: mpsc::UnboundedSender<UnixStream>,
     status: watch::Receiver<Running>,
     stop: CancellationToken,
+    about: About,
+    screen: Screen,
 }
 
 impl Acceptor {
@@ -114,7 +134,22 @@ impl Acceptor {
                 drop(self.stoppers.send(stream));
                 self.stop.cancel();
             }
-            Some(request) => drop(self.calls.send((request, stream))),
+            Some(Request::About) => deliver(stream, Ok(json!(self.about))).await,
+            Some(Request::Screen { known }) => {
+                let state = self.screen.after(known).await;
+                deliver(stream, Ok(json!(state))).await;
+            }
+            // After the call, the input would reach a page that the person has not seen.
+            Some(Request::Input(_)) if self.screen.has_working_call() => {
+                let error = Fault::Unusable.because("another call is using the session");
+                deliver(stream, Err(error.hint("Your input was not sent."))).await;
+            }
+            Some(request) => {
+                if request.acts() {
+                    self.screen.update(|state| state.working_calls += 1);
+                }
+                drop(self.calls.send((request, stream)));
+            }
             None => {
                 let error = Fault::Usage.because("the session cannot read this call");
                 let hint = "If pwg was updated since it started, stop it and start another.";

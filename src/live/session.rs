@@ -1,8 +1,11 @@
 //! A running session. It puts the steps of each call in order, and masks every reply.
 
 mod acting;
+mod by_person;
 mod replaying;
+mod signing_in;
 mod steps;
+mod touring;
 mod walking;
 
 use std::collections::HashSet;
@@ -13,15 +16,21 @@ use tokio::time::timeout;
 
 use super::act::{Trace, TypedPassword};
 use super::downloads::Downloads;
+use super::journal::Dialog;
 use super::notes::Notes;
+use super::person::Person;
 use super::recording::Recording;
+use super::screen::Screen;
 use super::secrets::SessionSecrets;
 use super::see::Viewer;
 use super::tabs::{BRIEFLY, TabSet};
 use super::timeline::TimelineRecorder;
 use super::{Action, Changed, Fault, LiveError, Options, Request, Running, View};
+use crate::auth::HandLogin;
+use crate::browser::Phase;
 use crate::model::{Provenance, SiteKey};
 use crate::record::StateRef;
+use crate::replay::SteppedWalk;
 use crate::store::Home;
 
 const SYNTHETIC_INPUT: &str =
@@ -44,14 +53,21 @@ pub struct Session {
     typed_password: TypedPassword,
     /// When a caller or a person last used it.
     used: Instant,
+    screen: Screen,
+    /// Set while it is the turn of a person in the web app.
+    person: Option<Person>,
+    /// Set in a session that is for signing in.
+    hand_login: Option<HandLogin>,
+    /// The site and the walk of "Show me".
+    tour: Option<(String, SteppedWalk)>,
 }
 
 impl Session {
-    pub async fn start(home: &Home, options: Options) -> Result<Self, LiveError> {
+    pub async fn start(home: &Home, options: Options, screen: Screen) -> Result<Self, LiveError> {
         let notes = Notes::default();
         let mut session = Self {
             secrets: SessionSecrets::new(home)?,
-            tabs: TabSet::start(home, &options, notes.clone()).await?,
+            tabs: TabSet::start(home, &options, notes.clone(), screen.clone()).await?,
             recording: Recording::new(home, options.stores_states(), notes.clone()),
             timeline: TimelineRecorder::new(notes.clone()),
             trace: Trace::default(),
@@ -62,6 +78,10 @@ impl Session {
             typed_password: TypedPassword::default(),
             used: Instant::now(),
             options,
+            screen,
+            person: None,
+            hand_login: None,
+            tour: None,
         };
         if !session.options.is_shared() {
             let downloads = Downloads::new(home, &session.options.name, session.notes.clone())?;
@@ -73,6 +93,9 @@ impl Session {
             let opened = session.answer(Request::Act { action, may_write: true }).await?;
             let opened: Changed = serde_json::from_value(opened)?;
             opened.notes.into_iter().for_each(|note| session.notes.push(note));
+        }
+        if let Some(start) = session.options.sign_in_at.clone() {
+            session.begin_hand_login(start).await?;
         }
         if session.options.extension {
             session.adopt_new_tabs();
@@ -102,6 +125,29 @@ impl Session {
             tabs: self.tabs.all().filter(|page| !page.journal.is_closed).count(),
             new_states: self.recording.count_added(),
         }
+    }
+
+    /// Brings the screen up to date with the current tab.
+    pub fn update_screen(&self) {
+        let (page, redactor) = (self.tabs.current(), &self.secrets.redactor);
+        self.screen.mask_with(redactor);
+        self.screen.follow(page.number, &page.cdp);
+        self.screen.set(|state| &mut state.tabs, self.tabs.all().count());
+        let masked = |it: &Dialog| Dialog { message: redactor.text(&it.message), ..it.clone() };
+        self.screen.set(|state| &mut state.dialog, self.open_dialog().map(masked));
+    }
+
+    /// The dialog that waits for a person in the web app. In other phases pwg answers it.
+    fn open_dialog(&self) -> Option<&Dialog> {
+        let page = self.tabs.current();
+        let waits =
+            !self.options.is_shared() && matches!(page.tab.activity().phase(), Phase::ByHand);
+        page.journal.dialog.as_ref().filter(|_| waits)
+    }
+
+    /// Who is credited with what has happened in the browser since the last call.
+    fn actor_between_calls(&self) -> Provenance {
+        if self.person.is_some() { Provenance::Person } else { self.options.actor_between_calls() }
     }
 
     /// How long neither a caller nor a person has used it.
@@ -161,6 +207,7 @@ impl Session {
         self.adopt_new_tabs();
         self.tabs.drain_journals();
         if !self.options.is_shared() {
+            self.follow_input().await;
             return true;
         }
         if self.tabs.browser().is_alive() && !self.tabs.drop_closed() {
@@ -200,10 +247,30 @@ impl Session {
 
     async fn dispatch(&mut self, request: Request) -> Result<Value, LiveError> {
         self.secrets.refresh()?;
+        if matches!(request, Request::Logs) {
+            return Ok(self.logs().await);
+        }
+        let is_input = matches!(request, Request::Input(_));
+        if self.hand_login.is_some() && !is_input && !matches!(request, Request::SaveLogin) {
+            return Err(Fault::Forbidden
+                .because("a person is signing in in this session")
+                .hint("Use another session."));
+        }
+        if !is_input {
+            self.decline_dialogs().await;
+        }
         self.recover().await?;
-        let by = self.options.actor_between_calls();
+        if request.acts() {
+            self.take_back().await;
+        }
+        let by = self.actor_between_calls();
         Ok(match request {
-            Request::Status | Request::Stop => json!(self.status()),
+            // These have been answered by now.
+            Request::Status
+            | Request::Stop
+            | Request::About
+            | Request::Screen { .. }
+            | Request::Logs => json!(self.status()),
             Request::Look(look) => {
                 self.tabs.current_mut().position.clear_new_marks();
                 self.catch_up(by, look.is_whole_page()).await?;
@@ -234,7 +301,7 @@ impl Session {
             Request::Perform(perform) => json!(self.perform_goal(&perform).await?),
             Request::Timeline { clear } => {
                 self.record_late_writes();
-                let timeline = self.timeline.timeline(&self.secrets.redactor);
+                let timeline = self.timeline.timeline(&self.secrets.redactor_for_records());
                 if clear {
                     self.timeline.clear();
                 }
@@ -245,12 +312,15 @@ impl Session {
                 json!(self.replay_step(*step).await?)
             }
             Request::NetworkLog => json!(self.network_log().await?),
+            Request::Input(input) => self.take_input(input).await.map(|()| json!({}))?,
+            Request::Tour(call) => json!(self.step_tour(call).await?),
+            Request::SaveLogin => json!(self.save_hand_login().await?),
         })
     }
 
     /// Reads every tab that answers, so that their titles and passwords are known.
     async fn read_all_tabs(&mut self) {
-        let by = self.options.actor_between_calls();
+        let by = self.actor_between_calls();
         for page in self.tabs.all_mut() {
             let read = self.recording.catch_up(page, &mut self.secrets, by, false);
             if !matches!(timeout(BRIEFLY, read).await, Ok(Ok(()))) {
@@ -276,7 +346,7 @@ impl Session {
     }
 
     fn adopt_new_tabs(&mut self) {
-        let by = self.options.actor_between_calls();
+        let by = self.actor_between_calls();
         self.tabs.adopt_new(|opener| self.recording.take_presses(opener, &mut self.secrets, by));
     }
 

@@ -3,6 +3,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use serde_json::json;
@@ -12,8 +13,9 @@ use url::Url;
 use super::lender::{Lender, no_shared_tab};
 use super::notes::Notes;
 use super::page::Page;
+use super::screen::Screen;
 use super::{Fault, LiveError, Options};
-use crate::browser::{Cookie, Launch, Phase, Source, Tabs, Transfers};
+use crate::browser::{Cookie, Launch, Opened, Phase, Source, Tabs, Transfers};
 use crate::model::Request;
 use crate::page::{self, SharedSession, live_script};
 use crate::secrets::Redactor;
@@ -56,6 +58,7 @@ pub struct TabSet {
     /// The writes of closed tabs that have not been taken yet.
     closed_writes: Vec<(Request, bool)>,
     notes: Notes,
+    screen: Screen,
 }
 
 async fn start_browser(
@@ -70,7 +73,12 @@ async fn start_browser(
 
 impl TabSet {
     /// Starts or attaches to a browser and opens an empty tab, or takes the first shared one.
-    pub async fn start(home: &Home, options: &Options, notes: Notes) -> Result<Self, LiveError> {
+    pub async fn start(
+        home: &Home,
+        options: &Options,
+        notes: Notes,
+        screen: Screen,
+    ) -> Result<Self, LiveError> {
         let launch = options.launch();
         let lender = options.extension.then(|| Lender::choose(home)).transpose()?;
         let mut browser = start_browser(options, &launch, lender.as_deref()).await?;
@@ -92,7 +100,21 @@ impl TabSet {
             transfers: None,
             closed_writes: Vec::new(),
             notes,
+            screen,
         })
+    }
+
+    fn new_page(&self, opened: Opened, number: usize) -> Page {
+        let mut page = Page::new(opened, number, self.current.next_ref, &self.options);
+        page.journal.hides_values = self.launch.guard.hides_paths.load(Ordering::SeqCst);
+        page
+    }
+
+    /// Keeps every tab's later requests without their values, and logs them without their paths.
+    pub fn hide_request_values(&mut self) {
+        self.drain_journals();
+        self.launch.guard.hides_paths.store(true, Ordering::SeqCst);
+        self.all_mut().for_each(|page| page.journal.hides_values = true);
     }
 
     /// Has the browser save its downloads, from the next call on.
@@ -153,8 +175,8 @@ impl TabSet {
     /// `record_presses` is called on the tab that was current, which is taken to be the opener.
     pub fn adopt_new(&mut self, mut record_presses: impl FnMut(&mut Page)) {
         while let Some(opened) = self.browser.next_opened() {
-            let mut page =
-                Page::new(opened, self.next_number(), self.current.next_ref, &self.options);
+            let number = self.next_number();
+            let mut page = self.new_page(opened, number);
             if self.others.len() + 1 >= MOST_TABS && !self.options.is_shared() {
                 page.close();
                 self.notes.push(format!("A new tab was closed, as {MOST_TABS} are open."));
@@ -200,12 +222,8 @@ impl TabSet {
 
     /// Opens an empty tab, and makes it the current one.
     pub async fn open(&mut self) -> Result<(), LiveError> {
-        let page = Page::new(
-            self.browser.open().await?,
-            self.next_number(),
-            self.current.next_ref,
-            &self.options,
-        );
+        let (opened, number) = (self.browser.open().await?, self.next_number());
+        let page = self.new_page(opened, number);
         self.others.push(std::mem::replace(&mut self.current, page));
         Ok(())
     }
@@ -258,6 +276,7 @@ impl TabSet {
     /// Puts the current tab in a phase for a call, until [`Self::release`].
     pub async fn take_control(&mut self, phase: &Phase) -> Result<(), LiveError> {
         self.is_controlled = true;
+        self.screen.follow(self.current.number, &self.current.cdp);
         // The browser may be a new one, and a download of `perform` forbids further ones.
         self.transfers.iter().for_each(|transfers| self.browser.save_downloads(transfers));
         self.current.tab.activity().begin(phase.clone());
@@ -268,6 +287,17 @@ impl TabSet {
             self.others.iter().for_each(|page| page.tab.activity().begin(Phase::Walking));
         }
         Ok(())
+    }
+
+    /// Puts every tab in a phase for a person's input. A login in a popup reports to its opener.
+    pub async fn hand_over(&mut self, phase: Phase) {
+        let was_guarded = !matches!(self.current.tab.activity().phase(), Phase::ByHand);
+        self.all().for_each(|page| page.tab.activity().begin(phase.clone()));
+        if !matches!(phase, Phase::ByHand) {
+            self.current.tab.begin_input(&phase).await;
+        } else if was_guarded {
+            self.current.cdp.release_sockets().await;
+        }
     }
 
     /// After a call: hands the tabs back to the person, if there is one, and saves the login.
@@ -346,12 +376,8 @@ impl TabSet {
             self.others.clear();
             self.transfers.iter().for_each(|transfers| transfers.abandon());
         }
-        let fresh = Page::new(
-            self.browser.open().await?,
-            self.current.number,
-            self.current.next_ref,
-            &self.options,
-        );
+        let opened = self.browser.open().await?;
+        let fresh = self.new_page(opened, self.current.number);
         let mut lost = std::mem::replace(&mut self.current, fresh);
         lost.close();
         let login = self.saved_login.clone().unwrap_or_default();

@@ -82,6 +82,14 @@ impl Tab {
         self.call::<()>("outline", &()).await.and(picture)
     }
 
+    /// Puts a ring around an element and brings it into view, or without one takes the ring away.
+    pub async fn mark(&self, element: Option<Ref>) -> Result<(), BrowserError> {
+        if let Some(element) = element {
+            self.centre_in_frame(element).await?;
+        }
+        self.call("outline", &element).await
+    }
+
     /// A PNG of some elements with a little of what is around them, or of the viewport if they have no
     /// box in it. The `marked` element gets a ring if it is in view.
     pub async fn screenshot_around(

@@ -95,6 +95,7 @@ const PAGE_WORLD: &str = concat!(
     include_str!("js/live/frameworks/tanstack_query.js"),
     include_str!("js/live/frameworks/ngrx.js"),
     include_str!("js/live/frameworks/routers.js"),
+    include_str!("js/live/options.js"),
     include_str!("js/live/start.js"),
 );
 

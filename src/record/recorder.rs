@@ -51,6 +51,11 @@ impl Recorder {
         self.admitted.insert(site.clone());
     }
 
+    /// Stores no change from now on.
+    pub fn stop_storing(&mut self) {
+        self.stores = false;
+    }
+
     /// The states that it has added, in order.
     pub fn added(&self) -> &[StateRef] {
         &self.added

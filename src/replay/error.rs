@@ -18,6 +18,8 @@ pub enum ReplayError {
         index: usize,
         count: usize,
     },
+    /// The answer that a person was shown is no longer one.
+    AnswerGone,
     /// No single record could be chosen, and nothing was sent.
     Record(#[from] RecordError),
     NoStart,
@@ -42,6 +44,10 @@ advise!(ReplayError {
     ),
     Self::NoSuchIndex { index, count } => advice!(
         "there is no answer at index {index}, as the goal has {count}; they count from 0"
+    ),
+    Self::AnswerGone => advice!(
+        "the site's graph has changed, and no longer has this answer";
+        "ask again"
     ),
     Self::NoStart => advice!("the graph has no web address to start from"; "crawl the site again"),
     Self::Stuck { step, cause } => advice!("stopped at the step [{step}]: {cause}"),

@@ -22,6 +22,7 @@ mod record;
 mod replayer;
 mod reroute;
 mod step;
+mod stepped;
 mod task;
 mod walker;
 
@@ -33,8 +34,9 @@ pub use self::error::ReplayError;
 pub use self::fields::field_named;
 pub use self::finder::find as find_control;
 pub use self::outcome::{Matched, Performed, Role, StepResult, StepScreenshot, StepStatus};
-pub use self::plan::{Plan, RouteStep, resolve, start_url};
+pub use self::plan::{Plan, RouteStep, resolve, resolve_shown, start_url};
 pub use self::read::{Data, ListData, PageSummary, Paging, RecordData};
 pub use self::replayer::Replayer;
+pub use self::stepped::{SteppedWalk, WalkProgress};
 pub use self::task::Task;
 pub use self::walker::{Checked, WalkOptions, Walker};

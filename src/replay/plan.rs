@@ -143,6 +143,28 @@ pub fn resolve(graph: &Graph, params: &HowToParams, index: usize) -> Result<Plan
     Plan::of(graph, howto(graph, &HowToParams { all: index > 0, ..params.clone() })?, index)
 }
 
+/// The plan for an answer or near miss that a person was shown. If its `steps` are given they
+/// decide, since a crawl or a replay can shift its `index`.
+pub fn resolve_shown(
+    graph: &Graph,
+    params: &HowToParams,
+    steps: &[String],
+    index: usize,
+) -> Result<Plan, ReplayError> {
+    let mut found = howto(graph, params)?;
+    found.results.extend(found.low_confidence.take().into_iter().flatten());
+    if !found.results.is_empty() {
+        found.status = HowToStatus::Ok;
+    }
+    let has_steps = |answer: &Answer| answer.steps == steps;
+    let index = if steps.is_empty() || found.results.get(index).is_some_and(has_steps) {
+        index
+    } else {
+        found.results.iter().position(has_steps).ok_or(ReplayError::AnswerGone)?
+    };
+    Plan::of(graph, found, index)
+}
+
 impl Plan {
     /// The answer's own control, if the walker only finds it and the task uses it.
     pub(super) fn last_to_find(&self) -> Option<&RouteStep> {

@@ -65,6 +65,7 @@ impl From<ReplayError> for Failure {
             ReplayError::NoSuchIndex { .. } => {
                 Self::new(Status::NoMatch, message).exit(Exit::NoAnswer)
             }
+            ReplayError::AnswerGone => Self::from_advice(Status::NoMatch, &error),
             ReplayError::NoStart => Self::from_advice(Status::InvalidGraph, &error),
             ReplayError::Stuck { .. } => Self::new(Status::Error, message),
             ReplayError::File { path, cause } => Self::file("use", &path, &cause),

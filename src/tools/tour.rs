@@ -7,20 +7,19 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
 use super::catalogue::perform::Choice;
-use super::{Context, Failure, Status};
+use super::{Context, Failure};
 use crate::crawl::{CrawlError, Settings};
 use crate::lexicon::fold;
 use crate::page::mask_volatile;
-use crate::query::{Answer, HowToStatus, howto};
-use crate::replay::{Performed, Plan, Replayer, StepScreenshot, Task, start_url};
+use crate::replay::{Performed, Plan, Replayer, StepScreenshot, Task, resolve_shown, start_url};
 
 #[derive(Deserialize)]
 pub struct TourRequest {
     /// Its index counts the answers, and then the near misses.
     #[serde(flatten)]
-    choice: Choice,
+    pub(super) choice: Choice,
     /// The answer's steps. If given, they decide, since a crawl or a replay can shift the index.
-    steps: Vec<String>,
+    pub(super) steps: Vec<String>,
 }
 
 /// A step that the live site does not offer as the graph has it.
@@ -37,13 +36,7 @@ pub fn tour(
 ) -> Result<Value, Failure> {
     let Choice { route, index, source } = choice;
     let graph = context.open(&source)?;
-    let mut found = howto(&graph, &route.params(true))?;
-    found.results.extend(found.low_confidence.take().into_iter().flatten());
-    if !found.results.is_empty() {
-        found.status = HowToStatus::Ok;
-    }
-    let index = index_of(&found.results, &steps, index)?;
-    let plan = Plan::of(&graph, found, index)?;
+    let plan = resolve_shown(&graph, &route.params(true), &steps, index)?;
     let settings = Settings::new(start_url(&graph)?);
 
     let (sender, mut scenes) = mpsc::unbounded_channel();
@@ -66,18 +59,6 @@ pub fn tour(
     let mut result = json!(done);
     result["mismatches"] = json!(mismatches);
     Ok(result)
-}
-
-/// The position of the answer that has these steps. Of several, the one at `index` is taken.
-fn index_of(answers: &[Answer], steps: &[String], index: usize) -> Result<usize, Failure> {
-    let has_steps = |answer: &Answer| answer.steps == steps;
-    if steps.is_empty() || answers.get(index).is_some_and(has_steps) {
-        return Ok(index);
-    }
-    answers.iter().position(has_steps).ok_or_else(|| {
-        Failure::new(Status::NoMatch, "the site's graph has changed, and no longer has this answer")
-            .hint("Ask again.")
-    })
 }
 
 /// The mismatch of a step whose control was found under another name. A count in a name may change.

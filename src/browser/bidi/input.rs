@@ -13,7 +13,7 @@ pub(super) fn actions(input: Input<'_>) -> Result<Value, BrowserError> {
         Input::Press(key) => ("key", stroke(key).into()),
         Input::Type(text) => ("key", text.chars().map(Key::Char).flat_map(stroke).collect()),
         // Only live sessions send these, and they always use CDP.
-        Input::Wheel { .. } | Input::Drag { .. } | Input::Chord(_) => {
+        Input::Pointer(_) | Input::Wheel { .. } | Input::Drag { .. } | Input::Chord(_) => {
             let (method, cause) = ("this input".into(), "it needs Chromium".into());
             return Err(BrowserError::Refused { method, cause });
         }

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use serde_json::Value;
-use tokio::sync::{broadcast, watch};
+use tokio::sync::{broadcast, mpsc, watch};
 
 use super::download::ExpectedDownload;
 use super::events;
@@ -35,6 +35,8 @@ pub(super) struct Context {
     pub responses: Mutex<Option<Responses>>,
     /// Set while the window is to save a file.
     pub download: watch::Sender<Option<ExpectedDownload>>,
+    /// Where the frames of a screencast go. They are too large to wait among the events.
+    pub screencast: Mutex<Option<mpsc::UnboundedSender<Value>>>,
 }
 
 #[derive(Clone)]
@@ -57,6 +59,7 @@ impl Context {
             events: broadcast::Sender::new(UNREAD_EVENTS),
             responses: Mutex::default(),
             download: watch::Sender::new(None),
+            screencast: Mutex::default(),
         }
     }
 
@@ -72,6 +75,10 @@ impl Context {
 
     /// Parses an event, and passes it to the activity, the download watcher and any subscribers.
     pub fn publish(&self, &Notification { method, params, session }: &Notification<'_>) {
+        if method == "Page.screencastFrame" {
+            lock(&self.screencast).as_ref().map(|frames| frames.send(params.clone()));
+            return;
+        }
         let parsed = events::parse(method, params);
         if let Some(Event::Network(id, stage)) = &parsed {
             self.track_request(id, stage);

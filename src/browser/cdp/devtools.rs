@@ -28,6 +28,11 @@ impl Devtools {
         self.connection.call(&self.session, method, params).await
     }
 
+    /// Whether both are for one window.
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.context, &other.context)
+    }
+
     /// Sends commands to the page in order, without waiting in between.
     pub(super) async fn call_all(
         &self,

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Devtools;
-use crate::browser::{BrowserError, Button, Input, Key, Point};
+use crate::browser::{BrowserError, Button, Input, Key, Point, Pointer, PointerChange};
 
 const SHIFT: u8 = 8;
 
@@ -17,6 +17,16 @@ pub(super) async fn send(cdp: &Devtools, input: Input<'_>) -> Result<(), Browser
         Input::Move(at) => vec![mouse("mouseMoved", at, None, 0)],
         Input::Click(at) => clicks(at, Button::Left, 1),
         Input::ClickWith { at, button, times } => clicks(at, button, times),
+        Input::Pointer(Pointer { change, at, button, clicks, modifiers }) => {
+            let kind = match change {
+                PointerChange::Move => "mouseMoved",
+                PointerChange::Press => "mousePressed",
+                PointerChange::Release => "mouseReleased",
+            };
+            let (method, mut event) = mouse(kind, at, button, clicks);
+            event["modifiers"] = modifiers.into();
+            vec![(method, event)]
+        }
         Input::Wheel { at: Point { x, y }, across, down } => {
             let turn =
                 json!({ "type": "mouseWheel", "x": x, "y": y, "deltaX": across, "deltaY": down });

@@ -18,6 +18,7 @@ mod statement;
 
 use std::collections::BTreeSet;
 use std::fmt::Debug;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
 use url::Url;
@@ -76,6 +77,8 @@ pub struct Guard {
     pub http_auth: HttpAuth,
     /// Whether a person drives the browser, so that nothing is stopped.
     pub by_hand: bool,
+    /// Whether the log gives only the method of a request, as its path may hold what a person typed.
+    pub hides_paths: Arc<AtomicBool>,
     pub url_filter: Option<Arc<dyn UrlFilter>>,
     /// The POSTs that have passed as reads, as `POST /path`. Clones of a guard add to the same set.
     pub inferred_reads: Arc<Mutex<BTreeSet<String>>>,

@@ -181,9 +181,9 @@ impl<'a> Actor<'a> {
         })
     }
 
-    /// Refuses a link that says that it writes, unless the call may write. Some apps write on a plain
-    /// GET, which the guard cannot tell from a read.
-    async fn refuse_risky_link(&mut self, element: &Element) -> Result<(), LiveError> {
+    /// The URL of the link that an element is in, if that says that it writes. Some apps write on a
+    /// plain GET, which the guard cannot tell from a read.
+    async fn risky_link(&self, element: &Element) -> Result<Option<String>, LiveError> {
         let framed: Option<Observation> = match self.page.tab.frame_of(element.element) {
             Some(frame) => {
                 let options = json!({ "rows": 0, "scroll": false });
@@ -193,21 +193,36 @@ impl<'a> Actor<'a> {
         };
         let page = framed.as_ref().unwrap_or(self.page.position.page());
         let link = element.path.iter().find_map(|element| classify_control(page, *element));
-        match link.map(|link| (link.href, link.outcome.skipped)) {
-            Some((Some(href), Some(Skip::SignOut | Skip::Destructive | Skip::Write))) => {
-                self.trace.risky_link = true;
-                if matches!(self.phase, Phase::Writing) {
-                    return Ok(());
-                }
-                let hint = format!(
-                    "If it only shows a page, open {href}. {}",
-                    self.options.write_advice()
-                );
-                let why = "the link says that it changes something or signs out";
-                Err(self.options.refuse_write(why).hint(hint))
-            }
-            _ => Ok(()),
+        Ok(match link.map(|link| (link.href, link.outcome.skipped)) {
+            Some((href, Some(Skip::SignOut | Skip::Destructive | Skip::Write))) => href,
+            _ => None,
+        })
+    }
+
+    /// [`Self::risky_link`] for the element at a point, or without one for that with the focus.
+    pub async fn risky_link_at(&self, at: Option<Point>) -> Result<Option<String>, LiveError> {
+        let tab = &self.page.tab;
+        let found = match at {
+            Some(at) => tab.find_through_frames("refAt", &at).await?,
+            None => tab.find_through_frames("focusedRef", &()).await?,
+        };
+        let Some(found) = found else { return Ok(None) };
+        match tab.call::<Option<Element>>("describeElement", &found).await? {
+            Some(element) => self.risky_link(&element).await,
+            None => Ok(None),
         }
+    }
+
+    /// Refuses a link that says that it writes, unless the call may write.
+    async fn refuse_risky_link(&mut self, element: &Element) -> Result<(), LiveError> {
+        let Some(href) = self.risky_link(element).await? else { return Ok(()) };
+        self.trace.risky_link = true;
+        if matches!(self.phase, Phase::Writing) {
+            return Ok(());
+        }
+        let hint = format!("If it only shows a page, open {href}. {}", self.options.write_advice());
+        let why = "the link says that it changes something or signs out";
+        Err(self.options.refuse_write(why).hint(hint))
     }
 
     async fn click(&mut self, target: &Target, right: bool, double: bool) -> Result<(), LiveError> {

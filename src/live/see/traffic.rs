@@ -72,6 +72,7 @@ impl Viewer<'_> {
 
         // HTML bodies are withheld: they hold form tokens that cannot be masked by name.
         let body = match answer {
+            _ if one.detail.is_withheld => None,
             Ok(answer) if answer["base64Encoded"] != true && !one.detail.resource.is_document() => {
                 Some(mask_body(text(&answer["body"])))
             }

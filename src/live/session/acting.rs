@@ -124,7 +124,7 @@ impl Session {
         Ok(None)
     }
 
-    fn actor(&mut self, phase: Phase) -> Actor<'_> {
+    pub(super) fn actor(&mut self, phase: Phase) -> Actor<'_> {
         let (page, password) = (self.tabs.current_mut(), &mut self.typed_password);
         Actor::new(
             page,

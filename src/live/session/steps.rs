@@ -124,7 +124,7 @@ impl Session {
 
     /// The redactor for steps, which also knows the values of inputs.
     pub(super) fn step_redactor(&self) -> Redactor {
-        self.timeline.redactor(&self.secrets.redactor)
+        self.timeline.redactor(&self.secrets.redactor_for_records())
     }
 
     pub(super) fn watch_step(&mut self, writes: bool) -> Watch {

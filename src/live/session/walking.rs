@@ -34,7 +34,7 @@ impl Session {
     }
 
     /// Readies the current tab for the route walker, on the site that has this start page.
-    async fn begin_walk(&mut self, start: &Url) -> Result<(), LiveError> {
+    pub(super) async fn begin_walk(&mut self, start: &Url) -> Result<(), LiveError> {
         self.record_late_writes();
         self.timeline.is_displaced = true;
         self.tabs.take_control(&Phase::Walking).await?;

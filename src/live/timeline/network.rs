@@ -37,7 +37,8 @@ impl NetworkLog {
         }
         let (mut answers, mut bodiless) = (true, 0);
         for one in &page.journal.requests {
-            let has_body = one.detail.resource.is_data() && one.bytes.is_some();
+            let has_body =
+                one.detail.resource.is_data() && one.bytes.is_some() && !one.detail.is_withheld;
             let mut body = None;
             if has_body && answers && self.body_bytes < ALL_BODIES {
                 let wanted = json!({ "requestId": one.detail.id });

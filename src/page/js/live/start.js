@@ -13,6 +13,7 @@ function startLive(skipsTime, logsStacks) {
   start(null, skipsTime, {
     ...liveEntries(),
     ...{ readVitals, readFrameworks, readKeyValues, readCanvases, readCauses, readClick, readClickFields },
+    drawOptionsInPage,
   });
   traceChanges(logsStacks);
 }
