@@ -42,6 +42,7 @@ mod store_failure;
 pub mod timeline;
 mod tool;
 mod tour;
+pub mod watching;
 
 pub use access::{Access, FileArg};
 pub use brief::abridge;

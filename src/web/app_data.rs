@@ -25,10 +25,6 @@ use crate::tools::{Group, LatestCrawl, latest_crawls};
 pub(super) static TOURS: Semaphore = Semaphore::const_new(2);
 
 pub fn routes(tours: bool) -> Router<Arc<Service>> {
-    let refuse = || async {
-        Failure::new(Status::Forbidden, "Show me is turned off")
-            .hint("The server has `--disable-show`.")
-    };
     Router::new()
         .route("/setting", get(setting))
         .route("/sites", get(sites))
@@ -36,7 +32,12 @@ pub fn routes(tours: bool) -> Router<Arc<Service>> {
         .route("/sites/{host}/history", get(history))
         .route("/crawls", get(crawls))
         .route("/teach", post(remember))
-        .route("/show", if tours { post(show) } else { post(refuse) })
+        .route("/show", if tours { post(show) } else { post(refuse_show) })
+}
+
+pub async fn refuse_show() -> Failure {
+    Failure::new(Status::Forbidden, "Show me is turned off")
+        .hint("The server has `--disable-show`.")
 }
 
 /// The server's version, permissions and named queries, which do not change while it runs.

@@ -9,6 +9,7 @@ mod chat;
 mod flows;
 mod gate;
 mod guides;
+mod live;
 mod logins;
 mod openapi;
 mod reply;

@@ -12,7 +12,8 @@ use super::browsers::Browsers;
 use super::gate::{self, Gate};
 use super::reply::{Shared, not_found};
 use super::{
-    access, actions, app_data, assets, chat, flows, guides, logins, openapi, rest, sites, sparql,
+    access, actions, app_data, assets, chat, flows, guides, live, logins, openapi, rest, sites,
+    sparql,
 };
 use crate::tools::{Failure, Service, Status};
 
@@ -33,10 +34,14 @@ pub fn router(service: Arc<Service>, extras: Extras, gate: Gate) -> Router {
     let manual = get(move || async move { Json(manual) });
     let described = |State(service): Shared| async move { Json(openapi::describe(&service)) };
     let sparql = get(sparql::answer).post(sparql::answer);
-    let app = app_data::routes(tours).merge(flows::routes()).merge(chat::routes(model));
     let browsing = access::routes().merge(guides::routes());
-    let browsing = browsing.layer(Extension(Browsers { are_allowed: tours }));
-    let app = app.merge(actions::routes()).merge(logins::routes()).merge(browsing);
+    let app = app_data::routes(tours)
+        .merge(actions::routes())
+        .merge(chat::routes(model))
+        .merge(flows::routes())
+        .merge(live::routes(tours))
+        .merge(logins::routes())
+        .merge(browsing.layer(Extension(Browsers { are_allowed: tours })));
     let data = Router::new()
         .route("/utcp", manual.clone())
         .route("/.well-known/utcp", manual)

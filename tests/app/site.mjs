@@ -30,6 +30,8 @@ export async function startSite() {
     const { method, url } = request;
     if (method !== "GET") site.writes.push(`${method} ${url}`);
     if (site.isDown) return response.writeHead(503).end("Closed");
+    const replaced = site.replaced?.[url];
+    if (replaced) return response.setHeader("content-type", "text/html").end(replaced);
     const [, chapter] = /^\/chapter-(\d+)$/.exec(url) ?? [];
     const next = `<h1>Chapter ${chapter}</h1><a href="chapter-${+chapter + 1}">Chapter ${+chapter + 1}</a>`;
     const body = chapter ? next : pages(site.extraField)[url];

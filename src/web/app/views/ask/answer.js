@@ -6,6 +6,7 @@ import { h } from "../../parts/dom.js";
 import { badge, notice } from "../../parts/messages.js";
 import { linkTo } from "../../place.js";
 import { capitalised, counted, reason } from "../../words.js";
+import { liveTourLink } from "../live/tour.js";
 import { terminalPart } from "./commands.js";
 import { formTable, stepList } from "./route.js";
 import { teachButton } from "./teach.js";
@@ -89,7 +90,8 @@ export function answerCard(answer, asked, { site: { host }, signal }, onTaught) 
     badge(counted(answer.clicks, "click")),
     answer.confidence !== "high" && badge("Not sure", "warn"),
   ];
-  const actions = h("div", "actions", tour.copier, tour.starter);
+  const live = liveTourLink({ host, ...asked }, answer.steps);
+  const actions = h("div", "actions", tour.copier, live, tour.starter);
   const why = h(
     "ul",
     "muted",
