@@ -314,9 +314,9 @@ test.describe("Show me", () => {
   });
 });
 
-/** Whether a picture has the red of the ring that marks a control. */
-async function hasRing(image) {
-  await image.decode();
+/** Whether a picture has the red of the ring that marks a control, or null while it loads. */
+function hasRing(image) {
+  if (!image.complete || !image.naturalWidth) return null;
   const canvas = new OffscreenCanvas(image.naturalWidth, image.naturalHeight).getContext("2d");
   canvas.drawImage(image, 0, 0);
   const { data } = canvas.getImageData(0, 0, image.naturalWidth, image.naturalHeight);

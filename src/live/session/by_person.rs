@@ -74,6 +74,8 @@ impl Session {
         let may_follow_link = pressed_at.is_some() || keys.last() == Some(&Key::Enter);
         if may_follow_link {
             self.catch_up(Provenance::Person, false).await?;
+        } else if matches!(event, PersonEvent::Open { .. }) {
+            self.follow_person().await; // A path is on the present page's site, which may be new.
         }
         if is_new || event.is_deliberate() {
             self.tabs.hand_over(self.phase_for_person(may_write)).await;
