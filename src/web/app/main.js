@@ -120,7 +120,7 @@ async function run(setting) {
       if (signal.aborted) return;
     }
     const [{ view, params, site }, sites] = [locate(), listed.hosts];
-    const root = h("div", `view ${view.name}`);
+    const root = h("div", `view ${view.name}-view`);
     const page = { root, params, site, sites, profile, setting, signal, reloadSites };
     fill(shell.main, root);
     shell.main.scrollTop = 0;
