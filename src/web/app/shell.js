@@ -6,11 +6,10 @@ import { field, iconButton, select } from "./parts/controls.js";
 import { fill, h } from "./parts/dom.js";
 import { icon } from "./parts/icons.js";
 import { toasts } from "./parts/messages.js";
-import { currentProfile, here, linkTo } from "./place.js";
+import { DEFAULT_PROFILE, currentProfile, here, linkTo } from "./place.js";
 import { counted } from "./words.js";
 
 const MODIFIER = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl";
-const DEFAULT_PROFILE = "default";
 
 /**
  * Makes a selector lead to a link for each value.
@@ -107,8 +106,8 @@ export class Shell {
     const current = currentProfile() ?? DEFAULT_PROFILE;
     const names = [...new Set([DEFAULT_PROFILE, ...profiles, current])];
     this.profile.hidden = names.length === 1;
-    offer(this.profileChooser, names, current, (name) =>
-      linkTo(view.name, { ...kept(), profile: name === DEFAULT_PROFILE ? null : name }),
+    offer(this.profileChooser, names, current, (profile) =>
+      linkTo(view.name, { ...kept(), profile }),
     );
     const screens = counted(summary?.states ?? summary?.nodes ?? 0, "screen");
     fill(this.about, summary && screens + (summary.meta.complete === false ? ", incomplete" : ""));

@@ -5,11 +5,10 @@ import { tool } from "../api.js";
 import { command } from "../parts/controls.js";
 import { fill, h } from "../parts/dom.js";
 import { empty, failed, heading, prose } from "../parts/messages.js";
-import { linkTo } from "../place.js";
+import { DEFAULT_PROFILE, linkTo } from "../place.js";
 import { CrawlForm } from "./crawl/form.js";
 import { CrawlMonitor } from "./crawl/monitor.js";
 import { siteList } from "./crawl/sites.js";
-import { DEFAULT_PROFILE, profileParam } from "./crawl/standing.js";
 
 /** @param {Page} page */
 function crawler(page) {
@@ -20,9 +19,9 @@ function crawler(page) {
     fill(refusal);
     try {
       const { job, host } = await tool("crawl", args, signal);
-      monitor.follow({ job, host, profile: args.profile });
-      const profile = profileParam(args.profile);
-      if (profile === profileParam(page.profile ?? DEFAULT_PROFILE)) await monitor.refresh();
+      const { profile } = args;
+      monitor.follow({ job, host, profile });
+      if (profile === (page.profile ?? DEFAULT_PROFILE)) await monitor.refresh();
       else location.hash = linkTo("crawl", { profile });
     } catch (error) {
       fill(refusal, failed(error));

@@ -6,9 +6,9 @@ import { Failure, tool } from "../../api.js";
 import { button, linkButton } from "../../parts/controls.js";
 import { fill, h } from "../../parts/dom.js";
 import { badge, failed, notice, tiles, warnings } from "../../parts/messages.js";
-import { linkTo } from "../../place.js";
+import { DEFAULT_PROFILE, linkTo } from "../../place.js";
 import { counted, duration, moment } from "../../words.js";
-import { canResume, endingBadge, profileParam } from "./standing.js";
+import { canResume, endingBadge } from "./standing.js";
 
 /** The endings that a login would mend. */
 const LOGIN_ENDINGS = ["only-login-form", "pages-need-login", "signed-out"];
@@ -59,7 +59,8 @@ export class CrawlCard {
    */
   constructor({ host, profile, job }, onresume) {
     this.id = { host, profile, job };
-    const place = { host, profile: profileParam(profile) };
+    const place = { host, profile };
+    const named = profile !== DEFAULT_PROFILE && profile;
     this.resume = button("Resume", "play", () => this.#latest && onresume(this.#latest));
     this.links = [
       linkButton("Explore", "explore", linkTo("explore", place)),
@@ -67,10 +68,10 @@ export class CrawlCard {
     ];
     const elsewhere = h("span", "help", "It was started in a terminal, where Ctrl-C stops it.");
     this.actions = h("div", "actions", job ? this.#stop : elsewhere);
-    const title = [h("h2", "url", host), place.profile && badge(profile), this.#state];
+    const title = [h("h2", "url", host), named && badge(named), this.#state];
     this.element = h(
       "section",
-      { className: "card pad stack", ariaLabel: [host, place.profile].join(" ").trim() },
+      { className: "card pad stack", ariaLabel: named ? `${host} ${named}` : host },
       h("div", "toolbar", title, this.actions),
       this.#bar,
       this.#body,
@@ -98,7 +99,7 @@ export class CrawlCard {
   end({ report }) {
     const ended = report ?? {};
     const needsLogin = ended.needs_login || LOGIN_ENDINGS.includes(ended.stopped ?? "");
-    const href = linkTo("logins", { url: ended.start, profile: profileParam(this.id.profile) });
+    const href = linkTo("logins", { url: ended.start, profile: this.id.profile });
     const login = needsLogin
       ? notice(
           "warn",

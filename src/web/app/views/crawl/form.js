@@ -6,10 +6,10 @@ import { FIELDS } from "../../advice.js";
 import { button, field } from "../../parts/controls.js";
 import { fill, h } from "../../parts/dom.js";
 import { notice, prose } from "../../parts/messages.js";
-import { linkTo } from "../../place.js";
+import { DEFAULT_PROFILE, linkTo } from "../../place.js";
 import { counted } from "../../words.js";
 import { CrawlOptions } from "./options.js";
-import { DEFAULT_PROFILE, canResume, isSameSite } from "./standing.js";
+import { canResume, isSameSite } from "./standing.js";
 
 /** @typedef {{ profile: string } & Record<string, unknown>} CrawlArguments */
 

@@ -5,8 +5,9 @@
 import { Failure, get, tool, wasAborted } from "../../api.js";
 import { fill, h } from "../../parts/dom.js";
 import { failed } from "../../parts/messages.js";
+import { DEFAULT_PROFILE } from "../../place.js";
 import { CrawlCard } from "./card.js";
-import { DEFAULT_PROFILE, isSameSite } from "./standing.js";
+import { isSameSite } from "./standing.js";
 
 /** The jobs whose end this tab has yet to show. */
 const UNSEEN = "pwg-crawls";

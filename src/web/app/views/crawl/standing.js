@@ -5,16 +5,6 @@
 import { badge } from "../../parts/messages.js";
 import { ending } from "../../words.js";
 
-export const DEFAULT_PROFILE = "default";
-
-/**
- * A profile as the URL names it.
- * @param {string} profile
- */
-export function profileParam(profile) {
-  return profile === DEFAULT_PROFILE ? null : profile;
-}
-
 /**
  * @param {Omit<CrawlId, "job">} one
  * @param {Omit<CrawlId, "job">} other

@@ -5,7 +5,7 @@
 import { Failure, get, request } from "../../api.js";
 import { button, linkButton } from "../../parts/controls.js";
 import { badge, empty, toast } from "../../parts/messages.js";
-import { linkTo } from "../../place.js";
+import { DEFAULT_PROFILE, linkTo } from "../../place.js";
 import { capitalised } from "../../words.js";
 
 /** @param {string} name */
@@ -42,7 +42,7 @@ export function sessionBadges(session, page) {
   const { about, mode } = session;
   const access = mayWrite(session, page) ? badge("May change data", "warn") : badge("Read-only");
   return [
-    about && about.profile !== "default" && badge(`Profile ${about.profile}`, "info"),
+    about && about.profile !== DEFAULT_PROFILE && badge(`Profile ${about.profile}`, "info"),
     mode !== "headless"
       ? badge("Has its own window")
       : about?.sign_in_at

@@ -6,7 +6,7 @@ import { post, wasAborted } from "../../api.js";
 import { button, field, linkButton } from "../../parts/controls.js";
 import { fill, h } from "../../parts/dom.js";
 import { empty, failed, heading, notice, prose } from "../../parts/messages.js";
-import { linkTo } from "../../place.js";
+import { DEFAULT_PROFILE, linkTo } from "../../place.js";
 import { poll, whenChanged } from "./polling.js";
 import { fetchSessions, sessionBadges, stopButton } from "./session.js";
 
@@ -19,7 +19,7 @@ function startForm({ site, profile: chosen, setting, signal }) {
   Object.assign(address, { inputMode: "url", spellcheck: false, autocapitalize: "off" });
   const profile = h("input", {
     value: chosen ?? "",
-    placeholder: "default",
+    placeholder: DEFAULT_PROFILE,
     autocapitalize: "off",
   });
   const writes = h("input", { type: "checkbox", disabled: !setting.writes });
@@ -46,7 +46,7 @@ function startForm({ site, profile: chosen, setting, signal }) {
     submit.disabled = true;
     fill(output, notice("info", "Opening a browser…"));
     try {
-      const query = new URLSearchParams({ profile: profile.value.trim() || "default" });
+      const query = new URLSearchParams({ profile: profile.value.trim() || DEFAULT_PROFILE });
       const asked = { url: address.value.trim(), allow_writes: writes.checked };
       const { name } = await post(`/app/live?${query}`, asked, signal);
       location.hash = linkTo("live", { session: name });
@@ -65,7 +65,7 @@ function startForm({ site, profile: chosen, setting, signal }) {
  */
 function sessionRow(session, page, onstopped) {
   const { name, url, about } = session;
-  const profile = about?.profile === "default" ? null : about?.profile;
+  const profile = about?.profile;
   const where = about?.sign_in_at ? { signin: about.sign_in_at, profile } : { session: name };
   const watch = linkButton("Watch", "live", linkTo("live", where));
   const stop = stopButton(name, onstopped);

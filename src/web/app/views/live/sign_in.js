@@ -5,7 +5,7 @@ import { latestOnly, post, wasAborted } from "../../api.js";
 import { button, linkButton } from "../../parts/controls.js";
 import { fill, h } from "../../parts/dom.js";
 import { failed, heading, notice } from "../../parts/messages.js";
-import { linkTo } from "../../place.js";
+import { DEFAULT_PROFILE, linkTo } from "../../place.js";
 import { browser } from "./browser.js";
 import { sessionPath, stopButton } from "./session.js";
 
@@ -35,7 +35,7 @@ function savedCard({ host, signed_in, url }, profile) {
 
 /** @param {Page} page */
 export async function showSignIn({ root, params, profile: chosen, signal }) {
-  const [url, profile] = [params.get("signin") ?? "", chosen ?? "default"];
+  const [url, profile] = [params.get("signin") ?? "", chosen ?? DEFAULT_PROFILE];
   const about = `Sign in as you always do, then save the session for the profile ${profile}. What you type is not recorded.`;
   fill(root, heading(TITLE, about), notice("info", "Opening a browser…"));
   const { name } = await post("/app/live-sign-in", { url }, signal);

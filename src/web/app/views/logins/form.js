@@ -5,8 +5,8 @@ import { Failure, post, request } from "../../api.js";
 import { button, field, select } from "../../parts/controls.js";
 import { fill, h } from "../../parts/dom.js";
 import { failed } from "../../parts/messages.js";
-import { remember } from "../../place.js";
-import { DEFAULT_PROFILE, linkWithStart, loginRoute } from "./places.js";
+import { DEFAULT_PROFILE, remember } from "../../place.js";
+import { linkWithStart, loginRoute } from "./places.js";
 
 /** The largest body that the server takes. */
 const MOST_BYTES = 1 << 20;

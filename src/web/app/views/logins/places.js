@@ -3,8 +3,6 @@
 /** @import { Target } from "./types" */
 import { linkTo } from "../../place.js";
 
-export const DEFAULT_PROFILE = "default";
-
 /**
  * @param {string} path What follows `/app/logins/`.
  * @param {string} profile
@@ -21,5 +19,5 @@ export function loginRoute(path, profile, params = {}) {
  * @param {Target} target
  */
 export function linkWithStart(view, param, { start, profile }) {
-  return linkTo(view, { [param]: start, profile: profile === DEFAULT_PROFILE ? null : profile });
+  return linkTo(view, { [param]: start, profile });
 }

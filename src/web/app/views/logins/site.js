@@ -5,8 +5,9 @@ import { attend, request, wasAborted } from "../../api.js";
 import { button, linkButton, siteLink } from "../../parts/controls.js";
 import { fill, h } from "../../parts/dom.js";
 import { badge, failed, notice, warnings } from "../../parts/messages.js";
+import { DEFAULT_PROFILE } from "../../place.js";
 import { capitalised, counted, moment } from "../../words.js";
-import { DEFAULT_PROFILE, linkWithStart, loginRoute } from "./places.js";
+import { linkWithStart, loginRoute } from "./places.js";
 
 const KINDS = { password: "Password", session: "Session", config: "Login config" };
 
