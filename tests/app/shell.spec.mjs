@@ -102,7 +102,7 @@ test("the palette finds flows and actions", async ({ page, site, serve }) => {
   await page.goto(url);
   for (const [typed, note, title] of [
     ["monthly", "Open this flow", "Monthly invoices"],
-    ["add boat", "Action in", "Add boat"],
+    ["list boats", "Action in", "List Boats"],
   ]) {
     await page.getByRole("button", { name: "Commands" }).click();
     await page.keyboard.type(typed);
