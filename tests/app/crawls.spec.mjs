@@ -17,7 +17,9 @@ test("Crawl again keeps the last crawl's scope, and names what the form lacks", 
     "/archive/old": titled("Old stock"),
   };
   await depot.crawl("--exclude '/archive/*' --max-depth 4 --nav-only");
+  await page.setViewportSize({ width: 360, height: 740 });
   await page.goto(`${(await serve(depot.home, "--enable-crawl")).url}#/crawl`);
+  await expect(page.getByRole("button", { name: "Crawl again" })).toBeInViewport();
   await press(page, "Crawl again");
   await expect(page.getByLabel("Never visit")).toHaveValue("/archive/*");
   await expect(page.getByLabel("Most clicks from the start")).toHaveValue("4");
@@ -115,7 +117,7 @@ test("a crawl in a terminal has a card, and once killed can be resumed", async (
   await expect(card(page, depot.host)).toContainText("It was started in a terminal");
   running.child.kill("SIGKILL");
   await expect(running).rejects.toThrow();
-  await expect(page.getByRole("row").nth(1)).toContainText(/Stopped.*Resume/);
+  await expect(page.getByRole("row").nth(1)).toContainText(/Resume.*Stopped/);
   await expect(card(page, depot.host)).toHaveCount(0);
 });
 

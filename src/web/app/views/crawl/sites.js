@@ -3,6 +3,7 @@
 /** @import { Column } from "../../parts/table.js" */
 /** @import { Site } from "../../types" */
 /** @import { LatestCrawl } from "./types" */
+import { button } from "../../parts/controls.js";
 import { h } from "../../parts/dom.js";
 import { badge } from "../../parts/messages.js";
 import { table } from "../../parts/table.js";
@@ -37,11 +38,6 @@ function laterCrawl({ crawl }) {
 
 /** @type {Column<Row>[]} */
 const COLUMNS = [
-  {
-    name: "Site",
-    value: (row) => row.host,
-    cell: ({ host }) => h("a", { href: linkTo("ask", { host }) }, host),
-  },
   { name: "Graph in use", value: (row) => ending(row.summary?.meta ?? {}), cell: graphCell },
   {
     name: "Screens",
@@ -60,8 +56,6 @@ export function siteList(sites, crawls = [], form) {
     ...site,
     crawl: crawls.find((crawl) => crawl.host === site.host),
   }));
-  /** @type {(text: string, onclick: () => void) => HTMLElement} */
-  const link = (text, onclick) => h("button", { className: "link", onclick }, text);
   /** @param {Row} row */
   const actions = ({ crawl, summary }) =>
     crawl &&
@@ -69,11 +63,17 @@ export function siteList(sites, crawls = [], form) {
     h(
       "div",
       "toolbar",
-      canResume(crawl) && link("Resume", () => form?.resume(crawl)),
-      link("Crawl again", () => form?.repeat(crawl, summary?.meta.start)),
+      canResume(crawl) && button("Resume", null, () => form?.resume(crawl)),
+      button("Crawl again", null, () => form?.repeat(crawl, summary?.meta.start)),
     );
-  const columns = [...COLUMNS];
+  // The actions are in the first column, since a phone shows no more than the first few.
+  /** @type {Column<Row>} */
+  const site = {
+    name: "Site",
+    value: (row) => row.host,
+    cell: (row) => [h("a", { href: linkTo("ask", { host: row.host }) }, row.host), actions(row)],
+  };
+  const columns = [site, ...COLUMNS];
   if (rows.some(laterCrawl)) columns.push({ name: "Later crawl, not in use", value: laterCrawl });
-  if (form) columns.push({ name: "Action", value: () => "", cell: actions });
   return rows.length > 0 && [h("h2", "", "Crawled sites"), table("sites", columns, rows)];
 }
