@@ -20,6 +20,11 @@ export function useToken(token) {
   sessionStorage.setItem(TOKEN, token);
 }
 
+/** Whether calls carry a token, right or wrong. */
+export function sendsToken() {
+  return sessionStorage.getItem(TOKEN) !== null;
+}
+
 /** @param {unknown} error */
 export function wasAborted(error) {
   return error instanceof DOMException && error.name === "AbortError";
