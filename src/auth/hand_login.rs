@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::{AuthError, SiteSettings, form, saved, second_factor};
+use super::{AuthError, SiteSettings, form, note_start, saved, second_factor};
 use crate::browser::{BrowserError, Guard, Phase};
 use crate::http::answered;
 use crate::lexicon::{Cue, url_says_sign_in};
@@ -83,9 +83,12 @@ impl HandLogin {
         }
         let site = SiteKey::of(&self.start);
         saved::save(home, &site, &session)?;
+        // A crawl should not start on the login page. A query can hold a ticket of the login.
+        let reached = seen.url.split(['?', '#']).next().and_then(|url| Url::parse(url).ok());
         let is_login = url_says_sign_in(self.start.as_str());
-        let url = if is_login { seen.url } else { self.start.to_string() };
-        Ok(Ok(SavedByHand { host: site.to_string(), signed_in, url }))
+        let start = reached.filter(|_| is_login).unwrap_or_else(|| self.start.clone());
+        note_start(home, &start)?;
+        Ok(Ok(SavedByHand { host: site.to_string(), signed_in, url: start.into() }))
     }
 
     /// Reads a tab's page, if that may be a signed-in user's.

@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(long, env = "PINCHTAB_WEBGRAPH_ENABLE_FLOWS", hide_env = true)]
     #[arg(value_parser = FalseyValueParser::new())]
     enable_flows: bool,
-    /// Keep "Show me", guides and probes from opening a signed-in browser
+    /// Turn off "Show me", Live, guides, probes and login tests
     #[arg(long)]
     disable_show: bool,
     /// Offer these groups of tools, as well as query

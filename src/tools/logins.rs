@@ -39,7 +39,7 @@ pub struct SecretForm {
 }
 
 /// Reads a field that holds a URL. The failure does not quote it, since it may hold a password.
-fn address(field: &str, typed: &str) -> Result<Url, Failure> {
+pub(super) fn parse_address(field: &str, typed: &str) -> Result<Url, Failure> {
     let url = parse_url_with_login(typed).map_err(|cause| {
         Failure::usage(format!("the {field} is not a web address: {cause}"))
             .hint("Give one such as https://app.example/.")
@@ -63,10 +63,10 @@ pub fn list(context: &Context) -> Result<Value, Failure> {
 
 pub fn save_password(form: PasswordForm, context: &Context) -> Result<Value, Failure> {
     let PasswordForm { start, login_page, username, password, seed, remove_seed, click } = form;
-    let start = address("start address", &start)?;
+    let start = parse_address("start address", &start)?;
     let url = match login_page.trim() {
         "" => start.clone(),
-        typed => address("sign-in page", typed)?,
+        typed => parse_address("sign-in page", typed)?,
     };
     let (username, click) = (username.trim().to_owned(), click.trim().to_owned());
     // Typing a line break would send the site's form half filled in.
@@ -89,20 +89,13 @@ pub fn save_password(form: PasswordForm, context: &Context) -> Result<Value, Fai
 
 /// Saves the session in a file's content.
 pub fn import_session(start: &str, content: &[u8], context: &Context) -> Result<Value, Failure> {
-    let start = address("start address", start)?;
+    let start = parse_address("start address", start)?;
     let text = text_file::decode(content).map_err(|cause| cause.to_string());
     let (_, taken) = auth::import_text(&context.home, "the session file", text, &start)?;
     note_start(&context.home, &start)?;
     let mut saved = saved_for(&start, context);
     saved["imported"] = json!(taken);
     Ok(saved)
-}
-
-/// Notes a site's start address, as is needed before signing in by hand.
-pub fn save_start(start: &str, context: &Context) -> Result<Value, Failure> {
-    let start = address("start address", start)?;
-    note_start(&context.home, &start)?;
-    Ok(saved_for(&start, context))
 }
 
 pub fn remove(host: &str, kind: LoginKind, context: &Context) -> Result<Value, Failure> {
@@ -152,7 +145,7 @@ pub fn list_secrets(context: &Context) -> Result<Value, Failure> {
 
 pub fn save_secret(form: SecretForm, context: &Context) -> Result<Value, Failure> {
     let SecretForm { name, origin, value } = form;
-    let origin = address("site address", &origin)?;
+    let origin = parse_address("site address", &origin)?;
     on_secrets(Op::Set { name: name.trim().to_owned(), origin, value }, context)
 }
 

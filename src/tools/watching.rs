@@ -2,12 +2,12 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use url::Url;
 
+use super::logins::parse_address;
 use super::tour::TourRequest;
 use super::{Context, Failure};
 use crate::live::{About, Client, Fault, Options, Request, Running, TourCall};
-use crate::model::{digest, parse_typed_url};
+use crate::model::digest;
 
 /// After how many seconds without input a session for one task ends.
 const TASK_IDLE: u64 = 10 * 60;
@@ -24,7 +24,7 @@ pub struct NewSession {
 /// A login that a person wants to make.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct NewLogin {
+pub struct NewSignIn {
     url: String,
 }
 
@@ -47,7 +47,8 @@ pub fn start_session(asked: NewSession, context: &Context) -> Result<Value, Fail
     if allow_writes {
         context.permit_writes()?;
     }
-    let (url, profile) = (Some(web_address(&url)?.into()), context.home.profile().clone());
+    let (url, profile) =
+        (Some(parse_address("address", &url)?.into()), context.home.profile().clone());
     let options = Options { url, allow_writes, profile, ..Options::named("") };
     let mut number = 1;
     loop {
@@ -59,8 +60,8 @@ pub fn start_session(asked: NewSession, context: &Context) -> Result<Value, Fail
 }
 
 /// Starts a session in which to sign in at a URL, unless one runs.
-pub fn start_sign_in(NewLogin { url }: NewLogin, context: &Context) -> Result<Value, Failure> {
-    let url = web_address(&url)?;
+pub fn start_sign_in(NewSignIn { url }: NewSignIn, context: &Context) -> Result<Value, Failure> {
+    let url = parse_address("address", &url)?;
     let task = task_options("sign-in", url.as_str(), context);
     let allow_writes = context.permit_writes().is_ok();
     let options = Options { sign_in_at: Some(url), no_session: true, allow_writes, ..task };
@@ -92,11 +93,4 @@ fn task_options(task: &str, subject: &str, context: &Context) -> Options {
     let profile = context.home.profile().clone();
     let name = format!("{task}-{:08x}", digest([subject, profile.as_str()]) >> 32);
     Options { profile, forgetful: true, idle: TASK_IDLE, ..Options::named(&name) }
-}
-
-fn web_address(typed: &str) -> Result<Url, Failure> {
-    parse_typed_url(typed).map_err(|cause| {
-        Failure::usage(format!("the address cannot be used: {cause}"))
-            .hint("Give one such as https://app.example/.")
-    })
 }

@@ -35,7 +35,7 @@ pub fn routes(tours: bool) -> Router<Arc<Service>> {
         .route("/show", if tours { post(show) } else { post(refuse_show) })
 }
 
-pub async fn refuse_show() -> Failure {
+async fn refuse_show() -> Failure {
     Failure::new(Status::Forbidden, "Show me is turned off")
         .hint("The server has `--disable-show`.")
 }

@@ -1,7 +1,10 @@
-//! Long work in a browser that signs in as a crawl did. It follows the rules of "Show me".
+//! Browsers that sign in as a crawl did. They follow the rules of "Show me".
 
 use std::sync::Arc;
 
+use axum::Extension;
+use axum::extract::Request;
+use axum::middleware::Next;
 use axum::response::Response;
 use serde_json::Value;
 
@@ -15,17 +18,31 @@ pub struct Browsers {
     pub are_allowed: bool,
 }
 
+/// The layer around the routes that open, show or use such a browser.
+pub async fn only_if_allowed(
+    Extension(browsers): Extension<Browsers>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Failure> {
+    browsers.require_allowed()?;
+    Ok(next.run(request).await)
+}
+
 impl Browsers {
+    fn require_allowed(self) -> Result<(), Failure> {
+        self.are_allowed.then_some(()).ok_or_else(|| {
+            Failure::new(Status::Forbidden, "the server may not open a browser")
+                .hint("It has `--disable-show`.")
+        })
+    }
+
     /// Streams the work's progress and result. It begins when a browser is free.
     pub fn stream(
         self,
         service: Arc<Service>,
         work: impl FnOnce(&Context) -> Result<Value, Failure> + Send + 'static,
     ) -> Result<Response, Failure> {
-        if !self.are_allowed {
-            return Err(Failure::new(Status::Forbidden, "the server may not open a browser")
-                .hint("It has `--disable-show`."));
-        }
+        self.require_allowed()?;
         Ok(streamed(|progress| async move {
             if TOURS.available_permits() == 0 {
                 progress.notice("Waiting for another browser to close");

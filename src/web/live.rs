@@ -10,29 +10,29 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::app_data::refuse_show;
-use super::gate;
 use super::reply::{InProfile, Shared, read_json};
+use super::{browsers, gate};
 use crate::live::{Client, PersonEvent, PersonInput, Request, TourCall};
 use crate::tools::watching::{list_sessions, start_session, start_sign_in, start_tour};
 use crate::tools::{Context, Failure, ProgressHandle, Service};
 
 type JsonResult = Result<Json<Value>, Failure>;
 
-pub fn routes(tours: bool) -> Router<Arc<Service>> {
+pub fn routes() -> Router<Arc<Service>> {
     let session = |service, profile, body| start(service, profile, body, start_session);
     let sign_in = |service, profile, body| start(service, profile, body, start_sign_in);
     let tour = |service, profile, body| start(service, profile, body, start_tour);
     Router::new()
         .route("/live", get(list).post(session))
         .route("/live-sign-in", post(sign_in))
-        .route("/live-show", if tours { post(tour) } else { post(refuse_show) })
+        .route("/live-show", post(tour))
         .route("/live/{name}", delete(stop))
         .route("/live/{name}/screen", get(screen))
         .route("/live/{name}/logs", get(logs))
         .route("/live/{name}/input", post(input))
-        .route("/live/{name}/next", if tours { post(next_step) } else { post(refuse_show) })
+        .route("/live/{name}/next", post(next_step))
         .route("/live/{name}/login", post(save_login))
+        .route_layer(middleware::from_fn(browsers::only_if_allowed))
         .route_layer(middleware::from_fn(gate::private))
 }
 

@@ -6,28 +6,24 @@ use axum::body::Bytes;
 use axum::extract::{Path, Query, State};
 use axum::response::Response;
 use axum::routing::{delete, get, post};
-use axum::{Json, Router, middleware};
+use axum::{Extension, Json, Router, middleware};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use tokio::sync::Semaphore;
 
+use super::browsers::Browsers;
 use super::gate;
-use super::reply::{InProfile, Shared, not_found, read_json, streamed};
+use super::reply::{InProfile, Shared, not_found, read_json};
 use crate::auth::LoginKind;
 use crate::tools::{Failure, Service, logins};
 
 type JsonResult = Result<Json<Value>, Failure>;
-
-/// Limits how many logins are tested at once, since each test starts a browser.
-static TESTS: Semaphore = Semaphore::const_new(2);
 
 pub fn routes() -> Router<Arc<Service>> {
     Router::new()
         .route("/logins", get(list))
         .route("/logins/password", post(save_password))
         .route("/logins/session", post(import_session))
-        .route("/logins/start", post(save_start))
         .route("/logins/test/{host}", post(test))
         .route("/logins/sites/{host}/{kind}", delete(remove))
         .route("/secrets", get(list_secrets).post(save_secret))
@@ -72,24 +68,13 @@ async fn import_session(
     service.query(work).await.map(Json)
 }
 
-async fn save_start(
-    State(service): Shared,
-    Query(profile): Query<InProfile>,
-    body: Bytes,
-) -> JsonResult {
-    let Start { start } = read_form(&body)?;
-    service.query(profile.wrap(move |context| logins::save_start(&start, context))).await.map(Json)
-}
-
 async fn test(
     State(service): Shared,
+    Extension(browsers): Extension<Browsers>,
     Path(host): Path<String>,
     Query(profile): Query<InProfile>,
-) -> Response {
-    streamed(|progress| async move {
-        let _turn = TESTS.acquire().await;
-        service.attend(progress, profile.wrap(move |context| logins::test(&host, context))).await
-    })
+) -> Result<Response, Failure> {
+    browsers.stream(service, profile.wrap(move |context| logins::test(&host, context)))
 }
 
 async fn remove(

@@ -34,13 +34,12 @@ pub fn router(service: Arc<Service>, extras: Extras, gate: Gate) -> Router {
     let manual = get(move || async move { Json(manual) });
     let described = |State(service): Shared| async move { Json(openapi::describe(&service)) };
     let sparql = get(sparql::answer).post(sparql::answer);
-    let browsing = access::routes().merge(guides::routes());
+    let browsing =
+        access::routes().merge(guides::routes()).merge(live::routes()).merge(logins::routes());
     let app = app_data::routes(tours)
         .merge(actions::routes())
         .merge(chat::routes(model))
         .merge(flows::routes())
-        .merge(live::routes(tours))
-        .merge(logins::routes())
         .merge(browsing.layer(Extension(Browsers { are_allowed: tours })));
     let data = Router::new()
         .route("/utcp", manual.clone())

@@ -61,20 +61,20 @@ function allFiles(folder) {
 }
 
 test("every route needs the token, and says what is wrong", async ({ page, serve, home }) => {
-  const server = await serve(home, "--disable-show");
-  const headers = { authorization: `Bearer ${server.urlWithToken.split("#token=")[1]}` };
-  const call = (route, options) => {
+  const [server, closed] = [await serve(home), await serve(home, "--disable-show")];
+  const call = ({ url, urlWithToken = "" }, route, data) => {
     const [method, path] = route.split(" ");
-    return page.request.fetch(`${server.url}app/${path}`, { method, ...options });
+    const headers = { authorization: `Bearer ${urlWithToken.split("#token=")[1]}` };
+    return page.request.fetch(`${url}app/${path}`, { method, data, headers });
   };
   for (const [route, data, error] of [
     ["GET live", undefined, undefined],
-    ["POST live", { url: "file:///notes" }, "the address cannot be used"],
+    ["POST live", { url: "file:///notes" }, "the address is not a web address"],
     ["POST live", { url: server.url, allow_writes: true }, "may not write"],
     ["POST live?profile=No", { url: server.url }, "is not a profile name"],
-    ["POST live-sign-in", { url: "" }, "the address cannot be used"],
-    ["POST live-show", {}, "Show me is turned off"],
-    ["POST live/a/next", {}, "Show me is turned off"],
+    ["POST live-sign-in", { url: "" }, "the address is not a web address"],
+    ["POST live-show", { goal: "add", steps: [] }, "no site is named"],
+    ["POST live/a/next", { marked: "" }, "no session called a"],
     ["DELETE live/a.b", undefined, "cannot name a session"],
     ["GET live/a/screen", undefined, "no session called a"],
     ["GET live/a/logs", undefined, "no session called a"],
@@ -82,12 +82,14 @@ test("every route needs the token, and says what is wrong", async ({ page, serve
     ["POST live/a/input", { tab: 1, events: [], may_write: true }, "unknown field"],
     ["POST live/a/login", {}, "no session called a"],
   ]) {
-    expect((await call(route, { data })).status(), route).toBe(401);
-    const answer = await (await call(route, { data, headers })).json();
+    expect((await call({ url: server.url }, route, data)).status(), route).toBe(401);
+    expect((await call(closed, route, data)).status(), route).toBe(403);
+    const answer = await (await call(server, route, data)).json();
     expect(answer, route).toMatchObject(
       error ? { error: expect.stringContaining(error) } : { sessions: [] },
     );
   }
+  expect((await call(closed, "POST logins/test/127.0.0.1:1")).status()).toBe(403);
   await page.goto(`${server.url}#/live`);
   await expect(page.getByText("This view needs the server's token.")).toBeVisible();
 });
@@ -239,7 +241,10 @@ test("signing in by hand saves a login only once it works", async ({ page, serve
   const server = await serve(home);
   const signIn = (path) => `live?signin=${encodeURIComponent(desk.url + path)}&profile=clerk`;
   const [save, folder] = [named(page, "Save the session"), join(home, "profiles/clerk/sessions")];
-  await open(page, server, signIn("/office"));
+  await open(page, server, "logins?way=hand");
+  await page.getByLabel("Start address").fill(`${desk.url}/office`);
+  await page.locator("form").getByLabel("Profile").fill("clerk");
+  await named(page, "Sign in by hand").click();
   await expect(address(page)).toHaveValue(`${desk.providerUrl}/`);
   await expect(pwg(home, "session", "status")).resolves.toContain("sign-in-");
   await save.click();
@@ -254,6 +259,7 @@ test("signing in by hand saves a login only once it works", async ({ page, serve
   expect(existsSync(folder)).toBe(false);
 
   await clickRow(page, 1);
+  await expect(page.getByRole("alert")).toHaveCount(0);
   await page.keyboard.type("ada");
   await page.keyboard.press("Tab");
   await page.keyboard.type(`${PASSWORD}\n`);
@@ -264,6 +270,12 @@ test("signing in by hand saves a login only once it works", async ({ page, serve
   await expect(page.getByText("You are signed in")).toBeVisible();
   const crawl = `#/crawl?url=${encodeURIComponent(`${desk.url}/office`)}&profile=clerk`;
   await expect(page.getByRole("link", { name: "Crawl this site" })).toHaveAttribute("href", crawl);
+  await page.locator("main").getByRole("link", { name: "Logins" }).click();
+  const card = page.getByRole("region", { name: "profile clerk" });
+  await expect(card.getByRole("listitem")).toContainText("Session");
+  await expect(card.getByRole("link", { name: "Crawl this site" })).toHaveAttribute("href", crawl);
+  const again = card.getByRole("link", { name: "Sign in by hand" });
+  await expect(again).toHaveAttribute("href", `#/${signIn("/office")}`);
   expect(desk.writes()).toEqual(["POST /back t=1"]);
   expect(allFiles(home)).not.toContain(PASSWORD);
   const started = await pwg(home, "session", "start", `${desk.url}/office`, "--profile", "clerk");

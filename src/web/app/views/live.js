@@ -9,7 +9,7 @@ import { showWatched } from "./live/watched.js";
 export const live = {
   name: "live",
   title: "Live",
-  about: "Watch and use the browsers that pwg keeps open.",
+  about: "Watch and use the browsers that pwg keeps open",
   needsSite: false,
   needsToken: true,
   show(page) {

@@ -12,7 +12,7 @@ import { sessionPath, stopButton } from "./session.js";
 const TITLE = "Sign in by hand";
 
 const WHY_BLOCKED =
-  "You seem to be signed in, so this browser is read-only now. Save the session to finish.";
+  "You seem to be signed in, so this browser is read-only now. Save the session to finish. If the login has further steps, they need a server with `--allow-writes`.";
 
 /**
  * @param {{ host: string, signed_in: boolean, url: string }} saved
@@ -56,5 +56,8 @@ export async function showSignIn({ root, params, profile: chosen, signal }) {
   const save = button("Save the session", "save", onsave, "primary");
   const cancel = stopButton(name, () => (location.hash = linkTo("logins", {})), "Cancel");
   const shown = browser(name, nextSignal(), { whyBlocked: WHY_BLOCKED });
-  fill(root, heading(TITLE, about, cancel, save), output, shown);
+  // "Not signed in yet" may stop being true with the next input.
+  for (const type of ["click", "keydown"]) shown.addEventListener(type, () => fill(output), true);
+  const top = heading(TITLE, `${about} What you send reaches the site.`, cancel, save);
+  fill(root, top, output, shown);
 }

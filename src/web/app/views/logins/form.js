@@ -17,7 +17,7 @@ const MOST_BYTES = 1 << 20;
  * @property {string} title
  * @property {string} action The text of the form's button.
  * @property {HTMLElement} fields
- * @property {(start: string, profile: string) => Promise<Saved>} send
+ * @property {(start: string, profile: string) => Promise<Saved>} [send] None if the Live view saves it.
  */
 
 /** @param {Partial<HTMLInputElement>} [properties] */
@@ -79,7 +79,7 @@ function byPassword() {
     title: "A password",
     action: "Save login",
     fields: h("div", "stack", pair, more),
-    /** @type {Way["send"]} */
+    /** @type {NonNullable<Way["send"]>} */
     send: (start, profile) =>
       post(loginRoute("password", profile), {
         start,
@@ -137,7 +137,6 @@ function byHand() {
     title: "By hand",
     action: "Sign in by hand",
     fields: h("p", "muted", text),
-    send: (start, profile) => post(loginRoute("start", profile), { start }),
   };
 }
 
@@ -154,7 +153,12 @@ export function loginForm({ params, profile: chosen, signal }, sites, onsaved, o
     placeholder: "https://app.example/",
     inputMode: "url",
   });
-  const profile = plainInput({ value: chosen ?? "", placeholder: DEFAULT_PROFILE });
+  const profile = plainInput({
+    value: chosen ?? "",
+    placeholder: DEFAULT_PROFILE,
+    pattern: "[a-z0-9][a-z0-9_\\-]{0,63}",
+    title: "Lower-case letters, digits, - and _",
+  });
   const profileName = () => profile.value.trim() || DEFAULT_PROFILE;
   const site = () => findSite(sites(), start.value.trim(), profileName());
 
@@ -201,14 +205,14 @@ export function loginForm({ params, profile: chosen, signal }, sites, onsaved, o
   );
   form.onsubmit = async (event) => {
     event.preventDefault();
-    const isByHand = way.value === "hand";
+    const { send } = ways[way.value];
+    const target = { start: start.value.trim(), profile: profileName() };
+    if (!send) return location.assign(linkWithStart("live", "signin", target));
     submit.disabled = true;
     fill(output);
     try {
-      const saved = await ways[way.value].send(start.value.trim(), profileName());
-      if (signal.aborted) return;
-      if (isByHand) location.hash = linkWithStart("live", "signin", saved);
-      else onsaved(saved);
+      const saved = await send(target.start, target.profile);
+      if (!signal.aborted) onsaved(saved);
     } catch (error) {
       fill(output, failed(error));
     }

@@ -16,7 +16,7 @@ export function loginRoute(path, profile, params = {}) {
  * A link to a view that takes a site's start address.
  * @param {string} view
  * @param {string} param The name under which the view takes the address.
- * @param {Target} target
+ * @param {Omit<Target, "host">} target
  */
 export function linkWithStart(view, param, { start, profile }) {
   return linkTo(view, { [param]: start, profile });
