@@ -56,6 +56,7 @@ const test = base.extend({
     };
     await use({
       url,
+      urlWithToken,
       call,
       /** Calls a tool as any program on the machine can, with no token. */
       tool: (name, args) => call("POST", `/api/${name}`, args),
@@ -90,22 +91,30 @@ async function crawlToEnd(app, args) {
   return job;
 }
 
-test("a saved password signs in crawls, Show me, perform and flows", async ({
+test("a first crawl leads to a login, which signs in crawls, Show me, perform and flows", async ({
   page,
   app,
   office,
 }) => {
   const { host, start } = office;
-  const visitor = await crawlToEnd(app, { start, profile: "clerk" });
-  expect(visitor.report).toMatchObject({ needs_login: true, signed_in: false, complete: false });
-  expect(visitor.report.warnings.join()).toContain("login form");
-  const { hosts } = await app.call("GET", "/app/sites?profile=clerk");
-  expect(hosts[0].summary.meta.needs_login).toBe(true);
-
-  await app.open();
   const card = page.getByRole("region", { name: `${host}, profile clerk` });
+  const crawl = page.getByRole("region", { name: `${host} clerk` });
+  const report = async () =>
+    (await app.call("GET", "/app/sites?profile=clerk")).hosts[0].summary.meta;
+  await page.goto(`${app.url}#/crawl?profile=clerk`);
+  await fillIn(page, { "Start address": start });
+  await press(page, "Start crawl");
+  await expect(crawl.getByRole("status")).toHaveText("Needs a login");
+  await expect(page.locator("main")).not.toContainText("Complete");
+  expect(await report()).toMatchObject({ needs_login: true, signed_in: false, complete: false });
+
+  await crawl.getByRole("link", { name: "Set up a login" }).click();
+  await fillIn(page, { Token: `${app.url}#token=100%` });
+  await press(page, "Open");
+  await expect(page.getByText("The server did not take the last token")).toBeVisible();
+  await fillIn(page, { Token: app.urlWithToken });
+  await press(page, "Open");
   await expect(card).toContainText("Needs a login");
-  await card.getByRole("link", { name: "Add its login" }).click();
   await expect(page.getByLabel("Start address")).toHaveValue(start);
   await expect(page.getByLabel("Profile", { exact: true }).last()).toHaveValue("clerk");
   await fillIn(page, { "User name": "ada", Password: WRONG });
@@ -123,14 +132,12 @@ test("a saved password signs in crawls, Show me, perform and flows", async ({
   await fillIn(page, { Password: PASSWORD });
   await press(page, "Save login");
   await expect(card).toContainText("Saved.");
-  await expect(card.getByRole("link", { name: "Crawl this site" })).toHaveAttribute(
-    "href",
-    `#/crawl?${new URLSearchParams({ url: start, profile: "clerk" })}`,
-  );
 
-  const { report } = await crawlToEnd(app, { start, profile: "clerk" });
-  expect(report).toMatchObject({ signed_in: true, complete: true, states: 2 });
-  expect(report).not.toHaveProperty("needs_login");
+  await card.getByRole("link", { name: "Crawl this site" }).click();
+  await press(page, "Start crawl");
+  await expect(crawl.getByRole("status").first()).toHaveText("Complete");
+  expect(await report()).toMatchObject({ signed_in: true, complete: true, states: 2 });
+  expect(await report()).not.toHaveProperty("needs_login");
   const goal = "add a mooring";
   const flow = { name: "Look", host, steps: [{ op: "goto", url: `${start}/new` }] };
   for (const [path, args] of [
@@ -144,6 +151,7 @@ test("a saved password signs in crawls, Show me, perform and flows", async ({
     expect(seen.at(-1)?.isSignedIn, `${path}: ${JSON.stringify(answer)}`).toBe(true);
   }
 
+  await page.goto(`${app.url}#/logins`);
   page.once("dialog", (dialog) => dialog.accept());
   await press(card, "Remove the password");
   await expect(card).toContainText("No login is saved");
@@ -264,30 +272,8 @@ test("a session is imported, and its test tells what it proves", async ({ page, 
   await expect(inUse).toContainText("Password");
 });
 
-test("signing in by hand leads to Live, and any saved session is listed", async ({
-  page,
-  app,
-  home,
-  office,
-}) => {
-  await app.open({ url: office.start, profile: "boss" });
-  await page.getByLabel("Way to sign in").selectOption("By hand");
-  // The Live view would start a browser.
-  await page.evaluate(
-    "addEventListener('hashchange', (it) => it.stopImmediatePropagation(), true)",
-  );
-  await press(page, "Sign in by hand");
-  const live = `#/live?${new URLSearchParams({ signin: office.start, profile: "boss" })}`;
-  await expect(page).toHaveURL(app.url + live);
-
-  const session = join(home, "profiles/boss/sessions", `${office.host.replace(":", "_")}.json`);
-  writeFileSync(session, `{"cookies": [], "storage": []}`, { mode: 0o600 });
-  await page.goto(`${app.url}#/logins`);
-  await page.reload();
-  const card = page.getByRole("region", { name: `${office.host}, profile boss` });
-  await expect(card.getByRole("listitem")).toContainText("Session");
-  await expect(card.getByRole("link", { name: "Sign in by hand" })).toHaveAttribute("href", live);
-
+test("a named secret is saved and removed", async ({ page, app, office }) => {
+  await app.open();
   await page.getByText("Named secrets").click();
   await fillIn(page, { Name: "api", "Site address": office.start, Value: TOKEN_VALUE });
   await press(page, "Save secret");
@@ -303,7 +289,6 @@ test("the view and each of its routes need the token", async ({ page, app, home 
     "GET logins",
     "POST logins/password",
     "POST logins/session",
-    "POST logins/start",
     "POST logins/test/127.0.0.1:1",
     "DELETE logins/sites/127.0.0.1:1/password",
     "GET secrets",
