@@ -17,7 +17,7 @@ const MOST_BYTES = 1 << 20;
  * @property {string} title
  * @property {string} action The text of the form's button.
  * @property {HTMLElement} fields
- * @property {(start: string, profile: string) => Promise<Saved>} [send] None if the Live view saves it.
+ * @property {(start: string, profile: string) => Promise<Saved>} [send] None for “By hand”.
  */
 
 /** @param {Partial<HTMLInputElement>} [properties] */
