@@ -94,7 +94,7 @@ impl Library {
         })
     }
 
-    fn is_taken(&self, id: &Scope) -> bool {
+    pub(super) fn is_taken(&self, id: &Scope) -> bool {
         let folders = [self.runs_folder(id), self.artifacts_root().join(id.as_str())];
         self.is_saved(id) || self.listed_name(id).is_some() || folders.iter().any(|it| it.exists())
     }

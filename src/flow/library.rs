@@ -92,7 +92,7 @@ impl Library {
         format!("{:.16x}", Sha256::digest(document.to_string()))
     }
 
-    /// Saves a valid document and gives its id, which is `replaces` if that is given. With a
+    /// Saves a valid document and gives its id, which is `replaces` if a flow has that. With a
     /// `revision`, it fails unless that is the [revision](Self::revision) of what it would
     /// overwrite, or is empty and nothing would be overwritten.
     pub fn save(
@@ -110,7 +110,7 @@ impl Library {
         }
         let old_name = old.as_ref().and_then(|old| old["name"].as_str());
         let keeps_name = old_name.is_some_and(|old| is_same_name(old, &name));
-        let id = match replaces {
+        let id = match replaces.filter(|id| self.is_taken(id)) {
             Some(id) if keeps_name => id,
             _ if self.saved_id(&name).is_some() => return Err(FlowError::NameTaken(name)),
             None => self.unsaved_id(&name)?,
