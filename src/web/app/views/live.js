@@ -15,7 +15,7 @@ export const live = {
   show(page) {
     const { params } = page;
     if (params.has("signin")) return showSignIn(page);
-    if (params.has("goal")) return showTour(page);
+    if (params.has("goal") || params.has("steps")) return showTour(page);
     return params.has("session") ? showWatched(page) : showSessions(page, live);
   },
 };

@@ -20,11 +20,25 @@ const WHY_BLOCKED = "Show me is read-only, so nothing that you send here reaches
 
 /**
  * A button that opens an answer's route in the Live view.
- * @param {{ host: string, goal: string, index: number }} asked
+ * @param {Record<string, string | number | string[]>} asked The arguments that find the answer.
  * @param {string[]} steps
  */
 export function liveTourLink(asked, steps) {
-  return linkButton("Walk it live", "live", linkTo("live", { ...asked, steps: steps.join("\n") }));
+  const all = Object.entries({ ...asked, steps });
+  const texts = all.map(([name, value]) => [name, [value].flat().join("\n")]);
+  return linkButton("Walk it live", "live", linkTo("live", Object.fromEntries(texts)));
+}
+
+/**
+ * The arguments in such a link. A chat's model may have given others than a goal.
+ * @param {URLSearchParams} params
+ */
+function askedIn(params) {
+  return Object.fromEntries([
+    ...["goal", "match", "action", "on", "start"].map((name) => [name, params.get(name)]),
+    ...["steps", "via", "avoid"].map((name) => [name, params.get(name)?.split("\n") ?? []]),
+    ["index", Number(params.get("index")) || 0],
+  ]);
 }
 
 /** @param {WalkProgress} progress */
@@ -74,8 +88,7 @@ function standing({ steps, at, stand, cause }) {
 /** @param {Page} page */
 export async function showTour(page) {
   const { root, params, site, signal: leaving } = page;
-  const [goal, steps] = [params.get("goal") ?? "", params.get("steps")?.split("\n") ?? []];
-  const asked = { host: site.host, goal, index: Number(params.get("index")) || 0, steps };
+  const [goal, asked] = [params.get("goal") ?? "", { host: site.host, ...askedIn(params) }];
   fill(root, heading("Show me", goal), notice("info", "Opening a browser…"));
   /** @type {{ name: string, progress: WalkProgress }} */
   const begun = await post("/app/live-show", asked, leaving);
