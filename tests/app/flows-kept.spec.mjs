@@ -153,6 +153,7 @@ test("a released data folder stays connected, and names that shared an id are pa
   ]);
   expect(await app.get(`flows/${scope}/files`)).toMatchObject([{ sha256: files[0].sha256 }]);
   expect(await app.get("flows/loans/runs")).toEqual([run]);
+  expect(await app.pwg({ name: "loans", steps: LOG })).toMatchObject({ scope: "loans" });
   const stranger = await app.pwg({ name: "Чужие loans", steps: LOG });
   expect(await app.get(`flows/${stranger.scope}/files`)).toEqual([]);
 });
@@ -167,6 +168,10 @@ test("a flow that takes the name of an unsaved one knows that one's files", asyn
   const data = { doc: { name: "Bills", steps: LOG }, replaces: id };
   expect((await page.request.post(`${app.url}app/flows`, { data })).ok()).toBe(true);
   expect(await (await page.request.get(`${app.url}app/flows/${id}/files/ab`)).text()).toBe("a,b");
+
+  const stray = { doc: { name: "Loans", steps: LOG }, replaces: "no-such-flow" };
+  const saved = await page.request.post(`${app.url}app/flows`, { data: stray });
+  expect((await saved.json()).id).toBe("Loans");
 });
 
 test("numbers are sent as typed, once, and a skipped submit is no success", async ({
@@ -238,6 +243,20 @@ test("a run goes on through Save, its tabs and other views, and warns of a cut l
   );
 });
 
+test("a run that ends in another view leaves a notice that leads to it", async ({ page, app }) => {
+  const steps = [...LOG, { op: "download", href: `${app.office.url}/slow.csv` }];
+  const notice = page.locator(".work-notices .callout");
+  await app.draft({ name: "Slow", steps });
+  await app.run();
+  await app.link("All flows").click();
+  await expect(app.title("Flows")).toBeVisible();
+  app.office.release();
+  await expect(notice).toContainText("Done");
+  await notice.getByRole("link", { name: "Slow" }).click();
+  await expect(app.log).toContainText("slow.csv");
+  await expect(notice).toHaveCount(0);
+});
+
 test("a run has the chosen profile, and says how it was stopped", async ({ page, app }) => {
   const id = await app.save({ name: "Idle", steps: [...LOG, { op: "wait", ms: 200_000 }] });
   const data = { doc: { name: "Idle", steps: LOG }, profile: "No Such" };
@@ -285,8 +304,10 @@ test("a save never overwrites another unnoticed", async ({ page, app }) => {
   await expect(alert).toContainText("saved elsewhere");
   await page.reload();
   await expect(description).toHaveValue("Mine");
-  await elsewhere("Theirs again").then(() => app.button("Overwrite it").click());
-  await expect(alert).toContainText("saved elsewhere");
+  await app.button("Overwrite it").waitFor();
+  await elsewhere("Theirs again");
+  const refused = page.waitForResponse((response) => response.status() === 409);
+  await Promise.all([refused, app.button("Overwrite it").click()]);
   await page.reload();
   await app.button("Load the saved version").click();
   await expect(description).toHaveValue("Theirs again");

@@ -32,6 +32,20 @@ export function workAt(link) {
   return latest.get(link);
 }
 
+/**
+ * Says how work has ended, until that is dismissed or the result is removed.
+ * @param {Pick<Order, "link" | "name">} work
+ * @param {Verdict} verdict
+ */
+export function announce({ link, name }, { tone, title }) {
+  const text = [h("strong", "", title), h("p", "", h("a", { href: link, dir: "auto" }, name))];
+  const shown = notice(tone, text);
+  shown.append(iconButton("Dismiss", "close", () => shown.remove()));
+  document.body.append(notices);
+  notices.append(shown);
+  return shown;
+}
+
 export class Work {
   /** @type {Ending | null} */
   ending = null;
@@ -85,19 +99,7 @@ export class Work {
       this.ending = { error };
     }
     if (this.#watcher?.signal.aborted === false) this.#watcher.onend();
-    else this.#announce(this.ending);
+    else this.#notice = announce(this.order, this.order.judge(this.ending));
     return this.ending;
-  }
-
-  /** @param {Ending} ending */
-  #announce(ending) {
-    const { link, name, judge } = this.order;
-    const { tone, title } = judge(ending);
-    const close = iconButton("Dismiss", "close", () => this.#notice?.remove());
-    const text = [h("strong", "", title), h("p", "", h("a", { href: link, dir: "auto" }, name))];
-    this.#notice = notice(tone, text);
-    this.#notice.append(close);
-    document.body.append(notices);
-    notices.append(this.#notice);
   }
 }

@@ -18,6 +18,12 @@ export const drafts = new Map();
 /** @param {string} id */
 export const keyOf = (id) => String(new URLSearchParams({ flow: id }));
 
+/** A number for a new flow's `draft` parameter that no draft with work in it has. */
+export function unusedNumber() {
+  const used = [...drafts.values()].filter((it) => it.isUnsaved || it.run?.isGoing);
+  return Math.max(0, ...used.map(({ place }) => Number(place.draft) || 0)) + 1;
+}
+
 export class Draft {
   /** @type {FlowRun | null} */
   run = null;
@@ -39,6 +45,12 @@ export class Draft {
     this.base = base;
     this.text = text;
     drafts.set(key, this);
+    this.#store();
+  }
+
+  /** The parameters of a link to it. */
+  get place() {
+    return Object.fromEntries(new URLSearchParams(this.key));
   }
 
   /** The flow's id, which it has from its first save or real run. */

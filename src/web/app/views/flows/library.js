@@ -8,8 +8,7 @@ import { h } from "../../parts/dom.js";
 import { badge, empty } from "../../parts/messages.js";
 import { rememberedTable } from "../../parts/table.js";
 import { linkTo } from "../../place.js";
-import { drafts, keyOf } from "./draft.js";
-
+import { drafts, keyOf, unusedNumber } from "./draft.js";
 import { reworded } from "./wording.js";
 
 /**
@@ -17,9 +16,7 @@ import { reworded } from "./wording.js";
  * @param {string} host
  */
 export function newFlowButton(host) {
-  const used = [...drafts.values()].filter((it) => it.isUnsaved || it.run?.isGoing);
-  const numbers = used.map(({ key }) => Number(new URLSearchParams(key).get("draft")) || 0);
-  const href = linkTo("flows", { host, draft: Math.max(0, ...numbers) + 1 });
+  const href = linkTo("flows", { host, draft: unusedNumber() });
   return linkButton("New flow", "add", href, "primary");
 }
 
@@ -84,7 +81,7 @@ export function library({ saved, unsaved }, page) {
     (draft) => draft.isUnsaved && !saved.some(({ id }) => id === draft.id),
   );
   const ownItems = own.map((draft) => {
-    const href = linkTo("flows", { host, ...Object.fromEntries(new URLSearchParams(draft.key)) });
+    const href = linkTo("flows", { host, ...draft.place });
     return h("li", "toolbar", h("a", { href }, draft.name), marks(draft, page.signal));
   });
   const others = unsaved.filter(({ id }) => !own.some((draft) => draft.id === id));

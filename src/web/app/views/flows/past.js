@@ -26,6 +26,7 @@ export function showPast({ id, part, run, body }, page) {
     fill(body, run?.isGoing && going, content);
     return load(content, signal, () => (part === "runs" ? pastRuns : ledger)(id, signal));
   };
+  if (part === "runs") run?.watch(page.signal);
   run?.addEventListener("end", show, { signal: page.signal });
   return show();
 }

@@ -127,6 +127,7 @@ export class RunPanel {
   #follow() {
     const [{ run }, { signal }] = [this.draft, this.page];
     fill(this.#output, run?.log.element);
+    run?.watch(signal);
     run?.addEventListener("change", () => this.onstep(run.step), { signal });
     run?.addEventListener("end", () => this.#refresh(), { signal });
     this.#refresh();

@@ -3,7 +3,8 @@
 /** @import { Doc, Run, RunEvent } from "../../types" */
 /** @import { Draft } from "./draft.js" */
 import { attend, get, wasAborted } from "../../api.js";
-import { toast } from "../../parts/messages.js";
+import { announce } from "../../parts/work.js";
+import { linkTo } from "../../place.js";
 import { flowPath } from "./document.js";
 import { Log } from "./log.js";
 
@@ -18,6 +19,10 @@ export class FlowRun extends EventTarget {
   log = new Log();
   #stopper = new AbortController();
   #hasBegun = false;
+  /** @type {AbortSignal | undefined} That of the last view which showed how it goes. */
+  #watcher;
+  /** @type {HTMLElement | undefined} */
+  #notice;
 
   /**
    * @param {Draft} draft
@@ -29,10 +34,23 @@ export class FlowRun extends EventTarget {
       .catch((error) => this.log.cut(error, this.#hasBegun && !args.dry_run))
       .then(() => {
         [this.isGoing, this.step] = [false, undefined];
-        if (!this.log.element.isConnected) toast(`${args.doc.name}: ${this.log.outcome[0]}`);
+        if (this.#watcher?.aborted) {
+          const link = linkTo("flows", { host: args.host, ...draft.place, profile: args.profile });
+          const [title, tone] = this.log.outcome;
+          this.#notice = announce({ link, name: args.doc.name }, { title, tone });
+        }
         this.dispatchEvent(new Event("change"));
         this.dispatchEvent(new Event("end"));
       });
+  }
+
+  /**
+   * Says that a view shows how the run ends until `signal` fires, so that no notice is needed.
+   * @param {AbortSignal} signal
+   */
+  watch(signal) {
+    this.#watcher = signal;
+    this.#notice?.remove();
   }
 
   stop() {
