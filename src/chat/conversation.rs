@@ -31,6 +31,9 @@ pub struct Turn {
     pub model: Option<String>,
     /// The site's latest snapshot when it was asked.
     pub snapshot: Option<String>,
+    /// Whether a secret was masked in the flow that came with it. A draft then lacks that secret.
+    #[serde(default)]
+    pub is_flow_masked: bool,
     pub parts: Vec<Part>,
     pub ending: Ending,
     /// Why the reply was cut or failed, as a failure's JSON.

@@ -25,8 +25,6 @@ const REPLY_TIME: Duration = Duration::from_secs(600);
 /// How often the caller is given what has been written.
 const REPORT_PERIOD: Duration = Duration::from_millis(60);
 
-const MASKED_FLOW: &str = "The flow holds a secret or a session id. It was masked, and a draft has the mask in its place.";
-
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Message {
@@ -75,10 +73,12 @@ pub fn send(
     chats.admit(message.disclosure.is_some())?;
     let (model, redactor) = (message.model(model)?, context.home.redactor()?);
     let question = redactor.text(message.text.trim());
+    let flow = message.flow.as_deref().map(|flow| redactor.text(flow));
     let mut turn = Turn {
         question: question.clone(),
         model: model.map(|model| model.name().to_owned()),
         snapshot: chats.snapshot()?,
+        is_flow_masked: flow != message.flow,
         parts: Vec::new(),
         ending: Ending::Running,
         failure: None,
@@ -89,10 +89,6 @@ pub fn send(
 
     let tools = Toolbox::new(context, chats.host());
     let (reply, action) = (&tools.reply, message.action.as_deref());
-    let flow = message.flow.as_deref().map(|flow| redactor.text(flow));
-    if flow != message.flow {
-        reply.add(Part::Note { text: MASKED_FLOW.to_owned() });
-    }
     let work = async {
         match (model, flow.as_deref()) {
             (None, None) => from_graph::answer(&question, &tools).await,

@@ -16,6 +16,13 @@ const siteFolder = (site) => join(site.home, "sites", site.host.replace(":", "+"
 /** None of the user's own keys or back ends reach the server. */
 const environment = (site, variables) => ({ PWG_HOME: site.home, ...variables });
 
+/** Turns the masking of e-mail addresses on, or with `--off` off. */
+const maskEmails = (site, ...flags) =>
+  execFileSync(PWG, ["secret", "mask", "emails", ...flags], {
+    env: environment(site),
+    stdio: "pipe",
+  });
+
 const test = base.extend({
   /** Starts a server whose model is a stand-in, and gives both, with a client for the chats. */
   withModel: async ({ site }, use) => {
@@ -121,6 +128,7 @@ test("with no model, chats answer from the graph, and are kept, renamed and dele
 
   const stored = JSON.parse(readFileSync(file, "utf8"));
   stored.turns[0].snapshot = "1-20200101T000000Z";
+  stored.turns[0].parts.push({ kind: "note", text: "raise --max-states" });
   writeFileSync(file, JSON.stringify(stored));
   await page.goBack();
   await page.reload();
@@ -131,6 +139,7 @@ test("with no model, chats answer from the graph, and are kept, renamed and dele
   ]);
   await expect(page.locator(".turn").nth(1).getByRole("article")).toContainText("Boats");
   await expect(page.getByText("From an earlier crawl")).toHaveCount(1);
+  await expect(page.getByText("Raise “Most screens”")).toBeVisible();
   await page.setViewportSize({ width: 390, height: 800 });
   expect(await page.locator("main").evaluate((it) => it.scrollWidth - it.clientWidth)).toBe(0);
   await inspect(page);
@@ -318,13 +327,8 @@ test("a model, and the chats that used one, need the token and stay in their pro
   expect(kinds(await guest.ask({ text: "add a boat", disclosure: null }, id))).toEqual(["routes"]);
   expect(model.seen()).toBe(false);
 
-  const mask = (...flags) =>
-    execFileSync(PWG, ["secret", "mask", "emails", ...flags], {
-      env: environment(site),
-      stdio: "pipe",
-    });
-  mask();
-  await ask({ text: "Is it ada@example.org?" }, id).finally(() => mask("--off"));
+  maskEmails(site);
+  await ask({ text: "Is it ada@example.org?" }, id).finally(() => maskEmails(site, "--off"));
   expect(model.seen().messages.at(-1)).toBe("Is it [email]?");
   expect(await guest.read("")).toMatchObject({ chats: [], hidden: 1 });
   for (const call of [
@@ -396,7 +400,7 @@ test("the page says what is sent where, streams safe Markdown, and stops", async
 
   const links = `![picture](${url}a.png) [link](javascript:pwned=1)`;
   const calls = [
-    ["howto", { match: "^Add boat" }],
+    ["howto", { match: "^Add boat", avoid: ["/invoices", "Invoices"] }],
     ["flow_run", {}],
   ];
   model.play(
@@ -426,6 +430,12 @@ test("the page says what is sent where, streams safe Markdown, and stops", async
   await say("add a boat");
   await expect(reply.getByRole("article")).toBeVisible();
   expect(model.seen()).toBe(false);
+
+  // The Live view is given the model's arguments, which here have no goal.
+  await page.route("**/app/live-show", (route) => route.abort());
+  const walked = page.waitForRequest("**/app/live-show");
+  await page.getByRole("link", { name: "Walk it live" }).first().click();
+  expect((await walked).postDataJSON()).toMatchObject({ ...calls[0][1], goal: null });
 });
 
 test("in Flows it drafts into the editor from the current document, and saves nothing", async ({
@@ -445,6 +455,10 @@ test("in Flows it drafts into the editor from the current document, and saves no
   };
   const proposal = { calls: [["propose_flow", { doc }]] };
   await page.goto(urlWithToken);
+  await page.getByRole("link", { name: "Flows", exact: true }).click();
+  await page.getByRole("link", { name: "New flow" }).click();
+  await json.fill(JSON.stringify({ name: "Begun", steps }));
+  const begun = page.url();
   await page.getByRole("link", { name: "Chat", exact: true }).click();
   model.play(proposal, { say: ["Done."] });
   await say("Write a flow");
@@ -480,4 +494,39 @@ test("in Flows it drafts into the editor from the current document, and saves no
     .toEqual({ op: "do", action: expect.any(String) });
   const { saved } = await (await page.request.get(`${url}app/flows`)).json();
   expect(saved.filter(({ name }) => /Drafted|Mine|Edited/.test(name))).toEqual([]);
+  await page.goto(begun);
+  await expect.poll(inEditor).toEqual({ name: "Begun", steps });
+});
+
+test("adding a step by chat changes nothing else in a flow, and Save keeps the chat", async ({
+  page,
+  site,
+  serve,
+}) => {
+  const { say, reply, press } = controls(page);
+  const json = page.getByLabel("The flow as JSON");
+  const flow = (value) => `{"name": "Priced", "steps": [{"op": "log", "message": ${value}}]}`;
+  await page.goto(`${(await serve(site.home)).url}#/flows?draft=1`);
+  await page.getByText("Draft with chat").click();
+  await json.fill('{"name": "Priced", "steps": [{"op": "for_each"}]}');
+  await say("add a boat");
+  await expect(reply).toContainText("Step 1: For each needs");
+
+  await json.fill(flow('"ada@example.org"'));
+  maskEmails(site);
+  await say("add a boat")
+    .then(() => replyEnded(page))
+    .finally(() => maskEmails(site, "--off"));
+  await expect(page.getByText("so your flow was kept")).toBeVisible();
+  await expect(json).toHaveValue(flow('"ada@example.org"'));
+
+  await json.fill(flow("1.10"));
+  await say("add a boat");
+  await expect(json).toHaveValue(/"message": "1.10".*"op": "do"/s);
+  await press("Save");
+  await page.getByRole("button", { name: "Delete" }).waitFor();
+  await expect(page.locator(".turn")).toHaveCount(3);
+  page.once("dialog", (dialog) => dialog.accept());
+  await press("Delete");
+  await expect(page.getByRole("heading", { name: "Flows", exact: true, level: 1 })).toBeVisible();
 });

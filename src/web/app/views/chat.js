@@ -68,7 +68,11 @@ function titleBar(entry, page, onRenamed) {
   );
   form.onsubmit = (event) => {
     event.preventDefault();
-    post(`${path}/name`, { name: input.value }).then(onRenamed, report);
+    const finish = () => {
+      setRenaming(false);
+      onRenamed();
+    };
+    post(`${path}/name`, { name: input.value }).then(finish, report);
   };
   return [bar, form, trouble];
 }
@@ -90,15 +94,20 @@ export const chat = {
     signal.throwIfAborted();
     const links = h("nav", { className: "chats", ariaLabel: "Chats" });
     const [title, welcome] = [h("div", "stack tight"), h("div", "stack")];
+    /** @type {string | undefined} The name in the title bar, whose form may be in use. */
+    let shownName;
     /** @param {Listing} latest */
     const draw = (latest) => {
       const open = conversation?.id ?? id;
       const entry = latest.chats.find((entry) => entry.id === open);
       fill(links, chatLinks(latest, open, host));
+      if (entry && nameOf(entry) === shownName) return;
+      shownName = entry && nameOf(entry);
       fill(title, entry && titleBar(entry, page, refresh));
     };
     const refresh = () =>
       get(chatPath(page), signal).then(draw, (error) => {
+        shownName = undefined;
         if (!wasAborted(error)) fill(title, failed(error, refresh));
       });
     /** @type {Conversation | null} */

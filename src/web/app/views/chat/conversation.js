@@ -2,7 +2,7 @@
 
 /** @import { Page } from "../../types" */
 /** @import { Chat, Commands, Listing, Turn } from "./types" */
-import { attend, get, post, wasAborted } from "../../api.js";
+import { attend, get, post, sitePath, wasAborted } from "../../api.js";
 import { fill, h } from "../../parts/dom.js";
 import { failed, toast } from "../../parts/messages.js";
 import { remember } from "../../place.js";
@@ -17,8 +17,7 @@ const POLL_MS = 1000;
  * @param {string} [id]
  */
 export function chatPath({ site }, id) {
-  const all = `/app/sites/${encodeURIComponent(site.host)}/chats`;
-  return id ? `${all}/${encodeURIComponent(id)}` : all;
+  return id ? sitePath(site.host, "chats", id) : sitePath(site.host, "chats");
 }
 
 /**

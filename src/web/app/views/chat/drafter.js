@@ -7,14 +7,10 @@ import { button } from "../../parts/controls.js";
 import { fill, h } from "../../parts/dom.js";
 import { failed, load, notice } from "../../parts/messages.js";
 import { linkTo } from "../../place.js";
+import { withExactNumbers } from "../flows/document.js";
+import { Draft, unusedNumber } from "../flows/draft.js";
 import { Conversation, chatPath } from "./conversation.js";
 import { tokenOffer } from "./locked.js";
-
-/**
- * A draft on its way from the Chat view to the editor.
- * @type {string | null}
- */
-let handedOver = null;
 
 /**
  * Opens a new flow with a chat's draft in its editor.
@@ -23,8 +19,9 @@ let handedOver = null;
  * @param {Page} page
  */
 export function openInFlows(document, chat, { site: { host } }) {
-  handedOver = document;
-  location.assign(linkTo("flows", { host, draft: 1, chat }));
+  const place = { draft: String(unusedNumber()), host };
+  new Draft(String(new URLSearchParams(place)), { text: "", revision: "" }, document);
+  location.assign(linkTo("flows", { ...place, chat }));
 }
 
 /**
@@ -33,8 +30,6 @@ export function openInFlows(document, chat, { site: { host } }) {
  */
 async function panel(page, editor) {
   const [id, outcome] = [page.params.get("chat"), h("div", { className: "stack", role: "status" })];
-  const first = handedOver;
-  handedOver = null;
   /** @type {Listing} */
   const listing = await get(chatPath(page), page.signal);
   /** @param {unknown} error */
@@ -59,21 +54,23 @@ async function panel(page, editor) {
     const done = "The draft is in the editor. It has not been saved or run.";
     fill(outcome, notice("info", done, putBack));
   };
+  const readFlow = () => withExactNumbers(editor.read());
   /** @type {(turn: Turn, sent: string | undefined) => void} */
-  const onReplied = ({ ending, parts }, sent) => {
+  const onReplied = ({ ending, parts, is_flow_masked }, sent) => {
     const draft = parts.findLast((part) => part.kind === "flow");
     if (!draft || ending !== "complete") return;
-    if (editor.read() === sent) return useDraft(draft.document);
-    const kept = "You edited the flow while the draft was written, so your edits were kept.";
+    if (readFlow() === sent && !is_flow_masked) return useDraft(draft.document);
+    const kept = is_flow_masked
+      ? "The draft has a mask in place of a secret, so your flow was kept."
+      : "You edited the flow while the draft was written, so your edits were kept.";
     fill(outcome, notice("warn", kept));
   };
   const placeholder =
     listing.model && page.setting.has_token
       ? "Describe the flow, or a change to it"
       : "Name a step to add, such as “add a user”";
-  const options = { placeholder, useDraft, onReplied, readFlow: editor.read };
+  const options = { placeholder, useDraft, onReplied, readFlow };
   const conversation = new Conversation(chat, listing, page, options);
-  if (first) useDraft(first);
   requestAnimationFrame(() => conversation.reveal());
   return [conversation.element, outcome, tokenOffer(listing, page)];
 }

@@ -2,12 +2,14 @@
 
 /** @import { Page } from "../../types" */
 /** @import { Commands, Draft, Lookup, Part, Turn } from "./types" */
+import { inAppTerms } from "../../advice.js";
 import { button } from "../../parts/controls.js";
 import { fill, h } from "../../parts/dom.js";
 import { icon } from "../../parts/icons.js";
 import { badge, notice, prose, warnings } from "../../parts/messages.js";
 import { capitalised, counted } from "../../words.js";
 import { sightings } from "../ask/sightings.js";
+import { placedMessage, reworded } from "../flows/wording.js";
 import { markdown } from "./markdown.js";
 import { choices, routesToPlaces, sureRoutes } from "./routes.js";
 
@@ -21,6 +23,9 @@ const LOOKUPS = new Map([
   ["flow_schema", "Read the format of flows"],
   ["propose_flow", "Checked a draft"],
 ]);
+
+const MASKED =
+  "The flow holds a secret or a session id. It was masked, and a draft has the mask in its place.";
 
 /** @param {Lookup} lookup */
 function lookupLine({ tool, subject, error, is_refused }) {
@@ -46,18 +51,19 @@ function draftCard(draft, { isDrafting, useDraft }) {
     h("div", "actions", button(isDrafting ? "Put in the editor" : "Open in Flows", "flows", use)),
   );
   const json = h("details", "", h("summary", "", "JSON"), h("pre", "", draft.document));
-  return h("section", "card stack tight draft", head, warnings(draft.warnings), json);
+  return h("section", "card stack tight draft", head, warnings(draft.warnings.map(reworded)), json);
 }
 
 /** @param {Turn} turn */
 function endingNotice({ ending, failure }) {
   if (ending === "stopped") return notice("info", "Stopped before the end.");
   if (!failure) return null;
+  const { error: message, path, hint } = failure;
   return notice(
     ending === "cut" ? "warn" : "bad",
     h("strong", "", ending === "cut" ? "This reply was cut short" : "No reply"),
-    h("p", "", capitalised(failure.error)),
-    failure.hint && h("p", "", prose(failure.hint)),
+    h("p", "", path === undefined ? capitalised(message) : placedMessage({ path, message })),
+    hint && h("p", "", prose(inAppTerms(hint))),
   );
 }
 
@@ -98,6 +104,7 @@ export class TurnView {
     const again = turn.ending !== "complete" && turn.ending !== "running";
     fill(
       this.#ending,
+      turn.is_flow_masked && notice("warn", MASKED),
       endingNotice(turn),
       again && button("Ask again", null, () => this.commands.ask(turn.question)),
     );
@@ -127,7 +134,7 @@ export class TurnView {
       case "text":
         return h("div", { className: "written", dir: "auto" }, part.nodes.map(markdown));
       case "note":
-        return notice("info", prose(capitalised(part.text)));
+        return notice("info", prose(capitalised(inAppTerms(part.text))));
       case "lookup":
         return lookupLine(part);
       case "flow":

@@ -20,9 +20,11 @@ export interface Turn {
   question: string;
   model: string | null;
   snapshot?: string | null;
+  /** Whether a draft has a mask where the flow that was sent has a secret. */
+  is_flow_masked?: boolean;
   parts: Part[];
   ending: "running" | "complete" | "stopped" | "cut" | "failed";
-  failure?: { error: string; hint?: string } | null;
+  failure?: { error: string; hint?: string; path?: string } | null;
 }
 
 export type MarkdownNode = string | { tag: string; start?: number; children: MarkdownNode[] };

@@ -18,16 +18,21 @@ export function isObject(value) {
 export const printed = (doc) => JSON.stringify(doc, null, 2);
 
 /**
- * Parses JSON. A number that would be written back differently, such as 1.10, becomes a text, which
- * every argument that takes a number accepts.
+ * JSON in which a number that would be written back differently, such as 1.10, has become a text,
+ * which every argument that takes a number accepts.
  * @param {string} text
  */
-export function parseExactly(text) {
-  JSON.parse(text); // Its errors name places in the text as it was typed.
+export function withExactNumbers(text) {
   /** @param {string} token */
   const kept = (token) =>
     token.startsWith('"') || String(Number(token)) === token ? token : `"${token}"`;
-  return JSON.parse(text.replace(STRING_OR_NUMBER, kept));
+  return text.replace(STRING_OR_NUMBER, kept);
+}
+
+/** @param {string} text */
+export function parseExactly(text) {
+  JSON.parse(text); // Its errors name places in the text as it was typed.
+  return JSON.parse(withExactNumbers(text));
 }
 
 /** @param {string} text */

@@ -102,7 +102,7 @@ export function reworded(text) {
  * The part of the form that an error's path names, or an empty text for the whole flow.
  * @param {string} path
  */
-export function placeOf(path) {
+function placeOf(path) {
   const [, key, name] = /^(inputs|capabilities)\.(.+)$/s.exec(path) ?? [];
   if (key) return key === "inputs" ? `Input “${name}”` : (CAPABILITIES[name] ?? name);
   return path.startsWith("steps[") ? `Step ${stepNumber(path)}` : titled(path);
@@ -110,7 +110,7 @@ export function placeOf(path) {
 
 /**
  * An error's message, after the part of the form that it is about.
- * @param {Error & { path?: string }} error
+ * @param {{ message: string, path?: string }} error
  */
 export function placedMessage({ path, message }) {
   return (path ? `${placeOf(path)}: ` : "") + reworded(message);

@@ -7,7 +7,7 @@ import { button } from "../../parts/controls.js";
 import { debounced, fill, h } from "../../parts/dom.js";
 import { Editor } from "../../parts/editor.js";
 import { badge, failed, notice, toast, warnings } from "../../parts/messages.js";
-import { linkTo } from "../../place.js";
+import { here, linkTo } from "../../place.js";
 import { capitalised } from "../../words.js";
 import { drafter } from "../chat/drafter.js";
 import { conflict } from "./conflict.js";
@@ -110,7 +110,8 @@ export function workbench({ draft, isStale, format, actions, body, onidentified 
   /** @param {string | null} flow */
   const leaveFor = (flow) => {
     if (page.signal.aborted) return;
-    history.replaceState(null, "", linkTo("flows", { host, flow }));
+    const chat = flow && here().params.get("chat");
+    history.replaceState(null, "", linkTo("flows", { host, flow, chat }));
     dispatchEvent(new HashChangeEvent("hashchange"));
   };
   const showConflict = () => fill(trouble, conflict(draft, page, { save, leaveFor }));
@@ -182,8 +183,8 @@ export function workbench({ draft, isStale, format, actions, body, onidentified 
     verdict,
     runner.element,
   );
-  fill(body, trouble, h("div", "halves", outline.element, side));
-  body.prepend(drafter(page, { read: () => editor.text, write: replaceText }));
+  const chatPanel = drafter(page, { read: () => editor.text, write: replaceText });
+  fill(body, trouble, chatPanel, h("div", "halves", outline.element, side));
   showDraft();
   if (isStale) showConflict();
 }
