@@ -408,8 +408,7 @@ impl Run<'_, Writer> {
             }
             Ok(Stop::Exhausted) if only_login => {
                 if !std::mem::replace(&mut self.fixed_report.needs_login, true) {
-                    let warning = "The start page leads only to a login. To crawl what lies behind it, give --login-config or run `pwg login`.";
-                    self.fixed_report.warnings.push(spell_flags(warning));
+                    self.fixed_report.warnings.push(spell_flags("The start page leads only to a login. To crawl what lies behind it, give --login-config or run `pwg login`."));
                 }
                 (Stop::OnlyLoginForm, None)
             }

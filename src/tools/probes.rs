@@ -3,6 +3,7 @@
 use super::settings::VisitFlags;
 use super::{Context, Failure};
 use crate::access::{Crawls, Probe, probe};
+use crate::advice::spell_flags;
 use crate::crawl::CrawlError;
 use crate::replay::ReplayError;
 
@@ -17,7 +18,7 @@ pub fn probe_all(
         let settings = flags.settings(crawl.start().ok_or(ReplayError::NoStart)?)?;
         if settings.site.access.login_config.is_some() || settings.site.access.no_session {
             return Err(Failure::usage("each profile is probed with the login of its own crawl")
-                .hint("Leave out --login-config and --no-session."));
+                .hint(spell_flags("Leave out --login-config and --no-session.")));
         }
         let on_page =
             |done, all| progress.advance(done, all, false, format!("Probing as {}", crawl.profile));

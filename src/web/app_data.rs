@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
 use super::gate::Caller;
-use super::reply::{InProfile, Shared, read_json, streamed};
+use super::reply::{InProfile, JsonResult, Shared, read_json, streamed};
 use crate::export::SiteMap;
 use crate::model::TaughtPhrase;
 use crate::query::{Answer, HowToParams, Language, NAMED_QUERIES, NamedQuery, howto};
@@ -56,10 +56,7 @@ async fn setting(State(service): Shared, Extension(caller): Extension<Caller>) -
 }
 
 /// The sites of a profile, and the names of all profiles that have a site.
-async fn sites(
-    State(service): Shared,
-    Query(profile): Query<InProfile>,
-) -> Result<Json<Value>, Failure> {
+async fn sites(State(service): Shared, Query(profile): Query<InProfile>) -> JsonResult {
     let work = profile.wrap(|context| {
         let (mut listed, all) = (list_sites(context)?, context.home.all_sites()?);
         listed["profiles"] =
@@ -90,7 +87,7 @@ async fn remember(
     State(service): Shared,
     Query(profile): Query<InProfile>,
     body: Bytes,
-) -> Result<Json<Value>, Failure> {
+) -> JsonResult {
     let Pick { host, phrase, action, control } =
         serde_json::from_value(read_json(&body)?).map_err(Failure::usage)?;
     let work = move |Context { home, .. }: &Context| {
@@ -130,7 +127,7 @@ async fn history(
     State(service): Shared,
     Path(host): Path<String>,
     Query(profile): Query<InProfile>,
-) -> Result<Json<Value>, Failure> {
+) -> JsonResult {
     service.query(profile.wrap(move |context| site_history(&host, context))).await.map(Json)
 }
 

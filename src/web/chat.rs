@@ -10,15 +10,14 @@ use axum::{Extension, Json, Router};
 use serde_json::{Value, json};
 
 use super::gate::Caller;
-use super::reply::{InProfile, Shared, read_json, streamed};
+use super::reply::{InProfile, JsonResult, Shared, read_json, streamed};
 use crate::chat::{self, Chats, Message, Model};
 use crate::tools::{Failure, Service};
 
-type JsonResult = Result<Json<Value>, Failure>;
-type Offered = Extension<Option<Arc<Model>>>;
-
 /// Who calls, and in which profile.
 type Visitor = (Extension<Caller>, Query<InProfile>);
+
+type Offered = Extension<Option<Arc<Model>>>;
 
 pub fn routes(model: Option<Model>) -> Router<Arc<Service>> {
     Router::new()

@@ -12,12 +12,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio_util::codec::{BytesCodec, FramedRead};
 
-use super::reply::{Shared, not_found, read_json, streamed};
+use super::reply::{JsonResult, Shared, not_found, read_json, streamed};
 use crate::flow::{self, Flow, Library, Scope};
 use crate::tools::catalogue::flow_run;
 use crate::tools::{Context, Failure, Group, Service, find_tool};
-
-type JsonResult = Result<Json<Value>, Failure>;
 
 pub fn routes() -> Router<Arc<Service>> {
     Router::new()

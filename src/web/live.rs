@@ -10,13 +10,11 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::reply::{InProfile, Shared, read_json};
+use super::reply::{InProfile, JsonResult, Shared, read_json};
 use super::{browsers, gate};
 use crate::live::{Client, PersonEvent, PersonInput, Request, TourCall};
 use crate::tools::watching::{list_sessions, start_session, start_sign_in, start_tour};
 use crate::tools::{Context, Failure, ProgressHandle, Service};
-
-type JsonResult = Result<Json<Value>, Failure>;
 
 pub fn routes() -> Router<Arc<Service>> {
     let session = |service, profile, body| start(service, profile, body, start_session);

@@ -13,11 +13,9 @@ use serde_json::Value;
 
 use super::browsers::Browsers;
 use super::gate;
-use super::reply::{InProfile, Shared, not_found, read_json};
+use super::reply::{InProfile, JsonResult, Shared, not_found, read_json};
 use crate::auth::LoginKind;
 use crate::tools::{Failure, Service, logins};
-
-type JsonResult = Result<Json<Value>, Failure>;
 
 pub fn routes() -> Router<Arc<Service>> {
     Router::new()

@@ -22,6 +22,8 @@ pub const LINES: &str = "application/x-ndjson";
 /// The state that every handler is given.
 pub type Shared = State<Arc<Service>>;
 
+pub type JsonResult = Result<Json<Value>, Failure>;
+
 /// The `?profile=` of a route that names a site.
 #[derive(Deserialize)]
 pub struct InProfile {

@@ -11,7 +11,7 @@ use axum::{Json, Router};
 use clap::ValueEnum;
 use serde_json::{Value, json};
 
-use super::reply::{Shared, read_json};
+use super::reply::{JsonResult, Shared, read_json};
 use super::{openapi, rest};
 use crate::model::ActionType;
 use crate::tools::site::{self, Selection, SiteTools};
@@ -82,7 +82,7 @@ impl Scope {
     }
 }
 
-async fn index(State(service): Shared, query: RawQuery) -> Result<Json<Value>, Failure> {
+async fn index(State(service): Shared, query: RawQuery) -> JsonResult {
     let scope = Scope::read(query, &service)?;
     let suffix = scope.profile.as_ref().map(|name| format!("?profile={name}")).unwrap_or_default();
     let sites = service.query(move |context| Ok(scope.context(context)?.home.sites()?)).await?;
@@ -97,7 +97,7 @@ async fn described(
     State(service): Shared,
     Path(host): Path<String>,
     query: RawQuery,
-) -> Result<Json<Value>, Failure> {
+) -> JsonResult {
     let scope = Scope::read(query, &service)?;
     scope.with_tools(&service, host, openapi::describe_site).await.map(Json)
 }
