@@ -1,5 +1,5 @@
 // Run by tests/surfaces/app.rs, or by hand with `pwg` on the PATH:
-//   npx playwright test --config tests/app
+//   npx playwright test --config tests/app --project samples
 import { existsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
@@ -14,6 +14,10 @@ export const installed = (...names) =>
 const executablePath = process.env.PWG_BROWSER ?? installed(...BROWSERS);
 
 export default {
+  projects: [
+    { name: "samples", testIgnore: "real.spec.mjs" },
+    { name: "real", testMatch: "real.spec.mjs" },
+  ],
   workers: 1,
   reporter: "list",
   outputDir: join(tmpdir(), "pwg-app-results"),
