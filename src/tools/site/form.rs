@@ -13,8 +13,9 @@ use crate::tools::{Context, Failure, Status};
 /// The most records or options that a field suggests.
 const MOST_SUGGESTIONS: usize = 200;
 
-/// The arguments that a [`Mode`] stands for.
-const SWITCHES: [&str; 2] = ["allow_submit", "dry_run"];
+/// The arguments that have no field. A [`Mode`] stands for two, and a download always goes to pwg's
+/// own folder, from which the app can save it.
+const LEFT_OUT: [&str; 3] = ["allow_submit", "dry_run", "out_dir"];
 
 /// A filled-in form, and what to do with it.
 #[derive(Deserialize)]
@@ -45,8 +46,8 @@ pub fn describe_form(host: &str, id: &str, context: &Context) -> Result<Value, F
     let (site, graph) = (context.home.find(host)?, context.home.open(host)?);
     let action = action_of(&graph, id)?;
     let tool = SiteTool::new(&site, action, &KnownRecords::of(&graph)?);
-    let is_switch = |it: &&Argument| it.target == Target::Same && SWITCHES.contains(&&*it.name);
-    let asked = tool.arguments.iter().filter(|it| !is_switch(it));
+    let is_left_out = |it: &&Argument| it.target == Target::Same && LEFT_OUT.contains(&&*it.name);
+    let asked = tool.arguments.iter().filter(|it| !is_left_out(it));
     let stored = RecordSet::load(&graph, action)?.map(|set| set.stored).unwrap_or_default();
     let records: Vec<_> = stored.iter().filter_map(|it| it.name()).take(MOST_SUGGESTIONS).collect();
 

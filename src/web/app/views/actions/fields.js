@@ -12,13 +12,12 @@ const OWN = new Map([
   ["limit", ["Most rows", "50 if empty."]],
   ["page", ["Page of rows", "1 if empty."]],
   ["file", ["File", FILE_HELP]],
-  ["out_dir", ["Folder to save in", "One that the server's operator allows, else pwg's own."]],
   ["start", ["Address of the list", "Only if several lists may hold the record."]],
   ["button", ["Confirming button", "Its name, if the site asks again and offers several."]],
 ]);
 
 /** The own arguments that few runs need. */
-const RARE = ["out_dir", "start", "button"];
+const RARE = ["start", "button"];
 
 /** The kinds of field that are typed in an input of the same type. */
 const INPUT_TYPES = ["password", "date", "time", "datetime-local", "month", "week", "tel"];

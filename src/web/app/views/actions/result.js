@@ -4,6 +4,7 @@
 /** @import { Ending, Verdict } from "../../parts/work.js" */
 /** @import { Page } from "../../types" */
 /** @import { ActionForm, ListData, Performed, RecordData, Step } from "./types" */
+import { inAppTerms } from "../../advice.js";
 import { Failure, request, wasAborted } from "../../api.js";
 import { button, linkButton, siteLink } from "../../parts/controls.js";
 import { fill, h, saveFile } from "../../parts/dom.js";
@@ -24,7 +25,7 @@ const STEP_BADGES = {
 };
 
 /**
- * A message of the server, with the form's names in place of those of the tool's arguments.
+ * A message of the server, with the form's names in place of the tool's arguments and flags.
  * @param {string} text
  * @param {ActionForm} form
  */
@@ -34,7 +35,7 @@ function inFormWords(text, form) {
     const own = form.fields.find((it) => it.name === (it.on_page ? input : argument));
     return own ? `“${labelOf(own, form)}”` : whole;
   });
-  return capitalised(named);
+  return capitalised(inAppTerms(named));
 }
 
 /**
@@ -98,19 +99,20 @@ function fieldsRead({ fields, text, truncated }) {
 }
 
 /**
- * Where a download is on the server, and a button that saves it if that is pwg's own folder.
+ * Where a download is on the server, and a button that saves it.
  * @param {string} path
  * @param {Page} page
  */
 function fetchedFile(path, { setting }) {
-  const [, name] = /\/downloads\/([^/]+)$/.exec(path) ?? [];
+  const name = path.slice(path.lastIndexOf("/") + 1);
   const fault = h("div", "stack");
   const save = () =>
     request(`/app/downloads/${encodeURIComponent(name)}`, {})
       .then(async (response) => saveFile(name, await response.blob()))
       .catch((error) => fill(fault, failed(error)));
   const where = h("p", "", "The server has it at ", h("code", "", path));
-  return [where, name && setting.has_token && button(`Save ${name}`, "save", save), fault];
+  const locked = h("p", "help", "To save it from here, open the URL that has the server's token.");
+  return [where, setting.has_token ? button(`Save ${name}`, "save", save) : locked, fault];
 }
 
 /**

@@ -4,10 +4,11 @@
 /** @import { Ending, Verdict } from "../../parts/work.js" */
 /** @import { Action } from "../actions/types" */
 /** @import { Article, Topic } from "./types" */
+import { inAppTerms } from "../../advice.js";
 import { wasAborted } from "../../api.js";
 import { button } from "../../parts/controls.js";
 import { h } from "../../parts/dom.js";
-import { badge } from "../../parts/messages.js";
+import { badge, prose } from "../../parts/messages.js";
 import { capitalised, counted, moment } from "../../words.js";
 
 /** @type {Record<string, [string, Tone] | undefined>} */
@@ -45,7 +46,7 @@ export function fault({ last, goal, title }, actions, build) {
   const mend = " To mend it, crawl the site again and then build the article again.";
   const after = last.status === "stale" ? mend : title ? " The earlier article stays." : "";
   const cause = last.may_mean.length > 0 ? "the latest crawl lacks this action" : last.reason;
-  return h("p", "guide-fault", `${capitalised(cause)}.${after}`);
+  return h("p", "guide-fault", prose(`${capitalised(inAppTerms(cause))}.${after}`));
 }
 
 /**
