@@ -33,8 +33,7 @@ function answer(request, response) {
       .writeHead(status, { "content-type": "text/html; charset=utf-8" })
       .end(`<!doctype html><title>Moorings</title>${body}`);
   const rows = MOORINGS.map((name, at) => `<tr><td><a href="/moorings/${at + 1}">${name}</a><td>2`);
-  const list = `<h1>Moorings</h1><table><tr><th>Name<th>Depth${rows.join("")}</table>
-    <a href="/chapter-1">Rules</a>`;
+  const list = `<h1>Moorings</h1><table><tr><th>Name<th>Depth${rows.join("")}</table>`;
   const [, id] = /^\/moorings\/([123])$/.exec(request.url) ?? [];
   if (request.url in changed) return send(changed[request.url]);
   if (request.url === "/moorings") return send(list);
@@ -52,7 +51,7 @@ test.beforeAll(async ({ site }) => {
   [home, changed, site.answer] = [mkdtempSync(join(tmpdir(), "pwg-app-")), {}, answer];
   cpSync(site.home, home, { recursive: true });
   const env = { ...process.env, PWG_HOME: home, HF_HUB_OFFLINE: "1" };
-  await run("pwg", ["crawl", `${site.url}moorings`, "--profile=clerk", "--max-states=5"], { env });
+  await run("pwg", ["crawl", `${site.url}moorings`, "--profile=clerk", "--max-states=3"], { env });
 });
 test.beforeEach(() => void ([posted, reply, changed] = [[], null, {}]));
 test.afterAll(({ site }) => {
@@ -68,6 +67,14 @@ async function fitsPhone(page) {
   await page.setViewportSize({ width: 390, height: 800 });
   expect(await page.locator("main").evaluate((it) => it.scrollWidth - it.clientWidth)).toBe(0);
   await page.setViewportSize(wide);
+}
+
+/** Asks a server to run an action that writes, as the view does. */
+async function addBoat(page, site, server, mode) {
+  const path = `${server}app/sites/${site.host}/actions`;
+  const { actions } = await (await page.request.get(path)).json();
+  const { id } = actions.find(({ kind }) => kind === "create");
+  return page.request.post(`${path}/${id}`, { data: { mode, values: { name: "Tern" } } });
 }
 
 async function send(page) {
@@ -99,12 +106,12 @@ test("actions are filtered and chosen in the URL, and only a dry run needs no fl
   await inspect(page);
   await fitsPhone(page);
 
-  const id = new URLSearchParams(page.url().split("?")[1]).get("action");
-  const call = (server, mode, values = { name: "Tern" }) =>
-    page.request.post(`${server}app/sites/${site.host}/actions/${id}`, { data: { mode, values } });
-  expect((await call(url, "run")).status()).toBe(403);
-  const reading = (await serve(home, "--enable-flows")).url;
-  expect((await (await call(reading, "send")).json()).failure.status).toBe("forbidden");
+  expect((await addBoat(page, site, url, "run")).status()).toBe(403);
+  const failure = { status: "login_needed", error: "no login", hint: "Run `pwg login URL` again." };
+  await page.route("**/app/sites/*/actions/*", (it) => it.fulfill({ status: 422, json: failure }));
+  await button(page, "Dry run").click();
+  await expect(result(page)).toContainText("Sign in again under Logins.");
+  await page.unroute("**/app/sites/*/actions/*");
   await page.goBack();
   await expect(page.getByText("Choose an action")).toBeVisible();
   await expect(links).toHaveCount(1);
@@ -112,8 +119,10 @@ test("actions are filtered and chosen in the URL, and only a dry run needs no fl
   await expect(page.getByRole("alert")).toContainText("The latest crawl has no action “gone”");
 });
 
-test("a list comes as a table, and a download as a file", async ({ page, serve }) => {
+test("a list comes as a table, and a download as a file", async ({ page, site, serve }) => {
   const { url, urlWithToken } = await serve(home, "--enable-flows");
+  const refusal = await (await addBoat(page, site, url, "send")).json();
+  expect(refusal.failure.status).toBe("forbidden");
   await page.goto(urlWithToken);
   await page.getByRole("link", { name: "Actions" }).click();
   await page.getByLabel("Kind of action").selectOption("list");
@@ -132,6 +141,8 @@ test("a list comes as a table, and a download as a file", async ({ page, serve }
   await page.getByLabel("Kind of action").selectOption("download");
   await page.getByRole("link", { name: "June" }).click();
   await expect(page.getByRole("heading", { name: "June" })).toBeVisible();
+  // The button below would not find a file in any other folder.
+  await expect(page.locator(".action-form input")).toHaveCount(0);
   await button(page, "Run").click();
   expect(await saved(page, button(page, "Save june.csv"))).toBe("/june.csv");
   expect((await page.request.get(`${url}app/downloads/june.csv`)).status()).toBe(401);
@@ -191,12 +202,13 @@ test("a send outlasts its view, and a reload leaves a warning", async ({ page, s
   await expect(result(page)).toContainText("Requests sent: POST /moorings/2");
   await expect(page.locator(".work-notices")).toBeEmpty();
 
-  reply = new Promise((resolve) => (release = resolve));
+  // This send is never answered.
+  let isSent = false;
+  await page.route("**/app/sites/*/actions/*", () => (isSent = true), { times: 1 });
   await send(page);
-  await expect.poll(() => posted.length).toBe(2);
+  await expect.poll(() => isSent).toBe(true);
   const asked = page.waitForEvent("dialog").then((it) => it.accept().then(() => it.type()));
   await page.reload();
-  release();
   expect(await asked).toBe("beforeunload");
   await expect(page.getByText("No answer had come when the page was closed")).toBeVisible();
   await button(page, "I have checked").click();
@@ -210,16 +222,10 @@ test("access compares the profiles, and the probe needs the token", async ({
   site,
   serve,
 }) => {
-  await page.goto(`${(await serve(site.home)).url}#/access`);
-  await expect(page.getByRole("link", { name: "Add a login" })).toHaveAttribute(
-    "href",
-    /^#\/logins/,
-  );
-
   const { url, urlWithToken } = await serve(home);
   await page.goto(`${url}#/access?q=invoices`);
   await expect(
-    page.getByText("The crawl as “clerk” is not complete (cut at 5 screens)"),
+    page.getByText("The crawl as “clerk” is not complete (cut at 3 screens)"),
   ).toBeVisible();
   const invoices = page.getByRole("row").nth(1).getByRole("cell");
   await expect(page.getByRole("columnheader")).toHaveText(["Page or action", "clerk", "default"]);
@@ -237,9 +243,8 @@ test("access compares the profiles, and the probe needs the token", async ({
   await page.getByLabel("Filter pages and actions").fill("");
   await inspect(page);
   await fitsPhone(page);
-});
 
-test("only differences leaves out what every profile has", async ({ page, serve }) => {
+  // The two profiles have no page in common, so these rows are made up.
   const row = (page, clerk) => ({
     page,
     kind: "page",
@@ -250,7 +255,7 @@ test("only differences leaves out what every profile has", async ({ page, serve 
     const json = await (await route.fetch()).json();
     await route.fulfill({ json: { ...json, rows: [row("/same", "yes"), row("/other", "no")] } });
   });
-  await page.goto(`${(await serve(home)).url}#/access`);
+  await page.reload();
   await expect(page.getByRole("rowheader")).toHaveText(["/same", "/other"]);
   await page.getByLabel("Only differences").check();
   await page.reload();
@@ -319,13 +324,16 @@ test("guides are built, read, checked and saved, for each profile", async ({
   }
 });
 
-test("with --disable-show, neither guides nor the probe open a browser", async ({
+test("one profile is no table, and --disable-show turns off guides and the probe", async ({
   page,
   site,
   serve,
 }) => {
-  const { url, urlWithToken } = await serve(home, "--disable-show");
+  const { url, urlWithToken } = await serve(site.home, "--disable-show");
   await page.goto(urlWithToken);
+  await page.getByRole("link", { name: "Access" }).click();
+  const forSecondProfile = page.getByRole("link", { name: "Add a login" });
+  await expect(forSecondProfile).toHaveAttribute("href", /^#\/logins/);
   await page.getByRole("link", { name: "Guides" }).click();
   await expect(page.getByText("start it again without --disable-show")).toBeVisible();
   await expect(page.getByLabel("Goals")).toHaveCount(0);
