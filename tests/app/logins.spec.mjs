@@ -106,6 +106,7 @@ test("a first crawl leads to a login, which signs in crawls, Show me, perform an
   await press(page, "Start crawl");
   await expect(crawl.getByRole("status")).toHaveText("Needs a login");
   await expect(page.locator("main")).not.toContainText("Complete");
+  await expect(crawl.locator(".callout", { hasText: "a login" })).toHaveCount(1);
   expect(await report()).toMatchObject({ needs_login: true, signed_in: false, complete: false });
 
   await crawl.getByRole("link", { name: "Set up a login" }).click();

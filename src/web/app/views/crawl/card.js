@@ -13,6 +13,9 @@ import { canResume, endingBadge } from "./standing.js";
 /** The endings that a login would mend. */
 const LOGIN_ENDINGS = ["only-login-form", "pages-need-login", "signed-out"];
 
+/** How the report's own warning begins, for which the card has a notice with a link. */
+const LOGIN_WARNING = "The start page leads only to a login";
+
 /** @param {Report} report */
 function figures({ states = 0, forms = 0, visits = 0, blocked = [], seconds = 0 }) {
   return tiles([
@@ -108,7 +111,8 @@ export class CrawlCard {
           ", and then crawl again.",
         )
       : null;
-    this.#close(endingBadge(ended), [login, figures(ended), ...warnings(ended.warnings)]);
+    const others = ended.warnings?.filter((text) => !text.startsWith(LOGIN_WARNING));
+    this.#close(endingBadge(ended), [login, figures(ended), ...warnings(others)]);
   }
 
   /** @param {unknown} error */
