@@ -10,6 +10,7 @@ use futures_util::StreamExt;
 use rustix::process::{Pid, Signal, kill_process_group};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::UnixListener;
+use tokio::sync::mpsc;
 use tokio_util::codec::{FramedRead, LinesCodec};
 
 use self::output::Output;
@@ -59,19 +60,26 @@ pub async fn converse(
         let _ = tokio::io::copy(&mut stderr, &mut tokio::io::sink()).await;
         String::from_utf8_lossy(&bytes).into_owned()
     });
+    let (waiting, mut calls) = mpsc::unbounded_channel();
     let read = async {
         let mut lines = FramedRead::new(stdout, LinesCodec::new_with_max_length(LINE_BYTES));
         let mut output = Output::new(&tools.reply);
-        while let Some(Ok(line)) = lines.next().await {
+        loop {
+            // A tool call is released only while no line is left to read.
+            let line = tokio::select! {
+                biased;
+                line = lines.next() => line,
+                Some(_released) = calls.recv() => continue,
+            };
+            let Some(Ok(line)) = line else { return Ok::<_, Failure>(false) };
             if output.take(&line)? {
                 return Ok(true);
             }
         }
-        Ok::<_, Failure>(false)
     };
     let is_whole = tokio::select! {
         is_whole = read => is_whole?,
-        error = tool_server::serve(listener, tools) => return Err(not_started(error)),
+        error = tool_server::serve(listener, tools, waiting) => return Err(not_started(error)),
     };
     if is_whole {
         return Ok(());

@@ -11,6 +11,7 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::Value;
 use tokio::net::{UnixListener, UnixStream};
+use tokio::sync::{mpsc, oneshot};
 
 use crate::chat::toolbox::{Offer, Outcome, Toolbox, offers};
 use crate::tools::{Failure, block_on};
@@ -18,7 +19,15 @@ use crate::tools::{Failure, block_on};
 /// The hidden command that the program starts as its MCP server.
 pub const RELAY_COMMAND: &str = "chat-tools";
 
-struct ToolServer(Toolbox);
+/// Each call sends a channel here, and waits until that is dropped. The reader of the program's
+/// output can so put what was printed before the call into the reply first.
+pub type WaitingCalls = mpsc::UnboundedSender<oneshot::Sender<()>>;
+
+#[derive(Clone)]
+struct ToolServer {
+    tools: Toolbox,
+    waiting: WaitingCalls,
+}
 
 impl ServerHandler for ToolServer {
     fn get_info(&self) -> ServerConfig {
@@ -42,17 +51,21 @@ impl ServerHandler for ToolServer {
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let arguments = Value::from(call.arguments.unwrap_or_default()).to_string();
-        let Outcome { text, is_error } = self.0.call(&call.name, &arguments).await;
+        let (turn, released) = oneshot::channel();
+        drop(self.waiting.send(turn));
+        let _ = released.await;
+        let Outcome { text, is_error } = self.tools.call(&call.name, &arguments).await;
         let result = if is_error { CallToolResult::error } else { CallToolResult::success };
         Ok(result(vec![ContentBlock::text(text)]).into())
     }
 }
 
 /// Serves each connection, until the listener fails.
-pub async fn serve(listener: UnixListener, tools: &Toolbox) -> io::Error {
+pub async fn serve(listener: UnixListener, tools: &Toolbox, waiting: WaitingCalls) -> io::Error {
+    let server = ToolServer { tools: tools.clone(), waiting };
     loop {
         let (stream, server) = match listener.accept().await {
-            Ok((stream, _)) => (stream, ToolServer(tools.clone())),
+            Ok((stream, _)) => (stream, server.clone()),
             Err(error) => return error,
         };
         // The program reports a session that fails.

@@ -13,8 +13,8 @@ import { canResume, endingBadge } from "./standing.js";
 /** The endings that a login would mend. */
 const LOGIN_ENDINGS = ["only-login-form", "pages-need-login", "signed-out"];
 
-/** How the report's own warning begins, for which the card has a notice with a link. */
-const LOGIN_WARNING = "The start page leads only to a login";
+/** The report's own warnings, for which the card has a notice with a link. */
+const LOGIN_WARNING = /^The start page (is a login form|leads only to a login)/;
 
 /** @param {Report} report */
 function figures({ states = 0, forms = 0, visits = 0, blocked = [], seconds = 0 }) {
@@ -111,7 +111,7 @@ export class CrawlCard {
           ", and then crawl again.",
         )
       : null;
-    const others = ended.warnings?.filter((text) => !text.startsWith(LOGIN_WARNING));
+    const others = ended.warnings?.filter((text) => !(login && LOGIN_WARNING.test(text)));
     this.#close(endingBadge(ended), [login, figures(ended), ...warnings(others)]);
   }
 
