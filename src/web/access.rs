@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::browsers::Browsers;
 use super::gate;
-use super::reply::Shared;
+use super::reply::{JsonResult, Shared};
 use crate::access::{AccessTable, Crawls, Probe};
 use crate::tools::settings::VisitFlags;
 use crate::tools::{Context, Failure, Service, Status, probe_all};
@@ -26,7 +26,7 @@ async fn table(
     State(service): Shared,
     Path(host): Path<String>,
     Extension(browsers): Extension<Browsers>,
-) -> Result<Json<Value>, Failure> {
+) -> JsonResult {
     let work = move |context: &Context| render(&Crawls::of_site(&context.home, &host)?, None);
     let mut table = service.query(work).await?;
     table["may_browse"] = json!(browsers.are_allowed);

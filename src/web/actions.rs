@@ -9,10 +9,10 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Json, Router, middleware};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::gate;
-use super::reply::{InProfile, Shared, not_found, read_json, streamed};
+use super::reply::{InProfile, JsonResult, Shared, not_found, read_json_as, streamed};
 use crate::tools::site::{FilledForm, Mode, describe_form, list_actions, run_form};
 use crate::tools::{Access, Context, Failure, Group, Service};
 
@@ -28,7 +28,7 @@ async fn list(
     State(service): Shared,
     Path(host): Path<String>,
     Query(profile): Query<InProfile>,
-) -> Result<Json<Value>, Failure> {
+) -> JsonResult {
     let work = profile.wrap(move |context| Ok(json!({"actions": list_actions(&host, context)?})));
     service.query(work).await.map(Json)
 }
@@ -37,7 +37,7 @@ async fn form(
     State(service): Shared,
     Path((host, id)): Path<(String, String)>,
     Query(profile): Query<InProfile>,
-) -> Result<Json<Value>, Failure> {
+) -> JsonResult {
     service.query(profile.wrap(move |context| describe_form(&host, &id, context))).await.map(Json)
 }
 
@@ -48,7 +48,7 @@ async fn run(
     Query(profile): Query<InProfile>,
     body: Bytes,
 ) -> Result<Response, Failure> {
-    let filled: FilledForm = serde_json::from_value(read_json(&body)?).map_err(Failure::usage)?;
+    let filled: FilledForm = read_json_as(&body)?;
     if filled.mode != Mode::DryRun {
         service.require(Group::Act)?;
     }

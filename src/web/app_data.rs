@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
 use super::gate::Caller;
-use super::reply::{InProfile, JsonResult, Shared, read_json, streamed};
+use super::reply::{InProfile, JsonResult, Shared, read_json_as, streamed};
 use crate::export::SiteMap;
 use crate::model::TaughtPhrase;
 use crate::query::{Answer, HowToParams, Language, NAMED_QUERIES, NamedQuery, howto};
@@ -88,8 +88,7 @@ async fn remember(
     Query(profile): Query<InProfile>,
     body: Bytes,
 ) -> JsonResult {
-    let Pick { host, phrase, action, control } =
-        serde_json::from_value(read_json(&body)?).map_err(Failure::usage)?;
+    let Pick { host, phrase, action, control } = read_json_as(&body)?;
     let work = move |Context { home, .. }: &Context| {
         let asked = HowToParams { goal: Some(phrase.clone()), all: true, ..HowToParams::default() };
         let found = howto(&home.open(&host)?, &asked)?;
@@ -136,7 +135,7 @@ async fn show(
     Query(profile): Query<InProfile>,
     body: Bytes,
 ) -> Result<Response, Failure> {
-    let request = serde_json::from_value(read_json(&body)?).map_err(Failure::usage)?;
+    let request = read_json_as(&body)?;
     Ok(streamed(|progress| async move {
         let _turn = TOURS.acquire().await;
         service.attend(progress, profile.wrap(|context| tour(request, context))).await

@@ -10,7 +10,7 @@ use axum::{Extension, Json, Router};
 use serde_json::{Value, json};
 
 use super::gate::Caller;
-use super::reply::{InProfile, JsonResult, Shared, read_json, streamed};
+use super::reply::{InProfile, JsonResult, Shared, read_json, read_json_as, streamed};
 use crate::chat::{self, Chats, Message, Model};
 use crate::tools::{Failure, Service};
 
@@ -90,7 +90,7 @@ async fn send(
     Path((host, id)): Path<(String, String)>,
     body: Bytes,
 ) -> Result<Response, Failure> {
-    let message: Message = serde_json::from_value(read_json(&body)?).map_err(Failure::usage)?;
+    let message: Message = read_json_as(&body)?;
     let work = profile.wrap(move |context| {
         let chats = Chats::of(&context.home, &host, caller.has_token)?;
         chat::send(&chats, &id, &message, model.as_deref(), context)

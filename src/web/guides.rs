@@ -8,11 +8,11 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router, middleware};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::browsers::Browsers;
 use super::gate;
-use super::reply::{InProfile, Shared, read_json};
+use super::reply::{InProfile, JsonResult, Shared, read_json_as};
 use crate::tools::{Failure, HelpCentre, Service};
 
 pub fn routes() -> Router<Arc<Service>> {
@@ -31,7 +31,7 @@ async fn contents(
     Path(host): Path<String>,
     Query(profile): Query<InProfile>,
     Extension(browsers): Extension<Browsers>,
-) -> Result<Json<Value>, Failure> {
+) -> JsonResult {
     let work = profile.wrap(move |context| HelpCentre::of(&host, context)?.contents());
     let mut contents = service.query(work).await?;
     contents["may_browse"] = json!(browsers.are_allowed);
@@ -42,7 +42,7 @@ async fn article(
     State(service): Shared,
     Path((host, slug)): Path<(String, String)>,
     Query(profile): Query<InProfile>,
-) -> Result<Json<Value>, Failure> {
+) -> JsonResult {
     let work = profile.wrap(move |context| HelpCentre::of(&host, context)?.article(&slug));
     service.query(work).await.map(Json)
 }
@@ -65,7 +65,7 @@ async fn build(
     Extension(browsers): Extension<Browsers>,
     body: Bytes,
 ) -> Result<Response, Failure> {
-    let asked = serde_json::from_value(read_json(&body)?).map_err(Failure::usage)?;
+    let asked = read_json_as(&body)?;
     browsers
         .stream(service, profile.wrap(move |context| HelpCentre::of(&host, context)?.build(asked)))
 }
@@ -83,7 +83,7 @@ async fn remove(
     State(service): Shared,
     Path((host, slug)): Path<(String, String)>,
     Query(profile): Query<InProfile>,
-) -> Result<Json<Value>, Failure> {
+) -> JsonResult {
     let work = profile.wrap(move |context| HelpCentre::of(&host, context)?.remove(&slug));
     service.query(work).await.map(|()| Json(json!({})))
 }

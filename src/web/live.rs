@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::reply::{InProfile, JsonResult, Shared, read_json};
+use super::reply::{InProfile, JsonResult, Shared, read_json_as};
 use super::{browsers, gate};
 use crate::live::{Client, PersonEvent, PersonInput, Request, TourCall};
 use crate::tools::watching::{list_sessions, start_session, start_sign_in, start_tour};
@@ -34,10 +34,6 @@ pub fn routes() -> Router<Arc<Service>> {
         .route_layer(middleware::from_fn(gate::private))
 }
 
-fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, Failure> {
-    serde_json::from_value(read_json(body)?).map_err(Failure::usage)
-}
-
 async fn call(service: &Service, name: &str, request: Request) -> JsonResult {
     let client = Client::new(&service.context().home, Some(name))?;
     Ok(Json(client.call_async(&request).await?))
@@ -53,7 +49,7 @@ async fn start<T: DeserializeOwned + Send + 'static>(
     body: Bytes,
     work: fn(T, &Context) -> Result<Value, Failure>,
 ) -> JsonResult {
-    let asked = parse(&body)?;
+    let asked = read_json_as(&body)?;
     let work = profile.wrap(move |context| work(asked, context));
     service.attend(ProgressHandle::default(), work).await.map(Json)
 }
@@ -88,7 +84,7 @@ struct Events {
 }
 
 async fn input(State(service): Shared, Path(name): Path<String>, body: Bytes) -> JsonResult {
-    let Events { tab, events } = parse(&body)?;
+    let Events { tab, events } = read_json_as(&body)?;
     let may_write = service.context().permit_writes().is_ok();
     call(&service, &name, Request::Input(PersonInput { tab, events, may_write })).await
 }
@@ -100,7 +96,7 @@ struct Step {
 }
 
 async fn next_step(State(service): Shared, Path(name): Path<String>, body: Bytes) -> JsonResult {
-    let Step { marked } = parse(&body)?;
+    let Step { marked } = read_json_as(&body)?;
     call(&service, &name, Request::Tour(TourCall::Next { marked })).await
 }
 

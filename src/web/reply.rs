@@ -10,6 +10,7 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
@@ -91,6 +92,11 @@ pub fn read_json(body: &[u8]) -> Result<Value, Failure> {
     text.and_then(|text| text_file::json::parse(&text)).map_err(|cause| {
         Failure::usage(format!("the body is not JSON: {cause}")).hint("Send one JSON object.")
     })
+}
+
+/// A request's JSON body as a type.
+pub fn read_json_as<T: DeserializeOwned>(body: &[u8]) -> Result<T, Failure> {
+    serde_json::from_value(read_json(body)?).map_err(Failure::usage)
 }
 
 /// Runs work while the caller reads: a line of `{"progress": …}` for each step, then one of

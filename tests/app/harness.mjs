@@ -18,6 +18,11 @@ const inHome = (PWG_HOME) => ({
   env: { ...process.env, PWG_HOME, HF_HUB_OFFLINE: "1", PINCHTAB_UI_CHAT_BACKEND: "none" },
 });
 
+/** Runs pwg on a data folder, and gives what it printed. */
+export async function pwg(home, ...words) {
+  return (await promisify(execFile)("pwg", words, inHome(home))).stdout;
+}
+
 /** Serves the app's files from the folder in PWG_APP_FILES, to try a change with no build. */
 async function useFilesOnDisk(page, folder) {
   await page.route("**/assets/**", (route) => {
@@ -33,7 +38,7 @@ export const test = base.extend({
     async ({}, use) => {
       const site = Object.assign(await startSite(), { home: newHome() });
       for (site.extraField of [false, true]) {
-        await promisify(execFile)("pwg", ["crawl", site.url], inHome(site.home));
+        await pwg(site.home, "crawl", site.url);
       }
       await use(site);
       site.close();

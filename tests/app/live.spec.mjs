@@ -1,20 +1,13 @@
 // The Live view: sessions, a person's input, signing in by hand, and "Show me".
-import { execFile } from "node:child_process";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { promisify } from "node:util";
 
 import { PASSWORD, ROW_HEIGHT, startDesk } from "./desk.mjs";
-import { test as base, expect, inspect } from "./harness.mjs";
+import { test as base, expect, inspect, pwg } from "./harness.mjs";
 
 /** The rows of the desk's page of notes. */
 const [NOTE, SAVE, SEARCH, ABOUT, DELETE, BURN, INK] = [1, 2, 3, 4, 5, 6, 7];
-
-async function pwg(PWG_HOME, ...words) {
-  const env = { ...process.env, PWG_HOME, HF_HUB_OFFLINE: "1" };
-  return (await promisify(execFile)("pwg", words, { env })).stdout;
-}
 
 /* eslint-disable no-empty-pattern -- Playwright reads a fixture's needs from this pattern. */
 const test = base.extend({

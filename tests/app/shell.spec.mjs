@@ -2,14 +2,13 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 
-import { expect, inspect, saved, test } from "./harness.mjs";
+import { expect, inspect, pwg, saved, test } from "./harness.mjs";
 
 const run = promisify(execFile);
 
 /** Copies the crawled site into another data folder, under another name or profile. */
 async function copySite(site, home, ...flags) {
   const file = test.info().outputPath("site.json");
-  const pwg = (PWG_HOME, ...words) => run("pwg", words, { env: { ...process.env, PWG_HOME } });
   await pwg(site.home, "export", "--host", site.host, "--format=json", "--out", file);
   await pwg(home, "import", file, ...flags);
 }

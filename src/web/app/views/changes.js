@@ -2,7 +2,7 @@
 
 /** @import { Tone } from "../parts/messages.js" */
 /** @import { Difference, Report, View } from "../types" */
-import { get, latestOnly, tool } from "../api.js";
+import { get, latestOnly, sitePath, tool } from "../api.js";
 import { command, field, linkButton, select } from "../parts/controls.js";
 import { fill, h } from "../parts/dom.js";
 import { badge, empty, heading, load, notice, warnings } from "../parts/messages.js";
@@ -146,7 +146,7 @@ export const changes = {
       linkButton("Crawl again", "crawl", linkTo("crawl", { host, start }));
     fill(root, heading(this.title, this.about, again));
     /** @type {{ snapshots: Snapshot[], warnings: string[] }} */
-    const stored = await get(`/app/sites/${encodeURIComponent(host)}/history`, signal);
+    const stored = await get(sitePath(host, "history"), signal);
     const { snapshots } = stored;
     root.append(...warnings(stored.warnings));
     const past = snapshots.length > 0 ? [h("h2", "", "History"), pastCrawls(snapshots)] : [];

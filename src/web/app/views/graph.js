@@ -2,7 +2,7 @@
 
 /* global pwgViewer */
 /** @import { View } from "../types" */
-import { get } from "../api.js";
+import { get, sitePath } from "../api.js";
 import { remember } from "../place.js";
 
 /** @type {View} */
@@ -14,7 +14,7 @@ export const graph = {
   async show({ root, site, params, signal }) {
     root.ariaBusy = "true";
     const script = "/assets/viewer.js"; // It is large, so only this view loads it.
-    const data = get(`/app/sites/${encodeURIComponent(site.host)}/map`, signal);
+    const data = get(sitePath(site.host, "map"), signal);
     const [map] = await Promise.all([data, import(script)]).finally(() => (root.ariaBusy = null));
     signal.throwIfAborted();
     const element = root.appendChild(document.createElement("div"));
